@@ -1,0 +1,131 @@
+import { isRecord } from '@/engine/util/collections';
+import { isKnownEntityType, keyAspectOf, urnFromKey } from './key-aspect';
+import { MalformedRecord } from './malformed-record';
+import { ASPECT_NAMES, type AspectName, type Aspects, isAspectName } from './schemas';
+import type { AspectStore } from './store';
+import { entityTypeOf } from './urn';
+
+type Json = Record<string, unknown>;
+
+export function looksLikeRecord(value: unknown): value is Json {
+  if (!isRecord(value)) return false;
+  const isEntity = typeof value.urn === 'string' && entityTypeOf(value.urn) !== null;
+  return isEntity || 'proposedSnapshot' in value || 'aspectName' in value;
+}
+
+/**
+ * Applies one record: a snapshot event (MCE), a change proposal (MCP) or an entity from the OpenAPI scroll.
+ * Throws MalformedRecord, after keeping whatever part of the record could be read.
+ */
+export function applyRecord(store: AspectStore, record: unknown): void {
+  if (!looksLikeRecord(record)) throw new MalformedRecord('it is neither an MCE nor an MCP record');
+  if ('proposedSnapshot' in record) applySnapshot(store, record.proposedSnapshot);
+  else if ('aspectName' in record) applyProposal(store, record);
+  else applyEntity(store, record);
+}
+
+/** An entity in the form that `applyRecord` reads back. */
+export function toRecord(urn: string, aspects: Aspects): Json {
+  const record: Json = { urn };
+  for (const [name, value] of Object.entries(aspects)) record[name] = { value };
+  return record;
+}
+
+// An MCE names aspects by class, and `MLModelProperties` is `mlModelProperties`.
+const ASPECT_BY_CLASS = new Map<string, AspectName>([
+  ...ASPECT_NAMES.map((name): [string, AspectName] => [name.toLowerCase(), name]),
+  ['trainingdata', 'mlModelTrainingData'],
+]);
+
+function applySnapshot(store: AspectStore, union: unknown): void {
+  const snapshot = isRecord(union) ? Object.values(union)[0] : undefined;
+  if (!isRecord(snapshot) || !Array.isArray(snapshot.aspects)) {
+    throw new MalformedRecord('its snapshot has no list of aspects');
+  }
+  const aspects = snapshot.aspects.filter(isRecord).flatMap(Object.entries);
+  upsertAll(
+    store,
+    snapshot.urn,
+    aspects.map(([type, value]) => [
+      ASPECT_BY_CLASS.get(type.slice(type.lastIndexOf('.') + 1).toLowerCase()),
+      value,
+    ]),
+  );
+}
+
+function applyEntity(store: AspectStore, entity: Json): void {
+  upsertAll(
+    store,
+    entity.urn,
+    Object.entries(entity).map(([name, envelope]) => [
+      isAspectName(name) && envelope !== null ? name : undefined,
+      isRecord(envelope) ? envelope.value : envelope,
+    ]),
+  );
+}
+
+function upsertAll(store: AspectStore, rawUrn: unknown, aspects: [AspectName | undefined, unknown][]): void {
+  const urn = wantedUrn(rawUrn);
+  if (urn === null) return;
+  store.touch(urn);
+  let failure: unknown;
+  for (const [name, value] of aspects) {
+    if (name === undefined) continue;
+    try {
+      store.upsert(urn, name, value);
+    } catch (error) {
+      store.markUnreadable(urn, name);
+      failure ??= error;
+    }
+  }
+  if (failure) throw failure;
+}
+
+function applyProposal(store: AspectStore, proposal: Json): void {
+  const { entityType, entityUrn, entityKeyAspect, aspectName } = proposal;
+  const isKeyed = !entityUrn && typeof entityType === 'string' && isRecord(entityKeyAspect);
+  if (isKeyed && !isKnownEntityType(entityType)) return;
+  const urn = wantedUrn(isKeyed ? urnFromKey(entityType, payloadOf(entityKeyAspect)) : entityUrn);
+  if (urn === null) return;
+
+  const name = typeof aspectName === 'string' && isAspectName(aspectName) ? aspectName : null;
+  if (proposal.changeType === 'DELETE') {
+    if (name) store.removeAspect(urn, name);
+    else if (!aspectName || aspectName === keyAspectOf(entityTypeOf(urn) ?? '')) store.removeEntity(urn);
+  } else if (name) {
+    writeAspect(store, urn, name, proposal);
+  } else if (typeof aspectName === 'string') {
+    store.touch(urn);
+  } else {
+    throw new MalformedRecord('it names no aspect');
+  }
+}
+
+function writeAspect(store: AspectStore, urn: string, name: AspectName, { changeType, aspect }: Json): void {
+  try {
+    if (changeType === 'PATCH') store.patch(urn, name, payloadOf(aspect));
+    else if (changeType !== 'CREATE' || !store.get(urn)[name]) store.upsert(urn, name, payloadOf(aspect));
+  } catch (error) {
+    store.markUnreadable(urn, name);
+    throw error;
+  }
+}
+
+/** The URN, or null for a type of entity that Lineament ignores. */
+function wantedUrn(urn: unknown): string | null {
+  const type = typeof urn === 'string' ? entityTypeOf(urn) : null;
+  if (typeof urn !== 'string' || type === null) throw new MalformedRecord('it has no valid URN');
+  return isKnownEntityType(type) ? urn : null;
+}
+
+/** A proposal carries its aspect as `{json: {...}}` or as `{value: "<JSON text>"}`. */
+function payloadOf(envelope: unknown): unknown {
+  if (!isRecord(envelope)) throw new MalformedRecord('it has no aspect');
+  if ('json' in envelope) return envelope.json;
+  if (typeof envelope.value !== 'string') throw new MalformedRecord('its aspect has neither json nor value');
+  try {
+    return JSON.parse(envelope.value);
+  } catch {
+    throw new MalformedRecord("its aspect's value is not valid JSON");
+  }
+}

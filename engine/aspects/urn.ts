@@ -1,0 +1,104 @@
+const PREFIX = 'urn:li:';
+const FIELD_PREFIX = 'urn:li:schemaField:(';
+
+/** `dataset` for `urn:li:dataset:(...)`, or null when the text is no URN. */
+export function entityTypeOf(urn: string): string | null {
+  if (!urn.startsWith(PREFIX)) return null;
+  const end = urn.indexOf(':', PREFIX.length);
+  return end > PREFIX.length && end < urn.length - 1 ? urn.slice(PREFIX.length, end) : null;
+}
+
+/** Everything after the entity type. */
+export function idOf(urn: string): string {
+  return entityTypeOf(urn) === null ? urn : urn.slice(urn.indexOf(':', PREFIX.length) + 1);
+}
+
+/** The index of the first comma outside parentheses, or -1. */
+function nextComma(text: string, start: number): number {
+  let depth = 0;
+  for (let at = start; at < text.length; at++) {
+    const char = text.charCodeAt(at);
+    if (char === 40) depth++;
+    else if (char === 41) depth--;
+    else if (char === 44 && depth === 0) return at;
+  }
+  return -1;
+}
+
+/** The members of a URN's tuple. They may be URNs themselves, so commas count only at the top level. */
+export function partsOf(urn: string): string[] {
+  const id = idOf(urn);
+  if (!id.startsWith('(') || !id.endsWith(')')) return [id];
+  const tuple = id.slice(1, -1);
+  const parts: string[] = [];
+  let start = 0;
+  for (let comma = nextComma(tuple, 0); comma !== -1; comma = nextComma(tuple, start)) {
+    parts.push(tuple.slice(start, comma));
+    start = comma + 1;
+  }
+  return [...parts, tuple.slice(start)];
+}
+
+const UNESCAPED: Record<string, string> = { '%28': '(', '%29': ')', '%2C': ',', '%E2%90%9F': '␟' };
+
+/** DataHub escapes only these characters and leaves `%` alone, so `decodeURIComponent` would corrupt names. */
+export function decodePart(part: string): string {
+  if (!part.includes('%')) return part;
+  return part.replace(/%28|%29|%2C|%E2%90%9F/g, (code) => UNESCAPED[code] ?? code);
+}
+
+export function encodePart(part: string): string {
+  return part.replaceAll('(', '%28').replaceAll(')', '%29').replaceAll(',', '%2C');
+}
+
+export interface FieldReference {
+  parent: string;
+  path: string;
+}
+
+export function parseFieldUrn(urn: string): FieldReference | null {
+  if (!urn.startsWith(FIELD_PREFIX) || !urn.endsWith(')')) return null;
+  const comma = nextComma(urn, FIELD_PREFIX.length);
+  if (comma === -1) return null;
+  return { parent: urn.slice(FIELD_PREFIX.length, comma), path: decodePart(urn.slice(comma + 1, -1)) };
+}
+
+export function fieldUrn(parent: string, path: string): string {
+  return `${FIELD_PREFIX}${parent},${encodePart(path)})`;
+}
+
+/** What a URN alone says about an entity. */
+export interface UrnFacts {
+  platform: string;
+  name: string;
+  environment: string | null;
+}
+
+export function factsOf(urn: string): UrnFacts {
+  const parts = partsOf(urn);
+  const [first = '', second = first, third] = parts;
+  const name = decodePart(second);
+  switch (entityTypeOf(urn)) {
+    case 'dataJob':
+      return { ...factsOf(first), name };
+    case 'dataFlow':
+      // The third part is a free-form cluster name, which often is the environment.
+      return { platform: first, name, environment: environmentIn(third) };
+    case 'mlFeature':
+    case 'mlPrimaryKey':
+      return { platform: 'feature-store', name, environment: null };
+    default:
+      // Unescaped commas in a name make extra parts.
+      return parts.length >= 3
+        ? {
+            platform: idOf(first),
+            name: decodePart(parts.slice(1, -1).join(',')),
+            environment: parts.at(-1) ?? null,
+          }
+        : { platform: parts.length === 2 ? idOf(first) : 'unknown', name, environment: null };
+  }
+}
+
+function environmentIn(cluster: string | undefined): string | null {
+  return cluster && /^(prod|dev|test|qa|uat|stg)$/i.test(cluster) ? cluster.toUpperCase() : null;
+}

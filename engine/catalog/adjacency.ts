@@ -1,0 +1,31 @@
+import { NONE } from '@/engine/util/collections';
+
+export type Adjacency<Key extends { id: number }, Link> = (key: Key) => readonly Link[];
+
+/**
+ * Indexes links by an integer id, in one flat array: an array per column would cost
+ * more memory than the columns do. A link whose `idOf` is -1 is left out.
+ */
+export function indexLinks<Link>(
+  links: readonly Link[],
+  size: number,
+  idOf: (link: Link) => number,
+): Adjacency<{ id: number }, Link> {
+  const starts = new Int32Array(size + 1);
+  for (const link of links) {
+    const id = idOf(link);
+    if (id >= 0) starts[id + 1] = (starts[id + 1] ?? 0) + 1;
+  }
+  for (let id = 1; id <= size; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0);
+
+  const ordered = links.slice(0, starts[size]);
+  const cursors = starts.slice();
+  for (const link of links) {
+    const id = idOf(link);
+    if (id < 0) continue;
+    const cursor = cursors[id] ?? 0;
+    ordered[cursor] = link;
+    cursors[id] = cursor + 1;
+  }
+  return ({ id }) => (starts[id] === starts[id + 1] ? NONE : ordered.slice(starts[id], starts[id + 1]));
+}

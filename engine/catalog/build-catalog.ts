@@ -1,0 +1,88 @@
+import type { AspectStore } from '@/engine/aspects/store';
+import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
+import { indexLinks } from './adjacency';
+import { ColumnTable } from './column-table';
+import { declaredLineageOf } from './declared-lineage';
+import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
+import { Directory } from './directory';
+import { LineageTable } from './lineage-table';
+import { findParents } from './parents';
+import { isColumn } from './place';
+import { findSiblings } from './siblings';
+import type { Asset, Catalog } from './types';
+
+export function buildCatalog(store: AspectStore): Catalog {
+  const directory = new Directory(store);
+  const surroundings = { store, directory, parentsOf: findParents(store) };
+  const siblings = findSiblings(store);
+  const columns = new ColumnTable(directory);
+  const assets: Asset[] = [];
+  const byUrn = new Map<string, Asset>();
+  const voicesOf = (asset: Asset): string[] =>
+    speakingUrns([asset.urn, ...asset.aliases], asset.presence, store);
+
+  /** Assets come to exist on first mention, so lineage can name one that the source lacks. */
+  const assetFor = (mentioned: string): Asset | undefined => {
+    const known = byUrn.get(mentioned);
+    const kind = known ? undefined : assetKindOf(mentioned);
+    if (!kind) return known;
+    const [urn = mentioned, ...aliases] = siblings.get(mentioned) ?? [];
+    const asset = describeAsset({ id: assets.length, urn, aliases, kind }, surroundings);
+    assets.push(asset);
+    for (const name of [urn, ...aliases]) byUrn.set(name, asset);
+    for (const voice of voicesOf(asset)) {
+      const { schemaMetadata } = store.get(voice);
+      if (schemaMetadata) columns.addSchema(asset, schemaMetadata);
+    }
+    return asset;
+  };
+
+  // Sorted, so that a file and a server, which list entities in different orders, give the same catalog.
+  const urns = [...store.entities.keys()].sort();
+  for (const urn of urns) assetFor(urn);
+
+  const lineage = new LineageTable(assetFor, columns);
+  for (const asset of assets.filter(({ presence }) => presence === 'live')) {
+    for (const voice of voicesOf(asset)) {
+      const aspects = store.get(voice);
+      lineage.add(voice, asset, declaredLineageOf(aspects, store));
+      for (const edit of aspects.editableSchemaMetadata?.editableSchemaFieldInfo ?? []) {
+        columns.addEdits(asset, edit);
+      }
+    }
+  }
+
+  for (const urn of urns) {
+    const field = parseFieldUrn(urn);
+    const asset = field && byUrn.get(field.parent);
+    if (field && asset && !store.get(urn).status?.removed)
+      columns.addFieldEntity(asset, field.path, store.get(urn));
+  }
+
+  const { edges, dependencies } = lineage;
+  const width = columns.columns.length;
+  return {
+    assets,
+    byUrn,
+    columns: columns.columns,
+    edges,
+    dependencies,
+    dangling: [...lineage.dangling.values()],
+    edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
+    edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),
+    edgesIntoAsset: indexLinks(edges, assets.length, ({ to }) => (isColumn(to) ? -1 : to.id)),
+    readersOf: indexLinks(dependencies, assets.length, ({ from }) => from.id),
+    sourcesOf: indexLinks(dependencies, assets.length, ({ to }) => to.id),
+    size: sizeOf(store),
+  };
+}
+
+function sizeOf(store: AspectStore): Catalog['size'] {
+  const size = { datasets: 0, columns: 0 };
+  for (const [urn, { status, schemaMetadata }] of store.entities) {
+    if (entityTypeOf(urn) !== 'dataset' || status?.removed) continue;
+    size.datasets++;
+    size.columns += schemaMetadata?.fields.length ?? 0;
+  }
+  return size;
+}

@@ -1,0 +1,101 @@
+import type { Aspect, Aspects } from '@/engine/aspects/schemas';
+import { NONE, unique } from '@/engine/util/collections';
+import { ColumnLookup, reduceFieldPath } from './column-lookup';
+import type { Directory } from './directory';
+import type { Asset, Column, ColumnType, Label } from './types';
+
+type Field = Aspect<'schemaMetadata'>['fields'][number];
+
+const TYPES = new Map<string | null | undefined, ColumnType>([
+  ['StringType', 'string'],
+  ['EnumType', 'string'],
+  ['NumberType', 'number'],
+  ['BooleanType', 'boolean'],
+  ['DateType', 'date'],
+  ['TimeType', 'date'],
+  ['BytesType', 'bytes'],
+  ['FixedType', 'bytes'],
+  ['RecordType', 'nested'],
+  ['MapType', 'nested'],
+  ['ArrayType', 'nested'],
+]);
+
+/** Creates the catalog's columns, and resolves the field paths that refer to them. */
+export class ColumnTable {
+  readonly columns: Column[] = [];
+  private readonly lookups = new Map<Asset, ColumnLookup>();
+
+  constructor(private readonly directory: Directory) {}
+
+  /** Adds one alias's schema. Aliases disagree on letter case, but within one schema case matters. */
+  addSchema(asset: Asset, { fields, primaryKeys }: Aspect<'schemaMetadata'>): void {
+    const lookup = this.lookupOf(asset);
+    const earlier = asset.columns.length > 0 ? new ColumnLookup(asset.columns) : null;
+    for (const field of fields) {
+      const column =
+        lookup.findExactly(field.fieldPath) ??
+        earlier?.find(field.fieldPath) ??
+        this.create(asset, field.fieldPath);
+      if (column.type === 'unknown') column.type = TYPES.get(field.type) ?? 'unknown';
+      column.nativeType ||= field.nativeDataType || null;
+      column.description ||= field.description || null;
+      column.isKey ||= Boolean(field.isPartOfKey || primaryKeys?.includes(field.fieldPath));
+      addLabels(column, this.directory.labelsOn(field));
+    }
+  }
+
+  /** Adds what people wrote about a column in DataHub's UI. */
+  addEdits(
+    asset: Asset,
+    edit: Pick<Field, 'fieldPath' | 'description' | 'globalTags' | 'glossaryTerms'>,
+  ): void {
+    const column = this.resolve(asset, edit.fieldPath);
+    if (!column) return;
+    column.description = edit.description || column.description;
+    addLabels(column, this.directory.labelsOn(edit));
+  }
+
+  /** Adds the aspects of the column's own schemaField entity. */
+  addFieldEntity(asset: Asset, path: string, aspects: Aspects): void {
+    const column = this.lookupOf(asset).find(path);
+    if (!column) return;
+    column.description ||= aspects.documentation?.documentations?.[0]?.documentation || null;
+    addLabels(column, this.directory.labelsOn(aspects));
+  }
+
+  /** Where an asset has no schema, a column exists because something names it. */
+  resolve(asset: Asset, path: string): Column | undefined {
+    return this.lookupOf(asset).find(path) ?? (asset.hasSchema ? undefined : this.create(asset, path));
+  }
+
+  private create(asset: Asset, path: string): Column {
+    const column: Column = {
+      id: this.columns.length,
+      asset,
+      name: reduceFieldPath(path),
+      path,
+      type: 'unknown',
+      nativeType: null,
+      description: null,
+      isKey: false,
+      labels: NONE,
+    };
+    this.columns.push(column);
+    asset.columns.push(column);
+    this.lookupOf(asset).add(column);
+    return column;
+  }
+
+  private lookupOf(asset: Asset): ColumnLookup {
+    let lookup = this.lookups.get(asset);
+    if (!lookup) {
+      lookup = new ColumnLookup();
+      this.lookups.set(asset, lookup);
+    }
+    return lookup;
+  }
+}
+
+function addLabels(column: Column, labels: readonly Label[]): void {
+  if (labels.length > 0) column.labels = unique([...column.labels, ...labels]);
+}

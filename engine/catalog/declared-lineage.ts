@@ -1,0 +1,61 @@
+import { type Aspects, type FineGrainedLineage, valueOfPrimitive } from '@/engine/aspects/schemas';
+import type { AspectStore } from '@/engine/aspects/store';
+import { entityTypeOf } from '@/engine/aspects/urn';
+import { isPresent } from '@/engine/util/collections';
+
+/** The lineage that one entity's aspects state, still as URNs. */
+export interface DeclaredLineage {
+  /** What it reads: assets, or single columns as schemaField URNs. */
+  inputs: string[];
+  outputs: string[];
+  columnLineage: readonly FineGrainedLineage[];
+}
+
+type Links = readonly (string | { destinationUrn: string })[] | null | undefined;
+
+/** DataHub keeps most relations twice: as an older list of URNs and as a newer list of edges. */
+export function urnsIn(...lists: Links[]): string[] {
+  return lists
+    .flatMap((list) => list ?? [])
+    .map((link) => (typeof link === 'string' ? link : link.destinationUrn));
+}
+
+export function declaredLineageOf(aspects: Aspects, store: AspectStore): DeclaredLineage {
+  const {
+    upstreamLineage,
+    dataJobInputOutput: job,
+    chartInfo,
+    dashboardInfo,
+    mlModelProperties: model,
+  } = aspects;
+  return {
+    inputs: urnsIn(
+      upstreamLineage?.upstreams?.map(({ dataset }) => dataset),
+      job && urnsIn(job.inputDatasets, job.inputDatasetEdges, job.inputDatajobs, job.inputDatajobEdges),
+      chartInfo && urnsIn(chartInfo.inputs?.map(valueOfPrimitive).map(String), chartInfo.inputEdges),
+      dashboardInfo && contentsOf(dashboardInfo),
+      aspects.inputFields?.fields?.map(({ schemaFieldUrn }) => schemaFieldUrn).filter(isPresent),
+      (aspects.mlFeatureProperties ?? aspects.mlPrimaryKeyProperties)?.sources,
+      model &&
+        urnsIn(
+          model.mlFeatures,
+          model.trainingJobs?.flatMap((run) => inputsOfRun(run, store)),
+        ),
+      aspects.mlModelTrainingData?.trainingData?.map(({ dataset }) => dataset),
+    ),
+    outputs: urnsIn(job?.outputDatasets, job?.outputDatasetEdges, model?.deployments, model?.downstreamJobs),
+    columnLineage: (upstreamLineage ?? job)?.fineGrainedLineages ?? [],
+  };
+}
+
+function contentsOf(dashboard: NonNullable<Aspects['dashboardInfo']>): string[] {
+  const { charts, chartEdges, datasets, datasetEdges, dashboards } = dashboard;
+  return urnsIn(charts, chartEdges, datasets, datasetEdges, dashboards);
+}
+
+/** A training run is no asset, so a model reads the run's inputs directly. A training job is one. */
+function inputsOfRun(urn: string, store: AspectStore): string[] {
+  if (entityTypeOf(urn) !== 'dataProcessInstance') return [urn];
+  const run = store.get(urn).dataProcessInstanceInput;
+  return urnsIn(run?.inputs, run?.inputEdges);
+}

@@ -1,0 +1,160 @@
+import { type Aspects, valueOfPrimitive } from '@/engine/aspects/schemas';
+import type { AspectStore } from '@/engine/aspects/store';
+import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
+import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
+import type { Directory } from './directory';
+import type { Asset, AssetKind, Presence } from './types';
+
+const KINDS = new Map<string | null, AssetKind>([
+  ['dataset', 'dataset'],
+  ['dataJob', 'job'],
+  ['chart', 'chart'],
+  ['dashboard', 'dashboard'],
+  ['mlFeature', 'feature'],
+  ['mlPrimaryKey', 'feature'],
+  ['mlModel', 'model'],
+  ['mlModelDeployment', 'deployment'],
+]);
+
+export function assetKindOf(urn: string): AssetKind | undefined {
+  return KINDS.get(entityTypeOf(urn));
+}
+
+export interface Surroundings {
+  store: AspectStore;
+  directory: Directory;
+  parentsOf: (urn: string) => string[];
+}
+
+/** The URNs whose aspects describe an asset. A soft-deleted alias of a live asset has no say. */
+export function speakingUrns(urns: readonly string[], presence: Presence, store: AspectStore): string[] {
+  return urns.filter((urn) => presence === 'removed' || !store.get(urn).status?.removed);
+}
+
+/** Everything about an asset but its columns, as the union over its aliases. */
+export function describeAsset(
+  { id, urn, aliases, kind }: Pick<Asset, 'id' | 'urn' | 'aliases' | 'kind'>,
+  { store, directory, parentsOf }: Surroundings,
+): Asset {
+  const presence = presenceOf(urn, aliases, store);
+  const urns = speakingUrns([urn, ...aliases], presence, store);
+  const members = urns.map((member) => store.get(member));
+  const infos = members.map(infoOf).filter(isPresent);
+  const parents = urns.flatMap(parentsOf);
+  const facts = factsOf(urn);
+  const home = parents.find((parent) => /^(dataFlow|mlFeatureTable)$/.test(entityTypeOf(parent) ?? ''));
+  const container = home ?? members.find((member) => member.container)?.container?.container;
+  const usages = members.map(usageOf).filter(isPresent);
+
+  return {
+    id,
+    urn,
+    aliases,
+    kind,
+    presence,
+    name: members.map(titleOf).find(Boolean) || shortName(facts.name, kind),
+    qualifiedName: facts.name,
+    platform: kind === 'feature' && home ? factsOf(home).platform : facts.platform,
+    environment: facts.environment,
+    subtype: members.flatMap((member) => member.subTypes?.typeNames ?? [])[0] ?? null,
+    container: container === undefined ? null : directory.container(container),
+    descriptions: unique(
+      [
+        ...members.map((member) => editsOf(member)?.description),
+        ...infos.map((info) => info.description),
+        ...members.map((member) => member.documentation?.documentations?.[0]?.documentation),
+      ].flatMap((description) => description?.trim() || []),
+    ),
+    externalUrl: members.map(linkOf).find(Boolean) ?? null,
+    labels: unique(members.flatMap((member) => directory.labelsOn(member))),
+    owners: unique(urns.flatMap((member) => directory.ownersOf(member))),
+    inheritedOwners: unique(
+      [...parents, ...parents.flatMap(parentsOf)].flatMap((parent) => directory.ownersOf(parent)),
+    ),
+    domains: unique(members.flatMap((member) => member.domains?.domains ?? [])).map((domain) =>
+      directory.nameOf(domain),
+    ),
+    properties: propertiesOf(members, directory),
+    customProperties: Object.assign({}, ...infos.toReversed().map((info) => info.customProperties)),
+    usage: usages.length > 0 ? Math.max(...usages) : null,
+    hasSchema: members.some((member) => (member.schemaMetadata?.fields.length ?? 0) > 0),
+    columns: [],
+    unreadable: unique([...urns, ...parents].flatMap((member) => [...(store.unreadable.get(member) ?? [])])),
+  };
+}
+
+/** The warehouse decides: a dbt node outlives its dropped table, and a table outlives its dbt node. */
+function presenceOf(urn: string, aliases: readonly string[], store: AspectStore): Presence {
+  const judges = store.entities.has(urn) ? [urn] : aliases.filter((alias) => store.entities.has(alias));
+  if (judges.length === 0) return 'absent';
+  return judges.every((judge) => store.get(judge).status?.removed) ? 'removed' : 'live';
+}
+
+function infoOf(aspects: Aspects): Aspects['datasetProperties'] {
+  return (
+    aspects.datasetProperties ??
+    aspects.dataJobInfo ??
+    aspects.chartInfo ??
+    aspects.dashboardInfo ??
+    aspects.mlFeatureProperties ??
+    aspects.mlPrimaryKeyProperties ??
+    aspects.mlModelProperties ??
+    aspects.mlModelDeploymentProperties
+  );
+}
+
+function editsOf(aspects: Aspects): Aspects['editableDatasetProperties'] {
+  return (
+    aspects.editableDatasetProperties ??
+    aspects.editableDataJobProperties ??
+    aspects.editableChartProperties ??
+    aspects.editableDashboardProperties
+  );
+}
+
+function titleOf(aspects: Aspects): string | null | undefined {
+  return (
+    editsOf(aspects)?.name || (aspects.chartInfo ?? aspects.dashboardInfo)?.title || infoOf(aspects)?.name
+  );
+}
+
+/** Only web links survive: the catalog's text is untrusted, and this one ends up in an `href`. */
+function linkOf(aspects: Aspects): string | undefined {
+  const links = [
+    infoOf(aspects)?.externalUrl,
+    aspects.chartInfo?.chartUrl,
+    aspects.dashboardInfo?.dashboardUrl,
+  ];
+  return links.filter(isPresent).find((link) => /^https?:\/\//i.test(link));
+}
+
+function usageOf(aspects: Aspects): number | null | undefined {
+  const { usageFeatures: month } = aspects;
+  const latest =
+    aspects.datasetUsageStatistics ?? aspects.chartUsageStatistics ?? aspects.dashboardUsageStatistics;
+  if (month) return Math.max(month.usageCountLast30Days ?? 0, month.viewCountLast30Days ?? 0);
+  return latest?.totalSqlQueries ?? latest?.viewsCount;
+}
+
+function propertiesOf(members: Aspects[], directory: Directory): Asset['properties'] {
+  const properties = members
+    .flatMap((member) => member.structuredProperties?.properties ?? [])
+    .map(({ propertyUrn, values }) => ({
+      urn: propertyUrn,
+      name: directory.nameOf(propertyUrn),
+      values: (values ?? []).map(valueOfPrimitive).filter(isPresent),
+    }));
+  return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values]));
+}
+
+/** Where a qualified name splits into the schema or folder, and the table or file. */
+export function lastSeparatorIn(qualifiedName: string): number {
+  const slash = qualifiedName.lastIndexOf('/', qualifiedName.length - 2);
+  return slash === -1 ? qualifiedName.lastIndexOf('.') : slash;
+}
+
+function shortName(qualifiedName: string, kind: AssetKind): string {
+  if (kind !== 'dataset') return qualifiedName;
+  const last = qualifiedName.slice(lastSeparatorIn(qualifiedName) + 1);
+  return /[\p{L}\p{N}]/u.test(last) ? last : qualifiedName;
+}

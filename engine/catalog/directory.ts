@@ -1,0 +1,94 @@
+import type { Aspects } from '@/engine/aspects/schemas';
+import type { AspectStore } from '@/engine/aspects/store';
+import { decodePart, entityTypeOf, factsOf, idOf } from '@/engine/aspects/urn';
+import { isPresent, memoize, NONE, unique } from '@/engine/util/collections';
+import type { Container, Label, Owner } from './types';
+
+type Labelled = { [Name in 'globalTags' | 'glossaryTerms']?: Aspects[Name] | null };
+
+/** Names the things that assets point at: labels, owners, domains and containers. */
+export class Directory {
+  constructor(private readonly store: AspectStore) {}
+
+  labelsOn({ globalTags, glossaryTerms }: Labelled): readonly Label[] {
+    if (!globalTags && !glossaryTerms) return NONE;
+    return [
+      ...(globalTags?.tags ?? []).map(({ tag }) => this.label(tag)),
+      ...(glossaryTerms?.terms ?? []).map(({ urn }) => this.label(urn)),
+    ];
+  }
+
+  ownersOf(urn: string): Owner[] {
+    return (this.store.get(urn).ownership?.owners ?? []).map(({ owner }) => this.owner(owner));
+  }
+
+  nameOf(urn: string): string {
+    const aspects = this.store.get(urn);
+    const named =
+      aspects.tagProperties ??
+      aspects.glossaryTermInfo ??
+      aspects.glossaryNodeInfo ??
+      aspects.domainProperties ??
+      aspects.containerProperties ??
+      aspects.dataFlowInfo;
+    return (
+      named?.name ||
+      aspects.propertyDefinition?.displayName ||
+      aspects.corpUserEditableInfo?.displayName ||
+      aspects.corpUserInfo?.displayName ||
+      aspects.corpUserInfo?.fullName ||
+      aspects.corpGroupInfo?.displayName ||
+      (urn.endsWith(')') ? factsOf(urn).name : decodePart(idOf(urn)))
+    );
+  }
+
+  readonly container = memoize((urn: string): Container => {
+    const chain = this.climb(urn, (aspects) => [aspects.container?.container]);
+    const fallback = CONTAINER_TYPES[entityTypeOf(urn) ?? ''] ?? 'container';
+    return {
+      urn,
+      // A container that was never ingested has only a hash for a name.
+      path: chain
+        .filter((link) => entityTypeOf(link) !== 'container' || this.store.get(link).containerProperties)
+        .map((link) => this.nameOf(link))
+        .reverse(),
+      type: this.store.get(urn).subTypes?.typeNames?.[0]?.toLowerCase() ?? fallback,
+    };
+  });
+
+  private readonly label = memoize((urn: string): Label => {
+    const chain = this.climb(urn, (aspects) => [
+      aspects.glossaryTermInfo?.parentNode,
+      aspects.glossaryNodeInfo?.parentNode,
+      ...(aspects.glossaryRelatedTerms?.isRelatedTerms ?? []),
+    ]);
+    return {
+      urn,
+      kind: entityTypeOf(urn) === 'tag' ? 'tag' : 'term',
+      name: this.nameOf(urn),
+      broader: unique(chain.slice(1).map((link) => this.nameOf(link))),
+    };
+  });
+
+  private readonly owner = memoize(
+    (urn: string): Owner => ({ urn, name: this.nameOf(urn), standing: this.standingOf(urn) }),
+  );
+
+  private standingOf(urn: string): Owner['standing'] {
+    const aspects = this.store.entities.get(urn);
+    if (!aspects) return 'unknown';
+    if (aspects.status?.removed) return 'removed';
+    return aspects.corpUserStatus?.status === 'SUSPENDED' ? 'suspended' : 'active';
+  }
+
+  /** The URN and everything above it, nearest first. Iterating a Set as it grows is safe from cycles. */
+  private climb(urn: string, parentsOf: (aspects: Aspects) => (string | null | undefined)[]): string[] {
+    const chain = new Set([urn]);
+    for (const link of chain) {
+      for (const parent of parentsOf(this.store.get(link)).filter(isPresent)) chain.add(parent);
+    }
+    return [...chain];
+  }
+}
+
+const CONTAINER_TYPES: Record<string, string> = { dataFlow: 'flow', mlFeatureTable: 'feature table' };

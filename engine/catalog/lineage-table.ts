@@ -1,0 +1,128 @@
+import type { FineGrainedLineage } from '@/engine/aspects/schemas';
+import { parseFieldUrn } from '@/engine/aspects/urn';
+import { isPresent } from '@/engine/util/collections';
+import { reduceFieldPath } from './column-lookup';
+import type { ColumnTable } from './column-table';
+import type { DeclaredLineage } from './declared-lineage';
+import { isColumn } from './place';
+import type { Asset, DanglingEdge, DanglingEnd, Dependency, Edge, Vertex } from './types';
+
+/** One end of a declared edge. `vertex` is undefined when the asset's schema lacks the column. */
+interface End {
+  urn: string;
+  asset: Asset;
+  path: string | null;
+  vertex: Vertex | undefined;
+}
+
+type Derivation = Pick<Edge, 'kind' | 'expression' | 'confidence' | 'via'>;
+
+const UNEXPLAINED: Derivation = { kind: 'unknown', expression: null, confidence: 1, via: null };
+
+/** Resolves declared lineage into edges, dependencies and dangling edges, each kept once. */
+export class LineageTable {
+  readonly edges: Edge[] = [];
+  readonly dependencies: Dependency[] = [];
+  readonly dangling = new Map<string, DanglingEdge>();
+  private readonly edgeByEnds = new Map<number, Edge>();
+  private readonly dependencyKeys = new Set<number>();
+
+  constructor(
+    private readonly assetFor: (urn: string) => Asset | undefined,
+    private readonly columns: ColumnTable,
+  ) {}
+
+  add(urn: string, asset: Asset, { inputs, outputs, columnLineage }: DeclaredLineage): void {
+    const whole: End = { urn, asset, path: null, vertex: asset };
+    for (const input of inputs) {
+      const field = this.resolveField(input);
+      if (field) this.link(field, whole, UNEXPLAINED);
+      else this.depend(this.assetFor(input), asset);
+    }
+    for (const output of outputs) this.depend(asset, this.assetFor(output));
+
+    for (const entry of columnLineage) {
+      const sources = (entry.upstreams ?? []).map((field) => this.resolveField(field)).filter(isPresent);
+      const targets = (entry.downstreams ?? []).map((field) => this.resolveField(field)).filter(isPresent);
+      const derivation = derivationOf(entry, asset.kind === 'job' ? asset : null);
+      for (const target of targets) for (const source of sources) this.link(source, target, derivation);
+    }
+  }
+
+  private resolveField(urn: string): End | undefined {
+    const field = parseFieldUrn(urn);
+    const asset = field && this.assetFor(field.parent);
+    if (!field || !asset) return undefined;
+    // Only datasets have columns; a chart's own field stands for the chart.
+    if (asset.kind !== 'dataset') return { urn: field.parent, asset, path: null, vertex: asset };
+    return { urn: field.parent, asset, path: field.path, vertex: this.columns.resolve(asset, field.path) };
+  }
+
+  private link(source: End, target: End, derivation: Derivation): void {
+    const isBetweenAliases = source.asset === target.asset && source.urn !== target.urn;
+    if (isBetweenAliases || (source.vertex && source.vertex === target.vertex)) return;
+    this.depend(source.asset, derivation.via ?? target.asset);
+    if (derivation.via) this.depend(derivation.via, target.asset);
+
+    if (!source.vertex || !target.vertex) {
+      const edge = { from: danglingEnd(source), to: danglingEnd(target) };
+      this.dangling.set(
+        JSON.stringify([source.asset.id, edge.from.column, target.asset.id, edge.to.column]),
+        edge,
+      );
+    } else if (isColumn(source.vertex)) {
+      this.keep({ from: source.vertex, to: target.vertex, origin: 'catalog', ...derivation });
+    }
+  }
+
+  /** Aliases and jobs repeat an edge. The statement that explains it best wins. */
+  private keep(edge: Edge): void {
+    const key = pairKey(edge.from.id, edge.to.id * 2 + (isColumn(edge.to) ? 0 : 1));
+    const known = this.edgeByEnds.get(key);
+    if (!known) {
+      this.edgeByEnds.set(key, edge);
+      this.edges.push(edge);
+    } else if (compareExplanations(edge, known) > 0) {
+      Object.assign(known, edge, { via: edge.via ?? known.via });
+    }
+  }
+
+  private depend(from: Asset | undefined, to: Asset | undefined): void {
+    if (!from || !to || from === to) return;
+    const key = pairKey(from.id, to.id);
+    if (this.dependencyKeys.has(key)) return;
+    this.dependencyKeys.add(key);
+    this.dependencies.push({ from, to });
+  }
+}
+
+/** Exact below 2^26 columns, which is far more than fit in memory. */
+function pairKey(a: number, b: number): number {
+  return a * 2 ** 27 + b;
+}
+
+// Where two statements conflict, a transform is the safer belief: labels spread only through copies.
+const KIND_RANK = { unknown: 0, indirect: 1, copy: 2, transform: 3 };
+
+function compareExplanations(a: Edge, b: Edge): number {
+  return KIND_RANK[a.kind] - KIND_RANK[b.kind] || a.confidence - b.confidence;
+}
+
+function danglingEnd({ asset, path, vertex }: End): DanglingEnd {
+  if (vertex) return { asset, column: isColumn(vertex) ? vertex.name : null, isMissing: false };
+  return { asset, column: path === null ? null : reduceFieldPath(path), isMissing: true };
+}
+
+/** `transformOperation` is free text: `COPY: <expr>`, `SQL: <expr>`, `IDENTITY`, `NONE` or a formula. */
+function derivationOf(entry: FineGrainedLineage, via: Asset | null): Derivation {
+  const confidence = entry.confidenceScore ?? 1;
+  const operation = entry.transformOperation?.trim();
+  // Several columns on both sides do not say which feeds which.
+  const isManyToMany = (entry.upstreams?.length ?? 0) > 1 && (entry.downstreams?.length ?? 0) > 1;
+  if (!operation || isManyToMany || operation.toUpperCase() === 'NONE')
+    return { ...UNEXPLAINED, confidence, via };
+
+  const copy = /^(?:COPY|IDENTITY)(?::\s*|$)/i.exec(operation);
+  const expression = copy ? operation.slice(copy[0].length) : operation.replace(/^SQL:\s*/i, '');
+  return { kind: copy ? 'copy' : 'transform', expression: expression || null, confidence, via };
+}

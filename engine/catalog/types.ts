@@ -1,0 +1,131 @@
+import type { AspectName } from '@/engine/aspects/schemas';
+import type { Adjacency } from './adjacency';
+
+export type AssetKind = 'dataset' | 'job' | 'chart' | 'dashboard' | 'feature' | 'model' | 'deployment';
+
+/** `absent` is an asset that lineage names and the source does not hold. */
+export type Presence = 'live' | 'removed' | 'absent';
+
+export interface Label {
+  urn: string;
+  kind: 'tag' | 'term';
+  name: string;
+  /** The names of the glossary groups that hold a term, and of the terms that it is a kind of. */
+  broader: readonly string[];
+}
+
+export interface Owner {
+  urn: string;
+  name: string;
+  /** `unknown` is an owner that the catalog has no record of. */
+  standing: 'active' | 'removed' | 'suspended' | 'unknown';
+}
+
+/** A schema, folder, workbook, flow or feature table. */
+export interface Container {
+  urn: string;
+  /** Names from the outermost container down to this one. */
+  path: readonly string[];
+  type: string;
+}
+
+export interface Asset {
+  /** Its index in `Catalog.assets`. */
+  id: number;
+  urn: string;
+  aliases: readonly string[];
+  kind: AssetKind;
+  presence: Presence;
+  name: string;
+  /** The name in its URN, such as `database.schema.table`. */
+  qualifiedName: string;
+  platform: string;
+  environment: string | null;
+  subtype: string | null;
+  container: Container | null;
+  /** From every alias, those that people edited first. */
+  descriptions: readonly string[];
+  externalUrl: string | null;
+  labels: readonly Label[];
+  owners: readonly Owner[];
+  /** The owners of the flow, dashboard, workbook, feature table or model that it is a part of. */
+  inheritedOwners: readonly Owner[];
+  domains: readonly string[];
+  properties: readonly { urn: string; name: string; values: readonly (string | number)[] }[];
+  customProperties: Readonly<Record<string, unknown>>;
+  /** Recent queries or views, where the source counts them. */
+  usage: number | null;
+  /** Without a schema, `columns` holds only those that lineage names. */
+  hasSchema: boolean;
+  columns: Column[];
+  unreadable: readonly AspectName[];
+}
+
+export type ColumnType = 'string' | 'number' | 'boolean' | 'date' | 'nested' | 'bytes' | 'unknown';
+
+export interface Column {
+  /** Its index in `Catalog.columns`. */
+  id: number;
+  asset: Asset;
+  /** As its schema spells it, without v2 brackets. */
+  name: string;
+  /** The exact field path, which DataHub requires for a write. */
+  path: string;
+  type: ColumnType;
+  nativeType: string | null;
+  description: string | null;
+  isKey: boolean;
+  labels: readonly Label[];
+}
+
+/** A column, or a whole asset. */
+export type Vertex = Column | Asset;
+
+export type EdgeKind = 'copy' | 'transform' | 'indirect' | 'unknown';
+
+export interface Edge {
+  from: Column;
+  to: Vertex;
+  kind: EdgeKind;
+  origin: 'catalog' | 'sql';
+  expression: string | null;
+  confidence: number;
+  /** The job that declares it. */
+  via: Asset | null;
+}
+
+/** Table-level lineage. */
+export interface Dependency {
+  from: Asset;
+  to: Asset;
+}
+
+export interface DanglingEnd {
+  asset: Asset;
+  column: string | null;
+  isMissing: boolean;
+}
+
+/** An edge that names a column absent from a known schema. It is never a proof. */
+export interface DanglingEdge {
+  from: DanglingEnd;
+  to: DanglingEnd;
+}
+
+export interface Catalog {
+  assets: readonly Asset[];
+  columns: readonly Column[];
+  edges: readonly Edge[];
+  dependencies: readonly Dependency[];
+  dangling: readonly DanglingEdge[];
+  /** Finds an asset by its URN or any alias. */
+  byUrn: ReadonlyMap<string, Asset>;
+  edgesOutOf: Adjacency<Column, Edge>;
+  edgesInto: Adjacency<Column, Edge>;
+  /** Edges that end at a whole asset, such as a chart. */
+  edgesIntoAsset: Adjacency<Asset, Edge>;
+  readersOf: Adjacency<Asset, Dependency>;
+  sourcesOf: Adjacency<Asset, Dependency>;
+  /** Live datasets and their schema fields as the source has them, before aliases merge. */
+  size: { datasets: number; columns: number };
+}

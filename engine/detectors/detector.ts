@@ -1,0 +1,49 @@
+import type { AspectName } from '@/engine/aspects/schemas';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Finding } from '@/engine/findings/finding';
+import type { Severity } from '@/engine/findings/severity';
+import type { Policy } from '@/engine/policy/policy';
+
+export interface DetectorContext {
+  catalog: Catalog;
+  policy: Policy;
+  /** An earlier state of the same catalog. */
+  baseline: Catalog | null;
+  /** This detector's unresolved findings. They remember what a moving baseline has forgotten. */
+  earlier: readonly Pick<Finding, 'asset' | 'columns'>[];
+  /** Whether an asset is live, and every aspect that the detector relies on could be read. */
+  canJudge: (asset: Asset) => boolean;
+}
+
+export interface Draft {
+  /** What the id is made from. An asset in it stands for each of its URNs. Never the path. */
+  cause: readonly (string | Asset)[];
+  severity: Severity;
+  /** A few words for a list. */
+  title: string;
+  /** The whole finding in a plain sentence or two. */
+  summary: string;
+  remedy: string;
+  asset: Asset;
+  columns: string[];
+  affected: Vertex[];
+  proof: Vertex[][];
+  evidence: { at: Vertex; text: string }[];
+}
+
+/** Something that a detector could not check. One with no assets is not reported. */
+export interface Gap {
+  reason: string;
+  assets: readonly Asset[];
+  /** The detector did not run over these assets, so their earlier findings cannot resolve. */
+  skipped: boolean;
+}
+
+export interface Detector {
+  name: string;
+  title: string;
+  description: string;
+  /** An asset is skipped when one of these aspects was malformed in the source. */
+  reliesOn: readonly AspectName[];
+  run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
+}

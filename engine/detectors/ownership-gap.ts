@@ -1,0 +1,147 @@
+import { answerableOwners, mention, pathOf } from '@/engine/catalog/asset-summary';
+import { assetOf } from '@/engine/catalog/place';
+import { platformName } from '@/engine/catalog/platforms';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Severity } from '@/engine/findings/severity';
+import { dependentsOf, isConsumer, traceDownstream } from '@/engine/graph/trace';
+import { pathTo } from '@/engine/graph/walk';
+import { groupBy } from '@/engine/util/collections';
+import { count, listOf } from '@/engine/util/prose';
+import type { Detector, DetectorContext, Draft } from './detector';
+
+/** The unit that one team would adopt whole. */
+interface Home {
+  key: string;
+  /** Completes "3 datasets ...". */
+  phrase: string;
+}
+
+/** Spark and the like make a flow for every job. From this many on, a platform's one-job flows are one home. */
+const MANY_SOLO_FLOWS = 5;
+const MOST_PROOF_PATHS = 4;
+
+export const ownershipGap: Detector = {
+  name: 'ownership-gap',
+  title: 'No owner',
+  description: 'Nobody owns an asset, or every owner is removed or suspended.',
+  reliesOn: ['ownership'],
+
+  run(context) {
+    const assets = context.catalog.assets.filter(context.canJudge);
+    const unowned = assets.filter((asset) => answerableOwners(asset).length === 0);
+    if (!assets.some(({ owners, inheritedOwners }) => owners.length + inheritedOwners.length > 0)) {
+      return { drafts: ownerlessCatalog(assets, context), gaps: [] };
+    }
+    const homeOf = createHomeFinder(assets, context.catalog);
+    const groups = [...groupBy(unowned, (asset) => homeOf(asset).key).values()];
+    return { drafts: groups.flatMap((members) => unownedGroup(members, homeOf, context)), gaps: [] };
+  },
+};
+
+function createHomeFinder(assets: Asset[], catalog: Catalog): (asset: Asset) => Home {
+  const flows = groupBy(
+    assets.filter(({ kind }) => kind === 'job'),
+    ({ container }) => container?.urn,
+  );
+  const isSolo = (asset: Asset): boolean =>
+    asset.kind === 'job' && flows.get(asset.container?.urn)?.length === 1;
+  const soloJobs = groupBy(assets.filter(isSolo), ({ platform }) => platform);
+
+  /** A tile that is stored nowhere lives with its dashboard. */
+  const hostOf = (asset: Asset): Asset | undefined =>
+    asset.kind === 'chart' && !asset.container
+      ? catalog.readersOf(asset).find(({ to }) => to.kind === 'dashboard')?.to
+      : undefined;
+
+  return (member) => {
+    const asset = hostOf(member) ?? member;
+    const platform = platformName(asset.platform);
+    const dbtPackage = asset.platform === 'dbt' ? dbtPackageOf(asset) : null;
+    if (dbtPackage)
+      return { key: `dbt ${asset.environment} ${dbtPackage}`, phrase: `in the dbt package ${dbtPackage}` };
+    if (isSolo(asset) && (soloJobs.get(asset.platform)?.length ?? 0) >= MANY_SOLO_FLOWS) {
+      return { key: `solo-flows ${asset.platform}`, phrase: `in one-job ${platform} flows` };
+    }
+    const path = pathOf(asset).join(asset.container ? ' / ' : '.');
+    return {
+      key: asset.container?.urn ?? `${asset.platform} ${asset.environment} ${path.toLowerCase()}`,
+      phrase: path ? `in ${platform} ${path}` : `on ${platform}`,
+    };
+  };
+}
+
+function dbtPackageOf({ customProperties: { dbt_package_name, dbt_unique_id } }: Asset): string | null {
+  if (typeof dbt_package_name === 'string') return dbt_package_name;
+  return typeof dbt_unique_id === 'string' ? (dbt_unique_id.split('.')[1] ?? null) : null;
+}
+
+function ownerlessCatalog(assets: Asset[], context: DetectorContext): Draft[] {
+  return unownedGroup(assets, () => ({ key: 'catalog', phrase: 'in this catalog' }), context).map(
+    (draft) => ({
+      ...draft,
+      severity: 'medium',
+      title: 'No asset in this catalog has an owner',
+      summary: `No owner is recorded anywhere in this catalog of ${count(assets.length, 'asset')}.`,
+      remedy:
+        'Check that your ingestion extracts owners. Otherwise add them in DataHub, starting from the top of this list.',
+      evidence: draft.evidence.slice(0, MOST_PROOF_PATHS),
+    }),
+  );
+}
+
+function unownedGroup(
+  members: Asset[],
+  homeOf: (asset: Asset) => Home,
+  { catalog, policy }: DetectorContext,
+): Draft[] {
+  const readerCount = (asset: Asset): number => catalog.readersOf(asset).length;
+  const affected = members.toSorted((a, b) => readerCount(b) - readerCount(a));
+  const [lead] = affected;
+  if (!lead) return [];
+  const home = homeOf(lead);
+  const dependents = dependentsOf(catalog, affected);
+  const isOne = affected.length === 1;
+  const noun = affected.every(({ kind }) => kind === lead.kind) ? lead.kind : 'asset';
+  const group = `${count(affected.length, noun)} ${home.phrase}`;
+  const reliance =
+    dependents.length === 0
+      ? `Nothing else depends on ${isOne ? 'it' : 'them'}.`
+      : `${count(dependents.length, 'other asset depends', 'other assets depend')} on ${isOne ? 'it' : 'them'}.`;
+
+  const draft: Draft = {
+    cause: [home.key],
+    severity: severityOf(dependents, policy.ownership.highReach),
+    title: `No owner for ${isOne ? mention(lead) : group}`,
+    summary: isOne
+      ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}. ${reliance}`
+      : `Nobody answers for ${group}: ${listOf(affected.map(({ name }) => name))}. ${reliance}`,
+    remedy:
+      'Add an owner in DataHub. Jobs, charts and features also take the owner of their flow, dashboard or feature table.',
+    asset: lead,
+    columns: [],
+    affected,
+    proof: affected.slice(0, MOST_PROOF_PATHS).map((asset) => pathToUser(asset, catalog)),
+    evidence: affected.map((asset) => ({ at: asset, text: explain(asset) })),
+  };
+  return [draft];
+}
+
+function severityOf(dependents: Asset[], highReach: number): Severity {
+  if (dependents.length === 0) return 'low';
+  return dependents.length >= highReach && dependents.some(isConsumer) ? 'high' : 'medium';
+}
+
+/** Shows that the asset is in use: by the nearest report or model, or else by any reader. */
+function pathToUser(asset: Asset, catalog: Catalog): Vertex[] {
+  const trail = traceDownstream(catalog, [asset]);
+  const readers = [...trail.keys()]
+    .map(assetOf)
+    .filter((reader) => reader !== asset && reader.presence === 'live');
+  return pathTo(trail, readers.find(isConsumer) ?? readers[0] ?? asset);
+}
+
+function explain({ owners, inheritedOwners, aliases }: Asset): string {
+  const former = [...owners, ...inheritedOwners].map(({ name, standing }) => `${name} is ${standing}`);
+  if (former.length > 0) return `No owner is left: ${listOf(former)}.`;
+  return aliases.length > 0 ? 'No owner is recorded on it or on its aliases.' : 'No owner is recorded.';
+}

@@ -1,0 +1,30 @@
+export type ErrorCode =
+  /** A file, flag or form value is wrong. */
+  | 'bad-input'
+  | 'not-found'
+  /** A name matches several things; the message lists them. */
+  | 'ambiguous'
+  /** The request clashes with the current state: a scan is running, a folder is in use. */
+  | 'conflict'
+  /** Nothing answers at the address, or it keeps failing. */
+  | 'unreachable'
+  /** Something answers, but it is not DataHub. */
+  | 'wrong-url'
+  | 'bad-token'
+  | 'missing-privilege';
+
+/** A failure that the user can mend. Its message is shown as it is; any other error is a bug. */
+export class LineamentError extends Error {
+  override readonly name = 'LineamentError';
+
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

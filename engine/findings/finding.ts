@@ -1,0 +1,50 @@
+import type { Place } from '@/engine/catalog/place';
+import { unique } from '@/engine/util/collections';
+import type { Severity } from './severity';
+
+export interface Evidence {
+  place: Place;
+  text: string;
+}
+
+/** Why a finding ranks where it does. */
+export interface Rank {
+  /** Between 0 and 1. Severity sets the band; reach, tier and usage order findings within it. */
+  score: number;
+  /** How many other assets depend on the places involved. */
+  reach: number;
+  /** How many of them are charts, dashboards or models. */
+  consumers: number;
+  tier: string | null;
+  usage: number | null;
+}
+
+export interface Finding {
+  id: string;
+  /** The ids that the same cause has under the asset's other URNs. */
+  aliasIds: string[];
+  detector: string;
+  severity: Severity;
+  title: string;
+  summary: string;
+  remedy: string;
+  asset: string;
+  columns: string[];
+  affected: Place[];
+  /** Paths from upstream to downstream, made only of edges that exist. */
+  proof: Place[][];
+  evidence: Evidence[];
+  rank: Rank;
+}
+
+export interface NotChecked {
+  detector: string;
+  reason: string;
+  assets: string[];
+}
+
+/** The URN of every asset that a finding names, its own first. */
+export function assetsNamedBy({ asset, affected, proof, evidence }: Finding): string[] {
+  const places = [...affected, ...proof.flat(), ...evidence.map(({ place }) => place)];
+  return unique([asset, ...places.map((place) => place.asset)]);
+}

@@ -1,0 +1,11 @@
+/** Where the inbox files a finding. `backlog` is an open or regressed one that the analyst has accepted. */
+export const SHELVES = ['open', 'regressed', 'backlog', 'dismissed', 'resolved'] as const;
+export type Shelf = (typeof SHELVES)[number];
+
+export const NEEDS_ATTENTION: readonly Shelf[] = ['open', 'regressed'];
+
+export const FACETS = ['severity', 'detector', 'platform', 'domain', 'environment', 'owner'] as const;
+export type Facet = (typeof FACETS)[number];
+
+/** Stands in a filter for findings that have no value, such as no owner. */
+export const NO_VALUE = '(none)';

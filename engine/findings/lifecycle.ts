@@ -1,0 +1,50 @@
+import { type Severity, weightOf } from './severity';
+
+export const STATUSES = ['open', 'regressed', 'dismissed', 'resolved'] as const;
+
+export type Status = (typeof STATUSES)[number];
+
+/** How bad a finding was at some moment. */
+export interface Extent {
+  severity: Severity;
+  columns: readonly string[];
+}
+
+export interface TrackedFinding extends Extent {
+  status: Status;
+  /** Whether it is part of the backlog that the analyst accepted. */
+  accepted: boolean;
+  /** A dismissal that has not expired, with what the analyst saw when making it. */
+  dismissal: Extent | null;
+}
+
+export type ScanEvent = 'opened' | 'worsened' | 'regressed' | 'resolved';
+
+export interface Transition {
+  status: Status;
+  accepted: boolean;
+  event: ScanEvent | null;
+  note: string | null;
+}
+
+/** Says how a finding has got worse, or null if it has not. */
+export function worsening(before: Extent, now: Extent): string | null {
+  const known = new Set(before.columns.map((column) => column.toLowerCase()));
+  const gained = now.columns.filter((column) => !known.has(column.toLowerCase()));
+  if (weightOf(now.severity) > weightOf(before.severity))
+    return `Rose from ${before.severity} to ${now.severity}.`;
+  return gained.length > 0 ? `Gained ${gained.join(', ')}.` : null;
+}
+
+/** What becomes of a finding that a scan reports. */
+export function whenFound(tracked: TrackedFinding | undefined, found: Extent): Transition {
+  const fresh = { accepted: false, note: null };
+  if (!tracked) return { ...fresh, status: 'open', event: 'opened' };
+
+  const note = worsening(tracked.dismissal ?? tracked, found);
+  if (tracked.dismissal && !note) return { ...fresh, status: 'dismissed', event: null };
+  if (tracked.status === 'resolved') return { ...fresh, status: 'regressed', event: 'regressed', note };
+  const status = tracked.status === 'dismissed' ? 'open' : tracked.status;
+  if (note) return { ...fresh, status, event: 'worsened', note };
+  return { ...fresh, status, accepted: tracked.accepted, event: null };
+}

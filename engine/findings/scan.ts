@@ -1,0 +1,121 @@
+import { placeOf } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { DETECTORS } from '@/engine/detectors';
+import type { Detector, Draft, Gap } from '@/engine/detectors/detector';
+import { pathExists } from '@/engine/graph/find-link';
+import type { Policy } from '@/engine/policy/policy';
+import { compareText, unique } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
+import type { Finding, NotChecked } from './finding';
+import { findingId } from './finding-id';
+import { createRanker } from './rank';
+
+export interface ScanInput {
+  catalog: Catalog;
+  policy: Policy;
+  baseline?: Catalog | null;
+  /** Findings of earlier scans that have not resolved. */
+  earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns'>[];
+  detectors?: readonly Detector[];
+}
+
+export interface ScanResult {
+  /** Most urgent first. */
+  findings: Finding[];
+  notChecked: NotChecked[];
+  /** Whether a detector really ran over an asset, so that its silence there means something. */
+  wasChecked(detector: string, urn: string): boolean;
+}
+
+export function scan({
+  catalog,
+  policy,
+  baseline = null,
+  earlier = [],
+  detectors = DETECTORS,
+}: ScanInput): ScanResult {
+  const rank = createRanker(catalog, policy);
+  const findings: Finding[] = [];
+  const notChecked: NotChecked[] = [];
+  const skipped = new Map<string, Set<Asset>>();
+
+  for (const detector of detectors) {
+    const isDamaged = (asset: Asset): boolean =>
+      asset.unreadable.some((name) => detector.reliesOn.includes(name));
+    const outcome = detector.run({
+      catalog,
+      policy,
+      baseline,
+      earlier: earlier.filter((finding) => finding.detector === detector.name),
+      canJudge: (asset) => asset.presence === 'live' && !isDamaged(asset),
+    });
+
+    const unproven: Draft[] = [];
+    for (const draft of outcome.drafts) {
+      if (draft.proof.length > 0 && draft.proof.every((path) => pathExists(catalog, path))) {
+        findings.push({ ...publish(draft, detector), rank: rank(draft) });
+      } else {
+        unproven.push(draft);
+      }
+    }
+
+    const gaps = [...outcome.gaps, damagedGap(catalog.assets.filter(isDamaged)), unprovenGap(unproven)];
+    for (const { reason, assets } of gaps.filter((gap) => gap.assets.length > 0)) {
+      notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
+    }
+    skipped.set(detector.name, new Set(gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));
+  }
+
+  return {
+    findings: findings.sort((a, b) => b.rank.score - a.rank.score || compareText(a.id, b.id)),
+    notChecked,
+    wasChecked(detector, urn) {
+      const asset = catalog.byUrn.get(urn);
+      return (
+        asset !== undefined && asset.presence !== 'absent' && skipped.get(detector)?.has(asset) === false
+      );
+    },
+  };
+}
+
+function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'rank'> {
+  const { cause, severity, title, summary, remedy, asset, columns } = draft;
+  const spellings = cause.reduce<string[][]>(
+    (prefixes, part) =>
+      prefixes.flatMap((prefix) =>
+        (typeof part === 'string' ? [part] : [part.urn, ...part.aliases]).map((text) => [...prefix, text]),
+      ),
+    [[]],
+  );
+  const [id = '', ...aliasIds] = spellings.map((spelling) => findingId(detector, spelling));
+  return {
+    id,
+    aliasIds,
+    detector,
+    severity,
+    title,
+    summary,
+    remedy,
+    asset: asset.urn,
+    columns,
+    affected: draft.affected.map(placeOf),
+    proof: draft.proof.map((path) => path.map(placeOf)),
+    evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
+  };
+}
+
+function damagedGap(assets: Asset[]): Gap {
+  return {
+    reason: `${count(assets.length, 'asset has', 'assets have')} a malformed record in the source.`,
+    assets,
+    skipped: true,
+  };
+}
+
+function unprovenGap(drafts: Draft[]): Gap {
+  return {
+    reason: `${count(drafts.length, 'suspicion was', 'suspicions were')} dropped for want of a proof.`,
+    assets: unique(drafts.map(({ asset }) => asset)),
+    skipped: true,
+  };
+}

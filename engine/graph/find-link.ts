@@ -1,0 +1,16 @@
+import { assetOf, hopsOf, isColumn } from '@/engine/catalog/place';
+import type { Catalog, Dependency, Edge, Vertex } from '@/engine/catalog/types';
+
+/** The edge or table-level dependency that joins two places, if there is one. */
+export function findLink(catalog: Catalog, from: Vertex, to: Vertex): Edge | Dependency | undefined {
+  if (!isColumn(from)) {
+    return isColumn(to) ? undefined : catalog.sourcesOf(to).find((dependency) => dependency.from === from);
+  }
+  return (isColumn(to) ? catalog.edgesInto(to) : catalog.edgesIntoAsset(assetOf(to))).find(
+    (edge) => edge.from === from,
+  );
+}
+
+export function pathExists(catalog: Catalog, path: readonly Vertex[]): boolean {
+  return path.length > 0 && hopsOf(path).every(([from, to]) => findLink(catalog, from, to) !== undefined);
+}

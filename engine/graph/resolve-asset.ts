@@ -1,0 +1,39 @@
+import { factsOf } from '@/engine/aspects/urn';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { LineamentError } from '@/engine/errors';
+import { count } from '@/engine/util/prose';
+
+const MOST_CANDIDATES = 20;
+
+/** Finds the one asset that a URN, a name or the end of a qualified name stands for. */
+export function resolveAsset(catalog: Catalog, reference: string): Asset {
+  const exact = catalog.byUrn.get(reference);
+  if (exact) return exact;
+
+  const wanted = reference.toLowerCase();
+  const namesOf = (asset: Asset): string[] =>
+    [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase());
+  const matches = catalog.assets.filter(
+    (asset) =>
+      asset.name.toLowerCase() === wanted ||
+      namesOf(asset).some(
+        (name) => name === wanted || name.endsWith(`.${wanted}`) || name.endsWith(`/${wanted}`),
+      ),
+  );
+  if (matches.length === 1 && matches[0]) return matches[0];
+  if (matches.length > 1) {
+    throw new LineamentError(
+      'ambiguous',
+      `"${reference}" matches ${count(matches.length, 'asset')}. Give one of these URNs:${listUrns(matches)}`,
+    );
+  }
+  const similar = catalog.assets.filter((asset) => namesOf(asset).some((name) => name.includes(wanted)));
+  const hint = similar.length > 0 ? ` These have it in their name:${listUrns(similar)}` : '';
+  throw new LineamentError('not-found', `No asset is called "${reference}".${hint}`);
+}
+
+function listUrns(assets: Asset[]): string {
+  const lines = assets.slice(0, MOST_CANDIDATES).map(({ urn }) => urn);
+  if (assets.length > MOST_CANDIDATES) lines.push(`and ${assets.length - MOST_CANDIDATES} more`);
+  return lines.map((line) => `\n  ${line}`).join('');
+}

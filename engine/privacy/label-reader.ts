@@ -1,0 +1,68 @@
+import type { Label } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { memoize } from '@/engine/util/collections';
+import { indexOfPhrase, wordSet, wordsOf } from '@/engine/util/words';
+import type { NameReader } from './name-reader';
+
+/**
+ * `classified` is a label such as Sensitive or Name: somebody has looked at the column,
+ * but the label does not say that its copies are personal.
+ */
+export type LabelMeaning = 'personal' | 'not-personal' | 'classified';
+
+export interface LabelReading {
+  label: Label;
+  meaning: LabelMeaning;
+}
+
+const NEGATIONS_BEFORE = wordSet('no non not without');
+const NEGATIONS_AFTER = wordSet('false free no none');
+const UNDECIDED = wordSet('candidate maybe needs pending possible potential suspected unknown unreviewed');
+const CLASSIFICATIONS = wordSet('sensitive');
+
+/** A decision that a column is personal outranks one that it is not. */
+const PRECEDENCE: LabelMeaning[] = ['personal', 'not-personal', 'classified'];
+
+/** Reads the organisation's own tags and terms by their names, since their URNs may be UUIDs. */
+export class LabelReader {
+  private readonly personal: string[][];
+  private readonly notPersonal: string[][];
+
+  constructor(
+    { labels, notPersonalLabels }: Policy['pii'],
+    private readonly names: NameReader,
+  ) {
+    this.personal = labels.map(wordsOf);
+    this.notPersonal = notPersonalLabels.map(wordsOf);
+  }
+
+  read(labels: readonly Label[]): LabelReading | null {
+    if (labels.length === 0) return null;
+    for (const meaning of PRECEDENCE) {
+      const label = labels.find((candidate) => this.meaningOf(candidate) === meaning);
+      if (label) return { label, meaning };
+    }
+    return null;
+  }
+
+  readonly meaningOf = memoize((label: Label): LabelMeaning | null => {
+    const stated = [label.name, ...label.broader].map((name) => this.readName(name)).find(Boolean);
+    if (stated) return stated;
+    const kind = this.names.kindOf(label.name);
+    // "Email" also names a channel and "Name" anything, but "Email Address" names personal data.
+    if (kind) return wordsOf(label.name).length > 1 && kind !== 'name' ? 'personal' : 'classified';
+    return wordsOf(label.name).some((word) => CLASSIFICATIONS.has(word)) ? 'classified' : null;
+  });
+
+  private readName(name: string): LabelMeaning | null {
+    const words = wordsOf(name.replace(/\b(non|not|no)(pii|phi)\b/i, '$1 $2'));
+    if (this.notPersonal.some((phrase) => indexOfPhrase(words, phrase) !== -1)) return 'not-personal';
+    const phrase = this.personal.find((candidate) => indexOfPhrase(words, candidate) !== -1);
+    if (!phrase || words.some((word) => UNDECIDED.has(word))) return null;
+    const at = indexOfPhrase(words, phrase);
+    const isNegated =
+      words.slice(Math.max(0, at - 2), at).some((word) => NEGATIONS_BEFORE.has(word)) ||
+      (at + phrase.length < words.length && NEGATIONS_AFTER.has(words.at(-1) ?? ''));
+    return isNegated ? 'not-personal' : 'personal';
+  }
+}

@@ -1,0 +1,190 @@
+import type { Asset, Column, ColumnType } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { memoize } from '@/engine/util/collections';
+import { singular, squash, wordsOf } from '@/engine/util/words';
+import {
+  COLUMN_SUFFIXES,
+  HEAD_NOUNS,
+  type HeadNoun,
+  KEY_SUFFIXES,
+  MEASURE_PREFIXES,
+  NOT_THE_VALUE,
+  PATIENTS,
+  PEOPLE,
+  type PersonalKind,
+  POSTAL_PURPOSES,
+  TABLE_SUFFIXES,
+  THINGS,
+} from './vocabulary';
+
+/** What a column's name, type and table say about it. */
+export interface NameReading {
+  kind: PersonalKind;
+  /** `personal` is evidence by itself. `agrees` only backs a label. `out-of-context` lacks its person. */
+  verdict: 'personal' | 'agrees' | 'out-of-context';
+}
+
+interface ParsedName extends HeadNoun {
+  /** The words before the head noun. */
+  modifiers: string[];
+  /** Whose it is, by the nearest modifier that says. */
+  holder: 'person' | 'thing' | null;
+}
+
+interface TableContext {
+  subject: 'people' | 'addresses' | 'things' | null;
+  hasPerson: boolean;
+  hasPatient: boolean;
+}
+
+const LONGEST_HEAD_NOUN = 4;
+const TEXT_ONLY: ReadonlySet<PersonalKind> = new Set(['email', 'name', 'address']);
+const IDENTIFYING: ReadonlySet<PersonalKind> = new Set(['name', 'email', 'birth-date', 'government-id']);
+
+/** Reads a column's name by its head noun, with its table as context. */
+export class NameReader {
+  private readonly people: ReadonlySet<string>;
+  private readonly headNouns: ReadonlyMap<string, HeadNoun>;
+
+  constructor({ people, columnNames }: Policy['pii']) {
+    this.people = new Set([...PEOPLE, ...people.map((word) => singular(squash(word)))]);
+    this.headNouns = new Map([
+      ...HEAD_NOUNS,
+      ...columnNames.map((name): [string, HeadNoun] => [
+        squash(name),
+        { kind: 'custom', condition: 'always' },
+      ]),
+    ]);
+  }
+
+  read(column: Column): NameReading | null {
+    const name = this.parse(column.name);
+    if (!name || !typeFits(name.kind, column.type)) return null;
+    return { kind: name.kind, verdict: verdictOf(name, this.tableOf(column.asset)) };
+  }
+
+  /** The kind of personal data that a phrase such as a label's name stands for, if any. */
+  kindOf(phrase: string): PersonalKind | null {
+    const name = this.parse(phrase);
+    return name && name.condition !== 'agrees-only' ? name.kind : null;
+  }
+
+  readonly tableOf = memoize((asset: Asset): TableContext => {
+    const head = subjectWordOf(asset.name);
+    const subject = this.subjectOf(head);
+    const names = asset.columns.flatMap((column) => {
+      const name = this.parse(column.name);
+      return name && typeFits(name.kind, column.type) ? [name] : [];
+    });
+    const keys = names.filter(({ kind }) => kind === 'person-key');
+    const identifies = ({ kind, condition, holder }: ParsedName): boolean =>
+      IDENTIFYING.has(kind) &&
+      holder !== 'thing' &&
+      (condition === 'always' || condition === 'not-of-a-thing' || holder === 'person');
+    return {
+      subject,
+      // A store with a manager's key is still a store, and its postcode is the store's.
+      hasPerson:
+        subject === 'people' || (subject !== 'things' && (keys.length > 0 || names.some(identifies))),
+      hasPatient:
+        head === 'patient' ||
+        keys.some(({ modifiers }) => PATIENTS.has(modifiers.at(-1) ?? '')) ||
+        names.some(({ kind, condition }) => kind === 'health' && condition === 'always'),
+    };
+  });
+
+  private subjectOf(head: string): TableContext['subject'] {
+    if (this.people.has(head)) return 'people';
+    if (head === 'address') return 'addresses';
+    return THINGS.has(head) ? 'things' : null;
+  }
+
+  private readonly parse = memoize((name: string): ParsedName | null => {
+    // Tableau appends the source table in parentheses, and nested fields put their parents in front.
+    const segments = name.replace(/\s\([^()]*\)$/, '').split('.');
+    const words = wordsOf(segments.pop() ?? '');
+    const head = this.findHeadNoun(words);
+    if (!head) return null;
+    const { modifiers } = head;
+    if (MEASURE_PREFIXES.has(modifiers[0] ?? '') || modifiers.some((word) => NOT_THE_VALUE.has(word)))
+      return null;
+    const parent = wordsOf(segments.at(-1) ?? '').slice(-1);
+    return { ...head, holder: this.holderOf(head, [...parent, ...modifiers].map(singular)) };
+  });
+
+  private findHeadNoun(allWords: string[]): Omit<ParsedName, 'holder'> | null {
+    const whole = this.headNouns.get(allWords.join(''));
+    if (whole) return { ...whole, modifiers: [] };
+    const words = allWords.filter((word) => !/^\d/.test(word));
+    while (words.length > 1 && COLUMN_SUFFIXES.has(words.at(-1) ?? '')) words.pop();
+    for (let start = Math.max(0, words.length - LONGEST_HEAD_NOUN); start < words.length; start++) {
+      const noun = this.headNouns.get(words.slice(start).join(''));
+      if (noun) return { ...noun, modifiers: words.slice(0, start) };
+    }
+    return this.findKey(words);
+  }
+
+  /** `customer_id` points at a person, and `address_id` or `country_id` at something about one. */
+  private findKey(words: string[]): Omit<ParsedName, 'holder'> | null {
+    if (!KEY_SUFFIXES.has(words.at(-1) ?? '')) return null;
+    const modifiers = words.slice(0, -1);
+    const target = modifiers.at(-1) ?? '';
+    if (this.people.has(target)) return { kind: 'person-key', condition: 'agrees-only', modifiers };
+    const kind = this.headNouns.get(target)?.kind;
+    return kind === 'address' || kind === 'location'
+      ? { kind: 'location', condition: 'agrees-only', modifiers }
+      : null;
+  }
+
+  private holderOf({ kind }: HeadNoun, modifiers: string[]): ParsedName['holder'] {
+    for (const word of modifiers.toReversed()) {
+      if (this.people.has(word) || (kind === 'address' && POSTAL_PURPOSES.has(word))) return 'person';
+      // Anything has a name, so an unknown word in front of one is a thing: `customer_segment_name`.
+      if (THINGS.has(word) || (kind === 'name' && modifiers.at(-1) === word && !isNameQualifier(word)))
+        return 'thing';
+    }
+    return null;
+  }
+}
+
+function isNameQualifier(word: string): boolean {
+  return POSTAL_PURPOSES.has(word) || word === 'holder';
+}
+
+/** The head noun of a table's name: `customers_by_zip` lists zips, and `dim_customer_v2` customers. */
+function subjectWordOf(tableName: string): string {
+  const words = wordsOf(tableName).map(singular);
+  return words.findLast((word) => !TABLE_SUFFIXES.has(word) && !/^\d/.test(word)) ?? '';
+}
+
+function typeFits(kind: PersonalKind, type: ColumnType): boolean {
+  if (type === 'boolean') return false;
+  if (type === 'date') return kind === 'birth-date' || kind === 'custom';
+  return type !== 'number' || !TEXT_ONLY.has(kind);
+}
+
+function verdictOf({ kind, condition, holder }: ParsedName, table: TableContext): NameReading['verdict'] {
+  const isOfPerson = holder === 'person';
+  const isBesidePerson = isOfPerson || (holder === null && table.hasPerson);
+  const personalIf = (holds: boolean): NameReading['verdict'] => {
+    if (holds) return 'personal';
+    return isBesidePerson ? 'agrees' : 'out-of-context';
+  };
+  switch (condition) {
+    case 'always':
+      return 'personal';
+    case 'not-of-a-thing':
+      return personalIf(isOfPerson || (holder === null && table.subject !== 'things'));
+    case 'person-in-table':
+      // `customer_zip` in a table of totals describes a group, so only an address can vouch for itself.
+      if (kind === 'address')
+        return personalIf(isBesidePerson || (holder === null && table.subject === 'addresses'));
+      return personalIf(holder !== 'thing' && (table.hasPerson || (isOfPerson && kind === 'online-id')));
+    case 'of-a-person':
+      return personalIf(isOfPerson || (holder === null && table.subject === 'people'));
+    case 'patient-in-table':
+      return personalIf(table.hasPatient);
+    case 'agrees-only':
+      return personalIf(false);
+  }
+}

@@ -1,0 +1,151 @@
+import { wordSet } from '@/engine/util/words';
+
+export type PersonalKind =
+  | 'email'
+  | 'phone'
+  | 'name'
+  | 'address'
+  | 'birth-date'
+  | 'government-id'
+  | 'payment'
+  | 'health'
+  | 'online-id'
+  | 'location'
+  | 'demographic'
+  | 'person-key'
+  | 'custom';
+
+/** What must hold before a name counts as personal data. */
+export type Condition =
+  /** Nothing: only people have one. */
+  | 'always'
+  /** Warehouses and support desks have one too, so the name must not belong to a thing. */
+  | 'not-of-a-thing'
+  | 'person-in-table'
+  /** The name says whose it is, or the table is a list of people. */
+  | 'of-a-person'
+  | 'patient-in-table'
+  /** It never fires alone, but agrees with a label when the table has a person in it. */
+  | 'agrees-only';
+
+export interface HeadNoun {
+  kind: PersonalKind;
+  condition: Condition;
+}
+
+export const KIND_NOUNS: Record<PersonalKind, string> = {
+  email: 'an email address',
+  phone: 'a phone number',
+  name: "a person's name",
+  address: 'a street address',
+  'birth-date': 'a date of birth',
+  'government-id': 'a government ID',
+  payment: 'a card or bank account number',
+  health: 'health data',
+  'online-id': 'an online identifier',
+  location: "a person's location",
+  demographic: 'a personal trait',
+  'person-key': "a person's key",
+  custom: 'personal data by your policy',
+};
+
+// Spelled without separators, so that `first_name`, `firstName` and `FIRSTNAME` are one entry.
+const HEAD_NOUN_ROWS: [PersonalKind, Condition, string][] = [
+  ['email', 'not-of-a-thing', 'email emailaddress emailaddr emailid'],
+  [
+    'phone',
+    'not-of-a-thing',
+    `phone phonenumber phoneno phonenum telephone telephonenumber mobilenumber mobileno cellphone
+     mobilephone contactnumber msisdn`,
+  ],
+  ['phone', 'of-a-person', 'mobile tel fax faxnumber'],
+  ['name', 'always', 'firstname lastname middlename givenname maidenname surname forename'],
+  ['name', 'not-of-a-thing', 'fullname familyname'],
+  ['name', 'of-a-person', 'name displayname legalname preferredname nickname fname lname'],
+  ['address', 'person-in-table', 'address addr addressline addrline street streetaddress streetname'],
+  ['birth-date', 'always', 'dob dateofbirth birthdate birthday birthdt'],
+  [
+    'government-id',
+    'always',
+    `ssn socialsecuritynumber socialsecurityno nationalid nationalidnumber nationalinsurancenumber passport
+     passportnumber passportno driverslicense driverlicense driverslicence drivinglicence
+     driverslicensenumber driverlicensenumber nhsnumber aadhaar aadhaarnumber`,
+  ],
+  ['government-id', 'person-in-table', 'taxid taxnumber taxpayerid'],
+  [
+    'payment',
+    'not-of-a-thing',
+    'creditcardnumber creditcardno cardnumber ccnumber iban bankaccountnumber cvv',
+  ],
+  ['payment', 'of-a-person', 'creditcard bankaccount'],
+  ['health', 'always', 'mrn medicalrecordnumber'],
+  [
+    'health',
+    'patient-in-table',
+    `diagnosis diagnosiscode diagcode dxcode icd icdcode icdcm procedurecode cpt cptcode hcpcs hcpcscode ndc
+     ndccode snomed snomedcode loinc loinccode rxnorm rxnormcode drg drgcode conditioncode medication
+     medicationcode medicationname prescription allergy bloodtype`,
+  ],
+  ['online-id', 'person-in-table', 'ip ipaddress ipaddr imei'],
+  ['online-id', 'of-a-person', 'username'],
+  ['location', 'person-in-table', 'zip zipcode postcode postalcode'],
+  [
+    'location',
+    'agrees-only',
+    'city town county state province region country latitude longitude lat lon lng',
+  ],
+  [
+    'demographic',
+    'person-in-table',
+    `gender gendercode sex ethnicity religion nationality maritalstatus sexualorientation birthyear
+     yearofbirth placeofbirth birthplace`,
+  ],
+  ['demographic', 'of-a-person', 'race salary'],
+  ['demographic', 'agrees-only', 'age income occupation jobtitle language'],
+];
+
+export const HEAD_NOUNS: ReadonlyMap<string, HeadNoun> = new Map(
+  HEAD_NOUN_ROWS.flatMap(([kind, condition, nouns]) =>
+    [...wordSet(nouns)].map((noun): [string, HeadNoun] => [noun, { kind, condition }]),
+  ),
+);
+
+export const PEOPLE = wordSet(`
+  applicant attendee author beneficiary borrower buyer candidate cardholder citizen client consumer contact
+  cust customer donor emp employee enrollee guardian guest individual lead manager member participant
+  passenger patient people person physician policyholder prospect recipient resident respondent rider
+  shopper spouse staff student subscriber teacher user visitor voter worker`);
+
+export const PATIENTS = wordSet('patient member beneficiary enrollee person');
+
+/** Nouns that have a name, an address or a phone number without being a person. */
+export const THINGS = wordSet(`
+  agency airport app application branch brand business campaign carrier category city clinic company
+  contract country county department dept device domain facility file geography group host hospital hotel
+  mac manufacturer merchant office org organisation organization pharmacy plant postcode product project
+  region repo repository restaurant school server service shop site state station store supplier support
+  system team template token vendor venue wallet warehouse zip zipcode`);
+
+/** A name that starts with one of these is a flag or a measure, whatever its head noun. */
+export const MEASURE_PREFIXES = wordSet(`
+  allow avg average can cnt count distinct has is max min n nb no num number pct percent send should sum
+  total unique use`);
+
+/** Anywhere before the head noun, these make it an event or a setting: `Opened Email`, `masked_ssn`. */
+export const NOT_THE_VALUE = wordSet(`
+  anonymised anonymized bounced by click clicked clickthrough delivered encrypted has hashed masked opened
+  opt optin optout per received redacted sent since tokenised tokenized unsubscribed via with without`);
+
+/** An address after one of these is where a person gets post. */
+export const POSTAL_PURPOSES = wordSet('billing delivery home mailing postal residential shipping');
+
+/** Trailing words that leave the head noun as it is: `email_raw`, `phone_primary`. */
+export const COLUMN_SUFFIXES = wordSet(`
+  alt c clean home lower new normalised normalized old primary raw secondary str text txt value work`);
+
+/** Trailing words that leave a table's subject as it is: `customer_details_v2`. */
+export const TABLE_SUFFIXES = wordSet(`
+  archive backup clean copy csv current data detail dim export hist history info information json latest
+  list lookup master parquet profile raw record replica snapshot stg staging table tbl v view vw`);
+
+export const KEY_SUFFIXES = wordSet('id key uuid guid sk pk fk no number num');

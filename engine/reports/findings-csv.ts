@@ -1,0 +1,39 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Place } from '@/engine/catalog/place';
+import type { Finding } from '@/engine/findings/finding';
+import { describeRank } from '@/engine/findings/rank';
+import { unique } from '@/engine/util/collections';
+import { truncate } from '@/engine/util/prose';
+import { toCsv } from './csv';
+import { placeName } from './place-name';
+
+const HEADER = [
+  ...['id', 'status', 'severity', 'detector', 'title', 'summary', 'asset', 'platform', 'location'],
+  ...['columns', 'affected', 'owners', 'why_it_ranks', 'urn'],
+];
+
+/** Excel cannot hold a longer cell, and spills the rest into the next row. */
+const LONGEST_CELL = 32_000;
+
+export interface FindingRow {
+  finding: Finding;
+  status: string;
+  assets: ReadonlyMap<string, AssetSummary>;
+}
+
+export function findingsCsv(rows: readonly FindingRow[]): string {
+  const cells = rows.map(({ finding, status, assets }) => {
+    const asset = assets.get(finding.asset);
+    const owners = (place: Place): string[] => assets.get(place.asset)?.owners ?? [];
+    return [
+      ...[finding.id, status, finding.severity, finding.detector, finding.title, finding.summary],
+      ...[asset?.name ?? '', asset?.platform ?? '', asset?.location ?? ''],
+      finding.columns.join('; '),
+      finding.affected.map((place) => placeName(place, assets)).join('; '),
+      unique(finding.affected.flatMap(owners)).join('; '),
+      describeRank(finding.rank).join('; '),
+      finding.asset,
+    ].map((cell) => truncate(cell, LONGEST_CELL));
+  });
+  return toCsv(HEADER, cells);
+}

@@ -1,0 +1,38 @@
+import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
+import { type Place, placeOf } from '@/engine/catalog/place';
+import type { Catalog, DanglingEnd, Edge } from '@/engine/catalog/types';
+
+interface Hop {
+  from: Place;
+  to: Place;
+}
+
+/** The JSON of `lineament lineage`. Fields may be added, never renamed or removed. */
+export interface LineageReport {
+  edges: (Hop & Pick<Edge, 'kind' | 'origin' | 'confidence'> & { expression?: string; via?: string })[];
+  /** Table-level lineage. */
+  dependencies: Hop[];
+  dangling: Hop[];
+  /** SQL that could not be read. Lineament reads no SQL, so this is empty. */
+  unparsed: { asset: string; reason: string }[];
+  assets: AssetSummary[];
+}
+
+export function lineageReport(catalog: Catalog): LineageReport {
+  const placeOfEnd = ({ asset, column }: DanglingEnd): Place => ({ asset: asset.urn, column });
+  return {
+    edges: catalog.edges.map(({ from, to, kind, origin, confidence, expression, via }) => ({
+      from: placeOf(from),
+      to: placeOf(to),
+      kind,
+      origin,
+      confidence,
+      expression: expression ?? undefined,
+      via: via?.urn,
+    })),
+    dependencies: catalog.dependencies.map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to) })),
+    dangling: catalog.dangling.map(({ from, to }) => ({ from: placeOfEnd(from), to: placeOfEnd(to) })),
+    unparsed: [],
+    assets: catalog.assets.map(createSummarizer(catalog)),
+  };
+}

@@ -1,0 +1,17 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Place } from '@/engine/catalog/place';
+import { platformName } from '@/engine/catalog/platforms';
+
+/** "Postgres customers.email". */
+export function placeName(
+  place: Place,
+  assets: ReadonlyMap<string, Pick<AssetSummary, 'name' | 'platform'>>,
+): string {
+  const asset = assets.get(place.asset);
+  const name = asset ? `${platformName(asset.platform)} ${asset.name}` : place.asset;
+  return place.column === null ? name : `${name}.${place.column}`;
+}
+
+export function indexByUrn<Item extends { urn: string }>(items: readonly Item[]): Map<string, Item> {
+  return new Map(items.map((item) => [item.urn, item]));
+}

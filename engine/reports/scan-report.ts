@@ -1,0 +1,21 @@
+import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { assetsNamedBy, type Finding, type NotChecked } from '@/engine/findings/finding';
+import type { ScanResult } from '@/engine/findings/scan';
+
+/** The JSON of `lineament scan`. Fields may be added, never renamed or removed. */
+export interface ScanReport {
+  catalog: Catalog['size'];
+  findings: Finding[];
+  notChecked: NotChecked[];
+  assets: AssetSummary[];
+}
+
+/** With `only`, the report keeps the findings that name that asset anywhere. */
+export function scanReport(catalog: Catalog, result: ScanResult, only?: Asset): ScanReport {
+  const findings = result.findings.filter((finding) => !only || assetsNamedBy(finding).includes(only.urn));
+  const { notChecked } = result;
+  const named = new Set([...findings.flatMap(assetsNamedBy), ...notChecked.flatMap(({ assets }) => assets)]);
+  const assets = catalog.assets.filter(({ urn }) => named.has(urn)).map(createSummarizer(catalog));
+  return { catalog: catalog.size, findings, notChecked, assets };
+}

@@ -1,0 +1,94 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Asset, Label } from '@/engine/catalog/types';
+import type { LabelMeaning } from '@/engine/privacy/label-reader';
+import type { Atlas } from './atlas';
+import type { Row } from './graph-view';
+
+export interface LabelView extends Pick<Label, 'urn' | 'name' | 'kind'> {
+  meaning: LabelMeaning | null;
+}
+
+export interface ColumnDetail extends Row {
+  description: string | null;
+  isKey: boolean;
+  labels: LabelView[];
+  sources: number;
+  readers: number;
+}
+
+type Facts =
+  | 'qualifiedName'
+  | 'environment'
+  | 'subtype'
+  | 'externalUrl'
+  | 'owners'
+  | 'inheritedOwners'
+  | 'domains'
+  | 'properties'
+  | 'usage'
+  | 'hasSchema';
+
+export interface AssetDetail extends Pick<Asset, Facts> {
+  summary: AssetSummary;
+  description: string | null;
+  labels: LabelView[];
+  columns: ColumnDetail[];
+  upstream: AssetSummary[];
+  downstream: AssetSummary[];
+  /** Columns that lineage names and its schema lacks. */
+  missingColumns: string[];
+}
+
+export function assetDetail({ catalog, labels, summarize, rowOf }: Atlas, urn: string): AssetDetail | null {
+  const asset = catalog.byUrn.get(urn);
+  if (!asset) return null;
+  const viewOf = (label: Label): LabelView => ({
+    urn: label.urn,
+    name: label.name,
+    kind: label.kind,
+    meaning: labels.meaningOf(label),
+  });
+  const missing = catalog.dangling
+    .flatMap(({ from, to }) => [from, to])
+    .filter((end) => end.isMissing && end.asset === asset);
+  const {
+    qualifiedName,
+    environment,
+    subtype,
+    externalUrl,
+    owners,
+    inheritedOwners,
+    domains,
+    properties,
+    usage,
+    hasSchema,
+  } = asset;
+  return {
+    ...{
+      qualifiedName,
+      environment,
+      subtype,
+      externalUrl,
+      owners,
+      inheritedOwners,
+      domains,
+      properties,
+      usage,
+      hasSchema,
+    },
+    summary: summarize(asset),
+    description: asset.descriptions[0] ?? null,
+    labels: asset.labels.map(viewOf),
+    columns: asset.columns.map((column) => ({
+      ...rowOf(column),
+      description: column.description,
+      isKey: column.isKey,
+      labels: column.labels.map(viewOf),
+      sources: catalog.edgesInto(column).length,
+      readers: catalog.edgesOutOf(column).length,
+    })),
+    upstream: catalog.sourcesOf(asset).map(({ from }) => summarize(from)),
+    downstream: catalog.readersOf(asset).map(({ to }) => summarize(to)),
+    missingColumns: [...new Set(missing.flatMap(({ column }) => column ?? []))],
+  };
+}

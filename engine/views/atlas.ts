@@ -1,0 +1,40 @@
+import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
+import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import type { Place } from '@/engine/catalog/place';
+import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { LabelReader } from '@/engine/privacy/label-reader';
+import { NameReader } from '@/engine/privacy/name-reader';
+import { memoize } from '@/engine/util/collections';
+import type { Row } from './graph-view';
+
+/** A catalog, with what every view of it needs. */
+export interface Atlas {
+  catalog: Catalog;
+  labels: LabelReader;
+  summarize(asset: Asset): AssetSummary;
+  rowOf(column: Column): Row;
+  find(place: Place): Vertex | undefined;
+}
+
+export function createAtlas(catalog: Catalog, policy: Policy): Atlas {
+  const labels = new LabelReader(policy.pii, new NameReader(policy.pii));
+  const lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
+  return {
+    catalog,
+    labels,
+    summarize: createSummarizer(catalog),
+    rowOf(column) {
+      const reading = labels.read(column.labels);
+      return {
+        name: column.name,
+        type: column.nativeType,
+        label: reading && { name: reading.label.name, meaning: reading.meaning },
+      };
+    },
+    find({ asset: urn, column }) {
+      const asset = catalog.byUrn.get(urn);
+      return asset && column !== null ? lookupOf(asset).find(column) : asset;
+    },
+  };
+}

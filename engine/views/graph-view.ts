@@ -1,0 +1,57 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { hopKey, type Place } from '@/engine/catalog/place';
+import type { Edge, EdgeKind } from '@/engine/catalog/types';
+import type { LabelMeaning } from '@/engine/privacy/label-reader';
+
+/** A column as the console shows it. */
+export interface Row {
+  name: string;
+  type: string | null;
+  /** The label that decides whether it is personal data. */
+  label: { name: string; meaning: LabelMeaning } | null;
+}
+
+export interface Card extends AssetSummary {
+  lit: boolean;
+  /** Only the columns on the lit path. */
+  rows: Row[];
+  columnCount: number;
+  /** Neighbours that are not in the view. */
+  moreUpstream: number;
+  moreDownstream: number;
+}
+
+export interface Link {
+  id: string;
+  from: Place;
+  to: Place;
+  /** `table` is table-level lineage. `dangling` names a column that its schema lacks. */
+  kind: EdgeKind | 'table' | 'dangling';
+  /** `unconfirmed` may carry the lit column, but nothing proves it. */
+  state: 'lit' | 'dimmed' | 'unconfirmed';
+  origin: Edge['origin'];
+  expression: string | null;
+  confidence: number | null;
+  /** The name of the job that declares it. */
+  via: string | null;
+  isAssumedCopy: boolean;
+}
+
+export interface GraphView {
+  cards: Card[];
+  links: Link[];
+  /** The cards that the view is about. Folding works outwards from them. */
+  anchors: string[];
+}
+
+/** A link that no column edge stands behind. */
+export function plainLink(from: Place, to: Place, kind: Link['kind'], state: Link['state']): Link {
+  const details = {
+    origin: 'catalog',
+    expression: null,
+    confidence: null,
+    via: null,
+    isAssumedCopy: false,
+  } as const;
+  return { id: hopKey(from, to), from, to, kind, state, ...details };
+}
