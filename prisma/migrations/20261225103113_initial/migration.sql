@@ -1,0 +1,149 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateEnum
+CREATE TYPE "CatalogKind" AS ENUM ('datahub', 'export');
+
+-- CreateEnum
+CREATE TYPE "ScanStatus" AS ENUM ('queued', 'running', 'succeeded', 'failed', 'cancelled');
+
+-- CreateEnum
+CREATE TYPE "Severity" AS ENUM ('critical', 'high', 'medium', 'low');
+
+-- CreateEnum
+CREATE TYPE "FindingStatus" AS ENUM ('open', 'regressed', 'dismissed', 'resolved');
+
+-- CreateEnum
+CREATE TYPE "EventKind" AS ENUM ('opened', 'worsened', 'regressed', 'resolved', 'dismissed', 'expired', 'reopened', 'accepted');
+
+-- CreateTable
+CREATE TABLE "Catalog" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" "CatalogKind" NOT NULL,
+    "url" TEXT,
+    "webUrl" TEXT,
+    "sealedToken" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "createdBy" TEXT NOT NULL,
+
+    CONSTRAINT "Catalog_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Scan" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "status" "ScanStatus" NOT NULL DEFAULT 'queued',
+    "actor" TEXT NOT NULL,
+    "fileIds" TEXT[],
+    "progress" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "activity" TEXT,
+    "error" TEXT,
+    "queuedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "heartbeatAt" TIMESTAMPTZ(3),
+    "finishedAt" TIMESTAMPTZ(3),
+    "snapshotId" TEXT,
+    "summary" JSONB,
+    "counts" JSONB,
+
+    CONSTRAINT "Scan_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Blob" (
+    "id" TEXT NOT NULL,
+    "catalogId" TEXT,
+    "name" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Blob_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "BlobChunk" (
+    "blobId" TEXT NOT NULL,
+    "position" INTEGER NOT NULL,
+    "bytes" BYTEA NOT NULL,
+
+    CONSTRAINT "BlobChunk_pkey" PRIMARY KEY ("blobId","position")
+);
+
+-- CreateTable
+CREATE TABLE "Finding" (
+    "catalogId" TEXT NOT NULL,
+    "id" TEXT NOT NULL,
+    "aliasIds" TEXT[],
+    "detector" TEXT NOT NULL,
+    "severity" "Severity" NOT NULL,
+    "score" DOUBLE PRECISION NOT NULL,
+    "asset" TEXT NOT NULL,
+    "columns" TEXT[],
+    "subjects" TEXT[],
+    "assets" TEXT[],
+    "platforms" TEXT[],
+    "domains" TEXT[],
+    "environments" TEXT[],
+    "owners" TEXT[],
+    "searchText" TEXT NOT NULL,
+    "headline" JSONB NOT NULL,
+    "detail" JSONB NOT NULL,
+    "status" "FindingStatus" NOT NULL,
+    "accepted" BOOLEAN NOT NULL DEFAULT false,
+    "dismissal" JSONB,
+    "dismissedUntil" TIMESTAMPTZ(3),
+    "firstSeenAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastSeenScanId" INTEGER NOT NULL,
+
+    CONSTRAINT "Finding_pkey" PRIMARY KEY ("catalogId","id")
+);
+
+-- CreateTable
+CREATE TABLE "FindingEvent" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "findingId" TEXT NOT NULL,
+    "scanId" INTEGER,
+    "kind" "EventKind" NOT NULL,
+    "actor" TEXT NOT NULL,
+    "note" TEXT,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "FindingEvent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
+
+-- CreateIndex
+CREATE INDEX "Finding_catalogId_status_score_idx" ON "Finding"("catalogId", "status", "score" DESC);
+
+-- CreateIndex
+CREATE INDEX "Finding_catalogId_dismissedUntil_idx" ON "Finding"("catalogId", "dismissedUntil");
+
+-- CreateIndex
+CREATE INDEX "Finding_assets_idx" ON "Finding" USING GIN ("assets");
+
+-- CreateIndex
+CREATE INDEX "FindingEvent_catalogId_findingId_idx" ON "FindingEvent"("catalogId", "findingId");
+
+-- CreateIndex
+CREATE INDEX "FindingEvent_scanId_idx" ON "FindingEvent"("scanId");
+
+-- AddForeignKey
+ALTER TABLE "Scan" ADD CONSTRAINT "Scan_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Blob" ADD CONSTRAINT "Blob_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "BlobChunk" ADD CONSTRAINT "BlobChunk_blobId_fkey" FOREIGN KEY ("blobId") REFERENCES "Blob"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Finding" ADD CONSTRAINT "Finding_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "FindingEvent" ADD CONSTRAINT "FindingEvent_catalogId_findingId_fkey" FOREIGN KEY ("catalogId", "findingId") REFERENCES "Finding"("catalogId", "id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "FindingEvent" ADD CONSTRAINT "FindingEvent_scanId_fkey" FOREIGN KEY ("scanId") REFERENCES "Scan"("id") ON DELETE SET NULL ON UPDATE CASCADE;

@@ -1,0 +1,47 @@
+import { gzipSync } from 'node:zlib';
+import { toRecord } from '@/engine/aspects/records';
+import { AspectStore } from '@/engine/aspects/store';
+import { exportSource } from '@/server/sources/export/export-source';
+import { readSources } from '@/server/sources/read-sources';
+import type { Source } from '@/server/sources/source';
+import type { StoredBlob } from './blob-store';
+
+// A snapshot is gzipped JSON Lines of entities as DataHub's scroll returns them, so the export reader opens it.
+
+const BATCH_CHARACTERS = 4 * 2 ** 20;
+const PIECE_BYTES = 2 ** 16;
+
+/** An empty catalog has no chunks. Gzip members in a row read as one file. */
+export function packSnapshot(store: AspectStore): Uint8Array[] {
+  const chunks: Uint8Array[] = [];
+  let batch = '';
+  for (const [urn, aspects] of store.entities) {
+    batch += `${JSON.stringify(toRecord(urn, aspects))}\n`;
+    if (batch.length < BATCH_CHARACTERS) continue;
+    chunks.push(gzipSync(batch, { level: 1 }));
+    batch = '';
+  }
+  return batch === '' ? chunks : [...chunks, gzipSync(batch, { level: 1 })];
+}
+
+export async function unpackSnapshot(snapshot: StoredBlob): Promise<AspectStore> {
+  return sizeOf(snapshot) === 0 ? new AspectStore() : (await readSources([blobSource(snapshot)])).store;
+}
+
+export function blobSource(blob: StoredBlob): Source {
+  return exportSource({
+    name: blob.name,
+    size: sizeOf(blob),
+    async *open() {
+      // Small pieces, because progress is counted before unpacking and gzip shrinks an export fiftyfold.
+      for (const chunk of blob.chunks) {
+        for (let at = 0; at < chunk.length; at += PIECE_BYTES)
+          yield Buffer.from(chunk.subarray(at, at + PIECE_BYTES));
+      }
+    },
+  });
+}
+
+function sizeOf({ chunks }: StoredBlob): number {
+  return chunks.reduce((size, chunk) => size + chunk.length, 0);
+}

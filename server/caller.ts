@@ -1,0 +1,29 @@
+import type { Logger } from 'pino';
+import type { Policy } from '@/engine/policy/policy';
+import type { Db } from './db/database';
+import type { GraphService } from './graph/graph-service';
+import type { Secrets } from './secrets';
+
+/** Whoever a change is recorded under. */
+export interface Actor {
+  name: string;
+}
+
+/** There is no sign-in, so every request comes from the person at this machine. */
+export const LOCAL_USER: Actor = { name: 'local user' };
+/** For what time or a scan does, rather than a person. */
+export const SYSTEM: Actor = { name: 'Lineament' };
+
+export interface Services {
+  db: Db;
+  log: Logger;
+  policy: Policy;
+  secrets: Secrets;
+  graph: GraphService;
+  enqueueScan(scanId: number): Promise<void>;
+}
+
+/** The first argument of every service call. */
+export interface Caller extends Services {
+  actor: Actor;
+}

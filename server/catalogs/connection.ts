@@ -1,0 +1,16 @@
+import type { Catalog } from '@/server/db/generated/client';
+import type { Secrets } from '@/server/secrets';
+import { normalizeAddress } from '@/server/sources/datahub/address';
+import type { Connection } from '@/server/sources/datahub/client';
+
+export function connectionOf({ url, sealedToken }: Catalog, secrets: Secrets): Connection {
+  return { url: url ?? '', token: sealedToken && secrets.open(sealedToken, url ?? '') };
+}
+
+export function storedConnection(
+  { url, token }: Connection,
+  secrets: Secrets,
+): Pick<Catalog, 'url' | 'sealedToken'> {
+  const address = normalizeAddress(url);
+  return { url: address, sealedToken: token ? secrets.seal(token, address) : null };
+}

@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { LineamentError } from '@/engine/errors';
+import { wordsOf } from '@/engine/util/words';
+import type { Caller } from '@/server/caller';
+import type { Catalog } from '@/server/db/generated/client';
+import { requestScan } from '@/server/scans/request-scan';
+import { lastGoodScan } from '@/server/scans/scan-state';
+import { normalizeAddress } from '@/server/sources/datahub/address';
+import type { Connection } from '@/server/sources/datahub/client';
+import { type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
+import { storedConnection } from './connection';
+import { requireCatalog } from './lock-catalog';
+
+/** Somebody is waiting at the form, so a dead address should fail fast. */
+const FORM_PATIENCE = { attempts: 2, timeoutMs: 20_000, longestWaitMs: 10_000 };
+
+interface Naming {
+  name: string;
+  webUrl?: string | null;
+}
+
+export function testConnection(_caller: Caller, { url, token }: Connection): Promise<Diagnosis> {
+  return diagnose({ url, token, patience: FORM_PATIENCE }, { sample: true });
+}
+
+/** Saves a DataHub and starts its first scan. Returns the catalog's id. */
+export function connectCatalog(
+  caller: Caller,
+  { url, token, ...naming }: Naming & Connection,
+): Promise<string> {
+  return create(caller, naming, { kind: 'datahub', ...storedConnection({ url, token }, caller.secrets) });
+}
+
+export function importCatalog(
+  caller: Caller,
+  { uploadIds, ...naming }: Naming & { uploadIds: string[] },
+): Promise<string> {
+  return create(caller, naming, { kind: 'export', url: null, sealedToken: null }, uploadIds);
+}
+
+/** An absent token stays as it is, but is never carried over to a new address. */
+export async function updateCatalog(
+  { db, secrets }: Caller,
+  { catalogId, name, webUrl, url, token }: Naming & Partial<Connection> & { catalogId: string },
+): Promise<void> {
+  const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const address = catalog.kind === 'datahub' ? normalizeAddress(url ?? catalog.url ?? '') : null;
+  if (address !== catalog.url && catalog.sealedToken && !token) {
+    throw new LineamentError(
+      'bad-token',
+      'Enter the token again: a stored token is never sent to a new address.',
+    );
+  }
+  const connection =
+    address && (token || address !== catalog.url) ? storedConnection({ url: address, token }, secrets) : {};
+  await db.catalog.update({
+    where: { id: catalogId },
+    data: { name, webUrl: webAddress(webUrl), ...connection },
+  });
+}
+
+/** Removes the catalog's findings, decisions and stored files. DataHub is not touched. */
+export async function removeCatalog(
+  { db, graph }: Caller,
+  { catalogId }: { catalogId: string },
+): Promise<void> {
+  const scan = await lastGoodScan(db, catalogId);
+  await db.catalog.deleteMany({ where: { id: catalogId } });
+  await graph.forget(scan?.snapshotId);
+}
+
+async function create(
+  caller: Caller,
+  { name, webUrl }: Naming,
+  source: Pick<Catalog, 'kind' | 'url' | 'sealedToken'>,
+  uploadIds?: string[],
+): Promise<string> {
+  const slug = wordsOf(name)
+    .filter((word) => /^\w+$/.test(word))
+    .join('-')
+    .slice(0, 40);
+  const id = `${slug || 'catalog'}-${randomBytes(3).toString('hex')}`;
+  await caller.db.catalog.create({
+    data: { id, name, webUrl: webAddress(webUrl), createdBy: caller.actor.name, ...source },
+  });
+  try {
+    await requestScan(caller, { catalogId: id, uploadIds });
+  } catch (error) {
+    await caller.db.catalog.delete({ where: { id } });
+    throw error;
+  }
+  return id;
+}
+
+function webAddress(webUrl: string | null | undefined): string | null {
+  return webUrl ? normalizeAddress(webUrl) : null;
+}

@@ -1,0 +1,44 @@
+import { type LineageReport, lineageReport } from '@/engine/reports/lineage-report';
+import { indexByUrn, placeName } from '@/engine/reports/place-name';
+import { count } from '@/engine/util/prose';
+import { loadCatalog, loadPolicy } from '../load';
+import { EXIT, type Outcome } from '../outcome';
+import { jsonReport } from '../reporters/json';
+import { printable } from '../terminal';
+
+export interface LineageOptions {
+  from: string[];
+  policy?: string;
+  format: 'text' | 'json';
+}
+
+export async function runLineage({ from, policy, format }: LineageOptions): Promise<Outcome> {
+  // No setting changes lineage, but a script that passes one policy to every command should hear of a bad one.
+  await loadPolicy(policy);
+  const { catalog, malformed } = await loadCatalog(from);
+  const report = lineageReport(catalog);
+  return {
+    output: format === 'json' ? jsonReport({ malformed, ...report }) : lineageText(report),
+    exitCode: EXIT.ok,
+  };
+}
+
+function* lineageText({ edges, dependencies, dangling, assets }: LineageReport): Iterable<string> {
+  const byUrn = indexByUrn(assets);
+  const hop = ({ from, to }: LineageReport['dangling'][number]): string =>
+    printable(`${placeName(from, byUrn)} → ${placeName(to, byUrn)}`);
+
+  const totals = [
+    count(edges.length, 'column edge'),
+    count(dependencies.length, 'table-level link'),
+    count(dangling.length, 'dangling edge'),
+  ];
+  yield `${totals.join(', ')}.\n`;
+  if (edges.length > 0) yield '\nColumn edges\n';
+  for (const edge of edges)
+    yield `  ${hop(edge)}  [${printable([edge.kind, edge.expression].filter(Boolean).join(': '))}]\n`;
+  if (dependencies.length > 0) yield '\nTable-level links\n';
+  for (const dependency of dependencies) yield `  ${hop(dependency)}\n`;
+  if (dangling.length > 0) yield '\nDangling edges, which name a column that its schema lacks\n';
+  for (const edge of dangling) yield `  ${hop(edge)}\n`;
+}

@@ -1,0 +1,27 @@
+import { describeRank } from '@/engine/findings/rank';
+import { indexByUrn } from '@/engine/reports/place-name';
+import type { ScanReport } from '@/engine/reports/scan-report';
+import { printable } from '../terminal';
+import { headlineOf } from './headline';
+import { proofLines } from './proof-lines';
+
+const INDENT = ' '.repeat(10);
+
+export function scanText(report: ScanReport): string[] {
+  const assets = indexByUrn(report.assets);
+  const lines = [
+    headlineOf(report),
+    ...report.findings.flatMap((finding) => [
+      '',
+      `${finding.severity.toUpperCase().padEnd(INDENT.length)}${finding.title}`,
+      ...[
+        finding.summary,
+        ...proofLines(finding, assets).map((line) => `  ${line}`),
+        [finding.detector, finding.id, ...describeRank(finding.rank)].join(' · '),
+      ].map((line) => INDENT + line),
+    ]),
+    ...(report.notChecked.length > 0 ? ['', 'Not checked'] : []),
+    ...report.notChecked.map(({ detector, reason }) => `  ${detector}: ${reason}`),
+  ];
+  return lines.map((line) => `${printable(line)}\n`);
+}

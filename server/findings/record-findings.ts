@@ -1,0 +1,113 @@
+import { type ScanEvent, type TrackedFinding, type Transition, whenFound } from '@/engine/findings/lifecycle';
+import { SYSTEM } from '@/server/caller';
+import type { Transaction } from '@/server/db/database';
+import { dismissalOf, type ScannedFinding } from './stored-finding';
+
+const ROWS_PER_STATEMENT = 500;
+
+export interface ScanFindings {
+  findings: ScannedFinding[];
+  /** The earlier findings over whose assets their detector really ran. */
+  recheckedIds: string[];
+}
+
+interface Event {
+  findingId: string;
+  kind: ScanEvent;
+  note: string | null;
+}
+
+/** Moves every stored finding of a catalog on by one scan. */
+export async function recordFindings(
+  tx: Transaction,
+  scan: { id: number; catalogId: string },
+  { findings, recheckedIds }: ScanFindings,
+): Promise<void> {
+  const { catalogId } = scan;
+  const rows = await tx.finding.findMany({
+    where: { catalogId },
+    select: {
+      id: true,
+      aliasIds: true,
+      status: true,
+      accepted: true,
+      severity: true,
+      columns: true,
+      dismissal: true,
+    },
+  });
+  const unclaimed = new Map(rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row) }]));
+  const idByAlias = new Map(rows.flatMap(({ id, aliasIds }) => aliasIds.map((alias) => [alias, id])));
+  const foundIds = new Set(findings.map(({ id }) => id));
+  const events: Event[] = [];
+
+  /** An asset's URN changes when an alias appears or goes, and its findings keep their history. */
+  const claim = async ({ id, aliasIds }: ScannedFinding): Promise<TrackedFinding | undefined> => {
+    const candidates = [id, ...aliasIds].flatMap((name) => [name, idByAlias.get(name) ?? name]);
+    const storedId = candidates.find((name) => unclaimed.has(name) && (name === id || !foundIds.has(name)));
+    if (storedId === undefined) return undefined;
+    const tracked = unclaimed.get(storedId);
+    unclaimed.delete(storedId);
+    if (storedId !== id) await tx.finding.updateMany({ where: { catalogId, id: storedId }, data: { id } });
+    return tracked;
+  };
+
+  const updates: (ScannedFinding & Transition)[] = [];
+  for (const found of findings) {
+    const transition = whenFound(await claim(found), found);
+    if (transition.event) events.push({ findingId: found.id, kind: transition.event, note: transition.note });
+    updates.push({ ...found, ...transition });
+  }
+  for (const batch of batchesOf(updates)) await upsertFindings(tx, scan, batch);
+
+  const rechecked = new Set(recheckedIds);
+  const resolved = [...unclaimed.values()]
+    .filter(({ id, status }) => status !== 'resolved' && rechecked.has(id))
+    .map(({ id }) => id);
+  for (const ids of batchesOf(resolved)) {
+    // The dismissal stays, so that a finding which flickers does not return to the inbox.
+    await tx.finding.updateMany({
+      where: { catalogId, id: { in: ids } },
+      data: { status: 'resolved', accepted: false },
+    });
+  }
+  for (const findingId of resolved) events.push({ findingId, kind: 'resolved', note: null });
+
+  for (const batch of batchesOf(events)) {
+    await tx.findingEvent.createMany({
+      data: batch.map((event) => ({ ...event, catalogId, scanId: scan.id, actor: SYSTEM.name })),
+    });
+  }
+}
+
+/** One statement for many rows, since Prisma has no bulk upsert. */
+async function upsertFindings(
+  tx: Transaction,
+  scan: { id: number; catalogId: string },
+  batch: (ScannedFinding & Transition)[],
+): Promise<void> {
+  const rows = JSON.stringify(
+    batch.map((row) => ({
+      ...row,
+      catalogId: scan.catalogId,
+      lastSeenScanId: scan.id,
+      firstSeenAt: new Date(),
+    })),
+  );
+  await tx.$executeRaw`
+    INSERT INTO "Finding" SELECT * FROM jsonb_populate_recordset(NULL::"Finding", ${rows}::jsonb)
+    ON CONFLICT ("catalogId", id) DO UPDATE SET
+      "aliasIds" = excluded."aliasIds", severity = excluded.severity, score = excluded.score,
+      asset = excluded.asset, columns = excluded.columns, subjects = excluded.subjects, assets = excluded.assets,
+      platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
+      owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
+      detail = excluded.detail, status = excluded.status, accepted = excluded.accepted,
+      "lastSeenScanId" = excluded."lastSeenScanId",
+      dismissal = CASE WHEN excluded.status = 'dismissed' THEN "Finding".dismissal END,
+      "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;
+}
+
+function* batchesOf<Item>(items: readonly Item[]): Iterable<Item[]> {
+  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT)
+    yield items.slice(start, start + ROWS_PER_STATEMENT);
+}

@@ -1,0 +1,92 @@
+import { LineamentError } from '@/engine/errors';
+import { type Actor, type Caller, SYSTEM } from '@/server/caller';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import type { Db, Transaction } from '@/server/db/database';
+import { type EventKind, Prisma } from '@/server/db/generated/client';
+
+interface Selection {
+  catalogId: string;
+  ids: string[];
+}
+
+interface Change {
+  catalogId: string;
+  set: Prisma.Sql;
+  where: Prisma.Sql;
+  event: EventKind;
+  note?: string;
+}
+
+const IS_UNDECIDED = Prisma.sql`status IN ('open', 'regressed')`;
+const FORGET_DISMISSAL = Prisma.sql`dismissal = NULL, "dismissedUntil" = NULL`;
+
+// Each of these returns how many findings changed, so a repeated click is harmless.
+
+export async function dismissFindings(
+  caller: Caller,
+  { catalogId, ids, reason, until }: Selection & { reason: string; until: Date | null },
+): Promise<number> {
+  if (until && until <= new Date())
+    throw new LineamentError('bad-input', 'A dismissal must expire in the future.');
+  const decision = JSON.stringify({ reason, by: caller.actor.name, at: new Date() });
+  return decide(caller, {
+    catalogId,
+    set: Prisma.sql`status = 'dismissed', accepted = false, "dismissedUntil" = ${until?.toISOString() ?? null}::timestamptz,
+      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'columns', columns)`,
+    where: Prisma.sql`${IS_UNDECIDED} AND id = ANY(${ids})`,
+    event: 'dismissed',
+    note: reason,
+  });
+}
+
+/** Brings dismissed or accepted findings back to the inbox. */
+export function reopenFindings(caller: Caller, { catalogId, ids }: Selection): Promise<number> {
+  return decide(caller, {
+    catalogId,
+    set: Prisma.sql`status = 'open', accepted = false, ${FORGET_DISMISSAL}`,
+    where: Prisma.sql`(status = 'dismissed' OR accepted) AND id = ANY(${ids})`,
+    event: 'reopened',
+  });
+}
+
+/** Moves findings to the backlog: the given ones, or all that are undecided. */
+export function acceptFindings(
+  caller: Caller,
+  { catalogId, ids }: { catalogId: string; ids: string[] | null },
+): Promise<number> {
+  return decide(caller, {
+    catalogId,
+    set: Prisma.sql`accepted = true`,
+    where: Prisma.sql`${IS_UNDECIDED} AND NOT accepted ${ids ? Prisma.sql`AND id = ANY(${ids})` : Prisma.empty}`,
+    event: 'accepted',
+  });
+}
+
+/** Called before findings are read or rescanned, so a dismissal ends on time without a timer. */
+export async function expireDismissals(db: Db | Transaction, catalogId: string): Promise<void> {
+  await applyChange(db, SYSTEM, {
+    catalogId,
+    set: Prisma.sql`status = CASE WHEN status = 'dismissed' THEN 'open' ELSE status END, ${FORGET_DISMISSAL}`,
+    where: Prisma.sql`"dismissedUntil" <= ${new Date().toISOString()}::timestamptz`,
+    event: 'expired',
+  });
+}
+
+function decide({ db, actor }: Caller, change: Change): Promise<number> {
+  return db.$transaction(async (tx) => {
+    await lockCatalog(tx, change.catalogId);
+    return applyChange(tx, actor, change);
+  });
+}
+
+/** The change and its history are one statement, so neither happens without the other. */
+function applyChange(
+  db: Db | Transaction,
+  actor: Actor,
+  { catalogId, set, where, event, note }: Change,
+): Promise<number> {
+  return db.$executeRaw`
+    WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} RETURNING id)
+    INSERT INTO "FindingEvent" ("catalogId", "findingId", kind, actor, note)
+    SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, ${note ?? null} FROM changed`;
+}

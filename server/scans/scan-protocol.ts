@@ -1,0 +1,39 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Catalog } from '@/engine/catalog/types';
+import type { ErrorCode } from '@/engine/errors';
+import type { LineageCoverage } from '@/engine/graph/lineage-coverage';
+import type { Policy } from '@/engine/policy/policy';
+import type { StoredBlob } from '@/server/blobs/blob-store';
+import type { ScanFindings } from '@/server/findings/record-findings';
+import type { ScannedFinding } from '@/server/findings/stored-finding';
+import type { Connection } from '@/server/sources/datahub/client';
+import type { Malformed } from '@/server/sources/read-sources';
+import type { Progress } from '@/server/sources/source';
+
+// What the console and its scan thread say to each other. The thread never touches the database.
+
+export interface ScanOrder {
+  source: { connection: Connection } | { files: StoredBlob[] };
+  baseline: StoredBlob | null;
+  earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects'>[];
+  policy: Policy;
+}
+
+/** Stored with the scan. Released data must keep opening, so only add optional fields. */
+export interface ScanSummary {
+  size: Catalog['size'];
+  assets: number;
+  coverage: LineageCoverage;
+  malformed: Malformed;
+  notChecked: { detector: string; reason: string; count: number; examples: AssetSummary[] }[];
+}
+
+export interface ScanProduct extends ScanFindings {
+  summary: ScanSummary;
+  snapshot: Uint8Array[];
+}
+
+export type ScanMessage =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'done'; product: ScanProduct }
+  | { type: 'refused'; code: ErrorCode; message: string };

@@ -1,0 +1,63 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { createSummarizer } from '@/engine/catalog/asset-summary';
+import { buildCatalog } from '@/engine/catalog/build-catalog';
+import { LineamentError } from '@/engine/errors';
+import { scan } from '@/engine/findings/scan';
+import { lineageCoverage } from '@/engine/graph/lineage-coverage';
+import { blobSource, packSnapshot, unpackSnapshot } from '@/server/blobs/snapshot';
+import { storableCopy } from '@/server/db/storable';
+import { toScannedFinding } from '@/server/findings/stored-finding';
+import { dataHubSource } from '@/server/sources/datahub/datahub-source';
+import { readSources } from '@/server/sources/read-sources';
+import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
+
+const READING_SHARE = 0.8;
+const MOST_EXAMPLES = 25;
+
+const send = (message: ScanMessage): void => parentPort?.postMessage(message);
+const report = (label: string, fraction: number): void =>
+  send({ type: 'progress', progress: { label, fraction } });
+
+async function carryOut({ source, baseline, earlier, policy }: ScanOrder): Promise<ScanProduct> {
+  const sources = 'files' in source ? source.files.map(blobSource) : [dataHubSource(source.connection)];
+  const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
+    report(label, fraction * READING_SHARE),
+  );
+
+  report('Resolving lineage', READING_SHARE);
+  const catalog = buildCatalog(store);
+  const before = baseline && buildCatalog(await unpackSnapshot(baseline));
+
+  report('Running the detectors', 0.9);
+  const { findings, notChecked, wasChecked } = scan({ catalog, policy, baseline: before, earlier });
+  const summarize = createSummarizer(catalog);
+  return {
+    findings: findings.map((finding) => storableCopy(toScannedFinding(finding, catalog, summarize))),
+    recheckedIds: earlier
+      .filter(({ detector, subjects }) => subjects.every((urn) => wasChecked(detector, urn)))
+      .map(({ id }) => id),
+    summary: storableCopy({
+      size: catalog.size,
+      assets: catalog.assets.filter(({ presence }) => presence === 'live').length,
+      coverage: lineageCoverage(catalog),
+      malformed,
+      notChecked: notChecked.map(({ detector, reason, assets }) => ({
+        detector,
+        reason,
+        count: assets.length,
+        examples: assets
+          .slice(0, MOST_EXAMPLES)
+          .flatMap((urn) => catalog.byUrn.get(urn) ?? [])
+          .map(summarize),
+      })),
+    }),
+    snapshot: packSnapshot(store),
+  };
+}
+
+try {
+  send({ type: 'done', product: await carryOut(workerData) });
+} catch (error) {
+  if (!(error instanceof LineamentError)) throw error;
+  send({ type: 'refused', code: error.code, message: error.message });
+}

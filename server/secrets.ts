@@ -1,0 +1,49 @@
+import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { LineamentError } from '@/engine/errors';
+
+export interface Secrets {
+  /** `boundTo` is the address that the secret is for. It will not open for any other. */
+  seal(secret: string, boundTo: string): string;
+  open(sealed: string, boundTo: string): string;
+}
+
+const CIPHER = 'aes-256-gcm';
+
+/** Encrypts stored tokens with the given passphrase, or with a key that is kept in the data folder. */
+export function createSecrets(home: string, passphrase: string | undefined): Secrets {
+  const key = createHash('sha256')
+    .update(passphrase || keyFileIn(home))
+    .digest();
+  return {
+    seal(secret, boundTo) {
+      const nonce = randomBytes(12);
+      const cipher = createCipheriv(CIPHER, key, nonce).setAAD(Buffer.from(boundTo));
+      const body = Buffer.concat([cipher.update(secret), cipher.final()]);
+      return ['v1', ...[nonce, cipher.getAuthTag(), body].map((part) => part.toString('base64url'))].join(
+        '.',
+      );
+    },
+    open(sealed, boundTo) {
+      const part = (index: number): Buffer => Buffer.from(sealed.split('.')[index] ?? '', 'base64url');
+      try {
+        const decipher = createDecipheriv(CIPHER, key, part(1))
+          .setAAD(Buffer.from(boundTo))
+          .setAuthTag(part(2));
+        return Buffer.concat([decipher.update(part(3)), decipher.final()]).toString();
+      } catch {
+        throw new LineamentError(
+          'bad-token',
+          "The stored token cannot be decrypted with this console's key. Enter it again in the catalog's settings.",
+        );
+      }
+    },
+  };
+}
+
+function keyFileIn(home: string): string {
+  const path = join(home, 'secret.key');
+  if (!existsSync(path)) writeFileSync(path, randomBytes(32).toString('base64url'), { mode: 0o600 });
+  return readFileSync(path, 'utf8').trim();
+}

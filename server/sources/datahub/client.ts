@@ -1,0 +1,148 @@
+import { ClientError, GraphQLClient } from 'graphql-request';
+import * as z from 'zod';
+import { LineamentError } from '@/engine/errors';
+import { candidateBases, normalizeAddress, webAddressOf } from './address';
+import { OPERATIONS } from './operations';
+import { type Patience, parseJson, type Reply, Transport } from './transport';
+
+export interface Connection {
+  url: string;
+  token?: string | null;
+  patience?: Partial<Patience>;
+}
+
+// The frontend serves a `/config` of its own, which has no `noCode`.
+const configSchema = z.object({
+  noCode: z.unknown().refine(Boolean),
+  versions: z.record(z.string(), z.object({ version: z.string().nullish() })).nullish(),
+});
+const pageSchema = z.object({
+  scrollId: z.string().nullish(),
+  totalCount: z.number().nullish(),
+  entities: z.array(z.unknown()),
+});
+const whoAmISchema = z.object({ me: z.object({ corpUser: z.object({ username: z.string() }) }) });
+
+export type Page = z.output<typeof pageSchema>;
+
+export interface ScrollRequest {
+  entities: readonly string[];
+  aspects: readonly string[];
+  count: number;
+  scrollId?: string | null;
+}
+
+export class DataHubClient {
+  private constructor(
+    private readonly transport: Transport,
+    /** Where GMS answers, directly or through the frontend. */
+    readonly base: string,
+    /** Null when no `/config` answered: a gateway may hide it, so that alone is no failure. */
+    readonly server: { version: string | null } | null,
+  ) {}
+
+  /** Finds GMS behind a GMS, frontend or Cloud address. */
+  static async connect({ url, token, patience }: Connection): Promise<DataHubClient> {
+    const transport = new Transport(token, patience);
+    const address = normalizeAddress(url);
+    for (const base of candidateBases(address)) {
+      const reply = await transport.send(`${base}/config`, undefined, {
+        attempts: Math.min(3, patience?.attempts ?? 3),
+      });
+      const config = configSchema.safeParse(parseJson(reply.text));
+      if (reply.status === 200 && config.success) {
+        return new DataHubClient(transport, base, {
+          version: config.data.versions?.['acryldata/datahub']?.version ?? null,
+        });
+      }
+    }
+    return new DataHubClient(transport, address, null);
+  }
+
+  get webAddress(): string | null {
+    return webAddressOf(this.base);
+  }
+
+  async scroll({ entities, aspects, count, scrollId }: ScrollRequest): Promise<Page> {
+    // Soft-deleted entities are wanted: lineage that still names one is broken.
+    const query = new URLSearchParams({ count: String(count), includeSoftDelete: 'true', skipCache: 'true' });
+    if (scrollId) query.set('scrollId', scrollId);
+    const reply = await this.transport.send(
+      `${this.base}/openapi/v3/entity/scroll?${query}`,
+      JSON.stringify({ entities, aspects }),
+    );
+    this.refuseFailure(reply, `read ${entities.join(', ')}`);
+    const page = pageSchema.safeParse(parseJson(reply.text));
+    if (!page.success) throw this.notDataHub('its reply is not a page of entities');
+    return page.data;
+  }
+
+  /** One aspect of each entity. Unknown URNs are left out. */
+  async batchGet(entityType: string, urns: readonly string[], aspect: string): Promise<unknown[]> {
+    const body = JSON.stringify(urns.map((urn) => ({ urn, [aspect]: {} })));
+    const reply = await this.transport.send(`${this.base}/openapi/v3/entity/${entityType}/batchGet`, body);
+    this.refuseFailure(reply, `read ${entityType}`);
+    const entities = parseJson(reply.text);
+    if (!Array.isArray(entities)) throw this.notDataHub('its reply is not a list of entities');
+    return entities;
+  }
+
+  /** The user behind the token. `/config` needs no token, so it cannot test one. */
+  async whoAmI(): Promise<string> {
+    const graphql = new GraphQLClient(`${this.base}/api/graphql`, {
+      fetch: async (url, init) => {
+        const reply = await this.transport.send(String(url), String(init?.body));
+        this.refuseFailure(reply, 'use the GraphQL API');
+        if (parseJson(reply.text) === undefined) throw this.notDataHub('its reply is not GraphQL');
+        return new Response(reply.text, { headers: { 'content-type': 'application/json' } });
+      },
+    });
+    const data = await graphql.request(OPERATIONS.whoAmI).catch((error: unknown) => {
+      if (error instanceof LineamentError) throw error;
+      // GraphQL reports its failures with HTTP 200.
+      const failure = error instanceof ClientError ? error.response.errors?.[0] : undefined;
+      if (!failure) throw this.notDataHub('its reply is not GraphQL');
+      const code = failure.extensions?.code === 403 ? 'missing-privilege' : 'unreachable';
+      throw new LineamentError(
+        code,
+        `DataHub would not say whose token this is: ${this.transport.redact(failure.message)}`,
+      );
+    });
+    const parsed = whoAmISchema.safeParse(data);
+    if (!parsed.success) throw this.notDataHub('its GraphQL API knows no current user');
+    return parsed.data.me.corpUser.username;
+  }
+
+  private refuseFailure(reply: Reply, action: string): void {
+    if (reply.status === 200) return;
+    const words = this.transport.describeReply(reply);
+    if (reply.status === 401) {
+      throw new LineamentError(
+        'bad-token',
+        this.transport.hasToken
+          ? 'DataHub refused the token (HTTP 401). It is mistyped, expired or revoked.'
+          : 'DataHub needs an access token (HTTP 401), and none was given.',
+      );
+    }
+    if (reply.status === 403) {
+      throw new LineamentError(
+        'missing-privilege',
+        `The token lacks the privilege to ${action}: ${words}. Give its user the Reader role, or the Get Entity and Search privileges on everything.`,
+      );
+    }
+    const target = reply.headers.get('location')?.split('?')[0];
+    if (target) throw this.notDataHub(`it redirects to ${this.transport.redact(target)}`);
+    if (!this.server) throw this.notDataHub(`it answers ${words}`);
+    throw new LineamentError(
+      'unreachable',
+      `DataHub would not ${action}: ${words}. Lineament needs DataHub 1.5 or later.`,
+    );
+  }
+
+  private notDataHub(cause: string): LineamentError {
+    return new LineamentError(
+      'wrong-url',
+      `${this.base} does not answer as DataHub: ${cause}. Give the URL of GMS (often port 8080) or of the frontend (often port 9002).`,
+    );
+  }
+}

@@ -1,0 +1,142 @@
+import { keyAspectOf } from '@/engine/aspects/key-aspect';
+import { MalformedRecord } from '@/engine/aspects/malformed-record';
+import { applyRecord } from '@/engine/aspects/records';
+import { ASPECT_NAMES } from '@/engine/aspects/schemas';
+import { LineamentError } from '@/engine/errors';
+import { isRecord } from '@/engine/util/collections';
+import { formatNumber } from '@/engine/util/prose';
+import type { ReadContext, Source } from '../source';
+import { type Connection, DataHubClient } from './client';
+
+export interface Scroll {
+  label: string;
+  entities: readonly string[];
+  aspects: readonly string[];
+  pageSize: number;
+  /** Its part of the progress bar. */
+  share: number;
+}
+
+const RUNS_PER_REQUEST = 500;
+
+// DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
+export const SCROLLS: readonly Scroll[] = [
+  { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.65 },
+  {
+    label: 'jobs, charts and models',
+    entities: [
+      ...['dataFlow', 'dataJob', 'chart', 'dashboard'],
+      ...['mlFeature', 'mlPrimaryKey', 'mlFeatureTable', 'mlModel', 'mlModelGroup', 'mlModelDeployment'],
+    ],
+    aspects: ASPECT_NAMES,
+    pageSize: 500,
+    share: 0.2,
+  },
+  {
+    label: 'owners, labels and containers',
+    entities: [
+      'corpuser',
+      'corpGroup',
+      'tag',
+      'glossaryTerm',
+      'glossaryNode',
+      'domain',
+      'container',
+      'structuredProperty',
+    ],
+    aspects: ASPECT_NAMES,
+    pageSize: 2000,
+    share: 0.05,
+  },
+  {
+    label: 'column labels',
+    entities: ['schemaField'],
+    aspects: ['status', 'globalTags', 'glossaryTerms', 'documentation'],
+    pageSize: 5000,
+    share: 0.1,
+  },
+];
+
+export function dataHubSource(connection: Connection): Source {
+  return {
+    name: connection.url,
+    async read(context) {
+      context.onProgress({ label: 'Connecting to DataHub', fraction: 0 });
+      await readDataHub(await DataHubClient.connect(connection), context);
+    },
+  };
+}
+
+/** Reads every scroll to its end, or only `mostPages` of each. Returns whether that was everything. */
+export async function readDataHub(
+  client: DataHubClient,
+  context: ReadContext,
+  mostPages = Infinity,
+): Promise<boolean> {
+  let isWhole = true;
+  let finished = 0;
+  for (const scroll of SCROLLS) {
+    const report = (done: number, total: number): void =>
+      context.onProgress({
+        label: `Reading ${scroll.label} (${formatNumber(done)} of ${formatNumber(total)})`,
+        fraction: finished + (total === 0 ? 0 : (scroll.share * done) / total),
+      });
+    if (!(await readScroll(client, scroll, context, report, mostPages))) isWhole = false;
+    finished += scroll.share;
+  }
+  await readTrainingRuns(client, context);
+  return isWhole;
+}
+
+async function readScroll(
+  client: DataHubClient,
+  { entities, aspects, pageSize }: Scroll,
+  context: ReadContext,
+  report: (done: number, total: number) => void,
+  mostPages: number,
+): Promise<boolean> {
+  // An entity with none of the requested aspects is dropped from its page; every entity has its key.
+  const request = { entities, aspects: [...entities.map(keyAspectOf), ...aspects], count: pageSize };
+  const cursors = new Set<string>();
+  let scrollId: string | undefined;
+  let done = 0;
+  while (cursors.size < mostPages) {
+    const page = await client.scroll({ ...request, scrollId });
+    applyEntities(page.entities, context);
+    done += page.entities.length;
+    report(done, Math.max(done, page.totalCount ?? 0));
+    // A short or empty page is not the end. Only a missing cursor is.
+    if (!page.scrollId) return true;
+    if (cursors.has(page.scrollId)) {
+      throw new LineamentError(
+        'unreachable',
+        'DataHub sent the same page twice, so the read would never end.',
+      );
+    }
+    scrollId = page.scrollId;
+    cursors.add(scrollId);
+  }
+  return false;
+}
+
+/** A catalog can hold millions of runs, so only those that trained a model are fetched. */
+async function readTrainingRuns(client: DataHubClient, context: ReadContext): Promise<void> {
+  const runs = [...context.store.entities.values()]
+    .flatMap((aspects) => aspects.mlModelProperties?.trainingJobs ?? [])
+    .filter((urn) => urn.startsWith('urn:li:dataProcessInstance:'));
+  for (let start = 0; start < runs.length; start += RUNS_PER_REQUEST) {
+    const urns = runs.slice(start, start + RUNS_PER_REQUEST);
+    applyEntities(await client.batchGet('dataProcessInstance', urns, 'dataProcessInstanceInput'), context);
+  }
+}
+
+function applyEntities(entities: unknown[], { store, onMalformed }: ReadContext): void {
+  for (const entity of entities) {
+    try {
+      applyRecord(store, entity);
+    } catch (error) {
+      if (!(error instanceof MalformedRecord)) throw error;
+      onMalformed({ where: isRecord(entity) ? String(entity.urn) : 'DataHub', reason: error.message });
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import { AspectStore } from '@/engine/aspects/store';
+import { buildCatalog } from '@/engine/catalog/build-catalog';
+import { type ErrorCode, LineamentError } from '@/engine/errors';
+import { describeCoverage, type LineageCoverage, lineageCoverage } from '@/engine/graph/lineage-coverage';
+import type { Progress } from '../source';
+import { type Connection, DataHubClient } from './client';
+import { readDataHub } from './datahub-source';
+
+const STEPS = ['address', 'token', 'privileges', 'lineage'] as const;
+
+export interface Check {
+  name: (typeof STEPS)[number] | 'file';
+  status: 'ok' | 'warning' | 'failed' | 'not-checked';
+  message: string;
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  /** The cause of the failure, for scripts. */
+  problem: ErrorCode | null;
+  checks: Check[];
+  coverage: LineageCoverage | null;
+  webAddress: string | null;
+}
+
+interface Options {
+  /** Judge lineage from the first page of each kind of entity, for a quick answer. */
+  sample?: boolean;
+  onProgress?: (progress: Progress) => void;
+}
+
+const STEP_AT_FAULT: Partial<Record<ErrorCode, Check['name']>> = {
+  'wrong-url': 'address',
+  'bad-token': 'token',
+  'missing-privilege': 'privileges',
+};
+
+/** Tells a wrong URL from a bad token from a missing privilege, then measures column lineage. */
+export async function diagnose(
+  connection: Connection,
+  { sample, onProgress = () => {} }: Options = {},
+): Promise<Diagnosis> {
+  const passed: Check[] = [];
+  const pass = (name: Check['name'], message: string): number => passed.push({ name, status: 'ok', message });
+  try {
+    const client = await DataHubClient.connect(connection);
+    const server = client.server ? `DataHub ${client.server.version ?? 'of an unknown version'}` : 'A server';
+    pass('address', `${server} answers at ${client.base}.`);
+    const user = await client.whoAmI();
+    pass('token', connection.token ? `The token belongs to ${user}.` : 'This DataHub asks for no token.');
+
+    const store = new AspectStore();
+    const isWhole = await readDataHub(
+      client,
+      { store, onProgress, onMalformed: () => {} },
+      sample ? 1 : Infinity,
+    );
+    pass('privileges', 'Datasets, jobs, charts, models, owners and labels can be read.');
+
+    const coverage = lineageCoverage(buildCatalog(store));
+    const checks = [...passed, coverageCheck(coverage, isWhole)];
+    return { ok: true, problem: null, checks, coverage, webAddress: client.webAddress };
+  } catch (error) {
+    if (!(error instanceof LineamentError)) throw error;
+    const failed = STEP_AT_FAULT[error.code] ?? STEPS[passed.length];
+    const checks = STEPS.map((name): Check => {
+      if (name === failed) return { name, status: 'failed', message: error.message };
+      return (
+        passed.find((check) => check.name === name) ?? {
+          name,
+          status: 'not-checked',
+          message: 'Not checked.',
+        }
+      );
+    });
+    return { ok: false, problem: error.code, checks, coverage: null, webAddress: null };
+  }
+}
+
+export function coverageCheck(coverage: LineageCoverage, isWhole = true): Check {
+  const isThin = coverage.withColumnLineage * 2 <= coverage.withUpstream;
+  const message = [
+    describeCoverage(coverage),
+    isWhole ? '' : 'That is from a sample; a scan reads everything.',
+    isThin ? 'Labels can be followed only where it exists.' : '',
+  ];
+  return { name: 'lineage', status: isThin ? 'warning' : 'ok', message: message.filter(Boolean).join(' ') };
+}

@@ -1,0 +1,136 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LineamentError } from '@/engine/errors';
+import { isRecord } from '@/engine/util/collections';
+import { truncate } from '@/engine/util/prose';
+
+export interface Patience {
+  timeoutMs: number;
+  attempts: number;
+  /** The first wait between attempts. It doubles each time. */
+  backoffMs: number;
+  /** The longest `Retry-After` that is waited out. A longer one fails the read. */
+  longestWaitMs: number;
+}
+
+/** DataHub gives up on a request after 55 seconds, so its own error arrives before our time-out. */
+export const DEFAULT_PATIENCE: Patience = {
+  timeoutMs: 60_000,
+  attempts: 5,
+  backoffMs: 500,
+  longestWaitMs: 300_000,
+};
+
+const RETRYABLE = new Set([408, 429, 500, 502, 503, 504]);
+
+export interface Reply {
+  status: number;
+  headers: Headers;
+  text: string;
+}
+
+/** HTTP to one DataHub: the token, time-outs and retries. Only reads go through it, so retrying is safe. */
+export class Transport {
+  readonly hasToken: boolean;
+  private readonly patience: Patience;
+  // A true private field, so that no log or inspection of this object shows it.
+  readonly #token: string;
+
+  constructor(token: string | null | undefined, patience: Partial<Patience> = {}) {
+    this.#token = token?.trim().replace(/^Bearer\s+/i, '') ?? '';
+    // fetch would refuse such a header with an error that quotes it.
+    if (/[^\x21-\x7e]/.test(this.#token)) {
+      throw new LineamentError(
+        'bad-token',
+        'The token holds a space or another character that no token has. Copy it again.',
+      );
+    }
+    this.hasToken = this.#token !== '';
+    this.patience = { ...DEFAULT_PATIENCE, ...patience };
+  }
+
+  /** Returns any reply that retrying would not change. */
+  async send(url: string, body?: string, { attempts = this.patience.attempts } = {}): Promise<Reply> {
+    const { origin } = new URL(url);
+    for (let attempt = 1; ; attempt++) {
+      const outcome = await this.sendOnce(url, body).catch((error: unknown) => this.describeFailure(error));
+      if (typeof outcome !== 'string' && !RETRYABLE.has(outcome.status)) return outcome;
+
+      const cause = typeof outcome === 'string' ? outcome : this.describeReply(outcome);
+      if (attempt >= attempts) {
+        throw new LineamentError(
+          'unreachable',
+          `Could not read from ${origin}: ${cause}${attempts > 1 ? ` (tried ${attempts} times)` : ''}.`,
+        );
+      }
+      const asked = typeof outcome === 'string' ? null : retryAfterMs(outcome.headers);
+      if (asked !== null && asked > this.patience.longestWaitMs) {
+        throw new LineamentError(
+          'unreachable',
+          `${origin} asks to wait ${Math.ceil(asked / 1000)} seconds: ${cause}.`,
+        );
+      }
+      await sleep(asked ?? this.patience.backoffMs * 2 ** (attempt - 1));
+    }
+  }
+
+  /** "HTTP 403 (the server's own words)". A proxy may echo the request, so the token is cut out. */
+  describeReply({ status, text }: Reply): string {
+    const body = parseJson(text);
+    const words = isRecord(body) ? (body.error ?? body.message) : undefined;
+    return typeof words === 'string'
+      ? `HTTP ${status} (${truncate(this.redact(words), 300)})`
+      : `HTTP ${status}`;
+  }
+
+  redact(text: string): string {
+    return this.hasToken ? text.replaceAll(this.#token, '[token]') : text;
+  }
+
+  private async sendOnce(url: string, body: string | undefined): Promise<Reply> {
+    const response = await fetch(url, {
+      method: body === undefined ? 'GET' : 'POST',
+      body,
+      headers: {
+        accept: 'application/json',
+        ...(body !== undefined && { 'content-type': 'application/json' }),
+        ...(this.hasToken && { authorization: `Bearer ${this.#token}` }),
+      },
+      // The token goes only where the user sent it.
+      redirect: 'manual',
+      signal: AbortSignal.timeout(this.patience.timeoutMs),
+    });
+    return { status: response.status, headers: response.headers, text: await response.text() };
+  }
+
+  private describeFailure(error: unknown): string {
+    const { name, message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    if (name === 'TimeoutError' || name === 'AbortError')
+      return `no answer within ${this.patience.timeoutMs / 1000} seconds`;
+    return NETWORK_CAUSES.get(cause?.code ?? '') ?? this.redact(cause?.message || message);
+  }
+}
+
+const NETWORK_CAUSES = new Map([
+  ['ECONNREFUSED', 'nothing is listening at that address'],
+  ['ENOTFOUND', 'its host name is not known'],
+  ['EAI_AGAIN', 'its host name could not be looked up'],
+  ['ECONNRESET', 'the connection was cut'],
+  ['UND_ERR_SOCKET', 'the connection was cut'],
+  ['ERR_SSL_WRONG_VERSION_NUMBER', 'it does not speak HTTPS; try http://'],
+]);
+
+/** `Retry-After` is a number of seconds or a date. */
+function retryAfterMs(headers: Headers): number | null {
+  const value = headers.get('retry-after');
+  if (!value) return null;
+  const wait = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(wait) ? null : Math.max(0, wait);
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,86 @@
+import { isUtf8 } from 'node:buffer';
+import { MalformedRecord } from '@/engine/aspects/malformed-record';
+import { applyRecord, looksLikeRecord } from '@/engine/aspects/records';
+import { LineamentError } from '@/engine/errors';
+import { isRecord } from '@/engine/util/collections';
+import type { Problem, ReadContext, Source } from '../source';
+import { type Chunks, toUtf8 } from './decode';
+import { RecordSplitter } from './record-splitter';
+import { UnreadableFile } from './unreadable-file';
+
+export interface ExportFile {
+  name: string;
+  /** How many bytes `open` yields. */
+  size: number;
+  open(): Chunks;
+}
+
+export function exportSource(file: ExportFile): Source {
+  return {
+    name: file.name,
+    async read(context) {
+      try {
+        await readRecords(file, context);
+      } catch (error) {
+        if (error instanceof UnreadableFile)
+          throw new LineamentError('bad-input', `${file.name} ${error.message}.`);
+        throw error;
+      }
+    },
+  };
+}
+
+async function readRecords(file: ExportFile, { store, onProgress, onMalformed }: ReadContext): Promise<void> {
+  let applied = 0;
+  let first: { value: unknown; problem: Problem } | undefined;
+
+  const splitter = new RecordSplitter((bytes, line) => {
+    let value: unknown;
+    try {
+      value = parseRecord(bytes);
+      applyRecord(store, value);
+      applied++;
+    } catch (error) {
+      if (!(error instanceof MalformedRecord)) throw error;
+      const problem = { where: `${file.name}, line ${line}`, reason: error.message };
+      first ??= { value, problem };
+      onMalformed(problem);
+    }
+  });
+
+  async function* withProgress(): Chunks {
+    let done = 0;
+    for await (const chunk of file.open()) {
+      yield chunk;
+      done += chunk.length;
+      onProgress({ label: `Reading ${file.name}`, fraction: Math.min(1, done / file.size) });
+    }
+  }
+
+  for await (const chunk of toUtf8(withProgress())) splitter.write(chunk);
+  splitter.end();
+  if (applied === 0)
+    throw new UnreadableFile(
+      first ? whyForeign(first.value, first.problem) : 'is empty: it holds no records',
+    );
+}
+
+const windows1252 = new TextDecoder('windows-1252');
+
+function parseRecord(bytes: Buffer): unknown {
+  try {
+    // Bytes that are not UTF-8 come from a Windows editor's "ANSI"; replacing them would corrupt names.
+    return JSON.parse(isUtf8(bytes) ? bytes.toString() : windows1252.decode(bytes));
+  } catch {
+    throw new MalformedRecord('it is not valid JSON');
+  }
+}
+
+function whyForeign(value: unknown, { reason }: Problem): string {
+  if (isRecord(value) && isRecord(value.metadata) && 'dbt_schema_version' in value.metadata) {
+    return 'is a dbt artifact, not a DataHub export';
+  }
+  if (value === undefined || looksLikeRecord(value))
+    return `holds no record that can be read. In the first, ${reason}`;
+  return 'is not a DataHub export: it is JSON, but holds no MCE or MCP record';
+}

@@ -1,0 +1,25 @@
+import type { AspectStore } from '@/engine/aspects/store';
+
+export interface Progress {
+  label: string;
+  /** Between 0 and 1. */
+  fraction: number;
+}
+
+/** A record that was skipped, or something else that the reader worked around. */
+export interface Problem {
+  where: string;
+  reason: string;
+}
+
+export interface ReadContext {
+  store: AspectStore;
+  onProgress(progress: Progress): void;
+  onMalformed(problem: Problem): void;
+}
+
+/** Anything that yields aspects. It either reads everything or throws. */
+export interface Source {
+  name: string;
+  read(context: ReadContext): Promise<void>;
+}

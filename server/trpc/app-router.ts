@@ -1,0 +1,8 @@
+import { catalogsRouter } from './catalogs-router';
+import { findingsRouter } from './findings-router';
+import { graphRouter } from './graph-router';
+import { router } from './trpc';
+
+export const appRouter = router({ catalogs: catalogsRouter, findings: findingsRouter, graph: graphRouter });
+
+export type AppRouter = typeof appRouter;

@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { getAsset, lightProof, searchPlaces, traceLineage } from '@/server/graph/explore';
+import { text } from '@/server/input';
+import { inCatalog, procedure, router } from './trpc';
+
+const name = z.string().max(4000);
+const direction = z.enum(['upstream', 'downstream']);
+const lineageRequest = {
+  focus: z.object({ asset: name, column: name.nullable() }),
+  direction: direction.nullable().default(null),
+  expand: z
+    .array(z.object({ asset: name, direction }))
+    .max(500)
+    .default([]),
+  showUnconfirmed: z.boolean().default(false),
+};
+
+export const graphRouter = router({
+  search: procedure
+    .input(inCatalog.extend({ text: name }))
+    .query(({ ctx, input }) => searchPlaces(ctx, input)),
+  lineage: procedure
+    .input(inCatalog.extend(lineageRequest))
+    .query(({ ctx, input }) => traceLineage(ctx, input)),
+  proof: procedure
+    .input(inCatalog.extend({ id: text(100) }))
+    .query(({ ctx, input }) => lightProof(ctx, input)),
+  asset: procedure.input(inCatalog.extend({ urn: name })).query(({ ctx, input }) => getAsset(ctx, input)),
+});

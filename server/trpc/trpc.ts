@@ -1,0 +1,35 @@
+import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
+import * as z from 'zod';
+import { type ErrorCode, LineamentError } from '@/engine/errors';
+import type { Caller } from '@/server/caller';
+import { text } from '@/server/input';
+
+const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
+  'not-found': 'NOT_FOUND',
+  conflict: 'CONFLICT',
+};
+
+export const UNEXPECTED = 'Something went wrong in the console. Its log has the details.';
+
+const trpc = initTRPC.context<Caller>().create({
+  isDev: false,
+  errorFormatter: ({ shape, error }) =>
+    error.cause instanceof z.ZodError
+      ? { ...shape, message: error.cause.issues.map(({ message }) => message).join(' ') }
+      : shape,
+});
+
+/** Errors that the user can mend keep their message. Any other is logged and masked. */
+export const procedure = trpc.procedure.use(async ({ ctx, next, path }) => {
+  const result = await next();
+  if (result.ok || result.error.code !== 'INTERNAL_SERVER_ERROR') return result;
+  const { cause } = result.error;
+  if (cause instanceof LineamentError)
+    throw new TRPCError({ code: STATUS[cause.code] ?? 'BAD_REQUEST', message: cause.message });
+  ctx.log.error({ err: cause, path }, 'A request failed');
+  throw new TRPCError({ code: 'INTERNAL_SERVER_ERROR', message: UNEXPECTED });
+});
+
+export const { router } = trpc;
+
+export const inCatalog = z.object({ catalogId: text(100) });
