@@ -102,3 +102,9 @@ export function factsOf(urn: string): UrnFacts {
 function environmentIn(cluster: string | undefined): string | null {
   return cluster && /^(prod|dev|test|qa|uat|stg)$/i.test(cluster) ? cluster.toUpperCase() : null;
 }
+
+/** Where a qualified name splits into the schema or folder, and the table or file. */
+export function lastSeparatorIn(qualifiedName: string): number {
+  const slash = qualifiedName.lastIndexOf('/', qualifiedName.length - 2);
+  return slash === -1 ? qualifiedName.lastIndexOf('.') : slash;
+}

@@ -1,6 +1,5 @@
-import { factsOf } from '@/engine/aspects/urn';
+import { factsOf, lastSeparatorIn } from '@/engine/aspects/urn';
 import { groupBy, memoize, unique } from '@/engine/util/collections';
-import { lastSeparatorIn } from './describe-asset';
 import { platformName } from './platforms';
 import type { Asset, AssetKind, Catalog, Owner, Presence } from './types';
 
@@ -16,6 +15,8 @@ export interface AssetSummary {
   platforms: string[];
   /** Where it lives, with as much as it takes to tell it from others of the same name. */
   location: string;
+  /** The most telling part of `location`, for tight spaces. */
+  shortLocation: string;
   owners: string[];
 }
 
@@ -85,6 +86,7 @@ export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSumma
       presence: asset.presence,
       platforms: platformsOf(asset),
       location: [pathOf(asset).join(' / '), distinction].filter(Boolean).join(' · '),
+      shortLocation: distinction ?? pathOf(asset).at(-1) ?? '',
       owners: unique(answerableOwners(asset).map(({ name }) => name)),
     };
   });

@@ -1,6 +1,6 @@
 import { type Aspects, valueOfPrimitive } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
+import { entityTypeOf, factsOf, lastSeparatorIn } from '@/engine/aspects/urn';
 import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import type { Directory } from './directory';
 import type { Asset, AssetKind, Presence } from './types';
@@ -145,12 +145,6 @@ function propertiesOf(members: Aspects[], directory: Directory): Asset['properti
       values: (values ?? []).map(valueOfPrimitive).filter(isPresent),
     }));
   return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values]));
-}
-
-/** Where a qualified name splits into the schema or folder, and the table or file. */
-export function lastSeparatorIn(qualifiedName: string): number {
-  const slash = qualifiedName.lastIndexOf('/', qualifiedName.length - 2);
-  return slash === -1 ? qualifiedName.lastIndexOf('.') : slash;
 }
 
 function shortName(qualifiedName: string, kind: AssetKind): string {

@@ -114,7 +114,7 @@ function unownedGroup(
     title: `No owner for ${isOne ? mention(lead) : group}`,
     summary: isOne
       ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}. ${reliance}`
-      : `Nobody answers for ${group}: ${listOf(affected.map(({ name }) => name))}. ${reliance}`,
+      : `Nobody answers for ${listOf(affected.map(({ name }) => name))} ${home.phrase}. ${reliance}`,
     remedy:
       'Add an owner in DataHub. Jobs, charts and features also take the owner of their flow, dashboard or feature table.',
     asset: lead,

@@ -51,7 +51,9 @@ export const piiRegression: Detector = {
   },
 };
 
-function unlabelledData(root: Asset, trees: CopyTree[], catalog: Catalog, reader: ColumnReader): Draft {
+function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader: ColumnReader): Draft {
+  const isTelling = ({ kind }: CopyTree): number => Number(identifiesAlone(kind) || MOST_HARMFUL.has(kind));
+  const trees = found.toSorted((a, b) => isTelling(b) - isTelling(a));
   const shared = commonParts(root, trees);
   const { columns, affected } = shared;
   const others = unique(affected.map(({ asset }) => asset)).filter((asset) => asset !== root);

@@ -11,7 +11,7 @@ export interface Evidence {
 export interface Rank {
   /** Between 0 and 1. Severity sets the band; reach, tier and usage order findings within it. */
   score: number;
-  /** How many other assets depend on the places involved. */
+  /** How many other assets lie downstream of the places involved. */
   reach: number;
   /** How many of them are charts, dashboards or models. */
   consumers: number;

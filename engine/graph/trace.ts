@@ -4,9 +4,11 @@ import { type Trail, walk } from './walk';
 
 /** A column flows along its edges. A whole asset flows into everything that reads it. */
 export function traceDownstream(catalog: Catalog, starts: Iterable<Vertex>): Trail<Vertex> {
-  return walk(starts, (vertex) =>
-    (isColumn(vertex) ? catalog.edgesOutOf(vertex) : catalog.readersOf(vertex)).map(({ to }) => to),
-  );
+  return walk(starts, (vertex) => stepDownstream(catalog, vertex));
+}
+
+export function stepDownstream(catalog: Catalog, vertex: Vertex): Vertex[] {
+  return (isColumn(vertex) ? catalog.edgesOutOf(vertex) : catalog.readersOf(vertex)).map(({ to }) => to);
 }
 
 export function traceUpstream(catalog: Catalog, starts: Iterable<Vertex>): Trail<Vertex> {

@@ -60,7 +60,8 @@ export class ViewBuilder {
     const cards = [...this.cards].map(([asset, { lit, columns }]) => ({
       ...this.atlas.summarize(asset),
       lit,
-      rows: [...columns].sort((a, b) => a.id - b.id).map(this.atlas.rowOf),
+      // In the order in which they were lit, which keeps the links of parallel paths from crossing.
+      rows: [...columns].map(this.atlas.rowOf),
       columnCount: asset.columns.length,
       moreUpstream: this.hidden(asset, 'upstream').length,
       moreDownstream: this.hidden(asset, 'downstream').length,

@@ -1,0 +1,1 @@
+export { CatalogGate as default } from '@/components/catalogs/catalog-gate';

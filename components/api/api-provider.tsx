@@ -1,0 +1,40 @@
+import { MutationCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { type Notify, useNotify } from '@/components/ui/toast';
+import { api, explainError, isConnectionError, TRPCProvider } from './trpc';
+
+/** For a mutation whose form shows the error itself. */
+export const INLINE_ERROR = { meta: { isErrorInline: true } };
+
+function createQueryClient(notify: Notify): QueryClient {
+  const client: QueryClient = new QueryClient({
+    defaultOptions: {
+      // The console is on this machine, so it works while the browser believes that it is offline.
+      queries: {
+        staleTime: 10_000,
+        networkMode: 'always',
+        retry: (failures, error) => failures < 2 && isConnectionError(error),
+      },
+      mutations: { networkMode: 'always' },
+    },
+    mutationCache: new MutationCache({
+      onSuccess: () => client.invalidateQueries(),
+      onError(error, _variables, _result, mutation) {
+        if (!mutation.meta?.isErrorInline) notify({ text: explainError(error), isError: true });
+      },
+    }),
+  });
+  return client;
+}
+
+export function ApiProvider({ children }: { children: ReactNode }): ReactNode {
+  const notify = useNotify();
+  const [queryClient] = useState(() => createQueryClient(notify));
+  return (
+    <QueryClientProvider client={queryClient}>
+      <TRPCProvider trpcClient={api} queryClient={queryClient}>
+        {children}
+      </TRPCProvider>
+    </QueryClientProvider>
+  );
+}

@@ -1,0 +1,20 @@
+import { createTRPCClient, httpLink, TRPCClientError } from '@trpc/client';
+import { createTRPCContext } from '@trpc/tanstack-react-query';
+import { messageOf } from '@/engine/errors';
+import type { AppRouter } from '@/server/trpc/app-router';
+
+export const { TRPCProvider, useTRPC } = createTRPCContext<AppRouter>();
+
+export const api = createTRPCClient<AppRouter>({
+  links: [httpLink({ url: '/api/trpc', methodOverride: 'POST' })],
+});
+
+export const NO_ANSWER = 'The console is not answering. Is it still running?';
+
+export function isConnectionError(error: unknown): boolean {
+  return error instanceof TRPCClientError && !error.data;
+}
+
+export function explainError(error: unknown): string {
+  return isConnectionError(error) ? NO_ANSWER : messageOf(error);
+}

@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react';
+import { Chip } from '@/components/ui/chip';
+import { BOX_CLASS, Capped, Facts, Section } from '@/components/ui/section';
+import { factsOf } from '@/engine/aspects/urn';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { platformName } from '@/engine/catalog/platforms';
+import { capitalize, count, formatNumber } from '@/engine/util/prose';
+import type { AssetDetail } from '@/engine/views/asset-detail';
+import { AssetLink } from './asset-link';
+import { LabelChips } from './label-chips';
+
+export function AssetFacts({ asset }: { asset: AssetDetail }): ReactNode {
+  const aliases = asset.summary.aliases
+    .map(factsOf)
+    .map(({ platform, name }) => `${platformName(platform)} ${name}`);
+  return (
+    <Section title="About">
+      <Facts
+        facts={[
+          ['Owners', <Owners key="owners" asset={asset} />],
+          ['Labels', asset.labels.length > 0 && <LabelChips labels={asset.labels} />],
+          ['Type', asset.subtype ?? capitalize(asset.summary.kind)],
+          ['Domain', asset.domains.join(', ')],
+          ['Environment', asset.environment],
+          ['Usage', asset.usage !== null && count(asset.usage, 'recent use')],
+          ['Full name', asset.qualifiedName],
+          ['Also known as', aliases.join(', ')],
+          ...asset.properties.map(({ name, values }) => [name, values.join(', ')] as const),
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Owners({ asset: { owners, inheritedOwners } }: { asset: AssetDetail }): ReactNode {
+  const inherited = inheritedOwners.filter(({ urn }) => !owners.some((owner) => owner.urn === urn));
+  if (owners.length + inherited.length === 0) return <Chip tone="medium">Nobody</Chip>;
+  return (
+    <span className="flex flex-wrap gap-1">
+      {[...owners, ...inherited].map((owner) => {
+        const isGone = owner.standing === 'removed' || owner.standing === 'suspended';
+        return (
+          <Chip key={owner.urn} tone={isGone ? 'medium' : 'neutral'}>
+            {owner.name}
+            {inherited.includes(owner) && ' (inherited)'}
+            {isGone && ` (${owner.standing})`}
+          </Chip>
+        );
+      })}
+    </span>
+  );
+}
+
+export function Neighbours({ title, assets }: { title: string; assets: readonly AssetSummary[] }): ReactNode {
+  return (
+    <Section title={`${title} (${formatNumber(assets.length)})`}>
+      {assets.length === 0 ? (
+        <p className="text-muted">The catalog records none.</p>
+      ) : (
+        <Capped items={assets} most={6}>
+          {(shown) => (
+            <ul className={BOX_CLASS}>
+              {shown.map((asset) => (
+                <li key={asset.urn} className="px-3 py-2">
+                  <AssetLink asset={asset} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </Capped>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,58 @@
+'use client';
+
+import { CircleAlert, ScanSearch } from 'lucide-react';
+import Link from 'next/link';
+import { useParams } from 'next/navigation';
+import { type ReactNode, useMemo } from 'react';
+import { NotFoundPage } from '@/components/shell/fallback-pages';
+import { PageBar, PageTitle } from '@/components/shell/page';
+import { CATALOGS_ROUTE, routesOf } from '@/components/shell/routes';
+import { buttonClass } from '@/components/ui/button';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { CatalogContext } from './catalog-context';
+import { RescanButton, ScanStatus } from './scan-status';
+import { isScanning, useCatalogs } from './use-catalogs';
+
+/** Shows a catalog's pages once it has been scanned, and its first scan until then. */
+export function CatalogGate({ children }: { children: ReactNode }): ReactNode {
+  const { catalogId } = useParams<{ catalogId: string }>();
+  const catalogs = useCatalogs();
+  const catalog = catalogs.data?.find(({ id }) => id === catalogId);
+  const open = useMemo(
+    () => catalog && { catalog, catalogId: catalog.id, routes: routesOf(catalog.id) },
+    [catalog],
+  );
+
+  if (!open) return <Loaded query={catalogs}>{() => <NotFoundPage />}</Loaded>;
+  if (!open.catalog.goodScan) return <FirstScan catalog={open.catalog} />;
+  return <CatalogContext value={open}>{children}</CatalogContext>;
+}
+
+function FirstScan({ catalog }: { catalog: CatalogView }): ReactNode {
+  const isBusy = isScanning(catalog);
+  const actions = (
+    <>
+      <RescanButton catalog={catalog} />
+      <Link href={CATALOGS_ROUTE} className={buttonClass()}>
+        Change its source
+      </Link>
+    </>
+  );
+  return (
+    <>
+      <PageBar>
+        <PageTitle>{catalog.name}</PageTitle>
+      </PageBar>
+      <EmptyState
+        icon={isBusy ? ScanSearch : CircleAlert}
+        title={isBusy ? 'Scanning for the first time' : 'This catalog has not been scanned'}
+        action={!isBusy && actions}
+      >
+        <div className="mt-2 text-left">
+          <ScanStatus catalog={catalog} />
+        </div>
+      </EmptyState>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { FileJson, FileUp, Plug, Settings2, Trash2 } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { routesOf } from '@/components/shell/routes';
+import { Button, IconButton } from '@/components/ui/button';
+import { TimeAgo } from '@/components/ui/time';
+import { count, listOf } from '@/engine/util/prose';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { ImportDialog } from './import-dialog';
+import { RescanButton, ScanStatus } from './scan-status';
+import { RemoveDialog, SettingsDialog } from './settings-dialog';
+import { isScanning } from './use-catalogs';
+
+const DIALOGS = { import: ImportDialog, settings: SettingsDialog, remove: RemoveDialog };
+
+export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
+  const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
+  const OpenDialog = dialog && DIALOGS[dialog];
+  const Icon = catalog.kind === 'datahub' ? Plug : FileJson;
+  const { goodScan } = catalog;
+  return (
+    <li className="space-y-3 p-4">
+      <div className="flex items-center gap-2">
+        <span className="mr-1 rounded-lg border bg-canvas p-2.5 text-muted">
+          <Icon className="size-4" />
+        </span>
+        <div className="min-w-0 flex-1">
+          <Link href={routesOf(catalog.id).overview} className="font-semibold hover:underline">
+            {catalog.name}
+          </Link>
+          <p className="truncate text-muted">{catalog.url ?? listOf(catalog.fileNames)}</p>
+          {goodScan && (
+            <p className="text-muted">
+              {count(goodScan.size.datasets, 'dataset')} · {count(goodScan.size.columns, 'column')} · scanned{' '}
+              <TimeAgo at={goodScan.at} />
+            </p>
+          )}
+        </div>
+        {catalog.kind === 'export' && (
+          <Button disabled={isScanning(catalog)} onClick={() => setDialog('import')}>
+            <FileUp /> Newer export
+          </Button>
+        )}
+        <RescanButton catalog={catalog} />
+        <IconButton label={`Settings of ${catalog.name}`} onClick={() => setDialog('settings')}>
+          <Settings2 />
+        </IconButton>
+        <IconButton label={`Remove ${catalog.name}`} onClick={() => setDialog('remove')}>
+          <Trash2 />
+        </IconButton>
+      </div>
+      <ScanStatus catalog={catalog} />
+      {OpenDialog && <OpenDialog catalog={catalog} onClose={() => setDialog(null)} />}
+    </li>
+  );
+}

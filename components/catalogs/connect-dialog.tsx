@@ -1,0 +1,85 @@
+import { useMutation } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { routesOf } from '@/components/shell/routes';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { DiagnosisList } from './diagnosis-list';
+
+export const WEB_ADDRESS_FIELD = {
+  label: 'DataHub web address',
+  type: 'url',
+  placeholder: 'http://localhost:9002',
+  hint: 'Optional. It adds “Open in DataHub” links to findings and assets.',
+};
+
+export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
+  const trpc = useTRPC();
+  const router = useRouter();
+  const [url, setUrl] = useState('');
+  const [token, setToken] = useState('');
+  const [name, setName] = useState('DataHub');
+  const [typedWebUrl, setWebUrl] = useState<string | null>(null);
+  const test = useMutation(trpc.catalogs.test.mutationOptions(INLINE_ERROR));
+  const connect = useMutation(
+    trpc.catalogs.connect.mutationOptions({
+      ...INLINE_ERROR,
+      onSuccess: (id) => router.push(routesOf(id).overview),
+    }),
+  );
+
+  // A verdict holds only for the address and token that it was given for.
+  const diagnosis = test.variables?.url === url && test.variables.token === token ? test.data : undefined;
+  const webUrl = typedWebUrl ?? diagnosis?.webAddress ?? '';
+  const testLabel = test.isPending ? 'Checking…' : 'Check connection';
+  return (
+    <FormDialog
+      title="Connect DataHub"
+      description="Lineament reads metadata only, and changes nothing in DataHub."
+      onClose={onClose}
+      onSubmit={() =>
+        diagnosis?.ok ? connect.mutate({ url, token, name, webUrl }) : test.mutate({ url, token })
+      }
+      error={test.error ?? connect.error}
+      actions={
+        <Button
+          type="submit"
+          look="primary"
+          disabled={test.isPending || connect.isPending || connect.isSuccess}
+        >
+          {diagnosis?.ok ? 'Connect and scan' : testLabel}
+        </Button>
+      }
+    >
+      <Field
+        label="Address"
+        type="url"
+        required
+        placeholder="http://localhost:8080"
+        hint="GMS, the frontend, or your DataHub Cloud address."
+        value={url}
+        onChange={setUrl}
+      />
+      <Field
+        label="Access token"
+        type="password"
+        autoComplete="off"
+        hint="From Settings → Access Tokens in DataHub. It is stored encrypted and never shown again."
+        value={token}
+        onChange={setToken}
+      />
+      <div aria-live="polite" className="empty:hidden">
+        {diagnosis && <DiagnosisList diagnosis={diagnosis} />}
+      </div>
+      {diagnosis?.ok && (
+        <>
+          <Field label="Name" required maxLength={100} value={name} onChange={setName} />
+          <Field {...WEB_ADDRESS_FIELD} value={webUrl} onChange={setWebUrl} />
+        </>
+      )}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,76 @@
+import { useMutation } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { api } from '@/components/api/trpc';
+import { routesOf } from '@/components/shell/routes';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { ProgressBar } from '@/components/ui/progress-bar';
+import { listOf } from '@/engine/util/prose';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { DropZone } from './drop-zone';
+import { uploadFiles } from './upload-files';
+
+interface ImportDialogProps {
+  /** The catalog whose files are replaced. Without one, the files make a new catalog. */
+  catalog?: CatalogView;
+  dropped?: File[];
+  onClose(): void;
+}
+
+export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogProps): ReactNode {
+  const router = useRouter();
+  const [files, setFiles] = useState(dropped);
+  const [typedName, setName] = useState<string | null>(null);
+  const [progress, setProgress] = useState(0);
+  const [cancellation] = useState(() => new AbortController());
+  const name = typedName ?? files[0]?.name.replace(/\..*$/, '').slice(0, 100) ?? '';
+
+  const submit = useMutation({
+    ...INLINE_ERROR,
+    async mutationFn(): Promise<string> {
+      const uploadIds = await uploadFiles(files, setProgress, cancellation.signal);
+      if (!catalog) return api.catalogs.import.mutate({ name, uploadIds });
+      await api.catalogs.rescan.mutate({ catalogId: catalog.id, uploadIds });
+      return catalog.id;
+    },
+    onSuccess: (catalogId) => (catalog ? onClose() : router.push(routesOf(catalogId).overview)),
+  });
+
+  return (
+    <FormDialog
+      title={catalog ? `Import a newer export of ${catalog.name}` : 'Import an export'}
+      description={
+        catalog
+          ? 'It replaces the current files once it has been read whole. Findings keep their history.'
+          : 'Several files make one catalog, and are read in the order of their names.'
+      }
+      onClose={() => {
+        cancellation.abort();
+        onClose();
+      }}
+      onSubmit={submit.mutate}
+      error={submit.error}
+      actions={
+        <Button
+          type="submit"
+          look="primary"
+          disabled={files.length === 0 || submit.isPending || submit.isSuccess}
+        >
+          Import and scan
+        </Button>
+      }
+    >
+      <DropZone onFiles={setFiles}>
+        <p className="font-medium">
+          {files.length > 0 ? listOf(files.map((file) => file.name)) : 'Drop files here, or choose them'}
+        </p>
+        <p className="text-muted text-xs">JSON or JSON Lines of MCE and MCP records, gzipped or not</p>
+      </DropZone>
+      {!catalog && <Field label="Name" required maxLength={100} value={name} onChange={setName} />}
+      {submit.isPending && <ProgressBar label="Uploading to the console" fraction={progress} />}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,44 @@
+import { useMutation } from '@tanstack/react-query';
+import { RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { ProgressBar } from '@/components/ui/progress-bar';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { isScanning } from './use-catalogs';
+
+/** The progress of a running scan, or why the last one gave no result. Nothing after a good one. */
+export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
+  const cancel = useMutation(useTRPC().catalogs.cancelScan.mutationOptions());
+  const scan = catalog.latestScan;
+  if (!scan || scan.status === 'succeeded') return null;
+  if (isScanning(catalog)) {
+    return (
+      <div className="flex items-center gap-4 text-ink">
+        <ProgressBar label={scan.activity ?? 'Waiting to start'} fraction={scan.progress} />
+        <Button disabled={cancel.isPending} onClick={() => cancel.mutate({ catalogId: catalog.id })}>
+          Cancel scan
+        </Button>
+      </div>
+    );
+  }
+  const kept = catalog.goodScan && ' The findings are from the scan before it.';
+  if (scan.status === 'cancelled') return <Notice>The last scan was cancelled.{kept}</Notice>;
+  return (
+    <Notice tone="critical">
+      <strong className="font-semibold">The last scan failed.</strong> {scan.error}
+      {kept}
+    </Notice>
+  );
+}
+
+export function RescanButton({ catalog }: { catalog: CatalogView }): ReactNode {
+  const rescan = useMutation(useTRPC().catalogs.rescan.mutationOptions());
+  const isBusy = rescan.isPending || isScanning(catalog);
+  return (
+    <Button disabled={isBusy} onClick={() => rescan.mutate({ catalogId: catalog.id })}>
+      <RefreshCw className={isBusy ? 'motion-safe:animate-spin' : undefined} /> Rescan
+    </Button>
+  );
+}

@@ -1,0 +1,72 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { WEB_ADDRESS_FIELD } from './connect-dialog';
+
+interface CatalogDialogProps {
+  catalog: CatalogView;
+  onClose(): void;
+}
+
+export function SettingsDialog({ catalog, onClose }: CatalogDialogProps): ReactNode {
+  const [name, setName] = useState(catalog.name);
+  const [url, setUrl] = useState(catalog.url ?? undefined);
+  const [token, setToken] = useState('');
+  const [webUrl, setWebUrl] = useState(catalog.webUrl ?? '');
+  const update = useMutation(
+    useTRPC().catalogs.update.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
+  return (
+    <FormDialog
+      title={`Settings of ${catalog.name}`}
+      description="Findings and decisions stay as they are."
+      onClose={onClose}
+      onSubmit={() => update.mutate({ catalogId: catalog.id, name, url, token, webUrl })}
+      error={update.error}
+      actions={
+        <Button type="submit" look="primary" disabled={update.isPending}>
+          Save
+        </Button>
+      }
+    >
+      <Field label="Name" required maxLength={100} value={name} onChange={setName} />
+      {catalog.kind === 'datahub' && (
+        <>
+          <Field label="Address" type="url" required value={url} onChange={setUrl} />
+          <Field
+            label="Access token"
+            type="password"
+            autoComplete="off"
+            hint={catalog.hasToken ? 'Leave it empty to keep the stored token.' : undefined}
+            value={token}
+            onChange={setToken}
+          />
+        </>
+      )}
+      <Field {...WEB_ADDRESS_FIELD} value={webUrl} onChange={setWebUrl} />
+    </FormDialog>
+  );
+}
+
+export function RemoveDialog({ catalog, onClose }: CatalogDialogProps): ReactNode {
+  const remove = useMutation(useTRPC().catalogs.remove.mutationOptions(INLINE_ERROR));
+  return (
+    <FormDialog
+      title={`Remove ${catalog.name}?`}
+      description="Its findings, dismissals and history are deleted from this console for good. DataHub and your files are not touched."
+      onClose={onClose}
+      onSubmit={() => remove.mutate({ catalogId: catalog.id })}
+      error={remove.error}
+      actions={
+        <Button type="submit" look="danger" disabled={remove.isPending}>
+          Remove catalog
+        </Button>
+      }
+    />
+  );
+}

@@ -1,0 +1,45 @@
+import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useParams } from 'next/navigation';
+import { useEffect, useRef } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+
+const LAST_CATALOG = 'lineament.catalog';
+const POLL_MS = { scanning: 400, idle: 30_000 };
+
+export function isScanning({ latestScan }: CatalogView): boolean {
+  return latestScan?.status === 'queued' || latestScan?.status === 'running';
+}
+
+export function useCatalogs(): UseQueryResult<CatalogView[], unknown> {
+  return useQuery(
+    useTRPC().catalogs.list.queryOptions(undefined, {
+      refetchInterval: ({ state }) => (state.data?.some(isScanning) ? POLL_MS.scanning : POLL_MS.idle),
+    }),
+  );
+}
+
+/** The catalog in the URL, or else the one that was open last. */
+export function useCurrentCatalog(): CatalogView | undefined {
+  const { catalogId } = useParams<{ catalogId?: string }>();
+  const catalogs = useCatalogs().data;
+  useEffect(() => {
+    if (catalogId) localStorage.setItem(LAST_CATALOG, catalogId);
+  }, [catalogId]);
+  if (!catalogs) return undefined;
+  const wanted = catalogId ?? localStorage.getItem(LAST_CATALOG);
+  return catalogs.find(({ id }) => id === wanted) ?? catalogs[0];
+}
+
+/** Whatever is on screen is read again when a scan has finished. */
+export function useRefreshAfterScans(): void {
+  const queryClient = useQueryClient();
+  const scans = useCatalogs()
+    .data?.map(({ goodScan }) => goodScan?.id)
+    .join();
+  const seen = useRef(scans);
+  useEffect(() => {
+    if (seen.current !== undefined && seen.current !== scans) void queryClient.invalidateQueries();
+    seen.current = scans;
+  }, [scans, queryClient]);
+}

@@ -1,0 +1,67 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { AssetLink } from '@/components/assets/asset-link';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Chip } from '@/components/ui/chip';
+import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { Table } from '@/components/ui/table';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Place } from '@/engine/catalog/place';
+import { groupBy } from '@/engine/util/collections';
+import { count, listOf } from '@/engine/util/prose';
+
+export function AffectedList({
+  affected,
+  assets,
+}: {
+  affected: readonly Place[];
+  assets: ReadonlyMap<string, AssetSummary>;
+}): ReactNode {
+  const { routes } = useCatalog();
+  const groups = [...groupBy(affected, ({ asset }) => asset)];
+  const hasColumns = affected.some(({ column }) => column !== null);
+  return (
+    <Section title="What is affected, and who owns it" aside={count(groups.length, 'asset')}>
+      <Capped items={groups} most={8}>
+        {(shown) => (
+          <div className={BOX_CLASS}>
+            <Table
+              label="Affected assets"
+              header={hasColumns ? ['Asset', 'Columns', 'Owners'] : ['Asset', 'Owners']}
+            >
+              {shown.map(([urn, places]) => {
+                const asset = assets.get(urn);
+                return (
+                  <tr key={urn}>
+                    <td className={hasColumns ? 'w-[34%]' : undefined}>
+                      {asset ? <AssetLink asset={asset} /> : urn}
+                    </td>
+                    {hasColumns && (
+                      <td>
+                        <span className="flex flex-wrap gap-1">
+                          {places.map((place) => (
+                            <Link
+                              key={place.column}
+                              href={routes.lineage(place)}
+                              prefetch={false}
+                              className="rounded bg-hover px-1.5 py-1 text-xs hover:underline"
+                            >
+                              {place.column ?? 'the whole asset'}
+                            </Link>
+                          ))}
+                        </span>
+                      </td>
+                    )}
+                    <td className="w-1/4" title={asset?.owners.join(', ')}>
+                      {asset?.owners.length ? listOf(asset.owners, 2) : <Chip tone="medium">Nobody</Chip>}
+                    </td>
+                  </tr>
+                );
+              })}
+            </Table>
+          </div>
+        )}
+      </Capped>
+    </Section>
+  );
+}

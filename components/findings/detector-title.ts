@@ -1,0 +1,5 @@
+import { DETECTORS } from '@/engine/detectors';
+
+export function detectorTitle(name: string): string {
+  return DETECTORS.find((detector) => detector.name === name)?.title ?? name;
+}

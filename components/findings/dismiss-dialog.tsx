@@ -1,0 +1,65 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Segmented } from '@/components/ui/segmented';
+import { DAY } from '@/components/ui/time';
+import { count } from '@/engine/util/prose';
+
+const DURATIONS = [
+  { value: 0, label: 'No expiry' },
+  { value: 7, label: '7 days' },
+  { value: 30, label: '30 days' },
+  { value: 90, label: '90 days' },
+  { value: 365, label: '1 year' },
+];
+
+interface DismissDialogProps {
+  ids: string[];
+  onDismissed(changed: number): void;
+  onClose(): void;
+}
+
+export function DismissDialog({ ids, onDismissed, onClose }: DismissDialogProps): ReactNode {
+  const { catalogId } = useCatalog();
+  const [reason, setReason] = useState('');
+  const [days, setDays] = useState(0);
+  const dismiss = useMutation(
+    useTRPC().findings.dismiss.mutationOptions({ ...INLINE_ERROR, onSuccess: onDismissed }),
+  );
+  return (
+    <FormDialog
+      title={ids.length === 1 ? 'Dismiss this finding' : `Dismiss ${count(ids.length, 'finding')}`}
+      description="A dismissal survives rescans. The finding comes back if it gains a column or rises in severity."
+      onClose={onClose}
+      onSubmit={() =>
+        dismiss.mutate({
+          catalogId,
+          ids,
+          reason,
+          until: days ? new Date(Date.now() + days * DAY).toISOString() : null,
+        })
+      }
+      error={dismiss.error}
+      actions={
+        <Button type="submit" look="primary" disabled={dismiss.isPending}>
+          Dismiss
+        </Button>
+      }
+    >
+      <Field
+        label="Reason"
+        required
+        maxLength={2000}
+        hint="It is kept in the finding's history."
+        value={reason}
+        onChange={setReason}
+      />
+      <Segmented label="Expiry" options={DURATIONS} value={days} onChange={setDays} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,99 @@
+import { CornerDownRight, Dot, TriangleAlert } from 'lucide-react';
+import { type ReactNode, useMemo } from 'react';
+import { describeLink } from '@/components/graph/describe-link';
+import { Button } from '@/components/ui/button';
+import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { hopKey, type Place, placeKey } from '@/engine/catalog/place';
+import type { Evidence } from '@/engine/findings/finding';
+import { placeName } from '@/engine/reports/place-name';
+import { count } from '@/engine/util/prose';
+import type { Link } from '@/engine/views/graph-view';
+
+type Assets = ReadonlyMap<string, AssetSummary>;
+
+export function EvidenceList({
+  evidence,
+  assets,
+}: {
+  evidence: readonly Evidence[];
+  assets: Assets;
+}): ReactNode {
+  return (
+    <Section title="Evidence">
+      <Capped items={evidence} most={5}>
+        {(shown) => (
+          <ul className={BOX_CLASS}>
+            {shown.map(({ place, text }, index) => (
+              <li key={index} className="px-3 py-2">
+                <span className="font-medium">{placeName(place, assets)}</span>{' '}
+                <span className="text-muted">{text}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Capped>
+    </Section>
+  );
+}
+
+interface ProofPathsProps {
+  proof: readonly (readonly Place[])[];
+  /** Undefined until the graph has loaded. */
+  links: readonly Link[] | undefined;
+  assets: Assets;
+  flagged: ReadonlySet<string>;
+  onLight(pathIndex: number): void;
+}
+
+export function ProofPaths({ proof, links, assets, flagged, onLight }: ProofPathsProps): ReactNode {
+  const linkById = useMemo(() => new Map(links?.map((link) => [link.id, link])), [links]);
+  const paths = [...proof.entries()].filter(([, path]) => path.length > 1);
+  if (paths.length === 0) return null;
+  const explain = (from: Place, to: Place): string => {
+    const link = linkById.get(hopKey(from, to));
+    if (link) return describeLink(link);
+    return links ? 'This edge is no longer in the catalog.' : '';
+  };
+  return (
+    <Section title="Hop by hop" aside={count(paths.length, 'path')}>
+      <Capped items={paths} most={4}>
+        {(shown) => (
+          <div className={BOX_CLASS}>
+            {shown.map(([index, path]) => (
+              <div key={index} className="flex items-start gap-3 px-3 py-2.5">
+                <ol className="min-w-0 flex-1 space-y-1">
+                  {path.map((place, hop) => {
+                    const from = path[hop - 1];
+                    const Icon = from ? CornerDownRight : Dot;
+                    return (
+                      <li key={placeKey(place)} className="flex gap-2">
+                        <Icon className="mt-0.75 text-muted" />
+                        <p className="min-w-0">
+                          <span className="font-medium">{placeName(place, assets)}</span>
+                          {flagged.has(placeKey(place)) && (
+                            <TriangleAlert
+                              role="img"
+                              aria-label="Affected"
+                              className="ml-1 inline size-3 text-high"
+                            />
+                          )}{' '}
+                          <span className="text-muted">{from && explain(from, place)}</span>
+                        </p>
+                      </li>
+                    );
+                  })}
+                </ol>
+                {paths.length > 1 && (
+                  <Button look="ghost" onClick={() => onLight(index)}>
+                    Light this path
+                  </Button>
+                )}
+              </div>
+            ))}
+          </div>
+        )}
+      </Capped>
+    </Section>
+  );
+}

@@ -1,0 +1,149 @@
+import { useQuery } from '@tanstack/react-query';
+import { useRouter } from 'next/navigation';
+import { parseAsInteger, useQueryState } from 'nuqs';
+import { type ReactNode, useMemo, useRef } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { GraphPanel } from '@/components/graph/graph-panel';
+import { lightOnly } from '@/components/graph/light-only';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { Facts, Section } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { formatDay } from '@/components/ui/time';
+import { placeKey } from '@/engine/catalog/place';
+import { indexByUrn } from '@/engine/reports/place-name';
+import { capitalize, count } from '@/engine/util/prose';
+import type { FindingView } from '@/server/findings/get-finding';
+import { AffectedList } from './affected-list';
+import { EvidenceList, ProofPaths } from './evidence-list';
+import { History } from './history';
+import { SeverityChip, ShelfChip } from './severity-chip';
+
+export function FindingBody({ view }: { view: FindingView }): ReactNode {
+  const { finding } = view;
+  const { catalogId, routes } = useCatalog();
+  const router = useRouter();
+  const graphBox = useRef<HTMLDivElement>(null);
+  const [pathIndex, setPathIndex] = useQueryState('path', parseAsInteger);
+  const proof = useQuery(useTRPC().graph.proof.queryOptions({ catalogId, id: finding.id }));
+  const assets = useMemo(() => indexByUrn(view.assets), [view.assets]);
+  const flagged = useMemo(
+    () => new Set(view.shelf === 'resolved' ? [] : finding.affected.map(placeKey)),
+    [finding, view.shelf],
+  );
+  const path = pathIndex === null ? undefined : finding.proof[pathIndex];
+  const shown = useMemo(
+    () => proof.data && (path ? lightOnly(proof.data, path) : proof.data),
+    [proof.data, path],
+  );
+  const { reach, consumers, tier, usage } = finding.rank;
+
+  return (
+    <div className="space-y-5 p-6 pt-5">
+      <div className="space-y-1.5">
+        <div className="flex items-center gap-2">
+          <SeverityChip severity={finding.severity} />
+          <h2 className="min-w-0 font-semibold text-xl tracking-tight">{finding.title}</h2>
+          <ShelfChip shelf={view.shelf} />
+        </div>
+        <p className="max-w-5xl text-[15px] leading-6">{finding.summary}</p>
+        <p className="max-w-5xl text-muted">
+          <strong className="font-semibold">To fix:</strong> {finding.remedy}
+        </p>
+      </div>
+      <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
+
+      <div ref={graphBox} className="flex min-h-40 scroll-mt-4 flex-col overflow-hidden rounded-lg border">
+        <Loaded query={{ ...proof, data: shown }}>
+          {(graph) => (
+            <GraphPanel
+              view={graph}
+              flagged={flagged}
+              fitsContent
+              fileName={`finding-${finding.id}`}
+              onChoosePlace={(place) => router.push(routes.lineage(place))}
+              toolbar={
+                <>
+                  <h2 className="font-semibold">Proof</h2>
+                  {path && (
+                    <Button onClick={() => setPathIndex(null)}>
+                      Light all {count(finding.proof.length, 'path')}
+                    </Button>
+                  )}
+                </>
+              }
+            />
+          )}
+        </Loaded>
+      </div>
+
+      <div className="grid gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
+        <div className="min-w-0 space-y-6">
+          <AffectedList affected={finding.affected} assets={assets} />
+          <EvidenceList evidence={finding.evidence} assets={assets} />
+          <ProofPaths
+            proof={finding.proof}
+            links={proof.data?.links}
+            assets={assets}
+            flagged={flagged}
+            onLight={(index) => {
+              void setPathIndex(index);
+              graphBox.current?.scrollIntoView({ block: 'nearest' });
+            }}
+          />
+        </div>
+        <div className="space-y-6">
+          <Section title="Why it ranks here">
+            <Facts
+              facts={[
+                ['Severity', capitalize(finding.severity)],
+                [
+                  'Reach',
+                  `${count(reach, 'other asset')}${consumers > 0 ? `, with ${count(consumers, 'report or model', 'reports or models')}` : ''}`,
+                ],
+                ['Tier', tier ?? 'None recorded'],
+                [
+                  'Usage',
+                  usage === null
+                    ? 'Not recorded'
+                    : count(usage, 'recent query or view', 'recent queries or views'),
+                ],
+              ]}
+            />
+          </Section>
+          <History history={view.history} />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function StatusNotices({
+  view: { dismissal, isUnconfirmed },
+  isProofWhole,
+}: {
+  view: FindingView;
+  isProofWhole: boolean;
+}): ReactNode {
+  return (
+    <>
+      {dismissal && (
+        <Notice>
+          Dismissed by {dismissal.by}
+          {dismissal.until && ` until ${formatDay(dismissal.until)}`}: “{dismissal.reason}”
+        </Notice>
+      )}
+      {isUnconfirmed && (
+        <Notice tone="medium">
+          The last scan could not check this finding's assets, so it is neither confirmed nor resolved.
+        </Notice>
+      )}
+      {!isProofWhole && (
+        <Notice>
+          The catalog has changed since this was found. The graph shows what is left of the proof.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { BOX_CLASS } from '@/components/ui/section';
+import { describeRank } from '@/engine/findings/rank';
+import type { FindingItem } from '@/server/findings/list-findings';
+import { SeverityChip, ShelfChip } from './severity-chip';
+
+type Linked = Pick<FindingItem, 'id' | 'severity' | 'title'> & Partial<Pick<FindingItem, 'shelf' | 'rank'>>;
+
+export function FindingLinks({ findings }: { findings: readonly Linked[] }): ReactNode {
+  const { routes } = useCatalog();
+  return (
+    <ul className={BOX_CLASS}>
+      {findings.map(({ id, severity, title, shelf, rank }) => (
+        <li key={id}>
+          <Link
+            href={routes.finding(id)}
+            prefetch={false}
+            className="flex h-10 items-center gap-3 px-3 -outline-offset-2 hover:bg-hover"
+          >
+            <SeverityChip severity={severity} />
+            <span className="min-w-0 flex-1 truncate font-medium">{title}</span>
+            {shelf && shelf !== 'open' && <ShelfChip shelf={shelf} />}
+            {rank && <span className="shrink-0 text-muted text-xs">{describeRank(rank)[0]}</span>}
+          </Link>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { Section } from '@/components/ui/section';
+import { TimeAgo } from '@/components/ui/time';
+import type { HistoryEntry } from '@/server/findings/get-finding';
+
+const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
+  opened: () => 'First found',
+  worsened: () => 'Got worse',
+  regressed: () => 'Came back',
+  resolved: () => 'Resolved: the detector no longer fires',
+  expired: () => 'The dismissal expired',
+  dismissed: (actor) => `Dismissed by ${actor}`,
+  reopened: (actor) => `Reopened by ${actor}`,
+  accepted: (actor) => `Accepted into the backlog by ${actor}`,
+};
+
+export function History({ history }: { history: readonly HistoryEntry[] }): ReactNode {
+  return (
+    <Section title="History">
+      <ol aria-label="History" className="ml-1 space-y-3 border-l pl-4">
+        {history.map(({ id, kind, actor, note, at }) => (
+          <li
+            key={id}
+            className="relative before:absolute before:top-1.5 before:-left-[20.5px] before:size-2 before:rounded-full before:bg-line-strong"
+          >
+            <p>{WORDING[kind](actor)}</p>
+            {note && <p className="text-muted">{note}</p>}
+            <p className="text-muted text-xs">
+              <TimeAgo at={at} />
+            </p>
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

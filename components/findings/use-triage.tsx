@@ -1,0 +1,81 @@
+import { useMutation } from '@tanstack/react-query';
+import { Archive, BellOff, RotateCcw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { useNotify } from '@/components/ui/toast';
+import { useShortcut } from '@/components/ui/use-shortcut';
+import type { Shelf } from '@/engine/findings/inbox';
+import { count } from '@/engine/util/prose';
+import { DismissDialog } from './dismiss-dialog';
+
+interface Target {
+  id: string;
+  shelf: Shelf;
+}
+
+/** Dismiss, accept and reopen for some findings, as keys and as buttons. The caller renders both parts. */
+export function useTriage(
+  targets: readonly Target[],
+  onDone: () => void = () => {},
+): { buttons: ReactNode; dialog: ReactNode } {
+  const { catalogId } = useCatalog();
+  const trpc = useTRPC();
+  const notify = useNotify();
+  const [dismissing, setDismissing] = useState<string[] | null>(null);
+  const finish = (verb: string, changed: number, undoIds?: string[]): void => {
+    const undo = undoIds && (() => reopen.mutate({ catalogId, ids: undoIds }));
+    notify({ text: `${verb} ${count(changed, 'finding')}.`, undo });
+    setDismissing(null);
+    onDone();
+  };
+  const reopen = useMutation(
+    trpc.findings.reopen.mutationOptions({ onSuccess: (changed): void => finish('Reopened', changed) }),
+  );
+  const accept = useMutation(
+    trpc.findings.accept.mutationOptions({
+      onSuccess: (changed, { ids }) => finish('Accepted', changed, ids ?? undefined),
+    }),
+  );
+
+  const action = (shelves: Shelf[], perform: (ids: string[]) => void): (() => void) | undefined => {
+    const ids = targets.filter(({ shelf }) => shelves.includes(shelf)).map(({ id }) => id);
+    return ids.length > 0 ? () => perform(ids) : undefined;
+  };
+  const onDismiss = action(['open', 'regressed', 'backlog'], setDismissing);
+  const onAccept = action(['open', 'regressed'], (ids) => accept.mutate({ catalogId, ids }));
+  const onReopen = action(['backlog', 'dismissed'], (ids) => reopen.mutate({ catalogId, ids }));
+  useShortcut('d', () => onDismiss?.());
+  useShortcut('a', () => onAccept?.());
+  useShortcut('r', () => onReopen?.());
+
+  return {
+    buttons: (
+      <>
+        {onAccept && (
+          <Button title="Known, to be fixed later (A)" onClick={onAccept}>
+            <Archive /> Accept into backlog
+          </Button>
+        )}
+        {onReopen && (
+          <Button title="Back to the inbox (R)" onClick={onReopen}>
+            <RotateCcw /> Reopen
+          </Button>
+        )}
+        {onDismiss && (
+          <Button title="Not a problem (D)" onClick={onDismiss}>
+            <BellOff /> Dismiss
+          </Button>
+        )}
+      </>
+    ),
+    dialog: dismissing && (
+      <DismissDialog
+        ids={dismissing}
+        onDismissed={(changed) => finish('Dismissed', changed, dismissing)}
+        onClose={() => setDismissing(null)}
+      />
+    ),
+  };
+}

@@ -1,0 +1,162 @@
+import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import clsx from 'clsx';
+import { ChevronDown, ChevronUp } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { whereabouts } from '@/components/assets/asset-link';
+import { PlatformMark } from '@/components/assets/platform-mark';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { SEVERITY_LOOKS } from '@/components/findings/severity-chip';
+import { TONES } from '@/components/ui/chip';
+import { count, formatNumber } from '@/engine/util/prose';
+import type { Card } from '@/engine/views/graph-view';
+import type { Direction } from '@/engine/views/lineage-view';
+import { ColumnRow } from './column-row';
+import type { Fold } from './fold';
+import { CARD } from './geometry';
+import { useGraph } from './graph-context';
+import { OtherColumns } from './other-columns';
+
+export type CardNodeType = Node<{ card: Card; litColumns: ReadonlySet<string> }, 'card'>;
+export type FoldNodeType = Node<{ fold: Fold }, 'fold'>;
+
+/** React Flow draws an edge only between handles. The layout decides where it really runs. */
+const HANDLES = (
+  <>
+    <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
+    <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
+  </>
+);
+
+export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>): ReactNode {
+  const { routes } = useCatalog();
+  const { focus, flagged, openCard, toggleCard } = useGraph();
+  const isOpen = openCard === card.urn;
+  const others = card.columnCount - card.rows.length;
+  const isFlagged = flagged?.has(card.urn);
+  return (
+    <div className="relative size-full">
+      {HANDLES}
+      <div
+        className={clsx(
+          'size-full overflow-hidden rounded-lg',
+          card.lit ? 'bg-surface shadow-sm' : 'bg-canvas text-muted',
+          isFlagged && 'ring-2 ring-high',
+          !isFlagged && (focus?.asset === card.urn ? 'ring-2 ring-accent' : 'ring-1 ring-line-strong'),
+        )}
+      >
+        <Link
+          href={routes.asset(card.urn)}
+          prefetch={false}
+          draggable={false}
+          title={`${card.name}\n${whereabouts(card)}`}
+          style={{ height: CARD.header }}
+          className="group flex items-center gap-2 px-2.5 -outline-offset-2"
+        >
+          <span className={clsx(!card.lit && 'opacity-50')}>
+            <PlatformMark {...card} />
+          </span>
+          <span className="grid min-w-0">
+            <span
+              className={clsx(
+                'truncate font-semibold leading-4 group-hover:underline',
+                card.presence === 'removed' && 'line-through',
+              )}
+            >
+              {card.name}
+            </span>
+            <span className="truncate text-muted text-xs">
+              {whereabouts({ ...card, location: card.shortLocation })}
+            </span>
+          </span>
+          {isFlagged && <span className="sr-only">Affected</span>}
+        </Link>
+        {card.rows.map((row) => (
+          <ColumnRow key={row.name} asset={card.urn} row={row} isLit={litColumns.has(row.name)} />
+        ))}
+        {others > 0 && (
+          <button
+            type="button"
+            aria-expanded={isOpen}
+            onClick={() => toggleCard(card.urn)}
+            style={{ height: CARD.footer }}
+            className="flex w-full items-center justify-between px-2.5 text-muted text-xs -outline-offset-2 hover:bg-hover"
+          >
+            {count(others, card.rows.length > 0 ? 'more column' : 'column')}
+            {isOpen ? <ChevronUp className="size-3" /> : <ChevronDown className="size-3" />}
+          </button>
+        )}
+      </div>
+      <FindingBadge card={card} />
+      <ExpandButton card={card} direction="upstream" hidden={card.moreUpstream} />
+      <ExpandButton card={card} direction="downstream" hidden={card.moreDownstream} />
+      {isOpen && <OtherColumns card={card} />}
+    </div>
+  );
+}
+
+function FindingBadge({ card }: { card: Card }): ReactNode {
+  const { routes } = useCatalog();
+  const badge = useGraph().badges.get(card.urn);
+  if (!badge) return null;
+  const { icon: Icon, tone } = SEVERITY_LOOKS[badge.severity];
+  const label = `${count(badge.count, 'finding')} on ${card.name}, the worst ${badge.severity}`;
+  return (
+    <Link
+      href={routes.asset(card.urn)}
+      prefetch={false}
+      title={label}
+      aria-label={label}
+      className={clsx(
+        'absolute -top-2.5 right-2 flex h-4.5 items-center gap-1 rounded-full px-1.5 font-semibold text-xs ring-1 ring-current/40',
+        TONES[tone],
+      )}
+    >
+      <Icon className="size-2.5" /> {badge.count}
+    </Link>
+  );
+}
+
+function ExpandButton({
+  card,
+  direction,
+  hidden,
+}: {
+  card: Card;
+  direction: Direction;
+  hidden: number;
+}): ReactNode {
+  const { expand } = useGraph();
+  if (!expand || hidden === 0) return null;
+  const label = `Show ${formatNumber(hidden)} more ${direction} of ${card.name}`;
+  return (
+    <button
+      type="button"
+      title={label}
+      aria-label={label}
+      onClick={() => expand(card.urn, direction)}
+      className={clsx(
+        'absolute top-1 h-4.5 min-w-5 rounded-full bg-surface px-1 text-[11px] text-muted leading-none ring-1 ring-line-strong hover:text-accent hover:ring-accent',
+        direction === 'upstream' ? 'right-full -mr-1.5' : 'left-full -ml-1.5',
+      )}
+    >
+      +{hidden > 99 ? '99' : hidden}
+    </button>
+  );
+}
+
+export function FoldNode({ data: { fold } }: NodeProps<FoldNodeType>): ReactNode {
+  const { unfold } = useGraph();
+  return (
+    <>
+      {HANDLES}
+      <button
+        type="button"
+        onClick={() => unfold(fold)}
+        className="size-full rounded-lg border border-accent border-dashed bg-surface font-medium text-accent hover:bg-accent-soft"
+      >
+        + {formatNumber(fold.count)} more
+      </button>
+    </>
+  );
+}

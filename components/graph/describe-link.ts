@@ -1,0 +1,35 @@
+import { truncate } from '@/engine/util/prose';
+import type { Link } from '@/engine/views/graph-view';
+
+export const ORIGIN_NAMES: Record<Link['origin'], string> = {
+  catalog: 'Stated by the catalog',
+  sql: 'Read from SQL',
+};
+
+export function kindName({ kind, to, state, isAssumedCopy }: Link): string {
+  switch (kind) {
+    case 'copy':
+      return 'Copy';
+    case 'transform':
+      return 'Computed';
+    case 'indirect':
+      return 'Picks or groups its rows';
+    case 'table':
+      return state === 'unconfirmed' ? 'Unconfirmed: only table-level lineage' : 'Table-level lineage';
+    case 'dangling':
+      return 'Unconfirmed: names a column that its schema lacks';
+    case 'unknown':
+      if (isAssumedCopy) return 'Assumed copy: same name, only source';
+      return to.column === null ? 'Reads the column' : 'Derived, expression unknown';
+  }
+}
+
+export function describeLink(link: Link): string {
+  const expression =
+    link.kind === 'transform' && link.expression ? ` as ${truncate(link.expression, 120)}` : '';
+  return `${kindName(link)}${expression}${link.via ? `, by the job ${link.via}` : ''}.`;
+}
+
+export function confidenceOf({ confidence }: Link): string {
+  return confidence === null ? '' : `${Math.round(confidence * 100)}%`;
+}

@@ -1,0 +1,26 @@
+import { createContext, useContext } from 'react';
+import type { Place } from '@/engine/catalog/place';
+import type { Direction } from '@/engine/views/lineage-view';
+import type { Badge } from '@/server/findings/list-findings';
+import type { Fold } from './fold';
+
+/** What the cards share. It is kept out of their data, so that a badge arriving never lays the graph out again. */
+export interface GraphContextValue {
+  focus?: Place;
+  /** The keys of the places that are at fault. */
+  flagged?: ReadonlySet<string>;
+  badges: ReadonlyMap<string, Badge>;
+  openCard: string | null;
+  toggleCard(urn: string): void;
+  choosePlace(place: Place): void;
+  expand?(urn: string, direction: Direction): void;
+  unfold(fold: Fold): void;
+}
+
+export const GraphContext = createContext<GraphContextValue | null>(null);
+
+export function useGraph(): GraphContextValue {
+  const graph = useContext(GraphContext);
+  if (!graph) throw new Error('useGraph needs a GraphCanvas above it');
+  return graph;
+}

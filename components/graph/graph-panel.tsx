@@ -1,0 +1,34 @@
+import { Download } from 'lucide-react';
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { downloadCsv } from '@/components/ui/download';
+import { Segmented } from '@/components/ui/segmented';
+import { GraphCanvas, type GraphCanvasProps } from './graph-canvas';
+import { LinkTable, linksCsv } from './link-table';
+
+const MODES = [
+  { value: 'graph', label: 'Graph' },
+  { value: 'table', label: 'Table' },
+] as const;
+
+/** A lineage graph with its table twin. Its parent must be a flex column. */
+export function GraphPanel({
+  toolbar,
+  fileName,
+  ...canvas
+}: GraphCanvasProps & { toolbar: ReactNode; fileName: string }): ReactNode {
+  const [mode, setMode] = useQueryState('as', parseAsStringLiteral(['graph', 'table']).withDefault('graph'));
+  return (
+    <>
+      <div className="flex h-11 shrink-0 items-center gap-3 border-b px-3">
+        <div className="flex min-w-0 flex-1 items-center gap-3">{toolbar}</div>
+        <Segmented label="Show as" options={MODES} value={mode} onChange={setMode} />
+        <Button onClick={() => downloadCsv(`${fileName}.csv`, linksCsv(canvas.view))}>
+          <Download /> Export CSV
+        </Button>
+      </div>
+      {mode === 'graph' ? <GraphCanvas {...canvas} /> : <LinkTable view={canvas.view} />}
+    </>
+  );
+}

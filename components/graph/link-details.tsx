@@ -1,0 +1,49 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { IconButton } from '@/components/ui/button';
+import { Facts } from '@/components/ui/section';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { placeName } from '@/engine/reports/place-name';
+import type { Link } from '@/engine/views/graph-view';
+import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
+
+export function LinkDetails({
+  link,
+  assets,
+  onClose,
+}: {
+  link: Link;
+  assets: ReadonlyMap<string, AssetSummary>;
+  onClose(): void;
+}): ReactNode {
+  return (
+    <section
+      aria-label="Chosen edge"
+      className="absolute top-3 right-3 z-10 max-h-[calc(100%-1.5rem)] w-96 overflow-y-auto rounded-lg border border-line-strong bg-surface p-3 pt-2 shadow-xl"
+    >
+      <div className="mb-1 flex items-center justify-between">
+        <p className="font-semibold">{kindName(link)}</p>
+        <IconButton label="Close" onClick={onClose}>
+          <X />
+        </IconButton>
+      </div>
+      <Facts
+        facts={[
+          ['From', placeName(link.from, assets)],
+          ['To', placeName(link.to, assets)],
+          [
+            'Expression',
+            link.expression ? (
+              <code className="whitespace-pre-wrap text-xs">{link.expression}</code>
+            ) : (
+              'None recorded'
+            ),
+          ],
+          ['Origin', ORIGIN_NAMES[link.origin]],
+          ['Job', link.via],
+          ['Confidence', confidenceOf(link)],
+        ]}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Capped } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import type { Card } from '@/engine/views/graph-view';
+import { ColumnRow } from './column-row';
+
+const NEEDS_FILTER = 10;
+
+/** The rest of an opened card. It lies over its neighbours, so that nothing moves. */
+export function OtherColumns({ card }: { card: Card }): ReactNode {
+  const { catalogId } = useCatalog();
+  const [filter, setFilter] = useState('');
+  const query = useQuery(useTRPC().graph.asset.queryOptions({ catalogId, urn: card.urn }));
+  const lit = new Set(card.rows.map(({ name }) => name));
+  return (
+    <div className="nowheel nopan absolute inset-x-0 top-full mt-1 overflow-hidden rounded-lg border border-line-strong bg-surface shadow-xl">
+      {card.columnCount > NEEDS_FILTER && (
+        <input
+          aria-label={`Filter the columns of ${card.name}`}
+          placeholder="Filter columns"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+          className="h-7 w-full border-b px-2.5 -outline-offset-2"
+        />
+      )}
+      <div className="max-h-60 overflow-y-auto">
+        <Loaded query={query}>
+          {({ columns }) => (
+            <Capped
+              items={columns.filter(
+                ({ name }) => !lit.has(name) && name.toLowerCase().includes(filter.toLowerCase()),
+              )}
+              most={100}
+            >
+              {(rows) =>
+                rows.map((row) => <ColumnRow key={row.name} asset={card.urn} row={row} isLit={false} />)
+              }
+            </Capped>
+          )}
+        </Loaded>
+      </div>
+    </div>
+  );
+}

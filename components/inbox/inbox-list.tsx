@@ -1,0 +1,107 @@
+import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { useTriage } from '@/components/findings/use-triage';
+import { PageBody } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
+import { useShortcut } from '@/components/ui/use-shortcut';
+import { count, formatNumber } from '@/engine/util/prose';
+import type { FindingItem, FindingPage } from '@/server/findings/list-findings';
+import { facetLabel } from './facet-label';
+import { InboxRow } from './inbox-row';
+import { useInboxState } from './use-inbox';
+
+interface InboxListProps extends Pick<FindingPage, 'items' | 'total' | 'groups'> {
+  onLoadMore?(): void;
+}
+
+export function InboxList({ items, total, groups, onLoadMore }: InboxListProps): ReactNode {
+  const { routes } = useCatalog();
+  const { state, search } = useInboxState();
+  const list = useRef<HTMLUListElement>(null);
+  const [cursor, setCursor] = useState(-1);
+  const [selectedIds, setSelectedIds] = useState<ReadonlySet<string>>(new Set());
+  // A position rather than an id, so that the next finding takes the place of a dismissed one.
+  const position = Math.min(cursor, items.length - 1);
+  const current = items[position];
+  const selected = items.filter(({ id }) => selectedIds.has(id));
+
+  const moveTo = (index: number): void => {
+    if (index >= items.length - 1) onLoadMore?.();
+    list.current
+      ?.querySelectorAll<HTMLElement>('[data-finding]')
+      [Math.max(0, Math.min(index, items.length - 1))]?.focus();
+  };
+  const toggle = ({ id }: FindingItem): void => {
+    const next = new Set(selectedIds);
+    if (!next.delete(id)) next.add(id);
+    setSelectedIds(next);
+  };
+  const triage = useTriage(selected.length > 0 || !current ? selected : [current], () =>
+    setSelectedIds(new Set()),
+  );
+  useShortcut('j', () => moveTo(position + 1));
+  useShortcut('k', () => moveTo(position - 1));
+  useShortcut('x', () => current && toggle(current));
+  useShortcut('escape', () => setSelectedIds(new Set()));
+  useFocusAfterRemoval(current?.id, () => moveTo(position));
+
+  return (
+    <>
+      <div className="flex h-10 shrink-0 items-center gap-2 border-b bg-canvas px-5">
+        <input
+          type="checkbox"
+          aria-label="Select all that are shown"
+          className="mr-1"
+          checked={selected.length === items.length}
+          onChange={({ target }) => setSelectedIds(new Set(target.checked ? items.map(({ id }) => id) : []))}
+        />
+        <p aria-live="polite" className="mr-2 text-muted">
+          {selected.length > 0
+            ? `${formatNumber(selected.length)} selected`
+            : `${count(total, 'finding')}, most urgent first`}
+        </p>
+        {selected.length > 0 && triage.buttons}
+        <p className="ml-auto text-muted text-xs">Why it ranks here</p>
+      </div>
+      <PageBody>
+        <ul ref={list} aria-label="Findings">
+          {items.map((finding, index) => (
+            <Fragment key={finding.id}>
+              {state.group && finding.group !== null && finding.group !== items[index - 1]?.group && (
+                <li className="flex gap-2 border-b bg-canvas px-5 py-1.5">
+                  <h2 className="font-semibold">{facetLabel(state.group, finding.group)}</h2>
+                  <span className="text-muted">
+                    {groups.find(({ name }) => name === finding.group)?.count}
+                  </span>
+                </li>
+              )}
+              <InboxRow
+                finding={finding}
+                href={routes.finding(finding.id, search)}
+                isCurrent={index === position}
+                isSelected={selectedIds.has(finding.id)}
+                onToggle={() => toggle(finding)}
+                onFocus={() => setCursor(index)}
+              />
+            </Fragment>
+          ))}
+        </ul>
+        {onLoadMore && (
+          <div className="p-4 text-center">
+            <Button onClick={onLoadMore}>
+              Show more of the {formatNumber(total - items.length)} that are left
+            </Button>
+          </div>
+        )}
+      </PageBody>
+      {triage.dialog}
+    </>
+  );
+}
+
+/** When the focused row is removed, focus falls to the body. This puts it on the row that took its place. */
+function useFocusAfterRemoval(currentId: string | undefined, refocus: () => void): void {
+  useEffect(() => {
+    if (currentId !== undefined && document.activeElement === document.body) refocus();
+  });
+}

@@ -1,0 +1,112 @@
+'use client';
+
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { CheckCheck, Download, SearchX } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { api, useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { useShelfCounts } from '@/components/findings/use-shelf-counts';
+import { PageBar, PageTitle } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
+import { Key } from '@/components/ui/chip';
+import { downloadCsv } from '@/components/ui/download';
+import { EmptyState, Loaded } from '@/components/ui/states';
+import { TimeAgo } from '@/components/ui/time';
+import { count } from '@/engine/util/prose';
+import { AcceptBacklog } from './accept-backlog';
+import { InboxFilters } from './inbox-filters';
+import { InboxList } from './inbox-list';
+import { useInboxFindings, useInboxState } from './use-inbox';
+
+export function InboxPage(): ReactNode {
+  const { filter } = useInboxState();
+  const { items, query } = useInboxFindings();
+  const download = useMutation({
+    mutationFn: async () => downloadCsv('lineament-findings.csv', await api.findings.csv.query(filter)),
+  });
+  const actions = (
+    <>
+      <AcceptBacklog />
+      <Button disabled={download.isPending} onClick={() => download.mutate()}>
+        <Download /> Export CSV
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <PageBar actions={actions}>
+        <PageTitle>Inbox</PageTitle>
+      </PageBar>
+      <InboxFilters />
+      <div className="flex min-h-0 flex-1 flex-col">
+        <Loaded query={query}>
+          {({ pages: [first] }) =>
+            first && items.length > 0 ? (
+              <InboxList
+                items={items}
+                total={first.total}
+                groups={first.groups}
+                onLoadMore={query.hasNextPage ? () => query.fetchNextPage() : undefined}
+              />
+            ) : (
+              <EmptyInbox />
+            )
+          }
+        </Loaded>
+      </div>
+      <InboxFooter />
+    </>
+  );
+}
+
+function EmptyInbox(): ReactNode {
+  const { state, update, isNarrowed, clear } = useInboxState();
+  const backlog = useShelfCounts(useCatalog().catalogId)?.backlog ?? 0;
+  if (isNarrowed || !state.status.includes('open')) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No finding matches these filters"
+        action={isNarrowed && <Button onClick={clear}>Clear the filters</Button>}
+      />
+    );
+  }
+  const showBacklog = <Button onClick={() => update({ status: ['backlog'] })}>Show the backlog</Button>;
+  return (
+    <EmptyState
+      icon={CheckCheck}
+      title={backlog > 0 ? 'Nothing new' : 'Nothing needs attention'}
+      action={backlog > 0 && showBacklog}
+    >
+      {backlog > 0
+        ? `The accepted backlog holds ${count(backlog, 'finding')}.`
+        : 'No finding is open in what the last scan could check.'}
+    </EmptyState>
+  );
+}
+
+/** Keeps the scan's age and its blind spots in view, so that a short list is never taken for a clean catalog. */
+function InboxFooter(): ReactNode {
+  const { catalog, catalogId, routes } = useCatalog();
+  const gaps =
+    useQuery(useTRPC().findings.overview.queryOptions({ catalogId })).data?.summary.notChecked.length ?? 0;
+  return (
+    <div className="flex h-9 shrink-0 items-center gap-4 border-t px-5 text-muted text-xs">
+      <p>Scanned {catalog.goodScan && <TimeAgo at={catalog.goodScan.at} />}</p>
+      {catalog.latestScan?.status === 'failed' && (
+        <Link href={routes.overview} className="text-critical underline">
+          A later scan failed
+        </Link>
+      )}
+      {gaps > 0 && (
+        <Link href={routes.overview} className="underline">
+          {count(gaps, 'thing was', 'things were')} not checked
+        </Link>
+      )}
+      <p className="ml-auto">
+        <Key>J</Key> <Key>K</Key> move · <Key>X</Key> select · <Key>D</Key> dismiss · <Key>?</Key> all keys
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,158 @@
+'use client';
+
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { Search } from 'lucide-react';
+import {
+  createParser,
+  parseAsBoolean,
+  parseAsNativeArrayOf,
+  parseAsString,
+  parseAsStringLiteral,
+  useQueryStates,
+} from 'nuqs';
+import { type ReactNode, useCallback, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { whereabouts } from '@/components/assets/asset-link';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { GraphPanel } from '@/components/graph/graph-panel';
+import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
+import { Segmented } from '@/components/ui/segmented';
+import { Loaded } from '@/components/ui/states';
+import { useShortcut } from '@/components/ui/use-shortcut';
+import type { Place } from '@/engine/catalog/place';
+import { count } from '@/engine/util/prose';
+import type { Direction, LineageRequest, LineageView } from '@/engine/views/lineage-view';
+import { lineageSentence } from './lineage-sentence';
+import { PlaceSearch, SearchDialog } from './place-search';
+
+const DIRECTIONS = [
+  { value: null, label: 'Both ways' },
+  { value: 'upstream', label: 'Upstream' },
+  { value: 'downstream', label: 'Downstream' },
+] as const;
+
+const parseAsExpansion = createParser<LineageRequest['expand'][number]>({
+  parse(value) {
+    const [, direction, asset] = /^(upstream|downstream):(.+)$/.exec(value) ?? [];
+    return asset ? { asset, direction: direction as Direction } : null;
+  },
+  serialize: ({ direction, asset }) => `${direction}:${asset}`,
+  eq: (a, b) => a.asset === b.asset && a.direction === b.direction,
+});
+
+const PARAMETERS = {
+  asset: parseAsString,
+  column: parseAsString,
+  direction: parseAsStringLiteral(['upstream', 'downstream']),
+  unconfirmed: parseAsBoolean.withDefault(false),
+  expand: parseAsNativeArrayOf(parseAsExpansion),
+};
+
+export function LineagePage(): ReactNode {
+  const { catalogId } = useCatalog();
+  const [{ asset }] = useQueryStates(PARAMETERS);
+  const [isSearching, setIsSearching] = useState(false);
+  useShortcut('/', () => setIsSearching(true));
+  return (
+    <>
+      <PageBar>
+        <PageTitle>Lineage</PageTitle>
+        {asset !== null && (
+          <Button className="w-72 justify-start! font-normal text-muted" onClick={() => setIsSearching(true)}>
+            <Search /> Search for an asset or a column
+          </Button>
+        )}
+      </PageBar>
+      {asset === null ? (
+        <PageBody>
+          <div className="mx-auto max-w-2xl px-6 pt-14">
+            <h2 className="mb-5 text-center font-semibold text-2xl tracking-tight">
+              Where does it come from, and where does it go?
+            </h2>
+            <div className="rounded-xl border border-line-strong shadow-sm">
+              <PlaceSearch catalogId={catalogId} />
+            </div>
+          </div>
+        </PageBody>
+      ) : (
+        <Trace asset={asset} />
+      )}
+      {isSearching && <SearchDialog catalogId={catalogId} onClose={() => setIsSearching(false)} />}
+    </>
+  );
+}
+
+function Trace({ asset }: { asset: string }): ReactNode {
+  const { catalogId } = useCatalog();
+  const [{ column, direction, unconfirmed, expand }, update] = useQueryStates(PARAMETERS, {
+    history: 'push',
+  });
+  const request = { catalogId, focus: { asset, column }, direction, expand, showUnconfirmed: unconfirmed };
+  const query = useQuery(
+    useTRPC().graph.lineage.queryOptions(request, { placeholderData: keepPreviousData }),
+  );
+  const choosePlace = useCallback((place: Place) => update({ ...place, expand: [] }), [update]);
+  const expandCard = useCallback(
+    (urn: string, side: Direction) =>
+      update((state) => ({ expand: [...state.expand, { asset: urn, direction: side }] })),
+    [update],
+  );
+
+  return (
+    <Loaded query={query}>
+      {(view) => (
+        <>
+          <Heading view={view} direction={direction} />
+          <GraphPanel
+            view={view}
+            focus={view.focus}
+            fileName="lineage"
+            onChoosePlace={choosePlace}
+            onExpand={expandCard}
+            toolbar={
+              <>
+                <Segmented
+                  label="Direction"
+                  options={DIRECTIONS}
+                  value={direction}
+                  onChange={(value) => update({ direction: value })}
+                />
+                {(view.totals.unconfirmed > 0 || unconfirmed) && (
+                  <label
+                    className="flex min-w-0 items-center gap-2 text-medium"
+                    title="They have only table-level lineage, or their edge names a column that their schema lacks."
+                  >
+                    <input
+                      type="checkbox"
+                      checked={unconfirmed}
+                      onChange={({ target }) => update({ unconfirmed: target.checked })}
+                    />
+                    <span className="truncate">
+                      Show {count(view.totals.unconfirmed, 'more asset')} that it may reach, unconfirmed
+                    </span>
+                  </label>
+                )}
+              </>
+            }
+          />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function Heading({ view, direction }: { view: LineageView; direction: Direction | null }): ReactNode {
+  const card = view.cards.find(({ urn }) => urn === view.focus.asset);
+  return (
+    <div className="shrink-0 px-5 pt-3">
+      <div className="flex items-baseline gap-3">
+        <h2 className="truncate font-semibold text-lg tracking-tight">
+          {[card?.name, view.focus.column].filter(Boolean).join('.')}
+        </h2>
+        <p className="truncate text-muted">{card && whereabouts(card)}</p>
+      </div>
+      <p className="truncate">{lineageSentence(view, direction)}</p>
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { platformName } from '@/engine/catalog/platforms';
+import { unique } from '@/engine/util/collections';
+import { count, listOf } from '@/engine/util/prose';
+import type { Direction, LineageView } from '@/engine/views/lineage-view';
+
+/** Answers "where does this come from, and where does it go?" in words. */
+export function lineageSentence({ totals, cards }: LineageView, direction: Direction | null): string {
+  const reports =
+    totals.consumers > 0
+      ? `, ${count(totals.consumers, 'report or model', 'reports or models')} among them`
+      : '';
+  const clauses = [
+    direction !== 'downstream' &&
+      (totals.upstream > 0 ? `comes from ${count(totals.upstream, 'asset')}` : 'has no known source'),
+    direction !== 'upstream' &&
+      (totals.downstream > 0
+        ? `flows into ${count(totals.downstream, 'asset')}${reports}`
+        : 'has no known reader'),
+  ];
+  const platforms = unique(cards.filter(({ lit }) => lit).flatMap((card) => card.platforms)).map(
+    platformName,
+  );
+  const route = platforms.length > 1 ? ` Its path crosses ${listOf(platforms, 8)}.` : '';
+  return `It ${clauses.filter(Boolean).join(' and ')}.${route}`;
+}

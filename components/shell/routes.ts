@@ -1,0 +1,26 @@
+import type { Place } from '@/engine/catalog/place';
+
+export interface Routes {
+  overview: string;
+  inbox(search?: string): string;
+  finding(id: string, inboxSearch?: string): string;
+  lineage(place?: Place): string;
+  asset(urn: string): string;
+}
+
+export const CATALOGS_ROUTE = '/catalogs';
+
+export function routesOf(catalogId: string): Routes {
+  const base = `/c/${encodeURIComponent(catalogId)}`;
+  return {
+    overview: base,
+    inbox: (search = '') => `${base}/inbox${search}`,
+    finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,
+    lineage(place) {
+      if (!place) return `${base}/lineage`;
+      const { asset, column } = place;
+      return `${base}/lineage?${new URLSearchParams(column === null ? { asset } : { asset, column })}`;
+    },
+    asset: (urn) => `${base}/asset?${new URLSearchParams({ urn })}`,
+  };
+}

@@ -1,0 +1,136 @@
+import clsx from 'clsx';
+import {
+  ChevronsUpDown,
+  Database,
+  Inbox,
+  Keyboard,
+  LayoutDashboard,
+  type LucideIcon,
+  Moon,
+  Search,
+  Sun,
+  Waypoints,
+} from 'lucide-react';
+import Link from 'next/link';
+import { usePathname, useRouter } from 'next/navigation';
+import { useTheme } from 'next-themes';
+import { type ReactNode, useState } from 'react';
+import { useHotkeys } from 'react-hotkeys-hook';
+import { useCatalogs, useCurrentCatalog, useRefreshAfterScans } from '@/components/catalogs/use-catalogs';
+import { useShelfCounts } from '@/components/findings/use-shelf-counts';
+import { SearchDialog } from '@/components/lineage/place-search';
+import { IconButton } from '@/components/ui/button';
+import { Key } from '@/components/ui/chip';
+import { Picker } from '@/components/ui/picker';
+import { useShortcut } from '@/components/ui/use-shortcut';
+import { formatNumber } from '@/engine/util/prose';
+import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { CATALOGS_ROUTE, routesOf } from './routes';
+import { ShortcutsDialog } from './shortcuts-dialog';
+
+const ITEM_CLASS = 'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium';
+
+export function Sidebar(): ReactNode {
+  useRefreshAfterScans();
+  const catalog = useCurrentCatalog();
+  const { resolvedTheme, setTheme } = useTheme();
+  const [showsShortcuts, setShowsShortcuts] = useState(false);
+  useShortcut('?', () => setShowsShortcuts(true));
+
+  return (
+    <nav aria-label="Main" className="flex w-50 shrink-0 flex-col gap-0.5 px-2.5 pb-2.5">
+      <Link href="/" className="flex h-12 items-center gap-2 px-2 font-semibold text-[15px]">
+        <span className="size-5 bg-[url(/icon.svg)]" /> Lineament
+      </Link>
+      {catalog && <CatalogLinks catalog={catalog} />}
+      <NavLink href={CATALOGS_ROUTE} icon={Database} label="Catalogs" />
+      <div className="mt-auto flex gap-1">
+        <IconButton
+          label="Switch between light and dark"
+          onClick={() => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark')}
+        >
+          <Moon className="in-[.dark]:hidden" />
+          <Sun className="not-in-[.dark]:hidden" />
+        </IconButton>
+        <IconButton label="Keyboard shortcuts" onClick={() => setShowsShortcuts(true)}>
+          <Keyboard />
+        </IconButton>
+      </div>
+      {showsShortcuts && <ShortcutsDialog onClose={() => setShowsShortcuts(false)} />}
+    </nav>
+  );
+}
+
+function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
+  const router = useRouter();
+  const catalogs = useCatalogs().data ?? [];
+  const routes = routesOf(catalog.id);
+  const counts = useShelfCounts(catalog.id);
+  const [isSearching, setIsSearching] = useState(false);
+  useHotkeys('mod+k', () => setIsSearching(true), { preventDefault: true, enableOnFormTags: true });
+
+  return (
+    <>
+      <Picker
+        label="Catalog"
+        options={catalogs.map(({ id, name }) => ({ value: id, label: name }))}
+        chosen={[catalog.id]}
+        onPick={(id) => router.push(routesOf(id).overview)}
+      >
+        <button
+          type="button"
+          title="Switch catalog"
+          className={clsx(ITEM_CLASS, 'mb-2 border bg-surface hover:bg-hover')}
+        >
+          <span className="flex-1 truncate text-left">{catalog.name}</span>
+          <ChevronsUpDown className="text-muted" />
+        </button>
+      </Picker>
+      <button
+        type="button"
+        onClick={() => setIsSearching(true)}
+        className={clsx(ITEM_CLASS, 'text-muted hover:bg-hover hover:text-ink')}
+      >
+        <Search /> <span className="flex-1 text-left">Search</span>
+        <Key>{/Mac/.test(navigator.userAgent) ? '⌘ K' : 'Ctrl K'}</Key>
+      </button>
+      <NavLink href={routes.overview} icon={LayoutDashboard} label="Overview" />
+      <NavLink
+        href={routes.inbox()}
+        alsoUnder={routes.finding('')}
+        icon={Inbox}
+        label="Inbox"
+        count={counts?.attention}
+      />
+      <NavLink href={routes.lineage()} icon={Waypoints} label="Lineage" />
+      <hr className="mx-2 my-2" />
+      {isSearching && <SearchDialog catalogId={catalog.id} onClose={() => setIsSearching(false)} />}
+    </>
+  );
+}
+
+interface NavLinkProps {
+  href: string;
+  alsoUnder?: string;
+  icon: LucideIcon;
+  label: string;
+  count?: number;
+}
+
+function NavLink({ href, alsoUnder, icon: Icon, label, count }: NavLinkProps): ReactNode {
+  const path = usePathname();
+  const isCurrent = path === href || (alsoUnder !== undefined && path.startsWith(alsoUnder));
+  return (
+    <Link
+      href={href}
+      aria-current={isCurrent ? 'page' : undefined}
+      className={clsx(
+        ITEM_CLASS,
+        isCurrent ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink',
+      )}
+    >
+      <Icon /> <span className="flex-1">{label}</span>
+      {count ? <span className="text-xs tabular-nums">{formatNumber(count)}</span> : null}
+    </Link>
+  );
+}

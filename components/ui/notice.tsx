@@ -1,0 +1,26 @@
+import clsx from 'clsx';
+import { CircleAlert, Info } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { TONES, type Tone } from './chip';
+
+export function Notice({
+  tone = 'neutral',
+  action,
+  children,
+}: {
+  tone?: Tone;
+  action?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  const Icon = tone === 'critical' || tone === 'medium' ? CircleAlert : Info;
+  return (
+    <div
+      role={tone === 'critical' ? 'alert' : undefined}
+      className={clsx('flex items-center gap-2.5 rounded-lg px-3 py-2', TONES[tone])}
+    >
+      <Icon />
+      <div className="min-w-0 flex-1 text-ink">{children}</div>
+      {action && <div className="text-ink">{action}</div>}
+    </div>
+  );
+}
