@@ -1,7 +1,10 @@
-import { bundleServer } from './bundle-server';
+import { buildIfStale } from './build-if-stale';
+import { buildServer } from './build-server';
 import { run } from './run';
 
-// Generating needs no schema engine, but Prisma downloads one unless this names an existing file.
-run('prisma generate', { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath });
-await bundleServer();
-if (!process.argv.includes('--server-only')) run('next build');
+await buildServer();
+if (!process.argv.includes('--server-only')) {
+  await buildIfStale('.next', ['app', 'components', 'engine', 'next.config.mjs', 'package-lock.json'], () =>
+    run('next build'),
+  );
+}

@@ -25,7 +25,7 @@ export function AssetFacts({ asset }: { asset: AssetDetail }): ReactNode {
           ['Usage', asset.usage !== null && count(asset.usage, 'recent use')],
           ['Full name', asset.qualifiedName],
           ['Also known as', aliases.join(', ')],
-          ...asset.properties.map(({ name, values }) => [name, values.join(', ')] as const),
+          ...asset.properties.map(({ name, text }) => [name, text] as const),
         ]}
       />
     </Section>

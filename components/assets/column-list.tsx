@@ -66,7 +66,7 @@ export function ColumnList({ asset }: { asset: AssetDetail }): ReactNode {
                         </p>
                       )}
                     </td>
-                    <td className="min-w-32 text-muted text-xs leading-5">
+                    <td className="min-w-40 text-muted text-xs leading-5">
                       <span className="line-clamp-2">{type}</span>
                     </td>
                     <td>

@@ -25,8 +25,8 @@ export function EvidenceList({
         {(shown) => (
           <ul className={BOX_CLASS}>
             {shown.map(({ place, text }, index) => (
-              <li key={index} className="px-3 py-2">
-                <span className="font-medium">{placeName(place, assets)}</span>{' '}
+              <li key={index} className="grid grid-cols-2 gap-4 px-3 py-2">
+                <span className="font-medium">{placeName(place, assets)}</span>
                 <span className="text-muted">{text}</span>
               </li>
             ))}

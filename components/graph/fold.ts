@@ -17,7 +17,7 @@ export interface FoldedView {
   folds: Fold[];
 }
 
-const LIMITS = { fanOut: 12, cards: 80, step: 30 };
+const LIMITS = { fanOut: 12, cards: 120, step: 30 };
 
 /** Keeps a view readable, working outwards from its anchors. `opened` holds a fold's id once for each click on it. */
 export function foldView({ cards, links, anchors }: GraphView, opened: readonly string[]): FoldedView {

@@ -1,4 +1,4 @@
-import dagre from '@dagrejs/dagre';
+import dagre, { type Graph } from '@dagrejs/dagre';
 import type { Place } from '@/engine/catalog/place';
 import { groupBy } from '@/engine/util/collections';
 import { backwardCurve, forwardCurve, loopCurve } from './curves';
@@ -59,7 +59,7 @@ export function layOut(view: FoldedView): Layout {
     const bottoms = [from, to].map(({ asset }) => topOf(asset) + graph.node(asset).height);
     if (end.x < start.x) return backwardCurve(start, Math.max(...bottoms) + 8, end);
     // Dagre keeps a lane free in each column that a long link crosses.
-    const points: Point[] = graph.edge(from.asset, to.asset).points.slice(1, -1);
+    const points = graph.edge(from.asset, to.asset).points.slice(1, -1);
     const lanes = points.flatMap(({ x, y }) => {
       const column = columns[centres.indexOf(x)];
       return column
@@ -86,7 +86,9 @@ export function layOut(view: FoldedView): Layout {
   };
 }
 
-function rank({ cards, folds }: FoldedView, hops: Hop[]): InstanceType<typeof dagre.graphlib.Graph> {
+type Ranked = Graph<{ height: number }, Box, { points: Point[] }>;
+
+function rank({ cards, folds }: FoldedView, hops: Hop[]): Ranked {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: 'LR', nodesep: 18, edgesep: 12 });
   for (const card of cards) graph.setNode(card.urn, { width: CARD.narrowest, height: heightOf(card) });

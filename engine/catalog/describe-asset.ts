@@ -144,7 +144,12 @@ function propertiesOf(members: Aspects[], directory: Directory): Asset['properti
       name: directory.nameOf(propertyUrn),
       values: (values ?? []).map(valueOfPrimitive).filter(isPresent),
     }));
-  return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values]));
+  return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values])).map((property) => ({
+    ...property,
+    text: property.values
+      .map((value) => (entityTypeOf(String(value)) ? directory.nameOf(String(value)) : value))
+      .join(', '),
+  }));
 }
 
 function shortName(qualifiedName: string, kind: AssetKind): string {

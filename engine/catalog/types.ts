@@ -51,7 +51,8 @@ export interface Asset {
   /** The owners of the flow, dashboard, workbook, feature table or model that it is a part of. */
   inheritedOwners: readonly Owner[];
   domains: readonly string[];
-  properties: readonly { urn: string; name: string; values: readonly (string | number)[] }[];
+  /** Structured properties. `text` has the values as people read them, with names for URNs. */
+  properties: readonly { urn: string; name: string; values: readonly (string | number)[]; text: string }[];
   customProperties: Readonly<Record<string, unknown>>;
   /** Recent queries or views, where the source counts them. */
   usage: number | null;

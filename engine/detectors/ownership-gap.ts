@@ -18,7 +18,9 @@ interface Home {
 
 /** Spark and the like make a flow for every job. From this many on, a platform's one-job flows are one home. */
 const MANY_SOLO_FLOWS = 5;
-const MOST_PROOF_PATHS = 4;
+const MOST_PROOF_PATHS = 6;
+/** The start of a path makes the point, and fits on a screen. */
+const LONGEST_PROOF_PATH = 5;
 
 export const ownershipGap: Detector = {
   name: 'ownership-gap',
@@ -131,13 +133,13 @@ function severityOf(dependents: Asset[], highReach: number): Severity {
   return dependents.length >= highReach && dependents.some(isConsumer) ? 'high' : 'medium';
 }
 
-/** Shows that the asset is in use: by the nearest report or model, or else by any reader. */
+/** Shows that the asset is in use: on the way to the nearest report or model, or else to any reader. */
 function pathToUser(asset: Asset, catalog: Catalog): Vertex[] {
   const trail = traceDownstream(catalog, [asset]);
   const readers = [...trail.keys()]
     .map(assetOf)
     .filter((reader) => reader !== asset && reader.presence === 'live');
-  return pathTo(trail, readers.find(isConsumer) ?? readers[0] ?? asset);
+  return pathTo(trail, readers.find(isConsumer) ?? readers[0] ?? asset).slice(0, LONGEST_PROOF_PATH);
 }
 
 function explain({ owners, inheritedOwners, aliases }: Asset): string {

@@ -5,9 +5,14 @@ export function toCsv(
   header: readonly string[],
   rows: readonly (readonly (string | number | null)[])[],
 ): string {
-  return stringify([header, ...rows], {
+  return stringify([header, ...rows.map((row) => row.map(withoutControls))], {
     escape_formulas: true,
     record_delimiter: '\r\n',
     quoted_match: /[\r\n;\t]/,
   });
+}
+
+/** CSV is also printed to terminals. */
+function withoutControls(cell: string | number | null): string | number | null {
+  return typeof cell === 'string' ? cell.replace(/[^\P{Cc}\t\r\n]/gu, '\ufffd') : cell;
 }

@@ -12,7 +12,8 @@ export interface LineageReport {
   edges: (Hop & Pick<Edge, 'kind' | 'origin' | 'confidence'> & { expression?: string; via?: string })[];
   /** Table-level lineage. */
   dependencies: Hop[];
-  dangling: Hop[];
+  /** `missing` says which ends name a column that their schema lacks. */
+  dangling: (Hop & { missing: ('from' | 'to')[] })[];
   /** SQL that could not be read. Lineament reads no SQL, so this is empty. */
   unparsed: { asset: string; reason: string }[];
   assets: AssetSummary[];
@@ -31,7 +32,11 @@ export function lineageReport(catalog: Catalog): LineageReport {
       via: via?.urn,
     })),
     dependencies: catalog.dependencies.map(({ from, to }) => ({ from: placeOf(from), to: placeOf(to) })),
-    dangling: catalog.dangling.map(({ from, to }) => ({ from: placeOfEnd(from), to: placeOfEnd(to) })),
+    dangling: catalog.dangling.map((edge) => ({
+      from: placeOfEnd(edge.from),
+      to: placeOfEnd(edge.to),
+      missing: (['from', 'to'] as const).filter((end) => edge[end].isMissing),
+    })),
     unparsed: [],
     assets: catalog.assets.map(createSummarizer(catalog)),
   };

@@ -71,7 +71,7 @@ export function toScannedFinding(
     ...{ id, aliasIds, detector, severity, asset, columns, owners },
     score: rank.score,
     subjects: involved.filter(({ presence }) => presence === 'live').map(({ urn }) => urn),
-    assets: involved.map(({ urn }) => urn),
+    assets: unique([...involved.map(({ urn }) => urn), ...finding.evidence.map(({ place }) => place.asset)]),
     platforms: facet(platformsOf),
     domains: facet(({ domains }) => domains),
     environments: facet(({ environment }) => [environment]),

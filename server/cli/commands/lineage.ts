@@ -25,7 +25,7 @@ export async function runLineage({ from, policy, format }: LineageOptions): Prom
 
 function* lineageText({ edges, dependencies, dangling, assets }: LineageReport): Iterable<string> {
   const byUrn = indexByUrn(assets);
-  const hop = ({ from, to }: LineageReport['dangling'][number]): string =>
+  const hop = ({ from, to }: LineageReport['dependencies'][number]): string =>
     printable(`${placeName(from, byUrn)} → ${placeName(to, byUrn)}`);
 
   const totals = [

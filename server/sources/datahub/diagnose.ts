@@ -44,8 +44,7 @@ export async function diagnose(
   const pass = (name: Check['name'], message: string): number => passed.push({ name, status: 'ok', message });
   try {
     const client = await DataHubClient.connect(connection);
-    const server = client.server ? `DataHub ${client.server.version ?? 'of an unknown version'}` : 'A server';
-    pass('address', `${server} answers at ${client.base}.`);
+    passed.push(addressCheck(client));
     const user = await client.whoAmI();
     pass('token', connection.token ? `The token belongs to ${user}.` : 'This DataHub asks for no token.');
 
@@ -75,6 +74,20 @@ export async function diagnose(
     });
     return { ok: false, problem: error.code, checks, coverage: null, webAddress: null };
   }
+}
+
+function addressCheck({ server, base }: DataHubClient): Check {
+  return server
+    ? {
+        name: 'address',
+        status: 'ok',
+        message: `DataHub ${server.version ?? 'of an unknown version'} answers at ${base}.`,
+      }
+    : {
+        name: 'address',
+        status: 'warning',
+        message: `A server answers at ${base}, but did not say that it is DataHub.`,
+      };
 }
 
 export function coverageCheck(coverage: LineageCoverage, isWhole = true): Check {

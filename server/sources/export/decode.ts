@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { UnreadableFile } from './unreadable-file';
@@ -19,6 +20,15 @@ export async function* toUtf8(chunks: Chunks): Chunks {
   else if (/^(fffe|..00)/.test(signature)) yield* transcode(whole, 'utf-16le');
   else if (/^(feff|00)/.test(signature)) yield* transcode(whole, 'utf-16be');
   else yield* signature.startsWith('efbbbf') ? skip(whole, 3) : whole;
+}
+
+const windows1252 = new TextDecoder('windows-1252');
+
+/** Bytes that are not UTF-8 come from a Windows editor's "ANSI". Replacing them would corrupt names. */
+export function textOf(bytes: Buffer): string {
+  if (isUtf8(bytes)) return bytes.toString();
+  // Streamed, because the one-shot path of some Node.js versions reads it as Latin-1 and loses the euro sign.
+  return windows1252.decode(bytes, { stream: true });
 }
 
 /** `head` is the first chunk of `whole`, and long enough to hold a signature. */

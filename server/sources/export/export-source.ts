@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { MalformedRecord } from '@/engine/aspects/malformed-record';
 import { applyRecord, looksLikeRecord } from '@/engine/aspects/records';
 import { LineamentError } from '@/engine/errors';
 import { isRecord } from '@/engine/util/collections';
 import type { Problem, ReadContext, Source } from '../source';
-import { type Chunks, toUtf8 } from './decode';
+import { type Chunks, textOf, toUtf8 } from './decode';
 import { RecordSplitter } from './record-splitter';
 import { UnreadableFile } from './unreadable-file';
 
@@ -65,12 +64,9 @@ async function readRecords(file: ExportFile, { store, onProgress, onMalformed }:
     );
 }
 
-const windows1252 = new TextDecoder('windows-1252');
-
 function parseRecord(bytes: Buffer): unknown {
   try {
-    // Bytes that are not UTF-8 come from a Windows editor's "ANSI"; replacing them would corrupt names.
-    return JSON.parse(isUtf8(bytes) ? bytes.toString() : windows1252.decode(bytes));
+    return JSON.parse(textOf(bytes));
   } catch {
     throw new MalformedRecord('it is not valid JSON');
   }

@@ -17,6 +17,8 @@ export class RecordSplitter {
   private line = 1;
   private recordLine = 0;
   private isInRecord = false;
+  /** Text between objects, such as a log line. It ends with its line. */
+  private isStrayLine = false;
   private depth = 0;
   private isInString = false;
   private isEscaped = false;
@@ -30,7 +32,7 @@ export class RecordSplitter {
     while (at < chunk.length) {
       if (!this.isInRecord) at = this.findRecord(chunk, at);
       if (!this.isInRecord) return;
-      const end = this.findEnd(chunk, at);
+      const end = this.isStrayLine ? chunk.indexOf(NEWLINE, at) : this.findEnd(chunk, at);
       if (end === -1) {
         this.hold(chunk.subarray(at));
         return;
@@ -63,6 +65,7 @@ export class RecordSplitter {
         this.open(byte);
         if (byte === OPEN_OBJECT) return this.begin(at);
       } else {
+        this.isStrayLine = this.state === 'sequence' && byte !== OPEN_OBJECT;
         return this.begin(at);
       }
     }
@@ -88,7 +91,7 @@ export class RecordSplitter {
     // Locals, because this loop sees every byte of the file.
     let { depth, isInString } = this;
     const { length } = chunk;
-    let at = this.isEscaped ? from + 1 : from;
+    let at = this.isEscaped && chunk[from] !== NEWLINE ? from + 1 : from;
     for (; at < length; at++) {
       const byte = chunk[at] as number;
       if (byte === NEWLINE) {
@@ -98,7 +101,7 @@ export class RecordSplitter {
         isInString = false;
       } else if (isInString) {
         if (byte === QUOTE) isInString = false;
-        else if (byte === BACKSLASH) at++;
+        else if (byte === BACKSLASH && chunk[at + 1] !== NEWLINE) at++;
       } else if (byte === QUOTE) {
         isInString = true;
       } else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {

@@ -1,9 +1,19 @@
 import { rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import { dependencies } from '../package.json';
+import { buildIfStale } from './build-if-stale';
+import { run } from './run';
+
+export async function buildServer(): Promise<void> {
+  await buildIfStale('server/db/generated', ['prisma/schema.prisma', 'package-lock.json'], () =>
+    // Generating needs no schema engine, but Prisma downloads one unless this names an existing file.
+    run('prisma generate', { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath }),
+  );
+  await buildIfStale('dist', ['engine', 'server', 'scripts/build-server.ts', 'package.json'], bundle);
+}
 
 /** Bundles the CLI and its worker threads into dist/. Only `dependencies` stay outside, which keeps installs small. */
-export async function bundleServer(): Promise<void> {
+async function bundle(): Promise<void> {
   await rm('dist', { recursive: true, force: true });
   await build({
     entryPoints: {

@@ -1,0 +1,138 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { table, urn } from '@/test/records';
+import { useServices } from '@/test/services';
+import { shop } from '@/test/shop';
+import { startStandIn, TOKEN } from '@/test/stand-in';
+
+const harness = useServices();
+const { importCatalog, rescan, findings, waitForScan, upload } = harness;
+
+async function connect() {
+  const standIn = await startStandIn(shop(), { mostPerPage: 2 });
+  onTestFinished(standIn.stop);
+  const catalogId = await harness.api.catalogs.connect({ name: 'Live', url: standIn.url, token: TOKEN });
+  await waitForScan(catalogId);
+  return { standIn, catalogId };
+}
+
+async function startHangingScan({ standIn, catalogId }) {
+  standIn.intercept = ({ url }) => url.includes('scrollId');
+  await harness.api.catalogs.rescan({ catalogId });
+  await vi.waitFor(
+    async () =>
+      expect((await waitForScan(catalogId, ['running'])).latestScan.activity).toBe(
+        'Reading datasets (2 of 6)',
+      ),
+    30_000,
+  );
+}
+
+test.each([
+  ['', 'export.json is empty.'],
+  [JSON.stringify(shop({ isLabelled: true })).slice(0, -40), 'export.json is truncated'],
+  ['{"name": "lineament"}', 'export.json is not a DataHub export'],
+])(
+  'bad file %# fails the scan, and leaves the findings, the graph and the old file',
+  async (content, error) => {
+    const catalogId = await importCatalog(shop());
+    const before = await findings(catalogId);
+    expect((await rescan(catalogId, content)).latestScan).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining(error),
+    });
+    expect(await findings(catalogId)).toEqual(before);
+    expect((await harness.api.graph.search({ catalogId, text: 'email' })).total).toBe(2);
+    expect((await rescan(catalogId)).latestScan.status).toBe('succeeded');
+  },
+);
+
+test('several files are read in the order of their names', async () => {
+  const uploadIds = [
+    await upload(table('a', 'email #PII'), '10.json'),
+    await upload(table('a', 'email'), '9.json'),
+  ];
+  const catalogId = await harness.api.catalogs.import({ name: 'Parts', uploadIds });
+  expect((await waitForScan(catalogId)).fileNames).toEqual(['9.json', '10.json']);
+  expect(await findings(catalogId, { detector: ['pii-regression'] })).toEqual([]);
+});
+
+test('a malformed record is counted in the overview', async () => {
+  const catalogId = await importCatalog([...shop(), { aspectName: 'status' }]);
+  expect((await harness.api.findings.overview({ catalogId })).summary.malformed.count).toBe(1);
+});
+
+test('a read that fails half way is a failed scan, not a smaller catalog', async () => {
+  const { standIn, catalogId } = await connect();
+  const before = await findings(catalogId);
+  standIn.unreadableUrn = urn('dw.raw.customers');
+  expect((await rescan(catalogId)).latestScan).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('lacks the privilege'),
+  });
+  expect([before.length, await findings(catalogId)]).toEqual([3, before]);
+});
+
+test('an empty DataHub scans, and has a graph', async () => {
+  const { standIn, catalogId } = await connect();
+  standIn.replace([]);
+  expect((await rescan(catalogId)).goodScan.size).toEqual({ datasets: 0, columns: 0 });
+  expect((await harness.api.graph.search({ catalogId, text: '' })).total).toBe(0);
+  expect((await findings(catalogId)).map(({ isUnconfirmed }) => isUnconfirmed)).toEqual([true, true, true]);
+});
+
+test('a scan shows progress, refuses a twin, and can be cancelled', async () => {
+  const live = await connect();
+  const { catalogId } = live;
+  await startHangingScan(live);
+  await expect(harness.api.catalogs.rescan({ catalogId })).rejects.toThrow('being scanned already');
+  await harness.api.catalogs.cancelScan({ catalogId });
+  expect((await waitForScan(catalogId)).latestScan.status).toBe('cancelled');
+  live.standIn.intercept = null;
+  expect((await rescan(catalogId)).latestScan.status).toBe('succeeded');
+});
+
+test('a scan that a shutdown interrupts says so, and the token still opens afterwards', async () => {
+  const live = await connect();
+  await startHangingScan(live);
+  await harness.services.stop();
+  await harness.start();
+  expect((await waitForScan(live.catalogId)).latestScan).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('The console stopped'),
+  });
+  live.standIn.intercept = null;
+  expect((await rescan(live.catalogId)).latestScan.status).toBe('succeeded');
+});
+
+test('the token is stored encrypted, never listed, and never sent to a new address', async () => {
+  const { catalogId, standIn } = await connect();
+  const { api, services } = harness;
+  expect(JSON.stringify([await api.catalogs.list(), await services.db.catalog.findMany()])).not.toContain(
+    TOKEN,
+  );
+  await expect(api.catalogs.update({ catalogId, name: 'Live', url: `${standIn.url}/other` })).rejects.toThrow(
+    'Enter the token again',
+  );
+  await api.catalogs.update({ catalogId, name: 'Renamed', url: standIn.url, token: '' });
+  expect(await rescan(catalogId)).toMatchObject({ name: 'Renamed', latestScan: { status: 'succeeded' } });
+});
+
+test('old files and snapshots are dropped, and removing a catalog leaves nothing, even in mid-scan', async () => {
+  const { db } = harness.services;
+  const imported = await importCatalog(shop());
+  await rescan(imported, shop({ isLabelled: true }));
+  await vi.waitFor(
+    async () => expect(await db.blob.count({ where: { catalogId: imported } })).toBe(2),
+    10_000,
+  );
+
+  const live = await connect();
+  await startHangingScan(live);
+  for (const catalogId of [imported, live.catalogId]) {
+    await harness.api.catalogs.remove({ catalogId });
+    const left = [db.blob, db.scan, db.finding, db.findingEvent].map((model) =>
+      model.count({ where: { catalogId } }),
+    );
+    expect(await Promise.all(left)).toEqual([0, 0, 0, 0]);
+  }
+});

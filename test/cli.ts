@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+
+const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+
+/** Starts the built command, blind to the settings of whoever runs the tests. */
+function start(args, env) {
+  const own = Object.entries(process.env).filter(
+    ([name]) => !/^(DATABASE_URL|DATAHUB_|LINEAMENT_|PORT$)/.test(name),
+  );
+  return spawn(process.execPath, [CLI, ...args], { env: { ...Object.fromEntries(own), ...env } });
+}
+
+export async function lineament(args, env = {}) {
+  const child = start(args, env);
+  const [stdout, stderr, [code]] = await Promise.all([
+    text(child.stdout),
+    text(child.stderr),
+    once(child, 'exit'),
+  ]);
+  return { code, stdout, stderr };
+}
+
+export async function lineamentJson(args, env) {
+  const { stdout, stderr, code } = await lineament([...args, '--format', 'json'], env);
+  if (stdout === '') throw new Error(`lineament exited with ${code}: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+export async function serve(home) {
+  const child = start(['serve', '--port', '0'], { LINEAMENT_HOME: home });
+  const exited = once(child, 'exit');
+  let output = '';
+  const url = await new Promise((resolve, reject) => {
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.on('data', (chunk) => {
+        output += chunk;
+        const printed = /running at (\S+)\n/.exec(output);
+        if (printed) resolve(printed[1]);
+      });
+    }
+    exited.then(() => reject(new Error(`The console did not start:\n${output}`)));
+  });
+  return {
+    url,
+    output: () => output,
+    async stop(signal = 'SIGTERM') {
+      child.kill(signal);
+      return (await exited)[0];
+    },
+  };
+}

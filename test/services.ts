@@ -1,0 +1,93 @@
+import { randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import pg from 'pg';
+import pino from 'pino';
+import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { receiveUpload } from '@/server/catalogs/receive-upload';
+import { startServices } from '@/server/services';
+import { appRouter } from '@/server/trpc/app-router';
+import { createScratch } from './scratch';
+
+/** A new database on the server in TEST_DATABASE_URL. Without one, the tests use PGlite. */
+async function createDatabase() {
+  const server = process.env.TEST_DATABASE_URL;
+  if (!server) return { url: undefined, drop() {} };
+  const name = `lineament_test_${randomUUID().replaceAll('-', '')}`;
+  const admin = new pg.Pool({ connectionString: server });
+  await admin.query(`CREATE DATABASE ${name}`);
+  return {
+    url: Object.assign(new URL(server), { pathname: name }).href,
+    async drop() {
+      await admin.query(`DROP DATABASE ${name} WITH (FORCE)`);
+      await admin.end();
+    },
+  };
+}
+
+/** The console's real services for one test file, driven through its API. */
+export function useServices() {
+  const scratch = createScratch();
+  const logged = [];
+  let database = null;
+
+  const harness = {
+    services: null,
+    api: null,
+    async start() {
+      const log = pino({ level: 'warn' }, { write: (line) => logged.push(line) });
+      harness.services = await startServices({
+        home: scratch.folder,
+        databaseUrl: database.url,
+        policy: DEFAULT_POLICY,
+        log,
+      });
+      harness.api = appRouter.createCaller({ ...harness.services, actor: { name: 'tester' } });
+    },
+    upload(content, name = 'export.json') {
+      const body = Readable.from([
+        Buffer.from(typeof content === 'string' ? content : JSON.stringify(content.flat())),
+      ]);
+      return receiveUpload(harness.services, { name, body });
+    },
+    /** The catalog, once its scan has come to one of these states. */
+    waitForScan(catalogId, states = ['succeeded', 'failed', 'cancelled']) {
+      const check = async () => {
+        const catalog = (await harness.api.catalogs.list()).find(({ id }) => id === catalogId);
+        expect(states).toContain(catalog.latestScan.status);
+        return catalog;
+      };
+      return vi.waitFor(check, { timeout: 40_000, interval: 40 });
+    },
+    async importCatalog(content) {
+      const catalogId = await harness.api.catalogs.import({
+        name: 'Test',
+        uploadIds: [await harness.upload(content)],
+      });
+      await harness.waitForScan(catalogId);
+      return catalogId;
+    },
+    async rescan(catalogId, content) {
+      await harness.api.catalogs.rescan({
+        catalogId,
+        uploadIds: content === undefined ? undefined : [await harness.upload(content)],
+      });
+      return harness.waitForScan(catalogId);
+    },
+    async findings(catalogId, filter = {}) {
+      return (await harness.api.findings.list({ catalogId, status: [], ...filter })).items;
+    },
+  };
+
+  beforeAll(async () => {
+    database = await createDatabase();
+    await harness.start();
+  });
+  afterAll(async () => {
+    await harness.services.stop();
+    await database.drop();
+    scratch.remove();
+    expect(logged).toEqual([]);
+  });
+  return harness;
+}
