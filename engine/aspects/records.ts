@@ -24,6 +24,14 @@ export function applyRecord(store: AspectStore, record: unknown): void {
   else applyEntity(store, record);
 }
 
+/** Marks what a record that is not JSON was about, so that its loss is not mistaken for a missing owner or label. */
+export function noteUnparsed(store: AspectStore, text: string): void {
+  const urn = /"(?:entityUrn|urn)"\s*:\s*"(urn:li:[^"]+)"/.exec(text)?.[1];
+  const named = /"aspectName"\s*:\s*"(\w+)"/.exec(text)?.[1];
+  if (urn === undefined) return;
+  for (const name of ASPECT_NAMES) if (named === undefined || name === named) store.markUnreadable(urn, name);
+}
+
 /** An entity in the form that `applyRecord` reads back. */
 export function toRecord(urn: string, aspects: Aspects): Json {
   const record: Json = { urn };

@@ -5,7 +5,11 @@ import * as z from 'zod';
 // Exports spell an absent value as null or leave it out, so everything optional is nullish.
 
 const text = z.string().nullish();
-const amount = z.number().nullish();
+/** Scores and counts only colour a result, so an odd one must not cost the lineage around it. */
+const amount = z
+  .number()
+  .nullish()
+  .catch(({ value }) => (typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : null));
 const flag = z.boolean().nullish();
 const urns = z.array(z.string()).nullish();
 const listOf = <Shape extends z.ZodRawShape>(shape: Shape) => z.array(z.object(shape)).nullish();

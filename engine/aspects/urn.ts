@@ -58,7 +58,11 @@ export interface FieldReference {
 
 export function parseFieldUrn(urn: string): FieldReference | null {
   if (!urn.startsWith(FIELD_PREFIX) || !urn.endsWith(')')) return null;
-  const comma = nextComma(urn, FIELD_PREFIX.length);
+  // A scan does this for every reference, and nearly every parent is one flat tuple, which native search can skip.
+  const close = urn.indexOf(')');
+  const isFlat =
+    urn[close + 1] === ',' && urn.lastIndexOf('(', close) === urn.indexOf('(', FIELD_PREFIX.length);
+  const comma = isFlat ? close + 1 : nextComma(urn, FIELD_PREFIX.length);
   if (comma === -1) return null;
   return { parent: urn.slice(FIELD_PREFIX.length, comma), path: decodePart(urn.slice(comma + 1, -1)) };
 }

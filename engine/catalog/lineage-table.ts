@@ -1,11 +1,11 @@
 import type { FineGrainedLineage } from '@/engine/aspects/schemas';
 import { parseFieldUrn } from '@/engine/aspects/urn';
-import { isPresent } from '@/engine/util/collections';
+import { isPresent, memoize } from '@/engine/util/collections';
 import { reduceFieldPath } from './column-lookup';
 import type { ColumnTable } from './column-table';
 import type { DeclaredLineage } from './declared-lineage';
 import { isColumn } from './place';
-import type { Asset, DanglingEdge, DanglingEnd, Dependency, Edge, Vertex } from './types';
+import type { Asset, Column, DanglingEdge, DanglingEnd, Dependency, Edge, Vertex } from './types';
 
 /** One end of a declared edge. `vertex` is undefined when the asset's schema lacks the column. */
 interface End {
@@ -24,8 +24,9 @@ export class LineageTable {
   readonly edges: Edge[] = [];
   readonly dependencies: Dependency[] = [];
   readonly dangling = new Map<string, DanglingEdge>();
-  private readonly edgeByEnds = new Map<number, Edge>();
-  private readonly dependencyKeys = new Set<number>();
+  /** By target. Most have one edge, and get a map by source only with their second. */
+  private readonly edgesInto = new Map<Vertex, Edge | Map<Column, Edge>>();
+  private readonly sourcesOf = memoize((_reader: Asset) => new Set<Asset>());
 
   constructor(
     private readonly assetFor: (urn: string) => Asset | undefined,
@@ -71,34 +72,47 @@ export class LineageTable {
         edge,
       );
     } else if (isColumn(source.vertex)) {
-      this.keep({ from: source.vertex, to: target.vertex, origin: 'catalog', ...derivation });
+      const { kind, expression, confidence, via } = derivation;
+      this.keep({
+        from: source.vertex,
+        to: target.vertex,
+        kind,
+        origin: 'catalog',
+        expression,
+        confidence,
+        via,
+      });
     }
   }
 
   /** Aliases and jobs repeat an edge. The statement that explains it best wins. */
   private keep(edge: Edge): void {
-    const key = pairKey(edge.from.id, edge.to.id * 2 + (isColumn(edge.to) ? 0 : 1));
-    const known = this.edgeByEnds.get(key);
-    if (!known) {
-      this.edgeByEnds.set(key, edge);
-      this.edges.push(edge);
-    } else if (compareExplanations(edge, known) > 0) {
-      Object.assign(known, edge, { via: edge.via ?? known.via });
+    const known = this.register(edge);
+    if (known === edge) this.edges.push(edge);
+    else if (compareExplanations(edge, known) > 0) Object.assign(known, edge, { via: edge.via ?? known.via });
+    else known.via ??= edge.via;
+  }
+
+  /** Returns the first edge that was stated between the same two places. */
+  private register(edge: Edge): Edge {
+    const earlier = this.edgesInto.get(edge.to);
+    if (!earlier) {
+      this.edgesInto.set(edge.to, edge);
+      return edge;
     }
+    const bySource = earlier instanceof Map ? earlier : new Map<Column, Edge>().set(earlier.from, earlier);
+    const known = bySource.get(edge.from) ?? edge;
+    this.edgesInto.set(edge.to, bySource.set(edge.from, known));
+    return known;
   }
 
   private depend(from: Asset | undefined, to: Asset | undefined): void {
     if (!from || !to || from === to) return;
-    const key = pairKey(from.id, to.id);
-    if (this.dependencyKeys.has(key)) return;
-    this.dependencyKeys.add(key);
+    const sources = this.sourcesOf(to);
+    if (sources.has(from)) return;
+    sources.add(from);
     this.dependencies.push({ from, to });
   }
-}
-
-/** Exact below 2^26 columns, which is far more than fit in memory. */
-function pairKey(a: number, b: number): number {
-  return a * 2 ** 27 + b;
 }
 
 // Where two statements conflict, a transform is the safer belief: labels spread only through copies.
@@ -120,7 +134,7 @@ function derivationOf(entry: FineGrainedLineage, via: Asset | null): Derivation 
   // Several columns on both sides do not say which feeds which.
   const isManyToMany = (entry.upstreams?.length ?? 0) > 1 && (entry.downstreams?.length ?? 0) > 1;
   if (!operation || isManyToMany || operation.toUpperCase() === 'NONE')
-    return { ...UNEXPLAINED, confidence, via };
+    return { kind: 'unknown', expression: null, confidence, via };
 
   const copy = /^(?:COPY|IDENTITY)(?::\s*|$)/i.exec(operation);
   const expression = copy ? operation.slice(copy[0].length) : operation.replace(/^SQL:\s*/i, '');

@@ -3,7 +3,7 @@ import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, DanglingEdge, Vertex } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
-import { dependentsOf, isConsumer } from '@/engine/graph/trace';
+import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import { groupBy, isPresent, memoize, unique } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Detector, DetectorContext, Draft, Gap } from './detector';

@@ -1,10 +1,9 @@
 import { answerableOwners, mention, pathOf } from '@/engine/catalog/asset-summary';
-import { assetOf } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
-import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
-import { dependentsOf, isConsumer, traceDownstream } from '@/engine/graph/trace';
-import { pathTo } from '@/engine/graph/walk';
+import { dependentsOf, isConsumer } from '@/engine/graph/reach';
+import { walk } from '@/engine/graph/walk';
 import { groupBy } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Detector, DetectorContext, Draft } from './detector';
@@ -14,6 +13,10 @@ interface Home {
   key: string;
   /** Completes "3 datasets ...". */
   phrase: string;
+}
+
+interface Drafting extends DetectorContext {
+  showUse(asset: Asset): Asset[];
 }
 
 /** Spark and the like make a flow for every job. From this many on, a platform's one-job flows are one home. */
@@ -30,13 +33,14 @@ export const ownershipGap: Detector = {
 
   run(context) {
     const assets = context.catalog.assets.filter(context.canJudge);
+    const drafting = { ...context, showUse: createUseFinder(context.catalog) };
     const unowned = assets.filter((asset) => answerableOwners(asset).length === 0);
     if (!assets.some(({ owners, inheritedOwners }) => owners.length + inheritedOwners.length > 0)) {
-      return { drafts: ownerlessCatalog(assets, context), gaps: [] };
+      return { drafts: ownerlessCatalog(assets, drafting), gaps: [] };
     }
     const homeOf = createHomeFinder(assets, context.catalog);
     const groups = [...groupBy(unowned, (asset) => homeOf(asset).key).values()];
-    return { drafts: groups.flatMap((members) => unownedGroup(members, homeOf, context)), gaps: [] };
+    return { drafts: groups.flatMap((members) => unownedGroup(members, homeOf, drafting)), gaps: [] };
   },
 };
 
@@ -77,7 +81,7 @@ function dbtPackageOf({ customProperties: { dbt_package_name, dbt_unique_id } }:
   return typeof dbt_unique_id === 'string' ? (dbt_unique_id.split('.')[1] ?? null) : null;
 }
 
-function ownerlessCatalog(assets: Asset[], context: DetectorContext): Draft[] {
+function ownerlessCatalog(assets: Asset[], context: Drafting): Draft[] {
   return unownedGroup(assets, () => ({ key: 'catalog', phrase: 'in this catalog' }), context).map(
     (draft) => ({
       ...draft,
@@ -94,7 +98,7 @@ function ownerlessCatalog(assets: Asset[], context: DetectorContext): Draft[] {
 function unownedGroup(
   members: Asset[],
   homeOf: (asset: Asset) => Home,
-  { catalog, policy }: DetectorContext,
+  { catalog, policy, showUse }: Drafting,
 ): Draft[] {
   const readerCount = (asset: Asset): number => catalog.readersOf(asset).length;
   const affected = members.toSorted((a, b) => readerCount(b) - readerCount(a));
@@ -122,7 +126,7 @@ function unownedGroup(
     asset: lead,
     columns: [],
     affected,
-    proof: affected.slice(0, MOST_PROOF_PATHS).map((asset) => pathToUser(asset, catalog)),
+    proof: affected.slice(0, MOST_PROOF_PATHS).map(showUse),
     evidence: affected.map((asset) => ({ at: asset, text: explain(asset) })),
   };
   return [draft];
@@ -133,13 +137,23 @@ function severityOf(dependents: Asset[], highReach: number): Severity {
   return dependents.length >= highReach && dependents.some(isConsumer) ? 'high' : 'medium';
 }
 
-/** Shows that the asset is in use: on the way to the nearest report or model, or else to any reader. */
-function pathToUser(asset: Asset, catalog: Catalog): Vertex[] {
-  const trail = traceDownstream(catalog, [asset]);
-  const readers = [...trail.keys()]
-    .map(assetOf)
-    .filter((reader) => reader !== asset && reader.presence === 'live');
-  return pathTo(trail, readers.find(isConsumer) ?? readers[0] ?? asset).slice(0, LONGEST_PROOF_PATH);
+/** Shows that an asset is in use: by the way to the nearest report or model, or else by any reader. */
+function createUseFinder(catalog: Catalog): (asset: Asset) => Asset[] {
+  const isLive = ({ presence }: Asset): boolean => presence === 'live';
+  const towardsConsumer = walk(catalog.assets.filter(isConsumer).filter(isLive), (reader) =>
+    catalog.sourcesOf(reader).map(({ from }) => from),
+  );
+  return (asset) => {
+    const path = [asset];
+    for (
+      let next = towardsConsumer.get(asset);
+      next && path.length < LONGEST_PROOF_PATH;
+      next = towardsConsumer.get(next)
+    )
+      path.push(next);
+    const reader = catalog.readersOf(asset).find(({ to }) => isLive(to))?.to;
+    return path.length === 1 && reader ? [asset, reader] : path;
+  };
 }
 
 function explain({ owners, inheritedOwners, aliases }: Asset): string {

@@ -2,7 +2,7 @@ import { mention, mentionAll } from '@/engine/catalog/asset-summary';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
 import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
-import { dependentsOf, isConsumer } from '@/engine/graph/trace';
+import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import { pathsThrough } from '@/engine/graph/walk';
 import { ColumnReader } from '@/engine/privacy/column-reader';
 import { type CopyTree, findCopyTrees, identifiesAlone } from '@/engine/privacy/copy-trees';

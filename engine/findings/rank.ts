@@ -1,7 +1,8 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Draft } from '@/engine/detectors/detector';
-import { isConsumer, stepDownstream, traceDownstream } from '@/engine/graph/trace';
+import { isConsumer, reachOf } from '@/engine/graph/reach';
+import { stepDownstream } from '@/engine/graph/trace';
 import type { Policy } from '@/engine/policy/policy';
 import { isPresent, memoize, unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
@@ -34,9 +35,7 @@ export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft
       ...places.flatMap((place) => stepDownstream(catalog, place)),
       ...proof.flatMap((path) => path.slice(1)),
     ];
-    const reached = unique([...traceDownstream(catalog, starts).keys()].map(assetOf)).filter(
-      (asset) => asset !== subject && asset.presence === 'live',
-    );
+    const reached = reachOf(catalog, starts).filter((asset) => asset !== subject);
     const tier = involved.reduce((best, asset) => Math.min(best, tierOf(asset)), tiers.length);
     const usages = involved.map((asset) => asset.usage).filter(isPresent);
     const usage = usages.length > 0 ? usages.reduce((a, b) => Math.max(a, b)) : null;

@@ -1,6 +1,7 @@
 import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, DanglingEnd, Dependency } from '@/engine/catalog/types';
-import { isConsumer, traceDownstream, traceUpstream } from '@/engine/graph/trace';
+import { isConsumer } from '@/engine/graph/reach';
+import { traceDownstream, traceUpstream } from '@/engine/graph/trace';
 import { unique } from '@/engine/util/collections';
 import type { Atlas } from './atlas';
 import { type GraphView, plainLink } from './graph-view';

@@ -2,7 +2,7 @@ import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { dependentsOf } from '@/engine/graph/trace';
+import { dependentsOf } from '@/engine/graph/reach';
 import { squash } from '@/engine/util/words';
 import type { Atlas } from './atlas';
 import type { Row } from './graph-view';

@@ -1,6 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { toRecord } from '@/engine/aspects/records';
-import { AspectStore } from '@/engine/aspects/store';
+import type { AspectStore } from '@/engine/aspects/store';
+import { buildCatalog } from '@/engine/catalog/build-catalog';
+import type { Catalog } from '@/engine/catalog/types';
 import { exportSource } from '@/server/sources/export/export-source';
 import { readSources } from '@/server/sources/read-sources';
 import type { Source } from '@/server/sources/source';
@@ -24,8 +26,9 @@ export function packSnapshot(store: AspectStore): Uint8Array[] {
   return batch === '' ? chunks : [...chunks, gzipSync(batch, { level: 1 })];
 }
 
-export async function unpackSnapshot(snapshot: StoredBlob): Promise<AspectStore> {
-  return sizeOf(snapshot) === 0 ? new AspectStore() : (await readSources([blobSource(snapshot)])).store;
+export async function loadSnapshot(snapshot: StoredBlob): Promise<Catalog> {
+  const { store } = await readSources(sizeOf(snapshot) === 0 ? [] : [blobSource(snapshot)]);
+  return buildCatalog(store);
 }
 
 export function blobSource(blob: StoredBlob): Source {

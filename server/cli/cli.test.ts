@@ -88,7 +88,7 @@ describe('scan', () => {
   test('follows a policy', async () => {
     const policy = scratch.write(
       'policy.yaml',
-      'pii:\n  columnNames: [margin]\nplatforms:\n  - { name: snowflake, connected: true }\n',
+      'ownership:\rpii:\r  columnNames: [margin]\r\nplatforms:\n  - { name: snowflake, connected: true }\n',
     );
     const { findings } = await lineamentJson(['scan', ...SHOP, '--policy', policy]);
     expect(findings.map(({ columns }) => columns)).toContainEqual(['margin']);
@@ -113,6 +113,7 @@ describe('scan', () => {
       'typo.yaml is not a valid policy. pii: Unrecognized key: "lables"',
     ],
     [[...SHOP, '--policy', scratch.write('broken.yaml', 'pii: [')], 'broken.yaml is not YAML or JSON'],
+    [[...SHOP, '--policy', scratch.write('empty.yaml', '')], 'empty.yaml is empty'],
     [[], '--from'],
   ])('exits 2 on bad input %#', async (flags, cause) => {
     expect(await lineament(['scan', ...flags])).toEqual({

@@ -1,6 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import { buildCatalog } from '@/engine/catalog/build-catalog';
 import type { Policy } from '@/engine/policy/policy';
 import { assetDetail } from '@/engine/views/asset-detail';
 import { type Atlas, createAtlas } from '@/engine/views/atlas';
@@ -8,7 +7,7 @@ import { lineageView } from '@/engine/views/lineage-view';
 import { proofView } from '@/engine/views/proof-view';
 import { searchCatalog } from '@/engine/views/search';
 import type { StoredBlob } from '@/server/blobs/blob-store';
-import { unpackSnapshot } from '@/server/blobs/snapshot';
+import { loadSnapshot } from '@/server/blobs/snapshot';
 
 export interface GraphHost {
   readSnapshot(snapshotId: string): Promise<StoredBlob>;
@@ -29,7 +28,7 @@ function atlasOf(snapshotId: string): Promise<Atlas> {
 
 async function load(snapshotId: string): Promise<Atlas> {
   try {
-    return createAtlas(buildCatalog(await unpackSnapshot(await host.readSnapshot(snapshotId))), policy);
+    return createAtlas(await loadSnapshot(await host.readSnapshot(snapshotId)), policy);
   } catch (error) {
     loaded.delete(snapshotId);
     throw error;

@@ -4,7 +4,7 @@ import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { LineamentError } from '@/engine/errors';
 import { scan } from '@/engine/findings/scan';
 import { lineageCoverage } from '@/engine/graph/lineage-coverage';
-import { blobSource, packSnapshot, unpackSnapshot } from '@/server/blobs/snapshot';
+import { blobSource, loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
 import { toScannedFinding } from '@/server/findings/stored-finding';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
@@ -19,6 +19,8 @@ const report = (label: string, fraction: number): void =>
   send({ type: 'progress', progress: { label, fraction } });
 
 async function carryOut({ source, baseline, earlier, policy }: ScanOrder): Promise<ScanProduct> {
+  // First, so that the baseline's raw aspects are freed before the new ones are read.
+  const before = baseline && (await loadSnapshot(baseline));
   const sources = 'files' in source ? source.files.map(blobSource) : [dataHubSource(source.connection)];
   const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
     report(label, fraction * READING_SHARE),
@@ -26,7 +28,6 @@ async function carryOut({ source, baseline, earlier, policy }: ScanOrder): Promi
 
   report('Resolving lineage', READING_SHARE);
   const catalog = buildCatalog(store);
-  const before = baseline && buildCatalog(await unpackSnapshot(baseline));
 
   report('Running the detectors', 0.9);
   const { findings, notChecked, wasChecked } = scan({ catalog, policy, baseline: before, earlier });

@@ -161,6 +161,15 @@ describe('a diagnosis', () => {
     ]);
   });
 
+  test('of a large catalog may stop early, and says so', async () => {
+    const { url } = await standInFor(Array.from({ length: 50 }, (_, at) => table(`t${at}`, 'id')).flat());
+    const { coverage, checks } = await diagnose({ url, token: TOKEN }, { sample: true });
+    expect([coverage.datasets, checks.at(-1).message]).toEqual([
+      20,
+      expect.stringContaining('only the first datasets'),
+    ]);
+  });
+
   test('tells a wrong URL, a bad token and a missing privilege apart', async () => {
     const [standIn, website, stopped] = [await standInFor(), await standInFor(), await startStandIn([])];
     website.intercept = (_, response) => response.end('<html>Welcome</html>');

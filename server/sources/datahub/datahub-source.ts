@@ -67,11 +67,11 @@ export function dataHubSource(connection: Connection): Source {
   };
 }
 
-/** Reads every scroll to its end, or only `mostPages` of each. Returns whether that was everything. */
+/** Reads each scroll to its end, or while `goesOn` holds for its count of pages. Returns whether that was everything. */
 export async function readDataHub(
   client: DataHubClient,
   context: ReadContext,
-  mostPages = Infinity,
+  goesOn: (pages: number) => boolean = () => true,
 ): Promise<boolean> {
   let isWhole = true;
   let finished = 0;
@@ -81,7 +81,7 @@ export async function readDataHub(
         label: `Reading ${scroll.label} (${formatNumber(done)} of ${formatNumber(total)})`,
         fraction: finished + (total === 0 ? 0 : (scroll.share * done) / total),
       });
-    if (!(await readScroll(client, scroll, context, report, mostPages))) isWhole = false;
+    if (!(await readScroll(client, scroll, context, report, goesOn))) isWhole = false;
     finished += scroll.share;
   }
   await readTrainingRuns(client, context);
@@ -93,14 +93,14 @@ async function readScroll(
   { entities, aspects, pageSize }: Scroll,
   context: ReadContext,
   report: (done: number, total: number) => void,
-  mostPages: number,
+  goesOn: (pages: number) => boolean,
 ): Promise<boolean> {
   // An entity with none of the requested aspects is dropped from its page; every entity has its key.
   const request = { entities, aspects: [...entities.map(keyAspectOf), ...aspects], count: pageSize };
   const cursors = new Set<string>();
   let scrollId: string | undefined;
   let done = 0;
-  while (cursors.size < mostPages) {
+  while (cursors.size === 0 || goesOn(cursors.size)) {
     const page = await client.scroll({ ...request, scrollId });
     applyEntities(page.entities, context);
     done += page.entities.length;

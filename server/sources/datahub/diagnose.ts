@@ -24,10 +24,12 @@ export interface Diagnosis {
 }
 
 interface Options {
-  /** Judge lineage from the first page of each kind of entity, for a quick answer. */
+  /** Stop early in a large catalog, for a quick answer. */
   sample?: boolean;
   onProgress?: (progress: Progress) => void;
 }
+
+const SAMPLE = { pages: 10, milliseconds: 8_000 };
 
 const STEP_AT_FAULT: Partial<Record<ErrorCode, Check['name']>> = {
   'wrong-url': 'address',
@@ -48,11 +50,12 @@ export async function diagnose(
     const user = await client.whoAmI();
     pass('token', connection.token ? `The token belongs to ${user}.` : 'This DataHub asks for no token.');
 
+    const deadline = Date.now() + SAMPLE.milliseconds;
     const store = new AspectStore();
     const isWhole = await readDataHub(
       client,
       { store, onProgress, onMalformed: () => {} },
-      sample ? 1 : Infinity,
+      (pages) => !sample || (pages < SAMPLE.pages && Date.now() < deadline),
     );
     pass('privileges', 'Datasets, jobs, charts, models, owners and labels can be read.');
 
@@ -94,7 +97,7 @@ export function coverageCheck(coverage: LineageCoverage, isWhole = true): Check 
   const isThin = coverage.withColumnLineage * 2 <= coverage.withUpstream;
   const message = [
     describeCoverage(coverage),
-    isWhole ? '' : 'That is from a sample; a scan reads everything.',
+    isWhole ? '' : 'That counts only the first datasets by URN; a scan reads them all.',
     isThin ? 'Labels can be followed only where it exists.' : '',
   ];
   return { name: 'lineage', status: isThin ? 'warning' : 'ok', message: message.filter(Boolean).join(' ') };

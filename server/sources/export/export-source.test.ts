@@ -88,13 +88,32 @@ test.each([
   [LINES.join('\n').slice(0, -5), 'is truncated'],
   [gzipSync(PRETTY).subarray(0, 100), 'is a gzip file that is truncated'],
   ['id,name\n1,a', 'is not JSON'],
-  ['<html></html>', 'is not JSON'],
+  ['<html></html>', 'is not JSON: it starts with HTML'],
+  ['```json\n[]', 'is not JSON: it starts with a Markdown fence'],
   ['PK\x03\x04', 'is a zip archive'],
   [`${PRETTY} oops`, 'is not valid JSON'],
   ['[{"id": 1}]', 'is not a DataHub export'],
   ['{"metadata": {"dbt_schema_version": "v12"}}', 'is a dbt artifact'],
 ])('refuses bad file %#, naming it and the cause', async (content, cause) => {
   await expect(read(content)).rejects.toThrow(`export.json ${cause}`);
+});
+
+test('an odd score does not cost the lineage around it', async () => {
+  const entries = ['0.5', 'n/a'].map((confidenceScore) => ({ confidenceScore }));
+  const { store } = await read(
+    JSON.stringify(table('a', 'id', { upstreamLineage: { fineGrainedLineages: entries } })),
+  );
+  expect(store.get(urn('a')).upstreamLineage.fineGrainedLineages).toEqual([
+    { confidenceScore: 0.5 },
+    { confidenceScore: null },
+  ]);
+});
+
+test('a record that is not JSON leaves its aspect marked as unreadable', async () => {
+  const { store } = await read(
+    JSON.stringify(table('a', 'id', { ownership: { owners: 0 } })).replace('"owners":0', '"owners":NaN'),
+  );
+  expect([...store.unreadable]).toEqual([[urn('a'), new Set(['ownership'])]]);
 });
 
 test('an array that is cut anywhere is refused, never read as a smaller catalog', async () => {

@@ -1,5 +1,5 @@
 import { MalformedRecord } from '@/engine/aspects/malformed-record';
-import { applyRecord, looksLikeRecord } from '@/engine/aspects/records';
+import { applyRecord, looksLikeRecord, noteUnparsed } from '@/engine/aspects/records';
 import { LineamentError } from '@/engine/errors';
 import { isRecord } from '@/engine/util/collections';
 import type { Problem, ReadContext, Source } from '../source';
@@ -41,6 +41,7 @@ async function readRecords(file: ExportFile, { store, onProgress, onMalformed }:
       applied++;
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
+      if (value === undefined) noteUnparsed(store, textOf(bytes));
       const problem = { where: `${file.name}, line ${line}`, reason: error.message };
       first ??= { value, problem };
       onMalformed(problem);

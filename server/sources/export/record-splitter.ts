@@ -3,7 +3,20 @@ import { UnreadableFile } from './unreadable-file';
 const [NEWLINE, SPACE, QUOTE, COMMA, BACKSLASH] = [10, 32, 34, 44, 92];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
 
-export const MOST_RECORD_BYTES = 256 * 2 ** 20;
+/** A table that is 1 for the given bytes. */
+const tableOf = (...bytes: number[]): Uint8Array =>
+  Uint8Array.from({ length: 256 }, (_, byte) => Number(bytes.includes(byte)));
+const STOPS_IN_STRING = tableOf(NEWLINE, QUOTE, BACKSLASH);
+const STOPS_OUTSIDE = tableOf(NEWLINE, QUOTE, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT);
+
+const FOREIGN_STARTS: Record<string, string> = {
+  '<': 'HTML or XML',
+  '`': 'a Markdown fence',
+  '/': 'a comment',
+  '#': 'a comment',
+};
+
+const MOST_RECORD_BYTES = 256 * 2 ** 20;
 
 /**
  * Cuts a stream of UTF-8 into top-level records without parsing them, so that native `JSON.parse`
@@ -77,7 +90,10 @@ export class RecordSplitter {
     else if (this.state === 'after-array') {
       throw new UnreadableFile(`is not valid JSON: text follows its closing bracket, on line ${this.line}`);
     } else if (byte === OPEN_OBJECT) this.state = 'sequence';
-    else throw new UnreadableFile('is not JSON. A DataHub export is a JSON array of MCE or MCP records');
+    else
+      throw new UnreadableFile(
+        `is not JSON: it starts with ${FOREIGN_STARTS[String.fromCharCode(byte)] ?? 'plain text'}, where a DataHub export starts with [ or {`,
+      );
   }
 
   private begin(at: number): number {
@@ -93,7 +109,10 @@ export class RecordSplitter {
     const { length } = chunk;
     let at = this.isEscaped && chunk[from] !== NEWLINE ? from + 1 : from;
     for (; at < length; at++) {
-      const byte = chunk[at] as number;
+      const stops = isInString ? STOPS_IN_STRING : STOPS_OUTSIDE;
+      while (at < length && stops[chunk[at] as number] === 0) at++;
+      if (at === length) break;
+      const byte = chunk[at];
       if (byte === NEWLINE) {
         if (depth === 0 || this.endsAtLineBreak(chunk, from, at)) return at;
         this.line++;
