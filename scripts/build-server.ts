@@ -21,6 +21,7 @@ async function bundle(): Promise<void> {
       'database-worker': 'server/db/database-worker.ts',
       'graph-worker': 'server/graph/graph-worker.ts',
       'scan-worker': 'server/scans/scan-worker.ts',
+      'sql-worker': 'server/sql/sql-worker.ts',
     },
     outdir: 'dist',
     bundle: true,

@@ -15,6 +15,8 @@ export const LOCAL_USER: Actor = { name: 'local user' };
 export const SYSTEM: Actor = { name: 'Lineament' };
 
 export interface Services {
+  /** The data folder. */
+  home: string;
   db: Db;
   log: Logger;
   policy: Policy;

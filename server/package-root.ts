@@ -11,6 +11,6 @@ function findRoot(folder: string): string {
 /** The folder of package.json, whether this runs bundled or from source. */
 export const PACKAGE_ROOT = findRoot(dirname(fileURLToPath(import.meta.url)));
 
-export function startWorker(name: 'database' | 'graph' | 'scan', options?: WorkerOptions): Worker {
+export function startWorker(name: 'database' | 'graph' | 'scan' | 'sql', options?: WorkerOptions): Worker {
   return new Worker(join(PACKAGE_ROOT, 'dist', `${name}-worker.js`), options);
 }

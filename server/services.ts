@@ -39,8 +39,9 @@ export async function startServices({
     await failInterruptedScans(db, isEmbedded ? 0 : undefined);
     await removeAbandonedUploads(db);
 
-    const graph = new GraphService(db, policy);
+    const graph = new GraphService(db, { policy, home });
     const services: Services = {
+      home,
       db,
       log,
       policy,

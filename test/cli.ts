@@ -5,12 +5,17 @@ import { fileURLToPath } from 'node:url';
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 
+/** Where the SQL cache goes, unless a test names a data folder. */
+const TEST_HOME = fileURLToPath(new URL('../dist/test-home', import.meta.url));
+
 /** Starts the built command, blind to the settings of whoever runs the tests. */
 function start(args, env) {
   const own = Object.entries(process.env).filter(
     ([name]) => !/^(DATABASE_URL|DATAHUB_|LINEAMENT_|PORT$)/.test(name),
   );
-  return spawn(process.execPath, [CLI, ...args], { env: { ...Object.fromEntries(own), ...env } });
+  return spawn(process.execPath, [CLI, ...args], {
+    env: { ...Object.fromEntries(own), LINEAMENT_HOME: TEST_HOME, ...env },
+  });
 }
 
 export async function lineament(args, env = {}) {

@@ -10,6 +10,7 @@ const KEY_FIELDS = new Map<string, readonly string[]>([
   ['dataFlow', ['orchestrator', 'flowId', 'cluster']],
   ['dataJob', ['flow', 'jobId']],
   ['dataProcessInstance', ['id']],
+  ['query', ['id']],
   ['chart', ['dashboardTool', 'chartId']],
   ['dashboard', ['dashboardTool', 'dashboardId']],
   ['mlFeature', ['featureNamespace', 'name']],

@@ -51,6 +51,7 @@ const fineGrainedLineages = listOf({
 /** A primitive in a union: `{"string": "a"}` or `{"double": 1}`, and bare from some writers. */
 const primitive = z.union([z.string(), z.number(), z.object({ string: text, double: amount })]);
 
+const statement = z.object({ value: z.string(), language: text });
 const usage = z.object({ timestampMillis: amount, totalSqlQueries: amount, viewsCount: amount });
 const featureProperties = z.object({ ...described, sources: urns });
 
@@ -79,7 +80,17 @@ export const ASPECT_SCHEMAS = {
     primaryKeys: urns,
   }),
   editableSchemaMetadata: z.object({ editableSchemaFieldInfo: listOf(fieldNotes) }),
-  upstreamLineage: z.object({ upstreams: listOf({ dataset: z.string(), type: text }), fineGrainedLineages }),
+  upstreamLineage: z.object({
+    upstreams: listOf({ dataset: z.string(), type: text, query: text }),
+    fineGrainedLineages,
+  }),
+  viewProperties: z.object({ viewLogic: text, formattedViewLogic: text, viewLanguage: text }),
+  operation: z.object({ timestampMillis: amount, lastUpdatedTimestamp: amount }),
+
+  queryProperties: z.object({ statement }),
+  querySubjects: z.object({ subjects: listOf({ entity: z.string() }) }),
+  dataPlatformInstance: z.object({ platform: text }),
+  dataTransformLogic: z.object({ transforms: listOf({ queryStatement: statement.nullish() }) }),
 
   dataFlowInfo: z.object(described),
   dataJobInfo: z.object(described),

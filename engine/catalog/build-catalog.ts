@@ -9,9 +9,11 @@ import { LineageTable } from './lineage-table';
 import { findParents } from './parents';
 import { isColumn } from './place';
 import { findSiblings } from './siblings';
+import { type ParsedScript, SqlLineage } from './sql-lineage';
 import type { Asset, Catalog } from './types';
 
-export function buildCatalog(store: AspectStore): Catalog {
+/** `scripts` is the store's SQL, parsed. */
+export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[] = []): Catalog {
   const directory = new Directory(store);
   const surroundings = { store, directory, parentsOf: findParents(store) };
   const siblings = findSiblings(store);
@@ -43,14 +45,19 @@ export function buildCatalog(store: AspectStore): Catalog {
 
   const lineage = new LineageTable(assetFor, columns);
   for (const asset of assets.filter(({ presence }) => presence === 'live')) {
+    for (const voice of voicesOf(asset))
+      lineage.add(voice, asset, declaredLineageOf(store.get(voice), store));
+  }
+  const sql = new SqlLineage(scripts, { assets, assetFor, columns, lineage });
+
+  // After the SQL, so that a note on a column that is gone does not enter an inferred schema.
+  for (const asset of assets) {
     for (const voice of voicesOf(asset)) {
-      const aspects = store.get(voice);
-      lineage.add(voice, asset, declaredLineageOf(aspects, store));
-      for (const edit of aspects.editableSchemaMetadata?.editableSchemaFieldInfo ?? []) {
+      for (const edit of store.get(voice).editableSchemaMetadata?.editableSchemaFieldInfo ?? [])
         columns.addEdits(asset, edit);
-      }
     }
   }
+  sql.linkStarredColumns();
 
   for (const urn of urns) {
     const field = parseFieldUrn(urn);
@@ -68,17 +75,19 @@ export function buildCatalog(store: AspectStore): Catalog {
     edges,
     dependencies,
     dangling: [...lineage.dangling.values()],
+    unparsed: sql.blindSpots,
+    sqlFacts: sql.facts,
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),
     edgesIntoAsset: indexLinks(edges, assets.length, ({ to }) => (isColumn(to) ? -1 : to.id)),
     readersOf: indexLinks(dependencies, assets.length, ({ from }) => from.id),
     sourcesOf: indexLinks(dependencies, assets.length, ({ to }) => to.id),
-    size: sizeOf(store),
+    size: sizeOf(store, columns.inferredCount),
   };
 }
 
-function sizeOf(store: AspectStore): Catalog['size'] {
-  const size = { datasets: 0, columns: 0 };
+function sizeOf(store: AspectStore, inferredColumns: number): Catalog['size'] {
+  const size = { datasets: 0, columns: inferredColumns };
   for (const [urn, { status, schemaMetadata }] of store.entities) {
     if (entityTypeOf(urn) !== 'dataset' || status?.removed) continue;
     size.datasets++;

@@ -23,6 +23,8 @@ const TYPES = new Map<string | null | undefined, ColumnType>([
 /** Creates the catalog's columns, and resolves the field paths that refer to them. */
 export class ColumnTable {
   readonly columns: Column[] = [];
+  /** Columns of dbt models that only their SQL gives. */
+  inferredCount = 0;
   private readonly lookups = new Map<Asset, ColumnLookup>();
 
   constructor(private readonly directory: Directory) {}
@@ -42,6 +44,18 @@ export class ColumnTable {
       column.isKey ||= Boolean(field.isPartOfKey || primaryKeys?.includes(field.fieldPath));
       addLabels(column, this.directory.labelsOn(field));
     }
+  }
+
+  /** Gives an asset with no schema the columns that its SQL yields, in their order. */
+  inferSchema(asset: Asset, names: readonly string[]): void {
+    const lookup = this.lookupOf(asset);
+    const earlier = new ColumnLookup(asset.columns);
+    const inferred = names.map(
+      (name) => lookup.findExactly(name) ?? earlier.find(name) ?? this.create(asset, name),
+    );
+    asset.columns = unique([...inferred, ...asset.columns]);
+    asset.hasSchema = true;
+    this.inferredCount += asset.platform === 'dbt' ? inferred.length : 0;
   }
 
   /** Adds what people wrote about a column in DataHub's UI. */

@@ -77,6 +77,7 @@ export function describeAsset(
     properties: propertiesOf(members, directory),
     customProperties: Object.assign({}, ...infos.toReversed().map((info) => info.customProperties)),
     usage: usages.length > 0 ? Math.max(...usages) : null,
+    changedAt: members.map((member) => member.operation?.lastUpdatedTimestamp).find(isPresent) ?? null,
     hasSchema: members.some((member) => (member.schemaMetadata?.fields.length ?? 0) > 0),
     columns: [],
     unreadable: unique([...urns, ...parents].flatMap((member) => [...(store.unreadable.get(member) ?? [])])),

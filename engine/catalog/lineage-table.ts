@@ -15,9 +15,15 @@ interface End {
   vertex: Vertex | undefined;
 }
 
-type Derivation = Pick<Edge, 'kind' | 'expression' | 'confidence' | 'via'>;
+export type Derivation = Omit<Edge, 'from' | 'to'>;
 
-const UNEXPLAINED: Derivation = { kind: 'unknown', expression: null, confidence: 1, via: null };
+const UNEXPLAINED: Derivation = {
+  kind: 'unknown',
+  origin: 'catalog',
+  expression: null,
+  confidence: 1,
+  via: null,
+};
 
 /** Resolves declared lineage into edges, dependencies and dangling edges, each kept once. */
 export class LineageTable {
@@ -26,7 +32,7 @@ export class LineageTable {
   readonly dangling = new Map<string, DanglingEdge>();
   /** By target. Most have one edge, and get a map by source only with their second. */
   private readonly edgesInto = new Map<Vertex, Edge | Map<Column, Edge>>();
-  private readonly sourcesOf = memoize((_reader: Asset) => new Set<Asset>());
+  readonly sourcesOf = memoize((_reader: Asset) => new Set<Asset>());
 
   constructor(
     private readonly assetFor: (urn: string) => Asset | undefined,
@@ -50,6 +56,28 @@ export class LineageTable {
     }
   }
 
+  /** With `canDangle` off, an edge that names a missing column is dropped. A null path is the whole asset. */
+  addFromSql(
+    source: Pick<End, 'asset' | 'path'>,
+    target: Pick<End, 'asset' | 'path'>,
+    derivation: Derivation,
+    canDangle: boolean,
+  ): void {
+    const endOf = ({ asset, path }: typeof source): End => ({
+      urn: asset.urn,
+      asset,
+      path,
+      vertex: path === null ? asset : this.columns.resolve(asset, path),
+    });
+    const [from, to] = [endOf(source), endOf(target)];
+    if (canDangle || (from.vertex && to.vertex)) this.link(from, to, derivation);
+  }
+
+  addTableRead(source: Asset | undefined, target: Asset, via: Asset | null): void {
+    this.depend(source, via ?? target);
+    if (via) this.depend(via, target);
+  }
+
   private resolveField(urn: string): End | undefined {
     const field = parseFieldUrn(urn);
     const asset = field && this.assetFor(field.parent);
@@ -62,8 +90,7 @@ export class LineageTable {
   private link(source: End, target: End, derivation: Derivation): void {
     const isBetweenAliases = source.asset === target.asset && source.urn !== target.urn;
     if (isBetweenAliases || (source.vertex && source.vertex === target.vertex)) return;
-    this.depend(source.asset, derivation.via ?? target.asset);
-    if (derivation.via) this.depend(derivation.via, target.asset);
+    this.addTableRead(source.asset, target.asset, derivation.via);
 
     if (!source.vertex || !target.vertex) {
       const edge = { from: danglingEnd(source), to: danglingEnd(target) };
@@ -72,13 +99,14 @@ export class LineageTable {
         edge,
       );
     } else if (isColumn(source.vertex)) {
-      const { kind, expression, confidence, via } = derivation;
+      const { kind, origin, expression, isReformatted, confidence, via } = derivation;
       this.keep({
         from: source.vertex,
         to: target.vertex,
         kind,
-        origin: 'catalog',
+        origin,
         expression,
+        isReformatted,
         confidence,
         via,
       });
@@ -90,7 +118,11 @@ export class LineageTable {
     const known = this.register(edge);
     if (known === edge) this.edges.push(edge);
     else if (compareExplanations(edge, known) > 0) Object.assign(known, edge, { via: edge.via ?? known.via });
-    else known.via ??= edge.via;
+    else
+      Object.assign(known, {
+        via: known.via ?? edge.via,
+        isReformatted: known.isReformatted ?? edge.isReformatted,
+      });
   }
 
   /** Returns the first edge that was stated between the same two places. */
@@ -119,7 +151,10 @@ export class LineageTable {
 const KIND_RANK = { unknown: 0, indirect: 1, copy: 2, transform: 3 };
 
 function compareExplanations(a: Edge, b: Edge): number {
-  return KIND_RANK[a.kind] - KIND_RANK[b.kind] || a.confidence - b.confidence;
+  return (
+    KIND_RANK[a.kind] - KIND_RANK[b.kind] ||
+    (a.origin === b.origin ? a.confidence - b.confidence : Number(b.expression === null))
+  );
 }
 
 function danglingEnd({ asset, path, vertex }: End): DanglingEnd {
@@ -134,9 +169,15 @@ function derivationOf(entry: FineGrainedLineage, via: Asset | null): Derivation 
   // Several columns on both sides do not say which feeds which.
   const isManyToMany = (entry.upstreams?.length ?? 0) > 1 && (entry.downstreams?.length ?? 0) > 1;
   if (!operation || isManyToMany || operation.toUpperCase() === 'NONE')
-    return { kind: 'unknown', expression: null, confidence, via };
+    return { kind: 'unknown', origin: 'catalog', expression: null, confidence, via };
 
   const copy = /^(?:COPY|IDENTITY)(?::\s*|$)/i.exec(operation);
   const expression = copy ? operation.slice(copy[0].length) : operation.replace(/^SQL:\s*/i, '');
-  return { kind: copy ? 'copy' : 'transform', expression: expression || null, confidence, via };
+  return {
+    kind: copy ? 'copy' : 'transform',
+    origin: 'catalog',
+    expression: expression || null,
+    confidence,
+    via,
+  };
 }

@@ -21,7 +21,7 @@ export function findSiblings(store: AspectStore): Map<string, readonly string[]>
       if (sibling !== urn && entityTypeOf(sibling) === 'dataset') join(urn, sibling);
     }
   }
-  const unpaired = datasets.filter((urn) => !partners.has(urn) && isModel(urn));
+  const unpaired = datasets.filter((urn) => isModel(urn) && (partners.get(urn) ?? []).every(isModel));
   for (const [model, table] of inferSiblings(unpaired, datasets, store)) join(model, table);
 
   const groups = new Map<string, readonly string[]>();
@@ -38,7 +38,13 @@ export function findSiblings(store: AspectStore): Map<string, readonly string[]>
 /** The warehouse's URN leads; among warehouses a live one, then DataHub's primary. */
 function standing(urn: string, store: AspectStore): number {
   const aspects = store.entities.get(urn);
-  const traits = [!isModel(urn), aspects && !aspects.status?.removed, aspects, aspects?.siblings?.primary];
+  const traits = [
+    !isModel(urn),
+    aspects && !aspects.status?.removed,
+    aspects,
+    aspects?.siblings?.primary,
+    aspects?.siblings?.primary !== false,
+  ];
   return traits.reduce((score: number, trait) => score * 2 + (trait ? 1 : 0), 0);
 }
 

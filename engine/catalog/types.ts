@@ -1,5 +1,6 @@
 import type { AspectName } from '@/engine/aspects/schemas';
 import type { Adjacency } from './adjacency';
+import type { BlindSpot, SqlFacts } from './sql-facts';
 
 export type AssetKind = 'dataset' | 'job' | 'chart' | 'dashboard' | 'feature' | 'model' | 'deployment';
 
@@ -56,7 +57,9 @@ export interface Asset {
   customProperties: Readonly<Record<string, unknown>>;
   /** Recent queries or views, where the source counts them. */
   usage: number | null;
-  /** Without a schema, `columns` holds only those that lineage names. */
+  /** When its data last changed, in milliseconds since 1970. */
+  changedAt: number | null;
+  /** A schema may be inferred from its SQL. Without one, `columns` holds only those that lineage names. */
   hasSchema: boolean;
   columns: Column[];
   unreadable: readonly AspectName[];
@@ -90,6 +93,8 @@ export interface Edge {
   kind: EdgeKind;
   origin: 'catalog' | 'sql';
   expression: string | null;
+  /** A transform that keeps the fact and changes only its form, as a cast or a trim does. */
+  isReformatted?: boolean;
   confidence: number;
   /** The job that declares it. */
   via: Asset | null;
@@ -119,6 +124,9 @@ export interface Catalog {
   edges: readonly Edge[];
   dependencies: readonly Dependency[];
   dangling: readonly DanglingEdge[];
+  /** SQL whose lineage could not be read, or only in part. */
+  unparsed: readonly BlindSpot[];
+  sqlFacts: ReadonlyMap<Asset, readonly SqlFacts[]>;
   /** Finds an asset by its URN or any alias. */
   byUrn: ReadonlyMap<string, Asset>;
   edgesOutOf: Adjacency<Column, Edge>;

@@ -2,9 +2,9 @@ import { isColumn } from '@/engine/catalog/place';
 import type { Catalog, Edge } from '@/engine/catalog/types';
 import { squash } from '@/engine/util/words';
 
-/** Whether the edge carries its value unchanged, by statement or by assumption. */
+/** Whether the edge carries the same fact: unchanged, only reformatted, or by assumption. */
 export function isCopy(catalog: Catalog, edge: Edge): boolean {
-  return edge.kind === 'copy' || isAssumedCopy(catalog, edge);
+  return edge.kind === 'copy' || edge.isReformatted === true || isAssumedCopy(catalog, edge);
 }
 
 /** Few real edges carry an expression, so a column's only source counts as a copy if it keeps its name. */

@@ -8,7 +8,12 @@ export function traceDownstream(catalog: Catalog, starts: Iterable<Vertex>): Tra
 }
 
 export function stepDownstream(catalog: Catalog, vertex: Vertex): Vertex[] {
-  return (isColumn(vertex) ? catalog.edgesOutOf(vertex) : catalog.readersOf(vertex)).map(({ to }) => to);
+  if (!isColumn(vertex)) return catalog.readersOf(vertex).map(({ to }) => to);
+  // An indirect edge picks rows. The column's values do not travel along it.
+  return catalog
+    .edgesOutOf(vertex)
+    .filter(({ kind }) => kind !== 'indirect')
+    .map(({ to }) => to);
 }
 
 export function traceUpstream(catalog: Catalog, starts: Iterable<Vertex>): Trail<Vertex> {

@@ -14,7 +14,7 @@ export interface LineageReport {
   dependencies: Hop[];
   /** `missing` says which ends name a column that their schema lacks. */
   dangling: (Hop & { missing: ('from' | 'to')[] })[];
-  /** SQL that could not be read. Lineament reads no SQL, so this is empty. */
+  /** SQL that could not be read, or only in part. */
   unparsed: { asset: string; reason: string }[];
   assets: AssetSummary[];
 }
@@ -37,7 +37,7 @@ export function lineageReport(catalog: Catalog): LineageReport {
       to: placeOfEnd(edge.to),
       missing: (['from', 'to'] as const).filter((end) => edge[end].isMissing),
     })),
-    unparsed: [],
+    unparsed: catalog.unparsed.map(({ asset, reason }) => ({ asset: asset.urn, reason })),
     assets: catalog.assets.map(createSummarizer(catalog)),
   };
 }

@@ -1,11 +1,10 @@
 import { gzipSync } from 'node:zlib';
 import { toRecord } from '@/engine/aspects/records';
 import type { AspectStore } from '@/engine/aspects/store';
-import { buildCatalog } from '@/engine/catalog/build-catalog';
 import type { Catalog } from '@/engine/catalog/types';
-import { exportSource } from '@/server/sources/export/export-source';
+import { type ExportFile, exportSource } from '@/server/sources/export/export-source';
 import { readSources } from '@/server/sources/read-sources';
-import type { Source } from '@/server/sources/source';
+import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import type { StoredBlob } from './blob-store';
 
 // A snapshot is gzipped JSON Lines of entities as DataHub's scroll returns them, so the export reader opens it.
@@ -26,13 +25,13 @@ export function packSnapshot(store: AspectStore): Uint8Array[] {
   return batch === '' ? chunks : [...chunks, gzipSync(batch, { level: 1 })];
 }
 
-export async function loadSnapshot(snapshot: StoredBlob): Promise<Catalog> {
-  const { store } = await readSources(sizeOf(snapshot) === 0 ? [] : [blobSource(snapshot)]);
-  return buildCatalog(store);
+export async function loadSnapshot(snapshot: StoredBlob, home: string): Promise<Catalog> {
+  const { store } = await readSources(sizeOf(snapshot) === 0 ? [] : [exportSource(fileOf(snapshot))]);
+  return assembleCatalog(store, { home });
 }
 
-export function blobSource(blob: StoredBlob): Source {
-  return exportSource({
+export function fileOf(blob: StoredBlob): ExportFile {
+  return {
     name: blob.name,
     size: sizeOf(blob),
     async *open() {
@@ -42,7 +41,7 @@ export function blobSource(blob: StoredBlob): Source {
           yield Buffer.from(chunk.subarray(at, at + PIECE_BYTES));
       }
     },
-  });
+  };
 }
 
 function sizeOf({ chunks }: StoredBlob): number {

@@ -1,9 +1,11 @@
-import { buildCatalog } from '@/engine/catalog/build-catalog';
+import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
 import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
 import { count } from '@/engine/util/prose';
+import { homeFolder } from '@/server/home';
 import { openSources } from '@/server/sources/open-sources';
 import { type Malformed, readSources } from '@/server/sources/read-sources';
+import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import { warn, withProgressBar } from './terminal';
 
 export async function loadCatalog(
@@ -15,7 +17,15 @@ export async function loadCatalog(
     warn(`Skipped ${count(malformed.count, 'malformed record')}:`);
     for (const { where, reason } of malformed.examples) warn(`  ${where}: ${reason}`);
   }
-  return { catalog: buildCatalog(store), malformed };
+  const catalog = await withProgressBar((onProgress) =>
+    assembleCatalog(store, { home: homeFolder(), onProgress }),
+  );
+  const uncompiled = catalog.unparsed.filter(({ reason }) => reason === NOT_COMPILED).length;
+  if (uncompiled > 0)
+    warn(
+      `${count(uncompiled, 'dbt model has', 'dbt models have')} no compiled SQL, and so no column lineage. Run \`dbt compile\` first.`,
+    );
+  return { catalog, malformed };
 }
 
 export async function loadPolicy(path: string | undefined): Promise<Policy> {

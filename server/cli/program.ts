@@ -11,7 +11,7 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 const from = (): Option =>
   new Option(
     '--from <source>',
-    'a DataHub URL (token in DATAHUB_GMS_TOKEN), an export file or a folder of them; repeatable',
+    'a DataHub URL (token in DATAHUB_GMS_TOKEN), an export file, a folder of them, or a dbt project or target folder; repeatable',
   )
     .argParser(collect)
     .makeOptionMandatory();

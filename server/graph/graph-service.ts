@@ -1,10 +1,9 @@
 import type { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { Policy } from '@/engine/policy/policy';
 import { readBlob } from '@/server/blobs/blob-store';
 import type { Db } from '@/server/db/database';
 import { startWorker } from '@/server/package-root';
-import type { GraphHost, GraphQueries } from './graph-worker';
+import type { GraphHost, GraphQueries, GraphSettings } from './graph-worker';
 
 /** Owns the thread that holds the graphs in memory, and starts it again if it dies. */
 export class GraphService {
@@ -12,12 +11,12 @@ export class GraphService {
 
   constructor(
     private readonly db: Db,
-    private readonly policy: Policy,
+    private readonly settings: GraphSettings,
   ) {}
 
   get queries(): GraphQueries {
     if (!this.running) {
-      const worker = startWorker('graph', { workerData: this.policy });
+      const worker = startWorker('graph', { workerData: this.settings });
       const rpc = createBirpc<GraphQueries, GraphHost>(
         { readSnapshot: (snapshotId) => readBlob(this.db, snapshotId) },
         {

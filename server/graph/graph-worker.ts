@@ -9,12 +9,17 @@ import { searchCatalog } from '@/engine/views/search';
 import type { StoredBlob } from '@/server/blobs/blob-store';
 import { loadSnapshot } from '@/server/blobs/snapshot';
 
+export interface GraphSettings {
+  policy: Policy;
+  home: string;
+}
+
 export interface GraphHost {
   readSnapshot(snapshotId: string): Promise<StoredBlob>;
 }
 
 const MOST_LOADED = 3;
-const policy: Policy = workerData;
+const { policy, home }: GraphSettings = workerData;
 /** Least recently used first. */
 const loaded = new Map<string, Promise<Atlas>>();
 
@@ -28,7 +33,7 @@ function atlasOf(snapshotId: string): Promise<Atlas> {
 
 async function load(snapshotId: string): Promise<Atlas> {
   try {
-    return createAtlas(await loadSnapshot(await host.readSnapshot(snapshotId)), policy);
+    return createAtlas(await loadSnapshot(await host.readSnapshot(snapshotId), home), policy);
   } catch (error) {
     loaded.delete(snapshotId);
     throw error;

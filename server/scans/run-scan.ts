@@ -90,7 +90,7 @@ function startHeartbeat({ db, log }: Services, scanId: number, shutdown: AbortSi
 }
 
 async function orderFor(
-  { db, secrets, policy }: Services,
+  { db, secrets, policy, home }: Services,
   scan: Scan & { catalog: Catalog },
   previous: Scan | null,
 ): Promise<ScanOrder> {
@@ -105,6 +105,7 @@ async function orderFor(
       select: { id: true, detector: true, asset: true, columns: true, subjects: true },
     }),
     policy,
+    home,
   };
 }
 

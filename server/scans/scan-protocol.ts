@@ -17,6 +17,7 @@ export interface ScanOrder {
   baseline: StoredBlob | null;
   earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects'>[];
   policy: Policy;
+  home: string;
 }
 
 /** Stored with the scan. Released data must keep opening, so only add optional fields. */

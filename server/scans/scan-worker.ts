@@ -1,35 +1,43 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
-import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { LineamentError } from '@/engine/errors';
 import { scan } from '@/engine/findings/scan';
 import { lineageCoverage } from '@/engine/graph/lineage-coverage';
-import { blobSource, loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
+import { fileOf, loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
 import { toScannedFinding } from '@/server/findings/stored-finding';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
+import { sourcesOfFiles } from '@/server/sources/file-sources';
 import { readSources } from '@/server/sources/read-sources';
+import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
 
-const READING_SHARE = 0.8;
+const READING_SHARE = 0.65;
+const PARSING_SHARE = 0.25;
 const MOST_EXAMPLES = 25;
 
 const send = (message: ScanMessage): void => parentPort?.postMessage(message);
 const report = (label: string, fraction: number): void =>
   send({ type: 'progress', progress: { label, fraction } });
 
-async function carryOut({ source, baseline, earlier, policy }: ScanOrder): Promise<ScanProduct> {
+async function carryOut({ source, baseline, earlier, policy, home }: ScanOrder): Promise<ScanProduct> {
   // First, so that the baseline's raw aspects are freed before the new ones are read.
-  const before = baseline && (await loadSnapshot(baseline));
-  const sources = 'files' in source ? source.files.map(blobSource) : [dataHubSource(source.connection)];
+  const before = baseline && (await loadSnapshot(baseline, home));
+  const sources =
+    'files' in source
+      ? Object.values(await sourcesOfFiles(source.files.map(fileOf))).flat()
+      : [dataHubSource(source.connection)];
   const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
     report(label, fraction * READING_SHARE),
   );
 
   report('Resolving lineage', READING_SHARE);
-  const catalog = buildCatalog(store);
+  const catalog = await assembleCatalog(store, {
+    home,
+    onProgress: ({ label, fraction }) => report(label, READING_SHARE + fraction * PARSING_SHARE),
+  });
 
-  report('Running the detectors', 0.9);
+  report('Running the detectors', READING_SHARE + PARSING_SHARE);
   const { findings, notChecked, wasChecked } = scan({ catalog, policy, baseline: before, earlier });
   const summarize = createSummarizer(catalog);
   return {

@@ -1,25 +1,28 @@
-import { exportSource } from './export/export-source';
-import { findExportFiles } from './export/find-files';
+import { sourcesOfFiles } from './file-sources';
+import { findFiles } from './find-files';
 import type { Source } from './source';
 
 export function isUrl(reference: string): boolean {
   return /^[a-z][a-z+.-]+:\/\//i.test(reference);
 }
 
-/** The sources that `--from` values stand for: DataHub URLs, export files, and folders of them. */
+/** The sources that `--from` values stand for. dbt projects come last, since they are laid over the rest. */
 export async function openSources(
   references: readonly string[],
   token: string | undefined,
 ): Promise<Source[]> {
   const sources: Source[] = [];
+  const projects: Source[] = [];
   for (const reference of references) {
     if (isUrl(reference)) {
       // Loaded on demand: a scan of files should not pay for starting the GraphQL client.
       const { dataHubSource } = await import('./datahub/datahub-source');
       sources.push(dataHubSource({ url: reference, token }));
     } else {
-      sources.push(...(await findExportFiles(reference)).map(exportSource));
+      const found = await sourcesOfFiles(await findFiles(reference));
+      sources.push(...found.exports);
+      projects.push(...found.projects);
     }
   }
-  return sources;
+  return [...sources, ...projects];
 }

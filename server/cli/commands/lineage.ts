@@ -23,7 +23,7 @@ export async function runLineage({ from, policy, format }: LineageOptions): Prom
   };
 }
 
-function* lineageText({ edges, dependencies, dangling, assets }: LineageReport): Iterable<string> {
+function* lineageText({ edges, dependencies, dangling, unparsed, assets }: LineageReport): Iterable<string> {
   const byUrn = indexByUrn(assets);
   const hop = ({ from, to }: LineageReport['dependencies'][number]): string =>
     printable(`${placeName(from, byUrn)} → ${placeName(to, byUrn)}`);
@@ -34,6 +34,9 @@ function* lineageText({ edges, dependencies, dangling, assets }: LineageReport):
     count(dangling.length, 'dangling edge'),
   ];
   yield `${totals.join(', ')}.\n`;
+  if (unparsed.length > 0) yield '\nBlind spots in SQL\n';
+  for (const { asset, reason } of unparsed)
+    yield `  ${printable(`${placeName({ asset, column: null }, byUrn)}: ${reason}`)}\n`;
   if (edges.length > 0) yield '\nColumn edges\n';
   for (const edge of edges)
     yield `  ${hop(edge)}  [${printable([edge.kind, edge.expression].filter(Boolean).join(': '))}]\n`;

@@ -1,6 +1,5 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import pino from 'pino';
+import { homeFolder } from '@/server/home';
 import { startConsoleServer } from '@/server/http/console-server';
 import { startServices } from '@/server/services';
 import { loadPolicy } from '../load';
@@ -14,8 +13,8 @@ export interface ServeOptions {
 
 export async function runServe({ port, policy, dev = false }: ServeOptions): Promise<void> {
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: '1', NODE_ENV: dev ? 'development' : 'production' });
-  const { LINEAMENT_HOME, DATABASE_URL, LINEAMENT_SECRET_KEY } = process.env;
-  const home = resolve(LINEAMENT_HOME || join(homedir(), '.lineament'));
+  const { DATABASE_URL, LINEAMENT_SECRET_KEY } = process.env;
+  const home = homeFolder();
   // Listening from the start, so that a signal during start-up still closes the database properly.
   const stopRequested = new Promise((done) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, done);

@@ -21,7 +21,7 @@ const RUNS_PER_REQUEST = 500;
 
 // DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
 export const SCROLLS: readonly Scroll[] = [
-  { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.65 },
+  { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.55 },
   {
     label: 'jobs, charts and models',
     entities: [
@@ -47,6 +47,13 @@ export const SCROLLS: readonly Scroll[] = [
     aspects: ASPECT_NAMES,
     pageSize: 2000,
     share: 0.05,
+  },
+  {
+    label: 'queries',
+    entities: ['query'],
+    aspects: ['status', 'queryProperties', 'querySubjects', 'dataPlatformInstance'],
+    pageSize: 2000,
+    share: 0.1,
   },
   {
     label: 'column labels',

@@ -75,7 +75,7 @@ function parseRecord(bytes: Buffer): unknown {
 
 function whyForeign(value: unknown, { reason }: Problem): string {
   if (isRecord(value) && isRecord(value.metadata) && 'dbt_schema_version' in value.metadata) {
-    return 'is a dbt artifact, not a DataHub export';
+    return 'is a dbt artifact. Give it as a file under the name that dbt gave it';
   }
   if (value === undefined || looksLikeRecord(value))
     return `holds no record that can be read. In the first, ${reason}`;

@@ -1,0 +1,29 @@
+import { append, groupBy } from '@/engine/util/collections';
+
+/** Orders steps so that each follows those that build what it reads. Steps on a cycle come last, as they were. */
+export function inBuildOrder<Step, Thing>(
+  steps: readonly Step[],
+  builtBy: (step: Step) => Thing | undefined,
+  readBy: (step: Step) => Iterable<Thing>,
+): Step[] {
+  const builders = groupBy(steps, builtBy);
+  const followers = new Map<Step, Step[]>();
+  const waitingFor = new Map<Step, number>();
+  for (const step of steps) {
+    const before = [...readBy(step)]
+      .filter((thing) => thing !== builtBy(step))
+      .flatMap((thing) => builders.get(thing) ?? []);
+    waitingFor.set(step, before.length);
+    for (const builder of before) append(followers, builder, step);
+  }
+
+  const ordered = new Set(steps.filter((step) => waitingFor.get(step) === 0));
+  for (const step of ordered) {
+    for (const follower of followers.get(step) ?? []) {
+      const left = (waitingFor.get(follower) ?? 0) - 1;
+      waitingFor.set(follower, left);
+      if (left === 0) ordered.add(follower);
+    }
+  }
+  return [...new Set([...ordered, ...steps])];
+}

@@ -1,0 +1,100 @@
+import { encodePart, factsOf } from '@/engine/aspects/urn';
+import { append, memoize, unique } from '@/engine/util/collections';
+import type { Asset } from './types';
+
+/** Where a script runs, which is what its partial names are relative to. */
+export interface Vicinity {
+  /** The dataset that it builds, or one that it touches. */
+  home: Asset | undefined;
+  platform: string | undefined;
+  neighbours: ReadonlySet<Asset>;
+}
+
+const LONGEST_NAME = 3;
+
+/** Matches the table names in SQL to assets. */
+export class TableFinder {
+  private readonly byLastPart = new Map<string, Asset[]>();
+
+  constructor(
+    assets: readonly Asset[],
+    private readonly assetFor: (urn: string) => Asset | undefined,
+  ) {
+    for (const asset of assets) if (asset.kind === 'dataset') this.index(asset);
+  }
+
+  /** Undefined when several assets fit. A table that the catalog lacks becomes an absent asset, if it can be placed. */
+  find(written: readonly string[], { home, platform, neighbours }: Vicinity): Asset | undefined {
+    // BigQuery's shards and wildcards are one dataset in DataHub.
+    const spellings = unique([
+      written.join('.'),
+      written.join('.').replace(platform === 'bigquery' ? /_(\d{8}|\d*\*)$/ : /^$/, ''),
+    ]);
+    const homeName = home ? (this.namesOf(home)[0] ?? '') : '';
+    for (const name of spellings.map((spelling) => spelling.toLowerCase())) {
+      const fits = (this.byLastPart.get(lastPartOf(name)) ?? []).filter((asset) =>
+        this.namesOf(asset).some((own) => endAlike(own, name)),
+      );
+      const isNear = (asset: Asset): boolean =>
+        asset.environment === (home?.environment ?? asset.environment) &&
+        this.platformsOf(asset).some((own) => own === platform || own === 'dbt');
+      const completed = complete(name, homeName);
+      const tiers = [fits.filter((asset) => neighbours.has(asset)), fits.filter(isNear)];
+      const matches = tiers.find((tier) => tier.length > 0);
+      if (!matches) continue;
+      const narrowed = [
+        matches,
+        matches.filter((asset) => this.namesOf(asset).includes(completed)),
+        matches.filter((asset) => this.namesOf(asset).includes(name)),
+        matches.filter(({ presence }) => presence === 'live'),
+        matches.filter(isNear),
+      ].find((tier) => tier.length === 1);
+      // A bare name means the script's own schema, unless the catalog says that it reads another.
+      const [match] = narrowed ?? [];
+      const isPlaced =
+        match &&
+        (neighbours.has(match) ||
+          name.includes('.') ||
+          !home ||
+          this.namesOf(match).some((own) => endAlike(own, completed)));
+      if (isPlaced || !narrowed) return match;
+    }
+
+    const name = (spellings.at(-1) ?? '').toLowerCase();
+    const isAtHome = home && this.platformsOf(home).some((own) => own === platform || own === 'dbt');
+    if (!platform || (!isAtHome && written.length < LONGEST_NAME)) return undefined;
+    const fullName = encodePart(isAtHome ? complete(name, homeName) : name);
+    const absent = this.assetFor(
+      `urn:li:dataset:(urn:li:dataPlatform:${platform},${fullName},${home?.environment ?? 'PROD'})`,
+    );
+    if (absent) this.index(absent);
+    return absent;
+  }
+
+  private index(asset: Asset): void {
+    for (const part of unique(this.namesOf(asset).map(lastPartOf))) {
+      if (!this.byLastPart.get(part)?.includes(asset)) append(this.byLastPart, part, asset);
+    }
+  }
+
+  private readonly namesOf = memoize((asset: Asset) =>
+    [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase()),
+  );
+  private readonly platformsOf = memoize((asset: Asset) =>
+    [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).platform),
+  );
+}
+
+function lastPartOf(name: string): string {
+  return name.slice(name.lastIndexOf('.') + 1);
+}
+
+/** A URN may add a platform instance in front, and SQL may add a database that the URN leaves out. */
+function endAlike(own: string, written: string): boolean {
+  return own === written || own.endsWith(`.${written}`) || written.endsWith(`.${own}`);
+}
+
+/** Fills in the front of a partial name from the name of the table being built. */
+function complete(name: string, homeName: string): string {
+  return [...homeName.split('.').slice(0, -name.split('.').length), name].join('.');
+}

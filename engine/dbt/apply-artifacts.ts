@@ -1,0 +1,195 @@
+import type { Aspects } from '@/engine/aspects/schemas';
+import type { AspectStore } from '@/engine/aspects/store';
+import { decodePart, encodePart, entityTypeOf, factsOf } from '@/engine/aspects/urn';
+import { walk } from '@/engine/graph/walk';
+import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
+import { capitalize } from '@/engine/util/prose';
+import type { Artifacts, DbtNode, Exposure } from './artifacts';
+import { columnAspectsOf, freshnessOf, metaOf, ownersOf, TAG_PREFIX, tagsOf } from './describe-node';
+
+/** Later ones overwrite earlier ones, so a relation that is both a source and a seed is described as the seed. */
+const RELATION_TYPES = ['source', 'seed', 'snapshot', 'model'];
+
+/** The URN that DataHub would give the node. */
+export function urnOfNode({ database, schema, identifier, alias, name }: DbtNode): string {
+  const relation = [database, schema, identifier || alias || name].flatMap(
+    (part) => part?.trim().replaceAll(/["`]/g, '') || [],
+  );
+  return `urn:li:dataset:(urn:li:dataPlatform:dbt,${encodePart(relation.join('.').toLowerCase())},PROD)`;
+}
+
+/** Translates a dbt project into aspects, laid over whatever the store holds from DataHub. */
+export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
+  const { manifest } = artifacts;
+  const nodes = new Map(Object.entries({ ...manifest.sources, ...manifest.nodes }));
+  const isEphemeral = (id: string): boolean => nodes.get(id)?.config?.materialized === 'ephemeral';
+  const isRelation = (id: string): boolean =>
+    RELATION_TYPES.includes(nodes.get(id)?.resource_type ?? '') && !isEphemeral(id);
+  const parentsOf = (node: DbtNode | Exposure | undefined): string[] => node?.depends_on?.nodes ?? [];
+  const upstreamsOf = (node: DbtNode | Exposure): string[] => {
+    const parents = [
+      ...walk(parentsOf(node), (id) => (isEphemeral(id) ? parentsOf(nodes.get(id)) : [])).keys(),
+    ];
+    return unique(
+      parents
+        .filter(isRelation)
+        .flatMap((id) => nodes.get(id) ?? [])
+        .map(urnOfNode),
+    );
+  };
+  const findTwin = createTwinFinder(store);
+
+  for (const type of RELATION_TYPES) {
+    for (const [id, node] of nodes) {
+      if (node.resource_type !== type || isEphemeral(id)) continue;
+      const urn = urnOfNode(node);
+      const twin = findTwin(id, urn);
+      overlay(store, urn, {
+        ...describeRelation(id, node, artifacts),
+        upstreamLineage: {
+          upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
+        },
+        siblings: twin ? { siblings: [twin], primary: false } : undefined,
+      });
+    }
+  }
+
+  for (const [id, exposure] of Object.entries(manifest.exposures ?? {})) {
+    overlay(store, `urn:li:dashboard:(dbt,${encodePart(id)})`, {
+      dashboardInfo: {
+        title: exposure.label || exposure.name,
+        description: exposure.description,
+        externalUrl: exposure.url,
+        datasets: upstreamsOf(exposure),
+        customProperties: {
+          ...Object.fromEntries(metaOf(exposure)),
+          dbt_unique_id: id,
+          dbt_package_name: exposure.package_name,
+        },
+      },
+      subTypes: { typeNames: [capitalize(exposure.type ?? 'exposure')] },
+      ownership: ownersOf(exposure, manifest),
+      globalTags: tagsOf(exposure),
+    });
+  }
+}
+
+function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspects {
+  const { manifest, sources } = artifacts;
+  const { resource_type: type, raw_code: raw, compiled_code: compiled } = node;
+  const load = sources?.results.find(({ unique_id }) => unique_id === id);
+  const [changed, measured] = [load?.max_loaded_at, load?.snapshotted_at].map((time) =>
+    Date.parse(time ?? ''),
+  );
+  return {
+    ...columnAspectsOf(id, node, artifacts),
+    status: { removed: false },
+    datasetProperties: {
+      name: type === 'source' ? node.identifier || node.name : node.name,
+      description: node.description,
+      customProperties: {
+        ...Object.fromEntries([...metaOf(node), ...freshnessOf(node)]),
+        dbt_unique_id: id,
+        dbt_package_name: node.package_name,
+        dbt_file_path: node.original_file_path,
+        materialization: node.config?.materialized,
+        manifest_adapter: manifest.metadata.adapter_type,
+        read_from: 'dbt artifacts',
+      },
+    },
+    subTypes: { typeNames: [capitalize(type)] },
+    ownership: ownersOf(node, manifest),
+    globalTags: tagsOf(node),
+    viewProperties:
+      type === 'model' || type === 'snapshot'
+        ? {
+            viewLanguage: node.language ?? 'sql',
+            viewLogic: compiled ? null : raw,
+            formattedViewLogic: compiled,
+          }
+        : undefined,
+    operation: changed ? { lastUpdatedTimestamp: changed, timestampMillis: measured || changed } : undefined,
+  };
+}
+
+/** Finds DataHub's own copy of a node, where its URN differs: by its dbt id, then by a unique end of its name. */
+function createTwinFinder(store: AspectStore): (id: string, urn: string) => string | undefined {
+  const known = [...store.entities]
+    .filter(([urn, { status }]) => entityTypeOf(urn) === 'dataset' && !status?.removed)
+    .map(([urn]) => urn);
+  const nameOf = (urn: string): string => factsOf(urn).name.toLowerCase();
+  const byId = groupBy(known, (urn) => store.get(urn).datasetProperties?.customProperties?.dbt_unique_id);
+  const byTable = groupBy(
+    known.filter((urn) => factsOf(urn).platform === 'dbt'),
+    (urn) => nameOf(urn).split('.').at(-1),
+  );
+  return (id, urn) => {
+    const name = nameOf(urn);
+    const sameId = byId.get(id) ?? [];
+    const sameName = (byTable.get(name.split('.').at(-1)) ?? []).filter((other) =>
+      `.${nameOf(other)}`.endsWith(`.${name}`),
+    );
+    const inProduction = (urns: string[]): string[] =>
+      urns.filter((other) => factsOf(other).environment === 'PROD');
+    const matches = [sameId, inProduction(sameId), sameName, inProduction(sameName)].find(
+      ({ length }) => length === 1,
+    );
+    return matches?.find((twin) => twin !== urn);
+  };
+}
+
+/** The project knows the SQL and the columns best, but must not wipe the labels, owners and lineage that DataHub has. */
+function overlay(store: AspectStore, urn: string, fresh: Aspects): void {
+  const held = store.touch(urn);
+  const both = <Member>(read: (aspects: Aspects) => Member[] | null | undefined): Member[] =>
+    uniqueBy([...(read(held) ?? []), ...(read(fresh) ?? [])], (member) => JSON.stringify(member));
+  const heldLabels = fresh.schemaMetadata
+    ? held.schemaMetadata?.fields.filter((field) => field.globalTags || field.glossaryTerms)
+    : undefined;
+
+  const merged: Aspects = {
+    ...fresh,
+    ownership: { owners: both((aspects) => aspects.ownership?.owners) },
+    globalTags: { tags: both((aspects) => aspects.globalTags?.tags) },
+    editableSchemaMetadata: {
+      editableSchemaFieldInfo: [
+        ...(heldLabels ?? []),
+        ...both((aspects) => aspects.editableSchemaMetadata?.editableSchemaFieldInfo),
+      ],
+    },
+    upstreamLineage: fresh.upstreamLineage && {
+      ...held.upstreamLineage,
+      upstreams: both((aspects) => aspects.upstreamLineage?.upstreams),
+    },
+    siblings: fresh.siblings && {
+      ...fresh.siblings,
+      siblings: both((aspects) => aspects.siblings?.siblings),
+    },
+    datasetProperties: fresh.datasetProperties && {
+      ...held.datasetProperties,
+      ...fresh.datasetProperties,
+      description: fresh.datasetProperties.description || held.datasetProperties?.description,
+      customProperties: {
+        ...held.datasetProperties?.customProperties,
+        ...fresh.datasetProperties.customProperties,
+      },
+    },
+    // A manifest that is only parsed has no compiled SQL, while DataHub's copy may.
+    viewProperties:
+      fresh.viewProperties?.formattedViewLogic || !held.viewProperties?.formattedViewLogic
+        ? fresh.viewProperties
+        : undefined,
+  };
+  Object.assign(
+    held,
+    Object.fromEntries(Object.entries(merged).filter(([, aspect]) => aspect !== undefined)),
+  );
+
+  const columnTags =
+    fresh.editableSchemaMetadata?.editableSchemaFieldInfo?.flatMap(
+      ({ globalTags }) => globalTags?.tags ?? [],
+    ) ?? [];
+  for (const { tag } of [...(fresh.globalTags?.tags ?? []), ...columnTags]) {
+    store.touch(tag).tagProperties ??= { name: decodePart(tag.slice(TAG_PREFIX.length)) };
+  }
+}

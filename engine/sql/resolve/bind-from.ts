@@ -1,0 +1,173 @@
+import { NONE } from '@/engine/util/collections';
+import { crossJoin, type From, type Join, type Name } from '../syntax';
+import { apply, conjunctsOf, constant, type Term } from '../term';
+import { bindFunction } from './bind-function';
+import { resolvePivot, resolveUnpivot } from './bind-pivot';
+import { evaluate } from './evaluate';
+import { fieldsOfUnknown } from './expand-star';
+import { askMysteries } from './find-name';
+import { computed, findAnyCase, mergeFilters, type OutputColumn, type Relation } from './relation';
+import { renameColumns, resolveQuery } from './resolve-query';
+import type { Binding, Scope } from './scope';
+
+/** Fills a scope with the tables of a FROM clause. Each may see those before it. */
+export function bindJoins(joins: readonly Join[], scope: Scope): void {
+  for (const { from, side, on, using } of joins) {
+    const { bindings, relation } = bind(from, scope);
+    const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
+    scope.columns = mergeKeys(before, relation, { side, using }, scope);
+    scope.mysteries = [...before.mysteries, ...relation.mysteries];
+    scope.bindings.push(...bindings);
+    // The conditions of an outer join's far side do not remove rows of the near side.
+    if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
+
+    for (const condition of on) noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope);
+    if (side === 'semi') Object.assign(scope, { columns: before.columns, mysteries: before.mysteries });
+  }
+}
+
+/** Records a condition's columns, and the equalities in it, since a comma join puts those in WHERE. */
+export function noteCondition(
+  clause: 'JOIN' | 'WHERE' | 'HAVING' | 'QUALIFY',
+  condition: Term,
+  { analysis }: Scope,
+): Term[] {
+  const conjuncts = conjunctsOf(condition);
+  for (const conjunct of conjuncts) {
+    analysis.use(clause, conjunct);
+    const [left, right] = conjunct.kind === 'call' && conjunct.name === '=' ? conjunct.args : [];
+    if (left && right) analysis.noteEquality(left, right);
+  }
+  return conjuncts;
+}
+
+function bind(from: From, scope: Scope): { bindings: Binding[]; relation: Relation } {
+  const { analysis } = scope;
+  if (from.kind === 'joined' && !from.alias) {
+    const inner = scopeOver(from.joins, scope);
+    return { bindings: inner.bindings, relation: inner };
+  }
+  const bound = bindUnnamed(from, scope);
+  const relation = renameColumns(bound.relation, from.columnAliases ?? NONE, analysis);
+  const name = from.alias ? [from.alias] : ownNameOf(from);
+  return { bindings: [{ ...bound, relation, name: name.map((part) => analysis.keyOf(part)) }], relation };
+}
+
+function ownNameOf(from: From): Name[] {
+  if (from.kind === 'table') return from.name;
+  if (from.kind === 'function') return [{ text: from.name }];
+  return from.kind === 'pivot' || from.kind === 'unpivot' ? ownNameOf(from.input) : [];
+}
+
+function bindUnnamed(from: From, scope: Scope): Omit<Binding, 'name'> {
+  switch (from.kind) {
+    case 'table':
+      return bindTable(from, scope);
+    case 'derived':
+      return { relation: resolveQuery(from.query, scope) };
+    case 'joined':
+      return { relation: scopeOver(from.joins, scope) };
+    case 'function':
+      return bindFunction(from, scope);
+    case 'pivot':
+      return { relation: resolvePivot(from, scopeOver([crossJoin(from.input)], scope)) };
+    case 'unpivot':
+      return { relation: resolveUnpivot(from, scopeOver([crossJoin(from.input)], scope)) };
+    case 'unreadable':
+      return { relation: unknownRelation(`Lineage cannot be read from ${from.what}.`, from.what, scope) };
+  }
+}
+
+function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 'name'> {
+  const { analysis } = scope;
+  const [first, ...rest] = from.name;
+  const path = from.name.map(({ text }) => text);
+  const local =
+    (first && rest.length === 0 && scope.findCte(first)) ||
+    analysis.temporaries.get(path.join('.').toLowerCase());
+  if (local) return { relation: local };
+
+  // BigQuery and Redshift unnest an array by naming it as a table: `from orders o, o.items`.
+  const owner =
+    first &&
+    rest.length > 0 &&
+    [...scope.outwards()].map((level) => level.findBinding([first])).find(Boolean);
+  if (owner && (owner.element || (rest[0] && findAnyCase(owner.relation.columns, analysis.keyOf(rest[0]))))) {
+    return bindFunction(
+      {
+        kind: 'function',
+        name: 'unnest',
+        args: [{ kind: 'reference', parts: from.name }],
+        alias: from.alias ?? rest.at(-1),
+      },
+      scope,
+    );
+  }
+
+  const table = analysis.environment.findTable(path);
+  if (table) return { relation: analysis.relationOf(table), table };
+  return {
+    relation: unknownRelation(`The table ${path.join('.')} matches no single asset.`, path.join('.'), scope),
+  };
+}
+
+export function unknownRelation(reason: string, what: string, { analysis }: Scope): Relation {
+  analysis.blindSpots.add(reason);
+  return { columns: NONE, filters: NONE, mysteries: [fieldsOfUnknown(constant(what), what)] };
+}
+
+function scopeOver(joins: readonly Join[], outer: Scope): Scope {
+  const scope = outer.nested();
+  bindJoins(joins, scope);
+  return scope;
+}
+
+/** USING makes one column of each key. Most dialects then move it to the front. */
+function mergeKeys(
+  left: Relation,
+  right: Relation,
+  { side, using }: Pick<Join, 'side' | 'using'>,
+  { analysis }: Scope,
+): readonly OutputColumn[] {
+  if (using.length === 0)
+    return left.columns.length === 0 ? right.columns : [...left.columns, ...right.columns];
+  const names =
+    using === 'natural'
+      ? left.columns.flatMap(({ key }) =>
+          key && findAnyCase(right.columns, key) ? { text: key, isQuoted: true } : [],
+        )
+      : using;
+  const merged = new Map<OutputColumn, OutputColumn>();
+  const absorbed = new Set<OutputColumn>();
+
+  for (const name of names as Name[]) {
+    const [a, b] = [left, right].map(
+      ({ columns, mysteries }) =>
+        findAnyCase(columns, analysis.keyOf(name)) ??
+        (mysteries.length > 0 ? askMysteries(mysteries, name, analysis) : undefined),
+    );
+    if (!a || !b) {
+      analysis.blindSpots.add(`The join key ${name.text} is not on both sides.`);
+      continue;
+    }
+    if (using !== 'natural') for (const column of [a, b]) analysis.need(column, name.span);
+    analysis.use('JOIN', apply('=', [a.term, b.term]));
+    analysis.noteEquality(a.term, b.term);
+    absorbed.add(b);
+    merged.set(
+      a,
+      side === 'full'
+        ? computed(a.name, a.key, apply('coalesce', [a.term, b.term]))
+        : side === 'right'
+          ? b
+          : a,
+    );
+  }
+
+  const rest = right.columns.filter((column) => !absorbed.has(column));
+  if (analysis.environment.dialect.grammar !== 'duckdb')
+    return [...merged.values(), ...left.columns.filter((column) => !merged.has(column)), ...rest];
+  return [...new Set([...left.columns, ...merged.keys()])]
+    .map((column) => merged.get(column) ?? column)
+    .concat(rest);
+}

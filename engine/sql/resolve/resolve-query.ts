@@ -1,0 +1,188 @@
+import { NONE, unique, uniqueBy } from '@/engine/util/collections';
+import type { Cte, Name, Query, SetOperation } from '../syntax';
+import { apply, constant, sourcesOf, type Term, unionOf } from '../term';
+import type { Analysis } from './analysis';
+import { unknownRelation } from './bind-from';
+import {
+  computed,
+  findAnyCase,
+  type Mystery,
+  mergeFilters,
+  type OutputColumn,
+  type Relation,
+} from './relation';
+import { resolveSelect } from './resolve-select';
+import type { Scope } from './scope';
+
+export function resolveQuery(query: Query, scope: Scope): Relation {
+  switch (query.kind) {
+    case 'select':
+      return resolveSelect(query, scope);
+    case 'with':
+      return resolveWith(query, scope);
+    case 'unreadable':
+      return unknownRelation(`Lineage cannot be read from ${query.what}.`, query.what, scope);
+    default:
+      return combine(
+        query,
+        query.branches.map((branch) => resolveQuery(branch, scope)),
+        scope.analysis,
+      );
+  }
+}
+
+function resolveWith({ ctes, isRecursive, body }: Query & { kind: 'with' }, outer: Scope): Relation {
+  const { analysis } = outer;
+  const resolvers: (() => Relation)[] = [];
+  let scope = outer;
+  for (const cte of ctes) {
+    // Each CTE sees those before it, so one may take the name of the table that it reads.
+    const before = scope;
+    let relation: Relation | undefined;
+    const resolve = (): Relation => {
+      relation ??= resolveCte(cte, before, isRecursive);
+      return relation;
+    };
+    resolvers.push(resolve);
+    scope = scope.nested();
+    scope.ctes.set(analysis.keyOf(cte.name), resolve);
+  }
+  const relation = resolveQuery(body, scope);
+
+  // DuckDB never looks at a CTE that nothing reads. The others refuse it if a name in it is wrong.
+  if (analysis.environment.dialect.grammar !== 'duckdb') {
+    const wasMuted = analysis.isMuted;
+    analysis.isMuted = true;
+    for (const resolve of resolvers) resolve();
+    analysis.isMuted = wasMuted;
+  }
+  return relation;
+}
+
+function resolveCte({ name, columnAliases, query }: Cte, outer: Scope, isRecursive: boolean): Relation {
+  const { analysis } = outer;
+  const [anchor, ...steps] = query.kind === 'union' ? query.branches : [];
+  // Snowflake and SQL Server recurse without the keyword.
+  const mayRecurse =
+    isRecursive || ['snowflake', 'tsql', 'oracle'].includes(analysis.environment.dialect.grammar);
+  if (query.kind !== 'union' || !anchor || !mayRecurse)
+    return renameColumns(resolveQuery(query, outer), columnAliases, analysis);
+
+  const start = renameColumns(resolveQuery(anchor, outer), columnAliases, analysis);
+  const scope = outer.nested();
+  let current = start;
+  let isRead = false;
+  scope.ctes.set(analysis.keyOf(name), () => {
+    isRead = true;
+    return current;
+  });
+  // Each round can carry a source one column further, so rounds go on until none arrives.
+  const weigh = ({ columns }: Relation): number =>
+    columns.reduce((sum, { term }) => sum + sourcesOf(term).size, 0);
+  while (true) {
+    const next = combine(query, [start, ...steps.map((step) => resolveQuery(step, scope))], analysis);
+    if (!isRead || weigh(next) <= weigh(current)) return next;
+    current = next;
+  }
+}
+
+function combine({ kind, isByName }: SetOperation, branches: Relation[], analysis: Analysis): Relation {
+  const [first = { columns: NONE, mysteries: NONE, filters: NONE }, ...others] = branches;
+  if (others.length === 0) return first;
+  const merge = (lead: OutputColumn, members: OutputColumn[]): OutputColumn => ({
+    ...lead,
+    term:
+      kind === 'union'
+        ? unionOf(members.map(({ term }) => term))
+        : subtract(
+            kind,
+            members.map(({ term }) => term),
+          ),
+    starred: isByName ? NONE : lead.starred,
+    filters: mergeFilters(...members.map(({ filters }) => filters)),
+  });
+  const filters = mergeFilters(...branches.map((branch) => branch.filters));
+
+  if (isByName) {
+    const leads = uniqueBy(
+      branches.flatMap(({ columns }) => columns),
+      ({ key }) => key?.toLowerCase(),
+    );
+    const columns = leads.map((lead) =>
+      merge(
+        lead,
+        branches.flatMap((branch) => columnIn(branch, lead) ?? []),
+      ),
+    );
+    return { columns, filters, mysteries: branches.some(isOpen) ? [acrossBranches(branches)] : NONE };
+  }
+  if (branches.every((branch) => branch.columns.length === 0) && branches.some(isOpen))
+    return { columns: NONE, filters, mysteries: [acrossBranches(branches)] };
+
+  // Columns pair up by position, which unknown ones would shift, and which a dropped one breaks.
+  for (const branch of branches) analysis.noteStarOver(branch.mysteries);
+  const isLockstep = others.every(({ columns }) =>
+    columns.every((column, at) => column.starred[0] === first.columns[at]?.starred[0]),
+  );
+  if (!isLockstep) for (const { columns } of branches) for (const column of columns) analysis.need(column);
+  const aligned = isOpen(first) ? [first] : branches.filter((branch) => !isOpen(branch));
+  const columns = first.columns.map((lead, at) =>
+    merge(
+      lead,
+      aligned.flatMap((branch) => branch.columns[at] ?? []),
+    ),
+  );
+  return { columns, filters, mysteries: first.mysteries };
+}
+
+/** The first branch gives the values. The others only decide which of them stay. */
+function subtract(kind: string, [first = constant('?'), ...others]: Term[]): Term {
+  return unionOf([first, apply(kind, [first, ...others])]);
+}
+
+function isOpen({ mysteries }: Relation): boolean {
+  return mysteries.length > 0;
+}
+
+function columnIn(
+  { columns, mysteries }: Relation,
+  { name, key }: Pick<OutputColumn, 'name' | 'key'>,
+): OutputColumn | undefined {
+  if (name === null || key === null) return undefined;
+  return (
+    findAnyCase(columns, key) ?? (mysteries.length === 1 ? mysteries[0]?.columnNamed(name, key) : undefined)
+  );
+}
+
+/** Stars over unknown tables are unioned when the tables are alike, so a name is taken from each. */
+function acrossBranches(branches: Relation[]): Mystery {
+  return {
+    what: unique(branches.flatMap(({ mysteries }) => mysteries.map(({ what }) => what))).join(' and '),
+    columnNamed(name, key) {
+      const members = branches.flatMap((branch) => columnIn(branch, { name, key }) ?? []);
+      return members.length === 0
+        ? undefined
+        : {
+            ...computed(name, key, unionOf(members.map(({ term }) => term))),
+            starred: members.flatMap(({ starred }) => starred),
+          };
+    },
+  };
+}
+
+/** Applies a list such as `t(a, b)`, which names columns by position. */
+export function renameColumns(relation: Relation, names: readonly Name[], analysis: Analysis): Relation {
+  if (names.length === 0) return relation;
+  analysis.noteStarOver(relation.mysteries);
+  const known = isOpen(relation) ? NONE : relation.columns;
+  const renamed = names.map((name, at) =>
+    computed(
+      analysis.spell(name),
+      analysis.keyOf(name),
+      known[at]?.term ?? constant('?'),
+      known[at]?.filters,
+    ),
+  );
+  if (names.length === known.length) for (const column of known) analysis.need(column);
+  return { ...relation, columns: [...renamed, ...known.slice(names.length)] };
+}

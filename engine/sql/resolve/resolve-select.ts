@@ -1,0 +1,98 @@
+import { NONE } from '@/engine/util/collections';
+import type { Expr, Item, Name, Select } from '../syntax';
+import type { Term } from '../term';
+import { bindJoins, noteCondition } from './bind-from';
+import { evaluate } from './evaluate';
+import { type Expansion, expandStar, expandStruct } from './expand-star';
+import type { AliasRule } from './find-name';
+import { type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
+import type { Scope } from './scope';
+
+const AGGREGATE =
+  /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;
+const GROUPING_FORMS = new Set(['rollup', 'cube', 'grouping sets', 'tuple']);
+
+export function resolveSelect(select: Select, outer: Scope): Relation {
+  const scope = outer.nested();
+  const { analysis } = scope;
+  const { hasLateralAliases, grammar } = analysis.environment.dialect;
+  const lateral: AliasRule = hasLateralAliases ? 'after-columns' : 'hidden';
+  const afterSelect: AliasRule = grammar === 'bigquery' ? 'first' : 'after-columns';
+  bindJoins(select.joins, scope);
+
+  const columns: OutputColumn[] = [];
+  const mysteries: Mystery[] = [];
+  const ungrouped: Term[] = [];
+  for (const item of select.items) {
+    const expansion = resolveItem(item, scope, lateral);
+    for (const column of expansion.columns) columns.push(column);
+    mysteries.push(...expansion.mysteries);
+    if (select.groupBy === 'all' && !hasAggregate(item.expr))
+      ungrouped.push(...expansion.columns.map(({ term }) => term));
+  }
+
+  /** A bare number counts along the select list. */
+  const keyOf = (expr: Expr, rule: AliasRule): Term =>
+    (expr.kind === 'literal' ? columns[Number(expr.text) - 1]?.term : undefined) ??
+    evaluate(expr, scope, rule).term;
+  const conditions = (clause: 'WHERE' | 'HAVING' | 'QUALIFY', exprs: Expr[], rule: AliasRule): Term[] =>
+    exprs.flatMap((expr) => noteCondition(clause, evaluate(expr, scope, rule).term, scope));
+
+  const where = conditions('WHERE', select.where, lateral);
+  const grouping =
+    select.groupBy === 'all'
+      ? ungrouped
+      : select.groupBy.flatMap(groupingKeysIn).map((expr) => keyOf(expr, afterSelect));
+  for (const term of grouping) analysis.use('GROUP BY', term);
+  if (grouping.length > 0 && !analysis.isMuted) analysis.groupings.push(grouping);
+  const filters = mergeFilters(
+    scope.filters,
+    where,
+    conditions('HAVING', select.having, afterSelect),
+    conditions('QUALIFY', select.qualify, afterSelect),
+  );
+  for (const expr of select.orderBy)
+    analysis.use('ORDER BY', keyOf(expr, expr.kind === 'reference' ? 'first' : afterSelect));
+
+  return {
+    filters,
+    mysteries,
+    columns:
+      filters.length === 0
+        ? columns
+        : columns.map((column) => ({ ...column, filters: mergeFilters(filters, column.filters) })),
+  };
+}
+
+function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule): Expansion {
+  const { analysis } = scope;
+  if (expr.kind === 'star') return expandStar(expr, scope);
+  if (expr.kind === 'call' && expr.name === '.*' && expr.args[0])
+    return expandStruct(evaluate(expr.args[0], scope, rule).term, scope);
+
+  const name = alias ?? impliedName(expr);
+  const column = {
+    ...evaluate(expr, scope, rule),
+    name: name ? analysis.spell(name) : null,
+    key: name ? analysis.keyOf(name) : null,
+  };
+  if (column.key !== null && (alias || !scope.aliases.has(column.key))) scope.aliases.set(column.key, column);
+  return { columns: [column], mysteries: NONE };
+}
+
+/** A column keeps its name through a cast in some dialects, and guessing so in the others does no harm. */
+function impliedName(expr: Expr): Name | undefined {
+  if (expr.kind === 'reference') return expr.parts.at(-1);
+  const [first, second] = expr.kind === 'call' ? expr.args : [];
+  if (expr.kind !== 'call' || !first) return undefined;
+  if (expr.name === '.' && second?.kind === 'literal') return { text: second.text };
+  return expr.name === 'cast' ? impliedName(first) : undefined;
+}
+
+function groupingKeysIn(expr: Expr): Expr[] {
+  return expr.kind === 'call' && GROUPING_FORMS.has(expr.name) ? expr.args.flatMap(groupingKeysIn) : [expr];
+}
+
+function hasAggregate(expr: Expr): boolean {
+  return expr.kind === 'call' && (AGGREGATE.test(expr.name) || expr.args.some(hasAggregate));
+}

@@ -1,0 +1,56 @@
+import { apply, constant, type Term, unionOf } from '../term';
+import type { Analysis } from './analysis';
+
+/** A field of a struct: the catalog's own nested column where it lists one, or the part that built the field. */
+export function fieldOf(struct: Term, field: string, analysis: Analysis): Term {
+  const known = fieldsOf(struct, analysis)?.find(([name]) => name.toLowerCase() === field.toLowerCase());
+  return known?.[1] ?? apply('.', [struct, constant(field)]);
+}
+
+/** Undefined when the struct's fields are unknown. */
+export function fieldsOf(struct: Term, analysis: Analysis): [string, Term][] | undefined {
+  if (struct.kind === 'literal') return undefined;
+  if (struct.kind === 'column') {
+    const prefix = `${struct.name}.`;
+    const nested = struct.table.columns?.filter(
+      (name) => name.startsWith(prefix) && !name.includes('.', prefix.length),
+    );
+    return nested?.length
+      ? nested.map((name) => [name.slice(prefix.length), analysis.columnOf(struct.table, name).term])
+      : undefined;
+  }
+
+  const { name, args } = struct;
+  const [first] = args;
+  switch (name) {
+    case 'struct':
+    case 'struct_pack':
+      return args.map((arg): [string, Term] => {
+        const [label, value] = arg.kind === 'call' && arg.name === 'named' ? arg.args : [];
+        return label?.kind === 'literal' && value
+          ? [label.text, value]
+          : [arg.kind === 'column' ? arg.name : '', arg];
+      });
+    case 'named_struct':
+      return args.flatMap((label, at): [string, Term][] => {
+        const value = args[at + 1];
+        return at % 2 === 0 && label.kind === 'literal' && value ? [[label.text.slice(1, -1), value]] : [];
+      });
+    case 'unnest':
+    case 'subscript':
+      return (
+        first &&
+        fieldsOf(first, analysis)?.map(([field, term]) => [field, apply(name, [term, ...args.slice(1)])])
+      );
+    case 'union':
+      return (
+        first &&
+        fieldsOf(first, analysis)?.map(([field]) => [
+          field,
+          unionOf(args.map((branch) => fieldOf(branch, field, analysis))),
+        ])
+      );
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,154 @@
+// SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
+
+/** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
+export const SYNTAX_VERSION = 1;
+
+/** Start and end in the SQL text, in UTF-16 units. */
+export type Span = [number, number];
+
+export interface Name {
+  text: string;
+  isQuoted?: boolean;
+  span?: Span;
+}
+
+export interface Star {
+  kind: 'star';
+  qualifier: Name[];
+  except: Name[];
+  replace: Item[];
+  rename: [Name, Name][];
+}
+
+export type Expr =
+  | Star
+  /** A column, with any table before it and any struct fields after it. */
+  | { kind: 'reference'; parts: Name[] }
+  | { kind: 'literal'; text: string }
+  /** Functions, operators and special forms alike. `print.ts` lists the special names. */
+  | { kind: 'call'; name: string; args: Expr[] }
+  | { kind: 'lambda'; parameters: Name[]; body: Expr }
+  | { kind: 'subquery'; query: Query; isExists: boolean }
+  | Unreadable;
+
+/** A construct that the parser accepts and whose lineage is unknown. */
+export interface Unreadable {
+  kind: 'unreadable';
+  what: string;
+}
+
+export interface Item {
+  expr: Expr;
+  alias?: Name;
+}
+
+export interface Pivot {
+  kind: 'pivot';
+  input: From;
+  aggregates: Item[];
+  keys: Expr[];
+  /** Null when they depend on the data. */
+  values: Item[] | null;
+  groupBy: Expr[] | null;
+}
+
+export interface Unpivot {
+  kind: 'unpivot';
+  input: From;
+  nameColumn: Name;
+  valueColumns: Name[];
+  /** For each group of columns, one for each value column. */
+  groups: Expr[][];
+}
+
+export interface TableFunction {
+  kind: 'function';
+  name: string;
+  args: Expr[];
+  /** The name of a column that numbers the rows. */
+  counter?: Name;
+}
+
+export type From = { alias?: Name; columnAliases?: Name[] } & (
+  | { kind: 'table'; name: Name[] }
+  | { kind: 'derived'; query: Query }
+  | { kind: 'joined'; joins: Join[] }
+  | TableFunction
+  | Pivot
+  | Unpivot
+  | Unreadable
+);
+
+/** The first table of a FROM clause is a cross join to nothing. */
+export interface Join {
+  from: From;
+  side: 'inner' | 'left' | 'right' | 'full' | 'semi';
+  on: Expr[];
+  using: Name[] | 'natural';
+}
+
+export interface Select {
+  kind: 'select';
+  items: Item[];
+  joins: Join[];
+  where: Expr[];
+  groupBy: Expr[] | 'all';
+  having: Expr[];
+  qualify: Expr[];
+  /** With DISTINCT ON and the like, which also name output columns. */
+  orderBy: Expr[];
+}
+
+export interface SetOperation {
+  kind: 'union' | 'intersect' | 'except';
+  branches: Query[];
+  isByName: boolean;
+}
+
+export interface Cte {
+  name: Name;
+  columnAliases: Name[];
+  query: Query;
+}
+
+export type Query =
+  Select | SetOperation | { kind: 'with'; ctes: Cte[]; isRecursive: boolean; body: Query } | Unreadable;
+
+export interface Statement {
+  query: Query;
+  /** Null for a bare query. MERGE and UPDATE become one statement for each of their actions. */
+  target: {
+    name: Name[];
+    /** `defines` makes the table; the others fill an existing one. */
+    mode: 'defines' | 'by-position' | 'by-name';
+    columns: Name[];
+    isTemporary: boolean;
+  } | null;
+}
+
+export type Parsed = { statements: Statement[] } | { error: string };
+
+export const literal = (text: string): Expr => ({ kind: 'literal', text });
+export const call = (name: string, ...args: Expr[]): Expr => ({ kind: 'call', name, args });
+export const star = (qualifier: Name[] = []): Star => ({
+  kind: 'star',
+  qualifier,
+  except: [],
+  replace: [],
+  rename: [],
+});
+export const crossJoin = (from: From): Join => ({ from, side: 'inner', on: [], using: [] });
+
+export function select(parts: Partial<Select>): Select {
+  return {
+    kind: 'select',
+    items: [],
+    joins: [],
+    where: [],
+    groupBy: [],
+    having: [],
+    qualify: [],
+    orderBy: [],
+    ...parts,
+  };
+}

@@ -1,0 +1,83 @@
+/** A table as SQL sees it. `columns` is null when its schema is unknown. */
+export interface SqlTable {
+  name: string;
+  columns: readonly string[] | null;
+}
+
+export interface TableColumn {
+  kind: 'column';
+  table: SqlTable;
+  name: string;
+}
+
+export interface Call {
+  kind: 'call';
+  name: string;
+  args: readonly Term[];
+}
+
+/**
+ * An expression followed through aliases, CTEs and subqueries, down to the columns of real tables.
+ * Parts are shared, never copied, so anything that walks one must remember what it has seen.
+ */
+export type Term = TableColumn | Call | { kind: 'literal'; text: string };
+
+export const constant = (text: string): Term => ({ kind: 'literal', text });
+export const apply = (name: string, args: readonly Term[]): Term => ({ kind: 'call', name, args });
+
+/** A column that takes its rows from several branches. */
+export function unionOf(branches: readonly Term[]): Term {
+  const distinct = [...new Set(branches)];
+  return distinct.length === 1 && distinct[0] ? distinct[0] : apply('union', distinct);
+}
+
+/** How a source's value arrives. `reformatted` is the same fact in another form: cast, trimmed or defaulted. */
+export type Passage = 'copy' | 'reformatted' | 'transform';
+
+const CLOSENESS: Record<Passage, number> = { copy: 2, reformatted: 1, transform: 0 };
+const REFORMATS_FIRST = new Set([
+  'cast',
+  'try_cast',
+  'trim',
+  'ltrim',
+  'rtrim',
+  'lower',
+  'upper',
+  'initcap',
+  'nullif',
+]);
+const REFORMATS_ANY = new Set(['coalesce', 'nvl', 'ifnull']);
+
+const knownSources = new WeakMap<Term, ReadonlyMap<TableColumn, Passage>>();
+
+/** Each column that a term is made from, with the closest way in which it arrives. */
+export function sourcesOf(term: Term): ReadonlyMap<TableColumn, Passage> {
+  let sources = knownSources.get(term);
+  if (!sources) {
+    sources =
+      term.kind === 'call' ? sourcesOfCall(term) : new Map(term.kind === 'column' ? [[term, 'copy']] : []);
+    knownSources.set(term, sources);
+  }
+  return sources;
+}
+
+function sourcesOfCall({ name, args }: Call): Map<TableColumn, Passage> {
+  const sources = new Map<TableColumn, Passage>();
+  args.forEach((arg, at) => {
+    const isReformat = REFORMATS_ANY.has(name) || (at === 0 && REFORMATS_FIRST.has(name));
+    const limit = name === 'union' ? 'copy' : isReformat ? 'reformatted' : 'transform';
+    for (const [column, inner] of sourcesOf(arg)) {
+      const passage = CLOSENESS[inner] < CLOSENESS[limit] ? inner : limit;
+      if (CLOSENESS[passage] >= CLOSENESS[sources.get(column) ?? 'transform']) sources.set(column, passage);
+    }
+  });
+  return sources;
+}
+
+/** The parts of a condition that must all hold. */
+export function conjunctsOf(condition: Term): Term[] {
+  const parts = new Set([condition]);
+  for (const part of parts)
+    if (part.kind === 'call' && part.name === 'and') for (const arg of part.args) parts.add(arg);
+  return [...parts].filter((part) => part.kind !== 'call' || part.name !== 'and');
+}

@@ -1,0 +1,113 @@
+import { basename, dirname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import type * as z from 'zod';
+import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
+import {
+  catalogSchema,
+  MANIFEST_VERSIONS,
+  manifestSchema,
+  sourceFreshnessSchema,
+} from '@/engine/dbt/artifacts';
+import { LineamentError, messageOf } from '@/engine/errors';
+import { isRecord } from '@/engine/util/collections';
+import { textOf, toUtf8 } from '../export/decode';
+import type { ExportFile } from '../export/export-source';
+import { UnreadableFile } from '../export/unreadable-file';
+import type { Source } from '../source';
+
+export const ARTIFACT_NAMES = ['manifest.json', 'catalog.json', 'sources.json'];
+
+const SCHEMA_VERSION = /"dbt_schema_version"\s*:\s*"[^"]*?([\w-]+)\\?\/v(\d+)/;
+const HEAD_BYTES = 1 << 16;
+
+/** `manifest`, `catalog`, `sources` or another of dbt's artifacts. Null for any other file. */
+export async function artifactKindOf(file: ExportFile): Promise<string | null> {
+  // A pipe has no size, and can be read only once.
+  if (file.size === 0) return null;
+  let head = '';
+  try {
+    for await (const chunk of toUtf8(file.open())) {
+      head += chunk.toString('utf8', 0, HEAD_BYTES);
+      if (head.length >= HEAD_BYTES) break;
+    }
+  } catch (error) {
+    // The export reader will meet the same fault, and say what it is.
+    if (error instanceof UnreadableFile) return null;
+    throw error;
+  }
+  if (!head.trimStart().startsWith('{')) return null;
+  // A tool that sorts keys moves the version far from the start.
+  const isNamed = ARTIFACT_NAMES.includes(basename(file.name)) && !head.includes('urn:li:');
+  return SCHEMA_VERSION.exec(head)?.[1] ?? (isNamed ? basename(file.name, '.json') : null);
+}
+
+/** The artifacts of one project, by their kind. */
+export function dbtSource(files: readonly [kind: string, file: ExportFile][]): Source {
+  const only = (wanted: string): ExportFile | undefined => {
+    const [first, second] = files.filter(([kind]) => kind === wanted).map(([, file]) => file);
+    if (first && second)
+      throw new LineamentError(
+        'bad-input',
+        `${first.name} and ${second.name} are both a dbt ${wanted}. Give one.`,
+      );
+    return first;
+  };
+  const [manifest, catalog, sources] = ['manifest', 'catalog', 'sources'].map(only);
+  if (!manifest) {
+    throw new LineamentError(
+      'bad-input',
+      `${files[0]?.[1].name} is a dbt artifact, and needs the project's manifest.json with it.`,
+    );
+  }
+  return {
+    name: dirname(manifest.name),
+    async read({ store, onProgress }) {
+      onProgress({ label: `Reading ${manifest.name}`, fraction: 0 });
+      const json = await readJson(manifest);
+      refuseUnknownVersion(json, manifest.name);
+      applyArtifacts(store, {
+        manifest: check(json, manifestSchema, manifest.name),
+        catalog: catalog && check(await readJson(catalog), catalogSchema, catalog.name),
+        sources: sources && check(await readJson(sources), sourceFreshnessSchema, sources.name),
+      });
+    },
+  };
+}
+
+async function readJson({ name, open }: ExportFile): Promise<unknown> {
+  try {
+    return JSON.parse(textOf(await buffer(toUtf8(open()))));
+  } catch (error) {
+    if (error instanceof LineamentError) throw error;
+    const cause =
+      error instanceof SyntaxError
+        ? `is truncated or is not valid JSON: ${error.message}`
+        : `cannot be read: it ${messageOf(error)}`;
+    throw new LineamentError('bad-input', `${name} ${cause}.`);
+  }
+}
+
+function refuseUnknownVersion(manifest: unknown, name: string): void {
+  const address =
+    isRecord(manifest) && isRecord(manifest.metadata) ? manifest.metadata.dbt_schema_version : undefined;
+  const version = Number(/\/v(\d+)/.exec(String(address))?.[1]);
+  const { oldest, newest } = MANIFEST_VERSIONS;
+  if (Number.isNaN(version))
+    throw new LineamentError('bad-input', `${name} is not a dbt manifest: it has no dbt_schema_version.`);
+  if (version < oldest || version > newest) {
+    throw new LineamentError(
+      'bad-input',
+      `${name} is a v${version} manifest. Lineament reads v${oldest} to v${newest}, from dbt 1.3 on.`,
+    );
+  }
+}
+
+function check<Schema extends z.ZodType>(value: unknown, schema: Schema, name: string): z.output<Schema> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new LineamentError(
+    'bad-input',
+    `${name} is not as dbt writes it. At ${issue?.path.join(' / ')}: ${issue?.message}.`,
+  );
+}
