@@ -12,7 +12,7 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'unit',
-          include: ['{components,engine,scripts,server,test}/**/*.test.ts'],
+          include: ['{components,demo,engine,scripts,server,test}/**/*.test.ts'],
           exclude: ['**/*.db.test.ts', 'test/conformance/**'],
         },
       },

@@ -1,30 +1,47 @@
 import { spawnSync } from 'node:child_process';
 
+export interface Contender {
+  label: string;
+  command: string[];
+  /** Runs before each round, outside the timing. */
+  prepare?(): void;
+}
+
 export interface Measurement {
   seconds: number;
-  peakMegabytes: number;
+  /** Null where the program does not report it. */
+  peakMegabytes: number | null;
 }
 
 // The child reports its own peak memory on a descriptor that its output does not use.
-const REPORT_PEAK = `data:text/javascript,import{writeSync}from'node:fs';process.on('exit',()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
+const REPORT_PEAK = `data:text/javascript,import{writeSync}from'node:fs';import{isMainThread}from'node:worker_threads';if(isMainThread)process.on('exit',()=>writeSync(3,String(process.resourceUsage().maxRSS)))`;
 
-/** Times a whole Node.js process, from start to exit. */
-export function measure(args: string[]): Measurement {
-  const start = performance.now();
-  const { status, output } = spawnSync(process.execPath, ['--import', REPORT_PEAK, ...args], {
-    stdio: ['ignore', 'ignore', 'inherit', 'pipe'],
-  });
-  if (status !== 0) throw new Error(`node ${args.join(' ')} exited with ${status}`);
-  return { seconds: (performance.now() - start) / 1000, peakMegabytes: Number(String(output[3])) / 1024 };
+export function node(...args: string[]): string[] {
+  return [process.execPath, '--import', REPORT_PEAK, ...args];
 }
 
-/** Runs the commands in turn, round after round, so that a busy moment hits all alike. Gives each one's median. */
-export function compare(commands: string[][], rounds: number): Measurement[] {
-  const results = Array.from({ length: rounds }, () => commands.map(measure));
-  const median = (values: number[]): number =>
-    values.sort((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
-  return commands.map((_, at) => ({
-    seconds: median(results.map((round) => round[at]?.seconds ?? 0)),
-    peakMegabytes: Math.max(...results.map((round) => round[at]?.peakMegabytes ?? 0)),
-  }));
+/** Times a whole process, from start to exit. */
+function measure({ command: [program = '', ...args], prepare }: Contender): Measurement {
+  prepare?.();
+  const start = performance.now();
+  const { status, output } = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'inherit', 'pipe'] });
+  if (status !== 0) throw new Error(`${program} exited with ${status}`);
+  return {
+    seconds: (performance.now() - start) / 1000,
+    peakMegabytes: Number(String(output[3])) / 1024 || null,
+  };
+}
+
+/** Runs the contenders in turn, round after round, so that a busy moment hits all alike. Prints and returns each one's median time. */
+export function compare(contenders: Contender[], rounds: number): number[] {
+  const results = Array.from({ length: rounds }, () => contenders.map(measure));
+  return contenders.map(({ label }, at) => {
+    const own = results.flatMap((round) => round[at] ?? []).sort((a, b) => a.seconds - b.seconds);
+    const seconds = own[Math.floor(own.length / 2)]?.seconds ?? 0;
+    const peak = Math.max(...own.map(({ peakMegabytes }) => peakMegabytes ?? 0));
+    console.log(
+      `  ${label.padEnd(32)}${seconds.toFixed(2).padStart(7)} s${peak > 0 ? `${peak.toFixed(0).padStart(7)} MB` : ''}`,
+    );
+    return seconds;
+  });
 }

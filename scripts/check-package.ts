@@ -81,11 +81,14 @@ async function checkConsole(url: string): Promise<void> {
     body,
   });
   let status = 'queued';
-  for (let tries = 0; tries < 120 && (status === 'queued' || status === 'running'); tries++) {
+  // The demo is scanned too, which needs the packed artifacts and the SQL parser.
+  for (let tries = 0; tries < 120 && /queued|running/.test(status); tries++) {
     await new Promise((resolve) => setTimeout(resolve, 250));
-    status = JSON.parse(await get('/api/trpc/catalogs.list')).result.data[0].latestScan.status;
+    const catalogs: { latestScan: { status: string } }[] = JSON.parse(await get('/api/trpc/catalogs.list'))
+      .result.data;
+    status = catalogs.map(({ latestScan }) => latestScan.status).join();
   }
-  assert.equal(status, 'succeeded');
+  assert.equal(status, 'succeeded,succeeded');
 }
 
 try {

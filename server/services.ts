@@ -20,6 +20,7 @@ export interface Settings {
 }
 
 export interface RunningServices extends Services {
+  isFirstStart: boolean;
   stop(): Promise<void>;
 }
 
@@ -33,7 +34,7 @@ export async function startServices({
 }: Settings): Promise<RunningServices> {
   await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
   const secrets = createSecrets(home, secretKey);
-  const { db, pool, isEmbedded, close } = await openDatabase(home, databaseUrl, log);
+  const { db, pool, isEmbedded, isNew, close } = await openDatabase(home, databaseUrl, log);
   try {
     // Nothing else can be using an embedded database, so a scan that is running there was interrupted.
     await failInterruptedScans(db, isEmbedded ? 0 : undefined);
@@ -52,6 +53,7 @@ export async function startServices({
     const queue = await startScanQueue(pool, log, (scanId, shutdown) => runScan(services, scanId, shutdown));
     return {
       ...services,
+      isFirstStart: isNew,
       async stop() {
         await queue.stop();
         await graph.stop();

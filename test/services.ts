@@ -19,7 +19,7 @@ async function createDatabase() {
   return {
     url: Object.assign(new URL(server), { pathname: name }).href,
     async drop() {
-      await admin.query(`DROP DATABASE ${name} WITH (FORCE)`);
+      await admin.query(`DROP DATABASE ${name}`);
       await admin.end();
     },
   };

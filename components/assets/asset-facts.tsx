@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Chip } from '@/components/ui/chip';
 import { BOX_CLASS, Capped, Facts, Section } from '@/components/ui/section';
+import { formatTime } from '@/components/ui/time';
 import { factsOf } from '@/engine/aspects/urn';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { platformName } from '@/engine/catalog/platforms';
@@ -23,6 +24,8 @@ export function AssetFacts({ asset }: { asset: AssetDetail }): ReactNode {
           ['Domain', asset.domains.join(', ')],
           ['Environment', asset.environment],
           ['Usage', asset.usage !== null && count(asset.usage, 'recent use')],
+          ['Data changed', asset.changedAt && formatTime(asset.changedAt)],
+          ['Freshness', asset.freshness],
           ['Full name', asset.qualifiedName],
           ['Also known as', aliases.join(', ')],
           ...asset.properties.map(({ name, text }) => [name, text] as const),

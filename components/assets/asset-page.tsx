@@ -11,6 +11,7 @@ import { FindingLinks } from '@/components/findings/finding-links';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
 import { buttonClass } from '@/components/ui/button';
 import { CopyUrnButton } from '@/components/ui/copy-button';
+import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
 import { platformName } from '@/engine/catalog/platforms';
@@ -64,6 +65,12 @@ function AssetBody({ asset }: { asset: AssetDetail }): ReactNode {
       </div>
       <div className="grid gap-8 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="min-w-0 space-y-6">
+          {asset.blindSpots.length > 0 && (
+            <Notice tone="medium">
+              <strong className="font-semibold">Its lineage may be incomplete.</strong>{' '}
+              {asset.blindSpots.join(' ')}
+            </Notice>
+          )}
           <AssetFindings urn={summary.urn} />
           {asset.description && (
             <details className="rounded-lg border px-3 py-2">

@@ -1,4 +1,4 @@
-import { FileJson, FileUp, Plug, Settings2, Trash2 } from 'lucide-react';
+import { FileJson, FileUp, FlaskConical, Plug, Settings2, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { routesOf } from '@/components/shell/routes';
@@ -11,12 +11,13 @@ import { RescanButton, ScanStatus } from './scan-status';
 import { RemoveDialog, SettingsDialog } from './settings-dialog';
 import { isScanning } from './use-catalogs';
 
+const ICONS = { datahub: Plug, export: FileJson, demo: FlaskConical };
 const DIALOGS = { import: ImportDialog, settings: SettingsDialog, remove: RemoveDialog };
 
 export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const OpenDialog = dialog && DIALOGS[dialog];
-  const Icon = catalog.kind === 'datahub' ? Plug : FileJson;
+  const Icon = ICONS[catalog.kind];
   const { goodScan } = catalog;
   return (
     <li className="space-y-3 p-4">
@@ -28,7 +29,11 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
           <Link href={routesOf(catalog.id).overview} className="font-semibold hover:underline">
             {catalog.name}
           </Link>
-          <p className="truncate text-muted">{catalog.url ?? listOf(catalog.fileNames)}</p>
+          <p className="truncate text-muted">
+            {catalog.kind === 'demo'
+              ? 'An invented credit union, with faults planted in it'
+              : (catalog.url ?? listOf(catalog.fileNames))}
+          </p>
           {goodScan && (
             <p className="text-muted">
               {count(goodScan.size.datasets, 'dataset')} · {count(goodScan.size.columns, 'column')} · scanned{' '}

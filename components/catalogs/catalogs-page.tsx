@@ -1,8 +1,11 @@
 'use client';
 
+import { useMutation } from '@tanstack/react-query';
 import { Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
 import { BOX_CLASS, Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
 import { CatalogRow } from './catalog-row';
@@ -38,7 +41,10 @@ export function CatalogsPage(): ReactNode {
                   ))}
                 </ul>
               )}
-              <Section title={catalogs.length === 0 ? 'Start with a catalog' : 'Add a catalog'}>
+              <Section
+                title={catalogs.length === 0 ? 'Start with a catalog' : 'Add a catalog'}
+                aside={!catalogs.some(({ kind }) => kind === 'demo') && <AddDemo />}
+              >
                 <AddCatalog />
               </Section>
             </div>
@@ -46,6 +52,15 @@ export function CatalogsPage(): ReactNode {
         </Loaded>
       </PageBody>
     </>
+  );
+}
+
+function AddDemo(): ReactNode {
+  const addDemo = useMutation(useTRPC().catalogs.addDemo.mutationOptions());
+  return (
+    <Button look="ghost" disabled={addDemo.isPending} onClick={() => addDemo.mutate()}>
+      Add the demo
+    </Button>
   );
 }
 
@@ -65,7 +80,7 @@ function AddCatalog(): ReactNode {
       </button>
       <DropZone onFiles={setDropped}>
         <p className="font-semibold">Import an export</p>
-        <p className="text-muted">Drop DataHub's JSON files here, or choose them</p>
+        <p className="text-muted">Drop DataHub's JSON files, or dbt's manifest.json and catalog.json</p>
       </DropZone>
       {isConnecting && <ConnectDialog onClose={() => setIsConnecting(false)} />}
       {dropped && <ImportDialog dropped={dropped} onClose={() => setDropped(null)} />}

@@ -67,7 +67,9 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
         <p className="font-medium">
           {files.length > 0 ? listOf(files.map((file) => file.name)) : 'Drop files here, or choose them'}
         </p>
-        <p className="text-muted text-xs">JSON or JSON Lines of MCE and MCP records, gzipped or not</p>
+        <p className="text-muted text-xs">
+          DataHub exports, or dbt's manifest.json with catalog.json and sources.json
+        </p>
       </DropZone>
       {!catalog && <Field label="Name" required maxLength={100} value={name} onChange={setName} />}
       {submit.isPending && <ProgressBar label="Uploading to the console" fraction={progress} />}

@@ -6,14 +6,14 @@ export const ORIGIN_NAMES: Record<Link['origin'], string> = {
   sql: 'Read from SQL',
 };
 
-export function kindName({ kind, to, state, isAssumedCopy }: Link): string {
+export function kindName({ kind, to, state, expression, isAssumedCopy }: Link): string {
   switch (kind) {
     case 'copy':
       return 'Copy';
     case 'transform':
       return 'Computed';
     case 'indirect':
-      return 'Picks or groups its rows';
+      return expression?.startsWith('NAMED') ? 'Named, but unused' : 'Picks, groups or orders its rows';
     case 'table':
       return state === 'unconfirmed' ? 'Unconfirmed: only table-level lineage' : 'Table-level lineage';
     case 'dangling':

@@ -61,7 +61,7 @@ export function edgesOf({ cards, links, folds }: FoldedView, { routes }: Layout)
     const route = routes.get(id);
     if (!route) return [];
     const ariaLabel = `${placeName(from, assets)} to ${placeName(to, assets)}`;
-    const stroke = { ...route, kind, state, isMoving: canMove && state === 'lit' };
+    const stroke = { ...route, kind, state, isMoving: canMove && state === 'lit' && kind !== 'indirect' };
     return [{ id, source: from.asset, target: to.asset, type: 'link', ariaLabel, data: { link, stroke } }];
   });
   return [...stems, ...drawn];

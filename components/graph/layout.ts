@@ -21,6 +21,9 @@ interface Hop {
 /** A gap widens with how steep and how many its links are, so that each can be followed by eye. */
 const GAP = { least: 40, most: 150, perRise: 0.14, perLink: 5 };
 
+/** Links that close a cycle run back beneath all the cards. */
+const RETURN_LANE = 40;
+
 /** Dagre orders the cards and sets their heights. The columns are then spaced to suit their names and links. */
 export function layOut(view: FoldedView): Layout {
   const hops = [...view.links, ...stemsOf(view)];
@@ -53,11 +56,13 @@ export function layOut(view: FoldedView): Layout {
   });
   const spanOf = (id: string): { x: number; width: number } => columns[columnOf(id)] ?? { x: 0, width: 0 };
 
+  const height = columns.length > 0 ? graph.graph().height : 0;
+  const hasCycle = hops.some(({ from, to }) => columnOf(to.asset) < columnOf(from.asset));
+
   const pathOf = ({ from, to }: Hop, end: Point): string => {
     if (from.asset === to.asset) return loopCurve(portY(from), end);
     const start = { x: spanOf(from.asset).x + spanOf(from.asset).width, y: portY(from) };
-    const bottoms = [from, to].map(({ asset }) => topOf(asset) + graph.node(asset).height);
-    if (end.x < start.x) return backwardCurve(start, Math.max(...bottoms) + 8, end);
+    if (end.x < start.x) return backwardCurve(start, height + RETURN_LANE / 2, end);
     // Dagre keeps a lane free in each column that a long link crosses.
     const points = graph.edge(from.asset, to.asset).points.slice(1, -1);
     const lanes = points.flatMap(({ x, y }) => {
@@ -82,7 +87,7 @@ export function layOut(view: FoldedView): Layout {
         return [hop.id, { path: pathOf(hop, end), end }];
       }),
     ),
-    bounds: { x: 0, y: 0, width: right, height: columns.length > 0 ? graph.graph().height : 0 },
+    bounds: { x: 0, y: 0, width: right, height: height + (hasCycle ? RETURN_LANE : 0) },
   };
 }
 

@@ -9,6 +9,7 @@ type Look = Pick<Link, 'kind' | 'state'>;
 const ENTRIES: (Look & { name: string })[] = [
   { name: 'Column lineage', kind: 'copy', state: 'lit' },
   { name: 'Computed', kind: 'transform', state: 'lit' },
+  { name: 'Picks or groups rows', kind: 'indirect', state: 'lit' },
   { name: 'Table-level lineage', kind: 'table', state: 'lit' },
   { name: 'Unconfirmed', kind: 'dangling', state: 'unconfirmed' },
   { name: 'Off the path', kind: 'table', state: 'dimmed' },

@@ -31,7 +31,14 @@ export function LinkStroke({
       <path d={path} stroke="transparent" strokeWidth={14} />
       <path d={path} className="link-line" />
       {isMoving && <path d={path} className="link-flow" />}
-      <path d={`M${end.x - 6},${end.y - 3.5} l4,3.5 l-4,3.5`} className="link-head" />
+      <path
+        d={
+          kind === 'indirect'
+            ? `M${end.x - 2},${end.y} l-4,4 l-4,-4 l4,-4 z`
+            : `M${end.x - 6},${end.y - 3.5} l4,3.5 l-4,3.5`
+        }
+        className="link-head"
+      />
     </g>
   );
 }

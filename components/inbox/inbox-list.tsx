@@ -14,11 +14,14 @@ interface InboxListProps extends Pick<FindingPage, 'items' | 'total' | 'groups'>
   onLoadMore?(): void;
 }
 
+/** Outlives the list, so that coming back from a finding returns to its row. */
+let lastFocusedId: string | undefined;
+
 export function InboxList({ items, total, groups, onLoadMore }: InboxListProps): ReactNode {
   const { routes } = useCatalog();
   const { state, search } = useInboxState();
   const list = useRef<HTMLUListElement>(null);
-  const [cursor, setCursor] = useState(-1);
+  const [cursor, setCursor] = useState(() => items.findIndex(({ id }) => id === lastFocusedId));
   const [selectedIds, setSelectedIds] = useState<ReadonlySet<string>>(new Set());
   // A position rather than an id, so that the next finding takes the place of a dismissed one.
   const position = Math.min(cursor, items.length - 1);
@@ -43,7 +46,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
   useShortcut('k', () => moveTo(position - 1));
   useShortcut('x', () => current && toggle(current));
   useShortcut('escape', () => setSelectedIds(new Set()));
-  useFocusAfterRemoval(current?.id, () => moveTo(position));
+  useFocusOnCurrent(current?.id, () => moveTo(position));
 
   return (
     <>
@@ -81,7 +84,10 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
                 isCurrent={index === position}
                 isSelected={selectedIds.has(finding.id)}
                 onToggle={() => toggle(finding)}
-                onFocus={() => setCursor(index)}
+                onFocus={() => {
+                  lastFocusedId = finding.id;
+                  setCursor(index);
+                }}
               />
             </Fragment>
           ))}
@@ -99,8 +105,8 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
   );
 }
 
-/** When the focused row is removed, focus falls to the body. This puts it on the row that took its place. */
-function useFocusAfterRemoval(currentId: string | undefined, refocus: () => void): void {
+/** Focus falls to the body when its row is removed or its page is left. This puts it on the current row. */
+function useFocusOnCurrent(currentId: string | undefined, refocus: () => void): void {
   useEffect(() => {
     if (currentId !== undefined && document.activeElement === document.body) refocus();
   });

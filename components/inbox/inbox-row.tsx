@@ -52,6 +52,9 @@ export function InboxRow({
         <span className="grid min-w-0 flex-1">
           <span className="flex min-w-0 items-center gap-2">
             <span className="truncate font-medium">{finding.title}</span>
+            {finding.asset.qualifier && finding.title.includes(finding.asset.name) && (
+              <span className="truncate text-muted text-xs">{finding.asset.qualifier}</span>
+            )}
             {finding.shelf !== 'open' && <ShelfChip shelf={finding.shelf} />}
             {finding.isUnconfirmed && <Chip tone="medium">Not rechecked</Chip>}
           </span>

@@ -42,6 +42,7 @@ const parseAsExpansion = createParser<LineageRequest['expand'][number]>({
 });
 
 const PARAMETERS = {
+  q: parseAsString.withDefault(''),
   asset: parseAsString,
   column: parseAsString,
   direction: parseAsStringLiteral(['upstream', 'downstream']),
@@ -51,7 +52,7 @@ const PARAMETERS = {
 
 export function LineagePage(): ReactNode {
   const { catalogId } = useCatalog();
-  const [{ asset }] = useQueryStates(PARAMETERS);
+  const [{ asset, q }, update] = useQueryStates(PARAMETERS);
   const [isSearching, setIsSearching] = useState(false);
   useShortcut('/', () => setIsSearching(true));
   return (
@@ -71,7 +72,7 @@ export function LineagePage(): ReactNode {
               Where does it come from, and where does it go?
             </h2>
             <div className="rounded-xl border border-line-strong shadow-sm">
-              <PlaceSearch catalogId={catalogId} />
+              <PlaceSearch catalogId={catalogId} text={q} setText={(text) => update({ q: text })} />
             </div>
           </div>
         </PageBody>

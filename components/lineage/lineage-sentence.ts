@@ -15,11 +15,13 @@ export function lineageSentence({ totals, cards }: LineageView, direction: Direc
     direction !== 'upstream' &&
       (totals.downstream > 0
         ? `flows into ${count(totals.downstream, 'asset')}${reports}`
-        : 'has no known reader'),
+        : 'flows into no known asset'),
   ];
   const platforms = unique(cards.filter(({ lit }) => lit).flatMap((card) => card.platforms)).map(
     platformName,
   );
   const route = platforms.length > 1 ? ` Its path crosses ${listOf(platforms, 8)}.` : '';
-  return `It ${clauses.filter(Boolean).join(' and ')}.${route}`;
+  const picks =
+    totals.indirect > 0 ? ` It picks or groups the rows of ${count(totals.indirect, 'asset')}.` : '';
+  return `It ${clauses.filter(Boolean).join(' and ')}.${picks}${route}`;
 }

@@ -21,10 +21,16 @@ const placeOfHit = ({ asset, column }: SearchHit): Place => ({
   column: column?.name ?? null,
 });
 
+interface PlaceSearchProps {
+  catalogId: string;
+  text: string;
+  setText(text: string): void;
+  onChosen?(): void;
+}
+
 /** Choosing a result lights its lineage. */
-export function PlaceSearch({ catalogId, onChosen }: { catalogId: string; onChosen?(): void }): ReactNode {
+export function PlaceSearch({ catalogId, text, setText, onChosen }: PlaceSearchProps): ReactNode {
   const router = useRouter();
-  const [text, setText] = useState('');
   const [highlighted, setHighlighted] = useState('');
   const { data, error } = useQuery(
     useTRPC().graph.search.queryOptions({ catalogId, text }, { placeholderData: keepPreviousData }),
@@ -110,9 +116,10 @@ function Hit({ hit: { asset, column, reach } }: { hit: SearchHit }): ReactNode {
 }
 
 export function SearchDialog({ catalogId, onClose }: { catalogId: string; onClose(): void }): ReactNode {
+  const [text, setText] = useState('');
   return (
     <Dialog isBare title={LABEL} description="Choosing a result lights its lineage." onClose={onClose}>
-      <PlaceSearch catalogId={catalogId} onChosen={onClose} />
+      <PlaceSearch catalogId={catalogId} text={text} setText={setText} onChosen={onClose} />
     </Dialog>
   );
 }

@@ -11,6 +11,7 @@ import { SeverityChip } from '@/components/findings/severity-chip';
 import { type ShelfCounts, useShelfCounts } from '@/components/findings/use-shelf-counts';
 import { inboxSearch } from '@/components/inbox/use-inbox';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
+import { CATALOGS_ROUTE } from '@/components/shell/routes';
 import { buttonClass } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
@@ -44,6 +45,19 @@ export function OverviewPage(): ReactNode {
       </PageBar>
       <PageBody>
         <div className="mx-auto max-w-6xl space-y-6 p-6">
+          {catalog.kind === 'demo' && (
+            <Notice
+              tone="accent"
+              action={
+                <Link href={CATALOGS_ROUTE} className={buttonClass()}>
+                  Add your own catalog
+                </Link>
+              }
+            >
+              This is a demo: the dbt project, dashboards and models of an invented credit union, with faults
+              planted in it.
+            </Notice>
+          )}
           <ScanStatus catalog={catalog} />
           {Date.now() - Date.parse(scannedAt) > STALE_AFTER && (
             <Notice tone="medium">This scan is over a week old. The catalog may have changed since.</Notice>

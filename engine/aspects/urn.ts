@@ -108,7 +108,9 @@ function environmentIn(cluster: string | undefined): string | null {
 }
 
 /** Where a qualified name splits into the schema or folder, and the table or file. */
-export function lastSeparatorIn(qualifiedName: string): number {
+export function lastSeparatorIn(qualifiedName: string, platform: string): number {
+  // Dots in the name of a topic or an index are part of the name.
+  if (/^(kafka|kinesis|pubsub|elasticsearch|opensearch)$/.test(platform)) return -1;
   const slash = qualifiedName.lastIndexOf('/', qualifiedName.length - 2);
   return slash === -1 ? qualifiedName.lastIndexOf('.') : slash;
 }

@@ -13,6 +13,8 @@ export interface AssetSummary {
   presence: Presence;
   /** Its own platform, then those of its aliases. */
   platforms: string[];
+  /** What tells it from the platform's other assets of that name, if there are any. */
+  qualifier: string | null;
   /** Where it lives, with as much as it takes to tell it from others of the same name. */
   location: string;
   /** The most telling part of `location`, for tight spaces. */
@@ -23,7 +25,7 @@ export interface AssetSummary {
 /** The schema, folder or flow that holds the asset, outermost first. */
 export function pathOf(asset: Asset): readonly string[] {
   if (asset.container?.path.length) return asset.container.path;
-  const end = asset.kind === 'dataset' ? lastSeparatorIn(asset.qualifiedName) : -1;
+  const end = asset.kind === 'dataset' ? lastSeparatorIn(asset.qualifiedName, asset.platform) : -1;
   return end > 0 ? [asset.qualifiedName.slice(0, end)] : [];
 }
 
@@ -54,29 +56,29 @@ export function mentionAll(assets: readonly Asset[]): string[] {
 }
 
 export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSummary {
-  const addressOf = (asset: Asset): string =>
-    JSON.stringify([asset.kind, asset.platform, pathOf(asset), asset.name.toLowerCase()]);
-  const namesakes = groupBy(catalog.assets, addressOf);
-
-  const readerOf = (asset: Asset): string | undefined => {
-    const reader = catalog.readersOf(asset)[0]?.to;
-    return reader && `feeds ${reader.name}`;
-  };
-  const subtypeOf = (asset: Asset): string | null => asset.subtype;
-  const environmentOf = (asset: Asset): string | null => asset.environment;
+  const nameOf = (asset: Asset): string => `${asset.platform} ${asset.name.toLowerCase()}`;
+  const namesakes = groupBy(catalog.assets, nameOf);
+  const containerOf = (asset: Asset): string | undefined => pathOf(asset).at(-1);
 
   /** Namesakes can share a container too, as the custom queries of one workbook do. */
-  const distinctionsOf = memoize((twins: Asset[]): Map<Asset, string> => {
-    const trait = [environmentOf, subtypeOf, readerOf].find((traitOf) => {
-      const values = twins.map((twin) => traitOf(twin));
-      return values.every(Boolean) && new Set(values).size === twins.length;
-    });
-    return new Map(twins.map((twin) => [twin, trait?.(twin) ?? twin.qualifiedName]));
-  });
+  const traits: ((asset: Asset) => string | null | undefined)[] = [
+    containerOf,
+    (asset) => asset.environment,
+    (asset) => asset.subtype ?? asset.kind,
+    (asset) => catalog.readersOf(asset).map(({ to }) => `feeds ${to.name}`)[0],
+  ];
+  const holdersOf = memoize((twins: Asset[]) => traits.map((trait) => groupBy(twins, trait)));
+  const qualifierOf = (asset: Asset): string | null => {
+    const twins = namesakes.get(nameOf(asset)) ?? [];
+    if (twins.length < 2) return null;
+    const own = traits.map((trait) => trait(asset));
+    return (
+      own.find((value, at) => value && holdersOf(twins)[at]?.get(value)?.length === 1) ?? asset.qualifiedName
+    );
+  };
 
   return memoize((asset: Asset): AssetSummary => {
-    const twins = namesakes.get(addressOf(asset)) ?? [];
-    const distinction = twins.length > 1 ? distinctionsOf(twins).get(asset) : undefined;
+    const qualifier = qualifierOf(asset);
     return {
       urn: asset.urn,
       name: asset.name,
@@ -85,8 +87,11 @@ export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSumma
       kind: asset.kind,
       presence: asset.presence,
       platforms: platformsOf(asset),
-      location: [pathOf(asset).join(' / '), distinction].filter(Boolean).join(' · '),
-      shortLocation: distinction ?? pathOf(asset).at(-1) ?? '',
+      qualifier,
+      location: [pathOf(asset).join(' / '), qualifier !== containerOf(asset) && qualifier]
+        .filter(Boolean)
+        .join(' · '),
+      shortLocation: qualifier ?? containerOf(asset) ?? '',
       owners: unique(answerableOwners(asset).map(({ name }) => name)),
     };
   });

@@ -1,6 +1,6 @@
 import { append, groupBy } from '@/engine/util/collections';
 
-/** Orders steps so that each follows those that build what it reads. Steps on a cycle come last, as they were. */
+/** Orders steps so that each follows those that build what it reads. A cycle is entered at its first step. */
 export function inBuildOrder<Step, Thing>(
   steps: readonly Step[],
   builtBy: (step: Step) => Thing | undefined,
@@ -18,12 +18,21 @@ export function inBuildOrder<Step, Thing>(
   }
 
   const ordered = new Set(steps.filter((step) => waitingFor.get(step) === 0));
+  const unplaced = steps.values();
+  const breakCycle = (): void => {
+    for (let next = unplaced.next(); !next.done; next = unplaced.next()) {
+      if (!ordered.has(next.value)) return void ordered.add(next.value);
+    }
+  };
+  if (ordered.size === 0) breakCycle();
+  let done = 0;
   for (const step of ordered) {
     for (const follower of followers.get(step) ?? []) {
       const left = (waitingFor.get(follower) ?? 0) - 1;
       waitingFor.set(follower, left);
       if (left === 0) ordered.add(follower);
     }
+    if (++done === ordered.size) breakCycle();
   }
-  return [...new Set([...ordered, ...steps])];
+  return [...ordered];
 }

@@ -33,6 +33,7 @@ export class ColumnTable {
   addSchema(asset: Asset, { fields, primaryKeys }: Aspect<'schemaMetadata'>): void {
     const lookup = this.lookupOf(asset);
     const earlier = asset.columns.length > 0 ? new ColumnLookup(asset.columns) : null;
+    const known = asset.columns.length;
     for (const field of fields) {
       const column =
         lookup.findExactly(field.fieldPath) ??
@@ -44,6 +45,7 @@ export class ColumnTable {
       column.isKey ||= Boolean(field.isPartOfKey || primaryKeys?.includes(field.fieldPath));
       addLabels(column, this.directory.labelsOn(field));
     }
+    if (earlier) for (const column of asset.columns.slice(known)) column.isOnlyInAlias = true;
   }
 
   /** Gives an asset with no schema the columns that its SQL yields, in their order. */
@@ -92,6 +94,7 @@ export class ColumnTable {
       nativeType: null,
       description: null,
       isKey: false,
+      isOnlyInAlias: false,
       labels: NONE,
     };
     this.columns.push(column);

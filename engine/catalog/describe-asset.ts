@@ -1,6 +1,6 @@
 import { type Aspects, valueOfPrimitive } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, factsOf, lastSeparatorIn } from '@/engine/aspects/urn';
+import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from '@/engine/aspects/urn';
 import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import type { Directory } from './directory';
 import type { Asset, AssetKind, Presence } from './types';
@@ -52,7 +52,7 @@ export function describeAsset(
     aliases,
     kind,
     presence,
-    name: members.map(titleOf).find(Boolean) || shortName(facts.name, kind),
+    name: members.map(titleOf).find(Boolean) || shortName(facts, kind),
     qualifiedName: facts.name,
     platform: kind === 'feature' && home ? factsOf(home).platform : facts.platform,
     environment: facts.environment,
@@ -153,8 +153,8 @@ function propertiesOf(members: Aspects[], directory: Directory): Asset['properti
   }));
 }
 
-function shortName(qualifiedName: string, kind: AssetKind): string {
+function shortName({ name: qualifiedName, platform }: UrnFacts, kind: AssetKind): string {
   if (kind !== 'dataset') return qualifiedName;
-  const last = qualifiedName.slice(lastSeparatorIn(qualifiedName) + 1);
+  const last = qualifiedName.slice(lastSeparatorIn(qualifiedName, platform) + 1);
   return /[\p{L}\p{N}]/u.test(last) ? last : qualifiedName;
 }

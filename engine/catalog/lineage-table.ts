@@ -147,6 +147,9 @@ export class LineageTable {
   }
 }
 
+/** One column inside casts, trims and changes of case, as a catalog spells it. */
+const REFORMAT = /^(?:(?:lower|upper|trim|cast|try_cast)\()+[\w."`]+(?:\)| as [\w ,(]+\))+(?: as [\w"`]+)?$/i;
+
 // Where two statements conflict, a transform is the safer belief: labels spread only through copies.
 const KIND_RANK = { unknown: 0, indirect: 1, copy: 2, transform: 3 };
 
@@ -177,6 +180,7 @@ function derivationOf(entry: FineGrainedLineage, via: Asset | null): Derivation 
     kind: copy ? 'copy' : 'transform',
     origin: 'catalog',
     expression: expression || null,
+    isReformatted: REFORMAT.test(expression) || undefined,
     confidence,
     via,
   };

@@ -2,7 +2,7 @@ import { entityTypeOf } from '@/engine/aspects/urn';
 import { printTerm } from '@/engine/sql/print';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import { type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
-import type { Parsed } from '@/engine/sql/syntax';
+import { type Parsed, tableNamesIn } from '@/engine/sql/syntax';
 import { type SqlTable, sourcesOf, type TableColumn } from '@/engine/sql/term';
 import { append, isPresent, unique } from '@/engine/util/collections';
 import { inBuildOrder } from './build-order';
@@ -55,7 +55,7 @@ export class SqlLineage {
     for (const reading of inBuildOrder(
       current,
       ({ built }) => built,
-      ({ vicinity }) => vicinity.neighbours,
+      (reading) => this.awaitedBy(reading),
     ))
       this.read(reading);
   }
@@ -86,6 +86,15 @@ export class SqlLineage {
     )
       this.definitions.set(subject, reading);
     return reading;
+  }
+
+  /** The assets that a script may read, and whose columns only their own SQL gives. */
+  private awaitedBy({ script: { parsed }, vicinity, built }: Reading): Asset[] {
+    const isDeclared = (asset: Asset): boolean => asset !== built && vicinity.neighbours.has(asset);
+    return [...('error' in parsed ? [] : tableNamesIn(parsed.statements))]
+      .map((name) => this.finder.endingIn(name))
+      .flatMap((assets) => (assets.some(isDeclared) ? assets.filter(isDeclared) : assets))
+      .filter(({ hasSchema }) => !hasSchema);
   }
 
   /** Aliases each hold the view's logic, and only the best copy is read. */
@@ -173,7 +182,10 @@ export class SqlLineage {
     for (const [source, { clause, term }] of analysis.indirect)
       add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });
     for (const { column } of analysis.references) {
-      if (!linked.has(column))
+      const isStructOfLinked =
+        !linked.has(column) &&
+        [...linked].some(({ table, name }) => table === column.table && name.startsWith(`${column.name}.`));
+      if (!linked.has(column) && !isStructOfLinked)
         add(column, null, { kind: 'indirect', expression: `NAMED BUT UNUSED ${printTerm(column)}` });
     }
 

@@ -81,7 +81,9 @@ export function findScripts(store: AspectStore): Script[] {
     const sql = statements
       .filter((statement) => (statement.language ?? 'SQL') === 'SQL')
       .map(({ value }) => value.trim().replace(/;$/, ''));
-    if (sql.length > 0) add(urn, sql.join('\n;\n'), writes, reads, []);
+    if (sql.length < statements.length)
+      add(urn, '', writes, reads, [], 'Its code is not SQL, so no SQL parser can read it.');
+    if (sql.length > 0) add(urn, sql.join('\n;\n'), writes, reads, [factsOf(urn).platform]);
   }
 
   for (const [urn, { queryProperties: query, querySubjects, dataPlatformInstance }] of live) {

@@ -71,6 +71,11 @@ export class TableFinder {
     return absent;
   }
 
+  /** Every dataset whose name ends in this part. */
+  endingIn(part: string): readonly Asset[] {
+    return this.byLastPart.get(part) ?? [];
+  }
+
   private index(asset: Asset): void {
     for (const part of unique(this.namesOf(asset).map(lastPartOf))) {
       if (!this.byLastPart.get(part)?.includes(asset)) append(this.byLastPart, part, asset);

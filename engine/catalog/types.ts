@@ -79,6 +79,8 @@ export interface Column {
   nativeType: string | null;
   description: string | null;
   isKey: boolean;
+  /** An alias lists it, such as a dbt node, but the table's own schema does not. */
+  isOnlyInAlias: boolean;
   labels: readonly Label[];
 }
 

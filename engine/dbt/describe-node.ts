@@ -1,6 +1,7 @@
 import type { Aspect, Aspects } from '@/engine/aspects/schemas';
 import { encodePart } from '@/engine/aspects/urn';
 import { isPresent, unique } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
 import type { Artifacts, DbtNode, Exposure, Manifest } from './artifacts';
 
 type Annotated = Partial<Pick<DbtNode, 'tags' | 'meta' | 'config' | 'source_meta'>>;
@@ -86,12 +87,14 @@ export function columnAspectsOf(
   };
 }
 
-/** "72 hour", for each threshold that a source sets. */
+/** "72 hours", for each threshold that a source sets. */
 export function freshnessOf({ freshness, config }: DbtNode): [string, string][] {
   const rules = config?.freshness ?? freshness;
   return (['warn_after', 'error_after'] as const)
     .map((name): [string, string] | null =>
-      rules?.[name]?.count ? [`freshness_${name}`, `${rules[name].count} ${rules[name].period}`] : null,
+      rules?.[name]?.count
+        ? [`freshness_${name}`, count(rules[name].count, rules[name].period ?? 'hour')]
+        : null,
     )
     .filter(isPresent);
 }

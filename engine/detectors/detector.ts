@@ -26,6 +26,8 @@ export interface Draft {
   remedy: string;
   asset: Asset;
   columns: string[];
+  /** For a finding about many assets, their names: one more makes it worse, as a column does. */
+  extent?: string[];
   affected: Vertex[];
   proof: Vertex[][];
   evidence: { at: Vertex; text: string }[];

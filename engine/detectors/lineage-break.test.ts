@@ -66,6 +66,11 @@ testDetector(lineageBreak, {
         },
       ],
     },
+    'a dropped column that the dbt node still lists': {
+      baseline: [table('a', 'id, total'), table('dbt:a', 'id, total', { sibling: 'a' }), reader],
+      records: [table('a', 'id'), table('dbt:a', 'id, total', { sibling: 'a' }), reader],
+      findings: [{ asset: 'a', columns: ['total'], affected: ['b/total'] }],
+    },
     'a dropped column that a job reads': {
       baseline: [table('a', 'id, total')],
       records: [

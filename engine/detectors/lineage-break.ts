@@ -1,6 +1,6 @@
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
-import { assetOf } from '@/engine/catalog/place';
+import { assetOf, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, DanglingEdge, Vertex } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
 import { dependentsOf, isConsumer } from '@/engine/graph/reach';
@@ -23,7 +23,7 @@ export const lineageBreak: Detector = {
       missing.filter((asset) => asset.presence === 'removed' || history.hadAsset(asset)),
     );
 
-    const brokenReads = catalog.dangling.filter(
+    const brokenReads = [...catalog.dangling, ...readsOfAliasColumns(catalog, history)].filter(
       ({ from, to }) => from.isMissing && canJudge(from.asset) && canJudge(to.asset),
     );
     const dropped = groupBy(brokenReads, ({ from }) => {
@@ -71,7 +71,7 @@ function createHistory({ catalog, baseline, earlier }: DetectorContext): History
       .find((was) => was?.presence === 'live');
   const schemaBefore = memoize((asset: Asset): ColumnLookup => {
     const was = before(asset);
-    return new ColumnLookup(was?.hasSchema ? was.columns : []);
+    return new ColumnLookup(was?.hasSchema ? was.columns.filter((column) => !column.isOnlyInAlias) : []);
   });
   return {
     hadAsset: (asset) => before(asset) !== undefined || reported.has(asset),
@@ -80,6 +80,19 @@ function createHistory({ catalog, baseline, earlier }: DetectorContext): History
       schemaBefore(asset).find(column)?.name ??
       reportedColumns(asset).find((name) => name.toLowerCase() === column.toLowerCase()),
   };
+}
+
+/** A dbt node goes on listing a column after its table has dropped it, so those edges do not dangle. */
+function readsOfAliasColumns(catalog: Catalog, history: History): DanglingEdge[] {
+  return catalog.columns
+    .filter(
+      ({ isOnlyInAlias, asset, name }) => isOnlyInAlias && history.nameOfColumn(asset, name) !== undefined,
+    )
+    .flatMap(catalog.edgesOutOf)
+    .map(({ from, to }) => ({
+      from: { asset: from.asset, column: from.name, isMissing: true },
+      to: { asset: assetOf(to), column: placeOf(to).column, isMissing: false },
+    }));
 }
 
 function deletedUpstream(asset: Asset, { catalog, canJudge }: DetectorContext): Draft {

@@ -77,6 +77,26 @@ testDetector(ownershipGap, {
       ],
       findings: [{ evidence: ['a: No owner is left: bo is removed and cy is suspended.'] }],
     },
+    'topics and partitions together': {
+      records: [
+        owned,
+        ...['kafka:a.b.v1', 'kafka:c.d.v1', 's3:bucket/dt=1/part', 's3:bucket/dt=2/part'].map((name) =>
+          table(name, 'id'),
+        ),
+      ],
+      findings: expect.arrayContaining([
+        expect.objectContaining({ summary: 'Nobody answers for a.b.v1 and c.d.v1 on Kafka.' }),
+        expect.objectContaining({ title: 'No owner for 2 datasets in S3 bucket' }),
+      ]),
+    },
+    'a schema once, though only some of its tables name their container': {
+      records: [
+        owned,
+        table('db.s.a', 'id', { container: { container: 'urn:li:container:s' } }),
+        table('db.s.b', 'id'),
+      ],
+      findings: [{ affected: ['db.s.a', 'db.s.b'] }],
+    },
     'each flow once': {
       records: [owned, job('daily', 'a'), job('daily', 'b'), job('weekly', 'c')],
       findings: expect.arrayContaining([

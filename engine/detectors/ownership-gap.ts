@@ -1,4 +1,5 @@
-import { answerableOwners, mention, pathOf } from '@/engine/catalog/asset-summary';
+import { lastSeparatorIn } from '@/engine/aspects/urn';
+import { answerableOwners, mention } from '@/engine/catalog/asset-summary';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
@@ -53,6 +54,12 @@ function createHomeFinder(assets: Asset[], catalog: Catalog): (asset: Asset) => 
     asset.kind === 'job' && flows.get(asset.container?.urn)?.length === 1;
   const soloJobs = groupBy(assets.filter(isSolo), ({ platform }) => platform);
 
+  // Tables that only lineage brought in lack the container that their neighbours have.
+  const stored = assets.filter(
+    (asset) => asset.kind === 'dataset' && asset.container && prefixOf(asset).name !== '',
+  );
+  const containers = new Map(stored.map((asset) => [prefixOf(asset).key, asset.container]));
+
   /** A tile that is stored nowhere lives with its dashboard. */
   const hostOf = (asset: Asset): Asset | undefined =>
     asset.kind === 'chart' && !asset.container
@@ -68,12 +75,23 @@ function createHomeFinder(assets: Asset[], catalog: Catalog): (asset: Asset) => 
     if (isSolo(asset) && (soloJobs.get(asset.platform)?.length ?? 0) >= MANY_SOLO_FLOWS) {
       return { key: `solo-flows ${asset.platform}`, phrase: `in one-job ${platform} flows` };
     }
-    const path = pathOf(asset).join(asset.container ? ' / ' : '.');
+    const prefix = prefixOf(asset);
+    const container = asset.container ?? containers.get(prefix.key);
+    const path = container?.path.join(' / ') || prefix.name;
     return {
-      key: asset.container?.urn ?? `${asset.platform} ${asset.environment} ${path.toLowerCase()}`,
+      key: container?.urn ?? prefix.key,
       phrase: path ? `in ${platform} ${path}` : `on ${platform}`,
     };
   };
+}
+
+/** The schema in a table's name, or the bucket in a file's. */
+function prefixOf({ kind, platform, environment, qualifiedName }: Asset): { key: string; name: string } {
+  const end = qualifiedName.includes('/')
+    ? qualifiedName.indexOf('/', 1)
+    : lastSeparatorIn(qualifiedName, platform);
+  const name = kind === 'dataset' && end > 0 ? qualifiedName.slice(0, end) : '';
+  return { name, key: `${platform} ${environment} ${name.toLowerCase()}` };
 }
 
 function dbtPackageOf({ customProperties: { dbt_package_name, dbt_unique_id } }: Asset): string | null {
@@ -86,6 +104,7 @@ function ownerlessCatalog(assets: Asset[], context: Drafting): Draft[] {
     (draft) => ({
       ...draft,
       severity: 'medium',
+      extent: [],
       title: 'No asset in this catalog has an owner',
       summary: `No owner is recorded anywhere in this catalog of ${count(assets.length, 'asset')}.`,
       remedy:
@@ -109,22 +128,19 @@ function unownedGroup(
   const isOne = affected.length === 1;
   const noun = affected.every(({ kind }) => kind === lead.kind) ? lead.kind : 'asset';
   const group = `${count(affected.length, noun)} ${home.phrase}`;
-  const reliance =
-    dependents.length === 0
-      ? `Nothing else depends on ${isOne ? 'it' : 'them'}.`
-      : `${count(dependents.length, 'other asset depends', 'other assets depend')} on ${isOne ? 'it' : 'them'}.`;
 
   const draft: Draft = {
     cause: [home.key],
     severity: severityOf(dependents, policy.ownership.highReach),
     title: `No owner for ${isOne ? mention(lead) : group}`,
     summary: isOne
-      ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}. ${reliance}`
-      : `Nobody answers for ${listOf(affected.map(({ name }) => name))} ${home.phrase}. ${reliance}`,
+      ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}.`
+      : `Nobody answers for ${listOf(affected.map(({ name }) => name))} ${home.phrase}.`,
     remedy:
       'Add an owner in DataHub. Jobs, charts and features also take the owner of their flow, dashboard or feature table.',
     asset: lead,
     columns: [],
+    extent: affected.map(({ name }) => name),
     affected,
     proof: affected.slice(0, MOST_PROOF_PATHS).map(showUse),
     evidence: affected.map((asset) => ({ at: asset, text: explain(asset) })),

@@ -65,6 +65,10 @@ testDetector(piiRegression, {
       table('countries', 'country'),
       table('customers', 'country #PII', { from: { country: 'countries/country' } }),
     ],
+    "a warehouse's phone, copied into another table": [
+      table('warehouses', 'phone'),
+      copyOf('warehouses', 'shipments', 'phone'),
+    ],
     'a lone label with no copies': [table('products', 'product_id #PII')],
     'a description that denies it': [table('a', 'code', { description: 'This table does not contain PII.' })],
     'a description that affirms it beside a labelled column': [
@@ -148,6 +152,37 @@ testDetector(piiRegression, {
         },
       ],
     },
+    "a product's key that is labelled in a table of people, as doubtful": {
+      records: [
+        table('products', 'product_id'),
+        copyOf('products', 'customers', 'product_id', 'product_id #PII'),
+      ],
+      findings: [{ severity: 'low' }],
+    },
+    'a code where it joins a patient, not in the list that it comes from': {
+      records: [
+        table('terminology', 'icd10_code'),
+        table('visits', 'patient_id'),
+        table('claims', 'patient_id, icd10_code', {
+          from: { patient_id: 'visits/patient_id', icd10_code: 'terminology/icd10_code' },
+        }),
+      ],
+      findings: [{ asset: 'claims', affected: ['claims/icd10_code'] }],
+    },
+    'a birth date, not the calendar that it comes from': {
+      records: [
+        table('dim_date', 'day:date'),
+        table('customers', 'birth_date:date', { from: { birth_date: 'dim_date/day as IDENTITY' } }),
+      ],
+      findings: [{ asset: 'customers' }],
+    },
+    'a copy that is only reformatted': {
+      records: [
+        table('a', 'email #PII'),
+        table('b', 'login', { from: { login: 'a/email as SQL: LOWER(TRIM(email))' } }),
+      ],
+      findings: [{ affected: ['b/login'] }],
+    },
     'an opaque name that two labels agree on': {
       records: [table('a', 'ref #PII'), copyOf('a', 'b', 'ref', 'ref #PII'), copyOf('b', 'c', 'ref')],
       findings: [{ severity: 'medium', affected: ['c/ref'] }],
@@ -204,6 +239,10 @@ testDetector(piiRegression, {
   },
 
   notChecked: {
+    'a renamed column with no expression': {
+      records: [table('a', 'email #PII'), table('b', 'provider', { from: { provider: 'a/email' } })],
+      reasons: ['1 unlabelled column comes from a labelled one'],
+    },
     'a dataset with no schema': {
       records: [table('a')],
       reasons: ['no schema, so no column could be checked'],

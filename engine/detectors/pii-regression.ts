@@ -1,4 +1,5 @@
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
+import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
 import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
@@ -23,7 +24,7 @@ export const piiRegression: Detector = {
   run(context) {
     const { catalog, policy, canJudge } = context;
     const reader = new ColumnReader(catalog, policy.pii);
-    const trees = findCopyTrees(catalog, reader)
+    const trees = findCopyTrees(reader)
       .map((tree) => ({ ...tree, unlabelled: tree.unlabelled.filter(({ asset }) => canJudge(asset)) }))
       .filter(({ unlabelled }) => unlabelled.length > 0);
     const byRoot = (verdict: CopyTree['verdict']): [Asset, CopyTree[]][] => [
@@ -47,7 +48,10 @@ export const piiRegression: Detector = {
         .filter((asset) => !reported.has(asset))
         .flatMap((asset) => describedOnly(asset, context, reader)),
     ];
-    return { drafts, gaps: [...schemalessGaps(context), untracedGap(context)] };
+    return {
+      drafts,
+      gaps: [...schemalessGaps(context), untracedGap(context), unexplainedGap(context, reader, trees)],
+    };
   },
 };
 
@@ -152,6 +156,34 @@ function explain({ witness, basis, kind }: CopyTree, reader: ColumnReader): stri
 function labelClause(column: Column, reader: ColumnReader): string {
   const label = reader.signsOf(column).label?.label;
   return `It has the ${label?.kind} ${label?.name}`;
+}
+
+/** An edge with no expression that changes the name, or merges sources, may or may not be a copy. */
+function unexplainedGap(
+  { catalog, canJudge }: DetectorContext,
+  reader: ColumnReader,
+  trees: CopyTree[],
+): Gap {
+  const reported = new Set(trees.flatMap(({ unlabelled }) => unlabelled));
+  const labelled = reader.evidence.filter(
+    (column) => reader.isLabelledPersonal(column) && reader.signsOf(column).name?.kind !== 'person-key',
+  );
+  const doubtful = unique(
+    labelled
+      .flatMap(catalog.edgesOutOf)
+      .filter(({ kind }) => kind === 'unknown')
+      .map(({ to }) => to),
+  )
+    .filter(isColumn)
+    .filter(
+      (column) => canJudge(column.asset) && !reported.has(column) && reader.signsOf(column).label === null,
+    );
+  const columns = count(doubtful.length, 'unlabelled column comes', 'unlabelled columns come');
+  return {
+    reason: `${columns} from a labelled one by an unknown expression, and may be personal.`,
+    assets: unique(doubtful.map(({ asset }) => asset)),
+    skipped: false,
+  };
 }
 
 function untracedGap({ catalog, canJudge }: DetectorContext): Gap {

@@ -30,6 +30,8 @@ export interface Finding {
   remedy: string;
   asset: string;
   columns: string[];
+  /** What it covers, which is its columns unless the detector says otherwise. It has got worse when this grows. */
+  extent: string[];
   affected: Place[];
   /** Paths from upstream to downstream, made only of edges that exist. */
   proof: Place[][];

@@ -1,3 +1,4 @@
+import { listOf } from '@/engine/util/prose';
 import { type Severity, weightOf } from './severity';
 
 export const STATUSES = ['open', 'regressed', 'dismissed', 'resolved'] as const;
@@ -5,17 +6,17 @@ export const STATUSES = ['open', 'regressed', 'dismissed', 'resolved'] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** How bad a finding was at some moment. */
-export interface Extent {
+export interface Gravity {
   severity: Severity;
-  columns: readonly string[];
+  extent: readonly string[];
 }
 
-export interface TrackedFinding extends Extent {
+export interface TrackedFinding extends Gravity {
   status: Status;
   /** Whether it is part of the backlog that the analyst accepted. */
   accepted: boolean;
   /** A dismissal that has not expired, with what the analyst saw when making it. */
-  dismissal: Extent | null;
+  dismissal: Gravity | null;
 }
 
 export type ScanEvent = 'opened' | 'worsened' | 'regressed' | 'resolved';
@@ -28,16 +29,16 @@ export interface Transition {
 }
 
 /** Says how a finding has got worse, or null if it has not. */
-export function worsening(before: Extent, now: Extent): string | null {
-  const known = new Set(before.columns.map((column) => column.toLowerCase()));
-  const gained = now.columns.filter((column) => !known.has(column.toLowerCase()));
+export function worsening(before: Gravity, now: Gravity): string | null {
+  const known = new Set(before.extent.map((name) => name.toLowerCase()));
+  const gained = now.extent.filter((name) => !known.has(name.toLowerCase()));
   if (weightOf(now.severity) > weightOf(before.severity))
     return `Rose from ${before.severity} to ${now.severity}.`;
-  return gained.length > 0 ? `Gained ${gained.join(', ')}.` : null;
+  return gained.length > 0 ? `Gained ${listOf(gained, 8)}.` : null;
 }
 
 /** What becomes of a finding that a scan reports. */
-export function whenFound(tracked: TrackedFinding | undefined, found: Extent): Transition {
+export function whenFound(tracked: TrackedFinding | undefined, found: Gravity): Transition {
   const fresh = { accepted: false, note: null };
   if (!tracked) return { ...fresh, status: 'open', event: 'opened' };
 

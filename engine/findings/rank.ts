@@ -56,7 +56,7 @@ export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft
 /** The reasons beside severity, as short phrases. */
 export function describeRank({ reach, consumers, tier, usage }: Rank): string[] {
   return [
-    reach === 0 ? 'reaches nothing else' : `reaches ${count(reach, 'asset')}`,
+    reach === 0 ? 'no proven reach' : `reaches ${count(reach, 'asset')}`,
     consumers > 0 ? count(consumers, 'report or model', 'reports or models') : null,
     tier,
     usage ? count(usage, 'recent use') : null,

@@ -35,11 +35,11 @@ test('severity ranks first; tier, reach and usage order the rest', () => {
     ...['A', 'B', 'C'].map((name) => chart(name, ['charted/email'], { owners })),
   );
   expect(findings.map(({ asset, rank }) => [short(asset), ...describeRank(rank)].join(', '))).toEqual([
-    'gold, reaches nothing else, Tier 1',
+    'gold, no proven reach, Tier 1',
     'charted, reaches 3 assets, 3 reports or models',
-    'used, reaches nothing else, 20 recent uses',
-    'plain, reaches nothing else',
-    'not_critical, reaches nothing else',
+    'used, no proven reach, 20 recent uses',
+    'plain, no proven reach',
+    'not_critical, no proven reach',
   ]);
 });
 

@@ -59,7 +59,12 @@ export function scan({
       }
     }
 
-    const gaps = [...outcome.gaps, damagedGap(catalog.assets.filter(isDamaged)), unprovenGap(unproven)];
+    const gaps = [
+      ...outcome.gaps,
+      ...(detector.reliesOn.includes('upstreamLineage') ? [sqlGap(catalog)] : []),
+      damagedGap(catalog.assets.filter(isDamaged)),
+      unprovenGap(unproven),
+    ];
     for (const { reason, assets } of gaps.filter((gap) => gap.assets.length > 0)) {
       notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
     }
@@ -98,9 +103,19 @@ function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'ran
     remedy,
     asset: asset.urn,
     columns,
+    extent: draft.extent ?? columns,
     affected: draft.affected.map(placeOf),
     proof: draft.proof.map((path) => path.map(placeOf)),
     evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
+  };
+}
+
+function sqlGap({ unparsed }: Catalog): Gap {
+  const assets = unique(unparsed.map(({ asset }) => asset));
+  return {
+    reason: `The code of ${count(assets.length, 'asset')} could not be read whole, so lineage may be missing there.`,
+    assets,
+    skipped: false,
   };
 }
 

@@ -8,7 +8,17 @@ export const policySchema = z.strictObject({
   pii: z
     .strictObject({
       /** A tag or term with one of these in its name marks personal data. */
-      labels: phrases(['pii', 'phi', 'spi', 'personal', 'personally identifiable', 'gdpr', 'hipaa', 'ccpa']),
+      labels: phrases([
+        'pii',
+        'phi',
+        'spi',
+        'personal data',
+        'personal information',
+        'personally identifiable',
+        'gdpr',
+        'hipaa',
+        'ccpa',
+      ]),
       /** A person's decision that a column is not personal. Negated labels, such as Non-PII, count too. */
       notPersonalLabels: phrases(['anonymous', 'anonymised', 'anonymized']),
       /** More head nouns that identify a person, beside the built-in ones. */

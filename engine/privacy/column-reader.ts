@@ -1,6 +1,7 @@
 import { isColumn } from '@/engine/catalog/place';
 import type { Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
+import { walk } from '@/engine/graph/walk';
 import type { Policy } from '@/engine/policy/policy';
 import { affirmationIn } from './description-reader';
 import { LabelReader, type LabelReading } from './label-reader';
@@ -15,12 +16,16 @@ export interface ColumnSigns {
 }
 
 const NO_SIGNS: ColumnSigns = Object.freeze({ label: null, name: null, quote: null });
+const CONTACT_DETAILS: ReadonlySet<unknown> = new Set(['email', 'phone', 'address', 'name']);
 const COUNTING = /^\W*(?:\w+:\s*)?(?:count|countd|count_if|approx_count_distinct|sum|avg)\s*\(/i;
 
 /** Reads each column's label, name and description once, and knows which edges carry personal data. */
 export class ColumnReader {
   readonly names: NameReader;
+  readonly evidence: Column[];
   private readonly signs: ColumnSigns[];
+  /** The evidence and its copies. */
+  private readonly belowEvidence: ReadonlyMap<Column, unknown>;
 
   constructor(
     private readonly catalog: Catalog,
@@ -35,6 +40,14 @@ export class ColumnReader {
       if (!label && !name && !quote) return NO_SIGNS;
       return { label, name: name && !this.isCount(column) ? name : null, quote };
     });
+    this.evidence = catalog.columns.filter((column) => this.isEvidence(column));
+    this.belowEvidence = walk(this.evidence, (column) =>
+      catalog
+        .edgesOutOf(column)
+        .filter((edge) => isCopy(catalog, edge))
+        .map(({ to }) => to)
+        .filter(isColumn),
+    );
   }
 
   signsOf(column: Column): ColumnSigns {
@@ -46,17 +59,22 @@ export class ColumnReader {
   }
 
   /** Whether the column is evidence of personal data by itself. */
-  isEvidence(column: Column): boolean {
+  private isEvidence(column: Column): boolean {
     const { label, name, quote } = this.signsOf(column);
     if (label?.meaning === 'not-personal' || column.asset.presence === 'removed') return false;
     return label?.meaning === 'personal' || name?.verdict === 'personal' || quote !== null;
   }
 
-  /** Whether the column is a copy of one that a person has declared not personal. */
+  /** Whether the column only copies what a person has declared not personal, or a warehouse's phone and the like. */
   isCleared(column: Column): boolean {
     const sources = this.catalog.edgesInto(column);
+    const isOfThing = (source: Column): boolean =>
+      this.names.listsThings(source.asset) && CONTACT_DETAILS.has(this.signsOf(source).name?.kind);
     return (
-      sources.length > 0 && sources.every((edge) => isCopy(this.catalog, edge) && this.isDeclined(edge.from))
+      sources.length > 0 &&
+      sources.every(
+        (edge) => isCopy(this.catalog, edge) && (this.isDeclined(edge.from) || isOfThing(edge.from)),
+      )
     );
   }
 
@@ -90,15 +108,14 @@ export class ColumnReader {
     return this.signsOf(column).label?.meaning === 'not-personal';
   }
 
-  /** A country's name becomes personal only once it is joined to a person; the list of countries is not. */
+  /** A country or a diagnosis code becomes personal when it is joined to a person. The list that it came from is not. */
   private isLookedUp(from: Column, to: Column): boolean {
-    const kinds = [from, to].map((column) => this.signsOf(column).name?.kind);
-    return (
-      kinds.some((kind) => kind === 'location' || kind === 'health' || kind === 'demographic') &&
-      !this.isEvidence(from) &&
-      this.names.tableOf(from.asset).subject === 'things' &&
-      this.names.tableOf(to.asset).subject !== 'things'
-    );
+    const { name } = this.signsOf(to);
+    if (!name || name.verdict === 'out-of-context' || this.belowEvidence.has(from)) return false;
+    if (this.names.listsThings(from.asset)) return true;
+    const isJoined =
+      this.catalog.sourcesOf(to.asset).filter((source) => source.from.kind === 'dataset').length > 1;
+    return isJoined && this.signsOf(from).name?.verdict === 'out-of-context';
   }
 
   /** Some connectors give a person's key as the source of the name that it fetches. A key is no name. */

@@ -1,5 +1,5 @@
 import { placeKey, placeOf } from '@/engine/catalog/place';
-import type { Catalog, Column } from '@/engine/catalog/types';
+import type { Column } from '@/engine/catalog/types';
 import { type Trail, walk } from '@/engine/graph/walk';
 import { compareText } from '@/engine/util/collections';
 import type { ColumnReader } from './column-reader';
@@ -19,8 +19,8 @@ export interface CopyTree {
 }
 
 /** Every tree of copies that holds some evidence of personal data. */
-export function findCopyTrees(catalog: Catalog, reader: ColumnReader): CopyTree[] {
-  const evidence = catalog.columns.filter((column) => reader.isEvidence(column));
+export function findCopyTrees(reader: ColumnReader): CopyTree[] {
+  const { evidence } = reader;
   const ancestry = [...walk(evidence, (column) => reader.originalsOf(column)).keys()];
   const covered = new Set<Column>();
   const trails: Trail<Column>[] = [];
@@ -67,11 +67,7 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
       agreeing !== undefined ||
       described !== undefined ||
       labelled.some(({ asset }) => asset !== witness.asset) ||
-      // A table of people vouches for its attributes, and a name that merely lacks its context agrees too.
-      reader.names.tableOf(witness.asset).subject === 'people' ||
-      (nameOf(witness) !== null &&
-        reader.names.tableOf(witness.asset).subject !== 'things' &&
-        nameOf(witness)?.kind !== 'name');
+      isVouchedFor(witness, reader);
     return { ...tree, verdict: isBacked ? 'personal' : 'disputed', witness, basis: 'label' };
   }
   if (reader.isCleared(root)) return null;
@@ -85,6 +81,14 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
       reader.names.tableOf(column.asset).hasPerson,
   );
   return { ...tree, unlabelled, verdict: 'personal', witness: named, basis: 'name' };
+}
+
+/** A table of people vouches for its attributes, and a name that merely lacks its context agrees too. */
+function isVouchedFor(column: Column, reader: ColumnReader): boolean {
+  const { names } = reader;
+  if (names.tableOf(column.asset).subject === 'people') return !names.isOtherKey(column);
+  const kind = reader.signsOf(column).name?.kind;
+  return kind !== undefined && kind !== 'name' && !names.listsThings(column.asset);
 }
 
 export function identifiesAlone(kind: PersonalKind | null): boolean {

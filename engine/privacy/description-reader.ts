@@ -1,12 +1,17 @@
 import { truncate } from '@/engine/util/prose';
 
-const MENTION = /\b(?:PII|PHI|personally[ -]identif(?:iable|ying)|personal (?:data|information))\b/i;
+const MENTION =
+  /\b(?:PII|PHI|personally[ -]identif(?:iable|ying)(?: information| data)?|personal (?:data|information))\b/i;
 const DENIED_OR_HEDGED =
-  /\b(?:no|not|non|never|none|nor|neither|without|free|exclud\w+|remov\w+|strip\w+|mask\w+|redact\w+|scrub\w+|anonymi[sz]\w+|de-?identified|may|might|could|would|if|whether|potential\w*|possibl\w+|false)\b|n['’]t\b|\?/i;
-const CONTAINMENT = /\b(?:contain|includ|hold|stor|carr[yi]|expos)\w*|\b(?:has|have|is|are|with)\b/i;
-/** "PII", "(PII)", "PII: yes": too short to be about anything else. */
-const BARE_MENTION =
-  /^\W*(?:PII|PHI|personal data)\W*(?:yes|true|data|field|column|table)?\W*$|[([]P[IH]I[)\]]\W*$/i;
+  /\b(?:no|not|non|never|none|zero|nor|neither|without|free|exclud\w+|remov\w+|strip\w+|mask\w+|redact\w+|scrub\w+|anonymi[sz]\w+|de-?identified|may|might|could|would|if|whether|potential\w*|possibl\w+)\b|n['’]t\b/i;
+/** What follows the mention and takes it back, or shows that it is only a topic. */
+const WITHDRAWN =
+  /^(?: \(PII\))?\W*(?:(?:data|fields?|columns?) )?(?:(?:is|are|was|were|has been|have been) )?(?:no|not? (?:stored|included|present)|none|false|free|removed|stripped|masked|redacted|scrubbed|excluded|anonymi[sz]ed|polic\w+|rules?|guidelines?|compliance|scan\w*|review|handling)\b(?! (?:not|share))|\?\s*$/i;
+const CONTAINMENT =
+  /\b(?:contain|includ|hold|stor|carr[yi]|expos)\w*|\b(?:has|have)\b|\b(?:is|are)(?: considered)? $/i;
+/** "PII", "Customer PII table", "Tax code (PII)": a label in words, with no verb. */
+const CAPTION =
+  /^\W*(?:\w+ )?(?:PII|PHI|personal data)\W*(?:yes|true|data|field|column|table)?\W*$|[([]P[IH]I[)\]]\W*$/i;
 
 const LONGEST_QUOTE = 200;
 
@@ -18,13 +23,10 @@ export function affirmationIn(description: string): string | null {
 }
 
 function affirms(sentence: string): boolean {
-  const at = sentence.search(MENTION);
-  if (at === -1) return false;
-  // What follows a comma or a dash is advice, as in "Contains PII, do not share".
-  const clauseEnd = sentence.slice(at).search(/,|\s[-–—]\s|\s(?:and|so|that|which)\s/);
-  const clause = clauseEnd === -1 ? sentence : sentence.slice(0, at + clauseEnd);
-  if (DENIED_OR_HEDGED.test(clause)) return false;
-  return (
-    CONTAINMENT.test(clause.slice(0, at)) || (clause.length <= LONGEST_QUOTE && BARE_MENTION.test(clause))
-  );
+  const mention = MENTION.exec(sentence);
+  if (!mention) return false;
+  const before = sentence.slice(0, mention.index);
+  const after = sentence.slice(mention.index + mention[0].length);
+  if (DENIED_OR_HEDGED.test(before) || WITHDRAWN.test(after.slice(0, LONGEST_QUOTE))) return false;
+  return CONTAINMENT.test(before) || (sentence.length <= LONGEST_QUOTE && CAPTION.test(sentence));
 }

@@ -16,9 +16,9 @@ export interface LabelReading {
 }
 
 const NEGATIONS_BEFORE = wordSet('no non not without');
-const NEGATIONS_AFTER = wordSet('false free no none');
+const NEGATIONS_AFTER = wordSet('exempt false free no none');
 const UNDECIDED = wordSet('candidate maybe needs pending possible potential suspected unknown unreviewed');
-const CLASSIFICATIONS = wordSet('sensitive');
+const CLASSIFICATION = /\bsensitive\b|\bpersonal$/;
 
 /** A decision that a column is personal outranks one that it is not. */
 const PRECEDENCE: LabelMeaning[] = ['personal', 'not-personal', 'classified'];
@@ -51,7 +51,7 @@ export class LabelReader {
     const kind = this.names.kindOf(label.name);
     // "Email" also names a channel and "Name" anything, but "Email Address" names personal data.
     if (kind) return wordsOf(label.name).length > 1 && kind !== 'name' ? 'personal' : 'classified';
-    return wordsOf(label.name).some((word) => CLASSIFICATIONS.has(word)) ? 'classified' : null;
+    return CLASSIFICATION.test(wordsOf(label.name).join(' ')) ? 'classified' : null;
   });
 
   private readName(name: string): LabelMeaning | null {

@@ -51,32 +51,31 @@ export const KIND_NOUNS: Record<PersonalKind, string> = {
 
 // Spelled without separators, so that `first_name`, `firstName` and `FIRSTNAME` are one entry.
 const HEAD_NOUN_ROWS: [PersonalKind, Condition, string][] = [
-  ['email', 'not-of-a-thing', 'email emailaddress emailaddr emailid'],
+  ['email', 'not-of-a-thing', 'email emailaddress emailid'],
   [
     'phone',
     'not-of-a-thing',
-    `phone phonenumber phoneno phonenum telephone telephonenumber mobilenumber mobileno cellphone
+    `phone phonenumber telephone telephonenumber mobilenumber cellphone
      mobilephone contactnumber msisdn`,
   ],
   ['phone', 'of-a-person', 'mobile tel fax faxnumber'],
-  ['name', 'always', 'firstname lastname middlename givenname maidenname surname forename'],
+  [
+    'name',
+    'always',
+    'firstname lastname middlename givenname maidenname surname forename namefirst namelast',
+  ],
   ['name', 'not-of-a-thing', 'fullname familyname'],
   ['name', 'of-a-person', 'name displayname legalname preferredname nickname fname lname'],
-  ['address', 'person-in-table', 'address addr addressline addrline street streetaddress streetname'],
-  ['birth-date', 'always', 'dob dateofbirth birthdate birthday birthdt'],
+  ['address', 'person-in-table', 'address addressline street streetaddress streetname'],
+  ['birth-date', 'always', 'dob dateofbirth birthdate birthday'],
   [
     'government-id',
     'always',
-    `ssn socialsecuritynumber socialsecurityno nationalid nationalidnumber nationalinsurancenumber passport
-     passportnumber passportno driverslicense driverlicense driverslicence drivinglicence
-     driverslicensenumber driverlicensenumber nhsnumber aadhaar aadhaarnumber`,
+    `ssn socialsecuritynumber nationalid nationalinsurancenumber passport driverslicense driverlicense
+     drivinglicense nhsnumber aadhaar`,
   ],
   ['government-id', 'person-in-table', 'taxid taxnumber taxpayerid'],
-  [
-    'payment',
-    'not-of-a-thing',
-    'creditcardnumber creditcardno cardnumber ccnumber iban bankaccountnumber cvv',
-  ],
+  ['payment', 'not-of-a-thing', 'creditcardnumber cardnumber cardpan ccnumber iban bankaccountnumber cvv'],
   ['payment', 'of-a-person', 'creditcard bankaccount'],
   ['health', 'always', 'mrn medicalrecordnumber'],
   [
@@ -86,7 +85,7 @@ const HEAD_NOUN_ROWS: [PersonalKind, Condition, string][] = [
      ndccode snomed snomedcode loinc loinccode rxnorm rxnormcode drg drgcode conditioncode medication
      medicationcode medicationname prescription allergy bloodtype`,
   ],
-  ['online-id', 'person-in-table', 'ip ipaddress ipaddr imei'],
+  ['online-id', 'person-in-table', 'ip ipaddress imei'],
   ['online-id', 'of-a-person', 'username'],
   ['location', 'person-in-table', 'zip zipcode postcode postalcode'],
   [
@@ -97,7 +96,7 @@ const HEAD_NOUN_ROWS: [PersonalKind, Condition, string][] = [
   [
     'demographic',
     'person-in-table',
-    `gender gendercode sex ethnicity religion nationality maritalstatus sexualorientation birthyear
+    `gender sex ethnicity religion nationality maritalstatus sexualorientation birthyear
      yearofbirth placeofbirth birthplace`,
   ],
   ['demographic', 'of-a-person', 'race salary'],
@@ -112,19 +111,43 @@ export const HEAD_NOUNS: ReadonlyMap<string, HeadNoun> = new Map(
 
 export const PEOPLE = wordSet(`
   applicant attendee author beneficiary borrower buyer candidate cardholder citizen client consumer contact
-  cust customer donor emp employee enrollee guardian guest individual lead manager member participant
-  passenger patient people person physician policyholder prospect recipient resident respondent rider
-  shopper spouse staff student subscriber teacher user visitor voter worker`);
+  cust customer donor driver emp employee enrollee guardian guest holder individual lead manager member participant
+  passenger pat patient payroll people person physician player policyholder prospect recipient resident respondent rider
+  shopper spouse staff student subscriber teacher tenant user visitor voter worker`);
 
-export const PATIENTS = wordSet('patient member beneficiary enrollee person');
+export const PATIENTS = wordSet('pat patient member beneficiary enrollee person');
 
-/** Nouns that have a name, an address or a phone number without being a person. */
+/** Places and bodies, which have an address, a phone and a mailbox of their own. */
+export const ORGANISATIONS = wordSet(`
+  agency airport branch brand business carrier center centre clinic company department dept depot facility group
+  hospital hotel location manufacturer merchant office org organisation organization outlet pharmacy plant
+  restaurant school shop site station store supplier team vendor venue warehouse`);
+
+/** Other nouns that have a name without being a person. A table of them may still have people in it. */
 export const THINGS = wordSet(`
-  agency airport app application branch brand business campaign carrier category city clinic company
-  contract country county department dept device domain facility file geography group host hospital hotel
-  mac manufacturer merchant office org organisation organization pharmacy plant postcode product project
-  region repo repository restaurant school server service shop site state station store supplier support
-  system team template token vendor venue wallet warehouse zip zipcode`);
+  api app application calendar campaign category city contract country county currency date device domain file
+  geography host mac oauth postcode product project region repo repository server service state support system
+  template token wallet web website zip zipcode`);
+
+/** A table with one of these in its name holds totals, whatever they are totals of. */
+export const TOTALS = wordSet(
+  'agg aggregate by count daily hourly metric monthly per stat total weekly yearly',
+);
+
+export const ABBREVIATIONS: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    nm: 'name',
+    nbr: 'number',
+    num: 'number',
+    no: 'number',
+    numbers: 'number',
+    cd: 'code',
+    dt: 'date',
+    addr: 'address',
+    licence: 'license',
+    acct: 'account',
+  }),
+);
 
 /** A name that starts with one of these is a flag or a measure, whatever its head noun. */
 export const MEASURE_PREFIXES = wordSet(`
@@ -133,7 +156,7 @@ export const MEASURE_PREFIXES = wordSet(`
 
 /** Anywhere before the head noun, these make it an event or a setting: `Opened Email`, `masked_ssn`. */
 export const NOT_THE_VALUE = wordSet(`
-  anonymised anonymized bounced by click clicked clickthrough delivered encrypted has hashed masked opened
+  anonymised anonymized bounced by click clicked clickthrough delivered encrypted has hashed masked not opened
   opt optin optout per received redacted sent since tokenised tokenized unsubscribed via with without`);
 
 /** An address after one of these is where a person gets post. */
@@ -141,11 +164,14 @@ export const POSTAL_PURPOSES = wordSet('billing delivery home mailing postal res
 
 /** Trailing words that leave the head noun as it is: `email_raw`, `phone_primary`. */
 export const COLUMN_SUFFIXES = wordSet(`
-  alt c clean home lower new normalised normalized old primary raw secondary str text txt value work`);
+  alt c clean e home lower new normalised normalized old personal primary raw secondary str text txt value work`);
+
+/** Trailing words that only say that an ID or a trait is coded: `ssn_number`, `gender_code`. */
+export const CODE_SUFFIXES = wordSet('code id number');
 
 /** Trailing words that leave a table's subject as it is: `customer_details_v2`. */
 export const TABLE_SUFFIXES = wordSet(`
-  archive backup clean copy csv current data detail dim export hist history info information json latest
-  list lookup master parquet profile raw record replica snapshot stg staging table tbl v view vw`);
+  account archive backup catalog clean copy csv current data detail dim dimension directory export hist history info information json latest
+  list lookup master parquet profile raw record replica roster snapshot stg staging table tbl v view vw`);
 
-export const KEY_SUFFIXES = wordSet('id key uuid guid sk pk fk no number num');
+export const KEY_SUFFIXES = wordSet('id key uuid guid sk pk fk number');

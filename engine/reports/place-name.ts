@@ -5,11 +5,11 @@ import { platformName } from '@/engine/catalog/platforms';
 /** "Postgres customers.email". */
 export function placeName(
   place: Place,
-  assets: ReadonlyMap<string, Pick<AssetSummary, 'name' | 'platform'>>,
+  assets: ReadonlyMap<string, Pick<AssetSummary, 'name' | 'platform' | 'qualifier'>>,
 ): string {
   const asset = assets.get(place.asset);
   const name = asset ? `${platformName(asset.platform)} ${asset.name}` : place.asset;
-  return place.column === null ? name : `${name}.${place.column}`;
+  return `${name}${place.column === null ? '' : `.${place.column}`}${asset?.qualifier ? ` (${asset.qualifier})` : ''}`;
 }
 
 export function indexByUrn<Item extends { urn: string }>(items: readonly Item[]): Map<string, Item> {

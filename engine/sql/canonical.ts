@@ -3,6 +3,7 @@ import { respell } from './respell';
 import type { TableColumn, Term } from './term';
 
 const ANY_ORDER = new Set([
+  'given',
   'and',
   'or',
   '+',

@@ -19,6 +19,7 @@ const COMPARISON = 3;
 const LOOSE_FORMS = new Set(['not', 'in', 'between', 'is_null', 'is_true', 'is_false']);
 /** Clauses inside a call or a window, which follow its arguments without a comma. */
 const CLAUSES = new Set([
+  'given',
   'order by',
   'partition by',
   'where',
@@ -68,6 +69,8 @@ function printCall({ name, args }: Call): string {
     case 'is_true':
     case 'is_false':
       return `${tight} ${name.replace('_', ' ')}`;
+    case 'given':
+      return `where ${all.join(' and ')}`;
     case 'not':
       return `not ${tight}`;
     case 'neg':

@@ -152,3 +152,17 @@ export function select(parts: Partial<Select>): Select {
     ...parts,
   };
 }
+
+/** The last part of every table name in the statements, CTEs among them, in lower case. */
+export function tableNamesIn(statements: readonly Statement[]): Set<string> {
+  const names = new Set<string>();
+  const pending: unknown[] = [statements];
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    const from = node as From;
+    if (from.kind === 'table') names.add(from.name.at(-1)?.text.toLowerCase() ?? '');
+    else
+      for (const child of Object.values(node as object))
+        if (typeof child === 'object' && child !== null) pending.push(child);
+  }
+  return names;
+}

@@ -63,6 +63,8 @@ export function sourcesOf(term: Term): ReadonlyMap<TableColumn, Passage> {
 
 function sourcesOfCall({ name, args }: Call): Map<TableColumn, Passage> {
   const sources = new Map<TableColumn, Passage>();
+  // A subquery's conditions pick its rows. They are indirect uses, not sources of its value.
+  if (name === 'given') return sources;
   args.forEach((arg, at) => {
     const isReformat = REFORMATS_ANY.has(name) || (at === 0 && REFORMATS_FIRST.has(name));
     const limit = name === 'union' ? 'copy' : isReformat ? 'reformatted' : 'transform';

@@ -37,6 +37,11 @@ export interface AssetDetail extends Pick<Asset, Facts> {
   downstream: AssetSummary[];
   /** Columns that lineage names and its schema lacks. */
   missingColumns: string[];
+  /** Why its code could not be read whole. */
+  blindSpots: string[];
+  changedAt: string | null;
+  /** dbt's thresholds for a source, in words. */
+  freshness: string;
 }
 
 export function assetDetail({ catalog, labels, summarize, rowOf }: Atlas, urn: string): AssetDetail | null {
@@ -77,6 +82,14 @@ export function assetDetail({ catalog, labels, summarize, rowOf }: Atlas, urn: s
       hasSchema,
     },
     summary: summarize(asset),
+    blindSpots: catalog.unparsed.filter((spot) => spot.asset === asset).map(({ reason }) => reason),
+    changedAt: asset.changedAt === null ? null : new Date(asset.changedAt).toJSON(),
+    freshness: ['warn', 'error']
+      .flatMap((level) => {
+        const limit = asset.customProperties[`freshness_${level}_after`];
+        return limit ? `${level} after ${limit}` : [];
+      })
+      .join(', '),
     description: asset.descriptions[0] ?? null,
     labels: asset.labels.map(viewOf),
     columns: asset.columns.map((column) => ({

@@ -20,8 +20,8 @@ export interface LineageRequest {
 
 export interface LineageView extends GraphView {
   focus: Place;
-  /** Counts of other assets. `unconfirmed` ones may lie on the path, but no column edge proves it. */
-  totals: { upstream: number; downstream: number; consumers: number; unconfirmed: number };
+  /** Counts of other assets. It picks the rows of `indirect` ones. `unconfirmed` ones may lie on the path, but no column edge proves it. */
+  totals: { upstream: number; downstream: number; consumers: number; indirect: number; unconfirmed: number };
 }
 
 /** Lights everything that a column or an asset comes from and flows into. Null if there is no such place. */
@@ -70,6 +70,13 @@ export function lineageView(atlas: Atlas, request: LineageRequest): LineageView 
       upstream: others(upstream).length,
       downstream: others(downstream).length,
       consumers: others(downstream).filter(isConsumer).length,
+      indirect: unique(
+        downstream
+          .filter(isColumn)
+          .flatMap(catalog.edgesOutOf)
+          .filter(({ kind }) => kind === 'indirect')
+          .map(({ to }) => to),
+      ).length,
       unconfirmed: unconfirmed.length,
     },
   };
@@ -111,7 +118,11 @@ function looseEnds(catalog: Catalog, upstream: Column[], downstream: Column[]): 
 function untracedReaders(catalog: Catalog, asset: Asset): Dependency[] {
   const edges = asset.columns.flatMap((column) => catalog.edgesOutOf(column));
   const traced = new Set(edges.flatMap(({ to, via }) => [assetOf(to), via]));
-  return catalog.readersOf(asset).filter(({ to }) => !traced.has(to));
+  // SQL that was read whole proves that a reader uses no other column, and SQL that was not proves nothing.
+  const isBlind = (reader: Asset): boolean => catalog.unparsed.some((spot) => spot.asset === reader);
+  return catalog
+    .readersOf(asset)
+    .filter(({ to }) => !traced.has(to) && (isBlind(to) || !catalog.sqlFacts.has(to)));
 }
 
 function untracedSources(catalog: Catalog, asset: Asset): Dependency[] {

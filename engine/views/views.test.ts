@@ -27,7 +27,7 @@ describe('the lineage of a column', () => {
       'dw.marts.mailing/contact > Recipients',
       'Recipients > Campaigns',
     ]);
-    expect(view.totals).toEqual({ upstream: 1, downstream: 3, consumers: 2, unconfirmed: 1 });
+    expect(view.totals).toEqual({ upstream: 1, downstream: 3, consumers: 2, indirect: 0, unconfirmed: 1 });
   });
 
   test('can be limited to one direction', () => {

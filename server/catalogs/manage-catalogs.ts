@@ -38,6 +38,10 @@ export function importCatalog(
   return create(caller, naming, { kind: 'export', url: null, sealedToken: null }, uploadIds);
 }
 
+export function addDemoCatalog(caller: Caller): Promise<string> {
+  return create(caller, { name: 'Demo' }, { kind: 'demo', url: null, sealedToken: null });
+}
+
 /** An absent token stays as it is, but is never carried over to a new address. */
 export async function updateCatalog(
   { db, secrets }: Caller,

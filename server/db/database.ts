@@ -15,6 +15,8 @@ export interface Database {
   /** The one pool of the process. */
   pool: pg.Pool;
   isEmbedded: boolean;
+  /** Whether this start made it. */
+  isNew: boolean;
   close(): Promise<void>;
 }
 
@@ -28,15 +30,16 @@ export async function openDatabase(home: string, url: string | undefined, log: L
     options: '-c TimeZone=UTC',
     ...(embedded?.poolConfig ?? { connectionString: url, connectionTimeoutMillis: MINUTE / 4 }),
   });
-  pool.on('error', (error) => log.error({ err: error }, 'An idle database connection failed'));
+  pool.on('error', ({ message }) => log.error({ cause: message }, 'An idle database connection failed'));
   const close = async (): Promise<void> => {
     await pool.end();
     await embedded?.stop();
   };
 
+  let isNew: boolean;
   try {
     if (embedded) await pool.query("SET TimeZone = 'UTC'");
-    await migrate(pool);
+    isNew = (await migrate(pool)).wasEmpty;
   } catch (error) {
     await close();
     if (error instanceof LineamentError || embedded) throw error;
@@ -48,5 +51,5 @@ export async function openDatabase(home: string, url: string | undefined, log: L
     adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 5 * MINUTE, timeout: 10 * MINUTE },
   });
-  return { db, pool, isEmbedded: embedded !== null, close };
+  return { db, pool, isEmbedded: embedded !== null, isNew, close };
 }

@@ -15,7 +15,7 @@ const HISTORY_TABLE = `CREATE TABLE IF NOT EXISTS _prisma_migrations (
   applied_steps_count integer NOT NULL DEFAULT 0, logs text)`;
 
 /** Applies the missing migrations in one transaction. `prisma migrate` would need a downloaded engine. */
-export async function migrate(pool: Pool): Promise<void> {
+export async function migrate(pool: Pool): Promise<{ wasEmpty: boolean }> {
   const entries = await readdir(MIGRATIONS, { withFileTypes: true });
   const known = entries
     .filter((entry) => entry.isDirectory())
@@ -46,6 +46,7 @@ export async function migrate(pool: Pool): Promise<void> {
       );
     }
     await client.query('COMMIT');
+    return { wasEmpty: applied.length === 0 };
   } catch (error) {
     await client.query('ROLLBACK');
     throw error;

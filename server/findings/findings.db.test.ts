@@ -56,6 +56,16 @@ describe('a finding', () => {
     expect((await get()).isUnconfirmed).toBe(true);
   });
 
+  test('does not resolve when the column lineage that proved it is lost', async () => {
+    const source = table('customers', 'notes #PII');
+    const { shelfAfter, get } = await openCatalog([
+      source,
+      table('x', 'notes', { from: { notes: 'customers/notes' } }),
+    ]);
+    expect(await shelfAfter([source, table('x', 'notes', { reads: ['customers'] })])).toBe('open');
+    expect((await get()).isUnconfirmed).toBe(true);
+  });
+
   test('resolves when its asset is soft-deleted', async () => {
     const { shelfAfter } = await openCatalog(table('a', 'email'));
     expect(await shelfAfter(table('a', 'email', { removed: true }))).toBe('resolved');
@@ -122,6 +132,29 @@ describe('a dismissal', () => {
     expect(await shelfAfter([model, table('db.a', 'email')])).toBe('dismissed');
     expect(await shelfAfter(model)).toBe('dismissed');
     expect(await findings(catalogId, { detector: ['pii-regression'] })).toHaveLength(1);
+  });
+
+  test('survives the arrival of a new upstream', async () => {
+    const { dismiss, shelfAfter } = await openCatalog(table('customers', 'email'));
+    await dismiss();
+    expect(
+      await shelfAfter([
+        table('raw', 'email'),
+        table('customers', 'email', { from: { email: 'raw/email' } }),
+      ]),
+    ).toBe('dismissed');
+  });
+
+  test('of an ownership gap does not hide the next unowned table', async () => {
+    const records = [table('other.owned', 'id', { owners: ['ana'] }), table('s.tmp', 'id')];
+    const catalogId = await importCatalog(records);
+    const [{ id }] = await findings(catalogId);
+    await harness.api.findings.dismiss({ catalogId, ids: [id], reason: 'Scratch table' });
+    await rescan(catalogId, [...records, table('s.payments', 'id')]);
+    expect((await harness.api.findings.get({ catalogId, id })).history[0]).toMatchObject({
+      kind: 'worsened',
+      note: 'Gained payments.',
+    });
   });
 
   test('expires on time, with no scan', async () => {

@@ -32,7 +32,7 @@ export async function recordFindings(
       status: true,
       accepted: true,
       severity: true,
-      columns: true,
+      extent: true,
       dismissal: true,
     },
   });
@@ -41,9 +41,9 @@ export async function recordFindings(
   const foundIds = new Set(findings.map(({ id }) => id));
   const events: Event[] = [];
 
-  /** An asset's URN changes when an alias appears or goes, and its findings keep their history. */
+  /** A finding's id changes when its asset gains an alias or an upstream. Its history follows it. */
   const claim = async ({ id, aliasIds }: ScannedFinding): Promise<TrackedFinding | undefined> => {
-    const candidates = [id, ...aliasIds].flatMap((name) => [name, idByAlias.get(name) ?? name]);
+    const candidates = [id, ...aliasIds, idByAlias.get(id) ?? id];
     const storedId = candidates.find((name) => unclaimed.has(name) && (name === id || !foundIds.has(name)));
     if (storedId === undefined) return undefined;
     const tracked = unclaimed.get(storedId);
@@ -98,7 +98,8 @@ async function upsertFindings(
     INSERT INTO "Finding" SELECT * FROM jsonb_populate_recordset(NULL::"Finding", ${rows}::jsonb)
     ON CONFLICT ("catalogId", id) DO UPDATE SET
       "aliasIds" = excluded."aliasIds", severity = excluded.severity, score = excluded.score,
-      asset = excluded.asset, columns = excluded.columns, subjects = excluded.subjects, assets = excluded.assets,
+      asset = excluded.asset, columns = excluded.columns, extent = excluded.extent, traced = excluded.traced,
+      subjects = excluded.subjects, assets = excluded.assets,
       platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
       owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
       detail = excluded.detail, status = excluded.status, accepted = excluded.accepted,

@@ -1,7 +1,8 @@
 import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catalog/asset-summary';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type Rank } from '@/engine/findings/finding';
-import type { Extent } from '@/engine/findings/lifecycle';
+import type { Gravity } from '@/engine/findings/lifecycle';
+import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
 import { isPresent, unique } from '@/engine/util/collections';
 import type { Finding as FindingRow } from '@/server/db/generated/client';
 
@@ -11,7 +12,7 @@ export interface FindingHeadline {
   title: string;
   summary: string;
   rank: Rank;
-  asset: Pick<AssetSummary, 'name' | 'platform'>;
+  asset: Pick<AssetSummary, 'name' | 'platform' | 'qualifier'>;
 }
 
 export interface FindingDetail {
@@ -19,7 +20,7 @@ export interface FindingDetail {
   assets: AssetSummary[];
 }
 
-export interface Dismissal extends Extent {
+export interface Dismissal extends Gravity {
   reason: string;
   by: string;
   at: string;
@@ -32,7 +33,16 @@ export const detailOf = (row: Pick<FindingRow, 'detail'>): FindingDetail =>
 export const dismissalOf = (row: Pick<FindingRow, 'dismissal'>): Dismissal | null =>
   row.dismissal as unknown as Dismissal | null;
 
-type Indexed = 'subjects' | 'assets' | 'platforms' | 'domains' | 'environments' | 'owners' | 'searchText';
+type Indexed =
+  | 'extent'
+  | 'traced'
+  | 'subjects'
+  | 'assets'
+  | 'platforms'
+  | 'domains'
+  | 'environments'
+  | 'owners'
+  | 'searchText';
 
 /** The part of a finding's row that comes from a scan. */
 export interface ScannedFinding
@@ -49,12 +59,16 @@ export function toScannedFinding(
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
 ): ScannedFinding {
-  const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, affected } = finding;
+  const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
+    finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);
   // The finding's own asset comes first, and the inbox groups by the first value of each facet.
   const involved = find(unique([asset, ...affected.map((place) => place.asset)]));
   const facet = (valuesOf: (member: Asset) => readonly (string | null)[]): string[] =>
     unique(involved.flatMap(valuesOf)).filter(isPresent);
+  const implicated = unique([...involved, ...find(finding.evidence.map(({ place }) => place.asset))]);
+  const subjects = implicated.filter(({ presence }) => presence === 'live');
+  const isAboutColumns = columns.length > 0;
   const names = facet(({ name, qualifiedName }) => [name, qualifiedName]);
   const owners = facet((member) => answerableOwners(member).map(({ name }) => name));
   const words = [
@@ -68,10 +82,13 @@ export function toScannedFinding(
     ...affected.map(({ column }) => column),
   ];
   return {
-    ...{ id, aliasIds, detector, severity, asset, columns, owners },
+    ...{ id, aliasIds, detector, severity, asset, columns, extent, owners },
     score: rank.score,
-    subjects: involved.filter(({ presence }) => presence === 'live').map(({ urn }) => urn),
-    assets: unique([...involved.map(({ urn }) => urn), ...finding.evidence.map(({ place }) => place.asset)]),
+    subjects: subjects.map(({ urn }) => urn),
+    traced: isAboutColumns
+      ? subjects.filter((member) => lineageDepthOf(catalog, member) === 'column').map(({ urn }) => urn)
+      : [],
+    assets: implicated.map(({ urn }) => urn),
     platforms: facet(platformsOf),
     domains: facet(({ domains }) => domains),
     environments: facet(({ environment }) => [environment]),
@@ -80,7 +97,11 @@ export function toScannedFinding(
       title,
       summary,
       rank,
-      asset: { name: involved[0]?.name ?? asset, platform: involved[0]?.platform ?? '' },
+      asset: {
+        name: involved[0]?.name ?? asset,
+        platform: involved[0]?.platform ?? '',
+        qualifier: involved[0] ? summarize(involved[0]).qualifier : null,
+      },
     },
     detail: { finding, assets: find(assetsNamedBy(finding)).map(summarize) },
   };

@@ -32,7 +32,7 @@ export async function dismissFindings(
   return decide(caller, {
     catalogId,
     set: Prisma.sql`status = 'dismissed', accepted = false, "dismissedUntil" = ${until?.toISOString() ?? null}::timestamptz,
-      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'columns', columns)`,
+      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'extent', extent)`,
     where: Prisma.sql`${IS_UNDECIDED} AND id = ANY(${ids})`,
     event: 'dismissed',
     note: reason,

@@ -14,7 +14,7 @@ export async function requestScan(
   const { id } = await caller.db.$transaction(async (tx) => {
     const { kind } = await lockCatalog(tx, catalogId);
     if (uploadIds && kind !== 'export')
-      throw new LineamentError('bad-input', 'This catalog is read from DataHub, not from files.');
+      throw new LineamentError('bad-input', 'This catalog is not read from imported files.');
     if ((await tx.scan.count({ where: { catalogId, ...IS_ACTIVE } })) > 0) {
       throw new LineamentError('conflict', 'This catalog is being scanned already.');
     }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import { countBySeverity } from '@/engine/findings/severity';
 import { readBlob, writeBlob } from '@/server/blobs/blob-store';
@@ -9,6 +10,7 @@ import type { Catalog, Prisma, Scan } from '@/server/db/generated/client';
 import { storable } from '@/server/db/storable';
 import { recordFindings } from '@/server/findings/record-findings';
 import { expireDismissals } from '@/server/findings/triage';
+import { PACKAGE_ROOT } from '@/server/package-root';
 import type { Progress } from '@/server/sources/source';
 import type { ScanOrder, ScanProduct } from './scan-protocol';
 import { INTERRUPTED, IS_ACTIVE, lastGoodScan, scanToRepeat } from './scan-state';
@@ -95,18 +97,25 @@ async function orderFor(
   previous: Scan | null,
 ): Promise<ScanOrder> {
   return {
-    source:
-      scan.catalog.kind === 'datahub'
-        ? { connection: connectionOf(scan.catalog, secrets) }
-        : { files: await Promise.all(scan.fileIds.map((id) => readBlob(db, id))) },
+    source: await sourceOf(scan, { db, secrets }),
     baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : null,
     earlier: await db.finding.findMany({
       where: { catalogId: scan.catalogId, status: { not: 'resolved' } },
-      select: { id: true, detector: true, asset: true, columns: true, subjects: true },
+      select: { id: true, detector: true, asset: true, columns: true, subjects: true, traced: true },
     }),
     policy,
     home,
   };
+}
+
+async function sourceOf(
+  { catalog, fileIds }: Scan & { catalog: Catalog },
+  { db, secrets }: Pick<Services, 'db' | 'secrets'>,
+): Promise<ScanOrder['source']> {
+  if (catalog.kind === 'datahub') return { connection: connectionOf(catalog, secrets) };
+  // Read from the package each time, so that a rescan shows what a newer release has planted.
+  if (catalog.kind === 'demo') return { folder: join(PACKAGE_ROOT, 'demo', 'catalogs', 'faulty') };
+  return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
 }
 
 async function save(db: Db, scan: Scan, product: ScanProduct): Promise<void> {

@@ -13,9 +13,9 @@ import type { Progress } from '@/server/sources/source';
 // What the console and its scan thread say to each other. The thread never touches the database.
 
 export interface ScanOrder {
-  source: { connection: Connection } | { files: StoredBlob[] };
+  source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
   baseline: StoredBlob | null;
-  earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects'>[];
+  earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced'>[];
   policy: Policy;
   home: string;
 }

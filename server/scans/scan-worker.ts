@@ -1,14 +1,17 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import { LineamentError } from '@/engine/errors';
+import { withPredecessors } from '@/engine/findings/predecessors';
 import { scan } from '@/engine/findings/scan';
-import { lineageCoverage } from '@/engine/graph/lineage-coverage';
+import { lineageCoverage, lineageDepthOf } from '@/engine/graph/lineage-coverage';
 import { fileOf, loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
 import { toScannedFinding } from '@/server/findings/stored-finding';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
 import { sourcesOfFiles } from '@/server/sources/file-sources';
+import { openSources } from '@/server/sources/open-sources';
 import { readSources } from '@/server/sources/read-sources';
+import type { Source } from '@/server/sources/source';
 import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
 
@@ -20,13 +23,17 @@ const send = (message: ScanMessage): void => parentPort?.postMessage(message);
 const report = (label: string, fraction: number): void =>
   send({ type: 'progress', progress: { label, fraction } });
 
+async function open(source: ScanOrder['source']): Promise<Source[]> {
+  if ('connection' in source) return [dataHubSource(source.connection)];
+  if ('folder' in source) return openSources([source.folder], undefined);
+  const { exports, projects } = await sourcesOfFiles(source.files.map(fileOf));
+  return [...exports, ...projects];
+}
+
 async function carryOut({ source, baseline, earlier, policy, home }: ScanOrder): Promise<ScanProduct> {
   // First, so that the baseline's raw aspects are freed before the new ones are read.
   const before = baseline && (await loadSnapshot(baseline, home));
-  const sources =
-    'files' in source
-      ? Object.values(await sourcesOfFiles(source.files.map(fileOf))).flat()
-      : [dataHubSource(source.connection)];
+  const sources = await open(source);
   const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
     report(label, fraction * READING_SHARE),
   );
@@ -39,11 +46,20 @@ async function carryOut({ source, baseline, earlier, policy, home }: ScanOrder):
 
   report('Running the detectors', READING_SHARE + PARSING_SHARE);
   const { findings, notChecked, wasChecked } = scan({ catalog, policy, baseline: before, earlier });
+  const hasLostLineage = (urn: string): boolean => {
+    const asset = catalog.byUrn.get(urn);
+    return asset?.presence === 'live' && lineageDepthOf(catalog, asset) === 'table';
+  };
   const summarize = createSummarizer(catalog);
   return {
-    findings: findings.map((finding) => storableCopy(toScannedFinding(finding, catalog, summarize))),
+    findings: withPredecessors(findings, earlier).map((finding) =>
+      storableCopy(toScannedFinding(finding, catalog, summarize)),
+    ),
     recheckedIds: earlier
-      .filter(({ detector, subjects }) => subjects.every((urn) => wasChecked(detector, urn)))
+      .filter(
+        ({ detector, subjects, traced }) =>
+          subjects.every((urn) => wasChecked(detector, urn)) && !traced.some(hasLostLineage),
+      )
       .map(({ id }) => id),
     summary: storableCopy({
       size: catalog.size,

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { listCatalogs } from '@/server/catalogs/list-catalogs';
 import {
+  addDemoCatalog,
   connectCatalog,
   importCatalog,
   removeCatalog,
@@ -31,6 +32,7 @@ export const catalogsRouter = router({
   import: procedure
     .input(naming.extend({ uploadIds }))
     .mutation(({ ctx, input }) => importCatalog(ctx, input)),
+  addDemo: procedure.mutation(({ ctx }) => addDemoCatalog(ctx)),
   update: procedure
     .input(inCatalog.extend(naming.shape).extend(connection.partial().shape))
     .mutation(({ ctx, input }) => updateCatalog(ctx, input)),

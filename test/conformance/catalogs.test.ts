@@ -64,7 +64,7 @@ describe('the showcase', async () => {
       'high: No owner for 12 datasets in Postgres order_entry_db / order_entry',
       'high: No owner for 12 datasets in S3 demo-data-bucket / order_entry',
       'high: No owner for 15 jobs in one-job Spark flows',
-      'high: Personal data from ORDER_DETAILS loses its label',
+      'high: Unlabelled personal data in addresses',
       'low: Labels disagree on order_items.order_id',
       'low: Labels disagree on orders.order_total',
       'low: Labels disagree on products.product_id',
@@ -72,7 +72,7 @@ describe('the showcase', async () => {
       'low: No owner for 2 datasets in Snowflake ORDER_ENTRY_DB / ANALYTICS',
       'low: No owner for 5 assets in Looker Shared / Order Entry',
       'medium: No owner for 5 datasets in Power BI Order Entry',
-      'medium: Unlabelled personal data in addresses',
+      'medium: Personal data from ORDER_DETAILS loses its label',
       'medium: Unlabelled personal data in customers',
     ]);
   });
@@ -88,6 +88,15 @@ describe('the showcase', async () => {
         ),
       ),
     );
+  });
+
+  test('has an indirect edge from a column that order_details only joins on', () => {
+    const edges = lineage.edges.filter(
+      ({ from }) => placeName(from, assets) === 'Snowflake ORDERS.billing_address_id',
+    );
+    expect(edges.map(({ to, kind, origin }) => [placeName(to, assets), kind, origin])).toEqual([
+      ['Snowflake ORDER_DETAILS', 'indirect', 'sql'],
+    ]);
   });
 
   test('tells its four Custom SQL Query assets apart', () => {

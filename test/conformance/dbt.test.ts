@@ -45,7 +45,7 @@ describe.each(readdirSync(PROJECTS))('%s', (name) => {
       folder,
       await lineamentJson(['lineage', '--from', folder]),
     );
-    console.log(`${name}: ${total - differing.length} of ${total} columns agree`, differing.slice(0, 30));
+    console.log(`${name}: ${total - differing.length} of ${total} columns agree`);
     expect(differing.length / total).toBeLessThanOrEqual(0.01);
   });
 
@@ -55,10 +55,7 @@ describe.each(readdirSync(PROJECTS))('%s', (name) => {
       folder,
       await lineamentJson(['lineage', '--from', manifest]),
     );
-    console.log(
-      `${name}, manifest alone: ${total - differing.length} of ${total} columns agree`,
-      differing.slice(0, 8),
-    );
-    expect(differing.length / total).toBeLessThanOrEqual(0.15);
+    console.log(`${name}, manifest alone: ${total - differing.length} of ${total} columns agree`);
+    expect(differing.length / total).toBeLessThanOrEqual(0.05);
   });
 });

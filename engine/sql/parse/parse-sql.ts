@@ -1,3 +1,4 @@
+import { uniqueBy } from '@/engine/util/collections';
 import { truncate } from '@/engine/util/prose';
 import type { Parsed, Span } from '../syntax';
 import { listOf, open, type Reader } from './ast';
@@ -6,21 +7,21 @@ import { readStatements } from './read-statements';
 /** `parse` of @polyglot-sql/sdk. It is passed in, since it needs a thread with a deep stack. */
 export type Parser = (sql: string) => { success: boolean; ast?: unknown; error?: string | null };
 
-const MOST_DISGUISES = 3;
+const MOST_QUALIFIERS = 200;
 
 export function parseSql(sql: string, parse: Parser): Parsed {
-  const disguises = new Map<string, string>();
-  let text = sql;
-  let result = parse(text);
-  const firstError = result.error ?? 'unknown error';
-  while (!result.success) {
-    const word = disguises.size < MOST_DISGUISES ? refusedAlias(result.error ?? '', text) : undefined;
-    const disguise = word && disguiseFor(word, text);
-    if (!word || !disguise) return { error: truncate(firstError.replace(/\s+/g, ' '), 200) };
-    disguises.set(disguise, word);
-    text = text.replace(new RegExp(`\\b${word}\\b`, 'gi'), disguise);
-    result = parse(text);
+  let result = parse(sql);
+  const error = truncate((result.error ?? 'unknown error').replace(/\s+/g, ' '), 200);
+  const disguises = result.success ? new Map<string, string>() : disguisesFor(sql, parse);
+  if (disguises.size > 0) {
+    result = parse(
+      [...disguises].reduce(
+        (text, [disguise, word]) => text.replace(new RegExp(`\\b${word}\\b`, 'gi'), disguise),
+        sql,
+      ),
+    );
   }
+  if (!result.success) return { error };
 
   const reader: Reader = {
     windows: new Map(),
@@ -40,17 +41,19 @@ export function parseSql(sql: string, parse: Parser): Parsed {
   );
 }
 
-/** The parser refuses some words that warehouses accept as a table's alias, such as `proc`. */
-function refusedAlias(error: string, sql: string): string | undefined {
-  const word = /\('(\w+)'\)/.exec(error)?.[1];
-  return word && new RegExp(`\\b${word}\\.[\\w"*]`, 'i').test(sql) ? word : undefined;
-}
-
-/** A name that the SQL does not hold, as long as the word, so that spans stay true. */
-function disguiseFor(word: string, sql: string): string | undefined {
-  return [...'0123456789']
-    .map((digit) => `q${digit}`.padEnd(word.length, '_'))
-    .find((name) => name.length === word.length && !sql.includes(name));
+/**
+ * The parser refuses some words that warehouses accept as a table's alias, such as `proc`. This gives each
+ * a stand-in that the SQL does not hold, as long as the word so that spans stay true.
+ */
+function disguisesFor(sql: string, parse: Parser): Map<string, string> {
+  const qualifiers = uniqueBy(sql.match(/\b[a-z]{2,20}(?=\.[a-z_"*])/gi) ?? [], (word) => word.toLowerCase());
+  const refused = qualifiers
+    .slice(0, MOST_QUALIFIERS)
+    .filter((word) => !parse(`select 1 from t ${word} where true`).success);
+  const disguises = refused.map((word, at): [string, string] => [`q${at}`.padEnd(word.length, '_'), word]);
+  return new Map(
+    disguises.filter(([disguise, word]) => disguise.length === word.length && !sql.includes(disguise)),
+  );
 }
 
 function createSpanConverter(sql: string): (start: number, end: number) => Span {

@@ -220,6 +220,9 @@ function readStar(fields: Fields, reader: Reader): Star {
 }
 
 function readRaw(sql: string, reader: Reader): Expr {
+  // The parser gives up on `NOT a LIKE b` in Postgres, though it reads what follows the NOT.
+  const negated = /^not\s+(.*)/is.exec(sql)?.[1];
+  if (negated) return call('not', readRaw(negated, reader));
   const node = reader.reparse(sql);
   if (!node) return { kind: 'unreadable', what: `the expression ${sql.slice(0, 60)}` };
   // Its positions would be those of the fragment.

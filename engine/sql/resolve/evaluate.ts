@@ -1,5 +1,4 @@
 import { NONE } from '@/engine/util/collections';
-import { printTerm } from '../print';
 import type { Expr, Name } from '../syntax';
 import { apply, constant, type Term } from '../term';
 import { expandStar } from './expand-star';
@@ -64,9 +63,10 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
         ]);
       case 'subquery': {
         const relation = resolveQuery(expr.query, scope);
-        // Its conditions pick rows. They are uses of their own, not sources of the value.
-        if (expr.isExists) return constant(`exists(${relation.filters.map(printTerm).join(' and ')})`);
-        return apply('select', relation.columns.map(take));
+        const conditions = relation.filters.length > 0 ? [apply('given', relation.filters)] : [];
+        return expr.isExists
+          ? apply('exists', conditions)
+          : apply('select', [...relation.columns.map(({ term }) => term), ...conditions]);
       }
       case 'unreadable':
         analysis.blindSpots.add(`Lineage cannot be read from ${expr.what}.`);

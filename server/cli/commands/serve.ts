@@ -1,4 +1,6 @@
 import pino from 'pino';
+import { SYSTEM } from '@/server/caller';
+import { addDemoCatalog } from '@/server/catalogs/manage-catalogs';
 import { homeFolder } from '@/server/home';
 import { startConsoleServer } from '@/server/http/console-server';
 import { startServices } from '@/server/services';
@@ -29,6 +31,7 @@ export async function runServe({ port, policy, dev = false }: ServeOptions): Pro
     log: pino(pino.destination(process.stderr.fd)),
   });
   try {
+    if (services.isFirstStart) await addDemoCatalog({ ...services, actor: SYSTEM });
     const server = await startConsoleServer(services, { port, isDev: dev });
     process.stdout.write(`Lineament is running at ${server.url}\n`);
     await stopRequested;

@@ -2,7 +2,7 @@
 CREATE SCHEMA IF NOT EXISTS "public";
 
 -- CreateEnum
-CREATE TYPE "CatalogKind" AS ENUM ('datahub', 'export');
+CREATE TYPE "CatalogKind" AS ENUM ('datahub', 'export', 'demo');
 
 -- CreateEnum
 CREATE TYPE "ScanStatus" AS ENUM ('queued', 'running', 'succeeded', 'failed', 'cancelled');
@@ -79,6 +79,8 @@ CREATE TABLE "Finding" (
     "score" DOUBLE PRECISION NOT NULL,
     "asset" TEXT NOT NULL,
     "columns" TEXT[],
+    "extent" TEXT[],
+    "traced" TEXT[],
     "subjects" TEXT[],
     "assets" TEXT[],
     "platforms" TEXT[],

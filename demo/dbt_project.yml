@@ -1,0 +1,36 @@
+name: harbourlight
+version: "1.0.0"
+profile: harbourlight
+
+flags:
+  send_anonymous_usage_stats: false
+
+vars:
+  # `healthy` has no findings. `faulty` has one for each planted fault.
+  variant: faulty
+  seed: 7
+  as_of: "2026-06-30"
+
+on-run-start:
+  - "{{ create_raw_tables() }}"
+
+models:
+  harbourlight:
+    +materialized: table
+    staging:
+      +schema: staging
+      +materialized: view
+      +meta: { owner: "urn:li:corpGroup:data-platform" }
+    finance:
+      +schema: finance
+      +tags: [Tier 1]
+      +meta: { owner: "urn:li:corpGroup:lending" }
+    marketing:
+      +schema: marketing
+      +meta: { owner: "urn:li:corpGroup:member-services" }
+    ml:
+      +schema: ml
+      +meta: { owner: "urn:li:corpGroup:data-science" }
+    research:
+      +schema: research
+      +meta: { owner: "urn:li:corpGroup:data-science" }

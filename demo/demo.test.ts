@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { lineamentJson } from '@/test/cli';
+import { short } from '@/test/records';
+import { buildDemoFiles, DEMO_FOLDER } from './artifacts';
+import { VARIANTS } from './metadata';
+
+const folderOf = (variant) => join(DEMO_FOLDER, 'catalogs', variant);
+const run = (command, variant) => lineamentJson([command, '--from', folderOf(variant)]);
+const nameOf = (place) => short(place).replace('dbt:harbourlight.', '');
+
+test('the healthy variant has no findings', async () => {
+  expect((await run('scan', 'healthy')).findings).toEqual([]);
+});
+
+test('the faulty variant has one finding for each planted fault', async () => {
+  const { findings } = await run('scan', 'faulty');
+  expect(
+    findings.map(({ severity, detector, asset, affected }) => [
+      severity,
+      detector,
+      nameOf(asset),
+      ...affected.map(nameOf),
+    ]),
+  ).toEqual([
+    ['critical', 'lineage-break', 'postgres:planning.public.lending_targets', 'lending-targets'],
+    ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
+    ['medium', 'ownership-gap', 'choose_offers', 'choose_offers'],
+    ['low', 'pii-regression', 'lending.loans', 'staging.stg_loans/loan_id', 'finance.margin_report/loan_id'],
+  ]);
+});
+
+test('its lineage comes from its SQL, and its Python step is a blind spot', async () => {
+  const { edges, unparsed, dangling } = await run('lineage', 'faulty');
+  const fromHaircut = edges.filter(({ from }) => nameOf(from) === 'staging.stg_collateral/haircut_pct');
+  expect(fromHaircut.map(({ to, origin }) => `${to.column} ${origin}`)).toEqual([
+    'lendable_value sql',
+    'margin_amount sql',
+    'margin_ratio sql',
+  ]);
+  expect([unparsed.map(({ asset }) => nameOf(asset)), dangling]).toEqual([['choose_offers'], []]);
+});
+
+test.each(VARIANTS)(
+  'the committed %s catalog is what dbt builds; if not, run `npm run demo`',
+  { timeout: 600_000 },
+  async (variant) => {
+    for (const [name, text] of Object.entries(await buildDemoFiles(variant))) {
+      expect(readFileSync(join(folderOf(variant), name), 'utf8')).toBe(text);
+    }
+  },
+);

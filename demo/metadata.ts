@@ -1,0 +1,175 @@
+import { fieldUrn } from '@/engine/aspects/urn';
+
+export const VARIANTS = ['healthy', 'faulty'] as const;
+export type Variant = (typeof VARIANTS)[number];
+
+type Entity = [urn: string, aspects: Record<string, object>];
+
+const dataset = (platform: string, name: string): string =>
+  `urn:li:dataset:(urn:li:dataPlatform:${platform},${name},PROD)`;
+const warehouse = (name: string): string => dataset('dbt', `harbourlight.${name}`);
+const team = (id: string): string => `urn:li:corpGroup:${id}`;
+const ownedBy = (id: string) => ({ ownership: { owners: [{ owner: team(id), type: 'TECHNICAL_OWNER' }] } });
+const inDomain = (id: string) => ({ domains: { domains: [`urn:li:domain:${id}`] } });
+const slug = (title: string): string => title.toLowerCase().replaceAll(' ', '-');
+
+function schemaOf(columns: Record<string, 'String' | 'Number'>): object {
+  return {
+    fields: Object.entries(columns).map(([fieldPath, type]) => ({
+      fieldPath,
+      nativeDataType: type === 'String' ? 'VARCHAR' : 'DOUBLE',
+      type: { type: { [`com.linkedin.schema.${type}Type`]: {} } },
+    })),
+  };
+}
+
+function dashboard(
+  title: string,
+  owner: string,
+  domain: string,
+  viewsCount: number,
+  charts: Record<string, [table: string, ...columns: string[]]>,
+): Entity[] {
+  const chartUrn = (name: string): string => `urn:li:chart:(looker,${slug(name)})`;
+  const tiles = Object.entries(charts).map(
+    ([name, [table, ...columns]]): Entity => [
+      chartUrn(name),
+      {
+        chartInfo: { title: name, inputs: [{ string: table }] },
+        inputFields: { fields: columns.map((column) => ({ schemaFieldUrn: fieldUrn(table, column) })) },
+        ...inDomain(domain),
+      },
+    ],
+  );
+  const aspects = {
+    dashboardInfo: { title, charts: Object.keys(charts).map(chartUrn) },
+    dashboardUsageStatistics: { timestampMillis: Date.UTC(2026, 5, 30), viewsCount },
+    ...ownedBy(owner),
+    ...inDomain(domain),
+  };
+  return [[`urn:li:dashboard:(looker,${slug(title)})`, aspects], ...tiles];
+}
+
+function organisation(): Entity[] {
+  const teams = ['Data Platform', 'Data Science', 'Lending', 'Member Services'];
+  const term = (name: string, definition: string): Entity => [
+    `urn:li:glossaryTerm:${slug(name)}`,
+    { glossaryTermInfo: { name, definition } },
+  ];
+  const termOn = (table: string, column: string, name: string): Entity => [
+    fieldUrn(warehouse(table), column),
+    { glossaryTerms: { terms: [{ urn: `urn:li:glossaryTerm:${slug(name)}` }] } },
+  ];
+  return [
+    ...teams.map((displayName): Entity => [team(slug(displayName)), { corpGroupInfo: { displayName } }]),
+    [team('growth'), { corpGroupInfo: { displayName: 'Growth' }, status: { removed: true } }],
+    ...['Finance', 'Members'].map(
+      (name): Entity => [`urn:li:domain:${slug(name)}`, { domainProperties: { name } }],
+    ),
+    term('Email Address', 'Where a member gets mail.'),
+    term('Haircut', 'The share of a market value that is not lent against.'),
+    term('Label', 'What a model is trained to predict.'),
+    termOn('membership.members', 'email', 'Email Address'),
+    termOn('lending.collateral', 'haircut_pct', 'Haircut'),
+    termOn('ml.churn_labels', 'has_churned', 'Label'),
+  ];
+}
+
+function reporting(isFaulty: boolean): Entity[] {
+  const targets = dataset('postgres', 'planning.public.lending_targets');
+  return [
+    // Planted fault: a table is deleted while a chart still reads it.
+    [
+      targets,
+      {
+        schemaMetadata: schemaOf({ asset_class: 'String', target: 'Number' }),
+        status: { removed: isFaulty },
+        ...ownedBy('lending'),
+      },
+    ],
+    ...dashboard('Collateral Risk', 'lending', 'finance', 840, {
+      'Margin by Asset Class': [warehouse('finance.margin_report'), 'asset_class', 'margin_amount'],
+      'Thinnest Cover': [warehouse('finance.margin_report'), 'loan_id', 'margin_ratio'],
+      'Lending Targets': [targets, 'asset_class', 'target'],
+    }),
+    ...dashboard('Campaigns', 'member-services', 'members', 120, {
+      'Recipients by Campaign': [warehouse('marketing.campaign_recipients'), 'campaign', 'recipient'],
+    }),
+  ];
+}
+
+function machineLearning(isFaulty: boolean): Entity[] {
+  const sageMaker = (type: string, name: string): string =>
+    `urn:li:${type}:(urn:li:dataPlatform:sagemaker,${name},PROD)`;
+  const [model, deployment] = [
+    sageMaker('mlModel', 'churn'),
+    sageMaker('mlModelDeployment', 'churn-endpoint'),
+  ];
+  const flow = 'urn:li:dataFlow:(airflow,retention,prod)';
+  const scores = dataset('s3', 'harbourlight-lake/retention/offers');
+  const featuresOf = (side: string): string[] =>
+    ['spend_30d', 'transactions_30d'].map((name) => `urn:li:mlFeature:(churn_${side},${name})`);
+
+  const featureStore = ['offline', 'online'].flatMap((side): Entity[] => [
+    [
+      `urn:li:mlFeatureTable:(urn:li:dataPlatform:feast,churn_${side})`,
+      { mlFeatureTableProperties: { mlFeatures: featuresOf(side) }, ...ownedBy('data-science') },
+    ],
+    ...featuresOf(side).map(
+      (urn): Entity => [urn, { mlFeatureProperties: { sources: [warehouse(`ml.churn_features_${side}`)] } }],
+    ),
+  ]);
+  return [
+    ...featureStore,
+    [
+      model,
+      {
+        mlModelProperties: {
+          mlFeatures: [...featuresOf('offline'), ...featuresOf('online')],
+          deployments: [deployment],
+          customProperties: { label_column: fieldUrn(warehouse('ml.churn_labels'), 'has_churned') },
+        },
+        ...ownedBy('data-science'),
+      },
+    ],
+    [deployment, { mlModelDeploymentProperties: {} }],
+    // Planted fault: the pipeline's only owner is a team that no longer exists.
+    [flow, { dataFlowInfo: { name: 'retention' }, ...ownedBy(isFaulty ? 'growth' : 'data-science') }],
+    [
+      `urn:li:dataJob:(${flow},choose_offers)`,
+      {
+        dataJobInfo: { name: 'choose_offers' },
+        dataJobInputOutput: {
+          inputDatasets: [warehouse('ml.churn_features_online')],
+          outputDatasets: [scores],
+        },
+        dataTransformLogic: {
+          transforms: [
+            {
+              queryStatement: { language: 'UNKNOWN', value: 'offers = features.apply(choose_offer, axis=1)' },
+            },
+          ],
+        },
+      },
+    ],
+    [
+      scores,
+      { schemaMetadata: schemaOf({ member_id: 'Number', offer: 'String' }), ...ownedBy('data-science') },
+    ],
+  ];
+}
+
+/** What DataHub would know of the company and dbt does not, as export records. */
+export function metadataOf(variant: Variant): object[] {
+  const isFaulty = variant === 'faulty';
+  return [...organisation(), ...reporting(isFaulty), ...machineLearning(isFaulty)].flatMap(
+    ([entityUrn, aspects]) =>
+      Object.entries(aspects).map(([aspectName, json]) => ({
+        entityType: entityUrn.split(':')[2],
+        entityUrn,
+        changeType: 'UPSERT',
+        aspectName,
+        aspect: { json },
+      })),
+  );
+}

@@ -1,0 +1,2 @@
+select member_id, gender, income_band
+from {{ source('demographics', 'survey_responses') }}
