@@ -6,6 +6,7 @@ import { homeFolder } from '@/server/home';
 import { openSources } from '@/server/sources/open-sources';
 import { type Malformed, readSources } from '@/server/sources/read-sources';
 import { assembleCatalog } from '@/server/sql/assemble-catalog';
+import { skipOptimisingIfShort } from './quick-start';
 import { warn, withProgressBar } from './terminal';
 
 export async function loadCatalog(
@@ -17,6 +18,7 @@ export async function loadCatalog(
     warn(`Skipped ${count(malformed.count, 'malformed record')}:`);
     for (const { where, reason } of malformed.examples) warn(`  ${where}: ${reason}`);
   }
+  skipOptimisingIfShort(store);
   const catalog = await withProgressBar((onProgress) =>
     assembleCatalog(store, { home: homeFolder(), onProgress }),
   );

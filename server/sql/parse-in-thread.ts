@@ -3,7 +3,7 @@ import { startWorker } from '@/server/package-root';
 import type { SqlRequest } from './sql-worker';
 
 /** The parser recurses deeply, and overflows Node's usual stack on real models. */
-const LIMITS = { stackSizeMb: 64, maxOldGenerationSizeMb: 1024 };
+const LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: 1024 };
 export const PARSE_TIMEOUT_MS = 20_000;
 
 export type Outcome = { json: string } | { failure: string };

@@ -1,0 +1,28 @@
+import { setFlagsFromString } from 'node:v8';
+import type { AspectStore } from '@/engine/aspects/store';
+
+/** About two seconds of work. Beyond it, optimised code earns back what it costs to compile. */
+const SHORT_JOB = { entities: 2_000, sqlCharacters: 2_000_000 };
+
+/**
+ * On a short job, V8's optimising compilers take more processor time than the job itself, above all for the
+ * SQL parser's 22 MB of WebAssembly. The flags hold for the whole process, so only a command may set them.
+ */
+export function skipOptimisingIfShort({ entities }: AspectStore): void {
+  if (entities.size > SHORT_JOB.entities) return;
+  let characters = 0;
+  for (const {
+    viewProperties: view,
+    queryProperties: query,
+    dataTransformLogic: logic,
+  } of entities.values()) {
+    const texts = [
+      view?.formattedViewLogic ?? view?.viewLogic,
+      query?.statement.value,
+      ...(logic?.transforms ?? []).map(({ queryStatement }) => queryStatement?.value),
+    ];
+    for (const text of texts) characters += text?.length ?? 0;
+  }
+  if (characters === 0 || characters > SHORT_JOB.sqlCharacters) return;
+  setFlagsFromString('--no-opt --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
+}
