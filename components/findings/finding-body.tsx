@@ -1,12 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import { useRouter } from 'next/navigation';
-import { parseAsInteger, useQueryState } from 'nuqs';
+import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
-import { GraphPanel } from '@/components/graph/graph-panel';
-import { lightOnly } from '@/components/graph/light-only';
-import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Facts, Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
@@ -18,24 +14,19 @@ import type { FindingView } from '@/server/findings/get-finding';
 import { AffectedList } from './affected-list';
 import { EvidenceList, ProofPaths } from './evidence-list';
 import { History } from './history';
+import { PROOF_PARAMETERS, ProofGraph } from './proof-graph';
 import { SeverityChip, ShelfChip } from './severity-chip';
 
 export function FindingBody({ view }: { view: FindingView }): ReactNode {
   const { finding } = view;
-  const { catalogId, routes } = useCatalog();
-  const router = useRouter();
+  const { catalogId } = useCatalog();
   const graphBox = useRef<HTMLDivElement>(null);
-  const [pathIndex, setPathIndex] = useQueryState('path', parseAsInteger);
+  const [, setPathIndex] = useQueryState('path', PROOF_PARAMETERS.path);
   const proof = useQuery(useTRPC().graph.proof.queryOptions({ catalogId, id: finding.id }));
   const assets = useMemo(() => indexByUrn(view.assets), [view.assets]);
   const flagged = useMemo(
     () => new Set(view.shelf === 'resolved' ? [] : finding.affected.map(placeKey)),
     [finding, view.shelf],
-  );
-  const path = pathIndex === null ? undefined : finding.proof[pathIndex];
-  const shown = useMemo(
-    () => proof.data && (path ? lightOnly(proof.data, path) : proof.data),
-    [proof.data, path],
   );
   const { reach, consumers, tier, usage } = finding.rank;
 
@@ -55,26 +46,8 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
       <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
 
       <div ref={graphBox} className="flex min-h-40 scroll-mt-4 flex-col overflow-hidden rounded-lg border">
-        <Loaded query={{ ...proof, data: shown }}>
-          {(graph) => (
-            <GraphPanel
-              view={graph}
-              flagged={flagged}
-              fitsContent
-              fileName={`finding-${finding.id}`}
-              onChoosePlace={(place) => router.push(routes.lineage(place))}
-              toolbar={
-                <>
-                  <h2 className="font-semibold">Proof</h2>
-                  {path && (
-                    <Button onClick={() => setPathIndex(null)}>
-                      Light all {count(finding.proof.length, 'path')}
-                    </Button>
-                  )}
-                </>
-              }
-            />
-          )}
+        <Loaded query={proof}>
+          {(graph) => <ProofGraph finding={finding} view={graph} flagged={flagged} />}
         </Loaded>
       </div>
 

@@ -136,8 +136,8 @@ function ExpandButton({
       aria-label={label}
       onClick={() => expand(card.urn, direction)}
       className={clsx(
-        'absolute top-1 h-4.5 min-w-5 rounded-full bg-surface px-1 text-[11px] text-muted leading-none ring-1 ring-line-strong hover:text-accent hover:ring-accent',
-        direction === 'upstream' ? 'right-full -mr-1.5' : 'left-full -ml-1.5',
+        'absolute -bottom-2 h-4.5 min-w-5 rounded-full bg-surface px-1 text-[11px] text-muted leading-none ring-1 ring-line-strong hover:text-accent hover:ring-accent',
+        direction === 'upstream' ? '-left-2.5' : '-right-2.5',
       )}
     >
       +{hidden > 99 ? '99' : hidden}

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/ui/button';
 import { downloadCsv } from '@/components/ui/download';
 import { Segmented } from '@/components/ui/segmented';
+import type { GraphView } from '@/engine/views/graph-view';
 import { GraphCanvas, type GraphCanvasProps } from './graph-canvas';
 import { LinkTable, linksCsv } from './link-table';
 
@@ -12,23 +13,26 @@ const MODES = [
   { value: 'table', label: 'Table' },
 ] as const;
 
+interface GraphPanelProps extends GraphCanvasProps {
+  toolbar: ReactNode;
+  fileName: string;
+  /** What the table and the export hold, where the graph draws only a part. */
+  whole?: GraphView;
+}
+
 /** A lineage graph with its table twin. Its parent must be a flex column. */
-export function GraphPanel({
-  toolbar,
-  fileName,
-  ...canvas
-}: GraphCanvasProps & { toolbar: ReactNode; fileName: string }): ReactNode {
+export function GraphPanel({ toolbar, fileName, whole, ...canvas }: GraphPanelProps): ReactNode {
   const [mode, setMode] = useQueryState('as', parseAsStringLiteral(['graph', 'table']).withDefault('graph'));
   return (
     <>
       <div className="flex h-11 shrink-0 items-center gap-3 border-b px-3">
         <div className="flex min-w-0 flex-1 items-center gap-3">{toolbar}</div>
         <Segmented label="Show as" options={MODES} value={mode} onChange={setMode} />
-        <Button onClick={() => downloadCsv(`${fileName}.csv`, linksCsv(canvas.view))}>
+        <Button onClick={() => downloadCsv(`${fileName}.csv`, linksCsv(whole ?? canvas.view))}>
           <Download /> Export CSV
         </Button>
       </div>
-      {mode === 'graph' ? <GraphCanvas {...canvas} /> : <LinkTable view={canvas.view} />}
+      {mode === 'graph' ? <GraphCanvas {...canvas} /> : <LinkTable view={whole ?? canvas.view} />}
     </>
   );
 }

@@ -26,7 +26,9 @@ export interface AssetSummary {
 export function pathOf(asset: Asset): readonly string[] {
   if (asset.container?.path.length) return asset.container.path;
   const end = asset.kind === 'dataset' ? lastSeparatorIn(asset.qualifiedName, asset.platform) : -1;
-  return end > 0 ? [asset.qualifiedName.slice(0, end)] : [];
+  return end > 0
+    ? asset.qualifiedName.slice(0, end).split(asset.qualifiedName.charAt(end)).filter(Boolean)
+    : [];
 }
 
 export function platformsOf(asset: Asset): string[] {

@@ -69,6 +69,13 @@ testDetector(piiRegression, {
       table('warehouses', 'phone'),
       copyOf('warehouses', 'shipments', 'phone'),
     ],
+    'the code list behind a labelled column of a patient table': [
+      table('terminology', 'code'),
+      table('visits', 'patient_id'),
+      table('claims', 'patient_id, code #PHI', {
+        from: { patient_id: 'visits/patient_id', code: 'terminology/code' },
+      }),
+    ],
     'a lone label with no copies': [table('products', 'product_id #PII')],
     'a description that denies it': [table('a', 'code', { description: 'This table does not contain PII.' })],
     'a description that affirms it beside a labelled column': [

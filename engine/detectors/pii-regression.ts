@@ -6,9 +6,9 @@ import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
 import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import { pathsThrough } from '@/engine/graph/walk';
 import { ColumnReader } from '@/engine/privacy/column-reader';
-import { type CopyTree, findCopyTrees, identifiesAlone } from '@/engine/privacy/copy-trees';
+import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
-import { KIND_NOUNS, type PersonalKind } from '@/engine/privacy/vocabulary';
+import { identifiesAlone, KIND_NOUNS, type PersonalKind } from '@/engine/privacy/vocabulary';
 import { groupBy, unique } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Detector, DetectorContext, Draft, Gap } from './detector';
@@ -81,7 +81,7 @@ function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader
         ? `Unlabelled personal data in ${root.name}`
         : `Personal data from ${root.name} loses its label`,
     summary: `${listOf(columns)} in ${mention(root)} ${verb} personal data${ending}.`,
-    remedy: `Label the ${count(affected.length, 'affected column')}, or mark those that are not personal with a tag such as Non-PII.`,
+    remedy: 'Label each affected column, or mark one that is not personal with a tag such as Non-PII.',
     evidence: trees.map((tree) => ({ at: tree.witness, text: explain(tree, reader) })),
   };
 }

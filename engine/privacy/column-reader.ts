@@ -6,6 +6,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { affirmationIn } from './description-reader';
 import { LabelReader, type LabelReading } from './label-reader';
 import { NameReader, type NameReading } from './name-reader';
+import { identifiesAlone } from './vocabulary';
 
 /** What a column says about itself, before lineage is considered. */
 export interface ColumnSigns {
@@ -110,12 +111,12 @@ export class ColumnReader {
 
   /** A country or a diagnosis code becomes personal when it is joined to a person. The list that it came from is not. */
   private isLookedUp(from: Column, to: Column): boolean {
+    if (this.belowEvidence.has(from)) return false;
     const { name } = this.signsOf(to);
-    if (!name || name.verdict === 'out-of-context' || this.belowEvidence.has(from)) return false;
-    if (this.names.listsThings(from.asset)) return true;
-    const isJoined =
-      this.catalog.sourcesOf(to.asset).filter((source) => source.from.kind === 'dataset').length > 1;
-    return isJoined && this.signsOf(from).name?.verdict === 'out-of-context';
+    if (name && name.verdict !== 'out-of-context' && this.names.listsThings(from.asset)) return true;
+    const meetsPerson = !this.names.tableOf(from.asset).hasPerson && this.names.tableOf(to.asset).hasPerson;
+    if (!meetsPerson || identifiesAlone(name?.kind ?? null)) return false;
+    return this.catalog.sourcesOf(to.asset).filter((source) => source.from.kind === 'dataset').length > 1;
   }
 
   /** Some connectors give a person's key as the source of the name that it fetches. A key is no name. */

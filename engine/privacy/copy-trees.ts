@@ -3,7 +3,7 @@ import type { Column } from '@/engine/catalog/types';
 import { type Trail, walk } from '@/engine/graph/walk';
 import { compareText } from '@/engine/util/collections';
 import type { ColumnReader } from './column-reader';
-import type { PersonalKind } from './vocabulary';
+import { identifiesAlone, type PersonalKind } from './vocabulary';
 
 /** A root column with all its copies, and what they say together. */
 export interface CopyTree {
@@ -89,8 +89,4 @@ function isVouchedFor(column: Column, reader: ColumnReader): boolean {
   if (names.tableOf(column.asset).subject === 'people') return !names.isOtherKey(column);
   const kind = reader.signsOf(column).name?.kind;
   return kind !== undefined && kind !== 'name' && !names.listsThings(column.asset);
-}
-
-export function identifiesAlone(kind: PersonalKind | null): boolean {
-  return kind !== null && !['location', 'demographic', 'health', 'person-key'].includes(kind);
 }

@@ -175,3 +175,7 @@ export const TABLE_SUFFIXES = wordSet(`
   list lookup master parquet profile raw record replica roster snapshot stg staging table tbl v view vw`);
 
 export const KEY_SUFFIXES = wordSet('id key uuid guid sk pk fk number');
+
+export function identifiesAlone(kind: PersonalKind | null): boolean {
+  return kind !== null && !['location', 'demographic', 'health', 'person-key'].includes(kind);
+}

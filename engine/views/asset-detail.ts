@@ -1,6 +1,7 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Asset, Label } from '@/engine/catalog/types';
 import type { LabelMeaning } from '@/engine/privacy/label-reader';
+import { pick } from '@/engine/util/collections';
 import type { Atlas } from './atlas';
 import type { Row } from './graph-view';
 
@@ -16,19 +17,20 @@ export interface ColumnDetail extends Row {
   readers: number;
 }
 
-type Facts =
-  | 'qualifiedName'
-  | 'environment'
-  | 'subtype'
-  | 'externalUrl'
-  | 'owners'
-  | 'inheritedOwners'
-  | 'domains'
-  | 'properties'
-  | 'usage'
-  | 'hasSchema';
+const FACTS = [
+  'qualifiedName',
+  'environment',
+  'subtype',
+  'externalUrl',
+  'owners',
+  'inheritedOwners',
+  'domains',
+  'properties',
+  'usage',
+  'hasSchema',
+] as const;
 
-export interface AssetDetail extends Pick<Asset, Facts> {
+export interface AssetDetail extends Pick<Asset, (typeof FACTS)[number]> {
   summary: AssetSummary;
   description: string | null;
   labels: LabelView[];
@@ -56,31 +58,8 @@ export function assetDetail({ catalog, labels, summarize, rowOf }: Atlas, urn: s
   const missing = catalog.dangling
     .flatMap(({ from, to }) => [from, to])
     .filter((end) => end.isMissing && end.asset === asset);
-  const {
-    qualifiedName,
-    environment,
-    subtype,
-    externalUrl,
-    owners,
-    inheritedOwners,
-    domains,
-    properties,
-    usage,
-    hasSchema,
-  } = asset;
   return {
-    ...{
-      qualifiedName,
-      environment,
-      subtype,
-      externalUrl,
-      owners,
-      inheritedOwners,
-      domains,
-      properties,
-      usage,
-      hasSchema,
-    },
+    ...pick(asset, FACTS),
     summary: summarize(asset),
     blindSpots: catalog.unparsed.filter((spot) => spot.asset === asset).map(({ reason }) => reason),
     changedAt: asset.changedAt === null ? null : new Date(asset.changedAt).toJSON(),

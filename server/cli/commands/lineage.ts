@@ -32,6 +32,7 @@ function* lineageText({ edges, dependencies, dangling, unparsed, assets }: Linea
     count(edges.length, 'column edge'),
     count(dependencies.length, 'table-level link'),
     count(dangling.length, 'dangling edge'),
+    count(unparsed.length, 'blind spot'),
   ];
   yield `${totals.join(', ')}.\n`;
   if (unparsed.length > 0) yield '\nBlind spots in SQL\n';

@@ -1,0 +1,59 @@
+import { useRouter } from 'next/navigation';
+import { parseAsBoolean, parseAsInteger, useQueryStates } from 'nuqs';
+import { type ReactNode, useMemo } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { GraphPanel } from '@/components/graph/graph-panel';
+import { keepOnly, lightOnly } from '@/components/graph/narrow-view';
+import { Button } from '@/components/ui/button';
+import type { Finding } from '@/engine/findings/finding';
+import { count } from '@/engine/util/prose';
+import type { GraphView } from '@/engine/views/graph-view';
+
+export const PROOF_PARAMETERS = { path: parseAsInteger, all: parseAsBoolean.withDefault(false) };
+
+/** A proof of more paths than this is a wall of lines, so it opens on a few. */
+const TOO_MANY_PATHS = 30;
+const FEW_PATHS = 10;
+
+export function ProofGraph({
+  finding,
+  view,
+  flagged,
+}: {
+  finding: Finding;
+  view: GraphView;
+  flagged: ReadonlySet<string>;
+}): ReactNode {
+  const { routes } = useCatalog();
+  const router = useRouter();
+  const [{ path: index, all }, update] = useQueryStates(PROOF_PARAMETERS);
+  const { proof } = finding;
+  const path = index === null ? undefined : proof[index];
+  const isAbridged = proof.length > TOO_MANY_PATHS && !all;
+  const drawn = useMemo(() => {
+    const base = isAbridged ? keepOnly(view, path ? [path] : proof.slice(0, FEW_PATHS)) : view;
+    return path ? lightOnly(base, path) : base;
+  }, [view, proof, path, isAbridged]);
+
+  return (
+    <GraphPanel
+      view={drawn}
+      whole={view}
+      flagged={flagged}
+      fitsContent
+      fileName={`finding-${finding.id}`}
+      onChoosePlace={(place) => router.push(routes.lineage(place))}
+      toolbar={
+        <>
+          <h2 className="font-semibold">Proof</h2>
+          {isAbridged && !path && <p className="text-muted">The first {FEW_PATHS} paths are drawn.</p>}
+          {(path || isAbridged) && (
+            <Button onClick={() => update({ path: null, all: isAbridged })}>
+              Light all {count(proof.length, 'path')}
+            </Button>
+          )}
+        </>
+      }
+    />
+  );
+}
