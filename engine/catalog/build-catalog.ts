@@ -57,7 +57,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
         columns.addEdits(asset, edit);
     }
   }
-  sql.linkStarredColumns();
+  sql.linker.linkStarredColumns();
 
   for (const urn of urns) {
     const field = parseFieldUrn(urn);
@@ -76,7 +76,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
     dependencies,
     dangling: [...lineage.dangling.values()],
     unparsed: sql.blindSpots,
-    sqlFacts: sql.facts,
+    sqlFacts: sql.linker.facts,
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),
     edgesIntoAsset: indexLinks(edges, assets.length, ({ to }) => (isColumn(to) ? -1 : to.id)),

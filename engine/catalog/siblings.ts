@@ -56,7 +56,12 @@ function* inferSiblings(
 ): Iterable<[string, string]> {
   if (models.length === 0) return;
   const upstreamsOf = (urn: string) => store.get(urn).upstreamLineage?.upstreams ?? [];
-  const nameOf = memoize((urn: string) => factsOf(urn).name.toLowerCase());
+  // A dbt source may be BigQuery's wildcard `events_*`, which DataHub calls `events`.
+  const nameOf = memoize((urn: string) =>
+    factsOf(urn)
+      .name.toLowerCase()
+      .replace(/_?\d*\*$/, ''),
+  );
   const shortKey = (urn: string): string => `${factsOf(urn).environment} ${nameOf(urn).split('.').at(-1)}`;
   const mentioned = models.flatMap((model) => upstreamsOf(model).map(({ dataset }) => dataset));
   const tables = groupBy(

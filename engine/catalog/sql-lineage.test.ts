@@ -44,11 +44,81 @@ describe("a job's SQL", () => {
     expect(catalog.edges.every(({ via, origin }) => via.name === 'load' && origin === 'sql')).toBe(true);
   });
 
+  test.each([
+    [
+      'bigquery',
+      'create temp table k (p int64, q int64); insert k select a, b from t; insert v (x, y) select p, q from _session.k',
+      'id; x = t.a; y = t.b',
+    ],
+    [
+      'bigquery',
+      'declare m int64; set m = (select max(b) from t); insert v (x, y) select a, m from t',
+      'id; x = t.a; y < t.b',
+    ],
+    ['bigquery', 'merge v using t on false when not matched then insert row', 'id = t.id; x = t.a; y = t.b'],
+    ['snowflake', 'set m = (select max(b) from t); insert into v (x) select $m', 'id; x < t.b; y'],
+    [
+      'snowflake',
+      'create temp table s.k as select a from t where b > 0; insert into w select a from s.k; insert into v (x) select a from db.s.k',
+      'id; x = t.a; y | t.b',
+    ],
+    [
+      'snowflake',
+      'create temp table k as select a from t; insert into k select b from t; insert into v (x) select a from k',
+      'id; x = t.a, t.b; y',
+    ],
+    ['redshift', 'create table #k as select a from t; insert into v (x) select a from #k', 'id; x = t.a; y'],
+    ['databricks', 'insert overwrite table v partition (id = 1) select a, b from t', 'id; x = t.a; y = t.b'],
+    [
+      'postgres',
+      'insert into v (x) select a from t on conflict (id) do update set y = excluded.x',
+      'id; x = t.a; y = t.a',
+    ],
+  ])('in %s, %s', (platform, sql, expected) => {
+    const catalog = catalogWithSql(byJob(sql, platform));
+    expect([lineageOf(catalog), catalog.dangling]).toEqual([expected, []]);
+  });
+
+  test('keeps its spans where it is reworded for the parser', () => {
+    const sql = '-- 😀 insert x\ninsert v (x) select a from t; insert v (y) select b from t';
+    const [facts] = catalogWithSql(byJob(sql, 'bigquery')).sqlFacts.values();
+    expect(facts.flatMap(({ references }) => references.map(({ span }) => sql.slice(...span)))).toEqual([
+      'a',
+      'b',
+    ]);
+  });
+
+  test('that swaps tables is a blind spot', () => {
+    const { unparsed } = catalogWithSql(
+      byJob('create table w as select a from t; alter table v swap with w'),
+    );
+    expect(unparsed).toMatchObject([{ reason: expect.stringContaining('swapped or renamed') }]);
+  });
+
   test('may merge by star', () => {
     const sql =
       'merge into v using (select id, a as x from t) s on v.id = s.id when matched then update set *';
     expect(lineageOf(catalogWithSql(byJob(sql, 'databricks')))).toBe('id = t.id; x = t.a; y | t.id');
   });
+});
+
+test("a struct's fields keep their lineage through a view that passes it on", () => {
+  const catalog = catalogWithSql([
+    table('bigquery:db.s.t', 'a, b, device, device.os'),
+    view(
+      'bigquery:db.s.v',
+      'device, device.os, s, s.p, s.q',
+      'select device, struct(a as p, b as q) as s from t',
+    ),
+  ]);
+  expect(lineageOf(catalog)).toBe(
+    'device = t.device; device.os = t.device.os; s < t.a, t.b; s.p = t.a; s.q = t.b',
+  );
+});
+
+test("a dbt source that is a wildcard is one asset with BigQuery's sharded table", () => {
+  const { assets } = catalogWithSql([table('bigquery:db.s.events', 'a'), table('dbt:db.s.events_*', null)]);
+  expect(assets.map(brief)).toEqual(['events']);
 });
 
 test('a query entity counts where it writes, and an old one breaks nothing', () => {

@@ -1,17 +1,16 @@
 import { entityTypeOf } from '@/engine/aspects/urn';
-import { printTerm } from '@/engine/sql/print';
-import type { OutputColumn } from '@/engine/sql/resolve/relation';
-import { type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
+import { resolveScript } from '@/engine/sql/resolve/resolve-script';
 import { type Parsed, tableNamesIn } from '@/engine/sql/syntax';
-import { type SqlTable, sourcesOf, type TableColumn } from '@/engine/sql/term';
-import { append, isPresent, unique } from '@/engine/util/collections';
+import type { SqlTable } from '@/engine/sql/term';
+import { isPresent, unique } from '@/engine/util/collections';
 import { inBuildOrder } from './build-order';
 import type { ColumnTable } from './column-table';
-import type { Derivation, LineageTable } from './lineage-table';
-import { type BlindSpot, collectFacts, type SqlFacts } from './sql-facts';
+import type { LineageTable } from './lineage-table';
+import type { BlindSpot } from './sql-facts';
+import { SqlLinker } from './sql-linker';
 import type { Script } from './sql-scripts';
 import { TableFinder, type Vicinity } from './table-finder';
-import type { Asset, Column } from './types';
+import type { Asset } from './types';
 
 export interface ParsedScript extends Script {
   parsed: Parsed;
@@ -33,22 +32,18 @@ interface Reading {
   vicinity: Vicinity;
 }
 
-const GUESSED_SCHEMA = 0.7;
-
 /** Adds the lineage that a catalog's SQL shows to what the catalog states. */
 export class SqlLineage {
-  readonly facts = new Map<Asset, SqlFacts[]>();
+  readonly linker: SqlLinker;
   readonly blindSpots: BlindSpot[] = [];
   private readonly finder: TableFinder;
-  private readonly assetOfTable = new WeakMap<SqlTable, Asset>();
-  private readonly tables = new Map<Asset, SqlTable>();
   private readonly definitions = new Map<Asset, Reading>();
-  private readonly afterReaders: (() => void)[] = [];
 
   constructor(
     scripts: readonly ParsedScript[],
     private readonly parts: CatalogParts,
   ) {
+    this.linker = new SqlLinker(parts);
     this.finder = new TableFinder(scripts.length > 0 ? parts.assets : [], parts.assetFor);
     const readings = scripts.flatMap((script) => this.prepare(script) ?? []);
     const current = readings.filter((reading) => !this.isSuperseded(reading));
@@ -58,11 +53,6 @@ export class SqlLineage {
       (reading) => this.awaitedBy(reading),
     ))
       this.read(reading);
-  }
-
-  /** Columns that arrive through a star over an unknown table are known only once their readers have named them. */
-  linkStarredColumns(): void {
-    for (const link of this.afterReaders.reverse()) link();
   }
 
   private prepare(script: ParsedScript): Reading | undefined {
@@ -111,7 +101,7 @@ export class SqlLineage {
     else {
       try {
         const findTable = (name: readonly string[]): SqlTable | undefined =>
-          this.tableOf(this.finder.find(name, vicinity));
+          this.linker.tableOf(this.finder.find(name, vicinity));
         const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
         const isView = entityTypeOf(script.holder) === 'dataset';
         if (isView && statements.length === 0) reasons.add('Its SQL holds no query.');
@@ -126,7 +116,8 @@ export class SqlLineage {
                 target.name.map(({ text }) => text),
                 vicinity,
               );
-          if (asset && asset.presence !== 'removed') this.link(statement, asset, reading);
+          if (asset && asset.presence !== 'removed')
+            this.linker.link(statement, asset, script, subject.kind === 'job' ? subject : null);
           else if (target && !asset)
             reasons.add(
               `The table ${target.name.map(({ text }) => text).join('.')} matches no single asset.`,
@@ -141,138 +132,6 @@ export class SqlLineage {
     }
     for (const reason of reasons) this.blindSpots.push({ asset: subject, reason });
   }
-
-  private link(statement: ResolvedStatement, asset: Asset, { script, subject }: Reading): void {
-    const { output, analysis } = statement;
-    const { lineage, columns } = this.parts;
-    const via = subject.kind === 'job' ? subject : null;
-    // An old query from the log may name a column that has since gone, and nothing is broken by that.
-    const isCurrent = entityTypeOf(script.holder) !== 'query' || script.builds.length > 0;
-    const linked = new Set<TableColumn>();
-    const add = (
-      source: TableColumn,
-      path: string | null,
-      derivation: Omit<Derivation, 'via' | 'origin' | 'confidence'>,
-    ): void => {
-      const from = this.assetOfTable.get(source.table);
-      linked.add(source);
-      if (!from || (from === asset && path === null)) return;
-      const confidence = source.table.columns ? 1 : GUESSED_SCHEMA;
-      lineage.addFromSql(
-        { asset: from, path: source.name },
-        { asset, path },
-        { ...derivation, origin: 'sql', confidence, via },
-        isCurrent,
-      );
-    };
-    const addOutput = (path: string, { term }: OutputColumn): void => {
-      for (const [source, passage] of sourcesOf(term)) {
-        add(source, path, {
-          kind: passage === 'copy' ? 'copy' : 'transform',
-          isReformatted: passage === 'reformatted',
-          expression: printTerm(term),
-        });
-      }
-    };
-
-    for (const table of analysis.tables) lineage.addTableRead(this.assetOfTable.get(table), asset, via);
-    analysis.noteStarOver(output.mysteries);
-    const outputs = this.nameOutputs(statement, asset);
-    for (const [path, column] of outputs) addOutput(path, column);
-    for (const [source, { clause, term }] of analysis.indirect)
-      add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });
-    for (const { column } of analysis.references) {
-      const isStructOfLinked =
-        !linked.has(column) &&
-        [...linked].some(({ table, name }) => table === column.table && name.startsWith(`${column.name}.`));
-      if (!linked.has(column) && !isStructOfLinked)
-        add(column, null, { kind: 'indirect', expression: `NAMED BUT UNUSED ${printTerm(column)}` });
-    }
-
-    const [mystery, ...others] = output.mysteries;
-    if (mystery && others.length === 0 && statement.target?.mode !== 'by-position') {
-      this.afterReaders.push(() => {
-        const named = new Set(outputs.map(([path]) => columns.resolve(asset, path)));
-        for (const { name } of asset.columns.filter((column) => !named.has(column))) {
-          const column = mystery.columnNamed(name, analysis.keyOf({ text: name }));
-          if (column) addOutput(name, column);
-        }
-      });
-    }
-
-    const columnOf = ({ table, name }: TableColumn): Column | undefined => {
-      const owner = this.assetOfTable.get(table);
-      return owner && columns.resolve(owner, name);
-    };
-    const resolved = outputs.map(([path, column]): [Column | undefined, OutputColumn] => [
-      columns.resolve(asset, path),
-      column,
-    ]);
-    append(
-      this.facts,
-      asset,
-      collectFacts({ holder: script.holder, text: script.text, columnOf }, statement, resolved),
-    );
-  }
-
-  /** Pairs each output with the asset's column that it fills. An asset with no schema gets one from its definition. */
-  private nameOutputs(
-    { target, output, analysis }: ResolvedStatement,
-    asset: Asset,
-  ): [string, OutputColumn][] {
-    const isOpen = output.mysteries.length > 0;
-    const schema = this.tableOf(asset)?.columns;
-    const topLevel = schema
-      ? analysis.relationOf({ name: asset.name, columns: schema }).columns.map(({ name }) => name)
-      : [];
-    if (target?.mode === 'by-position' && target.columns.length === 0) {
-      if (schema && !isOpen) return output.columns.flatMap((column, at) => pair(topLevel[at], column));
-      analysis.blindSpots.add(`It fills ${asset.name} by position, and the order of the columns is unknown.`);
-      return [];
-    }
-
-    const isClashing =
-      new Set(output.columns.map(({ name }) => name)).size <
-      new Set(output.columns.map(({ key }) => key)).size;
-    const named = output.columns.flatMap((column, at) => {
-      const exact =
-        column.key !== null && (isClashing || schema?.includes(column.key)) ? column.key : column.name;
-      // The warehouse invents a name for a bare expression, so only its position can place it.
-      return pair(
-        exact ?? (!isOpen && topLevel.length === output.columns.length ? topLevel[at] : undefined),
-        column,
-      );
-    });
-    if (
-      !schema &&
-      !isOpen &&
-      (!target || target.mode === 'defines') &&
-      named.length > 0 &&
-      named.length === output.columns.length
-    ) {
-      this.parts.columns.inferSchema(
-        asset,
-        named.map(([path]) => path),
-      );
-      this.tables.delete(asset);
-    }
-    return named;
-  }
-
-  private tableOf(asset: Asset | undefined): SqlTable | undefined {
-    if (!asset) return undefined;
-    const table = this.tables.get(asset) ?? {
-      name: asset.name,
-      columns: asset.hasSchema ? asset.columns.map(({ name }) => name) : null,
-    };
-    this.tables.set(asset, table);
-    this.assetOfTable.set(table, asset);
-    return table;
-  }
-}
-
-function pair(path: string | null | undefined, column: OutputColumn): [string, OutputColumn][] {
-  return path ? [[path, column]] : [];
 }
 
 /** SQL that parses beats SQL that does not, and a dbt project's own files beat a catalog's copy of them. */

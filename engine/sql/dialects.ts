@@ -1,3 +1,4 @@
+import { wordSet } from '@/engine/util/words';
 import type { Name } from './syntax';
 
 export interface Dialect {
@@ -8,6 +9,10 @@ export interface Dialect {
   /** Whether a select item or WHERE may use an alias of the same select. */
   hasLateralAliases: boolean;
 }
+
+export const DATE_PARTS = wordSet(
+  'year quarter month week isoweek day dayofweek dayofyear hour minute second millisecond microsecond',
+);
 
 const FOLDINGS: Record<string, Dialect['folding']> = {
   snowflake: 'upper',

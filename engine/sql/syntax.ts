@@ -1,7 +1,7 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
 /** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 1;
+export const SYNTAX_VERSION = 2;
 
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];
@@ -114,16 +114,21 @@ export interface Cte {
 export type Query =
   Select | SetOperation | { kind: 'with'; ctes: Cte[]; isRecursive: boolean; body: Query } | Unreadable;
 
+export interface Target {
+  /** A script's variable is a temporary table of one column, called `@` and its name. */
+  name: Name[];
+  /** `defines` makes the table; the others fill an existing one. */
+  mode: 'defines' | 'by-position' | 'by-name';
+  columns: Name[];
+  /** Columns that PARTITION gives a constant, which take no position. */
+  partitions?: Name[];
+  isTemporary: boolean;
+}
+
 export interface Statement {
   query: Query;
   /** Null for a bare query. MERGE and UPDATE become one statement for each of their actions. */
-  target: {
-    name: Name[];
-    /** `defines` makes the table; the others fill an existing one. */
-    mode: 'defines' | 'by-position' | 'by-name';
-    columns: Name[];
-    isTemporary: boolean;
-  } | null;
+  target: Target | null;
 }
 
 export type Parsed = { statements: Statement[] } | { error: string };

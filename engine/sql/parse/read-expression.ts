@@ -1,6 +1,7 @@
 import { isRecord } from '@/engine/util/collections';
 import { call, type Expr, type Item, literal, type Star, star } from '../syntax';
 import { type Fields, fieldsOf, listOf, nameOf, namesOf, open, type Reader, splitDots } from './ast';
+import { withKeywords } from './keyword-arguments';
 import { isQueryKind, readQuery } from './read-query';
 
 const OPERATORS = new Map(
@@ -19,8 +20,18 @@ const WRAPPERS = new Set(['paren', 'annotated', 'where', 'ordered']);
 export function readItem(node: unknown, reader: Reader): Item {
   const [kind, fields] = open(node);
   if (kind === 'annotated') return readItem(fields.this, reader);
-  if (kind !== 'alias' && kind !== 'pivot_alias') return { expr: readExpression(node, reader) };
+  if (kind !== 'alias' && kind !== 'pivot_alias')
+    return { expr: readExpression(node, reader), alias: nameOf(swallowedAlias(node), reader) };
   return { expr: readExpression(fields.this, reader), alias: nameOf(fields.alias, reader) };
+}
+
+/** The parser gives the alias of `a LIKE ANY (...) AS x` to the list of patterns. */
+function swallowedAlias(node: unknown): unknown {
+  const [kind, fields] = open(node);
+  if (kind === 'alias') return fields.alias;
+  if (kind === 'raw') return /\) as "?(\w+)"?$/i.exec(String(fields.sql))?.[1];
+  const last = kind === 'not' ? fields.this : fields.right;
+  return last ? swallowedAlias(last) : undefined;
 }
 
 export function readAll(nodes: unknown, reader: Reader): Expr[] {
@@ -37,7 +48,16 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
   const read = (child: unknown): Expr => readExpression(child, reader);
   const all = (...children: unknown[]): Expr[] => children.flatMap((child) => readAll(child, reader));
   const operator = OPERATORS.get(kind);
-  if (operator && fields.left) return call(operator, ...all(fields.left, fields.right));
+  if (operator && fields.left) {
+    const [rightKind, right] = open(fields.right);
+    const operand = read(rightKind === 'alias' ? right.this : fields.right);
+    const pattern = fields.quantifier ? call(String(fields.quantifier).toLowerCase(), operand) : operand;
+    return call(
+      operator,
+      read(fields.left),
+      fields.escape ? call('escape', pattern, read(fields.escape)) : pattern,
+    );
+  }
   if (WRAPPERS.has(kind)) return read(fields.this);
   if (isQueryKind(kind)) return { kind: 'subquery', query: readQuery(node, reader), isExists: false };
 
@@ -58,6 +78,10 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
       return literal('null');
     case 'var':
       return literal(String(fields.this).toLowerCase());
+    case 'parameter':
+      return { kind: 'reference', parts: [{ text: `$${fields.name ?? fields.index}` }] };
+    case 'connect_by_root':
+      return call(kind, { kind: 'reference', parts: namesOf(fields.this, reader).flatMap(splitDots) });
     case 'cast':
     case 'try_cast':
     case 'safe_cast':
@@ -127,12 +151,23 @@ function readCall(kind: string, fields: Fields, reader: Reader): Expr {
       continue;
     if (value === true) args.push(literal(key === 'star' ? '*' : key));
     else if (key === 'filter') args.push(call('where', readExpression(value, reader)));
+    else if (key === 'having_max')
+      args.push(call(listOf(value)[1] ? 'having max' : 'having min', ...childrenOf(value, reader)));
     else if (key === 'order_by') args.push(...readOrder(value, reader));
     else args.push(...childrenOf(value, reader));
   }
   const [first] = args;
   if (fields.distinct === true && first) args[0] = call('distinct', first);
-  return call(name, ...args);
+  return call(
+    name,
+    ...(name === 'struct' || name === 'struct_pack' ? args.map(asField) : withKeywords(name, args)),
+  );
+}
+
+/** A struct's field takes the name that was written, whatever column is behind it. */
+function asField(arg: Expr): Expr {
+  const name = arg.kind === 'reference' ? arg.parts.at(-1) : undefined;
+  return name ? call('named', literal(name.text), arg) : arg;
 }
 
 function childrenOf(value: unknown, reader: Reader): Expr[] {
@@ -173,7 +208,7 @@ function readWindow(over: Fields, reader: Reader, depth: number): Expr[] {
   const base =
     depth < DEEPEST_WINDOW && reader.windows.get(nameOf(over.window_name, reader)?.text.toLowerCase() ?? '');
   const keys = readAll(over.partition_by, reader);
-  const { kind, start, end } = fieldsOf(over.frame);
+  const { kind, start, end, exclude } = fieldsOf(over.frame);
   const bound = (value: unknown): Expr => {
     const [side] = open(value);
     return isRecord(value)
@@ -185,6 +220,7 @@ function readWindow(over: Fields, reader: Reader, depth: number): Expr[] {
     ...(keys.length > 0 ? [call('partition by', ...keys)] : []),
     ...readOrder(over.order_by, reader),
     ...(kind ? [call(`${wordsIn(kind)} between`, bound(start), bound(end))] : []),
+    ...(exclude ? [literal(`exclude ${wordsIn(exclude)}`)] : []),
   ];
 }
 

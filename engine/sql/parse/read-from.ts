@@ -61,6 +61,18 @@ function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Read
         counter,
       };
     }
+    case 'at_index': {
+      // Redshift's `t.items AS item AT position`.
+      const { expr, alias } = readItem(fields.this, reader);
+      const array = expr.kind === 'reference' ? { ...expr, parts: expr.parts.flatMap(splitDots) } : expr;
+      return {
+        kind: 'function',
+        name: 'unnest',
+        args: [array],
+        alias,
+        counter: nameOf(fields.expression, reader),
+      };
+    }
     case 'pivot':
       return fields.unpivot ? readShortUnpivot(fields, reader) : readPivot(fields, reader);
     case 'unpivot':

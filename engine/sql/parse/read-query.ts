@@ -1,4 +1,13 @@
-import { crossJoin, type Query, type Select, type SetOperation, select, star } from '../syntax';
+import {
+  call,
+  crossJoin,
+  type Item,
+  type Query,
+  type Select,
+  type SetOperation,
+  select,
+  star,
+} from '../syntax';
 import { type Fields, fieldsOf, listOf, membersOf, nameOf, namesOf, open, type Reader } from './ast';
 import { readAll, readItem } from './read-expression';
 import { readFrom, readJoins } from './read-from';
@@ -72,15 +81,8 @@ function readSelect(fields: Fields, outer: Reader): Select {
     .flatMap(membersOf)
     .map((ordering) => fieldsOf(ordering).this);
   const grouping = fieldsOf(fields.group_by);
-  const excluded = namesOf(fields.exclude, reader);
   return select({
-    // Redshift puts EXCLUDE after the whole list.
-    items: listOf(fields.expressions).map((node) => {
-      const item = readItem(node, reader);
-      return item.expr.kind === 'star'
-        ? { expr: { ...item.expr, except: [...item.expr.except, ...excluded] } }
-        : item;
-    }),
+    items: listOf(fields.expressions).flatMap((node) => readSelectItem(node, fields, reader)),
     joins: readJoins(membersOf(fields.from), fields, reader),
     where: [
       ...condition(fields.where_clause),
@@ -94,6 +96,19 @@ function readSelect(fields: Fields, outer: Reader): Select {
     qualify: condition(fields.qualify),
     orderBy: [...orderings, ...listOf(fields.distinct_on)].flatMap((node) => readAll(node, reader)),
   });
+}
+
+function readSelectItem(node: unknown, { kind, exclude }: Fields, reader: Reader): Item[] {
+  const item = readItem(node, reader);
+  const { expr } = item;
+  // Redshift puts EXCLUDE after the whole list.
+  if (expr.kind === 'star')
+    return [{ expr: { ...expr, except: [...expr.except, ...namesOf(exclude, reader)] } }];
+  if (kind === 'VALUE' && expr.kind === 'call' && expr.name === 'struct') return [{ expr: call('.*', expr) }];
+  // A generator yields several columns, as in `posexplode(a) as (p, e)`.
+  const [form, { column_aliases: names }] = open(node);
+  const aliases = form === 'alias' ? namesOf(names, reader) : [];
+  return aliases.length > 0 ? aliases.map((alias) => ({ expr, alias })) : [item];
 }
 
 /** The parser nests a chain of unions to the left. Flat, hundreds of them cost no stack. */

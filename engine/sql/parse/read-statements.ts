@@ -1,20 +1,9 @@
-import {
-  crossJoin,
-  type Expr,
-  type From,
-  type Item,
-  type Name,
-  type Query,
-  type Statement,
-  select,
-  star,
-} from '../syntax';
+import { literal, type Name, type Query, type Statement, select, type Target } from '../syntax';
 import { type Fields, fieldsOf, listOf, membersOf, nameOf, namesOf, open, type Reader } from './ast';
 import { readAll, readExpression } from './read-expression';
-import { readFrom, readJoins, readTableName } from './read-from';
+import { readJoins, readTableName } from './read-from';
+import { assignment, readMerge, readUpsert } from './read-merge';
 import { isQueryKind, readQuery, readValues, withCtes } from './read-query';
-
-type Target = NonNullable<Statement['target']>;
 
 /** Statements that may move data in ways that cannot be seen. Others, such as GRANT and DROP, move none. */
 const OPAQUE_KINDS = new Set([
@@ -30,15 +19,16 @@ const OPAQUE_KINDS = new Set([
 
 export function readStatements(node: unknown, reader: Reader): Statement[] {
   const [kind, fields] = open(node);
-  const write = (table: unknown, mode: Target['mode'], query: Query, columns: Name[] = []): Statement => ({
-    query: withCtes(fields.with ?? fields.with_cte, query, reader),
-    target: {
-      name: readTableName(fieldsOf(table), reader),
-      mode,
-      columns,
-      isTemporary: fields.temporary === true,
-    },
-  });
+  const write = (table: unknown, mode: Target['mode'], query: Query, columns: Name[] = []): Statement => {
+    const name = readTableName(fieldsOf(table), reader);
+    const partitions = listOf(fields.partition)
+      .map(listOf)
+      .flatMap(([column, value]) => (value ? namesOf(column, reader) : []));
+    return {
+      query: withCtes(fields.with ?? fields.with_cte, query, reader),
+      target: { name, mode, columns, partitions, isTemporary: isTemporary(name, fields) },
+    };
+  };
 
   switch (kind) {
     case 'annotated':
@@ -51,20 +41,21 @@ export function readStatements(node: unknown, reader: Reader): Statement[] {
       );
       const body =
         fields.query ?? fields.as_select ?? (fields.clone_source && { table: fields.clone_source });
-      return body ? [write(fields.name, 'defines', readQuery(body, reader), columns)] : [];
+      const empty = select({ items: columns.map(() => ({ expr: literal('null') })) });
+      const statement = write(fields.name, 'defines', body ? readQuery(body, reader) : empty, columns);
+      return body || (statement.target?.isTemporary && columns.length > 0) ? [statement] : [];
     }
     case 'insert': {
       const query = fields.query
         ? readQuery(fields.query, reader)
         : readValues(listOf(fields.values).map(listOf), reader);
-      return [
-        write(
-          fields.table,
-          fields.by_name ? 'by-name' : 'by-position',
-          query,
-          namesOf(fields.columns, reader),
-        ),
-      ];
+      const insert = write(
+        fields.table,
+        fields.by_name ? 'by-name' : 'by-position',
+        query,
+        namesOf(fields.columns, reader),
+      );
+      return [insert, ...readUpsert(fields.on_conflict, insert, reader)];
     }
     case 'update':
     case 'delete': {
@@ -85,11 +76,36 @@ export function readStatements(node: unknown, reader: Reader): Statement[] {
         ),
       ];
     }
+    case 'declare':
+      return membersOf(fields)
+        .map((item) => open(item)[1])
+        .map((item) => setVariable(item.this, item.default, reader));
+    case 'set_statement':
+      return listOf(fields.items)
+        .map(fieldsOf)
+        .map(({ name, value }) => setVariable(name, value, reader));
+    case 'alter_table':
+      return listOf(fields.actions).some((action) => ['SwapWith', 'RenameTable'].includes(open(action)[0]))
+        ? [{ query: { kind: 'unreadable', what: 'a table that is swapped or renamed' }, target: null }]
+        : [];
     case 'merge':
       return readMerge(fields, reader);
     default:
       return readOther(kind, fields, node, reader);
   }
+}
+
+/** Redshift and SQL Server mark a temporary table with `#`. */
+function isTemporary(name: readonly Name[], { temporary }: Fields): boolean {
+  return temporary === true || (name.at(-1)?.text.startsWith('#') ?? false);
+}
+
+function setVariable(name: unknown, value: unknown, reader: Reader): Statement {
+  const text = `@${nameOf(name, reader)?.text.replace(/^@/, '') ?? ''}`;
+  return {
+    query: select({ items: [{ expr: value ? readExpression(value, reader) : literal('null') }] }),
+    target: { name: [{ text }], mode: 'defines', columns: [], isTemporary: true },
+  };
 }
 
 function readOther(kind: string, fields: Fields, node: unknown, reader: Reader): Statement[] {
@@ -103,60 +119,7 @@ function readOther(kind: string, fields: Fields, node: unknown, reader: Reader):
     {
       query,
       target:
-        name.length > 0 ? { name, mode: 'defines', columns: [], isTemporary: into.temporary === true } : null,
+        name.length > 0 ? { name, mode: 'defines', columns: [], isTemporary: isTemporary(name, into) } : null,
     },
   ];
-}
-
-/** Each action becomes a select over the source joined to the target. */
-function readMerge(merge: Fields, reader: Reader): Statement[] {
-  const [target, source] = [readFrom(merge.this, reader), readFrom(merge.using, reader)];
-  if (target.kind !== 'table')
-    return [{ query: { kind: 'unreadable', what: 'a MERGE into a subquery' }, target: null }];
-  const joins = [crossJoin(source), { ...crossJoin(target), on: readAll(merge.on, reader) }];
-
-  return membersOf(open(merge.whens)[1]).map((clause) => {
-    const [, when] = open(clause);
-    const [, ...operands] = membersOf(open(when.then)[1]);
-    const { items, mode } = readAction(operands, source, reader);
-    const query = select({ items, joins, where: readAll(when.condition, reader) });
-    return {
-      query: withCtes(open(merge.with_)[1], query, reader),
-      target: { name: target.name, mode, columns: [], isTemporary: false },
-    };
-  });
-}
-
-/** What follows UPDATE or INSERT: assignments, a star, values, or columns and values. */
-function readAction(
-  operands: unknown[],
-  source: From,
-  reader: Reader,
-): { items: Item[]; mode: Target['mode'] } {
-  const [first = [], second] = operands
-    .filter((operand) => open(operand)[0] === 'tuple')
-    .map((tuple) => membersOf(open(tuple)[1]));
-  if (second)
-    return {
-      items: second.map((value, at) => assignment(nameOf(first[at], reader), value, reader)),
-      mode: 'by-name',
-    };
-  if (operands.length > 0 && first.length === 0) {
-    const qualifier = source.alias ? [source.alias] : source.kind === 'table' ? source.name : [];
-    return { items: [{ expr: star(qualifier) }], mode: 'by-name' };
-  }
-  if (!first.every((member) => open(member)[0] === 'eq')) {
-    return { items: readAll(first, reader).map((expr: Expr) => ({ expr })), mode: 'by-position' };
-  }
-  const pairs = first.map((member) => open(member)[1]);
-  return {
-    items: pairs.map(({ left, right }) => assignment(nameOf(left, reader), right, reader)),
-    mode: 'by-name',
-  };
-}
-
-function assignment(column: Name | undefined, value: unknown, reader: Reader): Item {
-  const alias =
-    column && !column.isQuoted ? { ...column, text: column.text.split('.').at(-1) ?? '' } : column;
-  return { expr: readExpression(value, reader), alias };
 }

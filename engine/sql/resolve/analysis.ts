@@ -1,4 +1,4 @@
-import { memoize, NONE } from '@/engine/util/collections';
+import { memoize, NONE, unique } from '@/engine/util/collections';
 import { type Dialect, keyOf } from '../dialects';
 import type { Name, Span } from '../syntax';
 import { type SqlTable, sourcesOf, type TableColumn, type Term } from '../term';
@@ -24,23 +24,31 @@ export interface SqlEnvironment {
   findTable(name: readonly string[]): SqlTable | undefined;
 }
 
+/** A temporary table or a variable, as one statement of a script left it. */
+export interface Temporary {
+  path: readonly string[];
+  relation: Relation;
+  analysis: Analysis;
+  isRead?: boolean;
+}
+
 /** Collects what a statement does with each table, while its queries are resolved. */
 export class Analysis {
   readonly tables = new Set<SqlTable>();
   /** The first clause in which each column picks, groups or orders rows. */
   readonly indirect = new Map<TableColumn, IndirectUse>();
   /** The statement fails if one of these columns is dropped. */
-  readonly references: Reference[] = [];
-  readonly joins: [TableColumn, TableColumn][] = [];
-  readonly groupings: Term[][] = [];
+  references: Reference[] = [];
+  joins: [TableColumn, TableColumn][] = [];
+  groupings: Term[][] = [];
   readonly blindSpots = new Set<string>();
   /** Set inside a CTE that nothing reads: its names must exist, but it picks no rows. */
   isMuted = false;
+  private readonly absorbed = new Set<Analysis>();
 
   constructor(
     readonly environment: SqlEnvironment,
-    /** The temporary tables that earlier statements of the script made. */
-    readonly temporaries: ReadonlyMap<string, Relation>,
+    private readonly temporaries: readonly Temporary[],
   ) {}
 
   keyOf(name: Name): string {
@@ -79,6 +87,28 @@ export class Analysis {
       for (const right of copiesIn(b)) if (left !== right) this.joins.push([left, right]);
   }
 
+  /** What went into a temporary table counts towards each statement that reads it. */
+  readTemporary(path: readonly string[]): Relation | undefined {
+    const temporary = this.temporaries.findLast((candidate) => isSameTemporary(candidate.path, path));
+    if (!temporary) return undefined;
+    temporary.isRead = true;
+    this.absorb(temporary.analysis);
+    return temporary.relation;
+  }
+
+  private absorb(other: Analysis): void {
+    if (this.absorbed.has(other)) return;
+    this.absorbed.add(other);
+    for (const table of other.tables) this.tables.add(table);
+    for (const [column, use] of other.indirect)
+      if (!this.indirect.has(column)) this.indirect.set(column, use);
+    for (const reason of other.blindSpots) this.blindSpots.add(reason);
+    // Two temporary tables may share a third, so its entries could otherwise double at each step.
+    this.references = unique([...this.references, ...other.references]);
+    this.joins = unique([...this.joins, ...other.joins]);
+    this.groupings = unique([...this.groupings, ...other.groupings]);
+  }
+
   relationOf(table: SqlTable): Relation {
     this.tables.add(table);
     return this.relations(table);
@@ -112,4 +142,16 @@ export class Analysis {
     );
     return { columns: topLevel.map((name) => this.columnOf(table, name)), mysteries: NONE, filters: NONE };
   });
+}
+
+/** A name may add or leave out a database, but `s.k` is not the temporary table `k`, unless `s` is the session's own. */
+function isSameTemporary(made: readonly string[], read: readonly string[]): boolean {
+  const [a, b] = [made, read].map((path) =>
+    path
+      .slice(-2)
+      .join('.')
+      .toLowerCase()
+      .replace(/^(_session|pg_temp|temp)\./, ''),
+  );
+  return a === b;
 }

@@ -82,9 +82,7 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
   const { analysis } = scope;
   const [first, ...rest] = from.name;
   const path = from.name.map(({ text }) => text);
-  const local =
-    (first && rest.length === 0 && scope.findCte(first)) ||
-    analysis.temporaries.get(path.join('.').toLowerCase());
+  const local = (first && rest.length === 0 && scope.findCte(first)) || analysis.readTemporary(path);
   if (local) return { relation: local };
 
   // BigQuery and Redshift unnest an array by naming it as a table: `from orders o, o.items`.
@@ -92,7 +90,16 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
     first &&
     rest.length > 0 &&
     [...scope.outwards()].map((level) => level.findBinding([first])).find(Boolean);
-  if (owner && (owner.element || (rest[0] && findAnyCase(owner.relation.columns, analysis.keyOf(rest[0]))))) {
+  const mayHideArray = ({ mysteries }: Relation): boolean =>
+    mysteries.length > 0 &&
+    !first?.isQuoted &&
+    ['bigquery', 'redshift'].includes(analysis.environment.dialect.grammar);
+  if (
+    owner &&
+    (owner.element ||
+      mayHideArray(owner.relation) ||
+      (rest[0] && findAnyCase(owner.relation.columns, analysis.keyOf(rest[0]))))
+  ) {
     return bindFunction(
       {
         kind: 'function',

@@ -1,6 +1,6 @@
 import { NONE } from '@/engine/util/collections';
 import type { From, Name, TableFunction } from '../syntax';
-import { apply, constant, type Term } from '../term';
+import { apply, constant, sourcesOf, type Term } from '../term';
 import { evaluate } from './evaluate';
 import { fieldsOfUnknown } from './expand-star';
 import { computed, type OutputColumn } from './relation';
@@ -44,6 +44,7 @@ export function bindFunction(
   if (fixed)
     return { relation: relation(fixed.map((text) => column({ text }, apply('.', [whole, constant(text)])))) };
   if (!YIELDS_ELEMENTS.test(name)) {
+    if (sourcesOf(whole).size === 0) analysis.blindSpots.add(`What ${name}() reads is unknown.`);
     const columns = columnAliases.map((label) => column(label, whole));
     return {
       relation: {

@@ -6,7 +6,7 @@ import { type AliasRule, findName } from './find-name';
 import { computed, mergeFilters, type OutputColumn } from './relation';
 import { resolveQuery } from './resolve-query';
 import type { Scope } from './scope';
-import { fieldOf } from './struct-fields';
+import { fieldOf, structOf } from './struct-fields';
 
 const UNKNOWN = constant('?');
 
@@ -24,6 +24,10 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
     parameters: readonly string[],
     isSure = false,
   ): Term | undefined {
+    if (analysis.environment.dialect.grammar === 'snowflake' && /^\$\d+$/.test(parts.at(-1)?.text ?? '')) {
+      analysis.blindSpots.add('Lineage cannot be read from a column that is named by its number.');
+      return undefined;
+    }
     const parameter = parts[0] ? parameters.lastIndexOf(analysis.keyOf(parts[0])) : -1;
     const found =
       parameter === -1
@@ -36,17 +40,22 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
       .reduce((struct, { text }) => fieldOf(struct, text, analysis), take(found.column));
   }
 
-  /** A star or a schema's name stands for any number of arguments. */
+  /** A star stands for any number of arguments. */
   function argumentsOf(expr: Expr, parameters: readonly string[]): Term[] {
     if (expr.kind === 'star') {
       const { columns, mysteries } = expandStar(expr, scope);
       analysis.noteStarOver(mysteries);
       return columns.map(take);
     }
-    const receiver = expr.kind === 'call' && expr.name === 'receiver' ? expr.args[0] : undefined;
-    const term =
-      receiver?.kind === 'reference' ? reference(receiver.parts, parameters, true) : visit(expr, parameters);
-    return term ? [term] : [];
+    return [visit(expr, parameters)];
+  }
+
+  /** In `a.f(b)`, `a` is the first argument if it is a column, and otherwise the function's schema. */
+  function method(name: string, owner: readonly Name[], args: Term[], parameters: readonly string[]): Term {
+    const receiver = reference(owner, parameters, true);
+    if (receiver) return apply(name, [receiver, ...args]);
+    const schema = owner.map(({ text }) => text.toLowerCase()).filter((part) => part !== 'pg_catalog');
+    return apply([...schema, name].join('.'), args);
   }
 
   function visit(expr: Expr, parameters: readonly string[]): Term {
@@ -64,16 +73,22 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
       case 'subquery': {
         const relation = resolveQuery(expr.query, scope);
         const conditions = relation.filters.length > 0 ? [apply('given', relation.filters)] : [];
-        return expr.isExists
-          ? apply('exists', conditions)
-          : apply('select', [...relation.columns.map(({ term }) => term), ...conditions]);
+        if (expr.isExists) return apply('exists', conditions);
+        const [only, ...more] = relation.columns;
+        return apply('select', [
+          only && more.length === 0 ? only.term : structOf(relation.columns),
+          ...conditions,
+        ]);
       }
       case 'unreadable':
         analysis.blindSpots.add(`Lineage cannot be read from ${expr.what}.`);
         return UNKNOWN;
       case 'call': {
         if (expr.name === 'count' && expr.args[0]?.kind === 'star') return apply('count', [constant('*')]);
-        const args = expr.args.flatMap((arg) => argumentsOf(arg, parameters));
+        const [first] = expr.args;
+        const owner = first?.kind === 'call' && first.name === 'receiver' ? first.args[0] : undefined;
+        const args = expr.args.slice(owner ? 1 : 0).flatMap((arg) => argumentsOf(arg, parameters));
+        if (owner?.kind === 'reference') return method(expr.name, owner.parts, args, parameters);
         const [struct, field] = args;
         return expr.name === '.' && struct && field?.kind === 'literal'
           ? fieldOf(struct, field.text, analysis)

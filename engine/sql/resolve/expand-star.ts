@@ -29,7 +29,10 @@ export function expandStar({ qualifier, except, replace, rename }: Star, scope: 
         : name.text.split('.').map((text) => ({ text }));
     const key = analysis.keyOf(name);
     const listed = findAnyCase(base.columns, key);
-    const column = listed ?? findName(parts, scope, 'hidden')?.column;
+    const found = listed ? undefined : findName(parts, scope, 'hidden');
+    // A struct stays when only one of its fields is left out.
+    if (found && found.at < parts.length - 1) return;
+    const column = listed ?? found?.column;
     if (column) analysis.need(column, name.span);
     const result = replacement(column);
     hidden.add(key);

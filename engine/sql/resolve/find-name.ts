@@ -1,9 +1,11 @@
 import { wordSet } from '@/engine/util/words';
+import { DATE_PARTS } from '../dialects';
 import type { Name } from '../syntax';
-import { apply, constant, type Term } from '../term';
+import { apply, constant } from '../term';
 import type { Analysis } from './analysis';
 import { computed, findAnyCase, findColumn, type Mystery, type OutputColumn } from './relation';
 import type { Binding, Scope } from './scope';
+import { structOf } from './struct-fields';
 
 /** Whether a select's own aliases are visible, and whether they hide columns of the same name. */
 export type AliasRule = 'hidden' | 'after-columns' | 'first';
@@ -11,10 +13,8 @@ export type AliasRule = 'hidden' | 'after-columns' | 'first';
 /** Words that parse as columns and are none. */
 const PSEUDO_COLUMNS = wordSet(`
   current_date current_time current_timestamp current_user current_role current_schema localtime localtimestamp
-  session_user sysdate user rownum rowid level ctid default _table_suffix _partitiontime _partitiondate _file_name _metadata`);
-const DATE_PARTS = wordSet(
-  'year quarter month week isoweek day dayofweek dayofyear hour minute second millisecond microsecond',
-);
+  session_user sysdate user rownum rowid level ctid default _table_suffix _partitiontime _partitiondate _file_name _metadata
+  _dbt_max_partition`);
 
 export interface Found {
   column: OutputColumn;
@@ -45,15 +45,16 @@ export function findName(
       alias ??
       wholeRow(level.findBinding([first]), level);
     if (column) return { column, at: 0 };
-    const mysteries =
-      level.mysteries.length > 0
-        ? level.mysteries
-        : level.bindings.flatMap(({ hiddenFields }) => hiddenFields ?? []);
+    const mysteries = mysteriesOf(level);
     if (mysteries.length > 0) guess ??= () => foundAt(0, askMysteries(mysteries, first, scope.analysis));
   }
   if (isSure) return undefined;
 
   const word = first.isQuoted ? '' : first.text.toLowerCase();
+  const implicit =
+    scope.analysis.readTemporary([`@${word.replace(/^[@$:]/, '')}`])?.columns[0] ??
+    columnOfValues(word, scope);
+  if (implicit) return { column: implicit, at: 0 };
   if (PSEUDO_COLUMNS.has(word) || /^[@$:]|^metadata\$/.test(word) || (DATE_PARTS.has(word) && !guess)) {
     return foundAt(
       parts.length - 1,
@@ -61,6 +62,22 @@ export function findName(
     );
   }
   return guess ? guess() : foundAt(0, blame(scope.bindings, parts, scope.analysis));
+}
+
+/** The fields of an unnested struct may be named bare. Beside an unknown table, that is likely only with no alias to use. */
+function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly Mystery[] {
+  const isBare = ({ name }: Binding): boolean =>
+    analysis.environment.dialect.grammar === 'bigquery' && name[0] === 'unnest';
+  const unnested = mysteries.length > 0 ? bindings.filter(isBare) : bindings;
+  return [...mysteries, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
+}
+
+/** Warehouses call the columns of VALUES `column1` or `col1`, and DuckDB starts at `col0`. */
+function columnOfValues(word: string, { bindings, analysis }: Scope): OutputColumn | undefined {
+  const number = /^col(?:umn)?(\d+)$/.exec(word)?.[1];
+  if (number === undefined) return undefined;
+  const at = Number(number) - (analysis.environment.dialect.grammar === 'duckdb' ? 0 : 1);
+  return bindings.map(({ relation }) => relation.columns[at]).find((column) => column?.name === null);
 }
 
 function findQualified(
@@ -129,12 +146,14 @@ function starredTablesOf(columns: readonly OutputColumn[]): NonNullable<Binding[
 function wholeRow(binding: Binding | undefined, scope: Scope): OutputColumn | undefined {
   if (!binding) return undefined;
   if (binding.element) return computed(null, null, binding.element);
-  // Beside unknown columns, a name that is also a table's is more likely one of them.
-  if (scope.mysteries.length > 0) return undefined;
-  const fields = binding.relation.columns.map(
-    ({ name, term }): Term => apply('named', [constant(name ?? ''), term]),
-  );
-  return computed(null, null, apply('struct', fields));
+  const { analysis, mysteries } = scope;
+  // Beside unknown columns, a name that is also a table's is more likely one of them. BigQuery takes the table.
+  if (mysteries.length > 0 && analysis.environment.dialect.grammar !== 'bigquery') return undefined;
+  if (binding.relation.mysteries.length > 0) {
+    analysis.noteStarOver(binding.relation.mysteries);
+    return computed(null, null, constant('?'));
+  }
+  return computed(null, null, structOf(binding.relation.columns));
 }
 
 function foundAt(at: number, column: OutputColumn | undefined): Found | undefined {

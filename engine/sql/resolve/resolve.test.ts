@@ -11,6 +11,10 @@ const TABLES = {
 
 const CASES = {
   snowflake: [
+    ["select a[0]:k::string as x, ']:y' as y from t", 'x < t.a; y'],
+    ["select not a ilike any ('x%', 'y%') as x, b from t", 'x < t.a; b = t.b'],
+    ['select column1 as x from (values (1, 2))', 'x'],
+    ['select connect_by_root a as x from t connect by b = prior id', 'x < t.a | t.b, t.id'],
     ['select a, b + 1 as d, 7 as k, count(*) as total from t', 'a = t.a; d < t.b; k; total'],
     [
       'with c as (select a as x, b from t), d as (select x * 2 as y, b from c) select y, b as z from d',
@@ -83,6 +87,27 @@ const CASES = {
     ['select a, c from (t join u on t.id = u.id)', 'a = t.a; c = u.c | t.id, u.id'],
   ],
   bigquery: [
+    [
+      'select unique.* from (select array_agg(original order by b desc limit 1)[offset(0)] unique from t original group by id)',
+      'id < t.b, t.id; a < t.a, t.b; b < t.b | t.id',
+    ],
+    [
+      'with q as (select struct(a, b) s from (select b as a, a as b from t)) select s.a from q',
+      'a = t.b | t.a',
+    ],
+    ['select s.a from (select (select as struct a, b) s from t)', 'a < t.a | t.b'],
+    ['select as value struct(a, b) from t', 'a = t.a; b = t.b'],
+    [
+      "select k.* from t, unnest([struct('a' as name, a as amount), struct('b', b)]) k",
+      'name; amount < t.a, t.b',
+    ],
+    ['select e.k from unknown o, o.items as e', 'k < unknown.items'],
+    [
+      'select normalize(a, nfkc) as x from unknown where b >= _dbt_max_partition',
+      'x < unknown.a | unknown.b',
+    ],
+    ['select timestamp_diff(day, a, hour) as x from unknown', 'x < unknown.a, unknown.day'],
+    ['select a from t for system_time as of timestamp_sub(current_timestamp(), interval 1 hour)', 'a = t.a'],
     ['select * except (id) replace (a + b as b) from `db.s.t`', 'a = t.a; b < t.a, t.b | t.id'],
     ['select s.x, n.s.y, s.z from `db`.s.n', 'x = n.s.x; y = n.s.y; z < n.s'],
     ['select s.* from n', 'x = n.s.x; y = n.s.y'],
@@ -102,6 +127,9 @@ const CASES = {
     ["select * from t pivot (sum(a) as total for b in ('x'))", 'id = t.id; total_x < t.a, t.b | t.b, t.id'],
   ],
   databricks: [
+    ['select posexplode(a) as (p, e) from t', 'p < t.a; e < t.a'],
+    ['select timestampdiff(hour, a, b) as x from unknown', 'x < unknown.a, unknown.b'],
+    ['select * except (s.x, items, tags) from n', 'id = n.id; s = n.s | n.items, n.tags'],
     ['select e from t lateral view explode(a) x as e', 'e < t.a'],
     ['select transform(a, id -> id + b) as x from t', 'x < t.a, t.b'],
     ['select * from t left semi join u on t.id = u.id', 'id = t.id; a = t.a; b = t.b | t.id, u.id'],
@@ -116,6 +144,8 @@ const CASES = {
     ['unpivot t on a, b into name k value val', 'id = t.id; k < t.a, t.b; val = t.a, t.b'],
   ],
   redshift: [
+    ['select convert(varchar, a) as x from unknown', 'x < unknown.a'],
+    ['select e.k, i from t, t.a as e at i', 'k < t.a; i < t.a'],
     [
       'select "A" as x, x + b as y, listagg(id) within group (order by b) as z from t',
       'x = t.a; y < t.a, t.b; z < t.b, t.id',
@@ -146,6 +176,21 @@ test.each([
 ])('%s is a blind spot', (sql, reason) => {
   expect(catalogOfView('snowflake', sql, TABLES).unparsed).toMatchObject([
     { asset: { name: 'v' }, reason: expect.stringContaining(reason) },
+  ]);
+});
+
+test.each([
+  ['snowflake', 'select $1 as x from t', 'named by its number'],
+  [
+    'bigquery',
+    "select x from external_query('c', 'select x from q')",
+    'What external_query() reads is unknown',
+  ],
+  ['bigquery', 'select key from unknown, unnest(params)', 'could come from unknown or unnest()'],
+  ['bigquery', 'select to_json(whole) as x from unknown whole', 'A star selects from unknown'],
+])('in %s, %s is a blind spot', (platform, sql, reason) => {
+  expect(catalogOfView(platform, sql, TABLES).unparsed).toMatchObject([
+    { reason: expect.stringContaining(reason) },
   ]);
 });
 

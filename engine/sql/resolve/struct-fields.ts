@@ -1,10 +1,18 @@
 import { apply, constant, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
+import type { OutputColumn } from './relation';
 
 /** A field of a struct: the catalog's own nested column where it lists one, or the part that built the field. */
 export function fieldOf(struct: Term, field: string, analysis: Analysis): Term {
   const known = fieldsOf(struct, analysis)?.find(([name]) => name.toLowerCase() === field.toLowerCase());
   return known?.[1] ?? apply('.', [struct, constant(field)]);
+}
+
+export function structOf(columns: readonly OutputColumn[]): Term {
+  return apply(
+    'struct',
+    columns.map(({ name, term }) => apply('named', [constant(name ?? ''), term])),
+  );
 }
 
 /** Undefined when the struct's fields are unknown. */
@@ -36,12 +44,26 @@ export function fieldsOf(struct: Term, analysis: Analysis): [string, Term][] | u
         const value = args[at + 1];
         return at % 2 === 0 && label.kind === 'literal' && value ? [[label.text.slice(1, -1), value]] : [];
       });
-    case 'unnest':
+    case 'any_value':
+    case 'array_agg':
+    case 'select':
     case 'subscript':
+    case 'unnest':
       return (
         first &&
         fieldsOf(first, analysis)?.map(([field, term]) => [field, apply(name, [term, ...args.slice(1)])])
       );
+    case 'array': {
+      // The first struct of a list names the fields, and the others follow by position.
+      const members = args.map((member) => fieldsOf(member, analysis));
+      return members[0]?.map(([field], at) => [
+        field,
+        apply(
+          name,
+          args.map((member, index) => members[index]?.[at]?.[1] ?? member),
+        ),
+      ]);
+    }
     case 'union':
       return (
         first &&
