@@ -9,6 +9,7 @@ export interface Routes {
 }
 
 export const CATALOGS_ROUTE = '/catalogs';
+export const MEASURE_ROUTE = '/measure';
 
 export function routesOf(catalogId: string): Routes {
   const base = `/c/${encodeURIComponent(catalogId)}`;

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import {
   ChevronsUpDown,
   Database,
+  Fingerprint,
   Inbox,
   Keyboard,
   LayoutDashboard,
@@ -25,7 +26,7 @@ import { Picker } from '@/components/ui/picker';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { formatNumber } from '@/engine/util/prose';
 import type { CatalogView } from '@/server/catalogs/list-catalogs';
-import { CATALOGS_ROUTE, routesOf } from './routes';
+import { CATALOGS_ROUTE, MEASURE_ROUTE, routesOf } from './routes';
 import { ShortcutsDialog } from './shortcuts-dialog';
 
 const ITEM_CLASS = 'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium';
@@ -43,6 +44,7 @@ export function Sidebar(): ReactNode {
         <span className="size-5 bg-[url(/icon.svg)]" /> Lineament
       </Link>
       {catalog && <CatalogLinks catalog={catalog} />}
+      <NavLink href={MEASURE_ROUTE} icon={Fingerprint} label="Measure a file" />
       <NavLink href={CATALOGS_ROUTE} icon={Database} label="Catalogs" />
       <div className="mt-auto flex gap-1">
         <IconButton

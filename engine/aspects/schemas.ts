@@ -67,6 +67,8 @@ export const ASPECT_SCHEMAS = {
   structuredProperties: z.object({
     properties: listOf({ propertyUrn: z.string(), values: z.array(primitive).nullish() }),
   }),
+  deprecation: z.object({ deprecated: flag, note: text, replacement: text }),
+  institutionalMemory: z.object({ elements: listOf({ url: z.string(), description: text }) }),
   documentation: z.object({ documentations: listOf({ documentation: text }) }),
   usageFeatures: z.object({ usageCountLast30Days: amount, viewCountLast30Days: amount }),
 
@@ -151,10 +153,10 @@ export const ASPECT_SCHEMAS = {
   glossaryRelatedTerms: z.object({ isRelatedTerms: urns }),
   glossaryNodeInfo: z.object({ name: text, parentNode: text }),
   propertyDefinition: z.object({ qualifiedName: text, displayName: text }),
-  corpUserInfo: z.object({ displayName: text, fullName: text }),
+  corpUserInfo: z.object({ displayName: text, fullName: text, email: text }),
   corpUserEditableInfo: z.object({ displayName: text }),
   corpUserStatus: z.object({ status: text }),
-  corpGroupInfo: z.object({ displayName: text }),
+  corpGroupInfo: z.object({ displayName: text, email: text }),
 };
 
 export type AspectName = keyof typeof ASPECT_SCHEMAS;

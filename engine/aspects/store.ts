@@ -10,6 +10,8 @@ export class AspectStore {
   readonly entities = new Map<string, Aspects>();
   /** Aspects that a source held only in a form that could not be read. */
   readonly unreadable = new Map<string, Set<AspectName>>();
+  /** When the source was in this state, in milliseconds since 1970, if it says. */
+  takenAt: number | null = null;
 
   get(urn: string): Aspects {
     return this.entities.get(urn) ?? NO_ASPECTS;

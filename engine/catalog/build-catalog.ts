@@ -82,6 +82,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
     edgesIntoAsset: indexLinks(edges, assets.length, ({ to }) => (isColumn(to) ? -1 : to.id)),
     readersOf: indexLinks(dependencies, assets.length, ({ from }) => from.id),
     sourcesOf: indexLinks(dependencies, assets.length, ({ to }) => to.id),
+    takenAt: store.takenAt,
     size: sizeOf(store, columns.inferredCount),
   };
 }

@@ -139,4 +139,6 @@ export interface Catalog {
   sourcesOf: Adjacency<Asset, Dependency>;
   /** Live datasets and their schema fields as the source has them, before aliases merge. */
   size: { datasets: number; columns: number };
+  /** When the source was in this state, in milliseconds since 1970, if it says. */
+  takenAt: number | null;
 }

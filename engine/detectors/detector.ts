@@ -2,7 +2,9 @@ import type { AspectName } from '@/engine/aspects/schemas';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
 import type { Severity } from '@/engine/findings/severity';
+import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
+import type { Fix } from '@/engine/proposals/fix';
 
 export interface DetectorContext {
   catalog: Catalog;
@@ -10,7 +12,11 @@ export interface DetectorContext {
   /** An earlier state of the same catalog. */
   baseline: Catalog | null;
   /** This detector's unresolved findings. They remember what a moving baseline has forgotten. */
-  earlier: readonly Pick<Finding, 'asset' | 'columns'>[];
+  earlier: readonly Pick<Finding, 'asset' | 'columns' | 'memory'>[];
+  /** The time to judge by, in milliseconds since 1970. */
+  now: number;
+  /** Those for a column or a pair are the detector's to honour. `canJudge` is false for a suppressed asset. */
+  exceptions: Exceptions;
   /** Whether an asset is live, and every aspect that the detector relies on could be read. */
   canJudge: (asset: Asset) => boolean;
 }
@@ -31,6 +37,9 @@ export interface Draft {
   affected: Vertex[];
   proof: Vertex[][];
   evidence: { at: Vertex; text: string }[];
+  memory?: Finding['memory'];
+  /** Lazy, since only the console makes proposals. */
+  fix?: () => Fix;
 }
 
 /** Something that a detector could not check. One with no assets is not reported. */

@@ -37,6 +37,8 @@ export interface Finding {
   proof: Place[][];
   evidence: Evidence[];
   rank: Rank;
+  /** Plain JSON that the console stores, and hands back to the detector at the next scan. */
+  memory?: unknown;
 }
 
 export interface NotChecked {

@@ -3,6 +3,7 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import { DETECTORS } from '@/engine/detectors';
 import type { Detector, Draft, Gap } from '@/engine/detectors/detector';
 import { pathExists } from '@/engine/graph/find-link';
+import { Exceptions, resolveException } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { compareText, unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
@@ -15,7 +16,9 @@ export interface ScanInput {
   policy: Policy;
   baseline?: Catalog | null;
   /** Findings of earlier scans that have not resolved. */
-  earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns'>[];
+  earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns' | 'memory'>[];
+  /** The time to judge by. The default is when the catalog was taken. */
+  now?: number;
   detectors?: readonly Detector[];
 }
 
@@ -32,6 +35,7 @@ export function scan({
   policy,
   baseline = null,
   earlier = [],
+  now = catalog.takenAt ?? Date.now(),
   detectors = DETECTORS,
 }: ScanInput): ScanResult {
   const rank = createRanker(catalog, policy);
@@ -42,12 +46,20 @@ export function scan({
   for (const detector of detectors) {
     const isDamaged = (asset: Asset): boolean =>
       asset.unreadable.some((name) => detector.reliesOn.includes(name));
+    const exceptions = new Exceptions(
+      policy.exceptions
+        .filter((exception) => exception.detector === detector.name)
+        .map((exception) => resolveException(catalog, exception))
+        .filter((ruling) => typeof ruling !== 'string'),
+    );
     const outcome = detector.run({
       catalog,
       policy,
       baseline,
+      now,
+      exceptions,
       earlier: earlier.filter((finding) => finding.detector === detector.name),
-      canJudge: (asset) => asset.presence === 'live' && !isDamaged(asset),
+      canJudge: (asset) => asset.presence === 'live' && !isDamaged(asset) && !exceptions.suppresses(asset),
     });
 
     const unproven: Draft[] = [];
@@ -107,6 +119,7 @@ function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'ran
     affected: draft.affected.map(placeOf),
     proof: draft.proof.map((path) => path.map(placeOf)),
     evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
+    ...(draft.memory === undefined ? {} : { memory: draft.memory }),
   };
 }
 

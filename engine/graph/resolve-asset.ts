@@ -5,21 +5,26 @@ import { count } from '@/engine/util/prose';
 
 const MOST_CANDIDATES = 20;
 
-/** Finds the one asset that a URN, a name or the end of a qualified name stands for. */
-export function resolveAsset(catalog: Catalog, reference: string): Asset {
-  const exact = catalog.byUrn.get(reference);
-  if (exact) return exact;
+const namesOf = (asset: Asset): string[] =>
+  [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase());
 
+/** The assets that a URN, a name or the end of a qualified name may stand for. */
+export function assetsCalled(catalog: Catalog, reference: string): Asset[] {
+  const exact = catalog.byUrn.get(reference);
+  if (exact || reference.startsWith('urn:li:')) return exact ? [exact] : [];
   const wanted = reference.toLowerCase();
-  const namesOf = (asset: Asset): string[] =>
-    [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase());
-  const matches = catalog.assets.filter(
+  return catalog.assets.filter(
     (asset) =>
       asset.name.toLowerCase() === wanted ||
       namesOf(asset).some(
         (name) => name === wanted || name.endsWith(`.${wanted}`) || name.endsWith(`/${wanted}`),
       ),
   );
+}
+
+export function resolveAsset(catalog: Catalog, reference: string): Asset {
+  const wanted = reference.toLowerCase();
+  const matches = assetsCalled(catalog, reference);
   if (matches.length === 1 && matches[0]) return matches[0];
   if (matches.length > 1) {
     throw new LineamentError(

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
-
-// Patterns are whole words and phrases, not regular expressions, so none can hang a scan.
-const phrases = (defaults: string[]) => z.array(z.string().trim().min(1)).default(defaults);
+import { dismissalSchema, exceptionSchema } from './exception-policy';
+import { phrases } from './fields';
+import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
+import { measurePolicy } from './measure-policy';
 
 export const policySchema = z.strictObject({
   pii: z
@@ -33,12 +34,10 @@ export const policySchema = z.strictObject({
       highReach: z.int().positive().default(20),
     })
     .prefault({}),
-  /** Most important first. A label, or a property's name and value, places an asset in a tier. */
-  tiers: z.array(z.strictObject({ name: z.string().min(1), labels: phrases([]) })).default([
-    { name: 'Tier 1', labels: ['tier 1', 'tier 0', 'gold', 'mission critical', 'business critical'] },
-    { name: 'Tier 2', labels: ['tier 2', 'silver'] },
-    { name: 'Tier 3', labels: ['tier 3', 'bronze'] },
-  ]),
+  tiers: tiersPolicy,
+  freshness: freshnessPolicy,
+  duplicates: duplicatesPolicy,
+  measure: measurePolicy,
   platforms: z
     .array(
       z.strictObject({
@@ -49,6 +48,8 @@ export const policySchema = z.strictObject({
       }),
     )
     .default([]),
+  exceptions: z.array(exceptionSchema).default([]),
+  dismissals: z.array(dismissalSchema).default([]),
 });
 
 export type Policy = z.output<typeof policySchema>;

@@ -2,24 +2,11 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/findings/severity';
 import { version } from '@/package.json';
+import { addMeasureCommands } from './measure-commands';
+import { collect, format, from, policy } from './options';
 import { deliver } from './outcome';
 
 const DEFAULT_PORT = 4747;
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-
-const from = (): Option =>
-  new Option(
-    '--from <source>',
-    'a DataHub URL (token in DATAHUB_GMS_TOKEN), an export file, a folder of them, or a dbt project or target folder; repeatable',
-  )
-    .argParser(collect)
-    .makeOptionMandatory();
-const policy = (): Option => new Option('--policy <file>', 'a policy in YAML or JSON');
-const format = (...more: string[]): Option =>
-  new Option('--format <format>', 'how to write the result')
-    .choices(['text', 'json', ...more])
-    .default('text');
 
 function parseTime(value: string): Date {
   const isIso = z
@@ -66,6 +53,8 @@ export function createProgram(): Command {
     .addOption(policy())
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/lineage')).runLineage(options)));
+
+  addMeasureCommands(program);
 
   program
     .command('doctor')

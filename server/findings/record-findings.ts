@@ -102,7 +102,7 @@ async function upsertFindings(
       subjects = excluded.subjects, assets = excluded.assets,
       platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
       owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
-      detail = excluded.detail, status = excluded.status, accepted = excluded.accepted,
+      detail = excluded.detail, memory = excluded.memory, status = excluded.status, accepted = excluded.accepted,
       "lastSeenScanId" = excluded."lastSeenScanId",
       dismissal = CASE WHEN excluded.status = 'dismissed' THEN "Finding".dismissal END,
       "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;

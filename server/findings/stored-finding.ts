@@ -52,6 +52,7 @@ export interface ScannedFinding
   > {
   headline: FindingHeadline;
   detail: FindingDetail;
+  memory: unknown;
 }
 
 export function toScannedFinding(
@@ -84,6 +85,7 @@ export function toScannedFinding(
   return {
     ...{ id, aliasIds, detector, severity, asset, columns, extent, owners },
     score: rank.score,
+    memory: finding.memory ?? null,
     subjects: subjects.map(({ urn }) => urn),
     traced: isAboutColumns
       ? subjects.filter((member) => lineageDepthOf(catalog, member) === 'column').map(({ urn }) => urn)

@@ -101,7 +101,15 @@ async function orderFor(
     baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : null,
     earlier: await db.finding.findMany({
       where: { catalogId: scan.catalogId, status: { not: 'resolved' } },
-      select: { id: true, detector: true, asset: true, columns: true, subjects: true, traced: true },
+      select: {
+        id: true,
+        detector: true,
+        asset: true,
+        columns: true,
+        subjects: true,
+        traced: true,
+        memory: true,
+      },
     }),
     policy,
     home,

@@ -15,7 +15,7 @@ import type { Progress } from '@/server/sources/source';
 export interface ScanOrder {
   source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
   baseline: StoredBlob | null;
-  earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced'>[];
+  earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'>[];
   policy: Policy;
   home: string;
 }

@@ -32,7 +32,7 @@ export async function runScan(options: ScanOptions): Promise<Outcome> {
   const report = {
     scannedAt: (options.now ?? new Date()).toISOString(),
     malformed,
-    ...scanReport(catalog, scan({ catalog, policy, baseline }), only),
+    ...scanReport(catalog, scan({ catalog, policy, baseline, now: options.now?.getTime() }), only),
   };
   const { failOn } = options;
   const hasFailed = failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn));

@@ -90,6 +90,7 @@ CREATE TABLE "Finding" (
     "searchText" TEXT NOT NULL,
     "headline" JSONB NOT NULL,
     "detail" JSONB NOT NULL,
+    "memory" JSONB,
     "status" "FindingStatus" NOT NULL,
     "accepted" BOOLEAN NOT NULL DEFAULT false,
     "dismissal" JSONB,

@@ -1,0 +1,52 @@
+import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { assetsCalled } from '@/engine/graph/resolve-asset';
+import { groupBy } from '@/engine/util/collections';
+import type { Exception } from './exception-policy';
+
+/** An exception, with the places that it names in one catalog. */
+export interface Ruling {
+  exception: Exception;
+  at: Vertex;
+  other: Asset | null;
+}
+
+/** One detector's exceptions. */
+export class Exceptions {
+  readonly forced: readonly Ruling[];
+  private readonly suppressed: ReadonlyMap<Vertex, Ruling[]>;
+
+  constructor(rulings: readonly Ruling[] = []) {
+    this.forced = rulings.filter(({ exception }) => exception.action === 'force');
+    this.suppressed = groupBy(
+      rulings.filter(({ exception }) => exception.action === 'suppress'),
+      ({ at }) => at,
+    );
+  }
+
+  suppresses(place: Vertex): boolean {
+    return this.suppressed.get(place)?.some(({ other }) => other === null) ?? false;
+  }
+
+  suppressesPair(a: Asset, b: Asset): boolean {
+    const names = (at: Asset, partner: Asset): boolean =>
+      this.suppressed.get(at)?.some(({ other }) => other === partner) ?? false;
+    return names(a, b) || names(b, a);
+  }
+}
+
+/** The places that an exception names, or why they cannot be told. */
+export function resolveException(catalog: Catalog, exception: Exception): Ruling | string {
+  const find = (reference: string): Asset | string => {
+    const [asset, second] = assetsCalled(catalog, reference);
+    if (second) return `several assets are called ${reference}`;
+    return asset ?? `no asset is called ${reference}`;
+  };
+  const asset = find(exception.asset);
+  const other = exception.other === undefined ? null : find(exception.other);
+  if (typeof asset === 'string') return asset;
+  if (typeof other === 'string') return other;
+  if (other === asset) return `it pairs ${asset.name} with itself`;
+  const at = exception.column === undefined ? asset : new ColumnLookup(asset.columns).find(exception.column);
+  return at ? { exception, at, other } : `${asset.name} has no column ${exception.column}`;
+}
