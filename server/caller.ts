@@ -3,6 +3,7 @@ import type { Policy } from '@/engine/policy/policy';
 import type { Db } from './db/database';
 import type { GraphService } from './graph/graph-service';
 import type { Secrets } from './secrets';
+import type { WritePatience } from './writeback/write-target';
 
 /** Whoever a change is recorded under. */
 export interface Actor {
@@ -19,13 +20,19 @@ export interface Services {
   home: string;
   db: Db;
   log: Logger;
+  /** For catalogs that have none of their own. */
   policy: Policy;
+  writePatience: WritePatience;
   secrets: Secrets;
   graph: GraphService;
   enqueueScan(scanId: number): Promise<void>;
+  /** Has the writer look at a catalog: for pending writes, and for what follows from a scan or a decision. */
+  wakeWriter(catalogId: string): void;
 }
 
 /** The first argument of every service call. */
 export interface Caller extends Services {
   actor: Actor;
+  /** Where the actor reached the console, for links back to it. */
+  consoleUrl?: string;
 }

@@ -10,6 +10,8 @@ import { runScan } from './scans/run-scan';
 import { startScanQueue } from './scans/scan-queue';
 import { failInterruptedScans } from './scans/scan-state';
 import { createSecrets } from './secrets';
+import { WRITE_PATIENCE, type WritePatience } from './writeback/write-target';
+import { Writer } from './writeback/writer';
 
 export interface Settings {
   home: string;
@@ -17,20 +19,23 @@ export interface Settings {
   secretKey?: string;
   policy: Policy;
   log: Logger;
+  writePatience?: WritePatience;
 }
 
 export interface RunningServices extends Services {
   isFirstStart: boolean;
+  isWriting(): boolean;
   stop(): Promise<void>;
 }
 
-/** Starts everything behind the HTTP server: the database, the scan queue and the graph. */
+/** Starts everything behind the HTTP server: the database, the scan queue, the writer and the graph. */
 export async function startServices({
   home,
   databaseUrl,
   secretKey,
   policy,
   log,
+  writePatience = WRITE_PATIENCE,
 }: Settings): Promise<RunningServices> {
   await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
   const secrets = createSecrets(home, secretKey);
@@ -48,13 +53,19 @@ export async function startServices({
       policy,
       secrets,
       graph,
+      writePatience,
       enqueueScan: (scanId) => queue.enqueue(scanId),
+      wakeWriter: (catalogId) => writer.wake(catalogId),
     };
+    const writer = new Writer(services);
     const queue = await startScanQueue(pool, log, (scanId, shutdown) => runScan(services, scanId, shutdown));
+    await writer.start(isEmbedded);
     return {
       ...services,
       isFirstStart: isNew,
+      isWriting: () => writer.isBusy,
       async stop() {
+        await writer.stop();
         await queue.stop();
         await graph.stop();
         await close();

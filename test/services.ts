@@ -41,8 +41,13 @@ export function useServices() {
         databaseUrl: database.url,
         policy: DEFAULT_POLICY,
         log,
+        writePatience: { pollMs: 5, readBackMs: 3_000, definitionMs: 3_000, backoffMs: 5 },
       });
-      harness.api = appRouter.createCaller({ ...harness.services, actor: { name: 'tester' } });
+      harness.api = appRouter.createCaller({
+        ...harness.services,
+        actor: { name: 'tester' },
+        consoleUrl: 'http://127.0.0.1:4747',
+      });
     },
     upload(content, name = 'export.json') {
       const body = Readable.from([

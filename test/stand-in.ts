@@ -5,19 +5,20 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { buildSchema, GraphQLError, graphql } from 'graphql';
 import { applyPatch } from '@/engine/aspects/patch';
+import { createWrites, MUTATION_TYPES } from './stand-in-writes';
 
 export const TOKEN = 'eyJ.stand-in.token';
 
 const SCHEMA = buildSchema(`
   type CorpUser { urn: String!, username: String! }
   type AuthenticatedUser { corpUser: CorpUser! }
-  type Query { me: AuthenticatedUser }`);
+  type Query { me: AuthenticatedUser }
+  ${MUTATION_TYPES}`);
 
 const typeOf = (urn) => urn.split(':')[2];
 const keyAspectOf = (urn) => (typeOf(urn) === 'corpuser' ? 'corpUserKey' : `${typeOf(urn)}Key`);
 
-function ingest(records) {
-  const entities = new Map();
+function ingest(records, entities = new Map()) {
   const aspectsOf = (urn) => entities.get(urn) ?? entities.set(urn, { [keyAspectOf(urn)]: {} }).get(urn);
   for (const record of records) {
     const [snapshot] = Object.values(record.proposedSnapshot ?? {});
@@ -34,6 +35,7 @@ function ingest(records) {
       aspects[record.aspectName],
       record.aspect.json ?? JSON.parse(record.aspect.value),
     ];
+    if (record.changeType === 'CREATE' && current) continue;
     // A timeseries aspect yields its latest value.
     if (current?.timestampMillis > payload.timestampMillis) continue;
     aspects[record.aspectName] = record.changeType === 'PATCH' ? applyPatch(current, payload) : payload;
@@ -44,6 +46,9 @@ function ingest(records) {
 /**
  * `front` is `gms`, `frontend` or `cloud`. `mostPerPage` makes a small catalog take several pages.
  * Set `intercept(request, response)` to answer a request yourself, returning true.
+ * Set `sabotage(step)` to fail a request by name: return a status, `graphql-500` or `lost-reply`.
+ * `delays`, in milliseconds: an `edit` holds its aspect, the `index` trails a new entity, a `definition` stays
+ * unknown, and a `read` by URN trails a write, as it does on a replica.
  */
 export async function startStandIn(
   records,
@@ -56,6 +61,16 @@ export async function startStandIn(
     unreadableUrn: null,
     deniesGraphql: false,
     intercept: null,
+    sabotage: null,
+    delays: { edit: 1, index: 0, definition: 0, read: 0 },
+    /** Every write that arrived, as `{ name, body }`. */
+    writes: [],
+    get entities() {
+      return entities;
+    },
+    ingest(moreRecords) {
+      ingest(moreRecords, entities);
+    },
     replace(newRecords) {
       entities = ingest(newRecords);
     },
@@ -65,8 +80,26 @@ export async function startStandIn(
     },
   };
 
+  const createdAt = new Map();
+  const lastWrites = new Map();
+  const store = {
+    get: (urn) => entities.get(urn),
+    urns: () => [...entities.keys()],
+    ageOf: (urn) => Date.now() - (createdAt.get(urn) ?? 0),
+    put(urn, name, value) {
+      if (!entities.has(urn)) createdAt.set(urn, Date.now());
+      lastWrites.set(urn, { at: Date.now(), before: visible(urn) });
+      entities.set(urn, { [keyAspectOf(urn)]: {}, ...entities.get(urn), [name]: value });
+    },
+  };
+  const visible = (urn) => {
+    const last = lastWrites.get(urn);
+    return last && Date.now() - last.at < standIn.delays.read ? last.before : entities.get(urn);
+  };
+  const { mutations, upsert } = createWrites(store, { version, delays: standIn.delays });
+
   const entityOf = (urn, wanted) => {
-    const held = Object.entries(entities.get(urn) ?? {}).filter(
+    const held = Object.entries(visible(urn) ?? {}).filter(
       ([name]) => wanted.length === 0 || wanted.includes(name),
     );
     // An entity with none of the requested aspects is dropped from its page.
@@ -80,7 +113,10 @@ export async function startStandIn(
     const count = Math.min(mostPerPage, asked > 10_000 ? 5_000 : asked);
     const showsDeleted = query.get('includeSoftDelete') === 'true';
     const matching = [...entities].filter(
-      ([urn, { status }]) => body.entities.includes(typeOf(urn)) && (showsDeleted || !status?.removed),
+      ([urn, { status }]) =>
+        body.entities.includes(typeOf(urn)) &&
+        (showsDeleted || !status?.removed) &&
+        store.ageOf(urn) >= standIn.delays.index,
     );
     const after = Buffer.from(query.get('scrollId') ?? '', 'base64').toString();
     const page = matching
@@ -116,13 +152,30 @@ export async function startStandIn(
     if (request.headers.authorization !== `Bearer ${TOKEN}`)
       return [401, '<html><title>Error 401 Unauthorized</title></html>'];
     const body = request.method === 'POST' ? JSON.parse(await text(request)) : null;
-    // GraphQL answers 200 even when it fails.
-    if (body && path === '/api/graphql')
-      return [200, await graphql({ schema: SCHEMA, source: body.query, rootValue: { me } })];
-    if (body && path === '/openapi/v3/entity/scroll') return scroll(query, body);
-    if (body && path.endsWith('/batchGet'))
+    if (!body) return [404, { error: 'No endpoint' }];
+
+    const name = path === '/api/graphql' ? /{\s*(\w+)/.exec(body.query)[1] : path.split('/').at(-1);
+    const isWrite = !['me', 'scroll', 'batchGet'].includes(name);
+    const fault = await standIn.sabotage?.({ name, isWrite });
+    if (typeof fault === 'number') return [fault, { error: 'Sabotaged' }];
+    if (fault === 'graphql-500')
+      return [200, { errors: [{ message: 'Sabotaged', extensions: { code: 500 } }] }];
+    if (isWrite) standIn.writes.push({ name, body });
+    const reply = await answerPost(path, query, body);
+    if (fault === 'lost-reply') request.socket.destroy();
+    return reply;
+  }
+
+  async function answerPost(path, query, body) {
+    if (path === '/api/graphql') {
+      const call = { source: body.query, variableValues: body.variables, rootValue: { me, ...mutations } };
+      // GraphQL answers 200 even when it fails.
+      return [200, await graphql({ schema: SCHEMA, ...call })];
+    }
+    if (path === '/openapi/v3/entity/scroll') return scroll(query, body);
+    if (path.endsWith('/batchGet'))
       return [200, body.flatMap(({ urn, ...wanted }) => entityOf(urn, Object.keys(wanted)))];
-    return [404, { error: 'No endpoint' }];
+    return /^\/openapi\/v3\/entity\/\w+$/.test(path) ? upsert(query, body) : [404, { error: 'No endpoint' }];
   }
 
   function answer(request) {

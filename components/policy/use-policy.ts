@@ -1,8 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
 import { useTRPC } from '@/components/api/trpc';
+import { useCatalogs, useCurrentCatalog } from '@/components/catalogs/use-catalogs';
 import type { Policy } from '@/engine/policy/policy';
 
-/** The policy in force, once it has loaded. */
+/** The policy of the catalog that is open, or else the console's, once it has loaded. */
 export function usePolicy(): Policy | undefined {
-  return useQuery(useTRPC().policy.current.queryOptions()).data;
+  const isKnown = !useCatalogs().isPending;
+  const catalogId = useCurrentCatalog()?.id;
+  return useQuery(useTRPC().policy.get.queryOptions({ catalogId }, { enabled: isKnown })).data?.policy;
 }

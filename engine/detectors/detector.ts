@@ -4,7 +4,7 @@ import type { Finding } from '@/engine/findings/finding';
 import type { Severity } from '@/engine/findings/severity';
 import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
-import type { Fix } from '@/engine/proposals/fix';
+import type { FixMaker } from '@/engine/proposals/fix';
 
 export interface DetectorContext {
   catalog: Catalog;
@@ -13,8 +13,8 @@ export interface DetectorContext {
   baseline: Catalog | null;
   /** This detector's unresolved findings. They remember what a moving baseline has forgotten. */
   earlier: readonly Pick<Finding, 'asset' | 'columns' | 'memory'>[];
-  /** The time to judge by, in milliseconds since 1970. */
-  now: number;
+  /** The time to judge by, in milliseconds since 1970. Null where the source does not say when it was taken. */
+  now: number | null;
   /** Those for a column or a pair are the detector's to honour. `canJudge` is false for a suppressed asset. */
   exceptions: Exceptions;
   /** Whether an asset is live, and every aspect that the detector relies on could be read. */
@@ -39,7 +39,7 @@ export interface Draft {
   evidence: { at: Vertex; text: string }[];
   memory?: Finding['memory'];
   /** Lazy, since only the console makes proposals. */
-  fix?: () => Fix;
+  fix?: FixMaker;
 }
 
 /** Something that a detector could not check. One with no assets is not reported. */
@@ -56,5 +56,7 @@ export interface Detector {
   description: string;
   /** An asset is skipped when one of these aspects was malformed in the source. */
   reliesOn: readonly AspectName[];
+  /** It judges a forced column itself. Otherwise the exception becomes a finding as it stands. */
+  takesForcedColumns?: boolean;
   run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
 }

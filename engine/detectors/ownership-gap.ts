@@ -5,7 +5,10 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
 import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import { walk } from '@/engine/graph/walk';
-import { groupBy } from '@/engine/util/collections';
+import type { OwnerSuggestion } from '@/engine/proposals/fix';
+import type { Roster } from '@/engine/proposals/roster';
+import { createOwnerSuggester } from '@/engine/proposals/suggest-owners';
+import { groupBy, memoize } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Detector, DetectorContext, Draft } from './detector';
 
@@ -18,6 +21,7 @@ interface Home {
 
 interface Drafting extends DetectorContext {
   showUse(asset: Asset): Asset[];
+  suggesterFor(roster: Roster): (assets: Asset[]) => OwnerSuggestion[];
 }
 
 /** Spark and the like make a flow for every job. From this many on, a platform's one-job flows are one home. */
@@ -34,7 +38,13 @@ export const ownershipGap: Detector = {
 
   run(context) {
     const assets = context.catalog.assets.filter(context.canJudge);
-    const drafting = { ...context, showUse: createUseFinder(context.catalog) };
+    const drafting = {
+      ...context,
+      showUse: createUseFinder(context.catalog),
+      suggesterFor: memoize((roster: Roster) =>
+        createOwnerSuggester(context.catalog, roster, context.policy.ownership),
+      ),
+    };
     const unowned = assets.filter((asset) => answerableOwners(asset).length === 0);
     if (!assets.some(({ owners, inheritedOwners }) => owners.length + inheritedOwners.length > 0)) {
       return { drafts: ownerlessCatalog(assets, drafting), gaps: [] };
@@ -117,7 +127,7 @@ function ownerlessCatalog(assets: Asset[], context: Drafting): Draft[] {
 function unownedGroup(
   members: Asset[],
   homeOf: (asset: Asset) => Home,
-  { catalog, policy, showUse }: Drafting,
+  { catalog, policy, showUse, suggesterFor }: Drafting,
 ): Draft[] {
   const readerCount = (asset: Asset): number => catalog.readersOf(asset).length;
   const affected = members.toSorted((a, b) => readerCount(b) - readerCount(a));
@@ -137,13 +147,16 @@ function unownedGroup(
       ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}.`
       : `Nobody answers for ${listOf(affected.map(({ name }) => name))} ${home.phrase}.`,
     remedy:
-      'Add an owner in DataHub. Jobs, charts and features also take the owner of their flow, dashboard or feature table.',
+      'Add an owner. Jobs, charts and features also take the owner of their flow, dashboard or feature table.',
     asset: lead,
     columns: [],
     extent: affected.map(({ name }) => name),
     affected,
     proof: affected.slice(0, MOST_PROOF_PATHS).map(showUse),
     evidence: affected.map((asset) => ({ at: asset, text: explain(asset) })),
+    fix: (roster) => ({
+      catalog: { kind: 'owner', assets: affected, suggestions: suggesterFor(roster)(affected) },
+    }),
   };
   return [draft];
 }

@@ -9,6 +9,7 @@ import { ColumnReader } from '@/engine/privacy/column-reader';
 import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
 import { identifiesAlone, KIND_NOUNS, type PersonalKind } from '@/engine/privacy/vocabulary';
+import { createLabelFixer } from '@/engine/proposals/label-fix';
 import { groupBy, unique } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Detector, DetectorContext, Draft, Gap } from './detector';
@@ -21,9 +22,12 @@ export const piiRegression: Detector = {
   description: 'A column holds personal data and has no label.',
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
 
+  takesForcedColumns: true,
+
   run(context) {
     const { catalog, policy, canJudge } = context;
-    const reader = new ColumnReader(catalog, policy.pii);
+    const reader = new ColumnReader(catalog, policy.pii, context.exceptions);
+    const fixOf = createLabelFixer(catalog, policy.pii, reader);
     const trees = findCopyTrees(reader)
       .map((tree) => ({ ...tree, unlabelled: tree.unlabelled.filter(({ asset }) => canJudge(asset)) }))
       .filter(({ unlabelled }) => unlabelled.length > 0);
@@ -42,8 +46,14 @@ export const piiRegression: Detector = {
       ]),
     );
     const drafts = [
-      ...personal.map(([root, own]) => unlabelledData(root, own, catalog, reader)),
-      ...byRoot('disputed').map(([root, own]) => disagreeingLabels(root, own, reader)),
+      ...personal.map(([root, own]) => ({
+        ...unlabelledData(root, own, catalog, reader),
+        fix: fixOf('label', own),
+      })),
+      ...byRoot('disputed').map(([root, own]) => ({
+        ...disagreeingLabels(root, own, reader),
+        fix: fixOf('unlabel', own),
+      })),
       ...catalog.assets
         .filter((asset) => !reported.has(asset))
         .flatMap((asset) => describedOnly(asset, context, reader)),
@@ -81,7 +91,8 @@ function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader
         ? `Unlabelled personal data in ${root.name}`
         : `Personal data from ${root.name} loses its label`,
     summary: `${listOf(columns)} in ${mention(root)} ${verb} personal data${ending}.`,
-    remedy: 'Label each affected column, or mark one that is not personal with a tag such as Non-PII.',
+    remedy:
+      'Label each affected column, or record that one is not personal, by an exception or a tag such as Non-PII.',
     evidence: trees.map((tree) => ({ at: tree.witness, text: explain(tree, reader) })),
   };
 }
@@ -145,6 +156,8 @@ function severityOf(trees: CopyTree[], catalog: Catalog): Severity {
 }
 
 function explain({ witness, basis, kind }: CopyTree, reader: ColumnReader): string {
+  if (basis === 'exception')
+    return `An exception in the policy says: “${reader.signsOf(witness).ruling?.reason}”`;
   if (basis === 'description') return `Its description says: “${reader.signsOf(witness).quote}”`;
   const noun = kind && KIND_NOUNS[kind];
   if (basis === 'label')
@@ -176,7 +189,11 @@ function unexplainedGap(
   )
     .filter(isColumn)
     .filter(
-      (column) => canJudge(column.asset) && !reported.has(column) && reader.signsOf(column).label === null,
+      (column) =>
+        canJudge(column.asset) &&
+        !reported.has(column) &&
+        reader.signsOf(column).label === null &&
+        reader.signsOf(column).ruling === null,
     );
   const columns = count(doubtful.length, 'unlabelled column comes', 'unlabelled columns come');
   return {

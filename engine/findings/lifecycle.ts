@@ -16,16 +16,18 @@ export interface TrackedFinding extends Gravity {
   /** Whether it is part of the backlog that the analyst accepted. */
   accepted: boolean;
   /** A dismissal that has not expired, with what the analyst saw when making it. */
-  dismissal: Gravity | null;
+  dismissal: (Gravity & { cause?: string }) | null;
 }
 
-export type ScanEvent = 'opened' | 'worsened' | 'regressed' | 'resolved';
+export type ScanEvent = 'opened' | 'worsened' | 'regressed' | 'resolved' | 'dismissed' | 'reopened';
 
 export interface Transition {
   status: Status;
   accepted: boolean;
   event: ScanEvent | null;
   note: string | null;
+  /** Dismissed because the policy sets it aside, and only for as long as it does. */
+  isByPolicy?: boolean;
 }
 
 /** Says how a finding has got worse, or null if it has not. */
@@ -37,8 +39,25 @@ export function worsening(before: Gravity, now: Gravity): string | null {
   return gained.length > 0 ? `Gained ${listOf(gained, 8)}.` : null;
 }
 
-/** What becomes of a finding that a scan reports. */
-export function whenFound(tracked: TrackedFinding | undefined, found: Gravity): Transition {
+/** What becomes of a finding that a scan reports. A person's own dismissal outlasts the policy's. */
+export function whenFound(
+  tracked: TrackedFinding | undefined,
+  found: Gravity,
+  setAside: { reason: string } | null = null,
+): Transition {
+  const wasByPolicy = tracked?.dismissal?.cause !== undefined;
+  const own = byItsOwnHistory(tracked && wasByPolicy ? { ...tracked, dismissal: null } : tracked, found);
+  if (own.status === 'dismissed') return own;
+  if (setAside) {
+    const event = wasByPolicy ? null : 'dismissed';
+    return { status: 'dismissed', accepted: false, event, note: setAside.reason, isByPolicy: true };
+  }
+  return wasByPolicy && !own.event
+    ? { ...own, event: 'reopened', note: 'The policy no longer sets it aside.' }
+    : own;
+}
+
+function byItsOwnHistory(tracked: TrackedFinding | undefined, found: Gravity): Transition {
   const fresh = { accepted: false, note: null };
   if (!tracked) return { ...fresh, status: 'open', event: 'opened' };
 

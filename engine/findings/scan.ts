@@ -1,15 +1,16 @@
-import { placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { DETECTORS } from '@/engine/detectors';
-import type { Detector, Draft, Gap } from '@/engine/detectors/detector';
-import { pathExists } from '@/engine/graph/find-link';
-import { Exceptions, resolveException } from '@/engine/policy/exceptions';
+import type { Detector, Draft } from '@/engine/detectors/detector';
+import { isInForce } from '@/engine/policy/exception-policy';
+import { Exceptions, type Ruling, resolveException } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
-import { compareText, unique } from '@/engine/util/collections';
+import { outOfScope } from '@/engine/policy/scope';
+import { compareText } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
 import type { Finding, NotChecked } from './finding';
-import { findingId } from './finding-id';
 import { createRanker } from './rank';
+import { type DetectorRun, runDetector } from './run-detector';
+import { createDismisser, type SetAside, whyHidden } from './set-aside';
 
 export interface ScanInput {
   catalog: Catalog;
@@ -17,7 +18,7 @@ export interface ScanInput {
   baseline?: Catalog | null;
   /** Findings of earlier scans that have not resolved. */
   earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns' | 'memory'>[];
-  /** The time to judge by. The default is when the catalog was taken. */
+  /** The time to scan as of. Without it, data is judged when the catalog was taken, and expiries by the clock. */
   now?: number;
   detectors?: readonly Detector[];
 }
@@ -25,67 +26,70 @@ export interface ScanInput {
 export interface ScanResult {
   /** Most urgent first. */
   findings: Finding[];
+  /** What the detectors found and the policy keeps out of `findings`. */
+  setAside: (SetAside & { finding: Finding })[];
   notChecked: NotChecked[];
   /** Whether a detector really ran over an asset, so that its silence there means something. */
   wasChecked(detector: string, urn: string): boolean;
+  /** By the finding's id. */
+  fixes: ReadonlyMap<string, Draft['fix']>;
 }
 
-export function scan({
-  catalog,
-  policy,
-  baseline = null,
-  earlier = [],
-  now = catalog.takenAt ?? Date.now(),
-  detectors = DETECTORS,
-}: ScanInput): ScanResult {
+/** Stands for a detector in `notChecked`, where the cause lies in the policy. */
+export const POLICY = 'policy';
+
+export function scan(input: ScanInput): ScanResult {
+  const { catalog, policy, baseline = null, earlier = [], detectors = DETECTORS } = input;
+  const today = input.now ?? Date.now();
   const rank = createRanker(catalog, policy);
+  const dismissalOf = createDismisser(policy.dismissals, today);
+  const excluded = outOfScope(catalog, policy.scope);
+  const { rulings, unusable } = resolveExceptions(catalog, policy, today);
+
   const findings: Finding[] = [];
+  const setAside: ScanResult['setAside'] = [];
   const notChecked: NotChecked[] = [];
+  const fixes = new Map<string, Draft['fix']>();
   const skipped = new Map<string, Set<Asset>>();
+  const finish = ({ draft, finding }: DetectorRun['proven'][number]): Finding => {
+    fixes.set(finding.id, draft.fix);
+    return { ...finding, rank: rank(draft) };
+  };
 
   for (const detector of detectors) {
-    const isDamaged = (asset: Asset): boolean =>
-      asset.unreadable.some((name) => detector.reliesOn.includes(name));
     const exceptions = new Exceptions(
-      policy.exceptions
-        .filter((exception) => exception.detector === detector.name)
-        .map((exception) => resolveException(catalog, exception))
-        .filter((ruling) => typeof ruling !== 'string'),
+      rulings.filter(({ exception }) => exception.detector === detector.name),
     );
-    const outcome = detector.run({
-      catalog,
-      policy,
-      baseline,
-      now,
-      exceptions,
+    const context = {
+      ...{ catalog, policy, baseline, exceptions },
+      now: input.now ?? catalog.takenAt,
       earlier: earlier.filter((finding) => finding.detector === detector.name),
-      canJudge: (asset) => asset.presence === 'live' && !isDamaged(asset) && !exceptions.suppresses(asset),
-    });
-
-    const unproven: Draft[] = [];
-    for (const draft of outcome.drafts) {
-      if (draft.proof.length > 0 && draft.proof.every((path) => pathExists(catalog, path))) {
-        findings.push({ ...publish(draft, detector), rank: rank(draft) });
-      } else {
-        unproven.push(draft);
-      }
+    };
+    const run = runDetector(detector, context, excluded);
+    for (const finding of run.proven.map(finish)) {
+      const dismissal = dismissalOf(finding);
+      if (dismissal) setAside.push({ ...dismissal, finding });
+      else findings.push(finding);
     }
 
-    const gaps = [
-      ...outcome.gaps,
-      ...(detector.reliesOn.includes('upstreamLineage') ? [sqlGap(catalog)] : []),
-      damagedGap(catalog.assets.filter(isDamaged)),
-      unprovenGap(unproven),
-    ];
-    for (const { reason, assets } of gaps.filter((gap) => gap.assets.length > 0)) {
+    // A second run with nothing hidden shows what was, so that a hidden finding is never taken for a fixed one.
+    const hidesSome = excluded.size > 0 || exceptions.suppressing.length > 0;
+    const whole = hidesSome
+      ? runDetector(detector, { ...context, exceptions: new Exceptions(exceptions.forced) }, new Set())
+      : run;
+    for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
+      setAside.push({ ...whyHidden(finding, exceptions.suppressing), finding });
+
+    for (const { reason, assets } of run.gaps)
       notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
-    }
-    skipped.set(detector.name, new Set(gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));
+    skipped.set(detector.name, new Set(whole.gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));
   }
 
   return {
     findings: findings.sort((a, b) => b.rank.score - a.rank.score || compareText(a.id, b.id)),
-    notChecked,
+    setAside,
+    notChecked: [...notChecked, ...scopeGaps(excluded), ...unusable],
+    fixes,
     wasChecked(detector, urn) {
       const asset = catalog.byUrn.get(urn);
       return (
@@ -95,55 +99,28 @@ export function scan({
   };
 }
 
-function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'rank'> {
-  const { cause, severity, title, summary, remedy, asset, columns } = draft;
-  const spellings = cause.reduce<string[][]>(
-    (prefixes, part) =>
-      prefixes.flatMap((prefix) =>
-        (typeof part === 'string' ? [part] : [part.urn, ...part.aliases]).map((text) => [...prefix, text]),
-      ),
-    [[]],
-  );
-  const [id = '', ...aliasIds] = spellings.map((spelling) => findingId(detector, spelling));
-  return {
-    id,
-    aliasIds,
-    detector,
-    severity,
-    title,
-    summary,
-    remedy,
-    asset: asset.urn,
-    columns,
-    extent: draft.extent ?? columns,
-    affected: draft.affected.map(placeOf),
-    proof: draft.proof.map((path) => path.map(placeOf)),
-    evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
-    ...(draft.memory === undefined ? {} : { memory: draft.memory }),
-  };
+function resolveExceptions(
+  catalog: Catalog,
+  { exceptions }: Policy,
+  today: number,
+): { rulings: Ruling[]; unusable: NotChecked[] } {
+  const rulings: Ruling[] = [];
+  const unusable: NotChecked[] = [];
+  for (const exception of exceptions.filter((one) => isInForce(one, today))) {
+    const isKnown = DETECTORS.some(({ name }) => name === exception.detector);
+    const ruling = isKnown ? resolveException(catalog, exception) : 'there is no such detector';
+    if (typeof ruling !== 'string') rulings.push(ruling);
+    else
+      unusable.push({
+        detector: POLICY,
+        reason: `An exception for ${exception.detector} was not applied, because ${ruling}.`,
+        assets: [],
+      });
+  }
+  return { rulings, unusable };
 }
 
-function sqlGap({ unparsed }: Catalog): Gap {
-  const assets = unique(unparsed.map(({ asset }) => asset));
-  return {
-    reason: `The code of ${count(assets.length, 'asset')} could not be read whole, so lineage may be missing there.`,
-    assets,
-    skipped: false,
-  };
-}
-
-function damagedGap(assets: Asset[]): Gap {
-  return {
-    reason: `${count(assets.length, 'asset has', 'assets have')} a malformed record in the source.`,
-    assets,
-    skipped: true,
-  };
-}
-
-function unprovenGap(drafts: Draft[]): Gap {
-  return {
-    reason: `${count(drafts.length, 'suspicion was', 'suspicions were')} dropped for want of a proof.`,
-    assets: unique(drafts.map(({ asset }) => asset)),
-    skipped: true,
-  };
+function scopeGaps(excluded: ReadonlySet<Asset>): NotChecked[] {
+  const reason = `${count(excluded.size, 'asset is', 'assets are')} outside the policy's scope.`;
+  return excluded.size > 0 ? [{ detector: POLICY, reason, assets: [...excluded].map(({ urn }) => urn) }] : [];
 }

@@ -14,14 +14,13 @@ export interface Ruling {
 /** One detector's exceptions. */
 export class Exceptions {
   readonly forced: readonly Ruling[];
+  readonly suppressing: readonly Ruling[];
   private readonly suppressed: ReadonlyMap<Vertex, Ruling[]>;
 
   constructor(rulings: readonly Ruling[] = []) {
     this.forced = rulings.filter(({ exception }) => exception.action === 'force');
-    this.suppressed = groupBy(
-      rulings.filter(({ exception }) => exception.action === 'suppress'),
-      ({ at }) => at,
-    );
+    this.suppressing = rulings.filter(({ exception }) => exception.action === 'suppress');
+    this.suppressed = groupBy(this.suppressing, ({ at }) => at);
   }
 
   suppresses(place: Vertex): boolean {

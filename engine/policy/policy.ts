@@ -1,43 +1,52 @@
 import * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
+import { isRecord } from '@/engine/util/collections';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases } from './fields';
 import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
 import { measurePolicy } from './measure-policy';
+import { piiPolicy } from './pii-policy';
+import { writeBackPolicy } from './write-back-policy';
+
+const ownershipPolicy = z
+  .strictObject({
+    highReach: z.int().positive().default(20).meta({
+      title: 'Dependents that make a gap high',
+      description: 'A report or a model must be among them.',
+    }),
+    contactProperties: phrases(['contact', 'owner', 'steward', 'maintainer']).meta({
+      title: 'Contact properties',
+      description: 'A property with one of these in its name is evidence for suggesting an owner.',
+    }),
+  })
+  .prefault({})
+  .meta({ title: 'Ownership' });
+
+const scopePolicy = z
+  .strictObject({
+    environments: phrases([]).meta({
+      title: 'Only these environments',
+      description: 'Such as PROD. An asset with no environment stays in scope.',
+    }),
+    platforms: phrases([]).meta({ title: 'Only these platforms', description: 'Such as snowflake.' }),
+    include: phrases([]).meta({
+      title: 'Only these names',
+      description: 'Qualified names or URNs, where * stands for any text: analytics.marts.*',
+    }),
+    exclude: phrases([]).meta({ title: 'Never these names', description: 'Such as *.tmp_* or sandbox.*' }),
+  })
+  .prefault({})
+  .meta({ title: 'Scope' });
 
 export const policySchema = z.strictObject({
-  pii: z
-    .strictObject({
-      /** A tag or term with one of these in its name marks personal data. */
-      labels: phrases([
-        'pii',
-        'phi',
-        'spi',
-        'personal data',
-        'personal information',
-        'personally identifiable',
-        'gdpr',
-        'hipaa',
-        'ccpa',
-      ]),
-      /** A person's decision that a column is not personal. Negated labels, such as Non-PII, count too. */
-      notPersonalLabels: phrases(['anonymous', 'anonymised', 'anonymized']),
-      /** More head nouns that identify a person, beside the built-in ones. */
-      columnNames: phrases([]),
-      /** More words for the people in your tables. */
-      people: phrases([]),
-    })
-    .prefault({}),
-  ownership: z
-    .strictObject({
-      /** A gap is high when this many assets depend on it, a report or a model among them. */
-      highReach: z.int().positive().default(20),
-    })
-    .prefault({}),
+  pii: piiPolicy,
+  ownership: ownershipPolicy,
   tiers: tiersPolicy,
   freshness: freshnessPolicy,
   duplicates: duplicatesPolicy,
   measure: measurePolicy,
+  scope: scopePolicy,
+  writeBack: writeBackPolicy,
   platforms: z
     .array(
       z.strictObject({
@@ -63,4 +72,21 @@ export function parsePolicy(value: unknown, source: string): Policy {
     ({ path, message }) => `${path.join('.') || 'top level'}: ${message}`,
   );
   throw new LineamentError('bad-input', `${source} is not a valid policy. ${faults.join('; ')}`);
+}
+
+/** Only what differs from the defaults. That is what is stored, so that the rest follows later releases. */
+export function withoutDefaults(policy: Policy): Record<string, unknown> {
+  return differences(DEFAULT_POLICY, policy);
+}
+
+/** The parts of `after` that are not as in `before`. A list counts as one value. */
+export function differences(before: object, after: object): Record<string, unknown> {
+  const earlier = before as Record<string, unknown>;
+  return Object.fromEntries(
+    Object.entries(after).flatMap(([key, value]) => {
+      const was = earlier[key];
+      if (JSON.stringify(was) === JSON.stringify(value)) return [];
+      return [[key, isRecord(was) && isRecord(value) ? differences(was, value) : value]];
+    }),
+  );
 }

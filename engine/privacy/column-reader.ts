@@ -2,6 +2,7 @@ import { isColumn } from '@/engine/catalog/place';
 import type { Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { walk } from '@/engine/graph/walk';
+import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { affirmationIn } from './description-reader';
 import { LabelReader, type LabelReading } from './label-reader';
@@ -14,15 +15,18 @@ export interface ColumnSigns {
   name: NameReading | null;
   /** The sentence of its description that calls it personal. */
   quote: string | null;
+  /** What an exception in the policy says of it. */
+  ruling: { isPersonal: boolean; reason: string } | null;
 }
 
-const NO_SIGNS: ColumnSigns = Object.freeze({ label: null, name: null, quote: null });
+const NO_SIGNS: ColumnSigns = Object.freeze({ label: null, name: null, quote: null, ruling: null });
 const CONTACT_DETAILS: ReadonlySet<unknown> = new Set(['email', 'phone', 'address', 'name']);
 const COUNTING = /^\W*(?:\w+:\s*)?(?:count|countd|count_if|approx_count_distinct|sum|avg)\s*\(/i;
 
 /** Reads each column's label, name and description once, and knows which edges carry personal data. */
 export class ColumnReader {
   readonly names: NameReader;
+  readonly labels: LabelReader;
   readonly evidence: Column[];
   private readonly signs: ColumnSigns[];
   /** The evidence and its copies. */
@@ -31,15 +35,23 @@ export class ColumnReader {
   constructor(
     private readonly catalog: Catalog,
     policy: Policy['pii'],
+    exceptions: Exceptions,
   ) {
     this.names = new NameReader(policy);
-    const labels = new LabelReader(policy, this.names);
+    this.labels = new LabelReader(policy, this.names);
+    const rulings = new Map(
+      [...exceptions.forced, ...exceptions.suppressing].map(({ at, exception: { action, reason } }) => [
+        at,
+        { isPersonal: action === 'force', reason },
+      ]),
+    );
     this.signs = catalog.columns.map((column) => {
-      const label = labels.read(column.labels);
+      const label = this.labels.read(column.labels);
       const name = this.names.read(column);
       const quote = column.description ? affirmationIn(column.description) : null;
-      if (!label && !name && !quote) return NO_SIGNS;
-      return { label, name: name && !this.isCount(column) ? name : null, quote };
+      const ruling = rulings.get(column) ?? null;
+      if (!label && !name && !quote && !ruling) return NO_SIGNS;
+      return { label, name: name && !this.isCount(column) ? name : null, quote, ruling };
     });
     this.evidence = catalog.columns.filter((column) => this.isEvidence(column));
     this.belowEvidence = walk(this.evidence, (column) =>
@@ -61,9 +73,9 @@ export class ColumnReader {
 
   /** Whether the column is evidence of personal data by itself. */
   private isEvidence(column: Column): boolean {
-    const { label, name, quote } = this.signsOf(column);
-    if (label?.meaning === 'not-personal' || column.asset.presence === 'removed') return false;
-    return label?.meaning === 'personal' || name?.verdict === 'personal' || quote !== null;
+    const { label, name, quote, ruling } = this.signsOf(column);
+    if (this.isDeclined(column) || column.asset.presence === 'removed') return false;
+    return ruling !== null || label?.meaning === 'personal' || name?.verdict === 'personal' || quote !== null;
   }
 
   /** Whether the column only copies what a person has declared not personal, or a warehouse's phone and the like. */
@@ -106,7 +118,8 @@ export class ColumnReader {
   }
 
   private isDeclined(column: Column): boolean {
-    return this.signsOf(column).label?.meaning === 'not-personal';
+    const { label, ruling } = this.signsOf(column);
+    return ruling ? !ruling.isPersonal : label?.meaning === 'not-personal';
   }
 
   /** A country or a diagnosis code becomes personal when it is joined to a person. The list that it came from is not. */

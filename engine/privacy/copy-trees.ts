@@ -13,7 +13,7 @@ export interface CopyTree {
   verdict: 'personal' | 'disputed';
   /** The column that shows it best, and how. */
   witness: Column;
-  basis: 'label' | 'name' | 'description';
+  basis: 'label' | 'name' | 'description' | 'exception';
   kind: PersonalKind | null;
   unlabelled: Column[];
 }
@@ -61,6 +61,8 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
     unlabelled: members.filter((column) => reader.signsOf(column).label === null),
   };
 
+  const forced = members.find((column) => reader.signsOf(column).ruling?.isPersonal);
+  if (forced) return { ...tree, verdict: 'personal', witness: forced, basis: 'exception' };
   const [witness] = labelled;
   if (witness) {
     const isBacked =

@@ -1,9 +1,8 @@
 import type { Asset, Column, Label } from '@/engine/catalog/types';
+import type { Roster } from './roster';
 
-/** A tag or term. `definition` is there when the catalog may lack it, and it must be created first. */
-export interface LabelChoice extends Pick<Label, 'urn' | 'name'> {
-  definition?: string;
-}
+/** A tag or a term. A tag that the catalog lacks is created first. */
+export type LabelChoice = Pick<Label, 'urn' | 'name'>;
 
 export interface OwnerSuggestion {
   urn: string;
@@ -19,17 +18,22 @@ export interface ProposalFile {
   text: string;
 }
 
+/** A root column with its copies. */
+export interface LabelGroup<AColumn> {
+  root: AColumn;
+  label: LabelChoice;
+  unlabelled: AColumn[];
+  /** The labels that call it personal, which go if it is not. */
+  labelled: { column: AColumn; label: LabelChoice }[];
+}
+
 /** A change to the catalog after which the detector should fall silent. */
-export type CatalogFix =
-  | {
-      kind: 'label';
-      label: LabelChoice;
-      /** Each root column with its unlabelled copies, and the labels that call them personal. */
-      groups: { root: Column; columns: Column[]; labelled: { column: Column; label: Label }[] }[];
-    }
-  | { kind: 'unlabel'; labelled: { column: Column; label: Label }[] }
-  | { kind: 'owner'; assets: Asset[]; suggestions: OwnerSuggestion[] }
-  | { kind: 'deprecate'; assets: Asset[]; replacement: Asset; note: string };
+export type CatalogFix<AnAsset = Asset, AColumn = Column> =
+  | { kind: 'label'; groups: LabelGroup<AColumn>[] }
+  /** For labels that disagree: the likelier fix is to remove the lone one. */
+  | { kind: 'unlabel'; groups: LabelGroup<AColumn>[] }
+  | { kind: 'owner'; assets: AnAsset[]; suggestions: OwnerSuggestion[] }
+  | { kind: 'deprecate'; assets: AnAsset[]; replacement: AnAsset; note: string };
 
 /** What a detector proposes for a finding. Ways to record it, such as an incident, are added for every finding. */
 export interface Fix {
@@ -38,3 +42,16 @@ export interface Fix {
   /** A tag that warns the asset's users while the finding stands, such as Stale. */
   warning?: { name: string; definition: string };
 }
+
+export type FixMaker = (roster: Roster) => Fix;
+
+export const FIX_TITLES = {
+  label: 'Label columns',
+  unlabel: 'Remove a wrong label',
+  owner: 'Assign an owner',
+  deprecate: 'Deprecate copies',
+  record: 'Record in the catalog',
+} satisfies Record<CatalogFix['kind'] | 'record', string>;
+
+/** `record` changes the catalog and mends nothing. */
+export type FixKind = keyof typeof FIX_TITLES;

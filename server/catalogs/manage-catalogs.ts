@@ -8,11 +8,8 @@ import { lastGoodScan } from '@/server/scans/scan-state';
 import { normalizeAddress } from '@/server/sources/datahub/address';
 import type { Connection } from '@/server/sources/datahub/client';
 import { type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
-import { storedConnection } from './connection';
+import { FORM_PATIENCE, storedConnection } from './connection';
 import { requireCatalog } from './lock-catalog';
-
-/** Somebody is waiting at the form, so a dead address should fail fast. */
-const FORM_PATIENCE = { attempts: 2, timeoutMs: 20_000, longestWaitMs: 10_000 };
 
 interface Naming {
   name: string;

@@ -1,23 +1,35 @@
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
 import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { count } from '@/engine/util/prose';
 import { homeFolder } from '@/server/home';
 import { openSources } from '@/server/sources/open-sources';
-import { type Malformed, readSources } from '@/server/sources/read-sources';
+import { type Malformed, type Reading, readSources } from '@/server/sources/read-sources';
 import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import { skipOptimisingIfShort } from './quick-start';
 import { warn, withProgressBar } from './terminal';
 
-export async function loadCatalog(
-  references: readonly string[],
-): Promise<{ catalog: Catalog; malformed: Malformed }> {
+export interface LoadedCatalog {
+  catalog: Catalog;
+  malformed: Malformed;
+  /** The policy that the catalog itself holds. */
+  storedPolicy(): Policy | null;
+}
+
+export async function loadStore(references: readonly string[]): Promise<Reading> {
   const sources = await openSources(references, process.env.DATAHUB_GMS_TOKEN);
   const { store, malformed } = await withProgressBar((onProgress) => readSources(sources, onProgress));
   if (malformed.count > 0) {
     warn(`Skipped ${count(malformed.count, 'malformed record')}:`);
     for (const { where, reason } of malformed.examples) warn(`  ${where}: ${reason}`);
   }
+  return { store, malformed };
+}
+
+export async function loadCatalog(references: readonly string[]): Promise<LoadedCatalog> {
+  const { store, malformed } = await loadStore(references);
+  const storedPolicy = takeStoredPolicy(store);
   skipOptimisingIfShort(store);
   const catalog = await withProgressBar((onProgress) =>
     assembleCatalog(store, { home: homeFolder(), onProgress }),
@@ -27,7 +39,7 @@ export async function loadCatalog(
     warn(
       `${count(uncompiled, 'dbt model has', 'dbt models have')} no compiled SQL, and so no column lineage. Run \`dbt compile\` first.`,
     );
-  return { catalog, malformed };
+  return { catalog, malformed, storedPolicy };
 }
 
 export async function loadPolicy(path: string | undefined): Promise<Policy> {

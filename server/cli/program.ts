@@ -5,6 +5,7 @@ import { version } from '@/package.json';
 import { addMeasureCommands } from './measure-commands';
 import { collect, format, from, policy } from './options';
 import { deliver } from './outcome';
+import { addPolicyCommand } from './policy-command';
 
 const DEFAULT_PORT = 4747;
 
@@ -55,6 +56,7 @@ export function createProgram(): Command {
     .action(async (options) => deliver(await (await import('./commands/lineage')).runLineage(options)));
 
   addMeasureCommands(program);
+  addPolicyCommand(program);
 
   program
     .command('doctor')

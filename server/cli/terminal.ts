@@ -1,14 +1,8 @@
 import { once } from 'node:events';
+import { printable } from '@/engine/util/printable';
 import type { Progress } from '@/server/sources/source';
 
-// Control characters, and the marks that reorder text.
-const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const WRITE_SIZE = 1 << 16;
-
-/** Catalog text must not move the cursor, recolour the terminal or start a line of its own. */
-export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (char) => (/\s/.test(char) ? ' ' : '\ufffd'));
-}
 
 export function warn(message: string): void {
   process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);

@@ -1,6 +1,6 @@
 import type { Severity } from '@/engine/findings/severity';
 import type { Caller } from '@/server/caller';
-import type { EventKind } from '@/server/db/generated/client';
+import type { EventKind, FindingStatus } from '@/server/db/generated/client';
 import type { ScanSummary } from '@/server/scans/scan-protocol';
 import { lastGoodScan } from '@/server/scans/scan-state';
 import { headlineOf } from './stored-finding';
@@ -37,8 +37,18 @@ export async function getOverview(
     select: { id: true, finishedAt: true, counts: true },
   });
 
-  const changes = async (kinds: EventKind[]): Promise<Changes> => {
-    const where = { catalogId, events: { some: { scanId: scan.id, kind: { in: kinds } } } };
+  // The scans that follow a write count with the one before them, so that approving a fix does not empty these lists.
+  const since = await db.scan.findFirst({
+    where: { catalogId, status: 'succeeded', isFollowUp: false },
+    orderBy: { id: 'desc' },
+    select: { id: true },
+  });
+  const changes = async (kinds: EventKind[], status: FindingStatus[]): Promise<Changes> => {
+    const where = {
+      catalogId,
+      status: { in: status },
+      events: { some: { scanId: { gte: since?.id ?? scan.id }, kind: { in: kinds } } },
+    };
     const rows = await db.finding.findMany({
       where,
       orderBy: { score: 'desc' },
@@ -58,7 +68,7 @@ export async function getOverview(
       at: finishedAt?.toISOString() ?? '',
       ...(counts as Record<Severity, number>),
     })),
-    appeared: await changes(['opened', 'regressed', 'worsened']),
-    fixed: await changes(['resolved']),
+    appeared: await changes(['opened', 'regressed', 'worsened'], ['open', 'regressed', 'dismissed']),
+    fixed: await changes(['resolved'], ['resolved']),
   };
 }

@@ -1,9 +1,8 @@
-import { type ScanEvent, type TrackedFinding, type Transition, whenFound } from '@/engine/findings/lifecycle';
+import { type TrackedFinding, type Transition, whenFound } from '@/engine/findings/lifecycle';
 import { SYSTEM } from '@/server/caller';
+import { batchesOf } from '@/server/db/batches';
 import type { Transaction } from '@/server/db/database';
-import { dismissalOf, type ScannedFinding } from './stored-finding';
-
-const ROWS_PER_STATEMENT = 500;
+import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';
 
 export interface ScanFindings {
   findings: ScannedFinding[];
@@ -13,9 +12,11 @@ export interface ScanFindings {
 
 interface Event {
   findingId: string;
-  kind: ScanEvent;
+  kind: NonNullable<Transition['event']>;
   note: string | null;
 }
+
+type Update = ScannedFinding & Transition & { dismissal: Dismissal | null };
 
 /** Moves every stored finding of a catalog on by one scan. */
 export async function recordFindings(
@@ -52,11 +53,15 @@ export async function recordFindings(
     return tracked;
   };
 
-  const updates: (ScannedFinding & Transition)[] = [];
+  const updates: Update[] = [];
   for (const found of findings) {
-    const transition = whenFound(await claim(found), found);
+    const transition = whenFound(await claim(found), found, found.setAside);
     if (transition.event) events.push({ findingId: found.id, kind: transition.event, note: transition.note });
-    updates.push({ ...found, ...transition });
+    updates.push({
+      ...found,
+      ...transition,
+      dismissal: transition.isByPolicy ? policyDismissal(found) : null,
+    });
   }
   for (const batch of batchesOf(updates)) await upsertFindings(tx, scan, batch);
 
@@ -80,11 +85,16 @@ export async function recordFindings(
   }
 }
 
+function policyDismissal({ setAside, severity, extent }: ScannedFinding): Dismissal | null {
+  const at = new Date().toISOString();
+  return setAside && { ...setAside, by: setAside.by ?? 'the policy', at, severity, extent };
+}
+
 /** One statement for many rows, since Prisma has no bulk upsert. */
 async function upsertFindings(
   tx: Transaction,
   scan: { id: number; catalogId: string },
-  batch: (ScannedFinding & Transition)[],
+  batch: Update[],
 ): Promise<void> {
   const rows = JSON.stringify(
     batch.map((row) => ({
@@ -102,13 +112,9 @@ async function upsertFindings(
       subjects = excluded.subjects, assets = excluded.assets,
       platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
       owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
-      detail = excluded.detail, memory = excluded.memory, status = excluded.status, accepted = excluded.accepted,
+      detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
+      status = excluded.status, accepted = excluded.accepted,
       "lastSeenScanId" = excluded."lastSeenScanId",
-      dismissal = CASE WHEN excluded.status = 'dismissed' THEN "Finding".dismissal END,
+      dismissal = CASE WHEN excluded.status = 'dismissed' THEN coalesce(excluded.dismissal, "Finding".dismissal) END,
       "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;
-}
-
-function* batchesOf<Item>(items: readonly Item[]): Iterable<Item[]> {
-  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT)
-    yield items.slice(start, start + ROWS_PER_STATEMENT);
 }

@@ -2,7 +2,9 @@ import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catal
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type Rank } from '@/engine/findings/finding';
 import type { Gravity } from '@/engine/findings/lifecycle';
+import type { SetAside } from '@/engine/findings/set-aside';
 import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
+import type { Proposal } from '@/engine/proposals/proposal';
 import { isPresent, unique } from '@/engine/util/collections';
 import type { Finding as FindingRow } from '@/server/db/generated/client';
 
@@ -24,12 +26,16 @@ export interface Dismissal extends Gravity {
   reason: string;
   by: string;
   at: string;
+  /** Where the policy sets the finding aside, rather than a person in this console. */
+  cause?: SetAside['cause'];
 }
 
 export const headlineOf = (row: Pick<FindingRow, 'headline'>): FindingHeadline =>
   row.headline as unknown as FindingHeadline;
 export const detailOf = (row: Pick<FindingRow, 'detail'>): FindingDetail =>
   row.detail as unknown as FindingDetail;
+export const storedProposalOf = (row: Pick<FindingRow, 'proposal'>): Proposal =>
+  row.proposal as unknown as Proposal;
 export const dismissalOf = (row: Pick<FindingRow, 'dismissal'>): Dismissal | null =>
   row.dismissal as unknown as Dismissal | null;
 
@@ -53,13 +59,15 @@ export interface ScannedFinding
   headline: FindingHeadline;
   detail: FindingDetail;
   memory: unknown;
+  proposal: Proposal;
+  setAside: SetAside | null;
 }
 
 export function toScannedFinding(
   finding: Finding,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
-): ScannedFinding {
+): Omit<ScannedFinding, 'proposal' | 'setAside'> {
   const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
     finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);

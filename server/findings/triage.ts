@@ -39,12 +39,12 @@ export async function dismissFindings(
   });
 }
 
-/** Brings dismissed or accepted findings back to the inbox. */
+/** Brings dismissed or accepted findings back to the inbox. What the policy sets aside returns when that is edited. */
 export function reopenFindings(caller: Caller, { catalogId, ids }: Selection): Promise<number> {
   return decide(caller, {
     catalogId,
     set: Prisma.sql`status = 'open', accepted = false, ${FORGET_DISMISSAL}`,
-    where: Prisma.sql`(status = 'dismissed' OR accepted) AND id = ANY(${ids})`,
+    where: Prisma.sql`((status = 'dismissed' AND dismissal ->> 'cause' IS NULL) OR accepted) AND id = ANY(${ids})`,
     event: 'reopened',
   });
 }
@@ -72,21 +72,29 @@ export async function expireDismissals(db: Db | Transaction, catalogId: string):
   });
 }
 
-function decide({ db, actor }: Caller, change: Change): Promise<number> {
-  return db.$transaction(async (tx) => {
+async function decide({ db, actor, wakeWriter }: Caller, change: Change): Promise<number> {
+  const changed = await db.$transaction(async (tx) => {
     await lockCatalog(tx, change.catalogId);
     return applyChange(tx, actor, change);
   });
+  // Dismissals are part of the policy that may be stored in the catalog.
+  wakeWriter(change.catalogId);
+  return changed;
 }
 
-/** The change and its history are one statement, so neither happens without the other. */
+/** The change, its history and its audit entry are one statement, so none happens without the others. */
 function applyChange(
   db: Db | Transaction,
   actor: Actor,
   { catalogId, set, where, event, note }: Change,
 ): Promise<number> {
   return db.$executeRaw`
-    WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} RETURNING id)
+    WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} 
+      RETURNING id, headline ->> 'title' AS title),
+    audited AS (
+      INSERT INTO "AuditEntry" ("catalogId", actor, action, summary, reason, "policyVersion", "findingId")
+      SELECT c.id, ${actor.name}, ${event}, title, ${note ?? null}, c."policyVersion", changed.id
+      FROM changed, "Catalog" c WHERE c.id = ${catalogId})
     INSERT INTO "FindingEvent" ("catalogId", "findingId", kind, actor, note)
     SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, ${note ?? null} FROM changed`;
 }

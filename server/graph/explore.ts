@@ -1,9 +1,10 @@
 import { LineamentError } from '@/engine/errors';
+import type { Person } from '@/engine/proposals/roster';
 import type { AssetDetail } from '@/engine/views/asset-detail';
 import type { LineageRequest, LineageView } from '@/engine/views/lineage-view';
 import type { ProofView } from '@/engine/views/proof-view';
 import type { SearchResult } from '@/engine/views/search';
-import type { Caller } from '@/server/caller';
+import type { Caller, Services } from '@/server/caller';
 import { requireFinding } from '@/server/findings/get-finding';
 import { detailOf } from '@/server/findings/stored-finding';
 import { lastGoodScan } from '@/server/scans/scan-state';
@@ -48,7 +49,14 @@ export async function getAsset(
   throw new LineamentError('not-found', 'The last scan holds no such asset.');
 }
 
-async function snapshotOf({ db }: Caller, catalogId: string): Promise<string> {
+export async function searchPeople(
+  caller: Caller,
+  { catalogId, text }: InCatalog & { text: string },
+): Promise<Person[]> {
+  return caller.graph.queries.people(await snapshotOf(caller, catalogId), text);
+}
+
+export async function snapshotOf({ db }: Services, catalogId: string): Promise<string> {
   const snapshotId = (await lastGoodScan(db, catalogId))?.snapshotId;
   if (snapshotId) return snapshotId;
   throw new LineamentError('not-found', 'This catalog has not been scanned yet.');

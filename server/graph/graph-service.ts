@@ -1,9 +1,14 @@
 import type { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
+import type { Policy } from '@/engine/policy/policy';
 import { readBlob } from '@/server/blobs/blob-store';
+import { requireCatalog } from '@/server/catalogs/lock-catalog';
 import type { Db } from '@/server/db/database';
 import { startWorker } from '@/server/package-root';
+import { policyOf } from '@/server/policy/catalog-policy';
+import { localChanges } from '@/server/writeback/local-target';
 import type { GraphHost, GraphQueries, GraphSettings } from './graph-worker';
+import type { SnapshotParts } from './loaded-snapshot';
 
 /** Owns the thread that holds the graphs in memory, and starts it again if it dies. */
 export class GraphService {
@@ -11,14 +16,14 @@ export class GraphService {
 
   constructor(
     private readonly db: Db,
-    private readonly settings: GraphSettings,
+    private readonly settings: GraphSettings & { policy: Policy },
   ) {}
 
   get queries(): GraphQueries {
     if (!this.running) {
-      const worker = startWorker('graph', { workerData: this.settings });
+      const worker = startWorker('graph', { workerData: { home: this.settings.home } });
       const rpc = createBirpc<GraphQueries, GraphHost>(
-        { readSnapshot: (snapshotId) => readBlob(this.db, snapshotId) },
+        { readSnapshot: (snapshotId) => this.partsOf(snapshotId) },
         {
           post: (message) => worker.postMessage(message),
           on: (receive) => worker.on('message', receive),
@@ -32,6 +37,19 @@ export class GraphService {
       this.running = { worker, rpc };
     }
     return this.running.rpc;
+  }
+
+  private async partsOf(snapshotId: string): Promise<SnapshotParts> {
+    const { db } = this;
+    const snapshot = await readBlob(db, snapshotId);
+    const catalog = requireCatalog(
+      await db.catalog.findFirst({ where: { blobs: { some: { id: snapshotId } } } }),
+    );
+    return {
+      snapshot,
+      changes: await localChanges(db, catalog.id),
+      policy: policyOf(catalog, this.settings),
+    };
   }
 
   /** Frees the memory of a snapshot that has been replaced or removed. */

@@ -1,29 +1,33 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import type { Policy } from '@/engine/policy/policy';
+import { policyEffect } from '@/engine/policy/policy-effect';
 import { assetDetail } from '@/engine/views/asset-detail';
-import { type Atlas, createAtlas } from '@/engine/views/atlas';
 import { lineageView } from '@/engine/views/lineage-view';
 import { proofView } from '@/engine/views/proof-view';
 import { searchCatalog } from '@/engine/views/search';
-import type { StoredBlob } from '@/server/blobs/blob-store';
-import { loadSnapshot } from '@/server/blobs/snapshot';
+import {
+  entitiesIn,
+  type LoadedSnapshot,
+  loadSnapshotParts,
+  namesIn,
+  peopleIn,
+  type SnapshotParts,
+} from './loaded-snapshot';
 
 export interface GraphSettings {
-  policy: Policy;
   home: string;
 }
 
 export interface GraphHost {
-  readSnapshot(snapshotId: string): Promise<StoredBlob>;
+  readSnapshot(snapshotId: string): Promise<SnapshotParts>;
 }
 
 const MOST_LOADED = 3;
-const { policy, home }: GraphSettings = workerData;
+const { home }: GraphSettings = workerData;
 /** Least recently used first. */
-const loaded = new Map<string, Promise<Atlas>>();
+const loaded = new Map<string, Promise<LoadedSnapshot>>();
 
-function atlasOf(snapshotId: string): Promise<Atlas> {
+function atlasOf(snapshotId: string): Promise<LoadedSnapshot> {
   const atlas = loaded.get(snapshotId) ?? load(snapshotId);
   loaded.delete(snapshotId);
   loaded.set(snapshotId, atlas);
@@ -31,21 +35,25 @@ function atlasOf(snapshotId: string): Promise<Atlas> {
   return atlas;
 }
 
-async function load(snapshotId: string): Promise<Atlas> {
+async function load(snapshotId: string): Promise<LoadedSnapshot> {
   try {
-    return createAtlas(await loadSnapshot(await host.readSnapshot(snapshotId), home), policy);
+    return await loadSnapshotParts(await host.readSnapshot(snapshotId), home);
   } catch (error) {
     loaded.delete(snapshotId);
     throw error;
   }
 }
 
-function onSnapshot<Input, Output>(view: (atlas: Atlas, input: Input) => Output) {
+function onSnapshot<Input, Output>(view: (atlas: LoadedSnapshot, input: Input) => Output) {
   return async (snapshotId: string, input: Input): Promise<Output> => view(await atlasOf(snapshotId), input);
 }
 
 const queries = {
   asset: onSnapshot(assetDetail),
+  entities: onSnapshot(entitiesIn),
+  names: onSnapshot(namesIn),
+  people: onSnapshot(peopleIn),
+  policyEffect: onSnapshot(policyEffect),
   lineage: onSnapshot(lineageView),
   proof: onSnapshot(proofView),
   search: onSnapshot(searchCatalog),

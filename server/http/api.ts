@@ -29,7 +29,7 @@ export async function handleApi(
       res,
       router: appRouter,
       path: url.pathname.slice(TRPC_PATH.length),
-      createContext: () => caller,
+      createContext: () => ({ ...caller, consoleUrl: `http://${req.headers.host}` }),
       maxBodySize: MOST_CALL_BYTES,
       // Lists of URNs outgrow a URL, so the browser posts its queries.
       allowMethodOverride: true,

@@ -8,7 +8,7 @@ import { failInterruptedScans, IS_ACTIVE, scanToRepeat } from './scan-state';
 /** Queues a scan. With `uploadIds`, those files replace the catalog's own once they have been read whole. */
 export async function requestScan(
   caller: Caller,
-  { catalogId, uploadIds }: { catalogId: string; uploadIds?: string[] },
+  { catalogId, uploadIds, isFollowUp }: { catalogId: string; uploadIds?: string[]; isFollowUp?: boolean },
 ): Promise<number> {
   await failInterruptedScans(caller.db);
   const { id } = await caller.db.$transaction(async (tx) => {
@@ -21,7 +21,9 @@ export async function requestScan(
     const fileIds = uploadIds
       ? await claimUploads(tx, catalogId, uploadIds)
       : (await scanToRepeat(tx, catalogId))?.fileIds;
-    return tx.scan.create({ data: { catalogId, actor: caller.actor.name, fileIds: fileIds ?? [] } });
+    return tx.scan.create({
+      data: { catalogId, isFollowUp, actor: caller.actor.name, fileIds: fileIds ?? [] },
+    });
   });
   try {
     await caller.enqueueScan(id);

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import { countBySeverity } from '@/engine/findings/severity';
 import { readBlob, writeBlob } from '@/server/blobs/blob-store';
-import type { Services } from '@/server/caller';
+import { type Services, SYSTEM } from '@/server/caller';
 import { connectionOf } from '@/server/catalogs/connection';
 import { lockCatalog, tryLockCatalog } from '@/server/catalogs/lock-catalog';
 import type { Db } from '@/server/db/database';
@@ -11,7 +11,10 @@ import { storable } from '@/server/db/storable';
 import { recordFindings } from '@/server/findings/record-findings';
 import { expireDismissals } from '@/server/findings/triage';
 import { PACKAGE_ROOT } from '@/server/package-root';
+import { policyOf, revisePolicy } from '@/server/policy/catalog-policy';
 import type { Progress } from '@/server/sources/source';
+import { localChanges } from '@/server/writeback/local-target';
+import { verifyFixes } from '@/server/writeback/verify';
 import type { ScanOrder, ScanProduct } from './scan-protocol';
 import { INTERRUPTED, IS_ACTIVE, lastGoodScan, scanToRepeat } from './scan-state';
 import { scanInThread } from './scan-thread';
@@ -40,8 +43,9 @@ export async function runScan(services: Services, scanId: number, shutdown: Abor
       heartbeat.signal,
     );
     heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
-    await save(db, scan, product);
-    await services.graph.forget(previous?.snapshotId);
+    await save(services, scan, product);
+    // Not awaited, since the graph's thread may be busy.
+    services.graph.forget(previous?.snapshotId).catch(() => {});
   } catch (error) {
     const isExpected = error instanceof LineamentError;
     if (!isExpected && !heartbeat.signal.aborted) log.error({ err: error, scanId }, 'A scan failed');
@@ -54,6 +58,7 @@ export async function runScan(services: Services, scanId: number, shutdown: Abor
     });
   } finally {
     heartbeat.stop();
+    services.wakeWriter(scan.catalogId);
     await removeUnusedBlobs(db, scan.catalogId);
   }
 }
@@ -111,7 +116,9 @@ async function orderFor(
         memory: true,
       },
     }),
-    policy,
+    policy: policyOf(scan.catalog, { policy }),
+    adoptsPolicy: scan.catalog.policy === null,
+    changes: await localChanges(db, scan.catalogId),
     home,
   };
 }
@@ -126,15 +133,27 @@ async function sourceOf(
   return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
 }
 
-async function save(db: Db, scan: Scan, product: ScanProduct): Promise<void> {
+async function save({ db, policy }: Services, scan: Scan, product: ScanProduct): Promise<void> {
   const { id, catalogId } = scan;
   const snapshotId = await writeBlob(db, { name: 'snapshot', catalogId }, product.snapshot);
   await db.$transaction(async (tx) => {
-    await lockCatalog(tx, catalogId);
+    const catalog = await lockCatalog(tx, catalogId);
     // Cancelling takes the same lock, so a scan is either cancelled or saved.
     if ((await tx.scan.count({ where: { id, status: 'running' } })) === 0) return;
+    if (product.adoptedPolicy && catalog.policy === null) {
+      const summary = 'Took up the policy that is stored in the catalog';
+      await revisePolicy(tx, {
+        catalogId,
+        summary,
+        before: policy,
+        after: product.adoptedPolicy,
+        actor: SYSTEM,
+        reason: null,
+      });
+    }
     await expireDismissals(tx, catalogId);
     await recordFindings(tx, scan, product);
+    await verifyFixes(tx, scan);
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },
       select: { severity: true },

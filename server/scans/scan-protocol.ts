@@ -3,6 +3,7 @@ import type { Catalog } from '@/engine/catalog/types';
 import type { ErrorCode } from '@/engine/errors';
 import type { LineageCoverage } from '@/engine/graph/lineage-coverage';
 import type { Policy } from '@/engine/policy/policy';
+import type { LocalChange } from '@/engine/writeback/overlay';
 import type { StoredBlob } from '@/server/blobs/blob-store';
 import type { ScanFindings } from '@/server/findings/record-findings';
 import type { ScannedFinding } from '@/server/findings/stored-finding';
@@ -17,6 +18,9 @@ export interface ScanOrder {
   baseline: StoredBlob | null;
   earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'>[];
   policy: Policy;
+  /** The catalog has no policy of its own yet, so one that is stored in its source is taken up. */
+  adoptsPolicy: boolean;
+  changes: LocalChange[];
   home: string;
 }
 
@@ -32,6 +36,7 @@ export interface ScanSummary {
 export interface ScanProduct extends ScanFindings {
   summary: ScanSummary;
   snapshot: Uint8Array[];
+  adoptedPolicy: Policy | null;
 }
 
 export type ScanMessage =

@@ -4,6 +4,10 @@ import { LineamentError } from '@/engine/errors';
 import { withPredecessors } from '@/engine/findings/predecessors';
 import { scan } from '@/engine/findings/scan';
 import { lineageCoverage, lineageDepthOf } from '@/engine/graph/lineage-coverage';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import { proposalOf } from '@/engine/proposals/proposal';
+import { rosterOf } from '@/engine/proposals/roster';
+import { layOverStore } from '@/engine/writeback/overlay';
 import { fileOf, loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
 import { toScannedFinding } from '@/server/findings/stored-finding';
@@ -30,7 +34,8 @@ async function open(source: ScanOrder['source']): Promise<Source[]> {
   return [...exports, ...projects];
 }
 
-async function carryOut({ source, baseline, earlier, policy, home }: ScanOrder): Promise<ScanProduct> {
+async function carryOut(order: ScanOrder): Promise<ScanProduct> {
+  const { source, baseline, earlier, home } = order;
   // First, so that the baseline's raw aspects are freed before the new ones are read.
   const before = baseline && (await loadSnapshot(baseline, home));
   const sources = await open(source);
@@ -39,21 +44,40 @@ async function carryOut({ source, baseline, earlier, policy, home }: ScanOrder):
   );
 
   report('Resolving lineage', READING_SHARE);
+  const snapshot = packSnapshot(store);
+  layOverStore(store, order.changes);
+  const storedPolicy = takeStoredPolicy(store);
+  const stored = order.adoptsPolicy ? storedPolicy() : null;
+  // Whoever can edit the catalog must not be able to make this console write to it.
+  const adoptedPolicy = stored && { ...stored, writeBack: order.policy.writeBack };
+  const policy = adoptedPolicy ?? order.policy;
   const catalog = await assembleCatalog(store, {
     home,
     onProgress: ({ label, fraction }) => report(label, READING_SHARE + fraction * PARSING_SHARE),
   });
 
   report('Running the detectors', READING_SHARE + PARSING_SHARE);
-  const { findings, notChecked, wasChecked } = scan({ catalog, policy, baseline: before, earlier });
+  const { findings, setAside, fixes, notChecked, wasChecked } = scan({
+    catalog,
+    policy,
+    baseline: before,
+    earlier,
+  });
   const hasLostLineage = (urn: string): boolean => {
     const asset = catalog.byUrn.get(urn);
     return asset?.presence === 'live' && lineageDepthOf(catalog, asset) === 'table';
   };
   const summarize = createSummarizer(catalog);
+  const roster = rosterOf(store);
+  const reasons = new Map(setAside.map(({ finding, ...why }) => [finding.id, why]));
   return {
-    findings: withPredecessors(findings, earlier).map((finding) =>
-      storableCopy(toScannedFinding(finding, catalog, summarize)),
+    findings: withPredecessors([...findings, ...setAside.map(({ finding }) => finding)], earlier).map(
+      (finding) =>
+        storableCopy({
+          ...toScannedFinding(finding, catalog, summarize),
+          proposal: proposalOf(finding, fixes.get(finding.id)?.(roster) ?? {}, catalog, summarize),
+          setAside: reasons.get(finding.id) ?? null,
+        }),
     ),
     recheckedIds: earlier
       .filter(
@@ -76,7 +100,8 @@ async function carryOut({ source, baseline, earlier, policy, home }: ScanOrder):
           .map(summarize),
       })),
     }),
-    snapshot: packSnapshot(store),
+    snapshot,
+    adoptedPolicy,
   };
 }
 

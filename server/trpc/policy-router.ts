@@ -1,5 +1,23 @@
-import { procedure, router } from './trpc';
+import * as z from 'zod';
+import { exceptionSchema } from '@/engine/policy/exception-policy';
+import { text } from '@/server/input';
+import { addExceptions, getPolicy, previewPolicy, savePolicy } from '@/server/policy/edit-policy';
+import { exportPolicy, importPolicy } from '@/server/policy/share-policy';
+import { inCatalog, procedure, router } from './trpc';
+
+const withDraft = inCatalog.extend({ draft: z.unknown() });
 
 export const policyRouter = router({
-  current: procedure.query(({ ctx }) => ctx.policy),
+  get: procedure.input(inCatalog.partial()).query(({ ctx, input }) => getPolicy(ctx, input)),
+  preview: procedure.input(withDraft).query(({ ctx, input }) => previewPolicy(ctx, input)),
+  save: procedure
+    .input(withDraft.extend({ version: z.int().nonnegative(), reason: text(2000).nullish() }))
+    .mutation(({ ctx, input }) => savePolicy(ctx, input)),
+  addExceptions: procedure
+    .input(inCatalog.extend({ exceptions: z.array(exceptionSchema).min(1).max(1000) }))
+    .mutation(({ ctx, input }) => addExceptions(ctx, input)),
+  export: procedure.input(inCatalog).query(({ ctx, input }) => exportPolicy(ctx, input)),
+  import: procedure
+    .input(inCatalog.extend({ file: z.object({ name: text(255), text: z.string() }).nullish() }))
+    .query(({ ctx, input }) => importPolicy(ctx, input)),
 });

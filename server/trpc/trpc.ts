@@ -32,4 +32,6 @@ export const procedure = trpc.procedure.use(async ({ ctx, next, path }) => {
 
 export const { router } = trpc;
 
+export const rowId = z.int32().positive();
+
 export const inCatalog = z.object({ catalogId: text(100) });

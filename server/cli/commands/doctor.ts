@@ -1,12 +1,13 @@
 import { LineamentError } from '@/engine/errors';
 import { lineageCoverage } from '@/engine/graph/lineage-coverage';
+import { printable } from '@/engine/util/printable';
 import { count } from '@/engine/util/prose';
 import { type Check, coverageCheck, type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
 import { isUrl } from '@/server/sources/open-sources';
 import { loadCatalog } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
-import { printable, withProgressBar } from '../terminal';
+import { withProgressBar } from '../terminal';
 
 export interface DoctorOptions {
   from: string[];

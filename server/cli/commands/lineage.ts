@@ -1,10 +1,10 @@
 import { type LineageReport, lineageReport } from '@/engine/reports/lineage-report';
 import { indexByUrn, placeName } from '@/engine/reports/place-name';
+import { printable } from '@/engine/util/printable';
 import { count } from '@/engine/util/prose';
 import { loadCatalog, loadPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
-import { printable } from '../terminal';
 
 export interface LineageOptions {
   from: string[];

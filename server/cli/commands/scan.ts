@@ -24,8 +24,11 @@ export interface ScanOptions {
 const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, csv: scanCsv };
 
 export async function runScan(options: ScanOptions): Promise<Outcome> {
-  const policy = await loadPolicy(options.policy);
-  const { catalog, malformed } = await loadCatalog(options.from);
+  const given = await loadPolicy(options.policy);
+  const { catalog, malformed, storedPolicy } = await loadCatalog(options.from);
+  const stored = options.policy === undefined ? storedPolicy() : null;
+  if (stored) warn('Using the policy that is stored in the catalog.');
+  const policy = stored ?? given;
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
 

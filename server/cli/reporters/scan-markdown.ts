@@ -1,19 +1,8 @@
+import { escapeMarkdown } from '@/engine/reports/markdown';
 import { indexByUrn } from '@/engine/reports/place-name';
+import { proofLines } from '@/engine/reports/proof-lines';
 import type { ScanReport } from '@/engine/reports/scan-report';
-import { printable } from '../terminal';
 import { headlineOf } from './headline';
-import { proofLines } from './proof-lines';
-
-/** Catalog text stays text: no markup, HTML, link or mention of somebody. */
-export function escapeMarkdown(text: string): string {
-  return printable(text)
-    .replace(/[\\`*_[\]|~#!$]/g, '\\$&')
-    .replaceAll('&', '&amp;')
-    .replaceAll('<', '&lt;')
-    .replaceAll('>', '&gt;')
-    .replace(/@|:(?=\/\/)|(?<=\bwww)(?=\.)/gi, '$&&#8203;')
-    .replace(/^([-+]|\d+(?=[.)]))/, '&#8203;$1');
-}
 
 export function scanMarkdown(report: ScanReport): string[] {
   const assets = indexByUrn(report.assets);
@@ -32,6 +21,8 @@ export function scanMarkdown(report: ScanReport): string[] {
       ...proofLines(finding, assets).map((line) => `- ${escapeMarkdown(line)}`),
       `- **To fix:** ${escapeMarkdown(finding.remedy)}`,
     ]),
+    ...(report.setAside.length > 0 ? ['', '## Set aside by the policy', ''] : []),
+    ...report.setAside.map(({ title, reason }) => `- ${escapeMarkdown(`${title}: ${reason}`)}`),
     ...(report.notChecked.length > 0 ? ['', '## Not checked', ''] : []),
     ...report.notChecked.map(({ detector, reason }) => `- \`${detector}\`: ${escapeMarkdown(reason)}`),
   ];

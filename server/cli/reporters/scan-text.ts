@@ -1,9 +1,9 @@
 import { describeRank } from '@/engine/findings/rank';
 import { indexByUrn } from '@/engine/reports/place-name';
+import { proofLines } from '@/engine/reports/proof-lines';
 import type { ScanReport } from '@/engine/reports/scan-report';
-import { printable } from '../terminal';
+import { printable } from '@/engine/util/printable';
 import { headlineOf } from './headline';
-import { proofLines } from './proof-lines';
 
 const INDENT = ' '.repeat(10);
 
@@ -20,6 +20,8 @@ export function scanText(report: ScanReport): string[] {
         [finding.detector, finding.id, ...describeRank(finding.rank)].join(' · '),
       ].map((line) => INDENT + line),
     ]),
+    ...(report.setAside.length > 0 ? ['', 'Set aside by the policy'] : []),
+    ...report.setAside.map(({ title, reason }) => `  ${title}: ${reason}`),
     ...(report.notChecked.length > 0 ? ['', 'Not checked'] : []),
     ...report.notChecked.map(({ detector, reason }) => `  ${detector}: ${reason}`),
   ];

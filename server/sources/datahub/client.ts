@@ -1,14 +1,17 @@
 import { ClientError, GraphQLClient } from 'graphql-request';
 import * as z from 'zod';
-import { LineamentError } from '@/engine/errors';
+import { type ErrorCode, LineamentError } from '@/engine/errors';
+import { truncate } from '@/engine/util/prose';
+import type { ChangeRecord } from '@/engine/writeback/records';
 import { candidateBases, normalizeAddress, webAddressOf } from './address';
-import { OPERATIONS } from './operations';
+import { MUTATIONS, type Mutation, WHO_AM_I } from './operations';
 import { type Patience, parseJson, type Reply, Transport } from './transport';
 
 export interface Connection {
   url: string;
   token?: string | null;
   patience?: Partial<Patience>;
+  signal?: AbortSignal;
 }
 
 // The frontend serves a `/config` of its own, which has no `noCode`.
@@ -22,6 +25,16 @@ const pageSchema = z.object({
   entities: z.array(z.unknown()),
 });
 const whoAmISchema = z.object({ me: z.object({ corpUser: z.object({ username: z.string() }) }) });
+/** A resolver's own failure, or from 1.7 a clash of transactions. */
+const transientSchema = z.object({
+  errors: z.tuple([z.object({ extensions: z.object({ code: z.literal([500, 503]) }) })], z.unknown()),
+});
+const GRAPHQL_CODES = new Map<unknown, ErrorCode>([
+  [400, 'bad-input'],
+  [403, 'missing-privilege'],
+  [404, 'not-found'],
+  [409, 'conflict'],
+]);
 
 export type Page = z.output<typeof pageSchema>;
 
@@ -42,8 +55,8 @@ export class DataHubClient {
   ) {}
 
   /** Finds GMS behind a GMS, frontend or Cloud address. */
-  static async connect({ url, token, patience }: Connection): Promise<DataHubClient> {
-    const transport = new Transport(token, patience);
+  static async connect({ url, token, patience, signal }: Connection): Promise<DataHubClient> {
+    const transport = new Transport(token, patience, signal);
     const address = normalizeAddress(url);
     for (const base of candidateBases(address)) {
       const reply = await transport.send(`${base}/config`, undefined, {
@@ -77,9 +90,14 @@ export class DataHubClient {
     return page.data;
   }
 
-  /** One aspect of each entity. Unknown URNs are left out. */
-  async batchGet(entityType: string, urns: readonly string[], aspect: string): Promise<unknown[]> {
-    const body = JSON.stringify(urns.map((urn) => ({ urn, [aspect]: {} })));
+  /** Some aspects of each entity. Unknown URNs are left out. */
+  async batchGet(
+    entityType: string,
+    urns: readonly string[],
+    aspects: readonly string[],
+  ): Promise<unknown[]> {
+    const wanted = Object.fromEntries(aspects.map((name) => [name, {}]));
+    const body = JSON.stringify(urns.map((urn) => ({ urn, ...wanted })));
     const reply = await this.transport.send(`${this.base}/openapi/v3/entity/${entityType}/batchGet`, body);
     this.refuseFailure(reply, `read ${entityType}`);
     const entities = parseJson(reply.text);
@@ -87,33 +105,66 @@ export class DataHubClient {
     return entities;
   }
 
+  /** Replaces aspects of one entity. */
+  async upsert(records: readonly ChangeRecord[]): Promise<void> {
+    const [{ entityType, entityUrn } = { entityType: '', entityUrn: '' }] = records;
+    const aspects = Object.fromEntries(
+      records.map(({ aspectName, aspect }) => [aspectName, { value: aspect.json }]),
+    );
+    // Without `async=false` DataHub only queues the write, and reports no failure.
+    const reply = await this.transport.send(
+      `${this.base}/openapi/v3/entity/${entityType}?async=false`,
+      JSON.stringify([{ urn: entityUrn, ...aspects }]),
+      { verb: 'write to' },
+    );
+    if (reply.status === 400 || reply.status === 422)
+      throw new LineamentError('bad-input', `DataHub refused this: ${this.transport.describeReply(reply)}`);
+    this.refuseFailure(reply, `write the ${entityType}`, 'Create Entity and Edit Entity');
+  }
+
+  async mutate(name: Mutation, variables: object): Promise<void> {
+    const [document, privilege] = MUTATIONS[name];
+    await this.graphql(document, variables, { action: 'make this change', privilege });
+  }
+
   /** The user behind the token. `/config` needs no token, so it cannot test one. */
   async whoAmI(): Promise<string> {
-    const graphql = new GraphQLClient(`${this.base}/api/graphql`, {
-      fetch: async (url, init) => {
-        const reply = await this.transport.send(String(url), String(init?.body));
-        this.refuseFailure(reply, 'use the GraphQL API');
-        if (parseJson(reply.text) === undefined) throw this.notDataHub('its reply is not GraphQL');
-        return new Response(reply.text, { headers: { 'content-type': 'application/json' } });
-      },
-    });
-    const data = await graphql.request(OPERATIONS.whoAmI).catch((error: unknown) => {
-      if (error instanceof LineamentError) throw error;
-      // GraphQL reports its failures with HTTP 200.
-      const failure = error instanceof ClientError ? error.response.errors?.[0] : undefined;
-      if (!failure) throw this.notDataHub('its reply is not GraphQL');
-      const code = failure.extensions?.code === 403 ? 'missing-privilege' : 'unreachable';
-      throw new LineamentError(
-        code,
-        `DataHub would not say whose token this is: ${this.transport.redact(failure.message)}`,
-      );
-    });
-    const parsed = whoAmISchema.safeParse(data);
+    const parsed = whoAmISchema.safeParse(
+      await this.graphql(WHO_AM_I, {}, { action: 'say whose token this is' }),
+    );
     if (!parsed.success) throw this.notDataHub('its GraphQL API knows no current user');
     return parsed.data.me.corpUser.username;
   }
 
-  private refuseFailure(reply: Reply, action: string): void {
+  private async graphql(
+    document: string,
+    variables: object,
+    { action, privilege }: { action: string; privilege?: string },
+  ): Promise<unknown> {
+    const graphql = new GraphQLClient(`${this.base}/api/graphql`, {
+      fetch: async (url, init) => {
+        const reply = await this.transport.send(String(url), String(init?.body), {
+          isTransient: ({ text }) => transientSchema.safeParse(parseJson(text)).success,
+          verb: privilege ? 'write to' : 'read from',
+        });
+        this.refuseFailure(reply, privilege ? action : 'use the GraphQL API', privilege);
+        if (parseJson(reply.text) === undefined) throw this.notDataHub('its reply is not GraphQL');
+        return new Response(reply.text, { headers: { 'content-type': 'application/json' } });
+      },
+    });
+    return graphql.request(document, variables).catch((error: unknown) => {
+      if (error instanceof LineamentError) throw error;
+      // GraphQL reports its failures with HTTP 200.
+      const failure = error instanceof ClientError ? error.response.errors?.[0] : undefined;
+      if (!failure) throw this.notDataHub('its reply is not GraphQL');
+      const code = GRAPHQL_CODES.get(failure.extensions?.code) ?? 'unreachable';
+      const advice = privilege && code === 'missing-privilege' ? ` The token's user needs ${privilege}.` : '';
+      const words = truncate(this.transport.redact(failure.message), 400);
+      throw new LineamentError(code, `DataHub would not ${action}: ${words}${advice}`);
+    });
+  }
+
+  private refuseFailure(reply: Reply, action: string, privilege?: string): void {
     if (reply.status === 200) return;
     const words = this.transport.describeReply(reply);
     if (reply.status === 401) {
@@ -125,9 +176,10 @@ export class DataHubClient {
       );
     }
     if (reply.status === 403) {
+      const needed = privilege ?? 'the Reader role, or the Get Entity and Search privileges on everything';
       throw new LineamentError(
         'missing-privilege',
-        `The token lacks the privilege to ${action}: ${words}. Give its user the Reader role, or the Get Entity and Search privileges on everything.`,
+        `The token lacks the privilege to ${action}: ${words}. Give its user ${needed}.`,
       );
     }
     const target = reply.headers.get('location')?.split('?')[0];

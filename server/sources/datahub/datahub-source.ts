@@ -3,6 +3,7 @@ import { MalformedRecord } from '@/engine/aspects/malformed-record';
 import { applyRecord } from '@/engine/aspects/records';
 import { ASPECT_NAMES } from '@/engine/aspects/schemas';
 import { LineamentError } from '@/engine/errors';
+import { POLICY_URN } from '@/engine/policy/stored-policy';
 import { isRecord } from '@/engine/util/collections';
 import { formatNumber } from '@/engine/util/prose';
 import type { ReadContext, Source } from '../source';
@@ -92,6 +93,8 @@ export async function readDataHub(
     finished += scroll.share;
   }
   await readTrainingRuns(client, context);
+  // By URN too, since the scroll lists a new entity only once it is indexed.
+  applyEntities(await client.batchGet('dataset', [POLICY_URN], ['status', 'datasetProperties']), context);
   return isWhole;
 }
 
@@ -133,7 +136,7 @@ async function readTrainingRuns(client: DataHubClient, context: ReadContext): Pr
     .filter((urn) => urn.startsWith('urn:li:dataProcessInstance:'));
   for (let start = 0; start < runs.length; start += RUNS_PER_REQUEST) {
     const urns = runs.slice(start, start + RUNS_PER_REQUEST);
-    applyEntities(await client.batchGet('dataProcessInstance', urns, 'dataProcessInstanceInput'), context);
+    applyEntities(await client.batchGet('dataProcessInstance', urns, ['dataProcessInstanceInput']), context);
   }
 }
 

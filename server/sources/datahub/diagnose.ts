@@ -2,6 +2,7 @@ import { AspectStore } from '@/engine/aspects/store';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { type ErrorCode, LineamentError } from '@/engine/errors';
 import { describeCoverage, type LineageCoverage, lineageCoverage } from '@/engine/graph/lineage-coverage';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import type { Progress } from '../source';
 import { type Connection, DataHubClient } from './client';
 import { readDataHub } from './datahub-source';
@@ -59,6 +60,7 @@ export async function diagnose(
     );
     pass('privileges', 'Datasets, jobs, charts, models, owners and labels can be read.');
 
+    takeStoredPolicy(store);
     const coverage = lineageCoverage(buildCatalog(store));
     const checks = [...passed, coverageCheck(coverage, isWhole)];
     return { ok: true, problem: null, checks, coverage, webAddress: client.webAddress };

@@ -28,14 +28,25 @@ export interface Reply {
   text: string;
 }
 
-/** HTTP to one DataHub: the token, time-outs and retries. Only reads go through it, so retrying is safe. */
+interface SendOptions {
+  attempts?: number;
+  /** Whether a reply that is not an HTTP failure is still worth another try. The last one is returned. */
+  isTransient?(reply: Reply): boolean;
+  verb?: 'read from' | 'write to';
+}
+
+/** HTTP to one DataHub: the token, time-outs and retries. Every request can be repeated without harm. */
 export class Transport {
   readonly hasToken: boolean;
   private readonly patience: Patience;
   // A true private field, so that no log or inspection of this object shows it.
   readonly #token: string;
 
-  constructor(token: string | null | undefined, patience: Partial<Patience> = {}) {
+  constructor(
+    token: string | null | undefined,
+    patience: Partial<Patience> = {},
+    private readonly signal?: AbortSignal,
+  ) {
     this.#token = token?.trim().replace(/^Bearer\s+/i, '') ?? '';
     // fetch would refuse such a header with an error that quotes it.
     if (/[^\x21-\x7e]/.test(this.#token)) {
@@ -49,17 +60,27 @@ export class Transport {
   }
 
   /** Returns any reply that retrying would not change. */
-  async send(url: string, body?: string, { attempts = this.patience.attempts } = {}): Promise<Reply> {
+  async send(
+    url: string,
+    body?: string,
+    { attempts = this.patience.attempts, isTransient, verb = 'read from' }: SendOptions = {},
+  ): Promise<Reply> {
     const { origin } = new URL(url);
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.sendOnce(url, body).catch((error: unknown) => this.describeFailure(error));
-      if (typeof outcome !== 'string' && !RETRYABLE.has(outcome.status)) return outcome;
+      this.signal?.throwIfAborted();
+      if (
+        typeof outcome !== 'string' &&
+        !RETRYABLE.has(outcome.status) &&
+        (attempt >= attempts || !isTransient?.(outcome))
+      )
+        return outcome;
 
       const cause = typeof outcome === 'string' ? outcome : this.describeReply(outcome);
       if (attempt >= attempts) {
         throw new LineamentError(
           'unreachable',
-          `Could not read from ${origin}: ${cause}${attempts > 1 ? ` (tried ${attempts} times)` : ''}.`,
+          `Could not ${verb} ${origin}: ${cause}${attempts > 1 ? ` (tried ${attempts} times)` : ''}.`,
         );
       }
       const asked = typeof outcome === 'string' ? null : retryAfterMs(outcome.headers);
@@ -69,7 +90,7 @@ export class Transport {
           `${origin} asks to wait ${Math.ceil(asked / 1000)} seconds: ${cause}.`,
         );
       }
-      await sleep(asked ?? this.patience.backoffMs * 2 ** (attempt - 1));
+      await sleep(asked ?? this.patience.backoffMs * 2 ** (attempt - 1), undefined, { signal: this.signal });
     }
   }
 
@@ -87,6 +108,21 @@ export class Transport {
   }
 
   private async sendOnce(url: string, body: string | undefined): Promise<Reply> {
+    // A timer of our own, since Node.js 20 can collect a time-out signal that only `AbortSignal.any` holds.
+    const request = new AbortController();
+    const abort = (): void => request.abort();
+    const timer = setTimeout(abort, this.patience.timeoutMs);
+    this.signal?.addEventListener('abort', abort);
+    try {
+      this.signal?.throwIfAborted();
+      return await this.fetchReply(url, body, request.signal);
+    } finally {
+      clearTimeout(timer);
+      this.signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  private async fetchReply(url: string, body: string | undefined, signal: AbortSignal): Promise<Reply> {
     const response = await fetch(url, {
       method: body === undefined ? 'GET' : 'POST',
       body,
@@ -97,7 +133,7 @@ export class Transport {
       },
       // The token goes only where the user sent it.
       redirect: 'manual',
-      signal: AbortSignal.timeout(this.patience.timeoutMs),
+      signal,
     });
     return { status: response.status, headers: response.headers, text: await response.text() };
   }

@@ -16,6 +16,15 @@ CREATE TYPE "FindingStatus" AS ENUM ('open', 'regressed', 'dismissed', 'resolved
 -- CreateEnum
 CREATE TYPE "EventKind" AS ENUM ('opened', 'worsened', 'regressed', 'resolved', 'dismissed', 'expired', 'reopened', 'accepted');
 
+-- CreateEnum
+CREATE TYPE "ApprovalKind" AS ENUM ('approval', 'undo', 'closing', 'bookkeeping');
+
+-- CreateEnum
+CREATE TYPE "WriteStatus" AS ENUM ('pending', 'confirmed', 'failed');
+
+-- CreateEnum
+CREATE TYPE "Verdict" AS ENUM ('verified', 'ineffective', 'regressed');
+
 -- CreateTable
 CREATE TABLE "Catalog" (
     "id" TEXT NOT NULL,
@@ -26,6 +35,12 @@ CREATE TABLE "Catalog" (
     "sealedToken" TEXT,
     "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
     "createdBy" TEXT NOT NULL,
+    "policy" JSONB,
+    "policyVersion" INTEGER NOT NULL DEFAULT 0,
+    "changedAt" TIMESTAMPTZ(3),
+    "autoAppliedScanId" INTEGER,
+    "writerId" TEXT,
+    "writerSeenAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Catalog_pkey" PRIMARY KEY ("id")
 );
@@ -36,6 +51,7 @@ CREATE TABLE "Scan" (
     "catalogId" TEXT NOT NULL,
     "status" "ScanStatus" NOT NULL DEFAULT 'queued',
     "actor" TEXT NOT NULL,
+    "isFollowUp" BOOLEAN NOT NULL DEFAULT false,
     "fileIds" TEXT[],
     "progress" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "activity" TEXT,
@@ -90,6 +106,7 @@ CREATE TABLE "Finding" (
     "searchText" TEXT NOT NULL,
     "headline" JSONB NOT NULL,
     "detail" JSONB NOT NULL,
+    "proposal" JSONB NOT NULL,
     "memory" JSONB,
     "status" "FindingStatus" NOT NULL,
     "accepted" BOOLEAN NOT NULL DEFAULT false,
@@ -115,6 +132,69 @@ CREATE TABLE "FindingEvent" (
     CONSTRAINT "FindingEvent_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Approval" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "findingId" TEXT,
+    "kind" "ApprovalKind" NOT NULL,
+    "fix" TEXT,
+    "title" TEXT NOT NULL,
+    "actor" TEXT NOT NULL,
+    "fingerprint" TEXT NOT NULL,
+    "places" TEXT[],
+    "status" "WriteStatus" NOT NULL DEFAULT 'pending',
+    "verdict" "Verdict",
+    "undoesId" INTEGER,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "finishedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Approval_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Write" (
+    "id" SERIAL NOT NULL,
+    "approvalId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "change" JSONB NOT NULL,
+    "status" "WriteStatus" NOT NULL DEFAULT 'pending',
+    "isOurs" BOOLEAN NOT NULL DEFAULT false,
+    "isReleased" BOOLEAN NOT NULL DEFAULT false,
+    "error" TEXT,
+
+    CONSTRAINT "Write_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "LocalChange" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "entity" TEXT NOT NULL,
+    "change" JSONB NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "LocalChange_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "reason" TEXT,
+    "policyVersion" INTEGER NOT NULL,
+    "findingId" TEXT,
+    "approvalId" INTEGER,
+    "receipt" JSONB,
+
+    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
 
@@ -133,6 +213,36 @@ CREATE INDEX "FindingEvent_catalogId_findingId_idx" ON "FindingEvent"("catalogId
 -- CreateIndex
 CREATE INDEX "FindingEvent_scanId_idx" ON "FindingEvent"("scanId");
 
+-- CreateIndex
+CREATE UNIQUE INDEX "Approval_undoesId_key" ON "Approval"("undoesId");
+
+-- CreateIndex
+CREATE INDEX "Approval_catalogId_findingId_idx" ON "Approval"("catalogId", "findingId");
+
+-- CreateIndex
+CREATE INDEX "Approval_status_idx" ON "Approval"("status");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Approval_catalogId_fingerprint_key" ON "Approval"("catalogId", "fingerprint");
+
+-- CreateIndex
+CREATE INDEX "Write_approvalId_idx" ON "Write"("approvalId");
+
+-- CreateIndex
+CREATE INDEX "Write_key_idx" ON "Write"("key");
+
+-- CreateIndex
+CREATE INDEX "LocalChange_entity_idx" ON "LocalChange" USING HASH ("entity");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "LocalChange_catalogId_key_key" ON "LocalChange"("catalogId", "key");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_catalogId_id_idx" ON "AuditEntry"("catalogId", "id");
+
+-- CreateIndex
+CREATE INDEX "AuditEntry_approvalId_idx" ON "AuditEntry"("approvalId");
+
 -- AddForeignKey
 ALTER TABLE "Scan" ADD CONSTRAINT "Scan_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -150,3 +260,24 @@ ALTER TABLE "FindingEvent" ADD CONSTRAINT "FindingEvent_catalogId_findingId_fkey
 
 -- AddForeignKey
 ALTER TABLE "FindingEvent" ADD CONSTRAINT "FindingEvent_scanId_fkey" FOREIGN KEY ("scanId") REFERENCES "Scan"("id") ON DELETE SET NULL ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Approval" ADD CONSTRAINT "Approval_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Approval" ADD CONSTRAINT "Approval_catalogId_findingId_fkey" FOREIGN KEY ("catalogId", "findingId") REFERENCES "Finding"("catalogId", "id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Approval" ADD CONSTRAINT "Approval_undoesId_fkey" FOREIGN KEY ("undoesId") REFERENCES "Approval"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Write" ADD CONSTRAINT "Write_approvalId_fkey" FOREIGN KEY ("approvalId") REFERENCES "Approval"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LocalChange" ADD CONSTRAINT "LocalChange_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AuditEntry" ADD CONSTRAINT "AuditEntry_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AuditEntry" ADD CONSTRAINT "AuditEntry_approvalId_fkey" FOREIGN KEY ("approvalId") REFERENCES "Approval"("id") ON DELETE CASCADE ON UPDATE CASCADE;

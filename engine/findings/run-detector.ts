@@ -1,0 +1,101 @@
+import { placeOf } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Detector, DetectorContext, Draft, Gap } from '@/engine/detectors/detector';
+import { pathExists } from '@/engine/graph/find-link';
+import { unique } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
+import { forcedDrafts, isSuppressed } from './exception-drafts';
+import type { Finding } from './finding';
+import { findingId } from './finding-id';
+
+export interface DetectorRun {
+  proven: { draft: Draft; finding: Omit<Finding, 'rank'> }[];
+  gaps: Gap[];
+}
+
+/** Runs one detector, and keeps the drafts whose proofs hold. */
+export function runDetector(
+  detector: Detector,
+  context: Omit<DetectorContext, 'canJudge'>,
+  excluded: ReadonlySet<Asset>,
+): DetectorRun {
+  const { catalog, exceptions } = context;
+  const isDamaged = (asset: Asset): boolean =>
+    asset.unreadable.some((name) => detector.reliesOn.includes(name));
+  const outcome = detector.run({
+    ...context,
+    canJudge: (asset) =>
+      asset.presence === 'live' && !isDamaged(asset) && !excluded.has(asset) && !exceptions.suppresses(asset),
+  });
+
+  const proven: DetectorRun['proven'] = [];
+  const unproven: Draft[] = [];
+  const drafts = outcome.drafts.filter((draft) => !isSuppressed(draft, exceptions));
+  for (const draft of [...drafts, ...forcedDrafts(detector, exceptions, drafts)]) {
+    if (draft.proof.length > 0 && draft.proof.every((path) => pathExists(catalog, path))) {
+      proven.push({ draft, finding: publish(draft, detector) });
+    } else {
+      unproven.push(draft);
+    }
+  }
+  const gaps = [
+    ...outcome.gaps,
+    ...(detector.reliesOn.includes('upstreamLineage') ? [sqlGap(catalog)] : []),
+    damagedGap(catalog.assets.filter(isDamaged)),
+    unprovenGap(unproven),
+  ];
+  return { proven, gaps: gaps.filter(({ assets }) => assets.length > 0) };
+}
+
+function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'rank'> {
+  const { cause, severity, title, summary, remedy, asset, columns } = draft;
+  const spellings = cause.reduce<string[][]>(
+    (prefixes, part) =>
+      prefixes.flatMap((prefix) =>
+        (typeof part === 'string' ? [part] : [part.urn, ...part.aliases]).map((text) => [...prefix, text]),
+      ),
+    [[]],
+  );
+  const [id = '', ...aliasIds] = spellings.map((spelling) => findingId(detector, spelling));
+  return {
+    id,
+    aliasIds,
+    detector,
+    severity,
+    title,
+    summary,
+    remedy,
+    asset: asset.urn,
+    columns,
+    extent: draft.extent ?? columns,
+    affected: draft.affected.map(placeOf),
+    proof: draft.proof.map((path) => path.map(placeOf)),
+    evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
+    ...(draft.memory === undefined ? {} : { memory: draft.memory }),
+  };
+}
+
+function sqlGap({ unparsed }: Catalog): Gap {
+  const assets = unique(unparsed.map(({ asset }) => asset));
+  return {
+    reason: `The code of ${count(assets.length, 'asset')} could not be read whole, so lineage may be missing there.`,
+    assets,
+    skipped: false,
+  };
+}
+
+function damagedGap(assets: Asset[]): Gap {
+  return {
+    reason: `${count(assets.length, 'asset has', 'assets have')} a malformed record in the source.`,
+    assets,
+    skipped: true,
+  };
+}
+
+function unprovenGap(drafts: Draft[]): Gap {
+  return {
+    reason: `${count(drafts.length, 'suspicion was', 'suspicions were')} dropped for want of a proof.`,
+    assets: unique(drafts.map(({ asset }) => asset)),
+    skipped: true,
+  };
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { phrases } from './fields';
+
+export const piiPolicy = z
+  .strictObject({
+    columnNames: phrases([]).meta({
+      title: 'More personal column names',
+      description: 'Beside the built-in ones. "badge number" matches BADGE_NUMBER and staffBadgeNumber.',
+    }),
+    people: phrases([]).meta({
+      title: 'More words for people',
+      description: 'What your tables call the people in them, such as resident.',
+    }),
+    labels: phrases([
+      'pii',
+      'phi',
+      'spi',
+      'personal data',
+      'personal information',
+      'personally identifiable',
+      'gdpr',
+      'hipaa',
+      'ccpa',
+    ]).meta({
+      title: 'Labels that mean personal',
+      description: 'A tag or term with one of these in its name marks personal data.',
+    }),
+    notPersonalLabels: phrases(['anonymous', 'anonymised', 'anonymized']).meta({
+      title: 'Labels that mean not personal',
+      description: 'Negated labels, such as Non-PII, count too.',
+    }),
+    labelToAdd: z.string().trim().max(500).default('').meta({
+      title: 'Label to propose',
+      description: 'The name or URN of a tag or term. Left empty, it is the one that your columns use most.',
+    }),
+  })
+  .prefault({})
+  .meta({ title: 'Personal data' });

@@ -1,0 +1,20 @@
+import { parse, stringify } from 'yaml';
+import { LineamentError, messageOf } from '@/engine/errors';
+import { type Policy, parsePolicy } from './policy';
+
+/** JSON is YAML, so one parser reads both. */
+export function parsePolicyText(text: string, source: string): Policy {
+  if (text === '') throw new LineamentError('bad-input', `${source} is empty.`);
+  let value: unknown;
+  try {
+    // A key with nothing under it takes its default.
+    value = parse(text.replace(/\r\n?/g, '\n'), (_key, member) => member ?? undefined);
+  } catch (error) {
+    throw new LineamentError('bad-input', `${source} is not YAML or JSON: ${messageOf(error)}`);
+  }
+  return parsePolicy(value, source);
+}
+
+export function formatPolicy(policy: object): string {
+  return stringify(policy, { lineWidth: 0, aliasDuplicateObjects: false });
+}

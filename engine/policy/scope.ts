@@ -1,0 +1,45 @@
+import { factsOf } from '@/engine/aspects/urn';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Policy } from './policy';
+
+/** The live assets that the policy leaves out. Lineage is still followed through them. */
+export function outOfScope({ assets }: Catalog, scope: Policy['scope']): Set<Asset> {
+  if (Object.values(scope).every(({ length }) => length === 0)) return new Set();
+  const lower = (texts: readonly string[]): string[] => texts.map((text) => text.toLowerCase());
+  const [environments, platforms] = [lower(scope.environments), lower(scope.platforms)];
+  const [include, exclude] = [lower(scope.include), lower(scope.exclude)];
+
+  const isInScope = (asset: Asset): boolean => {
+    const urns = [asset.urn, ...asset.aliases];
+    const facts = urns.map(factsOf);
+    const names = lower([asset.name, ...urns, ...facts.map(({ name }) => name)]);
+    const isNamed = (pattern: string): boolean => names.some((name) => matchesWildcard(name, pattern));
+    return (
+      (environments.length === 0 ||
+        !asset.environment ||
+        environments.includes(asset.environment.toLowerCase())) &&
+      (platforms.length === 0 ||
+        lower([asset.platform, ...facts.map(({ platform }) => platform)]).some((name) =>
+          platforms.includes(name),
+        )) &&
+      (include.length === 0 || include.some(isNamed)) &&
+      !exclude.some(isNamed)
+    );
+  };
+  return new Set(assets.filter((asset) => asset.presence === 'live' && !isInScope(asset)));
+}
+
+/** Takes each piece at its first place and never backtracks, so no pattern can hang a scan. */
+export function matchesWildcard(text: string, pattern: string): boolean {
+  const [first = '', ...pieces] = pattern.split('*');
+  const last = pieces.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let from = first.length;
+  for (const piece of pieces) {
+    const at = text.indexOf(piece, from);
+    if (at === -1) return false;
+    from = at + piece.length;
+  }
+  return text.length - last.length >= from && text.endsWith(last);
+}

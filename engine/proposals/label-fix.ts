@@ -1,0 +1,39 @@
+import type { Catalog, Column, Label } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import type { ColumnReader } from '@/engine/privacy/column-reader';
+import type { CopyTree } from '@/engine/privacy/copy-trees';
+import { memoize } from '@/engine/util/collections';
+import type { FixMaker } from './fix';
+import { personalLabel } from './personal-label';
+import type { Roster } from './roster';
+
+/** A copy gets the label that its original has, and anything else the organisation's general one. */
+export function createLabelFixer(
+  catalog: Catalog,
+  policy: Policy['pii'],
+  reader: ColumnReader,
+): (kind: 'label' | 'unlabel', trees: readonly CopyTree[]) => FixMaker {
+  const generalLabel = memoize((roster: Roster) => personalLabel(catalog, roster, policy));
+  const personalLabelsOn = (column: Column): { column: Column; label: Label }[] =>
+    column.labels
+      .filter((label) => reader.labels.meaningOf(label) === 'personal')
+      .map((label) => ({ column, label }));
+
+  return (kind, trees) => (roster) => ({
+    catalog: {
+      kind,
+      groups: trees.map(({ root, trail, unlabelled }) => {
+        const labelled = [...trail.keys()].flatMap(personalLabelsOn);
+        const general = generalLabel(roster);
+        const isGeneralRight =
+          policy.labelToAdd !== '' || labelled.some(({ label }) => label.urn === general.urn);
+        return {
+          root,
+          unlabelled,
+          labelled,
+          label: isGeneralRight ? general : (labelled[0]?.label ?? general),
+        };
+      }),
+    },
+  });
+}

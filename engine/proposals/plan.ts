@@ -1,0 +1,141 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { placeKey } from '@/engine/catalog/place';
+import type { Finding } from '@/engine/findings/finding';
+import { SEVERITIES } from '@/engine/findings/severity';
+import { findingMarkdown } from '@/engine/reports/finding-markdown';
+import { unique, uniqueBy } from '@/engine/util/collections';
+import { type Change, type Fact, isTag } from '@/engine/writeback/change';
+import type { CatalogFix, LabelChoice, LabelGroup } from './fix';
+import { newTag } from './personal-label';
+import type { Proposal, Target } from './proposal';
+
+/** One line of a proposal, which the analyst can tick or untick. */
+export interface Step {
+  /** Its entity and path are the target's own, until a preview has seen where the write can go. */
+  change: Change;
+  target: Target | null;
+  role: 'fix' | 'record';
+  isTicked: boolean;
+  /** The tag or property that must exist first. */
+  needs: Fact | null;
+  /** The place key of its label group's root. */
+  group: string | null;
+}
+
+export interface Choices {
+  owner?: LabelChoice | null;
+  /** Labels that disagree can be removed or spread, and a label that proves wrong can be removed. */
+  labels?: 'label' | 'unlabel' | null;
+  /** Keeps only this label group. */
+  group?: string | null;
+}
+
+export interface PlanContext {
+  finding: Finding;
+  assets: ReadonlyMap<string, AssetSummary>;
+  /** The finding's page in the console. */
+  url: string;
+  incidentUrn: string;
+  documentUrn: string;
+}
+
+const FINDINGS_PROPERTY = {
+  kind: 'property-definition',
+  entity: 'urn:li:structuredProperty:lineament.findings',
+  name: 'Lineament findings',
+  text: 'The open findings that were recorded on this asset, each as its detector and id.',
+} as const satisfies Fact;
+const MOST_RELATED_ASSETS = 50;
+const PERSONAL_TAG = 'Holds personal data.';
+
+export function planOf(proposal: Proposal, choices: Choices, context: PlanContext): Step[] {
+  return [...(proposal.fix ? fixSteps(proposal.fix, choices) : []), ...recordSteps(proposal, context)];
+}
+
+function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
+  const step = (target: Target, fact: Fact): Step => ({
+    ...{ target, role: 'fix', isTicked: true, needs: null, group: null },
+    change: { fact, want: true, subject: target.title },
+  });
+  switch (fix.kind) {
+    case 'owner': {
+      const { urn: owner, name } = choices.owner ?? fix.suggestions[0] ?? {};
+      if (!owner || !name) return [];
+      return fix.assets.map((at) =>
+        step(at, { kind: 'owner', entity: at.asset, aliases: at.aliases, owner, name }),
+      );
+    }
+    case 'deprecate': {
+      const shared = { kind: 'deprecation', note: fix.note, replacement: fix.replacement.asset } as const;
+      return fix.assets.map((at) => step(at, { ...shared, entity: at.asset, aliases: at.aliases }));
+    }
+    default: {
+      const steps = fix.groups
+        .flatMap((group) => labelSteps(group, (choices.labels ?? fix.kind) === 'label'))
+        .filter(({ group }) => (choices.group ?? group) === group);
+      // A union's column lies in the groups of several roots.
+      return uniqueBy(steps, ({ change }) => JSON.stringify(change.fact));
+    }
+  }
+}
+
+function labelSteps({ root, label, unlabelled, labelled }: LabelGroup<Target>, want: boolean): Step[] {
+  const pairs = want ? unlabelled.map((column) => ({ column, label })) : labelled;
+  return pairs.map((pair) => ({
+    ...labelStep(pair.column, pair.label, want, PERSONAL_TAG),
+    ...{ role: 'fix', isTicked: true, group: placeKey(root) },
+  }));
+}
+
+function labelStep(
+  target: Target,
+  { urn, name }: LabelChoice,
+  want: boolean,
+  definition: string,
+): Pick<Step, 'change' | 'target' | 'needs'> {
+  const { asset: entity, aliases, path, title } = target;
+  return {
+    target,
+    change: { fact: { kind: 'label', entity, path, aliases, label: urn, name }, want, subject: title },
+    needs: want && isTag(urn) ? { kind: 'tag-definition', entity: urn, name, text: definition } : null,
+  };
+}
+
+/** Where the catalog itself can be mended, recording is left unticked: the incident would close at once. */
+function recordSteps({ fix, home, warning }: Proposal, context: PlanContext): Step[] {
+  const { finding, url } = context;
+  const { title } = finding;
+  const text = `${findingMarkdown(finding, context.assets).join('\n')}\n\n[Open in Lineament](${url})\n`;
+  const step = (fact: Fact, more: Partial<Step> = {}, lapses = false): Step => ({
+    ...{ target: home, role: 'record', isTicked: fix === null, needs: null, group: null },
+    change: { fact, want: true, subject: home?.title ?? title, ...(lapses && { lapses }) },
+    ...more,
+  });
+
+  const related = unique([home, ...finding.affected].flatMap((place) => place?.asset ?? []))
+    .filter((urn) => /^urn:li:(dataset|chart|dashboard|dataJob|mlModel):/.test(urn))
+    .filter((urn) => context.assets.get(urn)?.presence === 'live')
+    .slice(0, MOST_RELATED_ASSETS);
+  const document = step(
+    { kind: 'document', entity: context.documentUrn, title, text, assets: related },
+    { target: null, isTicked: fix === null && home === null },
+  );
+  if (!home) return [document];
+
+  const entity = home.asset;
+  const priority = SEVERITIES.indexOf(finding.severity);
+  const { entity: property, name } = FINDINGS_PROPERTY;
+  const tag = warning && labelStep(home, newTag(warning.name), true, warning.definition);
+  return [
+    step({ kind: 'incident', entity: context.incidentUrn, asset: entity, title, text, priority }, {}, true),
+    ...(tag ? [step(tag.change.fact, { needs: tag.needs }, true)] : []),
+    step(
+      { kind: 'property', entity, property, name, value: `${finding.detector}:${finding.id}` },
+      { needs: FINDINGS_PROPERTY },
+      true,
+    ),
+    // DataHub tells links apart by their text too, so it holds nothing that changes between scans.
+    step({ kind: 'link', entity, url, text: `Lineament finding: ${finding.detector}` }),
+    document,
+  ];
+}

@@ -1,0 +1,138 @@
+import { entityTypeOf } from '@/engine/aspects/urn';
+import { placeKey } from '@/engine/catalog/place';
+import { isPresent, unique } from '@/engine/util/collections';
+import { digestOf } from '@/engine/util/digest';
+import { type Change, describeChange, type Fact, type FactOf, isTag, keyOf } from '@/engine/writeback/change';
+import { type EntityView, isLive } from '@/engine/writeback/entity-view';
+import { fieldsAt, labelSpots, urnsOfSpots } from '@/engine/writeback/label-spots';
+import { isMet, stateOf } from '@/engine/writeback/state';
+import type { Step } from './plan';
+import type { Target } from './proposal';
+
+/** A step, set against the catalog as it is now. */
+export interface PreviewedStep extends Pick<Step, 'role' | 'isTicked' | 'group'> {
+  /** The same across previews. */
+  key: string;
+  /** Changes whenever what it would write, or what it would write over, does. */
+  digest: string;
+  action: string;
+  subject: string;
+  /** As a `placeKey`. */
+  place: string | null;
+  before: string[];
+  after: string[];
+  /** The body of an incident or a document. */
+  text: string | null;
+  isAlreadySo: boolean;
+  /** Why it cannot be written. */
+  obstacle: string | null;
+  /** The definition that it would create first. */
+  creates: string | null;
+  changes: Change[];
+}
+
+export interface Destination {
+  view: EntityView;
+  /** DataHub refuses a column, a term or an owner that it does not hold. A local catalog takes them. */
+  isStrict: boolean;
+}
+
+export function urnsToPreview({ change: { fact }, target, needs }: Step): string[] {
+  return [
+    fact.entity,
+    ...(target ? urnsOfSpots([target.asset, ...target.aliases], target.path) : []),
+    ...[needs?.entity, referenceOf(fact)].filter(isPresent),
+  ];
+}
+
+export function previewStep(step: Step, destination: Destination): PreviewedStep {
+  const { view } = destination;
+  const { change: planned, target, needs, role, isTicked, group } = step;
+  const aimed = aim(step, destination);
+  const changes = typeof aimed === 'string' ? [] : aimed;
+  const { neighbours: before, entry } = stateOf(((planned.want && changes[0]) || planned).fact, view);
+  const isAlreadySo = typeof aimed !== 'string' && changes.every((change) => isMet(change, view));
+  const changed = planned.want ? [...before, entry] : before.filter((other) => other !== entry);
+  const definition: Change | null = needs && { fact: needs, want: true, subject: 'The catalog' };
+  const creation =
+    definition && changes.length > 0 && !isAlreadySo && !isMet(definition, view) ? definition : null;
+  return {
+    ...{ role, isTicked, group, before, isAlreadySo },
+    key: digestOf(`${planned.want}${keyOf(planned)}`).slice(0, 16),
+    // A definition stays out of it: whoever creates it first, the step does the same.
+    digest: digestOf(JSON.stringify([planned, aimed, before.toSorted()])).slice(0, 16),
+    action: describeChange(planned),
+    subject: planned.subject,
+    place: target && placeKey(target),
+    after: isAlreadySo || changes.length === 0 ? before : changed,
+    text: planned.fact.kind === 'incident' || planned.fact.kind === 'document' ? planned.fact.text : null,
+    obstacle: typeof aimed === 'string' ? aimed : null,
+    creates: creation && describeChange(creation),
+    changes: creation ? [creation, ...changes] : changes,
+  };
+}
+
+/** The writes that carry out a step, or why there can be none. */
+function aim({ change, target }: Step, { view, isStrict }: Destination): Change[] | string {
+  const { fact } = change;
+  if (!target) return [change];
+  const urns = [target.asset, ...target.aliases];
+  const live = urns.filter((urn) => isLive(view, urn));
+  const [first] = live;
+  if (!first) return 'The catalog no longer holds this asset.';
+  if (fact.kind === 'label' && !change.want) return removals({ ...change, fact }, live, view);
+
+  const reference = referenceOf(fact);
+  if (isStrict && reference && !isLive(view, reference))
+    return `DataHub has no ${entityTypeOf(reference) === 'glossaryTerm' ? 'term' : 'user or group'} ${reference}.`;
+  if (fact.kind === 'incident') return [{ ...change, fact: { ...fact, asset: first } }];
+
+  const spot =
+    target.path === null ? { entity: first, path: null } : columnSpot(target, live, { view, isStrict });
+  if (!spot) return 'No schema in the catalog lists this column.';
+  const moved = {
+    ...fact,
+    entity: spot.entity,
+    ...('aliases' in fact && { aliases: urns.filter((urn) => urn !== spot.entity) }),
+    ...(fact.kind === 'label' && { path: spot.path }),
+  };
+  return [{ ...change, fact: moved }];
+}
+
+/** The asset's own URN if its schema lists the column, or else an alias, with the path as that schema spells it. */
+function columnSpot(
+  { path }: Target,
+  urns: readonly string[],
+  { view, isStrict }: Destination,
+): { entity: string; path: string | null } | undefined {
+  const listed = urns.flatMap((entity) =>
+    fieldsAt(view.get(entity)?.schemaMetadata?.fields, path ?? '').map(({ fieldPath }) => ({
+      entity,
+      path: fieldPath,
+    })),
+  );
+  const schemaless = isStrict ? undefined : urns.find((urn) => !view.get(urn)?.schemaMetadata);
+  return listed[0] ?? (schemaless === undefined ? undefined : { entity: schemaless, path });
+}
+
+/** A label may sit in several spots and on several aliases, and must leave them all. */
+function removals(change: Change<FactOf<'label'>>, urns: string[], view: EntityView): Change[] | string {
+  const { fact } = change;
+  const spots = labelSpots(view, urns, fact.path).filter(({ labels }) => labels.includes(fact.label));
+  if (spots.some(({ isIngested }) => isIngested))
+    return 'Ingestion sets this label with the schema, so it must be removed at its source.';
+  return spots.map(({ entity, path }) => ({ ...change, fact: { ...fact, entity, path, aliases: null } }));
+}
+
+/** What must exist for the write to succeed, and cannot be created here. */
+function referenceOf(fact: Fact): string | undefined {
+  if (fact.kind === 'owner') return fact.owner;
+  return fact.kind === 'label' && !isTag(fact.label) ? fact.label : undefined;
+}
+
+/** The URNs that a preview shows, to be replaced by names. */
+export function urnsShownBy(steps: readonly PreviewedStep[]): string[] {
+  return unique(steps.flatMap(({ before, after }) => [...before, ...after])).filter(
+    (entry) => entityTypeOf(entry) !== null,
+  );
+}

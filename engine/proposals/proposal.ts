@@ -1,0 +1,106 @@
+import { entityTypeOf } from '@/engine/aspects/urn';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Finding } from '@/engine/findings/finding';
+import { placeName } from '@/engine/reports/place-name';
+import { isPresent, unique } from '@/engine/util/collections';
+import { count, listOf } from '@/engine/util/prose';
+import type { CatalogFix, Fix, LabelChoice, ProposalFile } from './fix';
+
+// A proposal is stored with its finding. Released data must keep opening, so only add optional fields.
+
+/** A place, with what it takes to write to it. */
+export interface Target extends Place {
+  aliases: string[];
+  /** The column's field path. */
+  path: string | null;
+  title: string;
+}
+
+export interface Proposal {
+  fix: CatalogFix<Target, Target> | null;
+  files: ProposalFile[];
+  warning: NonNullable<Fix['warning']> | null;
+  /** The asset on which the finding is recorded. */
+  home: Target | null;
+}
+
+/** Every version of DataHub takes an incident on these. */
+const RECORDABLE: ReadonlySet<string | null> = new Set(['dataset', 'chart', 'dashboard', 'dataJob']);
+
+export function proposalOf(
+  finding: Finding,
+  { catalog: fix, files = [], warning }: Fix,
+  catalog: Catalog,
+  summarize: (asset: Asset) => AssetSummary,
+): Proposal {
+  const targetOf = (vertex: Vertex): Target => {
+    const asset = assetOf(vertex);
+    const place = placeOf(vertex);
+    return {
+      ...place,
+      aliases: [...asset.aliases],
+      path: isColumn(vertex) ? vertex.path : null,
+      title: placeName(place, new Map([[asset.urn, summarize(asset)]])),
+    };
+  };
+  const home = [finding, ...finding.affected, ...finding.proof.flat()]
+    .map(({ asset }) => catalog.byUrn.get(asset))
+    .filter(isPresent)
+    .find(({ urn, presence }) => presence === 'live' && RECORDABLE.has(entityTypeOf(urn)));
+  return {
+    fix: fix ? plainFix(fix, targetOf) : null,
+    files,
+    warning: warning ?? null,
+    home: home ? targetOf(home) : null,
+  };
+}
+
+function plainFix(fix: CatalogFix, targetOf: (vertex: Vertex) => Target): CatalogFix<Target, Target> {
+  const choice = ({ urn, name }: LabelChoice): LabelChoice => ({ urn, name });
+  switch (fix.kind) {
+    case 'owner':
+      return { ...fix, assets: fix.assets.map(targetOf) };
+    case 'deprecate':
+      return { ...fix, assets: fix.assets.map(targetOf), replacement: targetOf(fix.replacement) };
+    default:
+      return {
+        kind: fix.kind,
+        groups: fix.groups.map(({ root, label, unlabelled, labelled }) => ({
+          root: targetOf(root),
+          label: choice(label),
+          unlabelled: unlabelled.map(targetOf),
+          labelled: labelled.map((one) => ({ column: targetOf(one.column), label: choice(one.label) })),
+        })),
+      };
+  }
+}
+
+/** What approving it does, in one line. */
+export function describeProposal({ fix, files, home }: Proposal, owner: LabelChoice | null): string {
+  const names = (labels: LabelChoice[]): string => listOf(unique(labels.map(({ name }) => name)));
+  switch (fix?.kind) {
+    case 'label': {
+      const columns = unique(fix.groups.flatMap(({ unlabelled }) => unlabelled.map(({ title }) => title)));
+      return `Label ${count(columns.length, 'column')} as ${names(fix.groups.map(({ label }) => label))}`;
+    }
+    case 'unlabel': {
+      const labelled = fix.groups.flatMap((group) => group.labelled);
+      const columns = unique(labelled.map(({ column }) => column.title));
+      return `Remove ${names(labelled.map(({ label }) => label))} from ${listOf(columns, 1)}`;
+    }
+    case 'owner': {
+      const assets = fix.assets.length === 1 ? fix.assets[0]?.title : count(fix.assets.length, 'asset');
+      return owner ? `Make ${owner.name} the owner of ${assets}` : `Pick an owner for ${assets}`;
+    }
+    case 'deprecate':
+      return `Deprecate ${listOf(
+        fix.assets.map(({ title }) => title),
+        1,
+      )} in favour of ${fix.replacement.title}`;
+    default:
+      if (home) return `Raise an incident on ${home.title}`;
+      return files.length > 0 ? 'Hand the repair to its owner' : 'Publish the finding';
+  }
+}

@@ -1,0 +1,113 @@
+// Changes are stored with approvals. Released data must keep opening, so only add optional fields.
+
+/**
+ * Something that a catalog either holds or does not. Writing one twice is the same as writing it once,
+ * which is what makes a retry safe after a lost reply or a crash. `entity` is what the write goes to.
+ */
+export type Fact = { entity: string } & (
+  | {
+      kind: 'label';
+      /** The column's exact field path, or null for the entity itself. */
+      path: string | null;
+      label: string;
+      name: string;
+      /** Other URNs of the asset, on which the label counts too. Null means this exact spot alone. */
+      aliases: string[] | null;
+    }
+  | { kind: 'owner'; owner: string; name: string; aliases: string[] }
+  /** One value of a structured property, beside any others. */
+  | { kind: 'property'; property: string; name: string; value: string }
+  | { kind: 'deprecation'; note: string; replacement: string; aliases: string[] }
+  | { kind: 'link'; url: string; text: string }
+  /** Held while it is active. `resolution` says why it is closed, where its finding has resolved. */
+  | { kind: 'incident'; asset: string; title: string; text: string; priority: number; resolution?: string }
+  | { kind: 'document'; title: string; text: string; assets: string[] }
+  | { kind: 'tag-definition'; name: string; text: string }
+  | { kind: 'property-definition'; name: string; text: string }
+  | { kind: 'scan-record'; name: string; time: number; properties: Record<string, string> }
+  | { kind: 'stored-policy'; properties: Record<string, string> }
+);
+
+export type FactOf<Kind extends Fact['kind']> = Extract<Fact, { kind: Kind }>;
+
+export interface Change<Of extends Fact = Fact> {
+  fact: Of;
+  /** Whether the catalog should come to hold the fact, or cease to. */
+  want: boolean;
+  /** Where it happens, as people read it: "Snowflake orders.email". */
+  subject: string;
+  /** It only says that its finding is open, so it is taken back when the finding resolves. */
+  lapses?: boolean;
+}
+
+/** Equal for changes to the same fact, whichever way they go. */
+export function keyOf({ fact }: Change): string {
+  const parts = (): (string | null)[] => {
+    switch (fact.kind) {
+      case 'label':
+        return [fact.path, fact.label];
+      case 'owner':
+        return [fact.owner];
+      case 'property':
+        return [fact.property, fact.value];
+      case 'link':
+        return [fact.url];
+      default:
+        return [];
+    }
+  };
+  return JSON.stringify([fact.kind, fact.entity, ...parts()]);
+}
+
+const LASTING: ReadonlySet<Fact['kind']> = new Set([
+  // Others may have come to use a definition, and DataHub cannot create a deleted property again.
+  'tag-definition',
+  'property-definition',
+  'scan-record',
+  'stored-policy',
+]);
+
+export function isReversible({ fact }: Change): boolean {
+  return !LASTING.has(fact.kind);
+}
+
+export function reversed({ fact, want, subject }: Change, resolution?: string): Change {
+  return {
+    fact: fact.kind === 'incident' && resolution ? { ...fact, resolution } : fact,
+    want: !want,
+    subject,
+  };
+}
+
+/** "Add the tag PII", to be read beside its subject. */
+export function describeChange({ fact, want }: Change): string {
+  const verb = want ? 'Add' : 'Remove';
+  switch (fact.kind) {
+    case 'label':
+      return `${verb} the ${isTag(fact.label) ? 'tag' : 'term'} ${fact.name}`;
+    case 'owner':
+      return `${verb} the owner ${fact.name}`;
+    case 'property':
+      return `${verb} the finding ${want ? 'to' : 'from'} the property ${fact.name}`;
+    case 'deprecation':
+      return want ? 'Deprecate' : 'Lift the deprecation';
+    case 'link':
+      return `${verb} ${want ? 'a' : 'the'} link to the finding`;
+    case 'incident':
+      return want ? 'Raise an incident with the proof' : 'Resolve the incident';
+    case 'document':
+      return want ? 'Publish a document with the proof' : 'Remove the document';
+    case 'tag-definition':
+      return `Create the tag ${fact.name}`;
+    case 'property-definition':
+      return `Create the property ${fact.name}`;
+    case 'scan-record':
+      return 'Record the scan';
+    case 'stored-policy':
+      return 'Store the policy and the track record';
+  }
+}
+
+export function isTag(label: string): boolean {
+  return label.startsWith('urn:li:tag:');
+}

@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { ASPECT_SCHEMAS } from '@/engine/aspects/schemas';
+import { entityTypeOf } from '@/engine/aspects/urn';
+import { pick } from '@/engine/util/collections';
+
+const text = z.string().nullish();
+
+/** The aspects that a write depends on or changes. */
+export const entitySchema = z
+  .object({
+    ...pick(ASPECT_SCHEMAS, [
+      'status',
+      'globalTags',
+      'glossaryTerms',
+      'schemaMetadata',
+      'editableSchemaMetadata',
+      'structuredProperties',
+      'deprecation',
+      'institutionalMemory',
+      'tagProperties',
+      'propertyDefinition',
+    ]),
+    ownership: z.object({
+      owners: z.array(z.object({ owner: z.string(), type: text, typeUrn: text })).nullish(),
+    }),
+    incidentInfo: z.object({ title: text, status: z.object({ state: z.string() }) }),
+    documentInfo: z.object({ title: text }),
+    dataProcessInstanceProperties: z.object({ name: text }),
+    // Whole, since it is written back with only our own properties changed.
+    datasetProperties: z.looseObject({ customProperties: z.record(z.string(), z.unknown()).nullish() }),
+  })
+  .partial();
+
+export type Entity = z.output<typeof entitySchema>;
+export type EntityAspect = keyof Entity;
+
+export const ENTITY_ASPECTS = Object.keys(entitySchema.shape) as EntityAspect[];
+
+/** Some entities of a catalog as they are now. One that does not exist is absent. */
+export type EntityView = ReadonlyMap<string, Entity>;
+
+const OF_ASSETS: readonly EntityAspect[] = [
+  'status',
+  'globalTags',
+  'glossaryTerms',
+  'ownership',
+  'structuredProperties',
+  'deprecation',
+  'institutionalMemory',
+];
+
+const BY_TYPE = new Map<string | null, readonly EntityAspect[]>([
+  ['dataset', [...OF_ASSETS, 'schemaMetadata', 'editableSchemaMetadata', 'datasetProperties']],
+  ['schemaField', ['status', 'globalTags', 'glossaryTerms']],
+  ['mlModelDeployment', ['status', 'globalTags', 'ownership', 'deprecation']],
+  ['incident', ['incidentInfo']],
+  ['document', ['status', 'documentInfo']],
+  ['dataProcessInstance', ['dataProcessInstanceProperties']],
+  ['tag', ['status', 'tagProperties']],
+  ['structuredProperty', ['status', 'propertyDefinition']],
+  ...['glossaryTerm', 'corpuser', 'corpGroup'].map((type): [string, EntityAspect[]] => [type, ['status']]),
+]);
+
+export function aspectsToRead(urn: string): readonly EntityAspect[] {
+  return BY_TYPE.get(entityTypeOf(urn)) ?? OF_ASSETS;
+}
+
+export function isLive(view: EntityView, urn: string): boolean {
+  const entity = view.get(urn);
+  return entity !== undefined && !entity.status?.removed;
+}

@@ -1,0 +1,60 @@
+import { applyPatch } from '@/engine/aspects/patch';
+import { applyRecord } from '@/engine/aspects/records';
+import type { AspectStore } from '@/engine/aspects/store';
+import type { Change, Fact } from './change';
+import type { Entity, EntityView } from './entity-view';
+import { type ChangeRecord, recordsOf } from './records';
+
+/** A change that a catalog with no DataHub keeps, to lay over its source. */
+export interface LocalChange {
+  change: Change;
+  time: number;
+}
+
+const EDITS_AN_ASSET: ReadonlySet<Fact['kind']> = new Set([
+  'label',
+  'owner',
+  'property',
+  'deprecation',
+  'link',
+]);
+
+/** The source's entities with the changes made, and the records that make them. The source stays as it is. */
+export function layOver(
+  source: EntityView,
+  changes: readonly LocalChange[],
+): { view: EntityView; records: ChangeRecord[] } {
+  const view = new Map(source);
+  const records: ChangeRecord[] = [];
+  for (const { change, time } of changes) {
+    // A newer export may lack the asset, and a label must not bring it back.
+    if (EDITS_AN_ASSET.has(change.fact.kind) && !view.has(change.fact.entity)) continue;
+    for (const record of recordsOf(change, view, time)) {
+      const { entityUrn, changeType, aspectName, aspect } = record;
+      const entity: Record<string, unknown> = view.get(entityUrn) ?? {};
+      if (changeType === 'CREATE' && entity[aspectName]) continue;
+      const value = changeType === 'PATCH' ? applyPatch(entity[aspectName], aspect.json) : aspect.json;
+      view.set(entityUrn, { ...entity, [aspectName]: value } as Entity);
+      records.push(record);
+    }
+  }
+  return { view, records };
+}
+
+export function layOverStore(store: AspectStore, changes: readonly LocalChange[]): void {
+  if (changes.length === 0) return;
+  for (const record of layOver(store.entities, changes).records) applyRecord(store, record);
+}
+
+/** Leaves out each definition that no change uses, as after an undo. */
+export function withoutUnusedDefinitions(changes: readonly LocalChange[]): LocalChange[] {
+  const used = new Set(
+    changes.map(
+      ({ change: { fact } }) =>
+        (fact.kind === 'label' && fact.label) || (fact.kind === 'property' && fact.property),
+    ),
+  );
+  return changes.filter(
+    ({ change: { fact } }) => !fact.kind.endsWith('-definition') || used.has(fact.entity),
+  );
+}

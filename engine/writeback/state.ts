@@ -1,0 +1,125 @@
+import { valueOfPrimitive } from '@/engine/aspects/schemas';
+import { isPresent, unique } from '@/engine/util/collections';
+import type { Change, Fact, FactOf } from './change';
+import { type EntityView, isLive } from './entity-view';
+import { labelSpots, labelsWrittenAt, urnsOfSpots } from './label-spots';
+
+export const OWNERSHIP = {
+  type: 'TECHNICAL_OWNER',
+  typeUrn: 'urn:li:ownershipType:__system__technical_owner',
+};
+
+export interface FactState {
+  /** Everything that stands where the fact would, over all aliases: a column's labels, an asset's owners. */
+  neighbours: string[];
+  /** How the fact itself appears among them. */
+  entry: string;
+  /** Whether it stands in any form, so that writing it is needless. */
+  isHeld: boolean;
+  /** Whether it stands just as we write it, so that removing it would touch nobody else's work. */
+  isHeldAsOurs: boolean;
+}
+
+export function isMet({ fact, want }: Change, view: EntityView): boolean {
+  const { isHeld, isHeldAsOurs } = stateOf(fact, view);
+  return want ? isHeld : !isHeldAsOurs;
+}
+
+/** The entities that `stateOf` looks at. */
+export function urnsToRead({ fact }: Change): string[] {
+  const urns = [fact.entity, ...(('aliases' in fact && fact.aliases) || [])];
+  return fact.kind === 'label' ? urnsOfSpots(urns, fact.path) : urns;
+}
+
+export function stateOf(fact: Fact, view: EntityView): FactState {
+  const entity = view.get(fact.entity);
+  switch (fact.kind) {
+    case 'label': {
+      const written = labelsWrittenAt(view, fact.entity, fact.path);
+      const spots = fact.aliases && labelSpots(view, [fact.entity, ...fact.aliases], fact.path);
+      const neighbours = unique([...(spots?.flatMap(({ labels }) => labels) ?? []), ...written]);
+      return { ...among(neighbours, fact.label), isHeldAsOurs: written.includes(fact.label) };
+    }
+    case 'owner': {
+      const owners = [fact.entity, ...fact.aliases].flatMap((urn) => view.get(urn)?.ownership?.owners ?? []);
+      const isHeldAsOurs = (entity?.ownership?.owners ?? []).some(
+        ({ owner, type, typeUrn }) =>
+          owner === fact.owner && (typeUrn ? typeUrn === OWNERSHIP.typeUrn : type === OWNERSHIP.type),
+      );
+      return { ...among(unique(owners.map(({ owner }) => owner)), fact.owner), isHeldAsOurs };
+    }
+    case 'property':
+      return among(propertyValues(fact, view), fact.value);
+    case 'deprecation':
+      return deprecationState(fact, view);
+    case 'link': {
+      const links = entity?.institutionalMemory?.elements ?? [];
+      const isHeldAsOurs = links.some(
+        ({ url, description }) => url === fact.url && description === fact.text,
+      );
+      return {
+        ...among(
+          links.map(({ url }) => url),
+          fact.url,
+        ),
+        isHeldAsOurs,
+      };
+    }
+    case 'incident':
+      return alone(fact.title, entity?.incidentInfo?.status.state === 'ACTIVE');
+    case 'document':
+      return alone(fact.title, isLive(view, fact.entity) && entity?.documentInfo !== undefined);
+    case 'tag-definition':
+      return alone(fact.name, entity !== undefined);
+    case 'property-definition':
+      return alone(fact.name, entity?.propertyDefinition !== undefined);
+    case 'scan-record':
+      return alone(fact.name, entity?.dataProcessInstanceProperties !== undefined);
+    case 'stored-policy': {
+      const stored = entity?.datasetProperties?.customProperties ?? {};
+      const isCurrent = Object.entries(fact.properties).every(([key, value]) => stored[key] === value);
+      return alone('The policy', isCurrent && isLive(view, fact.entity));
+    }
+  }
+}
+
+/** The property's values once the change is made. A write replaces them all, so it must carry the others. */
+export function propertyValuesAfter({ fact, want }: Change<FactOf<'property'>>, view: EntityView): string[] {
+  const others = propertyValues(fact, view).filter((value) => value !== fact.value);
+  return want ? [...others, fact.value] : others;
+}
+
+function propertyValues({ entity, property }: FactOf<'property'>, view: EntityView): string[] {
+  return (view.get(entity)?.structuredProperties?.properties ?? [])
+    .filter(({ propertyUrn }) => propertyUrn === property)
+    .flatMap(({ values }) => (values ?? []).map(valueOfPrimitive))
+    .filter(isPresent)
+    .map(String);
+}
+
+/** A write replaces the note, so anybody's deprecation counts as held, and only ours is lifted. */
+function deprecationState({ entity, aliases, note }: FactOf<'deprecation'>, view: EntityView): FactState {
+  const entryOf = (words: string | null | undefined): string =>
+    words ? `Deprecated: ${words}` : 'Deprecated';
+  const entriesOn = (urn: string): string[] => {
+    const deprecation = view.get(urn)?.deprecation;
+    return deprecation?.deprecated ? [entryOf(deprecation.note)] : [];
+  };
+  const neighbours = unique([entity, ...aliases].flatMap(entriesOn));
+  const entry = entryOf(note);
+  return {
+    neighbours,
+    entry,
+    isHeld: neighbours.length > 0,
+    isHeldAsOurs: entriesOn(entity).includes(entry),
+  };
+}
+
+function among(neighbours: string[], entry: string): FactState {
+  const isHeld = neighbours.includes(entry);
+  return { neighbours, entry, isHeld, isHeldAsOurs: isHeld };
+}
+
+function alone(entry: string, isHeld: boolean): FactState {
+  return among(isHeld ? [entry] : [], entry);
+}

@@ -1,0 +1,103 @@
+import { existsSync } from 'node:fs';
+import { realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { DETECTORS } from '@/engine/detectors';
+import { LineamentError } from '@/engine/errors';
+import { editPolicyText, type PolicyEdit } from '@/engine/policy/edit-policy-text';
+import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
+import { formatPolicy } from '@/engine/policy/policy-text';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import { printable } from '@/engine/util/printable';
+import { explainFileError } from '@/server/file-errors';
+import { loadStore } from '../load';
+import { EXIT, type Outcome } from '../outcome';
+import { readPolicyFile, readPolicyText } from '../policy-file';
+import { jsonReport } from '../reporters/json';
+import { warn } from '../terminal';
+
+export interface PolicyOptions {
+  policy?: string;
+  from?: string[];
+  validate?: boolean;
+  add?: string[];
+  remove?: string[];
+  set?: string[];
+  suppress?: string;
+  force?: string;
+  asset?: string;
+  column?: string;
+  other?: string;
+  reason?: string;
+  until?: string;
+  format: 'text' | 'json';
+}
+
+export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
+  const edits = editsOf(options);
+  if (edits.length > 0) await editFile(options.policy, edits);
+  const policy = await effectivePolicy(options);
+  const unknown = policy.exceptions.find(({ detector }) => !DETECTORS.some(({ name }) => name === detector));
+  if (unknown && options.validate) throw unknownDetector(unknown.detector);
+
+  const exitCode = EXIT.ok;
+  if (options.format === 'json')
+    return { output: jsonReport(options.validate ? { valid: true } : policy), exitCode };
+  if (options.validate) return { output: ['The policy is valid.\n'], exitCode };
+  if (edits.length > 0) return { output: [`Saved ${printable(options.policy ?? '')}.\n`], exitCode };
+  return { output: [formatPolicy(policy).split('\n').map(printable).join('\n')], exitCode };
+}
+
+async function effectivePolicy({ policy, from }: PolicyOptions): Promise<Policy> {
+  if (policy !== undefined) return readPolicyFile(policy);
+  const stored = from && takeStoredPolicy((await loadStore(from)).store)();
+  if (from && !stored) warn('No policy is stored in that catalog, so the defaults apply.');
+  return stored ?? DEFAULT_POLICY;
+}
+
+function editsOf(options: PolicyOptions): PolicyEdit[] {
+  const edits = (['set', 'remove', 'add'] as const).flatMap((action) =>
+    (options[action] ?? []).map((pair): PolicyEdit => {
+      const at = pair.indexOf('=');
+      if (at === -1) throw new LineamentError('bad-input', `--${action} takes KEY=VALUE, not "${pair}".`);
+      return { action, key: pair.slice(0, at).trim(), value: pair.slice(at + 1) };
+    }),
+  );
+  const { suppress, force, asset, column, other, reason, until } = options;
+  const detector = suppress ?? force;
+  if (detector === undefined) {
+    if ((asset ?? column ?? other ?? reason ?? until) === undefined) return edits;
+    throw new LineamentError('bad-input', 'An exception needs --suppress or --force, with its detector.');
+  }
+  if (!DETECTORS.some(({ name }) => name === detector)) throw unknownDetector(detector);
+  if (!asset?.trim() || !reason?.trim())
+    throw new LineamentError('bad-input', 'An exception needs --asset and --reason.');
+  const action = suppress === undefined ? 'force' : 'suppress';
+  return [
+    ...edits,
+    { action: 'except', exception: { action, detector, asset, column, other, reason, until } },
+  ];
+}
+
+function unknownDetector(name: string): LineamentError {
+  const names = DETECTORS.map((detector) => detector.name).join(', ');
+  return new LineamentError('bad-input', `No detector is called "${name}". There are ${names}.`);
+}
+
+/** The file is replaced in one step, so that a failure leaves it as it was. */
+async function editFile(path: string | undefined, edits: PolicyEdit[]): Promise<void> {
+  if (path === undefined)
+    throw new LineamentError(
+      'bad-input',
+      'Give the file to edit as --policy. It is created if it is missing.',
+    );
+  const exists = existsSync(path);
+  const text = exists ? await readPolicyText(path) : '';
+  const edited = editPolicyText(text, path, edits, /\.json$/i.test(path));
+  try {
+    const target = exists ? await realpath(path) : path;
+    const draft = `${target}.${process.pid}.tmp`;
+    await writeFile(draft, edited, exists ? { mode: (await stat(target)).mode } : {});
+    await rename(draft, target);
+  } catch (error) {
+    explainFileError(path, error);
+  }
+}

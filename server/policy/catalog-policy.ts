@@ -1,0 +1,40 @@
+import { differences, type Policy, parsePolicy, withoutDefaults } from '@/engine/policy/policy';
+import { isRecord } from '@/engine/util/collections';
+import { listOf } from '@/engine/util/prose';
+import { recordAudit } from '@/server/audit/record-audit';
+import type { Actor, Services } from '@/server/caller';
+import type { Transaction } from '@/server/db/database';
+import type { Catalog } from '@/server/db/generated/client';
+import { asJson } from '@/server/db/storable';
+
+/** A catalog follows the console's policy, as version 0, until it is given one of its own. */
+export function policyOf(catalog: Pick<Catalog, 'policy'>, { policy }: Pick<Services, 'policy'>): Policy {
+  return catalog.policy === null ? policy : parsePolicy(catalog.policy, "The catalog's policy");
+}
+
+interface Revision {
+  catalogId: string;
+  before: Policy;
+  after: Policy;
+  actor: Actor;
+  reason: string | null;
+  summary?: string;
+}
+
+/** Saves the next version. The audit trail keeps each one whole. The caller holds the catalog's lock. */
+export async function revisePolicy(
+  tx: Transaction,
+  { catalogId, before, after, actor, reason, summary }: Revision,
+): Promise<void> {
+  const policy = withoutDefaults(after);
+  await tx.catalog.update({
+    where: { id: catalogId },
+    data: { policy: asJson(policy), policyVersion: { increment: 1 } },
+  });
+  const keys = Object.entries(differences(before, after)).flatMap(([key, value]) =>
+    isRecord(value) ? Object.keys(value).map((inner) => `${key}.${inner}`) : [key],
+  );
+  await recordAudit(tx, catalogId, actor, [
+    { action: 'policy', summary: summary ?? `Changed ${listOf(keys, 5)}`, reason, receipt: { policy } },
+  ]);
+}

@@ -1,0 +1,100 @@
+import { placeKey } from '@/engine/catalog/place';
+import { describeSteps } from '@/engine/proposals/describe-steps';
+import type { PreviewedStep } from '@/engine/proposals/preview';
+import { isPresent, pick, unique } from '@/engine/util/collections';
+import { digestOf } from '@/engine/util/digest';
+import type { Caller } from '@/server/caller';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import type { Transaction } from '@/server/db/database';
+import { detailOf } from '@/server/findings/stored-finding';
+import {
+  type FullPreview,
+  type ProposalPreview,
+  type ProposalRequest,
+  previewInFull,
+  withoutChanges,
+} from './preview-proposals';
+import { startApproval } from './start-approval';
+
+/** What the analyst saw and ticked. */
+export interface ApprovalRequest extends ProposalRequest {
+  basis: number;
+  digests: string[];
+}
+
+export type ApprovalResult = { id: string } & (
+  | { outcome: 'approved' | 'already-approved'; approvalId: number }
+  | { outcome: 'changed'; preview: ProposalPreview }
+  | { outcome: 'refused'; reason: string }
+);
+
+/** Reads the catalog again, and queues each proposal that would still do exactly what its preview showed. */
+export async function approve(
+  caller: Caller,
+  { catalogId, items, reason }: { catalogId: string; items: ApprovalRequest[]; reason?: string | null },
+): Promise<ApprovalResult[]> {
+  const requests = items.map(({ basis: _basis, digests: _digests, ...request }) => request);
+  const previews = new Map((await previewInFull(caller, catalogId, requests)).map((one) => [one.id, one]));
+  const results: ApprovalResult[] = [];
+  // A transaction for each, so that the embedded database serves others in between.
+  for (const item of items) {
+    results.push(
+      await caller.db.$transaction(async (tx) => {
+        await lockCatalog(tx, catalogId);
+        return decide(tx, caller, { catalogId, item, reason: reason || null }, previews.get(item.id));
+      }),
+    );
+  }
+  caller.wakeWriter(catalogId);
+  return results;
+}
+
+async function decide(
+  tx: Transaction,
+  { actor }: Caller,
+  { catalogId, item, reason }: { catalogId: string; item: ApprovalRequest; reason: string | null },
+  preview: FullPreview | undefined,
+): Promise<ApprovalResult> {
+  const { id, basis } = item;
+  const digests = new Set(item.digests);
+  const refuse = (why: string): ApprovalResult => ({ id, outcome: 'refused', reason: why });
+  const fingerprint = digestOf(JSON.stringify([id, basis, [...digests].sort()]));
+  const finding = await tx.finding.findUnique({
+    where: { catalogId_id: { catalogId, id } },
+    include: { approvals: { orderBy: { id: 'asc' }, select: { id: true, fingerprint: true, status: true } } },
+  });
+  const same = finding?.approvals.find((approval) => approval.fingerprint === fingerprint);
+  if (same) return { id, outcome: 'already-approved', approvalId: same.id };
+  if (!finding) return refuse('This catalog has no such finding.');
+  if (!preview || finding.status === 'resolved') return refuse('This finding has been resolved.');
+  if (finding.approvals.some(({ status }) => status === 'pending'))
+    return refuse('Earlier changes for this finding are still being written.');
+
+  const steps = preview.steps.filter(({ digest }) => digests.has(digest));
+  if (basis !== (finding.approvals.at(-1)?.id ?? 0) || steps.length < digests.size)
+    return { id, outcome: 'changed', preview: withoutChanges(preview) };
+  const blocked = steps.find(({ obstacle }) => obstacle !== null);
+  if (blocked) return refuse(`${blocked.subject}: ${blocked.obstacle}`);
+  const effective = steps.filter(({ isAlreadySo }) => !isAlreadySo);
+  if (effective.length === 0) return refuse('There is nothing to change.');
+
+  const fixes = effective.filter(({ role }) => role === 'fix');
+  const approvalId = await startApproval(tx, {
+    ...{ catalogId, fingerprint, actor },
+    findingId: id,
+    kind: 'approval',
+    fix: fixes.length > 0 ? preview.fix : 'record',
+    title: describeSteps(effective),
+    places: placesFixed(fixes, new Set(detailOf(finding).finding.affected.map(placeKey))),
+    reason: reason ?? preview.title,
+    changes: steps.flatMap(({ changes }) => changes),
+    receipt: { preview: steps.map((step) => pick(step, ['action', 'subject', 'before', 'after'])) },
+  });
+  return { id, outcome: 'approved', approvalId };
+}
+
+/** None where the fix is made elsewhere than the affected places. Only the finding's end verifies that. */
+function placesFixed(fixes: PreviewedStep[], affected: ReadonlySet<string>): string[] {
+  const places = unique(fixes.map(({ place }) => place).filter(isPresent));
+  return places.every((place) => affected.has(place)) ? places : [];
+}

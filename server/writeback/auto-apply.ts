@@ -1,0 +1,52 @@
+import { LineamentError } from '@/engine/errors';
+import type { FixKind } from '@/engine/proposals/fix';
+import { type Services, SYSTEM } from '@/server/caller';
+import { batchesOf } from '@/server/db/batches';
+import { Prisma } from '@/server/db/generated/client';
+import { IS_ACTIVE, lastGoodScan } from '@/server/scans/scan-state';
+import { approve } from './approve';
+import { previewInFull } from './preview-proposals';
+import { awaitingApproval } from './queue';
+
+const REASON = 'The policy applies this kind of fix without approval.';
+
+/** Approves the fixes that the policy names, once after each scan, and never one that a person has undone. */
+export async function applyAutomatically(
+  services: Services,
+  catalogId: string,
+  kinds: readonly FixKind[],
+): Promise<void> {
+  const { db } = services;
+  const caller = { ...services, actor: SYSTEM };
+  const scan = await lastGoodScan(db, catalogId);
+  const { changedAt, autoAppliedScanId } = await db.catalog.findUniqueOrThrow({ where: { id: catalogId } });
+  // Findings from before an edit of the policy may be just the ones that it suppresses.
+  const isCurrent = scan && (!changedAt || scan.queuedAt >= changedAt);
+  if (!isCurrent || scan.id === autoAppliedScanId) return;
+  if ((await db.scan.count({ where: { catalogId, ...IS_ACTIVE } })) > 0) return;
+
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Finding" f WHERE ${awaitingApproval(catalogId)} AND "lastSeenScanId" = ${scan.id}
+      AND proposal -> 'fix' ->> 'kind' IN (${Prisma.join(kinds)})
+      AND NOT EXISTS (
+        SELECT 1 FROM "Approval" a WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id AND a.kind = 'undo')
+    ORDER BY score DESC`;
+  try {
+    for (const batch of batchesOf(rows, 200)) {
+      const items = (await previewInFull(caller, catalogId, batch))
+        .filter(({ fix, suggestions }) => fix !== 'owner' || suggestions.length === 1)
+        .map(({ id, basis, steps }) => ({
+          id,
+          basis,
+          digests: steps
+            .filter(({ role, obstacle }) => role === 'fix' && !obstacle)
+            .map(({ digest }) => digest),
+        }));
+      await approve(caller, { catalogId, items, reason: REASON });
+    }
+  } catch (error) {
+    if (!(error instanceof LineamentError)) throw error;
+    services.log.warn({ cause: error.message, catalogId }, 'Automatic fixes wait for the next scan');
+  }
+  await db.catalog.update({ where: { id: catalogId }, data: { autoAppliedScanId: scan.id } });
+}

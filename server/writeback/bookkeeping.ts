@@ -1,0 +1,67 @@
+import { POLICY_URN, policyProperties } from '@/engine/policy/stored-policy';
+import { digestOf } from '@/engine/util/digest';
+import { describeChange, type Fact } from '@/engine/writeback/change';
+import { type Services, SYSTEM } from '@/server/caller';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import type { Catalog } from '@/server/db/generated/client';
+import { sharedPolicy } from '@/server/policy/share-policy';
+import type { ScanSummary } from '@/server/scans/scan-protocol';
+import { lastGoodScan } from '@/server/scans/scan-state';
+import { startApproval } from './start-approval';
+import { trackRecords } from './track-record';
+
+export async function recordScan(services: Services, catalog: Catalog): Promise<void> {
+  const scan = await lastGoodScan(services.db, catalog.id);
+  if (!scan?.finishedAt) return;
+  const { size, notChecked } = scan.summary as unknown as ScanSummary;
+  const figures = {
+    ...size,
+    ...(scan.counts as object),
+    notChecked: notChecked.length,
+    startedBy: scan.actor,
+  };
+  await keep(services, catalog.id, 'The policy records each scan.', {
+    kind: 'scan-record',
+    entity: `urn:li:dataProcessInstance:lineament-${digestOf(`${catalog.id} ${scan.id}`).slice(0, 24)}`,
+    name: `Lineament scan of ${scan.finishedAt.toISOString()}`,
+    time: scan.finishedAt.getTime(),
+    properties: Object.fromEntries(Object.entries(figures).map(([name, value]) => [name, String(value)])),
+  });
+}
+
+export async function storePolicy(services: Services, catalog: Catalog): Promise<void> {
+  const properties = policyProperties(
+    await sharedPolicy(services, catalog),
+    await trackRecords(services, catalog.id),
+  );
+  await keep(services, catalog.id, 'The policy is kept in the catalog.', {
+    kind: 'stored-policy',
+    entity: POLICY_URN,
+    properties,
+  });
+}
+
+/** Queues a fact unless it is the last of its kind that was queued. If that one failed, a person retries it. */
+async function keep({ db }: Services, catalogId: string, reason: string, fact: Fact): Promise<void> {
+  const change = { fact, want: true, subject: 'The catalog' };
+  const digest = digestOf(JSON.stringify(fact));
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    const last = await tx.approval.findFirst({
+      where: { catalogId, kind: 'bookkeeping', fingerprint: { startsWith: `${fact.kind} ` } },
+      orderBy: { id: 'desc' },
+    });
+    // One at a time, so that an older state never lands after a newer one.
+    if (last?.status === 'pending' || last?.fingerprint.endsWith(digest)) return;
+    if (last) await tx.write.updateMany({ where: { approvalId: last.id }, data: { isReleased: true } });
+    await startApproval(tx, {
+      ...{ catalogId, reason },
+      findingId: null,
+      kind: 'bookkeeping',
+      title: describeChange(change),
+      fingerprint: `${fact.kind} ${last?.id ?? 0} ${digest}`,
+      actor: SYSTEM,
+      changes: [change],
+    });
+  });
+}

@@ -1,0 +1,56 @@
+import { keyAspectOf } from '@/engine/aspects/key-aspect';
+import { entityTypeOf } from '@/engine/aspects/urn';
+import { LineamentError } from '@/engine/errors';
+import { groupBy, isRecord, unique } from '@/engine/util/collections';
+import { aspectsToRead, type Entity, entitySchema } from '@/engine/writeback/entity-view';
+import { batchesOf } from '@/server/db/batches';
+import type { Db } from '@/server/db/database';
+import type { DataHubClient } from '@/server/sources/datahub/client';
+import { requestsFor } from './datahub-requests';
+import type { WriteTarget } from './write-target';
+
+const URNS_PER_REQUEST = 200;
+/** How DataHub answers a creation that is repeated, as after a lost reply. */
+const CREATED_ALREADY = /already exists/i;
+
+export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
+  return {
+    isStrict: true,
+
+    // By URN, which reads the primary store. Searches and relationships trail it by seconds or minutes.
+    async read(urns) {
+      const view = new Map<string, Entity>();
+      for (const [type, own] of groupBy(unique(urns), entityTypeOf)) {
+        if (type === null) continue;
+        const aspects = [keyAspectOf(type), ...aspectsToRead(own[0] ?? '')];
+        for (const batch of batchesOf(own, URNS_PER_REQUEST)) {
+          for (const entity of (await client.batchGet(type, batch, aspects)).filter(isRecord))
+            view.set(String(entity.urn), parseEntity(entity));
+        }
+      }
+      return view;
+    },
+
+    async send(change, view, announce) {
+      const requests = requestsFor(change, view, Date.now());
+      await db.$transaction((tx) => announce(tx, requests));
+      for (const request of requests) {
+        if ('records' in request) await client.upsert(request.records);
+        else
+          await client.mutate(request.operation, request.variables).catch((error: unknown) => {
+            if (!(error instanceof LineamentError && CREATED_ALREADY.test(error.message))) throw error;
+          });
+      }
+    },
+  };
+}
+
+function parseEntity({ urn, ...envelopes }: Record<string, unknown>): Entity {
+  const aspects = Object.entries(envelopes).flatMap(([name, envelope]) =>
+    isRecord(envelope) ? [[name, envelope.value]] : [],
+  );
+  const parsed = entitySchema.safeParse(Object.fromEntries(aspects));
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new LineamentError('bad-input', `DataHub's ${issue?.path[0]?.toString()} of ${urn} cannot be read.`);
+}

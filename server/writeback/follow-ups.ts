@@ -1,0 +1,67 @@
+import { LineamentError } from '@/engine/errors';
+import { describeSteps } from '@/engine/proposals/describe-steps';
+import { groupBy } from '@/engine/util/collections';
+import { describeChange } from '@/engine/writeback/change';
+import { type Services, SYSTEM } from '@/server/caller';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import type { Catalog } from '@/server/db/generated/client';
+import { policyOf } from '@/server/policy/catalog-policy';
+import { requestScan } from '@/server/scans/request-scan';
+import { applyAutomatically } from './auto-apply';
+import { recordScan, storePolicy } from './bookkeeping';
+import { startApproval } from './start-approval';
+import { release } from './undo';
+
+const RESOLUTION = 'Lineament no longer finds this.';
+
+/** Queues the writes that follow from scans and decisions. It looks only at state, so it can run at any time. */
+export async function planFollowUps(services: Services, catalog: Catalog): Promise<void> {
+  const { autoApply, recordScans, storePolicy: storesPolicy } = policyOf(catalog, services).writeBack;
+  await closeResolved(services, catalog.id);
+  if (autoApply.length > 0) await applyAutomatically(services, catalog.id, autoApply);
+  if (recordScans) await recordScan(services, catalog);
+  if (storesPolicy) await storePolicy(services, catalog);
+}
+
+/** A finding that resolves closes its incident, and takes its warning tag and its property value along. */
+async function closeResolved({ db }: Services, catalogId: string): Promise<void> {
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    const writes = await tx.write.findMany({
+      where: {
+        isReleased: false,
+        change: { path: ['lapses'], equals: true },
+        approval: { catalogId, finding: { status: 'resolved', approvals: { none: { status: 'pending' } } } },
+      },
+      include: { approval: { select: { findingId: true } } },
+      orderBy: { id: 'asc' },
+    });
+    for (const [findingId, own] of groupBy(writes, ({ approval }) => approval.findingId)) {
+      const changes = await release(tx, catalogId, own, RESOLUTION);
+      if (changes.length === 0) continue;
+      await startApproval(tx, {
+        ...{ catalogId, findingId, changes },
+        kind: 'closing',
+        title: describeSteps(
+          changes.toReversed().map((change) => ({ ...change, action: describeChange(change) })),
+        ),
+        fingerprint: `closing ${own.at(-1)?.id}`,
+        actor: SYSTEM,
+        reason: 'The finding has resolved.',
+      });
+    }
+  });
+}
+
+/** A fix is done when the detector is silent on a fresh read. One scan serves all that was written before it. */
+export async function rescanIfChanged(services: Services, catalogId: string): Promise<void> {
+  const { db } = services;
+  const { changedAt } = await db.catalog.findUniqueOrThrow({ where: { id: catalogId } });
+  if (!changedAt || (await db.scan.count({ where: { catalogId, queuedAt: { gte: changedAt } } })) > 0) return;
+  try {
+    await requestScan({ ...services, actor: SYSTEM }, { catalogId, isFollowUp: true });
+  } catch (error) {
+    // The scan that is running wakes the writer when it ends.
+    if (!(error instanceof LineamentError && error.code === 'conflict')) throw error;
+  }
+}

@@ -1,0 +1,71 @@
+import { digestOf } from '@/engine/util/digest';
+import { type Change, keyOf } from '@/engine/writeback/change';
+import type { EntityView } from '@/engine/writeback/entity-view';
+import { type LocalChange, layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
+import { isMet, urnsToRead } from '@/engine/writeback/state';
+import type { Caller, Services } from '@/server/caller';
+import type { Db, Transaction } from '@/server/db/database';
+import { asJson } from '@/server/db/storable';
+import { snapshotOf } from '@/server/graph/explore';
+import type { WriteTarget } from './write-target';
+
+export async function localChanges(
+  db: Db | Transaction,
+  catalogId: string,
+  entities?: readonly string[],
+): Promise<LocalChange[]> {
+  // A long list of URNs would outgrow a query, and then most changes are wanted anyway.
+  const narrowing = entities && entities.length <= 1000 && { entity: { in: [...entities] } };
+  const rows = await db.localChange.findMany({ where: { catalogId, ...narrowing }, orderBy: { id: 'asc' } });
+  return rows.map(({ change, at }) => ({ change: change as unknown as Change, time: at.getTime() }));
+}
+
+async function sourceOf(services: Services, catalogId: string, urns: readonly string[]): Promise<EntityView> {
+  const snapshotId = await snapshotOf(services, catalogId);
+  return services.graph.queries.entities(snapshotId, urns).catch(async (error: unknown) => {
+    // A scan that has just finished removes the snapshot before it.
+    if ((await snapshotOf(services, catalogId)) === snapshotId) throw error;
+    return sourceOf(services, catalogId, urns);
+  });
+}
+
+export function localTarget(services: Services, catalogId: string): WriteTarget {
+  const { db } = services;
+  return {
+    isStrict: false,
+    async read(urns) {
+      return layOver(await sourceOf(services, catalogId, urns), await localChanges(db, catalogId, urns)).view;
+    },
+    async send(change, _view, announce) {
+      const { fact } = change;
+      const urns = urnsToRead(change);
+      const source = await sourceOf(services, catalogId, urns);
+      const key = digestOf(keyOf(change));
+      await db.$transaction(async (tx) => {
+        await announce(tx, [{ kept: 'locally' }]);
+        // An undo needs no record of its own where dropping the first one is enough.
+        await tx.localChange.deleteMany({ where: { catalogId, key } });
+        const { view } = layOver(source, await localChanges(tx, catalogId, urns));
+        // A resolved incident stays, to close the one that an earlier export raised.
+        if (isMet(change, view) && !(fact.kind === 'incident' && fact.resolution)) return;
+        await tx.localChange.create({
+          data: { catalogId, key, entity: fact.entity, change: asJson(change) },
+        });
+      });
+    },
+  };
+}
+
+/** The approved changes, as a file for `datahub ingest`. */
+export async function exportLocalChanges(
+  caller: Caller,
+  { catalogId }: { catalogId: string },
+): Promise<string> {
+  const changes = withoutUnusedDefinitions(await localChanges(caller.db, catalogId));
+  const source = await sourceOf(
+    caller,
+    catalogId,
+    changes.map(({ change }) => change.fact.entity),
+  );
+  return `${JSON.stringify(layOver(source, changes).records, null, 2)}\n`;
+}

@@ -1,0 +1,23 @@
+import type { Services } from '@/server/caller';
+import { connectionOf, FORM_PATIENCE } from '@/server/catalogs/connection';
+import type { Catalog } from '@/server/db/generated/client';
+import { DataHubClient } from '@/server/sources/datahub/client';
+import { dataHubTarget } from './datahub-target';
+import { localTarget } from './local-target';
+import type { WriteTarget } from './write-target';
+
+/** `isAwaited` is for a person at a page, who should hear of a dead server soon. */
+export async function openTarget(
+  services: Services,
+  catalog: Catalog,
+  { isAwaited, signal }: { isAwaited?: boolean; signal?: AbortSignal },
+): Promise<WriteTarget> {
+  if (catalog.kind !== 'datahub') return localTarget(services, catalog.id);
+  const patience = { backoffMs: services.writePatience.backoffMs, ...(isAwaited && FORM_PATIENCE) };
+  const client = await DataHubClient.connect({
+    ...connectionOf(catalog, services.secrets),
+    patience,
+    signal,
+  });
+  return dataHubTarget(client, services.db);
+}

@@ -1,0 +1,136 @@
+import { placeKey } from '@/engine/catalog/place';
+import type { Severity } from '@/engine/findings/severity';
+import type { FixKind, LabelChoice, OwnerSuggestion, ProposalFile } from '@/engine/proposals/fix';
+import { type Choices, planOf, type Step } from '@/engine/proposals/plan';
+import { type PreviewedStep, previewStep, urnsShownBy, urnsToPreview } from '@/engine/proposals/preview';
+import { describeProposal, type Proposal } from '@/engine/proposals/proposal';
+import { indexByUrn } from '@/engine/reports/place-name';
+import { groupBy, isPresent } from '@/engine/util/collections';
+import { digestOf } from '@/engine/util/digest';
+import type { Caller } from '@/server/caller';
+import { requireCatalog } from '@/server/catalogs/lock-catalog';
+import type { Finding, Write } from '@/server/db/generated/client';
+import { detailOf, storedProposalOf } from '@/server/findings/stored-finding';
+import { snapshotOf } from '@/server/graph/explore';
+import { openTarget } from './open-target';
+import { changeOf } from './start-approval';
+
+export interface ProposalRequest extends Omit<Choices, 'owner'> {
+  /** The finding's. */
+  id: string;
+  /** A user's or a group's URN. */
+  owner?: string | null;
+}
+
+export interface ProposalPreview<AStep = Omit<PreviewedStep, 'changes'>> {
+  id: string;
+  detector: string;
+  severity: Severity;
+  title: string;
+  summary: string;
+  fix: FixKind;
+  /** The finding's latest approval, or 0. An approval names it, and so cannot be made twice. */
+  basis: number;
+  steps: AStep[];
+  groups: { key: string; title: string; isLabelled: boolean }[];
+  owner: LabelChoice | null;
+  suggestions: OwnerSuggestion[];
+  files: ProposalFile[];
+}
+
+export type FullPreview = ProposalPreview<PreviewedStep>;
+
+/** Sets each finding's proposal against the catalog as it is now, in one batch of reads. Resolved ones have none. */
+export async function previewInFull(
+  caller: Caller,
+  catalogId: string,
+  requests: readonly ProposalRequest[],
+): Promise<FullPreview[]> {
+  const { db, graph } = caller;
+  const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const rows = await db.finding.findMany({
+    where: { catalogId, id: { in: requests.map(({ id }) => id) }, status: { not: 'resolved' } },
+    include: { approvals: { orderBy: { id: 'asc' }, select: { id: true, writes: true } } },
+  });
+  if (rows.length === 0) return [];
+  const byId = groupBy(rows, ({ id }) => id);
+  const namesOf = async (urns: string[]): Promise<Map<string, string>> =>
+    urns.length === 0 ? new Map() : graph.queries.names(await snapshotOf(caller, catalogId), urns);
+  const owners = await namesOf(requests.map(({ owner }) => owner).filter(isPresent));
+
+  const plans = requests.flatMap(({ id, owner: urn, ...others }) =>
+    (byId.get(id) ?? []).map((row) => {
+      const proposal = storedProposalOf(row);
+      const choices = { ...others, owner: urn ? { urn, name: owners.get(urn) ?? urn } : null };
+      const writes = row.approvals.flatMap((approval) => approval.writes);
+      return { row, proposal, choices, steps: stepsOf(row, proposal, choices, writes, caller.consoleUrl) };
+    }),
+  );
+  const target = await openTarget(caller, catalog, { isAwaited: true });
+  const view = await target.read(plans.flatMap(({ steps }) => steps.flatMap(urnsToPreview)));
+  const previews = plans.map(({ row, proposal, choices, steps }) => ({
+    ...describe(row, proposal, choices),
+    basis: row.approvals.at(-1)?.id ?? 0,
+    steps: steps.map((step) => previewStep(step, { view, isStrict: target.isStrict })),
+  }));
+
+  const steps = previews.flatMap((preview) => preview.steps);
+  const names = await namesOf(urnsShownBy(steps));
+  const named = (entries: string[]): string[] => entries.map((entry) => names.get(entry) ?? entry);
+  for (const step of steps) Object.assign(step, { before: named(step.before), after: named(step.after) });
+  return previews;
+}
+
+export function withoutChanges(preview: FullPreview): ProposalPreview {
+  return { ...preview, steps: preview.steps.map(({ changes: _, ...step }) => step) };
+}
+
+export async function previewProposal(
+  caller: Caller,
+  { catalogId, ...request }: ProposalRequest & { catalogId: string },
+): Promise<ProposalPreview | null> {
+  return (await previewInFull(caller, catalogId, [request])).map(withoutChanges)[0] ?? null;
+}
+
+function stepsOf(
+  row: Finding,
+  proposal: Proposal,
+  choices: Choices,
+  writes: Write[],
+  consoleUrl = '',
+): Step[] {
+  const { finding, assets } = detailOf(row);
+  /** A finding has one incident and one document at a time. After one is closed, the next is new. */
+  const urnOf = (kind: 'incident' | 'document'): string => {
+    const own = writes.filter((write) => changeOf(write).fact.kind === kind);
+    const standing = own.findLast((write) => changeOf(write).want && !write.isReleased);
+    if (standing) return changeOf(standing).fact.entity;
+    const id = digestOf(JSON.stringify([row.catalogId, row.id, own.length])).slice(0, 24);
+    return `urn:li:${kind}:lineament-${id}`;
+  };
+  return planOf(proposal, choices, {
+    finding,
+    assets: indexByUrn(assets),
+    url: `${consoleUrl}/c/${encodeURIComponent(row.catalogId)}/findings/${row.id}`,
+    incidentUrn: urnOf('incident'),
+    documentUrn: urnOf('document'),
+  });
+}
+
+function describe(row: Finding, proposal: Proposal, choices: Choices): Omit<FullPreview, 'basis' | 'steps'> {
+  const { fix: stored, files } = proposal;
+  const fix = stored && 'groups' in stored ? { ...stored, kind: choices.labels ?? stored.kind } : stored;
+  const suggestions = fix?.kind === 'owner' ? fix.suggestions : [];
+  const owner = fix?.kind === 'owner' ? (choices.owner ?? suggestions[0] ?? null) : null;
+  return {
+    ...{ id: row.id, detector: row.detector, severity: row.severity, owner, suggestions, files },
+    title: detailOf(row).finding.title,
+    summary: describeProposal({ ...proposal, fix }, owner),
+    fix: fix?.kind ?? 'record',
+    groups: (fix && 'groups' in fix ? fix.groups : []).map(({ root, labelled }) => ({
+      key: placeKey(root),
+      title: root.title,
+      isLabelled: labelled.length > 0,
+    })),
+  };
+}

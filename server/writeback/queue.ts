@@ -1,0 +1,69 @@
+import type { Caller } from '@/server/caller';
+import { Prisma } from '@/server/db/generated/client';
+import { expireDismissals } from '@/server/findings/triage';
+import { type ProposalPreview, previewInFull, withoutChanges } from './preview-proposals';
+
+const PAGE_SIZE = 250;
+
+/** Findings `f` that need attention, with no standing approval since they last appeared or got worse. */
+export function awaitingApproval(catalogId: string): Prisma.Sql {
+  return Prisma.sql`f."catalogId" = ${catalogId} AND f.status IN ('open', 'regressed') AND NOT f.accepted
+    AND NOT EXISTS (
+      SELECT 1 FROM "Approval" a
+      WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id AND a.kind = 'approval'
+        AND a.verdict IS DISTINCT FROM 'regressed'
+        AND NOT EXISTS (SELECT 1 FROM "Approval" undo WHERE undo."undoesId" = a.id)
+        AND NOT EXISTS (
+          SELECT 1 FROM "FindingEvent" e
+          WHERE e."catalogId" = f."catalogId" AND e."findingId" = f.id
+            AND e.kind IN ('regressed', 'worsened') AND e.at > a."finishedAt"))`;
+}
+
+export interface WriteProgress {
+  /** Proposals that nobody has decided on. */
+  waiting: number;
+  /** Approvals that are missing a change. */
+  failed: number;
+  /** Of the approvals since the oldest one that is still being written. */
+  writes: { done: number; total: number };
+  /** Changes whenever an approval is made or finished. */
+  marker: string;
+}
+
+export async function getProgress(
+  { db }: Caller,
+  { catalogId }: { catalogId: string },
+): Promise<WriteProgress> {
+  const [row] = await db.$queryRaw<(Omit<WriteProgress, 'writes'> & WriteProgress['writes'])[]>`
+    WITH own AS (SELECT id, status, "createdAt", "finishedAt" FROM "Approval" WHERE "catalogId" = ${catalogId}),
+    batch AS (
+      SELECT w.status FROM "Write" w JOIN own ON own.id = w."approvalId"
+      WHERE own.status = 'pending' OR own."finishedAt" >= (SELECT min("createdAt") FROM own WHERE status = 'pending'))
+    SELECT
+      (SELECT count(*)::int FROM "Finding" f WHERE ${awaitingApproval(catalogId)}) AS waiting,
+      (SELECT count(DISTINCT own.id)::int FROM own JOIN "Write" w ON w."approvalId" = own.id
+        WHERE own.status = 'failed' AND w.status = 'failed' AND NOT w."isReleased") AS failed,
+      (SELECT count(*)::int FROM batch WHERE status <> 'pending') AS done,
+      (SELECT count(*)::int FROM batch) AS total,
+      (SELECT concat(max(id), ' ', max("finishedAt")) FROM own) AS marker`;
+  const { waiting = 0, failed = 0, done = 0, total = 0, marker = '' } = row ?? {};
+  return { waiting, failed, writes: { done, total }, marker };
+}
+
+/** The most urgent proposals that wait, each previewed against the catalog as it is now. */
+export async function listQueue(
+  caller: Caller,
+  { catalogId, detector }: { catalogId: string; detector?: string | null },
+): Promise<{ proposals: ProposalPreview[]; detectors: { name: string; count: number }[] }> {
+  const { db } = caller;
+  await expireDismissals(db, catalogId);
+  const rows = await db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM "Finding" f WHERE ${awaitingApproval(catalogId)}
+    ${detector ? Prisma.sql`AND detector = ${detector}` : Prisma.empty} ORDER BY score DESC, id LIMIT ${PAGE_SIZE}`;
+  return {
+    proposals: (await previewInFull(caller, catalogId, rows)).map(withoutChanges),
+    detectors: await db.$queryRaw`
+      SELECT detector AS name, count(*)::int AS count FROM "Finding" f WHERE ${awaitingApproval(catalogId)}
+      GROUP BY 1 ORDER BY 2 DESC, 1`,
+  };
+}

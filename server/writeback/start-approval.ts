@@ -1,0 +1,59 @@
+import type { FixKind } from '@/engine/proposals/fix';
+import { uniqueBy } from '@/engine/util/collections';
+import { digestOf } from '@/engine/util/digest';
+import { type Change, keyOf } from '@/engine/writeback/change';
+import { type AuditAction, recordAudit } from '@/server/audit/record-audit';
+import type { Actor } from '@/server/caller';
+import { batchesOf } from '@/server/db/batches';
+import type { Transaction } from '@/server/db/database';
+import type { ApprovalKind, Write } from '@/server/db/generated/client';
+import { asJson, storable } from '@/server/db/storable';
+
+export interface NewApproval {
+  catalogId: string;
+  findingId: string | null;
+  kind: ApprovalKind;
+  fix?: FixKind;
+  title: string;
+  fingerprint: string;
+  places?: string[];
+  undoesId?: number;
+  actor: Actor;
+  reason: string | null;
+  changes: readonly Change[];
+  /** What the approver saw. */
+  receipt?: object;
+}
+
+const ACTIONS: Record<ApprovalKind, AuditAction> = {
+  approval: 'approved',
+  undo: 'undone',
+  closing: 'closed',
+  bookkeeping: 'recorded',
+};
+
+export const changeOf = (write: Pick<Write, 'change'>): Change => write.change as unknown as Change;
+
+const writeKeyOf = (change: Change): string => digestOf(`${change.want}${keyOf(change)}`);
+
+/** Saves a decision with its pending writes and its audit entry. The caller holds the catalog's lock. */
+export async function startApproval(
+  tx: Transaction,
+  { actor, reason, changes, receipt, ...row }: NewApproval,
+): Promise<number> {
+  const { catalogId, findingId, kind } = row;
+  const title = storable(row.title);
+  const { id } = await tx.approval.create({
+    data: { ...row, title, actor: actor.name },
+    select: { id: true },
+  });
+  for (const batch of batchesOf(uniqueBy(changes, writeKeyOf))) {
+    await tx.write.createMany({
+      data: batch.map((change) => ({ approvalId: id, key: writeKeyOf(change), change: asJson(change) })),
+    });
+  }
+  await recordAudit(tx, catalogId, actor, [
+    { action: ACTIONS[kind], summary: title, reason, findingId, approvalId: id, receipt },
+  ]);
+  return id;
+}

@@ -1,0 +1,111 @@
+import { LineamentError } from '@/engine/errors';
+import { type Change, isReversible, reversed } from '@/engine/writeback/change';
+import { recordAudit } from '@/server/audit/record-audit';
+import type { Caller } from '@/server/caller';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import { batchesOf } from '@/server/db/batches';
+import type { Transaction } from '@/server/db/database';
+import type { Approval, Write } from '@/server/db/generated/client';
+import { changeOf, startApproval } from './start-approval';
+
+interface ApprovalReference {
+  catalogId: string;
+  approvalId: number;
+}
+
+/** Takes back what an approval wrote, and nothing that was there before. Returns the undo's id. */
+export async function undoApproval(
+  caller: Caller,
+  { reason, ...reference }: ApprovalReference & { reason?: string | null },
+): Promise<number> {
+  const { catalogId, approvalId } = reference;
+  const undoId = await caller.db.$transaction(async (tx) => {
+    const { kind, status, findingId, title, undo, writes } = await lockApproval(tx, reference);
+    if (undo) return undo.id;
+    if (kind !== 'approval') throw new LineamentError('bad-input', 'Only an approval can be undone.');
+    const busy = await tx.approval.count({ where: { catalogId, findingId, status: 'pending' } });
+    if (status === 'pending' || busy > 0)
+      throw new LineamentError(
+        'conflict',
+        'Changes for this finding are still being written. Undo when they are done.',
+      );
+    return startApproval(tx, {
+      ...{ catalogId, findingId, title },
+      kind: 'undo',
+      fingerprint: `undo ${approvalId}`,
+      undoesId: approvalId,
+      actor: caller.actor,
+      reason: reason || null,
+      changes: await release(tx, catalogId, writes),
+    });
+  });
+  caller.wakeWriter(catalogId);
+  return undoId;
+}
+
+/** Queues an approval's failed writes again. */
+export async function retryApproval(caller: Caller, reference: ApprovalReference): Promise<void> {
+  const { catalogId, approvalId } = reference;
+  await caller.db.$transaction(async (tx) => {
+    const { status, undo, title, findingId } = await lockApproval(tx, reference);
+    if (status !== 'failed' || undo) return;
+    await tx.write.updateMany({
+      where: { approvalId, status: 'failed', isReleased: false },
+      data: { status: 'pending', error: null },
+    });
+    await tx.approval.update({ where: { id: approvalId }, data: { status: 'pending', finishedAt: null } });
+    await recordAudit(tx, catalogId, caller.actor, [
+      { action: 'retried', summary: title, findingId, approvalId },
+    ]);
+  });
+  caller.wakeWriter(catalogId);
+}
+
+/**
+ * Lets go of writes, and returns the changes that reverse them, last first. A fact that another standing
+ * approval needs stays, and becomes that one's to undo.
+ */
+export async function release(
+  tx: Transaction,
+  catalogId: string,
+  writes: readonly Write[],
+  resolution?: string,
+): Promise<Change[]> {
+  const standing = writes.filter((write) => !write.isReleased && isReversible(changeOf(write)));
+  const changes: Change[] = [];
+  for (const batch of batchesOf(standing)) {
+    await tx.write.updateMany({
+      where: { id: { in: batch.map(({ id }) => id) } },
+      data: { isReleased: true },
+    });
+    const ours = batch.filter(({ isOurs }) => isOurs);
+    const heirs = await tx.write.updateManyAndReturn({
+      where: {
+        key: { in: ours.map(({ key }) => key) },
+        status: { not: 'failed' },
+        isReleased: false,
+        approval: { catalogId, kind: 'approval' },
+      },
+      data: { isOurs: true },
+      select: { key: true },
+    });
+    const kept = new Set(heirs.map(({ key }) => key));
+    changes.push(
+      ...ours.filter(({ key }) => !kept.has(key)).map((write) => reversed(changeOf(write), resolution)),
+    );
+  }
+  return changes.reverse();
+}
+
+async function lockApproval(
+  tx: Transaction,
+  { catalogId, approvalId }: ApprovalReference,
+): Promise<Approval & { undo: Approval | null; writes: Write[] }> {
+  await lockCatalog(tx, catalogId);
+  const approval = await tx.approval.findFirst({
+    where: { id: approvalId, catalogId },
+    include: { undo: true, writes: { orderBy: { id: 'asc' } } },
+  });
+  if (approval) return approval;
+  throw new LineamentError('not-found', 'This catalog has no such approval.');
+}

@@ -1,0 +1,63 @@
+import { placeKey } from '@/engine/catalog/place';
+import { groupBy } from '@/engine/util/collections';
+import { recordAudit } from '@/server/audit/record-audit';
+import { SYSTEM } from '@/server/caller';
+import { batchesOf } from '@/server/db/batches';
+import type { Transaction } from '@/server/db/database';
+import type { Approval, Finding, Scan, Verdict } from '@/server/db/generated/client';
+import { detailOf } from '@/server/findings/stored-finding';
+
+const REASONS: Record<Verdict, string> = {
+  verified: 'The detector no longer fires there on a fresh read.',
+  ineffective: 'The detector still fires there on a fresh read.',
+  regressed: 'The detector fires there again.',
+};
+
+/** Judges each standing fix by a scan that began after it was written. Recording a finding is no fix. */
+export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
+  const { catalogId } = scan;
+  const approvals = await tx.approval.findMany({
+    where: {
+      ...{ catalogId, kind: 'approval', status: 'confirmed', undo: null },
+      fix: { not: 'record' },
+      finishedAt: { lte: scan.queuedAt },
+      OR: [
+        { verdict: null },
+        { verdict: 'ineffective' },
+        { verdict: 'verified', finding: { lastSeenScanId: scan.id } },
+      ],
+    },
+    include: { finding: { select: { status: true, lastSeenScanId: true, detail: true } } },
+  });
+  const judged = approvals.flatMap((approval) => {
+    const verdict = approval.finding && verdictOf(approval, approval.finding, scan.id);
+    return verdict && verdict !== approval.verdict ? [{ approval, verdict }] : [];
+  });
+  for (const [verdict, own] of groupBy(judged, (one) => one.verdict)) {
+    for (const batch of batchesOf(own.map(({ approval }) => approval.id)))
+      await tx.approval.updateMany({ where: { id: { in: batch } }, data: { verdict } });
+  }
+  await recordAudit(
+    tx,
+    catalogId,
+    SYSTEM,
+    judged.map(({ approval: { id, title, findingId }, verdict }) => ({
+      ...{ action: verdict, summary: title, reason: REASONS[verdict], findingId },
+      approvalId: id,
+      receipt: { scanId: scan.id },
+    })),
+  );
+}
+
+/** Null where the scan could not check the finding. */
+function verdictOf(
+  { places, verdict }: Approval,
+  finding: Pick<Finding, 'status' | 'lastSeenScanId' | 'detail'>,
+  scanId: number,
+): Verdict | null {
+  if (finding.status === 'resolved') return 'verified';
+  if (finding.lastSeenScanId !== scanId) return null;
+  const affected = new Set(detailOf(finding).finding.affected.map(placeKey));
+  if (places.length > 0 && !places.some((place) => affected.has(place))) return 'verified';
+  return verdict === 'verified' ? 'regressed' : 'ineffective';
+}

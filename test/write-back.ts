@@ -1,0 +1,124 @@
+import { expect, onTestFinished, vi } from 'vitest';
+import { applyPatch } from '@/engine/aspects/patch';
+import { startStandIn, TOKEN } from './stand-in';
+
+export const TARGETS = ['a local catalog', 'DataHub v1.5.0', 'DataHub v1.7.0'];
+
+/** The ticked steps of a preview, as `approve` takes them. */
+export function ticked(preview, isWanted = ({ isTicked }) => isTicked, choices = {}) {
+  const digests = preview.steps
+    .filter((step) => isWanted(step) && !step.obstacle)
+    .map(({ digest }) => digest);
+  return { id: preview.id, basis: preview.basis, digests, ...choices };
+}
+
+/** What a catalog says, without empty lists and stamps, and without what an undo may leave. */
+export function essenceOf(entities) {
+  const isGone = (urn, { status, incidentInfo }) =>
+    /^urn:li:(tag|structuredProperty):/.test(urn) ||
+    incidentInfo?.status.state === 'RESOLVED' ||
+    (urn.startsWith('urn:li:document:') && status?.removed);
+  const prune = (value) => {
+    if (typeof value !== 'object' || value === null) return value;
+    if (value.deprecated === false) return undefined;
+    const members = Object.entries(value)
+      .map(([key, member]) => [key, prune(member)])
+      .filter(([, member]) => member !== undefined);
+    if (members.every(([key]) => key === 'fieldPath')) return undefined;
+    return Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members);
+  };
+  return prune(Object.fromEntries([...entities].filter(([urn, aspects]) => !isGone(urn, aspects))));
+}
+
+function ingested(records) {
+  const entities = new Map();
+  for (const { entityUrn, aspectName, changeType, aspect } of records) {
+    const aspects = entities.get(entityUrn) ?? entities.set(entityUrn, {}).get(entityUrn);
+    if (changeType === 'PATCH') aspects[aspectName] = applyPatch(aspects[aspectName], aspect.json);
+    else if (changeType === 'UPSERT' || !aspects[aspectName]) aspects[aspectName] = aspect.json;
+  }
+  return entities;
+}
+
+/**
+ * A scanned catalog on one of the `TARGETS`, behind one interface. For a local catalog, `entities()` is what
+ * DataHub would hold after ingesting its source and then its exported changes.
+ */
+export async function openCatalog(app, target, initial) {
+  let records = JSON.parse(JSON.stringify(initial.flat(2)));
+  const standIn = target.startsWith('DataHub')
+    ? await startStandIn(records, { version: target.split(' ')[1] })
+    : null;
+  const catalogId = standIn
+    ? await app.api.catalogs.connect({ name: 'Test', url: standIn.url, token: TOKEN })
+    : await app.importCatalog(records);
+  onTestFinished(async () => {
+    await catalog.settled();
+    await app.api.catalogs.remove({ catalogId });
+    await standIn?.stop();
+  });
+
+  const catalog = {
+    catalogId,
+    standIn,
+    /** Waits until nothing is being written, and every scan that follows has ended. */
+    settled: () =>
+      vi.waitFor(
+        async () => {
+          const { db } = app.services;
+          const state = await db.catalog.findUnique({
+            where: { id: catalogId },
+            include: { scans: true, approvals: true },
+          });
+          expect(state.approvals.filter(({ status }) => status === 'pending')).toEqual([]);
+          expect(state.scans.filter(({ finishedAt }) => !finishedAt)).toEqual([]);
+          expect(state.scans.some(({ queuedAt }) => queuedAt >= state.changedAt)).toBe(true);
+          expect(app.services.isWriting()).toBe(false);
+        },
+        { timeout: 50_000, interval: 25 },
+      ),
+    async entities() {
+      if (standIn) return structuredClone(standIn.entities);
+      return ingested([...records, ...JSON.parse(await app.api.approvals.exportChanges({ catalogId }))]);
+    },
+    async aspects(urn) {
+      return (await catalog.entities()).get(urn);
+    },
+    async ofType(type) {
+      return [...(await catalog.entities())]
+        .filter(([urn]) => urn.startsWith(`urn:li:${type}:`))
+        .map(([, one]) => one);
+    },
+    /** Somebody else changes the source, and it is scanned again. */
+    async ingest(more) {
+      records = [...records, ...JSON.parse(JSON.stringify(more.flat(2)))];
+      standIn?.ingest(JSON.parse(JSON.stringify(more.flat(2))));
+      await app.rescan(catalogId, standIn ? undefined : records);
+      await catalog.settled();
+    },
+    findings: (filter) => app.findings(catalogId, filter),
+    async preview(detector, choices = {}, index = 0) {
+      const { id } = (await catalog.findings({ detector: [detector] }))[index];
+      return app.api.approvals.preview({ catalogId, id, ...choices });
+    },
+    async approve(...items) {
+      const results = await app.api.approvals.approve({ catalogId, items });
+      await catalog.settled();
+      return results;
+    },
+    async undo(approvalId) {
+      await app.api.approvals.undo({ catalogId, approvalId });
+      await catalog.settled();
+    },
+    async approvals() {
+      return (await app.api.approvals.list({ catalogId })).approvals.reverse();
+    },
+    async editPolicy(changes) {
+      const { policy, version } = await app.api.policy.get({ catalogId });
+      await app.api.policy.save({ catalogId, version, draft: { ...policy, ...changes } });
+      await catalog.settled();
+    },
+  };
+  await catalog.settled();
+  return catalog;
+}
