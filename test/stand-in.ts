@@ -159,7 +159,10 @@ export async function startStandIn(
     const fault = await standIn.sabotage?.({ name, isWrite });
     if (typeof fault === 'number') return [fault, { error: 'Sabotaged' }];
     if (fault === 'graphql-500')
-      return [200, { errors: [{ message: 'Sabotaged', extensions: { code: 500 } }] }];
+      return [
+        path === '/api/graphql' ? 200 : 500,
+        { errors: [{ message: 'Sabotaged', extensions: { code: 500 } }] },
+      ];
     if (isWrite) standIn.writes.push({ name, body });
     const reply = await answerPost(path, query, body);
     if (fault === 'lost-reply') request.socket.destroy();

@@ -25,7 +25,11 @@ export function essenceOf(entities) {
       .map(([key, member]) => [key, prune(member)])
       .filter(([, member]) => member !== undefined);
     if (members.every(([key]) => key === 'fieldPath')) return undefined;
-    return Array.isArray(value) ? members.map(([, member]) => member) : Object.fromEntries(members);
+    if (!Array.isArray(value)) return Object.fromEntries(members);
+    // A label that is put back goes to the end of its list.
+    return members
+      .map(([, member]) => member)
+      .sort((a, b) => ((a?.urn ?? a?.tag) < (b?.urn ?? b?.tag) ? -1 : 0));
   };
   return prune(Object.fromEntries([...entities].filter(([urn, aspects]) => !isGone(urn, aspects))));
 }

@@ -58,7 +58,7 @@ export function RemoveDialog({ catalog, onClose }: CatalogDialogProps): ReactNod
   return (
     <FormDialog
       title={`Remove ${catalog.name}?`}
-      description="Its findings, dismissals and history are deleted from this console for good. DataHub and your files are not touched."
+      description="Its findings, policy, approvals and audit trail are deleted from this console for good. DataHub and your files are not touched."
       onClose={onClose}
       onSubmit={() => remove.mutate({ catalogId: catalog.id })}
       error={remove.error}

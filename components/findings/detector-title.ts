@@ -1,5 +1,6 @@
 import { DETECTORS } from '@/engine/detectors';
+import { capitalize } from '@/engine/util/prose';
 
 export function detectorTitle(name: string): string {
-  return DETECTORS.find((detector) => detector.name === name)?.title ?? name;
+  return DETECTORS.find((detector) => detector.name === name)?.title ?? capitalize(name);
 }

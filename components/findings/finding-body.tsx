@@ -1,8 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
+import { FindingProposal } from '@/components/proposals/finding-proposal';
+import { buttonClass } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { Facts, Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
@@ -44,6 +47,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         </p>
       </div>
       <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
+      <FindingProposal id={finding.id} />
 
       <div ref={graphBox} className="flex min-h-40 scroll-mt-4 flex-col overflow-hidden rounded-lg border">
         <Loaded query={proof}>
@@ -99,9 +103,21 @@ function StatusNotices({
   view: FindingView;
   isProofWhole: boolean;
 }): ReactNode {
+  const { routes } = useCatalog();
   return (
     <>
-      {dismissal && (
+      {dismissal?.cause && (
+        <Notice
+          action={
+            <Link href={routes.policy} className={buttonClass()}>
+              Open the policy
+            </Link>
+          }
+        >
+          Set aside by the policy: “{dismissal.reason}”
+        </Notice>
+      )}
+      {dismissal && !dismissal.cause && (
         <Notice>
           Dismissed by {dismissal.by}
           {dismissal.until && ` until ${formatDay(dismissal.until)}`}: “{dismissal.reason}”

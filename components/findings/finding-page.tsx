@@ -48,8 +48,8 @@ export function FindingPage(): ReactNode {
   );
 }
 
-function FindingActions({ view: { finding, shelf } }: { view: FindingView }): ReactNode {
-  const triage = useTriage([{ id: finding.id, shelf }]);
+function FindingActions({ view: { finding, shelf, dismissal } }: { view: FindingView }): ReactNode {
+  const triage = useTriage(dismissal?.cause ? [] : [{ id: finding.id, shelf }]);
   return (
     <>
       <CopyUrnButton urn={finding.asset} />

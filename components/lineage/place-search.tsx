@@ -26,10 +26,11 @@ interface PlaceSearchProps {
   text: string;
   setText(text: string): void;
   onChosen?(): void;
+  /** Without it, choosing a result lights its lineage. */
+  onChoose?(place: Place): void;
 }
 
-/** Choosing a result lights its lineage. */
-export function PlaceSearch({ catalogId, text, setText, onChosen }: PlaceSearchProps): ReactNode {
+export function PlaceSearch({ catalogId, text, setText, onChosen, onChoose }: PlaceSearchProps): ReactNode {
   const router = useRouter();
   const [highlighted, setHighlighted] = useState('');
   const { data, error } = useQuery(
@@ -37,7 +38,8 @@ export function PlaceSearch({ catalogId, text, setText, onChosen }: PlaceSearchP
   );
   const keys = data?.hits.map((hit) => placeKey(placeOfHit(hit))) ?? [];
   const choose = (hit: SearchHit): void => {
-    router.push(routesOf(catalogId).lineage(placeOfHit(hit)));
+    if (onChoose) onChoose(placeOfHit(hit));
+    else router.push(routesOf(catalogId).lineage(placeOfHit(hit)));
     onChosen?.();
   };
 
@@ -115,11 +117,14 @@ function Hit({ hit: { asset, column, reach } }: { hit: SearchHit }): ReactNode {
   );
 }
 
-export function SearchDialog({ catalogId, onClose }: { catalogId: string; onClose(): void }): ReactNode {
+export function SearchDialog({
+  onClose,
+  ...search
+}: Pick<PlaceSearchProps, 'catalogId' | 'onChoose'> & { onClose(): void }): ReactNode {
   const [text, setText] = useState('');
   return (
-    <Dialog isBare title={LABEL} description="Choosing a result lights its lineage." onClose={onClose}>
-      <PlaceSearch catalogId={catalogId} text={text} setText={setText} onChosen={onClose} />
+    <Dialog isBare title={LABEL} description="Type to search, then choose a result." onClose={onClose}>
+      <PlaceSearch {...search} text={text} setText={setText} onChosen={onClose} />
     </Dialog>
   );
 }

@@ -2,6 +2,10 @@ import type { Place } from '@/engine/catalog/place';
 
 export interface Routes {
   overview: string;
+  approvals: string;
+  trackRecord: string;
+  audit: string;
+  policy: string;
   inbox(search?: string): string;
   finding(id: string, inboxSearch?: string): string;
   lineage(place?: Place): string;
@@ -15,6 +19,10 @@ export function routesOf(catalogId: string): Routes {
   const base = `/c/${encodeURIComponent(catalogId)}`;
   return {
     overview: base,
+    approvals: `${base}/approvals`,
+    trackRecord: `${base}/track-record`,
+    audit: `${base}/audit`,
+    policy: `${base}/policy`,
     inbox: (search = '') => `${base}/inbox${search}`,
     finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,
     lineage(place) {

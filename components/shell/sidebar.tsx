@@ -1,6 +1,8 @@
 import clsx from 'clsx';
 import {
+  BadgeCheck,
   ChevronsUpDown,
+  CircleAlert,
   Database,
   Fingerprint,
   Inbox,
@@ -8,7 +10,10 @@ import {
   LayoutDashboard,
   type LucideIcon,
   Moon,
+  ScrollText,
   Search,
+  SlidersHorizontal,
+  Stamp,
   Sun,
   Waypoints,
 } from 'lucide-react';
@@ -17,6 +22,7 @@ import { usePathname, useRouter } from 'next/navigation';
 import { useTheme } from 'next-themes';
 import { type ReactNode, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
+import { useWatchWrites } from '@/components/approvals/use-write-progress';
 import { useCatalogs, useCurrentCatalog, useRefreshAfterScans } from '@/components/catalogs/use-catalogs';
 import { useShelfCounts } from '@/components/findings/use-shelf-counts';
 import { SearchDialog } from '@/components/lineage/place-search';
@@ -24,7 +30,7 @@ import { IconButton } from '@/components/ui/button';
 import { Key } from '@/components/ui/chip';
 import { Picker } from '@/components/ui/picker';
 import { useShortcut } from '@/components/ui/use-shortcut';
-import { formatNumber } from '@/engine/util/prose';
+import { count as countOf, formatNumber } from '@/engine/util/prose';
 import type { CatalogView } from '@/server/catalogs/list-catalogs';
 import { CATALOGS_ROUTE, MEASURE_ROUTE, routesOf } from './routes';
 import { ShortcutsDialog } from './shortcuts-dialog';
@@ -68,6 +74,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
   const catalogs = useCatalogs().data ?? [];
   const routes = routesOf(catalog.id);
   const counts = useShelfCounts(catalog.id);
+  const progress = useWatchWrites(catalog.id);
   const [isSearching, setIsSearching] = useState(false);
   useHotkeys('mod+k', () => setIsSearching(true), { preventDefault: true, enableOnFormTags: true });
 
@@ -104,7 +111,20 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
         label="Inbox"
         count={counts?.attention}
       />
+      <NavLink href={routes.approvals} icon={Stamp} label="Approvals" count={progress?.waiting} />
+      {progress?.failed ? (
+        <Link
+          href={`${routes.approvals}?view=failed`}
+          className="flex items-center gap-2.5 px-2.5 py-1 text-critical text-xs underline"
+        >
+          <CircleAlert /> {countOf(progress.failed, 'approval')} failed
+        </Link>
+      ) : null}
       <NavLink href={routes.lineage()} icon={Waypoints} label="Lineage" />
+      <hr className="mx-2 my-2" />
+      <NavLink href={routes.trackRecord} icon={BadgeCheck} label="Track record" />
+      <NavLink href={routes.audit} icon={ScrollText} label="Audit trail" />
+      <NavLink href={routes.policy} icon={SlidersHorizontal} label="Policy" />
       <hr className="mx-2 my-2" />
       {isSearching && <SearchDialog catalogId={catalog.id} onClose={() => setIsSearching(false)} />}
     </>

@@ -11,11 +11,12 @@ interface DialogProps {
   onClose(): void;
   /** Leaves the heading to screen readers and the padding to the content. */
   isBare?: boolean;
+  isWide?: boolean;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, onClose, isBare, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, onClose, isBare, isWide, children }: DialogProps): ReactNode {
   // Radix gives focus back only to its own trigger, and these dialogs also open from keys and menus.
   const [opener] = useState(() => document.activeElement);
   return (
@@ -26,7 +27,8 @@ export function Dialog({ title, description, onClose, isBare, children }: Dialog
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx(
             'fixed top-[10vh] left-1/2 z-50 max-h-[84vh] w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto rounded-xl border bg-surface shadow-2xl outline-none',
-            isBare ? 'max-w-2xl' : 'max-w-lg p-5',
+            isBare || isWide ? 'max-w-2xl' : 'max-w-lg',
+            !isBare && 'p-5',
           )}
         >
           <div className={isBare ? 'sr-only' : 'mb-4'}>

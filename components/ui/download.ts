@@ -1,8 +1,12 @@
-/** The byte order mark makes Excel read the file as UTF-8. */
-export function downloadCsv(fileName: string, csv: string): void {
+export function downloadText(fileName: string, text: string, type = 'text/plain'): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob(['\ufeff', csv], { type: 'text/csv' }));
+  link.href = URL.createObjectURL(new Blob([text], { type }));
   link.download = fileName;
   link.click();
   URL.revokeObjectURL(link.href);
+}
+
+/** The byte order mark makes Excel read the file as UTF-8. */
+export function downloadCsv(fileName: string, csv: string): void {
+  downloadText(fileName, `\ufeff${csv}`, 'text/csv');
 }

@@ -64,3 +64,16 @@ export function Loaded<Data>({
     </EmptyState>
   );
 }
+
+export function ShowMore({
+  query,
+}: {
+  query: { hasNextPage: boolean; fetchNextPage(): unknown };
+}): ReactNode {
+  if (!query.hasNextPage) return null;
+  return (
+    <div className="p-4 text-center">
+      <Button onClick={() => query.fetchNextPage()}>Show earlier ones</Button>
+    </div>
+  );
+}

@@ -58,5 +58,7 @@ export interface Detector {
   reliesOn: readonly AspectName[];
   /** It judges a forced column itself. Otherwise the exception becomes a finding as it stands. */
   takesForcedColumns?: boolean;
+  /** Its exceptions may name a pair of tables. */
+  judgesPairs?: boolean;
   run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
 }

@@ -12,7 +12,11 @@ export function subjectKey({ detector, asset, column, other }: Omit<Exception, '
 }
 
 /** "Snowflake db.orders.email", or "A and B" for a pair. */
-export function describeSubject({ asset, column, other }: Exception): string {
+export function describeSubject({
+  asset,
+  column,
+  other,
+}: Pick<Exception, 'asset' | 'column' | 'other'>): string {
   const nameOf = (reference: string): string => {
     if (entityTypeOf(reference) === null) return reference;
     const { platform, name } = factsOf(reference);

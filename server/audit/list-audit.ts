@@ -8,7 +8,7 @@ const PAGE_SIZE = 100;
 export interface AuditLine extends Omit<AuditEntry, 'catalogId' | 'at' | 'action' | 'receipt'> {
   at: string;
   action: AuditAction;
-  receipt: unknown;
+  receipt?: unknown;
 }
 
 interface AuditQuery {

@@ -53,7 +53,12 @@ export function savePolicy(
 ): Promise<void> {
   const after = parseDraft(draft);
   return editPolicy(caller, catalogId, { reason }, (current) => {
-    if (current.version === version) return after;
+    const known = new Set(current.policy.exceptions.map((exception) => JSON.stringify(exception)));
+    const sign = (exception: Exception): Exception =>
+      known.has(JSON.stringify(exception))
+        ? exception
+        : { ...exception, by: exception.by ?? caller.actor.name };
+    if (current.version === version) return { ...after, exceptions: after.exceptions.map(sign) };
     throw new LineamentError(
       'conflict',
       'The policy has changed since you began. Discard your edits to see it.',

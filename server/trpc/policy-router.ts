@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import { exceptionSchema } from '@/engine/policy/exception-policy';
 import { text } from '@/server/input';
-import { addExceptions, getPolicy, previewPolicy, savePolicy } from '@/server/policy/edit-policy';
+import { getPolicy, previewPolicy, savePolicy } from '@/server/policy/edit-policy';
 import { exportPolicy, importPolicy } from '@/server/policy/share-policy';
 import { inCatalog, procedure, router } from './trpc';
 
@@ -13,9 +12,6 @@ export const policyRouter = router({
   save: procedure
     .input(withDraft.extend({ version: z.int().nonnegative(), reason: text(2000).nullish() }))
     .mutation(({ ctx, input }) => savePolicy(ctx, input)),
-  addExceptions: procedure
-    .input(inCatalog.extend({ exceptions: z.array(exceptionSchema).min(1).max(1000) }))
-    .mutation(({ ctx, input }) => addExceptions(ctx, input)),
   export: procedure.input(inCatalog).query(({ ctx, input }) => exportPolicy(ctx, input)),
   import: procedure
     .input(inCatalog.extend({ file: z.object({ name: text(255), text: z.string() }).nullish() }))

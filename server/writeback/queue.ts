@@ -19,42 +19,17 @@ export function awaitingApproval(catalogId: string): Prisma.Sql {
             AND e.kind IN ('regressed', 'worsened') AND e.at > a."finishedAt"))`;
 }
 
-export interface WriteProgress {
-  /** Proposals that nobody has decided on. */
-  waiting: number;
-  /** Approvals that are missing a change. */
-  failed: number;
-  /** Of the approvals since the oldest one that is still being written. */
-  writes: { done: number; total: number };
-  /** Changes whenever an approval is made or finished. */
-  marker: string;
-}
-
-export async function getProgress(
-  { db }: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<WriteProgress> {
-  const [row] = await db.$queryRaw<(Omit<WriteProgress, 'writes'> & WriteProgress['writes'])[]>`
-    WITH own AS (SELECT id, status, "createdAt", "finishedAt" FROM "Approval" WHERE "catalogId" = ${catalogId}),
-    batch AS (
-      SELECT w.status FROM "Write" w JOIN own ON own.id = w."approvalId"
-      WHERE own.status = 'pending' OR own."finishedAt" >= (SELECT min("createdAt") FROM own WHERE status = 'pending'))
-    SELECT
-      (SELECT count(*)::int FROM "Finding" f WHERE ${awaitingApproval(catalogId)}) AS waiting,
-      (SELECT count(DISTINCT own.id)::int FROM own JOIN "Write" w ON w."approvalId" = own.id
-        WHERE own.status = 'failed' AND w.status = 'failed' AND NOT w."isReleased") AS failed,
-      (SELECT count(*)::int FROM batch WHERE status <> 'pending') AS done,
-      (SELECT count(*)::int FROM batch) AS total,
-      (SELECT concat(max(id), ' ', max("finishedAt")) FROM own) AS marker`;
-  const { waiting = 0, failed = 0, done = 0, total = 0, marker = '' } = row ?? {};
-  return { waiting, failed, writes: { done, total }, marker };
+export interface Queue {
+  proposals: ProposalPreview[];
+  /** How many wait in all, by detector. */
+  detectors: { name: string; count: number }[];
 }
 
 /** The most urgent proposals that wait, each previewed against the catalog as it is now. */
 export async function listQueue(
   caller: Caller,
   { catalogId, detector }: { catalogId: string; detector?: string | null },
-): Promise<{ proposals: ProposalPreview[]; detectors: { name: string; count: number }[] }> {
+): Promise<Queue> {
   const { db } = caller;
   await expireDismissals(db, catalogId);
   const rows = await db.$queryRaw<{ id: string }[]>`

@@ -1,7 +1,9 @@
 import { join } from 'node:path';
-import { buildClientSchema, parse, validate } from 'graphql';
+import { buildClientSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { OPERATIONS } from '@/server/sources/datahub/operations';
+import { requestsFor } from '@/server/writeback/datahub-requests';
+import { EVERY_CHANGE } from '../every-change';
 import { PUBLIC_DATA, readJson } from './public-data';
 
 describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'graphql-schema.json'])(
@@ -11,6 +13,23 @@ describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'grap
 
     test.each(Object.entries(OPERATIONS))('accepts %s', (_, operation) => {
       expect(validate(schema, parse(operation))).toEqual([]);
+    });
+
+    test('accepts the variables of every mutation', () => {
+      // An incident or a document that exists already takes another mutation.
+      const existing = { incidentInfo: { status: { state: 'RESOLVED' } }, documentInfo: {} };
+      const calls = EVERY_CHANGE.flatMap((change) =>
+        [new Map(), new Map([[change.fact.entity, existing]])].flatMap((view) =>
+          requestsFor(change, view, 0),
+        ),
+      ).filter(({ operation }) => operation);
+      expect(new Set(['whoAmI', ...calls.map(({ operation }) => operation)])).toEqual(
+        new Set(Object.keys(OPERATIONS)),
+      );
+      for (const { operation, variables } of calls) {
+        const [{ variableDefinitions }] = parse(OPERATIONS[operation]).definitions;
+        expect(getVariableValues(schema, variableDefinitions, variables).errors).toBeUndefined();
+      }
     });
 
     test('refuses a field that it lacks', () => {

@@ -1,0 +1,49 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import { CheckCheck, Stamp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { PageBody } from '@/components/shell/page';
+import { EmptyState, Loaded, ShowMore } from '@/components/ui/states';
+import { ApprovalRow } from './approval-row';
+
+export function ApprovalActivity({ onlyFailed }: { onlyFailed: boolean }): ReactNode {
+  const { catalogId } = useCatalog();
+  const query = useInfiniteQuery(
+    useTRPC().approvals.list.infiniteQueryOptions(
+      { catalogId, onlyFailed },
+      { getNextPageParam: (page) => page.nextCursor },
+    ),
+  );
+  const empty = onlyFailed ? (
+    <EmptyState icon={CheckCheck} title="No change is missing">
+      A write that fails shows here with its reason, until it is retried or undone.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Stamp} title="Nothing has been approved yet">
+      Each approval shows here as it is written, read back and verified, and can be undone.
+    </EmptyState>
+  );
+  return (
+    <PageBody>
+      <Loaded query={query}>
+        {({ pages }) =>
+          pages[0]?.approvals.length ? (
+            <ul aria-label="Approvals">
+              {pages
+                .flatMap(({ approvals }) => approvals)
+                .map((approval) => (
+                  <li key={approval.id} className="border-b px-2">
+                    <ApprovalRow approval={approval} linksFinding />
+                  </li>
+                ))}
+            </ul>
+          ) : (
+            empty
+          )
+        }
+      </Loaded>
+      <ShowMore query={query} />
+    </PageBody>
+  );
+}

@@ -1,0 +1,108 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { RefreshCw, Undo2 } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button, buttonClass } from '@/components/ui/button';
+import { DisclosureButton } from '@/components/ui/disclosure-button';
+import { Capped } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { TimeAgo } from '@/components/ui/time';
+import type { ApprovalView } from '@/server/writeback/list-approvals';
+import { StandingChip, useStanding, WRITE_STANDINGS } from './approval-status';
+
+export function ApprovalRow({
+  approval,
+  linksFinding,
+}: {
+  approval: ApprovalView;
+  linksFinding?: boolean;
+}): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const trpc = useTRPC();
+  const standing = useStanding(approval);
+  const [choice, setChoice] = useState<boolean | null>(null);
+  const undo = useMutation(trpc.approvals.undo.mutationOptions());
+  const retry = useMutation(trpc.approvals.retry.mutationOptions());
+  const { id: approvalId, kind, title, actor, at, findingId, findingTitle, canRetry, canUndo } = approval;
+  // What is missing shows without being asked for.
+  const isOpen = choice ?? canRetry;
+
+  return (
+    <div data-approval={kind}>
+      <div className="flex h-12 items-center gap-2 pr-2 pl-3">
+        <DisclosureButton isOpen={isOpen} onToggle={setChoice}>
+          <StandingChip {...standing} />
+          <span className="ml-1 grid min-w-0">
+            <span className="truncate font-medium">{kind === 'undo' ? `Undo “${title}”` : title}</span>
+            <span className="truncate text-muted text-xs">
+              {standing.meaning} By {actor}, <TimeAgo at={at} />.
+            </span>
+          </span>
+        </DisclosureButton>
+        {linksFinding && findingId && (
+          <Link
+            href={routes.finding(findingId)}
+            prefetch={false}
+            className={`${buttonClass('ghost')} max-w-80`}
+          >
+            <span className="truncate font-normal">{findingTitle}</span>
+          </Link>
+        )}
+        {canRetry && (
+          <Button
+            look="primary"
+            disabled={retry.isPending}
+            onClick={() => retry.mutate({ catalogId, approvalId })}
+          >
+            <RefreshCw /> Retry
+          </Button>
+        )}
+        {canUndo && (
+          <Button
+            title="Takes back only what this approval wrote"
+            disabled={undo.isPending}
+            onClick={() => undo.mutate({ catalogId, approvalId })}
+          >
+            <Undo2 /> Undo
+          </Button>
+        )}
+      </div>
+      {isOpen && <WriteList approvalId={approvalId} />}
+    </div>
+  );
+}
+
+function WriteList({ approvalId }: { approvalId: number }): ReactNode {
+  const { catalogId } = useCatalog();
+  const query = useQuery(useTRPC().approvals.writes.queryOptions({ catalogId, approvalId }));
+  return (
+    <div className="px-3 pb-3 pl-8.5">
+      <Loaded query={query}>
+        {(writes) => (
+          <Capped items={writes} most={12}>
+            {(shown) => (
+              <ul aria-label="Writes" className="space-y-1.5">
+                {shown.map(({ id, status, action, subject, error, wasUnneeded }) => (
+                  <li key={id} className="flex gap-3">
+                    <StandingChip
+                      {...WRITE_STANDINGS[status]}
+                      {...(wasUnneeded && { label: 'Already so', tone: 'neutral' })}
+                    />
+                    <div className="min-w-0">
+                      <p>
+                        {action} <span className="text-muted">{subject}</span>
+                      </p>
+                      {error && <p className="text-critical">{error}</p>}
+                    </div>
+                  </li>
+                ))}
+              </ul>
+            )}
+          </Capped>
+        )}
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import {
+  BadgeCheck,
+  Check,
+  CircleAlert,
+  LoaderCircle,
+  type LucideIcon,
+  RotateCcw,
+  Undo2,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Chip, type Tone } from '@/components/ui/chip';
+import { count, formatNumber } from '@/engine/util/prose';
+import type { ApprovalView } from '@/server/writeback/list-approvals';
+import { useWriteProgress } from './use-write-progress';
+
+export interface Standing {
+  label: string;
+  tone: Tone;
+  icon: LucideIcon;
+  /** In a sentence. */
+  meaning: string;
+}
+
+export function StandingChip({ label, tone, icon: Icon }: Omit<Standing, 'meaning'>): ReactNode {
+  return (
+    <Chip tone={tone} className="w-26 justify-center">
+      <Icon className={Icon === LoaderCircle ? 'size-3 motion-safe:animate-spin' : 'size-3'} /> {label}
+    </Chip>
+  );
+}
+
+export const WRITE_STANDINGS = {
+  pending: { label: 'Pending', tone: 'accent', icon: LoaderCircle },
+  confirmed: { label: 'Confirmed', tone: 'good', icon: Check },
+  failed: { label: 'Failed', tone: 'critical', icon: CircleAlert },
+} satisfies Record<ApprovalView['status'], Omit<Standing, 'meaning'>>;
+
+const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Standing> = {
+  verified: {
+    label: 'Verified',
+    tone: 'good',
+    icon: BadgeCheck,
+    meaning: 'Read back, and the detector no longer fires there.',
+  },
+  ineffective: {
+    label: 'Still fires',
+    tone: 'medium',
+    icon: CircleAlert,
+    meaning: 'Read back, and the detector still fires.',
+  },
+  regressed: {
+    label: 'Regressed',
+    tone: 'critical',
+    icon: RotateCcw,
+    meaning: 'It was verified, and the finding has come back.',
+  },
+};
+
+export function useStanding({ kind, fix, status, verdict, counts, isUndone }: ApprovalView): Standing {
+  const isBusy = useWriteProgress(useCatalog().catalogId)?.isBusy;
+  const total = counts.pending + counts.confirmed + counts.failed;
+  const base = WRITE_STANDINGS[status];
+  if (status === 'pending')
+    return {
+      ...base,
+      meaning: `${formatNumber(counts.confirmed)} of ${count(total, 'change')} read back so far.`,
+    };
+  if (isUndone) return { label: 'Taken back', tone: 'neutral', icon: Undo2, meaning: 'It was undone.' };
+  if (status === 'failed')
+    return {
+      ...base,
+      meaning: `${formatNumber(counts.failed)} of ${count(total, 'change')} ${counts.failed === 1 ? 'is' : 'are'} missing.`,
+    };
+  if (kind === 'undo') {
+    const meaning =
+      total === 0
+        ? 'Nothing of it was left to take back.'
+        : `${count(total, 'change')} taken back, and read back.`;
+    return { label: 'Undone', tone: 'neutral', icon: Undo2, meaning };
+  }
+  if (verdict) return VERDICTS[verdict];
+  if (kind !== 'approval') return { ...base, meaning: 'Written and read back.' };
+  if (fix === 'record')
+    return { ...base, label: 'Recorded', meaning: 'Read back. The finding stays open until it is repaired.' };
+  return isBusy
+    ? { ...WRITE_STANDINGS.pending, label: 'Verifying', meaning: 'Read back. The detector is running again.' }
+    : { ...base, meaning: 'Read back, and not verified: no scan has checked it since.' };
+}

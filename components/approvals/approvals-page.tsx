@@ -1,0 +1,86 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { Download } from 'lucide-react';
+import { parseAsStringLiteral, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { api } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { PageBar, PageTitle } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
+import { downloadText } from '@/components/ui/download';
+import { ProgressBar } from '@/components/ui/progress-bar';
+import { Segmented } from '@/components/ui/segmented';
+import { count, formatNumber } from '@/engine/util/prose';
+import { ApprovalActivity } from './approval-activity';
+import { ApprovalQueue } from './approval-queue';
+import { useWriteProgress } from './use-write-progress';
+
+const VIEWS = ['waiting', 'approved', 'failed'] as const;
+
+export function ApprovalsPage(): ReactNode {
+  const { catalogId, catalog } = useCatalog();
+  const [view, setView] = useQueryState('view', parseAsStringLiteral(VIEWS).withDefault('waiting'));
+  const { waiting = 0, failed = 0, writes, isBusy } = useWriteProgress(catalogId) ?? {};
+  const download = useMutation({
+    mutationFn: async () =>
+      downloadText(
+        'lineament-changes.json',
+        await api.approvals.exportChanges.query({ catalogId }),
+        'application/json',
+      ),
+  });
+  const options = [
+    { value: 'waiting', label: `Waiting (${formatNumber(waiting)})` },
+    { value: 'approved', label: 'Approved' },
+    {
+      value: 'failed',
+      label: (
+        <span className={failed > 0 ? 'text-critical' : undefined}>Failed ({formatNumber(failed)})</span>
+      ),
+    },
+  ] as const;
+
+  const exportButton = catalog.kind !== 'datahub' && (
+    <Button
+      title="The approved changes, as a file for datahub ingest"
+      disabled={download.isPending}
+      onClick={() => download.mutate()}
+    >
+      <Download /> Export changes for DataHub
+    </Button>
+  );
+  return (
+    <>
+      <PageBar actions={exportButton}>
+        <PageTitle>Approvals</PageTitle>
+        <Segmented<(typeof VIEWS)[number]>
+          label="Which approvals"
+          options={options}
+          value={view}
+          onChange={setView}
+        />
+        {isBusy && (
+          <div className="ml-3 flex w-80">
+            {writes?.total ? (
+              <ProgressBar
+                label={`Writing and reading back: ${formatNumber(writes.done)} of ${count(writes.total, 'change')}`}
+                fraction={writes.done / writes.total}
+              />
+            ) : (
+              <ProgressBar
+                label="Running the detectors on a fresh read"
+                fraction={catalog.latestScan?.status === 'running' ? catalog.latestScan.progress : 0}
+              />
+            )}
+          </div>
+        )}
+      </PageBar>
+      {view === 'waiting' ? (
+        <ApprovalQueue onShowApproved={() => setView('approved')} />
+      ) : (
+        <ApprovalActivity onlyFailed={view === 'failed'} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import clsx from 'clsx';
+import { ArrowUpRight } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { SeverityChip } from '@/components/findings/severity-chip';
+import { countChanges, type Draft } from '@/components/proposals/draft';
+import { ApproveButton, TrackRecordNote } from '@/components/proposals/proposal-controls';
+import { ProposalDetails } from '@/components/proposals/proposal-details';
+import { buttonClass } from '@/components/ui/button';
+import { DisclosureButton } from '@/components/ui/disclosure-button';
+import { Notice } from '@/components/ui/notice';
+import type { QueueItem } from './use-queue';
+
+interface QueueRowProps {
+  item: QueueItem;
+  /** Why its last approval was refused. */
+  problem: string | null;
+  isBusy: boolean;
+  isSelected: boolean;
+  onSelect(isOn: boolean): void;
+  onChange(draft: Draft): void;
+  onApprove(): void;
+}
+
+export function QueueRow({
+  item,
+  problem,
+  isBusy,
+  isSelected,
+  onSelect,
+  onChange,
+  onApprove,
+}: QueueRowProps): ReactNode {
+  const { routes } = useCatalog();
+  const { preview, draft, isCurrent } = item;
+  const [choice, setChoice] = useState<boolean | null>(null);
+  const isOpen = choice ?? problem !== null;
+  const isReady = countChanges(preview, draft) > 0;
+  return (
+    <li data-proposal={preview.id} className="border-b">
+      <div
+        className={clsx(
+          'flex h-13 items-center gap-3 pr-4',
+          isSelected && isReady ? 'bg-accent-soft' : 'hover:bg-hover',
+        )}
+      >
+        <label className="flex items-center self-stretch pl-5">
+          <input
+            type="checkbox"
+            aria-label={`Select ${preview.summary}`}
+            disabled={!isReady}
+            checked={isSelected && isReady}
+            onChange={({ target }) => onSelect(target.checked)}
+          />
+        </label>
+        <DisclosureButton isOpen={isOpen} onToggle={setChoice}>
+          <SeverityChip severity={preview.severity} />
+          <span className="ml-1 grid min-w-0">
+            <span className="truncate font-medium">{preview.summary}</span>
+            <span className="truncate text-muted text-xs">{preview.title}</span>
+          </span>
+        </DisclosureButton>
+        <TrackRecordNote preview={preview} />
+        <Link
+          href={routes.finding(preview.id)}
+          prefetch={false}
+          aria-label={`Proof of ${preview.title}`}
+          className={buttonClass('ghost')}
+        >
+          Proof <ArrowUpRight />
+        </Link>
+        <ApproveButton
+          {...{ preview, draft, onApprove }}
+          isBusy={isBusy || !isCurrent}
+          onOpen={() => setChoice(true)}
+        />
+      </div>
+      {problem && (
+        <div className="mx-4 mb-2 ml-12">
+          <Notice tone="medium">{problem}</Notice>
+        </div>
+      )}
+      {isOpen && (
+        <div className="mx-4 mb-4 ml-12 overflow-hidden rounded-lg border">
+          <ProposalDetails preview={preview} draft={draft} onChange={onChange} />
+        </div>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,109 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { BadgeCheck } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { detectorTitle } from '@/components/findings/detector-title';
+import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
+import { buttonClass } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { BOX_CLASS } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { Table } from '@/components/ui/table';
+import { DETECTORS } from '@/engine/detectors';
+import { FIX_TITLES } from '@/engine/proposals/fix';
+import { NOT_MEASURED, type TrackRecord } from '@/engine/proposals/track-record';
+import { count, formatNumber } from '@/engine/util/prose';
+
+const COUNTS = ['applied', 'verified', 'regressed', 'ineffective', 'undone'] as const;
+const HEADER = [
+  'Detector',
+  'Kind of fix',
+  'Applied',
+  'Verified',
+  'Regressed',
+  'Still fires',
+  'Undone',
+  'Record',
+];
+
+export function TrackRecordPage(): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const query = useQuery(useTRPC().approvals.trackRecord.queryOptions({ catalogId }));
+  const approvalsLink = (
+    <Link href={routes.approvals} className={buttonClass()}>
+      Open the approvals
+    </Link>
+  );
+  return (
+    <>
+      <PageBar actions={approvalsLink}>
+        <PageTitle>Track record</PageTitle>
+      </PageBar>
+      <PageBody>
+        <Loaded query={query}>
+          {(records) => (
+            <div className="mx-auto max-w-5xl space-y-5 p-6">
+              <div className="space-y-1.5">
+                <h2 className="font-semibold text-xl tracking-tight">{headlineOf(records)}</h2>
+                <p className="text-muted">
+                  A fix is verified when its detector falls silent on a fresh read of the catalog, and has
+                  regressed if the finding then comes back. Recording a finding, as an incident does, is not
+                  fixing it.
+                </p>
+              </div>
+              <div className={BOX_CLASS}>
+                <Table label="Track record" header={HEADER}>
+                  {DETECTORS.flatMap(({ name }) => {
+                    const own = records.filter(({ detector }) => detector === name);
+                    return (own.length > 0 ? own : [undefined]).map((record) => (
+                      <RecordRow key={`${name} ${record?.fix}`} detector={name} record={record} />
+                    ));
+                  })}
+                </Table>
+              </div>
+            </div>
+          )}
+        </Loaded>
+      </PageBody>
+    </>
+  );
+}
+
+function headlineOf(records: readonly TrackRecord[]): string {
+  const total = (field: (typeof COUNTS)[number]): number =>
+    records.filter(({ fix }) => fix !== 'record').reduce((sum, record) => sum + record[field], 0);
+  if (total('verified') === 0) return 'Not yet measured: no fix has been verified.';
+  const regressed = total('regressed') === 0 ? 'none has' : count(total('regressed'), 'has', 'have');
+  const verb = total('verified') === 1 ? 'was' : 'were';
+  return `${formatNumber(total('verified'))} of ${count(total('applied'), 'fix', 'fixes')} ${verb} verified, and ${regressed} regressed.`;
+}
+
+function RecordRow({ detector, record }: { detector: string; record: TrackRecord | undefined }): ReactNode {
+  const isCounted = (field: string): boolean =>
+    record?.fix !== 'record' || field === 'applied' || field === 'undone';
+  return (
+    <tr>
+      <td className="font-medium">{detectorTitle(detector)}</td>
+      <td>{record ? FIX_TITLES[record.fix] : <span className="text-muted">None applied</span>}</td>
+      {COUNTS.map((field) => (
+        <td key={field} className="tabular-nums">
+          {record && isCounted(field) ? formatNumber(record[field]) : <span className="text-muted">–</span>}
+        </td>
+      ))}
+      <td>
+        {record?.verified ? (
+          <Chip tone={record.verified - record.regressed === record.applied ? 'good' : 'medium'}>
+            <BadgeCheck className="size-3" /> {formatNumber(record.verified - record.regressed)} of{' '}
+            {formatNumber(record.applied)} held
+          </Chip>
+        ) : (
+          <span className="text-muted">{NOT_MEASURED}</span>
+        )}
+      </td>
+    </tr>
+  );
+}

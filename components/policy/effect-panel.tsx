@@ -1,0 +1,86 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { SeverityChip } from '@/components/findings/severity-chip';
+import { Notice } from '@/components/ui/notice';
+import { Capped } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import type { Policy } from '@/engine/policy/policy';
+import type { EffectList, PolicyEffect } from '@/engine/policy/policy-effect';
+import { count, formatNumber, listOf } from '@/engine/util/prose';
+
+const TYPING_MS = 350;
+const VERBS = { added: 'adds', removed: 'removes', changed: 'changes' } as const;
+const KINDS = Object.keys(VERBS) as (keyof typeof VERBS)[];
+
+/** Runs the detectors with a valid draft, and lists the difference. */
+export function EffectPanel({ draft }: { draft: Policy }): ReactNode {
+  const { catalogId } = useCatalog();
+  const [settled, setSettled] = useState(draft);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(draft), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [draft]);
+  const query = useQuery(
+    useTRPC().policy.preview.queryOptions(
+      { catalogId, draft: settled },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  const isBehind = settled !== draft || query.isPlaceholderData;
+  return (
+    <Loaded query={query}>
+      {(effect) => (
+        <div aria-busy={isBehind} className={clsx('space-y-4', isBehind && 'opacity-60')}>
+          <p role="status" className="font-semibold text-[15px]">
+            {sentenceOf(effect)}
+          </p>
+          {effect.warnings.map((warning, index) => (
+            <Notice key={index} tone="medium">
+              {warning}
+            </Notice>
+          ))}
+          {KINDS.map((kind) => (
+            <Findings key={kind} kind={kind} list={effect[kind]} />
+          ))}
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function sentenceOf(effect: PolicyEffect): string {
+  const parts = KINDS.filter((kind) => effect[kind].count > 0).map(
+    (kind) => `${VERBS[kind]} ${count(effect[kind].count, 'finding')}`,
+  );
+  return parts.length > 0 ? `This edit ${listOf(parts)}.` : 'This edit changes no finding.';
+}
+
+function Findings({ kind, list }: { kind: string; list: EffectList }): ReactNode {
+  if (list.count === 0) return null;
+  return (
+    <div>
+      <h3 className="mb-1.5 font-medium text-muted text-xs first-letter:uppercase">
+        {kind}
+        {list.count > list.findings.length &&
+          `, the first ${list.findings.length} of ${formatNumber(list.count)}`}
+      </h3>
+      <Capped items={list.findings} most={8}>
+        {(shown) => (
+          <ul aria-label={`Findings ${kind}`} className="space-y-2">
+            {shown.map(({ id, severity, title, note }) => (
+              <li key={id} className="flex gap-2">
+                <SeverityChip severity={severity} />
+                <p className="min-w-0">
+                  {title} <span className="text-muted">{note}</span>
+                </p>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Capped>
+    </div>
+  );
+}

@@ -1,0 +1,137 @@
+import { ChevronsUpDown } from 'lucide-react';
+import { type ReactNode, useId, useState } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { SearchDialog } from '@/components/lineage/place-search';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field, INPUT_CLASS } from '@/components/ui/field';
+import { Segmented } from '@/components/ui/segmented';
+import type { Place } from '@/engine/catalog/place';
+import { DETECTORS } from '@/engine/detectors';
+import { describeSubject } from '@/engine/policy/edit-exceptions';
+import type { Exception } from '@/engine/policy/exception-policy';
+
+const ACTIONS = [
+  { value: 'suppress', label: 'Suppress a finding' },
+  { value: 'force', label: 'Force one that the rules missed' },
+] as const;
+
+export function ExceptionDialog({
+  onAdd,
+  onClose,
+}: {
+  onAdd(exception: Exception): void;
+  onClose(): void;
+}): ReactNode {
+  const [action, setAction] = useState<Exception['action']>('suppress');
+  const [detector, setDetector] = useState(DETECTORS[0]?.name ?? '');
+  const [place, setPlace] = useState<Place | null>(null);
+  const [other, setOther] = useState<Place | null>(null);
+  const [reason, setReason] = useState('');
+  const [until, setUntil] = useState('');
+  const id = useId();
+  const takesPairs = DETECTORS.some(({ name, judgesPairs }) => name === detector && judgesPairs);
+
+  const submit = (): void => {
+    if (!place) return;
+    const subject = takesPairs ? { other: other?.asset } : { column: place.column ?? undefined };
+    onAdd({
+      action,
+      detector,
+      asset: place.asset,
+      ...subject,
+      reason: reason.trim(),
+      until: until || undefined,
+    });
+  };
+  return (
+    <FormDialog
+      title="Add an exception"
+      description="It joins your edits, so that you can see what it does before you save."
+      onClose={onClose}
+      onSubmit={submit}
+      error={null}
+      actions={
+        <Button
+          type="submit"
+          look="primary"
+          disabled={!place || reason.trim() === '' || (takesPairs && action === 'force' && !other)}
+        >
+          Add
+        </Button>
+      }
+    >
+      <Segmented<Exception['action']>
+        label="What it does"
+        options={ACTIONS}
+        value={action}
+        onChange={setAction}
+      />
+      <div className="space-y-1">
+        <label htmlFor={id} className="block font-medium">
+          Detector
+        </label>
+        <select
+          id={id}
+          className={INPUT_CLASS}
+          value={detector}
+          onChange={({ target }) => setDetector(target.value)}
+        >
+          {DETECTORS.map(({ name, title }) => (
+            <option key={name} value={name}>
+              {title}
+            </option>
+          ))}
+        </select>
+      </div>
+      <PlaceField
+        label={takesPairs ? 'Table' : 'Asset or column'}
+        place={place}
+        hasColumn={!takesPairs}
+        onChange={setPlace}
+      />
+      {takesPairs && (
+        <PlaceField label="The other table of the pair" place={other} hasColumn={false} onChange={setOther} />
+      )}
+      <Field label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
+      <Field
+        label="Last day"
+        type="date"
+        hint="Leave it empty for no expiry."
+        value={until}
+        onChange={setUntil}
+      />
+    </FormDialog>
+  );
+}
+
+interface PlaceFieldProps {
+  label: string;
+  place: Place | null;
+  hasColumn: boolean;
+  onChange(place: Place): void;
+}
+
+function PlaceField({ label, place, hasColumn, onChange }: PlaceFieldProps): ReactNode {
+  const { catalogId } = useCatalog();
+  const [isSearching, setIsSearching] = useState(false);
+  const name =
+    place && describeSubject({ asset: place.asset, column: (hasColumn && place.column) || undefined });
+  return (
+    <div className="space-y-1">
+      <p className="font-medium">{label}</p>
+      <button
+        type="button"
+        aria-label={`${label}: ${name ?? 'Search'}`}
+        className={`${INPUT_CLASS} flex items-center gap-2 text-left`}
+        onClick={() => setIsSearching(true)}
+      >
+        <span className="flex-1 truncate">{name ?? <span className="text-muted">Search…</span>}</span>
+        <ChevronsUpDown className="text-muted" />
+      </button>
+      {isSearching && (
+        <SearchDialog catalogId={catalogId} onChoose={onChange} onClose={() => setIsSearching(false)} />
+      )}
+    </div>
+  );
+}

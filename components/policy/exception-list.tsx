@@ -1,0 +1,84 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { detectorTitle } from '@/components/findings/detector-title';
+import { Button, IconButton } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { describeSubject, withExceptions } from '@/engine/policy/edit-exceptions';
+import { isInForce } from '@/engine/policy/exception-policy';
+import type { Policy } from '@/engine/policy/policy';
+import { capitalize } from '@/engine/util/prose';
+import { ExceptionDialog } from './exception-dialog';
+
+type Decisions = Pick<Policy, 'exceptions' | 'dismissals'>;
+
+/** The policy's exceptions, and the dismissals that came with an imported one. */
+export function ExceptionList({
+  policy: { exceptions, dismissals },
+  onChange,
+}: {
+  policy: Decisions;
+  onChange(changes: Partial<Decisions>): void;
+}): ReactNode {
+  const [isAdding, setIsAdding] = useState(false);
+  const rows = [
+    ...exceptions.map((one, index) => ({
+      ...one,
+      subject: `${detectorTitle(one.detector)}: ${describeSubject(one)}`,
+      remove: () => onChange({ exceptions: exceptions.toSpliced(index, 1) }),
+    })),
+    ...dismissals.map((one, index) => ({
+      ...one,
+      action: 'dismiss',
+      subject: one.title ?? one.id,
+      remove: () => onChange({ dismissals: dismissals.toSpliced(index, 1) }),
+    })),
+  ];
+  const add = (
+    <Button onClick={() => setIsAdding(true)}>
+      <Plus /> Add an exception
+    </Button>
+  );
+  return (
+    <Section title="Exceptions" aside={add}>
+      <Capped items={rows} most={10}>
+        {(shown) => (
+          <ul aria-label="Exceptions" className={BOX_CLASS}>
+            {shown.map(({ action, subject, reason, by, until, remove }, index) => (
+              <li key={index} className="flex items-center gap-3 py-2 pr-2 pl-4">
+                <Chip tone={action === 'force' ? 'high' : 'neutral'} className="w-18 justify-center">
+                  {capitalize(action)}
+                </Chip>
+                <div className="min-w-0 flex-1">
+                  <p className="font-medium">{subject}</p>
+                  <p className="text-muted text-xs">
+                    “{reason}”{by && ` by ${by}`}
+                    {until &&
+                      `, ${isInForce({ until }, Date.now()) ? 'until' : 'expired on'} ${until.slice(0, 10)}`}
+                  </p>
+                </div>
+                <IconButton label={`Remove the exception for ${subject}`} onClick={remove}>
+                  <Trash2 />
+                </IconButton>
+              </li>
+            ))}
+            {rows.length === 0 && (
+              <li className="px-4 py-3 text-muted">
+                None. An exception suppresses a finding, or forces one that the rules missed.
+              </li>
+            )}
+          </ul>
+        )}
+      </Capped>
+      {isAdding && (
+        <ExceptionDialog
+          onClose={() => setIsAdding(false)}
+          onAdd={(exception) => {
+            onChange({ exceptions: withExceptions(exceptions, [exception]) });
+            setIsAdding(false);
+          }}
+        />
+      )}
+    </Section>
+  );
+}

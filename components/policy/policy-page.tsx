@@ -1,0 +1,154 @@
+'use client';
+
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useMemo, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
+import { Button } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { Field } from '@/components/ui/field';
+import { Notice } from '@/components/ui/notice';
+import { ScrollBox } from '@/components/ui/scroll-box';
+import { BOX_CLASS, Section } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { useNotify } from '@/components/ui/toast';
+import { differences, type Policy, policySchema } from '@/engine/policy/policy';
+import { describeFault, policySections } from '@/engine/policy/policy-form';
+import type { PolicyView } from '@/server/policy/edit-policy';
+import { EffectPanel } from './effect-panel';
+import { ExceptionList } from './exception-list';
+import { PolicyTransfer } from './policy-transfer';
+import { SettingRow } from './setting-row';
+import { TierEditor } from './tier-editor';
+
+export function PolicyPage(): ReactNode {
+  const { catalogId } = useCatalog();
+  const query = useQuery(useTRPC().policy.get.queryOptions({ catalogId }));
+  // It keeps the version that it was made from, so that saving never overwrites an edit made meanwhile.
+  const [draft, setDraft] = useState<PolicyView | null>(null);
+  const saved = query.data;
+  const edit = (changes: Partial<Policy>): void => {
+    const base = draft ?? saved;
+    if (!base || !saved) return;
+    const policy = { ...base.policy, ...changes };
+    setDraft(Object.keys(differences(saved.policy, policy)).length > 0 ? { ...base, policy } : null);
+  };
+
+  return (
+    <>
+      <PageBar actions={<PolicyTransfer onImported={edit} />}>
+        <PageTitle>Policy</PageTitle>
+        {saved && <Chip>{saved.version === 0 ? "The console's default" : `Version ${saved.version}`}</Chip>}
+      </PageBar>
+      <Loaded query={query}>
+        {(view) => (
+          <div className="flex min-h-0 flex-1">
+            <PageBody>
+              <PolicyForm policy={(draft ?? view).policy} onChange={edit} />
+            </PageBody>
+            <section
+              aria-label="What your edits do"
+              className="flex w-88 shrink-0 flex-col border-l bg-canvas"
+            >
+              {draft ? (
+                <Review draft={draft} onDone={() => setDraft(null)} />
+              ) : (
+                <div className="space-y-1.5 p-5">
+                  <h2 className="font-semibold text-[15px]">No edits</h2>
+                  <p className="text-muted">
+                    Change anything, and the findings that it would add or remove appear here before you save.
+                  </p>
+                </div>
+              )}
+            </section>
+          </div>
+        )}
+      </Loaded>
+    </>
+  );
+}
+
+function PolicyForm({
+  policy,
+  onChange,
+}: {
+  policy: Policy;
+  onChange(changes: Partial<Policy>): void;
+}): ReactNode {
+  const sections = useMemo(policySections, []);
+  const [first, ...rest] = sections.map(({ key, title, fields }) => {
+    const values = policy[key as keyof Policy] as Record<string, unknown>;
+    return (
+      <Section key={key} title={title}>
+        <div className={BOX_CLASS}>
+          {fields.map((field) => (
+            <SettingRow
+              key={field.key}
+              field={field}
+              value={values[field.key]}
+              onChange={(value) => onChange({ [key]: { ...values, [field.key]: value } })}
+            />
+          ))}
+        </div>
+      </Section>
+    );
+  });
+  return (
+    <div className="mx-auto max-w-4xl space-y-6 p-6 pt-4">
+      <ExceptionList policy={policy} onChange={onChange} />
+      {first}
+      <TierEditor tiers={policy.tiers} onChange={(tiers) => onChange({ tiers })} />
+      {rest}
+    </div>
+  );
+}
+
+function Review({ draft: { policy, version }, onDone }: { draft: PolicyView; onDone(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const notify = useNotify();
+  const [reason, setReason] = useState('');
+  const save = useMutation(
+    useTRPC().policy.save.mutationOptions({
+      onSuccess() {
+        notify({ text: 'Saved. The catalog is being scanned with the new policy.' });
+        onDone();
+      },
+    }),
+  );
+  const faults = policySchema.safeParse(policy).error?.issues ?? [];
+  return (
+    <>
+      <h2 className="sr-only">What your edits do</h2>
+      <ScrollBox className="min-h-0 flex-1 space-y-2 p-5">
+        {faults.map((fault, index) => (
+          <Notice key={index} tone="critical">
+            {describeFault(fault)}
+          </Notice>
+        ))}
+        {faults.length === 0 && <EffectPanel draft={policy} />}
+      </ScrollBox>
+      <div className="space-y-3 border-t p-5">
+        <Field
+          label="Why"
+          hint="Optional. It is kept in the audit trail."
+          maxLength={2000}
+          value={reason}
+          onChange={setReason}
+        />
+        <div className="flex justify-end gap-2">
+          <Button look="ghost" onClick={onDone}>
+            Discard
+          </Button>
+          <Button
+            look="primary"
+            disabled={faults.length > 0 || save.isPending}
+            onClick={() => save.mutate({ catalogId, draft: policy, version, reason })}
+          >
+            Save and rescan
+          </Button>
+        </div>
+      </div>
+    </>
+  );
+}

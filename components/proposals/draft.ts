@@ -1,0 +1,38 @@
+import type { ApprovalRequest, ApprovalResult } from '@/server/writeback/approve';
+import type { ProposalPreview, ProposalRequest } from '@/server/writeback/preview-proposals';
+
+export type StepView = ProposalPreview['steps'][number];
+
+/** What the analyst has changed about a proposal. */
+export interface Draft {
+  choices: Omit<ProposalRequest, 'id'>;
+  /** By the step's key. */
+  ticks: Readonly<Record<string, boolean>>;
+}
+
+export const UNTOUCHED: Draft = { choices: {}, ticks: {} };
+
+export function isTicked(step: StepView, { ticks }: Draft): boolean {
+  return step.obstacle === null && (ticks[step.key] ?? step.isTicked);
+}
+
+export function withTicks(draft: Draft, steps: readonly StepView[], isOn: boolean): Draft {
+  return { ...draft, ticks: { ...draft.ticks, ...Object.fromEntries(steps.map(({ key }) => [key, isOn])) } };
+}
+
+export function countChanges({ steps }: ProposalPreview, draft: Draft): number {
+  return steps.filter((step) => isTicked(step, draft) && !step.isAlreadySo).length;
+}
+
+export function requestOf({ id, basis, steps }: ProposalPreview, draft: Draft): ApprovalRequest {
+  const digests = steps.filter((step) => isTicked(step, draft)).map(({ digest }) => digest);
+  return { ...draft.choices, id, basis, digests };
+}
+
+const HAS_CHANGED =
+  'Nothing was written: the catalog has changed since that preview. This is the new one. Look it over, and approve again.';
+
+export function problemOf(result: ApprovalResult | null | undefined): string | null {
+  if (result?.outcome === 'changed') return HAS_CHANGED;
+  return result?.outcome === 'refused' ? result.reason : null;
+}

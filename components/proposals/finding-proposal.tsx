@@ -1,0 +1,93 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { explainError, useTRPC } from '@/components/api/trpc';
+import { ApprovalRow } from '@/components/approvals/approval-row';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { DisclosureButton } from '@/components/ui/disclosure-button';
+import { Notice } from '@/components/ui/notice';
+import { BOX_CLASS } from '@/components/ui/section';
+import { count } from '@/engine/util/prose';
+import { problemOf, requestOf, UNTOUCHED } from './draft';
+import { ApproveButton, TrackRecordNote } from './proposal-controls';
+import { ProposalDetails } from './proposal-details';
+
+/** A finding's proposal, and what has been approved for it. */
+export function FindingProposal({ id }: { id: string }): ReactNode {
+  const { catalogId } = useCatalog();
+  const trpc = useTRPC();
+  const [draft, setDraft] = useState(UNTOUCHED);
+  const [isOpen, setIsOpen] = useState(false);
+  const [showsAll, setShowsAll] = useState(false);
+  const approvals =
+    useQuery(trpc.approvals.list.queryOptions({ catalogId, findingId: id })).data?.approvals ?? [];
+  const query = useQuery(
+    trpc.approvals.preview.queryOptions(
+      { catalogId, id, ...draft.choices },
+      { placeholderData: keepPreviousData },
+    ),
+  );
+  const approve = useMutation(
+    trpc.approvals.approve.mutationOptions({
+      onSuccess: ([result]) => setIsOpen(problemOf(result) !== null),
+    }),
+  );
+  const preview = query.data;
+  const problem = problemOf(approve.data?.[0]);
+  const isWriting = approvals.some(({ status }) => status === 'pending');
+  if (preview === null && approvals.length === 0) return null;
+
+  return (
+    <section aria-label="Proposal" className={BOX_CLASS}>
+      {query.error ? (
+        <div className="p-1.5">
+          <Notice tone="critical" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
+            The proposal could not be set against the catalog. {explainError(query.error)}
+          </Notice>
+        </div>
+      ) : (
+        preview === undefined && (
+          <p className="flex h-11 items-center px-3 text-muted">Reading the catalog for a proposal…</p>
+        )
+      )}
+      {preview && !query.error && !isWriting && (
+        <>
+          <div className="flex h-11 items-center gap-3 bg-accent-soft pr-2 pl-3">
+            <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
+              <span className="shrink-0 font-semibold text-accent">Proposal</span>
+              <span className="truncate font-medium">{preview.summary}</span>
+              <span className="shrink-0 text-muted underline">
+                {isOpen ? 'Hide' : 'Show'} before and after
+                {preview.files.length > 0 && `, and ${count(preview.files.length, 'repair file')}`}
+              </span>
+            </DisclosureButton>
+            <TrackRecordNote preview={preview} />
+            <ApproveButton
+              {...{ preview, draft }}
+              look="primary"
+              isBusy={approve.isPending || query.isPlaceholderData}
+              onOpen={() => setIsOpen(true)}
+              onApprove={() => approve.mutate({ catalogId, items: [requestOf(preview, draft)] })}
+            />
+          </div>
+          {problem && (
+            <div className="p-1.5">
+              <Notice tone="critical">{problem}</Notice>
+            </div>
+          )}
+          {isOpen && <ProposalDetails preview={preview} draft={draft} onChange={setDraft} />}
+        </>
+      )}
+      {approvals
+        .filter((approval, index) => showsAll || index === 0 || approval.canUndo || approval.canRetry)
+        .map((approval) => (
+          <ApprovalRow key={approval.id} approval={approval} />
+        ))}
+      {!showsAll && approvals.slice(1).some(({ canUndo, canRetry }) => !canUndo && !canRetry) && (
+        <Button look="ghost" className="m-1" onClick={() => setShowsAll(true)}>
+          Show earlier changes
+        </Button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,60 @@
+import { useQuery } from '@tanstack/react-query';
+import { Check, UserPlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { describeTrackRecord } from '@/engine/proposals/track-record';
+import { count } from '@/engine/util/prose';
+import type { ProposalPreview } from '@/server/writeback/preview-proposals';
+import { countChanges, type Draft } from './draft';
+
+/** How this kind of fix has fared for this detector. */
+export function TrackRecordNote({ preview: { detector, fix } }: { preview: ProposalPreview }): ReactNode {
+  const { catalogId } = useCatalog();
+  const { data } = useQuery(useTRPC().approvals.trackRecord.queryOptions({ catalogId }));
+  const record = data?.find((one) => one.detector === detector && one.fix === fix);
+  return (
+    <span className="shrink-0 text-muted text-xs" title="The track record of this kind of fix">
+      {fix === 'record' ? 'Records it, and fixes nothing' : data && describeTrackRecord(record)}
+    </span>
+  );
+}
+
+interface ApproveButtonProps {
+  preview: ProposalPreview;
+  draft: Draft;
+  isBusy: boolean;
+  look?: 'primary' | 'plain';
+  onApprove(): void;
+  /** Shows the details, where an owner is picked. */
+  onOpen(): void;
+}
+
+export function ApproveButton({
+  preview,
+  draft,
+  isBusy,
+  look,
+  onApprove,
+  onOpen,
+}: ApproveButtonProps): ReactNode {
+  const changes = countChanges(preview, draft);
+  if (preview.fix === 'owner' && !preview.owner && changes === 0) {
+    return (
+      <Button className="min-w-44" onClick={onOpen}>
+        <UserPlus /> Needs an owner
+      </Button>
+    );
+  }
+  return (
+    <Button
+      look={changes > 0 ? look : 'plain'}
+      className="min-w-44"
+      disabled={isBusy || changes === 0}
+      onClick={onApprove}
+    >
+      {changes > 0 && <Check />} {changes > 0 ? `Approve ${count(changes, 'change')}` : 'Nothing to write'}
+    </Button>
+  );
+}

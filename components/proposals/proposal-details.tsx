@@ -1,0 +1,129 @@
+import { UserX } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { Capped } from '@/components/ui/section';
+import { Segmented } from '@/components/ui/segmented';
+import { groupBy, isPresent, unique } from '@/engine/util/collections';
+import { listOf } from '@/engine/util/prose';
+import type { ProposalPreview } from '@/server/writeback/preview-proposals';
+import { type Draft, isTicked, type StepView, withTicks } from './draft';
+import { FileList } from './file-list';
+import { NotPersonalDialog } from './not-personal-dialog';
+import { OwnerChoice } from './owner-choice';
+import { StepHeader, StepList } from './step-list';
+
+export interface ProposalProps {
+  preview: ProposalPreview;
+  draft: Draft;
+  onChange(draft: Draft): void;
+}
+
+const LABEL_CHOICES = [
+  { value: 'unlabel', label: 'The label is wrong: remove it' },
+  { value: 'label', label: 'The label is right: label the copies' },
+] as const;
+
+/** Every change with its exact before and after. */
+export function ProposalDetails(props: ProposalProps): ReactNode {
+  const { preview, draft, onChange } = props;
+  const { catalog } = useCatalog();
+  const [declared, setDeclared] = useState<ProposalPreview['groups'][number] | null>(null);
+  const fixes = groupBy(
+    preview.steps.filter(({ role }) => role === 'fix'),
+    ({ group }) => group,
+  );
+  const groups = new Map(preview.groups.map((group) => [group.key, group]));
+  const records = preview.steps.filter(({ role }) => role === 'record');
+  const creations = unique(
+    preview.steps.filter((step) => isTicked(step, draft)).map(({ creates }) => creates),
+  ).filter(isPresent);
+
+  return (
+    <div className="space-y-3 py-3">
+      {(preview.fix === 'unlabel' || draft.choices.labels) && (
+        <div className="px-3">
+          <Segmented<'label' | 'unlabel'>
+            label="Which side is right"
+            options={LABEL_CHOICES}
+            value={draft.choices.labels ?? 'unlabel'}
+            onChange={(labels) => onChange({ ...draft, choices: { labels } })}
+          />
+        </div>
+      )}
+      {preview.fix === 'owner' && <OwnerChoice {...props} />}
+      <FileList files={preview.files} />
+
+      <div>
+        <StepHeader />
+        <Capped items={[...fixes]} most={20}>
+          {(shown) =>
+            shown.map(([key, steps]) => {
+              const group = groups.get(key ?? '');
+              const title = group ? `${group.title} and its copies` : null;
+              return (
+                <StepGroup key={key} title={steps[0]?.action ?? ''} note={title} steps={steps} {...props}>
+                  {group && (
+                    <Button look="ghost" className="h-6" onClick={() => setDeclared(group)}>
+                      <UserX /> Not personal data
+                    </Button>
+                  )}
+                </StepGroup>
+              );
+            })
+          }
+        </Capped>
+        <StepGroup
+          title={preview.fix === 'record' ? 'Record it in the catalog' : 'Also record it in the catalog'}
+          note={`on ${records[0]?.subject}`}
+          steps={records}
+          {...props}
+        />
+      </div>
+
+      <p className="px-3 text-muted text-xs">
+        {creations.length > 0 &&
+          `First: ${listOf(creations).replaceAll('Create', 'create')}. An undo leaves that in place. `}
+        {catalog.kind === 'datahub'
+          ? 'Each change is written to DataHub and read back.'
+          : 'This catalog is no DataHub, so approved changes are kept here, and can be exported for datahub ingest.'}
+      </p>
+      {declared && <NotPersonalDialog id={preview.id} group={declared} onClose={() => setDeclared(null)} />}
+    </div>
+  );
+}
+
+interface StepGroupProps extends ProposalProps {
+  title: string;
+  note: string | null;
+  steps: StepView[];
+  children?: ReactNode;
+}
+
+function StepGroup({ title, note, steps, draft, onChange, children }: StepGroupProps): ReactNode {
+  const open = steps.filter(({ obstacle, isAlreadySo }) => !obstacle && !isAlreadySo);
+  const on = open.filter((step) => isTicked(step, draft)).length;
+  return (
+    <div className="pb-1.5">
+      <div className="mb-1 flex h-8 items-center gap-2 border-y bg-canvas px-3">
+        <label className="flex min-w-0 flex-1 items-center gap-2.5">
+          <input
+            type="checkbox"
+            className="shrink-0"
+            disabled={open.length === 0}
+            checked={on > 0}
+            ref={(input) => {
+              if (input) input.indeterminate = on > 0 && on < open.length;
+            }}
+            onChange={() => onChange(withTicks(draft, open, on < open.length))}
+          />
+          <span className="truncate">
+            <span className="font-semibold">{title}</span> <span className="text-muted">{note}</span>
+          </span>
+        </label>
+        {children}
+      </div>
+      <StepList steps={steps} draft={draft} onChange={onChange} />
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { execFile } from 'node:child_process';
+import { readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { aspectsToRead } from '@/engine/writeback/entity-view';
+import { recordsOf } from '@/engine/writeback/records';
+import { pythonEnvironment } from '@/scripts/python-environment';
+import { lineamentJson } from '../cli';
+import { EVERY_CHANGE } from '../every-change';
+import { createScratch } from '../scratch';
+import { useServices } from '../services';
+import { essenceOf, openCatalog, ticked } from '../write-back';
+import { PUBLIC_DATA, readJson } from './public-data';
+
+const HERE = join(import.meta.dirname, 'datahub-python');
+const SHOWCASE = join(PUBLIC_DATA, 'data', 'catalogs', 'showcase-ecommerce');
+const app = useServices();
+const scratch = createScratch();
+let programs = '';
+
+beforeAll(async () => {
+  programs = await pythonEnvironment('datahub', join(HERE, 'requirements.txt'));
+}, 600_000);
+afterAll(() => scratch.remove());
+
+function write(name, value) {
+  writeFileSync(join(scratch.folder, name), JSON.stringify(value));
+  return join(scratch.folder, name);
+}
+
+async function run(program, args) {
+  const env = { ...process.env, DATAHUB_TELEMETRY_ENABLED: 'false', HOME: scratch.folder };
+  return (await promisify(execFile)(join(programs, program), args, { env })).stdout;
+}
+
+async function faultsOf(records) {
+  return JSON.parse(await run('python', [join(HERE, 'validate.py'), write('records.json', records)])).flat();
+}
+
+/** Has `datahub ingest` read the records, and returns the file that its sink wrote. */
+async function ingest(records) {
+  const filename = join(scratch.folder, 'ingested.json');
+  const recipe = {
+    source: { type: 'file', config: { path: write('changes.json', records) } },
+    sink: { type: 'file', config: { filename } },
+  };
+  await run('datahub', [
+    'ingest',
+    '-c',
+    write('recipe.yml', recipe),
+    '--strict-warnings',
+    '--no-default-report',
+    '--no-spinner',
+  ]);
+  return filename;
+}
+
+const showcase = () =>
+  readdirSync(SHOWCASE)
+    .sort()
+    .flatMap((name) => readJson(join(SHOWCASE, name)));
+
+test("DataHub's package accepts every aspect that we emit, and refuses a wrong one", async () => {
+  const records = EVERY_CHANGE.flatMap((change) => recordsOf(change, new Map(), 1));
+  expect(await faultsOf(records)).toEqual([]);
+  const incident = records.find(({ aspectName }) => aspectName === 'incidentInfo');
+  const spoilt = [{ titel: 'A' }, { priority: 'high' }].map((more) => ({
+    ...incident,
+    aspect: { json: { ...incident.aspect.json, ...more } },
+  }));
+  expect(await faultsOf([...spoilt, { ...incident, entityType: 'tag' }])).toHaveLength(3);
+
+  const identify = ({ entityUrn, changeType, aspectName, headers }) => [
+    entityUrn,
+    changeType,
+    aspectName,
+    headers,
+  ];
+  expect(readJson(await ingest(records)).map(identify)).toEqual(
+    expect.arrayContaining(records.map(identify)),
+  );
+});
+
+test('each type of entity has the aspects that we read from it', async () => {
+  const urns = new Set(EVERY_CHANGE.map(({ fact }) => fact.entity));
+  const probes = [...urns].flatMap((entityUrn) =>
+    aspectsToRead(entityUrn).map((aspectName) => ({
+      ...{ entityUrn, aspectName, entityType: entityUrn.split(':')[2] },
+      ...{ changeType: 'PATCH', aspect: { json: [] } },
+    })),
+  );
+  expect(await faultsOf(probes)).toEqual([]);
+});
+
+async function approveAll(catalog) {
+  const { proposals } = await app.api.approvals.queue(catalog);
+  const [{ urn: anybody }] = await app.api.approvals.people({ ...catalog, text: '' });
+  const items = [];
+  for (const { id, fix, owner } of proposals) {
+    const choices = fix === 'owner' && !owner ? { owner: anybody } : {};
+    items.push(ticked(await app.api.approvals.preview({ ...catalog, id, ...choices }), () => true, choices));
+  }
+  const results = await catalog.approve(...items);
+  expect(new Set(results.map(({ outcome }) => outcome))).toEqual(new Set(['approved']));
+  expect((await catalog.approvals()).filter(({ status }) => status !== 'confirmed')).toEqual([]);
+  expect(
+    (await catalog.approvals()).filter(
+      ({ fix, verdict }) => fix && fix !== 'record' && verdict !== 'verified',
+    ),
+  ).toEqual([]);
+  return results;
+}
+
+test('on the showcase, the changes that `datahub ingest` reads from our export mend the same findings', async () => {
+  const catalog = await openCatalog(app, 'a local catalog', showcase());
+  const before = await catalog.findings();
+  await approveAll(catalog);
+  const left = (await catalog.findings({ status: ['open', 'regressed'] })).map(({ id }) => id);
+  expect(left.length).toBeLessThan(before.length / 2);
+
+  const records = JSON.parse(await app.api.approvals.exportChanges(catalog));
+  expect(await faultsOf(records)).toEqual([]);
+  const { findings } = await lineamentJson(['scan', '--from', SHOWCASE, '--from', await ingest(records)]);
+  expect(findings.map(({ id }) => id)).toEqual(left);
+}, 180_000);
+
+test('on the showcase in a DataHub, every fix is verified, and undoing them all leaves it as it was', async () => {
+  const catalog = await openCatalog(app, 'DataHub v1.5.0', showcase());
+  const before = essenceOf(await catalog.entities());
+  for (const { approvalId } of await approveAll(catalog))
+    await app.api.approvals.undo({ ...catalog, approvalId });
+  await catalog.settled();
+  expect(essenceOf(await catalog.entities())).toEqual(before);
+}, 180_000);
