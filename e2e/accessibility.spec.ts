@@ -45,6 +45,37 @@ for (const colorScheme of ['light', 'dark']) {
     await click('button', 'Table');
     await audit(page.getByRole('table', { name: 'Edges' }));
 
+    await page.getByText('Show before and after').click();
+    await audit(page.getByText('record it in the catalog'));
+
+    await click('link', /^Approvals/);
+    await click('button', /Label 1 column/);
+    await audit(page.getByText('Also record it in the catalog'));
+    await click('button', 'Not personal data');
+    await expect(page.getByText('removed at its source').first()).toBeVisible();
+    await auditDialog();
+    await click('button', /owner of Snowflake margins/);
+    await click('button', 'Pick somebody else');
+    await auditDialog();
+    await page.getByLabel('Select all that are ready').check();
+    await click('button', /^Approve \d+ proposals/);
+    await click('button', /^Approved \d+ proposals/);
+    await audit(page.getByRole('list', { name: 'Each proposal' }));
+    await click('button', 'Follow the writes');
+    await click('button', /^Verified/);
+    await audit(page.getByRole('list', { name: 'Writes' }));
+    await click('link', 'Track record');
+    await audit(page.getByText('fixes were verified'));
+    await click('link', 'Audit trail');
+    await click('button', /Approved/);
+    await audit(page.getByRole('list', { name: 'Its writes' }));
+    await click('link', 'Policy');
+    await page.getByLabel('More personal column names').fill('provider');
+    await page.keyboard.press('Enter');
+    await audit(page.getByText('This edit adds'));
+    await click('button', 'Add an exception');
+    await auditDialog();
+
     await click('link', /^Lineage$/);
     await page.getByRole('combobox').fill('email');
     await audit(page.getByText('2 matches'));

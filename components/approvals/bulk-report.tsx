@@ -28,7 +28,7 @@ export function BulkReport({ lines, onShowApproved, onClose }: BulkReportProps):
     <section aria-label="The last approval" className="shrink-0 border-b">
       <div className="flex h-11 items-center gap-2 pr-4 pl-5">
         <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
-          <span role="status" className="font-medium">
+          <span aria-live="polite" className="font-medium">
             {approved.length > 0 && `Approved ${count(approved.length, 'proposal')}. `}
             {refused.length > 0 && (
               <span className="text-critical">{formatNumber(refused.length)} not approved.</span>

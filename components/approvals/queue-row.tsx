@@ -82,7 +82,7 @@ export function QueueRow({
         </div>
       )}
       {isOpen && (
-        <div className="mx-4 mb-4 ml-12 overflow-hidden rounded-lg border">
+        <div className="mx-4 mt-1 mb-4 ml-12 overflow-hidden rounded-lg border">
           <ProposalDetails preview={preview} draft={draft} onChange={onChange} />
         </div>
       )}

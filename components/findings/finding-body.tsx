@@ -42,7 +42,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
           <ShelfChip shelf={view.shelf} />
         </div>
         <p className="max-w-5xl text-[15px] leading-6">{finding.summary}</p>
-        <p className="max-w-5xl text-muted">
+        <p className="max-w-5xl text-muted" hidden={view.shelf === 'resolved'}>
           <strong className="font-semibold">To fix:</strong> {finding.remedy}
         </p>
       </div>

@@ -8,6 +8,7 @@ export interface Draft {
   choices: Omit<ProposalRequest, 'id'>;
   /** By the step's key. */
   ticks: Readonly<Record<string, boolean>>;
+  reason?: string;
 }
 
 export const UNTOUCHED: Draft = { choices: {}, ticks: {} };
@@ -26,7 +27,7 @@ export function countChanges({ steps }: ProposalPreview, draft: Draft): number {
 
 export function requestOf({ id, basis, steps }: ProposalPreview, draft: Draft): ApprovalRequest {
   const digests = steps.filter((step) => isTicked(step, draft)).map(({ digest }) => digest);
-  return { ...draft.choices, id, basis, digests };
+  return { ...draft.choices, id, basis, digests, reason: draft.reason };
 }
 
 const HAS_CHANGED =

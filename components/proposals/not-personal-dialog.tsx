@@ -8,6 +8,7 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { Loaded } from '@/components/ui/states';
 import { useNotify } from '@/components/ui/toast';
+import { count } from '@/engine/util/prose';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import { countChanges, problemOf, requestOf, UNTOUCHED } from './draft';
 import { StepHeader, StepList } from './step-list';
@@ -46,12 +47,23 @@ export function NotPersonalDialog({ id, group, onClose }: NotPersonalDialogProps
       title="This is not personal data"
       description={`${group.title} and its copies will no longer be reported. The decision is kept as an exception in the policy.`}
       onClose={onClose}
-      onSubmit={() => declare.mutate({ ...subject, reason, removal: removed && requestOf(removed, draft) })}
+      onSubmit={() => declare.mutate({ ...subject, reason })}
       error={declare.error ?? problemOf(declare.data)}
       actions={
-        <Button type="submit" look="primary" disabled={declare.isPending || removal.isLoading}>
-          {removed ? 'Record, and remove the label' : 'Record the decision'}
-        </Button>
+        <>
+          <Button type="submit" look="primary" disabled={declare.isPending}>
+            {removed ? 'Record, and keep the label' : 'Record the decision'}
+          </Button>
+          {removed && (
+            <Button
+              look="danger"
+              disabled={declare.isPending}
+              onClick={() => declare.mutate({ ...subject, reason, removal: requestOf(removed, draft) })}
+            >
+              Record, and remove it from {count(countChanges(removed, draft), 'column')}
+            </Button>
+          )}
+        </>
       }
     >
       <Field label="Reason" required maxLength={2000} value={reason} onChange={setReason} />

@@ -8,45 +8,65 @@ import { Button } from '@/components/ui/button';
 import { Dialog } from '@/components/ui/dialog';
 import { OPTION_CLASS } from '@/components/ui/picker';
 import { idOf } from '@/engine/aspects/urn';
+import { listOf } from '@/engine/util/prose';
 import type { ProposalProps } from './proposal-details';
 
 const USER_NAME = /^[\w.@+-]+$/;
 
-export function OwnerChoice({ preview: { suggestions, owner }, draft, onChange }: ProposalProps): ReactNode {
+interface OwnerChoiceProps extends Pick<ProposalProps, 'draft' | 'onChange'> {
+  owners: NonNullable<ProposalProps['preview']['owners']>;
+}
+
+export function OwnerChoice({
+  owners: { picked, suggested, alternatives, unexplained },
+  draft,
+  onChange,
+}: OwnerChoiceProps): ReactNode {
   const name = useId();
   const [isPicking, setIsPicking] = useState(false);
-  const choose = (urn: string): void => {
+  const choose = (owner: string | null): void => {
     setIsPicking(false);
-    onChange({ ...draft, choices: { owner: urn } });
+    onChange({ ...draft, choices: owner ? { owner } : {} });
   };
-  const picked =
-    owner && !suggestions.some(({ urn }) => urn === owner.urn)
-      ? [{ ...owner, evidence: ['Picked by you.'] }]
-      : [];
+  const [first] = suggested;
+  const isOnePerson = suggested.length === 1 && unexplained.length === 0;
+  const rest = unexplained.length > 0 ? `Nothing points to an owner of ${listOf(unexplained, 2)}.` : '';
+  const options = [
+    ...(first && !isOnePerson
+      ? [{ urn: null, name: 'Each asset by its own evidence', evidence: [rest] }]
+      : []),
+    ...(first && isOnePerson ? [{ ...first, urn: null }] : []),
+    ...alternatives.filter(({ urn }) => !isOnePerson || urn !== first?.urn),
+    ...(picked && !alternatives.some(({ urn }) => urn === picked.urn)
+      ? [{ ...picked, evidence: ['Picked by you.'] }]
+      : []),
+  ];
+  const chosen = isOnePerson && draft.choices.owner === first?.urn ? null : (draft.choices.owner ?? null);
   return (
     <fieldset className="min-w-0 space-y-1.5 px-3">
       <legend className="mb-1.5 text-muted">
-        {suggestions.length > 0
-          ? 'Who should own it? The catalog points to:'
-          : 'Nothing in the catalog points to an owner.'}
+        {first ? 'Who should own it?' : 'Nothing in the catalog points to an owner.'}
       </legend>
-      {[...suggestions, ...picked].map((option) => (
+      {options.map((option) => (
         <label key={option.urn} className="flex items-start gap-2.5">
           <input
             type="radio"
             name={name}
             className="mt-1"
-            checked={option.urn === (draft.choices.owner ?? owner?.urn)}
+            checked={option.urn === chosen}
             onChange={() => choose(option.urn)}
           />
           <span>
-            <span className="font-medium">{option.name}</span>{' '}
+            <span className="mr-1 font-medium">
+              {option.name}
+              {option.urn && first && !isOnePerson && ', for all'}
+            </span>{' '}
             <span className="text-muted">{option.evidence.join(' ')}</span>
           </span>
         </label>
       ))}
-      <Button onClick={() => setIsPicking(true)}>
-        <UserPlus /> {owner ? 'Pick somebody else' : 'Pick an owner'}
+      <Button className="mt-1" onClick={() => setIsPicking(true)}>
+        <UserPlus /> {options.length > 0 ? 'Pick somebody else' : 'Pick an owner'}
       </Button>
       {isPicking && <OwnerDialog onPick={choose} onClose={() => setIsPicking(false)} />}
     </fieldset>

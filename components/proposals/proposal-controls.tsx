@@ -40,7 +40,7 @@ export function ApproveButton({
   onOpen,
 }: ApproveButtonProps): ReactNode {
   const changes = countChanges(preview, draft);
-  if (preview.fix === 'owner' && !preview.owner && changes === 0) {
+  if (preview.owners && !preview.owners.picked && preview.owners.suggested.length === 0 && changes === 0) {
     return (
       <Button className="min-w-44" onClick={onOpen}>
         <UserPlus /> Needs an owner

@@ -2,6 +2,7 @@ import { UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
+import { INPUT_CLASS } from '@/components/ui/field';
 import { Capped } from '@/components/ui/section';
 import { Segmented } from '@/components/ui/segmented';
 import { groupBy, isPresent, unique } from '@/engine/util/collections';
@@ -51,7 +52,7 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
           />
         </div>
       )}
-      {preview.fix === 'owner' && <OwnerChoice {...props} />}
+      {preview.owners && <OwnerChoice owners={preview.owners} draft={draft} onChange={onChange} />}
       <FileList files={preview.files} />
 
       <div>
@@ -60,9 +61,18 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
           {(shown) =>
             shown.map(([key, steps]) => {
               const group = groups.get(key ?? '');
-              const title = group ? `${group.title} and its copies` : null;
+              const evidence = preview.owners?.picked
+                ? null
+                : preview.owners?.suggested.find(({ urn }) => urn === key)?.evidence;
+              const note = group ? `to ${group.title} and its copies` : (evidence?.join(' ') ?? null);
               return (
-                <StepGroup key={key} title={steps[0]?.action ?? ''} note={title} steps={steps} {...props}>
+                <StepGroup
+                  key={key}
+                  title={steps[0]?.action ?? ''}
+                  note={preview.fix === 'unlabel' ? null : note}
+                  steps={steps}
+                  {...props}
+                >
                   {group && (
                     <Button look="ghost" className="h-6" onClick={() => setDeclared(group)}>
                       <UserX /> Not personal data
@@ -81,6 +91,16 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
         />
       </div>
 
+      <div className="px-3">
+        <input
+          aria-label="Why you approve it"
+          placeholder="Why you approve it, for the audit trail (optional)"
+          maxLength={2000}
+          className={`${INPUT_CLASS} max-w-xl`}
+          value={draft.reason ?? ''}
+          onChange={({ target }) => onChange({ ...draft, reason: target.value })}
+        />
+      </div>
       <p className="px-3 text-muted text-xs">
         {creations.length > 0 &&
           `First: ${listOf(creations).replaceAll('Create', 'create')}. An undo leaves that in place. `}
@@ -118,7 +138,10 @@ function StepGroup({ title, note, steps, draft, onChange, children }: StepGroupP
             onChange={() => onChange(withTicks(draft, open, on < open.length))}
           />
           <span className="truncate">
-            <span className="font-semibold">{title}</span> <span className="text-muted">{note}</span>
+            <span className="font-semibold">{title}</span>{' '}
+            <span className="text-muted" title={note ?? undefined}>
+              {note}
+            </span>
           </span>
         </label>
         {children}

@@ -114,7 +114,7 @@ function Entries({
 }): ReactNode {
   const gone = earlier.filter((entry) => !entries.includes(entry));
   // Two labels may share a name, so an addition is told by its place at the end.
-  const kept = entries.length > earlier.length ? earlier.length : entries.length;
+  const kept = earlier.length;
   return (
     <p className="flex min-w-0 flex-wrap gap-1">
       <span className="sr-only">{label}:</span>

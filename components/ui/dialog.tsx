@@ -27,8 +27,7 @@ export function Dialog({ title, description, onClose, isBare, isWide, children }
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx(
             'fixed top-[10vh] left-1/2 z-50 max-h-[84vh] w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto rounded-xl border bg-surface shadow-2xl outline-none',
-            isBare || isWide ? 'max-w-2xl' : 'max-w-lg',
-            !isBare && 'p-5',
+            isBare ? 'max-w-2xl' : ['p-5', isWide ? 'max-w-4xl' : 'max-w-lg'],
           )}
         >
           <div className={isBare ? 'sr-only' : 'mb-4'}>

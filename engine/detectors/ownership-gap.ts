@@ -5,9 +5,8 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
 import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import { walk } from '@/engine/graph/walk';
-import type { OwnerSuggestion } from '@/engine/proposals/fix';
 import type { Roster } from '@/engine/proposals/roster';
-import { createOwnerSuggester } from '@/engine/proposals/suggest-owners';
+import { createOwnerSuggester, type OwnerEvidence } from '@/engine/proposals/suggest-owners';
 import { groupBy, memoize } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Detector, DetectorContext, Draft } from './detector';
@@ -21,7 +20,7 @@ interface Home {
 
 interface Drafting extends DetectorContext {
   showUse(asset: Asset): Asset[];
-  suggesterFor(roster: Roster): (assets: Asset[]) => OwnerSuggestion[];
+  suggesterFor(roster: Roster): (assets: Asset[]) => OwnerEvidence;
 }
 
 /** Spark and the like make a flow for every job. From this many on, a platform's one-job flows are one home. */
@@ -155,7 +154,7 @@ function unownedGroup(
     proof: affected.slice(0, MOST_PROOF_PATHS).map(showUse),
     evidence: affected.map((asset) => ({ at: asset, text: explain(asset) })),
     fix: (roster) => ({
-      catalog: { kind: 'owner', assets: affected, suggestions: suggesterFor(roster)(affected) },
+      catalog: { kind: 'owner', assets: affected, ...suggesterFor(roster)(affected) },
     }),
   };
   return [draft];

@@ -8,7 +8,7 @@ export const writeBackPolicy = z
     autoApply: z.array(z.enum(AUTOMATIC_FIXES)).default([]).meta({
       title: 'Apply without approval',
       description:
-        'After each scan, for findings that need attention. An owner needs a single suggestion. What a person has undone is not applied again.',
+        'After each scan, for findings that need attention. An owner is assigned only where evidence suggests one. What a person has undone is not applied again.',
     }),
     storePolicy: z.boolean().default(false).meta({
       title: 'Store the policy in the catalog',

@@ -1,13 +1,11 @@
-import { groupBy } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
+import { unique } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
+import { listActions } from '@/engine/writeback/change';
 import type { PreviewedStep } from './preview';
 
 /** "Add the tag PII: 3 places". */
 export function describeSteps(steps: readonly Pick<PreviewedStep, 'action' | 'subject'>[]): string {
-  const groups = [...groupBy(steps, ({ action }) => action)];
-  const subjects = new Set(steps.map(({ subject }) => subject));
-  const actions = groups.map(([action], at) =>
-    at === 0 ? action : action.charAt(0).toLowerCase() + action.slice(1),
-  );
-  return `${listOf(actions, 1)}: ${subjects.size === 1 ? [...subjects][0] : count(subjects.size, 'place')}`;
+  const subjects = unique(steps.map(({ subject }) => subject));
+  const where = subjects.length === 1 ? subjects[0] : count(subjects.length, 'place');
+  return `${listActions(steps.map(({ action }) => action))}: ${where}`;
 }

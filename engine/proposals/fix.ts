@@ -4,10 +4,14 @@ import type { Roster } from './roster';
 /** A tag or a term. A tag that the catalog lacks is created first. */
 export type LabelChoice = Pick<Label, 'urn' | 'name'>;
 
-export interface OwnerSuggestion {
+export interface OwnerCandidate {
   urn: string;
   name: string;
   evidence: string[];
+}
+
+export interface OwnerSuggestion<AnAsset> extends OwnerCandidate {
+  assets: AnAsset[];
 }
 
 /** Work on production code, which a person downloads and reviews. It is never applied. */
@@ -32,7 +36,12 @@ export type CatalogFix<AnAsset = Asset, AColumn = Column> =
   | { kind: 'label'; groups: LabelGroup<AColumn>[] }
   /** For labels that disagree: the likelier fix is to remove the lone one. */
   | { kind: 'unlabel'; groups: LabelGroup<AColumn>[] }
-  | { kind: 'owner'; assets: AnAsset[]; suggestions: OwnerSuggestion[] }
+  | {
+      kind: 'owner';
+      assets: AnAsset[];
+      suggestions: OwnerSuggestion<AnAsset>[];
+      alternatives: OwnerCandidate[];
+    }
   | { kind: 'deprecate'; assets: AnAsset[]; replacement: AnAsset; note: string };
 
 /** What a detector proposes for a finding. Ways to record it, such as an incident, are added for every finding. */

@@ -3,7 +3,7 @@ import { placeKey } from '@/engine/catalog/place';
 import type { Finding } from '@/engine/findings/finding';
 import { SEVERITIES } from '@/engine/findings/severity';
 import { findingMarkdown } from '@/engine/reports/finding-markdown';
-import { unique, uniqueBy } from '@/engine/util/collections';
+import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { type Change, type Fact, isTag } from '@/engine/writeback/change';
 import type { CatalogFix, LabelChoice, LabelGroup } from './fix';
 import { newTag } from './personal-label';
@@ -13,16 +13,19 @@ import type { Proposal, Target } from './proposal';
 export interface Step {
   /** Its entity and path are the target's own, until a preview has seen where the write can go. */
   change: Change;
+  /** More changes to the same spot, which go with it. */
+  alongside?: Change[];
   target: Target | null;
   role: 'fix' | 'record';
   isTicked: boolean;
   /** The tag or property that must exist first. */
   needs: Fact | null;
-  /** The place key of its label group's root. */
+  /** The place key of its label group's root, or its owner's URN. */
   group: string | null;
 }
 
 export interface Choices {
+  /** One owner for all the assets, in place of what each one's evidence suggests. */
   owner?: LabelChoice | null;
   /** Labels that disagree can be removed or spread, and a label that proves wrong can be removed. */
   labels?: 'label' | 'unlabel' | null;
@@ -59,10 +62,12 @@ function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
   });
   switch (fix.kind) {
     case 'owner': {
-      const { urn: owner, name } = choices.owner ?? fix.suggestions[0] ?? {};
-      if (!owner || !name) return [];
-      return fix.assets.map((at) =>
-        step(at, { kind: 'owner', entity: at.asset, aliases: at.aliases, owner, name }),
+      const assignments = choices.owner ? [{ ...choices.owner, assets: fix.assets }] : fix.suggestions;
+      return assignments.flatMap(({ urn: owner, name, assets }) =>
+        assets.map((at) => ({
+          ...step(at, { kind: 'owner', entity: at.asset, aliases: at.aliases, owner, name }),
+          group: owner,
+        })),
       );
     }
     case 'deprecate': {
@@ -81,10 +86,12 @@ function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
 
 function labelSteps({ root, label, unlabelled, labelled }: LabelGroup<Target>, want: boolean): Step[] {
   const pairs = want ? unlabelled.map((column) => ({ column, label })) : labelled;
-  return pairs.map((pair) => ({
-    ...labelStep(pair.column, pair.label, want, PERSONAL_TAG),
-    ...{ role: 'fix', isTicked: true, group: placeKey(root) },
-  }));
+  // A column with two such labels loses both in one step, so that its preview shows what is really left.
+  return [...groupBy(pairs, ({ column }) => placeKey(column)).values()].flatMap((own): Step[] => {
+    const [first, ...others] = own.map((pair) => labelStep(pair.column, pair.label, want, PERSONAL_TAG));
+    const alongside = others.map(({ change }) => change);
+    return first ? [{ ...first, alongside, role: 'fix', isTicked: true, group: placeKey(root) }] : [];
+  });
 }
 
 function labelStep(

@@ -2,7 +2,15 @@ import { entityTypeOf } from '@/engine/aspects/urn';
 import { placeKey } from '@/engine/catalog/place';
 import { isPresent, unique } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
-import { type Change, describeChange, type Fact, type FactOf, isTag, keyOf } from '@/engine/writeback/change';
+import {
+  type Change,
+  describeChange,
+  describeChanges,
+  type Fact,
+  type FactOf,
+  isTag,
+  keyOf,
+} from '@/engine/writeback/change';
 import { type EntityView, isLive } from '@/engine/writeback/entity-view';
 import { fieldsAt, labelSpots, urnsOfSpots } from '@/engine/writeback/label-spots';
 import { isMet, stateOf } from '@/engine/writeback/state';
@@ -48,11 +56,15 @@ export function urnsToPreview({ change: { fact }, target, needs }: Step): string
 export function previewStep(step: Step, destination: Destination): PreviewedStep {
   const { view } = destination;
   const { change: planned, target, needs, role, isTicked, group } = step;
-  const aimed = aim(step, destination);
+  const all = [planned, ...(step.alongside ?? [])];
+  const aims = all.map((change) => aim({ ...step, change }, destination));
+  const aimed =
+    aims.find((one) => typeof one === 'string') ?? aims.filter((one) => typeof one !== 'string').flat();
   const changes = typeof aimed === 'string' ? [] : aimed;
-  const { neighbours: before, entry } = stateOf(((planned.want && changes[0]) || planned).fact, view);
+  const { neighbours: before } = stateOf(((planned.want && changes[0]) || planned).fact, view);
   const isAlreadySo = typeof aimed !== 'string' && changes.every((change) => isMet(change, view));
-  const changed = planned.want ? [...before, entry] : before.filter((other) => other !== entry);
+  const entries = all.map(({ fact }) => stateOf(fact, view).entry);
+  const changed = planned.want ? [...before, ...entries] : before.filter((other) => !entries.includes(other));
   const definition: Change | null = needs && { fact: needs, want: true, subject: 'The catalog' };
   const creation =
     definition && changes.length > 0 && !isAlreadySo && !isMet(definition, view) ? definition : null;
@@ -61,7 +73,7 @@ export function previewStep(step: Step, destination: Destination): PreviewedStep
     key: digestOf(`${planned.want}${keyOf(planned)}`).slice(0, 16),
     // A definition stays out of it: whoever creates it first, the step does the same.
     digest: digestOf(JSON.stringify([planned, aimed, before.toSorted()])).slice(0, 16),
-    action: describeChange(planned),
+    action: describeChanges(all),
     subject: planned.subject,
     place: target && placeKey(target),
     after: isAlreadySo || changes.length === 0 ? before : changed,

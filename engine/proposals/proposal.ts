@@ -5,7 +5,7 @@ import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
 import { placeName } from '@/engine/reports/place-name';
 import { isPresent, unique } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
+import { count, formatNumber, listOf } from '@/engine/util/prose';
 import type { CatalogFix, Fix, LabelChoice, ProposalFile } from './fix';
 
 // A proposal is stored with its finding. Released data must keep opening, so only add optional fields.
@@ -61,7 +61,12 @@ function plainFix(fix: CatalogFix, targetOf: (vertex: Vertex) => Target): Catalo
   const choice = ({ urn, name }: LabelChoice): LabelChoice => ({ urn, name });
   switch (fix.kind) {
     case 'owner':
-      return { ...fix, assets: fix.assets.map(targetOf) };
+      return {
+        kind: 'owner',
+        assets: fix.assets.map(targetOf),
+        suggestions: fix.suggestions.map((one) => ({ ...one, assets: one.assets.map(targetOf) })),
+        alternatives: fix.alternatives.map(({ urn, name, evidence }) => ({ urn, name, evidence })),
+      };
     case 'deprecate':
       return { ...fix, assets: fix.assets.map(targetOf), replacement: targetOf(fix.replacement) };
     default:
@@ -90,10 +95,8 @@ export function describeProposal({ fix, files, home }: Proposal, owner: LabelCho
       const columns = unique(labelled.map(({ column }) => column.title));
       return `Remove ${names(labelled.map(({ label }) => label))} from ${listOf(columns, 1)}`;
     }
-    case 'owner': {
-      const assets = fix.assets.length === 1 ? fix.assets[0]?.title : count(fix.assets.length, 'asset');
-      return owner ? `Make ${owner.name} the owner of ${assets}` : `Pick an owner for ${assets}`;
-    }
+    case 'owner':
+      return describeOwners(fix, owner);
     case 'deprecate':
       return `Deprecate ${listOf(
         fix.assets.map(({ title }) => title),
@@ -103,4 +106,16 @@ export function describeProposal({ fix, files, home }: Proposal, owner: LabelCho
       if (home) return `Raise an incident on ${home.title}`;
       return files.length > 0 ? 'Hand the repair to its owner' : 'Publish the finding';
   }
+}
+
+function describeOwners(
+  { assets, suggestions }: Extract<CatalogFix<Target, Target>, { kind: 'owner' }>,
+  picked: LabelChoice | null,
+): string {
+  const all = assets.length === 1 ? assets[0]?.title : count(assets.length, 'asset');
+  if (picked) return `Make ${picked.name} the owner of ${all}`;
+  const covered = suggestions.reduce((sum, suggestion) => sum + suggestion.assets.length, 0);
+  const some = covered === assets.length ? all : `${formatNumber(covered)} of ${all}`;
+  if (suggestions.length > 1) return `Give ${some} the owners that the catalog points to`;
+  return suggestions[0] ? `Make ${suggestions[0].name} the owner of ${some}` : `Pick an owner for ${all}`;
 }

@@ -1,4 +1,4 @@
-import { count } from '@/engine/util/prose';
+import { formatNumber } from '@/engine/util/prose';
 import type { FixKind } from './fix';
 
 /** How one kind of fix has fared for one detector. It is stored in DataHub, so only add fields. */
@@ -21,5 +21,5 @@ export const NOT_MEASURED = 'Not yet measured';
 export function describeTrackRecord(record: TrackRecord | undefined): string {
   if (!record || record.verified === 0) return NOT_MEASURED;
   const { applied, verified, regressed } = record;
-  return `Verified ${verified} of ${count(applied, 'time')}, ${regressed === 0 ? 'none' : regressed} regressed`;
+  return `${formatNumber(verified)} of ${formatNumber(applied)} verified, ${regressed === 0 ? 'none' : formatNumber(regressed)} regressed`;
 }

@@ -1,3 +1,6 @@
+import { unique } from '@/engine/util/collections';
+import { listOf } from '@/engine/util/prose';
+
 // Changes are stored with approvals. Released data must keep opening, so only add optional fields.
 
 /**
@@ -106,6 +109,16 @@ export function describeChange({ fact, want }: Change): string {
     case 'stored-policy':
       return 'Store the policy and the track record';
   }
+}
+
+/** "Remove the tag PII and remove the term PII", with each action once. */
+export function describeChanges(changes: readonly Change[]): string {
+  return listActions(changes.map(describeChange));
+}
+
+export function listActions(actions: readonly string[]): string {
+  const [first = '', ...others] = unique(actions);
+  return listOf([first, ...others.map((action) => action.charAt(0).toLowerCase() + action.slice(1))], 1);
 }
 
 export function isTag(label: string): boolean {

@@ -37,7 +37,7 @@ export const approvalsRouter = router({
     .input(inCatalog.extend({ text: text(200) }))
     .query(({ ctx, input }) => searchPeople(ctx, input)),
   approve: procedure
-    .input(inCatalog.extend({ reason, items: z.array(z.object({ ...choices, ...ticked })).max(1000) }))
+    .input(inCatalog.extend({ items: z.array(z.object({ ...choices, ...ticked, reason })).max(1000) }))
     .mutation(({ ctx, input }) => approve(ctx, input)),
   notPersonal: procedure
     .input(

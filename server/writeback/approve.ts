@@ -20,6 +20,8 @@ import { startApproval } from './start-approval';
 export interface ApprovalRequest extends ProposalRequest {
   basis: number;
   digests: string[];
+  /** For the audit trail. Without one, the finding is the reason. */
+  reason?: string | null;
 }
 
 export type ApprovalResult = { id: string } & (
@@ -31,17 +33,16 @@ export type ApprovalResult = { id: string } & (
 /** Reads the catalog again, and queues each proposal that would still do exactly what its preview showed. */
 export async function approve(
   caller: Caller,
-  { catalogId, items, reason }: { catalogId: string; items: ApprovalRequest[]; reason?: string | null },
+  { catalogId, items }: { catalogId: string; items: ApprovalRequest[] },
 ): Promise<ApprovalResult[]> {
-  const requests = items.map(({ basis: _basis, digests: _digests, ...request }) => request);
-  const previews = new Map((await previewInFull(caller, catalogId, requests)).map((one) => [one.id, one]));
+  const previews = new Map((await previewInFull(caller, catalogId, items)).map((one) => [one.id, one]));
   const results: ApprovalResult[] = [];
   // A transaction for each, so that the embedded database serves others in between.
   for (const item of items) {
     results.push(
       await caller.db.$transaction(async (tx) => {
         await lockCatalog(tx, catalogId);
-        return decide(tx, caller, { catalogId, item, reason: reason || null }, previews.get(item.id));
+        return decide(tx, caller, { catalogId, item }, previews.get(item.id));
       }),
     );
   }
@@ -52,7 +53,7 @@ export async function approve(
 async function decide(
   tx: Transaction,
   { actor }: Caller,
-  { catalogId, item, reason }: { catalogId: string; item: ApprovalRequest; reason: string | null },
+  { catalogId, item }: { catalogId: string; item: ApprovalRequest },
   preview: FullPreview | undefined,
 ): Promise<ApprovalResult> {
   const { id, basis } = item;
@@ -79,14 +80,17 @@ async function decide(
   if (effective.length === 0) return refuse('There is nothing to change.');
 
   const fixes = effective.filter(({ role }) => role === 'fix');
+  const offered = preview.steps.filter(({ role }) => role === 'fix');
+  // The summary speaks of every group, and of no record.
+  const isWholeFix = !item.group && fixes.length === effective.length && fixes.length === offered.length;
   const approvalId = await startApproval(tx, {
     ...{ catalogId, fingerprint, actor },
     findingId: id,
     kind: 'approval',
     fix: fixes.length > 0 ? preview.fix : 'record',
-    title: describeSteps(effective),
+    title: isWholeFix ? preview.summary : describeSteps(effective),
     places: placesFixed(fixes, new Set(detailOf(finding).finding.affected.map(placeKey))),
-    reason: reason ?? preview.title,
+    reason: item.reason || preview.title,
     changes: steps.flatMap(({ changes }) => changes),
     receipt: { preview: steps.map((step) => pick(step, ['action', 'subject', 'before', 'after'])) },
   });

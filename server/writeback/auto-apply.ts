@@ -33,16 +33,15 @@ export async function applyAutomatically(
     ORDER BY score DESC`;
   try {
     for (const batch of batchesOf(rows, 200)) {
-      const items = (await previewInFull(caller, catalogId, batch))
-        .filter(({ fix, suggestions }) => fix !== 'owner' || suggestions.length === 1)
-        .map(({ id, basis, steps }) => ({
-          id,
-          basis,
-          digests: steps
-            .filter(({ role, obstacle }) => role === 'fix' && !obstacle)
-            .map(({ digest }) => digest),
-        }));
-      await approve(caller, { catalogId, items, reason: REASON });
+      const items = (await previewInFull(caller, catalogId, batch)).map(({ id, basis, steps }) => ({
+        id,
+        basis,
+        reason: REASON,
+        digests: steps
+          .filter(({ role, obstacle }) => role === 'fix' && !obstacle)
+          .map(({ digest }) => digest),
+      }));
+      await approve(caller, { catalogId, items });
     }
   } catch (error) {
     if (!(error instanceof LineamentError)) throw error;

@@ -1,9 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { fieldUrn } from '@/engine/aspects/urn';
+import { essenceOf, ticked } from '@/test/approving';
 import { broken, CUSTOMERS, columnLabels, MARGINS, OWNED, people, unlabelled } from '@/test/faulty-records';
 import { aspects, table, tags, terms, urn, user } from '@/test/records';
 import { useServices } from '@/test/services';
-import { essenceOf, openCatalog, TARGETS, ticked } from '@/test/write-back';
+import { openCatalog, TARGETS } from '@/test/write-back';
 
 const app = useServices();
 const everything = () => true;
@@ -181,12 +182,12 @@ describe.each(TARGETS)('on %s', (target) => {
     const [sales, notes] = ['sales', 'notes'].map((name) =>
       proposals.find(({ title }) => title.includes(name)),
     );
-    expect(sales.suggestions).toMatchObject([
+    expect(sales.owners.alternatives).toMatchObject([
       { name: 'Finance Team', evidence: ['Named as escalation_contact on Snowflake sales.'] },
       { name: 'Data Platform', evidence: ['Owns the upstream Snowflake orders.'] },
     ]);
     expect(fixesOf(sales)).toMatchObject([{ before: ['left'], after: ['left', 'Finance Team'] }]);
-    expect([notes.suggestions, fixesOf(notes), notes.summary]).toEqual([
+    expect([notes.owners.suggested, fixesOf(notes), notes.summary]).toEqual([
       [],
       [],
       'Pick an owner for Snowflake notes',
@@ -198,6 +199,29 @@ describe.each(TARGETS)('on %s', (target) => {
     expect(await catalog.approvals()).toMatchObject([{ verdict: 'verified' }, { verdict: 'verified' }]);
     for (const { approvalId } of results) await catalog.undo(approvalId);
     expect(essenceOf(await catalog.entities())).toEqual(before);
+  });
+
+  test('each asset of a group gets the owner that its own evidence points to, and the rest wait for a pick', async () => {
+    const catalog = await open([
+      ...people(),
+      table('dw.raw.orders', 'id', OWNED),
+      table('dw.marts.sales', 'id', { reads: ['dw.raw.orders'] }),
+      table('dw.marts.totals', 'id', { reads: ['dw.marts.sales'] }),
+      table('dw.marts.budget', 'id', { datasetProperties: { customProperties: { Steward: '@finance' } } }),
+      table('dw.marts.notes', 'id'),
+    ]);
+    const preview = await catalog.preview('ownership-gap');
+    expect(preview.summary).toBe('Give 3 of 4 assets the owners that the catalog points to');
+    expect(fixesOf(preview).map(({ subject, after }) => `${subject}: ${after}`)).toEqual([
+      'Snowflake budget: Finance Team',
+      'Snowflake sales: Data Platform',
+      'Snowflake totals: Data Platform',
+    ]);
+    await catalog.approve(ticked(preview));
+    expect(await catalog.approvals()).toMatchObject([{ verdict: 'verified' }]);
+    expect((await app.api.approvals.queue(catalog)).proposals).toMatchObject([
+      { summary: 'Pick an owner for Snowflake notes' },
+    ]);
   });
 
   test('"not personal data" is recorded, and takes the wrong label from every spot that holds it', async () => {
@@ -221,7 +245,9 @@ describe.each(TARGETS)('on %s', (target) => {
     const before = essenceOf(await catalog.entities());
     const { id, groups } = await catalog.preview('pii-regression');
     const choices = { id, group: groups[0].key, labels: 'unlabel' };
-    const removal = ticked(await app.api.approvals.preview({ ...catalog, ...choices }));
+    const preview = await app.api.approvals.preview({ ...catalog, ...choices });
+    expect(fixesOf(preview)).toMatchObject([{ before: ['PII', 'PII'], after: [] }]);
+    const removal = ticked(preview);
     const { approvalId } = await app.api.approvals.notPersonal({
       ...catalog,
       ...choices,
@@ -297,7 +323,7 @@ describe.each(TARGETS)('on %s', (target) => {
     const catalog = await open(unlabelled());
     await catalog.editPolicy({ pii: { columnNames: ['badge'] } });
     const item = ticked(await catalog.preview('pii-regression'), ({ subject }) => subject.endsWith('email'));
-    await app.api.approvals.approve({ ...catalog, items: [item], reason: '=Audit 2026' });
+    await app.api.approvals.approve({ ...catalog, items: [{ ...item, reason: '=Audit 2026' }] });
     await catalog.settled();
 
     const trail = JSON.parse(await app.api.audit.export({ ...catalog, format: 'json' }));

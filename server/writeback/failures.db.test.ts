@@ -1,8 +1,9 @@
 import { expect, test, vi } from 'vitest';
+import { essenceOf, ticked } from '@/test/approving';
 import { broken, CUSTOMERS, columnLabels, MARGINS, OWNED, people, unlabelled } from '@/test/faulty-records';
 import { aspects, table, tags } from '@/test/records';
 import { useServices } from '@/test/services';
-import { essenceOf, openCatalog, ticked } from '@/test/write-back';
+import { openCatalog } from '@/test/write-back';
 
 const app = useServices();
 const open = (records, version = 'v1.7.0') => openCatalog(app, `DataHub ${version}`, records);

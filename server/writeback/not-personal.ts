@@ -30,8 +30,8 @@ export async function declareNotPersonal(
   const own = fix && 'groups' in fix ? fix.groups.find(({ root }) => placeKey(root) === group) : undefined;
   if (!own) throw new LineamentError('not-found', 'The finding no longer has this column.');
 
-  const items = removal ? [{ ...removal, id: finding.id, group, labels: 'unlabel' as const }] : [];
-  const [result = null] = items.length > 0 ? await approve(caller, { catalogId, items, reason }) : [];
+  const items = removal ? [{ ...removal, id: finding.id, group, reason, labels: 'unlabel' as const }] : [];
+  const [result = null] = items.length > 0 ? await approve(caller, { catalogId, items }) : [];
   if (result?.outcome === 'changed' || result?.outcome === 'refused') return result;
 
   // A label that stays would otherwise go on calling its copies personal.

@@ -1,6 +1,6 @@
 import { placeKey } from '@/engine/catalog/place';
 import type { Severity } from '@/engine/findings/severity';
-import type { FixKind, LabelChoice, OwnerSuggestion, ProposalFile } from '@/engine/proposals/fix';
+import type { FixKind, LabelChoice, OwnerCandidate, ProposalFile } from '@/engine/proposals/fix';
 import { type Choices, planOf, type Step } from '@/engine/proposals/plan';
 import { type PreviewedStep, previewStep, urnsShownBy, urnsToPreview } from '@/engine/proposals/preview';
 import { describeProposal, type Proposal } from '@/engine/proposals/proposal';
@@ -33,8 +33,14 @@ export interface ProposalPreview<AStep = Omit<PreviewedStep, 'changes'>> {
   basis: number;
   steps: AStep[];
   groups: { key: string; title: string; isLabelled: boolean }[];
-  owner: LabelChoice | null;
-  suggestions: OwnerSuggestion[];
+  /** For a fix that assigns owners. */
+  owners: {
+    picked: LabelChoice | null;
+    suggested: OwnerCandidate[];
+    alternatives: OwnerCandidate[];
+    /** The assets for which nothing suggests one. */
+    unexplained: string[];
+  } | null;
   files: ProposalFile[];
 }
 
@@ -58,10 +64,10 @@ export async function previewInFull(
     urns.length === 0 ? new Map() : graph.queries.names(await snapshotOf(caller, catalogId), urns);
   const owners = await namesOf(requests.map(({ owner }) => owner).filter(isPresent));
 
-  const plans = requests.flatMap(({ id, owner: urn, ...others }) =>
+  const plans = requests.flatMap(({ id, owner: urn, labels, group }) =>
     (byId.get(id) ?? []).map((row) => {
       const proposal = storedProposalOf(row);
-      const choices = { ...others, owner: urn ? { urn, name: owners.get(urn) ?? urn } : null };
+      const choices = { labels, group, owner: urn ? { urn, name: owners.get(urn) ?? urn } : null };
       const writes = row.approvals.flatMap((approval) => approval.writes);
       return { row, proposal, choices, steps: stepsOf(row, proposal, choices, writes, caller.consoleUrl) };
     }),
@@ -120,17 +126,29 @@ function stepsOf(
 function describe(row: Finding, proposal: Proposal, choices: Choices): Omit<FullPreview, 'basis' | 'steps'> {
   const { fix: stored, files } = proposal;
   const fix = stored && 'groups' in stored ? { ...stored, kind: choices.labels ?? stored.kind } : stored;
-  const suggestions = fix?.kind === 'owner' ? fix.suggestions : [];
-  const owner = fix?.kind === 'owner' ? (choices.owner ?? suggestions[0] ?? null) : null;
+  const picked = choices.owner ?? null;
   return {
-    ...{ id: row.id, detector: row.detector, severity: row.severity, owner, suggestions, files },
+    ...{ id: row.id, detector: row.detector, severity: row.severity, files },
     title: detailOf(row).finding.title,
-    summary: describeProposal({ ...proposal, fix }, owner),
+    summary: describeProposal({ ...proposal, fix }, picked),
+    owners: fix?.kind === 'owner' ? ownersOf(fix, picked) : null,
     fix: fix?.kind ?? 'record',
     groups: (fix && 'groups' in fix ? fix.groups : []).map(({ root, labelled }) => ({
       key: placeKey(root),
       title: root.title,
       isLabelled: labelled.length > 0,
     })),
+  };
+}
+
+function ownersOf(
+  { assets, suggestions, alternatives }: Extract<Proposal['fix'], { kind: 'owner' }>,
+  picked: LabelChoice | null,
+): ProposalPreview['owners'] {
+  const explained = new Set(suggestions.flatMap((suggestion) => suggestion.assets.map(({ asset }) => asset)));
+  return {
+    ...{ picked, alternatives },
+    suggested: suggestions.map(({ assets: _, ...candidate }) => candidate),
+    unexplained: assets.filter(({ asset }) => !explained.has(asset)).map(({ title }) => title),
   };
 }

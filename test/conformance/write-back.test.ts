@@ -6,11 +6,12 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { aspectsToRead } from '@/engine/writeback/entity-view';
 import { recordsOf } from '@/engine/writeback/records';
 import { pythonEnvironment } from '@/scripts/python-environment';
+import { essenceOf, ticked } from '../approving';
 import { lineamentJson } from '../cli';
 import { EVERY_CHANGE } from '../every-change';
 import { createScratch } from '../scratch';
 import { useServices } from '../services';
-import { essenceOf, openCatalog, ticked } from '../write-back';
+import { openCatalog } from '../write-back';
 import { PUBLIC_DATA, readJson } from './public-data';
 
 const HERE = join(import.meta.dirname, 'datahub-python');
@@ -97,8 +98,8 @@ async function approveAll(catalog) {
   const { proposals } = await app.api.approvals.queue(catalog);
   const [{ urn: anybody }] = await app.api.approvals.people({ ...catalog, text: '' });
   const items = [];
-  for (const { id, fix, owner } of proposals) {
-    const choices = fix === 'owner' && !owner ? { owner: anybody } : {};
+  for (const { id, owners } of proposals) {
+    const choices = owners?.unexplained.length ? { owner: anybody } : {};
     items.push(ticked(await app.api.approvals.preview({ ...catalog, id, ...choices }), () => true, choices));
   }
   const results = await catalog.approve(...items);
