@@ -66,6 +66,25 @@ function schemaField(text) {
   };
 }
 
+/** A table's schema as `{ column: 'native type' }`, to be spread into its options. */
+export const typed = (types) => ({
+  schemaMetadata: {
+    fields: Object.entries(types).map(([fieldPath, nativeDataType]) => ({ fieldPath, nativeDataType })),
+  },
+});
+
+export const changedAt = (time, operationType = 'INSERT') => ({
+  operation: { timestampMillis: time, lastUpdatedTimestamp: time, operationType },
+});
+
+export const property = (id, ...values) => ({
+  structuredProperties: { properties: [{ propertyUrn: `urn:li:structuredProperty:${id}`, values }] },
+});
+
+/** The records of an export that says when it was taken. */
+export const takenAt = (lastObserved, records) =>
+  records.flat().map((record) => ({ ...record, systemMetadata: { lastObserved } }));
+
 /** `from` maps a column to `source/column`, `a/x + b/y`, or either followed by ` as OPERATION`. */
 export function columnLineage(target, from) {
   return Object.entries(from).map(([column, text]) => {

@@ -14,12 +14,15 @@ export function AssetFacts({ asset }: { asset: AssetDetail }): ReactNode {
   const aliases = asset.summary.aliases
     .map(factsOf)
     .map(({ platform, name }) => `${platformName(platform)} ${name}`);
+  const replacement = asset.deprecation?.replacement;
   return (
     <Section title="About">
       <Facts
         facts={[
           ['Owners', <Owners key="owners" asset={asset} />],
           ['Labels', asset.labels.length > 0 && <LabelChips labels={asset.labels} />],
+          ['Deprecated', asset.deprecation && (asset.deprecation.note ?? 'Yes')],
+          ['Use instead', replacement && <AssetLink key="replacement" asset={replacement} />],
           ['Type', asset.subtype ?? capitalize(asset.summary.kind)],
           ['Domain', asset.domains.join(', ')],
           ['Environment', asset.environment],

@@ -11,6 +11,7 @@ const KEY_FIELDS = new Map<string, readonly string[]>([
   ['dataJob', ['flow', 'jobId']],
   ['dataProcessInstance', ['id']],
   ['query', ['id']],
+  ['assertion', ['assertionId']],
   ['chart', ['dashboardTool', 'chartId']],
   ['dashboard', ['dashboardTool', 'dashboardId']],
   ['mlFeature', ['featureNamespace', 'name']],

@@ -19,6 +19,7 @@ export function looksLikeRecord(value: unknown): value is Json {
  */
 export function applyRecord(store: AspectStore, record: unknown): void {
   if (!looksLikeRecord(record)) throw new MalformedRecord('it is neither an MCE nor an MCP record');
+  noteObservation(store, record);
   if ('proposedSnapshot' in record) applySnapshot(store, record.proposedSnapshot);
   else if ('aspectName' in record) applyProposal(store, record);
   else applyEntity(store, record);
@@ -37,6 +38,16 @@ export function toRecord(urn: string, aspects: Aspects): Json {
   const record: Json = { urn };
   for (const [name, value] of Object.entries(aspects)) record[name] = { value };
   return record;
+}
+
+/** A record that says only when its file was taken. It names no entity that Lineament keeps. */
+export function toDateRecord(takenAt: number): Json {
+  return { urn: 'urn:li:snapshot:taken', systemMetadata: { lastObserved: takenAt } };
+}
+
+function noteObservation(store: AspectStore, holder: unknown): void {
+  if (isRecord(holder) && isRecord(holder.systemMetadata))
+    store.noteObservation(holder.systemMetadata.lastObserved);
 }
 
 // An MCE names aspects by class, and `MLModelProperties` is `mlModelProperties`.
@@ -62,6 +73,7 @@ function applySnapshot(store: AspectStore, union: unknown): void {
 }
 
 function applyEntity(store: AspectStore, entity: Json): void {
+  for (const envelope of Object.values(entity)) noteObservation(store, envelope);
   upsertAll(
     store,
     entity.urn,

@@ -87,7 +87,29 @@ export const ASPECT_SCHEMAS = {
     fineGrainedLineages,
   }),
   viewProperties: z.object({ viewLogic: text, formattedViewLogic: text, viewLanguage: text }),
-  operation: z.object({ timestampMillis: amount, lastUpdatedTimestamp: amount }),
+  operation: z.object({
+    timestampMillis: amount,
+    lastUpdatedTimestamp: amount,
+    operationType: text,
+    customOperationType: text,
+    /** Not DataHub's. When its source was taken, if not with the rest of the catalog; null if nothing says. */
+    observedAt: z.number().nullish(),
+  }),
+  assertionInfo: z.object({
+    customAssertion: z.object({ entity: text }).nullish(),
+    customProperties: z
+      .object({
+        warn_after_count: amount,
+        warn_after_period: text,
+        error_after_count: amount,
+        error_after_period: text,
+      })
+      .nullish(),
+  }),
+  assertionRunEvent: z.object({
+    timestampMillis: amount,
+    result: z.object({ nativeResults: z.object({ status: text, max_loaded_at: text }).nullish() }).nullish(),
+  }),
 
   queryProperties: z.object({ statement }),
   querySubjects: z.object({ subjects: listOf({ entity: z.string() }) }),

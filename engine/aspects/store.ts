@@ -1,7 +1,8 @@
 import { isRecord } from '@/engine/util/collections';
 import { MalformedRecord } from './malformed-record';
 import { applyPatch } from './patch';
-import { ASPECT_SCHEMAS, type AspectName, type Aspects } from './schemas';
+import { ASPECT_SCHEMAS, type Aspect, type AspectName, type Aspects } from './schemas';
+import { dataChangeOf, plausibleTime } from './times';
 
 const NO_ASPECTS: Aspects = Object.freeze({});
 
@@ -12,6 +13,12 @@ export class AspectStore {
   readonly unreadable = new Map<string, Set<AspectName>>();
   /** When the source was in this state, in milliseconds since 1970, if it says. */
   takenAt: number | null = null;
+
+  /** The source was taken no earlier than anything that it observed. */
+  noteObservation(time: unknown): void {
+    const observedAt = plausibleTime(time);
+    if (observedAt !== null && observedAt > (this.takenAt ?? 0)) this.takenAt = observedAt;
+  }
 
   get(urn: string): Aspects {
     return this.entities.get(urn) ?? NO_ASPECTS;
@@ -35,7 +42,7 @@ export class AspectStore {
     }
     const aspects: Record<string, unknown> = this.touch(urn);
     // A timeseries aspect accumulates in any order, and only its latest value is wanted.
-    if (timeOf(parsed.data) >= timeOf(aspects[name])) aspects[name] = parsed.data;
+    if (timeOf(name, parsed.data) >= timeOf(name, aspects[name])) aspects[name] = parsed.data;
     this.unreadable.get(urn)?.delete(name);
   }
 
@@ -57,6 +64,8 @@ export class AspectStore {
   }
 }
 
-function timeOf(aspect: unknown): number {
+function timeOf(name: AspectName, aspect: unknown): number {
+  // Operations are reported late and in batches, so the last report need not be the last change.
+  if (name === 'operation') return dataChangeOf(aspect as Aspect<'operation'> | undefined) ?? 0;
   return isRecord(aspect) && typeof aspect.timestampMillis === 'number' ? aspect.timestampMillis : 0;
 }

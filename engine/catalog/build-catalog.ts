@@ -5,6 +5,7 @@ import { ColumnTable } from './column-table';
 import { declaredLineageOf } from './declared-lineage';
 import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
 import { Directory } from './directory';
+import { findFreshnessChecks } from './last-change';
 import { LineageTable } from './lineage-table';
 import { findParents } from './parents';
 import { isColumn } from './place';
@@ -15,7 +16,12 @@ import type { Asset, Catalog } from './types';
 /** `scripts` is the store's SQL, parsed. */
 export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[] = []): Catalog {
   const directory = new Directory(store);
-  const surroundings = { store, directory, parentsOf: findParents(store) };
+  const surroundings = {
+    store,
+    directory,
+    parentsOf: findParents(store),
+    checks: findFreshnessChecks(store),
+  };
   const siblings = findSiblings(store);
   const columns = new ColumnTable(directory);
   const assets: Asset[] = [];

@@ -57,6 +57,7 @@ export class ColumnTable {
     );
     asset.columns = unique([...inferred, ...asset.columns]);
     asset.hasSchema = true;
+    asset.schemaOrigin = 'sql';
     this.inferredCount += asset.platform === 'dbt' ? inferred.length : 0;
   }
 

@@ -3,6 +3,8 @@ import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from '@/engine/aspects/urn';
 import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import type { Directory } from './directory';
+import { type FreshnessCheck, lastChangeOf } from './last-change';
+import { isModel } from './siblings';
 import type { Asset, AssetKind, Presence } from './types';
 
 const KINDS = new Map<string | null, AssetKind>([
@@ -24,6 +26,7 @@ export interface Surroundings {
   store: AspectStore;
   directory: Directory;
   parentsOf: (urn: string) => string[];
+  checks: ReadonlyMap<string, FreshnessCheck[]>;
 }
 
 /** The URNs whose aspects describe an asset. A soft-deleted alias of a live asset has no say. */
@@ -34,7 +37,7 @@ export function speakingUrns(urns: readonly string[], presence: Presence, store:
 /** Everything about an asset but its columns, as the union over its aliases. */
 export function describeAsset(
   { id, urn, aliases, kind }: Pick<Asset, 'id' | 'urn' | 'aliases' | 'kind'>,
-  { store, directory, parentsOf }: Surroundings,
+  { store, directory, parentsOf, checks }: Surroundings,
 ): Asset {
   const presence = presenceOf(urn, aliases, store);
   const urns = speakingUrns([urn, ...aliases], presence, store);
@@ -45,6 +48,14 @@ export function describeAsset(
   const home = parents.find((parent) => /^(dataFlow|mlFeatureTable)$/.test(entityTypeOf(parent) ?? ''));
   const container = home ?? members.find((member) => member.container)?.container?.container;
   const usages = members.map(usageOf).filter(isPresent);
+  const ownChecks = urns.flatMap((member) => checks.get(member) ?? []);
+  const customPropertySets = [
+    ...infos.map((info) => info.customProperties).filter(isPresent),
+    ...ownChecks.map(({ properties }) => properties),
+  ];
+  const isView = members.some(describesView);
+  const deprecation = members.find((member) => member.deprecation?.deprecated)?.deprecation;
+  const schemaHolder = urns.find((member) => store.get(member).schemaMetadata?.fields.length);
 
   return {
     id,
@@ -75,10 +86,16 @@ export function describeAsset(
       directory.nameOf(domain),
     ),
     properties: propertiesOf(members, directory),
-    customProperties: Object.assign({}, ...infos.toReversed().map((info) => info.customProperties)),
+    customProperties: Object.assign({}, ...customPropertySets.toReversed()),
+    customPropertySets,
+    isView,
+    deprecation: deprecation
+      ? { note: deprecation.note || null, replacement: deprecation.replacement ?? null }
+      : null,
     usage: usages.length > 0 ? Math.max(...usages) : null,
-    changedAt: members.map((member) => member.operation?.lastUpdatedTimestamp).find(isPresent) ?? null,
-    hasSchema: members.some((member) => (member.schemaMetadata?.fields.length ?? 0) > 0),
+    lastChange: lastChangeOf(members, ownChecks, { isView, takenAt: store.takenAt }),
+    hasSchema: schemaHolder !== undefined,
+    schemaOrigin: schemaHolder === undefined ? null : originOf(schemaHolder),
     columns: [],
     unreadable: unique([...urns, ...parents].flatMap((member) => [...(store.unreadable.get(member) ?? [])])),
   };
@@ -89,6 +106,17 @@ function presenceOf(urn: string, aliases: readonly string[], store: AspectStore)
   const judges = store.entities.has(urn) ? [urn] : aliases.filter((alias) => store.entities.has(alias));
   if (judges.length === 0) return 'absent';
   return judges.every((judge) => store.get(judge).status?.removed) ? 'removed' : 'live';
+}
+
+function originOf(schemaHolder: string): Asset['schemaOrigin'] {
+  return isModel(schemaHolder) ? 'model' : 'table';
+}
+
+function describesView({ subTypes, datasetProperties }: Aspects): boolean {
+  return (
+    subTypes?.typeNames?.some((type) => /^view$/i.test(type)) ||
+    /^(view|ephemeral)$/.test(String(datasetProperties?.customProperties?.materialization))
+  );
 }
 
 function infoOf(aspects: Aspects): Aspects['datasetProperties'] {

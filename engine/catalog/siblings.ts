@@ -5,7 +5,7 @@ import { append, compareText, groupBy, memoize } from '@/engine/util/collections
 /** Platforms that describe a table which lives on another one. */
 const MODELLING_PLATFORMS = new Set(['dbt', 'sqlmesh']);
 
-const isModel = (urn: string): boolean => MODELLING_PLATFORMS.has(factsOf(urn).platform);
+export const isModel = (urn: string): boolean => MODELLING_PLATFORMS.has(factsOf(urn).platform);
 
 /** For each dataset that has siblings, all the URNs of its asset, with the asset's own URN first. */
 export function findSiblings(store: AspectStore): Map<string, readonly string[]> {

@@ -190,11 +190,12 @@ test('a dropped join column breaks its reader, and SQL that cannot be read is no
   ]);
   const { findings, notChecked } = scan({ catalog, baseline, policy: DEFAULT_POLICY });
   expect(findings[0]).toMatchObject({
-    detector: 'lineage-break',
+    detector: 'schema-drift',
     columns: ['b'],
     affected: [{ asset: urn('db.s.v'), column: null }],
   });
-  expect(notChecked.map(({ detector, assets }) => [detector, assets])).toEqual(
-    ['pii-regression', 'lineage-break'].map((name) => [name, [urn('db.s.broken')]]),
+  const unread = notChecked.filter(({ reason }) => reason.includes('could not be read'));
+  expect(unread.map(({ detector, assets }) => [detector, assets])).toEqual(
+    ['pii-regression', 'lineage-break', 'silent-duplicate'].map((name) => [name, [urn('db.s.broken')]]),
   );
 });

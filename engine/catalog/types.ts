@@ -30,6 +30,16 @@ export interface Container {
   type: string;
 }
 
+/** Times are in milliseconds since 1970. */
+export interface DataChange {
+  at: number;
+  /** When this was still the last change, which is when its source was taken. Null if the source does not say. */
+  observedAt: number | null;
+}
+
+/** What states a schema: the table itself, a dbt or SQLMesh node that describes it, or only its SQL. */
+export type SchemaOrigin = 'table' | 'model' | 'sql';
+
 export interface Asset {
   /** Its index in `Catalog.assets`. */
   id: number;
@@ -55,12 +65,17 @@ export interface Asset {
   /** Structured properties. `text` has the values as people read them, with names for URNs. */
   properties: readonly { urn: string; name: string; values: readonly (string | number)[]; text: string }[];
   customProperties: Readonly<Record<string, unknown>>;
+  /** Those of each alias apart, for where they disagree. */
+  customPropertySets: readonly Readonly<Record<string, unknown>>[];
+  /** It holds no data of its own. */
+  isView: boolean;
+  deprecation: { note: string | null; replacement: string | null } | null;
   /** Recent queries or views, where the source counts them. */
   usage: number | null;
-  /** When its data last changed, in milliseconds since 1970. */
-  changedAt: number | null;
+  lastChange: DataChange | null;
   /** A schema may be inferred from its SQL. Without one, `columns` holds only those that lineage names. */
   hasSchema: boolean;
+  schemaOrigin: SchemaOrigin | null;
   columns: Column[];
   unreadable: readonly AspectName[];
 }

@@ -1,11 +1,20 @@
 import type { Aspects } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
+import { dataChangeOf } from '@/engine/aspects/times';
 import { decodePart, encodePart, entityTypeOf, factsOf } from '@/engine/aspects/urn';
 import { walk } from '@/engine/graph/walk';
 import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { capitalize } from '@/engine/util/prose';
 import type { Artifacts, DbtNode, Exposure } from './artifacts';
-import { columnAspectsOf, freshnessOf, metaOf, ownersOf, TAG_PREFIX, tagsOf } from './describe-node';
+import {
+  columnAspectsOf,
+  freshnessOf,
+  lastLoadOf,
+  metaOf,
+  ownersOf,
+  TAG_PREFIX,
+  tagsOf,
+} from './describe-node';
 
 /** Later ones overwrite earlier ones, so a relation that is both a source and a seed is described as the seed. */
 const RELATION_TYPES = ['source', 'seed', 'snapshot', 'model'];
@@ -20,7 +29,9 @@ export function urnOfNode({ database, schema, identifier, alias, name }: DbtNode
 
 /** Translates a dbt project into aspects, laid over whatever the store holds from DataHub. */
 export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
-  const { manifest } = artifacts;
+  const { manifest, sources } = artifacts;
+  store.noteObservation(sources?.metadata?.generated_at ?? manifest.metadata.generated_at);
+  for (const { snapshotted_at } of sources?.results ?? []) store.noteObservation(snapshotted_at);
   const nodes = new Map(Object.entries({ ...manifest.sources, ...manifest.nodes }));
   const isEphemeral = (id: string): boolean => nodes.get(id)?.config?.materialized === 'ephemeral';
   const isRelation = (id: string): boolean =>
@@ -75,12 +86,8 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
 }
 
 function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspects {
-  const { manifest, sources } = artifacts;
+  const { manifest } = artifacts;
   const { resource_type: type, raw_code: raw, compiled_code: compiled } = node;
-  const load = sources?.results.find(({ unique_id }) => unique_id === id);
-  const [changed, measured] = [load?.max_loaded_at, load?.snapshotted_at].map((time) =>
-    Date.parse(time ?? ''),
-  );
   return {
     ...columnAspectsOf(id, node, artifacts),
     status: { removed: false },
@@ -108,7 +115,7 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
             formattedViewLogic: compiled,
           }
         : undefined,
-    operation: changed ? { lastUpdatedTimestamp: changed, timestampMillis: measured || changed } : undefined,
+    operation: lastLoadOf(id, artifacts),
   };
 }
 
@@ -174,6 +181,10 @@ function overlay(store: AspectStore, urn: string, fresh: Aspects): void {
         ...fresh.datasetProperties.customProperties,
       },
     },
+    operation:
+      (dataChangeOf(fresh.operation) ?? 0) > (dataChangeOf(held.operation) ?? 0)
+        ? fresh.operation
+        : undefined,
     // A manifest that is only parsed has no compiled SQL, while DataHub's copy may.
     viewProperties:
       fresh.viewProperties?.formattedViewLogic || !held.viewProperties?.formattedViewLogic

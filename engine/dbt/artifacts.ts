@@ -69,6 +69,7 @@ const tables = z.record(
 export const catalogSchema = z.object({ nodes: tables, sources: tables.nullish() });
 
 export const sourceFreshnessSchema = z.object({
+  metadata: z.object({ generated_at: text }).nullish(),
   results: z.array(z.object({ unique_id: z.string(), max_loaded_at: text, snapshotted_at: text })),
 });
 

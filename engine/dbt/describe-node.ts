@@ -1,4 +1,5 @@
 import type { Aspect, Aspects } from '@/engine/aspects/schemas';
+import { plausibleTime } from '@/engine/aspects/times';
 import { encodePart } from '@/engine/aspects/urn';
 import { isPresent, unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
@@ -87,14 +88,20 @@ export function columnAspectsOf(
   };
 }
 
+/** What `dbt source freshness` found, which holds for the moment at which it ran. */
+export function lastLoadOf(id: string, { sources }: Artifacts): Aspects['operation'] {
+  const load = sources?.results.find(({ unique_id }) => unique_id === id);
+  const lastUpdatedTimestamp = plausibleTime(load?.max_loaded_at);
+  const observedAt = plausibleTime(load?.snapshotted_at ?? sources?.metadata?.generated_at);
+  return lastUpdatedTimestamp === null ? undefined : { lastUpdatedTimestamp, observedAt };
+}
+
 /** "72 hours", for each threshold that a source sets. */
 export function freshnessOf({ freshness, config }: DbtNode): [string, string][] {
-  const rules = config?.freshness ?? freshness;
   return (['warn_after', 'error_after'] as const)
-    .map((name): [string, string] | null =>
-      rules?.[name]?.count
-        ? [`freshness_${name}`, count(rules[name].count, rules[name].period ?? 'hour')]
-        : null,
-    )
+    .map((name): [string, string] | null => {
+      const rule = [config?.freshness?.[name], freshness?.[name]].find((stated) => stated?.count);
+      return rule?.count ? [`freshness_${name}`, count(rule.count, rule.period ?? 'hour')] : null;
+    })
     .filter(isPresent);
 }

@@ -42,6 +42,7 @@ export interface AssetDetail extends Pick<Asset, (typeof FACTS)[number]> {
   /** Why its code could not be read whole. */
   blindSpots: string[];
   changedAt: string | null;
+  deprecation: { note: string | null; replacement: AssetSummary | null } | null;
   /** dbt's thresholds for a source, in words. */
   freshness: string;
 }
@@ -58,11 +59,16 @@ export function assetDetail({ catalog, labels, summarize, rowOf }: Atlas, urn: s
   const missing = catalog.dangling
     .flatMap(({ from, to }) => [from, to])
     .filter((end) => end.isMissing && end.asset === asset);
+  const replacement = catalog.byUrn.get(asset.deprecation?.replacement ?? '');
   return {
     ...pick(asset, FACTS),
     summary: summarize(asset),
     blindSpots: catalog.unparsed.filter((spot) => spot.asset === asset).map(({ reason }) => reason),
-    changedAt: asset.changedAt === null ? null : new Date(asset.changedAt).toJSON(),
+    changedAt: asset.lastChange && new Date(asset.lastChange.at).toJSON(),
+    deprecation: asset.deprecation && {
+      note: asset.deprecation.note,
+      replacement: replacement ? summarize(replacement) : null,
+    },
     freshness: ['warn', 'error']
       .flatMap((level) => {
         const limit = asset.customProperties[`freshness_${level}_after`];

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { toRecord } from '@/engine/aspects/records';
+import { toDateRecord, toRecord } from '@/engine/aspects/records';
 import type { AspectStore } from '@/engine/aspects/store';
 import type { Catalog } from '@/engine/catalog/types';
 import { type ExportFile, exportSource } from '@/server/sources/export/export-source';
@@ -12,10 +12,10 @@ import type { StoredBlob } from './blob-store';
 const BATCH_CHARACTERS = 4 * 2 ** 20;
 const PIECE_BYTES = 2 ** 16;
 
-/** An empty catalog has no chunks. Gzip members in a row read as one file. */
+/** An empty catalog with no date has no chunks. Gzip members in a row read as one file. */
 export function packSnapshot(store: AspectStore): Uint8Array[] {
   const chunks: Uint8Array[] = [];
-  let batch = '';
+  let batch = store.takenAt === null ? '' : `${JSON.stringify(toDateRecord(store.takenAt))}\n`;
   for (const [urn, aspects] of store.entities) {
     batch += `${JSON.stringify(toRecord(urn, aspects))}\n`;
     if (batch.length < BATCH_CHARACTERS) continue;

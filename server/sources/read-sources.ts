@@ -1,3 +1,4 @@
+import type { Aspect } from '@/engine/aspects/schemas';
 import { AspectStore } from '@/engine/aspects/store';
 import type { Problem, Progress, Source } from './source';
 
@@ -13,14 +14,17 @@ export interface Reading {
   malformed: Malformed;
 }
 
-/** Reads the sources in order into one store. */
+/** Reads the sources in order into one store, which is as of the latest of them. */
 export async function readSources(
   sources: readonly Source[],
   onProgress: (progress: Progress) => void = () => {},
 ): Promise<Reading> {
   const store = new AspectStore();
   const malformed: Malformed = { count: 0, examples: [] };
+  const times: (number | null)[] = [];
+  const observed = new Map<Aspect<'operation'>, number | null>();
   for (const [index, source] of sources.entries()) {
+    store.takenAt = source.isFile ? null : Date.now();
     await source.read({
       store,
       onProgress: ({ label, fraction }) =>
@@ -29,6 +33,14 @@ export async function readSources(
         if (malformed.count++ < MOST_EXAMPLES) malformed.examples.push(problem);
       },
     });
+    times.push(store.takenAt);
+    for (const { operation } of store.entities.values())
+      if (operation && !observed.has(operation)) observed.set(operation, store.takenAt);
   }
+
+  for (const time of times) store.noteObservation(time);
+  // Last month's export does not show that its tables have stood still until today's.
+  for (const [operation, time] of observed)
+    if (time !== store.takenAt && operation.observedAt === undefined) operation.observedAt = time;
   return { store, malformed };
 }

@@ -21,5 +21,7 @@ export interface ReadContext {
 /** Anything that yields aspects. It either reads everything or throws. */
 export interface Source {
   name: string;
+  /** A file tells the store when it was taken, if it knows. Any other source is as of the time of reading. */
+  isFile?: boolean;
   read(context: ReadContext): Promise<void>;
 }

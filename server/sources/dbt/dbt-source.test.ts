@@ -121,7 +121,7 @@ test.each(['project', 'project/built', 'project/built/manifest.json'])(
         { name: 'EMAIL', labels: [{ name: 'contains_pii' }] },
       ],
       customProperties: { freshness_warn_after: '12 hours' },
-      changedAt: Date.UTC(2026, 0, 2, 3),
+      lastChange: { at: Date.UTC(2026, 0, 2, 3) },
     });
   },
 );

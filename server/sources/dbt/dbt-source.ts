@@ -61,6 +61,7 @@ export function dbtSource(files: readonly [kind: string, file: ExportFile][]): S
   }
   return {
     name: dirname(manifest.name),
+    isFile: true,
     async read({ store, onProgress }) {
       onProgress({ label: `Reading ${manifest.name}`, fraction: 0 });
       const json = await readJson(manifest);

@@ -17,6 +17,7 @@ export interface ExportFile {
 export function exportSource(file: ExportFile): Source {
   return {
     name: file.name,
+    isFile: true,
     async read(context) {
       try {
         await readRecords(file, context);
