@@ -6,16 +6,24 @@ import { catalogOf, short, urn } from './records';
 /**
  * Runs a detector's three tables, each keyed by the case's name.
  *
- * A case is a list of records, or `{ records, baseline, earlier, policy }`.
+ * A case is a list of records, or `{ records, baseline, earlier, policy, now }`.
  * `quiet` cases give no finding. `fires` cases list every finding in `findings`, by the fields that they name.
  * `notChecked` cases give no finding, and list every reason in `reasons`.
  */
 export function testDetector(detector, { quiet, fires, notChecked }) {
   const run = (input) => {
-    const { records, baseline, policy, earlier = [] } = Array.isArray(input) ? { records: input } : input;
+    const {
+      records,
+      baseline,
+      policy,
+      now,
+      earlier = [],
+    } = Array.isArray(input) ? { records: input } : input;
+    const catalog = catalogOf(records);
     const result = scan({
       detectors: [detector],
-      catalog: catalogOf(records),
+      catalog,
+      now: now ?? catalog.takenAt,
       baseline: baseline && catalogOf(baseline),
       earlier: earlier.map(({ asset, columns }) => ({ detector: detector.name, asset: urn(asset), columns })),
       policy: parsePolicy(policy, 'The policy of the case'),

@@ -3,7 +3,7 @@ import { aspects, chart, dashboard, job, table, urn } from './records';
 const OWNED = { owners: ['data-platform'] };
 const domain = { domains: { domains: ['urn:li:domain:Sales'] } };
 
-/** A small catalog with one finding from each detector, for tests of the whole product. */
+/** A small catalog with a finding about labels, one about lineage and one about owners, for tests of the whole product. */
 export function shop({ isLabelled = false, extraColumn = null } = {}) {
   const label = isLabelled ? ' #PII' : '';
   return [

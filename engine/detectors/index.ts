@@ -1,6 +1,16 @@
 import type { Detector } from './detector';
+import { freshnessViolation } from './freshness-violation';
 import { lineageBreak } from './lineage-break';
 import { ownershipGap } from './ownership-gap';
 import { piiRegression } from './pii-regression';
+import { schemaDrift } from './schema-drift';
+import { silentDuplicate } from './silent-duplicate';
 
-export const DETECTORS: readonly Detector[] = [piiRegression, ownershipGap, lineageBreak];
+export const DETECTORS: readonly Detector[] = [
+  piiRegression,
+  ownershipGap,
+  lineageBreak,
+  freshnessViolation,
+  silentDuplicate,
+  schemaDrift,
+];

@@ -1,12 +1,12 @@
-import { assetOf } from '@/engine/catalog/place';
-import type { Asset, Catalog } from '@/engine/catalog/types';
+import { assetOf, isColumn } from '@/engine/catalog/place';
+import { createTierReader } from '@/engine/catalog/tiers';
+import type { Catalog } from '@/engine/catalog/types';
 import type { Draft } from '@/engine/detectors/detector';
 import { isConsumer, reachOf } from '@/engine/graph/reach';
 import { stepDownstream } from '@/engine/graph/trace';
 import type { Policy } from '@/engine/policy/policy';
-import { isPresent, memoize, unique } from '@/engine/util/collections';
+import { isPresent, unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
-import { indexOfPhrase, wordsOf } from '@/engine/util/words';
 import type { Rank } from './finding';
 import { SEVERITIES, weightOf } from './severity';
 
@@ -16,25 +16,19 @@ const FULL_REACH = 1_000;
 const FULL_USAGE = 100_000;
 
 export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft) => Rank {
-  const tierPhrases = tiers.map(({ labels }) => labels.map(wordsOf));
-  const tierOfText = memoize((text: string): number => {
-    const words = wordsOf(text);
-    const index = tierPhrases.findIndex((phrases) =>
-      phrases.some((phrase) => indexOfPhrase(words, phrase) !== -1),
-    );
-    return index === -1 ? tiers.length : index;
-  });
-  const tierOf = memoize((asset: Asset): number =>
-    Math.min(tiers.length, ...tierTextsOf(asset).map(tierOfText)),
-  );
+  const tierOf = createTierReader(tiers);
 
-  return ({ severity, asset: subject, affected, proof }) => {
+  return ({ severity, asset: subject, columns, affected, proof }) => {
     const places = [...affected, ...proof.flatMap((path) => path.slice(0, 1))];
     const involved = unique(places.map(assetOf));
-    const starts = [
-      ...places.flatMap((place) => stepDownstream(catalog, place)),
-      ...proof.flatMap((path) => path.slice(1)),
-    ];
+    // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
+    const starts =
+      columns.length > 0
+        ? [...affected, ...proof.flat().filter(isColumn)]
+        : [
+            ...places.flatMap((place) => stepDownstream(catalog, place)),
+            ...proof.flatMap((path) => path.slice(1)),
+          ];
     const reached = reachOf(catalog, starts).filter((asset) => asset !== subject);
     const tier = involved.reduce((best, asset) => Math.min(best, tierOf(asset)), tiers.length);
     const usages = involved.map((asset) => asset.usage).filter(isPresent);
@@ -61,19 +55,6 @@ export function describeRank({ reach, consumers, tier, usage }: Rank): string[] 
     tier,
     usage ? count(usage, 'recent use') : null,
   ].filter(isPresent);
-}
-
-function tierTextsOf({ labels, properties, customProperties }: Asset): string[] {
-  const pairs = [
-    ...properties.flatMap(({ name, values }) => values.map((value) => [name, value])),
-    ...Object.entries(customProperties),
-  ];
-  return [
-    ...labels.map(({ name }) => name),
-    ...pairs
-      .filter(([name, value]) => /tier|critical/i.test(String(name)) && !/^(false|no)$/i.test(String(value)))
-      .map((pair) => pair.join(' ')),
-  ];
 }
 
 function logShare(value: number, full: number): number {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { catalogOf, chart, short, table, urn } from '@/test/records';
+import { catalogOf, changedAt, chart, property, short, table, urn } from '@/test/records';
 import { findingId } from './finding-id';
 import { describeRank } from './rank';
 import { scan } from './scan';
@@ -41,6 +41,29 @@ test('severity ranks first; tier, reach and usage order the rest', () => {
     'plain, no proven reach',
     'not_critical, no proven reach',
   ]);
+});
+
+test('what Lineament writes to a catalog changes no finding', () => {
+  const columns = 'email, sku, price, weight, colour';
+  const stale = { ...property('sla', 'Daily'), ...changedAt(Date.UTC(2024, 0)) };
+  const findingsWith = (labels, written) =>
+    scan({
+      catalog: catalogOf([
+        table('db.a.items', columns, { ...stale, labels }),
+        table('db.b.items', columns, { ...changedAt(Date.UTC(2024, 0)), ...written, labels }),
+      ]),
+      baseline: catalogOf([table('db.a.items', `${columns}, size`)]),
+      policy: DEFAULT_POLICY,
+      now: Date.UTC(2025, 0),
+    }).findings;
+  const untouched = findingsWith([], {});
+  expect(new Set(untouched.map(({ detector }) => detector)).size).toBe(5);
+  expect(
+    findingsWith(
+      ['Stale', 'Schema drift'],
+      property('lineament.findings', 'critical freshness SLA: 1 day, Tier 1'),
+    ),
+  ).toEqual(untouched);
 });
 
 test('a draft whose proof does not hold is dropped, and said to be', () => {

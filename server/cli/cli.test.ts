@@ -32,6 +32,8 @@ describe('scan', () => {
     });
     expect(report.notChecked).toMatchObject([
       { detector: 'lineage-break', reason: expect.stringContaining('never ingested') },
+      { detector: 'freshness-violation', reason: expect.stringContaining('no freshness SLA') },
+      { detector: 'schema-drift', reason: expect.stringContaining('no baseline') },
     ]);
     expect(report.assets).toContainEqual(
       expect.objectContaining({
@@ -82,7 +84,7 @@ describe('scan', () => {
       '--baseline',
       baseline,
     ]);
-    expect(report.findings).toMatchObject([{ detector: 'lineage-break', columns: ['x'] }]);
+    expect(report.findings).toMatchObject([{ detector: 'schema-drift', columns: ['x'] }]);
   });
 
   test('follows a policy', async () => {

@@ -71,17 +71,6 @@ describe('a finding', () => {
     expect(await shelfAfter(table('a', 'email', { removed: true }))).toBe('resolved');
   });
 
-  test('of a dropped column stays open across scans, until the column is back', async () => {
-    const state = (columns) => [table('a', columns), table('b', 'x', { from: { x: 'a/x' } })];
-    const catalogId = await importCatalog(state('id, x'));
-    const shelves = [];
-    for (const columns of ['id', 'id', 'id', 'id, x']) {
-      await rescan(catalogId, state(columns));
-      shelves.push(...(await findings(catalogId, { detector: ['lineage-break'] })).map(({ shelf }) => shelf));
-    }
-    expect(shelves).toEqual(['open', 'open', 'open', 'resolved']);
-  });
-
   test('keeps text that Postgres cannot store', async () => {
     const catalogId = await importCatalog(
       table('a', 'email', { datasetProperties: { name: 'nul\0 half\ud83d' } }),

@@ -1,0 +1,206 @@
+import { platformName } from '@/engine/catalog/platforms';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { ownColumnsOf } from '@/engine/change/diff-schema';
+import { type Cluster, clustersOf } from '@/engine/duplicates/clusters';
+import { createColumnNames, findLookAlikes, holdsData } from '@/engine/duplicates/look-alikes';
+import { chooseKeeper, describeStanding } from '@/engine/duplicates/standing';
+import { createNameReader, type NamedTable } from '@/engine/duplicates/table-name';
+import type { Severity } from '@/engine/findings/severity';
+import { liveReadersOf } from '@/engine/graph/nearest-consumers';
+import { dependentsOf, isConsumer } from '@/engine/graph/reach';
+import type { Fix } from '@/engine/proposals/fix';
+import { columnsOnlyIn, duplicateRepair } from '@/engine/repairs/duplicate-repair';
+import { fullName } from '@/engine/repairs/notes';
+import { compareText, uniqueBy } from '@/engine/util/collections';
+import { count, listOf } from '@/engine/util/prose';
+import { squash } from '@/engine/util/words';
+import type { Detector, DetectorContext, Draft, Gap } from './detector';
+
+/** How much of a cluster its graph shows. */
+const MOST_SHOWN = { tables: 8, columns: 6, readers: 3 };
+
+export const silentDuplicate: Detector = {
+  name: 'silent-duplicate',
+  title: 'Silent duplicate',
+  description: 'Tables have nearly the same columns, and no lineage explains it.',
+  reliesOn: ['schemaMetadata', 'upstreamLineage', 'siblings', 'deprecation', 'status'],
+
+  run(context) {
+    const { catalog, policy, exceptions, canJudge } = context;
+    const readName = createNameReader(policy.duplicates.variantWords);
+    const tables = catalog.assets.filter(
+      (asset) => holdsData(asset) && canJudge(asset) && !asset.deprecation,
+    );
+    const comparable = tables.filter(({ hasSchema }) => hasSchema).map(readName);
+    const groups = findLookAlikes(comparable, createColumnNames(), policy.duplicates);
+
+    // Code that could not be read may be just what copies the table.
+    const opaque = new Set(catalog.unparsed.map(({ asset }) => asset));
+    const suspects = groups.map((group) => ({ group, clusters: clustersOf(group, catalog, exceptions) }));
+    const unsure = suspects
+      .flatMap(({ clusters }) => clusters.flatMap(membersOf))
+      .filter(({ asset }) => opaque.has(asset));
+    const found = suspects.flatMap(({ group, clusters }) => {
+      const readable = group.filter(({ asset }) => !opaque.has(asset));
+      return readable.length === group.length ? clusters : clustersOf(readable, catalog, exceptions);
+    });
+
+    return {
+      drafts: [...found, ...forcedClusters(found, readName, context)].map((cluster) =>
+        draftOf(cluster, catalog),
+      ),
+      gaps: [
+        gapOf(
+          tables.filter(({ hasSchema }) => !hasSchema),
+          'no schema to compare.',
+        ),
+        gapOf(
+          unsure.map(({ asset }) => asset),
+          "another's columns, and code that could not be read, which may explain it.",
+        ),
+      ],
+    };
+  },
+};
+
+function membersOf({ keeper, copies }: Cluster): NamedTable[] {
+  return [keeper, ...copies];
+}
+
+function gapOf(assets: Asset[], reason: string): Gap {
+  return { reason: `${count(assets.length, 'table has', 'tables have')} ${reason}`, assets, skipped: true };
+}
+
+function forcedClusters(
+  found: readonly Cluster[],
+  readName: (asset: Asset) => NamedTable,
+  { catalog, exceptions, canJudge }: DetectorContext,
+): Cluster[] {
+  const clusterOf = new Map(
+    found.flatMap((cluster) => membersOf(cluster).map(({ asset }) => [asset, cluster])),
+  );
+  const forced = exceptions.forced.flatMap(({ at, other, exception }): Cluster[] => {
+    if (!other || 'asset' in at || [at, other].some((asset) => !canJudge(asset) || asset.deprecation))
+      return [];
+    if (
+      exceptions.suppressesPair(at, other) ||
+      (clusterOf.has(at) && clusterOf.get(at) === clusterOf.get(other))
+    )
+      return [];
+    const [a, b] = [readName(at), readName(other)];
+    const choice = chooseKeeper([a, b], catalog);
+    return [{ ...choice, copies: [choice.keeper === a ? b : a], forcedBy: exception.reason }];
+  });
+  return uniqueBy(forced, ({ keeper, copies: [copy] }) => `${keeper.asset.id} ${copy.asset.id}`);
+}
+
+function draftOf(cluster: Cluster, catalog: Catalog): Draft {
+  const { reason, forcedBy } = cluster;
+  const [keeper, copy] = [cluster.keeper.asset, cluster.copies[0].asset];
+  const copies = cluster.copies.map(({ asset }) => asset);
+  const tables = [keeper, ...copies];
+  // Which table to keep changes with their use, so the id comes from the one that is named like the original.
+  const byName = membersOf(cluster)
+    .sort(
+      (a, b) => Number(a.isNamedAsCopy) - Number(b.isNamedAsCopy) || compareText(a.asset.urn, b.asset.urn),
+    )
+    .map(({ asset }) => asset);
+  const isReplica = !forcedBy && copies.some((table) => isReplicaOf(table, keeper));
+  const verdict = reason
+    ? `${shortName(keeper, tables)} looks like the one to keep, since it ${reason}.`
+    : 'Nothing shows which is the original.';
+  const names = listOf(copies.map(fullName));
+  const likeness = forcedBy
+    ? `${names} duplicates ${fullName(keeper)}, by an exception in the policy: “${forcedBy}”.`
+    : `${names} ${copies.length === 1 ? 'has' : 'have'} ${describeOverlap(copies, keeper)} ${fullName(keeper)}, and no lineage joins them.`;
+
+  return {
+    cause: byName.slice(0, forcedBy ? 2 : 1),
+    severity: severityOf(keeper, copies, catalog),
+    title: `${copies.length === 1 ? `${shortName(copy, tables)} looks like a copy` : `${count(copies.length, 'table')} look like copies`} of ${shortName(keeper, tables)}`,
+    summary: `${likeness} ${isReplica ? 'One may be replicated from the other.' : verdict}`,
+    remedy: isReplica
+      ? 'Record the lineage between them, or deprecate the one that is not needed.'
+      : `Move the readers of ${copies.length === 1 ? 'the copy and deprecate it' : 'the copies and deprecate them'}. If both are needed, record the lineage between them.`,
+    asset: copy,
+    columns: [],
+    extent: tables.map(fullName),
+    affected: [...copies, keeper],
+    proof: proofOf(tables, catalog),
+    evidence: membersOf(cluster).map((table) => ({
+      at: table.asset,
+      text: `${count(ownColumnsOf(table.asset).length, 'column')}, ${describeStanding(table, catalog)}.${describeDifference(table.asset, keeper)}`,
+    })),
+    fix: (): Fix => ({
+      files: [duplicateRepair(keeper, copies, catalog)],
+      catalog: isReplica
+        ? undefined
+        : {
+            kind: 'deprecate',
+            assets: copies,
+            replacement: keeper,
+            note: `A duplicate. Use ${fullName(keeper)} instead.`,
+          },
+    }),
+  };
+}
+
+/** The same name on another platform. Deprecating either could retire an application's own table. */
+function isReplicaOf(table: Asset, other: Asset): boolean {
+  const [first, second] = [table, other].map(({ platform, customProperties }) =>
+    platform === 'dbt' ? (customProperties.manifest_adapter ?? platform) : platform,
+  );
+  return first !== second && squash(table.name) === squash(other.name);
+}
+
+/** Its name, with its schema or platform where another of the tables has that name too. */
+function shortName(table: Asset, tables: readonly Asset[]): string {
+  const spellings = [
+    ({ name }: Asset) => name,
+    ({ qualifiedName }: Asset) => qualifiedName.split('.').slice(-2).join('.'),
+    ({ platform, name }: Asset) => `${platformName(platform)} ${name}`,
+  ];
+  const isUnique = (spell: (asset: Asset) => string): boolean =>
+    tables.every((other) => other === table || spell(other).toLowerCase() !== spell(table).toLowerCase());
+  return (spellings.find(isUnique) ?? fullName)(table);
+}
+
+function describeOverlap(copies: readonly Asset[], keeper: Asset): string {
+  const { length } = ownColumnsOf(keeper);
+  const fewest = copies.reduce(
+    (least, copy) => Math.min(least, length - columnsOnlyIn(keeper, copy).length),
+    length,
+  );
+  if (fewest === length) return `all ${length} columns of`;
+  return `${copies.length > 1 ? 'at least ' : ''}${fewest} of the ${length} columns of`;
+}
+
+function describeDifference(table: Asset, keeper: Asset): string {
+  const [added, lacking] = [columnsOnlyIn(table, keeper), columnsOnlyIn(keeper, table)];
+  return `${added.length > 0 ? ` It adds ${listOf(added)}.` : ''}${lacking.length > 0 ? ` It lacks ${listOf(lacking)}.` : ''}`;
+}
+
+/** No edge joins duplicates, so the proof is the columns that they share, and who reads each. */
+function proofOf(tables: readonly Asset[], catalog: Catalog): Vertex[][] {
+  const shown = tables.slice(0, MOST_SHOWN.tables);
+  const columnsOf = shown.map(
+    (table) => new Map(ownColumnsOf(table).map((column) => [squash(column.name), column])),
+  );
+  const shared = [...(columnsOf[0]?.keys() ?? [])]
+    .filter((name) => columnsOf.every((columns) => columns.has(name)))
+    .slice(0, MOST_SHOWN.columns);
+  return shown.flatMap((table, at) => [
+    [table],
+    ...shared.flatMap((name) => columnsOf[at]?.get(name) ?? []).map((column) => [column]),
+    ...liveReadersOf(catalog, table)
+      .slice(0, MOST_SHOWN.readers)
+      .map((reader) => [table, reader]),
+  ]);
+}
+
+/** Duplicates do harm when people get answers from more than one of them. */
+function severityOf(keeper: Asset, copies: readonly Asset[], catalog: Catalog): Severity {
+  const dependents = dependentsOf(catalog, copies);
+  if (dependents.length === 0 && !copies.some(({ usage }) => usage)) return 'low';
+  return dependents.some(isConsumer) && dependentsOf(catalog, [keeper]).some(isConsumer) ? 'high' : 'medium';
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { placeOf } from '@/engine/catalog/place';
+import type { Catalog, Column } from '@/engine/catalog/types';
+import type { ColumnChange } from '@/engine/change/diff-schema';
+
+const place = z.object({ asset: z.string(), column: z.string().nullable() });
+
+// The console stores these with a finding, and released data must keep opening: only add optional fields.
+const formerColumn = z.object({
+  asset: z.string(),
+  name: z.string(),
+  nativeType: z.string().nullable(),
+  type: z.enum(['string', 'number', 'boolean', 'date', 'nested', 'bytes', 'unknown']),
+  origin: z.enum(['table', 'model', 'sql']),
+  renamed: z
+    .object({ to: z.string(), clue: z.enum(['spelling', 'source', 'description', 'position']) })
+    .nullable(),
+  /** Its type after the last change that did harm. Widening it since then is no reason to reopen a finding. */
+  harmedTo: z.string().nullable(),
+  /** The places that read it, since ingestion may wipe their edges once it is gone. */
+  readers: z.array(place),
+});
+
+/** A column as it was before it drifted, which is all that judging it needs of a baseline. */
+export type FormerColumn = z.output<typeof formerColumn>;
+
+export function formerColumnOf(change: ColumnChange & { before: Column }, baseline: Catalog): FormerColumn {
+  const { asset, name, nativeType, type } = change.before;
+  return {
+    asset: asset.urn,
+    name,
+    nativeType,
+    type,
+    origin: asset.schemaOrigin ?? 'sql',
+    renamed: change.kind === 'renamed' ? { to: change.after.name, clue: change.clue } : null,
+    harmedTo: change.kind === 'retyped' ? change.after.nativeType : null,
+    readers: baseline.edgesOutOf(change.before).map(({ to }) => placeOf(to)),
+  };
+}
+
+/** Empty for a finding that has no such memory, such as one that an exception forced. */
+export function recall(memory: unknown): FormerColumn[] {
+  return z.array(formerColumn).safeParse(memory).data ?? [];
+}

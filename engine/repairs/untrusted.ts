@@ -1,0 +1,31 @@
+// Catalog text ends up in files that people open and run, so none of it may become code or markup there.
+
+/** No line break, control character or override of the text's direction. */
+export function oneLine(text: string): string {
+  return text.toWellFormed().replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]+/gu, ' ');
+}
+
+/** A Markdown code span, inside which nothing is markup, a link or a mention. */
+export function code(text: string): string {
+  const line = oneLine(text);
+  const longestRun = (line.match(/`+/g) ?? []).reduce((longest, { length }) => Math.max(longest, length), 0);
+  const fence = '`'.repeat(longestRun + 1);
+  return longestRun === 0 ? `${fence}${line || ' '}${fence}` : `${fence} ${line} ${fence}`;
+}
+
+/** dbt renders Jinja inside comments, and some clients split a script at any semicolon. */
+export function sqlComment(text: string): string {
+  return `-- ${oneLine(text)
+    .replace(/\{(?=[{%#])/g, '{ ')
+    .replaceAll(';', ',')
+    .replace(/\\+$/, '')}`.trimEnd();
+}
+
+export function fileName(words: readonly string[], extension: 'md' | 'sql'): string {
+  const stem = words
+    .join('-')
+    .toLowerCase()
+    .replace(/[^a-z0-9_]+/g, '-')
+    .slice(0, 80);
+  return `${stem.replace(/^-|-$/g, '')}.${extension}`;
+}
