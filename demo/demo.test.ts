@@ -10,12 +10,17 @@ const folderOf = (variant) => join(DEMO_FOLDER, 'catalogs', variant);
 const run = (command, variant) => lineamentJson([command, '--from', folderOf(variant)]);
 const nameOf = (place) => short(place).replace('dbt:harbourlight.', '');
 
+const scanAgainstHealthy = (variant) =>
+  lineamentJson(['scan', '--from', folderOf(variant), '--baseline', folderOf('healthy')]);
+
 test('the healthy variant has no findings', async () => {
-  expect((await run('scan', 'healthy')).findings).toEqual([]);
+  expect((await scanAgainstHealthy('healthy')).findings).toEqual([]);
 });
 
 test('the faulty variant has one finding for each planted fault', async () => {
-  const { findings } = await run('scan', 'faulty');
+  const { findings } = await scanAgainstHealthy('faulty');
+  const copy = 'duckdb:harbourlight.board.margin_report_v2';
+  const features = ['ml.churn_features_offline', 'ml.churn_features_online'];
   expect(
     findings.map(({ severity, detector, asset, affected }) => [
       severity,
@@ -25,7 +30,16 @@ test('the faulty variant has one finding for each planted fault', async () => {
     ]),
   ).toEqual([
     ['critical', 'lineage-break', 'postgres:planning.public.lending_targets', 'lending-targets'],
+    ['high', 'silent-duplicate', copy, copy, 'finance.margin_report'],
+    ['high', 'freshness-violation', 'banking.transactions', 'banking.transactions', ...features],
     ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
+    [
+      'medium',
+      'schema-drift',
+      'banking.transactions',
+      'staging.stg_transactions/amount',
+      ...features.map((table) => `${table}/spend_30d`),
+    ],
     ['medium', 'ownership-gap', 'choose_offers', 'choose_offers'],
     ['low', 'pii-regression', 'lending.loans', 'staging.stg_loans/loan_id', 'finance.margin_report/loan_id'],
   ]);

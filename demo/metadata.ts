@@ -1,7 +1,11 @@
-import { fieldUrn } from '@/engine/aspects/urn';
+import { fieldUrn, idOf } from '@/engine/aspects/urn';
 
 export const VARIANTS = ['healthy', 'faulty'] as const;
 export type Variant = (typeof VARIANTS)[number];
+
+const HOUR = 3_600_000;
+/** When the export was taken: the morning after the project's `as_of`. */
+const TAKEN_AT = Date.UTC(2026, 6, 1, 6);
 
 type Entity = [urn: string, aspects: Record<string, object>];
 
@@ -98,6 +102,45 @@ function reporting(isFaulty: boolean): Entity[] {
   ];
 }
 
+function loads(isFaulty: boolean): Entity[] {
+  const propertyUrn = 'urn:li:structuredProperty:harbourlight.freshnessSla';
+  const loaded = (hoursAgo: number) => {
+    const time = TAKEN_AT - hoursAgo * HOUR;
+    return { operation: { operationType: 'INSERT', lastUpdatedTimestamp: time, timestampMillis: time } };
+  };
+  const daily = { structuredProperties: { properties: [{ propertyUrn, values: [{ string: 'Daily' }] }] } };
+  // Planted fault: the feed of transactions has stopped, and the features with it.
+  const outage = isFaulty ? 96 : 0;
+  return [
+    [propertyUrn, { propertyDefinition: { qualifiedName: idOf(propertyUrn), displayName: 'Freshness SLA' } }],
+    [warehouse('banking.transactions'), loaded(outage + 5)],
+    [warehouse('ml.churn_features_offline'), { ...loaded(outage + 4), ...daily }],
+    [warehouse('ml.churn_features_online'), { ...loaded(outage + 4), ...daily }],
+    [warehouse('finance.margin_report'), { ...loaded(3), ...daily }],
+  ];
+}
+
+/** Planted fault: a hand-made copy of the margin report, with no lineage, feeds a dashboard of its own. */
+function handMadeCopy(): Entity[] {
+  const copy = dataset('duckdb', 'harbourlight.board.margin_report_v2');
+  const schemaMetadata = schemaOf({
+    loan_id: 'Number',
+    asset_class: 'String',
+    principal: 'Number',
+    market_value: 'Number',
+    lendable_value: 'Number',
+    margin_amount: 'Number',
+    margin_ratio: 'Number',
+    reviewer_note: 'String',
+  });
+  return [
+    [copy, { schemaMetadata, ...ownedBy('lending'), ...inDomain('finance') }],
+    ...dashboard('Board Pack', 'lending', 'finance', 35, {
+      'Cover by Asset Class': [copy, 'asset_class', 'margin_ratio'],
+    }),
+  ];
+}
+
 function machineLearning(isFaulty: boolean): Entity[] {
   const sageMaker = (type: string, name: string): string =>
     `urn:li:${type}:(urn:li:dataPlatform:sagemaker,${name},PROD)`;
@@ -162,14 +205,20 @@ function machineLearning(isFaulty: boolean): Entity[] {
 /** What DataHub would know of the company and dbt does not, as export records. */
 export function metadataOf(variant: Variant): object[] {
   const isFaulty = variant === 'faulty';
-  return [...organisation(), ...reporting(isFaulty), ...machineLearning(isFaulty)].flatMap(
-    ([entityUrn, aspects]) =>
-      Object.entries(aspects).map(([aspectName, json]) => ({
-        entityType: entityUrn.split(':')[2],
-        entityUrn,
-        changeType: 'UPSERT',
-        aspectName,
-        aspect: { json },
-      })),
+  return [
+    ...organisation(),
+    ...reporting(isFaulty),
+    ...machineLearning(isFaulty),
+    ...loads(isFaulty),
+    ...(isFaulty ? handMadeCopy() : []),
+  ].flatMap(([entityUrn, aspects]) =>
+    Object.entries(aspects).map(([aspectName, json]) => ({
+      entityType: entityUrn.split(':')[2],
+      entityUrn,
+      changeType: 'UPSERT',
+      aspectName,
+      aspect: { json },
+      systemMetadata: { lastObserved: TAKEN_AT },
+    })),
   );
 }

@@ -64,7 +64,8 @@ create table if not exists banking.transactions as
 select
     n as transaction_id,
     1 + {{ pick('payer', 600) }} as member_id,
-    ({{ pick('amount', 30000) }} / 100)::decimal(12, 2) as amount,
+    {# Planted fault: the loader starts to round amounts to whole dollars. -#}
+    ({{ pick('amount', 30000) }} / 100)::decimal(12, {{ 0 if var('variant') == 'faulty' else 2 }}) as amount,
     'USD' as currency,
     ({{ today }} - {{ pick('booked', 120) }})::timestamp as booked_at
 from range(1, 12001) as numbers (n)

@@ -30,7 +30,9 @@ test.each(CATALOG_NAMES)(
         .flatMap(({ proof }) => proof.flatMap(hopsOf))
         .filter(([from, to]) => !links.has(hopKey(from, to))),
     ).toEqual([]);
-    expect([live.catalog, live.findings]).toEqual([scan.catalog, scan.findings]);
+    // A live DataHub is judged at the time of reading, and an export at the time it was taken.
+    const timeless = ({ findings }) => findings.filter(({ detector }) => detector !== 'freshness-violation');
+    expect([live.catalog, timeless(live)]).toEqual([scan.catalog, timeless(scan)]);
   },
 );
 
