@@ -154,6 +154,20 @@ testDetector(freshnessViolation, {
       ),
       findings: [{ affected: ['a'] }, { affected: ['c'] }],
     },
+    'two stale sources of one table, of which the first to stop lists what lies further': {
+      records: exported(
+        daily('a', 5 * DAY),
+        daily('b', 4 * DAY),
+        daily('c', 4 * DAY, { reads: ['a', 'b'] }),
+        daily('d', 4 * DAY, { reads: ['c'] }),
+      ),
+      findings: expect.arrayContaining(
+        [
+          ['a', 'c', 'd'],
+          ['b', 'c'],
+        ].map((affected) => expect.objectContaining({ affected })),
+      ),
+    },
     'a cycle once, at the table that stopped first, and not at an older one below it': {
       records: exported(
         daily('a', 4 * DAY, { reads: ['b'] }),

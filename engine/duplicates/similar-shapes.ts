@@ -4,6 +4,8 @@ interface Shape<Item> {
   items: Item[];
   /** Its tokens as ranks, rarest first. */
   ranks: number[];
+  /** A bit for each rank, modulo 32. Two shapes differ in at least as many tokens as bits. */
+  bits: number;
 }
 
 /**
@@ -29,7 +31,11 @@ export function groupSimilar<Item>(
   }));
   // The commonest shape leads, and then the narrowest, since copies tend to gain columns.
   const shapes = [...groupBy(ranked, ({ ranks }) => ranks.join()).values()]
-    .map((twins): Shape<Item> => ({ items: twins.map(({ item }) => item), ranks: twins[0]?.ranks ?? [] }))
+    .map((twins): Shape<Item> => {
+      const ranks = twins[0]?.ranks ?? [];
+      const bits = ranks.reduce((mask, rank) => mask | (1 << (rank % 32)), 0);
+      return { items: twins.map(({ item }) => item), ranks, bits };
+    })
     .sort((a, b) => b.items.length - a.items.length || a.ranks.length - b.ranks.length);
 
   const leadersByRank = new Map<number, Shape<Item>[]>();
@@ -38,7 +44,7 @@ export function groupSimilar<Item>(
     const prefix = shape.ranks.slice(0, shape.ranks.length - atLeast(threshold * shape.ranks.length) + 1);
     let leader: Shape<Item> | undefined;
     for (const rank of prefix)
-      leader ??= leadersByRank.get(rank)?.find(({ ranks }) => isSimilar(ranks, shape.ranks, threshold));
+      leader ??= leadersByRank.get(rank)?.find((other) => isSimilar(other, shape, threshold));
     if (!leader) for (const rank of prefix) append(leadersByRank, rank, shape);
     append(groups, leader ?? shape, shape);
   }
@@ -53,8 +59,14 @@ function atLeast(amount: number): number {
 }
 
 /** Merges two sorted lists, and stops as soon as they differ in too much. */
-function isSimilar(a: readonly number[], b: readonly number[], threshold: number): boolean {
+function isSimilar(first: Shape<unknown>, second: Shape<unknown>, threshold: number): boolean {
+  const { ranks: a } = first;
+  const { ranks: b } = second;
   const needed = atLeast((threshold * (a.length + b.length)) / (1 + threshold));
+  let spare = a.length + b.length - 2 * needed;
+  for (let differing = first.bits ^ second.bits; differing !== 0; differing &= differing - 1)
+    if (--spare < 0) return false;
+
   let [inA, inB, shared] = [0, 0, 0];
   while (shared < needed && shared + Math.min(a.length - inA, b.length - inB) >= needed) {
     const order = (a[inA] as number) - (b[inB] as number);

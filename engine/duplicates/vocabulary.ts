@@ -9,7 +9,7 @@ export const COPY_WORDS = wordSet(`
 `);
 
 export const NEUTRAL_WORDS = wordSet(`
-  dim fact fct tbl table t data dataset master main list info record all the of prod production csv parquet json
+  dim fact fct tbl table t data dataset master main list info record report summary detail all the of prod production csv parquet json
 `);
 
 export const SYNONYMS = new Map([
@@ -30,7 +30,7 @@ export const PLACE_WORDS = wordSet(`
 export const VARIANT_WORDS = wordSet(`
   hourly daily weekly monthly quarterly yearly annual minute hour day week month quarter year ytd mtd qtd
   country state county city region province prefecture district postal zip national global domestic international
-  de fr es jp cn br au ca nl mx
+  de fr jp cn br au ca nl mx
   case death recovered recovery confirmed hospitalization vaccination birth
   click impression view open bounce conversion install refund return cost expense income profit
   credit debit buy sell inflow outflow inbound outbound sent received min max avg median gross net

@@ -19,7 +19,7 @@ export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft
   const tierOf = createTierReader(tiers);
 
   return ({ severity, asset: subject, columns, affected, proof }) => {
-    const places = [...affected, ...proof.flatMap((path) => path.slice(0, 1))];
+    const places = unique([...affected, ...proof.flatMap((path) => path.slice(0, 1))]);
     const involved = unique(places.map(assetOf));
     // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
     const starts =

@@ -1,6 +1,6 @@
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { pathTo, walk } from '@/engine/graph/walk';
-import { append } from '@/engine/util/collections';
+import { pathTo, type Trail, walk } from '@/engine/graph/walk';
+import { memoize } from '@/engine/util/collections';
 import type { Staleness } from './verdicts';
 
 /** A stale table with no stale source, and the stale tables that wait for it. */
@@ -11,47 +11,52 @@ export interface Outage {
   paths: Asset[][];
 }
 
-interface Wait {
-  reader: Staleness;
-  /** From the source's first reader down to this one. */
-  steps: Asset[];
-}
+/** For a stale source, its nearest stale readers, each with the assets on the way down to it. */
+type Waits = (source: Staleness) => Map<Staleness, Asset[]>;
 
 export function findOutages(catalog: Catalog, stale: readonly Staleness[]): Outage[] {
-  const waits = findWaits(catalog, stale);
-  const waiting = new Set([...waits.values()].flat().map(({ reader }) => reader));
+  const waitsFor = findWaits(catalog, stale);
+  const waiting = new Set(stale.flatMap((source) => [...waitsFor(source).keys()]));
   // Tables in a cycle all wait for each other, and there the one that stopped first leads.
   const candidates = stale.toSorted(
     (a, b) => Number(waiting.has(a)) - Number(waiting.has(b)) || a.changedAt - b.changedAt,
   );
+  // A sweep in reverse drops a leader that only lies below a cycle.
+  const leaders = [...sweep(candidates, waitsFor).keys()];
+  const roots = [...sweep(leaders.reverse(), waitsFor).keys()].reverse();
 
-  const readersOf = (source: Staleness): Staleness[] => (waits.get(source) ?? []).map(({ reader }) => reader);
-  const covered = new Set<Staleness>();
-  const outages = new Map<Staleness, Outage>();
-  for (const root of candidates) {
-    if (covered.has(root)) continue;
-    const trail = walk([root], readersOf);
+  return [...sweep(roots, waitsFor)].map(([root, trail]) => {
     const [, ...below] = trail.keys();
-    for (const member of below) {
-      covered.add(member);
-      outages.delete(member);
-    }
     const parents = new Set(trail.values());
-    const stepsTo = (reader: Staleness): Asset[] =>
-      waits.get(trail.get(reader) ?? root)?.find((wait) => wait.reader === reader)?.steps ?? [];
+    const stepsTo = (reader: Staleness): Asset[] => waitsFor(trail.get(reader) ?? root).get(reader) ?? [];
     const paths = below
       .filter((member) => !parents.has(member))
       .map((end) => [root.asset, ...pathTo(trail, end).slice(1).flatMap(stepsTo)]);
-    outages.set(root, { root, below, paths });
-  }
-  return [...outages.values()];
+    return { root, below, paths };
+  });
 }
 
-/** By stale source, its nearest stale readers. Jobs, views and tables with no timestamp may lie between. */
-function findWaits(catalog: Catalog, stale: readonly Staleness[]): Map<Staleness, Wait[]> {
+/**
+ * Walks down from each start that no earlier walk has reached. A walk ends at the first table that an earlier one
+ * has, or else 500 stopped sources of one hub would each list the whole warehouse.
+ */
+function sweep(starts: readonly Staleness[], waitsFor: Waits): Map<Staleness, Trail<Staleness>> {
+  const reached = new Set<Staleness>();
+  const trails = new Map<Staleness, Trail<Staleness>>();
+  for (const start of starts) {
+    if (reached.has(start)) continue;
+    const trail = walk([start], (source) => (reached.has(source) ? [] : waitsFor(source).keys()));
+    for (const member of trail.keys()) reached.add(member);
+    trails.set(start, trail);
+  }
+  return trails;
+}
+
+/** Jobs, views and tables with no timestamp may lie between a source and its reader. */
+function findWaits(catalog: Catalog, stale: readonly Staleness[]): Waits {
   const stalenessOf = new Map(stale.map((staleness) => [staleness.asset, staleness]));
   const downstream = walk(stalenessOf.keys(), (asset) => catalog.readersOf(asset).map(({ to }) => to));
-  const waits = new Map<Staleness, Wait[]>();
+  const waitsFor: Waits = memoize(() => new Map());
 
   for (const reader of stale) {
     // A table that has loaded in time shows that the pipeline runs that far, so the fault lies below it.
@@ -68,9 +73,8 @@ function findWaits(catalog: Catalog, stale: readonly Staleness[]): Map<Staleness
     );
     for (const asset of trail.keys()) {
       const source = stalenessOf.get(asset);
-      if (source && source !== reader)
-        append(waits, source, { reader, steps: pathTo(trail, asset).reverse().slice(1) });
+      if (source && source !== reader) waitsFor(source).set(reader, pathTo(trail, asset).reverse().slice(1));
     }
   }
-  return waits;
+  return waitsFor;
 }

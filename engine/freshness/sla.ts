@@ -21,7 +21,10 @@ export type Slas = Sla[] | 'unreadable';
 
 const DBT_THRESHOLD = /^freshness_(warn|error)_after$/;
 const NEVER_DUE = /^(static|never|none|n\/?a|ad\W?hoc|on\W?demand|manual|one\W?(off|time)|archived?)$/i;
-const FILLERS = wordSet('data dataset table expected required target max maximum in sla slo threshold');
+const FILLERS = wordSet(`
+  data dataset table refresh update load delivery expected required requirement target
+  max maximum age limit threshold window in sla slo
+`);
 
 export function createSlaReader({ freshness, tiers }: Policy): (asset: Asset) => Slas {
   const realTime = parseDuration(freshness.realTime) ?? 0;

@@ -29,11 +29,11 @@ export function lineageRepair(deleted: Asset, readers: readonly Vertex[], catalo
 function successorsOf(deleted: Asset, catalog: Catalog): string[] {
   const named = catalog.byUrn.get(deleted.deprecation?.replacement ?? '');
   const below = new Set(dependentsOf(catalog, [deleted]));
-  const needed = deleted.hasSchema ? deleted.columns.map(({ name }) => squash(name)) : [];
-  const hasItsColumns = ({ columns }: Asset): boolean => {
-    const names = new Set(columns.map(({ name }) => squash(name)));
-    return needed.length > 2 && needed.every((name) => names.has(name));
-  };
+  const needed = new Set(deleted.hasSchema ? deleted.columns.map(({ name }) => name.toLowerCase()) : []);
+  const hasItsColumns = ({ columns }: Asset): boolean =>
+    needed.size > 2 &&
+    columns.length >= needed.size &&
+    columns.filter(({ name }) => needed.has(name.toLowerCase())).length >= needed.size;
   const reasonFor = (asset: Asset): string | null => {
     if (asset === named) return 'is named as its replacement';
     const likenesses = [
