@@ -1,6 +1,9 @@
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
+import { scan } from '@/engine/findings/scan';
+import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { testDetector } from '@/test/detector-tester';
 import { changedAt, chart, job, table, urn } from '@/test/records';
+import { catalogWithSql } from '@/test/sql';
 import { silentDuplicate } from './silent-duplicate';
 
 const COLUMNS = 'order_id, customer_id, ordered_on, total, currency, channel, discount, tax';
@@ -200,4 +203,16 @@ testDetector(silentDuplicate, {
       reasons: ['no schema'],
     },
   },
+});
+
+test('a look-alike that unreadable code builds is not checked, and the others still are', () => {
+  const catalog = catalogWithSql([
+    ...alike('db.a.orders', 'db.b.orders'),
+    like('db.c.orders', {
+      viewProperties: { viewLanguage: 'python', viewLogic: 'def model(dbt, session): ...' },
+    }),
+  ]);
+  const { findings, wasChecked } = scan({ catalog, policy: DEFAULT_POLICY, detectors: [silentDuplicate] });
+  expect(findings.map(({ title }) => title)).toEqual(['b.orders looks like a copy of a.orders']);
+  expect(wasChecked('silent-duplicate', urn('db.c.orders'))).toBe(false);
 });

@@ -1,7 +1,8 @@
-import { platformName } from '@/engine/catalog/platforms';
+import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { ownColumnsOf } from '@/engine/change/diff-schema';
-import { type Cluster, clustersOf } from '@/engine/duplicates/clusters';
+import { type Cluster, clustersOf, mayBeReplicated, membersOf } from '@/engine/duplicates/clusters';
+import { describeCluster, describeDifference } from '@/engine/duplicates/describe-cluster';
 import { createColumnNames, findLookAlikes, holdsData } from '@/engine/duplicates/look-alikes';
 import { chooseKeeper, describeStanding } from '@/engine/duplicates/standing';
 import { createNameReader, type NamedTable } from '@/engine/duplicates/table-name';
@@ -9,10 +10,10 @@ import type { Severity } from '@/engine/findings/severity';
 import { liveReadersOf } from '@/engine/graph/nearest-consumers';
 import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import type { Fix } from '@/engine/proposals/fix';
-import { columnsOnlyIn, duplicateRepair } from '@/engine/repairs/duplicate-repair';
+import { duplicateRepair } from '@/engine/repairs/duplicate-repair';
 import { fullName } from '@/engine/repairs/notes';
 import { compareText, uniqueBy } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
+import { count } from '@/engine/util/prose';
 import { squash } from '@/engine/util/words';
 import type { Detector, DetectorContext, Draft, Gap } from './detector';
 
@@ -36,14 +37,16 @@ export const silentDuplicate: Detector = {
 
     // Code that could not be read may be just what copies the table.
     const opaque = new Set(catalog.unparsed.map(({ asset }) => asset));
-    const suspects = groups.map((group) => ({ group, clusters: clustersOf(group, catalog, exceptions) }));
-    const unsure = suspects
-      .flatMap(({ clusters }) => clusters.flatMap(membersOf))
-      .filter(({ asset }) => opaque.has(asset));
-    const found = suspects.flatMap(({ group, clusters }) => {
+    const found: Cluster[] = [];
+    const unsure: Asset[] = [];
+    for (const group of groups) {
+      const clusters = clustersOf(group, catalog, exceptions);
       const readable = group.filter(({ asset }) => !opaque.has(asset));
-      return readable.length === group.length ? clusters : clustersOf(readable, catalog, exceptions);
-    });
+      found.push(
+        ...(readable.length === group.length ? clusters : clustersOf(readable, catalog, exceptions)),
+      );
+      for (const { asset } of clusters.flatMap(membersOf)) if (opaque.has(asset)) unsure.push(asset);
+    }
 
     return {
       drafts: [...found, ...forcedClusters(found, readName, context)].map((cluster) =>
@@ -54,18 +57,11 @@ export const silentDuplicate: Detector = {
           tables.filter(({ hasSchema }) => !hasSchema),
           'no schema to compare.',
         ),
-        gapOf(
-          unsure.map(({ asset }) => asset),
-          "another's columns, and code that could not be read, which may explain it.",
-        ),
+        gapOf(unsure, "another's columns, and code that could not be read, which may explain it."),
       ],
     };
   },
 };
-
-function membersOf({ keeper, copies }: Cluster): NamedTable[] {
-  return [keeper, ...copies];
-}
 
 function gapOf(assets: Asset[], reason: string): Gap {
   return { reason: `${count(assets.length, 'table has', 'tables have')} ${reason}`, assets, skipped: true };
@@ -80,7 +76,7 @@ function forcedClusters(
     found.flatMap((cluster) => membersOf(cluster).map(({ asset }) => [asset, cluster])),
   );
   const forced = exceptions.forced.flatMap(({ at, other, exception }): Cluster[] => {
-    if (!other || 'asset' in at || [at, other].some((asset) => !canJudge(asset) || asset.deprecation))
+    if (!other || isColumn(at) || [at, other].some((asset) => !canJudge(asset) || asset.deprecation))
       return [];
     if (
       exceptions.suppressesPair(at, other) ||
@@ -95,7 +91,6 @@ function forcedClusters(
 }
 
 function draftOf(cluster: Cluster, catalog: Catalog): Draft {
-  const { reason, forcedBy } = cluster;
   const [keeper, copy] = [cluster.keeper.asset, cluster.copies[0].asset];
   const copies = cluster.copies.map(({ asset }) => asset);
   const tables = [keeper, ...copies];
@@ -105,23 +100,11 @@ function draftOf(cluster: Cluster, catalog: Catalog): Draft {
       (a, b) => Number(a.isNamedAsCopy) - Number(b.isNamedAsCopy) || compareText(a.asset.urn, b.asset.urn),
     )
     .map(({ asset }) => asset);
-  const isReplica = !forcedBy && copies.some((table) => isReplicaOf(table, keeper));
-  const verdict = reason
-    ? `${shortName(keeper, tables)} looks like the one to keep, since it ${reason}.`
-    : 'Nothing shows which is the original.';
-  const names = listOf(copies.map(fullName));
-  const likeness = forcedBy
-    ? `${names} duplicates ${fullName(keeper)}, by an exception in the policy: “${forcedBy}”.`
-    : `${names} ${copies.length === 1 ? 'has' : 'have'} ${describeOverlap(copies, keeper)} ${fullName(keeper)}, and no lineage joins them.`;
 
   return {
-    cause: byName.slice(0, forcedBy ? 2 : 1),
+    cause: byName.slice(0, cluster.forcedBy ? 2 : 1),
     severity: severityOf(keeper, copies, catalog),
-    title: `${copies.length === 1 ? `${shortName(copy, tables)} looks like a copy` : `${count(copies.length, 'table')} look like copies`} of ${shortName(keeper, tables)}`,
-    summary: `${likeness} ${isReplica ? 'One may be replicated from the other.' : verdict}`,
-    remedy: isReplica
-      ? 'Record the lineage between them, or deprecate the one that is not needed.'
-      : `Move the readers of ${copies.length === 1 ? 'the copy and deprecate it' : 'the copies and deprecate them'}. If both are needed, record the lineage between them.`,
+    ...describeCluster(cluster),
     asset: copy,
     columns: [],
     extent: tables.map(fullName),
@@ -133,7 +116,7 @@ function draftOf(cluster: Cluster, catalog: Catalog): Draft {
     })),
     fix: (): Fix => ({
       files: [duplicateRepair(keeper, copies, catalog)],
-      catalog: isReplica
+      catalog: mayBeReplicated(cluster)
         ? undefined
         : {
             kind: 'deprecate',
@@ -143,41 +126,6 @@ function draftOf(cluster: Cluster, catalog: Catalog): Draft {
           },
     }),
   };
-}
-
-/** The same name on another platform. Deprecating either could retire an application's own table. */
-function isReplicaOf(table: Asset, other: Asset): boolean {
-  const [first, second] = [table, other].map(({ platform, customProperties }) =>
-    platform === 'dbt' ? (customProperties.manifest_adapter ?? platform) : platform,
-  );
-  return first !== second && squash(table.name) === squash(other.name);
-}
-
-/** Its name, with its schema or platform where another of the tables has that name too. */
-function shortName(table: Asset, tables: readonly Asset[]): string {
-  const spellings = [
-    ({ name }: Asset) => name,
-    ({ qualifiedName }: Asset) => qualifiedName.split('.').slice(-2).join('.'),
-    ({ platform, name }: Asset) => `${platformName(platform)} ${name}`,
-  ];
-  const isUnique = (spell: (asset: Asset) => string): boolean =>
-    tables.every((other) => other === table || spell(other).toLowerCase() !== spell(table).toLowerCase());
-  return (spellings.find(isUnique) ?? fullName)(table);
-}
-
-function describeOverlap(copies: readonly Asset[], keeper: Asset): string {
-  const { length } = ownColumnsOf(keeper);
-  const fewest = copies.reduce(
-    (least, copy) => Math.min(least, length - columnsOnlyIn(keeper, copy).length),
-    length,
-  );
-  if (fewest === length) return `all ${length} columns of`;
-  return `${copies.length > 1 ? 'at least ' : ''}${fewest} of the ${length} columns of`;
-}
-
-function describeDifference(table: Asset, keeper: Asset): string {
-  const [added, lacking] = [columnsOnlyIn(table, keeper), columnsOnlyIn(keeper, table)];
-  return `${added.length > 0 ? ` It adds ${listOf(added)}.` : ''}${lacking.length > 0 ? ` It lacks ${listOf(lacking)}.` : ''}`;
 }
 
 /** No edge joins duplicates, so the proof is the columns that they share, and who reads each. */

@@ -1,5 +1,7 @@
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Exceptions } from '@/engine/policy/exceptions';
+import { groupBy } from '@/engine/util/collections';
+import { squash } from '@/engine/util/words';
 import { familiesOf } from './kinship';
 import { type Choice, chooseKeeper } from './standing';
 import type { NamedTable } from './table-name';
@@ -9,6 +11,20 @@ export interface Cluster extends Choice {
   copies: [NamedTable, ...NamedTable[]];
   /** The reason of the exception that forces it. */
   forcedBy?: string;
+}
+
+export function membersOf({ keeper, copies }: Cluster): NamedTable[] {
+  return [keeper, ...copies];
+}
+
+/** The same name on another platform. Deprecating either could retire an application's own table. */
+export function mayBeReplicated(cluster: Cluster): boolean {
+  const platformOf = ({ asset: { platform, customProperties } }: NamedTable): unknown =>
+    platform === 'dbt' ? (customProperties.manifest_adapter ?? platform) : platform;
+  const namesakes = groupBy(membersOf(cluster), ({ asset }) => squash(asset.name));
+  return (
+    !cluster.forcedBy && [...namesakes.values()].some((tables) => new Set(tables.map(platformOf)).size > 1)
+  );
 }
 
 /** Of tables that look alike, those that nothing explains. Suppressed pairs can split them into several clusters. */
