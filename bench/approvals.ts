@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createTRPCClient, httpLink } from '@trpc/client';
 import type { AppRouter } from '@/server/trpc/app-router';
@@ -28,9 +29,11 @@ export async function benchApprovals(scratch: string): Promise<void> {
   });
   const exited = once(server, 'exit');
   try {
-    const url = /http\S+/.exec(String(await Promise.race([once(server.stdout, 'data'), exited])))?.[0];
-    if (!url) throw new Error('The console did not start. Run `npm run build` first.');
-    await measureApprovals(url);
+    for await (const line of createInterface(server.stdout)) {
+      const url = /running at (\S+)/.exec(line)?.[1];
+      if (url) return await measureApprovals(url);
+    }
+    throw new Error('The console did not start.');
   } finally {
     server.kill();
     await exited;

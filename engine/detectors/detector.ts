@@ -60,5 +60,7 @@ export interface Detector {
   takesForcedColumns?: boolean;
   /** Its exceptions may name a pair of tables. */
   judgesPairs?: boolean;
+  /** An exception may suppress a column that its table no longer has. */
+  judgesGoneColumns?: boolean;
   run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
 }

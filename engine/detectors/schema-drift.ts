@@ -9,14 +9,11 @@ import { placeOfDrift, proofOf } from '@/engine/drift/proof';
 import { createReaderFinder, type ReaderFinder } from '@/engine/drift/readers';
 import { type DriftFamily, groupByRootCause } from '@/engine/drift/root-causes';
 import type { Severity } from '@/engine/findings/severity';
-import { assetsCalled } from '@/engine/graph/resolve-asset';
-import { isInForce } from '@/engine/policy/exception-policy';
 import { driftRepair } from '@/engine/repairs/drift-repair';
 import { append, groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
-import type { Detector, DetectorContext, Draft, Gap } from './detector';
+import type { Detector, Draft, Gap } from './detector';
 
-const NAME = 'schema-drift';
 const WARNING = {
   name: 'Schema drift',
   definition: 'A column that readers may rely on was dropped, renamed or narrowed.',
@@ -36,10 +33,11 @@ const REASONS: Record<Obstacle, string> = {
 const HIDES_A_FINDING = new Set(['no-baseline', 'lost-schema', 'unknown-type']);
 
 export const schemaDrift: Detector = {
-  name: NAME,
+  name: 'schema-drift',
   title: 'Schema drift',
   description: 'A column was dropped, renamed or narrowed since the baseline.',
   reliesOn: ['schemaMetadata', 'status'],
+  judgesGoneColumns: true,
 
   run(context) {
     const { catalog, baseline, earlier, canJudge } = context;
@@ -47,7 +45,6 @@ export const schemaDrift: Detector = {
       earlier.flatMap(({ memory }) => recall(memory)),
       ({ asset }) => catalog.byUrn.get(asset),
     );
-    const isSuppressed = createSuppressionTest(context);
     const drifts: Drift[] = [];
     const blocked = new Map<string | null, Asset[]>();
     for (const asset of catalog.assets.filter((table) => table.kind === 'dataset' && canJudge(table))) {
@@ -59,9 +56,7 @@ export const schemaDrift: Detector = {
 
     const finder = createReaderFinder(catalog);
     return {
-      drafts: groupByRootCause(drifts, catalog)
-        .filter(([root]) => !isSuppressed(root))
-        .map((family) => draftOf(family, finder, catalog)),
+      drafts: groupByRootCause(drifts, catalog).map((family) => draftOf(family, finder, catalog)),
       gaps: Object.entries(REASONS).map(([obstacle, reason]): Gap => {
         const assets = blocked.get(obstacle) ?? [];
         const datasets = count(assets.length, 'dataset has', 'datasets have');
@@ -70,22 +65,6 @@ export const schemaDrift: Detector = {
     };
   },
 };
-
-/** An exception for a column that is gone resolves to no place in the catalog, so it is matched by name. */
-function createSuppressionTest({ catalog, policy, exceptions }: DetectorContext): (drift: Drift) => boolean {
-  const named = new Set(
-    policy.exceptions
-      .filter((exception) => exception.detector === NAME && exception.action === 'suppress')
-      .filter((exception) => isInForce(exception, Date.now()))
-      .flatMap(({ asset, column }) => {
-        const [only, second] = assetsCalled(catalog, asset);
-        return only && !second && column ? `${only.id} ${column.toLowerCase()}` : [];
-      }),
-  );
-  return (drift) =>
-    named.has(`${drift.asset.id} ${drift.former.name.toLowerCase()}`) ||
-    ('column' in drift && exceptions.suppresses(drift.column));
-}
 
 function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): Draft {
   const [root, ...followers] = family;

@@ -25,6 +25,7 @@ export const silentDuplicate: Detector = {
   title: 'Silent duplicate',
   description: 'Tables have nearly the same columns, and no lineage explains it.',
   reliesOn: ['schemaMetadata', 'upstreamLineage', 'siblings', 'deprecation', 'status'],
+  judgesPairs: true,
 
   run(context) {
     const { catalog, policy, exceptions, canJudge } = context;

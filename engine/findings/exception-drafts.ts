@@ -8,8 +8,7 @@ import { uniqueBy } from '@/engine/util/collections';
 /** Whether exceptions name the draft's own asset, or every one of its columns. */
 export function isSuppressed({ asset, columns }: Draft, exceptions: Exceptions): boolean {
   if (exceptions.suppresses(asset)) return true;
-  const isExcepted = (name: string): boolean =>
-    asset.columns.some((column) => column.name === name && exceptions.suppresses(column));
+  const isExcepted = (name: string): boolean => exceptions.suppressesColumn(asset, name);
   return exceptions.suppressing.length > 0 && columns.length > 0 && columns.every(isExcepted);
 }
 

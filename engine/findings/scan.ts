@@ -107,8 +107,8 @@ function resolveExceptions(
   const rulings: Ruling[] = [];
   const unusable: NotChecked[] = [];
   for (const exception of exceptions.filter((one) => isInForce(one, today))) {
-    const isKnown = DETECTORS.some(({ name }) => name === exception.detector);
-    const ruling = isKnown ? resolveException(catalog, exception) : 'there is no such detector';
+    const detector = DETECTORS.find(({ name }) => name === exception.detector);
+    const ruling = detector ? resolveException(catalog, exception, detector) : 'there is no such detector';
     if (typeof ruling !== 'string') rulings.push(ruling);
     else
       unusable.push({

@@ -1,5 +1,6 @@
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Detector } from '@/engine/detectors/detector';
 import { assetsCalled } from '@/engine/graph/resolve-asset';
 import { groupBy } from '@/engine/util/collections';
 import type { Exception } from './exception-policy';
@@ -9,6 +10,8 @@ export interface Ruling {
   exception: Exception;
   at: Vertex;
   other: Asset | null;
+  /** It names a column that is gone, and `at` is its table. */
+  isGone?: boolean;
 }
 
 /** One detector's exceptions. */
@@ -24,7 +27,16 @@ export class Exceptions {
   }
 
   suppresses(place: Vertex): boolean {
-    return this.suppressed.get(place)?.some(({ other }) => other === null) ?? false;
+    return this.suppressed.get(place)?.some(({ other, isGone }) => other === null && !isGone) ?? false;
+  }
+
+  suppressesColumn(asset: Asset, name: string): boolean {
+    const isNamed = ({ isGone, exception }: Ruling): boolean =>
+      Boolean(isGone) && exception.column?.toLowerCase() === name.toLowerCase();
+    return (
+      asset.columns.some((column) => column.name === name && this.suppresses(column)) ||
+      (this.suppressed.get(asset)?.some(isNamed) ?? false)
+    );
   }
 
   suppressesPair(a: Asset, b: Asset): boolean {
@@ -35,7 +47,12 @@ export class Exceptions {
 }
 
 /** The places that an exception names, or why they cannot be told. */
-export function resolveException(catalog: Catalog, exception: Exception): Ruling | string {
+export function resolveException(
+  catalog: Catalog,
+  exception: Exception,
+  detector: Pick<Detector, 'judgesPairs' | 'judgesGoneColumns'>,
+): Ruling | string {
+  if (exception.other !== undefined && !detector.judgesPairs) return 'that detector does not judge pairs';
   const find = (reference: string): Asset | string => {
     const [asset, second] = assetsCalled(catalog, reference);
     if (second) return `several assets are called ${reference}`;
@@ -47,5 +64,8 @@ export function resolveException(catalog: Catalog, exception: Exception): Ruling
   if (typeof other === 'string') return other;
   if (other === asset) return `it pairs ${asset.name} with itself`;
   const at = exception.column === undefined ? asset : new ColumnLookup(asset.columns).find(exception.column);
-  return at ? { exception, at, other } : `${asset.name} has no column ${exception.column}`;
+  if (at) return { exception, at, other };
+  if (detector.judgesGoneColumns && exception.action === 'suppress')
+    return { exception, at: asset, other, isGone: true };
+  return `${asset.name} has no column ${exception.column}`;
 }

@@ -4,6 +4,7 @@ import type { AspectStore } from '@/engine/aspects/store';
 import type { Change, Fact } from './change';
 import type { Entity, EntityView } from './entity-view';
 import { type ChangeRecord, recordsOf } from './records';
+import { isMet } from './state';
 
 /** A change that a catalog with no DataHub keeps, to lay over its source. */
 export interface LocalChange {
@@ -29,6 +30,8 @@ export function layOver(
   for (const { change, time } of changes) {
     // A newer export may lack the asset, and a label must not bring it back.
     if (EDITS_AN_ASSET.has(change.fact.kind) && !view.has(change.fact.entity)) continue;
+    // A deprecation is written whole, and would replace a note that a person has written since.
+    if (change.fact.kind === 'deprecation' && isMet(change, view)) continue;
     for (const record of recordsOf(change, view, time)) {
       const { entityUrn, changeType, aspectName, aspect } = record;
       const entity: Record<string, unknown> = view.get(entityUrn) ?? {};

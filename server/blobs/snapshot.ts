@@ -1,10 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { toDateRecord, toRecord } from '@/engine/aspects/records';
 import type { AspectStore } from '@/engine/aspects/store';
-import type { Catalog } from '@/engine/catalog/types';
 import { type ExportFile, exportSource } from '@/server/sources/export/export-source';
 import { readSources } from '@/server/sources/read-sources';
-import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import type { StoredBlob } from './blob-store';
 
 // A snapshot is gzipped JSON Lines of entities as DataHub's scroll returns them, so the export reader opens it.
@@ -25,9 +23,8 @@ export function packSnapshot(store: AspectStore): Uint8Array[] {
   return batch === '' ? chunks : [...chunks, gzipSync(batch, { level: 1 })];
 }
 
-export async function loadSnapshot(snapshot: StoredBlob, home: string): Promise<Catalog> {
-  const { store } = await readSources(sizeOf(snapshot) === 0 ? [] : [exportSource(fileOf(snapshot))]);
-  return assembleCatalog(store, { home });
+export async function readSnapshot(snapshot: StoredBlob): Promise<AspectStore> {
+  return (await readSources(sizeOf(snapshot) === 0 ? [] : [exportSource(fileOf(snapshot))])).store;
 }
 
 export function fileOf(blob: StoredBlob): ExportFile {

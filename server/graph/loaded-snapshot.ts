@@ -8,7 +8,7 @@ import { type Atlas, createAtlas } from '@/engine/views/atlas';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { type LocalChange, layOverStore } from '@/engine/writeback/overlay';
 import type { StoredBlob } from '@/server/blobs/blob-store';
-import { readSnapshot } from '@/server/blobs/read-snapshot';
+import { readSnapshot } from '@/server/blobs/snapshot';
 import { assembleCatalog } from '@/server/sql/assemble-catalog';
 
 const MOST_PEOPLE = 30;

@@ -103,7 +103,7 @@ async function orderFor(
 ): Promise<ScanOrder> {
   return {
     source: await sourceOf(scan, { db, secrets }),
-    baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : null,
+    baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : firstBaseline(scan.catalog),
     earlier: await db.finding.findMany({
       where: { catalogId: scan.catalogId, status: { not: 'resolved' } },
       select: {
@@ -123,13 +123,22 @@ async function orderFor(
   };
 }
 
+function demoFolder(variant: 'healthy' | 'faulty'): { folder: string } {
+  return { folder: join(PACKAGE_ROOT, 'demo', 'catalogs', variant) };
+}
+
+/** Only the demo has a past before its first scan. */
+function firstBaseline({ kind }: Catalog): ScanOrder['baseline'] {
+  return kind === 'demo' ? demoFolder('healthy') : null;
+}
+
 async function sourceOf(
   { catalog, fileIds }: Scan & { catalog: Catalog },
   { db, secrets }: Pick<Services, 'db' | 'secrets'>,
 ): Promise<ScanOrder['source']> {
   if (catalog.kind === 'datahub') return { connection: connectionOf(catalog, secrets) };
   // Read from the package each time, so that a rescan shows what a newer release has planted.
-  if (catalog.kind === 'demo') return { folder: join(PACKAGE_ROOT, 'demo', 'catalogs', 'faulty') };
+  if (catalog.kind === 'demo') return demoFolder('faulty');
   return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
 }
 

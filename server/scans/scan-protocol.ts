@@ -15,7 +15,7 @@ import type { Progress } from '@/server/sources/source';
 
 export interface ScanOrder {
   source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
-  baseline: StoredBlob | null;
+  baseline: StoredBlob | { folder: string } | null;
   earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'>[];
   policy: Policy;
   /** The catalog has no policy of its own yet, so one that is stored in its source is taken up. */

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
+import type { Catalog } from '@/engine/catalog/types';
 import { LineamentError } from '@/engine/errors';
 import { withPredecessors } from '@/engine/findings/predecessors';
 import { scan } from '@/engine/findings/scan';
@@ -8,7 +9,7 @@ import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { proposalOf } from '@/engine/proposals/proposal';
 import { rosterOf } from '@/engine/proposals/roster';
 import { layOverStore } from '@/engine/writeback/overlay';
-import { fileOf, loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
+import { fileOf, packSnapshot, readSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
 import { toScannedFinding } from '@/server/findings/stored-finding';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
@@ -34,10 +35,17 @@ async function open(source: ScanOrder['source']): Promise<Source[]> {
   return [...exports, ...projects];
 }
 
+async function loadBaseline(baseline: NonNullable<ScanOrder['baseline']>, home: string): Promise<Catalog> {
+  const store =
+    'folder' in baseline ? (await readSources(await open(baseline))).store : await readSnapshot(baseline);
+  takeStoredPolicy(store);
+  return assembleCatalog(store, { home });
+}
+
 async function carryOut(order: ScanOrder): Promise<ScanProduct> {
   const { source, baseline, earlier, home } = order;
   // First, so that the baseline's raw aspects are freed before the new ones are read.
-  const before = baseline && (await loadSnapshot(baseline, home));
+  const before = baseline && (await loadBaseline(baseline, home));
   const sources = await open(source);
   const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
     report(label, fraction * READING_SHARE),

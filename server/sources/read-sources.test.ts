@@ -1,7 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { DAY } from '@/engine/freshness/duration';
-import { loadSnapshot, packSnapshot } from '@/server/blobs/snapshot';
+import { packSnapshot, readSnapshot } from '@/server/blobs/snapshot';
 import { changedAt, table, takenAt } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { startStandIn, TOKEN } from '@/test/stand-in';
@@ -29,7 +29,7 @@ test('an export is as of its latest observation, and of no time if it has none',
 
 test("mixed sources are as of the latest, while each load keeps its own source's time, in a snapshot too", async () => {
   const store = await read(old, recent, undated);
-  const restored = await loadSnapshot({ name: 'snapshot', chunks: packSnapshot(store) }, scratch.folder);
+  const restored = buildCatalog(await readSnapshot({ name: 'snapshot', chunks: packSnapshot(store) }));
   expect(timesOf(buildCatalog(store))).toEqual([JUNE, JANUARY, JUNE, null]);
   expect(timesOf(restored)).toEqual([JUNE, JANUARY, JUNE, null]);
 });

@@ -165,6 +165,47 @@ describe.each(TARGETS)('on %s', (target) => {
     expect(await states()).toMatchObject([{ state: 'RESOLVED' }, { state: 'ACTIVE' }]);
   });
 
+  test('a duplicate is deprecated in favour of its original, and a note that a person wrote stays', async () => {
+    const columns = 'order_ref, placed_on, channel, discount_rate, net_amount, warehouse_code';
+    const copies = ['dw.sales.orders_copy', 'dw.sales.orders_backup'];
+    const catalog = await open([
+      ...people(),
+      ...['dw.sales.orders', ...copies].map((name) => table(name, columns, OWNED)),
+    ]);
+    const before = essenceOf(await catalog.entities());
+    const [{ approvalId }] = await catalog.approve(ticked(await catalog.preview('silent-duplicate')));
+    for (const name of copies)
+      expect((await catalog.aspects(urn(name))).deprecation).toMatchObject({
+        deprecated: true,
+        replacement: urn('dw.sales.orders'),
+      });
+    expect(await catalog.approvals()).toMatchObject([{ fix: 'deprecate', verdict: 'verified' }]);
+
+    const deprecation = { deprecated: true, note: 'Goes in March.' };
+    await catalog.ingest([aspects(urn(copies[0]), { deprecation })]);
+    expect((await catalog.aspects(urn(copies[0]))).deprecation).toEqual(deprecation);
+    await catalog.undo(approvalId);
+    expect(essenceOf(await catalog.entities())).toEqual({
+      ...before,
+      [urn(copies[0])]: { ...before[urn(copies[0])], deprecation },
+    });
+  });
+
+  test('a warning tag that two findings share goes with the last of them, and the repair is only a file', async () => {
+    const catalog = await open([...people(), table('dw.crm.customers', 'id, region, segment', OWNED)]);
+    const tagsNow = async () => (await catalog.aspects(CUSTOMERS)).globalTags.tags.map(({ tag }) => tag);
+    await catalog.ingest([table('dw.crm.customers', 'id', { ...OWNED, labels: ['Finance'] })]);
+    const { proposals } = await app.api.approvals.queue(catalog);
+    expect(proposals.map(({ files }) => files.length)).toEqual([1, 1]);
+    await catalog.approve(...proposals.map((preview) => ticked(preview)));
+    expect(await tagsNow()).toEqual(['urn:li:tag:Finance', 'urn:li:tag:Schema drift']);
+
+    await catalog.ingest([table('dw.crm.customers', 'id, region', OWNED)]);
+    expect(await tagsNow()).toHaveLength(2);
+    await catalog.ingest([table('dw.crm.customers', 'id, region, segment', OWNED)]);
+    expect(await tagsNow()).toEqual(['urn:li:tag:Finance']);
+  });
+
   test('an owner is suggested from evidence, or else picked, and an undo keeps those who were there', async () => {
     const catalog = await open([
       ...people(),

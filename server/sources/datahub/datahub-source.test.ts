@@ -62,7 +62,7 @@ describe('a read', () => {
     });
     const fractions = [];
     const { store } = await read(standIn.url, {}, ({ fraction }) => fractions.push(fraction));
-    expect([store.entities.size, standIn.requests.length]).toEqual([5000, 16]);
+    expect([store.entities.size, standIn.requests.length]).toEqual([5000, 18]);
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   });
 

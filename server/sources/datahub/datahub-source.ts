@@ -22,7 +22,14 @@ const RUNS_PER_REQUEST = 500;
 
 // DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
 export const SCROLLS: readonly Scroll[] = [
-  { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.55 },
+  { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.53 },
+  {
+    label: 'freshness checks',
+    entities: ['assertion'],
+    aspects: ['status', 'assertionInfo', 'assertionRunEvent'],
+    pageSize: 500,
+    share: 0.02,
+  },
   {
     label: 'jobs, charts and models',
     entities: [
