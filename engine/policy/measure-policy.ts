@@ -1,8 +1,33 @@
 import * as z from 'zod';
 
+/** The search keeps a few bytes for each combination, and sorts them. */
+const LARGEST_SEARCH = 5_000_000;
+
 export const measurePolicy = z
   .strictObject({
-    k: z.int().min(2).default(5).meta({ title: 'Smallest safe group', description: 'The k to reach.' }),
+    k: z.int().min(2).default(5).meta({
+      title: 'Smallest safe group',
+      description: 'The k to reach: how many people must share each combination of values.',
+    }),
+    l: z.int().min(1).default(2).meta({
+      title: 'Sensitive values in each group',
+      description: 'How many different values of the sensitive column every group must hold.',
+    }),
+    criticalShare: z.number().min(0).max(1).default(0.2).meta({
+      title: 'Critical share',
+      description:
+        'The verdict is critical when someone is unique and at least this share is in groups below k.',
+    }),
+    maxSuppression: z.number().min(0).max(1).default(0.04).meta({
+      title: 'Rows that a fix may remove',
+      description: 'The largest share of rows that a mitigation may leave out.',
+    }),
+    searchLimit: z.int().min(1).max(LARGEST_SEARCH).default(500_000).meta({
+      title: 'Largest exact search',
+      description: 'With more combinations than this, the search returns the best that it finds, unproven.',
+    }),
   })
   .prefault({})
   .meta({ title: 'Re-identification risk' });
+
+export type MeasurePolicy = z.output<typeof measurePolicy>;

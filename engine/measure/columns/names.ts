@@ -1,0 +1,42 @@
+import { LineamentError } from '@/engine/errors';
+import { listOf } from '@/engine/util/prose';
+import { squash } from '@/engine/util/words';
+import { cleanCell } from '../csv/clean-cell';
+import type { Source } from '../table/source';
+
+const MOST_LISTED = 30;
+
+/** A name of its own for each column, where the header leaves one empty or uses one twice. */
+export function namesOf(headers: readonly string[]): string[] {
+  return headers.map((header, position) => {
+    if (header === '') return `column ${position + 1}`;
+    const isShared = headers.indexOf(header) !== headers.lastIndexOf(header);
+    return isShared ? `${header} (column ${position + 1})` : header;
+  });
+}
+
+/** The position of the column that a person means. Letter case and separators matter only to break a tie. */
+export function findColumn(
+  { name: fileName, headers, headerLine }: Pick<Source, 'name' | 'headers' | 'headerLine'>,
+  wanted: string,
+): number {
+  const names = namesOf(headers);
+  const where = headerLine === null ? fileName : `The header on line ${headerLine} of ${fileName}`;
+  for (const spell of [cleanCell, (name: string) => cleanCell(name).toLowerCase(), squash]) {
+    const spelled = spell(wanted.normalize());
+    const [position, ...others] = [...names.keys()].filter(
+      (at) => spelled !== '' && [names[at], headers[at]].some((name) => spell(name ?? '') === spelled),
+    );
+    if (position === undefined) continue;
+    if (others.length === 0) return position;
+    const choices = [position, ...others].map((at) => `"${names[at]}"`).join(' or ');
+    throw new LineamentError(
+      'ambiguous',
+      `${where} has more than one column called "${wanted}". Say ${choices}.`,
+    );
+  }
+  throw new LineamentError(
+    'not-found',
+    `${where} has no column called "${wanted}". It has ${listOf(names, MOST_LISTED)}.`,
+  );
+}

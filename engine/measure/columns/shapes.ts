@@ -1,0 +1,61 @@
+import type { PersonalKind } from '@/engine/privacy/vocabulary';
+import { readDates } from './dates';
+import type { Family } from './families';
+import { readNumbers } from './numbers';
+
+// What a column's values show, whatever it is called. Each function takes a sample with no empty values.
+
+/** What a column's values are, which decides how they can be made coarser. */
+export type Form = 'date' | 'postcode' | 'number' | 'category';
+
+const EMAIL = /[\w.+-]@[\w-]+\.[a-z]{2}/i;
+const IDENTIFIER_SHAPES: [PersonalKind, (value: string) => boolean][] = [
+  ['government-id', (value) => /^(\d{3}-\d\d-\d{4}|[A-Z]{2} ?(\d\d ?){3}[A-D])$/.test(value)],
+  ['payment', (value) => /^[A-Z]{2}\d\d( ?[A-Z\d]){11,30}$/.test(value) || isCardNumber(value)],
+  ['online-id', (value) => /^((\d{1,3}\.){3}\d{1,3}|([\da-f]{0,4}:){4,7}[\da-f]{1,4})$/i.test(value)],
+  ['phone', (value) => /^(\+\d[\d ().-]{7,}\d|(\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4})$/.test(value)],
+];
+
+/** British, Canadian, Dutch and ZIP+4. */
+const POSTCODE = /^([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{5}-\d{4})$/;
+const FAMILY_SHAPES: [Family, RegExp][] = [
+  ['demographic', /^(m|f|male|female|man|woman|non-?binary|single|married|divorced|widowed)$/i],
+  ['health', /^[A-TV-Z]\d\d\.\d{1,4}$/],
+  ['device', /^(Mozilla\/\d|iPhone|iPad|Android|Windows \d|macOS)/],
+];
+/** Events in one file rarely span a working life. Birthdays do. */
+const YEARS_OF_BIRTHDAYS = 30;
+
+export function identifierOfValues(values: readonly string[]): PersonalKind | null {
+  // One address among the comments gives its owner away.
+  if (values.some((value) => EMAIL.test(value))) return 'email';
+  return IDENTIFIER_SHAPES.find(([, fits]) => isMost(values.map(fits)))?.[0] ?? null;
+}
+
+export function formOfValues(values: readonly string[]): Form {
+  if (isMost(readDates(values).dates.map(Boolean))) return 'date';
+  // A plain ZIP code looks like any number, unless some start with a zero.
+  const isZip = values.every((value) => /^\d{5}$/.test(value)) && values.some((value) => value[0] === '0');
+  if (isZip || isMost(values.map((value) => POSTCODE.test(value)))) return 'postcode';
+  return isMost(readNumbers(values).numbers.map((number) => number !== null)) ? 'number' : 'category';
+}
+
+export function familyOfValues(values: readonly string[], form: Form): Family | null {
+  if (form === 'postcode') return 'location';
+  if (form !== 'date')
+    return FAMILY_SHAPES.find(([, shape]) => isMost(values.map((value) => shape.test(value))))?.[0] ?? null;
+  const years = readDates(values).dates.flatMap((date) => date?.year ?? []);
+  return Math.max(...years) - Math.min(...years) >= YEARS_OF_BIRTHDAYS ? 'birth-date' : 'temporal';
+}
+
+function isMost(answers: readonly boolean[]): boolean {
+  return answers.filter(Boolean).length > answers.length / 2;
+}
+
+/** By Luhn's check digit. */
+function isCardNumber(value: string): boolean {
+  if (!/^[2-6](\d[ -]?){12,17}\d$/.test(value)) return false;
+  const digits = [...value.replace(/\D/g, '')].reverse().map(Number);
+  const doubled = digits.map((digit, at) => (at % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)));
+  return doubled.reduce((sum, digit) => sum + digit) % 10 === 0;
+}

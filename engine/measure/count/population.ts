@@ -1,0 +1,73 @@
+import { isPresent } from '@/engine/util/collections';
+import type { Histogram } from '../statistics';
+import { type Coded, countDistinct, firstRows, groupRows, takeRows, tally } from './grouping';
+
+/** The rows to measure, with no values left in them. */
+export interface Population {
+  length: number;
+  quasiIdentifiers: readonly Coded[];
+  person?: Coded;
+  sensitive?: Coded;
+  /** How many of the file's rows each stands for. One, if absent. */
+  weights?: Int32Array;
+}
+
+/** Folds equal rows into one, since every later count is a pass over all of them. */
+export function collapse(population: Population): Population {
+  const { length, quasiIdentifiers, person, sensitive, weights } = population;
+  const distinct = groupRows([...quasiIdentifiers, person, sensitive].filter(isPresent), length);
+  // A copy that is nearly as long would only double the memory.
+  if (distinct.cardinality > length * 0.8) return population;
+  const rows = firstRows(distinct);
+  return {
+    length: rows.length,
+    quasiIdentifiers: quasiIdentifiers.map((column) => takeRows(column, rows)),
+    person: person && takeRows(person, rows),
+    sensitive: sensitive && takeRows(sensitive, rows),
+    weights: tally(distinct, weights),
+  };
+}
+
+/** The people in each group, or its rows where no column says who is who. */
+export function sizesOf({ person, weights }: Population, groups: Coded): Int32Array {
+  return person ? countDistinct(groups, person) : tally(groups, weights);
+}
+
+export function histogramOf(population: Population, groups: Coded): Histogram {
+  const sizes = sizesOf(population, groups);
+  const people = population.person && occurrences(leastForEach(population.person, groups, sizes));
+  return [...occurrences(sizes)]
+    .sort(([a], [b]) => a - b)
+    .map(([size, count]) => ({
+      size,
+      groups: count,
+      members: people ? (people.get(size) ?? 0) : size * count,
+    }));
+}
+
+/** How many people, or rows, are in a group whose score is below `floor`. */
+export function countBelow(population: Population, groups: Coded, scores: Int32Array, floor: number): number {
+  if (population.person)
+    return leastForEach(population.person, groups, scores).filter((score) => score < floor).length;
+  const rows = tally(groups, population.weights);
+  return scores.reduce((sum, score, group) => (score < floor ? sum + (rows[group] ?? 0) : sum), 0);
+}
+
+/** For each person, the lowest score among their groups. */
+function leastForEach(person: Coded, groups: Coded, scores: Int32Array): Int32Array {
+  const least = new Int32Array(person.cardinality).fill(2 ** 31 - 1);
+  for (let row = 0; row < groups.codes.length; row++) {
+    const who = person.codes[row] ?? 0;
+    least[who] = Math.min(least[who] ?? 0, scores[groups.codes[row] ?? 0] ?? 0);
+  }
+  return least;
+}
+
+function occurrences(numbers: Int32Array): Map<number, number> {
+  let largest = 0;
+  for (let at = 0; at < numbers.length; at++) largest = Math.max(largest, numbers[at] ?? 0);
+  const totals = tally({ codes: numbers, cardinality: largest + 1 });
+  const found = new Map<number, number>();
+  for (let value = 0; value <= largest; value++) if (totals[value]) found.set(value, totals[value] ?? 0);
+  return found;
+}

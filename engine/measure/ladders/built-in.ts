@@ -1,0 +1,121 @@
+import { type CalendarDate, isoDate, looksLikeSerials, readDates } from '../columns/dates';
+import { readNumbers } from '../columns/numbers';
+import type { ColumnProfile } from '../columns/profile';
+import type { Remark } from '../table/spellings';
+import { buildLadder, type Generaliser, type Ladder, type Vocabulary } from './ladder';
+import { bandSteps, DATE_STEPS, type DateUnit, DROPPED, prefixSteps, RARE_STEPS } from './steps';
+
+interface Plan {
+  generalisers: Generaliser[];
+  /** One whose code is -1 does not apply. */
+  remarks: Remark[];
+}
+
+const PLANS = { date: planDates, number: planBands, postcode: planPrefixes, category: planMerges };
+const DROP: Generaliser = { step: { kind: 'drop' }, labelOf: () => DROPPED };
+const MERGED = 'Other';
+/** The share of values at each end that does not count towards the width of bands. */
+const OUTLIERS = 0.02;
+
+/** The ladder that suits a column's form, without the steps that would merge nothing in it. */
+export function builtInLadder(
+  vocabulary: Vocabulary,
+  { name, form }: Pick<ColumnProfile, 'name' | 'form'>,
+): { ladder: Ladder; remarks: Remark[] } {
+  const { generalisers, remarks } = PLANS[form](vocabulary, name);
+  const ladder = buildLadder(
+    vocabulary,
+    [...generalisers, DROP],
+    ({ step, labels }, below) =>
+      labels.length < below.labels.length && (labels.length > 1 || step.kind === 'drop'),
+  );
+  return { ladder, remarks: remarks.filter(({ code }) => code !== -1) };
+}
+
+function planDates({ values }: Vocabulary, name: string): Plan {
+  const { dates, ambiguous, shortYear } = readDates(values, looksLikeSerials(values));
+  const steps = DATE_STEPS.filter(({ unit }) => ambiguous === -1 || unit === 'year' || unit === 'decade');
+  return {
+    generalisers: steps.map((step) => ({
+      step,
+      labelOf: (code) => (dates[code] && dateLabel(dates[code], step.unit)) ?? values[code] ?? '',
+    })),
+    remarks: [
+      {
+        code: ambiguous,
+        say: (place) =>
+          `The date in ${name} on ${place} could have its day or its month first, and the column does not settle which, so months were not tried. Write dates as YYYY-MM-DD.`,
+      },
+      {
+        code: shortYear,
+        say: (place) => `${name} has years of two digits, as on ${place}. They were read as 1930 to 2029.`,
+      },
+      unreadRemark(values, dates, `${name} has values that are not dates`),
+    ],
+  };
+}
+
+function dateLabel(date: CalendarDate, unit: DateUnit): string | null {
+  if (unit === 'decade') return `${date.year - (date.year % 10)}s`;
+  if (unit === 'year') return String(date.year);
+  return isoDate({ ...date, time: '', day: unit === 'day' ? date.day : null });
+}
+
+function planBands({ values }: Vocabulary, name: string): Plan {
+  const { numbers, ambiguous } = readNumbers(values);
+  const sorted = Float64Array.from(numbers.filter((number) => number !== null)).sort();
+  const skipped = Math.ceil(sorted.length * OUTLIERS - 0.5);
+  const isWhole = sorted.every(Number.isInteger);
+  return {
+    generalisers: bandSteps((sorted.at(-1 - skipped) ?? 0) - (sorted[skipped] ?? 0))
+      .filter(({ width }) => !isWhole || width >= 1)
+      .map((step) => ({
+        step,
+        labelOf(code) {
+          const number = numbers[code] ?? null;
+          return number === null ? (values[code] ?? '') : bandLabel(number, step.width, isWhole);
+        },
+      })),
+    remarks: [
+      {
+        code: ambiguous,
+        say: (place) =>
+          `The mark in the number in ${name} on ${place} could separate thousands or decimals. A point was read as decimals, and a comma as thousands.`,
+      },
+      unreadRemark(values, numbers, `${name} has values that are not numbers`),
+    ],
+  };
+}
+
+/** Not `10-19`, which a spreadsheet turns into a date, nor `-10 to -1`, which it takes for a formula. */
+function bandLabel(number: number, width: number, isWhole: boolean): string {
+  const rounded = (value: number): number => Number(value.toPrecision(14));
+  const from = rounded(Math.floor(rounded(number / width)) * width);
+  return isWhole && from >= 0 ? `${from} to ${from + width - 1}` : `[${from}, ${rounded(from + width)})`;
+}
+
+function planPrefixes({ values }: Vocabulary): Plan {
+  const longest = values.reduce((most, { length }) => Math.max(most, length), 0);
+  const generalisers = prefixSteps(longest).map((step) => ({
+    step,
+    labelOf: (code: number) =>
+      values[code] ? `${values[code].slice(0, step.length).toWellFormed()}${DROPPED}` : '',
+  }));
+  return { generalisers, remarks: [] };
+}
+
+function planMerges({ values, counts }: Vocabulary): Plan {
+  const rows = counts.reduce((sum, count) => sum + count, 0);
+  const generalisers = RARE_STEPS.map((step) => ({
+    step,
+    labelOf: (code: number) => ((counts[code] ?? 0) / rows < step.share ? MERGED : (values[code] ?? '')),
+  }));
+  return { generalisers, remarks: [] };
+}
+
+function unreadRemark(values: readonly string[], readings: readonly unknown[], fault: string): Remark {
+  return {
+    code: values.findIndex((value, code) => value !== '' && readings[code] === null),
+    say: (place) => `${fault}, as on ${place}. They stay as they are until the column is dropped.`,
+  };
+}

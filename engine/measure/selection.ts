@@ -1,0 +1,74 @@
+import { LineamentError } from '@/engine/errors';
+import { isPresent } from '@/engine/util/collections';
+import type { ColumnProfile } from './columns/profile';
+import type { Population } from './count/population';
+import type { OnProgress } from './progress';
+import type { Table, TableColumn } from './table/table';
+
+/** The part that each column plays, by its position in the file. */
+export interface Selection {
+  /** What an outsider may know about someone. */
+  quasiIdentifiers: readonly number[];
+  /** What must not be learnt about them. */
+  sensitive?: number;
+  /** Which rows belong to the same person. */
+  person?: number;
+}
+
+export interface SelectedColumns extends Population {
+  quasiIdentifiers: readonly TableColumn[];
+  sensitive?: TableColumn;
+  person?: TableColumn;
+}
+
+export function suggestSelection(profiles: readonly ColumnProfile[]): Selection {
+  const known = profiles.filter(({ family }) => family !== null);
+  const secret =
+    known.length > 1 && known.find(({ family, form }) => family === 'health' && form === 'category');
+  return {
+    quasiIdentifiers: known.filter((profile) => profile !== secret).map(({ position }) => position),
+    sensitive: secret ? secret.position : undefined,
+    person: profiles.find(({ isRepeatedPerson }) => isRepeatedPerson)?.position,
+  };
+}
+
+export function positionsIn({ quasiIdentifiers, sensitive, person }: Selection): number[] {
+  return [...quasiIdentifiers, sensitive, person].filter(isPresent);
+}
+
+/** The columns that look like quasi-identifiers and play no part. */
+export function unmeasuredIn(profiles: readonly ColumnProfile[], selection: Selection): string[] {
+  const used = positionsIn(selection);
+  return profiles.flatMap(({ position, name, family }) => (family && !used.includes(position) ? name : []));
+}
+
+export function checkSelection(selection: Selection, profiles: readonly ColumnProfile[]): void {
+  if (selection.quasiIdentifiers.length === 0)
+    throw new LineamentError('bad-input', 'Choose at least one column that an outsider may know.');
+  const twice = positionsIn(selection).find((position, at, all) => all.indexOf(position) !== at);
+  if (twice !== undefined)
+    throw new LineamentError(
+      'bad-input',
+      `"${profiles[twice]?.name}" is given twice. A column is a quasi-identifier, the sensitive column or the person, and only one of them.`,
+    );
+}
+
+export async function readSelected(
+  table: Table,
+  selection: Selection,
+  onProgress: OnProgress,
+): Promise<SelectedColumns> {
+  checkSelection(selection, table.profiles);
+  const positions = positionsIn(selection);
+  for (const [done, position] of positions.entries()) {
+    await onProgress({ label: 'Comparing values', fraction: done / positions.length });
+    await table.column(position);
+  }
+  const { quasiIdentifiers, sensitive, person } = selection;
+  return {
+    length: table.rows,
+    quasiIdentifiers: await Promise.all(quasiIdentifiers.map(table.column)),
+    sensitive: sensitive === undefined ? undefined : await table.column(sensitive),
+    person: person === undefined ? undefined : await table.column(person),
+  };
+}

@@ -1,0 +1,68 @@
+import type { Measurement } from '@/engine/measure/measure';
+import { bandsOf } from '@/engine/measure/statistics';
+import {
+  describeBand,
+  describeEmptyCells,
+  describeThresholds,
+  explanationOf,
+  headlineOf,
+  members,
+  NOT_ANONYMITY,
+  percent,
+  warningsOf,
+} from '@/engine/measure/wording';
+import { formatNumber } from '@/engine/util/prose';
+import { printable } from '../terminal';
+
+const BAR_WIDTH = 30;
+
+export function measureText(result: Measurement): string[] {
+  const { thresholds, total } = result;
+  const facts: [string, number | string | undefined][] = [
+    ['Rows', result.rows],
+    ['People', result.people],
+    ['Groups', result.classes],
+    ['Smallest group', result.minK],
+    ['Unique', result.unique],
+    [`In groups below ${thresholds.k}`, result.belowK],
+    ['Average risk', percent(result.averageRisk)],
+    ['Highest risk', percent(result.highestRisk)],
+    [`Fewest values of ${result.sensitive}`, result.distinctL],
+  ];
+  const lines = [
+    `${result.verdict.toUpperCase()}  ${headlineOf(result)}.`,
+    explanationOf(result),
+    ...warningsOf(result),
+    '',
+    ...aligned(facts.flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]))),
+    '',
+    'By size of group',
+    ...aligned(
+      bandsOf(result.histogram, thresholds.k).map((band) => [
+        describeBand(band),
+        members(band.members, result),
+        '█'.repeat(Math.ceil((band.members / total) * BAR_WIDTH)),
+      ]),
+    ),
+    '',
+    'Without one column',
+    ...aligned([
+      ['', 'Smallest group', 'Unique', `Below ${thresholds.k}`],
+      ...result.withoutColumn.map(({ column, minK, unique, belowK }) => [column, minK, unique, belowK]),
+    ]),
+    '',
+    ...result.notes,
+    describeEmptyCells(result),
+    describeThresholds(result),
+    NOT_ANONYMITY,
+  ];
+  return lines.map((line) => `${printable(line)}\n`);
+}
+
+function aligned(rows: readonly (readonly (string | number)[])[]): string[] {
+  const texts = rows.map((row) => row.map((cell) => (typeof cell === 'number' ? formatNumber(cell) : cell)));
+  const widthOf = (column: number): number => Math.max(...texts.map((row) => row[column]?.length ?? 0));
+  return texts.map((row) =>
+    `  ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('  ')}`.trimEnd(),
+  );
+}

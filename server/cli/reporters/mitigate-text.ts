@@ -1,0 +1,27 @@
+import type { Mitigation } from '@/engine/measure/mitigate';
+import type { Target } from '@/engine/measure/search/assess';
+import {
+  changesOf,
+  describeNoFix,
+  describeSearch,
+  describeSuppression,
+  describeTradeOff,
+  NOT_ANONYMITY,
+} from '@/engine/measure/wording';
+import { printable } from '../terminal';
+
+export function mitigateText(mitigation: Mitigation, target: Target): string[] {
+  const tradeOffs = mitigation.tradeOffs.flatMap((tradeOff, at) => {
+    const changes = changesOf(tradeOff, mitigation).map(({ column, step }) => `  ${column}: ${step}`);
+    return [
+      `${at === 0 ? 'Best' : 'Or'}: smallest group ${describeTradeOff(tradeOff, mitigation)} of the information, ${describeSuppression(tradeOff, mitigation)}`,
+      ...(changes.length > 0 ? changes : ['  No column changes.']),
+      '',
+    ];
+  });
+  const lines =
+    tradeOffs.length > 0
+      ? [...tradeOffs, ...mitigation.notes, describeSearch(mitigation), NOT_ANONYMITY]
+      : [describeNoFix(target), ...mitigation.notes];
+  return lines.map((line) => `${printable(line)}\n`);
+}

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream, type Stats } from 'node:fs';
+import { access, constants, realpath, rename, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { LineamentError } from '@/engine/errors';
+import { explainFileError } from '@/server/file-errors';
+import { removingAfter } from './temporary';
+
+const statOf = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
+
+/** Fails before the work starts if the result could not be saved, or would replace one of the inputs. */
+export async function checkDestination(path: string, inputs: readonly string[]): Promise<void> {
+  const refuse = (cause: string): LineamentError => new LineamentError('bad-input', `${path} ${cause}.`);
+  if (/\.(parquet|xlsx?)$/i.test(path))
+    throw refuse('is not named like a CSV file, which is what is written');
+  const existing = await statOf(path);
+  if (existing?.isDirectory()) throw refuse('is a folder, not a file');
+  for (const input of await Promise.all(inputs.map(statOf))) {
+    if (existing?.isFile() && input?.ino === existing.ino && input.dev === existing.dev)
+      throw refuse('is one of the files being read. Choose another name for the result');
+  }
+  const writable = existing ? path : dirname(path);
+  await access(writable, constants.W_OK).catch((error) => explainFileError(writable, error));
+}
+
+/** The file appears whole or not at all, so a failure leaves an earlier one as it was. */
+export async function saveFile(path: string, text: AsyncIterable<string>): Promise<void> {
+  try {
+    const existing = await statOf(path);
+    // A pipe or a device must be written to, not replaced.
+    if (existing && !existing.isFile()) return await pipeline(text, createWriteStream(path));
+    const target = existing ? await realpath(path) : path;
+    const draft = join(dirname(target), `.lineament-${randomUUID()}`);
+    await removingAfter(draft, async () => {
+      await pipeline(text, createWriteStream(draft, { mode: existing?.mode }));
+      await rename(draft, target);
+    });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') explainFileError(path, error);
+    throw new LineamentError('bad-input', `${path} could not be written: the disk is full.`);
+  }
+}
