@@ -17,9 +17,11 @@ export function Shell({ nonce, children }: { nonce: string | undefined; children
       <NuqsAdapter>
         <ToastProvider>
           <ApiProvider>
-            <div className="flex h-dvh">
+            <div className="flex h-dvh print:block print:h-auto print:[&>nav]:hidden">
               <Sidebar />
-              <main className="flex min-w-0 flex-1 flex-col border-l bg-surface">{children}</main>
+              <main className="flex min-w-0 flex-1 flex-col border-l bg-surface print:block print:border-0">
+                {children}
+              </main>
             </div>
           </ApiProvider>
         </ToastProvider>

@@ -28,6 +28,22 @@ export function identifiersIn(
   );
 }
 
+/** The same selection, by the positions that its columns have in the released file. */
+export function selectionInRelease(
+  profiles: readonly ColumnProfile[],
+  selection: Selection,
+  keep: readonly number[],
+): Selection {
+  const positions = releasedColumns(profiles, selection, keep).map(({ position }) => position);
+  const moved = (position: number | undefined): number | undefined =>
+    position !== undefined && positions.includes(position) ? positions.indexOf(position) : undefined;
+  return {
+    quasiIdentifiers: selection.quasiIdentifiers.map((position) => positions.indexOf(position)),
+    sensitive: moved(selection.sensitive),
+    person: moved(selection.person),
+  };
+}
+
 /** The mitigated file as CSV, in pieces. The table must hold every column. */
 export async function* releaseCsv(
   table: Table,
@@ -38,8 +54,7 @@ export async function* releaseCsv(
   const { selected, ladders } = await readLadders(table, release, onProgress);
   const rungs = rungsAt(ladders, levels);
   const { groups, isKept } = assess(selected, rungs, release);
-  const leftOut = identifiersIn(table.profiles, selection).filter(({ position }) => !keep.includes(position));
-  const columns = table.profiles.filter((profile) => !leftOut.includes(profile));
+  const columns = releasedColumns(table.profiles, selection, keep);
 
   const readers = columns.map(({ position }): ((start: number, end: number) => Promise<string[]>) => {
     const at = selection.quasiIdentifiers.indexOf(position);
@@ -63,4 +78,13 @@ export async function* releaseCsv(
     }
     yield piece;
   }
+}
+
+function releasedColumns(
+  profiles: readonly ColumnProfile[],
+  selection: Selection,
+  keep: readonly number[],
+): ColumnProfile[] {
+  const identifiers = identifiersIn(profiles, selection);
+  return profiles.filter((profile) => !identifiers.includes(profile) || keep.includes(profile.position));
 }

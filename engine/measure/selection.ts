@@ -15,6 +15,8 @@ export interface Selection {
   person?: number;
 }
 
+export type Role = 'quasi-identifier' | 'sensitive' | 'person';
+
 export interface SelectedColumns extends Population {
   quasiIdentifiers: readonly TableColumn[];
   sensitive?: TableColumn;
@@ -29,6 +31,26 @@ export function suggestSelection(profiles: readonly ColumnProfile[]): Selection 
     quasiIdentifiers: known.filter((profile) => profile !== secret).map(({ position }) => position),
     sensitive: secret ? secret.position : undefined,
     person: profiles.find(({ isRepeatedPerson }) => isRepeatedPerson)?.position,
+  };
+}
+
+export function roleOf({ quasiIdentifiers, sensitive, person }: Selection, position: number): Role | null {
+  if (position === sensitive) return 'sensitive';
+  if (position === person) return 'person';
+  return quasiIdentifiers.includes(position) ? 'quasi-identifier' : null;
+}
+
+/** Gives a column a role, or none, in place of the one that it had. */
+export function withRole(selection: Selection, position: number, role: Role | null): Selection {
+  const others = selection.quasiIdentifiers.filter((other) => other !== position);
+  const holderOf = (single: 'sensitive' | 'person'): number | undefined => {
+    if (role === single) return position;
+    return selection[single] === position ? undefined : selection[single];
+  };
+  return {
+    quasiIdentifiers: role === 'quasi-identifier' ? [...others, position].sort((a, b) => a - b) : others,
+    sensitive: holderOf('sensitive'),
+    person: holderOf('person'),
   };
 }
 

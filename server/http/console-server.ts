@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { LineamentError } from '@/engine/errors';
 import { LOCAL_USER, type Services } from '@/server/caller';
+import { isWorkerAsset, serveWorkerAsset } from '@/server/measure/worker-assets';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { UNEXPECTED } from '@/server/trpc/trpc';
 import { handleApi, sendJson } from './api';
@@ -40,6 +41,7 @@ export async function startConsoleServer(
     const url = new URL(`http://${HOST}${request.url}`);
     if (url.pathname.startsWith('/api/'))
       return handleApi({ ...services, actor: LOCAL_USER }, url, request, response);
+    if (isWorkerAsset(url.pathname)) return serveWorkerAsset(url.pathname, request, response);
     // Next.js takes the nonce for its own scripts from the request's policy.
     Object.assign(request.headers, { 'content-security-policy': policy, 'x-nonce': nonce });
     return renderPage(request, response);

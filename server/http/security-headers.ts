@@ -8,11 +8,15 @@ export function contentSecurityPolicy(nonce: string, isDev: boolean): string {
     "img-src 'self' data:",
     "font-src 'self'",
     "connect-src 'self'",
+    "worker-src 'self'",
     "base-uri 'none'",
     "form-action 'self'",
     "frame-ancestors 'none'",
   ].join('; ');
 }
+
+/** A worker obeys the policy of its own script. This one can reach no address, not even the console's. */
+export const SEALED_WORKER_POLICY = "default-src 'none'; script-src 'wasm-unsafe-eval'; connect-src blob:";
 
 export const SECURITY_HEADERS = {
   'x-content-type-options': 'nosniff',

@@ -32,10 +32,11 @@ export class Lattice {
     return this.heights.map((_, column) => this.levelOf(node, column));
   }
 
-  /** The node one level coarser (1) or finer (-1) in a column, or -1 past its end. */
-  neighbour(node: number, column: number, direction: 1 | -1): number {
-    const level = this.levelOf(node, column) + direction;
-    return level < 0 || level === this.heights[column] ? -1 : node + direction * (this.strides[column] ?? 0);
+  /** The unsettled nodes that are one level coarser in one column. */
+  unknownAbove(node: number): number[] {
+    return this.heights
+      .map((_, column) => this.neighbour(node, column, 1))
+      .filter((next) => next !== -1 && this.stateOf(next) === UNKNOWN);
   }
 
   /** What fails also fails when finer, and the other states hold for everything coarser. */
@@ -50,6 +51,12 @@ export class Lattice {
         if (next !== -1 && this.stateOf(next) < state) pending.push(next);
       }
     }
+  }
+
+  /** The node one level coarser (1) or finer (-1) in a column, or -1 past its end. */
+  private neighbour(node: number, column: number, direction: 1 | -1): number {
+    const level = this.levelOf(node, column) + direction;
+    return level < 0 || level === this.heights[column] ? -1 : node + direction * (this.strides[column] ?? 0);
   }
 
   private levelOf(node: number, column: number): number {

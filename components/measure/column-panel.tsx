@@ -1,0 +1,100 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Chip } from '@/components/ui/chip';
+import { FAMILY_NAMES } from '@/engine/measure/columns/families';
+import type { ColumnProfile } from '@/engine/measure/columns/profile';
+import { type Role, roleOf, withRole } from '@/engine/measure/selection';
+import { ChoiceField, NumberField } from './fields';
+import type { Question } from './workspace';
+
+const LARGEST_K = 1_000_000;
+
+interface ColumnPanelProps {
+  profiles: readonly ColumnProfile[];
+  question: Question;
+  onChange(question: Question): void;
+}
+
+export function ColumnPanel({ profiles, question, onChange }: ColumnPanelProps): ReactNode {
+  const { selection, k } = question;
+  const names = profiles.map(({ name }) => name);
+  const assign = (position: number | undefined, role: Role | null): void => {
+    if (position !== undefined) onChange({ k, selection: withRole(selection, position, role) });
+  };
+  const choiceOf = (role: 'sensitive' | 'person') => ({
+    options: names,
+    value: selection[role],
+    onChange: (position: number | undefined) =>
+      assign(position ?? selection[role], position === undefined ? null : role),
+  });
+  return (
+    <aside
+      aria-label="What to measure"
+      className="w-72 shrink-0 space-y-5 overflow-y-auto border-r p-4 print:hidden"
+    >
+      <fieldset className="min-w-0">
+        <legend className="font-semibold">What could an outsider know?</legend>
+        <p className="mt-0.5 mb-2 text-muted text-xs">
+          These are quasi-identifiers: harmless alone, and telling together. They are suggested from names and
+          values, so check them.
+        </p>
+        <div className="-mx-2 max-h-[46vh] overflow-y-auto">
+          {profiles.map((profile) => {
+            const role = roleOf(selection, profile.position);
+            return (
+              <label
+                key={profile.position}
+                className="flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-hover"
+              >
+                <input
+                  type="checkbox"
+                  aria-label={profile.name}
+                  className="shrink-0"
+                  checked={role === 'quasi-identifier'}
+                  onChange={({ target }) =>
+                    assign(profile.position, target.checked ? 'quasi-identifier' : null)
+                  }
+                />
+                <span className="flex-1 truncate" title={profile.name}>
+                  {profile.name}
+                </span>
+                <ColumnChip profile={profile} role={role} />
+              </label>
+            );
+          })}
+        </div>
+      </fieldset>
+      <ChoiceField
+        label="Sensitive column"
+        hint="What must stay secret. A group that all share one diagnosis hides nobody."
+        none="None"
+        {...choiceOf('sensitive')}
+      />
+      <ChoiceField
+        label="Person column"
+        hint="If someone can have several rows. Ten visits by one patient are not a crowd."
+        none="None: count rows"
+        {...choiceOf('person')}
+      />
+      <NumberField
+        label="Smallest safe group (k)"
+        hint="How many must look alike for each to be hidden."
+        value={k}
+        min={2}
+        max={LARGEST_K}
+        onChange={(size) => onChange({ selection, k: size })}
+      />
+    </aside>
+  );
+}
+
+function ColumnChip({ profile, role }: { profile: ColumnProfile; role: Role | null }): ReactNode {
+  if (role === 'sensitive') return <Chip tone="accent">Sensitive</Chip>;
+  if (role === 'person') return <Chip tone="accent">Person</Chip>;
+  if (!profile.identifier) return profile.family && <Chip>{FAMILY_NAMES[profile.family]}</Chip>;
+  return (
+    <Chip tone="critical" title={`Holds ${profile.identifier}`}>
+      <TriangleAlert className="size-3" /> Identifier
+    </Chip>
+  );
+}

@@ -1,0 +1,142 @@
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import { Section } from '@/components/ui/section';
+import { Table } from '@/components/ui/table';
+import type { Measurement } from '@/engine/measure/measure';
+import { bandsOf } from '@/engine/measure/statistics';
+import {
+  describeBand,
+  describeEmptyCells,
+  describeThresholds,
+  NOT_ANONYMITY,
+  percent,
+} from '@/engine/measure/wording';
+import { count, formatNumber } from '@/engine/util/prose';
+
+export function Evidence({ result }: { result: Measurement }): ReactNode {
+  return (
+    <>
+      <Figures result={result} />
+      <div className="grid @2xl:grid-cols-2 gap-6">
+        <Section title="How big is the crowd that each hides in?">
+          <GroupSizes result={result} />
+        </Section>
+        <Section title="What would dropping a column gain?">
+          <Gains result={result} />
+        </Section>
+      </div>
+    </>
+  );
+}
+
+export function SmallPrint({ result }: { result: Measurement }): ReactNode {
+  return (
+    <div className="break-inside-avoid space-y-1 border-t pt-4 text-muted text-xs">
+      <p className="font-medium text-ink">{NOT_ANONYMITY}</p>
+      <p>{describeThresholds(result)} These thresholds come from the policy.</p>
+      <p>Values are compared as text, so a leading zero counts. {describeEmptyCells(result)}</p>
+    </div>
+  );
+}
+
+function Figures({ result }: { result: Measurement }): ReactNode {
+  const { rows, people, total, unique, belowK, distinctL, thresholds } = result;
+  const whole = people === undefined ? 'rows' : 'people';
+  const figures = [
+    people === undefined
+      ? ['Rows', formatNumber(rows), 'each taken as a person']
+      : ['People', formatNumber(people), `in ${count(rows, 'row')}`],
+    ['Groups', formatNumber(result.classes), 'of look-alikes'],
+    ['Smallest group', formatNumber(result.minK), `${thresholds.k} is needed`],
+    ['Unique', formatNumber(unique), `${percent(unique / total)} of ${whole}`],
+    [`In groups below ${thresholds.k}`, formatNumber(belowK), `${percent(belowK / total)} of ${whole}`],
+    ['Average risk', percent(result.averageRisk), 'that a guess is right'],
+    ['Highest risk', percent(result.highestRisk), 'in the smallest group'],
+    distinctL === undefined
+      ? ['Sensitive values', 'Not checked', 'no sensitive column']
+      : ['Sensitive values', formatNumber(distinctL), `fewest in a group; ${thresholds.l} needed`],
+  ];
+  return (
+    <dl className="grid @xl:grid-cols-4 grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line">
+      {figures.map(([name, value = '', note]) => (
+        <div key={name} className="bg-surface px-4 py-2.5">
+          <dt className="text-muted text-xs">{name}</dt>
+          <dd className="flex flex-wrap items-baseline gap-x-2">
+            <span
+              className={/\d/.test(value) ? 'font-semibold text-xl tabular-nums' : 'font-medium leading-7'}
+            >
+              {value}
+            </span>
+            <span className="text-muted text-xs">{note}</span>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+/** A table with bars in it, so that it reads the same on paper and to a screen reader. */
+function GroupSizes({ result }: { result: Measurement }): ReactNode {
+  const { k } = result.thresholds;
+  const bands = bandsOf(result.histogram, k);
+  const most = Math.max(...bands.map(({ members }) => members));
+  return (
+    <div className="break-inside-avoid overflow-hidden rounded-lg border tabular-nums [&_td]:whitespace-nowrap [&_td]:py-1!">
+      <Table
+        label="Group sizes"
+        header={['Group size', result.people === undefined ? 'Rows' : 'People', 'Groups']}
+      >
+        {bands.map((band) => (
+          <tr key={band.from} className={band.members === 0 ? 'text-muted' : undefined}>
+            <td>
+              {describeBand(band)} {band.from < k && <span className="text-muted text-xs">too small</span>}
+            </td>
+            <td className="w-full">
+              <div className="flex items-center gap-2">
+                {band.members > 0 && (
+                  <span
+                    className={clsx(
+                      'h-3 min-w-0.5 rounded-xs',
+                      band.from < k ? 'bg-(--bar-critical)' : 'bg-accent-solid',
+                    )}
+                    style={{ width: `${(band.members / most) * 65}%` }}
+                  />
+                )}
+                {formatNumber(band.members)}
+              </div>
+            </td>
+            <td className="text-right">{formatNumber(band.groups)}</td>
+          </tr>
+        ))}
+      </Table>
+    </div>
+  );
+}
+
+function Gains({ result }: { result: Measurement }): ReactNode {
+  const { k } = result.thresholds;
+  return (
+    <div className="break-inside-avoid overflow-hidden rounded-lg border tabular-nums [&_td]:py-1!">
+      <Table label="Without one column" header={['Without', 'Unique', `Below ${k}`, 'Smallest']}>
+        {result.withoutColumn.map(({ column, unique, belowK, minK }) => (
+          <tr key={column}>
+            <td>{column}</td>
+            <Change from={result.unique} to={unique} isGoal={unique === 0} />
+            <Change from={result.belowK} to={belowK} isGoal={belowK === 0} />
+            <Change from={result.minK} to={minK} isGoal={minK >= k} />
+          </tr>
+        ))}
+      </Table>
+    </div>
+  );
+}
+
+function Change({ from, to, isGoal }: { from: number; to: number; isGoal: boolean }): ReactNode {
+  if (from === to) return <td className="whitespace-nowrap text-muted">{formatNumber(to)}</td>;
+  return (
+    <td className="whitespace-nowrap">
+      <span className="text-muted">→ </span>
+      <span className={clsx('font-medium', isGoal && 'text-good')}>{formatNumber(to)}</span>
+    </td>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { Notice } from '@/components/ui/notice';
+import type { Failure } from './worker/failure';
+
+export function FailureNotice({ failure, fileName }: { failure: Failure; fileName: string }): ReactNode {
+  return (
+    <Notice tone="critical">
+      <p>{failure.message}</p>
+      {failure.needsCommandLine && (
+        <p className="mt-1">
+          The command line can measure it, with your columns for A and B:
+          <code className="mt-1.5 block select-all rounded border bg-surface px-2 py-1 text-xs">
+            lineament measure --csv {shellWord(fileName)} --columns A,B
+          </code>
+        </p>
+      )}
+    </Notice>
+  );
+}
+
+function shellWord(text: string): string {
+  return /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

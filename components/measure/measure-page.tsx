@@ -1,0 +1,136 @@
+'use client';
+
+import clsx from 'clsx';
+import { FileSpreadsheet, Lock, X } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { usePolicy } from '@/components/policy/use-policy';
+import { PageBar, PageTitle } from '@/components/shell/page';
+import { Button, buttonClass, IconButton } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { ProgressBar } from '@/components/ui/progress-bar';
+import { EmptyState } from '@/components/ui/states';
+import { useNotify } from '@/components/ui/toast';
+import { EngineClient, type Watcher } from './engine-client';
+import { FailureNotice } from './failure-notice';
+import { FILE_TARGET_CLASS, FileInput } from './file-input';
+import { fetchSample, type Sample } from './samples';
+import { StartScreen } from './start-screen';
+import { useFileDrop } from './use-file-drop';
+import { useJob } from './use-job';
+import { Workbench } from './workbench';
+import { checkFileSize } from './worker/limits';
+import type { Chosen } from './workspace';
+
+// Nothing here is kept in the URL, since an address is sent to the server and column names must not be.
+
+export function MeasurePage(): ReactNode {
+  const notify = useNotify();
+  const policy = usePolicy();
+  const [engine] = useState(() => new EngineClient());
+  useEffect(() => {
+    engine.warmUp();
+    return () => engine.end();
+  }, [engine]);
+
+  const [chosen, setChosen] = useState<Chosen | null>(null);
+  const pii = policy?.pii;
+  const opening = useJob(
+    useMemo(() => {
+      if (!chosen || !pii) return null;
+      return async (watcher: Watcher) => {
+        checkFileSize(chosen.file);
+        return engine.run(watcher, (jobs, id) => jobs.open(id, chosen.file, pii));
+      };
+    }, [engine, chosen, pii]),
+  );
+  const opened = opening.isRunning ? undefined : opening.result;
+
+  /** Only ending the worker interrupts DuckDB, or gives its memory back. */
+  const close = (): void => {
+    engine.end();
+    engine.warmUp();
+    setChosen(null);
+  };
+  const choose = (next: Chosen): void => {
+    if (opening.isRunning) close();
+    setChosen(next);
+  };
+  const chooseFile = (file: File): void => choose({ file });
+  const chooseSample = (sample: Sample): Promise<void> =>
+    fetchSample(sample).then(
+      (file) => choose({ file, isSample: true }),
+      () => notify({ text: 'The sample could not be loaded. Is the console running?', isError: true }),
+    );
+  const isDropping = useFileDrop(([file, ...others]) => {
+    if (others.length > 0) notify({ text: 'Drop one file at a time.', isError: true });
+    else if (file) chooseFile(file);
+  });
+
+  const actions = opened && (
+    <>
+      <span className={clsx(buttonClass(), FILE_TARGET_CLASS)}>
+        Another file <FileInput label="CSV file" onFile={chooseFile} />
+      </span>
+      <IconButton label="Close the file" onClick={close}>
+        <X />
+      </IconButton>
+    </>
+  );
+  return (
+    <>
+      <div className="print:hidden">
+        <PageBar actions={actions}>
+          <PageTitle>Measure a file</PageTitle>
+          {chosen && opened && (
+            <>
+              <span className="truncate text-muted">{chosen.file.name}</span>
+              {chosen.isSample && <Chip tone="accent">Synthetic sample</Chip>}
+              <Chip>
+                <Lock className="size-3" /> Stays in this tab
+              </Chip>
+            </>
+          )}
+        </PageBar>
+      </div>
+      <div className="relative flex min-h-0 flex-1 print:block">
+        {chosen && opened && policy ? (
+          <Workbench
+            engine={engine}
+            chosen={chosen}
+            opened={opened}
+            policy={policy.measure}
+            onChoose={choose}
+          />
+        ) : (
+          <div className="flex-1 overflow-y-auto">
+            {chosen && !opening.failure ? (
+              <EmptyState
+                icon={FileSpreadsheet}
+                title={`Opening ${chosen.file.name}`}
+                action={<Button onClick={close}>Cancel</Button>}
+              >
+                <ProgressBar
+                  {...(opening.progress ?? {
+                    label: policy ? 'Starting the engine' : 'Waiting for the console',
+                    fraction: 0,
+                  })}
+                />
+              </EmptyState>
+            ) : (
+              <StartScreen onFile={chooseFile} onSample={chooseSample}>
+                {chosen && opening.failure && (
+                  <FailureNotice failure={opening.failure} fileName={chosen.file.name} />
+                )}
+              </StartScreen>
+            )}
+          </div>
+        )}
+        {isDropping && (
+          <p className="pointer-events-none absolute inset-3 z-20 flex items-center justify-center rounded-xl border-2 border-accent border-dashed bg-accent-soft/95 font-semibold text-accent text-base">
+            Drop it to measure it
+          </p>
+        )}
+      </div>
+    </>
+  );
+}

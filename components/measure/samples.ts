@@ -1,0 +1,29 @@
+export interface Sample {
+  file: string;
+  title: string;
+  description: string;
+}
+
+export const SAMPLES: readonly Sample[] = [
+  {
+    file: 'members.csv',
+    title: 'Members',
+    description: 'No names, but a ZIP code, a birth date and a gender for each.',
+  },
+  {
+    file: 'members-generalised.csv',
+    title: 'The same members, generalised',
+    description: 'The ZIP code cut short, and the birth date to its decade.',
+  },
+  {
+    file: 'clinic-visits.csv',
+    title: 'Clinic visits',
+    description: 'Several visits by each patient, with an email address and a diagnosis.',
+  },
+];
+
+export async function fetchSample({ file }: Sample): Promise<File> {
+  const response = await fetch(`/samples/${file}`);
+  if (!response.ok) throw new Error(`The sample answered ${response.status}`);
+  return new File([await response.blob()], file);
+}

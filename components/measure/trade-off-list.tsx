@@ -1,0 +1,60 @@
+import { type ReactNode, useId } from 'react';
+import { Chip } from '@/components/ui/chip';
+import { BOX_CLASS } from '@/components/ui/section';
+import type { Mitigation } from '@/engine/measure/mitigate';
+import { changesOf, describeSuppression, describeTradeOff } from '@/engine/measure/wording';
+import { capitalize } from '@/engine/util/prose';
+
+interface TradeOffListProps {
+  mitigation: Mitigation;
+  index: number;
+  onPick(index: number): void;
+}
+
+export function TradeOffList({ mitigation, index, onPick }: TradeOffListProps): ReactNode {
+  const name = useId();
+  return (
+    <fieldset className="min-w-0 break-inside-avoid">
+      <legend className="mb-2 text-muted">
+        Each of these clears the file. It shows the smallest group before and after, and how much of the
+        information in the ticked columns is kept.
+      </legend>
+      <div className={BOX_CLASS}>
+        {mitigation.tradeOffs.map((tradeOff, at) => {
+          const changes = changesOf(tradeOff, mitigation);
+          return (
+            <label
+              key={String(tradeOff.levels)}
+              className="flex cursor-pointer items-center gap-3 px-3 py-2.5 hover:bg-hover has-checked:bg-accent-soft"
+            >
+              <input
+                type="radio"
+                name={name}
+                className="shrink-0"
+                checked={at === index}
+                onChange={() => onPick(at)}
+              />
+              <span className="w-52 shrink-0">
+                <span className="flex items-center gap-2 font-semibold tabular-nums">
+                  {describeTradeOff(tradeOff, mitigation)}
+                  {at === 0 && <Chip tone="good">Best</Chip>}
+                </span>
+                <span className="text-muted text-xs">
+                  {capitalize(describeSuppression(tradeOff, mitigation))}
+                </span>
+              </span>
+              <span className="flex min-w-0 flex-1 flex-wrap gap-1.5">
+                {changes.length === 0 && <span className="text-muted">No column changes.</span>}
+                {changes.map(({ column, step }) => (
+                  <span key={column} className="max-w-full rounded border bg-surface px-1.5 py-0.5 text-xs">
+                    <span className="font-medium">{column}</span> <span className="text-muted">{step}</span>
+                  </span>
+                ))}
+              </span>
+            </label>
+          );
+        })}
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,52 @@
+import { useEffect, useState } from 'react';
+import type { Progress } from '@/engine/measure/progress';
+import { asFailure, type Watcher } from './engine-client';
+import type { Failure } from './worker/failure';
+
+export type Task<Result> = (watcher: Watcher) => Promise<Result>;
+
+export interface Job<Result> {
+  /** While a new task runs, this is still the result of the one before. */
+  result?: Result;
+  failure?: Failure;
+  isRunning: boolean;
+  progress?: Progress;
+  isCancelled: boolean;
+  cancel(): void;
+  restart(): void;
+}
+
+/**
+ * Runs a memoised task, and stops it when another takes its place. It is not a query, since those are
+ * cached and refetched, and nothing about a file should outlive it.
+ */
+export function useJob<Result>(task: Task<Result> | null): Job<Result> {
+  const [ended, setEnded] = useState<{ task: Task<Result>; result?: Result; failure?: Failure }>();
+  const [progress, setProgress] = useState<Progress>();
+  // In a box, because React would call a bare function.
+  const [cancelled, setCancelled] = useState<{ task: Task<Result> | null }>();
+  const isCancelled = task !== null && cancelled?.task === task;
+  useEffect(() => {
+    if (!task || isCancelled) return;
+    const controller = new AbortController();
+    const { signal } = controller;
+    task({ signal, onProgress: (latest) => signal.aborted || setProgress(latest) }).then(
+      (result) => signal.aborted || setEnded({ task, result }),
+      (error: unknown) => signal.aborted || setEnded({ task, failure: asFailure(error) }),
+    );
+    return () => {
+      controller.abort();
+      setProgress(undefined);
+    };
+  }, [task, isCancelled]);
+
+  const controls = {
+    isCancelled,
+    cancel: () => setCancelled({ task }),
+    restart: () => setCancelled(undefined),
+  };
+  if (!task || isCancelled) return { ...controls, isRunning: false };
+  if (ended?.task === task)
+    return { ...controls, result: ended.result, failure: ended.failure, isRunning: false };
+  return { ...controls, result: ended?.result, isRunning: true, progress };
+}

@@ -1,0 +1,60 @@
+import { CircleCheck, type LucideIcon, OctagonAlert, Printer, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Chip, type Tone } from '@/components/ui/chip';
+import { Notice } from '@/components/ui/notice';
+import { formatDay } from '@/components/ui/time';
+import type { Measurement } from '@/engine/measure/measure';
+import type { Verdict } from '@/engine/measure/verdict';
+import { explanationOf, headlineOf, warningsOf } from '@/engine/measure/wording';
+import { capitalize } from '@/engine/util/prose';
+
+const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
+  critical: { icon: OctagonAlert, tone: 'critical' },
+  elevated: { icon: TriangleAlert, tone: 'high' },
+  clear: { icon: CircleCheck, tone: 'good' },
+};
+
+interface VerdictHeaderProps {
+  result: Measurement;
+  fileName: string;
+  readingNotes: readonly string[];
+}
+
+export function VerdictHeader({ result, fileName, readingNotes }: VerdictHeaderProps): ReactNode {
+  const { icon: Icon, tone } = LOOKS[result.verdict];
+  const notes = [...readingNotes, ...result.notes];
+  return (
+    <div className="space-y-3">
+      <p className="hidden border-b pb-2 text-muted print:block">
+        Re-identification risk of {fileName}, measured by Lineament on {formatDay(new Date().toISOString())}.
+        Columns: {result.columns.join(', ')}.{result.person && ` People are counted by ${result.person}.`}
+      </p>
+      <div className="flex items-start justify-between gap-6">
+        <div role="status" aria-label="Verdict" className="min-w-0">
+          <Chip tone={tone}>
+            <Icon className="size-3" /> {capitalize(result.verdict)}
+          </Chip>
+          <h2 className="mt-1.5 font-semibold text-2xl tracking-tight">{headlineOf(result)}</h2>
+          <p className="mt-1 text-muted">{explanationOf(result)}</p>
+        </div>
+        <Button className="print:hidden" onClick={() => window.print()}>
+          <Printer /> Print report
+        </Button>
+      </div>
+      <Notices tone="medium" lines={warningsOf(result)} />
+      <Notices tone="neutral" lines={notes} />
+    </div>
+  );
+}
+
+export function Notices({ tone, lines }: { tone: Tone; lines: readonly string[] }): ReactNode {
+  if (lines.length === 0) return null;
+  return (
+    <Notice tone={tone}>
+      {lines.map((line) => (
+        <p key={line}>{line}</p>
+      ))}
+    </Notice>
+  );
+}

@@ -1,0 +1,56 @@
+import { type DuckDBBindings, DuckDBDataProtocol } from 'duckdb-wasm-blocking';
+import { LineamentError } from '@/engine/errors';
+import type { Progress } from '@/engine/measure/progress';
+import type { TableFile } from '@/engine/measure/table/host';
+
+const CHUNK_BYTES = 1 << 20;
+
+/** Lets DuckDB read a file from the disk in slices, so that the tab never holds all of its bytes. */
+export function droppedFile(
+  duckdb: DuckDBBindings,
+  file: File,
+  report: (progress: Progress) => void,
+): TableFile {
+  const register = (path: string, blob: Blob): string => {
+    const watched = {
+      size: blob.size,
+      slice(start: number, end: number): Blob {
+        // A statement blocks this thread, so its reads are the only sign of how far it has come.
+        report({ label: 'Reading the file', fraction: start / blob.size });
+        return blob.slice(start, end);
+      },
+    };
+    duckdb.dropFile(path);
+    duckdb.registerFileHandle(path, watched, DuckDBDataProtocol.BROWSER_FILEREADER, true);
+    return path;
+  };
+  return {
+    name: file.name,
+    size: file.size,
+    path: register('original', file),
+    async *chunks() {
+      // At least once, since a folder has no size and fails only when it is read.
+      for (let start = 0; start === 0 || start < file.size; start += CHUNK_BYTES)
+        yield await read(file, start);
+    },
+    saveCopy: async (text) => register('tidy', await blobOf(text)),
+  };
+}
+
+/** Each piece is handed to the browser's own storage as it comes, which keeps it off this thread's heap. */
+export async function blobOf(pieces: AsyncIterable<string>): Promise<Blob> {
+  const parts: Blob[] = [];
+  for await (const piece of pieces) parts.push(new Blob([piece]));
+  return new Blob(parts);
+}
+
+async function read(file: File, start: number): Promise<Uint8Array> {
+  try {
+    return new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
+  } catch {
+    throw new LineamentError(
+      'bad-input',
+      `${file.name} could not be read. It may be a folder, or have been changed or moved. Choose it again.`,
+    );
+  }
+}

@@ -1,0 +1,22 @@
+import { LineamentError } from '@/engine/errors';
+
+/** DuckDB-WASM has about 3 GB, and a table takes up to twice the bytes of its file. */
+const LARGEST_FILE = 1e9;
+const LARGEST_HIERARCHY = 1e8;
+
+/** An error that sends the file to the command line, which has no such limits. */
+export class NeedsCommandLine extends LineamentError {
+  constructor(message: string) {
+    super('bad-input', message);
+  }
+}
+
+export function checkFileSize({ name, size }: File): void {
+  if (size > LARGEST_FILE)
+    throw new NeedsCommandLine(`${name} is ${(size / 1e9).toFixed(1)} GB, and a browser tab can take 1 GB.`);
+}
+
+export function checkHierarchySize({ name, size }: File): void {
+  if (size > LARGEST_HIERARCHY)
+    throw new LineamentError('bad-input', `${name} is too large to be a hierarchy.`);
+}

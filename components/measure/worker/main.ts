@@ -1,0 +1,79 @@
+import { createBirpc } from 'birpc';
+import type { DuckDBBindings } from 'duckdb-wasm-blocking';
+import pLimit from 'p-limit';
+import { profileColumns } from '@/engine/measure/columns/profile';
+import { isParquet, readHead } from '@/engine/measure/csv/text';
+import { parseHierarchy } from '@/engine/measure/ladders/hierarchy';
+import { measure } from '@/engine/measure/measure';
+import { mitigate } from '@/engine/measure/mitigate';
+import { type OnProgress, pausing } from '@/engine/measure/progress';
+import { releaseCsv } from '@/engine/measure/release';
+import { CsvSource } from '@/engine/measure/table/csv-source';
+import { Table } from '@/engine/measure/table/table';
+import { blobOf, droppedFile } from './dropped-file';
+import { failureOf, Stopped } from './failure';
+import { checkHierarchySize, NeedsCommandLine } from './limits';
+import type { PageApi, WorkerApi } from './protocol';
+import { startDuckDb } from './start-duckdb';
+import { wasmDatabase } from './wasm-database';
+
+// The whole engine runs here, so the file's rows exist only in a thread that can reach no address.
+
+let duckdb: DuckDBBindings;
+let table: Table | undefined;
+const inTurn = pLimit(1);
+const wanted = new Set<number>();
+
+function run<Result>(job: number, task: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
+  wanted.add(job);
+  const onProgress = pausing((progress) => {
+    if (!wanted.has(job)) throw new Stopped();
+    void page.report(job, progress);
+  });
+  return inTurn(() => task(onProgress))
+    .catch((error: unknown) => Promise.reject(failureOf(error)))
+    .finally(() => wanted.delete(job));
+}
+
+function openTable(): Table {
+  if (!table) throw new Stopped();
+  return table;
+}
+
+const api: WorkerApi = {
+  async start(wasm) {
+    duckdb = await startDuckDb(wasm);
+  },
+  stop: (job) => void wanted.delete(job),
+  open: (job, file, policy) =>
+    run(job, async (onProgress) => {
+      table = undefined;
+      // A new database, so that nothing of the last file remains.
+      duckdb.open({});
+      duckdb.dropFiles();
+      const database = wasmDatabase(duckdb.connect());
+      const dropped = droppedFile(duckdb, file, (progress) => void page.report(job, progress));
+      const head = await readHead(dropped);
+      if (isParquet(head))
+        throw new NeedsCommandLine(`${file.name} is a Parquet file, and this page reads CSV.`);
+      const source = new CsvSource(database, dropped, head);
+      const profiles = profileColumns(source, policy);
+      table = await Table.load(database, source, profiles, [...profiles.keys()], onProgress);
+      return { rows: table.rows, profiles, notes: table.notes };
+    }),
+  measure: (job, selection, thresholds) =>
+    run(job, (onProgress) => measure(openTable(), selection, thresholds, onProgress)),
+  readHierarchy: (job, file) =>
+    run(job, async () => {
+      checkHierarchySize(file);
+      return parseHierarchy(file.name, new Uint8Array(await file.arrayBuffer()));
+    }),
+  mitigate: (job, request) => run(job, (onProgress) => mitigate(openTable(), request, onProgress)),
+  release: (job, release) => run(job, (onProgress) => blobOf(releaseCsv(openTable(), release, onProgress))),
+};
+
+const page = createBirpc<PageApi, WorkerApi>(api, {
+  post: (message) => postMessage(message),
+  on: (receive) => addEventListener('message', ({ data }) => receive(data)),
+  eventNames: ['report'],
+});

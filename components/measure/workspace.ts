@@ -1,0 +1,26 @@
+import type { Selection } from '@/engine/measure/selection';
+import type { MeasurePolicy } from '@/engine/policy/measure-policy';
+import type { EngineClient } from './engine-client';
+import type { OpenedFile } from './worker/protocol';
+
+/** What is measured, and against which k. */
+export interface Question {
+  selection: Selection;
+  k: number;
+}
+
+export interface Chosen {
+  file: File;
+  isSample?: boolean;
+  /** For a file that has just been mitigated, so that it is held to the same test. */
+  question?: Question;
+}
+
+/** A file that the worker holds, with what every part of the page needs to work on it. */
+export interface Workspace {
+  engine: EngineClient;
+  chosen: Chosen;
+  opened: OpenedFile;
+  policy: MeasurePolicy;
+  onChoose(chosen: Chosen): void;
+}
