@@ -3,7 +3,9 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchLineage } from './dbt-lineage';
+import { benchRisk } from './risk';
 import { benchScan } from './scan-export';
+import { benchSearch } from './search';
 
 const { values } = parseArgs({
   options: {
@@ -13,10 +15,16 @@ const { values } = parseArgs({
   },
 });
 const [datasets, rounds] = [Number(values.datasets), Number(values.rounds)];
-if (
-  !(datasets > 0 && datasets % 5 === 0 && rounds > 0 && [undefined, 'scan', 'lineage'].includes(values.only))
-) {
-  throw new Error('Usage: npm run bench -- [--only scan|lineage] [--datasets MULTIPLE_OF_5] [--rounds N]');
+const benchmarks: Record<string, (scratch: string, home: string) => Promise<void>> = {
+  scan: (scratch) => benchScan(scratch, datasets, rounds),
+  lineage: (_scratch, home) => benchLineage(home, rounds),
+  risk: (scratch) => benchRisk(scratch, rounds),
+  search: () => benchSearch(rounds),
+};
+const chosen = Object.entries(benchmarks).filter(([name]) => (values.only ?? name) === name);
+if (!(datasets > 0 && datasets % 5 === 0 && rounds > 0 && chosen.length > 0)) {
+  const names = Object.keys(benchmarks).join('|');
+  throw new Error(`Usage: npm run bench -- [--only ${names}] [--datasets MULTIPLE_OF_5] [--rounds N]`);
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'lineament-bench-'));
@@ -24,8 +32,7 @@ const home = join(scratch, 'home');
 process.env.LINEAMENT_HOME = home;
 console.log(`Node.js ${process.version}, ${cpus().length} × ${cpus()[0]?.model}, median of ${rounds}`);
 try {
-  if (values.only !== 'lineage') await benchScan(scratch, datasets, rounds);
-  if (values.only !== 'scan') await benchLineage(home, rounds);
+  for (const [, run] of chosen) await run(scratch, home);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

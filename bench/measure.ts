@@ -35,13 +35,21 @@ function measure({ command: [program = '', ...args], prepare }: Contender): Meas
 /** Runs the contenders in turn, round after round, so that a busy moment hits all alike. Prints and returns each one's median time. */
 export function compare(contenders: Contender[], rounds: number): number[] {
   const results = Array.from({ length: rounds }, () => contenders.map(measure));
-  return contenders.map(({ label }, at) => {
-    const own = results.flatMap((round) => round[at] ?? []).sort((a, b) => a.seconds - b.seconds);
-    const seconds = own[Math.floor(own.length / 2)]?.seconds ?? 0;
-    const peak = Math.max(...own.map(({ peakMegabytes }) => peakMegabytes ?? 0));
-    console.log(
-      `  ${label.padEnd(32)}${seconds.toFixed(2).padStart(7)} s${peak > 0 ? `${peak.toFixed(0).padStart(7)} MB` : ''}`,
-    );
-    return seconds;
-  });
+  return contenders.map(({ label }, at) =>
+    summarise(
+      label,
+      results.flatMap((round) => round[at] ?? []),
+    ),
+  );
+}
+
+/** Prints the median time and the highest peak, and returns that time. */
+export function summarise(label: string, rounds: readonly Measurement[]): number {
+  const seconds =
+    rounds.map((round) => round.seconds).sort((a, b) => a - b)[Math.floor(rounds.length / 2)] ?? 0;
+  const peak = Math.max(...rounds.map(({ peakMegabytes }) => peakMegabytes ?? 0));
+  console.log(
+    `  ${label.padEnd(32)}${seconds.toFixed(2).padStart(7)} s${peak > 0 ? `${peak.toFixed(0).padStart(7)} MB` : ''}`,
+  );
+  return seconds;
 }

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { withConsole } from './with-console';
 
 // Installs Lineament as a user would, outside the checkout, and uses it. The git install sees only what is committed.
 
@@ -29,38 +29,15 @@ async function checkInstall(label: string, specifier: string): Promise<void> {
   npm(folder, 'install', specifier);
 
   const bin = join(folder, 'node_modules', '.bin', 'lineament');
-  const report = execFileSync(bin, ['scan', '--from', 'export.json', '--format', 'json'], {
-    cwd: folder,
-    encoding: 'utf8',
-  });
-  assert.deepEqual(JSON.parse(report).findings[0].columns, ['email']);
+  const run = (...args: string[]) =>
+    JSON.parse(execFileSync(bin, [...args, '--format', 'json'], { cwd: folder, encoding: 'utf8' }));
+  assert.deepEqual(run('scan', '--from', 'export.json').findings[0].columns, ['email']);
 
-  const env = { ...process.env, LINEAMENT_HOME: join(folder, 'home'), DATABASE_URL: '' };
-  const server = spawn(bin, ['serve', '--port', '0'], {
-    cwd: folder,
-    env,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
-  const exited = once(server, 'exit');
-  try {
-    await checkConsole(await urlPrintedBy(server.stdout));
-  } finally {
-    server.kill();
-    await exited;
-  }
-  console.log(`The ${label} install scans a file, and serves a page and the API.`);
-}
+  writeFileSync(join(folder, 'people.csv'), 'zip,age\n01234,30\n01234,30\n1234,30\n');
+  assert.equal(run('measure', '--csv', 'people.csv', '--columns', 'zip,age').unique, 1);
 
-async function urlPrintedBy(output: NodeJS.ReadableStream): Promise<string> {
-  let text = '';
-  return new Promise((resolve, reject) => {
-    output.on('data', (chunk) => {
-      text += chunk;
-      const url = /(http:\S+)\n/.exec(text)?.[1];
-      if (url) resolve(url);
-    });
-    output.on('end', () => reject(new Error(`The console did not start: ${text}`)));
-  });
+  await withConsole(bin, join(folder, 'home'), checkConsole, folder);
+  console.log(`The ${label} install scans and measures a file, and serves the pages and the API.`);
 }
 
 async function checkConsole(url: string): Promise<void> {
@@ -72,6 +49,10 @@ async function checkConsole(url: string): Promise<void> {
   const script = /\/_next\/static\/[^"]+\.js/.exec(await get('/catalogs'))?.[0];
   assert.ok(script && (await get(script)).length > 0);
   assert.equal(JSON.parse(await get('/api/health')).status, 'ok');
+  assert.match(await get('/measure'), /Drop a CSV file/);
+  assert.match(await get('/measure/worker.js'), /read_csv/);
+  assert.ok((await get('/measure/duckdb.wasm')).startsWith('\0asm'));
+  assert.match(await get('/samples/members.csv'), /^zip_code,/);
 
   const { id } = JSON.parse(await get('/api/uploads?name=export.json', { method: 'POST', body: EXPORT }));
   const body = JSON.stringify({ name: 'Shop', uploadIds: [id] });

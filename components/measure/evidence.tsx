@@ -41,34 +41,29 @@ export function SmallPrint({ result }: { result: Measurement }): ReactNode {
 
 function Figures({ result }: { result: Measurement }): ReactNode {
   const { rows, people, total, unique, belowK, distinctL, thresholds } = result;
-  const whole = people === undefined ? 'rows' : 'people';
   const figures = [
     people === undefined
       ? ['Rows', formatNumber(rows), 'each taken as a person']
       : ['People', formatNumber(people), `in ${count(rows, 'row')}`],
     ['Groups', formatNumber(result.classes), 'of look-alikes'],
     ['Smallest group', formatNumber(result.minK), `${thresholds.k} is needed`],
-    ['Unique', formatNumber(unique), `${percent(unique / total)} of ${whole}`],
-    [`In groups below ${thresholds.k}`, formatNumber(belowK), `${percent(belowK / total)} of ${whole}`],
+    ['Unique', formatNumber(unique), `${percent(unique / total)} of everyone`],
+    [`In groups below ${thresholds.k}`, formatNumber(belowK), `${percent(belowK / total)} of everyone`],
     ['Average risk', percent(result.averageRisk), 'that a guess is right'],
     ['Highest risk', percent(result.highestRisk), 'in the smallest group'],
     distinctL === undefined
       ? ['Sensitive values', 'Not checked', 'no sensitive column']
-      : ['Sensitive values', formatNumber(distinctL), `fewest in a group; ${thresholds.l} needed`],
+      : ['Sensitive values', formatNumber(distinctL), `at fewest; ${thresholds.l} are needed`],
   ];
   return (
     <dl className="grid @xl:grid-cols-4 grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line">
       {figures.map(([name, value = '', note]) => (
         <div key={name} className="bg-surface px-4 py-2.5">
           <dt className="text-muted text-xs">{name}</dt>
-          <dd className="flex flex-wrap items-baseline gap-x-2">
-            <span
-              className={/\d/.test(value) ? 'font-semibold text-xl tabular-nums' : 'font-medium leading-7'}
-            >
-              {value}
-            </span>
-            <span className="text-muted text-xs">{note}</span>
+          <dd className={/\d/.test(value) ? 'font-semibold text-xl tabular-nums' : 'font-medium leading-7'}>
+            {value}
           </dd>
+          <dd className="text-muted text-xs">{note}</dd>
         </div>
       ))}
     </dl>
@@ -82,10 +77,7 @@ function GroupSizes({ result }: { result: Measurement }): ReactNode {
   const most = Math.max(...bands.map(({ members }) => members));
   return (
     <div className="break-inside-avoid overflow-hidden rounded-lg border tabular-nums [&_td]:whitespace-nowrap [&_td]:py-1!">
-      <Table
-        label="Group sizes"
-        header={['Group size', result.people === undefined ? 'Rows' : 'People', 'Groups']}
-      >
+      <Table label="Group sizes" header={['Group size', 'People', 'Groups']}>
         {bands.map((band) => (
           <tr key={band.from} className={band.members === 0 ? 'text-muted' : undefined}>
             <td>
@@ -105,7 +97,7 @@ function GroupSizes({ result }: { result: Measurement }): ReactNode {
                 {formatNumber(band.members)}
               </div>
             </td>
-            <td className="text-right">{formatNumber(band.groups)}</td>
+            <td>{formatNumber(band.groups)}</td>
           </tr>
         ))}
       </Table>
@@ -116,11 +108,19 @@ function GroupSizes({ result }: { result: Measurement }): ReactNode {
 function Gains({ result }: { result: Measurement }): ReactNode {
   const { k } = result.thresholds;
   return (
-    <div className="break-inside-avoid overflow-hidden rounded-lg border tabular-nums [&_td]:py-1!">
-      <Table label="Without one column" header={['Without', 'Unique', `Below ${k}`, 'Smallest']}>
+    <div className="break-inside-avoid overflow-hidden rounded-lg border [&_td]:py-1! [&_td+td]:whitespace-nowrap [&_td+td]:tabular-nums">
+      <Table label="Without one column" header={['Columns', 'Unique', `Below ${k}`, 'Smallest']}>
+        <tr className="text-muted">
+          <td>As they are</td>
+          <td>{formatNumber(result.unique)}</td>
+          <td>{formatNumber(result.belowK)}</td>
+          <td>{formatNumber(result.minK)}</td>
+        </tr>
         {result.withoutColumn.map(({ column, unique, belowK, minK }) => (
           <tr key={column}>
-            <td>{column}</td>
+            <td>
+              <span className="text-muted">Without</span> {column}
+            </td>
             <Change from={result.unique} to={unique} isGoal={unique === 0} />
             <Change from={result.belowK} to={belowK} isGoal={belowK === 0} />
             <Change from={result.minK} to={minK} isGoal={minK >= k} />
@@ -132,11 +132,9 @@ function Gains({ result }: { result: Measurement }): ReactNode {
 }
 
 function Change({ from, to, isGoal }: { from: number; to: number; isGoal: boolean }): ReactNode {
-  if (from === to) return <td className="whitespace-nowrap text-muted">{formatNumber(to)}</td>;
   return (
-    <td className="whitespace-nowrap">
-      <span className="text-muted">→ </span>
-      <span className={clsx('font-medium', isGoal && 'text-good')}>{formatNumber(to)}</span>
+    <td className={from === to ? 'text-muted' : clsx('font-medium', isGoal && 'text-good')}>
+      {formatNumber(to)}
     </td>
   );
 }

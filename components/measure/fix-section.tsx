@@ -6,7 +6,6 @@ import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { Loading } from '@/components/ui/states';
 import type { MitigationRequest } from '@/engine/measure/mitigate';
-import type { Verdict } from '@/engine/measure/verdict';
 import { describeNoFix, describeSearch } from '@/engine/measure/wording';
 import type { Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
@@ -24,10 +23,12 @@ const ROWS_SEARCHED_AT_ONCE = 200_000;
 interface FixSectionProps {
   workspace: Workspace;
   question: Question;
-  verdict: Verdict;
+  isNeeded: boolean;
+  /** The verdict comes first, and the worker does one thing at a time. */
+  isMeasuring: boolean;
 }
 
-export function FixSection({ workspace, question, verdict }: FixSectionProps): ReactNode {
+export function FixSection({ workspace, question, isNeeded, isMeasuring }: FixSectionProps): ReactNode {
   const { engine, policy, opened, chosen } = workspace;
   const [isAsked, setIsAsked] = useState(opened.rows <= ROWS_SEARCHED_AT_ONCE);
   const [limits, setLimits] = useState<Limits>({
@@ -39,7 +40,7 @@ export function FixSection({ workspace, question, verdict }: FixSectionProps): R
     (): MitigationRequest => ({ ...policy, ...question, ...limits }),
     [policy, question, limits],
   );
-  const isSearching = isAsked && verdict !== 'clear';
+  const isSearching = isAsked && isNeeded;
   const job = useJob(
     useMemo(() => {
       if (!isSearching) return null;
@@ -48,12 +49,13 @@ export function FixSection({ workspace, question, verdict }: FixSectionProps): R
         mitigation: await engine.run(watcher, (jobs, id) => jobs.mitigate(id, request)),
       });
     }, [engine, request, isSearching]),
+    isMeasuring,
   );
   const { mitigation, request: answered } = job.result ?? {};
   const [picked, setPicked] = useState({ mitigation, index: 0 });
   const index = picked.mitigation === mitigation ? picked.index : 0;
   const tradeOff = mitigation?.tradeOffs[index];
-  if (verdict === 'clear') return null;
+  if (!isNeeded) return null;
 
   const start = (): void => {
     setIsAsked(true);
@@ -61,7 +63,7 @@ export function FixSection({ workspace, question, verdict }: FixSectionProps): R
   };
   return (
     <Section title="The cheapest fix">
-      {job.isRunning && <JobProgress progress={job.progress} onCancel={job.cancel} />}
+      {job.isRunning && !isMeasuring && <JobProgress progress={job.progress} onCancel={job.cancel} />}
       <div aria-busy={job.isRunning} className="space-y-3">
         {(!isAsked || job.isCancelled) && (
           <Notice

@@ -1,18 +1,15 @@
 'use client';
 
-import clsx from 'clsx';
-import { FileSpreadsheet, Lock, X } from 'lucide-react';
+import { FileSpreadsheet } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { usePolicy } from '@/components/policy/use-policy';
-import { PageBar, PageTitle } from '@/components/shell/page';
-import { Button, buttonClass, IconButton } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
+import { Button } from '@/components/ui/button';
 import { ProgressBar } from '@/components/ui/progress-bar';
 import { EmptyState } from '@/components/ui/states';
 import { useNotify } from '@/components/ui/toast';
 import { EngineClient, type Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
-import { FILE_TARGET_CLASS, FileInput } from './file-input';
+import { FileBar } from './file-bar';
 import { fetchSample, type Sample } from './samples';
 import { StartScreen } from './start-screen';
 import { useFileDrop } from './use-file-drop';
@@ -66,32 +63,9 @@ export function MeasurePage(): ReactNode {
     else if (file) chooseFile(file);
   });
 
-  const actions = opened && (
-    <>
-      <span className={clsx(buttonClass(), FILE_TARGET_CLASS)}>
-        Another file <FileInput label="CSV file" onFile={chooseFile} />
-      </span>
-      <IconButton label="Close the file" onClick={close}>
-        <X />
-      </IconButton>
-    </>
-  );
   return (
     <>
-      <div className="print:hidden">
-        <PageBar actions={actions}>
-          <PageTitle>Measure a file</PageTitle>
-          {chosen && opened && (
-            <>
-              <span className="truncate text-muted">{chosen.file.name}</span>
-              {chosen.isSample && <Chip tone="accent">Synthetic sample</Chip>}
-              <Chip>
-                <Lock className="size-3" /> Stays in this tab
-              </Chip>
-            </>
-          )}
-        </PageBar>
-      </div>
+      <FileBar chosen={opened ? chosen : null} onFile={chooseFile} onSample={chooseSample} onClose={close} />
       <div className="relative flex min-h-0 flex-1 print:block">
         {chosen && opened && policy ? (
           <Workbench

@@ -12,8 +12,8 @@ export const SAMPLES: readonly Sample[] = [
   },
   {
     file: 'members-generalised.csv',
-    title: 'The same members, generalised',
-    description: 'The ZIP code cut short, and the birth date to its decade.',
+    title: 'Members, generalised',
+    description: 'The same people, with a shorter ZIP code and only the decade of birth.',
   },
   {
     file: 'clinic-visits.csv',

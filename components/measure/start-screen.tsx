@@ -18,8 +18,8 @@ export function StartScreen({ onFile, onSample, children }: StartScreenProps): R
       <div>
         <h2 className="font-semibold text-2xl tracking-tight">Can the people in your file be singled out?</h2>
         <p className="mt-1 text-muted">
-          Removing names is rarely enough: a postcode, a birth date and a gender together point to one person.
-          Find out who stands out, and the smallest change that hides them.
+          Removing names is rarely enough: a postcode, a birth date and a gender together often point to one
+          person. Find out how many stand out, and the smallest change that hides them.
         </p>
       </div>
       {children}

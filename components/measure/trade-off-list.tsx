@@ -16,8 +16,8 @@ export function TradeOffList({ mitigation, index, onPick }: TradeOffListProps): 
   return (
     <fieldset className="min-w-0 break-inside-avoid">
       <legend className="mb-2 text-muted">
-        Each of these clears the file. It shows the smallest group before and after, and how much of the
-        information in the ticked columns is kept.
+        Each of these makes the verdict clear. It gives the smallest group before and after, and how much
+        information the ticked columns keep.
       </legend>
       <div className={BOX_CLASS}>
         {mitigation.tradeOffs.map((tradeOff, at) => {
@@ -45,9 +45,9 @@ export function TradeOffList({ mitigation, index, onPick }: TradeOffListProps): 
               </span>
               <span className="flex min-w-0 flex-1 flex-wrap gap-1.5">
                 {changes.length === 0 && <span className="text-muted">No column changes.</span>}
-                {changes.map(({ column, step }) => (
-                  <span key={column} className="max-w-full rounded border bg-surface px-1.5 py-0.5 text-xs">
-                    <span className="font-medium">{column}</span> <span className="text-muted">{step}</span>
+                {changes.map(({ columns, step }) => (
+                  <span key={step} className="max-w-full rounded border bg-surface px-1.5 py-0.5 text-xs">
+                    <span className="font-medium">{columns}:</span> <span className="text-muted">{step}</span>
                   </span>
                 ))}
               </span>

@@ -18,16 +18,16 @@ export interface Job<Result> {
 
 /**
  * Runs a memoised task, and stops it when another takes its place. It is not a query, since those are
- * cached and refetched, and nothing about a file should outlive it.
+ * cached and refetched, and nothing about a file should outlive it. With `isWaiting`, it lets another job go first.
  */
-export function useJob<Result>(task: Task<Result> | null): Job<Result> {
+export function useJob<Result>(task: Task<Result> | null, isWaiting = false): Job<Result> {
   const [ended, setEnded] = useState<{ task: Task<Result>; result?: Result; failure?: Failure }>();
   const [progress, setProgress] = useState<Progress>();
   // In a box, because React would call a bare function.
   const [cancelled, setCancelled] = useState<{ task: Task<Result> | null }>();
   const isCancelled = task !== null && cancelled?.task === task;
   useEffect(() => {
-    if (!task || isCancelled) return;
+    if (!task || isCancelled || isWaiting) return;
     const controller = new AbortController();
     const { signal } = controller;
     task({ signal, onProgress: (latest) => signal.aborted || setProgress(latest) }).then(
@@ -38,7 +38,7 @@ export function useJob<Result>(task: Task<Result> | null): Job<Result> {
       controller.abort();
       setProgress(undefined);
     };
-  }, [task, isCancelled]);
+  }, [task, isCancelled, isWaiting]);
 
   const controls = {
     isCancelled,

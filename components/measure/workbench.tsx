@@ -62,7 +62,12 @@ export function Workbench(workspace: Workspace): ReactNode {
             <>
               <VerdictHeader result={result} fileName={chosen.file.name} readingNotes={opened.notes} />
               <Evidence result={result} />
-              <FixSection workspace={workspace} question={question} verdict={result.verdict} />
+              <FixSection
+                workspace={workspace}
+                question={question}
+                isNeeded={result.verdict !== 'clear' || result.directIdentifiers.length > 0}
+                isMeasuring={isRunning}
+              />
               <SmallPrint result={result} />
             </>
           )}

@@ -35,6 +35,8 @@ export interface Measurement extends Statistics, Partial<Diversity> {
   directIdentifiers: { column: string; holds: string }[];
   /** Columns that look like quasi-identifiers, and were left out. */
   notMeasured: string[];
+  /** A column that shows people with several rows, when rows were counted. */
+  repeatedPerson?: string;
   notes: string[];
 }
 
@@ -61,6 +63,7 @@ export async function measure(
   }
 
   const used = [...quasiIdentifiers, sensitive, person].filter(isPresent);
+  const repeated = table.profiles.find(({ isRepeatedPerson }) => isRepeatedPerson);
   const thresholds = { k, l, criticalShare };
   return {
     rows: table.rows,
@@ -79,6 +82,7 @@ export async function measure(
       identifier ? { column: name, holds: identifier } : [],
     ),
     notMeasured: unmeasuredIn(table.profiles, selection),
+    ...(repeated && !person && { repeatedPerson: repeated.name }),
     notes: used.flatMap(({ notes }) => notes),
   };
 }

@@ -51,12 +51,13 @@ export function statisticsOf(histogram: Histogram, k: number): Statistics {
 /** A histogram short enough to draw. One band starts at k, so that none is partly safe. */
 export function bandsOf(histogram: Histogram, k: number): SizeBand[] {
   const starts = [...new Set([...BAND_STARTS, k])].sort((a, b) => a - b);
-  return starts.map((from, at) => {
+  const bands = starts.map((from, at): SizeBand => {
     const next = starts[at + 1];
     const inside = histogram.filter(({ size }) => size >= from && (next === undefined || size < next));
     const to = next === undefined ? null : next - 1;
     return { from, to, groups: groupsIn(inside), members: membersIn(inside) };
   });
+  return bands.slice(0, bands.findLastIndex(({ from, groups }) => from <= k || groups > 0) + 1);
 }
 
 function membersOf({ size, groups, members }: SizeCount): number {

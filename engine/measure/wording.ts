@@ -1,17 +1,15 @@
+import { groupBy } from '@/engine/util/collections';
 import { count, formatNumber, listOf } from '@/engine/util/prose';
 import type { Measurement } from './measure';
 import type { Mitigation } from './mitigate';
 import type { Target } from './search/assess';
 import type { TradeOff } from './search/trade-offs';
-import type { SizeBand, Statistics } from './statistics';
-import type { Thresholds } from './verdict';
+import type { SizeBand } from './statistics';
 
 // The sentences that the page and the command line share.
 
 export const NOT_ANONYMITY =
   'Reaching these thresholds lowers the risk. It does not prove that the file is anonymous: someone may know more than the columns measured here.';
-
-type Result = Statistics & Pick<Measurement, 'people' | 'belowL' | 'sensitive'> & { thresholds: Thresholds };
 
 /** Never rounds to none or to all, since one person in a million is not nobody. */
 export function percent(share: number): string {
@@ -20,30 +18,29 @@ export function percent(share: number): string {
   return `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
 }
 
-/** "120 people" or "120 rows", by what was counted. */
-export function members(amount: number, { people }: Pick<Measurement, 'people'>): string {
-  return people === undefined ? count(amount, 'row') : count(amount, 'person', 'people');
+export function people(amount: number): string {
+  return count(amount, 'person', 'people');
 }
 
-export function headlineOf(result: Result): string {
-  const { total, unique, belowK, belowL, minK, sensitive, thresholds } = result;
-  const everyone = members(total, result);
-  if (unique === total)
-    return total === 1 ? `There is only ${everyone}` : `Every one of these ${everyone} is unique`;
-  if (unique > 0) return `${formatNumber(unique)} of these ${everyone} can be singled out`;
+export function headlineOf(result: Measurement): string {
+  const { total, unique, belowK, belowL, minK, sensitive, thresholds, directIdentifiers } = result;
+  if (total === 1) return 'There is only one person in this file';
+  if (unique === total) return `Every one of these ${people(total)} is unique`;
+  if (unique > 0) return `${formatNumber(unique)} of these ${people(total)} can be singled out`;
   if (belowK > 0)
-    return `Nobody is unique, but ${members(belowK, result)} are in groups of fewer than ${thresholds.k}`;
-  if (belowL) return `Nobody stands out, but ${sensitive} is given away for ${members(belowL, result)}`;
-  return `Everyone blends into a group of at least ${formatNumber(minK)}`;
+    return `Nobody is unique, but ${people(belowK)} are in groups of fewer than ${thresholds.k}`;
+  if (belowL) return `Nobody stands out, but ${sensitive} is given away for ${people(belowL)}`;
+  const crowd = `Everyone blends into a group of at least ${formatNumber(minK)}`;
+  return directIdentifiers.length > 0 ? `${crowd}, once the identifiers are removed` : crowd;
 }
 
 export function explanationOf(result: Measurement): string {
-  const { columns, unique, belowK, belowL, minK, total, sensitive, thresholds } = result;
+  const { columns, unique, belowK, belowL = 0, minK, total, sensitive, thresholds } = result;
   const outsider = `Someone who knows a person's ${listOf(columns, 5)}`;
   const narrows =
     unique > 0
-      ? `${outsider} can pick out ${unique === total ? 'exactly who they are' : 'any of them'}.`
-      : `${outsider} is left with ${members(minK, result)} or more to choose from.`;
+      ? `${outsider} can find them in the file${sensitive === undefined ? '' : `, and read their ${sensitive}`}.`
+      : `${outsider} is left with ${people(minK)} or more to choose from.`;
   const small =
     unique > 0 &&
     belowK > unique &&
@@ -51,16 +48,18 @@ export function explanationOf(result: Measurement): string {
   const variety =
     thresholds.l === 2 ? 'everyone has the same' : `there are fewer than ${thresholds.l} values of`;
   const alike =
-    belowL && `For ${members(belowL, result)}, finding the group is enough: in it, ${variety} ${sensitive}.`;
+    belowL > unique && `For ${people(belowL)}, finding the group is enough: in it, ${variety} ${sensitive}.`;
   return [narrows, small, alike].filter(Boolean).join(' ');
 }
 
 /** What the verdict does not cover. */
-export function warningsOf({ directIdentifiers, notMeasured }: Measurement): string[] {
+export function warningsOf({ directIdentifiers, notMeasured, repeatedPerson }: Measurement): string[] {
   const identifiers = directIdentifiers.map(({ column, holds }) => `${column} (${holds})`);
   return [
     identifiers.length > 0 &&
       `Direct identifiers point to a person on their own, whatever the verdict: ${listOf(identifiers, 8)}.`,
+    repeatedPerson !== undefined &&
+      `Each row was counted as a person, but ${repeatedPerson} repeats. Make it the person column, or the groups look larger than they are.`,
     notMeasured.length > 0 &&
       `Not measured, though an outsider may know ${notMeasured.length === 1 ? 'it' : 'them'} too: ${listOf(notMeasured, 8)}.`,
   ].filter((warning) => typeof warning === 'string');
@@ -73,7 +72,7 @@ export function describeEmptyCells({ emptyCells }: Measurement): string {
 
 export function describeThresholds({ thresholds: { k, l, criticalShare }, sensitive }: Measurement): string {
   const variety = sensitive === undefined ? '' : ` and at least ${count(l, 'value')} of ${sensitive}`;
-  return `Clear means that every group has at least ${k} members${variety}. Critical means that someone is unique and at least ${percent(criticalShare)} are in smaller groups.`;
+  return `Clear means that every group has at least ${k} people${variety}. Critical means that someone is unique and at least ${percent(criticalShare)} are in smaller groups.`;
 }
 
 export function describeBand({ from, to }: SizeBand): string {
@@ -91,11 +90,18 @@ export function describeSuppression({ suppressedRows }: TradeOff, { rows }: Miti
   return `removes ${count(suppressedRows, 'row')} (${percent(suppressedRows / rows)})`;
 }
 
-/** The columns that a trade-off changes, and how. */
-export function changesOf({ levels }: TradeOff, { columns }: Mitigation): { column: string; step: string }[] {
-  return columns.flatMap(({ name, steps }, at) =>
-    levels[at] ? { column: name, step: steps[levels[at]] ?? '' } : [],
+/** The steps that a trade-off takes, each with the columns that it changes. */
+export function changesOf(
+  { levels }: TradeOff,
+  { columns }: Mitigation,
+): { columns: string; step: string }[] {
+  const changes = columns.flatMap(({ name, steps }, at) =>
+    levels[at] ? { name, step: steps[levels[at]] ?? '' } : [],
   );
+  return [...groupBy(changes, ({ step }) => step)].map(([step, changed]) => ({
+    columns: changed.map(({ name }) => name).join(', '),
+    step,
+  }));
 }
 
 export function describeNoFix({ k, maxSuppression }: Target): string {
@@ -106,6 +112,6 @@ export function describeNoFix({ k, maxSuppression }: Target): string {
 export function describeSearch({ isOptimal, combinations, counted }: Mitigation): string {
   const all = combinations > 1e15 ? 'over a quadrillion combinations' : count(combinations, 'combination');
   return isOptimal
-    ? `The first loses the least information of ${combinations === 1 ? 'the' : 'all'} ${all}.`
+    ? `Of ${all}, none that reaches the target loses less than the first.`
     : `These are the best found in ${formatNumber(counted)} of ${all}, too many to prove that none is better. Pin a column to narrow the search.`;
 }

@@ -10,13 +10,6 @@ export interface Failure {
   isFatal: boolean;
 }
 
-/** Ends a job that nobody is waiting for any more. */
-export class Stopped extends LineamentError {
-  constructor() {
-    super('conflict', 'This was stopped before it finished.');
-  }
-}
-
 export function failureOf(error: unknown): Failure {
   if (error instanceof LineamentError)
     return { message: error.message, needsCommandLine: error instanceof NeedsCommandLine, isFatal: false };

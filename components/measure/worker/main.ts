@@ -1,6 +1,7 @@
 import { createBirpc } from 'birpc';
 import type { DuckDBBindings } from 'duckdb-wasm-blocking';
 import pLimit from 'p-limit';
+import { LineamentError } from '@/engine/errors';
 import { profileColumns } from '@/engine/measure/columns/profile';
 import { isParquet, readHead } from '@/engine/measure/csv/text';
 import { parseHierarchy } from '@/engine/measure/ladders/hierarchy';
@@ -11,7 +12,7 @@ import { releaseCsv } from '@/engine/measure/release';
 import { CsvSource } from '@/engine/measure/table/csv-source';
 import { Table } from '@/engine/measure/table/table';
 import { blobOf, droppedFile } from './dropped-file';
-import { failureOf, Stopped } from './failure';
+import { failureOf } from './failure';
 import { checkHierarchySize, NeedsCommandLine } from './limits';
 import type { PageApi, WorkerApi } from './protocol';
 import { startDuckDb } from './start-duckdb';
@@ -27,7 +28,7 @@ const wanted = new Set<number>();
 function run<Result>(job: number, task: (onProgress: OnProgress) => Promise<Result>): Promise<Result> {
   wanted.add(job);
   const onProgress = pausing((progress) => {
-    if (!wanted.has(job)) throw new Stopped();
+    if (!wanted.has(job)) throw new LineamentError('conflict', 'This was stopped before it finished.');
     void page.report(job, progress);
   });
   return inTurn(() => task(onProgress))
@@ -36,7 +37,7 @@ function run<Result>(job: number, task: (onProgress: OnProgress) => Promise<Resu
 }
 
 function openTable(): Table {
-  if (!table) throw new Stopped();
+  if (!table) throw new LineamentError('not-found', 'The file is no longer open. Choose it again.');
   return table;
 }
 

@@ -6,8 +6,8 @@ import {
   describeThresholds,
   explanationOf,
   headlineOf,
-  members,
   NOT_ANONYMITY,
+  people,
   percent,
   warningsOf,
 } from '@/engine/measure/wording';
@@ -20,7 +20,7 @@ export function measureText(result: Measurement): string[] {
   const { thresholds, total } = result;
   const facts: [string, number | string | undefined][] = [
     ['Rows', result.rows],
-    ['People', result.people],
+    ['People', result.people ?? 'one for each row'],
     ['Groups', result.classes],
     ['Smallest group', result.minK],
     ['Unique', result.unique],
@@ -40,7 +40,7 @@ export function measureText(result: Measurement): string[] {
     ...aligned(
       bandsOf(result.histogram, thresholds.k).map((band) => [
         describeBand(band),
-        members(band.members, result),
+        people(band.members),
         '█'.repeat(Math.ceil((band.members / total) * BAR_WIDTH)),
       ]),
     ),

@@ -12,7 +12,7 @@ import { printable } from '../terminal';
 
 export function mitigateText(mitigation: Mitigation, target: Target): string[] {
   const tradeOffs = mitigation.tradeOffs.flatMap((tradeOff, at) => {
-    const changes = changesOf(tradeOff, mitigation).map(({ column, step }) => `  ${column}: ${step}`);
+    const changes = changesOf(tradeOff, mitigation).map(({ columns, step }) => `  ${columns}: ${step}`);
     return [
       `${at === 0 ? 'Best' : 'Or'}: smallest group ${describeTradeOff(tradeOff, mitigation)} of the information, ${describeSuppression(tradeOff, mitigation)}`,
       ...(changes.length > 0 ? changes : ['  No column changes.']),

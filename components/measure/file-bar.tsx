@@ -1,0 +1,63 @@
+import clsx from 'clsx';
+import { ChevronDown, Lock, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { PageBar, PageTitle } from '@/components/shell/page';
+import { Button, buttonClass, IconButton } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { Picker } from '@/components/ui/picker';
+import { FILE_TARGET_CLASS, FileInput } from './file-input';
+import { SAMPLES, type Sample } from './samples';
+import type { Chosen } from './workspace';
+
+interface FileBarProps {
+  /** The file that is open. */
+  chosen: Chosen | null;
+  onFile(file: File): void;
+  onSample(sample: Sample): void;
+  onClose(): void;
+}
+
+export function FileBar({ chosen, onFile, onSample, onClose }: FileBarProps): ReactNode {
+  const pickSample = (file: string): void => {
+    const sample = SAMPLES.find((each) => each.file === file);
+    if (sample) onSample(sample);
+  };
+  const actions = chosen && (
+    <>
+      {chosen.isSample && (
+        <Picker
+          label="Sample"
+          options={SAMPLES.map(({ file, title }) => ({ value: file, label: title }))}
+          chosen={[chosen.file.name]}
+          onPick={pickSample}
+        >
+          <Button>
+            Another sample <ChevronDown className="text-muted" />
+          </Button>
+        </Picker>
+      )}
+      <span className={clsx(buttonClass(), FILE_TARGET_CLASS)}>
+        Another file <FileInput label="CSV file" onFile={onFile} />
+      </span>
+      <IconButton label="Close the file" onClick={onClose}>
+        <X />
+      </IconButton>
+    </>
+  );
+  return (
+    <div className="print:hidden">
+      <PageBar actions={actions}>
+        <PageTitle>Measure a file</PageTitle>
+        {chosen && (
+          <>
+            <span className="truncate text-muted">{chosen.file.name}</span>
+            {chosen.isSample && <Chip tone="accent">Synthetic sample</Chip>}
+            <Chip>
+              <Lock className="size-3" /> Stays in this tab
+            </Chip>
+          </>
+        )}
+      </PageBar>
+    </div>
+  );
+}
