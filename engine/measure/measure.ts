@@ -1,6 +1,7 @@
 import { isPresent } from '@/engine/util/collections';
-import { type Coded, countDistinct, groupRows } from './count/grouping';
-import { collapse, countBelow, histogramOf, type Population } from './count/population';
+import { type Coded, countDistinct } from './count/grouping';
+import { countBelow, histogramOf, type Population } from './count/population';
+import { subsetsOf } from './count/subsets';
 import type { OnProgress } from './progress';
 import { readSelected, type Selection, unmeasuredIn } from './selection';
 import { type Histogram, type Statistics, statisticsOf } from './statistics';
@@ -50,15 +51,14 @@ export async function measure(
   const { quasiIdentifiers, sensitive, person } = selected;
   const columns = quasiIdentifiers.map(({ profile }) => profile.name);
   await onProgress({ label: 'Counting groups', fraction: 0 });
-  const population = collapse(selected);
-  const { histogram, diversity } = countGroups(population, l);
+  const { population, groupsWithout } = subsetsOf(selected);
+  const { histogram, diversity } = countGroups(population, groupsWithout(), l);
   const statistics = { ...statisticsOf(histogram, k), ...diversity };
 
   const gains: Gain[] = [];
   for (const [at, column] of columns.entries()) {
     await onProgress({ label: 'Counting groups', fraction: (at + 1) / (columns.length + 1) });
-    const groups = groupRows(population.quasiIdentifiers.toSpliced(at, 1), population.length);
-    const { minK, unique, belowK } = statisticsOf(histogramOf(population, groups), k);
+    const { minK, unique, belowK } = statisticsOf(histogramOf(population, groupsWithout(at)), k);
     gains.push({ column, minK, unique, belowK });
   }
 
@@ -87,19 +87,14 @@ export async function measure(
   };
 }
 
-function countGroups(population: Population, l: number): { histogram: Histogram; diversity?: Diversity } {
-  const groups = groupRows(population.quasiIdentifiers, population.length);
-  const { sensitive } = population;
-  return {
-    histogram: histogramOf(population, groups),
-    diversity: sensitive && diversityOf(population, groups, sensitive, l),
-  };
-}
-
-function diversityOf(population: Population, groups: Coded, sensitive: Coded, l: number): Diversity {
-  const varieties = countDistinct(groups, sensitive);
-  return {
-    distinctL: varieties.reduce((least, variety) => Math.min(least, variety)),
-    belowL: countBelow(population, groups, varieties, l),
-  };
+function countGroups(
+  population: Population,
+  groups: Coded,
+  l: number,
+): { histogram: Histogram; diversity?: Diversity } {
+  const histogram = histogramOf(population, groups);
+  if (!population.sensitive) return { histogram };
+  const varieties = countDistinct(groups, population.sensitive);
+  const distinctL = varieties.reduce((least, variety) => Math.min(least, variety));
+  return { histogram, diversity: { distinctL, belowL: countBelow(population, groups, varieties, l) } };
 }

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { LineamentError } from '@/engine/errors';
 import { isPresent } from '@/engine/util/collections';
 import type { ColumnProfile } from './columns/profile';
@@ -82,10 +83,13 @@ export async function readSelected(
 ): Promise<SelectedColumns> {
   checkSelection(selection, table.profiles);
   const positions = positionsIn(selection);
-  for (const [done, position] of positions.entries()) {
+  // Two at a time, so that native DuckDB works on one column while this thread takes in the other.
+  const inTurn = pLimit(2);
+  const read = async (position: number, done: number): Promise<void> => {
     await onProgress({ label: 'Comparing values', fraction: done / positions.length });
     await table.column(position);
-  }
+  };
+  await Promise.all(positions.map((position, done) => inTurn(read, position, done)));
   const { quasiIdentifiers, sensitive, person } = selection;
   return {
     length: table.rows,

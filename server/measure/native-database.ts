@@ -1,5 +1,11 @@
-import { type DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
+import { createRequire } from 'node:module';
+import type { DuckDBDataChunk } from '@duckdb/node-api';
 import type { Database } from '@/engine/measure/table/host';
+
+// Importing these CommonJS packages has Node scan every file for its exports, which adds a tenth of a second.
+const load = createRequire(import.meta.url);
+const { DuckDBInstance }: typeof import('@duckdb/node-api') = load('@duckdb/node-api');
+const bindings: typeof import('@duckdb/node-bindings') = load('@duckdb/node-bindings');
 
 export interface NativeDatabase extends Database {
   close(): void;
@@ -35,9 +41,9 @@ export async function openNativeDatabase(spillFolder: string): Promise<NativeDat
   };
 }
 
-function integersIn(chunk: DuckDBDataChunk, column: number): Int32Array {
-  const vector = chunk.getColumnVector(column);
-  const integers = new Int32Array(chunk.rowCount);
-  for (let row = 0; row < integers.length; row++) integers[row] = vector.getItem(row) as number;
-  return integers;
+/** A view of DuckDB's own memory, since the API would hand over the numbers one at a time. */
+function integersIn({ chunk, rowCount }: DuckDBDataChunk, column: number): Int32Array {
+  const vector = bindings.data_chunk_get_vector(chunk, column);
+  const { buffer, byteOffset } = bindings.vector_get_data(vector, rowCount * Int32Array.BYTES_PER_ELEMENT);
+  return new Int32Array(buffer, byteOffset, rowCount);
 }

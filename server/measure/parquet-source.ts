@@ -39,7 +39,9 @@ export async function openParquet(database: Database, { name, path }: TableFile)
     ),
     async load(positions) {
       const columns = positions.map((position) => `${textOf(position)} AS ${sqlColumn(position)}`);
-      await database.run(`CREATE OR REPLACE TABLE cells AS SELECT ${columns} FROM ${rows}`).catch(explain);
+      await database
+        .run(`CREATE OR REPLACE TEMP TABLE cells AS SELECT ${columns} FROM ${rows}`)
+        .catch(explain);
       return [];
     },
     locate: async (row) => `row ${formatNumber(row + 1)}`,

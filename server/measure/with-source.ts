@@ -2,6 +2,7 @@ import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
+import { readLayout } from '@/engine/measure/csv/layout';
 import { isParquet, readHead } from '@/engine/measure/csv/text';
 import { CsvSource } from '@/engine/measure/table/csv-source';
 import { type Database, isOutOfMemory } from '@/engine/measure/table/host';
@@ -19,17 +20,21 @@ export async function withSource<Result>(
   const scratch = await mkdtemp(join(tmpdir(), 'lineament-measure-'));
   return removingAfter(scratch, async () => {
     const file = await openLocalFile(path, scratch);
-    const [head, database] = await Promise.all([readHead(file), openNativeDatabase(join(scratch, 'spill'))]);
+    // DuckDB starts on its own threads while this one looks at the file.
+    const starting = openNativeDatabase(join(scratch, 'spill'));
     try {
+      const head = await readHead(file);
+      const layout = isParquet(head) ? null : readLayout(path, head);
+      const database = await starting;
       return await task(
-        isParquet(head) ? await openParquet(database, file) : new CsvSource(database, file, head),
+        layout ? new CsvSource(database, file, layout) : await openParquet(database, file),
         database,
       );
     } catch (error) {
       if (!isOutOfMemory(error)) throw error;
       throw new LineamentError('bad-input', `${path} needs more memory than this machine has.`);
     } finally {
-      database.close();
+      (await starting).close();
     }
   });
 }

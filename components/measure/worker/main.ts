@@ -3,6 +3,7 @@ import type { DuckDBBindings } from 'duckdb-wasm-blocking';
 import pLimit from 'p-limit';
 import { LineamentError } from '@/engine/errors';
 import { profileColumns } from '@/engine/measure/columns/profile';
+import { readLayout } from '@/engine/measure/csv/layout';
 import { isParquet, readHead } from '@/engine/measure/csv/text';
 import { parseHierarchy } from '@/engine/measure/ladders/hierarchy';
 import { measure } from '@/engine/measure/measure';
@@ -57,7 +58,7 @@ const api: WorkerApi = {
       const head = await readHead(dropped);
       if (isParquet(head))
         throw new NeedsCommandLine(`${file.name} is a Parquet file, and this page reads CSV.`);
-      const source = new CsvSource(database, dropped, head);
+      const source = new CsvSource(database, dropped, readLayout(file.name, head));
       const profiles = profileColumns(source, policy);
       table = await Table.load(database, source, profiles, [...profiles.keys()], onProgress);
       return { rows: table.rows, profiles, notes: table.notes };

@@ -9,25 +9,23 @@ export interface GroupingKey extends Coded {
   recode?: Int32Array;
 }
 
-/** Up to this many slots a row, a plain array beats a hash table. */
-const DIRECT_SLOTS_PER_ROW = 4;
+/** A table of this many slots stays in the processor's cache. */
+const SMALL_RANGE = 1 << 20;
 
-/** Gives rows that agree on every key the same code. Codes are handed out in order of first appearance. */
+/**
+ * Gives rows that agree on every key the same code, in a few passes over typed arrays and with no hashing.
+ * It is quickest on rows that are in order of the key with the most values.
+ */
 export function groupRows(keys: readonly GroupingKey[], length: number): Coded {
-  // A row's codes are the digits of one number, which a double holds exactly up to 2^53.
-  const packed = new Float64Array(length);
+  const codes = new Int32Array(length);
   let range = 1;
-  for (const key of keys) {
+  let hasGaps = true;
+  for (const key of keys.toSorted((a, b) => a.cardinality - b.cardinality)) {
     if (key.cardinality === 1) continue;
-    if (range * key.cardinality > Number.MAX_SAFE_INTEGER) {
-      const groups = renumber(packed, range);
-      packed.set(groups.codes);
-      range = groups.cardinality;
-    }
-    appendDigit(packed, key);
-    range *= key.cardinality;
+    hasGaps = range * key.cardinality <= Math.min(SMALL_RANGE, length * 4);
+    range = (hasGaps ? appendDigit : splitBy)(codes, range, key);
   }
-  return renumber(packed, range);
+  return { codes, cardinality: hasGaps ? closeGaps(codes, range) : range };
 }
 
 /** How many rows have each code. A row with a weight stands for that many. */
@@ -48,9 +46,7 @@ export function firstRows({ codes, cardinality }: Coded): Int32Array {
 }
 
 export function takeRows({ codes, cardinality }: Coded, rows: Int32Array): Coded {
-  const taken = new Int32Array(rows.length);
-  for (let at = 0; at < rows.length; at++) taken[at] = codes[rows[at] ?? 0] ?? 0;
-  return { codes: taken, cardinality };
+  return { codes: lookUp(codes, rows), cardinality };
 }
 
 /** How many different values of `column` each group holds. */
@@ -59,54 +55,77 @@ export function countDistinct(groups: Coded, column: Coded): Int32Array {
   return tally(takeRows(groups, firstRows(pairs)));
 }
 
-function appendDigit(packed: Float64Array, { codes, cardinality, recode }: GroupingKey): void {
-  for (let row = 0; row < packed.length; row++) {
+function lookUp(table: Int32Array, indexes: Int32Array): Int32Array {
+  const found = new Int32Array(indexes.length);
+  for (let at = 0; at < indexes.length; at++) found[at] = table[indexes[at] ?? 0] ?? 0;
+  return found;
+}
+
+// Each of these rewrites `codes`, which run from 0 to below `range`, and returns their new range.
+
+/** Treats a row's value as one more digit of its code. Some codes may go unused. */
+function appendDigit(
+  codes: Int32Array,
+  range: number,
+  { codes: values, cardinality, recode }: GroupingKey,
+): number {
+  for (let row = 0; row < codes.length; row++) {
+    const value = values[row] ?? 0;
+    codes[row] = (codes[row] ?? 0) * cardinality + (recode ? (recode[value] ?? 0) : value);
+  }
+  return range * cardinality;
+}
+
+/** Visits the rows of one value at a time, and gives a new code to each old one that it meets among them. */
+function splitBy(codes: Int32Array, range: number, key: GroupingKey): number {
+  const values = key.recode ? lookUp(key.recode, key.codes) : key.codes;
+  const order = isSorted(values) ? null : sortRows({ codes: values, cardinality: key.cardinality });
+  const latest = new Int32Array(range).fill(-1);
+  let next = 0;
+  for (let at = 0, value = -1, firstOfValue = 0; at < codes.length; at++) {
+    const row = order ? (order[at] ?? 0) : at;
+    if (values[row] !== value) {
+      value = values[row] ?? 0;
+      firstOfValue = next;
+    }
+    const old = codes[row] ?? 0;
+    if ((latest[old] ?? 0) < firstOfValue) latest[old] = next++;
+    codes[row] = latest[old] ?? 0;
+  }
+  return next;
+}
+
+function closeGaps(codes: Int32Array, range: number): number {
+  const renamed = new Int32Array(range).fill(-1);
+  let next = 0;
+  for (let row = 0; row < codes.length; row++) {
+    const old = codes[row] ?? 0;
+    if (renamed[old] === -1) renamed[old] = next++;
+    codes[row] = renamed[old] ?? 0;
+  }
+  return next;
+}
+
+function isSorted(values: Int32Array): boolean {
+  for (let row = 1; row < values.length; row++) if ((values[row] ?? 0) < (values[row - 1] ?? 0)) return false;
+  return true;
+}
+
+/** The rows in order of their codes, by a counting sort. */
+function sortRows(column: Coded): Int32Array {
+  const { codes } = column;
+  const starts = tally(column);
+  for (let code = 0, start = 0; code < starts.length; code++) {
+    const size = starts[code] ?? 0;
+    starts[code] = start;
+    start += size;
+  }
+  const rows = new Int32Array(codes.length);
+  for (let row = 0; row < codes.length; row++) {
     const code = codes[row] ?? 0;
-    packed[row] = (packed[row] ?? 0) * cardinality + (recode ? (recode[code] ?? 0) : code);
+    const at = starts[code] ?? 0;
+    rows[at] = row;
+    starts[code] = at + 1;
   }
-}
-
-function renumber(packed: Float64Array, range: number): Coded {
-  return range <= packed.length * DIRECT_SLOTS_PER_ROW
-    ? renumberDirectly(packed, range)
-    : renumberByHash(packed);
-}
-
-// In both tables a slot holds a code plus one, so that zero means free.
-
-function renumberDirectly(packed: Float64Array, range: number): Coded {
-  const slots = new Int32Array(range);
-  const codes = new Int32Array(packed.length);
-  let cardinality = 0;
-  for (let row = 0; row < packed.length; row++) {
-    const slot = (packed[row] ?? 0) | 0;
-    if (slots[slot] === 0) slots[slot] = ++cardinality;
-    codes[row] = (slots[slot] ?? 0) - 1;
-  }
-  return { codes, cardinality };
-}
-
-/** Open addressing, since a `Map` is several times slower and holds at most 2^24 keys. Overwrites `packed`. */
-function renumberByHash(packed: Float64Array): Coded {
-  const bits = Math.ceil(Math.log2(packed.length * 1.5 + 2));
-  const slots = new Int32Array(2 ** bits);
-  const codes = new Int32Array(packed.length);
-  let cardinality = 0;
-  for (let row = 0; row < packed.length; row++) {
-    const key = packed[row] ?? 0;
-    let slot = Math.imul((key | 0) ^ Math.imul(key / 2 ** 32, 0x85ebca6b), 0x9e3779b1) >>> (32 - bits);
-    let code = (slots[slot] ?? 0) - 1;
-    while (code >= 0 && packed[code] !== key) {
-      slot = (slot + 1) & (slots.length - 1);
-      code = (slots[slot] ?? 0) - 1;
-    }
-    if (code < 0) {
-      code = cardinality++;
-      slots[slot] = cardinality;
-      // The rows before this one are done, so their places can hold each code's key.
-      packed[code] = key;
-    }
-    codes[row] = code;
-  }
-  return { codes, cardinality };
+  return rows;
 }

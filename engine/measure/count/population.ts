@@ -12,12 +12,10 @@ export interface Population {
   weights?: Int32Array;
 }
 
-/** Folds equal rows into one, since every later count is a pass over all of them. */
+/** Folds equal rows into one, and leaves them in the order that groups fastest. Every later count gains by it. */
 export function collapse(population: Population): Population {
   const { length, quasiIdentifiers, person, sensitive, weights } = population;
   const distinct = groupRows([...quasiIdentifiers, person, sensitive].filter(isPresent), length);
-  // A copy that is nearly as long would only double the memory.
-  if (distinct.cardinality > length * 0.8) return population;
   const rows = firstRows(distinct);
   return {
     length: rows.length,
@@ -29,7 +27,7 @@ export function collapse(population: Population): Population {
 }
 
 /** The people in each group, or its rows where no column says who is who. */
-export function sizesOf({ person, weights }: Population, groups: Coded): Int32Array {
+function sizesOf({ person, weights }: Population, groups: Coded): Int32Array {
   return person ? countDistinct(groups, person) : tally(groups, weights);
 }
 
@@ -64,10 +62,14 @@ function leastForEach(person: Coded, groups: Coded, scores: Int32Array): Int32Ar
 }
 
 function occurrences(numbers: Int32Array): Map<number, number> {
-  let largest = 0;
-  for (let at = 0; at < numbers.length; at++) largest = Math.max(largest, numbers[at] ?? 0);
-  const totals = tally({ codes: numbers, cardinality: largest + 1 });
+  // Many groups can only be small ones, and an array counts those far faster.
+  const small = new Int32Array(1024);
   const found = new Map<number, number>();
-  for (let value = 0; value <= largest; value++) if (totals[value]) found.set(value, totals[value] ?? 0);
+  for (let at = 0; at < numbers.length; at++) {
+    const number = numbers[at] ?? 0;
+    if (number < small.length) small[number] = (small[number] ?? 0) + 1;
+    else found.set(number, (found.get(number) ?? 0) + 1);
+  }
+  for (const [number, times] of small.entries()) if (times > 0) found.set(number, times);
   return found;
 }

@@ -30,7 +30,8 @@ export class RecordSplitter {
   /** The records that `piece` completes. */
   *split(piece: string, isLast: boolean): Generator<CsvRecord> {
     // A carriage return at the end may be half of a line end, so it waits for the next piece.
-    let text = (this.rest + piece).replace(isLast ? /\r\n?/g : /\r\n|\r(?!$)/g, '\n');
+    let text = this.rest + piece;
+    if (text.includes('\r')) text = text.replace(isLast ? /\r\n?/g : /\r\n|\r(?!$)/g, '\n');
     if (isLast && text !== '' && !text.endsWith('\n')) text += '\n';
     let start = 0;
     for (let end = text.indexOf('\n'); end !== -1; end = text.indexOf('\n', start)) {

@@ -4,8 +4,8 @@ import type { Layout } from './layout';
 import { type CsvRecord, faultAt, RecordSplitter } from './records';
 import { decode, type ReadableFile } from './text';
 
-/** How the first cell of a totals row is spelled. */
-export const TOTAL_LABELS = ['Total', 'TOTAL', 'total', 'Totals', 'Grand Total', 'Grand total', 'Sum'];
+/** How the first cell of a totals row is spelled. With more than five, DuckDB would test them by a slow join. */
+export const TOTAL_LABELS = ['Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total'];
 
 /** Reads the rows under the header, each with one cell for each column, or fails at the first that has not. */
 export class RowReader {

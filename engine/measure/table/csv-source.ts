@@ -1,10 +1,10 @@
 import { LineamentError } from '@/engine/errors';
 import { formatNumber } from '@/engine/util/prose';
 import { isFilledSql } from '../csv/clean-cell';
-import { type Layout, readLayout } from '../csv/layout';
+import type { Layout } from '../csv/layout';
 import { LONGEST_RECORD } from '../csv/records';
 import { lineOfRow, RowReader, TOTAL_LABELS } from '../csv/rows';
-import { type Head, NotUtf8 } from '../csv/text';
+import { NotUtf8 } from '../csv/text';
 import { quoteCell } from '../csv/write';
 import type { OnProgress } from '../progress';
 import { type Database, isOutOfMemory, sqlColumn, sqlString, type TableFile } from './host';
@@ -24,23 +24,24 @@ export class CsvSource implements Source {
   readonly headers: string[];
   readonly headerLine: number;
   readonly sample: string[][];
-  private layout: Layout;
 
   constructor(
     private readonly database: Database,
     private readonly file: TableFile,
-    head: Head,
+    private layout: Layout,
   ) {
     this.name = file.name;
-    this.layout = readLayout(file.name, head);
     ({ headers: this.headers, headerLine: this.headerLine, sample: this.sample } = this.layout);
   }
 
   async load(positions: readonly number[], onProgress: OnProgress): Promise<string[]> {
-    const cells = positions.map(sqlColumn).map((column) => `coalesce(${column}, '') AS ${column}`);
     // Into a table, because a plain query in DuckDB-WASM ends at a bad row without an error.
     const create = (from: string): Promise<boolean> =>
-      succeeds(this.database.run(`CREATE OR REPLACE TABLE cells AS SELECT ${cells} FROM ${from}`));
+      succeeds(
+        this.database.run(
+          `CREATE OR REPLACE TEMP TABLE cells AS SELECT ${positions.map(sqlColumn)} FROM ${from}`,
+        ),
+      );
 
     if (this.layout.isPlain && (await create(this.plainRows()))) return this.layout.notes;
     const { path, notes } = await this.tidy(onProgress);
@@ -70,9 +71,10 @@ export class CsvSource implements Source {
   }
 
   private readCsv(path: string, options: string): string {
-    const columns = this.headers.map((_, position) => `${sqlColumn(position)}: 'VARCHAR'`);
-    return `read_csv(${sqlString(path)}, ${options}, columns = {${columns}}, auto_detect = false, strict_mode = true,
-      quote = '"', escape = '"', compression = 'none', hive_partitioning = false)`;
+    const columns = this.headers.map((_, position) => sqlString(sqlColumn(position)));
+    return `read_csv(${sqlString(path)}, ${options}, columns = {${columns.map((column) => `${column}: 'VARCHAR'`)}},
+      force_not_null = [${columns}], auto_detect = false, strict_mode = true, quote = '"', escape = '"',
+      compression = 'none', hive_partitioning = false)`;
   }
 
   private async tidy(onProgress: OnProgress): Promise<{ path: string; notes: string[] }> {

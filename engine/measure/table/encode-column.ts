@@ -10,6 +10,10 @@ export interface EncodedColumn extends Coded {
   values(): Promise<string[]>;
 }
 
+/** A column with this few values in its first rows seldom has others, which saves a pass to look for them. */
+const FEW = { values: 200, rows: 20_000 };
+const VALUE = cleanCellSql('raw');
+
 /** Numbers a column's values in sorted order. Only its distinct values are cleaned, which is far less work. */
 export async function encodeColumn(
   database: Database,
@@ -18,24 +22,35 @@ export async function encodeColumn(
 ): Promise<EncodedColumn> {
   const column = sqlColumn(position);
   const dictionary = `dictionary_${column}`;
-  const value = cleanCellSql('raw');
-  await database.run(`CREATE OR REPLACE TABLE ${dictionary} AS
-    SELECT raw, (dense_rank() OVER (ORDER BY ${value}) - 1)::INTEGER AS code
-    FROM (SELECT DISTINCT ${column} AS raw FROM cells)`);
-
   const codes = new Int32Array(rows);
-  let [received, cardinality] = [0, 0];
-  await database.integerPairs(
-    `SELECT cells.rowid::INTEGER, code FROM cells JOIN ${dictionary} ON ${column} = raw`,
-    (rowIds, batch) => {
-      cardinality = Math.max(cardinality, scatter(batch, rowIds, codes) + 1);
-      received += batch.length;
-    },
-  );
-  if (received !== rows) throw new Error(`DuckDB returned ${received} of ${rows} rows.`);
+  const ask = async (sql: string): Promise<string> => (await database.texts(sql))[0] ?? '';
 
+  /** Returns the number of codes. */
+  async function listValuesIn(firstRows: number): Promise<number> {
+    await database.run(`CREATE OR REPLACE TEMP TABLE ${dictionary} AS
+      SELECT raw, (dense_rank() OVER (ORDER BY ${VALUE}) - 1)::INTEGER AS code
+      FROM (SELECT DISTINCT ${column} AS raw FROM cells WHERE rowid < ${firstRows})`);
+    return Number(await ask(`SELECT (max(code) + 1)::VARCHAR FROM ${dictionary}`));
+  }
+  /** Returns whether every row was found in the dictionary. */
+  async function lookUpRows(): Promise<boolean> {
+    let found = 0;
+    const sql = `SELECT cells.rowid::INTEGER, code FROM cells JOIN ${dictionary} ON ${column} = raw`;
+    await database.integerPairs(sql, (rowIds, batch) => {
+      // A join returns its rows in any order.
+      for (let at = 0; at < batch.length; at++) codes[rowIds[at] ?? 0] = batch[at] ?? 0;
+      found += batch.length;
+    });
+    return found === rows;
+  }
+
+  let cardinality = await listValuesIn(FEW.rows);
+  if (cardinality > FEW.values || !(await lookUpRows())) {
+    cardinality = await listValuesIn(rows);
+    if (!(await lookUpRows())) throw new Error('DuckDB did not return every row.');
+  }
   const counts = tally({ codes, cardinality });
-  const [first] = await database.texts(`SELECT ${value} FROM ${dictionary} WHERE code = 0 LIMIT 1`);
+  const first = await ask(`SELECT ${VALUE} FROM ${dictionary} WHERE code = 0 LIMIT 1`);
   let values: Promise<string[]> | undefined;
   return {
     codes,
@@ -43,19 +58,8 @@ export async function encodeColumn(
     counts,
     emptyCells: first === '' ? (counts[0] ?? 0) : 0,
     values() {
-      values ??= database.texts(`SELECT any_value(${value}) FROM ${dictionary} GROUP BY code ORDER BY code`);
+      values ??= database.texts(`SELECT any_value(${VALUE}) FROM ${dictionary} GROUP BY code ORDER BY code`);
       return values;
     },
   };
-}
-
-/** A join returns its rows in any order. Returns the highest code. */
-function scatter(batch: Int32Array, rowIds: Int32Array, codes: Int32Array): number {
-  let highest = 0;
-  for (let at = 0; at < batch.length; at++) {
-    const code = batch[at] ?? 0;
-    codes[rowIds[at] ?? 0] = code;
-    if (code > highest) highest = code;
-  }
-  return highest;
 }
