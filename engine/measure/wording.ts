@@ -1,0 +1,117 @@
+import { groupBy } from '@/engine/util/collections';
+import { count, formatNumber, listOf } from '@/engine/util/prose';
+import type { Measurement } from './measure';
+import type { Mitigation } from './mitigate';
+import type { Target } from './search/assess';
+import type { TradeOff } from './search/trade-offs';
+import type { SizeBand } from './statistics';
+
+// The sentences that the page and the command line share.
+
+export const NOT_ANONYMITY =
+  'Reaching these thresholds lowers the risk. It does not prove that the file is anonymous: someone may know more than the columns measured here.';
+
+/** Never rounds to none or to all, since one person in a million is not nobody. */
+export function percent(share: number): string {
+  if (share > 0 && share < 0.001) return '<0.1%';
+  if (share > 0.99 && share < 1) return '>99%';
+  return `${Number((share * 100).toFixed(share < 0.1 ? 1 : 0))}%`;
+}
+
+export function people(amount: number): string {
+  return count(amount, 'person', 'people');
+}
+
+export function headlineOf(result: Measurement): string {
+  const { total, unique, belowK, belowL, minK, sensitive, thresholds, directIdentifiers } = result;
+  if (total === 1) return 'There is only one person in this file';
+  if (unique === total) return `Every one of these ${people(total)} is unique`;
+  if (unique > 0) return `${formatNumber(unique)} of these ${people(total)} can be singled out`;
+  if (belowK > 0)
+    return `Nobody is unique, but ${people(belowK)} are in groups of fewer than ${thresholds.k}`;
+  if (belowL) return `Nobody stands out, but ${sensitive} is given away for ${people(belowL)}`;
+  const crowd = `Everyone blends into a group of at least ${formatNumber(minK)}`;
+  return directIdentifiers.length > 0 ? `${crowd}, once the identifiers are removed` : crowd;
+}
+
+export function explanationOf(result: Measurement): string {
+  const { columns, unique, belowK, belowL = 0, minK, total, sensitive, thresholds } = result;
+  const outsider = `Someone who knows a person's ${listOf(columns, 5)}`;
+  const narrows =
+    unique > 0
+      ? `${outsider} can find them in the file${sensitive === undefined ? '' : `, and read their ${sensitive}`}.`
+      : `${outsider} is left with ${people(minK)} or more to choose from.`;
+  const small =
+    unique > 0 &&
+    belowK > unique &&
+    `In all, ${percent(belowK / total)} are in groups of fewer than ${thresholds.k}.`;
+  const variety =
+    thresholds.l === 2 ? 'everyone has the same' : `there are fewer than ${thresholds.l} values of`;
+  const alike =
+    belowL > unique && `For ${people(belowL)}, finding the group is enough: in it, ${variety} ${sensitive}.`;
+  return [narrows, small, alike].filter(Boolean).join(' ');
+}
+
+/** What the verdict does not cover. */
+export function warningsOf({ directIdentifiers, notMeasured, repeatedPerson }: Measurement): string[] {
+  const identifiers = directIdentifiers.map(({ column, holds }) => `${column} (${holds})`);
+  return [
+    identifiers.length > 0 &&
+      `Direct identifiers point to a person on their own, whatever the verdict: ${listOf(identifiers, 8)}.`,
+    repeatedPerson !== undefined &&
+      `Each row was counted as a person, but ${repeatedPerson} repeats. Make it the person column, or the groups look larger than they are.`,
+    notMeasured.length > 0 &&
+      `Not measured, though an outsider may know ${notMeasured.length === 1 ? 'it' : 'them'} too: ${listOf(notMeasured, 8)}.`,
+  ].filter((warning) => typeof warning === 'string');
+}
+
+export function describeEmptyCells({ emptyCells }: Measurement): string {
+  const places = emptyCells.map(({ column, cells }) => `${formatNumber(cells)} in ${column}`);
+  return `An empty cell counts as a value of its own${places.length > 0 ? `: ${listOf(places, 8)}` : '; the measured columns have none'}.`;
+}
+
+export function describeThresholds({ thresholds: { k, l, criticalShare }, sensitive }: Measurement): string {
+  const variety = sensitive === undefined ? '' : ` and at least ${count(l, 'value')} of ${sensitive}`;
+  return `Clear means that every group has at least ${k} people${variety}. Critical means that someone is unique and at least ${percent(criticalShare)} are in smaller groups.`;
+}
+
+export function describeBand({ from, to }: SizeBand): string {
+  if (to === null) return `${formatNumber(from)}+`;
+  return from === to ? formatNumber(from) : `${formatNumber(from)}–${formatNumber(to)}`;
+}
+
+/** "1 → 20, keeps 71%" */
+export function describeTradeOff({ minK, utility }: TradeOff, { minKBefore }: Mitigation): string {
+  return `${formatNumber(minKBefore)} → ${formatNumber(minK)}, keeps ${percent(utility)}`;
+}
+
+export function describeSuppression({ suppressedRows }: TradeOff, { rows }: Mitigation): string {
+  if (suppressedRows === 0) return 'removes no rows';
+  return `removes ${count(suppressedRows, 'row')} (${percent(suppressedRows / rows)})`;
+}
+
+/** The steps that a trade-off takes, each with the columns that it changes. */
+export function changesOf(
+  { levels }: TradeOff,
+  { columns }: Mitigation,
+): { columns: string; step: string }[] {
+  const changes = columns.flatMap(({ name, steps }, at) =>
+    levels[at] ? { name, step: steps[levels[at]] ?? '' } : [],
+  );
+  return [...groupBy(changes, ({ step }) => step)].map(([step, changed]) => ({
+    columns: changed.map(({ name }) => name).join(', '),
+    step,
+  }));
+}
+
+export function describeNoFix({ k, maxSuppression }: Target): string {
+  const removal = maxSuppression > 0 ? `${percent(maxSuppression)} of the rows may go` : 'no rows may go';
+  return `Nothing reaches the target of ${k} in every group while ${removal}, even with each column as coarse as it may be.`;
+}
+
+export function describeSearch({ isOptimal, combinations, counted }: Mitigation): string {
+  const all = combinations > 1e15 ? 'over a quadrillion combinations' : count(combinations, 'combination');
+  return isOptimal
+    ? `Of ${all}, none that reaches the target loses less than the first.`
+    : `These are the best found in ${formatNumber(counted)} of ${all}, too many to prove that none is better. Pin a column to narrow the search.`;
+}
