@@ -6,6 +6,7 @@ export interface Routes {
   trackRecord: string;
   audit: string;
   policy: string;
+  personalData: string;
   inbox(search?: string): string;
   finding(id: string, inboxSearch?: string): string;
   lineage(place?: Place): string;
@@ -22,6 +23,7 @@ export function routesOf(catalogId: string): Routes {
     approvals: `${base}/approvals`,
     trackRecord: `${base}/track-record`,
     audit: `${base}/audit`,
+    personalData: `${base}/personal-data`,
     policy: `${base}/policy`,
     inbox: (search = '') => `${base}/inbox${search}`,
     finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,

@@ -12,6 +12,7 @@ import {
   Moon,
   ScrollText,
   Search,
+  ShieldCheck,
   SlidersHorizontal,
   Stamp,
   Sun,
@@ -121,6 +122,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
         </Link>
       ) : null}
       <NavLink href={routes.lineage()} icon={Waypoints} label="Lineage" />
+      <NavLink href={routes.personalData} icon={ShieldCheck} label="Personal data" />
       <hr className="mx-2 my-2" />
       <NavLink href={routes.trackRecord} icon={BadgeCheck} label="Track record" />
       <NavLink href={routes.audit} icon={ScrollText} label="Audit trail" />

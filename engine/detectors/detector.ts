@@ -1,5 +1,5 @@
 import type { AspectName } from '@/engine/aspects/schemas';
-import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
 import type { Severity } from '@/engine/findings/severity';
 import type { Exceptions } from '@/engine/policy/exceptions';
@@ -37,6 +37,8 @@ export interface Draft {
   affected: Vertex[];
   proof: Vertex[][];
   evidence: { at: Vertex; text: string }[];
+  /** For a risk that counting can prove: the columns of `asset` that meet, and the one that says whose row it is. */
+  measurable?: { columns: Column[]; person: Column | null };
   memory?: Finding['memory'];
   /** Lazy, since only the console makes proposals. */
   fix?: FixMaker;

@@ -37,6 +37,8 @@ export interface Finding {
   proof: Place[][];
   evidence: Evidence[];
   rank: Rank;
+  /** The columns of `asset` by which to count groups, where that can prove the finding. */
+  measurable?: { columns: string[]; person: string | null };
   /** Plain JSON that the console stores, and hands back to the detector at the next scan. */
   memory?: unknown;
 }

@@ -71,6 +71,12 @@ function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'ran
     affected: draft.affected.map(placeOf),
     proof: draft.proof.map((path) => path.map(placeOf)),
     evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
+    ...(draft.measurable && {
+      measurable: {
+        columns: draft.measurable.columns.map(({ name }) => name),
+        person: draft.measurable.person?.name ?? null,
+      },
+    }),
     ...(draft.memory === undefined ? {} : { memory: draft.memory }),
   };
 }

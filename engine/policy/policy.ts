@@ -6,6 +6,7 @@ import { phrases } from './fields';
 import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
 import { measurePolicy } from './measure-policy';
 import { piiPolicy } from './pii-policy';
+import { privacyPolicy } from './privacy-policy';
 import { writeBackPolicy } from './write-back-policy';
 
 const ownershipPolicy = z
@@ -44,6 +45,7 @@ export const policySchema = z.strictObject({
   tiers: tiersPolicy,
   freshness: freshnessPolicy,
   duplicates: duplicatesPolicy,
+  privacy: privacyPolicy,
   measure: measurePolicy,
   scope: scopePolicy,
   writeBack: writeBackPolicy,

@@ -11,6 +11,7 @@ import type { Row } from './graph-view';
 /** A catalog, with what every view of it needs. */
 export interface Atlas {
   catalog: Catalog;
+  policy: Policy;
   labels: LabelReader;
   summarize(asset: Asset): AssetSummary;
   rowOf(column: Column): Row;
@@ -22,6 +23,7 @@ export function createAtlas(catalog: Catalog, policy: Policy): Atlas {
   const lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
   return {
     catalog,
+    policy,
     labels,
     summarize: createSummarizer(catalog),
     rowOf(column) {

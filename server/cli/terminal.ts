@@ -37,3 +37,5 @@ export async function withProgressBar<Result>(
     draw('');
   }
 }
+
+export { printable };

@@ -5,6 +5,7 @@ import { assetDetail } from '@/engine/views/asset-detail';
 import { lineageView } from '@/engine/views/lineage-view';
 import { proofView } from '@/engine/views/proof-view';
 import { searchCatalog } from '@/engine/views/search';
+import { describeTable } from '@/engine/warehouse/describe-table';
 import {
   entitiesIn,
   type LoadedSnapshot,
@@ -56,6 +57,7 @@ const queries = {
   policyEffect: onSnapshot(policyEffect),
   lineage: onSnapshot(lineageView),
   proof: onSnapshot(proofView),
+  table: onSnapshot(describeTable),
   search: onSnapshot(searchCatalog),
   async forget(snapshotId: string): Promise<void> {
     loaded.delete(snapshotId);
