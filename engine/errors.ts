@@ -11,7 +11,9 @@ export type ErrorCode =
   /** Something answers, but it is not DataHub. */
   | 'wrong-url'
   | 'bad-token'
-  | 'missing-privilege';
+  | 'missing-privilege'
+  /** A query or a generated file did not pass its check. */
+  | 'refused';
 
 /** A failure that the user can mend. Its message is shown as it is; any other error is a bug. */
 export class LineamentError extends Error {

@@ -29,6 +29,9 @@ const LOOKS: Record<AuditLine['action'], [label: string, tone: Tone]> = {
   reopened: ['Reopened', 'neutral'],
   accepted: ['Accepted', 'neutral'],
   policy: ['Policy', 'medium'],
+  connection: ['Warehouse', 'medium'],
+  measured: ['Measured', 'accent'],
+  unmeasured: ['Not measured', 'critical'],
 };
 
 const STARTS_WRITES: ReadonlySet<AuditLine['action']> = new Set(['approved', 'undone', 'closed', 'recorded']);
@@ -50,7 +53,7 @@ export function AuditRow({ line }: { line: AuditLine }): ReactNode {
           <time dateTime={at} className="w-40 shrink-0 text-muted tabular-nums">
             {formatTime(at)}
           </time>
-          <Chip tone={tone} className="w-20 justify-center">
+          <Chip tone={tone} className="w-24 justify-center">
             {label}
           </Chip>
           <span className="min-w-0 flex-1 truncate">

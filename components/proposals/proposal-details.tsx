@@ -85,7 +85,7 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
         </Capped>
         <StepGroup
           title={preview.fix === 'record' ? 'Record it in the catalog' : 'Also record it in the catalog'}
-          note={`on ${records[0]?.subject}`}
+          note={`on ${records.at(-1)?.subject}`}
           steps={records}
           {...props}
         />

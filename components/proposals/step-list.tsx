@@ -55,7 +55,8 @@ function StepRow({
 }): ReactNode {
   const [showsText, setShowsText] = useState(false);
   const { action, subject, before, after, obstacle, isAlreadySo, text, role } = step;
-  const [first, second] = role === 'fix' ? [subject, null] : [action, subject];
+  const [first, second] =
+    role === 'fix' ? [subject, null] : [step.column ? `${action} to ${step.column}` : action, subject];
   return (
     <li data-step={role} className={clsx(GRID, 'py-1 hover:bg-hover')}>
       <div className="flex min-w-0 gap-2">

@@ -98,6 +98,10 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
         ...Object.fromEntries([...metaOf(node), ...freshnessOf(node)]),
         dbt_unique_id: id,
         dbt_package_name: node.package_name,
+        // The URN has these in lower case and joined by dots, which is too little to query the table.
+        dbt_database: node.database,
+        dbt_schema: node.schema,
+        dbt_identifier: node.identifier || node.alias || node.name,
         dbt_file_path: node.original_file_path,
         materialization: node.config?.materialized,
         manifest_adapter: manifest.metadata.adapter_type,

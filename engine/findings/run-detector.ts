@@ -17,7 +17,7 @@ export interface DetectorRun {
 export function runDetector(
   detector: Detector,
   context: Omit<DetectorContext, 'canJudge'>,
-  excluded: ReadonlySet<Asset>,
+  { excluded, measured }: { excluded: ReadonlySet<Asset>; measured(draft: Draft): Draft },
 ): DetectorRun {
   const { catalog, exceptions } = context;
   const isDamaged = (asset: Asset): boolean =>
@@ -30,7 +30,7 @@ export function runDetector(
 
   const proven: DetectorRun['proven'] = [];
   const unproven: Draft[] = [];
-  const drafts = outcome.drafts.filter((draft) => !isSuppressed(draft, exceptions));
+  const drafts = outcome.drafts.filter((draft) => !isSuppressed(draft, exceptions)).map(measured);
   for (const draft of [...drafts, ...forcedDrafts(detector, exceptions, drafts)]) {
     if (draft.proof.length > 0 && draft.proof.every((path) => pathExists(catalog, path))) {
       proven.push({ draft, finding: publish(draft, detector) });

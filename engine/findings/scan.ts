@@ -7,6 +7,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { outOfScope } from '@/engine/policy/scope';
 import { compareText } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
+import { createMeasuredJudge, type TableMeasurement } from '@/engine/warehouse/measured-drafts';
 import type { Finding, NotChecked } from './finding';
 import { createRanker } from './rank';
 import { type DetectorRun, runDetector } from './run-detector';
@@ -20,6 +21,8 @@ export interface ScanInput {
   earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns' | 'memory'>[];
   /** The time to scan as of. Without it, data is judged when the catalog was taken, and expiries by the clock. */
   now?: number;
+  /** Counts from a warehouse, which raise or lower the findings that they settle. */
+  measurements?: readonly TableMeasurement[];
   detectors?: readonly Detector[];
 }
 
@@ -46,6 +49,8 @@ export function scan(input: ScanInput): ScanResult {
   const excluded = outOfScope(catalog, policy.scope);
   const { rulings, unusable } = resolveExceptions(catalog, policy, today);
 
+  const measured = createMeasuredJudge(catalog, input.measurements ?? [], policy, today);
+
   const findings: Finding[] = [];
   const setAside: ScanResult['setAside'] = [];
   const notChecked: NotChecked[] = [];
@@ -65,7 +70,7 @@ export function scan(input: ScanInput): ScanResult {
       now: input.now ?? catalog.takenAt,
       earlier: earlier.filter((finding) => finding.detector === detector.name),
     };
-    const run = runDetector(detector, context, excluded);
+    const run = runDetector(detector, context, { excluded, measured });
     for (const finding of run.proven.map(finish)) {
       const dismissal = dismissalOf(finding);
       if (dismissal) setAside.push({ ...dismissal, finding });
@@ -75,7 +80,11 @@ export function scan(input: ScanInput): ScanResult {
     // A second run with nothing hidden shows what was, so that a hidden finding is never taken for a fixed one.
     const hidesSome = excluded.size > 0 || exceptions.suppressing.length > 0;
     const whole = hidesSome
-      ? runDetector(detector, { ...context, exceptions: new Exceptions(exceptions.forced) }, new Set())
+      ? runDetector(
+          detector,
+          { ...context, exceptions: new Exceptions(exceptions.forced) },
+          { excluded: new Set(), measured },
+        )
       : run;
     for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
       setAside.push({ ...whyHidden(finding, exceptions.suppressing), finding });

@@ -20,17 +20,17 @@ export interface PolicyEffect {
   warnings: string[];
 }
 
-export interface PolicyEdit extends Pick<ScanInput, 'earlier'> {
+export interface PolicyEdit extends Pick<ScanInput, 'earlier' | 'measurements'> {
   before: Policy;
   after: Policy;
 }
 
 export function policyEffect(
   { catalog }: { catalog: Catalog },
-  { before, after, earlier }: PolicyEdit,
+  { before, after, ...history }: PolicyEdit,
 ): PolicyEffect {
   // As a rescan of an unchanged source would be.
-  const run = (policy: Policy): ScanResult => scan({ catalog, policy, baseline: catalog, earlier });
+  const run = (policy: Policy): ScanResult => scan({ catalog, policy, baseline: catalog, ...history });
   const [old, now] = [run(before), run(after)];
   const oldById = new Map(old.findings.map((finding) => [finding.id, finding]));
   const nowIds = new Set(now.findings.map(({ id }) => id));

@@ -7,6 +7,7 @@ import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy'
 import { measurePolicy } from './measure-policy';
 import { piiPolicy } from './pii-policy';
 import { privacyPolicy } from './privacy-policy';
+import { warehousePolicy } from './warehouse-policy';
 import { writeBackPolicy } from './write-back-policy';
 
 const ownershipPolicy = z
@@ -47,6 +48,7 @@ export const policySchema = z.strictObject({
   duplicates: duplicatesPolicy,
   privacy: privacyPolicy,
   measure: measurePolicy,
+  warehouse: warehousePolicy,
   scope: scopePolicy,
   writeBack: writeBackPolicy,
   platforms: z

@@ -4,6 +4,7 @@ import type { Finding } from '@/engine/findings/finding';
 import { SEVERITIES } from '@/engine/findings/severity';
 import { findingMarkdown } from '@/engine/reports/finding-markdown';
 import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
+import { type Assessment, threatModel } from '@/engine/warehouse/threat-model';
 import { type Change, type Fact, isTag } from '@/engine/writeback/change';
 import type { CatalogFix, LabelChoice, LabelGroup } from './fix';
 import { newTag } from './personal-label';
@@ -40,6 +41,8 @@ export interface PlanContext {
   url: string;
   incidentUrn: string;
   documentUrn: string;
+  /** For a finding that can be measured, once it has been. */
+  assessment: Assessment | null;
 }
 
 const FINDINGS_PROPERTY = {
@@ -48,6 +51,16 @@ const FINDINGS_PROPERTY = {
   name: 'Lineament findings',
   text: 'The open findings that were recorded on this asset, each as its detector and id.',
 } as const satisfies Fact;
+const RISK_PROPERTY = {
+  kind: 'property-definition',
+  entity: 'urn:li:structuredProperty:lineament.reidentificationRisk',
+  name: 'Re-identification risk',
+  text: 'Each verdict that was measured for this table, with its smallest group and its day.',
+} as const satisfies Fact;
+const QUASI_IDENTIFIER = {
+  name: 'Quasi-identifier',
+  definition: 'Singles people out together with other columns of its table.',
+};
 const MOST_RELATED_ASSETS = 50;
 const PERSONAL_TAG = 'Holds personal data.';
 
@@ -109,10 +122,16 @@ function labelStep(
 }
 
 /** Where the catalog itself can be mended, recording is left unticked: the incident would close at once. */
-function recordSteps({ fix, home, warning }: Proposal, context: PlanContext): Step[] {
-  const { finding, url } = context;
+function recordSteps({ fix, home, warning, quasiIdentifiers }: Proposal, context: PlanContext): Step[] {
+  const { finding, url, assessment } = context;
   const { title } = finding;
   const text = `${findingMarkdown(finding, context.assets).join('\n')}\n\n[Open in Lineament](${url})\n`;
+  const body = finding.measurable
+    ? {
+        title: `Threat model: ${title}`,
+        text: [...threatModel(finding.measurable.columns, assessment), text].join('\n'),
+      }
+    : { title, text };
   const step = (fact: Fact, more: Partial<Step> = {}, lapses = false): Step => ({
     ...{ target: home, role: 'record', isTicked: fix === null, needs: null, group: null },
     change: { fact, want: true, subject: home?.title ?? title, ...(lapses && { lapses }) },
@@ -124,8 +143,8 @@ function recordSteps({ fix, home, warning }: Proposal, context: PlanContext): St
     .filter((urn) => context.assets.get(urn)?.presence === 'live')
     .slice(0, MOST_RELATED_ASSETS);
   const document = step(
-    { kind: 'document', entity: context.documentUrn, title, text, assets: related },
-    { target: null, isTicked: fix === null && home === null },
+    { kind: 'document', entity: context.documentUrn, ...body, assets: related },
+    { target: null, isTicked: fix === null && (home === null || quasiIdentifiers !== undefined) },
   );
   if (!home) return [document];
 
@@ -133,8 +152,33 @@ function recordSteps({ fix, home, warning }: Proposal, context: PlanContext): St
   const priority = SEVERITIES.indexOf(finding.severity);
   const { entity: property, name } = FINDINGS_PROPERTY;
   const tag = warning && labelStep(home, newTag(warning.name), true, warning.definition);
+  const marks = (quasiIdentifiers ?? []).map((column) =>
+    labelStep(column, newTag(QUASI_IDENTIFIER.name), true, QUASI_IDENTIFIER.definition),
+  );
+  const verdict =
+    assessment && `${assessment.risk.verdict}, smallest group ${assessment.risk.minK}, ${assessment.day}`;
   return [
-    step({ kind: 'incident', entity: context.incidentUrn, asset: entity, title, text, priority }, {}, true),
+    ...marks.map((mark) => step(mark.change.fact, mark)),
+    ...(verdict
+      ? [
+          step(
+            {
+              kind: 'property',
+              entity,
+              property: RISK_PROPERTY.entity,
+              name: RISK_PROPERTY.name,
+              value: verdict,
+            },
+            { needs: RISK_PROPERTY },
+          ),
+        ]
+      : []),
+    // A table that measures clear is worth a record, and no alarm.
+    step(
+      { kind: 'incident', entity: context.incidentUrn, asset: entity, title, text, priority },
+      assessment?.risk.verdict === 'clear' ? { isTicked: false } : {},
+      true,
+    ),
     ...(tag ? [step(tag.change.fact, { needs: tag.needs }, true)] : []),
     step(
       { kind: 'property', entity, property, name, value: `${finding.detector}:${finding.id}` },

@@ -27,6 +27,7 @@ export interface PreviewedStep extends Pick<Step, 'role' | 'isTicked' | 'group'>
   subject: string;
   /** As a `placeKey`. */
   place: string | null;
+  column: string | null;
   before: string[];
   after: string[];
   /** The body of an incident or a document. */
@@ -75,6 +76,7 @@ export function previewStep(step: Step, destination: Destination): PreviewedStep
     digest: digestOf(JSON.stringify([planned, aimed, before.toSorted()])).slice(0, 16),
     action: describeChanges(all),
     subject: planned.subject,
+    column: target?.column ?? null,
     place: target && placeKey(target),
     after: isAlreadySo || changes.length === 0 ? before : changed,
     text: planned.fact.kind === 'incident' || planned.fact.kind === 'document' ? planned.fact.text : null,

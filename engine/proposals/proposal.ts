@@ -24,6 +24,8 @@ export interface Proposal {
   warning: NonNullable<Fix['warning']> | null;
   /** The asset on which the finding is recorded. */
   home: Target | null;
+  /** The columns that a measurement would count by. */
+  quasiIdentifiers?: Target[];
 }
 
 /** Every version of DataHub takes an incident on these. */
@@ -54,6 +56,12 @@ export function proposalOf(
     files,
     warning: warning ?? null,
     home: home ? targetOf(home) : null,
+    quasiIdentifiers:
+      finding.measurable &&
+      catalog.byUrn
+        .get(finding.asset)
+        ?.columns.filter(({ name }) => finding.measurable?.columns.includes(name))
+        .map(targetOf),
   };
 }
 
@@ -83,7 +91,10 @@ function plainFix(fix: CatalogFix, targetOf: (vertex: Vertex) => Target): Catalo
 }
 
 /** What approving it does, in one line. */
-export function describeProposal({ fix, files, home }: Proposal, owner: LabelChoice | null): string {
+export function describeProposal(
+  { fix, files, home, quasiIdentifiers }: Proposal,
+  owner: LabelChoice | null,
+): string {
   const names = (labels: LabelChoice[]): string => listOf(unique(labels.map(({ name }) => name)));
   switch (fix?.kind) {
     case 'label': {
@@ -103,6 +114,8 @@ export function describeProposal({ fix, files, home }: Proposal, owner: LabelCho
         1,
       )} in favour of ${fix.replacement.title}`;
     default:
+      if (quasiIdentifiers)
+        return `Tag ${count(quasiIdentifiers.length, 'quasi-identifier')}, and record the threat model`;
       if (home) return `Raise an incident on ${home.title}`;
       return files.length > 0 ? 'Hand the repair to its owner' : 'Publish the finding';
   }

@@ -91,7 +91,7 @@ export function describeChange({ fact, want }: Change): string {
     case 'owner':
       return `${verb} the owner ${fact.name}`;
     case 'property':
-      return `${verb} the finding ${want ? 'to' : 'from'} the property ${fact.name}`;
+      return `${verb} a value of the property ${fact.name}`;
     case 'deprecation':
       return want ? 'Deprecate' : 'Lift the deprecation';
     case 'link':

@@ -18,7 +18,10 @@ export type AuditAction =
   | 'verified'
   | 'ineffective'
   | 'regressed'
-  | 'policy';
+  | 'policy'
+  | 'connection'
+  | 'measured'
+  | 'unmeasured';
 
 export interface AuditDraft {
   action: AuditAction;

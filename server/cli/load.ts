@@ -46,3 +46,15 @@ export async function loadPolicy(path: string | undefined): Promise<Policy> {
   // Loaded on demand, so that a scan with no policy does not start the YAML parser.
   return path === undefined ? DEFAULT_POLICY : (await import('./policy-file')).readPolicyFile(path);
 }
+
+/** `--policy` outranks the one that is stored in the catalog. It is read first, so that a typo fails fast. */
+export async function loadCatalogAndPolicy(options: {
+  from: string[];
+  policy?: string;
+}): Promise<LoadedCatalog & { policy: Policy }> {
+  const given = await loadPolicy(options.policy);
+  const loaded = await loadCatalog(options.from);
+  const stored = options.policy === undefined ? loaded.storedPolicy() : null;
+  if (stored) warn('Using the policy that is stored in the catalog.');
+  return { ...loaded, policy: stored ?? given };
+}

@@ -6,6 +6,7 @@ import { addMeasureCommands } from './measure-commands';
 import { collect, format, from, policy } from './options';
 import { deliver } from './outcome';
 import { addPolicyCommand } from './policy-command';
+import { addProveCommand } from './prove-command';
 
 const DEFAULT_PORT = 4747;
 
@@ -56,6 +57,7 @@ export function createProgram(): Command {
     .action(async (options) => deliver(await (await import('./commands/lineage')).runLineage(options)));
 
   addMeasureCommands(program);
+  addProveCommand(program);
   addPolicyCommand(program);
 
   program

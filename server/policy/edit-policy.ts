@@ -7,6 +7,7 @@ import type { Caller } from '@/server/caller';
 import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
 import { storableCopy } from '@/server/db/storable';
 import { snapshotOf } from '@/server/graph/explore';
+import { measurementsOf } from '@/server/warehouse/stored-measurement';
 import { policyOf, revisePolicy } from './catalog-policy';
 
 interface InCatalog {
@@ -38,7 +39,12 @@ export async function previewPolicy(
     where: { catalogId, status: { not: 'resolved' } },
     select: { detector: true, asset: true, columns: true, memory: true },
   });
-  return caller.graph.queries.policyEffect(await snapshotOf(caller, catalogId), { before, after, earlier });
+  return caller.graph.queries.policyEffect(await snapshotOf(caller, catalogId), {
+    before,
+    after,
+    earlier,
+    measurements: await measurementsOf(caller.db, catalogId),
+  });
 }
 
 /** `version` is the one that the draft was made from, so that nobody's edit is lost. */

@@ -13,6 +13,7 @@ import { expireDismissals } from '@/server/findings/triage';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { policyOf, revisePolicy } from '@/server/policy/catalog-policy';
 import type { Progress } from '@/server/sources/source';
+import { measurementsOf } from '@/server/warehouse/stored-measurement';
 import { localChanges } from '@/server/writeback/local-target';
 import { verifyFixes } from '@/server/writeback/verify';
 import type { ScanOrder, ScanProduct } from './scan-protocol';
@@ -118,6 +119,7 @@ async function orderFor(
     }),
     policy: policyOf(scan.catalog, { policy }),
     adoptsPolicy: scan.catalog.policy === null,
+    measurements: await measurementsOf(db, scan.catalogId),
     changes: await localChanges(db, scan.catalogId),
     home,
   };

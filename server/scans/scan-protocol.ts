@@ -3,6 +3,7 @@ import type { Catalog } from '@/engine/catalog/types';
 import type { ErrorCode } from '@/engine/errors';
 import type { LineageCoverage } from '@/engine/graph/lineage-coverage';
 import type { Policy } from '@/engine/policy/policy';
+import type { TableMeasurement } from '@/engine/warehouse/measured-drafts';
 import type { LocalChange } from '@/engine/writeback/overlay';
 import type { StoredBlob } from '@/server/blobs/blob-store';
 import type { ScanFindings } from '@/server/findings/record-findings';
@@ -21,6 +22,7 @@ export interface ScanOrder {
   /** The catalog has no policy of its own yet, so one that is stored in its source is taken up. */
   adoptsPolicy: boolean;
   changes: LocalChange[];
+  measurements: TableMeasurement[];
   home: string;
 }
 

@@ -69,6 +69,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
     catalog,
     policy,
     baseline: before,
+    measurements: order.measurements,
     earlier,
   });
   const hasLostLineage = (urn: string): boolean => {

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { Worker } from 'node:worker_threads';
 import { startWorker } from '@/server/package-root';
 import type { SqlRequest } from './sql-worker';
 
@@ -8,6 +9,12 @@ export const PARSE_TIMEOUT_MS = 20_000;
 
 export type Outcome = { json: string } | { failure: string };
 
+export async function startSqlWorker(): Promise<Worker> {
+  const worker = startWorker('sql', { resourceLimits: LIMITS });
+  await once(worker, 'message');
+  return worker;
+}
+
 /** Parses each request in order. One that hangs or crashes the parser fails alone, and a new thread does the rest. */
 export async function parseInThread(
   requests: readonly SqlRequest[],
@@ -16,8 +23,7 @@ export async function parseInThread(
 ): Promise<void> {
   let next = 0;
   while (next < requests.length) {
-    const worker = startWorker('sql', { resourceLimits: LIMITS });
-    await once(worker, 'message');
+    const worker = await startSqlWorker();
     const failure = await new Promise<string | null>((resolve) => {
       const timer = setTimeout(() => resolve(`the parser took over ${timeoutMs / 1000} seconds`), timeoutMs);
       const finish = (reason: string | null): void => {

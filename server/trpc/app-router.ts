@@ -5,6 +5,7 @@ import { findingsRouter } from './findings-router';
 import { graphRouter } from './graph-router';
 import { policyRouter } from './policy-router';
 import { router } from './trpc';
+import { warehouseRouter } from './warehouse-router';
 
 export const appRouter = router({
   approvals: approvalsRouter,
@@ -13,6 +14,7 @@ export const appRouter = router({
   findings: findingsRouter,
   graph: graphRouter,
   policy: policyRouter,
+  warehouse: warehouseRouter,
 });
 
 export type AppRouter = typeof appRouter;

@@ -22,8 +22,7 @@ async function tally(catalog) {
     'Add the tag PII date_of_birth': tagged('date_of_birth'),
     'Raise an incident with the proof': (await catalog.ofType('incident')).length,
     'Create the property Lineament findings': (await catalog.ofType('structuredProperty')).length,
-    'Add the finding to the property Lineament findings':
-      structuredProperties?.properties[0].values.length ?? 0,
+    'Add a value of the property Lineament findings': structuredProperties?.properties[0].values.length ?? 0,
     'Add a link to the finding': institutionalMemory?.elements.length ?? 0,
     'Publish a document with the proof': (await catalog.ofType('document')).length,
   };

@@ -1,7 +1,7 @@
 import { placeKey } from '@/engine/catalog/place';
 import type { Severity } from '@/engine/findings/severity';
 import type { FixKind, LabelChoice, OwnerCandidate, ProposalFile } from '@/engine/proposals/fix';
-import { type Choices, planOf, type Step } from '@/engine/proposals/plan';
+import { type Choices, type PlanContext, planOf } from '@/engine/proposals/plan';
 import { type PreviewedStep, previewStep, urnsShownBy, urnsToPreview } from '@/engine/proposals/preview';
 import { describeProposal, type Proposal } from '@/engine/proposals/proposal';
 import { indexByUrn } from '@/engine/reports/place-name';
@@ -12,6 +12,8 @@ import { requireCatalog } from '@/server/catalogs/lock-catalog';
 import type { Finding, Write } from '@/server/db/generated/client';
 import { detailOf, storedProposalOf } from '@/server/findings/stored-finding';
 import { snapshotOf } from '@/server/graph/explore';
+import { policyOf } from '@/server/policy/catalog-policy';
+import { assessmentsOf } from '@/server/warehouse/assessments';
 import { openTarget } from './open-target';
 import { changeOf } from './start-approval';
 
@@ -64,12 +66,21 @@ export async function previewInFull(
     urns.length === 0 ? new Map() : graph.queries.names(await snapshotOf(caller, catalogId), urns);
   const owners = await namesOf(requests.map(({ owner }) => owner).filter(isPresent));
 
+  const assessments = await assessmentsOf(db, rows, policyOf(catalog, caller));
   const plans = requests.flatMap(({ id, owner: urn, labels, group }) =>
     (byId.get(id) ?? []).map((row) => {
       const proposal = storedProposalOf(row);
       const choices = { labels, group, owner: urn ? { urn, name: owners.get(urn) ?? urn } : null };
       const writes = row.approvals.flatMap((approval) => approval.writes);
-      return { row, proposal, choices, steps: stepsOf(row, proposal, choices, writes, caller.consoleUrl) };
+      return {
+        row,
+        proposal,
+        choices,
+        steps: planOf(proposal, choices, {
+          ...contextOf(row, writes, caller.consoleUrl),
+          assessment: assessments.get(row.id) ?? null,
+        }),
+      };
     }),
   );
   const target = await openTarget(caller, catalog, { isAwaited: true });
@@ -98,13 +109,7 @@ export async function previewProposal(
   return (await previewInFull(caller, catalogId, [request])).map(withoutChanges)[0] ?? null;
 }
 
-function stepsOf(
-  row: Finding,
-  proposal: Proposal,
-  choices: Choices,
-  writes: Write[],
-  consoleUrl = '',
-): Step[] {
+function contextOf(row: Finding, writes: Write[], consoleUrl = ''): Omit<PlanContext, 'assessment'> {
   const { finding, assets } = detailOf(row);
   /** A finding has one incident and one document at a time. After one is closed, the next is new. */
   const urnOf = (kind: 'incident' | 'document'): string => {
@@ -114,13 +119,13 @@ function stepsOf(
     const id = digestOf(JSON.stringify([row.catalogId, row.id, own.length])).slice(0, 24);
     return `urn:li:${kind}:lineament-${id}`;
   };
-  return planOf(proposal, choices, {
+  return {
     finding,
     assets: indexByUrn(assets),
     url: `${consoleUrl}/c/${encodeURIComponent(row.catalogId)}/findings/${row.id}`,
     incidentUrn: urnOf('incident'),
     documentUrn: urnOf('document'),
-  });
+  };
 }
 
 function describe(row: Finding, proposal: Proposal, choices: Choices): Omit<FullPreview, 'basis' | 'steps'> {

@@ -10,7 +10,8 @@ import { printable } from '@/engine/util/printable';
 import { explainFileError } from '@/server/file-errors';
 import { loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { readPolicyFile, readPolicyText } from '../policy-file';
+import { readPolicyFile } from '../policy-file';
+import { readText } from '../read-text';
 import { jsonReport } from '../reporters/json';
 import { warn } from '../terminal';
 
@@ -90,7 +91,7 @@ async function editFile(path: string | undefined, edits: PolicyEdit[]): Promise<
       'Give the file to edit as --policy. It is created if it is missing.',
     );
   const exists = existsSync(path);
-  const text = exists ? await readPolicyText(path) : '';
+  const text = exists ? await readText(path) : '';
   const edited = editPolicyText(text, path, edits, /\.json$/i.test(path));
   try {
     const target = exists ? await realpath(path) : path;

@@ -4,7 +4,7 @@ import { resolveAsset } from '@/engine/graph/resolve-asset';
 import { findingsCsv } from '@/engine/reports/findings-csv';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { type ScanReport, scanReport } from '@/engine/reports/scan-report';
-import { loadCatalog, loadPolicy } from '../load';
+import { loadCatalog, loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
 import { scanMarkdown } from '../reporters/scan-markdown';
@@ -24,11 +24,7 @@ export interface ScanOptions {
 const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, csv: scanCsv };
 
 export async function runScan(options: ScanOptions): Promise<Outcome> {
-  const given = await loadPolicy(options.policy);
-  const { catalog, malformed, storedPolicy } = await loadCatalog(options.from);
-  const stored = options.policy === undefined ? storedPolicy() : null;
-  if (stored) warn('Using the policy that is stored in the catalog.');
-  const policy = stored ?? given;
+  const { catalog, malformed, policy } = await loadCatalogAndPolicy(options);
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
 

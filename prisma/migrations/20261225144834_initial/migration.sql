@@ -195,6 +195,34 @@ CREATE TABLE "AuditEntry" (
     CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Warehouse" (
+    "catalogId" TEXT NOT NULL,
+    "platform" TEXT NOT NULL,
+    "label" TEXT NOT NULL,
+    "sealedAddress" TEXT NOT NULL,
+
+    CONSTRAINT "Warehouse_pkey" PRIMARY KEY ("catalogId","platform")
+);
+
+-- CreateTable
+CREATE TABLE "Measurement" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "asset" TEXT NOT NULL,
+    "question" JSONB NOT NULL,
+    "query" TEXT NOT NULL,
+    "source" TEXT,
+    "counts" JSONB,
+    "error" TEXT,
+    "comparison" JSONB,
+    "chosen" INTEGER,
+    "actor" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Measurement_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
 
@@ -243,6 +271,9 @@ CREATE INDEX "AuditEntry_catalogId_id_idx" ON "AuditEntry"("catalogId", "id");
 -- CreateIndex
 CREATE INDEX "AuditEntry_approvalId_idx" ON "AuditEntry"("approvalId");
 
+-- CreateIndex
+CREATE INDEX "Measurement_catalogId_id_idx" ON "Measurement"("catalogId", "id");
+
 -- AddForeignKey
 ALTER TABLE "Scan" ADD CONSTRAINT "Scan_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -281,3 +312,9 @@ ALTER TABLE "AuditEntry" ADD CONSTRAINT "AuditEntry_catalogId_fkey" FOREIGN KEY 
 
 -- AddForeignKey
 ALTER TABLE "AuditEntry" ADD CONSTRAINT "AuditEntry_approvalId_fkey" FOREIGN KEY ("approvalId") REFERENCES "Approval"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Warehouse" ADD CONSTRAINT "Warehouse_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Measurement" ADD CONSTRAINT "Measurement_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,0 +1,19 @@
+import * as z from 'zod';
+
+export const warehousePolicy = z
+  .strictObject({
+    timeoutSeconds: z.number().positive().max(3600).default(60).meta({
+      title: 'Time-out of a query',
+      description: 'In seconds.',
+    }),
+    queryBudget: z.int().min(1).max(10_000).default(120).meta({
+      title: 'Queries for comparing fixes',
+      description: 'Each one reads the whole table. When they run out, the best fixes so far are shown.',
+    }),
+    trustDays: z.int().positive().default(90).meta({
+      title: 'Days for which a clear measurement holds',
+      description: 'After that, its finding returns to its unmeasured severity.',
+    }),
+  })
+  .prefault({})
+  .meta({ title: 'Measuring in a warehouse' });

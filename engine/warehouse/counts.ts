@@ -1,0 +1,91 @@
+import { LineamentError } from '@/engine/errors';
+import type { Histogram } from '@/engine/measure/statistics';
+import { groupBy } from '@/engine/util/collections';
+
+/** One row of the histogram. It is stored, so only add optional fields. */
+export interface CountRow {
+  size: number;
+  /** How many values of the sensitive column each of these groups has. */
+  variety?: number;
+  groups: number;
+}
+
+const bad = (message: string): LineamentError => new LineamentError('bad-input', message);
+
+/** Takes whole numbers and nothing else, and never repeats what it refuses. */
+export function readCounts(
+  rows: readonly (readonly unknown[])[],
+  hasVariety: boolean,
+  lines?: readonly number[],
+): CountRow[] {
+  const width = hasVariety ? 3 : 2;
+  const seen = new Set<string>();
+  const counts = rows.map((row, at): CountRow => {
+    const where = `Line ${lines?.[at] ?? at + 1}`;
+    const numbers = row.map((cell) => (/^\d{1,15}$/.test(String(cell)) ? Number(cell) : Number.NaN));
+    if (numbers.length !== width || numbers.some(Number.isNaN))
+      throw bad(
+        `${where} is not ${width} whole numbers: ${hasVariety ? 'group_size, variety' : 'group_size'} and group_count.`,
+      );
+    const key = numbers.slice(0, -1).join();
+    if (seen.has(key)) throw bad(`${where} repeats a group size, so these are not the query's rows.`);
+    seen.add(key);
+    const [size = 0, second = 0, third = 0] = numbers;
+    // COUNT(DISTINCT) leaves out null, which a file's measurement counts as a value.
+    return hasVariety ? { size, variety: Math.max(1, second), groups: third } : { size, groups: second };
+  });
+  // A group of rows that name no person has nobody in it.
+  const peopled = counts.filter(({ size, groups }) => size > 0 && groups > 0);
+  if (peopled.length === 0)
+    throw bad('There is nobody to count: the table is empty, or its person column is.');
+  return peopled;
+}
+
+/** The query's result as a client shows or copies it: CSV, tabs, or a drawn table, with or without its header. */
+export function parsePastedCounts(text: string, hasVariety: boolean): CountRow[] {
+  const expected = ['group_size', ...(hasVariety ? ['variety'] : []), 'group_count'];
+  const lines = text
+    .split(/\r\n?|\n/)
+    .map((line, at) => ({ number: at + 1, cells: cellsOf(line) }))
+    // Rules, blank lines, DuckDB's line of types, and a closing count of rows.
+    .filter(
+      ({ cells }) => !/^([^\p{L}\p{N}]*|(\w*int\w* ?)+|\(?\d+ rows?\b.*|sep=.*)$/iu.test(cells.join(' ')),
+    );
+  const header = lines[0]?.cells.map((cell) => cell.toLowerCase()) ?? [];
+  const hasHeader = expected.every((name) => header.includes(name));
+  const body = hasHeader ? lines.slice(1) : lines;
+  if (body.length === 0) throw bad("There are no counts. Paste the query's whole result.");
+  if (hasHeader && !hasVariety && header.includes('variety'))
+    throw bad('These counts are from a query with a sensitive column.');
+  // By the header, from the right, since a client may add a row number and leave it unnamed.
+  const ordered = (cells: string[]): string[] =>
+    hasHeader && [0, 1].includes(cells.length - header.length)
+      ? expected.map((name) => cells.at(header.indexOf(name) - header.length) ?? '')
+      : cells;
+  return readCounts(
+    body.map(({ cells }) => ordered(cells)),
+    hasVariety,
+    body.map(({ number }) => number),
+  );
+}
+
+function cellsOf(line: string): string[] {
+  // A comma groups thousands inside quotes, or where something else separates the cells.
+  const separator = /[\t|│;]/.test(line) ? /[\t|│;]/ : /,(?=(?:[^"]*"[^"]*")*[^"]*$)|\s+(?![^"]*"(?:,|$))/;
+  return line
+    .slice(0, 500)
+    .split(separator)
+    .map((cell) => cell.replaceAll('"', '').trim())
+    .map((cell) => (/^\d{1,3}([,.\s']\d{3})+$/.test(cell) ? cell.replace(/\D/g, '') : cell))
+    .filter((cell) => cell !== '');
+}
+
+export function histogramOf(counts: readonly CountRow[]): Histogram {
+  return [...groupBy(counts, ({ size }) => size)]
+    .map(([size, rows]) => ({ size, groups: rows.reduce((sum, { groups }) => sum + groups, 0) }))
+    .sort((a, b) => a.size - b.size);
+}
+
+export function membersIn(counts: readonly CountRow[]): number {
+  return counts.reduce((sum, { size, groups }) => sum + size * groups, 0);
+}

@@ -1,0 +1,33 @@
+import { describeStep } from '@/engine/measure/ladders/steps';
+import { people, percent } from '@/engine/measure/wording';
+import { count, formatNumber } from '@/engine/util/prose';
+import type { Comparison, TableFix } from './compare-fixes';
+import type { TableRisk } from './risk';
+
+/** "1 → 20, keeps 71%" */
+export function describeGain({ minK, utility }: TableFix, before: TableRisk): string {
+  return `${formatNumber(before.minK)} → ${formatNumber(minK)}, keeps ${percent(utility)}`;
+}
+
+export function describeRemoval({ suppressed, total }: TableFix, { person }: TableRisk): string {
+  if (suppressed === 0) return 'removes no rows';
+  return `removes ${person ? people(suppressed) : count(suppressed, 'row')} (${percent(suppressed / total)})`;
+}
+
+export function stepsTaken({ steps }: TableFix, { columns }: TableRisk): { column: string; step: string }[] {
+  return steps.flatMap((step, at) =>
+    step.kind === 'keep' ? [] : { column: columns[at] ?? '', step: describeStep(step) },
+  );
+}
+
+export function describeComparison({ fixes, target, isOptimal, queries }: Comparison): string {
+  const spent = count(queries, 'query', 'queries');
+  if (fixes.length === 0) {
+    return isOptimal
+      ? `In ${spent}, nothing short of dropping every column reached ${target.k} in each group.`
+      : `The budget of ${spent} ran out before a fix was found. Raise it in the policy, or choose fewer columns.`;
+  }
+  return isOptimal
+    ? `Each was counted in the warehouse, in ${spent} in all. No combination of these ladders loses less than the first.`
+    : `These are the best that the budget of ${spent} found. A better one may exist.`;
+}

@@ -1,0 +1,69 @@
+import { type Histogram, type Statistics, statisticsOf } from '@/engine/measure/statistics';
+import { type Thresholds, type Verdict, verdictOf } from '@/engine/measure/verdict';
+import { people, percent } from '@/engine/measure/wording';
+import { formatNumber, listOf } from '@/engine/util/prose';
+import { type CountRow, histogramOf, membersIn } from './counts';
+
+/** What was counted, and the counts. */
+export interface Tally {
+  columns: string[];
+  person?: string | null;
+  sensitive?: string | null;
+  counts: CountRow[];
+}
+
+/** The statistics and the verdict of a file's measurement, for a table. */
+export interface TableRisk extends Statistics {
+  verdict: Verdict;
+  thresholds: Thresholds;
+  histogram: Histogram;
+  columns: string[];
+  rows?: number;
+  /** A person who is in several groups counts in each. */
+  people?: number;
+  person?: string;
+  sensitive?: string;
+  distinctL?: number;
+  belowL?: number;
+}
+
+export function riskOf(
+  { columns, person, sensitive, counts }: Tally,
+  { k, l, criticalShare }: Thresholds,
+): TableRisk {
+  const histogram = histogramOf(counts);
+  const diversity = sensitive && {
+    sensitive,
+    distinctL: counts.reduce((least, { variety = 1 }) => Math.min(least, variety), Number.POSITIVE_INFINITY),
+    belowL: membersIn(counts.filter(({ variety = 1 }) => variety < l)),
+  };
+  const statistics = { ...statisticsOf(histogram, k), ...diversity };
+  const thresholds = { k, l, criticalShare };
+  return {
+    ...(person ? { people: statistics.total, person } : { rows: statistics.total }),
+    ...statistics,
+    ...{ verdict: verdictOf(statistics, thresholds), thresholds, columns, histogram },
+  };
+}
+
+/** "By zip and age, 540 of 600 people are unique, and 98% are in groups of fewer than 5." */
+export function describeRisk({
+  columns,
+  total,
+  unique,
+  belowK,
+  belowL,
+  minK,
+  sensitive,
+  thresholds,
+}: TableRisk): string {
+  const by = `By ${listOf(columns, 5)}`;
+  const small = `${percent(belowK / total)} are in groups of fewer than ${thresholds.k}`;
+  if (unique > 0)
+    return `${by}, ${formatNumber(unique)} of ${people(total)} ${unique === 1 ? 'is' : 'are'} unique, and ${small}.`;
+  if (belowK > 0) return `${by}, nobody among ${people(total)} is unique, but ${small}.`;
+  const crowd = `${by}, each of ${people(total)} is in a group of at least ${formatNumber(minK)}`;
+  return belowL
+    ? `${crowd}, but the group gives ${sensitive} away for ${formatNumber(belowL)} of them.`
+    : `${crowd}.`;
+}

@@ -1,0 +1,134 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { LineamentError } from '@/engine/errors';
+import type { Finding } from '@/engine/findings/finding';
+import type { Policy } from '@/engine/policy/policy';
+import type { ProposalFile } from '@/engine/proposals/fix';
+import { type Comparison, compareFixes } from '@/engine/warehouse/compare-fixes';
+import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
+import { settles, severityAfter } from '@/engine/warehouse/measured-drafts';
+import { histogramSql, type Subject } from '@/engine/warehouse/question';
+import { riskOf, type TableRisk } from '@/engine/warehouse/risk';
+import { explainFileError } from '@/server/file-errors';
+import { checkedBundle } from '@/server/warehouse/checked-bundle';
+import { admit, type GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
+import type { SqlChecker } from '@/server/warehouse/sql-checker';
+import { readText } from './read-text';
+
+export interface Case {
+  subject: Subject;
+  finding: Finding | undefined;
+  /** Its platform is not the warehouse's. */
+  isElsewhere: boolean;
+}
+
+/** One result of `lineament prove`. Fields may be added, never renamed or removed. */
+export interface Proof {
+  asset: string;
+  title: string;
+  /** With its severity after the measurement. */
+  finding: Pick<Finding, 'id' | 'severity'> | null;
+  query: string | null;
+  measured: boolean;
+  /** Why it was not. */
+  reason: string | null;
+  risk: TableRisk | null;
+  comparison?: Comparison;
+  files?: string[];
+}
+
+interface Means {
+  policy: Policy;
+  warehouse: GuardedWarehouse | null;
+  checker: SqlChecker;
+  counts?: string;
+  wantsFix: boolean;
+  choose?: number;
+  out?: string;
+}
+
+export async function proveCase({ subject, finding, isElsewhere }: Case, means: Means): Promise<Proof> {
+  const { policy, checker } = means;
+  const { table, columns, person, sensitive } = subject;
+  const warehouse = isElsewhere ? null : means.warehouse;
+  const proof: Proof = {
+    ...{ asset: table.urn, title: table.title, query: null, measured: false, reason: null, risk: null },
+    finding: finding ? { id: finding.id, severity: finding.severity } : null,
+  };
+
+  let counts: CountRow[] | undefined;
+  try {
+    const query = histogramSql(subject);
+    await admit(checker, query, subject);
+    proof.query = query;
+    counts = await warehouse?.counterFor(subject)(query, sensitive !== null);
+  } catch (error) {
+    if (!(error instanceof LineamentError) || (!means.warehouse && !finding)) throw error;
+    return { ...proof, reason: error.message };
+  }
+  if (means.counts !== undefined) counts = await readCountsFile(means.counts, sensitive !== null);
+  if (!counts) {
+    const advice = isElsewhere
+      ? `It is on ${table.platform}.`
+      : 'Give --warehouse, or run the query and give its result as --counts.';
+    return { ...proof, reason: advice };
+  }
+
+  const tally = {
+    columns: columns.map(({ name }) => name),
+    person: person?.name,
+    sensitive: sensitive?.name,
+    counts,
+  };
+  const risk = riskOf(tally, policy.measure);
+  if (finding?.measurable && settles(risk, finding.measurable))
+    proof.finding = { id: finding.id, severity: severityAfter(risk.verdict, finding.severity) };
+  Object.assign(proof, { measured: true, risk });
+  if (!means.wantsFix || !warehouse || risk.verdict === 'clear') return proof;
+
+  const comparison = await compareFixes(subject, warehouse.counterFor(subject), policy);
+  if (means.out === undefined || comparison.fixes.length === 0) return { ...proof, comparison };
+  const fix = comparison.fixes[(means.choose ?? 1) - 1];
+  if (!fix) throw new LineamentError('bad-input', `--choose can be at most ${comparison.fixes.length} here.`);
+  const { files } = await checkedBundle(checker, {
+    subject,
+    before: risk,
+    fix,
+    target: comparison.target,
+    policy,
+  });
+  return { ...proof, comparison, files: await writeFiles(means.out, files) };
+}
+
+async function readCountsFile(path: string, hasVariety: boolean): Promise<CountRow[]> {
+  const text = await readText(path);
+  try {
+    return parsePastedCounts(text, hasVariety);
+  } catch (error) {
+    throw error instanceof LineamentError
+      ? new LineamentError(error.code, `${path}: ${error.message}`)
+      : error;
+  }
+}
+
+/** A file that is there already may hold a person's edits, so nothing is written if one would be replaced. */
+async function writeFiles(folder: string, files: readonly ProposalFile[]): Promise<string[]> {
+  const targets = files.map(({ name, text }) => ({ path: join(folder, name), text }));
+  try {
+    const taken = targets.find(({ path, text }) => existsSync(path) && readFileSync(path, 'utf8') !== text);
+    if (taken)
+      throw new LineamentError(
+        'conflict',
+        `${taken.path} exists and differs. Remove it, or choose another --out.`,
+      );
+    for (const { path, text } of targets) {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, text);
+    }
+  } catch (error) {
+    if (error instanceof LineamentError) throw error;
+    explainFileError(folder, error);
+  }
+  return targets.map(({ path }) => path);
+}

@@ -1,0 +1,36 @@
+import { printable } from '@/engine/util/printable';
+import {
+  describeComparison,
+  describeGain,
+  describeRemoval,
+  stepsTaken,
+} from '@/engine/warehouse/describe-fix';
+import { describeRisk } from '@/engine/warehouse/risk';
+import type { Proof } from '../prove-case';
+
+export function proveText(proofs: readonly Proof[]): string[] {
+  if (proofs.length === 0)
+    return ['No table has converging quasi-identifiers, so no query was run. Name one with --asset.\n'];
+  const lines = proofs.flatMap((proof, at) => [...(at > 0 ? [''] : []), ...linesOf(proof)]);
+  if (proofs.some(({ measured }) => measured))
+    lines.push(
+      '',
+      'Only counts were read. Reaching the thresholds lowers the risk, and does not prove anonymity.',
+    );
+  return lines.map((line) => `${printable(line)}\n`);
+}
+
+function linesOf({ title, finding, query, reason, risk, comparison, files = [] }: Proof): string[] {
+  if (!risk) return [`NOT MEASURED  ${title}`, `  ${reason}`, ...(query ? ['', ...query.split('\n')] : [])];
+  const fixes = (comparison?.fixes ?? []).map((fix, at) => {
+    const steps = stepsTaken(fix, risk).map(({ column, step }) => `${column}: ${step}`);
+    return `  ${at + 1}. ${describeGain(fix, risk)}, ${describeRemoval(fix, risk)}. ${steps.join('; ')}`;
+  });
+  const details = [
+    describeRisk(risk),
+    ...(finding ? [`Its finding ${finding.id} is ${finding.severity}.`] : []),
+    ...(comparison ? [describeComparison(comparison), ...fixes] : []),
+    ...files.map((path) => `Wrote ${path}`),
+  ];
+  return [`${risk.verdict.toUpperCase()}  ${title}`, ...details.map((line) => `  ${line}`)];
+}

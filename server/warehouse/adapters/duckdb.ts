@@ -1,0 +1,45 @@
+import { access } from 'node:fs/promises';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { LineamentError, messageOf } from '@/engine/errors';
+import { explainFileError } from '@/server/file-errors';
+import { type Adapter, type Cause, failure } from './adapter';
+
+export const OFFLINE = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
+
+const CAUSES: [RegExp, Cause][] = [
+  [/^Binder Error: Catalog .* does not exist/, 'database'],
+  [/^Catalog Error/, 'table'],
+  [/^Binder Error/, 'column'],
+];
+
+export async function openDuckDb(path: string): Promise<Adapter> {
+  await access(path).catch((error) => explainFileError(path, error));
+  const instance = await DuckDBInstance.create(path, { ...OFFLINE, access_mode: 'READ_ONLY' }).catch(
+    (error) => {
+      if (/lock/i.test(messageOf(error))) throw failure('locked');
+      throw new LineamentError('bad-input', `${path} is not a DuckDB database that can be opened.`);
+    },
+  );
+  const connection = await instance.connect();
+  return {
+    async run(sql, signal) {
+      const interrupt = (): void => connection.interrupt();
+      signal.addEventListener('abort', interrupt);
+      try {
+        return (await connection.runAndReadAll(sql)).getRows();
+      } catch (error) {
+        const message = messageOf(error);
+        throw failure(
+          CAUSES.find(([pattern]) => pattern.test(message))?.[1] ?? 'other',
+          /^[A-Za-z ]+ Error(?=:)/.exec(message)?.[0],
+        );
+      } finally {
+        signal.removeEventListener('abort', interrupt);
+      }
+    },
+    async close() {
+      connection.closeSync();
+      instance.closeSync();
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { LineamentError } from '@/engine/errors';
+import { dialectOf } from '@/engine/sql/dialects';
+import { recordAudit } from '@/server/audit/record-audit';
+import type { Caller, Services } from '@/server/caller';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import type { Catalog } from '@/server/db/generated/client';
+import { DEMO_ADDRESS, parseAddress, type WarehouseAddress } from './address';
+
+interface OfPlatform {
+  catalogId: string;
+  platform: string;
+}
+
+const bindingOf = ({ catalogId, platform }: OfPlatform): string => `warehouse ${catalogId} ${platform}`;
+
+/** What the browser may know of a platform's connection. */
+export async function connectionLabel(
+  { db }: Services,
+  catalog: Catalog,
+  platform: string,
+): Promise<string | null> {
+  const stored = await db.warehouse.findUnique({
+    where: { catalogId_platform: { catalogId: catalog.id, platform } },
+  });
+  return stored?.label ?? builtIn(catalog, platform)?.label ?? null;
+}
+
+export async function addressOf(
+  { db, secrets }: Services,
+  catalog: Catalog,
+  platform: string,
+): Promise<WarehouseAddress | null> {
+  const key = { catalogId: catalog.id, platform };
+  const stored = await db.warehouse.findUnique({ where: { catalogId_platform: key } });
+  if (!stored) return builtIn(catalog, platform);
+  try {
+    return parseAddress(secrets.open(stored.sealedAddress, bindingOf(key)));
+  } catch {
+    throw new LineamentError(
+      'bad-token',
+      "The stored connection cannot be decrypted with this console's key. Enter it again.",
+    );
+  }
+}
+
+function builtIn({ kind }: Catalog, platform: string): WarehouseAddress | null {
+  const demo = parseAddress(DEMO_ADDRESS);
+  return kind === 'demo' && platform === demo.grammar ? demo : null;
+}
+
+/** The address is sealed whole, so its password can never be sent anywhere else. Null removes it. */
+export async function saveConnection(
+  { db, secrets, actor }: Caller,
+  { address, ...key }: OfPlatform & { address: string | null },
+): Promise<void> {
+  const parsed = address === null ? null : parseAddress(address);
+  if (parsed && parsed.grammar !== dialectOf(key.platform).grammar)
+    throw new LineamentError(
+      'bad-input',
+      `That is ${parsed.label}, and these tables are on ${key.platform}.`,
+    );
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, key.catalogId);
+    await tx.warehouse.deleteMany({ where: key });
+    if (parsed && address)
+      await tx.warehouse.create({
+        data: { ...key, label: parsed.label, sealedAddress: secrets.seal(address, bindingOf(key)) },
+      });
+    const summary = parsed ? `Connected ${key.platform} to ${parsed.label}` : `Disconnected ${key.platform}`;
+    await recordAudit(tx, key.catalogId, actor, [{ action: 'connection', summary }]);
+  });
+}

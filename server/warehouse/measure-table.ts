@@ -1,0 +1,174 @@
+import { LineamentError } from '@/engine/errors';
+import type { Policy } from '@/engine/policy/policy';
+import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
+import type { WarehouseTable } from '@/engine/warehouse/describe-table';
+import { histogramSql, type Question, type Subject, subjectOf } from '@/engine/warehouse/question';
+import { describeRisk } from '@/engine/warehouse/risk';
+import { recordAudit } from '@/server/audit/record-audit';
+import type { Caller } from '@/server/caller';
+import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
+import type { Catalog } from '@/server/db/generated/client';
+import { asJson, storable } from '@/server/db/storable';
+import { snapshotOf } from '@/server/graph/explore';
+import { policyOf } from '@/server/policy/catalog-policy';
+import { addressOf, connectionLabel } from './connections';
+import { admit, GuardedWarehouse } from './guarded-warehouse';
+import { type SqlChecker, withChecker } from './sql-checker';
+import { IS_MEASURED, type MeasurementView, viewOf } from './stored-measurement';
+
+export interface OfTable {
+  catalogId: string;
+  urn: string;
+}
+
+export interface TableSetting {
+  catalog: Catalog;
+  policy: Policy;
+  table: WarehouseTable;
+}
+
+export interface TableState {
+  table: WarehouseTable;
+  connection: string | null;
+  measured: MeasurementView | null;
+  /** An attempt that failed, and that no measurement has followed. */
+  failed: MeasurementView | null;
+}
+
+export async function settingOf(caller: Caller, { catalogId, urn }: OfTable): Promise<TableSetting> {
+  const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
+  const table = await caller.graph.queries.table(await snapshotOf(caller, catalogId), urn);
+  if (!table) throw new LineamentError('not-found', 'The last scan holds no such table.');
+  return { catalog, table, policy: policyOf(catalog, caller) };
+}
+
+export async function getTableState(caller: Caller, reference: OfTable): Promise<TableState> {
+  const { catalog, policy, table } = await settingOf(caller, reference);
+  const latest = async (where: object): Promise<MeasurementView | null> => {
+    const row = await caller.db.measurement.findFirst({
+      where: { catalogId: catalog.id, asset: table.urn, ...where },
+      orderBy: { id: 'desc' },
+    });
+    return row && viewOf(row, policy);
+  };
+  const last = await latest({});
+  return {
+    table,
+    connection: await connectionLabel(caller, catalog, table.platform),
+    measured: await latest(IS_MEASURED),
+    failed: last?.risk ? null : last,
+  };
+}
+
+/** The query to run elsewhere. It has passed the guard too. */
+export async function getQuery(
+  caller: Caller,
+  { question, ...reference }: OfTable & { question: Question },
+): Promise<string> {
+  const subject = subjectOf((await settingOf(caller, reference)).table, question);
+  const query = histogramSql(subject);
+  await withChecker((checker) => admit(checker, query, subject));
+  return query;
+}
+
+/** Runs `task` against the table's warehouse, and closes it. */
+export async function withWarehouse<Result>(
+  caller: Caller,
+  { catalog, policy, table }: TableSetting,
+  signal: AbortSignal | undefined,
+  task: (warehouse: GuardedWarehouse, checker: SqlChecker) => Promise<Result>,
+): Promise<Result> {
+  const address = await addressOf(caller, catalog, table.platform);
+  if (!address) throw new LineamentError('not-found', `No warehouse is connected for ${table.platform}.`);
+  return withChecker(async (checker) => {
+    const warehouse = new GuardedWarehouse(address, {
+      ...policy.warehouse,
+      home: caller.home,
+      checker,
+      signal,
+    });
+    return task(warehouse, checker).finally(() => warehouse.close());
+  });
+}
+
+/** Counts in the warehouse, or takes pasted counts. A refusal or a failure there is recorded with its cause. */
+export async function measureTable(
+  caller: Caller,
+  { question, pasted, ...reference }: OfTable & { question: Question; pasted?: string | null },
+  signal?: AbortSignal,
+): Promise<MeasurementView> {
+  const setting = await settingOf(caller, reference);
+  const subject = subjectOf(setting.table, question);
+  const query = histogramSql(subject);
+  const hasVariety = subject.sensitive !== null;
+  const attempt = { subject, query, table: question.table };
+  if (typeof pasted === 'string') {
+    await withChecker((checker) => admit(checker, query, subject));
+    return save(caller, setting, {
+      ...attempt,
+      source: null,
+      outcome: parsePastedCounts(pasted, hasVariety),
+    });
+  }
+  const source = (await connectionLabel(caller, setting.catalog, setting.table.platform)) ?? 'no warehouse';
+  const outcome = await withWarehouse(caller, setting, signal, (warehouse) =>
+    warehouse.counterFor(subject)(query, hasVariety),
+  ).catch((error: unknown) =>
+    error instanceof LineamentError && !signal?.aborted ? error : Promise.reject(error),
+  );
+  return save(caller, setting, { ...attempt, source, outcome });
+}
+
+interface Attempt {
+  subject: Subject;
+  table: Question['table'];
+  query: string;
+  source: string | null;
+  outcome: CountRow[] | LineamentError;
+}
+
+async function save(
+  caller: Caller,
+  { catalog, policy }: TableSetting,
+  attempt: Attempt,
+): Promise<MeasurementView> {
+  const { subject, table, query, source, outcome } = attempt;
+  const { columns, person, sensitive } = subject;
+  const question: Question = {
+    columns: columns.map(({ name }) => name),
+    person: person?.name,
+    sensitive: sensitive?.name,
+    table,
+  };
+  const catalogId = catalog.id;
+  const view = await caller.db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    const result =
+      outcome instanceof LineamentError ? { error: storable(outcome.message) } : { counts: asJson(outcome) };
+    const row = await tx.measurement.create({
+      data: {
+        catalogId,
+        asset: subject.table.urn,
+        question: asJson(question),
+        query,
+        source,
+        actor: caller.actor.name,
+        ...result,
+      },
+    });
+    const saved = viewOf(row, policy);
+    // The scan that follows raises or lowers the table's finding.
+    if (saved.risk) await tx.catalog.update({ where: { id: catalogId }, data: { changedAt: new Date() } });
+    await recordAudit(tx, catalogId, caller.actor, [
+      {
+        action: saved.risk ? 'measured' : 'unmeasured',
+        summary: storable(subject.table.title),
+        reason: saved.risk ? storable(describeRisk(saved.risk)) : saved.error,
+        receipt: { query, source: source ?? 'pasted', verdict: saved.risk?.verdict },
+      },
+    ]);
+    return saved;
+  });
+  caller.wakeWriter(catalogId);
+  return view;
+}
