@@ -10,7 +10,7 @@ import { appRouter } from '@/server/trpc/app-router';
 import { createScratch } from './scratch';
 
 /** A new database on the server in TEST_DATABASE_URL. Without one, the tests use PGlite. */
-async function createDatabase() {
+export async function createDatabase() {
   const server = process.env.TEST_DATABASE_URL;
   if (!server) return { url: undefined, drop() {} };
   const name = `lineament_test_${randomUUID().replaceAll('-', '')}`;

@@ -8,7 +8,7 @@ import { api } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { PageBar, PageTitle } from '@/components/shell/page';
 import { Button } from '@/components/ui/button';
-import { downloadText } from '@/components/ui/download';
+import { downloadFile } from '@/components/ui/download';
 import { ProgressBar } from '@/components/ui/progress-bar';
 import { Segmented } from '@/components/ui/segmented';
 import { count, formatNumber } from '@/engine/util/prose';
@@ -24,7 +24,7 @@ export function ApprovalsPage(): ReactNode {
   const { waiting = 0, failed = 0, writes, isBusy } = useWriteProgress(catalogId) ?? {};
   const download = useMutation({
     mutationFn: async () =>
-      downloadText(
+      downloadFile(
         'lineament-changes.json',
         await api.approvals.exportChanges.query({ catalogId }),
         'application/json',

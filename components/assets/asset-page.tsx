@@ -14,6 +14,7 @@ import { CopyUrnButton } from '@/components/ui/copy-button';
 import { Notice } from '@/components/ui/notice';
 import { Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
+import { TableRisk } from '@/components/warehouse/table-risk';
 import { platformName } from '@/engine/catalog/platforms';
 import { count } from '@/engine/util/prose';
 import type { AssetDetail } from '@/engine/views/asset-detail';
@@ -63,6 +64,7 @@ function AssetBody({ asset }: { asset: AssetDetail }): ReactNode {
         <p className="text-muted">{whereabouts(summary)}</p>
         <p className="text-[15px] leading-6">{sentenceOf(asset)}</p>
       </div>
+      {summary.kind === 'dataset' && summary.presence === 'live' && <TableRisk urn={summary.urn} />}
       <div className="grid gap-8 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="min-w-0 space-y-6">
           {asset.blindSpots.length > 0 && (

@@ -8,7 +8,7 @@ import { api, useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
 import { Button } from '@/components/ui/button';
-import { downloadCsv, downloadText } from '@/components/ui/download';
+import { downloadCsv, downloadFile } from '@/components/ui/download';
 import { INPUT_CLASS } from '@/components/ui/field';
 import { EmptyState, Loaded, ShowMore } from '@/components/ui/states';
 import { AuditRow } from './audit-row';
@@ -26,7 +26,7 @@ export function AuditPage(): ReactNode {
     async mutationFn(format: 'csv' | 'json') {
       const text = await api.audit.export.query({ catalogId, format });
       if (format === 'csv') downloadCsv('lineament-audit.csv', text);
-      else downloadText('lineament-audit.json', text, 'application/json');
+      else downloadFile('lineament-audit.json', text, 'application/json');
     },
   });
   const actions = (['csv', 'json'] as const).map((format) => (

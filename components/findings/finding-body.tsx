@@ -10,6 +10,7 @@ import { Notice } from '@/components/ui/notice';
 import { Facts, Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
 import { formatDay } from '@/components/ui/time';
+import { TableRisk } from '@/components/warehouse/table-risk';
 import { placeKey } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { capitalize, count } from '@/engine/util/prose';
@@ -47,6 +48,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         </p>
       </div>
       <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
+      {finding.measurable && <TableRisk urn={finding.asset} measurable={finding.measurable} />}
       <FindingProposal id={finding.id} />
 
       <div ref={graphBox} className="flex min-h-40 scroll-mt-4 flex-col overflow-hidden rounded-lg border">

@@ -4,7 +4,7 @@ import { type ReactNode, useRef } from 'react';
 import { api } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
-import { downloadText } from '@/components/ui/download';
+import { downloadFile } from '@/components/ui/download';
 import type { Policy } from '@/engine/policy/policy';
 
 /** Windows editors may save YAML as UTF-16, which they mark. */
@@ -20,7 +20,7 @@ export function PolicyTransfer({ onImported }: { onImported(policy: Policy): voi
   const picker = useRef<HTMLInputElement>(null);
   const download = useMutation({
     mutationFn: async () =>
-      downloadText('lineament-policy.yaml', await api.policy.export.query({ catalogId }), 'application/yaml'),
+      downloadFile('lineament-policy.yaml', await api.policy.export.query({ catalogId }), 'application/yaml'),
   });
   const load = useMutation({
     mutationFn: async (file: File | null) =>

@@ -3,42 +3,39 @@ import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { CodeBlock } from '@/components/ui/code-block';
 import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { downloadText } from '@/components/ui/download';
+import { downloadFile } from '@/components/ui/download';
 import { BOX_CLASS } from '@/components/ui/section';
 import type { ProposalFile } from '@/engine/proposals/fix';
 
 export function FileList({ files }: { files: readonly ProposalFile[] }): ReactNode {
   const [openName, setOpenName] = useState<string | null>(null);
-  if (files.length === 0) return null;
   return (
-    <div className="space-y-1.5 px-3">
-      <p className="text-muted">
-        The repair is work on production code. Hand it to the owner: Lineament never applies it.
-      </p>
-      <ul className={BOX_CLASS}>
-        {files.map(({ name, purpose, text }) => (
-          <li key={name}>
-            <div className="flex h-10 items-center gap-3 px-2">
-              <DisclosureButton
-                isOpen={name === openName}
-                onToggle={(isOpen) => setOpenName(isOpen ? name : null)}
-              >
-                <FileCode className="text-muted" />
-                <span className="shrink-0 font-medium">{name}</span>
-                <span className="truncate text-muted">{purpose}</span>
-              </DisclosureButton>
-              <Button aria-label={`Download ${name}`} onClick={() => downloadText(name, text)}>
-                <Download /> Download
-              </Button>
+    <ul className={BOX_CLASS}>
+      {files.map(({ name, purpose, text }) => (
+        <li key={name}>
+          <div className="flex h-10 items-center gap-3 px-2">
+            <DisclosureButton
+              isOpen={name === openName}
+              onToggle={(isOpen) => setOpenName(isOpen ? name : null)}
+            >
+              <FileCode className="text-muted" />
+              <span className="shrink-0 font-medium">{name}</span>
+              <span className="truncate text-muted">{purpose}</span>
+            </DisclosureButton>
+            <Button
+              aria-label={`Download ${name}`}
+              onClick={() => downloadFile(name.slice(name.lastIndexOf('/') + 1), text)}
+            >
+              <Download /> Download
+            </Button>
+          </div>
+          {name === openName && (
+            <div className="px-2 pb-2">
+              <CodeBlock label={name}>{text}</CodeBlock>
             </div>
-            {name === openName && (
-              <div className="px-2 pb-2">
-                <CodeBlock label={name}>{text}</CodeBlock>
-              </div>
-            )}
-          </li>
-        ))}
-      </ul>
-    </div>
+          )}
+        </li>
+      ))}
+    </ul>
   );
 }

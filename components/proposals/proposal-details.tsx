@@ -53,7 +53,14 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
         </div>
       )}
       {preview.owners && <OwnerChoice owners={preview.owners} draft={draft} onChange={onChange} />}
-      <FileList files={preview.files} />
+      {preview.files.length > 0 && (
+        <div className="space-y-1.5 px-3">
+          <p className="text-muted">
+            The repair is work on production code. Hand it to the owner: Lineament never applies it.
+          </p>
+          <FileList files={preview.files} />
+        </div>
+      )}
 
       <div>
         <StepHeader />

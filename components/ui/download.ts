@@ -1,6 +1,6 @@
-export function downloadText(fileName: string, text: string, type = 'text/plain'): void {
+export function downloadFile(fileName: string, content: BlobPart, type = 'text/plain'): void {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([text], { type }));
+  link.href = URL.createObjectURL(new Blob([content], { type }));
   link.download = fileName;
   link.click();
   URL.revokeObjectURL(link.href);
@@ -8,5 +8,5 @@ export function downloadText(fileName: string, text: string, type = 'text/plain'
 
 /** The byte order mark makes Excel read the file as UTF-8. */
 export function downloadCsv(fileName: string, csv: string): void {
-  downloadText(fileName, `\ufeff${csv}`, 'text/csv');
+  downloadFile(fileName, `\ufeff${csv}`, 'text/csv');
 }

@@ -44,6 +44,8 @@ export function readCounts(
 /** The query's result as a client shows or copies it: CSV, tabs, or a drawn table, with or without its header. */
 export function parsePastedCounts(text: string, hasVariety: boolean): CountRow[] {
   const expected = ['group_size', ...(hasVariety ? ['variety'] : []), 'group_count'];
+  if (/\d+ shown\)|^[ |│]*(…|\.\.\.)/m.test(text.slice(0, 100_000)))
+    throw bad('The client has shown only some of the rows. Export the whole result.');
   const lines = text
     .split(/\r\n?|\n/)
     .map((line, at) => ({ number: at + 1, cells: cellsOf(line) }))

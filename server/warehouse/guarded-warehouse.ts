@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { LineamentError } from '@/engine/errors';
 import type { Counter } from '@/engine/warehouse/compare-fixes';
 import { readCounts } from '@/engine/warehouse/counts';
@@ -5,6 +6,8 @@ import type { Subject } from '@/engine/warehouse/question';
 import type { Adapter } from './adapters/adapter';
 import type { WarehouseAddress } from './address';
 import type { SqlChecker } from './sql-checker';
+
+const CLOSING_MS = 2_000;
 
 export interface WarehouseOptions {
   /** The data folder, which holds the demo's warehouse. */
@@ -38,10 +41,11 @@ export class GuardedWarehouse {
     };
   }
 
-  /** It does not wait for a warehouse that has stopped answering. */
-  close(): void {
-    this.adapter?.then((adapter) => adapter.close()).catch(() => {});
+  /** It waits only a moment for a warehouse that has stopped answering. */
+  async close(): Promise<void> {
+    const closing = this.adapter?.then((adapter) => adapter.close()).catch(() => {});
     this.adapter = null;
+    await Promise.race([closing, sleep(CLOSING_MS, undefined, { ref: false })]);
   }
 
   private async run(sql: string): Promise<unknown[][]> {

@@ -58,7 +58,7 @@ export async function runProve(options: ProveOptions): Promise<Outcome> {
       for (const one of cases)
         proofs.push(await proveCase(one, { ...options, wantsFix, policy, warehouse, checker }));
     } finally {
-      warehouse?.close();
+      await warehouse?.close();
     }
     return proofs;
   });

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { parsePastedCounts } from './counts';
+
+const COUNTS = [
+  { size: 1, groups: 1200 },
+  { size: 5, groups: 3 },
+];
+
+test.each([
+  ['CSV', 'group_size,group_count\r\n1,1200\r\n5,3\r\n'],
+  ['CSV with quotes', '"GROUP_SIZE","GROUP_COUNT"\n"1","1,200"\n"5","3"'],
+  ['semicolons', 'sep=;\ngroup_size;group_count\n1;1.200\n5;3'],
+  ['a grid, with no header', '1\t1,200\n5\t3'],
+  ['a grid with row numbers', 'Row\tgroup_size\tgroup_count\n1\t1\t1200\n2\t5\t3'],
+  ['unnamed row numbers', '\tgroup_size\tgroup_count\n1\t1\t1200\n2\t5\t3'],
+  ['its columns in another order', 'group_count,group_size\n1200,1\n3,5'],
+  ['spaces', '  1   1200\n\n  5   3  '],
+  [
+    'psql',
+    ' group_size | group_count\n------------+-------------\n          1 |        1200\n          5 |           3\n(2 rows)\n',
+  ],
+  [
+    'DuckDB',
+    '┌────┬────┐\n│ group_size │ group_count │\n│ int64 │ int64 │\n├────┼────┤\n│ 1 │ 1200 │\n│ 5 │ 3 │\n└────┴────┘',
+  ],
+  ['rows that name nobody', '0,7\n1,1200\n5,3'],
+])('it reads %s', (_, text) => {
+  expect(parsePastedCounts(text, false)).toEqual(COUNTS);
+});
+
+test.each([
+  ['', 'no counts'],
+  ['group_size,group_count\n1,2\nada@example.com,1', 'Line 3 is not 2 whole numbers'],
+  ['1,2\n1,3', 'Line 2 repeats a group size'],
+  ['1,-2', 'Line 1'],
+  ['1,2.5', 'Line 1'],
+  ['1,2,3', 'Line 1'],
+  ['group_size,variety,group_count\n1,1,3', 'sensitive column'],
+  ['0,4', 'nobody to count'],
+  ['group_size | group_count\n5 | 3\n· | ·\n9 | 1\n60 rows (40 shown)', 'only some of the rows'],
+])('it refuses %j, and repeats none of it', (text, cause) => {
+  expect(() => parsePastedCounts(text, false)).toThrow(cause);
+  expect(() => parsePastedCounts(text, false)).not.toThrow('example.com');
+});

@@ -1,0 +1,73 @@
+import { DuckDBInstance } from '@duckdb/node-api';
+import { parsePolicy } from '@/engine/policy/policy';
+import { describeTable } from '@/engine/warehouse/describe-table';
+import { subjectOf } from '@/engine/warehouse/question';
+import { catalogOf, table, urn } from './records';
+
+/** Runs statements in a DuckDB file, and returns the last one's rows. */
+export async function inDuckDb(path, sql) {
+  const instance = await DuckDBInstance.create(path);
+  const connection = await instance.connect();
+  try {
+    return (await connection.runAndReadAll(sql)).getRowsJson();
+  } finally {
+    connection.closeSync();
+    instance.closeSync();
+  }
+}
+
+/** A seeded source of numbers below a limit. */
+export function seeded(seed) {
+  let state = seed;
+  return (limit) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % limit;
+  };
+}
+
+export const VISIT_COLUMNS = 'patient_id:number, zip_code, birth_date:date, salary:number, gender, diagnosis';
+
+/** 900 visits by 300 people, as rows and as a statement that DuckDB, Postgres and Snowflake all take. */
+export function visits(relation) {
+  const pick = seeded(11);
+  const people = Array.from({ length: 300 }, (_, id) => ({
+    patient_id: id,
+    zip_code: id % 50 === 0 ? null : `0${21 + pick(2)}${pick(3)}${pick(9)}`,
+    birth_date: `${1950 + pick(40)}-0${1 + pick(9)}-1${pick(9)}`,
+    salary: pick(90_000) - 4_000,
+    gender: ['gender-f', 'gender-m'][pick(2)],
+  }));
+  const rows = Array.from({ length: 900 }, (_, at) => ({
+    ...people[at < 300 ? at : pick(300)],
+    diagnosis: `illness-${pick(4)}`,
+  }));
+  const literal = (value) => (typeof value === 'string' ? `'${value}'` : String(value));
+  return {
+    rows,
+    statements: [
+      `CREATE TABLE ${relation} (patient_id INTEGER, zip_code VARCHAR(9), birth_date DATE, salary INTEGER, gender VARCHAR(9), diagnosis VARCHAR(20))`,
+      `INSERT INTO ${relation} VALUES ${rows.map((row) => `(${Object.values(row).map(literal)})`)}`,
+    ],
+  };
+}
+
+export function subjectFor(name, columns, question, grammar) {
+  const catalog = catalogOf(table(name, columns));
+  return subjectOf(
+    describeTable({ catalog, policy: parsePolicy({}, 'The policy') }, urn(name)),
+    question,
+    grammar,
+  );
+}
+
+/** The sizes of the groups, counted without any SQL, as `{ size: groups }`. */
+export function sizesBy(rows, keyOf, person) {
+  const groups = new Map();
+  for (const [at, row] of rows.entries()) {
+    const key = JSON.stringify(keyOf(row));
+    groups.set(key, (groups.get(key) ?? new Set()).add(person ? row[person] : at));
+  }
+  const sizes = {};
+  for (const { size } of groups.values()) sizes[size] = (sizes[size] ?? 0) + 1;
+  return sizes;
+}
