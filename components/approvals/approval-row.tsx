@@ -6,6 +6,7 @@ import { useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button, buttonClass } from '@/components/ui/button';
 import { DisclosureButton } from '@/components/ui/disclosure-button';
+import { ReasonInput } from '@/components/ui/field';
 import { Capped } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
@@ -23,6 +24,7 @@ export function ApprovalRow({
   const trpc = useTRPC();
   const standing = useStanding(approval);
   const [choice, setChoice] = useState<boolean | null>(null);
+  const [reason, setReason] = useState('');
   const undo = useMutation(trpc.approvals.undo.mutationOptions());
   const retry = useMutation(trpc.approvals.retry.mutationOptions());
   const { id: approvalId, kind, title, actor, at, findingId, findingTitle, canRetry, canUndo } = approval;
@@ -63,13 +65,18 @@ export function ApprovalRow({
           <Button
             title="Takes back only what this approval wrote"
             disabled={undo.isPending}
-            onClick={() => undo.mutate({ catalogId, approvalId })}
+            onClick={() => undo.mutate({ catalogId, approvalId, reason })}
           >
             <Undo2 /> Undo
           </Button>
         )}
       </div>
       {isOpen && <WriteList approvalId={approvalId} />}
+      {isOpen && canUndo && (
+        <div className="px-3 pb-3 pl-8.5">
+          <ReasonInput label="Why you would undo it" value={reason} onChange={setReason} />
+        </div>
+      )}
     </div>
   );
 }

@@ -82,7 +82,11 @@ export function useStanding({ kind, fix, status, verdict, counts, isUndone }: Ap
   if (verdict) return VERDICTS[verdict];
   if (kind !== 'approval') return { ...base, meaning: 'Written and read back.' };
   if (fix === 'record')
-    return { ...base, label: 'Recorded', meaning: 'Read back. The finding stays open until it is repaired.' };
+    return {
+      ...base,
+      label: 'Recorded',
+      meaning: 'Read back. It records the finding, and is not counted as a fix.',
+    };
   return isBusy
     ? { ...WRITE_STANDINGS.pending, label: 'Verifying', meaning: 'Read back. The detector is running again.' }
     : { ...base, meaning: 'Read back, and not verified: no scan has checked it since.' };

@@ -2,7 +2,7 @@ import { UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
-import { INPUT_CLASS } from '@/components/ui/field';
+import { ReasonInput } from '@/components/ui/field';
 import { Capped } from '@/components/ui/section';
 import { Segmented } from '@/components/ui/segmented';
 import { groupBy, isPresent, unique } from '@/engine/util/collections';
@@ -99,13 +99,10 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
       </div>
 
       <div className="px-3">
-        <input
-          aria-label="Why you approve it"
-          placeholder="Why you approve it, for the audit trail (optional)"
-          maxLength={2000}
-          className={`${INPUT_CLASS} max-w-xl`}
+        <ReasonInput
+          label="Why you approve it"
           value={draft.reason ?? ''}
-          onChange={({ target }) => onChange({ ...draft, reason: target.value })}
+          onChange={(reason) => onChange({ ...draft, reason })}
         />
       </div>
       <p className="px-3 text-muted text-xs">

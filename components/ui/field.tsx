@@ -30,3 +30,21 @@ export function Field({ label, hint, onChange, ...input }: FieldProps): ReactNod
     </div>
   );
 }
+
+/** A note for the audit trail, which one click does not wait for. */
+export function ReasonInput({
+  label,
+  value,
+  onChange,
+}: Pick<FieldProps, 'label' | 'value' | 'onChange'>): ReactNode {
+  return (
+    <input
+      aria-label={label}
+      placeholder={`${label}, for the audit trail (optional)`}
+      maxLength={2000}
+      className={`${INPUT_CLASS} max-w-xl`}
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
 import { isRecord } from '@/engine/util/collections';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
-import { phrases } from './fields';
+import { phrases, wildcards } from './fields';
 import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
 import { measurePolicy } from './measure-policy';
 import { piiPolicy } from './pii-policy';
@@ -31,11 +31,11 @@ const scopePolicy = z
       description: 'Such as PROD. An asset with no environment stays in scope.',
     }),
     platforms: phrases([]).meta({ title: 'Only these platforms', description: 'Such as snowflake.' }),
-    include: phrases([]).meta({
+    include: wildcards().meta({
       title: 'Only these names',
       description: 'Qualified names or URNs, where * stands for any text: analytics.marts.*',
     }),
-    exclude: phrases([]).meta({ title: 'Never these names', description: 'Such as *.tmp_* or sandbox.*' }),
+    exclude: wildcards().meta({ title: 'Never these names', description: 'Such as *.tmp_* or sandbox.*' }),
   })
   .prefault({})
   .meta({ title: 'Scope' });

@@ -16,6 +16,8 @@ export interface Step {
   change: Change;
   /** More changes to the same spot, which go with it. */
   alongside?: Change[];
+  /** Where an incident goes if its own has been resolved. */
+  nextEntity?: string;
   target: Target | null;
   role: 'fix' | 'record';
   isTicked: boolean;
@@ -40,6 +42,8 @@ export interface PlanContext {
   /** The finding's page in the console. */
   url: string;
   incidentUrn: string;
+  /** For a new incident, should a person have resolved that one. */
+  nextIncidentUrn: string;
   documentUrn: string;
   /** For a finding that can be measured, once it has been. */
   assessment: Assessment | null;
@@ -84,7 +88,12 @@ function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
       );
     }
     case 'deprecate': {
-      const shared = { kind: 'deprecation', note: fix.note, replacement: fix.replacement.asset } as const;
+      const shared = {
+        kind: 'deprecation',
+        note: fix.note,
+        replacement: fix.replacement.asset,
+        replacementAliases: fix.replacement.aliases,
+      } as const;
       return fix.assets.map((at) => step(at, { ...shared, entity: at.asset, aliases: at.aliases }));
     }
     default: {
@@ -176,7 +185,10 @@ function recordSteps({ fix, home, warning, quasiIdentifiers }: Proposal, context
     // A table that measures clear is worth a record, and no alarm.
     step(
       { kind: 'incident', entity: context.incidentUrn, asset: entity, title, text, priority },
-      assessment?.risk.verdict === 'clear' ? { isTicked: false } : {},
+      {
+        nextEntity: context.nextIncidentUrn,
+        ...(assessment?.risk.verdict === 'clear' && { isTicked: false }),
+      },
       true,
     ),
     ...(tag ? [step(tag.change.fact, { needs: tag.needs }, true)] : []),

@@ -13,7 +13,7 @@ import {
 } from '@/engine/writeback/change';
 import { type EntityView, isLive } from '@/engine/writeback/entity-view';
 import { fieldsAt, labelSpots, urnsOfSpots } from '@/engine/writeback/label-spots';
-import { isMet, stateOf } from '@/engine/writeback/state';
+import { isMet, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/state';
 import type { Step } from './plan';
 import type { Target } from './proposal';
 
@@ -46,9 +46,10 @@ export interface Destination {
   isStrict: boolean;
 }
 
-export function urnsToPreview({ change: { fact }, target, needs }: Step): string[] {
+export function urnsToPreview({ change, target, needs }: Step): string[] {
+  const { fact } = change;
   return [
-    fact.entity,
+    ...urnsToRead(change),
     ...(target ? urnsOfSpots([target.asset, ...target.aliases], target.path) : []),
     ...[needs?.entity, referenceOf(fact)].filter(isPresent),
   ];
@@ -87,7 +88,7 @@ export function previewStep(step: Step, destination: Destination): PreviewedStep
 }
 
 /** The writes that carry out a step, or why there can be none. */
-function aim({ change, target }: Step, { view, isStrict }: Destination): Change[] | string {
+function aim({ change, target, nextEntity }: Step, { view, isStrict }: Destination): Change[] | string {
   const { fact } = change;
   if (!target) return [change];
   const urns = [target.asset, ...target.aliases];
@@ -99,7 +100,14 @@ function aim({ change, target }: Step, { view, isStrict }: Destination): Change[
   const reference = referenceOf(fact);
   if (isStrict && reference && !isLive(view, reference))
     return `DataHub has no ${entityTypeOf(reference) === 'glossaryTerm' ? 'term' : 'user or group'} ${reference}.`;
-  if (fact.kind === 'incident') return [{ ...change, fact: { ...fact, asset: first } }];
+  if (fact.kind === 'incident') {
+    const isResolved = view.get(fact.entity)?.incidentInfo?.status.state === 'RESOLVED';
+    return [
+      { ...change, fact: { ...fact, asset: first, entity: (isResolved && nextEntity) || fact.entity } },
+    ];
+  }
+  const obstacle = obstacleTo(change, view);
+  if (obstacle) return obstacle;
 
   const spot =
     target.path === null ? { entity: first, path: null } : columnSpot(target, live, { view, isStrict });

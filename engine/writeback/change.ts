@@ -20,7 +20,13 @@ export type Fact = { entity: string } & (
   | { kind: 'owner'; owner: string; name: string; aliases: string[] }
   /** One value of a structured property, beside any others. */
   | { kind: 'property'; property: string; name: string; value: string }
-  | { kind: 'deprecation'; note: string; replacement: string; aliases: string[] }
+  | {
+      kind: 'deprecation';
+      note: string;
+      replacement: string;
+      replacementAliases?: string[];
+      aliases: string[];
+    }
   | { kind: 'link'; url: string; text: string }
   /** Held while it is active. `resolution` says why it is closed, where its finding has resolved. */
   | { kind: 'incident'; asset: string; title: string; text: string; priority: number; resolution?: string }
@@ -107,7 +113,7 @@ export function describeChange({ fact, want }: Change): string {
     case 'scan-record':
       return 'Record the scan';
     case 'stored-policy':
-      return 'Store the policy and the track record';
+      return want ? 'Store the policy and the track record' : 'Remove the stored policy';
   }
 }
 

@@ -1,24 +1,15 @@
 import { applyPatch } from '@/engine/aspects/patch';
 import { applyRecord } from '@/engine/aspects/records';
 import type { AspectStore } from '@/engine/aspects/store';
-import type { Change, Fact } from './change';
 import type { Entity, EntityView } from './entity-view';
+import { editsAnAsset, type Numbered } from './reconcile';
 import { type ChangeRecord, recordsOf } from './records';
 import { isMet } from './state';
 
 /** A change that a catalog with no DataHub keeps, to lay over its source. */
-export interface LocalChange {
-  change: Change;
+export interface LocalChange extends Numbered {
   time: number;
 }
-
-const EDITS_AN_ASSET: ReadonlySet<Fact['kind']> = new Set([
-  'label',
-  'owner',
-  'property',
-  'deprecation',
-  'link',
-]);
 
 /** The source's entities with the changes made, and the records that make them. The source stays as it is. */
 export function layOver(
@@ -29,7 +20,7 @@ export function layOver(
   const records: ChangeRecord[] = [];
   for (const { change, time } of changes) {
     // A newer export may lack the asset, and a label must not bring it back.
-    if (EDITS_AN_ASSET.has(change.fact.kind) && !view.has(change.fact.entity)) continue;
+    if (editsAnAsset(change) && !view.has(change.fact.entity)) continue;
     // A deprecation is written whole, and would replace a note that a person has written since.
     if (change.fact.kind === 'deprecation' && isMet(change, view)) continue;
     for (const record of recordsOf(change, view, time)) {

@@ -111,6 +111,7 @@ export function recordsOf({ fact, want, subject }: Change, view: EntityView, tim
     case 'scan-record':
       return upsert(scanAspects(fact));
     case 'stored-policy':
+      if (!want) return upsert({ status: { removed: true } });
       return upsert({
         datasetProperties: withStoredPolicy(view.get(fact.entity)?.datasetProperties, fact.properties),
         status: { removed: false },

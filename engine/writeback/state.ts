@@ -25,9 +25,23 @@ export function isMet({ fact, want }: Change, view: EntityView): boolean {
   return want ? isHeld : !isHeldAsOurs;
 }
 
-/** The entities that `stateOf` looks at. */
+/** Why a change must not be made as things now stand. */
+export function obstacleTo({ fact, want }: Change, view: EntityView): string | null {
+  if (fact.kind !== 'deprecation' || !want) return null;
+  const urns = keeperUrns(fact);
+  if (!urns.some((urn) => isLive(view, urn)))
+    return 'The catalog no longer holds the table that was to be kept.';
+  const isRetired = urns.some((urn) => view.get(urn)?.deprecation?.deprecated);
+  return isRetired ? 'The table that was to be kept has been deprecated itself.' : null;
+}
+
+function keeperUrns(fact: Fact): string[] {
+  return fact.kind === 'deprecation' ? [fact.replacement, ...(fact.replacementAliases ?? [])] : [];
+}
+
+/** The entities that `stateOf` and `obstacleTo` look at. */
 export function urnsToRead({ fact }: Change): string[] {
-  const urns = [fact.entity, ...(('aliases' in fact && fact.aliases) || [])];
+  const urns = [fact.entity, ...(('aliases' in fact && fact.aliases) || []), ...keeperUrns(fact)];
   return fact.kind === 'label' ? urnsOfSpots(urns, fact.path) : urns;
 }
 

@@ -77,6 +77,7 @@ test.each([
   [['--set', 'ownership.highReach=many'], 'ownership.highReach'],
   [['--add', 'pii.pattern=x'], 'no key "pii.pattern"'],
   [['--add', 'ownership.highReach=3'], 'is not a list'],
+  [['--add', 'pii.columnNames=^(a+)+$'], 'not regular expressions'],
   [['--add', 'pii.people'], 'KEY=VALUE'],
   [['--remove', 'pii.people=nobody'], 'does not hold'],
   [['--suppress', 'pii-regression', '--asset', 'a'], '--reason'],

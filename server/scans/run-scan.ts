@@ -14,7 +14,9 @@ import { PACKAGE_ROOT } from '@/server/package-root';
 import { policyOf, revisePolicy } from '@/server/policy/catalog-policy';
 import type { Progress } from '@/server/sources/source';
 import { measurementsOf } from '@/server/warehouse/stored-measurement';
+import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
 import { localChanges } from '@/server/writeback/local-target';
+import { reconcile, standingWrites } from '@/server/writeback/reconcile';
 import { verifyFixes } from '@/server/writeback/verify';
 import type { ScanOrder, ScanProduct } from './scan-protocol';
 import { INTERRUPTED, IS_ACTIVE, lastGoodScan, scanToRepeat } from './scan-state';
@@ -118,8 +120,9 @@ async function orderFor(
       },
     }),
     policy: policyOf(scan.catalog, { policy }),
-    adoptsPolicy: scan.catalog.policy === null,
+    adoptsPolicy: scan.catalog.policy === null && !(await hasStoredPolicy(db, scan.catalogId)),
     measurements: await measurementsOf(db, scan.catalogId),
+    writes: await standingWrites(db, scan),
     changes: await localChanges(db, scan.catalogId),
     home,
   };
@@ -165,6 +168,7 @@ async function save({ db, policy }: Services, scan: Scan, product: ScanProduct):
     await expireDismissals(tx, catalogId);
     await recordFindings(tx, scan, product);
     await verifyFixes(tx, scan);
+    await reconcile(tx, scan, product);
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },
       select: { severity: true },

@@ -5,12 +5,14 @@ import type { LineageCoverage } from '@/engine/graph/lineage-coverage';
 import type { Policy } from '@/engine/policy/policy';
 import type { TableMeasurement } from '@/engine/warehouse/measured-drafts';
 import type { LocalChange } from '@/engine/writeback/overlay';
+import type { Numbered } from '@/engine/writeback/reconcile';
 import type { StoredBlob } from '@/server/blobs/blob-store';
 import type { ScanFindings } from '@/server/findings/record-findings';
 import type { ScannedFinding } from '@/server/findings/stored-finding';
 import type { Connection } from '@/server/sources/datahub/client';
 import type { Malformed } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
+import type { Reconciliation } from '@/server/writeback/reconcile';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
@@ -19,9 +21,10 @@ export interface ScanOrder {
   baseline: StoredBlob | { folder: string } | null;
   earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'>[];
   policy: Policy;
-  /** The catalog has no policy of its own yet, so one that is stored in its source is taken up. */
+  /** The catalog has no policy of its own and has stored none, so one that its source holds is taken up. */
   adoptsPolicy: boolean;
   changes: LocalChange[];
+  writes: Numbered[];
   measurements: TableMeasurement[];
   home: string;
 }
@@ -35,7 +38,7 @@ export interface ScanSummary {
   notChecked: { detector: string; reason: string; count: number; examples: AssetSummary[] }[];
 }
 
-export interface ScanProduct extends ScanFindings {
+export interface ScanProduct extends ScanFindings, Reconciliation {
   summary: ScanSummary;
   snapshot: Uint8Array[];
   adoptedPolicy: Policy | null;

@@ -9,6 +9,7 @@ import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { proposalOf } from '@/engine/proposals/proposal';
 import { rosterOf } from '@/engine/proposals/roster';
 import { layOverStore } from '@/engine/writeback/overlay';
+import { idsWhere } from '@/engine/writeback/reconcile';
 import { fileOf, packSnapshot, readSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
 import { toScannedFinding } from '@/server/findings/stored-finding';
@@ -53,7 +54,9 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
 
   report('Resolving lineage', READING_SHARE);
   const snapshot = packSnapshot(store);
+  const absorbedChangeIds = idsWhere(true, order.changes, store.entities);
   layOverStore(store, order.changes);
+  const lostWriteIds = idsWhere(false, order.writes, store.entities);
   const storedPolicy = takeStoredPolicy(store);
   const stored = order.adoptsPolicy ? storedPolicy() : null;
   // Whoever can edit the catalog must not be able to make this console write to it.
@@ -111,6 +114,8 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
     }),
     snapshot,
     adoptedPolicy,
+    absorbedChangeIds,
+    lostWriteIds,
   };
 }
 

@@ -79,6 +79,9 @@ async function decide(
   const effective = steps.filter(({ isAlreadySo }) => !isAlreadySo);
   if (effective.length === 0) return refuse('There is nothing to change.');
 
+  if (finding.status === 'dismissed' && effective.some(({ changes }) => changes.some(({ lapses }) => lapses)))
+    return refuse('This finding is dismissed, so its incident would close at once. Reopen it first.');
+
   const fixes = effective.filter(({ role }) => role === 'fix');
   const offered = preview.steps.filter(({ role }) => role === 'fix');
   // The summary speaks of every group, and of no record.
@@ -87,7 +90,8 @@ async function decide(
     ...{ catalogId, fingerprint, actor },
     findingId: id,
     kind: 'approval',
-    fix: fixes.length > 0 ? preview.fix : 'record',
+    // One group's labels go with an exception, which would silence the detector whatever they did.
+    fix: fixes.length > 0 && !item.group ? preview.fix : 'record',
     title: isWholeFix ? preview.summary : describeSteps(effective),
     places: placesFixed(fixes, new Set(detailOf(finding).finding.affected.map(placeKey))),
     reason: item.reason || preview.title,

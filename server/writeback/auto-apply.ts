@@ -10,7 +10,7 @@ import { awaitingApproval } from './queue';
 
 const REASON = 'The policy applies this kind of fix without approval.';
 
-/** Approves the fixes that the policy names, once after each scan, and never one that a person has undone. */
+/** Approves the fixes that the policy names, once after each scan, and never one that failed or that a person has undone. */
 export async function applyAutomatically(
   services: Services,
   catalogId: string,
@@ -29,7 +29,8 @@ export async function applyAutomatically(
     SELECT id FROM "Finding" f WHERE ${awaitingApproval(catalogId)} AND "lastSeenScanId" = ${scan.id}
       AND proposal -> 'fix' ->> 'kind' IN (${Prisma.join(kinds)})
       AND NOT EXISTS (
-        SELECT 1 FROM "Approval" a WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id AND a.kind = 'undo')
+        SELECT 1 FROM "Approval" a WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id
+          AND (a.kind = 'undo' OR a.status = 'failed'))
     ORDER BY score DESC`;
   try {
     for (const batch of batchesOf(rows, 200)) {

@@ -3,6 +3,7 @@ import { digestOf } from '@/engine/util/digest';
 import { describeChange, type Fact } from '@/engine/writeback/change';
 import { type Services, SYSTEM } from '@/server/caller';
 import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import type { Db } from '@/server/db/database';
 import type { Catalog } from '@/server/db/generated/client';
 import { sharedPolicy } from '@/server/policy/share-policy';
 import type { ScanSummary } from '@/server/scans/scan-protocol';
@@ -41,9 +42,27 @@ export async function storePolicy(services: Services, catalog: Catalog): Promise
   });
 }
 
+/** A policy that is no longer kept current would go on deciding what CI reports. */
+export async function withdrawPolicy(services: Services, catalog: Catalog): Promise<void> {
+  if (!(await hasStoredPolicy(services.db, catalog.id))) return;
+  const fact = { kind: 'stored-policy', entity: POLICY_URN, properties: {} } as const;
+  await keep(services, catalog.id, 'The policy is no longer kept in the catalog.', fact, false);
+}
+
+export async function hasStoredPolicy(db: Db, catalogId: string): Promise<boolean> {
+  const where = { catalogId, kind: 'bookkeeping', fingerprint: { startsWith: 'stored-policy ' } } as const;
+  return (await db.approval.count({ where })) > 0;
+}
+
 /** Queues a fact unless it is the last of its kind that was queued. If that one failed, a person retries it. */
-async function keep({ db }: Services, catalogId: string, reason: string, fact: Fact): Promise<void> {
-  const change = { fact, want: true, subject: 'The catalog' };
+async function keep(
+  { db }: Services,
+  catalogId: string,
+  reason: string,
+  fact: Fact,
+  want = true,
+): Promise<void> {
+  const change = { fact, want, subject: 'The catalog' };
   const digest = digestOf(JSON.stringify(fact));
   await db.$transaction(async (tx) => {
     await lockCatalog(tx, catalogId);

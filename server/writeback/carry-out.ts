@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { LineamentError } from '@/engine/errors';
 import { type Change, describeChange } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
-import { isMet, stateOf, urnsToRead } from '@/engine/writeback/state';
+import { isMet, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/state';
 import { type AuditDraft, recordAudit } from '@/server/audit/record-audit';
 import type { Services } from '@/server/caller';
 import type { Transaction } from '@/server/db/database';
@@ -70,10 +70,12 @@ async function attempt(job: Job, write: Write): Promise<Outcome> {
     if (isMet(change, before))
       return { action: isOurs ? 'confirmed' : 'unneeded', isOurs, receipt: { readBack: shownIn(before) } };
 
+    const obstacle = obstacleTo(change, before);
+    if (obstacle) return { action: 'failed', isOurs, error: obstacle };
+
     isOurs = true;
     const refusal = await send(job, write, before, read);
-    // A reply that was lost may hide a write that lands, so only a plain refusal is not waited out.
-    const isRefused = refusal !== null && refusal.code !== 'unreachable';
+    // A lost reply may hide a write that has landed, so even a failure is read back, though briefly.
     const after = await readBack(
       job,
       change,
@@ -83,7 +85,7 @@ async function attempt(job: Job, write: Write): Promise<Outcome> {
     const receipt = { before: shownIn(before), readBack: shownIn(after) };
     if (isMet(change, after)) return { action: 'confirmed', isOurs, receipt };
     const error = refusal?.message ?? 'The catalog accepted this, and still does not show it.';
-    return { action: 'failed', isOurs: isRefused ? write.isOurs : true, error, receipt };
+    return { action: 'failed', isOurs: refusal ? write.isOurs : true, error, receipt };
   } catch (error) {
     if (job.signal.aborted) throw error;
     if (error instanceof LineamentError)

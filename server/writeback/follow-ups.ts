@@ -8,11 +8,12 @@ import type { Catalog } from '@/server/db/generated/client';
 import { policyOf } from '@/server/policy/catalog-policy';
 import { requestScan } from '@/server/scans/request-scan';
 import { applyAutomatically } from './auto-apply';
-import { recordScan, storePolicy } from './bookkeeping';
+import { recordScan, storePolicy, withdrawPolicy } from './bookkeeping';
 import { startApproval } from './start-approval';
 import { release } from './undo';
 
-const RESOLUTION = 'Lineament no longer finds this.';
+const RESOLVED = 'Lineament no longer finds this.';
+const DISMISSED = 'The finding was dismissed in Lineament.';
 
 /** Queues the writes that follow from scans and decisions. It looks only at state, so it can run at any time. */
 export async function planFollowUps(services: Services, catalog: Catalog): Promise<void> {
@@ -20,10 +21,10 @@ export async function planFollowUps(services: Services, catalog: Catalog): Promi
   await closeResolved(services, catalog.id);
   if (autoApply.length > 0) await applyAutomatically(services, catalog.id, autoApply);
   if (recordScans) await recordScan(services, catalog);
-  if (storesPolicy) await storePolicy(services, catalog);
+  await (storesPolicy ? storePolicy(services, catalog) : withdrawPolicy(services, catalog));
 }
 
-/** A finding that resolves closes its incident, and takes its warning tag and its property value along. */
+/** A finding that resolves or is dismissed closes its incident, and takes its warning tag and its property value along. */
 async function closeResolved({ db }: Services, catalogId: string): Promise<void> {
   await db.$transaction(async (tx) => {
     await lockCatalog(tx, catalogId);
@@ -31,13 +32,17 @@ async function closeResolved({ db }: Services, catalogId: string): Promise<void>
       where: {
         isReleased: false,
         change: { path: ['lapses'], equals: true },
-        approval: { catalogId, finding: { status: 'resolved', approvals: { none: { status: 'pending' } } } },
+        approval: {
+          catalogId,
+          finding: { status: { in: ['resolved', 'dismissed'] }, approvals: { none: { status: 'pending' } } },
+        },
       },
-      include: { approval: { select: { findingId: true } } },
+      include: { approval: { select: { findingId: true, finding: { select: { status: true } } } } },
       orderBy: { id: 'asc' },
     });
     for (const [findingId, own] of groupBy(writes, ({ approval }) => approval.findingId)) {
-      const changes = await release(tx, catalogId, own, RESOLUTION);
+      const reason = own[0]?.approval.finding?.status === 'resolved' ? RESOLVED : DISMISSED;
+      const changes = await release(tx, catalogId, own, reason);
       if (changes.length === 0) continue;
       await startApproval(tx, {
         ...{ catalogId, findingId, changes },
@@ -47,7 +52,7 @@ async function closeResolved({ db }: Services, catalogId: string): Promise<void>
         ),
         fingerprint: `closing ${own.at(-1)?.id}`,
         actor: SYSTEM,
-        reason: 'The finding has resolved.',
+        reason,
       });
     }
   });

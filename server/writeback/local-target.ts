@@ -17,7 +17,7 @@ export async function localChanges(
   // A long list of URNs would outgrow a query, and then most changes are wanted anyway.
   const narrowing = entities && entities.length <= 1000 && { entity: { in: [...entities] } };
   const rows = await db.localChange.findMany({ where: { catalogId, ...narrowing }, orderBy: { id: 'asc' } });
-  return rows.map(({ change, at }) => ({ change: change as unknown as Change, time: at.getTime() }));
+  return rows.map(({ id, change, at }) => ({ id, change: change as unknown as Change, time: at.getTime() }));
 }
 
 async function sourceOf(services: Services, catalogId: string, urns: readonly string[]): Promise<EntityView> {

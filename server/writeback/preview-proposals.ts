@@ -111,19 +111,21 @@ export async function previewProposal(
 
 function contextOf(row: Finding, writes: Write[], consoleUrl = ''): Omit<PlanContext, 'assessment'> {
   const { finding, assets } = detailOf(row);
-  /** A finding has one incident and one document at a time. After one is closed, the next is new. */
+  const writesOf = (kind: string): Write[] => writes.filter((write) => changeOf(write).fact.kind === kind);
+  const nextUrn = (kind: string): string =>
+    `urn:li:${kind}:lineament-${digestOf(JSON.stringify([row.catalogId, row.id, writesOf(kind).length])).slice(0, 24)}`;
+  /** A finding has one incident and one document at a time. Once one is known to be closed, the next is new. */
   const urnOf = (kind: 'incident' | 'document'): string => {
-    const own = writes.filter((write) => changeOf(write).fact.kind === kind);
-    const standing = own.findLast((write) => changeOf(write).want && !write.isReleased);
-    if (standing) return changeOf(standing).fact.entity;
-    const id = digestOf(JSON.stringify([row.catalogId, row.id, own.length])).slice(0, 24);
-    return `urn:li:${kind}:lineament-${id}`;
+    const last = writesOf(kind).at(-1);
+    const isClosed = last && !changeOf(last).want && last.status === 'confirmed';
+    return last && !isClosed ? changeOf(last).fact.entity : nextUrn(kind);
   };
   return {
     finding,
     assets: indexByUrn(assets),
     url: `${consoleUrl}/c/${encodeURIComponent(row.catalogId)}/findings/${row.id}`,
     incidentUrn: urnOf('incident'),
+    nextIncidentUrn: nextUrn('incident'),
     documentUrn: urnOf('document'),
   };
 }

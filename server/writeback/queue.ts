@@ -7,19 +7,19 @@ const PAGE_SIZE = 250;
 
 /**
  * Findings `f` that need attention, with no standing approval since they last appeared or got worse.
- * One that a verified fix mended only in part waits again, with the rest.
+ * One that was mended only in part waits again, with the rest.
  */
 export function awaitingApproval(catalogId: string): Prisma.Sql {
   return Prisma.sql`f."catalogId" = ${catalogId} AND f.status IN ('open', 'regressed') AND NOT f.accepted
     AND NOT EXISTS (
       SELECT 1 FROM "Approval" a
       WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id AND a.kind = 'approval'
-        AND (a.verdict IS NULL OR a.verdict = 'ineffective')
+        AND a.status <> 'failed' AND (a.verdict IS NULL OR a.verdict = 'ineffective')
         AND NOT EXISTS (SELECT 1 FROM "Approval" undo WHERE undo."undoesId" = a.id)
         AND NOT EXISTS (
           SELECT 1 FROM "FindingEvent" e
           WHERE e."catalogId" = f."catalogId" AND e."findingId" = f.id
-            AND e.kind IN ('regressed', 'worsened') AND e.at > a."finishedAt"))`;
+            AND e.kind IN ('regressed', 'worsened', 'reopened', 'expired') AND e.at > a."finishedAt"))`;
 }
 
 export interface Queue {

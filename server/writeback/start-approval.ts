@@ -1,7 +1,7 @@
 import type { FixKind } from '@/engine/proposals/fix';
 import { uniqueBy } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
-import { type Change, keyOf } from '@/engine/writeback/change';
+import { type Change, keyOf, reversed } from '@/engine/writeback/change';
 import { type AuditAction, recordAudit } from '@/server/audit/record-audit';
 import type { Actor } from '@/server/caller';
 import { batchesOf } from '@/server/db/batches';
@@ -48,8 +48,28 @@ export async function startApproval(
     select: { id: true },
   });
   for (const batch of batchesOf(uniqueBy(changes, writeKeyOf))) {
+    // A later decision on a fact replaces a write of it that failed, whichever way that went.
+    const replaced = await tx.write.updateManyAndReturn({
+      where: {
+        key: { in: batch.flatMap((change) => [change, reversed(change)].map(writeKeyOf)) },
+        status: 'failed',
+        isReleased: false,
+        approval: { catalogId },
+      },
+      data: { isReleased: true },
+      select: { key: true, approval: { select: { kind: true } } },
+    });
+    // What we failed to take back is still ours.
+    const ours = new Set(
+      replaced.filter(({ approval }) => approval.kind !== 'approval').map(({ key }) => key),
+    );
     await tx.write.createMany({
-      data: batch.map((change) => ({ approvalId: id, key: writeKeyOf(change), change: asJson(change) })),
+      data: batch.map((change) => ({
+        approvalId: id,
+        key: writeKeyOf(change),
+        change: asJson(change),
+        isOurs: ours.has(writeKeyOf(reversed(change))),
+      })),
     });
   }
   await recordAudit(tx, catalogId, actor, [

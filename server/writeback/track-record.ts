@@ -13,5 +13,6 @@ export function trackRecords({ db }: Services, catalogId: string): Promise<Track
     JOIN "Finding" f ON f."catalogId" = a."catalogId" AND f.id = a."findingId"
     LEFT JOIN "Approval" undo ON undo."undoesId" = a.id
     WHERE a."catalogId" = ${catalogId} AND a.kind = 'approval' AND a.status = 'confirmed'
+      AND EXISTS (SELECT 1 FROM "Write" w WHERE w."approvalId" = a.id AND w."isOurs")
     GROUP BY 1, 2 ORDER BY 1, 2`;
 }

@@ -35,7 +35,7 @@ export async function undoApproval(
       fingerprint: `undo ${approvalId}`,
       undoesId: approvalId,
       actor: caller.actor,
-      reason: reason || null,
+      reason: reason || 'No reason was given.',
       changes: await release(tx, catalogId, writes),
     });
   });
@@ -47,18 +47,33 @@ export async function undoApproval(
 export async function retryApproval(caller: Caller, reference: ApprovalReference): Promise<void> {
   const { catalogId, approvalId } = reference;
   await caller.db.$transaction(async (tx) => {
-    const { status, undo, title, findingId } = await lockApproval(tx, reference);
+    const { kind, status, undo, title, findingId } = await lockApproval(tx, reference);
     if (status !== 'failed' || undo) return;
-    await tx.write.updateMany({
+    if (kind === 'approval') await refuseIfOvertaken(tx, reference);
+    const { count } = await tx.write.updateMany({
       where: { approvalId, status: 'failed', isReleased: false },
       data: { status: 'pending', error: null },
     });
+    if (count === 0) return;
     await tx.approval.update({ where: { id: approvalId }, data: { status: 'pending', finishedAt: null } });
     await recordAudit(tx, catalogId, caller.actor, [
       { action: 'retried', summary: title, findingId, approvalId },
     ]);
   });
   caller.wakeWriter(catalogId);
+}
+
+/** An exception that was made since may name the very column that is missing. */
+async function refuseIfOvertaken(
+  tx: Transaction,
+  { catalogId, approvalId }: ApprovalReference,
+): Promise<void> {
+  const { policyVersion } = await tx.catalog.findUniqueOrThrow({ where: { id: catalogId } });
+  if ((await tx.auditEntry.count({ where: { approvalId, action: 'approved', policyVersion } })) > 0) return;
+  throw new LineamentError(
+    'conflict',
+    "The policy has changed since this was approved. Approve what is missing from the finding's new preview, or undo this.",
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pLimit from 'p-limit';
 import type { Services } from '@/server/caller';
+import type { Approval } from '@/server/db/generated/client';
 import { carryOut } from './carry-out';
 import { planFollowUps, rescanIfChanged } from './follow-ups';
 import { openTarget } from './open-target';
@@ -9,6 +10,14 @@ const APPROVALS_AT_ONCE = 4;
 const SWEEP_MS = 5_000;
 /** A writer that is silent this long has lost its process, and another takes over. */
 const LEASE_MS = 30_000;
+
+/** The first approvals that go the same way. One that adds a fact must never overtake one that takes it back. */
+function leadingRun(approvals: readonly Approval[]): readonly Approval[] {
+  const takesBack = (approval: Approval | undefined): boolean =>
+    approval?.kind === 'undo' || approval?.kind === 'closing';
+  const end = approvals.findIndex((approval) => takesBack(approval) !== takesBack(approvals[0]));
+  return end === -1 ? approvals : approvals.slice(0, end);
+}
 
 /**
  * Works off each catalog's pending writes. The database is the queue, so nothing is lost with the process,
@@ -115,7 +124,9 @@ export class Writer {
       const target = openTarget(services, catalog, { signal });
       target.catch(() => {});
       // All are awaited before an error is thrown, so that none outlives the lease.
-      const jobs = approvals.map((approval) => limit(() => carryOut({ services, target, approval, signal })));
+      const jobs = leadingRun(approvals).map((approval) =>
+        limit(() => carryOut({ services, target, approval, signal })),
+      );
       await Promise.allSettled(jobs);
       await Promise.all(jobs);
     }

@@ -1,0 +1,37 @@
+import type { Numbered } from '@/engine/writeback/reconcile';
+import { batchesOf } from '@/server/db/batches';
+import type { Db, Transaction } from '@/server/db/database';
+import type { Scan } from '@/server/db/generated/client';
+import { changeOf } from './start-approval';
+
+/** What a scan has learnt about earlier writes. */
+export interface Reconciliation {
+  /** Writes of ours that the catalog no longer shows. If their fact returns, that is somebody else's work. */
+  lostWriteIds: number[];
+  /** Local changes that the source itself now holds, as after an ingest. From then on the source decides. */
+  absorbedChangeIds: number[];
+}
+
+/** The writes that were ours before the scan began. */
+export async function standingWrites(db: Db, { catalogId, queuedAt }: Scan): Promise<Numbered[]> {
+  const writes = await db.write.findMany({
+    where: {
+      isOurs: true,
+      isReleased: false,
+      approval: { catalogId, kind: 'approval', finishedAt: { lte: queuedAt } },
+    },
+    select: { id: true, change: true },
+  });
+  return writes.map((write) => ({ id: write.id, change: changeOf(write) }));
+}
+
+export async function reconcile(tx: Transaction, { queuedAt }: Scan, found: Reconciliation): Promise<void> {
+  for (const ids of batchesOf(found.lostWriteIds)) {
+    // Not one that has been retried since.
+    const where = { id: { in: ids }, approval: { finishedAt: { lte: queuedAt } } };
+    await tx.write.updateMany({ where: { ...where, status: 'confirmed' }, data: { isReleased: true } });
+    await tx.write.updateMany({ where: { ...where, status: 'failed' }, data: { isOurs: false } });
+  }
+  for (const ids of batchesOf(found.absorbedChangeIds))
+    await tx.localChange.deleteMany({ where: { id: { in: ids } } });
+}
