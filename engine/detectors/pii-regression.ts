@@ -26,7 +26,7 @@ export const piiRegression: Detector = {
 
   run(context) {
     const { catalog, policy, canJudge } = context;
-    const reader = new ColumnReader(catalog, policy.pii, context.exceptions);
+    const reader = new ColumnReader(catalog, policy, context.exceptions);
     const fixOf = createLabelFixer(catalog, policy.pii, reader);
     const trees = findCopyTrees(reader)
       .map((tree) => ({ ...tree, unlabelled: tree.unlabelled.filter(({ asset }) => canJudge(asset)) }))

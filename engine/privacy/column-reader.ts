@@ -5,8 +5,9 @@ import { walk } from '@/engine/graph/walk';
 import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { affirmationIn } from './description-reader';
-import { LabelReader, type LabelReading } from './label-reader';
-import { NameReader, type NameReading } from './name-reader';
+import type { LabelReader, LabelReading } from './label-reader';
+import type { NameReader, NameReading } from './name-reader';
+import { readersOf } from './readers';
 import { identifiesAlone } from './vocabulary';
 
 /** What a column says about itself, before lineage is considered. */
@@ -34,11 +35,10 @@ export class ColumnReader {
 
   constructor(
     private readonly catalog: Catalog,
-    policy: Policy['pii'],
+    policy: Policy,
     exceptions: Exceptions,
   ) {
-    this.names = new NameReader(policy);
-    this.labels = new LabelReader(policy, this.names);
+    ({ names: this.names, labels: this.labels } = readersOf(catalog, policy));
     const rulings = new Map(
       [...exceptions.forced, ...exceptions.suppressing].map(({ at, exception: { action, reason } }) => [
         at,

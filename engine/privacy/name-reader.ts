@@ -107,6 +107,10 @@ export class NameReader {
     };
   });
 
+  isPerson(word: string): boolean {
+    return this.people.has(word);
+  }
+
   /** Whether the table lists something other than people: stores, countries, products. */
   listsThings(asset: Asset): boolean {
     const { subject, hasPerson } = this.tableOf(asset);

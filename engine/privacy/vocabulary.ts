@@ -179,3 +179,18 @@ export const KEY_SUFFIXES = wordSet('id key uuid guid sk pk fk number');
 export function identifiesAlone(kind: PersonalKind | null): boolean {
   return kind !== null && !['location', 'demographic', 'health', 'person-key'].includes(kind);
 }
+
+/** People who look after a row without being its subject. */
+export const STAFF_ROLES = wordSet(
+  'agent author doctor manager physician practitioner prescriber provider rep seller teacher',
+);
+
+/** Whether a word in front of a fact makes it somebody or something else's: `provider_zip`, `store_city`. */
+export function isOfAnother(word: string): boolean {
+  return ORGANISATIONS.has(word) || THINGS.has(word) || STAFF_ROLES.has(word) || word === 'practice';
+}
+
+/** Things that one person does or has, so that a table with a row for each has a row for each person. */
+export const RECORDS = wordSet(`
+  account admission appointment application booking call claim encounter event invoice loan order payment
+  policy purchase reservation response ride session subscription survey ticket transaction trip visit`);

@@ -83,3 +83,10 @@ export function conjunctsOf(condition: Term): Term[] {
     if (part.kind === 'call' && part.name === 'and') for (const arg of part.args) parts.add(arg);
   return [...parts].filter((part) => part.kind !== 'call' || part.name !== 'and');
 }
+
+const AGGREGATE =
+  /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;
+
+export function isAggregateCall(name: string): boolean {
+  return AGGREGATE.test(name);
+}

@@ -3,8 +3,8 @@ import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Place } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
-import { LabelReader } from '@/engine/privacy/label-reader';
-import { NameReader } from '@/engine/privacy/name-reader';
+import type { LabelReader } from '@/engine/privacy/label-reader';
+import { readersOf } from '@/engine/privacy/readers';
 import { memoize } from '@/engine/util/collections';
 import type { Row } from './graph-view';
 
@@ -19,7 +19,7 @@ export interface Atlas {
 }
 
 export function createAtlas(catalog: Catalog, policy: Policy): Atlas {
-  const labels = new LabelReader(policy.pii, new NameReader(policy.pii));
+  const { labels } = readersOf(catalog, policy);
   const lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
   return {
     catalog,

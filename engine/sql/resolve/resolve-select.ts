@@ -1,6 +1,6 @@
 import { NONE } from '@/engine/util/collections';
 import type { Expr, Item, Name, Select } from '../syntax';
-import type { Term } from '../term';
+import { isAggregateCall, type Term } from '../term';
 import { bindJoins, noteCondition } from './bind-from';
 import { evaluate } from './evaluate';
 import { type Expansion, expandStar, expandStruct } from './expand-star';
@@ -8,8 +8,6 @@ import type { AliasRule } from './find-name';
 import { type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
 import type { Scope } from './scope';
 
-const AGGREGATE =
-  /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;
 const GROUPING_FORMS = new Set(['rollup', 'cube', 'grouping sets', 'tuple']);
 
 export function resolveSelect(select: Select, outer: Scope): Relation {
@@ -94,5 +92,5 @@ function groupingKeysIn(expr: Expr): Expr[] {
 }
 
 function hasAggregate(expr: Expr): boolean {
-  return expr.kind === 'call' && (AGGREGATE.test(expr.name) || expr.args.some(hasAggregate));
+  return expr.kind === 'call' && (isAggregateCall(expr.name) || expr.args.some(hasAggregate));
 }

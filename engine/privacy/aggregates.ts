@@ -1,0 +1,74 @@
+import type { SqlFacts } from '@/engine/catalog/sql-facts';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { isAggregateCall, sourcesOf, type Term } from '@/engine/sql/term';
+import { isPresent } from '@/engine/util/collections';
+import { singular, wordSet, wordsOf } from '@/engine/util/words';
+import { isRecordKey } from './identity-reader';
+import { TOTALS } from './vocabulary';
+
+/** What the classifier knows so far. */
+export interface Known {
+  identifies(column: Column): boolean;
+  hasClass(column: Column): boolean;
+}
+
+const STATISTIC = /\b(?:count|countd|count_if|approx_count_distinct|sum|avg|average|median|stddev)\s*\(/i;
+const WINDOWED = /\bover\s*\(/i;
+const HEADCOUNT =
+  /^(?:n|cnt|count|headcount|(?:avg|average|mean|median)_.*|(?:n|num|number_of|total|count)_(?:customers|members|patients|people|users|employees)|(?:customer|member|patient|person|people|user|employee|row)s?_(?:count|cnt))$/i;
+const SUMMARIES = wordSet('summary rollup cube');
+
+/** Whether each row stands for a group of people. Without SQL, expressions and then names have to say. */
+export function isAggregate(catalog: Catalog, asset: Asset, known: Known): boolean {
+  const isRowKey = (column: Column): boolean => known.identifies(column) || isRecordKey(column);
+  const statements = catalog.sqlFacts.get(asset);
+  if (statements) return statements.every((facts) => groupsPeople(facts, known, isRowKey));
+  const isOfGroup = (column: Column): boolean => HEADCOUNT.test(column.name) || isStatistic(catalog, column);
+  const looksGrouped =
+    asset.columns.some(isOfGroup) ||
+    wordsOf(asset.name).some((word) => TOTALS.has(singular(word)) || SUMMARIES.has(word));
+  return looksGrouped && !asset.columns.some(isRowKey);
+}
+
+/** Whether a catalog's expression makes the column a count, a sum or a mean. */
+export function isStatistic(catalog: Catalog, column: Column): boolean {
+  return catalog
+    .edgesInto(column)
+    .some(
+      ({ expression }) => expression !== null && STATISTIC.test(expression) && !WINDOWED.test(expression),
+    );
+}
+
+/** A GROUP BY in a CTE may be joined back to people, so it counts only if nothing personal gets past it. */
+function groupsPeople(
+  { outputs, groupings, columnOf }: SqlFacts,
+  known: Known,
+  isRowKey: (column: Column) => boolean,
+): boolean {
+  const parts = split(outputs.map(({ term }) => term));
+  if (!parts.hasAggregate) return false;
+  const passing = [...parts.bare].flatMap((term) => (term.kind === 'column' && columnOf(term)) || []);
+  const personal = passing.filter((column) => known.hasClass(column) || isRowKey(column));
+  const columnsIn = (keys: readonly Term[]): Column[] =>
+    keys.flatMap((key) => [...sourcesOf(key).keys()].map(columnOf)).filter(isPresent);
+  const outermost = groupings.at(-1);
+  if (!outermost) return passing.length === 0;
+  const keys = new Set(columnsIn(outermost));
+  return ![...keys].some(isRowKey) && personal.every((column) => keys.has(column));
+}
+
+/** The parts of some terms that lie outside every aggregate. A window function keeps its rows, so it is none. */
+function split(terms: readonly Term[]): { bare: Set<Term>; hasAggregate: boolean } {
+  const bare = new Set(terms);
+  let hasAggregate = false;
+  for (const term of bare) {
+    if (term.kind !== 'call' || term.name === 'given') continue;
+    if (term.name !== 'over' && isAggregateCall(term.name)) {
+      hasAggregate = true;
+      continue;
+    }
+    const [windowed] = term.name === 'over' ? term.args : [];
+    for (const arg of windowed?.kind === 'call' ? windowed.args : term.args) bare.add(arg);
+  }
+  return { bare, hasAggregate };
+}

@@ -1,0 +1,85 @@
+import type { Asset, Column } from '@/engine/catalog/types';
+import { memoize } from '@/engine/util/collections';
+import { singular, squash, wordSet, wordsOf } from '@/engine/util/words';
+import type { Evidence } from './evidence';
+import type { Readers } from './readers';
+import { identifiesAlone, KEY_SUFFIXES, type PersonalKind, RECORDS, STAFF_ROLES } from './vocabulary';
+
+/** A column that says who somebody is: a name, an address, or a key that stands for them. */
+export interface Identity extends Evidence {
+  kind: PersonalKind;
+}
+
+const RECORD_NUMBERS = wordSet('mrn medicalrecordnumber');
+
+/** Reads what one column says about whose row it is in. */
+export class IdentityReader {
+  constructor(private readonly readers: Readers) {}
+
+  read(column: Column): Identity | null {
+    const { names } = this.readers;
+    const name = names.read(column);
+    if (name && this.isOfStaff(column)) return null;
+    for (const basis of column.labels.length > 0 ? (['term', 'tag'] as const) : []) {
+      for (const label of column.labels) {
+        const kind = label.kind === basis ? this.kindOfLabel(label) : null;
+        if (kind) return { kind, basis, witness: column, label };
+      }
+    }
+    const isKey = name
+      ? name.kind === 'person-key' || (name.kind === 'health' && RECORD_NUMBERS.has(squash(column.name)))
+      : isBareKey(column) && this.listsPeople(column.asset);
+    // A store with a contact's key is still a store.
+    if (isKey && names.tableOf(column.asset).subject === 'organisations') return null;
+    const kind = isKey ? 'person-key' : name?.verdict === 'personal' && isDirect(name.kind) && name.kind;
+    if (!kind) return null;
+    return {
+      kind,
+      basis: isKey || column.type === 'unknown' ? 'name' : 'type',
+      witness: column,
+      label: null,
+    };
+  }
+
+  private readonly kindOfLabel = memoize((label: Column['labels'][number]): PersonalKind | null => {
+    const { names, labels } = this.readers;
+    const kind = labels.meaningOf(label) === 'personal' ? names.kindOf(label.name) : null;
+    return kind && isDirect(kind) ? kind : null;
+  });
+
+  /** `provider_last_name` on a claim names somebody, but not the person whom the claim is about. */
+  private isOfStaff({ name, asset }: Column): boolean {
+    const role = this.roleIn(name);
+    return role !== null && !wordsOf(asset.name).map(singular).includes(role);
+  }
+
+  private readonly roleIn = memoize(
+    (name: string): string | null => wordsOf(name).find((word) => STAFF_ROLES.has(word)) ?? null,
+  );
+
+  /** In `customers` the `id` is a person's, and so it is in a table of traits that has no other key for them. */
+  private listsPeople(asset: Asset): boolean {
+    const { names } = this.readers;
+    const { subject } = names.tableOf(asset);
+    if (subject !== null) return subject === 'people';
+    const kinds = asset.columns.map((column) => names.read(column)?.kind);
+    return kinds.includes('birth-date') && !kinds.includes('person-key');
+  }
+}
+
+/** A date of birth is shared with others, so it is a family and no identifier. */
+function isDirect(kind: PersonalKind): boolean {
+  return identifiesAlone(kind) && kind !== 'birth-date';
+}
+
+function isBareKey({ name }: Column): boolean {
+  return name.length <= 4 && /^(id|uuid|guid)$/i.test(name);
+}
+
+/** Whether the column numbers things that one person does or has: `order_id`, or `id` in `orders`. */
+export function isRecordKey(column: Column): boolean {
+  if (isBareKey(column)) return wordsOf(column.asset.name).some((word) => RECORDS.has(singular(word)));
+  if (!/(id|key|number|k)$/i.test(column.name)) return false;
+  const [suffix = '', noun = ''] = wordsOf(column.name).toReversed();
+  return KEY_SUFFIXES.has(suffix) && RECORDS.has(noun);
+}

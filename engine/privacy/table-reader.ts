@@ -1,0 +1,37 @@
+import type { Asset } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { indexOfPhrase, singular, wordSet, wordsOf } from '@/engine/util/words';
+import type { FamilyReader } from './family-reader';
+import { isRecordKey } from './identity-reader';
+import type { NameReader } from './name-reader';
+
+/**
+ * What a table with no person in it lists. A `lookup` holds the values that a person's fact can take,
+ * `things` have facts of their own, and `records` are what people do, with the person one join away.
+ */
+export type Listing = 'lookup' | 'things' | 'records' | 'unknown';
+
+const LOOKUP_WORDS = wordSet(`
+  calendar census code codeset crosswalk geo geography hierarchy lkp lookup map mapping rate ref reference
+  taxonomy terminology xref`);
+
+export function createListingReader(
+  names: NameReader,
+  families: FamilyReader,
+  { lookupTables }: Policy['privacy'],
+): (asset: Asset) => Listing {
+  const phrases = lookupTables.map((phrase) => wordsOf(phrase).map(singular));
+  return (asset) => {
+    const words = wordsOf(asset.name).map(singular);
+    if (phrases.some((phrase) => indexOfPhrase(words, phrase) !== -1)) return 'lookup';
+    const { subject } = names.tableOf(asset);
+    if (subject === 'organisations') return 'things';
+    if (subject !== 'things' && asset.columns.some(isRecordKey)) return 'records';
+    const isLookup =
+      asset.subtype === 'Seed' ||
+      words.some((word) => LOOKUP_WORDS.has(word)) ||
+      families.namesAFamily(asset.name);
+    if (isLookup) return 'lookup';
+    return subject === 'things' ? 'things' : 'unknown';
+  };
+}
