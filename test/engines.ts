@@ -58,7 +58,7 @@ async function startFakesnow(folder) {
   );
   const port = await freePort();
   const accessUrl = `http://127.0.0.1:${port}`;
-  const server = spawn(join(programs, 'fakesnow'), ['--server', '--port', String(port)], {
+  const server = spawn(join(programs, 'python'), [join(import.meta.dirname, 'fakesnow', 'serve.py'), String(port)], {
     cwd: folder,
     stdio: 'ignore',
   });

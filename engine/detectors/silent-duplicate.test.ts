@@ -64,6 +64,14 @@ testDetector(silentDuplicate, {
     'tables numbered with no separator': alike('db.a.orders1', 'db.a.orders2', 'db.a.orders3'),
     'another grain': alike('db.a.sales_daily', 'db.b.sales_weekly', 'db.c.sales'),
     'another measure': alike('db.a.confirmed_cases', 'db.a.deaths'),
+    'a grain that is named after "by"': alike(
+      'db.a.revenue',
+      'db.a.revenue_by_product',
+      'db.a.revenue_intraday',
+    ),
+    'imports and exports': alike('db.a.trade_imports', 'db.a.trade_exports'),
+    'new and cumulative figures': alike('db.a.new_orders', 'db.a.orders', 'db.a.orders_cumulative'),
+    "developers' own builds": alike('db.dbt_one.orders', 'db.dbt_two.orders', 'db.dbt_prod.orders'),
     'a history': alike('db.a.orders', 'db.a.orders_history', 'db.snapshots.orders'),
     'other regions': alike('db.a.orders_eu', 'db.a.orders_us', 'db.apac.orders'),
     'neighbours that are named apart on purpose': alike('db.a.web_orders', 'db.a.store_orders'),
@@ -140,6 +148,10 @@ testDetector(silentDuplicate, {
         'db.a.orders_history',
       ),
       findings: [{ affected: ['db.a.orders2', 'db.a.orders_backup_20240101', 'db.b.orders', 'db.a.orders'] }],
+    },
+    'one grain in two spellings': {
+      records: alike('db.a.daily_revenue', 'db.b.revenue_by_day'),
+      findings: [{ severity: 'low' }],
     },
     'the same wide table under another name': {
       records: alike('db.sales.orders', 'db.finance.bookings'),

@@ -1,7 +1,13 @@
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { ownColumnsOf } from '@/engine/change/diff-schema';
-import { type Cluster, clustersOf, mayBeReplicated, membersOf } from '@/engine/duplicates/clusters';
+import {
+  type Cluster,
+  clustersOf,
+  isNamedAlike,
+  mayBeReplicated,
+  membersOf,
+} from '@/engine/duplicates/clusters';
 import { describeCluster, describeDifference } from '@/engine/duplicates/describe-cluster';
 import { createColumnNames, findLookAlikes, holdsData } from '@/engine/duplicates/look-alikes';
 import { chooseKeeper, describeStanding } from '@/engine/duplicates/standing';
@@ -117,14 +123,15 @@ function draftOf(cluster: Cluster, catalog: Catalog): Draft {
     })),
     fix: (): Fix => ({
       files: [duplicateRepair(keeper, copies, catalog)],
-      catalog: mayBeReplicated(cluster)
-        ? undefined
-        : {
-            kind: 'deprecate',
-            assets: copies,
-            replacement: keeper,
-            note: `A duplicate. Use ${fullName(keeper)} instead.`,
-          },
+      catalog:
+        mayBeReplicated(cluster) || !isNamedAlike(cluster)
+          ? undefined
+          : {
+              kind: 'deprecate',
+              assets: copies,
+              replacement: keeper,
+              note: `A duplicate. Use ${fullName(keeper)} instead.`,
+            },
     }),
   };
 }

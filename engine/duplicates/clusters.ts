@@ -27,6 +27,13 @@ export function mayBeReplicated(cluster: Cluster): boolean {
   );
 }
 
+/** Tables that share only their columns may hold two measures, so a person looks before either is retired. */
+export function isNamedAlike({ keeper, copies, forcedBy }: Cluster): boolean {
+  const isAlike = ({ stem }: NamedTable): boolean =>
+    stem.join() === keeper.stem.join() || stem.some((word) => keeper.stem.includes(word));
+  return forcedBy !== undefined || copies.every(isAlike);
+}
+
 /** Of tables that look alike, those that nothing explains. Suppressed pairs can split them into several clusters. */
 export function clustersOf(
   group: readonly NamedTable[],

@@ -27,7 +27,13 @@ export function createNameReader(variantWords: readonly string[]): (asset: Asset
     const words = singularWords(path);
     const isShard = (word: string, at: number): boolean =>
       isNumber(word) && (/^(19|20)\d\d/.test(word) || /^(shard|tenant|pr|part)$/.test(words[at - 1] ?? ''));
-    return [...words.filter((word, at) => PLACE_WORDS.has(word) || isShard(word, at)), ...ownMarks(words)];
+    // dbt builds each developer's copy of a project into a schema of their own.
+    const developer = /(?:^|\.)dbt_(?!prod)([^.]+)$/i.exec(path)?.slice(1) ?? [];
+    return [
+      ...developer,
+      ...words.filter((word, at) => PLACE_WORDS.has(word) || isShard(word, at)),
+      ...ownMarks(words),
+    ];
   });
 
   return (asset) => {
@@ -38,7 +44,12 @@ export function createNameReader(variantWords: readonly string[]): (asset: Asset
     const isCopyNumber = (at: number): boolean =>
       numbersACopy(words, at) || (at === words.length - 1 && /[a-z]2$/i.test(qualifiedName));
     const isMark = (word: string, at: number): boolean =>
-      PLACE_WORDS.has(word) || VARIANT_WORDS.has(word) || (isNumber(word) && !isCopyNumber(at));
+      PLACE_WORDS.has(word) ||
+      VARIANT_WORDS.has(word) ||
+      // `revenue_by_product` is another grain, and `new_customers` a subset.
+      /^(by|per)$/.test(words[at - 1] ?? '') ||
+      (word === 'new' && at === 0) ||
+      (isNumber(word) && !isCopyNumber(at));
     // Numbers keep their order: 2024_01_02 is not 2024_02_01.
     const marks = words.filter(isMark);
     const labels = unique([
@@ -63,5 +74,5 @@ function numbersACopy(words: readonly string[], at: number): boolean {
   const before = words.findLastIndex((word, index) => index < at && !isNumber(word));
   const word = words[before] ?? '';
   if (/^(v|ver|version)$/.test(word)) return before === at - 1;
-  return COPY_WORDS.has(word) && !/^(export|extract|import)$/.test(word);
+  return COPY_WORDS.has(word) && !/^(export|extract)$/.test(word);
 }

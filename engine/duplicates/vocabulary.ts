@@ -5,11 +5,11 @@ import { wordSet } from '@/engine/util/words';
 /** They say that a table is a copy, and nothing about which rows it holds. */
 export const COPY_WORDS = wordSet(`
   copy copied clone cloned dup dupe duplicate backup bak bkp bk old new final fixed legacy orig original
-  tmp temp export extract import v ver version
+  tmp temp export extract v ver version
 `);
 
 export const NEUTRAL_WORDS = wordSet(`
-  dim fact fct tbl table t data dataset master main list info record report summary detail all the of prod production csv parquet json
+  dim fact fct tbl table t data dataset master main list info record report summary detail all the of by per prod production csv parquet json
 `);
 
 export const SYNONYMS = new Map([
@@ -17,23 +17,30 @@ export const SYNONYMS = new Map([
   ['cust', 'customer'],
   ['vendor', 'supplier'],
   ['txn', 'transaction'],
+  ['hourly', 'hour'],
+  ['daily', 'day'],
+  ['weekly', 'week'],
+  ['monthly', 'month'],
+  ['quarterly', 'quarter'],
+  ['yearly', 'year'],
+  ['annual', 'year'],
 ]);
 
 /** In the name of a table or of what holds it, these mark another environment, region or age of the same data. */
 export const PLACE_WORDS = wordSet(`
-  dev development test testing qa uat ci pr preprod nonprod stage staging stg bronze silver gold
+  dev development test testing qa uat sbx ci pr preprod nonprod stage staging stg bronze silver gold
   history historical hist archive archived snapshot audit
   us usa uk eu emea apac amer latam europe asia africa america east west north south
 `);
 
 /** In the name of a table, these mark another grain, measure or subset. */
 export const VARIANT_WORDS = wordSet(`
-  hourly daily weekly monthly quarterly yearly annual minute hour day week month quarter year ytd mtd qtd
+  intraday biweekly fortnightly cumulative rolling minute hour day week month quarter year ytd mtd qtd
   country state county city region province prefecture district postal zip national global domestic international
   de fr jp cn br au ca nl mx
   case death recovered recovery confirmed hospitalization vaccination birth
   click impression view open bounce conversion install refund return cost expense income profit
-  credit debit buy sell inflow outflow inbound outbound sent received min max avg median gross net
+  import arrival departure credit debit buy sell inflow outflow inbound outbound sent received min max avg median gross net
   forecast actual budget target plan predicted
   current latest previous delta change changelog cdc log scd incremental
   active inactive pending closed cancelled canceled deleted failed rejected error invalid quarantine sample
