@@ -7,10 +7,11 @@ import { catalogSchema, manifestSchema } from '@/engine/dbt/artifacts';
 import { compareText, isRecord } from '@/engine/util/collections';
 import { pythonEnvironment } from '@/scripts/python-environment';
 import { metadataOf, type Variant } from './metadata';
+import { warehouseScript } from './warehouse-script';
 
 export const DEMO_FOLDER = import.meta.dirname;
 
-/** Builds the project with real dbt, and returns the text of each file of the variant's catalog, by its path. */
+/** Builds the project with real dbt, and returns the text of each file of the variant, by its path in this folder. */
 export async function buildDemoFiles(variant: Variant): Promise<Record<string, string>> {
   const dbt = join(await pythonEnvironment('dbt', join(DEMO_FOLDER, 'requirements.txt')), 'dbt');
   const scratch = await mkdtemp(join(tmpdir(), 'lineament-demo-'));
@@ -42,13 +43,19 @@ export async function buildDemoFiles(variant: Variant): Promise<Record<string, s
       Object.entries(nodes).filter(([, node]) => node.resource_type === 'model'),
     );
     const { dbt_schema_version, adapter_type } = manifest.metadata ?? {};
+    const folder = `catalogs/${variant}`;
     return {
-      'dbt/manifest.json': format({ ...rest, metadata: { dbt_schema_version, adapter_type }, nodes: models }),
-      'dbt/catalog.json': format({
+      ...(variant === 'faulty' && { 'warehouse.sql': warehouseScript(nodes) }),
+      [`${folder}/dbt/manifest.json`]: format({
+        ...rest,
+        metadata: { dbt_schema_version, adapter_type },
+        nodes: models,
+      }),
+      [`${folder}/dbt/catalog.json`]: format({
         ...catalogSchema.parse(catalog),
         metadata: { dbt_schema_version: catalog.metadata?.dbt_schema_version },
       }),
-      'datahub.json': format(metadataOf(variant)),
+      [`${folder}/datahub.json`]: format(metadataOf(variant)),
     };
   } finally {
     await rm(scratch, { recursive: true, force: true });

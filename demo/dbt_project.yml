@@ -31,6 +31,11 @@ models:
     ml:
       +schema: ml
       +meta: { owner: "urn:li:corpGroup:data-science" }
+    support:
+      +schema: support
+      +meta: { owner: "urn:li:corpGroup:member-services" }
+    # Planted faults: each of these extracts brings together, or could be joined on, facts about a member.
     research:
+      +enabled: "{{ var('variant', 'faulty') == 'faulty' }}"
       +schema: research
       +meta: { owner: "urn:li:corpGroup:data-science" }

@@ -20,6 +20,14 @@ test('the healthy variant has no findings', async () => {
 test('the faulty variant has one finding for each planted fault', async () => {
   const { findings } = await scanAgainstHealthy('faulty');
   const copy = 'duckdb:harbourlight.board.margin_report_v2';
+  const columnsOf = (table, names) => names.split(' ').map((name) => `${table}/${name}`);
+  const sides = [
+    ['demographics.survey_responses', 'gender occupation'],
+    ['support.tickets', 'zip_code'],
+    ['staging.stg_demographics', 'gender occupation'],
+    ['staging.stg_tickets', 'zip_code'],
+    ['research.birthday_study', 'birth_date'],
+  ];
   const features = ['ml.churn_features_offline', 'ml.churn_features_online'];
   expect(
     findings.map(({ severity, detector, asset, affected }) => [
@@ -31,8 +39,35 @@ test('the faulty variant has one finding for each planted fault', async () => {
   ).toEqual([
     ['critical', 'lineage-break', 'postgres:planning.public.lending_targets', 'lending-targets'],
     ['high', 'silent-duplicate', copy, copy, 'finance.margin_report'],
+    [
+      'high',
+      'privacy-convergence',
+      'research.complaint_history',
+      ...columnsOf('research.complaint_history', 'zip_code occupation birth_year'),
+      'unhappy-callers',
+      'help-desk',
+    ],
+    [
+      'high',
+      'privacy-convergence',
+      'research.research_export',
+      ...columnsOf('research.research_export', 'zip_code birth_date gender'),
+    ],
     ['high', 'freshness-violation', 'banking.transactions', 'banking.transactions', ...features],
     ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
+    [
+      'medium',
+      'privacy-convergence',
+      'research.research_export_generalised',
+      ...columnsOf('research.research_export_generalised', 'gender zip_prefix birth_year_band'),
+    ],
+    [
+      'medium',
+      'join-risk',
+      'demographics.survey_responses',
+      ...sides.map(([table]) => `${table}/member_id`),
+      ...sides.flatMap(([table, columns]) => columnsOf(table, columns)),
+    ],
     [
       'medium',
       'schema-drift',
@@ -57,11 +92,11 @@ test('its lineage comes from its SQL, and its Python step is a blind spot', asyn
 });
 
 test.each(VARIANTS)(
-  'the committed %s catalog is what dbt builds; if not, run `npm run demo`',
+  'the committed files of the %s variant are what dbt builds; if not, run `npm run demo`',
   { timeout: 600_000 },
   async (variant) => {
     for (const [name, text] of Object.entries(await buildDemoFiles(variant))) {
-      expect(readFileSync(join(folderOf(variant), name), 'utf8')).toBe(text);
+      expect(readFileSync(join(DEMO_FOLDER, name), 'utf8')).toBe(text);
     }
   },
 );

@@ -96,6 +96,12 @@ function reporting(isFaulty: boolean): Entity[] {
       'Thinnest Cover': [warehouse('finance.margin_report'), 'loan_id', 'margin_ratio'],
       'Lending Targets': [targets, 'asset_class', 'target'],
     }),
+    ...dashboard('Help Desk', 'member-services', 'members', 210, {
+      'Satisfaction by Area': [warehouse('support.satisfaction_by_area'), 'zip_prefix', 'mean_satisfaction'],
+      ...(isFaulty && {
+        'Unhappy Callers': [warehouse('research.complaint_history'), 'zip_code', 'birth_year', 'occupation'],
+      }),
+    }),
     ...dashboard('Campaigns', 'member-services', 'members', 120, {
       'Recipients by Campaign': [warehouse('marketing.campaign_recipients'), 'campaign', 'recipient'],
     }),

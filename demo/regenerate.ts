@@ -5,9 +5,9 @@ import { VARIANTS } from './metadata';
 
 for (const variant of VARIANTS) {
   for (const [name, text] of Object.entries(await buildDemoFiles(variant))) {
-    const path = join(DEMO_FOLDER, 'catalogs', variant, name);
+    const path = join(DEMO_FOLDER, name);
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, text);
+    console.log(`Wrote demo/${name}`);
   }
-  console.log(`Wrote demo/catalogs/${variant}`);
 }

@@ -1,6 +1,6 @@
 {# A whole number below `limit`, the same for the same seed, row and salt. #}
-{% macro pick(salt, limit) -%}
-    (('0x' || left(md5('{{ var("seed") }}:{{ salt }}:' || n), 7))::int % {{ limit }})
+{% macro pick(salt, limit, row='n') -%}
+    (('0x' || left(md5('{{ var("seed") }}:{{ salt }}:' || {{ row }}), 7))::int % {{ limit }})
 {%- endmacro %}
 
 {% macro pick_from(salt, choices) -%}
@@ -30,7 +30,7 @@ create table if not exists support.tickets as
 select
     n as ticket_id,
     1 + {{ pick('caller', 600) }} as member_id,
-    '021' || (10 + {{ pick('zip', 40) }}) as zip_code,
+    '021' || (10 + {{ pick('zip', 40, row='member_id') }}) as zip_code,
     {{ pick_from('topic', ['card', 'loan', 'login', 'fees']) }} as topic,
     1 + {{ pick('score', 5) }} as satisfaction,
     ({{ today }} - {{ pick('opened', 365) }})::timestamp as opened_at
@@ -40,6 +40,7 @@ create table if not exists demographics.survey_responses as
 select
     n as member_id,
     {{ pick_from('gender', ['female', 'male', 'female', 'male', 'other']) }} as gender,
+    {{ pick_from('work', ['nurse', 'teacher', 'engineer', 'driver', 'chef', 'clerk', 'builder', 'retired']) }} as occupation,
     {{ pick_from('income', ['low', 'middle', 'high']) }} as income_band
 from range(1, 601) as numbers (n);
 

@@ -37,6 +37,27 @@ models:
       - { name: birth_date, config: { tags: [pii] } }
       - { name: gender, config: { tags: [pii] } }
 
+  - name: complaint_history
+    description: Every call that went badly, for the firm that trains the help desk.
+    columns:
+      - { name: zip_code, config: { tags: [pii] } }
+      - { name: birth_year, config: { tags: [pii] } }
+
+  - name: research_export_generalised
+    description: The research export with wider areas and ages, so that everybody has company.
+    columns:
+      - { name: zip_prefix, config: { tags: [pii] } }
+      - { name: birth_year_band, config: { tags: [pii] } }
+      - { name: gender, config: { tags: [pii] } }
+
+  - name: birthday_study
+    description: Who was sent a birthday offer, shared with the same university.
+    columns:
+      - { name: birth_date, config: { tags: [pii] } }
+
+  - name: satisfaction_by_area
+    description: Calls and their mean score, for each area and generation.
+
 exposures:
   - name: regulatory_filing
     label: Quarterly collateral filing

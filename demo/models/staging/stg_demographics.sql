@@ -1,2 +1,2 @@
-select member_id, gender, income_band
+select member_id, gender, occupation, income_band
 from {{ source('demographics', 'survey_responses') }}
