@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { scan } from '@/engine/findings/scan';
 import { parsePolicy } from '@/engine/policy/policy';
 import { catalogOf, short, urn } from './records';
+import { catalogWithSql } from './sql';
 
 /**
  * Runs a detector's three tables, each keyed by the case's name.
@@ -19,7 +20,7 @@ export function testDetector(detector, { quiet, fires, notChecked }) {
       now,
       earlier = [],
     } = Array.isArray(input) ? { records: input } : input;
-    const catalog = catalogOf(records);
+    const catalog = catalogWithSql(records);
     const result = scan({
       detectors: [detector],
       catalog,

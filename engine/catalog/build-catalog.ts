@@ -5,13 +5,14 @@ import { ColumnTable } from './column-table';
 import { declaredLineageOf } from './declared-lineage';
 import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
 import { Directory } from './directory';
+import { foreignKeysOf } from './foreign-keys';
 import { findFreshnessChecks } from './last-change';
 import { LineageTable } from './lineage-table';
 import { findParents } from './parents';
 import { isColumn } from './place';
 import { findSiblings } from './siblings';
 import { type ParsedScript, SqlLineage } from './sql-lineage';
-import type { Asset, Catalog } from './types';
+import type { Asset, Catalog, Column } from './types';
 
 /** `scripts` is the store's SQL, parsed. */
 export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[] = []): Catalog {
@@ -72,6 +73,15 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
       columns.addFieldEntity(asset, field.path, store.get(urn));
   }
 
+  const findColumn = (urn: string, path: string): Column | undefined => {
+    const asset = byUrn.get(urn);
+    return asset?.hasSchema ? columns.resolve(asset, path) : undefined;
+  };
+  const foreignKeys = assets
+    .filter(({ presence }) => presence === 'live')
+    .flatMap(voicesOf)
+    .flatMap((voice) => foreignKeysOf(store.get(voice).schemaMetadata, findColumn));
+
   const { edges, dependencies } = lineage;
   const width = columns.columns.length;
   return {
@@ -82,6 +92,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
     dependencies,
     dangling: [...lineage.dangling.values()],
     unparsed: sql.blindSpots,
+    foreignKeys,
     sqlFacts: sql.linker.facts,
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),

@@ -144,6 +144,8 @@ export interface Catalog {
   /** SQL whose lineage could not be read, or only in part. */
   unparsed: readonly BlindSpot[];
   sqlFacts: ReadonlyMap<Asset, readonly SqlFacts[]>;
+  /** Each declared foreign key, with the column that it refers to. */
+  foreignKeys: readonly [Column, Column][];
   /** Finds an asset by its URN or any alias. */
   byUrn: ReadonlyMap<string, Asset>;
   edgesOutOf: Adjacency<Column, Edge>;

@@ -1,8 +1,10 @@
 import type { Detector } from './detector';
 import { freshnessViolation } from './freshness-violation';
+import { joinRisk } from './join-risk';
 import { lineageBreak } from './lineage-break';
 import { ownershipGap } from './ownership-gap';
 import { piiRegression } from './pii-regression';
+import { privacyConvergence } from './privacy-convergence';
 import { schemaDrift } from './schema-drift';
 import { silentDuplicate } from './silent-duplicate';
 
@@ -13,4 +15,6 @@ export const DETECTORS: readonly Detector[] = [
   freshnessViolation,
   silentDuplicate,
   schemaDrift,
+  privacyConvergence,
+  joinRisk,
 ];

@@ -49,6 +49,9 @@ describe('a name in a table of people', () => {
     ['diagnosis_code_type', undefined],
     ['avg_income', undefined],
     ['loan_id', undefined],
+    ['start_date_missing', undefined],
+    ['sales_this_month', undefined],
+    ['balance_currency', undefined],
     ['updated_at', undefined],
     ['condition', undefined],
   ])('%s is %s', (name, expected) => {
@@ -112,7 +115,7 @@ test("a group's mean that is joined back to people is not theirs", () => {
   expect(select(sql).classes).toEqual({ gender: 'demographic' });
 });
 
-test("a store's city stays the store's, a looked-up region becomes the person's, and a constant is nothing", () => {
+test("a store's city stays the store's, a region fetched by their postcode is the person's, and a constant is nothing", () => {
   const { classes, rooted } = select(
     `select gender, city, region, 'US' as country
      from db.s.members join db.s.stores using (store_id) join db.s.zip_codes using (zip)`,
@@ -120,14 +123,14 @@ test("a store's city stays the store's, a looked-up region becomes the person's,
     table('db.s.zip_codes', 'zip, region'),
   );
   expect(classes).toEqual({ gender: 'demographic', region: 'coarse location' });
-  expect(rooted).toEqual(['gender']);
+  expect(rooted).toEqual(['gender', 'region']);
 });
 
 test('the policy can name more lookup tables', () => {
   const records = [
     members,
-    table('db.s.atlas', 'zip, city'),
-    view('db.s.v', null, 'select gender, city from db.s.members join db.s.atlas using (zip)'),
+    table('db.s.atlas', 'store_id, city'),
+    view('db.s.v', null, 'select gender, city from db.s.members join db.s.atlas using (store_id)'),
   ];
   const policy = parsePolicy({ privacy: { lookupTables: ['atlas'] } }, 'The policy');
   expect([classify(records).rooted, classify(records, policy).rooted]).toEqual([

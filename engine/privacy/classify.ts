@@ -1,13 +1,14 @@
-import { inBuildOrder } from '@/engine/catalog/build-order';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
+import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Policy } from '@/engine/policy/policy';
-import { singular, wordsOf } from '@/engine/util/words';
 import { isAggregate, isStatistic } from './aggregates';
-import { type ColumnClass, FamilyReader, isWeak } from './family-reader';
-import { type Identity, IdentityReader } from './identity-reader';
+import { isWeak } from './family-phrases';
+import { type ColumnClass, FamilyReader } from './family-reader';
+import { type Identity, IdentityReader, subjectKeyAmong } from './identity-reader';
 import { inheritClass, inheritIdentity } from './inherit';
 import { oncePerCatalog, readersOf } from './readers';
+import { constantsOf, keysJoinedTo } from './sql-clues';
 import { createListingReader, type Listing } from './table-reader';
 
 /**
@@ -24,6 +25,7 @@ export class Classifier {
   private readonly classes: (ColumnClass | null)[];
   private readonly identities: (Identity | null)[];
   private readonly holders: (Holder | null)[];
+  private readonly lookupKeys = new Map<Column, Column>();
   private readonly families: FamilyReader;
   private readonly identityReader: IdentityReader;
   private readonly listingOf: (asset: Asset) => Listing;
@@ -39,8 +41,7 @@ export class Classifier {
     this.classes = catalog.columns.map(() => null);
     this.identities = catalog.columns.map(() => null);
     this.holders = catalog.columns.map(() => null);
-    const sourcesOf = (asset: Asset): Asset[] => catalog.sourcesOf(asset).map(({ from }) => from);
-    for (const asset of inBuildOrder(catalog.assets, (built) => built, sourcesOf)) this.read(asset);
+    for (const asset of upstreamFirst(catalog)) this.read(asset);
   }
 
   classOf(column: Column): ColumnClass | null {
@@ -66,6 +67,11 @@ export class Classifier {
     return this.holders[id] === 'person' || this.holders[id] === 'unclaimed';
   }
 
+  /** The person's own column by which this one was fetched from a lookup table, as a city is by a postcode. */
+  lookupKeyOf(column: Column): Column | undefined {
+    return this.lookupKeys.get(column);
+  }
+
   /** The columns that name or reach a person without any further table. */
   directIdentifiersOf(asset: Asset): Column[] {
     return asset.columns.filter((column) => (this.identityOf(column)?.kind ?? 'person-key') !== 'person-key');
@@ -75,16 +81,12 @@ export class Classifier {
   personKeyOf(asset: Asset): Column | null {
     const ofKind = (kind: Identity['kind']): Column[] =>
       asset.columns.filter((column) => this.identityOf(column)?.kind === kind);
-    const keys = ofKind('person-key');
-    const subjects = wordsOf(asset.name).map(singular);
-    const isOwn = ({ name }: Column): boolean =>
-      wordsOf(name).every((word, at, { length }) => at === length - 1 || subjects.includes(word));
-    return keys.find(isOwn) ?? keys[0] ?? ofKind('government-id')[0] ?? ofKind('email')[0] ?? null;
+    return subjectKeyAmong(ofKind('person-key')) ?? ofKind('government-id')[0] ?? ofKind('email')[0] ?? null;
   }
 
   private read(asset: Asset): void {
     if (asset.columns.length === 0) return;
-    const constants = this.constantsOf(asset);
+    const constants = constantsOf(this.catalog, asset);
     const starts = asset.columns.filter((column) => !constants?.has(column) && this.readColumn(column));
     for (const { id } of constants ?? []) this.holders[id] = 'nobody';
     const classed = asset.columns.filter((column) => this.carriedBy(column));
@@ -118,8 +120,9 @@ export class Classifier {
     const own = this.families.read(column);
     const identity = holder === 'listed' ? null : this.identityReader.read(column);
     // A person's total is still an amount of theirs, but a mean age or a count of emails is nobody's.
-    const cannotBeSummed = identity !== null || (own !== null && own !== 'foreign' && !isWeak(own.family));
-    if (holder === 'nobody' || own === 'foreign' || (cannotBeSummed && isStatistic(this.catalog, column))) {
+    const isSummedAway = (found: ColumnClass | null): boolean =>
+      (identity !== null || (found !== null && !isWeak(found.family))) && isStatistic(this.catalog, column);
+    if (holder === 'nobody' || own === 'foreign' || identity === 'foreign' || isSummedAway(own)) {
       this.end(column);
       return false;
     }
@@ -127,7 +130,19 @@ export class Classifier {
     this.holders[column.id] = holder;
     this.classes[column.id] = inheritClass({ column, own, edges, copied, known: this });
     this.identities[column.id] = inheritIdentity(identity, edges, copied, this);
+    if (holder === 'listed') this.adoptLookedUp(column, edges);
     return holder === null;
+  }
+
+  private adoptLookedUp(column: Column, edges: readonly Edge[]): void {
+    const family = this.carriedBy(column)?.family;
+    if (family === undefined) return;
+    const [key] = keysJoinedTo(this.catalog, column.asset, edges).filter(
+      (other) => this.isRooted(other) && this.carriedBy(other)?.family === family,
+    );
+    if (!key) return;
+    this.lookupKeys.set(column, key);
+    this.holders[column.id] = this.holders[key.id] ?? null;
   }
 
   private holderThrough(edges: readonly Edge[]): Holder {
@@ -149,17 +164,6 @@ export class Classifier {
     if (listing === 'things') return 'nobody';
     const family = this.carriedBy(column)?.family;
     return listing === 'unknown' && family !== undefined && isWeak(family) ? 'nobody' : 'unclaimed';
-  }
-
-  /** The outputs that the table's SQL makes from no column at all. */
-  private constantsOf(asset: Asset): Set<Column> | undefined {
-    const outputs = this.catalog.sqlFacts.get(asset)?.flatMap((facts) => facts.outputs);
-    const isWhole = (): boolean => !this.catalog.unparsed.some((spot) => spot.asset === asset);
-    if (!outputs || this.catalog.sourcesOf(asset).length === 0) return undefined;
-    const constants = outputs
-      .map(({ column }) => column)
-      .filter((column) => this.catalog.edgesInto(column).length === 0);
-    return constants.length > 0 && isWhole() ? new Set(constants) : undefined;
   }
 
   private end({ id }: Column): void {

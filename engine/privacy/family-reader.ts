@@ -1,16 +1,11 @@
 import type { Asset, Column, ColumnType, Label } from '@/engine/catalog/types';
-import {
-  contextOf,
-  FAMILIES,
-  type Family,
-  type FamilyReading,
-  familyOfName,
-} from '@/engine/measure/columns/families';
+import { contextOf, FAMILIES, type Family, type FamilyReading } from '@/engine/measure/columns/families';
 import { memoize } from '@/engine/util/collections';
-import { singular, squash, wordSet, wordsOf } from '@/engine/util/words';
+import { singular, squash, wordsOf } from '@/engine/util/words';
 import type { Evidence } from './evidence';
+import { isWeak, type Phrase, readPhrase } from './family-phrases';
+import { isRecordNumber } from './identity-reader';
 import type { NameReader } from './name-reader';
-import { isOfAnother, POSTAL_PURPOSES } from './vocabulary';
 
 export interface ColumnClass extends Evidence {
   family: Family;
@@ -18,34 +13,7 @@ export interface ColumnClass extends Evidence {
   isCoarse: boolean;
 }
 
-/** What a name says in any table. `foreign` is a fact about something else, as `warehouse_city` is. */
-type Phrase = (FamilyReading & { needs: 'patient' | 'address' | 'people' | null }) | 'foreign' | null;
-
-/** After a term, these leave it the subject of the name. Any other word makes it a mere topic: `gender_flag`. */
-const FORMS = wordSet(`
-  abbr abbreviation area band bin bracket bucket c category cd class clean cm code day decade desc description
-  digit family group id identity iso key label level model name number pc prefix range raw status string text
-  title type value year`);
-/** `condition_id` numbers a record, and `diagnosis_type` says which list its code is from. */
-const NO_HEALTH_FACT = wordSet('id key number type');
-const PREPOSITIONS = wordSet('at for in of on');
-/** A time with one of these in its name is the pipeline's, and says nothing of the person. */
-const HOUSEKEEPING = wordSet(`
-  airbyte as batch dbt deleted etl extracted fivetran ingested ingestion inserted load loaded model modified
-  partition processed refreshed report run snapshot sync synced update updated valid`);
-const STATISTICS = wordSet('avg average count has is mean median n num pct percent');
 const HUMAN = /gender|sex|ethnic|religion|marital|nationality|citizenship/i;
-const AMOUNTS = wordSet('total spend paid');
-const NO_AMOUNT = wordSet('code count flag id key status type');
-/** An order has a state and a search result a rank, so these need more than the word. */
-const NEEDS = new Map<string, 'address' | 'people'>([
-  ['state', 'address'],
-  ['location', 'people'],
-  ['rank', 'people'],
-  ['job', 'people'],
-  ['relationship', 'people'],
-  ['language', 'people'],
-]);
 const UNFIT_TYPES: Partial<Record<ColumnType, (reading: FamilyReading) => boolean>> = {
   boolean: ({ family }) => family !== 'health' && family !== 'demographic',
   date: ({ family }) => family !== 'temporal' && family !== 'birth-date',
@@ -53,14 +21,14 @@ const UNFIT_TYPES: Partial<Record<ColumnType, (reading: FamilyReading) => boolea
   number: ({ family, term }) => family === 'temporal' && term === 'time',
 };
 
-/** Reads the family that one column claims for itself. A catalog's names are more varied than a file's headers. */
+/** Reads the family that one column claims for itself. */
 export class FamilyReader {
   constructor(private readonly names: NameReader) {}
 
   read(column: Column): ColumnClass | 'foreign' | null {
     const phrase = this.phraseOf(column.name);
     if (phrase === 'foreign') return phrase;
-    const named = phrase && this.holds(phrase, column) ? phrase : null;
+    const named = phrase && this.holds(phrase, column) ? phrase : this.readClinicalCode(column);
     const labelled = column.labels.length > 0 ? this.readLabels(column, named) : null;
     if (labelled || !named) return labelled;
     const basis = column.type === 'unknown' ? 'name' : 'type';
@@ -81,6 +49,13 @@ export class FamilyReader {
     return phrase !== null && phrase !== 'foreign' && !isWeak(phrase.family);
   }
 
+  /** A drug or billing code among patients, as `ndc_code` and `ms_drg` are. */
+  private readClinicalCode(column: Column): FamilyReading | null {
+    const name = this.names.read(column);
+    const isCode = name?.kind === 'health' && name.verdict === 'personal' && !isRecordNumber(column);
+    return isCode ? { family: 'health', term: 'code', isCoarse: false } : null;
+  }
+
   private readLabels(column: Column, named: FamilyReading | null): ColumnClass | null {
     for (const kind of ['term', 'tag'] as const) {
       for (const label of column.labels.filter((one) => one.kind === kind)) {
@@ -98,6 +73,7 @@ export class FamilyReader {
 
   private holds(phrase: Exclude<Phrase, 'foreign' | null>, { asset, type }: Column): boolean {
     if (UNFIT_TYPES[type]?.(phrase)) return false;
+    if (phrase.needs === 'date') return type === 'date';
     if (phrase.needs === 'patient') return this.hasPatient(asset);
     if (phrase.needs === 'address') return this.hasAddress(asset);
     return phrase.needs === null || this.names.tableOf(asset).subject === 'people';
@@ -127,59 +103,7 @@ export class FamilyReader {
     return own ?? label.broader.map(familyNamed).find(Boolean) ?? null;
   });
 
-  private readonly phraseOf = memoize((name: string): Phrase => {
-    // Tableau appends the source table in parentheses, and nested fields put their parents in front.
-    const words = wordsOf(name.slice(name.lastIndexOf('.') + 1).replace(/\s\([^()]*\)$/, ''));
-    const spaced = words.join(' ');
-    const clinical = familyOfName(spaced, { hasPatient: true });
-    if (!clinical) return AMOUNTS.has(words.at(-1) ?? '') ? amountOf(words) : null;
-    if (STATISTICS.has(words[0] ?? '')) return null;
-    const reading = (clinical.family === 'health' && familyOfName(spaced, { hasPatient: false })) || null;
-    const found = reading?.family === 'health' ? reading : clinical;
-    if (found.family === 'temporal')
-      return words.some((word) => HOUSEKEEPING.has(word)) ? null : { ...found, needs: null };
-    if (found.family === 'financial') return amountOf(words, found);
-
-    const modifiers = modifiersOf(words, found);
-    if (!modifiers) return null;
-    if (modifiers.some((word) => isOfAnother(word) && !familyOfName(word, { hasPatient: false })))
-      return 'foreign';
-    if (found.family === 'health') return { ...found, needs: found === reading ? null : 'patient' };
-    const needs = NEEDS.get(found.term) ?? null;
-    const owner = modifiers.at(-1);
-    if (needs === null || owner === undefined) return { ...found, needs };
-    const isOfPerson = this.names.isPerson(owner) || POSTAL_PURPOSES.has(owner) || owner === 'address';
-    return isOfPerson ? { ...found, needs: null } : null;
-  });
-}
-
-/** Amounts and dates single people out only for somebody who already knows much about them. */
-export function isWeak(family: Family): boolean {
-  return family === 'financial' || family === 'temporal';
-}
-
-function amountOf(words: string[], reading?: FamilyReading): Phrase {
-  const last = words.at(-1) ?? '';
-  const isTopic =
-    reading?.term === 'loan' && familyOfName(last, { hasPatient: false })?.family !== 'financial';
-  if (isTopic || NO_AMOUNT.has(last)) return null;
-  return { family: 'financial', term: 'amount', isCoarse: false, ...reading, needs: null };
-}
-
-/** The words before the term, if the term is what the name is about: `billing_zip_code`, `age_at_admission`. */
-function modifiersOf(allWords: string[], { family, term }: FamilyReading): string[] | null {
-  const words = allWords.filter((word) => !/^\d/.test(word));
-  for (let start = 0; start < words.length; start++) {
-    for (let end = start + 1; end <= words.length; end++) {
-      const written = words.slice(start, end).join('');
-      if (written !== term && singular(written) !== term) continue;
-      const after = words.slice(end).map(singular);
-      const clause = after.findIndex((word) => PREPOSITIONS.has(word));
-      const isForm = (word: string): boolean =>
-        (FORMS.has(word) && !(family === 'health' && NO_HEALTH_FACT.has(word))) ||
-        familyOfName(word, { hasPatient: false })?.family === family;
-      return (clause === -1 ? after : after.slice(0, clause)).every(isForm) ? words.slice(0, start) : null;
-    }
-  }
-  return null;
+  private readonly phraseOf = memoize((name: string) =>
+    readPhrase(name, (word) => this.names.isPerson(word)),
+  );
 }

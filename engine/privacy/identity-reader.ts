@@ -1,6 +1,6 @@
 import type { Asset, Column } from '@/engine/catalog/types';
 import { memoize } from '@/engine/util/collections';
-import { singular, squash, wordSet, wordsOf } from '@/engine/util/words';
+import { singular, squash, wordsOf } from '@/engine/util/words';
 import type { Evidence } from './evidence';
 import type { Readers } from './readers';
 import { identifiesAlone, KEY_SUFFIXES, type PersonalKind, RECORDS, STAFF_ROLES } from './vocabulary';
@@ -10,16 +10,15 @@ export interface Identity extends Evidence {
   kind: PersonalKind;
 }
 
-const RECORD_NUMBERS = wordSet('mrn medicalrecordnumber');
-
 /** Reads what one column says about whose row it is in. */
 export class IdentityReader {
   constructor(private readonly readers: Readers) {}
 
-  read(column: Column): Identity | null {
+  /** `foreign` identifies somebody else. */
+  read(column: Column): Identity | 'foreign' | null {
     const { names } = this.readers;
     const name = names.read(column);
-    if (name && this.isOfStaff(column)) return null;
+    if (name && this.isOfStaff(column)) return 'foreign';
     for (const basis of column.labels.length > 0 ? (['term', 'tag'] as const) : []) {
       for (const label of column.labels) {
         const kind = label.kind === basis ? this.kindOfLabel(label) : null;
@@ -27,7 +26,7 @@ export class IdentityReader {
       }
     }
     const isKey = name
-      ? name.kind === 'person-key' || (name.kind === 'health' && RECORD_NUMBERS.has(squash(column.name)))
+      ? name.kind === 'person-key' || (name.kind === 'health' && isRecordNumber(column))
       : isBareKey(column) && this.listsPeople(column.asset);
     // A store with a contact's key is still a store.
     if (isKey && names.tableOf(column.asset).subject === 'organisations') return null;
@@ -67,9 +66,25 @@ export class IdentityReader {
   }
 }
 
+/** Of a table's keys for people, that of its subject: the one that it is named after, and a customer's before an employee's. */
+export function subjectKeyAmong(keys: readonly Column[]): Column | undefined {
+  const isOwn = ({ name, asset }: Column): boolean => {
+    const subjects = wordsOf(asset.name).map(singular);
+    return wordsOf(name)
+      .slice(0, -1)
+      .every((word) => subjects.includes(word));
+  };
+  return keys.find(isOwn) ?? keys.find(({ name }) => !/staff|emp/i.test(name)) ?? keys[0];
+}
+
 /** A date of birth is shared with others, so it is a family and no identifier. */
 function isDirect(kind: PersonalKind): boolean {
   return identifiesAlone(kind) && kind !== 'birth-date';
+}
+
+/** A hospital's key for a patient. */
+export function isRecordNumber({ name }: Column): boolean {
+  return /(mrn|medicalrecord(number|num|no))$/.test(squash(name));
 }
 
 function isBareKey({ name }: Column): boolean {

@@ -1,6 +1,7 @@
 import type { Column, Edge } from '@/engine/catalog/types';
 import { type Evidence, outranks } from './evidence';
-import { type ColumnClass, isWeak } from './family-reader';
+import { isWeak } from './family-phrases';
+import type { ColumnClass } from './family-reader';
 import type { Identity } from './identity-reader';
 
 interface Upstream {

@@ -1,0 +1,26 @@
+import type { Aspect } from '@/engine/aspects/schemas';
+import { parseFieldUrn } from '@/engine/aspects/urn';
+import type { Column } from './types';
+
+type Fields = readonly string[] | null;
+
+export type KeyedSchema = Aspect<'schemaMetadata'> & {
+  foreignKeys?: readonly { sourceFields?: Fields; foreignFields?: Fields }[] | null;
+};
+
+/** Each column that a schema declares as a foreign key, with the column that it refers to. */
+export function foreignKeysOf(
+  schema: KeyedSchema | undefined,
+  find: (asset: string, path: string) => Column | undefined,
+): [Column, Column][] {
+  const columnAt = (urn: string | undefined): Column | undefined => {
+    const field = urn === undefined ? null : parseFieldUrn(urn);
+    return field ? find(field.parent, field.path) : undefined;
+  };
+  return (schema?.foreignKeys ?? []).flatMap(({ sourceFields, foreignFields }) =>
+    (sourceFields ?? []).flatMap((source, at): [Column, Column][] => {
+      const [from, to] = [columnAt(source), columnAt(foreignFields?.[at])];
+      return from && to ? [[from, to]] : [];
+    }),
+  );
+}

@@ -1,0 +1,28 @@
+import { isColumn } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+
+/** Every asset, after those that its columns come from. A cycle is cut once, and what it feeds still follows it. */
+export function upstreamFirst({ assets, edges }: Catalog): Asset[] {
+  const waiting: Asset[][] = assets.map(() => []);
+  for (const { from, to } of edges) {
+    const sources = isColumn(to) ? waiting[to.asset.id] : undefined;
+    if (sources && sources.at(-1) !== from.asset) sources.push(from.asset);
+  }
+
+  const ordered: Asset[] = [];
+  const isMet = new Uint8Array(assets.length);
+  const stack: Asset[] = [];
+  const enter = (asset: Asset): void => {
+    if (!isMet[asset.id]) stack.push(asset);
+    isMet[asset.id] = 1;
+  };
+  for (const start of assets) {
+    enter(start);
+    for (let top = stack.at(-1); top; top = stack.at(-1)) {
+      const source = waiting[top.id]?.pop();
+      if (source) enter(source);
+      else ordered.push(...stack.splice(-1));
+    }
+  }
+  return ordered;
+}

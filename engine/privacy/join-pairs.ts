@@ -1,0 +1,75 @@
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { walk } from '@/engine/graph/walk';
+import type { Exceptions } from '@/engine/policy/exceptions';
+import { compareText, groupBy, memoize } from '@/engine/util/collections';
+import { type Fact, familiesOf, weightOf } from './meetings';
+
+/** A table that looks fine by itself, with the key by which it could be joined. */
+export interface Side {
+  asset: Asset;
+  key: Column;
+  /** Where its key starts. */
+  root: Column;
+  /** Without amounts and dates. */
+  facts: Fact[];
+}
+
+export type SidePair = [Side, Side];
+
+/** The facts of one side whose families the other lacks. */
+export function addedBy(side: Side, other: Side): Fact[] {
+  const known = familiesOf(other.facts);
+  return side.facts.filter(({ family }) => !known.includes(family));
+}
+
+/** Whether each side adds a family in its exact form. */
+export function isExact([a, b]: SidePair): boolean {
+  return [addedBy(a, b), addedBy(b, a)].every((facts) => facts.some(({ isCoarse }) => !isCoarse));
+}
+
+/**
+ * Gives each side that has one its most telling partner, and returns the pairs, most telling first.
+ * Sides with the same families stand in for each other, so the work grows with the sides and not with their pairs.
+ */
+export function createPairer(catalog: Catalog, exceptions: Exceptions): (sides: Side[]) => SidePair[] {
+  const ancestorsOf = memoize((asset: Asset) =>
+    walk([asset], (step) => catalog.sourcesOf(step).map(({ from }) => from)),
+  );
+  const arePartners = ({ asset: a }: Side, { asset: b }: Side): boolean =>
+    !ancestorsOf(a).has(b) && !ancestorsOf(b).has(a) && !exceptions.suppressesPair(a, b);
+
+  return (sides) => {
+    // Nearest the source first, since that is where a fix reaches every copy.
+    const ordered = sides.toSorted(
+      (a, b) => Number(b.key === b.root) - Number(a.key === a.root) || compareText(a.asset.urn, b.asset.urn),
+    );
+    const kinds = [...groupBy(ordered, kindOf).values()];
+    const pairs = kinds.flatMap((own) => {
+      const scoreOf = ([other]: Side[]): number => (own[0] && other ? scoreOfPair([own[0], other]) : 0);
+      const candidates = kinds
+        .filter(scoreOf)
+        .sort((a, b) => scoreOf(b) - scoreOf(a))
+        .flat();
+      return own.flatMap((side): SidePair[] => {
+        const partner = candidates.find((other) => arePartners(side, other));
+        return partner ? [[side, partner]] : [];
+      });
+    });
+    return pairs.sort((a, b) => scoreOfPair(b) - scoreOfPair(a));
+  };
+}
+
+/** Zero, unless each side adds a family. */
+function scoreOfPair(pair: SidePair): number {
+  const [a, b] = pair;
+  const added = [addedBy(a, b), addedBy(b, a)];
+  if (added.some(({ length }) => length === 0)) return 0;
+  const weights = [...groupBy(added.flat(), ({ family }) => family).values()].map((facts) =>
+    Math.max(...facts.map(weightOf)),
+  );
+  return weights.reduce((sum, weight) => sum + weight, isExact(pair) ? 100 : 0);
+}
+
+function kindOf({ facts }: Side): string {
+  return [...new Set(facts.map((fact) => `${fact.family} ${weightOf(fact)}`))].sort().join();
+}

@@ -1,0 +1,54 @@
+import { isColumn } from '@/engine/catalog/place';
+import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
+import { liveReadersOf } from '@/engine/graph/nearest-consumers';
+import { isConsumer } from '@/engine/graph/reach';
+import { pathsThrough, walk } from '@/engine/graph/walk';
+import type { Family } from '@/engine/measure/columns/families';
+import { groupBy } from '@/engine/util/collections';
+import type { Classifier } from './classify';
+import type { Meeting } from './meetings';
+
+export interface Spread {
+  /** The columns of later tables in which they still meet. */
+  copies: Column[];
+  /** The charts, dashboards and models that are fed such columns, or a whole table that has them. */
+  consumers: Asset[];
+  paths: Vertex[][];
+}
+
+/** Where the columns that meet in one table go on to be together. */
+export function spreadOf(catalog: Catalog, classifier: Classifier, { facts, holdsAmong }: Meeting): Spread {
+  const columns = facts.map(({ column }) => column);
+  const familyOf = (column: Column): Family | undefined => classifier.classOf(column)?.family;
+  const trail = walk(columns, (column) =>
+    catalog
+      .edgesOutOf(column)
+      .map(({ to }) => to)
+      .filter(isColumn)
+      .filter((to) => to.asset.presence === 'live' && familyOf(to) === familyOf(column)),
+  );
+  const startOf = new Map<Column, Column>();
+  for (const [column, previous] of trail) startOf.set(column, (previous && startOf.get(previous)) ?? column);
+  const stillMeet = (group: readonly Column[]): boolean =>
+    holdsAmong(group.map((column) => startOf.get(column) ?? column));
+  const tables = [...groupBy(trail.keys(), ({ asset }) => asset)].filter(([, own]) => stillMeet(own));
+  const copies = tables.slice(1).flatMap(([, own]) => own);
+  const paths: Vertex[][] =
+    copies.length > 0 ? pathsThrough(trail, copies).filter(({ length }) => length > 1) : [];
+
+  const entries = new Map<Asset, Vertex[]>();
+  for (const [table, own] of tables) {
+    for (const reader of liveReadersOf(catalog, table)) {
+      if (!isConsumer(reader) && reader.kind !== 'feature') continue;
+      const named = catalog.edgesIntoAsset(reader).map(({ from }) => from);
+      const shown = own.filter((column) => named.includes(column));
+      if (!named.some(({ asset }) => asset === table)) entries.set(reader, [table]);
+      else if (stillMeet(shown)) entries.set(reader, shown);
+    }
+  }
+  const onward = walk(entries.keys(), (asset) => liveReadersOf(catalog, asset).filter(isConsumer));
+  const consumers = [...onward.keys()].filter(isConsumer);
+  for (const [reader, inputs] of entries) for (const input of inputs) paths.push([input, reader]);
+  const beyond = pathsThrough(onward, consumers).filter(({ length }) => length > 1);
+  return { copies, consumers, paths: [...paths, ...beyond] };
+}
