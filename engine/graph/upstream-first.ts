@@ -1,11 +1,11 @@
-import { isColumn } from '@/engine/catalog/place';
+import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 
-/** Every asset, after those that its columns come from. A cycle is cut once, and what it feeds still follows it. */
+/** Every asset, after those whose columns it reads. A cycle is cut once, and what it feeds still follows it. */
 export function upstreamFirst({ assets, edges }: Catalog): Asset[] {
   const waiting: Asset[][] = assets.map(() => []);
   for (const { from, to } of edges) {
-    const sources = isColumn(to) ? waiting[to.asset.id] : undefined;
+    const sources = waiting[assetOf(to).id];
     if (sources && sources.at(-1) !== from.asset) sources.push(from.asset);
   }
 
