@@ -117,7 +117,8 @@ export class ColumnReader {
     );
   }
 
-  private isDeclined(column: Column): boolean {
+  /** Whether a person has declared the column not personal. */
+  isDeclined(column: Column): boolean {
     const { label, ruling } = this.signsOf(column);
     return ruling ? !ruling.isPersonal : label?.meaning === 'not-personal';
   }

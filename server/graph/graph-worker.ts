@@ -1,9 +1,11 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { policyEffect } from '@/engine/policy/policy-effect';
+import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/views/asset-detail';
 import { lineageView } from '@/engine/views/lineage-view';
 import { proofView } from '@/engine/views/proof-view';
+import { type RegisterFilter, registerPage, registerRows } from '@/engine/views/register-view';
 import { searchCatalog } from '@/engine/views/search';
 import { describeTable } from '@/engine/warehouse/describe-table';
 import {
@@ -57,6 +59,8 @@ const queries = {
   policyEffect: onSnapshot(policyEffect),
   lineage: onSnapshot(lineageView),
   proof: onSnapshot(proofView),
+  register: onSnapshot(registerPage),
+  registerCsv: onSnapshot((atlas, filter: RegisterFilter) => registerCsv(registerRows(atlas, filter))),
   table: onSnapshot(describeTable),
   search: onSnapshot(searchCatalog),
   async forget(snapshotId: string): Promise<void> {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { getAsset, lightProof, searchPlaces, traceLineage } from '@/server/graph/explore';
+import { exportPersonalData, listPersonalData } from '@/server/graph/register';
 import { text } from '@/server/input';
 import { inCatalog, procedure, router } from './trpc';
 
@@ -15,6 +16,16 @@ const lineageRequest = {
   showUnconfirmed: z.boolean().default(false),
 };
 
+const chosen = z.array(name).max(200).default([]);
+const registerFilter = inCatalog.extend({
+  search: name.default(''),
+  class: chosen,
+  evidence: chosen,
+  label: chosen,
+  platform: chosen,
+  owner: chosen,
+});
+
 export const graphRouter = router({
   search: procedure
     .input(inCatalog.extend({ text: name }))
@@ -26,4 +37,8 @@ export const graphRouter = router({
     .input(inCatalog.extend({ id: text(100) }))
     .query(({ ctx, input }) => lightProof(ctx, input)),
   asset: procedure.input(inCatalog.extend({ urn: name })).query(({ ctx, input }) => getAsset(ctx, input)),
+  personalData: procedure
+    .input(registerFilter.extend({ cursor: z.int().nonnegative().nullish() }))
+    .query(({ ctx, input }) => listPersonalData(ctx, { ...input, cursor: input.cursor ?? 0 })),
+  personalDataCsv: procedure.input(registerFilter).query(({ ctx, input }) => exportPersonalData(ctx, input)),
 });

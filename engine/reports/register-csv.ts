@@ -1,0 +1,36 @@
+import { CLASS_NAMES, LABEL_STATE_NAMES } from '@/engine/privacy/data-classes';
+import { formatNumber } from '@/engine/util/prose';
+import type { RegisterRow } from '@/engine/views/register-view';
+import { toCsv } from './csv';
+
+const HEADER = [
+  ...[
+    'table',
+    'platform',
+    'location',
+    'column',
+    'type',
+    'class',
+    'detail',
+    'evidence',
+    'label_status',
+    'labels',
+  ],
+  ...['owners', 'tables_downstream', 'reports_downstream', 'flows_to', 'urn'],
+];
+
+export function registerCsv(rows: readonly RegisterRow[]): string {
+  const cells = rows.map(({ asset, flow, ...row }) => {
+    const unnamed = flow.tables + flow.consumers - flow.names.length;
+    return [
+      ...[asset.name, asset.platform, asset.location, row.column, row.type],
+      ...[CLASS_NAMES[row.dataClass], row.detail, row.evidence, LABEL_STATE_NAMES[row.labelState]],
+      row.labels.map(({ name }) => name).join('; '),
+      asset.owners.join('; '),
+      ...[flow.tables, flow.consumers],
+      [...flow.names, ...(unnamed > 0 ? [`${formatNumber(unnamed)} more`] : [])].join('; '),
+      asset.urn,
+    ];
+  });
+  return toCsv(HEADER, cells);
+}
