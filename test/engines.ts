@@ -58,10 +58,14 @@ async function startFakesnow(folder) {
   );
   const port = await freePort();
   const accessUrl = `http://127.0.0.1:${port}`;
-  const server = spawn(join(programs, 'python'), [join(import.meta.dirname, 'fakesnow', 'serve.py'), String(port)], {
-    cwd: folder,
-    stdio: 'ignore',
-  });
+  const server = spawn(
+    join(programs, 'python'),
+    [join(import.meta.dirname, 'fakesnow', 'serve.py'), String(port)],
+    {
+      cwd: folder,
+      stdio: 'ignore',
+    },
+  );
   await vi.waitFor(() => fetch(accessUrl), { timeout: 90_000, interval: 250 });
   return {
     address: `snowflake://fake:snow@fakesnow?accessUrl=${accessUrl}`,

@@ -45,8 +45,8 @@ export function visits(relation) {
   return {
     rows,
     statements: [
-      `CREATE TABLE ${relation} (patient_id INTEGER, zip_code VARCHAR(9), birth_date DATE, salary INTEGER, gender VARCHAR(9), diagnosis VARCHAR(20))`,
-      `INSERT INTO ${relation} VALUES ${rows.map((row) => `(${Object.values(row).map(literal)})`)}`,
+      `CREATE TABLE ${relation} AS SELECT patient_id, zip_code, CAST(born AS DATE) AS birth_date, salary, gender, diagnosis
+       FROM (VALUES ${rows.map((row) => `(${Object.values(row).map(literal)})`)}) AS given (patient_id, zip_code, born, salary, gender, diagnosis)`,
     ],
   };
 }
@@ -70,4 +70,32 @@ export function sizesBy(rows, keyOf, person) {
   const sizes = {};
   for (const { size } of groups.values()) sizes[size] = (sizes[size] ?? 0) + 1;
   return sizes;
+}
+
+/**
+ * Every text and date in a DuckDB file, and a search for them. Numbers are left out, since counts are numbers too,
+ * and so is whatever `known` holds anyway: a catalog may use the word "other" as well as a cell.
+ */
+export async function cellsOf(path, known = '') {
+  const columns = await inDuckDb(
+    path,
+    "SELECT table_schema, table_name, column_name FROM information_schema.columns WHERE data_type IN ('VARCHAR', 'DATE', 'TIMESTAMP')",
+  );
+  const selects = columns.map(
+    ([schema, name, column]) => `SELECT "${column}"::VARCHAR FROM "${schema}"."${name}"`,
+  );
+  const tokensOf = (text) => new Set(text.match(/\d{4}-\d\d-\d\d|Member \d+|[\w@]+(\.com)?/g));
+  const ordinary = tokensOf(`${known} high low other open`);
+  const cells = (await inDuckDb(path, selects.join(' UNION ')))
+    .flat()
+    .filter((cell) => cell?.length > 3 && !ordinary.has(cell));
+  if (cells.length < 1000) throw new Error('The warehouse has too few cells to search for.');
+  return {
+    foundIn(text) {
+      const tokens = tokensOf(text);
+      return cells.filter(
+        (cell) => tokens.has(cell) || (cell.includes(' ') && cell.length > 12 && text.includes(cell)),
+      );
+    },
+  };
 }

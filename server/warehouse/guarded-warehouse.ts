@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LineamentError } from '@/engine/errors';
+import { count } from '@/engine/util/prose';
 import type { Counter } from '@/engine/warehouse/compare-fixes';
 import { readCounts } from '@/engine/warehouse/counts';
 import type { Subject } from '@/engine/warehouse/question';
@@ -55,7 +56,7 @@ export class GuardedWarehouse {
     const stopped = new Promise<never>((_, reject) =>
       query.signal.addEventListener('abort', () => reject(query.signal.reason)),
     );
-    const late = `The warehouse gave no answer within ${timeoutSeconds} seconds. The policy's warehouse.timeoutSeconds sets that.`;
+    const late = `The warehouse gave no answer within ${count(timeoutSeconds, 'second')}. The policy's warehouse.timeoutSeconds sets that.`;
     const timer = setTimeout(
       () => query.abort(new LineamentError('unreachable', late)),
       timeoutSeconds * 1000,

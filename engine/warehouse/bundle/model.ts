@@ -97,9 +97,10 @@ export function modelSql(model: Model): Templated {
     ...(sensitive && target.l > 1 ? [{ name: 'variety', mark: isFirst(sensitive), least: target.l }] : []),
   ];
   // The person's key would join back to their name, so it becomes a number that only tells people apart.
+  // It is negative, so that a join on it finds nobody, rather than the wrong person.
   const outputOf = ({ source }: ModelColumn): string =>
     source === person
-      ? `CASE WHEN ${quoted(source)} IS NOT NULL THEN CAST(DENSE_RANK() OVER (ORDER BY ${keys}, ${quoted(source)}) AS ${typeName('whole', grammar)}) END AS ${quoted(source)}`
+      ? `CASE WHEN ${quoted(source)} IS NOT NULL THEN CAST(-DENSE_RANK() OVER (ORDER BY ${keys}, ${quoted(source)}) AS ${typeName('whole', grammar)}) END AS ${quoted(source)}`
       : quoted(source);
 
   const sql = `WITH generalised AS (
