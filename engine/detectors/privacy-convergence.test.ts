@@ -85,6 +85,15 @@ testDetector(privacyConvergence, {
         from: { zip: 'tickets/zip', gender: 'survey/gender' },
       }),
     ],
+    'a union of aggregates': [
+      ...sources,
+      view(
+        'totals',
+        null,
+        `select zip, null as gender, count(*) as calls from tickets group by zip
+        union all select null, gender, count(*) from survey group by gender`,
+      ),
+    ],
     'a column that only picks rows': [...sources, selecting('dob', "where zip = '02139'")],
     'an excepted column': { records: [...sources, extract], policy: excepting('extract', 'zip') },
     'a copy of an excepted column': { records: [...sources, extract], policy: excepting('tickets', 'zip') },
@@ -195,6 +204,17 @@ testDetector(privacyConvergence, {
       records: [...sources, selecting('zip, dob, count(*) as calls', 'group by member_id, zip, dob')],
       findings: [{ columns: ['zip', 'dob'] }],
     },
+    'a table that is only named like an aggregate': {
+      records: [...sources, copying('daily_export', 'tickets/zip, survey/gender')],
+      findings: [{ asset: 'daily_export' }],
+    },
+    "a person's mean, with no SQL to show whose it is": {
+      records: [
+        ...sources,
+        table('extract', 'zip, dob, avg_spend', { from: { zip: 'tickets/zip', dob: 'members/dob' } }),
+      ],
+      findings: [{ asset: 'extract' }],
+    },
     'a table that also reads itself': {
       records: [
         ...sources,
@@ -217,7 +237,11 @@ testDetector(privacyConvergence, {
         ...sources,
         table('extract', 'zip, dob', { reads: ['tickets'], from: { dob: 'members/dob' } }),
       ],
-      reasons: ['no lineage says where some personal columns come from'],
+      reasons: ['lineage does not explain some columns'],
+    },
+    'a new name with no expression': {
+      records: [...sources, table('extract', 'a, dob', { from: { a: 'tickets/zip', dob: 'members/dob' } })],
+      reasons: ['lineage does not explain some columns'],
     },
   },
 });

@@ -1,21 +1,24 @@
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { isCopy } from '@/engine/graph/is-copy';
 import { isAggregateCall, sourcesOf, type Term } from '@/engine/sql/term';
 import { isPresent } from '@/engine/util/collections';
 import { singular, wordSet, wordsOf } from '@/engine/util/words';
+import type { ColumnClass } from './family-reader';
 import { isRecordKey } from './identity-reader';
 import { TOTALS } from './vocabulary';
 
 /** What the classifier knows so far. */
 export interface Known {
   identifies(column: Column): boolean;
-  hasClass(column: Column): boolean;
+  carriedBy(column: Column): ColumnClass | null;
 }
 
 const STATISTIC = /\b(?:count|countd|count_if|approx_count_distinct|sum|avg|average|median|stddev)\s*\(/i;
 const WINDOWED = /\bover\s*\(/i;
 const HEADCOUNT =
-  /^(?:n|cnt|count|headcount|(?:avg|average|mean|median)_.*|(?:n|num|number_of|total|count)_(?:customers|members|patients|people|users|employees)|(?:customer|member|patient|person|people|user|employee|row)s?_(?:count|cnt))$/i;
+  /^(?:n|cnt|count|headcount|(?:n|num|number_of|total|count)_(?:customers|members|patients|people|users|employees)|(?:customer|member|patient|person|people|user|employee|row)s?_(?:count|cnt))$/i;
+const MEAN = /^(?:avg|average|mean|median)[_ ]/i;
 const SUMMARIES = wordSet('summary rollup cube');
 
 /** Whether each row stands for a group of people. Without SQL, expressions and then names have to say. */
@@ -23,11 +26,27 @@ export function isAggregate(catalog: Catalog, asset: Asset, known: Known): boole
   const isRowKey = (column: Column): boolean => known.identifies(column) || isRecordKey(column);
   const statements = catalog.sqlFacts.get(asset);
   if (statements) return statements.every((facts) => groupsPeople(facts, known, isRowKey));
-  const isOfGroup = (column: Column): boolean => HEADCOUNT.test(column.name) || isStatistic(catalog, column);
-  const looksGrouped =
-    asset.columns.some(isOfGroup) ||
-    wordsOf(asset.name).some((word) => TOTALS.has(singular(word)) || SUMMARIES.has(word));
-  return looksGrouped && !asset.columns.some(isRowKey);
+  return (
+    !asset.columns.some((column) => known.identifies(column)) &&
+    looksGrouped(catalog, asset, known) &&
+    !asset.columns.some(isRecordKey)
+  );
+}
+
+/** A headcount settles it. A mean may be one person's and a `daily_export` one day's, and nobody groups by birthday. */
+function looksGrouped(catalog: Catalog, { name, columns }: Asset, known: Known): boolean {
+  if (columns.some((column) => HEADCOUNT.test(column.name))) return true;
+  const isFigure = (column: Column): boolean =>
+    !catalog.edgesInto(column).some((edge) => isCopy(catalog, edge)) && column.type !== 'date';
+  const isBirthday = (column: Column): boolean => {
+    const found = known.carriedBy(column);
+    return found?.family === 'birth-date' && !found.isCoarse;
+  };
+  const isNamedSo = wordsOf(name).some((word) => TOTALS.has(singular(word)) || SUMMARIES.has(word));
+  const hasTotals = columns.some(
+    (column) => MEAN.test(column.name) || isStatistic(catalog, column) || (isNamedSo && isFigure(column)),
+  );
+  return hasTotals && !columns.some(isBirthday);
 }
 
 /** Whether a catalog's expression makes the column a count, a sum or a mean. */
@@ -48,13 +67,15 @@ function groupsPeople(
   const parts = split(outputs.map(({ term }) => term));
   if (!parts.hasAggregate) return false;
   const passing = [...parts.bare].flatMap((term) => (term.kind === 'column' && columnOf(term)) || []);
-  const personal = passing.filter((column) => known.hasClass(column) || isRowKey(column));
+  const personal = passing.filter((column) => known.carriedBy(column) || isRowKey(column));
   const columnsIn = (keys: readonly Term[]): Column[] =>
     keys.flatMap((key) => [...sourcesOf(key).keys()].map(columnOf)).filter(isPresent);
   const outermost = groupings.at(-1);
   if (!outermost) return passing.length === 0;
-  const keys = new Set(columnsIn(outermost));
-  return ![...keys].some(isRowKey) && personal.every((column) => keys.has(column));
+  const isOfMany = (keys: readonly Term[]): boolean => !columnsIn(keys).some(isRowKey);
+  // Each branch of a union has a GROUP BY of its own.
+  const grouped = new Set(groupings.filter(isOfMany).flatMap(columnsIn));
+  return isOfMany(outermost) && personal.every((column) => grouped.has(column));
 }
 
 /** The parts of some terms that lie outside every aggregate. A window function keeps its rows, so it is none. */

@@ -90,12 +90,8 @@ export class Classifier {
     const starts = asset.columns.filter((column) => !constants?.has(column) && this.readColumn(column));
     for (const { id } of constants ?? []) this.holders[id] = 'nobody';
     const classed = asset.columns.filter((column) => this.carriedBy(column));
-    const known = {
-      identifies: (column: Column) => this.identifies(column),
-      hasClass: (column: Column) => this.carriedBy(column) !== null,
-    };
-    const hasIdentity = asset.columns.some(known.identifies);
-    if (classed.length > 0 && isAggregate(this.catalog, asset, known)) {
+    const hasIdentity = asset.columns.some((column) => this.identifies(column));
+    if (classed.length > 0 && isAggregate(this.catalog, asset, this)) {
       for (const column of asset.columns) this.end(column);
       return;
     }

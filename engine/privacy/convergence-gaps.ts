@@ -1,10 +1,11 @@
-import type { Asset } from '@/engine/catalog/types';
+import type { Asset, Column } from '@/engine/catalog/types';
 import type { DetectorContext, Gap } from '@/engine/detectors/detector';
 import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
 import { unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
 import { isWeak } from './family-phrases';
-import { type Fact, familiesOf, type Meetings } from './meetings';
+import type { ColumnClass } from './family-reader';
+import { familiesOf, type Meetings } from './meetings';
 
 /** The tables that may bring facts together, where lineage is too thin to tell. */
 export function convergenceGaps(
@@ -23,16 +24,28 @@ export function convergenceGaps(
     const inputs = unique(inputsOf(asset));
     return inputs.length > 1 && inputs.some((input) => classifier.peopleTables.has(input));
   };
+  // An edge with no expression that changes the name may or may not be a copy.
+  const mayCopy = (column: Column): ColumnClass | [] => {
+    const [edge, second] = catalog.edgesInto(column);
+    const isOpen =
+      edge?.kind === 'unknown' && !second && !classifier.carriedBy(column) && classifier.isRooted(column);
+    return (isOpen && classifier.classOf(edge.from)) || [];
+  };
   const isInDoubt = (asset: Asset): boolean => {
     const facts = meetings.factsOf(asset);
-    const isUntraced = ({ column, family }: Fact): boolean =>
-      !isWeak(family) && catalog.edgesInto(column).length === 0;
-    return familiesOf(facts).length > 1 && facts.some(isUntraced);
+    const untraced = facts.filter(({ column }) => catalog.edgesInto(column).length === 0);
+    const doubtful = [...untraced, ...asset.columns.flatMap(mayCopy)];
+    return doubtful.some(({ family }) => !isWeak(family)) && familiesOf([...facts, ...doubtful]).length > 1;
   };
+  // SQL that only counts rows gives no column edge, and hides nothing.
+  const isExplained = (asset: Asset): boolean =>
+    catalog.sqlFacts.get(asset)?.some(({ outputs }) => outputs.length > 0) ?? false;
   const joined = catalog.assets.filter(
     (asset) => asset.kind === 'dataset' && canJudge(asset) && !reported.has(asset) && joinsPeople(asset),
   );
-  const untraced = joined.filter((asset) => lineageDepthOf(catalog, asset) === 'table');
+  const untraced = joined.filter(
+    (asset) => lineageDepthOf(catalog, asset) === 'table' && !isExplained(asset),
+  );
   const partly = joined.filter((asset) => lineageDepthOf(catalog, asset) === 'column' && isInDoubt(asset));
   const join = (assets: Asset[]): string =>
     `${count(assets.length, 'dataset joins', 'datasets join')} a table of people to another`;
@@ -43,7 +56,7 @@ export function convergenceGaps(
       skipped: true,
     },
     {
-      reason: `${join(partly)}, and no lineage says where some personal columns come from.`,
+      reason: `${join(partly)}, and lineage does not explain some columns that may be personal.`,
       assets: partly,
       skipped: true,
     },

@@ -19,7 +19,7 @@ export type LabelState = (typeof LABEL_STATES)[number];
 export const LABEL_STATE_NAMES: Record<LabelState, string> = {
   labelled: 'Labelled',
   missing: 'Label missing',
-  none: 'None required',
+  none: 'No label',
 };
 
 export const REGISTER_FACETS = ['class', 'evidence', 'label', 'platform', 'owner'] as const;

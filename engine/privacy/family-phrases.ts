@@ -37,7 +37,9 @@ const NEEDS = new Map<string, 'address' | 'people'>([
 /** A catalog's names are more varied than a file's headers, so a family's term must be what the name is about. */
 export function readPhrase(name: string, isPerson: (word: string) => boolean): Phrase {
   // Tableau appends the source table in parentheses, and nested fields put their parents in front.
-  const words = wordsOf(name.slice(name.lastIndexOf('.') + 1).replace(/\s\([^()]*\)$/, ''));
+  const words = wordsOf(name.slice(name.lastIndexOf('.') + 1).replace(/\s\([^()]*\)$/, '')).filter(
+    (word) => !/^\d/.test(word),
+  );
   const spaced = words.join(' ');
   const clinical = familyOfName(spaced, { hasPatient: true });
   if (!clinical) return AMOUNTS.has(words.at(-1) ?? '') ? amountOf(words) : null;
@@ -49,8 +51,7 @@ export function readPhrase(name: string, isPerson: (word: string) => boolean): P
 
   const modifiers = modifiersOf(words, found);
   if (!modifiers) return null;
-  if (modifiers.some((word) => isOfAnother(word) && !familyOfName(word, { hasPatient: false })))
-    return 'foreign';
+  if (modifiers.some((word) => isOfAnother(word) && !familyOfWord(word))) return 'foreign';
   if (found.family === 'health') return { ...found, needs: found === reading ? null : 'patient' };
   const needs = NEEDS.get(found.term) ?? null;
   const owner = modifiers.at(-1);
@@ -81,8 +82,7 @@ function amountOf(words: string[], reading?: FamilyReading): Phrase {
 }
 
 /** The words before the term, if the term is what the name is about: `billing_zip_code`, `age_at_admission`. */
-function modifiersOf(allWords: string[], { family, term }: FamilyReading): string[] | null {
-  const words = allWords.filter((word) => !/^\d/.test(word));
+function modifiersOf(words: string[], { family, term }: FamilyReading): string[] | null {
   for (let start = 0; start < words.length; start++) {
     for (let end = start + 1; end <= words.length; end++) {
       const written = words.slice(start, end).join('');
@@ -91,9 +91,13 @@ function modifiersOf(allWords: string[], { family, term }: FamilyReading): strin
       const clause = after.findIndex((word) => PREPOSITIONS.has(word));
       const isForm = (word: string): boolean =>
         (FORMS.has(word) && !(family === 'health' && NO_HEALTH_FACT.has(word))) ||
-        familyOfName(word, { hasPatient: false })?.family === family;
+        familyOfWord(word) === family;
       return (clause === -1 ? after : after.slice(0, clause)).every(isForm) ? words.slice(0, start) : null;
     }
   }
   return null;
+}
+
+function familyOfWord(word: string): Family | undefined {
+  return familyOfName(word, { hasPatient: false })?.family;
 }

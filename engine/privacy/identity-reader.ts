@@ -10,6 +10,8 @@ export interface Identity extends Evidence {
   kind: PersonalKind;
 }
 
+const RECORD_KEY = new RegExp(`(?:${[...RECORDS].join('|')})[_ ]?(?:${[...KEY_SUFFIXES].join('|')})$`, 'i');
+
 /** Reads what one column says about whose row it is in. */
 export class IdentityReader {
   constructor(private readonly readers: Readers) {}
@@ -94,7 +96,5 @@ function isBareKey({ name }: Column): boolean {
 /** Whether the column numbers things that one person does or has: `order_id`, or `id` in `orders`. */
 export function isRecordKey(column: Column): boolean {
   if (isBareKey(column)) return wordsOf(column.asset.name).some((word) => RECORDS.has(singular(word)));
-  if (!/(id|key|number|k)$/i.test(column.name)) return false;
-  const [suffix = '', noun = ''] = wordsOf(column.name).toReversed();
-  return KEY_SUFFIXES.has(suffix) && RECORDS.has(noun);
+  return RECORD_KEY.test(column.name);
 }

@@ -26,7 +26,7 @@ type Pair = [Arrival, Arrival];
 
 export interface Meeting {
   asset: Asset;
-  /** What meets, strongest first. */
+  /** What meets, strongest first. One of each kind leads, so that the start of a long proof shows them all. */
   facts: Fact[];
   /** One side of every new pair is an amount or a date. */
   isWeak: boolean;
@@ -76,9 +76,14 @@ export class Meetings {
       (one) => !isWeak(one.family) || (!isStrong && paired.has(signatureOf(one))),
     );
     if (familiesOf(facts).length < this.policy.privacy.minFamilies) return null;
+    const ranked = facts.toSorted((a, b) => weightOf(b) - weightOf(a));
     return {
       asset,
-      facts: facts.sort((a, b) => weightOf(b) - weightOf(a)),
+      facts: unique([
+        ...uniqueBy(ranked, ({ family }) => family),
+        ...uniqueBy(ranked, signatureOf),
+        ...ranked,
+      ]),
       isWeak: !isStrong,
       holdsAmong: (columns) => pairsOf(facts.filter(({ column }) => columns.includes(column))).length > 0,
     };

@@ -1,0 +1,65 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { indexByUrn } from '@/engine/reports/place-name';
+import { unique } from '@/engine/util/collections';
+import { lineamentJson } from '../cli';
+import { CATALOG_NAMES, CATALOGS, PUBLIC_DATA } from './public-data';
+
+const PROJECTS = join(PUBLIC_DATA, 'data', 'dbt');
+const SOURCES = [
+  ...CATALOG_NAMES.map((name) => [name, join(CATALOGS, name)]),
+  ...readdirSync(PROJECTS).map((name) => [name, join(PROJECTS, name)]),
+];
+
+/** Every other source has none. */
+const EXPECTED = {
+  'showcase-ecommerce': ['low: Location meets dates and amounts in ORDER_DETAILS'],
+  'stripe-postgres-v12': [
+    'low: Location meets amounts and dates in stripe__customer_overview',
+    'low: Location meets amounts and dates in stripe__line_item_enhanced',
+    'low: Location meets dates and amounts in stripe__balance_transactions',
+  ],
+  'tuva-snowflake-v7': [
+    'high: Demographics, birth date, health and location meet in ed_classification__int_patient_list',
+    'high: Demographics, health and birth date meet in acute_inpatient__summary',
+    'high: Health, demographics, birth date and location meet in ed_classification__int_condition_with_claim',
+    'medium: medical_claim and cms_hcc__int_demographic_factors can be joined on PATIENT_ID',
+  ],
+};
+
+async function privacyFindings(path) {
+  const { findings, assets, notChecked } = await lineamentJson(['scan', '--from', path]);
+  expect(notChecked.filter(({ reason }) => reason.includes('want of a proof'))).toEqual([]);
+  const byUrn = indexByUrn(assets);
+  return findings
+    .filter(({ detector }) => ['privacy-convergence', 'join-risk'].includes(detector))
+    .map((finding) => ({
+      ...finding,
+      reached: unique(finding.affected.map(({ asset }) => byUrn.get(asset).name)),
+    }));
+}
+
+test.each(SOURCES)('%s has only the privacy findings that hold', async (name, path) => {
+  const findings = await privacyFindings(path);
+  expect(findings.map(({ severity, title }) => `${severity}: ${title}`).sort()).toEqual(EXPECTED[name] ?? []);
+});
+
+test("the showcase's order details hold names, reach their replica, and have no health data", async () => {
+  const [{ summary, columns, reached, measurable }] = await privacyFindings(
+    join(CATALOGS, 'showcase-ecommerce'),
+  );
+  expect(summary).toContain('It already holds names');
+  expect(columns).not.toContain('condition');
+  expect(reached).toContain('ORDER_DETAILS_REPLICA');
+  expect(measurable.person).toBe('customer_id');
+});
+
+test("Tuva's inpatient summary looks anonymous although it names providers, and its encounters drop the traits", async () => {
+  const findings = await privacyFindings(join(PROJECTS, 'tuva-snowflake-v7'));
+  expect(findings.find(({ title }) => title.endsWith('acute_inpatient__summary'))).toMatchObject({
+    summary: expect.stringContaining('It looks anonymous'),
+    reached: ['acute_inpatient__summary'],
+    measurable: { columns: ['ADMIT_AGE', 'GENDER', 'RACE'], person: 'PATIENT_ID' },
+  });
+});
