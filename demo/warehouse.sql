@@ -109,7 +109,7 @@ from "harbourlight"."banking"."transactions";
 create table research.birthday_study as
 select member_id, birth_date, plan
 from "harbourlight"."staging"."stg_members"
-where wants_newsletter;
+where cancelled_on is null;
 
 create table ml.churn_labels as
 select member_id, cancelled_on is not null as has_churned

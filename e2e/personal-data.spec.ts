@@ -19,7 +19,7 @@ for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
     await importCatalog(page, app, `Register ${colorScheme}`, [...shop(), ...table('t', ['<b>x</b> #PII'])]);
     await page.getByRole('link', { name: 'Personal data', exact: true }).click();
-    await expect(page.getByRole('heading', { level: 2 })).toHaveText(
+    await expect(page.getByRole('heading', { name: 'hold personal data' })).toHaveText(
       '9 columns in 4 tables hold personal data.',
     );
     await expect(columnsOf(page).last()).toHaveText('<b>x</b>');

@@ -1,3 +1,3 @@
 select member_id, birth_date, plan
 from {{ ref('stg_members') }}
-where wants_newsletter
+where cancelled_on is null
