@@ -35,7 +35,7 @@ export class Classifier {
     policy: Policy,
   ) {
     const readers = readersOf(catalog, policy);
-    this.families = new FamilyReader(readers.names);
+    this.families = new FamilyReader(readers);
     this.identityReader = new IdentityReader(readers);
     this.listingOf = createListingReader(readers.names, this.families, policy.privacy);
     this.classes = catalog.columns.map(() => null);
@@ -111,22 +111,24 @@ export class Classifier {
 
   /** Returns whether the column's value starts in this table. */
   private readColumn(column: Column): boolean {
-    const edges = this.catalog.edgesInto(column).filter(({ from }) => this.holders[from.id] !== null);
-    const holder = edges.length === 0 ? null : this.holderThrough(edges);
+    const edges = this.catalog.edgesInto(column);
+    const holder = this.holderThrough(edges);
     const own = this.families.read(column);
     const identity = holder === 'listed' ? null : this.identityReader.read(column);
     // A person's total is still an amount of theirs, but a mean age or a count of emails is nobody's.
-    const isSummedAway = (found: ColumnClass | null): boolean =>
-      (identity !== null || (found !== null && !isWeak(found.family))) && isStatistic(this.catalog, column);
-    if (holder === 'nobody' || own === 'foreign' || identity === 'foreign' || isSummedAway(own)) {
+    const isTelling = identity || (own && own !== 'foreign' && !isWeak(own.family));
+    const isSummedAway = isTelling && isStatistic(this.catalog, column);
+    if (holder === 'nobody' || own === 'foreign' || identity === 'foreign' || isSummedAway) {
       this.end(column);
       return false;
     }
-    const copied = edges.filter((edge) => isCopy(this.catalog, edge)).map(({ from }) => from);
     this.holders[column.id] = holder;
-    this.classes[column.id] = inheritClass({ column, own, edges, copied, known: this });
-    this.identities[column.id] = inheritIdentity(identity, edges, copied, this);
-    if (holder === 'listed') this.adoptLookedUp(column, edges);
+    if (own || identity || edges.some(({ from }) => this.carriedBy(from) || this.identifies(from))) {
+      const copied = edges.filter((edge) => isCopy(this.catalog, edge)).map(({ from }) => from);
+      this.classes[column.id] = inheritClass({ column, own, edges, copied, known: this });
+      this.identities[column.id] = inheritIdentity(identity, edges, copied, this);
+      if (holder === 'listed') this.adoptLookedUp(column, edges);
+    }
     return holder === null;
   }
 
@@ -141,10 +143,14 @@ export class Classifier {
     this.holders[column.id] = this.holders[key.id] ?? null;
   }
 
-  private holderThrough(edges: readonly Edge[]): Holder {
-    let best = 0;
-    for (const { from } of edges) best = Math.max(best, HOLDERS.indexOf(this.holders[from.id] ?? 'nobody'));
-    return HOLDERS[best] ?? 'nobody';
+  /** The most personal of the sources. One that closes a cycle has not been read yet, and has no say. */
+  private holderThrough(edges: readonly Edge[]): Holder | null {
+    let best: Holder | null = null;
+    for (const { from } of edges) {
+      const holder = this.holders[from.id];
+      if (holder && (!best || HOLDERS.indexOf(holder) > HOLDERS.indexOf(best))) best = holder;
+    }
+    return best;
   }
 
   /** Whether the column alone shows that its table is about people. A warehouse has a city, but no gender. */

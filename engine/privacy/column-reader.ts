@@ -38,7 +38,9 @@ export class ColumnReader {
     policy: Policy,
     exceptions: Exceptions,
   ) {
-    ({ names: this.names, labels: this.labels } = readersOf(catalog, policy));
+    const { names, labels, nameOf } = readersOf(catalog, policy);
+    this.names = names;
+    this.labels = labels;
     const rulings = new Map(
       [...exceptions.forced, ...exceptions.suppressing].map(({ at, exception: { action, reason } }) => [
         at,
@@ -47,7 +49,7 @@ export class ColumnReader {
     );
     this.signs = catalog.columns.map((column) => {
       const label = this.labels.read(column.labels);
-      const name = this.names.read(column);
+      const name = nameOf(column);
       const quote = column.description ? affirmationIn(column.description) : null;
       const ruling = rulings.get(column) ?? null;
       if (!label && !name && !quote && !ruling) return NO_SIGNS;

@@ -1,4 +1,5 @@
 import { type Family, type FamilyReading, familyOfName } from '@/engine/measure/columns/families';
+import { memoize } from '@/engine/util/collections';
 import { singular, wordSet, wordsOf } from '@/engine/util/words';
 import { isOfAnother, POSTAL_PURPOSES } from './vocabulary';
 
@@ -6,6 +7,8 @@ import { isOfAnother, POSTAL_PURPOSES } from './vocabulary';
 export type Phrase =
   (FamilyReading & { needs: 'patient' | 'address' | 'people' | 'date' | null }) | 'foreign' | null;
 
+/** Digits, the parents of a nested field, and the source table that Tableau appends in parentheses. */
+const SURROUNDINGS = /^.*\.|\d+|\s\([^()]*\)$/g;
 /** After a term, these leave it the subject of the name. Any other word makes it a mere topic: `gender_flag`. */
 const FORMS = wordSet(`
   abbr abbreviation area band bin bracket bucket c category cd class clean cm code day decade desc description
@@ -34,12 +37,14 @@ const NEEDS = new Map<string, 'address' | 'people'>([
   ['language', 'people'],
 ]);
 
+export function createPhraseReader(isPerson: (word: string) => boolean): (name: string) => Phrase {
+  const readSpelling = memoize((spelling: string) => readPhrase(wordsOf(spelling), isPerson));
+  // A number changes no meaning, so `diagnosis_code_1` to `diagnosis_code_25` are read once.
+  return memoize((name: string) => readSpelling(name.replace(SURROUNDINGS, ' ')));
+}
+
 /** A catalog's names are more varied than a file's headers, so a family's term must be what the name is about. */
-export function readPhrase(name: string, isPerson: (word: string) => boolean): Phrase {
-  // Tableau appends the source table in parentheses, and nested fields put their parents in front.
-  const words = wordsOf(name.slice(name.lastIndexOf('.') + 1).replace(/\s\([^()]*\)$/, '')).filter(
-    (word) => !/^\d/.test(word),
-  );
+function readPhrase(words: string[], isPerson: (word: string) => boolean): Phrase {
   const spaced = words.join(' ');
   const clinical = familyOfName(spaced, { hasPatient: true });
   if (!clinical) return AMOUNTS.has(words.at(-1) ?? '') ? amountOf(words) : null;

@@ -3,9 +3,9 @@ import { contextOf, FAMILIES, type Family, type FamilyReading } from '@/engine/m
 import { memoize } from '@/engine/util/collections';
 import { singular, squash, wordsOf } from '@/engine/util/words';
 import type { Evidence } from './evidence';
-import { isWeak, type Phrase, readPhrase } from './family-phrases';
+import { createPhraseReader, isWeak, type Phrase } from './family-phrases';
 import { isRecordNumber } from './identity-reader';
-import type { NameReader } from './name-reader';
+import type { Readers } from './readers';
 
 export interface ColumnClass extends Evidence {
   family: Family;
@@ -23,7 +23,11 @@ const UNFIT_TYPES: Partial<Record<ColumnType, (reading: FamilyReading) => boolea
 
 /** Reads the family that one column claims for itself. */
 export class FamilyReader {
-  constructor(private readonly names: NameReader) {}
+  private readonly phraseOf: (name: string) => Phrase;
+
+  constructor(private readonly readers: Readers) {
+    this.phraseOf = createPhraseReader((word) => readers.names.isPerson(word));
+  }
 
   read(column: Column): ColumnClass | 'foreign' | null {
     const phrase = this.phraseOf(column.name);
@@ -51,7 +55,7 @@ export class FamilyReader {
 
   /** A drug or billing code among patients, as `ndc_code` and `ms_drg` are. */
   private readClinicalCode(column: Column): FamilyReading | null {
-    const name = this.names.read(column);
+    const name = this.readers.nameOf(column);
     const isCode = name?.kind === 'health' && name.verdict === 'personal' && !isRecordNumber(column);
     return isCode ? { family: 'health', term: 'code', isCoarse: false } : null;
   }
@@ -76,7 +80,7 @@ export class FamilyReader {
     if (phrase.needs === 'date') return type === 'date';
     if (phrase.needs === 'patient') return this.hasPatient(asset);
     if (phrase.needs === 'address') return this.hasAddress(asset);
-    return phrase.needs === null || this.names.tableOf(asset).subject === 'people';
+    return phrase.needs === null || this.readers.names.tableOf(asset).subject === 'people';
   }
 
   private readonly hasPatient = memoize(
@@ -86,7 +90,7 @@ export class FamilyReader {
 
   private readonly hasAddress = memoize(
     (asset: Asset): boolean =>
-      ['people', 'addresses'].includes(this.names.tableOf(asset).subject ?? '') ||
+      ['people', 'addresses'].includes(this.readers.names.tableOf(asset).subject ?? '') ||
       asset.columns.some(({ name }) => {
         const phrase = this.phraseOf(name);
         return phrase !== 'foreign' && phrase?.family === 'location' && phrase.needs === null;
@@ -102,8 +106,4 @@ export class FamilyReader {
     const own = familyNamed(label.name) ?? this.phraseOf(label.name.split(/[:/]/).at(-1) ?? '');
     return own ?? label.broader.map(familyNamed).find(Boolean) ?? null;
   });
-
-  private readonly phraseOf = memoize((name: string) =>
-    readPhrase(name, (word) => this.names.isPerson(word)),
-  );
 }

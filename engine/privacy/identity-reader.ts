@@ -18,8 +18,9 @@ export class IdentityReader {
 
   /** `foreign` identifies somebody else. */
   read(column: Column): Identity | 'foreign' | null {
-    const { names } = this.readers;
-    const name = names.read(column);
+    const { names, nameOf } = this.readers;
+    const name = nameOf(column);
+    if (!name && column.labels.length === 0 && !isBareKey(column)) return null;
     if (name && this.isOfStaff(column)) return 'foreign';
     for (const basis of column.labels.length > 0 ? (['term', 'tag'] as const) : []) {
       for (const label of column.labels) {
@@ -63,7 +64,7 @@ export class IdentityReader {
     const { names } = this.readers;
     const { subject } = names.tableOf(asset);
     if (subject !== null) return subject === 'people';
-    const kinds = asset.columns.map((column) => names.read(column)?.kind);
+    const kinds = asset.columns.map((column) => this.readers.nameOf(column)?.kind);
     return kinds.includes('birth-date') && !kinds.includes('person-key');
   }
 }

@@ -1,11 +1,13 @@
-import type { Catalog } from '@/engine/catalog/types';
+import type { Catalog, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { LabelReader } from './label-reader';
-import { NameReader } from './name-reader';
+import { NameReader, type NameReading } from './name-reader';
 
 export interface Readers {
   names: NameReader;
   labels: LabelReader;
+  /** `names.read`, done once for each column. */
+  nameOf(column: Column): NameReading | null;
 }
 
 /** Makes something once for a catalog, for as long as the policy is the same, so that detectors share the work. */
@@ -22,7 +24,15 @@ export function oncePerCatalog<Made>(
   };
 }
 
-export const readersOf = oncePerCatalog((_, { pii }): Readers => {
+export const readersOf = oncePerCatalog((catalog, { pii }): Readers => {
   const names = new NameReader(pii);
-  return { names, labels: new LabelReader(pii, names) };
+  let readings: (NameReading | null)[] | undefined;
+  return {
+    names,
+    labels: new LabelReader(pii, names),
+    nameOf({ id }) {
+      readings ??= catalog.columns.map((column) => names.read(column));
+      return readings[id] ?? null;
+    },
+  };
 });
