@@ -10,14 +10,17 @@ export interface Identity extends Evidence {
   kind: PersonalKind;
 }
 
+const RECORD_KEY = new RegExp(`(?:${[...RECORDS].join('|')})[_ ]?(?:${[...KEY_SUFFIXES].join('|')})$`, 'i');
+
 /** Reads what one column says about whose row it is in. */
 export class IdentityReader {
   constructor(private readonly readers: Readers) {}
 
   /** `foreign` identifies somebody else. */
   read(column: Column): Identity | 'foreign' | null {
-    const { names } = this.readers;
-    const name = names.read(column);
+    const { names, nameOf } = this.readers;
+    const name = nameOf(column);
+    if (!name && column.labels.length === 0 && !isBareKey(column)) return null;
     if (name && this.isOfStaff(column)) return 'foreign';
     for (const basis of column.labels.length > 0 ? (['term', 'tag'] as const) : []) {
       for (const label of column.labels) {
@@ -61,7 +64,7 @@ export class IdentityReader {
     const { names } = this.readers;
     const { subject } = names.tableOf(asset);
     if (subject !== null) return subject === 'people';
-    const kinds = asset.columns.map((column) => names.read(column)?.kind);
+    const kinds = asset.columns.map((column) => this.readers.nameOf(column)?.kind);
     return kinds.includes('birth-date') && !kinds.includes('person-key');
   }
 }
@@ -94,7 +97,5 @@ function isBareKey({ name }: Column): boolean {
 /** Whether the column numbers things that one person does or has: `order_id`, or `id` in `orders`. */
 export function isRecordKey(column: Column): boolean {
   if (isBareKey(column)) return wordsOf(column.asset.name).some((word) => RECORDS.has(singular(word)));
-  if (!/(id|key|number|k)$/i.test(column.name)) return false;
-  const [suffix = '', noun = ''] = wordsOf(column.name).toReversed();
-  return KEY_SUFFIXES.has(suffix) && RECORDS.has(noun);
+  return RECORD_KEY.test(column.name);
 }
