@@ -80,6 +80,7 @@ export const ASPECT_SCHEMAS = {
       z.object({ ...fieldNotes, type: fieldType.optional(), nativeDataType: text, isPartOfKey: flag }),
     ),
     primaryKeys: urns,
+    foreignKeys: listOf({ sourceFields: urns, foreignFields: urns }),
   }),
   editableSchemaMetadata: z.object({ editableSchemaFieldInfo: listOf(fieldNotes) }),
   upstreamLineage: z.object({

@@ -2,15 +2,9 @@ import type { Aspect } from '@/engine/aspects/schemas';
 import { parseFieldUrn } from '@/engine/aspects/urn';
 import type { Column } from './types';
 
-type Fields = readonly string[] | null;
-
-export type KeyedSchema = Aspect<'schemaMetadata'> & {
-  foreignKeys?: readonly { sourceFields?: Fields; foreignFields?: Fields }[] | null;
-};
-
 /** Each column that a schema declares as a foreign key, with the column that it refers to. */
 export function foreignKeysOf(
-  schema: KeyedSchema | undefined,
+  schema: Aspect<'schemaMetadata'> | undefined,
   find: (asset: string, path: string) => Column | undefined,
 ): [Column, Column][] {
   const columnAt = (urn: string | undefined): Column | undefined => {

@@ -1,7 +1,7 @@
 import type { Aspects } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
 import { dataChangeOf } from '@/engine/aspects/times';
-import { decodePart, encodePart, entityTypeOf, factsOf } from '@/engine/aspects/urn';
+import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engine/aspects/urn';
 import { walk } from '@/engine/graph/walk';
 import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { capitalize } from '@/engine/util/prose';
@@ -15,6 +15,7 @@ import {
   TAG_PREFIX,
   tagsOf,
 } from './describe-node';
+import { relationshipOf } from './relationships';
 
 /** Later ones overwrite earlier ones, so a relation that is both a source and a seed is described as the seed. */
 const RELATION_TYPES = ['source', 'seed', 'snapshot', 'model'];
@@ -63,6 +64,14 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
         siblings: twin ? { siblings: [twin], primary: false } : undefined,
       });
     }
+  }
+
+  for (const { child, column, parent, field } of [...nodes.values()].flatMap(relationshipOf)) {
+    const [from, to] = [nodes.get(child), nodes.get(parent)].map((node) => node && urnOfNode(node));
+    const schema = from ? store.get(from).schemaMetadata : undefined;
+    if (!from || !to || !schema) continue;
+    const key = { sourceFields: [fieldUrn(from, column)], foreignFields: [fieldUrn(to, field)] };
+    schema.foreignKeys = [...(schema.foreignKeys ?? []), key];
   }
 
   for (const [id, exposure] of Object.entries(manifest.exposures ?? {})) {

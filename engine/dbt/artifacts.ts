@@ -37,6 +37,8 @@ const node = z.object({
   raw_code: text,
   compiled_code: text,
   source_meta: meta,
+  attached_node: text,
+  test_metadata: z.object({ name: text, kwargs: meta }).nullish(),
   freshness,
   columns: z
     .record(

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { testDetector } from '@/test/detector-tester';
-import { catalogOf, field, storeOf, table, urn } from '@/test/records';
+import { catalogOf, field, table } from '@/test/records';
 import { view } from '@/test/sql';
 import { joinRisk } from './join-risk';
 
@@ -146,11 +145,11 @@ testDetector(joinRisk, {
 const findingsIn = (catalog) => scan({ catalog, policy: DEFAULT_POLICY, detectors: [joinRisk] });
 
 test('a declared foreign key shows a shared key', () => {
-  const store = storeOf([tickets, survey]);
-  store.get(urn('tickets')).schemaMetadata.foreignKeys = [
-    { sourceFields: [field('tickets/member_id')], foreignFields: [field('survey/member_id')] },
-  ];
-  const { findings } = findingsIn(buildCatalog(store));
+  const schemaMetadata = {
+    fields: [{ fieldPath: 'member_id' }, { fieldPath: 'zip' }],
+    foreignKeys: [{ sourceFields: [field('tickets/member_id')], foreignFields: [field('survey/member_id')] }],
+  };
+  const { findings } = findingsIn(catalogOf([table('tickets', null, { schemaMetadata }), survey]));
   expect(findings.map(({ evidence }) => evidence[0].text)).toEqual([
     'It is declared as a foreign key to survey.member_id.',
   ]);

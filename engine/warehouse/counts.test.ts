@@ -14,6 +14,7 @@ test.each([
   ['a grid with row numbers', 'Row\tgroup_size\tgroup_count\n1\t1\t1200\n2\t5\t3'],
   ['unnamed row numbers', '\tgroup_size\tgroup_count\n1\t1\t1200\n2\t5\t3'],
   ['its columns in another order', 'group_count,group_size\n1200,1\n3,5'],
+  ['a title above the header, and decimal points', 'Run 2026\n```\nGroup Size\tGroup Count\n1.0\t1200.0\n5.0\t3.0\n```'],
   ['spaces', '  1   1200\n\n  5   3  '],
   [
     'psql',
@@ -33,6 +34,7 @@ test.each([
   ['group_size,group_count\n1,2\nada@example.com,1', 'Line 3 is not 2 whole numbers'],
   ['1,2\n1,3', 'Line 2 repeats a group size'],
   ['1,-2', 'Line 1'],
+  ['5.000,2', 'Line 1'],
   ['1,2.5', 'Line 1'],
   ['1,2,3', 'Line 1'],
   ['group_size,variety,group_count\n1,1,3', 'sensitive column'],

@@ -1,6 +1,7 @@
 import { LineamentError } from '@/engine/errors';
 import type { Histogram } from '@/engine/measure/statistics';
 import { groupBy } from '@/engine/util/collections';
+import { wordsOf } from '@/engine/util/words';
 
 /** One row of the histogram. It is stored, so only add optional fields. */
 export interface CountRow {
@@ -53,9 +54,10 @@ export function parsePastedCounts(text: string, hasVariety: boolean): CountRow[]
     .filter(
       ({ cells }) => !/^([^\p{L}\p{N}]*|(\w*int\w* ?)+|\(?\d+ rows?\b.*|sep=.*)$/iu.test(cells.join(' ')),
     );
-  const header = lines[0]?.cells.map((cell) => cell.toLowerCase()) ?? [];
-  const hasHeader = expected.every((name) => header.includes(name));
-  const body = hasHeader ? lines.slice(1) : lines;
+  const namesIn = (cells: readonly string[] = []): string[] => cells.map((cell) => wordsOf(cell).join('_'));
+  // What stands above the header is a title, or the query itself.
+  const headerAt = lines.findIndex(({ cells }) => expected.every((name) => namesIn(cells).includes(name)));
+  const [hasHeader, header, body] = [headerAt !== -1, namesIn(lines[headerAt]?.cells), lines.slice(headerAt + 1)];
   if (body.length === 0) throw bad("There are no counts. Paste the query's whole result.");
   if (hasHeader && !hasVariety && header.includes('variety'))
     throw bad('These counts are from a query with a sensitive column.');
@@ -78,8 +80,14 @@ function cellsOf(line: string): string[] {
     .slice(0, 500)
     .split(separator)
     .map((cell) => cell.replaceAll('"', '').trim())
-    .map((cell) => (/^\d{1,3}([,.\s']\d{3})+$/.test(cell) ? cell.replace(/\D/g, '') : cell))
-    .filter((cell) => cell !== '');
+    .filter((cell) => cell !== '')
+    .map(plainNumber);
+}
+
+/** `5.000` may be five or five thousand, so it is left to be refused. */
+function plainNumber(cell: string): string {
+  if (/^\d{1,3}\.000$/.test(cell)) return cell;
+  return /^\d{1,3}([,.\s']\d{3})+$/.test(cell) ? cell.replace(/\D/g, '') : cell.replace(/^(\d+)\.0{1,2}$/, '$1');
 }
 
 export function histogramOf(counts: readonly CountRow[]): Histogram {
