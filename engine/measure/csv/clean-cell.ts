@@ -8,11 +8,17 @@ const VISIBLE = new RegExp(INVISIBLE.replace('[', '[^'), 'u');
 const EDGES_IN_JS = new RegExp(`^${INVISIBLE}+|(?<!${INVISIBLE})${INVISIBLE}+$`, 'gu');
 
 export function cleanCell(cell: string): string {
-  return cell.replace(EDGES_IN_JS, '').replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ').normalize();
+  return cell
+    .replaceAll('\0', '')
+    .replace(EDGES_IN_JS, '')
+    .replace(/\r\n?/g, '\n')
+    .replaceAll('\u00a0', ' ')
+    .normalize();
 }
 
 export function cleanCellSql(cell: string): string {
-  const trimmed = `regexp_replace(${cell}, '${forRe2(EDGES)}', '', 'g')`;
+  // `nfc_normalize` would cut a value short at a NUL.
+  const trimmed = `regexp_replace(replace(${cell}, chr(0), ''), '${forRe2(EDGES)}', '', 'g')`;
   const cleaned = `nfc_normalize(replace(regexp_replace(${trimmed}, '\\r\\n?', chr(10), 'g'), chr(160), ' '))`;
   return `CASE WHEN regexp_full_match(${cell}, '[!-~]([ -~]*[!-~])?') THEN ${cell} ELSE ${cleaned} END`;
 }

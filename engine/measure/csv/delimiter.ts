@@ -26,29 +26,34 @@ export function splitText(fileName: string, text: string, isWhole: boolean, most
       if (++taken === limit) return;
     }
   }
-  const delimiter = declared ?? bestOf((candidate) => widthsOf(recordsBy(candidate, RECORDS_TO_JUDGE)));
+  const delimiter = declared ?? bestOf((candidate) => rowsOf(recordsBy(candidate, RECORDS_TO_JUDGE)));
   return { delimiter, records: [...recordsBy(delimiter, most)] };
 }
 
-function bestOf(widthsBy: (delimiter: string) => number[]): string {
+function bestOf(rowsBy: (delimiter: string) => string[][]): string {
   const candidates = DELIMITERS.flatMap((delimiter) => {
-    const widths = widthsBy(delimiter);
-    const start = widths.findIndex((width) => width > 1);
-    const split = widths.filter((width) => width > 1).length;
-    const score = split - (widths.length - start - split) * GAP_PENALTY;
+    const rows = rowsBy(delimiter);
+    const start = rows.findIndex(({ length }) => length > 1);
+    const split = rows.filter(({ length }) => length > 1).length;
+    const score = split - (rows.length - start - split) * GAP_PENALTY;
     const isPlausible = start === 0 || (split > 1 && score > 0);
-    return isPlausible ? [{ delimiter, score, cells: widths.reduce((sum, width) => sum + width) }] : [];
+    return isPlausible ? [{ delimiter, score, values: rows.flat().filter(isWholeValue).length }] : [];
   });
-  return candidates.sort((a, b) => b.score - a.score || b.cells - a.cells)[0]?.delimiter ?? ',';
+  return candidates.sort((a, b) => b.score - a.score || b.values - a.values)[0]?.delimiter ?? ',';
+}
+
+/** Tabs that only line up a file's commas leave those commas at the ends of cells. */
+function isWholeValue(cell: string): boolean {
+  return isFilled(cell) && !/^[,;|]|[,;|]$/.test(cell.trim());
 }
 
 /** The wrong separator can make quotes look broken, which only ends its evidence. */
-function widthsOf(records: Iterable<CsvRecord>): number[] {
-  const widths: number[] = [];
+function rowsOf(records: Iterable<CsvRecord>): string[][] {
+  const rows: string[][] = [];
   try {
-    for (const { cells } of records) widths.push(cells.length);
+    for (const { cells } of records) rows.push(cells);
   } catch (error) {
     if (!(error instanceof LineamentError)) throw error;
   }
-  return widths;
+  return rows;
 }

@@ -1,0 +1,163 @@
+import { gzipSync } from 'node:zlib';
+import { stringify } from 'csv-stringify/sync';
+import fc from 'fast-check';
+import { afterAll, describe, expect, test } from 'vitest';
+import { contentsOf, createLoader, csvOf, times } from '@/test/tables';
+import { cleanCell } from './clean-cell';
+import { RecordSplitter } from './records';
+
+const ROWS = [
+  ['zip', 'town', 'age', 'fee'],
+  ['01234', 'Besançon', '30', '€5'],
+  ['1234', 'Leeds', '41', ''],
+  ['01234', '5\'10" Hill', '', 'n/a'],
+];
+const CLEAN = csvOf(ROWS);
+const eachLine = (change) => CLEAN.replace(/.+/g, change);
+const utf16 = (text) => Buffer.from(text, 'utf16le');
+const windows1252 = (text) => Buffer.from(text.replaceAll('€', '\x80'), 'latin1');
+/** Longer than the part of a file that is looked at first. */
+const LONG = csvOf([['zip', 'town'], ...times(70_000, (at) => [at, 'Somewhere else'])]);
+
+const SAME = {
+  'as it is': CLEAN,
+  semicolons: csvOf(ROWS, ';'),
+  tabs: csvOf(ROWS, '\t'),
+  pipes: csvOf(ROWS, '|'),
+  'a sep= line': `sep=^\r\n${csvOf(ROWS, '^')}`,
+  'a byte order mark': `\ufeff${CLEAN}`,
+  'a byte order mark before a quote': `\ufeff${stringify(ROWS, { quoted: true })}`,
+  'UTF-16': utf16(`\ufeff${csvOf(ROWS, '\t')}`),
+  'big-endian UTF-16': utf16(`\ufeff${CLEAN}`).swap16(),
+  'UTF-16 without a mark': utf16(CLEAN),
+  'Windows-1252': windows1252(CLEAN),
+  CRLF: CLEAN.replaceAll('\n', '\r\n'),
+  CR: CLEAN.replaceAll('\n', '\r'),
+  'mixed line ends': CLEAN.replace('\n', '\r\n'),
+  'no last line end': CLEAN.trimEnd(),
+  'title rows': `Members, by town\nMarch 2024\n\n${CLEAN}`,
+  'title rows padded with separators': `Members,,,\nExported by,someone,,\n,,,\n${CLEAN}`,
+  'a title with commas above semicolons': `Members, by town, 2024\n${csvOf(ROWS, ';')}`,
+  'a title over two lines': `"Members\nby town",,,\n${CLEAN}`,
+  'blank rows': `\n${eachLine('$&\n  \n,,,\n')}`,
+  'trailing separators': eachLine('$&,'),
+  'a trailing separator in the header only': CLEAN.replace('\n', ',\n'),
+  'trailing separators in the rows only': eachLine('$&,,').replace(',,\n', '\n'),
+  'spaces around values': csvOf(ROWS.map((row) => row.map((cell) => ` ${cell}\u00a0\t`))),
+  'spaces around quotes': stringify(ROWS, { quoted: true, delimiter: ' ,  ' }),
+  'one space before quotes': stringify(ROWS, { quoted: true, delimiter: ', ' }),
+  'accents stored apart': CLEAN.normalize('NFD'),
+};
+
+const REFUSED = {
+  'an empty file': ['', 'data.csv is empty.'],
+  'only a header': ['zip,age\n', 'has column names, but no rows'],
+  'no header': ['SECRET,30\nLeeds,41\n', 'line 1 holds values, not column names'],
+  'a short row': [`${CLEAN}SECRET,x\n`, 'line 5 has 2 values, but the header on line 1 has 4 columns'],
+  'a long row after a quoted line break': ['a,b\n"x\r\ny",1\nSECRET,2,3\nz,4\n', 'line 4 has 3 values'],
+  'rows longer than the header': ['a,b\nSECRET,1,2\nz,3,4\ny,5,6\n', 'line 2 has 3 values'],
+  'a short row far down': [`${LONG}SECRET\n1,x\n`, 'line 70002 has 1 value'],
+  'a long row far down': [`${LONG}1,x,SECRET\n1,x\n`, 'line 70002 has 3 values'],
+  'a quote left open': [`${CLEAN}1,x,2,"SECRET\n3,y,4,5\n`, 'line 5 opens a quote that is never closed'],
+  'a quote left open far down': [`${LONG}1,"SECRET\n2,y\n`, 'line 70002 opens a quote'],
+  'a stray quote that would swallow rows': [
+    `${LONG}1,"SECRET\n2,y\n3,"z\n`,
+    'line 70002 has a quote that does not end',
+  ],
+  'an Excel workbook': [Buffer.from('PK\x03\x04\x14\0\x06\0SECRET'), 'Save it as CSV'],
+  'an old Excel workbook': [Buffer.from('d0cf11e0a1b11ae10000', 'hex'), 'Save it as CSV'],
+  gzip: [gzipSync(CLEAN), 'is compressed with gzip'],
+  JSON: ['[{"name": "SECRET", "age": 3}]', 'is JSON'],
+  'a picture': [Buffer.from('89504e470d0a1a0a0000000d', 'hex'), 'is not a text file'],
+};
+
+describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
+  const loader = await createLoader(engine);
+  afterAll(() => loader.close());
+  const read = async (content) => contentsOf(await loader.load(content));
+
+  test.each(Object.entries(SAME))('a file with %s gives the same table', async (_, content) => {
+    expect(await read(content)).toEqual(ROWS);
+  });
+
+  test.each(Object.entries(REFUSED))(
+    '%s is refused by its cause, and no value is quoted',
+    async (_, [content, cause]) => {
+      const error = await read(content).catch((thrown) => thrown);
+      expect(error).toMatchObject({ name: 'LineamentError', message: expect.stringContaining(cause) });
+      expect(error.message).not.toContain('SECRET');
+    },
+  );
+
+  test.each([
+    ['a,a,,"say ""x"""\n1,2,3,4\n', ['a (column 1)', 'a (column 2)', 'column 3', 'say "x"']],
+    [',age\n0,30\n1,41\n', ['column 1', 'age']],
+    ['town,,\nLeeds,30,x\nYork,41,y\n', ['town', 'column 2', 'column 3']],
+    ['town,sex,\nLeeds,f,x\nYork,m,y\n', ['town', 'sex', 'column 3']],
+    ['town,2019,2020\nLeeds,5,6\nYork,7,8\n', ['town', '2019', '2020']],
+    ['town;weight\nLeeds;61,5\nYork;70,25\n', ['town', 'weight']],
+    ['id,tags\n1,a|b|c\n2,d|e|f\n', ['id', 'tags']],
+    ['town\nLeeds\n"York, North"\nHull;East\n', ['town']],
+  ])('the header of %j is its first line', async (content, names) => {
+    const [header, ...rows] = await read(content);
+    expect(header).toEqual(names);
+    expect(rows).toHaveLength(content.split('\n').length - 2);
+  });
+
+  test('whatever is skipped or doubtful is said', async () => {
+    const table = await loader.load(windows1252(`Report\ntown,kg\n,weight\nCafé,1\nb,2\n,\nc,3\nTotal,6\n`));
+    expect(table.rows).toBe(5);
+    expect(table.notes).toEqual([
+      'The column names are on line 2. 1 title row above them was skipped.',
+      expect.stringContaining('Line 3 looks like units'),
+      expect.stringContaining('Windows-1252'),
+      '1 blank row was skipped.',
+      expect.stringContaining('Line 8 looks like totals'),
+    ]);
+  });
+
+  test('no row is lost to a late word among numbers, or a late accent in another encoding', async () => {
+    const table = await loader.load(windows1252(`${LONG}N/A,Café €\n`));
+    expect(table.rows).toBe(70_001);
+    const towns = await table.column(1);
+    expect(await towns.values()).toEqual(['Café €', 'Somewhere else']);
+    expect([...towns.counts]).toEqual([1, 70_000]);
+  });
+
+  test('any table that a library writes is read back, cleaned as JavaScript cleans it', async () => {
+    const cell = fc.string({
+      unit: fc.constantFrom(...'ab1,;|"\' \t\n\r\\#\u00a0\u0301\u200b\0é😀'),
+      maxLength: 5,
+    });
+    const options = fc.record({
+      delimiter: fc.constantFrom(',', ';', '\t', '|'),
+      record_delimiter: fc.constantFrom('\n', '\r\n'),
+      quoted: fc.boolean(),
+    });
+    await fc.assert(
+      fc.asyncProperty(
+        fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 6 }),
+        options,
+        async (cells, how) => {
+          const rows = [['id', 'left', 'right'], ...cells.map((row, at) => [`${at}`, ...row])];
+          const text = stringify(rows, { ...how, quoted_match: /[\r\n,;|\t]/ });
+          expect(await read(text)).toEqual(rows.map((row) => row.map(cleanCell)));
+        },
+      ),
+      { numRuns: 150 },
+    );
+  });
+});
+
+test('records do not depend on where the text is cut', () => {
+  const text = 'a,"b\r\n""c""",d\r\n\r\n "e" ,"f" g,h"\ri,j';
+  for (let cut = 0; cut <= text.length; cut++) {
+    const splitter = new RecordSplitter('data.csv', ',');
+    expect([...splitter.split(text.slice(0, cut), false), ...splitter.split(text.slice(cut), true)]).toEqual([
+      { line: 1, cells: ['a', 'b\n"c"', 'd'] },
+      { line: 3, cells: [''] },
+      { line: 4, cells: ['e', '"f" g', 'h"'] },
+      { line: 5, cells: ['i', 'j'] },
+    ]);
+  }
+});
