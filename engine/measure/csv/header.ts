@@ -5,6 +5,7 @@ const ROWS_TO_COMPARE = 200;
 const YEAR = /^(19|20)\d\d$/;
 /** A number, a date, a time or an email address: what a column holds, and is hardly ever called. */
 const FIGURE = /^[-+$€£(]?\d[\d\s.,:/TZ+)%-]*$|^\d+[ -]\p{L}{3,9}[ -]\d+$|^[^\s@]+@[^\s@]+\.\w+$/u;
+const MISSING = /^(|n\/?a|null|none|nan|unknown|[-?.]+)$/i;
 
 /** How many of a row's cells are like the column below them, and how many are not. */
 interface Likeness {
@@ -25,7 +26,9 @@ export function findHeader(fileName: string, records: readonly CsvRecord[]): num
   const { figures, repeats, captions, strangers } = likenessOf(records, found);
   const isData = figures + repeats > captions + strangers && (figures > 0 || repeats > width / 2);
   if (!above) {
-    if (isData) throw faultAt(fileName, candidate.line, 'holds values, not column names. Add a header row');
+    // Columns may be called 1, 2 and 3, or by months, but then some other name gives the header away.
+    if (isData && captions === 0)
+      throw faultAt(fileName, candidate.line, 'holds values, not column names. Add a header row');
     return found;
   }
   // A header with empty names is shaped like a title, so the row under it has to show that it names things.
@@ -77,7 +80,7 @@ function likenessOf(records: readonly CsvRecord[], at: number): Likeness {
     const column = below.flatMap(({ cells }) => cells[position] || []);
     const mostly = (pattern: RegExp): boolean =>
       column.filter((value) => pattern.test(value)).length > column.length / 2;
-    if (cell === '' || column.length === 0) continue;
+    if (MISSING.test(cell) || column.length === 0) continue;
     if (mostly(FIGURE)) {
       // A year is a fair name for a column of amounts.
       const isFigure = FIGURE.test(cell) && (!YEAR.test(cell) || mostly(/^\d{4}$/));

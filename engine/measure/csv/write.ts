@@ -1,6 +1,6 @@
 // The full-width signs start a formula in East Asian editions of Excel.
 const FORMULA = /^[\s\p{Cc}]*[=+\-@＝＋－＠]/u;
-const SIGNED_NUMBER = /^[-+]\d*[.,]?\d+(e[-+]?\d+)?$/i;
+const NEGATIVE_NUMBER = /^-\d*[.,]?\d+(e[-+]?\d+)?$/i;
 const NEEDS_QUOTES = /[",;|\t\r\n]/;
 
 export function quoteCell(cell: string): string {
@@ -9,5 +9,5 @@ export function quoteCell(cell: string): string {
 
 /** A cell that no spreadsheet runs. Unlike a report, this is data, so a negative number stays a number. */
 export function inertCell(cell: string): string {
-  return quoteCell(FORMULA.test(cell) && !SIGNED_NUMBER.test(cell) ? `'${cell}` : cell);
+  return quoteCell(FORMULA.test(cell) && !NEGATIVE_NUMBER.test(cell) ? `'${cell}` : cell);
 }

@@ -28,7 +28,7 @@ export async function runMeasure(options: MeasureOptions): Promise<Outcome> {
       return { result: await measure(table, selection, thresholds, onProgress), notes: table.notes };
     }),
   );
-  for (const note of notes) warn(note);
+  for (const note of [...notes, ...result.notes]) warn(note);
   const hasFailed = options.failOn && isAtLeast(result.verdict, options.failOn);
   return { output: REPORTERS[options.format](result), exitCode: hasFailed ? EXIT.gateFailed : EXIT.ok };
 }

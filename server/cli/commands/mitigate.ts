@@ -55,7 +55,7 @@ export async function runMitigate(options: MitigateOptions): Promise<Outcome> {
       return { mitigation: found, notes: [...table.notes, describeRelease(out, profiles, selection, keep)] };
     }),
   );
-  for (const note of notes) warn(note);
+  for (const note of [...mitigation.notes, ...notes]) warn(note);
   return {
     output:
       options.format === 'json'

@@ -51,7 +51,6 @@ export function measureText(result: Measurement): string[] {
       ...result.withoutColumn.map(({ column, minK, unique, belowK }) => [column, minK, unique, belowK]),
     ]),
     '',
-    ...result.notes,
     describeEmptyCells(result),
     describeThresholds(result),
     NOT_ANONYMITY,

@@ -21,7 +21,7 @@ export function mitigateText(mitigation: Mitigation, target: Target): string[] {
   });
   const lines =
     tradeOffs.length > 0
-      ? [...tradeOffs, ...mitigation.notes, describeSearch(mitigation), NOT_ANONYMITY]
-      : [describeNoFix(target), ...mitigation.notes];
+      ? [...tradeOffs, describeSearch(mitigation), NOT_ANONYMITY]
+      : [describeNoFix(target)];
   return lines.map((line) => `${printable(line)}\n`);
 }

@@ -1,0 +1,240 @@
+import { readdirSync, readFileSync, truncateSync } from 'node:fs';
+import AxeBuilder from '@axe-core/playwright';
+import { lineamentJson } from '../test/cli';
+import { createScratch } from '../test/scratch';
+import { expect, test } from './fixtures';
+
+const scratch = createScratch();
+test.afterAll(scratch.remove);
+
+const fileOf = (name, content) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(content) });
+const linesOf = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join('');
+const choose = (page, file) => page.getByLabel('CSV file').setInputFiles(file);
+const click = (page, name) => page.getByRole('button', { name }).click();
+const verdictOf = (page) => page.getByRole('status', { name: 'Verdict' });
+const alertOf = (page) => page.getByRole('main').getByRole('alert');
+const settled = (page) => expect(page.locator('[aria-busy=true]')).toHaveCount(0);
+
+async function figuresOf(page) {
+  await settled(page);
+  const pairs = await page
+    .locator('dl > div')
+    .evaluateAll((tiles) =>
+      tiles.map(({ children: [name, value] }) => [
+        name.textContent,
+        Number(value.textContent.replaceAll(',', '')),
+      ]),
+    );
+  return Object.fromEntries(pairs);
+}
+
+/** Every name and value of the file below holds this, and nothing else does. */
+const MARK = /zq(file|col|val)/;
+const MARKED = fileOf(
+  'zqfile.csv',
+  `zqcol_email,zqcol_town,zqcol_gender,zqcol_note\n${linesOf(40, (at) => `zqval${at}@example.com,zqval${at < 2 ? at : 'x'},zqval${at % 2},=zqval()`)}`,
+);
+
+test('nothing about a file is sent, shown or stored, from dropping it to downloading its fix', async ({
+  page,
+  context,
+  app,
+}) => {
+  const requests = [];
+  context.on('request', (request) => requests.push(request));
+  page.on('websocket', (socket) => expect.soft(socket.url()).toBe('no socket'));
+  await page.goto(`${app.server.url}/catalogs`);
+  await expect(page.getByRole('list', { name: 'Catalogs' })).toBeVisible();
+  expect(requests.filter((request) => /duckdb|worker\.js/.test(request.url()))).toEqual([]);
+
+  const workerScript = context.waitForEvent('response', (response) =>
+    response.url().endsWith('/measure/worker.js'),
+  );
+  await page.getByRole('link', { name: 'Measure a file' }).click();
+  expect((await workerScript).headers()['content-security-policy']).toMatch(
+    /^default-src 'none'.*connect-src blob:$/,
+  );
+  const dataTransfer = await page.evaluateHandle(
+    ({ name, text }) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    { name: MARKED.name, text: String(MARKED.buffer) },
+  );
+  await page.getByRole('heading', { name: 'singled out' }).dispatchEvent('drop', { dataTransfer });
+  await expect(verdictOf(page)).toContainText('2 of these 40 people can be singled out');
+  await expect(page.getByText('zqcol_email (an email address)')).toBeVisible();
+
+  const downloading = page.waitForEvent('download');
+  await click(page, 'Download the fixed CSV');
+  const download = await downloading;
+  expect(download.suggestedFilename()).toBe('zqfile-mitigated.csv');
+  const path = await download.path();
+  expect(readFileSync(path, 'utf8')).toMatch(
+    /^\ufeffzqcol_town,zqcol_gender,zqcol_note\n\*,zqval0,'=zqval\(\)\n/,
+  );
+  await expect(page.getByRole('radio', { checked: true })).toHaveAccessibleName(/^1 → 20, keeps \d+%/);
+  expect((await lineamentJson(['measure', '--csv', path, '--columns', 'zqcol_town,zqcol_gender'])).minK).toBe(
+    20,
+  );
+
+  expect(await page.content()).not.toContain('zqval');
+  const sent = requests.filter((request) => !request.url().startsWith('blob:'));
+  for (const request of sent) {
+    expect(request.url()).toContain(`${app.server.url}/`);
+    expect(JSON.stringify([request.url(), request.headers(), request.postData()])).not.toMatch(MARK);
+  }
+  expect(sent.some((request) => request.url().endsWith('duckdb.wasm'))).toBe(true);
+  expect(JSON.stringify([page.url(), await context.storageState(), app.server.output()])).not.toMatch(MARK);
+
+  // The worker cannot even reach the console that served it.
+  const reach = (url) =>
+    fetch(url).then(
+      () => 'reached',
+      () => 'blocked',
+    );
+  page.removeAllListeners('console');
+  expect(await page.workers().at(-1).evaluate(reach, `${app.server.url}/api/health`)).toBe('blocked');
+});
+
+test('the page and the command line agree on every sample, and generalising flips the verdict', async ({
+  page,
+  app,
+}) => {
+  await page.goto(`${app.server.url}/measure`);
+  const samples = page.getByRole('main').getByRole('listitem').getByRole('button');
+  await expect(samples).toHaveCount(readdirSync('public/samples').length);
+  const verdicts = [];
+  for (let at = 0; at < 3; at++) {
+    await samples.nth(at).click();
+    await expect(verdictOf(page)).toBeVisible();
+    const figures = await figuresOf(page);
+    const ticked = await page
+      .getByRole('complementary')
+      .getByRole('checkbox', { checked: true })
+      .evaluateAll((boxes) => boxes.map((box) => box.ariaLabel));
+    const args = [
+      '--csv',
+      `public/samples/${await page.getByText(/^[\w-]+\.csv$/).textContent()}`,
+      '--columns',
+      String(ticked),
+    ];
+    for (const role of ['Sensitive', 'Person']) {
+      const name = await page
+        .getByLabel(`${role} column`)
+        .evaluate((select) => select.value && select.selectedOptions[0].text);
+      if (name) args.push(`--${role.toLowerCase()}`, name);
+    }
+    const result = await lineamentJson(['measure', ...args]);
+    expect(figures).toMatchObject({
+      [result.people ? 'People' : 'Rows']: result.total,
+      Groups: result.classes,
+      'Smallest group': result.minK,
+      Unique: result.unique,
+      'In groups below 5': result.belowK,
+      'Sensitive values': result.distinctL,
+    });
+    await expect(verdictOf(page)).toContainText(new RegExp(`^ ?${result.verdict}`, 'i'));
+    if (result.verdict !== 'clear') {
+      const { best } = await lineamentJson(['mitigate', ...args]);
+      await expect(
+        page.getByText(`1 → ${best.minK}, keeps ${Math.round(best.utility * 100)}%`).first(),
+      ).toBeVisible();
+    }
+    verdicts.push(result.verdict);
+    await click(page, 'Close the file');
+  }
+  expect(verdicts).toEqual(['critical', 'clear', 'elevated']);
+});
+
+test('columns, k, pins and hierarchies change the answer, and the fixed file measures clear', async ({
+  page,
+  app,
+}) => {
+  await page.goto(`${app.server.url}/measure`);
+  await choose(page, 'public/samples/members.csv');
+  await expect(verdictOf(page)).toContainText('Every one of these 120 people is unique');
+  await page.getByRole('checkbox', { name: 'birth_date' }).uncheck();
+  await expect(verdictOf(page)).toContainText('Everyone blends into a group of at least 5');
+  await page.getByLabel('Smallest safe group').fill('6');
+  await expect(verdictOf(page)).toContainText('in groups of fewer than 6');
+  await page.getByRole('checkbox', { name: 'birth_date' }).check();
+
+  await page.getByText('Pin a column').click();
+  await page.getByLabel('Pin birth_date').selectOption('Unchanged');
+  await expect(page.getByText('Nothing reaches the target of 6')).toBeVisible();
+  await page.getByLabel('Pin birth_date').selectOption('Decade only');
+  await page.getByLabel('Hierarchy of gender').setInputFiles(fileOf('half.csv', 'female;*\n'));
+  await expect(alertOf(page)).toContainText('lacks 1 value of the column "gender"');
+  await click(page, 'Remove the hierarchy of gender');
+  await expect(page.getByRole('radio', { checked: true })).toHaveAccessibleName(
+    /1 → 10.*birth_date: decade only/,
+  );
+
+  await page.emulateMedia({ media: 'print' });
+  await expect(page.getByText('Re-identification risk of members.csv')).toBeVisible();
+  await expect(page.getByText('does not prove that the file is anonymous')).toBeVisible();
+  await expect(page.getByRole('button')).toHaveCount(0);
+  await page.emulateMedia({ media: 'screen' });
+
+  await click(page, 'Measure the fixed file');
+  await expect(verdictOf(page)).toContainText('Everyone blends into a group of at least 10');
+  await expect(page.getByLabel('Smallest safe group')).toHaveValue('6');
+});
+
+test('after each bad file, and after cancelling, the next file works', async ({ page, app }) => {
+  const huge = scratch.write("it's huge.csv", 'a,b\n');
+  truncateSync(huge, 1.5e9);
+  const many = `zip,age\n${linesOf(200_000, (at) => `${at % 100},${at % 7}`)}`;
+  await page.goto(`${app.server.url}/measure`);
+  for (const [file, cause] of [
+    [fileOf('book.xlsx', 'PK\x03\x04\x14\0\0\0'), 'Save it as CSV'],
+    [huge, `lineament measure --csv 'it'\\''s huge.csv'`],
+    [fileOf('a.parquet', 'PAR1\x15\x04'), 'lineament measure --csv a.parquet'],
+    [fileOf('ragged.csv', `${many}zqval\n1,2\n`), 'line 200002 has 1 value'],
+  ]) {
+    await choose(page, file);
+    await expect(alertOf(page)).toContainText(cause);
+    await expect(alertOf(page)).not.toContainText('zqval');
+  }
+  // A word at the end of a column of numbers, where DuckDB-WASM would stop early and say nothing.
+  await choose(page, fileOf('late.csv', Buffer.from(`Report\n${many}N/A,caf\xe9\n`, 'latin1')));
+  await expect(verdictOf(page)).toContainText('1 of these 200,001 people');
+  await expect(page.getByText('read as Windows-1252')).toBeVisible();
+
+  // Held back, so that the file is still opening when it is cancelled.
+  const held = [];
+  await page.route('**/duckdb.wasm', (route) => held.push(route), { times: 1 });
+  await click(page, 'Close the file');
+  await choose(page, MARKED);
+  await expect(page.getByRole('progressbar')).toBeVisible();
+  await expect.poll(() => held.length).toBe(1);
+  await click(page, 'Cancel');
+  await choose(page, fileOf('plain.csv', many));
+  await expect(verdictOf(page)).toContainText('Everyone blends into a group of at least 285');
+});
+
+for (const colorScheme of ['light', 'dark']) {
+  test(`axe reports nothing on the measure page in the ${colorScheme} theme`, async ({ page, app }) => {
+    await page.emulateMedia({ colorScheme });
+    const audit = async (ready) => {
+      await expect(ready).toBeVisible();
+      await settled(page);
+      await page.waitForFunction(() => document.getAnimations().length === 0);
+      const { violations } = await new AxeBuilder({ page }).analyze();
+      expect
+        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
+        .toEqual([]);
+    };
+    await page.goto(`${app.server.url}/measure`);
+    await expect(page.locator('html')).toHaveClass(new RegExp(colorScheme));
+    await choose(page, fileOf('a.parquet', 'PAR1\x15\x04'));
+    await audit(alertOf(page));
+    await click(page, 'Clinic visits');
+    await page.getByText('Pin a column').click();
+    await audit(page.getByLabel('keep email'));
+    await choose(page, fileOf('colours.csv', 'colour\nred\n'));
+    await audit(page.getByText('Nothing is measured yet'));
+  });
+}
