@@ -118,6 +118,13 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
     ]);
   });
 
+  test('a file that mixes encodings says so', async () => {
+    const { notes } = await loader.load(
+      Buffer.concat([Buffer.from('town,n\nCafé,1\n'), windows1252('Café,2\n')]),
+    );
+    expect(notes).toContainEqual(expect.stringMatching(/^Line 2 .* mixes encodings/));
+  });
+
   test('no row is lost to a late word among numbers, or a late accent in another encoding', async () => {
     const table = await loader.load(windows1252(`${LONG}N/A,Café €\n`));
     expect(table.rows).toBe(70_001);

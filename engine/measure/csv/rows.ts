@@ -7,9 +7,13 @@ import { decode, type ReadableFile } from './text';
 /** How the first cell of a totals row is spelled. With more than five, DuckDB would test them by a slow join. */
 export const TOTAL_LABELS = ['Total', 'TOTAL', 'Totals', 'Grand Total', 'Grand total'];
 
+/** What a UTF-8 accent or quotation mark turns into when it is read as Windows-1252. */
+const MISREAD_UTF8 = /Ã[¡-¿]|â€/;
+
 /** Reads the rows under the header, each with one cell for each column, or fails at the first that has not. */
 export class RowReader {
   private blankRows = 0;
+  private misreadLine: number | undefined;
   private last: CsvRecord | undefined;
 
   constructor(
@@ -26,9 +30,11 @@ export class RowReader {
 
   /** What a person should know about the rows read so far. */
   notes(): string[] {
-    const { blankRows, last } = this;
+    const { blankRows, misreadLine, last } = this;
     return [
       this.layout.encoding === 'windows-1252' && 'The file is not UTF-8, so it was read as Windows-1252.',
+      misreadLine &&
+        `Line ${misreadLine} seems to be UTF-8 after all, so the file mixes encodings, and an accented value may count as two. Save it again in one.`,
       blankRows > 0 && `${count(blankRows, 'blank row was', 'blank rows were')} skipped.`,
       TOTAL_LABELS.includes(cleanCell(last?.cells[0] ?? '')) &&
         `Line ${last?.line} looks like totals, and was counted as a row. Remove it if it is not one.`,
@@ -43,6 +49,8 @@ export class RowReader {
       if (!record.cells.some(isFilled)) this.blankRows++;
       else rows.push(record.cells.length === headers.length ? record : this.withoutSpareCells(record));
     }
+    if (this.layout.encoding === 'windows-1252')
+      this.misreadLine ??= rows.find(({ cells }) => cells.some((cell) => MISREAD_UTF8.test(cell)))?.line;
     this.last = rows.at(-1) ?? this.last;
     return rows;
   }
