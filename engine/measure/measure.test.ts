@@ -72,6 +72,12 @@ test('values are text, and an empty cell is one of its own', async () => {
   });
 });
 
+test('very large groups are counted as exactly as small ones', async () => {
+  const rows = [['town', 'sex'], ...times(1500, ['Hull', 'f']), ...times(1024, ['Hull', 'm']), ['York', 'f']];
+  const { histogram } = await measured(rows, { quasiIdentifiers: [0, 1] });
+  expect(histogram).toEqual([1, 1024, 1500].map((size) => ({ size, groups: 1, members: size })));
+});
+
 test('ten visits by one patient are not a crowd', async () => {
   const rows = [['patient_id', 'town'], ...times(10, ['p', 'Hull']), ...times(5, (at) => [`q${at}`, 'York'])];
   const byRow = await measured(rows, { quasiIdentifiers: [1] });

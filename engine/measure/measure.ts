@@ -1,7 +1,7 @@
 import { isPresent } from '@/engine/util/collections';
-import { type Coded, countDistinct } from './count/grouping';
-import { countBelow, histogramOf, type Population } from './count/population';
-import { subsetsOf } from './count/subsets';
+import { type Coded, countDistinct, groupRows } from './count/grouping';
+import { histogramsOf } from './count/histograms';
+import { countBelow, type Population } from './count/population';
 import type { OnProgress } from './progress';
 import { readSelected, type Selection, unmeasuredIn } from './selection';
 import { type Histogram, type Statistics, statisticsOf } from './statistics';
@@ -51,14 +51,14 @@ export async function measure(
   const { quasiIdentifiers, sensitive, person } = selected;
   const columns = quasiIdentifiers.map(({ profile }) => profile.name);
   await onProgress({ label: 'Counting groups', fraction: 0 });
-  const { population, groupsWithout } = subsetsOf(selected);
-  const { histogram, diversity } = countGroups(population, groupsWithout(), l);
-  const statistics = { ...statisticsOf(histogram, k), ...diversity };
+  const histogramWithout = histogramsOf(selected);
+  const histogram = histogramWithout();
+  const statistics = { ...statisticsOf(histogram, k), ...(sensitive && diversityOf(selected, sensitive, l)) };
 
   const gains: Gain[] = [];
   for (const [at, column] of columns.entries()) {
     await onProgress({ label: 'Counting groups', fraction: (at + 1) / (columns.length + 1) });
-    const { minK, unique, belowK } = statisticsOf(histogramOf(population, groupsWithout(at)), k);
+    const { minK, unique, belowK } = statisticsOf(histogramWithout(at), k);
     gains.push({ column, minK, unique, belowK });
   }
 
@@ -87,14 +87,11 @@ export async function measure(
   };
 }
 
-function countGroups(
-  population: Population,
-  groups: Coded,
-  l: number,
-): { histogram: Histogram; diversity?: Diversity } {
-  const histogram = histogramOf(population, groups);
-  if (!population.sensitive) return { histogram };
-  const varieties = countDistinct(groups, population.sensitive);
-  const distinctL = varieties.reduce((least, variety) => Math.min(least, variety));
-  return { histogram, diversity: { distinctL, belowL: countBelow(population, groups, varieties, l) } };
+function diversityOf(population: Population, sensitive: Coded, l: number): Diversity {
+  const groups = groupRows(population.quasiIdentifiers, population.length);
+  const varieties = countDistinct(groups, sensitive);
+  return {
+    distinctL: varieties.reduce((least, variety) => Math.min(least, variety)),
+    belowL: countBelow(population, groups, varieties, l),
+  };
 }

@@ -112,7 +112,7 @@ function isSorted(values: Int32Array): boolean {
 }
 
 /** The rows in order of their codes, by a counting sort. */
-function sortRows(column: Coded): Int32Array {
+export function sortRows(column: Coded): Int32Array {
   const { codes } = column;
   const starts = tally(column);
   for (let code = 0, start = 0; code < starts.length; code++) {

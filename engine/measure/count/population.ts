@@ -1,6 +1,7 @@
 import { isPresent } from '@/engine/util/collections';
 import type { Histogram } from '../statistics';
 import { type Coded, countDistinct, firstRows, groupRows, takeRows, tally } from './grouping';
+import { Occurrences } from './occurrences';
 
 /** The rows to measure, with no values left in them. */
 export interface Population {
@@ -33,9 +34,10 @@ function sizesOf({ person, weights }: Population, groups: Coded): Int32Array {
 
 export function histogramOf(population: Population, groups: Coded): Histogram {
   const sizes = sizesOf(population, groups);
-  const people = population.person && occurrences(leastForEach(population.person, groups, sizes));
-  return [...occurrences(sizes)]
-    .sort(([a], [b]) => a - b)
+  const people =
+    population.person && new Map(Occurrences.in(leastForEach(population.person, groups, sizes)).list());
+  return Occurrences.in(sizes)
+    .list()
     .map(([size, count]) => ({
       size,
       groups: count,
@@ -59,17 +61,4 @@ function leastForEach(person: Coded, groups: Coded, scores: Int32Array): Int32Ar
     least[who] = Math.min(least[who] ?? 0, scores[groups.codes[row] ?? 0] ?? 0);
   }
   return least;
-}
-
-function occurrences(numbers: Int32Array): Map<number, number> {
-  // Many groups can only be small ones, and an array counts those far faster.
-  const small = new Int32Array(1024);
-  const found = new Map<number, number>();
-  for (let at = 0; at < numbers.length; at++) {
-    const number = numbers[at] ?? 0;
-    if (number < small.length) small[number] = (small[number] ?? 0) + 1;
-    else found.set(number, (found.get(number) ?? 0) + 1);
-  }
-  for (const [number, times] of small.entries()) if (times > 0) found.set(number, times);
-  return found;
 }

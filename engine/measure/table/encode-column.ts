@@ -23,32 +23,27 @@ export async function encodeColumn(
   const column = sqlColumn(position);
   const dictionary = `dictionary_${column}`;
   const codes = new Int32Array(rows);
+  const valuesIn = (firstRows: number): string =>
+    `(SELECT DISTINCT ${column} AS raw FROM cells WHERE rowid < ${firstRows})`;
   const ask = async (sql: string): Promise<string> => (await database.texts(sql))[0] ?? '';
 
-  /** Returns the number of codes. */
-  async function listValuesIn(firstRows: number): Promise<number> {
+  /** Looks each row up among the values of the first rows, and returns whether all were found. */
+  async function encodeFrom(firstRows: number): Promise<boolean> {
     await database.run(`CREATE OR REPLACE TEMP TABLE ${dictionary} AS
-      SELECT raw, (dense_rank() OVER (ORDER BY ${VALUE}) - 1)::INTEGER AS code
-      FROM (SELECT DISTINCT ${column} AS raw FROM cells WHERE rowid < ${firstRows})`);
-    return Number(await ask(`SELECT (max(code) + 1)::VARCHAR FROM ${dictionary}`));
-  }
-  /** Returns whether every row was found in the dictionary. */
-  async function lookUpRows(): Promise<boolean> {
+      SELECT raw, (dense_rank() OVER (ORDER BY ${VALUE}) - 1)::INTEGER AS code FROM ${valuesIn(firstRows)}`);
     let found = 0;
     const sql = `SELECT cells.rowid::INTEGER, code FROM cells JOIN ${dictionary} ON ${column} = raw`;
     await database.integerPairs(sql, (rowIds, batch) => {
-      // A join returns its rows in any order.
-      for (let at = 0; at < batch.length; at++) codes[rowIds[at] ?? 0] = batch[at] ?? 0;
+      scatter(batch, rowIds, codes);
       found += batch.length;
     });
     return found === rows;
   }
 
-  let cardinality = await listValuesIn(FEW.rows);
-  if (cardinality > FEW.values || !(await lookUpRows())) {
-    cardinality = await listValuesIn(rows);
-    if (!(await lookUpRows())) throw new Error('DuckDB did not return every row.');
-  }
+  const hasFew = Number(await ask(`SELECT count(*)::VARCHAR FROM ${valuesIn(FEW.rows)}`)) <= FEW.values;
+  const isWhole = (hasFew && (await encodeFrom(FEW.rows))) || (await encodeFrom(rows));
+  if (!isWhole) throw new Error('DuckDB did not return every row.');
+  const cardinality = Number(await ask(`SELECT (max(code) + 1)::VARCHAR FROM ${dictionary}`));
   const counts = tally({ codes, cardinality });
   const first = await ask(`SELECT ${VALUE} FROM ${dictionary} WHERE code = 0 LIMIT 1`);
   let values: Promise<string[]> | undefined;
@@ -62,4 +57,9 @@ export async function encodeColumn(
       return values;
     },
   };
+}
+
+/** A join returns its rows in any order. */
+function scatter(batch: Int32Array, rowIds: Int32Array, codes: Int32Array): void {
+  for (let at = 0; at < batch.length; at++) codes[rowIds[at] ?? 0] = batch[at] ?? 0;
 }
