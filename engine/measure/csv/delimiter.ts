@@ -1,11 +1,11 @@
-import { LineamentError } from '@/engine/errors';
 import { isFilled } from './clean-cell';
 import { type CsvRecord, RecordSplitter } from './records';
 
 /** A tie goes to the earlier one, since commas are the likeliest to be inside values. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const SEPARATOR_LINE = /^"?sep=([^"\r\n])"?[,;\t|]*(?:\r|\n|$)/i;
-const RECORDS_TO_JUDGE = 100;
+const QUOTED_CELL = /(?<=^|[\s,;|])"[^"]*(?:""[^"]*)*"/g;
+const TO_JUDGE = { characters: 1 << 16, lines: 100 };
 /** Once a table has begun, a line without its separator outweighs this many with it. */
 const GAP_PENALTY = 3;
 
@@ -18,21 +18,21 @@ export interface Split {
 /** Finds the separator, and splits up to `most` records with it. `isWhole` is false for the start of a file. */
 export function splitText(fileName: string, text: string, isWhole: boolean, most: number): Split {
   const declared = SEPARATOR_LINE.exec(text)?.[1];
-  function* recordsBy(delimiter: string, limit: number): Generator<CsvRecord> {
-    let taken = 0;
-    for (const record of new RecordSplitter(fileName, delimiter).split(text, isWhole)) {
-      if ((declared && record.line === 1) || !record.cells.some(isFilled)) continue;
-      yield record;
-      if (++taken === limit) return;
-    }
+  const delimiter = declared ?? findDelimiter(text);
+  const records: CsvRecord[] = [];
+  for (const record of new RecordSplitter(fileName, delimiter).split(text, isWhole)) {
+    if ((declared && record.line === 1) || !record.cells.some(isFilled)) continue;
+    if (records.push(record) === most) break;
   }
-  const delimiter = declared ?? bestOf((candidate) => rowsOf(recordsBy(candidate, RECORDS_TO_JUDGE)));
-  return { delimiter, records: [...recordsBy(delimiter, most)] };
+  return { delimiter, records };
 }
 
-function bestOf(rowsBy: (delimiter: string) => string[][]): string {
+function findDelimiter(text: string): string {
+  // What is inside quotes is no evidence.
+  const bare = text.slice(0, TO_JUDGE.characters).replace(QUOTED_CELL, 'quoted');
+  const lines = bare.split(/[\r\n]+/, TO_JUDGE.lines);
   const candidates = DELIMITERS.flatMap((delimiter) => {
-    const rows = rowsBy(delimiter);
+    const rows = lines.map((line) => line.split(delimiter)).filter((cells) => cells.some(isFilled));
     const start = rows.findIndex(({ length }) => length > 1);
     const split = rows.filter(({ length }) => length > 1).length;
     const score = split - (rows.length - start - split) * GAP_PENALTY;
@@ -45,15 +45,4 @@ function bestOf(rowsBy: (delimiter: string) => string[][]): string {
 /** Tabs that only line up a file's commas leave those commas at the ends of cells. */
 function isWholeValue(cell: string): boolean {
   return isFilled(cell) && !/^[,;|]|[,;|]$/.test(cell.trim());
-}
-
-/** The wrong separator can make quotes look broken, which only ends its evidence. */
-function rowsOf(records: Iterable<CsvRecord>): string[][] {
-  const rows: string[][] = [];
-  try {
-    for (const { cells } of records) rows.push(cells);
-  } catch (error) {
-    if (!(error instanceof LineamentError)) throw error;
-  }
-  return rows;
 }

@@ -97,6 +97,7 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
     ['town,sex,\nLeeds,f,x\nYork,m,y\n', ['town', 'sex', 'column 3']],
     ['town,2019,2020\nLeeds,5,6\nYork,7,8\n', ['town', '2019', '2020']],
     ['id,1,2,2024-01\n7,5,6,1\n8,7,8,2\n', ['id', '1', '2', '2024-01']],
+    ['id,note\n1,"a;b"\n2,"c;d;e"\n', ['id', 'note']],
     ['town;weight\nLeeds;61,5\nYork;70,25\n', ['town', 'weight']],
     ['id,tags\n1,a|b|c\n2,d|e|f\n', ['id', 'tags']],
     ['town\nLeeds\n"York, North"\nHull;East\n', ['town']],
@@ -104,6 +105,13 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
     const [header, ...rows] = await read(content);
     expect(header).toEqual(names);
     expect(rows).toHaveLength(content.split('\n').length - 2);
+  });
+
+  test('separators inside quoted lines do not decide how a file is split', async () => {
+    expect(await read('id|note\n0|"a;b\nc;d\ne;f"\n')).toEqual([
+      ['id', 'note'],
+      ['0', 'a;b\nc;d\ne;f'],
+    ]);
   });
 
   test('whatever is skipped or doubtful is said', async () => {
