@@ -1,9 +1,7 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createTRPCClient, httpLink } from '@trpc/client';
+import { withConsole } from '@/scripts/with-console';
 import type { AppRouter } from '@/server/trpc/app-router';
 
 const FINDINGS = 200;
@@ -21,23 +19,8 @@ function recordsOf(index: number): object[] {
 }
 
 /** How long the inbox takes to answer while a bulk approval is written and verified, beside an idle console. */
-export async function benchApprovals(scratch: string): Promise<void> {
-  const env = { ...process.env, LINEAMENT_HOME: join(scratch, 'approvals'), DATABASE_URL: '' };
-  const server = spawn(process.execPath, ['dist/cli.js', 'serve', '--port', '0'], {
-    env,
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  const exited = once(server, 'exit');
-  try {
-    for await (const line of createInterface(server.stdout)) {
-      const url = /running at (\S+)/.exec(line)?.[1];
-      if (url) return await measureApprovals(url);
-    }
-    throw new Error('The console did not start.');
-  } finally {
-    server.kill();
-    await exited;
-  }
+export function benchApprovals(scratch: string): Promise<void> {
+  return withConsole(resolve('dist/cli.js'), join(scratch, 'approvals'), measureApprovals);
 }
 
 async function measureApprovals(url: string): Promise<void> {

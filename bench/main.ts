@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchApprovals } from './approvals';
 import { benchLineage } from './dbt-lineage';
 import { benchRisk } from './risk';
 import { benchScan } from './scan-export';
@@ -19,6 +20,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   scan: (scratch) => benchScan(scratch, datasets, rounds),
   lineage: (_scratch, home) => benchLineage(home, rounds),
   risk: (scratch) => benchRisk(scratch, rounds),
+  approvals: (scratch) => benchApprovals(scratch),
   search: () => benchSearch(rounds),
 };
 const chosen = Object.entries(benchmarks).filter(([name]) => (values.only ?? name) === name);

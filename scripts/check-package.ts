@@ -29,12 +29,16 @@ async function checkInstall(label: string, specifier: string): Promise<void> {
   npm(folder, 'install', specifier);
 
   const bin = join(folder, 'node_modules', '.bin', 'lineament');
+  const env = { ...process.env, LINEAMENT_HOME: join(folder, 'cache') };
   const run = (...args: string[]) =>
-    JSON.parse(execFileSync(bin, [...args, '--format', 'json'], { cwd: folder, encoding: 'utf8' }));
+    JSON.parse(execFileSync(bin, [...args, '--format', 'json'], { cwd: folder, env, encoding: 'utf8' }));
   assert.deepEqual(run('scan', '--from', 'export.json').findings[0].columns, ['email']);
 
   writeFileSync(join(folder, 'people.csv'), 'zip,age\n01234,30\n01234,30\n1234,30\n');
   assert.equal(run('measure', '--csv', 'people.csv', '--columns', 'zip,age').unique, 1);
+
+  const demo = join('node_modules', 'lineament', 'demo', 'catalogs', 'faulty');
+  assert.equal(run('prove', '--from', demo, '--warehouse', 'demo').results[0].measured, true);
 
   await withConsole(bin, join(folder, 'home'), checkConsole, folder);
   console.log(`The ${label} install scans and measures a file, and serves the pages and the API.`);

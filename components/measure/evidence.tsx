@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { Section } from '@/components/ui/section';
 import { Table } from '@/components/ui/table';
-import type { Measurement } from '@/engine/measure/measure';
+import type { Measurement, Risk } from '@/engine/measure/measure';
 import { bandsOf } from '@/engine/measure/statistics';
 import {
   describeBand,
@@ -39,12 +39,16 @@ export function SmallPrint({ result }: { result: Measurement }): ReactNode {
   );
 }
 
-function Figures({ result }: { result: Measurement }): ReactNode {
+export function Figures({ result }: { result: Risk }): ReactNode {
   const { rows, people, total, unique, belowK, distinctL, thresholds } = result;
   const figures = [
     people === undefined
-      ? ['Rows', formatNumber(rows), 'each taken as a person']
-      : ['People', formatNumber(people), `in ${count(rows, 'row')}`],
+      ? ['Rows', formatNumber(total), 'each taken as a person']
+      : [
+          'People',
+          formatNumber(people),
+          rows === undefined ? `by ${result.person}` : `in ${count(rows, 'row')}`,
+        ],
     ['Groups', formatNumber(result.classes), 'of look-alikes'],
     ['Smallest group', formatNumber(result.minK), `${thresholds.k} is needed`],
     ['Unique', formatNumber(unique), `${percent(unique / total)} of everyone`],
@@ -71,7 +75,7 @@ function Figures({ result }: { result: Measurement }): ReactNode {
 }
 
 /** A table with bars in it, so that it reads the same on paper and to a screen reader. */
-function GroupSizes({ result }: { result: Measurement }): ReactNode {
+export function GroupSizes({ result }: { result: Risk }): ReactNode {
   const { k } = result.thresholds;
   const bands = bandsOf(result.histogram, k);
   const most = Math.max(...bands.map(({ members }) => members));

@@ -15,6 +15,15 @@ const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
   clear: { icon: CircleCheck, tone: 'good' },
 };
 
+export function VerdictChip({ verdict }: { verdict: Verdict }): ReactNode {
+  const { icon: Icon, tone } = LOOKS[verdict];
+  return (
+    <Chip tone={tone}>
+      <Icon className="size-3" /> {capitalize(verdict)}
+    </Chip>
+  );
+}
+
 interface VerdictHeaderProps {
   result: Measurement;
   fileName: string;
@@ -22,7 +31,6 @@ interface VerdictHeaderProps {
 }
 
 export function VerdictHeader({ result, fileName, readingNotes }: VerdictHeaderProps): ReactNode {
-  const { icon: Icon, tone } = LOOKS[result.verdict];
   const notes = [...readingNotes, ...result.notes];
   return (
     <div className="space-y-3">
@@ -32,9 +40,7 @@ export function VerdictHeader({ result, fileName, readingNotes }: VerdictHeaderP
       </p>
       <div className="flex items-start justify-between gap-6">
         <div role="status" aria-label="Verdict" className="min-w-0">
-          <Chip tone={tone}>
-            <Icon className="size-3" /> {capitalize(result.verdict)}
-          </Chip>
+          <VerdictChip verdict={result.verdict} />
           <h2 className="mt-1.5 font-semibold text-2xl tracking-tight">{headlineOf(result)}</h2>
           <p className="mt-1 text-muted">{explanationOf(result)}</p>
         </div>

@@ -2,14 +2,14 @@ import type { ReactNode } from 'react';
 import { Figures, GroupSizes } from '@/components/measure/evidence';
 import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
+import type { Risk } from '@/engine/measure/measure';
 import { describeThresholds, headlineOf } from '@/engine/measure/wording';
-import type { TableRisk } from '@/engine/warehouse/risk';
 import type { MeasurementView } from '@/server/warehouse/stored-measurement';
 import { TableFixes } from './table-fixes';
 
 interface RiskResultProps {
   measurement: MeasurementView;
-  risk: TableRisk;
+  risk: Risk;
   isConnected: boolean;
 }
 

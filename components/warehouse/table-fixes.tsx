@@ -11,24 +11,18 @@ import { Button } from '@/components/ui/button';
 import { downloadFile } from '@/components/ui/download';
 import { Notice } from '@/components/ui/notice';
 import { Loaded } from '@/components/ui/states';
+import type { Risk } from '@/engine/measure/measure';
 import {
   describeComparison,
   describeGain,
   describeRemoval,
   stepsTaken,
 } from '@/engine/warehouse/describe-fix';
-import type { TableRisk } from '@/engine/warehouse/risk';
 import type { CheckedBundle } from '@/server/warehouse/checked-bundle';
 import type { MeasurementView } from '@/server/warehouse/stored-measurement';
 import { useCancellable } from './use-cancellable';
 
-export function TableFixes({
-  measurement,
-  risk,
-}: {
-  measurement: MeasurementView;
-  risk: TableRisk;
-}): ReactNode {
+export function TableFixes({ measurement, risk }: { measurement: MeasurementView; risk: Risk }): ReactNode {
   const { id: measurementId, comparison } = measurement;
   const { catalogId } = useCatalog();
   const budget = usePolicy()?.warehouse.queryBudget;

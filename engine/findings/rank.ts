@@ -18,13 +18,14 @@ const FULL_USAGE = 100_000;
 export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft) => Rank {
   const tierOf = createTierReader(tiers);
 
-  return ({ severity, asset: subject, columns, affected, proof }) => {
+  return ({ severity, asset: subject, columns, affected, proof, measurable }) => {
     const places = unique([...affected, ...proof.flatMap((path) => path.slice(0, 1))]);
     const involved = unique(places.map(assetOf));
     // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
+    // One about columns that meet does not reach all that each of them feeds alone.
     const starts =
       columns.length > 0
-        ? [...affected, ...proof.flat().filter(isColumn)]
+        ? [...affected, ...(measurable ? [] : proof.flat().filter(isColumn))]
         : [
             ...places.flatMap((place) => stepDownstream(catalog, place)),
             ...proof.flatMap((path) => path.slice(1)),

@@ -20,9 +20,9 @@ interface Diversity {
   belowL: number;
 }
 
-/** Counts and column names, and never a value. */
-export interface Measurement extends Statistics, Partial<Diversity> {
-  rows: number;
+/** What a file's measurement and a table's have in common. */
+export interface Risk extends Statistics, Partial<Diversity> {
+  rows?: number;
   people?: number;
   verdict: Verdict;
   thresholds: Thresholds;
@@ -30,6 +30,11 @@ export interface Measurement extends Statistics, Partial<Diversity> {
   sensitive?: string;
   person?: string;
   histogram: Histogram;
+}
+
+/** Counts and column names, and never a value. */
+export interface Measurement extends Risk {
+  rows: number;
   /** The most helpful first. */
   withoutColumn: Gain[];
   emptyCells: { column: string; cells: number }[];

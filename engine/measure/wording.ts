@@ -1,6 +1,6 @@
 import { groupBy } from '@/engine/util/collections';
 import { count, formatNumber, listOf } from '@/engine/util/prose';
-import type { Measurement } from './measure';
+import type { Measurement, Risk } from './measure';
 import type { Mitigation } from './mitigate';
 import type { Target } from './search/assess';
 import type { TradeOff } from './search/trade-offs';
@@ -22,9 +22,9 @@ export function people(amount: number): string {
   return count(amount, 'person', 'people');
 }
 
-export function headlineOf(result: Measurement): string {
-  const { total, unique, belowK, belowL, minK, sensitive, thresholds, directIdentifiers } = result;
-  if (total === 1) return 'There is only one person in this file';
+export function headlineOf(result: Risk & Partial<Pick<Measurement, 'directIdentifiers'>>): string {
+  const { total, unique, belowK, belowL, minK, sensitive, thresholds, directIdentifiers = [] } = result;
+  if (total === 1) return 'There is only one person here';
   if (unique === total) return `Every one of these ${people(total)} is unique`;
   if (unique > 0) return `${formatNumber(unique)} of these ${people(total)} can be singled out`;
   if (belowK > 0)
@@ -70,7 +70,7 @@ export function describeEmptyCells({ emptyCells }: Measurement): string {
   return `An empty cell counts as a value of its own${places.length > 0 ? `: ${listOf(places, 8)}` : '; the measured columns have none'}.`;
 }
 
-export function describeThresholds({ thresholds: { k, l, criticalShare }, sensitive }: Measurement): string {
+export function describeThresholds({ thresholds: { k, l, criticalShare }, sensitive }: Risk): string {
   const variety = sensitive === undefined ? '' : ` and at least ${count(l, 'value')} of ${sensitive}`;
   return `Clear means that every group has at least ${k} people${variety}. Critical means that someone is unique and at least ${percent(criticalShare)} are in smaller groups.`;
 }

@@ -14,7 +14,10 @@ test.each([
   ['a grid with row numbers', 'Row\tgroup_size\tgroup_count\n1\t1\t1200\n2\t5\t3'],
   ['unnamed row numbers', '\tgroup_size\tgroup_count\n1\t1\t1200\n2\t5\t3'],
   ['its columns in another order', 'group_count,group_size\n1200,1\n3,5'],
-  ['a title above the header, and decimal points', 'Run 2026\n```\nGroup Size\tGroup Count\n1.0\t1200.0\n5.0\t3.0\n```'],
+  [
+    'a title above the header, and decimal points',
+    'Run 2026\n```\nGroup Size\tGroup Count\n1.0\t1200.0\n5.0\t3.0\n```',
+  ],
   ['spaces', '  1   1200\n\n  5   3  '],
   [
     'psql',

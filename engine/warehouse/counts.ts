@@ -57,7 +57,11 @@ export function parsePastedCounts(text: string, hasVariety: boolean): CountRow[]
   const namesIn = (cells: readonly string[] = []): string[] => cells.map((cell) => wordsOf(cell).join('_'));
   // What stands above the header is a title, or the query itself.
   const headerAt = lines.findIndex(({ cells }) => expected.every((name) => namesIn(cells).includes(name)));
-  const [hasHeader, header, body] = [headerAt !== -1, namesIn(lines[headerAt]?.cells), lines.slice(headerAt + 1)];
+  const [hasHeader, header, body] = [
+    headerAt !== -1,
+    namesIn(lines[headerAt]?.cells),
+    lines.slice(headerAt + 1),
+  ];
   if (body.length === 0) throw bad("There are no counts. Paste the query's whole result.");
   if (hasHeader && !hasVariety && header.includes('variety'))
     throw bad('These counts are from a query with a sensitive column.');
@@ -87,7 +91,9 @@ function cellsOf(line: string): string[] {
 /** `5.000` may be five or five thousand, so it is left to be refused. */
 function plainNumber(cell: string): string {
   if (/^\d{1,3}\.000$/.test(cell)) return cell;
-  return /^\d{1,3}([,.\s']\d{3})+$/.test(cell) ? cell.replace(/\D/g, '') : cell.replace(/^(\d+)\.0{1,2}$/, '$1');
+  return /^\d{1,3}([,.\s']\d{3})+$/.test(cell)
+    ? cell.replace(/\D/g, '')
+    : cell.replace(/^(\d+)\.0{1,2}$/, '$1');
 }
 
 export function histogramOf(counts: readonly CountRow[]): Histogram {

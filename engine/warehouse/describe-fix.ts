@@ -1,20 +1,20 @@
 import { describeStep } from '@/engine/measure/ladders/steps';
+import type { Risk } from '@/engine/measure/measure';
 import { people, percent } from '@/engine/measure/wording';
 import { count, formatNumber } from '@/engine/util/prose';
 import type { Comparison, TableFix } from './compare-fixes';
-import type { TableRisk } from './risk';
 
 /** "1 → 20, keeps 71%" */
-export function describeGain({ minK, utility }: TableFix, before: TableRisk): string {
+export function describeGain({ minK, utility }: TableFix, before: Risk): string {
   return `${formatNumber(before.minK)} → ${formatNumber(minK)}, keeps ${percent(utility)}`;
 }
 
-export function describeRemoval({ suppressed, total }: TableFix, { person }: TableRisk): string {
+export function describeRemoval({ suppressed, total }: TableFix, { person }: Risk): string {
   if (suppressed === 0) return 'removes no rows';
   return `removes ${person ? people(suppressed) : count(suppressed, 'row')} (${percent(suppressed / total)})`;
 }
 
-export function stepsTaken({ steps }: TableFix, { columns }: TableRisk): { column: string; step: string }[] {
+export function stepsTaken({ steps }: TableFix, { columns }: Risk): { column: string; step: string }[] {
   return steps.flatMap((step, at) =>
     step.kind === 'keep' ? [] : { column: columns[at] ?? '', step: describeStep(step) },
   );

@@ -1,9 +1,10 @@
 import type { Catalog } from '@/engine/catalog/types';
 import type { Draft } from '@/engine/detectors/detector';
 import type { Severity } from '@/engine/findings/severity';
+import type { Risk } from '@/engine/measure/measure';
 import type { Verdict } from '@/engine/measure/verdict';
 import type { Policy } from '@/engine/policy/policy';
-import { describeRisk, riskOf, type TableRisk, type Tally } from './risk';
+import { describeRisk, riskOf, type Tally } from './risk';
 
 const DAY = 86_400_000;
 
@@ -23,7 +24,7 @@ export function severityAfter(verdict: Verdict, unmeasured: Severity): Severity 
  * its columns holds, and safety must be shown on them all, by people where the table names them.
  */
 export function settles(
-  risk: TableRisk,
+  risk: Risk,
   { columns, person }: { columns: readonly string[]; person: string | null },
 ): boolean {
   if (risk.verdict !== 'clear') return risk.columns.every((name) => columns.includes(name));

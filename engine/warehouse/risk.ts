@@ -1,5 +1,6 @@
-import { type Histogram, type Statistics, statisticsOf } from '@/engine/measure/statistics';
-import { type Thresholds, type Verdict, verdictOf } from '@/engine/measure/verdict';
+import type { Risk } from '@/engine/measure/measure';
+import { statisticsOf } from '@/engine/measure/statistics';
+import { type Thresholds, verdictOf } from '@/engine/measure/verdict';
 import { people, percent } from '@/engine/measure/wording';
 import { formatNumber, listOf } from '@/engine/util/prose';
 import { type CountRow, histogramOf, membersIn } from './counts';
@@ -12,25 +13,11 @@ export interface Tally {
   counts: CountRow[];
 }
 
-/** The statistics and the verdict of a file's measurement, for a table. */
-export interface TableRisk extends Statistics {
-  verdict: Verdict;
-  thresholds: Thresholds;
-  histogram: Histogram;
-  columns: string[];
-  rows?: number;
-  /** A person who is in several groups counts in each. */
-  people?: number;
-  person?: string;
-  sensitive?: string;
-  distinctL?: number;
-  belowL?: number;
-}
-
+/** The statistics and the verdict of a file, for a table. Here a person who is in several groups counts in each. */
 export function riskOf(
   { columns, person, sensitive, counts }: Tally,
   { k, l, criticalShare }: Thresholds,
-): TableRisk {
+): Risk {
   const histogram = histogramOf(counts);
   const diversity = sensitive && {
     sensitive,
@@ -56,7 +43,7 @@ export function describeRisk({
   minK,
   sensitive,
   thresholds,
-}: TableRisk): string {
+}: Risk): string {
   const by = `By ${listOf(columns, 5)}`;
   const small = `${percent(belowK / total)} are in groups of fewer than ${thresholds.k}`;
   if (unique > 0)

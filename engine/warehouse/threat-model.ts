@@ -1,11 +1,12 @@
+import type { Risk } from '@/engine/measure/measure';
 import { escapeMarkdown } from '@/engine/reports/markdown';
 import type { TableFix } from './compare-fixes';
 import { describeGain, describeRemoval, stepsTaken } from './describe-fix';
-import { describeRisk, type TableRisk } from './risk';
+import { describeRisk } from './risk';
 
 /** What has been counted and chosen for a finding's table. */
 export interface Assessment {
-  risk: TableRisk;
+  risk: Risk;
   /** The day of the measurement. */
   day: string;
   fix: TableFix | null;

@@ -4,7 +4,7 @@ import { type ColumnProfile, profileColumns } from '@/engine/measure/columns/pro
 import { RecordSplitter } from '@/engine/measure/csv/records';
 import { checkSelection, type Selection } from '@/engine/measure/selection';
 import type { Source } from '@/engine/measure/table/source';
-import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
+import type { Policy } from '@/engine/policy/policy';
 
 /** What `measure` and `mitigate` both take. */
 export interface TableOptions {
@@ -14,11 +14,6 @@ export interface TableOptions {
   person?: string;
   k?: number;
   policy?: string;
-}
-
-/** Not `loadPolicy`, whose module brings in every source of catalogs, and takes as long as a small file does. */
-export async function policyOf({ policy }: TableOptions): Promise<Policy> {
-  return policy === undefined ? DEFAULT_POLICY : (await import('./policy-file')).readPolicyFile(policy);
 }
 
 /** A chosen column keeps the name that it was asked for by, so that a script finds it in the result. */

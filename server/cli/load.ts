@@ -1,12 +1,13 @@
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
-import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
+import type { Policy } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { count } from '@/engine/util/prose';
 import { homeFolder } from '@/server/home';
 import { openSources } from '@/server/sources/open-sources';
 import { type Malformed, type Reading, readSources } from '@/server/sources/read-sources';
 import { assembleCatalog } from '@/server/sql/assemble-catalog';
+import { loadPolicy } from './load-policy';
 import { skipOptimisingIfShort } from './quick-start';
 import { warn, withProgressBar } from './terminal';
 
@@ -40,11 +41,6 @@ export async function loadCatalog(references: readonly string[]): Promise<Loaded
       `${count(uncompiled, 'dbt model has', 'dbt models have')} no compiled SQL, and so no column lineage. Run \`dbt compile\` first.`,
     );
   return { catalog, malformed, storedPolicy };
-}
-
-export async function loadPolicy(path: string | undefined): Promise<Policy> {
-  // Loaded on demand, so that a scan with no policy does not start the YAML parser.
-  return path === undefined ? DEFAULT_POLICY : (await import('./policy-file')).readPolicyFile(path);
 }
 
 /** `--policy` outranks the one that is stored in the catalog. It is read first, so that a typo fails fast. */

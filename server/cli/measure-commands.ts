@@ -1,13 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { VERDICTS } from '@/engine/measure/verdict';
-import { collect, format, policy } from './options';
+import { collect, format, policy, wholeFrom } from './options';
 import { deliver } from './outcome';
-
-function parseK(value: string): number {
-  if (!/^\d{1,9}$/.test(value) || Number(value) < 2)
-    throw new InvalidArgumentError('Give a whole number from 2 up.');
-  return Number(value);
-}
 
 function parseShare(value: string): number {
   if (!/^\d*\.?\d+$/.test(value) || Number(value) > 1)
@@ -27,7 +21,7 @@ function addTableCommand(program: Command, name: string, description: string): C
     )
     .option('--sensitive <column>', 'what must not be learnt; every group needs several values of it')
     .option('--person <column>', 'which rows belong to one person, so that people are counted')
-    .option('--k <size>', "the smallest safe group (default: the policy's, 5)", parseK);
+    .option('--k <size>', "the smallest safe group (default: the policy's, 5)", wholeFrom(2));
 }
 
 export function addMeasureCommands(program: Command): void {

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -16,3 +16,10 @@ export const format = (...more: string[]): Option =>
   new Option('--format <format>', 'how to write the result')
     .choices(['text', 'json', ...more])
     .default('text');
+
+export function wholeFrom(least: number): (value: string) => number {
+  return (value) => {
+    if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+  };
+}

@@ -3,13 +3,14 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import type { Finding } from '@/engine/findings/finding';
+import type { Risk } from '@/engine/measure/measure';
 import type { Policy } from '@/engine/policy/policy';
 import type { ProposalFile } from '@/engine/proposals/fix';
 import { type Comparison, compareFixes } from '@/engine/warehouse/compare-fixes';
 import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
 import { settles, severityAfter } from '@/engine/warehouse/measured-drafts';
 import { histogramSql, type Subject } from '@/engine/warehouse/question';
-import { riskOf, type TableRisk } from '@/engine/warehouse/risk';
+import { riskOf } from '@/engine/warehouse/risk';
 import { explainFileError } from '@/server/file-errors';
 import { checkedBundle } from '@/server/warehouse/checked-bundle';
 import { admit, type GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
@@ -33,7 +34,7 @@ export interface Proof {
   measured: boolean;
   /** Why it was not. */
   reason: string | null;
-  risk: TableRisk | null;
+  risk: Risk | null;
   comparison?: Comparison;
   files?: string[];
 }

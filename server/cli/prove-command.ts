@@ -1,14 +1,7 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { VERDICTS } from '@/engine/measure/verdict';
-import { collect, format, from, policy } from './options';
+import { collect, format, from, policy, wholeFrom } from './options';
 import { deliver } from './outcome';
-
-function wholeFrom(least: number): (value: string) => number {
-  return (value) => {
-    if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
-    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
-  };
-}
 
 export function addProveCommand(program: Command): void {
   program

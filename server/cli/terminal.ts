@@ -37,5 +37,3 @@ export async function withProgressBar<Result>(
     draw('');
   }
 }
-
-export { printable };

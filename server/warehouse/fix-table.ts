@@ -1,8 +1,8 @@
 import { LineamentError } from '@/engine/errors';
+import type { Risk } from '@/engine/measure/measure';
 import { type Counter, compareFixes } from '@/engine/warehouse/compare-fixes';
 import { describeComparison } from '@/engine/warehouse/describe-fix';
 import { type Subject, subjectOf } from '@/engine/warehouse/question';
-import type { TableRisk } from '@/engine/warehouse/risk';
 import { recordAudit } from '@/server/audit/record-audit';
 import type { Caller } from '@/server/caller';
 import { asJson, storable } from '@/server/db/storable';
@@ -19,7 +19,7 @@ interface OfMeasurement {
 async function load(
   caller: Caller,
   { catalogId, measurementId }: OfMeasurement,
-): Promise<{ setting: TableSetting; view: MeasurementView; subject: Subject; before: TableRisk }> {
+): Promise<{ setting: TableSetting; view: MeasurementView; subject: Subject; before: Risk }> {
   const row = await caller.db.measurement.findFirst({ where: { id: measurementId, catalogId } });
   if (!row) throw new LineamentError('not-found', 'This catalog has no such measurement.');
   const setting = await settingOf(caller, { catalogId, urn: row.asset });

@@ -1,9 +1,10 @@
+import type { Risk } from '@/engine/measure/measure';
 import type { Policy } from '@/engine/policy/policy';
 import type { Comparison } from '@/engine/warehouse/compare-fixes';
 import type { CountRow } from '@/engine/warehouse/counts';
 import type { TableMeasurement } from '@/engine/warehouse/measured-drafts';
 import type { Question } from '@/engine/warehouse/question';
-import { riskOf, type TableRisk } from '@/engine/warehouse/risk';
+import { riskOf } from '@/engine/warehouse/risk';
 import type { Db } from '@/server/db/database';
 import { type Measurement, Prisma } from '@/server/db/generated/client';
 
@@ -16,7 +17,7 @@ export interface MeasurementView {
   question: Question;
   query: string;
   /** Null when it could not be measured. */
-  risk: TableRisk | null;
+  risk: Risk | null;
   /** Why not. */
   error: string | null;
   comparison: Comparison | null;

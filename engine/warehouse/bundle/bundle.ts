@@ -1,5 +1,6 @@
 import { stringify } from 'yaml';
 import { describeStep } from '@/engine/measure/ladders/steps';
+import type { Risk } from '@/engine/measure/measure';
 import type { Policy } from '@/engine/policy/policy';
 import type { ProposalFile } from '@/engine/proposals/fix';
 import { code, oneLine } from '@/engine/repairs/untrusted';
@@ -8,7 +9,6 @@ import { capitalize } from '@/engine/util/prose';
 import type { Comparison, TableFix } from '../compare-fixes';
 import { describeGain, describeRemoval, stepsTaken } from '../describe-fix';
 import type { Subject } from '../question';
-import type { TableRisk } from '../risk';
 import { escapeJinja, type Model, modelOf, modelSql, testSql } from './model';
 
 export interface Bundle {
@@ -22,7 +22,7 @@ export interface Bundle {
 
 export interface BundleInput {
   subject: Subject;
-  before: TableRisk;
+  before: Risk;
   fix: TableFix;
   target: Comparison['target'];
   policy: Policy;

@@ -2,7 +2,8 @@ import { type LineageReport, lineageReport } from '@/engine/reports/lineage-repo
 import { indexByUrn, placeName } from '@/engine/reports/place-name';
 import { printable } from '@/engine/util/printable';
 import { count } from '@/engine/util/prose';
-import { loadCatalog, loadPolicy } from '../load';
+import { loadCatalog } from '../load';
+import { loadPolicy } from '../load-policy';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
 

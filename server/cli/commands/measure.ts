@@ -4,7 +4,8 @@ import { positionsIn } from '@/engine/measure/selection';
 import { Table } from '@/engine/measure/table/table';
 import { isAtLeast, type Verdict } from '@/engine/measure/verdict';
 import { withSource } from '@/server/measure/with-source';
-import { chooseColumns, policyOf, type TableOptions } from '../column-options';
+import { chooseColumns, type TableOptions } from '../column-options';
+import { loadPolicy } from '../load-policy';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
 import { measureText } from '../reporters/measure-text';
@@ -18,7 +19,7 @@ export interface MeasureOptions extends TableOptions {
 const REPORTERS = { text: measureText, json: jsonReport };
 
 export async function runMeasure(options: MeasureOptions): Promise<Outcome> {
-  const policy = await policyOf(options);
+  const policy = await loadPolicy(options.policy);
   const thresholds = { ...policy.measure, k: options.k ?? policy.measure.k };
   const { result, notes } = await withProgressBar((draw) =>
     withSource(options.csv, async (source, database) => {

@@ -13,7 +13,8 @@ import { listOf } from '@/engine/util/prose';
 import { explainFileError } from '@/server/file-errors';
 import { checkDestination, saveFile } from '@/server/measure/save-file';
 import { withSource } from '@/server/measure/with-source';
-import { assignmentsOf, chooseColumns, namesIn, policyOf, type TableOptions } from '../column-options';
+import { assignmentsOf, chooseColumns, namesIn, type TableOptions } from '../column-options';
+import { loadPolicy } from '../load-policy';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
 import { mitigateText } from '../reporters/mitigate-text';
@@ -29,7 +30,7 @@ export interface MitigateOptions extends TableOptions {
 }
 
 export async function runMitigate(options: MitigateOptions): Promise<Outcome> {
-  const policy = await policyOf(options);
+  const policy = await loadPolicy(options.policy);
   const { csv, out, k = policy.measure.k, maxSuppression = policy.measure.maxSuppression } = options;
   const target = { ...policy.measure, k, maxSuppression };
   const { mitigation, notes } = await withProgressBar((draw) =>

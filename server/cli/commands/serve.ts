@@ -4,7 +4,7 @@ import { addDemoCatalog } from '@/server/catalogs/manage-catalogs';
 import { homeFolder } from '@/server/home';
 import { startConsoleServer } from '@/server/http/console-server';
 import { startServices } from '@/server/services';
-import { loadPolicy } from '../load';
+import { loadPolicy } from '../load-policy';
 import { warn } from '../terminal';
 
 export interface ServeOptions {

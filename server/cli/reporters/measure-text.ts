@@ -11,8 +11,8 @@ import {
   percent,
   warningsOf,
 } from '@/engine/measure/wording';
+import { printable } from '@/engine/util/printable';
 import { formatNumber } from '@/engine/util/prose';
-import { printable } from '../terminal';
 
 const BAR_WIDTH = 30;
 

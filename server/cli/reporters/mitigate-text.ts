@@ -8,7 +8,7 @@ import {
   describeTradeOff,
   NOT_ANONYMITY,
 } from '@/engine/measure/wording';
-import { printable } from '../terminal';
+import { printable } from '@/engine/util/printable';
 
 export function mitigateText(mitigation: Mitigation, target: Target): string[] {
   const tradeOffs = mitigation.tradeOffs.flatMap((tradeOff, at) => {
