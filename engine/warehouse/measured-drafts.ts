@@ -8,6 +8,11 @@ import { describeRisk, riskOf, type Tally } from './risk';
 
 const DAY = 86_400_000;
 
+const REMEDIES = {
+  clear: 'Nothing for now. Record the decision, and measure again when the table changes.',
+  risky: 'Compare the fixes, and release the generalised model in place of this table.',
+};
+
 export interface TableMeasurement extends Tally {
   asset: string;
   /** In milliseconds since 1970. */
@@ -55,6 +60,7 @@ export function createMeasuredJudge(
     return {
       ...draft,
       severity: severityAfter(risk.verdict, draft.severity),
+      remedy: REMEDIES[risk.verdict === 'clear' ? 'clear' : 'risky'],
       summary: `${draft.summary} ${sentence}`,
       evidence: [{ at: draft.asset, text: sentence }, ...draft.evidence],
     };

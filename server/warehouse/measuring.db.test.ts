@@ -146,6 +146,12 @@ test('approval records the decision: column tags, a property, a threat model and
     { incidentInfo: { priority: 0, status: { state: 'ACTIVE' } } },
   ]);
   expect((await catalog.findings()).map(({ id }) => id)).toEqual(others);
+
+  await app.api.warehouse.choose({ ...catalog, measurementId, index: 0 });
+  await catalog.approve(ticked(await catalog.preview('privacy-convergence')));
+  expect([(await catalog.ofType('document')).length, (await catalog.ofType('incident')).length]).toEqual([
+    2, 1,
+  ]);
 });
 
 async function everyRow() {

@@ -83,16 +83,18 @@ async function decide(
     return refuse('This finding is dismissed, so its incident would close at once. Reopen it first.');
 
   const fixes = effective.filter(({ role }) => role === 'fix');
-  const offered = preview.steps.filter(({ role }) => role === 'fix');
-  // The summary speaks of every group, and of no record.
-  const isWholeFix = !item.group && fixes.length === effective.length && fixes.length === offered.length;
+  // The summary speaks of what is ticked at first, in every group.
+  const isAsProposed =
+    !item.group &&
+    preview.steps.every((step) => step.isTicked === digests.has(step.digest)) &&
+    effective.length === steps.length;
   const approvalId = await startApproval(tx, {
     ...{ catalogId, fingerprint, actor },
     findingId: id,
     kind: 'approval',
     // One group's labels go with an exception, which would silence the detector whatever they did.
     fix: fixes.length > 0 && !item.group ? preview.fix : 'record',
-    title: isWholeFix ? preview.summary : describeSteps(effective),
+    title: isAsProposed ? preview.summary : describeSteps(effective),
     places: placesFixed(fixes, new Set(detailOf(finding).finding.affected.map(placeKey))),
     reason: item.reason || preview.title,
     changes: steps.flatMap(({ changes }) => changes),

@@ -7,6 +7,7 @@ import { describeProposal, type Proposal } from '@/engine/proposals/proposal';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { groupBy, isPresent } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
+import type { Assessment } from '@/engine/warehouse/threat-model';
 import type { Caller } from '@/server/caller';
 import { requireCatalog } from '@/server/catalogs/lock-catalog';
 import type { Finding, Write } from '@/server/db/generated/client';
@@ -76,10 +77,11 @@ export async function previewInFull(
         row,
         proposal,
         choices,
-        steps: planOf(proposal, choices, {
-          ...contextOf(row, writes, caller.consoleUrl),
-          assessment: assessments.get(row.id) ?? null,
-        }),
+        steps: planOf(
+          proposal,
+          choices,
+          contextOf(row, writes, assessments.get(row.id) ?? null, caller.consoleUrl),
+        ),
       };
     }),
   );
@@ -109,11 +111,17 @@ export async function previewProposal(
   return (await previewInFull(caller, catalogId, [request])).map(withoutChanges)[0] ?? null;
 }
 
-function contextOf(row: Finding, writes: Write[], consoleUrl = ''): Omit<PlanContext, 'assessment'> {
+function contextOf(
+  row: Finding,
+  writes: Write[],
+  assessment: Assessment | null,
+  consoleUrl = '',
+): PlanContext {
   const { finding, assets } = detailOf(row);
   const writesOf = (kind: string): Write[] => writes.filter((write) => changeOf(write).fact.kind === kind);
-  const nextUrn = (kind: string): string =>
-    `urn:li:${kind}:lineament-${digestOf(JSON.stringify([row.catalogId, row.id, writesOf(kind).length])).slice(0, 24)}`;
+  const urnFor = (kind: string, version: unknown): string =>
+    `urn:li:${kind}:lineament-${digestOf(JSON.stringify([row.catalogId, row.id, version])).slice(0, 24)}`;
+  const nextUrn = (kind: string): string => urnFor(kind, writesOf(kind).length);
   /** A finding has one incident and one document at a time. Once one is known to be closed, the next is new. */
   const urnOf = (kind: 'incident' | 'document'): string => {
     const last = writesOf(kind).at(-1);
@@ -126,7 +134,9 @@ function contextOf(row: Finding, writes: Write[], consoleUrl = ''): Omit<PlanCon
     url: `${consoleUrl}/c/${encodeURIComponent(row.catalogId)}/findings/${row.id}`,
     incidentUrn: urnOf('incident'),
     nextIncidentUrn: nextUrn('incident'),
-    documentUrn: urnOf('document'),
+    // A document is never rewritten, so each new measurement or choice of fix gets its own.
+    documentUrn: assessment ? urnFor('document', assessment) : urnOf('document'),
+    assessment,
   };
 }
 
