@@ -1,5 +1,5 @@
-import { type ReactNode, useId, useState } from 'react';
-import { Field, INPUT_CLASS } from '@/components/ui/field';
+import { type ReactNode, useState } from 'react';
+import { Field, INPUT_CLASS, Labelled } from '@/components/ui/field';
 
 interface NumberFieldProps {
   label: string;
@@ -74,16 +74,9 @@ export function ChoiceField({
   hint,
   ...choice
 }: ChoiceProps & { label: string; hint: string }): ReactNode {
-  const id = useId();
   return (
-    <div className="space-y-1">
-      <label htmlFor={id} className="block font-medium">
-        {label}
-      </label>
-      <Choice {...choice} id={id} aria-describedby={`${id}-hint`} />
-      <p id={`${id}-hint`} className="text-muted text-xs">
-        {hint}
-      </p>
-    </div>
+    <Labelled label={label} hint={hint}>
+      {(ties) => <Choice {...choice} {...ties} />}
+    </Labelled>
   );
 }

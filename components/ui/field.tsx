@@ -8,26 +8,40 @@ interface FieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
   onChange(value: string): void;
 }
 
-export function Field({ label, hint, onChange, ...input }: FieldProps): ReactNode {
+interface LabelledProps extends Pick<FieldProps, 'label' | 'hint'> {
+  /** Gets the attributes that tie a control to its label and hint. */
+  children(ties: { id: string; 'aria-describedby': string | undefined }): ReactNode;
+}
+
+export function Labelled({ label, hint, children }: LabelledProps): ReactNode {
   const id = useId();
   return (
     <div className="space-y-1">
       <label htmlFor={id} className="block font-medium">
         {label}
       </label>
-      <input
-        id={id}
-        aria-describedby={hint && `${id}-hint`}
-        className={INPUT_CLASS}
-        onChange={(event) => onChange(event.target.value)}
-        {...input}
-      />
+      {children({ id, 'aria-describedby': hint && `${id}-hint` })}
       {hint && (
         <p id={`${id}-hint`} className="text-muted text-xs">
           {hint}
         </p>
       )}
     </div>
+  );
+}
+
+export function Field({ label, hint, onChange, ...input }: FieldProps): ReactNode {
+  return (
+    <Labelled label={label} hint={hint}>
+      {(ties) => (
+        <input
+          {...ties}
+          className={INPUT_CLASS}
+          onChange={(event) => onChange(event.target.value)}
+          {...input}
+        />
+      )}
+    </Labelled>
   );
 }
 

@@ -1,5 +1,5 @@
-import { type ReactNode, useId } from 'react';
-import { Field, INPUT_CLASS } from '@/components/ui/field';
+import type { ReactNode } from 'react';
+import { Field, INPUT_CLASS, Labelled } from '@/components/ui/field';
 import { Capped } from '@/components/ui/section';
 import { FAMILY_NAMES } from '@/engine/measure/columns/families';
 import type { TableColumn, WarehouseTable } from '@/engine/warehouse/describe-table';
@@ -87,25 +87,23 @@ interface ColumnSelectProps {
 }
 
 function ColumnSelect({ label, none, options, value, onChange }: ColumnSelectProps): ReactNode {
-  const id = useId();
   return (
-    <div className="space-y-1">
-      <label htmlFor={id} className="block font-medium">
-        {label}
-      </label>
-      <select
-        id={id}
-        className={INPUT_CLASS}
-        value={value ?? ''}
-        onChange={({ target }) => onChange(target.value || null)}
-      >
-        <option value="">{none}</option>
-        {options.map(({ name }) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </div>
+    <Labelled label={label}>
+      {(ties) => (
+        <select
+          {...ties}
+          className={INPUT_CLASS}
+          value={value ?? ''}
+          onChange={({ target }) => onChange(target.value || null)}
+        >
+          <option value="">{none}</option>
+          {options.map(({ name }) => (
+            <option key={name} value={name}>
+              {name}
+            </option>
+          ))}
+        </select>
+      )}
+    </Labelled>
   );
 }

@@ -1,4 +1,5 @@
 import type { Asset } from '@/engine/catalog/types';
+import { isBackticked, quoted } from '@/engine/sql/quoting';
 import { oneLine } from './untrusted';
 
 /** Names and types as one dialect writes them. Null stands for what cannot be written safely. */
@@ -12,9 +13,6 @@ export interface Ddl {
   createView: string;
 }
 
-const BACKTICKED = /^(bigquery|mysql|spark|databricks|hive|clickhouse)$/;
-const UPPER_CASED = /^(snowflake|oracle)$/;
-
 /** DataHub may put a platform instance in front of a name, so only as many parts are kept as the dialect has. */
 const NAME_PARTS: [RegExp, number][] = [
   [/^sqlite$/, 1],
@@ -26,13 +24,9 @@ const TYPE =
 
 export function ddlOf(grammar: string): Ddl {
   const name = (identifier: string): string | null => {
-    // A backslash escapes in some dialects and not in others, and braces are Jinja to dbt.
-    if (identifier === '' || oneLine(identifier) !== identifier || /[\\{]/.test(identifier)) return null;
-    if (grammar === 'tsql') return `[${identifier.replaceAll(']', ']]')}]`;
-    if (BACKTICKED.test(grammar)) return identifier.includes('`') ? null : `\`${identifier}\``;
-    // DataHub lowers the names that these store in upper case.
-    const isLowered = UPPER_CASED.test(grammar) && /^[a-z_][a-z0-9_$]*$/.test(identifier);
-    return `"${(isLowered ? identifier.toUpperCase() : identifier).replaceAll('"', '""')}"`;
+    // Braces are Jinja to dbt, and older engines have no escape for a backtick.
+    const isRisky = identifier.includes('{') || (isBackticked(grammar) && identifier.includes('`'));
+    return isRisky || oneLine(identifier) !== identifier ? null : quoted(identifier, grammar);
   };
   return {
     name,

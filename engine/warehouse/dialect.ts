@@ -1,13 +1,11 @@
 import { LineamentError } from '@/engine/errors';
 import type { Step } from '@/engine/measure/ladders/steps';
+import { quoted } from '@/engine/sql/quoting';
 
 /** The steps that a warehouse can take without anybody seeing a value. */
 export type BlindStep = Exclude<Step, { kind: 'rare' | 'hierarchy' }>;
 
 type ResultType = 'text' | 'whole' | 'decimal' | 'date';
-
-const BACKTICKED = /^(bigquery|mysql|spark|databricks|hive|clickhouse)$/;
-const UPPER_CASED = /^(snowflake|oracle)$/;
 
 const TYPE_NAMES: Record<ResultType, [usual: string, ...others: [RegExp, string][]]> = {
   text: [
@@ -26,19 +24,11 @@ export function typeName(type: ResultType, grammar: string): string {
   return others.find(([pattern]) => pattern.test(grammar))?.[1] ?? usual;
 }
 
-/** The name as the warehouse stores it. DataHub and dbt lower the names that some store in upper case. */
-export function storedName(name: string, grammar: string): string {
-  return UPPER_CASED.test(grammar) && /^[a-z_][a-z0-9_$]*$/.test(name) ? name.toUpperCase() : name;
-}
-
 export function quote(name: string, grammar: string): string {
-  // Whether a backslash escapes depends on the dialect and on its settings.
-  const isUnsafe = /[\p{Cc}\p{Cs}\\]/u.test(name) || (grammar === 'bigquery' && name.includes('`'));
-  if (name === '' || isUnsafe)
+  const sql = quoted(name, grammar);
+  if (sql === null)
     throw new LineamentError('bad-input', `The name ${JSON.stringify(name)} cannot be quoted safely in SQL.`);
-  if (grammar === 'tsql') return `[${name.replaceAll(']', ']]')}]`;
-  const mark = BACKTICKED.test(grammar) ? '`' : '"';
-  return `${mark}${storedName(name, grammar).replaceAll(mark, mark + mark)}${mark}`;
+  return sql;
 }
 
 /** Null where the column keeps its own type. */

@@ -1,9 +1,10 @@
 import { DROPPED } from '@/engine/measure/ladders/steps';
 import { ddlOf } from '@/engine/repairs/ddl';
 import { sqlComment } from '@/engine/repairs/untrusted';
+import { storedName } from '@/engine/sql/quoting';
 import type { Comparison, TableFix } from '../compare-fixes';
 import type { TableColumn } from '../describe-table';
-import { quote, resultTypeOf, stepSql, storedName, typeName } from '../dialect';
+import { quote, resultTypeOf, stepSql, typeName } from '../dialect';
 import { relationSql, type Subject } from '../question';
 
 export interface ModelColumn {
