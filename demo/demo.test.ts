@@ -47,19 +47,13 @@ test('the faulty variant has one finding for each planted fault', async () => {
       'unhappy-callers',
       'help-desk',
     ],
+    ['high', 'freshness-violation', 'banking.transactions', 'banking.transactions', ...features],
+    ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
     [
       'high',
       'privacy-convergence',
       'research.research_export',
       ...columnsOf('research.research_export', 'zip_code birth_date gender'),
-    ],
-    ['high', 'freshness-violation', 'banking.transactions', 'banking.transactions', ...features],
-    ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
-    [
-      'medium',
-      'privacy-convergence',
-      'research.research_export_generalised',
-      ...columnsOf('research.research_export_generalised', 'gender zip_prefix birth_year_band'),
     ],
     [
       'medium',
@@ -76,6 +70,12 @@ test('the faulty variant has one finding for each planted fault', async () => {
       ...features.map((table) => `${table}/spend_30d`),
     ],
     ['medium', 'ownership-gap', 'choose_offers', 'choose_offers'],
+    [
+      'medium',
+      'privacy-convergence',
+      'research.research_export_generalised',
+      ...columnsOf('research.research_export_generalised', 'gender zip_prefix birth_year_band'),
+    ],
     ['low', 'pii-regression', 'lending.loans', 'staging.stg_loans/loan_id', 'finance.margin_report/loan_id'],
   ]);
 });

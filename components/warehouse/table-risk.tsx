@@ -105,7 +105,8 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           <Notice tone="medium">
             That measurement counts differently, so it leaves this finding as it is. Measure by{' '}
             {listOf(measurable.columns, 8)}
-            {measurable.person && `, with ${measurable.person} as the person`}.
+            {measurable.person && `, with ${measurable.person} as the person`}
+            {measurable.sensitive && `, with ${measurable.sensitive} as the sensitive column`}.
           </Notice>
         </div>
       )}

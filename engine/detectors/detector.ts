@@ -38,7 +38,7 @@ export interface Draft {
   proof: Vertex[][];
   evidence: { at: Vertex; text: string }[];
   /** For a risk that counting can prove: the columns of `asset` that meet, and the one that says whose row it is. */
-  measurable?: { columns: Column[]; person: Column | null };
+  measurable?: { columns: Column[]; person: Column | null; sensitive?: Column };
   memory?: Finding['memory'];
   /** Lazy, since only the console makes proposals. */
   fix?: FixMaker;

@@ -20,8 +20,15 @@ const withPrimaryKey = (name, key, column) =>
     schemaMetadata: { fields: [{ fieldPath: key, isPartOfKey: true }, { fieldPath: column }] },
   });
 
+const hashed = (placeSalt, birthSalt) => [
+  table('members', 'member_id, email, zip, dob'),
+  view('places', null, `select md5(concat('${placeSalt}', member_id)) as member_id, zip from members`),
+  view('births', null, `select md5(concat('${birthSalt}', member_id)) as member_id, dob from members`),
+];
+
 testDetector(joinRisk, {
   quiet: {
+    'keys that are hashed with different salts': hashed('red', 'blue'),
     'a column called id in both': [table('customers', 'id, zip'), table('patients', 'id, dob')],
     'a primary key called id in both': [
       withPrimaryKey('customers', 'id', 'zip'),
@@ -61,6 +68,10 @@ testDetector(joinRisk, {
   },
 
   fires: {
+    'keys that are hashed with the same salt': {
+      records: hashed('red', 'red'),
+      findings: [{ title: 'births and places can be joined on member_id' }],
+    },
     'a common root column': {
       records: [members, places, births],
       findings: [

@@ -53,7 +53,13 @@ function sidesOf({ canJudge, exceptions }: DetectorContext, meetings: Meetings, 
     const key = facts.length > 0 && keys.keyOf(asset);
     if (!key || exceptions.suppresses(key) || meetings.hasConverged(asset)) return [];
     const roots = keys.origins.of(key).filter((root) => !exceptions.suppresses(root));
-    return uniqueBy(roots, (root) => keys.circleOf(root)).map((root) => ({ asset, key, root, facts }));
+    return uniqueBy(roots, (root) => keys.circleOf(root)).map((root) => ({
+      asset,
+      key,
+      root,
+      salt: keys.saltOf(key, root),
+      facts,
+    }));
   });
 }
 

@@ -24,6 +24,22 @@ const excepting = (asset, column) => ({
 
 testDetector(privacyConvergence, {
   quiet: {
+    'a count of keys, with no expression to say so': [
+      ...sources,
+      table('segments', 'zip, gender, order_count:number', {
+        from: { zip: 'tickets/zip', gender: 'survey/gender', order_count: 'orders/order_id' },
+      }),
+    ],
+    'tables that are keyed by a product': [
+      table('attributes', 'product_id, gender'),
+      table('inventory', 'product_id, city'),
+      copying('extract', 'attributes/product_id, attributes/gender, inventory/city'),
+    ],
+    'a list of nations': [
+      table('nation', 'nation_id, country'),
+      survey,
+      copying('extract', 'nation/country, survey/gender'),
+    ],
     'several families from one source': [
       table('customers', 'customer_id, zip, dob, gender'),
       copying('extract', 'customers/zip, customers/dob, customers/gender'),
@@ -108,6 +124,34 @@ testDetector(privacyConvergence, {
   },
 
   fires: {
+    'a bare name among traits, which makes it no anonymous table': {
+      records: [
+        tickets,
+        table('crm', 'member_id, name, dob'),
+        copying('extract', 'crm/member_id, crm/name, crm/dob, tickets/zip'),
+      ],
+      findings: [{ severity: 'medium', summary: expect.stringContaining('other identifiers (name)') }],
+    },
+    "a support desk's table with no key for the person": {
+      records: [table('support', 'id, zip'), members, copying('extract', 'support/zip, members/dob')],
+      findings: [{ severity: 'high' }],
+    },
+    'sources named after organisations that list only their people': {
+      records: [
+        table('pharmacy', 'patient_id, zip'),
+        table('clinic', 'patient_id, dob'),
+        copying('extract', 'pharmacy/zip, clinic/dob'),
+      ],
+      findings: [{ severity: 'high' }],
+    },
+    'a diagnosis, which is what a group would give away': {
+      records: [
+        table('patients', 'patient_id, zip'),
+        table('visits', 'patient_id, diagnosis'),
+        copying('extract', 'patients/patient_id, patients/zip, visits/diagnosis'),
+      ],
+      findings: [{ measurable: { columns: ['zip'], person: 'patient_id', sensitive: 'diagnosis' } }],
+    },
     'three families from three roots': {
       records: [...sources, selecting('zip as area, dob, gender', 'join survey using (member_id)')],
       findings: [
@@ -149,7 +193,7 @@ testDetector(privacyConvergence, {
     },
     'a third family that joins later': {
       records: [...sources, extract, copying('wider', 'extract/zip, extract/dob, survey/gender')],
-      findings: [{ asset: 'wider', columns: ['zip', 'dob', 'gender'] }, { asset: 'extract' }],
+      findings: [{ asset: 'extract' }, { asset: 'wider', columns: ['zip', 'dob', 'gender'] }],
     },
     'an anonymous table above one that holds names': {
       records: [...sources, copying('crm', 'members/email, tickets/zip, members/dob'), extract],

@@ -37,6 +37,7 @@ function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft 
   const columns = facts.map(({ column }) => column);
   const names = classifier.directIdentifiersOf(asset);
   const person = classifier.personKeyOf(asset);
+  const sensitive = facts.find(({ family }) => family === 'health')?.column;
   const spread = spreadOf(catalog, classifier, meeting);
   const rootsOf = ({ column }: Fact): string =>
     listOf(mentionAll(unique(origins.of(column).map((origin) => origin.asset))), 2);
@@ -63,7 +64,7 @@ function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft 
       at: fact.column,
       text: `${capitalize(describeFact(fact))}. It starts in ${rootsOf(fact)}${caveatOf(catalog, paths, fact.column)}.`,
     })),
-    measurable: { columns: knowableIn(meeting, meetings), person },
+    measurable: { columns: knowableIn(meeting, meetings), person, sensitive },
   };
 }
 

@@ -38,7 +38,7 @@ export interface Finding {
   evidence: Evidence[];
   rank: Rank;
   /** The columns of `asset` by which to count groups, where that can prove the finding. */
-  measurable?: { columns: string[]; person: string | null };
+  measurable?: { columns: string[]; person: string | null; sensitive?: string };
   /** Plain JSON that the console stores, and hands back to the detector at the next scan. */
   memory?: unknown;
 }

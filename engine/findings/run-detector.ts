@@ -75,6 +75,7 @@ function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'ran
       measurable: {
         columns: draft.measurable.columns.map(({ name }) => name),
         person: draft.measurable.person?.name ?? null,
+        ...(draft.measurable.sensitive && { sensitive: draft.measurable.sensitive.name }),
       },
     }),
     ...(draft.memory === undefined ? {} : { memory: draft.memory }),

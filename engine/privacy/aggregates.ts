@@ -19,6 +19,7 @@ const WINDOWED = /\bover\s*\(/i;
 const HEADCOUNT =
   /^(?:n|cnt|count|headcount|(?:n|num|number_of|total|count)_(?:customers|members|patients|people|users|employees)|(?:customer|member|patient|person|people|user|employee|row)s?_(?:count|cnt))$/i;
 const MEAN = /^(?:avg|average|mean|median)[_ ]/i;
+const TALLY = /^(?:n|num|total)_|(?:count|cnt|s)$/i;
 const SUMMARIES = wordSet('summary rollup cube');
 
 /** Whether each row stands for a group of people. Without SQL, expressions and then names have to say. */
@@ -42,9 +43,17 @@ function looksGrouped(catalog: Catalog, { name, columns }: Asset, known: Known):
     const found = known.carriedBy(column);
     return found?.family === 'birth-date' && !found.isCoarse;
   };
+  const countsKeys = (column: Column): boolean =>
+    column.type === 'number' &&
+    TALLY.test(column.name) &&
+    catalog.edgesInto(column).some(({ from }) => known.identifies(from) || isRecordKey(from));
   const isNamedSo = wordsOf(name).some((word) => TOTALS.has(singular(word)) || SUMMARIES.has(word));
   const hasTotals = columns.some(
-    (column) => MEAN.test(column.name) || isStatistic(catalog, column) || (isNamedSo && isFigure(column)),
+    (column) =>
+      MEAN.test(column.name) ||
+      isStatistic(catalog, column) ||
+      countsKeys(column) ||
+      (isNamedSo && isFigure(column)),
   );
   return hasTotals && !columns.some(isBirthday);
 }

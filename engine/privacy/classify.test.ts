@@ -129,7 +129,7 @@ test("a store's city stays the store's, a region fetched by their postcode is th
 test('the policy can name more lookup tables', () => {
   const records = [
     members,
-    table('db.s.atlas', 'store_id, city'),
+    table('db.s.atlas', 'city, store_id'),
     view('db.s.v', null, 'select gender, city from db.s.members join db.s.atlas using (store_id)'),
   ];
   const policy = parsePolicy({ privacy: { lookupTables: ['atlas'] } }, 'The policy');

@@ -31,9 +31,12 @@ export class IdentityReader {
     const isKey = name
       ? name.kind === 'person-key' || (name.kind === 'health' && isRecordNumber(column))
       : isBareKey(column) && this.listsPeople(column.asset);
-    // A store with a contact's key is still a store.
-    if (isKey && names.tableOf(column.asset).subject === 'organisations') return null;
-    const kind = isKey ? 'person-key' : name?.verdict === 'personal' && isDirect(name.kind) && name.kind;
+    if (isKey && names.tableOf(column.asset).subject === 'organisations' && isOnlyAContact(column))
+      return null;
+    const isPersonal =
+      name?.verdict === 'personal' ||
+      (name?.kind === 'name' && name.verdict === 'agrees' && this.namesItsPerson(column));
+    const kind = isKey ? 'person-key' : name && isPersonal && isDirect(name.kind) && name.kind;
     if (!kind) return null;
     return {
       kind,
@@ -48,6 +51,17 @@ export class IdentityReader {
     const kind = labels.meaningOf(label) === 'personal' ? names.kindOf(label.name) : null;
     return kind && isDirect(kind) ? kind : null;
   });
+
+  /** A bare `name` beside a person's key may be a playlist's, unless it is labelled or stands among their traits. */
+  private namesItsPerson({ asset, labels }: Column): boolean {
+    const { names, nameOf } = this.readers;
+    const isTrait = (column: Column): boolean =>
+      ['birth-date', 'demographic'].includes(nameOf(column)?.kind ?? '');
+    return (
+      labels.some((label) => this.readers.labels.meaningOf(label) === 'personal') ||
+      (names.tableOf(asset).subject === null && asset.columns.some(isTrait))
+    );
+  }
 
   /** `provider_last_name` on a claim names somebody, but not the person whom the claim is about. */
   private isOfStaff({ name, asset }: Column): boolean {
@@ -78,6 +92,13 @@ export function subjectKeyAmong(keys: readonly Column[]): Column | undefined {
       .every((word) => subjects.includes(word));
   };
   return keys.find(isOwn) ?? keys.find(({ name }) => !/staff|emp/i.test(name)) ?? keys[0];
+}
+
+/** A store with a contact's key is still a store, but `pharmacy` with only a patient's key lists its patients. */
+function isOnlyAContact({ name, asset }: Column): boolean {
+  const isOwnKey = (other: Column): boolean =>
+    other.name !== name && KEY_SUFFIXES.has(wordsOf(other.name).at(-1) ?? '');
+  return /contact|staff|emp/i.test(name) || asset.columns.some(isOwnKey);
 }
 
 /** A date of birth is shared with others, so it is a family and no identifier. */

@@ -10,6 +10,8 @@ export interface Side {
   key: Column;
   /** Where its key starts. */
   root: Column;
+  /** What was mixed into the key before it was hashed. Only keys with the same salt can be joined. */
+  salt: string;
   /** Without amounts and dates. */
   facts: Fact[];
 }
@@ -35,8 +37,11 @@ export function createPairer(catalog: Catalog, exceptions: Exceptions): (sides: 
   const ancestorsOf = memoize((asset: Asset) =>
     walk([asset], (step) => catalog.sourcesOf(step).map(({ from }) => from)),
   );
-  const arePartners = ({ asset: a }: Side, { asset: b }: Side): boolean =>
-    !ancestorsOf(a).has(b) && !ancestorsOf(b).has(a) && !exceptions.suppressesPair(a, b);
+  const arePartners = ({ asset: a, salt }: Side, { asset: b, salt: otherSalt }: Side): boolean =>
+    salt === otherSalt &&
+    !ancestorsOf(a).has(b) &&
+    !ancestorsOf(b).has(a) &&
+    !exceptions.suppressesPair(a, b);
 
   return (sides) => {
     // Nearest the source first, since that is where a fix reaches every copy.

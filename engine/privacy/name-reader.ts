@@ -128,7 +128,8 @@ export class NameReader {
     if (ORGANISATIONS.has(head === 'address' ? modifier : head))
       return this.people.has(modifier) && head === 'location' ? 'people' : 'organisations';
     if (head === 'address') return 'addresses';
-    return THINGS.has(head) ? 'things' : null;
+    // A support desk has a mailbox of its own, but a table named after it holds its callers.
+    return THINGS.has(head) && head !== 'support' ? 'things' : null;
   }
 
   private readonly parse = memoize((name: string): ParsedName | null => {

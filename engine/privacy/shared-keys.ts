@@ -3,7 +3,7 @@ import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { Origins } from '@/engine/graph/origins';
 import { pathTo, type Trail, walk } from '@/engine/graph/walk';
-import { append, groupBy } from '@/engine/util/collections';
+import { append, groupBy, unique } from '@/engine/util/collections';
 import { squash, wordsOf } from '@/engine/util/words';
 import type { Classifier } from './classify';
 
@@ -13,6 +13,10 @@ export type KeyLink = { columns: [Column, Column] } & (
   | { kind: 'foreign-key' | 'primary-key' }
 );
 
+const HASH = /\b(?:md5|sha\w*|hash\w*|hmac|digest|farm_fingerprint)\s*\(/i;
+/** What dbt's surrogate keys put between columns and in place of null, which is no secret. */
+const PLACEHOLDER = /^'(?:\W+|_dbt_utils_surrogate_key_null_)'$/;
+
 /** Knows which columns hold the same key: by a common root column, or by links between their roots. */
 export class SharedKeys {
   readonly origins: Origins;
@@ -21,7 +25,7 @@ export class SharedKeys {
   private readonly circles = new Map<Column, readonly Column[]>();
 
   constructor(
-    catalog: Catalog,
+    private readonly catalog: Catalog,
     private readonly classifier: Classifier,
   ) {
     this.origins = new Origins((column) => {
@@ -51,6 +55,19 @@ export class SharedKeys {
       asset.columns.find((column) => this.origins.of(column).some((root) => this.linked.has(root))) ??
       null
     );
+  }
+
+  /** The text that is hashed together with a key on its way from its root. */
+  saltOf(key: Column, root: Column): string {
+    const hashes = this.origins
+      .pathsTo(key, [root])
+      .flatMap((path) => hopsOf(path))
+      .flatMap(([from, to]) => this.catalog.edgesInto(to).filter((edge) => edge.from === from))
+      .flatMap(({ expression }) => (expression && HASH.test(expression) ? [expression] : []));
+    return unique(hashes.flatMap((hash) => hash.match(/'[^']+'/g) ?? []))
+      .filter((text) => !PLACEHOLDER.test(text))
+      .sort()
+      .join();
   }
 
   /** All the root columns that are the same key as this one. The list is the same object for each of them. */

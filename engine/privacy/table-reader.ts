@@ -1,6 +1,6 @@
 import type { Asset } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
-import { indexOfPhrase, singular, wordSet, wordsOf } from '@/engine/util/words';
+import { indexOfPhrase, singular, squash, wordSet, wordsOf } from '@/engine/util/words';
 import type { FamilyReader } from './family-reader';
 import { isRecordKey } from './identity-reader';
 import type { NameReader } from './name-reader';
@@ -12,8 +12,10 @@ import type { NameReader } from './name-reader';
 export type Listing = 'lookup' | 'things' | 'records' | 'unknown';
 
 const LOOKUP_WORDS = wordSet(`
-  calendar census code codeset crosswalk geo geography hierarchy lkp lookup map mapping rate ref reference
+  calendar census code codeset crosswalk geo geography hierarchy lkp lookup map mapping nation rate ref reference
   taxonomy terminology xref`);
+
+const THING_KEY = /^(sku|(product|item|article|warehouse|store)(id|key))$/;
 
 export function createListingReader(
   names: NameReader,
@@ -32,6 +34,8 @@ export function createListingReader(
       words.some((word) => LOOKUP_WORDS.has(word)) ||
       families.namesAFamily(asset.name);
     if (isLookup) return 'lookup';
-    return subject === 'things' ? 'things' : 'unknown';
+    const hasBirthDate = asset.columns.some((column) => names.read(column)?.kind === 'birth-date');
+    const isKeyedByThing = THING_KEY.test(squash(asset.columns[0]?.name ?? '')) && !hasBirthDate;
+    return subject === 'things' || isKeyedByThing ? 'things' : 'unknown';
   };
 }

@@ -18,6 +18,7 @@ test.each([
     'a title above the header, and decimal points',
     'Run 2026\n```\nGroup Size\tGroup Count\n1.0\t1200.0\n5.0\t3.0\n```',
   ],
+  ['a group that names nobody as one person', '0,7\n1,1193\n5,3'],
   ['spaces', '  1   1200\n\n  5   3  '],
   [
     'psql',
@@ -27,7 +28,6 @@ test.each([
     'DuckDB',
     '┌────┬────┐\n│ group_size │ group_count │\n│ int64 │ int64 │\n├────┼────┤\n│ 1 │ 1200 │\n│ 5 │ 3 │\n└────┴────┘',
   ],
-  ['rows that name nobody', '0,7\n1,1200\n5,3'],
 ])('it reads %s', (_, text) => {
   expect(parsePastedCounts(text, false)).toEqual(COUNTS);
 });

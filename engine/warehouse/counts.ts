@@ -35,11 +35,14 @@ export function readCounts(
     // COUNT(DISTINCT) leaves out null, which a file's measurement counts as a value.
     return hasVariety ? { size, variety: Math.max(1, second), groups: third } : { size, groups: second };
   });
-  // A group of rows that name no person has nobody in it.
-  const peopled = counts.filter(({ size, groups }) => size > 0 && groups > 0);
-  if (peopled.length === 0)
+  const found = counts.filter(({ groups }) => groups > 0);
+  if (found.every(({ size }) => size === 0))
     throw bad('There is nobody to count: the table is empty, or its person column is.');
-  return peopled;
+  // Rows that name no person are still somebody's, and cannot be shown to be more than one's.
+  const peopled = found.map((row) => ({ ...row, size: Math.max(1, row.size) }));
+  return [...groupBy(peopled, ({ size, variety }) => `${size} ${variety}`).values()].flatMap(([row, twin]) =>
+    row ? { ...row, groups: row.groups + (twin?.groups ?? 0) } : [],
+  );
 }
 
 /** The query's result as a client shows or copies it: CSV, tabs, or a drawn table, with or without its header. */

@@ -1,5 +1,6 @@
 import type { Catalog } from '@/engine/catalog/types';
 import type { Draft } from '@/engine/detectors/detector';
+import type { Finding } from '@/engine/findings/finding';
 import type { Severity } from '@/engine/findings/severity';
 import type { Risk } from '@/engine/measure/measure';
 import type { Verdict } from '@/engine/measure/verdict';
@@ -26,14 +27,18 @@ export function severityAfter(verdict: Verdict, unmeasured: Severity): Severity 
 
 /**
  * Whether a measurement speaks for a finding. More columns only split groups further, so a risk shown on some of
- * its columns holds, and safety must be shown on them all, by people where the table names them.
+ * its columns holds, and safety must be shown on them all, by people where the table names them, and with what they would give away.
  */
 export function settles(
   risk: Risk,
-  { columns, person }: { columns: readonly string[]; person: string | null },
+  { columns, person, sensitive }: NonNullable<Finding['measurable']>,
 ): boolean {
   if (risk.verdict !== 'clear') return risk.columns.every((name) => columns.includes(name));
-  return columns.every((name) => risk.columns.includes(name)) && (person === null || risk.person === person);
+  return (
+    columns.every((name) => risk.columns.includes(name)) &&
+    (person === null || risk.person === person) &&
+    (!sensitive || risk.sensitive === sensitive)
+  );
 }
 
 /** Raises or lowers a draft by the latest measurement that settles it. */
@@ -46,8 +51,12 @@ export function createMeasuredJudge(
   const newestFirst = measurements.toSorted((a, b) => b.at - a.at);
   return (draft) => {
     if (!draft.measurable) return draft;
-    const { columns, person } = draft.measurable;
-    const wanted = { columns: columns.map(({ name }) => name), person: person?.name ?? null };
+    const { columns, person, sensitive } = draft.measurable;
+    const wanted = {
+      columns: columns.map(({ name }) => name),
+      person: person?.name ?? null,
+      sensitive: sensitive?.name,
+    };
     const latest = newestFirst
       .filter(({ asset }) => catalog.byUrn.get(asset) === draft.asset)
       .map((measurement) => ({ at: measurement.at, risk: riskOf(measurement, policy.measure) }))

@@ -3,8 +3,10 @@ import { listOf } from '@/engine/util/prose';
 import { squash } from '@/engine/util/words';
 import { cleanCell } from '../csv/clean-cell';
 import type { Source } from '../table/source';
+import { familyOfName } from './families';
 
 const MOST_LISTED = 30;
+const FAMILIAR = /(^|[_ ])(id|name|email|phone)$/i;
 
 /** A name of its own for each column, where the header leaves one empty or uses one twice. */
 export function namesOf(headers: readonly string[]): string[] {
@@ -35,8 +37,14 @@ export function findColumn(
       `${where} has more than one column called "${wanted}". Say ${choices}.`,
     );
   }
-  throw new LineamentError(
-    'not-found',
-    `${where} has no column called "${wanted}". It has ${listOf(names, MOST_LISTED)}.`,
-  );
+  // In a file with no header these are somebody's values, which no message may repeat.
+  const isSurelyHeader = headerLine === null || headers.some(isFamiliar);
+  const hint = isSurelyHeader
+    ? `It has ${listOf(names, MOST_LISTED)}.`
+    : 'Check the spelling, and that this line is a header and not a row.';
+  throw new LineamentError('not-found', `${where} has no column called "${wanted}". ${hint}`);
+}
+
+function isFamiliar(header: string): boolean {
+  return FAMILIAR.test(header) || familyOfName(header, { hasPatient: true }) !== null;
 }

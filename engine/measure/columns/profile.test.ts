@@ -90,5 +90,11 @@ test('a column is found in any spelling, unless two answer to it', () => {
   const names = ['birth_date', 'ZIP', 'sex (column 5)', 'Column 6'];
   expect(names.map((name) => findColumn(source, name))).toEqual([0, 2, 4, 5]);
   expect(() => findColumn(source, 'sex')).toThrow(/line 3 .* Say "sex \(column 4\)" or "sex \(column 5\)"/);
-  expect(() => findColumn(source, 'age')).toThrow('no column called "age"');
+  expect(() => findColumn(source, 'age')).toThrow('no column called "age". It has Birth Date');
+});
+
+test('a first line that may be a row is not repeated when a column is missing', () => {
+  const source = { name: 'a.csv', headerLine: 1, headers: ['Alice', 'Paris', 'flu'] };
+  expect(() => findColumn(source, 'age')).toThrow('is a header and not a row');
+  expect(() => findColumn(source, 'age')).not.toThrow('Alice');
 });

@@ -108,7 +108,7 @@ function casesOf(
     const question = {
       columns,
       person: options.person ?? ownPerson,
-      sensitive: options.sensitive,
+      sensitive: options.sensitive ?? (named ? undefined : finding?.measurable?.sensitive),
       table: options.table,
     };
     // Unasked, a table is not looked for in a warehouse of another kind, where a namesake would answer for it.
