@@ -25,12 +25,18 @@ export async function standingWrites(db: Db, { catalogId, queuedAt }: Scan): Pro
   return writes.map((write) => ({ id: write.id, change: changeOf(write) }));
 }
 
-export async function reconcile(tx: Transaction, { queuedAt }: Scan, found: Reconciliation): Promise<void> {
+export async function reconcile(
+  tx: Transaction,
+  { queuedAt, isFollowUp }: Scan,
+  found: Reconciliation,
+): Promise<void> {
   for (const ids of batchesOf(found.lostWriteIds)) {
     // Not one that has been retried since.
     const where = { id: { in: ids }, approval: { finishedAt: { lte: queuedAt } } };
     await tx.write.updateMany({ where: { ...where, status: 'confirmed' }, data: { isReleased: true } });
-    await tx.write.updateMany({ where: { ...where, status: 'failed' }, data: { isOurs: false } });
+    // Straight after a write, it may only be slow to show.
+    if (!isFollowUp)
+      await tx.write.updateMany({ where: { ...where, status: 'failed' }, data: { isOurs: false } });
   }
   for (const ids of batchesOf(found.absorbedChangeIds))
     await tx.localChange.deleteMany({ where: { id: { in: ids } } });
