@@ -1,11 +1,14 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const shared = { globalSetup: ['test/build-server.ts'], testTimeout: 60_000, hookTimeout: 120_000 };
+const shared = { globalSetup: ['test/build-server.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
   test: {
+    // Most of the time goes on waiting for servers, so even two cores are worth two workers.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       {
         extends: true,

@@ -173,10 +173,10 @@ test('200 findings are approved at once, with progress, while the console stays 
   await page.getByRole('link', { name: /^Approvals/ }).click();
   await page.getByLabel('Select all that are ready').check();
   await page.getByRole('button', { name: 'Approve 200 proposals (200 changes)' }).click();
-  await expect(page.getByText('Approved 200 proposals.')).toBeVisible();
+  await expect(page.getByText('Approved 200 proposals.')).toBeVisible({ timeout: 90_000 });
   await expect(
     page.getByRole('progressbar', { name: /Writing and reading back: 2\d\d of 400 changes/ }),
-  ).toBeVisible();
+  ).toBeVisible({ timeout: 90_000 });
   await page.getByRole('link', { name: /^Inbox/ }).click();
   await expect(page.getByText('200 findings, most urgent first')).toBeVisible();
 

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
@@ -19,7 +20,8 @@ const server = new PGLiteSocketServer({ db, path: socketPath });
 await server.start();
 
 parentPort?.once('message', async () => {
-  await server.stop();
+  // It waits for ever on a client that hung up in the middle of connecting.
+  await Promise.race([server.stop(), sleep(2_000)]);
   await db.close();
   parentPort?.postMessage('closed');
 });
