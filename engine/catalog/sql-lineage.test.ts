@@ -196,6 +196,8 @@ test('a dropped join column breaks its reader, and SQL that cannot be read is no
   });
   const unread = notChecked.filter(({ reason }) => reason.includes('could not be read'));
   expect(unread.map(({ detector, assets }) => [detector, assets])).toEqual(
-    ['pii-regression', 'lineage-break', 'silent-duplicate'].map((name) => [name, [urn('db.s.broken')]]),
+    ['pii-regression', 'lineage-break', 'silent-duplicate', 'privacy-convergence', 'join-risk'].map(
+      (name) => [name, [urn('db.s.broken')]],
+    ),
   );
 });
