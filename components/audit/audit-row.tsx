@@ -32,6 +32,10 @@ const LOOKS: Record<AuditLine['action'], [label: string, tone: Tone]> = {
   connection: ['Warehouse', 'medium'],
   measured: ['Measured', 'accent'],
   unmeasured: ['Not measured', 'critical'],
+  reviewed: ['Change reviewed', 'neutral'],
+  overridden: ['Overridden', 'high'],
+  built: ['Fix built', 'neutral'],
+  triaged: ['Triaged', 'neutral'],
 };
 
 const STARTS_WRITES: ReadonlySet<AuditLine['action']> = new Set(['approved', 'undone', 'closed', 'recorded']);

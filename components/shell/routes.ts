@@ -7,6 +7,8 @@ export interface Routes {
   audit: string;
   policy: string;
   personalData: string;
+  models: string;
+  assistant: string;
   inbox(search?: string): string;
   finding(id: string, inboxSearch?: string): string;
   lineage(place?: Place): string;
@@ -24,6 +26,8 @@ export function routesOf(catalogId: string): Routes {
     trackRecord: `${base}/track-record`,
     audit: `${base}/audit`,
     personalData: `${base}/personal-data`,
+    models: `${base}/models`,
+    assistant: `${base}/assistant`,
     policy: `${base}/policy`,
     inbox: (search = '') => `${base}/inbox${search}`,
     finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,

@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import {
   BadgeCheck,
+  Brain,
   ChevronsUpDown,
   CircleAlert,
   Database,
@@ -14,6 +15,7 @@ import {
   Search,
   ShieldCheck,
   SlidersHorizontal,
+  Sparkles,
   Stamp,
   Sun,
   Waypoints,
@@ -123,9 +125,11 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
       ) : null}
       <NavLink href={routes.lineage()} icon={Waypoints} label="Lineage" />
       <NavLink href={routes.personalData} icon={ShieldCheck} label="Personal data" />
+      <NavLink href={routes.models} icon={Brain} label="Models" />
       <hr className="mx-2 my-2" />
       <NavLink href={routes.trackRecord} icon={BadgeCheck} label="Track record" />
       <NavLink href={routes.audit} icon={ScrollText} label="Audit trail" />
+      <NavLink href={routes.assistant} icon={Sparkles} label="Assistant" />
       <NavLink href={routes.policy} icon={SlidersHorizontal} label="Policy" />
       <hr className="mx-2 my-2" />
       {isSearching && <SearchDialog catalogId={catalog.id} onClose={() => setIsSearching(false)} />}

@@ -1,3 +1,4 @@
+import { contractViolation } from './contract-violation';
 import type { Detector } from './detector';
 import { freshnessViolation } from './freshness-violation';
 import { joinRisk } from './join-risk';
@@ -17,4 +18,5 @@ export const DETECTORS: readonly Detector[] = [
   schemaDrift,
   privacyConvergence,
   joinRisk,
+  contractViolation,
 ];

@@ -5,6 +5,7 @@ import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases, wildcards } from './fields';
 import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
 import { measurePolicy } from './measure-policy';
+import { mlPolicy } from './ml-policy';
 import { piiPolicy } from './pii-policy';
 import { privacyPolicy } from './privacy-policy';
 import { warehousePolicy } from './warehouse-policy';
@@ -47,6 +48,7 @@ export const policySchema = z.strictObject({
   freshness: freshnessPolicy,
   duplicates: duplicatesPolicy,
   privacy: privacyPolicy,
+  ml: mlPolicy,
   measure: measurePolicy,
   warehouse: warehousePolicy,
   scope: scopePolicy,

@@ -21,7 +21,11 @@ export type AuditAction =
   | 'policy'
   | 'connection'
   | 'measured'
-  | 'unmeasured';
+  | 'unmeasured'
+  | 'reviewed'
+  | 'overridden'
+  | 'built'
+  | 'triaged';
 
 export interface AuditDraft {
   action: AuditAction;

@@ -1,6 +1,6 @@
 import { writeOut } from './terminal';
 
-export const EXIT = { ok: 0, gateFailed: 1, couldNotRun: 2 } as const;
+export const EXIT = { ok: 0, gateFailed: 1, couldNotRun: 2, cannotTell: 3 } as const;
 
 export interface Outcome {
   output: Iterable<string>;

@@ -2,6 +2,9 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/findings/severity';
 import { version } from '@/package.json';
+import { addAssistantCommands } from './assistant-commands';
+import { addContractCommand } from './contract-command';
+import { addFixCommand } from './fix-command';
 import { addMeasureCommands } from './measure-commands';
 import { collect, format, from, policy } from './options';
 import { deliver } from './outcome';
@@ -58,6 +61,9 @@ export function createProgram(): Command {
 
   addMeasureCommands(program);
   addProveCommand(program);
+  addFixCommand(program);
+  addAssistantCommands(program);
+  addContractCommand(program);
   addPolicyCommand(program);
 
   program

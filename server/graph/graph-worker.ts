@@ -8,6 +8,9 @@ import { proofView } from '@/engine/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/views/register-view';
 import { searchCatalog } from '@/engine/views/search';
 import { describeTable } from '@/engine/warehouse/describe-table';
+import { assistantQueries } from './assistant-queries';
+import { contractQueries } from './contract-queries';
+import { fixQueries } from './fix-queries';
 import {
   entitiesIn,
   type LoadedSnapshot,
@@ -16,6 +19,7 @@ import {
   peopleIn,
   type SnapshotParts,
 } from './loaded-snapshot';
+import { modelQueries } from './model-queries';
 
 export interface GraphSettings {
   home: string;
@@ -51,6 +55,20 @@ function onSnapshot<Input, Output>(view: (atlas: LoadedSnapshot, input: Input) =
   return async (snapshotId: string, input: Input): Promise<Output> => view(await atlasOf(snapshotId), input);
 }
 
+type View = (atlas: LoadedSnapshot, input: never) => unknown;
+type Queries<Views extends Record<string, View>> = {
+  [Name in keyof Views]: (
+    snapshotId: string,
+    input: Parameters<Views[Name]>[1],
+  ) => Promise<ReturnType<Views[Name]>>;
+};
+
+function allOnSnapshot<Views extends Record<string, View>>(views: Views): Queries<Views> {
+  return Object.fromEntries(
+    Object.entries(views).map(([name, view]) => [name, onSnapshot(view)]),
+  ) as Queries<Views>;
+}
+
 const queries = {
   asset: onSnapshot(assetDetail),
   entities: onSnapshot(entitiesIn),
@@ -63,6 +81,10 @@ const queries = {
   registerCsv: onSnapshot((atlas, filter: RegisterFilter) => registerCsv(registerRows(atlas, filter))),
   table: onSnapshot(describeTable),
   search: onSnapshot(searchCatalog),
+  ...allOnSnapshot(modelQueries),
+  ...allOnSnapshot(assistantQueries),
+  ...allOnSnapshot(contractQueries),
+  ...allOnSnapshot(fixQueries),
   async forget(snapshotId: string): Promise<void> {
     loaded.delete(snapshotId);
   },

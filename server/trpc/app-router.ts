@@ -1,8 +1,12 @@
 import { approvalsRouter } from './approvals-router';
+import { assistantRouter } from './assistant-router';
 import { auditRouter } from './audit-router';
 import { catalogsRouter } from './catalogs-router';
+import { contractsRouter } from './contracts-router';
 import { findingsRouter } from './findings-router';
+import { fixesRouter } from './fixes-router';
 import { graphRouter } from './graph-router';
+import { modelsRouter } from './models-router';
 import { policyRouter } from './policy-router';
 import { router } from './trpc';
 import { warehouseRouter } from './warehouse-router';
@@ -14,6 +18,10 @@ export const appRouter = router({
   findings: findingsRouter,
   graph: graphRouter,
   policy: policyRouter,
+  assistant: assistantRouter,
+  contracts: contractsRouter,
+  fixes: fixesRouter,
+  models: modelsRouter,
   warehouse: warehouseRouter,
 });
 

@@ -25,6 +25,9 @@ CREATE TYPE "WriteStatus" AS ENUM ('pending', 'confirmed', 'failed');
 -- CreateEnum
 CREATE TYPE "Verdict" AS ENUM ('verified', 'ineffective', 'regressed');
 
+-- CreateEnum
+CREATE TYPE "ReviewStatus" AS ENUM ('saved', 'held', 'ready');
+
 -- CreateTable
 CREATE TABLE "Catalog" (
     "id" TEXT NOT NULL,
@@ -223,6 +226,45 @@ CREATE TABLE "Measurement" (
     CONSTRAINT "Measurement_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Review" (
+    "id" TEXT NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "headline" JSONB NOT NULL,
+    "view" JSONB NOT NULL,
+    "status" "ReviewStatus" NOT NULL,
+    "scanId" INTEGER NOT NULL,
+    "policyVersion" INTEGER NOT NULL,
+    "actor" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "judgedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Review_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "DbtProject" (
+    "catalogId" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+
+    CONSTRAINT "DbtProject_pkey" PRIMARY KEY ("catalogId")
+);
+
+-- CreateTable
+CREATE TABLE "FixBuild" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "request" JSONB NOT NULL,
+    "outcome" JSONB,
+    "actor" TEXT NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "heartbeatAt" TIMESTAMPTZ(3),
+    "finishedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "FixBuild_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
 
@@ -274,6 +316,12 @@ CREATE INDEX "AuditEntry_approvalId_idx" ON "AuditEntry"("approvalId");
 -- CreateIndex
 CREATE INDEX "Measurement_catalogId_id_idx" ON "Measurement"("catalogId", "id");
 
+-- CreateIndex
+CREATE INDEX "Review_catalogId_createdAt_idx" ON "Review"("catalogId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "FixBuild_catalogId_key_idx" ON "FixBuild"("catalogId", "key");
+
 -- AddForeignKey
 ALTER TABLE "Scan" ADD CONSTRAINT "Scan_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -318,3 +366,12 @@ ALTER TABLE "Warehouse" ADD CONSTRAINT "Warehouse_catalogId_fkey" FOREIGN KEY ("
 
 -- AddForeignKey
 ALTER TABLE "Measurement" ADD CONSTRAINT "Measurement_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Review" ADD CONSTRAINT "Review_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "DbtProject" ADD CONSTRAINT "DbtProject_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "FixBuild" ADD CONSTRAINT "FixBuild_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -1,0 +1,63 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Place } from '@/engine/catalog/place';
+import type { ProposedChange } from './proposed-change';
+
+// Reviews are stored, and scripts read them as JSON, so only add optional fields.
+
+export type Verdict = 'safe' | 'breaking' | 'cannot-tell';
+export type Effect = 'hard-break' | 'silent-break' | 'unconfirmed';
+
+export interface Affected extends Place {
+  effect: Effect;
+  /** It feels the change first: nothing that breaks lies between them. */
+  direct: boolean;
+  /** From the changed column to here. */
+  path: Place[];
+  /** A sentence on why it is affected. */
+  reason: string;
+  /** That of the last hop, where it is known. */
+  expression: string | null;
+  owners: string[];
+}
+
+/** Somewhere that a consumer could be without our seeing it. */
+export interface CoverageGap {
+  kind: 'no-inventory' | 'dark-platform' | 'missing-assets' | 'opaque-step';
+  platform?: string;
+  asset?: string;
+  reason: string;
+  /** The metadata that would close it, as an instruction. */
+  remedy: string;
+}
+
+/** One factor of the score. With nothing to count, its share is 1. */
+export interface CoverageTerm {
+  name: 'assets' | 'consumers' | 'edges';
+  label: string;
+  counted: number;
+  of: number;
+  share: number;
+}
+
+export interface Coverage {
+  /** The product of the terms' shares. It informs, and only blind spots decide. */
+  score: number;
+  terms: CoverageTerm[];
+  /** Each of these blocks: the verdict cannot be safe, and no code is written. */
+  blindSpots: CoverageGap[];
+  /** Those that the policy accepts, which do not block. */
+  accepted: (CoverageGap & { acceptedBecause: string; until: string })[];
+}
+
+export interface ChangeReview {
+  subject: Place;
+  change: ProposedChange;
+  verdict: Verdict;
+  /** The answer in a sentence or two. */
+  summary: string;
+  affected: Affected[];
+  coverage: Coverage;
+  /** The owners of what is affected, each with the URNs of their assets. Null gathers what nobody owns. */
+  whomToTell: { owner: string | null; assets: string[] }[];
+  assets: AssetSummary[];
+}

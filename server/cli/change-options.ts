@@ -1,0 +1,43 @@
+import { type Command, Option } from 'commander';
+import { type ProposedChange, proposedChangeSchema } from '@/engine/change/proposed-change';
+import { LineamentError } from '@/engine/errors';
+
+export interface ChangeOptions {
+  asset: string;
+  column: string;
+  drop?: boolean;
+  rename?: string;
+  retype?: string;
+  redefine?: string;
+  add?: boolean;
+}
+
+const FLAGS = {
+  drop: ['--drop', 'the column goes'],
+  rename: ['--rename <name>', 'it gets this name'],
+  retype: ['--retype <type>', 'it gets this type'],
+  redefine: ['--redefine <meaning>', 'it keeps its name and type, and now means this'],
+  add: ['--add', 'the column is new'],
+} as const;
+
+/** The flags that name a column and what is to happen to it. */
+export function withChangeOptions(command: Command): Command {
+  command
+    .requiredOption('--asset <urn-or-name>', 'the table that changes')
+    .requiredOption('--column <name>', 'the column that changes');
+  for (const [kind, [flag, help]] of Object.entries(FLAGS))
+    command.addOption(new Option(flag, help).conflicts(Object.keys(FLAGS).filter((other) => other !== kind)));
+  return command;
+}
+
+export function changeIn(options: ChangeOptions): ProposedChange {
+  const kind = (Object.keys(FLAGS) as (keyof typeof FLAGS)[]).find((flag) => options[flag] !== undefined);
+  if (!kind)
+    throw new LineamentError(
+      'bad-input',
+      'Say what changes: --drop, --rename, --retype, --redefine or --add.',
+    );
+  const parsed = proposedChangeSchema.safeParse({ kind, to: options[kind], meaning: options[kind] });
+  if (parsed.success) return parsed.data;
+  throw new LineamentError('bad-input', `--${kind}: ${parsed.error.issues[0]?.message}`);
+}
