@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 
 /** Runs `build` unless the inputs are as they were when it last wrote `outputFolder`. */
 export async function buildIfStale(
@@ -11,7 +11,7 @@ export async function buildIfStale(
   const stamp = join(outputFolder, 'inputs.sha256');
   const hash = createHash('sha256');
   for (const file of inputs.flatMap(filesIn).filter((path) => !path.endsWith('.test.ts'))) {
-    hash.update(file).update(readFileSync(file));
+    hash.update(relative('.', file)).update(readFileSync(file));
   }
   const digest = hash.digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
