@@ -80,6 +80,10 @@ export class ColumnTable {
     addLabels(column, this.directory.labelsOn(aspects));
   }
 
+  find(asset: Asset, path: string): Column | undefined {
+    return this.lookups.get(asset)?.find(path);
+  }
+
   /** Where an asset has no schema, a column exists because something names it. */
   resolve(asset: Asset, path: string): Column | undefined {
     return this.lookupOf(asset).find(path) ?? (asset.hasSchema ? undefined : this.create(asset, path));

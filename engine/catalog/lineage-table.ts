@@ -57,7 +57,7 @@ export class LineageTable {
   }
 
   /** With `canDangle` off, an edge that names a missing column is dropped. A null path is the whole asset. */
-  addFromSql(
+  addInferred(
     source: Pick<End, 'asset' | 'path'>,
     target: Pick<End, 'asset' | 'path'>,
     derivation: Derivation,
@@ -71,6 +71,10 @@ export class LineageTable {
     });
     const [from, to] = [endOf(source), endOf(target)];
     if (canDangle || (from.vertex && to.vertex)) this.link(from, to, derivation);
+  }
+
+  hasEdgeInto(target: Vertex): boolean {
+    return this.edgesInto.has(target);
   }
 
   addTableRead(source: Asset | undefined, target: Asset, via: Asset | null): void {

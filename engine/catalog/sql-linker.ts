@@ -42,7 +42,7 @@ export class SqlLinker {
       linked.add(source);
       if (!from || (from === asset && path === null)) return;
       const confidence = source.table.columns ? 1 : GUESSED_SCHEMA;
-      lineage.addFromSql(
+      lineage.addInferred(
         { asset: from, path: source.name },
         { asset, path },
         { ...derivation, origin: 'sql', confidence, via },

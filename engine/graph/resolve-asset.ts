@@ -1,4 +1,5 @@
 import { factsOf } from '@/engine/aspects/urn';
+import { isCalled } from '@/engine/catalog/column-references';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { LineamentError } from '@/engine/errors';
 import { count } from '@/engine/util/prose';
@@ -12,14 +13,7 @@ const namesOf = (asset: Asset): string[] =>
 export function assetsCalled(catalog: Catalog, reference: string): Asset[] {
   const exact = catalog.byUrn.get(reference);
   if (exact || reference.startsWith('urn:li:')) return exact ? [exact] : [];
-  const wanted = reference.toLowerCase();
-  return catalog.assets.filter(
-    (asset) =>
-      asset.name.toLowerCase() === wanted ||
-      namesOf(asset).some(
-        (name) => name === wanted || name.endsWith(`.${wanted}`) || name.endsWith(`/${wanted}`),
-      ),
-  );
+  return catalog.assets.filter((asset) => isCalled(asset, reference));
 }
 
 export function resolveAsset(catalog: Catalog, reference: string): Asset {
