@@ -233,13 +233,14 @@ export function createWrites(store, { version, delays }) {
       return edit(urn, 'incidentInfo', (aspect) => ({ ...aspect, status: { ...input } }));
     },
     createDocument({
-      input: { id = randomUUID(), title, state = 'UNPUBLISHED', contents, relatedAssets = [] },
+      input: { id = randomUUID(), title, subType, state = 'UNPUBLISHED', contents, relatedAssets = [] },
     }) {
       const urn = `urn:li:document:${id}`;
       if (store.get(urn)) refuse(`Document with ID ${id} already exists`);
       if (relatedAssets.some((asset) => typeOf(asset) === 'schemaField'))
         refuse('That is not a valid destination.');
       store.put(urn, 'documentInfo', { title, status: { state }, contents: { ...contents }, relatedAssets });
+      if (subType) store.put(urn, 'subTypes', { typeNames: [subType] });
       return urn;
     },
     deleteDocument: ({ urn }) => edit(urn, 'status', () => ({ removed: true })),

@@ -57,7 +57,8 @@ const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Standing> = {
   },
 };
 
-export function useStanding({ kind, fix, status, verdict, counts, isUndone }: ApprovalView): Standing {
+export function useStanding(approval: ApprovalView): Standing {
+  const { kind, fix, findingId, status, verdict, counts, isUndone } = approval;
   const isBusy = useWriteProgress(useCatalog().catalogId)?.isBusy;
   const total = counts.pending + counts.confirmed + counts.failed;
   const base = WRITE_STANDINGS[status];
@@ -80,7 +81,7 @@ export function useStanding({ kind, fix, status, verdict, counts, isUndone }: Ap
     return { label: 'Undone', tone: 'neutral', icon: Undo2, meaning };
   }
   if (verdict) return VERDICTS[verdict];
-  if (kind !== 'approval') return { ...base, meaning: 'Written and read back.' };
+  if (kind !== 'approval' || findingId === null) return { ...base, meaning: 'Written and read back.' };
   if (fix === 'record')
     return {
       ...base,

@@ -1,4 +1,5 @@
-import type { ApprovalRequest, ApprovalResult } from '@/server/writeback/approve';
+import type { ApprovalRequest, ApprovalResult, Consent } from '@/server/writeback/approve';
+import type { MotionResult } from '@/server/writeback/motions';
 import type { ProposalPreview, ProposalRequest } from '@/server/writeback/preview-proposals';
 
 export type StepView = ProposalPreview['steps'][number];
@@ -21,19 +22,23 @@ export function withTicks(draft: Draft, steps: readonly StepView[], isOn: boolea
   return { ...draft, ticks: { ...draft.ticks, ...Object.fromEntries(steps.map(({ key }) => [key, isOn])) } };
 }
 
-export function countChanges({ steps }: ProposalPreview, draft: Draft): number {
+export function countChanges({ steps }: Pick<ProposalPreview, 'steps'>, draft: Draft): number {
   return steps.filter((step) => isTicked(step, draft) && !step.isAlreadySo).length;
 }
 
-export function requestOf({ id, basis, steps }: ProposalPreview, draft: Draft): ApprovalRequest {
+export function consentTo({ basis, steps }: Pick<ProposalPreview, 'basis' | 'steps'>, draft: Draft): Consent {
   const digests = steps.filter((step) => isTicked(step, draft)).map(({ digest }) => digest);
-  return { ...draft.choices, id, basis, digests, reason: draft.reason };
+  return { basis, digests, reason: draft.reason };
+}
+
+export function requestOf(preview: ProposalPreview, draft: Draft): ApprovalRequest {
+  return { ...draft.choices, id: preview.id, ...consentTo(preview, draft) };
 }
 
 const HAS_CHANGED =
   'Nothing was written: the catalog has changed since that preview. This is the new one. Look it over, and approve again.';
 
-export function problemOf(result: ApprovalResult | null | undefined): string | null {
+export function problemOf(result: ApprovalResult | MotionResult | null | undefined): string | null {
   if (result?.outcome === 'changed') return HAS_CHANGED;
   return result?.outcome === 'refused' ? result.reason : null;
 }

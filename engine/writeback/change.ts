@@ -30,7 +30,8 @@ export type Fact = { entity: string } & (
   | { kind: 'link'; url: string; text: string }
   /** Held while it is active. `resolution` says why it is closed, where its finding has resolved. */
   | { kind: 'incident'; asset: string; title: string; text: string; priority: number; resolution?: string }
-  | { kind: 'document'; title: string; text: string; assets: string[] }
+  /** Without a `subtype`, it is a Finding. */
+  | { kind: 'document'; title: string; text: string; assets: string[]; subtype?: string }
   | { kind: 'tag-definition'; name: string; text: string }
   | { kind: 'property-definition'; name: string; text: string }
   | { kind: 'scan-record'; name: string; time: number; properties: Record<string, string> }
@@ -105,7 +106,8 @@ export function describeChange({ fact, want }: Change): string {
     case 'incident':
       return want ? 'Raise an incident with the proof' : 'Resolve the incident';
     case 'document':
-      return want ? 'Publish a document with the proof' : 'Remove the document';
+      if (!want) return 'Remove the document';
+      return fact.subtype ? `Publish a ${fact.subtype} document` : 'Publish a document with the proof';
     case 'tag-definition':
       return `Create the tag ${fact.name}`;
     case 'property-definition':

@@ -99,7 +99,7 @@ export function recordsOf({ fact, want, subject }: Change, view: EntityView, tim
       };
       return [
         record('CREATE', 'documentInfo', info),
-        ...upsert({ subTypes: { typeNames: [DOCUMENT_TYPE] } }),
+        ...upsert({ subTypes: { typeNames: [fact.subtype ?? DOCUMENT_TYPE] } }),
       ];
     }
     case 'tag-definition':

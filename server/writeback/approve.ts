@@ -1,7 +1,8 @@
 import { placeKey } from '@/engine/catalog/place';
 import { describeSteps } from '@/engine/proposals/describe-steps';
 import type { PreviewedStep } from '@/engine/proposals/preview';
-import { isPresent, pick, unique } from '@/engine/util/collections';
+import { objectionTo, receiptOf, tickedSteps } from '@/engine/proposals/ticked-steps';
+import { isPresent, unique } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
 import type { Caller } from '@/server/caller';
 import { lockCatalog } from '@/server/catalogs/lock-catalog';
@@ -17,12 +18,14 @@ import {
 import { startApproval } from './start-approval';
 
 /** What the analyst saw and ticked. */
-export interface ApprovalRequest extends ProposalRequest {
+export interface Consent {
   basis: number;
   digests: string[];
-  /** For the audit trail. Without one, the finding is the reason. */
+  /** For the audit trail. Without one, the finding or the motion is the reason. */
   reason?: string | null;
 }
+
+export type ApprovalRequest = ProposalRequest & Consent;
 
 export type ApprovalResult = { id: string } & (
   | { outcome: 'approved' | 'already-approved'; approvalId: number }
@@ -71,13 +74,12 @@ async function decide(
   if (finding.approvals.some(({ status }) => status === 'pending'))
     return refuse('Earlier changes for this finding are still being written.');
 
-  const steps = preview.steps.filter(({ digest }) => digests.has(digest));
-  if (basis !== (finding.approvals.at(-1)?.id ?? 0) || steps.length < digests.size)
+  const steps = tickedSteps(preview.steps, digests);
+  if (!steps || basis !== (finding.approvals.at(-1)?.id ?? 0))
     return { id, outcome: 'changed', preview: withoutChanges(preview) };
-  const blocked = steps.find(({ obstacle }) => obstacle !== null);
-  if (blocked) return refuse(`${blocked.subject}: ${blocked.obstacle}`);
+  const objection = objectionTo(steps);
+  if (objection) return refuse(objection);
   const effective = steps.filter(({ isAlreadySo }) => !isAlreadySo);
-  if (effective.length === 0) return refuse('There is nothing to change.');
 
   if (finding.status === 'dismissed' && effective.some(({ changes }) => changes.some(({ lapses }) => lapses)))
     return refuse('This finding is dismissed, so its incident would close at once. Reopen it first.');
@@ -98,7 +100,7 @@ async function decide(
     places: placesFixed(fixes, new Set(detailOf(finding).finding.affected.map(placeKey))),
     reason: item.reason || preview.title,
     changes: steps.flatMap(({ changes }) => changes),
-    receipt: { preview: steps.map((step) => pick(step, ['action', 'subject', 'before', 'after'])) },
+    receipt: receiptOf(steps),
   });
   return { id, outcome: 'approved', approvalId };
 }

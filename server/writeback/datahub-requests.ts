@@ -63,7 +63,7 @@ export function requestsFor(change: Change, view: EntityView, time: number): Dat
       if (!want) return [{ operation: 'deleteDocument', variables: { urn: entity } }];
       if (view.get(entity)?.documentInfo) return [call('setSoftDeleted', { urns: [entity], deleted: false })];
       const { title, text, assets: relatedAssets } = fact;
-      const shape = { subType: DOCUMENT_TYPE, state: 'PUBLISHED' };
+      const shape = { subType: fact.subtype ?? DOCUMENT_TYPE, state: 'PUBLISHED' };
       return [
         call('createDocument', { id: idOf(entity), title, contents: { text }, relatedAssets, ...shape }),
       ];

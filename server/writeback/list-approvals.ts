@@ -29,6 +29,7 @@ const IS_MISSING = { status: 'failed', isReleased: false } as const;
 interface ApprovalFilter {
   catalogId: string;
   findingId?: string | null;
+  ids?: number[];
   onlyFailed?: boolean;
   cursor?: number | null;
 }
@@ -36,13 +37,13 @@ interface ApprovalFilter {
 /** Newest first. */
 export async function listApprovals(
   { db }: Caller,
-  { catalogId, findingId, onlyFailed, cursor }: ApprovalFilter,
+  { catalogId, findingId, ids, onlyFailed, cursor }: ApprovalFilter,
 ): Promise<{ approvals: ApprovalView[]; nextCursor: number | null }> {
   const where: Prisma.ApprovalWhereInput = {
     catalogId,
     ...(findingId && { findingId }),
     ...(onlyFailed && { status: 'failed', writes: { some: IS_MISSING } }),
-    ...(cursor && { id: { lt: cursor } }),
+    id: { in: ids, lt: cursor || undefined },
   };
   const rows = await db.approval.findMany({
     where,

@@ -2,7 +2,7 @@ import { placeKey } from '@/engine/catalog/place';
 import type { Severity } from '@/engine/findings/severity';
 import type { FixKind, LabelChoice, OwnerCandidate, ProposalFile } from '@/engine/proposals/fix';
 import { type Choices, type PlanContext, planOf } from '@/engine/proposals/plan';
-import { type PreviewedStep, previewStep, urnsShownBy, urnsToPreview } from '@/engine/proposals/preview';
+import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/proposals/preview';
 import { describeProposal, type Proposal } from '@/engine/proposals/proposal';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { groupBy, isPresent } from '@/engine/util/collections';
@@ -12,9 +12,9 @@ import type { Caller } from '@/server/caller';
 import { requireCatalog } from '@/server/catalogs/lock-catalog';
 import type { Finding, Write } from '@/server/db/generated/client';
 import { detailOf, storedProposalOf } from '@/server/findings/stored-finding';
-import { snapshotOf } from '@/server/graph/explore';
 import { policyOf } from '@/server/policy/catalog-policy';
 import { assessmentsOf } from '@/server/warehouse/assessments';
+import { namesOf, showNames } from './names';
 import { openTarget } from './open-target';
 import { changeOf } from './start-approval';
 
@@ -55,7 +55,7 @@ export async function previewInFull(
   catalogId: string,
   requests: readonly ProposalRequest[],
 ): Promise<FullPreview[]> {
-  const { db, graph } = caller;
+  const { db } = caller;
   const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
   const rows = await db.finding.findMany({
     where: { catalogId, id: { in: requests.map(({ id }) => id) }, status: { not: 'resolved' } },
@@ -63,9 +63,7 @@ export async function previewInFull(
   });
   if (rows.length === 0) return [];
   const byId = groupBy(rows, ({ id }) => id);
-  const namesOf = async (urns: string[]): Promise<Map<string, string>> =>
-    urns.length === 0 ? new Map() : graph.queries.names(await snapshotOf(caller, catalogId), urns);
-  const owners = await namesOf(requests.map(({ owner }) => owner).filter(isPresent));
+  const owners = await namesOf(caller, catalogId, requests.map(({ owner }) => owner).filter(isPresent));
 
   const assessments = await assessmentsOf(db, rows, policyOf(catalog, caller));
   const plans = requests.flatMap(({ id, owner: urn, labels, group }) =>
@@ -93,10 +91,11 @@ export async function previewInFull(
     steps: steps.map((step) => previewStep(step, { view, isStrict: target.isStrict })),
   }));
 
-  const steps = previews.flatMap((preview) => preview.steps);
-  const names = await namesOf(urnsShownBy(steps));
-  const named = (entries: string[]): string[] => entries.map((entry) => names.get(entry) ?? entry);
-  for (const step of steps) Object.assign(step, { before: named(step.before), after: named(step.after) });
+  await showNames(
+    caller,
+    catalogId,
+    previews.flatMap(({ steps }) => steps),
+  );
   return previews;
 }
 

@@ -23,11 +23,13 @@ export async function undoApproval(
     const { kind, status, findingId, title, undo, writes } = await lockApproval(tx, reference);
     if (undo) return undo.id;
     if (kind !== 'approval') throw new LineamentError('bad-input', 'Only an approval can be undone.');
-    const busy = await tx.approval.count({ where: { catalogId, findingId, status: 'pending' } });
+    const busy = await tx.approval.count({
+      where: { catalogId, findingId, status: 'pending', kind: { not: 'bookkeeping' } },
+    });
     if (status === 'pending' || busy > 0)
       throw new LineamentError(
         'conflict',
-        'Changes for this finding are still being written. Undo when they are done.',
+        `${findingId ? 'Changes for this finding' : 'Related changes'} are still being written. Undo when they are done.`,
       );
     return startApproval(tx, {
       ...{ catalogId, findingId, title },
@@ -72,7 +74,7 @@ async function refuseIfOvertaken(
   if ((await tx.auditEntry.count({ where: { approvalId, action: 'approved', policyVersion } })) > 0) return;
   throw new LineamentError(
     'conflict',
-    "The policy has changed since this was approved. Approve what is missing from the finding's new preview, or undo this.",
+    'The policy has changed since this was approved. Approve what is missing from the new preview, or undo this.',
   );
 }
 
