@@ -5,6 +5,7 @@ import { ColumnTable } from './column-table';
 import { declaredLineageOf } from './declared-lineage';
 import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
 import { Directory } from './directory';
+import { bridgeFeatures } from './feature-bridge';
 import { foreignKeysOf } from './foreign-keys';
 import { findFreshnessChecks } from './last-change';
 import { LineageTable } from './lineage-table';
@@ -65,6 +66,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
     }
   }
   sql.linker.linkStarredColumns();
+  bridgeFeatures({ assets, assetFor, columns, lineage });
 
   for (const urn of urns) {
     const field = parseFieldUrn(urn);
