@@ -265,6 +265,31 @@ CREATE TABLE "FixBuild" (
     CONSTRAINT "FixBuild_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "LanguageModel" (
+    "catalogId" TEXT NOT NULL,
+    "settings" JSONB NOT NULL,
+    "sealedKey" TEXT,
+
+    CONSTRAINT "LanguageModel_pkey" PRIMARY KEY ("catalogId")
+);
+
+-- CreateTable
+CREATE TABLE "AssistantReceipt" (
+    "id" SERIAL NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "job" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "outcome" TEXT NOT NULL,
+    "tokens" INTEGER NOT NULL,
+    "receipt" JSONB NOT NULL,
+    "actor" TEXT NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "AssistantReceipt_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
 
@@ -322,6 +347,15 @@ CREATE INDEX "Review_catalogId_createdAt_idx" ON "Review"("catalogId", "createdA
 -- CreateIndex
 CREATE INDEX "FixBuild_catalogId_key_idx" ON "FixBuild"("catalogId", "key");
 
+-- CreateIndex
+CREATE INDEX "AssistantReceipt_catalogId_id_idx" ON "AssistantReceipt"("catalogId", "id");
+
+-- CreateIndex
+CREATE INDEX "AssistantReceipt_catalogId_key_idx" ON "AssistantReceipt"("catalogId", "key");
+
+-- CreateIndex
+CREATE INDEX "AssistantReceipt_catalogId_subject_idx" ON "AssistantReceipt"("catalogId", "subject");
+
 -- AddForeignKey
 ALTER TABLE "Scan" ADD CONSTRAINT "Scan_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
@@ -375,3 +409,9 @@ ALTER TABLE "DbtProject" ADD CONSTRAINT "DbtProject_catalogId_fkey" FOREIGN KEY 
 
 -- AddForeignKey
 ALTER TABLE "FixBuild" ADD CONSTRAINT "FixBuild_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "LanguageModel" ADD CONSTRAINT "LanguageModel_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "AssistantReceipt" ADD CONSTRAINT "AssistantReceipt_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
