@@ -7,12 +7,17 @@ import { chartUrn, dashboardUrn, jobUrn, urn } from './records';
 const entity = urn('dw.crm.customers');
 const text = 'Some *text*.';
 const labels = ['urn:li:tag:PII', 'urn:li:glossaryTerm:7f3a'];
-const homes = [entity, chartUrn('c'), dashboardUrn('d'), jobUrn('f', 'j')];
+const homes = [
+  entity,
+  chartUrn('c'),
+  dashboardUrn('d'),
+  jobUrn('f', 'j'),
+  'urn:li:mlFeature:(users,age)',
+  'urn:li:mlModel:(urn:li:dataPlatform:mlflow,churn,PROD)',
+];
 const owned = [
   ...homes,
-  'urn:li:mlFeature:(users,age)',
   'urn:li:mlPrimaryKey:(users,id)',
-  'urn:li:mlModel:(urn:li:dataPlatform:mlflow,churn,PROD)',
   'urn:li:mlModelDeployment:(urn:li:dataPlatform:sagemaker,churn,PROD)',
 ];
 const property = 'urn:li:structuredProperty:lineament.findings';

@@ -22,6 +22,7 @@ export const MUTATION_TYPES = `
   input CreateStructuredPropertyInput {
     id: String, qualifiedName: String, displayName: String, description: String,
     valueType: String!, cardinality: PropertyCardinality, entityTypes: [String!]! }
+  input UpdateStructuredPropertyInput { urn: String!, newEntityTypes: [String!] }
   input PropertyValueInput { stringValue: String }
   input StructuredPropertyInputParams { structuredPropertyUrn: String!, values: [PropertyValueInput!]! }
   input UpsertStructuredPropertiesInput { assetUrn: String!, structuredPropertyInputParams: [StructuredPropertyInputParams!]! }
@@ -47,6 +48,7 @@ export const MUTATION_TYPES = `
     addOwners(input: AddOwnersInput!): Boolean
     removeOwner(input: RemoveOwnerInput!): Boolean
     createStructuredProperty(input: CreateStructuredPropertyInput!): Written!
+    updateStructuredProperty(input: UpdateStructuredPropertyInput!): Written!
     upsertStructuredProperties(input: UpsertStructuredPropertiesInput!): Written!
     removeStructuredProperties(input: RemoveStructuredPropertiesInput!): Written!
     updateDeprecation(input: UpdateDeprecationInput!): Boolean
@@ -189,6 +191,11 @@ export function createWrites(store, { version, delays }) {
       store.put(urn, 'propertyDefinition', definition);
       return { urn };
     },
+    updateStructuredProperty: ({ input: { urn, newEntityTypes } }) =>
+      edit(urn, 'propertyDefinition', (definition) => ({
+        ...definition,
+        entityTypes: [...new Set([...definition.entityTypes, ...newEntityTypes])],
+      })),
     upsertStructuredProperties({ input: { assetUrn, structuredPropertyInputParams: given } }) {
       for (const one of given) checkProperty(assetUrn, one);
       // Any schemaField URN is accepted, typos included.

@@ -107,7 +107,7 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
       </div>
       <p className="px-3 text-muted text-xs">
         {creations.length > 0 &&
-          `First: ${listOf(creations).replaceAll('Create', 'create')}. An undo leaves that in place. `}
+          `First: ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. An undo leaves that in place. `}
         {catalog.kind === 'datahub'
           ? 'Each change is written to DataHub and read back.'
           : 'This catalog is no DataHub, so approved changes are kept here, and can be exported for datahub ingest.'}

@@ -34,6 +34,7 @@ export function StepList({ steps, draft, onChange }: StepListProps): ReactNode {
             <StepRow
               key={step.key}
               step={step}
+              isElsewhere={step.subject !== steps.at(-1)?.subject}
               isOn={isTicked(step, draft)}
               onTick={(isOn) => onChange(withTicks(draft, [step], isOn))}
             />
@@ -46,17 +47,20 @@ export function StepList({ steps, draft, onChange }: StepListProps): ReactNode {
 
 function StepRow({
   step,
+  isElsewhere,
   isOn,
   onTick,
 }: {
   step: StepView;
+  /** It is on another asset than the one that its list is about. */
+  isElsewhere: boolean;
   isOn: boolean;
   onTick(isOn: boolean): void;
 }): ReactNode {
   const [showsText, setShowsText] = useState(false);
   const { action, subject, before, after, obstacle, isAlreadySo, text, role } = step;
-  const [first, second] =
-    role === 'fix' ? [subject, null] : [step.column ? `${action} to ${step.column}` : action, subject];
+  const where = step.column ? ` to ${step.column}` : isElsewhere ? `: ${subject}` : '';
+  const [first, second] = role === 'fix' ? [subject, null] : [`${action}${where}`, subject];
   return (
     <li data-step={role} className={clsx(GRID, 'py-1 hover:bg-hover')}>
       <div className="flex min-w-0 gap-2">

@@ -175,7 +175,7 @@ export const ASPECT_SCHEMAS = {
   glossaryTermInfo: z.object({ name: text, parentNode: text }),
   glossaryRelatedTerms: z.object({ isRelatedTerms: urns }),
   glossaryNodeInfo: z.object({ name: text, parentNode: text }),
-  propertyDefinition: z.object({ qualifiedName: text, displayName: text }),
+  propertyDefinition: z.object({ qualifiedName: text, displayName: text, entityTypes: urns }),
   corpUserInfo: z.object({ displayName: text, fullName: text, email: text }),
   corpUserEditableInfo: z.object({ displayName: text }),
   corpUserStatus: z.object({ status: text }),

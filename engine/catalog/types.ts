@@ -1,4 +1,5 @@
 import type { AspectName } from '@/engine/aspects/schemas';
+import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
 import type { BlindSpot, SqlFacts } from './sql-facts';
 
@@ -97,6 +98,8 @@ export interface Column {
   /** An alias lists it, such as a dbt node, but the table's own schema does not. */
   isOnlyInAlias: boolean;
   labels: readonly Label[];
+  /** The structured properties of its schemaField entity. */
+  properties?: Asset['properties'];
 }
 
 /** A column, or a whole asset. */
@@ -110,6 +113,8 @@ export interface Edge {
   kind: EdgeKind;
   origin: 'catalog' | 'sql';
   expression: string | null;
+  /** An expression that the catalog states, parsed. Only edges beneath a feature or a model have it. */
+  formula?: Expr;
   /** A transform that keeps the fact and changes only its form, as a cast or a trim does. */
   isReformatted?: boolean;
   confidence: number;

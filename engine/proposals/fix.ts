@@ -36,6 +36,8 @@ export type CatalogFix<AnAsset = Asset, AColumn = Column> =
   | { kind: 'label'; groups: LabelGroup<AColumn>[] }
   /** For labels that disagree: the likelier fix is to remove the lone one. */
   | { kind: 'unlabel'; groups: LabelGroup<AColumn>[] }
+  /** Each label goes on each whole asset, such as a model. */
+  | { kind: 'label-asset'; assets: AnAsset[]; labels: LabelChoice[] }
   | {
       kind: 'owner';
       assets: AnAsset[];
@@ -50,6 +52,8 @@ export interface Fix {
   files?: ProposalFile[];
   /** A tag that warns the asset's users while the finding stands, such as Stale. */
   warning?: { name: string; definition: string };
+  /** More assets that get the warning, the property and the link, such as the models above a changed column. */
+  alsoMarks?: Asset[];
 }
 
 export type FixMaker = (roster: Roster) => Fix;
@@ -57,6 +61,7 @@ export type FixMaker = (roster: Roster) => Fix;
 export const FIX_TITLES = {
   label: 'Label columns',
   unlabel: 'Remove a wrong label',
+  'label-asset': 'Label a model',
   owner: 'Assign an owner',
   deprecate: 'Deprecate copies',
   record: 'Record in the catalog',

@@ -1,5 +1,5 @@
 import type { Fact } from '@/engine/writeback/change';
-import type { Step } from './plan';
+import type { Step } from './step';
 
 /** Changes that a person can approve, and that belong to no finding. */
 export interface Motion {

@@ -11,11 +11,12 @@ import {
   isTag,
   keyOf,
 } from '@/engine/writeback/change';
+import { isMlEntity } from '@/engine/writeback/entity-types';
 import { type EntityView, isLive } from '@/engine/writeback/entity-view';
 import { fieldsAt, labelSpots, urnsOfSpots } from '@/engine/writeback/label-spots';
 import { isMet, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/state';
-import type { Step } from './plan';
 import type { Target } from './proposal';
+import type { Step } from './step';
 
 /** A step, set against the catalog as it is now. */
 export interface PreviewedStep extends Pick<Step, 'role' | 'isTicked' | 'group'> {
@@ -44,18 +45,21 @@ export interface Destination {
   view: EntityView;
   /** DataHub refuses a column, a term or an owner that it does not hold. A local catalog takes them. */
   isStrict: boolean;
+  takesMlIncidents: boolean;
 }
 
-export function urnsToPreview({ change, target, needs }: Step): string[] {
+export function urnsToPreview({ change, target, fallback, needs }: Step): string[] {
   const { fact } = change;
   return [
     ...urnsToRead(change),
     ...(target ? urnsOfSpots([target.asset, ...target.aliases], target.path) : []),
+    ...(fallback ? [fallback.asset, ...fallback.aliases] : []),
     ...[needs?.entity, referenceOf(fact)].filter(isPresent),
   ];
 }
 
-export function previewStep(step: Step, destination: Destination): PreviewedStep {
+export function previewStep(proposed: Step, destination: Destination): PreviewedStep {
+  const step = withAcceptedTarget(proposed, destination);
   const { view } = destination;
   const { change: planned, target, needs, role, isTicked, group } = step;
   const all = [planned, ...(step.alongside ?? [])];
@@ -87,10 +91,25 @@ export function previewStep(step: Step, destination: Destination): PreviewedStep
   };
 }
 
+function isRefusedIncident({ change: { fact } }: Step, { takesMlIncidents }: Destination): boolean {
+  return fact.kind === 'incident' && isMlEntity(fact.asset) && !takesMlIncidents;
+}
+
+function withAcceptedTarget(step: Step, destination: Destination): Step {
+  const { change, fallback: target } = step;
+  if (!target || change.fact.kind !== 'incident' || !isRefusedIncident(step, destination)) return step;
+  const fact = { ...change.fact, asset: target.asset };
+  return { ...step, target, change: { ...change, fact, subject: target.title } };
+}
+
 /** The writes that carry out a step, or why there can be none. */
-function aim({ change, target, nextEntity }: Step, { view, isStrict }: Destination): Change[] | string {
+function aim(step: Step, destination: Destination): Change[] | string {
+  const { change, target, nextEntity } = step;
+  const { view, isStrict } = destination;
   const { fact } = change;
   if (!target) return [change];
+  if (isRefusedIncident(step, destination))
+    return 'Only DataHub 1.7 and later take an incident on a model or a feature, and the proof names no dataset.';
   const urns = [target.asset, ...target.aliases];
   const live = urns.filter((urn) => isLive(view, urn));
   const [first] = live;
@@ -109,8 +128,7 @@ function aim({ change, target, nextEntity }: Step, { view, isStrict }: Destinati
   const obstacle = obstacleTo(change, view);
   if (obstacle) return obstacle;
 
-  const spot =
-    target.path === null ? { entity: first, path: null } : columnSpot(target, live, { view, isStrict });
+  const spot = target.path === null ? { entity: first, path: null } : columnSpot(target, live, destination);
   if (!spot) return 'No schema in the catalog lists this column.';
   const moved = {
     ...fact,

@@ -4,8 +4,9 @@ import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
 import { placeName } from '@/engine/reports/place-name';
-import { isPresent, unique } from '@/engine/util/collections';
+import { unique } from '@/engine/util/collections';
 import { count, formatNumber, listOf } from '@/engine/util/prose';
+import { isMlEntity, RECORDABLE_TYPES } from '@/engine/writeback/entity-types';
 import type { CatalogFix, Fix, LabelChoice, ProposalFile } from './fix';
 
 // A proposal is stored with its finding. Released data must keep opening, so only add optional fields.
@@ -24,16 +25,20 @@ export interface Proposal {
   warning: NonNullable<Fix['warning']> | null;
   /** The asset on which the finding is recorded. */
   home: Target | null;
+  /** For a home that is a model or a feature: the dataset where its proof starts. */
+  origin?: Target;
+  alsoMarks?: Target[];
   /** The columns that a measurement would count by. */
   quasiIdentifiers?: Target[];
 }
 
-/** Every version of DataHub takes an incident on these. */
-const RECORDABLE: ReadonlySet<string | null> = new Set(['dataset', 'chart', 'dashboard', 'dataJob']);
+function isRecordable({ urn, presence }: Asset): boolean {
+  return presence === 'live' && RECORDABLE_TYPES.includes(entityTypeOf(urn) ?? '');
+}
 
 export function proposalOf(
   finding: Finding,
-  { catalog: fix, files = [], warning }: Fix,
+  { catalog: fix, files = [], warning, alsoMarks }: Fix,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
 ): Proposal {
@@ -47,15 +52,20 @@ export function proposalOf(
       title: placeName(place, new Map([[asset.urn, summarize(asset)]])),
     };
   };
-  const home = [finding, ...finding.affected, ...finding.proof.flat()]
-    .map(({ asset }) => catalog.byUrn.get(asset))
-    .filter(isPresent)
-    .find(({ urn, presence }) => presence === 'live' && RECORDABLE.has(entityTypeOf(urn)));
+  const recordable = (places: readonly Pick<Place, 'asset'>[]): Asset[] =>
+    places.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).filter(isRecordable);
+  const [home] = recordable([finding, ...finding.affected, ...finding.proof.flat()]);
+  const origin =
+    home && isMlEntity(home.urn)
+      ? recordable(finding.proof.flat()).find(({ kind }) => kind === 'dataset')
+      : undefined;
   return {
     fix: fix ? plainFix(fix, targetOf) : null,
     files,
     warning: warning ?? null,
     home: home ? targetOf(home) : null,
+    origin: origin && targetOf(origin),
+    alsoMarks: alsoMarks?.filter((asset) => asset !== home && isRecordable(asset)).map(targetOf),
     quasiIdentifiers:
       finding.measurable &&
       catalog.byUrn
@@ -75,6 +85,8 @@ function plainFix(fix: CatalogFix, targetOf: (vertex: Vertex) => Target): Catalo
         suggestions: fix.suggestions.map((one) => ({ ...one, assets: one.assets.map(targetOf) })),
         alternatives: fix.alternatives.map(({ urn, name, evidence }) => ({ urn, name, evidence })),
       };
+    case 'label-asset':
+      return { kind: fix.kind, assets: fix.assets.map(targetOf), labels: fix.labels.map(choice) };
     case 'deprecate':
       return { ...fix, assets: fix.assets.map(targetOf), replacement: targetOf(fix.replacement) };
     default:
@@ -106,6 +118,11 @@ export function describeProposal(
       const columns = unique(labelled.map(({ column }) => column.title));
       return `Remove ${names(labelled.map(({ label }) => label))} from ${listOf(columns, 1)}`;
     }
+    case 'label-asset':
+      return `Label ${listOf(
+        fix.assets.map(({ title }) => title),
+        1,
+      )} as ${names(fix.labels)}`;
     case 'owner':
       return describeOwners(fix, owner);
     case 'deprecate':
@@ -116,6 +133,7 @@ export function describeProposal(
     default:
       if (quasiIdentifiers)
         return `Tag ${count(quasiIdentifiers.length, 'quasi-identifier')}, and record the threat model`;
+      if (home && isMlEntity(home.asset)) return `Record it on ${home.title}`;
       if (home) return `Raise an incident on ${home.title}`;
       return files.length > 0 ? 'Hand the repair to its owner' : 'Publish the finding';
   }

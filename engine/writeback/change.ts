@@ -33,7 +33,8 @@ export type Fact = { entity: string } & (
   /** Without a `subtype`, it is a Finding. */
   | { kind: 'document'; title: string; text: string; assets: string[]; subtype?: string }
   | { kind: 'tag-definition'; name: string; text: string }
-  | { kind: 'property-definition'; name: string; text: string }
+  /** With `allowsMl`, one that cannot yet go on models and features is widened. */
+  | { kind: 'property-definition'; name: string; text: string; allowsMl?: boolean }
   | { kind: 'scan-record'; name: string; time: number; properties: Record<string, string> }
   | { kind: 'stored-policy'; properties: Record<string, string> }
 );
@@ -62,6 +63,8 @@ export function keyOf({ fact }: Change): string {
         return [fact.property, fact.value];
       case 'link':
         return [fact.url];
+      case 'property-definition':
+        return fact.allowsMl ? ['ml'] : [];
       default:
         return [];
     }
@@ -111,7 +114,9 @@ export function describeChange({ fact, want }: Change): string {
     case 'tag-definition':
       return `Create the tag ${fact.name}`;
     case 'property-definition':
-      return `Create the property ${fact.name}`;
+      return fact.allowsMl
+        ? `Define the property ${fact.name} for models and features`
+        : `Create the property ${fact.name}`;
     case 'scan-record':
       return 'Record the scan';
     case 'stored-policy':

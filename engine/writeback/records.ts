@@ -1,6 +1,7 @@
 import { entityTypeOf, idOf } from '@/engine/aspects/urn';
 import { withStoredPolicy } from '@/engine/policy/stored-policy';
 import { type Change, type FactOf, isTag } from './change';
+import { entityTypeUrn, ML_TYPES, RECORDABLE_TYPES } from './entity-types';
 import type { EntityView } from './entity-view';
 import { OWNERSHIP, propertyValuesAfter } from './state';
 
@@ -17,9 +18,7 @@ export interface ChangeRecord {
 export const PROPERTY_SHAPE = {
   valueType: 'urn:li:dataType:datahub.string',
   cardinality: 'MULTIPLE',
-  entityTypes: ['dataset', 'chart', 'dashboard', 'dataJob'].map(
-    (type) => `urn:li:entityType:datahub.${type}`,
-  ),
+  entityTypes: RECORDABLE_TYPES.map(entityTypeUrn),
 };
 export const DOCUMENT_TYPE = 'Finding';
 export const WITHDRAWN = 'Withdrawn in Lineament.';
@@ -106,7 +105,12 @@ export function recordsOf({ fact, want, subject }: Change, view: EntityView, tim
       return [record('CREATE', 'tagProperties', { name: fact.name, description: fact.text })];
     case 'property-definition': {
       const naming = { qualifiedName: idOf(fact.entity), displayName: fact.name, description: fact.text };
-      return [record('CREATE', 'propertyDefinition', { ...naming, ...PROPERTY_SHAPE })];
+      const widening = ML_TYPES.map(entityTypeUrn).flatMap((type) => patch(['entityTypes', type], type));
+      return [
+        record('CREATE', 'propertyDefinition', { ...naming, ...PROPERTY_SHAPE }),
+        // Always, since the DataHub that ingests this may hold a narrower one than the source shows.
+        record('PATCH', 'propertyDefinition', widening),
+      ];
     }
     case 'scan-record':
       return upsert(scanAspects(fact));
@@ -132,7 +136,7 @@ function labelPatch({ path, label }: FactOf<'label'>, want: boolean): [aspect: s
 }
 
 /** Adds the value at a keyed path or, given false, removes what is there. */
-function patch(segments: readonly string[], value: object | false): object[] {
+function patch(segments: readonly string[], value: object | string | false): object[] {
   const path = segments.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
   return [value ? { op: 'add', path, value } : { op: 'remove', path, value: {} }];
 }

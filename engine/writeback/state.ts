@@ -1,6 +1,7 @@
 import { valueOfPrimitive } from '@/engine/aspects/schemas';
 import { isPresent, unique } from '@/engine/util/collections';
 import type { Change, Fact, FactOf } from './change';
+import { entityTypeUrn, ML_TYPES } from './entity-types';
 import { type EntityView, isLive } from './entity-view';
 import { labelSpots, labelsWrittenAt, urnsOfSpots } from './label-spots';
 
@@ -85,8 +86,11 @@ export function stateOf(fact: Fact, view: EntityView): FactState {
       return alone(fact.title, isLive(view, fact.entity) && entity?.documentInfo !== undefined);
     case 'tag-definition':
       return alone(fact.name, entity !== undefined);
-    case 'property-definition':
-      return alone(fact.name, entity?.propertyDefinition !== undefined);
+    case 'property-definition': {
+      const definition = entity?.propertyDefinition;
+      const allowsMl = ML_TYPES.every((type) => definition?.entityTypes?.includes(entityTypeUrn(type)));
+      return alone(fact.name, fact.allowsMl ? allowsMl : definition !== undefined);
+    }
     case 'scan-record':
       return alone(fact.name, entity?.dataProcessInstanceProperties !== undefined);
     case 'stored-policy': {

@@ -1,5 +1,6 @@
 import { entityTypeOf, idOf } from '@/engine/aspects/urn';
 import { type Change, type FactOf, isTag } from '@/engine/writeback/change';
+import { entityTypeUrn, ML_TYPES } from '@/engine/writeback/entity-types';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import {
   type ChangeRecord,
@@ -72,6 +73,8 @@ export function requestsFor(change: Change, view: EntityView, time: number): Dat
       // Without `id` the tag's URN would be a UUID.
       return [call('createTag', { id: idOf(entity), name: fact.name, description: fact.text })];
     case 'property-definition': {
+      if (view.get(entity)?.propertyDefinition)
+        return [call('updateProperty', { urn: entity, newEntityTypes: ML_TYPES.map(entityTypeUrn) })];
       const naming = { id: idOf(entity), qualifiedName: idOf(entity), displayName: fact.name };
       return [call('createProperty', { ...naming, description: fact.text, ...PROPERTY_SHAPE })];
     }

@@ -15,7 +15,7 @@ const CREATED_ALREADY = /already exists/i;
 
 export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
   return {
-    isStrict: true,
+    traits: { isStrict: true, takesMlIncidents: takesMlIncidents(client.server?.version) },
 
     // By URN, which reads the primary store. Searches and relationships trail it by seconds or minutes.
     async read(urns) {
@@ -43,6 +43,12 @@ export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
       }
     },
   };
+}
+
+/** From 1.7. A version that cannot be placed, such as DataHub Cloud's 0.3, is taken to refuse them. */
+function takesMlIncidents(version: string | null | undefined): boolean {
+  const [, major = 0, minor = 0] = /^v?(\d+)\.(\d+)/.exec(version ?? '')?.map(Number) ?? [];
+  return major > 1 || (major === 1 && minor >= 7);
 }
 
 function parseEntity({ urn, ...envelopes }: Record<string, unknown>): Entity {

@@ -32,7 +32,8 @@ async function sourceOf(services: Services, catalogId: string, urns: readonly st
 export function localTarget(services: Services, catalogId: string): WriteTarget {
   const { db } = services;
   return {
-    isStrict: false,
+    // Its export may be ingested by any version of DataHub.
+    traits: { isStrict: false, takesMlIncidents: false },
     async read(urns) {
       return layOver(await sourceOf(services, catalogId, urns), await localChanges(db, catalogId, urns)).view;
     },

@@ -81,7 +81,7 @@ async function previewSteps(caller: Caller, catalogId: string, motion: Motion): 
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
   const target = await openTarget(caller, catalog, { isAwaited: true });
   const view = await target.read(motion.steps.flatMap(urnsToPreview));
-  const steps = motion.steps.map((step) => previewStep(step, { view, isStrict: target.isStrict }));
+  const steps = motion.steps.map((step) => previewStep(step, { view, ...target.traits }));
   await showNames(caller, catalogId, steps);
   return steps;
 }

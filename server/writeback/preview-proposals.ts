@@ -1,9 +1,10 @@
 import { placeKey } from '@/engine/catalog/place';
 import type { Severity } from '@/engine/findings/severity';
 import type { FixKind, LabelChoice, OwnerCandidate, ProposalFile } from '@/engine/proposals/fix';
-import { type Choices, type PlanContext, planOf } from '@/engine/proposals/plan';
+import { type Choices, planOf } from '@/engine/proposals/plan';
 import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/proposals/preview';
 import { describeProposal, type Proposal } from '@/engine/proposals/proposal';
+import type { PlanContext } from '@/engine/proposals/record-steps';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { groupBy, isPresent } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
@@ -88,7 +89,7 @@ export async function previewInFull(
   const previews = plans.map(({ row, proposal, choices, steps }) => ({
     ...describe(row, proposal, choices),
     basis: row.approvals.at(-1)?.id ?? 0,
-    steps: steps.map((step) => previewStep(step, { view, isStrict: target.isStrict })),
+    steps: steps.map((step) => previewStep(step, { view, ...target.traits })),
   }));
 
   await showNames(

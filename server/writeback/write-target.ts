@@ -1,3 +1,4 @@
+import type { Destination } from '@/engine/proposals/preview';
 import type { Change } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import type { Transaction } from '@/server/db/database';
@@ -7,8 +8,7 @@ export type Request = { operation: string; variables: object } | { records: obje
 
 /** Where approved changes go: a DataHub, or the console's own layer over a source. */
 export interface WriteTarget {
-  /** Whether it refuses a column, a term or an owner that it does not hold. */
-  isStrict: boolean;
+  traits: Omit<Destination, 'view'>;
   read(urns: readonly string[]): Promise<EntityView>;
   /** `announce` is committed no later than the change, so that a crash never leaves one that is not on record. */
   send(

@@ -16,8 +16,12 @@ describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'grap
     });
 
     test('accepts the variables of every mutation', () => {
-      // An incident or a document that exists already takes another mutation.
-      const existing = { incidentInfo: { status: { state: 'RESOLVED' } }, documentInfo: {} };
+      // An incident, a document or a property that exists already takes another mutation.
+      const existing = {
+        incidentInfo: { status: { state: 'RESOLVED' } },
+        documentInfo: {},
+        propertyDefinition: {},
+      };
       const calls = EVERY_CHANGE.flatMap((change) =>
         [new Map(), new Map([[change.fact.entity, existing]])].flatMap((view) =>
           requestsFor(change, view, 0),

@@ -66,7 +66,7 @@ export const SCROLLS: readonly Scroll[] = [
   {
     label: 'column labels',
     entities: ['schemaField'],
-    aspects: ['status', 'globalTags', 'glossaryTerms', 'documentation'],
+    aspects: ['status', 'globalTags', 'glossaryTerms', 'documentation', 'structuredProperties'],
     pageSize: 5000,
     share: 0.1,
   },

@@ -8,12 +8,22 @@ export const MUTATIONS = {
   createTag: [withInput('createTag', 'CreateTagInput'), 'Create Tags'],
   addTags: [withInput('addTags', 'AddTagsInput'), 'Edit Tags and Edit Dataset Column Tags'],
   removeTag: [withInput('removeTag', 'TagAssociationInput'), 'Edit Tags and Edit Dataset Column Tags'],
-  addTerms: [withInput('addTerms', 'AddTermsInput'), 'Edit Dataset Column Glossary Terms'],
-  removeTerm: [withInput('removeTerm', 'TermAssociationInput'), 'Edit Dataset Column Glossary Terms'],
+  addTerms: [
+    withInput('addTerms', 'AddTermsInput'),
+    'Edit Glossary Terms and Edit Dataset Column Glossary Terms',
+  ],
+  removeTerm: [
+    withInput('removeTerm', 'TermAssociationInput'),
+    'Edit Glossary Terms and Edit Dataset Column Glossary Terms',
+  ],
   addOwners: [withInput('addOwners', 'AddOwnersInput'), 'Edit Owners'],
   removeOwner: [withInput('removeOwner', 'RemoveOwnerInput'), 'Edit Owners'],
   createProperty: [
     withInput('createStructuredProperty', 'CreateStructuredPropertyInput', '{ urn }'),
+    'Manage Structured Properties',
+  ],
+  updateProperty: [
+    withInput('updateStructuredProperty', 'UpdateStructuredPropertyInput', '{ urn }'),
     'Manage Structured Properties',
   ],
   upsertProperties: [

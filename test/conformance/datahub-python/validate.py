@@ -46,7 +46,9 @@ def check(record):
         segments = operation["path"].split("/")[1:]
         if segments[0] not in ASPECT_MAP[name].RECORD_SCHEMA.fields_dict:
             yield f"{name} has no field {segments[0]}"
-        if operation["op"] == "add":
+        if segments[0] == "entityTypes":
+            Urn.from_string(operation["value"])
+        elif operation["op"] == "add":
             member = segments[3] if name == "editableSchemaMetadata" else segments[0]
             yield from check_value(MEMBER_CLASSES[member], operation["value"])
 

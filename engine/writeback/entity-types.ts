@@ -1,0 +1,14 @@
+import { entityTypeOf } from '@/engine/aspects/urn';
+
+export const ML_TYPES: readonly string[] = ['mlModel', 'mlFeature'];
+
+/** The types of entity on which a finding can be recorded. */
+export const RECORDABLE_TYPES: readonly string[] = ['dataset', 'chart', 'dashboard', 'dataJob', ...ML_TYPES];
+
+export function isMlEntity(urn: string): boolean {
+  return ML_TYPES.includes(entityTypeOf(urn) ?? '');
+}
+
+export function entityTypeUrn(type: string): string {
+  return `urn:li:entityType:datahub.${type}`;
+}
