@@ -1,8 +1,9 @@
 import { createCanonicalizer } from '@/engine/sql/canonical';
+import type { StarUse } from '@/engine/sql/resolve/analysis';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
 import type { Span } from '@/engine/sql/syntax';
-import type { TableColumn, Term } from '@/engine/sql/term';
+import type { SqlTable, TableColumn, Term } from '@/engine/sql/term';
 import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import type { Asset, Column } from './types';
 
@@ -16,12 +17,18 @@ export interface SqlFacts {
     term: Term;
     /** Through a star, a source column can be dropped without the statement failing. */
     arrives: 'by-name' | 'through-star';
+    /** The source columns that it is by a star, whose names it takes. */
+    starred(): Column[];
     /** The canonical conditions that its rows have passed, sorted. */
     filters(): string[];
   }[];
   joins: [Column, Column][];
   /** The keys of each GROUP BY, innermost first. */
   groupings: Term[][];
+  /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
+  rowSteps: Term[];
+  /** The tables under a star whose number of columns matters. An INSERT without a list fills by position. */
+  starUses: { table: Asset; into: StarUse['into'] | 'insert' }[];
   /** The statement fails if one of these is dropped. `span` is undefined where it is needed by position. */
   references: { column: Column; span: Span | undefined }[];
   /** The catalog's column behind one in a term. */
@@ -37,8 +44,9 @@ const canonical = createCanonicalizer();
 
 export function collectFacts(
   source: Pick<SqlFacts, 'holder' | 'text' | 'columnOf'>,
-  { analysis }: ResolvedStatement,
+  { analysis, target, output }: ResolvedStatement,
   outputs: readonly [Column | undefined, OutputColumn][],
+  assetOf: (table: SqlTable) => Asset | undefined,
 ): SqlFacts {
   const { columnOf } = source;
   const joins = analysis.joins
@@ -48,6 +56,11 @@ export function collectFacts(
     const column = columnOf(named);
     return column ? { column, span } : [];
   });
+  const isByPosition = target?.mode === 'by-position' || (target?.columns.length ?? 0) > 0;
+  const inserted = isByPosition
+    ? unique(output.columns.flatMap(({ starred }) => starred.map(({ table }) => table)))
+    : [];
+  const starUses = [...analysis.starUses, ...inserted.map((table) => ({ table, into: 'insert' as const }))];
   return {
     ...source,
     outputs: outputs.flatMap(([column, { term, starred, filters }]) =>
@@ -56,6 +69,7 @@ export function collectFacts(
             column,
             term,
             arrives: starred.length > 0 ? 'through-star' : 'by-name',
+            starred: () => starred.map(columnOf).filter(isPresent),
             filters: () => unique(filters.map(canonical)).sort(),
           }
         : [],
@@ -67,6 +81,11 @@ export function collectFacts(
         .join(),
     ),
     groupings: analysis.groupings,
+    rowSteps: analysis.rowSteps,
+    starUses: starUses.flatMap(({ table: read, into }) => {
+      const table = assetOf(read);
+      return table ? { table, into } : [];
+    }),
     references: uniqueBy(references, ({ column, span }) => `${column.id} ${span}`),
   };
 }

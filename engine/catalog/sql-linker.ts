@@ -111,7 +111,9 @@ export class SqlLinker {
     append(
       this.facts,
       asset,
-      collectFacts({ holder: script.holder, text: script.text, columnOf }, statement, resolved),
+      collectFacts({ holder: script.holder, text: script.text, columnOf }, statement, resolved, (table) =>
+        this.assetOfTable.get(table),
+      ),
     );
   }
 

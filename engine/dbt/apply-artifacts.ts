@@ -124,7 +124,7 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
       type === 'model' || type === 'snapshot'
         ? {
             viewLanguage: node.language ?? 'sql',
-            viewLogic: compiled ? null : raw,
+            viewLogic: raw,
             formattedViewLogic: compiled,
           }
         : undefined,

@@ -1,7 +1,7 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
 /** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 2;
+export const SYNTAX_VERSION = 3;
 
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];
@@ -97,12 +97,18 @@ export interface Select {
   qualify: Expr[];
   /** With DISTINCT ON and the like, which also name output columns. */
   orderBy: Expr[];
+  /** `on` keeps one row for each value of some columns, and `rows` one of each whole row. */
+  distinct?: 'rows' | 'on';
+  /** The counts of LIMIT, TOP or FETCH, then of OFFSET. */
+  limit?: Expr[];
 }
 
 export interface SetOperation {
   kind: 'union' | 'intersect' | 'except';
   branches: Query[];
   isByName: boolean;
+  /** It lacks ALL, so equal rows become one. */
+  isDistinct?: boolean;
 }
 
 export interface Cte {

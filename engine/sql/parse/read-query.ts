@@ -81,7 +81,11 @@ function readSelect(fields: Fields, outer: Reader): Select {
     .flatMap(membersOf)
     .map((ordering) => fieldsOf(ordering).this);
   const grouping = fieldsOf(fields.group_by);
+  const counts = [fields.limit, fields.top, fields.offset].map((clause) => fieldsOf(clause).this);
+  const limit = [fieldsOf(fields.fetch).count, ...counts].flatMap((node) => readAll(node, reader));
   return select({
+    ...(limit.length > 0 && { limit }),
+    ...(fields.distinct === true && { distinct: listOf(fields.distinct_on).length > 0 ? 'on' : 'rows' }),
     items: listOf(fields.expressions).flatMap((node) => readSelectItem(node, fields, reader)),
     joins: readJoins(membersOf(fields.from), fields, reader),
     where: [
@@ -116,6 +120,7 @@ function readSetOperation(kind: SetOperation['kind'], fields: Fields, reader: Re
   const isByName = (operation: Fields): boolean =>
     operation.by_name === true || operation.corresponding === true;
   const nodes = [fields.right];
+  let isDistinct = fields.all !== true;
   let { left } = fields;
   for (
     let [leftKind, inner] = open(left);
@@ -123,11 +128,13 @@ function readSetOperation(kind: SetOperation['kind'], fields: Fields, reader: Re
     [leftKind, inner] = open(left)
   ) {
     nodes.push(inner.right);
+    isDistinct ||= inner.all !== true;
     left = inner.left;
   }
   return {
     kind,
     isByName: isByName(fields),
+    isDistinct,
     branches: [left, ...nodes.reverse()].map((node) => readQuery(node, reader)),
   };
 }

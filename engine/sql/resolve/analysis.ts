@@ -1,7 +1,7 @@
 import { memoize, NONE, unique } from '@/engine/util/collections';
 import { type Dialect, keyOf } from '../dialects';
 import type { Name, Span } from '../syntax';
-import { type SqlTable, sourcesOf, type TableColumn, type Term } from '../term';
+import { apply, type SqlTable, sourcesOf, type TableColumn, type Term } from '../term';
 import type { Mystery, OutputColumn, Relation } from './relation';
 
 /** Where a column is used without becoming an output. */
@@ -16,6 +16,15 @@ export interface Reference {
   column: TableColumn;
   /** Where the SQL names it. Undefined when it is needed by position, as under a star in a UNION. */
   span: Span | undefined;
+}
+
+/**
+ * A star over a table where the number of its columns matters. `distinct` compares whole rows.
+ * `union` pairs columns by position, and `uneven-union` fails because its branches already differ in width.
+ */
+export interface StarUse {
+  table: SqlTable;
+  into: 'distinct' | 'union' | 'uneven-union';
 }
 
 export interface SqlEnvironment {
@@ -41,6 +50,9 @@ export class Analysis {
   references: Reference[] = [];
   joins: [TableColumn, TableColumn][] = [];
   groupings: Term[][] = [];
+  /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
+  rowSteps: Term[] = [];
+  starUses: StarUse[] = [];
   readonly blindSpots = new Set<string>();
   /** Set inside a CTE that nothing reads: its names must exist, but it picks no rows. */
   isMuted = false;
@@ -67,6 +79,15 @@ export class Analysis {
       if (!known || (known.clause === 'ORDER BY' && clause !== 'ORDER BY'))
         this.indirect.set(column, { clause, term });
     }
+  }
+
+  noteRowStep(name: string, parts: readonly Term[] = NONE): void {
+    if (!this.isMuted) this.rowSteps.push(apply(name, parts));
+  }
+
+  noteStarInto(into: StarUse['into'], columns: readonly OutputColumn[]): void {
+    const tables = unique(columns.flatMap(({ starred }) => starred.map(({ table }) => table)));
+    if (!this.isMuted || into !== 'distinct') for (const table of tables) this.starUses.push({ table, into });
   }
 
   noteStarOver(mysteries: readonly Mystery[]): void {
@@ -107,6 +128,8 @@ export class Analysis {
     this.references = unique([...this.references, ...other.references]);
     this.joins = unique([...this.joins, ...other.joins]);
     this.groupings = unique([...this.groupings, ...other.groupings]);
+    this.rowSteps = unique([...this.rowSteps, ...other.rowSteps]);
+    this.starUses = unique([...this.starUses, ...other.starUses]);
   }
 
   relationOf(table: SqlTable): Relation {

@@ -12,6 +12,7 @@ import type { Binding, Scope } from './scope';
 
 /** Fills a scope with the tables of a FROM clause. Each may see those before it. */
 export function bindJoins(joins: readonly Join[], scope: Scope): void {
+  const { analysis } = scope;
   for (const { from, side, on, using } of joins) {
     const { bindings, relation } = bind(from, scope);
     const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
@@ -22,6 +23,7 @@ export function bindJoins(joins: readonly Join[], scope: Scope): void {
     if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
 
     for (const condition of on) noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope);
+    if (side !== 'inner') analysis.noteRowStep(`${side} join`);
     if (side === 'semi') Object.assign(scope, { columns: before.columns, mysteries: before.mysteries });
   }
 }
@@ -35,6 +37,7 @@ export function noteCondition(
   const conjuncts = conjunctsOf(condition);
   for (const conjunct of conjuncts) {
     analysis.use(clause, conjunct);
+    analysis.noteRowStep(clause === 'JOIN' ? 'on' : clause.toLowerCase(), [conjunct]);
     const [left, right] = conjunct.kind === 'call' && conjunct.name === '=' ? conjunct.args : [];
     if (left && right) analysis.noteEquality(left, right);
   }
@@ -158,7 +161,9 @@ function mergeKeys(
       continue;
     }
     if (using !== 'natural') for (const column of [a, b]) analysis.need(column, name.span);
-    analysis.use('JOIN', apply('=', [a.term, b.term]));
+    const equality = apply('=', [a.term, b.term]);
+    analysis.use('JOIN', equality);
+    analysis.noteRowStep('on', [equality]);
     analysis.noteEquality(a.term, b.term);
     absorbed.add(b);
     merged.set(

@@ -86,9 +86,15 @@ function resolveCte({ name, columnAliases, query }: Cte, outer: Scope, isRecursi
   }
 }
 
-function combine({ kind, isByName }: SetOperation, branches: Relation[], analysis: Analysis): Relation {
+function combine(
+  { kind, isByName, isDistinct }: SetOperation,
+  branches: Relation[],
+  analysis: Analysis,
+): Relation {
   const [first = { columns: NONE, mysteries: NONE, filters: NONE }, ...others] = branches;
   if (others.length === 0) return first;
+  analysis.noteRowStep(isDistinct ? kind : `${kind} all`);
+  if (isDistinct) for (const { columns } of branches) analysis.noteStarInto('distinct', columns);
   const merge = (lead: OutputColumn, members: OutputColumn[]): OutputColumn => ({
     ...lead,
     term:
@@ -124,7 +130,12 @@ function combine({ kind, isByName }: SetOperation, branches: Relation[], analysi
   const isLockstep = others.every(({ columns }) =>
     columns.every((column, at) => column.starred[0] === first.columns[at]?.starred[0]),
   );
-  if (!isLockstep) for (const { columns } of branches) for (const column of columns) analysis.need(column);
+  const isUneven =
+    !branches.some(isOpen) && others.some(({ columns }) => columns.length !== first.columns.length);
+  for (const { columns } of isLockstep && !isUneven ? NONE : branches) {
+    for (const column of columns) analysis.need(column);
+    analysis.noteStarInto(isUneven ? 'uneven-union' : 'union', columns);
+  }
   const aligned = isOpen(first) ? [first] : branches.filter((branch) => !isOpen(branch));
   const columns = first.columns.map((lead, at) =>
     merge(

@@ -43,14 +43,22 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
       : select.groupBy.flatMap(groupingKeysIn).map((expr) => keyOf(expr, afterSelect));
   for (const term of grouping) analysis.use('GROUP BY', term);
   if (grouping.length > 0 && !analysis.isMuted) analysis.groupings.push(grouping);
+  for (const term of grouping) analysis.noteRowStep('group by', [term]);
   const filters = mergeFilters(
     scope.filters,
     where,
     conditions('HAVING', select.having, afterSelect),
     conditions('QUALIFY', select.qualify, afterSelect),
   );
-  for (const expr of select.orderBy)
-    analysis.use('ORDER BY', keyOf(expr, expr.kind === 'reference' ? 'first' : afterSelect));
+  const order = select.orderBy.map((expr) => keyOf(expr, expr.kind === 'reference' ? 'first' : afterSelect));
+  for (const term of order) analysis.use('ORDER BY', term);
+  if (select.distinct) analysis.noteRowStep('distinct', select.distinct === 'on' ? order : NONE);
+  if (select.limit)
+    analysis.noteRowStep('limit', [
+      ...select.limit.map((expr) => evaluate(expr, scope, 'hidden').term),
+      ...order,
+    ]);
+  if (select.distinct === 'rows' || select.groupBy === 'all') analysis.noteStarInto('distinct', columns);
 
   return {
     filters,
