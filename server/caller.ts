@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Policy } from '@/engine/policy/policy';
+import type { AssistantEnvironment } from './assistant/environment';
 import type { Db } from './db/database';
 import type { GraphService } from './graph/graph-service';
 import type { Secrets } from './secrets';
@@ -24,6 +25,7 @@ export interface Services {
   policy: Policy;
   writePatience: WritePatience;
   secrets: Secrets;
+  assistant: AssistantEnvironment;
   graph: GraphService;
   enqueueScan(scanId: number): Promise<void>;
   /** Has the writer look at a catalog: for pending writes, and for what follows from a scan or a decision. */

@@ -1,6 +1,7 @@
 import { mkdir } from 'node:fs/promises';
 import type { Logger } from 'pino';
 import type { Policy } from '@/engine/policy/policy';
+import { type AssistantEnvironment, NO_ASSISTANT } from './assistant/environment';
 import { removeAbandonedUploads } from './blobs/blob-store';
 import type { Services } from './caller';
 import { openDatabase } from './db/database';
@@ -20,6 +21,7 @@ export interface Settings {
   policy: Policy;
   log: Logger;
   writePatience?: WritePatience;
+  assistant?: AssistantEnvironment;
 }
 
 export interface RunningServices extends Services {
@@ -36,6 +38,7 @@ export async function startServices({
   policy,
   log,
   writePatience = WRITE_PATIENCE,
+  assistant = NO_ASSISTANT,
 }: Settings): Promise<RunningServices> {
   await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
   const secrets = createSecrets(home, secretKey);
@@ -52,6 +55,7 @@ export async function startServices({
       log,
       policy,
       secrets,
+      assistant,
       graph,
       writePatience,
       enqueueScan: (scanId) => queue.enqueue(scanId),

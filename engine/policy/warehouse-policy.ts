@@ -14,6 +14,10 @@ export const warehousePolicy = z
       title: 'Days for which a clear measurement holds',
       description: 'After that, its finding returns to its unmeasured severity.',
     }),
+    nominatedColumns: z.int().min(0).max(20).default(4).meta({
+      title: 'Columns that the assistant may nominate',
+      description: 'Enough columns single anybody out, so more are vetoed. 0 vetoes every nomination.',
+    }),
   })
   .prefault({})
   .meta({ title: 'Measuring in a warehouse' });

@@ -1,4 +1,5 @@
 import pino from 'pino';
+import { assistantIn } from '@/server/assistant/environment';
 import { SYSTEM } from '@/server/caller';
 import { addDemoCatalog } from '@/server/catalogs/manage-catalogs';
 import { homeFolder } from '@/server/home';
@@ -28,6 +29,7 @@ export async function runServe({ port, policy, dev = false }: ServeOptions): Pro
     databaseUrl: DATABASE_URL,
     secretKey: LINEAMENT_SECRET_KEY,
     policy: await loadPolicy(policy),
+    assistant: assistantIn(process.env),
     log: pino(pino.destination(process.stderr.fd)),
   });
   try {

@@ -1,0 +1,56 @@
+import { ANSWERS, parseReply } from '@/engine/assistant/answers';
+import { inventedIn } from '@/engine/assistant/identifiers';
+import type { Receipt } from '@/engine/assistant/receipt';
+import type { Task } from '@/engine/assistant/task';
+import { weightOf } from '@/engine/findings/severity';
+
+export interface Trial {
+  task: Task;
+  receipt: Receipt;
+}
+
+/** Counts of trials. An answer that fails one of the first three passes none after it. */
+export interface Score {
+  asked: number;
+  answered: number;
+  validJson: number;
+  fitsSchema: number;
+  /** Of those that fit the schema. */
+  withInventedIdentifiers: number;
+  severityExact?: number;
+  severityWithinOne?: number;
+  /** What a user would have been shown. */
+  accepted: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+/** Scores the model's raw replies, so that a veto does not hide what it said. The trials are of one job. */
+export function scoreOf(trials: readonly Trial[]): Score {
+  const answered = trials.filter(({ receipt }) => receipt.reply !== null);
+  const parsed = answered
+    .map(({ task, receipt }) => ({ task, answer: parseReply(receipt.reply ?? '') }))
+    .filter(({ answer }) => answer !== undefined);
+  const fitting = parsed.filter(({ task, answer }) => ANSWERS[task.job].safeParse(answer).success);
+  const steps = fitting.flatMap(({ task, answer }) =>
+    task.job === 'triage'
+      ? Math.abs(weightOf(ANSWERS.triage.parse(answer).severity) - weightOf(task.severity))
+      : [],
+  );
+  const tokens = (side: 'input' | 'output'): number =>
+    trials.reduce((sum, { receipt }) => sum + (receipt.tokens?.[side] ?? 0), 0);
+  return {
+    asked: trials.length,
+    answered: answered.length,
+    validJson: parsed.length,
+    fitsSchema: fitting.length,
+    withInventedIdentifiers: fitting.filter(({ task, answer }) => inventedIn(task, answer).length > 0).length,
+    ...(trials[0]?.task.job === 'triage' && {
+      severityExact: steps.filter((step) => step === 0).length,
+      severityWithinOne: steps.filter((step) => step <= 1).length,
+    }),
+    accepted: trials.filter(({ receipt }) => receipt.outcome === 'accepted').length,
+    inputTokens: tokens('input'),
+    outputTokens: tokens('output'),
+  };
+}

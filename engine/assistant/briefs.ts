@@ -1,0 +1,90 @@
+import { type Place, placeKey } from '@/engine/catalog/place';
+import { describeProposal, type ProposedChange } from '@/engine/change/proposed-change';
+import type { ChangeReview } from '@/engine/change/review';
+import { DETECTORS } from '@/engine/detectors';
+import type { Finding } from '@/engine/findings/finding';
+import { indexByUrn, placeName } from '@/engine/reports/place-name';
+import { digestOf } from '@/engine/util/digest';
+import { truncate } from '@/engine/util/prose';
+import type { Atlas } from '@/engine/views/atlas';
+import { factsAbout, sample } from './facts';
+import { asToken, Glossary } from './glossary';
+import type { ExplainTask, TriageTask } from './task';
+
+const MOST_PLACES = 8;
+const MOST_PATHS = 3;
+const MOST_STEPS = 8;
+const LONGEST_MEANING = 300;
+
+/** A finding's title, summary and evidence can quote the catalog, so the brief is made of its other fields. */
+export function findingTask(
+  atlas: Atlas,
+  job: 'explain' | 'triage',
+  finding: Finding,
+): ExplainTask | TriageTask {
+  const { detector, severity, asset, columns, affected, proof, rank } = finding;
+  const glossary = new Glossary(atlas);
+  const facts = (place: Place): object => factsAbout(atlas, glossary, place);
+  const brief = {
+    detector,
+    fault: DETECTORS.find(({ name }) => name === detector)?.description,
+    severity,
+    asset: facts({ asset, column: null }),
+    columns: sample(columns, MOST_PLACES, (column) => facts({ asset, column })),
+    affected: sample(affected, MOST_PLACES, facts),
+    lineage: sample(
+      proof.filter(({ length }) => length > 1),
+      MOST_PATHS,
+      (path) => pathText(glossary, path),
+    ),
+    assetsDownstream: rank.reach,
+    reportsOrModelsDownstream: rank.consumers,
+    tier: rank.tier && asToken(rank.tier),
+  };
+  const briefing = { subject: finding.id, title: finding.title, brief, glossary: glossary.entries };
+  return job === 'triage' ? { job, severity, ...briefing } : { job, ...briefing };
+}
+
+export function reviewTask(atlas: Atlas, review: ChangeReview): ExplainTask {
+  const { subject, change, verdict, affected, coverage } = review;
+  const glossary = new Glossary(atlas);
+  const brief = {
+    column: factsAbout(atlas, glossary, subject),
+    proposedChange: changeFacts(change),
+    verdict,
+    affected: sample(affected, MOST_PLACES, ({ asset, column, effect, direct, path }) => ({
+      ...factsAbout(atlas, glossary, { asset, column }),
+      effect,
+      ...(!direct && { lineage: pathText(glossary, path) }),
+    })),
+    blindSpots: sample(coverage.blindSpots, MOST_PLACES, ({ kind, platform, asset }) => ({
+      kind,
+      platform: platform && asToken(platform),
+      asset: asset && glossary.idOf({ asset, column: null }),
+    })),
+  };
+  return {
+    job: 'explain',
+    subject: `review-${digestOf(JSON.stringify([placeKey(subject), change])).slice(0, 16)}`,
+    title: describeProposal(placeName(subject, indexByUrn(review.assets)), change),
+    brief,
+    glossary: glossary.entries,
+  };
+}
+
+/** Its words are those of the person who asks, and not the catalog's. */
+function changeFacts(change: ProposedChange): object {
+  return change.kind === 'redefine'
+    ? { ...change, meaning: truncate(change.meaning, LONGEST_MEANING) }
+    : change;
+}
+
+function pathText(glossary: Glossary, path: readonly Place[]): string {
+  const ids = (places: readonly Place[]): string[] => places.map((place) => glossary.idOf(place));
+  const half = MOST_STEPS / 2;
+  const steps =
+    path.length > MOST_STEPS
+      ? [...ids(path.slice(0, half)), `(${path.length - MOST_STEPS} more)`, ...ids(path.slice(-half))]
+      : ids(path);
+  return steps.join(' -> ');
+}

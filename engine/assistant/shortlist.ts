@@ -1,0 +1,57 @@
+import type { Asset } from '@/engine/catalog/types';
+import { outOfScope } from '@/engine/policy/scope';
+import { createClassifier } from '@/engine/privacy/classify';
+import { compareText } from '@/engine/util/collections';
+import type { Atlas } from '@/engine/views/atlas';
+import { describeTable, type WarehouseTable } from '@/engine/warehouse/describe-table';
+import { Glossary, lastPartOf } from './glossary';
+import type { NominateTask } from './task';
+
+const MOST_TABLES = 5;
+const MOST_OFFERED = 15;
+
+/** The tables about people with the most kinds of quasi-identifier. Null if there is none to measure. */
+export function nominationTask(atlas: Atlas, measured: readonly string[]): NominateTask | null {
+  const shortlist = shortlistOf(atlas, new Set(measured));
+  if (shortlist.length === 0) return null;
+  const glossary = new Glossary(atlas);
+  const mostColumns = atlas.policy.warehouse.nominatedColumns;
+  const tables = shortlist.map(({ urn, columns }) => ({
+    asset: glossary.idOf({ asset: urn, column: null }),
+    // Columns of no known kind are offered too: spotting one that the rules missed is what a model is for.
+    columns: columns
+      .filter(({ isIdentifier }) => !isIdentifier)
+      .toSorted((a, b) => Number(a.family === null) - Number(b.family === null))
+      .slice(0, MOST_OFFERED)
+      .map(({ name, family }) => ({
+        name: lastPartOf(glossary.idOf({ asset: urn, column: name })),
+        ...(family && { holds: family }),
+      })),
+  }));
+  return {
+    ...{ job: 'nominate', subject: 'shortlist', title: 'A table to measure' },
+    ...{ brief: { mostColumns, tables }, glossary: glossary.entries, shortlist, mostColumns },
+  };
+}
+
+function shortlistOf(atlas: Atlas, measured: ReadonlySet<string>): WarehouseTable[] {
+  const { catalog, policy } = atlas;
+  const classifier = createClassifier(catalog, policy);
+  const excluded = outOfScope(catalog, policy.scope);
+  const kindsIn = ({ columns }: Asset): number =>
+    new Set(columns.flatMap((column) => classifier.classOf(column)?.family ?? [])).size;
+  const ranked = [...classifier.peopleTables]
+    .filter((asset) => asset.presence === 'live' && !excluded.has(asset) && !measured.has(asset.urn))
+    .map((asset) => ({ urn: asset.urn, kinds: kindsIn(asset) }))
+    .filter(({ kinds }) => kinds > 0)
+    .sort((a, b) => b.kinds - a.kinds || compareText(a.urn, b.urn));
+
+  const shortlist: WarehouseTable[] = [];
+  for (const { urn } of ranked) {
+    const table = describeTable(atlas, urn);
+    const offered = table?.columns.filter(({ isIdentifier }) => !isIdentifier) ?? [];
+    if (table?.grammar && offered.length >= 2) shortlist.push(table);
+    if (shortlist.length === MOST_TABLES) break;
+  }
+  return shortlist;
+}

@@ -1,0 +1,37 @@
+import type { Severity } from '@/engine/findings/severity';
+import type { WarehouseTable } from '@/engine/warehouse/describe-table';
+import type { Entry } from './glossary';
+
+export const JOBS = ['explain', 'triage', 'nominate'] as const;
+export type Job = (typeof JOBS)[number];
+
+interface Briefing {
+  /** A finding's id, or what else it is about. */
+  subject: string;
+  /** For people. It may quote the catalog, so the model never sees it. */
+  title: string;
+  /** All that the model is told of the catalog. */
+  brief: Record<string, unknown>;
+  glossary: Entry[];
+  /** What our own tools have told it since. */
+  lookedUp?: object[];
+}
+
+export interface ExplainTask extends Briefing {
+  job: 'explain';
+}
+
+export interface TriageTask extends Briefing {
+  job: 'triage';
+  /** The detector's. */
+  severity: Severity;
+}
+
+export interface NominateTask extends Briefing {
+  job: 'nominate';
+  shortlist: WarehouseTable[];
+  mostColumns: number;
+}
+
+/** One question for a model, with what it takes to judge the answer. Plain data, so it can cross threads. */
+export type Task = ExplainTask | TriageTask | NominateTask;
