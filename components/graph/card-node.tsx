@@ -12,6 +12,8 @@ import { count, formatNumber } from '@/engine/util/prose';
 import type { Card } from '@/engine/views/graph-view';
 import type { Direction } from '@/engine/views/lineage-view';
 import { ColumnRow } from './column-row';
+import { DarkCard } from './dark-card';
+import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
 import type { Fold } from './fold';
 import { CARD } from './geometry';
 import { useGraph } from './graph-context';
@@ -34,6 +36,18 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
   const isOpen = openCard === card.urn;
   const others = card.columnCount - card.rows.length;
   const isFlagged = flagged?.has(card.urn);
+  const ring =
+    (isFlagged && 'ring-2 ring-high') ||
+    (card.effect && EFFECT_LOOKS[card.effect].ring) ||
+    (focus?.asset === card.urn ? 'ring-2 ring-accent' : 'ring-1 ring-line-strong');
+  if (card.isDark) {
+    return (
+      <>
+        {HANDLES}
+        <DarkCard card={card} />
+      </>
+    );
+  }
   return (
     <div className="relative size-full">
       {HANDLES}
@@ -41,8 +55,7 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
         className={clsx(
           'size-full overflow-hidden rounded-lg',
           card.lit ? 'bg-surface shadow-sm' : 'bg-canvas text-muted',
-          isFlagged && 'ring-2 ring-high',
-          !isFlagged && (focus?.asset === card.urn ? 'ring-2 ring-accent' : 'ring-1 ring-line-strong'),
+          ring,
         )}
       >
         <Link
@@ -56,7 +69,7 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
           <span className={clsx(!card.lit && 'opacity-50')}>
             <PlatformMark {...card} />
           </span>
-          <span className="grid min-w-0">
+          <span className="grid min-w-0 flex-1">
             <span
               className={clsx(
                 'truncate font-semibold leading-4 group-hover:underline',
@@ -66,10 +79,11 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
               {card.name}
             </span>
             <span className="truncate text-muted text-xs">
-              {whereabouts({ ...card, location: card.shortLocation })}
+              {card.isOpaque ? 'Opaque step' : whereabouts({ ...card, location: card.shortLocation })}
             </span>
           </span>
           {isFlagged && <span className="sr-only">Affected</span>}
+          {card.effect && <EffectIcon effect={card.effect} />}
         </Link>
         {card.rows.map((row) => (
           <ColumnRow key={row.name} asset={card.urn} row={row} isLit={litColumns.has(row.name)} />

@@ -1,8 +1,10 @@
 import clsx from 'clsx';
 import { ShieldCheck, ShieldOff, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { TONES } from '@/components/ui/chip';
 import { placeKey } from '@/engine/catalog/place';
 import type { Row } from '@/engine/views/graph-view';
+import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
 import { CARD } from './geometry';
 import { useGraph } from './graph-context';
 
@@ -10,6 +12,7 @@ export function ColumnRow({ asset, row, isLit }: { asset: string; row: Row; isLi
   const { focus, flagged, choosePlace } = useGraph();
   const place = { asset, column: row.name };
   const isFocus = focus !== undefined && placeKey(focus) === placeKey(place);
+  const look = row.effect && EFFECT_LOOKS[row.effect];
   const isFlagged = flagged?.has(placeKey(place));
   const LabelIcon = row.label?.meaning === 'not-personal' ? ShieldOff : ShieldCheck;
   return (
@@ -23,7 +26,8 @@ export function ColumnRow({ asset, row, isLit }: { asset: string; row: Row; isLi
         'flex w-full items-center gap-1.5 px-2.5 text-left -outline-offset-2 hover:underline',
         isFocus && 'bg-accent-solid font-medium text-white',
         isFlagged && 'bg-high-soft text-high',
-        isLit && !isFocus && !isFlagged && 'bg-accent-soft',
+        look && TONES[look.tone],
+        isLit && !isFocus && !isFlagged && !look && 'bg-accent-soft',
       )}
     >
       <span className="flex-1 truncate">{row.name}</span>
@@ -35,6 +39,7 @@ export function ColumnRow({ asset, row, isLit }: { asset: string; row: Row; isLi
         />
       )}
       {isFlagged && <TriangleAlert role="img" aria-label="Affected" className="size-3" />}
+      {row.effect && <EffectIcon effect={row.effect} />}
     </button>
   );
 }

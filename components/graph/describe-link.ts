@@ -1,3 +1,4 @@
+import { BRIDGE_CONFIDENCE } from '@/engine/catalog/feature-bridge';
 import { truncate } from '@/engine/util/prose';
 import type { Link } from '@/engine/views/graph-view';
 
@@ -6,7 +7,7 @@ export const ORIGIN_NAMES: Record<Link['origin'], string> = {
   sql: 'Read from SQL',
 };
 
-export function kindName({ kind, to, state, expression, isAssumedCopy }: Link): string {
+export function kindName({ kind, to, state, expression, confidence, isAssumedCopy }: Link): string {
   switch (kind) {
     case 'copy':
       return 'Copy';
@@ -18,9 +19,12 @@ export function kindName({ kind, to, state, expression, isAssumedCopy }: Link): 
       return state === 'unconfirmed' ? 'Unconfirmed: only table-level lineage' : 'Table-level lineage';
     case 'dangling':
       return 'Unconfirmed: names a column that its schema lacks';
+    case 'dark':
+      return 'May be read by a platform that cannot be seen';
     case 'unknown':
       if (isAssumedCopy) return 'Assumed copy: same name, only source';
-      return to.column === null ? 'Reads the column' : 'Derived, expression unknown';
+      if (to.column !== null) return 'Derived, expression unknown';
+      return confidence === BRIDGE_CONFIDENCE.name ? 'Matched by name' : 'Reads the column';
   }
 }
 

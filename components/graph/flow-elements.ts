@@ -57,11 +57,17 @@ export function edgesOf({ cards, links, folds }: FoldedView, { routes }: Layout)
   // Lit links come last, so that they are drawn on top.
   const ordered = links.toSorted((a, b) => Number(a.state === 'lit') - Number(b.state === 'lit'));
   const drawn = ordered.flatMap((link): LinkEdgeType[] => {
-    const { id, from, to, kind, state } = link;
+    const { id, from, to, kind, state, effect } = link;
     const route = routes.get(id);
     if (!route) return [];
     const ariaLabel = `${placeName(from, assets)} to ${placeName(to, assets)}`;
-    const stroke = { ...route, kind, state, isMoving: canMove && state === 'lit' && kind !== 'indirect' };
+    const stroke = {
+      ...route,
+      kind,
+      state,
+      effect,
+      isMoving: canMove && state === 'lit' && kind !== 'indirect',
+    };
     return [{ id, source: from.asset, target: to.asset, type: 'link', ariaLabel, data: { link, stroke } }];
   });
   return [...stems, ...drawn];

@@ -4,18 +4,22 @@ import type { Link } from '@/engine/views/graph-view';
 import type { FoldedView } from './fold';
 import { LinkStroke } from './link-edge';
 
-type Look = Pick<Link, 'kind' | 'state'>;
+type Look = Pick<Link, 'kind' | 'state' | 'effect'>;
 
 const ENTRIES: (Look & { name: string })[] = [
   { name: 'Column lineage', kind: 'copy', state: 'lit' },
   { name: 'Computed', kind: 'transform', state: 'lit' },
   { name: 'Picks or groups rows', kind: 'indirect', state: 'lit' },
   { name: 'Table-level lineage', kind: 'table', state: 'lit' },
+  { name: 'Hard break', kind: 'copy', state: 'lit', effect: 'hard-break' },
+  { name: 'Silent break', kind: 'copy', state: 'lit', effect: 'silent-break' },
   { name: 'Unconfirmed', kind: 'dangling', state: 'unconfirmed' },
+  { name: 'To a dark platform', kind: 'dark', state: 'unconfirmed' },
   { name: 'Off the path', kind: 'table', state: 'dimmed' },
 ];
 
-function entryFor({ kind, state }: Look): Look | undefined {
+function entryFor({ kind, state, effect }: Look): Look | undefined {
+  if (effect && state === 'lit') return ENTRIES.find((entry) => entry.effect === effect);
   const candidates = ENTRIES.filter((entry) => entry.state === state);
   return candidates.find((entry) => entry.kind === kind) ?? candidates[0];
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { IconButton } from '@/components/ui/button';
 import { Facts } from '@/components/ui/section';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { EFFECT_TITLES } from '@/engine/change/wording';
 import { placeName } from '@/engine/reports/place-name';
 import type { Link } from '@/engine/views/graph-view';
 import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
@@ -29,6 +30,7 @@ export function LinkDetails({
       </div>
       <Facts
         facts={[
+          ['Effect', link.effect && EFFECT_TITLES[link.effect]],
           ['From', placeName(link.from, assets)],
           ['To', placeName(link.to, assets)],
           [

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Link } from '@/engine/views/graph-view';
 import type { Point } from './geometry';
 
-interface Stroke extends Pick<Link, 'kind' | 'state'> {
+interface Stroke extends Pick<Link, 'kind' | 'state' | 'effect'> {
   path: string;
   end: Point;
   isMoving?: boolean;
@@ -23,11 +23,19 @@ export function LinkStroke({
   end,
   kind,
   state,
+  effect,
   isMoving,
   isChosen,
 }: Stroke & { id?: string }): ReactNode {
   return (
-    <g className="link" data-link={id} data-kind={kind} data-state={state} data-chosen={isChosen}>
+    <g
+      className="link"
+      data-link={id}
+      data-kind={kind}
+      data-state={state}
+      data-effect={effect}
+      data-chosen={isChosen}
+    >
       <path d={path} stroke="transparent" strokeWidth={14} />
       <path d={path} className="link-line" />
       {isMoving && <path d={path} className="link-flow" />}

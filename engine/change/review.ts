@@ -18,6 +18,10 @@ export interface Affected extends Place {
   /** That of the last hop, where it is known. */
   expression: string | null;
   owners: string[];
+  /** It only copies the changed column, and hands the change on. */
+  isCopy?: boolean;
+  /** It is unconfirmed behind a blind spot that the policy accepts, and so does not count. */
+  isAccepted?: boolean;
 }
 
 /** Somewhere that a consumer could be without our seeing it. */
@@ -30,7 +34,7 @@ export interface CoverageGap {
   remedy: string;
 }
 
-/** One factor of the score. With nothing to count, its share is 1. */
+/** One factor of the score. With nothing to count its share is 1, but with no inventory it is 0. */
 export interface CoverageTerm {
   name: 'assets' | 'consumers' | 'edges';
   label: string;
@@ -53,6 +57,8 @@ export interface ChangeReview {
   subject: Place;
   change: ProposedChange;
   verdict: Verdict;
+  /** Every old value and every old query survives it, so it passes whatever the coverage. */
+  isSafeAnywhere: boolean;
   /** The answer in a sentence or two. */
   summary: string;
   affected: Affected[];

@@ -1,9 +1,12 @@
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/findings/severity';
 
-const reason = z.string('Give a reason.').trim().min(1, 'Give a reason.').max(2000);
-const name = z.string().trim().min(1).max(4000);
-const until = z.union([z.iso.datetime({ offset: true }), z.iso.date()], 'Give a date, such as 2027-01-31.');
+export const reason = z.string('Give a reason.').trim().min(1, 'Give a reason.').max(2000);
+export const name = z.string().trim().min(1).max(4000);
+export const until = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.date()],
+  'Give a date, such as 2027-01-31.',
+);
 
 /** Overrules one detector for an asset, one of its columns, or a pair of tables. */
 export const exceptionSchema = z

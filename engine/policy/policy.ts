@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
 import { isRecord } from '@/engine/util/collections';
+import { acceptedBlindSpotSchema, acceptedBreakSchema, platformSchema } from './change-policy';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases, wildcards } from './fields';
 import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
@@ -53,16 +54,9 @@ export const policySchema = z.strictObject({
   warehouse: warehousePolicy,
   scope: scopePolicy,
   writeBack: writeBackPolicy,
-  platforms: z
-    .array(
-      z.strictObject({
-        name: z.string().min(1),
-        connected: z.boolean(),
-        hostsConsumers: z.boolean().optional(),
-        expectedAssets: z.int().nonnegative().optional(),
-      }),
-    )
-    .default([]),
+  platforms: z.array(platformSchema).default([]),
+  acceptedBlindSpots: z.array(acceptedBlindSpotSchema).default([]),
+  acceptedBreaks: z.array(acceptedBreakSchema).default([]),
   exceptions: z.array(exceptionSchema).default([]),
   dismissals: z.array(dismissalSchema).default([]),
 });

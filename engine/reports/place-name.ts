@@ -1,6 +1,7 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
+import { unique } from '@/engine/util/collections';
 
 /** "Postgres customers.email". */
 export function placeName(
@@ -8,7 +9,9 @@ export function placeName(
   assets: ReadonlyMap<string, Pick<AssetSummary, 'name' | 'platform' | 'qualifier'>>,
 ): string {
   const asset = assets.get(place.asset);
-  const name = asset ? `${platformName(asset.platform)} ${asset.name}` : place.asset;
+  const platform = asset && platformName(asset.platform);
+  // A dark platform's card is named after the platform.
+  const name = asset ? unique([platform, asset.name]).join(' ') : place.asset;
   return `${name}${place.column === null ? '' : `.${place.column}`}${asset?.qualifier ? ` (${asset.qualifier})` : ''}`;
 }
 

@@ -1,6 +1,7 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { hopKey, type Place } from '@/engine/catalog/place';
 import type { Edge, EdgeKind } from '@/engine/catalog/types';
+import type { Effect } from '@/engine/change/review';
 import type { LabelMeaning } from '@/engine/privacy/label-reader';
 
 /** A column as the console shows it. */
@@ -9,6 +10,8 @@ export interface Row {
   type: string | null;
   /** The label that decides whether it is personal data. */
   label: { name: string; meaning: LabelMeaning } | null;
+  /** What a change under review does to it. */
+  effect?: Effect;
 }
 
 export interface Card extends AssetSummary {
@@ -19,14 +22,20 @@ export interface Card extends AssetSummary {
   /** Neighbours that are not in the view. */
   moreUpstream: number;
   moreDownstream: number;
+  /** What a change under review does to the whole asset. */
+  effect?: Effect;
+  /** It stands for a platform that the catalog cannot see into. */
+  isDark?: boolean;
+  /** Nothing says what it does with its input. */
+  isOpaque?: boolean;
 }
 
 export interface Link {
   id: string;
   from: Place;
   to: Place;
-  /** `table` is table-level lineage. `dangling` names a column that its schema lacks. */
-  kind: EdgeKind | 'table' | 'dangling';
+  /** `table` is table-level lineage. `dangling` names a column that its schema lacks. `dark` leads to an unseen platform. */
+  kind: EdgeKind | 'table' | 'dangling' | 'dark';
   /** `unconfirmed` may carry the lit column, but nothing proves it. */
   state: 'lit' | 'dimmed' | 'unconfirmed';
   origin: Edge['origin'];
@@ -35,6 +44,7 @@ export interface Link {
   /** The name of the job that declares it. */
   via: string | null;
   isAssumedCopy: boolean;
+  effect?: Effect;
 }
 
 export interface GraphView {

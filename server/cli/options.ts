@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
+import * as z from 'zod';
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
@@ -22,4 +23,15 @@ export function wholeFrom(least: number): (value: string) => number {
     if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value);
     throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
   };
+}
+
+export const now = (help: string): Option => new Option('--now <iso-time>', help).argParser(parseTime);
+
+function parseTime(value: string): Date {
+  const isIso = z
+    .union([z.iso.date(), z.iso.datetime({ offset: true, local: true })])
+    .safeParse(value).success;
+  if (!isIso) throw new InvalidArgumentError('Give an ISO time, such as 2026-01-31T09:00:00Z.');
+  // A time with no zone is UTC, so that a run means the same on every machine.
+  return new Date(/T[\d:.]+$/.test(value) ? `${value}Z` : value);
 }

@@ -1,26 +1,17 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import * as z from 'zod';
 import { SEVERITIES } from '@/engine/findings/severity';
 import { version } from '@/package.json';
 import { addAssistantCommands } from './assistant-commands';
+import { addChangeCommands } from './change-commands';
 import { addContractCommand } from './contract-command';
 import { addFixCommand } from './fix-command';
 import { addMeasureCommands } from './measure-commands';
-import { collect, format, from, policy } from './options';
+import { collect, format, from, now, policy } from './options';
 import { deliver } from './outcome';
 import { addPolicyCommand } from './policy-command';
 import { addProveCommand } from './prove-command';
 
 const DEFAULT_PORT = 4747;
-
-function parseTime(value: string): Date {
-  const isIso = z
-    .union([z.iso.date(), z.iso.datetime({ offset: true, local: true })])
-    .safeParse(value).success;
-  if (!isIso) throw new InvalidArgumentError('Give an ISO time, such as 2026-01-31T09:00:00Z.');
-  // A time with no zone is UTC, so that a run means the same on every machine.
-  return new Date(/T[\d:.]+$/.test(value) ? `${value}Z` : value);
-}
 
 function parsePort(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535)
@@ -45,7 +36,7 @@ export function createProgram(): Command {
       'an earlier state of the catalog, to find what is gone; repeatable',
       collect,
     )
-    .option('--now <iso-time>', 'the time to scan as of', parseTime)
+    .addOption(now('the time to scan as of'))
     .addOption(new Option('--fail-on <severity>', 'exit 1 on a finding at or above this').choices(SEVERITIES))
     .addOption(policy())
     .addOption(format('markdown', 'csv'))
@@ -59,11 +50,12 @@ export function createProgram(): Command {
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/lineage')).runLineage(options)));
 
+  addChangeCommands(program);
+  addFixCommand(program);
+  addContractCommand(program);
   addMeasureCommands(program);
   addProveCommand(program);
-  addFixCommand(program);
   addAssistantCommands(program);
-  addContractCommand(program);
   addPolicyCommand(program);
 
   program

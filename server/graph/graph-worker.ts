@@ -3,6 +3,7 @@ import { createBirpc } from 'birpc';
 import { policyEffect } from '@/engine/policy/policy-effect';
 import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/views/asset-detail';
+import { changeView } from '@/engine/views/change-view';
 import { lineageView } from '@/engine/views/lineage-view';
 import { proofView } from '@/engine/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/views/register-view';
@@ -79,6 +80,7 @@ const queries = {
   proof: onSnapshot(proofView),
   register: onSnapshot(registerPage),
   registerCsv: onSnapshot((atlas, filter: RegisterFilter) => registerCsv(registerRows(atlas, filter))),
+  review: onSnapshot(changeView),
   table: onSnapshot(describeTable),
   search: onSnapshot(searchCatalog),
   ...allOnSnapshot(modelQueries),

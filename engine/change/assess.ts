@@ -1,0 +1,63 @@
+import { type AssetSummary, answerableOwners, createSummarizer } from '@/engine/catalog/asset-summary';
+import { assetOf, type Place, placeOf } from '@/engine/catalog/place';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { append, compareText, memoize, unique } from '@/engine/util/collections';
+import { type Hit, pathOf } from './impact/hit';
+import type { Affected, ChangeReview, Coverage, Verdict } from './review';
+
+const summarizers = new WeakMap<Catalog, (asset: Asset) => AssetSummary>();
+
+export function listAffected(hits: readonly Hit[]): Affected[] {
+  // Paths share their beginnings, so they share the places too.
+  const place = memoize<Vertex, Place>(placeOf);
+  const ownersOf = memoize((asset: Asset) => answerableOwners(asset).map(({ name }) => name));
+  return hits.map((hit): Affected => {
+    const { at, edge, isCopy, isAccepted } = hit;
+    return {
+      ...place(at),
+      effect: hit.effect ?? 'unconfirmed',
+      direct: hit.isDirect,
+      path: pathOf(hit).map((step) => place(step.at)),
+      reason: hit.reason,
+      expression: edge?.expression ?? null,
+      // Whoever runs the job that fills it must hear of it too.
+      owners: unique([...ownersOf(assetOf(at)), ...(edge?.via ? ownersOf(edge.via) : [])]),
+      ...(isCopy && { isCopy }),
+      ...(isAccepted && { isAccepted }),
+    };
+  });
+}
+
+export function isBroken({ effect }: Affected): boolean {
+  return effect !== 'unconfirmed';
+}
+
+export function verdictOf(affected: readonly Affected[], { blindSpots }: Coverage): Verdict {
+  if (affected.some(isBroken)) return 'breaking';
+  return blindSpots.length > 0 || affected.some(({ isAccepted }) => !isAccepted) ? 'cannot-tell' : 'safe';
+}
+
+/** Those with the most to hear of come first, and what nobody owns last. */
+export function whomToTell(affected: readonly Affected[]): ChangeReview['whomToTell'] {
+  const assetsOf = new Map<string | null, string[]>();
+  for (const { asset, owners } of affected)
+    for (const owner of owners.length > 0 ? owners : [null]) append(assetsOf, owner, asset);
+  return [...assetsOf]
+    .map(([owner, assets]) => ({ owner, assets: unique(assets) }))
+    .sort(
+      (a, b) =>
+        Number(a.owner === null) - Number(b.owner === null) ||
+        b.assets.length - a.assets.length ||
+        compareText(a.owner ?? '', b.owner ?? ''),
+    );
+}
+
+/** A summary of each asset that is named, once. */
+export function summarizeAssets(catalog: Catalog, urns: Iterable<string>): AssetSummary[] {
+  const summarize = summarizers.get(catalog) ?? createSummarizer(catalog);
+  summarizers.set(catalog, summarize);
+  return unique(urns).flatMap((urn) => {
+    const asset = catalog.byUrn.get(urn);
+    return asset ? summarize(asset) : [];
+  });
+}

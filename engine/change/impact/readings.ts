@@ -1,0 +1,107 @@
+import { assetOf } from '@/engine/catalog/place';
+import type { SqlFacts } from '@/engine/catalog/sql-facts';
+import type { Asset, Catalog, Column, DanglingEdge } from '@/engine/catalog/types';
+import { groupBy, memoize, NONE, unique } from '@/engine/util/collections';
+
+/** How a reader's SQL needs a column. Null where no SQL says. */
+export type Need = 'by-name' | 'by-position' | 'not-needed' | null;
+
+const known = new WeakMap<Catalog, Readings>();
+
+export function readingsOf(catalog: Catalog): Readings {
+  const readings = known.get(catalog) ?? new Readings(catalog);
+  known.set(catalog, readings);
+  return readings;
+}
+
+/** What a catalog knows, and does not know, of how each table is read. */
+export class Readings {
+  private readonly unparsed: Map<Asset, { reason: string }[]>;
+  private readonly dangling: Map<Asset, DanglingEdge[]>;
+
+  constructor(private readonly catalog: Catalog) {
+    this.unparsed = groupBy(catalog.unparsed, ({ asset }) => asset);
+    this.dangling = groupBy(catalog.dangling, ({ from }) => from.asset);
+  }
+
+  readersOf(asset: Asset): Asset[] {
+    return this.catalog
+      .readersOf(asset)
+      .map(({ to }) => to)
+      .filter(({ presence }) => presence !== 'removed');
+  }
+
+  /** The tables that read one, themselves or through a job. */
+  tablesReading(table: Asset): Asset[] {
+    return unique(
+      this.readersOf(table).flatMap((next) => (next.kind === 'job' ? this.readersOf(next) : next)),
+    );
+  }
+
+  factsOf(asset: Asset): readonly SqlFacts[] {
+    return this.catalog.sqlFacts.get(asset) ?? NONE;
+  }
+
+  needOf(reader: Asset, column: Column): Need {
+    return this.factsOf(reader).length === 0 ? null : (this.needsOf(reader).get(column) ?? 'not-needed');
+  }
+
+  danglingFrom(table: Asset): readonly DanglingEdge[] {
+    return this.dangling.get(table) ?? NONE;
+  }
+
+  /** The first reason why its code could not be read whole. */
+  whyUnparsed(asset: Asset): string | undefined {
+    return this.unparsed.get(asset)?.[0]?.reason;
+  }
+
+  /** Why nothing can be said of what a step does with its input. Declared column lineage makes up for unread code. */
+  whyOpaque(step: Asset): string | null {
+    const unread = this.whyUnparsed(step);
+    if (step.kind !== 'job') return unread && !this.hasDeclaredLineage(step) ? unread : null;
+    const outputs = this.readersOf(step).filter(({ kind }) => kind === 'dataset');
+    const isExplained = (output: Asset): boolean =>
+      this.hasDeclaredLineage(output) || (!unread && this.factsOf(output).length > 0);
+    if (outputs.length > 0 && outputs.every(isExplained)) return null;
+    return unread ?? 'It is a job with no column lineage and no SQL.';
+  }
+
+  /** Whether lineage says which of the table's columns a reader uses, be it none. */
+  isTraced(table: Asset, reader: Asset): boolean {
+    if (reader.kind === 'dataset' && this.whyOpaque(reader)) return false;
+    const linked = this.linkedTo(table);
+    if (linked.has(reader)) return reader.kind !== 'job' || !this.whyOpaque(reader);
+    if (reader.kind === 'dataset') return this.factsOf(reader).length > 0 && !this.whyUnparsed(reader);
+    // A dashboard lists the tables of its charts, and a scheduler's job those of the SQL that it runs.
+    if (reader.kind === 'dashboard')
+      return this.catalog.sourcesOf(reader).some(({ from }) => from.kind === 'chart' && linked.has(from));
+    const outputs =
+      reader.kind === 'job' ? this.readersOf(reader).filter(({ kind }) => kind === 'dataset') : [];
+    return (
+      outputs.length > 0 &&
+      !this.whyOpaque(reader) &&
+      outputs.every((output) => output === table || this.isTraced(table, output))
+    );
+  }
+
+  private hasDeclaredLineage(table: Asset): boolean {
+    return table.columns.some((column) =>
+      this.catalog.edgesInto(column).some(({ origin }) => origin === 'catalog'),
+    );
+  }
+
+  private readonly linkedTo = memoize((table: Asset) => {
+    const linked = new Set<Asset | null>();
+    for (const column of table.columns)
+      for (const { to, via } of this.catalog.edgesOutOf(column)) linked.add(assetOf(to)).add(via);
+    return linked;
+  });
+
+  private readonly needsOf = memoize((reader: Asset) => {
+    const needs = new Map<Column, Need>();
+    for (const { references } of this.factsOf(reader))
+      for (const { column, span } of references)
+        if (span || !needs.has(column)) needs.set(column, span ? 'by-name' : 'by-position');
+    return needs;
+  });
+}

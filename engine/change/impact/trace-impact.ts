@@ -1,0 +1,133 @@
+import { assetOf, isColumn } from '@/engine/catalog/place';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { isCopy } from '@/engine/graph/is-copy';
+import { walk } from '@/engine/graph/walk';
+import { describeUse, firstHits, UNUSED } from './first-hits';
+import { type Disturbance, firstHit, type Hit, type Mending } from './hit';
+import { type Readings, readingsOf } from './readings';
+
+export interface Impact {
+  /** Everything that is affected, worst first and then nearest first. */
+  hits: Hit[];
+  /** The change's own places, and those that a star passes it through. */
+  passes: Hit[];
+  /** Readers that the pull request has already adapted. */
+  fixed: Hit[];
+  /** Of the readers of every table with an affected column, how many say which columns they read. */
+  readers: { traced: number; all: number };
+}
+
+export interface TraceOptions {
+  mending?: Mending;
+  /** Whether the policy accepts that nothing is known of what the asset reads. */
+  isAccepted?(asset: Asset): boolean;
+}
+
+/** Follows a change to everything that it breaks, or may. A place is given the worst of its effects. */
+export function traceImpact(catalog: Catalog, change: Disturbance, options: TraceOptions = {}): Impact {
+  const { mending = () => 'unchanged', isAccepted = () => false } = options;
+  const readings = readingsOf(catalog);
+  const first = firstHits(catalog, change).filter(({ at }) => assetOf(at).presence !== 'removed');
+  const passes = first.filter(({ effect }) => effect === null);
+  const fixed: Hit[] = [];
+  const standing = first.flatMap((hit): Hit[] => {
+    const state = hit.effect && mending(hit);
+    if (state === 'fixed') fixed.push(hit);
+    if (state !== 'unknown') return state === 'unchanged' ? [hit] : [];
+    return [{ ...hit, effect: 'unconfirmed', reason: 'Its code changed too, and cannot be read whole.' }];
+  });
+
+  const reached = new Map<Vertex, Hit>();
+  const own = new Set(passes.filter(({ from }) => from === null).map(({ at }) => at));
+  const spread = (starts: readonly Hit[]): void => {
+    const queue = [...starts];
+    for (const hit of queue) {
+      if (reached.has(hit.at) || own.has(hit.at)) continue;
+      reached.set(hit.at, hit);
+      for (const next of followersOf(catalog, hit)) if (!reached.has(next.at)) queue.push(next);
+    }
+  };
+  for (const effect of ['hard-break', 'silent-break', 'unconfirmed'])
+    spread(standing.filter((hit) => hit.effect === effect));
+
+  // A new column can harm only a star, and only SQL shows one.
+  const touched =
+    change.kind === 'added' ? [] : [...passes, ...reached.values()].filter(({ at }) => isColumn(at));
+  const { doubts, readers } = findDoubts(readings, touched);
+  const confirmed = new Set([...reached.keys()].map(assetOf));
+  const open = doubts.filter((hit) => !confirmed.has(assetOf(hit.at)) && mending(hit) !== 'fixed');
+  spread(open.filter(({ at }) => !isAccepted(assetOf(at))));
+  spread(open.map((hit) => ({ ...hit, isAccepted: true })));
+
+  const hits = [...reached.values()].filter(
+    ({ at, from, effect }) =>
+      effect !== 'unconfirmed' || from?.effect === null || isColumn(at) || !confirmed.has(at),
+  );
+  return { hits: withoutSkippedModels(readings, hits), passes, fixed, readers };
+}
+
+/** A column flows along its edges. A whole asset takes with it everything that reads it. */
+function followersOf(catalog: Catalog, hit: Hit): Hit[] {
+  const { at, effect, isAccepted } = hit;
+  const following = { effect, isAccepted, from: hit, isDirect: false };
+  if (!isColumn(at)) {
+    const reason = `It depends on ${at.name}${effect === 'unconfirmed' ? ', which may be affected' : ''}.`;
+    return readingsOf(catalog)
+      .readersOf(at)
+      .map((reader) => ({ ...following, at: reader, edge: null, reason }));
+  }
+  return catalog
+    .edgesOutOf(at)
+    .filter(({ to }) => assetOf(to).presence !== 'removed')
+    .filter(({ expression }) => effect === 'hard-break' || !expression?.startsWith(UNUSED))
+    .map((edge) => ({
+      ...{ ...following, at: edge.to, edge, reason: describeUse(edge) },
+      isCopy: hit.isCopy && isColumn(edge.to) && isCopy(catalog, edge),
+    }));
+}
+
+/** Where the trail of the touched columns goes cold. */
+function findDoubts(
+  readings: Readings,
+  touched: readonly Hit[],
+): Pick<Impact, 'readers'> & { doubts: Hit[] } {
+  const doubts: Hit[] = [];
+  const readers = { traced: 0, all: 0 };
+  const seen = new Set<Asset>();
+  const doubt = (from: Hit, reader: Asset, reason: string): void => {
+    doubts.push({ ...firstHit(from, reader, 'unconfirmed', reason), isDirect: from.effect === null });
+  };
+  for (const hit of touched) {
+    const table = assetOf(hit.at);
+    for (const { from, to } of readings.danglingFrom(table)) {
+      if (isColumn(hit.at) && from.column === hit.at.name && to.asset.presence !== 'removed')
+        doubt(
+          hit,
+          to.asset,
+          `Lineage leads from ${table.name}.${from.column} to ${to.column}, which its schema lacks.`,
+        );
+    }
+    if (seen.has(table)) continue;
+    seen.add(table);
+    for (const reader of readings.readersOf(table)) {
+      readers.all++;
+      if (readings.isTraced(table, reader)) readers.traced++;
+      else doubt(hit, reader, `It reads ${table.name}, and no lineage says which columns.`);
+    }
+  }
+  return { doubts, readers };
+}
+
+/** dbt skips a model once one of its ancestors has failed, so only the first to fail is direct. */
+function withoutSkippedModels(readings: Readings, hits: Hit[]): Hit[] {
+  const isFailingModel = ({ at, effect, isDirect }: Hit): boolean =>
+    isDirect && effect === 'hard-break' && assetOf(at).customProperties.dbt_unique_id !== undefined;
+  const failing = new Set(hits.filter(isFailingModel).map(({ at }) => assetOf(at)));
+  if (failing.size < 2) return hits;
+  const skipped = walk(
+    [...failing].flatMap((model) => readings.readersOf(model)),
+    (asset) => readings.readersOf(asset),
+  );
+  for (const hit of hits) if (isFailingModel(hit) && skipped.has(assetOf(hit.at))) hit.isDirect = false;
+  return hits;
+}

@@ -1,0 +1,69 @@
+import { factsOf } from '@/engine/aspects/urn';
+import { platformsOf } from '@/engine/catalog/asset-summary';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { isConsumer } from '@/engine/graph/reach';
+import type { Platform } from '@/engine/policy/change-policy';
+import { matchesWildcard } from '@/engine/policy/scope';
+import { append, compareText, unique } from '@/engine/util/collections';
+import { squash } from '@/engine/util/words';
+
+const censuses = new WeakMap<Catalog, Map<string, Asset[]>>();
+
+/** `Power BI` in a policy is DataHub's `powerbi`. */
+export const platformKey = squash;
+
+/** A dbt node is also a table of its adapter's warehouse. */
+export function homesOf(asset: Asset): string[] {
+  const adapter = asset.customProperties.manifest_adapter;
+  return unique([...platformsOf(asset), ...(typeof adapter === 'string' ? [adapter] : [])]);
+}
+
+/** The live assets of each platform. */
+function censusOf(catalog: Catalog): Map<string, Asset[]> {
+  let census = censuses.get(catalog);
+  if (!census) {
+    census = new Map();
+    for (const asset of catalog.assets)
+      if (asset.presence === 'live') for (const platform of homesOf(asset)) append(census, platform, asset);
+    censuses.set(catalog, census);
+  }
+  return census;
+}
+
+export function visibleAssets(catalog: Catalog, platform: string): number {
+  const key = platformKey(platform);
+  return [...censusOf(catalog)].find(([name]) => platformKey(name) === key)?.[1].length ?? 0;
+}
+
+/**
+ * The inventory as the catalog shows it, for a person to confirm. What the policy lists already stands.
+ * A platform that lineage names and the catalog holds nothing of is listed as unconnected.
+ */
+export function prefillInventory(catalog: Catalog, listed: readonly Platform[]): Platform[] {
+  const census = censusOf(catalog);
+  const hostsConsumers = (assets: readonly Asset[]): boolean =>
+    assets.some((asset) => isConsumer(asset) || catalog.sourcesOf(asset).length > 0);
+  const named = new Map<string, Asset[]>();
+  for (const asset of catalog.assets)
+    if (asset.presence === 'absent' && !census.has(asset.platform)) append(named, asset.platform, asset);
+
+  const isNew = ({ name }: Platform): boolean =>
+    !listed.some((one) => platformKey(one.name) === platformKey(name));
+  const found = [...census, ...named].map(([name, assets]) => ({
+    name,
+    connected: census.has(name),
+    hostsConsumers: hostsConsumers(assets),
+    expectedAssets: assets.length,
+  }));
+  return [...listed, ...found.filter(isNew).sort((a, b) => compareText(a.name, b.name))];
+}
+
+/** Whether a platform's scope covers a table. A pattern is the end of a schema's name or of a table's. */
+export function mayRead({ reads = [] }: Platform, table: Asset): boolean {
+  if (reads.length === 0) return true;
+  const names = [table.urn, ...table.aliases].flatMap((urn) => {
+    const parts = factsOf(urn).name.toLowerCase().split('.');
+    return parts.flatMap((_, from) => parts.map((_part, to) => parts.slice(from, to + 1).join('.')));
+  });
+  return reads.some((pattern) => names.some((name) => name && matchesWildcard(name, pattern.toLowerCase())));
+}

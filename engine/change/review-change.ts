@@ -1,0 +1,73 @@
+import { assetOf, type Place } from '@/engine/catalog/place';
+import type { Catalog } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { indexByUrn } from '@/engine/reports/place-name';
+import { listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
+import { acceptanceOf, coverageOf } from './coverage';
+import { disturbanceOf, refuseTakenName } from './disturbance';
+import type { Disturbance } from './impact/hit';
+import { type Impact, traceImpact } from './impact/trace-impact';
+import { describeProposal, type ProposedChange } from './proposed-change';
+import { resolveColumn, resolveTable } from './resolve-column';
+import type { ChangeReview } from './review';
+import { summarize } from './wording';
+
+export interface ChangeRequest {
+  /** A URN, a name or the end of a qualified name. */
+  asset: string;
+  column: string;
+  change: ProposedChange;
+}
+
+/** What a change to one column would break, and how sure that is. `now` judges the policy's expiries. */
+export function reviewChange(
+  catalog: Catalog,
+  policy: Policy,
+  request: ChangeRequest,
+  now: number,
+): ChangeReview {
+  return examineChange(catalog, policy, request, now).review;
+}
+
+/** The review, with the walk that it rests on. That is null for a change that is safe by construction. */
+export function examineChange(
+  catalog: Catalog,
+  policy: Policy,
+  { asset, column: name, change }: ChangeRequest,
+  now: number,
+): { review: ChangeReview; impact: Impact | null } {
+  const table = resolveTable(catalog, asset);
+  let subject: Place = { asset: table.urn, column: name };
+  let disturbance: Disturbance | null = { kind: 'added', table };
+  if (change.kind === 'add') refuseTakenName(table, name);
+  else {
+    const column = resolveColumn(table, name);
+    subject = { ...subject, column: column.name };
+    disturbance = disturbanceOf(column, change);
+  }
+
+  const impact =
+    disturbance &&
+    traceImpact(catalog, disturbance, {
+      isAccepted: (reader) => acceptanceOf(policy, reader, now) !== undefined,
+    });
+  const isExposed = impact !== null && (change.kind !== 'add' || impact.hits.length > 0);
+  const coverage = coverageOf(catalog, policy, isExposed ? [impact] : [], now);
+  const affected = listAffected(impact?.hits ?? []);
+  const reached = [...(impact?.passes ?? []), ...(impact?.hits ?? [])].map(({ at }) => assetOf(at).urn);
+  const assets = summarizeAssets(catalog, [table.urn, ...reached]);
+
+  const opening = describeProposal(`${table.name}.${subject.column}`, change);
+  const whySafe =
+    change.kind === 'add'
+      ? 'no star that it passes through needs the columns as they are'
+      : 'every value still fits';
+  const review = {
+    ...{ subject, change, verdict: verdictOf(affected, coverage), isSafeAnywhere: !isExposed },
+    summary: isExposed
+      ? summarize(opening, affected, coverage, indexByUrn(assets))
+      : `${opening} is safe: ${whySafe}.`,
+    ...{ affected, coverage, whomToTell: whomToTell(affected), assets },
+  };
+  return { review, impact };
+}

@@ -1,0 +1,110 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { platformName } from '@/engine/catalog/platforms';
+import type { AssetKind } from '@/engine/catalog/types';
+import { groupBy, unique } from '@/engine/util/collections';
+import { count, listOf } from '@/engine/util/prose';
+import type { Affected, Coverage, CoverageGap, CoverageTerm, Effect, Verdict } from './review';
+
+type Assets = ReadonlyMap<string, Pick<AssetSummary, 'kind' | 'name'>>;
+
+export const VERDICT_TITLES: Record<Verdict, string> = {
+  safe: 'Safe',
+  breaking: 'Breaking',
+  'cannot-tell': 'Cannot tell',
+};
+
+export const EFFECT_TITLES: Record<Effect, string> = {
+  'hard-break': 'Hard break',
+  'silent-break': 'Silent break',
+  unconfirmed: 'Unconfirmed',
+};
+
+const NOUNS: Record<AssetKind, string> = {
+  dataset: 'table',
+  job: 'job',
+  chart: 'chart',
+  dashboard: 'dashboard',
+  feature: 'feature',
+  model: 'model',
+  deployment: 'deployment',
+};
+
+/** "3 columns of margin_report, 2 charts and 1 dashboard". A table that is hit whole stands for its columns. */
+export function countPlaces(places: readonly Affected[], assets: Assets): string {
+  const wholes = unique(places.filter(({ column }) => column === null).map(({ asset }) => asset));
+  const whole = new Set(wholes);
+  const columns = places.filter(({ column, asset }) => column !== null && !whole.has(asset));
+  const tables = unique(columns.map(({ asset }) => asset));
+  const where =
+    tables.length === 1 ? `of ${assets.get(tables[0] ?? '')?.name}` : `in ${count(tables.length, 'table')}`;
+  const byKind = groupBy(wholes, (urn) => assets.get(urn)?.kind);
+  const parts = Object.entries(NOUNS).flatMap(([kind, noun]) => {
+    const amount = byKind.get(kind as AssetKind)?.length;
+    return amount ? count(amount, kind === 'dataset' && columns.length > 0 ? 'whole table' : noun) : [];
+  });
+  return listOf(
+    [...(columns.length > 0 ? [`${count(columns.length, 'column')} ${where}`] : []), ...parts],
+    Infinity,
+  );
+}
+
+/** The answer in plain words. `subject` opens it, as in "Dropping orders.total". */
+export function summarize(
+  subject: string,
+  affected: readonly Affected[],
+  coverage: Coverage,
+  assets: Assets,
+): string {
+  const having = (effect: Effect): Affected[] =>
+    affected.filter((place) => place.effect === effect && !place.isAccepted);
+  const [hard, unconfirmed] = [having('hard-break'), having('unconfirmed')];
+  // A copy holds the changed value faithfully. The harm is done where something is made of it.
+  const computed = having('silent-break').filter(({ isCopy, column }) => !isCopy && column !== null);
+  const silent = having('silent-break').filter(({ isCopy }) => !isCopy || computed.length === 0);
+  const copies = having('silent-break').length - silent.length;
+
+  const isPartial = coverage.blindSpots.length > 0;
+  const tally = (places: Affected[]): string =>
+    `${isPartial ? 'at least ' : ''}${countPlaces(places, assets)}`;
+  const harms = [
+    hard.length > 0 && `breaks ${tally(hard)}`,
+    silent.length > 0 && `silently breaks ${tally(silent)}`,
+  ].filter(Boolean);
+  const isSafe = !isPartial && unconfirmed.length === 0;
+  return [
+    harms.length > 0
+      ? `${subject} ${harms.join(', and ')}${copies > 0 ? `, by way of ${count(copies, 'copy', 'copies')}` : ''}.`
+      : `${subject} breaks nothing${isSafe ? '' : ' that is visible, which does not make it safe'}.`,
+    unconfirmed.length > 0 &&
+      `It may ${harms.length > 0 ? 'also ' : ''}affect ${countPlaces(unconfirmed, assets)}, which lineage cannot confirm.`,
+    isPartial && describeDarkness(coverage.blindSpots, assets),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function describeDarkness(gaps: readonly CoverageGap[], assets: Assets): string {
+  const names = gaps.flatMap(({ platform, asset }) =>
+    platform ? platformName(platform) : (assets.get(asset ?? '')?.name ?? []),
+  );
+  return [
+    names.length > 0 && `Nothing can be seen inside ${listOf(names)}.`,
+    gaps.some(({ kind }) => kind === 'no-inventory') &&
+      'No inventory of platforms says what else may read it.',
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Rounded down, so that only whole coverage reads as 100%. */
+export function percentOf(share: number): string {
+  return `${Math.floor(share * 100 + 1e-9)}%`;
+}
+
+/** "31 of 35 expected assets are visible". */
+export function describeTerm({ name, label, counted, of, share }: CoverageTerm): string {
+  if (of > 0) return `${counted.toLocaleString('en-US')} of ${of.toLocaleString('en-US')} ${label}`;
+  if (name === 'assets')
+    return share === 0 ? 'no inventory says how many assets to expect' : 'no assets are expected';
+  return `no ${name} to count`;
+}

@@ -1,0 +1,72 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Affected, ChangeReview, Coverage } from '@/engine/change/review';
+import { describeTerm, EFFECT_TITLES, percentOf, VERDICT_TITLES } from '@/engine/change/wording';
+import { indexByUrn, placeName } from '@/engine/reports/place-name';
+import { groupBy } from '@/engine/util/collections';
+import { printable } from '@/engine/util/printable';
+import { formatNumber, listOf, truncate } from '@/engine/util/prose';
+
+type Assets = ReadonlyMap<string, AssetSummary>;
+
+const MOST_LISTED = 40;
+const LONGEST_EXPRESSION = 160;
+
+export function reviewText(review: ChangeReview): string[] {
+  const assets = indexByUrn(review.assets);
+  return printLines([
+    `${VERDICT_TITLES[review.verdict].toUpperCase()}  ${review.summary}`,
+    ...affectedLines(review.affected, assets),
+    ...(review.isSafeAnywhere ? [] : coverageLines(review.coverage)),
+    ...whomToTellLines(review.whomToTell, assets),
+  ]);
+}
+
+export function printLines(lines: readonly string[]): string[] {
+  return lines.map((line) => `${printable(line)}\n`);
+}
+
+export function affectedLines(affected: readonly Affected[], assets: Assets): string[] {
+  return [...groupBy(affected, ({ effect }) => effect)].flatMap(([effect, places]) => [
+    '',
+    `${EFFECT_TITLES[effect]} (${formatNumber(places.length)})`,
+    ...places
+      .slice(0, MOST_LISTED)
+      .flatMap((place) => [
+        `  ${[placeName(place, assets), place.direct && 'direct', place.isAccepted && 'accepted'].filter(Boolean).join(' · ')}`,
+        `    ${place.reason}`,
+        ...(place.expression && !/^[\w."]+$/.test(place.expression)
+          ? [`      ${truncate(place.expression, LONGEST_EXPRESSION)}`]
+          : []),
+      ]),
+    ...(places.length > MOST_LISTED
+      ? [
+          `  and ${formatNumber(places.length - MOST_LISTED)} more, which --format json lists with their paths`,
+        ]
+      : []),
+  ]);
+}
+
+export function coverageLines({ score, terms, blindSpots, accepted }: Coverage): string[] {
+  return [
+    '',
+    `Coverage ${percentOf(score)} = ${terms.map(({ share }) => percentOf(share)).join(' × ')}`,
+    ...terms.map((term) => `  ${percentOf(term.share).padStart(4)}  ${describeTerm(term)}`),
+    ...(blindSpots.length > 0 ? ['', 'Blind spots'] : []),
+    ...blindSpots.flatMap(({ reason, remedy }) => [`  ${reason}`, `    ${remedy}`]),
+    ...(accepted.length > 0 ? ['', 'Accepted blind spots'] : []),
+    ...accepted.flatMap(({ reason, until, acceptedBecause }) => [
+      `  ${reason}`,
+      `    Until ${until}: ${acceptedBecause}`,
+    ]),
+  ];
+}
+
+export function whomToTellLines(whomToTell: ChangeReview['whomToTell'], assets: Assets): string[] {
+  const nameOf = (urn: string): string => assets.get(urn)?.name ?? urn;
+  return [
+    ...(whomToTell.length > 0 ? ['', 'Whom to tell'] : []),
+    ...whomToTell.map(
+      ({ owner, assets: urns }) => `  ${owner ?? 'No owner'}: ${listOf(urns.map(nameOf), 5)}`,
+    ),
+  ];
+}
