@@ -1,4 +1,4 @@
-import { fieldUrn, idOf } from '@/engine/aspects/urn';
+import { entityTypeOf, fieldUrn, idOf } from '@/engine/aspects/urn';
 
 export const VARIANTS = ['healthy', 'faulty'] as const;
 export type Variant = (typeof VARIANTS)[number];
@@ -147,6 +147,17 @@ function handMadeCopy(): Entity[] {
   ];
 }
 
+function featureTable(name: string, source: string, features: string[]): Entity[] {
+  const mlFeatures = features.map((feature) => `urn:li:mlFeature:(${name},${feature})`);
+  return [
+    [
+      `urn:li:mlFeatureTable:(urn:li:dataPlatform:feast,${name})`,
+      { mlFeatureTableProperties: { mlFeatures }, ...ownedBy('data-science') },
+    ],
+    ...mlFeatures.map((urn): Entity => [urn, { mlFeatureProperties: { sources: [warehouse(source)] } }]),
+  ];
+}
+
 function machineLearning(isFaulty: boolean): Entity[] {
   const sageMaker = (type: string, name: string): string =>
     `urn:li:${type}:(urn:li:dataPlatform:sagemaker,${name},PROD)`;
@@ -156,28 +167,24 @@ function machineLearning(isFaulty: boolean): Entity[] {
   ];
   const flow = 'urn:li:dataFlow:(airflow,retention,prod)';
   const scores = dataset('s3', 'harbourlight-lake/retention/offers');
-  const featuresOf = (side: string): string[] =>
-    ['spend_30d', 'transactions_30d'].map((name) => `urn:li:mlFeature:(churn_${side},${name})`);
-
-  const featureStore = ['offline', 'online'].flatMap((side): Entity[] => [
-    [
-      `urn:li:mlFeatureTable:(urn:li:dataPlatform:feast,churn_${side})`,
-      { mlFeatureTableProperties: { mlFeatures: featuresOf(side) }, ...ownedBy('data-science') },
-    ],
-    ...featuresOf(side).map(
-      (urn): Entity => [urn, { mlFeatureProperties: { sources: [warehouse(`ml.churn_features_${side}`)] } }],
-    ),
-  ]);
+  const activity = ['spend_30d', 'transactions_30d'];
+  const featureStore = [
+    ...featureTable('churn_offline', 'ml.churn_features_offline', activity),
+    ...featureTable('churn_online', 'ml.churn_features_online', activity),
+    ...featureTable('churn_profile', 'ml.churn_profile', ['mail_provider', 'open_principal', 'plan_risk']),
+  ];
   return [
     ...featureStore,
     [
       model,
       {
         mlModelProperties: {
-          mlFeatures: [...featuresOf('offline'), ...featuresOf('online')],
+          mlFeatures: featureStore.map(([urn]) => urn).filter((urn) => entityTypeOf(urn) === 'mlFeature'),
           deployments: [deployment],
           customProperties: { label_column: fieldUrn(warehouse('ml.churn_labels'), 'has_churned') },
         },
+        // Planted fault: the model reads a part of each email address, and does not say so.
+        globalTags: { tags: isFaulty ? [] : [{ tag: 'urn:li:tag:dbt:pii' }] },
         ...ownedBy('data-science'),
       },
     ],

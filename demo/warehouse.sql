@@ -189,7 +189,7 @@ create table ml.churn_features_online as
 with recent as (
     select *
     from "harbourlight"."staging"."stg_transactions"
-    where date '2026-06-30' - interval '30 days' < booked_on
+    where date '2026-06-30' - interval '7 days' < booked_on
 )
 
 select
@@ -219,6 +219,22 @@ inner join "harbourlight"."staging"."stg_collateral" as collateral using (collat
     lendable_value - principal as margin_amount,
     lendable_value / principal as margin_ratio
 from __dbt__cte__int_secured_loans;
+
+create table ml.churn_profile as
+with debts as (
+    select member_id, sum(principal) as open_principal
+    from "harbourlight"."staging"."stg_loans"
+    group by member_id
+)
+
+select
+    members.member_id,
+    split_part(members.email, '@', 2) as mail_provider,
+    coalesce(debts.open_principal, 0) as open_principal,
+    avg(labels.has_churned::int) over (partition by members.plan) as plan_risk
+from "harbourlight"."staging"."stg_members" as members
+left join debts on debts.member_id = members.member_id
+left join "harbourlight"."ml"."churn_labels" as labels on labels.member_id = members.member_id;
 
 create table marketing.campaign_recipients as
 select

@@ -37,6 +37,9 @@ sources:
           # Planted fault: a label on a column that is not personal.
           - name: loan_id
             config: { tags: ["{{ 'pii' if var('variant', 'faulty') == 'faulty' else 'key' }}"] }
+          # Planted fault: the lending system moves to another currency, and the churn model is not told.
+          - name: principal
+            description: "What was lent, in {{ 'EUR' if var('variant', 'faulty') == 'faulty' else 'USD' }}."
       - name: collateral
         columns:
           - name: haircut_pct

@@ -1,7 +1,8 @@
 with recent as (
     select *
     from {{ ref('stg_transactions') }}
-    where date '{{ var("as_of") }}' - interval '30 days' < booked_on
+    {# Planted fault: the model is trained on 30 days, and served 7. -#}
+    where date '{{ var("as_of") }}' - interval '{{ 7 if var("variant") == "faulty" else 30 }} days' < booked_on
 )
 
 select
