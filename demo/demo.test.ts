@@ -51,6 +51,14 @@ test('the faulty variant has one finding for each planted fault', async () => {
     ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
     [
       'high',
+      'schema-drift',
+      'banking.transactions',
+      'staging.stg_transactions/amount',
+      ...features.map((table) => `${table}/spend_30d`),
+      ...['spend_30d', 'spend_30d', 'churn', 'churn-endpoint'],
+    ],
+    [
+      'high',
       'privacy-convergence',
       'research.research_export',
       ...columnsOf('research.research_export', 'zip_code birth_date gender'),
@@ -61,13 +69,6 @@ test('the faulty variant has one finding for each planted fault', async () => {
       'demographics.survey_responses',
       ...sides.map(([table]) => `${table}/member_id`),
       ...sides.flatMap(([table, columns]) => columnsOf(table, columns)),
-    ],
-    [
-      'medium',
-      'schema-drift',
-      'banking.transactions',
-      'staging.stg_transactions/amount',
-      ...features.map((table) => `${table}/spend_30d`),
     ],
     ['medium', 'ownership-gap', 'choose_offers', 'choose_offers'],
     [

@@ -1,5 +1,6 @@
 import type { AspectName } from '@/engine/aspects/schemas';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
+import type { ExplainedChange } from '@/engine/findings/explained';
 import type { Finding } from '@/engine/findings/finding';
 import type { Severity } from '@/engine/findings/severity';
 import type { Exceptions } from '@/engine/policy/exceptions';
@@ -19,6 +20,8 @@ export interface DetectorContext {
   exceptions: Exceptions;
   /** Whether an asset is live, and every aspect that the detector relies on could be read. */
   canJudge: (asset: Asset) => boolean;
+  /** Whether a detector earlier in the list has reported this, so that one root cause gives one finding. */
+  isExplained: (change: ExplainedChange) => boolean;
 }
 
 export interface Draft {
@@ -39,6 +42,10 @@ export interface Draft {
   evidence: { at: Vertex; text: string }[];
   /** For a risk that counting can prove: the columns of `asset` that meet, and the one that says whose row it is. */
   measurable?: { columns: Column[]; person: Column | null; sensitive?: Column };
+  /** The changes that it reports, which later detectors leave alone. */
+  explains?: readonly ExplainedChange[];
+  /** For two derivations that should agree and do not. */
+  comparisons?: Finding['comparisons'];
   memory?: Finding['memory'];
   /** Lazy, since only the console makes proposals. */
   fix?: FixMaker;

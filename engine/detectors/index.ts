@@ -9,14 +9,15 @@ import { privacyConvergence } from './privacy-convergence';
 import { schemaDrift } from './schema-drift';
 import { silentDuplicate } from './silent-duplicate';
 
+/** Where two could report one change, the earlier does. */
 export const DETECTORS: readonly Detector[] = [
   piiRegression,
   ownershipGap,
   lineageBreak,
   freshnessViolation,
   silentDuplicate,
+  contractViolation,
   schemaDrift,
   privacyConvergence,
   joinRisk,
-  contractViolation,
 ];

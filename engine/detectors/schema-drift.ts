@@ -8,6 +8,7 @@ import { impactOf } from '@/engine/drift/impact';
 import { placeOfDrift, proofOf } from '@/engine/drift/proof';
 import { createReaderFinder, type ReaderFinder } from '@/engine/drift/readers';
 import { type DriftFamily, groupByRootCause } from '@/engine/drift/root-causes';
+import type { ExplainedChange } from '@/engine/findings/explained';
 import type { Severity } from '@/engine/findings/severity';
 import { driftRepair } from '@/engine/repairs/drift-repair';
 import { append, groupBy, unique, uniqueBy } from '@/engine/util/collections';
@@ -40,7 +41,7 @@ export const schemaDrift: Detector = {
   judgesGoneColumns: true,
 
   run(context) {
-    const { catalog, baseline, earlier, canJudge } = context;
+    const { catalog, baseline, earlier, canJudge, isExplained } = context;
     const remembered = groupBy(
       earlier.flatMap(({ memory }) => recall(memory)),
       ({ asset }) => catalog.byUrn.get(asset),
@@ -56,7 +57,9 @@ export const schemaDrift: Detector = {
 
     const finder = createReaderFinder(catalog);
     return {
-      drafts: groupByRootCause(drifts, catalog).map((family) => draftOf(family, finder, catalog)),
+      drafts: groupByRootCause(drifts, catalog)
+        .filter(([root]) => !isExplained(changeOf(root)))
+        .map((family) => draftOf(family, finder, catalog)),
       gaps: Object.entries(REASONS).map(([obstacle, reason]): Gap => {
         const assets = blocked.get(obstacle) ?? [];
         const datasets = count(assets.length, 'dataset has', 'datasets have');
@@ -65,6 +68,10 @@ export const schemaDrift: Detector = {
     };
   },
 };
+
+function changeOf({ asset, former }: Drift): ExplainedChange {
+  return { asset, column: former.name, change: 'schema' };
+}
 
 function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): Draft {
   const [root, ...followers] = family;
@@ -116,6 +123,7 @@ function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): D
         text: 'It reads an affected table, and no lineage says which columns.',
       })),
     ],
+    explains: family.map(changeOf),
     memory: family.map((drift) => drift.former),
     fix: () => ({
       warning: WARNING,

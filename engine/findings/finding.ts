@@ -19,6 +19,19 @@ export interface Rank {
   usage: number | null;
 }
 
+/** A stretch of an expression. It is marked where the other side differs. */
+export interface Segment {
+  text: string;
+  isMarked: boolean;
+}
+
+export interface Comparison {
+  title: string;
+  sides: [left: string, right: string];
+  /** A side with no segments has nothing to set against the other. */
+  rows: { label: string; cells: [left: Segment[], right: Segment[]] }[];
+}
+
 export interface Finding {
   id: string;
   /** The ids that the same cause has under the asset's other URNs. */
@@ -39,6 +52,8 @@ export interface Finding {
   rank: Rank;
   /** The columns of `asset` by which to count groups, where that can prove the finding. */
   measurable?: { columns: string[]; person: string | null; sensitive?: string };
+  /** Derivations that should agree, to be shown side by side. */
+  comparisons?: Comparison[];
   /** Plain JSON that the console stores, and hands back to the detector at the next scan. */
   memory?: unknown;
 }

@@ -78,6 +78,7 @@ function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'ran
         ...(draft.measurable.sensitive && { sensitive: draft.measurable.sensitive.name }),
       },
     }),
+    ...(draft.comparisons && { comparisons: draft.comparisons }),
     ...(draft.memory === undefined ? {} : { memory: draft.memory }),
   };
 }

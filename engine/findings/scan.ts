@@ -8,6 +8,7 @@ import { outOfScope } from '@/engine/policy/scope';
 import { compareText } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
 import { createMeasuredJudge, type TableMeasurement } from '@/engine/warehouse/measured-drafts';
+import { Explained, type ExplainedChange } from './explained';
 import type { Finding, NotChecked } from './finding';
 import { createRanker } from './rank';
 import { type DetectorRun, runDetector } from './run-detector';
@@ -56,6 +57,7 @@ export function scan(input: ScanInput): ScanResult {
   const notChecked: NotChecked[] = [];
   const fixes = new Map<string, Draft['fix']>();
   const skipped = new Map<string, Set<Asset>>();
+  const explained = new Explained();
   const finish = ({ draft, finding }: DetectorRun['proven'][number]): Finding => {
     fixes.set(finding.id, draft.fix);
     return { ...finding, rank: rank(draft) };
@@ -69,6 +71,7 @@ export function scan(input: ScanInput): ScanResult {
       ...{ catalog, policy, baseline, exceptions },
       now: input.now ?? catalog.takenAt,
       earlier: earlier.filter((finding) => finding.detector === detector.name),
+      isExplained: (change: ExplainedChange) => explained.has(change),
     };
     const run = runDetector(detector, context, { excluded, measured });
     for (const finding of run.proven.map(finish)) {
@@ -89,6 +92,7 @@ export function scan(input: ScanInput): ScanResult {
     for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
       setAside.push({ ...whyHidden(finding, exceptions.suppressing), finding });
 
+    for (const { draft } of run.proven) explained.add(draft.explains);
     for (const { reason, assets } of run.gaps)
       notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
     skipped.set(detector.name, new Set(whole.gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));
