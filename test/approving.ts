@@ -11,7 +11,7 @@ export function essenceOf(entities) {
   const isGone = (urn, { status, incidentInfo }) =>
     /^urn:li:(tag|structuredProperty):/.test(urn) ||
     incidentInfo?.status.state === 'RESOLVED' ||
-    (urn.startsWith('urn:li:document:') && status?.removed);
+    (/^urn:li:(document|assertion|dataContract):/.test(urn) && status?.removed);
   const prune = (value) => {
     if (typeof value !== 'object' || value === null) return value;
     if (value.deprecated === false) return undefined;

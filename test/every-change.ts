@@ -21,6 +21,7 @@ const owned = [
   'urn:li:mlModelDeployment:(urn:li:dataPlatform:sagemaker,churn,PROD)',
 ];
 const property = 'urn:li:structuredProperty:lineament.findings';
+const assertion = 'urn:li:assertion:lineament-1';
 
 const FACTS = [
   ...labels.flatMap((label) =>
@@ -46,6 +47,27 @@ const FACTS = [
   { kind: 'deprecation', entity, note: text, replacement: urn('dw.crm.clients'), aliases: [] },
   { kind: 'incident', entity: 'urn:li:incident:lineament-1', asset: entity, title: 'A', text, priority: 1 },
   { kind: 'document', entity: 'urn:li:document:lineament-1', title: 'A', text, assets: [entity] },
+  ...[
+    ...['string', 'number', 'boolean', 'date', 'nested', 'bytes', 'unknown'].map((type) => ({
+      kind: 'column',
+      column: { name: 'a', nativeType: null, type },
+    })),
+    { kind: 'closed', columns: [{ name: 'a', nativeType: 'TIMESTAMP', type: 'date' }] },
+    {
+      kind: 'meaning',
+      name: 'a',
+      meaning: { description: text, terms: [], currencies: [], units: [], expression: null },
+    },
+  ].map((clause) => ({ kind: 'clause', entity: assertion, asset: entity, clause })),
+  { kind: 'contract-entry', entity: 'urn:li:dataContract:1', asset: entity, assertion },
+  ...['kept', 'broken', 'unknown'].map((outcome) => ({
+    kind: 'contract-result',
+    entity: assertion,
+    asset: entity,
+    outcome,
+    details: text,
+    time: 1,
+  })),
   { kind: 'tag-definition', entity: labels[0], name: 'PII', text },
   { kind: 'property-definition', entity: property, name: 'Findings', text },
   {

@@ -12,7 +12,9 @@ export const TOKEN = 'eyJ.stand-in.token';
 const SCHEMA = buildSchema(`
   type CorpUser { urn: String!, username: String! }
   type AuthenticatedUser { corpUser: CorpUser! }
-  type Query { me: AuthenticatedUser }
+  type DataContract { urn: String! }
+  type Dataset { contract: DataContract }
+  type Query { me: AuthenticatedUser, dataset(urn: String!): Dataset }
   ${MUTATION_TYPES}`);
 
 const typeOf = (urn) => urn.split(':')[2];
@@ -146,6 +148,15 @@ export async function startStandIn(
     return { corpUser: { urn: 'urn:li:corpuser:reader', username: 'reader' } };
   }
 
+  // A contract is found through the graph index, which trails, and may still list one that is soft-deleted.
+  function dataset({ urn }) {
+    const found = [...entities].find(
+      ([own, { dataContractProperties }]) =>
+        dataContractProperties?.entity === urn && store.ageOf(own) >= standIn.delays.index,
+    );
+    return { contract: found && { urn: found[0] } };
+  }
+
   async function answerAsGms(path, query, request) {
     // `/config` needs no token.
     if (path === '/config') return [200, { noCode: 'true', versions: { 'acryldata/datahub': { version } } }];
@@ -155,7 +166,7 @@ export async function startStandIn(
     if (!body) return [404, { error: 'No endpoint' }];
 
     const name = path === '/api/graphql' ? /{\s*(\w+)/.exec(body.query)[1] : path.split('/').at(-1);
-    const isWrite = !['me', 'scroll', 'batchGet'].includes(name);
+    const isWrite = !['me', 'dataset', 'scroll', 'batchGet'].includes(name);
     const fault = await standIn.sabotage?.({ name, isWrite });
     if (typeof fault === 'number') return [fault, { error: 'Sabotaged' }];
     if (fault === 'graphql-500')
@@ -171,7 +182,11 @@ export async function startStandIn(
 
   async function answerPost(path, query, body) {
     if (path === '/api/graphql') {
-      const call = { source: body.query, variableValues: body.variables, rootValue: { me, ...mutations } };
+      const call = {
+        source: body.query,
+        variableValues: body.variables,
+        rootValue: { me, dataset, ...mutations },
+      };
       // GraphQL answers 200 even when it fails.
       return [200, await graphql({ schema: SCHEMA, ...call })];
     }

@@ -1,6 +1,15 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { explainError, useTRPC } from '@/components/api/trpc';
+import { MotionApproval, useRefreshAfterWrites } from '@/components/proposals/motion-approval';
+import { Button } from '@/components/ui/button';
+import { Notice } from '@/components/ui/notice';
+import { Loaded } from '@/components/ui/states';
 import type { Place } from '@/engine/catalog/place';
 import type { ProposedChange } from '@/engine/change/proposed-change';
+import type { ChangeRequest } from '@/engine/change/review-change';
+import { ContractForms } from './contract-forms';
+import { StandingContracts } from './standing-contracts';
 
 export interface ContractPanelProps {
   catalogId: string;
@@ -8,6 +17,55 @@ export interface ContractPanelProps {
   change: ProposedChange;
 }
 
-export function ContractPanel(_props: ContractPanelProps): ReactNode {
-  return null;
+type Request = ChangeRequest & { catalogId: string };
+
+/** The contract that would have caught a change: its two forms, its approval, and how the table's contracts stand. */
+export function ContractPanel({ catalogId, subject, change }: ContractPanelProps): ReactNode {
+  const request = { catalogId, asset: subject.asset, column: subject.column ?? '', change };
+  const options = useTRPC().contracts.get.queryOptions(request);
+  const query = useQuery(options);
+  useRefreshAfterWrites(options.queryKey);
+  return (
+    <Loaded query={query}>
+      {(view) =>
+        'obstacle' in view ? (
+          <Notice>No contract can be drafted. {view.obstacle}</Notice>
+        ) : (
+          <div className="space-y-3">
+            <p className="wrap-anywhere">
+              <span className="font-medium">The promise:</span> {view.draft.summary}
+            </p>
+            <ContractForms draft={view.draft} />
+            <StandingContracts standing={view.standing} />
+            <Approval key={JSON.stringify(request)} request={request} />
+          </div>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Approval({ request }: { request: Request }): ReactNode {
+  const trpc = useTRPC();
+  const options = trpc.contracts.preview.queryOptions(request);
+  const query = useQuery(options);
+  const approve = useMutation(trpc.contracts.approve.mutationOptions());
+  if (query.error) {
+    return (
+      <Notice tone="critical" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
+        The contract could not be set against the catalog. {explainError(query.error)}
+      </Notice>
+    );
+  }
+  if (!query.data)
+    return <p className="flex h-11 items-center rounded-lg border px-3 text-muted">Reading the catalog…</p>;
+  return (
+    <MotionApproval
+      preview={query.data}
+      queryKey={options.queryKey}
+      result={approve.data}
+      isBusy={approve.isPending}
+      onApprove={(consent) => approve.mutate({ ...request, ...consent })}
+    />
+  );
 }

@@ -89,7 +89,8 @@ export function MotionApproval({
   );
 }
 
-function useRefreshAfterWrites(queryKey: QueryKey): void {
+/** Reads a query again whenever an approval or a scan begins or ends. */
+export function useRefreshAfterWrites(queryKey: QueryKey): void {
   const queryClient = useQueryClient();
   const marker = useWriteProgress(useCatalog().catalogId)?.marker;
   const seen = useRef(marker);

@@ -119,7 +119,7 @@ function Entries({
 }): ReactNode {
   const gone = earlier.filter((entry) => !entries.includes(entry));
   // Two labels may share a name, so an addition is told by its place at the end.
-  const kept = earlier.length;
+  const kept = earlier.length - gone.length;
   return (
     <p className="flex min-w-0 flex-wrap gap-1">
       <span className="sr-only">{label}:</span>

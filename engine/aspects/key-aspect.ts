@@ -12,6 +12,7 @@ const KEY_FIELDS = new Map<string, readonly string[]>([
   ['dataProcessInstance', ['id']],
   ['query', ['id']],
   ['assertion', ['assertionId']],
+  ['dataContract', ['id']],
   ['chart', ['dashboardTool', 'chartId']],
   ['dashboard', ['dashboardTool', 'dashboardId']],
   ['mlFeature', ['featureNamespace', 'name']],

@@ -40,6 +40,9 @@ const fieldType = z.unknown().transform((value): string | null => {
   return member === undefined ? null : member.slice(member.lastIndexOf('.') + 1);
 });
 
+const typedField = { fieldPath: z.string(), type: fieldType.optional(), nativeDataType: text };
+const assertions = listOf({ assertion: z.string() });
+
 const fineGrainedLineages = listOf({
   upstreams: urns,
   downstreams: urns,
@@ -76,9 +79,7 @@ export const ASPECT_SCHEMAS = {
   editableDatasetProperties: editable,
   datasetUsageStatistics: usage,
   schemaMetadata: z.object({
-    fields: z.array(
-      z.object({ ...fieldNotes, type: fieldType.optional(), nativeDataType: text, isPartOfKey: flag }),
-    ),
+    fields: z.array(z.object({ ...fieldNotes, ...typedField, isPartOfKey: flag })),
     primaryKeys: urns,
     foreignKeys: listOf({ sourceFields: urns, foreignFields: urns }),
   }),
@@ -97,7 +98,20 @@ export const ASPECT_SCHEMAS = {
     observedAt: z.number().nullish(),
   }),
   assertionInfo: z.object({
-    customAssertion: z.object({ entity: text }).nullish(),
+    customAssertion: z.object({ entity: text, nativeType: text, logic: text }).nullish(),
+    schemaAssertion: z
+      .object({
+        entity: z.string(),
+        compatibility: text,
+        schema: z.object({
+          fields: z.array(z.object(typedField)),
+          platformSchema: z
+            .record(z.string(), z.object({ rawSchema: text }))
+            .nullish()
+            .catch(null),
+        }),
+      })
+      .nullish(),
     customProperties: z
       .object({
         warn_after_count: amount,
@@ -109,8 +123,20 @@ export const ASPECT_SCHEMAS = {
   }),
   assertionRunEvent: z.object({
     timestampMillis: amount,
-    result: z.object({ nativeResults: z.object({ status: text, max_loaded_at: text }).nullish() }).nullish(),
+    result: z
+      .object({
+        type: text,
+        nativeResults: z.object({ status: text, max_loaded_at: text, details: text }).nullish(),
+      })
+      .nullish(),
   }),
+  dataContractProperties: z.object({
+    entity: text,
+    schema: assertions,
+    freshness: assertions,
+    dataQuality: assertions,
+  }),
+  dataContractStatus: z.object({ state: text, customProperties: z.object({ createdBy: text }).nullish() }),
 
   queryProperties: z.object({ statement }),
   querySubjects: z.object({ subjects: listOf({ entity: z.string() }) }),

@@ -1,5 +1,6 @@
 import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
+import { readContracts } from '@/engine/contracts/read-contracts';
 import { indexLinks } from './adjacency';
 import { ColumnTable } from './column-table';
 import { declaredLineageOf } from './declared-lineage';
@@ -95,6 +96,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
     dangling: [...lineage.dangling.values()],
     unparsed: sql.blindSpots,
     foreignKeys,
+    contracts: readContracts(store, urns, byUrn),
     sqlFacts: sql.linker.facts,
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),

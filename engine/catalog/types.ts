@@ -1,4 +1,5 @@
 import type { AspectName } from '@/engine/aspects/schemas';
+import type { Contract } from '@/engine/contracts/contract';
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
 import type { BlindSpot, SqlFacts } from './sql-facts';
@@ -151,6 +152,7 @@ export interface Catalog {
   sqlFacts: ReadonlyMap<Asset, readonly SqlFacts[]>;
   /** Each declared foreign key, with the column that it refers to. */
   foreignKeys: readonly [Column, Column][];
+  contracts: ReadonlyMap<Asset, readonly Contract[]>;
   /** Finds an asset by its URN or any alias. */
   byUrn: ReadonlyMap<string, Asset>;
   edgesOutOf: Adjacency<Column, Edge>;

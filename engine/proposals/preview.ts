@@ -67,10 +67,15 @@ export function previewStep(proposed: Step, destination: Destination): Previewed
   const aimed =
     aims.find((one) => typeof one === 'string') ?? aims.filter((one) => typeof one !== 'string').flat();
   const changes = typeof aimed === 'string' ? [] : aimed;
-  const { neighbours: before } = stateOf(((planned.want && changes[0]) || planned).fact, view);
+  const { neighbours: before, displaces = [] } = stateOf(
+    ((planned.want && changes[0]) || planned).fact,
+    view,
+  );
   const isAlreadySo = typeof aimed !== 'string' && changes.every((change) => isMet(change, view));
   const entries = all.map(({ fact }) => stateOf(fact, view).entry);
-  const changed = planned.want ? [...before, ...entries] : before.filter((other) => !entries.includes(other));
+  const changed = planned.want
+    ? [...before.filter((other) => !displaces.includes(other)), ...entries]
+    : before.filter((other) => !entries.includes(other));
   const definition: Change | null = needs && { fact: needs, want: true, subject: 'The catalog' };
   const creation =
     definition && changes.length > 0 && !isAlreadySo && !isMet(definition, view) ? definition : null;
@@ -125,6 +130,7 @@ function aim(step: Step, destination: Destination): Change[] | string {
       { ...change, fact: { ...fact, asset: first, entity: (isResolved && nextEntity) || fact.entity } },
     ];
   }
+  if (fact.kind === 'clause' || fact.kind === 'contract-entry') return [change];
   const obstacle = obstacleTo(change, view);
   if (obstacle) return obstacle;
 

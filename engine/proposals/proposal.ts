@@ -36,22 +36,24 @@ function isRecordable({ urn, presence }: Asset): boolean {
   return presence === 'live' && RECORDABLE_TYPES.includes(entityTypeOf(urn) ?? '');
 }
 
+export function targetOf(vertex: Vertex, summarize: (asset: Asset) => AssetSummary): Target {
+  const asset = assetOf(vertex);
+  const place = placeOf(vertex);
+  return {
+    ...place,
+    aliases: [...asset.aliases],
+    path: isColumn(vertex) ? vertex.path : null,
+    title: placeName(place, new Map([[asset.urn, summarize(asset)]])),
+  };
+}
+
 export function proposalOf(
   finding: Finding,
   { catalog: fix, files = [], warning, alsoMarks }: Fix,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
 ): Proposal {
-  const targetOf = (vertex: Vertex): Target => {
-    const asset = assetOf(vertex);
-    const place = placeOf(vertex);
-    return {
-      ...place,
-      aliases: [...asset.aliases],
-      path: isColumn(vertex) ? vertex.path : null,
-      title: placeName(place, new Map([[asset.urn, summarize(asset)]])),
-    };
-  };
+  const aim = (vertex: Vertex): Target => targetOf(vertex, summarize);
   const recordable = (places: readonly Pick<Place, 'asset'>[]): Asset[] =>
     places.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).filter(isRecordable);
   const [home] = recordable([finding, ...finding.affected, ...finding.proof.flat()]);
@@ -60,43 +62,43 @@ export function proposalOf(
       ? recordable(finding.proof.flat()).find(({ kind }) => kind === 'dataset')
       : undefined;
   return {
-    fix: fix ? plainFix(fix, targetOf) : null,
+    fix: fix ? plainFix(fix, aim) : null,
     files,
     warning: warning ?? null,
-    home: home ? targetOf(home) : null,
-    origin: origin && targetOf(origin),
-    alsoMarks: alsoMarks?.filter((asset) => asset !== home && isRecordable(asset)).map(targetOf),
+    home: home ? aim(home) : null,
+    origin: origin && aim(origin),
+    alsoMarks: alsoMarks?.filter((asset) => asset !== home && isRecordable(asset)).map(aim),
     quasiIdentifiers:
       finding.measurable &&
       catalog.byUrn
         .get(finding.asset)
         ?.columns.filter(({ name }) => finding.measurable?.columns.includes(name))
-        .map(targetOf),
+        .map(aim),
   };
 }
 
-function plainFix(fix: CatalogFix, targetOf: (vertex: Vertex) => Target): CatalogFix<Target, Target> {
+function plainFix(fix: CatalogFix, aim: (vertex: Vertex) => Target): CatalogFix<Target, Target> {
   const choice = ({ urn, name }: LabelChoice): LabelChoice => ({ urn, name });
   switch (fix.kind) {
     case 'owner':
       return {
         kind: 'owner',
-        assets: fix.assets.map(targetOf),
-        suggestions: fix.suggestions.map((one) => ({ ...one, assets: one.assets.map(targetOf) })),
+        assets: fix.assets.map(aim),
+        suggestions: fix.suggestions.map((one) => ({ ...one, assets: one.assets.map(aim) })),
         alternatives: fix.alternatives.map(({ urn, name, evidence }) => ({ urn, name, evidence })),
       };
     case 'label-asset':
-      return { kind: fix.kind, assets: fix.assets.map(targetOf), labels: fix.labels.map(choice) };
+      return { kind: fix.kind, assets: fix.assets.map(aim), labels: fix.labels.map(choice) };
     case 'deprecate':
-      return { ...fix, assets: fix.assets.map(targetOf), replacement: targetOf(fix.replacement) };
+      return { ...fix, assets: fix.assets.map(aim), replacement: aim(fix.replacement) };
     default:
       return {
         kind: fix.kind,
         groups: fix.groups.map(({ root, label, unlabelled, labelled }) => ({
-          root: targetOf(root),
+          root: aim(root),
           label: choice(label),
-          unlabelled: unlabelled.map(targetOf),
-          labelled: labelled.map((one) => ({ column: targetOf(one.column), label: choice(one.label) })),
+          unlabelled: unlabelled.map(aim),
+          labelled: labelled.map((one) => ({ column: aim(one.column), label: choice(one.label) })),
         })),
       };
   }

@@ -21,7 +21,7 @@ export function sqlComment(text: string): string {
     .replace(/\\+$/, '')}`.trimEnd();
 }
 
-export function fileName(words: readonly string[], extension: 'md' | 'sql'): string {
+export function fileName(words: readonly string[], extension: string): string {
   const stem = words
     .join('-')
     .toLowerCase()

@@ -1,3 +1,5 @@
+import { type Clause, describeClause, identityOf } from '@/engine/contracts/clause';
+import type { Outcome } from '@/engine/contracts/results';
 import { unique } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 
@@ -18,8 +20,15 @@ export type Fact = { entity: string } & (
       aliases: string[] | null;
     }
   | { kind: 'owner'; owner: string; name: string; aliases: string[] }
-  /** One value of a structured property, beside any others. */
-  | { kind: 'property'; property: string; name: string; value: string }
+  | {
+      /** One value of a structured property, beside any others. */
+      kind: 'property';
+      property: string;
+      name: string;
+      value: string;
+      /** For a status, which has one value at a time. An `initial` one gives way to any that is there. */
+      status?: 'initial' | 'latest';
+    }
   | {
       kind: 'deprecation';
       note: string;
@@ -32,6 +41,12 @@ export type Fact = { entity: string } & (
   | { kind: 'incident'; asset: string; title: string; text: string; priority: number; resolution?: string }
   /** Without a `subtype`, it is a Finding. */
   | { kind: 'document'; title: string; text: string; assets: string[]; subtype?: string }
+  /** One promise in our schema assertion on `asset`. */
+  | { kind: 'clause'; asset: string; clause: Clause }
+  /** Our assertion's place in the data contract of `asset`. */
+  | { kind: 'contract-entry'; asset: string; assertion: string }
+  /** The latest run of our assertion. */
+  | { kind: 'contract-result'; asset: string; outcome: Outcome; details: string; time: number }
   | { kind: 'tag-definition'; name: string; text: string }
   /** With `allowsMl`, one that cannot yet go on models and features is widened. */
   | { kind: 'property-definition'; name: string; text: string; allowsMl?: boolean }
@@ -60,7 +75,11 @@ export function keyOf({ fact }: Change): string {
       case 'owner':
         return [fact.owner];
       case 'property':
-        return [fact.property, fact.value];
+        return [fact.property, fact.status ? null : fact.value];
+      case 'clause':
+        return [identityOf(fact.clause)];
+      case 'contract-entry':
+        return [fact.assertion];
       case 'link':
         return [fact.url];
       case 'property-definition':
@@ -76,6 +95,7 @@ const LASTING: ReadonlySet<Fact['kind']> = new Set([
   // Others may have come to use a definition, and DataHub cannot create a deleted property again.
   'tag-definition',
   'property-definition',
+  'contract-result',
   'scan-record',
   'stored-policy',
 ]);
@@ -101,6 +121,7 @@ export function describeChange({ fact, want }: Change): string {
     case 'owner':
       return `${verb} the owner ${fact.name}`;
     case 'property':
+      if (fact.status) return want ? `Set ${fact.name} to ${fact.value}` : `Clear ${fact.name}`;
       return `${verb} a value of the property ${fact.name}`;
     case 'deprecation':
       return want ? 'Deprecate' : 'Lift the deprecation';
@@ -111,6 +132,12 @@ export function describeChange({ fact, want }: Change): string {
     case 'document':
       if (!want) return 'Remove the document';
       return fact.subtype ? `Publish a ${fact.subtype} document` : 'Publish a document with the proof';
+    case 'clause':
+      return `${want ? 'Assert' : 'Stop asserting'}: ${describeClause(fact.clause)}`;
+    case 'contract-entry':
+      return `${verb} the assertion ${want ? 'to' : 'from'} the data contract`;
+    case 'contract-result':
+      return `Report that the contract ${fact.outcome === 'unknown' ? 'could not be checked' : `is ${fact.outcome}`}`;
     case 'tag-definition':
       return `Create the tag ${fact.name}`;
     case 'property-definition':

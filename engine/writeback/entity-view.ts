@@ -5,6 +5,11 @@ import { pick } from '@/engine/util/collections';
 
 const text = z.string().nullish();
 
+/** Checks an aspect and drops nothing from it, for one that is written back with only our part changed. */
+function whole<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  return z.custom<Value>((value) => schema.safeParse(value).success);
+}
+
 /** The aspects that a write depends on or changes. */
 export const entitySchema = z
   .object({
@@ -13,13 +18,17 @@ export const entitySchema = z
       'globalTags',
       'glossaryTerms',
       'schemaMetadata',
-      'editableSchemaMetadata',
       'structuredProperties',
       'deprecation',
       'institutionalMemory',
       'tagProperties',
       'propertyDefinition',
+      'assertionInfo',
+      'assertionRunEvent',
+      'dataContractStatus',
     ]),
+    editableSchemaMetadata: whole(ASPECT_SCHEMAS.editableSchemaMetadata),
+    dataContractProperties: whole(ASPECT_SCHEMAS.dataContractProperties),
     ownership: z.object({
       owners: z.array(z.object({ owner: z.string(), type: text, typeUrn: text })).nullish(),
     }),
@@ -53,6 +62,8 @@ const BY_TYPE = new Map<string | null, readonly EntityAspect[]>([
   ['dataset', [...OF_ASSETS, 'schemaMetadata', 'editableSchemaMetadata', 'datasetProperties']],
   ['schemaField', ['status', 'globalTags', 'glossaryTerms']],
   ['mlModelDeployment', ['status', 'globalTags', 'ownership', 'deprecation']],
+  ['assertion', ['status', 'assertionInfo', 'assertionRunEvent']],
+  ['dataContract', ['status', 'dataContractProperties', 'dataContractStatus']],
   ['incident', ['incidentInfo']],
   ['document', ['status', 'documentInfo']],
   ['dataProcessInstance', ['dataProcessInstanceProperties']],

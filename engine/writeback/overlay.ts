@@ -1,7 +1,9 @@
 import { applyPatch } from '@/engine/aspects/patch';
 import { applyRecord } from '@/engine/aspects/records';
 import type { AspectStore } from '@/engine/aspects/store';
-import type { Entity, EntityView } from './entity-view';
+import { uniqueBy } from '@/engine/util/collections';
+import type { Change } from './change';
+import { type Entity, type EntityAspect, type EntityView, isLive } from './entity-view';
 import { editsAnAsset, type Numbered } from './reconcile';
 import { type ChangeRecord, recordsOf } from './records';
 import { isMet } from './state';
@@ -21,6 +23,8 @@ export function layOver(
   for (const { change, time } of changes) {
     // A newer export may lack the asset, and a label must not bring it back.
     if (editsAnAsset(change) && !view.has(change.fact.entity)) continue;
+    // A result outlives the undo of its assertion.
+    if (change.fact.kind === 'contract-result' && !isLive(view, change.fact.entity)) continue;
     // A deprecation is written whole, and would replace a note that a person has written since.
     if (change.fact.kind === 'deprecation' && isMet(change, view)) continue;
     for (const record of recordsOf(change, view, time)) {
@@ -33,6 +37,15 @@ export function layOver(
     }
   }
   return { view, records };
+}
+
+/** A change as whole aspects, for an API that takes no patches. */
+export function asWholeAspects(change: Change, source: EntityView, time: number): ChangeRecord[] {
+  const { view, records } = layOver(source, [{ id: 0, change, time }]);
+  return uniqueBy(records, ({ aspectName }) => aspectName).map(({ entityType, entityUrn, aspectName }) => ({
+    ...{ entityType, entityUrn, aspectName, changeType: 'UPSERT' },
+    aspect: { json: view.get(entityUrn)?.[aspectName as EntityAspect] },
+  }));
 }
 
 export function layOverStore(store: AspectStore, changes: readonly LocalChange[]): void {

@@ -1,6 +1,8 @@
 import { entityTypeOf, idOf } from '@/engine/aspects/urn';
 import { withStoredPolicy } from '@/engine/policy/stored-policy';
+import { type AspectWrite, patch } from './aspect-write';
 import { type Change, type FactOf, isTag } from './change';
+import { clauseWrites, entryWrites, resultWrites } from './contract-records';
 import { entityTypeUrn, ML_TYPES, RECORDABLE_TYPES } from './entity-types';
 import type { EntityView } from './entity-view';
 import { OWNERSHIP, propertyValuesAfter } from './state';
@@ -9,7 +11,7 @@ import { OWNERSHIP, propertyValuesAfter } from './state';
 export interface ChangeRecord {
   entityType: string;
   entityUrn: string;
-  changeType: 'UPSERT' | 'CREATE' | 'PATCH';
+  changeType: AspectWrite[0];
   aspectName: string;
   aspect: { json: unknown };
   headers?: Record<string, string>;
@@ -28,11 +30,7 @@ const ACTOR = 'urn:li:corpuser:lineament';
 /** A change as aspects. Lists are patched by key, so that what others add to them later survives an ingest. */
 export function recordsOf({ fact, want, subject }: Change, view: EntityView, time: number): ChangeRecord[] {
   const stamp = { time, actor: ACTOR };
-  const record = (
-    changeType: ChangeRecord['changeType'],
-    aspectName: string,
-    json: unknown,
-  ): ChangeRecord => ({
+  const record = (...[changeType, aspectName, json]: AspectWrite): ChangeRecord => ({
     entityType: entityTypeOf(fact.entity) ?? '',
     entityUrn: fact.entity,
     changeType,
@@ -101,6 +99,12 @@ export function recordsOf({ fact, want, subject }: Change, view: EntityView, tim
         ...upsert({ subTypes: { typeNames: [fact.subtype ?? DOCUMENT_TYPE] } }),
       ];
     }
+    case 'clause':
+      return clauseWrites(fact, want, view.get(fact.entity), stamp).map((write) => record(...write));
+    case 'contract-entry':
+      return entryWrites(fact, want, view.get(fact.entity)).map((write) => record(...write));
+    case 'contract-result':
+      return resultWrites(fact).map((write) => record(...write));
     case 'tag-definition':
       return [record('CREATE', 'tagProperties', { name: fact.name, description: fact.text })];
     case 'property-definition': {
@@ -133,12 +137,6 @@ function labelPatch({ path, label }: FactOf<'label'>, want: boolean): [aspect: s
         'editableSchemaMetadata',
         patch(['editableSchemaFieldInfo', path, aspect, list, label], want && value),
       ];
-}
-
-/** Adds the value at a keyed path or, given false, removes what is there. */
-function patch(segments: readonly string[], value: object | string | false): object[] {
-  const path = segments.map((key) => `/${key.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-  return [value ? { op: 'add', path, value } : { op: 'remove', path, value: {} }];
 }
 
 /** No inputs or outputs: a scan reads metadata, and should not appear in anybody's lineage. */

@@ -1,6 +1,10 @@
 import { valueOfPrimitive } from '@/engine/aspects/schemas';
+import { type Clause, describeClause, identityOf, inForce, slotOf } from '@/engine/contracts/clause';
+import { clausesIn } from '@/engine/contracts/own-assertion';
 import { isPresent, unique } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
 import type { Change, Fact, FactOf } from './change';
+import { RESULT_TYPES } from './contract-records';
 import { entityTypeUrn, ML_TYPES } from './entity-types';
 import { type EntityView, isLive } from './entity-view';
 import { labelSpots, labelsWrittenAt, urnsOfSpots } from './label-spots';
@@ -15,6 +19,8 @@ export interface FactState {
   neighbours: string[];
   /** How the fact itself appears among them. */
   entry: string;
+  /** The neighbours that writing it would take the place of. */
+  displaces?: string[];
   /** Whether it stands in any form, so that writing it is needless. */
   isHeld: boolean;
   /** Whether it stands just as we write it, so that removing it would touch nobody else's work. */
@@ -63,8 +69,18 @@ export function stateOf(fact: Fact, view: EntityView): FactState {
       );
       return { ...among(unique(owners.map(({ owner }) => owner)), fact.owner), isHeldAsOurs };
     }
-    case 'property':
-      return among(propertyValues(fact, view), fact.value);
+    case 'property': {
+      const values = propertyValues(fact, view);
+      const state = among(values, fact.value);
+      if (!fact.status) return state;
+      const isSet = values.length > 0;
+      return {
+        ...state,
+        displaces: values,
+        isHeld: fact.status === 'initial' ? isSet : state.isHeld,
+        isHeldAsOurs: isSet,
+      };
+    }
     case 'deprecation':
       return deprecationState(fact, view);
     case 'link': {
@@ -84,6 +100,15 @@ export function stateOf(fact: Fact, view: EntityView): FactState {
       return alone(fact.title, entity?.incidentInfo?.status.state === 'ACTIVE');
     case 'document':
       return alone(fact.title, isLive(view, fact.entity) && entity?.documentInfo !== undefined);
+    case 'clause':
+      return clauseState(fact, view);
+    case 'contract-entry':
+      return entryState(fact, view);
+    case 'contract-result': {
+      const result = entity?.assertionRunEvent?.result;
+      const latest = result ? [`${result.type}: ${result.nativeResults?.details}`] : [];
+      return among(latest, `${RESULT_TYPES[fact.outcome]}: ${fact.details}`);
+    }
     case 'tag-definition':
       return alone(fact.name, entity !== undefined);
     case 'property-definition': {
@@ -103,7 +128,7 @@ export function stateOf(fact: Fact, view: EntityView): FactState {
 
 /** The property's values once the change is made. A write replaces them all, so it must carry the others. */
 export function propertyValuesAfter({ fact, want }: Change<FactOf<'property'>>, view: EntityView): string[] {
-  const others = propertyValues(fact, view).filter((value) => value !== fact.value);
+  const others = fact.status ? [] : propertyValues(fact, view).filter((value) => value !== fact.value);
   return want ? [...others, fact.value] : others;
 }
 
@@ -131,6 +156,37 @@ function deprecationState({ entity, aliases, note }: FactOf<'deprecation'>, view
     isHeld: neighbours.length > 0,
     isHeldAsOurs: entriesOn(entity).includes(entry),
   };
+}
+
+function clauseState({ entity, clause }: FactOf<'clause'>, view: EntityView): FactState {
+  const all = clausesIn(view.get(entity));
+  const standing = inForce(all);
+  const isSame = (other: Clause): boolean => identityOf(other) === identityOf(clause);
+  return {
+    neighbours: standing.map(describeClause),
+    entry: describeClause(clause),
+    displaces: standing.filter((other) => slotOf(other) === slotOf(clause)).map(describeClause),
+    isHeld: standing.some(isSame),
+    isHeldAsOurs: all.some(isSame),
+  };
+}
+
+function entryState({ entity, assertion }: FactOf<'contract-entry'>, view: EntityView): FactState {
+  const { schema, freshness, dataQuality } =
+    (isLive(view, entity) && view.get(entity)?.dataContractProperties) || {};
+  const others = {
+    schema: schema?.filter((other) => other.assertion !== assertion),
+    freshness,
+    quality: dataQuality,
+  };
+  const entry = 'Lineament’s assertion';
+  const neighbours = Object.entries(others).flatMap(([kind, entries]) =>
+    entries?.length ? [count(entries.length, `${kind} assertion`)] : [],
+  );
+  return among(
+    schema?.some((other) => other.assertion === assertion) ? [...neighbours, entry] : neighbours,
+    entry,
+  );
 }
 
 function among(neighbours: string[], entry: string): FactState {

@@ -1,21 +1,17 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import type { Finding } from '@/engine/findings/finding';
 import type { Risk } from '@/engine/measure/measure';
 import type { Policy } from '@/engine/policy/policy';
-import type { ProposalFile } from '@/engine/proposals/fix';
 import { type Comparison, compareFixes } from '@/engine/warehouse/compare-fixes';
 import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
 import { settles, severityAfter } from '@/engine/warehouse/measured-drafts';
 import { histogramSql, type Subject } from '@/engine/warehouse/question';
 import { riskOf } from '@/engine/warehouse/risk';
-import { explainFileError } from '@/server/file-errors';
 import { checkedBundle } from '@/server/warehouse/checked-bundle';
 import { admit, type GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
 import type { SqlChecker } from '@/server/warehouse/sql-checker';
 import { readText } from './read-text';
+import { writeFiles } from './write-files';
 
 export interface Case {
   subject: Subject;
@@ -111,25 +107,4 @@ async function readCountsFile(path: string, hasVariety: boolean): Promise<CountR
       ? new LineamentError(error.code, `${path}: ${error.message}`)
       : error;
   }
-}
-
-/** A file that is there already may hold a person's edits, so nothing is written if one would be replaced. */
-async function writeFiles(folder: string, files: readonly ProposalFile[]): Promise<string[]> {
-  const targets = files.map(({ name, text }) => ({ path: join(folder, name), text }));
-  try {
-    const taken = targets.find(({ path, text }) => existsSync(path) && readFileSync(path, 'utf8') !== text);
-    if (taken)
-      throw new LineamentError(
-        'conflict',
-        `${taken.path} exists and differs. Remove it, or choose another --out.`,
-      );
-    for (const { path, text } of targets) {
-      await mkdir(dirname(path), { recursive: true });
-      await writeFile(path, text);
-    }
-  } catch (error) {
-    if (error instanceof LineamentError) throw error;
-    explainFileError(folder, error);
-  }
-  return targets.map(({ path }) => path);
 }

@@ -1,1 +1,52 @@
-export const contractQueries = {};
+import type { ChangeRequest } from '@/engine/change/review-change';
+import { CONTRACT_NAMES } from '@/engine/contracts/contract';
+import type { ContractDraft } from '@/engine/contracts/draft';
+import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
+import type { ContractPlan } from '@/engine/contracts/motion';
+import { planContract } from '@/engine/contracts/plan';
+import { type ContractResult, resultOf } from '@/engine/contracts/results';
+import { LineamentError } from '@/engine/errors';
+import { isLive } from '@/engine/writeback/entity-view';
+import type { LoadedSnapshot } from './loaded-snapshot';
+
+export interface ContractCase {
+  draft: ContractDraft;
+  plan: ContractPlan;
+  /** The contracts that the table has, as of the last scan. */
+  standing: (ContractResult & { name: string })[];
+}
+
+/** Why none can be drafted, as for a saved review whose column has gone since. */
+export interface NoContract {
+  obstacle: string;
+}
+
+function contractCase(snapshot: LoadedSnapshot, request: ChangeRequest): ContractCase | NoContract {
+  try {
+    return draftCase(snapshot, request);
+  } catch (error) {
+    if (error instanceof LineamentError) return { obstacle: error.message };
+    throw error;
+  }
+}
+
+function draftCase({ catalog, source }: LoadedSnapshot, request: ChangeRequest): ContractCase {
+  const subject = caseOf(catalog, request);
+  const draft = draftContract(catalog, subject);
+  return {
+    draft,
+    plan: planContract(catalog, subject, draft.clauses, (urn) => isLive(source.entities, urn)),
+    standing: (catalog.contracts.get(subject.table) ?? []).map((contract) => ({
+      ...resultOf(contract, catalog),
+      name: CONTRACT_NAMES[contract.origin],
+    })),
+  };
+}
+
+function dataContractOf({ source }: LoadedSnapshot, dataset: string): string | null {
+  for (const [urn, { dataContractProperties, status }] of source.entities)
+    if (dataContractProperties?.entity === dataset && !status?.removed) return urn;
+  return null;
+}
+
+export const contractQueries = { contractCase, dataContractOf };

@@ -1,5 +1,6 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Catalog } from '@/engine/catalog/types';
+import type { ContractResult } from '@/engine/contracts/results';
 import type { ErrorCode } from '@/engine/errors';
 import type { LineageCoverage } from '@/engine/graph/lineage-coverage';
 import type { Policy } from '@/engine/policy/policy';
@@ -36,6 +37,7 @@ export interface ScanSummary {
   coverage: LineageCoverage;
   malformed: Malformed;
   notChecked: { detector: string; reason: string; count: number; examples: AssetSummary[] }[];
+  contracts?: ContractResult[];
 }
 
 export interface ScanProduct extends ScanFindings, Reconciliation {

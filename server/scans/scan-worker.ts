@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import type { Catalog } from '@/engine/catalog/types';
+import { ownResults } from '@/engine/contracts/results';
 import { LineamentError } from '@/engine/errors';
 import { withPredecessors } from '@/engine/findings/predecessors';
 import { scan } from '@/engine/findings/scan';
@@ -102,6 +103,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
       assets: catalog.assets.filter(({ presence }) => presence === 'live').length,
       coverage: lineageCoverage(catalog),
       malformed,
+      contracts: ownResults(catalog),
       notChecked: notChecked.map(({ detector, reason, assets }) => ({
         detector,
         reason,

@@ -156,7 +156,8 @@ async function settle(tx: Transaction, job: Job, write: Write, outcome: Outcome)
       ...(action !== 'unneeded' && { isOurs }),
     },
   });
-  if (action === 'confirmed') {
+  // A status that a scan moves on is still its approval's to clear.
+  if (action === 'confirmed' && job.approval.kind !== 'bookkeeping') {
     // The fact had gone, so those who wrote it before have nothing left to undo.
     await tx.write.updateMany({
       where: {

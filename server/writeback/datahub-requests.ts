@@ -2,6 +2,7 @@ import { entityTypeOf, idOf } from '@/engine/aspects/urn';
 import { type Change, type FactOf, isTag } from '@/engine/writeback/change';
 import { entityTypeUrn, ML_TYPES } from '@/engine/writeback/entity-types';
 import type { EntityView } from '@/engine/writeback/entity-view';
+import { asWholeAspects } from '@/engine/writeback/overlay';
 import {
   type ChangeRecord,
   DOCUMENT_TYPE,
@@ -22,8 +23,12 @@ export function requestsFor(change: Change, view: EntityView, time: number): Dat
   const { entity } = fact;
   const asAspects = (): DataHubRequest[] => [{ records: recordsOf(change, view, time) }];
   switch (fact.kind) {
-    case 'label':
-      return [labelRequest(fact, want)];
+    case 'label': {
+      const fields = view.get(entity)?.schemaMetadata?.fields;
+      const isGone = fact.path !== null && fields?.every(({ fieldPath }) => fieldPath !== fact.path);
+      // The mutations refuse a column that has left the schema, though its labels stay behind.
+      return [isGone && !want ? { records: asWholeAspects(change, view, time) } : labelRequest(fact, want)];
+    }
     case 'owner': {
       const owner = { ownerUrn: fact.owner, ownershipTypeUrn: OWNERSHIP.typeUrn };
       // With its type, so that the same person's other roles stay.
@@ -78,6 +83,11 @@ export function requestsFor(change: Change, view: EntityView, time: number): Dat
       const naming = { id: idOf(entity), qualifiedName: idOf(entity), displayName: fact.name };
       return [call('createProperty', { ...naming, description: fact.text, ...PROPERTY_SHAPE })];
     }
+    case 'contract-entry':
+      // `upsertDataContract` would drop the contract's raw text, and may find its URN too late.
+      return [{ records: asWholeAspects(change, view, time) }];
+    case 'clause':
+    case 'contract-result':
     case 'scan-record':
     case 'stored-policy':
       return asAspects();

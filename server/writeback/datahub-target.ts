@@ -31,6 +31,8 @@ export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
       return view;
     },
 
+    contractOf: (dataset) => client.contractOf(dataset),
+
     async send(change, view, announce) {
       const requests = requestsFor(change, view, Date.now());
       await db.$transaction((tx) => announce(tx, requests));

@@ -4,6 +4,7 @@ import { groupBy } from '@/engine/util/collections';
 import { describeChange } from '@/engine/writeback/change';
 import { type Services, SYSTEM } from '@/server/caller';
 import { lockCatalog } from '@/server/catalogs/lock-catalog';
+import { reportResults } from '@/server/contracts/report-results';
 import type { Catalog } from '@/server/db/generated/client';
 import { policyOf } from '@/server/policy/catalog-policy';
 import { requestScan } from '@/server/scans/request-scan';
@@ -19,6 +20,7 @@ const DISMISSED = 'The finding was dismissed in Lineament.';
 export async function planFollowUps(services: Services, catalog: Catalog): Promise<void> {
   const { autoApply, recordScans, storePolicy: storesPolicy } = policyOf(catalog, services).writeBack;
   await closeResolved(services, catalog.id);
+  await reportResults(services, catalog);
   if (autoApply.length > 0) await applyAutomatically(services, catalog.id, autoApply);
   if (recordScans) await recordScan(services, catalog);
   await (storesPolicy ? storePolicy(services, catalog) : withdrawPolicy(services, catalog));

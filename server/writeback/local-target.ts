@@ -37,6 +37,9 @@ export function localTarget(services: Services, catalogId: string): WriteTarget 
     async read(urns) {
       return layOver(await sourceOf(services, catalogId, urns), await localChanges(db, catalogId, urns)).view;
     },
+    async contractOf(dataset) {
+      return services.graph.queries.dataContractOf(await snapshotOf(services, catalogId), dataset);
+    },
     async send(change, _view, announce) {
       const { fact } = change;
       const urns = urnsToRead(change);

@@ -10,6 +10,8 @@ export type Request = { operation: string; variables: object } | { records: obje
 export interface WriteTarget {
   traits: Omit<Destination, 'view'>;
   read(urns: readonly string[]): Promise<EntityView>;
+  /** The URN of the data contract that a dataset has in the source, if one is known. */
+  contractOf(dataset: string): Promise<string | null>;
   /** `announce` is committed no later than the change, so that a crash never leaves one that is not on record. */
   send(
     change: Change,

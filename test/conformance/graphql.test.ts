@@ -27,7 +27,7 @@ describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'grap
           requestsFor(change, view, 0),
         ),
       ).filter(({ operation }) => operation);
-      expect(new Set(['whoAmI', ...calls.map(({ operation }) => operation)])).toEqual(
+      expect(new Set(['whoAmI', 'contractOf', ...calls.map(({ operation }) => operation)])).toEqual(
         new Set(Object.keys(OPERATIONS)),
       );
       for (const { operation, variables } of calls) {

@@ -4,7 +4,7 @@ import { type ErrorCode, LineamentError } from '@/engine/errors';
 import { truncate } from '@/engine/util/prose';
 import type { ChangeRecord } from '@/engine/writeback/records';
 import { candidateBases, normalizeAddress, webAddressOf } from './address';
-import { MUTATIONS, type Mutation, WHO_AM_I } from './operations';
+import { CONTRACT_OF, MUTATIONS, type Mutation, WHO_AM_I } from './operations';
 import { type Patience, parseJson, type Reply, Transport } from './transport';
 
 export interface Connection {
@@ -25,6 +25,7 @@ const pageSchema = z.object({
   entities: z.array(z.unknown()),
 });
 const whoAmISchema = z.object({ me: z.object({ corpUser: z.object({ username: z.string() }) }) });
+const contractSchema = z.object({ dataset: z.object({ contract: z.object({ urn: z.string() }) }) });
 /** A resolver's own failure, or from 1.7 a clash of transactions. */
 const transientSchema = z.object({
   errors: z.tuple([z.object({ extensions: z.object({ code: z.literal([500, 503]) }) })], z.unknown()),
@@ -125,6 +126,12 @@ export class DataHubClient {
   async mutate(name: Mutation, variables: object): Promise<void> {
     const [document, privilege] = MUTATIONS[name];
     await this.graphql(document, variables, { action: 'make this change', privilege });
+  }
+
+  /** The URN of a dataset's data contract. It comes from an index, and so may miss a very new one. */
+  async contractOf(urn: string): Promise<string | null> {
+    const reply = await this.graphql(CONTRACT_OF, { urn }, { action: 'name the data contract' });
+    return contractSchema.safeParse(reply).data?.dataset.contract.urn ?? null;
   }
 
   /** The user behind the token. `/config` needs no token, so it cannot test one. */

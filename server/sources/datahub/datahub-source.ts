@@ -24,9 +24,9 @@ const RUNS_PER_REQUEST = 500;
 export const SCROLLS: readonly Scroll[] = [
   { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.53 },
   {
-    label: 'freshness checks',
-    entities: ['assertion'],
-    aspects: ['status', 'assertionInfo', 'assertionRunEvent'],
+    label: 'assertions and contracts',
+    entities: ['assertion', 'dataContract'],
+    aspects: ['status', 'assertionInfo', 'assertionRunEvent', 'dataContractProperties', 'dataContractStatus'],
     pageSize: 500,
     share: 0.02,
   },

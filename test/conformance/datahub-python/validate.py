@@ -13,6 +13,7 @@ MEMBER_CLASSES = {
     "terms": classes.GlossaryTermAssociationClass,
     "owners": classes.OwnerClass,
     "properties": classes.StructuredPropertyValueAssignmentClass,
+    "schema": classes.SchemaContractClass,
     "elements": classes.InstitutionalMemoryMetadataClass,
 }
 

@@ -1,0 +1,46 @@
+import type { Place } from '@/engine/catalog/place';
+import type { Asset, Column } from '@/engine/catalog/types';
+import type { ProposedChange } from '@/engine/change/proposed-change';
+import type { Clause } from './clause';
+
+// Scripts read a draft as JSON, so only add optional fields.
+
+/** Whether a contract would have caught the change. `maybe` rests on something that `reason` names. */
+export interface Outlook {
+  catches: 'yes' | 'maybe' | 'no';
+  reason: string;
+}
+
+export interface ContractFile {
+  name: string;
+  text: string;
+  /** What to know before using it. */
+  notes: string[];
+}
+
+export interface ContractDraft {
+  subject: Place;
+  change: ProposedChange;
+  /** What it promises, in a sentence. */
+  summary: string;
+  clauses: Clause[];
+  /** For the contract as Lineament's scans enforce it, which is what the ODCS file states. */
+  scan: Outlook;
+  odcs: ContractFile;
+  /** No file where a name cannot be written safely. */
+  dbt: Outlook & { file: ContractFile | null };
+}
+
+/** A change, set against the catalog. `column` is null for one that is to be added. */
+export interface Case {
+  table: Asset;
+  column: Column | null;
+  name: string;
+  change: ProposedChange;
+}
+
+export const CATCH_TITLES: Record<Outlook['catches'], string> = {
+  yes: 'Catches it',
+  maybe: 'May catch it',
+  no: 'Misses it',
+};

@@ -1,0 +1,29 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { LineamentError } from '@/engine/errors';
+import { explainFileError } from '@/server/file-errors';
+
+/** A file that is there already may hold a person's edits, so nothing is written if one would be replaced. */
+export async function writeFiles(
+  folder: string,
+  files: readonly { name: string; text: string }[],
+): Promise<string[]> {
+  const targets = files.map(({ name, text }) => ({ path: join(folder, name), text }));
+  try {
+    const taken = targets.find(({ path, text }) => existsSync(path) && readFileSync(path, 'utf8') !== text);
+    if (taken)
+      throw new LineamentError(
+        'conflict',
+        `${taken.path} exists and differs. Remove it, or choose another --out.`,
+      );
+    for (const { path, text } of targets) {
+      await mkdir(dirname(path), { recursive: true });
+      await writeFile(path, text);
+    }
+  } catch (error) {
+    if (error instanceof LineamentError) throw error;
+    explainFileError(folder, error);
+  }
+  return targets.map(({ path }) => path);
+}
