@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import { SEVERITIES } from '@/engine/findings/severity';
 import { withChangeOptions } from './change-options';
-import { format, from, now, policy } from './options';
+import { collect, format, from, now, policy } from './options';
 import { deliver } from './outcome';
 
 export function addChangeCommands(program: Command): void {
@@ -11,4 +12,19 @@ export function addChangeCommands(program: Command): void {
     .addOption(policy())
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/impact')).runImpact(options)));
+
+  program
+    .command('check')
+    .description('find every change between two dbt builds or two exports, and what it breaks')
+    .requiredOption('--base <source>', 'as things are; repeatable', collect)
+    .requiredOption('--head <source>', 'as the pull request leaves them; repeatable', collect)
+    .addOption(new Option('--from <source>', 'what lies beyond them, such as DataHub; repeatable').argParser(collect))
+    .option('--strict', 'fail on a changed expression or filter too')
+    .addOption(new Option('--fail-on <severity>', 'exit 1 on a new finding at or above this').choices(SEVERITIES))
+    .option('--markdown <file>', "also write the pull request's comment here")
+    .option('--sarif <file>', 'also write SARIF here')
+    .addOption(now("the time at which to judge the policy's expiries"))
+    .addOption(policy())
+    .addOption(format('markdown', 'sarif'))
+    .action(async (options) => deliver(await (await import('./commands/check')).runCheck(options)));
 }

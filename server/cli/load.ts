@@ -1,3 +1,4 @@
+import type { AspectStore } from '@/engine/aspects/store';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
@@ -18,39 +19,53 @@ export interface LoadedCatalog {
   storedPolicy(): Policy | null;
 }
 
-export async function loadStore(references: readonly string[]): Promise<Reading> {
+interface LoadOptions {
+  /** A store to lay the sources over. */
+  onto?: AspectStore;
+  /** Its warnings have been given already. */
+  isQuiet?: boolean;
+}
+
+export async function loadStore(references: readonly string[], { onto, isQuiet }: LoadOptions = {}): Promise<Reading> {
   const sources = await openSources(references, process.env.DATAHUB_GMS_TOKEN);
-  const { store, malformed } = await withProgressBar((onProgress) => readSources(sources, onProgress));
-  if (malformed.count > 0) {
+  const { store, malformed } = await withProgressBar((onProgress) => readSources(sources, onProgress, onto));
+  if (malformed.count > 0 && !isQuiet) {
     warn(`Skipped ${count(malformed.count, 'malformed record')}:`);
     for (const { where, reason } of malformed.examples) warn(`  ${where}: ${reason}`);
   }
   return { store, malformed };
 }
 
-export async function loadCatalog(references: readonly string[]): Promise<LoadedCatalog> {
-  const { store, malformed } = await loadStore(references);
-  const storedPolicy = takeStoredPolicy(store);
+export async function assemble(store: AspectStore, { isQuiet }: LoadOptions = {}): Promise<Catalog> {
   skipOptimisingIfShort(store);
-  const catalog = await withProgressBar((onProgress) =>
-    assembleCatalog(store, { home: homeFolder(), onProgress }),
-  );
+  const catalog = await withProgressBar((onProgress) => assembleCatalog(store, { home: homeFolder(), onProgress }));
   const uncompiled = catalog.unparsed.filter(({ reason }) => reason === NOT_COMPILED).length;
-  if (uncompiled > 0)
+  if (uncompiled > 0 && !isQuiet)
     warn(
       `${count(uncompiled, 'dbt model has', 'dbt models have')} no compiled SQL, and so no column lineage. Run \`dbt compile\` first.`,
     );
-  return { catalog, malformed, storedPolicy };
+  return catalog;
 }
 
-/** `--policy` outranks the one that is stored in the catalog. It is read first, so that a typo fails fast. */
+export async function loadCatalog(references: readonly string[]): Promise<LoadedCatalog> {
+  const { store, malformed } = await loadStore(references);
+  const storedPolicy = takeStoredPolicy(store);
+  return { catalog: await assemble(store), malformed, storedPolicy };
+}
+
+/** `--policy` outranks the one that is stored in the catalog. */
+export function choosePolicy({ policy }: { policy?: string }, given: Policy, storedPolicy: () => Policy | null): Policy {
+  const stored = policy === undefined ? storedPolicy() : null;
+  if (stored) warn('Using the policy that is stored in the catalog.');
+  return stored ?? given;
+}
+
+/** The policy's file is read first, so that a typo fails fast. */
 export async function loadCatalogAndPolicy(options: {
   from: string[];
   policy?: string;
 }): Promise<LoadedCatalog & { policy: Policy }> {
   const given = await loadPolicy(options.policy);
   const loaded = await loadCatalog(options.from);
-  const stored = options.policy === undefined ? loaded.storedPolicy() : null;
-  if (stored) warn('Using the policy that is stored in the catalog.');
-  return { ...loaded, policy: stored ?? given };
+  return { ...loaded, policy: choosePolicy(options, given, loaded.storedPolicy) };
 }

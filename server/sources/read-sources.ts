@@ -14,14 +14,14 @@ export interface Reading {
   malformed: Malformed;
 }
 
-/** Reads the sources in order into one store, which is as of the latest of them. */
+/** Reads the sources in order into one store, new or given, which is as of the latest of them. */
 export async function readSources(
   sources: readonly Source[],
   onProgress: (progress: Progress) => void = () => {},
+  store = new AspectStore(),
 ): Promise<Reading> {
-  const store = new AspectStore();
   const malformed: Malformed = { count: 0, examples: [] };
-  const times: (number | null)[] = [];
+  const times: (number | null)[] = [store.takenAt];
   const observed = new Map<Aspect<'operation'>, number | null>();
   for (const [index, source] of sources.entries()) {
     store.takenAt = source.isFile ? null : Date.now();

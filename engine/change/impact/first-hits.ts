@@ -40,15 +40,12 @@ export function firstHits(catalog: Catalog, change: Disturbance): Hit[] {
             isCopy: isColumn(edge.to) && isCopy(catalog, edge),
           })),
       ]);
-    default: {
+    case 'whole': {
       const start = startAt(change.table);
-      const [effect, reason]: [Effect, string] =
-        change.kind === 'table-dropped'
-          ? ['hard-break', `It reads ${change.table.name}, which is gone.`]
-          : ['silent-break', `It reads ${change.table.name}, whose rows are now chosen differently.`];
+      const reason = `It reads ${change.table.name}, ${change.how}.`;
       return [
         start,
-        ...readings.readersOf(change.table).map((reader) => firstHit(start, reader, effect, reason)),
+        ...readings.readersOf(change.table).map((reader) => firstHit(start, reader, change.effect, reason)),
       ];
     }
   }

@@ -20,7 +20,9 @@ export type Disturbance =
   | { kind: 'dropped' | 'renamed'; columns: readonly Column[] }
   /** The values differ, or with `unconfirmed` may. `how` is a sentence. */
   | { kind: 'altered'; columns: readonly Column[]; effect: Effect; how: string }
-  | { kind: 'added' | 'table-dropped' | 'rows-changed'; table: Asset };
+  | { kind: 'added'; table: Asset }
+  /** Every reader of the table feels it. `how` follows the table's name. */
+  | { kind: 'whole'; table: Asset; effect: Effect; how: string };
 
 /** What a pull request has done about a reader. A what-if leaves every reader `unchanged`. */
 export type Mending = (hit: Hit) => 'fixed' | 'unknown' | 'unchanged';

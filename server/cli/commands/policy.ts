@@ -1,5 +1,8 @@
 import { existsSync } from 'node:fs';
 import { realpath, rename, stat, writeFile } from 'node:fs/promises';
+import { prefillInventory } from '@/engine/change/inventory';
+import type { Platform } from '@/engine/policy/change-policy';
+import { count } from '@/engine/util/prose';
 import { DETECTORS } from '@/engine/detectors';
 import { LineamentError } from '@/engine/errors';
 import { editPolicyText, type PolicyEdit } from '@/engine/policy/edit-policy-text';
@@ -8,10 +11,11 @@ import { formatPolicy } from '@/engine/policy/policy-text';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { printable } from '@/engine/util/printable';
 import { explainFileError } from '@/server/file-errors';
-import { loadStore } from '../load';
+import { loadCatalog, loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { readPolicyFile } from '../policy-file';
 import { readText } from '../read-text';
+import { printLines } from '../reporters/change-text';
 import { jsonReport } from '../reporters/json';
 import { warn } from '../terminal';
 
@@ -19,6 +23,7 @@ export interface PolicyOptions {
   policy?: string;
   from?: string[];
   validate?: boolean;
+  inventory?: boolean;
   add?: string[];
   remove?: string[];
   set?: string[];
@@ -33,9 +38,15 @@ export interface PolicyOptions {
 }
 
 export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
+  if (options.from && options.policy !== undefined && !options.inventory)
+    throw new LineamentError('bad-input', '--from and --policy go together only with --inventory.');
   const edits = editsOf(options);
+  const platforms = options.inventory ? await newPlatforms(options) : [];
+  if (options.policy !== undefined)
+    edits.push(...platforms.map((platform): PolicyEdit => ({ action: 'add', key: 'platforms', value: JSON.stringify(platform) })));
   if (edits.length > 0) await editFile(options.policy, edits);
-  const policy = await effectivePolicy(options);
+  const found = await effectivePolicy(options);
+  const policy = options.policy === undefined ? { ...found, platforms: [...found.platforms, ...platforms] } : found;
   const unknown = policy.exceptions.find(({ detector }) => !DETECTORS.some(({ name }) => name === detector));
   if (unknown && options.validate) throw unknownDetector(unknown.detector);
 
@@ -43,8 +54,30 @@ export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
   if (options.format === 'json')
     return { output: jsonReport(options.validate ? { valid: true } : policy), exitCode };
   if (options.validate) return { output: ['The policy is valid.\n'], exitCode };
+  if (options.inventory && options.policy !== undefined) return { output: inventoryText(policy, options.policy), exitCode };
   if (edits.length > 0) return { output: [`Saved ${printable(options.policy ?? '')}.\n`], exitCode };
   return { output: [formatPolicy(policy).split('\n').map(printable).join('\n')], exitCode };
+}
+
+/** What the catalog shows and the policy does not list yet. */
+async function newPlatforms({ from, policy }: PolicyOptions): Promise<Platform[]> {
+  if (!from) throw new LineamentError('bad-input', '--inventory needs --from, the catalog to take it from.');
+  const file = policy !== undefined && existsSync(policy) ? await readPolicyFile(policy) : null;
+  const { catalog, storedPolicy } = await loadCatalog(from);
+  const listed = (policy === undefined ? storedPolicy() : file)?.platforms ?? [];
+  const added = prefillInventory(catalog, listed).slice(listed.length);
+  if (added.length + listed.length === 0) throw new LineamentError('bad-input', 'That catalog holds no assets.');
+  return added;
+}
+
+function inventoryText({ platforms }: Policy, path: string): string[] {
+  return printLines([
+    `${path} lists ${count(platforms.length, 'platform')}:`,
+    ...platforms.map(({ name, connected, expectedAssets }) =>
+      `  ${name}: ${connected ? 'connected' : 'not connected'}${expectedAssets === undefined ? '' : `, ${count(expectedAssets, 'asset')}`}`),
+    'A catalog cannot show a platform that it has never seen. Add each that reads your data:',
+    `  lineament policy --policy ${path} --add 'platforms={name: tableau, connected: false}'`,
+  ]);
 }
 
 async function effectivePolicy({ policy, from }: PolicyOptions): Promise<Policy> {

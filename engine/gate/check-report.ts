@@ -1,0 +1,48 @@
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Place } from '@/engine/catalog/place';
+import type { Affected, ChangeReview, Coverage, Verdict } from '@/engine/change/review';
+import type { Finding, NotChecked } from '@/engine/findings/finding';
+import type { Difference } from './find-changes';
+
+// The JSON of `lineament check`. Fields may be added, never renamed or removed.
+
+/** Relative to where the command ran. */
+export interface Location {
+  file: string;
+  line: number;
+}
+
+export type Located<Item> = Item & { location?: Location };
+
+export interface CheckedChange extends Place {
+  kind: Difference['kind'];
+  /** The name, type, expression or conditions that went, and those that came. */
+  before?: string;
+  after?: string;
+  title: string;
+  summary: string;
+  /**
+   * `listed` is changed logic outside `--strict`, `accepted` a break that the policy intends, and `follows`
+   * a change that only hands on another. None of the three counts towards the verdict.
+   */
+  status: Verdict | 'listed' | 'accepted' | 'follows';
+  acceptedBecause?: string;
+  affected: Located<Affected>[];
+  /** Readers that the pull request has already adapted. */
+  fixed: Place[];
+  location?: Location;
+}
+
+export interface CheckReport {
+  verdict: Verdict;
+  summary: string;
+  /** By the changes that count, each place once. */
+  affected: Affected[];
+  coverage: Coverage;
+  changes: CheckedChange[];
+  /** Only those that the pull request introduces or makes worse. */
+  findings: Located<Finding>[];
+  notChecked: NotChecked[];
+  whomToTell: ChangeReview['whomToTell'];
+  assets: AssetSummary[];
+}

@@ -1,0 +1,47 @@
+import { count, listOf } from '@/engine/util/prose';
+import type { CheckReport } from './check-report';
+import type { Difference } from './find-changes';
+
+/** "Renaming orders.total to amount", to open a sentence. */
+export function titleOf({ kind, table, column, before, after }: Difference): string {
+  const name = column === null ? table.name : `${table.name}.${column}`;
+  switch (kind) {
+    case 'drop':
+      return `Dropping ${column === null ? 'the table ' : ''}${name}`;
+    case 'add':
+      return `Adding ${column === null ? 'the table ' : ''}${name}`;
+    case 'rename':
+      return `Renaming ${name} to ${after}`;
+    case 'retype':
+      return `Retyping ${name} from ${before} to ${after}`;
+    case 'expression':
+      return `Changing the expression of ${name}`;
+    case 'filter':
+      return `Changing which rows ${name} holds`;
+    case 'unreadable':
+      return `Editing ${name}, whose code cannot be read whole,`;
+  }
+}
+
+export function summarizeCheck({ changes, findings }: Pick<CheckReport, 'changes' | 'findings'>): string {
+  const own = changes.filter(({ status }) => status !== 'follows');
+  const part = (status: string, one: string, many: string): string[] => {
+    const amount = own.filter((change) => change.status === status).length;
+    return amount > 0 ? [count(amount, one, many)] : [];
+  };
+  const parts = [
+    ...part('breaking', 'breaks something', 'break something'),
+    ...part('cannot-tell', 'cannot be judged', 'cannot be judged'),
+    ...part('accepted', 'is an accepted break', 'are accepted breaks'),
+    ...part('listed', 'alters logic', 'alter logic'),
+    ...part('safe', 'is safe', 'are safe'),
+  ];
+  return [
+    own.length === 0
+      ? 'No column, type, expression or filter has changed.'
+      : `${count(own.length, 'change')}: ${listOf(parts, Infinity)}.`,
+    findings.length > 0 && `It introduces ${count(findings.length, 'finding')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}

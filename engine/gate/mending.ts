@@ -1,0 +1,90 @@
+import { assetOf, isColumn } from '@/engine/catalog/place';
+import type { Asset, Column } from '@/engine/catalog/types';
+import { starUsesOf } from '@/engine/change/impact/first-hits';
+import type { Hit, Mending } from '@/engine/change/impact/hit';
+import { readingsOf } from '@/engine/change/impact/readings';
+import type { Pairing } from './builds';
+import { createColumnReader } from './current-columns';
+import type { Difference } from './find-changes';
+import { tokensOf } from './logic';
+
+type State = ReturnType<Mending>;
+
+/** One reader and the table that it read, in the head. */
+interface Reading {
+  hit: Hit;
+  former: Asset;
+  reader: Asset;
+  table: Asset;
+}
+
+/** Says of each reader that the base has whether the pull request has already adapted it to a change. */
+export function createMending(pairing: Pairing, differences: readonly Difference[]): (change: Difference) => Mending {
+  const { own: head } = pairing.head;
+  const readings = readingsOf(head);
+  const columnsOf = createColumnReader(head);
+  const edits = new Set(
+    differences.filter(({ kind }) => kind === 'expression' || kind === 'filter').map(({ table, column }) => `${table.id} ${column}`),
+  );
+
+  const isSameName = (a: string | null, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
+  const stillUses = ({ reader, table }: Reading, name: string): boolean => {
+    const column = pairing.columnIn(table, name);
+    return (
+      (column !== undefined && head.edgesOutOf(column).some(({ to }) => assetOf(to) === reader)) ||
+      readings.danglingFrom(table).some(({ from, to }) => to.asset === reader && isSameName(from.column, name))
+    );
+  };
+
+  function afterLoss(reading: Reading, lost: Column): State {
+    const { hit, former, reader, table } = reading;
+    if (columnsOf(table).some(({ name }) => isSameName(name, lost.name)) && table.hasSchema) return 'fixed';
+    if (readings.whyUnparsed(reader)) {
+      const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) => tokensOf(code ?? ''));
+      const sql = readings.factsOf(reader).map(({ text }) => text);
+      const isNamed = [after, ...sql.map(tokensOf)].some((code) => code?.toLowerCase().split(/\W+/).includes(lost.name.toLowerCase()));
+      if (before === after || (isNamed && sql.length > 0)) return 'unchanged';
+      return sql.length > 0 ? 'fixed' : 'unknown';
+    }
+    if (stillUses(reading, lost.name)) return 'unchanged';
+    // Under a star nothing names the column, and the harm stays for as long as the star does.
+    if (readings.factsOf(reader).length > 0) return isNamedBy(former, lost) ? 'fixed' : afterWidening(reading);
+    // A connector drops an edge together with its source, so having no source at all is no fix.
+    const heir = isColumn(hit.at) ? pairing.columnIn(reader, hit.at.name) : undefined;
+    const sources = heir ? head.edgesInto(heir) : head.edgesIntoAsset(reader);
+    return sources.length > 0 || (isColumn(hit.at) && !heir) ? 'fixed' : 'unchanged';
+  }
+
+  function isNamedBy(former: Asset, lost: Column): boolean {
+    const table = pairing.ownOf(lost.asset);
+    const column = table && pairing.columnIn(table, lost.name);
+    return column !== undefined && readingsOf(pairing.base.own).needOf(former, column) === 'by-name';
+  }
+
+  /** A UNION is whole again when every branch has gained or lost a column. */
+  function afterWidening({ reader, table }: Reading): State {
+    if (readings.whyUnparsed(reader)) return 'unchanged';
+    return starUsesOf(readings, reader, table).some((into) => into !== 'union') ? 'unchanged' : 'fixed';
+  }
+
+  return (change) => (hit) => {
+    const source = hit.from?.at;
+    const [former, formerTable] = [hit.at, source].map((vertex) => vertex && pairing.ownOf(assetOf(vertex)));
+    if (!source || !former || !formerTable) return 'unchanged';
+    const reader = pairing.headOf(former);
+    if (!reader) return 'fixed';
+    // A table that is gone may still be named by lineage.
+    const table = pairing.headOf(formerTable) ?? head.byUrn.get(formerTable.urn);
+    const readers = table ? [table, ...readings.readersOf(table), ...readings.tablesReading(table)] : [];
+    if (!table || !readers.includes(reader)) return 'fixed';
+
+    const reading = { hit, former, reader, table };
+    if (change.kind === 'add') return afterWidening(reading);
+    if (!isColumn(source) || hit.effect === 'unconfirmed') return 'unchanged';
+    if (change.kind === 'drop' || change.kind === 'rename') return afterLoss(reading, source);
+    if (readings.factsOf(reader).length > 0 && !readings.whyUnparsed(reader) && !stillUses(reading, source.name))
+      return 'fixed';
+    const isEdited = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
+    return change.kind === 'retype' && isEdited ? 'fixed' : 'unchanged';
+  };
+}

@@ -1,0 +1,61 @@
+import { assetOf, isColumn, placeKey, placeOf } from '@/engine/catalog/place';
+import type { Asset } from '@/engine/catalog/types';
+import { retypeOf, withFields } from '@/engine/change/disturbance';
+import type { Disturbance } from '@/engine/change/impact/hit';
+import { type Impact, traceImpact } from '@/engine/change/impact/trace-impact';
+import type { Pairing } from './builds';
+import type { Difference } from './find-changes';
+import { createMending } from './mending';
+
+export interface TracedChange {
+  difference: Difference;
+  /** Null where it is safe on any graph, or follows another. */
+  impact: Impact | null;
+  /** The change upstream that it only hands on, through a star or a copy. */
+  follows?: Difference;
+}
+
+/** Follows each difference through the base, where its readers are. They must come upstream first. */
+export function traceChanges(
+  pairing: Pairing,
+  differences: readonly Difference[],
+  isAccepted: (asset: Asset) => boolean,
+): TracedChange[] {
+  const mendingOf = createMending(pairing, differences);
+  const causes = new Map<string, Difference>();
+  const keyOf = (kind: Difference['kind'], table: Asset, column: string | null): string =>
+    `${kind === 'rename' ? 'drop' : kind} ${placeKey({ asset: table.urn, column })}`.toLowerCase();
+
+  return differences.map((difference): TracedChange => {
+    const { kind, column } = difference;
+    const follows = causes.get(keyOf(kind, pairing.wholeOf(difference.table), column));
+    if (follows) return { difference, impact: null, follows };
+    const disturbance = disturbanceOf(difference, pairing);
+    if (!disturbance) return { difference, impact: null };
+
+    const impact = traceImpact(pairing.base.whole, disturbance, { mending: mendingOf(difference), isAccepted });
+    const heirs = kind === 'retype' ? impact.hits : impact.passes.filter(({ from }) => from !== null);
+    for (const { at } of heirs)
+      causes.set(keyOf(kind, assetOf(at), isColumn(at) || kind !== 'add' ? placeOf(at).column : column), difference);
+    return { difference, impact: kind === 'add' && impact.hits.length === 0 ? null : impact };
+  });
+}
+
+function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | null {
+  const table = pairing.wholeOf(difference.table);
+  if (difference.kind === 'add') return difference.column === null ? null : { kind: 'added', table };
+  if (difference.kind === 'filter')
+    return { kind: 'whole', table, effect: 'silent-break', how: 'whose rows are now chosen differently' };
+  if (difference.kind === 'unreadable')
+    return { kind: 'whole', table, effect: 'unconfirmed', how: 'whose code changed and cannot be read whole' };
+  if (difference.column === null) return { kind: 'whole', table, effect: 'hard-break', how: 'which is gone' };
+
+  const column = pairing.columnIn(table, difference.column);
+  if (!column)
+    return { kind: 'whole', table, effect: 'unconfirmed', how: `whose schema in the catalog lacks ${difference.column}` };
+  if (difference.kind === 'retype') return retypeOf(column, difference.after ?? null, difference.change);
+  const columns = withFields(column);
+  if (difference.kind === 'expression')
+    return { kind: 'altered', columns, effect: 'silent-break', how: 'That is now computed differently.' };
+  return { kind: difference.kind === 'drop' ? 'dropped' : 'renamed', columns };
+}

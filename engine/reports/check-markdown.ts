@@ -1,0 +1,104 @@
+import type { Affected, Coverage } from '@/engine/change/review';
+import { describeTerm, EFFECT_TITLES, percentOf, VERDICT_TITLES } from '@/engine/change/wording';
+import type { CheckedChange, CheckReport, Located } from '@/engine/gate/check-report';
+import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
+import { escapeMarkdown as plain } from './markdown';
+import { indexByUrn, placeName } from './place-name';
+
+/** GitHub refuses a comment of more than 65,536 characters, and the Action adds a line. */
+const LONGEST = 60_000;
+const MOST_ROWS = 25;
+const MOST_BRIEF = 30;
+const LONGEST_LOGIC = 300;
+
+type Assets = Parameters<typeof placeName>[1];
+
+/** The pull request's comment: the verdict, what stands in the way, and then the rest in brief. */
+export function checkMarkdown(report: CheckReport): string {
+  const assets = indexByUrn(report.assets);
+  const having = (...statuses: CheckedChange['status'][]): CheckedChange[] =>
+    statuses.flatMap((status) => report.changes.filter((change) => change.status === status));
+  const nameOf = (urn: string): string => assets.get(urn)?.name ?? urn;
+  const details = having('breaking', 'cannot-tell').map((change) => changeSection(change, assets));
+  const head = [`## Lineament: ${VERDICT_TITLES[report.verdict].toLowerCase()}`, plain(report.summary)];
+  const tail = [
+    section('Blind spots', report.coverage.blindSpots.map(({ reason, remedy }) => `${plain(reason)} **${withCode(remedy)}**`)),
+    section('New findings', report.findings.map(({ severity, title, summary }) => `**${severity}** · ${plain(title)}. ${plain(summary)}`)),
+    section('Changed logic', having('listed').map((change) => [plain(change.summary), ...logicOf(change)].join('\n  '))),
+    section('Accepted', [
+      ...having('accepted').map(({ summary, acceptedBecause = '' }) => `${plain(summary)} Accepted: ${plain(acceptedBecause)}`),
+      ...report.coverage.accepted.map(({ reason, until, acceptedBecause }) => plain(`${reason} Accepted until ${until}: ${acceptedBecause}`)),
+    ]),
+    section('Whom to tell', report.whomToTell.map(({ owner, assets: urns }) => `**${plain(owner ?? 'No owner')}**: ${plain(listOf(urns.map(nameOf), 5))}`)),
+    folded(count(having('safe').length, 'safe change'), having('safe').map(({ summary }) => plain(summary))),
+    folded('Not checked', report.notChecked.map(({ detector, reason }) => `\`${detector}\`: ${withCode(reason)}`)),
+    having('breaking', 'cannot-tell').length > 0 && coverageLine(report.coverage),
+  ].filter((part) => typeof part === 'string');
+
+  // The verdict always fits. Details take what room the brief parts leave, and at least half.
+  const brief = fitting(tail, LONGEST / 2);
+  const shown = fitting(details, LONGEST - [...head, ...brief].join('\n\n').length);
+  const isCut = shown.length < details.length || brief.length < tail.length;
+  const note = isCut ? ['This comment is too short for the rest. `--format json` has it all.'] : [];
+  return `${[...head, ...shown, ...brief, ...note].join('\n\n')}\n`;
+}
+
+function changeSection(change: CheckedChange, assets: Assets): string {
+  const row = (place: Located<Affected>): string => {
+    const where = place.location ? ` (${place.location.file}:${place.location.line})` : '';
+    const cells = [EFFECT_TITLES[place.effect], placeName(place, assets) + where, place.reason, listOf(place.owners) || 'No owner'];
+    return `| ${cells.map((cell) => plain(truncate(cell, LONGEST_LOGIC))).join(' | ')} |`;
+  };
+  const { affected } = change;
+  const table = ['| Effect | Where | Why | Owners |', '|---|---|---|---|', ...affected.slice(0, MOST_ROWS).map(row)];
+  return [
+    `### ${plain(change.title)}`,
+    plain(change.summary),
+    logicOf(change).join('\n'),
+    affected.length > 0 && table.join('\n'),
+    affected.length > MOST_ROWS && `And ${formatNumber(affected.length - MOST_ROWS)} more.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function logicOf({ kind, before, after }: CheckedChange): string[] {
+  if (kind !== 'expression' && kind !== 'filter') return [];
+  const line = (label: string, text: string | undefined): string[] =>
+    text ? [`- ${label}: <code>${plain(truncate(text, LONGEST_LOGIC))}</code>`] : [];
+  return [...line('Was', before), ...line('Now', after)];
+}
+
+function coverageLine({ score, terms }: Coverage): string {
+  return `<sub>Coverage ${percentOf(score)}: ${terms.map((term) => `${describeTerm(term)} (${percentOf(term.share)})`).join(' × ')}</sub>`;
+}
+
+/** Our own messages set commands between backticks. */
+function withCode(text: string): string {
+  return text
+    .split(/(`[\w -]+`)/)
+    .map((part, at) => (at % 2 === 1 ? part : plain(part)))
+    .join('');
+}
+
+function bullets(items: readonly string[]): string {
+  const more = items.length > MOST_BRIEF ? [`and ${formatNumber(items.length - MOST_BRIEF)} more`] : [];
+  return [...items.slice(0, MOST_BRIEF), ...more].map((item) => `- ${item}`).join('\n');
+}
+
+function section(title: string, items: readonly string[]): string | false {
+  return items.length > 0 && `### ${title}\n\n${bullets(items)}`;
+}
+
+function folded(title: string, items: readonly string[]): string | false {
+  return items.length > 0 && `<details><summary>${title}</summary>\n\n${bullets(items)}\n\n</details>`;
+}
+
+function fitting(parts: readonly string[], room: number): string[] {
+  let left = room;
+  return parts.filter(({ length }) => {
+    const fits = length + 2 <= left;
+    if (fits) left -= length + 2;
+    return fits;
+  });
+}

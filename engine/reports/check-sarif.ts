@@ -1,0 +1,87 @@
+import { placeKey } from '@/engine/catalog/place';
+import { DETECTORS } from '@/engine/detectors';
+import type { Severity } from '@/engine/findings/severity';
+import type { CheckedChange, CheckReport, Location } from '@/engine/gate/check-report';
+import { unique, uniqueBy } from '@/engine/util/collections';
+import { digestOf } from '@/engine/util/digest';
+import { printable } from '@/engine/util/printable';
+
+type Level = 'error' | 'warning' | 'note';
+
+interface Result {
+  ruleId: string;
+  level: Level;
+  text: string;
+  location: Location | undefined;
+  /** Equal across pushes, so that an alert keeps its place. */
+  key: string;
+  acceptedBecause?: string;
+}
+
+const CHANGE_RULES: Record<string, string> = {
+  'breaking-change': 'A change breaks something downstream.',
+  'broken-reader': 'This reads a column that the pull request changes.',
+  'unjudged-change': 'Too little is visible to say what a change breaks.',
+  'changed-logic': 'An expression or a filter has changed.',
+};
+const BY_STATUS: Partial<Record<CheckedChange['status'], [string, Level]>> = {
+  breaking: ['breaking-change', 'error'],
+  accepted: ['breaking-change', 'note'],
+  'cannot-tell': ['unjudged-change', 'warning'],
+  listed: ['changed-logic', 'note'],
+};
+const BY_SEVERITY: Record<Severity, Level> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
+
+/** SARIF 2.1.0. GitHub drops a result with no location, so one that has none is put at `fallback`. */
+export function checkSarif(report: CheckReport, version: string, fallback: Location): object {
+  const results: Result[] = [
+    ...report.changes.flatMap(resultsOf),
+    ...report.findings.map(({ detector, severity, summary, location, id }) => ({
+      ...{ ruleId: detector, level: BY_SEVERITY[severity], text: summary, location, key: id },
+    })),
+  ];
+  const rules = unique(results.map(({ ruleId }) => ruleId)).map((id) => ({
+    id,
+    shortDescription: { text: CHANGE_RULES[id] ?? DETECTORS.find(({ name }) => name === id)?.description ?? id },
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'Lineament', version, rules } },
+        results: results.map(({ ruleId, level, text, location = fallback, key, acceptedBecause }) => ({
+          ruleId,
+          level,
+          // In a SARIF message, square brackets make a link and braces a placeholder.
+          message: { text: printable(text).replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') },
+          locations: [
+            {
+              physicalLocation: {
+                artifactLocation: { uri: location.file.split('/').map(encodeURIComponent).join('/') },
+                region: { startLine: location.line },
+              },
+            },
+          ],
+          partialFingerprints: { 'lineament/v1': digestOf(`${ruleId} ${key}`) },
+          ...(acceptedBecause && { suppressions: [{ kind: 'external', justification: acceptedBecause }] }),
+        })),
+      },
+    ],
+  };
+}
+
+function resultsOf(change: CheckedChange): Result[] {
+  const [ruleId, level] = BY_STATUS[change.status] ?? [];
+  if (!ruleId || !level) return [];
+  const { summary: text, location, acceptedBecause } = change;
+  const key = `${change.kind} ${placeKey(change)}`;
+  const readers = change.status === 'breaking' ? change.affected.filter((place) => place.location) : [];
+  return [
+    { ruleId, level, text, location, key, acceptedBecause },
+    ...uniqueBy(readers, ({ asset }) => asset).map((reader) => ({
+      ...{ ruleId: 'broken-reader', level, location: reader.location, key: `${key} ${reader.asset}` },
+      text: `${reader.reason} Cause: ${change.title}.`,
+    })),
+  ];
+}

@@ -1,0 +1,86 @@
+import { writeFile } from 'node:fs/promises';
+import { AspectStore } from '@/engine/aspects/store';
+import type { Asset } from '@/engine/catalog/types';
+import { LineamentError } from '@/engine/errors';
+import { isAtLeast, type Severity } from '@/engine/findings/severity';
+import { aliasToBase, type Build } from '@/engine/gate/builds';
+import { checkBuilds } from '@/engine/gate/check';
+import type { CheckReport } from '@/engine/gate/check-report';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import { checkMarkdown } from '@/engine/reports/check-markdown';
+import { checkSarif } from '@/engine/reports/check-sarif';
+import { version } from '@/package.json';
+import { explainFileError } from '@/server/file-errors';
+import { assemble, choosePolicy, loadStore } from '../load';
+import { loadPolicy } from '../load-policy';
+import { createLocator, repositoryPath } from '../locate';
+import { EXIT, EXIT_OF_VERDICT, type Outcome } from '../outcome';
+import { checkText } from '../reporters/check-text';
+import { jsonReport } from '../reporters/json';
+
+export interface CheckOptions {
+  base: string[];
+  head: string[];
+  from?: string[];
+  policy?: string;
+  strict?: boolean;
+  failOn?: Severity;
+  now?: Date;
+  markdown?: string;
+  sarif?: string;
+  format: 'text' | 'json' | 'markdown' | 'sarif';
+}
+
+interface Stores {
+  own: AspectStore;
+  whole: AspectStore;
+}
+
+export async function runCheck(options: CheckOptions): Promise<Outcome> {
+  const given = await loadPolicy(options.policy);
+  const beyond = options.from && (await loadStore(options.from)).store;
+  const [before, after] = [await storesOf(options.base, beyond), await storesOf(options.head, beyond)];
+  // The base's policy, so that a change cannot bring its own excuse in through the catalog.
+  const policy = choosePolicy(options, given, takeStoredPolicy(before.whole));
+  for (const store of [before.own, after.own, after.whole]) takeStoredPolicy(store);
+  aliasToBase(after.whole, before.own);
+  const [base, head] = [await buildOf(before, '--base'), await buildOf(after, '--head')];
+
+  const source = options.head.at(-1) ?? '.';
+  const report = checkBuilds({
+    ...{ base, head, policy, isStrict: options.strict ?? false },
+    now: options.now?.getTime() ?? Date.now(),
+    locate: createLocator(source, (asset) => head.codeOf(asset)),
+  });
+  const reporters = {
+    text: checkText,
+    json: jsonReport,
+    markdown: (result: CheckReport) => [checkMarkdown(result)],
+    sarif: (result: CheckReport) => [`${JSON.stringify(checkSarif(result, version, { file: repositoryPath(source), line: 1 }), null, 2)}\n`],
+  };
+  for (const format of ['markdown', 'sarif'] as const) {
+    const path = options[format];
+    if (path !== undefined) await writeFile(path, reporters[format](report)).catch((error) => explainFileError(path, error));
+  }
+
+  const { failOn } = options;
+  const hasFailed = failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn));
+  return { output: reporters[options.format](report), exitCode: hasFailed ? EXIT.gateFailed : EXIT_OF_VERDICT[report.verdict] };
+}
+
+/** What lies beyond is read once, and each side is laid over a copy of it. */
+async function storesOf(references: readonly string[], beyond: AspectStore | undefined): Promise<Stores> {
+  const { store: own } = await loadStore(references);
+  if (!beyond) return { own, whole: own };
+  const copy = Object.assign(new AspectStore(), structuredClone({ ...beyond }));
+  return { own, whole: (await loadStore(references, { onto: copy, isQuiet: true })).store };
+}
+
+async function buildOf({ own, whole }: Stores, flag: string): Promise<Build> {
+  const catalog = await assemble(own);
+  // An empty side would make every table new or dropped.
+  if (catalog.size.datasets === 0) throw new LineamentError('bad-input', `${flag} holds no datasets.`);
+  const codeOf = ({ urn, aliases }: Asset): string | null =>
+    [urn, ...aliases].map((name) => own.get(name).viewProperties?.viewLogic).find(Boolean) ?? null;
+  return { own: catalog, whole: whole === own ? catalog : await assemble(whole, { isQuiet: true }), codeOf };
+}

@@ -1,0 +1,40 @@
+import { VERDICT_TITLES } from '@/engine/change/wording';
+import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
+import { indexByUrn } from '@/engine/reports/place-name';
+import { truncate } from '@/engine/util/prose';
+import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
+
+const INDENT = ' '.repeat(13);
+const LONGEST_LOGIC = 300;
+const ORDER: CheckedChange['status'][] = ['breaking', 'cannot-tell', 'accepted', 'listed', 'safe'];
+
+export function checkText(report: CheckReport): string[] {
+  const assets = indexByUrn(report.assets);
+  const entry = (label: string, title: string, details: (string | false | undefined)[]): string[] => [
+    '',
+    label.replace('-', ' ').toUpperCase().padEnd(INDENT.length) + title,
+    ...details.flatMap((line) => (line ? INDENT + line : [])),
+  ];
+  const changeLines = (change: CheckedChange): string[] => {
+    const { kind, status, before, after, location, acceptedBecause } = change;
+    const isLogic = kind === 'expression' || kind === 'filter';
+    return entry(status, change.summary, [
+      location && `${location.file}:${location.line}`,
+      isLogic && before && `was: ${truncate(before, LONGEST_LOGIC)}`,
+      isLogic && after && `now: ${truncate(after, LONGEST_LOGIC)}`,
+      acceptedBecause && `Accepted: ${acceptedBecause}`,
+      ...affectedLines(change.affected, assets),
+    ]);
+  };
+  const { coverage, notChecked } = report;
+  const hasCoverage = report.verdict !== 'safe' || coverage.accepted.length > 0;
+  return printLines([
+    `${VERDICT_TITLES[report.verdict]}. ${report.summary}`,
+    ...ORDER.flatMap((status) => report.changes.filter((change) => change.status === status)).flatMap(changeLines),
+    ...report.findings.flatMap(({ severity, title, summary, detector, id }) => entry(severity, title, [summary, `${detector} · ${id}`])),
+    ...(hasCoverage ? coverageLines(coverage) : []),
+    ...whomToTellLines(report.whomToTell, assets),
+    ...(notChecked.length > 0 ? ['', 'Not checked'] : []),
+    ...notChecked.map(({ detector, reason }) => `  ${detector}: ${reason}`),
+  ]);
+}
