@@ -6,8 +6,9 @@ import { parseSql } from '@/engine/sql/parse/parse-sql';
 import { short, storeOf, table } from './records';
 
 /** A catalog with its SQL parsed on this thread, which is enough for small statements. */
-export function catalogWithSql(records) {
-  const store = storeOf(records);
+export const catalogWithSql = (records) => catalogOfStore(storeOf(records));
+
+export function catalogOfStore(store) {
   const scripts = findScripts(store).map((script) => ({
     ...script,
     parsed: script.obstacle

@@ -29,7 +29,9 @@ export class Pairing {
     readonly base: Build,
     readonly head: Build,
   ) {
-    const [before, after] = [base, head].map(({ own }) => own.assets.filter(({ presence }) => presence === 'live')) as [Asset[], Asset[]];
+    const [before, after] = [base, head].map(({ own }) =>
+      own.assets.filter(({ presence }) => presence === 'live'),
+    ) as [Asset[], Asset[]];
     const byId = groupBy(after, dbtIdOf);
     const pair = (asset: Asset, other: Asset | undefined): void => {
       if (!other || this.heads.has(asset) || this.bases.has(other)) return;

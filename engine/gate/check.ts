@@ -36,20 +36,32 @@ const EFFECTS = ['hard-break', 'silent-break', 'unconfirmed'];
 export function checkBuilds(input: CheckInput): CheckReport {
   const { base, head, policy, now } = input;
   const pairing = new Pairing(base, head);
-  const traced = traceChanges(pairing, findChanges(pairing), (asset) => acceptanceOf(policy, asset, now) !== undefined);
+  const traced = traceChanges(
+    pairing,
+    findChanges(pairing),
+    (asset) => acceptanceOf(policy, asset, now) !== undefined,
+  );
   const changes = traced.map((change) => judge(change, pairing, input));
-  const counts = ({ status }: CheckedChange): boolean => status === 'safe' || VERDICTS.includes(status as Verdict);
+  const counts = ({ status }: CheckedChange): boolean =>
+    status === 'safe' || VERDICTS.includes(status as Verdict);
 
   const worstFirst = changes
     .filter(counts)
     .flatMap((change) => change.affected.map(({ location, ...place }): Affected => place))
-    .sort((a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect) || Number(b.direct) - Number(a.direct));
+    .sort(
+      (a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect) || Number(b.direct) - Number(a.direct),
+    );
   const affected = uniqueBy(worstFirst, placeKey);
-  const exposed = traced.flatMap(({ impact }, at) => (impact && counts(changes[at] as CheckedChange) ? impact : []));
+  const exposed = traced.flatMap(({ impact }, at) =>
+    impact && counts(changes[at] as CheckedChange) ? impact : [],
+  );
 
   const scanned = scanForNewFindings(pairing, policy, now);
   const findings = scanned.findings.map((finding) => {
-    const places: Place[] = [{ asset: finding.asset, column: finding.columns[0] ?? null }, ...finding.affected];
+    const places: Place[] = [
+      { asset: finding.asset, column: finding.columns[0] ?? null },
+      ...finding.affected,
+    ];
     const locations = places.map(({ asset: urn, column }) => {
       const asset = head.whole.byUrn.get(urn);
       return asset && input.locate(asset, column === null ? [] : [column]);
@@ -57,8 +69,16 @@ export function checkBuilds(input: CheckInput): CheckReport {
     return { ...finding, location: locations.find(Boolean) };
   });
 
-  const named = changes.flatMap((change) => [change, ...change.fixed, ...change.affected.flatMap(({ path }) => path)]);
-  const urns = [...named.map(({ asset }) => asset), ...findings.flatMap(assetsNamedBy), ...scanned.notChecked.flatMap(({ assets }) => assets)];
+  const named = changes.flatMap((change) => [
+    change,
+    ...change.fixed,
+    ...change.affected.flatMap(({ path }) => path),
+  ]);
+  const urns = [
+    ...named.map(({ asset }) => asset),
+    ...findings.flatMap(assetsNamedBy),
+    ...scanned.notChecked.flatMap(({ assets }) => assets),
+  ];
   return {
     verdict: VERDICTS.find((verdict) => changes.some(({ status }) => status === verdict)) ?? 'safe',
     summary: summarizeCheck({ changes, findings }),
@@ -68,34 +88,63 @@ export function checkBuilds(input: CheckInput): CheckReport {
     findings,
     notChecked: [...scanned.notChecked, ...uncompared(pairing)],
     whomToTell: whomToTell(affected),
-    assets: uniqueBy([...summarizeAssets(base.whole, urns), ...summarizeAssets(head.whole, urns)], ({ urn }) => urn),
+    assets: uniqueBy(
+      [...summarizeAssets(base.whole, urns), ...summarizeAssets(head.whole, urns)],
+      ({ urn }) => urn,
+    ),
   };
 }
 
-function judge({ difference, impact, follows }: TracedChange, pairing: Pairing, input: CheckInput): CheckedChange {
+function judge(
+  { difference, impact, follows }: TracedChange,
+  pairing: Pairing,
+  input: CheckInput,
+): CheckedChange {
   const { policy, now, isStrict, locate } = input;
   const { kind, table, column, before, after } = difference;
   const title = titleOf(difference);
-  const locateInHead = (asset: Asset | undefined, words: (string | null | undefined)[]): Location | undefined =>
-    asset && locate(pairing.headOf(asset) ?? asset, words.flatMap((word) => word || []));
+  const locateInHead = (
+    asset: Asset | undefined,
+    words: (string | null | undefined)[],
+  ): Location | undefined =>
+    asset &&
+    locate(
+      pairing.headOf(asset) ?? asset,
+      words.flatMap((word) => word || []),
+    );
   const known = {
     ...{ kind, asset: pairing.wholeOf(table).urn, column, before, after, title: title.replace(/,$/, '') },
-    location: locateInHead(table, kind === 'filter' ? ['where', 'join'] : [kind === 'rename' ? after : column]),
+    location: locateInHead(
+      table,
+      kind === 'filter' ? ['where', 'join'] : [kind === 'rename' ? after : column],
+    ),
   };
   if (!impact) {
-    const summary = follows ? `It follows from ${titleOf(follows).replace(/^\w/, (first) => first.toLowerCase())}.` : `${title} is safe.`;
+    const summary = follows
+      ? `It follows from ${titleOf(follows).replace(/^\w/, (first) => first.toLowerCase())}.`
+      : `${title} is safe.`;
     return { ...known, summary, status: follows ? 'follows' : 'safe', affected: [], fixed: [] };
   }
 
   const affected = listAffected(impact.hits).map((place, at) => {
     const hit = impact.hits[at];
     const isNear = hit?.from?.effect === null && hit.effect !== 'unconfirmed';
-    const location = isNear ? locateInHead(pairing.ownOf(assetOf(hit.at)), [place.path.at(-2)?.column]) : undefined;
+    const location = isNear
+      ? locateInHead(pairing.ownOf(assetOf(hit.at)), [place.path.at(-2)?.column])
+      : undefined;
     return { ...place, location };
   });
   const coverage = coverageOf(pairing.base.whole, policy, [impact], now);
-  const assets = indexByUrn(summarizeAssets(pairing.base.whole, affected.map(({ asset }) => asset)));
-  const isLogic = kind === 'expression' || kind === 'filter' || (difference.kind === 'unreadable' && !difference.hidesColumns);
+  const assets = indexByUrn(
+    summarizeAssets(
+      pairing.base.whole,
+      affected.map(({ asset }) => asset),
+    ),
+  );
+  const isLogic =
+    kind === 'expression' ||
+    kind === 'filter' ||
+    (difference.kind === 'unreadable' && !difference.hidesColumns);
   const acceptance = acceptedBreak(difference, pairing, input);
 
   let status: CheckedChange['status'] = verdictOf(affected, coverage);
@@ -104,12 +153,17 @@ function judge({ difference, impact, follows }: TracedChange, pairing: Pairing, 
   if (acceptance && VERDICTS.includes(status as Verdict)) status = 'accepted';
 
   const mended = unique(impact.fixed.map(({ at }) => assetOf(at).name));
-  const reach = affected.length > 0 ? `reaches ${countPlaces(affected, assets)}` : 'reaches no other asset that is visible';
+  const reach =
+    affected.length > 0
+      ? `reaches ${countPlaces(affected, assets)}`
+      : 'reaches no other asset that is visible';
   return {
     ...known,
     summary: [
       isLogic || kind === 'unreadable' ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
-      difference.kind === 'unreadable' && difference.hidesColumns && 'With no schema, a dropped column would not show.',
+      difference.kind === 'unreadable' &&
+        difference.hidesColumns &&
+        'With no schema, a dropped column would not show.',
       mended.length > 0 && `${listOf(mended)} ${mended.length === 1 ? 'is' : 'are'} already adapted.`,
     ]
       .filter(Boolean)
@@ -117,23 +171,34 @@ function judge({ difference, impact, follows }: TracedChange, pairing: Pairing, 
     status,
     ...(status === 'accepted' && { acceptedBecause: acceptance }),
     affected,
-    fixed: uniqueBy(impact.fixed.map(({ at }) => placeOf(at)), placeKey),
+    fixed: uniqueBy(
+      impact.fixed.map(({ at }) => placeOf(at)),
+      placeKey,
+    ),
   };
 }
 
-function acceptedBreak({ table, column }: Difference, pairing: Pairing, { policy, now }: CheckInput): string | undefined {
+function acceptedBreak(
+  { table, column }: Difference,
+  pairing: Pairing,
+  { policy, now }: CheckInput,
+): string | undefined {
   const names = [pairing.wholeOf(table), pairing.headOf(table) ?? table];
   return policy.acceptedBreaks.find(
     (entry) =>
       isInForce(entry, now) &&
-      names.some((asset) => isCalled(asset, entry.asset) || asset.customProperties.dbt_unique_id === entry.asset) &&
+      names.some(
+        (asset) => isCalled(asset, entry.asset) || asset.customProperties.dbt_unique_id === entry.asset,
+      ) &&
       (entry.column === undefined || entry.column.toLowerCase() === column?.toLowerCase()),
   )?.reason;
 }
 
 /** A table with a schema on one side alone shows no change, and must not pass for unchanged. */
 function uncompared(pairing: Pairing): CheckReport['notChecked'] {
-  const tables = pairing.base.own.assets.filter((table) => table.hasSchema && pairing.headOf(table)?.hasSchema === false);
+  const tables = pairing.base.own.assets.filter(
+    (table) => table.hasSchema && pairing.headOf(table)?.hasSchema === false,
+  );
   if (tables.length === 0) return [];
   const reason = `The head has no schema for ${listOf(tables.map(({ name }) => name))}, so columns were not compared there. \`dbt docs generate\` writes one.`;
   return [{ detector: 'changes', reason, assets: tables.map((table) => pairing.wholeOf(table).urn) }];

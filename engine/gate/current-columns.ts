@@ -12,10 +12,12 @@ export function createColumnReader(catalog: Catalog): (asset: Asset) => Column[]
   const unselected: Column[] = [];
   const heirs = new Map<Column, Column[]>();
   for (const [asset, facts] of catalog.sqlFacts) {
-    if (asset.subtype !== 'Model' || !asset.customProperties.read_from || readings.whyUnparsed(asset)) continue;
+    if (asset.subtype !== 'Model' || !asset.customProperties.read_from || readings.whyUnparsed(asset))
+      continue;
     const outputs = facts.flatMap((statement) => statement.outputs);
     const selected = new Set(outputs.map(({ column }) => column.name));
-    const isSelected = ({ name }: Column): boolean => selected.has(name) || selected.has(name.split('.')[0] ?? '');
+    const isSelected = ({ name }: Column): boolean =>
+      selected.has(name) || selected.has(name.split('.')[0] ?? '');
     unselected.push(...asset.columns.filter((column) => !isSelected(column)));
     for (const { column, starred } of outputs)
       for (const source of starred()) heirs.set(source, [...(heirs.get(source) ?? []), column]);

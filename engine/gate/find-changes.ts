@@ -26,30 +26,44 @@ export function findChanges(pairing: Pairing): Difference[] {
   const keyOf = (table: Asset, column: string): string => `${table.urn} ${column.toLowerCase()}`;
   const keyInHead = (table: Asset, column: string): string =>
     keyOf(pairing.baseOf(table) ?? table, formerNames.get(table)?.get(column.toLowerCase()) ?? column);
-  const logics: [LogicReader, LogicReader] = [createLogicReader(base.own, keyOf), createLogicReader(head.own, keyInHead)];
+  const logics: [LogicReader, LogicReader] = [
+    createLogicReader(base.own, keyOf),
+    createLogicReader(head.own, keyInHead),
+  ];
   const sourcesOf = (column: Column, side: 'before' | 'after'): string | null =>
     logics[side === 'before' ? 0 : 1].ofColumn(column)?.forms[0] ?? null;
 
-  const differences = upstreamFirst(base.own).filter(isTable).flatMap((table): Difference[] => {
-    const successor = pairing.headOf(table);
-    if (!successor) return [{ kind: 'drop', table, column: null }];
-    // Only a warehouse lists the fields of a struct.
-    const isListed = ({ name }: Column): boolean => table.schemaOrigin === successor.schemaOrigin || !name.includes('.');
-    const [before, after] = [columnsBefore(table).filter(isListed), columnsAfter(successor).filter(isListed)];
-    const canCompare = table.hasSchema && successor.hasSchema;
-    const changes = canCompare ? diffSchema(before, after, { grammar: grammarOf(table), sourcesOf }) : [];
-    const renames = changes.filter((change) => change.kind === 'renamed');
-    formerNames.set(successor, new Map(renames.map((change) => [change.after.name.toLowerCase(), change.before.name])));
+  const differences = upstreamFirst(base.own)
+    .filter(isTable)
+    .flatMap((table): Difference[] => {
+      const successor = pairing.headOf(table);
+      if (!successor) return [{ kind: 'drop', table, column: null }];
+      // Only a warehouse lists the fields of a struct.
+      const isListed = ({ name }: Column): boolean =>
+        table.schemaOrigin === successor.schemaOrigin || !name.includes('.');
+      const [before, after] = [
+        columnsBefore(table).filter(isListed),
+        columnsAfter(successor).filter(isListed),
+      ];
+      const canCompare = table.hasSchema && successor.hasSchema;
+      const changes = canCompare ? diffSchema(before, after, { grammar: grammarOf(table), sourcesOf }) : [];
+      const renames = changes.filter((change) => change.kind === 'renamed');
+      formerNames.set(
+        successor,
+        new Map(renames.map((change) => [change.after.name.toLowerCase(), change.before.name])),
+      );
 
-    const isEdited = tokensOf(base.codeOf(table) ?? '') !== tokensOf(head.codeOf(successor) ?? '');
-    const isUnread = isUnparsed(base.own, table) || isUnparsed(head.own, successor);
-    const logic = isUnread ? [] : logicDifferences(table, successor, before, logics, isEdited, pairing);
-    return [
-      ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
-      ...logic,
-      ...(isUnread && isEdited ? [{ kind: 'unreadable', table, column: null, hidesColumns: !canCompare } as const] : []),
-    ];
-  });
+      const isEdited = tokensOf(base.codeOf(table) ?? '') !== tokensOf(head.codeOf(successor) ?? '');
+      const isUnread = isUnparsed(base.own, table) || isUnparsed(head.own, successor);
+      const logic = isUnread ? [] : logicDifferences(table, successor, before, logics, isEdited, pairing);
+      return [
+        ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
+        ...logic,
+        ...(isUnread && isEdited
+          ? [{ kind: 'unreadable', table, column: null, hidesColumns: !canCompare } as const]
+          : []),
+      ];
+    });
   const arrivals = head.own.assets.filter((table) => isTable(table) && !pairing.baseOf(table));
   return [...differences, ...arrivals.map((table): Difference => ({ kind: 'add', table, column: null }))];
 }
@@ -65,7 +79,13 @@ function schemaDifference(table: Asset, change: ColumnChange): Difference | null
     case 'dropped':
       return { kind: 'drop', table, column: change.before.name };
     case 'renamed':
-      return { kind: 'rename', table, column: change.before.name, before: change.before.name, after: change.after.name };
+      return {
+        kind: 'rename',
+        table,
+        column: change.before.name,
+        before: change.before.name,
+        after: change.after.name,
+      };
     case 'retyped': {
       const [before, after] = [change.before.nativeType, change.after.nativeType];
       // A model that has not been built has no types, which is no change to them.
@@ -95,8 +115,15 @@ function logicDifferences(
   const isIncremental = table.customProperties.materialization === 'incremental';
   if (!before || !after || (isIncremental && !isEdited)) return expressions;
   const lacking = (steps: Logic[], others: Logic[]): string =>
-    [...new Set(steps.filter((step) => !others.some((other) => isSameLogic(step, other))).map(({ text }) => text))].join('; ');
+    [
+      ...new Set(
+        steps.filter((step) => !others.some((other) => isSameLogic(step, other))).map(({ text }) => text),
+      ),
+    ].join('; ');
   const [removed, added] = [lacking(before, after), lacking(after, before)];
   if (!removed && !added) return expressions;
-  return [...expressions, { kind: 'filter', table, column: null, before: removed || undefined, after: added || undefined }];
+  return [
+    ...expressions,
+    { kind: 'filter', table, column: null, before: removed || undefined, after: added || undefined },
+  ];
 }

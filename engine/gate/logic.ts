@@ -24,7 +24,10 @@ export function isSameLogic(a: Logic, b: Logic): boolean {
 }
 
 /** `nameOf` gives a column the same name in both builds, whatever the pull request renames. */
-export function createLogicReader(catalog: Catalog, nameOf: (table: Asset, column: string) => string): LogicReader {
+export function createLogicReader(
+  catalog: Catalog,
+  nameOf: (table: Asset, column: string) => string,
+): LogicReader {
   // With the far form, putting a staging model between two others changes nothing.
   const rootOf = memoize((column: Column): Column => {
     const passed = new Set([column]);
@@ -48,13 +51,17 @@ export function createLogicReader(catalog: Catalog, nameOf: (table: Asset, colum
   );
   const logicOf = (asset: Asset, parts: readonly [SqlFacts, Term][], print = printTerm): Logic => {
     const formOf = (which: number): string =>
-      parts.map(([facts, term]) => canonicalizersOf(asset)(facts)[which]?.(term)).sort().join('; ');
+      parts
+        .map(([facts, term]) => canonicalizersOf(asset)(facts)[which]?.(term))
+        .sort()
+        .join('; ');
     return { forms: [formOf(0), formOf(1)], text: unique(parts.map(([, term]) => print(term))).join('; ') };
   };
   const termsOf = memoize((asset: Asset) => {
     const terms = new Map<Column, [SqlFacts, Term][]>();
     for (const facts of catalog.sqlFacts.get(asset) ?? [])
-      for (const { column, term } of facts.outputs) terms.set(column, [...(terms.get(column) ?? []), [facts, term]]);
+      for (const { column, term } of facts.outputs)
+        terms.set(column, [...(terms.get(column) ?? []), [facts, term]]);
     return terms;
   });
 
@@ -64,9 +71,17 @@ export function createLogicReader(catalog: Catalog, nameOf: (table: Asset, colum
       if (terms) return logicOf(column.asset, terms);
       const edges = catalog.edgesInto(column);
       if (edges.length === 0 || catalog.sqlFacts.has(column.asset)) return null;
-      const stated = unique(edges.flatMap(({ kind, expression }) => (kind === 'transform' && expression) || []));
+      const stated = unique(
+        edges.flatMap(({ kind, expression }) => (kind === 'transform' && expression) || []),
+      );
       const formOf = (follow: (source: Column) => Column): string =>
-        JSON.stringify([stated.map(tokensOf).sort(), edges.map(({ from }) => follow(from)).map(({ asset, name }) => nameOf(asset, name)).sort()]);
+        JSON.stringify([
+          stated.map(tokensOf).sort(),
+          edges
+            .map(({ from }) => follow(from))
+            .map(({ asset, name }) => nameOf(asset, name))
+            .sort(),
+        ]);
       const text = stated.join('; ') || edges.map(({ from }) => `${from.asset.name}.${from.name}`).join(', ');
       return { forms: [formOf((source) => source), formOf(rootOf)], text };
     },
@@ -78,7 +93,9 @@ export function createLogicReader(catalog: Catalog, nameOf: (table: Asset, colum
         catalog.sqlFacts
           .get(asset)
           ?.flatMap((facts) =>
-            facts.rowSteps.filter((step) => !readsItself(facts, step)).map((step) => logicOf(asset, [[facts, step]], printStep)),
+            facts.rowSteps
+              .filter((step) => !readsItself(facts, step))
+              .map((step) => logicOf(asset, [[facts, step]], printStep)),
           ) ?? null
       );
     },
@@ -86,12 +103,16 @@ export function createLogicReader(catalog: Catalog, nameOf: (table: Asset, colum
 }
 
 function printStep(step: Term): string {
-  return step.kind === 'call' ? `${step.name} ${step.args.map(printTerm).join(', ')}`.trim() : printTerm(step);
+  return step.kind === 'call'
+    ? `${step.name} ${step.args.map(printTerm).join(', ')}`.trim()
+    : printTerm(step);
 }
 
 const TOKEN = /('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|--.*|#(?!}).*|\/\*[\s\S]*?\*\/|{#[\s\S]*?#}|(\w+|\S)/g;
 
 /** Code that no parser could read, without its layout and comments. */
 export function tokensOf(code: string): string {
-  return [...code.matchAll(TOKEN)].flatMap(([, quoted, word]) => quoted ?? word?.toLowerCase() ?? []).join(' ');
+  return [...code.matchAll(TOKEN)]
+    .flatMap(([, quoted, word]) => quoted ?? word?.toLowerCase() ?? [])
+    .join(' ');
 }

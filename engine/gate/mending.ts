@@ -19,12 +19,17 @@ interface Reading {
 }
 
 /** Says of each reader that the base has whether the pull request has already adapted it to a change. */
-export function createMending(pairing: Pairing, differences: readonly Difference[]): (change: Difference) => Mending {
+export function createMending(
+  pairing: Pairing,
+  differences: readonly Difference[],
+): (change: Difference) => Mending {
   const { own: head } = pairing.head;
   const readings = readingsOf(head);
   const columnsOf = createColumnReader(head);
   const edits = new Set(
-    differences.filter(({ kind }) => kind === 'expression' || kind === 'filter').map(({ table, column }) => `${table.id} ${column}`),
+    differences
+      .filter(({ kind }) => kind === 'expression' || kind === 'filter')
+      .map(({ table, column }) => `${table.id} ${column}`),
   );
 
   const isSameName = (a: string | null, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
@@ -32,7 +37,9 @@ export function createMending(pairing: Pairing, differences: readonly Difference
     const column = pairing.columnIn(table, name);
     return (
       (column !== undefined && head.edgesOutOf(column).some(({ to }) => assetOf(to) === reader)) ||
-      readings.danglingFrom(table).some(({ from, to }) => to.asset === reader && isSameName(from.column, name))
+      readings
+        .danglingFrom(table)
+        .some(({ from, to }) => to.asset === reader && isSameName(from.column, name))
     );
   };
 
@@ -40,15 +47,20 @@ export function createMending(pairing: Pairing, differences: readonly Difference
     const { hit, former, reader, table } = reading;
     if (columnsOf(table).some(({ name }) => isSameName(name, lost.name)) && table.hasSchema) return 'fixed';
     if (readings.whyUnparsed(reader)) {
-      const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) => tokensOf(code ?? ''));
+      const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) =>
+        tokensOf(code ?? ''),
+      );
       const sql = readings.factsOf(reader).map(({ text }) => text);
-      const isNamed = [after, ...sql.map(tokensOf)].some((code) => code?.toLowerCase().split(/\W+/).includes(lost.name.toLowerCase()));
+      const isNamed = [after, ...sql.map(tokensOf)].some((code) =>
+        code?.toLowerCase().split(/\W+/).includes(lost.name.toLowerCase()),
+      );
       if (before === after || (isNamed && sql.length > 0)) return 'unchanged';
       return sql.length > 0 ? 'fixed' : 'unknown';
     }
     if (stillUses(reading, lost.name)) return 'unchanged';
     // Under a star nothing names the column, and the harm stays for as long as the star does.
-    if (readings.factsOf(reader).length > 0) return isNamedBy(former, lost) ? 'fixed' : afterWidening(reading);
+    if (readings.factsOf(reader).length > 0)
+      return isNamedBy(former, lost) ? 'fixed' : afterWidening(reading);
     // A connector drops an edge together with its source, so having no source at all is no fix.
     const heir = isColumn(hit.at) ? pairing.columnIn(reader, hit.at.name) : undefined;
     const sources = heir ? head.edgesInto(heir) : head.edgesIntoAsset(reader);
@@ -82,7 +94,11 @@ export function createMending(pairing: Pairing, differences: readonly Difference
     if (change.kind === 'add') return afterWidening(reading);
     if (!isColumn(source) || hit.effect === 'unconfirmed') return 'unchanged';
     if (change.kind === 'drop' || change.kind === 'rename') return afterLoss(reading, source);
-    if (readings.factsOf(reader).length > 0 && !readings.whyUnparsed(reader) && !stillUses(reading, source.name))
+    if (
+      readings.factsOf(reader).length > 0 &&
+      !readings.whyUnparsed(reader) &&
+      !stillUses(reading, source.name)
+    )
       return 'fixed';
     const isEdited = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
     return change.kind === 'retype' && isEdited ? 'fixed' : 'unchanged';

@@ -12,7 +12,9 @@ export function scanForNewFindings({ base, head }: Pairing, policy: Policy, now:
   const detectors = DETECTORS.filter(({ name }) => !LEFT_OUT.has(name));
   const before = scan({ catalog: base.whole, policy, detectors, now });
   const after = scan({ catalog: head.whole, baseline: base.whole, policy, detectors, now });
-  const known = new Map(before.findings.flatMap((finding) => [finding.id, ...finding.aliasIds].map((id) => [id, finding])));
+  const known = new Map(
+    before.findings.flatMap((finding) => [finding.id, ...finding.aliasIds].map((id) => [id, finding])),
+  );
   const findings = after.findings.filter((finding) => {
     const earlier = [finding.id, ...finding.aliasIds].map((id) => known.get(id)).find(Boolean);
     return !earlier || worsening(earlier, finding) !== null;

@@ -33,10 +33,16 @@ export function traceChanges(
     const disturbance = disturbanceOf(difference, pairing);
     if (!disturbance) return { difference, impact: null };
 
-    const impact = traceImpact(pairing.base.whole, disturbance, { mending: mendingOf(difference), isAccepted });
+    const impact = traceImpact(pairing.base.whole, disturbance, {
+      mending: mendingOf(difference),
+      isAccepted,
+    });
     const heirs = kind === 'retype' ? impact.hits : impact.passes.filter(({ from }) => from !== null);
     for (const { at } of heirs)
-      causes.set(keyOf(kind, assetOf(at), isColumn(at) || kind !== 'add' ? placeOf(at).column : column), difference);
+      causes.set(
+        keyOf(kind, assetOf(at), isColumn(at) || kind !== 'add' ? placeOf(at).column : column),
+        difference,
+      );
     return { difference, impact: kind === 'add' && impact.hits.length === 0 ? null : impact };
   });
 }
@@ -47,12 +53,22 @@ function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | 
   if (difference.kind === 'filter')
     return { kind: 'whole', table, effect: 'silent-break', how: 'whose rows are now chosen differently' };
   if (difference.kind === 'unreadable')
-    return { kind: 'whole', table, effect: 'unconfirmed', how: 'whose code changed and cannot be read whole' };
+    return {
+      kind: 'whole',
+      table,
+      effect: 'unconfirmed',
+      how: 'whose code changed and cannot be read whole',
+    };
   if (difference.column === null) return { kind: 'whole', table, effect: 'hard-break', how: 'which is gone' };
 
   const column = pairing.columnIn(table, difference.column);
   if (!column)
-    return { kind: 'whole', table, effect: 'unconfirmed', how: `whose schema in the catalog lacks ${difference.column}` };
+    return {
+      kind: 'whole',
+      table,
+      effect: 'unconfirmed',
+      how: `whose schema in the catalog lacks ${difference.column}`,
+    };
   if (difference.kind === 'retype') return retypeOf(column, difference.after ?? null, difference.change);
   const columns = withFields(column);
   if (difference.kind === 'expression')

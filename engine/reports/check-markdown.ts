@@ -22,16 +22,43 @@ export function checkMarkdown(report: CheckReport): string {
   const details = having('breaking', 'cannot-tell').map((change) => changeSection(change, assets));
   const head = [`## Lineament: ${VERDICT_TITLES[report.verdict].toLowerCase()}`, plain(report.summary)];
   const tail = [
-    section('Blind spots', report.coverage.blindSpots.map(({ reason, remedy }) => `${plain(reason)} **${withCode(remedy)}**`)),
-    section('New findings', report.findings.map(({ severity, title, summary }) => `**${severity}** · ${plain(title)}. ${plain(summary)}`)),
-    section('Changed logic', having('listed').map((change) => [plain(change.summary), ...logicOf(change)].join('\n  '))),
+    section(
+      'Blind spots',
+      report.coverage.blindSpots.map(({ reason, remedy }) => `${plain(reason)} **${withCode(remedy)}**`),
+    ),
+    section(
+      'New findings',
+      report.findings.map(
+        ({ severity, title, summary }) => `**${severity}** · ${plain(title)}. ${plain(summary)}`,
+      ),
+    ),
+    section(
+      'Changed logic',
+      having('listed').map((change) => [plain(change.summary), ...logicOf(change)].join('\n  ')),
+    ),
     section('Accepted', [
-      ...having('accepted').map(({ summary, acceptedBecause = '' }) => `${plain(summary)} Accepted: ${plain(acceptedBecause)}`),
-      ...report.coverage.accepted.map(({ reason, until, acceptedBecause }) => plain(`${reason} Accepted until ${until}: ${acceptedBecause}`)),
+      ...having('accepted').map(
+        ({ summary, acceptedBecause = '' }) => `${plain(summary)} Accepted: ${plain(acceptedBecause)}`,
+      ),
+      ...report.coverage.accepted.map(({ reason, until, acceptedBecause }) =>
+        plain(`${reason} Accepted until ${until}: ${acceptedBecause}`),
+      ),
     ]),
-    section('Whom to tell', report.whomToTell.map(({ owner, assets: urns }) => `**${plain(owner ?? 'No owner')}**: ${plain(listOf(urns.map(nameOf), 5))}`)),
-    folded(count(having('safe').length, 'safe change'), having('safe').map(({ summary }) => plain(summary))),
-    folded('Not checked', report.notChecked.map(({ detector, reason }) => `\`${detector}\`: ${withCode(reason)}`)),
+    section(
+      'Whom to tell',
+      report.whomToTell.map(
+        ({ owner, assets: urns }) =>
+          `**${plain(owner ?? 'No owner')}**: ${plain(listOf(urns.map(nameOf), 5))}`,
+      ),
+    ),
+    folded(
+      count(having('safe').length, 'safe change'),
+      having('safe').map(({ summary }) => plain(summary)),
+    ),
+    folded(
+      'Not checked',
+      report.notChecked.map(({ detector, reason }) => `\`${detector}\`: ${withCode(reason)}`),
+    ),
     having('breaking', 'cannot-tell').length > 0 && coverageLine(report.coverage),
   ].filter((part) => typeof part === 'string');
 
@@ -46,11 +73,20 @@ export function checkMarkdown(report: CheckReport): string {
 function changeSection(change: CheckedChange, assets: Assets): string {
   const row = (place: Located<Affected>): string => {
     const where = place.location ? ` (${place.location.file}:${place.location.line})` : '';
-    const cells = [EFFECT_TITLES[place.effect], placeName(place, assets) + where, place.reason, listOf(place.owners) || 'No owner'];
+    const cells = [
+      EFFECT_TITLES[place.effect],
+      placeName(place, assets) + where,
+      place.reason,
+      listOf(place.owners) || 'No owner',
+    ];
     return `| ${cells.map((cell) => plain(truncate(cell, LONGEST_LOGIC))).join(' | ')} |`;
   };
   const { affected } = change;
-  const table = ['| Effect | Where | Why | Owners |', '|---|---|---|---|', ...affected.slice(0, MOST_ROWS).map(row)];
+  const table = [
+    '| Effect | Where | Why | Owners |',
+    '|---|---|---|---|',
+    ...affected.slice(0, MOST_ROWS).map(row),
+  ];
   return [
     `### ${plain(change.title)}`,
     plain(change.summary),

@@ -30,7 +30,12 @@ const BY_STATUS: Partial<Record<CheckedChange['status'], [string, Level]>> = {
   'cannot-tell': ['unjudged-change', 'warning'],
   listed: ['changed-logic', 'note'],
 };
-const BY_SEVERITY: Record<Severity, Level> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
+const BY_SEVERITY: Record<Severity, Level> = {
+  critical: 'error',
+  high: 'error',
+  medium: 'warning',
+  low: 'note',
+};
 
 /** SARIF 2.1.0. GitHub drops a result with no location, so one that has none is put at `fallback`. */
 export function checkSarif(report: CheckReport, version: string, fallback: Location): object {
@@ -42,7 +47,9 @@ export function checkSarif(report: CheckReport, version: string, fallback: Locat
   ];
   const rules = unique(results.map(({ ruleId }) => ruleId)).map((id) => ({
     id,
-    shortDescription: { text: CHANGE_RULES[id] ?? DETECTORS.find(({ name }) => name === id)?.description ?? id },
+    shortDescription: {
+      text: CHANGE_RULES[id] ?? DETECTORS.find(({ name }) => name === id)?.description ?? id,
+    },
   }));
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -54,7 +61,11 @@ export function checkSarif(report: CheckReport, version: string, fallback: Locat
           ruleId,
           level,
           // In a SARIF message, square brackets make a link and braces a placeholder.
-          message: { text: printable(text).replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') },
+          message: {
+            text: printable(text)
+              .replace(/[\\[\]]/g, '\\$&')
+              .replace(/[{}]/g, '$&$&'),
+          },
           locations: [
             {
               physicalLocation: {

@@ -18,9 +18,13 @@ export function addChangeCommands(program: Command): void {
     .description('find every change between two dbt builds or two exports, and what it breaks')
     .requiredOption('--base <source>', 'as things are; repeatable', collect)
     .requiredOption('--head <source>', 'as the pull request leaves them; repeatable', collect)
-    .addOption(new Option('--from <source>', 'what lies beyond them, such as DataHub; repeatable').argParser(collect))
+    .addOption(
+      new Option('--from <source>', 'what lies beyond them, such as DataHub; repeatable').argParser(collect),
+    )
     .option('--strict', 'fail on a changed expression or filter too')
-    .addOption(new Option('--fail-on <severity>', 'exit 1 on a new finding at or above this').choices(SEVERITIES))
+    .addOption(
+      new Option('--fail-on <severity>', 'exit 1 on a new finding at or above this').choices(SEVERITIES),
+    )
     .option('--markdown <file>', "also write the pull request's comment here")
     .option('--sarif <file>', 'also write SARIF here')
     .addOption(now("the time at which to judge the policy's expiries"))

@@ -26,7 +26,10 @@ interface LoadOptions {
   isQuiet?: boolean;
 }
 
-export async function loadStore(references: readonly string[], { onto, isQuiet }: LoadOptions = {}): Promise<Reading> {
+export async function loadStore(
+  references: readonly string[],
+  { onto, isQuiet }: LoadOptions = {},
+): Promise<Reading> {
   const sources = await openSources(references, process.env.DATAHUB_GMS_TOKEN);
   const { store, malformed } = await withProgressBar((onProgress) => readSources(sources, onProgress, onto));
   if (malformed.count > 0 && !isQuiet) {
@@ -38,7 +41,9 @@ export async function loadStore(references: readonly string[], { onto, isQuiet }
 
 export async function assemble(store: AspectStore, { isQuiet }: LoadOptions = {}): Promise<Catalog> {
   skipOptimisingIfShort(store);
-  const catalog = await withProgressBar((onProgress) => assembleCatalog(store, { home: homeFolder(), onProgress }));
+  const catalog = await withProgressBar((onProgress) =>
+    assembleCatalog(store, { home: homeFolder(), onProgress }),
+  );
   const uncompiled = catalog.unparsed.filter(({ reason }) => reason === NOT_COMPILED).length;
   if (uncompiled > 0 && !isQuiet)
     warn(
@@ -54,7 +59,11 @@ export async function loadCatalog(references: readonly string[]): Promise<Loaded
 }
 
 /** `--policy` outranks the one that is stored in the catalog. */
-export function choosePolicy({ policy }: { policy?: string }, given: Policy, storedPolicy: () => Policy | null): Policy {
+export function choosePolicy(
+  { policy }: { policy?: string },
+  given: Policy,
+  storedPolicy: () => Policy | null,
+): Policy {
   const stored = policy === undefined ? storedPolicy() : null;
   if (stored) warn('Using the policy that is stored in the catalog.');
   return stored ?? given;

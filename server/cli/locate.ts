@@ -27,7 +27,9 @@ export function repositoryPath(path: string, root = dirname(resolve(path))): str
 export function createLocator(source: string, codeOf: (asset: Asset) => string | null): CheckInput['locate'] {
   const project = projectOf(source);
   const read = memoize((path: string): string | null =>
-    !relative(project, path).startsWith('..') && statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : null,
+    !relative(project, path).startsWith('..') && statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? readFileSync(path, 'utf8')
+      : null,
   );
   return (asset, words) => {
     const file = asset.customProperties.dbt_file_path;
@@ -35,10 +37,20 @@ export function createLocator(source: string, codeOf: (asset: Asset) => string |
     const path = join(project, file.replaceAll('\\', '/'));
     const lines = (read(path) ?? codeOf(asset) ?? '').toLowerCase().split('\n');
     const lineWith = (wanted: readonly string[], from: number): number =>
-      lines.findIndex((line, at) => at >= from && line.split('--')[0]?.split(/[^\p{L}\p{N}_$]+/u).some((word) => wanted.includes(word)));
+      lines.findIndex(
+        (line, at) =>
+          at >= from &&
+          line
+            .split('--')[0]
+            ?.split(/[^\p{L}\p{N}_$]+/u)
+            .some((word) => wanted.includes(word)),
+      );
     // One YAML file describes many tables.
     const start = /\.ya?ml$/.test(file) ? Math.max(0, lineWith([asset.name.toLowerCase()], 0)) : 0;
-    const found = lineWith(words.map((word) => word.toLowerCase()), start);
+    const found = lineWith(
+      words.map((word) => word.toLowerCase()),
+      start,
+    );
     return { file: repositoryPath(path, project), line: (found === -1 ? start : found) + 1 };
   };
 }

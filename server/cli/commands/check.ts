@@ -56,16 +56,22 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     text: checkText,
     json: jsonReport,
     markdown: (result: CheckReport) => [checkMarkdown(result)],
-    sarif: (result: CheckReport) => [`${JSON.stringify(checkSarif(result, version, { file: repositoryPath(source), line: 1 }), null, 2)}\n`],
+    sarif: (result: CheckReport) => [
+      `${JSON.stringify(checkSarif(result, version, { file: repositoryPath(source), line: 1 }), null, 2)}\n`,
+    ],
   };
   for (const format of ['markdown', 'sarif'] as const) {
     const path = options[format];
-    if (path !== undefined) await writeFile(path, reporters[format](report)).catch((error) => explainFileError(path, error));
+    if (path !== undefined)
+      await writeFile(path, reporters[format](report)).catch((error) => explainFileError(path, error));
   }
 
   const { failOn } = options;
   const hasFailed = failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn));
-  return { output: reporters[options.format](report), exitCode: hasFailed ? EXIT.gateFailed : EXIT_OF_VERDICT[report.verdict] };
+  return {
+    output: reporters[options.format](report),
+    exitCode: hasFailed ? EXIT.gateFailed : EXIT_OF_VERDICT[report.verdict],
+  };
 }
 
 /** What lies beyond is read once, and each side is laid over a copy of it. */

@@ -1,15 +1,15 @@
 import { existsSync } from 'node:fs';
 import { realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { prefillInventory } from '@/engine/change/inventory';
-import type { Platform } from '@/engine/policy/change-policy';
-import { count } from '@/engine/util/prose';
 import { DETECTORS } from '@/engine/detectors';
 import { LineamentError } from '@/engine/errors';
+import type { Platform } from '@/engine/policy/change-policy';
 import { editPolicyText, type PolicyEdit } from '@/engine/policy/edit-policy-text';
 import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
 import { formatPolicy } from '@/engine/policy/policy-text';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { printable } from '@/engine/util/printable';
+import { count } from '@/engine/util/prose';
 import { explainFileError } from '@/server/file-errors';
 import { loadCatalog, loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';
@@ -43,10 +43,15 @@ export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
   const edits = editsOf(options);
   const platforms = options.inventory ? await newPlatforms(options) : [];
   if (options.policy !== undefined)
-    edits.push(...platforms.map((platform): PolicyEdit => ({ action: 'add', key: 'platforms', value: JSON.stringify(platform) })));
+    edits.push(
+      ...platforms.map(
+        (platform): PolicyEdit => ({ action: 'add', key: 'platforms', value: JSON.stringify(platform) }),
+      ),
+    );
   if (edits.length > 0) await editFile(options.policy, edits);
   const found = await effectivePolicy(options);
-  const policy = options.policy === undefined ? { ...found, platforms: [...found.platforms, ...platforms] } : found;
+  const policy =
+    options.policy === undefined ? { ...found, platforms: [...found.platforms, ...platforms] } : found;
   const unknown = policy.exceptions.find(({ detector }) => !DETECTORS.some(({ name }) => name === detector));
   if (unknown && options.validate) throw unknownDetector(unknown.detector);
 
@@ -54,7 +59,8 @@ export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
   if (options.format === 'json')
     return { output: jsonReport(options.validate ? { valid: true } : policy), exitCode };
   if (options.validate) return { output: ['The policy is valid.\n'], exitCode };
-  if (options.inventory && options.policy !== undefined) return { output: inventoryText(policy, options.policy), exitCode };
+  if (options.inventory && options.policy !== undefined)
+    return { output: inventoryText(policy, options.policy), exitCode };
   if (edits.length > 0) return { output: [`Saved ${printable(options.policy ?? '')}.\n`], exitCode };
   return { output: [formatPolicy(policy).split('\n').map(printable).join('\n')], exitCode };
 }
@@ -66,15 +72,18 @@ async function newPlatforms({ from, policy }: PolicyOptions): Promise<Platform[]
   const { catalog, storedPolicy } = await loadCatalog(from);
   const listed = (policy === undefined ? storedPolicy() : file)?.platforms ?? [];
   const added = prefillInventory(catalog, listed).slice(listed.length);
-  if (added.length + listed.length === 0) throw new LineamentError('bad-input', 'That catalog holds no assets.');
+  if (added.length + listed.length === 0)
+    throw new LineamentError('bad-input', 'That catalog holds no assets.');
   return added;
 }
 
 function inventoryText({ platforms }: Policy, path: string): string[] {
   return printLines([
     `${path} lists ${count(platforms.length, 'platform')}:`,
-    ...platforms.map(({ name, connected, expectedAssets }) =>
-      `  ${name}: ${connected ? 'connected' : 'not connected'}${expectedAssets === undefined ? '' : `, ${count(expectedAssets, 'asset')}`}`),
+    ...platforms.map(
+      ({ name, connected, expectedAssets }) =>
+        `  ${name}: ${connected ? 'connected' : 'not connected'}${expectedAssets === undefined ? '' : `, ${count(expectedAssets, 'asset')}`}`,
+    ),
     'A catalog cannot show a platform that it has never seen. Add each that reads your data:',
     `  lineament policy --policy ${path} --add 'platforms={name: tableau, connected: false}'`,
   ]);

@@ -30,8 +30,12 @@ export function checkText(report: CheckReport): string[] {
   const hasCoverage = report.verdict !== 'safe' || coverage.accepted.length > 0;
   return printLines([
     `${VERDICT_TITLES[report.verdict]}. ${report.summary}`,
-    ...ORDER.flatMap((status) => report.changes.filter((change) => change.status === status)).flatMap(changeLines),
-    ...report.findings.flatMap(({ severity, title, summary, detector, id }) => entry(severity, title, [summary, `${detector} · ${id}`])),
+    ...ORDER.flatMap((status) => report.changes.filter((change) => change.status === status)).flatMap(
+      changeLines,
+    ),
+    ...report.findings.flatMap(({ severity, title, summary, detector, id }) =>
+      entry(severity, title, [summary, `${detector} · ${id}`]),
+    ),
     ...(hasCoverage ? coverageLines(coverage) : []),
     ...whomToTellLines(report.whomToTell, assets),
     ...(notChecked.length > 0 ? ['', 'Not checked'] : []),
