@@ -3,12 +3,17 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
+import { ownResults } from '@/engine/contracts/results';
+import { uniqueBy } from '@/engine/util/collections';
 import { aspectsToRead } from '@/engine/writeback/entity-view';
 import { recordsOf } from '@/engine/writeback/records';
 import { pythonEnvironment } from '@/scripts/python-environment';
+import { conventionalUrn } from '@/server/contracts/data-contract-urn';
 import { essenceOf, ticked } from '../approving';
 import { lineamentJson } from '../cli';
 import { EVERY_CHANGE } from '../every-change';
+import { catalogOf, table } from '../records';
 import { createScratch } from '../scratch';
 import { useServices } from '../services';
 import { openCatalog } from '../write-back';
@@ -16,6 +21,7 @@ import { PUBLIC_DATA, readJson } from './public-data';
 
 const HERE = join(import.meta.dirname, 'datahub-python');
 const SHOWCASE = join(PUBLIC_DATA, 'data', 'catalogs', 'showcase-ecommerce');
+const ORDERS = 'urn:li:dataset:(urn:li:dataPlatform:snowflake,b2fd91.order_entry_db.order_entry.orders,PROD)';
 const app = useServices();
 const scratch = createScratch();
 let programs = '';
@@ -94,6 +100,26 @@ test('each type of entity has the aspects that we read from it', async () => {
   expect(await faultsOf(probes)).toEqual([]);
 });
 
+test("drafts for the showcase are valid ODCS, and their data contracts go where DataHub's SDK puts them", async () => {
+  const catalog = catalogOf([showcase(), table('dw.café.no', 'on')]);
+  const tables = catalog.assets.filter(({ hasSchema, presence }) => hasSchema && presence === 'live');
+  const drafts = uniqueBy(tables, ({ platform, name }) => `${platform} ${name === 'no'}`).flatMap(
+    ({ urn: asset, columns }) =>
+      [
+        { column: 'one_more', change: { kind: 'add' } },
+        { column: columns[0].name, change: { kind: 'redefine', meaning: 'in EUR' } },
+      ].map((request) => draftContract(catalog, caseOf(catalog, { asset, ...request }))),
+  );
+  const texts = drafts.map(({ odcs }) => odcs.text);
+  const spoilt = texts[0].replace('physicalName', 'physicalTitle');
+  const [wrong, ...read] = JSON.parse(
+    await run('python', [join(HERE, 'read_odcs.py'), write('odcs.json', [spoilt, ...texts])]),
+  );
+  expect(wrong.faults).not.toEqual([]);
+  expect(read.length).toBeGreaterThan(10);
+  expect(read).toEqual(drafts.map(({ subject }) => ({ faults: [], urn: conventionalUrn(subject.asset) })));
+});
+
 async function approveAll(catalog) {
   const { proposals } = await app.api.approvals.queue(catalog);
   const [{ urn: anybody }] = await app.api.approvals.people({ ...catalog, text: '' });
@@ -117,13 +143,25 @@ test('on the showcase, the changes that `datahub ingest` reads from our export m
   const catalog = await openCatalog(app, 'a local catalog', showcase());
   const before = await catalog.findings();
   await approveAll(catalog);
+  const request = {
+    catalogId: catalog.catalogId,
+    asset: ORDERS,
+    column: 'billing_address_id',
+    change: { kind: 'drop' },
+  };
+  await app.api.contracts.approve({ ...request, ...ticked(await app.api.contracts.preview(request)) });
+  await catalog.settled();
   const left = (await catalog.findings({ status: ['open', 'regressed'] })).map(({ id }) => id);
   expect(left.length).toBeLessThan(before.length / 2);
 
   const records = JSON.parse(await app.api.approvals.exportChanges(catalog));
   expect(await faultsOf(records)).toEqual([]);
-  const { findings } = await lineamentJson(['scan', '--from', SHOWCASE, '--from', await ingest(records)]);
+  const ingested = await ingest(records);
+  const { findings } = await lineamentJson(['scan', '--from', SHOWCASE, '--from', ingested]);
   expect(findings.map(({ id }) => id)).toEqual(left);
+  expect(ownResults(catalogOf([showcase(), readJson(ingested), table(ORDERS, 'order_id')]))).toMatchObject([
+    { outcome: 'broken', details: 'billing_address_id is missing.' },
+  ]);
 }, 180_000);
 
 test('on the showcase in a DataHub, every fix is verified, and undoing them all leaves it as it was', async () => {
