@@ -1,7 +1,8 @@
 'use client';
 
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { Search } from 'lucide-react';
+import { GitCompareArrows, Search } from 'lucide-react';
+import Link from 'next/link';
 import {
   createParser,
   parseAsBoolean,
@@ -16,7 +17,7 @@ import { whereabouts } from '@/components/assets/asset-link';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { GraphPanel } from '@/components/graph/graph-panel';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
-import { Button } from '@/components/ui/button';
+import { Button, buttonClass } from '@/components/ui/button';
 import { Segmented } from '@/components/ui/segmented';
 import { Loaded } from '@/components/ui/states';
 import { useShortcut } from '@/components/ui/use-shortcut';
@@ -144,6 +145,7 @@ function Trace({ asset }: { asset: string }): ReactNode {
 }
 
 function Heading({ view, direction }: { view: LineageView; direction: Direction | null }): ReactNode {
+  const { routes } = useCatalog();
   const card = view.cards.find(({ urn }) => urn === view.focus.asset);
   return (
     <div className="shrink-0 px-5 pt-3">
@@ -152,6 +154,11 @@ function Heading({ view, direction }: { view: LineageView; direction: Direction 
           {[card?.name, view.focus.column].filter(Boolean).join('.')}
         </h2>
         <p className="truncate text-muted">{card && whereabouts(card)}</p>
+        {card?.kind === 'dataset' && card.presence !== 'removed' && (
+          <Link href={routes.changes(view.focus)} className={`${buttonClass()} ml-auto self-center`}>
+            <GitCompareArrows /> What if it changes?
+          </Link>
+        )}
       </div>
       <p className="truncate">{lineageSentence(view, direction)}</p>
     </div>

@@ -1,12 +1,13 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { type ReactNode, useEffect, useState } from 'react';
+import type { ReactNode } from 'react';
 import { useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { SeverityChip } from '@/components/findings/severity-chip';
 import { Notice } from '@/components/ui/notice';
 import { Capped } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
+import { useSettled } from '@/components/ui/use-settled';
 import type { Policy } from '@/engine/policy/policy';
 import type { EffectList, PolicyEffect } from '@/engine/policy/policy-effect';
 import { count, formatNumber, listOf } from '@/engine/util/prose';
@@ -18,11 +19,7 @@ const KINDS = Object.keys(VERBS) as (keyof typeof VERBS)[];
 /** Runs the detectors with a valid draft, and lists the difference. */
 export function EffectPanel({ draft }: { draft: Policy }): ReactNode {
   const { catalogId } = useCatalog();
-  const [settled, setSettled] = useState(draft);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(draft), TYPING_MS);
-    return () => clearTimeout(timer);
-  }, [draft]);
+  const settled = useSettled(draft, TYPING_MS);
   const query = useQuery(
     useTRPC().policy.preview.queryOptions(
       { catalogId, draft: settled },

@@ -4,17 +4,22 @@ import { detectorTitle } from '@/components/findings/detector-title';
 import { Button, IconButton } from '@/components/ui/button';
 import { Chip } from '@/components/ui/chip';
 import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { factsOf } from '@/engine/aspects/urn';
+import { platformName } from '@/engine/catalog/platforms';
 import { describeSubject, withExceptions } from '@/engine/policy/edit-exceptions';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';
 import { capitalize } from '@/engine/util/prose';
 import { ExceptionDialog } from './exception-dialog';
 
-type Decisions = Pick<Policy, 'exceptions' | 'dismissals'>;
+const nameIn = (reference: string): string =>
+  reference.startsWith('urn:li:') ? factsOf(reference).name : reference;
 
-/** The policy's exceptions, and the dismissals that came with an imported one. */
+type Decisions = Pick<Policy, 'exceptions' | 'dismissals' | 'acceptedBlindSpots' | 'acceptedBreaks'>;
+
+/** The policy's exceptions, the blind spots and breaks that it accepts, and the dismissals that came with an imported one. */
 export function ExceptionList({
-  policy: { exceptions, dismissals },
+  policy: { exceptions, dismissals, acceptedBlindSpots, acceptedBreaks },
   onChange,
 }: {
   policy: Decisions;
@@ -32,6 +37,18 @@ export function ExceptionList({
       action: 'dismiss',
       subject: one.title ?? one.id,
       remove: () => onChange({ dismissals: dismissals.toSpliced(index, 1) }),
+    })),
+    ...acceptedBlindSpots.map((one, index) => ({
+      ...one,
+      action: 'accept',
+      subject: `Blind spot: ${one.platform ? platformName(one.platform) : nameIn(one.asset ?? '')}`,
+      remove: () => onChange({ acceptedBlindSpots: acceptedBlindSpots.toSpliced(index, 1) }),
+    })),
+    ...acceptedBreaks.map((one, index) => ({
+      ...one,
+      action: 'accept',
+      subject: `Intended break: ${[nameIn(one.asset), one.column].filter(Boolean).join('.')}`,
+      remove: () => onChange({ acceptedBreaks: acceptedBreaks.toSpliced(index, 1) }),
     })),
   ];
   const add = (

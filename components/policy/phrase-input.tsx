@@ -41,7 +41,12 @@ export function PhraseInput({ id, label, value, onChange }: PhraseInputProps): R
         value={typed}
         onChange={({ target }) => setTyped(target.value)}
         onBlur={add}
-        onKeyDown={({ key }) => key === 'Enter' && add()}
+        onKeyDown={(event) => {
+          if (event.key !== 'Enter') return;
+          // Inside a form, Enter would submit it.
+          event.preventDefault();
+          add();
+        }}
       />
     </div>
   );

@@ -18,6 +18,7 @@ import { describeFault, policySections } from '@/engine/policy/policy-form';
 import type { PolicyView } from '@/server/policy/edit-policy';
 import { EffectPanel } from './effect-panel';
 import { ExceptionList } from './exception-list';
+import { InventorySection } from './inventory-section';
 import { PolicyTransfer } from './policy-transfer';
 import { SettingRow } from './setting-row';
 import { TierEditor } from './tier-editor';
@@ -97,6 +98,7 @@ function PolicyForm({
   return (
     <div className="mx-auto max-w-4xl space-y-6 p-6 pt-4">
       <ExceptionList policy={policy} onChange={onChange} />
+      <InventorySection platforms={policy.platforms} onChange={(platforms) => onChange({ platforms })} />
       {first}
       <TierEditor tiers={policy.tiers} onChange={(tiers) => onChange({ tiers })} />
       {rest}

@@ -1,4 +1,5 @@
 import type { Place } from '@/engine/catalog/place';
+import type { ProposedChange } from '@/engine/change/proposed-change';
 
 export interface Routes {
   overview: string;
@@ -13,6 +14,9 @@ export interface Routes {
   finding(id: string, inboxSearch?: string): string;
   lineage(place?: Place): string;
   asset(urn: string): string;
+  /** With a place, the what-if for it. */
+  changes(place?: Place, change?: ProposedChange): string;
+  review(id: string): string;
 }
 
 export const CATALOGS_ROUTE = '/catalogs';
@@ -36,6 +40,20 @@ export function routesOf(catalogId: string): Routes {
       const { asset, column } = place;
       return `${base}/lineage?${new URLSearchParams(column === null ? { asset } : { asset, column })}`;
     },
+    changes(place, change) {
+      if (!place) return `${base}/changes`;
+      const isNew = change?.kind === 'add';
+      const to =
+        change && ('to' in change ? change.to : 'meaning' in change ? change.meaning : isNew && place.column);
+      const given = Object.entries({
+        asset: place.asset,
+        column: !isNew && place.column,
+        change: change?.kind,
+        to,
+      });
+      return `${base}/changes?${new URLSearchParams(given.filter((entry): entry is [string, string] => Boolean(entry[1])))}`;
+    },
+    review: (id) => `${base}/changes/${id}`,
     asset: (urn) => `${base}/asset?${new URLSearchParams({ urn })}`,
   };
 }

@@ -6,6 +6,7 @@ import {
   CircleAlert,
   Database,
   Fingerprint,
+  GitCompareArrows,
   Inbox,
   Keyboard,
   LayoutDashboard,
@@ -124,6 +125,12 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
         </Link>
       ) : null}
       <NavLink href={routes.lineage()} icon={Waypoints} label="Lineage" />
+      <NavLink
+        href={routes.changes()}
+        alsoUnder={routes.review('')}
+        icon={GitCompareArrows}
+        label="Changes"
+      />
       <NavLink href={routes.personalData} icon={ShieldCheck} label="Personal data" />
       <NavLink href={routes.models} icon={Brain} label="Models" />
       <hr className="mx-2 my-2" />

@@ -108,3 +108,17 @@ export function describeTerm({ name, label, counted, of, share }: CoverageTerm):
     return share === 0 ? 'no inventory says how many assets to expect' : 'no assets are expected';
   return `no ${name} to count`;
 }
+
+/** A bare column says no more than the sentence beside it. */
+export function telling(expression: string | null): expression is string {
+  return expression !== null && !/^[\w."`]+$/.test(expression);
+}
+
+/** "orders, Promotions (2 of that name) and 3 more". */
+export function namesOfAssets(urns: readonly string[], assets: Assets): string {
+  const names = [...groupBy(urns, (urn) => assets.get(urn)?.name ?? urn)];
+  return listOf(
+    names.map(([name, { length }]) => (length === 1 ? name : `${name} (${length} of that name)`)),
+    5,
+  );
+}

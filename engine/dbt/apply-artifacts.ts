@@ -2,6 +2,7 @@ import type { Aspects } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
 import { dataChangeOf } from '@/engine/aspects/times';
 import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engine/aspects/urn';
+import { applyDbtContract } from '@/engine/contracts/dbt-assertion';
 import { walk } from '@/engine/graph/walk';
 import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { capitalize } from '@/engine/util/prose';
@@ -63,6 +64,7 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
         },
         siblings: twin ? { siblings: [twin], primary: false } : undefined,
       });
+      if (node.config?.contract?.enforced) applyDbtContract(store, urn, node);
     }
   }
 

@@ -12,7 +12,8 @@ const person = z
   .nullish();
 const period = z.object({ count: z.number().nullish(), period: text }).nullish();
 const freshness = z.object({ warn_after: period, error_after: period }).nullish();
-const config = z.object({ materialized: text, tags, meta, group: text, freshness }).nullish();
+const contract = z.object({ enforced: z.boolean().nullish() }).nullish();
+const config = z.object({ materialized: text, tags, meta, group: text, freshness, contract }).nullish();
 
 const common = {
   resource_type: z.string(),

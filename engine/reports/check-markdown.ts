@@ -1,5 +1,11 @@
 import type { Affected, Coverage } from '@/engine/change/review';
-import { describeTerm, EFFECT_TITLES, percentOf, VERDICT_TITLES } from '@/engine/change/wording';
+import {
+  describeTerm,
+  EFFECT_TITLES,
+  namesOfAssets,
+  percentOf,
+  VERDICT_TITLES,
+} from '@/engine/change/wording';
 import type { CheckedChange, CheckReport, Located } from '@/engine/gate/check-report';
 import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
 import { escapeMarkdown as plain } from './markdown';
@@ -18,7 +24,6 @@ export function checkMarkdown(report: CheckReport): string {
   const assets = indexByUrn(report.assets);
   const having = (...statuses: CheckedChange['status'][]): CheckedChange[] =>
     statuses.flatMap((status) => report.changes.filter((change) => change.status === status));
-  const nameOf = (urn: string): string => assets.get(urn)?.name ?? urn;
   const details = having('breaking', 'cannot-tell').map((change) => changeSection(change, assets));
   const head = [`## Lineament: ${VERDICT_TITLES[report.verdict].toLowerCase()}`, plain(report.summary)];
   const tail = [
@@ -48,7 +53,7 @@ export function checkMarkdown(report: CheckReport): string {
       'Whom to tell',
       report.whomToTell.map(
         ({ owner, assets: urns }) =>
-          `**${plain(owner ?? 'No owner')}**: ${plain(listOf(urns.map(nameOf), 5))}`,
+          `**${plain(owner ?? 'No owner')}**: ${plain(namesOfAssets(urns, assets))}`,
       ),
     ),
     folded(

@@ -9,6 +9,7 @@ import { policyOf } from '@/server/policy/catalog-policy';
 import { localChanges } from '@/server/writeback/local-target';
 import type { GraphHost, GraphQueries, GraphSettings } from './graph-worker';
 import type { SnapshotParts } from './loaded-snapshot';
+import { unpackError } from './thread-errors';
 
 /** Owns the thread that holds the graphs in memory, and starts it again if it dies. */
 export class GraphService {
@@ -36,7 +37,13 @@ export class GraphService {
       });
       this.running = { worker, rpc };
     }
-    return this.running.rpc;
+    const { rpc } = this.running;
+    return new Proxy({} as GraphQueries, {
+      get:
+        (_, name: keyof GraphQueries) =>
+        (...input: unknown[]) =>
+          (rpc[name] as (...input: unknown[]) => Promise<unknown>)(...input).catch(unpackError),
+    });
   }
 
   private async partsOf(snapshotId: string): Promise<SnapshotParts> {

@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import { prefillInventory } from '@/engine/change/inventory';
 import { policyEffect } from '@/engine/policy/policy-effect';
 import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/views/asset-detail';
@@ -21,6 +22,7 @@ import {
   type SnapshotParts,
 } from './loaded-snapshot';
 import { modelQueries } from './model-queries';
+import { packError } from './thread-errors';
 
 export interface GraphSettings {
   home: string;
@@ -53,7 +55,10 @@ async function load(snapshotId: string): Promise<LoadedSnapshot> {
 }
 
 function onSnapshot<Input, Output>(view: (atlas: LoadedSnapshot, input: Input) => Output) {
-  return async (snapshotId: string, input: Input): Promise<Output> => view(await atlasOf(snapshotId), input);
+  return async (snapshotId: string, input: Input): Promise<Output> =>
+    atlasOf(snapshotId)
+      .then((atlas) => view(atlas, input))
+      .catch(packError);
 }
 
 type View = (atlas: LoadedSnapshot, input: never) => unknown;
@@ -81,6 +86,7 @@ const queries = {
   register: onSnapshot(registerPage),
   registerCsv: onSnapshot((atlas, filter: RegisterFilter) => registerCsv(registerRows(atlas, filter))),
   review: onSnapshot(changeView),
+  inventory: onSnapshot(({ catalog }) => prefillInventory(catalog, [])),
   table: onSnapshot(describeTable),
   search: onSnapshot(searchCatalog),
   ...allOnSnapshot(modelQueries),

@@ -59,12 +59,21 @@ export function savePolicy(
 ): Promise<void> {
   const after = parseDraft(draft);
   return editPolicy(caller, catalogId, { reason }, (current) => {
-    const known = new Set(current.policy.exceptions.map((exception) => JSON.stringify(exception)));
-    const sign = (exception: Exception): Exception =>
-      known.has(JSON.stringify(exception))
-        ? exception
-        : { ...exception, by: exception.by ?? caller.actor.name };
-    if (current.version === version) return { ...after, exceptions: after.exceptions.map(sign) };
+    const signed = <Key extends 'exceptions' | 'acceptedBlindSpots' | 'acceptedBreaks'>(
+      key: Key,
+    ): Policy[Key] => {
+      const known = new Set(current.policy[key].map((entry) => JSON.stringify(entry)));
+      return after[key].map((entry) =>
+        known.has(JSON.stringify(entry)) ? entry : { ...entry, by: entry.by ?? caller.actor.name },
+      ) as Policy[Key];
+    };
+    if (current.version === version)
+      return {
+        ...after,
+        exceptions: signed('exceptions'),
+        acceptedBlindSpots: signed('acceptedBlindSpots'),
+        acceptedBreaks: signed('acceptedBreaks'),
+      };
     throw new LineamentError(
       'conflict',
       'The policy has changed since you began. Discard your edits to see it.',

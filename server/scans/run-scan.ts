@@ -12,6 +12,7 @@ import { recordFindings } from '@/server/findings/record-findings';
 import { expireDismissals } from '@/server/findings/triage';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { policyOf, revisePolicy } from '@/server/policy/catalog-policy';
+import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
 import type { Progress } from '@/server/sources/source';
 import { measurementsOf } from '@/server/warehouse/stored-measurement';
 import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
@@ -49,6 +50,9 @@ export async function runScan(services: Services, scanId: number, shutdown: Abor
     await save(services, scan, product);
     // Not awaited, since the graph's thread may be busy.
     services.graph.forget(previous?.snapshotId).catch(() => {});
+    await releaseHeldReviews(services, scan.catalogId, scanId).catch((err) =>
+      log.error({ err, scanId }, 'Held reviews could not be judged again'),
+    );
   } catch (error) {
     const isExpected = error instanceof LineamentError;
     if (!isExpected && !heartbeat.signal.aborted) log.error({ err: error, scanId }, 'A scan failed');

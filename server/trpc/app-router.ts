@@ -8,6 +8,7 @@ import { fixesRouter } from './fixes-router';
 import { graphRouter } from './graph-router';
 import { modelsRouter } from './models-router';
 import { policyRouter } from './policy-router';
+import { reviewsRouter } from './reviews-router';
 import { router } from './trpc';
 import { warehouseRouter } from './warehouse-router';
 
@@ -18,6 +19,7 @@ export const appRouter = router({
   findings: findingsRouter,
   graph: graphRouter,
   policy: policyRouter,
+  reviews: reviewsRouter,
   assistant: assistantRouter,
   contracts: contractsRouter,
   fixes: fixesRouter,

@@ -15,6 +15,7 @@ manifest = dbtRunner().invoke(["parse", *QUIET]).result
 # The project's hook would make the source tables anew before each run.
 for key in [key for key, node in manifest.nodes.items() if node.resource_type == "operation"]:
     del manifest.nodes[key]
+packed = manifest.to_msgpack()
 
 
 def execute(sql):
@@ -22,19 +23,27 @@ def execute(sql):
         return connection.execute(sql).fetchall()
 
 
+def failures_of(selection):
+    # A run leaves its compiled SQL in the manifest, where a second would trip over it.
+    fresh = type(manifest).from_msgpack(packed)
+    fresh.build_flat_graph()
+    run = dbtRunner(manifest=fresh).invoke(["run", "--select", selection, *QUIET])
+    assert run.exception is None, run.exception
+    return {result.node.name: result.message for result in run.result if result.status == "error"}
+
+
 failures = {}
 for source in manifest.sources.values():
     table = source.relation_name
+    selection = f"source:{source.source_name}.{source.name}+"
     execute(f"create or replace table intact as from {table}")
     for column, *_ in execute("describe intact"):
         execute(f'create or replace table {table} as select * exclude ("{column}") from intact')
-        selection = f"source:{source.source_name}.{source.name}+"
-        run = dbtRunner(manifest=manifest).invoke(["run", "--select", selection, *QUIET])
-        assert run.exception is None, run.exception
-        failed = [result.node.name for result in run.result if result.status == "error"]
+        failed = failures_of(selection)
+        assert all(column in message for message in failed.values()), failed
         failures[f"{source.schema}.{source.identifier}/{column}"] = sorted(failed)
     execute(f"create or replace table {table} as from intact")
-    assert dbtRunner(manifest=manifest).invoke(["run", "--select", selection, *QUIET]).success
+    assert not failures_of(selection)
 
 with open(result_path, "w") as out:
     json.dump(failures, out)

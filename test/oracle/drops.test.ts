@@ -31,10 +31,13 @@ test('for every source column of the demo, the models that dbt fails on are the 
     .flatMap(({ columns }) => columns)
     .map(({ asset, name }) => {
       const request = { asset: asset.urn, column: name, change: { kind: 'drop' } };
-      const direct = reviewChange(catalog, DEFAULT_POLICY, request, 0).affected.filter((place) => place.direct);
+      const direct = reviewChange(catalog, DEFAULT_POLICY, request, 0).affected.filter(
+        (place) => place.direct,
+      );
       const models = new Set(direct.map((place) => catalog.byUrn.get(place.asset).name));
       return [`${asset.qualifiedName.replace(/^\w+\./, '')}/${name}`, [...models].sort()];
     });
   expect(Object.fromEntries(named)).toEqual(failures);
-  expect(new Set(Object.values(failures).map(({ length }) => Math.sign(length)))).toEqual(new Set([0, 1]));
+  // stg_tickets selects a star, and so is never the one that fails.
+  expect(failures['support.tickets/satisfaction']).toContain('satisfaction_by_area');
 }, 400_000);

@@ -1,10 +1,17 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Affected, ChangeReview, Coverage } from '@/engine/change/review';
-import { describeTerm, EFFECT_TITLES, percentOf, VERDICT_TITLES } from '@/engine/change/wording';
+import {
+  describeTerm,
+  EFFECT_TITLES,
+  namesOfAssets,
+  percentOf,
+  telling,
+  VERDICT_TITLES,
+} from '@/engine/change/wording';
 import { indexByUrn, placeName } from '@/engine/reports/place-name';
 import { groupBy } from '@/engine/util/collections';
 import { printable } from '@/engine/util/printable';
-import { formatNumber, listOf, truncate } from '@/engine/util/prose';
+import { formatNumber, truncate } from '@/engine/util/prose';
 
 type Assets = ReadonlyMap<string, AssetSummary>;
 
@@ -34,9 +41,7 @@ export function affectedLines(affected: readonly Affected[], assets: Assets): st
       .flatMap((place) => [
         `  ${[placeName(place, assets), place.direct && 'direct', place.isAccepted && 'accepted'].filter(Boolean).join(' · ')}`,
         `    ${place.reason}`,
-        ...(place.expression && !/^[\w."]+$/.test(place.expression)
-          ? [`      ${truncate(place.expression, LONGEST_EXPRESSION)}`]
-          : []),
+        ...(telling(place.expression) ? [`      ${truncate(place.expression, LONGEST_EXPRESSION)}`] : []),
       ]),
     ...(places.length > MOST_LISTED
       ? [
@@ -62,11 +67,10 @@ export function coverageLines({ score, terms, blindSpots, accepted }: Coverage):
 }
 
 export function whomToTellLines(whomToTell: ChangeReview['whomToTell'], assets: Assets): string[] {
-  const nameOf = (urn: string): string => assets.get(urn)?.name ?? urn;
   return [
     ...(whomToTell.length > 0 ? ['', 'Whom to tell'] : []),
     ...whomToTell.map(
-      ({ owner, assets: urns }) => `  ${owner ?? 'No owner'}: ${listOf(urns.map(nameOf), 5)}`,
+      ({ owner, assets: urns }) => `  ${owner ?? 'No owner'}: ${namesOfAssets(urns, assets)}`,
     ),
   ];
 }

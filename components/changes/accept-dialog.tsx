@@ -1,0 +1,37 @@
+import { type ReactNode, useState } from 'react';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { DAY } from '@/components/ui/time';
+import type { CoverageGap } from '@/engine/change/review';
+import { usePolicyEdit } from './use-policy-edit';
+
+const USUAL_DAYS = 30;
+
+const dayIn = (days: number): string => new Date(Date.now() + days * DAY).toISOString().slice(0, 10);
+
+export function AcceptDialog({ gap, onClose }: { gap: CoverageGap; onClose(): void }): ReactNode {
+  const [reason, setReason] = useState('');
+  const [until, setUntil] = useState(dayIn(USUAL_DAYS));
+  const { apply, isReady, error } = usePolicyEdit(onClose);
+  const entry = { platform: gap.platform, asset: gap.asset, reason, until };
+  return (
+    <FormDialog
+      title="Accept this blind spot"
+      description={`${gap.reason} Until the day below it blocks no review, fix or pull request, and each of them still names it.`}
+      onClose={onClose}
+      onSubmit={() =>
+        apply(({ acceptedBlindSpots }) => ({ acceptedBlindSpots: [...acceptedBlindSpots, entry] }), reason)
+      }
+      error={error}
+      actions={
+        <Button look="primary" type="submit" disabled={!isReady}>
+          Accept
+        </Button>
+      }
+    >
+      <Field label="Why" required maxLength={2000} value={reason} onChange={setReason} />
+      <Field label="Until" type="date" required min={dayIn(0)} value={until} onChange={setUntil} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ReactNode } from 'react';
+import { AssetLink } from '@/components/assets/asset-link';
+import { EFFECT_LOOKS } from '@/components/graph/effect-looks';
+import { Chip } from '@/components/ui/chip';
+import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { Table } from '@/components/ui/table';
+import { placeKey } from '@/engine/catalog/place';
+import type { Affected, ChangeReview } from '@/engine/change/review';
+import { EFFECT_TITLES, telling } from '@/engine/change/wording';
+import { indexByUrn } from '@/engine/reports/place-name';
+import { formatNumber } from '@/engine/util/prose';
+
+export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
+  const assets = indexByUrn(review.assets);
+  const pathOf = ({ path }: Affected): string =>
+    path.map(({ asset, column }) => [assets.get(asset)?.name, column].filter(Boolean).join('.')).join(' → ');
+  return (
+    <Section title={`Affected (${formatNumber(review.affected.length)})`}>
+      {review.affected.length === 0 ? (
+        <p className="rounded-lg border px-4 py-3 text-muted">Nothing that the catalog holds reads it.</p>
+      ) : (
+        <Capped items={review.affected} most={12}>
+          {(shown) => (
+            <div className={BOX_CLASS}>
+              <Table label="Affected" header={['Effect', 'Asset', 'Column', 'Why']}>
+                {shown.map((place) => {
+                  const { icon: Icon, tone } = EFFECT_LOOKS[place.effect];
+                  const asset = assets.get(place.asset);
+                  const notes = [
+                    place.direct && 'direct',
+                    place.isCopy && 'copy',
+                    place.isAccepted && 'accepted',
+                  ];
+                  return (
+                    <tr key={placeKey(place)}>
+                      <td className="w-30 whitespace-nowrap">
+                        <Chip tone={tone} className="max-w-none">
+                          <Icon className="size-3" /> {EFFECT_TITLES[place.effect]}
+                        </Chip>
+                        <p className="text-muted text-xs">{notes.filter(Boolean).join(' · ')}</p>
+                      </td>
+                      <td className="w-1/4">{asset && <AssetLink asset={asset} />}</td>
+                      <td className="w-1/6">
+                        {place.column ?? <span className="text-muted">All of it</span>}
+                      </td>
+                      <td title={pathOf(place)}>
+                        {place.reason}
+                        {telling(place.expression) && (
+                          <code className="line-clamp-2 text-muted text-xs">{place.expression}</code>
+                        )}
+                      </td>
+                    </tr>
+                  );
+                })}
+              </Table>
+            </div>
+          )}
+        </Capped>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,37 @@
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { InventoryEditor } from '@/components/policy/inventory-editor';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Loaded } from '@/components/ui/states';
+import type { Platform } from '@/engine/policy/change-policy';
+import { usePolicyEdit } from './use-policy-edit';
+
+export function InventoryDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const suggested = useQuery(useTRPC().reviews.inventory.queryOptions({ catalogId }));
+  const [edited, setEdited] = useState<Platform[] | null>(null);
+  const { apply, isReady, error } = usePolicyEdit(onClose);
+  const platforms = edited ?? suggested.data ?? [];
+  return (
+    <FormDialog
+      isWide
+      title="Is this every platform?"
+      description="These are the ones that the catalog shows. Add any other that reads your data, such as a BI tool that nobody has ingested."
+      onClose={onClose}
+      onSubmit={() => apply(() => ({ platforms }), 'Confirmed the inventory of platforms')}
+      error={error}
+      actions={
+        <Button look="primary" type="submit" disabled={!isReady || platforms.length === 0}>
+          Confirm
+        </Button>
+      }
+    >
+      <Loaded query={suggested}>
+        {() => <InventoryEditor platforms={platforms} onChange={setEdited} />}
+      </Loaded>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,56 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { BOX_CLASS, Section } from '@/components/ui/section';
+import { Loaded, ShowMore } from '@/components/ui/states';
+import { TimeAgo } from '@/components/ui/time';
+import { StatusChip } from './status-chip';
+import { VerdictChip } from './verdict-chip';
+
+export function ReviewList(): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const query = useInfiniteQuery(
+    useTRPC().reviews.list.infiniteQueryOptions(
+      { catalogId },
+      { getNextPageParam: ({ nextCursor }) => nextCursor },
+    ),
+  );
+  return (
+    <Section title="Saved reviews">
+      <Loaded query={query}>
+        {({ pages }) => (
+          <ul aria-label="Saved reviews" className={BOX_CLASS}>
+            {pages
+              .flatMap(({ reviews }) => reviews)
+              .map(({ id, title, verdict, status, actor, createdAt }) => (
+                <li key={id}>
+                  <Link
+                    href={routes.review(id)}
+                    prefetch={false}
+                    className="flex items-center gap-3 px-4 py-2.5 -outline-offset-2 hover:bg-hover"
+                  >
+                    <span className="flex w-24 shrink-0">
+                      <VerdictChip verdict={verdict} />
+                    </span>
+                    <span className="min-w-0 flex-1 truncate font-medium">{title}</span>
+                    <StatusChip status={status} />
+                    <span className="shrink-0 text-muted text-xs">
+                      {actor}, <TimeAgo at={createdAt} />
+                    </span>
+                  </Link>
+                </li>
+              ))}
+            {pages[0]?.reviews.length === 0 && (
+              <li className="px-4 py-3 text-muted">
+                None yet. A saved review keeps its answer, so that its link shows everybody the same.
+              </li>
+            )}
+          </ul>
+        )}
+      </Loaded>
+      <ShowMore query={query} />
+    </Section>
+  );
+}

@@ -1,0 +1,114 @@
+'use client';
+
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Link2, Trash2 } from 'lucide-react';
+import Link from 'next/link';
+import { useParams, useRouter } from 'next/navigation';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { PageBar, PageBody } from '@/components/shell/page';
+import { Button, buttonClass, IconButton } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Notice } from '@/components/ui/notice';
+import { Loaded } from '@/components/ui/states';
+import { TimeAgo } from '@/components/ui/time';
+import { useCopy } from '@/components/ui/use-copy';
+import type { SavedReview } from '@/server/reviews/saved-reviews';
+import { ReviewBody } from './review-body';
+import { StatusChip } from './status-chip';
+
+export function SavedReviewPage(): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const { reviewId: id } = useParams<{ reviewId: string }>();
+  const router = useRouter();
+  const query = useQuery(useTRPC().reviews.get.queryOptions({ catalogId, id }));
+  const saved = query.data;
+  return (
+    <>
+      <PageBar actions={saved && <Actions saved={saved} />}>
+        <Link href={routes.changes()} className="text-muted hover:underline">
+          Changes
+        </Link>
+        <span className="text-muted">/</span>
+        <h1 className="truncate font-semibold text-[15px]">{saved?.title ?? 'Review'}</h1>
+        {saved && <StatusChip status={saved.status} />}
+      </PageBar>
+      <PageBody>
+        <Loaded query={query}>
+          {(review) => (
+            <>
+              <div className="px-5 pt-4">
+                <Standing saved={review} />
+              </div>
+              <ReviewBody view={review.view} onChoosePlace={(place) => router.push(routes.changes(place))} />
+            </>
+          )}
+        </Loaded>
+      </PageBody>
+    </>
+  );
+}
+
+const STANDINGS = {
+  saved: '',
+  held: 'It is held by a blind spot, and judged again after every scan.',
+  ready: 'It was held, and no blind spot blocks it any more.',
+};
+
+function Standing({
+  saved: { status, actor, createdAt, isOutdated, subject, change },
+}: {
+  saved: SavedReview;
+}): ReactNode {
+  const { routes } = useCatalog();
+  const again = (
+    <Link href={routes.changes(subject, change)} className={buttonClass()}>
+      Ask again
+    </Link>
+  );
+  return (
+    <Notice tone={status === 'ready' ? 'accent' : 'neutral'} action={again}>
+      Saved by {actor} <TimeAgo at={createdAt} />. {STANDINGS[status]}{' '}
+      {isOutdated && 'The catalog has been scanned, or its policy edited, since this answer.'}
+    </Notice>
+  );
+}
+
+function Actions({ saved: { id, title } }: { saved: SavedReview }): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const router = useRouter();
+  const copy = useCopy();
+  const [isDeleting, setIsDeleting] = useState(false);
+  const remove = useMutation(
+    useTRPC().reviews.remove.mutationOptions({
+      onSuccess: () => router.replace(routes.changes()),
+      ...INLINE_ERROR,
+    }),
+  );
+  return (
+    <>
+      <IconButton label="Delete this review" onClick={() => setIsDeleting(true)}>
+        <Trash2 />
+      </IconButton>
+      <Button onClick={() => copy(location.href, 'the link')}>
+        <Link2 /> Copy link
+      </Button>
+      {isDeleting && (
+        <FormDialog
+          title="Delete this review?"
+          description={`Links to “${title}” will stop working. Its contract and its fix stay as they are.`}
+          onClose={() => setIsDeleting(false)}
+          onSubmit={() => remove.mutate({ catalogId, id })}
+          error={remove.error}
+          actions={
+            <Button look="danger" type="submit" disabled={remove.isPending}>
+              Delete
+            </Button>
+          }
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,14 @@
+import { CirclePause, CirclePlay } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Chip } from '@/components/ui/chip';
+import type { ReviewEntry } from '@/server/reviews/saved-reviews';
+
+export function StatusChip({ status }: Pick<ReviewEntry, 'status'>): ReactNode {
+  if (status === 'saved') return null;
+  const Icon = status === 'held' ? CirclePause : CirclePlay;
+  return (
+    <Chip tone={status === 'held' ? 'neutral' : 'accent'}>
+      <Icon className="size-3" /> {status === 'held' ? 'Held' : 'Ready'}
+    </Chip>
+  );
+}

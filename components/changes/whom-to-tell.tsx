@@ -1,0 +1,48 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { useCopy } from '@/components/ui/use-copy';
+import type { ChangeReview } from '@/engine/change/review';
+import { namesOfAssets } from '@/engine/change/wording';
+import { indexByUrn } from '@/engine/reports/place-name';
+
+export function WhomToTell({ review }: { review: ChangeReview }): ReactNode {
+  const copy = useCopy();
+  const assets = indexByUrn(review.assets);
+  const rows = review.whomToTell.map(({ owner, assets: urns }) => ({
+    owner,
+    names: namesOfAssets(urns, assets),
+  }));
+  const message = (): string =>
+    [
+      review.summary,
+      '',
+      ...rows.map(({ owner, names }) => `${owner ?? 'No owner'}: ${names}`),
+      '',
+      location.href,
+    ].join('\n');
+  const action = (
+    <Button look="ghost" onClick={() => copy(message(), 'a message for them')}>
+      <Copy /> Copy a message
+    </Button>
+  );
+  return (
+    <Section title="Whom to tell" aside={action}>
+      <Capped items={rows} most={6}>
+        {(shown) => (
+          <ul aria-label="Whom to tell" className={BOX_CLASS}>
+            {shown.map(({ owner, names }) => (
+              <li key={owner ?? ''} className="wrap-anywhere px-3 py-2">
+                <p className={owner === null ? 'font-medium text-medium' : 'font-medium'}>
+                  {owner ?? 'No owner'}
+                </p>
+                <p className="text-muted text-xs">{names}</p>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Capped>
+    </Section>
+  );
+}

@@ -1,0 +1,38 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { Section } from '@/components/ui/section';
+import type { Platform } from '@/engine/policy/change-policy';
+import { count } from '@/engine/util/prose';
+import { squash } from '@/engine/util/words';
+import { InventoryEditor } from './inventory-editor';
+
+export function InventorySection({
+  platforms,
+  onChange,
+}: {
+  platforms: Platform[];
+  onChange(platforms: Platform[]): void;
+}): ReactNode {
+  const { catalogId } = useCatalog();
+  const shown = useQuery(useTRPC().reviews.inventory.queryOptions({ catalogId })).data ?? [];
+  const missing = shown.filter(
+    ({ name }) => !platforms.some((listed) => squash(listed.name) === squash(name)),
+  );
+  const prefill = missing.length > 0 && (
+    <Button className="text-ink" onClick={() => onChange([...platforms, ...missing])}>
+      Add {count(missing.length, 'platform')} from the catalog
+    </Button>
+  );
+  return (
+    <Section title="Inventory of platforms" aside={prefill}>
+      <p className="mb-2 text-muted">
+        Every platform that holds or reads your data, connected or not. A change is called safe only when none
+        that hosts consumers is dark.
+      </p>
+      <InventoryEditor platforms={platforms} onChange={onChange} />
+    </Section>
+  );
+}

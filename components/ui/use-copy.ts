@@ -1,0 +1,14 @@
+import { useNotify } from './toast';
+
+/** Returns a function that copies text, and says so. `what` completes "Copied …". */
+export function useCopy(): (text: string, what: string) => Promise<void> {
+  const notify = useNotify();
+  return async (text, what) => {
+    try {
+      await navigator.clipboard.writeText(text);
+      notify({ text: `Copied ${what}.` });
+    } catch {
+      notify({ text: `The browser would not copy ${what}. It is: ${text}`, isError: true });
+    }
+  };
+}
