@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchApprovals } from './approvals';
 import { benchLineage } from './dbt-lineage';
+import { benchImpact } from './impact';
 import { benchRisk } from './risk';
 import { benchScan } from './scan-export';
 import { benchSearch } from './search';
@@ -19,6 +20,7 @@ const [datasets, rounds] = [Number(values.datasets), Number(values.rounds)];
 const benchmarks: Record<string, (scratch: string, home: string) => Promise<void>> = {
   scan: (scratch) => benchScan(scratch, datasets, rounds),
   lineage: (_scratch, home) => benchLineage(home, rounds),
+  impact: (scratch, home) => benchImpact(scratch, home, datasets),
   risk: (scratch) => benchRisk(scratch, rounds),
   approvals: (scratch) => benchApprovals(scratch),
   search: () => benchSearch(rounds),

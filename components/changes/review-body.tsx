@@ -14,6 +14,9 @@ import { CoverageTerms } from './coverage-terms';
 import { VerdictChip } from './verdict-chip';
 import { WhomToTell } from './whom-to-tell';
 
+/** A graph with flags of its own leaves out the badges of findings, which would compete with the effects. */
+const NO_BADGES: ReadonlySet<string> = new Set();
+
 /** The answer, the path, and then what to do about it. */
 export function ReviewBody({
   view: { review, graph },
@@ -45,6 +48,7 @@ export function ReviewBody({
               key={JSON.stringify([subject, change.kind])}
               view={graph}
               focus={subject}
+              flagged={NO_BADGES}
               fitsContent
               fileName="change-review"
               onChoosePlace={onChoosePlace}

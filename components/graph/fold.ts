@@ -50,6 +50,9 @@ export function foldView({ cards, links, anchors }: GraphView, opened: readonly 
       reveal(urn, direction, neighbours[direction].get(urn) ?? []);
   }
 
+  // A dark platform must never pass unseen, even where the table that leads to it is folded.
+  for (const { urn, isDark } of cards) if (isDark) visible.add(urn);
+
   return {
     cards: cards.filter(({ urn }) => visible.has(urn)),
     links: links.filter(({ from, to }) => visible.has(from.asset) && visible.has(to.asset)),

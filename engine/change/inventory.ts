@@ -4,7 +4,7 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import { isConsumer } from '@/engine/graph/reach';
 import type { Platform } from '@/engine/policy/change-policy';
 import { matchesWildcard } from '@/engine/policy/scope';
-import { append, compareText, unique } from '@/engine/util/collections';
+import { append, compareText, groupBy, unique } from '@/engine/util/collections';
 import { squash } from '@/engine/util/words';
 
 const censuses = new WeakMap<Catalog, Map<string, Asset[]>>();
@@ -43,13 +43,15 @@ export function prefillInventory(catalog: Catalog, listed: readonly Platform[]):
   const census = censusOf(catalog);
   const hostsConsumers = (assets: readonly Asset[]): boolean =>
     assets.some((asset) => isConsumer(asset) || catalog.sourcesOf(asset).length > 0);
-  const named = new Map<string, Asset[]>();
-  for (const asset of catalog.assets)
-    if (asset.presence === 'absent' && !census.has(asset.platform)) append(named, asset.platform, asset);
+  // Each asset counts once, under its warehouse where it is a dbt node too.
+  const homeOf = (asset: Asset): string => homesOf(asset).find((name) => name !== 'dbt') ?? asset.platform;
+  const counted = catalog.assets.filter(
+    (asset) => asset.presence === 'live' || (asset.presence === 'absent' && !census.has(asset.platform)),
+  );
 
   const isNew = ({ name }: Platform): boolean =>
     !listed.some((one) => platformKey(one.name) === platformKey(name));
-  const found = [...census, ...named].map(([name, assets]) => ({
+  const found = [...groupBy(counted, homeOf)].map(([name, assets]) => ({
     name,
     connected: census.has(name),
     hostsConsumers: hostsConsumers(assets),

@@ -41,6 +41,18 @@ export function changeView(
     if (effect) effects.set(hopKey(start, end), effect);
   }
 
+  // The walk keeps one way to each place, and the graph shows the others too.
+  const broken = new Map(
+    hits.flatMap(({ at, effect }) => (effect && effect !== 'unconfirmed' ? [[at, effect] as const] : [])),
+  );
+  for (const [at, effect] of broken) {
+    for (const link of isColumn(at) ? atlas.catalog.edgesOutOf(at) : atlas.catalog.readersOf(at)) {
+      if (broken.get(link.to) !== effect) continue;
+      builder.connect(link, 'lit');
+      effects.set(hopKey(placeOf(at), placeOf(link.to)), effect);
+    }
+  }
+
   const { cards, links, anchors } = builder.build([assetOf(subject)]);
   const hitsOn = groupBy(hits, ({ at }) => assetOf(at).urn);
   const tables = [subject, ...hits.map(({ at }) => at)].map(assetOf).filter(({ kind }) => kind === 'dataset');

@@ -1,0 +1,81 @@
+import { expect, test, vi } from 'vitest';
+import { chart, job, table, urn } from '@/test/records';
+import { useServices } from '@/test/services';
+
+const app = useServices();
+
+const orders = table('db.s.orders', 'id, total');
+const scored = table('db.s.scores', 'score');
+const step = (from) => job('nightly', 'score', { inputs: ['db.s.orders'], outputs: ['db.s.scores'], from });
+const dropTotal = (catalogId) => ({
+  catalogId,
+  asset: urn('db.s.orders'),
+  column: 'total',
+  change: { kind: 'drop' },
+});
+
+async function confirmInventory(catalogId, more = []) {
+  const platforms = [...(await app.api.reviews.inventory({ catalogId })), ...more];
+  await app.api.policy.save({ catalogId, draft: { platforms }, version: 0 });
+  await vi.waitFor(
+    async () =>
+      expect(await app.services.db.scan.count({ where: { catalogId, status: 'succeeded' } })).toBe(2),
+    { timeout: 40_000 },
+  );
+}
+
+test('a held review becomes ready with the scan that closes its blind spot, and no sooner', async () => {
+  const catalogId = await app.importCatalog([orders, scored, step({})]);
+  await confirmInventory(catalogId);
+  const id = await app.api.reviews.save(dropTotal(catalogId));
+  const saved = () => app.api.reviews.get({ catalogId, id });
+  expect(await saved()).toMatchObject({
+    status: 'held',
+    verdict: 'cannot-tell',
+    title: 'Dropping orders.total',
+    actor: 'tester',
+  });
+
+  await app.rescan(catalogId);
+  await vi.waitFor(async () => expect(await saved()).toMatchObject({ status: 'held', isOutdated: false }), {
+    timeout: 20_000,
+  });
+
+  await app.rescan(catalogId, [orders, scored, step({ score: 'db.s.orders/total' })]);
+  await vi.waitFor(
+    async () => expect(await saved()).toMatchObject({ status: 'ready', verdict: 'breaking' }),
+    { timeout: 20_000 },
+  );
+  const trail = await app.services.db.auditEntry.findMany({
+    where: { catalogId, action: 'reviewed' },
+    orderBy: { id: 'asc' },
+  });
+  expect(trail.map(({ actor }) => actor)).toEqual(['tester', 'Lineament']);
+});
+
+test('a saved review keeps its answer after the column has gone, and is private to its catalog', async () => {
+  const catalogId = await app.importCatalog([orders, chart('tile', ['db.s.orders/total'])]);
+  await confirmInventory(catalogId, [{ name: 'tableau', connected: false }]);
+  const { graph } = await app.api.reviews.preview(dropTotal(catalogId));
+  expect(graph.cards.map(({ name, effect, isDark }) => [name, effect, isDark])).toEqual([
+    ['orders', undefined, undefined],
+    ['tile', 'hard-break', undefined],
+    ['Tableau', undefined, true],
+  ]);
+  const id = await app.api.reviews.save(dropTotal(catalogId));
+
+  await app.rescan(catalogId, [table('db.s.orders', 'id')]);
+  await expect(app.api.reviews.preview(dropTotal(catalogId))).rejects.toMatchObject({
+    code: 'NOT_FOUND',
+    message: expect.stringContaining('has no column "total"'),
+  });
+  expect(await app.api.reviews.get({ catalogId, id })).toMatchObject({
+    verdict: 'breaking',
+    isOutdated: true,
+    view: { graph: JSON.parse(JSON.stringify(graph)) },
+  });
+  await expect(app.api.reviews.get({ catalogId: 'other', id })).rejects.toThrow('no such review');
+
+  await app.api.reviews.remove({ catalogId, id });
+  expect((await app.api.reviews.list({ catalogId })).reviews).toEqual([]);
+});
