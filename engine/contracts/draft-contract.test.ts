@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { approved, draftFor, schemaOf } from '@/test/contracts';
-import { table } from '@/test/records';
+import { storeOf, table, urn } from '@/test/records';
 import { catalogWithSql } from '@/test/sql';
+import { caseOf } from './draft-contract';
+import { planContract } from './plan';
 import { ownResults } from './results';
 
 const ORDERS = 'dbt:dw.shop.orders';
@@ -130,4 +132,14 @@ test.each([
   ],
 ])('none is drafted for %s', (_, records, change, message) => {
   expect(() => draftFor(records, ORDERS, 'total', change)).toThrow(message);
+});
+
+test.each([
+  ['total', 'dw.shop.orders'],
+  [null, ORDERS],
+])('where the warehouse lists %s, the assertion goes on %s', (columns, holder) => {
+  const records = [table(ORDERS, 'total', { sibling: 'dw.shop.orders' }), table('dw.shop.orders', columns)];
+  const catalog = catalogWithSql(records);
+  const subject = caseOf(catalog, { asset: 'orders', column: 'total', change: DROP });
+  expect(planContract(catalog, subject, [], storeOf(records).entities).table.asset).toBe(urn(holder));
 });

@@ -2,23 +2,26 @@ import { createSummarizer } from '@/engine/catalog/asset-summary';
 import type { Catalog } from '@/engine/catalog/types';
 import { describeProposal } from '@/engine/change/proposed-change';
 import { targetOf } from '@/engine/proposals/proposal';
+import { type EntityView, isLive } from '@/engine/writeback/entity-view';
 import type { Clause } from './clause';
 import type { Case } from './draft';
 import type { ContractPlan } from './motion';
 import { ownAssertionUrn } from './own-assertion';
 
-/** `isHeld` says whether the source holds a URN. A dbt node may name a warehouse table that it does not. */
 export function planContract(
   catalog: Catalog,
   subject: Case,
   clauses: Clause[],
-  isHeld: (urn: string) => boolean,
+  source: EntityView,
 ): ContractPlan {
   const { table, column, name, change } = subject;
   const summarize = createSummarizer(catalog);
   // Ours is extended where it is, even if the table has gained a better URN since.
   const own = catalog.contracts.get(table)?.find(({ origin }) => origin === 'lineament');
-  const entity = own?.entity ?? [table.urn, ...table.aliases].find(isHeld) ?? table.urn;
+  const held = [table.urn, ...table.aliases].filter((urn) => isLive(source, urn));
+  // Otherwise it names the URN whose schema it was drafted from, which may be only the dbt node's.
+  const entity =
+    own?.entity ?? held.find((urn) => source.get(urn)?.schemaMetadata?.fields.length) ?? held[0] ?? table.urn;
   const aliases = [table.urn, ...table.aliases].filter((urn) => urn !== entity);
   return {
     table: { ...targetOf(table, summarize), asset: entity, aliases },

@@ -6,7 +6,6 @@ import type { ContractPlan } from '@/engine/contracts/motion';
 import { planContract } from '@/engine/contracts/plan';
 import { type ContractResult, resultOf } from '@/engine/contracts/results';
 import { LineamentError } from '@/engine/errors';
-import { isLive } from '@/engine/writeback/entity-view';
 import type { LoadedSnapshot } from './loaded-snapshot';
 
 export interface ContractCase {
@@ -35,7 +34,7 @@ function draftCase({ catalog, source }: LoadedSnapshot, request: ChangeRequest):
   const draft = draftContract(catalog, subject);
   return {
     draft,
-    plan: planContract(catalog, subject, draft.clauses, (urn) => isLive(source.entities, urn)),
+    plan: planContract(catalog, subject, draft.clauses, source.entities),
     standing: (catalog.contracts.get(subject.table) ?? []).map((contract) => ({
       ...resultOf(contract, catalog),
       name: CONTRACT_NAMES[contract.origin],
