@@ -32,8 +32,7 @@ export function dbtContractOf(subject: Case, catalog: Catalog): ContractDraft['d
   const holder = holderOf(subject, catalog);
   const { asset, name, version } = holder;
   const grammar = grammarOf(asset);
-  const all = ownColumnsOf(asset);
-  const outermost = all.filter((column) => !all.some((parent) => column.name.startsWith(`${parent.name}.`)));
+  const outermost = outermostOf(ownColumnsOf(asset));
   // dbt renders Jinja in these files, and puts names into DDL without escaping them.
   const unsafe = [name, ...outermost.map((column) => column.name)].find(
     (text) => /[{"`\\\]]/.test(text) || oneLine(text) !== text,
@@ -59,6 +58,14 @@ export function dbtContractOf(subject: Case, catalog: Catalog): ContractDraft['d
     ...outlookOf(subject, holder, isComplete),
     file: { name: fileName([name], 'dbt.yml'), text, notes: notesOn(subject, holder, columns, grammar) },
   };
+}
+
+/** The fields of a struct are part of its type. */
+function outermostOf(columns: readonly Column[]): Column[] {
+  const names = new Set(columns.map(({ name }) => name));
+  return columns.filter(
+    ({ name }) => ![...name.matchAll(/\./g)].some(({ index }) => names.has(name.slice(0, index))),
+  );
 }
 
 function columnOf({ name, nativeType }: Column, grammar: string): DbtColumn {
@@ -98,7 +105,7 @@ function notesOn(
     relation !== 'none' && `Where the project describes ${name} already, merge this into that entry.`,
     untyped && `Fill in the data_type of ${untyped}, which the catalog does not give as dbt needs it.`,
     unscaled && `Give ${unscaled} a precision and scale first, or dbt builds the table with rounded values.`,
-  ].filter((note) => typeof note === 'string' && note !== '') as string[];
+  ].flatMap((note) => note || []);
 }
 
 function outlookOf(subject: Case, { name: model, relation, asset }: Holder, isComplete: boolean): Outlook {

@@ -130,6 +130,7 @@ function aim(step: Step, destination: Destination): Change[] | string {
       { ...change, fact: { ...fact, asset: first, entity: (isResolved && nextEntity) || fact.entity } },
     ];
   }
+  // These have entities of their own, and an entry's assertion comes with the same approval.
   if (fact.kind === 'clause' || fact.kind === 'contract-entry') return [change];
   const obstacle = obstacleTo(change, view);
   if (obstacle) return obstacle;

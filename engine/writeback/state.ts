@@ -1,31 +1,16 @@
 import { valueOfPrimitive } from '@/engine/aspects/schemas';
-import { type Clause, describeClause, identityOf, inForce, slotOf } from '@/engine/contracts/clause';
-import { clausesIn } from '@/engine/contracts/own-assertion';
 import { isPresent, unique } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
 import type { Change, Fact, FactOf } from './change';
-import { RESULT_TYPES } from './contract-records';
+import { clauseState, entryState, resultState } from './contract-state';
 import { entityTypeUrn, ML_TYPES } from './entity-types';
 import { type EntityView, isLive } from './entity-view';
+import { alone, among, type FactState } from './fact-state';
 import { labelSpots, labelsWrittenAt, urnsOfSpots } from './label-spots';
 
 export const OWNERSHIP = {
   type: 'TECHNICAL_OWNER',
   typeUrn: 'urn:li:ownershipType:__system__technical_owner',
 };
-
-export interface FactState {
-  /** Everything that stands where the fact would, over all aliases: a column's labels, an asset's owners. */
-  neighbours: string[];
-  /** How the fact itself appears among them. */
-  entry: string;
-  /** The neighbours that writing it would take the place of. */
-  displaces?: string[];
-  /** Whether it stands in any form, so that writing it is needless. */
-  isHeld: boolean;
-  /** Whether it stands just as we write it, so that removing it would touch nobody else's work. */
-  isHeldAsOurs: boolean;
-}
 
 export function isMet({ fact, want }: Change, view: EntityView): boolean {
   const { isHeld, isHeldAsOurs } = stateOf(fact, view);
@@ -34,6 +19,8 @@ export function isMet({ fact, want }: Change, view: EntityView): boolean {
 
 /** Why a change must not be made as things now stand. */
 export function obstacleTo({ fact, want }: Change, view: EntityView): string | null {
+  if (fact.kind === 'contract-entry' && want && !isLive(view, fact.assertion))
+    return 'The assertion has not been written, so no contract can list it.';
   if (fact.kind !== 'deprecation' || !want) return null;
   const urns = keeperUrns(fact);
   if (!urns.some((urn) => isLive(view, urn)))
@@ -48,6 +35,7 @@ function keeperUrns(fact: Fact): string[] {
 
 /** The entities that `stateOf` and `obstacleTo` look at. */
 export function urnsToRead({ fact }: Change): string[] {
+  if (fact.kind === 'contract-entry') return [fact.entity, fact.assertion];
   const urns = [fact.entity, ...(('aliases' in fact && fact.aliases) || []), ...keeperUrns(fact)];
   return fact.kind === 'label' ? urnsOfSpots(urns, fact.path) : urns;
 }
@@ -104,11 +92,8 @@ export function stateOf(fact: Fact, view: EntityView): FactState {
       return clauseState(fact, view);
     case 'contract-entry':
       return entryState(fact, view);
-    case 'contract-result': {
-      const result = entity?.assertionRunEvent?.result;
-      const latest = result ? [`${result.type}: ${result.nativeResults?.details}`] : [];
-      return among(latest, `${RESULT_TYPES[fact.outcome]}: ${fact.details}`);
-    }
+    case 'contract-result':
+      return resultState(fact, view);
     case 'tag-definition':
       return alone(fact.name, entity !== undefined);
     case 'property-definition': {
@@ -156,44 +141,4 @@ function deprecationState({ entity, aliases, note }: FactOf<'deprecation'>, view
     isHeld: neighbours.length > 0,
     isHeldAsOurs: entriesOn(entity).includes(entry),
   };
-}
-
-function clauseState({ entity, clause }: FactOf<'clause'>, view: EntityView): FactState {
-  const all = clausesIn(view.get(entity));
-  const standing = inForce(all);
-  const isSame = (other: Clause): boolean => identityOf(other) === identityOf(clause);
-  return {
-    neighbours: standing.map(describeClause),
-    entry: describeClause(clause),
-    displaces: standing.filter((other) => slotOf(other) === slotOf(clause)).map(describeClause),
-    isHeld: standing.some(isSame),
-    isHeldAsOurs: all.some(isSame),
-  };
-}
-
-function entryState({ entity, assertion }: FactOf<'contract-entry'>, view: EntityView): FactState {
-  const { schema, freshness, dataQuality } =
-    (isLive(view, entity) && view.get(entity)?.dataContractProperties) || {};
-  const others = {
-    schema: schema?.filter((other) => other.assertion !== assertion),
-    freshness,
-    quality: dataQuality,
-  };
-  const entry = 'Lineament’s assertion';
-  const neighbours = Object.entries(others).flatMap(([kind, entries]) =>
-    entries?.length ? [count(entries.length, `${kind} assertion`)] : [],
-  );
-  return among(
-    schema?.some((other) => other.assertion === assertion) ? [...neighbours, entry] : neighbours,
-    entry,
-  );
-}
-
-function among(neighbours: string[], entry: string): FactState {
-  const isHeld = neighbours.includes(entry);
-  return { neighbours, entry, isHeld, isHeldAsOurs: isHeld };
-}
-
-function alone(entry: string, isHeld: boolean): FactState {
-  return among(isHeld ? [entry] : [], entry);
 }

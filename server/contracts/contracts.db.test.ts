@@ -180,12 +180,14 @@ describe('on DataHub', () => {
     await app.api.catalogs.remove({ catalogId: other });
   });
 
-  test('a contract that somebody deleted stays deleted', async () => {
+  test('no contract lists an assertion that is missing, and one that somebody deleted stays deleted', async () => {
     const deleted = aspects(conventionalUrn(ORDERS), {
       dataContractProperties: { entity: ORDERS },
       status: { removed: true },
     });
     const catalog = await open('DataHub v1.5.0', [orders(), deleted]);
+    await catalog.pin('total', undefined, ({ action }) => action.includes('data contract'));
+    expect(await catalog.approvals()).toMatchObject([{ status: 'failed' }]);
     await catalog.pin('total');
     const contracts = await catalog.ofType('dataContract');
     expect(contracts.map((one) => [one.status?.removed, one.dataContractProperties.schema])).toEqual([
