@@ -36,7 +36,7 @@ function Form({
   return (
     <section
       aria-label={title}
-      className="row-span-4 grid min-w-0 grid-cols-1 grid-rows-subgrid gap-y-2 rounded-lg border p-3"
+      className="row-span-4 grid min-w-0 grid-cols-1 grid-rows-subgrid [&_pre]:whitespace-pre gap-y-2 rounded-lg border p-3"
     >
       <div className="flex h-7 items-center gap-2">
         <p className="truncate font-semibold">{title}</p>

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { explainError, useTRPC } from '@/components/api/trpc';
 import { MotionApproval, useRefreshAfterWrites } from '@/components/proposals/motion-approval';
@@ -22,7 +22,7 @@ type Request = ChangeRequest & { catalogId: string };
 /** The contract that would have caught a change: its two forms, its approval, and how the table's contracts stand. */
 export function ContractPanel({ catalogId, subject, change }: ContractPanelProps): ReactNode {
   const request = { catalogId, asset: subject.asset, column: subject.column ?? '', change };
-  const options = useTRPC().contracts.get.queryOptions(request);
+  const options = useTRPC().contracts.get.queryOptions(request, { placeholderData: keepPreviousData });
   const query = useQuery(options);
   useRefreshAfterWrites(options.queryKey);
   return (

@@ -6,12 +6,12 @@ import { useWriteProgress } from '@/components/approvals/use-write-progress';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
 import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { ReasonInput } from '@/components/ui/field';
 import { Notice } from '@/components/ui/notice';
 import { BOX_CLASS } from '@/components/ui/section';
 import { count } from '@/engine/util/prose';
 import type { Consent } from '@/server/writeback/approve';
 import type { MotionPreview, MotionResult } from '@/server/writeback/motions';
+import { ApprovalFooter } from './approval-footer';
 import { consentTo, countChanges, problemOf, UNTOUCHED } from './draft';
 import { StepHeader, StepList } from './step-list';
 
@@ -69,12 +69,8 @@ export function MotionApproval({
             <>
               <StepHeader />
               <StepList steps={steps} draft={draft} onChange={setDraft} />
-              <div className="p-3">
-                <ReasonInput
-                  label="Why you approve it"
-                  value={draft.reason ?? ''}
-                  onChange={(reason) => setDraft({ ...draft, reason })}
-                />
+              <div className="py-3">
+                <ApprovalFooter steps={steps} draft={draft} onChange={setDraft} />
               </div>
             </>
           )}

@@ -1,13 +1,11 @@
 import { UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
-import { ReasonInput } from '@/components/ui/field';
 import { Capped } from '@/components/ui/section';
 import { Segmented } from '@/components/ui/segmented';
-import { groupBy, isPresent, unique } from '@/engine/util/collections';
-import { listOf } from '@/engine/util/prose';
+import { groupBy } from '@/engine/util/collections';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
+import { ApprovalFooter } from './approval-footer';
 import { type Draft, isTicked, type StepView, withTicks } from './draft';
 import { FileList } from './file-list';
 import { NotPersonalDialog } from './not-personal-dialog';
@@ -28,7 +26,6 @@ const LABEL_CHOICES = [
 /** Every change with its exact before and after. */
 export function ProposalDetails(props: ProposalProps): ReactNode {
   const { preview, draft, onChange } = props;
-  const { catalog } = useCatalog();
   const [declared, setDeclared] = useState<ProposalPreview['groups'][number] | null>(null);
   const fixes = groupBy(
     preview.steps.filter(({ role }) => role === 'fix'),
@@ -36,9 +33,6 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
   );
   const groups = new Map(preview.groups.map((group) => [group.key, group]));
   const records = preview.steps.filter(({ role }) => role === 'record');
-  const creations = unique(
-    preview.steps.filter((step) => isTicked(step, draft)).map(({ creates }) => creates),
-  ).filter(isPresent);
 
   return (
     <div className="space-y-3 py-3">
@@ -98,20 +92,7 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
         />
       </div>
 
-      <div className="px-3">
-        <ReasonInput
-          label="Why you approve it"
-          value={draft.reason ?? ''}
-          onChange={(reason) => onChange({ ...draft, reason })}
-        />
-      </div>
-      <p className="px-3 text-muted text-xs">
-        {creations.length > 0 &&
-          `First: ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. An undo leaves that in place. `}
-        {catalog.kind === 'datahub'
-          ? 'Each change is written to DataHub and read back.'
-          : 'This catalog is no DataHub, so approved changes are kept here, and can be exported for datahub ingest.'}
-      </p>
+      <ApprovalFooter steps={preview.steps} draft={draft} onChange={onChange} />
       {declared && <NotPersonalDialog id={preview.id} group={declared} onClose={() => setDeclared(null)} />}
     </div>
   );

@@ -78,6 +78,6 @@ export function describeClause(clause: Clause): string {
       return `${clause.name} keeps its meaning${units && ` (${units})`}`;
     }
     case 'closed':
-      return `Only ${clause.columns.length === 1 ? 'this' : 'these'} ${count(clause.columns.length, 'column')}`;
+      return `the table has just its ${count(clause.columns.length, 'column')}`;
   }
 }

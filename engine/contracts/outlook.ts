@@ -6,7 +6,7 @@ import type { Clause, Meaning } from './clause';
 import type { Case, Outlook } from './draft';
 import { anyPartOf } from './meaning';
 
-const FAILS = 'The first scan after the change fails';
+const REPORTS = 'Once it is approved, the first scan after the change reports a violation';
 
 export function retypingOf(column: Column, to: string): TypeChange {
   return compareTypes(column, { nativeType: to, type: 'unknown' }, grammarOf(column.asset));
@@ -19,16 +19,16 @@ export function onlyChangesCase({ name, change }: Case): boolean {
 
 export function scanOutlook(subject: Case, clauses: readonly Clause[]): Outlook {
   const { column, name, change } = subject;
-  if (!column) return { catches: 'yes', reason: `${FAILS}, since ${name} is not in the contract.` };
+  if (!column) return { catches: 'yes', reason: `${REPORTS}: ${name} is not in the contract.` };
   if (onlyChangesCase(subject)) return { catches: 'no', reason: 'A change of letter case is no breach.' };
   if (change.kind === 'retype') return retypeOutlook(column, change.to);
-  if (change.kind !== 'redefine') return { catches: 'yes', reason: `${FAILS}, since ${name} is missing.` };
+  if (change.kind !== 'redefine') return { catches: 'yes', reason: `${REPORTS}: ${name} is missing.` };
   return redefineOutlook(name, change.meaning, clauses.find((clause) => clause.kind === 'meaning')?.meaning);
 }
 
 function retypeOutlook(column: Column, to: string): Outlook {
   const change = retypingOf(column, to);
-  if ('harm' in change) return { catches: 'yes', reason: `${FAILS}, since ${change.harm}.` };
+  if ('harm' in change) return { catches: 'yes', reason: `${REPORTS}: ${change.harm}.` };
   if (change.verdict !== 'unknown')
     return { catches: 'no', reason: `Every value still fits in ${to}, so that is no breach.` };
   return column.nativeType === null && column.type === 'unknown'
@@ -46,10 +46,11 @@ function redefineOutlook(name: string, proposed: string, meaning: Meaning | unde
       reason: `The catalog gives ${name} no description, term, unit or expression, so its meaning cannot be pinned. Describe it first.`,
     };
   }
-  const [shift] = unitChanges(meaning, unitsIn(proposed));
-  const how = shift ? `, such as its unit going from ${shift.from} to ${shift.to}` : '';
+  // People answer “what does it now mean?” with a bare “a fraction”, too.
+  const [shift] = [proposed, `as ${proposed}`].flatMap((text) => unitChanges(meaning, unitsIn(text)));
+  const how = shift ? `, such as from ${shift.from} to ${shift.to}` : '';
   return {
     catches: 'maybe',
-    reason: `A scan fails once the catalog shows a change to its ${anyPartOf(meaning)}${how}. It reads no data, so values that change unannounced pass.`,
+    reason: `Once it is approved, a scan reports a change to its ${anyPartOf(meaning)} in the catalog${how}. It reads no data, so values that change unannounced pass.`,
   };
 }

@@ -67,14 +67,13 @@ export function previewStep(proposed: Step, destination: Destination): Previewed
   const aimed =
     aims.find((one) => typeof one === 'string') ?? aims.filter((one) => typeof one !== 'string').flat();
   const changes = typeof aimed === 'string' ? [] : aimed;
-  const { neighbours: before, displaces = [] } = stateOf(
-    ((planned.want && changes[0]) || planned).fact,
-    view,
-  );
+  const { neighbours: before } = stateOf(((planned.want && changes[0]) || planned).fact, view);
   const isAlreadySo = typeof aimed !== 'string' && changes.every((change) => isMet(change, view));
-  const entries = all.map(({ fact }) => stateOf(fact, view).entry);
+  const states = all.map(({ fact }) => stateOf(fact, view));
+  const entries = states.map(({ entry }) => entry);
+  const displaced = states.flatMap(({ displaces = [] }) => displaces);
   const changed = planned.want
-    ? [...before.filter((other) => !displaces.includes(other)), ...entries]
+    ? [...before.filter((other) => !displaced.includes(other)), ...entries]
     : before.filter((other) => !entries.includes(other));
   const definition: Change | null = needs && { fact: needs, want: true, subject: 'The catalog' };
   const creation =

@@ -121,6 +121,7 @@ export function describeChange({ fact, want }: Change): string {
     case 'owner':
       return `${verb} the owner ${fact.name}`;
     case 'property':
+      if (fact.status === 'initial' && want) return `Keep the property ${fact.name} up to date`;
       if (fact.status) return want ? `Set ${fact.name} to ${fact.value}` : `Clear ${fact.name}`;
       return `${verb} a value of the property ${fact.name}`;
     case 'deprecation':
@@ -133,7 +134,9 @@ export function describeChange({ fact, want }: Change): string {
       if (!want) return 'Remove the document';
       return fact.subtype ? `Publish a ${fact.subtype} document` : 'Publish a document with the proof';
     case 'clause':
-      return `${want ? 'Assert' : 'Stop asserting'}: ${describeClause(fact.clause)}`;
+      if (fact.clause.kind === 'meaning')
+        return `${want ? 'Pin' : 'Unpin'} the meaning of ${fact.clause.name}`;
+      return `${want ? 'Assert' : 'Stop asserting'} that ${describeClause(fact.clause)}`;
     case 'contract-entry':
       return `${verb} the assertion ${want ? 'to' : 'from'} the data contract`;
     case 'contract-result':
