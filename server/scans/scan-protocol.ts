@@ -36,7 +36,14 @@ export interface ScanSummary {
   assets: number;
   coverage: LineageCoverage;
   malformed: Malformed;
-  notChecked: { detector: string; reason: string; count: number; examples: AssetSummary[] }[];
+  notChecked: {
+    detector: string;
+    reason: string;
+    count: number;
+    examples: AssetSummary[];
+    /** Every model among them. Scans of earlier releases lack it. */
+    models?: string[];
+  }[];
   contracts?: ContractResult[];
 }
 

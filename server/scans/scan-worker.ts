@@ -108,6 +108,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
         detector,
         reason,
         count: assets.length,
+        models: assets.filter((urn) => catalog.byUrn.get(urn)?.kind === 'model'),
         examples: assets
           .slice(0, MOST_EXAMPLES)
           .flatMap((urn) => catalog.byUrn.get(urn) ?? [])
