@@ -36,6 +36,11 @@ export function createProgram(): Command {
       'an earlier state of the catalog, to find what is gone; repeatable',
       collect,
     )
+    .option(
+      '--detector <names>',
+      'keep only the findings of these detectors, between commas; repeatable',
+      collect,
+    )
     .addOption(now('the time to scan as of'))
     .addOption(new Option('--fail-on <severity>', 'exit 1 on a finding at or above this').choices(SEVERITIES))
     .addOption(policy())

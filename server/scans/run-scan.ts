@@ -48,6 +48,7 @@ export async function runScan(services: Services, scanId: number, shutdown: Abor
     );
     heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
     await save(services, scan, product);
+    services.wakeWriter(scan.catalogId);
     // Not awaited, since the graph's thread may be busy.
     services.graph.forget(previous?.snapshotId).catch(() => {});
     await releaseHeldReviews(services, scan.catalogId, scanId).catch((err) =>
