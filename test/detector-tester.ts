@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { scan } from '@/engine/findings/scan';
 import { parsePolicy } from '@/engine/policy/policy';
-import { catalogOf, short, urn } from './records';
+import { short, urn } from './records';
 import { catalogWithSql } from './sql';
 
 /**
@@ -25,7 +25,7 @@ export function testDetector(detector, { quiet, fires, notChecked }) {
       detectors: [detector],
       catalog,
       now: now ?? catalog.takenAt,
-      baseline: baseline && catalogOf(baseline),
+      baseline: baseline && catalogWithSql(baseline),
       earlier: earlier.map(({ asset, columns }) => ({ detector: detector.name, asset: urn(asset), columns })),
       policy: parsePolicy(policy, 'The policy of the case'),
     });

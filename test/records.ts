@@ -144,6 +144,34 @@ export function job(flow, name, { inputs = [], outputs = [], from = {}, owners }
   });
 }
 
+/** `table.name` is a feature of that feature table. */
+export const featureUrn = (name) => `urn:li:mlFeature:(${name.replace(/\.(?=[^.]*$)/, ',')})`;
+export const modelUrn = (name) => `urn:li:mlModel:(urn:li:dataPlatform:mlflow,${name},PROD)`;
+
+/** A source is a dataset, or one of its columns. */
+export function feature(name, sources, { labels, ...customProperties } = {}) {
+  return aspects(featureUrn(name), {
+    mlFeatureProperties: {
+      sources: sources.map((source) => (source.includes('/') ? field(source) : urn(source))),
+      customProperties,
+    },
+    globalTags: tags(labels),
+  });
+}
+
+export function model(name, features, options = {}) {
+  const { label, deployed = true, labels, trainingJobs, customProperties } = options;
+  return aspects(modelUrn(name), {
+    mlModelProperties: {
+      mlFeatures: features.map(featureUrn),
+      deployments: deployed ? [`urn:li:mlModelDeployment:(urn:li:dataPlatform:mlflow,${name}-api,PROD)`] : [],
+      trainingJobs,
+      customProperties: { label_column: label?.includes('/') ? field(label) : label, ...customProperties },
+    },
+    globalTags: tags(labels),
+  });
+}
+
 /** A record that is malformed on purpose says so with `isMalformed`. */
 export function storeOf(records) {
   const store = new AspectStore();

@@ -1,6 +1,7 @@
 import type { Aspect, Aspects } from '@/engine/aspects/schemas';
 import { NONE, unique } from '@/engine/util/collections';
 import { ColumnLookup, reduceFieldPath } from './column-lookup';
+import { propertiesOf } from './describe-asset';
 import type { Directory } from './directory';
 import type { Asset, Column, ColumnType, Label } from './types';
 
@@ -78,6 +79,7 @@ export class ColumnTable {
     if (!column) return;
     column.description ||= aspects.documentation?.documentations?.[0]?.documentation || null;
     addLabels(column, this.directory.labelsOn(aspects));
+    if (aspects.structuredProperties) column.properties = propertiesOf([aspects], this.directory);
   }
 
   find(asset: Asset, path: string): Column | undefined {

@@ -165,7 +165,7 @@ function usageOf(aspects: Aspects): number | null | undefined {
   return latest?.totalSqlQueries ?? latest?.viewsCount;
 }
 
-function propertiesOf(members: Aspects[], directory: Directory): Asset['properties'] {
+export function propertiesOf(members: Aspects[], directory: Directory): Asset['properties'] {
   const properties = members
     .flatMap((member) => member.structuredProperties?.properties ?? [])
     .map(({ propertyUrn, values }) => ({

@@ -170,7 +170,7 @@ function danglingEnd({ asset, path, vertex }: End): DanglingEnd {
 }
 
 /** `transformOperation` is free text: `COPY: <expr>`, `SQL: <expr>`, `IDENTITY`, `NONE` or a formula. */
-function derivationOf(entry: FineGrainedLineage, via: Asset | null): Derivation {
+export function derivationOf(entry: FineGrainedLineage, via: Asset | null): Derivation {
   const confidence = entry.confidenceScore ?? 1;
   const operation = entry.transformOperation?.trim();
   // Several columns on both sides do not say which feeds which.

@@ -1,5 +1,6 @@
 import { createCanonicalizer } from '@/engine/sql/canonical';
-import type { StarUse } from '@/engine/sql/resolve/analysis';
+import type { Aggregation, StarUse } from '@/engine/sql/resolve/analysis';
+import { conditionsIn, isJoinRule } from '@/engine/sql/resolve/join-rules';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
 import type { Span } from '@/engine/sql/syntax';
@@ -21,10 +22,13 @@ export interface SqlFacts {
     starred(): Column[];
     /** The canonical conditions that its rows have passed, sorted. */
     filters(): string[];
+    /** The same conditions as terms, with those of the joins that it came through. */
+    passed(): Term[];
   }[];
   joins: [Column, Column][];
   /** The keys of each GROUP BY, innermost first. */
   groupings: Term[][];
+  aggregations: readonly Aggregation[];
   /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
   rowSteps: Term[];
   /** The tables under a star whose number of columns matters. An INSERT without a list fills by position. */
@@ -70,7 +74,8 @@ export function collectFacts(
             term,
             arrives: starred.length > 0 ? 'through-star' : 'by-name',
             starred: () => starred.map(columnOf).filter(isPresent),
-            filters: () => unique(filters.map(canonical)).sort(),
+            filters: () => unique(filters.filter((filter) => !isJoinRule(filter)).map(canonical)).sort(),
+            passed: () => conditionsIn(filters),
           }
         : [],
     ),
@@ -81,6 +86,7 @@ export function collectFacts(
         .join(),
     ),
     groupings: analysis.groupings,
+    aggregations: analysis.aggregations,
     rowSteps: analysis.rowSteps,
     starUses: starUses.flatMap(({ table: read, into }) => {
       const table = assetOf(read);

@@ -5,6 +5,7 @@ import type { SqlTable } from '@/engine/sql/term';
 import { isPresent, unique } from '@/engine/util/collections';
 import { inBuildOrder } from './build-order';
 import type { ColumnTable } from './column-table';
+import { attachFormulas } from './formulas';
 import type { LineageTable } from './lineage-table';
 import type { BlindSpot } from './sql-facts';
 import { SqlLinker } from './sql-linker';
@@ -44,8 +45,9 @@ export class SqlLineage {
     private readonly parts: CatalogParts,
   ) {
     this.linker = new SqlLinker(parts);
-    this.finder = new TableFinder(scripts.length > 0 ? parts.assets : [], parts.assetFor);
-    const readings = scripts.flatMap((script) => this.prepare(script) ?? []);
+    const statements = scripts.filter(({ formula }) => formula === undefined);
+    this.finder = new TableFinder(statements.length > 0 ? parts.assets : [], parts.assetFor);
+    const readings = statements.flatMap((script) => this.prepare(script) ?? []);
     const current = readings.filter((reading) => !this.isSuperseded(reading));
     for (const reading of inBuildOrder(
       current,
@@ -53,6 +55,7 @@ export class SqlLineage {
       (reading) => this.awaitedBy(reading),
     ))
       this.read(reading);
+    attachFormulas(scripts, parts);
   }
 
   private prepare(script: ParsedScript): Reading | undefined {

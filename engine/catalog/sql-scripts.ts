@@ -3,6 +3,7 @@ import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
 import { type Dialect, dialectOf, speaksSql } from '@/engine/sql/dialects';
 import { append, isPresent } from '@/engine/util/collections';
 import { declaredLineageOf } from './declared-lineage';
+import { findFormulas } from './formulas';
 
 /** SQL that the catalog holds, or a note of code that is not SQL. */
 export interface Script {
@@ -18,6 +19,8 @@ export interface Script {
   isFromArtifacts: boolean;
   /** Why it cannot be read, where that is known without parsing. */
   obstacle: string | null;
+  /** Set where the text only wraps an expression that the catalog states on a column's lineage. */
+  formula?: string;
 }
 
 export const NOT_COMPILED =
@@ -98,5 +101,5 @@ export function findScripts(store: AspectStore): Script[] {
         .filter((entity) => entityTypeOf(entity) === 'dataset') ?? [];
     add(urn, query.statement.value, builds, subjects, [dataPlatformInstance?.platform?.split(':').at(-1)]);
   }
-  return scripts.sort((a, b) => (a.holder < b.holder ? -1 : 1));
+  return scripts.concat(findFormulas(store)).sort((a, b) => (a.holder < b.holder ? -1 : 1));
 }

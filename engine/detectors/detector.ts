@@ -71,5 +71,7 @@ export interface Detector {
   judgesPairs?: boolean;
   /** An exception may suppress a column that its table no longer has. */
   judgesGoneColumns?: boolean;
+  /** Where this is false it has nothing to judge, so unread SQL and the like are no gap of its own. */
+  appliesTo?(catalog: Catalog): boolean;
   run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
 }

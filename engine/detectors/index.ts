@@ -1,3 +1,4 @@
+import { compliancePropagation } from './compliance-propagation';
 import { contractViolation } from './contract-violation';
 import type { Detector } from './detector';
 import { freshnessViolation } from './freshness-violation';
@@ -7,7 +8,10 @@ import { ownershipGap } from './ownership-gap';
 import { piiRegression } from './pii-regression';
 import { privacyConvergence } from './privacy-convergence';
 import { schemaDrift } from './schema-drift';
+import { semanticChange } from './semantic-change';
 import { silentDuplicate } from './silent-duplicate';
+import { targetLeakage } from './target-leakage';
+import { trainServeSkew } from './train-serve-skew';
 
 /** Where two could report one change, the earlier does. */
 export const DETECTORS: readonly Detector[] = [
@@ -20,4 +24,8 @@ export const DETECTORS: readonly Detector[] = [
   schemaDrift,
   privacyConvergence,
   joinRisk,
+  targetLeakage,
+  trainServeSkew,
+  semanticChange,
+  compliancePropagation,
 ];

@@ -38,10 +38,11 @@ export function runDetector(
       unproven.push(draft);
     }
   }
+  const applies = detector.appliesTo?.(catalog) ?? true;
   const gaps = [
     ...outcome.gaps,
-    ...(detector.reliesOn.includes('upstreamLineage') ? [sqlGap(catalog)] : []),
-    damagedGap(catalog.assets.filter(isDamaged)),
+    ...(applies && detector.reliesOn.includes('upstreamLineage') ? [sqlGap(catalog)] : []),
+    ...(applies ? [damagedGap(catalog.assets.filter(isDamaged))] : []),
     unprovenGap(unproven),
   ];
   return { proven, gaps: gaps.filter(({ assets }) => assets.length > 0) };

@@ -17,3 +17,11 @@ export function countBySeverity(findings: readonly { severity: Severity }[]): Re
   for (const { severity } of findings) counts[severity]++;
   return counts;
 }
+
+export function lowered(severity: Severity): Severity {
+  return SEVERITIES[SEVERITIES.indexOf(severity) + 1] ?? 'low';
+}
+
+export function worstOf(severities: readonly Severity[]): Severity {
+  return SEVERITIES.find((severity) => severities.includes(severity)) ?? 'low';
+}

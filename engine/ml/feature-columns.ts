@@ -1,4 +1,5 @@
 import { BRIDGE_CONFIDENCE } from '@/engine/catalog/feature-bridge';
+import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { memoize, NONE, unique } from '@/engine/util/collections';
 
@@ -12,13 +13,11 @@ export interface FeatureColumns {
   datasets: readonly Asset[];
 }
 
-const readers = new WeakMap<Catalog, (feature: Asset) => FeatureColumns>();
+const readers = perCatalog((catalog) => memoize((feature: Asset) => readColumns(catalog, feature)));
 
 /** The columns that a feature is made from. A feature with no sources has no columns, in the last tier. */
 export function featureColumnsOf(catalog: Catalog, feature: Asset): FeatureColumns {
-  const read = readers.get(catalog) ?? memoize((asset: Asset) => readColumns(catalog, asset));
-  readers.set(catalog, read);
-  return read(feature);
+  return readers(catalog)(feature);
 }
 
 function readColumns(catalog: Catalog, feature: Asset): FeatureColumns {

@@ -83,6 +83,8 @@ const LEAD_IN =
 /** "Converted from USD" and "formerly in cents" say what it is not. */
 const FORMER =
   /\b(?:converted from|formerly|previously|originally|was|were|not|instead of|rather than|used to be)\b(?: \w+ed)?(?: in)? \S+(?: (?:cents|dollars))?/gi;
+/** "In MS SQL" and "in ML tables" name places. */
+const ACRONYM = /^(?![KMG]B|KG|KM)[A-Z]{1,2} (?!(?:of|since|per|from|between)\b)\p{L}/u;
 const STATES_A_UNIT = /\b(unit|units|currency|uom)\b/i;
 
 /** From its description, its tags and terms, and its properties. */
@@ -123,6 +125,7 @@ export function unitsIn(text: string): Units {
 
   const units = [...rest.matchAll(LEAD_IN)].flatMap(({ index, 0: lead }) => {
     const following = rest.slice(index + lead.length);
+    if (ACRONYM.test(following)) return [];
     return UNITS.find(([, pattern]) => pattern.test(following))?.[0] ?? [];
   });
   return { currencies: unique(currencies), units: unique(units) };

@@ -2,7 +2,7 @@ import { digestOf } from '@/engine/util/digest';
 import { respell } from './respell';
 import type { TableColumn, Term } from './term';
 
-const ANY_ORDER = new Set([
+export const ANY_ORDER = new Set([
   'given',
   'and',
   'or',

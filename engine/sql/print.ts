@@ -69,6 +69,8 @@ function printCall({ name, args }: Call): string {
     case 'is_true':
     case 'is_false':
       return `${tight} ${name.replace('_', ' ')}`;
+    case 'words':
+      return all.join(' ');
     case 'given':
       return `where ${all.join(' and ')}`;
     case 'not':

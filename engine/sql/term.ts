@@ -84,9 +84,42 @@ export function conjunctsOf(condition: Term): Term[] {
   return [...parts].filter((part) => part.kind !== 'call' || part.name !== 'and');
 }
 
+/** A term and everything within it, each once. It does not look inside a call that `enters` refuses. */
+export function partsIn(term: Term, enters: (call: Call) => boolean = () => true): Set<Term> {
+  const parts = new Set([term]);
+  for (const part of parts)
+    if (part.kind === 'call' && enters(part)) for (const arg of part.args) parts.add(arg);
+  return parts;
+}
+
+const knownColumns = new WeakMap<Term, TableColumn[]>();
+
+/** Every column that a term names. Unlike `sourcesOf`, this has those in a subquery's conditions too. */
+export function columnsIn(term: Term): TableColumn[] {
+  const columns = knownColumns.get(term) ?? [...partsIn(term)].filter((part) => part.kind === 'column');
+  knownColumns.set(term, columns);
+  return columns;
+}
+
 const AGGREGATE =
   /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;
 
 export function isAggregateCall(name: string): boolean {
   return AGGREGATE.test(name);
+}
+
+/** Returns a function that rebuilds a term from its leaves up, with `change` applied to each part. Shared parts stay shared. */
+export function createRewriter(change: (part: Term) => Term): (term: Term) => Term {
+  const done = new Map<Term, Term>();
+  function rewrite(term: Term): Term {
+    const result =
+      done.get(term) ?? change(term.kind === 'call' ? withArgs(term, term.args.map(rewrite)) : term);
+    done.set(term, result);
+    return result;
+  }
+  return rewrite;
+}
+
+function withArgs(call: Call, args: readonly Term[]): Term {
+  return args.every((arg, at) => arg === call.args[at]) ? call : apply(call.name, args);
 }

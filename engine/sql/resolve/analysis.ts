@@ -27,6 +27,15 @@ export interface StarUse {
   into: 'distinct' | 'union' | 'uneven-union';
 }
 
+/** A select that computes aggregates or windows. */
+export interface Aggregation {
+  /** The outputs that it computes so, and those that it only carries along. */
+  values: Term[];
+  carried: Term[];
+  keys: Term[];
+  filters: readonly Term[];
+}
+
 export interface SqlEnvironment {
   dialect: Dialect;
   /** Undefined when the name matches several tables, or cannot be placed. */
@@ -50,6 +59,7 @@ export class Analysis {
   references: Reference[] = [];
   joins: [TableColumn, TableColumn][] = [];
   groupings: Term[][] = [];
+  aggregations: Aggregation[] = [];
   /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
   rowSteps: Term[] = [];
   starUses: StarUse[] = [];
@@ -128,6 +138,7 @@ export class Analysis {
     this.references = unique([...this.references, ...other.references]);
     this.joins = unique([...this.joins, ...other.joins]);
     this.groupings = unique([...this.groupings, ...other.groupings]);
+    this.aggregations = unique([...this.aggregations, ...other.aggregations]);
     this.rowSteps = unique([...this.rowSteps, ...other.rowSteps]);
     this.starUses = unique([...this.starUses, ...other.starUses]);
   }

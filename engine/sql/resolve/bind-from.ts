@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { memoize, NONE } from '@/engine/util/collections';
 import { crossJoin, type From, type Join, type Name } from '../syntax';
 import { apply, conjunctsOf, constant, type Term } from '../term';
 import { bindFunction } from './bind-function';
@@ -6,6 +6,7 @@ import { resolvePivot, resolveUnpivot } from './bind-pivot';
 import { evaluate } from './evaluate';
 import { fieldsOfUnknown } from './expand-star';
 import { askMysteries } from './find-name';
+import { joinRule, underRule } from './join-rules';
 import { computed, findAnyCase, mergeFilters, type OutputColumn, type Relation } from './relation';
 import { renameColumns, resolveQuery } from './resolve-query';
 import type { Binding, Scope } from './scope';
@@ -14,15 +15,20 @@ import type { Binding, Scope } from './scope';
 export function bindJoins(joins: readonly Join[], scope: Scope): void {
   const { analysis } = scope;
   for (const { from, side, on, using } of joins) {
-    const { bindings, relation } = bind(from, scope);
+    const conditions: Term[] = [];
+    const rule = joinRule(conditions);
+    const bound = bind(from, scope);
+    const { bindings, relation } = side === 'left' ? farSide(bound, rule) : bound;
     const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
-    scope.columns = mergeKeys(before, relation, { side, using }, scope);
+    scope.columns = mergeKeys(before, relation, { side, using }, scope, conditions);
     scope.mysteries = [...before.mysteries, ...relation.mysteries];
     scope.bindings.push(...bindings);
     // The conditions of an outer join's far side do not remove rows of the near side.
     if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
 
-    for (const condition of on) noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope);
+    for (const condition of on)
+      conditions.push(...noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope));
+    if (side !== 'left' && conditions.length > 0) scope.filters = mergeFilters(scope.filters, [rule]);
     if (side !== 'inner') analysis.noteRowStep(`${side} join`);
     if (side === 'semi') Object.assign(scope, { columns: before.columns, mysteries: before.mysteries });
   }
@@ -44,7 +50,20 @@ export function noteCondition(
   return conjuncts;
 }
 
-function bind(from: From, scope: Scope): { bindings: Binding[]; relation: Relation } {
+interface Bound {
+  bindings: Binding[];
+  relation: Relation;
+}
+
+function farSide({ bindings, relation }: Bound, rule: Term): Bound {
+  const subject = memoize((part: Relation) => underRule(part, rule));
+  return {
+    relation: subject(relation),
+    bindings: bindings.map((binding) => ({ ...binding, relation: subject(binding.relation) })),
+  };
+}
+
+function bind(from: From, scope: Scope): Bound {
   const { analysis } = scope;
   if (from.kind === 'joined' && !from.alias) {
     const inner = scopeOver(from.joins, scope);
@@ -138,6 +157,7 @@ function mergeKeys(
   right: Relation,
   { side, using }: Pick<Join, 'side' | 'using'>,
   { analysis }: Scope,
+  conditions: Term[],
 ): readonly OutputColumn[] {
   if (using.length === 0)
     return left.columns.length === 0 ? right.columns : [...left.columns, ...right.columns];
@@ -162,6 +182,7 @@ function mergeKeys(
     }
     if (using !== 'natural') for (const column of [a, b]) analysis.need(column, name.span);
     const equality = apply('=', [a.term, b.term]);
+    conditions.push(equality);
     analysis.use('JOIN', equality);
     analysis.noteRowStep('on', [equality]);
     analysis.noteEquality(a.term, b.term);

@@ -3,6 +3,7 @@ import type { Expr, Name } from '../syntax';
 import { apply, constant, type Term } from '../term';
 import { expandStar } from './expand-star';
 import { type AliasRule, findName } from './find-name';
+import { conditionsIn } from './join-rules';
 import { computed, mergeFilters, type OutputColumn } from './relation';
 import { resolveQuery } from './resolve-query';
 import type { Scope } from './scope';
@@ -72,7 +73,8 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
         ]);
       case 'subquery': {
         const relation = resolveQuery(expr.query, scope);
-        const conditions = relation.filters.length > 0 ? [apply('given', relation.filters)] : [];
+        const conditions =
+          relation.filters.length > 0 ? [apply('given', conditionsIn(relation.filters))] : [];
         if (expr.isExists) return apply('exists', conditions);
         const [only, ...more] = relation.columns;
         return apply('select', [

@@ -21,12 +21,13 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   const columns: OutputColumn[] = [];
   const mysteries: Mystery[] = [];
   const ungrouped: Term[] = [];
+  const aggregates: OutputColumn[] = [];
   for (const item of select.items) {
     const expansion = resolveItem(item, scope, lateral);
     for (const column of expansion.columns) columns.push(column);
     mysteries.push(...expansion.mysteries);
-    if (select.groupBy === 'all' && !hasAggregate(item.expr))
-      ungrouped.push(...expansion.columns.map(({ term }) => term));
+    if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
+    else for (const { term } of expansion.columns) ungrouped.push(term);
   }
 
   /** A bare number counts along the select list. */
@@ -50,6 +51,14 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     conditions('HAVING', select.having, afterSelect),
     conditions('QUALIFY', select.qualify, afterSelect),
   );
+  if (aggregates.length > 0) {
+    analysis.aggregations.push({
+      values: aggregates.map(({ term }) => term),
+      carried: ungrouped,
+      keys: grouping,
+      filters: [filters, ...aggregates.map((column) => column.filters)].flat(),
+    });
+  }
   const order = select.orderBy.map((expr) => keyOf(expr, expr.kind === 'reference' ? 'first' : afterSelect));
   for (const term of order) analysis.use('ORDER BY', term);
   if (select.distinct) analysis.noteRowStep('distinct', select.distinct === 'on' ? order : NONE);

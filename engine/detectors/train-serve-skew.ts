@@ -1,0 +1,158 @@
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { distinctEvidence, distinctPaths, nameOfColumn, severityOf } from '@/engine/ml/arrival';
+import { leavesIn } from '@/engine/ml/derivation';
+import { describeDifferences, signatureOf } from '@/engine/ml/describe-difference';
+import { gapsOf, ML_ASPECTS } from '@/engine/ml/doubts';
+import { assetsNamed } from '@/engine/ml/find-names';
+import { sideBySide } from '@/engine/ml/mark-difference';
+import { featureTableOf, hasMlAssets, type Model, modelsOf, nameOfInput } from '@/engine/ml/models';
+import { pairFeatures } from '@/engine/ml/pairs';
+import { showSide } from '@/engine/ml/skew-proof';
+import { judgePair, type Skew } from '@/engine/ml/skews';
+import { append, groupBy, isPresent, unique } from '@/engine/util/collections';
+import { listOf } from '@/engine/util/prose';
+import type { Detector, Draft, Gap } from './detector';
+
+const WARNING = {
+  name: 'Train-serve skew',
+  definition: 'This feature is computed one way for training, and another for serving.',
+};
+const MOST_SHOWN = 6;
+
+export const trainServeSkew: Detector = {
+  name: 'train-serve-skew',
+  title: 'Train-serve skew',
+  description: 'A feature is computed differently for training and for serving.',
+  reliesOn: ML_ASPECTS,
+  judgesPairs: true,
+  appliesTo: hasMlAssets,
+
+  run({ catalog, policy, exceptions, canJudge }) {
+    const { pairs, doubts, broken } = pairFeatures(catalog, policy.ml);
+    const families = new Map<string, Skew[]>();
+    for (const pair of pairs) {
+      const { offline, online } = pair;
+      if (!canJudge(offline) || !canJudge(online) || exceptions.suppressesPair(offline, online)) continue;
+      const outcome = judgePair(catalog, pair);
+      if (typeof outcome === 'string')
+        doubts.push({ asset: offline, doubt: outcome }, { asset: online, doubt: outcome });
+      // One wrong window skews every feature of its table, and is one finding.
+      else if (outcome)
+        append(
+          families,
+          causeOf(outcome).join() + signatureOf(outcome.differences, outcome.formers),
+          outcome,
+        );
+    }
+
+    const models = modelsOf(catalog);
+    const usersOf = groupBy(
+      families.size > 0 ? models.flatMap((model) => model.inputs.map(({ asset }) => ({ asset, model }))) : [],
+      ({ asset }) => asset,
+    );
+    const causes = new Set<string>();
+    const drafts = [...families.values()].flatMap(([first, ...others]) => {
+      if (!first) return [];
+      const cause = causeOf(first);
+      const isTaken = causes.has(cause.join());
+      causes.add(cause.join());
+      const draft = draftOf(
+        catalog,
+        [first, ...others],
+        (feature) => usersOf.get(feature)?.map(({ model }) => model) ?? [],
+      );
+      return { ...draft, cause: isTaken ? [...cause, first.offline, first.online] : cause };
+    });
+
+    for (const { asset, inputs } of models)
+      if (inputs.every((input) => input.asset.kind !== 'feature'))
+        doubts.push({ asset, doubt: 'no-features' });
+    const brokenGaps = broken.map(
+      ({ offline, online }): Gap => ({
+        reason: `The policy pairs ${offline} with ${online}, and those are not two features of this catalog.`,
+        assets: [offline, online].flatMap((reference) => assetsNamed(catalog, 'feature', reference)),
+        skipped: true,
+      }),
+    );
+    return { drafts, gaps: [...gapsOf(doubts.filter(({ asset }) => canJudge(asset))), ...brokenGaps] };
+  },
+};
+
+/** The two feature tables, and the root columns of what differs. Neither a staging model nor a new window changes it. */
+function causeOf({ offline, online, differences }: Skew): string[] {
+  const roots = leavesIn(differences.flatMap(({ left, right }) => [left, right]).filter(isPresent));
+  return [
+    featureTableOf(offline),
+    featureTableOf(online),
+    ...unique(roots.map(({ name }) => name.toLowerCase())).sort(),
+  ];
+}
+
+function draftOf(
+  catalog: Catalog,
+  skews: [Skew, ...Skew[]],
+  usersOf: (feature: Asset) => Model[],
+): Omit<Draft, 'cause'> {
+  const [first] = skews;
+  const featuresOf = ({ offline, online }: Skew): Asset[] => [offline, online];
+  const models = unique(skews.flatMap(featuresOf).flatMap(usersOf));
+  const isDeployed = models.some(({ deployments }) => deployments.length > 0);
+  const names = listOf(skews.map(({ online }) => online.name));
+  const shown = skews.slice(0, MOST_SHOWN);
+  const sides = shown.flatMap(({ offline, online, sides, differences }) => [
+    showSide(
+      catalog,
+      sides[0],
+      offline,
+      differences.map(({ left }) => left),
+    ),
+    showSide(
+      catalog,
+      sides[1],
+      online,
+      differences.map(({ right }) => right),
+    ),
+  ]);
+  const onward = shown
+    .flatMap(featuresOf)
+    .flatMap((feature) =>
+      usersOf(feature).map(({ asset, deployments }) => [feature, asset, ...deployments.slice(0, 1)]),
+    );
+
+  return {
+    severity: severityOf('high', { isGuess: false, isDeployed }),
+    title: `${names} ${skews.length === 1 ? 'differs' : 'differ'} between training and serving`,
+    summary: [
+      `${featureTableOf(first.offline)} and ${featureTableOf(first.online)} disagree on ${names}.`,
+      describeDifferences(first.differences, first.formers, ['training', 'serving']),
+      models.length > 0
+        ? `So ${listOf(models.map(({ asset }) => asset.name))} ${models.length === 1 ? 'is' : 'are'} served other values than ${models.length === 1 ? 'it was' : 'they were'} trained on.`
+        : 'No model in the catalog uses either side.',
+      models.length > 0 && !isDeployed && 'Nothing is deployed yet.',
+    ]
+      .filter(Boolean)
+      .join(' '),
+    remedy:
+      'Make the two sides agree, best by building both from one definition. If training was wrong, train again.',
+    asset: first.online,
+    columns: [],
+    extent: skews.map(({ online }) => nameOfInput(online)),
+    affected: unique([
+      ...skews.flatMap(featuresOf),
+      ...models.flatMap(({ asset, deployments }) => [asset, ...deployments]),
+    ]),
+    proof: distinctPaths([...sides.flatMap(({ proof }) => proof), ...onward]),
+    evidence: distinctEvidence(sides.flatMap(({ evidence }) => evidence)),
+    comparisons: shown.map(({ online, sides, differences, formers }) => ({
+      title: online.name,
+      sides: [`Training: ${nameOfColumn(sides[0].column)}`, `Serving: ${nameOfColumn(sides[1].column)}`],
+      rows: sideBySide(...sides, differences, formers),
+    })),
+    explains: skews.flatMap(({ sides: [offline, online] }) =>
+      [...offline.steps.keys(), ...online.steps.keys()]
+        .filter((step) => offline.steps.has(step) !== online.steps.has(step))
+        .map(({ asset, name }) => ({ asset, column: name, change: 'expression' as const })),
+    ),
+    fix: () => ({ warning: WARNING, alsoMarks: models.map(({ asset }) => asset) }),
+  };
+}

@@ -1,0 +1,100 @@
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { isCopy } from '@/engine/graph/is-copy';
+import type { Trail } from '@/engine/graph/walk';
+import { respell } from '@/engine/sql/respell';
+import type { Term } from '@/engine/sql/term';
+import { squash } from '@/engine/util/words';
+import type { Arrival } from './arrival';
+import type { Doubt } from './doubts';
+import type { Flow } from './flows';
+import { originalsOf } from './labels';
+import { lagIn } from './lag';
+import type { Input, Model } from './models';
+import { Spread } from './spread';
+
+export interface Leak extends Arrival {
+  /** Every way from the label takes it from an earlier time. */
+  isLagged: boolean;
+}
+
+/** Where a label, and the columns that it is a copy of, go. Models that share a label share one of these. */
+export class LabelSpread {
+  readonly originals: Trail<Column>;
+  private readonly copies: Spread;
+  private readonly all: Spread;
+  private unlagged: Spread | undefined;
+
+  constructor(
+    private readonly catalog: Catalog,
+    readonly label: Column,
+  ) {
+    this.originals = originalsOf(catalog, label);
+    this.copies = this.spread((flow) => !flow.condition && isCopy(catalog, flow.edge));
+    this.all = this.spread((flow) => !this.dropsUnlabelledRows(flow));
+  }
+
+  leaksInto(model: Model, inputs: readonly Input[]): { leaks: Leak[]; doubts: Doubt[] } {
+    const doubts = new Set<Doubt>();
+    const leaks = inputs.flatMap((input) => {
+      const reached = this.all.within(input);
+      const columns = input.tier === 'dataset' ? this.withoutTheLabel(reached, input) : reached;
+      if (columns.length === 0 && reached.length > 0 && input.asset.kind === 'feature')
+        doubts.add('beside-label');
+      if (columns.length === 0 && this.all.mayReach(input)) doubts.add('untraced');
+      return columns.map((column) => this.leakAt(column, model, input));
+    });
+    return { leaks, doubts: [...doubts] };
+  }
+
+  private leakAt(column: Column, model: Model, input: Input): Leak {
+    this.unlagged ??= this.spread((flow) => !this.dropsUnlabelledRows(flow) && !lagIn(this.catalog, flow));
+    const spread = this.unlagged.has(column) ? this.unlagged : this.all;
+    return { model, input, column, isLagged: spread === this.all, route: () => spread.routeTo(column) };
+  }
+
+  /** A training table has to hold the label, so in a whole table one column is taken to be the label itself. */
+  private withoutTheLabel(reached: readonly Column[], { asset }: Input): Column[] {
+    const names = new Set([...this.originals.keys()].map(({ name }) => squash(name)));
+    const copies = reached.filter((column) => this.copies.has(column));
+    const namesakes = reached.filter(
+      (column) => this.originals.has(column) || names.has(squash(column.name)),
+    );
+    const encoded = asset.kind === 'dataset' ? reached.filter((column) => this.isEncoding(column)) : [];
+    const spared = [namesakes, copies, encoded.slice(0, 1)].find(({ length }) => length > 0) ?? [];
+    return reached.filter((column) => !spared.includes(column));
+  }
+
+  /** Made from the label alone, row by row, as 0 and 1 are from a flag. */
+  private isEncoding(column: Column): boolean {
+    return this.all
+      .routeTo(column)
+      .every(({ to, condition }) => !condition && this.catalog.edgesInto(to).length === 1);
+  }
+
+  /** `where label is not null`, in a table that carries the label, is how training rows are chosen. */
+  private dropsUnlabelledRows({ from, to, condition }: Flow): boolean {
+    return (
+      condition !== null &&
+      this.copies.has(from) &&
+      keepsKnownOutcomes(condition) &&
+      this.carriesLabel(to.asset)
+    );
+  }
+
+  private carriesLabel({ columns }: Asset): boolean {
+    return columns.some((column) => this.copies.has(column));
+  }
+
+  private spread(admits: (flow: Flow) => boolean): Spread {
+    return new Spread(this.catalog, this.originals.keys(), admits);
+  }
+}
+
+function keepsKnownOutcomes(condition: Term): boolean {
+  const test = respell(condition);
+  if (test.kind !== 'call') return false;
+  const [operand] = test.args;
+  return (
+    test.name === 'in' || (test.name === 'not' && operand?.kind === 'call' && operand.name === 'is_null')
+  );
+}
