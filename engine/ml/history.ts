@@ -4,9 +4,10 @@ import { counterpartIn } from '@/engine/change/counterpart';
 import { memoize, unique } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
 import { compareDerivations, type Verdict } from './compare-derivations';
-import { originsIn } from './definition';
+import { createCanonicalizer } from '@/engine/sql/canonical';
+import { type Origin, originsIn } from './definition';
 import { Deriver, deriverOf } from './derivation';
-import { formersOf, type Side, sideOf } from './side';
+import { formersOf, keyOf, type Side, sideOf } from './side';
 
 export type Redefinition = Extract<Verdict, { kind: 'different' }> & { sides: [before: Side, after: Side] };
 
@@ -32,11 +33,18 @@ export class History {
     this.after = new Deriver(catalog, stopsAt(baseline, this.formerOf));
   }
 
+  /** Whether the column's own step differs at all. That is cheap to tell, and nothing changes without it. */
+  readonly isRewritten = memoize((column: Column): boolean => {
+    const former = this.formerOf(column);
+    return !former || textOf(this.before.originOf(former)) !== textOf(this.after.originOf(column));
+  });
+
   /** How the whole of a column's derivation has changed, so that moving logic between tables changes nothing. */
   readonly redefinitionOf = memoize((column: Column): Redefinition | 'same' | 'unknown' => {
     const former = this.formerOf(column);
     if (!former) return 'unknown';
     if (typeof this.after.originOf(column) === 'string') return 'same';
+    if (!this.after.stepsOf(column).some(this.isRewritten)) return 'same';
     const sides: Redefinition['sides'] = [sideOf(this.before, former), sideOf(this.after, column)];
     // A source that was dropped or renamed is schema drift.
     if (sides[0].leaves.some((leaf) => !this.presentOf(leaf))) return 'unknown';
@@ -55,6 +63,16 @@ export class History {
     const isUnknown = (step: Column): boolean => deriver.originOf(step) === 'unknown';
     return this.redefinitionOf(column) === 'unknown' || deriver.stepsOf(column).some(isUnknown);
   });
+}
+
+function textOf(origin: Origin): string {
+  if (typeof origin === 'string') return '';
+  const canonical = createCanonicalizer((read) => {
+    const column = origin.columnOf(read);
+    return column ? keyOf(column) : read.name;
+  });
+  const { term, conditions, keys, reshapes } = origin;
+  return JSON.stringify([canonical(term), conditions.map(canonical), keys?.map(canonical), reshapes]);
 }
 
 function createCounterpartFinder(other: Catalog): (column: Column) => Column | undefined {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import type { DetectorContext } from '@/engine/detectors/detector';
-import { walk } from '@/engine/graph/walk';
+import { type Trail, walk } from '@/engine/graph/walk';
 import { describeDifferences, signatureOf } from './describe-difference';
 import { columnsBehind } from './flows';
 import { fingerprintOf, type History } from './history';
@@ -50,16 +50,15 @@ export function findShifts(
   const { catalog, policy } = context;
   const meaningOf = createMeaningReader(catalog, policy);
   const remembered = recall(context);
-  const upstream = (starts: readonly Column[]) => walk(starts, (column) => columnsBehind(catalog, column));
   // Where an input is computed as it was, whatever changed beneath it was undone on the way.
-  const redefined = upstream(history ? inputs.filter((input) => history.mayBeRedefined(input)) : []);
+  const redefined = upstreamOf(catalog, history ? inputs.filter((input) => history.mayBeRedefined(input)) : []);
 
-  return [...upstream(inputs).keys()].flatMap((column) => {
+  return [...upstreamOf(catalog, inputs).keys()].flatMap((column) => {
     const memory = remembered.get(column);
     const was = history?.formerOf(column);
     if (!memory && !was) return [];
     const isRestated = memory !== undefined || (was !== undefined && !saysTheSame(was, column));
-    const latest = history && redefined.has(column) ? redefinitionOf(history, column) : undefined;
+    const latest = redefined.has(column) && history?.isRewritten(column) ? redefinitionOf(history, column) : undefined;
     const expression = memory?.expression
       ? outstanding(memory.expression, latest, fingerprintOf(catalog, column))
       : latest;
@@ -122,19 +121,19 @@ function recall({ catalog, earlier }: DetectorContext): Map<Column, FormerState>
 export function atTheRoots(catalog: Catalog, shifts: readonly Shift[]): Shift[] {
   const byColumn = new Map(shifts.map((shift) => [shift.column, shift]));
   return shifts.flatMap((shift) => {
-    const above = [...walk([shift.column], (column) => columnsBehind(catalog, column)).keys()]
-      .slice(1)
-      .flatMap((column) => byColumn.get(column) ?? [])
-      // On a cycle each is above the other, and the first stands for both.
-      .filter(({ column }) => column.id < shift.column.id || !isAbove(catalog, shift.column, column));
-    const inherited = above.flatMap(({ changes }) => changes);
-    const changes = shift.changes.filter((change) => !inherited.some((cause) => follows(change, cause)));
+    const { column } = shift;
+    const above = [...upstreamOf(catalog, [column]).keys()].slice(1).flatMap((step) => byColumn.get(step) ?? []);
+    // On a cycle each is above the other, and the first stands for both.
+    const outranks = (other: Column): boolean => other.id < column.id || !upstreamOf(catalog, [other]).has(column);
+    const changes = shift.changes.filter(
+      (change) => !above.some((other) => other.changes.some((cause) => follows(change, cause)) && outranks(other.column)),
+    );
     return changes.length > 0 ? { ...shift, changes } : [];
   });
 }
 
-function isAbove(catalog: Catalog, upper: Column, lower: Column): boolean {
-  return walk([lower], (column) => columnsBehind(catalog, column)).has(upper);
+function upstreamOf(catalog: Catalog, starts: readonly Column[]): Trail<Column> {
+  return walk(starts, (column) => columnsBehind(catalog, column));
 }
 
 /** A new expression changes the type and the unit of what comes after it. */
