@@ -1,14 +1,20 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { ML_DETECTORS } from '@/engine/detectors';
+import { openSources } from '@/server/sources/open-sources';
+import { readSources } from '@/server/sources/read-sources';
 import { lineamentJson } from '@/test/cli';
-import { short } from '@/test/records';
+import { aspects, short } from '@/test/records';
+import { startStandIn, TOKEN } from '@/test/stand-in';
 import { buildDemoFiles, DEMO_FOLDER } from './artifacts';
 import { VARIANTS } from './metadata';
 
 const folderOf = (variant) => join(DEMO_FOLDER, 'catalogs', variant);
 const run = (command, variant) => lineamentJson([command, '--from', folderOf(variant)]);
 const nameOf = (place) => short(place).replace('dbt:harbourlight.', '');
+
+const isMl = ({ detector }) => ML_DETECTORS.some(({ name }) => name === detector);
 
 const scanAgainstHealthy = (variant) =>
   lineamentJson(['scan', '--from', folderOf(variant), '--baseline', folderOf('healthy')]);
@@ -30,12 +36,14 @@ test('the faulty variant has one finding for each planted fault', async () => {
   ];
   const features = ['ml.churn_features_offline', 'ml.churn_features_online'];
   expect(
-    findings.map(({ severity, detector, asset, affected }) => [
-      severity,
-      detector,
-      nameOf(asset),
-      ...affected.map(nameOf),
-    ]),
+    findings
+      .filter((finding) => !isMl(finding))
+      .map(({ severity, detector, asset, affected }) => [
+        severity,
+        detector,
+        nameOf(asset),
+        ...affected.map(nameOf),
+      ]),
   ).toEqual([
     ['critical', 'lineage-break', 'postgres:planning.public.lending_targets', 'lending-targets'],
     ['high', 'silent-duplicate', copy, copy, 'finance.margin_report'],
@@ -79,6 +87,27 @@ test('the faulty variant has one finding for each planted fault', async () => {
     ],
     ['low', 'pii-regression', 'lending.loans', 'staging.stg_loans/loan_id', 'finance.margin_report/loan_id'],
   ]);
+});
+
+test('the four faults of the churn model give four findings, the same from files and from a live DataHub', async () => {
+  const { store } = await readSources(await openSources([folderOf('faulty')], undefined));
+  const records = [...store.entities].flatMap(([urn, byName]) => aspects(urn, byName));
+  const standIn = await startStandIn(records);
+  onTestFinished(standIn.stop);
+  const scans = await Promise.all([
+    scanAgainstHealthy('faulty'),
+    lineamentJson(['scan', '--from', standIn.url, '--baseline', folderOf('healthy')], {
+      DATAHUB_GMS_TOKEN: TOKEN,
+    }),
+  ]);
+  const [files, live] = scans.map(({ findings }) => findings.filter(isMl));
+  expect(files.map(({ severity, title }) => `${severity}: ${title}`)).toEqual([
+    'critical: churn learns from its own label, has_churned',
+    'high: spend_30d and transactions_30d differ between training and serving',
+    'high: loans.principal changed its currency from USD to EUR',
+    'high: PII reaches churn, which is not labelled so',
+  ]);
+  expect(live).toEqual(files);
 });
 
 test('its lineage comes from its SQL, and its Python step is a blind spot', async () => {

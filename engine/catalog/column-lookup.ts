@@ -1,4 +1,4 @@
-import type { Column } from './types';
+import type { Asset, Column } from './types';
 
 /** `[version=2.0].[type=struct].a.[type=string].b` is `a.b`. Other brackets belong to the name. */
 export function reduceFieldPath(path: string): string {
@@ -37,6 +37,15 @@ export class ColumnLookup {
     }
     return this.byLowerCase.get(name.toLowerCase()) ?? undefined;
   }
+}
+
+const lookups = new WeakMap<Asset, ColumnLookup>();
+
+/** For an asset of a finished catalog, whose columns no longer change. */
+export function lookupOf(asset: Asset): ColumnLookup {
+  const lookup = lookups.get(asset) ?? new ColumnLookup(asset.columns);
+  lookups.set(asset, lookup);
+  return lookup;
 }
 
 function addLowerCase(index: Map<string, Column | null>, column: Column): void {

@@ -13,6 +13,13 @@ import { silentDuplicate } from './silent-duplicate';
 import { targetLeakage } from './target-leakage';
 import { trainServeSkew } from './train-serve-skew';
 
+export const ML_DETECTORS: readonly Detector[] = [
+  targetLeakage,
+  trainServeSkew,
+  semanticChange,
+  compliancePropagation,
+];
+
 /** Where two could report one change, the earlier does. */
 export const DETECTORS: readonly Detector[] = [
   piiRegression,
@@ -24,8 +31,5 @@ export const DETECTORS: readonly Detector[] = [
   schemaDrift,
   privacyConvergence,
   joinRisk,
-  targetLeakage,
-  trainServeSkew,
-  semanticChange,
-  compliancePropagation,
+  ...ML_DETECTORS,
 ];

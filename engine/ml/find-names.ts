@@ -1,5 +1,5 @@
 import { factsOf } from '@/engine/aspects/urn';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { isCalled, readingsOf } from '@/engine/catalog/column-references';
 import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Asset, AssetKind, Catalog, Column } from '@/engine/catalog/types';
@@ -31,7 +31,7 @@ export function assetsNamed(catalog: Catalog, kind: AssetKind, reference: string
 export function columnsNamed(catalog: Catalog, reference: string, nearby: readonly Asset[] = []): Column[] {
   for (const { table, path } of readingsOf(reference)) {
     const tables = table === null ? nearby : assetsNamed(catalog, 'dataset', table);
-    const found = tables.map(({ columns }) => new ColumnLookup(columns).find(path)).filter(isPresent);
+    const found = tables.map((asset) => lookupOf(asset).find(path)).filter(isPresent);
     if (found.length > 0) return found;
   }
   return [];

@@ -1,10 +1,10 @@
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { counterpartIn } from '@/engine/change/counterpart';
+import { createCanonicalizer } from '@/engine/sql/canonical';
 import { memoize, unique } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
 import { compareDerivations, type Verdict } from './compare-derivations';
-import { createCanonicalizer } from '@/engine/sql/canonical';
 import { type Origin, originsIn } from './definition';
 import { Deriver, deriverOf } from './derivation';
 import { formersOf, keyOf, type Side, sideOf } from './side';

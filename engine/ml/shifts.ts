@@ -51,14 +51,18 @@ export function findShifts(
   const meaningOf = createMeaningReader(catalog, policy);
   const remembered = recall(context);
   // Where an input is computed as it was, whatever changed beneath it was undone on the way.
-  const redefined = upstreamOf(catalog, history ? inputs.filter((input) => history.mayBeRedefined(input)) : []);
+  const redefined = upstreamOf(
+    catalog,
+    history ? inputs.filter((input) => history.mayBeRedefined(input)) : [],
+  );
 
   return [...upstreamOf(catalog, inputs).keys()].flatMap((column) => {
     const memory = remembered.get(column);
     const was = history?.formerOf(column);
     if (!memory && !was) return [];
     const isRestated = memory !== undefined || (was !== undefined && !saysTheSame(was, column));
-    const latest = redefined.has(column) && history?.isRewritten(column) ? redefinitionOf(history, column) : undefined;
+    const latest =
+      redefined.has(column) && history?.isRewritten(column) ? redefinitionOf(history, column) : undefined;
     const expression = memory?.expression
       ? outstanding(memory.expression, latest, fingerprintOf(catalog, column))
       : latest;
@@ -122,11 +126,17 @@ export function atTheRoots(catalog: Catalog, shifts: readonly Shift[]): Shift[] 
   const byColumn = new Map(shifts.map((shift) => [shift.column, shift]));
   return shifts.flatMap((shift) => {
     const { column } = shift;
-    const above = [...upstreamOf(catalog, [column]).keys()].slice(1).flatMap((step) => byColumn.get(step) ?? []);
+    const above = [...upstreamOf(catalog, [column]).keys()]
+      .slice(1)
+      .flatMap((step) => byColumn.get(step) ?? []);
     // On a cycle each is above the other, and the first stands for both.
-    const outranks = (other: Column): boolean => other.id < column.id || !upstreamOf(catalog, [other]).has(column);
+    const outranks = (other: Column): boolean =>
+      other.id < column.id || !upstreamOf(catalog, [other]).has(column);
     const changes = shift.changes.filter(
-      (change) => !above.some((other) => other.changes.some((cause) => follows(change, cause)) && outranks(other.column)),
+      (change) =>
+        !above.some(
+          (other) => other.changes.some((cause) => follows(change, cause)) && outranks(other.column),
+        ),
     );
     return changes.length > 0 ? { ...shift, changes } : [];
   });

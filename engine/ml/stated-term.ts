@@ -1,4 +1,4 @@
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { ColumnLookup, lookupOf } from '@/engine/catalog/column-lookup';
 import type { Column, Edge } from '@/engine/catalog/types';
 import type { Expr } from '@/engine/sql/syntax';
 import { apply, columnsIn, constant, type TableColumn, type Term } from '@/engine/sql/term';
@@ -33,9 +33,7 @@ export function statedTerm(edges: readonly Edge[]): Term | null {
   if (!expression || edges.some((edge) => edge.expression !== expression)) return null;
   const sources = edges.map(({ from }) => from);
   // A window's order or a condition's column is often left out of the listed sources.
-  const lookups = [sources, ...unique(sources.map(({ asset }) => asset.columns))].map(
-    (list) => new ColumnLookup(list),
-  );
+  const lookups = [new ColumnLookup(sources), ...unique(sources.map(({ asset }) => asset)).map(lookupOf)];
   const termOf = (parts: readonly string[]): Term => {
     const names = parts.map((_, at) => parts.slice(at).join('.'));
     const column = lookups.flatMap((lookup) => names.map((name) => lookup.find(name))).find(isPresent);

@@ -22,11 +22,20 @@ export function policySections(): PolicySection[] {
   const root = z.toJSONSchema(policySchema, { io: 'input', unrepresentable: 'any' });
   return membersOf(root)
     .filter(([, section]) => section.type === 'object')
-    .map(([key, section]) => ({ key, title: section.title ?? key, fields: membersOf(section).map(fieldOf) }));
+    .map(([key, section]) => ({
+      key,
+      title: section.title ?? key,
+      fields: membersOf(section).filter(isPlain).map(fieldOf),
+    }));
 }
 
 function membersOf({ properties = {} }: Schema): [string, Schema][] {
   return Object.entries(properties) as [string, Schema][];
+}
+
+/** A list of records, such as the declared labels, has an editor of its own. */
+function isPlain([, { items }]: [string, Schema]): boolean {
+  return (items as Schema | undefined)?.type !== 'object';
 }
 
 function fieldOf([key, { type, items, title = key, description }]: [string, Schema]): PolicyField {

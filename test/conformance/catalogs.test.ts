@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { hopKey, hopsOf, placeKey } from '@/engine/catalog/place';
+import { ML_DETECTORS } from '@/engine/detectors';
 import { walk } from '@/engine/graph/walk';
 import { indexByUrn, placeName } from '@/engine/reports/place-name';
 import { groupBy } from '@/engine/util/collections';
@@ -136,6 +137,39 @@ test("Tableau's campaign measures, group mailboxes and server addresses are not 
 
 test('4,905 columns of public health statistics hold no personal data', async () => {
   expect(ofDetector(await run('scan', 'demo_data.json'), 'pii-regression')).toEqual([]);
+});
+
+test.each([
+  ['feast.json', ['train-serve-skew: 6 features have no known side']],
+  [
+    'sagemaker.json',
+    [
+      'target-leakage: 2 models have no known label',
+      'train-serve-skew: 2 models have no features',
+      'train-serve-skew: 7 features have no known side',
+      'semantic-change: 2 models have no baseline',
+      'compliance-propagation: 2 models have an input with no known columns',
+    ],
+  ],
+  ...['mlflow.json', 'unity_ml.json'].map((name) => [
+    name,
+    [
+      'target-leakage: 1 model has no known label',
+      'train-serve-skew: 1 model has no features',
+      'semantic-change: 1 model has no baseline',
+    ],
+  ]),
+])('%s gives no ML finding, even against itself, and says what was not checked', async (name, gaps) => {
+  const isMl = ({ detector }) => ML_DETECTORS.some((one) => one.name === detector);
+  const path = join(CATALOGS, name);
+  const [alone, compared] = await Promise.all([
+    run('scan', name),
+    lineamentJson(['scan', '--from', path, '--baseline', path]),
+  ]);
+  expect([...alone.findings, ...compared.findings].filter(isMl)).toEqual([]);
+  expect(alone.notChecked.filter(isMl).map(({ detector, reason }) => `${detector}: ${reason}`)).toEqual(
+    gaps.map((gap) => expect.stringContaining(gap)),
+  );
 });
 
 test('dbt nodes merge with the same tables, with or without the siblings aspect', async () => {

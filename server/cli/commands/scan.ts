@@ -1,4 +1,6 @@
-import { scan } from '@/engine/findings/scan';
+import { DETECTORS } from '@/engine/detectors';
+import { LineamentError } from '@/engine/errors';
+import { POLICY, type ScanResult, scan } from '@/engine/findings/scan';
 import { isAtLeast, type Severity } from '@/engine/findings/severity';
 import { resolveAsset } from '@/engine/graph/resolve-asset';
 import { findingsCsv } from '@/engine/reports/findings-csv';
@@ -15,6 +17,7 @@ export interface ScanOptions {
   from: string[];
   baseline?: string[];
   asset?: string;
+  detector?: string[];
   policy?: string;
   now?: Date;
   failOn?: Severity;
@@ -24,18 +27,38 @@ export interface ScanOptions {
 const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, csv: scanCsv };
 
 export async function runScan(options: ScanOptions): Promise<Outcome> {
+  const wanted = options.detector && detectorsNamed(options.detector);
   const { catalog, malformed, policy } = await loadCatalogAndPolicy(options);
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
 
+  const result = scan({ catalog, policy, baseline, now: options.now?.getTime() });
   const report = {
     scannedAt: (options.now ?? new Date()).toISOString(),
     malformed,
-    ...scanReport(catalog, scan({ catalog, policy, baseline, now: options.now?.getTime() }), only),
+    ...scanReport(catalog, wanted ? narrowed(result, wanted) : result, only),
   };
   const { failOn } = options;
   const hasFailed = failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn));
   return { output: REPORTERS[options.format](report), exitCode: hasFailed ? EXIT.gateFailed : EXIT.ok };
+}
+
+function detectorsNamed(lists: readonly string[]): Set<string> {
+  const names = lists.flatMap((list) => list.split(',')).map((name) => name.trim());
+  const known = DETECTORS.map(({ name }) => name);
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown === undefined) return new Set(names);
+  throw new LineamentError('bad-input', `No detector is called "${unknown}". They are ${known.join(', ')}.`);
+}
+
+/** Every detector still runs, since one may leave a root cause to another. */
+function narrowed(result: ScanResult, wanted: ReadonlySet<string>): ScanResult {
+  return {
+    ...result,
+    findings: result.findings.filter(({ detector }) => wanted.has(detector)),
+    setAside: result.setAside.filter(({ finding }) => wanted.has(finding.detector)),
+    notChecked: result.notChecked.filter(({ detector }) => wanted.has(detector) || detector === POLICY),
+  };
 }
 
 function scanCsv(report: ScanReport): string[] {
