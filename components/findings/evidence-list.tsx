@@ -2,6 +2,7 @@ import { CornerDownRight, Dot, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { describeLink } from '@/components/graph/describe-link';
 import { Button } from '@/components/ui/button';
+import { Quoted } from '@/components/ui/quoted';
 import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { hopKey, type Place, placeKey } from '@/engine/catalog/place';
@@ -27,7 +28,9 @@ export function EvidenceList({
             {shown.map(({ place, text }, index) => (
               <li key={index} className="grid grid-cols-2 gap-4 px-3 py-2">
                 <span className="font-medium">{placeName(place, assets)}</span>
-                <span className="text-muted">{text}</span>
+                <span className="text-muted">
+                  <Quoted text={text} />
+                </span>
               </li>
             ))}
           </ul>

@@ -4,9 +4,11 @@ import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
+import { SideBySide } from '@/components/models/side-by-side';
 import { FindingProposal } from '@/components/proposals/finding-proposal';
 import { buttonClass } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
+import { Quoted } from '@/components/ui/quoted';
 import { Facts, Section } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
 import { formatDay } from '@/components/ui/time';
@@ -42,13 +44,16 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
           <h2 className="min-w-0 font-semibold text-xl tracking-tight">{finding.title}</h2>
           <ShelfChip shelf={view.shelf} />
         </div>
-        <p className="max-w-5xl text-[15px] leading-6">{finding.summary}</p>
+        <p className="max-w-5xl text-[15px] leading-6">
+          <Quoted text={finding.summary} />
+        </p>
         <p className="max-w-5xl text-muted" hidden={view.shelf === 'resolved'}>
-          <strong className="font-semibold">To fix:</strong> {finding.remedy}
+          <strong className="font-semibold">To fix:</strong> <Quoted text={finding.remedy} />
         </p>
       </div>
       <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
       {finding.measurable && <TableRisk urn={finding.asset} measurable={finding.measurable} />}
+      {finding.comparisons && <SideBySide comparisons={finding.comparisons} />}
       <FindingProposal id={finding.id} />
 
       <div ref={graphBox} className="flex min-h-40 scroll-mt-4 flex-col overflow-hidden rounded-lg border">

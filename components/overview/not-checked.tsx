@@ -2,6 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { AssetLink } from '@/components/assets/asset-link';
 import { detectorTitle } from '@/components/findings/detector-title';
+import { Quoted } from '@/components/ui/quoted';
 import { BOX_CLASS, Section } from '@/components/ui/section';
 import { describeCoverage } from '@/engine/graph/lineage-coverage';
 import { count, formatNumber } from '@/engine/util/prose';
@@ -66,7 +67,9 @@ function Gap({
       <summary className="flex gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-hover">
         <ChevronRight className="mt-0.75 text-muted group-open/gap:rotate-90" />
         <span className="w-44 shrink-0 font-medium">{topic}</span>
-        <span className="text-muted">{reason}</span>
+        <span className="text-muted">
+          <Quoted text={reason} />
+        </span>
       </summary>
       <ul className="grid grid-cols-3 gap-3 px-8 pt-1 pb-3">
         {children}

@@ -1,7 +1,4 @@
-import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { SearchDialog } from '@/components/lineage/place-search';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field, INPUT_CLASS } from '@/components/ui/field';
@@ -10,6 +7,7 @@ import type { Place } from '@/engine/catalog/place';
 import { DETECTORS } from '@/engine/detectors';
 import { describeSubject } from '@/engine/policy/edit-exceptions';
 import type { Exception } from '@/engine/policy/exception-policy';
+import { PlaceField } from './place-field';
 
 const ACTIONS = [
   { value: 'suppress', label: 'Suppress a finding' },
@@ -86,12 +84,11 @@ export function ExceptionDialog({
       </div>
       <PlaceField
         label={takesPairs ? 'Table' : 'Asset or column'}
-        place={place}
-        hasColumn={!takesPairs}
+        name={nameOf(place, !takesPairs)}
         onChange={setPlace}
       />
       {takesPairs && (
-        <PlaceField label="The other table of the pair" place={other} hasColumn={false} onChange={setOther} />
+        <PlaceField label="The other table of the pair" name={nameOf(other, false)} onChange={setOther} />
       )}
       <Field label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
       <Field
@@ -105,33 +102,6 @@ export function ExceptionDialog({
   );
 }
 
-interface PlaceFieldProps {
-  label: string;
-  place: Place | null;
-  hasColumn: boolean;
-  onChange(place: Place): void;
-}
-
-function PlaceField({ label, place, hasColumn, onChange }: PlaceFieldProps): ReactNode {
-  const { catalogId } = useCatalog();
-  const [isSearching, setIsSearching] = useState(false);
-  const name =
-    place && describeSubject({ asset: place.asset, column: (hasColumn && place.column) || undefined });
-  return (
-    <div className="space-y-1">
-      <p className="font-medium">{label}</p>
-      <button
-        type="button"
-        aria-label={`${label}: ${name ?? 'Search'}`}
-        className={`${INPUT_CLASS} flex items-center gap-2 text-left`}
-        onClick={() => setIsSearching(true)}
-      >
-        <span className="flex-1 truncate">{name ?? <span className="text-muted">Search…</span>}</span>
-        <ChevronsUpDown className="text-muted" />
-      </button>
-      {isSearching && (
-        <SearchDialog catalogId={catalogId} onChoose={onChange} onClose={() => setIsSearching(false)} />
-      )}
-    </div>
-  );
+function nameOf(place: Place | null, hasColumn: boolean): string | null {
+  return place && describeSubject({ asset: place.asset, column: (hasColumn && place.column) || undefined });
 }

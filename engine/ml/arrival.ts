@@ -133,7 +133,7 @@ export function inputNames(arrivals: readonly Pick<Arrival, 'input'>[]): string[
 }
 
 export function quote(expression: string): string {
-  return `\`${truncate(expression, LONGEST_QUOTE)}\``;
+  return `\`${truncate(expression.replaceAll('`', '"'), LONGEST_QUOTE)}\``;
 }
 
 export function distinctPaths(paths: readonly Vertex[][]): Vertex[][] {

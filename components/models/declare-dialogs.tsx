@@ -1,0 +1,82 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { PlaceField } from '@/components/policy/place-field';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { useNotify } from '@/components/ui/toast';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Place } from '@/engine/catalog/place';
+import { nameReference } from '@/engine/ml/name-reference';
+
+function nameOf(place: Place | null): string | null {
+  return place && [nameReference(place.asset), ...(place.column === null ? [] : [place.column])].join('.');
+}
+
+function useDeclared(onClose: () => void): typeof INLINE_ERROR & { onSuccess(): void } {
+  const notify = useNotify();
+  return {
+    ...INLINE_ERROR,
+    onSuccess() {
+      notify({ text: 'Declared. The catalog is being scanned again.' });
+      onClose();
+    },
+  };
+}
+
+export function LabelDialog({ model, onClose }: { model: AssetSummary; onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const [label, setLabel] = useState<Place | null>(null);
+  const declare = useMutation(useTRPC().models.declareLabel.mutationOptions(useDeclared(onClose)));
+  return (
+    <FormDialog
+      title={`Declare the label of ${model.name}`}
+      description="The column that it is trained to predict. This is saved in the policy, and outranks what the catalog says."
+      onClose={onClose}
+      onSubmit={() => label && declare.mutate({ catalogId, model: model.urn, label })}
+      error={declare.error}
+      actions={
+        <Button type="submit" look="primary" disabled={!label || declare.isPending}>
+          Declare
+        </Button>
+      }
+    >
+      <PlaceField label="Label column" name={nameOf(label)} onChange={setLabel} />
+    </FormDialog>
+  );
+}
+
+type Sides = Partial<Record<'offline' | 'online', string>>;
+
+export function PairDialog({ initial = {}, onClose }: { initial?: Sides; onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const [{ offline, online }, setSides] = useState(initial);
+  const declare = useMutation(useTRPC().models.declarePair.mutationOptions(useDeclared(onClose)));
+  return (
+    <FormDialog
+      title="Declare a pair"
+      description="Two features that should hold the same value. This is saved in the policy, and their derivations are then compared."
+      onClose={onClose}
+      onSubmit={() => offline && online && declare.mutate({ catalogId, offline, online })}
+      error={declare.error}
+      actions={
+        <Button type="submit" look="primary" disabled={!offline || !online || declare.isPending}>
+          Declare
+        </Button>
+      }
+    >
+      <PlaceField
+        label="Offline feature, for training"
+        name={offline ? nameReference(offline) : null}
+        onChange={({ asset }) => setSides({ offline: asset, online })}
+      />
+      <PlaceField
+        label="Online feature, for serving"
+        name={online ? nameReference(online) : null}
+        onChange={({ asset }) => setSides({ offline, online: asset })}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,117 @@
+import { useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { Capped } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { Table } from '@/components/ui/table';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { placeKey } from '@/engine/catalog/place';
+import { DOUBTS } from '@/engine/ml/doubts';
+import type { InputView } from '@/engine/ml/model-view';
+import { capitalize } from '@/engine/util/prose';
+import { PairDialog } from './declare-dialogs';
+
+const TIERS = { declared: 'Declared', name: 'By name', dataset: 'Whole dataset' };
+
+export function InputTable({ model }: { model: AssetSummary }): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const query = useQuery(useTRPC().models.inputs.queryOptions({ catalogId, urn: model.urn }));
+  const [pairing, setPairing] = useState<InputView | null>(null);
+  return (
+    <div className="border-t">
+      <Loaded query={query}>
+        {(inputs) => (
+          <Capped items={inputs} most={25}>
+            {(shown) => (
+              <Table
+                label={`Inputs of ${model.name}`}
+                header={['Input', 'Made from', 'Link', 'Side', 'Against its pair']}
+              >
+                {shown.map((input) => (
+                  <tr key={input.urn}>
+                    <td>
+                      <Link
+                        href={routes.asset(input.urn)}
+                        prefetch={false}
+                        className="font-medium hover:underline"
+                      >
+                        {input.name}
+                      </Link>
+                    </td>
+                    <td>
+                      {input.sources.map((source) => (
+                        <Link
+                          key={placeKey(source)}
+                          href={routes.lineage(source)}
+                          prefetch={false}
+                          className="block hover:underline"
+                        >
+                          {source.name}
+                        </Link>
+                      ))}
+                      {input.sources.length === 0 && <span className="text-muted">No known source</span>}
+                    </td>
+                    <td className="whitespace-nowrap">
+                      {input.sources.length > 0 && (
+                        <Chip tone={input.tier === 'dataset' ? 'medium' : 'neutral'} className="max-w-none">
+                          {TIERS[input.tier]}
+                        </Chip>
+                      )}
+                    </td>
+                    <td className="whitespace-nowrap text-muted">
+                      {capitalize(input.side ?? (input.isFeature ? 'unknown' : 'training'))}
+                    </td>
+                    <td>
+                      <Comparison input={input} onPair={() => setPairing(input)} />
+                    </td>
+                  </tr>
+                ))}
+              </Table>
+            )}
+          </Capped>
+        )}
+      </Loaded>
+      {pairing && (
+        <PairDialog initial={{ [pairing.side ?? 'offline']: pairing.urn }} onClose={() => setPairing(null)} />
+      )}
+    </div>
+  );
+}
+
+function Comparison({
+  input: { name, skew, partner },
+  onPair,
+}: {
+  input: InputView;
+  onPair(): void;
+}): ReactNode {
+  if (skew === null) return <span className="text-muted">A table has no pair.</span>;
+  if (!partner) {
+    return (
+      <Button aria-label={`Pair ${name} with…`} className="-my-1" onClick={onPair}>
+        Pair with…
+      </Button>
+    );
+  }
+  const other = `${partner.name}${partner.isDeclared ? ' (declared)' : ''}`;
+  if (skew === 'agrees' || skew === 'differs') {
+    return (
+      <>
+        <Chip tone={skew === 'agrees' ? 'good' : 'high'}>{capitalize(skew)}</Chip>{' '}
+        <span className="text-muted">{other}</span>
+      </>
+    );
+  }
+  return (
+    <>
+      <Chip tone="medium">Not checked</Chip>{' '}
+      <span className="text-muted">
+        {other}. It has {DOUBTS[skew]}
+      </span>
+    </>
+  );
+}

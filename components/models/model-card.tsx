@@ -1,0 +1,100 @@
+import { Radio } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { AssetLink } from '@/components/assets/asset-link';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { FindingLinks } from '@/components/findings/finding-links';
+import { Button } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { DisclosureButton } from '@/components/ui/disclosure-button';
+import { Capped } from '@/components/ui/section';
+import { nameReference } from '@/engine/ml/name-reference';
+import { count, listOf } from '@/engine/util/prose';
+import type { ModelItem } from '@/server/models/list-models';
+import { CheckList } from './check-list';
+import { LabelDialog } from './declare-dialogs';
+import { InputTable } from './input-table';
+
+const BASES = { policy: 'declared in the policy', property: 'from its property', term: 'marked upstream' };
+
+interface ModelCardProps {
+  model: ModelItem;
+  isOpen: boolean;
+  onToggle(isOpen: boolean): void;
+}
+
+export function ModelCard({ model, isOpen, onToggle }: ModelCardProps): ReactNode {
+  const { asset, deployments, findings, checks, inputCount, missing } = model;
+  const [isDeclaring, setIsDeclaring] = useState(false);
+  return (
+    <article aria-label={asset.name} className="overflow-hidden rounded-lg border">
+      <header className="flex flex-wrap items-center gap-x-3 gap-y-2 border-b bg-canvas px-4 py-2.5">
+        <div className="min-w-0 max-w-sm">
+          <AssetLink asset={asset} />
+        </div>
+        {deployments.length > 0 ? (
+          <Chip tone="accent">
+            <Radio className="size-3" /> Deployed as {listOf(deployments, 1)}
+          </Chip>
+        ) : (
+          <Chip>Not deployed</Chip>
+        )}
+        <div className="ml-auto flex min-w-0 items-center gap-3">
+          <Label label={model.label} />
+          <Button onClick={() => setIsDeclaring(true)}>
+            {'doubt' in model.label ? 'Declare a label' : 'Change label'}
+          </Button>
+        </div>
+      </header>
+      <div className="space-y-3 p-4">
+        {findings.length > 0 && (
+          <div>
+            <Capped items={findings} most={6}>
+              {(shown) => <FindingLinks findings={shown} />}
+            </Capped>
+          </div>
+        )}
+        <CheckList checks={checks} />
+      </div>
+      {inputCount + missing.length > 0 && (
+        <div className="flex h-9 border-t hover:bg-hover">
+          <DisclosureButton isOpen={isOpen} onToggle={onToggle} className="px-4">
+            <span className="shrink-0 font-medium">{count(inputCount, 'input')}</span>
+            {missing.length > 0 && (
+              <span className="truncate text-muted">Missing from the catalog: {listOf(missing)}</span>
+            )}
+          </DisclosureButton>
+        </div>
+      )}
+      {isOpen && inputCount > 0 && <InputTable model={asset} />}
+      {isDeclaring && <LabelDialog model={asset} onClose={() => setIsDeclaring(false)} />}
+    </article>
+  );
+}
+
+function Label({ label }: Pick<ModelItem, 'label'>): ReactNode {
+  const { routes } = useCatalog();
+  if ('doubt' in label) {
+    const text =
+      'stated' in label ? `Its label, ${nameReference(label.stated)}, was not found` : 'No known label';
+    return <p className="min-w-0 truncate text-muted">{text}</p>;
+  }
+  return (
+    <p className="min-w-0 truncate text-muted">
+      Predicts{' '}
+      {label.columns.map((column) => (
+        <span key={column.name}>
+          <Link
+            href={routes.lineage(column)}
+            prefetch={false}
+            className="font-medium text-ink underline decoration-line-strong underline-offset-2"
+          >
+            {column.name}
+          </Link>
+          ,{' '}
+        </span>
+      ))}
+      {BASES[label.basis]}
+    </p>
+  );
+}

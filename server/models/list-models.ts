@@ -1,0 +1,148 @@
+import { ML_DETECTORS } from '@/engine/detectors';
+import { LineamentError } from '@/engine/errors';
+import type { Shelf } from '@/engine/findings/inbox';
+import { type Severity, weightOf } from '@/engine/findings/severity';
+import { type Check, checksOf } from '@/engine/ml/model-checks';
+import type { InputView, ModelView } from '@/engine/ml/model-view';
+import { append, compareText } from '@/engine/util/collections';
+import type { Caller } from '@/server/caller';
+import { headlineOf } from '@/server/findings/stored-finding';
+import { expireDismissals } from '@/server/findings/triage';
+import { snapshotOf } from '@/server/graph/explore';
+import type { ScanSummary } from '@/server/scans/scan-protocol';
+import { lastGoodScan } from '@/server/scans/scan-state';
+
+const PAGE = 20;
+const ML_NAMES = new Set(ML_DETECTORS.map(({ name }) => name));
+
+export interface ModelFinding {
+  id: string;
+  detector: string;
+  severity: Severity;
+  title: string;
+  shelf: Shelf;
+}
+
+export interface ModelItem extends ModelView {
+  /** Unresolved ones, of every detector, most urgent first. */
+  findings: ModelFinding[];
+  checks: Check[];
+}
+
+export interface ModelPage {
+  items: ModelItem[];
+  matching: number;
+  /** Of the whole catalog. `unsure` models have no finding that needs attention, and were not checked whole. */
+  totals: { models: number; deployed: number; faulty: number; unsure: number; features: number };
+  nextCursor: number | null;
+}
+
+/** Worst first. */
+export async function listModels(
+  caller: Caller,
+  { catalogId, search, cursor }: { catalogId: string; search: string; cursor?: number | null },
+): Promise<ModelPage> {
+  const { models, featureCount } = await caller.graph.queries.models(
+    await snapshotOf(caller, catalogId),
+    null,
+  );
+  const findingsOf = await findingsByAsset(
+    caller,
+    catalogId,
+    models.map(({ asset }) => asset.urn),
+  );
+  const gapsOf = await gapsByModel(caller, catalogId);
+  const all = models.map((model): ModelItem => {
+    const findings = findingsOf.get(model.asset.urn) ?? [];
+    const found = new Set(findings.map(({ detector }) => detector).filter((name) => ML_NAMES.has(name)));
+    return { ...model, findings, checks: checksOf(model, { found, gaps: gapsOf(model.asset.urn) }) };
+  });
+
+  const urgencyOf = ({ findings }: ModelItem): number =>
+    Math.max(
+      -1,
+      ...findings.filter(({ shelf }) => shelf !== 'dismissed').map(({ severity }) => weightOf(severity)),
+    );
+  const wanted = search.trim().toLowerCase();
+  const matching = all
+    .filter(({ asset, deployments }) =>
+      [asset.name, asset.urn, ...deployments].join('\n').toLowerCase().includes(wanted),
+    )
+    .sort(
+      (a, b) =>
+        urgencyOf(b) - urgencyOf(a) ||
+        Math.sign(b.deployments.length) - Math.sign(a.deployments.length) ||
+        compareText(a.asset.name, b.asset.name),
+    );
+  const start = cursor ?? 0;
+  return {
+    items: matching.slice(start, start + PAGE),
+    matching: matching.length,
+    totals: {
+      models: all.length,
+      deployed: all.filter(({ deployments }) => deployments.length > 0).length,
+      faulty: all.filter((item) => urgencyOf(item) >= 0).length,
+      unsure: all.filter(
+        (item) => urgencyOf(item) < 0 && item.checks.some(({ reasons }) => reasons.length > 0),
+      ).length,
+      features: featureCount,
+    },
+    nextCursor: start + PAGE < matching.length ? start + PAGE : null,
+  };
+}
+
+export async function listInputs(
+  caller: Caller,
+  { catalogId, urn }: { catalogId: string; urn: string },
+): Promise<InputView[]> {
+  const inputs = await caller.graph.queries.modelInputs(await snapshotOf(caller, catalogId), urn);
+  if (inputs) return inputs;
+  throw new LineamentError('not-found', 'The last scan holds no such model.');
+}
+
+async function findingsByAsset(
+  { db }: Caller,
+  catalogId: string,
+  urns: string[],
+): Promise<Map<string, ModelFinding[]>> {
+  await expireDismissals(db, catalogId);
+  const rows = await db.finding.findMany({
+    where: { catalogId, status: { not: 'resolved' }, assets: { hasSome: urns } },
+    orderBy: [{ score: 'desc' }, { id: 'asc' }],
+    select: {
+      id: true,
+      detector: true,
+      severity: true,
+      status: true,
+      accepted: true,
+      assets: true,
+      headline: true,
+    },
+  });
+  const byAsset = new Map<string, ModelFinding[]>();
+  for (const row of rows) {
+    const { id, detector, severity, status, accepted } = row;
+    const finding = {
+      id,
+      detector,
+      severity,
+      title: headlineOf(row).title,
+      shelf: accepted ? 'backlog' : status,
+    } as const;
+    for (const urn of row.assets) append(byAsset, urn, finding);
+  }
+  return byAsset;
+}
+
+const OUTDATED = 'The last scan was made by an earlier release. Scan again to check it.';
+
+async function gapsByModel(
+  { db }: Caller,
+  catalogId: string,
+): Promise<(urn: string) => { detector: string; reason: string }[]> {
+  const { notChecked = [] } = ((await lastGoodScan(db, catalogId))?.summary ?? {}) as Partial<ScanSummary>;
+  if (notChecked.some(({ models }) => models === undefined))
+    return () => [...ML_NAMES].map((detector) => ({ detector, reason: OUTDATED }));
+  const gaps = notChecked.map((gap) => ({ ...gap, models: new Set(gap.models) }));
+  return (urn) => gaps.filter(({ models }) => models.has(urn));
+}
