@@ -19,8 +19,12 @@ export class SqlChecker {
     ).refusal;
   }
 
+  parse(text: string, grammar: string): Promise<Parsed> {
+    return this.ask<Parsed>({ text, grammar }, { error: 'crashed' });
+  }
+
   async parses(text: string, grammar: string): Promise<boolean> {
-    const parsed = await this.ask<Parsed>({ text, grammar }, { error: 'crashed' });
+    const parsed = await this.parse(text, grammar);
     return 'statements' in parsed && parsed.statements.length === 1;
   }
 

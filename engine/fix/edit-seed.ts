@@ -1,0 +1,51 @@
+import type { Span } from '@/engine/sql/syntax';
+import type { FixableChange } from './plan';
+import { isSameName } from './splice';
+
+/** Renames or drops a column of a seed, and leaves every other byte as it is. Null if its header lacks the column. */
+export function editSeed(csv: string, column: string, change: FixableChange): string | null {
+  const start = csv.startsWith('\ufeff') ? 1 : 0;
+  for (const delimiter of [',', ';', '\t', '|']) {
+    const rows = rowsOf(csv, start, delimiter);
+    const header = rows.next().value ?? [];
+    const at = header.findIndex((span) => isSameName(unquote(csv.slice(...span)), column));
+    const cell = header[at];
+    if (!cell) continue;
+    if (change.kind === 'retype') return csv;
+    if (change.kind === 'rename') {
+      const needsQuotes = csv[cell[0]] === '"' || /[",;\t|]/.test(change.to);
+      const name = needsQuotes ? `"${change.to.replaceAll('"', '""')}"` : change.to;
+      return csv.slice(0, cell[0]) + name + csv.slice(cell[1]);
+    }
+    if (header.length === 1) return null;
+
+    const kept: string[] = [];
+    let from = 0;
+    for (const cells of [header, ...rows]) {
+      const [previous, doomed, next] = [cells[at - 1], cells[at], cells[at + 1]];
+      if (!doomed || cells.length === 1) continue;
+      kept.push(csv.slice(from, next || !previous ? doomed[0] : previous[1]));
+      from = next ? next[0] : doomed[1];
+    }
+    return kept.join('') + csv.slice(from);
+  }
+  return null;
+}
+
+function* rowsOf(csv: string, start: number, delimiter: string): Generator<Span[], undefined> {
+  const cell = new RegExp(`((?:"[^"]*")*[^${delimiter}\\r\\n]*)([${delimiter}]|\\r\\n?|\\n|$)`, 'y');
+  let cells: Span[] = [];
+  for (let at = start; at < csv.length || cells.length > 0; at = cell.lastIndex) {
+    const [, text = '', end] = Object.assign(cell, { lastIndex: at }).exec(csv) ?? [];
+    cells.push([at, at + text.length]);
+    if (end === delimiter) continue;
+    yield cells;
+    cells = [];
+  }
+}
+
+const unquote = (cell: string): string =>
+  cell
+    .trim()
+    .replace(/^"(.*)"$/s, '$1')
+    .replaceAll('""', '"');

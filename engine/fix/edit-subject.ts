@@ -1,0 +1,110 @@
+import type { OutputColumn } from '@/engine/sql/resolve/relation';
+import type { SqlEdit } from './model-file';
+import type { FixableChange } from './plan';
+import { removeItems } from './remove-items';
+import { isSameName } from './splice';
+import type { Expectation } from './sql/same-meaning';
+import { isPlainStar, type SelectItem } from './sql/select-lists';
+import { closerOf, is, isName, spanOver } from './sql/tokens';
+import { type Attempt, type Model, namesOf, type Schemas, type Workbench } from './workbench';
+
+interface Subject {
+  column: string;
+  change: FixableChange;
+  schemas: Schemas;
+}
+
+/** Makes the change in the model that defines the column: at the item that names it, or else at a star. */
+export async function editSubject(bench: Workbench, model: Model, subject: Subject): Promise<Attempt> {
+  const { column, change, schemas } = subject;
+  const output = model.reading.outputs.find(({ name }) => name !== null && isSameName(name, column));
+  const unproven: Attempt = {
+    kind: 'unproven',
+    reason: `No edit could be shown to change ${column} and nothing else.`,
+  };
+  if (!output) return unproven;
+
+  const items = model.lists
+    .flatMap((list) => list.items)
+    .filter(({ name }) => isName(name ?? undefined, column));
+  // The last to name it is the likeliest to make the output. In a union, every branch has a part in it.
+  const choices = [...items.toReversed().map((item) => [item]), ...(items.length > 1 ? [items] : [])];
+  const candidates = [
+    ...choices.flatMap((chosen) => atItems(model, chosen, output, change)),
+    ...atStars(model, subject),
+  ];
+  const expectation = { schemas, ...expected(model, output, change) };
+  return (await bench.firstProven(model, candidates, expectation)) ?? unproven;
+}
+
+function expected({ reading: { outputs } }: Model, output: OutputColumn, change: FixableChange): Expectation {
+  if (change.kind === 'drop') return { outputs: outputs.filter((each) => each !== output) };
+  if (change.kind === 'rename')
+    return { outputs: outputs.map((each) => (each === output ? { ...each, name: change.to } : each)) };
+  return { outputs, recast: outputs.indexOf(output) };
+}
+
+function atItems(
+  model: Model,
+  items: SelectItem[],
+  output: OutputColumn,
+  change: FixableChange,
+): (SqlEdit[] | null)[] {
+  if (change.kind === 'drop') return [removeItems(model, new Set(items))];
+  if (change.kind === 'retype') return [items.flatMap((item) => retype(model, item, change.to))];
+
+  const { speller, reading } = model;
+  const name = speller.newName(change.to);
+  const renames = items.map(({ tokens, expression, isColumn }): SqlEdit => {
+    const last = tokens.slice(-1);
+    if (tokens === expression) return { span: spanOver(last), rewrite: (text) => speller.alias(text, name) };
+    const isNeedless = isColumn && is(expression.at(-1), change.to.toLowerCase());
+    return {
+      span: spanOver(isNeedless ? tokens.slice(expression.length) : last),
+      rewrite: () => (isNeedless ? '' : name),
+    };
+  });
+  const [, end] = spanOver(items.at(-1)?.tokens ?? []);
+  const laterUses = reading.uses.flatMap(({ column, span }) =>
+    span &&
+    span[0] > end &&
+    column.key === output.key &&
+    column.term === output.term &&
+    column.starred.length === 0
+      ? { span, rewrite: () => name }
+      : [],
+  );
+  return [renames, laterUses.length > 0 ? [...renames, ...laterUses] : null];
+}
+
+function retype({ speller, sql }: Model, { tokens, expression }: SelectItem, type: string): SqlEdit[] {
+  const isCast = is(expression[0], 'cast') && closerOf(expression, 1) === expression.length - 1;
+  const as = expression.findLastIndex(
+    (token) => is(token, 'as') && token.depth === (expression[0]?.depth ?? 0) + 1,
+  );
+  if (isCast) return [{ span: spanOver(expression.slice(as + 1, -1)), rewrite: () => type }];
+
+  const name = sql.slice(...spanOver(tokens.slice(-1)));
+  const named = (text: string): string => (tokens === expression ? speller.alias(text, name) : text);
+  if (expression.length === 1)
+    return [{ span: spanOver(expression), rewrite: (text) => named(speller.cast(text, type)) }];
+  // Only its ends are touched, so Jinja may lie between them.
+  return [
+    { span: spanOver(expression.slice(0, 1)), rewrite: (text) => `${speller.keyword('cast')}(${text}` },
+    { span: spanOver(expression.slice(-1)), rewrite: (text) => named(`${speller.alias(text, type)})`) },
+  ];
+}
+
+function atStars({ lists, reading, speller, sql }: Model, { column, change }: Subject): SqlEdit[][] {
+  const spelled = speller.spellChange(column, change);
+  const names = namesOf(reading);
+  return lists.toReversed().flatMap(({ items }) =>
+    items.flatMap((item, at) => {
+      if (!isPlainStar(item)) return [];
+      const span = spanOver(item.tokens);
+      const columns = reading.isOpen ? null : names.slice(at, names.length - (items.length - 1 - at));
+      const star = speller.star(spelled, columns, sql.slice(span[0], span[1] - 1));
+      return star ? [[{ span, rewrite: () => star }]] : [];
+    }),
+  );
+}

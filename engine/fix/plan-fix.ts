@@ -1,0 +1,130 @@
+import type { Catalog } from '@/engine/catalog/types';
+import { compareTypes } from '@/engine/change/compare-types';
+import type { ChangeReview } from '@/engine/change/review';
+import { isPresent } from '@/engine/util/collections';
+import { listOf } from '@/engine/util/prose';
+import { Draft } from './draft';
+import { doubtAbout } from './edit-passer';
+import { editSeed } from './edit-seed';
+import { editSubject } from './edit-subject';
+import { followDrop, followWidening, shieldReaders } from './follow-change';
+import { outsidersOf } from './outsiders';
+import type { BuildRecipe, FixPlan } from './plan';
+import { Project, type ProjectFiles, type ProjectNode, sourceNameOf } from './project';
+import { Speller } from './sql/spelling';
+import { type Subject, subjectOf } from './subject';
+import { titleOf } from './wording';
+import { type ParseSql, Workbench } from './workbench';
+import { stateSeedType } from './yaml/seed-type';
+
+export interface FixInput {
+  catalog: Catalog;
+  review: ChangeReview;
+  project: ProjectFiles;
+  parse: ParseSql;
+}
+
+const THE_CHANGE = 'The change itself.';
+
+/** The edits that make a change and mend what it breaks. Whether coverage allows them is for the caller to ask. */
+export async function planFix({ catalog, review, project: files, parse }: FixInput): Promise<FixPlan> {
+  const project = new Project(files, catalog);
+  const subject = subjectOf(review, catalog, project);
+  const { node, column, change } = subject;
+  const [bench, draft] = [new Workbench(project, parse), new Draft(project)];
+  const typeChange =
+    change.kind === 'retype'
+      ? compareTypes(column, { nativeType: change.to, type: 'unknown' }, project.dialect.grammar)
+      : null;
+
+  if (node.resource_type === 'seed') changeSeed(project, draft, subject);
+  else if (node.resource_type !== 'source') await changeModel(bench, draft, subject);
+  draft.examined.add(node);
+  for (const twin of project.nodes.filter(({ id }) => project.isSameTable(id, node)))
+    draft.reshape({ node: twin, column: column.name, change });
+
+  if (change.kind === 'drop') await followDrop(bench, draft, subject);
+  else if (typeChange?.verdict === 'widens' || typeChange?.verdict === 'same')
+    followWidening(catalog, project, draft, subject);
+  else await shieldReaders(bench, draft, subject);
+
+  const kept = [...draft.reshaped].filter(keepsItsTable).map(({ name }) => name);
+  const notes = [
+    node.resource_type === 'source'
+      ? `${node.name} is a source, so the change itself is made in the warehouse. Merge this when it is.`
+      : null,
+    typeChange?.verdict === 'narrows'
+      ? `A cast restores the type and not the values: ${typeChange.harm}.`
+      : null,
+    typeChange?.verdict === 'changes-family'
+      ? 'The cast back fails on any value that the old type cannot hold.'
+      : null,
+    kept.length > 0 ? `dbt keeps the columns of ${listOf(kept)} until a full refresh or a migration.` : null,
+  ];
+  return {
+    title: titleOf(review),
+    edits: draft.edits,
+    leftovers: [...draft.leftovers, ...outsidersOf(review, catalog, project, draft)],
+    notes: notes.filter(isPresent),
+    recipe:
+      node.resource_type === 'source' || draft.edited.has(node) ? recipeOf(project, draft, subject) : null,
+  };
+}
+
+async function changeModel(bench: Workbench, draft: Draft, { node, column, change }: Subject): Promise<void> {
+  const model = await bench.open(node, new Map());
+  const attempt =
+    'reason' in model
+      ? model
+      : await editSubject(bench, model, { column: column.name, change, schemas: new Map() });
+  if ('reason' in attempt) return draft.leave(node, attempt);
+  draft.writeNode(node, attempt.text, THE_CHANGE);
+  const doubt = 'node' in model && change.kind !== 'retype' && doubtAbout(model, column.name);
+  if (doubt) draft.leave(node, { ...doubt, kind: 'unconfirmed' });
+}
+
+function changeSeed(project: Project, draft: Draft, { node, column, change }: Subject): void {
+  const csv = node.package_name === project.name ? project.files.get(node.path) : undefined;
+  const text = csv === undefined ? null : editSeed(csv, column.name, change);
+  if (text === null) {
+    draft.leave(node, {
+      kind: 'stale',
+      reason: `The project has no file for it with ${column.name} in its header.`,
+    });
+    return;
+  }
+  draft.writeNode(node, text, THE_CHANGE);
+  const types =
+    change.kind === 'retype' && stateSeedType(draft.files, { node, column: column.name, type: change.to });
+  if (types) draft.write(types.path, types.text, THE_CHANGE);
+}
+
+function keepsItsTable({ resource_type: type, config }: ProjectNode): boolean {
+  return type === 'seed' || type === 'snapshot' || config?.materialized === 'incremental';
+}
+
+function recipeOf(project: Project, draft: Draft, { node, column, change }: Subject): BuildRecipe {
+  const speller = new Speller(project.dialect);
+  const runs = ({ resource_type: type, config }: ProjectNode): boolean =>
+    type !== 'analysis' && type !== 'operation' && config?.materialized !== 'ephemeral';
+  const recipe = {
+    mustRun: [...draft.edited].filter(runs).map(({ id }) => id),
+    needsFullRefresh: [...draft.reshaped].some(keepsItsTable),
+  };
+  const twins = project.nodes.filter(({ id }) => project.isSameTable(id, node));
+  const selectorOf = (each: ProjectNode): string =>
+    each.resource_type === 'source'
+      ? `source:${each.package_name}.${sourceNameOf(each)}.${each.name}`
+      : each.name;
+  const selectors = twins.map(selectorOf);
+  if (node.resource_type !== 'source') return { ...recipe, selectors, standIn: null };
+
+  const spelled = speller.spellChange(column.name, change);
+  const standIn = {
+    source: sourceNameOf(node),
+    table: node.name,
+    column: column.name,
+    item: speller.item(spelled),
+  };
+  return { ...recipe, selectors, standIn };
+}

@@ -1,0 +1,19 @@
+import { describeProposal } from '@/engine/change/proposed-change';
+import type { ChangeReview } from '@/engine/change/review';
+import { formatNumber, listOf } from '@/engine/util/prose';
+
+/** "Renaming collateral.haircut_pct to haircut_percent". */
+export function titleOf({ subject, change, assets }: ChangeReview): string {
+  const table = assets.find(({ urn }) => urn === subject.asset)?.name ?? subject.asset;
+  return describeProposal(`${table}.${subject.column}`, change);
+}
+
+export function ownersText(owners: readonly string[]): string {
+  return owners.length > 0 ? listOf(owners) : 'nobody';
+}
+
+/** A Markdown list. The cap keeps a body below GitHub's limit. */
+export function cappedList(lines: readonly string[], most = 40): string {
+  const rest = lines.length > most ? [`and ${formatNumber(lines.length - most)} more`] : [];
+  return [...lines.slice(0, most), ...rest].map((line) => `- ${line}`).join('\n');
+}

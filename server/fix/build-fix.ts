@@ -1,0 +1,115 @@
+import { existsSync } from 'node:fs';
+import { constants, cp, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import { LineamentError } from '@/engine/errors';
+import { type BuildResult, judgeRun } from '@/engine/fix/build-result';
+import type { StandIn } from '@/engine/fix/plan';
+import { STAND_IN_MACRO, standInFiles } from '@/engine/fix/stand-in';
+import { explainFileError } from '@/server/file-errors';
+import { removingAfter } from '@/server/measure/temporary';
+import type { PlannedFix } from './plan-in-project';
+import {
+  type DbtSettings,
+  fingerprintOf,
+  isByproduct,
+  type ProjectConfig,
+  readCode,
+  readConfig,
+} from './read-project';
+import { runDbt } from './run-dbt';
+
+export const UNBUILDABLE =
+  'The change itself could not be made in the project, so a build would show nothing.';
+
+const OWN_SOURCE_MACRO = /(?<=\{%-?\s*macro\s+)source(?=\s*\()/;
+
+/** Builds the change with its fixes, and whatever they read, in a copy of the project that is removed afterwards. */
+export async function buildFix(
+  { plan, fingerprint }: PlannedFix,
+  settings: DbtSettings,
+  target: string,
+): Promise<BuildResult> {
+  const { recipe, edits } = plan;
+  if (!recipe) throw new LineamentError('refused', UNBUILDABLE);
+  const config = await readConfig(settings.folder);
+  const scratch = await mkdtemp(join(tmpdir(), 'lineament-fix-'));
+  return removingAfter(scratch, async () => {
+    const run = {
+      folder: join(scratch, 'project'),
+      output: join(scratch, 'output'),
+      profilesDir: settings.profilesDir,
+    };
+    await copyProject(settings.folder, run.folder, config);
+    const files = await readCode(run.folder, config);
+    if (fingerprintOf(files) !== fingerprint)
+      throw new LineamentError('conflict', 'The project changed while its fix was being made. Try again.');
+    for (const { path, after } of edits) await put(run.folder, path, after);
+    const standIn = recipe.standIn && (await addStandIn(run.folder, config, files, recipe.standIn));
+
+    const code = [
+      ...files.values(),
+      ...edits.filter(({ path }) => !path.endsWith('.csv')).map(({ after }) => after),
+      plan.title,
+      standIn,
+    ].join('\n');
+    const attempt = async (args: string[], mustRun: string[]): Promise<BuildResult> => {
+      const all = [...args, `--target=${target}`];
+      const { hasSucceeded, results } = await runDbt(all, run);
+      return {
+        ...judgeRun(results, { mustRun, hasSucceeded, code }),
+        target,
+        standIn,
+        command: `dbt ${all.join(' ')}`,
+      };
+    };
+    if (standIn) {
+      const view = await attempt(['run', '--select', standIn], [`model.${config.name}.${standIn}`]);
+      if (view.status === 'failed') return view;
+    }
+    const selection = ['--select', ...recipe.selectors.map((selector) => `@${selector}`)];
+    const flags = [
+      ...(standIn ? ['--exclude', standIn] : []),
+      ...(recipe.needsFullRefresh ? ['--full-refresh'] : []),
+    ];
+    return attempt(['build', ...selection, ...flags], recipe.mustRun);
+  });
+}
+
+async function copyProject(from: string, to: string, config: ProjectConfig): Promise<void> {
+  const source = await realpath(from);
+  await cp(source, to, {
+    recursive: true,
+    mode: constants.COPYFILE_FICLONE,
+    filter: (path) => path === source || !isByproduct(path, source, config),
+  }).catch((error) => explainFileError(error.path ?? from, error));
+}
+
+async function addStandIn(
+  folder: string,
+  config: ProjectConfig,
+  files: ReadonlyMap<string, string>,
+  standIn: StandIn,
+): Promise<string> {
+  const own = [...files].find(([, text]) => OWN_SOURCE_MACRO.test(text));
+  if (own) await put(folder, own[0], own[1].replace(OWN_SOURCE_MACRO, STAND_IN_MACRO));
+  const { name, model, macros } = standInFiles(standIn, own !== undefined);
+  await put(folder, join(config['model-paths'][0] ?? '', `${name}.sql`), model);
+  await put(folder, join(config['macro-paths'][0] ?? '', `${name}.sql`), macros);
+  return name;
+}
+
+/** A link in the copy leads back to the user's own files, so nothing is written through one. */
+async function put(folder: string, path: string, text: string): Promise<void> {
+  const file = resolve(folder, path);
+  let existing = dirname(file);
+  while (!existsSync(existing)) existing = dirname(existing);
+  if (relative(await realpath(folder), await realpath(existing)).startsWith('..'))
+    throw new LineamentError(
+      'refused',
+      `${path} lies outside the project's folder, so it cannot be built in a copy.`,
+    );
+  await mkdir(dirname(file), { recursive: true });
+  await rm(file, { force: true });
+  await writeFile(file, text);
+}
