@@ -3,9 +3,16 @@ import { unique } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import { ModelFile } from './model-file';
 import type { Obstacle } from './plan';
-import { removeItems } from './remove-items';
+import { removeItems } from './select-edits';
 import { isSameName } from './splice';
-import { type Attempt, holdsUnresolved, type Model, type Schemas, type Workbench } from './workbench';
+import {
+  type Attempt,
+  holdsUnresolved,
+  type Model,
+  type Schemas,
+  type Workbench,
+  writtenByJinja,
+} from './workbench';
 
 /** The columns that go, and those that stay, by their tables' ids. */
 export interface Losses {
@@ -55,7 +62,7 @@ export async function editPasser(
 
   const spans = reading.uses.flatMap(({ column, span }) => (span && isGone(column.term) ? [span] : []));
   if (file instanceof ModelFile && !spans.every((span) => file.spellsOut(span)))
-    return { kind: 'jinja', reason: `A macro or other Jinja writes the name ${listOf(names)}.` };
+    return writtenByJinja(listOf(names));
   const starts = new Set(spans.map(([start]) => start));
   const doomed = lists
     .flatMap(({ items }) => items)

@@ -3,13 +3,21 @@ import { constant, sourcesOf, type Term } from '@/engine/sql/term';
 import { uniqueBy } from '@/engine/util/collections';
 import { ModelFile, type SqlEdit } from './model-file';
 import type { ProjectNode } from './project';
+import { replaceStar } from './select-edits';
 import { isSameName } from './splice';
 import { nodesIn } from './sql/reading';
 import { isColumnOf } from './sql/same-meaning';
 import { isPlainStar } from './sql/select-lists';
 import type { StarChange } from './sql/spelling';
 import { isName, pathAround, spanOver, type Token } from './sql/tokens';
-import { type Attempt, holdsUnresolved, type Model, textsOf, type Workbench } from './workbench';
+import {
+  type Attempt,
+  holdsUnresolved,
+  type Model,
+  textsOf,
+  type Workbench,
+  writtenByJinja,
+} from './workbench';
 
 /** A column that is renamed or retyped, and that its readers are to go on seeing as it was. */
 export interface Shield {
@@ -45,7 +53,7 @@ export async function editReader(bench: Workbench, model: Model, shield: Shield)
   const mayClash = mayBecomeAmbiguous(model, shield, spans);
   if (!isDoubtful && !mayClash && (await bench.survives(model, expectation))) return null;
   if (file instanceof ModelFile && !spans.every((span) => file.spellsOut(span)))
-    return { kind: 'jinja', reason: `A macro or other Jinja writes the name ${column}.` };
+    return writtenByJinja(column);
 
   const hasInventedName = reading.outputs.some(
     ({ name, term }) =>
@@ -101,7 +109,7 @@ function atEachUse(
 /** Undoes the change where the table is read: in the star of `select * from t`, or else in a subquery around it. */
 function whereRead(
   { project }: Workbench,
-  { reading, tokens, lists, speller }: Model,
+  { reading, tokens, lists, speller, sql }: Model,
   { table, column, change, columns, isComplete }: Shield,
   { editsStars }: { editsStars: boolean },
 ): SqlEdit[] | null {
@@ -125,11 +133,10 @@ function whereRead(
       ({ joins: [first, second] }) => !second && first?.from.kind === 'table' && first.from.name === name,
     );
     if (editsStars && isAlone && only && more.length === 0 && isPlainStar(only)) {
-      edits.push({ span: spanOver(only.tokens), rewrite: () => star });
+      edits.push(replaceStar(sql, only, star));
       continue;
     }
-    const subquery = (text: string): string =>
-      `(${speller.keyword('select')} ${star} ${speller.keyword('from')} ${text})`;
+    const subquery = (text: string): string => speller.subquery(star, text);
     // The table's own name may differ in another target, and the model's does not.
     const rewrite = (text: string): string =>
       alias ? subquery(text) : speller.alias(subquery(text), speller.newName(table.name));

@@ -1,12 +1,15 @@
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
-import type { SqlEdit } from './model-file';
+import { ModelFile, type SqlEdit } from './model-file';
 import type { FixableChange } from './plan';
-import { removeItems } from './remove-items';
+import { removeItems, replaceStar } from './select-edits';
 import { isSameName } from './splice';
 import type { Expectation } from './sql/same-meaning';
 import { isPlainStar, type SelectItem } from './sql/select-lists';
 import { closerOf, is, isName, spanOver } from './sql/tokens';
-import { type Attempt, type Model, namesOf, type Schemas, type Workbench } from './workbench';
+import { type Attempt, type Model, namesOf, type Schemas, type Workbench, writtenByJinja } from './workbench';
+
+/** Each try parses the model again. */
+const MOST_TRIES = 8;
 
 interface Subject {
   column: string;
@@ -27,14 +30,24 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
   const items = model.lists
     .flatMap((list) => list.items)
     .filter(({ name }) => isName(name ?? undefined, column));
-  // The last to name it is the likeliest to make the output. In a union, every branch has a part in it.
-  const choices = [...items.toReversed().map((item) => [item]), ...(items.length > 1 ? [items] : [])];
+  const { file } = model;
+  const isGenerated = ({ name }: SelectItem): boolean =>
+    file instanceof ModelFile && !!name && !file.spellsOut(name.span);
   const candidates = [
-    ...choices.flatMap((chosen) => atItems(model, chosen, output, change)),
-    ...atStars(model, subject),
+    ...lastOnes(items).flatMap((chosen) =>
+      chosen.some(isGenerated) ? [] : atItems(model, chosen, output, change),
+    ),
+    ...lastOnes(atStars(model, subject)),
   ];
-  const expectation = { schemas, ...expected(model, output, change) };
-  return (await bench.firstProven(model, candidates, expectation)) ?? unproven;
+  const attempt = await bench.firstProven(model, candidates, { schemas, ...expected(model, output, change) });
+  return attempt ?? (items.some(isGenerated) ? writtenByJinja(column) : unproven);
+}
+
+/** The last in the file is the likeliest to make the output. In a union, each branch has a part in it. */
+function lastOnes<Item>(items: readonly Item[]): Item[][] {
+  const singles = items.map((item) => [item]).reverse();
+  const runs = items.slice(1).map((_, at) => items.slice(-at - 2));
+  return [...singles.slice(0, MOST_TRIES), ...runs.slice(0, MOST_TRIES)];
 }
 
 function expected({ reading: { outputs } }: Model, output: OutputColumn, change: FixableChange): Expectation {
@@ -95,16 +108,16 @@ function retype({ speller, sql }: Model, { tokens, expression }: SelectItem, typ
   ];
 }
 
-function atStars({ lists, reading, speller, sql }: Model, { column, change }: Subject): SqlEdit[][] {
+function atStars({ lists, reading, speller, sql }: Model, { column, change }: Subject): SqlEdit[] {
   const spelled = speller.spellChange(column, change);
   const names = namesOf(reading);
-  return lists.toReversed().flatMap(({ items }) =>
+  return lists.flatMap(({ items }) =>
     items.flatMap((item, at) => {
       if (!isPlainStar(item)) return [];
       const span = spanOver(item.tokens);
       const columns = reading.isOpen ? null : names.slice(at, names.length - (items.length - 1 - at));
       const star = speller.star(spelled, columns, sql.slice(span[0], span[1] - 1));
-      return star ? [[{ span, rewrite: () => star }]] : [];
+      return star ? replaceStar(sql, item, star) : [];
     }),
   );
 }

@@ -125,7 +125,7 @@ function wholeTypeOf({ nativeType }: Column, grammar: string): string | null {
   if (!nativeType || !isTypeName(nativeType) || /^(user-defined|array)$/i.test(nativeType)) return null;
   const type = parseType(nativeType, grammar);
   const isVague =
-    (type?.family === 'exact' && (type.isAssumed || type.bound === null)) ||
+    (type?.family === 'exact' && (type.bound === null || (type.isAssumed && type.bound !== Infinity))) ||
     (type && 'length' in type && type.length === null);
   return isVague ? null : nativeType;
 }

@@ -12,7 +12,8 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
   const lastFirst = splices.toSorted((a, b) => b.span[0] - a.span[0] || b.span[1] - a.span[1]);
   return lastFirst.reduce((edited, splice, at) => {
     const floor = lastFirst[at + 1]?.span[1] ?? 0;
-    const [start, end] = splice.text === '' ? withGap(edited, splice.span, floor) : splice.span;
+    const [start, end] =
+      splice.text === '' ? withGap(edited, splice.span, floor) : withBlanks(edited, splice);
     return edited.slice(0, start) + splice.text + edited.slice(end);
   }, text);
 }
@@ -26,6 +27,14 @@ function withGap(text: string, [start, end]: Span, floor: number): Span {
   if (lead.trim() === '' && lineEnd !== undefined) return [left, end + blanks.length + lineEnd.length];
   if (lineEnd !== undefined || /^[,)\]}]/.test(text.slice(end))) return [left, end + blanks.length];
   return [start, lead === '' || /[\s([]$/.test(lead) ? end + blanks.length : end];
+}
+
+/** A line break at either end of the new text takes the place of the space there. */
+function withBlanks(text: string, { span: [start, end], text: fresh }: Splice): Span {
+  if (start === end) return [start, end];
+  const before = /^\r?\n/.test(fresh) && text[start - 1] === ' ';
+  const after = /\n[ \t]*$/.test(fresh) && text[end] === ' ';
+  return [start - Number(before), end + Number(after)];
 }
 
 export function lineStartAt(text: string, at: number): number {

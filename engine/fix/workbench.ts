@@ -123,6 +123,10 @@ export class Workbench {
   private readonly parseOnce = memoize((sql: string) => this.parse(sql, this.project.dialect.grammar));
 }
 
+export function writtenByJinja(name: string): Obstacle {
+  return { kind: 'jinja', reason: `A macro or other Jinja writes the name ${name}.` };
+}
+
 export const textsOf = (name: readonly Name[]): string[] => name.map(({ text }) => text);
 
 export const namesOf = ({ outputs }: Reading): string[] => outputs.flatMap(({ name }) => name ?? []);

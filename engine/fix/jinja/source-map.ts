@@ -77,7 +77,10 @@ function sureOf({ parts }: Template, text: string, shapeOf: Matching['shapeOf'])
   const late = early && matchTemplate(parts, { text, shapeOf, prefers: 'late' });
   if (!early || !late) return null;
   const startsOf = (placements: Placement[], leaf: Leaf): string =>
-    placements.flatMap((each) => (each.leaf === leaf ? each.start : [])).join();
+    placements
+      .filter((each) => each.leaf === leaf)
+      .map(({ start }) => start)
+      .join();
   const isSure = memoize((leaf: Leaf) => startsOf(early, leaf) === startsOf(late, leaf));
   return early.filter(({ leaf }) => isSure(leaf));
 }

@@ -100,7 +100,14 @@ export class Speller {
           ? (this.item(change, qualifier) ?? [])
           : qualifier + name,
       );
-    return items.join(', ').length > LONGEST_LINE ? items.join(',\n    ') : items.join(', ');
+    return items.join(items.join(', ').length > LONGEST_LINE ? ',\n' : ', ');
+  }
+
+  subquery(items: string, table: string): string {
+    const [select, from] = [this.keyword('select'), this.keyword('from')];
+    return items.includes('\n')
+      ? `(${indented(`${select}${indented(items)}\n${from} ${table}`)}\n)`
+      : `(${select} ${items} ${from} ${table})`;
   }
 
   private quote(name: string): string {
@@ -116,4 +123,9 @@ export class Speller {
 /** Whether it can stand in a CAST and be nothing but a type. */
 export function isTypeName(text: string): boolean {
   return TYPE.test(text);
+}
+
+/** On lines of their own, one step further in. */
+export function indented(lines: string): string {
+  return `\n${lines}`.replaceAll('\n', '\n    ');
 }

@@ -1,6 +1,8 @@
+import type { Span } from '@/engine/sql/syntax';
 import { ModelFile, type SqlEdit } from './model-file';
 import { lineStartAt } from './splice';
 import type { SelectItem } from './sql/select-lists';
+import { indented } from './sql/spelling';
 import { spanOver, type Token } from './sql/tokens';
 import type { Model } from './workbench';
 
@@ -10,8 +12,6 @@ import type { Model } from './workbench';
  */
 export function removeItems({ lists, sql, file }: Model, doomed: ReadonlySet<SelectItem>): SqlEdit[] | null {
   const remove = (tokens: Token[]): SqlEdit => ({ span: spanOver(tokens), rewrite: () => '' });
-  const leadsLine = ({ span: [start] }: Token): boolean =>
-    sql.slice(lineStartAt(sql, start), start).trim() === '';
   const edits: SqlEdit[] = [];
   for (const { items, ordinals } of lists) {
     const taken = new Set<Token>();
@@ -22,9 +22,9 @@ export function removeItems({ lists, sql, file }: Model, doomed: ReadonlySet<Sel
         commas: { before, after },
       } = item;
       const endsList = !items.at(-1)?.commas.after && items.slice(at).every((later) => doomed.has(later));
-      const free = (endsList || (before && leadsLine(before)) ? [before, after] : [after, before]).filter(
-        (comma): comma is Token => comma !== null && !taken.has(comma),
-      );
+      const free = (
+        endsList || (before && leadsLine(sql, before.span)) ? [before, after] : [after, before]
+      ).filter((comma): comma is Token => comma !== null && !taken.has(comma));
       // A comma beyond `{% if %}` may belong to an item that another compile leaves out.
       const isBeside = (comma: Token): boolean =>
         file instanceof ModelFile &&
@@ -40,4 +40,16 @@ export function removeItems({ lists, sql, file }: Model, doomed: ReadonlySet<Sel
     }
   }
   return edits;
+}
+
+/** A long list of columns gets a line for each. */
+export function replaceStar(sql: string, { tokens }: SelectItem, items: string): SqlEdit {
+  const span = spanOver(tokens);
+  const isInline = items.includes('\n') && !leadsLine(sql, span);
+  const runsOn = /^ +\w/.test(sql.slice(span[1]));
+  return { span, rewrite: () => (isInline ? indented(items) + (runsOn ? '\n' : '') : items) };
+}
+
+function leadsLine(sql: string, [start]: Span): boolean {
+  return sql.slice(lineStartAt(sql, start), start).trim() === '';
 }

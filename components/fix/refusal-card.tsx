@@ -1,0 +1,81 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { EyeOff, ShieldBan } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { MotionApproval } from '@/components/proposals/motion-approval';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { BOX_CLASS, Capped } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { isFixable } from '@/engine/fix/plan';
+import type { Refusal } from '@/engine/fix/refusal';
+import type { FixRequest } from '@/server/fix/fix-case';
+
+export function RefusalCard({ refusal, request }: { refusal: Refusal; request: FixRequest }): ReactNode {
+  const { fixes } = useTRPC();
+  const options = fixes.decision.queryOptions(request);
+  const decision = useQuery(options);
+  const approve = useMutation(fixes.approveDecision.mutationOptions());
+  const [isOverriding, setIsOverriding] = useState(false);
+  return (
+    <>
+      <div className={BOX_CLASS}>
+        <div className="flex items-center gap-2.5 bg-medium-soft py-2 pr-2 pl-3">
+          <ShieldBan className="text-medium" />
+          <p className="min-w-0 flex-1 font-medium">{refusal.summary}</p>
+          {isFixable(request.change) && <Button onClick={() => setIsOverriding(true)}>Override…</Button>}
+        </div>
+        <Capped items={refusal.blindSpots} most={5}>
+          {(shown) => (
+            <ul aria-label="Missing metadata" className="divide-y">
+              {shown.map(({ reason, remedy }) => (
+                <li key={reason} className="flex gap-2.5 px-3 py-2">
+                  <EyeOff className="mt-0.75 text-muted" />
+                  <div className="min-w-0">
+                    <p>{remedy}</p>
+                    <p className="text-muted">{reason}</p>
+                  </div>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Capped>
+      </div>
+      <Loaded query={decision}>
+        {(preview) => (
+          <MotionApproval
+            preview={preview}
+            queryKey={options.queryKey}
+            result={approve.data}
+            isBusy={approve.isPending}
+            onApprove={(consent) => approve.mutate({ ...request, ...consent })}
+          />
+        )}
+      </Loaded>
+      {isOverriding && <OverrideDialog request={request} onClose={() => setIsOverriding(false)} />}
+    </>
+  );
+}
+
+function OverrideDialog({ request, onClose }: { request: FixRequest; onClose(): void }): ReactNode {
+  const [reason, setReason] = useState('');
+  const override = useMutation(useTRPC().fixes.override.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }));
+  return (
+    <FormDialog
+      title="Write the fix despite the blind spots"
+      description="What cannot be seen may still break. Your name and reason go into the audit trail, the commit and the pull request."
+      onClose={onClose}
+      onSubmit={() => override.mutate({ ...request, reason })}
+      error={override.error}
+      actions={
+        <Button type="submit" look="danger" disabled={override.isPending}>
+          Override
+        </Button>
+      }
+    >
+      <Field label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
+    </FormDialog>
+  );
+}

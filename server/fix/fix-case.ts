@@ -1,0 +1,62 @@
+import type { ChangeReview } from '@/engine/change/review';
+import type { ChangeRequest } from '@/engine/change/review-change';
+import { LineamentError } from '@/engine/errors';
+import { type Override, type Refusal, refusalOf } from '@/engine/fix/refusal';
+import { digestOf } from '@/engine/util/digest';
+import type { Services } from '@/server/caller';
+import { requireCatalog } from '@/server/catalogs/lock-catalog';
+import { snapshotOf } from '@/server/graph/explore';
+import type { Answer, DiffedFix } from '@/server/graph/fix-queries';
+import { policyOf } from '@/server/policy/catalog-policy';
+import type { DbtSettings } from './read-project';
+
+export interface FixRequest extends ChangeRequest {
+  catalogId: string;
+}
+
+/** A change, judged here and now. What a browser says of its coverage is never trusted. */
+export interface FixCase {
+  /** Equal for the same change to the same column. */
+  key: string;
+  review: ChangeReview;
+  refusal: Refusal | null;
+  override: Override | null;
+}
+
+export async function openCase(services: Services, { catalogId, ...request }: FixRequest): Promise<FixCase> {
+  const { db, graph } = services;
+  const policy = policyOf(requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } })), services);
+  const { asset, column, change } = request;
+  const review = unwrap(await graph.queries.reviewForFix(await snapshotOf(services, catalogId), { asset, column, change, policy }));
+  const key = digestOf(JSON.stringify([review.subject.asset, review.subject.column, review.change]));
+  const refusal = refusalOf(review);
+  const entry =
+    refusal &&
+    (await db.auditEntry.findFirst({
+      where: { catalogId, action: 'overridden', receipt: { path: ['covers'], equals: scopeOf(key, refusal) } },
+      orderBy: { id: 'desc' },
+    }));
+  const override = entry && { reason: entry.reason ?? '', by: entry.actor, blindSpots: review.coverage.blindSpots };
+  return { key, review, refusal, override };
+}
+
+/** An override is for one change and the blind spots that its author saw. A new one blocks again. */
+export function scopeOf(key: string, { blindSpots }: Refusal): string {
+  return digestOf(JSON.stringify([key, blindSpots.map(({ kind, platform, asset }) => [kind, platform, asset])]));
+}
+
+export async function planCase(
+  services: Services,
+  catalogId: string,
+  { review, refusal, override }: FixCase,
+  settings: DbtSettings,
+): Promise<DiffedFix & { digest: string }> {
+  if (refusal && !override) throw new LineamentError('refused', refusal.summary);
+  const fix = unwrap(await services.graph.queries.planFix(await snapshotOf(services, catalogId), { review, settings }));
+  return { ...fix, digest: digestOf(JSON.stringify([settings.folder, fix.fingerprint, fix.patch, override])) };
+}
+
+function unwrap<Value>(answer: Answer<Value>): Value {
+  if ('problem' in answer) throw new LineamentError(answer.problem.code, answer.problem.message);
+  return answer.value;
+}

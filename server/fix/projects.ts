@@ -1,0 +1,49 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { LineamentError } from '@/engine/errors';
+import { recordAudit } from '@/server/audit/record-audit';
+import type { Caller, Services } from '@/server/caller';
+import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
+import { asJson } from '@/server/db/storable';
+import { PACKAGE_ROOT } from '@/server/package-root';
+import { type DbtSettings, dbtSettingsSchema, readConfig, readManifest } from './read-project';
+
+export interface RegisteredProject extends DbtSettings {
+  /** The demo's own, which lies in Lineament's folder and so takes no branch. */
+  isBuiltIn: boolean;
+}
+
+const DEMO = join(PACKAGE_ROOT, 'demo');
+
+export async function projectOf({ db }: Services, catalogId: string): Promise<RegisteredProject | null> {
+  const stored = await db.dbtProject.findUnique({ where: { catalogId } });
+  if (stored) return { ...dbtSettingsSchema.parse(stored.settings), isBuiltIn: false };
+  const { kind } = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const manifest = join(DEMO, 'catalogs', 'faulty', 'dbt', 'manifest.json');
+  return kind === 'demo' ? { folder: DEMO, profilesDir: DEMO, manifest, isBuiltIn: true } : null;
+}
+
+/** Null forgets the project. Its files are only ever read. */
+export async function registerProject(
+  { db, actor }: Caller,
+  { catalogId, project }: { catalogId: string; project: Omit<DbtSettings, 'manifest'> | null },
+): Promise<void> {
+  const settings = project && (await checked(project));
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    await tx.dbtProject.deleteMany({ where: { catalogId } });
+    if (settings) await tx.dbtProject.create({ data: { catalogId, settings: asJson(settings) } });
+    const summary = settings ? `Registered the dbt project in ${settings.folder}` : 'Removed the dbt project';
+    await recordAudit(tx, catalogId, actor, [{ action: 'connection', summary }]);
+  });
+}
+
+async function checked({ folder, profilesDir }: DbtSettings): Promise<DbtSettings> {
+  const relative = [folder, profilesDir].find((path) => path && !isAbsolute(path));
+  if (relative) throw new LineamentError('bad-input', `Give the whole path of ${relative}, on the console's machine.`);
+  if (profilesDir && !existsSync(join(profilesDir, 'profiles.yml')))
+    throw new LineamentError('bad-input', `${profilesDir} has no profiles.yml.`);
+  const settings = { folder: resolve(folder), profilesDir: profilesDir || null };
+  await readManifest(settings, await readConfig(settings.folder));
+  return settings;
+}
