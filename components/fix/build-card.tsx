@@ -16,7 +16,12 @@ import { PublishControls } from './publish-controls';
 const POLL_MS = 1000;
 const STANDINGS = {
   unbuilt: { label: 'Not built yet', icon: CircleDashed, tint: '', ink: 'text-muted' },
-  running: { label: 'Building', icon: LoaderCircle, tint: 'bg-accent-soft', ink: 'text-accent motion-safe:animate-spin' },
+  running: {
+    label: 'Building',
+    icon: LoaderCircle,
+    tint: 'bg-accent-soft',
+    ink: 'text-accent motion-safe:animate-spin',
+  },
   verified: { label: 'Verified', icon: BadgeCheck, tint: 'bg-good-soft', ink: 'text-good' },
   failed: { label: 'Not verified', icon: CircleAlert, tint: 'bg-critical-soft', ink: 'text-critical' },
 };
@@ -68,7 +73,11 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
               value={target}
               onChange={(event) => setTyped(event.target.value)}
             />
-            <Button type="submit" look={standing === 'verified' ? 'plain' : 'primary'} disabled={start.isPending}>
+            <Button
+              type="submit"
+              look={standing === 'verified' ? 'plain' : 'primary'}
+              disabled={start.isPending}
+            >
               <Hammer /> {latest ? 'Build again' : 'Build'}
             </Button>
           </form>
@@ -80,7 +89,12 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
         </div>
       )}
       {latest && outcome && standing === 'verified' && !isDemo && plan.files.length > 0 && (
-        <PublishControls catalogId={catalogId} buildId={latest.id} suggestedName={plan.branchName} {...outcome} />
+        <PublishControls
+          catalogId={catalogId}
+          buildId={latest.id}
+          suggestedName={plan.branchName}
+          {...outcome}
+        />
       )}
     </div>
   );
@@ -91,12 +105,22 @@ function readBuild(
   isDemo: boolean,
 ): { standing: keyof typeof STANDINGS; meaning: string; problems?: string } {
   if (!latest) {
-    const advice = isDemo ? "The demo's target is called local." : 'Name a target whose tables may be overwritten.';
-    return { standing: 'unbuilt', meaning: `dbt builds the change with its fixes, in a scratch copy. ${advice}` };
+    const advice = isDemo
+      ? "The demo's target is called local."
+      : 'Name a target whose tables may be overwritten.';
+    return {
+      standing: 'unbuilt',
+      meaning: `dbt builds the change with its fixes, in a scratch copy. ${advice}`,
+    };
   }
   const { outcome, target } = latest;
-  if (!outcome) return { standing: 'running', meaning: `dbt is running on the target ${target}. You can leave this page.` };
-  if ('error' in outcome) return { standing: 'failed', meaning: 'The build could not run.', problems: outcome.error };
+  if (!outcome)
+    return {
+      standing: 'running',
+      meaning: `dbt is running on the target ${target}. You can leave this page.`,
+    };
+  if ('error' in outcome)
+    return { standing: 'failed', meaning: 'The build could not run.', problems: outcome.error };
   const { build } = outcome;
   return {
     standing: build.status,

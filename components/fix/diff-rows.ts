@@ -41,6 +41,10 @@ function markWords(removed: DiffRow, added: DiffRow): void {
   const [before = '', after = ''] = [removed, added].map(({ pieces }) => pieces[0]?.text);
   if (before.length > LONGEST_COMPARED) return;
   const words = diffWordsWithSpace(before, after);
-  removed.pieces = words.filter((word) => !word.added).map((word) => ({ text: word.value, isChanged: word.removed }));
-  added.pieces = words.filter((word) => !word.removed).map((word) => ({ text: word.value, isChanged: word.added }));
+  removed.pieces = words
+    .filter((word) => !word.added)
+    .map((word) => ({ text: word.value, isChanged: word.removed }));
+  added.pieces = words
+    .filter((word) => !word.removed)
+    .map((word) => ({ text: word.value, isChanged: word.added }));
 }

@@ -35,7 +35,9 @@ export function FileDiffView({ file: { path, purpose, hunks } }: { file: FileDif
           ))}
         </div>
       )}
-      {isOpen && rows.length === MOST_ROWS && <p className="px-3 py-1.5 text-muted">The patch has the rest.</p>}
+      {isOpen && rows.length === MOST_ROWS && (
+        <p className="px-3 py-1.5 text-muted">The patch has the rest.</p>
+      )}
     </figure>
   );
 }

@@ -20,10 +20,14 @@ export function FixPanel({ catalogId, review }: { catalogId: string; review: Cha
   const { subject, change, coverage } = review;
   const request = { catalogId, asset: subject.asset, column: subject.column ?? '', change };
   if (change.kind === 'add') return null;
-  if (isFixable(change) || coverage.blindSpots.length > 0) return <Fix key={JSON.stringify(request)} request={request} />;
+  if (isFixable(change) || coverage.blindSpots.length > 0)
+    return <Fix key={JSON.stringify(request)} request={request} />;
   return (
     <Section title="Fix">
-      <Notice>No edit follows from a new meaning. The owners of what is affected must decide what it should now compute.</Notice>
+      <Notice>
+        No edit follows from a new meaning. The owners of what is affected must decide what it should now
+        compute.
+      </Notice>
     </Section>
   );
 }
@@ -45,20 +49,34 @@ function Fix({ request }: { request: FixRequest }): ReactNode {
           <div className="space-y-3">
             {view.override && (
               <Notice tone="medium">
-                Written despite {count(view.override.blindSpots.length, 'blind spot')}, so it may be incomplete. Overridden by{' '}
-                {view.override.by}: {view.override.reason}
+                Written despite {count(view.override.blindSpots.length, 'blind spot')}, so it may be
+                incomplete. Overridden by {view.override.by}: {view.override.reason}
               </Notice>
             )}
             <FixState view={view} request={request} onRegister={register} />
           </div>
         )}
       </Loaded>
-      {isRegistering && <ProjectDialog catalogId={request.catalogId} project={project} onClose={() => setIsRegistering(false)} />}
+      {isRegistering && (
+        <ProjectDialog
+          catalogId={request.catalogId}
+          project={project}
+          onClose={() => setIsRegistering(false)}
+        />
+      )}
     </Section>
   );
 }
 
-function FixState({ view, request, onRegister }: { view: FixView; request: FixRequest; onRegister(): void }): ReactNode {
+function FixState({
+  view,
+  request,
+  onRegister,
+}: {
+  view: FixView;
+  request: FixRequest;
+  onRegister(): void;
+}): ReactNode {
   switch (view.state) {
     case 'refused':
       return <RefusalCard refusal={view.refusal} request={request} />;

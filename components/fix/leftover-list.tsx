@@ -5,7 +5,13 @@ import { BOX_CLASS, Capped } from '@/components/ui/section';
 import type { Leftover } from '@/engine/fix/plan';
 import { listOf } from '@/engine/util/prose';
 
-export function LeftoverList({ title, leftovers }: { title: string; leftovers: readonly Leftover[] }): ReactNode {
+export function LeftoverList({
+  title,
+  leftovers,
+}: {
+  title: string;
+  leftovers: readonly Leftover[];
+}): ReactNode {
   const { routes } = useCatalog();
   if (leftovers.length === 0) return null;
   return (
@@ -25,11 +31,15 @@ export function LeftoverList({ title, leftovers }: { title: string; leftovers: r
                     ) : (
                       name
                     )}
-                    {path && <span className="break-all font-mono font-normal text-muted text-xs">{path}</span>}
+                    {path && (
+                      <span className="break-all font-mono font-normal text-muted text-xs">{path}</span>
+                    )}
                   </p>
                   <p className="text-muted">{reason}</p>
                 </div>
-                <span className="max-w-56 shrink-0 text-right text-muted">{listOf(owners) || 'No owner'}</span>
+                <span className="max-w-56 shrink-0 text-right text-muted">
+                  {listOf(owners) || 'No owner'}
+                </span>
               </li>
             ))}
           </ul>

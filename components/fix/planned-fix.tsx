@@ -20,8 +20,12 @@ interface PlannedFixProps {
 export function PlannedFix({ plan, request, isDemo }: PlannedFixProps): ReactNode {
   const { files, patch, leftovers, notes, branchName } = plan;
   const byHand = leftovers.filter(({ kind }) => kind !== 'unconfirmed');
-  const edits = files.length === 0 ? 'No file is edited' : `${count(files.length, 'file is', 'files are')} edited`;
-  const rest = byHand.length > 0 ? `${count(byHand.length, 'thing is', 'things are')} left for people` : 'nothing known stays broken';
+  const edits =
+    files.length === 0 ? 'No file is edited' : `${count(files.length, 'file is', 'files are')} edited`;
+  const rest =
+    byHand.length > 0
+      ? `${count(byHand.length, 'thing is', 'things are')} left for people`
+      : 'nothing known stays broken';
   return (
     <>
       <div className="flex items-center justify-between gap-3">
@@ -40,13 +44,18 @@ export function PlannedFix({ plan, request, isDemo }: PlannedFixProps): ReactNod
       {plan.isBuildable ? (
         <BuildCard plan={plan} request={request} isDemo={isDemo} />
       ) : (
-        <Notice tone="medium">Not verified. The change itself must be made by hand, so there is nothing to build yet.</Notice>
+        <Notice tone="medium">
+          Not verified. The change itself must be made by hand, so there is nothing to build yet.
+        </Notice>
       )}
       <LeftoverList title="Still to be done by hand" leftovers={byHand} />
       <Capped items={files} most={6}>
         {(shown) => shown.map((file) => <FileDiffView key={file.path} file={file} />)}
       </Capped>
-      <LeftoverList title="To be confirmed by their owners" leftovers={leftovers.filter(({ kind }) => kind === 'unconfirmed')} />
+      <LeftoverList
+        title="To be confirmed by their owners"
+        leftovers={leftovers.filter(({ kind }) => kind === 'unconfirmed')}
+      />
     </>
   );
 }

@@ -17,7 +17,9 @@ export function ProjectDialog({ catalogId, project, onClose }: ProjectDialogProp
   const own = project?.isBuiltIn ? null : project;
   const [folder, setFolder] = useState(own?.folder ?? '');
   const [profilesDir, setProfilesDir] = useState(own?.profilesDir ?? '');
-  const register = useMutation(useTRPC().fixes.register.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }));
+  const register = useMutation(
+    useTRPC().fixes.register.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
   return (
     <FormDialog
       title="Register a dbt project"

@@ -17,7 +17,13 @@ interface PublishControlsProps {
   pullRequest?: string;
 }
 
-export function PublishControls({ catalogId, buildId, suggestedName, branch, pullRequest }: PublishControlsProps): ReactNode {
+export function PublishControls({
+  catalogId,
+  buildId,
+  suggestedName,
+  branch,
+  pullRequest,
+}: PublishControlsProps): ReactNode {
   const [name, setName] = useState(suggestedName);
   const publish = useMutation(useTRPC().fixes.publish.mutationOptions(INLINE_ERROR));
   const send = (opensPullRequest: boolean): void =>

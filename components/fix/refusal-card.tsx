@@ -61,7 +61,9 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
 
 function OverrideDialog({ request, onClose }: { request: FixRequest; onClose(): void }): ReactNode {
   const [reason, setReason] = useState('');
-  const override = useMutation(useTRPC().fixes.override.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }));
+  const override = useMutation(
+    useTRPC().fixes.override.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
   return (
     <FormDialog
       title="Write the fix despite the blind spots"

@@ -8,7 +8,12 @@ import type { Caller } from '@/server/caller';
 import { lockCatalog } from '@/server/catalogs/lock-catalog';
 import { storable } from '@/server/db/storable';
 import type { Consent } from '@/server/writeback/approve';
-import { approveMotion, type MotionPreview, type MotionResult, previewMotion } from '@/server/writeback/motions';
+import {
+  approveMotion,
+  type MotionPreview,
+  type MotionResult,
+  previewMotion,
+} from '@/server/writeback/motions';
 import { type FixCase, type FixRequest, openCase, scopeOf } from './fix-case';
 
 export async function previewDecision(caller: Caller, request: FixRequest): Promise<MotionPreview> {
@@ -20,7 +25,10 @@ export async function approveDecision(caller: Caller, request: FixRequest & Cons
 }
 
 /** The audit entry is the override: there is no way to have one without its record. */
-export async function overrideRefusal(caller: Caller, { reason, ...request }: FixRequest & { reason: string }): Promise<void> {
+export async function overrideRefusal(
+  caller: Caller,
+  { reason, ...request }: FixRequest & { reason: string },
+): Promise<void> {
   const fixCase = await openCase(caller, request);
   const refusal = requireRefusal(fixCase);
   if (fixCase.override) return;
@@ -28,7 +36,9 @@ export async function overrideRefusal(caller: Caller, { reason, ...request }: Fi
     await lockCatalog(tx, request.catalogId);
     const summary = storable(`Allowed a fix despite blind spots: ${titleOf(fixCase.review)}`);
     const receipt = { covers: scopeOf(fixCase.key, refusal), blindSpots: refusal.blindSpots };
-    await recordAudit(tx, request.catalogId, caller.actor, [{ action: 'overridden', summary, reason, receipt }]);
+    await recordAudit(tx, request.catalogId, caller.actor, [
+      { action: 'overridden', summary, reason, receipt },
+    ]);
   });
 }
 

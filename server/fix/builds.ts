@@ -51,7 +51,14 @@ export async function latestBuild(
     where: { catalogId, key, request: { path: ['digest'], equals: digest } },
     orderBy: { id: 'desc' },
   });
-  return row && { id: row.id, target: requestOf(row).target, startedAt: row.startedAt.toISOString(), outcome: outcomeOf(row) };
+  return (
+    row && {
+      id: row.id,
+      target: requestOf(row).target,
+      startedAt: row.startedAt.toISOString(),
+      outcome: outcomeOf(row),
+    }
+  );
 }
 
 /** Plans the change again, and insists that it gives the edits that the person saw. */
@@ -64,7 +71,10 @@ export async function replan(
   const fixCase = await openCase(caller, request);
   const planned = await planCase(caller, request.catalogId, fixCase, project);
   if (planned.digest === request.digest) return { ...fixCase, ...planned, project };
-  throw new LineamentError('conflict', 'The project or the catalog has changed, and the fix with it. Reload the page to see it.');
+  throw new LineamentError(
+    'conflict',
+    'The project or the catalog has changed, and the fix with it. Reload the page to see it.',
+  );
 }
 
 /** Returns once dbt has been set going. Builds of one catalog take turns, since they may share a target. */
@@ -76,10 +86,17 @@ export async function startBuild(caller: Caller, request: BuildRequest): Promise
     await lockCatalog(tx, catalogId);
     const unfinished = await tx.fixBuild.findMany({ where: { catalogId, finishedAt: null } });
     if (unfinished.some((row) => outcomeOf(row) === null))
-      throw new LineamentError('conflict', 'Another fix for this catalog is being built. Try again when it is done.');
-    return tx.fixBuild.create({ data: { catalogId, key, request: asJson(request), actor: caller.actor.name, heartbeatAt: new Date() } });
+      throw new LineamentError(
+        'conflict',
+        'Another fix for this catalog is being built. Try again when it is done.',
+      );
+    return tx.fixBuild.create({
+      data: { catalogId, key, request: asJson(request), actor: caller.actor.name, heartbeatAt: new Date() },
+    });
   });
-  carryOut(caller, id, request, planned, project).catch((err) => caller.log.error({ err }, 'A build could not be saved'));
+  carryOut(caller, id, request, planned, project).catch((err) =>
+    caller.log.error({ err }, 'A build could not be saved'),
+  );
 }
 
 async function carryOut(
@@ -90,7 +107,9 @@ async function carryOut(
   settings: DbtSettings,
 ): Promise<void> {
   const beat = (): unknown =>
-    db.fixBuild.updateMany({ where: { id }, data: { heartbeatAt: new Date() } }).catch((err) => log.warn({ err }, 'A heartbeat was lost'));
+    db.fixBuild
+      .updateMany({ where: { id }, data: { heartbeatAt: new Date() } })
+      .catch((err) => log.warn({ err }, 'A heartbeat was lost'));
   const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   const outcome = await buildFix(planned, settings, target).then(
     (build): FixOutcome => ({ build }),
@@ -103,12 +122,17 @@ async function carryOut(
   clearInterval(heartbeat);
 
   await db.$transaction(async (tx) => {
-    const saved = await tx.fixBuild.updateMany({ where: { id }, data: { outcome: asJson(outcome), finishedAt: new Date() } });
+    const saved = await tx.fixBuild.updateMany({
+      where: { id },
+      data: { outcome: asJson(outcome), finishedAt: new Date() },
+    });
     // Its catalog may have been removed meanwhile.
     if (saved.count === 0 || 'error' in outcome) return;
     const { plan, override } = planned;
     const summary = storable(`${plan.title}: ${describeBuild(outcome.build)}`);
     const receipt = { ...outcome.build, files: plan.edits.map((edit) => pick(edit, ['path', 'purpose'])) };
-    await recordAudit(tx, catalogId, actor, [{ action: 'built', summary, reason: override?.reason, receipt }]);
+    await recordAudit(tx, catalogId, actor, [
+      { action: 'built', summary, reason: override?.reason, receipt },
+    ]);
   });
 }

@@ -25,24 +25,44 @@ export interface FixCase {
 
 export async function openCase(services: Services, { catalogId, ...request }: FixRequest): Promise<FixCase> {
   const { db, graph } = services;
-  const policy = policyOf(requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } })), services);
+  const policy = policyOf(
+    requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } })),
+    services,
+  );
   const { asset, column, change } = request;
-  const review = unwrap(await graph.queries.reviewForFix(await snapshotOf(services, catalogId), { asset, column, change, policy }));
+  const review = unwrap(
+    await graph.queries.reviewForFix(await snapshotOf(services, catalogId), {
+      asset,
+      column,
+      change,
+      policy,
+    }),
+  );
   const key = digestOf(JSON.stringify([review.subject.asset, review.subject.column, review.change]));
   const refusal = refusalOf(review);
   const entry =
     refusal &&
     (await db.auditEntry.findFirst({
-      where: { catalogId, action: 'overridden', receipt: { path: ['covers'], equals: scopeOf(key, refusal) } },
+      where: {
+        catalogId,
+        action: 'overridden',
+        receipt: { path: ['covers'], equals: scopeOf(key, refusal) },
+      },
       orderBy: { id: 'desc' },
     }));
-  const override = entry && { reason: entry.reason ?? '', by: entry.actor, blindSpots: review.coverage.blindSpots };
+  const override = entry && {
+    reason: entry.reason ?? '',
+    by: entry.actor,
+    blindSpots: review.coverage.blindSpots,
+  };
   return { key, review, refusal, override };
 }
 
 /** An override is for one change and the blind spots that its author saw. A new one blocks again. */
 export function scopeOf(key: string, { blindSpots }: Refusal): string {
-  return digestOf(JSON.stringify([key, blindSpots.map(({ kind, platform, asset }) => [kind, platform, asset])]));
+  return digestOf(
+    JSON.stringify([key, blindSpots.map(({ kind, platform, asset }) => [kind, platform, asset])]),
+  );
 }
 
 export async function planCase(
@@ -52,8 +72,13 @@ export async function planCase(
   settings: DbtSettings,
 ): Promise<DiffedFix & { digest: string }> {
   if (refusal && !override) throw new LineamentError('refused', refusal.summary);
-  const fix = unwrap(await services.graph.queries.planFix(await snapshotOf(services, catalogId), { review, settings }));
-  return { ...fix, digest: digestOf(JSON.stringify([settings.folder, fix.fingerprint, fix.patch, override])) };
+  const fix = unwrap(
+    await services.graph.queries.planFix(await snapshotOf(services, catalogId), { review, settings }),
+  );
+  return {
+    ...fix,
+    digest: digestOf(JSON.stringify([settings.folder, fix.fingerprint, fix.patch, override])),
+  };
 }
 
 function unwrap<Value>(answer: Answer<Value>): Value {

@@ -43,10 +43,20 @@ export async function getFix(caller: Caller, request: FixRequest): Promise<FixVi
     const { plan, patch, hunks, digest } = await planCase(caller, request.catalogId, fixCase, project);
     const { edits, leftovers, notes, recipe } = plan;
     const files = edits.map(({ path, purpose }, at) => ({ path, purpose, hunks: hunks[at] ?? [] }));
-    const view = { key, digest, files, patch, leftovers, notes, branchName: branchNameOf(plan), isBuildable: recipe !== null };
+    const view = {
+      key,
+      digest,
+      files,
+      patch,
+      leftovers,
+      notes,
+      branchName: branchNameOf(plan),
+      isBuildable: recipe !== null,
+    };
     return { state: 'planned', plan: view, project, override };
   } catch (error) {
-    if (error instanceof LineamentError) return { state: 'unplanned', reason: error.message, project, override };
+    if (error instanceof LineamentError)
+      return { state: 'unplanned', reason: error.message, project, override };
     throw error;
   }
 }

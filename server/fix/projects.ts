@@ -1,5 +1,5 @@
-import { isAbsolute, join, resolve } from 'node:path';
 import { existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import { recordAudit } from '@/server/audit/record-audit';
 import type { Caller, Services } from '@/server/caller';
@@ -40,7 +40,8 @@ export async function registerProject(
 
 async function checked({ folder, profilesDir }: DbtSettings): Promise<DbtSettings> {
   const relative = [folder, profilesDir].find((path) => path && !isAbsolute(path));
-  if (relative) throw new LineamentError('bad-input', `Give the whole path of ${relative}, on the console's machine.`);
+  if (relative)
+    throw new LineamentError('bad-input', `Give the whole path of ${relative}, on the console's machine.`);
   if (profilesDir && !existsSync(join(profilesDir, 'profiles.yml')))
     throw new LineamentError('bad-input', `${profilesDir} has no profiles.yml.`);
   const settings = { folder: resolve(folder), profilesDir: profilesDir || null };

@@ -14,11 +14,15 @@ export interface Publication {
 }
 
 /** Commits a verified build on a branch of the project's repository, and on request opens a pull request from it. */
-export async function publishBuild(caller: Caller, { catalogId, buildId, branch: name, opensPullRequest }: Publication): Promise<void> {
+export async function publishBuild(
+  caller: Caller,
+  { catalogId, buildId, branch: name, opensPullRequest }: Publication,
+): Promise<void> {
   const { db, actor } = caller;
   const row = await db.fixBuild.findFirst({ where: { id: buildId, catalogId } });
   const outcome = row && outcomeOf(row);
-  if (!row || !outcome || 'error' in outcome) throw new LineamentError('not-found', 'There is no such finished build.');
+  if (!row || !outcome || 'error' in outcome)
+    throw new LineamentError('not-found', 'There is no such finished build.');
   const { project, fingerprint, review, plan, override } = await replan(caller, requestOf(row));
   if (project.isBuiltIn)
     throw new LineamentError('refused', "The demo's project has no repository of its own. Take the patch.");
@@ -27,11 +31,20 @@ export async function publishBuild(caller: Caller, { catalogId, buildId, branch:
   const destination = opensPullRequest ? await destinationOf(project.folder) : null;
   const fix = { review, plan, override, build: outcome.build };
   const branch = await createBranch(project.folder, fix, fingerprint, name);
-  const pullRequest = destination ? await openPullRequest(project.folder, destination, branch, fix) : outcome.pullRequest;
+  const pullRequest = destination
+    ? await openPullRequest(project.folder, destination, branch, fix)
+    : outcome.pullRequest;
 
   await db.$transaction(async (tx) => {
-    await tx.fixBuild.update({ where: { id: buildId }, data: { outcome: asJson({ ...outcome, branch, pullRequest }) } });
-    const summary = storable(`${plan.title}: ${destination ? `opened ${pullRequest}` : `committed on ${branch.name}`}`);
-    await recordAudit(tx, catalogId, actor, [{ action: 'built', summary, reason: override?.reason, receipt: branch }]);
+    await tx.fixBuild.update({
+      where: { id: buildId },
+      data: { outcome: asJson({ ...outcome, branch, pullRequest }) },
+    });
+    const summary = storable(
+      `${plan.title}: ${destination ? `opened ${pullRequest}` : `committed on ${branch.name}`}`,
+    );
+    await recordAudit(tx, catalogId, actor, [
+      { action: 'built', summary, reason: override?.reason, receipt: branch },
+    ]);
   });
 }

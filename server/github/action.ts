@@ -19,7 +19,8 @@ const RESULTS = new Map<number | null, Result>([
 ]);
 const COMPLAINTS = {
   failed: 'The change review failed. The job summary says why.',
-  'cannot-tell': 'Lineament cannot tell whether this change is safe. The job summary says what it cannot see.',
+  'cannot-tell':
+    'Lineament cannot tell whether this change is safe. The job summary says what it cannot see.',
   error: 'Lineament could not run, so this change has not been checked. The log says why.',
 };
 
@@ -40,10 +41,14 @@ function runCheck(inputs: ActionInputs, folder: string, more: string[]): Result 
   // The runner obeys commands in what is printed, and the report quotes the pull request.
   const resume = randomUUID();
   console.log(`::stop-commands::${resume}`);
-  const { status } = spawnSync(process.execPath, [join(PACKAGE_ROOT, 'dist', 'cli.js'), ...checkArguments(inputs), ...more], {
-    stdio: ['ignore', 1, 1],
-    env: own,
-  });
+  const { status } = spawnSync(
+    process.execPath,
+    [join(PACKAGE_ROOT, 'dist', 'cli.js'), ...checkArguments(inputs), ...more],
+    {
+      stdio: ['ignore', 1, 1],
+      env: own,
+    },
+  );
   console.log(`\n::${resume}::`);
   return RESULTS.get(status) ?? 'error';
 }
@@ -51,13 +56,23 @@ function runCheck(inputs: ActionInputs, folder: string, more: string[]): Result 
 /** The verdict stands whether or not it can be posted. A fork's token cannot write, which is no fault. */
 async function comment(inputs: ActionInputs, body: string, isOnlyAnUpdate: boolean): Promise<void> {
   const [owner = '', repo = ''] = (env.GITHUB_REPOSITORY ?? '').split('/');
-  const [apiUrl, token, pullRequest] = [env.GITHUB_API_URL, inputs['github-token'], Number(inputs['pull-request'])];
+  const [apiUrl, token, pullRequest] = [
+    env.GITHUB_API_URL,
+    inputs['github-token'],
+    Number(inputs['pull-request']),
+  ];
   if (!inputs.comment || !pullRequest || !apiUrl || !token) return;
   try {
-    await keepComment({ owner, repo, apiUrl, token }, { pullRequest, key: inputs['comment-key'], body, isOnlyAnUpdate });
+    await keepComment(
+      { owner, repo, apiUrl, token },
+      { pullRequest, key: inputs['comment-key'], body, isOnlyAnUpdate },
+    );
   } catch (error) {
     if (error instanceof LineamentError && error.code === 'missing-privilege')
-      annotate('notice', "The token may not comment, as on a fork's pull request. The report is in the job summary.");
+      annotate(
+        'notice',
+        "The token may not comment, as on a fork's pull request. The report is in the job summary.",
+      );
     else annotate('warning', `${messageOf(error)} The report is in the job summary.`);
   }
 }
@@ -71,7 +86,10 @@ async function runAction(inputs: ActionInputs): Promise<boolean> {
   const isReported = result !== 'error';
   const report = isReported ? readFileSync(markdown, 'utf8') : `${COMPLAINTS.error}\n`;
 
-  appendTo(env.GITHUB_OUTPUT, `result=${result}\n${isReported ? `sarif-file=${sarif}\nmarkdown-file=${markdown}\n` : ''}`);
+  appendTo(
+    env.GITHUB_OUTPUT,
+    `result=${result}\n${isReported ? `sarif-file=${sarif}\nmarkdown-file=${markdown}\n` : ''}`,
+  );
   appendTo(env.GITHUB_STEP_SUMMARY, report);
   await comment(inputs, report, !isReported);
   if (result === 'passed') return true;

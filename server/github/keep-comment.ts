@@ -19,13 +19,15 @@ export async function keepComment(repository: Repository, comment: KeptComment):
   const marker = `<!-- lineament:${comment.key} -->`;
   const body = `${marker}\n${comment.body}`;
 
-  async function findOwn(): Promise<{ id: number; body?: string } | undefined> {
+  async function findOwn(): Promise<{ id: number | bigint; body?: string } | undefined> {
     // REST's /user refuses a workflow's token.
     const { viewer } = await graphql<{ viewer: { login: string } }>('{ viewer { login } }');
     for (let page = 1; ; page++) {
       const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
       const { data } = await request(route, { ...issue, page, per_page: PAGE_SIZE });
-      const own = data.find(({ user, body: text }) => user?.login === viewer.login && text?.startsWith(marker));
+      const own = data.find(
+        ({ user, body: text }) => user?.login === viewer.login && text?.startsWith(marker),
+      );
       if (own || data.length < PAGE_SIZE) return own;
     }
   }
@@ -33,7 +35,11 @@ export async function keepComment(repository: Repository, comment: KeptComment):
   try {
     const own = await findOwn();
     if (own && own.body?.trim() !== body.trim())
-      await request('PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}', { ...where, comment_id: own.id, body });
+      await request('PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}', {
+        ...where,
+        comment_id: own.id,
+        body,
+      });
     if (!own && !comment.isOnlyAnUpdate)
       await request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', { ...issue, body });
   } catch (error) {

@@ -29,7 +29,10 @@ export const fixQueries = {
   reviewForFix: ({ catalog }: LoadedSnapshot, { policy, ...request }: ChangeRequest & { policy: Policy }) =>
     answer(() => reviewChange(catalog, policy, request, Date.now())),
 
-  planFix: ({ catalog }: LoadedSnapshot, { review, settings }: { review: ChangeReview; settings: DbtSettings }) =>
+  planFix: (
+    { catalog }: LoadedSnapshot,
+    { review, settings }: { review: ChangeReview; settings: DbtSettings },
+  ) =>
     answer(async (): Promise<DiffedFix> => {
       const planned = await planInProject(catalog, review, settings);
       return { ...planned, patch: patchOf(planned.plan.edits), hunks: planned.plan.edits.map(hunksOf) };

@@ -29,10 +29,18 @@ export const fixesRouter = router({
     .input(inCatalog.extend({ key: digest, digest }))
     .query(({ ctx, input }) => latestBuild(ctx, input)),
   publish: procedure
-    .input(inCatalog.extend({ buildId: rowId, branch: requiredText(200, 'Name the branch.'), opensPullRequest: z.boolean() }))
+    .input(
+      inCatalog.extend({
+        buildId: rowId,
+        branch: requiredText(200, 'Name the branch.'),
+        opensPullRequest: z.boolean(),
+      }),
+    )
     .mutation(({ ctx, input }) => publishBuild(ctx, input)),
   decision: procedure.input(ofChange).query(({ ctx, input }) => previewDecision(ctx, input)),
-  approveDecision: procedure.input(ofChange.extend(consent)).mutation(({ ctx, input }) => approveDecision(ctx, input)),
+  approveDecision: procedure
+    .input(ofChange.extend(consent))
+    .mutation(({ ctx, input }) => approveDecision(ctx, input)),
   override: procedure
     .input(ofChange.extend({ reason: requiredText(2000, 'An override needs a reason.') }))
     .mutation(({ ctx, input }) => overrideRefusal(ctx, input)),
