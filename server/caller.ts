@@ -27,6 +27,8 @@ export interface Services {
   secrets: Secrets;
   assistant: AssistantEnvironment;
   graph: GraphService;
+  /** Where people reach the console, for links in messages. */
+  publicUrl?: string;
   enqueueScan(scanId: number): Promise<void>;
   /** Has the writer look at a catalog: for pending writes, and for what follows from a scan or a decision. */
   wakeWriter(catalogId: string): void;

@@ -12,6 +12,8 @@ const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
   dismissed: (actor) => `Dismissed by ${actor}`,
   reopened: (actor) => `Reopened by ${actor}`,
   accepted: (actor) => `Accepted into the backlog by ${actor}`,
+  assigned: (actor) => `Assigned by ${actor}`,
+  unassigned: (actor) => `Unassigned by ${actor}`,
 };
 
 export function History({ history }: { history: readonly HistoryEntry[] }): ReactNode {

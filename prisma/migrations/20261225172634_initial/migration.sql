@@ -14,7 +14,7 @@ CREATE TYPE "Severity" AS ENUM ('critical', 'high', 'medium', 'low');
 CREATE TYPE "FindingStatus" AS ENUM ('open', 'regressed', 'dismissed', 'resolved');
 
 -- CreateEnum
-CREATE TYPE "EventKind" AS ENUM ('opened', 'worsened', 'regressed', 'resolved', 'dismissed', 'expired', 'reopened', 'accepted');
+CREATE TYPE "EventKind" AS ENUM ('opened', 'worsened', 'regressed', 'resolved', 'dismissed', 'expired', 'reopened', 'accepted', 'assigned', 'unassigned');
 
 -- CreateEnum
 CREATE TYPE "ApprovalKind" AS ENUM ('approval', 'undo', 'closing', 'bookkeeping');
@@ -27,6 +27,15 @@ CREATE TYPE "Verdict" AS ENUM ('verified', 'ineffective', 'regressed');
 
 -- CreateEnum
 CREATE TYPE "ReviewStatus" AS ENUM ('saved', 'held', 'ready');
+
+-- CreateEnum
+CREATE TYPE "WebhookKind" AS ENUM ('webhook', 'slack');
+
+-- CreateEnum
+CREATE TYPE "DeliveryStatus" AS ENUM ('pending', 'delivered', 'failed');
+
+-- CreateEnum
+CREATE TYPE "Role" AS ENUM ('viewer', 'approver', 'admin');
 
 -- CreateTable
 CREATE TABLE "Catalog" (
@@ -65,6 +74,8 @@ CREATE TABLE "Scan" (
     "snapshotId" TEXT,
     "summary" JSONB,
     "counts" JSONB,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "workerId" TEXT,
 
     CONSTRAINT "Scan_pkey" PRIMARY KEY ("id")
 );
@@ -115,6 +126,7 @@ CREATE TABLE "Finding" (
     "accepted" BOOLEAN NOT NULL DEFAULT false,
     "dismissal" JSONB,
     "dismissedUntil" TIMESTAMPTZ(3),
+    "assigneeId" TEXT,
     "firstSeenAt" TIMESTAMPTZ(3) NOT NULL,
     "lastSeenScanId" INTEGER NOT NULL,
 
@@ -290,14 +302,173 @@ CREATE TABLE "AssistantReceipt" (
     CONSTRAINT "AssistantReceipt_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "ScanSchedule" (
+    "catalogId" TEXT NOT NULL,
+    "cron" TEXT NOT NULL,
+    "timeZone" TEXT NOT NULL,
+    "nextRunAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "ScanSchedule_pkey" PRIMARY KEY ("catalogId")
+);
+
+-- CreateTable
+CREATE TABLE "Webhook" (
+    "id" TEXT NOT NULL,
+    "catalogId" TEXT NOT NULL,
+    "kind" "WebhookKind" NOT NULL,
+    "label" TEXT NOT NULL,
+    "sealedUrl" TEXT NOT NULL,
+    "sealedSecret" TEXT,
+    "leastSeverity" "Severity" NOT NULL,
+    "consoleUrl" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+
+    CONSTRAINT "Webhook_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" TEXT NOT NULL,
+    "webhookId" TEXT NOT NULL,
+    "message" JSONB NOT NULL,
+    "status" "DeliveryStatus" NOT NULL DEFAULT 'pending',
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "nextAttemptAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "error" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "finishedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Setting" (
+    "key" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "Setting_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "email" TEXT NOT NULL,
+    "emailVerified" BOOLEAN NOT NULL,
+    "image" TEXT,
+    "role" "Role" NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "token" TEXT NOT NULL,
+    "ipAddress" TEXT,
+    "userAgent" TEXT,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Account" (
+    "id" TEXT NOT NULL,
+    "userId" TEXT NOT NULL,
+    "providerId" TEXT NOT NULL,
+    "accountId" TEXT NOT NULL,
+    "password" TEXT,
+    "accessToken" TEXT,
+    "refreshToken" TEXT,
+    "idToken" TEXT,
+    "accessTokenExpiresAt" TIMESTAMPTZ(3),
+    "refreshTokenExpiresAt" TIMESTAMPTZ(3),
+    "scope" TEXT,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Account_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Verification" (
+    "id" TEXT NOT NULL,
+    "identifier" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "updatedAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Verification_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "email" TEXT,
+    "role" "Role",
+    "inviterId" TEXT,
+    "expiresAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ApiToken" (
+    "id" TEXT NOT NULL,
+    "ownerId" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "ending" TEXT NOT NULL,
+    "scopes" TEXT[],
+    "createdAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "expiresAt" TIMESTAMPTZ(3),
+    "lastUsedAt" TIMESTAMPTZ(3),
+
+    CONSTRAINT "ApiToken_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SignInAttempts" (
+    "key" TEXT NOT NULL,
+    "count" INTEGER NOT NULL,
+    "endsAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "SignInAttempts_pkey" PRIMARY KEY ("key")
+);
+
+-- CreateTable
+CREATE TABLE "TeamEvent" (
+    "id" SERIAL NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    "actor" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+
+    CONSTRAINT "TeamEvent_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
+
+-- CreateIndex
+CREATE INDEX "Scan_status_idx" ON "Scan"("status");
 
 -- CreateIndex
 CREATE INDEX "Finding_catalogId_status_score_idx" ON "Finding"("catalogId", "status", "score" DESC);
 
 -- CreateIndex
 CREATE INDEX "Finding_catalogId_dismissedUntil_idx" ON "Finding"("catalogId", "dismissedUntil");
+
+-- CreateIndex
+CREATE INDEX "Finding_assigneeId_idx" ON "Finding"("assigneeId");
 
 -- CreateIndex
 CREATE INDEX "Finding_assets_idx" ON "Finding" USING GIN ("assets");
@@ -355,6 +526,45 @@ CREATE INDEX "AssistantReceipt_catalogId_key_idx" ON "AssistantReceipt"("catalog
 
 -- CreateIndex
 CREATE INDEX "AssistantReceipt_catalogId_subject_idx" ON "AssistantReceipt"("catalogId", "subject");
+
+-- CreateIndex
+CREATE INDEX "Webhook_catalogId_idx" ON "Webhook"("catalogId");
+
+-- CreateIndex
+CREATE INDEX "Delivery_webhookId_createdAt_idx" ON "Delivery"("webhookId", "createdAt");
+
+-- CreateIndex
+CREATE INDEX "Delivery_status_nextAttemptAt_idx" ON "Delivery"("status", "nextAttemptAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Session_token_key" ON "Session"("token");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE INDEX "Account_userId_idx" ON "Account"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Account_providerId_accountId_key" ON "Account"("providerId", "accountId");
+
+-- CreateIndex
+CREATE INDEX "Verification_identifier_idx" ON "Verification"("identifier");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_email_key" ON "Invitation"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "ApiToken_hash_key" ON "ApiToken"("hash");
+
+-- CreateIndex
+CREATE INDEX "ApiToken_ownerId_idx" ON "ApiToken"("ownerId");
 
 -- AddForeignKey
 ALTER TABLE "Scan" ADD CONSTRAINT "Scan_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
@@ -415,3 +625,24 @@ ALTER TABLE "LanguageModel" ADD CONSTRAINT "LanguageModel_catalogId_fkey" FOREIG
 
 -- AddForeignKey
 ALTER TABLE "AssistantReceipt" ADD CONSTRAINT "AssistantReceipt_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ScanSchedule" ADD CONSTRAINT "ScanSchedule_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Webhook" ADD CONSTRAINT "Webhook_catalogId_fkey" FOREIGN KEY ("catalogId") REFERENCES "Catalog"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Delivery" ADD CONSTRAINT "Delivery_webhookId_fkey" FOREIGN KEY ("webhookId") REFERENCES "Webhook"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Account" ADD CONSTRAINT "Account_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_inviterId_fkey" FOREIGN KEY ("inviterId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "ApiToken" ADD CONSTRAINT "ApiToken_ownerId_fkey" FOREIGN KEY ("ownerId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
