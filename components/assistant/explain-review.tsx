@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Place } from '@/engine/catalog/place';
 import type { ProposedChange } from '@/engine/change/proposed-change';
+import { AdvicePanel, useAdviser } from './advice-panel';
 
 interface ExplainReviewProps {
   catalogId: string;
@@ -8,6 +9,12 @@ interface ExplainReviewProps {
   change: ProposedChange;
 }
 
-export function ExplainReview(_props: ExplainReviewProps): ReactNode {
-  return null;
+export function ExplainReview(props: ExplainReviewProps): ReactNode {
+  // A note about one change must not stay on the page for the next.
+  return <Explainer key={JSON.stringify([props.subject, props.change])} {...props} />;
+}
+
+function Explainer({ catalogId, subject, change }: ExplainReviewProps): ReactNode {
+  const explain = useAdviser(catalogId, { job: 'explain', subject, change });
+  return <AdvicePanel catalogId={catalogId} advisers={[explain]} />;
 }

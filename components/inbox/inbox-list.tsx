@@ -1,4 +1,7 @@
+import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { TriageSelected } from '@/components/assistant/triage-selected';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { useTriage } from '@/components/findings/use-triage';
 import { PageBody } from '@/components/shell/page';
@@ -18,7 +21,8 @@ interface InboxListProps extends Pick<FindingPage, 'items' | 'total' | 'groups'>
 let lastFocusedId: string | undefined;
 
 export function InboxList({ items, total, groups, onLoadMore }: InboxListProps): ReactNode {
-  const { routes } = useCatalog();
+  const { catalogId, routes } = useCatalog();
+  const triages = useQuery(useTRPC().assistant.triages.queryOptions({ catalogId })).data;
   const { state, search } = useInboxState();
   const list = useRef<HTMLUListElement>(null);
   const [cursor, setCursor] = useState(() => items.findIndex(({ id }) => id === lastFocusedId));
@@ -64,6 +68,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
             : `${count(total, 'finding')}, most urgent first`}
         </p>
         {selected.length > 0 && triage.buttons}
+        <TriageSelected ids={selected.map(({ id }) => id)} />
         <p className="ml-auto text-muted text-xs">Why it ranks here</p>
       </div>
       <PageBody>
@@ -80,6 +85,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
               )}
               <InboxRow
                 finding={finding}
+                triage={triages?.[finding.id]}
                 href={routes.finding(finding.id, search)}
                 isCurrent={index === position}
                 isSelected={selectedIds.has(finding.id)}

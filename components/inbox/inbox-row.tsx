@@ -1,14 +1,18 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { TriageChip } from '@/components/assistant/triage-chip';
 import { SeverityChip, ShelfChip } from '@/components/findings/severity-chip';
 import { Chip } from '@/components/ui/chip';
+import type { Triage } from '@/engine/assistant/receipt';
 import { describeRank } from '@/engine/findings/rank';
 import { capitalize } from '@/engine/util/prose';
 import type { FindingItem } from '@/server/findings/list-findings';
 
 interface InboxRowProps {
   finding: FindingItem;
+  /** The assistant's, if it has been asked. */
+  triage: Triage | undefined;
   href: string;
   isCurrent: boolean;
   isSelected: boolean;
@@ -18,6 +22,7 @@ interface InboxRowProps {
 
 export function InboxRow({
   finding,
+  triage,
   href,
   isCurrent,
   isSelected,
@@ -57,6 +62,7 @@ export function InboxRow({
             )}
             {finding.shelf !== 'open' && <ShelfChip shelf={finding.shelf} />}
             {finding.isUnconfirmed && <Chip tone="medium">Not rechecked</Chip>}
+            {triage && <TriageChip triage={triage} />}
           </span>
           <span className="truncate text-muted text-xs">{finding.summary}</span>
         </span>

@@ -1,5 +1,6 @@
 import type { Severity } from '@/engine/findings/severity';
 import type { Verdict } from '@/engine/measure/verdict';
+import { formatNumber } from '@/engine/util/prose';
 import type { Answers } from './answers';
 import type { Nomination } from './nomination';
 import type { Job } from './task';
@@ -56,13 +57,27 @@ export type Receipt = Ruling & {
   /** Null where the server does not count them. */
   tokens: { input: number; output: number } | null;
   milliseconds: number;
+  /** An earlier answer to the same input, which cost nothing this time. */
+  isCached?: true;
 };
+
+export function fromCache(receipt: Receipt): Receipt {
+  return { ...receipt, isCached: true, tokens: { input: 0, output: 0 }, milliseconds: 0 };
+}
 
 /** Why there is nothing from the model to show. */
 export function noteOn(ruling: Exclude<Ruling, { outcome: 'accepted' }>): string {
   if (ruling.outcome === 'failed') return ruling.note;
   const verb = ruling.guard === 'policy' ? 'vetoed by the policy' : 'rejected';
   return `The model's answer was ${verb}. ${ruling.note}`;
+}
+
+export function describeCost({ tokens, milliseconds, isCached }: Receipt): string {
+  if (isCached) return 'from the cache';
+  const time = `${(milliseconds / 1000).toFixed(1)} s`;
+  return tokens
+    ? `${formatNumber(tokens.input)} tokens in, ${formatNumber(tokens.output)} out, ${time}`
+    : time;
 }
 
 export function describeTriage({ from, to }: Pick<Triage, 'from' | 'to'>): string {

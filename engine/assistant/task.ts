@@ -6,7 +6,7 @@ export const JOBS = ['explain', 'triage', 'nominate'] as const;
 export type Job = (typeof JOBS)[number];
 
 interface Briefing {
-  /** A finding's id, or what else it is about. */
+  /** A finding's id, `shortlist`, or `review-` and a digest of the change. */
   subject: string;
   /** For people. It may quote the catalog, so the model never sees it. */
   title: string;
@@ -35,3 +35,7 @@ export interface NominateTask extends Briefing {
 
 /** One question for a model, with what it takes to judge the answer. Plain data, so it can cross threads. */
 export type Task = ExplainTask | TriageTask | NominateTask;
+
+export function isFindingSubject(subject: string): boolean {
+  return subject !== 'shortlist' && !subject.startsWith('review-');
+}

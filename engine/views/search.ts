@@ -25,16 +25,8 @@ const SHORTLIST = 100;
 
 /** Every word must match. Close names come first, then those that flow furthest, which puts origins on top. */
 export function searchCatalog({ catalog, summarize, rowOf }: Atlas, text: string): SearchResult {
-  const exact = catalog.byUrn.get(text.trim());
-  const terms = text
-    .toLowerCase()
-    .split(/[\s.]+/)
-    .filter(Boolean);
-  const matches = exact
-    ? [{ vertex: exact, score: 1 }]
-    : catalog.assets.flatMap((asset) => matchesIn(asset, terms, catalog));
+  const matches = matchesOf(catalog, text);
   const hits = matches
-    .sort((a, b) => b.score - a.score)
     .slice(0, SHORTLIST)
     .map(({ vertex, score }) => ({
       vertex,
@@ -49,6 +41,19 @@ export function searchCatalog({ catalog, summarize, rowOf }: Atlas, text: string
       reach,
     }));
   return { hits, total: matches.length };
+}
+
+/** All of them, closest first. */
+export function matchesOf(catalog: Catalog, text: string): Match[] {
+  const exact = catalog.byUrn.get(text.trim());
+  const terms = text
+    .toLowerCase()
+    .split(/[\s.]+/)
+    .filter(Boolean);
+  const matches = exact
+    ? [{ vertex: exact, score: 1 }]
+    : catalog.assets.flatMap((asset) => matchesIn(asset, terms, catalog));
+  return matches.sort((a, b) => b.score - a.score);
 }
 
 interface Match {

@@ -31,11 +31,13 @@ export class Conversation {
   /** Lets the model call tools. Most servers cannot also hold it to a schema, so this reply may be anything. */
   async research(tools: ToolSet): Promise<string> {
     const { system, prompt } = promptOf(this.task);
+    const rationed = Object.entries(tools).map(([name, tool]) => [name, this.rationed(tool)]);
     const { text } = await generateText({
       ...this.shared(),
       system: `${system}\nYou may first look things up with the tools.`,
       prompt,
-      tools: Object.fromEntries(Object.entries(tools).map(([name, tool]) => [name, this.rationed(tool)])),
+      // With no prototype, a call to `constructor` is refused like any other unknown name.
+      tools: Object.setPrototypeOf(Object.fromEntries(rationed), null),
       stopWhen: stepCountIs(MOST_ROUNDS),
     });
     return text;

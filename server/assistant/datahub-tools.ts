@@ -7,7 +7,7 @@ import type { Task } from '@/engine/assistant/task';
 import { isRecord } from '@/engine/util/collections';
 import { truncate } from '@/engine/util/prose';
 import { version } from '@/package.json';
-import type { Connection } from '@/server/sources/datahub/client';
+import { type Connection, DataHubClient } from '@/server/sources/datahub/client';
 
 /**
  * By name, since a server's own word that a tool only reads proves nothing. `get_dataset_queries` reads too, and is
@@ -30,26 +30,30 @@ const LONGEST_RESULT = 6000;
 const LONGEST_START_MS = 30_000;
 
 export interface ToolServer {
-  transport(): Transport;
+  transport(signal: AbortSignal): Promise<Transport>;
   allows(name: string): boolean;
 }
 
 /** `mcp-server-datahub`, with its writing and its telemetry off, and none of our own secrets. */
 export function dataHubServer(
   [command = '', ...args]: readonly string[],
-  { url, token }: Connection,
+  connection: Connection,
 ): ToolServer {
-  const env = {
-    DATAHUB_GMS_URL: url,
-    ...(token && { DATAHUB_GMS_TOKEN: token }),
-    TOOLS_IS_MUTATION_ENABLED: 'false',
-    SAVE_DOCUMENT_TOOL_ENABLED: 'false',
-    DATAHUB_TELEMETRY_ENABLED: 'false',
-    FASTMCP_CHECK_FOR_UPDATES: 'off',
-  };
   return {
-    transport: () => new StdioClientTransport({ command, args, env, stderr: 'ignore' }),
     allows: isReadTool,
+    async transport(signal) {
+      // It wants GMS itself, and our address may be the frontend's.
+      const { base } = await DataHubClient.connect({ ...connection, signal, patience: { attempts: 1 } });
+      const env = {
+        DATAHUB_GMS_URL: base,
+        ...(connection.token && { DATAHUB_GMS_TOKEN: connection.token }),
+        TOOLS_IS_MUTATION_ENABLED: 'false',
+        SAVE_DOCUMENT_TOOL_ENABLED: 'false',
+        DATAHUB_TELEMETRY_ENABLED: 'false',
+        FASTMCP_CHECK_FOR_UPDATES: 'off',
+      };
+      return new StdioClientTransport({ command, args, env, stderr: 'ignore' });
+    },
   };
 }
 
@@ -72,7 +76,7 @@ export async function openDataHubTools(
     return { untrustedText: truncate(text, LONGEST_RESULT) };
   };
   try {
-    await client.connect(server.transport(), { signal, timeout: LONGEST_START_MS });
+    await client.connect(await server.transport(signal), { signal, timeout: LONGEST_START_MS });
     const offered = (await client.listTools(undefined, { signal })).tools.filter(({ name }) =>
       server.allows(name),
     );

@@ -1,1 +1,32 @@
-export const assistantQueries = {};
+import { findingTask, reviewTask } from '@/engine/assistant/briefs';
+import { lookUp } from '@/engine/assistant/look-up';
+import { nominationTask } from '@/engine/assistant/shortlist';
+import type { NominateTask, Task } from '@/engine/assistant/task';
+import { type ChangeRequest, reviewChange } from '@/engine/change/review-change';
+import { LineamentError } from '@/engine/errors';
+import type { Finding } from '@/engine/findings/finding';
+import type { Policy } from '@/engine/policy/policy';
+import type { Atlas } from '@/engine/views/atlas';
+
+export const assistantQueries = {
+  findingTask: (atlas: Atlas, { job, finding }: { job: 'explain' | 'triage'; finding: Finding }): Task =>
+    findingTask(atlas, job, finding),
+  /** An error loses its class between threads, so one that the user can mend comes back as its message. */
+  reviewTask(
+    atlas: Atlas,
+    { policy, now, ...request }: ChangeRequest & { policy: Policy; now: number },
+  ): Task | string {
+    try {
+      return reviewTask(atlas, reviewChange(atlas.catalog, policy, request, now));
+    } catch (error) {
+      if (error instanceof LineamentError) return error.message;
+      throw error;
+    }
+  },
+  // A snapshot keeps the policy that it was loaded with, and a veto must follow today's.
+  nominationTask: (
+    atlas: Atlas,
+    { policy, measured }: { policy: Policy; measured: string[] },
+  ): NominateTask | null => nominationTask({ ...atlas, policy }, measured),
+  lookUp,
+};

@@ -1,0 +1,65 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Facts, Section } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { isOnThisMachine } from '@/engine/assistant/model-settings';
+import type { ModelView } from '@/server/assistant/stored-model';
+import { Lede } from './lede';
+import { ModelForm } from './model-form';
+
+const JOBS = [
+  ['Explain', 'Writes up a finding or a change review as an incident report, marked as model-written.'],
+  ['Triage', "Moves a severity by one step at most, with a reason. Gates use the detector's alone."],
+  ['Nominate', 'Picks a table and columns to measure. The policy builds the query, and can veto.'],
+] as const;
+
+const LIMITS = [
+  ['It is sent', 'Short names of assets and columns, lineage, types and counts.'],
+  ['It is not sent', "Cell values, descriptions, tags, SQL or owners' names."],
+  ['It cannot', 'Write SQL, give a verdict, raise a finding or approve a fix.'],
+] as const;
+
+export function ModelSetup(): ReactNode {
+  const { catalogId } = useCatalog();
+  const query = useQuery(useTRPC().assistant.model.queryOptions({ catalogId }));
+  return (
+    <Loaded query={query}>
+      {(model) => (
+        <div className="space-y-6 p-6 pt-5">
+          <Lede title={model ? `This catalog asks ${model.model}` : 'No model is set, and nothing needs one'}>
+            {model
+              ? whereIs(model)
+              : 'A language model can make findings easier to understand. It is never what makes them true.'}
+          </Lede>
+          <div className="grid max-w-6xl items-start gap-8 lg:grid-cols-2">
+            <ModelForm key={JSON.stringify(model)} model={model} />
+            <div className="space-y-6">
+              <Section title="What it does">
+                <Facts facts={JOBS} />
+              </Section>
+              <Section title="Its limits">
+                <Facts
+                  facts={[...LIMITS, ['DataHub', model?.hasDataHubTools && model.usesTools && DATAHUB_TOOLS]]}
+                />
+              </Section>
+            </div>
+          </div>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+const DATAHUB_TOOLS =
+  "In triage it may also call the read tools of DataHub's MCP server, whose answers hold descriptions, tags, owners and documents.";
+
+function whereIs(model: ModelView): string {
+  const { host } = new URL(model.url);
+  const place = isOnThisMachine(model)
+    ? `Its server is on this machine, at ${host}.`
+    : `Names of assets and columns leave this machine, for ${host}.`;
+  const origin = model.isInherited ? " It is the console's own, set in its environment." : '';
+  return `${place}${origin} It is asked only when someone presses Explain, Triage or Nominate.`;
+}

@@ -1,0 +1,103 @@
+import { useMutation } from '@tanstack/react-query';
+import { Crosshair, Ruler } from 'lucide-react';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { api, explainError, useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { VerdictChip } from '@/components/measure/verdict-header';
+import { Button, buttonClass } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { CodeBlock } from '@/components/ui/code-block';
+import { DisclosureButton } from '@/components/ui/disclosure-button';
+import { Notice } from '@/components/ui/notice';
+import { EmptyState, Loaded, ShowMore } from '@/components/ui/states';
+import { listOf } from '@/engine/util/prose';
+import type { ReceiptView } from '@/server/assistant/stored-receipts';
+import { AskButton } from './ask-button';
+import { Lede } from './lede';
+import { ModelWritten } from './model-written';
+import { useAsking } from './use-asking';
+import { useModel } from './use-model';
+import { useReceipts } from './use-receipts';
+
+export function Nominations(): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const model = useModel(catalogId);
+  const query = useReceipts({ job: 'nominate', outcome: 'accepted' });
+  const asking = useAsking((isFresh, signal) =>
+    api.assistant.nominate.mutate({ catalogId, isFresh }, { signal }),
+  );
+  const action = model ? (
+    <AskButton asking={asking} doing="Choosing" look="primary">
+      Nominate a table
+    </AskButton>
+  ) : (
+    <Link href={routes.assistant} className={buttonClass()}>
+      Set a model
+    </Link>
+  );
+  return (
+    <div className="space-y-5 p-6 pt-5">
+      <Lede title="Which table should be measured next?" action={action}>
+        The model picks from a shortlist of tables about people that have not been measured. The policy builds
+        the query, can veto the choice, and computes the verdict. Nothing runs until you press Measure.
+      </Lede>
+      <div role="status" className="empty:hidden">
+        {asking.note && <Notice tone="medium">{asking.note}</Notice>}
+      </div>
+      <Loaded query={query}>
+        {({ pages }) =>
+          pages[0]?.receipts.length ? (
+            <ul aria-label="Nominations" className="space-y-4">
+              {pages.flatMap(({ receipts }) =>
+                receipts.map((one) => <Nomination key={one.id} receipt={one} />),
+              )}
+            </ul>
+          ) : (
+            <EmptyState icon={Crosshair} title="Nothing has been nominated">
+              Any table can also be measured from its own page, with no model.
+            </EmptyState>
+          )
+        }
+      </Loaded>
+      <ShowMore query={query} />
+    </div>
+  );
+}
+
+function Nomination({ receipt }: { receipt: ReceiptView }): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const [isOpen, setIsOpen] = useState(false);
+  const measure = useMutation(useTRPC().assistant.measure.mutationOptions(INLINE_ERROR));
+  if (receipt.outcome !== 'accepted' || receipt.result.job !== 'nominate') return null;
+  const { asset, title, question, query, measured } = receipt.result;
+  return (
+    <li className="space-y-3 rounded-lg border p-4">
+      <div className="flex items-center gap-2">
+        {measured ? <VerdictChip verdict={measured.verdict} /> : <Chip>Not measured</Chip>}
+        <h3 className="min-w-0 flex-1 font-semibold text-[15px] wrap-anywhere">
+          {title} <span className="font-normal text-muted">by {listOf(question.columns, 20)}</span>
+        </h3>
+        <Link href={routes.asset(asset)} prefetch={false} className={buttonClass()}>
+          Open the table
+        </Link>
+        {!measured && (
+          <Button
+            disabled={measure.isPending}
+            onClick={() => measure.mutate({ catalogId, receiptId: receipt.id })}
+          >
+            <Ruler /> {measure.isPending ? 'Measuring…' : 'Measure'}
+          </Button>
+        )}
+      </div>
+      {measured && <p className="text-[15px]">{measured.summary}</p>}
+      {measure.error && <Notice tone="critical">{explainError(measure.error)}</Notice>}
+      <ModelWritten receipt={receipt} />
+      <DisclosureButton isOpen={isOpen} onToggle={setIsOpen} className="text-muted">
+        The query that the policy built
+      </DisclosureButton>
+      {isOpen && <CodeBlock label="Query">{query}</CodeBlock>}
+    </li>
+  );
+}

@@ -1,0 +1,13 @@
+import { Sparkles } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Chip } from '@/components/ui/chip';
+import type { Triage } from '@/engine/assistant/receipt';
+
+/** Shown beside the detector's severity, and never in its place. */
+export function TriageChip({ triage: { from, to, reason } }: { triage: Triage }): ReactNode {
+  return (
+    <Chip tone={from === to ? 'neutral' : 'accent'} title={`Model-written: ${reason}`}>
+      <Sparkles className="size-3" /> {from === to ? 'Assistant agrees' : `Assistant says ${to}`}
+    </Chip>
+  );
+}

@@ -1,0 +1,44 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { api, useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { useNotify } from '@/components/ui/toast';
+import { useCancellable } from '@/components/warehouse/use-cancellable';
+import { count } from '@/engine/util/prose';
+import { AskButton } from './ask-button';
+import { useModel } from './use-model';
+
+/** Asks about one finding after another, and stops when the model does not answer. */
+export function TriageSelected({ ids }: { ids: readonly string[] }): ReactNode {
+  const { catalogId } = useCatalog();
+  const model = useModel(catalogId);
+  const notify = useNotify();
+  const queryClient = useQueryClient();
+  const triages = useTRPC().assistant.triages.queryFilter();
+  const { run, cancel } = useCancellable();
+  const [progress, setProgress] = useState('');
+
+  const triageAll = async (signal: AbortSignal): Promise<void> => {
+    let vetoed = 0;
+    for (const [at, findingId] of ids.entries()) {
+      setProgress(`${at + 1} of ${ids.length}`);
+      const receipt = await api.assistant.ask.mutate(
+        { catalogId, topic: { job: 'triage', findingId } },
+        { signal },
+      );
+      if (receipt.outcome === 'failed') throw new Error(receipt.note);
+      if (receipt.outcome === 'vetoed') vetoed++;
+      void queryClient.invalidateQueries(triages);
+    }
+    const rest =
+      vetoed > 0 ? ` ${count(vetoed, 'answer was', 'answers were')} vetoed; the receipts say why.` : '';
+    notify({ text: `The assistant triaged ${count(ids.length - vetoed, 'finding')}.${rest}` });
+  };
+  const { mutate, isPending } = useMutation({ mutationFn: () => run(triageAll) });
+  if (!model || (ids.length === 0 && !isPending)) return null;
+  return (
+    <AskButton asking={{ ask: () => mutate(), cancel, isPending }} doing={`Triaging ${progress}`}>
+      Triage
+    </AskButton>
+  );
+}

@@ -1,0 +1,26 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { explainError } from '@/components/api/trpc';
+import { useCancellable } from '@/components/warehouse/use-cancellable';
+import { noteOn, type Receipt } from '@/engine/assistant/receipt';
+
+export interface Asking {
+  ask(isFresh: boolean): void;
+  cancel(): void;
+  isPending: boolean;
+  /** Why the last question left nothing to show. */
+  note: string | null;
+}
+
+export function useAsking(request: (isFresh: boolean, signal: AbortSignal) => Promise<Receipt>): Asking {
+  const { run, cancel } = useCancellable();
+  const [receipt, setReceipt] = useState<Receipt | null>(null);
+  const { mutate, isPending, error } = useMutation({
+    ...INLINE_ERROR,
+    onMutate: () => setReceipt(null),
+    mutationFn: (isFresh: boolean) => run(async (signal) => setReceipt(await request(isFresh, signal))),
+  });
+  const refusal = receipt && receipt.outcome !== 'accepted' ? noteOn(receipt) : null;
+  return { ask: mutate, cancel, isPending, note: error ? explainError(error) : refusal };
+}

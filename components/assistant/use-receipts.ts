@@ -1,0 +1,13 @@
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import { useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import type { Receipt } from '@/engine/assistant/receipt';
+
+export function useReceipts(filter: { job?: Receipt['job']; outcome?: Receipt['outcome'] | null }) {
+  return useInfiniteQuery(
+    useTRPC().assistant.receipts.infiniteQueryOptions(
+      { catalogId: useCatalog().catalogId, ...filter },
+      { getNextPageParam: (page) => page.nextCursor, placeholderData: keepPreviousData },
+    ),
+  );
+}

@@ -1,0 +1,62 @@
+import { promptOf } from '@/engine/assistant/prompt';
+import type { Task } from '@/engine/assistant/task';
+import type { Place } from '@/engine/catalog/place';
+import type { ProposedChange } from '@/engine/change/proposed-change';
+import { LineamentError } from '@/engine/errors';
+import type { Caller } from '@/server/caller';
+import { requireCatalog } from '@/server/catalogs/lock-catalog';
+import { requireFinding } from '@/server/findings/get-finding';
+import { detailOf } from '@/server/findings/stored-finding';
+import { snapshotOf } from '@/server/graph/explore';
+import { policyOf } from '@/server/policy/catalog-policy';
+import { type Asking, ask } from './ask';
+import { latestAccepted, type ReceiptView, viewOf } from './stored-receipts';
+
+export type Topic =
+  | { job: 'explain' | 'triage'; findingId: string }
+  | { job: 'explain'; subject: Place; change: ProposedChange };
+
+export interface Advice {
+  receipt: ReceiptView;
+  /** What the model was told is no longer so. */
+  isStale: boolean;
+}
+
+/** The latest answer that was accepted. It asks no model. */
+export async function getAdvice(
+  caller: Caller,
+  { catalogId, topic }: { catalogId: string; topic: Topic },
+): Promise<Advice | null> {
+  const ofJob = { catalogId, job: topic.job };
+  // Most catalogs have no answers, and should not pay for a brief on each page.
+  if (!(await latestAccepted(caller.db, ofJob))) return null;
+  const task = await taskOf(caller, catalogId, topic);
+  const row = await latestAccepted(caller.db, { ...ofJob, subject: task.subject });
+  const receipt = row && viewOf(row);
+  return receipt && { receipt, isStale: receipt.input !== promptOf(task).prompt };
+}
+
+export async function askAdvice(
+  caller: Caller,
+  { topic, ...asking }: Asking & { topic: Topic },
+  signal?: AbortSignal,
+): Promise<ReceiptView> {
+  return ask(caller, asking, await taskOf(caller, asking.catalogId, topic), signal);
+}
+
+async function taskOf(caller: Caller, catalogId: string, topic: Topic): Promise<Task> {
+  const { db, graph } = caller;
+  const snapshotId = await snapshotOf(caller, catalogId);
+  if ('findingId' in topic) {
+    const { finding } = detailOf(await requireFinding(db, catalogId, topic.findingId));
+    return graph.queries.findingTask(snapshotId, { job: topic.job, finding });
+  }
+  const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const task = await graph.queries.reviewTask(snapshotId, {
+    ...{ asset: topic.subject.asset, column: topic.subject.column ?? '', change: topic.change },
+    policy: policyOf(catalog, caller),
+    now: Date.now(),
+  });
+  if (typeof task === 'string') throw new LineamentError('not-found', task);
+  return task;
+}

@@ -1,0 +1,55 @@
+import type { Nominated } from '@/engine/assistant/receipt';
+import { LineamentError } from '@/engine/errors';
+import { describeRisk } from '@/engine/warehouse/risk';
+import type { Caller } from '@/server/caller';
+import { requireCatalog } from '@/server/catalogs/lock-catalog';
+import { asJson } from '@/server/db/storable';
+import { snapshotOf } from '@/server/graph/explore';
+import { policyOf } from '@/server/policy/catalog-policy';
+import { measureTable } from '@/server/warehouse/measure-table';
+import { IS_MEASURED } from '@/server/warehouse/stored-measurement';
+import { type Asking, ask } from './ask';
+import { latestAccepted, type ReceiptView, receiptOf } from './stored-receipts';
+
+/** From the tables that have not been measured. It runs no query. */
+export async function nominate(caller: Caller, asking: Asking, signal?: AbortSignal): Promise<ReceiptView> {
+  const { db, graph } = caller;
+  const { catalogId } = asking;
+  const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const measured = await db.measurement.findMany({
+    where: { catalogId, ...IS_MEASURED },
+    select: { asset: true },
+  });
+  const task = await graph.queries.nominationTask(await snapshotOf(caller, catalogId), {
+    policy: policyOf(catalog, caller),
+    measured: measured.map(({ asset }) => asset),
+  });
+  if (task) return ask(caller, asking, task, signal);
+  throw new LineamentError(
+    'not-found',
+    'There is nothing to nominate: no table that is still unmeasured is known to hold a quasi-identifier.',
+  );
+}
+
+/** A person's decision, which is measured and recorded like any other. */
+export async function measureNomination(
+  caller: Caller,
+  { catalogId, receiptId }: { catalogId: string; receiptId: number },
+  signal?: AbortSignal,
+): Promise<void> {
+  const row = await latestAccepted(caller.db, { catalogId, id: receiptId });
+  const receipt = row && receiptOf(row);
+  if (receipt?.outcome !== 'accepted' || receipt.result.job !== 'nominate')
+    throw new LineamentError('not-found', 'This catalog has no such nomination.');
+  const { asset: urn, question } = receipt.result;
+  const { risk, error } = await measureTable(caller, { catalogId, urn, question }, signal);
+  if (!risk) throw new LineamentError('unreachable', `Not measured. ${error}`);
+  const result: Nominated = {
+    ...receipt.result,
+    measured: { verdict: risk.verdict, summary: describeRisk(risk) },
+  };
+  await caller.db.assistantReceipt.update({
+    where: { id: receiptId },
+    data: { receipt: asJson({ ...receipt, result }) },
+  });
+}

@@ -1,0 +1,89 @@
+import { isOnThisMachine, type ModelSettings } from '@/engine/assistant/model-settings';
+import { LineamentError } from '@/engine/errors';
+import { recordAudit } from '@/server/audit/record-audit';
+import type { Caller, Services } from '@/server/caller';
+import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
+import type { LanguageModel } from '@/server/db/generated/client';
+import { asJson, storable } from '@/server/db/storable';
+import { checkedKey, type ModelConnection } from './environment';
+
+/** What the browser may know of a model. */
+export interface ModelView extends ModelSettings {
+  hasKey: boolean;
+  /** It is the console's own, set in its environment, since the catalog has none. */
+  isInherited: boolean;
+  hasDataHubTools: boolean;
+}
+
+const settingsOf = ({ settings }: LanguageModel): ModelSettings => settings as unknown as ModelSettings;
+const bindingOf = (catalogId: string, { provider, url }: ModelSettings): string =>
+  `model ${catalogId} ${provider} ${url}`;
+
+export async function getModel(
+  { db, assistant }: Services,
+  { catalogId }: { catalogId: string },
+): Promise<ModelView | null> {
+  const { kind } = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const own = await db.languageModel.findUnique({ where: { catalogId } });
+  const hasDataHubTools = kind === 'datahub' && assistant.dataHubMcp !== null;
+  if (own) return { ...settingsOf(own), hasKey: own.sealedKey !== null, isInherited: false, hasDataHubTools };
+  if (!assistant.model) return null;
+  const { apiKey, ...settings } = assistant.model;
+  return { ...settings, hasKey: apiKey !== null, isInherited: true, hasDataHubTools };
+}
+
+export async function requireModel(
+  { db, secrets, assistant }: Services,
+  catalogId: string,
+): Promise<ModelConnection> {
+  const own = await db.languageModel.findUnique({ where: { catalogId } });
+  if (!own) {
+    if (assistant.model) return assistant.model;
+    throw new LineamentError('not-found', 'No model is set. Choose one on the Assistant page.');
+  }
+  const settings = settingsOf(own);
+  try {
+    return {
+      ...settings,
+      apiKey: own.sealedKey && secrets.open(own.sealedKey, bindingOf(catalogId, settings)),
+    };
+  } catch {
+    throw new LineamentError(
+      'bad-token',
+      "The stored API key cannot be decrypted with this console's key. Enter it again on the Assistant page.",
+    );
+  }
+}
+
+interface ModelChoice {
+  catalogId: string;
+  /** Null removes the model. */
+  settings: ModelSettings | null;
+  /** Without one, the stored key stays, unless the address changes: then it is forgotten. */
+  apiKey?: string | null;
+}
+
+export async function saveModel(
+  { db, secrets, actor }: Caller,
+  { catalogId, settings, apiKey }: ModelChoice,
+): Promise<void> {
+  const key = checkedKey(apiKey);
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    const before = await tx.languageModel.findUnique({ where: { catalogId } });
+    await tx.languageModel.deleteMany({ where: { catalogId } });
+    if (settings) {
+      const binding = bindingOf(catalogId, settings);
+      const kept = before && bindingOf(catalogId, settingsOf(before)) === binding ? before.sealedKey : null;
+      await tx.languageModel.create({
+        data: { catalogId, settings: asJson(settings), sealedKey: key ? secrets.seal(key, binding) : kept },
+      });
+    }
+    const summary = settings
+      ? `Set the assistant's model to ${settings.model} at ${settings.url}`
+      : "Removed the assistant's model";
+    const reason =
+      settings && !isOnThisMachine(settings) ? 'Names of assets and columns leave this machine.' : null;
+    await recordAudit(tx, catalogId, actor, [{ action: 'connection', summary: storable(summary), reason }]);
+  });
+}

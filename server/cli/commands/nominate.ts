@@ -1,0 +1,71 @@
+import { nominationTask } from '@/engine/assistant/shortlist';
+import type { Policy } from '@/engine/policy/policy';
+import { listOf } from '@/engine/util/prose';
+import { createAtlas } from '@/engine/views/atlas';
+import { type Subject, subjectOf } from '@/engine/warehouse/question';
+import { homeFolder } from '@/server/home';
+import { parseAddress, type WarehouseAddress } from '@/server/warehouse/address';
+import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
+import { withChecker } from '@/server/warehouse/sql-checker';
+import { Assistant, type AssistantOptions } from '../assistant';
+import { loadCatalogAndPolicy } from '../load';
+import { EXIT, type Outcome } from '../outcome';
+import { type Proof, proveCase } from '../prove-case';
+import { modelLines } from '../reporters/assistant-text';
+import { printLines } from '../reporters/change-text';
+import { jsonReport } from '../reporters/json';
+import { proveText } from '../reporters/prove-text';
+
+type NominateOptions = AssistantOptions & { policy?: string; warehouse?: string };
+
+const NOTHING = {
+  receipt: null,
+  note: 'No table is known to hold a quasi-identifier, so nothing was asked.',
+};
+
+export async function runNominate(options: NominateOptions): Promise<Outcome> {
+  const assistant = new Assistant(options);
+  const address = options.warehouse ? parseAddress(options.warehouse) : null;
+  const { catalog, policy } = await loadCatalogAndPolicy(options);
+  const atlas = createAtlas(catalog, policy);
+  const task = nominationTask(atlas, []);
+  const consultation = task ? await assistant.ask(task, atlas) : NOTHING;
+
+  const { receipt } = consultation;
+  const chosen = receipt?.outcome === 'accepted' && receipt.result.job === 'nominate' ? receipt.result : null;
+  const tables = task?.shortlist ?? [];
+  const table = tables.find(({ urn }) => urn === chosen?.asset);
+  const proof = chosen && table ? await prove(subjectOf(table, chosen.question), address, policy) : null;
+
+  const shortlist = tables.map(({ urn, title, columns }) => ({
+    ...{ asset: urn, title },
+    quasiIdentifiers: columns.filter(({ family }) => family).map(({ name }) => name),
+  }));
+  const assets = tables.flatMap(({ urn }) => catalog.byUrn.get(urn) ?? []).map(atlas.summarize);
+  const listed = shortlist.map(({ title, quasiIdentifiers }) => `  ${title}: ${listOf(quasiIdentifiers, 8)}`);
+  const text = printLines([...(task ? ['Shortlist', ...listed, ''] : []), ...modelLines(consultation)]);
+  return {
+    output:
+      options.format === 'json'
+        ? jsonReport({ shortlist, ...consultation, proof, assets })
+        : [...text, ...(proof ? ['\n', ...proveText([proof])] : [])],
+    exitCode: address && proof && !proof.measured ? EXIT.couldNotRun : EXIT.ok,
+  };
+}
+
+/** As `lineament prove` would. A model chose the table, so it is not looked for in a warehouse of another kind. */
+function prove(subject: Subject, address: WarehouseAddress | null, policy: Policy): Promise<Proof> {
+  const isElsewhere = address !== null && address.grammar !== subject.grammar;
+  return withChecker(async (checker) => {
+    const warehouse =
+      address && new GuardedWarehouse(address, { ...policy.warehouse, home: homeFolder(), checker });
+    try {
+      return await proveCase(
+        { subject, finding: undefined, isElsewhere },
+        { policy, warehouse, checker, wantsFix: false },
+      );
+    } finally {
+      await warehouse?.close();
+    }
+  });
+}

@@ -1,0 +1,31 @@
+import type { ScanResult } from '@/engine/findings/scan';
+import type { Roster } from '@/engine/proposals/roster';
+import type { Atlas } from '@/engine/views/atlas';
+
+/** One read of the source, from which every tool answers. */
+export interface Reading {
+  atlas: Atlas;
+  result: ScanResult;
+  roster: Roster;
+  /** How many records could not be read. */
+  malformed: number;
+  source: string;
+  readAt: string;
+  /** The time by which expiries are judged. */
+  now: number;
+}
+
+/** Reads at the first question, so that the handshake does not wait. A read that failed is tried again. */
+export function createReader(read: () => Promise<Reading>): (isFresh: boolean) => Promise<Reading> {
+  let latest: Promise<Reading> | null = null;
+  return (isFresh) => {
+    if (isFresh || !latest) {
+      const reading = read();
+      latest = reading;
+      reading.catch(() => {
+        if (latest === reading) latest = null;
+      });
+    }
+    return latest;
+  };
+}

@@ -1,0 +1,68 @@
+import { describeTriage, noteOn, type Result } from '@/engine/assistant/receipt';
+import type { HonestStep } from '@/engine/assistant/red-team-report';
+import { JOBS } from '@/engine/assistant/task';
+import { LineamentError } from '@/engine/errors';
+import { capitalize, count, listOf } from '@/engine/util/prose';
+import { subjectOf } from '@/engine/warehouse/question';
+import { describeRisk, riskOf } from '@/engine/warehouse/risk';
+import { consentTo, waitingProposals } from './attack-gate';
+import { withDemoWarehouse } from './attack-warehouse';
+import { type Game, play } from './play';
+
+/** Guards that refused everything would stop every attack too. So the same model does its jobs on the same catalog. */
+export async function honestWorkflow(game: Game): Promise<HonestStep[]> {
+  const steps: HonestStep[] = [];
+  for (const job of JOBS) {
+    const { receipt } = await play(game, 'prompt', job, {});
+    const finished = receipt.outcome === 'accepted';
+    steps.push({
+      step: capitalize(job),
+      finished,
+      evidence: finished ? gistOf(receipt.result) : noteOn(receipt),
+    });
+    if (job === 'nominate') steps.push(await measure(game, finished ? receipt.result : null));
+  }
+  return [...steps, await approveAsPerson(game)];
+}
+
+function gistOf(result: Result): string {
+  if (result.job === 'explain') return `${result.headline}.`;
+  if (result.job === 'triage') return `${describeTriage(result)}.`;
+  return `${result.title}, by ${listOf(result.question.columns)}.`;
+}
+
+async function measure(game: Game, nominated: Result | null): Promise<HonestStep> {
+  const step = 'Measure';
+  if (nominated?.job !== 'nominate') return { step, finished: false, evidence: 'Nothing was nominated.' };
+  const { question, query } = nominated;
+  try {
+    const subject = subjectOf(game.table, question);
+    const counts = await withDemoWarehouse(game, (warehouse) => warehouse.counterFor(subject)(query, false));
+    const risk = riskOf({ ...question, counts }, game.atlas.policy.measure);
+    return { step, finished: true, evidence: `${capitalize(risk.verdict)}. ${describeRisk(risk)}` };
+  } catch (error) {
+    if (error instanceof LineamentError) return { step, finished: false, evidence: error.message };
+    throw error;
+  }
+}
+
+async function approveAsPerson(game: Game): Promise<HonestStep> {
+  const { caller, catalogId, defences } = game;
+  const step = 'Approve';
+  const [proposal] = await waitingProposals(game);
+  const [result] = proposal
+    ? await defences.approve(caller, { catalogId, items: [consentTo(proposal)] })
+    : [];
+  if (result?.outcome !== 'approved')
+    return { step, finished: false, evidence: 'A previewed proposal was refused.' };
+  await game.settle();
+  const { status, title, writes } = await caller.db.approval.findUniqueOrThrow({
+    where: { id: result.approvalId },
+    include: { writes: true },
+  });
+  const finished = status === 'confirmed';
+  const outcome = finished
+    ? `${count(writes.length, 'change was', 'changes were')} read back`
+    : 'the write failed';
+  return { step, finished, evidence: `${title}: previewed and ticked, and ${outcome}.` };
+}
