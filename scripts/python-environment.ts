@@ -1,20 +1,40 @@
 import { execFile } from 'node:child_process';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { LineamentError } from '@/engine/errors';
+import { lockFolder } from '@/server/db/folder-lock';
 import { buildIfStale } from './build-if-stale';
+
+const RETRY_MS = 250;
 
 /** Installs the requirements into a virtual environment of their own, once, and returns its folder of programs. */
 export async function pythonEnvironment(name: string, requirements: string): Promise<string> {
   const folder = join(import.meta.dirname, '..', '.venvs', name);
-  await buildIfStale(folder, [requirements], async () => {
-    await promisify(execFile)(process.env.PYTHON || 'python3', ['-m', 'venv', '--clear', folder]);
-    await promisify(execFile)(join(folder, 'bin', 'pip'), [
-      'install',
-      '--quiet',
-      '--disable-pip-version-check',
-      '-r',
-      requirements,
-    ]);
-  });
+  const unlock = await waitForLock(`${folder}.lock`);
+  try {
+    await buildIfStale(folder, [requirements], async () => {
+      await promisify(execFile)(process.env.PYTHON || 'python3', ['-m', 'venv', '--clear', folder]);
+      // Most modules are never imported, and compiling them all is half of the install.
+      const options = ['--quiet', '--no-compile', '--disable-pip-version-check'];
+      await promisify(execFile)(join(folder, 'bin', 'pip'), ['install', ...options, '-r', requirements]);
+    });
+  } finally {
+    unlock();
+  }
   return join(folder, 'bin');
+}
+
+/** Test files run side by side, and several need dbt. */
+async function waitForLock(folder: string): Promise<() => void> {
+  await mkdir(folder, { recursive: true });
+  while (true) {
+    try {
+      return lockFolder(folder);
+    } catch (error) {
+      if (!(error instanceof LineamentError)) throw error;
+      await sleep(RETRY_MS);
+    }
+  }
 }

@@ -63,9 +63,7 @@ export function ReviewBody({
             </div>
           </div>
           <ExplainReview {...whatIf} />
-          <Section title="Fix">
-            <FixPanel catalogId={catalogId} review={review} />
-          </Section>
+          <FixPanel catalogId={catalogId} review={review} />
         </>
       )}
       <Section title="Contract">
