@@ -39,17 +39,13 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
   const isRelation = (id: string): boolean =>
     RELATION_TYPES.includes(nodes.get(id)?.resource_type ?? '') && !isEphemeral(id);
   const parentsOf = (node: DbtNode | Exposure | undefined): string[] => node?.depends_on?.nodes ?? [];
-  const upstreamsOf = (node: DbtNode | Exposure): string[] => {
-    const parents = [
-      ...walk(parentsOf(node), (id) => (isEphemeral(id) ? parentsOf(nodes.get(id)) : [])).keys(),
-    ];
-    return unique(
-      parents
-        .filter(isRelation)
-        .flatMap((id) => nodes.get(id) ?? [])
-        .map(urnOfNode),
-    );
-  };
+  /** An ephemeral model is a part of its readers, so its parents are theirs. */
+  const ancestorsOf = (node: DbtNode | Exposure, isWanted: (id: string) => boolean): DbtNode[] =>
+    [...walk(parentsOf(node), (id) => (isEphemeral(id) ? parentsOf(nodes.get(id)) : [])).keys()]
+      .filter(isWanted)
+      .flatMap((id) => nodes.get(id) ?? []);
+  const upstreamsOf = (node: DbtNode | Exposure): string[] =>
+    unique(ancestorsOf(node, isRelation).map(urnOfNode));
   const findTwin = createTwinFinder(store);
 
   for (const type of RELATION_TYPES) {
@@ -58,7 +54,7 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
       const urn = urnOfNode(node);
       const twin = findTwin(id, urn);
       overlay(store, urn, {
-        ...describeRelation(id, node, artifacts),
+        ...describeRelation(id, node, ancestorsOf(node, isEphemeral), artifacts),
         upstreamLineage: {
           upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
         },
@@ -96,7 +92,7 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
   }
 }
 
-function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspects {
+function describeRelation(id: string, node: DbtNode, inlined: DbtNode[], artifacts: Artifacts): Aspects {
   const { manifest } = artifacts;
   const { resource_type: type, raw_code: raw, compiled_code: compiled } = node;
   return {
@@ -114,6 +110,7 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
         dbt_schema: node.schema,
         dbt_identifier: node.identifier || node.alias || node.name,
         dbt_file_path: node.original_file_path,
+        dbt_inlined_paths: inlined.map(({ original_file_path: path }) => path).join('\n') || undefined,
         materialization: node.config?.materialized,
         manifest_adapter: manifest.metadata.adapter_type,
         read_from: 'dbt artifacts',

@@ -37,9 +37,9 @@ export function summarizeCheck({ changes, findings }: Pick<CheckReport, 'changes
     ...part('safe', 'is safe', 'are safe'),
   ];
   return [
-    own.length === 0
-      ? 'No column, type, expression or filter has changed.'
-      : `${count(own.length, 'change')}: ${listOf(parts, Infinity)}.`,
+    own.length === 0 && 'No column, type, expression or filter has changed.',
+    own.length === 1 && `${parts[0]?.replace(/^1/, '1 change, which')}.`,
+    own.length > 1 && `${count(own.length, 'change')}: ${listOf(parts, Infinity)}.`,
     findings.length > 0 && `It introduces ${count(findings.length, 'finding')}.`,
   ]
     .filter(Boolean)

@@ -9,6 +9,7 @@ import {
 import type { CheckedChange, CheckReport, Located } from '@/engine/gate/check-report';
 import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
 import { escapeMarkdown as plain } from './markdown';
+import { byReason } from './not-checked';
 import { indexByUrn, placeName } from './place-name';
 
 /** GitHub refuses a comment of more than 65,536 characters, and the Action adds a line. */
@@ -62,7 +63,9 @@ export function checkMarkdown(report: CheckReport): string {
     ),
     folded(
       'Not checked',
-      report.notChecked.map(({ detector, reason }) => `\`${detector}\`: ${withCode(reason)}`),
+      byReason(report.notChecked).map(
+        ({ detectors, reason }) => `${detectors.join(', ')}: ${withCode(reason)}`,
+      ),
     ),
     having('breaking', 'cannot-tell').length > 0 && coverageLine(report.coverage),
   ].filter((part) => typeof part === 'string');

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { lineament, lineamentJson } from '@/test/cli';
@@ -119,6 +119,23 @@ describe('check', () => {
       ['breaking-change', 'models/stg.sql', 2],
       ['broken-reader', 'models/mart.sql', 4],
     ]);
+  });
+
+  test('a name in an ephemeral model is found in its own file', async () => {
+    const head = join(scratch.folder, 'demo');
+    cpSync('demo', head, { recursive: true });
+    const artifacts = join(head, 'catalogs', 'faulty', 'dbt');
+    renameSync(artifacts, join(head, 'target'));
+    const manifest = readFileSync(join(head, 'target', 'manifest.json'), 'utf8');
+    scratch.write(
+      'demo/target/manifest.json',
+      manifest.replaceAll('market_value, haircut_pct', 'market_value'),
+    );
+    const { changes } = await lineamentJson(['check', '--base', 'demo/catalogs/faulty/dbt', '--head', head]);
+    expect(changes[0].affected[0].location).toEqual({
+      file: 'models/finance/int_secured_loans.sql',
+      line: 8,
+    });
   });
 
   test('--fail-on counts only the findings that the pull request introduces', async () => {

@@ -31,26 +31,37 @@ export function createLocator(source: string, codeOf: (asset: Asset) => string |
       ? readFileSync(path, 'utf8')
       : null,
   );
+  const pathOf = (file: string): string => join(project, file.replaceAll('\\', '/'));
   return (asset, words) => {
-    const file = asset.customProperties.dbt_file_path;
-    if (typeof file !== 'string') return undefined;
-    const path = join(project, file.replaceAll('\\', '/'));
-    const lines = (read(path) ?? codeOf(asset) ?? '').toLowerCase().split('\n');
-    const lineWith = (wanted: readonly string[], from: number): number =>
-      lines.findIndex(
-        (line, at) =>
-          at >= from &&
-          line
-            .split('--')[0]
-            ?.split(/[^\p{L}\p{N}_$]+/u)
-            .some((word) => wanted.includes(word)),
-      );
+    const { dbt_file_path: own, dbt_inlined_paths: inlined } = asset.customProperties;
+    if (typeof own !== 'string') return undefined;
+    const text = read(pathOf(own)) ?? codeOf(asset) ?? '';
     // One YAML file describes many tables.
-    const start = /\.ya?ml$/.test(file) ? Math.max(0, lineWith([asset.name.toLowerCase()], 0)) : 0;
-    const found = lineWith(
-      words.map((word) => word.toLowerCase()),
-      start,
-    );
-    return { file: repositoryPath(path, project), line: (found === -1 ? start : found) + 1 };
+    const start = /\.ya?ml$/.test(own) ? (lineWith(text, [asset.name]) ?? 1) : 1;
+    const candidates = [
+      { file: own, line: lineWith(text, words, start) },
+      // The words may stand in an ephemeral model that it takes in.
+      ...(typeof inlined === 'string' ? inlined.split('\n') : []).map((file) => ({
+        file,
+        line: lineWith(read(pathOf(file)) ?? '', words),
+      })),
+    ];
+    const { file = own, line = start } = candidates.find((candidate) => candidate.line) ?? {};
+    return { file: repositoryPath(pathOf(file), project), line };
   };
+}
+
+/** The first line, from `start` on, that has one of the words outside a comment. */
+function lineWith(text: string, words: readonly string[], start = 1): number | undefined {
+  const wanted = new Set(words.map((word) => word.toLowerCase()));
+  const hasOne = (line: string): boolean =>
+    line
+      .replace(/--.*/, '')
+      .split(/[^\p{L}\p{N}_$]+/u)
+      .some((word) => wanted.has(word));
+  const at = text
+    .toLowerCase()
+    .split('\n')
+    .findIndex((line, index) => index + 1 >= start && hasOne(line));
+  return at === -1 ? undefined : at + 1;
 }

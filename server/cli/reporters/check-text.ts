@@ -1,5 +1,6 @@
 import { VERDICT_TITLES } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
+import { byReason } from '@/engine/reports/not-checked';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { truncate } from '@/engine/util/prose';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
@@ -39,6 +40,6 @@ export function checkText(report: CheckReport): string[] {
     ...(hasCoverage ? coverageLines(coverage) : []),
     ...whomToTellLines(report.whomToTell, assets),
     ...(notChecked.length > 0 ? ['', 'Not checked'] : []),
-    ...notChecked.map(({ detector, reason }) => `  ${detector}: ${reason}`),
+    ...byReason(notChecked).map(({ detectors, reason }) => `  ${detectors.join(', ')}: ${reason}`),
   ]);
 }
