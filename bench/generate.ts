@@ -1,9 +1,12 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { fieldUrn } from '@/engine/aspects/urn';
+import { entityTypeOf, fieldUrn } from '@/engine/aspects/urn';
 
 export const COLUMNS_PER_DATASET = 20;
 
+export const DATASETS_PER_MODEL = 10;
+
+const FEATURES_PER_MODEL = 8;
 const LAYERS = ['raw', 'staging', 'core', 'marts', 'reports'];
 const DATASETS_PER_SCHEMA = 25;
 const PERSONAL = ['email', 'last_name', 'phone_number'];
@@ -29,16 +32,17 @@ export async function generateExport(path: string, datasets: number): Promise<vo
       const records = recordsOf(index, datasets / LAYERS.length).map((record) => JSON.stringify(record));
       yield `${index === 0 ? '[' : ','}\n${records.join(',\n')}`;
     }
+    for (let index = 0; index < datasets / DATASETS_PER_MODEL; index++)
+      yield modelRecordsOf(index, datasets / LAYERS.length)
+        .map((record) => `,\n${JSON.stringify(record)}`)
+        .join('');
     yield '\n]\n';
   }
   await pipeline(text(), createWriteStream(path));
 }
 
 function recordsOf(index: number, perLayer: number): object[] {
-  const urnOf = (at: number): string => {
-    const schema = `${LAYERS[Math.floor(at / perLayer)]}_${Math.floor(at / DATASETS_PER_SCHEMA)}`;
-    return `urn:li:dataset:(urn:li:dataPlatform:snowflake,estate.${schema}.table_${at},PROD)`;
-  };
+  const urnOf = (at: number): string => datasetUrn(at, perLayer);
   const columnsOf = (at: number): string[] => columnNames(at % perLayer);
   const [urn, columns] = [urnOf(index), columnsOf(index)];
   const parent = index - perLayer;
@@ -75,11 +79,57 @@ function recordsOf(index: number, perLayer: number): object[] {
       })),
     },
   };
+  return proposalsOf(urn, aspects);
+}
+
+/**
+ * A model with features from one mart, and a label. Three in four are deployed, one in five is served
+ * from the report that copies the mart, one in twenty reads its own label, and some read personal data.
+ */
+function modelRecordsOf(index: number, perLayer: number): object[] {
+  const chain = Math.floor(chance(index, 4) * perLayer);
+  const [mart = '', report = ''] = [3, 4].map((layer) => datasetUrn(layer * perLayer + chain, perLayer));
+  const columns = columnNames(chain);
+  const inputs = columns.filter((_, at) => at % 2 === 0).slice(0, FEATURES_PER_MODEL);
+  const label = fieldUrn(datasetUrn(chain, perLayer), columns[index % 20 === 0 ? 4 : 5] ?? '');
+  const ownership = { owners: [{ owner: `urn:li:corpGroup:team_${index % 40}`, type: 'TECHNICAL_OWNER' }] };
+  const urnOf = (type: string): string => `urn:li:${type}:(urn:li:dataPlatform:mlflow,model_${index},PROD)`;
+  const featuresOf = (side: string): string[] =>
+    inputs.map((name) => `urn:li:mlFeature:(model_${index}_${side},${name})`);
+  const featureTable = (side: string, source: string): object[] => [
+    ...proposalsOf(`urn:li:mlFeatureTable:(urn:li:dataPlatform:feast,model_${index}_${side})`, {
+      mlFeatureTableProperties: { mlFeatures: featuresOf(side) },
+      ownership,
+    }),
+    ...featuresOf(side).flatMap((urn) => proposalsOf(urn, { mlFeatureProperties: { sources: [source] } })),
+  ];
+  const deployments = index % 4 === 3 ? [] : [urnOf('mlModelDeployment')];
+  return [
+    ...featureTable('offline', mart),
+    ...(index % 5 === 0 ? featureTable('online', report) : []),
+    ...deployments.flatMap((urn) => proposalsOf(urn, { mlModelDeploymentProperties: {} })),
+    ...proposalsOf(urnOf('mlModel'), {
+      mlModelProperties: {
+        mlFeatures: featuresOf('offline'),
+        deployments,
+        customProperties: { label_column: label },
+      },
+      ownership,
+    }),
+  ];
+}
+
+function datasetUrn(at: number, perLayer: number): string {
+  const schema = `${LAYERS[Math.floor(at / perLayer)]}_${Math.floor(at / DATASETS_PER_SCHEMA)}`;
+  return `urn:li:dataset:(urn:li:dataPlatform:snowflake,estate.${schema}.table_${at},PROD)`;
+}
+
+function proposalsOf(entityUrn: string, aspects: Record<string, object | false>): object[] {
   return Object.entries(aspects)
     .filter(([, json]) => json)
     .map(([aspectName, json]) => ({
-      entityType: 'dataset',
-      entityUrn: urn,
+      entityType: entityTypeOf(entityUrn),
+      entityUrn,
       changeType: 'UPSERT',
       aspectName,
       aspect: { json },

@@ -2,7 +2,7 @@ import { constants } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatNumber } from '@/engine/util/prose';
-import { COLUMNS_PER_DATASET, generateExport } from './generate';
+import { COLUMNS_PER_DATASET, DATASETS_PER_MODEL, generateExport } from './generate';
 import { compare, node } from './measure';
 
 export async function benchScan(scratch: string, datasets: number, rounds: number): Promise<void> {
@@ -10,7 +10,7 @@ export async function benchScan(scratch: string, datasets: number, rounds: numbe
   await generateExport(path, datasets);
   const { size } = statSync(path);
   console.log(
-    `\nScanning ${formatNumber(datasets)} datasets, ${formatNumber(datasets * COLUMNS_PER_DATASET)} columns, ${(size / 1e6).toFixed(0)} MB`,
+    `\nScanning ${formatNumber(datasets)} datasets, ${formatNumber(datasets * COLUMNS_PER_DATASET)} columns, ${formatNumber(Math.ceil(datasets / DATASETS_PER_MODEL))} models, ${(size / 1e6).toFixed(0)} MB`,
   );
 
   const scan = {

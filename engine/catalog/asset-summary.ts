@@ -32,6 +32,7 @@ export function pathOf(asset: Asset): readonly string[] {
 }
 
 export function platformsOf(asset: Asset): string[] {
+  if (asset.aliases.length === 0) return [asset.platform];
   return unique([asset.platform, ...asset.aliases.map((alias) => factsOf(alias).platform)]);
 }
 

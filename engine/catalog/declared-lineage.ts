@@ -15,9 +15,10 @@ type Links = readonly (string | { destinationUrn: string })[] | null | undefined
 
 /** DataHub keeps most relations twice: as an older list of URNs and as a newer list of edges. */
 export function urnsIn(...lists: Links[]): string[] {
-  return lists
-    .flatMap((list) => list ?? [])
-    .map((link) => (typeof link === 'string' ? link : link.destinationUrn));
+  const urns: string[] = [];
+  for (const list of lists)
+    if (list) for (const link of list) urns.push(typeof link === 'string' ? link : link.destinationUrn);
+  return urns;
 }
 
 export function declaredLineageOf(aspects: Aspects, store: AspectStore): DeclaredLineage {

@@ -1,7 +1,7 @@
 import { type Aspects, valueOfPrimitive } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from '@/engine/aspects/urn';
-import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
+import { gather, isPresent, NONE, unique, uniqueBy } from '@/engine/util/collections';
 import type { Directory } from './directory';
 import { type FreshnessCheck, lastChangeOf } from './last-change';
 import { isModel } from './siblings';
@@ -43,12 +43,12 @@ export function describeAsset(
   const urns = speakingUrns([urn, ...aliases], presence, store);
   const members = urns.map((member) => store.get(member));
   const infos = members.map(infoOf).filter(isPresent);
-  const parents = urns.flatMap(parentsOf);
+  const parents = gather(urns, parentsOf);
   const facts = factsOf(urn);
   const home = parents.find((parent) => /^(dataFlow|mlFeatureTable)$/.test(entityTypeOf(parent) ?? ''));
   const container = home ?? members.find((member) => member.container)?.container?.container;
   const usages = members.map(usageOf).filter(isPresent);
-  const ownChecks = urns.flatMap((member) => checks.get(member) ?? []);
+  const ownChecks = gather(urns, (member) => checks.get(member));
   const customPropertySets = [
     ...infos.map((info) => info.customProperties).filter(isPresent),
     ...ownChecks.map(({ properties }) => properties),
@@ -65,26 +65,27 @@ export function describeAsset(
     presence,
     name: members.map(titleOf).find(Boolean) || shortName(facts, kind),
     qualifiedName: facts.name,
-    platform: kind === 'feature' && home ? factsOf(home).platform : facts.platform,
+    platform: kind === 'feature' && home ? directory.platformOf(home) : facts.platform,
     environment: facts.environment,
-    subtype: members.flatMap((member) => member.subTypes?.typeNames ?? [])[0] ?? null,
+    subtype: gather(members, (member) => member.subTypes?.typeNames)[0] ?? null,
     container: container === undefined ? null : directory.container(container),
     descriptions: unique(
       [
         ...members.map((member) => editsOf(member)?.description),
         ...infos.map((info) => info.description),
         ...members.map((member) => member.documentation?.documentations?.[0]?.documentation),
-      ].flatMap((description) => description?.trim() || []),
+      ]
+        .filter(isPresent)
+        .map((description) => description.trim())
+        .filter(Boolean),
     ),
     externalUrl: members.map(linkOf).find(Boolean) ?? null,
-    labels: unique(members.flatMap((member) => directory.labelsOn(member))),
-    owners: unique(urns.flatMap((member) => directory.ownersOf(member))),
-    inheritedOwners: unique(
-      [...parents, ...parents.flatMap(parentsOf)].flatMap((parent) => directory.ownersOf(parent)),
+    labels: gather(members, (member) => directory.labelsOn(member)),
+    owners: gather(urns, (member) => directory.ownersOf(member)),
+    inheritedOwners: gather([...parents, ...gather(parents, parentsOf)], (parent) =>
+      directory.ownersOf(parent),
     ),
-    domains: unique(members.flatMap((member) => member.domains?.domains ?? [])).map((domain) =>
-      directory.nameOf(domain),
-    ),
+    domains: gather(members, (member) => member.domains?.domains).map((domain) => directory.nameOf(domain)),
     properties: propertiesOf(members, directory),
     customProperties: Object.assign({}, ...customPropertySets.toReversed()),
     customPropertySets,
@@ -97,7 +98,7 @@ export function describeAsset(
     hasSchema: schemaHolder !== undefined,
     schemaOrigin: schemaHolder === undefined ? null : originOf(schemaHolder),
     columns: [],
-    unreadable: unique([...urns, ...parents].flatMap((member) => [...(store.unreadable.get(member) ?? [])])),
+    unreadable: gather([...urns, ...parents], (member) => store.unreadable.get(member)),
   };
 }
 
@@ -166,13 +167,14 @@ function usageOf(aspects: Aspects): number | null | undefined {
 }
 
 export function propertiesOf(members: Aspects[], directory: Directory): Asset['properties'] {
-  const properties = members
-    .flatMap((member) => member.structuredProperties?.properties ?? [])
-    .map(({ propertyUrn, values }) => ({
+  const properties = gather(members, (member) => member.structuredProperties?.properties).map(
+    ({ propertyUrn, values }) => ({
       urn: propertyUrn,
       name: directory.nameOf(propertyUrn),
       values: (values ?? []).map(valueOfPrimitive).filter(isPresent),
-    }));
+    }),
+  );
+  if (properties.length === 0) return NONE;
   return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values])).map((property) => ({
     ...property,
     text: property.values

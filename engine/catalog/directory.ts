@@ -42,6 +42,8 @@ export class Directory {
     );
   }
 
+  readonly platformOf = memoize((urn: string): string => factsOf(urn).platform);
+
   readonly container = memoize((urn: string): Container => {
     const chain = this.climb(urn, (aspects) => [aspects.container?.container]);
     const fallback = CONTAINER_TYPES[entityTypeOf(urn) ?? ''] ?? 'container';

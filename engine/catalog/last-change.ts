@@ -45,6 +45,7 @@ export function lastChangeOf(
   checks: readonly FreshnessCheck[],
   { isView, takenAt }: { isView: boolean; takenAt: number | null },
 ): DataChange | null {
+  if (checks.length === 0 && !members.some(({ operation }) => operation)) return null;
   const reported = members.flatMap(({ operation }): DataChange[] => {
     const at = dataChangeOf(operation);
     // Creating a table fills it, while creating a view only defines it.

@@ -1,6 +1,6 @@
 import type { FineGrainedLineage } from '@/engine/aspects/schemas';
 import { parseFieldUrn } from '@/engine/aspects/urn';
-import { isPresent, memoize } from '@/engine/util/collections';
+import { memoize, NONE } from '@/engine/util/collections';
 import { reduceFieldPath } from './column-lookup';
 import type { ColumnTable } from './column-table';
 import type { DeclaredLineage } from './declared-lineage';
@@ -14,6 +14,10 @@ interface End {
   path: string | null;
   vertex: Vertex | undefined;
 }
+
+type Parent = Pick<End, 'urn' | 'asset'>;
+
+const RECENT_PARENTS = 3;
 
 export type Derivation = Omit<Edge, 'from' | 'to'>;
 
@@ -32,6 +36,7 @@ export class LineageTable {
   readonly dangling = new Map<string, DanglingEdge>();
   /** By target. Most have one edge, and get a map by source only with their second. */
   private readonly edgesInto = new Map<Vertex, Edge | Map<Column, Edge>>();
+  private recentParents: Parent[] = [];
   readonly sourcesOf = memoize((_reader: Asset) => new Set<Asset>());
 
   constructor(
@@ -49,8 +54,8 @@ export class LineageTable {
     for (const output of outputs) this.depend(asset, this.assetFor(output));
 
     for (const entry of columnLineage) {
-      const sources = (entry.upstreams ?? []).map((field) => this.resolveField(field)).filter(isPresent);
-      const targets = (entry.downstreams ?? []).map((field) => this.resolveField(field)).filter(isPresent);
+      const sources = this.resolveFields(entry.upstreams);
+      const targets = this.resolveFields(entry.downstreams);
       const derivation = derivationOf(entry, asset.kind === 'job' ? asset : null);
       for (const target of targets) for (const source of sources) this.link(source, target, derivation);
     }
@@ -82,13 +87,31 @@ export class LineageTable {
     if (via) this.depend(via, target);
   }
 
+  private resolveFields(urns: readonly string[] | null | undefined): End[] {
+    const ends: End[] = [];
+    for (const urn of urns ?? NONE) {
+      const end = this.resolveField(urn);
+      if (end) ends.push(end);
+    }
+    return ends;
+  }
+
   private resolveField(urn: string): End | undefined {
     const field = parseFieldUrn(urn);
-    const asset = field && this.assetFor(field.parent);
-    if (!field || !asset) return undefined;
+    const parent = field && this.parentNamed(field.parent);
+    if (!field || !parent) return undefined;
+    const { asset } = parent;
     // Only datasets have columns; a chart's own field stands for the chart.
-    if (asset.kind !== 'dataset') return { urn: field.parent, asset, path: null, vertex: asset };
-    return { urn: field.parent, asset, path: field.path, vertex: this.columns.resolve(asset, field.path) };
+    if (asset.kind !== 'dataset') return { urn: parent.urn, asset, path: null, vertex: asset };
+    return { urn: parent.urn, asset, path: field.path, vertex: this.columns.resolve(asset, field.path) };
+  }
+
+  /** One table's lineage names the same few tables over and over, and comparing a URN costs less than hashing it. */
+  private parentNamed(urn: string): Parent | undefined {
+    for (const known of this.recentParents) if (known.urn === urn) return known;
+    const asset = this.assetFor(urn);
+    if (asset) this.recentParents = [{ urn, asset }, ...this.recentParents.slice(0, RECENT_PARENTS - 1)];
+    return asset && this.recentParents[0];
   }
 
   private link(source: End, target: End, derivation: Derivation): void {

@@ -37,10 +37,11 @@ export function createReaderFinder(catalog: Catalog): ReaderFinder {
       ?.some(({ outputs }) => outputs.some((output) => output.column === column));
 
   const untracedReadersOf = memoize((asset: Asset): Asset[] => {
-    const traced = new Set([
-      ...asset.columns.flatMap(catalog.edgesOutOf).flatMap(({ to, via }) => [assetOf(to), via]),
-      ...(danglingFrom.get(asset) ?? []).flatMap(({ to }) => tablePath(asset, to.asset, catalog) ?? []),
-    ]);
+    const traced = new Set<Asset | null>(
+      (danglingFrom.get(asset) ?? []).flatMap(({ to }) => tablePath(asset, to.asset, catalog) ?? []),
+    );
+    for (const column of asset.columns)
+      for (const { to, via } of catalog.edgesOutOf(column)) traced.add(assetOf(to)).add(via);
     return liveReadersOf(catalog, asset).filter(
       (reader) => !traced.has(reader) && !catalog.sqlFacts.has(reader),
     );

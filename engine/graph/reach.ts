@@ -1,6 +1,6 @@
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { stepDownstream } from './trace';
+import { carriesValues } from './trace';
 
 /** The live assets that hold any of these places or lie downstream of them. */
 export function reachOf(catalog: Catalog, places: readonly Vertex[]): Asset[] {
@@ -41,19 +41,26 @@ class ReachIndex {
   private walks = 0;
 
   constructor(private readonly catalog: Catalog) {
-    const vertices = [...catalog.assets, ...catalog.columns];
-    this.starts = new Int32Array(vertices.length + 1);
+    const { assets, columns } = catalog;
+    const size = assets.length + columns.length;
+    this.starts = new Int32Array(size + 1);
     this.targets = new Int32Array(catalog.edges.length + catalog.dependencies.length);
-    this.assetIds = new Int32Array(vertices.length);
-    this.queue = new Int32Array(vertices.length);
-    this.vertexMetIn = new Int32Array(vertices.length);
-    this.assetMetIn = new Int32Array(catalog.assets.length);
+    this.assetIds = new Int32Array(size);
+    this.queue = new Int32Array(size);
+    this.vertexMetIn = new Int32Array(size);
+    this.assetMetIn = new Int32Array(assets.length);
     let end = 0;
-    vertices.forEach((vertex, at) => {
-      for (const next of stepDownstream(catalog, vertex)) this.targets[end++] = this.numberOf(next);
-      this.starts[at + 1] = end;
-      this.assetIds[at] = assetOf(vertex).id;
-    });
+    for (const asset of assets) {
+      for (const { to } of catalog.readersOf(asset)) this.targets[end++] = to.id;
+      this.starts[asset.id + 1] = end;
+      this.assetIds[asset.id] = asset.id;
+    }
+    for (const column of columns) {
+      for (const edge of catalog.edgesOutOf(column))
+        if (carriesValues(edge)) this.targets[end++] = this.numberOf(edge.to);
+      this.starts[assets.length + column.id + 1] = end;
+      this.assetIds[assets.length + column.id] = column.asset.id;
+    }
   }
 
   reachOf(places: readonly Vertex[]): Asset[] {

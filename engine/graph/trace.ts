@@ -1,5 +1,5 @@
 import { isColumn } from '@/engine/catalog/place';
-import type { Catalog, Vertex } from '@/engine/catalog/types';
+import type { Catalog, Edge, Vertex } from '@/engine/catalog/types';
 import { type Trail, walk } from './walk';
 
 /** A column flows along its edges. A whole asset flows into everything that reads it. */
@@ -9,11 +9,15 @@ export function traceDownstream(catalog: Catalog, starts: Iterable<Vertex>): Tra
 
 export function stepDownstream(catalog: Catalog, vertex: Vertex): Vertex[] {
   if (!isColumn(vertex)) return catalog.readersOf(vertex).map(({ to }) => to);
-  // An indirect edge picks rows. The column's values do not travel along it.
   return catalog
     .edgesOutOf(vertex)
-    .filter(({ kind }) => kind !== 'indirect')
+    .filter(carriesValues)
     .map(({ to }) => to);
+}
+
+/** An indirect edge picks rows. The column's values do not travel along it. */
+export function carriesValues({ kind }: Edge): boolean {
+  return kind !== 'indirect';
 }
 
 export function traceUpstream(catalog: Catalog, starts: Iterable<Vertex>): Trail<Vertex> {

@@ -1,6 +1,8 @@
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { walk } from '@/engine/graph/walk';
 import { compareDerivations, type Verdict } from './compare-derivations';
-import { deriverOf } from './derivation';
+import { readBy } from './definition';
+import { type Deriver, deriverOf } from './derivation';
 import type { Doubt } from './doubts';
 import { featureColumnsOf } from './feature-columns';
 import type { Pair } from './pairs';
@@ -15,10 +17,24 @@ export function judgePair(catalog: Catalog, pair: Pair): Skew | Doubt | null {
   const [offline, online] = [pair.offline, pair.online].map((feature) => onlyColumnOf(catalog, feature));
   if (!offline || !online) return 'no-column';
   const deriver = deriverOf(catalog);
+  if (isCopyOf(deriver, online, offline)) return null;
   const sides: Skew['sides'] = [sideOf(deriver, offline), sideOf(deriver, online)];
   const verdict = compareDerivations(...sides);
   if (verdict.kind === 'different') return { ...pair, ...verdict, sides };
   return verdict.kind === 'unknown' ? verdict.doubt : null;
+}
+
+/** Most serving tables are loaded from the training one, and then there is nothing to compare. */
+function isCopyOf(deriver: Deriver, copy: Column, original: Column): boolean {
+  return walk([copy], (column) => {
+    const origin = deriver.originOf(column);
+    const isCopied =
+      column !== original &&
+      typeof origin !== 'string' &&
+      origin.basis === 'copied' &&
+      origin.term.kind === 'column';
+    return isCopied ? readBy(origin, [origin.term]) : [];
+  }).has(original);
 }
 
 /** A feature of several columns is computed from them in the feature store, where no lineage reaches. */

@@ -10,7 +10,7 @@ export interface Units {
 
 /** ISO codes that are also words, or common abbreviations, unless they follow "in". */
 const LOOKALIKES = /^(ALL|AMD|BAM|BOB|BSD|COP|CUP|DOP|GEL|KGS|MAD|MOP|PEN|PHP|RON|RUB|SOS|SVC|TOP|TRY|YER)$/;
-const ISO_CODES = new Set(Intl.supportedValuesOf('currency'));
+let isoCodes: ReadonlySet<string> | undefined;
 const SAFE_IN_LOWER_CASE =
   /^(usd|eur|gbp|jpy|chf|cad|aud|nzd|cny|inr|brl|mxn|sek|nok|dkk|pln|sgd|hkd|zar|krw)$/;
 const CURRENCY_NAMES: [string, RegExp][] = [
@@ -118,7 +118,7 @@ export function unitsIn(text: string): Units {
   };
   let rest = text.slice(0, 2000).replace(FORMER, ' ');
   rest = rest.replace(/(\bin )?\b([A-Z]{3}|[a-z]{3})\b( dollars?)?/g, (whole, lead = '', word) => {
-    const isCode = SAFE_IN_LOWER_CASE.test(word) || (ISO_CODES.has(word) && (lead || !LOOKALIKES.test(word)));
+    const isCode = SAFE_IN_LOWER_CASE.test(word) || (isIsoCode(word) && (lead || !LOOKALIKES.test(word)));
     return isCode ? lead + found(word.toUpperCase()) : whole;
   });
   for (const [code, pattern] of CURRENCY_NAMES) rest = rest.replace(pattern, () => found(code));
@@ -129,6 +129,11 @@ export function unitsIn(text: string): Units {
     return UNITS.find(([, pattern]) => pattern.test(following))?.[0] ?? [];
   });
   return { currencies: unique(currencies), units: unique(units) };
+}
+
+function isIsoCode(word: string): boolean {
+  isoCodes ??= new Set(Intl.supportedValuesOf('currency'));
+  return isoCodes.has(word);
 }
 
 export interface UnitChange {

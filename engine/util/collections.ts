@@ -13,7 +13,17 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 }
 
 export function unique<T>(items: Iterable<T>): T[] {
-  return [...new Set(items)];
+  return Array.isArray(items) && items.length < 2 ? items.slice() : [...new Set(items)];
+}
+
+/** The distinct members of each item's list. Where that is done for every asset, `flatMap` is several times slower. */
+export function gather<T, Member>(
+  items: readonly T[],
+  membersOf: (item: T) => Iterable<Member> | null | undefined,
+): readonly Member[] {
+  const members: Member[] = [];
+  for (const item of items) for (const member of membersOf(item) ?? NONE) members.push(member);
+  return members.length === 0 ? NONE : unique(members);
 }
 
 /** Keeps the first item for each key. */

@@ -1,5 +1,9 @@
 export function formatNumber(value: number): string {
-  return value < 1000 ? String(value) : value.toLocaleString('en-US');
+  if (value < 1000) return String(value);
+  // The first use of a locale loads its data, which a short command would notice.
+  return Number.isSafeInteger(value)
+    ? String(value).replace(/\B(?=(\d{3})+$)/g, ',')
+    : value.toLocaleString('en-US');
 }
 
 /** `count(2, 'copy', 'copies')` is "2 copies". */
