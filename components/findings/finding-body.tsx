@@ -3,6 +3,7 @@ import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { useTRPC } from '@/components/api/trpc';
+import { FindingAdvice } from '@/components/assistant/finding-advice';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { SideBySide } from '@/components/models/side-by-side';
 import { FindingProposal } from '@/components/proposals/finding-proposal';
@@ -52,6 +53,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         </p>
       </div>
       <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
+      <FindingAdvice findingId={finding.id} />
       {finding.measurable && <TableRisk urn={finding.asset} measurable={finding.measurable} />}
       {finding.comparisons && <SideBySide comparisons={finding.comparisons} />}
       <FindingProposal id={finding.id} />

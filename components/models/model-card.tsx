@@ -3,11 +3,9 @@ import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { AssetLink } from '@/components/assets/asset-link';
 import { useCatalog } from '@/components/catalogs/catalog-context';
-import { FindingLinks } from '@/components/findings/finding-links';
 import { Button } from '@/components/ui/button';
 import { Chip } from '@/components/ui/chip';
 import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { Capped } from '@/components/ui/section';
 import { nameReference } from '@/engine/ml/name-reference';
 import { count, listOf } from '@/engine/util/prose';
 import type { ModelItem } from '@/server/models/list-models';
@@ -46,16 +44,7 @@ export function ModelCard({ model, isOpen, onToggle }: ModelCardProps): ReactNod
           </Button>
         </div>
       </header>
-      <div className="space-y-3 p-4">
-        {findings.length > 0 && (
-          <div>
-            <Capped items={findings} most={6}>
-              {(shown) => <FindingLinks findings={shown} />}
-            </Capped>
-          </div>
-        )}
-        <CheckList checks={checks} />
-      </div>
+      <CheckList checks={checks} findings={findings} />
       {inputCount + missing.length > 0 && (
         <div className="flex h-9 border-t hover:bg-hover">
           <DisclosureButton isOpen={isOpen} onToggle={onToggle} className="px-4">
@@ -76,7 +65,11 @@ function Label({ label }: Pick<ModelItem, 'label'>): ReactNode {
   const { routes } = useCatalog();
   if ('doubt' in label) {
     const text =
-      'stated' in label ? `Its label, ${nameReference(label.stated)}, was not found` : 'No known label';
+      'stated' in label
+        ? `${nameReference(label.stated)} matches no single column`
+        : label.doubt === 'no-label'
+          ? 'No known label'
+          : 'Several possible labels';
     return <p className="min-w-0 truncate text-muted">{text}</p>;
   }
   return (

@@ -112,20 +112,19 @@ function Summary({
   totals: { models, deployed, faulty, unsure, features },
 }: Pick<ModelPage, 'totals'>): ReactNode {
   const share = (amount: number): string =>
-    models === 1 ? 'The one model' : `${formatNumber(amount)} of ${count(models, 'model')}`;
+    models === 1 ? "This catalog's model" : `${formatNumber(amount)} of ${count(models, 'model')}`;
   const headline =
     faulty > 0
-      ? `${share(faulty)} ${faulty === 1 ? 'has' : 'have'} findings`
+      ? `${share(faulty)} ${faulty === 1 ? 'needs' : 'need'} attention`
       : unsure > 0
-        ? `${share(unsure)} could not be checked whole`
-        : `${models === 1 ? 'The one model' : 'Every model'} was checked, and needs no attention`;
+        ? `${share(unsure)} could not be fully checked`
+        : 'Every model was checked, and none needs attention';
   return (
     <div className="min-w-0 space-y-1">
       <h2 className="font-semibold text-xl tracking-tight">{headline}</h2>
       <p className="text-muted">
-        {faulty > 0 && unsure > 0 && `${formatNumber(unsure)} more could not be checked whole. `}
-        {deployed === 0 ? 'None is' : count(deployed, 'is', 'are')} deployed, and the catalog has{' '}
-        {count(features, 'feature')}.
+        {faulty > 0 && unsure > 0 && `${formatNumber(unsure)} more could not be fully checked. `}
+        The catalog has {count(deployed, 'deployed model')} and {count(features, 'feature')}.
       </p>
     </div>
   );

@@ -7,7 +7,7 @@ export function SideBySide({ comparisons }: { comparisons: readonly Comparison[]
   return (
     <Section
       title="Side by side"
-      aside="Followed to the root columns. Only spelling differs in what is unmarked."
+      aside="Each is followed to its root columns. What differs in meaning is marked."
     >
       <Capped items={comparisons} most={1}>
         {(shown) => (

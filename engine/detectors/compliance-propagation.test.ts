@@ -37,7 +37,7 @@ testDetector(compliancePropagation, {
           severity: 'high',
           asset: 'm',
           summary: expect.stringContaining('PII from people.email reaches m through f.x.'),
-          proof: ['people/email > inputs/x > x > m', 'm > m-api'],
+          proof: ['people/email > inputs/x > x > m > m-api'],
         },
       ],
     },
@@ -57,7 +57,7 @@ testDetector(compliancePropagation, {
     },
     'a feature that has the label itself': {
       records: [feature('f.x', [], { labels: ['PII'] }), model('m', ['f.x'])],
-      findings: [{ severity: 'high', proof: ['x > m', 'm > m-api'] }],
+      findings: [{ severity: 'high', proof: ['x > m > m-api'] }],
     },
     'a label on a whole table, at medium': {
       records: [table('t', 'x', { labels: ['PII'] }), feature('f.x', ['t']), model('m', ['f.x'])],
@@ -73,7 +73,7 @@ testDetector(compliancePropagation, {
         {
           severity: 'medium',
           remedy: expect.stringContaining('source_columns'),
-          proof: expect.arrayContaining(['people > train > m']),
+          proof: expect.arrayContaining(['people > train > m > m-api']),
         },
       ],
     },

@@ -1,12 +1,13 @@
 import { isColumn } from '@/engine/catalog/place';
-import type { Asset, Catalog, Label } from '@/engine/catalog/types';
+import type { Asset, Label } from '@/engine/catalog/types';
 import { distinctPaths, FIRM_UP, isGuess, nameOfColumn, severityOf, showArrivals } from '@/engine/ml/arrival';
 import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from '@/engine/ml/doubts';
 import { hasMlAssets, type Input, type Model, modelsOf, nameOfInput } from '@/engine/ml/models';
 import { type Exposure, Restrictions } from '@/engine/ml/restricted';
+import { personalLabel } from '@/engine/proposals/personal-label';
 import { unique, uniqueBy } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
-import type { Detector, Draft } from './detector';
+import type { Detector, DetectorContext, Draft } from './detector';
 
 const WARNING = {
   name: 'Restricted inputs',
@@ -41,7 +42,9 @@ export const compliancePropagation: Detector = {
       const { exposures, isUntraced } = restrictions.reaching(model, inputs);
       if (isUntraced) doubts.push({ asset: model.asset, doubt: 'untraced' });
       const labelled = labelledInputs(model, inputs, exposures, restrictions);
-      return exposures.length + labelled.length > 0 ? draftOf(catalog, model, exposures, labelled) : [];
+      return exposures.length + labelled.length > 0
+        ? draftOf({ catalog, policy }, model, exposures, labelled)
+        : [];
     });
     return { drafts, gaps: gapsOf(doubts) };
   },
@@ -76,7 +79,12 @@ function isFirm(found: Exposure | LabelledInput): boolean {
   return isColumn(found.bearer) ? !isGuess(found) : found.bearer.kind === 'feature';
 }
 
-function draftOf(catalog: Catalog, model: Model, exposures: Exposure[], labelled: LabelledInput[]): Draft {
+function draftOf(
+  { catalog, policy }: Pick<DetectorContext, 'catalog' | 'policy'>,
+  model: Model,
+  exposures: Exposure[],
+  labelled: LabelledInput[],
+): Draft {
   const { asset, deployments } = model;
   const all = [...exposures, ...labelled];
   const isSure = all.some(isFirm);
@@ -95,10 +103,7 @@ function draftOf(catalog: Catalog, model: Model, exposures: Exposure[], labelled
   const features = unique(
     told.flatMap(({ input }) => (input.asset.kind === 'feature' ? nameOfInput(input.asset) : [])),
   );
-  const labels = uniqueBy(told, ({ restriction }) => restriction).map(({ label: { urn, name } }) => ({
-    urn,
-    name,
-  }));
+  const labels = uniqueBy(told, ({ restriction }) => restriction);
 
   return {
     cause: [asset],
@@ -119,14 +124,19 @@ function draftOf(catalog: Catalog, model: Model, exposures: Exposure[], labelled
     affected: unique([...all.map(({ input }) => input.asset), asset, ...deployments]),
     proof: distinctPaths([
       ...shown.proof,
-      ...labelled.map(({ bearer, input }) => unique([bearer, ...input.onward])),
-      ...deployments.map((deployment) => [asset, deployment]),
+      ...labelled.map(({ bearer, input }) => unique([bearer, ...input.onward, ...deployments.slice(0, 1)])),
     ]),
     evidence: [
       ...origins.map(({ at, restriction }) => ({ at, text: `It is labelled as ${restriction}.` })),
       ...shown.evidence,
       { at: asset, text: `It has no tag or term for ${kinds}.` },
     ],
-    fix: () => ({ warning: WARNING, catalog: { kind: 'label-asset', assets: [asset], labels } }),
+    fix(roster) {
+      // A column may be an Email Address, but a model is only PII.
+      const chosen = labels.map(({ restriction, label: { urn, name } }) =>
+        restriction === 'PII' ? personalLabel(catalog, roster, policy.pii) : { urn, name },
+      );
+      return { warning: WARNING, catalog: { kind: 'label-asset', assets: [asset], labels: chosen } };
+    },
   };
 }

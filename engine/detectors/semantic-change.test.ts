@@ -83,7 +83,7 @@ testDetector(semanticChange, {
         asset: 'raw',
         columns: ['amount'],
         title: 'raw.amount changed its currency from USD to EUR',
-        proof: ['raw/amount > stg/amount > inputs/x > x > m', 'm > m-api'],
+        proof: ['raw/amount > stg/amount > inputs/x > x > m > m-api'],
       },
     ]),
     'dollars to cents': described(
@@ -96,6 +96,11 @@ testDetector(semanticChange, {
       { amount: 'amount @Currency.USD' },
       { amount: 'amount @Currency.EUR' },
       titled('currency from USD to EUR'),
+    ),
+    'a description that leaves its term behind': change(
+      { amount: 'amount @USD "In USD"' },
+      { amount: 'amount @USD "In EUR"' },
+      titled('USD to EUR'),
     ),
     'another term': change(
       { amount: 'amount @Gross Revenue' },

@@ -80,7 +80,7 @@ testDetector(targetLeakage, {
           severity: 'critical',
           asset: 'churn',
           affected: ['x', 'churn', 'churn-api'],
-          proof: ['labels/y > middle/risk > inputs/x > x > churn', 'churn > churn-api'],
+          proof: ['labels/y > middle/risk > inputs/x > x > churn > churn-api'],
           evidence: [
             "labels/y: The model's own property names it as the label.",
             expect.stringMatching(/^middle\/risk: Computed as `.*\(labels\.y, 1, 0\)`$/),
@@ -95,7 +95,7 @@ testDetector(targetLeakage, {
       findings: [
         {
           summary: expect.stringContaining('computed from users.churned, the original of its label labels.y'),
-          proof: ['users/churned > inputs/x > x > churn', 'churn > churn-api', 'users/churned > labels/y'],
+          proof: ['users/churned > inputs/x > x > churn > churn-api', 'users/churned > labels/y'],
         },
       ],
     },
@@ -104,7 +104,7 @@ testDetector(targetLeakage, {
       findings: [
         {
           severity: 'critical',
-          proof: expect.arrayContaining(['users/churned > inputs', 'inputs/x > x > churn']),
+          proof: expect.arrayContaining(['users/churned > inputs', 'inputs/x > x > churn > churn-api']),
         },
       ],
     },
@@ -196,15 +196,30 @@ testDetector(targetLeakage, {
         {
           severity: 'medium',
           remedy: expect.stringContaining('source_columns'),
-          proof: ['labels/y > inputs/risk', 'inputs > x > churn', 'churn > churn-api'],
+          proof: ['labels/y > inputs/risk', 'inputs > x > churn > churn-api'],
         },
       ],
     },
+    "a feature known only by the label's table, at medium": severity(
+      [users, feature('f.x', ['users']), model('m', ['f.x'], { label: 'users/churned' })],
+      'medium',
+    ),
+    'a LAG that the catalog states, as lagged': severity(
+      [
+        users,
+        table('t', 'x', { from: { x: 'users/churned as SQL: LAG(churned, 1)' } }),
+        feature('f.x', ['t']),
+        model('m', ['f.x'], { label: 'users/churned' }),
+      ],
+      'medium',
+    ),
     "a training job's input": {
       records: trainedOn(
         'select churned, avg(churned::int) over (partition by plan) as plan_risk from users',
       ),
-      findings: [{ severity: 'medium', proof: expect.arrayContaining(['training > train > churn']) }],
+      findings: [
+        { severity: 'medium', proof: expect.arrayContaining(['training > train > churn > churn-api']) },
+      ],
     },
     "a training run's input": {
       records: [
@@ -242,10 +257,6 @@ testDetector(targetLeakage, {
     'a feature that the catalog lacks': {
       records: [users, model('m', ['f.gone'], { label: 'users/churned' })],
       reasons: ['a feature that the catalog lacks'],
-    },
-    "a feature known only by the label's table": {
-      records: [users, feature('f.x', ['users']), model('m', ['f.x'], { label: 'users/churned' })],
-      reasons: ['holds the label too'],
     },
     "a table that reads the label's with no column lineage": {
       records: [

@@ -66,7 +66,7 @@ export const targetLeakage: Detector = {
           .filter(({ column }) => !exceptions.suppresses(column))
           .sort((a, b) => weightOf(severityOfLeak(b)) - weightOf(severityOfLeak(a)));
         if (worst) drafts.push(draftOf(catalog, spread, BASES[labelling.basis], [worst, ...others]));
-        doubts.push(...found.doubts.map((doubt) => ({ asset, doubt })));
+        if (found.isUntraced) doubts.push({ asset, doubt: 'untraced' });
       }
     }
     return { drafts, gaps: gapsOf(doubts) };
@@ -94,22 +94,24 @@ function draftOf(
   const lag = worst.isLagged ? route.map((flow) => lagIn(catalog, flow)).find(Boolean) : null;
   const alike = leaks.filter((leak) => isGuess(leak) === isGuess(worst) && leak.isLagged === worst.isLagged);
   const names = isGuess(worst) ? unique(alike.map(({ column }) => nameOfColumn(column))) : inputNames(alike);
-  const source = start === label ? 'its label' : `${nameOfColumn(start)}, the original of its label`;
+  const source = `${start === label ? '' : `${nameOfColumn(start)}, the original of `}its label ${nameOfColumn(label)}`;
   const verb = route.some(({ condition }) => condition)
-    ? 'filtered on'
+    ? 'filtered on '
     : route.length > 0
-      ? 'computed from'
-      : 'the same as';
+      ? 'computed from '
+      : isGuess(worst) && start === label
+        ? ''
+        : 'the same as ';
 
   return {
     cause: [asset, root.asset, root.name.toLowerCase()],
     severity: severityOfLeak(worst),
     title: `${asset.name} ${isGuess(worst) ? 'may learn' : 'learns'} from ${worst.isLagged ? 'past values of ' : ''}its own label, ${label.name}`,
     summary: [
-      `${asset.name} ${isGuess(worst) ? 'reads the table of' : 'reads'} ${listOf(names)}, which ${names.length === 1 ? 'is' : 'are'} ${verb} ${source} ${nameOfColumn(label)}.`,
+      `${asset.name} ${isGuess(worst) ? 'reads the table of' : 'reads'} ${listOf(names)}, which ${names.length === 1 ? 'is' : 'are'} ${verb}${source}.`,
       lag
         ? `The label is lagged in time, by ${quote(printTerm(lag))}, so this is reported lower: it leaks only if that outcome is not yet known at the time of a prediction.`
-        : 'So it scores better in training than it can in use.',
+        : !isGuess(worst) && 'So it scores better in training than it can in use.',
       isGuess(worst) && 'Nothing says which columns of that table the model uses.',
       alike.length < leaks.length && 'Other inputs depend on the label less certainly.',
       deployments.length === 0 && 'The model is not deployed.',

@@ -193,6 +193,16 @@ testDetector(trainServeSkew, {
       ),
       findings: [{}],
     },
+    'tables that are named unlike, but share a model and a source': {
+      records: pair(
+        spend(30),
+        spend(7),
+        feature('lake.x', ['db.s.off'], { serving: 'offline' }),
+        feature('redis.x', ['db.s.on_'], { serving: 'online' }),
+        model('m', ['lake.x', 'redis.x']),
+      ),
+      findings: [{}],
+    },
     'a pair that the policy declares': {
       records: pair(
         spend(30),
@@ -207,6 +217,49 @@ testDetector(trainServeSkew, {
 
   notChecked: {
     ...agree({
+      ...Object.fromEntries(
+        [
+          ["amount where status in ('a', 'b')", "amount where status = 'b' or status = 'a'"],
+          ["amount where status not in ('a', 'b')", "amount where status <> 'a' and status != 'b'"],
+          ['amount where status', 'amount where 1 = 1 and status = true'],
+          ['amount where not status', 'amount where status is false'],
+          [
+            "amount where at > current_timestamp - interval '1 day'",
+            'amount where at > dateadd(hour, -24, current_timestamp())',
+          ],
+          [
+            'amount where at > current_date - 30',
+            "amount where at > current_timestamp::date - interval '30 days'",
+          ],
+          ['year(at)', 'extract(year from at)'],
+          ["date_part('month', at)", 'month(at)'],
+          ['concat(status, fee)', 'status || fee'],
+          ['stddev(amount)', 'stddev_samp(amount)'],
+          ['amount::int', 'cast(amount as integer)'],
+          ['amount::double precision', 'amount::double'],
+          ["count_if(status = 'a')", "sum(case when status = 'a' then 1 else 0 end)"],
+          ['count(*) filter (where fee > 0)', 'count(1) where fee > 0'],
+        ].map((sides) => [
+          `nothing, in ${sides.join(' against ')}`,
+          pair(
+            ...sides.map(
+              (sql) => `select ${sql.replace(/(?<!\()(?: where|$)/, (tail) => ` as x from orders${tail}`)}`,
+            ),
+          ),
+        ]),
+      ),
+      'nothing, in counting rows or their key': pair(
+        'select count(*) as x from users',
+        'select count(id) as x from users',
+      ),
+      'nothing, in a sum of daily sums': pair(
+        'select sum(amount) as x from orders group by user_id',
+        'select sum(part) as x from (select user_id, sum(amount) as part from orders group by user_id) group by user_id',
+      ),
+      'nothing, in an incremental filter': pair(
+        'select amount as x, at from orders',
+        'select amount as x, at from orders where at > (select max(at) from db.s.on_)',
+      ),
       'nothing, where serving reads a stream': pair(
         spend(30),
         spend(30, 'sum(amount)', 'staged'),

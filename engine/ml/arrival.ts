@@ -56,9 +56,14 @@ export function showArrivals(
       ...models.flatMap(({ asset, deployments }) => [asset, ...deployments]),
     ]),
     proof: distinctPaths([
-      ...shown.flatMap(({ flows, column, input }) => pathsOf(flows, column, input)),
+      ...shown.flatMap(({ flows, column, input, model }) =>
+        pathsOf(flows, column, {
+          tier: input.tier,
+          onward: [...input.onward, ...model.deployments.slice(0, 1)],
+        }),
+      ),
       ...unique(shown.map(({ model }) => model)).flatMap(({ asset, deployments }) =>
-        deployments.map((deployment) => [asset, deployment]),
+        deployments.slice(1).map((deployment) => [asset, deployment]),
       ),
     ]),
     evidence: [

@@ -7,11 +7,14 @@ import { type Definition, originsIn, readBy } from './definition';
 import type { Flow } from './flows';
 import { conditionsWithin } from './rows';
 
+/** A catalog may state a LAG and leave out its window. */
+const BARE_LAG = /^lag\s*\([^(),]*(?:,\s*[1-9][^()]*)?\)(?:\s+as\s+\S+)?$/i;
 const TIME_WORDS = wordSet('at date day dt month on period quarter time timestamp ts week year');
 
 /** The part of a hop that takes its source from an earlier time, or null if it may take the present value. */
-export function lagIn(catalog: Catalog, { from, to, condition }: Flow): Term | null {
+export function lagIn(catalog: Catalog, { from, to, edge, condition }: Flow): Term | null {
   const definition = originsIn(catalog)(to);
+  if (BARE_LAG.test(edge.expression ?? '') && !condition) return constant(edge.expression ?? '');
   if (typeof definition === 'string') return null;
   const used = condition ?? definition.term;
   const reads = (term: Term): boolean => readBy(definition, [term]).includes(from);

@@ -5,7 +5,6 @@ import { respell } from '@/engine/sql/respell';
 import type { Term } from '@/engine/sql/term';
 import { squash } from '@/engine/util/words';
 import type { Arrival } from './arrival';
-import type { Doubt } from './doubts';
 import type { Flow } from './flows';
 import { originalsOf } from './labels';
 import { lagIn } from './lag';
@@ -33,17 +32,16 @@ export class LabelSpread {
     this.all = this.spread((flow) => !this.dropsUnlabelledRows(flow));
   }
 
-  leaksInto(model: Model, inputs: readonly Input[]): { leaks: Leak[]; doubts: Doubt[] } {
-    const doubts = new Set<Doubt>();
+  /** `isUntraced` means that the label may reach more, past a table with no column lineage. */
+  leaksInto(model: Model, inputs: readonly Input[]): { leaks: Leak[]; isUntraced: boolean } {
+    let isUntraced = false;
     const leaks = inputs.flatMap((input) => {
       const reached = this.all.within(input);
-      const columns = input.tier === 'dataset' ? this.withoutTheLabel(reached, input) : reached;
-      if (columns.length === 0 && reached.length > 0 && input.asset.kind === 'feature')
-        doubts.add('beside-label');
-      if (columns.length === 0 && this.all.mayReach(input)) doubts.add('untraced');
+      const columns = input.asset.kind === 'dataset' ? this.withoutTheLabel(reached) : reached;
+      isUntraced ||= columns.length === 0 && this.all.mayReach(input);
       return columns.map((column) => this.leakAt(column, model, input));
     });
-    return { leaks, doubts: [...doubts] };
+    return { leaks, isUntraced };
   }
 
   private leakAt(column: Column, model: Model, input: Input): Leak {
@@ -52,14 +50,14 @@ export class LabelSpread {
     return { model, input, column, isLagged: spread === this.all, route: () => spread.routeTo(column) };
   }
 
-  /** A training table has to hold the label, so in a whole table one column is taken to be the label itself. */
-  private withoutTheLabel(reached: readonly Column[], { asset }: Input): Column[] {
+  /** A training table has to hold the label, so one of its columns is taken to be the label itself. */
+  private withoutTheLabel(reached: readonly Column[]): Column[] {
     const names = new Set([...this.originals.keys()].map(({ name }) => squash(name)));
     const copies = reached.filter((column) => this.copies.has(column));
     const namesakes = reached.filter(
       (column) => this.originals.has(column) || names.has(squash(column.name)),
     );
-    const encoded = asset.kind === 'dataset' ? reached.filter((column) => this.isEncoding(column)) : [];
+    const encoded = reached.filter((column) => this.isEncoding(column));
     const spared = [namesakes, copies, encoded.slice(0, 1)].find(({ length }) => length > 0) ?? [];
     return reached.filter((column) => !spared.includes(column));
   }

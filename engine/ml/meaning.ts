@@ -5,16 +5,15 @@ import { grammarOf } from '@/engine/change/diff-schema';
 import { parseType } from '@/engine/change/sql-type';
 import type { Policy } from '@/engine/policy/policy';
 import { readersOf } from '@/engine/privacy/readers';
-import { memoize } from '@/engine/util/collections';
+import { memoize, uniqueBy } from '@/engine/util/collections';
 import { listOf, truncate } from '@/engine/util/prose';
 import { squash } from '@/engine/util/words';
 import { createLabelMarks } from './labels';
-import { nameAsUnit, unitChanges, unitsIn, unitsOf } from './units';
+import { merged, nameAsUnit, statementsOf, unitChanges, unitsIn } from './units';
 
 // The console stores these with a finding, and released data must keep opening: only add optional fields.
 export const meaningSchema = z.object({
-  currencies: z.array(z.string()),
-  units: z.array(z.string()),
+  statements: z.array(z.object({ currencies: z.array(z.string()), units: z.array(z.string()) })),
   terms: z.array(z.object({ urn: z.string(), name: z.string(), broader: z.array(z.string()) })),
   nativeType: z.string().nullable(),
   type: z.enum(['string', 'number', 'boolean', 'date', 'nested', 'bytes', 'unknown']),
@@ -42,7 +41,7 @@ export function createMeaningReader(catalog: Catalog, policy: Policy): (column: 
     return currencies.length + units.length === 0 && !isPrivacy && !isLabelMark({ labels: [label] });
   });
   return (column) => ({
-    ...unitsOf(column),
+    statements: statementsOf(column),
     terms: column.labels
       .filter(bearsMeaning)
       .map(({ urn, name, broader }) => ({ urn, name, broader: [...broader] })),
@@ -53,10 +52,17 @@ export function createMeaningReader(catalog: Catalog, policy: Policy): (column: 
 
 export function meaningChanges(before: Meaning, after: Meaning, column: Column): MeaningChange[] {
   return [
-    ...unitChanges(before, after),
+    ...restatements(before, after),
     ...typeChanges(before, after, grammarOf(column.asset)),
     ...termChanges(before, after),
   ];
+}
+
+/** A term that was left as it is must not hide a description that now says otherwise. */
+function restatements({ statements: before }: Meaning, { statements: after }: Meaning): MeaningChange[] {
+  const whole = unitChanges(merged(before), merged(after));
+  const apart = before.flatMap((statement, at) => unitChanges(statement, after[at] ?? statement));
+  return uniqueBy([...whole, ...apart], ({ kind }) => kind);
 }
 
 /** More room for the same kind of value is no change. Whole numbers that gain a fraction are, and so are days that gain a time. */

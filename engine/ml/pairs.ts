@@ -1,5 +1,6 @@
 import { entityTypeOf } from '@/engine/aspects/urn';
 import type { Asset, Catalog } from '@/engine/catalog/types';
+import { traceUpstream } from '@/engine/graph/trace';
 import type { MlPolicy } from '@/engine/policy/ml-policy';
 import { groupBy, memoize } from '@/engine/util/collections';
 import { indexOfPhrase, singular, wordSet, wordsOf } from '@/engine/util/words';
@@ -80,18 +81,37 @@ export function pairFeatures(catalog: Catalog, policy: MlPolicy): Pairing {
   const taken = new Set(pairing.pairs.flatMap(({ offline, online }) => [offline, online]));
   const free = featuresOf(catalog).filter((feature) => !taken.has(feature));
 
-  for (const namesakes of groupBy(
-    free,
-    (feature) => `${subjectOf(featureTableOf(feature))}\n${nameOf(feature)}`,
-  ).values()) {
+  const pairAmong = (namesakes: readonly Asset[], isRelated: (a: Asset, b: Asset) => boolean): void => {
     const [offline, rival] = namesakes.filter((feature) => sideOf(feature) === 'offline');
-    const served = offline && !rival ? namesakes.filter((feature) => sideOf(feature) === 'online') : [];
-    for (const asset of namesakes) {
-      if (offline && served.includes(asset))
-        pairing.pairs.push({ offline, online: asset, isDeclared: false });
-      else if (asset !== offline || served.length === 0)
-        pairing.doubts.push({ asset, doubt: sideOf(asset) ? 'no-pair' : 'no-side' });
+    if (!offline || rival) return;
+    for (const online of namesakes.filter(
+      (feature) => sideOf(feature) === 'online' && isRelated(offline, feature),
+    )) {
+      pairing.pairs.push({ offline, online, isDeclared: false });
+      taken.add(offline).add(online);
     }
-  }
+  };
+  const sided = free.filter(sideOf);
+  for (const namesakes of groupBy(
+    sided,
+    (feature) => `${subjectOf(featureTableOf(feature))}\n${nameOf(feature)}`,
+  ).values())
+    pairAmong(namesakes, () => true);
+  // A table that is not named for a side need not be named like its twin, so then lineage has to relate them.
+  const unnamed = sided.filter(
+    (feature) => !taken.has(feature) && !wordsOf(featureTableOf(feature)).some((word) => sideWords.has(word)),
+  );
+  for (const namesakes of groupBy(unnamed, nameOf).values())
+    pairAmong(namesakes, (a, b) => shareModelAndSource(catalog, a, b));
+
+  for (const asset of free.filter((feature) => !taken.has(feature)))
+    pairing.doubts.push({ asset, doubt: sideOf(asset) ? 'no-pair' : 'no-side' });
   return pairing;
+}
+
+function shareModelAndSource(catalog: Catalog, a: Asset, b: Asset): boolean {
+  const users = new Set(catalog.readersOf(a).map(({ to }) => to));
+  if (!catalog.readersOf(b).some(({ to }) => users.has(to))) return false;
+  const above = traceUpstream(catalog, [a]);
+  return [...traceUpstream(catalog, [b]).keys()].some((source) => above.has(source));
 }

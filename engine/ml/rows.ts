@@ -27,7 +27,8 @@ const indexes = new WeakMap<SqlFacts, Indexed[]>();
 export function rowsOf(facts: SqlFacts, output: SqlFacts['outputs'][number]): Rows {
   // An incremental model skips the rows that it already holds, which changes no value.
   const isIncremental = (condition: Term): boolean =>
-    columnsIn(condition).some((read) => facts.columnOf(read)?.asset === output.column.asset);
+    columnsIn(condition).some((read) => facts.columnOf(read)?.asset === output.column.asset) ||
+    isPastItsOwnMaximum(condition);
   const passed = unique(output.passed()).filter((condition) => !isIncremental(condition));
   const aggregations = aggregationsIn(facts);
   if (aggregations.length === 0) return { ...UNFILTERED, passed, conditions: passed, open: passed };
@@ -45,6 +46,15 @@ export function rowsOf(facts: SqlFacts, output: SqlFacts['outputs'][number]): Ro
     keys: own.length > 0 ? own.flatMap(({ keys }) => keys) : null,
     isGrouped: through.length > 0,
   };
+}
+
+/** Where the model's own columns are unknown, `at > (select max(at) from this)` reads as if both were the source's. */
+function isPastItsOwnMaximum(condition: Term): boolean {
+  const [value, bound] = condition.kind === 'call' && /^>=?$/.test(condition.name) ? condition.args : [];
+  if (value?.kind !== 'column' || bound?.kind !== 'call' || !/^(select|coalesce)$/.test(bound.name))
+    return false;
+  const parts = [...partsIn(bound, ({ name }) => /^(select|coalesce)$/.test(name))];
+  return parts.some((part) => part.kind === 'call' && part.name === 'max' && part.args[0] === value);
 }
 
 /** The conditions of a term's subqueries, and of its FILTER clauses. */

@@ -1,13 +1,15 @@
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Column } from '@/engine/catalog/types';
 import { createCanonicalizer } from '@/engine/sql/canonical';
+import { printTerm } from '@/engine/sql/print';
 import { respell } from '@/engine/sql/respell';
-import { conjunctsOf, createRewriter, type Term } from '@/engine/sql/term';
+import { apply, conjunctsOf, createRewriter, type Term } from '@/engine/sql/term';
 import { memoize, uniqueBy } from '@/engine/util/collections';
 import { squash } from '@/engine/util/words';
 import { unfold } from './aggregates';
 import type { Definition } from './definition';
 import { type Deriver, leavesIn } from './derivation';
+import { plainFormOf } from './equivalents';
 import { anchorsIn, asShift, isClock, isFixedMoment, NOW } from './moments';
 import { columnOfLeaf } from './stated-term';
 
@@ -34,8 +36,11 @@ export const keyOf = (column: Column): string => placeKey(placeOf(column)).toLow
 export function sideOf(deriver: Deriver, column: Column): Side {
   const derivation = deriver.of(column);
   const { term, conditions: inner } = unfold(derivation.term);
-  const conditions = [...derivation.conditions, ...inner].flatMap(conjunctsOf).flatMap(splitBetween);
-  const filters = conditions.filter((condition) => !joinIn(condition));
+  const conditions = [...derivation.conditions, ...inner].flatMap(conjunctsOf).flatMap(partsOfRange);
+  // `where 1 = 1` is there to hang generated conditions from.
+  const filters = conditions.filter(
+    (condition) => !joinIn(condition) && !/^(true|(\d+) = \2)$/i.test(printTerm(condition)),
+  );
   const steps = new Map<Column, Definition>();
   for (const step of deriver.stepsOf(column)) {
     const origin = deriver.originOf(step);
@@ -49,7 +54,12 @@ export function sideOf(deriver: Deriver, column: Column): Side {
   };
 }
 
-function splitBetween(condition: Term): Term[] {
+/** BETWEEN is two conditions, and NOT IN is one for each value. */
+function partsOfRange(condition: Term): Term[] {
+  const [list] = condition.kind === 'call' && condition.name === 'not' ? condition.args : [];
+  const [operand, ...values] = list?.kind === 'call' && list.name === 'in' ? list.args : [];
+  if (operand && values.every(({ kind }) => kind === 'literal'))
+    return values.map((value) => apply('<>', [operand, value]));
   return condition.kind === 'call' && condition.name === 'between'
     ? conjunctsOf(respell(condition))
     : [condition];
@@ -72,7 +82,7 @@ export function formersOf(left: Side, right: Side): [Former, Former] {
     const moments = new Set(momentsOf(side, other).map(canonical));
     const isMoment = (part: Term): boolean =>
       isClock(part) || (moments.size > 0 && moments.has(canonical(part)));
-    const anchored = createRewriter((part) => (isMoment(part) ? NOW : asShift(part)));
+    const anchored = createRewriter((part) => (isMoment(part) ? NOW : plainFormOf(asShift(part))));
     return memoize((term: Term) => canonical(anchored(term)));
   };
   return [formerOf(left, right), formerOf(right, left)];

@@ -12,6 +12,8 @@ test.each([
   ['Price in GBP', 'Price in TRY', 'GBP > TRY'],
   ['Price in USD cents', 'Price in whole dollars', 'cents > whole units of currency'],
   ['Revenue in USD', 'Revenue in thousands of USD', 'whole units of currency > thousands'],
+  ['Price, USD cents', 'Price in USD', 'cents > whole units of currency'],
+  ['Price in USD', 'Price in US cents', 'whole units of currency > cents'],
   ['Duration in seconds', 'Duration (ms)', 'seconds > milliseconds'],
   ['Days since the last order', 'Hours since the last order', 'days > hours'],
   ['Weight. Unit: kg', 'Weight. Unit: lbs', 'kilograms > pounds'],

@@ -79,7 +79,7 @@ const UNITS = UNIT_SPELLINGS.map(([name, spellings]): [string, RegExp] => [
 ]);
 /** Where a unit may stand. "In the last 30 days" and "rounded to cents" state none. */
 const LEAD_IN =
-  /(?:\b(?:in|as an?|units?\s*(?:[:=]|is|of))\s+|\bunits?[:=]|\s[([]|,\s+(?=\S+\.?$)|^(?=\S+$|\w+ (?:since|until|between)\b))(?:(?:whole|integer|epoch|unix|degrees|decimal|calendar|¤)\s+)*/gi;
+  /(?:\b(?:in|as an?|units?\s*(?:[:=]|is|of))\s+|\bunits?[:=]|¤\s+(?=cents)|\s[([]|,\s+(?=\S+\.?$)|^(?=\S+$|\w+ (?:since|until|between)\b))(?:(?:whole|integer|epoch|unix|degrees|decimal|calendar|us|¤)\s+)*/gi;
 /** "Converted from USD" and "formerly in cents" say what it is not. */
 const FORMER =
   /\b(?:converted from|formerly|previously|originally|was|were|not|instead of|rather than|used to be)\b(?: \w+ed)?(?: in)? \S+(?: (?:cents|dollars))?/gi;
@@ -88,14 +88,21 @@ const ACRONYM = /^(?![KMG]B|KG|KM)[A-Z]{1,2} (?!(?:of|since|per|from|between)\b)
 const STATES_A_UNIT = /\b(unit|units|currency|uom)\b/i;
 
 /** From its description, its tags and terms, and its properties. */
-export function unitsOf({ description, labels, properties = [] }: Column): Units {
-  const readings = [
-    description ?? '',
-    ...labels.map(({ name }) => nameAsUnit(name)),
-    ...properties
-      .filter(({ name }) => STATES_A_UNIT.test(name.replaceAll('_', ' ')))
-      .map(({ text }) => `in ${text}`),
-  ].map(unitsIn);
+export function unitsOf(column: Column): Units {
+  return merged(statementsOf(column));
+}
+
+/** What each of those three says, apart. */
+export function statementsOf({ description, labels, properties = [] }: Column): Units[] {
+  const stated = properties.filter(({ name }) => STATES_A_UNIT.test(name.replaceAll('_', ' ')));
+  return [
+    [description ?? ''],
+    labels.map(({ name }) => nameAsUnit(name)),
+    stated.map(({ text }) => `in ${text}`),
+  ].map((texts) => merged(texts.map(unitsIn)));
+}
+
+export function merged(readings: readonly Units[]): Units {
   return {
     currencies: unique(readings.flatMap(({ currencies }) => currencies)).sort(),
     units: unique(readings.flatMap(({ units }) => units)).sort(),
