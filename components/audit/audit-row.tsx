@@ -29,12 +29,15 @@ const LOOKS: Record<AuditLine['action'], [label: string, tone: Tone]> = {
   reopened: ['Reopened', 'neutral'],
   accepted: ['Accepted', 'neutral'],
   policy: ['Policy', 'medium'],
-  connection: ['Warehouse', 'medium'],
+  connection: ['Connection', 'medium'],
   measured: ['Measured', 'accent'],
   unmeasured: ['Not measured', 'critical'],
   reviewed: ['Change reviewed', 'neutral'],
   overridden: ['Overridden', 'high'],
   built: ['Fix built', 'neutral'],
+  assigned: ['Assigned', 'neutral'],
+  unassigned: ['Unassigned', 'neutral'],
+  automation: ['Automation', 'medium'],
   triaged: ['Triaged', 'neutral'],
 };
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '@/engine/util/collections';
+import { DEEPEST } from '@/engine/util/nesting';
 import { MalformedRecord } from './malformed-record';
 import type { FineGrainedLineage } from './schemas';
 
@@ -7,7 +8,11 @@ import type { FineGrainedLineage } from './schemas';
 // so JSON Patch libraries cannot apply it. See mcp_patch_builder.py in DataHub.
 
 const operations = z.array(
-  z.object({ op: z.enum(['add', 'remove', 'replace']), path: z.string(), value: z.unknown().optional() }),
+  z.object({
+    op: z.enum(['add', 'remove', 'replace']),
+    path: z.string().refine((path) => path.split('/').length <= DEEPEST),
+    value: z.unknown().optional(),
+  }),
 );
 const patchPayload = z.union([
   operations.transform((patch) => ({ patch, arrayPrimaryKeys: undefined })),

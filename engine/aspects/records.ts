@@ -7,6 +7,9 @@ import { entityTypeOf } from './urn';
 
 type Json = Record<string, unknown>;
 
+/** The longest that the console's API takes. */
+const LONGEST_URN = 4000;
+
 export function looksLikeRecord(value: unknown): value is Json {
   if (!isRecord(value)) return false;
   const isEntity = typeof value.urn === 'string' && entityTypeOf(value.urn) !== null;
@@ -135,6 +138,7 @@ function writeAspect(store: AspectStore, urn: string, name: AspectName, { change
 function wantedUrn(urn: unknown): string | null {
   const type = typeof urn === 'string' ? entityTypeOf(urn) : null;
   if (typeof urn !== 'string' || type === null) throw new MalformedRecord('it has no valid URN');
+  if (urn.length > LONGEST_URN) throw new MalformedRecord('its URN is longer than 4,000 characters');
   return isKnownEntityType(type) ? urn : null;
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isTooDeep, TOO_DEEP } from '@/engine/util/nesting';
 
 // The aspects that Lineament reads, in DataHub's own shape, cut down to the fields that it uses.
 // Parsing drops the rest, which is what lets a very large export fit in memory.
@@ -19,7 +20,10 @@ const named = { name: text, description: text };
 const described = {
   ...named,
   externalUrl: text,
-  customProperties: z.record(z.string(), z.unknown()).nullish(),
+  customProperties: z
+    .record(z.string(), z.unknown())
+    .refine((properties) => !isTooDeep(properties), `it is ${TOO_DEEP}`)
+    .nullish(),
 };
 const editable = z.object(named);
 

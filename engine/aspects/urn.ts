@@ -84,7 +84,8 @@ export function factsOf(urn: string): UrnFacts {
   const name = decodePart(second);
   switch (entityTypeOf(urn)) {
     case 'dataJob':
-      return { ...factsOf(first), name };
+      // A job's parent is a flow. Following one job into another could go on without end.
+      return { ...factsOf(entityTypeOf(first) === 'dataJob' ? '' : first), name };
     case 'dataFlow':
       // The third part is a free-form cluster name, which often is the environment.
       return { platform: first, name, environment: environmentIn(third) };

@@ -1,10 +1,16 @@
 import { parse, stringify } from 'yaml';
 import { LineamentError, messageOf } from '@/engine/errors';
+import { hasTooManyOpenBrackets, TOO_DEEP } from '@/engine/util/nesting';
 import { type Policy, parsePolicy } from './policy';
+
+const LONGEST = 16 * 2 ** 20;
 
 /** JSON is YAML, so one parser reads both. */
 export function parsePolicyText(text: string, source: string): Policy {
   if (text === '') throw new LineamentError('bad-input', `${source} is empty.`);
+  if (text.length > LONGEST)
+    throw new LineamentError('bad-input', `${source} is over 16 MB, which no policy is.`);
+  if (hasTooManyOpenBrackets(text)) throw new LineamentError('bad-input', `${source} is ${TOO_DEEP}.`);
   let value: unknown;
   try {
     // A key with nothing under it takes its default.

@@ -9,7 +9,7 @@ export const WRITE_ACTIONS = ['sent', 'confirmed', 'unneeded', 'failed'] as cons
 
 export type AuditAction =
   | (typeof WRITE_ACTIONS)[number]
-  | Extract<EventKind, 'dismissed' | 'expired' | 'reopened' | 'accepted'>
+  | Extract<EventKind, 'dismissed' | 'expired' | 'reopened' | 'accepted' | 'assigned' | 'unassigned'>
   | 'approved'
   | 'undone'
   | 'closed'
@@ -25,7 +25,8 @@ export type AuditAction =
   | 'reviewed'
   | 'overridden'
   | 'built'
-  | 'triaged';
+  | 'triaged'
+  | 'automation';
 
 export interface AuditDraft {
   action: AuditAction;

@@ -11,7 +11,11 @@ export const from = (): Option =>
     .argParser(collect)
     .makeOptionMandatory();
 
-export const policy = (): Option => new Option('--policy <file>', 'a policy in YAML or JSON');
+export const policy = (): Option =>
+  new Option(
+    '--policy <file-or-url>',
+    "a policy in YAML or JSON, or a console's URL for one (token in LINEAMENT_TOKEN)",
+  );
 
 export const format = (...more: string[]): Option =>
   new Option('--format <format>', 'how to write the result')
