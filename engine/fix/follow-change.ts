@@ -100,7 +100,7 @@ async function openReader(
 ): Promise<Model | null> {
   if (node.test_metadata || !node.raw_code || tables.includes(node)) return null;
   const isDeclared = (table: ProjectNode): boolean =>
-    (node.depends_on?.nodes ?? []).some((id) => id === table.id || bench.project.isSameTable(id, table));
+    bench.project.twinsOf(table).some(({ id }) => node.depends_on?.nodes?.includes(id));
   const isCalled = (table: ProjectNode): boolean => callPattern(table).test(node.raw_code ?? '');
   const isNamed = ({ identifier, alias, name }: ProjectNode): boolean =>
     Boolean(node.raw_code?.toLowerCase().includes(`.${identifier || alias || name}`.toLowerCase()));

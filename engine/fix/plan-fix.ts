@@ -9,9 +9,10 @@ import { editSeed } from './edit-seed';
 import { editSubject } from './edit-subject';
 import { followDrop, followWidening, shieldReaders } from './follow-change';
 import { outsidersOf } from './outsiders';
-import type { BuildRecipe, FixPlan } from './plan';
-import { Project, type ProjectFiles, type ProjectNode, sourceNameOf } from './project';
-import { Speller } from './sql/spelling';
+import type { FixPlan } from './plan';
+import { Project, type ProjectFiles } from './project';
+import { keepsItsTable, recipeOf } from './recipe';
+
 import { type Subject, subjectOf } from './subject';
 import { titleOf } from './wording';
 import { type ParseSql, Workbench } from './workbench';
@@ -40,8 +41,7 @@ export async function planFix({ catalog, review, project: files, parse }: FixInp
   if (node.resource_type === 'seed') changeSeed(project, draft, subject);
   else if (node.resource_type !== 'source') await changeModel(bench, draft, subject);
   draft.examined.add(node);
-  for (const twin of project.nodes.filter(({ id }) => project.isSameTable(id, node)))
-    draft.reshape({ node: twin, column: column.name, change });
+  for (const twin of project.twinsOf(node)) draft.reshape({ node: twin, column: column.name, change });
 
   if (change.kind === 'drop') await followDrop(bench, draft, subject);
   else if (typeChange?.verdict === 'widens' || typeChange?.verdict === 'same')
@@ -97,34 +97,4 @@ function changeSeed(project: Project, draft: Draft, { node, column, change }: Su
   const types =
     change.kind === 'retype' && stateSeedType(draft.files, { node, column: column.name, type: change.to });
   if (types) draft.write(types.path, types.text, THE_CHANGE);
-}
-
-function keepsItsTable({ resource_type: type, config }: ProjectNode): boolean {
-  return type === 'seed' || type === 'snapshot' || config?.materialized === 'incremental';
-}
-
-function recipeOf(project: Project, draft: Draft, { node, column, change }: Subject): BuildRecipe {
-  const speller = new Speller(project.dialect);
-  const runs = ({ resource_type: type, config }: ProjectNode): boolean =>
-    type !== 'analysis' && type !== 'operation' && config?.materialized !== 'ephemeral';
-  const recipe = {
-    mustRun: [...draft.edited].filter(runs).map(({ id }) => id),
-    needsFullRefresh: [...draft.reshaped].some(keepsItsTable),
-  };
-  const twins = project.nodes.filter(({ id }) => project.isSameTable(id, node));
-  const selectorOf = (each: ProjectNode): string =>
-    each.resource_type === 'source'
-      ? `source:${each.package_name}.${sourceNameOf(each)}.${each.name}`
-      : each.name;
-  const selectors = twins.map(selectorOf);
-  if (node.resource_type !== 'source') return { ...recipe, selectors, standIn: null };
-
-  const spelled = speller.spellChange(column.name, change);
-  const standIn = {
-    source: sourceNameOf(node),
-    table: node.name,
-    column: column.name,
-    item: speller.item(spelled),
-  };
-  return { ...recipe, selectors, standIn };
 }

@@ -56,6 +56,8 @@ export interface BuildRecipe {
   needsFullRefresh: boolean;
   /** Set for a source, whose change is made in the warehouse and can only be simulated. */
   standIn: StandIn | null;
+  /** A dbt test that reads every retyped value, since building a view evaluates no cast. */
+  probe: string | null;
 }
 
 export interface StandIn {

@@ -59,9 +59,9 @@ export class Project {
     return preferBuilt(asset ? (this.byAsset.get(asset) ?? []) : []);
   }
 
-  /** Whether the node with this id is the same table, as a source that a seed fills is. */
-  isSameTable(id: string, node: ProjectNode): boolean {
-    return Boolean(node.asset && this.byAsset.get(node.asset)?.some((twin) => twin.id === id));
+  /** The nodes that stand for the same table, this one among them. */
+  twinsOf(node: ProjectNode): ProjectNode[] {
+    return (node.asset && this.byAsset.get(node.asset)) || [node];
   }
 
   /** The node that a table's name in compiled SQL stands for. */

@@ -1,4 +1,5 @@
 import type { ChangeReview } from '@/engine/change/review';
+import { describeTerm } from '@/engine/change/wording';
 import { code, oneLine } from '@/engine/repairs/untrusted';
 import { escapeMarkdown } from '@/engine/reports/markdown';
 import { count, truncate } from '@/engine/util/prose';
@@ -6,7 +7,7 @@ import { wordsOf } from '@/engine/util/words';
 import { type BuildResult, describeBuild } from './build-result';
 import type { FixPlan, Leftover } from './plan';
 import type { Override } from './refusal';
-import { cappedList, ownersText } from './wording';
+import { cappedList, forWhom } from './wording';
 
 /** A fix, with everything that its commit and its pull request tell. */
 export interface BuiltFix {
@@ -33,7 +34,7 @@ export function commitMessageOf({ plan, build, override }: BuiltFix): string {
   const paragraphs = [
     [subjectLineOf(plan)],
     [describeBuild(build), ...plan.notes],
-    plan.leftovers.map(({ name, owners, reason }) => `Left for ${ownersText(owners)}: ${name}. ${reason}`),
+    plan.leftovers.map(({ name, owners, reason }) => `Left ${forWhom(owners)}: ${name}. ${reason}`),
     override
       ? [
           ...override.blindSpots.map(({ reason }) => `Blind-Spot: ${reason}`),
@@ -48,7 +49,7 @@ export function commitMessageOf({ plan, build, override }: BuiltFix): string {
 export function pullRequestBodyOf({ review, plan, build, override }: BuiltFix): string {
   const say = escapeMarkdown;
   const listed = ({ name, path, owners, reason }: Leftover): string =>
-    `**${say(name)}**${path ? ` (${code(path)})` : ''}, for ${say(ownersText(owners))}. ${say(reason)}`;
+    `**${say(name)}**${path ? ` (${code(path)})` : ''}, ${say(forWhom(owners))}. ${say(reason)}`;
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`### ${title}`, cappedList(lines)] : [];
   const { terms, accepted } = review.coverage;
@@ -77,11 +78,11 @@ export function pullRequestBodyOf({ review, plan, build, override }: BuiltFix): 
     ),
     ...section('Before merging', plan.notes.map(say)),
     ...section('How it was checked', [
-      `${code(build.command)}${build.dbtVersion ? `, with dbt ${say(build.dbtVersion)}` : ''}, in a scratch copy.`,
+      `${code(build.command)}${build.dbtVersion ? say(`, with dbt ${build.dbtVersion}`) : ''}, in a scratch copy.`,
       ...(build.standIn
         ? [`The view ${code(build.standIn)} stood in for the source, with the change applied.`]
         : []),
-      ...terms.map(({ label, counted, of }) => `${say(label)}: ${counted} of ${of}.`),
+      `Coverage: ${say(terms.map(describeTerm).join('; '))}.`,
       ...accepted.map(({ reason, acceptedBecause, until }) =>
         say(`${reason} Accepted until ${until}: ${acceptedBecause}`),
       ),

@@ -8,8 +8,8 @@ export function titleOf({ subject, change, assets }: ChangeReview): string {
   return describeProposal(`${table}.${subject.column}`, change);
 }
 
-export function ownersText(owners: readonly string[]): string {
-  return owners.length > 0 ? listOf(owners) : 'nobody';
+export function forWhom(owners: readonly string[]): string {
+  return owners.length > 0 ? `for ${listOf(owners)}` : 'with no owner';
 }
 
 /** A Markdown list. The cap keeps a body below GitHub's limit. */

@@ -22,6 +22,7 @@ import { runDbt } from './run-dbt';
 export const UNBUILDABLE =
   'The change itself could not be made in the project, so a build would show nothing.';
 
+const PROBE = 'lineament_every_value_fits';
 const OWN_SOURCE_MACRO = /(?<=\{%-?\s*macro\s+)source(?=\s*\()/;
 
 /** Builds the change with its fixes, and whatever they read, in a copy of the project that is removed afterwards. */
@@ -45,6 +46,8 @@ export async function buildFix(
     if (fingerprintOf(files) !== fingerprint)
       throw new LineamentError('conflict', 'The project changed while its fix was being made. Try again.');
     for (const { path, after } of edits) await put(run.folder, path, after);
+    if (recipe.probe)
+      await put(run.folder, join(config['test-paths'][0] ?? '', `${PROBE}.sql`), recipe.probe);
     const standIn = recipe.standIn && (await addStandIn(run.folder, config, files, recipe.standIn));
 
     const code = [
@@ -72,7 +75,8 @@ export async function buildFix(
       ...(standIn ? ['--exclude', standIn] : []),
       ...(recipe.needsFullRefresh ? ['--full-refresh'] : []),
     ];
-    return attempt(['build', ...selection, ...flags], recipe.mustRun);
+    const probes = recipe.probe ? [`test.${config.name}.${PROBE}`] : [];
+    return attempt(['build', ...selection, ...flags], [...recipe.mustRun, ...probes]);
   });
 }
 

@@ -25,6 +25,7 @@ const configSchema = z.object({
   name: z.string(),
   'model-paths': z.array(z.string()).default(['models']),
   'macro-paths': z.array(z.string()).default(['macros']),
+  'test-paths': z.array(z.string()).default(['tests']),
   'target-path': z.string().default('target'),
   'log-path': z.string().default('logs'),
   'packages-install-path': z.string().default('dbt_packages'),
