@@ -10,7 +10,7 @@ test('a refusal is published and overridden, and the fix then shows as a diff wi
     (await (await page.request.post(`${app.server.url}/api/trpc/${path}`, { data })).json()).result.data;
   const catalogId = await call('catalogs.addDemo');
   const platforms = [{ name: 'tableau', connected: false, hostsConsumers: true }];
-  await call('policy.save', { catalogId, version: 0, policy: { platforms } });
+  await call('policy.save', { catalogId, version: 0, draft: { platforms } });
   const click = (name) => page.getByRole('button', { name, exact: true }).click();
   const audit = async () => expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 

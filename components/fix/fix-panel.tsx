@@ -17,11 +17,10 @@ import { RefusalCard } from './refusal-card';
 
 /** The fix for a reviewed change, or the refusal to write one. Both are judged by the last scan. */
 export function FixPanel({ catalogId, review }: { catalogId: string; review: ChangeReview }): ReactNode {
-  const { subject, change, coverage } = review;
+  const { subject, change } = review;
   const request = { catalogId, asset: subject.asset, column: subject.column ?? '', change };
   if (change.kind === 'add') return null;
-  if (isFixable(change) || coverage.blindSpots.length > 0)
-    return <Fix key={JSON.stringify(request)} request={request} />;
+  if (isFixable(change)) return <Fix key={JSON.stringify(request)} request={request} />;
   return (
     <Section title="Fix">
       <Notice>

@@ -9,7 +9,7 @@ import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
 import { BOX_CLASS, Capped } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
-import { isFixable } from '@/engine/fix/plan';
+
 import type { Refusal } from '@/engine/fix/refusal';
 import type { FixRequest } from '@/server/fix/fix-case';
 
@@ -25,7 +25,7 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
         <div className="flex items-center gap-2.5 bg-medium-soft py-2 pr-2 pl-3">
           <ShieldBan className="text-medium" />
           <p className="min-w-0 flex-1 font-medium">{refusal.summary}</p>
-          {isFixable(request.change) && <Button onClick={() => setIsOverriding(true)}>Override…</Button>}
+          <Button onClick={() => setIsOverriding(true)}>Override…</Button>
         </div>
         <Capped items={refusal.blindSpots} most={5}>
           {(shown) => (

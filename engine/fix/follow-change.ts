@@ -108,7 +108,9 @@ async function openReader(
 
   const model = await bench.open(node, schemas);
   if ('reason' in model) {
-    if (tables.some(isDeclared)) draft.leave(node, model);
+    // `dbt run` compiles no test or analysis, and most of those never name the column.
+    const isAside = /^(test|analysis)$/.test(node.resource_type);
+    if (tables.some(isDeclared)) draft.leave(node, isAside ? { ...model, kind: 'unconfirmed' } : model);
     return null;
   }
   draft.examined.add(node);

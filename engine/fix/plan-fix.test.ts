@@ -159,7 +159,7 @@ test('a wider type is not cast back, and the contracts of its copies state it', 
 test('what is not SQL in this project, as it was compiled, is listed', async () => {
   const sql = `select amount from ${O}`;
   const models = {
-    moved: sql,
+    moved: `select id from ${O}`,
     packaged: { raw: sql, package_name: 'other' },
     script: { raw: "dbt.source('raw', 'orders')", language: 'python' },
   };

@@ -50,6 +50,8 @@ export interface Leftover extends Obstacle {
 export interface BuildRecipe {
   /** The changed table, in dbt's selection syntax. One that a seed fills may also be a source. */
   selectors: string[];
+  /** What cannot run on a stand-in, in the same syntax. */
+  exclusions: string[];
   /** The nodes that must have run for the build to show anything. */
   mustRun: string[];
   /** dbt keeps the columns of an existing seed or incremental table unless it is told otherwise. */

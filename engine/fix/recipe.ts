@@ -4,6 +4,7 @@ import type { BuildRecipe } from './plan';
 import { isEphemeral, type Project, type ProjectNode, sourceNameOf } from './project';
 import { Speller } from './sql/spelling';
 import type { Subject } from './subject';
+import { callPattern } from './yaml/entries';
 
 export function recipeOf(project: Project, draft: Draft, subject: Subject): BuildRecipe {
   const { node, column, change } = subject;
@@ -11,6 +12,7 @@ export function recipeOf(project: Project, draft: Draft, subject: Subject): Buil
   const item = speller.item(speller.spellChange(column.name, change));
   return {
     selectors: project.twinsOf(node).map(selectorOf),
+    exclusions: isMocked(project, node) ? [`${selectorOf(node)}+1,test_type:unit`] : [],
     mustRun: [...draft.edited].filter(isRun).map(({ id }) => id),
     needsFullRefresh: [...draft.reshaped].some(keepsItsTable),
     standIn: isSource(node)
@@ -28,6 +30,12 @@ const isSource = ({ resource_type: type }: ProjectNode): boolean => type === 'so
 
 const isRun = (node: ProjectNode): boolean =>
   !/^(analysis|operation)$/.test(node.resource_type) && !isEphemeral(node);
+
+/** A unit test takes the columns of its fixture from the real source, which has not changed yet. */
+function isMocked({ files }: Project, node: ProjectNode): boolean {
+  const mocks = (text: string): boolean => /^unit_tests:/m.test(text) && callPattern(node).test(text);
+  return isSource(node) && [...files.values()].some(mocks);
+}
 
 function selectorOf(node: ProjectNode): string {
   return isSource(node) ? `source:${node.package_name}.${sourceNameOf(node)}.${node.name}` : node.name;

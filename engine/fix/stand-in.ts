@@ -19,7 +19,7 @@ export function standInFiles(
 ): StandInFiles {
   const name = `lineament_stand_in__${table.toLowerCase().replace(/\W+/g, '_')}`.slice(0, 50);
   const [sourceName, tableName, viewName] = [source, table, name].map((text) => JSON.stringify(text));
-  const model = `{{ config(materialized='view', enabled=true) }}
+  const model = `{{ config(materialized='view', enabled=true, contract={'enforced': false}) }}
 {%- set real = source(${sourceName}, ${tableName}) %}
 {%- set items = [] %}
 {%- for name in (get_columns_in_query('select * from ' ~ real) if execute else []) %}
@@ -31,11 +31,13 @@ select {{ items | join(', ') }} from {{ real }}
 `;
   const macros = `{% macro source(source_name, table_name) %}
   {% set real = ${hasOwnSourceMacro ? STAND_IN_MACRO : 'builtins.source'}(source_name, table_name, *varargs, **kwargs) %}
-  {% if not execute or source_name != ${sourceName} or table_name != ${tableName} or model.name == ${viewName} %}
+  {% if not execute or source_name != ${sourceName} or table_name != ${tableName}
+    or model.name == ${viewName} or model.resource_type == 'operation' %}
     {{ return(real) }}
   {% endif %}
   {% set view = graph.nodes.values() | selectattr('name', 'equalto', ${viewName}) | first %}
-  {{ return(adapter.get_relation(view.database, view.schema, view.alias) or real) }}
+  {{ return(adapter.get_relation(view.database, view.schema, view.alias)
+    or exceptions.raise_compiler_error('The view that stands in for the source was not found.')) }}
 {% endmacro %}
 `;
   return { name, model, macros };

@@ -56,6 +56,8 @@ export class Workbench {
       /\bSELECT\b/.test(node.raw_code ?? '') && !/^\s*select\b/m.test(sql),
     );
     const file = ModelFile.open(this.project, node, sql);
+    // What was compiled says nothing of a file that has changed since.
+    if ('kind' in file && file.kind === 'stale') return file;
     return { node, sql, tokens, lists: selectListsIn(tokens), reading, speller, file };
   }
 

@@ -72,7 +72,7 @@ export async function buildFix(
     }
     const selection = ['--select', ...recipe.selectors.map((selector) => `@${selector}`)];
     const flags = [
-      ...(standIn ? ['--exclude', standIn] : []),
+      ...(standIn ? ['--exclude', standIn, ...recipe.exclusions] : []),
       ...(recipe.needsFullRefresh ? ['--full-refresh'] : []),
     ];
     const probes = recipe.probe ? [`test.${config.name}.${PROBE}`] : [];

@@ -18,7 +18,7 @@ let request = {};
 
 async function usePolicy(policy) {
   const { version, policy: current } = await app.api.policy.get({ catalogId });
-  await app.api.policy.save({ catalogId, version, policy: { ...current, ...policy } });
+  await app.api.policy.save({ catalogId, version, draft: { ...current, ...policy } });
 }
 
 beforeAll(async () => {
