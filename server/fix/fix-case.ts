@@ -1,3 +1,5 @@
+import { placeKey } from '@/engine/catalog/place';
+import { describeProposal } from '@/engine/change/proposed-change';
 import type { ChangeReview } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
 import { LineamentError } from '@/engine/errors';
@@ -38,7 +40,7 @@ export async function openCase(services: Services, { catalogId, ...request }: Fi
       policy,
     }),
   );
-  const key = digestOf(JSON.stringify([review.subject.asset, review.subject.column, review.change]));
+  const key = digestOf(describeProposal(placeKey(review.subject), review.change));
   const refusal = refusalOf(review);
   const entry =
     refusal &&

@@ -19,6 +19,7 @@ let request = {};
 async function usePolicy(policy) {
   const { version, policy: current } = await app.api.policy.get({ catalogId });
   await app.api.policy.save({ catalogId, version, draft: { ...current, ...policy } });
+  await app.waitForScan(catalogId);
 }
 
 beforeAll(async () => {
