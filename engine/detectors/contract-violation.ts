@@ -13,6 +13,7 @@ export const contractViolation: Detector = {
   description: 'A table no longer keeps its data contract.',
   reliesOn: ['schemaMetadata', 'status'],
   judgesGoneColumns: true,
+  appliesTo: ({ contracts }) => contracts.size > 0,
 
   run(context) {
     const { catalog, exceptions, canJudge } = context;
