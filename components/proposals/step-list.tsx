@@ -59,7 +59,7 @@ function StepRow({
 }): ReactNode {
   const [showsText, setShowsText] = useState(false);
   const { action, subject, before, after, obstacle, isAlreadySo, text, role } = step;
-  const where = step.column ? ` to ${step.column}` : isElsewhere ? `: ${subject}` : '';
+  const where = step.column ? ` to ${step.column}` : isElsewhere ? `, on ${subject}` : '';
   const [first, second] = role === 'fix' ? [subject, null] : [`${action}${where}`, subject];
   return (
     <li data-step={role} className={clsx(GRID, 'py-1 hover:bg-hover')}>

@@ -247,6 +247,24 @@ test.each([
   expect(found()).toEqual([['schema-drift', ['dw.shop.sales/revenue', 'Revenue']]]);
 });
 
+test('a new currency beneath a model is one finding, and a semantic change without the contract', () => {
+  const feature = 'urn:li:mlFeature:(orders,total)';
+  const model = [
+    aspects(feature, { mlFeatureProperties: { sources: [urn(ORDERS)] } }),
+    aspects('urn:li:mlModel:(urn:li:dataPlatform:mlflow,churn,PROD)', {
+      mlModelProperties: { mlFeatures: [feature] },
+    }),
+  ];
+  const found = (...contract) =>
+    scan({
+      catalog: catalogOf([withTotal('NUMBER(10,2) "The total, in EUR."'), ...model, ...contract]),
+      ...{ baseline: catalogOf([before, ...model]), policy: DEFAULT_POLICY },
+    })
+      .findings.map(({ detector }) => detector)
+      .filter((detector) => detector !== 'ownership-gap');
+  expect([found(pinned), found(kept)]).toEqual([['contract-violation'], ['semantic-change']]);
+});
+
 test('a doubt keeps an earlier finding open only if it is about the same column', () => {
   const wasChecked = (column) =>
     scan({
