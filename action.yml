@@ -18,7 +18,7 @@ inputs:
     description: The token for a DataHub URL.
     default: ""
   policy:
-    description: A policy file.
+    description: A policy file, or the URL of a console's policy, whose token goes in the variable LINEAMENT_TOKEN.
     default: ""
   strict:
     description: Whether a changed expression or filter fails the gate.

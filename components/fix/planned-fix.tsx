@@ -23,15 +23,14 @@ export function PlannedFix({ plan, request, isDemo }: PlannedFixProps): ReactNod
   const edits =
     files.length === 0 ? 'No file is edited' : `${count(files.length, 'file is', 'files are')} edited`;
   const rest =
-    byHand.length > 0
-      ? `${count(byHand.length, 'thing is', 'things are')} left for people`
-      : 'nothing known stays broken';
+    byHand.length > 0 ? `, and ${count(byHand.length, 'thing is', 'things are')} left for people` : '';
   return (
     <>
       <div className="flex items-center justify-between gap-3">
         <p>
           <span className="font-medium">
-            {edits}, and {rest}.
+            {edits}
+            {rest}.
           </span>{' '}
           <span className="text-muted">{notes.join(' ')}</span>
         </p>

@@ -51,7 +51,7 @@ export async function planFix({ catalog, review, project: files, parse }: FixInp
   const kept = [...draft.reshaped].filter(keepsItsTable).map(({ name }) => name);
   const notes = [
     node.resource_type === 'source'
-      ? `${node.name} is a source, so the change itself is made in the warehouse. Merge this when it is.`
+      ? `${node.name} is a source, so the change itself is made in the warehouse. The fix must go live with it.`
       : null,
     typeChange?.verdict === 'narrows'
       ? `A cast restores the type and not the values: ${typeChange.harm}.`

@@ -1,6 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import { type BuiltFix, commitMessageOf } from '@/engine/fix/pull-request';
 import { listOf } from '@/engine/util/prose';
@@ -89,7 +89,7 @@ export async function createBranch(
 }
 
 async function treeWith(folder: string, head: string, { plan }: BuiltFix): Promise<string> {
-  const scratch = await mkdtemp(join(resolve(tmpdir()), 'lineament-index-'));
+  const scratch = await mkdtemp(join(tmpdir(), 'lineament-index-'));
   return removingAfter(scratch, async () => {
     const env = { GIT_INDEX_FILE: join(scratch, 'index') };
     const prefix = await git(folder, ['rev-parse', '--show-prefix']);

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { LineamentError } from '@/engine/errors';
 
+import { projectEnvironment } from './project-environment';
+
 interface GitOptions {
   input?: string;
   env?: Record<string, string>;
@@ -15,7 +17,7 @@ export async function git(
   { input = '', env }: GitOptions = {},
 ): Promise<string> {
   const child = spawn('git', ['-C', folder, ...args], {
-    env: { ...process.env, GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...env },
+    env: projectEnvironment({ GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0', ...env }),
   });
   // A command that fails may never read its input.
   child.stdin.on('error', () => {}).end(input);

@@ -6,6 +6,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { LineamentError } from '@/engine/errors';
 import { type RunResults, runResultsSchema } from '@/engine/fix/build-result';
 
+import { projectEnvironment } from './project-environment';
+
 export interface DbtRun {
   /** The scratch copy of the project. */
   folder: string;
@@ -30,12 +32,11 @@ export async function runDbt(
   const child = spawn(/[\\/]/.test(program) ? resolve(program) : program, args, {
     cwd: folder,
     stdio: ['ignore', 'pipe', 'pipe'],
-    env: {
-      ...process.env,
+    env: projectEnvironment({
       ...QUIET,
       ...{ DBT_PROJECT_DIR: folder, DBT_TARGET_PATH: output, DBT_LOG_PATH: output, DBT_WRITE_JSON: 'true' },
-      DBT_PROFILES_DIR: profiles && resolve(profiles),
-    },
+      DBT_PROFILES_DIR: profiles ? resolve(profiles) : undefined,
+    }),
   });
   let printed = '';
   for (const stream of [child.stdout, child.stderr])

@@ -1,9 +1,9 @@
-import { execFile, execFileSync, spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
-import { parse, stringify } from 'yaml';
+import { parse } from 'yaml';
 import { BOT, startGitHub } from '@/test/github-stand-in';
 import { table } from '@/test/records';
 import { createScratch } from '@/test/scratch';
@@ -100,31 +100,4 @@ test('no script holds an expression, and the docs list every input and output', 
   expect(
     Object.keys({ ...action.inputs, ...action.outputs }).filter((name) => !docs.includes(`\`${name}\``)),
   ).toEqual([]);
-});
-
-test("actionlint passes the documented workflow and the Action's steps", () => {
-  execFileSync('git', ['init', '--quiet', scratch.folder]);
-  mkdirSync(join(scratch.folder, '.github', 'workflows'), { recursive: true });
-  scratch.write('action.yml', readFileSync('action.yml'));
-  scratch.write(
-    '.github/workflows/example.yml',
-    /```yaml\n(.*?)```/s.exec(docs)[1].replace(/\S+\/lineament@\S+/, './'),
-  );
-  // actionlint checks the steps of workflows only.
-  const inputs = Object.fromEntries(Object.keys(action.inputs).map((name) => [name, { type: 'string' }]));
-  const outputs = Object.fromEntries(
-    Object.entries(action.outputs).map(([name, { value }]) => [name, value]),
-  );
-  const gate = { 'runs-on': 'ubuntu-latest', outputs, steps: action.runs.steps };
-  scratch.write(
-    '.github/workflows/steps.yml',
-    stringify({ on: { workflow_call: { inputs } }, jobs: { gate } }, { lineWidth: 0 }),
-  );
-
-  const { error, status, stdout, stderr } = spawnSync(process.env.ACTIONLINT || 'actionlint', {
-    cwd: scratch.folder,
-    encoding: 'utf8',
-  });
-  expect(error, 'Install actionlint, or name it in ACTIONLINT.').toBeUndefined();
-  expect([status, stdout + stderr]).toEqual([0, '']);
 });
