@@ -12,6 +12,11 @@ export type ErrorCode =
   | 'wrong-url'
   | 'bad-token'
   | 'missing-privilege'
+  /** The console does not know who is asking. */
+  | 'unauthenticated'
+  /** The person's role, or the token's scopes, do not allow it. */
+  | 'forbidden'
+  | 'too-many-attempts'
   /** A query or a generated file did not pass its check. */
   | 'refused';
 

@@ -1,5 +1,6 @@
 import type { Logger } from 'pino';
 import type { Policy } from '@/engine/policy/policy';
+import type { Role } from '@/engine/team/permissions';
 import type { AssistantEnvironment } from './assistant/environment';
 import type { Db } from './db/database';
 import type { GraphService } from './graph/graph-service';
@@ -9,10 +10,16 @@ import type { WritePatience } from './writeback/write-target';
 /** Whoever a change is recorded under. */
 export interface Actor {
   name: string;
+  /** The person, or the token's owner. */
+  id?: string;
+  /** Without one, it may do nothing through the API. */
+  role?: Role;
+  /** Only a token has them. */
+  scopes?: readonly string[];
 }
 
-/** There is no sign-in, so every request comes from the person at this machine. */
-export const LOCAL_USER: Actor = { name: 'local user' };
+/** Where there is no sign-in, every request comes from the person at this machine. */
+export const LOCAL_USER = { name: 'local user', id: 'local', role: 'admin' } as const satisfies Actor;
 /** For what time or a scan does, rather than a person. */
 export const SYSTEM: Actor = { name: 'Lineament' };
 

@@ -1,4 +1,4 @@
-import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto';
+import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
@@ -7,6 +7,8 @@ export interface Secrets {
   /** `boundTo` is the address that the secret is for. It will not open for any other. */
   seal(secret: string, boundTo: string): string;
   open(sealed: string, boundTo: string): string;
+  /** A key for another use, which gives nothing away about this one. */
+  derive(purpose: string): string;
 }
 
 const CIPHER = 'aes-256-gcm';
@@ -17,6 +19,7 @@ export function createSecrets(home: string, passphrase: string | undefined): Sec
     .update(passphrase || keyFileIn(home))
     .digest();
   return {
+    derive: (purpose) => createHmac('sha256', key).update(purpose).digest('base64url'),
     seal(secret, boundTo) {
       const nonce = randomBytes(12);
       const cipher = createCipheriv(CIPHER, key, nonce).setAAD(Buffer.from(boundTo));

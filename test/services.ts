@@ -4,6 +4,7 @@ import pg from 'pg';
 import pino from 'pino';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { LOCAL_USER } from '@/server/caller';
 import { receiveUpload } from '@/server/catalogs/receive-upload';
 import { startServices } from '@/server/services';
 import { appRouter } from '@/server/trpc/app-router';
@@ -45,7 +46,7 @@ export function useServices() {
       });
       harness.api = appRouter.createCaller({
         ...harness.services,
-        actor: { name: 'tester' },
+        actor: { ...LOCAL_USER, name: 'tester' },
         consoleUrl: 'http://127.0.0.1:4747',
       });
     },

@@ -1,6 +1,6 @@
 import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
 
-export async function loadPolicy(path: string | undefined): Promise<Policy> {
+export async function loadPolicy(source: string | undefined): Promise<Policy> {
   // Loaded on demand, so that a command with no policy does not start the YAML parser.
-  return path === undefined ? DEFAULT_POLICY : (await import('./policy-file')).readPolicyFile(path);
+  return source === undefined ? DEFAULT_POLICY : (await import('./policy-file')).readPolicy(source);
 }

@@ -11,6 +11,7 @@ import { deliver } from './outcome';
 import { addPolicyCommand } from './policy-command';
 import { addProveCommand } from './prove-command';
 
+const DEFAULT_HOST = '127.0.0.1';
 const DEFAULT_PORT = 4747;
 
 function parsePort(value: string): number {
@@ -72,7 +73,13 @@ export function createProgram(): Command {
 
   program
     .command('serve')
-    .description('run the console on 127.0.0.1')
+    .description('run the console')
+    .addOption(
+      new Option('--host <address>', 'where to listen; beyond loopback needs LINEAMENT_PUBLIC_URL')
+        .argParser((value) => value.trim() || DEFAULT_HOST)
+        .default(DEFAULT_HOST)
+        .env('LINEAMENT_HOST'),
+    )
     .addOption(
       new Option('--port <number>', '0 takes any free port')
         .argParser(parsePort)
@@ -80,6 +87,7 @@ export function createProgram(): Command {
         .env('PORT'),
     )
     .addOption(policy())
+    .option('--admin-link <email>', 'print a one-time link that makes this address an admin')
     .addOption(new Option('--dev').hideHelp())
     .action(async (options) => (await import('./commands/serve')).runServe(options));
 

@@ -17,6 +17,8 @@ export const findingFilterSchema = z.object({
   owner: values,
   /** Only findings that involve this asset. */
   asset: text(4000).nullish(),
+  /** Only findings that are assigned to this person. */
+  assignee: text(100).nullish(),
 });
 
 export type FindingFilter = z.output<typeof findingFilterSchema>;
@@ -47,6 +49,7 @@ export function whereOf(filter: FindingFilter): Prisma.Sql {
       Prisma.sql`"catalogId" = ${filter.catalogId}`,
       ...(filter.status.length > 0 ? [Prisma.sql`${SHELF} = ANY(${filter.status}::text[])`] : []),
       ...(filter.asset ? [Prisma.sql`assets @> ARRAY[${filter.asset}::text]`] : []),
+      ...(filter.assignee ? [Prisma.sql`"assigneeId" = ${filter.assignee}`] : []),
       ...facets,
       ...terms.map((term) => Prisma.sql`strpos("searchText", ${term}) > 0`),
     ],

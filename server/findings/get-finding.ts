@@ -17,6 +17,7 @@ export interface HistoryEntry {
 
 export interface FindingView extends FindingDetail {
   shelf: Shelf;
+  assigneeId: string | null;
   isUnconfirmed: boolean;
   dismissal: (Dismissal & { until: string | null }) | null;
   /** Newest first. */
@@ -47,6 +48,7 @@ export async function getFinding(
   return {
     ...detailOf(row),
     shelf: row.accepted ? 'backlog' : row.status,
+    assigneeId: row.assigneeId,
     isUnconfirmed: row.status !== 'resolved' && row.lastSeenScanId < (scan?.id ?? 0),
     dismissal: dismissal && { ...dismissal, until: row.dismissedUntil?.toISOString() ?? null },
     history: events.map(({ id, kind, actor, note, at }) => ({ id, kind, actor, note, at: at.toISOString() })),

@@ -15,6 +15,7 @@ export interface FindingItem extends FindingHeadline {
   severity: Severity;
   shelf: Shelf;
   owners: string[];
+  assigneeId: string | null;
   group: string | null;
   /** Unresolved, yet the last scan could not check it. */
   isUnconfirmed: boolean;
@@ -51,7 +52,7 @@ export async function listFindings(
   const offset = cursor ?? 0;
 
   const rows = await db.$queryRaw<Row[]>`
-    SELECT id, detector, severity::text, owners, headline, ${SHELF} AS shelf, ${group} AS "group",
+    SELECT id, detector, severity::text, owners, "assigneeId", headline, ${SHELF} AS shelf, ${group} AS "group",
       (status <> 'resolved' AND "lastSeenScanId" < ${scanId}) AS "isUnconfirmed"
     FROM "Finding" WHERE ${where} ORDER BY ${groupOrder} score DESC, id LIMIT ${limit} OFFSET ${offset}`;
   const counts = await db.$queryRaw<FindingPage['groups']>`

@@ -83,7 +83,7 @@ async function decide({ db, actor, wakeWriter }: Caller, change: Change): Promis
 }
 
 /** The change, its history and its audit entry are one statement, so none happens without the others. */
-function applyChange(
+export function applyChange(
   db: Db | Transaction,
   actor: Actor,
   { catalogId, set, where, event, note }: Change,

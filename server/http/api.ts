@@ -1,46 +1,53 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import { nodeHTTPRequestHandler } from '@trpc/server/adapters/node-http';
-import { version } from '@/package.json';
-import type { Caller } from '@/server/caller';
 import { receiveUpload } from '@/server/catalogs/receive-upload';
 import { storable } from '@/server/db/storable';
+import { exportPolicy } from '@/server/policy/share-policy';
 import { appRouter } from '@/server/trpc/app-router';
+import { sendJson } from './json';
+import type { Exchange, Route } from './route';
 
-const TRPC_PATH = '/api/trpc/';
 const MOST_CALL_BYTES = 4 * 2 ** 20;
 const LONGEST_FILE_NAME = 255;
 
-export function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-}
+/** These bypass Next.js, which would buffer an upload and bundle the services a second time. */
+export const API_ROUTES: readonly Route[] = [
+  { method: 'GET', path: '/api/trpc/*', needs: 'what its procedure needs', answer: callProcedure },
+  { method: 'POST', path: '/api/trpc/*', needs: 'what its procedure needs', answer: callProcedure },
+  {
+    method: 'GET',
+    path: '/api/session',
+    needs: 'nothing',
+    answer: ({ response, session }) => sendJson(response, 200, session),
+  },
+  {
+    method: 'POST',
+    path: '/api/uploads',
+    needs: 'scan',
+    async answer({ caller, url, request, response }) {
+      const name = storable((url.searchParams.get('name') || 'upload.json').slice(0, LONGEST_FILE_NAME));
+      sendJson(response, 201, { id: await receiveUpload(caller, { name, body: request }) });
+    },
+  },
+  {
+    method: 'GET',
+    path: '/api/catalogs/*/policy',
+    needs: 'policy',
+    async answer({ caller, wildcard: catalogId, response }) {
+      const text = await exportPolicy(caller, { catalogId });
+      response.writeHead(200, { 'content-type': 'application/yaml; charset=utf-8' }).end(text);
+    },
+  },
+];
 
-/** Everything under /api. It bypasses Next.js, which would buffer an upload and bundle the services a second time. */
-export async function handleApi(
-  caller: Caller,
-  url: URL,
-  req: IncomingMessage,
-  res: ServerResponse,
-): Promise<void> {
-  res.setHeader('cache-control', 'no-store');
-  const route = `${req.method} ${url.pathname}`;
-  if (url.pathname.startsWith(TRPC_PATH)) {
-    await nodeHTTPRequestHandler({
-      req,
-      res,
-      router: appRouter,
-      path: url.pathname.slice(TRPC_PATH.length),
-      createContext: () => ({ ...caller, consoleUrl: `http://${req.headers.host}` }),
-      maxBodySize: MOST_CALL_BYTES,
-      // Lists of URNs outgrow a URL, so the browser posts its queries.
-      allowMethodOverride: true,
-    });
-  } else if (route === 'GET /api/health' || route === 'HEAD /api/health') {
-    await caller.db.$queryRaw`SELECT 1`;
-    sendJson(res, 200, { status: 'ok', version });
-  } else if (route === 'POST /api/uploads') {
-    const name = storable((url.searchParams.get('name') || 'upload.json').slice(0, LONGEST_FILE_NAME));
-    sendJson(res, 201, { id: await receiveUpload(caller, { name, body: req }) });
-  } else {
-    sendJson(res, 404, { error: 'There is no such API route.' });
-  }
+function callProcedure({ caller, wildcard, request, response }: Exchange): Promise<void> {
+  return nodeHTTPRequestHandler({
+    req: request,
+    res: response,
+    router: appRouter,
+    path: wildcard,
+    createContext: () => caller,
+    maxBodySize: MOST_CALL_BYTES,
+    // Lists of URNs outgrow a URL, so the browser posts its queries.
+    allowMethodOverride: true,
+  });
 }

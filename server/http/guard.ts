@@ -3,18 +3,28 @@ import type { IncomingHttpHeaders } from 'node:http';
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /**
- * With no sign-in, the console must not answer a web page from elsewhere: neither one that
- * points its own name at 127.0.0.1, nor one that posts to it. Returns why a request is refused.
+ * The console must not answer a web page from elsewhere: neither one that points its own name at
+ * this machine, nor one that posts to it. Returns why a request is refused.
  */
-export function refusalOf({
-  host,
-  origin,
-  'sec-fetch-site': site,
-  'sec-fetch-mode': mode,
-}: IncomingHttpHeaders): string | null {
-  if (!host || !LOOPBACK_HOST.test(host)) return 'This console answers only as 127.0.0.1 or localhost.';
-  const isForeignOrigin = origin !== undefined && origin.toLowerCase() !== `http://${host.toLowerCase()}`;
+export function refusalOf(headers: IncomingHttpHeaders, publicUrl: string | undefined): string | null {
+  const { host = '', origin, 'sec-fetch-site': site, 'sec-fetch-mode': mode } = headers;
+  // A proxy on this machine may put its upstream's address in the place of the public one.
+  if (!LOOPBACK_HOST.test(host) && !isHostOf(host, publicUrl))
+    return `This console answers only as ${publicUrl ?? '127.0.0.1 or localhost'}.`;
+  if (!publicUrl && (headers.forwarded || headers['x-forwarded-for']))
+    return 'This console has no sign-in, so it does not answer through a proxy. Set LINEAMENT_PUBLIC_URL.';
+
+  const ownOrigin = publicUrl ?? `http://${host.toLowerCase()}`;
+  const isForeignOrigin = origin !== undefined && origin.toLowerCase() !== ownOrigin;
   // A link from another site may open a page, but that site may not load anything itself.
   const isForeignLoad = (site === 'cross-site' || site === 'same-site') && mode !== 'navigate';
-  return isForeignOrigin || isForeignLoad ? 'This console answers only its own pages.' : null;
+  return isForeignOrigin || isForeignLoad ? `This console answers only its own pages, at ${ownOrigin}.` : null;
+}
+
+/** A proxy may add the scheme's own port, or drop any other. */
+function isHostOf(host: string, publicUrl: string | undefined): boolean {
+  if (!publicUrl) return false;
+  const { protocol, hostname, port } = new URL(publicUrl);
+  const usualPort = protocol === 'https:' ? 443 : 80;
+  return [hostname, `${hostname}:${port || usualPort}`].includes(host.toLowerCase());
 }

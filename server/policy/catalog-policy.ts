@@ -1,7 +1,9 @@
+import { LineamentError } from '@/engine/errors';
 import { differences, type Policy, parsePolicy, withoutDefaults } from '@/engine/policy/policy';
 import { isRecord } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import { recordAudit } from '@/server/audit/record-audit';
+import { may } from '@/server/auth/authorize';
 import type { Actor, Services } from '@/server/caller';
 import type { Transaction } from '@/server/db/database';
 import type { Catalog } from '@/server/db/generated/client';
@@ -26,12 +28,18 @@ export async function revisePolicy(
   tx: Transaction,
   { catalogId, before, after, actor, reason, summary }: Revision,
 ): Promise<void> {
+  const changed = differences(before, after);
+  if ('writeBack' in changed && !may(actor, 'administer'))
+    throw new LineamentError(
+      'forbidden',
+      'Changing what is written without approval (writeBack) needs the admin role. Nothing was saved.',
+    );
   const policy = withoutDefaults(after);
   await tx.catalog.update({
     where: { id: catalogId },
     data: { policy: asJson(policy), policyVersion: { increment: 1 } },
   });
-  const keys = Object.entries(differences(before, after)).flatMap(([key, value]) =>
+  const keys = Object.entries(changed).flatMap(([key, value]) =>
     isRecord(value) ? Object.keys(value).map((inner) => `${key}.${inner}`) : [key],
   );
   await recordAudit(tx, catalogId, actor, [

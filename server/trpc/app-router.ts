@@ -9,6 +9,8 @@ import { graphRouter } from './graph-router';
 import { modelsRouter } from './models-router';
 import { policyRouter } from './policy-router';
 import { reviewsRouter } from './reviews-router';
+import { teamRouter } from './team-router';
+import { tokensRouter } from './tokens-router';
 import { router } from './trpc';
 import { warehouseRouter } from './warehouse-router';
 
@@ -24,6 +26,8 @@ export const appRouter = router({
   contracts: contractsRouter,
   fixes: fixesRouter,
   models: modelsRouter,
+  team: teamRouter,
+  tokens: tokensRouter,
   warehouse: warehouseRouter,
 });
 

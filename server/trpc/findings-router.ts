@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { FACETS } from '@/engine/findings/inbox';
+import { assignFindings, listAssignees } from '@/server/findings/assign';
 import { findingFilterSchema } from '@/server/findings/finding-filter';
 import { getFinding } from '@/server/findings/get-finding';
 import { countFacets, exportFindings, listBadges, listFindings } from '@/server/findings/list-findings';
@@ -38,6 +39,10 @@ export const findingsRouter = router({
     .input(inCatalog.extend(dismissal))
     .mutation(({ ctx, input }) => dismissFindings(ctx, input)),
   reopen: procedure.input(inCatalog.extend({ ids })).mutation(({ ctx, input }) => reopenFindings(ctx, input)),
+  assignees: procedure.query(({ ctx }) => listAssignees(ctx.db)),
+  assign: procedure
+    .input(inCatalog.extend({ ids, assigneeId: text(100).nullable() }))
+    .mutation(({ ctx, input }) => assignFindings(ctx, input)),
   accept: procedure
     .input(inCatalog.extend({ ids: ids.nullable() }))
     .mutation(({ ctx, input }) => acceptFindings(ctx, input)),

@@ -1,12 +1,16 @@
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
 import * as z from 'zod';
 import { type ErrorCode, LineamentError } from '@/engine/errors';
+import { authorize } from '@/server/auth/authorize';
+import { permissionOf } from '@/server/auth/procedure-permissions';
 import type { Caller } from '@/server/caller';
 import { text } from '@/server/input';
 
 const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
   'not-found': 'NOT_FOUND',
   conflict: 'CONFLICT',
+  unauthenticated: 'UNAUTHORIZED',
+  forbidden: 'FORBIDDEN',
 };
 
 export const UNEXPECTED = 'Something went wrong in the console. Its log has the details.';
@@ -20,7 +24,7 @@ const trpc = initTRPC.context<Caller>().create({
 });
 
 /** Errors that the user can mend keep their message. Any other is logged and masked. */
-export const procedure = trpc.procedure.use(async ({ ctx, next, path }) => {
+const explained = trpc.procedure.use(async ({ ctx, next, path }) => {
   const result = await next();
   if (result.ok || result.error.code !== 'INTERNAL_SERVER_ERROR') return result;
   const { cause } = result.error;
@@ -28,6 +32,12 @@ export const procedure = trpc.procedure.use(async ({ ctx, next, path }) => {
     throw new TRPCError({ code: STATUS[cause.code] ?? 'BAD_REQUEST', message: cause.message });
   ctx.log.error({ err: cause, path }, 'A request failed');
   throw new TRPCError({ code: 'INTERNAL_SERVER_ERROR', message: UNEXPECTED });
+});
+
+/** The permission is checked before the input is read. */
+export const procedure = explained.use(({ ctx, next, path }) => {
+  authorize(ctx.actor, permissionOf(path));
+  return next();
 });
 
 export const { router } = trpc;

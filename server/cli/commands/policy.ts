@@ -13,7 +13,7 @@ import { count } from '@/engine/util/prose';
 import { explainFileError } from '@/server/file-errors';
 import { loadCatalog, loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { readPolicyFile } from '../policy-file';
+import { isConsoleUrl, readPolicy } from '../policy-file';
 import { readText } from '../read-text';
 import { printLines } from '../reporters/change-text';
 import { jsonReport } from '../reporters/json';
@@ -68,7 +68,7 @@ export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
 /** What the catalog shows and the policy does not list yet. */
 async function newPlatforms({ from, policy }: PolicyOptions): Promise<Platform[]> {
   if (!from) throw new LineamentError('bad-input', '--inventory needs --from, the catalog to take it from.');
-  const file = policy !== undefined && existsSync(policy) ? await readPolicyFile(policy) : null;
+  const file = policy !== undefined && existsSync(policy) ? await readPolicy(policy) : null;
   const { catalog, storedPolicy } = await loadCatalog(from);
   const listed = (policy === undefined ? storedPolicy() : file)?.platforms ?? [];
   const added = prefillInventory(catalog, listed).slice(listed.length);
@@ -90,7 +90,7 @@ function inventoryText({ platforms }: Policy, path: string): string[] {
 }
 
 async function effectivePolicy({ policy, from }: PolicyOptions): Promise<Policy> {
-  if (policy !== undefined) return readPolicyFile(policy);
+  if (policy !== undefined) return readPolicy(policy);
   const stored = from && takeStoredPolicy((await loadStore(from)).store)();
   if (from && !stored) warn('No policy is stored in that catalog, so the defaults apply.');
   return stored ?? DEFAULT_POLICY;
@@ -132,6 +132,8 @@ async function editFile(path: string | undefined, edits: PolicyEdit[]): Promise<
       'bad-input',
       'Give the file to edit as --policy. It is created if it is missing.',
     );
+  if (isConsoleUrl(path))
+    throw new LineamentError('bad-input', "A console's policy is edited in the console. Give a file to edit.");
   const exists = existsSync(path);
   const text = exists ? await readText(path) : '';
   const edited = editPolicyText(text, path, edits, /\.json$/i.test(path));

@@ -1,0 +1,102 @@
+import type { Permission } from '@/engine/team/permissions';
+import type { AppRouter } from '@/server/trpc/app-router';
+
+type Routers = AppRouter['_def']['record'];
+type Table = { [Router in keyof Routers]: Record<keyof Routers[Router], Permission> };
+
+/**
+ * What each procedure needs. A query that calls another server with a stored secret, or that runs
+ * the detectors, needs as much as the decision that it prepares.
+ */
+export const PROCEDURE_PERMISSIONS: Table = {
+  approvals: {
+    list: 'read',
+    writes: 'read',
+    progress: 'read',
+    trackRecord: 'read',
+    exportChanges: 'read',
+    people: 'read',
+    queue: 'approve',
+    preview: 'approve',
+    approve: 'approve',
+    notPersonal: 'approve',
+    undo: 'approve',
+    retry: 'approve',
+  },
+  assistant: {},
+  audit: { list: 'read', export: 'read' },
+  catalogs: {
+    list: 'read',
+    rescan: 'scan',
+    cancelScan: 'scan',
+    test: 'administer',
+    connect: 'administer',
+    import: 'administer',
+    addDemo: 'administer',
+    update: 'administer',
+    remove: 'administer',
+  },
+  contracts: { get: 'read', preview: 'approve', approve: 'approve' },
+  findings: {
+    overview: 'read',
+    list: 'read',
+    facets: 'read',
+    csv: 'read',
+    badges: 'read',
+    get: 'read',
+    assignees: 'read',
+    assign: 'triage',
+    dismiss: 'triage',
+    reopen: 'triage',
+    accept: 'triage',
+  },
+  fixes: {},
+  graph: {
+    search: 'read',
+    lineage: 'read',
+    proof: 'read',
+    asset: 'read',
+    personalData: 'read',
+    personalDataCsv: 'read',
+  },
+  models: { list: 'read', inputs: 'read', declareLabel: 'approve', declarePair: 'approve' },
+  policy: { get: 'read', export: 'read', preview: 'approve', import: 'approve', save: 'approve' },
+  reviews: {
+    preview: 'read',
+    inventory: 'read',
+    get: 'read',
+    list: 'read',
+    save: 'triage',
+    remove: 'triage',
+  },
+  team: {
+    members: 'account',
+    invitations: 'administer',
+    log: 'administer',
+    invite: 'administer',
+    resetPassword: 'administer',
+    withdraw: 'administer',
+    setRole: 'administer',
+    remove: 'administer',
+  },
+  tokens: { list: 'account', create: 'account', revoke: 'account' },
+  warehouse: {
+    table: 'read',
+    query: 'read',
+    bundle: 'read',
+    measure: 'approve',
+    compare: 'approve',
+    choose: 'approve',
+    connect: 'administer',
+  },
+};
+
+const BY_PATH = new Map<string, Permission>(
+  Object.entries(PROCEDURE_PERMISSIONS).flatMap(([router, procedures]) =>
+    Object.entries<Permission>(procedures).map(([name, needs]) => [`${router}.${name}`, needs] as const),
+  ),
+);
+
+export function permissionOf(path: string): Permission | undefined {
+  return BY_PATH.get(path);
+}
