@@ -29,7 +29,10 @@ export async function listMembers({ db }: Caller): Promise<Member[]> {
   }));
 }
 
-export async function setRole({ db, actor }: Caller, { id, role }: { id: string; role: Role }): Promise<void> {
+export async function setRole(
+  { db, actor }: Caller,
+  { id, role }: { id: string; role: Role },
+): Promise<void> {
   await db.$transaction(async (tx) => {
     const user = await lockMember(tx, id);
     if (user.role === role) return;

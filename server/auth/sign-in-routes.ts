@@ -24,7 +24,7 @@ const passwordChange = z.object({ currentPassword: passwordSchema, newPassword: 
 /** Only the OIDC callback is handed to better-auth whole. Its other routes, sign-up among them, cannot be reached. */
 export function signInRoutes(auth: Auth, { publicUrl, oidc }: SignInSettings): Route[] {
   /** The console has no TLS of its own, so an https address means a proxy, which adds the client's address last. */
-  function addressOf({ request }: Exchange): string {
+  function clientOf({ request }: Exchange): string {
     const forwarded = String(request.headers['x-forwarded-for'] ?? '').split(',');
     return (publicUrl.startsWith('https:') && forwarded.at(-1)?.trim()) || `${request.socket.remoteAddress}`;
   }
@@ -34,8 +34,9 @@ export function signInRoutes(auth: Auth, { publicUrl, oidc }: SignInSettings): R
       const body = await readJson(exchange.request, credentials);
       const signedIn = await limitGuesses(
         exchange.caller.db,
-        { email: body.email, address: addressOf(exchange) },
-        () => orWrong('The email or the password is wrong.', auth.api.signInEmail({ ...from(exchange), body })),
+        { email: body.email, address: clientOf(exchange) },
+        () =>
+          orWrong('The email or the password is wrong.', auth.api.signInEmail({ ...from(exchange), body })),
       );
       answer(exchange, signedIn);
     }),
@@ -46,7 +47,7 @@ export function signInRoutes(auth: Auth, { publicUrl, oidc }: SignInSettings): R
       const { db } = exchange.caller;
       const { password, ...given } = await readJson(exchange.request, acceptance);
       const { email } = await acceptInvitation(db, { ...given, password });
-      await forgetGuesses(db, { email, address: addressOf(exchange) });
+      await forgetGuesses(db, { email, address: clientOf(exchange) });
       answer(exchange, await auth.api.signInEmail({ ...from(exchange), body: { email, password } }));
     }),
     post('password', 'account', async (exchange) => {
@@ -54,7 +55,7 @@ export function signInRoutes(auth: Auth, { publicUrl, oidc }: SignInSettings): R
       const body = { ...(await readJson(request, passwordChange)), revokeOtherSessions: true };
       const changed = await limitGuesses(
         caller.db,
-        { email: session.person?.email ?? '', address: addressOf(exchange) },
+        { email: session.person?.email ?? '', address: clientOf(exchange) },
         () => orWrong('That is not your password.', auth.api.changePassword({ ...from(exchange), body })),
       );
       await recordTeamEvent(caller.db, caller.actor, 'Changed their password');
@@ -66,7 +67,7 @@ export function signInRoutes(auth: Auth, { publicUrl, oidc }: SignInSettings): R
   const oidcRoutes: Route[] = [
     post('oidc', 'nothing', async (exchange) => {
       const { next } = await readJson(exchange.request, z.object({ next: z.string().optional() }));
-      await limitOidcStarts(exchange.caller.db, addressOf(exchange));
+      await limitOidcStarts(exchange.caller.db, clientOf(exchange));
       const body = { provider: OIDC_PROVIDER, callbackURL: publicUrl + localPath(next) };
       const started = await auth.api.signInSocial({ ...from(exchange), body }).catch((error: unknown) => {
         if (!isAPIError(error)) throw error;

@@ -22,7 +22,10 @@ export async function fetchPolicyText(address: string, token: string | undefined
 
   if (status === 200 && headers.get('content-type')?.startsWith('application/yaml')) return text;
   if (status >= 300 && status < 400)
-    throw new LineamentError('wrong-url', `${url} redirects, which is never followed. Give the final address.`);
+    throw new LineamentError(
+      'wrong-url',
+      `${url} redirects, which is never followed. Give the final address.`,
+    );
   if (status === 401 && !token?.trim())
     throw new LineamentError('bad-token', `${url.origin} needs an API token. Put one in LINEAMENT_TOKEN.`);
   const reason = reasonIn(text) ?? `It answered with status ${status}, and not as a console does.`;

@@ -27,7 +27,10 @@ export async function startConsoleServer(
   const { default: next } = await import('next');
   const pages = next({ dev: isDev, dir: PACKAGE_ROOT, hostname: '127.0.0.1', httpServer: server });
   await pages.prepare();
-  server.on('request', createRequestHandler({ services, gate, isDev, renderPage: pages.getRequestHandler() }));
+  server.on(
+    'request',
+    createRequestHandler({ services, gate, isDev, renderPage: pages.getRequestHandler() }),
+  );
 
   const port = await listen(server, address);
   return {

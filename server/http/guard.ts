@@ -18,7 +18,9 @@ export function refusalOf(headers: IncomingHttpHeaders, publicUrl: string | unde
   const isForeignOrigin = origin !== undefined && origin.toLowerCase() !== ownOrigin;
   // A link from another site may open a page, but that site may not load anything itself.
   const isForeignLoad = (site === 'cross-site' || site === 'same-site') && mode !== 'navigate';
-  return isForeignOrigin || isForeignLoad ? `This console answers only its own pages, at ${ownOrigin}.` : null;
+  return isForeignOrigin || isForeignLoad
+    ? `This console answers only its own pages, at ${ownOrigin}.`
+    : null;
 }
 
 /** A proxy may add the scheme's own port, or drop any other. */

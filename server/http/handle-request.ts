@@ -74,7 +74,8 @@ export function createRequestHandler({ services, gate, renderPage, isDev }: Part
     if (!found) throw new LineamentError('not-found', 'There is no such API route.');
     const { route, wildcard } = found;
     const { actor, session } = await gate.identify(request.headers);
-    if (route.needs !== 'nothing' && route.needs !== 'what its procedure needs') authorize(actor, route.needs);
+    if (route.needs !== 'nothing' && route.needs !== 'what its procedure needs')
+      authorize(actor, route.needs);
     const caller = { ...services, actor, consoleUrl: publicUrl ?? `http://${request.headers.host}` };
     await route.answer({ caller, session, url, wildcard, request, response });
   }

@@ -60,7 +60,10 @@ export async function createToken(
 export async function revokeToken({ db, actor }: Caller, { id }: { id: string }): Promise<void> {
   await db.$transaction(async (tx) => {
     await lockTeam(tx);
-    const token = await tx.apiToken.findFirst({ where: { id, ...inReachOf(actor) }, include: { owner: true } });
+    const token = await tx.apiToken.findFirst({
+      where: { id, ...inReachOf(actor) },
+      include: { owner: true },
+    });
     if (!token) throw new LineamentError('not-found', 'You have no such token.');
     await tx.apiToken.delete({ where: { id } });
     await recordTeamEvent(tx, actor, `Revoked the token "${token.name}" of ${token.owner.email}`);

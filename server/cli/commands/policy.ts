@@ -133,7 +133,10 @@ async function editFile(path: string | undefined, edits: PolicyEdit[]): Promise<
       'Give the file to edit as --policy. It is created if it is missing.',
     );
   if (isConsoleUrl(path))
-    throw new LineamentError('bad-input', "A console's policy is edited in the console. Give a file to edit.");
+    throw new LineamentError(
+      'bad-input',
+      "A console's policy is edited in the console. Give a file to edit.",
+    );
   const exists = existsSync(path);
   const text = exists ? await readText(path) : '';
   const edited = editPolicyText(text, path, edits, /\.json$/i.test(path));
