@@ -7,11 +7,16 @@ import './globals.css';
 export const metadata: Metadata = { title: { default: 'Lineament', template: '%s · Lineament' } };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
-  const nonce = (await headers()).get('x-nonce') ?? undefined;
+  // The console's own server sets both, whatever the client sent.
+  const given = await headers();
+  const nonce = given.get('x-nonce') ?? undefined;
+  const session = JSON.parse(decodeURIComponent(given.get('x-session') || 'null'));
   return (
     <html lang="en" suppressHydrationWarning>
       <body>
-        <Shell nonce={nonce}>{children}</Shell>
+        <Shell nonce={nonce} session={session}>
+          {children}
+        </Shell>
       </body>
     </html>
   );

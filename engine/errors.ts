@@ -16,7 +16,9 @@ export type ErrorCode =
   | 'unauthenticated'
   /** The person's role, or the token's scopes, do not allow it. */
   | 'forbidden'
-  | 'too-many-attempts'
+  /** A request is past a limit of size, or of rate. */
+  | 'too-large'
+  | 'too-often'
   /** A query or a generated file did not pass its check. */
   | 'refused';
 

@@ -1,15 +1,19 @@
-import { MutationCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { SESSION_KEY } from '@/components/auth/use-session';
 import { type Notify, useNotify } from '@/components/ui/toast';
-import { api, explainError, isConnectionError, TRPCProvider } from './trpc';
+import { api, explainError, isConnectionError, isForbidden, isSignedOut, TRPCProvider } from './trpc';
 
 /** For a mutation whose form shows the error itself. */
 export const INLINE_ERROR = { meta: { isErrorInline: true } };
 
 function createQueryClient(notify: Notify): QueryClient {
+  const recheckSession = (error: unknown): void => {
+    if (isForbidden(error) || isSignedOut(error)) void client.invalidateQueries({ queryKey: SESSION_KEY });
+  };
   const client: QueryClient = new QueryClient({
     defaultOptions: {
-      // The console is on this machine, so it works while the browser believes that it is offline.
+      // The console may be on this machine, so it is asked even while the browser believes that it is offline.
       queries: {
         staleTime: 10_000,
         networkMode: 'always',
@@ -17,9 +21,11 @@ function createQueryClient(notify: Notify): QueryClient {
       },
       mutations: { networkMode: 'always' },
     },
+    queryCache: new QueryCache({ onError: recheckSession }),
     mutationCache: new MutationCache({
       onSuccess: () => client.invalidateQueries(),
       onError(error, _variables, _result, mutation) {
+        recheckSession(error);
         if (!mutation.meta?.isErrorInline) notify({ text: explainError(error), isError: true });
       },
     }),

@@ -15,6 +15,15 @@ export function isConnectionError(error: unknown): boolean {
   return error instanceof TRPCClientError && !error.data;
 }
 
+/** The person's role does not allow it. */
+export function isForbidden(error: unknown): boolean {
+  return error instanceof TRPCClientError && error.data?.code === 'FORBIDDEN';
+}
+
+export function isSignedOut(error: unknown): boolean {
+  return error instanceof TRPCClientError && error.data?.code === 'UNAUTHORIZED';
+}
+
 export function explainError(error: unknown): string {
   return isConnectionError(error) ? NO_ANSWER : messageOf(error);
 }

@@ -10,6 +10,7 @@ import { DataHubLink } from '@/components/assets/asset-link';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { useInboxFindings, useInboxState } from '@/components/inbox/use-inbox';
 import { PageBar, PageBody } from '@/components/shell/page';
+import { useAssignment } from '@/components/team/assignee';
 import { IconButton } from '@/components/ui/button';
 import { CopyUrnButton } from '@/components/ui/copy-button';
 import { Loaded } from '@/components/ui/states';
@@ -48,12 +49,18 @@ export function FindingPage(): ReactNode {
   );
 }
 
-function FindingActions({ view: { finding, shelf, dismissal } }: { view: FindingView }): ReactNode {
+function FindingActions({
+  view: { finding, shelf, dismissal, assigneeId },
+}: {
+  view: FindingView;
+}): ReactNode {
   const triage = useTriage(dismissal?.cause ? [] : [{ id: finding.id, shelf }]);
+  const assignment = useAssignment([{ id: finding.id, assigneeId }]);
   return (
     <>
       <CopyUrnButton urn={finding.asset} />
       <DataHubLink urn={finding.asset} />
+      {assignment}
       {triage.buttons}
       {triage.dialog}
     </>

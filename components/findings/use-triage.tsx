@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Archive, BellOff, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/api/trpc';
+import { useMay } from '@/components/auth/use-session';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
 import { useNotify } from '@/components/ui/toast';
@@ -22,6 +23,7 @@ export function useTriage(
 ): { buttons: ReactNode; dialog: ReactNode } {
   const { catalogId } = useCatalog();
   const trpc = useTRPC();
+  const mayTriage = useMay('triage');
   const notify = useNotify();
   const [dismissing, setDismissing] = useState<string[] | null>(null);
   const finish = (verb: string, changed: number, undoIds?: string[]): void => {
@@ -46,25 +48,25 @@ export function useTriage(
   const onDismiss = action(['open', 'regressed', 'backlog'], setDismissing);
   const onAccept = action(['open', 'regressed'], (ids) => accept.mutate({ catalogId, ids }));
   const onReopen = action(['backlog', 'dismissed'], (ids) => reopen.mutate({ catalogId, ids }));
-  useShortcut('d', () => onDismiss?.());
-  useShortcut('a', () => onAccept?.());
-  useShortcut('r', () => onReopen?.());
+  useShortcut('d', () => mayTriage && onDismiss?.());
+  useShortcut('a', () => mayTriage && onAccept?.());
+  useShortcut('r', () => mayTriage && onReopen?.());
 
   return {
     buttons: (
       <>
         {onAccept && (
-          <Button title="Known, to be fixed later (A)" onClick={onAccept}>
+          <Button needs="triage" title="Known, to be fixed later (A)" onClick={onAccept}>
             <Archive /> Accept into backlog
           </Button>
         )}
         {onReopen && (
-          <Button title="Back to the inbox (R)" onClick={onReopen}>
+          <Button needs="triage" title="Back to the inbox (R)" onClick={onReopen}>
             <RotateCcw /> Reopen
           </Button>
         )}
         {onDismiss && (
-          <Button title="Not a problem (D)" onClick={onDismiss}>
+          <Button needs="triage" title="Not a problem (D)" onClick={onDismiss}>
             <BellOff /> Dismiss
           </Button>
         )}

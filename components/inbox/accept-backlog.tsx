@@ -19,7 +19,7 @@ export function AcceptBacklog(): ReactNode {
   if (waiting === 0) return null;
   return (
     <>
-      <Button onClick={() => setIsAsking(true)}>
+      <Button needs="triage" onClick={() => setIsAsking(true)}>
         <Archive /> Accept all as backlog
       </Button>
       {isAsking && (

@@ -5,6 +5,7 @@ import { TriageSelected } from '@/components/assistant/triage-selected';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { useTriage } from '@/components/findings/use-triage';
 import { PageBody } from '@/components/shell/page';
+import { useAssignment } from '@/components/team/assignee';
 import { Button } from '@/components/ui/button';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { count, formatNumber } from '@/engine/util/prose';
@@ -43,9 +44,9 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
     if (!next.delete(id)) next.add(id);
     setSelectedIds(next);
   };
-  const triage = useTriage(selected.length > 0 || !current ? selected : [current], () =>
-    setSelectedIds(new Set()),
-  );
+  const targets = selected.length > 0 || !current ? selected : [current];
+  const triage = useTriage(targets, () => setSelectedIds(new Set()));
+  const assignment = useAssignment(targets);
   useShortcut('j', () => moveTo(position + 1));
   useShortcut('k', () => moveTo(position - 1));
   useShortcut('x', () => current && toggle(current));
@@ -67,6 +68,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
             ? `${formatNumber(selected.length)} selected`
             : `${count(total, 'finding')}, most urgent first`}
         </p>
+        {selected.length > 0 && assignment}
         {selected.length > 0 && triage.buttons}
         <TriageSelected ids={selected.map(({ id }) => id)} />
         <p className="ml-auto text-muted text-xs">Why it ranks here</p>

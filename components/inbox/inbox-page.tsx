@@ -1,7 +1,7 @@
 'use client';
 
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { CheckCheck, Download, SearchX } from 'lucide-react';
+import { CheckCheck, Download, SearchX, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { api, useTRPC } from '@/components/api/trpc';
@@ -11,6 +11,7 @@ import { PageBar, PageTitle } from '@/components/shell/page';
 import { Button } from '@/components/ui/button';
 import { Key } from '@/components/ui/chip';
 import { downloadCsv } from '@/components/ui/download';
+import { Segmented } from '@/components/ui/segmented';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
 import { count } from '@/engine/util/prose';
@@ -19,8 +20,13 @@ import { InboxFilters } from './inbox-filters';
 import { InboxList } from './inbox-list';
 import { useInboxFindings, useInboxState } from './use-inbox';
 
+const WHOSE = [
+  { value: false, label: 'All' },
+  { value: true, label: 'Mine' },
+];
+
 export function InboxPage(): ReactNode {
-  const { filter } = useInboxState();
+  const { state, update, filter } = useInboxState();
   const { items, query } = useInboxFindings();
   const download = useMutation({
     mutationFn: async () => downloadCsv('lineament-findings.csv', await api.findings.csv.query(filter)),
@@ -37,6 +43,12 @@ export function InboxPage(): ReactNode {
     <>
       <PageBar actions={actions}>
         <PageTitle>Inbox</PageTitle>
+        <Segmented
+          label="Whose findings"
+          options={WHOSE}
+          value={state.mine}
+          onChange={(mine) => update({ mine })}
+        />
       </PageBar>
       <InboxFilters />
       <div className="flex min-h-0 flex-1 flex-col">
@@ -70,6 +82,17 @@ function EmptyInbox(): ReactNode {
         title="No finding matches these filters"
         action={isNarrowed && <Button onClick={clear}>Clear the filters</Button>}
       />
+    );
+  }
+  if (state.mine) {
+    return (
+      <EmptyState
+        icon={UserRound}
+        title="None of yours needs attention"
+        action={<Button onClick={() => update({ mine: false })}>Show all findings</Button>}
+      >
+        Findings that are assigned to you appear here. In the list, <Key>I</Key> takes one.
+      </EmptyState>
     );
   }
   const showBacklog = <Button onClick={() => update({ status: ['backlog'] })}>Show the backlog</Button>;

@@ -3,6 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { TriageChip } from '@/components/assistant/triage-chip';
 import { SeverityChip, ShelfChip } from '@/components/findings/severity-chip';
+import { AssigneeChip } from '@/components/team/assignee';
 import { Chip } from '@/components/ui/chip';
 import type { Triage } from '@/engine/assistant/receipt';
 import { describeRank } from '@/engine/findings/rank';
@@ -62,6 +63,7 @@ export function InboxRow({
             )}
             {finding.shelf !== 'open' && <ShelfChip shelf={finding.shelf} />}
             {finding.isUnconfirmed && <Chip tone="medium">Not rechecked</Chip>}
+            {finding.assigneeId && <AssigneeChip id={finding.assigneeId} />}
             {triage && <TriageChip triage={triage} />}
           </span>
           <span className="truncate text-muted text-xs">{finding.summary}</span>

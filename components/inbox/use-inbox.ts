@@ -2,6 +2,7 @@ import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import {
   createSerializer,
   type inferParserType,
+  parseAsBoolean,
   parseAsNativeArrayOf,
   parseAsString,
   parseAsStringLiteral,
@@ -9,6 +10,7 @@ import {
 } from 'nuqs';
 import { useMemo } from 'react';
 import { useTRPC } from '@/components/api/trpc';
+import { useSession } from '@/components/auth/use-session';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { FACETS, type Facet, NEEDS_ATTENTION, SHELVES, type Shelf } from '@/engine/findings/inbox';
 import { uniqueBy } from '@/engine/util/collections';
@@ -19,6 +21,7 @@ const values = parseAsNativeArrayOf(parseAsString);
 const PARAMETERS = {
   q: parseAsString.withDefault(''),
   status: parseAsNativeArrayOf(parseAsStringLiteral(SHELVES)).withDefault([...NEEDS_ATTENTION]),
+  mine: parseAsBoolean.withDefault(false),
   group: parseAsStringLiteral(FACETS),
   severity: values,
   detector: values,
@@ -38,7 +41,7 @@ export interface InboxState {
   update(change: Partial<Parameters>): void;
   /** The query string, which a finding's page carries along so that it can lead back. */
   search: string;
-  filter: { catalogId: string; search: string; status: Shelf[] } & Record<Facet, string[]>;
+  filter: { catalogId: string; search: string; status: Shelf[]; assignee?: string } & Record<Facet, string[]>;
   isNarrowed: boolean;
   clear(): void;
 }
@@ -46,12 +49,13 @@ export interface InboxState {
 export function useInboxState(): InboxState {
   const { catalogId } = useCatalog();
   const [state, update] = useQueryStates(PARAMETERS);
-  const { q, group: _group, ...facets } = state;
+  const { person } = useSession();
+  const { q, mine, group: _group, ...facets } = state;
   return {
     state,
     update,
     search: inboxSearch(state),
-    filter: { catalogId, search: q, ...facets },
+    filter: { catalogId, search: q, assignee: mine ? person?.id : undefined, ...facets },
     isNarrowed: q !== '' || FACETS.some((facet) => state[facet].length > 0),
     clear: () => update({ q: '', ...Object.fromEntries(FACETS.map((facet) => [facet, []])) }),
   };

@@ -30,7 +30,7 @@ export function PolicyTransfer({ onImported }: { onImported(policy: Policy): voi
   return (
     <>
       {catalog.kind === 'datahub' && (
-        <Button disabled={load.isPending} onClick={() => load.mutate(null)}>
+        <Button needs="approve" disabled={load.isPending} onClick={() => load.mutate(null)}>
           <CloudDownload /> Load from DataHub
         </Button>
       )}
@@ -45,7 +45,7 @@ export function PolicyTransfer({ onImported }: { onImported(policy: Policy): voi
           target.value = '';
         }}
       />
-      <Button disabled={load.isPending} onClick={() => picker.current?.click()}>
+      <Button needs="approve" disabled={load.isPending} onClick={() => picker.current?.click()}>
         <Upload /> Import
       </Button>
       <Button

@@ -21,6 +21,10 @@ export interface Routes {
 
 export const CATALOGS_ROUTE = '/catalogs';
 export const MEASURE_ROUTE = '/measure';
+export const TEAM_ROUTE = '/team';
+export const TOKENS_ROUTE = '/tokens';
+export const SIGN_IN_ROUTE = '/sign-in';
+export const JOIN_ROUTE = '/join';
 
 export function routesOf(catalogId: string): Routes {
   const base = `/c/${encodeURIComponent(catalogId)}`;

@@ -12,6 +12,7 @@ const SHORTCUTS = [
   ['D', 'Dismiss, with a reason'],
   ['A', 'Accept into the backlog'],
   ['R', 'Reopen'],
+  ['I', 'Assign to me, or give up'],
   ['/', 'Search the inbox'],
   ['Ctrl K', 'Find an asset or a column'],
 ] as const;

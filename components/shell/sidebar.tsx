@@ -9,6 +9,7 @@ import {
   GitCompareArrows,
   Inbox,
   Keyboard,
+  KeyRound,
   LayoutDashboard,
   type LucideIcon,
   Moon,
@@ -19,6 +20,7 @@ import {
   Sparkles,
   Stamp,
   Sun,
+  Users,
   Waypoints,
 } from 'lucide-react';
 import Link from 'next/link';
@@ -27,6 +29,8 @@ import { useTheme } from 'next-themes';
 import { type ReactNode, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import { useWatchWrites } from '@/components/approvals/use-write-progress';
+import { PersonMenu } from '@/components/auth/person-menu';
+import { useSession } from '@/components/auth/use-session';
 import { useCatalogs, useCurrentCatalog, useRefreshAfterScans } from '@/components/catalogs/use-catalogs';
 import { useShelfCounts } from '@/components/findings/use-shelf-counts';
 import { SearchDialog } from '@/components/lineage/place-search';
@@ -36,7 +40,7 @@ import { Picker } from '@/components/ui/picker';
 import { useShortcut } from '@/components/ui/use-shortcut';
 import { count as countOf, formatNumber } from '@/engine/util/prose';
 import type { CatalogView } from '@/server/catalogs/list-catalogs';
-import { CATALOGS_ROUTE, MEASURE_ROUTE, routesOf } from './routes';
+import { CATALOGS_ROUTE, MEASURE_ROUTE, routesOf, TEAM_ROUTE, TOKENS_ROUTE } from './routes';
 import { ShortcutsDialog } from './shortcuts-dialog';
 
 const ITEM_CLASS = 'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium';
@@ -44,19 +48,26 @@ const ITEM_CLASS = 'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-
 export function Sidebar(): ReactNode {
   useRefreshAfterScans();
   const catalog = useCurrentCatalog();
+  const { hasSignIn, person } = useSession();
   const { resolvedTheme, setTheme } = useTheme();
   const [showsShortcuts, setShowsShortcuts] = useState(false);
   useShortcut('?', () => setShowsShortcuts(true));
 
   return (
-    <nav aria-label="Main" className="flex w-50 shrink-0 flex-col gap-0.5 px-2.5 pb-2.5">
+    <nav
+      aria-label="Main"
+      className="flex w-50 shrink-0 flex-col gap-0.5 overflow-y-auto px-2.5 pb-2.5 *:shrink-0"
+    >
       <Link href="/" className="flex h-12 items-center gap-2 px-2 font-semibold text-[15px]">
         <span className="size-5 bg-[url(/icon.svg)]" /> Lineament
       </Link>
       {catalog && <CatalogLinks catalog={catalog} />}
       <NavLink href={MEASURE_ROUTE} icon={Fingerprint} label="Measure a file" />
       <NavLink href={CATALOGS_ROUTE} icon={Database} label="Catalogs" />
-      <div className="mt-auto flex gap-1">
+      <NavLink href={TEAM_ROUTE} icon={Users} label="Team" />
+      {hasSignIn && <NavLink href={TOKENS_ROUTE} icon={KeyRound} label="API tokens" />}
+      <div className="mt-auto flex items-center gap-0.5 pt-2">
+        {hasSignIn && person && <PersonMenu person={person} />}
         <IconButton
           label="Switch between light and dark"
           onClick={() => setTheme(resolvedTheme === 'dark' ? 'light' : 'dark')}

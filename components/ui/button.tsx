@@ -1,5 +1,7 @@
 import clsx from 'clsx';
 import type { ComponentProps, ReactNode } from 'react';
+import { useRefusal } from '@/components/auth/use-session';
+import type { Permission } from '@/engine/team/permissions';
 
 const LOOKS = {
   primary: 'border-transparent bg-accent-solid text-white hover:brightness-110',
@@ -18,8 +20,22 @@ export function buttonClass(look: Look = 'plain'): string {
   );
 }
 
-export function Button({ look, className, ...props }: ComponentProps<'button'> & { look?: Look }): ReactNode {
-  return <button type="button" className={clsx(buttonClass(look), className)} {...props} />;
+interface ButtonProps extends ComponentProps<'button'> {
+  look?: Look;
+  /** Without it, the button is disabled and names the role that it needs. */
+  needs?: Permission;
+}
+
+export function Button({ look, needs, className, ...props }: ButtonProps): ReactNode {
+  const refusal = useRefusal(needs);
+  return (
+    <button
+      type="button"
+      className={clsx(buttonClass(look), className)}
+      {...props}
+      {...(refusal && { disabled: true, title: refusal })}
+    />
+  );
 }
 
 export function IconButton({

@@ -1,6 +1,6 @@
-import { CircleAlert, type LucideIcon } from 'lucide-react';
+import { CircleAlert, Lock, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { explainError } from '@/components/api/trpc';
+import { explainError, isForbidden } from '@/components/api/trpc';
 import { Button } from './button';
 
 export function EmptyState({
@@ -54,6 +54,12 @@ export function Loaded<Data>({
 }): ReactNode {
   if (query.data !== undefined) return children(query.data);
   if (!query.error) return <Loading />;
+  if (isForbidden(query.error))
+    return (
+      <EmptyState icon={Lock} title="Your role does not cover this">
+        {explainError(query.error)} An admin can change it.
+      </EmptyState>
+    );
   return (
     <EmptyState
       icon={CircleAlert}

@@ -37,6 +37,7 @@ export function TableFixes({ measurement, risk }: { measurement: MeasurementView
   const start = (
     <div className="flex items-center gap-3">
       <Button
+        needs="approve"
         look={comparison ? 'plain' : 'primary'}
         disabled={compare.isPending}
         onClick={() => compare.mutate()}

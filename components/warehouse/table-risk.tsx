@@ -78,11 +78,12 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
         </DisclosureButton>
         {measure.isPending && <Button onClick={cancel}>Cancel</Button>}
         {!connection && CONNECTABLE.test(table.grammar ?? '') && (
-          <Button onClick={() => setDialog('connect')}>
+          <Button needs="administer" onClick={() => setDialog('connect')}>
             <Plug /> Connect {platformName(table.platform)}
           </Button>
         )}
         <Button
+          needs="approve"
           look={measurable && !risk ? 'primary' : 'plain'}
           className="min-w-44"
           disabled={measure.isPending}
@@ -120,7 +121,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           </span>
           {connection && (
             <>
-              <Button look="ghost" onClick={() => setDialog('connect')}>
+              <Button look="ghost" needs="administer" onClick={() => setDialog('connect')}>
                 Change
               </Button>
               <Button look="ghost" disabled={!isReady} onClick={() => setDialog('paste')}>

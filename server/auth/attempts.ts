@@ -61,8 +61,5 @@ async function spend(db: Db, [key, most]: Limit): Promise<void> {
   });
   if (spent.count <= most) return;
   const minutes = Math.ceil((spent.endsAt.getTime() - now) / MINUTE);
-  throw new LineamentError(
-    'too-many-attempts',
-    `Too many attempts. Try again in ${count(minutes, 'minute')}.`,
-  );
+  throw new LineamentError('too-often', `Too many attempts. Try again in ${count(minutes, 'minute')}.`);
 }

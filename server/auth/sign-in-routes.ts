@@ -3,6 +3,7 @@ import { fromNodeHeaders } from 'better-auth/node';
 import * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
 import { localPath } from '@/engine/team/local-path';
+import { clientAddress } from '@/server/http/client-address';
 import { readJson, sendJson } from '@/server/http/json';
 import type { Exchange, Route } from '@/server/http/route';
 import { forgetGuesses, limitGuesses, limitOidcStarts } from './attempts';
@@ -23,11 +24,7 @@ const passwordChange = z.object({ currentPassword: passwordSchema, newPassword: 
 
 /** Only the OIDC callback is handed to better-auth whole. Its other routes, sign-up among them, cannot be reached. */
 export function signInRoutes(auth: Auth, { publicUrl, oidc }: SignInSettings): Route[] {
-  /** The console has no TLS of its own, so an https address means a proxy, which adds the client's address last. */
-  function clientOf({ request }: Exchange): string {
-    const forwarded = String(request.headers['x-forwarded-for'] ?? '').split(',');
-    return (publicUrl.startsWith('https:') && forwarded.at(-1)?.trim()) || `${request.socket.remoteAddress}`;
-  }
+  const clientOf = ({ request }: Exchange): string => clientAddress(request, publicUrl);
 
   const passwordRoutes: Route[] = [
     post('sign-in', 'nothing', async (exchange) => {

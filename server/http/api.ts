@@ -1,12 +1,14 @@
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { nodeHTTPRequestHandler } from '@trpc/server/adapters/node-http';
 import { receiveUpload } from '@/server/catalogs/receive-upload';
 import { storable } from '@/server/db/storable';
 import { exportPolicy } from '@/server/policy/share-policy';
 import { appRouter } from '@/server/trpc/app-router';
 import { sendJson } from './json';
+import { bodyWithin, CALL_LIMIT, requireShallow, UPLOAD_LIMIT } from './limits';
 import type { Exchange, Route } from './route';
 
-const MOST_CALL_BYTES = 4 * 2 ** 20;
 const LONGEST_FILE_NAME = 255;
 
 /** These bypass Next.js, which would buffer an upload and bundle the services a second time. */
@@ -25,7 +27,8 @@ export const API_ROUTES: readonly Route[] = [
     needs: 'scan',
     async answer({ caller, url, request, response }) {
       const name = storable((url.searchParams.get('name') || 'upload.json').slice(0, LONGEST_FILE_NAME));
-      sendJson(response, 201, { id: await receiveUpload(caller, { name, body: request }) });
+      const body = Readable.from(bodyWithin(request, UPLOAD_LIMIT));
+      sendJson(response, 201, { id: await receiveUpload(caller, { name, body }) });
     },
   },
   {
@@ -33,20 +36,22 @@ export const API_ROUTES: readonly Route[] = [
     path: '/api/catalogs/*/policy',
     needs: 'policy',
     async answer({ caller, wildcard: catalogId, response }) {
-      const text = await exportPolicy(caller, { catalogId });
-      response.writeHead(200, { 'content-type': 'application/yaml; charset=utf-8' }).end(text);
+      const policy = await exportPolicy(caller, { catalogId });
+      response.writeHead(200, { 'content-type': 'application/yaml; charset=utf-8' }).end(policy);
     },
   },
 ];
 
-function callProcedure({ caller, wildcard, request, response }: Exchange): Promise<void> {
-  return nodeHTTPRequestHandler({
-    req: request,
+async function callProcedure({ caller, url, wildcard, request, response }: Exchange): Promise<void> {
+  const body = await text(bodyWithin(request, CALL_LIMIT));
+  requireShallow(body);
+  requireShallow(url.searchParams.get('input') ?? '');
+  await nodeHTTPRequestHandler({
+    req: Object.assign(request, { body }),
     res: response,
     router: appRouter,
     path: wildcard,
     createContext: () => caller,
-    maxBodySize: MOST_CALL_BYTES,
     // Lists of URNs outgrow a URL, so the browser posts its queries.
     allowMethodOverride: true,
   });

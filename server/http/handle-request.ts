@@ -1,26 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http';
-import { type ErrorCode, LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/errors';
 import { version } from '@/package.json';
 import { authorize, may } from '@/server/auth/authorize';
 import type { Gate } from '@/server/auth/gate';
 import type { Services } from '@/server/caller';
 import { isWorkerAsset, serveWorkerAsset } from '@/server/measure/worker-assets';
-import { UNEXPECTED } from '@/server/trpc/trpc';
 import { API_ROUTES } from './api';
+import { clientAddress } from './client-address';
 import { refusalOf } from './guard';
 import { sendJson } from './json';
+import { createRateLimit } from './limits';
 import { findRoute } from './route';
 import { contentSecurityPolicy, SECURITY_HEADERS } from './security-headers';
-
-const STATUS: Partial<Record<ErrorCode, number>> = {
-  unauthenticated: 401,
-  forbidden: 403,
-  'not-found': 404,
-  conflict: 409,
-  'too-many-attempts': 429,
-  unreachable: 502,
-};
+import { sendError } from './send-error';
 
 const OPEN_PAGES = ['/sign-in', '/join'];
 const OPEN_FILES = /^\/(_next\/static\/|icon\.svg$)/;
@@ -36,6 +29,7 @@ interface Parts {
 export function createRequestHandler({ services, gate, renderPage, isDev }: Parts): RequestListener {
   const routes = [...API_ROUTES, ...gate.routes];
   const { publicUrl } = services;
+  const spendCall = createRateLimit();
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const nonce = randomBytes(16).toString('base64');
@@ -74,6 +68,8 @@ export function createRequestHandler({ services, gate, renderPage, isDev }: Part
     if (!found) throw new LineamentError('not-found', 'There is no such API route.');
     const { route, wildcard } = found;
     const { actor, session } = await gate.identify(request.headers);
+    // The local user shares the console with nobody.
+    if (session.hasSignIn) spendCall(actor.role ? actor.name : clientAddress(request, publicUrl));
     if (route.needs !== 'nothing' && route.needs !== 'what its procedure needs')
       authorize(actor, route.needs);
     const caller = { ...services, actor, consoleUrl: publicUrl ?? `http://${request.headers.host}` };
@@ -82,11 +78,10 @@ export function createRequestHandler({ services, gate, renderPage, isDev }: Part
 
   return (request, response) => {
     handle(request, response).catch((error: unknown) => {
-      const isExpected = error instanceof LineamentError;
-      if (!isExpected && !request.readableAborted) services.log.error({ err: error }, 'A request failed');
+      if (!(error instanceof LineamentError || request.readableAborted))
+        services.log.error({ err: error }, 'A request failed');
       if (response.headersSent) response.destroy();
-      else if (isExpected) sendJson(response, STATUS[error.code] ?? 400, { error: error.message });
-      else sendJson(response, 500, { error: UNEXPECTED });
+      else sendError(request, response, error);
     });
   };
 }

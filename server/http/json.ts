@@ -1,9 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { text } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
-
-const MOST_FORM_BYTES = 16_384;
+import { bodyWithin, FORM_LIMIT } from './limits';
 
 export function sendJson(response: ServerResponse, status: number, body: object): void {
   response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
@@ -14,13 +13,15 @@ export async function readJson<Schema extends z.ZodType>(
   request: IncomingMessage,
   schema: Schema,
 ): Promise<z.output<Schema>> {
-  if (!(Number(request.headers['content-length']) <= MOST_FORM_BYTES))
-    throw new LineamentError('bad-input', `Send a Content-Length, of at most ${MOST_FORM_BYTES} bytes.`);
-  const parsed = schema.safeParse(
-    await json(request).catch(() => {
-      throw new LineamentError('bad-input', 'The request is not JSON.');
-    }),
-  );
+  const parsed = schema.safeParse(parseJson(await text(bodyWithin(request, FORM_LIMIT))));
   if (parsed.success) return parsed.data;
   throw new LineamentError('bad-input', parsed.error.issues.map(({ message }) => message).join(' '));
+}
+
+function parseJson(body: string): unknown {
+  try {
+    return JSON.parse(body);
+  } catch {
+    throw new LineamentError('bad-input', 'The request is not JSON.');
+  }
 }

@@ -11,9 +11,15 @@ const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
   conflict: 'CONFLICT',
   unauthenticated: 'UNAUTHORIZED',
   forbidden: 'FORBIDDEN',
+  'too-large': 'PAYLOAD_TOO_LARGE',
+  'too-often': 'TOO_MANY_REQUESTS',
 };
 
 export const UNEXPECTED = 'Something went wrong in the console. Its log has the details.';
+
+export function explained({ code, message }: LineamentError): TRPCError {
+  return new TRPCError({ code: STATUS[code] ?? 'BAD_REQUEST', message });
+}
 
 const trpc = initTRPC.context<Caller>().create({
   isDev: false,
@@ -24,18 +30,17 @@ const trpc = initTRPC.context<Caller>().create({
 });
 
 /** Errors that the user can mend keep their message. Any other is logged and masked. */
-const explained = trpc.procedure.use(async ({ ctx, next, path }) => {
+const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
   const result = await next();
   if (result.ok || result.error.code !== 'INTERNAL_SERVER_ERROR') return result;
   const { cause } = result.error;
-  if (cause instanceof LineamentError)
-    throw new TRPCError({ code: STATUS[cause.code] ?? 'BAD_REQUEST', message: cause.message });
+  if (cause instanceof LineamentError) throw explained(cause);
   ctx.log.error({ err: cause, path }, 'A request failed');
   throw new TRPCError({ code: 'INTERNAL_SERVER_ERROR', message: UNEXPECTED });
 });
 
 /** The permission is checked before the input is read. */
-export const procedure = explained.use(({ ctx, next, path }) => {
+export const procedure = masked.use(({ ctx, next, path }) => {
   authorize(ctx.actor, permissionOf(path));
   return next();
 });

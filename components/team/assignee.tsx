@@ -1,0 +1,86 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { UserRound } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useTRPC } from '@/components/api/trpc';
+import { useMay, useSession } from '@/components/auth/use-session';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { Button } from '@/components/ui/button';
+import { Chip } from '@/components/ui/chip';
+import { Picker } from '@/components/ui/picker';
+import { useNotify } from '@/components/ui/toast';
+import { useShortcut } from '@/components/ui/use-shortcut';
+import { unique } from '@/engine/util/collections';
+import { count, truncate } from '@/engine/util/prose';
+import type { Assignee } from '@/server/findings/assign';
+
+const NOBODY = 'nobody';
+
+/** Oneself comes first, as "Me". */
+function useAssignees(): Assignee[] {
+  const myId = useSession().person?.id;
+  const people = useQuery(useTRPC().findings.assignees.queryOptions()).data ?? [];
+  return [
+    ...people.filter(({ id }) => id === myId).map((me) => ({ ...me, name: 'Me' })),
+    ...people.filter(({ id }) => id !== myId),
+  ];
+}
+
+export function AssigneeChip({ id }: { id: string }): ReactNode {
+  const assignee = useAssignees().find((person) => person.id === id);
+  if (!assignee) return null;
+  return (
+    <Chip title={assignee.email ?? undefined}>
+      <UserRound className="size-3" /> <span className="sr-only">Assigned to</span>
+      {truncate(assignee.name, 24)}
+    </Chip>
+  );
+}
+
+type Target = { id: string; assigneeId: string | null };
+
+/** The button that hands findings to somebody, and the key that takes them or gives them up. The caller renders it. */
+export function useAssignment(targets: readonly Target[]): ReactNode {
+  const { catalogId } = useCatalog();
+  const myId = useSession().person?.id ?? null;
+  const mayAssign = useMay('triage');
+  const people = useAssignees();
+  const notify = useNotify();
+  const nameOf = (id: string | null | undefined): string | undefined =>
+    people.find((person) => person.id === id)?.name;
+  const assign = useMutation(
+    useTRPC().findings.assign.mutationOptions({
+      onSuccess(changed, { assigneeId }) {
+        const whom = assigneeId === myId ? 'you' : (nameOf(assigneeId) ?? 'nobody');
+        notify({ text: `Assigned ${count(changed, 'finding')} to ${whom}.` });
+      },
+    }),
+  );
+  const handTo = (assigneeId: string | null): void =>
+    assign.mutate({ catalogId, ids: targets.map(({ id }) => id), assigneeId });
+  const holders = unique(targets.map(({ assigneeId }) => assigneeId));
+  const holder = holders.length === 1 ? holders[0] : undefined;
+  useShortcut('i', () => mayAssign && targets.length > 0 && handTo(holder === myId ? null : myId));
+
+  const name = nameOf(holder);
+  const isAmbiguous = (person: Assignee): boolean =>
+    people.some((other) => other !== person && other.name === person.name);
+  return (
+    <Picker
+      label="Assign to"
+      options={[
+        ...people.map((person) => ({
+          value: person.id,
+          label: (isAmbiguous(person) && person.email) || person.name,
+        })),
+        { value: NOBODY, label: 'Nobody' },
+      ]}
+      chosen={holder === undefined ? [] : [holder ?? NOBODY]}
+      onPick={(value) => handTo(value === NOBODY ? null : value)}
+    >
+      <Button needs="triage" title="Choose who looks after it (I takes it)">
+        <UserRound /> {name && <span className="sr-only">Assigned to</span>}
+        {name ? truncate(name, 16) : 'Assign'}
+      </Button>
+    </Picker>
+  );
+}

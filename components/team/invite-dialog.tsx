@@ -1,0 +1,57 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { useSession } from '@/components/auth/use-session';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { ROLES, type Role } from '@/engine/team/permissions';
+import { capitalize } from '@/engine/util/prose';
+import { Choice, Choices } from './choice';
+import { LinkDialog } from './shown-once';
+import { ROLE_WORDS } from './words';
+
+export function InviteDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { provider } = useSession();
+  const [email, setEmail] = useState('');
+  const [role, setRole] = useState<Role>('viewer');
+  const invite = useMutation(useTRPC().team.invite.mutationOptions(INLINE_ERROR));
+  if (invite.data) return <LinkDialog link={invite.data} email={email} onClose={onClose} />;
+  return (
+    <FormDialog
+      title="Invite somebody"
+      description="You get a one-time link to pass on. The console sends no email."
+      onClose={onClose}
+      onSubmit={() => invite.mutate({ email, role })}
+      error={invite.error}
+      actions={
+        <Button type="submit" look="primary" disabled={invite.isPending}>
+          Make the link
+        </Button>
+      }
+    >
+      <Field
+        required
+        label="Email"
+        type="email"
+        hint={provider ? `With this address they can also join through ${provider}.` : undefined}
+        value={email}
+        onChange={setEmail}
+      />
+      <Choices legend="Role">
+        {ROLES.map((option) => (
+          <Choice
+            key={option}
+            type="radio"
+            name="role"
+            label={capitalize(option)}
+            meaning={ROLE_WORDS[option]}
+            checked={option === role}
+            onChange={() => setRole(option)}
+          />
+        ))}
+      </Choices>
+    </FormDialog>
+  );
+}

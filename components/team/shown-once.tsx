@@ -1,0 +1,59 @@
+import { Copy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { INPUT_CLASS } from '@/components/ui/field';
+import { formatTime } from '@/components/ui/time';
+import { useCopy } from '@/components/ui/use-copy';
+import type { OneTimeLink } from '@/server/auth/invitations';
+
+interface ShownOnceProps {
+  title: string;
+  description: string;
+  noun: 'link' | 'token';
+  secret: string;
+  onClose(): void;
+}
+
+export function ShownOnce({ noun, secret, description, ...dialog }: ShownOnceProps): ReactNode {
+  const copy = useCopy();
+  return (
+    <Dialog {...dialog} description={`${description} Copy it now: it cannot be shown again.`}>
+      <input
+        readOnly
+        aria-label={`The ${noun}`}
+        value={secret}
+        onFocus={({ target }) => target.select()}
+        className={`${INPUT_CLASS} font-mono text-xs`}
+      />
+      <div className="mt-5 flex justify-end gap-2">
+        <Button look="ghost" onClick={dialog.onClose}>
+          Done
+        </Button>
+        <Button look="primary" onClick={() => copy(secret, `the ${noun}`)}>
+          <Copy /> Copy the {noun}
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function LinkDialog({
+  link,
+  email,
+  onClose,
+}: {
+  link: OneTimeLink;
+  email: string;
+  onClose(): void;
+}): ReactNode {
+  return (
+    <ShownOnce
+      noun="link"
+      title={`Send this link to ${email}`}
+      description={`It works once, until ${formatTime(link.expiresAt)}.`}
+      secret={link.url}
+      onClose={onClose}
+    />
+  );
+}

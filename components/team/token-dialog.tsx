@@ -1,0 +1,92 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { useTRPC } from '@/components/api/trpc';
+import { useRefusal } from '@/components/auth/use-session';
+import { Button } from '@/components/ui/button';
+import { FormDialog } from '@/components/ui/dialog';
+import { Field } from '@/components/ui/field';
+import { Segmented } from '@/components/ui/segmented';
+import { SCOPES, type Scope } from '@/engine/team/permissions';
+import { Choice, Choices } from './choice';
+import { ShownOnce } from './shown-once';
+import { SCOPE_WORDS } from './words';
+
+const LIFETIMES = [
+  { value: 30, label: 'In 30 days' },
+  { value: 90, label: 'In 90 days' },
+  { value: 365, label: 'In a year' },
+  { value: null, label: 'Never' },
+];
+
+export function TokenDialog({ onClose }: { onClose(): void }): ReactNode {
+  const [name, setName] = useState('');
+  const [scopes, setScopes] = useState<Scope[]>(['policy']);
+  const [days, setDays] = useState<number | null>(90);
+  const create = useMutation(useTRPC().tokens.create.mutationOptions(INLINE_ERROR));
+  const toggle = (scope: Scope): void =>
+    setScopes(SCOPES.filter((other) => scopes.includes(other) !== (other === scope)));
+  if (create.data) {
+    return (
+      <ShownOnce
+        noun="token"
+        title={`Your token "${name}"`}
+        description="The command line reads it from LINEAMENT_TOKEN."
+        secret={create.data}
+        onClose={onClose}
+      />
+    );
+  }
+  return (
+    <FormDialog
+      title="New API token"
+      description="It can never do more than your role allows, and never approves a write."
+      onClose={onClose}
+      onSubmit={() => create.mutate({ name, scopes, days })}
+      error={create.error}
+      actions={
+        <Button type="submit" look="primary" disabled={create.isPending}>
+          Make the token
+        </Button>
+      }
+    >
+      <Field required label="Name" hint="The audit trail shows it." value={name} onChange={setName} />
+      <Choices legend="Scopes">
+        {SCOPES.map((scope) => (
+          <ScopeChoice
+            key={scope}
+            scope={scope}
+            isChosen={scopes.includes(scope)}
+            onToggle={() => toggle(scope)}
+          />
+        ))}
+      </Choices>
+      <div className="space-y-1">
+        <p className="font-medium">Expires</p>
+        <Segmented label="Expires" options={LIFETIMES} value={days} onChange={setDays} />
+      </div>
+    </FormDialog>
+  );
+}
+
+function ScopeChoice({
+  scope,
+  isChosen,
+  onToggle,
+}: {
+  scope: Scope;
+  isChosen: boolean;
+  onToggle(): void;
+}): ReactNode {
+  const refusal = useRefusal(scope);
+  return (
+    <Choice
+      type="checkbox"
+      label={scope}
+      meaning={refusal ?? SCOPE_WORDS[scope]}
+      disabled={refusal !== null}
+      checked={isChosen}
+      onChange={onToggle}
+    />
+  );
+}

@@ -1,0 +1,14 @@
+import type { Role, Scope } from '@/engine/team/permissions';
+
+export const ROLE_WORDS: Record<Role, string> = {
+  viewer: 'Reads findings, lineage and the audit trail.',
+  approver: 'Scans, triages, approves writes and edits the policy.',
+  admin: 'Approves, sets connections and automatic writes, and manages people.',
+};
+
+export const SCOPE_WORDS: Record<Scope, string> = {
+  policy: "Fetch a catalog's policy and dismissals. All that CI needs.",
+  read: 'Read findings, lineage and the audit trail.',
+  scan: 'Upload exports, and start and cancel scans.',
+  triage: 'Dismiss, accept, reopen and assign findings.',
+};
