@@ -4,10 +4,13 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchApprovals } from './approvals';
 import { benchLineage } from './dbt-lineage';
+import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
+import { benchDuringScan, benchInbox } from './inbox';
 import { benchRisk } from './risk';
 import { benchScan } from './scan-export';
 import { benchSearch } from './search';
+import { benchWideGraph } from './wide-graph';
 
 const { values } = parseArgs({
   options: {
@@ -19,10 +22,14 @@ const { values } = parseArgs({
 const [datasets, rounds] = [Number(values.datasets), Number(values.rounds)];
 const benchmarks: Record<string, (scratch: string, home: string) => Promise<void>> = {
   scan: (scratch) => benchScan(scratch, datasets, rounds),
+  growth: (scratch) => benchGrowth(scratch, datasets, rounds),
   lineage: (_scratch, home) => benchLineage(home, rounds),
   impact: (scratch, home) => benchImpact(scratch, home, datasets),
   risk: (scratch) => benchRisk(scratch, rounds),
   approvals: (scratch) => benchApprovals(scratch),
+  inbox: (scratch) => benchInbox(scratch),
+  'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),
+  graph: (scratch) => benchWideGraph(scratch),
   search: () => benchSearch(rounds),
 };
 const chosen = Object.entries(benchmarks).filter(([name]) => (values.only ?? name) === name);
