@@ -1,23 +1,32 @@
 import { mkdir } from 'node:fs/promises';
 import type { Logger } from 'pino';
 import type { Policy } from '@/engine/policy/policy';
+import { digestOf } from '@/engine/util/digest';
 import { type AssistantEnvironment, NO_ASSISTANT } from './assistant/environment';
-import { removeAbandonedUploads } from './blobs/blob-store';
 import type { Services } from './caller';
+import { agreeOnKey, claimFirstStart, disagreementAmong } from './cluster/agreement';
+import { repeat } from './cluster/repeat';
+import { startWork } from './cluster/work';
 import { openDatabase } from './db/database';
+import { Presence, type Role } from './db/presence';
+import { vacuum } from './db/vacuum';
 import { explainFileError } from './file-errors';
 import { GraphService } from './graph/graph-service';
-import { runScan } from './scans/run-scan';
 import { startScanQueue } from './scans/scan-queue';
-import { failInterruptedScans } from './scans/scan-state';
 import { createSecrets } from './secrets';
+import { SyntaxCache } from './sql/syntax-cache';
 import { WRITE_PATIENCE, type WritePatience } from './writeback/write-target';
-import { Writer } from './writeback/writer';
+
+const DAY_MS = 24 * 60 * 60_000;
 
 export interface Settings {
   home: string;
   databaseUrl?: string;
   secretKey?: string;
+  /** The key that the stored secrets were sealed with is lost, and this one takes its place. */
+  isNewKey?: boolean;
+  role?: Role;
+  publicUrl?: string;
   policy: Policy;
   log: Logger;
   writePatience?: WritePatience;
@@ -30,53 +39,74 @@ export interface RunningServices extends Services {
   stop(): Promise<void>;
 }
 
-/** Starts everything behind the HTTP server: the database, the scan queue, the writer and the graph. */
-export async function startServices({
-  home,
-  databaseUrl,
-  secretKey,
-  policy,
-  log,
-  writePatience = WRITE_PATIENCE,
-  assistant = NO_ASSISTANT,
-}: Settings): Promise<RunningServices> {
-  await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
-  const secrets = createSecrets(home, secretKey);
-  const { db, pool, isEmbedded, isNew, close } = await openDatabase(home, databaseUrl, log);
+/** Starts all that a console has behind its HTTP server, which is all that a worker has. */
+export async function startServices(settings: Settings): Promise<RunningServices> {
+  const stops: (() => Promise<void>)[] = [];
+  const stop = async (): Promise<void> => {
+    for (const stopOne of stops.splice(0).reverse()) await stopOne();
+  };
   try {
-    // Nothing else can be using an embedded database, so a scan that is running there was interrupted.
-    await failInterruptedScans(db, isEmbedded ? 0 : undefined);
-    await removeAbandonedUploads(db);
-
-    const graph = new GraphService(db, { policy, home });
-    const services: Services = {
-      home,
-      db,
-      log,
-      policy,
-      secrets,
-      assistant,
-      graph,
-      writePatience,
-      enqueueScan: (scanId) => queue.enqueue(scanId),
-      wakeWriter: (catalogId) => writer.wake(catalogId),
-    };
-    const writer = new Writer(services);
-    const queue = await startScanQueue(pool, log, (scanId, shutdown) => runScan(services, scanId, shutdown));
-    await writer.start(isEmbedded);
-    return {
-      ...services,
-      isFirstStart: isNew,
-      isWriting: () => writer.isBusy,
-      async stop() {
-        await writer.stop();
-        await queue.stop();
-        await graph.stop();
-        await close();
-      },
-    };
+    return { ...(await startEach(settings, (stopOne) => stops.push(stopOne))), stop };
   } catch (error) {
-    await close();
+    await stop();
     throw error;
   }
+}
+
+async function startEach(
+  settings: Settings,
+  onStop: (stop: () => Promise<void>) => void,
+): Promise<Omit<RunningServices, 'stop'>> {
+  const { home, policy, log, publicUrl, role = 'console' } = settings;
+  await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
+  const database = await openDatabase(home, settings.databaseUrl);
+  onStop(database.close);
+  const { db, pool, isEmbedded } = database;
+
+  const secrets = createSecrets(home, settings.secretKey);
+  const presence = new Presence(database, log, {
+    role,
+    policy: digestOf(JSON.stringify(policy)).slice(0, 8),
+  });
+  const others = isEmbedded ? [] : await presence.members();
+  await agreeOnKey({ db, secrets, log }, isEmbedded || (settings.isNewKey === true && others.length === 0));
+  await presence.join();
+  onStop(() => presence.leave());
+  log.info(
+    { processId: presence.self.id, role, home, database: isEmbedded ? 'embedded' : 'server' },
+    'Starting',
+  );
+  const disagreement = disagreementAmong([presence.self, ...others]);
+  if (disagreement) log.warn(disagreement);
+
+  const graph = new GraphService(db, { policy, home });
+  onStop(() => graph.stop());
+  // Not awaited, since the graph's thread may be busy.
+  presence.on('scanned', (snapshotId) => graph.forget(snapshotId).catch(() => {}));
+  const queue = await startScanQueue(pool, log);
+  onStop(queue.stop);
+  if (isEmbedded) {
+    const vacuuming = repeat('vacuum', DAY_MS, log, () => vacuum(pool));
+    presence.on('scanned', vacuuming.wake);
+    onStop(vacuuming.stop);
+  }
+  // Each process has a cache of its own.
+  onStop(repeat('SQL cache', DAY_MS, log, () => new SyntaxCache(home).prune()).stop);
+
+  const services: Services = {
+    ...{ home, db, log, policy, publicUrl, secrets, graph },
+    assistant: settings.assistant ?? NO_ASSISTANT,
+    writePatience: settings.writePatience ?? WRITE_PATIENCE,
+    async enqueueScan(scanId) {
+      if (await queue.enqueue(scanId)) presence.signal('scan', String(scanId));
+    },
+    wakeWriter: (catalogId) => presence.signal('write', catalogId),
+  };
+  const work = role === 'front' ? null : await startWork(services, presence, queue);
+  if (work) onStop(work.stop);
+  return {
+    ...services,
+    isFirstStart: role !== 'worker' && (await claimFirstStart(db)),
+    isWriting: () => work?.isWriting() ?? false,
+  };
 }

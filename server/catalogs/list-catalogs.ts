@@ -1,7 +1,7 @@
 import type { Caller } from '@/server/caller';
 import type { CatalogKind, Scan, ScanStatus } from '@/server/db/generated/client';
 import type { ScanSummary } from '@/server/scans/scan-protocol';
-import { failInterruptedScans, lastGoodScan } from '@/server/scans/scan-state';
+import { lastGoodScan } from '@/server/scans/scan-state';
 
 export interface ScanView extends Pick<Scan, 'id' | 'progress' | 'activity' | 'error'> {
   status: ScanStatus;
@@ -23,7 +23,6 @@ export interface CatalogView {
 }
 
 export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
-  await failInterruptedScans(db);
   const catalogs = await db.catalog.findMany({
     orderBy: { createdAt: 'asc' },
     include: {

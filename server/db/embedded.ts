@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { PoolConfig } from 'pg';
 import { LineamentError, messageOf } from '@/engine/errors';
 import { startWorker } from '@/server/package-root';
+import { checkFolder, DATABASE_FOLDER } from './data-folder';
 import { lockFolder } from './folder-lock';
 
 export interface EmbeddedPostgres {
@@ -13,11 +14,12 @@ export interface EmbeddedPostgres {
 }
 
 /** Runs PGlite on its own thread, behind a socket that only this user can reach. */
-export async function startEmbeddedPostgres(home: string): Promise<EmbeddedPostgres> {
-  const unlock = lockFolder(home);
+export async function startEmbeddedPostgres(home: string, ifInUse?: string): Promise<EmbeddedPostgres> {
+  checkFolder(home);
+  const unlock = lockFolder(home, ifInUse);
   // Not in the data folder, since a socket's path is limited to about a hundred bytes.
   const socketFolder = await mkdtemp(join(tmpdir(), 'lineament-'));
-  const dataDir = join(home, 'postgres');
+  const dataDir = join(home, DATABASE_FOLDER);
   const worker = startWorker('database', {
     workerData: { dataDir, socketPath: join(socketFolder, '.s.PGSQL.5432') },
   });

@@ -12,7 +12,10 @@ type Holder = z.output<typeof holderSchema>;
  * PGlite has no lock of its own, and two processes on one folder lose each other's rows.
  * Returns the function that releases the folder.
  */
-export function lockFolder(folder: string): () => void {
+export function lockFolder(
+  folder: string,
+  advice = 'Stop it, or set LINEAMENT_HOME to another folder.',
+): () => void {
   const path = join(folder, 'console.lock');
   const own: Holder = { pid: process.pid, host: hostname(), started: startTimeOf(process.pid) };
   const draft = `${path}.${process.pid}`;
@@ -29,7 +32,7 @@ export function lockFolder(folder: string): () => void {
       const where = holder.host === own.host ? '' : ` on ${holder.host}; if it is gone, delete ${path}`;
       throw new LineamentError(
         'conflict',
-        `Another Lineament console is using ${folder} (process ${holder.pid}${where}). Stop it, or set LINEAMENT_HOME to another folder.`,
+        `Another Lineament console is using ${folder} (process ${holder.pid}${where}). ${advice}`,
       );
     }
     // Two consoles may find the same stale lock. If ours moved the winner's fresh one, it goes back.

@@ -1,37 +1,39 @@
 import { LineamentError } from '@/engine/errors';
-import type { Caller } from '@/server/caller';
+import type { Actor, Caller } from '@/server/caller';
 import { lockCatalog } from '@/server/catalogs/lock-catalog';
 import type { Transaction } from '@/server/db/database';
 import { compareFileNames } from '@/server/sources/export/file-order';
-import { failInterruptedScans, IS_ACTIVE, scanToRepeat } from './scan-state';
+import { IS_ACTIVE, isBeingScanned, scanToRepeat } from './scan-state';
 
-/** Queues a scan. With `uploadIds`, those files replace the catalog's own once they have been read whole. */
-export async function requestScan(
-  caller: Caller,
-  { catalogId, uploadIds, isFollowUp }: { catalogId: string; uploadIds?: string[]; isFollowUp?: boolean },
-): Promise<number> {
-  await failInterruptedScans(caller.db);
-  const { id } = await caller.db.$transaction(async (tx) => {
-    const { kind } = await lockCatalog(tx, catalogId);
-    if (uploadIds && kind !== 'export')
-      throw new LineamentError('bad-input', 'This catalog is not read from imported files.');
-    if ((await tx.scan.count({ where: { catalogId, ...IS_ACTIVE } })) > 0) {
-      throw new LineamentError('conflict', 'This catalog is being scanned already.');
-    }
-    const fileIds = uploadIds
-      ? await claimUploads(tx, catalogId, uploadIds)
-      : (await scanToRepeat(tx, catalogId))?.fileIds;
-    return tx.scan.create({
-      data: { catalogId, isFollowUp, actor: caller.actor.name, fileIds: fileIds ?? [] },
-    });
-  });
-  try {
-    await caller.enqueueScan(id);
-  } catch (error) {
-    await caller.db.scan.deleteMany({ where: { id } });
-    throw error;
-  }
+interface ScanRequest {
+  catalogId: string;
+  /** These files replace the catalog's own, once they have been read whole. */
+  uploadIds?: string[];
+  isFollowUp?: boolean;
+}
+
+export async function requestScan(caller: Caller, request: ScanRequest): Promise<number> {
+  const id = await caller.db.$transaction((tx) => addScan(tx, caller.actor, request));
+  await caller.enqueueScan(id);
   return id;
+}
+
+/** The row is the promise: if its job is never sent, a sweep sends one. */
+export async function addScan(
+  tx: Transaction,
+  actor: Actor,
+  { catalogId, uploadIds, isFollowUp }: ScanRequest,
+): Promise<number> {
+  const { kind } = await lockCatalog(tx, catalogId);
+  if (uploadIds && kind !== 'export')
+    throw new LineamentError('bad-input', 'This catalog is not read from imported files.');
+  if (await isBeingScanned(tx, catalogId))
+    throw new LineamentError('conflict', 'This catalog is being scanned already.');
+  const fileIds = uploadIds
+    ? await claimUploads(tx, catalogId, uploadIds)
+    : (await scanToRepeat(tx, catalogId))?.fileIds;
+  const data = { catalogId, isFollowUp, actor: actor.name, fileIds: fileIds ?? [] };
+  return (await tx.scan.create({ data })).id;
 }
 
 export async function cancelScan({ db }: Caller, { catalogId }: { catalogId: string }): Promise<void> {

@@ -4,104 +4,84 @@ import { countBySeverity } from '@/engine/findings/severity';
 import { readBlob, writeBlob } from '@/server/blobs/blob-store';
 import { type Services, SYSTEM } from '@/server/caller';
 import { connectionOf } from '@/server/catalogs/connection';
-import { lockCatalog, tryLockCatalog } from '@/server/catalogs/lock-catalog';
-import type { Db } from '@/server/db/database';
+import { lockCatalog } from '@/server/catalogs/lock-catalog';
 import type { Catalog, Prisma, Scan } from '@/server/db/generated/client';
 import { storable } from '@/server/db/storable';
 import { recordFindings } from '@/server/findings/record-findings';
 import { expireDismissals } from '@/server/findings/triage';
+import { fillOutbox } from '@/server/notify/outbox';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { policyOf, revisePolicy } from '@/server/policy/catalog-policy';
 import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
-import type { Progress } from '@/server/sources/source';
 import { measurementsOf } from '@/server/warehouse/stored-measurement';
 import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
 import { localChanges } from '@/server/writeback/local-target';
 import { reconcile, standingWrites } from '@/server/writeback/reconcile';
 import { verifyFixes } from '@/server/writeback/verify';
+import { startHeartbeat } from './heartbeat';
 import type { ScanOrder, ScanProduct } from './scan-protocol';
-import { INTERRUPTED, IS_ACTIVE, lastGoodScan, scanToRepeat } from './scan-state';
+import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from './scan-state';
 import { scanInThread } from './scan-thread';
 
-const HEARTBEAT_MS = 300;
+/**
+ * Carries out a claimed scan. Its result is saved whole or not at all, so a failure leaves the findings as they were.
+ * Returns the snapshot that it replaced, if it did.
+ */
+export async function runScan(
+  services: Services,
+  scan: Scan & { catalog: Catalog },
+  shutdown: AbortSignal,
+): Promise<string | null> {
+  const { id: scanId, catalogId } = scan;
+  const { db } = services;
+  const log = services.log.child({ scanId, catalogId, attempt: scan.attempts });
+  const started = Date.now();
+  const end = (outcome: string, details?: object): void =>
+    log.info({ outcome, ms: Date.now() - started, ...details }, 'A scan ended');
 
-/** Carries out a queued scan. Its result is saved whole or not at all, so a failure leaves the findings as they were. */
-export async function runScan(services: Services, scanId: number, shutdown: AbortSignal): Promise<void> {
-  const { db, log } = services;
-  const claimed = await db.scan.updateMany({
-    where: { id: scanId, status: 'queued' },
-    data: { status: 'running', heartbeatAt: new Date() },
-  });
-  const scan =
-    claimed.count === 1
-      ? await db.scan.findUnique({ where: { id: scanId }, include: { catalog: true } })
-      : null;
-  if (!scan) return;
-
-  const heartbeat = startHeartbeat(services, scanId, shutdown);
+  log.info('A scan began');
+  const heartbeat = startHeartbeat(services, scan, shutdown);
   try {
-    const previous = await lastGoodScan(db, scan.catalogId);
+    const previous = await lastGoodScan(db, catalogId);
     const product = await scanInThread(
       await orderFor(services, scan, previous),
       heartbeat.report,
       heartbeat.signal,
     );
     heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
-    await save(services, scan, product);
-    services.wakeWriter(scan.catalogId);
-    // Not awaited, since the graph's thread may be busy.
-    services.graph.forget(previous?.snapshotId).catch(() => {});
-    await releaseHeldReviews(services, scan.catalogId, scanId).catch((err) =>
-      log.error({ err, scanId }, 'Held reviews could not be judged again'),
+    if (!(await save(services, scan, product, previous === null))) {
+      end('dropped');
+      return null;
+    }
+    end('succeeded', { findings: product.findings.length });
+    services.wakeWriter(catalogId);
+    await releaseHeldReviews(services, catalogId, scanId).catch((err) =>
+      log.error({ err }, 'Held reviews could not be judged again'),
     );
+    return previous?.snapshotId ?? null;
   } catch (error) {
     const isExpected = error instanceof LineamentError;
-    if (!isExpected && !heartbeat.signal.aborted) log.error({ err: error, scanId }, 'A scan failed');
-    const message = isExpected
+    if (shutdown.aborted && !isExpected) {
+      await db.scan.updateMany({
+        where: heldBy(scan),
+        data: { ...BACK_IN_QUEUE, attempts: { decrement: 1 } },
+      });
+      end('handed back');
+      return null;
+    }
+    if (!isExpected && !heartbeat.signal.aborted) log.error({ err: error }, 'A scan failed');
+    const cause = isExpected
       ? storable(error.message)
       : "The scan failed unexpectedly. The console's log has the details.";
-    await db.scan.updateMany({
-      where: { id: scanId, status: 'running' },
-      data: { status: 'failed', error: shutdown.aborted ? INTERRUPTED : message, finishedAt: new Date() },
-    });
+    const data = { status: 'failed', error: cause, finishedAt: new Date() } as const;
+    const { count } = await db.scan.updateMany({ where: heldBy(scan), data });
+    end(count > 0 ? 'failed' : 'dropped', count > 0 ? { cause } : {});
+    return null;
   } finally {
     heartbeat.stop();
-    services.wakeWriter(scan.catalogId);
-    await removeUnusedBlobs(db, scan.catalogId);
+    services.wakeWriter(catalogId);
+    await removeUnusedBlobs(db, catalogId);
   }
-}
-
-interface Heartbeat {
-  /** Aborts when the scan is cancelled or removed, from any process, or when the console shuts down. */
-  signal: AbortSignal;
-  report(progress: Progress): void;
-  stop(): void;
-}
-
-function startHeartbeat({ db, log }: Services, scanId: number, shutdown: AbortSignal): Heartbeat {
-  const cancelled = new AbortController();
-  let latest: Progress = { label: 'Starting', fraction: 0 };
-  const beat = async (): Promise<void> => {
-    try {
-      const data = { progress: latest.fraction, activity: storable(latest.label), heartbeatAt: new Date() };
-      const { count } = await db.scan.updateMany({ where: { id: scanId, status: 'running' }, data });
-      if (count === 0 || shutdown.aborted) cancelled.abort();
-    } catch (error) {
-      log.warn({ err: error, scanId }, 'Could not record the progress of a scan');
-    }
-    if (!cancelled.signal.aborted) timer.refresh();
-  };
-  const timer = setTimeout(beat, HEARTBEAT_MS);
-  return {
-    signal: cancelled.signal,
-    report(progress) {
-      latest = progress;
-    },
-    stop() {
-      cancelled.abort();
-      clearTimeout(timer);
-    },
-  };
 }
 
 async function orderFor(
@@ -152,13 +132,19 @@ async function sourceOf(
   return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
 }
 
-async function save({ db, policy }: Services, scan: Scan, product: ScanProduct): Promise<void> {
+/** False if the scan is no longer this attempt's to save. */
+async function save(
+  { db, policy }: Services,
+  scan: Scan,
+  product: ScanProduct,
+  isFirst: boolean,
+): Promise<boolean> {
   const { id, catalogId } = scan;
   const snapshotId = await writeBlob(db, { name: 'snapshot', catalogId }, product.snapshot);
-  await db.$transaction(async (tx) => {
+  return db.$transaction(async (tx) => {
     const catalog = await lockCatalog(tx, catalogId);
-    // Cancelling takes the same lock, so a scan is either cancelled or saved.
-    if ((await tx.scan.count({ where: { id, status: 'running' } })) === 0) return;
+    // Cancelling and taking over need the same lock, so a scan is saved once or not at all.
+    if ((await tx.scan.count({ where: heldBy(scan) })) === 0) return false;
     if (product.adoptedPolicy && catalog.policy === null) {
       const summary = 'Took up the policy that is stored in the catalog';
       await revisePolicy(tx, {
@@ -174,6 +160,7 @@ async function save({ db, policy }: Services, scan: Scan, product: ScanProduct):
     await recordFindings(tx, scan, product);
     await verifyFixes(tx, scan);
     await reconcile(tx, scan, product);
+    await fillOutbox(tx, catalog, { scanId: id, isFirst });
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },
       select: { severity: true },
@@ -189,17 +176,6 @@ async function save({ db, policy }: Services, scan: Scan, product: ScanProduct):
         counts: countBySeverity(unresolved),
       },
     });
-  });
-}
-
-/** Keeps what the graph and the next scan need. */
-function removeUnusedBlobs(db: Db, catalogId: string): Promise<void> {
-  return db.$transaction(async (tx) => {
-    if (!(await tryLockCatalog(tx, catalogId))) return;
-    if ((await tx.scan.count({ where: { catalogId, ...IS_ACTIVE } })) > 0) return;
-    const keeper = await scanToRepeat(tx, catalogId);
-    await tx.blob.deleteMany({
-      where: { catalogId, id: { notIn: [...(keeper?.fileIds ?? []), keeper?.snapshotId ?? ''] } },
-    });
+    return true;
   });
 }

@@ -7,43 +7,48 @@ const QUEUE = 'scan';
 const SCANS_AT_ONCE = 2;
 
 export interface ScanQueue {
-  enqueue(scanId: number): Promise<void>;
+  /** False if the scan has a job waiting already. */
+  enqueue(scanId: number): Promise<boolean>;
+  work(handle: (scanId: number) => Promise<void>): Promise<void>;
+  /** Looks for jobs now, rather than within two seconds. */
+  poll(): void;
+  stopWorking(): Promise<void>;
   stop(): Promise<void>;
 }
 
-export async function startScanQueue(
-  pool: Pool,
-  log: Logger,
-  handle: (scanId: number, shutdown: AbortSignal) => Promise<void>,
-): Promise<ScanQueue> {
+export async function startScanQueue(pool: Pool, log: Logger): Promise<ScanQueue> {
   // pg-boss gets the application's pool, since PGlite can serve only one connection.
   const boss = new PgBoss({
     db: { executeSql: (text, values) => pool.query(text, values) },
     schedule: false,
+    // A scan's own row is its record, so its job is not kept for long.
+    archiveCompletedAfterSeconds: 60 * 60,
+    deleteAfterDays: 1,
   });
-  boss.on('error', (error) => log.error({ err: error }, 'The job queue failed'));
+  boss.on('error', (error) => log.warn({ cause: error.message }, 'The job queue failed'));
   await boss.start();
-  await boss.createQueue(QUEUE);
+  await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short' });
 
-  const shutdown = new AbortController();
   const workerIds: string[] = [];
-  while (workerIds.length < SCANS_AT_ONCE) {
-    workerIds.push(
-      await boss.work<{ scanId: number }>(QUEUE, async (jobs) => {
-        for (const { data } of jobs) await handle(data.scanId, shutdown.signal);
-      }),
-    );
-  }
-
   return {
     async enqueue(scanId) {
-      // A scan retries its own requests and records its own failure, so the job runs once.
-      await boss.send(QUEUE, { scanId }, { retryLimit: 0, expireInHours: 23 });
+      // pg-boss would retry a dead process's job only when it expires, and a scan may rightly take hours.
+      const options = { singletonKey: String(scanId), retryLimit: 0, expireInHours: 23 };
+      return (await boss.send(QUEUE, { scanId }, options)) !== null;
+    },
+    async work(handle) {
+      while (workerIds.length < SCANS_AT_ONCE) {
+        workerIds.push(
+          await boss.work<{ scanId: number }>(QUEUE, async (jobs) => {
+            for (const { data } of jobs) await handle(data.scanId);
+          }),
+        );
+      }
+    },
+    poll() {
       for (const id of workerIds) boss.notifyWorker(id);
     },
-    async stop() {
-      shutdown.abort();
-      await boss.stop({ graceful: true, wait: true });
-    },
+    stopWorking: () => boss.offWork(QUEUE),
+    stop: () => boss.stop({ graceful: true, wait: true }),
   };
 }

@@ -1,12 +1,12 @@
+import { tryLockCatalog } from '@/server/catalogs/lock-catalog';
 import type { Db, Transaction } from '@/server/db/database';
 import type { Prisma, Scan } from '@/server/db/generated/client';
 
 export const IS_ACTIVE = { status: { in: ['queued', 'running'] } } satisfies Prisma.ScanWhereInput;
 
-export const INTERRUPTED = 'The console stopped during this scan. Nothing was changed; scan again.';
-
-/** A running scan reports several times a second, so one that is silent this long has lost its process. */
-const SILENCE_MS = 5 * 60_000;
+export async function isBeingScanned(tx: Transaction, catalogId: string): Promise<boolean> {
+  return (await tx.scan.count({ where: { catalogId, ...IS_ACTIVE } })) > 0;
+}
 
 /** The scan that the findings and the graph come from. */
 export function lastGoodScan(db: Db | Transaction, catalogId: string): Promise<Scan | null> {
@@ -21,9 +21,21 @@ export async function scanToRepeat(db: Db | Transaction, catalogId: string): Pro
   );
 }
 
-export async function failInterruptedScans(db: Db, silenceMs = SILENCE_MS): Promise<void> {
-  await db.scan.updateMany({
-    where: { status: 'running', heartbeatAt: { lte: new Date(Date.now() - silenceMs) } },
-    data: { status: 'failed', error: INTERRUPTED, finishedAt: new Date() },
+/** Keeps what the graph and the next scan need. */
+export function removeUnusedBlobs(db: Db, catalogId: string): Promise<void> {
+  return db.$transaction(async (tx) => {
+    if (!(await tryLockCatalog(tx, catalogId))) return;
+    if (await isBeingScanned(tx, catalogId)) return;
+    const keeper = await scanToRepeat(tx, catalogId);
+    await tx.blob.deleteMany({
+      where: { catalogId, id: { notIn: [...(keeper?.fileIds ?? []), keeper?.snapshotId ?? ''] } },
+    });
   });
 }
+
+/** Matches a scan only while this attempt still has it, so a process that was given up on changes nothing. */
+export function heldBy({ id, workerId, attempts }: Scan): Prisma.ScanWhereInput {
+  return { id, workerId, attempts, status: 'running' };
+}
+
+export const BACK_IN_QUEUE = { status: 'queued', workerId: null, progress: 0, activity: null } as const;

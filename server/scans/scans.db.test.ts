@@ -91,17 +91,17 @@ test('a scan shows progress, refuses a twin, and can be cancelled', async () => 
   expect((await rescan(catalogId)).latestScan.status).toBe('succeeded');
 });
 
-test('a scan that a shutdown interrupts says so, and the token still opens afterwards', async () => {
+test('a scan that a shutdown interrupts is handed back, and taken up at the next start', async () => {
   const live = await connect();
   await startHangingScan(live);
   await harness.services.stop();
-  await harness.start();
-  expect((await waitForScan(live.catalogId)).latestScan).toMatchObject({
-    status: 'failed',
-    error: expect.stringContaining('The console stopped'),
-  });
   live.standIn.intercept = null;
-  expect((await rescan(live.catalogId)).latestScan.status).toBe('succeeded');
+  await harness.start();
+  const { latestScan } = await waitForScan(live.catalogId);
+  expect(await harness.services.db.scan.findUnique({ where: { id: latestScan.id } })).toMatchObject({
+    status: 'succeeded',
+    attempts: 1,
+  });
 });
 
 test('the token is stored encrypted, never listed, and never sent to a new address', async () => {

@@ -1,9 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { type Parsed, SYNTAX_VERSION } from '@/engine/sql/syntax';
 import { dependencies } from '@/package.json';
 import type { SqlRequest } from './sql-worker';
+
+const KEPT_MS = 30 * 24 * 60 * 60_000;
 
 /** Parsed SQL, a file for each text. It only saves time, so any failure counts as a miss. */
 export class SyntaxCache {
@@ -33,6 +36,16 @@ export class SyntaxCache {
       renameSync(draft, path);
     } catch {
       // The data folder may be read-only, as it often is in CI.
+    }
+  }
+
+  /** Drops what has been neither written nor read for a month. Where reads leave no mark, it is parsed again. */
+  async prune(): Promise<void> {
+    const folder = join(this.home, 'sql-cache');
+    for (const name of await readdir(folder, { recursive: true }).catch(() => [])) {
+      const file = await stat(join(folder, name)).catch(() => null);
+      if (file?.isFile() && Date.now() - Math.max(file.atimeMs, file.mtimeMs) > KEPT_MS)
+        await rm(join(folder, name)).catch(() => {});
     }
   }
 

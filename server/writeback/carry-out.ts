@@ -19,6 +19,8 @@ export interface Job {
   approval: Approval;
   /** Stops the job and leaves the rest pending, for whoever writes next. */
   signal: AbortSignal;
+  /** Throws if another process has taken the catalog over, so that this one records nothing more. */
+  holdLease(tx: Transaction): Promise<void>;
 }
 
 interface Outcome {
@@ -32,25 +34,32 @@ interface Outcome {
 
 /** Makes an approval's pending writes in order. After a crash it picks up where it stopped. */
 export async function carryOut(job: Job): Promise<void> {
-  const { db } = job.services;
-  const approvalId = job.approval.id;
+  const { db, log } = job.services;
+  const { id: approvalId, catalogId } = job.approval;
   let outage: string | undefined;
   for (const write of await db.write.findMany({
     where: { approvalId, status: 'pending' },
     orderBy: { id: 'asc' },
   })) {
     job.signal.throwIfAborted();
+    const started = Date.now();
     const outcome: Outcome = outage
       ? { action: 'failed', isOurs: write.isOurs, error: outage }
       : await inTurn(changeOf(write).fact.entity, () => attempt(job, write));
     if (outcome.isOutage) outage = outcome.error;
     await db.$transaction((tx) => settle(tx, job, write, outcome));
+    const { action, error: cause } = outcome;
+    log.info(
+      { writeId: write.id, approvalId, catalogId, outcome: action, cause, ms: Date.now() - started },
+      'A write ended',
+    );
   }
 
   await db.$transaction(async (tx) => {
+    await job.holdLease(tx);
     const failures = await tx.write.count({ where: { approvalId, status: 'failed' } });
     const finishedAt = new Date();
-    const { kind, catalogId } = await tx.approval.update({
+    const { kind } = await tx.approval.update({
       where: { id: approvalId },
       data: { status: failures > 0 ? 'failed' : 'confirmed', finishedAt },
     });
@@ -112,6 +121,7 @@ async function send(
   for (let wait = pollMs, current = view; ; wait = Math.min(wait * 2, definitionMs / 10)) {
     try {
       await (await job.target).send(change, current, async (tx, requests) => {
+        await job.holdLease(tx);
         await tx.write.update({ where: { id: write.id }, data: { isOurs: true } });
         await audit(tx, job, write, { action: 'sent', receipt: { requests } });
       });
@@ -145,6 +155,7 @@ async function readBack(
 }
 
 async function settle(tx: Transaction, job: Job, write: Write, outcome: Outcome): Promise<void> {
+  await job.holdLease(tx);
   const { action, isOurs, receipt } = outcome;
   const error = outcome.error === undefined ? null : storable(outcome.error);
   await tx.write.update({

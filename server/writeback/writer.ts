@@ -1,15 +1,16 @@
-import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Services } from '@/server/caller';
+import type { Transaction } from '@/server/db/database';
 import type { Approval } from '@/server/db/generated/client';
+import type { Presence } from '@/server/db/presence';
 import { carryOut } from './carry-out';
 import { planFollowUps, rescanIfChanged } from './follow-ups';
+import { holdLease, takeLease } from './lease';
 import { openTarget } from './open-target';
 
 const APPROVALS_AT_ONCE = 4;
-const SWEEP_MS = 5_000;
-/** A writer that is silent this long has lost its process, and another takes over. */
-const LEASE_MS = 30_000;
+const LEASE_CHECK_MS = 2_000;
 
 /** The first approvals that go the same way. One that adds a fact must never overtake one that takes it back. */
 function leadingRun(approvals: readonly Approval[]): readonly Approval[] {
@@ -21,23 +22,22 @@ function leadingRun(approvals: readonly Approval[]): readonly Approval[] {
 
 /**
  * Works off each catalog's pending writes. The database is the queue, so nothing is lost with the process,
- * and a lease keeps a catalog to one writer where several consoles share a Postgres.
+ * and a lease keeps a catalog to one writer where several processes share a Postgres.
  */
 export class Writer {
-  private readonly id = randomUUID();
   private readonly due = new Set<string>();
   private readonly running = new Map<string, Promise<void>>();
   private readonly shutdown = new AbortController();
-  private timer: NodeJS.Timeout | undefined;
 
-  constructor(private readonly services: Services) {}
+  constructor(
+    private readonly services: Services,
+    private readonly presence: Presence,
+  ) {
+    setMaxListeners(0, this.shutdown.signal);
+  }
 
-  /** `isAlone` says that no other process can use the database, so any lease in it is a dead one's. */
-  async start(isAlone: boolean): Promise<void> {
-    const { db } = this.services;
-    if (isAlone) await db.catalog.updateMany({ data: { writerId: null } });
-    for (const { id } of await db.catalog.findMany({ select: { id: true } })) this.wake(id);
-    this.timer = setInterval(() => this.sweep().catch((error) => this.report(error)), SWEEP_MS);
+  async wakeAll(): Promise<void> {
+    for (const { id } of await this.services.db.catalog.findMany({ select: { id: true } })) this.wake(id);
   }
 
   get isBusy(): boolean {
@@ -61,13 +61,12 @@ export class Writer {
   }
 
   async stop(): Promise<void> {
-    clearInterval(this.timer);
     this.shutdown.abort();
     await Promise.all(this.running.values());
   }
 
   /** Picks up what another writer held, or left behind. */
-  private async sweep(): Promise<void> {
+  async sweep(): Promise<void> {
     const waiting = await this.services.db.approval.groupBy({
       by: ['catalogId'],
       where: { status: 'pending' },
@@ -78,39 +77,40 @@ export class Writer {
 
   private async lease(id: string): Promise<boolean> {
     const { db } = this.services;
-    const mine = { id, writerId: this.id };
-    const lapsed = { writerSeenAt: { lt: new Date(Date.now() - LEASE_MS) } };
-    const { count } = await db.catalog.updateMany({
-      where: { id, OR: [{ writerId: null }, mine, lapsed] },
-      data: { writerId: this.id, writerSeenAt: new Date() },
-    });
-    if (count === 0) {
-      if ((await db.catalog.count({ where: { id } })) === 0) this.due.delete(id);
-      return false;
-    }
+    const mine = { id, writerId: this.presence.self.id };
+    const lease = await takeLease(db, this.presence, id);
+    if (lease === 'gone') this.due.delete(id);
+    if (lease !== 'taken') return false;
 
     const lost = new AbortController();
-    const heartbeat = setInterval(async () => {
-      const renewal = db.catalog.updateMany({ where: mine, data: { writerSeenAt: new Date() } });
-      if (!(await renewal.catch(() => null))?.count) lost.abort();
-    }, SWEEP_MS);
+    const watch = setInterval(async () => {
+      if (!(await db.catalog.count({ where: mine }).catch(() => 0))) lost.abort();
+    }, LEASE_CHECK_MS);
     const stop = (): void => lost.abort();
     this.shutdown.signal.addEventListener('abort', stop);
     try {
       this.due.delete(id);
-      await this.work(id, lost.signal);
+      await this.work(id, lost);
     } catch (error) {
       if (!lost.signal.aborted && !this.shutdown.signal.aborted) throw error;
+      this.due.add(id);
+      return false;
     } finally {
-      clearInterval(heartbeat);
+      clearInterval(watch);
       this.shutdown.signal.removeEventListener('abort', stop);
       await db.catalog.updateMany({ where: mine, data: { writerId: null } });
     }
     return true;
   }
 
-  private async work(catalogId: string, signal: AbortSignal): Promise<void> {
+  private async work(catalogId: string, lost: AbortController): Promise<void> {
     const { services } = this;
+    const { signal } = lost;
+    const hold = async (tx: Transaction): Promise<void> => {
+      if (await holdLease(tx, this.presence, catalogId)) return;
+      lost.abort();
+      signal.throwIfAborted();
+    };
     const limit = pLimit(APPROVALS_AT_ONCE);
     while (!this.shutdown.signal.aborted) {
       const catalog = await services.db.catalog.findUniqueOrThrow({ where: { id: catalogId } });
@@ -125,7 +125,7 @@ export class Writer {
       target.catch(() => {});
       // All are awaited before an error is thrown, so that none outlives the lease.
       const jobs = leadingRun(approvals).map((approval) =>
-        limit(() => carryOut({ services, target, approval, signal })),
+        limit(() => carryOut({ services, target, approval, signal, holdLease: hold })),
       );
       await Promise.allSettled(jobs);
       await Promise.all(jobs);
@@ -133,10 +133,11 @@ export class Writer {
   }
 
   private async reportUnlessRemoved(id: string, error: unknown): Promise<void> {
-    if ((await this.services.db.catalog.count({ where: { id } }).catch(() => 1)) > 0) this.report(error);
+    if ((await this.services.db.catalog.count({ where: { id } }).catch(() => 1)) > 0) this.report(id, error);
   }
 
-  private report(error: unknown): void {
-    if (!this.shutdown.signal.aborted) this.services.log.error({ err: error }, 'The writer failed');
+  private report(catalogId: string, error: unknown): void {
+    if (!this.shutdown.signal.aborted)
+      this.services.log.error({ err: error, catalogId }, 'The writer failed');
   }
 }
