@@ -1,0 +1,90 @@
+import { randomUUID } from 'node:crypto';
+import { createWriteStream, existsSync } from 'node:fs';
+import { access, constants, rename, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { LineamentError } from '@/engine/errors';
+import { connect } from '@/server/db/connect';
+import { DATABASE_FOLDER } from '@/server/db/data-folder';
+import { inTransaction, releaseIn } from '@/server/db/migrate';
+import { refuseIfNewer } from '@/server/db/release';
+import { explainFileError } from '@/server/file-errors';
+import { removingAfter } from '@/server/measure/temporary';
+import { type Entry, FORMAT, type Header } from './backup-file';
+import { isKeyOf, keyOf, type Store } from './key';
+import { dumpTables } from './tables';
+
+export interface BackedUp {
+  createdAt: string;
+  holdsKey: boolean;
+  /** By table. */
+  rows: Record<string, number>;
+}
+
+const STOP_IT =
+  'Only one process can open the embedded database, so stop the console, back up, and start it again.';
+
+/** Reads one moment of the database, without migrating it, so that it also serves before an upgrade. */
+export async function backUp(
+  store: Store,
+  path: string,
+  { replace = false, withKey = false }: { replace?: boolean; withKey?: boolean },
+): Promise<BackedUp> {
+  const { home, databaseUrl } = store;
+  await checkDestination(path, replace);
+  const nothing = new LineamentError(
+    'not-found',
+    databaseUrl
+      ? 'The Postgres at DATABASE_URL holds no data of Lineament.'
+      : `${home} holds no database. Set LINEAMENT_HOME to the console's data folder.`,
+  );
+  if (!databaseUrl && !existsSync(join(home, DATABASE_FOLDER))) throw nothing;
+
+  const { pool, close } = await connect(home, databaseUrl, STOP_IT);
+  try {
+    return await inTransaction(pool, async (client) => {
+      await client.query('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
+      const release = await releaseIn(client);
+      if (!release) throw nothing;
+      refuseIfNewer('This database', release);
+      const secretKey = withKey ? keyOf(store) : undefined;
+      if (withKey && !(await isKeyOf(client, store, secretKey))) {
+        throw new LineamentError(
+          'bad-input',
+          "--with-key needs the console's secret key, and that is not here. Set LINEAMENT_SECRET_KEY as the console has it.",
+        );
+      }
+      const createdAt = new Date().toISOString();
+      const rows = {};
+      await save(path, { format: FORMAT, ...release, createdAt, secretKey }, dumpTables(client, rows));
+      return { createdAt, holdsKey: withKey, rows };
+    });
+  } finally {
+    await close();
+  }
+}
+
+async function checkDestination(path: string, replace: boolean): Promise<void> {
+  const existing = await stat(path).catch(() => null);
+  if (existing && !existing.isFile()) throw new LineamentError('bad-input', `${path} is not a file.`);
+  if (existing && !replace)
+    throw new LineamentError('conflict', `${path} exists. Choose another name, or pass --replace.`);
+  await access(dirname(path), constants.W_OK).catch((error) => explainFileError(dirname(path), error));
+}
+
+/** The file appears whole or not at all, and only its owner can read it. */
+async function save(path: string, header: Header, entries: AsyncIterable<Entry>): Promise<void> {
+  async function* lines(): AsyncIterable<string> {
+    yield `${JSON.stringify(header)}\n`;
+    for await (const entry of entries) yield `${JSON.stringify(entry)}\n`;
+  }
+  const draft = join(dirname(path), `.lineament-${randomUUID()}`);
+  await removingAfter(draft, async () => {
+    await pipeline(lines, createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
+    await rename(draft, path);
+  }).catch((error) => {
+    if (error.code !== 'ENOSPC') explainFileError(path, error);
+    throw new LineamentError('bad-input', `${path} could not be written: the disk is full.`);
+  });
+}

@@ -1,0 +1,30 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { PoolClient } from 'pg';
+import { KEY_CHECK, opensKeyCheck } from '@/server/cluster/agreement';
+import { createSecrets } from '@/server/secrets';
+
+export const KEY_FILE = 'secret.key';
+
+/** Where a console keeps its data. */
+export interface Store {
+  home: string;
+  databaseUrl?: string;
+  secretKey?: string;
+}
+
+/** The key that a console would start with. It makes none. */
+export function keyOf({ home, secretKey }: Store): string | undefined {
+  const path = join(home, KEY_FILE);
+  return secretKey ?? (existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined);
+}
+
+/** Whether the database's secrets were sealed with this key. */
+export async function isKeyOf(
+  client: PoolClient,
+  { home }: Store,
+  key: string | undefined,
+): Promise<boolean> {
+  const { rows } = await client.query('SELECT value FROM "Setting" WHERE key = $1', [KEY_CHECK]);
+  return Boolean(key) && opensKeyCheck(createSecrets(home, key), rows[0]?.value ?? '');
+}

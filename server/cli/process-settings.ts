@@ -1,0 +1,64 @@
+import pino, { type Logger } from 'pino';
+import { LineamentError } from '@/engine/errors';
+import { assistantIn } from '@/server/assistant/environment';
+import { publicUrlIn } from '@/server/auth/settings';
+import { homeFolder } from '@/server/home';
+import type { Settings } from '@/server/services';
+import { loadPolicy } from './load-policy';
+
+const LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
+
+export interface ProcessOptions {
+  policy?: string;
+  work?: boolean;
+  newKey?: boolean;
+}
+
+/** What a console or a worker is told by its flags and its environment. */
+export async function settingsOfProcess({ policy, work = true, newKey }: ProcessOptions): Promise<Settings> {
+  const { DATABASE_URL, LINEAMENT_SECRET_KEY, LINEAMENT_LOG_LEVEL } = process.env;
+  if (!work && !DATABASE_URL)
+    throw new LineamentError(
+      'bad-input',
+      '--no-work needs DATABASE_URL: no worker can share the embedded database.',
+    );
+  return {
+    home: homeFolder(),
+    databaseUrl: DATABASE_URL || undefined,
+    secretKey: LINEAMENT_SECRET_KEY,
+    isNewKey: newKey,
+    role: work ? 'console' : 'front',
+    publicUrl: publicUrlIn(process.env),
+    policy: await loadPolicy(policy),
+    assistant: assistantIn(process.env),
+    log: createLog(LINEAMENT_LOG_LEVEL?.toLowerCase() || 'info'),
+  };
+}
+
+/** Call it first, so that a signal during start-up still closes the database properly. */
+export function untilStopSignal(): Promise<void> {
+  return new Promise((done) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => done());
+  });
+}
+
+function createLog(level: string): Logger {
+  if (!LEVELS.includes(level))
+    throw new LineamentError('bad-input', `LINEAMENT_LOG_LEVEL must be one of ${LEVELS.join(', ')}.`);
+  return pino(
+    {
+      level,
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      serializers: { err: briefly },
+    },
+    pino.destination({ fd: process.stderr.fd, sync: true }),
+  );
+}
+
+/** Libraries hang requests, rows and clients on their errors, and those may hold secrets. */
+function briefly(error: unknown): object {
+  if (!(error instanceof Error)) return { message: String(error) };
+  const { type, message, stack, code } = pino.stdSerializers.err(error);
+  return { type, message, code, stack };
+}
