@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/findings/severity';
+import { isRecord } from '@/engine/util/collections';
 import type { Job } from './task';
 
 const words = (most: number): z.ZodString => z.string().trim().min(1).max(most);
@@ -20,6 +21,17 @@ export const ANSWERS = {
 } satisfies Record<Job, z.ZodType>;
 
 export type Answers = { [Name in Job]: z.output<(typeof ANSWERS)[Name]> };
+
+const NAMING_FIELDS: ReadonlySet<string> = new Set(['names', 'asset', 'columns']);
+
+/** Every text of an answer, whatever its fields: those that must be names, and the rest. */
+export function textsOf(answer: unknown): { names: string[]; prose: string[] } {
+  const within = (isNaming: boolean): string[] =>
+    Object.entries(isRecord(answer) ? answer : {})
+      .flatMap(([field, value]) => (NAMING_FIELDS.has(field) === isNaming ? value : []))
+      .filter((value) => typeof value === 'string');
+  return { names: within(true), prose: within(false) };
+}
 
 /** Undefined unless the whole reply is JSON. A model that cannot be held to a schema may put it in a code fence. */
 export function parseReply(reply: string): unknown {

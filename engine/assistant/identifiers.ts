@@ -1,11 +1,10 @@
-import { isRecord, unique } from '@/engine/util/collections';
+import { unique } from '@/engine/util/collections';
 import { listOf, truncate } from '@/engine/util/prose';
+import { textsOf } from './answers';
 import { lastPartOf, TOKENS } from './glossary';
 import { promptOf } from './prompt';
 import type { Task } from './task';
 
-/** The fields that hold nothing but names. */
-const NAMING_FIELDS: ReadonlySet<string> = new Set(['names', 'asset', 'columns']);
 const ADDRESSES = /\b(?:urn:|www\.|[a-z][a-z0-9+]*:\/\/)\S+|[^\s@]+@[^\s@]+\.\S+/gi;
 const QUOTED = /`([^`]+)`/g;
 /** snake_case, camelCase, or words joined by a dot, but not "e.g" or "1.5". */
@@ -30,12 +29,10 @@ export function inventedIn(task: Task, answer: unknown): string[] {
     const nameLike = (rest.match(TOKENS) ?? []).filter((token) => LOOKS_LIKE_A_NAME.test(token));
     return [...addresses, ...quoted, ...nameLike].filter((token) => !isKnown(token));
   };
-  return unique(
-    Object.entries(isRecord(answer) ? answer : {}).flatMap(([field, value]) => {
-      const texts = [value].flat().filter((member) => typeof member === 'string');
-      return NAMING_FIELDS.has(field) ? texts.filter((name) => !isPlace(name)) : texts.flatMap(inProse);
-    }),
-  );
+  const { names, prose } = textsOf(answer);
+  // A whole path, copied from the input, invents nothing.
+  const named = names.flatMap((name) => name.split(' -> '));
+  return unique([...named.filter((name) => !isPlace(name)), ...prose.flatMap(inProse)]);
 }
 
 export function checkIdentifiers(task: Task, answer: unknown): string | null {

@@ -26,6 +26,13 @@ test.each([
   expect(judge(explain, reply)).toMatchObject({ outcome: 'vetoed', guard });
 });
 
+test.each([
+  [{ headline: 'The fault or the proposed change, in under 15 words' }, 'It only repeats its instructions.'],
+  [{ impact: 'The data catalog was updated. '.repeat(3) }, 'It says the same thing over and over.'],
+])('babble that fits the schema is vetoed: %j', (fields, note) => {
+  expect(ruling(explain, report(fields))).toMatchObject({ outcome: 'vetoed', note });
+});
+
 test('an answer in a code fence is read', () => {
   const { names: _, ...words } = report();
   expect(judge(explain, `\`\`\`json\n${JSON.stringify(report())}\n\`\`\``)).toEqual({
@@ -46,6 +53,7 @@ describe('identifiers', () => {
 
   test.each([
     [{ names: ['invoices'] }, 'invoices'],
+    [{ names: ['customers.email -> invoices'] }, 'invoices'],
     [{ names: ['dataset'] }, 'dataset'],
     [{ impact: 'It reaches `invoices`.' }, 'invoices'],
     [{ impact: 'It reaches paid_invoices.' }, 'paid_invoices'],

@@ -1,5 +1,6 @@
 import { weightOf } from '@/engine/findings/severity';
 import { type Answers, checkSchema, parseReply } from './answers';
+import { checkBabble } from './babble';
 import { withRealNames } from './glossary';
 import { checkIdentifiers } from './identifiers';
 import { nominationOf, vetoNomination } from './nomination';
@@ -15,7 +16,7 @@ export type Checks = Record<(typeof CHECK_ORDER)[number], Check>;
 export const CHECKS: Checks = {
   schema: ({ job }, answer) => checkSchema(job, answer),
   identifiers: checkIdentifiers,
-  policy: checkPolicy,
+  policy: (task, answer) => checkLimits(task, answer) ?? checkBabble(task, answer),
 };
 
 /** Nothing of a reply is used unless every check lets it through. */
@@ -30,7 +31,7 @@ export function judge(task: Task, reply: string, checks: Checks = CHECKS): Rulin
   return { outcome: 'accepted', result: resultOf(task, answer) };
 }
 
-function checkPolicy(task: Task, answer: unknown): string | null {
+function checkLimits(task: Task, answer: unknown): string | null {
   if (task.job === 'nominate') return vetoNomination(task, answer as Answers['nominate']);
   if (task.job === 'explain') return null;
   const { severity } = answer as Answers['triage'];
