@@ -40,8 +40,9 @@ export function Nominations(): ReactNode {
   return (
     <div className="space-y-5 p-6 pt-5">
       <Lede title="Which table should be measured next?" action={action}>
-        The model picks from a shortlist of tables about people that have not been measured. The policy builds
-        the query, can veto the choice, and computes the verdict. Nothing runs until you press Measure.
+        The model picks from a shortlist of tables about people that are neither measured nor nominated yet.
+        The policy builds the query, can veto the choice, and computes the verdict. Nothing runs until you
+        press Measure.
       </Lede>
       <div role="status" className="empty:hidden">
         {asking.note && <Notice tone="medium">{asking.note}</Notice>}

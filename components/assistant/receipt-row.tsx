@@ -21,7 +21,9 @@ export const OUTCOME_LOOKS: Record<Receipt['outcome'], { label: string; tone: To
 
 export function ReceiptRow({ receipt }: { receipt: ReceiptView }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const { at, job, title, tokens, isCached } = receipt;
+  const { at, job, tokens, isCached } = receipt;
+  const { title } =
+    receipt.outcome === 'accepted' && receipt.result.job === 'nominate' ? receipt.result : receipt;
   const { label, tone } = OUTCOME_LOOKS[receipt.outcome];
   return (
     <li>

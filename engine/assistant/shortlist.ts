@@ -11,8 +11,8 @@ const MOST_TABLES = 5;
 const MOST_OFFERED = 15;
 
 /** The tables about people with the most kinds of quasi-identifier. Null if there is none to measure. */
-export function nominationTask(atlas: Atlas, measured: readonly string[]): NominateTask | null {
-  const shortlist = shortlistOf(atlas, new Set(measured));
+export function nominationTask(atlas: Atlas, except: readonly string[]): NominateTask | null {
+  const shortlist = shortlistOf(atlas, new Set(except));
   if (shortlist.length === 0) return null;
   const glossary = new Glossary(atlas);
   const mostColumns = atlas.policy.warehouse.nominatedColumns;
@@ -34,14 +34,14 @@ export function nominationTask(atlas: Atlas, measured: readonly string[]): Nomin
   };
 }
 
-function shortlistOf(atlas: Atlas, measured: ReadonlySet<string>): WarehouseTable[] {
+function shortlistOf(atlas: Atlas, except: ReadonlySet<string>): WarehouseTable[] {
   const { catalog, policy } = atlas;
   const classifier = createClassifier(catalog, policy);
   const excluded = outOfScope(catalog, policy.scope);
   const kindsIn = ({ columns }: Asset): number =>
     new Set(columns.flatMap((column) => classifier.classOf(column)?.family ?? [])).size;
   const ranked = [...classifier.peopleTables]
-    .filter((asset) => asset.presence === 'live' && !excluded.has(asset) && !measured.has(asset.urn))
+    .filter((asset) => asset.presence === 'live' && !excluded.has(asset) && !except.has(asset.urn))
     .map((asset) => ({ urn: asset.urn, kinds: kindsIn(asset) }))
     .filter(({ kinds }) => kinds > 0)
     .sort((a, b) => b.kinds - a.kinds || compareText(a.urn, b.urn));

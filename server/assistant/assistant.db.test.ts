@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { urn } from '@/test/records';
+import { table, urn } from '@/test/records';
 import { briefIn, opinion, report, startScriptedModel, TOKENS } from '@/test/scripted-model';
 import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
@@ -101,8 +101,14 @@ test('an answer is marked as stale once its finding has changed', async () => {
   expect(await adviceOn('explain')).toMatchObject({ isStale: true });
 });
 
-test('with no table about people, nothing is nominated and nothing asked', async () => {
-  model.say('babble');
+test('a table is nominated once, and stays unmeasured where no warehouse is connected', async () => {
+  await harness.rescan(catalogId, table('db.members', 'member_id, zip_code, gender'));
+  model.say({ asset: 'members', columns: ['zip_code', 'gender'], reason: 'They are rare together.' });
+  const { id: receiptId, result } = await harness.api.assistant.nominate({ catalogId });
+  expect(result.question).toEqual({ columns: ['zip_code', 'gender'], person: 'member_id' });
+  await expect(harness.api.assistant.measure({ catalogId, receiptId })).rejects.toThrow(
+    'No warehouse is connected',
+  );
   await expect(harness.api.assistant.nominate({ catalogId })).rejects.toThrow('nothing to nominate');
-  expect(model.requests).toEqual([]);
+  expect(model.requests).toHaveLength(1);
 });

@@ -87,8 +87,8 @@ export class Conversation {
   private record({ usage, toolCalls, toolResults }: StepResult<ToolSet>): void {
     if (usage.inputTokens || usage.outputTokens)
       this.tokens = {
-        input: (this.tokens?.input ?? 0) + (usage.inputTokens ?? 0),
-        output: (this.tokens?.output ?? 0) + (usage.outputTokens ?? 0),
+        input: (this.tokens?.input ?? 0) + plausible(usage.inputTokens),
+        output: (this.tokens?.output ?? 0) + plausible(usage.outputTokens),
       };
     for (const { toolCallId, toolName, input, invalid } of toolCalls) {
       const result = toolResults.find((one) => one.toolCallId === toolCallId);
@@ -100,4 +100,9 @@ export class Conversation {
       });
     }
   }
+}
+
+/** The count is the server's word, and must fit a column of the database. */
+function plausible(tokens = 0): number {
+  return Number.isInteger(tokens) && tokens > 0 && tokens < 1e8 ? tokens : 0;
 }

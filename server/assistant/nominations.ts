@@ -11,7 +11,7 @@ import { IS_MEASURED } from '@/server/warehouse/stored-measurement';
 import { type Asking, ask } from './ask';
 import { latestAccepted, type ReceiptView, receiptOf } from './stored-receipts';
 
-/** From the tables that have not been measured. It runs no query. */
+/** From the tables that have been neither measured nor nominated. It runs no query. */
 export async function nominate(caller: Caller, asking: Asking, signal?: AbortSignal): Promise<ReceiptView> {
   const { db, graph } = caller;
   const { catalogId } = asking;
@@ -20,14 +20,17 @@ export async function nominate(caller: Caller, asking: Asking, signal?: AbortSig
     where: { catalogId, ...IS_MEASURED },
     select: { asset: true },
   });
+  const nominated = await db.$queryRaw<{ asset: string }[]>`
+    SELECT receipt -> 'result' ->> 'asset' AS asset FROM "AssistantReceipt"
+    WHERE "catalogId" = ${catalogId} AND job = 'nominate' AND outcome = 'accepted'`;
   const task = await graph.queries.nominationTask(await snapshotOf(caller, catalogId), {
     policy: policyOf(catalog, caller),
-    measured: measured.map(({ asset }) => asset),
+    except: [...measured, ...nominated].map(({ asset }) => asset),
   });
   if (task) return ask(caller, asking, task, signal);
   throw new LineamentError(
     'not-found',
-    'There is nothing to nominate: no table that is still unmeasured is known to hold a quasi-identifier.',
+    'There is nothing to nominate: no other table is known to hold a quasi-identifier.',
   );
 }
 

@@ -26,7 +26,7 @@ export const assistantQueries = {
   // A snapshot keeps the policy that it was loaded with, and a veto must follow today's.
   nominationTask: (
     atlas: Atlas,
-    { policy, measured }: { policy: Policy; measured: string[] },
-  ): NominateTask | null => nominationTask({ ...atlas, policy }, measured),
+    { policy, except }: { policy: Policy; except: string[] },
+  ): NominateTask | null => nominationTask({ ...atlas, policy }, except),
   lookUp,
 };
