@@ -24,7 +24,8 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
   const button = (name) => page.getByRole('button', { name, exact: typeof name === 'string' });
   const link = (name) => page.getByRole('navigation').getByRole('link', { name });
   const fill = async (fields) => {
-    for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
+    for (const [label, value] of Object.entries(fields))
+      await page.getByLabel(label, { exact: true }).fill(value);
   };
   const audit = async (ready) => {
     await expect(ready).toBeVisible();

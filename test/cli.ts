@@ -34,8 +34,8 @@ export async function lineamentJson(args, env) {
   return JSON.parse(stdout);
 }
 
-export async function serve(home) {
-  const child = start(['serve', '--port', '0'], { LINEAMENT_HOME: home });
+export async function serve(home, { args = [], env = {} } = {}) {
+  const child = start(['serve', '--port', '0', ...args], { LINEAMENT_HOME: home, ...env });
   const exited = once(child, 'exit');
   let output = '';
   const url = await new Promise((resolve, reject) => {

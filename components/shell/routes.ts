@@ -10,6 +10,7 @@ export interface Routes {
   personalData: string;
   models: string;
   assistant: string;
+  automation: string;
   inbox(search?: string): string;
   finding(id: string, inboxSearch?: string): string;
   lineage(place?: Place): string;
@@ -36,6 +37,7 @@ export function routesOf(catalogId: string): Routes {
     personalData: `${base}/personal-data`,
     models: `${base}/models`,
     assistant: `${base}/assistant`,
+    automation: `${base}/automation`,
     policy: `${base}/policy`,
     inbox: (search = '') => `${base}/inbox${search}`,
     finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,

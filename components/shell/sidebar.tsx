@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import {
   BadgeCheck,
   Brain,
+  CalendarClock,
   ChevronsUpDown,
   CircleAlert,
   Database,
@@ -149,6 +150,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
       <NavLink href={routes.audit} icon={ScrollText} label="Audit trail" />
       <NavLink href={routes.assistant} icon={Sparkles} label="Assistant" />
       <NavLink href={routes.policy} icon={SlidersHorizontal} label="Policy" />
+      <NavLink href={routes.automation} icon={CalendarClock} label="Automation" />
       <hr className="mx-2 my-2" />
       {isSearching && <SearchDialog catalogId={catalog.id} onClose={() => setIsSearching(false)} />}
     </>

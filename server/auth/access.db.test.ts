@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROLES, SCOPES } from '@/engine/team/permissions';
 import { API_ROUTES } from '@/server/http/api';
 import { appRouter } from '@/server/trpc/app-router';
+import { addressOf } from '@/server/warehouse/connections';
 import { ticked } from '@/test/approving';
 import { lineament, lineamentJson } from '@/test/cli';
 import { startHttpConsole } from '@/test/http-console';
+import { startReceiver } from '@/test/receiver';
 import { urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { useServices } from '@/test/services';
@@ -267,6 +270,84 @@ describe('a token', () => {
     expect(idsOf(shared)).toEqual(idsOf(plain).filter((other) => other !== id));
     expect(printed).toMatchObject({ ownership: { highReach: 5 }, dismissals: [{ id }] });
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('LINEAMENT_TOKEN') });
+  });
+});
+
+describe('stored secrets', () => {
+  const model = (url) => ({ provider: 'openai-compatible', model: 'tiny', url });
+  let [own, elsewhere, receiver, hook] = [];
+  beforeAll(async () => {
+    [elsewhere, receiver] = [await startReceiver(), await startReceiver()];
+    own = {
+      catalogId: await as.admin.call('catalogs.connect', { name: 'Sealed', url: dataHub.url, token: TOKEN }),
+    };
+    await harness.waitForScan(own.catalogId);
+    const origin = new URL(receiver.url).origin;
+    const address = `postgres://me:warehouse-password@${new URL(origin).host}/dw`;
+    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address });
+    await as.admin.call('assistant.setModel', { ...own, settings: model(origin), apiKey: 'model-key' });
+    hook = await as.admin.call('operations.addWebhook', {
+      ...own,
+      kind: 'webhook',
+      url: receiver.url,
+      leastSeverity: 'low',
+    });
+  });
+  afterAll(() => Promise.all([elsewhere.stop(), receiver.stop()]));
+
+  test('are these, and no table holds one in the clear', async () => {
+    const columns = readFileSync('prisma/schema.prisma', 'utf8').match(/(?<=^ +)sealed\w+/gm);
+    expect(columns).toEqual(['sealedToken', 'sealedAddress', 'sealedKey', 'sealedUrl', 'sealedSecret']);
+    const { db } = harness.services;
+    const tables =
+      await db.$queryRaw`SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'`;
+    const rows = await Promise.all(
+      tables.map(({ name }) => db.$queryRawUnsafe(`SELECT t::text AS row FROM "${name}" t`)),
+    );
+    const everything = JSON.stringify(rows);
+    expect(everything).toContain(dataHub.url);
+    const secrets = [
+      TOKEN,
+      'warehouse-password',
+      'model-key',
+      new URL(receiver.url).pathname,
+      hook.secret,
+      PASSWORD,
+    ];
+    expect(secrets.filter((secret) => everything.includes(secret))).toEqual([]);
+  });
+
+  test('follow no address that is changed, in a form or in the database', async () => {
+    const { db, secrets } = harness.services;
+    const url = new URL(elsewhere.url).origin;
+    const ask = () => as.admin.call('assistant.ask', { ...own, topic: { job: 'explain', findingId: id } });
+    await expect(as.admin.call('catalogs.update', { ...own, name: 'Sealed', url })).rejects.toThrow(
+      'token again',
+    );
+    await db.languageModel.update({
+      where: own,
+      data: { settings: { ...(await as.admin.call('assistant.model', own)), url } },
+    });
+    await expect(ask()).rejects.toThrow('cannot be decrypted');
+    await as.admin.call('assistant.setModel', { ...own, settings: model(`${url}/v1`) });
+    expect(await db.languageModel.findUnique({ where: own })).toMatchObject({ sealedKey: null });
+
+    await db.catalog.update({ where: { id: own.catalogId }, data: { url } });
+    await expect(as.admin.call('policy.import', own)).rejects.toThrow('cannot be decrypted');
+
+    await db.webhook.update({
+      where: { id: hook.id },
+      data: { sealedUrl: secrets.seal(elsewhere.url, hook.id) },
+    });
+    expect((await as.admin.call('operations.testWebhook', { ...own, id: hook.id })).error).toContain(
+      'decrypted',
+    );
+
+    // A warehouse's password has no address but the one that is sealed with it.
+    const address = `postgres://me@${new URL(url).host}/dw`;
+    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address });
+    expect((await addressOf(harness.services, { id: own.catalogId }, 'postgres')).url.href).toBe(address);
+    expect(elsewhere.requests).toEqual([]);
   });
 });
 

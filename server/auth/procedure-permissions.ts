@@ -80,6 +80,18 @@ export const PROCEDURE_PERMISSIONS: Table = {
     personalDataCsv: 'read',
   },
   models: { list: 'read', inputs: 'read', declareLabel: 'approve', declarePair: 'approve' },
+  operations: {
+    workers: 'read',
+    schedule: 'read',
+    previewSchedule: 'read',
+    setSchedule: 'administer',
+    webhooks: 'administer',
+    addWebhook: 'administer',
+    updateWebhook: 'administer',
+    removeWebhook: 'administer',
+    testWebhook: 'administer',
+    retryDelivery: 'administer',
+  },
   policy: { get: 'read', export: 'read', preview: 'approve', import: 'approve', save: 'approve' },
   reviews: {
     preview: 'read',

@@ -6,6 +6,7 @@ import { addChangeCommands } from './change-commands';
 import { addContractCommand } from './contract-command';
 import { addFixCommand } from './fix-command';
 import { addMeasureCommands } from './measure-commands';
+import { addOperationsCommands, newKey, noWork } from './operations-commands';
 import { collect, format, from, now, policy } from './options';
 import { deliver } from './outcome';
 import { addPolicyCommand } from './policy-command';
@@ -87,9 +88,12 @@ export function createProgram(): Command {
         .env('PORT'),
     )
     .addOption(policy())
+    .addOption(noWork())
+    .addOption(newKey())
     .option('--admin-link <email>', 'print a one-time link that makes this address an admin')
     .addOption(new Option('--dev').hideHelp())
     .action(async (options) => (await import('./commands/serve')).runServe(options));
+  addOperationsCommands(program);
 
   return program;
 }

@@ -4,6 +4,7 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import { LineamentError } from '@/engine/errors';
 import type { Gate } from '@/server/auth/gate';
 import type { Services } from '@/server/caller';
+import { drainer } from '@/server/cluster/drain';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { createRequestHandler } from './handle-request';
 
@@ -24,6 +25,7 @@ export async function startConsoleServer(
 ): Promise<ConsoleServer> {
   // No limit on a request's time: a large export takes minutes to upload.
   const server = createServer({ requestTimeout: 0 });
+  const drain = drainer(server);
   const { default: next } = await import('next');
   const pages = next({ dev: isDev, dir: PACKAGE_ROOT, hostname: '127.0.0.1', httpServer: server });
   await pages.prepare();
@@ -36,8 +38,7 @@ export async function startConsoleServer(
   return {
     url: `http://${isIPv6(address.host) ? `[${address.host}]` : address.host}:${port}`,
     async stop() {
-      server.close();
-      server.closeAllConnections();
+      await drain();
       await pages.close();
     },
   };

@@ -7,6 +7,7 @@ import { findingsRouter } from './findings-router';
 import { fixesRouter } from './fixes-router';
 import { graphRouter } from './graph-router';
 import { modelsRouter } from './models-router';
+import { operationsRouter } from './operations-router';
 import { policyRouter } from './policy-router';
 import { reviewsRouter } from './reviews-router';
 import { teamRouter } from './team-router';
@@ -26,6 +27,7 @@ export const appRouter = router({
   contracts: contractsRouter,
   fixes: fixesRouter,
   models: modelsRouter,
+  operations: operationsRouter,
   team: teamRouter,
   tokens: tokensRouter,
   warehouse: warehouseRouter,

@@ -52,7 +52,6 @@ CREATE TABLE "Catalog" (
     "changedAt" TIMESTAMPTZ(3),
     "autoAppliedScanId" INTEGER,
     "writerId" TEXT,
-    "writerSeenAt" TIMESTAMPTZ(3),
 
     CONSTRAINT "Catalog_pkey" PRIMARY KEY ("id")
 );
@@ -69,7 +68,6 @@ CREATE TABLE "Scan" (
     "activity" TEXT,
     "error" TEXT,
     "queuedAt" TIMESTAMPTZ(3) NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    "heartbeatAt" TIMESTAMPTZ(3),
     "finishedAt" TIMESTAMPTZ(3),
     "snapshotId" TEXT,
     "summary" JSONB,
