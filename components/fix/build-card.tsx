@@ -75,6 +75,7 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
             />
             <Button
               type="submit"
+              needs="approve"
               look={standing === 'verified' ? 'plain' : 'primary'}
               disabled={start.isPending}
             >

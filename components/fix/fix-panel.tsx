@@ -37,7 +37,7 @@ function Fix({ request }: { request: FixRequest }): ReactNode {
   const project = query.data?.project ?? null;
   const register = (): void => setIsRegistering(true);
   const aside = project && query.data?.state !== 'refused' && (
-    <Button look="ghost" title={project.folder} onClick={register}>
+    <Button look="ghost" needs="administer" title={project.folder} onClick={register}>
       <FolderGit2 /> {project.isBuiltIn ? "The demo's dbt project" : project.folder.split(/[\\/]/).at(-1)}
     </Button>
   );
@@ -83,7 +83,7 @@ function FixState({
       return (
         <Notice
           action={
-            <Button look="primary" onClick={onRegister}>
+            <Button look="primary" needs="administer" onClick={onRegister}>
               <FolderGit2 /> Register a dbt project
             </Button>
           }

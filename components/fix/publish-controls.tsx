@@ -44,7 +44,7 @@ export function PublishControls({
               value={name}
               onChange={({ target }) => setName(target.value)}
             />
-            <Button disabled={publish.isPending} onClick={() => send(false)}>
+            <Button needs="approve" disabled={publish.isPending} onClick={() => send(false)}>
               Create branch
             </Button>
           </>
@@ -52,7 +52,7 @@ export function PublishControls({
         {pullRequest ? (
           <OutsideLink href={pullRequest}>View pull request</OutsideLink>
         ) : (
-          <Button look="primary" disabled={publish.isPending} onClick={() => send(true)}>
+          <Button look="primary" needs="approve" disabled={publish.isPending} onClick={() => send(true)}>
             <GitPullRequest /> Open pull request
           </Button>
         )}

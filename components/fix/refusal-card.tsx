@@ -25,7 +25,9 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
         <div className="flex items-center gap-2.5 bg-medium-soft py-2 pr-2 pl-3">
           <ShieldBan className="text-medium" />
           <p className="min-w-0 flex-1 font-medium">{refusal.summary}</p>
-          <Button onClick={() => setIsOverriding(true)}>Override…</Button>
+          <Button needs="approve" onClick={() => setIsOverriding(true)}>
+            Override…
+          </Button>
         </div>
         <Capped items={refusal.blindSpots} most={5}>
           {(shown) => (

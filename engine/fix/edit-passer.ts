@@ -5,6 +5,7 @@ import { ModelFile } from './model-file';
 import type { Obstacle } from './plan';
 import { removeItems } from './select-edits';
 import { isSameName } from './splice';
+import { spansNaming } from './sql/reading';
 import {
   type Attempt,
   holdsUnresolved,
@@ -51,6 +52,8 @@ export async function editPasser(
   }
 
   const lost = reading.outputs.flatMap(({ name, term }) => (isGone(term) && name ? name : []));
+  const reread = lost.find((name) => spansNaming(reading, model.node.id, name).length > 0);
+  if (reread) return { kind: 'in-use', reason: `It reads ${reread} back from its own table.` };
   const names = unique([...[...reading.tables].flatMap(({ name }) => gone.get(name) ?? []), ...lost]);
   const doubt = names.map((name) => doubtAbout(model, name)).find(Boolean);
   if (doubt) return doubt;

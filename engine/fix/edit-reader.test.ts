@@ -56,6 +56,10 @@ describe.each([
         `select name from ${C} c where exists (select 1 from ${O} where amount = c.amount)`,
         `select name from ${C} c where exists (select 1 from ${O} where total = c.amount)`,
       ],
+      [
+        `{{ config(unique_key='amount') }}select amount from ${O}`,
+        `{{ config(unique_key='amount') }}select total as amount from ${O}`,
+      ],
       [`select * exclude (amount) from ${O}`, `select * exclude (total) from ${O}`],
       [`select * from ${O}`, `select * rename (total as amount) from ${O}`],
       [`select *, 1 as one from ${O} o`, `select *, 1 as one from ${AS_IT_WAS} o`],

@@ -1,12 +1,12 @@
 import type { Span } from '@/engine/sql/syntax';
 import { constant, sourcesOf, type Term } from '@/engine/sql/term';
-import { uniqueBy } from '@/engine/util/collections';
+
 import { ModelFile, type SqlEdit } from './model-file';
 import type { ProjectNode } from './project';
 import { replaceStar } from './select-edits';
 import { isSameName } from './splice';
-import { nodesIn } from './sql/reading';
-import { isColumnOf } from './sql/same-meaning';
+import { isColumnOf, nodesIn, spansNaming } from './sql/reading';
+
 import { isPlainStar } from './sql/select-lists';
 import type { StarChange } from './sql/spelling';
 import { isName, pathAround, spanOver, type Token } from './sql/tokens';
@@ -39,17 +39,12 @@ export async function editReader(bench: Workbench, model: Model, shield: Shield)
     schemas: new Map([[table.id, shield.columns]]),
     translate: (term: Term) => asItWas(term, shield),
   };
-  const spans = uniqueBy(
-    reading.uses.flatMap(({ column: { starred }, span }) =>
-      span && starred.some((source) => isColumnOf(source, table.id, column)) ? [span] : [],
-    ),
-    String,
-  );
+  const spans = spansNaming(reading, table.id, column);
   // Text that was not resolved may mean the column. It stays right if the table is handed over as it was.
   const isDoubtful =
     holdsUnresolved(model, column) ||
     (file instanceof ModelFile &&
-      (file.lineOfBranchNaming(column) ?? file.lineOfCodeNaming(column)) !== null);
+      (file.lineOfBranchNaming(column) ?? file.lineOfCodeNaming(column, { skipsConfig: true })) !== null);
   const mayClash = mayBecomeAmbiguous(model, shield, spans);
   if (!isDoubtful && !mayClash && (await bench.survives(model, expectation))) return null;
   if (file instanceof ModelFile && !spans.every((span) => file.spellsOut(span)))

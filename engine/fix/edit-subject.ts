@@ -1,25 +1,23 @@
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
+import type { Term } from '@/engine/sql/term';
 import { ModelFile, type SqlEdit } from './model-file';
 import type { FixableChange } from './plan';
 import { removeItems, replaceStar } from './select-edits';
 import { isSameName } from './splice';
+import { isColumnOf, spansNaming } from './sql/reading';
 import type { Expectation } from './sql/same-meaning';
 import { isPlainStar, type SelectItem } from './sql/select-lists';
 import { closerOf, is, isName, spanOver } from './sql/tokens';
-import { type Attempt, type Model, namesOf, type Schemas, type Workbench, writtenByJinja } from './workbench';
+import type { Subject } from './subject';
+import { type Attempt, type Model, namesOf, type Workbench, writtenByJinja } from './workbench';
 
 /** Each try parses the model again. */
 const MOST_TRIES = 8;
 
-interface Subject {
-  column: string;
-  change: FixableChange;
-  schemas: Schemas;
-}
-
 /** Makes the change in the model that defines the column: at the item that names it, or else at a star. */
 export async function editSubject(bench: Workbench, model: Model, subject: Subject): Promise<Attempt> {
-  const { column, change, schemas } = subject;
+  const { node, change, after } = subject;
+  const column = subject.column.name;
   const output = model.reading.outputs.find(({ name }) => name !== null && isSameName(name, column));
   const unproven: Attempt = {
     kind: 'unproven',
@@ -37,9 +35,25 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
     ...lastOnes(items).flatMap((chosen) =>
       chosen.some(isGenerated) ? [] : atItems(model, chosen, output, change),
     ),
-    ...lastOnes(atStars(model, subject)),
+    ...lastOnes(atStars(model, column, change)),
   ];
-  const attempt = await bench.firstProven(model, candidates, { schemas, ...expected(model, output, change) });
+  // An incremental model reads its own table, which will have the change too.
+  const ofItself =
+    change.kind === 'rename'
+      ? spansNaming(model.reading, node.id, column).map((span) => ({
+          span,
+          rewrite: () => model.speller.newName(change.to),
+        }))
+      : [];
+  const translate = (term: Term): Term | undefined =>
+    change.kind === 'rename' && term.kind === 'column' && isColumnOf(term, node.id, change.to)
+      ? { ...term, name: column }
+      : undefined;
+  const attempt = await bench.firstProven(
+    model,
+    candidates.map((edits) => edits && [...edits, ...ofItself]),
+    { schemas: new Map([[node.id, after]]), translate, ...expected(model, output, change) },
+  );
   return attempt ?? (items.some(isGenerated) ? writtenByJinja(column) : unproven);
 }
 
@@ -108,7 +122,7 @@ function retype({ speller, sql }: Model, { tokens, expression }: SelectItem, typ
   ];
 }
 
-function atStars({ lists, reading, speller, sql }: Model, { column, change }: Subject): SqlEdit[] {
+function atStars({ lists, reading, speller, sql }: Model, column: string, change: FixableChange): SqlEdit[] {
   const spelled = speller.spellChange(column, change);
   const names = namesOf(reading);
   return lists.flatMap(({ items }) =>

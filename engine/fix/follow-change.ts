@@ -103,7 +103,12 @@ async function openReader(
     bench.project.twinsOf(table).some(({ id }) => node.depends_on?.nodes?.includes(id));
   const isCalled = (table: ProjectNode): boolean => callPattern(table).test(node.raw_code ?? '');
   const isNamed = ({ identifier, alias, name }: ProjectNode): boolean =>
-    Boolean(node.raw_code?.toLowerCase().includes(`.${identifier || alias || name}`.toLowerCase()));
+    Boolean(
+      node.raw_code
+        ?.toLowerCase()
+        .replace(/["`[]/g, '')
+        .includes(`.${identifier || alias || name}`.toLowerCase()),
+    );
   if (!tables.some((table) => isDeclared(table) || isCalled(table) || isNamed(table))) return null;
 
   const model = await bench.open(node, schemas);
@@ -115,7 +120,8 @@ async function openReader(
   }
   draft.examined.add(node);
   for (const table of tables) {
-    const line = model.file instanceof ModelFile && model.file.lineOfIdleTag(callPattern(table));
+    const line =
+      model.file instanceof ModelFile && model.file.lineOfIdleTag((code) => callPattern(table).test(code));
     const reason = `The Jinja at line ${line} also takes ${table.name}, in a macro or a branch that was not compiled.`;
     if (line) draft.leave(node, { kind: 'unconfirmed', reason });
   }

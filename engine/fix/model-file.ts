@@ -71,10 +71,10 @@ export class ModelFile {
   }
 
   /** The first line on which Jinja code holds the name, as a macro's argument or in `config()`. */
-  lineOfCodeNaming(name: string): number | null {
+  lineOfCodeNaming(name: string, { skipsConfig = false } = {}): number | null {
     const inStrings = (code: string): string => code.match(/'[^']*'|"[^"]*"|%\}[\s\S]*\{%/g)?.join(' ') ?? '';
-    const code = this.template.code.filter(([start]) => !this.map.isWritten(start));
-    return this.firstLine(code, (text) => wordPattern(name).test(inStrings(text)));
+    const isSkipped = (code: string): boolean => skipsConfig && /^\{\{-?\s*config\b/.test(code);
+    return this.lineOfIdleTag((code) => !isSkipped(code) && wordPattern(name).test(inStrings(code)));
   }
 
   /** The first line that holds the name in a branch that the compile did not take. */
@@ -83,9 +83,9 @@ export class ModelFile {
   }
 
   /** The first line with such a tag that wrote no table's name in this compile. */
-  lineOfIdleTag(pattern: RegExp): number | null {
+  lineOfIdleTag(holds: (code: string) => boolean): number | null {
     const idle = this.template.code.filter(([start]) => !this.map.isWritten(start));
-    return this.firstLine(idle, (text) => pattern.test(text));
+    return this.firstLine(idle, holds);
   }
 
   private firstLine(spans: readonly Span[], holds: (text: string) => boolean): number | null {

@@ -7,6 +7,9 @@ import type { Draft } from './draft';
 import type { Leftover } from './plan';
 import type { Project, ProjectNode } from './project';
 
+const OUTSIDE = 'It lies outside the dbt project.';
+const NOT_SHOWN = 'The catalog says so, and its SQL in the project does not show how.';
+
 /** What the review found, and no edit of the project reaches. */
 export function outsidersOf(
   review: ChangeReview,
@@ -18,16 +21,18 @@ export function outsidersOf(
     const node = project.nodeOf(catalog.byUrn.get(asset));
     return node?.resource_type === 'source' ? undefined : node;
   };
+  const isJudged = (node: ProjectNode): boolean =>
+    [node, ...project.inlinedInto(node)].some((each) => draft.examined.has(each));
   /** A model on the way keeps its columns as they were, or is listed itself. */
   const isShielded = ({ path }: Affected): boolean =>
-    path.slice(1).some((place) => {
+    path.slice(1, -1).some((place) => {
       const node = modelAt(place);
       return node && !draft.reshaped.has(node);
     });
   const remaining = review.affected.filter((affected) => {
     const node = modelAt(affected);
-    if (affected.effect === 'unconfirmed') return !node || !draft.examined.has(node);
-    return !node && !isShielded(affected);
+    if (node && isJudged(node)) return false;
+    return affected.effect === 'unconfirmed' || !isShielded(affected);
   });
 
   return [...groupBy(remaining, ({ asset }) => asset)].flatMap(([urn, places]): Leftover | [] => {
@@ -37,7 +42,7 @@ export function outsidersOf(
     const isUnconfirmed = worst.effect === 'unconfirmed';
     return {
       kind: isUnconfirmed ? 'unconfirmed' : 'outside',
-      reason: isUnconfirmed ? worst.reason : `${worst.reason} It lies outside the dbt project.`,
+      reason: isUnconfirmed ? worst.reason : `${worst.reason} ${modelAt(worst) ? NOT_SHOWN : OUTSIDE}`,
       name: mention(asset),
       asset: urn,
       path: null,

@@ -1,6 +1,6 @@
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
-import { planOf } from '@/test/dbt-project';
+import { planOf, render } from '@/test/dbt-project';
 import { aspects, chartUrn, field, ownership, urn } from '@/test/records';
 import { patchOf } from './patch';
 
@@ -105,6 +105,16 @@ describe('a change to a model', () => {
     expect([edited.m, left]).toEqual([after, []]);
   });
 
+  test('reaches what an incremental model reads of itself', async () => {
+    const sql = (name, table) =>
+      `select ${name} from ${O} where id > (select max(${table[0]}) from ${table[1]})`;
+    const raw = sql('amount', ['amount', '{{ this }}']);
+    const models = { m: { raw, compiled: render(sql('amount', ['amount', 'db.main.m'])) } };
+    expect((await planOf({ models }, 'm.amount', RENAME)).edited.m).toBe(
+      sql('amount as total', ['total', '{{ this }}']),
+    );
+  });
+
   test('that a macro would have to make cannot be built', async () => {
     const models = {
       m: { raw: `select id, {{ money() }} from ${O}`, compiled: 'select id, amount from db.main.orders' },
@@ -169,6 +179,15 @@ test('what is not SQL in this project, as it was compiled, is listed', async () 
     RENAME,
   );
   expect([edited, left]).toEqual([{}, ['moved: stale', 'packaged: package', 'script: python']]);
+});
+
+test('a model that names the table without ref() is edited too', async () => {
+  const { edited } = await planOf(
+    { models: { m: 'select amount from "main"."orders"' } },
+    'orders.amount',
+    RENAME,
+  );
+  expect(edited.m).toBe('select total as amount from "main"."orders"');
 });
 
 test('a chart is listed with its owner, unless a model hands it the column as it was', async () => {

@@ -71,12 +71,10 @@ export async function planFix({ catalog, review, project: files, parse }: FixInp
   };
 }
 
-async function changeModel(bench: Workbench, draft: Draft, { node, column, change }: Subject): Promise<void> {
-  const model = await bench.open(node, new Map());
-  const attempt =
-    'reason' in model
-      ? model
-      : await editSubject(bench, model, { column: column.name, change, schemas: new Map() });
+async function changeModel(bench: Workbench, draft: Draft, subject: Subject): Promise<void> {
+  const { node, column, change, before } = subject;
+  const model = await bench.open(node, new Map([[node.id, before]]));
+  const attempt = 'reason' in model ? model : await editSubject(bench, model, subject);
   if ('reason' in attempt) return draft.leave(node, attempt);
   draft.writeNode(node, attempt.text, THE_CHANGE);
   const doubt = 'node' in model && change.kind !== 'retype' && doubtAbout(model, column.name);

@@ -5,6 +5,7 @@ import { ownColumnsOf } from '@/engine/change/diff-schema';
 import { urnOfNode } from '@/engine/dbt/apply-artifacts';
 import type { DbtNode, Manifest } from '@/engine/dbt/artifacts';
 import { ownersOf } from '@/engine/dbt/describe-node';
+import { walk } from '@/engine/graph/walk';
 import { type Dialect, dialectOf } from '@/engine/sql/dialects';
 import { append, groupBy, unique } from '@/engine/util/collections';
 import type { Leftover, Obstacle } from './plan';
@@ -62,6 +63,13 @@ export class Project {
   /** The nodes that stand for the same table, this one among them. */
   twinsOf(node: ProjectNode): ProjectNode[] {
     return (node.asset && this.byAsset.get(node.asset)) || [node];
+  }
+
+  /** The ephemeral models that dbt pastes into the node. */
+  inlinedInto(node: ProjectNode): ProjectNode[] {
+    const parentsOf = ({ depends_on: dependencies }: ProjectNode): ProjectNode[] =>
+      this.nodes.filter((other) => isEphemeral(other) && dependencies?.nodes?.includes(other.id));
+    return [...walk(parentsOf(node), parentsOf).keys()];
   }
 
   /** The node that a table's name in compiled SQL stands for. */

@@ -5,6 +5,9 @@ import { Scope } from '@/engine/sql/resolve/scope';
 import type { Expr, From, Query, Span } from '@/engine/sql/syntax';
 import type { SqlTable, Term } from '@/engine/sql/term';
 
+import { isPresent, uniqueBy } from '@/engine/util/collections';
+import { isSameName } from '../splice';
+
 /** What a query means, in the detail that an edit needs. */
 export interface Reading {
   query: Query;
@@ -42,6 +45,18 @@ export function readQuery(query: Query, environment: SqlEnvironment): Reading {
   const { columns, mysteries } = resolveQuery(query, new Scope(tracer, null));
   const { uses, conditions, tables, blindSpots } = tracer;
   return { query, outputs: columns, isOpen: mysteries.length > 0, uses, conditions, tables, blindSpots };
+}
+
+/** Where the query names a table's column, directly or through stars. */
+export function spansNaming({ uses }: Reading, table: string, name: string): Span[] {
+  const naming = uses.filter(({ column }) =>
+    column.starred.some((source) => isColumnOf(source, table, name)),
+  );
+  return uniqueBy(naming.map(({ span }) => span).filter(isPresent), String);
+}
+
+export function isColumnOf(term: Term | undefined, table: string, name: string): boolean {
+  return term?.kind === 'column' && term.table.name === table && isSameName(term.name, name);
 }
 
 type Node = Query | From | Expr;

@@ -76,7 +76,3 @@ function missingIn({ uses }: Reading): TableColumn[] {
 }
 
 const labelOf = ({ table, name }: TableColumn): string => `${table.name} ${name.toLowerCase()}`;
-
-export function isColumnOf(term: Term | undefined, table: string, name: string): boolean {
-  return term?.kind === 'column' && term.table.name === table && isSameName(term.name, name);
-}

@@ -63,10 +63,17 @@ unit_tests:
   });
 });
 
+test('a name that SQL must quote gets quote: true', () => {
+  const entry = (lines) => `models:\n- name: orders\n  columns:\n  - ${lines}\n    data_tests: [unique]\n`;
+  expect(edit(entry('name: amount'), { kind: 'rename', to: 'Net Total' }).text).toBe(
+    entry('name: Net Total\n    quote: true'),
+  );
+});
+
 test('a new name or type is quoted where YAML would misread it', () => {
   const entry = (name, type) =>
     `models: [{ name: orders, columns: [{ name: ${name}, data_type: ${type} }] }]`;
-  expect(edit(entry('amount', 'int'), { kind: 'rename', to: 'no' }).text).toBe(entry('"no"', 'int'));
+  expect(edit(entry('amount', 'int'), { kind: 'rename', to: 'yes' }).text).toBe(entry('"yes"', 'int'));
   expect(edit(entry('amount', 'int'), { kind: 'retype', to: 'decimal(9, 2)' }).text).toBe(
     entry('amount', '"decimal(9, 2)"'),
   );

@@ -15,7 +15,7 @@ import { applySplices, isSameName, lineNumberAt, type Splice, wordPattern } from
 import type { Speller } from '../sql/spelling';
 import { is, isName, tokenize } from '../sql/tokens';
 import { entriesOf, pointersTo } from './entries';
-import { childOf, removeMember, replaceScalar, spanOf, textOf } from './nodes';
+import { addUnder, childOf, removeMember, replaceScalar, spanOf, textOf } from './nodes';
 
 export interface ColumnChange {
   node: ProjectNode;
@@ -124,6 +124,11 @@ export function editYaml(text: string, { node, column, change }: ColumnChange, s
         change.kind === 'drop' ? parents : [...parents, { collection: map, index: 0 }],
       );
       if (change.kind === 'drop') return;
+      // dbt pastes a column's name into its tests as it stands.
+      const needsQuotes = change.kind === 'rename' && speller.newName(change.to) !== change.to;
+      const quoting =
+        needsQuotes && isSameName(String(name.value), column) && addUnder(text, map, ['quote'], 'true');
+      if (quoting) splices.push(quoting);
     }
     for (const [index, pair] of map.items.entries()) {
       const inner = (textOf(pair.key) ?? '').replace(/^\+/, '').toLowerCase();

@@ -75,7 +75,7 @@ function endOfContent(text: string, start: number, end: number): number {
   );
 }
 
-/** Adds `a: { b: value }` under the path, from the deepest map that is already there. Null if a value is in the way. */
+/** Adds `a: { b: value }` under the path, from the deepest map that is already there. The value is spelled already. Null if one is in the way. */
 export function addUnder(
   text: string,
   map: YAMLMap,
@@ -84,7 +84,7 @@ export function addUnder(
 ): Splice | null {
   const child = childOf(map, key) ?? childOf(map, `+${key}`);
   if (child !== undefined) return isMap(child) && rest.length > 0 ? addUnder(text, child, rest, value) : null;
-  const nested = rest.reduceRight((inner, name) => `{ ${spell(name, true)}: ${inner} }`, spell(value, true));
+  const nested = rest.reduceRight((inner, name) => `{ ${spell(name, true)}: ${inner} }`, value);
   const pair = `${spell(key, true)}: ${nested}`;
   const [first, second] = map.items.map((item) => spanOf(item.key)[0]);
   if (first === undefined) return { span: spanOf(map), text: `{ ${pair} }` };

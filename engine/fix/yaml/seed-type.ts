@@ -26,7 +26,8 @@ export function stateSeedType(
   if (isStated) return null;
 
   const entry = entries.find(({ path }) => path !== 'dbt_project.yml');
-  const splice = entry && addUnder(entry.text, entry.map, ['config', 'column_types', column], type);
+  const splice =
+    entry && addUnder(entry.text, entry.map, ['config', 'column_types', column], spell(type, true));
   if (entry && splice) return { path: entry.path, text: applySplices(entry.text, [splice]) };
   const lines = [
     'version: 2',
