@@ -18,7 +18,7 @@ export function BlindSpots({ review: { coverage } }: { review: ChangeReview }): 
           shown.map((gap) => {
             const isUnlisted = gap.kind === 'no-inventory';
             const action = (
-              <Button onClick={() => setOpen(gap)}>
+              <Button needs="approve" onClick={() => setOpen(gap)}>
                 {isUnlisted ? 'Confirm the inventory' : 'Accept for a time'}
               </Button>
             );

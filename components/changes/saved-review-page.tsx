@@ -89,7 +89,7 @@ function Actions({ saved: { id, title } }: { saved: SavedReview }): ReactNode {
   );
   return (
     <>
-      <IconButton label="Delete this review" onClick={() => setIsDeleting(true)}>
+      <IconButton label="Delete this review" needs="triage" onClick={() => setIsDeleting(true)}>
         <Trash2 />
       </IconButton>
       <Button onClick={() => copy(location.href, 'the link')}>

@@ -51,6 +51,7 @@ export function WhatIf({ asset }: { asset: string }): ReactNode {
       </Button>
       <Button
         look="primary"
+        needs="triage"
         title={isHeld ? 'It is marked as ready when a scan finds no blind spot.' : undefined}
         disabled={!whatIf || !query.isSuccess || save.isPending || save.isSuccess}
         onClick={() => save.mutate(request)}

@@ -3,6 +3,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useTRPC } from '@/components/api/trpc';
+import { Needs } from '@/components/auth/needs';
+import { useMay } from '@/components/auth/use-session';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
 import { Button } from '@/components/ui/button';
@@ -77,12 +79,16 @@ function PolicyForm({
   policy: Policy;
   onChange(changes: Partial<Policy>): void;
 }): ReactNode {
+  const [mayEdit, isAdmin] = [useMay('approve'), useMay('administer')];
   const sections = useMemo(policySections, []);
   const [first, ...rest] = sections.map(({ key, title, fields }) => {
     const values = policy[key as keyof Policy] as Record<string, unknown>;
     return (
       <Section key={key} title={title}>
-        <div className={BOX_CLASS}>
+        {key === 'writeBack' && mayEdit && (
+          <Needs permission="administer" what="Changing what is written without approval" />
+        )}
+        <fieldset disabled={key === 'writeBack' && !isAdmin} className={`${BOX_CLASS} min-w-0`}>
           {fields.map((field) => (
             <SettingRow
               key={field.key}
@@ -91,18 +97,19 @@ function PolicyForm({
               onChange={(value) => onChange({ [key]: { ...values, [field.key]: value } })}
             />
           ))}
-        </div>
+        </fieldset>
       </Section>
     );
   });
   return (
-    <div className="mx-auto max-w-4xl space-y-6 p-6 pt-4">
+    <fieldset disabled={!mayEdit} className="mx-auto min-w-0 max-w-4xl space-y-6 p-6 pt-4">
+      <Needs permission="approve" what="Editing the policy" />
       <ExceptionList policy={policy} onChange={onChange} />
       <InventorySection platforms={policy.platforms} onChange={(platforms) => onChange({ platforms })} />
       {first}
       <TierEditor tiers={policy.tiers} onChange={(tiers) => onChange({ tiers })} />
       {rest}
-    </div>
+    </fieldset>
   );
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Facet, NEEDS_ATTENTION, NO_VALUE, SHELVES } from '@/engine/findings/inbox';
+import { type Facet, NEEDS_ATTENTION, NO_VALUE, SHELVES, type Shelf } from '@/engine/findings/inbox';
 import { Prisma } from '@/server/db/generated/client';
 import { text } from '@/server/input';
 
@@ -37,6 +37,22 @@ export const FACET_VALUES: Record<Facet, Prisma.Sql> = {
   environment: orNone('environments'),
   owner: orNone('owners'),
 };
+
+/** What to count in, with how many findings each row stands for. The tally serves unless a filter looks inside them. */
+export function countedRowsOf({ search, asset }: FindingFilter): { rows: Prisma.Sql; amount: Prisma.Sql } {
+  return search.trim() || asset
+    ? { rows: Prisma.sql`"Finding"`, amount: Prisma.sql`count(*)::int` }
+    : { rows: Prisma.sql`"FindingTally"`, amount: Prisma.sql`sum(amount)::int` };
+}
+
+/** The stretches of the inbox's index that hold these shelves. Each is in order of urgency. */
+export function stretchesOf(shelves: readonly Shelf[]): Prisma.Sql[] {
+  const stretch = (status: string, accepted: boolean): Prisma.Sql =>
+    Prisma.sql`status = ${Prisma.raw(`'${status}'`)} AND accepted = ${Prisma.raw(String(accepted))}`;
+  return SHELVES.filter((shelf) => shelves.length === 0 || shelves.includes(shelf)).flatMap((shelf) =>
+    shelf === 'backlog' ? [stretch('open', true), stretch('regressed', true)] : [stretch(shelf, false)],
+  );
+}
 
 export function whereOf(filter: FindingFilter): Prisma.Sql {
   const facets = Object.entries(FACET_VALUES).flatMap(([facet, column]) => {

@@ -5,7 +5,14 @@ import { indexByUrn } from '@/engine/reports/place-name';
 import type { Caller } from '@/server/caller';
 import { Prisma } from '@/server/db/generated/client';
 import { lastGoodScan } from '@/server/scans/scan-state';
-import { FACET_VALUES, type FindingFilter, SHELF, whereOf } from './finding-filter';
+import {
+  countedRowsOf,
+  FACET_VALUES,
+  type FindingFilter,
+  SHELF,
+  stretchesOf,
+  whereOf,
+} from './finding-filter';
 import type { FindingDetail, FindingHeadline } from './stored-finding';
 import { expireDismissals } from './triage';
 
@@ -50,13 +57,26 @@ export async function listFindings(
     ? Prisma.sql`max(score) OVER (PARTITION BY ${group}) DESC, "group",`
     : Prisma.empty;
   const offset = cursor ?? 0;
+  // Without groups, the page lies within the start of each stretch of the index, and the rest is never read.
+  const candidates = groupBy
+    ? Prisma.sql`SELECT * FROM "Finding" WHERE ${where}`
+    : Prisma.join(
+        stretchesOf(filter.status).map(
+          (
+            stretch,
+          ) => Prisma.sql`(SELECT * FROM "Finding" WHERE ${stretch} AND ${whereOf({ ...filter, status: [] })}
+            ORDER BY score DESC, id LIMIT ${offset + limit})`,
+        ),
+        ' UNION ALL ',
+      );
+  const counted = countedRowsOf(filter);
 
   const rows = await db.$queryRaw<Row[]>`
     SELECT id, detector, severity::text, owners, "assigneeId", headline, ${SHELF} AS shelf, ${group} AS "group",
       (status <> 'resolved' AND "lastSeenScanId" < ${scanId}) AS "isUnconfirmed"
-    FROM "Finding" WHERE ${where} ORDER BY ${groupOrder} score DESC, id LIMIT ${limit} OFFSET ${offset}`;
+    FROM (${candidates}) AS candidates ORDER BY ${groupOrder} score DESC, id LIMIT ${limit} OFFSET ${offset}`;
   const counts = await db.$queryRaw<FindingPage['groups']>`
-    SELECT ${group} AS name, count(*)::int AS count FROM "Finding" WHERE ${where} GROUP BY 1`;
+    SELECT ${group} AS name, ${counted.amount} AS count FROM ${counted.rows} WHERE ${where} GROUP BY 1`;
 
   const total = counts.reduce((sum, { count }) => sum + count, 0);
   return {
@@ -72,10 +92,11 @@ export type FacetCounts = Record<Facet | 'status', { value: string; count: numbe
 /** For each facet, how many findings each value would give beside the other filters. */
 export async function countFacets({ db }: Caller, filter: FindingFilter): Promise<FacetCounts> {
   const counts: Partial<FacetCounts> = {};
+  const { rows, amount } = countedRowsOf(filter);
   for (const facet of [...FACETS, 'status'] as const) {
     const values = facet === 'status' ? Prisma.sql`ARRAY[${SHELF}]` : FACET_VALUES[facet];
     counts[facet] = await db.$queryRaw`
-      SELECT value, count(*)::int AS count FROM "Finding", unnest(${values}) AS value
+      SELECT value, ${amount} AS count FROM ${rows}, unnest(${values}) AS value
       WHERE ${whereOf({ ...filter, [facet]: [] })} GROUP BY value ORDER BY count DESC, value`;
   }
   return counts as FacetCounts;

@@ -35,6 +35,7 @@ export async function recordFindings(
       severity: true,
       extent: true,
       dismissal: true,
+      digest: true,
     },
   });
   const unclaimed = new Map(rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row) }]));
@@ -43,7 +44,10 @@ export async function recordFindings(
   const events: Event[] = [];
 
   /** A finding's id changes when its asset gains an alias or an upstream. Its history follows it. */
-  const claim = async ({ id, aliasIds }: ScannedFinding): Promise<TrackedFinding | undefined> => {
+  const claim = async ({
+    id,
+    aliasIds,
+  }: ScannedFinding): Promise<(TrackedFinding & { digest: string }) | undefined> => {
     const candidates = [id, ...aliasIds, idByAlias.get(id) ?? id];
     const storedId = candidates.find((name) => unclaimed.has(name) && (name === id || !foundIds.has(name)));
     if (storedId === undefined) return undefined;
@@ -54,9 +58,21 @@ export async function recordFindings(
   };
 
   const updates: Update[] = [];
+  const unchanged: string[] = [];
   for (const found of findings) {
-    const transition = whenFound(await claim(found), found, found.setAside);
-    if (transition.event) events.push({ findingId: found.id, kind: transition.event, note: transition.note });
+    const tracked = await claim(found);
+    const transition = whenFound(tracked, found, found.setAside);
+    const { event, note, status, accepted } = transition;
+    if (event) events.push({ findingId: found.id, kind: event, note });
+    if (
+      !event &&
+      tracked?.digest === found.digest &&
+      tracked.status === status &&
+      tracked.accepted === accepted
+    ) {
+      unchanged.push(found.id);
+      continue;
+    }
     updates.push({
       ...found,
       ...transition,
@@ -64,6 +80,7 @@ export async function recordFindings(
     });
   }
   for (const batch of batchesOf(updates)) await upsertFindings(tx, scan, batch);
+  await tx.$executeRaw`UPDATE "Finding" SET "lastSeenScanId" = ${scan.id} WHERE "catalogId" = ${catalogId} AND id = ANY(${unchanged})`;
 
   const rechecked = new Set(recheckedIds);
   const resolved = [...unclaimed.values()]
@@ -114,7 +131,7 @@ async function upsertFindings(
       owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
       detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
       status = excluded.status, accepted = excluded.accepted,
-      "lastSeenScanId" = excluded."lastSeenScanId",
+      "lastSeenScanId" = excluded."lastSeenScanId", digest = excluded.digest,
       dismissal = CASE WHEN excluded.status = 'dismissed' THEN coalesce(excluded.dismissal, "Finding".dismissal) END,
       "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;
 }

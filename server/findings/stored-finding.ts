@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catalog/asset-summary';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type Rank } from '@/engine/findings/finding';
@@ -54,7 +55,7 @@ type Indexed =
 export interface ScannedFinding
   extends Pick<
     FindingRow,
-    'id' | 'aliasIds' | 'detector' | 'severity' | 'score' | 'asset' | 'columns' | Indexed
+    'id' | 'digest' | 'aliasIds' | 'detector' | 'severity' | 'score' | 'asset' | 'columns' | Indexed
   > {
   headline: FindingHeadline;
   detail: FindingDetail;
@@ -63,11 +64,15 @@ export interface ScannedFinding
   setAside: SetAside | null;
 }
 
+export function withDigest(finding: Omit<ScannedFinding, 'digest'>): ScannedFinding {
+  return { ...finding, digest: createHash('sha256').update(JSON.stringify(finding)).digest('base64url') };
+}
+
 export function toScannedFinding(
   finding: Finding,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
-): Omit<ScannedFinding, 'proposal' | 'setAside'> {
+): Omit<ScannedFinding, 'proposal' | 'setAside' | 'digest'> {
   const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
     finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);

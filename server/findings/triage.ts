@@ -64,10 +64,20 @@ export function acceptFindings(
 
 /** Called before findings are read or rescanned, so a dismissal ends on time without a timer. */
 export async function expireDismissals(db: Db | Transaction, catalogId: string): Promise<void> {
+  const now = new Date();
+  if (
+    !(await db.finding.findFirst({
+      where: { catalogId, dismissedUntil: { lte: now } },
+      select: { id: true },
+    }))
+  )
+    return;
   await applyChange(db, SYSTEM, {
     catalogId,
     set: Prisma.sql`status = CASE WHEN status = 'dismissed' THEN 'open' ELSE status END, ${FORGET_DISMISSAL}`,
-    where: Prisma.sql`"dismissedUntil" <= ${new Date().toISOString()}::timestamptz`,
+    // The catalog is locked first, or this could deadlock with a scan over the tally.
+    where: Prisma.sql`"dismissedUntil" <= ${now.toISOString()}::timestamptz
+      AND EXISTS (SELECT FROM "Catalog" WHERE id = ${catalogId} FOR NO KEY UPDATE)`,
     event: 'expired',
   });
 }

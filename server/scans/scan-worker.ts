@@ -13,7 +13,7 @@ import { layOverStore } from '@/engine/writeback/overlay';
 import { idsWhere } from '@/engine/writeback/reconcile';
 import { fileOf, packSnapshot, readSnapshot } from '@/server/blobs/snapshot';
 import { storableCopy } from '@/server/db/storable';
-import { toScannedFinding } from '@/server/findings/stored-finding';
+import { toScannedFinding, withDigest } from '@/server/findings/stored-finding';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
 import { sourcesOfFiles } from '@/server/sources/file-sources';
 import { openSources } from '@/server/sources/open-sources';
@@ -86,11 +86,13 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
   return {
     findings: withPredecessors([...findings, ...setAside.map(({ finding }) => finding)], earlier).map(
       (finding) =>
-        storableCopy({
-          ...toScannedFinding(finding, catalog, summarize),
-          proposal: proposalOf(finding, fixes.get(finding.id)?.(roster) ?? {}, catalog, summarize),
-          setAside: reasons.get(finding.id) ?? null,
-        }),
+        withDigest(
+          storableCopy({
+            ...toScannedFinding(finding, catalog, summarize),
+            proposal: proposalOf(finding, fixes.get(finding.id)?.(roster) ?? {}, catalog, summarize),
+            setAside: reasons.get(finding.id) ?? null,
+          }),
+        ),
     ),
     recheckedIds: earlier
       .filter(

@@ -127,8 +127,27 @@ CREATE TABLE "Finding" (
     "assigneeId" TEXT,
     "firstSeenAt" TIMESTAMPTZ(3) NOT NULL,
     "lastSeenScanId" INTEGER NOT NULL,
+    "digest" TEXT NOT NULL,
 
     CONSTRAINT "Finding_pkey" PRIMARY KEY ("catalogId","id")
+);
+
+-- CreateTable
+CREATE TABLE "FindingTally" (
+    "catalogId" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "status" "FindingStatus" NOT NULL,
+    "accepted" BOOLEAN NOT NULL,
+    "severity" "Severity" NOT NULL,
+    "detector" TEXT NOT NULL,
+    "platforms" TEXT[],
+    "domains" TEXT[],
+    "environments" TEXT[],
+    "owners" TEXT[],
+    "assigneeId" TEXT,
+    "amount" INTEGER NOT NULL,
+
+    CONSTRAINT "FindingTally_pkey" PRIMARY KEY ("catalogId","key")
 );
 
 -- CreateTable
@@ -460,7 +479,7 @@ CREATE INDEX "Scan_catalogId_id_idx" ON "Scan"("catalogId", "id");
 CREATE INDEX "Scan_status_idx" ON "Scan"("status");
 
 -- CreateIndex
-CREATE INDEX "Finding_catalogId_status_score_idx" ON "Finding"("catalogId", "status", "score" DESC);
+CREATE INDEX "Finding_catalogId_status_accepted_score_id_idx" ON "Finding"("catalogId", "status", "accepted", "score" DESC, "id");
 
 -- CreateIndex
 CREATE INDEX "Finding_catalogId_dismissedUntil_idx" ON "Finding"("catalogId", "dismissedUntil");
