@@ -46,7 +46,7 @@ test('an analyst declares a label and a pair, sees the skew side by side, and la
 
   const overview = await importCatalog(page, app, 'Models', records);
   await page.getByRole('link', { name: 'Models', exact: true }).click();
-  await expect(page.getByRole('heading', { name: '1 of 2 models needs attention' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: '2 of 2 models need attention' })).toBeVisible();
   await expect(check('Target leakage')).toContainText('Not checkedIt has no known label.');
   await expect(page.getByRole('article', { name: 'sketch' })).toContainText('Does not apply');
 

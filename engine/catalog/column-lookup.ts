@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '@/engine/util/collections';
 import type { Asset, Column } from './types';
 
 /** `[version=2.0].[type=struct].a.[type=string].b` is `a.b`. Other brackets belong to the name. */
@@ -39,14 +40,8 @@ export class ColumnLookup {
   }
 }
 
-const lookups = new WeakMap<Asset, ColumnLookup>();
-
 /** For an asset of a finished catalog, whose columns no longer change. */
-export function lookupOf(asset: Asset): ColumnLookup {
-  const lookup = lookups.get(asset) ?? new ColumnLookup(asset.columns);
-  lookups.set(asset, lookup);
-  return lookup;
-}
+export const lookupOf = memoizeWeakly(({ columns }: Asset) => new ColumnLookup(columns));
 
 function addLowerCase(index: Map<string, Column | null>, column: Column): void {
   const key = column.name.toLowerCase();

@@ -1,10 +1,17 @@
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isAssumedCopy } from '@/engine/graph/is-copy';
 import { createCanonicalizer } from '@/engine/sql/canonical';
 import { columnsIn, partsIn, type TableColumn, type Term, unionOf } from '@/engine/sql/term';
-import { groupBy, isPresent, memoize, NONE, unique, uniqueBy } from '@/engine/util/collections';
+import {
+  groupBy,
+  isPresent,
+  memoize,
+  memoizeWeakly,
+  NONE,
+  unique,
+  uniqueBy,
+} from '@/engine/util/collections';
 import { type Rows, rowsOf, UNFILTERED } from './rows';
 import { columnOfLeaf, leafOf, statedTerm } from './stated-term';
 
@@ -25,7 +32,7 @@ const RESHAPES = /^(distinct|limit|except|intersect|semi join)/;
 const NO_ROWS = { ...UNFILTERED, reshapes: NONE, columnOf: columnOfLeaf };
 const canonical = createCanonicalizer();
 
-export const originsIn = perCatalog((catalog): ((column: Column) => Origin) => {
+export const originsIn = memoizeWeakly((catalog: Catalog): ((column: Column) => Origin) => {
   const partlyRead = new Set(catalog.unparsed.map(({ asset }) => asset));
   const writesOf = memoize((asset: Asset) =>
     groupBy(

@@ -1,8 +1,7 @@
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { walk } from '@/engine/graph/walk';
 import { columnsIn, createRewriter, type Term } from '@/engine/sql/term';
-import { isPresent, NONE, unique } from '@/engine/util/collections';
+import { gather, isPresent, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 import { type Definition, type Origin, originsIn, readBy } from './definition';
 import { columnOfLeaf, leafOf } from './stated-term';
 
@@ -18,6 +17,10 @@ export interface Derivation {
 
 /** No pipeline is this deep. Past it a column counts as unknown, which is reported, and the stack is safe. */
 const DEEPEST = 300;
+
+const everythingReadBy = memoizeWeakly((definition: Definition): Column[] =>
+  readBy(definition, [definition.term, ...definition.passed, ...(definition.keys ?? NONE)]),
+);
 
 export class Deriver {
   private readonly known = new Map<Column, Derivation>();
@@ -56,9 +59,7 @@ export class Deriver {
     this.of(column);
     const trail = walk([column], (step) => {
       const origin = this.originOf(step);
-      return typeof origin === 'string'
-        ? NONE
-        : readBy(origin, [origin.term, ...origin.passed, ...(origin.keys ?? [])]);
+      return typeof origin === 'string' ? NONE : everythingReadBy(origin);
     });
     return [...trail.keys()];
   }
@@ -68,13 +69,13 @@ export class Deriver {
     const ownKeys = keys ?? NONE;
     const sourcesIn = (terms: readonly Term[]): Derivation[] =>
       readBy(definition, terms).map((read) => this.of(read));
-    const everySource = sourcesIn([term, ...passed, ...ownKeys]);
+    const everySource = everythingReadBy(definition).map((read) => this.of(read));
     const valueSources = sourcesIn([term]);
     const inline = createRewriter((part) => {
       const column = part.kind === 'column' ? definition.columnOf(part) : undefined;
       return column ? this.of(column).term : part;
     });
-    const gather = (own: readonly Term[], inherited: (readonly Term[])[]): Term[] =>
+    const merge = (own: readonly Term[], inherited: (readonly Term[])[]): Term[] =>
       unique([...own.map(inline), ...inherited.flat()]);
 
     // Every row that goes into an aggregate counts. Elsewhere, a joined aggregate's filters are its own affair.
@@ -86,13 +87,13 @@ export class Deriver {
         ];
     return {
       term: inline(term),
-      passed: gather(
+      passed: merge(
         passed,
         everySource.map((source) => source.passed),
       ),
-      conditions: gather(conditions, inherited),
-      open: gather(open, isGrouped ? [] : everySource.map((source) => source.open)),
-      keys: gather(
+      conditions: merge(conditions, inherited),
+      open: merge(open, isGrouped ? [] : everySource.map((source) => source.open)),
+      keys: merge(
         ownKeys,
         valueSources.map((source) => source.keys),
       ),
@@ -100,9 +101,9 @@ export class Deriver {
   }
 }
 
-export const deriverOf = perCatalog((catalog) => new Deriver(catalog));
+export const deriverOf = memoizeWeakly((catalog: Catalog) => new Deriver(catalog));
 
 /** The columns at which some derived terms start. */
 export function leavesIn(terms: readonly Term[]): Column[] {
-  return unique(terms.flatMap(columnsIn)).map(columnOfLeaf).filter(isPresent);
+  return gather(terms, columnsIn).map(columnOfLeaf).filter(isPresent);
 }

@@ -1,7 +1,6 @@
 import { BRIDGE_CONFIDENCE } from '@/engine/catalog/feature-bridge';
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { memoize, NONE, unique } from '@/engine/util/collections';
+import { memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 
 /** What a feature's link to columns rests on: a declaration, a column of its name, or only its datasets. */
 export type BridgeTier = keyof typeof BRIDGE_CONFIDENCE;
@@ -13,7 +12,9 @@ export interface FeatureColumns {
   datasets: readonly Asset[];
 }
 
-const readers = perCatalog((catalog) => memoize((feature: Asset) => readColumns(catalog, feature)));
+const readers = memoizeWeakly((catalog: Catalog) =>
+  memoize((feature: Asset) => readColumns(catalog, feature)),
+);
 
 /** The columns that a feature is made from. A feature with no sources has no columns, in the last tier. */
 export function featureColumnsOf(catalog: Catalog, feature: Asset): FeatureColumns {

@@ -1,15 +1,14 @@
 import { factsOf } from '@/engine/aspects/urn';
 import { lookupOf } from '@/engine/catalog/column-lookup';
 import { isCalled, readingsOf } from '@/engine/catalog/column-references';
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Asset, AssetKind, Catalog, Column } from '@/engine/catalog/types';
-import { append, isPresent, unique } from '@/engine/util/collections';
+import { append, isPresent, memoizeWeakly, unique } from '@/engine/util/collections';
 import { nameOfInput } from './models';
 
 const endOf = (name: string): string => name.toLowerCase().replace(/^.*[./]/s, '');
 
 /** Hundreds of models may each name a column, so the catalog is not searched for each. */
-const byEnding = perCatalog(({ assets }) => {
+const byEnding = memoizeWeakly(({ assets }: Catalog) => {
   const index = new Map<string, Asset[]>();
   for (const asset of assets) {
     const names = [asset.name, asset.qualifiedName, ...asset.aliases.map((alias) => factsOf(alias).name)];

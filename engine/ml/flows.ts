@@ -1,8 +1,7 @@
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import type { Term } from '@/engine/sql/term';
-import { append, memoize } from '@/engine/util/collections';
+import { append, memoize, memoizeWeakly } from '@/engine/util/collections';
 import { readBy } from './definition';
 import { conditionsWithin, rowsOf } from './rows';
 
@@ -21,7 +20,7 @@ interface Pick {
 }
 
 /** An indirect edge ends at a whole table, though a condition in one CTE may touch few of its columns. */
-const picksIn = perCatalog((catalog) =>
+const picksIn = memoizeWeakly((catalog: Catalog) =>
   memoize((asset: Asset) => {
     const byPicker = new Map<Column, Pick[]>();
     const pickersOf = new Map<Column, Column[]>();

@@ -7,7 +7,8 @@ import { digestOf } from '@/engine/util/digest';
 import { compareDerivations, type Verdict } from './compare-derivations';
 import { type Origin, originsIn } from './definition';
 import { Deriver, deriverOf } from './derivation';
-import { formersOf, keyOf, type Side, sideOf } from './side';
+import { formersOf } from './formers';
+import { keyOf, type Side, sideOf } from './side';
 
 export type Redefinition = Extract<Verdict, { kind: 'different' }> & { sides: [before: Side, after: Side] };
 

@@ -1,7 +1,7 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
-import { append, memoize, unique } from '@/engine/util/collections';
+import { append, memoize, memoizeWeakly, unique } from '@/engine/util/collections';
 import type { Atlas } from '@/engine/views/atlas';
 import { nameOfColumn } from './arrival';
 import type { Doubt } from './doubts';
@@ -46,14 +46,8 @@ export interface ModelsView {
   inputsOf(urn: string): InputView[] | undefined;
 }
 
-const views = new WeakMap<Atlas, ModelsView>();
-
 /** What the Models page shows of a catalog, apart from its findings. */
-export function modelsViewOf(atlas: Atlas): ModelsView {
-  const view = views.get(atlas) ?? build(atlas);
-  views.set(atlas, view);
-  return view;
-}
+export const modelsViewOf = memoizeWeakly(build);
 
 function build({ catalog, policy, summarize }: Atlas): ModelsView {
   const labelOf = createLabelFinder(catalog, policy.ml);

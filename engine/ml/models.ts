@@ -1,7 +1,6 @@
 import { decodePart, partsOf } from '@/engine/aspects/urn';
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { NONE, uniqueBy } from '@/engine/util/collections';
+import { memoizeWeakly, NONE, uniqueBy } from '@/engine/util/collections';
 import { type FeatureColumns, featureColumnsOf } from './feature-columns';
 
 /** A feature of a model, or a table that it was trained on. */
@@ -21,7 +20,7 @@ export interface Model {
   missing: Asset[];
 }
 
-export const modelsOf = perCatalog((catalog): Model[] =>
+export const modelsOf = memoizeWeakly((catalog: Catalog): Model[] =>
   catalog.assets
     .filter(({ kind, presence }) => kind === 'model' && presence === 'live')
     .map((asset) => readModel(catalog, asset)),

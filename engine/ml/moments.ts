@@ -1,6 +1,7 @@
 import { printTerm } from '@/engine/sql/print';
 import { respell } from '@/engine/sql/respell';
 import { apply, columnsIn, constant, partsIn, type Term } from '@/engine/sql/term';
+import { memoizeWeakly } from '@/engine/util/collections';
 
 // Training looks back from each row's own time, or from the date of the run, and serving from the clock.
 // A window is the same window whichever it hangs from, so all three are compared as one moment.
@@ -11,15 +12,12 @@ const CLOCK = /^(current_(date|timestamp)|localtimestamp|sysdate)$/;
 const DAY = /^(\w+ )?'\d{4}-\d\d-\d\d/;
 
 /** The terms that windows and ages are measured from. */
-export function anchorsIn(terms: readonly Term[]): Term[] {
-  return terms
-    .flatMap((term) => [...partsIn(term)])
-    .map(asShift)
-    .flatMap((part) => {
-      if (part.kind !== 'call') return [];
-      return (part.name === 'shift' ? part.args[0] : part.name === 'elapsed' && part.args[2]) || [];
-    });
-}
+export const anchorsIn = memoizeWeakly((term: Term): Term[] =>
+  [...partsIn(term)].map(asShift).flatMap((part) => {
+    if (part.kind !== 'call') return [];
+    return (part.name === 'shift' ? part.args[0] : part.name === 'elapsed' && part.args[2]) || [];
+  }),
+);
 
 export function isClock(term: Term): boolean {
   const plain = respell(withoutCast(term));

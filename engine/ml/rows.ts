@@ -2,7 +2,7 @@ import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Aggregation } from '@/engine/sql/resolve/analysis';
 import { conditionsIn } from '@/engine/sql/resolve/join-rules';
 import { columnsIn, partsIn, type Term } from '@/engine/sql/term';
-import { NONE, unique } from '@/engine/util/collections';
+import { memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 
 /** Which rows one output of a statement is made from. */
 export interface Rows {
@@ -21,8 +21,6 @@ export interface Rows {
 export const UNFILTERED: Rows = { passed: NONE, conditions: NONE, open: NONE, keys: null, isGrouped: false };
 
 type Indexed = Record<'values' | 'carried' | 'conditions', ReadonlySet<Term>> & Pick<Aggregation, 'keys'>;
-
-const indexes = new WeakMap<SqlFacts, Indexed[]>();
 
 export function rowsOf(facts: SqlFacts, output: SqlFacts['outputs'][number]): Rows {
   // An incremental model skips the rows that it already holds, which changes no value.
@@ -64,15 +62,11 @@ export function conditionsWithin(term: Term): Term[] {
   );
 }
 
-function aggregationsIn(facts: SqlFacts): Indexed[] {
-  const indexed =
-    indexes.get(facts) ??
-    facts.aggregations.map(({ values, carried, keys, filters }) => ({
-      values: new Set(values),
-      carried: new Set(carried),
-      conditions: new Set(conditionsIn(filters)),
-      keys,
-    }));
-  indexes.set(facts, indexed);
-  return indexed;
-}
+const aggregationsIn = memoizeWeakly(({ aggregations }: SqlFacts): Indexed[] =>
+  aggregations.map(({ values, carried, keys, filters }) => ({
+    values: new Set(values),
+    carried: new Set(carried),
+    conditions: new Set(conditionsIn(filters)),
+    keys,
+  })),
+);

@@ -1,13 +1,12 @@
-import { perCatalog } from '@/engine/catalog/per-catalog';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { createReaderFinder } from '@/engine/drift/readers';
 import { liveReadersOf } from '@/engine/graph/nearest-consumers';
 import { walk } from '@/engine/graph/walk';
-import { groupBy } from '@/engine/util/collections';
+import { groupBy, memoizeWeakly } from '@/engine/util/collections';
 import { type Flow, flowsOutOf } from './flows';
 import type { Input } from './models';
 
-const finderIn = perCatalog(createReaderFinder);
+const finderIn = memoizeWeakly(createReaderFinder);
 
 /** Everything that some columns bear on, with the shortest way to each. */
 export class Spread {

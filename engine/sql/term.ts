@@ -1,3 +1,5 @@
+import { memoizeWeakly } from '@/engine/util/collections';
+
 /** A table as SQL sees it. `columns` is null when its schema is unknown. */
 export interface SqlTable {
   name: string;
@@ -92,14 +94,10 @@ export function partsIn(term: Term, enters: (call: Call) => boolean = () => true
   return parts;
 }
 
-const knownColumns = new WeakMap<Term, TableColumn[]>();
-
 /** Every column that a term names. Unlike `sourcesOf`, this has those in a subquery's conditions too. */
-export function columnsIn(term: Term): TableColumn[] {
-  const columns = knownColumns.get(term) ?? [...partsIn(term)].filter((part) => part.kind === 'column');
-  knownColumns.set(term, columns);
-  return columns;
-}
+export const columnsIn = memoizeWeakly((term: Term): TableColumn[] =>
+  [...partsIn(term)].filter((part) => part.kind === 'column'),
+);
 
 const AGGREGATE =
   /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;
@@ -110,13 +108,9 @@ export function isAggregateCall(name: string): boolean {
 
 /** Returns a function that rebuilds a term from its leaves up, with `change` applied to each part. Shared parts stay shared. */
 export function createRewriter(change: (part: Term) => Term): (term: Term) => Term {
-  const done = new Map<Term, Term>();
-  function rewrite(term: Term): Term {
-    const result =
-      done.get(term) ?? change(term.kind === 'call' ? withArgs(term, term.args.map(rewrite)) : term);
-    done.set(term, result);
-    return result;
-  }
+  const rewrite = memoizeWeakly(
+    (term: Term): Term => change(term.kind === 'call' ? withArgs(term, term.args.map(rewrite)) : term),
+  );
   return rewrite;
 }
 

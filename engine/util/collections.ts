@@ -55,6 +55,18 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
   };
 }
 
+/** For a function that outlives its arguments: what it remembers of one goes when that does. */
+export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, V>();
+  return (key) => {
+    const hit = known.get(key);
+    if (hit !== undefined) return hit;
+    const value = compute(key);
+    known.set(key, value);
+    return value;
+  };
+}
+
 /** Orders by code unit, so that results do not depend on the machine's locale. */
 export function compareText(a: string, b: string): number {
   if (a === b) return 0;
