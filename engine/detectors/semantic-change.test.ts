@@ -54,6 +54,13 @@ testDetector(semanticChange, {
       {},
       { inputs: 'select s.id, SUM(s.amount) x, MAX(s.fee) y from stg s group by 1' },
     ),
+    'the same SQL, once the schema of its source is known': {
+      baseline: pipeline({
+        raw: { schemaMetadata: undefined },
+        stg: "select 'all' as unread, id, amount, fee from raw where unread is null",
+      }),
+      records: pipeline({ stg: "select 'all' as unread, id, amount, fee from raw where unread is null" }),
+    },
     'a new staging model': change(
       {},
       {

@@ -13,7 +13,7 @@ import {
 import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from '@/engine/ml/doubts';
 import { createLabelFinder, createLabelMarks, rootOf } from '@/engine/ml/labels';
 import { lagIn } from '@/engine/ml/lag';
-import { LabelSpread, type Leak } from '@/engine/ml/leaks';
+import { LabelSpread, type Leak, rewritesThatLeak } from '@/engine/ml/leaks';
 import { hasMlAssets, modelsOf } from '@/engine/ml/models';
 import { printTerm } from '@/engine/sql/print';
 import { memoize, unique, uniqueBy } from '@/engine/util/collections';
@@ -38,7 +38,7 @@ export const targetLeakage: Detector = {
   reliesOn: ML_ASPECTS,
   appliesTo: hasMlAssets,
 
-  run({ catalog, policy, exceptions, canJudge }) {
+  run({ catalog, baseline, policy, exceptions, canJudge }) {
     const models = modelsOf(catalog).filter(({ asset }) => canJudge(asset));
     const labelOf = createLabelFinder(catalog, policy.ml);
     const isMarked = createLabelMarks(policy.ml);
@@ -65,7 +65,10 @@ export const targetLeakage: Detector = {
         const [worst, ...others] = found.leaks
           .filter(({ column }) => !exceptions.suppresses(column))
           .sort((a, b) => weightOf(severityOfLeak(b)) - weightOf(severityOfLeak(a)));
-        if (worst) drafts.push(draftOf(catalog, spread, BASES[labelling.basis], [worst, ...others]));
+        if (worst) {
+          const draft = draftOf(catalog, spread, BASES[labelling.basis], [worst, ...others]);
+          drafts.push({ ...draft, explains: baseline ? rewritesThatLeak(found.leaks, baseline) : [] });
+        }
         if (found.isUntraced) doubts.push({ asset, doubt: 'untraced' });
       }
     }
@@ -130,11 +133,6 @@ function draftOf(
       { at: label, text: start === label ? basis : `${basis} It is a copy of ${nameOfColumn(start)}.` },
       ...shown.evidence,
     ],
-    explains: unique(leaks.flatMap((leak) => leak.route().map(({ to }) => to))).map((column) => ({
-      asset: column.asset,
-      column: column.name,
-      change: 'expression',
-    })),
     fix: () => ({ warning: WARNING }),
   };
 }

@@ -172,6 +172,25 @@ testDetector(trainServeSkew, {
       ),
       findings: [{ extent: ['user_online.x', 'user_online.y'] }],
     },
+    'one wrong window beneath two feature tables, once': {
+      records: pair(
+        spend(30),
+        spend(7),
+        ...features(),
+        ...['off', 'on_'].map((name) => view(`db.s.${name}2`, null, `select x * 2 as y from ${name}`)),
+        feature('more_offline.y', ['db.s.off2']),
+        feature('more_online.y', ['db.s.on_2']),
+      ),
+      findings: [{ extent: ['more_online.y', 'user_online.x'] }],
+    },
+    'a number at the end of a very long expression': marks(
+      pair(
+        ...[30, 7].map(
+          (limit) => `select coalesce(${Array(200).fill('amount')}) <= ${limit} as x from orders`,
+        ),
+      ),
+      ['Expression', '30', '7'],
+    ),
     'two features with a fault each, twice': {
       records: pair(
         spend(30, 'min(amount) as y, sum(amount)'),
@@ -232,7 +251,7 @@ testDetector(trainServeSkew, {
             "amount where at > current_timestamp::date - interval '30 days'",
           ],
           ['amount', "amount where 'all' is not null"],
-['year(at)', 'extract(year from at)'],
+          ['year(at)', 'extract(year from at)'],
           ["date_part('month', at)", 'month(at)'],
           ['concat(status, fee)', 'status || fee'],
           ['stddev(amount)', 'stddev_samp(amount)'],

@@ -1,15 +1,15 @@
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { distinctEvidence, distinctPaths, nameOfColumn, severityOf } from '@/engine/ml/arrival';
-import { leavesIn } from '@/engine/ml/derivation';
-import { describeDifferences, signatureOf } from '@/engine/ml/describe-difference';
+import { describeDifferences } from '@/engine/ml/describe-difference';
 import { gapsOf, ML_ASPECTS } from '@/engine/ml/doubts';
 import { assetsNamed } from '@/engine/ml/find-names';
 import { sideBySide } from '@/engine/ml/mark-difference';
 import { featureTableOf, hasMlAssets, type Model, modelsOf, nameOfInput } from '@/engine/ml/models';
-import { pairFeatures } from '@/engine/ml/pairs';
+import { pairFeatures, type ServingSide } from '@/engine/ml/pairs';
+import { familiesOf, type SkewFamily } from '@/engine/ml/skew-families';
 import { showSide } from '@/engine/ml/skew-proof';
 import { judgePair, type Skew } from '@/engine/ml/skews';
-import { append, groupBy, isPresent, unique } from '@/engine/util/collections';
+import { groupBy, unique } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import type { Detector, Draft, Gap } from './detector';
 
@@ -29,40 +29,23 @@ export const trainServeSkew: Detector = {
 
   run({ catalog, policy, exceptions, canJudge }) {
     const { pairs, doubts, broken } = pairFeatures(catalog, policy.ml);
-    const families = new Map<string, Skew[]>();
+    const skews: Skew[] = [];
     for (const pair of pairs) {
       const { offline, online } = pair;
       if (!canJudge(offline) || !canJudge(online) || exceptions.suppressesPair(offline, online)) continue;
       const outcome = judgePair(catalog, pair);
       if (typeof outcome === 'string')
         doubts.push({ asset: offline, doubt: outcome }, { asset: online, doubt: outcome });
-      // One wrong window skews every feature of its table, and is one finding.
-      else if (outcome)
-        append(
-          families,
-          causeOf(outcome).join() + signatureOf(outcome.differences, outcome.formers),
-          outcome,
-        );
+      else if (outcome) skews.push(outcome);
     }
 
     const models = modelsOf(catalog);
     const usersOf = groupBy(
-      families.size > 0 ? models.flatMap((model) => model.inputs.map(({ asset }) => ({ asset, model }))) : [],
+      skews.length > 0 ? models.flatMap((model) => model.inputs.map(({ asset }) => ({ asset, model }))) : [],
       ({ asset }) => asset,
     );
-    const causes = new Set<string>();
-    const drafts = [...families.values()].flatMap(([first, ...others]) => {
-      if (!first) return [];
-      const cause = causeOf(first);
-      const isTaken = causes.has(cause.join());
-      causes.add(cause.join());
-      const draft = draftOf(
-        catalog,
-        [first, ...others],
-        (feature) => usersOf.get(feature)?.map(({ model }) => model) ?? [],
-      );
-      return { ...draft, cause: isTaken ? [...cause, first.offline, first.online] : cause };
-    });
+    const modelsUsing = (feature: Asset): Model[] => usersOf.get(feature)?.map(({ model }) => model) ?? [];
+    const drafts = familiesOf(skews).map((family) => draftOf(catalog, family, modelsUsing));
 
     for (const { asset, inputs } of models)
       if (inputs.every((input) => input.asset.kind !== 'feature'))
@@ -78,26 +61,18 @@ export const trainServeSkew: Detector = {
   },
 };
 
-/** The two feature tables, and the root columns of what differs. Neither a staging model nor a new window changes it. */
-function causeOf({ offline, online, differences }: Skew): string[] {
-  const roots = leavesIn(differences.flatMap(({ left, right }) => [left, right]).filter(isPresent));
-  return [
-    featureTableOf(offline),
-    featureTableOf(online),
-    ...unique(roots.map(({ name }) => name.toLowerCase())).sort(),
-  ];
-}
-
 function draftOf(
   catalog: Catalog,
-  skews: [Skew, ...Skew[]],
+  { cause, skews }: SkewFamily,
   usersOf: (feature: Asset) => Model[],
-): Omit<Draft, 'cause'> {
+): Draft {
   const [first] = skews;
   const featuresOf = ({ offline, online }: Skew): Asset[] => [offline, online];
   const models = unique(skews.flatMap(featuresOf).flatMap(usersOf));
   const isDeployed = models.some(({ deployments }) => deployments.length > 0);
-  const names = listOf(skews.map(({ online }) => online.name));
+  const names = listOf(unique(skews.map(({ online }) => online.name)));
+  const tablesOn = (side: ServingSide): string =>
+    listOf(unique(skews.map((skew) => featureTableOf(skew[side]))));
   const shown = skews.slice(0, MOST_SHOWN);
   const sides = shown.flatMap(({ offline, online, sides, differences }) => [
     showSide(
@@ -120,10 +95,11 @@ function draftOf(
     );
 
   return {
+    cause,
     severity: severityOf('high', { isGuess: false, isDeployed }),
-    title: `${names} ${skews.length === 1 ? 'differs' : 'differ'} between training and serving`,
+    title: `${names} ${names === first.online.name ? 'differs' : 'differ'} between training and serving`,
     summary: [
-      `${featureTableOf(first.offline)} and ${featureTableOf(first.online)} disagree on ${names}.`,
+      `Training reads ${names} from ${tablesOn('offline')}, and serving from ${tablesOn('online')}.`,
       describeDifferences(first.differences, first.formers, ['training', 'serving']),
       models.length > 0
         ? `So ${listOf(models.map(({ asset }) => asset.name))} ${models.length === 1 ? 'is' : 'are'} served other values than ${models.length === 1 ? 'it was' : 'they were'} trained on.`

@@ -20,6 +20,8 @@ export interface Definition extends Rows {
   /** `copied` and `stated` come from the catalog's edges, which say nothing of filters. */
   basis: 'sql' | 'copied' | 'stated';
   term: Term;
+  /** The statement that it was read from. */
+  sql?: string;
   /** Steps such as DISTINCT, which change its table's rows and are not conditions. */
   reshapes: readonly string[];
   columnOf(column: TableColumn): Column | undefined;
@@ -63,7 +65,14 @@ function fromSql(facts: SqlFacts, output: SqlFacts['outputs'][number]): Definiti
   const isUnreadable = (part: Term): boolean =>
     part.kind === 'column' ? !facts.columnOf(part) : part.kind === 'literal' && part.text === '?';
   if ([term, ...rows.passed].some((whole) => [...partsIn(whole)].some(isUnreadable))) return null;
-  return { basis: 'sql', term, ...rows, reshapes: reshapesOf(facts), columnOf: facts.columnOf };
+  return {
+    basis: 'sql',
+    sql: facts.text,
+    term,
+    ...rows,
+    reshapes: reshapesOf(facts),
+    columnOf: facts.columnOf,
+  };
 }
 
 function reshapesOf({ rowSteps }: SqlFacts): string[] {

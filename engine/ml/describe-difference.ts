@@ -1,6 +1,6 @@
 import { printTerm } from '@/engine/sql/print';
-import type { Term } from '@/engine/sql/term';
 import { count, truncate } from '@/engine/util/prose';
+import { excerpt } from './abridge';
 import type { Difference } from './compare-derivations';
 import { marksOf } from './mark-difference';
 import type { Former } from './side';
@@ -22,12 +22,12 @@ export function describeDifferences(
   names: [string, string],
 ): string {
   if (!first) return '';
-  const marks = marksOf(first, formers).map((marked) => [...marked.keys()]);
+  const marks = marksOf(first, formers);
   const isLong = [first.left, first.right].some((term) => term && printTerm(term).length > SHORT_ENOUGH);
-  const [left, right] = [first.left, first.right].map((term, at) => {
-    const parts: Term[] | undefined = isLong ? marks[at] : undefined;
-    return term && `\`${truncate((parts?.length ? parts : [term]).map(printTerm).join(', '), LONGEST)}\``;
-  });
+  const [left, right] = [first.left, first.right].map(
+    (term, at) =>
+      term && `\`${truncate(printTerm(isLong && marks[at] ? excerpt(term, marks[at]) : term), LONGEST)}\``,
+  );
   const verb = VERBS[first.aspect];
   const sentence =
     left && right

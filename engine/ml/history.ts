@@ -37,7 +37,11 @@ export class History {
   /** Whether the column's own step differs at all. That is cheap to tell, and nothing changes without it. */
   readonly isRewritten = memoize((column: Column): boolean => {
     const former = this.formerOf(column);
-    return !former || textOf(this.before.originOf(former)) !== textOf(this.after.originOf(column));
+    if (!former) return true;
+    const [before, after] = [this.before.originOf(former), this.after.originOf(column)];
+    // The same SQL may resolve otherwise once its sources' schemas are known.
+    const [was, is] = [before, after].map((origin) => (typeof origin === 'string' ? undefined : origin.sql));
+    return (was === undefined || was !== is) && textOf(before) !== textOf(after);
   });
 
   /** How the whole of a column's derivation has changed, so that moving logic between tables changes nothing. */
@@ -76,7 +80,7 @@ function textOf(origin: Origin): string {
   return JSON.stringify([canonical(term), conditions.map(canonical), keys?.map(canonical), reshapes]);
 }
 
-function createCounterpartFinder(other: Catalog): (column: Column) => Column | undefined {
+export function createCounterpartFinder(other: Catalog): (column: Column) => Column | undefined {
   const lookupOf = memoize((asset: Asset) => new ColumnLookup(counterpartIn(other, asset)?.columns));
   return ({ asset, name }) => lookupOf(asset).find(name);
 }

@@ -1,11 +1,14 @@
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import type { ExplainedChange } from '@/engine/findings/explained';
 import { isCopy } from '@/engine/graph/is-copy';
 import type { Trail } from '@/engine/graph/walk';
 import { respell } from '@/engine/sql/respell';
 import type { Term } from '@/engine/sql/term';
+import { gather } from '@/engine/util/collections';
 import { squash } from '@/engine/util/words';
 import type { Arrival } from './arrival';
-import type { Flow } from './flows';
+import { columnsBehind, type Flow } from './flows';
+import { createCounterpartFinder } from './history';
 import { originalsOf } from './labels';
 import { lagIn } from './lag';
 import type { Input, Model } from './models';
@@ -86,6 +89,18 @@ export class LabelSpread {
   private spread(admits: (flow: Flow) => boolean): Spread {
     return new Spread(this.catalog, this.originals.keys(), admits);
   }
+}
+
+/** The columns that have come to read the label since the baseline. An old leak explains no later change. */
+export function rewritesThatLeak(leaks: readonly Leak[], baseline: Catalog): ExplainedChange[] {
+  const formerOf = createCounterpartFinder(baseline);
+  const isNew = ({ from, to }: Flow): boolean => {
+    const [source, reader] = [formerOf(from), formerOf(to)];
+    return !source || !reader || !columnsBehind(baseline, reader).includes(source);
+  };
+  return gather(leaks, (leak) => leak.route())
+    .filter(isNew)
+    .map(({ to: { asset, name } }) => ({ asset, column: name, change: 'expression' }));
 }
 
 function keepsKnownOutcomes(condition: Term): boolean {

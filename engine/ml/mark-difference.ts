@@ -4,11 +4,11 @@ import { printTerm } from '@/engine/sql/print';
 import { respell } from '@/engine/sql/respell';
 import type { Call, Term } from '@/engine/sql/term';
 import { capitalize } from '@/engine/util/prose';
+import { abridge, type Marks } from './abridge';
 import type { Difference } from './compare-derivations';
 import type { Former, Side } from './side';
 
-/** `head` marks a call's own name or operator, and not its arguments. */
-export type Marks = Map<Term, 'whole' | 'head'>;
+const LONGEST_IN_FULL = 300;
 
 /** The smallest parts in which two terms differ. What is only spelled differently is left unmarked. */
 export function marksOf(
@@ -67,7 +67,7 @@ function respelledAway(term: Term, respelled: Call): Term[] {
 }
 
 /** A term's text, cut where its marks begin and end. */
-export function segmentsOf(term: Term, marks: Marks): Segment[] {
+function segmentsOf(term: Term, marks: Marks): Segment[] {
   const text = printTerm(term);
   const isMarked = new Array<boolean>(text.length).fill(false);
   const paint = (part: Term, start: number): void => {
@@ -109,7 +109,12 @@ export function sideBySide(
       .filter((difference) => difference.aspect === aspect)
       .map((difference) => {
         const [ours, theirs] = marksOf(difference, formers);
-        const cellOf = (term: Term | null, marks: Marks): Segment[] => (term ? segmentsOf(term, marks) : []);
+        const cellOf = (term: Term | null, marks: Marks): Segment[] => {
+          if (!term) return [];
+          return printTerm(term).length > LONGEST_IN_FULL
+            ? segmentsOf(...abridge(term, marks))
+            : segmentsOf(term, marks);
+        };
         return {
           label: capitalize(aspect),
           cells: [cellOf(difference.left, ours), cellOf(difference.right, theirs)],

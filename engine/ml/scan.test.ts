@@ -69,6 +69,11 @@ describe('one root cause gives one finding', () => {
   });
 });
 
+test('an old leak hides no new change to its column', () => {
+  const [before, after] = ['not churned', 'iff(churned, id, 0)'].map((risk) => pipeline({ risk }));
+  expect(run(after, before).detectors).toEqual(['semantic-change', 'target-leakage']);
+});
+
 test('inserting a staging model changes no id', () => {
   const faults = { unit: 'EUR', days: 7, risk: 'iff(churned, email, null)' };
   const [direct, staged] = ['raw', 'stg'].map((from) => run(pipeline({ ...faults, from }), pipeline()));
