@@ -55,6 +55,7 @@ export function ApprovalRow({
         {canRetry && (
           <Button
             look="primary"
+            needs="approve"
             disabled={retry.isPending}
             onClick={() => retry.mutate({ catalogId, approvalId })}
           >
@@ -63,6 +64,7 @@ export function ApprovalRow({
         )}
         {canUndo && (
           <Button
+            needs="approve"
             title="Takes back only what this approval wrote"
             disabled={undo.isPending}
             onClick={() => undo.mutate({ catalogId, approvalId, reason })}

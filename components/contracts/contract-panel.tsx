@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { explainError, useTRPC } from '@/components/api/trpc';
+import { Needs } from '@/components/auth/needs';
 import { MotionApproval, useRefreshAfterWrites } from '@/components/proposals/motion-approval';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
@@ -37,7 +38,9 @@ export function ContractPanel({ catalogId, subject, change }: ContractPanelProps
             </p>
             <ContractForms draft={view.draft} />
             <StandingContracts standing={view.standing} />
-            <Approval key={JSON.stringify(request)} request={request} />
+            <Needs permission="approve" what="Writing the contract">
+              <Approval key={JSON.stringify(request)} request={request} />
+            </Needs>
           </div>
         )
       }

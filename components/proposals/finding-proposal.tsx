@@ -2,6 +2,8 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { explainError, useTRPC } from '@/components/api/trpc';
 import { ApprovalRow } from '@/components/approvals/approval-row';
+import { Needs } from '@/components/auth/needs';
+import { useMay } from '@/components/auth/use-session';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { Button } from '@/components/ui/button';
 import { DisclosureButton } from '@/components/ui/disclosure-button';
@@ -16,6 +18,7 @@ import { ProposalDetails } from './proposal-details';
 export function FindingProposal({ id }: { id: string }): ReactNode {
   const { catalogId } = useCatalog();
   const trpc = useTRPC();
+  const mayApprove = useMay('approve');
   const [draft, setDraft] = useState(UNTOUCHED);
   const [isOpen, setIsOpen] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
@@ -24,7 +27,7 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
   const query = useQuery(
     trpc.approvals.preview.queryOptions(
       { catalogId, id, ...draft.choices },
-      { placeholderData: keepPreviousData },
+      { placeholderData: keepPreviousData, enabled: mayApprove },
     ),
   );
   const approve = useMutation(
@@ -47,7 +50,11 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
         </div>
       ) : (
         preview === undefined && (
-          <p className="flex h-11 items-center px-3 text-muted">Reading the catalog for a proposal…</p>
+          <div className="p-1.5">
+            <Needs permission="approve" what="Previewing and approving a fix">
+              <p className="flex h-8 items-center px-1.5 text-muted">Reading the catalog for a proposal…</p>
+            </Needs>
+          </div>
         )
       )}
       {preview && !query.error && !isWriting && (

@@ -6,7 +6,7 @@ export interface WriteProgress {
   waiting: number;
   /** Approvals that are missing a change. */
   failed: number;
-  /** Of the approvals that have been in progress since the oldest one that still is. */
+  /** Of the approvals since the writer last had nothing to do. */
   writes: { done: number; total: number };
   /** Something is being written, or the scan that follows has not ended. */
   isBusy: boolean;
@@ -21,9 +21,13 @@ export async function getProgress(
   const [row] = await db.$queryRaw<(Omit<WriteProgress, 'writes'> & WriteProgress['writes'])[]>`
     WITH own AS (SELECT id, status, "createdAt", "finishedAt" FROM "Approval" WHERE "catalogId" = ${catalogId}),
     scans AS (SELECT id, "queuedAt", "finishedAt", "isFollowUp" FROM "Scan" WHERE "catalogId" = ${catalogId}),
+    arrivals AS (
+      SELECT id, "createdAt", max(coalesce("finishedAt", 'infinity'))
+        OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS "busyUntil" FROM own),
     batch AS (
       SELECT w.status FROM "Write" w JOIN own ON own.id = w."approvalId"
-      WHERE own.status = 'pending' OR own."finishedAt" >= (SELECT min("createdAt") FROM own WHERE status = 'pending'))
+      WHERE EXISTS (SELECT 1 FROM own WHERE status = 'pending')
+        AND own.id >= (SELECT max(id) FROM arrivals WHERE "busyUntil" IS NULL OR "busyUntil" < "createdAt"))
     SELECT
       (SELECT count(*)::int FROM "Finding" f WHERE ${awaitingApproval(catalogId)}) AS waiting,
       (SELECT count(DISTINCT own.id)::int FROM own JOIN "Write" w ON w."approvalId" = own.id
