@@ -12,6 +12,8 @@ globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** Room for a model that thinks before it answers. */
 const MOST_OUTPUT_TOKENS = 4096;
+/** Less, so that a model which rambles here leaves time for the answer. */
+const MOST_RESEARCH_TOKENS = 1024;
 const MOST_ROUNDS = 3;
 const MOST_LOOKUPS = 8;
 
@@ -38,6 +40,7 @@ export class Conversation {
       prompt,
       // With no prototype, a call to `constructor` is refused like any other unknown name.
       tools: Object.setPrototypeOf(Object.fromEntries(rationed), null),
+      maxOutputTokens: MOST_RESEARCH_TOKENS,
       stopWhen: stepCountIs(MOST_ROUNDS),
     });
     return text;
