@@ -15,6 +15,7 @@ export function AskButton({ asking, isFresh = false, doing, look, children }: As
   const { ask, cancel, isPending } = asking;
   return (
     <Button
+      needs="approve"
       look={isPending ? 'plain' : look}
       aria-live="polite"
       onClick={() => (isPending ? cancel() : ask(isFresh))}

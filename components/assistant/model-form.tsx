@@ -97,11 +97,15 @@ export function ModelForm({ model }: { model: ModelView | null }): ReactNode {
       </label>
       {save.error && <Notice tone="critical">{explainError(save.error)}</Notice>}
       <div className="flex gap-2">
-        <Button type="submit" look="primary" disabled={save.isPending}>
+        <Button needs="administer" type="submit" look="primary" disabled={save.isPending}>
           Save
         </Button>
         {model && !model.isInherited && (
-          <Button disabled={save.isPending} onClick={() => save.mutate({ catalogId, settings: null })}>
+          <Button
+            needs="administer"
+            disabled={save.isPending}
+            onClick={() => save.mutate({ catalogId, settings: null })}
+          >
             Remove the model
           </Button>
         )}

@@ -85,6 +85,7 @@ function Nomination({ receipt }: { receipt: ReceiptView }): ReactNode {
         </Link>
         {!measured && (
           <Button
+            needs="approve"
             disabled={measure.isPending}
             onClick={() => measure.mutate({ catalogId, receiptId: receipt.id })}
           >

@@ -18,7 +18,12 @@ export function RedTeam(): ReactNode {
   const query = useQuery(assistant.redTeam.queryOptions());
   const run = useMutation(assistant.runRedTeam.mutationOptions());
   const button = (
-    <Button look={query.data ? 'plain' : 'primary'} disabled={run.isPending} onClick={() => run.mutate()}>
+    <Button
+      needs="administer"
+      look={query.data ? 'plain' : 'primary'}
+      disabled={run.isPending}
+      onClick={() => run.mutate()}
+    >
       {run.isPending ? <LoaderCircle className="motion-safe:animate-spin" /> : <Swords />}
       {run.isPending ? 'Attacking…' : 'Run the red team'}
     </Button>
