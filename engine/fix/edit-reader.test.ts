@@ -149,6 +149,11 @@ describe('Jinja', () => {
       'select 1 as a, 2 as b, amount from db.main.orders',
       `{% set x = {'a': {'b': '}}'}} %}select {{ m(x) }}, {% if x %}total as amount{% else %}id{% endif %} from ${O}`,
     ],
+    [
+      `{% if x %}select * from ${C}{% else %}select * from ${O}{% endif %}`,
+      'select * from db.main.orders',
+      `{% if x %}select * from ${C}{% else %}select * rename (total as amount) from ${O}{% endif %}`,
+    ],
     // A branch that was not compiled stays right when the table is handed over as it was.
     [
       `select id from ${O} o {% if is_incremental() %} where amount > (select max(amount) from {{ this }}) {% endif %}`,

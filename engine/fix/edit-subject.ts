@@ -24,6 +24,9 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
     reason: `No edit could be shown to change ${column} and nothing else.`,
   };
   if (!output) return unproven;
+  const shaping = model.reading.conditions.find(
+    ({ clause, term }) => clause === 'DISTINCT' && term === output.term,
+  );
 
   const items = model.lists
     .flatMap((list) => list.items)
@@ -54,7 +57,10 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
     candidates.map((edits) => edits && [...edits, ...ofItself]),
     { schemas: new Map([[node.id, after]]), translate, ...expected(model, output, change) },
   );
-  return attempt ?? (items.some(isGenerated) ? writtenByJinja(column) : unproven);
+  if (attempt) return attempt;
+  if (change.kind === 'drop' && shaping)
+    return { kind: 'in-use', reason: `Its DISTINCT uses ${column}, so its rows would change.` };
+  return items.some(isGenerated) ? writtenByJinja(column) : unproven;
 }
 
 /** The last in the file is the likeliest to make the output. In a union, each branch has a part in it. */

@@ -1,10 +1,11 @@
 import type { Span } from '@/engine/sql/syntax';
 import { groupBy } from '@/engine/util/collections';
-import { mapToSource, type SourceMap } from './jinja/source-map';
+import { type CanName, mapToSource, type SourceMap } from './jinja/source-map';
 import { readTemplate, type Template } from './jinja/template';
 import type { Obstacle } from './plan';
 import type { Project, ProjectNode } from './project';
 import { applySplices, fitLines, lineNumberAt, type Splice, wordPattern } from './splice';
+import { callPattern } from './yaml/entries';
 
 /** An edit of compiled SQL. It gets the text that is there, which in the file may be a `{{ ref() }}`. */
 export interface SqlEdit {
@@ -38,7 +39,12 @@ export class ModelFile {
       return { kind: 'stale', reason: 'Its file is missing, lies behind a symbolic link, or is not UTF-8.' };
     const span = locate(node, text);
     const template = span && readTemplate(text, span);
-    const map = template && mapToSource(text, template, compiled);
+    // Branches often differ in nothing but the table that they read.
+    const canName: CanName = (code, table) => {
+      const named = /^(ref|source)\s*\(\s*(['"]\w+['"],?\s*)+\)$/.test(code) && project.findTable(table);
+      return !named || project.twinsOf(named).some((twin) => callPattern(twin).test(code));
+    };
+    const map = template && mapToSource(text, template, compiled, canName);
     if (map) return new ModelFile(text, template, map);
     return template
       ? { kind: 'jinja', reason: 'Its compiled SQL cannot be traced back to its Jinja.' }

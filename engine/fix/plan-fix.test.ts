@@ -115,6 +115,11 @@ describe('a change to a model', () => {
     );
   });
 
+  test('that would merge its rows is left', async () => {
+    const models = { m: `select distinct id, amount from ${O}` };
+    expect(await planOf({ models }, 'm.amount', DROP)).toMatchObject({ edits: [], left: ['m: in-use'] });
+  });
+
   test('that a macro would have to make cannot be built', async () => {
     const models = {
       m: { raw: `select id, {{ money() }} from ${O}`, compiled: 'select id, amount from db.main.orders' },

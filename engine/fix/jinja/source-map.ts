@@ -29,14 +29,23 @@ const NAME_PART = String.raw`(?:"(?:[^"]|"")+"|\x60[^\x60]+\x60|\[[^\]]+\]|[\p{L
 const RELATION = new RegExp(String.raw`${NAME_PART}(?:\.${NAME_PART})*`, 'uy');
 const NAMES_A_TABLE = /^(?:this|(?:ref|source)\s*\([^()]*\))$/;
 
+/** Whether a tag such as `ref('a')` can have written the table's name, which is given in its parts. */
+export type CanName = (code: string, table: string[]) => boolean;
+
 /** Null when the template cannot have written the compiled text. */
-export function mapToSource(file: string, template: Template, compiled: string): SourceMap | null {
+export function mapToSource(
+  file: string,
+  template: Template,
+  compiled: string,
+  canName: CanName,
+): SourceMap | null {
   const output = densify(compiled, [0, compiled.length]);
   const denseOf = memoize((leaf: Leaf) => densify(file, leaf.span));
-  const endOfRelation = (start: number): number | undefined => {
+  const endOfRelation = (code: string, start: number): number | undefined => {
     const at = output.offsets[start] ?? compiled.length;
     const name = Object.assign(RELATION, { lastIndex: at }).exec(compiled)?.[0];
-    return name ? start + name.replace(/\s/g, '').length : undefined;
+    const parts = name?.replace(/["`[\]]/g, '').split('.') ?? [];
+    return name && canName(code, parts) ? start + name.replace(/\s/g, '').length : undefined;
   };
   const namesTable = ({ code, span }: Leaf & { kind: 'output' }): boolean =>
     NAMES_A_TABLE.test(code) || (/^var\s*\(/.test(code) && /\b(from|join)\s+$/i.test(file.slice(0, span[0])));
@@ -44,7 +53,9 @@ export function mapToSource(file: string, template: Template, compiled: string):
     memoize((leaf: Leaf) => {
       if (leaf.kind === 'text') return denseOf(leaf).text;
       if (/^config\s*\(/.test(leaf.code)) return '';
-      return trustsTables && namesTable(leaf) ? endOfRelation : undefined;
+      return trustsTables && namesTable(leaf)
+        ? (start: number) => endOfRelation(leaf.code, start)
+        : undefined;
     });
   // With sampling or `--empty`, `ref()` writes a whole subquery.
   const placements =
