@@ -3,6 +3,7 @@ import { EyeOff, ShieldBan } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/api/api-provider';
 import { useTRPC } from '@/components/api/trpc';
+import { Needs } from '@/components/auth/needs';
 import { MotionApproval } from '@/components/proposals/motion-approval';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
@@ -14,10 +15,6 @@ import type { Refusal } from '@/engine/fix/refusal';
 import type { FixRequest } from '@/server/fix/fix-case';
 
 export function RefusalCard({ refusal, request }: { refusal: Refusal; request: FixRequest }): ReactNode {
-  const { fixes } = useTRPC();
-  const options = fixes.decision.queryOptions(request);
-  const decision = useQuery(options);
-  const approve = useMutation(fixes.approveDecision.mutationOptions());
   const [isOverriding, setIsOverriding] = useState(false);
   return (
     <>
@@ -45,19 +42,31 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
           )}
         </Capped>
       </div>
-      <Loaded query={decision}>
-        {(preview) => (
-          <MotionApproval
-            preview={preview}
-            queryKey={options.queryKey}
-            result={approve.data}
-            isBusy={approve.isPending}
-            onApprove={(consent) => approve.mutate({ ...request, ...consent })}
-          />
-        )}
-      </Loaded>
+      <Needs permission="approve" what="Recording the decision">
+        <Decision request={request} />
+      </Needs>
       {isOverriding && <OverrideDialog request={request} onClose={() => setIsOverriding(false)} />}
     </>
+  );
+}
+
+function Decision({ request }: { request: FixRequest }): ReactNode {
+  const { fixes } = useTRPC();
+  const options = fixes.decision.queryOptions(request);
+  const decision = useQuery(options);
+  const approve = useMutation(fixes.approveDecision.mutationOptions());
+  return (
+    <Loaded query={decision}>
+      {(preview) => (
+        <MotionApproval
+          preview={preview}
+          queryKey={options.queryKey}
+          result={approve.data}
+          isBusy={approve.isPending}
+          onApprove={(consent) => approve.mutate({ ...request, ...consent })}
+        />
+      )}
+    </Loaded>
   );
 }
 
