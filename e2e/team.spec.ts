@@ -48,6 +48,7 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
     await audit(button('Create the account'));
     await fill({ Name: 'Ada King', Email: 'ada@example.com', Password: PASSWORD });
     await button('Create the account').click();
+    await expect(page).toHaveURL(/\/c\/demo/);
 
     await link('Team').click();
     await button('Invite').click();
@@ -71,6 +72,7 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
     await audit(page.getByText('That account has no invitation'));
     await page.goto(invitation);
     await continueWithProvider('bo@example.com');
+    await expect(page).toHaveURL(/\/c\/demo/);
     await link('Inbox').click();
     await button('Mine').click();
     await expect(page.getByText('None of yours needs attention')).toBeVisible();
@@ -98,8 +100,8 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
     await expect(rowsOf(page)).toHaveCount(1);
 
     await page.context().clearCookies();
-    await link('Team').click();
-    await expect(page).toHaveURL(/\/sign-in\?next=/);
+    await button('All').click();
+    await expect(button('Sign in')).toBeVisible();
   } finally {
     await Promise.all([server.stop(), provider.stop()]);
     scratch.remove();

@@ -51,7 +51,7 @@ export function PasteDialog({
       onSubmit={measure.mutate}
       error={measure.error}
       actions={
-        <Button type="submit" look="primary" disabled={measure.isPending || !query.data}>
+        <Button type="submit" look="primary" needs="approve" disabled={measure.isPending || !query.data}>
           Use these counts
         </Button>
       }
