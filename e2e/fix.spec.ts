@@ -22,7 +22,7 @@ test('a refusal is published and overridden, and the fix then shows as a diff wi
   await expect(page.getByRole('list', { name: 'Missing metadata' })).toContainText('Tableau');
   const decision = page.getByRole('region', { name: 'Publish the refusal as a Decision' });
   await decision.getByRole('button', { name: 'Approve 1 change' }).click();
-  await expect(decision).toContainText('Recorded');
+  await expect(decision).toContainText('Written and read back');
   await audit();
 
   await click('Override…');
