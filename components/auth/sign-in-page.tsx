@@ -53,7 +53,7 @@ export function SignInPage(): ReactNode {
           onChange={setPassword}
         />
       </EntryForm>
-      <p className="text-muted text-xs">No account, or no password? An admin can give you a link.</p>
+      <p className="text-muted text-xs">No account or password? Ask an admin for a link.</p>
     </Doorway>
   );
 }

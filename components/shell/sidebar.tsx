@@ -44,7 +44,8 @@ import type { CatalogView } from '@/server/catalogs/list-catalogs';
 import { CATALOGS_ROUTE, MEASURE_ROUTE, routesOf, TEAM_ROUTE, TOKENS_ROUTE } from './routes';
 import { ShortcutsDialog } from './shortcuts-dialog';
 
-const ITEM_CLASS = 'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium';
+const ITEM_CLASS =
+  'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium [@media(max-height:800px)]:h-7';
 
 export function Sidebar(): ReactNode {
   useRefreshAfterScans();
@@ -57,7 +58,7 @@ export function Sidebar(): ReactNode {
   return (
     <nav
       aria-label="Main"
-      className="flex w-50 shrink-0 flex-col gap-0.5 overflow-y-auto px-2.5 pb-2.5 *:shrink-0"
+      className="flex w-50 shrink-0 flex-col gap-0.5 overflow-y-auto scroll-pb-16 px-2.5 *:shrink-0"
     >
       <Link href="/" className="flex h-12 items-center gap-2 px-2 font-semibold text-[15px]">
         <span className="size-5 bg-[url(/icon.svg)]" /> Lineament
@@ -67,7 +68,7 @@ export function Sidebar(): ReactNode {
       <NavLink href={CATALOGS_ROUTE} icon={Database} label="Catalogs" />
       <NavLink href={TEAM_ROUTE} icon={Users} label="Team" />
       {hasSignIn && <NavLink href={TOKENS_ROUTE} icon={KeyRound} label="API tokens" />}
-      <div className="mt-auto flex items-center gap-0.5 pt-2">
+      <div className="sticky bottom-0 mt-auto flex items-center gap-0.5 bg-canvas py-2">
         {hasSignIn && person && <PersonMenu person={person} />}
         <IconButton
           label="Switch between light and dark"

@@ -61,6 +61,7 @@ export function useAssignment(targets: readonly Target[]): ReactNode {
   const holder = holders.length === 1 ? holders[0] : undefined;
   useShortcut('i', () => mayAssign && targets.length > 0 && handTo(holder === myId ? null : myId));
 
+  if (!mayAssign) return holder ? <AssigneeChip id={holder} /> : null;
   const name = nameOf(holder);
   const isAmbiguous = (person: Assignee): boolean =>
     people.some((other) => other !== person && other.name === person.name);
@@ -77,7 +78,7 @@ export function useAssignment(targets: readonly Target[]): ReactNode {
       chosen={holder === undefined ? [] : [holder ?? NOBODY]}
       onPick={(value) => handTo(value === NOBODY ? null : value)}
     >
-      <Button needs="triage" title="Choose who looks after it (I takes it)">
+      <Button title="Choose who looks after it (I takes it)">
         <UserRound /> {name && <span className="sr-only">Assigned to</span>}
         {name ? truncate(name, 16) : 'Assign'}
       </Button>

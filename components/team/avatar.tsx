@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 /** Initials, for beside the name. */
 export function Avatar({ name }: { name: string }): ReactNode {
-  const initials = name.split(' ', 2).map(([first]) => first);
+  const initials = name.split(' ', 2).map((word) => /[\p{L}\p{N}]/u.exec(word)?.[0]);
   return (
     <span
       aria-hidden

@@ -150,9 +150,9 @@ describe('with each role, each scope and none', () => {
     expect((await as.nobody.send('/team?a=b')).headers.location).toBe('/sign-in?next=%2Fteam%3Fa%3Db');
   });
 
-  test('a batch is judged call by call', async () => {
-    const { body } = await as.viewer.send('/api/trpc/catalogs.list,team.invitations?batch=1&input={}');
-    expect(body.map(({ error }) => error?.data.code)).toEqual([undefined, 'FORBIDDEN']);
+  test('a batch, which would slip past the rate limit, is refused', async () => {
+    const { status } = await as.viewer.send('/api/trpc/catalogs.list,catalogs.list?batch=1&input={}');
+    expect(status).toBe(400);
   });
 });
 

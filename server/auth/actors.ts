@@ -20,5 +20,5 @@ export function personActor(user: User): Actor {
 }
 
 export function tokenActor({ name, scopes, owner }: ApiToken & { owner: User }): Actor {
-  return { name: `token "${name}" of ${owner.email}`, id: owner.id, role: owner.role, scopes };
+  return { name: `token ${JSON.stringify(name)} of ${owner.email}`, id: owner.id, role: owner.role, scopes };
 }

@@ -52,6 +52,8 @@ async function callProcedure({ caller, url, wildcard, request, response }: Excha
     router: appRouter,
     path: wildcard,
     createContext: () => caller,
+    // A batch would count as one call against the rate limit.
+    allowBatching: false,
     // Lists of URNs outgrow a URL, so the browser posts its queries.
     allowMethodOverride: true,
   });
