@@ -26,3 +26,8 @@ export function skipOptimisingIfShort({ entities }: AspectStore): void {
   if (characters === 0 || characters > SHORT_JOB.sqlCharacters) return;
   setFlagsFromString('--no-opt --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
 }
+
+/** A scan runs many functions briefly. Compiling each with all that it calls costs a tenth of its processor time, and gains nothing. */
+export function inlineLess(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+}

@@ -8,6 +8,7 @@ import { indexByUrn } from '@/engine/reports/place-name';
 import { type ScanReport, scanReport } from '@/engine/reports/scan-report';
 import { loadCatalog, loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
+import { inlineLess } from '../quick-start';
 import { jsonReport } from '../reporters/json';
 import { scanMarkdown } from '../reporters/scan-markdown';
 import { scanText } from '../reporters/scan-text';
@@ -27,6 +28,7 @@ export interface ScanOptions {
 const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, csv: scanCsv };
 
 export async function runScan(options: ScanOptions): Promise<Outcome> {
+  inlineLess();
   const wanted = options.detector && detectorsNamed(options.detector);
   const { catalog, malformed, policy } = await loadCatalogAndPolicy(options);
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
