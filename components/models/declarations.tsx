@@ -39,6 +39,7 @@ export function Declarations(): ReactNode {
             <span className="wrap-anywhere min-w-0 flex-1">{text}</span>
             <Button
               look="ghost"
+              needs="approve"
               aria-label={`Remove: ${text}`}
               disabled={!isReady}
               onClick={() => apply(() => ({ ml: { ...ml, ...rest } }), `No longer declared: ${text}`)}

@@ -92,7 +92,7 @@ function Comparison({
   if (skew === null) return <span className="text-muted">A table has no pair.</span>;
   if (!partner) {
     return (
-      <Button aria-label={`Pair ${name} with…`} className="-my-1" onClick={onPair}>
+      <Button needs="approve" aria-label={`Pair ${name} with…`} className="-my-1" onClick={onPair}>
         Pair with…
       </Button>
     );

@@ -39,7 +39,7 @@ export function ModelCard({ model, isOpen, onToggle }: ModelCardProps): ReactNod
         )}
         <div className="ml-auto flex min-w-0 items-center gap-3">
           <Label label={model.label} />
-          <Button onClick={() => setIsDeclaring(true)}>
+          <Button needs="approve" onClick={() => setIsDeclaring(true)}>
             {'doubt' in model.label ? 'Declare a label' : 'Change label'}
           </Button>
         </div>

@@ -30,7 +30,11 @@ export function ModelsPage(): ReactNode {
     ),
   );
   const pairButton = (
-    <Button disabled={(query.data?.pages[0]?.totals.features ?? 0) < 2} onClick={() => setIsPairing(true)}>
+    <Button
+      needs="approve"
+      disabled={(query.data?.pages[0]?.totals.features ?? 0) < 2}
+      onClick={() => setIsPairing(true)}
+    >
       <GitCompareArrows /> Declare a pair
     </Button>
   );
