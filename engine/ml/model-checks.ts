@@ -31,6 +31,8 @@ export function checksOf(model: ModelView, { found, gaps }: Scanned): Check[] {
     if (found.has(detector)) return { detector, state: 'found', reasons };
     if (detector === compliancePropagation.name && model.deployments.length === 0)
       return { detector, state: 'exempt', reasons: [] };
+    if (model.excepted.includes(detector))
+      return { detector, state: 'unchecked', reasons: ['An exception in the policy leaves it out.'] };
     if (doubts.length === 0) return { detector, state: 'clear', reasons };
     return { detector, state: doubts.some(({ isWhole }) => isWhole) ? 'unchecked' : 'partial', reasons };
   });

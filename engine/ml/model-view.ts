@@ -1,6 +1,8 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { isCalled } from '@/engine/catalog/column-references';
 import { type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
+import { isInForce } from '@/engine/policy/exception-policy';
 import { append, memoize, memoizeWeakly, unique } from '@/engine/util/collections';
 import type { Atlas } from '@/engine/views/atlas';
 import { nameOfColumn } from './arrival';
@@ -34,6 +36,8 @@ export interface ModelView {
   label:
     | { basis: Extract<Labelling, { basis: string }>['basis']; columns: NamedPlace[] }
     | Exclude<Labelling, { basis: string }>;
+  /** The detectors that an exception keeps off it. */
+  excepted: string[];
   inputCount: number;
   missing: string[];
   /** How many of its features have each outcome. */
@@ -51,6 +55,9 @@ export const modelsViewOf = memoizeWeakly(build);
 
 function build({ catalog, policy, summarize }: Atlas): ModelsView {
   const labelOf = createLabelFinder(catalog, policy.ml);
+  const suppressing = policy.exceptions.filter(
+    (one) => one.action === 'suppress' && isInForce(one, Date.now()),
+  );
   const sideOf = createSideReader(policy.ml);
   const pairsOf = new Map<Asset, Pair[]>();
   for (const pair of pairFeatures(catalog, policy.ml).pairs)
@@ -90,7 +97,11 @@ function build({ catalog, policy, summarize }: Atlas): ModelsView {
     for (const { skew } of model.inputs.map(inputView)) if (skew) skews[skew] = (skews[skew] ?? 0) + 1;
     return {
       asset: summarize(model.asset),
-      deployments: unique(model.deployments.map(({ name }) => name)),
+      // SageMaker names an endpoint by its whole ARN.
+      deployments: unique(model.deployments.map(({ name }) => name.replace(/^arn:.*\//, ''))),
+      excepted: suppressing
+        .filter(({ asset }) => isCalled(model.asset, asset))
+        .map(({ detector }) => detector),
       label:
         'doubt' in labelling ? labelling : { basis: labelling.basis, columns: labelling.columns.map(named) },
       inputCount: model.inputs.length,
