@@ -55,7 +55,8 @@ export function useCluster() {
         member[name] += chunk;
       });
     }
-    await Promise.race([exited, once(child.stdout, 'data')]);
+    const running = new Promise((done) => child.stdout.on('data', () => /is running.*\n/.test(member.stdout) && done()));
+    await Promise.race([exited, running]);
     return member;
   }
 

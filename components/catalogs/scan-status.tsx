@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTRPC } from '@/components/api/trpc';
+import { WorkforceNotice } from '@/components/operations/workforce-notice';
 import { Button } from '@/components/ui/button';
 import { Notice } from '@/components/ui/notice';
 import { ProgressBar } from '@/components/ui/progress-bar';
@@ -15,12 +16,14 @@ export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
   if (!scan || scan.status === 'succeeded') return null;
   if (isScanning(catalog)) {
     return (
-      <div className="flex items-center gap-4 text-ink">
+      <div className="space-y-2">
+{scan.status === 'queued' && <WorkforceNotice />}
+<div className="flex items-center gap-4 text-ink">
         <ProgressBar label={scan.activity ?? 'Waiting to start'} fraction={scan.progress} />
-        <Button disabled={cancel.isPending} onClick={() => cancel.mutate({ catalogId: catalog.id })}>
+        <Button needs="scan" disabled={cancel.isPending} onClick={() => cancel.mutate({ catalogId: catalog.id })}>
           Cancel scan
         </Button>
-      </div>
+      </div></div>
     );
   }
   const kept = catalog.goodScan && ' The findings are from the scan before it.';
@@ -37,7 +40,7 @@ export function RescanButton({ catalog }: { catalog: CatalogView }): ReactNode {
   const rescan = useMutation(useTRPC().catalogs.rescan.mutationOptions());
   const isBusy = rescan.isPending || isScanning(catalog);
   return (
-    <Button disabled={isBusy} onClick={() => rescan.mutate({ catalogId: catalog.id })}>
+    <Button needs="scan" disabled={isBusy} onClick={() => rescan.mutate({ catalogId: catalog.id })}>
       <RefreshCw className={isBusy ? 'motion-safe:animate-spin' : undefined} /> Rescan
     </Button>
   );

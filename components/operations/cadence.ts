@@ -29,7 +29,7 @@ export function cronOf({ repeat, time, weekday, cron }: Cadence): string {
   return time && `${minute} ${hour} * * ${{ daily: '*', weekdays: '1-5', weekly: weekday }[repeat]}`;
 }
 
-/** Completes "It is scanned …". */
+/** Completes "Scanned …". */
 export function describeCron(expression: string): string {
   const { repeat, time, weekday, cron } = cadenceOf(expression);
   return {

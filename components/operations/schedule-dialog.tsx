@@ -90,12 +90,12 @@ function NextRuns(timing: Timing): ReactNode {
     useTRPC().operations.previewSchedule.queryOptions(timing, { placeholderData: keepPreviousData }),
   );
   return (
-    <div role="status" className="min-h-14 rounded-lg bg-canvas px-3 py-2">
+    <div role="status" className="min-h-23 rounded-lg bg-canvas px-3 py-2">
       <p className="text-muted text-xs">Next scans</p>
       {error ? (
         <p className="text-critical">{explainError(error)}</p>
       ) : (
-        <p>{data?.runs.map((at) => formatRun(at, data.timeZone)).join(' · ')}</p>
+        data?.runs.map((at) => <p key={at}>{formatRun(at, data.timeZone)}</p>)
       )}
     </div>
   );

@@ -88,7 +88,7 @@ function Summary({ schedule }: { schedule: ScheduleView | null }): ReactNode {
   return (
     <>
       <p className="font-medium">
-        It is scanned {describeCron(cron)} <span className="font-normal text-muted">({timeZone})</span>
+        Scanned {describeCron(cron)} <span className="font-normal text-muted">({timeZone})</span>
       </p>
       <p className="text-muted">
         Next scan: <time dateTime={nextRunAt}>{formatRun(nextRunAt, timeZone)}</time>.

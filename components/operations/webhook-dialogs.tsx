@@ -69,7 +69,7 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
         required
         autoComplete="off"
         placeholder={KINDS[kind].placeholder}
-        hint={`${KINDS[kind].hint} The address is stored encrypted, and is not shown again.`}
+        hint={`${KINDS[kind].hint} Stored encrypted, and not shown again.`}
         value={url}
         onChange={setUrl}
       />

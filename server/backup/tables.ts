@@ -50,6 +50,11 @@ export async function loadTables(
   entries: AsyncIterable<Entry>,
 ): Promise<Record<string, number> | null> {
   const counts = new Map((await tablesIn(client)).map(({ name }) => [name, 0]));
+  // What a trigger keeps up to date is in the backup too.
+  const switchTriggers = async (verb: 'DISABLE' | 'ENABLE'): Promise<void> => {
+    for (const name of counts.keys()) await client.query(`ALTER TABLE ${quoted(name)} ${verb} TRIGGER USER`);
+  };
+  await switchTriggers('DISABLE');
   // A migration may have added rows of its own, which the backup holds as they have since become.
   await client.query(`TRUNCATE ${[...counts.keys()].map(quoted).join(', ')}`);
   // As pg_restore does, so that rows can come in any order and are all checked at the end.
@@ -77,5 +82,6 @@ export async function loadTables(
 
   for (const { owner, name, definition } of keys)
     await client.query(`ALTER TABLE ${owner} ADD CONSTRAINT ${quoted(name)} ${definition}`);
+  await switchTriggers('ENABLE');
   return expected;
 }

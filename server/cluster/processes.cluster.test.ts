@@ -181,7 +181,7 @@ test('writes outlive a worker killed before one lands, one killed after, and one
 
   const { items } = await api.findings.list.query({ catalogId, detector: ['pii-regression'] });
   const item = ticked(await api.approvals.preview.query({ catalogId, id: items[0].id }), () => true);
-  const [{ approvalId }] = await consoles[1].api.approvals.approve.mutate({ catalogId, items: [item] });
+  const [{ approvalId }] = await api.approvals.approve.mutate({ catalogId, items: [item] });
   const approval = async () =>
     (await rows('SELECT status, verdict FROM "Approval" WHERE id = $1', approvalId))[0];
   await eventually(async () => expect((await approval()).status).toBe('confirmed'));

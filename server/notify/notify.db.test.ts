@@ -40,14 +40,13 @@ test('new, regressed and worsened findings go once, signed, and old or dismissed
   const hook = await listen(catalogId);
   const slack = await listen(catalogId, { kind: 'slack' });
   await app.rescan(catalogId, shop());
-  await app.rescan(catalogId);
   await app.rescan(catalogId, shop({ isLabelled: true }));
   await app.rescan(catalogId, shop());
-  await app.rescan(catalogId, shop({ extraColumn: 'phone' }));
   const [{ id }] = await app.findings(catalogId, { detector: ['pii-regression'] });
   await app.api.findings.dismiss({ catalogId, ids: [id], reason: 'Known' });
   await app.rescan(catalogId, shop({ isLabelled: true }));
   await app.rescan(catalogId, shop());
+  await app.rescan(catalogId, shop({ extraColumn: 'phone' }));
 
   const delivered = Array(3).fill({ status: 'delivered', attempts: 1 });
   for (const one of [hook, slack])
@@ -78,7 +77,7 @@ test('a first scan is only counted, and a flood is paged for programs and cut sh
 
   const leaks = Array.from({ length: 230 }, (_, n) => [
     table(`dw.raw.people_${n}`, 'email #PII', { owners: ['crm'] }),
-    table(`dw.out.list_${n}`, 'contact', { owners: ['crm'], from: { contact: `dw.raw.people_${n}/email` } }),
+    table(`dw.out.list_${n}`, 'contact', { owners: ['crm'], from: { contact: `dw.raw.people_${n}/email as COPY: email` } }),
   ]);
   await app.rescan(catalogId, [...shop(), ...leaks.flat(2)]);
   await vi.waitFor(() => expect([hook.requests.length, slack.requests.length]).toEqual([3, 2]), 20_000);

@@ -18,11 +18,11 @@ function plain(text: string): object {
 
 const ours = (text: string): object => ({ type: 'mrkdwn', text, verbatim: true });
 
-function blocksOf({ id, news, severity, title, summary, asset }: FindingNews, links: Links | null): object[] {
+function blocksOf({ id, news, severity, title, summary }: FindingNews, links: Links | null): object[] {
   const status = `*${capitalize(severity)}*, ${news}`;
   return [
     { type: 'divider' },
-    { type: 'section', text: plain(`${title}: ${asset.name}`) },
+    { type: 'section', text: plain(title) },
     {
       type: 'context',
       elements: [ours(links ? `${status} · <${links.finding(id)}|See the proof>` : status), plain(summary)],
