@@ -55,7 +55,9 @@ export function useCluster() {
         member[name] += chunk;
       });
     }
-    const running = new Promise((done) => child.stdout.on('data', () => /is running.*\n/.test(member.stdout) && done()));
+    const running = new Promise((done) =>
+      child.stdout.on('data', () => /is running.*\n/.test(member.stdout) && done()),
+    );
     await Promise.race([exited, running]);
     return member;
   }

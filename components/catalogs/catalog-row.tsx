@@ -42,15 +42,19 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
           )}
         </div>
         {catalog.kind === 'export' && (
-          <Button disabled={isScanning(catalog)} onClick={() => setDialog('import')}>
+          <Button needs="scan" disabled={isScanning(catalog)} onClick={() => setDialog('import')}>
             <FileUp /> Newer export
           </Button>
         )}
         <RescanButton catalog={catalog} />
-        <IconButton label={`Settings of ${catalog.name}`} onClick={() => setDialog('settings')}>
+        <IconButton
+          needs="administer"
+          label={`Settings of ${catalog.name}`}
+          onClick={() => setDialog('settings')}
+        >
           <Settings2 />
         </IconButton>
-        <IconButton label={`Remove ${catalog.name}`} onClick={() => setDialog('remove')}>
+        <IconButton needs="administer" label={`Remove ${catalog.name}`} onClick={() => setDialog('remove')}>
           <Trash2 />
         </IconButton>
       </div>

@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/api/trpc';
+import { Needs } from '@/components/auth/needs';
 import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
 import { Button } from '@/components/ui/button';
 import { BOX_CLASS, Section } from '@/components/ui/section';
@@ -45,7 +46,9 @@ export function CatalogsPage(): ReactNode {
                 title={catalogs.length === 0 ? 'Start with a catalog' : 'Add a catalog'}
                 aside={!catalogs.some(({ kind }) => kind === 'demo') && <AddDemo />}
               >
-                <AddCatalog />
+                <Needs permission="administer" what="Adding a catalog">
+                  <AddCatalog />
+                </Needs>
               </Section>
             </div>
           )}
@@ -58,7 +61,7 @@ export function CatalogsPage(): ReactNode {
 function AddDemo(): ReactNode {
   const addDemo = useMutation(useTRPC().catalogs.addDemo.mutationOptions());
   return (
-    <Button look="ghost" disabled={addDemo.isPending} onClick={() => addDemo.mutate()}>
+    <Button look="ghost" needs="administer" disabled={addDemo.isPending} onClick={() => addDemo.mutate()}>
       Add the demo
     </Button>
   );

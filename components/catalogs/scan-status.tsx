@@ -17,13 +17,18 @@ export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
   if (isScanning(catalog)) {
     return (
       <div className="space-y-2">
-{scan.status === 'queued' && <WorkforceNotice />}
-<div className="flex items-center gap-4 text-ink">
-        <ProgressBar label={scan.activity ?? 'Waiting to start'} fraction={scan.progress} />
-        <Button needs="scan" disabled={cancel.isPending} onClick={() => cancel.mutate({ catalogId: catalog.id })}>
-          Cancel scan
-        </Button>
-      </div></div>
+        {scan.status === 'queued' && <WorkforceNotice />}
+        <div className="flex items-center gap-4 text-ink">
+          <ProgressBar label={scan.activity ?? 'Waiting to start'} fraction={scan.progress} />
+          <Button
+            needs="scan"
+            disabled={cancel.isPending}
+            onClick={() => cancel.mutate({ catalogId: catalog.id })}
+          >
+            Cancel scan
+          </Button>
+        </div>
+      </div>
     );
   }
   const kept = catalog.goodScan && ' The findings are from the scan before it.';

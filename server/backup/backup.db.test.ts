@@ -59,7 +59,10 @@ test('a damaged, foreign or newer file is refused, and the folder stays as it wa
     [Buffer.alloc(0), 'is not a Lineament backup'],
     [Buffer.from('[{"entityUrn": "x"}]'), 'is not a Lineament backup'],
     [packed('-- PostgreSQL database dump', 'SELECT 1;'), 'is not a Lineament backup'],
-    [packed(JSON.stringify({ ...JSON.parse(header), release: '99.0.0' }), ...lines), 'a newer Lineament (99.0.0)'],
+    [
+      packed(JSON.stringify({ ...JSON.parse(header), release: '99.0.0' }), ...lines),
+      'a newer Lineament (99.0.0)',
+    ],
     [packed(JSON.stringify({ ...JSON.parse(header), migrations: ['../x'] }), ...lines), 'a newer Lineament'],
   ])
     await expect(restore({ home }, scratch.write('bad', bytes), { replace: true })).rejects.toThrow(cause);

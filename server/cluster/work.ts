@@ -1,8 +1,10 @@
 import type { Services } from '@/server/caller';
 import type { Presence } from '@/server/db/presence';
 import { Courier } from '@/server/notify/courier';
+import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
 import type { ScanQueue } from '@/server/scans/scan-queue';
 import { ScanRunner } from '@/server/scans/scan-runner';
+import { lastGoodScan } from '@/server/scans/scan-state';
 import { startDueScans } from '@/server/schedule/due-scans';
 import { Writer } from '@/server/writeback/writer';
 import { prune } from './prune';
@@ -22,15 +24,19 @@ export async function startWork(services: Services, presence: Presence, queue: S
   const writer = new Writer(services, presence);
   const scans = new ScanRunner(services, presence);
   const courier = new Courier(services);
+
   await writer.wakeAll();
 
   let known = new Set<string>();
-  let wasCutOff = false;
+  let wasAway = true;
   /** A process that has gone may have taken with it what was to follow from a scan or a decision. */
   async function noticeDepartures(): Promise<void> {
     const live = await presence.liveIds();
-    if (wasCutOff || [...known].some((id) => !live.has(id))) await writer.wakeAll();
-    [known, wasCutOff] = [live, false];
+    const hasMissed = wasAway || [...known].some((id) => !live.has(id));
+    [known, wasAway] = [live, false];
+    if (!hasMissed) return;
+    await writer.wakeAll();
+    await judgeOverdueReviews(services);
   }
 
   const deliveries = repeat('deliveries', SWEEP_MS, log, () => courier.dispatch());
@@ -45,7 +51,7 @@ export async function startWork(services: Services, presence: Presence, queue: S
   presence.on('scan', () => queue.poll());
   presence.on('scanned', deliveries.wake);
   presence.on('rejoined', () => {
-    wasCutOff = true;
+    wasAway = true;
   });
   await queue.work((scanId) => scans.run(scanId));
 
@@ -57,4 +63,17 @@ export async function startWork(services: Services, presence: Presence, queue: S
       await Promise.all([writer.stop(), scans.stop(), courier.stop()]);
     },
   };
+}
+
+async function judgeOverdueReviews(services: Services): Promise<void> {
+  const { db } = services;
+  const held = await db.review.groupBy({
+    by: ['catalogId'],
+    where: { status: 'held' },
+    _min: { scanId: true },
+  });
+  for (const { catalogId, _min } of held) {
+    const scan = await lastGoodScan(db, catalogId);
+    if (scan && scan.id !== _min.scanId) await releaseHeldReviews(services, catalogId, scan.id);
+  }
 }

@@ -49,8 +49,13 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
     expect(JSON.stringify(await api.reviews.get({ catalogId, id: review.id }))).toContain('Recipients');
     const table = await api.warehouse.table({ catalogId, urn: urn('dw.marts.mailing') });
     expect(JSON.stringify(table)).toMatch(/"minK":12/);
-    expect(await api.fixes.latestBuild({ catalogId, key: 'key', digest: 'digest' })).toMatchObject({ target: 'dev' });
-    expect(await api.operations.schedule(shop)).toMatchObject({ cron: '30 6 * * 1-5', timeZone: 'Europe/Paris' });
+    expect(await api.fixes.latestBuild({ catalogId, key: 'key', digest: 'digest' })).toMatchObject({
+      target: 'dev',
+    });
+    expect(await api.operations.schedule(shop)).toMatchObject({
+      cron: '30 6 * * 1-5',
+      timeZone: 'Europe/Paris',
+    });
     expect((await api.audit.list(shop)).lines.map(({ action }) => action)).toEqual(
       expect.arrayContaining(['approved', 'dismissed', 'policy', 'measured']),
     );
@@ -72,7 +77,9 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
     expect((await fetch(`${http.url}/api/trpc/catalogs.list`, { headers })).status).toBe(200);
     expect((await api.team.members()).map(({ role }) => role).sort()).toEqual(['admin', 'viewer']);
 
-    expect(connectionOf(await db.catalog.findUnique({ where: { id: live.catalogId } }), secrets).token).toBe(TOKEN);
+    expect(connectionOf(await db.catalog.findUnique({ where: { id: live.catalogId } }), secrets).token).toBe(
+      TOKEN,
+    );
     const webhook = await db.webhook.findFirst();
     expect(secrets.open(webhook.sealedUrl, webhook.id)).toContain(SECRET_PATH);
   });
@@ -105,7 +112,11 @@ test.each([
   ['release.json', JSON.stringify({ ...thisRelease(), release: '0.100.0' }), 'a newer Lineament (0.100.0)'],
   ['release.json', JSON.stringify({ ...thisRelease(), migrations: ['2999_later'] }), 'a newer Lineament'],
   ['postgres/PG_VERSION', `${EMBEDDED_POSTGRES + 1}\n`, 'Upgrade Lineament'],
-  ['postgres/PG_VERSION', `${EMBEDDED_POSTGRES - 1}\n`, 'Run `lineament backup` with the release that wrote it'],
+  [
+    'postgres/PG_VERSION',
+    `${EMBEDDED_POSTGRES - 1}\n`,
+    'Run `lineament backup` with the release that wrote it',
+  ],
 ])('a folder whose %s is of another time is refused untouched (%#)', async (name, text, cause) => {
   const home = join(scratch.folder, 'other');
   unpackFolder(FOLDERS.at(-1), home);

@@ -16,7 +16,9 @@ test('a database of a later release is refused by its own record, and one of a l
     expect(await db.setting.findMany()).toEqual([{ key: 'release', value: '99.0.0' }]);
     await stamp(version.replace(/\d+$/, '99'));
     await migrate(pool);
-    await pool.query("INSERT INTO _prisma_migrations (id, checksum, migration_name) VALUES ('', '', '2999_later')");
+    await pool.query(
+      "INSERT INTO _prisma_migrations (id, checksum, migration_name) VALUES ('', '', '2999_later')",
+    );
     await expect(migrate(pool)).rejects.toThrow('written by a newer Lineament');
   } finally {
     await close();

@@ -77,7 +77,10 @@ test('a first scan is only counted, and a flood is paged for programs and cut sh
 
   const leaks = Array.from({ length: 230 }, (_, n) => [
     table(`dw.raw.people_${n}`, 'email #PII', { owners: ['crm'] }),
-    table(`dw.out.list_${n}`, 'contact', { owners: ['crm'], from: { contact: `dw.raw.people_${n}/email as COPY: email` } }),
+    table(`dw.out.list_${n}`, 'contact', {
+      owners: ['crm'],
+      from: { contact: `dw.raw.people_${n}/email as COPY: email` },
+    }),
   ]);
   await app.rescan(catalogId, [...shop(), ...leaks.flat(2)]);
   await vi.waitFor(() => expect([hook.requests.length, slack.requests.length]).toEqual([3, 2]), 20_000);
