@@ -83,7 +83,7 @@ async function startEach(
   onStop(() => graph.stop());
   // Not awaited, since the graph's thread may be busy.
   presence.on('scanned', (snapshotId) => graph.forget(snapshotId).catch(() => {}));
-  const queue = await startScanQueue(pool, log);
+  const queue = await startScanQueue(database, log);
   onStop(queue.stop);
   if (isEmbedded) {
     const vacuuming = repeat('vacuum', DAY_MS, log, () => vacuum(pool));

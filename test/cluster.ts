@@ -84,7 +84,13 @@ export function useCluster() {
       return Object.assign(member, { url, api: apiAt(url) });
     },
     rows: async (sql, ...values) => (await pool.query(sql, values)).rows,
-    connect: () => pool.connect(),
+    /** Takes a lock, and returns the function that lets it go. */
+    async block(statement) {
+      const client = new pg.Client(database.url);
+      await client.connect();
+      await client.query(`BEGIN; ${statement}`);
+      return () => client.end();
+    },
   };
 }
 

@@ -14,7 +14,10 @@ const workers = new Set();
 
 async function hire(count) {
   const hired = await Promise.all(Array.from({ length: count - workers.size }, () => cluster.worker()));
-  for (const worker of hired) workers.add(worker);
+  for (const worker of hired) {
+    expect(worker.stdout, worker.stderr).toContain('is running');
+    workers.add(worker);
+  }
 }
 
 /** Takes the worker with this process id off the staff. */
@@ -120,15 +123,14 @@ test('a scan outlives a worker that is stopped, one killed as it reads, and one 
   });
 
   // Its findings are written by the time that it needs the outbox, so this holds it inside its transaction.
-  const blocker = await cluster.connect();
-  await blocker.query('BEGIN; LOCK "Delivery" IN SHARE MODE');
+  const unblock = await cluster.block('LOCK "Delivery" IN SHARE MODE');
+  onTestFinished(unblock);
   await single((await lastScan(catalogId, { status: 'running', attempts: 1 })).workerId).stop('SIGKILL');
   standIn.intercept = null;
   const saving = `SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ '^INSERT.*Delivery'`;
   await eventually(async () => expect(await rows(saving)).toHaveLength(1));
   await single((await lastScan(catalogId, { attempts: 2 })).workerId).stop('SIGKILL');
-  await blocker.query('ROLLBACK');
-  blocker.release();
+  await unblock();
 
   await lastScan(catalogId, { id: first.id, status: 'succeeded', attempts: 3 });
   await expectOneNewFinding(live);
@@ -215,14 +217,12 @@ test('every process carries on when the database has dropped them all', async ()
 
 test('a console that is told to stop answers the request in flight first', async () => {
   const [{ id: catalogId }] = await api.catalogs.list.query();
-  const blocker = await cluster.connect();
-  await blocker.query('BEGIN; LOCK "ScanSchedule"');
+  const unblock = await cluster.block('LOCK "ScanSchedule"');
   const answer = consoles[1].api.operations.schedule.query({ catalogId });
   const waiting = `SELECT 1 FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND query ~ 'ScanSchedule"."catalogId" = \\$1'`;
   await eventually(async () => expect(await rows(waiting)).toHaveLength(1));
   const exited = consoles[1].stop();
   await eventually(() => expect(fetch(`${consoles[1].url}/api/health`)).rejects.toThrow());
-  await blocker.query('ROLLBACK');
-  blocker.release();
+  await unblock();
   expect([await answer, await exited]).toEqual([null, 0]);
 });

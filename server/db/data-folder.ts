@@ -1,6 +1,7 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
+import { readText } from './folder-lock';
 import { type Release, refuseIfNewer, releaseSchema, thisRelease } from './release';
 
 export const DATABASE_FOLDER = 'postgres';
@@ -13,7 +14,7 @@ export const EMBEDDED_POSTGRES = 19;
 export function checkFolder(home: string): void {
   const stamp = stampIn(home);
   if (stamp) refuseIfNewer(home, stamp);
-  const major = Number.parseInt(textOf(join(home, DATABASE_FOLDER, 'PG_VERSION')), 10);
+  const major = Number.parseInt(readText(join(home, DATABASE_FOLDER, 'PG_VERSION')), 10);
   if (Number.isNaN(major) || major === EMBEDDED_POSTGRES) return;
   const remedy =
     major > EMBEDDED_POSTGRES
@@ -34,16 +35,8 @@ export function stampFolder(home: string, release: Release = thisRelease()): voi
 /** Without a readable one, the database's own record of its migrations decides. */
 function stampIn(home: string): Release | null {
   try {
-    return releaseSchema.parse(JSON.parse(textOf(join(home, STAMP_FILE))));
+    return releaseSchema.parse(JSON.parse(readText(join(home, STAMP_FILE))));
   } catch {
     return null;
-  }
-}
-
-function textOf(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
   }
 }

@@ -69,7 +69,8 @@ function parseHolder(text: string): Holder | null {
   }
 }
 
-function readText(path: string): string {
+/** Empty if it cannot be read. */
+export function readText(path: string): string {
   try {
     return readFileSync(path, 'utf8');
   } catch {

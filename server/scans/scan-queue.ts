@@ -1,6 +1,7 @@
-import type { Pool } from 'pg';
 import PgBoss from 'pg-boss';
 import type { Logger } from 'pino';
+import type { Connected } from '@/server/db/connect';
+import { inTransaction, lockSchema } from '@/server/db/migrate';
 
 const QUEUE = 'scan';
 /** So that a slow DataHub does not hold up an import. */
@@ -16,7 +17,7 @@ export interface ScanQueue {
   stop(): Promise<void>;
 }
 
-export async function startScanQueue(pool: Pool, log: Logger): Promise<ScanQueue> {
+export async function startScanQueue({ pool, isEmbedded }: Connected, log: Logger): Promise<ScanQueue> {
   // pg-boss gets the application's pool, since PGlite can serve only one connection.
   const boss = new PgBoss({
     db: { executeSql: (text, values) => pool.query(text, values) },
@@ -26,8 +27,12 @@ export async function startScanQueue(pool: Pool, log: Logger): Promise<ScanQueue
     deleteAfterDays: 1,
   });
   boss.on('error', (error) => log.warn({ cause: error.message }, 'The job queue failed'));
-  await boss.start();
-  await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short' });
+  const install = async (): Promise<void> => {
+    await boss.start();
+    await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short' });
+  };
+  // Despite its own lock, pg-boss fails with a duplicate key when two processes create its schema at once.
+  await (isEmbedded ? install() : inTransaction(pool, (client) => lockSchema(client).then(install)));
 
   const workerIds: string[] = [];
   return {
