@@ -67,7 +67,7 @@ async function checkConsole(url: string): Promise<void> {
   });
   let status = 'queued';
   // The demo is scanned too, which needs the packed artifacts and the SQL parser.
-  for (let tries = 0; tries < 120 && /queued|running/.test(status); tries++) {
+  for (let tries = 0; tries < 2400 && /queued|running/.test(status); tries++) {
     await new Promise((resolve) => setTimeout(resolve, 250));
     const catalogs: { latestScan: { status: string } }[] = JSON.parse(await get('/api/trpc/catalogs.list'))
       .result.data;

@@ -1,25 +1,12 @@
 import type { Aspect, Aspects } from '@/engine/aspects/schemas';
 import { NONE, unique } from '@/engine/util/collections';
 import { ColumnLookup, reduceFieldPath } from './column-lookup';
+import { columnTypeOf } from './column-type';
 import { propertiesOf } from './describe-asset';
 import type { Directory } from './directory';
-import type { Asset, Column, ColumnType, Label } from './types';
+import type { Asset, Column, Label } from './types';
 
 type Field = Aspect<'schemaMetadata'>['fields'][number];
-
-const TYPES = new Map<string | null | undefined, ColumnType>([
-  ['StringType', 'string'],
-  ['EnumType', 'string'],
-  ['NumberType', 'number'],
-  ['BooleanType', 'boolean'],
-  ['DateType', 'date'],
-  ['TimeType', 'date'],
-  ['BytesType', 'bytes'],
-  ['FixedType', 'bytes'],
-  ['RecordType', 'nested'],
-  ['MapType', 'nested'],
-  ['ArrayType', 'nested'],
-]);
 
 /** Creates the catalog's columns, and resolves the field paths that refer to them. */
 export class ColumnTable {
@@ -40,7 +27,7 @@ export class ColumnTable {
         lookup.findExactly(field.fieldPath) ??
         earlier?.find(field.fieldPath) ??
         this.create(asset, field.fieldPath);
-      if (column.type === 'unknown') column.type = TYPES.get(field.type) ?? 'unknown';
+      if (column.type === 'unknown') column.type = columnTypeOf(field.type);
       column.nativeType ||= field.nativeDataType || null;
       column.description ||= field.description || null;
       column.isKey ||= Boolean(field.isPartOfKey || primaryKeys?.includes(field.fieldPath));

@@ -1,11 +1,11 @@
 import { type AssetSummary, answerableOwners, createSummarizer } from '@/engine/catalog/asset-summary';
 import { assetOf, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { append, compareText, memoize, unique } from '@/engine/util/collections';
+import { append, compareText, memoize, memoizeWeakly, unique } from '@/engine/util/collections';
 import { type Hit, pathOf } from './impact/hit';
 import type { Affected, ChangeReview, Coverage, Verdict } from './review';
 
-const summarizers = new WeakMap<Catalog, (asset: Asset) => AssetSummary>();
+const summarizerOf = memoizeWeakly(createSummarizer);
 
 export function listAffected(hits: readonly Hit[]): Affected[] {
   // Paths share their beginnings, so they share the places too.
@@ -54,8 +54,7 @@ export function whomToTell(affected: readonly Affected[]): ChangeReview['whomToT
 
 /** A summary of each asset that is named, once. */
 export function summarizeAssets(catalog: Catalog, urns: Iterable<string>): AssetSummary[] {
-  const summarize = summarizers.get(catalog) ?? createSummarizer(catalog);
-  summarizers.set(catalog, summarize);
+  const summarize = summarizerOf(catalog);
   return unique(urns).flatMap((urn) => {
     const asset = catalog.byUrn.get(urn);
     return asset ? summarize(asset) : [];

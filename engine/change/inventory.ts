@@ -4,10 +4,8 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import { isConsumer } from '@/engine/graph/reach';
 import type { Platform } from '@/engine/policy/change-policy';
 import { matchesWildcard } from '@/engine/policy/scope';
-import { append, compareText, groupBy, unique } from '@/engine/util/collections';
+import { append, compareText, groupBy, memoizeWeakly, unique } from '@/engine/util/collections';
 import { squash } from '@/engine/util/words';
-
-const censuses = new WeakMap<Catalog, Map<string, Asset[]>>();
 
 /** `Power BI` in a policy is DataHub's `powerbi`. */
 export const platformKey = squash;
@@ -19,16 +17,12 @@ export function homesOf(asset: Asset): string[] {
 }
 
 /** The live assets of each platform. */
-function censusOf(catalog: Catalog): Map<string, Asset[]> {
-  let census = censuses.get(catalog);
-  if (!census) {
-    census = new Map();
-    for (const asset of catalog.assets)
-      if (asset.presence === 'live') for (const platform of homesOf(asset)) append(census, platform, asset);
-    censuses.set(catalog, census);
-  }
+const censusOf = memoizeWeakly(({ assets }: Catalog) => {
+  const census = new Map<string, Asset[]>();
+  for (const asset of assets)
+    if (asset.presence === 'live') for (const platform of homesOf(asset)) append(census, platform, asset);
   return census;
-}
+});
 
 export function visibleAssets(catalog: Catalog, platform: string): number {
   const key = platformKey(platform);

@@ -44,8 +44,10 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new Map<K, V>();
+export function memoize<K, V>(
+  compute: (key: K) => V,
+  known: { get(key: K): V | undefined; set(key: K, value: V): unknown } = new Map(),
+): (key: K) => V {
   return (key) => {
     const hit = known.get(key);
     if (hit !== undefined) return hit;
@@ -57,14 +59,7 @@ export function memoize<K, V>(compute: (key: K) => V): (key: K) => V {
 
 /** For a function that outlives its arguments: what it remembers of one goes when that does. */
 export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const known = new WeakMap<K, V>();
-  return (key) => {
-    const hit = known.get(key);
-    if (hit !== undefined) return hit;
-    const value = compute(key);
-    known.set(key, value);
-    return value;
-  };
+  return memoize(compute, new WeakMap<K, V>());
 }
 
 /** Orders by code unit, so that results do not depend on the machine's locale. */

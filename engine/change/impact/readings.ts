@@ -1,18 +1,12 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, DanglingEdge } from '@/engine/catalog/types';
-import { groupBy, memoize, NONE, unique } from '@/engine/util/collections';
+import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 
 /** How a reader's SQL needs a column. Null where no SQL says. */
 export type Need = 'by-name' | 'by-position' | 'not-needed' | null;
 
-const known = new WeakMap<Catalog, Readings>();
-
-export function readingsOf(catalog: Catalog): Readings {
-  const readings = known.get(catalog) ?? new Readings(catalog);
-  known.set(catalog, readings);
-  return readings;
-}
+export const readingsOf = memoizeWeakly((catalog: Catalog) => new Readings(catalog));
 
 /** What a catalog knows, and does not know, of how each table is read. */
 export class Readings {

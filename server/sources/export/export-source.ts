@@ -34,10 +34,9 @@ async function readRecords(file: ExportFile, { store, onProgress, onMalformed }:
   let applied = 0;
   let first: { value: unknown; problem: Problem } | undefined;
 
-  const splitter = new RecordSplitter((bytes, line) => {
-    let value: unknown;
+  const take = (value: unknown, bytes: Buffer, line: number): void => {
     try {
-      value = parseRecord(bytes);
+      if (value === undefined) throw new MalformedRecord('it is not valid JSON');
       applyRecord(store, value);
       applied++;
     } catch (error) {
@@ -47,7 +46,15 @@ async function readRecords(file: ExportFile, { store, onProgress, onMalformed }:
       first ??= { value, problem };
       onMalformed(problem);
     }
-  });
+  };
+  const splitter = new RecordSplitter(
+    (bytes, line) => take(parseRecord(bytes), bytes, line),
+    (bytes, line) => {
+      const value = parseRecord(bytes);
+      if (value !== undefined) take(value, bytes, line);
+      return value !== undefined;
+    },
+  );
 
   async function* withProgress(): Chunks {
     let done = 0;
@@ -66,11 +73,12 @@ async function readRecords(file: ExportFile, { store, onProgress, onMalformed }:
     );
 }
 
+/** Undefined where the bytes are not JSON. */
 function parseRecord(bytes: Buffer): unknown {
   try {
     return JSON.parse(textOf(bytes));
   } catch {
-    throw new MalformedRecord('it is not valid JSON');
+    return undefined;
   }
 }
 

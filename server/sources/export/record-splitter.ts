@@ -38,13 +38,26 @@ export class RecordSplitter {
   private pending: Buffer[] = [];
   private pendingBytes = 0;
 
-  constructor(private readonly onRecord: (bytes: Buffer, line: number) => void) {}
+  /** `takeLine` is offered each line that looks like one whole record, and returns false if it is not. */
+  constructor(
+    private readonly onRecord: (bytes: Buffer, line: number) => void,
+    private readonly takeLine: (bytes: Buffer, line: number) => boolean = () => false,
+  ) {}
 
   write(chunk: Buffer): void {
     let at = 0;
+    let lineEnd = 0;
     while (at < chunk.length) {
-      if (!this.isInRecord) at = this.findRecord(chunk, at);
+      const isAtStart = !this.isInRecord;
+      if (isAtStart) at = this.findRecord(chunk, at);
       if (!this.isInRecord) return;
+      // Each line is offered once, so that a file of one long line is not searched again for every record.
+      if (isAtStart && lineEnd !== -1 && at >= lineEnd) {
+        lineEnd = chunk.indexOf(NEWLINE, at);
+        const taken = this.offerLine(chunk, at, lineEnd);
+        at += taken;
+        if (taken > 0) continue;
+      }
       const end = this.isStrayLine ? chunk.indexOf(NEWLINE, at) : this.findEnd(chunk, at);
       if (end === -1) {
         this.hold(chunk.subarray(at));
@@ -64,6 +77,16 @@ export class RecordSplitter {
     if (this.state === 'in-array') {
       throw new UnreadableFile(`is truncated: it ends on line ${this.line}, before its closing bracket`);
     }
+  }
+
+  /** Where a record has a line to itself, no byte of it need be looked at here. Returns how many were taken. */
+  private offerLine(chunk: Buffer, from: number, lineEnd: number): number {
+    let end = lineEnd;
+    while (end > from && (chunk[end - 1] === COMMA || (chunk[end - 1] ?? 0) <= SPACE)) end--;
+    const isBraced = end > from && chunk[from] === OPEN_OBJECT && chunk[end - 1] === CLOSE_OBJECT;
+    if (!isBraced || !this.takeLine(chunk.subarray(from, end), this.recordLine)) return 0;
+    this.isInRecord = false;
+    return end - from;
   }
 
   /** Skips what lies between records. */
