@@ -19,6 +19,7 @@ function fixesOf(detector, records, baseline = null) {
     now: Date.UTC(2024, 0, 9),
     exceptions: new Exceptions(),
     canJudge: ({ presence }) => presence === 'live',
+    isExplained: () => false,
   });
   return drafts.map(({ fix }) => fix());
 }
