@@ -25,6 +25,8 @@ export interface SqlFacts {
     /** The same conditions as terms, with those of the joins that it came through. */
     passed(): Term[];
   }[];
+  /** The names of outputs that the asset's schema lacks, as when it is older than the SQL. */
+  unlistedOutputs: string[];
   joins: [Column, Column][];
   /** The keys of each GROUP BY, innermost first. */
   groupings: Term[][];
@@ -79,6 +81,7 @@ export function collectFacts(
           }
         : [],
     ),
+    unlistedOutputs: outputs.flatMap(([column, { name }]) => (column ? [] : (name ?? []))),
     joins: uniqueBy(joins, (pair) =>
       pair
         .map(({ id }) => id)

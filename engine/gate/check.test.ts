@@ -206,6 +206,47 @@ describe('finds', () => {
   });
 });
 
+describe('SQL that names a column which its table lacks', () => {
+  const built = { stg: 'id, total:DOUBLE, status:VARCHAR', mart: 'id, doubled:DOUBLE' };
+  const missingIn = (head, base = BASE) => {
+    const report = check(base, head);
+    const changes = report.changes.filter(({ kind }) => kind === 'missing-column');
+    return [report.verdict, ...affectedOf({ affected: changes.flatMap(({ affected }) => affected) })];
+  };
+
+  test.each([
+    ['a model', { mart: "select id, totl * 2 as doubled from {stg} where status = 'paid'" }],
+    ['a filter', { mart: "select id, total * 2 as doubled from {stg} where state = 'paid'" }],
+  ])('breaks %s, when the table is a model that names its outputs', (_, models) => {
+    expect(missingIn(edit(models))).toEqual(['breaking', 'mart hard-break']);
+  });
+
+  test.each([[{}], [{ built }]])('breaks a new model that reads what the same change drops', (more) => {
+    const models = {
+      stg: 'select id, total from {orders}',
+      mart: 'select id, total * 2 as doubled from {stg}',
+    };
+    const head = edit({ ...models, extra: 'select status from {stg}' }, more);
+    expect(missingIn(head, edit({}, more))).toEqual(['breaking', 'extra hard-break']);
+  });
+
+  test('cannot be judged when the schema is only listed, and may be out of date', () => {
+    const head = edit({ stg: 'select id, amount as total, status from {orders}' });
+    expect(missingIn(head)).toEqual(['cannot-tell', 'stg unconfirmed']);
+    expect(missingIn(head, head)).toEqual(['safe']);
+  });
+
+  test('is no fault when only a stale catalog.json lacks it', () => {
+    const models = {
+      stg: 'select id, total, status, 1 as one from {orders}',
+      extra: 'select one from {stg}',
+      later: 'select one from {every}',
+    };
+    const base = edit({ every: 'select * from {stg}' }, { built: { ...built, every: built.stg } });
+    expect(missingIn(edit(models, {}, base), base)).toEqual(['safe']);
+  });
+});
+
 describe('a consumer', () => {
   const renamed = 'select id, total as amount, status from {orders}';
   const tile = chart('tile', ['dbt:db.prod.mart/doubled']);
@@ -338,6 +379,14 @@ describe('two exports', () => {
     const stating = (text) =>
       changesOf(check(base, [base[0], report({ sum: `db.s.orders/total as SQL: ${text}` })]));
     expect([stating('SUM( total )'), stating('avg(total)')]).toEqual([[], ['expression report.sum listed']]);
+  });
+
+  test('a table that has lost its schema cannot be judged', () => {
+    const lost = check(base, [table('db.s.orders', null), base[1]]);
+    expect([changesOf(lost), affectedOf(lost)]).toEqual([
+      ['lost-schema orders cannot-tell'],
+      ['report unconfirmed'],
+    ]);
   });
 
   test('a deleted table breaks what still reads it', () => {

@@ -3,6 +3,7 @@ import { assetOf, type Place, placeKey, placeOf } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
 import { listAffected, summarizeAssets, verdictOf, whomToTell } from '@/engine/change/assess';
 import { acceptanceOf, coverageOf } from '@/engine/change/coverage';
+import { firstHit, startAt } from '@/engine/change/impact/hit';
 import type { Affected, Verdict } from '@/engine/change/review';
 import { countPlaces, summarize } from '@/engine/change/wording';
 import { assetsNamedBy } from '@/engine/findings/finding';
@@ -69,6 +70,10 @@ export function checkBuilds(input: CheckInput): CheckReport {
     return { ...finding, location: locations.find(Boolean) };
   });
 
+  const unlisted = base.own.assets.filter(
+    (table) =>
+      table.hasSchema && table.customProperties.read_from && pairing.headOf(table)?.hasSchema === false,
+  );
   const named = changes.flatMap((change) => [
     change,
     ...change.fixed,
@@ -81,12 +86,12 @@ export function checkBuilds(input: CheckInput): CheckReport {
   ];
   return {
     verdict: VERDICTS.find((verdict) => changes.some(({ status }) => status === verdict)) ?? 'safe',
-    summary: summarizeCheck({ changes, findings }),
+    summary: summarizeCheck({ changes, findings }, unlisted.length),
     affected,
     coverage: coverageOf(base.whole, policy, exposed, now),
     changes,
     findings,
-    notChecked: [...scanned.notChecked, ...uncompared(pairing)],
+    notChecked: [...scanned.notChecked, ...uncompared(unlisted, pairing)],
     whomToTell: whomToTell(affected),
     assets: uniqueBy(
       [...summarizeAssets(base.whole, urns), ...summarizeAssets(head.whole, urns)],
@@ -116,9 +121,12 @@ function judge(
     ...{ kind, asset: pairing.wholeOf(table).urn, column, before, after, title: title.replace(/,$/, '') },
     location: locateInHead(
       table,
-      kind === 'filter' ? ['where', 'join'] : [kind === 'rename' ? after : column],
+      kind === 'filter'
+        ? ['where', 'join']
+        : [kind === 'rename' || kind === 'missing-column' ? after : column],
     ),
   };
+  if (difference.kind === 'missing-column') return { ...known, ...judgeMissingColumn(difference, pairing) };
   if (!impact) {
     const summary = follows
       ? `It follows from ${titleOf(follows).replace(/^\w/, (first) => first.toLowerCase())}.`
@@ -141,15 +149,14 @@ function judge(
       affected.map(({ asset }) => asset),
     ),
   );
-  const isLogic =
-    kind === 'expression' ||
-    kind === 'filter' ||
-    (difference.kind === 'unreadable' && !difference.hidesColumns);
+  const isUnseen = kind === 'unreadable' || kind === 'lost-schema';
+  const hidesColumns = kind === 'lost-schema' || (kind === 'unreadable' && difference.hidesColumns);
+  const isLogic = kind === 'expression' || kind === 'filter' || (isUnseen && !hidesColumns);
   const acceptance = acceptedBreak(difference, pairing, input);
 
   let status: CheckedChange['status'] = verdictOf(affected, coverage);
   if (isLogic) status = isStrict ? 'breaking' : 'listed';
-  else if (kind === 'unreadable') status = 'cannot-tell';
+  else if (isUnseen) status = 'cannot-tell';
   if (acceptance && VERDICTS.includes(status as Verdict)) status = 'accepted';
 
   const mended = unique(impact.fixed.map(({ at }) => assetOf(at).name));
@@ -160,10 +167,8 @@ function judge(
   return {
     ...known,
     summary: [
-      isLogic || kind === 'unreadable' ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
-      difference.kind === 'unreadable' &&
-        difference.hidesColumns &&
-        'With no schema, a dropped column would not show.',
+      isLogic || isUnseen ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
+      hidesColumns && 'With no schema, a dropped column would not show.',
       mended.length > 0 && `${listOf(mended)} ${mended.length === 1 ? 'is' : 'are'} already adapted.`,
     ]
       .filter(Boolean)
@@ -175,6 +180,24 @@ function judge(
       impact.fixed.map(({ at }) => placeOf(at)),
       placeKey,
     ),
+  };
+}
+
+/** The reader itself fails, so it is the one place named. */
+function judgeMissingColumn(
+  { table, source, after, isCertain }: Extract<Difference, { kind: 'missing-column' }>,
+  pairing: Pairing,
+): Pick<CheckedChange, 'summary' | 'status' | 'affected' | 'fixed'> {
+  const reason = isCertain
+    ? `It names ${source.name}.${after}, which ${source.name} does not select.`
+    : `It names ${source.name}.${after}, which the schema of ${source.name} lacks. Unless that schema is out of date, it will fail.`;
+  const effect = isCertain ? 'hard-break' : 'unconfirmed';
+  const hit = firstHit(startAt(pairing.baseOf(source) ?? source), pairing.wholeOf(table), effect, reason);
+  return {
+    summary: `${table.name}${reason.slice('It'.length)}`,
+    status: isCertain ? 'breaking' : 'cannot-tell',
+    affected: listAffected([hit]),
+    fixed: [],
   };
 }
 
@@ -195,10 +218,7 @@ function acceptedBreak(
 }
 
 /** A table with a schema on one side alone shows no change, and must not pass for unchanged. */
-function uncompared(pairing: Pairing): CheckReport['notChecked'] {
-  const tables = pairing.base.own.assets.filter(
-    (table) => table.hasSchema && pairing.headOf(table)?.hasSchema === false,
-  );
+function uncompared(tables: readonly Asset[], pairing: Pairing): CheckReport['notChecked'] {
   if (tables.length === 0) return [];
   const reason = `The head has no schema for ${listOf(tables.map(({ name }) => name))}, so columns were not compared there. \`dbt docs generate\` writes one.`;
   return [{ detector: 'changes', reason, assets: tables.map((table) => pairing.wholeOf(table).urn) }];

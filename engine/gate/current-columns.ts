@@ -3,11 +3,17 @@ import { ownColumnsOf } from '@/engine/change/diff-schema';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { walk } from '@/engine/graph/walk';
 
-/**
- * The columns that an asset has once it is built. A catalog.json may be older than the SQL beside it,
- * so a column that a dbt model no longer selects is gone, and so is its copy under a star.
- */
+/** The columns that an asset has once it is built. */
 export function createColumnReader(catalog: Catalog): (asset: Asset) => Column[] {
+  const gone = unselectedColumnsOf(catalog);
+  return (asset) => ownColumnsOf(asset).filter((column) => !gone.has(column));
+}
+
+/**
+ * A catalog.json may be older than the SQL beside it, so a column that a dbt model no longer selects
+ * is gone, and so is its copy under a star.
+ */
+export function unselectedColumnsOf(catalog: Catalog): Set<Column> {
   const readings = readingsOf(catalog);
   const unselected: Column[] = [];
   const heirs = new Map<Column, Column[]>();
@@ -22,6 +28,5 @@ export function createColumnReader(catalog: Catalog): (asset: Asset) => Column[]
     for (const { column, starred } of outputs)
       for (const source of starred()) heirs.set(source, [...(heirs.get(source) ?? []), column]);
   }
-  const gone = walk(unselected, (column) => heirs.get(column) ?? []);
-  return (asset) => ownColumnsOf(asset).filter((column) => !gone.has(column));
+  return new Set(walk(unselected, (column) => heirs.get(column) ?? []).keys());
 }

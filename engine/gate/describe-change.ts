@@ -3,7 +3,8 @@ import type { CheckReport } from './check-report';
 import type { Difference } from './find-changes';
 
 /** "Renaming orders.total to amount", to open a sentence. */
-export function titleOf({ kind, table, column, before, after }: Difference): string {
+export function titleOf(difference: Difference): string {
+  const { kind, table, column, before, after } = difference;
   const name = column === null ? table.name : `${table.name}.${column}`;
   switch (kind) {
     case 'drop':
@@ -20,10 +21,17 @@ export function titleOf({ kind, table, column, before, after }: Difference): str
       return `Changing which rows ${name} holds`;
     case 'unreadable':
       return `Editing ${name}, whose code cannot be read whole,`;
+    case 'lost-schema':
+      return `Losing the schema of ${name}`;
+    case 'missing-column':
+      return `Reading ${difference.source.name}.${after} in ${name}`;
   }
 }
 
-export function summarizeCheck({ changes, findings }: Pick<CheckReport, 'changes' | 'findings'>): string {
+export function summarizeCheck(
+  { changes, findings }: Pick<CheckReport, 'changes' | 'findings'>,
+  uncompared: number,
+): string {
   const own = changes.filter(({ status }) => status !== 'follows');
   const part = (status: string, one: string, many: string): string[] => {
     const amount = own.filter((change) => change.status === status).length;
@@ -40,6 +48,7 @@ export function summarizeCheck({ changes, findings }: Pick<CheckReport, 'changes
     own.length === 0 && 'No column, type, expression or filter has changed.',
     own.length === 1 && `${parts[0]?.replace(/^1/, '1 change, which')}.`,
     own.length > 1 && `${count(own.length, 'change')}: ${listOf(parts, Infinity)}.`,
+    uncompared > 0 && `The columns of ${count(uncompared, 'table')} could not be compared.`,
     findings.length > 0 && `It introduces ${count(findings.length, 'finding')}.`,
   ]
     .filter(Boolean)

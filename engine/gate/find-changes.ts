@@ -6,6 +6,7 @@ import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Pairing } from './builds';
 import { createColumnReader } from './current-columns';
 import { createLogicReader, isSameLogic, type Logic, type LogicReader, tokensOf } from './logic';
+import { findMissingColumns, hasCertainColumns } from './missing-columns';
 
 /** `table` is the base's own, or for a new table the head's. A null column is the whole table. */
 export type Difference = { table: Asset; column: string | null; before?: string; after?: string } & (
@@ -13,6 +14,10 @@ export type Difference = { table: Asset; column: string | null; before?: string;
   | { kind: 'retype'; change: TypeChange }
   /** Code changed that cannot be read. Without a schema, not even a dropped column would show. */
   | { kind: 'unreadable'; hidesColumns: boolean }
+  /** An export's table has a schema in the base and none in the head. */
+  | { kind: 'lost-schema' }
+  /** The table's SQL now names a column, `after`, that `source` lacks. */
+  | { kind: 'missing-column'; after: string; source: Asset; isCertain: boolean }
 );
 
 /** Every difference between the two builds, upstream first. Formatting, comments and moved files make none. */
@@ -55,6 +60,9 @@ export function findChanges(pairing: Pairing): Difference[] {
 
       const isEdited = tokensOf(base.codeOf(table) ?? '') !== tokensOf(head.codeOf(successor) ?? '');
       const isUnread = isUnparsed(base.own, table) || isUnparsed(head.own, successor);
+      // A dbt project that was only compiled lists no source's columns, and has lost nothing.
+      if (table.hasSchema && !successor.hasSchema && !successor.customProperties.read_from)
+        return [{ kind: 'lost-schema', table, column: null }];
       const logic = isUnread ? [] : logicDifferences(table, successor, before, logics, isEdited, pairing);
       return [
         ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
@@ -65,7 +73,16 @@ export function findChanges(pairing: Pairing): Difference[] {
       ];
     });
   const arrivals = head.own.assets.filter((table) => isTable(table) && !pairing.baseOf(table));
-  return [...differences, ...arrivals.map((table): Difference => ({ kind: 'add', table, column: null }))];
+  return [
+    ...differences,
+    ...arrivals.map((table): Difference => ({ kind: 'add', table, column: null })),
+    ...findMissingColumns(pairing).map(
+      ({ reader, source, name }): Difference => ({
+        ...{ kind: 'missing-column', table: pairing.baseOf(reader) ?? reader, column: null },
+        ...{ after: name, source, isCertain: hasCertainColumns(head.own, source) },
+      }),
+    ),
+  ];
 }
 
 function isUnparsed(catalog: Catalog, asset: Asset): boolean {

@@ -49,6 +49,9 @@ export function traceChanges(
 
 function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | null {
   const table = pairing.wholeOf(difference.table);
+  if (difference.kind === 'missing-column') return null;
+  if (difference.kind === 'lost-schema')
+    return { kind: 'whole', table, effect: 'unconfirmed', how: 'whose columns are no longer known' };
   if (difference.kind === 'add') return difference.column === null ? null : { kind: 'added', table };
   if (difference.kind === 'filter')
     return { kind: 'whole', table, effect: 'silent-break', how: 'whose rows are now chosen differently' };

@@ -86,7 +86,7 @@ function resultsOf(change: CheckedChange): Result[] {
   const [ruleId, level] = BY_STATUS[change.status] ?? [];
   if (!ruleId || !level) return [];
   const { summary: text, location, acceptedBecause } = change;
-  const key = `${change.kind} ${placeKey(change)}`;
+  const key = `${change.kind} ${placeKey(change)}${change.kind === 'missing-column' ? ` ${change.after}` : ''}`;
   const readers = change.status === 'breaking' ? change.affected.filter((place) => place.location) : [];
   return [
     { ruleId, level, text, location, key, acceptedBecause },
