@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { shop } from '../test/shop';
+import { expectAccessible } from './axe';
 import { expect, exportFile, importCatalog, litLinksOf, rowsOf, test } from './fixtures';
 
 for (const colorScheme of ['light', 'dark']) {
@@ -9,10 +9,7 @@ for (const colorScheme of ['light', 'dark']) {
       await expect(ready.first()).toBeAttached();
       await expect(page.getByRole('status', { name: 'Loading' })).toHaveCount(0);
       await expect(page).toHaveTitle(/Lineament/);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect
-        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${page.url()} ${id}: ${html}`)))
-        .toEqual([]);
+      await expectAccessible(page);
     };
     const click = (role, name) => page.getByRole(role, { name }).first().click();
     const auditDialog = async () => {

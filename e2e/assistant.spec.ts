@@ -1,11 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { briefIn, opinion, report, startScriptedModel } from '../test/scripted-model';
+import { expectAccessible } from './axe';
 import { expect, rowsOf, test } from './fixtures';
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 let cleanUp = () => {};
 test.afterEach(() => cleanUp());

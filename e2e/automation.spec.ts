@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { startReceiver } from '../test/receiver';
 import { table } from '../test/records';
+import { expectAccessible } from './axe';
 import { expect, importCatalog, test } from './fixtures';
 
 test('an admin sets a schedule, adds a webhook and tests it', async ({ page, app }) => {
@@ -29,5 +29,5 @@ test('an admin sets a schedule, adds a webhook and tests it', async ({ page, app
 
   expect(receiver.requests.map(({ body }) => body.type)).toEqual(['test']);
   expect(await page.content()).not.toMatch(/s3cret|whsec_/);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
 });

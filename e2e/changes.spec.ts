@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { chart, table, typed, urn } from '../test/records';
+import { expectAccessible } from './axe';
 import { expect, importCatalog, test } from './fixtures';
 
 test('a what-if goes from the graph to a held review, which becomes ready when its blind spot is accepted', async ({
@@ -17,7 +17,6 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   ]);
   const click = (name) => page.getByRole('button', { name, exact: true }).click();
   const answer = (text) => expect(page.getByRole('heading', { name: text })).toBeVisible();
-  const audit = async () => expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await page.goto(
     `${app.server.url}${overview}/lineage?${new URLSearchParams({ asset: urn('db.s.orders'), column: 'total' })}`,
@@ -30,7 +29,7 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   await click('Confirm the inventory');
   await click('Add a platform');
   await page.getByLabel('Name of the new platform').fill('tableau');
-  await audit();
+  await expectAccessible(page);
   await click('Confirm');
   await expect(page.locator('.dark-card')).toContainText('Tableau');
 
@@ -38,7 +37,7 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   await page.getByLabel('New type').fill('int');
   await answer(/silently breaks at least/);
   await expect(page.locator('[data-link][data-effect=silent-break]')).toHaveCount(2);
-  await audit();
+  await expectAccessible(page);
 
   await click('Save and hold');
   await expect(page.getByText('Held', { exact: true })).toBeVisible();
@@ -50,7 +49,7 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.reload();
   await answer('Retyping orders.total to int silently breaks 1 column of revenue and 1 chart.');
-  await audit();
+  await expectAccessible(page);
   await page.getByRole('navigation').getByRole('link', { name: 'Changes' }).click();
   await expect(page.getByRole('list', { name: 'Saved reviews' })).toContainText(
     'Retyping orders.total to int',

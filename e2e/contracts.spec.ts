@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { parse } from 'yaml';
 import { table, typed, urn } from '../test/records';
+import { expectAccessible } from './axe';
 import { expect, importCatalog, test } from './fixtures';
 
 test('a contract is downloaded, approved, checked and undone from the page of its change', async ({
@@ -27,7 +27,7 @@ test('a contract is downloaded, approved, checked and undone from the page of it
   const proposal = page.getByRole('region', { name: 'Put Snowflake orders.total under contract' });
   const approve = proposal.getByRole('button', { name: 'Approve 5 changes' });
   await expect(approve).toBeEnabled();
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   await approve.click();
   const standing = page.getByRole('list', { name: 'The table’s contracts' });
   await expect(standing).toContainText('Kept');

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
+import { expectAccessible } from './axe';
 import { expect, test } from './fixtures';
 
 test('a refusal is published and overridden, and the fix then shows as a diff with its patch', async ({
@@ -12,7 +12,6 @@ test('a refusal is published and overridden, and the fix then shows as a diff wi
   const platforms = [{ name: 'tableau', connected: false, hostsConsumers: true }];
   await call('policy.save', { catalogId, version: 0, draft: { platforms } });
   const click = (name) => page.getByRole('button', { name, exact: true }).click();
-  const audit = async () => expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   const whatIf = new URLSearchParams({
     asset: 'urn:li:dataset:(urn:li:dataPlatform:dbt,harbourlight.lending.collateral,PROD)',
@@ -23,7 +22,7 @@ test('a refusal is published and overridden, and the fix then shows as a diff wi
   const decision = page.getByRole('region', { name: 'Publish the refusal as a Decision' });
   await decision.getByRole('button', { name: 'Approve 1 change' }).click();
   await expect(decision).toContainText('Written and read back');
-  await audit();
+  await expectAccessible(page);
 
   await click('Override…');
   await page.getByLabel('Reason', { exact: true }).fill('Tableau is retired');
@@ -32,7 +31,7 @@ test('a refusal is published and overridden, and the fix then shows as a diff wi
     'haircut_percent as haircut_pct',
   );
   await expect(page.getByText('Not built yet')).toBeVisible();
-  await audit();
+  await expectAccessible(page);
   const [download] = await Promise.all([page.waitForEvent('download'), click('Patch')]);
   expect(readFileSync(await download.path(), 'utf8')).toContain('+++ b/models/sources.yml');
   await call('catalogs.remove', { catalogId });

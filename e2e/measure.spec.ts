@@ -1,7 +1,7 @@
 import { readdirSync, truncateSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { lineamentJson } from '../test/cli';
 import { createScratch } from '../test/scratch';
+import { expectAccessible } from './axe';
 import { expect, test } from './fixtures';
 import { alertOf, choose, click, fileOf, linesOf, settled, verdictOf } from './measure-page';
 
@@ -145,10 +145,7 @@ for (const colorScheme of ['light', 'dark']) {
       await expect(ready).toBeVisible();
       await settled(page);
       await page.waitForFunction(() => document.getAnimations().length === 0);
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect
-        .soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)))
-        .toEqual([]);
+      await expectAccessible(page);
     };
     await page.goto(`${app.server.url}/measure`);
     await expect(page.locator('html')).toHaveClass(new RegExp(colorScheme));

@@ -1,6 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
 import { feature, model, table } from '../test/records';
 import { view } from '../test/sql';
+import { expectAccessibleInBothThemes } from './axe';
 import { expect, importCatalog, litLinksOf, test } from './fixtures';
 
 const spend = (name, days) =>
@@ -23,14 +23,6 @@ test('an analyst declares a label and a pair, sees the skew side by side, and la
   page,
   app,
 }) => {
-  const audit = async () => {
-    for (const colorScheme of ['dark', 'light']) {
-      await page.emulateMedia({ colorScheme });
-      await expect(page.locator('html')).toHaveClass(new RegExp(colorScheme));
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-    }
-  };
   const choose = async (field, text) => {
     await page.getByRole('button', { name: field }).click();
     await page.getByRole('combobox').fill(text);
@@ -64,12 +56,12 @@ test('an analyst declares a label and a pair, sees the skew side by side, and la
   await choose('Online feature', 'feature spend');
   await declare();
   await expect(card.getByRole('row', { name: /lake.total/ })).toContainText('Differs cache.spend (declared)');
-  await audit();
+  await expectAccessibleInBothThemes(page);
 
   await check('Train-serve skew').getByRole('link').click();
   await expect(page.locator('mark')).toHaveText([/30 days/, /7 days/]);
   await expect(litLinksOf(page).first()).toBeAttached();
-  await audit();
+  await expectAccessibleInBothThemes(page);
 
   await page.goto(`${app.server.url}${overview}/models?q=refunds`);
   await page.getByRole('button', { name: /^Remove: refunds predicts/ }).click();

@@ -1,15 +1,10 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { table } from '../test/records';
 import { shop } from '../test/shop';
+import { expectAccessible } from './axe';
 import { expect, importCatalog, litLinksOf, test } from './fixtures';
 
 const columnsOf = (page) => page.locator('th[scope=row]');
-
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
 
 for (const colorScheme of ['light', 'dark']) {
   test(`the register filters, keeps its URL and exports, in the ${colorScheme} theme`, async ({

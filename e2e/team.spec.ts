@@ -1,8 +1,8 @@
-import AxeBuilder from '@axe-core/playwright';
 import { lineament, serve } from '../test/cli';
 import { startOidcProvider } from '../test/oidc-provider';
 import { createScratch } from '../test/scratch';
 import { listenOnLoopback, PASSWORD } from '../test/team';
+import { expectAccessible } from './axe';
 import { expect, rowsOf, test } from './fixtures';
 
 test('the console refuses to start beyond loopback without sign-in', async () => {
@@ -29,8 +29,7 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
   };
   const audit = async (ready) => {
     await expect(ready).toBeVisible();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect.soft(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    await expectAccessible(page);
   };
   const signOut = async (name) => {
     await button(name).click();

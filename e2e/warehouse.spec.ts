@@ -1,17 +1,8 @@
 import { readFileSync } from 'node:fs';
-import AxeBuilder from '@axe-core/playwright';
 import { unzipSync } from 'fflate';
 import { table, urn } from '../test/records';
+import { expectAccessibleInBothThemes } from './axe';
 import { expect, importCatalog, rowsOf, test } from './fixtures';
-
-async function expectAccessible(page) {
-  for (const colorScheme of ['dark', 'light']) {
-    await page.emulateMedia({ colorScheme });
-    await expect(page.locator('html')).toHaveClass(new RegExp(colorScheme));
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  }
-}
 
 test('a convergence in the demo is measured, raised to critical, fixed as a dbt change, and recorded', async ({
   page,
@@ -41,7 +32,7 @@ test('a convergence in the demo is measured, raised to critical, fixed as a dbt 
     risk.getByRole('button', { name: 'Download as a zip' }).click(),
   ]);
   expect(Object.keys(unzipSync(readFileSync(await zip.path())))).toHaveLength(6);
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
 
   const proposal = page.getByRole('region', { name: 'Proposal' });
   await proposal.getByRole('button', { name: /^Approve/ }).click();
@@ -70,7 +61,7 @@ test('a table on another warehouse is measured from pasted counts, and pasted ro
   await page.getByLabel('Its whole result').fill('02139,1980-02-03,f');
   await page.getByRole('button', { name: 'Use these counts' }).click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Line 1 is not 2 whole numbers');
-  await expectAccessible(page);
+  await expectAccessibleInBothThemes(page);
   await page.getByLabel('Its whole result').fill('group_size\tgroup_count\n6\t10\n20\t2');
   await page.getByRole('button', { name: 'Use these counts' }).click();
   await expect(
