@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { LineamentError } from '@/engine/errors';
 import { wordsOf } from '@/engine/util/words';
+import { type AuditDraft, recordAudit } from '@/server/audit/record-audit';
+import { recordTeamEvent } from '@/server/auth/team-log';
 import type { Caller } from '@/server/caller';
 import type { Catalog } from '@/server/db/generated/client';
 import { requestScan } from '@/server/scans/request-scan';
@@ -41,7 +43,7 @@ export function addDemoCatalog(caller: Caller): Promise<string> {
 
 /** An absent token stays as it is, but is never carried over to a new address. */
 export async function updateCatalog(
-  { db, secrets }: Caller,
+  { db, secrets, actor }: Caller,
   { catalogId, name, webUrl, url, token }: Naming & Partial<Connection> & { catalogId: string },
 ): Promise<void> {
   const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
@@ -54,19 +56,34 @@ export async function updateCatalog(
   }
   const connection =
     address && (token || address !== catalog.url) ? storedConnection({ url: address, token }, secrets) : {};
-  await db.catalog.update({
-    where: { id: catalogId },
-    data: { name, webUrl: webAddress(webUrl), ...connection },
+  const link = webAddress(webUrl);
+  const summaries = [
+    name !== catalog.name && `Renamed the catalog from ${catalog.name} to ${name}`,
+    address !== catalog.url && `Moved the connection from ${catalog.url} to ${address}`,
+    address && token && 'Replaced the DataHub token',
+    link !== catalog.webUrl && `Set the address of DataHub's pages to ${link ?? 'none'}`,
+  ];
+  await db.$transaction(async (tx) => {
+    await tx.catalog.update({ where: { id: catalogId }, data: { name, webUrl: link, ...connection } });
+    const entries = summaries.flatMap((summary): AuditDraft[] =>
+      summary ? [{ action: 'connection', summary }] : [],
+    );
+    await recordAudit(tx, catalogId, actor, entries);
   });
 }
 
 /** Removes the catalog's findings, decisions and stored files. DataHub is not touched. */
 export async function removeCatalog(
-  { db, graph }: Caller,
+  { db, graph, actor }: Caller,
   { catalogId }: { catalogId: string },
 ): Promise<void> {
   const scan = await lastGoodScan(db, catalogId);
-  await db.catalog.deleteMany({ where: { id: catalogId } });
+  await db.$transaction(async (tx) => {
+    const catalog = await tx.catalog.findUnique({ where: { id: catalogId }, select: { name: true } });
+    await tx.catalog.deleteMany({ where: { id: catalogId } });
+    // Its own audit trail goes with it.
+    if (catalog) await recordTeamEvent(tx, actor, `Removed the catalog ${catalog.name}`);
+  });
   await graph.forget(scan?.snapshotId);
 }
 

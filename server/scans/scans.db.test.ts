@@ -115,6 +115,14 @@ test('the token is stored encrypted, never listed, and never sent to a new addre
   );
   await api.catalogs.update({ catalogId, name: 'Renamed', url: standIn.url, token: '' });
   expect(await rescan(catalogId)).toMatchObject({ name: 'Renamed', latestScan: { status: 'succeeded' } });
+
+  await api.catalogs.update({ catalogId, name: 'Renamed', url: `${standIn.url}/other`, token: 'another' });
+  const trail = await services.db.auditEntry.findMany({ where: { catalogId }, orderBy: { id: 'asc' } });
+  expect(trail.map(({ summary }) => summary)).toEqual([
+    'Renamed the catalog from Live to Renamed',
+    `Moved the connection from ${standIn.url} to ${standIn.url}/other`,
+    'Replaced the DataHub token',
+  ]);
 });
 
 test('old files and snapshots are dropped, and removing a catalog leaves nothing, even in mid-scan', async () => {
@@ -135,4 +143,5 @@ test('old files and snapshots are dropped, and removing a catalog leaves nothing
     );
     expect(await Promise.all(left)).toEqual([0, 0, 0, 0]);
   }
+  expect(await db.teamEvent.count({ where: { summary: { startsWith: 'Removed the catalog' } } })).toBe(2);
 });
