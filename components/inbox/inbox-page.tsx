@@ -14,6 +14,7 @@ import { downloadCsv } from '@/components/ui/download';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
+import { byReason } from '@/engine/reports/not-checked';
 import { count } from '@/engine/util/prose';
 import { AcceptBacklog } from './accept-backlog';
 import { InboxFilters } from './inbox-filters';
@@ -112,8 +113,8 @@ function EmptyInbox(): ReactNode {
 /** Keeps the scan's age and its blind spots in view, so that a short list is never taken for a clean catalog. */
 function InboxFooter(): ReactNode {
   const { catalog, catalogId, routes } = useCatalog();
-  const gaps =
-    useQuery(useTRPC().findings.overview.queryOptions({ catalogId })).data?.summary.notChecked.length ?? 0;
+  const overview = useQuery(useTRPC().findings.overview.queryOptions({ catalogId })).data;
+  const gaps = byReason(overview?.summary.notChecked ?? []).length;
   return (
     <div className="flex h-9 shrink-0 items-center gap-4 border-t px-5 text-muted text-xs">
       <p>Scanned {catalog.goodScan && <TimeAgo at={catalog.goodScan.at} />}</p>

@@ -66,7 +66,7 @@ export function InboxRow({
             {finding.assigneeId && <AssigneeChip id={finding.assigneeId} />}
             {triage && <TriageChip triage={triage} />}
           </span>
-          <span className="truncate text-muted text-xs">{finding.summary}</span>
+          <span className="truncate text-muted text-xs">{finding.summary.replaceAll('`', '')}</span>
         </span>
         <span className="grid w-56 shrink-0 text-right text-xs">
           <span className="leading-5">{capitalize(reach)}</span>

@@ -5,7 +5,8 @@ import { detectorTitle } from '@/components/findings/detector-title';
 import { Quoted } from '@/components/ui/quoted';
 import { BOX_CLASS, Section } from '@/components/ui/section';
 import { describeCoverage } from '@/engine/graph/lineage-coverage';
-import { count, formatNumber } from '@/engine/util/prose';
+import { byReason } from '@/engine/reports/not-checked';
+import { count, formatNumber, listOf } from '@/engine/util/prose';
 import type { ScanSummary } from '@/server/scans/scan-protocol';
 
 export function NotChecked({
@@ -29,13 +30,16 @@ export function NotChecked({
             ))}
           </Gap>
         )}
-        {notChecked.map((gap) => (
+        {byReason(notChecked).map(({ detectors, ...gap }) => (
           <Gap
-            key={gap.detector + gap.reason}
-            topic={detectorTitle(gap.detector)}
+            key={gap.reason}
+            topic={detectors.length === 1 ? detectorTitle(gap.detector) : count(detectors.length, 'detector')}
             reason={gap.reason}
             more={gap.count - gap.examples.length}
           >
+            {detectors.length > 1 && (
+              <li className="col-span-full text-muted">{listOf(detectors.map(detectorTitle), Infinity)}.</li>
+            )}
             {gap.examples.map((asset) => (
               <li key={asset.urn}>
                 <AssetLink asset={asset} />

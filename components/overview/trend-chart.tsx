@@ -19,7 +19,9 @@ export function TrendChart({ trend }: Pick<Overview, 'trend'>): ReactNode {
       <figcaption className="mb-2 text-muted">
         {trend.length === 1
           ? `${count(last, 'finding')} at the first scan. Each rescan adds a bar.`
-          : `From ${first} to ${count(last, 'unresolved finding')} over ${count(trend.length, 'scan')}.`}
+          : totals.every((total) => total === last)
+            ? `${count(last, 'unresolved finding')} at each of ${count(trend.length, 'scan')}.`
+            : `From ${first} to ${count(last, 'unresolved finding')} over ${count(trend.length, 'scan')}.`}
       </figcaption>
       <div aria-hidden>
         <ResponsiveContainer height={193}>

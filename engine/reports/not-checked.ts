@@ -2,9 +2,11 @@ import type { NotChecked } from '@/engine/findings/finding';
 import { groupBy } from '@/engine/util/collections';
 
 /** Many detectors are stopped by one cause, and a reader wants it once. */
-export function byReason(gaps: readonly NotChecked[]): { detectors: string[]; reason: string }[] {
-  return [...groupBy(gaps, ({ reason }) => reason)].map(([reason, same]) => ({
-    reason,
+export function byReason<Gap extends Pick<NotChecked, 'detector' | 'reason'>>(
+  gaps: readonly Gap[],
+): (Gap & { detectors: string[] })[] {
+  return [...groupBy(gaps, ({ reason }) => reason).values()].map((same) => ({
+    ...(same[0] as Gap),
     detectors: same.map(({ detector }) => detector),
   }));
 }
