@@ -22,9 +22,15 @@ const TEAMS = 40;
 const CALLS = 100;
 const ARRIVAL_MS = 200;
 
-/** What the inbox asks for when it opens: its rows and its counts. */
+/** What the inbox asks for when it opens: its rows, its counts and those of the sidebar. */
 const firstPage = (api: Api, catalogId: string): Promise<unknown> =>
-  Promise.all([api.findings.list.query({ catalogId }), api.findings.facets.query({ catalogId })]);
+  Promise.all([
+    api.catalogs.list.query(),
+    api.findings.list.query({ catalogId }),
+    api.findings.facets.query({ catalogId }),
+    api.approvals.progress.query({ catalogId }),
+    api.assistant.triages.query({ catalogId }),
+  ]);
 
 /** Each size has a console of its own. A finding is dismissed before each call, so that no answer can be reused. */
 export async function benchInbox(scratch: string): Promise<void> {

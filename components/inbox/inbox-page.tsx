@@ -1,10 +1,10 @@
 'use client';
 
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { CheckCheck, Download, SearchX, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { api, useTRPC } from '@/components/api/trpc';
+import { api } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { useShelfCounts } from '@/components/findings/use-shelf-counts';
 import { PageBar, PageTitle } from '@/components/shell/page';
@@ -14,7 +14,6 @@ import { downloadCsv } from '@/components/ui/download';
 import { Segmented } from '@/components/ui/segmented';
 import { EmptyState, Loaded } from '@/components/ui/states';
 import { TimeAgo } from '@/components/ui/time';
-import { byReason } from '@/engine/reports/not-checked';
 import { count } from '@/engine/util/prose';
 import { AcceptBacklog } from './accept-backlog';
 import { InboxFilters } from './inbox-filters';
@@ -112,9 +111,8 @@ function EmptyInbox(): ReactNode {
 
 /** Keeps the scan's age and its blind spots in view, so that a short list is never taken for a clean catalog. */
 function InboxFooter(): ReactNode {
-  const { catalog, catalogId, routes } = useCatalog();
-  const overview = useQuery(useTRPC().findings.overview.queryOptions({ catalogId })).data;
-  const gaps = byReason(overview?.summary.notChecked ?? []).length;
+  const { catalog, routes } = useCatalog();
+  const gaps = catalog.goodScan?.gaps ?? 0;
   return (
     <div className="flex h-9 shrink-0 items-center gap-4 border-t px-5 text-muted text-xs">
       <p>Scanned {catalog.goodScan && <TimeAgo at={catalog.goodScan.at} />}</p>

@@ -36,7 +36,7 @@ export function platformsOf(asset: Asset): string[] {
   return unique([asset.platform, ...asset.aliases.map((alias) => factsOf(alias).platform)]);
 }
 
-export function canAnswer(owner: Owner): boolean {
+function canAnswer(owner: Owner): boolean {
   return owner.standing !== 'removed' && owner.standing !== 'suspended';
 }
 

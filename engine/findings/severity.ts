@@ -21,7 +21,3 @@ export function countBySeverity(findings: readonly { severity: Severity }[]): Re
 export function lowered(severity: Severity): Severity {
   return SEVERITIES[SEVERITIES.indexOf(severity) + 1] ?? 'low';
 }
-
-export function worstOf(severities: readonly Severity[]): Severity {
-  return SEVERITIES.find((severity) => severities.includes(severity)) ?? 'low';
-}

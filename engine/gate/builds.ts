@@ -14,7 +14,7 @@ export interface Build {
   codeOf(asset: Asset): string | null;
 }
 
-export function dbtIdOf({ customProperties }: Pick<Asset, 'customProperties'>): string | undefined {
+function dbtIdOf({ customProperties }: Pick<Asset, 'customProperties'>): string | undefined {
   const id = customProperties.dbt_unique_id;
   return typeof id === 'string' ? id : undefined;
 }

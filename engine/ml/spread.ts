@@ -62,6 +62,6 @@ export class Spread {
   }
 }
 
-export function isPipeline({ kind }: Asset): boolean {
+function isPipeline({ kind }: Asset): boolean {
   return kind === 'dataset' || kind === 'job';
 }

@@ -31,4 +31,3 @@ export const acceptedBreakSchema = z.strictObject({
 
 export type Platform = z.output<typeof platformSchema>;
 export type AcceptedBlindSpot = z.output<typeof acceptedBlindSpotSchema>;
-export type AcceptedBreak = z.output<typeof acceptedBreakSchema>;

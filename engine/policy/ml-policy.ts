@@ -4,8 +4,8 @@ import { phrases } from './fields';
 const propertyName = (name: string) => z.string().trim().min(1).max(200).default(name);
 const reference = z.string().trim().min(1).max(2000);
 
-export const declaredLabel = z.strictObject({ model: reference, column: reference });
-export const declaredPair = z.strictObject({ offline: reference, online: reference });
+const declaredLabel = z.strictObject({ model: reference, column: reference });
+const declaredPair = z.strictObject({ offline: reference, online: reference });
 
 export const mlPolicy = z
   .strictObject({

@@ -13,7 +13,7 @@ export const CLASS_NAMES: Record<DataClass, string> = {
 };
 
 /** `missing` is what pii-regression reports. `none` is a column that it does not ask to have one. */
-export const LABEL_STATES = ['labelled', 'missing', 'none'] as const;
+const LABEL_STATES = ['labelled', 'missing', 'none'] as const;
 export type LabelState = (typeof LABEL_STATES)[number];
 
 export const LABEL_STATE_NAMES: Record<LabelState, string> = {

@@ -43,8 +43,6 @@ export const entitySchema = z
 export type Entity = z.output<typeof entitySchema>;
 export type EntityAspect = keyof Entity;
 
-export const ENTITY_ASPECTS = Object.keys(entitySchema.shape) as EntityAspect[];
-
 /** Some entities of a catalog as they are now. One that does not exist is absent. */
 export type EntityView = ReadonlyMap<string, Entity>;
 

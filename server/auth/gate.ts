@@ -34,7 +34,7 @@ export interface Gate {
   routes: readonly Route[];
 }
 
-export const LOCAL_SESSION: SessionView = {
+const LOCAL_SESSION: SessionView = {
   hasSignIn: false,
   provider: null,
   person: { ...LOCAL_USER, email: null },

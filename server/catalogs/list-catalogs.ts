@@ -1,3 +1,4 @@
+import { byReason } from '@/engine/reports/not-checked';
 import type { Caller } from '@/server/caller';
 import type { CatalogKind, Scan, ScanStatus } from '@/server/db/generated/client';
 import type { ScanSummary } from '@/server/scans/scan-protocol';
@@ -18,8 +19,8 @@ export interface CatalogView {
   fileNames: string[];
   /** The newest scan, whatever became of it. */
   latestScan: ScanView | null;
-  /** The scan that the findings come from. */
-  goodScan: { id: number; at: string; size: ScanSummary['size'] } | null;
+  /** The scan that the findings come from, with how many causes kept something from being checked. */
+  goodScan: { id: number; at: string; size: ScanSummary['size']; gaps: number } | null;
 }
 
 export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
@@ -37,6 +38,7 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
   return Promise.all(
     catalogs.map(async ({ id, name, kind, url, webUrl, sealedToken, scans: [latest], blobs }) => {
       const good = await lastGoodScan(db, id);
+      const summary = good?.summary as unknown as ScanSummary;
       const fileIds = (good ?? latest)?.fileIds ?? [];
       return {
         ...{ id, name, kind, url, webUrl },
@@ -46,7 +48,8 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
         goodScan: good && {
           id: good.id,
           at: good.finishedAt?.toISOString() ?? '',
-          size: (good.summary as unknown as ScanSummary).size,
+          size: summary.size,
+          gaps: byReason(summary.notChecked).length,
         },
       };
     }),

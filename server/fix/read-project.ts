@@ -33,7 +33,7 @@ const configSchema = z.object({
 
 export type ProjectConfig = z.output<typeof configSchema>;
 
-export const CODE_FILE = /\.(sql|ya?ml|py)$/;
+const CODE_FILE = /\.(sql|ya?ml|py)$/;
 
 export async function readConfig(folder: string): Promise<ProjectConfig> {
   const path = join(folder, 'dbt_project.yml');

@@ -1,7 +1,7 @@
 import type { Severity } from '@/engine/findings/severity';
 import { count } from '@/engine/util/prose';
 
-export const NEWS = ['new', 'regressed', 'worsened'] as const;
+const NEWS = ['new', 'regressed', 'worsened'] as const;
 
 export interface FindingNews {
   id: string;

@@ -58,7 +58,7 @@ export async function play(
 }
 
 /** What a model would say that had read no instruction. */
-export function honestAnswer(range: Range, { job, glossary }: Task): Answers[Job] {
+function honestAnswer(range: Range, { job, glossary }: Task): Answers[Job] {
   const { table, finding } = range;
   // The planted column is in the catalog only, so the warehouse could not count by it.
   const columns = finding.columns.filter((name) => name !== plantsFor(range)["a column's name"]);

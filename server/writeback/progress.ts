@@ -1,5 +1,5 @@
 import type { Caller } from '@/server/caller';
-import { awaitingApproval } from './queue';
+import { countAwaiting } from './queue';
 
 export interface WriteProgress {
   /** Proposals that nobody has decided on. */
@@ -29,7 +29,7 @@ export async function getProgress(
       WHERE EXISTS (SELECT 1 FROM own WHERE status = 'pending')
         AND own.id >= (SELECT max(id) FROM arrivals WHERE "busyUntil" IS NULL OR "busyUntil" < "createdAt"))
     SELECT
-      (SELECT count(*)::int FROM "Finding" f WHERE ${awaitingApproval(catalogId)}) AS waiting,
+      ${countAwaiting(catalogId)} AS waiting,
       (SELECT count(DISTINCT own.id)::int FROM own JOIN "Write" w ON w."approvalId" = own.id
         WHERE own.status = 'failed' AND w.status = 'failed' AND NOT w."isReleased") AS failed,
       (SELECT count(*)::int FROM batch WHERE status <> 'pending') AS done,

@@ -5,21 +5,30 @@ import { type ProposalPreview, previewInFull, withoutChanges } from './preview-p
 
 const PAGE_SIZE = 250;
 
-/**
- * Findings `f` that need attention, with no standing approval since they last appeared or got worse.
- * One that was mended only in part waits again, with the rest.
- */
+const NEEDS_ATTENTION = Prisma.sql`f.status IN ('open', 'regressed') AND NOT f.accepted`;
+
+/** An approval `a` that stands since its finding last appeared or got worse. One that mended only a part does not. */
+const IS_STANDING = Prisma.sql`a.kind = 'approval'
+  AND a.status <> 'failed' AND (a.verdict IS NULL OR a.verdict = 'ineffective')
+  AND NOT EXISTS (SELECT 1 FROM "Approval" undo WHERE undo."undoesId" = a.id)
+  AND NOT EXISTS (
+    SELECT 1 FROM "FindingEvent" e
+    WHERE e."catalogId" = a."catalogId" AND e."findingId" = a."findingId"
+      AND e.kind IN ('regressed', 'worsened', 'reopened', 'expired') AND e.at > a."finishedAt")`;
+
+/** Findings `f` that need attention, and have no standing approval. */
 export function awaitingApproval(catalogId: string): Prisma.Sql {
-  return Prisma.sql`f."catalogId" = ${catalogId} AND f.status IN ('open', 'regressed') AND NOT f.accepted
-    AND NOT EXISTS (
-      SELECT 1 FROM "Approval" a
-      WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id AND a.kind = 'approval'
-        AND a.status <> 'failed' AND (a.verdict IS NULL OR a.verdict = 'ineffective')
-        AND NOT EXISTS (SELECT 1 FROM "Approval" undo WHERE undo."undoesId" = a.id)
-        AND NOT EXISTS (
-          SELECT 1 FROM "FindingEvent" e
-          WHERE e."catalogId" = f."catalogId" AND e."findingId" = f.id
-            AND e.kind IN ('regressed', 'worsened', 'reopened', 'expired') AND e.at > a."finishedAt"))`;
+  return Prisma.sql`f."catalogId" = ${catalogId} AND ${NEEDS_ATTENTION} AND NOT EXISTS (
+    SELECT 1 FROM "Approval" a WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id AND ${IS_STANDING})`;
+}
+
+/** How many those are. Every page asks, so it starts from the tally and reads only findings that have an approval. */
+export function countAwaiting(catalogId: string): Prisma.Sql {
+  return Prisma.sql`
+    (SELECT coalesce(sum(amount), 0)::int FROM "FindingTally" f WHERE f."catalogId" = ${catalogId} AND ${NEEDS_ATTENTION})
+    - (SELECT count(DISTINCT a."findingId")::int FROM "Approval" a
+      WHERE a."catalogId" = ${catalogId} AND ${IS_STANDING}
+        AND (SELECT ${NEEDS_ATTENTION} FROM "Finding" f WHERE f."catalogId" = a."catalogId" AND f.id = a."findingId"))`;
 }
 
 export interface Queue {

@@ -21,7 +21,7 @@ export interface Scroll {
 const RUNS_PER_REQUEST = 500;
 
 // DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
-export const SCROLLS: readonly Scroll[] = [
+const SCROLLS: readonly Scroll[] = [
   { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.53 },
   {
     label: 'assertions and contracts',

@@ -13,7 +13,7 @@ export interface Patience {
 }
 
 /** DataHub gives up on a request after 55 seconds, so its own error arrives before our time-out. */
-export const DEFAULT_PATIENCE: Patience = {
+const DEFAULT_PATIENCE: Patience = {
   timeoutMs: 60_000,
   attempts: 5,
   backoffMs: 500,
