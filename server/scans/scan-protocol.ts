@@ -55,5 +55,5 @@ export interface ScanProduct extends ScanFindings, Reconciliation {
 
 export type ScanMessage =
   | { type: 'progress'; progress: Progress }
-  | { type: 'done'; product: ScanProduct }
-  | { type: 'refused'; code: ErrorCode; message: string };
+  | { type: 'done'; product: ScanProduct; heapBytes: number }
+  | { type: 'refused'; code: ErrorCode; message: string; heapBytes: number };

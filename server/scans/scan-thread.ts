@@ -1,3 +1,4 @@
+import type { Worker } from 'node:worker_threads';
 import { LineamentError } from '@/engine/errors';
 import { startWorker } from '@/server/package-root';
 import type { Progress } from '@/server/sources/source';
@@ -6,15 +7,40 @@ import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
 const OUT_OF_MEMORY =
   'The catalog does not fit in memory. Start Lineament with more, for example NODE_OPTIONS=--max-old-space-size=8192.';
 
-/** Each scan has a thread of its own, so that it can be cancelled at any point and never holds up the graph. */
-export function scanInThread(
+/** After a large catalog a thread would sit on its heap, and being warm would save it little. */
+const MOST_SPARE_HEAP_BYTES = 100e6;
+const SPARE_MS = 60_000;
+
+/** Each approval is followed by a scan, and starting a thread costs more than scanning a small catalog. */
+let spare: { worker: Worker; timer: NodeJS.Timeout } | null = null;
+
+/** A scan has a thread to itself, so that it can be cancelled at any point and never holds up the graph. */
+export async function scanInThread(
   order: ScanOrder,
   onProgress: (progress: Progress) => void,
   signal: AbortSignal,
 ): Promise<ScanProduct> {
   signal.throwIfAborted();
-  const worker = startWorker('scan', { workerData: order });
-  return new Promise<ScanProduct>((resolve, reject) => {
+  const worker = takeSpare() ?? startWorker('scan');
+  let isReusable = false;
+  try {
+    const outcome = await outcomeOf(worker, order, onProgress, signal);
+    isReusable = outcome.heapBytes <= MOST_SPARE_HEAP_BYTES;
+    if (outcome.type === 'refused') throw new LineamentError(outcome.code, outcome.message);
+    return outcome.product;
+  } finally {
+    if (isReusable && !spare) keepSpare(worker);
+    else await worker.terminate();
+  }
+}
+
+function outcomeOf(
+  worker: Worker,
+  order: ScanOrder,
+  onProgress: (progress: Progress) => void,
+  signal: AbortSignal,
+): Promise<Exclude<ScanMessage, { type: 'progress' }>> {
+  return new Promise((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason), { once: true });
     worker.on('error', (error: NodeJS.ErrnoException) => {
       reject(
@@ -22,10 +48,25 @@ export function scanInThread(
       );
     });
     worker.on('exit', () => reject(new Error('The scan thread ended without a result')));
-    worker.on('message', (message: ScanMessage) => {
-      if (message.type === 'progress') onProgress(message.progress);
-      else if (message.type === 'done') resolve(message.product);
-      else reject(new LineamentError(message.code, message.message));
-    });
-  }).finally(() => worker.terminate());
+    worker.on('message', (message: ScanMessage) =>
+      message.type === 'progress' ? onProgress(message.progress) : resolve(message),
+    );
+    worker.postMessage(order);
+  });
+}
+
+function keepSpare(worker: Worker): void {
+  const drop = (): void => void takeSpare()?.terminate();
+  for (const event of ['message', 'error', 'exit']) worker.removeAllListeners(event);
+  worker.once('error', drop).unref();
+  spare = { worker, timer: setTimeout(drop, SPARE_MS).unref() };
+}
+
+function takeSpare(): Worker | undefined {
+  if (!spare) return undefined;
+  const { worker, timer } = spare;
+  spare = null;
+  clearTimeout(timer);
+  worker.removeAllListeners('error').ref();
+  return worker;
 }

@@ -1,4 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { getHeapStatistics } from 'node:v8';
+import { parentPort } from 'node:worker_threads';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import type { Catalog } from '@/engine/catalog/types';
 import { ownResults } from '@/engine/contracts/results';
@@ -124,9 +125,12 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
   };
 }
 
-try {
-  send({ type: 'done', product: await carryOut(workerData) });
-} catch (error) {
-  if (!(error instanceof LineamentError)) throw error;
-  send({ type: 'refused', code: error.code, message: error.message });
-}
+parentPort?.on('message', async (order: ScanOrder) => {
+  const heapBytes = (): number => getHeapStatistics().total_heap_size;
+  try {
+    send({ type: 'done', product: await carryOut(order), heapBytes: heapBytes() });
+  } catch (error) {
+    if (!(error instanceof LineamentError)) throw error;
+    send({ type: 'refused', code: error.code, message: error.message, heapBytes: heapBytes() });
+  }
+});
