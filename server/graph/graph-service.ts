@@ -1,15 +1,16 @@
 import type { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Policy } from '@/engine/policy/policy';
-import { readBlob } from '@/server/blobs/blob-store';
+import { readBlob, type StoredBlob } from '@/server/blobs/blob-store';
 import { requireCatalog } from '@/server/catalogs/lock-catalog';
 import type { Db } from '@/server/db/database';
 import { startWorker } from '@/server/package-root';
 import { policyOf } from '@/server/policy/catalog-policy';
+import { lastGoodScan } from '@/server/scans/scan-state';
 import { localChanges } from '@/server/writeback/local-target';
 import type { GraphHost, GraphQueries, GraphSettings } from './graph-worker';
 import type { SnapshotParts } from './loaded-snapshot';
-import { unpackError } from './thread-errors';
+import { packError, unpackError } from './thread-errors';
 
 /** Owns the thread that holds the graphs in memory, and starts it again if it dies. */
 export class GraphService {
@@ -24,7 +25,7 @@ export class GraphService {
     if (!this.running) {
       const worker = startWorker('graph', { workerData: { home: this.settings.home } });
       const rpc = createBirpc<GraphQueries, GraphHost>(
-        { readSnapshot: (snapshotId) => this.partsOf(snapshotId) },
+        { readSnapshot: (snapshotId) => this.partsOf(snapshotId).catch(packError) },
         {
           post: (message) => worker.postMessage(message),
           on: (receive) => worker.on('message', receive),
@@ -48,15 +49,25 @@ export class GraphService {
 
   private async partsOf(snapshotId: string): Promise<SnapshotParts> {
     const { db } = this;
-    const snapshot = await readBlob(db, snapshotId);
     const catalog = requireCatalog(
-      await db.catalog.findFirst({ where: { blobs: { some: { id: snapshotId } } } }),
+      await db.catalog.findFirst({ where: { scans: { some: { snapshotId } } } }),
     );
     return {
-      snapshot,
+      snapshot: await this.readOrNewer(catalog.id, snapshotId),
       changes: await localChanges(db, catalog.id),
       policy: policyOf(catalog, this.settings),
     };
+  }
+
+  /** A scan may replace a snapshot between a request's asking for it and its being read. */
+  private async readOrNewer(catalogId: string, snapshotId: string): Promise<StoredBlob> {
+    try {
+      return await readBlob(this.db, snapshotId);
+    } catch (error) {
+      const newer = (await lastGoodScan(this.db, catalogId))?.snapshotId;
+      if (!newer || newer === snapshotId) throw error;
+      return this.readOrNewer(catalogId, newer);
+    }
   }
 
   /** Frees the memory of a snapshot that has been replaced or removed. */

@@ -125,6 +125,15 @@ test('the token is stored encrypted, never listed, and never sent to a new addre
   ]);
 });
 
+test('a graph query for a snapshot that has just been replaced is answered from the new one', async () => {
+  const { db, graph } = harness.services;
+  const catalogId = await importCatalog(shop());
+  const { snapshotId } = await db.scan.findFirst({ where: { catalogId } });
+  await rescan(catalogId);
+  await vi.waitFor(async () => expect(await db.blob.count({ where: { id: snapshotId } })).toBe(0), 10_000);
+  expect(await graph.queries.models(snapshotId, null)).toMatchObject({ featureCount: 0 });
+});
+
 test('old files and snapshots are dropped, and removing a catalog leaves nothing, even in mid-scan', async () => {
   const { db } = harness.services;
   const imported = await importCatalog(shop());

@@ -33,7 +33,7 @@ async function finished(catalog, approvalId) {
     const { status } = await app.services.db.approval.findUnique({ where: { id: approvalId } });
     expect(status).not.toBe('pending');
   };
-  await vi.waitFor(check, { timeout: 30_000, interval: 10 });
+  await vi.waitFor(check, { timeout: 30_000, interval: 50 });
   return app.api.approvals.writes({ ...catalog, approvalId });
 }
 
