@@ -15,6 +15,9 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'unit',
+          // Loading the engine anew for each file would take longer than most of them run.
+          isolate: false,
+          unstubEnvs: true,
           include: ['{components,demo,engine,scripts,server,test}/**/*.test.ts'],
           exclude: ['**/*.{db,cluster}.test.ts', 'test/conformance/**'],
         },

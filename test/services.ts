@@ -59,6 +59,8 @@ export function useServices() {
     /** The catalog, once its scan has come to one of these states. */
     waitForScan(catalogId, states = ['succeeded', 'failed', 'cancelled']) {
       const check = async () => {
+        const latest = { where: { catalogId }, orderBy: { id: 'desc' }, select: { status: true } };
+        expect(states).toContain((await harness.services.db.scan.findFirst(latest)).status);
         const catalog = (await harness.api.catalogs.list()).find(({ id }) => id === catalogId);
         expect(states).toContain(catalog.latestScan.status);
         return catalog;

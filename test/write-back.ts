@@ -40,6 +40,8 @@ export async function openCatalog(app, target, initial) {
       vi.waitFor(
         async () => {
           const { db } = app.services;
+          // Asked first too, since a query would take turns with the work that it waits for.
+          expect(app.services.isWriting()).toBe(false);
           const state = await db.catalog.findUnique({
             where: { id: catalogId },
             include: { scans: true, approvals: true },
