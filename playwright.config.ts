@@ -3,7 +3,8 @@ import { findChromium } from './scripts/find-chromium';
 
 export default defineConfig({
   testDir: 'e2e',
-  workers: 1,
+  // Each has a console of its own.
+  workers: 2,
   timeout: 180_000,
   expect: { timeout: 20_000 },
   forbidOnly: Boolean(process.env.CI),

@@ -2,7 +2,13 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
-const shared = { globalSetup: ['test/build-server.ts'], testTimeout: 120_000, hookTimeout: 120_000 };
+const shared = {
+  globalSetup: ['test/build-server.ts'],
+  // Loading the engine anew for each file would take longer than most of them run.
+  isolate: false,
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+};
 
 export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
@@ -15,8 +21,6 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'unit',
-          // Loading the engine anew for each file would take longer than most of them run.
-          isolate: false,
           unstubEnvs: true,
           include: ['{components,demo,engine,scripts,server,test}/**/*.test.ts'],
           exclude: ['**/*.{db,cluster}.test.ts', 'test/conformance/**'],

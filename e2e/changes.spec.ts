@@ -42,7 +42,7 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   await click('Save and hold');
   await expect(page.getByText('Held', { exact: true })).toBeVisible();
   await click('Accept for a time');
-  await page.getByLabel('Why').fill('It is being retired');
+  await page.getByLabel('Why', { exact: true }).fill('It is being retired');
   await click('Accept');
   await expect(page.getByText('Ready', { exact: true })).toBeVisible();
 

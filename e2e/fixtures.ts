@@ -6,7 +6,7 @@ import { createScratch } from '../test/scratch';
 export { expect };
 
 export const test = base.extend({
-  /** One real console for the whole run, with its own data folder. */
+  /** One real console for each worker, with its own data folder. */
   app: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
