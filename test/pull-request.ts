@@ -21,8 +21,8 @@ export function check(base, head, { beyond = [], policy = COVERED, isStrict = fa
   ].map(([side, schema]) => [storeWith([], side, schema), storeWith(beyond, side, schema)]);
   aliasToBase(after[1], before[0]);
   const buildOf = ([own, whole]) => ({
-    own: catalogOfStore(own),
-    whole: catalogOfStore(whole),
+    own: catalogOfStore(own, { isSqlNewer: true }),
+    whole: catalogOfStore(whole, { isSqlNewer: true }),
     codeOf: ({ urn }) => own.get(urn).viewProperties?.viewLogic ?? null,
   });
   const locate = ({ customProperties: { dbt_file_path: file } }) => file && { file, line: 1 };

@@ -8,14 +8,14 @@ import { short, storeOf, table } from './records';
 /** A catalog with its SQL parsed on this thread, which is enough for small statements. */
 export const catalogWithSql = (records) => catalogOfStore(storeOf(records));
 
-export function catalogOfStore(store) {
+export function catalogOfStore(store, options) {
   const scripts = findScripts(store).map((script) => ({
     ...script,
     parsed: script.obstacle
       ? { error: script.obstacle }
       : parseSql(script.text, (sql) => parse(sql, script.dialect.grammar)),
   }));
-  return buildCatalog(store, scripts);
+  return buildCatalog(store, scripts, options);
 }
 
 export const view = (name, columns, viewLogic, options = {}) =>

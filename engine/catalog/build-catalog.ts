@@ -13,11 +13,17 @@ import { LineageTable } from './lineage-table';
 import { findParents } from './parents';
 import { isColumn } from './place';
 import { findSiblings } from './siblings';
-import { type ParsedScript, SqlLineage } from './sql-lineage';
+import { type CatalogParts, type ParsedScript, SqlLineage } from './sql-lineage';
 import type { Asset, Catalog, Column } from './types';
 
+export type BuildOptions = Pick<CatalogParts, 'isSqlNewer'>;
+
 /** `scripts` is the store's SQL, parsed. */
-export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[] = []): Catalog {
+export function buildCatalog(
+  store: AspectStore,
+  scripts: readonly ParsedScript[] = [],
+  { isSqlNewer }: BuildOptions = {},
+): Catalog {
   const directory = new Directory(store);
   const surroundings = {
     store,
@@ -57,7 +63,7 @@ export function buildCatalog(store: AspectStore, scripts: readonly ParsedScript[
     for (const voice of voicesOf(asset))
       lineage.add(voice, asset, declaredLineageOf(store.get(voice), store));
   }
-  const sql = new SqlLineage(scripts, { assets, assetFor, columns, lineage });
+  const sql = new SqlLineage(scripts, { assets, assetFor, columns, lineage, isSqlNewer });
 
   // After the SQL, so that a note on a column that is gone does not enter an inferred schema.
   for (const asset of assets) {

@@ -49,6 +49,11 @@ export class ColumnTable {
     this.inferredCount += asset.platform === 'dbt' ? inferred.length : 0;
   }
 
+  /** Adds those of the names that an asset's schema lacks. */
+  extendSchema(asset: Asset, names: readonly string[]): void {
+    for (const name of names) if (!this.find(asset, name)) this.create(asset, name);
+  }
+
   /** Adds what people wrote about a column in DataHub's UI. */
   addEdits(
     asset: Asset,

@@ -25,8 +25,6 @@ export interface SqlFacts {
     /** The same conditions as terms, with those of the joins that it came through. */
     passed(): Term[];
   }[];
-  /** The names of outputs that the asset's schema lacks, as when it is older than the SQL. */
-  unlistedOutputs: string[];
   joins: [Column, Column][];
   /** The keys of each GROUP BY, innermost first. */
   groupings: Term[][];
@@ -81,7 +79,6 @@ export function collectFacts(
           }
         : [],
     ),
-    unlistedOutputs: outputs.flatMap(([column, { name }]) => (column ? [] : (name ?? []))),
     joins: uniqueBy(joins, (pair) =>
       pair
         .map(({ id }) => id)

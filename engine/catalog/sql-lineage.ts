@@ -22,6 +22,8 @@ export interface CatalogParts {
   assetFor(urn: string): Asset | undefined;
   columns: ColumnTable;
   lineage: LineageTable;
+  /** A dbt model gains the columns that its compiled SQL yields and catalog.json has yet to list. */
+  isSqlNewer?: boolean;
 }
 
 /** One script being read. */
@@ -87,7 +89,7 @@ export class SqlLineage {
     return [...('error' in parsed ? [] : tableNamesIn(parsed.statements))]
       .map((name) => this.finder.endingIn(name))
       .flatMap((assets) => (assets.some(isDeclared) ? assets.filter(isDeclared) : assets))
-      .filter(({ hasSchema }) => !hasSchema);
+      .filter(({ hasSchema }) => !hasSchema || this.parts.isSqlNewer);
   }
 
   /** Aliases each hold the view's logic, and only the best copy is read. */

@@ -20,7 +20,9 @@ export class SqlLinker {
   private readonly tables = new Map<Asset, SqlTable>();
   private readonly afterReaders: (() => void)[] = [];
 
-  constructor(private readonly parts: { columns: ColumnTable; lineage: LineageTable }) {}
+  constructor(
+    private readonly parts: { columns: ColumnTable; lineage: LineageTable; isSqlNewer?: boolean },
+  ) {}
 
   /** Columns that arrive through a star over an unknown table are known only once their readers have named them. */
   linkStarredColumns(): void {
@@ -78,6 +80,13 @@ export class SqlLinker {
     for (const table of analysis.tables) lineage.addTableRead(this.assetOfTable.get(table), asset, via);
     analysis.noteStarOver(output.mysteries);
     const outputs = this.nameOutputs(statement, asset);
+    if (this.parts.isSqlNewer && script.isFromArtifacts && asset.hasSchema) {
+      columns.extendSchema(
+        asset,
+        outputs.map(([path]) => path),
+      );
+      this.tables.delete(asset);
+    }
     for (const [path, column] of outputs) addOutput(path, column);
     for (const [source, { clause, term }] of analysis.indirect)
       add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });

@@ -174,6 +174,24 @@ describe('finds', () => {
     ]);
   });
 
+  test('a rename and a new column that a stale catalog.json has yet to list', () => {
+    const built = { stg: 'id, total:DOUBLE, status:VARCHAR', mart: 'id, doubled:DOUBLE' };
+    const head = edit({ stg: 'select id, total as amount, status, 1 as one from {orders}' }, { built });
+    expect(changesOf(check(edit({}, { built }), head))).toEqual([
+      'rename stg.total breaking',
+      'add stg.one safe',
+    ]);
+  });
+
+  test('the drop of a column that neither catalog.json lists', () => {
+    const built = { stg: 'id, status:VARCHAR', mart: 'id, doubled:DOUBLE' };
+    const report = check(edit({}, { built }), edit({ stg: 'select id, status from {orders}' }, { built }));
+    expect([changesOf(report), affectedOf(report)]).toEqual([
+      ['drop stg.total breaking'],
+      ['mart.doubled hard-break'],
+    ]);
+  });
+
   test('one cause where stars and copies hand a change on', () => {
     const base = edit(
       { stg: 'select * from {orders}' },

@@ -1,7 +1,6 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { walk } from '@/engine/graph/walk';
 import { uniqueBy } from '@/engine/util/collections';
 import type { Pairing } from './builds';
 import { unselectedColumnsOf } from './current-columns';
@@ -35,21 +34,8 @@ export function findMissingColumns(pairing: Pairing): MissingColumn[] {
     (missing) =>
       missing.reader.presence === 'live' &&
       readings.factsOf(missing.reader).length > 0 &&
-      !isOnlyUnlisted(head, missing) &&
       !wasNamed(missing, pairing),
   );
-}
-
-/** SQL yields it, there or before a star, and a catalog.json has yet to list it. */
-function isOnlyUnlisted(catalog: Catalog, { source, name }: MissingColumn): boolean {
-  const feeders = walk([source], (table) =>
-    hasCertainColumns(catalog, table) ? [] : catalog.sourcesOf(table).map(({ from }) => from),
-  );
-  return [...feeders.keys()]
-    .flatMap((table) => readingsOf(catalog).factsOf(table))
-    .some(({ unlistedOutputs }) =>
-      unlistedOutputs.some((output) => output.toLowerCase() === name.toLowerCase()),
-    );
 }
 
 function wasNamed({ reader, source, name }: MissingColumn, pairing: Pairing): boolean {
@@ -69,6 +55,7 @@ export function hasCertainColumns(catalog: Catalog, table: Asset): boolean {
   const outputs = readings.factsOf(table).flatMap((statement) => statement.outputs);
   return (
     table.subtype === 'Model' &&
+    table.customProperties.read_from !== undefined &&
     !readings.whyUnparsed(table) &&
     outputs.length > 0 &&
     outputs.every((output) => output.starred().length === 0)

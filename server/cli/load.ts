@@ -1,4 +1,5 @@
 import type { AspectStore } from '@/engine/aspects/store';
+import type { BuildOptions } from '@/engine/catalog/build-catalog';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
@@ -39,10 +40,13 @@ export async function loadStore(
   return { store, malformed };
 }
 
-export async function assemble(store: AspectStore, { isQuiet }: LoadOptions = {}): Promise<Catalog> {
+export async function assemble(
+  store: AspectStore,
+  { isQuiet, ...options }: LoadOptions & BuildOptions = {},
+): Promise<Catalog> {
   skipOptimisingIfShort(store);
   const catalog = await withProgressBar((onProgress) =>
-    assembleCatalog(store, { home: homeFolder(), onProgress }),
+    assembleCatalog(store, { ...options, home: homeFolder(), onProgress }),
   );
   const uncompiled = catalog.unparsed.filter(({ reason }) => reason === NOT_COMPILED).length;
   if (uncompiled > 0 && !isQuiet)

@@ -1,5 +1,5 @@
 import type { AspectStore } from '@/engine/aspects/store';
-import { buildCatalog } from '@/engine/catalog/build-catalog';
+import { type BuildOptions, buildCatalog } from '@/engine/catalog/build-catalog';
 import type { ParsedScript } from '@/engine/catalog/sql-lineage';
 import { findScripts, type Script } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
@@ -10,7 +10,7 @@ import { parseInThread } from './parse-in-thread';
 import type { SqlRequest } from './sql-worker';
 import { SyntaxCache } from './syntax-cache';
 
-interface Options {
+interface Options extends BuildOptions {
   /** The data folder, which holds the cache. */
   home: string;
   onProgress?(progress: Progress): void;
@@ -19,7 +19,7 @@ interface Options {
 
 /** Builds the Catalog, with the lineage of its SQL. */
 export async function assembleCatalog(store: AspectStore, options: Options): Promise<Catalog> {
-  return buildCatalog(store, await parseScripts(findScripts(store), options));
+  return buildCatalog(store, await parseScripts(findScripts(store), options), options);
 }
 
 async function parseScripts(

@@ -83,10 +83,15 @@ async function storesOf(references: readonly string[], beyond: AspectStore | und
 }
 
 async function buildOf({ own, whole }: Stores, flag: string): Promise<Build> {
-  const catalog = await assemble(own);
+  // A pull request is often compiled against tables that were built before it.
+  const catalog = await assemble(own, { isSqlNewer: true });
   // An empty side would make every table new or dropped.
   if (catalog.size.datasets === 0) throw new LineamentError('bad-input', `${flag} holds no datasets.`);
   const codeOf = ({ urn, aliases }: Asset): string | null =>
     [urn, ...aliases].map((name) => own.get(name).viewProperties?.viewLogic).find(Boolean) ?? null;
-  return { own: catalog, whole: whole === own ? catalog : await assemble(whole, { isQuiet: true }), codeOf };
+  return {
+    own: catalog,
+    whole: whole === own ? catalog : await assemble(whole, { isQuiet: true, isSqlNewer: true }),
+    codeOf,
+  };
 }
