@@ -10,7 +10,7 @@ export async function withConsole(
 ): Promise<void> {
   const server = spawn(bin, ['serve', '--port', '0'], {
     cwd,
-    env: { ...process.env, LINEAMENT_HOME: home, DATABASE_URL: '' },
+    env: { ...process.env, LINEAMENT_HOME: home, DATABASE_URL: '', LINEAMENT_LOG_LEVEL: 'warn' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(server, 'exit');
