@@ -12,7 +12,8 @@ export default defineConfig({
   use: {
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
-    trace: 'retain-on-failure',
-    launchOptions: { executablePath: findChromium() },
+    // Recording a trace, and drawing through an emulated GPU, each slow a small machine down.
+    trace: process.env.CI ? 'off' : 'retain-on-failure',
+    launchOptions: { executablePath: findChromium(), args: ['--disable-gpu'] },
   },
 });
