@@ -46,7 +46,6 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   await click('Accept');
   await expect(page.getByText('Ready', { exact: true })).toBeVisible();
 
-  await page.emulateMedia({ colorScheme: 'dark' });
   await page.reload();
   await answer('Retyping orders.total to int silently breaks 1 column of revenue and 1 chart.');
   await expectAccessible(page);

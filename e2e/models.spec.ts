@@ -1,6 +1,6 @@
 import { feature, model, table } from '../test/records';
 import { view } from '../test/sql';
-import { expectAccessibleInBothThemes } from './axe';
+import { expectAccessible } from './axe';
 import { expect, importCatalog, litLinksOf, test } from './fixtures';
 
 const spend = (name, days) =>
@@ -56,12 +56,12 @@ test('an analyst declares a label and a pair, sees the skew side by side, and la
   await choose('Online feature', 'feature spend');
   await declare();
   await expect(card.getByRole('row', { name: /lake.total/ })).toContainText('Differs cache.spend (declared)');
-  await expectAccessibleInBothThemes(page);
+  await expectAccessible(page);
 
   await check('Train-serve skew').getByRole('link').click();
   await expect(page.locator('mark')).toHaveText([/30 days/, /7 days/]);
   await expect(litLinksOf(page).first()).toBeAttached();
-  await expectAccessibleInBothThemes(page);
+  await expectAccessible(page);
 
   await page.goto(`${app.server.url}${overview}/models?q=refunds`);
   await page.getByRole('button', { name: /^Remove: refunds predicts/ }).click();

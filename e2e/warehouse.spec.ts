@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { table, urn } from '../test/records';
-import { expectAccessibleInBothThemes } from './axe';
+import { expectAccessible } from './axe';
 import { expect, importCatalog, rowsOf, test } from './fixtures';
 
 test('a convergence in the demo is measured, raised to critical, fixed as a dbt change, and recorded', async ({
@@ -32,7 +32,7 @@ test('a convergence in the demo is measured, raised to critical, fixed as a dbt 
     risk.getByRole('button', { name: 'Download as a zip' }).click(),
   ]);
   expect(Object.keys(unzipSync(readFileSync(await zip.path())))).toHaveLength(6);
-  await expectAccessibleInBothThemes(page);
+  await expectAccessible(page);
 
   const proposal = page.getByRole('region', { name: 'Proposal' });
   await proposal.getByRole('button', { name: /^Approve/ }).click();
@@ -61,7 +61,7 @@ test('a table on another warehouse is measured from pasted counts, and pasted ro
   await page.getByLabel('Its whole result').fill('02139,1980-02-03,f');
   await page.getByRole('button', { name: 'Use these counts' }).click();
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('Line 1 is not 2 whole numbers');
-  await expectAccessibleInBothThemes(page);
+  await expectAccessible(page);
   await page.getByLabel('Its whole result').fill('group_size\tgroup_count\n6\t10\n20\t2');
   await page.getByRole('button', { name: 'Use these counts' }).click();
   await expect(

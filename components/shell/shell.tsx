@@ -26,7 +26,7 @@ export function Shell({ nonce, session, children }: ShellProps): ReactNode {
   const path = usePathname();
   const isOutside = !session?.person || path === SIGN_IN_ROUTE || path === JOIN_ROUTE;
   return (
-    <ThemeProvider attribute="class" nonce={documentNonce}>
+    <ThemeProvider attribute="class" disableTransitionOnChange nonce={documentNonce}>
       <NuqsAdapter>
         <ToastProvider>
           <ApiProvider>
