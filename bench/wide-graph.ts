@@ -48,7 +48,7 @@ export function benchWideGraph(scratch: string): Promise<void> {
           await page.goto(
             `${url}/c/${catalogId}/${route}?${new URLSearchParams({ asset: urnOf(table), column })}`,
           );
-          await page.waitForFunction("document.querySelector('[data-link]')");
+          await page.locator('[data-link]').first().waitFor({ state: 'attached' });
         };
         // The first visit loads the snapshot and the scripts.
         await open();

@@ -1,7 +1,7 @@
 import { LineamentError } from '@/engine/errors';
 import type { Db } from '@/server/db/database';
 
-const CHUNK_BYTES = 2 * 2 ** 20;
+const CHUNK_BYTES = 2 ** 19;
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
 /** Gzipped bytes, in pieces that can be handed to a worker thread. */
