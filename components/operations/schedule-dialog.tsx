@@ -9,7 +9,7 @@ import { Field } from '@/components/ui/field';
 import { useSettled } from '@/components/ui/use-settled';
 import type { Timing } from '@/server/schedule/next-runs';
 import { type Cadence, cadenceOf, cronOf, DEFAULT_CRON, formatRun, WEEKDAYS } from './cadence';
-import { Choice } from './choice';
+import { SelectField } from './select-field';
 
 const REPEATS: Record<Cadence['repeat'], string> = {
   hourly: 'Every hour',
@@ -48,14 +48,14 @@ export function ScheduleDialog({ timing, onClose }: { timing: Timing | null; onC
       }
     >
       <div className="grid auto-cols-fr grid-flow-col gap-3">
-        <Choice
+        <SelectField
           label="Repeat"
           options={REPEATS}
           value={repeat}
           onChange={(next) => edit({ repeat: next, cron })}
         />
         {repeat === 'weekly' && (
-          <Choice
+          <SelectField
             label="Day"
             options={Object.fromEntries(WEEKDAYS.entries())}
             value={String(cadence.weekday)}

@@ -10,7 +10,7 @@ import { formatTime, TimeAgo } from '@/components/ui/time';
 import { useNotify } from '@/components/ui/toast';
 import type { Severity } from '@/engine/findings/severity';
 import type { DeliveryView, WebhookView } from '@/server/notify/deliveries';
-import { Options } from './choice';
+import { Options } from './select-field';
 import { KINDS, LEAST_SEVERITIES, RemoveWebhookDialog } from './webhook-dialogs';
 
 export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {

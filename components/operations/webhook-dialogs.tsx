@@ -12,7 +12,7 @@ import { Segmented } from '@/components/ui/segmented';
 import { useCopy } from '@/components/ui/use-copy';
 import type { Severity } from '@/engine/findings/severity';
 import type { WebhookView } from '@/server/notify/deliveries';
-import { Choice } from './choice';
+import { SelectField } from './select-field';
 
 export const LEAST_SEVERITIES: Record<Severity, string> = {
   critical: 'Critical only',
@@ -73,7 +73,12 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
         value={url}
         onChange={setUrl}
       />
-      <Choice label="Send" options={LEAST_SEVERITIES} value={leastSeverity} onChange={setLeastSeverity} />
+      <SelectField
+        label="Send"
+        options={LEAST_SEVERITIES}
+        value={leastSeverity}
+        onChange={setLeastSeverity}
+      />
     </FormDialog>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { INPUT_CLASS, Labelled } from '@/components/ui/field';
 
-interface ChoiceProps<Value extends string> {
+interface SelectFieldProps<Value extends string> {
   label: string;
   options: Record<Value, string>;
   value: Value;
@@ -16,12 +16,12 @@ export function Options({ options }: { options: Record<string, string> }): React
   ));
 }
 
-export function Choice<Value extends string>({
+export function SelectField<Value extends string>({
   label,
   options,
   value,
   onChange,
-}: ChoiceProps<Value>): ReactNode {
+}: SelectFieldProps<Value>): ReactNode {
   return (
     <Labelled label={label}>
       {(ties) => (
