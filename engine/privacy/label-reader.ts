@@ -19,6 +19,9 @@ const NEGATIONS_BEFORE = wordSet('no non not without');
 const NEGATIONS_AFTER = wordSet('exempt false free no none');
 const UNDECIDED = wordSet('candidate maybe needs pending possible potential suspected unknown unreviewed');
 const CLASSIFICATION = /\bsensitive\b|\bpersonal$/;
+// dbt's `meta` arrives as `key:value`, and most of it says where to read on or what to call the column.
+const LINK = /:\s*\//;
+const CAPTION = /(?:^|[:_ ])(?:alias|comment|description|docs?|label|name|note|source|title)(?:_\w+)?:/i;
 
 /** A decision that a column is personal outranks one that it is not. */
 const PRECEDENCE: LabelMeaning[] = ['personal', 'not-personal', 'classified'];
@@ -46,8 +49,10 @@ export class LabelReader {
   }
 
   readonly meaningOf = memoize((label: Label): LabelMeaning | null => {
+    if (LINK.test(label.name)) return null;
     const stated = [label.name, ...label.broader].map((name) => this.readName(name)).find(Boolean);
     if (stated) return stated;
+    if (CAPTION.test(label.name)) return null;
     const kind = this.names.kindOf(label.name);
     // "Email" also names a channel and "Name" anything, but "Email Address" names personal data.
     if (kind) return wordsOf(label.name).length > 1 && kind !== 'name' ? 'personal' : 'classified';

@@ -125,6 +125,13 @@ test.each([
   ['Personal Loans', null],
   ['gdpr_exempt', 'not-personal'],
   ['Finance', null],
+  ['terminology:/terminology/conditions-and-procedures/icd-10-cm', null],
+  ['docs:https://wiki.example.com/pii-policy', null],
+  ['label:Birth Date', null],
+  ['source_column:email_address', null],
+  ['label:PII', 'personal'],
+  ['semantic_category:email_address', 'personal'],
+  ['Privacy/PII/Contact', 'personal'],
 ])('the label %s means %s', (name, meaning) => {
   const labels = new LabelReader(DEFAULT_POLICY.pii, names);
   expect(labels.meaningOf({ urn: name, kind: 'tag', name, broader: [] })).toBe(meaning);
