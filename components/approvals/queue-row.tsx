@@ -57,7 +57,9 @@ export function QueueRow({
         <DisclosureButton isOpen={isOpen} onToggle={setChoice}>
           <SeverityChip severity={preview.severity} />
           <span className="ml-1 grid min-w-0">
-            <span className="truncate font-medium">{preview.summary}</span>
+            <span title={preview.summary} className="truncate font-medium">
+              {preview.summary}
+            </span>
             <span className="truncate text-muted text-xs">{preview.title}</span>
           </span>
         </DisclosureButton>
@@ -68,7 +70,7 @@ export function QueueRow({
           aria-label={`Proof of ${preview.title}`}
           className={buttonClass('ghost')}
         >
-          Proof <ArrowUpRight />
+          <span className="max-xl:hidden">Proof</span> <ArrowUpRight />
         </Link>
         <ApproveButton
           {...{ preview, draft, onApprove }}

@@ -86,8 +86,8 @@ function RecordRow({ detector, record }: { detector: string; record: TrackRecord
   const isCounted = (field: string): boolean =>
     record?.fix !== 'record' || field === 'applied' || field === 'undone';
   return (
-    <tr>
-      <td className="font-medium">{detectorTitle(detector)}</td>
+    <tr className="whitespace-nowrap">
+      <td className="whitespace-normal font-medium">{detectorTitle(detector)}</td>
       <td>{record ? FIX_TITLES[record.fix] : <span className="text-muted">None applied</span>}</td>
       {COUNTS.map((field) => (
         <td key={field} className="tabular-nums">

@@ -11,7 +11,7 @@ type Linked = Pick<FindingItem, 'id' | 'severity' | 'title'> & Partial<Pick<Find
 export function FindingLinks({ findings }: { findings: readonly Linked[] }): ReactNode {
   const { routes } = useCatalog();
   return (
-    <ul className={BOX_CLASS}>
+    <ul className={`${BOX_CLASS} @container`}>
       {findings.map(({ id, severity, title, shelf, rank }) => (
         <li key={id}>
           <Link
@@ -20,9 +20,13 @@ export function FindingLinks({ findings }: { findings: readonly Linked[] }): Rea
             className="flex h-10 items-center gap-3 px-3 -outline-offset-2 hover:bg-hover"
           >
             <SeverityChip severity={severity} />
-            <span className="min-w-0 flex-1 truncate font-medium">{title}</span>
+            <span title={title} className="min-w-0 flex-1 truncate font-medium">
+              {title}
+            </span>
             {shelf && shelf !== 'open' && <ShelfChip shelf={shelf} />}
-            {rank && <span className="shrink-0 text-muted text-xs">{describeRank(rank)[0]}</span>}
+            {rank && (
+              <span className="@max-lg:hidden shrink-0 text-muted text-xs">{describeRank(rank)[0]}</span>
+            )}
           </Link>
         </li>
       ))}

@@ -123,7 +123,7 @@ function Trace({ asset }: { asset: string }): ReactNode {
                 {(view.totals.unconfirmed > 0 || unconfirmed) && (
                   <label
                     className="flex min-w-0 items-center gap-2 text-medium"
-                    title="They have only table-level lineage, or their edge names a column that their schema lacks."
+                    title="It may reach them. They have only table-level lineage, or their edge names a column that their schema lacks."
                   >
                     <input
                       type="checkbox"
@@ -131,7 +131,7 @@ function Trace({ asset }: { asset: string }): ReactNode {
                       onChange={({ target }) => update({ unconfirmed: target.checked })}
                     />
                     <span className="truncate">
-                      Show {count(view.totals.unconfirmed, 'more asset')} that it may reach, unconfirmed
+                      Show {count(view.totals.unconfirmed, 'unconfirmed asset')}
                     </span>
                   </label>
                 )}
@@ -160,7 +160,7 @@ function Heading({ view, direction }: { view: LineageView; direction: Direction 
           </Link>
         )}
       </div>
-      <p className="truncate">{lineageSentence(view, direction)}</p>
+      <p className="line-clamp-2">{lineageSentence(view, direction)}</p>
     </div>
   );
 }

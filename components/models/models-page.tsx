@@ -67,7 +67,7 @@ function Models({ pages, onMore }: { pages: ModelPage[]; onMore(): void }): Reac
   if (!first || first.totals.models === 0) {
     const features = first?.totals.features ?? 0;
     return (
-      <EmptyState icon={BrainCircuit} title="This catalog has no models">
+      <EmptyState icon={BrainCircuit} title="This catalog has no ML models">
         {features > 0 &&
           `It has ${count(features, 'feature')}, and any pairs among them are checked for skew. `}
         Models appear here once DataHub has ingested them, as from MLflow, SageMaker or Unity Catalog.

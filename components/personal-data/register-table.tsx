@@ -12,11 +12,11 @@ import type { RegisterRow } from '@/engine/views/register-view';
 import { ClassMark } from './class-mark';
 
 const HEADER = [
-  ['Column', 'w-[21%]'],
-  ['Class', 'w-[22%]'],
-  ['Evidence', 'w-[25%]'],
+  ['Column', 'w-[24%]'],
+  ['Class', 'w-[20%]'],
+  ['Evidence', 'w-[22%]'],
   ['Label', 'w-[16%]'],
-  ['Flows to', 'w-[16%]'],
+  ['Flows to', 'w-[18%]'],
 ] as const;
 
 export function RegisterTable({ rows }: { rows: readonly RegisterRow[] }): ReactNode {

@@ -59,13 +59,15 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
       )}
       {preview && !query.error && !isWriting && (
         <>
-          <div className="flex h-11 items-center gap-3 bg-accent-soft pr-2 pl-3">
+          <div className="flex min-h-11 items-center gap-3 bg-accent-soft py-1.5 pr-2 pl-3">
             <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
               <span className="shrink-0 font-semibold text-accent">Proposal</span>
-              <span className="truncate font-medium">{preview.summary}</span>
-              <span className="shrink-0 text-muted underline">
-                {isOpen ? 'Hide' : 'Show'} before and after
-                {preview.files.length > 0 && `, and ${count(preview.files.length, 'repair file')}`}
+              <span className="flex min-w-0 flex-wrap gap-x-2">
+                <span className="truncate font-medium">{preview.summary}</span>
+                <span className="text-muted underline">
+                  {isOpen ? 'Hide' : 'Show'} before and after
+                  {preview.files.length > 0 && `, and ${count(preview.files.length, 'repair file')}`}
+                </span>
               </span>
             </DisclosureButton>
             <TrackRecordNote preview={preview} />

@@ -15,7 +15,10 @@ export function TrackRecordNote({ preview: { detector, fix } }: { preview: Propo
   const { data } = useQuery(useTRPC().approvals.trackRecord.queryOptions({ catalogId }));
   const record = data?.find((one) => one.detector === detector && one.fix === fix);
   return (
-    <span className="shrink-0 text-muted text-xs" title="The track record of this kind of fix">
+    <span
+      className="shrink-0 text-right text-muted text-xs max-xl:max-w-24"
+      title="The track record of this kind of fix"
+    >
       {fix === 'record' ? 'Records it, and fixes nothing' : data && describeTrackRecord(record)}
     </span>
   );
