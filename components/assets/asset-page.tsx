@@ -93,7 +93,8 @@ function AssetBody({ asset }: { asset: AssetDetail }): ReactNode {
 }
 
 function sentenceOf({ summary: { kind, presence }, columns, upstream, downstream }: AssetDetail): string {
-  const flow = `It reads from ${count(upstream.length, 'asset')} and is read by ${downstream.length}.`;
+  const sources = upstream.length === 0 ? 'no known asset' : count(upstream.length, 'asset');
+  const flow = `It reads from ${sources} and is read by ${downstream.length || 'none'}.`;
   if (presence === 'absent')
     return `Lineage names this ${kind}, but it was never ingested, so it was not checked. ${flow}`;
   if (presence === 'removed') return `This ${kind} is soft-deleted in DataHub. ${flow}`;

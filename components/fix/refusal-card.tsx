@@ -8,9 +8,9 @@ import { MotionApproval } from '@/components/proposals/motion-approval';
 import { Button } from '@/components/ui/button';
 import { FormDialog } from '@/components/ui/dialog';
 import { Field } from '@/components/ui/field';
+import { Quoted } from '@/components/ui/quoted';
 import { BOX_CLASS, Capped } from '@/components/ui/section';
 import { Loaded } from '@/components/ui/states';
-
 import type { Refusal } from '@/engine/fix/refusal';
 import type { FixRequest } from '@/server/fix/fix-case';
 
@@ -33,7 +33,9 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
                 <li key={reason} className="flex gap-2.5 px-3 py-2">
                   <EyeOff className="mt-0.75 text-muted" />
                   <div className="min-w-0">
-                    <p>{remedy}</p>
+                    <p>
+                      <Quoted text={remedy} />
+                    </p>
                     <p className="text-muted">{reason}</p>
                   </div>
                 </li>
