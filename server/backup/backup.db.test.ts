@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { connect } from '@/server/db/connect';
 import { lockFolder } from '@/server/db/folder-lock';
 import { lineament, lineamentJson } from '@/test/cli';
 import { FOLDERS, openFolder, unpackFolder } from '@/test/fixtures/data-folders';
+import { rescan } from '@/test/fixtures/rescan';
 import { createScratch } from '@/test/scratch';
 import { createDatabase } from '@/test/services';
 import { restore } from './restore';
@@ -39,10 +40,7 @@ test('a backup restores row for row, here or on a Postgres server, and the conso
   const { api, stop } = await openFolder(other, database.url);
   try {
     const { id: catalogId } = (await api.catalogs.list()).find(({ kind }) => kind === 'export');
-    const scanId = await api.catalogs.rescan({ catalogId });
-    await vi.waitFor(async () => {
-      expect((await api.catalogs.list()).map(({ goodScan }) => goodScan.id)).toContain(scanId);
-    }, 40_000);
+    await rescan(api, catalogId);
   } finally {
     await stop();
   }

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { connectionOf } from '@/server/catalogs/connection';
 import { ADMIN, FOLDERS, openFolder, unpackFolder } from '@/test/fixtures/data-folders';
+import { rescan } from '@/test/fixtures/rescan';
 import { startHttpConsole } from '@/test/http-console';
 import { SECRET_PATH } from '@/test/receiver';
 import { urn } from '@/test/records';
@@ -87,9 +88,7 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
   test('draws its stored graph, and a rescan revives nothing', async () => {
     expect((await api.graph.search({ ...live, text: 'email' })).total).toBe(2);
     const before = await shelves(catalogId);
-    // Its schedule is long overdue, or soon will be, so a scan may be running.
-    const scanId = await vi.waitFor(() => api.catalogs.rescan({ catalogId }), 40_000);
-    await vi.waitFor(async () => expect((await api.catalogs.list())[1].goodScan.id).toBe(scanId), 40_000);
+    await rescan(api, catalogId);
     expect(await shelves(catalogId)).toEqual(expect.arrayContaining(before));
   });
 
