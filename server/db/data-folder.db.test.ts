@@ -11,6 +11,7 @@ import { urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { TOKEN } from '@/test/stand-in';
 import { EMBEDDED_POSTGRES } from './data-folder';
+import { openDatabase } from './database';
 import { thisRelease } from './release';
 
 const scratch = createScratch();
@@ -21,11 +22,15 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
   let api = null;
   let live = null;
   let catalogId = null;
+  let deliveries = null;
   const shelves = async (id) =>
     (await api.findings.list({ catalogId: id, status: [] })).items.map(({ id, shelf }) => [id, shelf]);
 
   beforeAll(async () => {
     unpackFolder(release, join(scratch.folder, release));
+    // A running console prunes deliveries by their age, so they are read before it starts.
+    const { db, close } = await openDatabase(join(scratch.folder, release));
+    deliveries = await db.delivery.findMany().finally(close);
     app = await openFolder(join(scratch.folder, release));
     api = app.api;
     const catalogs = await api.catalogs.list();
@@ -60,9 +65,8 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
     expect((await api.audit.list(shop)).lines.map(({ action }) => action)).toEqual(
       expect.arrayContaining(['approved', 'dismissed', 'policy', 'measured']),
     );
-    expect(await api.operations.webhooks(live)).toMatchObject([
-      { leastSeverity: 'medium', deliveries: [{ status: 'delivered', headline: '1 new finding' }] },
-    ]);
+    expect(await api.operations.webhooks(live)).toMatchObject([{ leastSeverity: 'medium' }]);
+    expect(deliveries).toMatchObject([{ status: 'delivered', message: { type: 'findings', scanId: 2 } }]);
     expect((await api.assistant.receipts(live)).totals.accepted).toBe(1);
     const viewer = (await api.team.members()).find(({ role }) => role === 'viewer');
     expect((await api.findings.list(live)).items.map(({ assigneeId }) => assigneeId)).toContain(viewer.id);
