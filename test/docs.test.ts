@@ -23,6 +23,21 @@ test('every command and flag is documented', () => {
   expect(undocumented(phrases)).toEqual([]);
 });
 
+test('every example of a command is one that the command line takes', async () => {
+  const inBlocks = manual.replaceAll('\\\n', '').matchAll(/^ *lineament ([a-z].*)/gm);
+  const inTable = readFileSync('README.md', 'utf8').matchAll(/\| `lineament ([^`]+)`/g);
+  const examples = [...inBlocks, ...inTable]
+    .map(([, line]) => line)
+    .filter((line) => !line.includes('$demo'));
+  expect(examples.length).toBeGreaterThan(20);
+  for (const example of examples) {
+    const program = createProgram();
+    for (const command of program.commands) command.action(() => undefined);
+    const words = example.replace(/ +[#>] .*/, '').match(/(?:"[^"]*"|\S)+/g);
+    await expect(program.parseAsync(words, { from: 'user' }), example).resolves.toBe(program);
+  }
+});
+
 test('every key of the policy is documented', () => {
   const keys = Object.entries(DEFAULT_POLICY).flatMap(([key, value]) =>
     isRecord(value) ? Object.keys(value).map((inner) => `${key}.${inner}`) : [key],

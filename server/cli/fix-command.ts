@@ -7,7 +7,7 @@ export function addFixCommand(program: Command): void {
   const command = program
     .command('fix')
     .description('edit a dbt project for a change to a column and build it, or refuse where coverage blocks')
-    .addOption(from());
+    .addOption(from().makeOptionMandatory(false));
   withChangeOptions(command)
     .option('--project <folder>', 'the dbt project (default: the one in --from, or else this folder)')
     .option('--target <name>', 'the dbt target to build in, whose tables are overwritten')
@@ -26,5 +26,8 @@ export function addFixCommand(program: Command): void {
     .option('--override <reason>', 'write code despite the blind spots, and record why')
     .addOption(policy())
     .addOption(format())
-    .action(async (options) => deliver(await (await import('./commands/fix')).runFix(options)));
+    .action(async (options) => {
+      const { runFix } = await import('./commands/fix');
+      await deliver(await runFix({ ...options, from: options.from ?? [options.project ?? '.'] }));
+    });
 }

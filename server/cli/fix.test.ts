@@ -61,6 +61,14 @@ test('on the dark profile, the rename is refused by name of the BI platform, and
   ]);
 });
 
+test('without --from, the project itself is reviewed', async () => {
+  const args = ['fix', '--project', project.folder, ...RENAME, '--dry-run', '--format', 'json'];
+  const { code, stdout } = await lineament(args);
+  const { status, verdict, coverage } = JSON.parse(stdout);
+  expect([code, status, verdict]).toEqual([3, 'refused', 'breaking']);
+  expect(coverage.blindSpots.map(({ kind }) => kind)).toEqual(['no-inventory']);
+});
+
 test('on the covered profile, it gives a built fix of several files, as a patch, a branch and a pull request', async () => {
   const before = project.state();
   const flags = ['--target', 'local', '--patch', PATCH, '--pull-request', '--format', 'json'];
