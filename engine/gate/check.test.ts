@@ -377,6 +377,42 @@ test('only the findings that the pull request introduces are reported', () => {
   expect(leaks(edit({ fresh: 'select phone from {people}' }, {}, base))).toEqual([['email', 'phone']]);
 });
 
+describe('artifacts that were only parsed', () => {
+  const built = { stg: 'id, total:DOUBLE, status:VARCHAR', mart: 'id, doubled:DOUBLE' };
+  const parsed = (side) => ({
+    ...side,
+    nodes: Object.fromEntries(Object.keys(side.models).map((model) => [model, { compiled_code: null }])),
+  });
+
+  test('cannot clear an edit, whatever an older catalog.json says', () => {
+    const head = edit({ stg: 'select id, status from {orders}' }, { built });
+    expect(changesOf(check({ ...BASE, built }, parsed(head)))).toEqual(['unreadable stg cannot-tell']);
+  });
+
+  test('say which models were not compared', () => {
+    const { summary, notChecked } = check({ ...BASE, built }, parsed({ ...BASE, built }));
+    expect(summary).toContain('2 tables could not be compared');
+    expect(notChecked.at(-1).reason).toMatch(/^A side has no compiled SQL for \w+ and \w+,/);
+  });
+
+  test('do not make an old finding new', () => {
+    const base = {
+      sources: { people: 'id, email:VARCHAR', staff: 'id, phone:VARCHAR' },
+      models: { old: 'select email from {people}', kept: 'select id from {staff}' },
+    };
+    const beyond = ['people/email', 'staff/phone'].flatMap((column) =>
+      aspects(field(`dbt:db.raw.${column}`), { globalTags: tags(['PII']) }),
+    );
+    const { findings, notChecked } = check(
+      parsed(base),
+      edit({ fresh: 'select phone from {staff}' }, {}, base),
+      { beyond },
+    );
+    expect(findings.map(({ columns }) => columns)).toEqual([['phone']]);
+    expect(notChecked.at(-2).reason).toMatch(/^1 finding lies where the base has no compiled SQL/);
+  });
+});
+
 describe('two exports', () => {
   const orders = (types) => table('db.s.orders', null, typed(types));
   const report = (from) => table('db.s.report', 'sum', { from, reads: ['db.s.orders'] });

@@ -18,6 +18,7 @@ import { summarizeCheck, titleOf } from './describe-change';
 import { type Difference, findChanges } from './find-changes';
 import { scanForNewFindings } from './new-findings';
 import { type TracedChange, traceChanges } from './trace-changes';
+import { findUncompared } from './uncompared';
 
 export interface CheckInput {
   base: Build;
@@ -32,6 +33,10 @@ export interface CheckInput {
 
 const VERDICTS: readonly Verdict[] = ['breaking', 'cannot-tell'];
 const EFFECTS = ['hard-break', 'silent-break', 'unconfirmed'];
+const WHY_HIDDEN = {
+  schema: 'With no schema, a dropped column would not show.',
+  'compiled-sql': 'The head has not compiled it, so a dropped column would not show.',
+};
 
 /** What a pull request changes, what that breaks, and which findings it introduces. */
 export function checkBuilds(input: CheckInput): CheckReport {
@@ -70,10 +75,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
     return { ...finding, location: locations.find(Boolean) };
   });
 
-  const unlisted = base.own.assets.filter(
-    (table) =>
-      table.hasSchema && table.customProperties.read_from && pairing.headOf(table)?.hasSchema === false,
-  );
+  const uncompared = findUncompared(pairing);
   const named = changes.flatMap((change) => [
     change,
     ...change.fixed,
@@ -86,12 +88,12 @@ export function checkBuilds(input: CheckInput): CheckReport {
   ];
   return {
     verdict: VERDICTS.find((verdict) => changes.some(({ status }) => status === verdict)) ?? 'safe',
-    summary: summarizeCheck({ changes, findings }, unlisted.length),
+    summary: summarizeCheck({ changes, findings }, unique(uncompared.flatMap(({ assets }) => assets)).length),
     affected,
     coverage: coverageOf(base.whole, policy, exposed, now),
     changes,
     findings,
-    notChecked: [...scanned.notChecked, ...uncompared(unlisted, pairing)],
+    notChecked: [...scanned.notChecked, ...uncompared],
     whomToTell: whomToTell(affected),
     assets: uniqueBy(
       [...summarizeAssets(base.whole, urns), ...summarizeAssets(head.whole, urns)],
@@ -150,8 +152,8 @@ function judge(
     ),
   );
   const isUnseen = kind === 'unreadable' || kind === 'lost-schema';
-  const hidesColumns = kind === 'lost-schema' || (kind === 'unreadable' && difference.hidesColumns);
-  const isLogic = kind === 'expression' || kind === 'filter' || (isUnseen && !hidesColumns);
+  const lacking = kind === 'lost-schema' ? 'schema' : kind === 'unreadable' && difference.lacking;
+  const isLogic = kind === 'expression' || kind === 'filter' || (isUnseen && !lacking);
   const acceptance = acceptedBreak(difference, pairing, input);
 
   let status: CheckedChange['status'] = verdictOf(affected, coverage);
@@ -168,7 +170,7 @@ function judge(
     ...known,
     summary: [
       isLogic || isUnseen ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
-      hidesColumns && 'With no schema, a dropped column would not show.',
+      lacking && WHY_HIDDEN[lacking],
       mended.length > 0 && `${listOf(mended)} ${mended.length === 1 ? 'is' : 'are'} already adapted.`,
     ]
       .filter(Boolean)
@@ -215,11 +217,4 @@ function acceptedBreak(
       ) &&
       (entry.column === undefined || entry.column.toLowerCase() === column?.toLowerCase()),
   )?.reason;
-}
-
-/** A table with a schema on one side alone shows no change, and must not pass for unchanged. */
-function uncompared(tables: readonly Asset[], pairing: Pairing): CheckReport['notChecked'] {
-  if (tables.length === 0) return [];
-  const reason = `The head has no schema for ${listOf(tables.map(({ name }) => name))}, so columns were not compared there. \`dbt docs generate\` writes one.`;
-  return [{ detector: 'changes', reason, assets: tables.map((table) => pairing.wholeOf(table).urn) }];
 }

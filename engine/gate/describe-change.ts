@@ -1,3 +1,4 @@
+import { VERDICT_TITLES } from '@/engine/change/wording';
 import { count, listOf } from '@/engine/util/prose';
 import type { CheckReport } from './check-report';
 import type { Difference } from './find-changes';
@@ -28,6 +29,13 @@ export function titleOf(difference: Difference): string {
   }
 }
 
+/** New findings are no part of the verdict, yet they can fail the gate, so "Safe" does not stand alone over them. */
+export function headlineOf({ verdict, findings }: CheckReport): string {
+  return verdict === 'safe' && findings.length > 0
+    ? 'Safe for its readers, but with new findings'
+    : VERDICT_TITLES[verdict];
+}
+
 export function summarizeCheck(
   { changes, findings }: Pick<CheckReport, 'changes' | 'findings'>,
   uncompared: number,
@@ -48,7 +56,7 @@ export function summarizeCheck(
     own.length === 0 && 'No column, type, expression or filter has changed.',
     own.length === 1 && `${parts[0]?.replace(/^1/, '1 change, which')}.`,
     own.length > 1 && `${count(own.length, 'change')}: ${listOf(parts, Infinity)}.`,
-    uncompared > 0 && `The columns of ${count(uncompared, 'table')} could not be compared.`,
+    uncompared > 0 && `${count(uncompared, 'table')} could not be compared in full.`,
     findings.length > 0 && `It introduces ${count(findings.length, 'finding')}.`,
   ]
     .filter(Boolean)

@@ -12,8 +12,8 @@ import { findMissingColumns, hasCertainColumns } from './missing-columns';
 export type Difference = { table: Asset; column: string | null; before?: string; after?: string } & (
   | { kind: 'drop' | 'rename' | 'add' | 'expression' | 'filter' }
   | { kind: 'retype'; change: TypeChange }
-  /** Code changed that cannot be read. Without a schema, not even a dropped column would show. */
-  | { kind: 'unreadable'; hidesColumns: boolean }
+  /** Code changed that cannot be read. Where more is lacking, not even a dropped column would show. */
+  | { kind: 'unreadable'; lacking: 'schema' | 'compiled-sql' | null }
   /** An export's table has a schema in the base and none in the head. */
   | { kind: 'lost-schema' }
   /** The table's SQL now names a column, `after`, that `source` lacks. */
@@ -64,12 +64,13 @@ export function findChanges(pairing: Pairing): Difference[] {
       if (table.hasSchema && !successor.hasSchema && !successor.customProperties.read_from)
         return [{ kind: 'lost-schema', table, column: null }];
       const logic = isUnread ? [] : logicDifferences(table, successor, before, logics, isEdited, pairing);
+      // dbt compiles what it builds, so the schema of an uncompiled model is from before its edit.
+      const isStale = readingsOf(head.own).isUncompiled(successor);
+      const lacking = isStale ? 'compiled-sql' : canCompare ? null : 'schema';
       return [
         ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
         ...logic,
-        ...(isUnread && isEdited
-          ? [{ kind: 'unreadable', table, column: null, hidesColumns: !canCompare } as const]
-          : []),
+        ...(isUnread && isEdited ? [{ kind: 'unreadable', table, column: null, lacking } as const] : []),
       ];
     });
   const arrivals = head.own.assets.filter((table) => isTable(table) && !pairing.baseOf(table));

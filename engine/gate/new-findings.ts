@@ -1,23 +1,55 @@
+import type { Asset } from '@/engine/catalog/types';
+import { counterpartIn } from '@/engine/change/counterpart';
+import { readingsOf } from '@/engine/change/impact/readings';
 import { DETECTORS } from '@/engine/detectors';
+import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
 import { worsening } from '@/engine/findings/lifecycle';
 import { type ScanResult, scan } from '@/engine/findings/scan';
 import type { Policy } from '@/engine/policy/policy';
+import { unique } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
 import type { Pairing } from './builds';
 
 /** The changes say more of a drift than its detector can, and no pull request makes time pass. */
 const LEFT_OUT = new Set(['schema-drift', 'freshness-violation']);
 
 /** A scan of the head, with only the findings that the base lacks or has in a milder form. */
-export function scanForNewFindings({ base, head }: Pairing, policy: Policy, now: number): ScanResult {
+export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number): ScanResult {
+  const { base, head } = pairing;
   const detectors = DETECTORS.filter(({ name }) => !LEFT_OUT.has(name));
   const before = scan({ catalog: base.whole, policy, detectors, now });
   const after = scan({ catalog: head.whole, baseline: base.whole, policy, detectors, now });
   const known = new Map(
     before.findings.flatMap((finding) => [finding.id, ...finding.aliasIds].map((id) => [id, finding])),
   );
-  const findings = after.findings.filter((finding) => {
+  const fresh = after.findings.filter((finding) => {
     const earlier = [finding.id, ...finding.aliasIds].map((id) => known.get(id)).find(Boolean);
     return !earlier || worsening(earlier, finding) !== null;
   });
-  return { ...after, findings };
+
+  const doubtful = new Set(fresh.filter((finding) => mayHaveBeenHidden(finding, pairing)));
+  const doubt = {
+    detector: 'changes',
+    reason: `${count(doubtful.size, 'finding lies', 'findings lie')} where the base has no compiled SQL or no schema, and may not be new. Run \`dbt docs generate\` on the base.`,
+    assets: unique([...doubtful].map(({ asset }) => asset)),
+  };
+  return {
+    ...after,
+    findings: fresh.filter((finding) => !doubtful.has(finding)),
+    notChecked: doubtful.size > 0 ? [...after.notChecked, doubt] : after.notChecked,
+  };
+}
+
+/** Thinner artifacts hide a finding that was there all along, unless it needs a table that is new. */
+function mayHaveBeenHidden(finding: Finding, { base, head }: Pairing): boolean {
+  const pairs = assetsNamedBy(finding)
+    .flatMap((urn) => head.whole.byUrn.get(urn) ?? [])
+    .map((asset) => ({ asset, former: counterpartIn(base.whole, asset) }));
+  const isBetterKnown = (asset: Asset, former: Asset): boolean =>
+    (readingsOf(base.whole).isUncompiled(former) && !readingsOf(head.whole).isUncompiled(asset)) ||
+    (Boolean(former.customProperties.read_from) && !former.hasSchema && asset.hasSchema);
+  return (
+    pairs.every(({ former }) => former) &&
+    pairs.some(({ asset, former }) => former && isBetterKnown(asset, former))
+  );
 }

@@ -1,12 +1,7 @@
 import type { Affected, Coverage } from '@/engine/change/review';
-import {
-  describeTerm,
-  EFFECT_TITLES,
-  namesOfAssets,
-  percentOf,
-  VERDICT_TITLES,
-} from '@/engine/change/wording';
+import { describeTerm, EFFECT_TITLES, namesOfAssets, percentOf } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport, Located } from '@/engine/gate/check-report';
+import { headlineOf } from '@/engine/gate/describe-change';
 import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
 import { escapeMarkdown as plain } from './markdown';
 import { byReason } from './not-checked';
@@ -26,7 +21,7 @@ export function checkMarkdown(report: CheckReport): string {
   const having = (...statuses: CheckedChange['status'][]): CheckedChange[] =>
     statuses.flatMap((status) => report.changes.filter((change) => change.status === status));
   const details = having('breaking', 'cannot-tell').map((change) => changeSection(change, assets));
-  const head = [`## Lineament: ${VERDICT_TITLES[report.verdict].toLowerCase()}`, plain(report.summary)];
+  const head = [`## Lineament: ${headlineOf(report).toLowerCase()}`, plain(report.summary)];
   const tail = [
     section(
       'Blind spots',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { COVERED, check } from '@/test/pull-request';
-import { chart, table } from '@/test/records';
+import { aspects, chart, field, table, tags } from '@/test/records';
 import { checkMarkdown } from './check-markdown';
 import { checkSarif } from './check-sarif';
 
@@ -43,6 +43,14 @@ Dropping stg.total breaks at least 1 column of mart. Nothing can be seen inside 
 
 <sub>Coverage 50%: 3 of 6 expected assets are visible (50%) × 1 of 1 consumers have column lineage (100%) × 1 of 1 edges are parsed, not inferred (100%)</sub>
 `);
+});
+
+test('a comment over new findings is not headed by a bare "safe"', () => {
+  const base = { sources: { people: 'id, email:VARCHAR' } };
+  const beyond = aspects(field('dbt:db.raw.people/email'), { globalTags: tags(['PII']) });
+  const report = check(base, { ...base, models: { mailing: 'select email from {people}' } }, { beyond });
+  expect(report.verdict).toBe('safe');
+  expect(checkMarkdown(report)).toMatch(/^## Lineament: safe for its readers, but with new findings\n/);
 });
 
 test('names stay text in the comment and in SARIF', () => {

@@ -1,5 +1,6 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
+import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Asset, Catalog, Column, DanglingEdge } from '@/engine/catalog/types';
 import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 
@@ -47,6 +48,10 @@ export class Readings {
   /** The first reason why its code could not be read whole. */
   whyUnparsed(asset: Asset): string | undefined {
     return this.unparsed.get(asset)?.[0]?.reason;
+  }
+
+  isUncompiled(asset: Asset): boolean {
+    return this.whyUnparsed(asset) === NOT_COMPILED;
   }
 
   /** Why nothing can be said of what a step does with its input. Declared column lineage makes up for unread code. */

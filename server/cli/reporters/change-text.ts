@@ -32,10 +32,14 @@ export function printLines(lines: readonly string[]): string[] {
   return lines.map((line) => `${printable(line)}\n`);
 }
 
-export function affectedLines(affected: readonly Affected[], assets: Assets): string[] {
+export function affectedLines(
+  affected: readonly Affected[],
+  assets: Assets,
+  titles = EFFECT_TITLES,
+): string[] {
   return [...groupBy(affected, ({ effect }) => effect)].flatMap(([effect, places]) => [
     '',
-    `${EFFECT_TITLES[effect]} (${formatNumber(places.length)})`,
+    `${titles[effect]} (${formatNumber(places.length)})`,
     ...places
       .slice(0, MOST_LISTED)
       .flatMap((place) => [

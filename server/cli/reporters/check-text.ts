@@ -1,5 +1,6 @@
-import { VERDICT_TITLES } from '@/engine/change/wording';
+import { EFFECT_TITLES } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
+import { headlineOf } from '@/engine/gate/describe-change';
 import { byReason } from '@/engine/reports/not-checked';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { truncate } from '@/engine/util/prose';
@@ -8,6 +9,8 @@ import { affectedLines, coverageLines, printLines, whomToTellLines } from './cha
 const INDENT = ' '.repeat(13);
 const LONGEST_LOGIC = 300;
 const ORDER: CheckedChange['status'][] = ['breaking', 'cannot-tell', 'accepted', 'listed', 'safe'];
+/** Changed logic is usually meant, so what it reaches is not called broken. */
+const LISTED_TITLES = { ...EFFECT_TITLES, 'silent-break': 'Will differ' };
 
 export function checkText(report: CheckReport): string[] {
   const assets = indexByUrn(report.assets);
@@ -24,13 +27,13 @@ export function checkText(report: CheckReport): string[] {
       isLogic && before && `was: ${truncate(before, LONGEST_LOGIC)}`,
       isLogic && after && `now: ${truncate(after, LONGEST_LOGIC)}`,
       acceptedBecause && `Accepted: ${acceptedBecause}`,
-      ...affectedLines(change.affected, assets),
+      ...affectedLines(change.affected, assets, status === 'listed' ? LISTED_TITLES : EFFECT_TITLES),
     ]);
   };
   const { coverage, notChecked } = report;
   const hasCoverage = report.verdict !== 'safe' || coverage.accepted.length > 0;
   return printLines([
-    `${VERDICT_TITLES[report.verdict]}. ${report.summary}`,
+    `${headlineOf(report)}. ${report.summary}`,
     ...ORDER.flatMap((status) => report.changes.filter((change) => change.status === status)).flatMap(
       changeLines,
     ),
