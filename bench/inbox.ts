@@ -1,7 +1,9 @@
 import { openAsBlob } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { unique } from '@/engine/util/collections';
 import { formatNumber } from '@/engine/util/prose';
+import { createDatabase } from '@/scripts/create-database';
 import { withConsole } from '@/scripts/with-console';
 import {
   type Api,
@@ -70,33 +72,45 @@ async function timeArrivals(call: () => Promise<unknown>, task: Promise<unknown>
   return latencyOf(await Promise.all(calls));
 }
 
+/** On the embedded database, and then on the server in TEST_DATABASE_URL if that is set. */
 export async function benchDuringScan(scratch: string, datasets: number, rounds: number): Promise<void> {
   const path = join(scratch, 'during.json');
   await generateExport(path, datasets);
-  console.log(`\nThe API while ${formatNumber(datasets)} datasets are scanned`);
-  await withConsole(resolve('dist/cli.js'), join(scratch, 'during'), async (url) => {
-    const api = apiAt(url);
-    await untilScanned(api);
-    const demo = (await api.catalogs.list.query())[0]?.id ?? '';
-    const call = (catalogId: string) => (): Promise<unknown> => api.findings.list.query({ catalogId });
-    await timeInTurn(call(demo), (calls) => calls < CALLS);
-    const importing = importExport(url, await openAsBlob(path));
-    const first = await timeArrivals(call(demo), importing);
-    const catalogId = await importing;
+  const server = await createDatabase();
+  try {
+    for (const databaseUrl of unique([undefined, server.url])) {
+      const where = databaseUrl ? 'Postgres' : 'the embedded database';
+      console.log(`\nThe API while ${formatNumber(datasets)} datasets are scanned, on ${where}`);
+      const measure = (url: string): Promise<void> => measureDuringScan(url, path, rounds);
+      await withConsole(resolve('dist/cli.js'), join(scratch, where), measure, { databaseUrl });
+    }
+  } finally {
+    await server.drop();
+  }
+}
 
-    const rescans = async (): Promise<void> => {
-      for (let round = 0; round < rounds; round++) {
-        await api.catalogs.rescan.mutate({ catalogId });
-        await untilScanned(api);
-      }
-    };
-    const later = await timeArrivals(call(catalogId), rescans());
-    const idle = await timeArrivals(call(catalogId), sleep(CALLS * ARRIVAL_MS));
-    console.log(`  idle                  ${describeLatency(idle)}`);
-    console.log(`  upload and first scan ${describeLatency(first)}`);
-    console.log(`  later scans           ${describeLatency(later)}`);
-    console.log(
-      `  The budget for p95 is ${Math.max(100, 3 * idle.p95).toFixed(0)} ms: 3 times the idle one, or 100 ms.`,
-    );
-  });
+async function measureDuringScan(url: string, path: string, rounds: number): Promise<void> {
+  const api = apiAt(url);
+  await untilScanned(api);
+  const demo = (await api.catalogs.list.query())[0]?.id ?? '';
+  const call = (catalogId: string) => (): Promise<unknown> => api.findings.list.query({ catalogId });
+  await timeInTurn(call(demo), (calls) => calls < CALLS);
+  const importing = importExport(url, await openAsBlob(path));
+  const first = await timeArrivals(call(demo), importing);
+  const catalogId = await importing;
+
+  const rescans = async (): Promise<void> => {
+    for (let round = 0; round < rounds; round++) {
+      await api.catalogs.rescan.mutate({ catalogId });
+      await untilScanned(api);
+    }
+  };
+  const later = await timeArrivals(call(catalogId), rescans());
+  const idle = await timeArrivals(call(catalogId), sleep(CALLS * ARRIVAL_MS));
+  console.log(`  idle                  ${describeLatency(idle)}`);
+  console.log(`  upload and first scan ${describeLatency(first)}`);
+  console.log(`  later scans           ${describeLatency(later)}`);
+  console.log(
+    `  The budget for p95 is ${Math.max(100, 3 * idle.p95).toFixed(0)} ms: 3 times the idle one, or 100 ms.`,
+  );
 }

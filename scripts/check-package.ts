@@ -40,7 +40,7 @@ async function checkInstall(label: string, specifier: string): Promise<void> {
   const demo = join('node_modules', 'lineament', 'demo', 'catalogs', 'faulty');
   assert.equal(run('prove', '--from', demo, '--warehouse', 'demo').results[0].measured, true);
 
-  await withConsole(bin, join(folder, 'home'), checkConsole, folder);
+  await withConsole(bin, join(folder, 'home'), checkConsole, { cwd: folder });
   console.log(`The ${label} install scans and measures a file, and serves the pages and the API.`);
 }
 

@@ -6,11 +6,11 @@ export async function withConsole(
   bin: string,
   home: string,
   task: (url: string) => Promise<void>,
-  cwd?: string,
+  { cwd, databaseUrl = '' }: { cwd?: string; databaseUrl?: string } = {},
 ): Promise<void> {
   const server = spawn(bin, ['serve', '--port', '0'], {
     cwd,
-    env: { ...process.env, LINEAMENT_HOME: home, DATABASE_URL: '', LINEAMENT_LOG_LEVEL: 'warn' },
+    env: { ...process.env, LINEAMENT_HOME: home, DATABASE_URL: databaseUrl, LINEAMENT_LOG_LEVEL: 'warn' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   const exited = once(server, 'exit');

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { createTRPCClient, httpLink } from '@trpc/client';
 import pg from 'pg';
 import { afterAll, beforeAll, vi } from 'vitest';
+import { createDatabase } from '@/scripts/create-database';
 import { createScratch } from './scratch';
-import { createDatabase } from './services';
 
 export const SHARED_KEY = 'the key that every process shares';
 

@@ -6,9 +6,9 @@ import { createServer } from 'node:net';
 import { join } from 'node:path';
 import pg from 'pg';
 import { vi } from 'vitest';
+import { createDatabase } from '@/scripts/create-database';
 import { pythonEnvironment } from '@/scripts/python-environment';
 import { startEmbeddedPostgres } from '@/server/db/embedded';
-import { createDatabase } from './services';
 import { inDuckDb } from './warehouse';
 
 /** A port that was ours a moment ago, so that nothing answers there. */

@@ -1,30 +1,13 @@
-import { randomUUID } from 'node:crypto';
 import { Readable } from 'node:stream';
-import pg from 'pg';
 import pino from 'pino';
 import { afterAll, beforeAll, expect, vi } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { createDatabase } from '@/scripts/create-database';
 import { LOCAL_USER } from '@/server/caller';
 import { receiveUpload } from '@/server/catalogs/receive-upload';
 import { startServices } from '@/server/services';
 import { appRouter } from '@/server/trpc/app-router';
 import { createScratch } from './scratch';
-
-/** A new database on the server in TEST_DATABASE_URL. Without one, the tests use PGlite. */
-export async function createDatabase() {
-  const server = process.env.TEST_DATABASE_URL;
-  if (!server) return { url: undefined, drop() {} };
-  const name = `lineament_test_${randomUUID().replaceAll('-', '')}`;
-  const admin = new pg.Pool({ connectionString: server });
-  await admin.query(`CREATE DATABASE ${name}`);
-  return {
-    url: Object.assign(new URL(server), { pathname: name }).href,
-    async drop() {
-      await admin.query(`DROP DATABASE ${name}`);
-      await admin.end();
-    },
-  };
-}
 
 /** The console's real services for one test file, driven through its API. */
 export function useServices() {

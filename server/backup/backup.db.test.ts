@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSy
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { createDatabase } from '@/scripts/create-database';
 import { connect } from '@/server/db/connect';
 import { lockFolder } from '@/server/db/folder-lock';
 import { lineament, lineamentJson } from '@/test/cli';
 import { FOLDERS, openFolder, unpackFolder } from '@/test/fixtures/data-folders';
 import { rescan } from '@/test/fixtures/rescan';
 import { createScratch } from '@/test/scratch';
-import { createDatabase } from '@/test/services';
 import { restore } from './restore';
 
 const scratch = createScratch();

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { version } from '@/package.json';
+import { createDatabase } from '@/scripts/create-database';
 import { createScratch } from '@/test/scratch';
-import { createDatabase } from '@/test/services';
 import { openDatabase } from './database';
 import { migrate } from './migrate';
 

@@ -4,6 +4,9 @@ import { batchesOf } from '@/server/db/batches';
 import type { Transaction } from '@/server/db/database';
 import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';
 
+/** A finding is some 10 kB of JSON, and no request is answered while a batch is serialised. */
+const FINDINGS_PER_STATEMENT = 50;
+
 export interface ScanFindings {
   findings: ScannedFinding[];
   /** The earlier findings over whose assets their detector really ran. */
@@ -79,7 +82,7 @@ export async function recordFindings(
       dismissal: transition.isByPolicy ? policyDismissal(found) : null,
     });
   }
-  for (const batch of batchesOf(updates)) await upsertFindings(tx, scan, batch);
+  for (const batch of batchesOf(updates, FINDINGS_PER_STATEMENT)) await upsertFindings(tx, scan, batch);
   await tx.$executeRaw`UPDATE "Finding" SET "lastSeenScanId" = ${scan.id} WHERE "catalogId" = ${catalogId} AND id = ANY(${unchanged})`;
 
   const rechecked = new Set(recheckedIds);
