@@ -48,3 +48,11 @@ test('a graph too large to read whole opens readable, with its anchor in view', 
   const { x, zoom } = frame({ x: 0, y: 0, width: 9000, height: 50 }, anchor, { width: 1000, height: 600 });
   expect([zoom, x + (anchor.x + anchor.width / 2) * zoom]).toEqual([READABLE_ZOOM, 500]);
 });
+
+test.each(['readers', 'sources'])('%s stand in their order from the top, with their fold last', (side) => {
+  const pairs = range(20).map((at) => (side === 'readers' ? ['root', `n${at}`] : [`n${at}`, 'root']));
+  const folded = foldView({ ...viewOf(pairs), anchors: ['root'] }, []);
+  const ids = [...folded.cards.map(({ urn }) => urn).filter((urn) => urn !== 'root'), folded.folds[0].id];
+  const { boxes } = layOut(folded);
+  expect(ids.toSorted((a, b) => boxes.get(a).y - boxes.get(b).y)).toEqual(ids);
+});

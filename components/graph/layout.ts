@@ -98,7 +98,9 @@ function rank({ cards, folds }: FoldedView, hops: Hop[]): Ranked {
   graph.setGraph({ rankdir: 'LR', nodesep: 18, edgesep: 12 });
   for (const card of cards) graph.setNode(card.urn, { width: CARD.narrowest, height: heightOf(card) });
   for (const { id } of folds) graph.setNode(id, { width: CARD.narrowest, height: FOLD_HEIGHT });
-  for (const { from, to } of hops) if (from.asset !== to.asset) graph.setEdge(from.asset, to.asset, {});
+  // Where no crossing decides, dagre puts the last link's card on top.
+  for (const { from, to } of hops.toReversed())
+    if (from.asset !== to.asset) graph.setEdge(from.asset, to.asset, {});
   dagre.layout(graph);
   return graph;
 }
