@@ -32,7 +32,7 @@ const LOOKS: Record<AuditLine['action'], [label: string, tone: Tone]> = {
   connection: ['Connection', 'medium'],
   measured: ['Measured', 'accent'],
   unmeasured: ['Not measured', 'critical'],
-  reviewed: ['Change reviewed', 'neutral'],
+  reviewed: ['Reviewed', 'neutral'],
   overridden: ['Overridden', 'high'],
   built: ['Fix built', 'neutral'],
   assigned: ['Assigned', 'neutral'],
