@@ -35,6 +35,7 @@ export interface Settings {
 
 export interface RunningServices extends Services {
   isFirstStart: boolean;
+  hasScan(scanId: number): boolean;
   isWriting(): boolean;
   stop(): Promise<void>;
 }
@@ -107,6 +108,7 @@ async function startEach(
   return {
     ...services,
     isFirstStart: role !== 'worker' && (await claimFirstStart(db)),
+    hasScan: (scanId) => work?.hasScan(scanId) ?? false,
     isWriting: () => work?.isWriting() ?? false,
   };
 }

@@ -3,13 +3,11 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { createTRPCClient, httpLink } from '@trpc/client';
 import pg from 'pg';
-import { afterAll, beforeAll, vi } from 'vitest';
+import { afterAll, beforeAll } from 'vitest';
 import { createDatabase } from '@/scripts/create-database';
 import { createScratch } from './scratch';
 
 export const SHARED_KEY = 'the key that every process shares';
-
-export const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 50 });
 
 /** A new database on the server in TEST_DATABASE_URL, which these tests cannot do without. */
 export function requireDatabase() {

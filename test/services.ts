@@ -1,12 +1,13 @@
 import { Readable } from 'node:stream';
 import pino from 'pino';
-import { afterAll, beforeAll, expect, vi } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { createDatabase } from '@/scripts/create-database';
 import { LOCAL_USER } from '@/server/caller';
 import { receiveUpload } from '@/server/catalogs/receive-upload';
 import { startServices } from '@/server/services';
 import { appRouter } from '@/server/trpc/app-router';
+import { eventually } from './eventually';
 import { createScratch } from './scratch';
 
 /** The console's real services for one test file, driven through its API. */
@@ -18,6 +19,7 @@ export function useServices() {
   const harness = {
     services: null,
     api: null,
+    logged,
     async start() {
       const log = pino({ level: 'warn' }, { write: (line) => logged.push(line) });
       harness.services = await startServices({
@@ -39,16 +41,20 @@ export function useServices() {
       ]);
       return receiveUpload(harness.services, { name, body });
     },
-    /** The catalog, once its scan has come to one of these states. */
-    waitForScan(catalogId, states = ['succeeded', 'failed', 'cancelled']) {
-      const check = async () => {
-        const latest = { where: { catalogId }, orderBy: { id: 'desc' }, select: { status: true } };
-        expect(states).toContain((await harness.services.db.scan.findFirst(latest)).status);
-        const catalog = (await harness.api.catalogs.list()).find(({ id }) => id === catalogId);
-        expect(states).toContain(catalog.latestScan.status);
+    /** The catalog, once its latest scan has ended and has tidied up after itself. */
+    waitForScan(catalogId) {
+      return eventually(async () => {
+        const { db, hasScan } = harness.services;
+        const { id, finishedAt } = await db.scan.findFirst({
+          where: { catalogId },
+          orderBy: { id: 'desc' },
+          select: { id: true, finishedAt: true },
+        });
+        expect([finishedAt, hasScan(id)]).toEqual([expect.any(Date), false]);
+        const catalog = (await harness.api.catalogs.list()).find((one) => one.id === catalogId);
+        expect(catalog.latestScan.id).toBe(id);
         return catalog;
-      };
-      return vi.waitFor(check, { timeout: 40_000, interval: 40 });
+      });
     },
     async importCatalog(content) {
       const catalogId = await harness.api.catalogs.import({

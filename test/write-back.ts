@@ -1,5 +1,6 @@
-import { expect, onTestFinished, vi } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { applyPatch } from '@/engine/aspects/patch';
+import { eventually } from './eventually';
 import { startStandIn, TOKEN } from './stand-in';
 
 export const TARGETS = ['a local catalog', 'DataHub v1.5.0', 'DataHub v1.7.0'];
@@ -37,22 +38,21 @@ export async function openCatalog(app, target, initial) {
     standIn,
     /** Waits until nothing is being written, and every scan that follows has ended. */
     settled: () =>
-      vi.waitFor(
-        async () => {
-          const { db } = app.services;
-          // Asked first too, since a query would take turns with the work that it waits for.
-          expect(app.services.isWriting()).toBe(false);
-          const state = await db.catalog.findUnique({
-            where: { id: catalogId },
-            include: { scans: true, approvals: true },
-          });
-          expect(state.approvals.filter(({ status }) => status === 'pending')).toEqual([]);
-          expect(state.scans.filter(({ finishedAt }) => !finishedAt)).toEqual([]);
-          expect(state.scans.some(({ queuedAt }) => queuedAt >= state.changedAt)).toBe(true);
-          expect(app.services.isWriting()).toBe(false);
-        },
-        { timeout: 50_000, interval: 25 },
-      ),
+      eventually(async () => {
+        const { db } = app.services;
+        // Asked first too, since a query would take turns with the work that it waits for.
+        expect(app.services.isWriting()).toBe(false);
+        const state = await db.catalog.findUnique({
+          where: { id: catalogId },
+          include: { scans: true, approvals: true },
+        });
+        expect(state.approvals.filter(({ status }) => status === 'pending')).toEqual([]);
+        expect(state.scans.filter(({ id, finishedAt }) => !finishedAt || app.services.hasScan(id))).toEqual(
+          [],
+        );
+        expect(state.scans.some(({ queuedAt }) => queuedAt >= state.changedAt)).toBe(true);
+        expect(app.services.isWriting()).toBe(false);
+      }),
     async entities() {
       if (standIn) return structuredClone(standIn.entities);
       return ingested([...records, ...JSON.parse(await app.api.approvals.exportChanges({ catalogId }))]);

@@ -1,6 +1,7 @@
 import { afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { ticked } from '@/test/approving';
-import { eventually, SHARED_KEY, useCluster } from '@/test/cluster';
+import { SHARED_KEY, useCluster } from '@/test/cluster';
+import { eventually } from '@/test/eventually';
 import { unlabelled } from '@/test/faulty-records';
 import { startReceiver } from '@/test/receiver';
 import { shop } from '@/test/shop';

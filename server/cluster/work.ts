@@ -14,6 +14,7 @@ const SWEEP_MS = 2_000;
 const HOUR_MS = 60 * 60_000;
 
 export interface Work {
+  hasScan(scanId: number): boolean;
   isWriting(): boolean;
   stop(): Promise<void>;
 }
@@ -56,6 +57,7 @@ export async function startWork(services: Services, presence: Presence, queue: S
   await queue.work((scanId) => scans.run(scanId));
 
   return {
+    hasScan: (scanId) => scans.has(scanId),
     isWriting: () => writer.isBusy,
     async stop() {
       await Promise.all(chores.map((chore) => chore.stop()));

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { ticked } from '@/test/approving';
 import { checkOutDemo } from '@/test/demo-checkout';
+import { eventually } from '@/test/eventually';
 import { startGitHub } from '@/test/github-stand-in';
 import { createScratch } from '@/test/scratch';
 import { useServices } from '@/test/services';
@@ -58,9 +59,8 @@ test('a refusal holds whatever the browser asks, and its Decision is written on 
 
   const consent = ticked(await fixes.decision(request));
   expect(await fixes.approveDecision({ ...request, ...consent })).toMatchObject({ outcome: 'approved' });
-  await vi.waitFor(
-    async () => expect((await fixes.decision(request)).approvals).toMatchObject([{ status: 'confirmed' }]),
-    10_000,
+  await eventually(async () =>
+    expect((await fixes.decision(request)).approvals).toMatchObject([{ status: 'confirmed' }]),
   );
 });
 

@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '@/test/eventually';
 import { startReceiver } from '@/test/receiver';
 import { table } from '@/test/records';
 import { useServices } from '@/test/services';
@@ -19,11 +20,11 @@ const deliveriesOf = async ({ catalogId, id }) =>
   (await app.api.operations.webhooks({ catalogId })).find((webhook) => webhook.id === id).deliveries;
 
 const lastDelivery = (hook, expected) =>
-  vi.waitFor(async () => {
+  eventually(async () => {
     const [latest] = await deliveriesOf(hook);
     expect(latest).toMatchObject(expected);
     return latest;
-  }, 20_000);
+  });
 
 /** Skips the back-off, and has two more couriers race for what is due. */
 async function hurry({ id }) {
@@ -50,7 +51,7 @@ test('new, regressed and worsened findings go once, signed, and old or dismissed
 
   const delivered = Array(3).fill({ status: 'delivered', attempts: 1 });
   for (const one of [hook, slack])
-    await vi.waitFor(async () => expect(await deliveriesOf(one)).toMatchObject(delivered), 20_000);
+    await eventually(async () => expect(await deliveriesOf(one)).toMatchObject(delivered));
   expect(hook.requests.map(({ body }) => body.findings.map((one) => [one.id, one.news]))).toEqual(
     ['new', 'regressed', 'worsened'].map((news) => [[id, news]]),
   );
@@ -83,7 +84,7 @@ test('a first scan is only counted, and a flood is paged for programs and cut sh
     }),
   ]);
   await app.rescan(catalogId, [...shop(), ...leaks.flat(2)]);
-  await vi.waitFor(() => expect([hook.requests.length, slack.requests.length]).toEqual([3, 2]), 20_000);
+  await eventually(() => expect([hook.requests.length, slack.requests.length]).toEqual([3, 2]));
   const sent = hook.requests.flatMap(({ body }) => body.findings.map(({ id }) => id));
   const all = await app.services.db.finding.count({ where: { catalogId } });
   expect([sent.length, new Set(sent).size]).toEqual([all - 3, all - 3]);

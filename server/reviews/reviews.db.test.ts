@@ -1,4 +1,5 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
+import { eventually } from '@/test/eventually';
 import { chart, job, table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
 
@@ -17,11 +18,10 @@ const dropTotal = (catalogId) => ({
 async function confirmInventory(catalogId, more = []) {
   const platforms = [...(await app.api.reviews.inventory({ catalogId })), ...more];
   await app.api.policy.save({ catalogId, draft: { platforms }, version: 0 });
-  await vi.waitFor(
-    async () =>
-      expect(await app.services.db.scan.count({ where: { catalogId, status: 'succeeded' } })).toBe(2),
-    { timeout: 40_000 },
+  await eventually(async () =>
+    expect(await app.services.db.scan.count({ where: { catalogId, status: 'succeeded' } })).toBe(2),
   );
+  await app.waitForScan(catalogId);
 }
 
 test('a held review becomes ready with the scan that closes its blind spot, and no sooner', async () => {
@@ -37,15 +37,10 @@ test('a held review becomes ready with the scan that closes its blind spot, and 
   });
 
   await app.rescan(catalogId);
-  await vi.waitFor(async () => expect(await saved()).toMatchObject({ status: 'held', isOutdated: false }), {
-    timeout: 20_000,
-  });
+  expect(await saved()).toMatchObject({ status: 'held', isOutdated: false });
 
   await app.rescan(catalogId, [orders, scored, step({ score: 'db.s.orders/total' })]);
-  await vi.waitFor(
-    async () => expect(await saved()).toMatchObject({ status: 'ready', verdict: 'breaking' }),
-    { timeout: 20_000 },
-  );
+  expect(await saved()).toMatchObject({ status: 'ready', verdict: 'breaking' });
   const trail = await app.services.db.auditEntry.findMany({
     where: { catalogId, action: 'reviewed' },
     orderBy: { id: 'asc' },

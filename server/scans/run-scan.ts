@@ -69,12 +69,13 @@ export async function runScan(
       end('handed back');
       return null;
     }
-    if (!isExpected && !heartbeat.signal.aborted) log.error({ err: error }, 'A scan failed');
     const cause = isExpected
       ? storable(error.message)
       : "The scan failed unexpectedly. The console's log has the details.";
     const data = { status: 'failed', error: cause, finishedAt: new Date() } as const;
     const { count } = await db.scan.updateMany({ where: heldBy(scan), data });
+    // A scan that was cancelled or removed trips over what went with it, which is no fault.
+    if (!isExpected && count > 0) log.error({ err: error }, 'A scan failed');
     end(count > 0 ? 'failed' : 'dropped', count > 0 ? { cause } : {});
     return null;
   } finally {

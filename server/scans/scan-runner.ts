@@ -31,6 +31,11 @@ export class ScanRunner {
     await run;
   }
 
+  /** True until the held reviews have been judged and the old blobs dropped, which follow the scan's result. */
+  has(scanId: number): boolean {
+    return this.running.has(scanId);
+  }
+
   async sweep(): Promise<void> {
     const { db, enqueueScan } = this.services;
     const { id: own } = this.presence.self;

@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { eventually } from '@/test/eventually';
 import { table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
@@ -18,13 +19,10 @@ async function connect() {
 async function startHangingScan({ standIn, catalogId }) {
   standIn.intercept = ({ url }) => url.includes('scrollId');
   await harness.api.catalogs.rescan({ catalogId });
-  await vi.waitFor(
-    async () =>
-      expect((await waitForScan(catalogId, ['running'])).latestScan.activity).toBe(
-        'Reading datasets (2 of 6)',
-      ),
-    30_000,
-  );
+  await eventually(async () => {
+    const { latestScan } = (await harness.api.catalogs.list()).find(({ id }) => id === catalogId);
+    expect(latestScan).toMatchObject({ status: 'running', activity: 'Reading datasets (2 of 6)' });
+  });
 }
 
 test.each([
@@ -130,7 +128,7 @@ test('a graph query for a snapshot that has just been replaced is answered from 
   const catalogId = await importCatalog(shop());
   const { snapshotId } = await db.scan.findFirst({ where: { catalogId } });
   await rescan(catalogId);
-  await vi.waitFor(async () => expect(await db.blob.count({ where: { id: snapshotId } })).toBe(0), 10_000);
+  expect(await db.blob.count({ where: { id: snapshotId } })).toBe(0);
   expect(await graph.queries.models(snapshotId, null)).toMatchObject({ featureCount: 0 });
 });
 
@@ -138,10 +136,7 @@ test('old files and snapshots are dropped, and removing a catalog leaves nothing
   const { db } = harness.services;
   const imported = await importCatalog(shop());
   await rescan(imported, shop({ isLabelled: true }));
-  await vi.waitFor(
-    async () => expect(await db.blob.count({ where: { catalogId: imported } })).toBe(2),
-    10_000,
-  );
+  expect(await db.blob.count({ where: { catalogId: imported } })).toBe(2);
 
   const live = await connect();
   await startHangingScan(live);
@@ -153,4 +148,20 @@ test('old files and snapshots are dropped, and removing a catalog leaves nothing
     expect(await Promise.all(left)).toEqual([0, 0, 0, 0]);
   }
   expect(await db.teamEvent.count({ where: { summary: { startsWith: 'Removed the catalog' } } })).toBe(2);
+});
+
+test('a catalog that is removed while its snapshot is being stored leaves no error in the log', async () => {
+  const { db, hasScan } = harness.services;
+  const catalogId = await importCatalog(shop());
+  const chunks = db.blobChunk;
+  const { createMany } = chunks;
+  onTestFinished(() => {
+    chunks.createMany = createMany;
+  });
+  chunks.createMany = (query) => harness.api.catalogs.remove({ catalogId }).then(() => createMany(query));
+
+  const scanId = await harness.api.catalogs.rescan({ catalogId });
+  await eventually(async () => expect(await db.catalog.count({ where: { id: catalogId } })).toBe(0));
+  await eventually(() => expect(hasScan(scanId)).toBe(false));
+  expect(harness.logged).toEqual([]);
 });

@@ -1,10 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { SYSTEM } from '@/server/caller';
 import { addDemoCatalog } from '@/server/catalogs/manage-catalogs';
 import { ticked } from '@/test/approving';
 import { freePort } from '@/test/engines';
+import { eventually } from '@/test/eventually';
 import { columnLabels, OWNED, people } from '@/test/faulty-records';
 import { table, urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
@@ -186,10 +187,7 @@ test('no cell of the demo warehouse reaches a result, a stored row or a generate
     results.push(measurement, await app.api.warehouse.table({ catalogId, urn: asset }));
   }
   const idle = () =>
-    vi.waitFor(
-      async () => expect((await app.api.approvals.progress({ catalogId })).isBusy).toBe(false),
-      30_000,
-    );
+    eventually(async () => expect((await app.api.approvals.progress({ catalogId })).isBusy).toBe(false));
   await idle();
   const { proposals } = await app.api.approvals.queue({ catalogId, detector: 'privacy-convergence' });
   await app.api.approvals.approve({ catalogId, items: proposals.map((preview) => ticked(preview)) });

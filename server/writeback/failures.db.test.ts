@@ -1,5 +1,6 @@
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { essenceOf, ticked } from '@/test/approving';
+import { eventually } from '@/test/eventually';
 import { broken, CUSTOMERS, columnLabels, MARGINS, OWNED, people, unlabelled } from '@/test/faulty-records';
 import { aspects, table, tags } from '@/test/records';
 import { useServices } from '@/test/services';
@@ -33,7 +34,7 @@ async function finished(catalog, approvalId) {
     const { status } = await app.services.db.approval.findUnique({ where: { id: approvalId } });
     expect(status).not.toBe('pending');
   };
-  await vi.waitFor(check, { timeout: 30_000, interval: 50 });
+  await eventually(check);
   return app.api.approvals.writes({ ...catalog, approvalId });
 }
 
@@ -231,7 +232,7 @@ test('a restart finishes what was approved', async () => {
   catalog.standIn.sabotage = ({ name }) => (isHeld && name === 'addTags' ? new Promise(() => {}) : null);
   const item = ticked(await catalog.preview('pii-regression'));
   await app.api.approvals.approve({ ...catalog, items: [item] });
-  await vi.waitFor(() => expect(catalog.standIn.writes).toHaveLength(1));
+  await eventually(() => expect(catalog.standIn.writes).toHaveLength(1));
   await app.services.stop();
   isHeld = false;
   await app.start();

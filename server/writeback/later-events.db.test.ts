@@ -1,6 +1,7 @@
 // What happens to an approval when the catalog, the policy or another decision moves on after it.
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { essenceOf, ticked } from '@/test/approving';
+import { eventually } from '@/test/eventually';
 import { broken, CUSTOMERS, columnLabels, MARGINS, OWNED, people, unlabelled } from '@/test/faulty-records';
 import { aspects, table, tags, urn } from '@/test/records';
 import { useServices } from '@/test/services';
@@ -125,7 +126,7 @@ test('an approval that is queued behind an undo gets the tag that they share', a
       : null;
 
   await app.api.approvals.approve({ ...catalog, items: [items[0]] });
-  await vi.waitFor(() => expect(resume).not.toBeNull());
+  await eventually(() => expect(resume).not.toBeNull());
   await app.api.approvals.undo({ ...catalog, approvalId: first.approvalId });
   await app.api.approvals.approve({ ...catalog, items: [items[1]] });
   resume(null);
