@@ -22,6 +22,7 @@ export default defineConfig({
           ...shared,
           name: 'unit',
           unstubEnvs: true,
+          setupFiles: ['test/seed-properties.ts'],
           include: ['{components,demo,engine,scripts,server,test}/**/*.test.ts'],
           exclude: ['**/*.{db,cluster}.test.ts', 'test/conformance/**'],
         },
