@@ -2,6 +2,7 @@ import { MutationCache, QueryCache, QueryClient, QueryClientProvider } from '@ta
 import { type ReactNode, useState } from 'react';
 import { SESSION_KEY } from '@/components/auth/use-session';
 import { type Notify, useNotify } from '@/components/ui/toast';
+import { readAgain } from './read-again';
 import { api, explainError, isConnectionError, isForbidden, isSignedOut, TRPCProvider } from './trpc';
 
 /** For a mutation whose form shows the error itself. */
@@ -23,7 +24,7 @@ function createQueryClient(notify: Notify): QueryClient {
     },
     queryCache: new QueryCache({ onError: recheckSession }),
     mutationCache: new MutationCache({
-      onSuccess: () => client.invalidateQueries(),
+      onSuccess: () => readAgain(client),
       onError(error, _variables, _result, mutation) {
         recheckSession(error);
         if (!mutation.meta?.isErrorInline) notify({ text: explainError(error), isError: true });

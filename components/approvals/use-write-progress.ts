@@ -1,5 +1,6 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
+import { readAgain } from '@/components/api/read-again';
 import { useTRPC } from '@/components/api/trpc';
 import type { WriteProgress } from '@/server/writeback/progress';
 
@@ -26,12 +27,14 @@ export function useWatchWrites(catalogId: string): WriteProgress | undefined {
     const before = seen.current;
     seen.current = marker;
     if (before === undefined || before === marker) return;
-    // Previews read DataHub, so they wait until the writes are done.
-    const stale = isWriting
-      ? [trpc.approvals.list, trpc.approvals.writes]
-      : [trpc.approvals, trpc.audit, trpc.catalogs];
-    for (const part of stale)
-      void queryClient.invalidateQueries(part.pathFilter(), { cancelRefetch: !isWriting });
+    if (isWriting) {
+      // Previews read DataHub, so they wait until the writes are done. A slow answer is left to arrive.
+      for (const part of [trpc.approvals.list, trpc.approvals.writes])
+        void queryClient.invalidateQueries(part.pathFilter(), { cancelRefetch: false });
+    } else {
+      for (const part of [trpc.approvals, trpc.audit, trpc.catalogs])
+        void readAgain(queryClient, part.pathFilter());
+    }
   }, [marker, isWriting, queryClient, trpc]);
   return data;
 }

@@ -1,5 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { readAgain } from '@/components/api/read-again';
 import { api, useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { useNotify } from '@/components/ui/toast';
@@ -28,7 +29,7 @@ export function TriageSelected({ ids }: { ids: readonly string[] }): ReactNode {
       );
       if (receipt.outcome === 'failed') throw new Error(receipt.note);
       if (receipt.outcome === 'vetoed') vetoed++;
-      void queryClient.invalidateQueries(triages);
+      void readAgain(queryClient, triages);
     }
     const rest =
       vetoed > 0 ? ` ${count(vetoed, 'answer was', 'answers were')} vetoed; the receipts say why.` : '';

@@ -1,6 +1,7 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useParams } from 'next/navigation';
 import { useEffect, useRef } from 'react';
+import { readAgain } from '@/components/api/read-again';
 import { useTRPC } from '@/components/api/trpc';
 import type { CatalogView } from '@/server/catalogs/list-catalogs';
 
@@ -39,7 +40,7 @@ export function useRefreshAfterScans(): void {
     .join();
   const seen = useRef(scans);
   useEffect(() => {
-    if (seen.current !== undefined && seen.current !== scans) void queryClient.invalidateQueries();
+    if (seen.current !== undefined && seen.current !== scans) void readAgain(queryClient);
     seen.current = scans;
   }, [scans, queryClient]);
 }

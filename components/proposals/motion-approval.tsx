@@ -1,6 +1,7 @@
 import { type QueryKey, useQueryClient } from '@tanstack/react-query';
 import { Check } from 'lucide-react';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { readAgain } from '@/components/api/read-again';
 import { ApprovalRow } from '@/components/approvals/approval-row';
 import { useWriteProgress } from '@/components/approvals/use-write-progress';
 import { useCatalog } from '@/components/catalogs/catalog-context';
@@ -91,8 +92,7 @@ export function useRefreshAfterWrites(queryKey: QueryKey): void {
   const marker = useWriteProgress(useCatalog().catalogId)?.marker;
   const seen = useRef(marker);
   useEffect(() => {
-    if (seen.current !== undefined && seen.current !== marker)
-      void queryClient.invalidateQueries({ queryKey });
+    if (seen.current !== undefined && seen.current !== marker) void readAgain(queryClient, { queryKey });
     seen.current = marker;
   }, [marker, queryClient, queryKey]);
 }

@@ -1,0 +1,7 @@
+import type { QueryClient, QueryFilters } from '@tanstack/react-query';
+
+/** Reads queries again after a change. Invalidating alone would keep a first answer that is still on its way. */
+export async function readAgain(client: QueryClient, filters: QueryFilters = {}): Promise<void> {
+  await client.cancelQueries(filters);
+  await client.invalidateQueries(filters);
+}
