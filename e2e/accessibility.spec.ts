@@ -11,6 +11,13 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
     await expectAccessible(page);
   };
   const click = (role, name) => page.getByRole(role, { name }).first().click();
+  // The page that is being left may hold a button of the same name as the next one.
+  const follow = async (name) => {
+    const link = page.getByRole('link', { name }).first();
+    const { pathname } = new URL(await link.getAttribute('href'), page.url());
+    await link.click();
+    await page.waitForURL((url) => url.pathname === pathname);
+  };
   const auditDialog = async () => {
     await audit(page.getByRole('dialog'));
     await page.keyboard.press('Escape');
@@ -22,7 +29,7 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
   await page.getByText('never ingested').click();
   await audit(page.getByText('Fixed since the scan before'));
 
-  await click('link', 'Open the inbox');
+  await follow('Open the inbox');
   await page.getByRole('checkbox').nth(1).check();
   await audit(page.getByText('1 selected'));
   await click('button', 'Platform');
@@ -40,7 +47,7 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
   await page.getByText('Show before and after').click();
   await audit(page.getByText('record it in the catalog'));
 
-  await click('link', /^Approvals/);
+  await follow(/^Approvals/);
   await click('button', /Label 1 column/);
   await audit(page.getByText('Also record it in the catalog'));
   await click('button', 'Not personal data');
@@ -56,19 +63,19 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
   await click('button', 'Follow the writes');
   await click('button', /^Verified/);
   await audit(page.getByRole('list', { name: 'Writes' }));
-  await click('link', 'Track record');
+  await follow('Track record');
   await audit(page.getByText('fixes were verified'));
-  await click('link', 'Audit trail');
+  await follow('Audit trail');
   await click('button', /Approved/);
   await audit(page.getByRole('list', { name: 'Its writes' }));
-  await click('link', 'Policy');
+  await follow('Policy');
   await page.getByLabel('More personal column names').fill('provider');
   await page.keyboard.press('Enter');
   await audit(page.getByText('This edit adds'));
   await click('button', 'Add an exception');
   await auditDialog();
 
-  await click('link', /^Lineage$/);
+  await follow(/^Lineage$/);
   await page.getByRole('combobox').fill('email');
   await audit(page.getByText('2 matches'));
   await page.keyboard.press('Enter');
@@ -79,10 +86,10 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
   await page.keyboard.press('Control+k');
   await auditDialog();
 
-  await click('link', /^mailing/);
+  await follow(/^mailing/);
   await audit(page.getByRole('table', { name: 'Columns' }));
 
-  await click('link', 'Catalogs');
+  await follow('Catalogs');
   await audit(page.getByRole('list', { name: 'Catalogs' }));
   await click('button', 'Connect DataHub');
   await auditDialog();

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { test as base, expect } from '@playwright/test';
 import { serve } from '../test/cli';
 import { createScratch } from '../test/scratch';
@@ -36,10 +37,19 @@ export const test = base.extend({
       if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
         errors.push(message.text());
     });
+    if (process.env.SLOW_NETWORK) await slowDown(page);
     await use(page);
     expect(errors).toEqual([]);
   },
 });
+
+/** Uneven delays also make answers arrive out of order. */
+function slowDown(page) {
+  return page.context().route(/_rsc=|\/api\//, async (route) => {
+    await sleep(200 + Math.random() * 800);
+    await route.fallback();
+  });
+}
 
 export function exportFile(content, name = 'export.json') {
   return {
