@@ -182,9 +182,7 @@ test('200 findings are approved at once, with progress, while the console stays 
 
   resume();
   await page.getByRole('link', { name: 'Track record' }).click();
-  await expect(page.getByRole('heading', { name: '200 of 200 fixes were verified' })).toBeVisible({
-    timeout: 60_000,
-  });
+  await expect(page.getByRole('heading', { name: '200 of 200 fixes were verified' })).toBeVisible();
   expect(standIn.writes.filter(({ name }) => name === 'addTags')).toHaveLength(200);
 });
 
