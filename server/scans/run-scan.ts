@@ -73,7 +73,10 @@ export async function runScan(
       ? storable(error.message)
       : "The scan failed unexpectedly. The console's log has the details.";
     const data = { status: 'failed', error: cause, finishedAt: new Date() } as const;
-    const { count } = await db.scan.updateMany({ where: heldBy(scan), data });
+    const { count } = await db.scan.updateMany({ where: heldBy(scan), data }).catch((unrecorded) => {
+      log.error({ err: error }, 'A scan failed');
+      throw unrecorded;
+    });
     // A scan that was cancelled or removed trips over what went with it, which is no fault.
     if (!isExpected && count > 0) log.error({ err: error }, 'A scan failed');
     end(count > 0 ? 'failed' : 'dropped', count > 0 ? { cause } : {});

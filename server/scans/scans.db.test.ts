@@ -165,3 +165,23 @@ test('a catalog that is removed while its snapshot is being stored leaves no err
   await eventually(() => expect(hasScan(scanId)).toBe(false));
   expect(harness.logged).toEqual([]);
 });
+
+test('the cause of a failure is logged even if the database cannot record it, and the scan is tried again', async () => {
+  const { blobChunk, scan } = harness.services.db;
+  const catalogId = await importCatalog(shop());
+  const [{ createMany }, { updateMany }] = [blobChunk, scan];
+  const restore = () => {
+    [blobChunk.createMany, scan.updateMany] = [createMany, updateMany];
+  };
+  onTestFinished(restore);
+  blobChunk.createMany = () => Promise.reject(new Error('The disk is full'));
+  scan.updateMany = (query) => {
+    if (query.data.status !== 'failed') return updateMany(query);
+    restore();
+    return Promise.reject(new Error('The connection is lost'));
+  };
+
+  expect((await rescan(catalogId)).latestScan.status).toBe('succeeded');
+  const causes = harness.logged.splice(0).flatMap((line) => JSON.parse(line).err?.message ?? []);
+  expect(causes).toEqual(['The disk is full', 'The connection is lost']);
+});
