@@ -98,11 +98,19 @@ export async function recordFindings(
   }
   for (const findingId of resolved) events.push({ findingId, kind: 'resolved', note: null });
 
-  for (const batch of batchesOf(events)) {
-    await tx.findingEvent.createMany({
-      data: batch.map((event) => ({ ...event, catalogId, scanId: scan.id, actor: SYSTEM.name })),
-    });
-  }
+  for (const batch of batchesOf(events)) await insertEvents(tx, scan, batch);
+}
+
+/** Prisma's createMany takes ten times as long to build this statement as Postgres takes to run it. */
+async function insertEvents(
+  tx: Transaction,
+  scan: { id: number; catalogId: string },
+  batch: Event[],
+): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO "FindingEvent" ("catalogId", "scanId", actor, at, "findingId", kind, note)
+    SELECT ${scan.catalogId}, ${scan.id}, ${SYSTEM.name}, ${new Date().toISOString()}::timestamptz, "findingId", kind, note
+    FROM jsonb_populate_recordset(NULL::"FindingEvent", ${JSON.stringify(batch)}::jsonb)`;
 }
 
 function policyDismissal({ setAside, severity, extent }: ScannedFinding): Dismissal | null {
