@@ -1,4 +1,5 @@
 import { encodePart, factsOf } from '@/engine/aspects/urn';
+import { dialectOf } from '@/engine/sql/dialects';
 import { append, memoize, unique } from '@/engine/util/collections';
 import type { Asset } from './types';
 
@@ -28,7 +29,7 @@ export class TableFinder {
     // BigQuery's shards and wildcards are one dataset in DataHub.
     const spellings = unique([
       written.join('.'),
-      written.join('.').replace(platform === 'bigquery' ? /_(\d{8}|\d*\*)$/ : /^$/, ''),
+      written.join('.').replace(dialectOf(platform).names.shardSuffix ?? /^$/, ''),
     ]);
     const homeName = home ? (this.namesOf(home)[0] ?? '') : '';
     for (const name of spellings.map((spelling) => spelling.toLowerCase())) {

@@ -4,6 +4,7 @@ import { grammarOf, ownColumnsOf } from '@/engine/change/diff-schema';
 import { parseType } from '@/engine/change/sql-type';
 import { ddlOf } from '@/engine/repairs/ddl';
 import { fileName, oneLine } from '@/engine/repairs/untrusted';
+import { dialectNamed } from '@/engine/sql/dialects';
 import { storedName } from '@/engine/sql/quoting';
 import { listOf } from '@/engine/util/prose';
 import { wordSet } from '@/engine/util/words';
@@ -69,10 +70,9 @@ function outermostOf(columns: readonly Column[]): Column[] {
 }
 
 function columnOf({ name, nativeType }: Column, grammar: string): DbtColumn {
+  const { folding } = dialectNamed(grammar);
   const foldsOtherwise =
-    grammar === 'postgresql'
-      ? /[A-Z]/.test(name)
-      : /^(snowflake|oracle)$/.test(grammar) && /[a-z]/.test(name) && /[A-Z]/.test(name);
+    /[A-Z]/.test(name) && (folding === 'lower' || (folding === 'upper' && /[a-z]/.test(name)));
   const isPlain = /^[a-z_]\w*$/i.test(name) && !RESERVED.has(name.toLowerCase()) && !foldsOtherwise;
   const nested = nativeType && NESTED_TYPE.test(nativeType) ? nativeType : undefined;
   return {

@@ -4,6 +4,7 @@ import { parseType } from '@/engine/change/sql-type';
 import { describeDrift } from '@/engine/drift/describe-drift';
 import type { Drift } from '@/engine/drift/find-drifts';
 import type { ProposalFile } from '@/engine/proposals/fix';
+import { dialectNamed } from '@/engine/sql/dialects';
 import { type Ddl, ddlOf } from './ddl';
 import { checklist, contactLines, dbtFileOf, fullName, markdown } from './notes';
 import { code, fileName, sqlComment } from './untrusted';
@@ -95,8 +96,8 @@ function migration(drift: Drift, ddl: Ddl, grammar: string): Script | null {
   }
   if (drift.kind === 'renamed') {
     const successor = ddl.name(drift.column.name);
-    // ClickHouse has no plain UPDATE, and BigQuery refuses one without a WHERE.
-    if (!successor || grammar === 'clickhouse') return null;
+    if (!successor || !dialectNamed(grammar).writing.hasUpdate) return null;
+    // BigQuery refuses an UPDATE without a WHERE.
     return script(
       'A migration that brings the old name back beside the new one, with each reader and its owner.',
       'Confirm that both names are one column, and have its loader write both until every reader has moved.',
@@ -114,13 +115,13 @@ function migration(drift: Drift, ddl: Ddl, grammar: string): Script | null {
   );
 }
 
-/** The cloud warehouses alter a type in place only to lengthen it. */
 function canRetype(to: string | null, from: string | null, grammar: string): boolean {
-  if (!/^(snowflake|bigquery|redshift|trino)$/.test(grammar)) return true;
+  const { retypes } = dialectNamed(grammar).writing;
+  if (retypes === 'any') return true;
   const [wanted, current] = [parseType(to ?? '', grammar), parseType(from ?? '', grammar)];
   if (wanted?.family === 'text' && current?.family === 'text') return true;
   return (
-    grammar !== 'redshift' &&
+    retypes === 'text-and-numbers' &&
     wanted?.family === 'exact' &&
     current?.family === 'exact' &&
     wanted.scale === current.scale

@@ -35,11 +35,6 @@ export interface WarehouseTable {
 }
 
 const POSTCODE = /^(zip|post(al|code)|plz|pincode|codepostal|geohash)/;
-/** DataHub may put a platform instance in front of a name, so only as many parts are kept as the dialect has. */
-const NAME_PARTS: [RegExp, number][] = [
-  [/^sqlite$/, 1],
-  [/^(mysql|hive|clickhouse|oracle|teradata|athena)$/, 2],
-];
 
 export function describeTable(
   { catalog, policy }: Pick<Atlas, 'catalog' | 'policy'>,
@@ -59,9 +54,7 @@ export function describeTable(
 
   return {
     ...{ urn: asset.urn, title: mention(asset), platform, grammar },
-    relation: relationOf(asset).slice(
-      -(NAME_PARTS.find(([pattern]) => pattern.test(grammar ?? ''))?.[1] ?? 3),
-    ),
+    relation: relationOf(asset).slice(-dialectOf(platform).writing.nameParts),
     dbtId: typeof dbtId === 'string' ? dbtId : null,
     person: classifier.personKeyOf(asset)?.name ?? null,
     columns: asset.columns.filter(isOwn).map((column) => {

@@ -17,15 +17,6 @@ const RESERVED = wordSet(`
   order outer over partition pivot preceding primary qualify range references right rollup row rows sample select set
   some start table then to trailing true union unique unpivot update user using values when where window with`);
 
-const HAS_RENAME = /^(duckdb|snowflake)$/;
-const HAS_REPLACE = /^(duckdb|snowflake|bigquery|clickhouse)$/;
-const EXCLUSIONS: Record<string, string> = {
-  duckdb: 'exclude',
-  snowflake: 'exclude',
-  bigquery: 'except',
-  databricks: 'except',
-};
-
 /** What becomes of one column of a star. Names and types are as SQL spells them. */
 export type StarChange = FixableChange & { column: string };
 
@@ -82,11 +73,11 @@ export class Speller {
    * that gets the columns spelled out, which takes all of their names.
    */
   star(change: StarChange, columns: readonly string[] | null, qualifier = ''): string | null {
-    const { grammar } = this.dialect;
+    const { hasStarRename, hasStarReplace, starExclude } = this.dialect.writing;
     const modifier = {
-      rename: HAS_RENAME.test(grammar) && 'rename',
-      retype: HAS_REPLACE.test(grammar) && 'replace',
-      drop: EXCLUSIONS[grammar],
+      rename: hasStarRename && 'rename',
+      retype: hasStarReplace && 'replace',
+      drop: starExclude,
     }[change.kind];
     if (modifier) {
       const item = this.item(change, change.kind === 'retype' ? qualifier : '') ?? change.column;

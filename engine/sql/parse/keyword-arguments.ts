@@ -1,11 +1,7 @@
-import { wordSet } from '@/engine/util/words';
-import { DATE_PARTS } from '../dialects';
 import { type Expr, literal } from '../syntax';
+import { DATE_PARTS, TYPE_NAMES } from '../words';
 
 const DATE_ARITHMETIC = /^(date|time|timestamp)_?(add|diff)$/;
-const TYPES = wordSet(`
-  bigint bit bool boolean char date datetime datetime2 decimal float int integer money nchar numeric nvarchar real
-  smallint text time timestamp timestamptz tinyint varchar`);
 
 /** The parser takes some keywords for columns, such as the unit in `dateadd(day, 1, a)`. */
 export function withKeywords(name: string, args: Expr[]): Expr[] {
@@ -13,7 +9,7 @@ export function withKeywords(name: string, args: Expr[]): Expr[] {
   // BigQuery puts the unit last, so its first argument may be a column called `day`.
   const isUnitFirst = args.length === 3 && DATE_PARTS.has(first) && !DATE_PARTS.has(third);
   const isFirstKeyword =
-    (isUnitFirst && DATE_ARITHMETIC.test(name)) || (name.endsWith('convert') && TYPES.has(first));
+    (isUnitFirst && DATE_ARITHMETIC.test(name)) || (name.endsWith('convert') && TYPE_NAMES.has(first));
   const at = isFirstKeyword ? 0 : name.startsWith('normalize') ? 1 : -1;
   return args.map((arg, index) => (index === at && wordOf(arg) ? literal(wordOf(arg)) : arg));
 }

@@ -73,6 +73,10 @@ export class Analysis {
     private readonly temporaries: readonly Temporary[],
   ) {}
 
+  get rules(): Dialect['names'] {
+    return this.environment.dialect.names;
+  }
+
   keyOf(name: Name): string {
     return keyOf(name, this.environment.dialect);
   }

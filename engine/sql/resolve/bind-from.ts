@@ -113,9 +113,7 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
     rest.length > 0 &&
     [...scope.outwards()].map((level) => level.findBinding([first])).find(Boolean);
   const mayHideArray = ({ mysteries }: Relation): boolean =>
-    mysteries.length > 0 &&
-    !first?.isQuoted &&
-    ['bigquery', 'redshift'].includes(analysis.environment.dialect.grammar);
+    mysteries.length > 0 && !first?.isQuoted && analysis.rules.unnestsByPath;
   if (
     owner &&
     (owner.element ||
@@ -198,7 +196,7 @@ function mergeKeys(
   }
 
   const rest = right.columns.filter((column) => !absorbed.has(column));
-  if (analysis.environment.dialect.grammar !== 'duckdb')
+  if (analysis.rules.movesUsingKeysFirst)
     return [...merged.values(), ...left.columns.filter((column) => !merged.has(column)), ...rest];
   return [...new Set([...left.columns, ...merged.keys()])]
     .map((column) => merged.get(column) ?? column)

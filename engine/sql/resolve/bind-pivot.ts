@@ -53,17 +53,16 @@ function labelOf({ expr }: Item): Term {
 }
 
 function cellName(value: Item, measure: Name | undefined, { analysis }: Scope): Name {
-  const { grammar } = analysis.environment.dialect;
+  const { pivotNames } = analysis.rules;
   const label = printTerm(labelOf(value));
-  // Snowflake keeps a value's quotes in the column's name, and BigQuery puts the measure first.
   const base = value.alias ?? {
-    text: grammar === 'snowflake' ? label : label.replace(/^'|'$/g, ''),
+    text: pivotNames === 'quoted-value' ? label : label.replace(/^'|'$/g, ''),
     isQuoted: true,
   };
   if (!measure) return base;
   return {
     ...base,
-    text: grammar === 'bigquery' ? `${measure.text}_${base.text}` : `${base.text}_${measure.text}`,
+    text: pivotNames === 'measure-first' ? `${measure.text}_${base.text}` : `${base.text}_${measure.text}`,
   };
 }
 

@@ -25,7 +25,7 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
     parameters: readonly string[],
     isSure = false,
   ): Term | undefined {
-    if (analysis.environment.dialect.grammar === 'snowflake' && /^\$\d+$/.test(parts.at(-1)?.text ?? '')) {
+    if (analysis.rules.positionMark === '$' && /^\$\d+$/.test(parts.at(-1)?.text ?? '')) {
       analysis.blindSpots.add('Lineage cannot be read from a column that is named by its number.');
       return undefined;
     }

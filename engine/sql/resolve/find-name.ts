@@ -1,7 +1,7 @@
 import { wordSet } from '@/engine/util/words';
-import { DATE_PARTS } from '../dialects';
 import type { Name } from '../syntax';
 import { apply, constant } from '../term';
+import { DATE_PARTS } from '../words';
 import type { Analysis } from './analysis';
 import { computed, findAnyCase, findColumn, type Mystery, type OutputColumn } from './relation';
 import type { Binding, Scope } from './scope';
@@ -66,8 +66,7 @@ export function findName(
 
 /** The fields of an unnested struct may be named bare. Beside an unknown table, that is likely only with no alias to use. */
 function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly Mystery[] {
-  const isBare = ({ name }: Binding): boolean =>
-    analysis.environment.dialect.grammar === 'bigquery' && name[0] === 'unnest';
+  const isBare = ({ name }: Binding): boolean => analysis.rules.hasValueTables && name[0] === 'unnest';
   const unnested = mysteries.length > 0 ? bindings.filter(isBare) : bindings;
   return [...mysteries, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
 }
@@ -76,7 +75,7 @@ function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly Mystery
 function columnOfValues(word: string, { bindings, analysis }: Scope): OutputColumn | undefined {
   const number = /^col(?:umn)?(\d+)$/.exec(word)?.[1];
   if (number === undefined) return undefined;
-  const at = Number(number) - (analysis.environment.dialect.grammar === 'duckdb' ? 0 : 1);
+  const at = Number(number) - analysis.rules.firstValuesColumn;
   return bindings.map(({ relation }) => relation.columns[at]).find((column) => column?.name === null);
 }
 
@@ -148,7 +147,7 @@ function wholeRow(binding: Binding | undefined, scope: Scope): OutputColumn | un
   if (binding.element) return computed(null, null, binding.element);
   const { analysis, mysteries } = scope;
   // Beside unknown columns, a name that is also a table's is more likely one of them. BigQuery takes the table.
-  if (mysteries.length > 0 && analysis.environment.dialect.grammar !== 'bigquery') return undefined;
+  if (mysteries.length > 0 && !analysis.rules.hasValueTables) return undefined;
   if (binding.relation.mysteries.length > 0) {
     analysis.noteStarOver(binding.relation.mysteries);
     return computed(null, null, constant('?'));

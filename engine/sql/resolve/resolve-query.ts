@@ -49,8 +49,7 @@ function resolveWith({ ctes, isRecursive, body }: Query & { kind: 'with' }, oute
   }
   const relation = resolveQuery(body, scope);
 
-  // DuckDB never looks at a CTE that nothing reads. The others refuse it if a name in it is wrong.
-  if (analysis.environment.dialect.grammar !== 'duckdb') {
+  if (analysis.rules.checksUnreadCtes) {
     const wasMuted = analysis.isMuted;
     analysis.isMuted = true;
     for (const resolve of resolvers) resolve();
@@ -62,9 +61,7 @@ function resolveWith({ ctes, isRecursive, body }: Query & { kind: 'with' }, oute
 function resolveCte({ name, columnAliases, query }: Cte, outer: Scope, isRecursive: boolean): Relation {
   const { analysis } = outer;
   const [anchor, ...steps] = query.kind === 'union' ? query.branches : [];
-  // Snowflake and SQL Server recurse without the keyword.
-  const mayRecurse =
-    isRecursive || ['snowflake', 'tsql', 'oracle'].includes(analysis.environment.dialect.grammar);
+  const mayRecurse = isRecursive || analysis.rules.recursesUnasked;
   if (query.kind !== 'union' || !anchor || !mayRecurse)
     return renameColumns(resolveQuery(query, outer), columnAliases, analysis);
 

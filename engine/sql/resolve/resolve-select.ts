@@ -13,9 +13,9 @@ const GROUPING_FORMS = new Set(['rollup', 'cube', 'grouping sets', 'tuple']);
 export function resolveSelect(select: Select, outer: Scope): Relation {
   const scope = outer.nested();
   const { analysis } = scope;
-  const { hasLateralAliases, grammar } = analysis.environment.dialect;
-  const lateral: AliasRule = hasLateralAliases ? 'after-columns' : 'hidden';
-  const afterSelect: AliasRule = grammar === 'bigquery' ? 'first' : 'after-columns';
+  const { aliases, groupsByAlias } = analysis.rules;
+  const lateral: AliasRule = aliases === 'nowhere' ? 'hidden' : 'after-columns';
+  const afterSelect: AliasRule = groupsByAlias ? 'first' : 'after-columns';
   bindJoins(select.joins, scope);
 
   const columns: OutputColumn[] = [];

@@ -1,0 +1,46 @@
+import { defineDialect } from './dialect';
+
+export const BIGQUERY = defineDialect({
+  grammar: 'bigquery',
+  platforms: ['bigquery'],
+  text: {
+    nameQuotes: ['`'],
+    lineComments: ['--', '#'],
+    hasBackslashEscapes: true,
+    otherStrings: [String.raw`[rRbB]{0,2}(?<fence>'{3}|"{3})(?:\\[^]|[^\\])*?\k<fence>`],
+  },
+  names: {
+    aliases: 'nowhere',
+    groupsByAlias: true,
+    pseudoColumns: [
+      '_table_suffix',
+      '_partitiontime',
+      '_partitiondate',
+      '_file_name',
+      '_dbt_max_partition',
+      'current_datetime',
+    ],
+    unnestsByPath: true,
+    hasValueTables: true,
+    pivotNames: 'measure-first',
+    shardSuffix: /_(\d{8}|\d*\*)$/,
+  },
+  types: {
+    bareDecimal: [38, 9],
+    isBareDecimalSure: true,
+    onlyInteger: 'int64',
+    doubles: 'all',
+    isTimestampZoned: true,
+  },
+  writing: {
+    canEscapeQuote: false,
+    starExclude: 'except',
+    hasStarReplace: true,
+    textType: 'STRING',
+    wholeType: 'INT64',
+    decimalType: 'NUMERIC',
+    monthOf: (column) => `DATE_TRUNC(CAST(${column} AS DATE), MONTH)`,
+    retype: (column, type) => `ALTER COLUMN ${column} SET DATA TYPE ${type}`,
+    retypes: 'text-and-numbers',
+  },
+});

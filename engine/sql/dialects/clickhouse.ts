@@ -1,0 +1,39 @@
+import { defineDialect } from './dialect';
+
+export const CLICKHOUSE = defineDialect({
+  grammar: 'clickhouse',
+  platforms: ['clickhouse'],
+  text: {
+    nameQuotes: ['`', '"'],
+    lineComments: ['--', '#[ !]'],
+    hasNestedComments: true,
+    hasBackslashEscapes: true,
+  },
+  names: {
+    aliases: 'everywhere',
+    groupsByAlias: true,
+    pseudoColumns: [
+      '_part',
+      '_partition_id',
+      '_table',
+      '_path',
+      '_file',
+      '_topic',
+      '_offset',
+      '_partition',
+      '_timestamp',
+      '_key',
+    ],
+    lookupFunctions: /^(dictget|dicthas|dictisin|joinget)/,
+  },
+  // Postgres counts bytes in `int8`, and ClickHouse counts bits.
+  types: { synonyms: { int8: 'tinyint' } },
+  writing: {
+    nameParts: 2,
+    ddlNameParts: 2,
+    hasStarReplace: true,
+    textType: 'STRING',
+    hasUpdate: false,
+    retype: (column, type) => `MODIFY COLUMN ${column} ${type}`,
+  },
+});

@@ -1,0 +1,12 @@
+import { DOLLAR_STRING, defineDialect } from './dialect';
+import { SPARK } from './spark';
+
+export const DATABRICKS = defineDialect(
+  {
+    grammar: 'databricks',
+    platforms: ['databricks'],
+    text: { otherStrings: [DOLLAR_STRING] },
+    writing: { starExclude: 'except' },
+  },
+  SPARK,
+);

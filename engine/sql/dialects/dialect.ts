@@ -1,0 +1,208 @@
+/** Everything that differs between warehouses. Each has one record, in a file of its own. */
+export interface Dialect {
+  /** The parser's name for it. */
+  grammar: string;
+  /** The DataHub platforms and dbt adapters that speak it. */
+  platforms: readonly string[];
+  /** How an unquoted name is stored. With `none`, even quoted names ignore case. */
+  folding: 'upper' | 'lower' | 'none';
+  text: TextRules;
+  names: NameRules;
+  scripts: ScriptRules;
+  types: TypeRules;
+  writing: WritingRules;
+}
+
+/** How text falls into tokens. */
+export interface TextRules {
+  /** What opens a quoted name. Beside a backtick, a double quote opens a string, unless it is listed. */
+  nameQuotes: readonly [usual: '"' | '`' | '[', ...others: string[]];
+  /** Patterns for what starts a comment that runs to the end of the line. */
+  lineComments: readonly string[];
+  hasNestedComments: boolean;
+  hasBackslashEscapes: boolean;
+  /** Patterns for its other kinds of string. */
+  otherStrings: readonly string[];
+}
+
+/** What a name in a query means. */
+export interface NameRules {
+  /** Where a select's aliases can be used, besides the clauses that follow WHERE. */
+  aliases: 'nowhere' | 'later-items' | 'everywhere';
+  /** Whether GROUP BY and HAVING take an alias before a column of the same name. */
+  groupsByAlias: boolean;
+  /** Words that parse as columns and are none. */
+  pseudoColumns: readonly string[];
+  /** A table of one row, for a select that needs none. */
+  dummyTable: string | null;
+  /** `select total = a + b` names its output. */
+  hasEqualsAlias: boolean;
+  /** What a column's number follows, as in `$1`. */
+  positionMark: string | null;
+  /** The number in the name of the first column of VALUES: `col0` or `column1`. */
+  firstValuesColumn: 0 | 1;
+  recursesUnasked: boolean;
+  checksUnreadCtes: boolean;
+  movesUsingKeysFirst: boolean;
+  /** A subquery may yield two columns of one name, of which the first keeps it. */
+  renamesDuplicates: boolean;
+  /** `from orders o, o.items` unnests an array. */
+  unnestsByPath: boolean;
+  /** A table's alias is its row and an unnested struct's fields are columns, whatever else is in scope. */
+  hasValueTables: boolean;
+  /** `f(COLUMNS(...))` is one output for each column, not one call with them all. */
+  repeatsOverColumns: boolean;
+  /** How PIVOT names a column: `x_total`, `total_x` or `'x'_total`. */
+  pivotNames: 'value-first' | 'measure-first' | 'quoted-value';
+  /** Functions that read a table which their first argument names, and its columns in their second. */
+  lookupFunctions: RegExp | null;
+  /** The end of a table's name that DataHub leaves out. */
+  shardSuffix: RegExp | null;
+}
+
+export interface ScriptRules {
+  /** Statements need no semicolon, and IF needs no THEN. */
+  splitsOnKeywords: boolean;
+  /** DECLARE opens a section that lasts until BEGIN. */
+  hasDeclareSections: boolean;
+  /** `update a join b set x = 1` may write to either table. */
+  updatesAnyJoinedTable: boolean;
+}
+
+/** What a type's name means, where that is not the same everywhere. */
+export interface TypeRules {
+  /** A decimal with no arguments, as precision and scale. */
+  bareDecimal: readonly [number, number] | null;
+  /** dbt's catalog says NUMBER for every Snowflake decimal, so the default is not always the truth. */
+  isBareDecimalSure: boolean;
+  /** The one integer type that stands behind all of the names. */
+  onlyInteger: 'decimal' | 'int64' | null;
+  /** Names that mean something else here, with the usual name for it. */
+  synonyms: Readonly<Record<string, string>>;
+  /** Which floating-point names have double precision, besides DOUBLE. */
+  doubles: 'none' | 'float' | 'all';
+  maxTextLength: number;
+  /** TINYTEXT, TEXT, MEDIUMTEXT and LONGTEXT each have a limit. */
+  hasSizedText: boolean;
+  /** A VARCHAR with no length is refused, or short. */
+  needsVarcharLength: boolean;
+  /** The digits of a second in a time with no arguments, and in DATETIME if that differs. */
+  secondDigits: number;
+  datetimeDigits: number | null;
+  isTimestampZoned: boolean;
+}
+
+/** How Lineament writes SQL for it. */
+export interface WritingRules {
+  /** The parts of a table's name in a query, and in DDL. DataHub may put a platform instance in front. */
+  nameParts: number;
+  ddlNameParts: number;
+  canEscapeQuote: boolean;
+  /** The words that change one column of a star. */
+  starExclude: 'exclude' | 'except' | null;
+  hasStarRename: boolean;
+  hasStarReplace: boolean;
+  /** The types that a value is cast to. */
+  textType: string;
+  wholeType: string;
+  decimalType: string;
+  substring: string;
+  dayOf(column: string): string;
+  monthOf(column: string): string;
+  yearOf(column: string): string;
+  createView: string;
+  hasUpdate: boolean;
+  /** What follows `ALTER TABLE name`. */
+  addColumn(column: string, type: string): string;
+  retype: ((column: string, type: string) => string) | null;
+  /** The cloud warehouses alter a type in place only to lengthen it. */
+  retypes: 'any' | 'text-and-numbers' | 'text';
+}
+
+export const DOLLAR_STRING = String.raw`\$\$[^]*?\$\$`;
+export const TAGGED_STRING = String.raw`\$(?<tag>[A-Za-z_]\w*)\$[^]*?\$\k<tag>\$`;
+export const ESCAPE_STRING = String.raw`[eE]'(?:[^'\\]|\\[^]|'')*'`;
+
+/** What is assumed of a platform that has no record. */
+export const GENERIC: Dialect = {
+  grammar: 'generic',
+  platforms: [],
+  folding: 'none',
+  text: {
+    nameQuotes: ['"', '`'],
+    lineComments: ['--'],
+    hasNestedComments: false,
+    hasBackslashEscapes: false,
+    otherStrings: [],
+  },
+  names: {
+    aliases: 'later-items',
+    groupsByAlias: false,
+    pseudoColumns: [],
+    dummyTable: null,
+    hasEqualsAlias: false,
+    positionMark: null,
+    firstValuesColumn: 1,
+    recursesUnasked: false,
+    checksUnreadCtes: true,
+    movesUsingKeysFirst: true,
+    renamesDuplicates: false,
+    unnestsByPath: false,
+    hasValueTables: false,
+    repeatsOverColumns: false,
+    pivotNames: 'value-first',
+    lookupFunctions: null,
+    shardSuffix: null,
+  },
+  scripts: { splitsOnKeywords: false, hasDeclareSections: false, updatesAnyJoinedTable: false },
+  types: {
+    bareDecimal: null,
+    isBareDecimalSure: false,
+    onlyInteger: null,
+    synonyms: {},
+    doubles: 'none',
+    maxTextLength: Infinity,
+    hasSizedText: false,
+    needsVarcharLength: false,
+    secondDigits: 6,
+    datetimeDigits: null,
+    isTimestampZoned: false,
+  },
+  writing: {
+    nameParts: 3,
+    ddlNameParts: 3,
+    canEscapeQuote: true,
+    starExclude: null,
+    hasStarRename: false,
+    hasStarReplace: false,
+    textType: 'VARCHAR',
+    wholeType: 'BIGINT',
+    decimalType: 'DECIMAL(18, 4)',
+    substring: 'SUBSTR',
+    dayOf: (column) => `CAST(${column} AS DATE)`,
+    monthOf: (column) => `CAST(DATE_TRUNC('month', ${column}) AS DATE)`,
+    yearOf: (column) => `EXTRACT(YEAR FROM ${column})`,
+    createView: 'CREATE VIEW',
+    hasUpdate: true,
+    addColumn: (column, type) => `ADD COLUMN ${column} ${type}`,
+    retype: null,
+    retypes: 'any',
+  },
+};
+
+type Group = 'text' | 'names' | 'scripts' | 'types' | 'writing';
+type Differences = Pick<Dialect, 'grammar' | 'platforms'> &
+  Partial<Pick<Dialect, 'folding'>> & { [Name in Group]?: Partial<Dialect[Name]> };
+
+/** A dialect, as its differences from the one that it is most like. */
+export function defineDialect(own: Differences, base: Dialect = GENERIC): Dialect {
+  return {
+    ...base,
+    ...own,
+    text: { ...base.text, ...own.text },
+    names: { ...base.names, ...own.names },
+    scripts: { ...base.scripts, ...own.scripts },
+    types: { ...base.types, ...own.types },
+    writing: { ...base.writing, ...own.writing },
+  };
+}

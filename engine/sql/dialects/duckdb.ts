@@ -1,0 +1,27 @@
+import { DOLLAR_STRING, defineDialect, ESCAPE_STRING, TAGGED_STRING } from './dialect';
+
+export const DUCKDB = defineDialect({
+  grammar: 'duckdb',
+  platforms: ['duckdb'],
+  text: {
+    nameQuotes: ['"'],
+    hasNestedComments: true,
+    otherStrings: [DOLLAR_STRING, TAGGED_STRING, ESCAPE_STRING],
+  },
+  names: {
+    pseudoColumns: ['rowid'],
+    positionMark: '#',
+    firstValuesColumn: 0,
+    checksUnreadCtes: false,
+    movesUsingKeysFirst: false,
+    renamesDuplicates: true,
+    repeatsOverColumns: true,
+  },
+  types: { bareDecimal: [18, 3] },
+  writing: {
+    starExclude: 'exclude',
+    hasStarRename: true,
+    hasStarReplace: true,
+    retype: (column, type) => `ALTER COLUMN ${column} TYPE ${type} USING CAST(${column} AS ${type})`,
+  },
+});

@@ -1,0 +1,16 @@
+import { defineDialect } from './dialect';
+
+export const HIVE = defineDialect({
+  grammar: 'hive',
+  platforms: ['hive'],
+  text: { nameQuotes: ['`'], hasBackslashEscapes: true },
+  names: { aliases: 'nowhere', pseudoColumns: ['grouping__id', 'input__file__name'] },
+  types: { bareDecimal: [10, 0] },
+  writing: {
+    nameParts: 2,
+    ddlNameParts: 2,
+    textType: 'STRING',
+    monthOf: (column) => `CAST(TRUNC(${column}, 'MM') AS DATE)`,
+    addColumn: (column, type) => `ADD COLUMNS (${column} ${type})`,
+  },
+});

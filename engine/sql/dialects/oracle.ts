@@ -1,0 +1,40 @@
+import { defineDialect } from './dialect';
+
+export const ORACLE = defineDialect({
+  grammar: 'oracle',
+  platforms: ['oracle'],
+  folding: 'upper',
+  text: {
+    nameQuotes: ['"'],
+    otherStrings: [
+      String.raw`[nN]?[qQ]'(?:\[[^]*?\]|\{[^]*?\}|\([^]*?\)|<[^]*?>|(?<fence>[^\s\[{(<])[^]*?\k<fence>)'`,
+    ],
+  },
+  names: {
+    aliases: 'nowhere',
+    pseudoColumns: [
+      'user',
+      'uid',
+      'sysdate',
+      'systimestamp',
+      'rownum',
+      'rowid',
+      'ora_rowscn',
+      'sqlerrm',
+      'sqlcode',
+    ],
+    dummyTable: 'dual',
+    recursesUnasked: true,
+  },
+  scripts: { hasDeclareSections: true },
+  types: { bareDecimal: [Infinity, Infinity], doubles: 'float', needsVarcharLength: true },
+  writing: {
+    nameParts: 2,
+    ddlNameParts: 2,
+    textType: 'VARCHAR(255)',
+    wholeType: 'NUMBER(19)',
+    monthOf: (column) => `CAST(TRUNC(${column}, 'MM') AS DATE)`,
+    addColumn: (column, type) => `ADD ${column} ${type}`,
+    retype: (column, type) => `MODIFY ${column} ${type}`,
+  },
+});

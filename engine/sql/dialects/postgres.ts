@@ -1,0 +1,19 @@
+import { DOLLAR_STRING, defineDialect, ESCAPE_STRING, TAGGED_STRING } from './dialect';
+
+export const POSTGRES = defineDialect({
+  grammar: 'postgresql',
+  platforms: ['postgres'],
+  folding: 'lower',
+  text: {
+    nameQuotes: ['"'],
+    hasNestedComments: true,
+    otherStrings: [DOLLAR_STRING, TAGGED_STRING, ESCAPE_STRING],
+  },
+  names: { aliases: 'nowhere', pseudoColumns: ['user', 'ctid', 'xmin', 'xmax', 'tableoid'] },
+  scripts: { hasDeclareSections: true },
+  types: { bareDecimal: [Infinity, Infinity], doubles: 'float' },
+  writing: {
+    ddlNameParts: 2,
+    retype: (column, type) => `ALTER COLUMN ${column} TYPE ${type} USING CAST(${column} AS ${type})`,
+  },
+});

@@ -1,0 +1,35 @@
+import { DOLLAR_STRING, defineDialect } from './dialect';
+
+export const SNOWFLAKE = defineDialect({
+  grammar: 'snowflake',
+  platforms: ['snowflake'],
+  folding: 'upper',
+  text: {
+    nameQuotes: ['"'],
+    lineComments: ['--', '(?<!:)//'],
+    hasBackslashEscapes: true,
+    otherStrings: [DOLLAR_STRING],
+  },
+  names: {
+    pseudoColumns: ['sqlrowcount', 'sqlerrm', 'sqlcode'],
+    dummyTable: 'dual',
+    positionMark: '$',
+    recursesUnasked: true,
+    pivotNames: 'quoted-value',
+  },
+  scripts: { hasDeclareSections: true },
+  types: {
+    bareDecimal: [38, 0],
+    onlyInteger: 'decimal',
+    doubles: 'all',
+    maxTextLength: 16_777_216,
+    secondDigits: 9,
+  },
+  writing: {
+    starExclude: 'exclude',
+    hasStarRename: true,
+    hasStarReplace: true,
+    retype: (column, type) => `ALTER COLUMN ${column} SET DATA TYPE ${type}`,
+    retypes: 'text-and-numbers',
+  },
+});

@@ -1,0 +1,10 @@
+import { defineDialect } from './dialect';
+
+export const SPARK = defineDialect({
+  grammar: 'spark',
+  platforms: ['spark'],
+  text: { nameQuotes: ['`'], hasNestedComments: true, hasBackslashEscapes: true },
+  names: { pseudoColumns: ['_metadata'] },
+  types: { bareDecimal: [10, 0], isTimestampZoned: true },
+  writing: { textType: 'STRING', addColumn: (column, type) => `ADD COLUMNS (${column} ${type})` },
+});

@@ -1,0 +1,16 @@
+import { defineDialect } from './dialect';
+
+export const SQLITE = defineDialect({
+  grammar: 'sqlite',
+  platforms: ['sqlite'],
+  text: { nameQuotes: ['"', '`', '['] },
+  names: { pseudoColumns: ['rowid'], recursesUnasked: true },
+  types: { doubles: 'all' },
+  writing: {
+    nameParts: 1,
+    ddlNameParts: 1,
+    dayOf: (column) => `DATE(${column})`,
+    monthOf: (column) => `DATE(${column}, 'start of month')`,
+    yearOf: (column) => `STRFTIME('%Y', ${column})`,
+  },
+});

@@ -1,0 +1,32 @@
+import { defineDialect } from './dialect';
+
+export const TSQL = defineDialect({
+  grammar: 'tsql',
+  platforms: ['mssql', 'sqlserver'],
+  text: { nameQuotes: ['[', '"'], hasNestedComments: true },
+  names: {
+    aliases: 'nowhere',
+    pseudoColumns: ['user', 'system_user'],
+    hasEqualsAlias: true,
+    recursesUnasked: true,
+  },
+  scripts: { splitsOnKeywords: true },
+  types: {
+    bareDecimal: [18, 0],
+    synonyms: { tinyint: 'utinyint' },
+    doubles: 'float',
+    needsVarcharLength: true,
+    secondDigits: 7,
+    datetimeDigits: 3,
+  },
+  writing: {
+    ddlNameParts: 2,
+    textType: 'VARCHAR(255)',
+    substring: 'SUBSTRING',
+    monthOf: (column) => `CAST(DATETRUNC(MONTH, ${column}) AS DATE)`,
+    yearOf: (column) => `YEAR(${column})`,
+    createView: 'CREATE OR ALTER VIEW',
+    addColumn: (column, type) => `ADD ${column} ${type}`,
+    retype: (column, type) => `ALTER COLUMN ${column} ${type}`,
+  },
+});
