@@ -14,7 +14,8 @@ export function AcceptDialog({ gap, onClose }: { gap: CoverageGap; onClose(): vo
   const [reason, setReason] = useState('');
   const [until, setUntil] = useState(dayIn(USUAL_DAYS));
   const { apply, isReady, error } = usePolicyEdit(onClose);
-  const entry = { platform: gap.platform, asset: gap.asset, reason, until };
+  const only = gap.kind === 'missing-sql' ? gap.kind : undefined;
+  const entry = { platform: gap.platform, asset: gap.asset, only, reason, until };
   return (
     <FormDialog
       title="Accept this blind spot"

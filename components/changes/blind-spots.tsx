@@ -10,14 +10,15 @@ import { InventoryDialog } from './inventory-dialog';
 export function BlindSpots({ review: { coverage } }: { review: ChangeReview }): ReactNode {
   const [open, setOpen] = useState<CoverageGap | null>(null);
   const close = (): void => setOpen(null);
-  if (coverage.blindSpots.length + coverage.accepted.length === 0) return null;
+  const gaps = [...coverage.blindSpots, ...(coverage.doubts ?? [])];
+  if (gaps.length + coverage.accepted.length === 0) return null;
   return (
     <section aria-label="Blind spots" className="-mt-3 space-y-1.5">
-      <Capped items={coverage.blindSpots} most={3}>
+      <Capped items={gaps} most={3}>
         {(shown) =>
           shown.map((gap) => {
             const isUnlisted = gap.kind === 'no-inventory';
-            const action = (
+            const action = (isUnlisted || gap.platform || gap.asset) && (
               <Button needs="approve" onClick={() => setOpen(gap)}>
                 {isUnlisted ? 'Confirm the inventory' : 'Accept for a time'}
               </Button>

@@ -41,7 +41,7 @@ export function ExceptionList({
     ...acceptedBlindSpots.map((one, index) => ({
       ...one,
       action: 'accept',
-      subject: `Blind spot: ${one.platform ? platformName(one.platform) : nameIn(one.asset ?? '')}`,
+      subject: `${one.only ? 'Column lineage without SQL' : 'Blind spot'}: ${one.platform ? platformName(one.platform) : nameIn(one.asset ?? '')}`,
       remove: () => onChange({ acceptedBlindSpots: acceptedBlindSpots.toSpliced(index, 1) }),
     })),
     ...acceptedBreaks.map((one, index) => ({

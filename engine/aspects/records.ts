@@ -1,4 +1,5 @@
 import { isRecord } from '@/engine/util/collections';
+import { applyDamageRecord } from './damage-record';
 import { isKnownEntityType, keyAspectOf, urnFromKey } from './key-aspect';
 import { MalformedRecord } from './malformed-record';
 import { ASPECT_NAMES, type AspectName, type Aspects, isAspectName } from './schemas';
@@ -10,6 +11,9 @@ type Json = Record<string, unknown>;
 /** The longest that the console's API takes. */
 const LONGEST_URN = 4000;
 
+/** The entity that a record is about. A `urn` deeper in it, as of a glossary term, is another's. */
+const SUBJECT = /(?:"entityUrn"|(?:^\s*|Snapshot"\s*:\s*)\{\s*"urn")\s*:\s*"(urn:li:[^"]+)"/g;
+
 export function looksLikeRecord(value: unknown): value is Json {
   if (!isRecord(value)) return false;
   const isEntity = typeof value.urn === 'string' && entityTypeOf(value.urn) !== null;
@@ -18,10 +22,11 @@ export function looksLikeRecord(value: unknown): value is Json {
 
 /**
  * Applies one record: a snapshot event (MCE), a change proposal (MCP) or an entity from the OpenAPI scroll.
- * Throws MalformedRecord, after keeping whatever part of the record could be read.
+ * Throws MalformedRecord, after keeping whatever part of the record could be read, and noting what was lost.
  */
 export function applyRecord(store: AspectStore, record: unknown): void {
-  if (!looksLikeRecord(record)) throw new MalformedRecord('it is neither an MCE nor an MCP record');
+  if (!looksLikeRecord(record)) throw lostRecord(store, 'it is neither an MCE nor an MCP record');
+  if (applyDamageRecord(store, record)) return;
   noteObservation(store, record);
   if ('proposedSnapshot' in record) applySnapshot(store, record.proposedSnapshot);
   else if ('aspectName' in record) applyProposal(store, record);
@@ -30,10 +35,22 @@ export function applyRecord(store: AspectStore, record: unknown): void {
 
 /** Marks what a record that is not JSON was about, so that its loss is not mistaken for a missing owner or label. */
 export function noteUnparsed(store: AspectStore, text: string): void {
-  const urn = /"(?:entityUrn|urn)"\s*:\s*"(urn:li:[^"]+)"/.exec(text)?.[1];
-  const named = /"aspectName"\s*:\s*"(\w+)"/.exec(text)?.[1];
-  if (urn === undefined) return;
+  const valuesOf = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, value = '']) => value);
+  const [urn, ...others] = valuesOf(SUBJECT);
+  const names = valuesOf(/"aspectName"\s*:\s*"(\w+)"/g);
+  // Records that have run together may have lost a whole one between them.
+  if (urn === undefined || others.length > 0 || names.length > 1) store.lostRecords++;
+  else markUnreadable(store, urn, names[0]);
+}
+
+/** With no name, the record may have held any aspect. */
+function markUnreadable(store: AspectStore, urn: string, named?: string): void {
   for (const name of ASPECT_NAMES) if (named === undefined || name === named) store.markUnreadable(urn, name);
+}
+
+function lostRecord(store: AspectStore, reason: string): MalformedRecord {
+  store.lostRecords++;
+  return new MalformedRecord(reason);
 }
 
 /** An entity in the form that `applyRecord` reads back. */
@@ -61,25 +78,33 @@ const ASPECT_BY_CLASS = new Map<string, AspectName>([
 
 function applySnapshot(store: AspectStore, union: unknown): void {
   const snapshot = isRecord(union) ? Object.values(union)[0] : undefined;
-  if (!isRecord(snapshot) || !Array.isArray(snapshot.aspects)) {
-    throw new MalformedRecord('its snapshot has no list of aspects');
-  }
-  const aspects = snapshot.aspects.filter(isRecord).flatMap(Object.entries);
+  if (!isRecord(snapshot)) throw lostRecord(store, 'its snapshot has no list of aspects');
+  const urn = wantedUrn(store, snapshot.urn);
+  if (urn === null) return;
+  const members = Array.isArray(snapshot.aspects) ? snapshot.aspects : [null];
+  const isWhole = members.every(isRecord);
+  if (!isWhole) markUnreadable(store, urn);
   upsertAll(
     store,
-    snapshot.urn,
-    aspects.map(([type, value]) => [
-      ASPECT_BY_CLASS.get(type.slice(type.lastIndexOf('.') + 1).toLowerCase()),
-      value,
-    ]),
+    urn,
+    members
+      .filter(isRecord)
+      .flatMap(Object.entries)
+      .map(([type, value]) => [
+        ASPECT_BY_CLASS.get(type.slice(type.lastIndexOf('.') + 1).toLowerCase()),
+        value,
+      ]),
   );
+  if (!isWhole) throw new MalformedRecord('its snapshot has no list of aspects');
 }
 
 function applyEntity(store: AspectStore, entity: Json): void {
   for (const envelope of Object.values(entity)) noteObservation(store, envelope);
+  const urn = wantedUrn(store, entity.urn);
+  if (urn === null) return;
   upsertAll(
     store,
-    entity.urn,
+    urn,
     Object.entries(entity).map(([name, envelope]) => [
       isAspectName(name) && envelope !== null ? name : undefined,
       isRecord(envelope) ? envelope.value : envelope,
@@ -87,9 +112,7 @@ function applyEntity(store: AspectStore, entity: Json): void {
   );
 }
 
-function upsertAll(store: AspectStore, rawUrn: unknown, aspects: [AspectName | undefined, unknown][]): void {
-  const urn = wantedUrn(rawUrn);
-  if (urn === null) return;
+function upsertAll(store: AspectStore, urn: string, aspects: [AspectName | undefined, unknown][]): void {
   store.touch(urn);
   let failure: unknown;
   for (const [name, value] of aspects) {
@@ -108,7 +131,7 @@ function applyProposal(store: AspectStore, proposal: Json): void {
   const { entityType, entityUrn, entityKeyAspect, aspectName } = proposal;
   const isKeyed = !entityUrn && typeof entityType === 'string' && isRecord(entityKeyAspect);
   if (isKeyed && !isKnownEntityType(entityType)) return;
-  const urn = wantedUrn(isKeyed ? urnFromKey(entityType, payloadOf(entityKeyAspect)) : entityUrn);
+  const urn = wantedUrn(store, isKeyed ? urnFromKey(entityType, keyIn(entityKeyAspect)) : entityUrn);
   if (urn === null) return;
 
   const name = typeof aspectName === 'string' && isAspectName(aspectName) ? aspectName : null;
@@ -120,6 +143,7 @@ function applyProposal(store: AspectStore, proposal: Json): void {
   } else if (typeof aspectName === 'string') {
     store.touch(urn);
   } else {
+    markUnreadable(store, urn);
     throw new MalformedRecord('it names no aspect');
   }
 }
@@ -135,11 +159,20 @@ function writeAspect(store: AspectStore, urn: string, name: AspectName, { change
 }
 
 /** The URN, or null for a type of entity that Lineament ignores. */
-function wantedUrn(urn: unknown): string | null {
+function wantedUrn(store: AspectStore, urn: unknown): string | null {
   const type = typeof urn === 'string' ? entityTypeOf(urn) : null;
-  if (typeof urn !== 'string' || type === null) throw new MalformedRecord('it has no valid URN');
-  if (urn.length > LONGEST_URN) throw new MalformedRecord('its URN is longer than 4,000 characters');
+  if (typeof urn !== 'string' || type === null) throw lostRecord(store, 'it has no valid URN');
+  if (urn.length > LONGEST_URN) throw lostRecord(store, 'its URN is longer than 4,000 characters');
   return isKnownEntityType(type) ? urn : null;
+}
+
+/** A key that cannot be read makes no URN. */
+function keyIn(envelope: Json): unknown {
+  try {
+    return payloadOf(envelope);
+  } catch {
+    return null;
+  }
 }
 
 /** A proposal carries its aspect as `{json: {...}}` or as `{value: "<JSON text>"}`. */

@@ -9,8 +9,10 @@ const NO_ASPECTS: Aspects = Object.freeze({});
 /** The current aspects of every entity. Every source fills one of these, and the Catalog is built from it. */
 export class AspectStore {
   readonly entities = new Map<string, Aspects>();
-  /** Aspects that a source held only in a form that could not be read. */
+  /** Aspects whose latest record could not be read, so that what is held of them is missing or out of date. */
   readonly unreadable = new Map<string, Set<AspectName>>();
+  /** How many malformed records do not even say which entity they were about. */
+  lostRecords = 0;
   /** When the source was in this state, in milliseconds since 1970, if it says. */
   takenAt: number | null = null;
 
@@ -35,6 +37,30 @@ export class AspectStore {
   }
 
   upsert(urn: string, name: AspectName, value: unknown): void {
+    this.write(urn, name, value);
+    this.unreadable.get(urn)?.delete(name);
+  }
+
+  /** A patch builds on what is held, so it does not make up for a record that was lost. */
+  patch(urn: string, name: AspectName, payload: unknown): void {
+    this.write(urn, name, applyPatch(this.get(urn)[name], payload));
+  }
+
+  removeAspect(urn: string, name: AspectName): void {
+    delete this.entities.get(urn)?.[name];
+    this.unreadable.get(urn)?.delete(name);
+  }
+
+  removeEntity(urn: string): void {
+    this.entities.delete(urn);
+    this.unreadable.delete(urn);
+  }
+
+  markUnreadable(urn: string, name: AspectName): void {
+    this.unreadable.set(urn, (this.unreadable.get(urn) ?? new Set<AspectName>()).add(name));
+  }
+
+  private write(urn: string, name: AspectName, value: unknown): void {
     const parsed = ASPECT_SCHEMAS[name].safeParse(value);
     if (!parsed.success) {
       const [issue] = parsed.error.issues;
@@ -43,24 +69,6 @@ export class AspectStore {
     const aspects: Record<string, unknown> = this.touch(urn);
     // A timeseries aspect accumulates in any order, and only its latest value is wanted.
     if (timeOf(name, parsed.data) >= timeOf(name, aspects[name])) aspects[name] = parsed.data;
-    this.unreadable.get(urn)?.delete(name);
-  }
-
-  patch(urn: string, name: AspectName, payload: unknown): void {
-    this.upsert(urn, name, applyPatch(this.get(urn)[name], payload));
-  }
-
-  removeAspect(urn: string, name: AspectName): void {
-    delete this.entities.get(urn)?.[name];
-  }
-
-  removeEntity(urn: string): void {
-    this.entities.delete(urn);
-  }
-
-  markUnreadable(urn: string, name: AspectName): void {
-    if (this.get(urn)[name]) return;
-    this.unreadable.set(urn, (this.unreadable.get(urn) ?? new Set<AspectName>()).add(name));
   }
 }
 

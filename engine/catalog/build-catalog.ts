@@ -3,6 +3,7 @@ import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
 import { readContracts } from '@/engine/contracts/read-contracts';
 import { indexLinks } from './adjacency';
 import { ColumnTable } from './column-table';
+import { findDamage } from './damage';
 import { declaredLineageOf } from './declared-lineage';
 import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
 import { Directory } from './directory';
@@ -91,6 +92,7 @@ export function buildCatalog(
     .flatMap(voicesOf)
     .flatMap((voice) => foreignKeysOf(store.get(voice).schemaMetadata, findColumn));
 
+  const damage = findDamage(store, lineage.garbled, assetFor);
   const { edges, dependencies } = lineage;
   const width = columns.columns.length;
   return {
@@ -101,6 +103,8 @@ export function buildCatalog(
     dependencies,
     dangling: [...lineage.dangling.values()],
     unparsed: sql.blindSpots,
+    damage,
+    lostRecords: store.lostRecords,
     foreignKeys,
     contracts: readContracts(store, urns, byUrn),
     sqlFacts: sql.linker.facts,

@@ -1,5 +1,5 @@
 import type { FineGrainedLineage } from '@/engine/aspects/schemas';
-import { parseFieldUrn } from '@/engine/aspects/urn';
+import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
 import { memoize, NONE } from '@/engine/util/collections';
 import { reduceFieldPath } from './column-lookup';
 import type { ColumnTable } from './column-table';
@@ -34,6 +34,8 @@ export class LineageTable {
   readonly edges: Edge[] = [];
   readonly dependencies: Dependency[] = [];
   readonly dangling = new Map<string, DanglingEdge>();
+  /** The assets whose lineage names something that is no URN. */
+  readonly garbled = new Set<Asset>();
   /** By target. Most have one edge, and get a map by source only with their second. */
   private readonly edgesInto = new Map<Vertex, Edge | Map<Column, Edge>>();
   private recentParents: Parent[] = [];
@@ -49,13 +51,13 @@ export class LineageTable {
     for (const input of inputs) {
       const field = this.resolveField(input);
       if (field) this.link(field, whole, UNEXPLAINED);
-      else this.depend(this.assetFor(input), asset);
+      else this.depend(this.assetNamedBy(asset, input), asset);
     }
-    for (const output of outputs) this.depend(asset, this.assetFor(output));
+    for (const output of outputs) this.depend(asset, this.assetNamedBy(asset, output));
 
     for (const entry of columnLineage) {
-      const sources = this.resolveFields(entry.upstreams);
-      const targets = this.resolveFields(entry.downstreams);
+      const sources = this.resolveEnds(asset, entry.upstreams);
+      const targets = this.resolveEnds(asset, entry.downstreams);
       const derivation = derivationOf(entry, asset.kind === 'job' ? asset : null);
       for (const target of targets) for (const source of sources) this.link(source, target, derivation);
     }
@@ -87,13 +89,21 @@ export class LineageTable {
     if (via) this.depend(via, target);
   }
 
-  private resolveFields(urns: readonly string[] | null | undefined): End[] {
+  /** An end is a column, or with the type DATASET a whole table. */
+  private resolveEnds(holder: Asset, urns: readonly string[] | null | undefined): End[] {
     const ends: End[] = [];
     for (const urn of urns ?? NONE) {
-      const end = this.resolveField(urn);
-      if (end) ends.push(end);
+      const field = this.resolveField(urn);
+      const asset = field ? undefined : this.assetNamedBy(holder, urn);
+      if (field) ends.push(field);
+      else if (asset) ends.push({ urn, asset, path: null, vertex: asset });
     }
     return ends;
+  }
+
+  private assetNamedBy(holder: Asset, urn: string): Asset | undefined {
+    if (entityTypeOf(parseFieldUrn(urn)?.parent ?? urn) === null) this.garbled.add(holder);
+    return this.assetFor(urn);
   }
 
   private resolveField(urn: string): End | undefined {

@@ -2,6 +2,7 @@ import type { AspectName } from '@/engine/aspects/schemas';
 import type { Contract } from '@/engine/contracts/contract';
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
+import type { Damage } from './damage';
 import type { BlindSpot, SqlFacts } from './sql-facts';
 
 export type AssetKind = 'dataset' | 'job' | 'chart' | 'dashboard' | 'feature' | 'model' | 'deployment';
@@ -149,6 +150,9 @@ export interface Catalog {
   dangling: readonly DanglingEdge[];
   /** SQL whose lineage could not be read, or only in part. */
   unparsed: readonly BlindSpot[];
+  damage: readonly Damage[];
+  /** How many malformed records of the source do not say what they were about. */
+  lostRecords: number;
   sqlFacts: ReadonlyMap<Asset, readonly SqlFacts[]>;
   /** Each declared foreign key, with the column that it refers to. */
   foreignKeys: readonly [Column, Column][];

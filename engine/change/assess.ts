@@ -52,6 +52,10 @@ export function whomToTell(affected: readonly Affected[]): ChangeReview['whomToT
     );
 }
 
+export function assetsOfGaps({ blindSpots, accepted }: Coverage): string[] {
+  return [...blindSpots, ...accepted].flatMap(({ asset }) => asset ?? []);
+}
+
 /** A summary of each asset that is named, once. */
 export function summarizeAssets(catalog: Catalog, urns: Iterable<string>): AssetSummary[] {
   const summarize = summarizerOf(catalog);

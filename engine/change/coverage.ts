@@ -6,11 +6,13 @@ import type { Asset, Catalog, Edge } from '@/engine/catalog/types';
 import type { AcceptedBlindSpot, Platform } from '@/engine/policy/change-policy';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';
-import { isPresent, unique } from '@/engine/util/collections';
+import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
+import { type DamageGap, damageGaps } from './damage-gaps';
 import { readingsOf } from './impact/readings';
 import type { Impact } from './impact/trace-impact';
 import { homesOf, mayRead, platformKey, visibleAssets } from './inventory';
+import { missingSqlGaps } from './missing-sql';
 import type { Coverage, CoverageGap, CoverageTerm } from './review';
 
 const NO_INVENTORY: CoverageGap = {
@@ -25,24 +27,28 @@ export function acceptanceOf(
   { acceptedBlindSpots }: Policy,
   subject: Asset | string,
   now: number,
+  lacksSql = false,
 ): AcceptedBlindSpot | undefined {
   const platforms = typeof subject === 'string' ? [subject] : homesOf(subject);
   const covers = ({ platform, asset }: AcceptedBlindSpot): boolean =>
     asset === undefined
       ? platforms.some((name) => platformKey(name) === platformKey(platform ?? ''))
       : typeof subject !== 'string' && isCalled(subject, asset);
-  return acceptedBlindSpots.find((entry) => covers(entry) && isInForce(entry, now));
+  return acceptedBlindSpots.find(
+    (entry) => (lacksSql || !entry.only) && covers(entry) && isInForce(entry, now),
+  );
 }
 
 /**
  * How much of what could be affected is visible. `exposed` are the impacts that an unseen consumer would share.
- * Without any, as when a type only widens, no blind spot matters.
+ * Without any, as when a type only widens, no blind spot matters but those in `more`.
  */
 export function coverageOf(
   catalog: Catalog,
   policy: Policy,
   exposed: readonly Impact[],
   now: number,
+  more: readonly DamageGap[] = [],
 ): Coverage {
   const hits = exposed.flatMap((impact) => [...impact.passes, ...impact.hits]);
   const reached = unique(hits.map(({ at }) => assetOf(at)));
@@ -51,13 +57,19 @@ export function coverageOf(
     exposed.reduce((total, { readers }) => total + readers[side], 0);
   const terms = [
     assetTerm(catalog, policy.platforms),
-    term('consumers', 'consumers have column lineage', sum('traced'), sum('all')),
+    term('consumers', 'consumers show which columns they use', sum('traced'), sum('all')),
     term('edges', 'edges are parsed, not inferred', edges.filter(isParsed).length, edges.length),
   ];
 
   const tables = reached.filter(({ kind }) => kind === 'dataset');
   const downstream = unique(exposed.flatMap((impact) => impact.hits.map(({ at }) => assetOf(at))));
+  const near = new Set([...reached, ...tables.flatMap((table) => readingsOf(catalog).tablesReading(table))]);
+  const damage = exposed.length > 0 ? damageGaps(catalog, (asset) => near.has(asset)) : [];
+  const withoutSql = (isAccepted: boolean): Asset[] =>
+    hits.filter((hit) => hit.lacksSql && isAccepted === Boolean(hit.isAccepted)).map(({ at }) => assetOf(at));
   const gaps = [
+    ...uniqueBy([...more, ...damage], ([{ asset, reason }]) => `${asset} ${reason}`),
+    ...missingSqlGaps(withoutSql(true)),
     ...policy.platforms.map((platform) => [platformGap(catalog, platform, tables), platform.name] as const),
     ...downstream.map((step) => [opaqueGap(catalog, step), step] as const),
   ];
@@ -66,10 +78,11 @@ export function coverageOf(
     score: terms.reduce((product, { share }) => product * share, 1),
     terms,
     blindSpots: isUnlisted ? [NO_INVENTORY] : [],
+    doubts: missingSqlGaps(withoutSql(false)).map(([gap]) => gap),
     accepted: [],
   };
   for (const [gap, subject] of gaps) {
-    const acceptance = gap && acceptanceOf(policy, subject, now);
+    const acceptance = gap && subject && acceptanceOf(policy, subject, now, gap.kind === 'missing-sql');
     if (gap && acceptance)
       coverage.accepted.push({ ...gap, acceptedBecause: acceptance.reason, until: acceptance.until });
     else if (gap) coverage.blindSpots.push(gap);

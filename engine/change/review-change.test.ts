@@ -321,10 +321,10 @@ describe('coverage', () => {
     );
     expect(coverage.terms.map(({ name: term, counted, of }) => [term, counted, of])).toEqual([
       ['assets', 4, 8],
-      ['consumers', 2, 3],
+      ['consumers', 1, 3],
       ['edges', 1, 2],
     ]);
-    expect(coverage.score).toBeCloseTo((4 / 8) * (2 / 3) * (1 / 2));
+    expect(coverage.score).toBeCloseTo((4 / 8) * (1 / 3) * (1 / 2));
   });
 
   test('with no inventory, finding nothing cannot tell, and gives the one step', () => {

@@ -2,7 +2,7 @@ import { assetOf, type Place } from '@/engine/catalog/place';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { indexByUrn } from '@/engine/reports/place-name';
-import { listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
+import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
 import { acceptanceOf, coverageOf } from './coverage';
 import { disturbanceOf, refuseTakenName } from './disturbance';
 import type { Disturbance } from './impact/hit';
@@ -49,13 +49,13 @@ export function examineChange(
   const impact =
     disturbance &&
     traceImpact(catalog, disturbance, {
-      isAccepted: (reader) => acceptanceOf(policy, reader, now) !== undefined,
+      isAccepted: (reader, lacksSql) => acceptanceOf(policy, reader, now, lacksSql) !== undefined,
     });
   const isExposed = impact !== null && (change.kind !== 'add' || impact.hits.length > 0);
   const coverage = coverageOf(catalog, policy, isExposed ? [impact] : [], now);
   const affected = listAffected(impact?.hits ?? []);
   const reached = [...(impact?.passes ?? []), ...(impact?.hits ?? [])].map(({ at }) => assetOf(at).urn);
-  const assets = summarizeAssets(catalog, [table.urn, ...reached]);
+  const assets = summarizeAssets(catalog, [table.urn, ...reached, ...assetsOfGaps(coverage)]);
 
   const opening = describeProposal(`${table.name}.${subject.column}`, change);
   const whySafe =

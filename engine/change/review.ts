@@ -26,7 +26,13 @@ export interface Affected extends Place {
 
 /** Somewhere that a consumer could be without our seeing it. */
 export interface CoverageGap {
-  kind: 'no-inventory' | 'dark-platform' | 'missing-assets' | 'opaque-step';
+  kind:
+    | 'no-inventory'
+    | 'dark-platform'
+    | 'missing-assets'
+    | 'opaque-step'
+    | 'malformed-record'
+    | 'missing-sql';
   platform?: string;
   asset?: string;
   reason: string;
@@ -49,6 +55,8 @@ export interface Coverage {
   terms: CoverageTerm[];
   /** Each of these blocks: the verdict cannot be safe, and no code is written. */
   blindSpots: CoverageGap[];
+  /** Why consumers are unconfirmed, and how to settle that. These do not stop a fix. */
+  doubts?: CoverageGap[];
   /** Those that the policy accepts, which do not block. */
   accepted: (CoverageGap & { acceptedBecause: string; until: string })[];
 }

@@ -89,6 +89,8 @@ function describeDarkness(gaps: readonly CoverageGap[], assets: Assets): string 
   );
   return [
     names.length > 0 && `Nothing can be seen inside ${listOf(names)}.`,
+    gaps.some(({ kind, asset }) => kind === 'malformed-record' && !assets.has(asset ?? '')) &&
+      'A malformed record may hide a reader.',
     gaps.some(({ kind }) => kind === 'no-inventory') &&
       'No inventory of platforms says what else may read it.',
   ]

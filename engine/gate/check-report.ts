@@ -2,6 +2,7 @@ import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
 import type { Affected, ChangeReview, Coverage, Verdict } from '@/engine/change/review';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
+import type { Exposure } from './exposed';
 import type { Difference } from './find-changes';
 
 // The JSON of `lineament check`. Fields may be added, never renamed or removed.
@@ -42,6 +43,8 @@ export interface CheckReport {
   changes: CheckedChange[];
   /** Only those that the pull request introduces or makes worse. */
   findings: Located<Finding>[];
+  /** Personal data that the head carries into an asset that did not hold it. It is no part of the verdict. */
+  exposed: Exposure[];
   notChecked: NotChecked[];
   whomToTell: ChangeReview['whomToTell'];
   assets: AssetSummary[];

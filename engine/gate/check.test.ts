@@ -424,7 +424,11 @@ describe('two exports', () => {
   test.each([
     ['a reader whose lineage still names the column', report({ sum: 'db.s.orders/total' }), 'breaking'],
     ['a reader that has lost its source', report({}), 'breaking'],
-    ['a reader that has another', report({ sum: 'db.s.orders/id' }), 'safe'],
+    [
+      'a reader that has another, and may still filter on it',
+      report({ sum: 'db.s.orders/id' }),
+      'cannot-tell',
+    ],
   ])('%s', (_, reader, verdict) => {
     expect(check(base, [orders({ id: 'int' }), reader]).verdict).toBe(verdict);
   });

@@ -1,7 +1,7 @@
 import { isCalled } from '@/engine/catalog/column-references';
 import { assetOf, type Place, placeKey, placeOf } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
-import { listAffected, summarizeAssets, verdictOf, whomToTell } from '@/engine/change/assess';
+import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from '@/engine/change/assess';
 import { acceptanceOf, coverageOf } from '@/engine/change/coverage';
 import { firstHit, startAt } from '@/engine/change/impact/hit';
 import type { Affected, Verdict } from '@/engine/change/review';
@@ -15,7 +15,9 @@ import { listOf } from '@/engine/util/prose';
 import { type Build, Pairing } from './builds';
 import type { CheckedChange, CheckReport, Location } from './check-report';
 import { summarizeCheck, titleOf } from './describe-change';
+import { findExposed } from './exposed';
 import { type Difference, findChanges } from './find-changes';
+import { damageOfSides } from './lost-lineage';
 import { scanForNewFindings } from './new-findings';
 import { type TracedChange, traceChanges } from './trace-changes';
 import { findUncompared } from './uncompared';
@@ -45,7 +47,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
   const traced = traceChanges(
     pairing,
     findChanges(pairing),
-    (asset) => acceptanceOf(policy, asset, now) !== undefined,
+    (asset, lacksSql) => acceptanceOf(policy, asset, now, lacksSql) !== undefined,
   );
   const changes = traced.map((change) => judge(change, pairing, input));
   const counts = ({ status }: CheckedChange): boolean =>
@@ -58,9 +60,13 @@ export function checkBuilds(input: CheckInput): CheckReport {
       (a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect) || Number(b.direct) - Number(a.direct),
     );
   const affected = uniqueBy(worstFirst, placeKey);
-  const exposed = traced.flatMap(({ impact }, at) =>
+  const impacts = traced.flatMap(({ impact }, at) =>
     impact && counts(changes[at] as CheckedChange) ? impact : [],
   );
+
+  const coverage = coverageOf(base.whole, policy, impacts, now, damageOfSides(pairing));
+  const isDamaged = coverage.blindSpots.some(({ kind }) => kind === 'malformed-record');
+  const statuses = [...changes.map(({ status }) => status), isDamaged ? 'cannot-tell' : 'safe'];
 
   const scanned = scanForNewFindings(pairing, policy, now);
   const findings = scanned.findings.map((finding) => {
@@ -75,6 +81,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
     return { ...finding, location: locations.find(Boolean) };
   });
 
+  const exposed = findExposed(pairing, policy);
   const uncompared = findUncompared(pairing);
   const named = changes.flatMap((change) => [
     change,
@@ -83,16 +90,22 @@ export function checkBuilds(input: CheckInput): CheckReport {
   ]);
   const urns = [
     ...named.map(({ asset }) => asset),
+    ...assetsOfGaps(coverage),
+    ...exposed.flatMap(({ asset, from }) => (from ? [asset, from.asset] : asset)),
     ...findings.flatMap(assetsNamedBy),
     ...scanned.notChecked.flatMap(({ assets }) => assets),
   ];
   return {
-    verdict: VERDICTS.find((verdict) => changes.some(({ status }) => status === verdict)) ?? 'safe',
-    summary: summarizeCheck({ changes, findings }, unique(uncompared.flatMap(({ assets }) => assets)).length),
+    verdict: VERDICTS.find((verdict) => statuses.includes(verdict)) ?? 'safe',
+    summary: summarizeCheck(
+      { changes, findings, coverage, exposed },
+      unique(uncompared.flatMap(({ assets }) => assets)).length,
+    ),
     affected,
-    coverage: coverageOf(base.whole, policy, exposed, now),
+    coverage,
     changes,
     findings,
+    exposed,
     notChecked: [...scanned.notChecked, ...uncompared],
     whomToTell: whomToTell(affected),
     assets: uniqueBy(
@@ -161,7 +174,12 @@ function judge(
   else if (isUnseen) status = 'cannot-tell';
   if (acceptance && VERDICTS.includes(status as Verdict)) status = 'accepted';
 
-  const mended = unique(impact.fixed.map(({ at }) => assetOf(at).name));
+  const doubted = new Set(
+    impact.hits.filter(({ lacksSql, isAccepted }) => lacksSql && !isAccepted).map(({ at }) => at),
+  );
+  const mended = unique(
+    impact.fixed.map(({ at }) => assetOf(at)).flatMap((asset) => (doubted.has(asset) ? [] : asset.name)),
+  );
   const reach =
     affected.length > 0
       ? `reaches ${countPlaces(affected, assets)}`

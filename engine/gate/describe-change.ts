@@ -37,7 +37,12 @@ export function headlineOf({ verdict, findings }: CheckReport): string {
 }
 
 export function summarizeCheck(
-  { changes, findings }: Pick<CheckReport, 'changes' | 'findings'>,
+  {
+    changes,
+    findings,
+    coverage,
+    exposed,
+  }: Pick<CheckReport, 'changes' | 'findings' | 'coverage' | 'exposed'>,
   uncompared: number,
 ): string {
   const own = changes.filter(({ status }) => status !== 'follows');
@@ -52,11 +57,14 @@ export function summarizeCheck(
     ...part('listed', 'alters logic', 'alter logic'),
     ...part('safe', 'is safe', 'are safe'),
   ];
+  const isDamaged = coverage.blindSpots.some(({ kind }) => kind === 'malformed-record');
   return [
-    own.length === 0 && 'No column, type, expression or filter has changed.',
+    own.length === 0 && !isDamaged && 'No column, type, expression or filter has changed.',
     own.length === 1 && `${parts[0]?.replace(/^1/, '1 change, which')}.`,
     own.length > 1 && `${count(own.length, 'change')}: ${listOf(parts, Infinity)}.`,
+    isDamaged && 'Malformed records may hide a change or a reader.',
     uncompared > 0 && `${count(uncompared, 'table')} could not be compared in full.`,
+    exposed.length > 0 && `It carries personal data into ${count(exposed.length, 'new place')}.`,
     findings.length > 0 && `It introduces ${count(findings.length, 'finding')}.`,
   ]
     .filter(Boolean)

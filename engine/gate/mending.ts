@@ -7,6 +7,7 @@ import type { Pairing } from './builds';
 import { createColumnReader } from './current-columns';
 import type { Difference } from './find-changes';
 import { tokensOf } from './logic';
+import { isDamagedIn, isRewired } from './lost-lineage';
 
 type State = ReturnType<Mending>;
 
@@ -79,7 +80,7 @@ export function createMending(
     return starUsesOf(readings, reader, table).some((into) => into !== 'union') ? 'unchanged' : 'fixed';
   }
 
-  return (change) => (hit) => {
+  function stateOf(change: Difference, hit: Hit): State {
     const source = hit.from?.at;
     const [former, formerTable] = [hit.at, source].map((vertex) => vertex && pairing.ownOf(assetOf(vertex)));
     if (!source || !former || !formerTable) return 'unchanged';
@@ -88,7 +89,8 @@ export function createMending(
     // A table that is gone may still be named by lineage.
     const table = pairing.headOf(formerTable) ?? head.byUrn.get(formerTable.urn);
     const readers = table ? [table, ...readings.readersOf(table), ...readings.tablesReading(table)] : [];
-    if (!table || !readers.includes(reader)) return 'fixed';
+    if (!table || !readers.includes(reader))
+      return isRewired(pairing, former, reader, formerTable) ? 'fixed' : 'lineage-lost';
 
     const reading = { hit, former, reader, table };
     if (change.kind === 'add') return afterWidening(reading);
@@ -102,5 +104,10 @@ export function createMending(
       return 'fixed';
     const isEdited = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
     return change.kind === 'retype' && isEdited ? 'fixed' : 'unchanged';
+  }
+
+  return (change) => (hit) => {
+    const state = stateOf(change, hit);
+    return state === 'fixed' && isDamagedIn(head, assetOf(hit.at)) ? 'lineage-lost' : state;
   };
 }

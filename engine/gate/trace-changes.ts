@@ -2,7 +2,7 @@ import { assetOf, isColumn, placeKey, placeOf } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
 import { retypeOf, withFields } from '@/engine/change/disturbance';
 import type { Disturbance } from '@/engine/change/impact/hit';
-import { type Impact, traceImpact } from '@/engine/change/impact/trace-impact';
+import { type Impact, type TraceOptions, traceImpact } from '@/engine/change/impact/trace-impact';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
 import { createMending } from './mending';
@@ -19,7 +19,7 @@ export interface TracedChange {
 export function traceChanges(
   pairing: Pairing,
   differences: readonly Difference[],
-  isAccepted: (asset: Asset) => boolean,
+  isAccepted: TraceOptions['isAccepted'],
 ): TracedChange[] {
   const mendingOf = createMending(pairing, differences);
   const causes = new Map<string, Difference>();

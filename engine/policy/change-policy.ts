@@ -14,7 +14,15 @@ export const platformSchema = z.strictObject({
 });
 
 export const acceptedBlindSpotSchema = z
-  .strictObject({ platform: name.optional(), asset: name.optional(), reason, until, by: name.optional() })
+  .strictObject({
+    platform: name.optional(),
+    asset: name.optional(),
+    /** It accepts no more than that column lineage comes without SQL. */
+    only: z.literal('missing-sql').optional(),
+    reason,
+    until,
+    by: name.optional(),
+  })
   .refine(
     ({ platform, asset }) => (platform === undefined) !== (asset === undefined),
     'Give a platform or an asset, not both.',

@@ -3,6 +3,7 @@ import { describeTerm, EFFECT_TITLES, namesOfAssets, percentOf } from '@/engine/
 import type { CheckedChange, CheckReport, Located } from '@/engine/gate/check-report';
 import { headlineOf } from '@/engine/gate/describe-change';
 import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
+import { describeExposure } from './describe-exposure';
 import { escapeMarkdown as plain } from './markdown';
 import { byReason } from './not-checked';
 import { indexByUrn, placeName } from './place-name';
@@ -25,7 +26,13 @@ export function checkMarkdown(report: CheckReport): string {
   const tail = [
     section(
       'Blind spots',
-      report.coverage.blindSpots.map(({ reason, remedy }) => `${plain(reason)} **${withCode(remedy)}**`),
+      [...report.coverage.blindSpots, ...(report.coverage.doubts ?? [])].map(
+        ({ reason, remedy }) => `${plain(reason)} **${withCode(remedy)}**`,
+      ),
+    ),
+    section(
+      'Personal data in new places',
+      report.exposed.map((exposure) => plain(describeExposure(exposure, assets))),
     ),
     section(
       'New findings',

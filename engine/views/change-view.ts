@@ -57,6 +57,7 @@ export function changeView(
   const hitsOn = groupBy(hits, ({ at }) => assetOf(at).urn);
   const tables = [subject, ...hits.map(({ at }) => at)].map(assetOf).filter(({ kind }) => kind === 'dataset');
   const dark = [...review.coverage.blindSpots, ...review.coverage.accepted].flatMap((gap) => {
+    if (gap.kind === 'missing-sql') return [];
     const platform = policy.platforms.find(({ name }) => name === gap.platform);
     // One link, from the farthest table that it may read, puts it beside the consumers that are known.
     const table = platform && tables.findLast((candidate) => mayRead(platform, candidate));

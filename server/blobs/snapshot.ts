@@ -1,4 +1,5 @@
 import { gzipSync } from 'node:zlib';
+import { toDamageRecord } from '@/engine/aspects/damage-record';
 import { toDateRecord, toRecord } from '@/engine/aspects/records';
 import type { AspectStore } from '@/engine/aspects/store';
 import { type ExportFile, exportSource } from '@/server/sources/export/export-source';
@@ -20,6 +21,8 @@ export function packSnapshot(store: AspectStore): Uint8Array[] {
     chunks.push(gzipSync(batch, { level: 1 }));
     batch = '';
   }
+  const damage = toDamageRecord(store);
+  if (damage) batch += `${JSON.stringify(damage)}\n`;
   return batch === '' ? chunks : [...chunks, gzipSync(batch, { level: 1 })];
 }
 

@@ -56,3 +56,13 @@ test("dbt's artifacts are as of their check of freshness, however much later the
   });
   expect(timesOf(buildCatalog(await read(manifest, sources)))).toEqual([JANUARY, JANUARY]);
 });
+
+test('a snapshot remembers what could not be read', async () => {
+  const [status, schema] = table('d', 'id');
+  const damaged = scratch.write('damaged.json', [status, { ...schema, aspect: { json: 1 } }, { table: 'e' }]);
+  const snapshot = await readSnapshot({ name: 'snapshot', chunks: packSnapshot(await read(damaged)) });
+  expect(buildCatalog(snapshot)).toMatchObject({
+    damage: [{ urn: status.entityUrn, loss: 'schema' }],
+    lostRecords: 1,
+  });
+});

@@ -13,6 +13,8 @@ export interface Hit {
   isDirect: boolean;
   isCopy?: boolean;
   isAccepted?: boolean;
+  /** It is unconfirmed only because its column lineage comes without SQL. */
+  lacksSql?: boolean;
 }
 
 /** A change, as its readers feel it. */
@@ -25,7 +27,7 @@ export type Disturbance =
   | { kind: 'whole'; table: Asset; effect: Effect; how: string };
 
 /** What a pull request has done about a reader. A what-if leaves every reader `unchanged`. */
-export type Mending = (hit: Hit) => 'fixed' | 'unknown' | 'unchanged';
+export type Mending = (hit: Hit) => 'fixed' | 'unknown' | 'lineage-lost' | 'unchanged';
 
 export function pathOf(hit: Hit): Hit[] {
   const path: Hit[] = [];

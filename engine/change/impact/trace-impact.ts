@@ -2,6 +2,7 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { walk } from '@/engine/graph/walk';
+import { tablesWithoutSql } from '../missing-sql';
 import { describeUse, firstHits, UNUSED } from './first-hits';
 import { type Disturbance, firstHit, type Hit, type Mending } from './hit';
 import { type Readings, readingsOf } from './readings';
@@ -19,9 +20,14 @@ export interface Impact {
 
 export interface TraceOptions {
   mending?: Mending;
-  /** Whether the policy accepts that nothing is known of what the asset reads. */
-  isAccepted?(asset: Asset): boolean;
+  /** Whether the policy accepts that nothing is known of what the asset reads, or only that it lacks SQL. */
+  isAccepted?(asset: Asset, lacksSql?: boolean): boolean;
 }
+
+const WHY_UNKNOWN = {
+  unknown: 'Its code changed too, and cannot be read whole.',
+  'lineage-lost': 'The head has lost its lineage, which does not show that it was adapted.',
+};
 
 /** Follows a change to everything that it breaks, or may. A place is given the worst of its effects. */
 export function traceImpact(catalog: Catalog, change: Disturbance, options: TraceOptions = {}): Impact {
@@ -33,8 +39,8 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
   const standing = first.flatMap((hit): Hit[] => {
     const state = hit.effect && mending(hit);
     if (state === 'fixed') fixed.push(hit);
-    if (state !== 'unknown') return state === 'unchanged' ? [hit] : [];
-    return [{ ...hit, effect: 'unconfirmed', reason: 'Its code changed too, and cannot be read whole.' }];
+    if (!state || state === 'fixed') return [];
+    return [state === 'unchanged' ? hit : { ...hit, effect: 'unconfirmed', reason: WHY_UNKNOWN[state] }];
   });
 
   const reached = new Map<Vertex, Hit>();
@@ -53,10 +59,10 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
   // A new column can harm only a star, and only SQL shows one.
   const touched =
     change.kind === 'added' ? [] : [...passes, ...reached.values()].filter(({ at }) => isColumn(at));
-  const { doubts, readers } = findDoubts(readings, touched);
+  const { doubts, readers } = findDoubts(catalog, touched);
   const confirmed = new Set([...reached.keys()].map(assetOf));
   const open = doubts.filter((hit) => !confirmed.has(assetOf(hit.at)) && mending(hit) !== 'fixed');
-  spread(open.filter(({ at }) => !isAccepted(assetOf(at))));
+  spread(open.filter(({ at, lacksSql }) => !isAccepted(assetOf(at), lacksSql)));
   spread(open.map((hit) => ({ ...hit, isAccepted: true })));
 
   const hits = [...reached.values()].filter(
@@ -87,15 +93,17 @@ function followersOf(catalog: Catalog, hit: Hit): Hit[] {
 }
 
 /** Where the trail of the touched columns goes cold. */
-function findDoubts(
-  readings: Readings,
-  touched: readonly Hit[],
-): Pick<Impact, 'readers'> & { doubts: Hit[] } {
+function findDoubts(catalog: Catalog, touched: readonly Hit[]): Pick<Impact, 'readers'> & { doubts: Hit[] } {
+  const readings = readingsOf(catalog);
   const doubts: Hit[] = [];
   const readers = { traced: 0, all: 0 };
   const seen = new Set<Asset>();
-  const doubt = (from: Hit, reader: Asset, reason: string): void => {
-    doubts.push({ ...firstHit(from, reader, 'unconfirmed', reason), isDirect: from.effect === null });
+  const doubt = (from: Hit, reader: Asset, reason: string, lacksSql?: true): void => {
+    doubts.push({
+      ...firstHit(from, reader, 'unconfirmed', reason),
+      isDirect: from.effect === null,
+      lacksSql,
+    });
   };
   for (const hit of touched) {
     const table = assetOf(hit.at);
@@ -111,8 +119,14 @@ function findDoubts(
     seen.add(table);
     for (const reader of readings.readersOf(table)) {
       readers.all++;
-      if (readings.isTraced(table, reader)) readers.traced++;
-      else doubt(hit, reader, `It reads ${table.name}, and no lineage says which columns.`);
+      if (!readings.isTraced(table, reader)) {
+        doubt(hit, reader, `It reads ${table.name}, and no lineage says which columns.`);
+        continue;
+      }
+      const unseen = tablesWithoutSql(catalog, table, reader);
+      if (unseen.length === 0) readers.traced++;
+      for (const made of unseen)
+        doubt(hit, made, `It reads ${table.name}, and no SQL says what it filters or joins on.`, true);
     }
   }
   return { doubts, readers };

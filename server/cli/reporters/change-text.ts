@@ -1,5 +1,5 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import type { Affected, ChangeReview, Coverage } from '@/engine/change/review';
+import type { Affected, ChangeReview, Coverage, CoverageGap } from '@/engine/change/review';
 import {
   describeTerm,
   EFFECT_TITLES,
@@ -55,13 +55,17 @@ export function affectedLines(
   ]);
 }
 
-export function coverageLines({ score, terms, blindSpots, accepted }: Coverage): string[] {
+export function coverageLines({ score, terms, blindSpots, doubts = [], accepted }: Coverage): string[] {
+  const gapLines = (title: string, gaps: readonly CoverageGap[]): string[] =>
+    gaps.length === 0
+      ? []
+      : ['', title, ...gaps.flatMap(({ reason, remedy }) => [`  ${reason}`, `    ${remedy}`])];
   return [
     '',
     `Coverage ${percentOf(score)} = ${terms.map(({ share }) => percentOf(share)).join(' × ')}`,
     ...terms.map((term) => `  ${percentOf(term.share).padStart(4)}  ${describeTerm(term)}`),
-    ...(blindSpots.length > 0 ? ['', 'Blind spots'] : []),
-    ...blindSpots.flatMap(({ reason, remedy }) => [`  ${reason}`, `    ${remedy}`]),
+    ...gapLines('Blind spots', blindSpots),
+    ...gapLines('To settle what is unconfirmed', doubts),
     ...(accepted.length > 0 ? ['', 'Accepted blind spots'] : []),
     ...accepted.flatMap(({ reason, until, acceptedBecause }) => [
       `  ${reason}`,

@@ -1,6 +1,7 @@
 import { EFFECT_TITLES } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
 import { headlineOf } from '@/engine/gate/describe-change';
+import { describeExposure } from '@/engine/reports/describe-exposure';
 import { byReason } from '@/engine/reports/not-checked';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { truncate } from '@/engine/util/prose';
@@ -40,6 +41,8 @@ export function checkText(report: CheckReport): string[] {
     ...report.findings.flatMap(({ severity, title, summary, detector, id }) =>
       entry(severity, title, [summary, `${detector} · ${id}`]),
     ),
+    ...(report.exposed.length > 0 ? ['', 'Personal data in new places'] : []),
+    ...report.exposed.map((exposure) => `  ${describeExposure(exposure, assets)}`),
     ...(hasCoverage ? coverageLines(coverage) : []),
     ...whomToTellLines(report.whomToTell, assets),
     ...(notChecked.length > 0 ? ['', 'Not checked'] : []),

@@ -23,12 +23,12 @@ export const reviewChangeTool = defineTool({
   run({ atlas, now }, request) {
     const review = reviewChange(atlas.catalog, atlas.policy, request, now);
     const { verdict, summary, subject, change, affected, whomToTell } = review;
-    const { score, terms, blindSpots, accepted } = review.coverage;
+    const { score, terms, blindSpots, doubts = [], accepted } = review.coverage;
     return {
       ...{ answer: ANSWERS[verdict], summary },
       facts: { verdict, subject, change, coverage: { score, terms } },
       lists: {
-        ...{ affected, blindSpots, acceptedBlindSpots: accepted },
+        ...{ affected, blindSpots, doubts, acceptedBlindSpots: accepted },
         whomToTell: whomToTell.map(({ owner, assets }) => ({ owner, assetCount: assets.length })),
       },
     };

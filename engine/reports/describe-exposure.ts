@@ -1,0 +1,9 @@
+import type { Exposure } from '@/engine/gate/exposed';
+import { placeName } from './place-name';
+
+/** "Snowflake feed.email holds an email address, from customers.email." */
+export function describeExposure(exposure: Exposure, assets: Parameters<typeof placeName>[1]): string {
+  const { column, holds, from } = exposure;
+  const source = from ? `, from ${assets.get(from.asset)?.name ?? from.asset}.${from.column}` : '';
+  return `${placeName(exposure, assets)} now ${column === null ? 'reads' : 'holds'} ${holds}${source}.`;
+}
