@@ -111,6 +111,9 @@ export async function startStandIn(
   };
 
   function scroll(query, body) {
+    // Metrics came in 1.7, and one unknown type fails the whole request.
+    if (body.entities.includes('metric') && /^v1\.[0-6]\./.test(version))
+      return [400, { error: 'Failed to find entity with name metric in EntityRegistry' }];
     const asked = Number(query.get('count') ?? 10);
     const count = Math.min(mostPerPage, asked > 10_000 ? 5_000 : asked);
     const showsDeleted = query.get('includeSoftDelete') === 'true';

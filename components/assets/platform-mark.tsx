@@ -6,6 +6,7 @@ import {
   LayoutDashboard,
   type LucideIcon,
   Rocket,
+  Sigma,
   Table2,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -17,6 +18,7 @@ const ICONS: Record<AssetKind, LucideIcon> = {
   job: Cog,
   chart: ChartColumn,
   dashboard: LayoutDashboard,
+  metric: Sigma,
   feature: Boxes,
   model: BrainCircuit,
   deployment: Rocket,

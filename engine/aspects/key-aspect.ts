@@ -15,6 +15,8 @@ const KEY_FIELDS = new Map<string, readonly string[]>([
   ['dataContract', ['id']],
   ['chart', ['dashboardTool', 'chartId']],
   ['dashboard', ['dashboardTool', 'dashboardId']],
+  ['metric', ['platform', 'path', 'id']],
+  ['semanticModel', ['platform', 'path', 'id']],
   ['mlFeature', ['featureNamespace', 'name']],
   ['mlPrimaryKey', ['featureNamespace', 'name']],
   ['mlFeatureTable', ['platform', 'name']],

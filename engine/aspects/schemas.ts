@@ -184,6 +184,20 @@ export const ASPECT_SCHEMAS = {
   dashboardUsageStatistics: usage,
   inputFields: z.object({ fields: listOf({ schemaFieldUrn: text }) }),
 
+  metricInfo: z.object({
+    ...described,
+    semanticModel: text,
+    // The lineage stands without it.
+    expression: z
+      .object({ dialects: listOf({ expression: z.string() }) })
+      .nullish()
+      .catch(null),
+  }),
+  metricUpstreams: z.object({ datasetUpstreams: edges, fieldUpstreams: edges }),
+  metricRelationships: z.object({ derivedFrom: edges }),
+  semanticModelInfo: z.object({ ...named, datasets: urns }),
+  semanticModelProperties: z.object({ semanticModel: text, alias: text }),
+
   mlFeatureProperties: featureProperties,
   mlPrimaryKeyProperties: featureProperties,
   mlFeatureTableProperties: z.object({ ...described, mlFeatures: urns, mlPrimaryKeys: urns }),

@@ -89,6 +89,13 @@ export function factsOf(urn: string): UrnFacts {
     case 'dataFlow':
       // The third part is a free-form cluster name, which often is the environment.
       return { platform: first, name, environment: environmentIn(third) };
+    case 'metric':
+    case 'semanticModel':
+      return {
+        platform: idOf(first),
+        name: parts.slice(1).filter(Boolean).map(decodePart).join('.'),
+        environment: null,
+      };
     case 'mlFeature':
     case 'mlPrimaryKey':
       return { platform: 'feature-store', name, environment: null };

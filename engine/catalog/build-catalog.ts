@@ -11,6 +11,7 @@ import { bridgeFeatures } from './feature-bridge';
 import { foreignKeysOf } from './foreign-keys';
 import { findFreshnessChecks } from './last-change';
 import { LineageTable } from './lineage-table';
+import { bridgeMetrics } from './metric-bridge';
 import { findParents } from './parents';
 import { isColumn } from './place';
 import { findSiblings } from './siblings';
@@ -75,6 +76,7 @@ export function buildCatalog(
   }
   sql.linker.linkStarredColumns();
   bridgeFeatures({ assets, assetFor, columns, lineage });
+  bridgeMetrics(store, { assets, assetFor, columns, lineage });
 
   for (const urn of urns) {
     const field = parseFieldUrn(urn);

@@ -7,7 +7,7 @@ import type { Asset } from './types';
 /** What a malformed record took with it. Lost lineage or SQL may have named any table. */
 export type Loss = 'lineage' | 'SQL' | 'schema' | 'status';
 
-/** An entity with a malformed record that bears on who reads what. A query or a training run has no asset. */
+/** An entity with a malformed record that bears on who reads what. A query, for one, has no asset. */
 export interface Damage {
   urn: string;
   asset: Asset | undefined;
@@ -23,6 +23,11 @@ const LOSSES: readonly [entityType: string, AspectName, Loss][] = [
   ['chart', 'inputFields', 'lineage'],
   ['dashboard', 'dashboardInfo', 'lineage'],
   ['dashboard', 'inputFields', 'lineage'],
+  ['metric', 'metricUpstreams', 'lineage'],
+  ['metric', 'metricRelationships', 'lineage'],
+  ['metric', 'metricInfo', 'lineage'],
+  ['semanticModel', 'semanticModelInfo', 'lineage'],
+  ['dataset', 'semanticModelProperties', 'lineage'],
   ['mlFeature', 'mlFeatureProperties', 'lineage'],
   ['mlPrimaryKey', 'mlPrimaryKeyProperties', 'lineage'],
   ['mlModel', 'mlModelProperties', 'lineage'],

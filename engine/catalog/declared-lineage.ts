@@ -27,6 +27,7 @@ export function declaredLineageOf(aspects: Aspects, store: AspectStore): Declare
     dataJobInputOutput: job,
     chartInfo,
     dashboardInfo,
+    metricUpstreams: metric,
     mlModelProperties: model,
   } = aspects;
   return {
@@ -36,6 +37,8 @@ export function declaredLineageOf(aspects: Aspects, store: AspectStore): Declare
       chartInfo && urnsIn(chartInfo.inputs?.map(valueOfPrimitive).map(String), chartInfo.inputEdges),
       dashboardInfo && contentsOf(dashboardInfo),
       aspects.inputFields?.fields?.map(({ schemaFieldUrn }) => schemaFieldUrn).filter(isPresent),
+      metric && urnsIn(metric.datasetUpstreams, metric.fieldUpstreams),
+      aspects.metricRelationships?.derivedFrom,
       (aspects.mlFeatureProperties ?? aspects.mlPrimaryKeyProperties)?.sources,
       model &&
         urnsIn(

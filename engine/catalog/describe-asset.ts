@@ -12,6 +12,7 @@ const KINDS = new Map<string | null, AssetKind>([
   ['dataJob', 'job'],
   ['chart', 'chart'],
   ['dashboard', 'dashboard'],
+  ['metric', 'metric'],
   ['mlFeature', 'feature'],
   ['mlPrimaryKey', 'feature'],
   ['mlModel', 'model'],
@@ -126,6 +127,7 @@ function infoOf(aspects: Aspects): Aspects['datasetProperties'] {
     aspects.dataJobInfo ??
     aspects.chartInfo ??
     aspects.dashboardInfo ??
+    aspects.metricInfo ??
     aspects.mlFeatureProperties ??
     aspects.mlPrimaryKeyProperties ??
     aspects.mlModelProperties ??

@@ -28,12 +28,13 @@ export function findParents(store: AspectStore): (urn: string) => string[] {
   }
 
   return (urn) => {
-    const { container, mlModelProperties } = store.get(urn);
+    const { container, mlModelProperties, metricInfo } = store.get(urn);
     const containerTypes = container ? store.get(container.container).subTypes?.typeNames : undefined;
     return urnsIn(
       entityTypeOf(urn) === 'dataJob' ? partsOf(urn).slice(0, 1) : undefined,
       listedIn.get(urn),
       mlModelProperties?.groups,
+      metricInfo?.semanticModel ? [metricInfo.semanticModel] : undefined,
       container && containerTypes?.some((type) => DOCUMENT_TYPES.test(type))
         ? [container.container]
         : undefined,

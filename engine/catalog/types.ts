@@ -5,7 +5,8 @@ import type { Adjacency } from './adjacency';
 import type { Damage } from './damage';
 import type { BlindSpot, SqlFacts } from './sql-facts';
 
-export type AssetKind = 'dataset' | 'job' | 'chart' | 'dashboard' | 'feature' | 'model' | 'deployment';
+export type AssetKind =
+  'dataset' | 'job' | 'chart' | 'dashboard' | 'metric' | 'feature' | 'model' | 'deployment';
 
 /** `absent` is an asset that lineage names and the source does not hold. */
 export type Presence = 'live' | 'removed' | 'absent';

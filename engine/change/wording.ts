@@ -24,6 +24,7 @@ const NOUNS: Record<AssetKind, string> = {
   job: 'job',
   chart: 'chart',
   dashboard: 'dashboard',
+  metric: 'metric',
   feature: 'feature',
   model: 'model',
   deployment: 'deployment',

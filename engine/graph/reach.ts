@@ -20,7 +20,7 @@ export function dependentsOf(catalog: Catalog, places: readonly Vertex[]): Asset
 
 /** Whether people or predictions see the asset's contents directly. */
 export function isConsumer({ kind }: Asset): boolean {
-  return kind === 'chart' || kind === 'dashboard' || kind === 'model' || kind === 'deployment';
+  return kind !== 'dataset' && kind !== 'job' && kind !== 'feature';
 }
 
 const indexes = new WeakMap<Catalog, ReachIndex>();

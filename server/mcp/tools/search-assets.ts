@@ -12,7 +12,7 @@ export const searchAssets = defineTool({
   input: {
     query: z.string().max(4000).default(''),
     kind: z
-      .enum(['dataset', 'column', 'job', 'chart', 'dashboard', 'feature', 'model', 'deployment'])
+      .enum(['dataset', 'column', 'job', 'chart', 'dashboard', 'metric', 'feature', 'model', 'deployment'])
       .optional(),
   },
   run(reading, { query, kind }) {

@@ -40,6 +40,8 @@ const GRAPHQL_CODES = new Map<unknown, ErrorCode>([
 export type Page = z.output<typeof pageSchema>;
 
 export interface ScrollRequest {
+  /** Not every version of DataHub knows these types. */
+  isOptional?: boolean;
   entities: readonly string[];
   aspects: readonly string[];
   count: number;
@@ -77,7 +79,7 @@ export class DataHubClient {
     return webAddressOf(this.base);
   }
 
-  async scroll({ entities, aspects, count, scrollId }: ScrollRequest): Promise<Page> {
+  async scroll({ entities, aspects, count, scrollId, isOptional }: ScrollRequest): Promise<Page> {
     // Soft-deleted entities are wanted: lineage that still names one is broken.
     const query = new URLSearchParams({ count: String(count), includeSoftDelete: 'true', skipCache: 'true' });
     if (scrollId) query.set('scrollId', scrollId);
@@ -85,6 +87,8 @@ export class DataHubClient {
       `${this.base}/openapi/v3/entity/scroll?${query}`,
       JSON.stringify({ entities, aspects }),
     );
+    // A DataHub from before a type of entity was added holds none of that type.
+    if (isOptional && reply.status === 400 && /EntityRegistry/.test(reply.text)) return { entities: [] };
     this.refuseFailure(reply, `read ${entities.join(', ')}`);
     const page = pageSchema.safeParse(parseJson(reply.text));
     if (!page.success) throw this.notDataHub('its reply is not a page of entities');

@@ -43,6 +43,14 @@ describe('a read', () => {
     expect(contentsOf((await read(url + path)).store)).toEqual(contentsOf(storeOf(shop())));
   });
 
+  test('of DataHub 1.7 holds its metrics', async () => {
+    const records = aspects('urn:li:metric:(urn:li:dataPlatform:dbt,finance,revenue)', {
+      metricUpstreams: { datasetUpstreams: [{ destinationUrn: urn('orders') }] },
+    });
+    const { url } = await standInFor(records, { version: 'v1.7.0' });
+    expect(contentsOf((await read(url)).store)).toEqual(contentsOf(storeOf(records)));
+  });
+
   test('keeps an entity that has no aspect of interest, and a training run that a model names', async () => {
     const run = 'urn:li:dataProcessInstance:run';
     const records = [
@@ -62,7 +70,7 @@ describe('a read', () => {
     });
     const fractions = [];
     const { store } = await read(standIn.url, {}, ({ fraction }) => fractions.push(fraction));
-    expect([store.entities.size, standIn.requests.length]).toEqual([5000, 18]);
+    expect([store.entities.size, standIn.requests.length]).toEqual([5000, 19]);
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   });
 
@@ -74,7 +82,7 @@ describe('a read', () => {
     ]);
     const standIn = await standInFor(records.flat(2), { mostPerPage: 10_000 });
     const { store } = await read(standIn.url);
-    expect([store.entities.size, standIn.requests.length]).toEqual([15_000, 38]);
+    expect([store.entities.size, standIn.requests.length]).toEqual([15_000, 39]);
   });
 
   test.each([

@@ -16,6 +16,7 @@ export interface Scroll {
   pageSize: number;
   /** Its part of the progress bar. */
   share: number;
+  isOptional?: boolean;
 }
 
 const RUNS_PER_REQUEST = 500;
@@ -38,7 +39,16 @@ const SCROLLS: readonly Scroll[] = [
     ],
     aspects: ASPECT_NAMES,
     pageSize: 500,
-    share: 0.2,
+    share: 0.19,
+  },
+  // Apart, since DataHub refuses the whole request for a type that it lacks, and these came in 1.7.
+  {
+    label: 'metrics',
+    entities: ['metric', 'semanticModel'],
+    aspects: ASPECT_NAMES,
+    pageSize: 500,
+    share: 0.01,
+    isOptional: true,
   },
   {
     label: 'owners, labels and containers',
@@ -107,7 +117,7 @@ export async function readDataHub(
 
 async function readScroll(
   client: DataHubClient,
-  { entities, aspects, pageSize }: Scroll,
+  { entities, aspects, pageSize, isOptional }: Scroll,
   context: ReadContext,
   report: (done: number, total: number) => void,
   goesOn: (pages: number) => boolean,
@@ -118,7 +128,7 @@ async function readScroll(
   let scrollId: string | undefined;
   let done = 0;
   while (cursors.size === 0 || goesOn(cursors.size)) {
-    const page = await client.scroll({ ...request, scrollId });
+    const page = await client.scroll({ ...request, scrollId, isOptional });
     applyEntities(page.entities, context);
     done += page.entities.length;
     report(done, Math.max(done, page.totalCount ?? 0));

@@ -8,6 +8,7 @@ import {
   manifestSchema,
   sourceFreshnessSchema,
 } from '@/engine/dbt/artifacts';
+import { FUSION_MANIFEST_VERSION, replacePlaceholders } from '@/engine/dbt/fusion';
 import { LineamentError, messageOf } from '@/engine/errors';
 import { isRecord } from '@/engine/util/collections';
 import { textOf, toUtf8 } from '../export/decode';
@@ -66,6 +67,7 @@ export function dbtSource(files: readonly [kind: string, file: ExportFile][]): S
       onProgress({ label: `Reading ${manifest.name}`, fraction: 0 });
       const json = await readJson(manifest);
       refuseUnknownVersion(json, manifest.name);
+      replacePlaceholders(json);
       applyArtifacts(store, {
         manifest: check(json, manifestSchema, manifest.name),
         catalog: catalog && check(await readJson(catalog), catalogSchema, catalog.name),
@@ -95,10 +97,10 @@ function refuseUnknownVersion(manifest: unknown, name: string): void {
   const { oldest, newest } = MANIFEST_VERSIONS;
   if (Number.isNaN(version))
     throw new LineamentError('bad-input', `${name} is not a dbt manifest: it has no dbt_schema_version.`);
-  if (version < oldest || version > newest) {
+  if (version !== FUSION_MANIFEST_VERSION && (version < oldest || version > newest)) {
     throw new LineamentError(
       'bad-input',
-      `${name} is a v${version} manifest. Lineament reads v${oldest} to v${newest}, from dbt 1.3 on.`,
+      `${name} is a v${version} manifest. Lineament reads v${oldest} to v${newest}, from dbt 1.3 on, and dbt Fusion's v${FUSION_MANIFEST_VERSION}.`,
     );
   }
 }
