@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { NOBODY, statusAs } from '../test/accounts';
 import { lineament } from '../test/cli';
 import { expect, test } from './fixtures';
 
@@ -26,6 +27,22 @@ test('the console answers only its own host and origin', async ({ app: { server 
     }
   }
   expect(await statusOf(`${server.url}/api/uploads`, { origin: 'http://example.com' }, 'POST')).toBe(403);
+});
+
+test('the console answers only the account that started it, on every route', async ({ app: { server } }) => {
+  test.skip(process.geteuid() !== 0, 'Only root can act as a second account.');
+  const upgrade = ['-H', 'Connection: Upgrade', '-H', 'Upgrade: websocket'];
+  for (const [status, path, ...flags] of [
+    [200, '/catalogs'],
+    [200, '/icon.svg'],
+    [200, '/api/health'],
+    [200, '/api/trpc/catalogs.list'],
+    [201, '/api/uploads', '--data', '[]'],
+    [200, '/api/session', ...upgrade],
+  ]) {
+    const request = [server.url + path, ...flags];
+    expect([await statusAs(0, request), await statusAs(NOBODY, request)], path).toEqual([status, 403]);
+  }
 });
 
 test('each page has a strict CSP with a nonce of its own', async ({ app: { server } }) => {

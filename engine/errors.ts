@@ -8,6 +8,8 @@ export type ErrorCode =
   | 'conflict'
   /** Nothing answers at the address, or it keeps failing. */
   | 'unreachable'
+  /** A disk is full or failing, or the embedded database is down. */
+  | 'unavailable'
   /** Something answers, but it is not DataHub. */
   | 'wrong-url'
   | 'bad-token'

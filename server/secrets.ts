@@ -1,7 +1,9 @@
 import { createCipheriv, createDecipheriv, createHash, createHmac, randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
+import { createFile } from './disk';
+import { explainFileError } from './file-errors';
 
 export interface Secrets {
   /** `boundTo` is the address that the secret is for. It will not open for any other. */
@@ -11,10 +13,14 @@ export interface Secrets {
   derive(purpose: string): string;
 }
 
+export const KEY_FILE = 'secret.key';
+
 const CIPHER = 'aes-256-gcm';
 
 /** Encrypts stored tokens with the given passphrase, or with a key that is kept in the data folder. */
 export function createSecrets(home: string, passphrase: string | undefined): Secrets {
+  if (passphrase && !passphrase.trim())
+    throw new LineamentError('bad-input', 'LINEAMENT_SECRET_KEY is blank. Give it the key, or unset it.');
   const key = createHash('sha256')
     .update(passphrase || keyFileIn(home))
     .digest();
@@ -45,8 +51,24 @@ export function createSecrets(home: string, passphrase: string | undefined): Sec
   };
 }
 
+/** The text of the data folder's key, if it has one. */
+export function readKeyFile(home: string): string | undefined {
+  const path = join(home, KEY_FILE);
+  try {
+    return existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined;
+  } catch (error) {
+    explainFileError(path, error);
+  }
+}
+
 function keyFileIn(home: string): string {
-  const path = join(home, 'secret.key');
-  if (!existsSync(path)) writeFileSync(path, randomBytes(32).toString('base64url'), { mode: 0o600 });
-  return readFileSync(path, 'utf8').trim();
+  const path = join(home, KEY_FILE);
+  if (!existsSync(path)) createFile(path, randomBytes(32).toString('base64url'));
+  const key = readKeyFile(home);
+  // After a power cut, some file systems leave zeros in the place of what was not synced.
+  if (key?.replaceAll('\0', '')) return key;
+  throw new LineamentError(
+    'bad-input',
+    `${path} is empty, and an empty key protects nothing. Put the key back from your copy. If it is lost, delete the file, and enter tokens, warehouses and webhooks again.`,
+  );
 }

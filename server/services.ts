@@ -1,4 +1,3 @@
-import { mkdir } from 'node:fs/promises';
 import type { Logger } from 'pino';
 import type { Policy } from '@/engine/policy/policy';
 import { digestOf } from '@/engine/util/digest';
@@ -10,7 +9,7 @@ import { startWork } from './cluster/work';
 import { openDatabase } from './db/database';
 import { Presence, type Role } from './db/presence';
 import { vacuum } from './db/vacuum';
-import { explainFileError } from './file-errors';
+import { createPrivateFolder } from './disk';
 import { GraphService } from './graph/graph-service';
 import { startScanQueue } from './scans/scan-queue';
 import { createSecrets } from './secrets';
@@ -59,7 +58,7 @@ async function startEach(
   onStop: (stop: () => Promise<void>) => void,
 ): Promise<Omit<RunningServices, 'stop'>> {
   const { home, policy, log, publicUrl, role = 'console' } = settings;
-  await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
+  createPrivateFolder(home);
   const database = await openDatabase(home, settings.databaseUrl);
   onStop(database.close);
   const { db, pool, isEmbedded } = database;

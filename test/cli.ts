@@ -8,18 +8,19 @@ const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 /** Where the SQL cache goes, unless a test names a data folder. */
 const TEST_HOME = fileURLToPath(new URL('../dist/test-home', import.meta.url));
 
-/** Starts the built command, blind to the settings of whoever runs the tests. */
-function start(args, env) {
+/** Starts the built command, blind to the settings of whoever runs the tests. `under` is a program that runs it. */
+function start(args, env, under = []) {
   const own = Object.entries(process.env).filter(
     ([name]) => !/^(DATABASE_URL|DATAHUB_|LINEAMENT_|PORT$)/.test(name),
   );
-  return spawn(process.execPath, [CLI, ...args], {
+  const [program, ...rest] = [...under, process.execPath, CLI, ...args];
+  return spawn(program, rest, {
     env: { ...Object.fromEntries(own), LINEAMENT_HOME: TEST_HOME, ...env },
   });
 }
 
-export async function lineament(args, env = {}) {
-  const child = start(args, env);
+export async function lineament(args, env = {}, under = []) {
+  const child = start(args, env, under);
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -34,8 +35,8 @@ export async function lineamentJson(args, env) {
   return JSON.parse(stdout);
 }
 
-export async function serve(home, { args = [], env = {} } = {}) {
-  const child = start(['serve', '--port', '0', ...args], { LINEAMENT_HOME: home, ...env });
+export async function serve(home, { args = [], env = {}, under } = {}) {
+  const child = start(['serve', '--port', '0', ...args], { LINEAMENT_HOME: home, ...env }, under);
   const exited = once(child, 'exit');
   let output = '';
   const url = await new Promise((resolve, reject) => {
@@ -46,10 +47,11 @@ export async function serve(home, { args = [], env = {} } = {}) {
         if (printed) resolve(printed[1]);
       });
     }
-    exited.then(() => reject(new Error(`The console did not start:\n${output}`)));
+    exited.then(() => reject(new Error(`The console did not start:\n${output}`)), reject);
   });
   return {
     url,
+    pid: child.pid,
     output: () => output,
     async stop(signal = 'SIGTERM') {
       child.kill(signal);

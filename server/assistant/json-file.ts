@@ -1,6 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { createPrivateFolder, replaceFile } from '@/server/disk';
+import { explainFileError } from '@/server/file-errors';
 
 /** For files that can be made again, so one that is missing or damaged is null. */
 export async function readJsonFile<Value>(path: string): Promise<Value | null> {
@@ -13,8 +14,6 @@ export async function readJsonFile<Value>(path: string): Promise<Value | null> {
 
 /** A reader sees the old file or the new one, and never half of either. */
 export async function writeJsonFile(path: string, value: object): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-  await writeFile(draft, JSON.stringify(value));
-  await rename(draft, path);
+  createPrivateFolder(dirname(path));
+  await replaceFile(path, [JSON.stringify(value)]).catch((error) => explainFileError(path, error));
 }

@@ -1,7 +1,9 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { Socket } from 'node:net';
 import { LineamentError } from '@/engine/errors';
 import type { Role } from '@/engine/team/permissions';
 import { type Actor, LOCAL_USER, type Services } from '@/server/caller';
+import { ownAccountTest, systemOwnerCheck } from '@/server/http/peer-account';
 import type { Route } from '@/server/http/route';
 import type { SignInSettings } from './settings';
 
@@ -29,6 +31,8 @@ export interface Visitor {
 
 /** Tells who is asking. */
 export interface Gate {
+  /** Whether anything at all is answered on this connection. */
+  admits(socket: Socket): Promise<boolean>;
   identify(headers: IncomingHttpHeaders): Promise<Visitor>;
   /** For signing in and out. */
   routes: readonly Route[];
@@ -39,6 +43,9 @@ const LOCAL_SESSION: SessionView = {
   provider: null,
   person: { ...LOCAL_USER, email: null },
 };
+
+const ANYBODY_IS_ADMIN =
+  'This system cannot tell which account is calling, so every account on this machine is an admin of the console. If you share the machine, set LINEAMENT_PUBLIC_URL to switch sign-in on.';
 
 export async function openGate(services: Services, settings: SignInSettings | null): Promise<Gate> {
   if (settings) return (await import('./team-gate')).teamGate(services, settings);
@@ -52,6 +59,8 @@ export async function openGate(services: Services, settings: SignInSettings | nu
     );
   };
   await admitLocalUser();
+  const owns = systemOwnerCheck();
+  if (!owns) services.log.warn(ANYBODY_IS_ADMIN);
   // Asked again at each request, since another console on this database may gain a team.
-  return { identify: admitLocalUser, routes: [] };
+  return { admits: owns ? ownAccountTest(owns) : async () => true, identify: admitLocalUser, routes: [] };
 }

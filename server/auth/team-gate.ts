@@ -14,6 +14,7 @@ export function teamGate(services: Services, settings: SignInSettings): Gate {
   const signedOut = { hasSignIn: true, provider: settings.oidc?.name ?? null, person: null };
   return {
     routes: signInRoutes(auth, settings),
+    admits: async () => true,
     async identify(headers) {
       const token = tokenIn(headers);
       if (token) return { actor: await actorOfToken(services.db, token), session: signedOut };

@@ -1,16 +1,15 @@
-import { randomUUID } from 'node:crypto';
-import { createWriteStream, existsSync } from 'node:fs';
-import { access, constants, rename, stat } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { access, constants, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { LineamentError } from '@/engine/errors';
 import { connect } from '@/server/db/connect';
 import { DATABASE_FOLDER } from '@/server/db/data-folder';
 import { inTransaction, releaseIn } from '@/server/db/migrate';
 import { refuseIfNewer } from '@/server/db/release';
+import { replaceFile } from '@/server/disk';
 import { explainFileError } from '@/server/file-errors';
-import { removingAfter } from '@/server/measure/temporary';
 import { type Entry, FORMAT, type Header } from './backup-file';
 import { isKeyOf, keyOf, type Store } from './key';
 import { dumpTables } from './tables';
@@ -79,12 +78,6 @@ async function save(path: string, header: Header, entries: AsyncIterable<Entry>)
     yield `${JSON.stringify(header)}\n`;
     for await (const entry of entries) yield `${JSON.stringify(entry)}\n`;
   }
-  const draft = join(dirname(path), `.lineament-${randomUUID()}`);
-  await removingAfter(draft, async () => {
-    await pipeline(lines, createGzip(), createWriteStream(draft, { mode: 0o600, flush: true }));
-    await rename(draft, path);
-  }).catch((error) => {
-    if (error.code !== 'ENOSPC') explainFileError(path, error);
-    throw new LineamentError('bad-input', `${path} could not be written: the disk is full.`);
-  });
+  const packed = pipeline(Readable.from(lines()), createGzip(), () => {});
+  await replaceFile(path, packed, 0o600).catch((error) => explainFileError(path, error));
 }

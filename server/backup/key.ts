@@ -1,10 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { PoolClient } from 'pg';
 import { KEY_CHECK, opensKeyCheck } from '@/server/cluster/agreement';
-import { createSecrets } from '@/server/secrets';
-
-export const KEY_FILE = 'secret.key';
+import { createSecrets, readKeyFile } from '@/server/secrets';
 
 /** Where a console keeps its data. */
 export interface Store {
@@ -15,8 +11,7 @@ export interface Store {
 
 /** The key that a console would start with. It makes none. */
 export function keyOf({ home, secretKey }: Store): string | undefined {
-  const path = join(home, KEY_FILE);
-  return secretKey ?? (existsSync(path) ? readFileSync(path, 'utf8').trim() : undefined);
+  return secretKey ?? readKeyFile(home);
 }
 
 /** Whether the database's secrets were sealed with this key. */

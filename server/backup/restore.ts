@@ -1,5 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, writeFileSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { existsSync, mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { LineamentError } from '@/engine/errors';
@@ -8,10 +7,11 @@ import { connect, unusable } from '@/server/db/connect';
 import { DATABASE_FOLDER, STAMP_FILE, stampFolder } from '@/server/db/data-folder';
 import { lockFolder } from '@/server/db/folder-lock';
 import { applyMigrations, inTransaction, lockSchema } from '@/server/db/migrate';
-import { explainFileError } from '@/server/file-errors';
+import { createFile, createPrivateFolder, syncFolder } from '@/server/disk';
 import { removingAfter } from '@/server/measure/temporary';
+import { KEY_FILE, readKeyFile } from '@/server/secrets';
 import { openBackup, refusal } from './backup-file';
-import { isKeyOf, KEY_FILE, keyOf, type Store } from './key';
+import { isKeyOf, keyOf, type Store } from './key';
 import { loadTables, tablesIn } from './tables';
 
 export interface Restored {
@@ -36,7 +36,7 @@ export async function restore(
   const { home, databaseUrl } = store;
   const backup = { path, ...(await openBackup(path)) };
   const { createdAt, secretKey } = backup.header;
-  await mkdir(home, { recursive: true, mode: 0o700 }).catch((error) => explainFileError(home, error));
+  createPrivateFolder(home);
   const unlock = lockFolder(home, 'Stop it before you restore.');
   try {
     if (!databaseUrl && !replace && existsSync(join(home, DATABASE_FOLDER))) {
@@ -50,8 +50,8 @@ export async function restore(
       const { rows, isKeyHere } = await load({ ...store, home: draft }, backup, keyOf(store));
       // LINEAMENT_SECRET_KEY would win over a file, but the file is there for when it is unset.
       const bringsKey = secretKey !== undefined && !isKeyHere;
-      if (bringsKey) writeFileSync(join(draft, KEY_FILE), secretKey, { mode: 0o600 });
-      if (!databaseUrl) stampFolder(draft, pick(backup.header, ['release', 'migrations']));
+      if (bringsKey) createFile(join(draft, KEY_FILE), secretKey);
+      if (!databaseUrl) await stampFolder(draft, pick(backup.header, ['release', 'migrations']));
       const key = isKeyHere ? 'matches' : bringsKey && !store.secretKey ? 'restored' : 'missing';
       return { createdAt, rows, key, movedTo: swapIn(draft, home) };
     });
@@ -95,11 +95,15 @@ function swapIn(draft: string, home: string): string | null {
   const names = [DATABASE_FOLDER, STAMP_FILE, KEY_FILE].filter((name) => existsSync(join(draft, name)));
   const inTheWay = names.filter((name) => existsSync(join(home, name)));
   const aside = join(home, `replaced-${new Date().toISOString().replace(/[:.]/g, '-')}`);
-  if (inTheWay.length > 0) mkdirSync(aside);
-  for (const name of inTheWay) renameSync(join(home, name), join(aside, name));
-  // What was moved aside stays a whole data folder, with its key.
-  if (inTheWay.length > 0 && existsSync(join(home, KEY_FILE)))
-    copyFileSync(join(home, KEY_FILE), join(aside, KEY_FILE));
+  if (inTheWay.length > 0) {
+    createPrivateFolder(aside);
+    // What is moved aside stays a whole data folder, with its key. The copy is first, since it needs space.
+    const key = readKeyFile(home);
+    if (key) createFile(join(aside, KEY_FILE), key);
+    for (const name of inTheWay) renameSync(join(home, name), join(aside, name));
+    syncFolder(aside);
+  }
   for (const name of names) renameSync(join(draft, name), join(home, name));
+  syncFolder(home);
   return inTheWay.length > 0 ? aside : null;
 }

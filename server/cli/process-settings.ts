@@ -1,7 +1,9 @@
 import pino, { type Logger } from 'pino';
 import { LineamentError } from '@/engine/errors';
+import { escapeControls } from '@/engine/util/printable';
 import { assistantIn } from '@/server/assistant/environment';
 import { publicUrlIn } from '@/server/auth/settings';
+import { inDiskTerms } from '@/server/file-errors';
 import { homeFolder } from '@/server/home';
 import type { Settings } from '@/server/services';
 import { loadPolicy } from './load-policy';
@@ -51,14 +53,18 @@ function createLog(level: string): Logger {
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (label) => ({ level: label }) },
       serializers: { err: briefly },
+      hooks: { streamWrite: escapeControls },
     },
-    pino.destination({ fd: process.stderr.fd, sync: true }),
+    // Pino's own stream would throw from each call while the log's disk is full.
+    process.stderr,
   );
 }
 
 /** Libraries hang requests, rows and clients on their errors, and those may hold secrets. */
-function briefly(error: unknown): object {
+function briefly(thrown: unknown): object {
+  const error = inDiskTerms(thrown);
   if (!(error instanceof Error)) return { message: String(error) };
+  if (error instanceof LineamentError) return { message: error.message };
   const { type, message, stack, code } = pino.stdSerializers.err(error);
   return { type, message, code, stack };
 }

@@ -11,6 +11,7 @@ import { collect, format, from, now, policy } from './options';
 import { deliver } from './outcome';
 import { addPolicyCommand } from './policy-command';
 import { addProveCommand } from './prove-command';
+import { print, warn } from './terminal';
 
 const DEFAULT_HOST = '127.0.0.1';
 const DEFAULT_PORT = 4747;
@@ -26,6 +27,7 @@ export function createProgram(): Command {
   const program = new Command('lineament')
     .description('Finds the faults that exist only between tables, and proves each from column lineage.')
     .version(version)
+    .configureOutput({ writeOut: print, outputError: (message) => warn(message.trimEnd()) })
     .exitOverride();
 
   program

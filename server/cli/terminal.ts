@@ -1,11 +1,16 @@
 import { once } from 'node:events';
-import { printable } from '@/engine/util/printable';
+import { fstatSync, writeFileSync } from 'node:fs';
+import { escapeControls, printable } from '@/engine/util/printable';
+import { explainFileError } from '@/server/file-errors';
 import type { Progress } from '@/server/sources/source';
 
 const WRITE_SIZE = 1 << 16;
+export const STANDARD_OUTPUT = 'Standard output';
+
+// Everything that a command prints passes through here, so no format has to remember to disarm catalog text.
 
 export function warn(message: string): void {
-  process.stderr.write(`${message.split('\n').map(printable).join('\n')}\n`);
+  process.stderr.write(`${escapeControls(message.split('\n').map(printable).join('\n'))}\n`);
 }
 
 /** Writes results in pieces, since a large one is longer than a string can be. */
@@ -14,10 +19,23 @@ export async function writeOut(pieces: Iterable<string>): Promise<void> {
   for (const piece of pieces) {
     buffer += piece;
     if (buffer.length < WRITE_SIZE) continue;
-    if (!process.stdout.write(buffer)) await once(process.stdout, 'drain');
+    if (!print(buffer)) await once(process.stdout, 'drain');
     buffer = '';
   }
-  process.stdout.write(buffer);
+  print(buffer);
+}
+
+/** False if the reader is behind. */
+export function print(text: string): boolean {
+  const { fd } = process.stdout;
+  if (!fstatSync(fd).isFile()) return process.stdout.write(escapeControls(text));
+  try {
+    // Node's own stream for a file says nothing when only part of a write fits on the disk.
+    writeFileSync(fd, escapeControls(text));
+    return true;
+  } catch (error) {
+    explainFileError(STANDARD_OUTPUT, error);
+  }
 }
 
 const BAR_WIDTH = 24;
@@ -31,7 +49,9 @@ export async function withProgressBar<Result>(
     process.stderr.write(`\r\x1b[2K${line.slice(0, process.stderr.columns - 1)}`);
   try {
     return await task(({ label, fraction }) => {
-      draw(`${'█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${printable(label)}`);
+      draw(
+        `${'█'.repeat(Math.round(fraction * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${escapeControls(printable(label))}`,
+      );
     });
   } finally {
     draw('');

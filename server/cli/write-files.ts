@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
 import { explainFileError } from '@/server/file-errors';
+import { saveFile } from '@/server/measure/save-file';
 
 /** A file that is there already may hold a person's edits, so nothing is written if one would be replaced. */
 export async function writeFiles(
@@ -19,10 +20,9 @@ export async function writeFiles(
       );
     for (const { path, text } of targets) {
       await mkdir(dirname(path), { recursive: true });
-      await writeFile(path, text);
+      await saveFile(path, [text]);
     }
   } catch (error) {
-    if (error instanceof LineamentError) throw error;
     explainFileError(folder, error);
   }
   return targets.map(({ path }) => path);

@@ -1,11 +1,12 @@
 import pg from 'pg';
 import { LineamentError, messageOf } from '@/engine/errors';
-import { startEmbeddedPostgres } from './embedded';
+import { EmbeddedPostgres } from './embedded';
 
 export interface Connected {
   /** The one pool of the process. */
   pool: pg.Pool;
   isEmbedded: boolean;
+  embedded: EmbeddedPostgres | null;
   close(): Promise<void>;
 }
 
@@ -15,7 +16,7 @@ const OLDEST_POSTGRES = 14;
 
 /** Connects to the Postgres at `url`, or else starts the embedded one in `home`. It changes no table. */
 export async function connect(home: string, url: string | undefined, ifInUse?: string): Promise<Connected> {
-  const embedded = url ? null : await startEmbeddedPostgres(home, ifInUse);
+  const embedded = url ? null : await EmbeddedPostgres.start(home, ifInUse);
   const pool = new pg.Pool({
     // Prisma sends and reads times without a zone. A frozen process must not keep a catalog locked for ever.
     options: '-c TimeZone=UTC -c idle_in_transaction_session_timeout=120s',
@@ -30,7 +31,6 @@ export async function connect(home: string, url: string | undefined, ifInUse?: s
   };
 
   try {
-    if (embedded) await pool.query("SET TimeZone = 'UTC'; SET idle_in_transaction_session_timeout = 0");
     const { rows } = await pool.query('SHOW server_version');
     if (Number.parseInt(rows[0].server_version, 10) < OLDEST_POSTGRES)
       throw new Error(`it is older than Postgres ${OLDEST_POSTGRES}`);
@@ -38,7 +38,7 @@ export async function connect(home: string, url: string | undefined, ifInUse?: s
     await close();
     throw embedded ? error : unusable(error);
   }
-  return { pool, isEmbedded: embedded !== null, close };
+  return { pool, isEmbedded: embedded !== null, embedded, close };
 }
 
 export function unusable(error: unknown): LineamentError {

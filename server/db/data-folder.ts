@@ -1,6 +1,7 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/errors';
+import { replaceFile } from '@/server/disk';
+import { explainFileError } from '@/server/file-errors';
 import { readText } from './folder-lock';
 import { type Release, refuseIfNewer, releaseSchema, thisRelease } from './release';
 
@@ -26,10 +27,11 @@ export function checkFolder(home: string): void {
   );
 }
 
-export function stampFolder(home: string, release: Release = thisRelease()): void {
+export async function stampFolder(home: string, release: Release = thisRelease()): Promise<void> {
   const path = join(home, STAMP_FILE);
-  writeFileSync(`${path}.new`, `${JSON.stringify(release, null, 2)}\n`);
-  renameSync(`${path}.new`, path);
+  const text = `${JSON.stringify(release, null, 2)}\n`;
+  if (readText(path) !== text)
+    await replaceFile(path, [text]).catch((error) => explainFileError(path, error));
 }
 
 /** Without a readable one, the database's own record of its migrations decides. */

@@ -19,7 +19,7 @@ export async function openDatabase(home: string, url: string | undefined): Promi
   const connected = await connect(home, url);
   try {
     await migrate(connected.pool);
-    if (connected.isEmbedded) stampFolder(home);
+    if (connected.isEmbedded) await stampFolder(home);
   } catch (error) {
     await connected.close();
     throw connected.isEmbedded ? error : unusable(error);

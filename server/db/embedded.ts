@@ -1,55 +1,118 @@
-import { once } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { EventEmitter } from 'node:events';
+import { rmSync } from 'node:fs';
+import { mkdtemp } from 'node:fs/promises';
+import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { PoolConfig } from 'pg';
-import { LineamentError, messageOf } from '@/engine/errors';
-import { startWorker } from '@/server/package-root';
+import { LineamentError } from '@/engine/errors';
+import { explainFileError } from '@/server/file-errors';
 import { checkFolder, DATABASE_FOLDER } from './data-folder';
+import { type DatabaseThread, startDatabaseThread } from './database-thread';
 import { lockFolder } from './folder-lock';
 
-export interface EmbeddedPostgres {
-  poolConfig: PoolConfig;
-  stop(): Promise<void>;
+const FIRST_RESTART_MS = 250;
+const MAX_RESTART_MS = 4_000;
+
+interface Events {
+  /** Once for each outage, however many attempts it takes to open the database again. */
+  lost: [failure: LineamentError];
+  recovered: [];
 }
 
-/** Runs PGlite on its own thread, behind a socket that only this user can reach. */
-export async function startEmbeddedPostgres(home: string, ifInUse?: string): Promise<EmbeddedPostgres> {
-  checkFolder(home);
-  const unlock = lockFolder(home, ifInUse);
-  // Not in the data folder, since a socket's path is limited to about a hundred bytes.
-  const socketFolder = await mkdtemp(join(tmpdir(), 'lineament-'));
-  const dataDir = join(home, DATABASE_FOLDER);
-  const worker = startWorker('database', {
-    workerData: { dataDir, socketPath: join(socketFolder, '.s.PGSQL.5432') },
-  });
-  const release = async (): Promise<void> => {
-    await worker.terminate();
-    await rm(socketFolder, { recursive: true, force: true });
-    unlock();
-  };
+/**
+ * Runs PGlite on its own thread, behind a socket that only this account can reach. A thread that crashes, as on
+ * a full disk, is replaced as soon as one will start. Until then every query fails at once, with the cause.
+ */
+export class EmbeddedPostgres extends EventEmitter<Events> {
+  /** Why it is down, while it is. */
+  failure: LineamentError | null = null;
+  private thread: DatabaseThread;
+  private connection: Socket | null = null;
+  private readonly stopping = new AbortController();
 
-  try {
-    await once(worker, 'message');
-  } catch (error) {
-    await release();
-    throw new LineamentError('bad-input', `The database in ${dataDir} cannot be opened: ${messageOf(error)}`);
+  private constructor(
+    private readonly dataDir: string,
+    private readonly socketFolder: string,
+    private readonly unlock: () => void,
+  ) {
+    super();
+    this.thread = this.startThread();
   }
-  return {
-    // PGlite has one session. A second connection would receive the first one's results.
-    poolConfig: {
-      host: socketFolder,
+
+  static async start(home: string, ifInUse?: string): Promise<EmbeddedPostgres> {
+    checkFolder(home);
+    const unlock = lockFolder(home, ifInUse);
+    // Not in the data folder, since a socket's path is limited to about a hundred bytes.
+    const socketFolder = await mkdtemp(join(tmpdir(), 'lineament-')).catch((error) => {
+      unlock();
+      return explainFileError(tmpdir(), error);
+    });
+    const postgres = new EmbeddedPostgres(join(home, DATABASE_FOLDER), socketFolder, unlock);
+    if (!(await postgres.thread.isReady)) {
+      await postgres.stop();
+      throw postgres.failure;
+    }
+    void postgres.restartAfterCrashes();
+    return postgres;
+  }
+
+  get poolConfig(): PoolConfig {
+    return {
+      host: this.socketFolder,
       port: 5432,
       user: 'postgres',
       database: 'postgres',
       ssl: false,
+      // PGlite has one session. A second connection would receive the first one's results.
       max: 1,
       idleTimeoutMillis: 0,
-    },
-    async stop() {
-      worker.postMessage('close');
-      await once(worker, 'message');
-      await release();
-    },
-  };
+      stream: () => this.newConnection(),
+    };
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.thread.close();
+    rmSync(this.socketFolder, { recursive: true, force: true });
+    this.unlock();
+  }
+
+  private newConnection(): Socket {
+    const connection = new Socket();
+    const { failure } = this;
+    if (failure) process.nextTick(() => connection.destroy(failure));
+    this.connection = connection;
+    return connection;
+  }
+
+  private startThread(): DatabaseThread {
+    const { dataDir, socketFolder } = this;
+    return startDatabaseThread({ dataDir, socketPath: join(socketFolder, '.s.PGSQL.5432') }, (cause) => {
+      const wasUp = this.failure === null;
+      this.failure = new LineamentError(
+        'unavailable',
+        `The database in ${dataDir} cannot be used: ${cause}.`,
+      );
+      this.connection?.destroy(this.failure);
+      if (wasUp) this.emit('lost', this.failure);
+    });
+  }
+
+  private async restartAfterCrashes(): Promise<void> {
+    const { signal } = this.stopping;
+    let pauseMs = FIRST_RESTART_MS;
+    while (true) {
+      await this.thread.ended;
+      await sleep(pauseMs, undefined, { signal }).catch(() => {});
+      if (signal.aborted) return;
+      this.thread = this.startThread();
+      const isReady = await this.thread.isReady;
+      pauseMs = isReady ? FIRST_RESTART_MS : Math.min(pauseMs * 2, MAX_RESTART_MS);
+      if (!isReady || signal.aborted) continue;
+      this.failure = null;
+      this.emit('recovered');
+    }
+  }
 }

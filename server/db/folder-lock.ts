@@ -1,8 +1,9 @@
-import { linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { LineamentError } from '@/engine/errors';
+import { createFile } from '@/server/disk';
 
 const holderSchema = z.object({ pid: z.int().positive(), host: z.string(), started: z.string().nullable() });
 
@@ -19,12 +20,9 @@ export function lockFolder(
   const path = join(folder, 'console.lock');
   const own: Holder = { pid: process.pid, host: hostname(), started: startTimeOf(process.pid) };
   const draft = `${path}.${process.pid}`;
-  // Linking a finished file is atomic, so nobody ever reads half a lock.
   while (true) {
-    writeFileSync(draft, JSON.stringify(own));
-    const isTaken = attempt('EEXIST', () => linkSync(draft, path));
-    rmSync(draft);
-    if (isTaken) return () => rmSync(path, { force: true });
+    // To another account, a lock that it could not read would look like garbage.
+    if (createFile(path, JSON.stringify(own), 0o644)) return () => rmSync(path, { force: true });
 
     const text = readText(path);
     const holder = parseHolder(text);

@@ -60,7 +60,7 @@ export class Presence extends EventEmitter<Signals> {
   private pinging: Promise<void> | null = null;
 
   constructor(
-    private readonly database: Pick<Database, 'db' | 'pool' | 'isEmbedded'>,
+    private readonly database: Pick<Database, 'db' | 'pool' | 'isEmbedded' | 'embedded'>,
     private readonly log: Logger,
     { role, policy }: Pick<Member, 'role' | 'policy'>,
   ) {
@@ -69,7 +69,12 @@ export class Presence extends EventEmitter<Signals> {
   }
 
   async join(): Promise<void> {
-    if (this.database.isEmbedded) return;
+    const { embedded } = this.database;
+    if (embedded) {
+      embedded.on('lost', ({ message }) => this.reportLoss(message));
+      embedded.on('recovered', () => this.reportReturn());
+      return;
+    }
     await this.connect();
     this.timer = setInterval(() => {
       this.pinging ??= this.ping().finally(() => {
@@ -125,12 +130,20 @@ export class Presence extends EventEmitter<Signals> {
     try {
       if (this.session) return void (await this.session.query('SELECT 1'));
       await this.connect();
-      this.log.info('The database answers again');
-      this.emit('rejoined');
+      this.reportReturn();
     } catch (error) {
-      if (this.session) this.log.warn({ cause: messageOf(error) }, 'The database was lost');
+      if (this.session) this.reportLoss(messageOf(error));
       await this.session?.end();
       this.session = null;
     }
+  }
+
+  private reportLoss(cause: string): void {
+    this.log.warn({ cause }, 'The database was lost');
+  }
+
+  private reportReturn(): void {
+    this.log.info('The database answers again');
+    this.emit('rejoined');
   }
 }

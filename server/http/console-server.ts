@@ -6,6 +6,7 @@ import type { Gate } from '@/server/auth/gate';
 import type { Services } from '@/server/caller';
 import { drainer } from '@/server/cluster/drain';
 import { PACKAGE_ROOT } from '@/server/package-root';
+import { refusalOf } from './guard';
 import { createRequestHandler } from './handle-request';
 
 export interface ConsoleServer {
@@ -27,12 +28,23 @@ export async function startConsoleServer(
   const server = createServer({ requestTimeout: 0 });
   const drain = drainer(server);
   const { default: next } = await import('next');
-  const pages = next({ dev: isDev, dir: PACKAGE_ROOT, hostname: '127.0.0.1', httpServer: server });
+  // Next.js would take upgrades straight from the server that it is given, past every check.
+  const upgrades = createServer();
+  const pages = next({ dev: isDev, dir: PACKAGE_ROOT, hostname: '127.0.0.1', httpServer: upgrades });
   await pages.prepare();
   server.on(
     'request',
     createRequestHandler({ services, gate, isDev, renderPage: pages.getRequestHandler() }),
   );
+  // Only live reloading needs one. With no listener, a request to upgrade is answered like any other.
+  if (isDev) {
+    server.on('upgrade', async (request, socket, head) => {
+      socket.on('error', () => {});
+      const isAdmitted = await gate.admits(request.socket).catch(() => false);
+      if (!isAdmitted || refusalOf(request.headers, services.publicUrl)) socket.destroy();
+      else upgrades.emit('upgrade', request, socket, head);
+    });
+  }
 
   const port = await listen(server, address);
   return {

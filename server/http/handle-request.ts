@@ -5,6 +5,7 @@ import { version } from '@/package.json';
 import { authorize, may } from '@/server/auth/authorize';
 import type { Gate } from '@/server/auth/gate';
 import type { Services } from '@/server/caller';
+import { inDiskTerms } from '@/server/file-errors';
 import { isWorkerAsset, serveWorkerAsset } from '@/server/measure/worker-assets';
 import { API_ROUTES } from './api';
 import { clientAddress } from './client-address';
@@ -17,6 +18,8 @@ import { sendError } from './send-error';
 
 const OPEN_PAGES = ['/sign-in', '/join'];
 const OPEN_FILES = /^\/(_next\/static\/|icon\.svg$)/;
+const OTHER_ACCOUNT =
+  'This console has no sign-in, so it answers only the account that started it. To share it, set LINEAMENT_PUBLIC_URL.';
 
 interface Parts {
   services: Services;
@@ -36,6 +39,7 @@ export function createRequestHandler({ services, gate, renderPage, isDev }: Part
     const policy = contentSecurityPolicy(nonce, isDev);
     for (const [name, value] of Object.entries({ ...SECURITY_HEADERS, 'content-security-policy': policy }))
       response.setHeader(name, value);
+    if (!(await gate.admits(request.socket))) throw new LineamentError('forbidden', OTHER_ACCOUNT);
     if (!request.url?.startsWith('/')) throw new LineamentError('bad-input', 'The request has no path.');
     const url = new URL(`http://localhost${request.url}`);
     const isHealthCheck = url.pathname === '/api/health' && /^(GET|HEAD)$/.test(request.method ?? '');
@@ -77,7 +81,8 @@ export function createRequestHandler({ services, gate, renderPage, isDev }: Part
   }
 
   return (request, response) => {
-    handle(request, response).catch((error: unknown) => {
+    handle(request, response).catch((thrown: unknown) => {
+      const error = inDiskTerms(thrown);
       if (!(error instanceof LineamentError || request.readableAborted))
         services.log.error({ err: error }, 'A request failed');
       if (response.headersSent) response.destroy();

@@ -1,11 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import { createWriteStream, type Stats } from 'node:fs';
-import { access, constants, realpath, rename, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { access, constants, realpath, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { LineamentError } from '@/engine/errors';
+import { type FileContent, replaceFile } from '@/server/disk';
 import { explainFileError } from '@/server/file-errors';
-import { removingAfter } from './temporary';
 
 const statOf = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
 
@@ -25,19 +24,13 @@ export async function checkDestination(path: string, inputs: readonly string[]):
 }
 
 /** The file appears whole or not at all, so a failure leaves an earlier one as it was. */
-export async function saveFile(path: string, text: AsyncIterable<string>): Promise<void> {
+export async function saveFile(path: string, text: FileContent): Promise<void> {
   try {
     const existing = await statOf(path);
     // A pipe or a device must be written to, not replaced.
     if (existing && !existing.isFile()) return await pipeline(text, createWriteStream(path));
-    const target = existing ? await realpath(path) : path;
-    const draft = join(dirname(target), `.lineament-${randomUUID()}`);
-    await removingAfter(draft, async () => {
-      await pipeline(text, createWriteStream(draft, { mode: existing?.mode }));
-      await rename(draft, target);
-    });
+    await replaceFile(existing ? await realpath(path) : path, text, existing?.mode);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'ENOSPC') explainFileError(path, error);
-    throw new LineamentError('bad-input', `${path} could not be written: the disk is full.`);
+    explainFileError(path, error);
   }
 }

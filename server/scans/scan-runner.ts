@@ -8,7 +8,7 @@ import { BACK_IN_QUEUE, heldBy } from './scan-state';
 
 const MOST_ATTEMPTS = 3;
 
-const GIVEN_UP = `The process running this scan died ${MOST_ATTEMPTS} times, most likely for lack of memory, so it was given up. Nothing was changed.`;
+const GIVEN_UP = `The process running this scan died ${MOST_ATTEMPTS} times, most likely for lack of memory or disk space, so it was given up. Nothing was changed.`;
 
 /** Runs the scans that this process is handed, and puts back in the queue those whose process has died. */
 export class ScanRunner {

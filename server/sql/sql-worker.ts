@@ -14,6 +14,8 @@ export interface SqlRequest {
 // Its CommonJS build reads the WebAssembly from disk. The other patches `fetch` to do so, and starts slower.
 const { init, parse }: typeof Polyglot = createRequire(import.meta.url)('@polyglot-sql/sdk');
 await init();
+// A panic of the parser would print the SQL that caused it. It also comes back as an error.
+console.error = () => {};
 
 // Replies are JSON text, which is what the cache stores and is quicker to pass than a deep tree.
 parentPort?.on('message', (requests: SqlRequest[]) => {

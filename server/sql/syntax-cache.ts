@@ -35,7 +35,8 @@ export class SyntaxCache {
       writeFileSync(draft, json);
       renameSync(draft, path);
     } catch {
-      // The data folder may be read-only, as it often is in CI.
+      // The data folder may be read-only, as it often is in CI, or full.
+      rm(draft, { force: true }).catch(() => {});
     }
   }
 

@@ -4,6 +4,7 @@ import { type ErrorCode, LineamentError } from '@/engine/errors';
 import { authorize } from '@/server/auth/authorize';
 import { permissionOf } from '@/server/auth/procedure-permissions';
 import type { Caller } from '@/server/caller';
+import { inDiskTerms } from '@/server/file-errors';
 import { text } from '@/server/input';
 
 const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
@@ -13,6 +14,7 @@ const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
   forbidden: 'FORBIDDEN',
   'too-large': 'PAYLOAD_TOO_LARGE',
   'too-often': 'TOO_MANY_REQUESTS',
+  unavailable: 'SERVICE_UNAVAILABLE',
 };
 
 export const UNEXPECTED = 'Something went wrong in the console. Its log has the details.';
@@ -33,7 +35,7 @@ const trpc = initTRPC.context<Caller>().create({
 const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
   const result = await next();
   if (result.ok || result.error.code !== 'INTERNAL_SERVER_ERROR') return result;
-  const { cause } = result.error;
+  const cause = inDiskTerms(result.error.cause);
   if (cause instanceof LineamentError) throw explained(cause);
   ctx.log.error({ err: cause, path }, 'A request failed');
   throw new TRPCError({ code: 'INTERNAL_SERVER_ERROR', message: UNEXPECTED });

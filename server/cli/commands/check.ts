@@ -1,4 +1,3 @@
-import { writeFile } from 'node:fs/promises';
 import { AspectStore } from '@/engine/aspects/store';
 import type { Asset } from '@/engine/catalog/types';
 import { LineamentError } from '@/engine/errors';
@@ -10,7 +9,7 @@ import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { checkMarkdown } from '@/engine/reports/check-markdown';
 import { checkSarif } from '@/engine/reports/check-sarif';
 import { version } from '@/package.json';
-import { explainFileError } from '@/server/file-errors';
+import { saveFile } from '@/server/measure/save-file';
 import { assemble, choosePolicy, loadStore } from '../load';
 import { loadPolicy } from '../load-policy';
 import { createLocator, repositoryPath } from '../locate';
@@ -62,8 +61,7 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   };
   for (const format of ['markdown', 'sarif'] as const) {
     const path = options[format];
-    if (path !== undefined)
-      await writeFile(path, reporters[format](report)).catch((error) => explainFileError(path, error));
+    if (path !== undefined) await saveFile(path, reporters[format](report));
   }
 
   const { failOn } = options;

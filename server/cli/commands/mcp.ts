@@ -1,11 +1,12 @@
 import { join } from 'node:path';
+import { Writable } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { createMcpServer } from '@/server/mcp/create-server';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { openSources } from '@/server/sources/open-sources';
 import { loadPolicy } from '../load-policy';
 import { loadScan, type ScanSource } from '../load-scan';
-import { warn } from '../terminal';
+import { warn, writeOut } from '../terminal';
 
 const demo = (variant: string): string[] => [join(PACKAGE_ROOT, 'demo', 'catalogs', variant)];
 
@@ -24,6 +25,10 @@ export async function runMcp(options: Partial<ScanSource>): Promise<void> {
     readAt: new Date().toISOString(),
     now: options.now?.getTime() ?? Date.now(),
   }));
-  await server.connect(new StdioServerTransport());
+  const output = new Writable({
+    decodeStrings: false,
+    write: (message: string, _, done) => void writeOut([message]).then(() => done(), done),
+  });
+  await server.connect(new StdioServerTransport(process.stdin, output));
   warn(`Serving MCP tools for ${source}.`);
 }

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { realpath, rename, stat, writeFile } from 'node:fs/promises';
 import { prefillInventory } from '@/engine/change/inventory';
 import { DETECTORS } from '@/engine/detectors';
 import { LineamentError } from '@/engine/errors';
@@ -10,7 +9,7 @@ import { formatPolicy } from '@/engine/policy/policy-text';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { printable } from '@/engine/util/printable';
 import { count } from '@/engine/util/prose';
-import { explainFileError } from '@/server/file-errors';
+import { saveFile } from '@/server/measure/save-file';
 import { loadCatalog, loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { isConsoleUrl, readPolicy } from '../policy-file';
@@ -140,12 +139,5 @@ async function editFile(path: string | undefined, edits: PolicyEdit[]): Promise<
   const exists = existsSync(path);
   const text = exists ? await readText(path) : '';
   const edited = editPolicyText(text, path, edits, /\.json$/i.test(path));
-  try {
-    const target = exists ? await realpath(path) : path;
-    const draft = `${target}.${process.pid}.tmp`;
-    await writeFile(draft, edited, exists ? { mode: (await stat(target)).mode } : {});
-    await rename(draft, target);
-  } catch (error) {
-    explainFileError(path, error);
-  }
+  await saveFile(path, [edited]);
 }
