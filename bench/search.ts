@@ -63,14 +63,16 @@ async function timed<Result>(into: Measurement[], task: () => Promise<Result>): 
 }
 
 function readAdult(folder: string): Promise<Laddered> {
-  return withSource(join(folder, 'adult.csv'), async (source, database) => {
+  return withSource(join(folder, 'adult.csv'), {}, async (source, database) => {
     const profiles = profileColumns(source, DEFAULT_POLICY.pii);
     const positions = [...profiles.keys()];
     const hierarchies = new Map(
-      profiles.map(({ position, name }) => {
-        const path = join(folder, 'hierarchies', `adult_hierarchy_${name}.csv`);
-        return [position, parseHierarchy(path, readFileSync(path))];
-      }),
+      await Promise.all(
+        profiles.map(async ({ position, name }) => {
+          const path = join(folder, 'hierarchies', `adult_hierarchy_${name}.csv`);
+          return [position, await parseHierarchy(path, readFileSync(path))] as const;
+        }),
+      ),
     );
     const table = await Table.load(database, source, profiles, positions, ignore);
     return readLadders(table, { selection: { quasiIdentifiers: positions }, hierarchies }, ignore);

@@ -41,6 +41,7 @@ test('nothing about a file is sent, shown or stored, from dropping it to downloa
   await expect(verdictOf(page)).toContainText('2 of these 40 people can be singled out');
   await expect(page.getByText('zqcol_email (an email address)')).toBeVisible();
 
+  await page.getByLabel('Keep zqcol_note').check();
   const downloading = page.waitForEvent('download');
   await click(page, 'Download the fixed CSV');
   const download = await downloading;

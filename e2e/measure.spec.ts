@@ -1,5 +1,8 @@
 import { readdirSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { lineamentJson } from '../test/cli';
+import { readWorkbook, writeWorkbook } from '../test/openpyxl/workbooks';
 import { createScratch } from '../test/scratch';
 import { expectAccessible } from './axe';
 import { expect, test } from './fixtures';
@@ -112,7 +115,7 @@ test('after each bad file, and after cancelling, the next file works', async ({ 
   const many = `zip,age\n${linesOf(200_000, (at) => `${at % 100},${at % 7}`)}`;
   await page.goto(`${app.server.url}/measure`);
   for (const [file, cause] of [
-    [fileOf('book.xlsx', 'PK\x03\x04\x14\0\0\0'), 'Save it as CSV'],
+    [fileOf('book.xlsx', 'PK\x03\x04\x14\0\0\0'), 'Save it as .xlsx or CSV'],
     [huge, `lineament measure --csv 'it'\\''s huge.csv'`],
     [fileOf('a.parquet', 'PAR1\x15\x04'), 'lineament measure --csv a.parquet'],
     [fileOf('ragged.csv', `${many}zqval\n1,2\n`), 'line 200002 has 1 value'],
@@ -138,6 +141,56 @@ test('after each bad file, and after cancelling, the next file works', async ({ 
   await expect(verdictOf(page)).toContainText('Everyone blends into a group of at least 285');
 });
 
+test('a workbook is fixed sheet by sheet, and its names pass only after two ticks', async ({ page, app }) => {
+  const staff = Array.from({ length: 60 }, (_, at) => [`Zq ${at}`, 20 + at, ['f', 'm'][at % 2], at % 3]);
+  const book = await writeWorkbook(join(scratch.folder, 'staff.xlsx'), {
+    Sites: [['Wer', 'Gender'], ...staff.map(([name, , gender]) => [name, gender])],
+    Staff: [['Wer', 'Age', 'Gender', 'Rating'], ...staff],
+  });
+  const downloaded = async () => {
+    const downloading = page.waitForEvent('download');
+    await click(page, 'Download the fixed workbook');
+    const download = await downloading;
+    const path = join(scratch.folder, download.suggestedFilename());
+    await download.saveAs(path);
+    return (await readWorkbook(path)).Mitigated.slice(0, 2);
+  };
+  await page.goto(`${app.server.url}/measure`);
+  await choose(page, book);
+  await expect(verdictOf(page)).toContainText(
+    /Clear on the measured columns only.*still holds nearly unique columns: Wer/,
+  );
+  await page.getByLabel('Sheet').selectOption('Staff');
+  await expect(verdictOf(page)).toContainText('Every one of these 60 people is unique');
+  expect(await downloaded()).toEqual([
+    ['Age', 'Gender'],
+    ['20 to 24', '*'],
+  ]);
+
+  await page.getByLabel('Keep Rating').check();
+  await page.getByLabel('Keep Wer').check();
+  await expect(page.getByText('Wer holds a different value for most people')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Download the fixed' })).toBeDisabled();
+  await page.getByLabel('Write it anyway').check();
+  expect(await downloaded()).toEqual([
+    ['Wer', 'Age', 'Gender', 'Rating'],
+    ['Zq 0', '20 to 24', '*', 0],
+  ]);
+});
+
+test('a packed file opens, and its encoding can be stated', async ({ page, app }) => {
+  const text = `gender;caf\x8e\n${linesOf(10, () => 'f;1')}`;
+  await page.goto(`${app.server.url}/measure`);
+  await choose(page, fileOf('a.csv.gz', gzipSync(Buffer.from(text, 'latin1'))));
+  await expect(verdictOf(page)).toContainText('Everyone blends into a group of at least 10');
+  await page.getByLabel('Encoding').selectOption('Windows-1251 (Cyrillic)');
+  await expect(page.getByRole('checkbox', { name: 'cafЋ' })).toBeVisible();
+  await page.getByLabel('Encoding').selectOption('UTF-8');
+  await expect(alertOf(page)).toContainText('is not UTF-8');
+  await page.getByLabel('Encoding').selectOption('Automatic');
+  await expect(verdictOf(page)).toBeVisible();
+});
+
 test('axe reports nothing on the measure page, in either theme', async ({ page, app }) => {
   const audit = async (ready) => {
     await expect(ready).toBeVisible();
@@ -150,7 +203,8 @@ test('axe reports nothing on the measure page, in either theme', async ({ page, 
   await audit(alertOf(page));
   await click(page, 'Clinic visits');
   await page.getByText('Pin a column').click();
-  await audit(page.getByLabel('keep email'));
+  await page.getByLabel('Keep email').check();
+  await audit(page.getByLabel('Write it anyway'));
   await choose(page, fileOf('colours.csv', 'colour\nred\n'));
   await audit(page.getByText('Nothing is measured yet'));
 });

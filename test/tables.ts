@@ -1,9 +1,7 @@
 import { createRequire } from 'node:module';
 import { wasmDatabase } from '@/components/measure/worker/wasm-database';
 import { profileColumns } from '@/engine/measure/columns/profile';
-import { readLayout } from '@/engine/measure/csv/layout';
-import { readHead } from '@/engine/measure/csv/text';
-import { CsvSource } from '@/engine/measure/table/csv-source';
+import { openSource } from '@/engine/measure/files/open';
 import { Table } from '@/engine/measure/table/table';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { openLocalFile } from '@/server/measure/local-file';
@@ -28,14 +26,18 @@ export async function createLoader(engine = 'native') {
   const scratch = createScratch();
   const database = await (engine === 'native' ? openNativeDatabase(scratch.folder) : openWasmDatabase());
   return {
-    async load(content) {
+    async load(content, reading = {}) {
       // This build keeps a file open after reading it, and so would not see it change.
       if (engine === 'wasm') database.close();
-      const file = {
-        ...(await openLocalFile(scratch.write('data.csv', content), scratch.folder)),
+      const path = scratch.write('data.csv', content);
+      const named = (file) => ({
+        ...file,
         name: 'data.csv',
-      };
-      const source = new CsvSource(database, file, readLayout(file.name, await readHead(file)));
+        saveCopy: (...copy) => file.saveCopy(...copy).then(named),
+      });
+      const source = await openSource(named(await openLocalFile(path, scratch.folder)), reading, {
+        database,
+      });
       const profiles = profileColumns(source, DEFAULT_POLICY.pii);
       return Table.load(database, source, profiles, [...profiles.keys()], quietly);
     },
@@ -48,9 +50,7 @@ export async function createLoader(engine = 'native') {
 
 /** The header and the rows, as the engine sees them. */
 export async function contentsOf(table) {
-  const columns = [];
-  for (const { position } of table.profiles) columns.push(await table.cells(position, 0, table.rows));
-  const rows = Array.from({ length: table.rows }, (_, row) => columns.map((cells) => cells[row]));
+  const rows = await table.cells([...table.profiles.keys()], 0, table.rows);
   return [table.profiles.map(({ name }) => name), ...rows];
 }
 

@@ -13,9 +13,10 @@ interface ColumnPanelProps {
   profiles: readonly ColumnProfile[];
   question: Question;
   onChange(question: Question): void;
+  children: ReactNode;
 }
 
-export function ColumnPanel({ profiles, question, onChange }: ColumnPanelProps): ReactNode {
+export function ColumnPanel({ profiles, question, onChange, children }: ColumnPanelProps): ReactNode {
   const { selection, k } = question;
   const names = profiles.map(({ name }) => name);
   const assign = (position: number | undefined, role: Role | null): void => {
@@ -84,6 +85,7 @@ export function ColumnPanel({ profiles, question, onChange }: ColumnPanelProps):
         max={LARGEST_K}
         onChange={(size) => onChange({ selection, k: size })}
       />
+      {children}
     </aside>
   );
 }

@@ -73,7 +73,7 @@ export function ChoiceField({
   label,
   hint,
   ...choice
-}: ChoiceProps & { label: string; hint: string }): ReactNode {
+}: ChoiceProps & { label: string; hint?: string }): ReactNode {
   return (
     <Labelled label={label} hint={hint}>
       {(ties) => <Choice {...choice} {...ties} />}

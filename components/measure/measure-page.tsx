@@ -10,6 +10,7 @@ import { useNotify } from '@/components/ui/toast';
 import { EngineClient, type Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
 import { FileBar } from './file-bar';
+import { ReadingFields } from './reading-fields';
 import { fetchSample, type Sample } from './samples';
 import { StartScreen } from './start-screen';
 import { useFileDrop } from './use-file-drop';
@@ -36,7 +37,7 @@ export function MeasurePage(): ReactNode {
       if (!chosen || !pii) return null;
       return async (watcher: Watcher) => {
         checkFileSize(chosen.file);
-        return engine.run(watcher, (jobs, id) => jobs.open(id, chosen.file, pii));
+        return engine.run(watcher, (jobs, id) => jobs.open(id, chosen.file, chosen.reading ?? {}, pii));
       };
     }, [engine, chosen, pii]),
   );
@@ -93,7 +94,17 @@ export function MeasurePage(): ReactNode {
             ) : (
               <StartScreen onFile={chooseFile} onSample={chooseSample}>
                 {chosen && opening.failure && (
-                  <FailureNotice failure={opening.failure} fileName={chosen.file.name} />
+                  <>
+                    <FailureNotice failure={opening.failure} fileName={chosen.file.name} />
+                    {!opening.failure.needsCommandLine && (
+                      <ReadingFields
+                        engine={engine}
+                        chosen={chosen}
+                        onChoose={choose}
+                        className="grid-cols-2"
+                      />
+                    )}
+                  </>
                 )}
               </StartScreen>
             )}

@@ -1,15 +1,26 @@
 import { Download, RotateCw } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/components/ui/button';
+import type { FileFormat, Reading } from '@/engine/measure/files/format';
 import type { MitigationRequest } from '@/engine/measure/mitigate';
-import { identifiersIn, selectionInRelease } from '@/engine/measure/release';
+import { contentsOf, selectionInRelease } from '@/engine/measure/release/columns';
 import type { Levels } from '@/engine/measure/search/space';
+import { describeContents } from '@/engine/measure/wording';
 import type { Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
 import { JobProgress } from './job-progress';
+import { Confirmations, KeepChoices, keyOf } from './kept-columns';
 import { type Task, useJob } from './use-job';
 import type { Workspace } from './workspace';
 
+const KINDS: Record<FileFormat['kind'], { noun: string; extension: string; type: string }> = {
+  csv: { noun: 'CSV', extension: 'csv', type: 'text/csv' },
+  workbook: {
+    noun: 'workbook',
+    extension: 'xlsx',
+    type: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
+  },
+};
 /** The browser needs the address until it has started to save the file. */
 const DOWNLOAD_GRACE_MS = 60_000;
 
@@ -21,66 +32,66 @@ interface ReleaseBarProps {
 
 export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): ReactNode {
   const { engine, chosen, opened, onChoose } = workspace;
+  const { profiles, format } = opened;
+  const { selection } = request;
+  const { noun, extension, type } = KINDS[format.kind];
   const [keep, setKeep] = useState<number[]>([]);
+  const [accepted, setAccepted] = useState<string[]>([]);
+  const release = useMemo(() => ({ ...request, levels, keep }), [request, levels, keep]);
+  const examining = useJob(
+    useMemo(
+      () => (watcher: Watcher) => engine.run(watcher, (jobs, id) => jobs.concerns(id, release)),
+      [engine, release],
+    ),
+  );
+  const concerns = examining.result ?? [];
   const [task, setTask] = useState<Task<void> | null>(null);
-  const job = useJob(task);
+  const writing = useJob(task);
+  const isReady =
+    !examining.isRunning &&
+    examining.result &&
+    !writing.isRunning &&
+    concerns.every((concern) => accepted.includes(keyOf(concern)));
 
-  const release = (use: (file: File) => void): void =>
+  const write = (use: (file: File) => void): void =>
     setTask(() => async (watcher: Watcher) => {
-      const csv = await engine.run(watcher, (jobs, id) => jobs.release(id, { ...request, levels, keep }));
-      const name = `${chosen.file.name.replace(/\.[^.]*$/, '')}-mitigated.csv`;
-      // The byte order mark makes Excel read the file as UTF-8.
-      if (!watcher.signal?.aborted) use(new File(['\ufeff', csv], name, { type: 'text/csv' }));
+      const confirmed = concerns.map(({ position }) => position);
+      const content = await engine.run(watcher, (jobs, id) => jobs.release(id, release, confirmed));
+      const name = `${chosen.file.name.replace(/\.[^.]*(\.gz)?$/i, '')}-mitigated.${extension}`;
+      if (!watcher.signal?.aborted) use(new File([content], name, { type }));
     });
   const measureAgain = (file: File): void => {
-    const selection = selectionInRelease(opened.profiles, request.selection, keep);
-    onChoose({ file, isSample: chosen.isSample, question: { selection, k: request.k } });
+    const reading: Reading =
+      format.kind === 'csv' ? { encoding: format.encoding, delimiter: format.delimiter } : {};
+    const question = { selection: selectionInRelease(selection, keep), k: request.k };
+    onChoose({ file, reading, isSample: chosen.isSample, question });
   };
+  const changeKeep = (positions: number[]): void => {
+    // A column that is ticked again is asked about again.
+    const dropped = concerns.filter(
+      ({ position }) => keep.includes(position) && !positions.includes(position),
+    );
+    setAccepted(accepted.filter((key) => !dropped.map(keyOf).includes(key)));
+    setKeep(positions);
+  };
+  const failure = examining.failure ?? writing.failure;
   return (
-    <div className="print:hidden">
-      {job.isRunning && <JobProgress progress={job.progress} onCancel={job.cancel} />}
+    <div className="space-y-3 rounded-lg border p-3 print:hidden">
+      {writing.isRunning && <JobProgress progress={writing.progress} onCancel={writing.cancel} />}
+      <KeepChoices profiles={profiles} selection={selection} keep={keep} onChange={changeKeep} />
+      <Confirmations concerns={concerns} accepted={accepted} onChange={setAccepted} />
       <div className="flex flex-wrap items-center gap-2">
-        <Button look="primary" disabled={job.isRunning} onClick={() => release(download)}>
-          <Download /> Download the fixed CSV
+        <Button look="primary" disabled={!isReady} onClick={() => write(download)}>
+          <Download /> Download the fixed {noun}
         </Button>
-        <Button disabled={job.isRunning} onClick={() => release(measureAgain)}>
+        <Button disabled={!isReady} onClick={() => write(measureAgain)}>
           <RotateCw /> Measure the fixed file
         </Button>
-        <IdentifierChoices workspace={workspace} request={request} keep={keep} onChange={setKeep} />
+        {examining.isRunning && <span className="text-muted">Examining every row…</span>}
       </div>
-      {job.failure && (
-        <div className="mt-3">
-          <FailureNotice failure={job.failure} fileName={chosen.file.name} />
-        </div>
-      )}
+      <p className="text-muted text-xs">{describeContents(contentsOf(profiles, selection, keep))}</p>
+      {failure && <FailureNotice failure={failure} fileName={chosen.file.name} />}
     </div>
-  );
-}
-
-function IdentifierChoices({
-  workspace,
-  request,
-  keep,
-  onChange,
-}: Omit<ReleaseBarProps, 'levels'> & { keep: number[]; onChange(keep: number[]): void }): ReactNode {
-  const identifiers = identifiersIn(workspace.opened.profiles, request.selection);
-  if (identifiers.length === 0) return null;
-  return (
-    <p className="ml-auto flex flex-wrap items-center gap-x-3">
-      <span className="text-muted">Identifiers are left out, unless you</span>
-      {identifiers.map(({ position, name }) => (
-        <label key={position} className="flex h-7 cursor-pointer items-center gap-1.5">
-          <input
-            type="checkbox"
-            checked={keep.includes(position)}
-            onChange={({ target }) =>
-              onChange(target.checked ? [...keep, position] : keep.filter((kept) => kept !== position))
-            }
-          />
-          keep {name}
-        </label>
-      ))}
-    </p>
   );
 }
 

@@ -32,7 +32,9 @@ export function StartScreen({ onFile, onSample, children }: StartScreenProps): R
         <span className="mb-1 rounded-xl border bg-canvas p-3 text-muted">
           <FileUp className="size-5" />
         </span>
-        <p className="font-semibold text-base">Drop a CSV file, or click to choose one</p>
+        <p className="font-semibold text-base">
+          Drop a CSV file or an Excel workbook, or click to choose one
+        </p>
         <p className="flex items-center gap-1.5 text-muted">
           <Lock /> It never leaves this tab. Not even its name is sent.
         </p>

@@ -6,8 +6,7 @@ import { Notice } from '@/components/ui/notice';
 import { formatDay } from '@/components/ui/time';
 import type { Measurement } from '@/engine/measure/measure';
 import type { Verdict } from '@/engine/measure/verdict';
-import { explanationOf, headlineOf, warningsOf } from '@/engine/measure/wording';
-import { capitalize } from '@/engine/util/prose';
+import { explanationOf, headlineOf, verdictLabelOf, warningsOf } from '@/engine/measure/wording';
 
 const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
   critical: { icon: OctagonAlert, tone: 'critical' },
@@ -15,11 +14,11 @@ const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
   clear: { icon: CircleCheck, tone: 'good' },
 };
 
-export function VerdictChip({ verdict }: { verdict: Verdict }): ReactNode {
-  const { icon: Icon, tone } = LOOKS[verdict];
+export function VerdictChip(result: Pick<Measurement, 'verdict' | 'stillHolds'>): ReactNode {
+  const { icon: Icon, tone } = LOOKS[result.stillHolds?.length ? 'elevated' : result.verdict];
   return (
     <Chip tone={tone}>
-      <Icon className="size-3" /> {capitalize(verdict)}
+      <Icon className="size-3" /> {verdictLabelOf(result)}
     </Chip>
   );
 }
@@ -40,7 +39,7 @@ export function VerdictHeader({ result, fileName, readingNotes }: VerdictHeaderP
       </p>
       <div className="flex items-start justify-between gap-6">
         <div role="status" aria-label="Verdict" className="min-w-0">
-          <VerdictChip verdict={result.verdict} />
+          <VerdictChip verdict={result.verdict} stillHolds={result.stillHolds} />
           <h2 className="mt-1.5 font-semibold text-2xl tracking-tight">{headlineOf(result)}</h2>
           <p className="mt-1 text-muted">{explanationOf(result)}</p>
         </div>

@@ -10,6 +10,7 @@ import { Evidence, SmallPrint } from './evidence';
 import { FailureNotice } from './failure-notice';
 import { FixSection } from './fix-section';
 import { JobProgress } from './job-progress';
+import { ReadingFields } from './reading-fields';
 import { useJob } from './use-job';
 import { VerdictHeader } from './verdict-header';
 import type { Workspace } from './workspace';
@@ -18,7 +19,7 @@ export function Workbench(workspace: Workspace): ReactNode {
   const { engine, chosen, opened, policy } = workspace;
   const { profiles } = opened;
   const [question, setQuestion] = useState(
-    () => chosen.question ?? { selection: suggestSelection(profiles), k: policy.k },
+    () => chosen.question ?? { selection: suggestSelection(profiles, opened.person), k: policy.k },
   );
   const { selection, k } = question;
   const job = useJob(
@@ -32,7 +33,9 @@ export function Workbench(workspace: Workspace): ReactNode {
 
   return (
     <>
-      <ColumnPanel profiles={profiles} question={question} onChange={setQuestion} />
+      <ColumnPanel profiles={profiles} question={question} onChange={setQuestion}>
+        <ReadingFields engine={engine} chosen={chosen} format={opened.format} onChoose={workspace.onChoose} />
+      </ColumnPanel>
       <div className="relative min-w-0 flex-1 overflow-y-auto print:overflow-visible">
         {isRunning && <JobProgress progress={job.progress} onCancel={job.cancel} />}
         <div
@@ -65,7 +68,7 @@ export function Workbench(workspace: Workspace): ReactNode {
               <FixSection
                 workspace={workspace}
                 question={question}
-                isNeeded={result.verdict !== 'clear' || result.directIdentifiers.length > 0}
+                isNeeded={result.verdict !== 'clear' || Boolean(result.stillHolds?.length)}
                 isMeasuring={isRunning}
               />
               <SmallPrint result={result} />

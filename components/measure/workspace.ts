@@ -1,3 +1,4 @@
+import type { Reading } from '@/engine/measure/files/format';
 import type { Selection } from '@/engine/measure/selection';
 import type { MeasurePolicy } from '@/engine/policy/measure-policy';
 import type { EngineClient } from './engine-client';
@@ -11,6 +12,7 @@ export interface Question {
 
 export interface Chosen {
   file: File;
+  reading?: Reading;
   isSample?: boolean;
   /** For a file that has just been mitigated, so that it is held to the same test. */
   question?: Question;

@@ -2,8 +2,9 @@ import { isPresent } from '@/engine/util/collections';
 import { type Coded, countDistinct, groupRows } from './count/grouping';
 import { histogramsOf } from './count/histograms';
 import { countBelow, type Population } from './count/population';
+import { type Exposure, examineColumns } from './examine';
 import type { OnProgress } from './progress';
-import { readSelected, type Selection, unmeasuredIn } from './selection';
+import { positionsIn, readSelected, type Selection, unmeasuredIn } from './selection';
 import { type Histogram, type Statistics, statisticsOf } from './statistics';
 import type { Table } from './table/table';
 import { type Thresholds, type Verdict, verdictOf } from './verdict';
@@ -39,6 +40,8 @@ export interface Measurement extends Risk {
   withoutColumn: Gain[];
   emptyCells: { column: string; cells: number }[];
   directIdentifiers: { column: string; holds: string }[];
+  /** With a clear verdict: what every row of every column was found to hold that points to a person all the same. */
+  stillHolds?: Omit<Exposure, 'position'>[];
   /** Columns that look like quasi-identifiers, and were left out. */
   notMeasured: string[];
   /** A column that shows people with several rows, when rows were counted. */
@@ -68,13 +71,17 @@ export async function measure(
   }
 
   const used = [...quasiIdentifiers, sensitive, person].filter(isPresent);
-  const repeated = table.profiles.find(({ isRepeatedPerson }) => isRepeatedPerson);
+  const repeated = person ? undefined : await table.repeatedPerson(positionsIn(selection));
   const thresholds = { k, l, criticalShare };
+  const verdict = verdictOf(statistics, thresholds);
+  const exposures =
+    verdict === 'clear' && (await examineColumns(table, [...table.profiles.keys()], selection, onProgress));
   return {
     rows: table.rows,
     ...(person && { people: statistics.total, person: person.profile.name }),
     ...statistics,
-    verdict: verdictOf(statistics, thresholds),
+    verdict,
+    ...(exposures && { stillHolds: exposures.map(({ position: _, ...exposure }) => exposure) }),
     thresholds,
     columns,
     ...(sensitive && { sensitive: sensitive.profile.name }),
@@ -87,7 +94,7 @@ export async function measure(
       identifier ? { column: name, holds: identifier } : [],
     ),
     notMeasured: unmeasuredIn(table.profiles, selection),
-    ...(repeated && !person && { repeatedPerson: repeated.name }),
+    ...(repeated !== undefined && { repeatedPerson: table.profileOf(repeated).name }),
     notes: used.flatMap(({ notes }) => notes),
   };
 }

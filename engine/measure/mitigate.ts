@@ -20,6 +20,8 @@ export interface MitigationRequest extends Target {
 /** Counts and column names, and never a value. Levels are in the order of `columns`. */
 export interface Mitigation extends SearchResult {
   rows: number;
+  /** The column by which people were counted. */
+  person?: string;
   minKBefore: number;
   /** With what each level does, in words. */
   columns: { position: number; name: string; steps: string[] }[];
@@ -51,6 +53,7 @@ export async function mitigate(
   });
   return {
     rows: table.rows,
+    ...(selected.person && { person: selected.person.profile.name }),
     minKBefore: assess(selected, rungsAt(ladders, []), { k: 1, l: 1, maxSuppression: 0 }).minK,
     columns,
     ...(await findTradeOffs(selected, { ...request, ladders, pins }, onProgress)),
@@ -82,7 +85,7 @@ async function ladderOf(
     const { ladder, remarks } = builtInLadder(vocabulary, column.profile);
     return { ladder, notes: await table.word(column, remarks) };
   }
-  const fitted = hierarchyLadder(vocabulary, column.profile.name, hierarchy);
+  const fitted = hierarchyLadder(vocabulary, column.profile, hierarchy);
   if ('ladder' in fitted) return { ...fitted, notes: [] };
   throw new LineamentError('bad-input', (await table.word(column, [fitted.fault])).join());
 }

@@ -24,14 +24,14 @@ export interface SelectedColumns extends Population {
   person?: TableColumn;
 }
 
-export function suggestSelection(profiles: readonly ColumnProfile[]): Selection {
-  const known = profiles.filter(({ family }) => family !== null);
+export function suggestSelection(profiles: readonly ColumnProfile[], person?: number): Selection {
+  const known = profiles.filter(({ family, position }) => family !== null && position !== person);
   const secret =
     known.length > 1 && known.find(({ family, form }) => family === 'health' && form === 'category');
   return {
     quasiIdentifiers: known.filter((profile) => profile !== secret).map(({ position }) => position),
     sensitive: secret ? secret.position : undefined,
-    person: profiles.find(({ isRepeatedPerson }) => isRepeatedPerson)?.position,
+    person,
   };
 }
 
@@ -87,14 +87,14 @@ export async function readSelected(
   const inTurn = pLimit(2);
   const read = async (position: number, done: number): Promise<void> => {
     await onProgress({ label: 'Comparing values', fraction: done / positions.length });
-    await table.column(position);
+    await table.encoded(position);
   };
   await Promise.all(positions.map((position, done) => inTurn(read, position, done)));
   const { quasiIdentifiers, sensitive, person } = selection;
   return {
     length: table.rows,
     quasiIdentifiers: await Promise.all(quasiIdentifiers.map(table.column)),
-    sensitive: sensitive === undefined ? undefined : await table.column(sensitive),
-    person: person === undefined ? undefined : await table.column(person),
+    sensitive: sensitive === undefined ? undefined : await table.secrets(sensitive),
+    person: person === undefined ? undefined : await table.people(person),
   };
 }

@@ -1,12 +1,15 @@
-import { groupBy } from '@/engine/util/collections';
-import { count, formatNumber, listOf } from '@/engine/util/prose';
+import { unique as distinct, groupBy } from '@/engine/util/collections';
+import { capitalize, count, formatNumber, listOf } from '@/engine/util/prose';
 import type { Measurement, Risk } from './measure';
 import type { Mitigation } from './mitigate';
+import type { Contents } from './release/columns';
 import type { Target } from './search/assess';
 import type { TradeOff } from './search/trade-offs';
 import type { SizeBand } from './statistics';
 
 // The sentences that the page and the command line share.
+
+const MAX_LISTED_COLUMNS = 40;
 
 export const NOT_ANONYMITY =
   'Reaching these thresholds lowers the risk. It does not prove that the file is anonymous: someone may know more than the columns measured here.';
@@ -22,8 +25,18 @@ export function people(amount: number): string {
   return count(amount, 'person', 'people');
 }
 
-export function headlineOf(result: Risk & Partial<Pick<Measurement, 'directIdentifiers'>>): string {
-  const { total, unique, belowK, belowL, minK, sensitive, thresholds, directIdentifiers = [] } = result;
+type Verdicted = Risk & Pick<Measurement, 'stillHolds'>;
+
+/** Clear stands alone only when nothing else in the file points to a person. */
+export function verdictLabelOf({
+  verdict,
+  stillHolds = [],
+}: Pick<Verdicted, 'verdict' | 'stillHolds'>): string {
+  return stillHolds.length > 0 ? 'Clear on the measured columns only' : capitalize(verdict);
+}
+
+export function headlineOf(result: Verdicted): string {
+  const { total, unique, belowK, belowL, minK, sensitive, thresholds, stillHolds = [] } = result;
   if (total === 1) return 'There is only one person here';
   if (unique === total) return `Every one of these ${people(total)} is unique`;
   if (unique > 0) return `${formatNumber(unique)} of these ${people(total)} can be singled out`;
@@ -31,7 +44,12 @@ export function headlineOf(result: Risk & Partial<Pick<Measurement, 'directIdent
     return `Nobody is unique, but ${people(belowK)} are in groups of fewer than ${thresholds.k}`;
   if (belowL) return `Nobody stands out, but ${sensitive} is given away for ${people(belowL)}`;
   const crowd = `Everyone blends into a group of at least ${formatNumber(minK)}`;
-  return directIdentifiers.length > 0 ? `${crowd}, once the identifiers are removed` : crowd;
+  if (stillHolds.length === 0) return crowd;
+  const kinds = distinct(
+    stillHolds.map(({ isIdentifier }) => (isIdentifier ? 'identifiers' : 'nearly unique columns')),
+  );
+  const columns = listOf(stillHolds.map(({ column }) => column));
+  return `${crowd}, but the file still holds ${listOf(kinds.sort())}: ${columns}`;
 }
 
 export function explanationOf(result: Measurement): string {
@@ -53,21 +71,30 @@ export function explanationOf(result: Measurement): string {
 }
 
 /** What the verdict does not cover. */
-export function warningsOf({ directIdentifiers, notMeasured, repeatedPerson }: Measurement): string[] {
-  const identifiers = directIdentifiers.map(({ column, holds }) => `${column} (${holds})`);
+export function warningsOf({
+  directIdentifiers,
+  stillHolds,
+  notMeasured,
+  repeatedPerson,
+}: Measurement): string[] {
+  const identifiers = (stillHolds ?? directIdentifiers).map(({ column, holds }) => `${column} (${holds})`);
   return [
     identifiers.length > 0 &&
-      `Direct identifiers point to a person on their own, whatever the verdict: ${listOf(identifiers, 8)}.`,
+      `These point to a person on their own, whatever the groups: ${listOf(identifiers, 8)}.`,
     repeatedPerson !== undefined &&
       `Each row was counted as a person, but ${repeatedPerson} repeats. Make it the person column, or the groups look larger than they are.`,
-    notMeasured.length > 0 &&
-      `Not measured, though an outsider may know ${notMeasured.length === 1 ? 'it' : 'them'} too: ${listOf(notMeasured, 8)}.`,
+    notMeasured.length > 0 && describeUnmeasured(notMeasured),
   ].filter((warning) => typeof warning === 'string');
 }
 
-export function describeEmptyCells({ emptyCells }: Measurement): string {
+export function describeUnmeasured(columns: readonly string[]): string {
+  return `Not measured, though an outsider may know ${columns.length === 1 ? 'it' : 'them'} too: ${listOf(columns, 8)}.`;
+}
+
+export function describeEmptyCells({ emptyCells, sensitive }: Measurement): string {
   const places = emptyCells.map(({ column, cells }) => `${formatNumber(cells)} in ${column}`);
-  return `An empty cell counts as a value of its own${places.length > 0 ? `: ${listOf(places, 8)}` : '; the measured columns have none'}.`;
+  const rule = `An empty cell counts as a value of its own${sensitive === undefined ? '' : `, but as none in ${sensitive}`}`;
+  return `${rule}${places.length > 0 ? `: ${listOf(places, 8)}` : '; the measured columns have none'}.`;
 }
 
 export function describeThresholds({ thresholds: { k, l, criticalShare }, sensitive }: Risk): string {
@@ -102,6 +129,13 @@ export function changesOf(
     columns: changed.map(({ name }) => name).join(', '),
     step,
   }));
+}
+
+export function describeContents({ kept, leftOut, renumbered }: Contents): string {
+  const names = kept.map((name) => (name === renumbered ? `${name} (renumbered)` : name));
+  const lacks =
+    leftOut.length > 0 ? `It leaves out ${listOf(leftOut, MAX_LISTED_COLUMNS)}.` : 'No column is left out.';
+  return `The fixed file has ${listOf(names, MAX_LISTED_COLUMNS)}. ${lacks}`;
 }
 
 export function describeNoFix({ k, maxSuppression }: Target): string {

@@ -2,26 +2,32 @@ import { LineamentError } from '@/engine/errors';
 import { findColumn } from '@/engine/measure/columns/names';
 import { type ColumnProfile, profileColumns } from '@/engine/measure/columns/profile';
 import { RecordSplitter } from '@/engine/measure/csv/records';
-import { checkSelection, type Selection } from '@/engine/measure/selection';
+import type { Reading } from '@/engine/measure/files/format';
+import type { OnProgress } from '@/engine/measure/progress';
+import { checkSelection, positionsIn, type Selection } from '@/engine/measure/selection';
+import type { Database } from '@/engine/measure/table/host';
 import type { Source } from '@/engine/measure/table/source';
+import { Table } from '@/engine/measure/table/table';
 import type { Policy } from '@/engine/policy/policy';
 
 /** What `measure` and `mitigate` both take. */
-export interface TableOptions {
+export interface TableOptions extends Reading {
   csv: string;
   columns: string[];
   sensitive?: string;
-  person?: string;
+  /** False counts rows. */
+  person?: string | false;
   k?: number;
   policy?: string;
 }
 
+interface Chosen {
+  profiles: ColumnProfile[];
+  selection: Selection;
+}
+
 /** A chosen column keeps the name that it was asked for by, so that a script finds it in the result. */
-export function chooseColumns(
-  source: Source,
-  options: TableOptions,
-  policy: Policy,
-): { profiles: ColumnProfile[]; selection: Selection } {
+export function chooseColumns(source: Source, options: TableOptions, policy: Policy): Chosen {
   const spellings = new Map<number, string>();
   const choose = (name: string): number => {
     const position = findColumn(source, name);
@@ -31,7 +37,7 @@ export function chooseColumns(
   const selection = {
     quasiIdentifiers: namesIn(source, options.columns, '--columns').map(choose),
     sensitive: options.sensitive === undefined ? undefined : choose(options.sensitive),
-    person: options.person === undefined ? undefined : choose(options.person),
+    person: typeof options.person === 'string' ? choose(options.person) : undefined,
   };
   const profiles = profileColumns(source, policy.pii).map((profile) => ({
     ...profile,
@@ -39,6 +45,21 @@ export function chooseColumns(
   }));
   checkSelection(selection, profiles);
   return { profiles, selection };
+}
+
+/** Reads the chosen columns and `others`. Unless the options say who is who, a person's key that repeats does. */
+export async function loadChosen(
+  { source, database }: { source: Source; database: Database },
+  { profiles, selection }: Chosen,
+  { person, others = [] }: Pick<TableOptions, 'person'> & { others?: readonly number[] },
+  onProgress: OnProgress,
+): Promise<{ table: Table; selection: Selection; notes: string[] }> {
+  const used = positionsIn(selection);
+  const table = await Table.load(database, source, profiles, [...used, ...others], onProgress);
+  const found = person === undefined ? await table.repeatedPerson(used) : undefined;
+  if (found === undefined) return { table, selection, notes: [...table.notes] };
+  const note = `${table.profileOf(found).name} repeats, so people were counted by it. --no-person counts rows.`;
+  return { table, selection: { ...selection, person: found }, notes: [...table.notes, note] };
 }
 
 /** Each list is a line of CSV, unless the whole of it is a column's name. */

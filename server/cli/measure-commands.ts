@@ -9,18 +9,29 @@ function parseShare(value: string): number {
   return Number(value);
 }
 
+function parseDelimiter(value: string): string {
+  const delimiter = ['tab', '\\t'].includes(value.toLowerCase()) ? '\t' : value;
+  if (!/^[^"\r\n]$/.test(delimiter))
+    throw new InvalidArgumentError('Give one character, such as ";", or "tab".');
+  return delimiter;
+}
+
 function addTableCommand(program: Command, name: string, description: string): Command {
   return program
     .command(name)
     .description(description)
-    .requiredOption('--csv <file>', 'a CSV or Parquet file')
+    .requiredOption('--csv <file>', 'a CSV, .csv.gz, .xlsx or Parquet file')
+    .option('--sheet <name>', "a workbook's sheet (default: the first with a table on it)")
+    .option('--encoding <name>', "a CSV file's encoding, such as windows-1250 (default: detected)")
+    .option('--delimiter <character>', 'its separator, or "tab" (default: detected)', parseDelimiter)
     .requiredOption(
       '--columns <a,b>',
       'the quasi-identifiers: what an outsider may know; repeatable',
       collect,
     )
     .option('--sensitive <column>', 'what must not be learnt; every group needs several values of it')
-    .option('--person <column>', 'which rows belong to one person, so that people are counted')
+    .option('--person <column>', "which rows belong to one person (default: a person's key that repeats)")
+    .option('--no-person', 'count rows, even where such a key repeats')
     .option('--k <size>', "the smallest safe group (default: the policy's, 5)", wholeFrom(2));
 }
 
@@ -39,8 +50,9 @@ export function addMeasureCommands(program: Command): void {
     )
     .option('--hierarchy <column=file>', "a column's levels, in ARX's format; repeatable", collect)
     .option('--pin <column=level>', 'hold a column at a level, where 0 is unchanged; repeatable', collect)
-    .option('--out <file>', 'write the mitigated CSV here')
-    .option('--keep <a,b>', 'direct identifiers to leave in that file; repeatable', collect)
+    .option('--out <file>', 'write the mitigated file here')
+    .option('--keep <a,b>', 'other columns to put in that file; repeatable', collect)
+    .option('--confirm <a,b>', 'columns to write though they point to people; repeatable', collect)
     .addOption(policy())
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/mitigate')).runMitigate(options)));

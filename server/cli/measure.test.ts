@@ -47,6 +47,31 @@ describe('measure', () => {
     expect(stdout).not.toMatch(/Hull|York|Secretville|example/);
   });
 
+  test('does not say clear without saying what the file still holds', async () => {
+    const rows = times(1_200, (at) => [
+      at % 2,
+      at.toString(26).replace(/\d/g, 'z$&'),
+      at === 1_150 ? 'ring 020 7946 0958' : 'ok',
+    ]);
+    const args = [
+      'measure',
+      '--csv',
+      scratch.write('staff.csv', csvOf([['Shift', 'Wer', 'Notiz'], ...rows])),
+      '--columns',
+      'Shift',
+    ];
+    const headline =
+      'Everyone blends into a group of at least 600, but the file still holds identifiers and nearly unique columns: Wer and Notiz';
+    expect((await lineament(args)).stdout.split('\n')[0]).toBe(
+      `CLEAR ON THE MEASURED COLUMNS ONLY  ${headline}.`,
+    );
+    expect(await lineamentJson(args)).toMatchObject({
+      verdict: 'clear',
+      headline,
+      stillHolds: [{ column: 'Wer' }, { column: 'Notiz', holds: 'a phone number, as on line 1152' }],
+    });
+  });
+
   test('reads Parquet as it reads the same table in CSV', async () => {
     const database = await openNativeDatabase(scratch.folder);
     await database.run(`COPY (FROM '${MEMBERS}') TO '${inScratch('m.parquet')}'`);
@@ -95,23 +120,64 @@ describe('mitigate', () => {
     });
   });
 
-  test('its file lacks identifiers unless they are kept, and holds no formula', async () => {
+  test('its file has only the columns that were asked for, and holds no formula', async () => {
     const out = inScratch('towns-out.csv');
     const args = ['mitigate', '--csv', towns, '--columns', 'town', '--max-suppression', '0.1', '--out', out];
-    const { stdout, stderr } = await lineament(args);
+    const { stdout } = await lineament(args);
     expect(stdout).toMatch(/^Best: smallest group 1 → 6, keeps 100% of the information, removes 1 row/);
-    expect(stderr).toContain('It leaves out Email');
-    const lines = readFileSync(out, 'utf8').trimEnd().split('\n');
-    expect(lines).toHaveLength(13);
-    expect(lines.slice(0, 5)).toEqual([
+    expect(stdout).toContain('The fixed file has town. It leaves out Email, Age and =note.');
+    expect(readFileSync(out, 'utf8')).toBe(`Town\n${'York\nHull\n'.repeat(6)}`);
+
+    const result = await lineamentJson([...args, '--keep', 'age,=note']);
+    expect(result).toMatchObject({ kept: ['town', 'Age', '=note'], leftOut: ['Email'] });
+    expect(readFileSync(out, 'utf8').split('\n').slice(0, 5)).toEqual([
       "Town,Age,'=note",
       "York,30,'=1+1",
       'Hull,31,-5',
       "York,32,'@x",
       "Hull,30,'-2+3",
     ]);
-    await lineament([...args, '--keep', 'email']);
-    expect(readFileSync(out, 'utf8')).toMatch(/^Email,.*\np0@example.com,/);
+  });
+
+  test('an identifier is written only when it is both kept and confirmed', async () => {
+    const out = inScratch('confirmed.csv');
+    const args = ['mitigate', '--csv', towns, '--columns', 'town', '--out', out];
+    expect(await lineament([...args, '--keep', 'email'])).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringMatching(/was not written. "Email" holds an email address.*--confirm/),
+    });
+    expect(existsSync(out)).toBe(false);
+    await lineament([...args, '--confirm', 'email']);
+    expect(readFileSync(out, 'utf8')).not.toContain('@');
+    await lineament([...args, '--keep', 'email', '--confirm', 'email']);
+    expect(readFileSync(out, 'utf8')).toMatch(/^Email,Town\np0@example.com,/);
+  });
+
+  test('people are counted by a key that repeats only far down, and the fixed file gives the same k', async () => {
+    const visits = times(2_400, (at) => [
+      `K${at % 1_200}`,
+      ['Hull', 'York'][at % 2],
+      20 + ((at % 1_200) % 97),
+    ]);
+    const csv = scratch.write('visits.csv', csvOf([['Patient No', 'Town', 'Age'], ...visits]));
+    const [out, options] = [inScratch('visits-out.csv'), ['--columns', 'Town,Age', '--k', '10']];
+    expect(await lineamentJson(['measure', '--csv', csv, ...options])).toMatchObject({
+      people: 1_200,
+      minK: 6,
+    });
+    expect(await lineamentJson(['measure', '--csv', csv, ...options, '--no-person'])).toMatchObject({
+      minK: 12,
+      repeatedPerson: 'Patient No',
+    });
+    const { best, renumbered } = await lineamentJson(['mitigate', '--csv', csv, ...options, '--out', out]);
+    expect(renumbered).toBe('Patient No');
+    expect(readFileSync(out, 'utf8')).not.toMatch(/K\d/);
+    expect(await lineamentJson(['measure', '--csv', out, ...options])).toMatchObject({
+      minK: best.minK,
+      verdict: 'clear',
+      stillHolds: [],
+    });
   });
 
   test('a hierarchy gives the levels, and a pin holds one', async () => {
@@ -164,6 +230,9 @@ describe('mitigate', () => {
     [['--sensitive', 'TOWN'], /given twice/],
     [['--columns', 'height'], /no column called "height"/],
     [['--max-suppression', '4'], /share from 0 to 1/],
+    [['--encoding', 'klingon'], /no encoding called "klingon"/],
+    [['--sheet', 'Staff'], /not a workbook/],
+    [['--out', inScratch('out.parquet')], /not named like a CSV file or an .xlsx workbook/],
     [['--k', '2.5'], /whole number/],
     [['--out', towns], /one of the files being read/],
     [['--out', inScratch('nowhere/out.csv')], /nowhere does not exist/],

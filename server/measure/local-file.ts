@@ -16,21 +16,17 @@ export async function openLocalFile(name: string, scratch: string): Promise<Tabl
       explainFileError(name, error);
     }
   }
-  async function save(content: AsyncIterable<string | Uint8Array>, as: string): Promise<string> {
-    await pipeline(content, createWriteStream(join(scratch, as)));
-    return join(scratch, as);
+  async function at(path: string): Promise<TableFile> {
+    return { name, size: (await stat(path)).size, path: literal(path), chunks: () => read(path), saveCopy };
+  }
+  async function saveCopy(label: string, content: AsyncIterable<string | Uint8Array>): Promise<TableFile> {
+    await pipeline(content, createWriteStream(join(scratch, label)));
+    return at(join(scratch, label));
   }
 
   const stats = await stat(name).catch((error) => explainFileError(name, error));
   // A pipe can be read only once.
-  const path = stats.isFile() ? resolve(name) : await save(read(name), 'piped');
-  return {
-    name,
-    size: (await stat(path)).size,
-    path: literal(path),
-    chunks: () => read(path),
-    saveCopy: async (text) => literal(await save(text, 'tidy')),
-  };
+  return stats.isFile() ? at(resolve(name)) : saveCopy('piped', read(name));
 }
 
 /** DuckDB takes a path for a pattern, and `data[1].csv` would match `data1.csv`. */

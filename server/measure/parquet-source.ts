@@ -1,6 +1,7 @@
 import { LineamentError } from '@/engine/errors';
 import { cleanCell } from '@/engine/measure/csv/clean-cell';
 import { SAMPLE_ROWS } from '@/engine/measure/csv/layout';
+import { PLAIN_CSV } from '@/engine/measure/files/format';
 import {
   type Database,
   isOutOfMemory,
@@ -32,6 +33,7 @@ export async function openParquet(database: Database, { name, path }: TableFile)
     .catch(explain);
   return {
     name,
+    format: PLAIN_CSV,
     headers: names.map(cleanCell),
     headerLine: null,
     sample: Array.from({ length: cells.length / names.length }, (_, row) =>

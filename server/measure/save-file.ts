@@ -11,8 +11,6 @@ const statOf = (path: string): Promise<Stats | null> => stat(path).catch(() => n
 /** Fails before the work starts if the result could not be saved, or would replace one of the inputs. */
 export async function checkDestination(path: string, inputs: readonly string[]): Promise<void> {
   const refuse = (cause: string): LineamentError => new LineamentError('bad-input', `${path} ${cause}.`);
-  if (/\.(parquet|xlsx?)$/i.test(path))
-    throw refuse('is not named like a CSV file, which is what is written');
   const existing = await statOf(path);
   if (existing?.isDirectory()) throw refuse('is a folder, not a file');
   for (const input of await Promise.all(inputs.map(statOf))) {

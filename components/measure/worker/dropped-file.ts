@@ -2,6 +2,7 @@ import { type DuckDBBindings, DuckDBDataProtocol } from 'duckdb-wasm-blocking';
 import { LineamentError } from '@/engine/errors';
 import type { Progress } from '@/engine/measure/progress';
 import type { TableFile } from '@/engine/measure/table/host';
+import { checkUnpackedSize } from './limits';
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -24,33 +25,44 @@ export function droppedFile(
     duckdb.registerFileHandle(path, watched, DuckDBDataProtocol.BROWSER_FILEREADER, true);
     return path;
   };
-  return {
+  const tableFile = (label: string, blob: Blob): TableFile => ({
     name: file.name,
-    size: file.size,
-    path: register('original', file),
+    size: blob.size,
+    path: register(label, blob),
     async *chunks() {
       // At least once, since a folder has no size and fails only when it is read.
-      for (let start = 0; start === 0 || start < file.size; start += CHUNK_BYTES)
-        yield await read(file, start);
+      for (let start = 0; start === 0 || start < blob.size; start += CHUNK_BYTES)
+        yield await read(file.name, blob, start);
     },
-    saveCopy: async (text) => register('tidy', await blobOf(text)),
-  };
+    saveCopy: async (copy, content) =>
+      tableFile(copy, await blobOf(content, (size) => checkUnpackedSize(file.name, size))),
+  });
+  return tableFile('original', file);
 }
 
 /** Each piece is handed to the browser's own storage as it comes, which keeps it off this thread's heap. */
-export async function blobOf(pieces: AsyncIterable<string>): Promise<Blob> {
+export async function blobOf(
+  pieces: AsyncIterable<string | Uint8Array>,
+  checkSize?: (size: number) => void,
+): Promise<Blob> {
   const parts: Blob[] = [];
-  for await (const piece of pieces) parts.push(new Blob([piece]));
+  let size = 0;
+  for await (const piece of pieces) {
+    const part = new Blob([piece as BlobPart]);
+    size += part.size;
+    checkSize?.(size);
+    parts.push(part);
+  }
   return new Blob(parts);
 }
 
-async function read(file: File, start: number): Promise<Uint8Array> {
+async function read(name: string, blob: Blob, start: number): Promise<Uint8Array> {
   try {
-    return new Uint8Array(await file.slice(start, start + CHUNK_BYTES).arrayBuffer());
+    return new Uint8Array(await blob.slice(start, start + CHUNK_BYTES).arrayBuffer());
   } catch {
     throw new LineamentError(
       'bad-input',
-      `${file.name} could not be read. It may be a folder, or have been changed or moved. Choose it again.`,
+      `${name} could not be read. It may be a folder, or have been changed or moved. Choose it again.`,
     );
   }
 }

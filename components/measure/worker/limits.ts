@@ -16,6 +16,12 @@ export function checkFileSize({ name, size }: File): void {
     throw new NeedsCommandLine(`${name} is ${(size / 1e9).toFixed(1)} GB, and a browser tab can take 1 GB.`);
 }
 
+/** With room for a copy that has more quotes and longer letters than its file. */
+export function checkUnpackedSize(name: string, size: number): void {
+  if (size > LARGEST_FILE * 1.5)
+    throw new NeedsCommandLine(`${name} unpacks to more than a browser tab can take.`);
+}
+
 export function checkHierarchySize({ name, size }: File): void {
   if (size > LARGEST_HIERARCHY)
     throw new LineamentError('bad-input', `${name} is too large to be a hierarchy.`);

@@ -3,14 +3,16 @@ import type { DuckDBBindings } from 'duckdb-wasm-blocking';
 import pLimit from 'p-limit';
 import { LineamentError } from '@/engine/errors';
 import { profileColumns } from '@/engine/measure/columns/profile';
-import { readLayout } from '@/engine/measure/csv/layout';
-import { isParquet, readHead } from '@/engine/measure/csv/text';
+import { containerOf, SIGNATURE_BYTES } from '@/engine/measure/files/head';
+import { openSource } from '@/engine/measure/files/open';
+import { sheetsOf } from '@/engine/measure/files/workbook';
+import { writeRows } from '@/engine/measure/files/write';
 import { parseHierarchy } from '@/engine/measure/ladders/hierarchy';
 import { measure } from '@/engine/measure/measure';
 import { mitigate } from '@/engine/measure/mitigate';
 import { type OnProgress, pausing } from '@/engine/measure/progress';
-import { releaseCsv } from '@/engine/measure/release';
-import { CsvSource } from '@/engine/measure/table/csv-source';
+import { prepareRelease } from '@/engine/measure/release/release';
+import { releasedRows } from '@/engine/measure/release/rows';
 import { Table } from '@/engine/measure/table/table';
 import { blobOf, droppedFile } from './dropped-file';
 import { failureOf } from './failure';
@@ -47,7 +49,13 @@ const api: WorkerApi = {
     duckdb = await startDuckDb(wasm);
   },
   stop: (job) => void wanted.delete(job),
-  open: (job, file, policy) =>
+  sheets: (job, file) =>
+    run(job, async () => {
+      const bytesOf = async (blob: Blob): Promise<Uint8Array> => new Uint8Array(await blob.arrayBuffer());
+      const isWorkbook = containerOf({ bytes: await bytesOf(file.slice(0, SIGNATURE_BYTES)) }) === 'zip';
+      return isWorkbook ? sheetsOf(file.name, await bytesOf(file)) : [];
+    }),
+  open: (job, file, reading, policy) =>
     run(job, async (onProgress) => {
       table = undefined;
       // A new database, so that nothing of the last file remains.
@@ -55,13 +63,17 @@ const api: WorkerApi = {
       duckdb.dropFiles();
       const database = wasmDatabase(duckdb.connect());
       const dropped = droppedFile(duckdb, file, (progress) => void page.report(job, progress));
-      const head = await readHead(dropped);
-      if (isParquet(head))
-        throw new NeedsCommandLine(`${file.name} is a Parquet file, and this page reads CSV.`);
-      const source = new CsvSource(database, dropped, readLayout(file.name, head));
+      const source = await openSource(dropped, reading, {
+        database,
+        openParquet: () =>
+          Promise.reject(
+            new NeedsCommandLine(`${file.name} is a Parquet file, and this page reads CSV and workbooks.`),
+          ),
+      });
       const profiles = profileColumns(source, policy);
       table = await Table.load(database, source, profiles, [...profiles.keys()], onProgress);
-      return { rows: table.rows, profiles, notes: table.notes };
+      const { rows, notes, format } = table;
+      return { rows, profiles, notes, format, person: await table.repeatedPerson() };
     }),
   measure: (job, selection, thresholds) =>
     run(job, (onProgress) => measure(openTable(), selection, thresholds, onProgress)),
@@ -71,7 +83,17 @@ const api: WorkerApi = {
       return parseHierarchy(file.name, new Uint8Array(await file.arrayBuffer()));
     }),
   mitigate: (job, request) => run(job, (onProgress) => mitigate(openTable(), request, onProgress)),
-  release: (job, release) => run(job, (onProgress) => blobOf(releaseCsv(openTable(), release, onProgress))),
+  concerns: (job, request) =>
+    run(job, async (onProgress) => (await prepareRelease(openTable(), request, onProgress)).concerns),
+  release: (job, request, confirmed) =>
+    run(job, async (onProgress) => {
+      const { format } = openTable();
+      const release = await prepareRelease(openTable(), request, onProgress);
+      // The byte order mark makes Excel read a file as UTF-8.
+      const marked =
+        format.kind === 'csv' && format.encoding === 'utf-8' ? { ...format, hasBom: true } : format;
+      return blobOf(writeRows(releasedRows(openTable(), release, confirmed, onProgress), marked));
+    }),
 };
 
 const page = createBirpc<PageApi, WorkerApi>(api, {

@@ -1,9 +1,10 @@
 import type { ColumnProfile } from '@/engine/measure/columns/profile';
+import type { FileFormat, Reading } from '@/engine/measure/files/format';
 import type { Hierarchy } from '@/engine/measure/ladders/hierarchy';
 import type { Measurement } from '@/engine/measure/measure';
 import type { Mitigation, MitigationRequest } from '@/engine/measure/mitigate';
 import type { Progress } from '@/engine/measure/progress';
-import type { Release } from '@/engine/measure/release';
+import type { Concern, ReleaseRequest } from '@/engine/measure/release/release';
 import type { Selection } from '@/engine/measure/selection';
 import type { Thresholds } from '@/engine/measure/verdict';
 import type { Policy } from '@/engine/policy/policy';
@@ -12,15 +13,21 @@ export interface OpenedFile {
   rows: number;
   profiles: readonly ColumnProfile[];
   notes: readonly string[];
+  format: FileFormat;
+  /** The position of a person's key that repeats. */
+  person?: number;
 }
 
 /** What the worker does. Each job has a number, by which it reports progress and can be stopped. */
 export interface Jobs {
-  open(job: number, file: File, policy: Policy['pii']): Promise<OpenedFile>;
+  /** None, for a file that is no workbook. */
+  sheets(job: number, file: File): Promise<string[]>;
+  open(job: number, file: File, reading: Reading, policy: Policy['pii']): Promise<OpenedFile>;
   measure(job: number, selection: Selection, thresholds: Thresholds): Promise<Measurement>;
   readHierarchy(job: number, file: File): Promise<Hierarchy>;
   mitigate(job: number, request: MitigationRequest): Promise<Mitigation>;
-  release(job: number, release: Release): Promise<Blob>;
+  concerns(job: number, request: ReleaseRequest): Promise<Concern[]>;
+  release(job: number, request: ReleaseRequest, confirmed: readonly number[]): Promise<Blob>;
 }
 
 export interface WorkerApi extends Jobs {

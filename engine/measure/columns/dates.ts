@@ -1,3 +1,5 @@
+import { fullYear, lastYearOf } from './short-years';
+
 export interface CalendarDate {
   year: number;
   /** Null where nothing settles which number is the month. */
@@ -14,8 +16,17 @@ export interface DateReading {
   ambiguous: number;
   /** The first value whose year has two digits, or -1. */
   shortYear: number;
+  /** The last of the hundred years that those were read as. */
+  lastYear: number;
   /** How many of the spellings occur. */
   spellings: number;
+}
+
+export interface DateOptions {
+  /** Admits a spreadsheet's day numbers, which only a column's name can tell from other numbers. */
+  hasSerials?: boolean;
+  /** Today, for dates of birth. */
+  bornBy?: Date;
 }
 
 type Parts = Partial<Record<'year' | 'month' | 'day' | 'first' | 'second' | 'serial' | 'time', string>>;
@@ -44,16 +55,15 @@ const SERIAL = /^(?<serial>\d{4,5}(?:\.\d+)?)$/;
 const MONTHS = 'january february march april may june july august september october november december'.split(
   ' ',
 );
-/** As Excel reads them: 29 is 2029, and 30 is 1930. */
-const FIRST_SHORT_YEAR = 1930;
 const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 const DAY_MS = 86_400_000;
 
-/**
- * Reads a column's values together, because `03/04/1980` is settled by a `25/04/1980` elsewhere in it.
- * `hasSerials` admits a spreadsheet's day numbers, which only a column's name can tell from other numbers.
- */
-export function readDates(values: readonly string[], hasSerials = false): DateReading {
+export function dateOptionsOf({ family }: { family?: string | null }): DateOptions {
+  return family === 'birth-date' ? { bornBy: new Date() } : {};
+}
+
+/** Reads a column's values together, because `03/04/1980` is settled by a `25/04/1980` elsewhere in it. */
+export function readDates(values: readonly string[], { hasSerials, bornBy }: DateOptions = {}): DateReading {
   const patterns = hasSerials ? [...SPELLINGS, SERIAL] : SPELLINGS;
   const used = new Set<RegExp>();
   const parts = values.map((value): Parts | undefined => {
@@ -68,11 +78,19 @@ export function readDates(values: readonly string[], hasSerials = false): DateRe
   const hasDayFirst = parts.some((part) => Number(part?.first) > 12 && Number(part?.second) <= 12);
   const hasMonthFirst = parts.some((part) => Number(part?.second) > 12 && Number(part?.first) <= 12);
   const isDayFirst = hasDayFirst === hasMonthFirst ? null : hasDayFirst;
-  const dates = parts.map((part) => (part ? dateOf(part, isDayFirst) : null));
+  const isShort = (part?: Parts): boolean => part?.year?.length === 2;
+  const lastYear = lastYearOf(new Set(parts.filter(isShort).map((part) => Number(part?.year))), bornBy);
+  const dates = parts.map((part) => {
+    const date = part ? dateOf(part, isDayFirst, lastYear) : null;
+    return date && bornBy && isShort(part) && isAfter(date, bornBy)
+      ? { ...date, year: date.year - 100 }
+      : date;
+  });
   return {
     dates,
     ambiguous: dates.findIndex((date) => date?.month === null),
-    shortYear: parts.findIndex((part, at) => dates[at] && part?.year?.length === 2),
+    shortYear: parts.findIndex((part, at) => dates[at] && isShort(part)),
+    lastYear,
     spellings: used.size + Number(hasDayFirst && hasMonthFirst),
   };
 }
@@ -91,11 +109,15 @@ export function isoDate(date: CalendarDate | null | undefined): string | null {
   return `${parts.join('-')} ${date.time}`.trimEnd();
 }
 
-function dateOf(parts: Parts, isDayFirst: boolean | null): CalendarDate | null {
+function isAfter({ year, month, day }: CalendarDate, moment: Date): boolean {
+  return new Date(year, (month ?? 1) - 1, day ?? 1) > moment;
+}
+
+function dateOf(parts: Parts, isDayFirst: boolean | null, lastYear: number): CalendarDate | null {
   const { serial, first, second, time = '' } = parts;
   if (serial) return dateOfSerial(serial);
   const written = Number(parts.year);
-  const year = parts.year?.length === 2 ? FIRST_SHORT_YEAR + ((written + 70) % 100) : written;
+  const year = parts.year?.length === 2 ? fullYear(written, lastYear) : written;
   if (!first) return checked(year, monthOf(parts.month ?? ''), parts.day ? Number(parts.day) : null, time);
 
   const dayFirst = checked(year, Number(second), Number(first), time);

@@ -3,6 +3,7 @@ export interface NumberReading {
   numbers: (number | null)[];
   /** A value such as `1.234`, if nothing in the column settles what its mark means, or -1. */
   ambiguous: number;
+  hasDecimalComma: boolean;
 }
 
 const FIGURE = /^([-+−]?) ?\p{Sc}? ?([-−]?)([\d.,][\d.,' ]*?)(e[-+]?\d+)? ?(\p{Sc}|%|\p{L}{1,5})?$/iu;
@@ -29,5 +30,5 @@ export function readNumbers(values: readonly string[]): NumberReading {
   });
   const isMarked = (figure: string | undefined, at: number): boolean =>
     numbers[at] !== null && /[.,]/.test(figure ?? '');
-  return { numbers, ambiguous: points + commas === 0 ? figures.findIndex(isMarked) : -1 };
+  return { numbers, hasDecimalComma, ambiguous: points + commas === 0 ? figures.findIndex(isMarked) : -1 };
 }

@@ -75,14 +75,25 @@ test('the policy adds identifiers', () => {
   expect(profilesOf({ badge: ['a', 'a'] }, policy)[0].identifier).toBe('personal data by your policy');
 });
 
-test('a repeated key is suggested as the person, and a diagnosis as the secret', () => {
+test('a diagnosis is suggested as the secret', () => {
   const profiles = profilesOf({
     patient_id: ['1', '1'],
     zip: ['1', '1'],
     condition: ['flu', 'flu'],
     note: ['', ''],
   });
-  expect(suggestSelection(profiles)).toEqual({ quasiIdentifiers: [1], sensitive: 2, person: 0 });
+  expect(suggestSelection(profiles, 0)).toEqual({ quasiIdentifiers: [1], sensitive: 2, person: 0 });
+});
+
+test.each([
+  [['Patient ID', 'Physician ID'], ['Patient ID']],
+  [['Manager ID', 'Employee No.'], ['Employee No.']],
+  [['Email', 'Manager ID'], []],
+  [['Teacher ID', 'Teacher Name'], ['Teacher ID']],
+  [['Order #', 'Member #'], ['Member #']],
+])('among %j, the keys that say whose row it is are %j', (headers, keys) => {
+  const profiles = profilesOf(Object.fromEntries(headers.map((header) => [header, ['a', 'b']])));
+  expect(profiles.flatMap(({ name, isPersonKey }) => (isPersonKey ? name : []))).toEqual(keys);
 });
 
 test('a column is found in any spelling, unless two answer to it', () => {

@@ -1,8 +1,15 @@
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { NameReader } from '@/engine/privacy/name-reader';
-import { identifiesAlone, KEY_SUFFIXES, KIND_NOUNS, type PersonalKind } from '@/engine/privacy/vocabulary';
+import {
+  identifiesAlone,
+  KEY_SUFFIXES,
+  KIND_NOUNS,
+  type PersonalKind,
+  STAFF_ROLES,
+} from '@/engine/privacy/vocabulary';
 import { wordSet, wordsOf } from '@/engine/util/words';
+import { DROPPED } from '../ladders/steps';
 import type { Source } from '../table/source';
 import { looksLikeSerials } from './dates';
 import { contextOf, type Family, type FamilyReading, familyOfName } from './families';
@@ -19,14 +26,25 @@ export interface ColumnProfile {
   family: Family | null;
   /** What makes it a direct identifier, such as "an email address". */
   identifier: string | null;
-  /** Whether it says whose row this is, and the same person comes up more than once. */
-  isRepeatedPerson: boolean;
+  /** Whether it says whose row this is. */
+  isPersonKey: boolean;
 }
 
 const POSTCODE_TERMS = wordSet('zip zipcode postcode postalcode postal plz pincode codepostal geohash');
 const RECORD_NUMBER = /^(mrn|medicalrecord(number|no)?)$/;
+/** A spreadsheet's header shortens what a table's spells out: `Employee No.`, `Member #`. */
+const NUMBER_SIGN = /([ _-](no|nr|num)\.?| ?#)$/i;
 /** Shapes show in fewer values than a stray email address does. */
 const VALUES_FOR_SHAPES = 200;
+
+/** What a mitigated file has in place of a person's key. It says what it is, whatever its column is called. */
+export function renumbered(number: number): string {
+  return `person-${number}`;
+}
+
+export function isRenumbered(value: string): boolean {
+  return /^person-[1-9]\d*$/.test(value);
+}
 
 export function profileColumns(
   { headers, sample }: Pick<Source, 'headers' | 'sample'>,
@@ -45,6 +63,8 @@ export function profileColumns(
     const isUnique = new Set(values).size === values.length;
     const isKey = !named && KEY_SUFFIXES.has(wordsOf(header).at(-1) ?? '') && isUnique && values.length > 1;
     const identifying = kind ?? identifierOfValues(values);
+    const isNewKey = values.length > 0 && values.every(isRenumbered);
+    const isDropped = values.length > 0 && values.every((value) => value === DROPPED);
     const identifier = identifying
       ? KIND_NOUNS[identifying]
       : isKey
@@ -56,10 +76,20 @@ export function profileColumns(
       header,
       form,
       family: identifier ? null : (named?.family ?? familyOfValues(few, form)),
-      identifier,
-      isRepeatedPerson: kind === 'person-key' && !isUnique,
+      identifier: isNewKey || isDropped ? null : identifier,
+      isPersonKey: isNewKey || (kind === 'person-key' && !isOfStaff(position, headers, kinds)),
     };
   });
+}
+
+/** A manager's key says who looks after the row, if another column names somebody else. */
+function isOfStaff(
+  position: number,
+  headers: readonly string[],
+  kinds: readonly (PersonalKind | null)[],
+): boolean {
+  const role = wordsOf(headers[position] ?? '').find((word) => STAFF_ROLES.has(word));
+  return role !== undefined && headers.some((header, at) => kinds[at] && !wordsOf(header).includes(role));
 }
 
 function formOf(values: readonly string[], named: FamilyReading | null): Form {
@@ -78,7 +108,10 @@ function kindsOfNames(
   const reader = new NameReader(policy);
   // The reader looks at nothing but names and types.
   const asset = { name: 'people' } as Asset;
-  const columns = headers.map((name, at) => ({ name, asset, type: typeOf(values[at] ?? []) }) as Column);
+  const columns = headers.map(
+    (header, at) =>
+      ({ name: header.replace(NUMBER_SIGN, ' number'), asset, type: typeOf(values[at] ?? []) }) as Column,
+  );
   Object.assign(asset, { columns });
   return columns.map((column) => {
     const { kind = null, verdict } = reader.read(column) ?? {};

@@ -1,20 +1,13 @@
 import type { PersonalKind } from '@/engine/privacy/vocabulary';
 import { readDates } from './dates';
 import type { Family } from './families';
+import { identifierIn } from './identifiers';
 import { readNumbers } from './numbers';
 
 // What a column's values show, whatever it is called. Each function takes a sample with no empty values.
 
 /** What a column's values are, which decides how they can be made coarser. */
 export type Form = 'date' | 'postcode' | 'number' | 'category';
-
-const EMAIL = /[\w.+-]@[\w-]+\.[a-z]{2}/i;
-const IDENTIFIER_SHAPES: [PersonalKind, (value: string) => boolean][] = [
-  ['government-id', (value) => /^(\d{3}-\d\d-\d{4}|[A-Z]{2} ?(\d\d ?){3}[A-D])$/.test(value)],
-  ['payment', (value) => /^[A-Z]{2}\d\d( ?[A-Z\d]){11,30}$/.test(value) || isCardNumber(value)],
-  ['online-id', (value) => /^((\d{1,3}\.){3}\d{1,3}|([\da-f]{0,4}:){4,7}[\da-f]{1,4})$/i.test(value)],
-  ['phone', (value) => /^(\+\d[\d ().-]{7,}\d|(\(\d{3}\) ?|\d{3}[-. ])\d{3}[-. ]\d{4})$/.test(value)],
-];
 
 /** British, Canadian, Dutch and ZIP+4. */
 const POSTCODE = /^([A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{4} ?[A-Z]{2}|\d{5}-\d{4})$/;
@@ -27,9 +20,13 @@ const FAMILY_SHAPES: [Family, RegExp][] = [
 const YEARS_OF_BIRTHDAYS = 30;
 
 export function identifierOfValues(values: readonly string[]): PersonalKind | null {
+  const kinds = values.map((value) => identifierIn(value)).filter((kind) => kind !== 'long-number');
   // One address among the comments gives its owner away.
-  if (values.some((value) => EMAIL.test(value))) return 'email';
-  return IDENTIFIER_SHAPES.find(([, fits]) => isMost(values.map(fits)))?.[0] ?? null;
+  if (kinds.includes('email')) return 'email';
+  return (
+    [...new Set(kinds)].find((kind) => kinds.filter((other) => other === kind).length > values.length / 2) ??
+    null
+  );
 }
 
 export function formOfValues(values: readonly string[]): Form {
@@ -50,12 +47,4 @@ export function familyOfValues(values: readonly string[], form: Form): Family | 
 
 function isMost(answers: readonly boolean[]): boolean {
   return answers.filter(Boolean).length > answers.length / 2;
-}
-
-/** By Luhn's check digit. */
-function isCardNumber(value: string): boolean {
-  if (!/^[2-6](\d[ -]?){12,17}\d$/.test(value)) return false;
-  const digits = [...value.replace(/\D/g, '')].reverse().map(Number);
-  const doubled = digits.map((digit, at) => (at % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)));
-  return doubled.reduce((sum, digit) => sum + digit) % 10 === 0;
 }

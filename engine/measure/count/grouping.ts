@@ -2,6 +2,8 @@
 export interface Coded {
   codes: Int32Array;
   cardinality: number;
+  /** The code that stands for no value, where that is not counted as one. */
+  blank?: number;
 }
 
 /** With `recode`, each code is looked up in it first, and `cardinality` describes what comes out. */
@@ -45,14 +47,30 @@ export function firstRows({ codes, cardinality }: Coded): Int32Array {
   return firsts;
 }
 
-export function takeRows({ codes, cardinality }: Coded, rows: Int32Array): Coded {
-  return { codes: lookUp(codes, rows), cardinality };
+export function takeRows({ codes, cardinality, blank }: Coded, rows: Int32Array): Coded {
+  return { codes: lookUp(codes, rows), cardinality, blank };
+}
+
+/** Numbers values in the order in which they first come. */
+export function codesOf<Value>(values: readonly Value[]): Coded & { distinct: Value[] } {
+  const seen = new Map<Value, number>();
+  const codes = Int32Array.from(values, (value) => {
+    if (!seen.has(value)) seen.set(value, seen.size);
+    return seen.get(value) ?? 0;
+  });
+  return { codes, cardinality: seen.size, distinct: [...seen.keys()] };
 }
 
 /** How many different values of `column` each group holds. */
 export function countDistinct(groups: Coded, column: Coded): Int32Array {
-  const pairs = groupRows([groups, column], groups.codes.length);
-  return tally(takeRows(groups, firstRows(pairs)));
+  const { codes, blank } = column;
+  const rows = firstRows(groupRows([groups, column], groups.codes.length));
+  return tally(takeRows(groups, blank === undefined ? rows : rows.filter((row) => codes[row] !== blank)));
+}
+
+/** Rows that name nobody are still somebody's, and cannot be shown to be anyone else's. */
+export function countPeople(groups: Coded, person: Coded): Int32Array {
+  return countDistinct(groups, person).map((size) => Math.max(1, size));
 }
 
 function lookUp(table: Int32Array, indexes: Int32Array): Int32Array {

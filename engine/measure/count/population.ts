@@ -1,6 +1,6 @@
 import { isPresent } from '@/engine/util/collections';
 import type { Histogram } from '../statistics';
-import { type Coded, countDistinct, firstRows, groupRows, takeRows, tally } from './grouping';
+import { type Coded, countPeople, firstRows, groupRows, takeRows, tally } from './grouping';
 import { Occurrences } from './occurrences';
 
 /** The rows to measure, with no values left in them. */
@@ -29,7 +29,7 @@ export function collapse(population: Population): Population {
 
 /** The people in each group, or its rows where no column says who is who. */
 function sizesOf({ person, weights }: Population, groups: Coded): Int32Array {
-  return person ? countDistinct(groups, person) : tally(groups, weights);
+  return person ? countPeople(groups, person) : tally(groups, weights);
 }
 
 export function histogramOf(population: Population, groups: Coded): Histogram {

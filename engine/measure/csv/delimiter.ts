@@ -1,48 +1,46 @@
+import { detectDelimiter } from 'hucre/csv';
 import { isFilled } from './clean-cell';
 import { type CsvRecord, RecordSplitter } from './records';
 
-/** A tie goes to the earlier one, since commas are the likeliest to be inside values. */
-const DELIMITERS = ['\t', ';', '|', ','];
 const SEPARATOR_LINE = /^"?sep=([^"\r\n])"?[,;\t|]*(?:\r|\n|$)/i;
 const QUOTED_CELL = /(?<=^|[\s,;|])"[^"]*(?:""[^"]*)*"/g;
-const TO_JUDGE = { characters: 1 << 16, lines: 100 };
-/** Once a table has begun, a line without its separator outweighs this many with it. */
-const GAP_PENALTY = 3;
+const MAX_LINES = 40;
 
 export interface Split {
   delimiter: string;
+  hasSeparatorLine: boolean;
   /** The first records that hold anything, without Excel's `sep=` line. */
   records: CsvRecord[];
 }
 
-/** Finds the separator, and splits up to `most` records with it. `isWhole` is false for the start of a file. */
-export function splitText(fileName: string, text: string, isWhole: boolean, most: number): Split {
+/** Splits up to `limit` records. `isWhole` is false for the start of a file. */
+export function splitText(
+  fileName: string,
+  text: string,
+  isWhole: boolean,
+  limit: number,
+  stated?: string,
+): Split {
   const declared = SEPARATOR_LINE.exec(text)?.[1];
-  const delimiter = declared ?? findDelimiter(text);
+  const delimiter = stated ?? declared ?? findDelimiter(text);
   const records: CsvRecord[] = [];
   for (const record of new RecordSplitter(fileName, delimiter).split(text, isWhole)) {
     if ((declared && record.line === 1) || !record.cells.some(isFilled)) continue;
-    if (records.push(record) === most) break;
+    if (records.push(record) === limit) break;
   }
-  return { delimiter, records };
+  return { delimiter, hasSeparatorLine: declared !== undefined, records };
 }
 
+/** The library holds ten lines to the first that it is given, so that one must be a row and not a title. */
 function findDelimiter(text: string): string {
-  // What is inside quotes is no evidence.
-  const bare = text.slice(0, TO_JUDGE.characters).replace(QUOTED_CELL, 'quoted');
-  const lines = bare.split(/[\r\n]+/, TO_JUDGE.lines);
-  const candidates = DELIMITERS.flatMap((delimiter) => {
-    const rows = lines.map((line) => line.split(delimiter)).filter((cells) => cells.some(isFilled));
-    const start = rows.findIndex(({ length }) => length > 1);
-    const split = rows.filter(({ length }) => length > 1).length;
-    const score = split - (rows.length - start - split) * GAP_PENALTY;
-    const isPlausible = start === 0 || (split > 1 && score > 0);
-    return isPlausible ? [{ delimiter, score, values: rows.flat().filter(isWholeValue).length }] : [];
-  });
-  return candidates.sort((a, b) => b.score - a.score || b.values - a.values)[0]?.delimiter ?? ',';
-}
-
-/** Tabs that only line up a file's commas leave those commas at the ends of cells. */
-function isWholeValue(cell: string): boolean {
-  return isFilled(cell) && !/^[,;|]|[,;|]$/.test(cell.trim());
+  const lines = text
+    .replace(QUOTED_CELL, 'quoted')
+    .split(/[\r\n]+/, MAX_LINES)
+    .filter(isFilled);
+  const sample = [...lines.slice(0, 5), ...lines.slice(5).slice(-5)].reverse();
+  const delimiter = detectDelimiter(sample.join('\n'));
+  // In a file of one column, it finds whatever a value happens to hold.
+  return lines.filter((line) => line.includes(delimiter)).length >= Math.min(2, lines.length)
+    ? delimiter
+    : ',';
 }

@@ -79,7 +79,8 @@ export class RecordSplitter {
     return this.fault('starts a row of over a million characters. Is a quote left open?');
   }
 
-  private fault(cause: string): LineamentError {
+  /** An error about the record that is being read. */
+  fault(cause: string): LineamentError {
     return faultAt(this.fileName, this.line, cause);
   }
 }

@@ -1,97 +1,85 @@
+import iconv from 'iconv-lite';
+import { detectAll } from 'jschardet';
 import { LineamentError } from '@/engine/errors';
+import { ENCODINGS } from '../files/format';
+import { badFile, type Head, type ReadableFile, readHead } from '../files/head';
 
-export interface ReadableFile {
-  /** For messages. */
-  name: string;
-  /** Reads from the start each time. */
-  chunks(): AsyncIterable<Uint8Array>;
-}
+const EVIDENCE_BYTES = 1 << 16;
+/** Names and currency signs say little about a language, and of the code pages that fit them this is by far the commonest. */
+const PRIORS: Record<string, number> = { 'windows-1252': 2 };
+const CANDIDATES = {
+  detectEncodings: ['ascii', 'utf-32-le', ...Object.keys(ENCODINGS)],
+  minimumThreshold: 0,
+};
 
-export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252';
-
-/** The start of a file, or all of a small one. */
-export interface Head {
-  bytes: Uint8Array;
-  isWhole: boolean;
-}
-
-const HEAD_BYTES = 1 << 20;
-const PARQUET = /^PAR1[^,;|\t\r\n -~]/;
-
-/** Matched against a file's first bytes. */
-const NOT_TEXT: [RegExp, string][] = [
-  [
-    /^(PK.{0,8}\0|\u00d0\u00cf.\u00e0)/s,
-    'is an Excel workbook or a zip archive. Save it as CSV: in Excel, choose File, Save As, CSV UTF-8',
-  ],
-  [/^.\u008b.[^ -~]/s, 'is compressed with gzip. Unpack it first'],
+const NOT_CSV: [RegExp, string][] = [
   [/^%PDF-/, 'is a PDF, not a CSV file'],
-  [/^(\u00ff\u00fe\0\0|\0\0)/, 'is not text in UTF-8, UTF-16 or Windows-1252'],
+  [/^\s*(\[\s*)?\{\s*"/, 'is JSON, not a CSV file'],
+  [
+    /^\s*<(\?xml|!doctype|html|table)\b/i,
+    'is a web page or XML. Open it in a spreadsheet, and save it as CSV',
+  ],
+  [/^.{0,15}[^\P{Cc}\0\t\r\n]/su, 'is not a text file'],
 ];
 
-export async function readHead(file: ReadableFile): Promise<Head> {
-  const bytes = new Uint8Array(HEAD_BYTES);
-  let length = 0;
-  for await (const chunk of file.chunks()) {
-    const taken = chunk.subarray(0, HEAD_BYTES - length);
-    bytes.set(taken, length);
-    length += taken.length;
-    if (taken.length < chunk.length) return { bytes, isWhole: false };
-  }
-  return { bytes: bytes.subarray(0, length), isWhole: true };
+export interface HeadText {
+  text: string;
+  encoding: string;
+  hasBom: boolean;
 }
 
-export function isParquet(head: Head): boolean {
-  return PARQUET.test(signatureOf(head));
+/** Decodes a file's head, or says what the file is instead of CSV. */
+export async function decodeHead(file: ReadableFile, head: Head, stated?: string): Promise<HeadText> {
+  const encoding = stated?.toLowerCase() ?? (await detectEncoding(file, head));
+  if (!iconv.encodingExists(encoding))
+    throw new LineamentError(
+      'bad-input',
+      `There is no encoding called "${stated}". Try utf-8 or windows-1252.`,
+    );
+  const marked = iconv.decode(head.bytes, encoding, { stripBOM: false });
+  const text = marked.replace(/^\ufeff/, '');
+  const [, cause] = NOT_CSV.find(([pattern]) => pattern.test(text)) ?? [];
+  if (cause) throw badFile(file.name, cause);
+  return { text, encoding, hasBom: text !== marked };
 }
 
-/** Decodes the head, or says what the file is instead of CSV. */
-export function decodeHead(fileName: string, head: Head): { text: string; encoding: Encoding } {
-  const refuse = (cause: string): LineamentError => new LineamentError('bad-input', `${fileName} ${cause}.`);
-  const signature = signatureOf(head);
-  const [, cause] = NOT_TEXT.find(([pattern]) => pattern.test(signature)) ?? [];
-  if (cause) throw refuse(cause);
-  const encoding = utf16Of(signature) ?? (isUtf8(head) ? 'utf-8' : 'windows-1252');
-  // Streamed, because the one-shot path of some Node.js versions reads Windows-1252 as Latin-1.
-  const text = new TextDecoder(encoding).decode(head.bytes, { stream: true });
-  if (/^\s*(\[\s*)?\{\s*"/.test(text)) throw refuse('is JSON, not a CSV file');
-  if (/^\s*<(\?xml|!doctype|html|table)\b/i.test(text))
-    throw refuse('is a web page or XML. Open it in a spreadsheet, and save it as CSV');
-  if (/[^\P{Cc}\0\t\r\n]/u.test(text.slice(0, signature.length))) throw refuse('is not a text file');
-  return { text, encoding };
-}
-
-/** Thrown where a file that began as UTF-8 turns out not to be. */
-export class NotUtf8 extends Error {}
-
-export async function* decode(file: ReadableFile, encoding: Encoding): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: encoding === 'utf-8' });
+/** Throws `onInvalid()` at bytes that mean nothing in the encoding. */
+export async function* decode(
+  file: ReadableFile,
+  encoding: string,
+  onInvalid: () => Error,
+): AsyncGenerator<string> {
+  const decoder = iconv.getDecoder(encoding, { fatal: true });
   const read = (chunk?: Uint8Array): string => {
     try {
-      return decoder.decode(chunk, { stream: chunk !== undefined });
+      return (chunk ? decoder.write(chunk) : decoder.end()) ?? '';
     } catch {
-      throw new NotUtf8();
+      throw onInvalid();
     }
   };
   for await (const chunk of file.chunks()) yield read(chunk);
   yield read();
 }
 
-function signatureOf({ bytes }: Head): string {
-  return String.fromCharCode(...bytes.subarray(0, 16));
+async function detectEncoding(file: ReadableFile, head: Head): Promise<string> {
+  const { bytes } = await readHead({ ...file, chunks: () => fromFirstAccent(file) }, EVIDENCE_BYTES);
+  const [best] = detectAll(bytes.length > 0 ? bytes : head.bytes.subarray(0, EVIDENCE_BYTES), CANDIDATES)
+    .map(({ encoding, confidence }) => {
+      const name = encoding?.toLowerCase() ?? 'ascii';
+      return { name, score: confidence * (PRIORS[name] ?? 1) };
+    })
+    .sort((a, b) => b.score - a.score);
+  return !best || best.name === 'ascii' ? 'utf-8' : best.name;
 }
 
-/** By its byte order mark, or by the zero beside each Latin letter. */
-function utf16Of(signature: string): Encoding | null {
-  if (/^(\u00ff\u00fe|.\0.\0)/s.test(signature)) return 'utf-16le';
-  return /^(\u00fe\u00ff|\0.\0.)/s.test(signature) ? 'utf-16be' : null;
-}
-
-function isUtf8({ bytes, isWhole }: Head): boolean {
-  try {
-    new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: !isWhole });
-    return true;
-  } catch {
-    return false;
+/** ASCII is the same in every code page, so the evidence starts where it ends, however late that is. */
+async function* fromFirstAccent(file: ReadableFile): AsyncGenerator<Uint8Array> {
+  let hasBegun = false;
+  for await (const chunk of file.chunks()) {
+    let at = 0;
+    while (!hasBegun && at < chunk.length && (chunk[at] ?? 0) < 0x80) at++;
+    hasBegun ||= at < chunk.length;
+    // A round offset keeps the words before it, and the pairs of UTF-16.
+    if (hasBegun) yield chunk.subarray(at - (at % 1024));
   }
 }

@@ -1,11 +1,16 @@
-import { type CalendarDate, isoDate, looksLikeSerials, readDates } from '../columns/dates';
+import { type CalendarDate, dateOptionsOf, isoDate, looksLikeSerials, readDates } from '../columns/dates';
 import { readNumbers } from '../columns/numbers';
+import { withLeadingZeros } from '../columns/postcodes';
 import type { ColumnProfile } from '../columns/profile';
 import type { Remark } from '../table/spellings';
 import { buildLadder, type Generaliser, type Ladder, type Vocabulary } from './ladder';
 import { bandSteps, DATE_STEPS, type DateUnit, DROPPED, prefixSteps, RARE_STEPS } from './steps';
 
+type Described = Pick<ColumnProfile, 'name' | 'form'> & Partial<Pick<ColumnProfile, 'family'>>;
+
 interface Plan {
+  /** The values as they were meant, where the file has damaged them. */
+  mended?: string[];
   generalisers: Generaliser[];
   /** One whose code is -1 does not apply. */
   remarks: Remark[];
@@ -20,11 +25,11 @@ const OUTLIERS = 0.02;
 /** The ladder that suits a column's form, without the steps that would merge nothing in it. */
 export function builtInLadder(
   vocabulary: Vocabulary,
-  { name, form }: Pick<ColumnProfile, 'name' | 'form'>,
+  column: Described,
 ): { ladder: Ladder; remarks: Remark[] } {
-  const { generalisers, remarks } = PLANS[form](vocabulary, name);
+  const { generalisers, remarks, mended = vocabulary.values } = PLANS[column.form](vocabulary, column);
   const ladder = buildLadder(
-    vocabulary,
+    { ...vocabulary, values: mended },
     [...generalisers, DROP],
     ({ step, labels }, below) =>
       labels.length < below.labels.length && (labels.length > 1 || step.kind === 'drop'),
@@ -32,8 +37,9 @@ export function builtInLadder(
   return { ladder, remarks: remarks.filter(({ code }) => code !== -1) };
 }
 
-function planDates({ values }: Vocabulary, name: string): Plan {
-  const { dates, ambiguous, shortYear } = readDates(values, looksLikeSerials(values));
+function planDates({ values }: Vocabulary, { name, family }: Described): Plan {
+  const options = { ...dateOptionsOf({ family }), hasSerials: looksLikeSerials(values) };
+  const { dates, ambiguous, shortYear, lastYear } = readDates(values, options);
   const steps = DATE_STEPS.filter(({ unit }) => ambiguous === -1 || unit === 'year' || unit === 'decade');
   return {
     generalisers: steps.map((step) => ({
@@ -48,7 +54,8 @@ function planDates({ values }: Vocabulary, name: string): Plan {
       },
       {
         code: shortYear,
-        say: (place) => `${name} has years of two digits, as on ${place}. They were read as 1930 to 2029.`,
+        say: (place) =>
+          `${name} has years of two digits, as on ${place}. They were read as ${lastYear - 99} to ${lastYear}.`,
       },
       unreadRemark(values, dates, `${name} has values that are not dates`),
     ],
@@ -61,8 +68,8 @@ function dateLabel(date: CalendarDate, unit: DateUnit): string | null {
   return isoDate({ ...date, time: '', day: unit === 'day' ? date.day : null });
 }
 
-function planBands({ values }: Vocabulary, name: string): Plan {
-  const { numbers, ambiguous } = readNumbers(values);
+function planBands({ values }: Vocabulary, { name }: Described): Plan {
+  const { numbers, ambiguous, hasDecimalComma } = readNumbers(values);
   const sorted = Float64Array.from(numbers.filter((number) => number !== null)).sort();
   const skipped = Math.ceil(sorted.length * OUTLIERS - 0.5);
   const isWhole = sorted.every(Number.isInteger);
@@ -73,7 +80,9 @@ function planBands({ values }: Vocabulary, name: string): Plan {
         step,
         labelOf(code) {
           const number = numbers[code] ?? null;
-          return number === null ? (values[code] ?? '') : bandLabel(number, step.width, isWhole);
+          if (number === null) return values[code] ?? '';
+          const label = bandLabel(number, step.width, isWhole);
+          return hasDecimalComma ? label.replace(',', ';').replaceAll('.', ',') : label;
         },
       })),
     remarks: [
@@ -94,14 +103,19 @@ function bandLabel(number: number, width: number, isWhole: boolean): string {
   return isWhole && from >= 0 ? `${from} to ${from + width - 1}` : `[${from}, ${rounded(from + width)})`;
 }
 
-function planPrefixes({ values }: Vocabulary): Plan {
-  const longest = values.reduce((most, { length }) => Math.max(most, length), 0);
+function planPrefixes({ values }: Vocabulary, { name }: Described): Plan {
+  const mended = withLeadingZeros(values);
+  const longest = mended.reduce((most, { length }) => Math.max(most, length), 0);
   const generalisers = prefixSteps(longest).map((step) => ({
     step,
     labelOf: (code: number) =>
-      values[code] ? `${values[code].slice(0, step.length).toWellFormed()}${DROPPED}` : '',
+      mended[code] ? `${mended[code].slice(0, step.length).toWellFormed()}${DROPPED}` : '',
   }));
-  return { generalisers, remarks: [] };
+  const remark = {
+    code: values.findIndex((value, code) => value !== mended[code]),
+    say: (place: string) => `${name} has codes that lost a leading zero, as on ${place}. It was put back.`,
+  };
+  return { mended, generalisers, remarks: [remark] };
 }
 
 function planMerges({ values, counts }: Vocabulary): Plan {

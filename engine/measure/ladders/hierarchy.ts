@@ -1,11 +1,13 @@
 import { LineamentError } from '@/engine/errors';
 import { count } from '@/engine/util/prose';
-import { isoDate, readDates } from '../columns/dates';
+import { dateOptionsOf, isoDate, readDates } from '../columns/dates';
+import type { ColumnProfile } from '../columns/profile';
 import { cleanCell } from '../csv/clean-cell';
 import { splitText } from '../csv/delimiter';
 import { filledWidth, tableWidth } from '../csv/header';
 import { type CsvRecord, faultAt } from '../csv/records';
 import { decodeHead } from '../csv/text';
+import { badFile, containerOf } from '../files/head';
 import type { Remark } from '../table/spellings';
 import { buildLadder, type Ladder, type Vocabulary } from './ladder';
 
@@ -16,8 +18,10 @@ export interface Hierarchy {
   paths: readonly (readonly string[])[];
 }
 
-export function parseHierarchy(fileName: string, bytes: Uint8Array): Hierarchy {
-  const { text } = decodeHead(fileName, { bytes, isWhole: true });
+export async function parseHierarchy(fileName: string, bytes: Uint8Array): Promise<Hierarchy> {
+  const head = { bytes, isWhole: true };
+  if (containerOf(head)) throw badFile(fileName, 'is not a text file. Save the hierarchy as CSV');
+  const { text } = await decodeHead({ name: fileName, chunks: () => [bytes] }, head);
   const records = splitText(fileName, text, true, Number.POSITIVE_INFINITY).records.map(
     ({ line, cells }) => ({
       line,
@@ -46,11 +50,14 @@ export function parseHierarchy(fileName: string, bytes: Uint8Array): Hierarchy {
 /** The ladder that a hierarchy gives a column, or what to say if it lacks some of the column's values. */
 export function hierarchyLadder(
   vocabulary: Vocabulary,
-  name: string,
+  { name, family }: Pick<ColumnProfile, 'name' | 'family'>,
   { fileName, paths }: Hierarchy,
 ): { ladder: Ladder } | { fault: Remark } {
   // A column that spells its dates in several ways has had them respelled.
-  const { dates } = readDates(paths.map(([value = '']) => value));
+  const { dates } = readDates(
+    paths.map(([value = '']) => value),
+    dateOptionsOf({ family }),
+  );
   const pathOf = new Map([
     ...paths.map((path, at) => [isoDate(dates[at]), path] as const),
     ...paths.map((path) => [path[0], path] as const),

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { times } from '@/test/tables';
+import { readDates } from '../columns/dates';
 import { builtInLadder } from './built-in';
 import { entropyLoss } from './entropy';
 import { hierarchyLadder, parseHierarchy } from './hierarchy';
@@ -55,7 +56,7 @@ test.each([
   ],
   [
     ['1.250,5', '1 290,25', '9000'],
-    ['1.250,5', '[1200, 1300)', '*'],
+    ['1.250,5', '[1200; 1300)', '*'],
   ],
   [
     ['-0.31', '-0.305', '0.3'],
@@ -85,12 +86,10 @@ test.each([
   '\ufeffa,x,*\r\n\r\nb,x,*\r\n,none,*',
   'Towns;;\n a ; x ;*;\nb;x;*;\n;none;*;\n',
   'value\tregion\tall\na\tx\t*\nb\tx\t*\n\tnone\t*\n',
-])('the hierarchy %j is read', (text) => {
-  expect(pathOf(hierarchyLadder(vocabularyOf(['a', 'b', '']), 'town', hierarchy(text)).ladder)).toEqual([
-    'a',
-    'x',
-    '*',
-  ]);
+])('the hierarchy %j is read', async (text) => {
+  expect(
+    pathOf(hierarchyLadder(vocabularyOf(['a', 'b', '']), { name: 'town' }, await hierarchy(text)).ladder),
+  ).toEqual(['a', 'x', '*']);
 });
 
 test.each([
@@ -99,6 +98,58 @@ test.each([
   ['a;x;*\nb;*\nc;x;*\n', 'line 2 has 2 levels, but most lines have 3'],
   ['a;x;*\nb;x;*\na;y;*\n', 'line 3 agrees with line 1 at level 0, but not at level 1'],
   ['a;x;p\nb;x;q\n', 'line 2 agrees with line 1 at level 1, but not at level 2'],
-])('the hierarchy %j is refused', (text, cause) => {
-  expect(() => hierarchy(text)).toThrow(cause);
+])('the hierarchy %j is refused', async (text, cause) => {
+  await expect(hierarchy(text)).rejects.toThrow(cause);
+});
+
+test.each([
+  [
+    ['2138', '21380', '02139', '501'],
+    ['02138', '21380', '02139', '00501'],
+  ],
+  [
+    ['2138-1234', '60614-0001', '21381234', '606140001'],
+    ['02138-1234', '60614-0001', '021381234', '606140001'],
+  ],
+  [
+    ['800', '2000', '3000'],
+    ['0800', '2000', '3000'],
+  ],
+  [
+    ['8001', '3000', '1012 AB'],
+    ['8001', '3000', '1012 AB'],
+  ],
+  [
+    [...times(12, (at) => `100${10 + at}`), '100011'],
+    [...times(12, (at) => `100${10 + at}`), '100011'],
+  ],
+])('a postcode gets back the zeros that it lost, and no others: %j', (values, mended) => {
+  expect(builtIn('postcode', values).ladder[0].labels).toEqual(mended);
+});
+
+test('a postcode that lost its zero is grouped with its own region', () => {
+  expect(pathOf(builtIn('postcode', ['2138', '02139', '21380', '21381']).ladder)).toEqual([
+    '02138',
+    '0213*',
+    '*',
+  ]);
+});
+
+test.each([
+  ['the old', ['20', '25', '33', '44'], [1920, 1925, 1933, 1944]],
+  ['children', ['15', '20', '25'], [2015, 2020, 2025]],
+  ['workers', ['58', '99', '04'], [1958, 1999, 2004]],
+  ['parents and children', ['85', '92', '21', '25'], [1985, 1992, 2021, 2025]],
+  [
+    'all ages',
+    ['28', '45', '70', '99', '12', '18', '24', '25'],
+    [1928, 1945, 1970, 1999, 2012, 2018, 2024, 2025],
+  ],
+  ['a day that is still to come', ['26'], [1926]],
+])('two-digit birth years of %s', (_, years, expected) => {
+  const { dates } = readDates(
+    years.map((year) => `18-Nov-${year}`),
+    { bornBy: new Date(2026, 5, 1) },
+  );
+  expect(dates.map(({ year }) => year)).toEqual(expected);
 });

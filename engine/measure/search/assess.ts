@@ -1,4 +1,4 @@
-import { type Coded, countDistinct, groupRows, tally } from '../count/grouping';
+import { type Coded, countDistinct, countPeople, groupRows, tally } from '../count/grouping';
 import type { Population } from '../count/population';
 import type { Rung } from '../ladders/ladder';
 
@@ -34,7 +34,7 @@ export function assess(population: Population, rungs: readonly Rung[], target: T
   }));
   const groups = groupRows(keys, length);
   const rows = tally(groups, weights);
-  const sizes = person ? countDistinct(groups, person) : rows;
+  const sizes = person ? countPeople(groups, person) : rows;
   const varieties = sensitive && countDistinct(groups, sensitive);
 
   const isKept = new Uint8Array(groups.cardinality);

@@ -1,4 +1,4 @@
-import type { ReadableFile } from '../csv/text';
+import type { ReadableFile } from '../files/head';
 
 // What the engine needs from where it runs: native DuckDB and a path, or DuckDB-WASM and a dropped file.
 
@@ -15,8 +15,8 @@ export interface TableFile extends ReadableFile {
   size: number;
   /** What DuckDB calls the file. */
   path: string;
-  /** Stores text where DuckDB can read it, and returns its path. It replaces any earlier copy. */
-  saveCopy(text: AsyncIterable<string>): Promise<string>;
+  /** Stores a copy where DuckDB can read it, in place of any earlier one with that label. */
+  saveCopy(label: string, content: AsyncIterable<string | Uint8Array>): Promise<TableFile>;
 }
 
 export function sqlString(text: string): string {

@@ -1,8 +1,10 @@
+import type { FileFormat } from '../files/format';
 import type { OnProgress } from '../progress';
 
 /** A file whose columns are known, and whose rows have not been read yet. */
 export interface Source {
   name: string;
+  format: FileFormat;
   headers: string[];
   /** Null for a format without lines. */
   headerLine: number | null;

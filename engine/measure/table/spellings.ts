@@ -1,11 +1,18 @@
-import { isoDate, readDates } from '../columns/dates';
+import { dateOptionsOf, isoDate, readDates } from '../columns/dates';
+import { readNumbers } from '../columns/numbers';
 import type { ColumnProfile } from '../columns/profile';
-import { takeRows, tally } from '../count/grouping';
+import { codesOf, takeRows, tally } from '../count/grouping';
 import type { EncodedColumn } from './encode-column';
 
 /** More than any column of days has. Reading the values of a larger column would cost more than counting it. */
-const MOST_DATES = 200_000;
-const MOST_CATEGORIES = 5_000;
+const MAX_DATES = 200_000;
+const MAX_CATEGORIES = 5_000;
+/** The ways that people and programs write that there is no value. */
+const BLANK =
+  /^([\p{P}\s]*|[#(<[]?(n[./]?a\.?|nan|null|nil|none|\\n|blank|empty|missing|undefined|unknown|unk|tbd|not (applicable|available|known|recorded|specified|stated|provided)|k\. ?a\.|unbekannt|inconnu|desconocido|n\/d)[)>\]]?)$/iu;
+const SYNONYMS = new Map(Object.entries({ y: 'yes', true: 'yes', n: 'no', false: 'no' }));
+/** Generated keys, such as Salesforce's, tell records apart by letter case alone. */
+const TOKEN = /^(?=.*[g-z])[a-z\d]{15,}$/i;
 
 /** Something to say about a column, given where the value with this code first appears. */
 export interface Remark {
@@ -20,32 +27,78 @@ export interface Respelled {
 
 /** A date is one value however it is spelled. Other values that nearly match stay apart, and get a remark. */
 export async function reconcileSpellings(column: EncodedColumn, profile: ColumnProfile): Promise<Respelled> {
-  if (profile.form === 'date' && column.cardinality <= MOST_DATES) return mergeDates(column, profile.name);
+  if (profile.form === 'date' && column.cardinality <= MAX_DATES) return mergeDates(column, profile);
   const code =
-    column.cardinality <= MOST_CATEGORIES ? findNearMatch(await column.values(), column.counts) : -1;
+    column.cardinality <= MAX_CATEGORIES ? findNearMatch(await column.values(), column.counts) : -1;
   const say = (place: string): string =>
     `${profile.name} has values that differ only in letter case, width or a final period, as on ${place}. They count as different.`;
   return { column, remarks: code === -1 ? [] : [{ code, say }] };
 }
 
-async function mergeDates(column: EncodedColumn, name: string): Promise<Respelled> {
+async function mergeDates(column: EncodedColumn, profile: ColumnProfile): Promise<Respelled> {
   const values = await column.values();
   if (values.every((value) => /^(\d{4}-\d\d-\d\d)?$/.test(value))) return { column, remarks: [] };
-  const { dates, ambiguous, spellings } = readDates(values);
+  const { dates, ambiguous, spellings } = readDates(values, dateOptionsOf(profile));
   const say = (place: string): string =>
-    `${name} spells dates in several ways, and the one on ${place} could have its day or its month first. Such dates are compared as text.`;
+    `${profile.name} spells dates in several ways, and the one on ${place} could have its day or its month first. Such dates are compared as text.`;
   const remarks = spellings > 1 && ambiguous !== -1 ? [{ code: ambiguous, say }] : [];
 
   const respelled = values.map((value, code) => isoDate(dates[code]) ?? value);
-  const merged = [...new Set(respelled)];
-  if (merged.length === values.length) return { column, remarks };
-  const codeOf = new Map(merged.map((value, code) => [value, code]));
-  const recode = Int32Array.from(respelled, (value) => codeOf.get(value) ?? 0);
-  const coded = takeRows({ codes: recode, cardinality: merged.length }, column.codes);
-  return {
-    column: { ...column, ...coded, counts: tally(coded), values: async () => merged },
-    remarks: remarks.map((remark) => ({ ...remark, code: recode[remark.code] ?? 0 })),
-  };
+  if (new Set(respelled).size === values.length) return { column, remarks };
+  const merged = merge(column, respelled);
+  const recode = (code: number): number => merged.codes[column.codes.indexOf(code)] ?? 0;
+  return { column: merged, remarks: remarks.map((remark) => ({ ...remark, code: recode(remark.code) })) };
+}
+
+export function isBlank(value: string): boolean {
+  return BLANK.test(value);
+}
+
+/** For l-diversity, `HIV`, `hiv` and `H.I.V.` are one secret, and a blank is none. */
+export async function mergeSecrets(column: EncodedColumn, profile: ColumnProfile): Promise<EncodedColumn> {
+  const values = await column.values();
+  const { dates } = readDates(profile.form === 'date' ? values : [], dateOptionsOf(profile));
+  const { numbers } = readNumbers(values);
+  const keyOf = (value: string, code: number): string =>
+    isoDate(dates[code]) ?? numbers[code]?.toString() ?? foldWords(value);
+  return mergeWithBlanks(column, values, keyOf);
+}
+
+/** `P007`, `p007`, and the `007` that a spreadsheet made `7`, are each one person. */
+export async function mergePeople(column: EncodedColumn): Promise<EncodedColumn> {
+  const keyOf = (value: string): string =>
+    TOKEN.test(value) ? value : value.toLowerCase().replace(/^0*(\d+?)(\.0)?$/, '$1');
+  return mergeWithBlanks(column, await column.values(), keyOf);
+}
+
+/** Signs stay, since A+ is not A-. */
+function foldWords(value: string): string {
+  const folded = value
+    .normalize('NFKD')
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/(?<=\p{Script=Latin})\p{M}+|\s|\p{Cf}|(?!-$)\p{P}/gu, '');
+  return SYNONYMS.get(folded) ?? folded;
+}
+
+function mergeWithBlanks(
+  column: EncodedColumn,
+  values: readonly string[],
+  keyOf: (value: string, code: number) => string,
+): EncodedColumn {
+  const keys = values.map((value, code) => (isBlank(value) ? '' : keyOf(value, code)));
+  const merged = merge(column, keys);
+  const at = keys.indexOf('');
+  if (at === -1) return merged;
+  const blank = merged.codes[column.codes.indexOf(at)] ?? 0;
+  return { ...merged, blank, emptyCells: merged.counts[blank] ?? 0 };
+}
+
+/** Values with the same key become one. */
+function merge(column: EncodedColumn, keys: readonly string[]): EncodedColumn {
+  const { distinct, ...recode } = codesOf(keys);
+  const coded = takeRows(recode, column.codes);
+  return { ...column, ...coded, counts: tally(coded), values: async () => distinct };
 }
 
 /** The rarer of the first two values that a person would read as one, or -1. */

@@ -1,12 +1,13 @@
 import { LineamentError } from '@/engine/errors';
-import { memoize } from '@/engine/util/collections';
+import { memoize, unique } from '@/engine/util/collections';
 import type { ColumnProfile } from '../columns/profile';
-import { cleanCellSql } from '../csv/clean-cell';
+import { cleanCell } from '../csv/clean-cell';
+import type { FileFormat } from '../files/format';
 import type { OnProgress } from '../progress';
 import { type EncodedColumn, encodeColumn } from './encode-column';
 import { type Database, sqlColumn } from './host';
 import type { Source } from './source';
-import { type Remark, reconcileSpellings } from './spellings';
+import { isBlank, mergePeople, mergeSecrets, type Remark, reconcileSpellings } from './spellings';
 
 export interface TableColumn extends EncodedColumn {
   profile: ColumnProfile;
@@ -18,13 +19,14 @@ export class Table {
   private constructor(
     private readonly database: Database,
     private readonly source: Source,
+    private loaded: readonly number[],
     readonly profiles: readonly ColumnProfile[],
     readonly rows: number,
     /** How the file was read, where that was not plain. */
     readonly notes: readonly string[],
   ) {}
 
-  /** Reads every row, and keeps the columns at `positions`. */
+  /** Reads every row, and keeps the columns at `positions` and any that may say whose row it is. */
   static async load(
     database: Database,
     source: Source,
@@ -32,31 +34,89 @@ export class Table {
     positions: readonly number[],
     onProgress: OnProgress,
   ): Promise<Table> {
-    const notes = await source.load(positions, onProgress);
+    const loaded = unique([
+      ...positions,
+      ...profiles.flatMap(({ position, isPersonKey }) => (isPersonKey ? position : [])),
+    ]);
+    const notes = await source.load(loaded, onProgress);
     const rows = Number((await database.texts('SELECT count(*)::VARCHAR FROM cells'))[0]);
     if (rows === 0) throw new LineamentError('bad-input', `${source.name} has column names, but no rows.`);
-    return new Table(database, source, profiles, rows, notes);
+    return new Table(database, source, loaded, profiles, rows, notes);
   }
 
-  readonly column = memoize(async (position: number): Promise<TableColumn> => {
+  get format(): FileFormat {
+    return this.source.format;
+  }
+
+  profileOf(position: number): ColumnProfile {
     const profile = this.profiles[position];
     if (!profile) throw new RangeError(`There is no column ${position}.`);
-    const encoded = await encodeColumn(this.database, position, this.rows);
-    const { column, remarks } = await reconcileSpellings(encoded, profile);
+    return profile;
+  }
+
+  /** Reads the file again, if it must, so that these columns are kept too. */
+  async include(positions: readonly number[], onProgress: OnProgress): Promise<void> {
+    const all = unique([...this.loaded, ...positions]);
+    if (all.length > this.loaded.length) await this.source.load(all, onProgress);
+    this.loaded = all;
+  }
+
+  /** A column with its values as they are spelled. */
+  readonly encoded = memoize(
+    (position: number): Promise<EncodedColumn> => encodeColumn(this.database, position, this.rows),
+  );
+
+  // Each role reads a doubtful spelling in the way that is worse for privacy: more groups, fewer secrets, fewer people.
+
+  readonly column = memoize(async (position: number): Promise<TableColumn> => {
+    const profile = this.profileOf(position);
+    const { column, remarks } = await reconcileSpellings(await this.encoded(position), profile);
     return { ...column, profile, notes: await this.word(column, remarks) };
   });
 
-  /** Puts remarks into words that point at a line, and never quote it. */
-  word({ codes }: EncodedColumn, remarks: readonly Remark[]): Promise<string[]> {
-    return Promise.all(
-      remarks.map(async ({ code, say }) => say(await this.source.locate(codes.indexOf(code)))),
-    );
+  readonly secrets = memoize(async (position: number): Promise<TableColumn> => {
+    const profile = this.profileOf(position);
+    return { ...(await mergeSecrets(await this.encoded(position), profile)), profile, notes: [] };
+  });
+
+  readonly people = memoize(async (position: number): Promise<TableColumn> => {
+    return {
+      ...(await mergePeople(await this.encoded(position))),
+      profile: this.profileOf(position),
+      notes: [],
+    };
+  });
+
+  /** Of the columns that name a person, the first in which someone comes up twice, on any row. */
+  async repeatedPerson(except: readonly number[] = []): Promise<number | undefined> {
+    for (const { position, isPersonKey } of this.profiles) {
+      if (!isPersonKey || except.includes(position)) continue;
+      const cell = sqlColumn(position);
+      const repeated = await this.database.texts(
+        `SELECT trim(${cell}) FROM cells GROUP BY 1 HAVING count(*) > 1 ORDER BY count(*) LIMIT 20`,
+      );
+      if (repeated.some((value) => !isBlank(value))) return position;
+    }
+    return undefined;
   }
 
-  /** A column's cleaned cells, from row `start` to just before `end`. */
-  cells(position: number, start: number, end: number): Promise<string[]> {
-    return this.database.texts(
-      `SELECT ${cleanCellSql(sqlColumn(position))} FROM cells WHERE rowid >= ${start} AND rowid < ${end} ORDER BY rowid`,
+  /** Where the value with this code first appears, as "line 7". */
+  locate({ codes }: EncodedColumn, code: number): Promise<string> {
+    return this.source.locate(codes.indexOf(code));
+  }
+
+  /** Puts remarks into words that point at a line, and never quote it. */
+  word(column: EncodedColumn, remarks: readonly Remark[]): Promise<string[]> {
+    return Promise.all(remarks.map(async ({ code, say }) => say(await this.locate(column, code))));
+  }
+
+  /** The cleaned cells of some columns, a list for each row from `start` to just before `end`. */
+  async cells(positions: readonly number[], start: number, end: number): Promise<string[][]> {
+    if (positions.length === 0) return [];
+    const rows = await this.database.texts(
+      `SELECT concat_ws(chr(0), ${positions.map((position) => `replace(${sqlColumn(position)}, chr(0), '')`)})
+       FROM cells WHERE rowid >= ${start} AND rowid < ${end} ORDER BY rowid`,
     );
+    return rows.map((row) => row.split('\0').map(cleanCell));
   }
 }

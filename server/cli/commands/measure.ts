@@ -1,10 +1,9 @@
-import { measure } from '@/engine/measure/measure';
+import { type Measurement, measure } from '@/engine/measure/measure';
 import { pausing } from '@/engine/measure/progress';
-import { positionsIn } from '@/engine/measure/selection';
-import { Table } from '@/engine/measure/table/table';
 import { isAtLeast, type Verdict } from '@/engine/measure/verdict';
+import { headlineOf } from '@/engine/measure/wording';
 import { withSource } from '@/server/measure/with-source';
-import { chooseColumns, type TableOptions } from '../column-options';
+import { chooseColumns, loadChosen, type TableOptions } from '../column-options';
 import { loadPolicy } from '../load-policy';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
@@ -16,17 +15,20 @@ export interface MeasureOptions extends TableOptions {
   format: keyof typeof REPORTERS;
 }
 
-const REPORTERS = { text: measureText, json: jsonReport };
+const REPORTERS = {
+  text: measureText,
+  json: (result: Measurement) => jsonReport({ ...result, headline: headlineOf(result) }),
+};
 
 export async function runMeasure(options: MeasureOptions): Promise<Outcome> {
   const policy = await loadPolicy(options.policy);
   const thresholds = { ...policy.measure, k: options.k ?? policy.measure.k };
   const { result, notes } = await withProgressBar((draw) =>
-    withSource(options.csv, async (source, database) => {
+    withSource(options.csv, options, async (source, database) => {
       const onProgress = pausing(draw);
-      const { profiles, selection } = chooseColumns(source, options, policy);
-      const table = await Table.load(database, source, profiles, positionsIn(selection), onProgress);
-      return { result: await measure(table, selection, thresholds, onProgress), notes: table.notes };
+      const chosen = chooseColumns(source, options, policy);
+      const { table, selection, notes } = await loadChosen({ source, database }, chosen, options, onProgress);
+      return { result: await measure(table, selection, thresholds, onProgress), notes };
     }),
   );
   for (const note of [...notes, ...result.notes]) warn(note);

@@ -1,19 +1,20 @@
 import { readFile } from 'node:fs/promises';
 import { LineamentError } from '@/engine/errors';
 import { findColumn } from '@/engine/measure/columns/names';
-import type { ColumnProfile } from '@/engine/measure/columns/profile';
 import { type Hierarchy, parseHierarchy } from '@/engine/measure/ladders/hierarchy';
 import { type MitigationRequest, mitigate } from '@/engine/measure/mitigate';
 import { mitigationReport } from '@/engine/measure/mitigation-report';
 import { pausing } from '@/engine/measure/progress';
-import { identifiersIn, releaseCsv } from '@/engine/measure/release';
-import { positionsIn, type Selection, unmeasuredIn } from '@/engine/measure/selection';
-import { Table } from '@/engine/measure/table/table';
-import { listOf } from '@/engine/util/prose';
+import { contentsOf } from '@/engine/measure/release/columns';
+import { type Concern, prepareRelease } from '@/engine/measure/release/release';
+import { releasedRows, unconfirmedIn } from '@/engine/measure/release/rows';
+import { unmeasuredIn } from '@/engine/measure/selection';
+import { describeUnmeasured } from '@/engine/measure/wording';
 import { explainFileError } from '@/server/file-errors';
+import { writerFor } from '@/server/measure/destination';
 import { checkDestination, saveFile } from '@/server/measure/save-file';
 import { withSource } from '@/server/measure/with-source';
-import { assignmentsOf, chooseColumns, namesIn, type TableOptions } from '../column-options';
+import { assignmentsOf, chooseColumns, loadChosen, namesIn, type TableOptions } from '../column-options';
 import { loadPolicy } from '../load-policy';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
@@ -25,6 +26,7 @@ export interface MitigateOptions extends TableOptions {
   hierarchy?: string[];
   pin?: string[];
   keep?: string[];
+  confirm?: string[];
   out?: string;
   format: 'text' | 'json';
 }
@@ -33,35 +35,55 @@ export async function runMitigate(options: MitigateOptions): Promise<Outcome> {
   const policy = await loadPolicy(options.policy);
   const { csv, out, k = policy.measure.k, maxSuppression = policy.measure.maxSuppression } = options;
   const target = { ...policy.measure, k, maxSuppression };
-  const { mitigation, notes } = await withProgressBar((draw) =>
-    withSource(csv, async (source, database) => {
+  const { mitigation, contents, notes } = await withProgressBar((draw) =>
+    withSource(csv, options, async (source, database) => {
       const onProgress = pausing(draw);
-      const { profiles, selection } = chooseColumns(source, options, policy);
-      const hierarchyFiles = assignmentsOf(source, selection, '--hierarchy', options.hierarchy ?? []);
-      const request: MitigationRequest = {
-        ...target,
-        selection,
-        hierarchies: await readHierarchies(hierarchyFiles),
-        pins: parsePins(assignmentsOf(source, selection, '--pin', options.pin ?? [])),
-      };
-      const keep = namesIn(source, options.keep ?? [], '--keep').map((name) => findColumn(source, name));
+      const chosen = chooseColumns(source, options, policy);
+      const hierarchyFiles = assignmentsOf(source, chosen.selection, '--hierarchy', options.hierarchy ?? []);
+      const hierarchies = await readHierarchies(hierarchyFiles);
+      const pins = parsePins(assignmentsOf(source, chosen.selection, '--pin', options.pin ?? []));
+      const [keep = [], confirmed = []] = (['keep', 'confirm'] as const).map((flag) =>
+        namesIn(source, options[flag] ?? [], `--${flag}`).map((name) => findColumn(source, name)),
+      );
+      const write = out === undefined ? undefined : writerFor(out, source.format);
       if (out !== undefined) await checkDestination(out, [csv, ...hierarchyFiles.values()]);
 
-      const positions = out === undefined ? positionsIn(selection) : [...profiles.keys()];
-      const table = await Table.load(database, source, profiles, positions, onProgress);
-      const found = await mitigate(table, request, onProgress);
-      const [best] = found.tradeOffs;
-      if (out === undefined || !best) return { mitigation: found, notes: table.notes };
-      await saveFile(out, releaseCsv(table, { ...request, levels: best.levels, keep }, onProgress));
-      return { mitigation: found, notes: [...table.notes, describeRelease(out, profiles, selection, keep)] };
+      const { table, selection, notes } = await loadChosen(
+        { source, database },
+        chosen,
+        { ...options, others: keep },
+        onProgress,
+      );
+      const request: MitigationRequest = { ...target, selection, hierarchies, pins };
+      const mitigation = await mitigate(table, request, onProgress);
+      const [best] = mitigation.tradeOffs;
+      if (out === undefined || !write || !best) return { mitigation, notes };
+
+      const release = await prepareRelease(table, { ...request, levels: best.levels, keep }, onProgress);
+      const unconfirmed = unconfirmedIn(release, confirmed);
+      if (unconfirmed.length > 0) throw refusal(out, unconfirmed);
+      await saveFile(out, write(releasedRows(table, release, confirmed, onProgress)));
+      const unmeasured = unmeasuredIn(
+        table.profiles.filter(({ position }) => keep.includes(position)),
+        selection,
+      );
+      return {
+        mitigation,
+        contents: contentsOf(table.profiles, selection, keep),
+        notes: [
+          ...notes,
+          `Wrote ${out}.`,
+          ...(unmeasured.length > 0 ? [describeUnmeasured(unmeasured)] : []),
+        ],
+      };
     }),
   );
   for (const note of [...mitigation.notes, ...notes]) warn(note);
   return {
     output:
       options.format === 'json'
-        ? jsonReport(mitigationReport(mitigation, target))
-        : mitigateText(mitigation, target),
+        ? jsonReport({ ...mitigationReport(mitigation, target), ...contents })
+        : mitigateText(mitigation, target, contents),
     exitCode: mitigation.tradeOffs.length > 0 ? EXIT.ok : EXIT.gateFailed,
   };
 }
@@ -70,7 +92,7 @@ async function readHierarchies(paths: ReadonlyMap<number, string>): Promise<Map<
   const hierarchies = new Map<number, Hierarchy>();
   for (const [position, path] of paths) {
     const bytes = await readFile(path).catch((error) => explainFileError(path, error));
-    hierarchies.set(position, parseHierarchy(path, bytes));
+    hierarchies.set(position, await parseHierarchy(path, bytes));
   }
   return hierarchies;
 }
@@ -87,24 +109,11 @@ function parsePins(levels: ReadonlyMap<number, string>): Map<number, number> {
   );
 }
 
-function describeRelease(
-  path: string,
-  profiles: ColumnProfile[],
-  selection: Selection,
-  keep: number[],
-): string {
-  const leftOut = identifiersIn(profiles, selection).filter(({ position }) => !keep.includes(position));
-  const unmeasured = unmeasuredIn(profiles, selection);
-  return [
-    `Wrote ${path}.`,
-    leftOut.length > 0 &&
-      `It leaves out ${listOf(
-        leftOut.map(({ name }) => name),
-        20,
-      )}; --keep changes that.`,
-    unmeasured.length > 0 &&
-      `It still has ${listOf(unmeasured, 20)}, unmeasured, which an outsider may know too.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
+function refusal(path: string, concerns: readonly Concern[]): LineamentError {
+  const reasons = concerns.map(({ column, reason }) => `"${column}" ${reason}.`);
+  const them = concerns.length === 1 ? 'it' : 'them';
+  return new LineamentError(
+    'refused',
+    `${path} was not written. ${reasons.join(' ')} Leave ${them} out, or name ${them} in --confirm to write ${them} all the same.`,
+  );
 }

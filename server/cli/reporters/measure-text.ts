@@ -9,6 +9,7 @@ import {
   NOT_ANONYMITY,
   people,
   percent,
+  verdictLabelOf,
   warningsOf,
 } from '@/engine/measure/wording';
 import { printable } from '@/engine/util/printable';
@@ -30,7 +31,7 @@ export function measureText(result: Measurement): string[] {
     [`Fewest values of ${result.sensitive}`, result.distinctL],
   ];
   const lines = [
-    `${result.verdict.toUpperCase()}  ${headlineOf(result)}.`,
+    `${verdictLabelOf(result).toUpperCase()}  ${headlineOf(result)}.`,
     explanationOf(result),
     ...warningsOf(result),
     '',

@@ -1,7 +1,9 @@
 import type { Mitigation } from '@/engine/measure/mitigate';
+import type { Contents } from '@/engine/measure/release/columns';
 import type { Target } from '@/engine/measure/search/assess';
 import {
   changesOf,
+  describeContents,
   describeNoFix,
   describeSearch,
   describeSuppression,
@@ -10,7 +12,7 @@ import {
 } from '@/engine/measure/wording';
 import { printable } from '@/engine/util/printable';
 
-export function mitigateText(mitigation: Mitigation, target: Target): string[] {
+export function mitigateText(mitigation: Mitigation, target: Target, contents?: Contents): string[] {
   const tradeOffs = mitigation.tradeOffs.flatMap((tradeOff, at) => {
     const changes = changesOf(tradeOff, mitigation).map(({ columns, step }) => `  ${columns}: ${step}`);
     return [
@@ -21,7 +23,12 @@ export function mitigateText(mitigation: Mitigation, target: Target): string[] {
   });
   const lines =
     tradeOffs.length > 0
-      ? [...tradeOffs, describeSearch(mitigation), NOT_ANONYMITY]
+      ? [
+          ...tradeOffs,
+          ...(contents ? [describeContents(contents), ''] : []),
+          describeSearch(mitigation),
+          NOT_ANONYMITY,
+        ]
       : [describeNoFix(target)];
   return lines.map((line) => `${printable(line)}\n`);
 }

@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { stringify } from 'csv-stringify/sync';
 import fc from 'fast-check';
+import iconv from 'iconv-lite';
 import { afterAll, describe, expect, test } from 'vitest';
 import { contentsOf, createLoader, csvOf, times } from '@/test/tables';
-import { cleanCell } from './clean-cell';
-import { RecordSplitter } from './records';
+import { cleanCell } from '../csv/clean-cell';
+import { RecordSplitter } from '../csv/records';
 
 const ROWS = [
   ['zip', 'town', 'age', 'fee'],
@@ -31,6 +33,10 @@ const SAME = {
   'big-endian UTF-16': utf16(`\ufeff${CLEAN}`).swap16(),
   'UTF-16 without a mark': utf16(CLEAN),
   'Windows-1252': windows1252(CLEAN),
+  gzip: gzipSync(CLEAN),
+  'gzip around Windows-1252': gzipSync(windows1252(CLEAN)),
+  'zeros at its end': `${CLEAN}${'\0'.repeat(500)}`,
+  'twelve title rows': `${'Members\n'.repeat(12)}${csvOf(ROWS, ';')}`,
   CRLF: CLEAN.replaceAll('\n', '\r\n'),
   CR: CLEAN.replaceAll('\n', '\r'),
   'mixed line ends': CLEAN.replace('\n', '\r\n'),
@@ -65,17 +71,21 @@ const REFUSED = {
     `${LONG}1,"SECRET\n2,y\n3,"z\n`,
     'line 70002 has a quote that does not end',
   ],
-  'an Excel workbook': [Buffer.from('PK\x03\x04\x14\0\x06\0SECRET'), 'Save it as CSV'],
-  'an old Excel workbook': [Buffer.from('d0cf11e0a1b11ae10000', 'hex'), 'Save it as CSV'],
-  gzip: [gzipSync(CLEAN), 'is compressed with gzip'],
+  'a zip archive': [Buffer.from('PK\x03\x04\x14\0\x06\0SECRET'), 'Save it as .xlsx or CSV'],
+  'an old Excel workbook': [Buffer.from('d0cf11e0a1b11ae10000', 'hex'), 'Save it as .xlsx or CSV'],
+  'gzip that is cut short': [gzipSync(LONG).subarray(0, 9_000), 'damaged or cut short'],
+  'a byte far down that is not in the encoding of the rest': [
+    Buffer.concat([Buffer.from(LONG.replace('town', 'città')), windows1252('1,SECRETé\n')]),
+    /line \d+ or one below it is not UTF-8/,
+  ],
   JSON: ['[{"name": "SECRET", "age": 3}]', 'is JSON'],
-  'a picture': [Buffer.from('89504e470d0a1a0a0000000d', 'hex'), 'is not a text file'],
+  'a picture': [readFileSync('docs/measure.png'), 'is not a text file'],
 };
 
 describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
   const loader = await createLoader(engine);
   afterAll(() => loader.close());
-  const read = async (content) => contentsOf(await loader.load(content));
+  const read = async (content, reading) => contentsOf(await loader.load(content, reading));
 
   test.each(Object.entries(SAME))('a file with %s gives the same table', async (_, content) => {
     expect(await read(content)).toEqual(ROWS);
@@ -85,7 +95,10 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
     '%s is refused by its cause, and no value is quoted',
     async (_, [content, cause]) => {
       const error = await read(content).catch((thrown) => thrown);
-      expect(error).toMatchObject({ name: 'LineamentError', message: expect.stringContaining(cause) });
+      expect(error).toMatchObject({
+        name: 'LineamentError',
+        message: cause.source ? expect.stringMatching(cause) : expect.stringContaining(cause),
+      });
       expect(error.message).not.toContain('SECRET');
     },
   );
@@ -111,6 +124,27 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
     expect(await read('id|note\n0|"a;b\nc;d\ne;f"\n')).toEqual([
       ['id', 'note'],
       ['0', 'a;b\nc;d\ne;f'],
+    ]);
+  });
+
+  test.each([
+    ['windows-1250', 'Imię;Płeć\nŁukasz;mężczyzna\nMałgorzata;kobieta\n'],
+    ['windows-1251', 'имя;город\nИван;Москва\n'],
+    ['windows-1252', 'Año;Salary £\nMuñoz;£100\nZoë;£200\n'],
+    ['cp932', '名前;住所\n山田;東京都\n'],
+  ])('text in %s is recognised', async (encoding, text) => {
+    const rows = text
+      .trim()
+      .split('\n')
+      .map((line) => line.split(';'));
+    expect(await read(Buffer.from(iconv.encode(text, encoding)))).toEqual(rows);
+  });
+
+  test('an encoding and a separator that are stated are used', async () => {
+    const content = Buffer.from(iconv.encode('town:n\nSète, Hérault:1\n', 'macintosh'));
+    expect(await read(content, { encoding: 'macintosh', delimiter: ':' })).toEqual([
+      ['town', 'n'],
+      ['Sète, Hérault', '1'],
     ]);
   });
 
@@ -158,7 +192,8 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
         async (cells, how) => {
           const rows = [['id', 'left', 'right'], ...cells.map((row, at) => [`${at}`, ...row])];
           const text = stringify(rows, { ...how, quoted_match: /[\r\n,;|\t]/ });
-          expect(await read(text)).toEqual(rows.map((row) => row.map(cleanCell)));
+          // So short a text with NULs in it passes for UTF-16.
+          expect(await read(text, { encoding: 'utf-8' })).toEqual(rows.map((row) => row.map(cleanCell)));
         },
       ),
       { numRuns: 150 },

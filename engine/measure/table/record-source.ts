@@ -3,9 +3,9 @@ import { formatNumber } from '@/engine/util/prose';
 import { isFilledSql } from '../csv/clean-cell';
 import type { Layout } from '../csv/layout';
 import { LONGEST_RECORD } from '../csv/records';
-import { lineOfRow, RowReader, TOTAL_LABELS } from '../csv/rows';
-import { NotUtf8 } from '../csv/text';
+import { type Records, RowReader, TOTAL_LABELS } from '../csv/rows';
 import { quoteCell } from '../csv/write';
+import type { FileFormat } from '../files/format';
 import type { OnProgress } from '../progress';
 import { type Database, isOutOfMemory, sqlColumn, sqlString, type TableFile } from './host';
 import type { Source } from './source';
@@ -15,23 +15,38 @@ const LAST_ROW_WITH_LINE = 200_000;
 /** A character takes up to three bytes, and a quote is doubled. */
 const LONGEST_TIDY_LINE = LONGEST_RECORD * 4;
 
+/** A CSV file or a sheet, whose start has been read. */
+export interface RecordFile {
+  name: string;
+  format: FileFormat;
+  layout: Layout;
+  /** The separator, if DuckDB can be given the file as it is. */
+  plainDelimiter?: string;
+  records(onProgress?: OnProgress): Records;
+  /** On how it was read, once its records have been. */
+  notes(): string[];
+}
+
 /**
  * DuckDB reads a plain file directly, in its strict mode, with nothing guessed. Any other file is first copied
  * into that form, which is slower, but knows each line's number and so can name the one at fault.
  */
-export class CsvSource implements Source {
+export class RecordSource implements Source {
   readonly name: string;
+  readonly format: FileFormat;
   readonly headers: string[];
   readonly headerLine: number;
   readonly sample: string[][];
+  private tidied: { path: string; notes: string[] } | undefined;
+  private readonly lines: number[] = [];
 
   constructor(
     private readonly database: Database,
     private readonly file: TableFile,
-    private layout: Layout,
+    private readonly content: RecordFile,
   ) {
-    this.name = file.name;
-    ({ headers: this.headers, headerLine: this.headerLine, sample: this.sample } = this.layout);
+    ({ name: this.name, format: this.format } = content);
+    ({ headers: this.headers, headerLine: this.headerLine, sample: this.sample } = content.layout);
   }
 
   async load(positions: readonly number[], onProgress: OnProgress): Promise<string[]> {
@@ -43,10 +58,11 @@ export class CsvSource implements Source {
         ),
       );
 
-    if (this.layout.isPlain && (await create(this.plainRows()))) return this.layout.notes;
-    const { path, notes } = await this.tidy(onProgress);
+    const { layout, plainDelimiter } = this.content;
+    if (plainDelimiter && !this.tidied && (await create(this.plainRows(plainDelimiter)))) return layout.notes;
+    this.tidied ??= await this.tidy(onProgress);
     const options = `header = false, delim = ',', new_line = '\\n', max_line_size = ${LONGEST_TIDY_LINE}, buffer_size = ${LONGEST_TIDY_LINE * 4}`;
-    if (await create(this.readCsv(path, options))) return [...this.layout.notes, ...notes];
+    if (await create(this.readCsv(this.tidied.path, options))) return [...layout.notes, ...this.tidied.notes];
     throw new LineamentError(
       'bad-input',
       `${this.name} could not be read as CSV, though each line is well formed.`,
@@ -54,15 +70,27 @@ export class CsvSource implements Source {
   }
 
   async locate(row: number): Promise<string> {
-    const line = row < LAST_ROW_WITH_LINE ? await lineOfRow(this.file, this.layout, row) : undefined;
+    if (row >= this.lines.length && row < LAST_ROW_WITH_LINE) {
+      const reader = new RowReader(this.name, this.content.layout);
+      for await (const _ of this.notingLines(reader)) if (row < this.lines.length) break;
+    }
+    const line = row < LAST_ROW_WITH_LINE ? this.lines[row] : undefined;
     return line === undefined ? `row ${formatNumber(row + 1)}` : `line ${line}`;
   }
 
+  private async *notingLines(reader: RowReader, onProgress?: OnProgress): AsyncGenerator<string[][]> {
+    let row = 0;
+    for await (const batch of reader.batches(this.content.records(onProgress))) {
+      for (const { line } of batch) if (row < LAST_ROW_WITH_LINE) this.lines[row++] = line;
+      yield batch.map(({ cells }) => cells);
+    }
+  }
+
   /** Fails on a blank row and on what may be totals, so that those files take the way that reports them. */
-  private plainRows(): string {
+  private plainRows(delimiter: string): string {
     const columns = this.headers.map((_, position) => sqlColumn(position));
     const first = sqlColumn(0);
-    return `${this.readCsv(this.file.path, `header = true, delim = ${sqlString(this.layout.delimiter)}`)}
+    return `${this.readCsv(this.file.path, `header = true, delim = ${sqlString(delimiter)}`)}
       WHERE CASE
         WHEN ${first} IN (${TOTAL_LABELS.map(sqlString)}) THEN error('totals')
         WHEN ${first} BETWEEN '!' AND '~' OR ${isFilledSql(`concat(${columns})`)} THEN true
@@ -78,31 +106,15 @@ export class CsvSource implements Source {
   }
 
   private async tidy(onProgress: OnProgress): Promise<{ path: string; notes: string[] }> {
-    const reader = new RowReader(withProgress(this.file, onProgress), this.layout);
-    async function* lines(): AsyncGenerator<string> {
-      for await (const rows of reader.batches())
-        yield rows.map(({ cells }) => `${cells.map(quoteCell).join(',')}\n`).join('');
+    const reader = new RowReader(this.name, this.content.layout);
+    const batches = this.notingLines(reader, onProgress);
+    async function* text(): AsyncGenerator<string> {
+      for await (const rows of batches)
+        yield rows.map((cells) => `${cells.map(quoteCell).join(',')}\n`).join('');
     }
-    try {
-      return { path: await this.file.saveCopy(lines()), notes: reader.notes() };
-    } catch (error) {
-      if (!(error instanceof NotUtf8)) throw error;
-      this.layout = { ...this.layout, encoding: 'windows-1252' };
-      return this.tidy(onProgress);
-    }
+    const { path } = await this.file.saveCopy('tidy', text());
+    return { path, notes: [...this.content.notes(), ...reader.notes()] };
   }
-}
-
-function withProgress(file: TableFile, onProgress: OnProgress): TableFile {
-  async function* chunks(): AsyncGenerator<Uint8Array> {
-    let done = 0;
-    for await (const chunk of file.chunks()) {
-      await onProgress({ label: 'Checking each line', fraction: done / file.size });
-      done += chunk.length;
-      yield chunk;
-    }
-  }
-  return { ...file, chunks };
 }
 
 async function succeeds(statement: Promise<void>): Promise<boolean> {

@@ -1,0 +1,100 @@
+import { KIND_NOUNS } from '@/engine/privacy/vocabulary';
+import { identifierIn } from './columns/identifiers';
+import { type ColumnProfile, isRenumbered } from './columns/profile';
+import { type Coded, countPeople } from './count/grouping';
+import type { OnProgress } from './progress';
+import { type Role, roleOf, type Selection } from './selection';
+import type { EncodedColumn } from './table/encode-column';
+import type { Table } from './table/table';
+
+/** What in a column points to a person, whatever groups they are in. It names a place, and never a value. */
+export interface Exposure {
+  position: number;
+  column: string;
+  /** Completes "It holds". */
+  holds: string;
+  isIdentifier: boolean;
+}
+
+/** A code that so many share is a product's or a form's. */
+const CROWD = 5;
+/** With fewer values than this, a small crowd for each says only that the file is small. */
+const MANY_VALUES = 50;
+
+/** Looks at every row of each column. `person` says whose each row is. */
+export async function examineColumns(
+  table: Table,
+  positions: readonly number[],
+  selection: Selection,
+  onProgress: OnProgress,
+): Promise<Exposure[]> {
+  await table.include(positions, onProgress);
+  const person = selection.person === undefined ? undefined : await table.people(selection.person);
+  const exposures: Exposure[] = [];
+  for (const [done, position] of positions.entries()) {
+    await onProgress({ label: 'Examining the other columns', fraction: done / positions.length });
+    const profile = table.profileOf(position);
+    const found = await examine(table, profile, roleOf(selection, position), person);
+    if (found) exposures.push({ position, column: profile.name, ...found });
+  }
+  return exposures;
+}
+
+async function examine(
+  table: Table,
+  profile: ColumnProfile,
+  role: Role | null,
+  person: Coded | undefined,
+): Promise<Pick<Exposure, 'holds' | 'isIdentifier'> | null> {
+  if (profile.identifier) return { holds: profile.identifier, isIdentifier: true };
+  const column = await table.encoded(profile.position);
+  const values = await column.values();
+  if (values.every((value) => value === '' || isRenumbered(value))) return null;
+  if (role === 'person') return { holds: KIND_NOUNS['person-key'], isIdentifier: true };
+
+  const holders = person ? countPeople(column, person) : column.counts;
+  const sighting = findIdentifier(values, holders, profile);
+  if (sighting) {
+    const place = await table.locate(column, sighting.code);
+    return { holds: `${sighting.noun}, as on ${place}`, isIdentifier: true };
+  }
+  // Groups are what a quasi-identifier is measured for, and a salary is meant to differ from the next.
+  const mayDiffer = role === 'quasi-identifier' || (role === 'sensitive' && profile.form !== 'category');
+  if (mayDiffer) return null;
+  const isRareFor = (crowd: number): boolean => isMostlyRare(column, values, holders, crowd);
+  if (isRareFor(2)) return { holds: 'a different value for most people', isIdentifier: false };
+  return values.length >= MANY_VALUES && isRareFor(CROWD)
+    ? { holds: 'values that very few people share', isIdentifier: false }
+    : null;
+}
+
+/** The first value with a contact detail or an ID number in it, among those that anyone holds. */
+export function findIdentifier(
+  values: readonly string[],
+  holders: Int32Array,
+  { form }: Pick<ColumnProfile, 'form'>,
+): { code: number; noun: string } | null {
+  for (const [code, value] of values.entries()) {
+    const people = holders[code] ?? 0;
+    const kind = people > 0 && identifierIn(value, form !== 'category');
+    if (kind && kind !== 'long-number') return { code, noun: KIND_NOUNS[kind] };
+    if (kind && people < CROWD) return { code, noun: 'what may be an ID or a phone number' };
+  }
+  return null;
+}
+
+/** Empty cells are left aside, so that a column which few have filled in is judged by those few. */
+function isMostlyRare(
+  { counts }: EncodedColumn,
+  values: readonly string[],
+  holders: Int32Array,
+  crowd: number,
+): boolean {
+  let [filled, rare] = [0, 0];
+  for (const [code, value] of values.entries()) {
+    if (value === '') continue;
+    filled += counts[code] ?? 0;
+    if ((holders[code] ?? 0) < crowd) rare += counts[code] ?? 0;
+  }
+  return rare * 2 >= filled;
+}

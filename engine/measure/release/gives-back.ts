@@ -1,0 +1,83 @@
+import { dateOptionsOf, readDates } from '../columns/dates';
+import { type Coded, codesOf, firstRows, groupRows, takeRows, tally } from '../count/grouping';
+import type { Ladder } from '../ladders/ladder';
+import type { TableColumn } from '../table/table';
+
+/** The share of what was unknown that a column must settle. An age settles about half of a birth year. */
+const MIN_GAIN = 0.4;
+/** In pairs of people and in standard deviations, so that chance alone seldom raises the alarm. */
+const MIN_EXCESS = 4;
+
+/** A column that was made coarser, on one row for each person. */
+export interface Hidden {
+  name: string;
+  /** What the mitigated file shows. */
+  shown: Coded;
+  /** What it no longer shows: the value, each finer level, and a date's month and day. */
+  details: Coded[];
+}
+
+export async function hiddenIn(
+  column: TableColumn,
+  ladder: Ladder,
+  level: number,
+  rows: Int32Array,
+): Promise<Hidden> {
+  const { codes } = takeRows(column, rows);
+  const byLevel = ladder
+    .slice(0, level + 1)
+    .map(({ recode, labels }) => ({ codes: recode, cardinality: labels.length }));
+  const shown = takeRows(byLevel.pop() ?? column, codes);
+  const { dates } = readDates(
+    column.profile.form === 'date' ? await column.values() : [],
+    dateOptionsOf(column.profile),
+  );
+  const parts = dates.length > 0 ? (['month', 'day'] as const) : [];
+  const byPart = parts.map((part) => codesOf(dates.map((date) => date?.[part])));
+  return {
+    name: column.profile.name,
+    shown,
+    details: [...byLevel, ...byPart].map((detail) => takeRows(detail, codes)),
+  };
+}
+
+/**
+ * Whether a column tells apart what a coarser level merged, as a town does postcodes and a birthday does birth
+ * dates. It may settle a detail, or be settled by one, as a star sign is.
+ */
+export function givesBack(kept: Coded, { shown, details }: Hidden): boolean {
+  const pairs = (...columns: Coded[]): Float64Array => pairsWithin(shown, columns);
+  const [all, sameKept] = [pairs(), pairs(kept)];
+  return details.some((detail) => {
+    const [sameDetail, both] = [pairs(detail), pairs(kept, detail)];
+    return predicts(sameKept, sameDetail, both, all) || predicts(sameDetail, sameKept, both, all);
+  });
+}
+
+/** For each shown value, how many pairs of its people agree on all the columns. */
+function pairsWithin(shown: Coded, columns: readonly Coded[]): Float64Array {
+  const groups = groupRows([shown, ...columns], shown.codes.length);
+  const owners = takeRows(shown, firstRows(groups)).codes;
+  const pairs = new Float64Array(shown.cardinality);
+  for (const [group, size] of tally(groups).entries()) {
+    const owner = owners[group] ?? 0;
+    pairs[owner] = (pairs[owner] ?? 0) + (size * (size - 1)) / 2;
+  }
+  return pairs;
+}
+
+/**
+ * Whether people who agree on one thing agree on the other far more often than any two do. Pairs are counted,
+ * and not entropy, because a column of rare values has all the entropy of any other by chance.
+ */
+function predicts(one: Float64Array, other: Float64Array, both: Float64Array, all: Float64Array): boolean {
+  let [excess, room, variance] = [0, 0, 0];
+  for (const [at, pairs] of one.entries()) {
+    if (pairs === 0) continue;
+    const chance = (other[at] ?? 0) / (all[at] ?? 1);
+    excess += (both[at] ?? 0) - pairs * chance;
+    room += pairs * (1 - chance);
+    variance += pairs * chance * (1 - chance);
+  }
+  return excess >= MIN_EXCESS * Math.max(1, Math.sqrt(variance)) && excess >= room * MIN_GAIN;
+}
