@@ -1,6 +1,7 @@
+import { MANIFEST_LOCATOR } from '@/engine/change/locator';
 import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
-import { aliasToBase } from '@/engine/gate/builds';
 import { checkBuilds } from '@/engine/gate/check';
+import { alignHead, buildOf } from '@/engine/gate/prepare-builds';
 import { parsePolicy } from '@/engine/policy/policy';
 import { artifactsOf } from './dbt';
 import { storeOf } from './records';
@@ -18,20 +19,16 @@ export function check(base, head, { beyond = [], policy = COVERED, isStrict = fa
   const [before, after] = [
     [base, 'prod'],
     [head, 'pr_7'],
-  ].map(([side, schema]) => [storeWith([], side, schema), storeWith(beyond, side, schema)]);
-  aliasToBase(after[1], before[0]);
-  const buildOf = ([own, whole]) => ({
-    own: catalogOfStore(own, { isSqlNewer: true }),
-    whole: catalogOfStore(whole, { isSqlNewer: true }),
-    codeOf: ({ urn }) => own.get(urn).viewProperties?.viewLogic ?? null,
-  });
-  const locate = ({ customProperties: { dbt_file_path: file } }) => file && { file, line: 1 };
+  ].map(([side, schema]) => ({ own: storeWith([], side, schema), whole: storeWith(beyond, side, schema) }));
+  alignHead(after, before);
+  const assemble = (store) => catalogOfStore(store, { isSqlNewer: true });
+  const sideOf = ({ own, whole }) => buildOf({ own: assemble(own), whole: assemble(whole) }, own);
   return checkBuilds({
-    base: buildOf(before),
-    head: buildOf(after),
+    base: sideOf(before),
+    head: sideOf(after),
     policy: parsePolicy(policy, 'policy'),
     now: Date.UTC(2027, 0, 15),
     isStrict,
-    locate,
+    locator: MANIFEST_LOCATOR,
   });
 }

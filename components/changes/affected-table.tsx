@@ -6,8 +6,8 @@ import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
 import { Table } from '@/components/ui/table';
 import { placeKey } from '@/engine/catalog/place';
 import type { Affected, ChangeReview } from '@/engine/change/review';
-import { EFFECT_TITLES, telling } from '@/engine/change/wording';
-import { indexByUrn } from '@/engine/reports/place-name';
+import { EFFECT_TITLES, nounOfSite, telling } from '@/engine/change/wording';
+import { describeLocation, indexByUrn } from '@/engine/reports/place-name';
 import { formatNumber } from '@/engine/util/prose';
 
 export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
@@ -27,12 +27,12 @@ export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
                   const { icon: Icon, tone } = EFFECT_LOOKS[place.effect];
                   const asset = assets.get(place.asset);
                   const notes = [
-                    place.direct && 'direct',
+                    place.site ? nounOfSite(place.site.kind) : place.direct && 'direct',
                     place.isCopy && 'copy',
                     place.isAccepted && 'accepted',
                   ];
                   return (
-                    <tr key={placeKey(place)}>
+                    <tr key={place.site?.id ?? placeKey(place)}>
                       <td className="w-30 whitespace-nowrap">
                         <Chip tone={tone} className="max-w-none">
                           <Icon className="size-3" /> {EFFECT_TITLES[place.effect]}
@@ -47,6 +47,11 @@ export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
                         {place.reason}
                         {telling(place.expression) && (
                           <code className="line-clamp-2 text-muted text-xs">{place.expression}</code>
+                        )}
+                        {place.location && (
+                          <code className="wrap-anywhere block text-muted text-xs">
+                            {describeLocation(place.location)}
+                          </code>
                         )}
                       </td>
                     </tr>

@@ -6,6 +6,8 @@ const PLATFORM_KEY = ['platform', 'name', 'origin'];
 /** The fields of each key aspect, in the order in which they make up the URN. */
 const KEY_FIELDS = new Map<string, readonly string[]>([
   ['dataset', PLATFORM_KEY],
+  // Not DataHub's: an ephemeral model of a dbt project that was read directly.
+  ['dbtEphemeral', PLATFORM_KEY],
   ['schemaField', ['parent', 'fieldPath']],
   ['dataFlow', ['orchestrator', 'flowId', 'cluster']],
   ['dataJob', ['flow', 'jobId']],

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { dbtNodeSchema } from '@/engine/dbt/site';
 import { isTooDeep, TOO_DEEP } from '@/engine/util/nesting';
 
 // The aspects that Lineament reads, in DataHub's own shape, cut down to the fields that it uses.
@@ -93,6 +94,8 @@ export const ASPECT_SCHEMAS = {
     fineGrainedLineages,
   }),
   viewProperties: z.object({ viewLogic: text, formattedViewLogic: text, viewLanguage: text }),
+  /** Not DataHub's. */
+  dbtNode: dbtNodeSchema,
   operation: z.object({
     timestampMillis: amount,
     lastUpdatedTimestamp: amount,
@@ -232,7 +235,8 @@ export type Aspects = { [Name in AspectName]?: Aspect<Name> };
 export type FineGrainedLineage = NonNullable<z.output<typeof fineGrainedLineages>>[number];
 export type Primitive = z.output<typeof primitive>;
 
-export const ASPECT_NAMES = Object.keys(ASPECT_SCHEMAS) as AspectName[];
+/** Those that DataHub has. */
+export const ASPECT_NAMES = Object.keys(ASPECT_SCHEMAS).filter((name) => name !== 'dbtNode') as AspectName[];
 
 export function isAspectName(name: string): name is AspectName {
   return Object.hasOwn(ASPECT_SCHEMAS, name);

@@ -1,6 +1,8 @@
 import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
 import { readContracts } from '@/engine/contracts/read-contracts';
+import { type CatalogInput, storedScriptsOf, unfold } from '@/engine/dbt/as-written';
+import { projectTablesOf } from '@/engine/dbt/site-scripts';
 import { indexLinks } from './adjacency';
 import { ColumnTable } from './column-table';
 import { findDamage } from './damage';
@@ -24,8 +26,18 @@ export type BuildOptions = Pick<CatalogParts, 'isSqlNewer'>;
 export function buildCatalog(
   store: AspectStore,
   scripts: readonly ParsedScript[] = [],
-  { isSqlNewer }: BuildOptions = {},
+  options: BuildOptions = {},
 ): Catalog {
+  const catalog = assemble({ store, scripts }, options);
+  if (catalog.project.size === 0) return catalog;
+  let written: Catalog | undefined;
+  const buildAsWritten = (): Catalog =>
+    (written ??= assemble(unfold({ store, scripts }), { isSqlNewer: true }));
+  return { ...catalog, buildAsWritten };
+}
+
+function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
+  const { store } = input;
   const directory = new Directory(store);
   const surroundings = {
     store,
@@ -65,7 +77,7 @@ export function buildCatalog(
     for (const voice of voicesOf(asset))
       lineage.add(voice, asset, declaredLineageOf(store.get(voice), store));
   }
-  const sql = new SqlLineage(scripts, { assets, assetFor, columns, lineage, isSqlNewer });
+  const sql = new SqlLineage(storedScriptsOf(input), { assets, assetFor, columns, lineage, isSqlNewer });
 
   // After the SQL, so that a note on a column that is gone does not enter an inferred schema.
   for (const asset of assets) {
@@ -110,6 +122,7 @@ export function buildCatalog(
     foreignKeys,
     contracts: readContracts(store, urns, byUrn),
     sqlFacts: sql.linker.facts,
+    project: projectTablesOf(input, byUrn),
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),
     edgesIntoAsset: indexLinks(edges, assets.length, ({ to }) => (isColumn(to) ? -1 : to.id)),

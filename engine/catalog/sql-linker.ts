@@ -1,4 +1,5 @@
 import { entityTypeOf } from '@/engine/aspects/urn';
+import { restateSchema } from '@/engine/dbt/restate-schema';
 import { printTerm } from '@/engine/sql/print';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
@@ -61,6 +62,11 @@ export class SqlLinker {
       }
     };
 
+    const outputs = this.nameOutputs(statement, asset);
+    if (this.parts.isSqlNewer && script.isFromArtifacts && asset.hasSchema) {
+      const table = { name: asset.name, columns: restateSchema(asset, statement, outputs, columns) };
+      this.tables.set(asset, table);
+    }
     const nested = groupBy(
       (this.tableOf(asset)?.columns ?? []).filter((name) => name.includes('.')),
       (name) => name.slice(0, name.indexOf('.')).toLowerCase(),
@@ -79,14 +85,6 @@ export class SqlLinker {
 
     for (const table of analysis.tables) lineage.addTableRead(this.assetOfTable.get(table), asset, via);
     analysis.noteStarOver(output.mysteries);
-    const outputs = this.nameOutputs(statement, asset);
-    if (this.parts.isSqlNewer && script.isFromArtifacts && asset.hasSchema) {
-      columns.extendSchema(
-        asset,
-        outputs.map(([path]) => path),
-      );
-      this.tables.delete(asset);
-    }
     for (const [path, column] of outputs) addOutput(path, column);
     for (const [source, { clause, term }] of analysis.indirect)
       add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });

@@ -1,5 +1,6 @@
 import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
+import { findSiteScripts } from '@/engine/dbt/site-scripts';
 import { type Dialect, dialectOf, speaksSql } from '@/engine/sql/dialects';
 import { append, isPresent } from '@/engine/util/collections';
 import { declaredLineageOf } from './declared-lineage';
@@ -21,6 +22,8 @@ export interface Script {
   obstacle: string | null;
   /** Set where the text only wraps an expression that the catalog states on a column's lineage. */
   formula?: string;
+  /** It stands for a test, a hook or another site of a dbt project. */
+  isSite?: boolean;
 }
 
 export const NOT_COMPILED =
@@ -101,5 +104,7 @@ export function findScripts(store: AspectStore): Script[] {
         .filter((entity) => entityTypeOf(entity) === 'dataset') ?? [];
     add(urn, query.statement.value, builds, subjects, [dataPlatformInstance?.platform?.split(':').at(-1)]);
   }
-  return scripts.concat(findFormulas(store)).sort((a, b) => (a.holder < b.holder ? -1 : 1));
+  return scripts
+    .concat(findFormulas(store), findSiteScripts(store))
+    .sort((a, b) => (a.holder < b.holder ? -1 : 1));
 }

@@ -1,5 +1,6 @@
 import type { AspectName } from '@/engine/aspects/schemas';
 import type { Contract } from '@/engine/contracts/contract';
+import type { ProjectTable } from '@/engine/dbt/site-scripts';
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
 import type { Damage } from './damage';
@@ -80,6 +81,8 @@ export interface Asset {
   /** A schema may be inferred from its SQL. Without one, `columns` holds only those that lineage names. */
   hasSchema: boolean;
   schemaOrigin: SchemaOrigin | null;
+  /** The SQL of its dbt model gave all its columns, and outranked catalog.json. */
+  hasSelectedColumns?: boolean;
   columns: Column[];
   unreadable: readonly AspectName[];
 }
@@ -100,6 +103,8 @@ export interface Column {
   isKey: boolean;
   /** An alias lists it, such as a dbt node, but the table's own schema does not. */
   isOnlyInAlias: boolean;
+  /** catalog.json lists it, and the newer SQL of its dbt model does not select it. */
+  isUnselected?: boolean;
   labels: readonly Label[];
   /** The structured properties of its schemaField entity. */
   properties?: Asset['properties'];
@@ -158,6 +163,10 @@ export interface Catalog {
   /** Each declared foreign key, with the column that it refers to. */
   foreignKeys: readonly [Column, Column][];
   contracts: ReadonlyMap<Asset, readonly Contract[]>;
+  /** The nodes of the dbt projects that were read directly. */
+  project: ReadonlyMap<Asset, ProjectTable>;
+  /** With such a project, the catalog that changes are judged in. See `asWritten`. */
+  buildAsWritten?(): Catalog;
   /** Finds an asset by its URN or any alias. */
   byUrn: ReadonlyMap<string, Asset>;
   edgesOutOf: Adjacency<Column, Edge>;

@@ -1,29 +1,38 @@
 import { type AssetSummary, answerableOwners, createSummarizer } from '@/engine/catalog/asset-summary';
 import { assetOf, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { append, compareText, memoize, memoizeWeakly, unique } from '@/engine/util/collections';
+import { append, compareText, memoize, memoizeWeakly, pick, unique } from '@/engine/util/collections';
+import { isInlined } from './impact/failing-models';
 import { type Hit, pathOf } from './impact/hit';
+import { type Locator, locateHit } from './locator';
 import type { Affected, ChangeReview, Coverage, Verdict } from './review';
 
 const summarizerOf = memoizeWeakly(createSummarizer);
 
-export function listAffected(hits: readonly Hit[]): Affected[] {
+export function listAffected(hits: readonly Hit[], locator: Locator): Affected[] {
   // Paths share their beginnings, so they share the places too.
   const place = memoize<Vertex, Place>(placeOf);
   const ownersOf = memoize((asset: Asset) => answerableOwners(asset).map(({ name }) => name));
-  return hits.map((hit): Affected => {
-    const { at, edge, isCopy, isAccepted } = hit;
+  // An ephemeral model has no table, so it is a place of its own only where it is the file to edit.
+  const isListed = ({ at, isDirect }: Hit): boolean => isDirect || !isInlined(assetOf(at));
+  return hits.filter(isListed).map((hit): Affected => {
+    const { at, edge, isCopy, isAccepted, site } = hit;
+    const location = locateHit(hit, locator);
     return {
       ...place(at),
       effect: hit.effect ?? 'unconfirmed',
       direct: hit.isDirect,
-      path: pathOf(hit).map((step) => place(step.at)),
+      path: pathOf(hit)
+        .filter((step) => step === hit || !step.from || !isInlined(assetOf(step.at)))
+        .map((step) => place(step.at)),
       reason: hit.reason,
       expression: edge?.expression ?? null,
       // Whoever runs the job that fills it must hear of it too.
       owners: unique([...ownersOf(assetOf(at)), ...(edge?.via ? ownersOf(edge.via) : [])]),
       ...(isCopy && { isCopy }),
       ...(isAccepted && { isAccepted }),
+      ...(site && { site: pick(site, ['id', 'kind', 'node', 'title', 'yamlPath']) }),
+      ...(location && { location }),
     };
   });
 }

@@ -62,7 +62,9 @@ export function coverageOf(
   ];
 
   const tables = reached.filter(({ kind }) => kind === 'dataset');
-  const downstream = unique(exposed.flatMap((impact) => impact.hits.map(({ at }) => assetOf(at))));
+  const downstream = unique(
+    exposed.flatMap((impact) => impact.hits.flatMap(({ at, site }) => (site ? [] : assetOf(at)))),
+  );
   const near = new Set([...reached, ...tables.flatMap((table) => readingsOf(catalog).tablesReading(table))]);
   const damage = exposed.length > 0 ? damageGaps(catalog, (asset) => near.has(asset)) : [];
   const withoutSql = (isAccepted: boolean): Asset[] =>

@@ -1,38 +1,25 @@
 import { mention } from '@/engine/catalog/asset-summary';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
-import type { Asset, Column, ColumnType } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { LineamentError } from '@/engine/errors';
 import { capitalize, truncate } from '@/engine/util/prose';
+import { typesOf } from './column-types';
 import { compareTypes, type TypeChange } from './compare-types';
 import { grammarOf } from './diff-schema';
 import type { Disturbance } from './impact/hit';
 import type { ProposedChange } from './proposed-change';
-import { parseType, type SqlType } from './sql-type';
-
-const CLASSES: Partial<Record<SqlType['family'], ColumnType>> = {
-  text: 'string',
-  bytes: 'bytes',
-  exact: 'number',
-  float: 'number',
-  boolean: 'boolean',
-  date: 'date',
-  time: 'date',
-  timestamp: 'date',
-  array: 'nested',
-  struct: 'nested',
-  map: 'nested',
-};
+import { classOf } from './type-class';
 
 /** A struct takes its fields with it. */
 export function withFields(column: Column): Column[] {
   return [column, ...column.asset.columns.filter(({ name }) => name.startsWith(`${column.name}.`))];
 }
 
-/** Null for a change that every old value survives. */
 export function disturbanceOf(
+  catalog: Catalog,
   column: Column,
   change: Exclude<ProposedChange, { kind: 'add' }>,
-): Disturbance | null {
+): Disturbance {
   const columns = withFields(column);
   switch (change.kind) {
     case 'drop':
@@ -41,7 +28,7 @@ export function disturbanceOf(
       if (change.to === column.name)
         throw new LineamentError('bad-input', `${column.name} has that name already.`);
       refuseTakenName(column.asset, change.to, column);
-      return { kind: 'renamed', columns };
+      return { kind: 'renamed', columns, to: change.to };
     case 'redefine':
       return {
         kind: 'altered',
@@ -51,22 +38,31 @@ export function disturbanceOf(
       };
     case 'retype': {
       const grammar = grammarOf(column.asset);
-      const family = parseType(change.to, grammar)?.family;
-      const after = { nativeType: change.to, type: (family && CLASSES[family]) ?? 'unknown' };
-      return retypeOf(column, change.to, compareTypes(column, after, grammar));
+      const after = { nativeType: change.to, type: classOf(change.to, grammar) };
+      const before = {
+        ...column,
+        nativeType: column.nativeType ?? typesOf(catalog).stored(column)?.type ?? null,
+      };
+      return retypeOf(column, before.nativeType, change.to, compareTypes(before, after, grammar));
     }
   }
 }
 
-export function retypeOf(column: Column, to: string | null, change: TypeChange): Disturbance | null {
+export function retypeOf(
+  column: Column,
+  from: string | null,
+  type: string | null,
+  change: TypeChange,
+): Disturbance {
   const columns = withFields(column);
   if ('harm' in change)
-    return { kind: 'altered', columns, effect: 'silent-break', how: `${capitalize(change.harm)}.` };
-  if (change.verdict !== 'unknown') return null;
-  const how = column.nativeType
-    ? `${column.nativeType} and ${to} cannot be compared.`
+    return { kind: 'altered', columns, type, effect: 'silent-break', how: `${capitalize(change.harm)}.` };
+  if (change.verdict === 'widens') return { kind: 'widened', columns, type };
+  if (change.verdict === 'same') return { kind: 'widened', columns: [], type };
+  const how = from
+    ? `${from} and ${type} cannot be compared.`
     : 'The catalog does not hold its present type.';
-  return { kind: 'altered', columns, effect: 'unconfirmed', how };
+  return { kind: 'altered', columns, type, effect: 'unconfirmed', how };
 }
 
 export function refuseTakenName(table: Asset, name: string, own?: Column): void {

@@ -1,12 +1,14 @@
 import { assetOf, type Place } from '@/engine/catalog/place';
 import type { Catalog } from '@/engine/catalog/types';
+import { asWritten } from '@/engine/dbt/as-written';
 import type { Policy } from '@/engine/policy/policy';
 import { indexByUrn } from '@/engine/reports/place-name';
 import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
 import { acceptanceOf, coverageOf } from './coverage';
 import { disturbanceOf, refuseTakenName } from './disturbance';
-import type { Disturbance } from './impact/hit';
+import { type Disturbance, isGentle } from './impact/hit';
 import { type Impact, traceImpact } from './impact/trace-impact';
+import { type Locator, MANIFEST_LOCATOR } from './locator';
 import { describeProposal, type ProposedChange } from './proposed-change';
 import { resolveColumn, resolveTable } from './resolve-column';
 import type { ChangeReview } from './review';
@@ -25,36 +27,39 @@ export function reviewChange(
   policy: Policy,
   request: ChangeRequest,
   now: number,
+  locator?: Locator,
 ): ChangeReview {
-  return examineChange(catalog, policy, request, now).review;
+  return examineChange(catalog, policy, request, now, locator).review;
 }
 
-/** The review, with the walk that it rests on. That is null for a change that is safe by construction. */
+/** The review, with the walk that it rests on, which is through the catalog as it is written. */
 export function examineChange(
-  catalog: Catalog,
+  stored: Catalog,
   policy: Policy,
   { asset, column: name, change }: ChangeRequest,
   now: number,
-): { review: ChangeReview; impact: Impact | null } {
+  locator = MANIFEST_LOCATOR,
+): { review: ChangeReview; impact: Impact } {
+  const catalog = asWritten(stored);
   const table = resolveTable(catalog, asset);
   let subject: Place = { asset: table.urn, column: name };
-  let disturbance: Disturbance | null = { kind: 'added', table };
+  let disturbance: Disturbance = { kind: 'added', table, name };
   if (change.kind === 'add') refuseTakenName(table, name);
   else {
     const column = resolveColumn(table, name);
     subject = { ...subject, column: column.name };
-    disturbance = disturbanceOf(column, change);
+    disturbance = disturbanceOf(catalog, column, change);
   }
 
-  const impact =
-    disturbance &&
-    traceImpact(catalog, disturbance, {
-      isAccepted: (reader, lacksSql) => acceptanceOf(policy, reader, now, lacksSql) !== undefined,
-    });
-  const isExposed = impact !== null && (change.kind !== 'add' || impact.hits.length > 0);
+  const impact = traceImpact(catalog, disturbance, {
+    isAccepted: (reader, lacksSql) => acceptanceOf(policy, reader, now, lacksSql) !== undefined,
+  });
+  const isExposed = !isGentle(disturbance) || impact.hits.length > 0;
   const coverage = coverageOf(catalog, policy, isExposed ? [impact] : [], now);
-  const affected = listAffected(impact?.hits ?? []);
-  const reached = [...(impact?.passes ?? []), ...(impact?.hits ?? [])].map(({ at }) => assetOf(at).urn);
+  const affected = listAffected(impact.hits, locator);
+  const reached = [...(isExposed || change.kind === 'add' ? impact.passes : []), ...impact.hits].map(
+    ({ at }) => assetOf(at).urn,
+  );
   const assets = summarizeAssets(catalog, [table.urn, ...reached, ...assetsOfGaps(coverage)]);
 
   const opening = describeProposal(`${table.name}.${subject.column}`, change);

@@ -1,11 +1,20 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
+import type { Site } from '@/engine/dbt/site';
 import type { ProposedChange } from './proposed-change';
 
 // Reviews are stored, and scripts read them as JSON, so only add optional fields.
 
 export type Verdict = 'safe' | 'breaking' | 'cannot-tell';
-export type Effect = 'hard-break' | 'silent-break' | 'unconfirmed';
+/** The worst first. */
+export const EFFECTS = ['hard-break', 'silent-break', 'unconfirmed'] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+/** `file` is relative to where the command ran, or in the console to the dbt project. */
+export interface Location {
+  file: string;
+  line?: number;
+}
 
 export interface Affected extends Place {
   effect: Effect;
@@ -22,6 +31,10 @@ export interface Affected extends Place {
   isCopy?: boolean;
   /** It is unconfirmed behind a blind spot that the policy accepts, and so does not count. */
   isAccepted?: boolean;
+  /** The test, hook, setting or other part of a dbt project that is affected, where it is not the asset's own query. */
+  site?: Pick<Site, 'id' | 'kind' | 'node' | 'title' | 'yamlPath'>;
+  /** What to edit, for a site and for a dbt model that feels the change first. */
+  location?: Location;
 }
 
 /** Somewhere that a consumer could be without our seeing it. */

@@ -1,6 +1,7 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { platformName } from '@/engine/catalog/platforms';
 import type { AssetKind } from '@/engine/catalog/types';
+import type { SiteKind } from '@/engine/dbt/site';
 import { groupBy, unique } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { Affected, Coverage, CoverageGap, CoverageTerm, Effect, Verdict } from './review';
@@ -30,8 +31,36 @@ const NOUNS: Record<AssetKind, string> = {
   deployment: 'deployment',
 };
 
+const SITE_NOUNS: Record<SiteKind, [one: string, many?: string]> = {
+  test: ['test'],
+  'unit-test': ['unit test'],
+  hook: ['hook'],
+  setting: ['setting'],
+  'incremental-branch': ['incremental branch', 'incremental branches'],
+  'semantic-model': ['field of a semantic model', 'fields of semantic models'],
+  metric: ['metric'],
+  'saved-query': ['saved query', 'saved queries'],
+  contract: ['contract'],
+  'schema-change-fails': ['incremental model'],
+  'schema-change-ignored': ['incremental model'],
+  'kept-table': ['table that outlives a run', 'tables that outlive a run'],
+  'promised-model': ['published model'],
+  'public-model': ['published model'],
+  jinja: ['piece of Jinja', 'pieces of Jinja'],
+  macro: ['macro call'],
+};
+
+export function nounOfSite(kind: SiteKind): string {
+  return SITE_NOUNS[kind][0];
+}
+
 /** "3 columns of margin_report, 2 charts and 1 dashboard". A table that is hit whole stands for its columns. */
-export function countPlaces(places: readonly Affected[], assets: Assets): string {
+export function countPlaces(affected: readonly Affected[], assets: Assets): string {
+  const places = affected.filter(({ site }) => !site);
+  const kinds = affected.flatMap(({ site }) => site?.kind ?? []);
+  const sites = [...groupBy(kinds, nounOfSite).values()].map((some) =>
+    count(some.length, ...SITE_NOUNS[some[0] as SiteKind]),
+  );
   const wholes = unique(places.filter(({ column }) => column === null).map(({ asset }) => asset));
   const whole = new Set(wholes);
   const columns = places.filter(({ column, asset }) => column !== null && !whole.has(asset));
@@ -44,7 +73,7 @@ export function countPlaces(places: readonly Affected[], assets: Assets): string
     return amount ? count(amount, kind === 'dataset' && columns.length > 0 ? 'whole table' : noun) : [];
   });
   return listOf(
-    [...(columns.length > 0 ? [`${count(columns.length, 'column')} ${where}`] : []), ...parts],
+    [...(columns.length > 0 ? [`${count(columns.length, 'column')} ${where}`] : []), ...parts, ...sites],
     Infinity,
   );
 }
@@ -60,7 +89,9 @@ export function summarize(
     affected.filter((place) => place.effect === effect && !place.isAccepted);
   const [hard, unconfirmed] = [having('hard-break'), having('unconfirmed')];
   // A copy holds the changed value faithfully. The harm is done where something is made of it.
-  const computed = having('silent-break').filter(({ isCopy, column }) => !isCopy && column !== null);
+  const computed = having('silent-break').filter(
+    ({ isCopy, column, site }) => !isCopy && !site && column !== null,
+  );
   const silent = having('silent-break').filter(({ isCopy }) => !isCopy || computed.length === 0);
   const copies = having('silent-break').length - silent.length;
 

@@ -3,10 +3,10 @@ import type { AspectStore } from '@/engine/aspects/store';
 import { dataChangeOf } from '@/engine/aspects/times';
 import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engine/aspects/urn';
 import { applyDbtContract } from '@/engine/contracts/dbt-assertion';
-import { walk } from '@/engine/graph/walk';
 import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { capitalize } from '@/engine/util/prose';
 import type { Artifacts, DbtNode, Exposure } from './artifacts';
+import { toEphemeralUrn } from './as-written';
 import {
   columnAspectsOf,
   freshnessOf,
@@ -16,52 +16,35 @@ import {
   TAG_PREFIX,
   tagsOf,
 } from './describe-node';
+import { dbtFactsOf } from './node-facts';
+import { isEphemeral, NodeGraph, urnOfNode } from './node-graph';
 import { relationshipOf } from './relationships';
-
-/** Later ones overwrite earlier ones, so a relation that is both a source and a seed is described as the seed. */
-const RELATION_TYPES = ['source', 'seed', 'snapshot', 'model'];
-
-/** The URN that DataHub would give the node. */
-export function urnOfNode({ database, schema, identifier, alias, name }: DbtNode): string {
-  const relation = [database, schema, identifier || alias || name].flatMap(
-    (part) => part?.trim().replaceAll(/["`]/g, '') || [],
-  );
-  return `urn:li:dataset:(urn:li:dataPlatform:dbt,${encodePart(relation.join('.').toLowerCase())},PROD)`;
-}
+import { findSites } from './sites/find-sites';
 
 /** Translates a dbt project into aspects, laid over whatever the store holds from DataHub. */
 export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
   const { manifest, sources } = artifacts;
   store.noteObservation(sources?.metadata?.generated_at ?? manifest.metadata.generated_at);
   for (const { snapshotted_at } of sources?.results ?? []) store.noteObservation(snapshotted_at);
-  const nodes = new Map(Object.entries({ ...manifest.sources, ...manifest.nodes }));
-  const isEphemeral = (id: string): boolean => nodes.get(id)?.config?.materialized === 'ephemeral';
-  const isRelation = (id: string): boolean =>
-    RELATION_TYPES.includes(nodes.get(id)?.resource_type ?? '') && !isEphemeral(id);
-  const parentsOf = (node: DbtNode | Exposure | undefined): string[] => node?.depends_on?.nodes ?? [];
-  /** An ephemeral model is a part of its readers, so its parents are theirs. */
-  const ancestorsOf = (node: DbtNode | Exposure, isWanted: (id: string) => boolean): DbtNode[] =>
-    [...walk(parentsOf(node), (id) => (isEphemeral(id) ? parentsOf(nodes.get(id)) : [])).keys()]
-      .filter(isWanted)
-      .flatMap((id) => nodes.get(id) ?? []);
+  const graph = new NodeGraph(manifest);
+  const { nodes } = graph;
   const upstreamsOf = (node: DbtNode | Exposure): string[] =>
-    unique(ancestorsOf(node, isRelation).map(urnOfNode));
+    unique(graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))));
   const findTwin = createTwinFinder(store);
+  const sites = findSites(graph);
 
-  for (const type of RELATION_TYPES) {
-    for (const [id, node] of nodes) {
-      if (node.resource_type !== type || isEphemeral(id)) continue;
-      const urn = urnOfNode(node);
-      const twin = findTwin(id, urn);
-      overlay(store, urn, {
-        ...describeRelation(id, node, ancestorsOf(node, isEphemeral), artifacts),
-        upstreamLineage: {
-          upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
-        },
-        siblings: twin ? { siblings: [twin], primary: false } : undefined,
-      });
-      if (node.config?.contract?.enforced) applyDbtContract(store, urn, node);
-    }
+  for (const node of graph.tables) {
+    const urn = urnOfNode(node);
+    const twin = findTwin(node.id, urn);
+    overlay(store, isEphemeral(node) ? toEphemeralUrn(urn) : urn, {
+      ...describeRelation(node.id, node, artifacts),
+      upstreamLineage: {
+        upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
+      },
+      siblings: twin ? { siblings: [twin], primary: false } : undefined,
+      dbtNode: dbtFactsOf(node, graph, { sites: sites.get(urn), header: artifacts.seeds?.get(node.id) }),
+    });
+    if (node.config?.contract?.enforced && !isEphemeral(node)) applyDbtContract(store, urn, node);
   }
 
   for (const { child, column, parent, field } of [...nodes.values()].flatMap(relationshipOf)) {
@@ -92,7 +75,7 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
   }
 }
 
-function describeRelation(id: string, node: DbtNode, inlined: DbtNode[], artifacts: Artifacts): Aspects {
+function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspects {
   const { manifest } = artifacts;
   const { resource_type: type, raw_code: raw, compiled_code: compiled } = node;
   return {
@@ -110,7 +93,6 @@ function describeRelation(id: string, node: DbtNode, inlined: DbtNode[], artifac
         dbt_schema: node.schema,
         dbt_identifier: node.identifier || node.alias || node.name,
         dbt_file_path: node.original_file_path,
-        dbt_inlined_paths: inlined.map(({ original_file_path: path }) => path).join('\n') || undefined,
         materialization: node.config?.materialized,
         manifest_adapter: manifest.metadata.adapter_type,
         read_from: 'dbt artifacts',

@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import type { ProjectManifest } from './project-manifest';
+import type { SeedColumn } from './seed';
 
 // The parts of dbt's artifacts that Lineament reads, which have held still from manifest v7 to v12.
 
@@ -81,7 +83,9 @@ export type DbtNode = z.output<typeof node>;
 export type Exposure = z.output<typeof exposure>;
 
 export interface Artifacts {
-  manifest: Manifest;
+  manifest: ProjectManifest;
+  /** The columns of each seed whose file could be read, by its id. */
+  seeds?: ReadonlyMap<string, SeedColumn[]>;
   catalog?: z.output<typeof catalogSchema>;
   sources?: z.output<typeof sourceFreshnessSchema>;
 }

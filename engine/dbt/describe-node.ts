@@ -4,8 +4,10 @@ import { encodePart } from '@/engine/aspects/urn';
 import { isPresent, unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
 import type { Artifacts, DbtNode, Exposure, Manifest } from './artifacts';
+import type { SeedColumn } from './seed';
 
 type Annotated = Partial<Pick<DbtNode, 'tags' | 'meta' | 'config' | 'source_meta'>>;
+type ListedColumn = { name: string; type?: string | null; comment?: string | null };
 type Field = Aspect<'schemaMetadata'>['fields'][number];
 
 /** DataHub's dbt connector puts this in front of tags. */
@@ -60,7 +62,7 @@ export function ownersOf(node: DbtNode | Exposure, { groups }: Manifest): Aspect
 export function columnAspectsOf(
   id: string,
   node: DbtNode,
-  { catalog }: Artifacts,
+  { catalog, seeds }: Artifacts,
 ): Pick<Aspects, 'schemaMetadata' | 'editableSchemaMetadata'> {
   const notes = Object.values(node.columns ?? {}).map((column) => ({
     fieldPath: column.name.replace(/^["`](.*)["`]$/, '$1'),
@@ -72,20 +74,25 @@ export function columnAspectsOf(
     ),
   }));
   const table = catalog?.nodes[id] ?? catalog?.sources?.[id];
-  const fields = Object.values(table?.columns ?? {})
-    .sort((a, b) => a.index - b.index)
-    .map(
-      ({ name, type, comment }): Field => ({
-        fieldPath: name,
-        nativeDataType: type,
-        description: comment,
-        type: TYPE_FAMILIES.find(([pattern]) => pattern.test(type ?? ''))?.[1],
-      }),
-    );
+  const listed = Object.values(table?.columns ?? {}).sort((a, b) => a.index - b.index);
+  const fields = withSeedHeader(listed, seeds?.get(id)).map(
+    ({ name, type, comment }): Field => ({
+      fieldPath: name,
+      nativeDataType: type,
+      description: comment,
+      type: TYPE_FAMILIES.find(([pattern]) => pattern.test(type ?? ''))?.[1],
+    }),
+  );
   return {
     schemaMetadata: fields.length > 0 ? { fields } : undefined,
     editableSchemaMetadata: { editableSchemaFieldInfo: notes },
   };
+}
+
+/** A seed's file is newer than catalog.json, which still has the warehouse's own names for its types. */
+function withSeedHeader(listed: ListedColumn[], header: readonly SeedColumn[] | undefined): ListedColumn[] {
+  const byName = new Map(listed.map((column) => [column.name.toLowerCase(), column]));
+  return header?.map((column) => byName.get(column.name.toLowerCase()) ?? column) ?? listed;
 }
 
 /** What `dbt source freshness` found, which holds for the moment at which it ran. */

@@ -1,4 +1,4 @@
-import type { Span } from '@/engine/sql/syntax';
+import { rowsOf, unquote } from '@/engine/dbt/seed';
 import type { FixableChange } from './plan';
 import { isSameName } from './splice';
 
@@ -31,21 +31,3 @@ export function editSeed(csv: string, column: string, change: FixableChange): st
   }
   return null;
 }
-
-function* rowsOf(csv: string, start: number, delimiter: string): Generator<Span[], undefined> {
-  const cell = new RegExp(`((?:"[^"]*")*[^${delimiter}\\r\\n]*)([${delimiter}]|\\r\\n?|\\n|$)`, 'y');
-  let cells: Span[] = [];
-  for (let at = start; at < csv.length || cells.length > 0; at = cell.lastIndex) {
-    const [, text = '', end] = Object.assign(cell, { lastIndex: at }).exec(csv) ?? [];
-    cells.push([at, at + text.length]);
-    if (end === delimiter) continue;
-    yield cells;
-    cells = [];
-  }
-}
-
-const unquote = (cell: string): string =>
-  cell
-    .trim()
-    .replace(/^"(.*)"$/s, '$1')
-    .replaceAll('""', '"');

@@ -30,6 +30,7 @@ export function outsidersOf(
       return node && !draft.reshaped.has(node);
     });
   const remaining = review.affected.filter((affected) => {
+    if (affected.site) return false;
     const node = modelAt(affected);
     if (node && isJudged(node)) return false;
     return affected.effect === 'unconfirmed' || !isShielded(affected);

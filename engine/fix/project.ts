@@ -2,14 +2,13 @@ import { idOf } from '@/engine/aspects/urn';
 import { answerableOwners } from '@/engine/catalog/asset-summary';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { ownColumnsOf } from '@/engine/change/diff-schema';
-import { urnOfNode } from '@/engine/dbt/apply-artifacts';
 import type { DbtNode, Manifest } from '@/engine/dbt/artifacts';
 import { ownersOf } from '@/engine/dbt/describe-node';
+import { INLINED_PREFIX, isEphemeral, urnOfNode } from '@/engine/dbt/node-graph';
 import { walk } from '@/engine/graph/walk';
 import { type Dialect, dialectOf } from '@/engine/sql/dialects';
 import { append, groupBy, unique } from '@/engine/util/collections';
 import type { Leftover, Obstacle } from './plan';
-import { INLINED_PREFIX } from './sql/inlined-models';
 
 /** A dbt project as it lies on disk. */
 export interface ProjectFiles {
@@ -92,8 +91,6 @@ export class Project {
     return { ...obstacle, name: node.name, asset: node.asset?.urn ?? null, path, owners: unique(owners) };
   }
 }
-
-export const isEphemeral = ({ config }: DbtNode): boolean => config?.materialized === 'ephemeral';
 
 /** The columns that a star over the asset yields, which leaves out the fields of structs. */
 export function topLevelColumnsOf(asset: Asset): string[] {

@@ -1,7 +1,8 @@
 import { parseType } from '@/engine/change/sql-type';
+import { isEphemeral } from '@/engine/dbt/node-graph';
 import type { Draft } from './draft';
 import type { BuildRecipe } from './plan';
-import { isEphemeral, type Project, type ProjectNode, sourceNameOf } from './project';
+import { type Project, type ProjectNode, sourceNameOf } from './project';
 import { Speller } from './sql/spelling';
 import type { Subject } from './subject';
 import { callPattern } from './yaml/entries';

@@ -1,9 +1,10 @@
+import { isEphemeral } from '@/engine/dbt/node-graph';
 import type { Name, Parsed } from '@/engine/sql/syntax';
 import type { SqlTable } from '@/engine/sql/term';
 import { isPresent, memoize } from '@/engine/util/collections';
 import { editCompiled, ModelFile, type SqlEdit } from './model-file';
 import type { Obstacle } from './plan';
-import { isEphemeral, type Project, type ProjectNode, topLevelColumnsOf } from './project';
+import { type Project, type ProjectNode, topLevelColumnsOf } from './project';
 import { withoutInlinedModels } from './sql/inlined-models';
 import { nodesIn, type Reading, readQuery } from './sql/reading';
 import { type Expectation, keepsMeaning } from './sql/same-meaning';

@@ -1,4 +1,3 @@
-import type { AspectStore } from '@/engine/aspects/store';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { counterpartIn } from '@/engine/change/counterpart';
@@ -8,8 +7,10 @@ import { groupBy, memoize } from '@/engine/util/collections';
 export interface Build {
   /** The project or export alone, which is what is compared. */
   own: Catalog;
-  /** With what lies beyond it, which is where consumers and findings are looked for. */
+  /** With what lies beyond it, which is where consumers are looked for. */
   whole: Catalog;
+  /** The same without ephemeral models, as the warehouse holds it, which is where findings are looked for. */
+  stored: Catalog;
   /** What its author wrote, where the source holds that. */
   codeOf(asset: Asset): string | null;
 }
@@ -65,28 +66,5 @@ export class Pairing {
 
   columnIn(asset: Asset, name: string): Column | undefined {
     return this.lookupOf(asset).find(name);
-  }
-}
-
-/**
- * Gives each node of the head the URN that it has in the base, as an alias. What the catalog says of the
- * production table then applies to it, and a finding that it had before keeps its id.
- */
-export function aliasToBase(head: AspectStore, base: AspectStore): void {
-  const nodesOf = (store: AspectStore): Map<string | undefined, string> =>
-    new Map(
-      [...store.entities].flatMap(([urn, { datasetProperties }]) => {
-        const customProperties = datasetProperties?.customProperties;
-        return customProperties?.read_from ? [[dbtIdOf({ customProperties }), urn]] : [];
-      }),
-    );
-  const [before, after] = [nodesOf(base), nodesOf(head)];
-  const taken = new Set(after.values());
-  for (const [id, urn] of after) {
-    const former = before.get(id);
-    if (!former || taken.has(former)) continue;
-    const aspects = head.touch(urn);
-    aspects.siblings = { primary: false, siblings: [...(aspects.siblings?.siblings ?? []), former] };
-    head.touch(former);
   }
 }

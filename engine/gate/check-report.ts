@@ -1,22 +1,17 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
-import type { Affected, ChangeReview, Coverage, Verdict } from '@/engine/change/review';
+import type { Affected, ChangeReview, Coverage, Location, Verdict } from '@/engine/change/review';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
 import type { Exposure } from './exposed';
+import type { Fault } from './faults';
 import type { Difference } from './find-changes';
 
 // The JSON of `lineament check`. Fields may be added, never renamed or removed.
 
-/** Relative to where the command ran. */
-export interface Location {
-  file: string;
-  line: number;
-}
-
 export type Located<Item> = Item & { location?: Location };
 
 export interface CheckedChange extends Place {
-  kind: Difference['kind'];
+  kind: Difference['kind'] | Fault['kind'];
   /** The name, type, expression or conditions that went, and those that came. */
   before?: string;
   after?: string;
@@ -28,7 +23,7 @@ export interface CheckedChange extends Place {
    */
   status: Verdict | 'listed' | 'accepted' | 'follows';
   acceptedBecause?: string;
-  affected: Located<Affected>[];
+  affected: Affected[];
   /** Readers that the pull request has already adapted. */
   fixed: Place[];
   location?: Location;

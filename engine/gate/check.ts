@@ -1,25 +1,21 @@
-import { isCalled } from '@/engine/catalog/column-references';
-import { assetOf, type Place, placeKey, placeOf } from '@/engine/catalog/place';
-import type { Asset } from '@/engine/catalog/types';
-import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from '@/engine/change/assess';
+import { type Place, placeKey } from '@/engine/catalog/place';
+import { assetsOfGaps, summarizeAssets, whomToTell } from '@/engine/change/assess';
 import { acceptanceOf, coverageOf } from '@/engine/change/coverage';
-import { firstHit, startAt } from '@/engine/change/impact/hit';
-import type { Affected, Verdict } from '@/engine/change/review';
-import { countPlaces, summarize } from '@/engine/change/wording';
+import type { Locator } from '@/engine/change/locator';
+import { EFFECTS, type Verdict } from '@/engine/change/review';
 import { assetsNamedBy } from '@/engine/findings/finding';
-import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';
-import { indexByUrn } from '@/engine/reports/place-name';
 import { unique, uniqueBy } from '@/engine/util/collections';
-import { listOf } from '@/engine/util/prose';
 import { type Build, Pairing } from './builds';
-import type { CheckedChange, CheckReport, Location } from './check-report';
-import { summarizeCheck, titleOf } from './describe-change';
+import type { CheckedChange, CheckReport } from './check-report';
+import { summarizeCheck } from './describe-change';
 import { findExposed } from './exposed';
-import { type Difference, findChanges } from './find-changes';
+import { findFaults } from './faults';
+import { findChanges } from './find-changes';
+import { judgeChange, judgeFault } from './judge-change';
 import { damageOfSides } from './lost-lineage';
 import { scanForNewFindings } from './new-findings';
-import { type TracedChange, traceChanges } from './trace-changes';
+import { traceChanges } from './trace-changes';
 import { findUncompared } from './uncompared';
 
 export interface CheckInput {
@@ -29,16 +25,10 @@ export interface CheckInput {
   now: number;
   /** Changed logic counts as a break. */
   isStrict: boolean;
-  /** Where an asset of either build is written, at the first line that has one of the words. */
-  locate(asset: Asset, words: readonly string[]): Location | undefined;
+  locator: Locator;
 }
 
 const VERDICTS: readonly Verdict[] = ['breaking', 'cannot-tell'];
-const EFFECTS = ['hard-break', 'silent-break', 'unconfirmed'];
-const WHY_HIDDEN = {
-  schema: 'With no schema, a dropped column would not show.',
-  'compiled-sql': 'The head has not compiled it, so a dropped column would not show.',
-};
 
 /** What a pull request changes, what that breaks, and which findings it introduces. */
 export function checkBuilds(input: CheckInput): CheckReport {
@@ -49,17 +39,21 @@ export function checkBuilds(input: CheckInput): CheckReport {
     findChanges(pairing),
     (asset, lacksSql) => acceptanceOf(policy, asset, now, lacksSql) !== undefined,
   );
-  const changes = traced.map((change) => judge(change, pairing, input));
+  const hits = traced.flatMap(({ impact }) => impact?.hits ?? []);
+  const changes = [
+    ...traced.map((change) => judgeChange(change, pairing, input)),
+    ...findFaults(pairing, hits).map((fault) => judgeFault(fault, pairing, input)),
+  ];
   const counts = ({ status }: CheckedChange): boolean =>
     status === 'safe' || VERDICTS.includes(status as Verdict);
 
   const worstFirst = changes
     .filter(counts)
-    .flatMap((change) => change.affected.map(({ location, ...place }): Affected => place))
+    .flatMap((change) => change.affected)
     .sort(
       (a, b) => EFFECTS.indexOf(a.effect) - EFFECTS.indexOf(b.effect) || Number(b.direct) - Number(a.direct),
     );
-  const affected = uniqueBy(worstFirst, placeKey);
+  const affected = uniqueBy(worstFirst, (place) => place.site?.id ?? placeKey(place));
   const impacts = traced.flatMap(({ impact }, at) =>
     impact && counts(changes[at] as CheckedChange) ? impact : [],
   );
@@ -76,7 +70,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
     ];
     const locations = places.map(({ asset: urn, column }) => {
       const asset = head.whole.byUrn.get(urn);
-      return asset && input.locate(asset, column === null ? [] : [column]);
+      return asset && input.locator.asset(asset, column === null ? [] : [column]);
     });
     return { ...finding, location: locations.find(Boolean) };
   });
@@ -113,126 +107,4 @@ export function checkBuilds(input: CheckInput): CheckReport {
       ({ urn }) => urn,
     ),
   };
-}
-
-function judge(
-  { difference, impact, follows }: TracedChange,
-  pairing: Pairing,
-  input: CheckInput,
-): CheckedChange {
-  const { policy, now, isStrict, locate } = input;
-  const { kind, table, column, before, after } = difference;
-  const title = titleOf(difference);
-  const locateInHead = (
-    asset: Asset | undefined,
-    words: (string | null | undefined)[],
-  ): Location | undefined =>
-    asset &&
-    locate(
-      pairing.headOf(asset) ?? asset,
-      words.flatMap((word) => word || []),
-    );
-  const known = {
-    ...{ kind, asset: pairing.wholeOf(table).urn, column, before, after, title: title.replace(/,$/, '') },
-    location: locateInHead(
-      table,
-      kind === 'filter'
-        ? ['where', 'join']
-        : [kind === 'rename' || kind === 'missing-column' ? after : column],
-    ),
-  };
-  if (difference.kind === 'missing-column') return { ...known, ...judgeMissingColumn(difference, pairing) };
-  if (!impact) {
-    const summary = follows
-      ? `It follows from ${titleOf(follows).replace(/^\w/, (first) => first.toLowerCase())}.`
-      : `${title} is safe.`;
-    return { ...known, summary, status: follows ? 'follows' : 'safe', affected: [], fixed: [] };
-  }
-
-  const affected = listAffected(impact.hits).map((place, at) => {
-    const hit = impact.hits[at];
-    const isNear = hit?.from?.effect === null && hit.effect !== 'unconfirmed';
-    const location = isNear
-      ? locateInHead(pairing.ownOf(assetOf(hit.at)), [place.path.at(-2)?.column])
-      : undefined;
-    return { ...place, location };
-  });
-  const coverage = coverageOf(pairing.base.whole, policy, [impact], now);
-  const assets = indexByUrn(
-    summarizeAssets(
-      pairing.base.whole,
-      affected.map(({ asset }) => asset),
-    ),
-  );
-  const isUnseen = kind === 'unreadable' || kind === 'lost-schema';
-  const lacking = kind === 'lost-schema' ? 'schema' : kind === 'unreadable' && difference.lacking;
-  const isLogic = kind === 'expression' || kind === 'filter' || (isUnseen && !lacking);
-  const acceptance = acceptedBreak(difference, pairing, input);
-
-  let status: CheckedChange['status'] = verdictOf(affected, coverage);
-  if (isLogic) status = isStrict ? 'breaking' : 'listed';
-  else if (isUnseen) status = 'cannot-tell';
-  if (acceptance && VERDICTS.includes(status as Verdict)) status = 'accepted';
-
-  const doubted = new Set(
-    impact.hits.filter(({ lacksSql, isAccepted }) => lacksSql && !isAccepted).map(({ at }) => at),
-  );
-  const mended = unique(
-    impact.fixed.map(({ at }) => assetOf(at)).flatMap((asset) => (doubted.has(asset) ? [] : asset.name)),
-  );
-  const reach =
-    affected.length > 0
-      ? `reaches ${countPlaces(affected, assets)}`
-      : 'reaches no other asset that is visible';
-  return {
-    ...known,
-    summary: [
-      isLogic || isUnseen ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
-      lacking && WHY_HIDDEN[lacking],
-      mended.length > 0 && `${listOf(mended)} ${mended.length === 1 ? 'is' : 'are'} already adapted.`,
-    ]
-      .filter(Boolean)
-      .join(' '),
-    status,
-    ...(status === 'accepted' && { acceptedBecause: acceptance }),
-    affected,
-    fixed: uniqueBy(
-      impact.fixed.map(({ at }) => placeOf(at)),
-      placeKey,
-    ),
-  };
-}
-
-/** The reader itself fails, so it is the one place named. */
-function judgeMissingColumn(
-  { table, source, after, isCertain }: Extract<Difference, { kind: 'missing-column' }>,
-  pairing: Pairing,
-): Pick<CheckedChange, 'summary' | 'status' | 'affected' | 'fixed'> {
-  const reason = isCertain
-    ? `It names ${source.name}.${after}, which ${source.name} does not select.`
-    : `It names ${source.name}.${after}, which the schema of ${source.name} lacks. Unless that schema is out of date, it will fail.`;
-  const effect = isCertain ? 'hard-break' : 'unconfirmed';
-  const hit = firstHit(startAt(pairing.baseOf(source) ?? source), pairing.wholeOf(table), effect, reason);
-  return {
-    summary: `${table.name}${reason.slice('It'.length)}`,
-    status: isCertain ? 'breaking' : 'cannot-tell',
-    affected: listAffected([hit]),
-    fixed: [],
-  };
-}
-
-function acceptedBreak(
-  { table, column }: Difference,
-  pairing: Pairing,
-  { policy, now }: CheckInput,
-): string | undefined {
-  const names = [pairing.wholeOf(table), pairing.headOf(table) ?? table];
-  return policy.acceptedBreaks.find(
-    (entry) =>
-      isInForce(entry, now) &&
-      names.some(
-        (asset) => isCalled(asset, entry.asset) || asset.customProperties.dbt_unique_id === entry.asset,
-      ) &&
-      (entry.column === undefined || entry.column.toLowerCase() === column?.toLowerCase()),
-  )?.reason;
 }

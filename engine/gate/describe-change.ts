@@ -1,6 +1,7 @@
 import { VERDICT_TITLES } from '@/engine/change/wording';
 import { count, listOf } from '@/engine/util/prose';
 import type { CheckReport } from './check-report';
+import type { Fault } from './faults';
 import type { Difference } from './find-changes';
 
 /** "Renaming orders.total to amount", to open a sentence. */
@@ -15,17 +16,31 @@ export function titleOf(difference: Difference): string {
     case 'rename':
       return `Renaming ${name} to ${after}`;
     case 'retype':
-      return `Retyping ${name} from ${before} to ${after}`;
+      return `Retyping ${name} ${before ? `from ${before} ` : ''}to ${after}`;
     case 'expression':
       return `Changing the expression of ${name}`;
     case 'filter':
       return `Changing which rows ${name} holds`;
     case 'unreadable':
-      return `Editing ${name}, whose code cannot be read whole,`;
+      return difference.lacking === 'seed-file'
+        ? `Editing the seed ${name}`
+        : `Editing ${name}, whose code cannot be read whole,`;
     case 'lost-schema':
       return `Losing the schema of ${name}`;
+  }
+}
+
+export function titleOfFault({ kind, table, site, source, name }: Fault): string {
+  const where = site?.title ?? table.name;
+  switch (kind) {
     case 'missing-column':
-      return `Reading ${difference.source.name}.${after} in ${name}`;
+      return `Reading ${source ? `${source.name}.` : ''}${name} in ${where}`;
+    case 'ambiguous-name':
+      return `Reading ${name} without its table in ${where}`;
+    case 'contract-mismatch':
+      return `Building ${table.name}.${name} against its contract`;
+    case 'seed-header':
+      return `Changing the header of ${table.name}`;
   }
 }
 

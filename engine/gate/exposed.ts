@@ -1,6 +1,7 @@
 import { isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Edge, Vertex } from '@/engine/catalog/types';
 import { counterpartIn } from '@/engine/change/counterpart';
+import { unselectedColumnsOf } from '@/engine/change/current-columns';
 import { isCopy } from '@/engine/graph/is-copy';
 import { Origins } from '@/engine/graph/origins';
 import type { Policy } from '@/engine/policy/policy';
@@ -8,7 +9,6 @@ import { CLASS_NAMES } from '@/engine/privacy/data-classes';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import { memoize, uniqueBy } from '@/engine/util/collections';
 import type { Pairing } from './builds';
-import { unselectedColumnsOf } from './current-columns';
 
 /** Personal data in an asset that did not hold it. A report, which has no columns, is named whole. */
 export interface Exposure extends Place {
@@ -20,12 +20,12 @@ export interface Exposure extends Place {
 
 /** The personal columns that the head carries into an asset that did not hold them. */
 export function findExposed(pairing: Pairing, policy: Policy): Exposure[] {
-  const [base, head] = [pairing.base.whole, pairing.head.whole];
+  const [base, head] = [pairing.base.stored, pairing.head.stored];
   const [before, after] = [new PersonalData(base, policy), new PersonalData(head, policy)];
   const formerOf = memoize((asset: Asset): Asset | null => {
     const own = counterpartIn(pairing.head.own, asset);
     const paired = own && pairing.baseOf(own);
-    return paired ? pairing.wholeOf(paired) : (counterpartIn(base, asset) ?? null);
+    return counterpartIn(base, paired ?? asset) ?? null;
   });
   const formerColumn = ({ asset, name }: Column): Column | undefined => {
     const former = formerOf(asset);

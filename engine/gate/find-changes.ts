@@ -1,30 +1,31 @@
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { TypeChange } from '@/engine/change/compare-types';
+import { currentColumnsOf } from '@/engine/change/current-columns';
 import { type ColumnChange, diffSchema, grammarOf } from '@/engine/change/diff-schema';
+import { isInlined } from '@/engine/change/impact/failing-models';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Pairing } from './builds';
-import { createColumnReader } from './current-columns';
+import { declaredRetypeOf } from './find-retypes';
 import { createLogicReader, isSameLogic, type Logic, type LogicReader, tokensOf } from './logic';
-import { findMissingColumns, hasCertainColumns } from './missing-columns';
+import { findUnreadEdit, hasOtherDigest } from './unread-edits';
+
+export type Lack = 'schema' | 'compiled-sql' | 'seed-file' | 'outputs' | 'sound-sql';
 
 /** `table` is the base's own, or for a new table the head's. A null column is the whole table. */
 export type Difference = { table: Asset; column: string | null; before?: string; after?: string } & (
   | { kind: 'drop' | 'rename' | 'add' | 'expression' | 'filter' }
   | { kind: 'retype'; change: TypeChange }
   /** Code changed that cannot be read. Where more is lacking, not even a dropped column would show. */
-  | { kind: 'unreadable'; lacking: 'schema' | 'compiled-sql' | null }
+  | { kind: 'unreadable'; lacking: Lack | null }
   /** An export's table has a schema in the base and none in the head. */
   | { kind: 'lost-schema' }
-  /** The table's SQL now names a column, `after`, that `source` lacks. */
-  | { kind: 'missing-column'; after: string; source: Asset; isCertain: boolean }
 );
 
 /** Every difference between the two builds, upstream first. Formatting, comments and moved files make none. */
 export function findChanges(pairing: Pairing): Difference[] {
   const { base, head } = pairing;
   const isTable = ({ kind, presence }: Asset): boolean => kind === 'dataset' && presence === 'live';
-  const [columnsBefore, columnsAfter] = [createColumnReader(base.own), createColumnReader(head.own)];
 
   /** The base's name for each column that the head renames. */
   const formerNames = new Map<Asset, Map<string, string>>();
@@ -43,12 +44,14 @@ export function findChanges(pairing: Pairing): Difference[] {
     .flatMap((table): Difference[] => {
       const successor = pairing.headOf(table);
       if (!successor) return [{ kind: 'drop', table, column: null }];
-      // Only a warehouse lists the fields of a struct.
+      // Only a warehouse lists the fields of every struct.
       const isListed = ({ name }: Column): boolean =>
-        table.schemaOrigin === successor.schemaOrigin || !name.includes('.');
+        table.schemaOrigin === successor.schemaOrigin ||
+        !name.includes('.') ||
+        [table, successor].every((side) => side.hasSelectedColumns);
       const [before, after] = [
-        columnsBefore(table).filter(isListed),
-        columnsAfter(successor).filter(isListed),
+        currentColumnsOf(base.own, table).filter(isListed),
+        currentColumnsOf(head.own, successor).filter(isListed),
       ];
       const canCompare = table.hasSchema && successor.hasSchema;
       const changes = canCompare ? diffSchema(before, after, { grammar: grammarOf(table), sourcesOf }) : [];
@@ -64,26 +67,30 @@ export function findChanges(pairing: Pairing): Difference[] {
       if (table.hasSchema && !successor.hasSchema && !successor.customProperties.read_from)
         return [{ kind: 'lost-schema', table, column: null }];
       const logic = isUnread ? [] : logicDifferences(table, successor, before, logics, isEdited, pairing);
-      // dbt compiles what it builds, so the schema of an uncompiled model is from before its edit.
-      const isStale = readingsOf(head.own).isUncompiled(successor);
-      const lacking = isStale ? 'compiled-sql' : canCompare ? null : 'schema';
+      const stated = changes.flatMap((change) => schemaDifference(table, change) ?? []);
+      const hasKind = (found: Difference[], kind: string, { name }: Column): boolean =>
+        found.some((other) => other.kind === kind && other.column === name);
+      const isReloaded =
+        Boolean(head.own.project.get(successor)?.header) && hasOtherDigest(pairing, table, successor);
+      const declared = before.flatMap((column) => {
+        const heir = after.find(({ name }) => name.toLowerCase() === column.name.toLowerCase());
+        if (!heir || hasKind(stated, 'retype', column)) return [];
+        return (
+          declaredRetypeOf(pairing, [column, heir], isReloaded || hasKind(logic, 'expression', column)) ?? []
+        );
+      });
       return [
-        ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
+        ...(isInlined(successor) && !isInlined(table)
+          ? [{ kind: 'drop', table, column: null } as const]
+          : []),
+        ...stated,
+        ...declared,
         ...logic,
-        ...(isUnread && isEdited ? [{ kind: 'unreadable', table, column: null, lacking } as const] : []),
+        ...findUnreadEdit(pairing, table, successor, isEdited),
       ];
     });
   const arrivals = head.own.assets.filter((table) => isTable(table) && !pairing.baseOf(table));
-  return [
-    ...differences,
-    ...arrivals.map((table): Difference => ({ kind: 'add', table, column: null })),
-    ...findMissingColumns(pairing).map(
-      ({ reader, source, name }): Difference => ({
-        ...{ kind: 'missing-column', table: pairing.baseOf(reader) ?? reader, column: null },
-        ...{ after: name, source, isCertain: hasCertainColumns(head.own, source) },
-      }),
-    ),
-  ];
+  return [...differences, ...arrivals.map((table): Difference => ({ kind: 'add', table, column: null }))];
 }
 
 function isUnparsed(catalog: Catalog, asset: Asset): boolean {

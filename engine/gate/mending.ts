@@ -1,10 +1,11 @@
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
+import { currentColumnsOf } from '@/engine/change/current-columns';
+import { isInlined } from '@/engine/change/impact/failing-models';
 import { starUsesOf } from '@/engine/change/impact/first-hits';
 import type { Hit, Mending } from '@/engine/change/impact/hit';
 import { readingsOf } from '@/engine/change/impact/readings';
 import type { Pairing } from './builds';
-import { createColumnReader } from './current-columns';
 import type { Difference } from './find-changes';
 import { tokensOf } from './logic';
 import { isDamagedIn, isRewired } from './lost-lineage';
@@ -26,7 +27,6 @@ export function createMending(
 ): (change: Difference) => Mending {
   const { own: head } = pairing.head;
   const readings = readingsOf(head);
-  const columnsOf = createColumnReader(head);
   const edits = new Set(
     differences
       .filter(({ kind }) => kind === 'expression' || kind === 'filter')
@@ -46,7 +46,8 @@ export function createMending(
 
   function afterLoss(reading: Reading, lost: Column): State {
     const { hit, former, reader, table } = reading;
-    if (columnsOf(table).some(({ name }) => isSameName(name, lost.name)) && table.hasSchema) return 'fixed';
+    if (currentColumnsOf(head, table).some(({ name }) => isSameName(name, lost.name)) && table.hasSchema)
+      return 'fixed';
     if (readings.whyUnparsed(reader)) {
       const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) =>
         tokensOf(code ?? ''),
@@ -92,6 +93,8 @@ export function createMending(
     if (!table || !readers.includes(reader))
       return isRewired(pairing, former, reader, formerTable) ? 'fixed' : 'lineage-lost';
 
+    // A model that becomes ephemeral loses its table, and the project's own readers take in its SQL.
+    if (change.kind === 'drop' && change.column === null && isInlined(table)) return 'fixed';
     const reading = { hit, former, reader, table };
     if (change.kind === 'add') return afterWidening(reading);
     if (!isColumn(source) || hit.effect === 'unconfirmed') return 'unchanged';

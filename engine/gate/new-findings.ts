@@ -1,4 +1,4 @@
-import type { Asset } from '@/engine/catalog/types';
+import type { Asset, Catalog } from '@/engine/catalog/types';
 import { counterpartIn } from '@/engine/change/counterpart';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { DETECTORS } from '@/engine/detectors';
@@ -17,14 +17,14 @@ const LEFT_OUT = new Set(['schema-drift', 'freshness-violation']);
 export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number): ScanResult {
   const { base, head } = pairing;
   const detectors = DETECTORS.filter(({ name }) => !LEFT_OUT.has(name));
-  const before = scan({ catalog: base.whole, policy, detectors, now });
-  const after = scan({ catalog: head.whole, baseline: base.whole, policy, detectors, now });
+  const before = scan({ catalog: base.stored, policy, detectors, now });
+  const after = scan({ catalog: head.stored, baseline: base.stored, policy, detectors, now });
   const known = new Map(
     before.findings.flatMap((finding) => [finding.id, ...finding.aliasIds].map((id) => [id, finding])),
   );
   const fresh = after.findings.filter((finding) => {
     const earlier = [finding.id, ...finding.aliasIds].map((id) => known.get(id)).find(Boolean);
-    return !earlier || worsening(earlier, finding) !== null;
+    return (!earlier || worsening(earlier, finding) !== null) && !isOfProjectContract(finding, head.stored);
   });
 
   const doubtful = new Set(fresh.filter((finding) => mayHaveBeenHidden(finding, pairing)));
@@ -40,13 +40,20 @@ export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number
   };
 }
 
+/** The changes judge a dbt model's own contract by its SQL, where the detector has only an older catalog.json. */
+function isOfProjectContract({ detector, asset: urn }: Finding, { byUrn, contracts }: Catalog): boolean {
+  const asset = byUrn.get(urn);
+  if (detector !== 'contract-violation' || !asset?.hasSelectedColumns) return false;
+  return contracts.get(asset)?.every(({ origin }) => origin === 'project' || origin === 'dbt') ?? false;
+}
+
 /** Thinner artifacts hide a finding that was there all along, unless it needs a table that is new. */
 function mayHaveBeenHidden(finding: Finding, { base, head }: Pairing): boolean {
   const pairs = assetsNamedBy(finding)
-    .flatMap((urn) => head.whole.byUrn.get(urn) ?? [])
-    .map((asset) => ({ asset, former: counterpartIn(base.whole, asset) }));
+    .flatMap((urn) => head.stored.byUrn.get(urn) ?? [])
+    .map((asset) => ({ asset, former: counterpartIn(base.stored, asset) }));
   const isBetterKnown = (asset: Asset, former: Asset): boolean =>
-    (readingsOf(base.whole).isUncompiled(former) && !readingsOf(head.whole).isUncompiled(asset)) ||
+    (readingsOf(base.stored).isUncompiled(former) && !readingsOf(head.stored).isUncompiled(asset)) ||
     (Boolean(former.customProperties.read_from) && !former.hasSchema && asset.hasSchema);
   return (
     pairs.every(({ former }) => former) &&

@@ -1,10 +1,11 @@
 import { assetOf, isColumn, placeKey, placeOf } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
 import { retypeOf, withFields } from '@/engine/change/disturbance';
-import type { Disturbance } from '@/engine/change/impact/hit';
+import { type Disturbance, isGentle } from '@/engine/change/impact/hit';
 import { type Impact, type TraceOptions, traceImpact } from '@/engine/change/impact/trace-impact';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
+import { harmsInHead } from './head-sites';
 import { createMending } from './mending';
 
 export interface TracedChange {
@@ -22,6 +23,7 @@ export function traceChanges(
   isAccepted: TraceOptions['isAccepted'],
 ): TracedChange[] {
   const mendingOf = createMending(pairing, differences);
+  const findHarms = harmsInHead(pairing);
   const causes = new Map<string, Difference>();
   const keyOf = (kind: Difference['kind'], table: Asset, column: string | null): string =>
     `${kind === 'rename' ? 'drop' : kind} ${placeKey({ asset: table.urn, column })}`.toLowerCase();
@@ -35,24 +37,28 @@ export function traceChanges(
 
     const impact = traceImpact(pairing.base.whole, disturbance, {
       mending: mendingOf(difference),
+      findHarms,
       isAccepted,
     });
-    const heirs = kind === 'retype' ? impact.hits : impact.passes.filter(({ from }) => from !== null);
+    const heirs =
+      kind === 'retype'
+        ? impact.hits.filter(({ site }) => !site)
+        : impact.passes.filter(({ from }) => from !== null);
     for (const { at } of heirs)
       causes.set(
         keyOf(kind, assetOf(at), isColumn(at) || kind !== 'add' ? placeOf(at).column : column),
         difference,
       );
-    return { difference, impact: kind === 'add' && impact.hits.length === 0 ? null : impact };
+    return { difference, impact: isGentle(disturbance) && impact.hits.length === 0 ? null : impact };
   });
 }
 
 function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | null {
   const table = pairing.wholeOf(difference.table);
-  if (difference.kind === 'missing-column') return null;
   if (difference.kind === 'lost-schema')
     return { kind: 'whole', table, effect: 'unconfirmed', how: 'whose columns are no longer known' };
-  if (difference.kind === 'add') return difference.column === null ? null : { kind: 'added', table };
+  if (difference.kind === 'add')
+    return difference.column === null ? null : { kind: 'added', table, name: difference.column };
   if (difference.kind === 'filter')
     return { kind: 'whole', table, effect: 'silent-break', how: 'whose rows are now chosen differently' };
   if (difference.kind === 'unreadable')
@@ -72,9 +78,12 @@ function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | 
       effect: 'unconfirmed',
       how: `whose schema in the catalog lacks ${difference.column}`,
     };
-  if (difference.kind === 'retype') return retypeOf(column, difference.after ?? null, difference.change);
+  if (difference.kind === 'retype')
+    return retypeOf(column, difference.before ?? null, difference.after ?? null, difference.change);
   const columns = withFields(column);
   if (difference.kind === 'expression')
     return { kind: 'altered', columns, effect: 'silent-break', how: 'That is now computed differently.' };
-  return { kind: difference.kind === 'drop' ? 'dropped' : 'renamed', columns };
+  return difference.kind === 'drop'
+    ? { kind: 'dropped', columns }
+    : { kind: 'renamed', columns, to: difference.after ?? '' };
 }

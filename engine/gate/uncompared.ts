@@ -21,7 +21,10 @@ export function findUncompared(pairing: Pairing): NotChecked[] {
   };
   return [
     ...gap(
-      (table, successor) => table.hasSchema && !successor.hasSchema,
+      (table, successor) =>
+        table.hasSchema &&
+        (!successor.hasSchema ||
+          (head.own.project.get(successor)?.hasBorrowedSchema === true && !successor.hasSelectedColumns)),
       (names) =>
         `The head has no schema for ${names}, so columns were not compared there. \`dbt docs generate\` writes one.`,
     ),

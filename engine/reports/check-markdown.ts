@@ -1,12 +1,12 @@
 import type { Affected, Coverage } from '@/engine/change/review';
 import { describeTerm, EFFECT_TITLES, namesOfAssets, percentOf } from '@/engine/change/wording';
-import type { CheckedChange, CheckReport, Located } from '@/engine/gate/check-report';
+import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
 import { headlineOf } from '@/engine/gate/describe-change';
 import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
 import { describeExposure } from './describe-exposure';
 import { escapeMarkdown as plain } from './markdown';
 import { byReason } from './not-checked';
-import { indexByUrn, placeName } from './place-name';
+import { describeLocation, indexByUrn, placeName } from './place-name';
 
 /** GitHub refuses a comment of more than 65,536 characters, and the Action adds a line. */
 const LONGEST = 60_000;
@@ -81,8 +81,8 @@ export function checkMarkdown(report: CheckReport): string {
 }
 
 function changeSection(change: CheckedChange, assets: Assets): string {
-  const row = (place: Located<Affected>): string => {
-    const where = place.location ? ` (${place.location.file}:${place.location.line})` : '';
+  const row = (place: Affected): string => {
+    const where = place.location ? ` (${describeLocation(place.location)})` : '';
     const cells = [
       EFFECT_TITLES[place.effect],
       placeName(place, assets) + where,

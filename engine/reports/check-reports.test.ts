@@ -26,7 +26,7 @@ Dropping stg.total breaks at least 1 column of mart. Nothing can be seen inside 
 
 | Effect | Where | Why | Owners |
 |---|---|---|---|
-| Hard break | dbt mart.doubled (models/mart.sql:1) | It names stg.total, which is gone. | No owner |
+| Hard break | dbt mart.doubled (models/mart.sql) | It names stg.total, which is gone. | No owner |
 
 ### Blind spots
 

@@ -1,7 +1,8 @@
 import { placeKey } from '@/engine/catalog/place';
+import type { Affected, Location } from '@/engine/change/review';
 import { DETECTORS } from '@/engine/detectors';
 import type { Severity } from '@/engine/findings/severity';
-import type { CheckedChange, CheckReport, Location } from '@/engine/gate/check-report';
+import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
 import { unique, uniqueBy } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
 import { printable } from '@/engine/util/printable';
@@ -70,7 +71,7 @@ export function checkSarif(report: CheckReport, version: string, fallback: Locat
             {
               physicalLocation: {
                 artifactLocation: { uri: location.file.split('/').map(encodeURIComponent).join('/') },
-                region: { startLine: location.line },
+                region: { startLine: location.line ?? 1 },
               },
             },
           ],
@@ -86,13 +87,19 @@ function resultsOf(change: CheckedChange): Result[] {
   const [ruleId, level] = BY_STATUS[change.status] ?? [];
   if (!ruleId || !level) return [];
   const { summary: text, location, acceptedBecause } = change;
-  const key = `${change.kind} ${placeKey(change)}${change.kind === 'missing-column' ? ` ${change.after}` : ''}`;
-  const readers = change.status === 'breaking' ? change.affected.filter((place) => place.location) : [];
+  const isFault = change.column === null && change.kind !== 'filter' && change.after !== undefined;
+  const key = `${change.kind} ${placeKey(change)}${isFault ? ` ${change.after}` : ''}`;
+  const isBlocking = change.status === 'breaking' || change.status === 'cannot-tell';
+  const readers = isBlocking && !isFault ? change.affected.filter((place) => place.location) : [];
+  const idOf = ({ site, asset }: Affected): string => site?.id ?? asset;
   return [
     { ruleId, level, text, location, key, acceptedBecause },
-    ...uniqueBy(readers, ({ asset }) => asset).map((reader) => ({
-      ...{ ruleId: 'broken-reader', level, location: reader.location, key: `${key} ${reader.asset}` },
-      text: `${reader.reason} Cause: ${change.title}.`,
-    })),
+    ...uniqueBy(readers, idOf).map(
+      (reader): Result => ({
+        ...{ ruleId: 'broken-reader', location: reader.location, key: `${key} ${idOf(reader)}` },
+        level: reader.effect === 'unconfirmed' ? 'warning' : level,
+        text: `${reader.reason} Cause: ${change.title}.`,
+      }),
+    ),
   ];
 }

@@ -1,6 +1,7 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
+import type { Location } from '@/engine/change/review';
 import { unique } from '@/engine/util/collections';
 
 /** "Postgres customers.email". */
@@ -17,4 +18,9 @@ export function placeName(
 
 export function indexByUrn<Item extends { urn: string }>(items: readonly Item[]): Map<string, Item> {
   return new Map(items.map((item) => [item.urn, item]));
+}
+
+/** "models/orders.sql:12". */
+export function describeLocation({ file, line }: Location): string {
+  return line === undefined ? file : `${file}:${line}`;
 }

@@ -5,9 +5,10 @@ import type { Hit } from '@/engine/change/impact/hit';
 import { mayRead } from '@/engine/change/inventory';
 import type { ChangeReview, CoverageGap } from '@/engine/change/review';
 import { type ChangeRequest, examineChange } from '@/engine/change/review-change';
+import { asWritten } from '@/engine/dbt/as-written';
 import type { Policy } from '@/engine/policy/policy';
-import { groupBy } from '@/engine/util/collections';
-import type { Atlas } from './atlas';
+import { groupBy, memoizeWeakly } from '@/engine/util/collections';
+import { type Atlas, createAtlas } from './atlas';
 import { type Card, type GraphView, type Link, plainLink } from './graph-view';
 import { ViewBuilder } from './view-builder';
 
@@ -16,21 +17,28 @@ export interface ReviewView {
   graph: GraphView;
 }
 
+const writtenAtlasOf = memoizeWeakly((atlas: Atlas): Atlas => {
+  const catalog = asWritten(atlas.catalog);
+  return catalog === atlas.catalog ? atlas : createAtlas(catalog, atlas.policy);
+});
+
 /** A review with its drift path lit. The policy comes with the request, since it may be newer than the snapshot. */
 export function changeView(
-  atlas: Atlas,
+  stored: Atlas,
   request: ChangeRequest & { policy: Policy; now: number },
 ): ReviewView {
   const { policy, now } = request;
+  const atlas = writtenAtlasOf(stored);
   const { review, impact } = examineChange(atlas.catalog, policy, request, now);
   const subject = atlas.find(review.subject) ?? (atlas.catalog.byUrn.get(review.subject.asset) as Asset);
-  const hits = [...(impact?.passes ?? []), ...(impact?.hits ?? [])];
+  const hits = review.isSafeAnywhere ? [] : [...impact.passes, ...impact.hits];
 
   const builder = new ViewBuilder(atlas);
   builder.light(subject);
   const effects = new Map<string, Link['effect']>();
-  for (const { at, from, edge, effect } of hits) {
-    if (!from) continue;
+  for (const { at, from, edge, effect, site } of hits) {
+    // A site on a table that the change passes through adds no step.
+    if (!from || (site && isColumn(at))) continue;
     // No edge joins a column to a reader that is known only to read its table.
     const [start, end] = [edge ? from.at : assetOf(from.at), at].map(placeOf) as [Place, Place];
     const state = effect === 'unconfirmed' ? 'unconfirmed' : 'lit';
@@ -43,7 +51,9 @@ export function changeView(
 
   // The walk keeps one way to each place, and the graph shows the others too.
   const broken = new Map(
-    hits.flatMap(({ at, effect }) => (effect && effect !== 'unconfirmed' ? [[at, effect] as const] : [])),
+    hits.flatMap(({ at, effect, site }) =>
+      effect && !site && effect !== 'unconfirmed' ? [[at, effect] as const] : [],
+    ),
   );
   for (const [at, effect] of broken) {
     for (const link of isColumn(at) ? atlas.catalog.edgesOutOf(at) : atlas.catalog.readersOf(at)) {

@@ -1,21 +1,13 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { Asset } from '@/engine/catalog/types';
-import type { CheckInput } from '@/engine/gate/check';
+import { type Locator, lineInCode, MANIFEST_LOCATOR, type SiteUse } from '@/engine/change/locator';
+import { lineAt } from '@/engine/dbt/sites/words';
+import { lineInYaml } from '@/engine/dbt/yaml-line';
 import { memoize } from '@/engine/util/collections';
-
-/** How far above its artifacts a project may lie: `project/target/manifest.json`. */
-const MOST_LEVELS = 3;
+import { projectOf } from '@/server/sources/dbt/project-folder';
 
 const withSlashes = (path: string): string => path.split(sep).join('/');
-
-/** The dbt project that a source belongs to, or else the folder in which the command runs. */
-function projectOf(source: string): string {
-  let folder = resolve(source);
-  for (let level = 0; level < MOST_LEVELS; level++, folder = dirname(folder))
-    if (existsSync(join(folder, 'dbt_project.yml'))) return folder;
-  return process.cwd();
-}
 
 /** A path as a repository spells it. One outside the current folder is taken from `root`. */
 export function repositoryPath(path: string, root = dirname(resolve(path))): string {
@@ -23,31 +15,51 @@ export function repositoryPath(path: string, root = dirname(resolve(path))): str
   return withSlashes(near.startsWith('..') ? relative(root, resolve(path)) : near);
 }
 
-/** Finds a node's file and line. The file itself is best, since a manifest trims the code that it holds. */
-export function createLocator(source: string, codeOf: (asset: Asset) => string | null): CheckInput['locate'] {
-  const project = projectOf(source);
-  const read = memoize((path: string): string | null =>
-    !relative(project, path).startsWith('..') && statSync(path, { throwIfNoEntry: false })?.isFile()
-      ? readFileSync(path, 'utf8')
-      : null,
-  );
+/** Finds files and lines. A file itself is best, since a manifest trims code and holds no YAML. */
+export function createLocator(
+  sources: readonly string[],
+  codeOf: (asset: Asset) => string | null = () => null,
+): Locator {
+  const project = sources.map(projectOf).findLast(Boolean) ?? process.cwd();
   const pathOf = (file: string): string => join(project, file.replaceAll('\\', '/'));
-  return (asset, words) => {
-    const { dbt_file_path: own, dbt_inlined_paths: inlined } = asset.customProperties;
-    if (typeof own !== 'string') return undefined;
-    const text = read(pathOf(own)) ?? codeOf(asset) ?? '';
-    // One YAML file describes many tables.
-    const start = /\.ya?ml$/.test(own) ? (lineWith(text, [asset.name]) ?? 1) : 1;
-    const candidates = [
-      { file: own, line: lineWith(text, words, start) },
-      // The words may stand in an ephemeral model that it takes in.
-      ...(typeof inlined === 'string' ? inlined.split('\n') : []).map((file) => ({
-        file,
-        line: lineWith(read(pathOf(file)) ?? '', words),
-      })),
-    ];
-    const { file = own, line = start } = candidates.find((candidate) => candidate.line) ?? {};
-    return { file: repositoryPath(pathOf(file), project), line };
+  const read = memoize((file: string): string | null => {
+    const path = pathOf(file);
+    const isInside = !relative(project, path).startsWith('..');
+    return isInside && statSync(path, { throwIfNoEntry: false })?.isFile()
+      ? readFileSync(path, 'utf8').replaceAll('\r\n', '\n')
+      : null;
+  });
+
+  function findSite(use: SiteUse): { file: string; line?: number } {
+    const { file, otherFile, yamlPath, opening, column } = use;
+    const text = read(file);
+    if (text === null) return MANIFEST_LOCATOR.site(use);
+    if (!yamlPath) {
+      const start = text.indexOf(opening?.replaceAll('\r\n', '\n') ?? '');
+      return start === -1
+        ? MANIFEST_LOCATOR.site(use)
+        : { file, line: lineAt(text, start) + (lineInCode(use) ?? 1) - 1 };
+    }
+    const [key = ''] = yamlPath.slice(-1);
+    const spellings = new RegExp(key.replace(/\W|_/g, '[\\W_]'));
+    if (otherFile && !spellings.test(text) && spellings.test(read(otherFile) ?? ''))
+      return findSite({ ...use, file: otherFile, otherFile: undefined, yamlPath: [key] });
+    return { file, line: lineInYaml(text, yamlPath, column) };
+  }
+
+  return {
+    asset(asset, words) {
+      const file = asset.customProperties.dbt_file_path;
+      if (typeof file !== 'string') return undefined;
+      const text = read(file) ?? codeOf(asset) ?? '';
+      // One YAML file describes many tables.
+      const start = /\.ya?ml$/.test(file) ? (lineWith(text, [asset.name]) ?? 1) : 1;
+      return { file: repositoryPath(pathOf(file), project), line: lineWith(text, words, start) ?? start };
+    },
+    site(use) {
+      const found = findSite(use);
+      return { ...found, file: repositoryPath(pathOf(found.file), project) };
+    },
   };
 }
 

@@ -22,7 +22,8 @@ export async function findFiles(path: string): Promise<ExportFile[]> {
 
 async function collect(path: string): Promise<ExportFile[]> {
   const stats = await statOf(path);
-  if (!stats.isDirectory()) return [{ name: path, size: stats.size, open: () => readChunks(path) }];
+  if (!stats.isDirectory())
+    return [{ name: path, size: stats.size, isOnDisk: true, open: () => readChunks(path) }];
   const artifacts = (await artifactsIn(path)) ?? (await artifactsOfProject(path));
   if (artifacts) return artifacts;
 

@@ -29,6 +29,13 @@ export function firstHits(catalog: Catalog, change: Disturbance): Hit[] {
       return throughStars(change.columns.map(startAt), (hit) => readersOfGone(catalog, hit, change.kind));
     case 'added':
       return throughStars([startAt(change.table)], (hit) => readersOfWider(readings, hit));
+    case 'widened':
+      return throughStars(change.columns.map(startAt), (hit) =>
+        catalog
+          .edgesOutOf(hit.at as Column)
+          .filter((edge) => isColumn(edge.to) && isCopy(catalog, edge))
+          .map((edge) => firstHit(hit, edge.to, null, '', edge)),
+      );
     case 'altered':
       return change.columns.map(startAt).flatMap((start) => [
         start,

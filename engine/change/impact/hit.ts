@@ -1,4 +1,5 @@
 import type { Asset, Column, Edge, Vertex } from '@/engine/catalog/types';
+import type { SiteUse } from '../locator';
 import type { Effect } from '../review';
 
 /** A place that a change reaches. */
@@ -15,19 +16,31 @@ export interface Hit {
   isAccepted?: boolean;
   /** It is unconfirmed only because its column lineage comes without SQL. */
   lacksSql?: boolean;
+  /** It is this part of a dbt project that feels the change, and nothing follows from it. */
+  site?: SiteUse;
+  /** The name that it is hit by, where that is not the changed column's: the one that a table gains. */
+  name?: string;
 }
 
 /** A change, as its readers feel it. */
 export type Disturbance =
-  | { kind: 'dropped' | 'renamed'; columns: readonly Column[] }
-  /** The values differ, or with `unconfirmed` may. `how` is a sentence. */
-  | { kind: 'altered'; columns: readonly Column[]; effect: Effect; how: string }
-  | { kind: 'added'; table: Asset }
+  | { kind: 'dropped'; columns: readonly Column[] }
+  | { kind: 'renamed'; columns: readonly Column[]; to: string }
+  /** The values differ, or with `unconfirmed` may. `how` is a sentence, and `type` is set for a retype. */
+  | { kind: 'altered'; columns: readonly Column[]; effect: Effect; how: string; type?: string | null }
+  /** Every old value fits the new type. */
+  | { kind: 'widened'; columns: readonly Column[]; type: string | null }
+  | { kind: 'added'; table: Asset; name: string }
   /** Every reader of the table feels it. `how` follows the table's name. */
   | { kind: 'whole'; table: Asset; effect: Effect; how: string };
 
 /** What a pull request has done about a reader. A what-if leaves every reader `unchanged`. */
 export type Mending = (hit: Hit) => 'fixed' | 'unknown' | 'lineage-lost' | 'unchanged';
+
+/** Only a reader that is known can be harmed by it, so no blind spot matters. */
+export function isGentle({ kind }: Disturbance): boolean {
+  return kind === 'added' || kind === 'widened';
+}
 
 export function pathOf(hit: Hit): Hit[] {
   const path: Hit[] = [];

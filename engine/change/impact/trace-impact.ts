@@ -1,11 +1,14 @@
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
-import { walk } from '@/engine/graph/walk';
 import { tablesWithoutSql } from '../missing-sql';
+import { EFFECTS } from '../review';
+import { harmsOf } from '../sites/site-harms';
+import { type FindHarms, siteHits } from '../sites/site-hits';
+import { inliningReaders, markFailingModels } from './failing-models';
 import { describeUse, firstHits, UNUSED } from './first-hits';
-import { type Disturbance, firstHit, type Hit, type Mending } from './hit';
-import { type Readings, readingsOf } from './readings';
+import { type Disturbance, firstHit, type Hit, isGentle, type Mending } from './hit';
+import { readingsOf } from './readings';
 
 export interface Impact {
   /** Everything that is affected, worst first and then nearest first. */
@@ -20,6 +23,8 @@ export interface Impact {
 
 export interface TraceOptions {
   mending?: Mending;
+  /** A pull request is judged by the sites that its head has. */
+  findHarms?: FindHarms;
   /** Whether the policy accepts that nothing is known of what the asset reads, or only that it lacks SQL. */
   isAccepted?(asset: Asset, lacksSql?: boolean): boolean;
 }
@@ -32,6 +37,7 @@ const WHY_UNKNOWN = {
 /** Follows a change to everything that it breaks, or may. A place is given the worst of its effects. */
 export function traceImpact(catalog: Catalog, change: Disturbance, options: TraceOptions = {}): Impact {
   const { mending = () => 'unchanged', isAccepted = () => false } = options;
+  const { findHarms = (table, event) => harmsOf(catalog, table, event) } = options;
   const readings = readingsOf(catalog);
   const first = firstHits(catalog, change).filter(({ at }) => assetOf(at).presence !== 'removed');
   const passes = first.filter(({ effect }) => effect === null);
@@ -53,12 +59,12 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
       for (const next of followersOf(catalog, hit)) if (!reached.has(next.at)) queue.push(next);
     }
   };
-  for (const effect of ['hard-break', 'silent-break', 'unconfirmed'])
-    spread(standing.filter((hit) => hit.effect === effect));
+  for (const effect of EFFECTS)
+    for (const starts of [() => standing, () => inliningReaders(catalog, reached)])
+      spread(starts().filter((hit) => hit.effect === effect));
 
   // A new column can harm only a star, and only SQL shows one.
-  const touched =
-    change.kind === 'added' ? [] : [...passes, ...reached.values()].filter(({ at }) => isColumn(at));
+  const touched = isGentle(change) ? [] : [...passes, ...reached.values()].filter(({ at }) => isColumn(at));
   const { doubts, readers } = findDoubts(catalog, touched);
   const confirmed = new Set([...reached.keys()].map(assetOf));
   const open = doubts.filter((hit) => !confirmed.has(assetOf(hit.at)) && mending(hit) !== 'fixed');
@@ -69,7 +75,17 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
     ({ at, from, effect }) =>
       effect !== 'unconfirmed' || from?.effect === null || isColumn(at) || !confirmed.has(at),
   );
-  return { hits: withoutSkippedModels(readings, hits), passes, fixed, readers };
+  const carriers = [...passes, ...hits.filter(({ isCopy }) => isCopy)];
+  const sites = siteHits(change, carriers, findHarms).map((hit) =>
+    hit.effect === 'unconfirmed' && isAccepted(assetOf(hit.at)) ? { ...hit, isAccepted: true } : hit,
+  );
+  const all = [...markFailingModels(readings, hits), ...sites];
+  return {
+    hits: EFFECTS.flatMap((effect) => all.filter((hit) => hit.effect === effect)),
+    passes,
+    fixed,
+    readers,
+  };
 }
 
 /** A column flows along its edges. A whole asset takes with it everything that reads it. */
@@ -130,18 +146,4 @@ function findDoubts(catalog: Catalog, touched: readonly Hit[]): Pick<Impact, 're
     }
   }
   return { doubts, readers };
-}
-
-/** dbt skips a model once one of its ancestors has failed, so only the first to fail is direct. */
-function withoutSkippedModels(readings: Readings, hits: Hit[]): Hit[] {
-  const isFailingModel = ({ at, effect, isDirect }: Hit): boolean =>
-    isDirect && effect === 'hard-break' && assetOf(at).customProperties.dbt_unique_id !== undefined;
-  const failing = new Set(hits.filter(isFailingModel).map(({ at }) => assetOf(at)));
-  if (failing.size < 2) return hits;
-  const skipped = walk(
-    [...failing].flatMap((model) => readings.readersOf(model)),
-    (asset) => readings.readersOf(asset),
-  );
-  for (const hit of hits) if (isFailingModel(hit) && skipped.has(assetOf(hit.at))) hit.isDirect = false;
-  return hits;
 }

@@ -1,10 +1,10 @@
 import { AspectStore } from '@/engine/aspects/store';
-import type { Asset } from '@/engine/catalog/types';
 import { LineamentError } from '@/engine/errors';
 import { isAtLeast, type Severity } from '@/engine/findings/severity';
-import { aliasToBase, type Build } from '@/engine/gate/builds';
+import type { Build } from '@/engine/gate/builds';
 import { checkBuilds } from '@/engine/gate/check';
 import type { CheckReport } from '@/engine/gate/check-report';
+import { alignHead, buildOf, type Side } from '@/engine/gate/prepare-builds';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { checkMarkdown } from '@/engine/reports/check-markdown';
 import { checkSarif } from '@/engine/reports/check-sarif';
@@ -30,11 +30,6 @@ export interface CheckOptions {
   format: 'text' | 'json' | 'markdown' | 'sarif';
 }
 
-interface Stores {
-  own: AspectStore;
-  whole: AspectStore;
-}
-
 export async function runCheck(options: CheckOptions): Promise<Outcome> {
   const given = await loadPolicy(options.policy);
   const beyond = options.from && (await loadStore(options.from)).store;
@@ -42,14 +37,14 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
   // The base's policy, so that a change cannot bring its own excuse in through the catalog.
   const policy = choosePolicy(options, given, takeStoredPolicy(before.whole));
   for (const store of [before.own, after.own, after.whole]) takeStoredPolicy(store);
-  aliasToBase(after.whole, before.own);
-  const [base, head] = [await buildOf(before, '--base'), await buildOf(after, '--head')];
+  alignHead(after, before);
+  const [base, head] = [await assembleSide(before, '--base'), await assembleSide(after, '--head')];
 
   const source = options.head.at(-1) ?? '.';
   const report = checkBuilds({
     ...{ base, head, policy, isStrict: options.strict ?? false },
     now: options.now?.getTime() ?? Date.now(),
-    locate: createLocator(source, (asset) => head.codeOf(asset)),
+    locator: createLocator(options.head, (asset) => head.codeOf(asset)),
   });
   const reporters = {
     text: checkText,
@@ -73,23 +68,21 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
 }
 
 /** What lies beyond is read once, and each side is laid over a copy of it. */
-async function storesOf(references: readonly string[], beyond: AspectStore | undefined): Promise<Stores> {
+async function storesOf(
+  references: readonly string[],
+  beyond: AspectStore | undefined,
+): Promise<Side<AspectStore>> {
   const { store: own } = await loadStore(references);
   if (!beyond) return { own, whole: own };
   const copy = Object.assign(new AspectStore(), structuredClone({ ...beyond }));
   return { own, whole: (await loadStore(references, { onto: copy, isQuiet: true })).store };
 }
 
-async function buildOf({ own, whole }: Stores, flag: string): Promise<Build> {
+async function assembleSide({ own, whole }: Side<AspectStore>, flag: string): Promise<Build> {
   // A pull request is often compiled against tables that were built before it.
   const catalog = await assemble(own, { isSqlNewer: true });
   // An empty side would make every table new or dropped.
   if (catalog.size.datasets === 0) throw new LineamentError('bad-input', `${flag} holds no datasets.`);
-  const codeOf = ({ urn, aliases }: Asset): string | null =>
-    [urn, ...aliases].map((name) => own.get(name).viewProperties?.viewLogic).find(Boolean) ?? null;
-  return {
-    own: catalog,
-    whole: whole === own ? catalog : await assemble(whole, { isQuiet: true, isSqlNewer: true }),
-    codeOf,
-  };
+  const beyond = whole === own ? catalog : await assemble(whole, { isQuiet: true, isSqlNewer: true });
+  return buildOf({ own: catalog, whole: beyond }, own);
 }

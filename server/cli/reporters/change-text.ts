@@ -4,11 +4,12 @@ import {
   describeTerm,
   EFFECT_TITLES,
   namesOfAssets,
+  nounOfSite,
   percentOf,
   telling,
   VERDICT_TITLES,
 } from '@/engine/change/wording';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
+import { describeLocation, indexByUrn, placeName } from '@/engine/reports/place-name';
 import { groupBy } from '@/engine/util/collections';
 import { printable } from '@/engine/util/printable';
 import { formatNumber, truncate } from '@/engine/util/prose';
@@ -43,7 +44,7 @@ export function affectedLines(
     ...places
       .slice(0, MOST_LISTED)
       .flatMap((place) => [
-        `  ${[placeName(place, assets), place.direct && 'direct', place.isAccepted && 'accepted'].filter(Boolean).join(' · ')}`,
+        `  ${[placeName(place, assets), place.site ? nounOfSite(place.site.kind) : place.direct && 'direct', place.isAccepted && 'accepted', place.location && describeLocation(place.location)].filter(Boolean).join(' · ')}`,
         `    ${place.reason}`,
         ...(telling(place.expression) ? [`      ${truncate(place.expression, LONGEST_EXPRESSION)}`] : []),
       ]),

@@ -3,7 +3,7 @@ import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
 import { headlineOf } from '@/engine/gate/describe-change';
 import { describeExposure } from '@/engine/reports/describe-exposure';
 import { byReason } from '@/engine/reports/not-checked';
-import { indexByUrn } from '@/engine/reports/place-name';
+import { describeLocation, indexByUrn } from '@/engine/reports/place-name';
 import { truncate } from '@/engine/util/prose';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
 
@@ -24,7 +24,7 @@ export function checkText(report: CheckReport): string[] {
     const { kind, status, before, after, location, acceptedBecause } = change;
     const isLogic = kind === 'expression' || kind === 'filter';
     return entry(status, change.summary, [
-      location && `${location.file}:${location.line}`,
+      location && describeLocation(location),
       isLogic && before && `was: ${truncate(before, LONGEST_LOGIC)}`,
       isLogic && after && `now: ${truncate(after, LONGEST_LOGIC)}`,
       acceptedBecause && `Accepted: ${acceptedBecause}`,

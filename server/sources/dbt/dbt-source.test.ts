@@ -107,7 +107,7 @@ test.each(['project', 'project/built', 'project/built/manifest.json'])(
     ]);
     expect([lineageOf(catalog), lineageOf(catalog, 'history')]).toEqual([
       'contact = raw.EMAIL | raw.ID',
-      'contact = v.contact',
+      'contact = v.contact; dbt_scd_id; dbt_updated_at; dbt_valid_from; dbt_valid_to',
     ]);
     expect(catalog.unparsed).toMatchObject([
       { asset: { name: 'scores' }, reason: expect.stringContaining('Python') },

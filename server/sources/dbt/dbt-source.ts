@@ -2,19 +2,16 @@ import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
-import {
-  catalogSchema,
-  MANIFEST_VERSIONS,
-  manifestSchema,
-  sourceFreshnessSchema,
-} from '@/engine/dbt/artifacts';
+import { catalogSchema, MANIFEST_VERSIONS, sourceFreshnessSchema } from '@/engine/dbt/artifacts';
 import { FUSION_MANIFEST_VERSION, replacePlaceholders } from '@/engine/dbt/fusion';
+import { projectManifestSchema } from '@/engine/dbt/project-manifest';
 import { LineamentError, messageOf } from '@/engine/errors';
 import { isRecord } from '@/engine/util/collections';
 import { textOf, toUtf8 } from '../export/decode';
 import type { ExportFile } from '../export/export-source';
 import { UnreadableFile } from '../export/unreadable-file';
 import type { Source } from '../source';
+import { readSeeds } from './read-seeds';
 
 export const ARTIFACT_NAMES = ['manifest.json', 'catalog.json', 'sources.json'];
 
@@ -42,7 +39,7 @@ export async function artifactKindOf(file: ExportFile): Promise<string | null> {
   return SCHEMA_VERSION.exec(head)?.[1] ?? (isNamed ? basename(file.name, '.json') : null);
 }
 
-/** The artifacts of one project, by their kind. */
+/** The artifacts of one project, by their kind. Beside ones that lie on disk, the files of its seeds are read too. */
 export function dbtSource(files: readonly [kind: string, file: ExportFile][]): Source {
   const only = (wanted: string): ExportFile | undefined => {
     const [first, second] = files.filter(([kind]) => kind === wanted).map(([, file]) => file);
@@ -68,8 +65,10 @@ export function dbtSource(files: readonly [kind: string, file: ExportFile][]): S
       const json = await readJson(manifest);
       refuseUnknownVersion(json, manifest.name);
       replacePlaceholders(json);
+      const project = check(json, projectManifestSchema, manifest.name);
       applyArtifacts(store, {
-        manifest: check(json, manifestSchema, manifest.name),
+        manifest: project,
+        seeds: manifest.isOnDisk ? await readSeeds(project, manifest.name) : undefined,
         catalog: catalog && check(await readJson(catalog), catalogSchema, catalog.name),
         sources: sources && check(await readJson(sources), sourceFreshnessSchema, sources.name),
       });

@@ -11,6 +11,8 @@ export interface ExportFile {
   name: string;
   /** How many bytes `open` yields. */
   size: number;
+  /** Its name is its path, which that of an upload is not. */
+  isOnDisk?: boolean;
   open(): Chunks;
 }
 

@@ -1,0 +1,62 @@
+import type { SqlFacts } from '@/engine/catalog/sql-facts';
+import type { Catalog, Column } from '@/engine/catalog/types';
+import type { Term } from '@/engine/sql/term';
+import { memoizeWeakly } from '@/engine/util/collections';
+import { grammarOf } from './diff-schema';
+import { type KnownType, typeOfTerm } from './term-type';
+import { classOf } from './type-class';
+
+export const typesOf = memoizeWeakly((catalog: Catalog) => new ColumnTypes(catalog));
+
+/** The types that code gives its columns. A catalog has them only once that code has been built. */
+export class ColumnTypes {
+  private readonly known = new Map<Column, KnownType | null>();
+
+  constructor(private readonly catalog: Catalog) {}
+
+  /** The type that its readers get. */
+  stored(column: Column): KnownType | null {
+    const stated = this.statedByContract(column);
+    if (stated) return { type: stated, isExact: true };
+    const [defined, listed] = [this.defined(column), column.nativeType];
+    if (defined?.isExact || !listed) return defined;
+    const grammar = grammarOf(column.asset);
+    const isOutdated = defined && classOf(defined.type, grammar) !== classOf(listed, grammar);
+    return isOutdated && classOf(listed, grammar) !== 'unknown' ? defined : { type: listed, isExact: true };
+  }
+
+  /** The type of what its SQL selects, or of the values in its seed's file. */
+  defined(column: Column): KnownType | null {
+    if (!this.known.has(column)) {
+      // An incremental model may define a column by itself.
+      this.known.set(column, null);
+      this.known.set(column, this.derive(column));
+    }
+    return this.known.get(column) ?? null;
+  }
+
+  statedByContract({ asset, name }: Column): string | null {
+    const contract = this.catalog.project.get(asset)?.sites?.find(({ kind }) => kind === 'contract');
+    const at = contract?.columns?.findIndex((listed) => listed.toLowerCase() === name.toLowerCase());
+    return contract?.types?.[at ?? -1] ?? null;
+  }
+
+  private derive(column: Column): KnownType | null {
+    const { asset, name } = column;
+    const guess = this.catalog.project
+      .get(asset)
+      ?.header?.find((cell) => cell.name.toLowerCase() === name.toLowerCase());
+    if (guess?.type) return { type: guess.type, isExact: false };
+    const [facts, other] = this.catalog.sqlFacts.get(asset) ?? [];
+    const term = facts && !other ? termOf(facts, column) : undefined;
+    if (!facts || !term) return null;
+    return typeOfTerm(term, grammarOf(asset), (source) => {
+      const read = facts.columnOf(source);
+      return read ? this.stored(read) : null;
+    });
+  }
+}
+
+function termOf({ outputs }: SqlFacts, column: Column): Term | undefined {
+  return outputs.find((output) => output.column === column)?.term;
+}

@@ -1,0 +1,23 @@
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { walk } from '@/engine/graph/walk';
+import { append, memoizeWeakly } from '@/engine/util/collections';
+import { ownColumnsOf } from './diff-schema';
+
+/** The columns that an asset has once it is built. */
+export function currentColumnsOf(catalog: Catalog, asset: Asset): Column[] {
+  const gone = unselectedColumnsOf(catalog);
+  return ownColumnsOf(asset).filter((column) => !gone.has(column));
+}
+
+/**
+ * A catalog.json may be older than the SQL beside it, so a column that a dbt model no longer selects
+ * is gone, and so is its copy under a star.
+ */
+export const unselectedColumnsOf = memoizeWeakly((catalog: Catalog): ReadonlySet<Column> => {
+  const heirs = new Map<Column, Column[]>();
+  for (const asset of catalog.project.keys())
+    for (const { column, starred } of catalog.sqlFacts.get(asset)?.flatMap(({ outputs }) => outputs) ?? [])
+      for (const source of starred()) append(heirs, source, column);
+  const unselected = catalog.columns.filter(({ isUnselected }) => isUnselected);
+  return new Set(walk(unselected, (column) => heirs.get(column) ?? []).keys());
+});

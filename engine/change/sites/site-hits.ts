@@ -1,0 +1,54 @@
+import { assetOf, isColumn } from '@/engine/catalog/place';
+import type { Asset } from '@/engine/catalog/types';
+import { uniqueBy } from '@/engine/util/collections';
+import type { Disturbance, Hit } from '../impact/hit';
+import type { ColumnEvent, SiteHarm } from './site-harms';
+
+/** The harms of one event, with each owner as an asset of the catalog that is traced. */
+export type FindHarms = (table: Asset, event: ColumnEvent) => SiteHarm[];
+
+/** The sites that feel a change, wherever it arrives as it is: at its subject, through a star or by a copy. */
+export function siteHits(change: Disturbance, carriers: readonly Hit[], findHarms: FindHarms): Hit[] {
+  const hits = carriers.flatMap((carrier) => {
+    const table = assetOf(carrier.at);
+    return eventsOf(change, carrier)
+      .flatMap((event) => findHarms(table, event))
+      .map(({ site, owner, effect, reason, name }): Hit => {
+        const at = owner === table ? carrier.at : owner;
+        const from = at === carrier.at ? carrier.from : carrier;
+        return { at, from, edge: null, effect, reason, isDirect: true, site: { ...site, column: name } };
+      });
+  });
+  const isConfirmed = ({ effect }: Hit): boolean => effect !== 'unconfirmed';
+  // A relationships test is two sites, and one test.
+  return uniqueBy(
+    [...hits.filter(isConfirmed), ...hits.filter((hit) => !isConfirmed(hit))],
+    ({ site }) => `${site?.node} ${site?.title} ${site?.kind}`,
+  );
+}
+
+function eventsOf(change: Disturbance, { at }: Hit): ColumnEvent[] {
+  if (change.kind === 'added') return [{ kind: 'gained', name: change.name }];
+  if (!isColumn(at)) return [];
+  const { name } = at;
+  switch (change.kind) {
+    case 'dropped':
+      return [{ kind: 'lost', name, how: 'is gone' }];
+    case 'renamed': {
+      const lost = { kind: 'lost', name, how: 'has another name' } as const;
+      return name.includes('.') ? [lost] : [lost, { kind: 'gained', name: change.to }];
+    }
+    case 'widened':
+      return [{ kind: 'retyped', name, type: change.type, effect: null, how: '' }];
+    case 'altered': {
+      const { type, effect, how } = change;
+      return [
+        type === undefined
+          ? { kind: 'redefined', name, effect, how }
+          : { kind: 'retyped', name, type, effect, how },
+      ];
+    }
+    case 'whole':
+      return [];
+  }
+}

@@ -1,0 +1,37 @@
+import { isRecord } from '@/engine/util/collections';
+import { digestOf } from '@/engine/util/digest';
+import { type GraphNode, isEphemeral, type NodeGraph, urnOfNode } from './node-graph';
+import type { DbtNodeFacts } from './site';
+
+const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
+
+/** What a change review needs to know of a node, beyond what DataHub would hold. */
+export function dbtFactsOf(
+  node: GraphNode,
+  graph: NodeGraph,
+  known: Pick<DbtNodeFacts, 'sites' | 'header'>,
+): DbtNodeFacts {
+  const parents = graph.parentsOf(node);
+  const inlined = parents.filter(isEphemeral);
+  const behind = graph.ancestorsOf(node).filter((ancestor) => !parents.includes(ancestor));
+  const macros = graph.macrosOf(node, node.raw_code ?? '').map(([, macro]) => macro.macro_sql);
+  const isSeed = node.resource_type === 'seed';
+  return {
+    ...known,
+    ...(inlined.length > 0 && { inlined: inlined.map(urnOfNode), behindInlined: behind.map(urnOfNode) }),
+    ...(node.resource_type === 'snapshot' && { addedColumns: snapshotColumnsOf(node) }),
+    ...(macros.length > 0 && { digest: digestOf(macros.sort().join()) }),
+    ...(isSeed && {
+      digest: node.checksum?.checksum ?? undefined,
+      isRecreated: node.config?.full_refresh === true,
+    }),
+  };
+}
+
+/** https://docs.getdbt.com/docs/build/snapshots#snapshot-meta-fields */
+function snapshotColumnsOf({ config }: GraphNode): string[] {
+  const names = isRecord(config?.snapshot_meta_column_names) ? config.snapshot_meta_column_names : {};
+  return [...SNAPSHOT_COLUMNS, ...(config?.hard_deletes === 'new_record' ? ['dbt_is_deleted'] : [])].map(
+    (name) => String(names[name] ?? name),
+  );
+}

@@ -1,0 +1,54 @@
+import type { ColumnTable } from '@/engine/catalog/column-table';
+import type { Asset } from '@/engine/catalog/types';
+import type { Analysis } from '@/engine/sql/resolve/analysis';
+import type { OutputColumn } from '@/engine/sql/resolve/relation';
+import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
+import { fieldsOf } from '@/engine/sql/resolve/struct-fields';
+import type { Term } from '@/engine/sql/term';
+import { unique } from '@/engine/util/collections';
+import { fieldsOfType } from './struct-types';
+
+/**
+ * Lets a dbt model's compiled SQL outrank an older catalog.json: it gains the columns and struct fields that
+ * it selects, and the rest are marked. Returns the columns that its readers will find.
+ */
+export function restateSchema(
+  model: Asset,
+  { output, analysis }: ResolvedStatement,
+  outputs: readonly [path: string, OutputColumn][],
+  columns: ColumnTable,
+): string[] {
+  const shapes = outputs.map(([path, { term }]) => ({ path, fields: fieldPathsOf(term, analysis) }));
+  const names = shapes.flatMap(({ path, fields = [] }) => [
+    path,
+    ...fields.map((field) => `${path}.${field}`),
+  ]);
+  columns.extendSchema(model, names);
+  const all = model.columns.map(({ name }) => name);
+  if (output.mysteries.length > 0) return all;
+
+  // Beneath a struct whose fields are unknown, those that are listed are taken to be there still.
+  const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));
+  const isBeneathLeaf = (name: string): boolean =>
+    name.includes('.') && leaves.some((leaf) => name.toLowerCase().startsWith(`${leaf.toLowerCase()}.`));
+  const selected = unique([
+    ...names.flatMap((name) => columns.find(model, name)?.name ?? []),
+    ...all.filter(isBeneathLeaf),
+  ]);
+  for (const column of model.columns) if (!selected.includes(column.name)) column.isUnselected = true;
+  model.hasSelectedColumns = outputs.length === output.columns.length;
+  // Such a table keeps its old columns, and the warehouse names an output that has no alias.
+  const isKept = /^(incremental|snapshot)$/.test(String(model.customProperties.materialization));
+  return isKept || !model.hasSelectedColumns ? all : selected;
+}
+
+function fieldPathsOf(term: Term, analysis: Analysis): string[] | undefined {
+  const type = term.kind === 'call' && term.name === 'cast' ? term.args[1] : undefined;
+  if (type?.kind === 'literal') return fieldsOfType(type.text).map(([name]) => name);
+  const fields = fieldsOf(term, analysis);
+  if (!fields?.every(([name]) => name)) return undefined;
+  return fields.flatMap(([name, value]) => [
+    name,
+    ...(fieldPathsOf(value, analysis) ?? []).map((inner) => `${name}.${inner}`),
+  ]);
+}

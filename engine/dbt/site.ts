@@ -1,0 +1,86 @@
+import * as z from 'zod';
+
+// Stored in snapshots, so only add kinds and optional fields.
+
+export const SITE_KINDS = [
+  'test',
+  'unit-test',
+  'hook',
+  'setting',
+  'incremental-branch',
+  'semantic-model',
+  'metric',
+  'saved-query',
+  'contract',
+  // These name no column, and hold for every column of their table.
+  'schema-change-fails',
+  'schema-change-ignored',
+  'kept-table',
+  'promised-model',
+  'public-model',
+  // Nothing is known of these but their words.
+  'jinja',
+  'macro',
+] as const;
+
+const originSchema = z.object({
+  /** From the project's folder. */
+  file: z.string(),
+  /** In a YAML file, the keys that lead to it. An item of a list goes by its name. */
+  yamlPath: z.array(z.string()).optional(),
+  /** Where it is set if `file` does not have it, since a manifest does not say where a setting came from. */
+  otherFile: z.string().optional(),
+  /** In a SQL file, its line within the node's or macro's code. */
+  line: z.number().optional(),
+  /** How that code begins, which places it in its file. */
+  opening: z.string().optional(),
+  /** Other code may come before it, so `line` says nothing until the file is read. */
+  sharesFile: z.boolean().optional(),
+});
+
+const siteSchema = originSchema.extend({
+  /** The same in two builds of a project. */
+  id: z.string(),
+  kind: z.enum(SITE_KINDS),
+  /** The `unique_id` of the dbt node that it is, or is a part of. */
+  node: z.string(),
+  /** Such as "the test unique_orders_id". */
+  title: z.string(),
+  /** The URNs of the tables whose columns it may read. */
+  tables: z.array(z.string()),
+  /** The columns of the first table that it names. */
+  columns: z.array(z.string()).optional(),
+  /** The type that it states for each of `columns`. */
+  types: z.array(z.string().nullable()).optional(),
+  /** SQL that reads what it reads. */
+  queries: z.array(z.string()).optional(),
+  /** Its words, each on the line where it stands. One that no query explains may be a column. */
+  words: z.string().optional(),
+  /** It works on a column of any type. */
+  takesAnyType: z.boolean().optional(),
+});
+
+/** What a dbt project says of a node that DataHub has no aspect for. */
+export const dbtNodeSchema = z.object({
+  sites: z.array(siteSchema).optional(),
+  /** The URNs of the ephemeral models that it reads, and of the tables that it reads only through them. */
+  inlined: z.array(z.string()).optional(),
+  behindInlined: z.array(z.string()).optional(),
+  /** The columns that dbt adds to what its SQL selects, as it does for a snapshot. */
+  addedColumns: z.array(z.string()).optional(),
+  /** Changes with a seed's file, or with a macro that the node calls. */
+  digest: z.string().optional(),
+  /** A seed's columns as its file has them, if that could be read. */
+  header: z.array(z.object({ name: z.string(), type: z.string().nullable() })).optional(),
+  /** dbt makes the seed's table anew on every run. */
+  isRecreated: z.boolean().optional(),
+  /** In the head of a check: it had no schema, and was given the base's. */
+  hasBorrowedSchema: z.boolean().optional(),
+});
+
+/** A place in a dbt project that reads columns, other than the compiled query of a model. */
+export type Site = z.output<typeof siteSchema>;
+export type SiteKind = Site['kind'];
+/** Where a site is written. */
+export type Origin = z.output<typeof originSchema>;
+export type DbtNodeFacts = z.output<typeof dbtNodeSchema>;

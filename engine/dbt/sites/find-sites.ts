@@ -1,0 +1,30 @@
+import { groupBy } from '@/engine/util/collections';
+import type { NodeGraph } from '../node-graph';
+import type { Site } from '../site';
+import { findHooks } from './hooks';
+import { findIncrementalBranches } from './incremental-branch';
+import { findJinja } from './jinja';
+import { findSemanticSites } from './semantic-layer';
+import { findSettings } from './settings';
+import { findTableRules } from './table-rules';
+import { findTests } from './tests';
+import { findUnitTests } from './unit-tests';
+
+const FINDERS = [
+  findTableRules,
+  findSettings,
+  findIncrementalBranches,
+  findHooks,
+  findTests,
+  findUnitTests,
+  findSemanticSites,
+  findJinja,
+];
+
+/** Every site of a project, by the URN of its first table. */
+export function findSites(graph: NodeGraph): Map<string | undefined, Site[]> {
+  return groupBy(
+    FINDERS.flatMap((find) => find(graph)),
+    ({ tables }) => tables[0],
+  );
+}

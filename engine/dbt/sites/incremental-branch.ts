@@ -1,0 +1,52 @@
+import type { Leaf } from '@/engine/fix/jinja/match';
+import type { Part } from '@/engine/fix/jinja/template';
+import { type GraphNode, relationOf, urnOfNode } from '../node-graph';
+import type { Site } from '../site';
+import { inCode, nameOf, type SiteFinder } from './build-site';
+import { render } from './render';
+import { columnWordsOf, createTextFinder, leavesOf, templateOf } from './words';
+
+const AFTER_CONDITION = /\{%[-+]?\s*if\s+(?:dbt\.)?is_incremental\(\)\s*[-+]?%\}$/;
+
+/** What a model reads once its table exists. dbt compiles that only where it does. */
+export const findIncrementalBranches: SiteFinder = (graph) =>
+  graph.tables.flatMap((node): Site | [] => {
+    const [code, compiled] = [node.raw_code ?? '', node.compiled_code ?? ''];
+    if (node.config?.materialized !== 'incremental' || !compiled) return [];
+    const starts = new Set(incrementalLeavesOf(node).map(({ span }) => span[0]));
+    const isCompiled = createTextFinder(compiled);
+    const wasWritten = (branch: Part[]): boolean =>
+      branch.every((part) => part.kind !== 'text' || isCompiled(code.slice(...part.span)));
+    const choose = (branches: Part[][]): Part[] | undefined =>
+      branches.find((branch) => opensIncrementalBranch(branch, code) || wasWritten(branch));
+    const queries = [
+      ...(compiled.includes(relationOf(node)) ? [compiled] : []),
+      ...(starts.size > 0 ? [render(templateOf(code).parts, { graph, node, code, choose })] : []),
+    ];
+    if (queries.length === 0) return [];
+    return {
+      ...{ id: `${node.id} incremental`, kind: 'incremental-branch', node: node.id, queries },
+      ...{ title: `the is_incremental() branch of ${nameOf(node)}`, ...inCode(node) },
+      tables: [node, ...graph.ancestorsOf(node)].map(urnOfNode),
+      words: columnWordsOf(
+        code,
+        ({ span, isTag }) =>
+          () =>
+            !isTag && starts.has(span[0]),
+      ),
+    };
+  });
+
+/** What stands directly under `{% if is_incremental() %}`. A further condition within it is left to be judged apart. */
+export function incrementalLeavesOf({ raw_code: raw, config }: GraphNode): Leaf[] {
+  if (config?.materialized !== 'incremental' || !raw) return [];
+  return templateOf(raw).parts.flatMap((part) => {
+    const [branch = []] = part.kind === 'choice' ? part.branches : [];
+    return opensIncrementalBranch(branch, raw) ? branch.filter((inner) => 'span' in inner) : [];
+  });
+}
+
+function opensIncrementalBranch(branch: readonly Part[], code: string): boolean {
+  const [first] = leavesOf(branch);
+  return first !== undefined && AFTER_CONDITION.test(code.slice(0, first.span[0]));
+}

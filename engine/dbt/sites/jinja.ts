@@ -1,0 +1,83 @@
+import { unique } from '@/engine/util/collections';
+import { type GraphNode, type NodeGraph, urnOfNode } from '../node-graph';
+import type { Macro } from '../project-manifest';
+import type { Site } from '../site';
+import { inCode, nameOf, openingOf, pathOf, type SiteFinder } from './build-site';
+import { hooksOf } from './hooks';
+import { incrementalLeavesOf } from './incremental-branch';
+import { tablesCalledIn } from './render';
+import { columnWordsOf, createTextFinder, leavesOf, templateOf, type WordFilter, wordsIn } from './words';
+
+const ASKS_WAREHOUSE =
+  /\b(run_query|statement|get_column_values|get_single_value|get_query_results_as_dict)\s*\(/;
+const HAS_BRANCH = /\{%[-+]?\s*if\b/;
+const MACRO_TAG = /\{%[-+]?\s*(?:end)?(?:macro|test|materialization)\b[\s\S]*?%\}/g;
+
+/** The code of a node and of its macros that its compiled SQL does not show. */
+export const findJinja: SiteFinder = (graph) =>
+  [...graph.nodes.values()]
+    .filter(({ resource_type: type, language }) => language !== 'python' && !/^(source|analysis)$/.test(type))
+    .flatMap((node) => sitesOf(node, graph))
+    .filter(({ words }) => words);
+
+function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
+  const isOperation = node.resource_type === 'operation';
+  const isTable = !isOperation && node.resource_type !== 'test';
+  const [code, compiled] = [node.raw_code ?? '', isOperation ? '' : (node.compiled_code ?? '')];
+  const hooks = ['pre-hook', 'post-hook'].flatMap((key) => hooksOf(node, key)).join('\n');
+  const macros = graph.macrosOf(node, code + hooks);
+  const bodies = macros.map(([, macro]) => macro.macro_sql ?? '');
+  const called = [hooks, ...bodies].flatMap((text) => tablesCalledIn(text, graph));
+  const tables = unique([...(isTable ? [node] : []), ...graph.parentsOf(node), ...called].map(urnOfNode));
+  const owner = isOperation ? 'a hook' : `${isTable ? '' : 'the test '}${nameOf(node)}`;
+  const isHome = ({ package_name: home }: Macro): boolean =>
+    home === node.package_name || home === graph.manifest.metadata.project_name;
+
+  // What a macro is given may then be used in a way that this compile does not show.
+  const hidesUses =
+    [code, ...bodies].some((text) => ASKS_WAREHOUSE.test(text)) ||
+    macros.some(([, macro]) => isHome(macro) && HAS_BRANCH.test(macro.macro_sql ?? ''));
+  const hooked = new Set(graph.macrosOf({}, hooks).map(([id]) => id));
+  const sites = macros.map(([id, macro]): Site => {
+    const body = bodyOf(macro);
+    const uncompiled = createFilter(body, hooked.has(id) ? '' : compiled, hidesUses);
+    // The strings of a general package are its own settings and messages.
+    const filter: WordFilter = (piece) => (piece.isTag && !isHome(macro) ? () => false : uncompiled(piece));
+    return {
+      ...{ id: `${node.id} ${id}`, kind: 'macro', node: node.id, tables },
+      title: `the macro ${macro.name}, which ${owner} calls,`,
+      ...{ file: pathOf(macro), line: 1, opening: openingOf(macro.macro_sql ?? ''), sharesFile: true },
+      words: columnWordsOf(body, filter),
+    };
+  });
+  // A hook and a generic test are sites already, and a model that is not compiled is in doubt as a whole.
+  if (node.test_metadata || isOperation || (isTable && !compiled)) return sites;
+
+  const incremental = new Set(incrementalLeavesOf(node).map(({ span }) => span[0]));
+  const uncompiled = createFilter(code, compiled, hidesUses);
+  const words = columnWordsOf(code, (piece) =>
+    !piece.isTag && incremental.has(piece.span[0]) ? () => false : uncompiled(piece),
+  );
+  const title = `the Jinja of ${owner}`;
+  return [
+    { id: `${node.id} jinja`, kind: 'jinja', node: node.id, title, tables, words, ...inCode(node) },
+    ...sites,
+  ];
+}
+
+/** Its opening tag becomes one that only holds its default values, so that its body reads as a template. */
+function bodyOf({ macro_sql: code }: Macro): string {
+  return (code ?? '').replace(MACRO_TAG, (tag) => tag.replace(/\w+/, 'do'));
+}
+
+/** Keeps the words of `code` that the compiled SQL does not account for. */
+function createFilter(code: string, compiled: string, hidesUses: boolean): WordFilter {
+  const known = new Set(wordsIn(compiled));
+  const isCompiled = createTextFinder(compiled);
+  const choices = templateOf(code).parts.filter(({ kind }) => kind === 'choice');
+  const conditional = new Set(leavesOf(choices).map(({ span }) => span[0]));
+  return ({ span, isTag, text }) => {
+    const isHidden = isTag ? hidesUses || conditional.has(span[0]) : !isCompiled(text);
+    return (word) => isHidden || !known.has(word);
+  };
+}

@@ -1,0 +1,52 @@
+import { unique } from '@/engine/util/collections';
+import { type GraphNode, type NodeGraph, urnOfNode } from '../node-graph';
+import type { Site } from '../site';
+import { inCode, inYaml, pathOf, readingOf, type SiteFinder } from './build-site';
+import { render } from './render';
+import { columnWordsOf, stringsIn, templateOf } from './words';
+
+const BUILT_IN = /^(not_null|unique|accepted_values|relationships)$/;
+const TAKES_ANY_TYPE = /^(not_null|unique|unique_combination_of_columns|not_null_proportion|at_least_one)$/;
+
+/** Generic and singular data tests. */
+export const findTests: SiteFinder = (graph) =>
+  [...graph.nodes.values()]
+    .filter(({ resource_type: type }) => type === 'test')
+    .flatMap((test) => (test.test_metadata ? genericTest(test, graph) : singularTest(test, graph)));
+
+function singularTest(test: GraphNode, graph: NodeGraph): Site {
+  const code = test.raw_code ?? '';
+  return {
+    ...{ id: test.id, kind: 'test', node: test.id, title: `the test ${test.name}`, ...inCode(test) },
+    tables: graph.ancestorsOf(test).map(urnOfNode),
+    queries: [test.compiled_code ?? render(templateOf(code).parts, { graph, node: test, code })],
+    words: columnWordsOf(code),
+  };
+}
+
+function genericTest(test: GraphNode, graph: NodeGraph): Site[] {
+  const { name, namespace, kwargs } = test.test_metadata ?? {};
+  const { model, column_name: column, ...options } = kwargs ?? {};
+  const parents = graph.parentsOf(test);
+  // Older manifests and tests of sources name no attached node. dbt lists it last.
+  const table = graph.nodes.get(test.attached_node ?? '') ?? parents.at(-1);
+  if (!table) return [];
+  const keys = typeof column === 'string' ? ['columns', column] : [];
+  const site: Site = {
+    ...{ id: test.id, kind: 'test', node: test.id, title: `the test ${test.name}` },
+    ...{ ...inYaml(table, ...keys), file: pathOf(test) },
+    tables: unique([table, ...graph.ancestorsOf(test)].map(urnOfNode)),
+    takesAnyType: TAKES_ANY_TYPE.test(name ?? '') && !test.config?.where,
+  };
+  const named = readingOf(table, stringsIn([column, test.config?.where]));
+
+  // The built-in tests are most of a project's, and their arguments say all that their SQL would.
+  const isOverridden = graph.macrosOf(test, '').some(([, macro]) => macro.name.endsWith(`test_${name}`));
+  if (BUILT_IN.test(name ?? '') && !namespace && !isOverridden && !/\{[{%]/.test(JSON.stringify(named))) {
+    const target = parents.find((parent) => parent !== table) ?? table;
+    const field = { ...site, id: `${test.id} field`, ...readingOf(target, stringsIn(options.field)) };
+    return [{ ...site, ...named }, ...(name === 'relationships' ? [field] : [])];
+  }
+  const words = stringsIn([column, options, test.config?.where]).join(' ').replaceAll('\n', ' ');
+  return [{ ...site, words, ...(test.compiled_code && { queries: [test.compiled_code] }) }];
+}

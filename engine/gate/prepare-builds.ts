@@ -1,0 +1,76 @@
+import type { Aspects } from '@/engine/aspects/schemas';
+import type { AspectStore } from '@/engine/aspects/store';
+import { entityTypeOf } from '@/engine/aspects/urn';
+import type { Catalog } from '@/engine/catalog/types';
+import { asWritten, toEphemeralUrn } from '@/engine/dbt/as-written';
+import type { Build } from './builds';
+
+/** One side of a check: its project or export alone, and laid over what lies beyond. They may be one store. */
+export interface Side<Form> {
+  own: Form;
+  whole: Form;
+}
+
+/** Carries over to the head what only the base knows of the nodes that they share. */
+export function alignHead(head: Side<AspectStore>, base: Side<AspectStore>): void {
+  borrowSchemas(head.own, base.own);
+  borrowSchemas(head.whole, base.own);
+  aliasToBase(head.whole, base.own);
+}
+
+export function buildOf(catalogs: Side<Catalog>, store: AspectStore): Build {
+  const aspectsOf = (urn: string): Aspects[] => [store.get(toEphemeralUrn(urn)), store.get(urn)];
+  return {
+    own: asWritten(catalogs.own),
+    whole: asWritten(catalogs.whole),
+    stored: catalogs.whole,
+    codeOf: ({ urn, aliases }) =>
+      [urn, ...aliases]
+        .flatMap(aspectsOf)
+        .map(({ viewProperties }) => viewProperties?.viewLogic)
+        .find(Boolean) ?? null,
+  };
+}
+
+/** The URN of each dbt node that was read from artifacts, by its id. */
+function nodesOf(store: AspectStore): Map<unknown, string> {
+  return new Map(
+    [...store.entities].flatMap(([urn, { datasetProperties }]) => {
+      const properties = datasetProperties?.customProperties;
+      return properties?.read_from && entityTypeOf(urn) === 'dataset'
+        ? [[properties.dbt_unique_id, urn]]
+        : [];
+    }),
+  );
+}
+
+/** A head that was only compiled has no catalog.json. The base's serves as an older one, which its SQL outranks. */
+function borrowSchemas(head: AspectStore, base: AspectStore): void {
+  const before = nodesOf(base);
+  const tableOf = ({ datasetProperties }: Aspects): unknown =>
+    datasetProperties?.customProperties?.dbt_identifier;
+  for (const [id, urn] of nodesOf(head)) {
+    const [former, node] = [base.get(before.get(id) ?? ''), head.touch(urn)];
+    // A source that is pointed at another table has other columns.
+    const isRepointed = String(id).startsWith('source.') && tableOf(former) !== tableOf(node);
+    if (node.schemaMetadata || !former.schemaMetadata || isRepointed) continue;
+    node.schemaMetadata = { fields: former.schemaMetadata.fields };
+    node.dbtNode = { ...node.dbtNode, hasBorrowedSchema: true };
+  }
+}
+
+/**
+ * Gives each node of the head the URN that it has in the base, as an alias. What the catalog says of the
+ * production table then applies to it, and a finding that it had before keeps its id.
+ */
+function aliasToBase(head: AspectStore, base: AspectStore): void {
+  const [before, after] = [nodesOf(base), nodesOf(head)];
+  const taken = new Set(after.values());
+  for (const [id, urn] of after) {
+    const former = before.get(id);
+    if (!former || taken.has(former)) continue;
+    const aspects = head.touch(urn);
+    aspects.siblings = { primary: false, siblings: [...(aspects.siblings?.siblings ?? []), former] };
+    head.touch(former);
+  }
+}

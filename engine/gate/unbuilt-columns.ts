@@ -1,0 +1,57 @@
+import { assetOf } from '@/engine/catalog/place';
+import type { Asset, Column } from '@/engine/catalog/types';
+import { currentColumnsOf } from '@/engine/change/current-columns';
+import { readingsOf } from '@/engine/change/impact/readings';
+import { hasUse, isSameName, siteReadingsOf } from '@/engine/change/sites/read-site';
+import { unique } from '@/engine/util/collections';
+import type { Pairing } from './builds';
+import type { Fault } from './faults';
+
+/** dbt keeps the table of a seed and of an incremental model. What needs a column that the table lacks then fails. */
+export function findUnbuiltColumns(pairing: Pairing): Fault[] {
+  const { base, head } = pairing;
+  return [...head.own.project].flatMap(([table, { header, digest, isRecreated }]): Fault[] => {
+    const former = pairing.baseOf(table);
+    if (
+      !former?.hasSchema ||
+      !/^(seed|table|incremental)$/.test(String(former.customProperties.materialization))
+    )
+      return [];
+    const [before, after] = [currentColumnsOf(base.own, former), currentColumnsOf(head.own, table)];
+    const lackedBy = (others: Column[]) => (column: Column) =>
+      !column.name.includes('.') && !others.some(({ name }) => isSameName(name, column.name));
+    const added = after.filter(lackedBy(before));
+    if (!header) return added.flatMap((column) => readersOfUnbuilt(pairing, column));
+
+    const [changed] = [...before.filter(lackedBy(after)), ...added];
+    if (!changed || isRecreated || digest === base.own.project.get(former)?.digest) return [];
+    const predicate =
+      'has another header, and `dbt seed` fails on the table that exists. Run it with `--full-refresh`, or set `full_refresh: true`.';
+    return [{ kind: 'seed-header', table, name: changed.name, isCertain: true, predicate }];
+  });
+}
+
+function readersOfUnbuilt({ head: { own: catalog } }: Pairing, column: Column): Fault[] {
+  const { asset: source, name } = column;
+  const sites = siteReadingsOf(catalog)(source);
+  const isIgnored = sites.some(({ site }) => site.kind === 'schema-change-ignored');
+  const fault = (table: Asset, why: string): Fault => ({
+    ...{ kind: 'missing-column', table, name, source, isCertain: true },
+    predicate: `names ${source.name}.${name}, which the table that exists lacks. ${why}`,
+  });
+  const ignoring = 'Its on_schema_change is ignore, so only a full refresh adds the column.';
+  const readers = unique(catalog.edgesOutOf(column).map(({ to }) => assetOf(to))).filter(
+    (reader) => isIgnored && reader !== source && readingsOf(catalog).needOf(reader, column) !== 'not-needed',
+  );
+  return [
+    ...readers.map((reader) => fault(reader, ignoring)),
+    ...sites
+      .filter(({ site, needs }) => site.kind !== 'contract' && hasUse(needs, source, name))
+      .flatMap(({ site, owner }) => {
+        // The model's query runs before dbt alters its table.
+        if (site.kind === 'incremental-branch' && owner === source)
+          return { ...fault(owner, 'It fails until a full refresh.'), site };
+        return isIgnored ? { ...fault(owner, ignoring), site } : [];
+      }),
+  ];
+}

@@ -1,0 +1,34 @@
+import type { Asset } from '@/engine/catalog/types';
+import { readingsOf } from '@/engine/change/impact/readings';
+import type { Pairing } from './builds';
+import type { Difference, Lack } from './find-changes';
+
+/** Whether a seed's file has changed, or a macro that a model calls. */
+export function hasOtherDigest({ base, head }: Pairing, table: Asset, successor: Asset): boolean {
+  return base.own.project.get(table)?.digest !== head.own.project.get(successor)?.digest;
+}
+
+/** An edit to a table whose code cannot be read whole, with what that leaves unknown. */
+export function findUnreadEdit(
+  pairing: Pairing,
+  table: Asset,
+  successor: Asset,
+  isEdited: boolean,
+): Difference[] {
+  const [before, after] = [readingsOf(pairing.base.own), readingsOf(pairing.head.own)];
+  const node = pairing.head.own.project.get(successor);
+  const unread = (lacking: Lack | null): Difference[] => [
+    { kind: 'unreadable', table, column: null, lacking },
+  ];
+  if (!isEdited && !hasOtherDigest(pairing, table, successor)) return [];
+  if (node && successor.subtype === 'Seed') return node.header && table.hasSchema ? [] : unread('seed-file');
+  if (!before.whyUnparsed(table) && !after.whyUnparsed(successor)) return [];
+
+  // dbt compiles what it builds, so the schema of an uncompiled model is from before its edit.
+  if (after.isUncompiled(successor)) return unread('compiled-sql');
+  if (!table.hasSchema || !successor.hasSchema) return unread('schema');
+  // An export's schema is what the warehouse made of its SQL, while catalog.json may be older than the code.
+  if (!node) return unread(null);
+  if (!before.whyUnparsed(table)) return unread('sound-sql');
+  return unread(successor.hasSelectedColumns ? null : 'outputs');
+}
