@@ -43,7 +43,11 @@ export interface RunningServices extends Services {
 export async function startServices(settings: Settings): Promise<RunningServices> {
   const stops: (() => Promise<void>)[] = [];
   const stop = async (): Promise<void> => {
-    for (const stopOne of stops.splice(0).reverse()) await stopOne();
+    // Whatever fails, the database is still closed.
+    for (const stopOne of stops.splice(0).reverse())
+      await stopOne().catch((err) =>
+        settings.log.error({ err }, 'A part of the process did not stop cleanly'),
+      );
   };
   try {
     return { ...(await startEach(settings, (stopOne) => stops.push(stopOne))), stop };

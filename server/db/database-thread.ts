@@ -10,14 +10,16 @@ export interface DatabaseThread {
   close(): Promise<void>;
 }
 
-/** One run of PGlite. `onCrash` is called at most once, before the thread's connection breaks. */
+/** One run of PGlite. `onCrash` is called before the thread's connection breaks. */
 export function startDatabaseThread(paths: DatabasePaths, onCrash: (cause: string) => void): DatabaseThread {
   const worker = startWorker('database', { workerData: paths });
   const ended = new Promise<void>((resolve) => worker.once('exit', () => resolve()));
   const isReady = new Promise<boolean>((resolve) => {
-    worker.on('message', (report: DatabaseReport) =>
-      report === 'ready' ? resolve(true) : onCrash(report.cause),
-    );
+    worker.on('message', (report: DatabaseReport) => {
+      if (report === 'ready') return resolve(true);
+      onCrash(report.cause);
+      void worker.terminate();
+    });
     // It ran out of memory, or could not be loaded.
     worker.on('error', (error) => onCrash(messageOf(error)));
     worker.once('exit', () => resolve(false));

@@ -10,24 +10,27 @@ import { openDurablePGlite } from './durable-pglite';
 
 export interface DatabasePaths {
   dataDir: string;
+  /** A new database is made here and then moved, so that an interrupted first start leaves no half-made one. */
+  draft: string;
   socketPath: string;
 }
 
 export type DatabaseReport = 'ready' | { cause: string };
 
-const { dataDir, socketPath }: DatabasePaths = workerData;
+const { dataDir, draft, socketPath }: DatabasePaths = workerData;
 const report = (message: DatabaseReport): void => parentPort?.postMessage(message);
 
-/** Ends this thread where it stands. The next one replays the write-ahead log, as after a power cut. */
+/**
+ * Freezes this thread until it is ended from outside, so that the cause is known before the connection breaks.
+ * The next one replays the write-ahead log, as after a power cut.
+ */
 function crash(error: unknown): never {
   report({ cause: diskFailureOf(error) ?? messageOf(error) });
-  process.exit(1);
+  while (true) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
 }
 process.on('uncaughtException', crash);
 
 if (!existsSync(dataDir)) {
-  // Made aside and moved into place, so that an interrupted first start leaves no half-made database.
-  const draft = `${dataDir}.new`;
   rmSync(draft, { recursive: true, force: true });
   mkdirSync(draft, { mode: 0o700 });
   await (await openDurablePGlite(draft, crash)).close();
@@ -40,7 +43,8 @@ chmodSync(dataDir, 0o700);
 
 const db = await openDurablePGlite(dataDir, crash);
 rmSync(socketPath, { force: true });
-const server = new PGLiteSocketServer({ db, path: socketPath });
+// The pool has one connection, but replaces it before this side has seen it close.
+const server = new PGLiteSocketServer({ db, path: socketPath, maxConnections: 2 });
 await server.start();
 
 parentPort?.once('message', async () => {

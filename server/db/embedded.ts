@@ -3,13 +3,14 @@ import { rmSync } from 'node:fs';
 import { mkdtemp } from 'node:fs/promises';
 import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PoolConfig } from 'pg';
 import { LineamentError } from '@/engine/errors';
 import { explainFileError } from '@/server/file-errors';
 import { checkFolder, DATABASE_FOLDER } from './data-folder';
 import { type DatabaseThread, startDatabaseThread } from './database-thread';
+import type { DatabasePaths } from './database-worker';
 import { lockFolder } from './folder-lock';
 
 const FIRST_RESTART_MS = 250;
@@ -27,14 +28,13 @@ interface Events {
  */
 export class EmbeddedPostgres extends EventEmitter<Events> {
   /** Why it is down, while it is. */
-  failure: LineamentError | null = null;
+  private failure: LineamentError | null = null;
   private thread: DatabaseThread;
   private connection: Socket | null = null;
   private readonly stopping = new AbortController();
 
   private constructor(
-    private readonly dataDir: string,
-    private readonly socketFolder: string,
+    private readonly paths: DatabasePaths,
     private readonly unlock: () => void,
   ) {
     super();
@@ -49,7 +49,9 @@ export class EmbeddedPostgres extends EventEmitter<Events> {
       unlock();
       return explainFileError(tmpdir(), error);
     });
-    const postgres = new EmbeddedPostgres(join(home, DATABASE_FOLDER), socketFolder, unlock);
+    const dataDir = join(home, DATABASE_FOLDER);
+    const paths = { dataDir, draft: `${dataDir}.new`, socketPath: join(socketFolder, '.s.PGSQL.5432') };
+    const postgres = new EmbeddedPostgres(paths, unlock);
     if (!(await postgres.thread.isReady)) {
       await postgres.stop();
       throw postgres.failure;
@@ -60,7 +62,7 @@ export class EmbeddedPostgres extends EventEmitter<Events> {
 
   get poolConfig(): PoolConfig {
     return {
-      host: this.socketFolder,
+      host: dirname(this.paths.socketPath),
       port: 5432,
       user: 'postgres',
       database: 'postgres',
@@ -75,25 +77,25 @@ export class EmbeddedPostgres extends EventEmitter<Events> {
   async stop(): Promise<void> {
     this.stopping.abort();
     await this.thread.close();
-    rmSync(this.socketFolder, { recursive: true, force: true });
+    for (const folder of [this.paths.draft, dirname(this.paths.socketPath)])
+      rmSync(folder, { recursive: true, force: true });
     this.unlock();
   }
 
   private newConnection(): Socket {
     const connection = new Socket();
     const { failure } = this;
-    if (failure) process.nextTick(() => connection.destroy(failure));
+    if (failure) connection.connect = () => connection.destroy(failure);
     this.connection = connection;
     return connection;
   }
 
   private startThread(): DatabaseThread {
-    const { dataDir, socketFolder } = this;
-    return startDatabaseThread({ dataDir, socketPath: join(socketFolder, '.s.PGSQL.5432') }, (cause) => {
+    return startDatabaseThread(this.paths, (cause) => {
       const wasUp = this.failure === null;
       this.failure = new LineamentError(
         'unavailable',
-        `The database in ${dataDir} cannot be used: ${cause}.`,
+        `The database in ${this.paths.dataDir} cannot be used: ${cause}.`,
       );
       this.connection?.destroy(this.failure);
       if (wasUp) this.emit('lost', this.failure);

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LineamentError, messageOf } from '@/engine/errors';
 import { EXIT } from '@/server/cli/outcome';
+import { inDiskTerms } from '@/server/file-errors';
 import { PACKAGE_ROOT } from '@/server/package-root';
 import { type ActionInputs, checkArguments, INPUT_PREFIX, readInputs } from './action-inputs';
 import { keepComment } from './keep-comment';
@@ -100,9 +101,10 @@ async function runAction(inputs: ActionInputs): Promise<boolean> {
 
 try {
   process.exitCode = (await runAction(readInputs(env))) ? 0 : 1;
-} catch (error) {
+} catch (thrown) {
+  const error = inDiskTerms(thrown);
   if (!(error instanceof LineamentError)) throw error;
-  appendTo(env.GITHUB_OUTPUT, 'result=error\n');
   annotate('error', error.message);
   process.exitCode = 1;
+  appendTo(env.GITHUB_OUTPUT, 'result=error\n');
 }

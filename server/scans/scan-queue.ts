@@ -18,15 +18,27 @@ export interface ScanQueue {
 }
 
 export async function startScanQueue({ pool, isEmbedded }: Connected, log: Logger): Promise<ScanQueue> {
+  const warn = ({ message }: Error): void => log.warn({ cause: message }, 'The job queue failed');
+  async function executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }> {
+    try {
+      return await pool.query(text, values);
+    } catch (error) {
+      // pg-boss does not await the statement that ends its jobs, so a failure of that would end the process.
+      const endsJobs = values?.[0] === QUEUE && Array.isArray(values[1]);
+      if (!endsJobs) throw error;
+      warn(error as Error);
+      return { rows: [{ count: 0 }] };
+    }
+  }
   // pg-boss gets the application's pool, since PGlite can serve only one connection.
   const boss = new PgBoss({
-    db: { executeSql: (text, values) => pool.query(text, values) },
+    db: { executeSql },
     schedule: false,
     // A scan's own row is its record, so its job is not kept for long.
     archiveCompletedAfterSeconds: 60 * 60,
     deleteAfterDays: 1,
   });
-  boss.on('error', (error) => log.warn({ cause: error.message }, 'The job queue failed'));
+  boss.on('error', warn);
   const install = async (): Promise<void> => {
     await boss.start();
     await boss.createQueue(QUEUE, { name: QUEUE, policy: 'short' });
