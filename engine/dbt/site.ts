@@ -16,6 +16,7 @@ export const SITE_KINDS = [
   'schema-change-fails',
   'schema-change-ignored',
   'kept-table',
+  'synced-table',
   'promised-model',
   'public-model',
   // Nothing is known of these but their words.
@@ -56,7 +57,7 @@ const siteSchema = originSchema.extend({
   queries: z.array(z.string()).optional(),
   /** Its words, each on the line where it stands. One that no query explains may be a column. */
   words: z.string().optional(),
-  /** It works on a column of any type. */
+  /** It works on its `columns` whatever their type. */
   takesAnyType: z.boolean().optional(),
 });
 

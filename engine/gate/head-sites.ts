@@ -1,14 +1,24 @@
+import type { Asset } from '@/engine/catalog/types';
+import { typesOf } from '@/engine/change/column-types';
+import { compareTypes, type Typed } from '@/engine/change/compare-types';
 import { currentColumnsOf } from '@/engine/change/current-columns';
+import { grammarOf } from '@/engine/change/diff-schema';
 import { isSameName } from '@/engine/change/sites/read-site';
-import { harmsOf } from '@/engine/change/sites/site-harms';
+import { type ColumnEvent, harmsOf } from '@/engine/change/sites/site-harms';
 import type { FindHarms } from '@/engine/change/sites/site-hits';
+import type { KnownType } from '@/engine/change/term-type';
 import type { SiteKind } from '@/engine/dbt/site';
 import type { Pairing } from './builds';
 
 /** Those that the base has bind the head too: a promise is not kept by taking it back. */
 const PROMISES: readonly SiteKind[] = ['promised-model', 'public-model'];
 /** These bind only a table that the base has built. */
-const KEPT_TABLES: readonly SiteKind[] = ['schema-change-fails', 'schema-change-ignored', 'kept-table'];
+const KEPT_TABLES: readonly SiteKind[] = [
+  'schema-change-fails',
+  'schema-change-ignored',
+  'kept-table',
+  'synced-table',
+];
 
 /** Judges a change by the tests, hooks and settings that the head has, so that one which was adapted is no longer hit. */
 export function harmsInHead(pairing: Pairing): FindHarms {
@@ -18,9 +28,7 @@ export function harmsInHead(pairing: Pairing): FindHarms {
     if (!former) return harmsOf(base.whole, table, event);
     const successor = pairing.headOf(former);
     if (!successor) return [];
-    // The head may have put the column back, or stopped it, on the way here.
-    const isThere = currentColumnsOf(head.own, successor).some(({ name }) => isSameName(name, event.name));
-    if (successor.hasSchema && isThere === (event.kind === 'lost')) return [];
+    if (successor.hasSchema && isUndone(pairing, former, successor, event)) return [];
 
     const wasTable = !/^(view|ephemeral)$/.test(String(former.customProperties.materialization));
     return [
@@ -30,4 +38,16 @@ export function harmsInHead(pairing: Pairing): FindHarms {
       ),
     ].map((harm) => ({ ...harm, owner: pairing.wholeOf(pairing.baseOf(harm.owner) ?? harm.owner) }));
   };
+}
+
+/** On the way to this table, the head may have put a column back, kept a new one out, or restored a type. */
+function isUndone(pairing: Pairing, former: Asset, successor: Asset, { kind, name }: ColumnEvent): boolean {
+  const { base, head } = pairing;
+  const heir = currentColumnsOf(head.own, successor).find((column) => isSameName(column.name, name));
+  if (kind === 'lost' || !heir) return (kind === 'lost') === (heir !== undefined);
+  const column = kind === 'retyped' && pairing.columnIn(former, name);
+  const [before, after] = [column && typesOf(base.own).stored(column), typesOf(head.own).defined(heir)];
+  if (!before || !after?.isExact) return false;
+  const typed = ({ type }: KnownType): Typed => ({ nativeType: type, type: 'unknown' });
+  return compareTypes(typed(before), typed(after), grammarOf(former)).verdict === 'same';
 }

@@ -9,6 +9,7 @@ import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
 import { tokensOf } from './logic';
 import { isDamagedIn, isRewired } from './lost-lineage';
+import { isAtEaseWithType } from './retype-mending';
 
 type State = ReturnType<Mending>;
 
@@ -106,7 +107,14 @@ export function createMending(
     )
       return 'fixed';
     const isEdited = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
-    return change.kind === 'retype' && isEdited ? 'fixed' : 'unchanged';
+    if (change.kind !== 'retype') return 'unchanged';
+    const sides = {
+      before: [former, formerTable],
+      after: [reader, table],
+      name: source.name,
+      isEdited,
+    } as const;
+    return isAtEaseWithType(pairing, change, hit.at, sides) ? 'fixed' : 'unchanged';
   }
 
   return (change) => (hit) => {

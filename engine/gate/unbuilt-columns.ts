@@ -7,14 +7,14 @@ import { unique } from '@/engine/util/collections';
 import type { Pairing } from './builds';
 import type { Fault } from './faults';
 
-/** dbt keeps the table of a seed and of an incremental model. What needs a column that the table lacks then fails. */
+/** dbt keeps the table of a seed, a snapshot and an incremental model. What needs a column that the table lacks then fails. */
 export function findUnbuiltColumns(pairing: Pairing): Fault[] {
   const { base, head } = pairing;
   return [...head.own.project].flatMap(([table, { header, digest, isRecreated }]): Fault[] => {
     const former = pairing.baseOf(table);
     if (
       !former?.hasSchema ||
-      !/^(seed|table|incremental)$/.test(String(former.customProperties.materialization))
+      !/^(seed|table|incremental|snapshot)$/.test(String(former.customProperties.materialization))
     )
       return [];
     const [before, after] = [currentColumnsOf(base.own, former), currentColumnsOf(head.own, table)];
@@ -51,6 +51,9 @@ function readersOfUnbuilt({ head: { own: catalog } }: Pairing, column: Column): 
         // The model's query runs before dbt alters its table.
         if (site.kind === 'incremental-branch' && owner === source)
           return { ...fault(owner, 'It fails until a full refresh.'), site };
+        // A snapshot finds its old rows by their key.
+        if (source.subtype === 'Snapshot' && site.id === `${site.node} unique_key`)
+          return { ...fault(owner, 'Add the column to it, and fill it, first.'), site };
         return isIgnored ? { ...fault(owner, ignoring), site } : [];
       }),
   ];

@@ -2,10 +2,11 @@ import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summ
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Place } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
+import { asWritten } from '@/engine/dbt/as-written';
 import type { Policy } from '@/engine/policy/policy';
 import type { LabelReader } from '@/engine/privacy/label-reader';
 import { readersOf } from '@/engine/privacy/readers';
-import { memoize } from '@/engine/util/collections';
+import { memoize, memoizeWeakly } from '@/engine/util/collections';
 import type { Row } from './graph-view';
 
 /** A catalog, with what every view of it needs. */
@@ -39,4 +40,15 @@ export function createAtlas(catalog: Catalog, policy: Policy): Atlas {
       return asset && column !== null ? lookupOf(asset).find(column) : asset;
     },
   };
+}
+
+/** The atlas that changes are judged in, which has a dbt project's ephemeral models too. */
+export const writtenAtlasOf = memoizeWeakly((atlas: Atlas): Atlas => {
+  const catalog = asWritten(atlas.catalog);
+  return catalog === atlas.catalog ? atlas : createAtlas(catalog, atlas.policy);
+});
+
+/** A review links to an ephemeral model, whose page only the written atlas can draw. */
+export function atlasHolding(atlas: Atlas, urn: string): Atlas {
+  return atlas.catalog.byUrn.has(urn) ? atlas : writtenAtlasOf(atlas);
 }

@@ -5,10 +5,9 @@ import type { Hit } from '@/engine/change/impact/hit';
 import { mayRead } from '@/engine/change/inventory';
 import type { ChangeReview, CoverageGap } from '@/engine/change/review';
 import { type ChangeRequest, examineChange } from '@/engine/change/review-change';
-import { asWritten } from '@/engine/dbt/as-written';
 import type { Policy } from '@/engine/policy/policy';
-import { groupBy, memoizeWeakly } from '@/engine/util/collections';
-import { type Atlas, createAtlas } from './atlas';
+import { groupBy } from '@/engine/util/collections';
+import { type Atlas, writtenAtlasOf } from './atlas';
 import { type Card, type GraphView, type Link, plainLink } from './graph-view';
 import { ViewBuilder } from './view-builder';
 
@@ -16,11 +15,6 @@ export interface ReviewView {
   review: ChangeReview;
   graph: GraphView;
 }
-
-const writtenAtlasOf = memoizeWeakly((atlas: Atlas): Atlas => {
-  const catalog = asWritten(atlas.catalog);
-  return catalog === atlas.catalog ? atlas : createAtlas(catalog, atlas.policy);
-});
 
 /** A review with its drift path lit. The policy comes with the request, since it may be newer than the snapshot. */
 export function changeView(

@@ -4,8 +4,9 @@ import { prefillInventory } from '@/engine/change/inventory';
 import { policyEffect } from '@/engine/policy/policy-effect';
 import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/views/asset-detail';
+import { atlasHolding } from '@/engine/views/atlas';
 import { changeView } from '@/engine/views/change-view';
-import { lineageView } from '@/engine/views/lineage-view';
+import { type LineageRequest, lineageView } from '@/engine/views/lineage-view';
 import { proofView } from '@/engine/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/views/register-view';
 import { searchCatalog } from '@/engine/views/search';
@@ -76,12 +77,14 @@ function allOnSnapshot<Views extends Record<string, View>>(views: Views): Querie
 }
 
 const queries = {
-  asset: onSnapshot(assetDetail),
+  asset: onSnapshot((atlas, urn: string) => assetDetail(atlasHolding(atlas, urn), urn)),
   entities: onSnapshot(entitiesIn),
   names: onSnapshot(namesIn),
   people: onSnapshot(peopleIn),
   policyEffect: onSnapshot(policyEffect),
-  lineage: onSnapshot(lineageView),
+  lineage: onSnapshot((atlas, request: LineageRequest) =>
+    lineageView(atlasHolding(atlas, request.focus.asset), request),
+  ),
   proof: onSnapshot(proofView),
   register: onSnapshot(registerPage),
   registerCsv: onSnapshot((atlas, filter: RegisterFilter) => registerCsv(registerRows(atlas, filter))),

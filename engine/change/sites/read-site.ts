@@ -7,6 +7,7 @@ import { resolveScript } from '@/engine/sql/resolve/resolve-script';
 import type { SqlTable } from '@/engine/sql/term';
 import { append, memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 import { currentColumnsOf } from '../current-columns';
+import { columnsHandedOnBy, typedUsesIn } from '../typed-uses';
 
 /** A name in a site, and the tables that it concerns. */
 export interface NameUse {
@@ -21,6 +22,8 @@ export interface SiteReading {
   owner: Asset;
   /** Each name that it needs of a table, whether or not the table has it. With several, any of them may. */
   needs: NameUse[];
+  /** Those among them that it does something with which depends on their type. */
+  typed: NameUse[];
   /** Names without a table, which a new column of one of these would make ambiguous, or has. */
   bareNames: NameUse[];
   ambiguities: NameUse[];
@@ -76,8 +79,16 @@ class SiteReader {
     const tables = site.tables.flatMap((urn) => this.catalog.byUrn.get(urn) ?? []);
     const needs: NameUse[] = (site.columns ?? []).map((name) => ({ name, tables: [holder] }));
     const reading = { site, owner: this.nodes.get(site.node) ?? holder, needs };
-    const uses: Uses = { needs, bareNames: [], ambiguities: [], fallbacks: [] };
-    const failed = (site.queries ?? []).filter((text) => !this.resolve(scripts.get(text), tables, uses));
+    const uses: Uses = {
+      needs,
+      typed: site.takesAnyType ? [] : [...needs],
+      bareNames: [],
+      ambiguities: [],
+      fallbacks: [],
+    };
+    const failed = (site.queries ?? []).filter(
+      (text) => !this.resolve(site, scripts.get(text), tables, uses),
+    );
 
     // The rest of an incremental model's query is its lineage already.
     const isBranch = site.kind === 'incremental-branch';
@@ -91,7 +102,13 @@ class SiteReader {
       lineOfName(doubtful, name) !== undefined;
     return [
       {
-        ...{ ...reading, needs: needs.filter(isOwn), fallbacks: uses.fallbacks.filter(isOwn), mentions },
+        ...{
+          ...reading,
+          needs: needs.filter(isOwn),
+          typed: uses.typed.filter(isOwn),
+          fallbacks: uses.fallbacks.filter(isOwn),
+          mentions,
+        },
         ...{ bareNames: uses.bareNames.filter(isOwn), ambiguities: uses.ambiguities.filter(isOwn) },
       },
       unique([...tables, ...Object.values(uses).flatMap((some) => some.flatMap((use) => use.tables))]),
@@ -99,7 +116,12 @@ class SiteReader {
   }
 
   /** Adds what a query names to `uses`, and says whether all of it was understood. */
-  private resolve(script: ParsedScript | undefined, tables: readonly Asset[], uses: Uses): boolean {
+  private resolve(
+    site: Site,
+    script: ParsedScript | undefined,
+    tables: readonly Asset[],
+    uses: Uses,
+  ): boolean {
     if (!script || 'error' in script.parsed) return false;
     const vicinity = { home: tables[0], platform: script.platform, neighbours: new Set(tables) };
     const findTable = (name: readonly string[]): SqlTable | undefined => {
@@ -115,6 +137,12 @@ class SiteReader {
       const written =
         target?.mode === 'by-name' || (target?.mode === 'by-position' && target.columns.length > 0);
       const filled = written ? findTable(target.name.map(({ text }) => text)) : undefined;
+      const terms = output.columns.map(({ term }) => term);
+      const typed = [...typedUsesIn([...terms, ...analysis.rowSteps]).keys()];
+      // A test only returns its rows, while a hook stores them and a measure adds them up.
+      if (site.kind !== 'test' && site.kind !== 'incremental-branch')
+        typed.push(...terms.flatMap(columnsHandedOnBy));
+      uses.typed.push(...typed.map(({ name, table }) => use(name, [table])));
       uses.needs.push(
         ...analysis.references.map(({ column }) => use(column.name, [column.table])),
         ...(filled ? output.columns.flatMap(({ name }) => (name ? use(name, [filled]) : [])) : []),
@@ -124,4 +152,4 @@ class SiteReader {
   }
 }
 
-type Uses = Pick<SiteReading, 'needs' | 'bareNames' | 'ambiguities' | 'fallbacks'>;
+type Uses = Pick<SiteReading, 'needs' | 'typed' | 'bareNames' | 'ambiguities' | 'fallbacks'>;

@@ -4,12 +4,13 @@ import { lineOfName } from '@/engine/dbt/sites/words';
 import { capitalize } from '@/engine/util/prose';
 import { grammarOf } from '../diff-schema';
 import type { Effect } from '../review';
+import { classOf } from '../type-class';
 import { isContractMet } from './contract-type';
 import { hasUse, isSameName, type SiteReading, siteReadingsOf } from './read-site';
 
 /** What happens to one column of a table. A rename is a loss and a gain. */
 export type ColumnEvent = { name: string } & (
-  | { kind: 'lost'; how: string }
+  | { kind: 'lost'; how: string; newName?: string }
   | { kind: 'gained' }
   /** `effect` is null where every old value survives. `how` is a sentence. */
   | { kind: 'retyped'; type: string | null; effect: Effect | null; how: string }
@@ -25,7 +26,7 @@ export interface SiteHarm extends Pick<SiteReading, 'site' | 'owner'> {
 
 /** An effect, and the rest of a sentence that opens with the site's title. */
 type Harm = [Effect, string] | false | null;
-type Rule = (event: ColumnEvent, reading: SiteReading, table: Asset) => Harm;
+type Rule = (event: ColumnEvent, reading: SiteReading, table: Asset, catalog: Catalog) => Harm;
 
 const ANSWERS_QUERIES: readonly SiteKind[] = ['semantic-model', 'metric', 'saved-query'];
 const UNTIL_REFRESH = 'until a full refresh';
@@ -34,7 +35,7 @@ const UNTIL_REFRESH = 'until a full refresh';
 export function harmsOf(catalog: Catalog, table: Asset, event: ColumnEvent): SiteHarm[] {
   return siteReadingsOf(catalog)(table).flatMap((reading): SiteHarm | [] => {
     const { site, owner } = reading;
-    const harm = (RULES[site.kind] ?? byName)(event, reading, table);
+    const harm = (RULES[site.kind] ?? byName)(event, reading, table, catalog);
     if (!harm) return [];
     return { site, owner, effect: harm[0], reason: `${capitalize(site.title)} ${harm[1]}`, name: event.name };
   });
@@ -58,8 +59,15 @@ const byName: Rule = (event, reading, table) => {
   if (reading.mentions(table, event.name))
     return ['unconfirmed', `mentions ${event.name} in code that was not analysed, and may mean ${column}.`];
   if (event.kind === 'lost' || !isNamed || !event.effect) return null;
+  // A fixture's values are cast to their column's type, and text holds them all.
+  const isCast =
+    reading.site.kind === 'unit-test' &&
+    event.kind === 'retyped' &&
+    classOf(event.type ?? '', grammarOf(table)) === 'string';
   const feelsIt =
-    event.kind === 'retyped' ? !reading.site.takesAnyType : ANSWERS_QUERIES.includes(reading.site.kind);
+    event.kind === 'retyped'
+      ? hasUse(reading.typed, table, event.name) && !isCast
+      : ANSWERS_QUERIES.includes(reading.site.kind);
   return feelsIt && [event.effect, `uses ${column}. ${event.how}`];
 };
 
@@ -72,6 +80,21 @@ const keepsOldType: Rule = (event) =>
     'unconfirmed',
     `keeps the old type of ${event.name} in the table that exists, so new values are cast to it, or fail.`,
   ];
+
+/** To dbt a rename is a new column, which matters if anything reads it. */
+const losesOldValues: Rule = (event, _, table, catalog) => {
+  if (event.kind !== 'lost' || event.newName === undefined) return null;
+  const names = [event.name, event.newName];
+  const isRead =
+    table.columns.some((column) => names.includes(column.name) && catalog.edgesOutOf(column).length > 0) ||
+    siteReadingsOf(catalog)(table).some(({ needs }) => names.some((name) => hasUse(needs, table, name)));
+  return (
+    isRead && [
+      'silent-break',
+      `adds ${event.newName} to the table that exists, where it is NULL in the old rows.`,
+    ]
+  );
+};
 
 const RULES: Partial<Record<SiteKind, Rule>> = {
   contract(event, { site }, table) {
@@ -100,7 +123,8 @@ const RULES: Partial<Record<SiteKind, Rule>> = {
           `ignores a change of schema, so it goes on inserting ${event.name}, and fails ${UNTIL_REFRESH}.`,
         ]
       : keepsOldType(event, ...more),
-  'kept-table': keepsOldType,
+  'kept-table': (...args) => keepsOldType(...args) || losesOldValues(...args),
+  'synced-table': losesOldValues,
   'promised-model': (event, ...more) =>
     event.kind === 'lost' || (event.kind === 'retyped' && event.effect !== null)
       ? ['hard-break', `promises ${event.name} by its contract. Make the change in a new version of it.`]

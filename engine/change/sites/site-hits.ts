@@ -35,7 +35,7 @@ function eventsOf(change: Disturbance, { at }: Hit): ColumnEvent[] {
     case 'dropped':
       return [{ kind: 'lost', name, how: 'is gone' }];
     case 'renamed': {
-      const lost = { kind: 'lost', name, how: 'has another name' } as const;
+      const lost = { kind: 'lost', name, how: 'has another name', newName: change.to } as const;
       return name.includes('.') ? [lost] : [lost, { kind: 'gained', name: change.to }];
     }
     case 'widened':

@@ -13,6 +13,8 @@ interface Element {
   list: keyof typeof NOUNS;
   name: string;
   expression: string;
+  /** It is only counted or grouped by. */
+  takesAnyType: boolean;
   /** The dimension that a measure is aggregated over. */
   time: string | null | undefined;
   id: string;
@@ -48,7 +50,14 @@ export const findSemanticSites: SiteFinder = (graph) => {
     return [
       ...[...groupBy(used, ({ table }) => table)].map(([table, some]): Site => {
         const reading = readingOf(table, unique(some.map(({ expression }) => expression)));
-        return { ...site, id: `${id} ${table.id}`, ...reading, words: words.join(' ').trim() || undefined };
+        // Whatever minds a type is named as a part of its semantic model.
+        return {
+          ...site,
+          id: `${id} ${table.id}`,
+          ...reading,
+          takesAnyType: true,
+          words: words.join(' ').trim() || undefined,
+        };
       }),
       ...graph.parentsOf(user).map((table) => ({ ...site, id, ...readingOf(table, oldExpressionsOf(user)) })),
     ];
@@ -60,19 +69,21 @@ function elementsOf(id: string, model: SemanticModel, graph: NodeGraph): Element
   const [table] = graph.parentsOf(model);
   if (!table) return [];
   return (['entities', 'dimensions', 'measures'] as const).flatMap((list) =>
-    (model[list] ?? []).map(({ name, expr, agg_time_dimension: time }) => ({
+    (model[list] ?? []).map(({ name, expr, agg_time_dimension: time, agg, type }) => ({
+      takesAnyType: type === 'categorical' || agg === 'count' || agg === 'count_distinct',
       ...{ list, name, expression: String(expr ?? name), id, model, table },
       time: list === 'measures' ? (time ?? model.defaults?.agg_time_dimension) : null,
     })),
   );
 }
 
-function siteOf({ list, name, expression, id, model, table }: Element): Site {
+function siteOf({ list, name, expression, takesAnyType, id, model, table }: Element): Site {
   return {
     ...{ id: `${id} ${list} ${name}`, kind: 'semantic-model', node: id, file: pathOf(model) },
     title: `the ${NOUNS[list]} ${name} of the semantic model ${model.name}`,
     yamlPath: ['semantic_models', model.name, list, name],
     ...readingOf(table, [expression]),
+    takesAnyType,
   };
 }
 

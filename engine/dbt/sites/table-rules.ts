@@ -45,5 +45,6 @@ function keptTableKindOf({ config, resource_type: type }: GraphNode): SiteKind |
   if (config?.materialized !== 'incremental' || config.full_refresh === true) return undefined;
   if (config.on_schema_change === 'fail') return 'schema-change-fails';
   if (config.on_schema_change === 'ignore') return 'schema-change-ignored';
+  if (config.on_schema_change === 'sync_all_columns') return 'synced-table';
   return config.on_schema_change === 'append_new_columns' ? 'kept-table' : undefined;
 }

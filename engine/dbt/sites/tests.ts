@@ -6,7 +6,6 @@ import { render } from './render';
 import { columnWordsOf, stringsIn, templateOf } from './words';
 
 const BUILT_IN = /^(not_null|unique|accepted_values|relationships)$/;
-const TAKES_ANY_TYPE = /^(not_null|unique|unique_combination_of_columns|not_null_proportion|at_least_one)$/;
 
 /** Generic and singular data tests. */
 export const findTests: SiteFinder = (graph) =>
@@ -36,7 +35,7 @@ function genericTest(test: GraphNode, graph: NodeGraph): Site[] {
     ...{ id: test.id, kind: 'test', node: test.id, title: `the test ${test.name}` },
     ...{ ...inYaml(table, ...keys), file: pathOf(test) },
     tables: unique([table, ...graph.ancestorsOf(test)].map(urnOfNode)),
-    takesAnyType: TAKES_ANY_TYPE.test(name ?? '') && !test.config?.where,
+    takesAnyType: name !== 'relationships' && options.quote !== false,
   };
   const named = readingOf(table, stringsIn([column, test.config?.where]));
 

@@ -1,0 +1,49 @@
+import { isColumn } from '@/engine/catalog/place';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { grammarOf } from '@/engine/change/diff-schema';
+import { readingsOf } from '@/engine/change/impact/readings';
+import { isSameName } from '@/engine/change/sites/read-site';
+import { classOf } from '@/engine/change/type-class';
+import { columnsHandedOnBy, typedUsesIn } from '@/engine/change/typed-uses';
+import type { TableColumn } from '@/engine/sql/term';
+import type { Pairing } from './builds';
+import type { Difference } from './find-changes';
+
+const COPIED = 'copy';
+
+/** One side's reader, and the table whose column it reads. */
+type Side = readonly [reader: Asset, table: Asset];
+
+/**
+ * Whether a place that reads a retyped column no longer minds. Text holds every old value, so a place that casts
+ * or only counts it never did. Otherwise the pull request must have changed what the place does with it.
+ */
+export function isAtEaseWithType(
+  { base, head }: Pairing,
+  retype: Difference & { kind: 'retype' },
+  place: Vertex,
+  sides: { before: Side; after: Side; name: string; isEdited: boolean },
+): boolean {
+  const before = usesOf(base.own, sides.before, sides.name, place);
+  const after = usesOf(head.own, sides.after, sides.name, place);
+  if (!before || !after) return sides.isEdited;
+  const becomesText =
+    retype.change.verdict === 'changes-family' &&
+    classOf(retype.after ?? '', grammarOf(retype.table)) === 'string';
+  if (after.length === 0) return becomesText || sides.isEdited;
+  return sides.isEdited && !after.some((use) => before.includes(use));
+}
+
+/** What an output, or a table's choice of rows, does with the column that depends on its type. Null without SQL. */
+function usesOf(catalog: Catalog, [reader, table]: Side, name: string, place: Vertex): string[] | null {
+  const statements = readingsOf(catalog).factsOf(reader);
+  if (statements.length === 0) return null;
+  return statements.flatMap(({ outputs, rowSteps, columnOf }) => {
+    const isIt = (source: TableColumn): boolean =>
+      columnOf(source)?.asset === table && isSameName(source.name, name);
+    const own = outputs.filter(({ column }) => isColumn(place) && isSameName(column.name, place.name));
+    const terms = isColumn(place) ? own.map(({ term }) => term) : rowSteps;
+    const uses = [...typedUsesIn(terms)].flatMap(([source, names]) => (isIt(source) ? names : []));
+    return own.some(({ term }) => columnsHandedOnBy(term).some(isIt)) ? [...uses, COPIED] : uses;
+  });
+}
