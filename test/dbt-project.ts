@@ -16,7 +16,7 @@ const SOURCES = {
 };
 const CALL = /\{\{\s*(?:source\('raw', |ref\()'(\w+)'\)\s*\}\}/g;
 
-const parseIn = (text, grammar) => parseSql(text, (sql) => parse(sql, grammar));
+const parseIn = (text, grammar) => parseSql(text, grammar, (sql) => parse(sql, grammar));
 const isEphemeral = (raw) => raw?.includes("materialized='ephemeral'");
 
 export function render(raw, models = {}) {

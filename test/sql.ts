@@ -13,7 +13,7 @@ export function catalogOfStore(store, options) {
     ...script,
     parsed: script.obstacle
       ? { error: script.obstacle }
-      : parseSql(script.text, (sql) => parse(sql, script.dialect.grammar)),
+      : parseSql(script.text, script.dialect.grammar, (sql) => parse(sql, script.dialect.grammar)),
   }));
   return buildCatalog(store, scripts, options);
 }

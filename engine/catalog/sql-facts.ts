@@ -1,10 +1,12 @@
 import { createCanonicalizer } from '@/engine/sql/canonical';
 import type { Aggregation, StarUse } from '@/engine/sql/resolve/analysis';
 import { conditionsIn, isJoinRule } from '@/engine/sql/resolve/join-rules';
+import type { Ambiguity, BareName, FieldRead, MissingName } from '@/engine/sql/resolve/name-facts';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
+import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
 import type { Span } from '@/engine/sql/syntax';
-import type { SqlTable, TableColumn, Term } from '@/engine/sql/term';
+import { declaredTypeOf, type SqlTable, type TableColumn, type Term } from '@/engine/sql/term';
 import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import type { Asset, Column } from './types';
 
@@ -16,6 +18,10 @@ export interface SqlFacts {
   outputs: {
     column: Column;
     term: Term;
+    /** The type that its outermost cast declares. */
+    declaredType: string | null;
+    /** The fields of a struct, nested ones as `a.b`. Null when they are unknown. */
+    fields(): string[] | null;
     /** Through a star, a source column can be dropped without the statement failing. */
     arrives: 'by-name' | 'through-star';
     /** The source columns that it is by a star, whose names it takes. */
@@ -35,13 +41,20 @@ export interface SqlFacts {
   starUses: { table: Asset; into: StarUse['into'] | 'insert' }[];
   /** The statement fails if one of these is dropped. `span` is undefined where it is needed by position. */
   references: { column: Column; span: Span | undefined }[];
+  fieldReads: FieldRead<Column>[];
+  bareNames: BareName<Asset>[];
+  ambiguities: Ambiguity<Asset>[];
+  missing: MissingName<Asset>[];
   /** The catalog's column behind one in a term. */
   columnOf(column: TableColumn): Column | undefined;
 }
 
 export interface BlindSpot {
+  /** The view or job whose code was not understood. */
   asset: Asset;
   reason: string;
+  /** Set where only its use of this column, of a table that it reads, is in doubt. */
+  column?: Column;
 }
 
 const canonical = createCanonicalizer();
@@ -65,6 +78,12 @@ export function collectFacts(
     ? unique(output.columns.flatMap(({ starred }) => starred.map(({ table }) => table)))
     : [];
   const starUses = [...analysis.starUses, ...inserted.map((table) => ({ table, into: 'insert' as const }))];
+  const withAssets = <Fact extends { tables: SqlTable[] }>(
+    fact: Fact,
+  ): Omit<Fact, 'tables'> & { tables: Asset[] } => ({
+    ...fact,
+    tables: fact.tables.map(assetOf).filter(isPresent),
+  });
   return {
     ...source,
     outputs: outputs.flatMap(([column, { term, starred, filters }]) =>
@@ -72,6 +91,8 @@ export function collectFacts(
         ? {
             column,
             term,
+            declaredType: declaredTypeOf(term),
+            fields: () => fieldNamesOf(term, analysis),
             arrives: starred.length > 0 ? 'through-star' : 'by-name',
             starred: () => starred.map(columnOf).filter(isPresent),
             filters: () => unique(filters.filter((filter) => !isJoinRule(filter)).map(canonical)).sort(),
@@ -93,5 +114,21 @@ export function collectFacts(
       return table ? { table, into } : [];
     }),
     references: uniqueBy(references, ({ column, span }) => `${column.id} ${span}`),
+    fieldReads: uniqueBy(
+      analysis.fieldReads.flatMap(({ column: named, path }) => {
+        const column = columnOf(named);
+        return column ? { column, path } : [];
+      }),
+      ({ column, path }) => `${column.id} ${path}`,
+    ),
+    bareNames: analysis.bareNames.map(({ rivals, ...name }) => ({
+      ...name,
+      rivals: rivals.flatMap(({ table: read, effect }) => {
+        const table = assetOf(read);
+        return table ? { table, effect } : [];
+      }),
+    })),
+    ambiguities: analysis.ambiguities.map(withAssets),
+    missing: analysis.missing.map(withAssets),
   };
 }

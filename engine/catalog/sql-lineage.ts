@@ -1,8 +1,10 @@
 import { entityTypeOf } from '@/engine/aspects/urn';
-import { resolveScript } from '@/engine/sql/resolve/resolve-script';
+import { mentionedTables } from '@/engine/sql/mentioned-tables';
+import type { Doubt } from '@/engine/sql/resolve/name-facts';
+import { asIdle, type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
 import { type Parsed, tableNamesIn } from '@/engine/sql/syntax';
 import type { SqlTable } from '@/engine/sql/term';
-import { isPresent, unique } from '@/engine/util/collections';
+import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import { inBuildOrder } from './build-order';
 import type { ColumnTable } from './column-table';
 import { attachFormulas } from './formulas';
@@ -38,7 +40,8 @@ interface Reading {
 /** Adds the lineage that a catalog's SQL shows to what the catalog states. */
 export class SqlLineage {
   readonly linker: SqlLinker;
-  readonly blindSpots: BlindSpot[] = [];
+  private readonly unread: BlindSpot[] = [];
+  private readonly doubts: (Doubt & { subject: Asset })[] = [];
   private readonly finder: TableFinder;
   private readonly definitions = new Map<Asset, Reading>();
 
@@ -58,6 +61,16 @@ export class SqlLineage {
     ))
       this.read(reading);
     attachFormulas(scripts, parts);
+  }
+
+  /** To be asked last, since a table with no schema has only the columns that something has named. */
+  get blindSpots(): BlindSpot[] {
+    const onColumns = this.doubts.flatMap(({ subject, table, name, reason }) => {
+      const owner = this.linker.assetOf(table);
+      const column = owner && this.parts.columns.find(owner, name);
+      return column ? { asset: subject, reason, column } : [];
+    });
+    return [...this.unread, ...uniqueBy(onColumns, ({ asset, column }) => `${asset.id} ${column.id}`)];
   }
 
   private prepare(script: ParsedScript): Reading | undefined {
@@ -100,42 +113,56 @@ export class SqlLineage {
   }
 
   private read(reading: Reading): void {
-    const { script, subject, built, vicinity } = reading;
-    const reasons = new Set<string>();
-    if ('error' in script.parsed) reasons.add(script.parsed.error);
-    else {
-      try {
-        const findTable = (name: readonly string[]): SqlTable | undefined =>
-          this.linker.tableOf(this.finder.find(name, vicinity));
-        const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
-        const isView = entityTypeOf(script.holder) === 'dataset';
-        if (isView && statements.length === 0) reasons.add('Its SQL holds no query.');
-        for (const statement of statements) {
-          const { target } = statement;
-          const isOwnBody =
-            (isView && statement === statements.at(-1)) || (!target && statements.length === 1);
-          const asset = isOwnBody
-            ? built
-            : target &&
-              this.finder.find(
-                target.name.map(({ text }) => text),
-                vicinity,
-              );
-          if (asset && asset.presence !== 'removed')
-            this.linker.link(statement, asset, script, subject.kind === 'job' ? subject : null);
-          else if (target && !asset)
-            reasons.add(
-              `The table ${target.name.map(({ text }) => text).join('.')} matches no single asset.`,
-            );
-          if (asset || subject.kind === 'job')
-            for (const reason of statement.analysis.blindSpots) reasons.add(reason);
-        }
-      } catch (error) {
-        if (!(error instanceof RangeError)) throw error;
-        reasons.add('Its SQL is nested too deeply to follow.');
-      }
+    const { script, subject } = reading;
+    const reasons = new Set(this.linkScript(reading));
+    for (const reason of reasons) this.unread.push({ asset: subject, reason });
+    if (reasons.size > 0 && !script.obstacle) this.linkMentionedTables(reading);
+  }
+
+  /** Returns why the script is not understood, if it is not. */
+  private linkScript(reading: Reading): string[] {
+    const { script, vicinity } = reading;
+    if ('error' in script.parsed) return [script.parsed.error];
+    const findTable = (name: readonly string[]): SqlTable | undefined =>
+      this.linker.tableOf(this.finder.find(name, vicinity));
+    try {
+      const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
+      const isView = entityTypeOf(script.holder) === 'dataset';
+      const active = statements.filter(({ isIdle }) => !isIdle);
+      const body = isView || (active.length === 1 && !active[0]?.target) ? active.at(-1) : undefined;
+      const reasons = statements.flatMap((statement) =>
+        this.linkStatement(statement, statement === body, reading),
+      );
+      return isView && !body && reasons.length === 0 ? ['Its SQL holds no query.'] : reasons;
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      return ['Its SQL is nested too deeply to follow.'];
     }
-    for (const reason of reasons) this.blindSpots.push({ asset: subject, reason });
+  }
+
+  /** `isBody` says that the statement is what fills the asset that the script is known to build. */
+  private linkStatement(statement: ResolvedStatement, isBody: boolean, reading: Reading): string[] {
+    const { script, subject, built, vicinity } = reading;
+    const name = statement.target?.name.map(({ text }) => text);
+    const written = isBody ? built : name && this.finder.find(name, vicinity);
+    const job = subject.kind === 'job' ? subject : null;
+    // A statement that fills nothing still stops the script when it fails.
+    const asset = written ?? built ?? job;
+    if (asset && asset.presence !== 'removed')
+      this.linker.link(written ? statement : asIdle(statement), asset, script, job);
+
+    const { blindSpots, doubts } = statement.analysis;
+    if (asset) this.doubts.push(...doubts.map((doubt) => ({ ...doubt, subject })));
+    const lost = name && !written ? [`The table ${name.join('.')} matches no single asset.`] : [];
+    return asset ? [...lost, ...blindSpots] : lost;
+  }
+
+  /** A blind spot warns only those who know that it reads their table, and the catalog may not say so. */
+  private linkMentionedTables({ script, subject, built, vicinity }: Reading): void {
+    if (subject !== built && subject.kind !== 'job') return;
+    for (const name of mentionedTables(script.text, script.dialect.grammar))
+      for (const table of this.finder.candidates(name, vicinity))
+        if (table !== built) this.parts.lineage.addTableRead(table, subject, null);
   }
 }
 

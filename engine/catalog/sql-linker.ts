@@ -43,12 +43,15 @@ export class SqlLinker {
     ): void => {
       const from = this.assetOfTable.get(source.table);
       linked.add(source);
-      if (!from || (from === asset && path === null)) return;
+      // A job that picks the rows of a table by the table's own column fails without it.
+      const isOwn = from === asset && (path === null || path.toLowerCase() === source.name.toLowerCase());
+      const target = isOwn ? via && { asset: via, path: null } : { asset, path };
+      if (!from || !target) return;
       const confidence = source.table.columns ? 1 : GUESSED_SCHEMA;
       lineage.addInferred(
         { asset: from, path: source.name },
-        { asset, path },
-        { ...derivation, origin: 'sql', confidence, via },
+        target,
+        { ...derivation, ...(isOwn && { kind: 'indirect' }), origin: 'sql', confidence, via },
         isCurrent,
       );
     };
@@ -168,6 +171,10 @@ export class SqlLinker {
       this.tables.delete(asset);
     }
     return named;
+  }
+
+  assetOf(table: SqlTable): Asset | undefined {
+    return this.assetOfTable.get(table);
   }
 
   tableOf(asset: Asset | undefined): SqlTable | undefined {

@@ -11,7 +11,7 @@ export interface Vicinity {
   neighbours: ReadonlySet<Asset>;
 }
 
-const LONGEST_NAME = 3;
+const MAX_NAME_PARTS = 3;
 
 /** Matches the table names in SQL to assets. */
 export class TableFinder {
@@ -25,14 +25,25 @@ export class TableFinder {
   }
 
   /** Undefined when several assets fit. A table that the catalog lacks becomes an absent asset, if it can be placed. */
-  find(written: readonly string[], { home, platform, neighbours }: Vicinity): Asset | undefined {
-    // BigQuery's shards and wildcards are one dataset in DataHub.
-    const spellings = unique([
-      written.join('.'),
-      written.join('.').replace(dialectOf(platform).names.shardSuffix ?? /^$/, ''),
-    ]);
+  find(written: readonly string[], vicinity: Vicinity): Asset | undefined {
+    const [match, other] = this.candidates(written, vicinity);
+    if (match) return other ? undefined : match;
+    const { home, platform } = vicinity;
+    const name = spellingsOf(written, platform).at(-1) ?? '';
+    const isAtHome = home && this.platformsOf(home).some((own) => own === platform || own === 'dbt');
+    if (!platform || (!isAtHome && written.length < MAX_NAME_PARTS)) return undefined;
+    const fullName = encodePart(isAtHome ? complete(name, this.namesOf(home)[0] ?? '') : name);
+    const absent = this.assetFor(
+      `urn:li:dataset:(urn:li:dataPlatform:${platform},${fullName},${home?.environment ?? 'PROD'})`,
+    );
+    if (absent) this.index(absent);
+    return absent;
+  }
+
+  /** The assets of the catalog that a name may mean. */
+  candidates(written: readonly string[], { home, platform, neighbours }: Vicinity): Asset[] {
     const homeName = home ? (this.namesOf(home)[0] ?? '') : '';
-    for (const name of spellings.map((spelling) => spelling.toLowerCase())) {
+    for (const name of spellingsOf(written, platform)) {
       const fits = (this.byLastPart.get(lastPartOf(name)) ?? []).filter((asset) =>
         this.namesOf(asset).some((own) => endAlike(own, name)),
       );
@@ -58,18 +69,9 @@ export class TableFinder {
           name.includes('.') ||
           !home ||
           this.namesOf(match).some((own) => endAlike(own, completed)));
-      if (isPlaced || !narrowed) return match;
+      if (isPlaced || !narrowed) return narrowed ?? matches;
     }
-
-    const name = (spellings.at(-1) ?? '').toLowerCase();
-    const isAtHome = home && this.platformsOf(home).some((own) => own === platform || own === 'dbt');
-    if (!platform || (!isAtHome && written.length < LONGEST_NAME)) return undefined;
-    const fullName = encodePart(isAtHome ? complete(name, homeName) : name);
-    const absent = this.assetFor(
-      `urn:li:dataset:(urn:li:dataPlatform:${platform},${fullName},${home?.environment ?? 'PROD'})`,
-    );
-    if (absent) this.index(absent);
-    return absent;
+    return [];
   }
 
   /** Every dataset whose name ends in this part. */
@@ -89,6 +91,12 @@ export class TableFinder {
   private readonly platformsOf = memoize((asset: Asset) =>
     [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).platform),
   );
+}
+
+/** BigQuery's shards and wildcards are one dataset in DataHub. */
+function spellingsOf(written: readonly string[], platform: string | undefined): string[] {
+  const name = written.join('.').toLowerCase();
+  return unique([name, name.replace(dialectOf(platform).names.shardSuffix ?? /^$/, '')]);
 }
 
 function lastPartOf(name: string): string {

@@ -161,7 +161,7 @@ describe('finds', () => {
     const joined = (side) =>
       edit({ both: `select orders.id from {orders} ${side} join {refunds} on orders.id = refunds.id` });
     expect(check(joined('left'), joined('inner')).changes).toMatchObject([
-      { kind: 'filter', before: 'left join' },
+      { kind: 'filter', before: 'left join refunds.id' },
     ]);
   });
 

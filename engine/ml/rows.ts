@@ -1,7 +1,7 @@
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Aggregation } from '@/engine/sql/resolve/analysis';
 import { conditionsIn } from '@/engine/sql/resolve/join-rules';
-import { columnsIn, partsIn, type Term } from '@/engine/sql/term';
+import { columnsIn, isRowStep, partsIn, type Term } from '@/engine/sql/term';
 import { memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 
 /** Which rows one output of a statement is made from. */
@@ -58,7 +58,9 @@ function isPastItsOwnMaximum(condition: Term): boolean {
 /** The conditions of a term's subqueries, and of its FILTER clauses. */
 export function conditionsWithin(term: Term): Term[] {
   return [...partsIn(term)].flatMap((part) =>
-    part.kind === 'call' && (part.name === 'given' || part.name === 'where') ? part.args : [],
+    part.kind === 'call' && (part.name === 'given' || part.name === 'where')
+      ? part.args.filter((arg) => !isRowStep(arg))
+      : [],
   );
 }
 

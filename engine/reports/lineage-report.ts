@@ -14,8 +14,8 @@ export interface LineageReport {
   dependencies: Hop[];
   /** `missing` says which ends name a column that their schema lacks. */
   dangling: (Hop & { missing: ('from' | 'to')[] })[];
-  /** SQL that could not be read, or only in part. */
-  unparsed: { asset: string; reason: string }[];
+  /** SQL that could not be read, or only in part. With `column`, only its use of that one is in doubt. */
+  unparsed: { asset: string; reason: string; column?: Place }[];
   assets: AssetSummary[];
 }
 
@@ -37,7 +37,11 @@ export function lineageReport(catalog: Catalog): LineageReport {
       to: placeOfEnd(edge.to),
       missing: (['from', 'to'] as const).filter((end) => edge[end].isMissing),
     })),
-    unparsed: catalog.unparsed.map(({ asset, reason }) => ({ asset: asset.urn, reason })),
+    unparsed: catalog.unparsed.map(({ asset, reason, column }) => ({
+      asset: asset.urn,
+      reason,
+      column: column && placeOf(column),
+    })),
     assets: catalog.assets.map(createSummarizer(catalog)),
   };
 }

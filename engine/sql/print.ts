@@ -1,5 +1,5 @@
 import { truncate } from '@/engine/util/prose';
-import type { Call, Term } from './term';
+import { type Call, isRowStep, type Term } from './term';
 
 const LONGEST = 1000;
 
@@ -72,7 +72,7 @@ function printCall({ name, args }: Call): string {
     case 'words':
       return all.join(' ');
     case 'given':
-      return `where ${all.join(' and ')}`;
+      return printGiven(args);
     case 'not':
       return `not ${tight}`;
     case 'neg':
@@ -98,6 +98,15 @@ function printCall({ name, args }: Call): string {
       if (CLAUSES.has(name)) return `${name} ${all.join(name.endsWith('between') ? ' and ' : ', ')}`;
       return `${name}(${args.map((arg, at) => `${at === 0 ? '' : isClause(arg) ? ' ' : ', '}${all[at]}`).join('')})`;
   }
+}
+
+/** A subquery's conditions, then its other clauses. */
+function printGiven(args: readonly Term[]): string {
+  const conditions = args.filter((arg) => !isRowStep(arg)).map(printTerm);
+  const steps = args
+    .filter(isRowStep)
+    .map((step) => `${step.name} ${step.args.map(printTerm).join(', ')}`.trim());
+  return [...(conditions.length > 0 ? [`where ${conditions.join(' and ')}`] : []), ...steps].join(' ');
 }
 
 function printOperand(term: Term, least: number): string {

@@ -1,7 +1,7 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
 /** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 3;
+export const SYNTAX_VERSION = 4;
 
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];
@@ -12,12 +12,24 @@ export interface Name {
   span?: Span;
 }
 
+/** A regular expression that chooses among the columns of a star. */
+export interface ColumnPattern {
+  source: string;
+  ignoresCase?: boolean;
+  isExcluded?: boolean;
+}
+
 export interface Star {
   kind: 'star';
   qualifier: Name[];
   except: Name[];
   replace: Item[];
   rename: [Name, Name][];
+  patterns?: ColumnPattern[];
+  /** The columns that COLUMNS() lists. */
+  only?: Name[];
+  /** The select item around it is repeated for each of its columns. */
+  repeats?: boolean;
 }
 
 export type Expr =
@@ -69,10 +81,16 @@ export interface TableFunction {
   counter?: Name;
 }
 
-export type From = { alias?: Name; columnAliases?: Name[] } & (
+export type From = {
+  alias?: Name;
+  columnAliases?: Name[];
+  /** What changes the rows that are read: a sample, a moment in the past, FINAL. */
+  modifiers?: Expr[];
+} & (
   | { kind: 'table'; name: Name[] }
-  | { kind: 'derived'; query: Query }
+  | { kind: 'derived'; query: Query; isLateral?: boolean }
   | { kind: 'joined'; joins: Join[] }
+  | { kind: 'array-join'; items: Item[] }
   | TableFunction
   | Pivot
   | Unpivot
@@ -83,6 +101,8 @@ export type From = { alias?: Name; columnAliases?: Name[] } & (
 export interface Join {
   from: From;
   side: 'inner' | 'left' | 'right' | 'full' | 'semi';
+  /** What else decides which rows match, such as `anti` or `asof`. */
+  manner?: string;
   on: Expr[];
   using: Name[] | 'natural';
 }
@@ -95,12 +115,17 @@ export interface Select {
   groupBy: Expr[] | 'all';
   having: Expr[];
   qualify: Expr[];
-  /** With DISTINCT ON and the like, which also name output columns. */
+  /** With DISTRIBUTE BY and the like, which also name output columns. Keys are wrapped in their direction. */
   orderBy: Expr[];
-  /** `on` keeps one row for each value of some columns, and `rows` one of each whole row. */
-  distinct?: 'rows' | 'on';
+  isDistinct?: boolean;
+  /** DISTINCT ON and LIMIT BY, which keep the first rows for each value of these. */
+  firstBy?: Expr[];
   /** The counts of LIMIT, TOP or FETCH, then of OFFSET. */
   limit?: Expr[];
+  /** START WITH and CONNECT BY. */
+  hierarchy?: Expr[];
+  /** Other clauses that shape the result, and those that are not known here. */
+  modifiers?: Expr[];
 }
 
 export interface SetOperation {
@@ -117,30 +142,52 @@ export interface Cte {
   query: Query;
 }
 
-export type Query =
-  Select | SetOperation | { kind: 'with'; ctes: Cte[]; isRecursive: boolean; body: Query } | Unreadable;
+export interface With {
+  kind: 'with';
+  ctes: Cte[];
+  /** ClickHouse also names plain expressions. */
+  scalars?: Item[];
+  isRecursive: boolean;
+  body: Query;
+}
+
+export type Query = Select | SetOperation | With | Unreadable;
 
 export interface Target {
-  /** A script's variable is a temporary table of one column, called `@` and its name. */
   name: Name[];
-  /** `defines` makes the table; the others fill an existing one. */
-  mode: 'defines' | 'by-position' | 'by-name';
+  /** The other tables of an UPDATE. The first that has the column is the one written. */
+  alternatives?: Name[][];
+  /** `defines` makes the table, and `variables` sets one for each of `columns`. The others fill an existing table. */
+  mode: 'defines' | 'variables' | 'by-position' | 'by-name';
   columns: Name[];
   /** Columns that PARTITION gives a constant, which take no position. */
   partitions?: Name[];
+  /** Names in the clauses that lay the new table out, such as CLUSTER BY. */
+  layout?: Name[];
   isTemporary: boolean;
+  /** It takes the columns of its query, and none of the rows. */
+  isEmpty?: boolean;
+  /** It stands in a branch or a loop, so an earlier value may outlive it. */
+  isConditional?: boolean;
 }
 
 export interface Statement {
   query: Query;
   /** Null for a bare query. MERGE and UPDATE become one statement for each of their actions. */
   target: Target | null;
+  /** Nothing keeps what it yields, as with a condition. It still fails if a column that it names has gone. */
+  isIdle?: boolean;
+  /** Names in its text that the tree does not hold. */
+  strays?: Name[];
 }
 
 export type Parsed = { statements: Statement[] } | { error: string };
 
 export const literal = (text: string): Expr => ({ kind: 'literal', text });
 export const call = (name: string, ...args: Expr[]): Expr => ({ kind: 'call', name, args });
+export const unreadable = (what: string): Unreadable => ({ kind: 'unreadable', what });
+export const reference = (...parts: Name[]): Expr => ({ kind: 'reference', parts });
+export const subquery = (query: Query): Expr => ({ kind: 'subquery', query, isExists: false });
 export const star = (qualifier: Name[] = []): Star => ({
   kind: 'star',
   qualifier,
@@ -164,16 +211,28 @@ export function select(parts: Partial<Select>): Select {
   };
 }
 
-/** The last part of every table name in the statements, CTEs among them, in lower case. */
-export function tableNamesIn(statements: readonly Statement[]): Set<string> {
-  const names = new Set<string>();
-  const pending: unknown[] = [statements];
+export const selectAllFrom = (from: From): Select =>
+  select({ items: [{ expr: star() }], joins: [crossJoin(from)] });
+
+export type Node = Query | From | Expr | Name;
+
+/** Calls `enter` on each object of a tree, and goes into those for which it does not return false. */
+export function walkTree(root: object, enter: (node: Node) => boolean | undefined): void {
+  const pending = [root];
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    const from = node as From;
-    if (from.kind === 'table') names.add(from.name.at(-1)?.text.toLowerCase() ?? '');
-    else
-      for (const child of Object.values(node as object))
-        if (typeof child === 'object' && child !== null) pending.push(child);
+    if (!Array.isArray(node) && enter(node as Node) === false) continue;
+    for (const child of Array.isArray(node) ? node : Object.values(node))
+      if (typeof child === 'object' && child !== null) pending.push(child);
   }
+}
+
+/** The last part of every table name in a tree, CTEs among them, in lower case. */
+export function tableNamesIn(root: object): Set<string> {
+  const names = new Set<string>();
+  walkTree(root, (node) => {
+    if (!('kind' in node)) return !('text' in node);
+    if (node.kind === 'table') names.add(node.name.at(-1)?.text.toLowerCase() ?? '');
+    return node.kind !== 'reference';
+  });
   return names;
 }

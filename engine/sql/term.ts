@@ -78,6 +78,20 @@ function sourcesOfCall({ name, args }: Call): Map<TableColumn, Passage> {
   return sources;
 }
 
+/** The type that a term's outermost cast declares. Of a union, that of all its branches which are not NULL. */
+export function declaredTypeOf(term: Term): string | null {
+  if (term.kind !== 'call') return null;
+  const [first, type] = term.args;
+  if (term.name === 'cast' || term.name === 'try_cast') return type?.kind === 'literal' ? type.text : null;
+  if (term.name === 'select') return first ? declaredTypeOf(first) : null;
+  if (term.name !== 'union') return null;
+  const branches = [...partsIn(term, ({ name }) => name === 'union')].filter((part) =>
+    part.kind === 'literal' ? part.text !== 'null' : part.kind === 'column' || part.name !== 'union',
+  );
+  const [only = null, ...others] = new Set(branches.map(declaredTypeOf));
+  return others.length === 0 ? only : null;
+}
+
 /** The parts of a condition that must all hold. */
 export function conjunctsOf(condition: Term): Term[] {
   const parts = new Set([condition]);
@@ -98,6 +112,13 @@ export function partsIn(term: Term, enters: (call: Call) => boolean = () => true
 export const columnsIn = memoizeWeakly((term: Term): TableColumn[] =>
   [...partsIn(term)].filter((part) => part.kind === 'column'),
 );
+
+const ROW_STEP = /^(from|\w+ join|group by|order by|distinct|limit|with)$/;
+
+/** Whether a part of `given` is a clause of its subquery, and not a condition. */
+export function isRowStep(term: Term): term is Call {
+  return term.kind === 'call' && ROW_STEP.test(term.name);
+}
 
 const AGGREGATE =
   /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;

@@ -26,7 +26,9 @@ parentPort?.on('message', (requests: SqlRequest[]) => {
       if (result.error?.startsWith('WASM ')) throw new Error(result.error);
       return result;
     };
-    const answer = rules ? { refusal: guard(text, { ...rules, grammar }, read) } : parseSql(text, read);
+    const answer = rules
+      ? { refusal: guard(text, { ...rules, grammar }, read) }
+      : parseSql(text, grammar, read);
     parentPort?.postMessage(JSON.stringify(answer));
   }
 });

@@ -4,6 +4,7 @@ export const BIGQUERY = defineDialect({
   grammar: 'bigquery',
   platforms: ['bigquery'],
   text: {
+    nameMarks: '@',
     nameQuotes: ['`'],
     lineComments: ['--', '#'],
     hasBackslashEscapes: true,
@@ -20,6 +21,7 @@ export const BIGQUERY = defineDialect({
       '_dbt_max_partition',
       'current_datetime',
     ],
+    unitsGo: 'last',
     unnestsByPath: true,
     hasValueTables: true,
     pivotNames: 'measure-first',

@@ -26,6 +26,7 @@ export const CLICKHOUSE = defineDialect({
     ],
     lookupFunctions: /^(dictget|dicthas|dictisin|joinget)/,
   },
+  scripts: { createsByName: true },
   // Postgres counts bytes in `int8`, and ClickHouse counts bits.
   types: { synonyms: { int8: 'tinyint' } },
   writing: {

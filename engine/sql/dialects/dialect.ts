@@ -17,6 +17,8 @@ export interface Dialect {
 export interface TextRules {
   /** What opens a quoted name. Beside a backtick, a double quote opens a string, unless it is listed. */
   nameQuotes: readonly [usual: '"' | '`' | '[', ...others: string[]];
+  /** What an unquoted name may hold besides letters, digits and underscores. */
+  nameMarks: string;
   /** Patterns for what starts a comment that runs to the end of the line. */
   lineComments: readonly string[];
   hasNestedComments: boolean;
@@ -37,6 +39,12 @@ export interface NameRules {
   dummyTable: string | null;
   /** `select total = a + b` names its output. */
   hasEqualsAlias: boolean;
+  /** `datediff(day, a, b)`, or `date_diff(b, a, day)`. */
+  unitsGo: 'first' | 'last';
+  /** `convert(a, char)`, and not `convert(char, a)`. */
+  convertsValueFirst: boolean;
+  /** The schema that `db..t` means. */
+  defaultSchema: string;
   /** What a column's number follows, as in `$1`. */
   positionMark: string | null;
   /** The number in the name of the first column of VALUES: `col0` or `column1`. */
@@ -67,6 +75,10 @@ export interface ScriptRules {
   hasDeclareSections: boolean;
   /** `update a join b set x = 1` may write to either table. */
   updatesAnyJoinedTable: boolean;
+  /** The columns that CREATE TABLE lists are matched to its query's by name. */
+  createsByName: boolean;
+  /** The columns that `PARTITION (day)` names follow those that an INSERT lists. */
+  appendsPartitions: boolean;
 }
 
 /** What a type's name means, where that is not the same everywhere. */
@@ -130,6 +142,7 @@ export const GENERIC: Dialect = {
   folding: 'none',
   text: {
     nameQuotes: ['"', '`'],
+    nameMarks: '$',
     lineComments: ['--'],
     hasNestedComments: false,
     hasBackslashEscapes: false,
@@ -141,6 +154,9 @@ export const GENERIC: Dialect = {
     pseudoColumns: [],
     dummyTable: null,
     hasEqualsAlias: false,
+    unitsGo: 'first',
+    convertsValueFirst: false,
+    defaultSchema: 'public',
     positionMark: null,
     firstValuesColumn: 1,
     recursesUnasked: false,
@@ -154,7 +170,13 @@ export const GENERIC: Dialect = {
     lookupFunctions: null,
     shardSuffix: null,
   },
-  scripts: { splitsOnKeywords: false, hasDeclareSections: false, updatesAnyJoinedTable: false },
+  scripts: {
+    splitsOnKeywords: false,
+    hasDeclareSections: false,
+    updatesAnyJoinedTable: false,
+    createsByName: false,
+    appendsPartitions: false,
+  },
   types: {
     bareDecimal: null,
     isBareDecimalSure: false,

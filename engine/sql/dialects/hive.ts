@@ -5,6 +5,7 @@ export const HIVE = defineDialect({
   platforms: ['hive'],
   text: { nameQuotes: ['`'], hasBackslashEscapes: true },
   names: { aliases: 'nowhere', pseudoColumns: ['grouping__id', 'input__file__name'] },
+  scripts: { appendsPartitions: true },
   types: { bareDecimal: [10, 0] },
   writing: {
     nameParts: 2,

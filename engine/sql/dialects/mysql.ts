@@ -3,9 +3,19 @@ import { defineDialect } from './dialect';
 export const MYSQL = defineDialect({
   grammar: 'mysql',
   platforms: ['mysql', 'mariadb'],
-  text: { nameQuotes: ['`'], lineComments: [String.raw`--(?=\s|$)`, '#'], hasBackslashEscapes: true },
-  names: { aliases: 'nowhere', pseudoColumns: ['utc_date', 'utc_time', 'utc_timestamp'], dummyTable: 'dual' },
-  scripts: { updatesAnyJoinedTable: true },
+  text: {
+    nameMarks: '$@',
+    nameQuotes: ['`'],
+    lineComments: [String.raw`--(?=\s|$)`, '#'],
+    hasBackslashEscapes: true,
+  },
+  names: {
+    aliases: 'nowhere',
+    pseudoColumns: ['utc_date', 'utc_time', 'utc_timestamp'],
+    dummyTable: 'dual',
+    convertsValueFirst: true,
+  },
+  scripts: { updatesAnyJoinedTable: true, createsByName: true },
   types: {
     bareDecimal: [10, 0],
     hasSizedText: true,

@@ -5,6 +5,7 @@ export const ORACLE = defineDialect({
   platforms: ['oracle'],
   folding: 'upper',
   text: {
+    nameMarks: '$#',
     nameQuotes: ['"'],
     otherStrings: [
       String.raw`[nN]?[qQ]'(?:\[[^]*?\]|\{[^]*?\}|\([^]*?\)|<[^]*?>|(?<fence>[^\s\[{(<])[^]*?\k<fence>)'`,

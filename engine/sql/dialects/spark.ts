@@ -5,6 +5,7 @@ export const SPARK = defineDialect({
   platforms: ['spark'],
   text: { nameQuotes: ['`'], hasNestedComments: true, hasBackslashEscapes: true },
   names: { pseudoColumns: ['_metadata'] },
+  scripts: { appendsPartitions: true },
   types: { bareDecimal: [10, 0], isTimestampZoned: true },
   writing: { textType: 'STRING', addColumn: (column, type) => `ADD COLUMNS (${column} ${type})` },
 });

@@ -3,10 +3,11 @@ import { defineDialect } from './dialect';
 export const TSQL = defineDialect({
   grammar: 'tsql',
   platforms: ['mssql', 'sqlserver'],
-  text: { nameQuotes: ['[', '"'], hasNestedComments: true },
+  text: { nameMarks: '$@#', nameQuotes: ['[', '"'], hasNestedComments: true },
   names: {
     aliases: 'nowhere',
     pseudoColumns: ['user', 'system_user'],
+    defaultSchema: 'dbo',
     hasEqualsAlias: true,
     recursesUnasked: true,
   },

@@ -1,15 +1,19 @@
 import { isRecord } from '@/engine/util/collections';
-import type { Name, Span } from '../syntax';
+import type { Dialect } from '../dialects';
+import { type Name, type Span, type Unreadable, unreadable } from '../syntax';
 
 // Access to the AST of @polyglot-sql/sdk, in which a node is `{ <kind>: <fields> }`.
 
 export type Fields = Record<string, unknown>;
 
 export interface Reader {
-  /** The parser counts code points. */
+  dialect: Dialect;
+  /** Where a span that the parser gives is in the user's text. */
   spanOf(start: number, end: number): Span | undefined;
   /** Parses an expression that the parser kept as raw text. */
   reparse(sql: string): unknown;
+  /** Declares that the words in these clauses name no column. */
+  ignore(...clauses: unknown[]): void;
   /** The WINDOW clause of the select being read. */
   windows: ReadonlyMap<string, Fields>;
 }
@@ -32,6 +36,30 @@ export function listOf(value: unknown): unknown[] {
 /** The members of a clause such as `{ expressions: [...] }`. */
 export function membersOf(clause: unknown): unknown[] {
   return listOf(fieldsOf(clause).expressions);
+}
+
+/** Fields that record how something was spelled, not what it means. */
+export const COSMETIC =
+  /^(span|name|original_name|inferred_type|no_parens|quoted|variant_extract|chained|alias_.*|use_.*|.*comments|.*_syntax|.*_text|.*_keyword|.*_form|.*_notation)$/;
+
+/** The clauses of a node that hold something and are not among those that its reader knows. */
+export function unknownClauses(fields: Fields, known: ReadonlySet<string>): Unreadable[] {
+  const unknown: Unreadable[] = [];
+  for (const key in fields) {
+    const value = fields[key];
+    if (!value || known.has(key) || COSMETIC.test(key) || listOf(value).length === 0) continue;
+    unknown.push(unreadable(`its ${key.replaceAll('_', ' ').trim().toUpperCase()} clause`));
+  }
+  return unknown;
+}
+
+/** The words in part of an AST, in lower case. */
+export function wordsOf(value: unknown): string[] {
+  if (typeof value === 'string') return value.toLowerCase().match(/[^\s'"(),=]+/g) ?? [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries(value).flatMap(([key, member]) =>
+    /^(span|literal_type)$/.test(key) ? [] : wordsOf(member),
+  );
 }
 
 /** Reads an identifier, wherever the parser has put it: bare, as a string, or inside a node. */

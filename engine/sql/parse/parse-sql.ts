@@ -1,40 +1,61 @@
 import { truncate } from '@/engine/util/prose';
-import type { Parsed, Statement } from '../syntax';
-import { listOf, open, type Reader } from './ast';
-import { readStatements } from './read-statements';
-import { repair } from './repair';
+import { dialectNamed } from '../dialects';
+import { readStatement } from '../statements/read-statement';
+import { splitScript } from '../statements/split-script';
+import { type Parsed, type Statement, unreadable } from '../syntax';
+import { findStrays } from './find-strays';
+import { FragmentReader } from './fragment-reader';
+import { SqlSyntaxError } from './syntax-error';
+import { isWritten } from './token-lists';
 
 /** `parse` of @polyglot-sql/sdk. It is passed in, since it needs a thread with a deep stack. */
-export type Parser = (sql: string) => { success: boolean; ast?: unknown; error?: string | null };
+export type Parser = (sql: string) => {
+  success: boolean;
+  ast?: unknown;
+  error?: string | null;
+  errorStart?: number;
+};
 
-export function parseSql(sql: string, parse: Parser): Parsed {
-  const result = parse(sql);
-  if (result.success) return { statements: readTree(result.ast, createUnitCounter(sql), parse) };
-
-  const { text, originOf, restoreNames } = repair(sql, (probe) => parse(probe).success);
-  const retried = text === sql ? result : parse(text);
-  if (!retried.success)
-    return { error: truncate((result.error ?? 'unknown error').replace(/\s+/g, ' '), 200) };
-  const unitsBefore = createUnitCounter(text);
-  return { statements: restoreNames(readTree(retried.ast, (at) => originOf(unitsBefore(at)), parse)) };
+/**
+ * The parser is given only queries and expressions. What surrounds them differs too much between warehouses,
+ * and is read from the tokens. So a statement that cannot be read costs nothing but itself.
+ */
+export function parseSql(sql: string, grammar: string, parse: Parser): Parsed {
+  const dialect = dialectNamed(grammar);
+  const steps = splitScript(sql, dialect);
+  const variables = new Set<string>();
+  const statements: Statement[] = [];
+  for (const { tokens, isConditional } of steps) {
+    const reader = new FragmentReader(dialect, parse);
+    try {
+      const read = readStatement(tokens, { reader, variables });
+      const strays = read.length > 0 ? findStrays(tokens, read, reader) : [];
+      for (const { target, ...statement } of read) {
+        statements.push({
+          ...statement,
+          target: target && isConditional ? { ...target, isConditional } : target,
+          ...(strays.length > 0 && { strays }),
+        });
+      }
+    } catch (error) {
+      if (!(error instanceof SqlSyntaxError)) throw error;
+      const { message, token } = error;
+      const where = token
+        ? ` at ${placeOf(token.span[0], sql)}, near ${truncate(token.text.replace(/\s+/g, ' '), 40)}`
+        : '';
+      if (steps.length === 1) return { error: message + where };
+      const start = placeOf(tokens.find(isWritten)?.span[0] ?? 0, sql).split(',')[0];
+      statements.push({
+        query: unreadable(`the statement that starts on ${start}: ${message}${where}`),
+        target: null,
+        isIdle: true,
+      });
+    }
+  }
+  return { statements };
 }
 
-function readTree(ast: unknown, positionOf: (codePoints: number) => number, parse: Parser): Statement[] {
-  const reader: Reader = {
-    windows: new Map(),
-    spanOf: (start, end) => [positionOf(start), positionOf(end)],
-    reparse(fragment) {
-      const [, { where_clause: where }] = open(listOf(parse(`select 1 where ${fragment}`).ast)[0]);
-      return where && { where };
-    },
-  };
-  return listOf(ast).flatMap((node) => readStatements(node, reader));
-}
-
-/** The parser counts code points, and JavaScript counts UTF-16 units. */
-function createUnitCounter(sql: string): (codePoints: number) => number {
-  if (!/[\ud800-\udbff]/.test(sql)) return (codePoints) => codePoints;
-  const offsets = [0];
-  for (const char of sql) offsets.push((offsets.at(-1) ?? 0) + char.length);
-  return (codePoints) => offsets[codePoints] ?? codePoints;
+function placeOf(position: number, sql: string): string {
+  const lines = sql.slice(0, Math.max(position, 0)).split('\n');
+  return `line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
 }

@@ -1,8 +1,10 @@
-import { isRecord } from '@/engine/util/collections';
-import { call, type Expr, type Item, literal, type Star, star } from '../syntax';
+import { call, type Expr, type Item, literal, reference, star, subquery, unreadable } from '../syntax';
 import { type Fields, fieldsOf, listOf, nameOf, namesOf, open, type Reader, splitDots } from './ast';
-import { withKeywords } from './keyword-arguments';
+import { readCall } from './read-call';
 import { isQueryKind, readQuery } from './read-query';
+import { readApply, readStar, starLike } from './read-star';
+import { literalText, typeText, wordsIn } from './read-type';
+import { readWindowFunction } from './read-window';
 
 const OPERATORS = new Map(
   Object.entries({
@@ -12,9 +14,6 @@ const OPERATORS = new Map(
   }),
 );
 
-/** Fields that record how something was spelled, not what it means. */
-const COSMETIC =
-  /^(span|name|original_name|inferred_type|no_parens|quoted|variant_extract|chained|alias_.*|use_.*|.*comments|.*_syntax|.*_text|.*_keyword|.*_form|.*_notation)$/;
 const WRAPPERS = new Set(['paren', 'annotated', 'where', 'ordered']);
 
 export function readItem(node: unknown, reader: Reader): Item {
@@ -52,24 +51,26 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
     const [rightKind, right] = open(fields.right);
     const operand = read(rightKind === 'alias' ? right.this : fields.right);
     const pattern = fields.quantifier ? call(String(fields.quantifier).toLowerCase(), operand) : operand;
-    return call(
-      operator,
-      read(fields.left),
-      fields.escape ? call('escape', pattern, read(fields.escape)) : pattern,
-    );
+    const left = read(fields.left);
+    if (left.kind === 'star' && operator.endsWith('like')) return starLike(left, pattern, operator);
+    return call(operator, left, fields.escape ? call('escape', pattern, read(fields.escape)) : pattern);
   }
   if (WRAPPERS.has(kind)) return read(fields.this);
-  if (isQueryKind(kind)) return { kind: 'subquery', query: readQuery(node, reader), isExists: false };
+  if (isQueryKind(kind)) return subquery(readQuery(node, reader));
 
   switch (kind) {
     case 'column':
-      return { kind: 'reference', parts: namesOf([fields.table, fields.name], reader) };
+      return readColumn(fields, reader);
     case 'identifier':
       return { kind: 'reference', parts: namesOf(fields, reader) };
     case 'dot':
       return readField(read(fields.this), fields, reader);
     case 'star':
       return readStar(fields, reader);
+    case 'apply':
+      return readApply(fields, reader);
+    case 'braced_wildcard':
+      return call('object_construct', read(fields));
     case 'literal':
       return literal(literalText(fields));
     case 'boolean':
@@ -77,9 +78,17 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
     case 'null':
       return literal('null');
     case 'var':
+      reader.ignore(fields.this);
       return literal(String(fields.this).toLowerCase());
     case 'parameter':
-      return { kind: 'reference', parts: [{ text: `$${fields.name ?? fields.index}` }] };
+      reader.ignore(fields.name, fields.expression);
+      return reference({ text: `$${fields.name ?? fields.index}` });
+    case 'property_e_q':
+      return readAssignment(read(fields.left), read(fields.right));
+    case 'table_argument':
+      return fields.prefix === 'TABLE' ? subquery(readQuery(fields.this, reader)) : unreadable('a model');
+    case 'query_transform':
+      return call('transform', ...all(fields.expressions), unreadable('a TRANSFORM script'));
     case 'connect_by_root':
       return call(kind, { kind: 'reference', parts: namesOf(fields.this, reader).flatMap(splitDots) });
     case 'cast':
@@ -89,7 +98,7 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
         kind === 'cast' ? kind : 'try_cast',
         read(fields.this),
         literal(typeText(fields.to)),
-        ...all(fields.format),
+        ...all(fields.format, fields.default),
       );
     case 'case': {
       const branches = listOf(fields.whens).flatMap((pair) => {
@@ -103,15 +112,17 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
     case 'in':
       return call('in', ...all(fields.this, fields.expressions, fields.query, fields.unnest));
     case 'interval':
+      reader.ignore(fields.unit);
       return call(
         'interval',
         ...all(fields.this),
         ...(fields.unit ? [literal(wordsIn(fieldsOf(fields.unit).unit ?? fields.unit))] : []),
       );
     case 'date_diff':
+      reader.ignore(fields.unit);
       return call('datediff', literal(wordsIn(fields.unit ?? 'day')), ...all(fields.expression, fields.this));
     case 'window_function':
-      return call('over', read(fields.this), ...readWindow(fieldsOf(fields.over), reader, 0));
+      return readWindowFunction(fields, reader);
     case 'alias':
     case 'named_argument':
       return call(
@@ -138,90 +149,19 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
   }
 }
 
-/** Any other node is a call of its children, so that no column is lost in a function that is unknown here. */
-function readCall(kind: string, fields: Fields, reader: Reader): Expr {
-  const spelled = fields.original_name ?? fields.name;
-  const name = (
-    typeof spelled === 'string' ? spelled : kind.replace(/^j_s_o_n/, 'json').replace(/_func$/, '')
-  ).toLowerCase();
-  if (name === 'columns') return { kind: 'unreadable', what: 'COLUMNS()' };
-  const args: Expr[] = [];
-  for (const [key, value] of Object.entries(fields)) {
-    if (value === null || value === false || key === 'not' || key === 'distinct' || COSMETIC.test(key))
-      continue;
-    if (value === true) args.push(literal(key === 'star' ? '*' : key));
-    else if (key === 'filter') args.push(call('where', readExpression(value, reader)));
-    else if (key === 'having_max')
-      args.push(call(listOf(value)[1] ? 'having max' : 'having min', ...childrenOf(value, reader)));
-    else if (key === 'order_by') args.push(...readOrder(value, reader));
-    else args.push(...childrenOf(value, reader));
-  }
-  const [first] = args;
-  if (fields.distinct === true && first) args[0] = call('distinct', first);
-  return call(
-    name,
-    ...(name === 'struct' || name === 'struct_pack' ? args.map(asField) : withKeywords(name, args)),
-  );
+/** Oracle's `(+)` makes the column's table the far side of an outer join. */
+function readColumn({ table, name, join_mark: isOuter }: Fields, reader: Reader): Expr {
+  const column = reference(...namesOf([table, name], reader));
+  return isOuter ? call('outer', column) : column;
 }
 
-/** A struct's field takes the name that was written, whatever column is behind it. */
-function asField(arg: Expr): Expr {
-  const name = arg.kind === 'reference' ? arg.parts.at(-1) : undefined;
-  return name ? call('named', literal(name.text), arg) : arg;
-}
-
-function childrenOf(value: unknown, reader: Reader): Expr[] {
-  if (Array.isArray(value)) return value.flatMap((member) => childrenOf(member, reader));
-  if (!isRecord(value))
-    return value === null || typeof value === 'boolean' ? [] : [literal(String(value).toLowerCase())];
-  if ('data_type' in value && !isRecord(value.data_type)) return [literal(typeText(value))];
-  if (typeof value.name === 'string' && 'quoted' in value) return [literal(value.name.toLowerCase())];
-  const [key = '', ...others] = Object.keys(value);
-  const isNode =
-    others.length === 0 &&
-    /^[a-z]/.test(key) &&
-    key !== 'this' &&
-    (isRecord(value[key]) || value[key] === null);
-  if (isNode) return [readExpression(value, reader)];
-  return Object.entries(value).flatMap(([field, member]) =>
-    COSMETIC.test(field) ? [] : childrenOf(member, reader),
-  );
-}
-
-function readOrder(orderings: unknown, reader: Reader): Expr[] {
-  const keys = listOf(orderings)
-    .map(fieldsOf)
-    .map((ordering) => {
-      const key = ordering.desc
-        ? call('desc', readExpression(ordering.this, reader))
-        : readExpression(ordering.this, reader);
-      return typeof ordering.nulls_first === 'boolean'
-        ? call(ordering.nulls_first ? 'nulls first' : 'nulls last', key)
-        : key;
-    });
-  return keys.length > 0 ? [call('order by', ...keys)] : [];
-}
-
-const DEEPEST_WINDOW = 20;
-
-function readWindow(over: Fields, reader: Reader, depth: number): Expr[] {
-  const base =
-    depth < DEEPEST_WINDOW && reader.windows.get(nameOf(over.window_name, reader)?.text.toLowerCase() ?? '');
-  const keys = readAll(over.partition_by, reader);
-  const { kind, start, end, exclude } = fieldsOf(over.frame);
-  const bound = (value: unknown): Expr => {
-    const [side] = open(value);
-    return isRecord(value)
-      ? call(side.toLowerCase(), readExpression(value[side], reader))
-      : literal(wordsIn(value ?? 'CurrentRow'));
-  };
-  return [
-    ...(base ? readWindow(base, reader, depth + 1) : []),
-    ...(keys.length > 0 ? [call('partition by', ...keys)] : []),
-    ...readOrder(over.order_by, reader),
-    ...(kind ? [call(`${wordsIn(kind)} between`, bound(start), bound(end))] : []),
-    ...(exclude ? [literal(`exclude ${wordsIn(exclude)}`)] : []),
-  ];
+/** `a := b` names an argument. MySQL's `@a := b` also carries a value from one row to the next. */
+function readAssignment(left: Expr, right: Expr): Expr {
+  const name = left.kind === 'reference' ? left.parts[0]?.text : undefined;
+  if (name && !name.startsWith('@')) return call('named', literal(name), right);
+  return right.kind === 'literal'
+    ? call(':=', left, right)
+    : call(':=', left, right, unreadable('a variable that is set row by row'));
 }
 
 function readField(base: Expr, fields: Fields, reader: Reader): Expr {
@@ -243,48 +183,12 @@ function readMethod(base: Expr, fields: Fields, reader: Reader): Expr {
   );
 }
 
-function readStar(fields: Fields, reader: Reader): Star {
-  return {
-    ...star(namesOf(fields.table, reader).flatMap((name) => (name.isQuoted ? name : splitDots(name)))),
-    except: namesOf(fields.except, reader),
-    replace: listOf(fields.replace).map((alias) => readItem({ alias }, reader)),
-    rename: listOf(fields.rename).flatMap((pair): Star['rename'] => {
-      const [from, to] = namesOf(pair, reader);
-      return from && to ? [[from, to]] : [];
-    }),
-  };
-}
-
 function readRaw(sql: string, reader: Reader): Expr {
   // The parser gives up on `NOT a LIKE b` in Postgres, though it reads what follows the NOT.
   const negated = /^not\s+(.*)/is.exec(sql)?.[1];
   if (negated) return call('not', readRaw(negated, reader));
   const node = reader.reparse(sql);
-  if (!node) return { kind: 'unreadable', what: `the expression ${sql.slice(0, 60)}` };
+  if (!node) return unreadable(`the expression ${sql.slice(0, 60)}`);
   // Its positions would be those of the fragment.
   return readExpression(node, { ...reader, spanOf: () => undefined, reparse: () => undefined });
-}
-
-function literalText({ literal_type: type, value }: Fields): string {
-  if (type === 'number') return String(value);
-  const quoted = `'${String(value).replaceAll("'", "''")}'`;
-  return /string/.test(String(type)) ? quoted : `${type} ${quoted}`;
-}
-
-function typeText(type: unknown): string {
-  const { data_type: family, name, timezone, ...rest } = fieldsOf(type);
-  const parameters = Object.values(rest).flatMap((value) => {
-    if (isRecord(value)) return typeText(value);
-    return typeof value === 'number' ? value : [];
-  });
-  const base = String(family === 'custom' ? name : family)
-    .replaceAll('_', '')
-    .toLowerCase();
-  return `${base}${timezone === true ? 'tz' : ''}${parameters.length > 0 ? `(${parameters.join(', ')})` : ''}`;
-}
-
-/** `CurrentRow` is "current row". */
-function wordsIn(value: unknown): string {
-  const text = typeof value === 'string' ? value : (JSON.stringify(value).match(/[A-Z]\w+/g) ?? []).join(' ');
-  return text.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase();
 }

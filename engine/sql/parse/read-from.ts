@@ -1,4 +1,14 @@
-import { crossJoin, type Expr, type From, type Join, type Name, type Pivot, type Unpivot } from '../syntax';
+import { wordSet } from '@/engine/util/words';
+import {
+  call,
+  crossJoin,
+  type Expr,
+  type From,
+  type Join,
+  type Name,
+  reference,
+  unreadable,
+} from '../syntax';
 import {
   type Fields,
   fieldsOf,
@@ -9,13 +19,41 @@ import {
   open,
   type Reader,
   splitDots,
+  unknownClauses,
 } from './ast';
+import { readClause } from './read-call';
 import { readAll, readExpression, readItem } from './read-expression';
+import { readPivot, readShortUnpivot, readUnpivot } from './read-pivot';
 import { isQueryKind, readQuery } from './read-query';
 
-export function readTableName(table: Fields, reader: Reader): Name[] {
-  const parts = namesOf([table.catalog, table.schema, table.name], reader);
+function readTableName(table: Fields, reader: Reader): Name[] {
+  const isSchemaLeftOut = table.catalog && !nameOf(table.schema, reader);
+  const schema = isSchemaLeftOut ? reader.dialect.names.defaultSchema : table.schema;
+  const parts = namesOf([table.catalog, schema, table.name], reader);
   return parts.length <= 2 ? parts.flatMap(splitDots) : parts;
+}
+
+const TABLE_CLAUSES = wordSet(`
+  schema catalog alias column_aliases only hints when final_ table_sample system_time partitions changes version`);
+
+/** What changes the rows that are read from a table. */
+function readModifiers(table: Fields, reader: Reader): Expr[] {
+  const {
+    hints,
+    when,
+    final_: final,
+    table_sample: sample,
+    system_time: time,
+    partitions,
+    changes,
+    version,
+  } = table;
+  reader.ignore(hints, time, partitions);
+  const clauses = Object.entries({ when, final, sample, time, partitions, changes, version });
+  return [
+    ...clauses.flatMap(([name, value]) => readClause(name, value, reader)),
+    ...unknownClauses(table, TABLE_CLAUSES),
+  ];
 }
 
 export function readFrom(node: unknown, reader: Reader): From {
@@ -31,8 +69,14 @@ export function readFrom(node: unknown, reader: Reader): From {
 
 function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Reader): From {
   switch (kind) {
-    case 'table':
-      return { kind: 'table', name: readTableName(fields, reader) };
+    case 'table': {
+      const modifiers = readModifiers(fields, reader);
+      return {
+        kind: 'table',
+        name: readTableName(fields, reader),
+        ...(modifiers.length > 0 && { modifiers }),
+      };
+    }
     case 'column':
     case 'identifier':
     case 'dot': {
@@ -42,12 +86,46 @@ function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Read
         : { kind: 'unreadable', what: 'a table expression' };
     }
     case 'alias':
-    case 'lateral':
     case 'paren':
-    case 'annotated':
-    case 'table_sample':
-    case 'subquery':
       return readFrom(fields.this, reader);
+    case 'lateral':
+      return asLateral(readFrom(fields.this, reader));
+    case 'table_sample':
+      return {
+        ...readFrom(fields.this, reader),
+        modifiers: readClause('sample', { ...fields, this: null }, reader),
+      };
+    case 'subquery': {
+      const isQuery = isQueryKind(open(fields.this)[0]) && (fields.order_by || fields.limit || fields.offset);
+      const from: From = isQuery
+        ? { kind: 'derived', query: readQuery(node, reader) }
+        : readFrom(fields.this, reader);
+      return fields.lateral ? asLateral(from) : from;
+    }
+    case 'tuple': {
+      // Postgres's `f(a) AS t(x int, y text)`.
+      const [source, alias] = membersOf(fields);
+      const [form, { this: name, columns }] = open(alias);
+      if (form !== 'table_alias') return unreadable('a table expression');
+      return {
+        ...readFrom(source, reader),
+        alias: nameOf(name, reader),
+        columnAliases: definedNames(columns, reader),
+      };
+    }
+    case 'open_j_s_o_n':
+      return withDefinitions('openjson', [fields.this, fields.path], fields.expressions, reader);
+    case 'j_s_o_n_table':
+      return withDefinitions(
+        'json_table',
+        [fields.this, fields.path],
+        membersOf(open(fields.schema)[1]),
+        reader,
+      );
+    case 'x_m_l_table':
+      return withDefinitions('xmltable', [fields.this, fields.passing], fields.columns, reader);
+    case 'stage_reference':
+      return unreadable('files in a stage');
     case 'joined_table':
       return { kind: 'joined', joins: readJoins([fields.left], fields, reader) };
     case 'unnest': {
@@ -82,18 +160,60 @@ function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Read
     default:
       return isQueryKind(kind)
         ? { kind: 'derived', query: readQuery(node, reader) }
-        : readFunction(readExpression(node, reader));
+        : readFunction(readTableFunction(node, reader));
   }
 }
 
+function asLateral(from: From): From {
+  return from.kind === 'derived' ? { ...from, isLateral: true } : from;
+}
+
+/** A function that lists the columns which it takes out of a document. */
+function withDefinitions(name: string, inputs: unknown[], definitions: unknown, reader: Reader): From {
+  const args = inputs.flatMap((input) => readAll(input, reader));
+  const paths = readClause(
+    'columns',
+    listOf(definitions).map((definition) => open(definition)[1].path),
+    reader,
+  );
+  return {
+    kind: 'function',
+    name,
+    args: [...args, ...paths],
+    columnAliases: definedNames(definitions, reader),
+  };
+}
+
+function definedNames(definitions: unknown, reader: Reader): Name[] {
+  return listOf(definitions).flatMap((definition) => {
+    const [, { name, this: word, nested_schema: nested, ...type }] = open(definition);
+    reader.ignore(type, nested && 'nested');
+    return nested ? definedNames(membersOf(open(nested)[1]), reader) : namesOf(name ?? word, reader);
+  });
+}
+
 function readFunction(expr: Expr): From {
-  if (expr.kind !== 'call') return { kind: 'unreadable', what: 'a table expression' };
+  if (expr.kind !== 'call') return unreadable('a table whose name is worked out as it runs');
   const [first] = expr.args;
   if (expr.name === 'table' && first?.kind === 'call') return readFunction(first);
+  if (expr.name === 'table' && first?.kind === 'reference')
+    return { kind: 'function', name: 'unnest', args: [first] };
+  if (expr.name === 'view' && first?.kind === 'subquery') return { kind: 'derived', query: first.query };
+  // SQL Server's `t.doc.nodes('/a')`.
+  const [, owner] = /^(.+)\.nodes$/.exec(expr.name) ?? [];
+  if (owner) return readFunction(call('nodes', reference(...splitDots({ text: owner })), ...expr.args));
   if ((expr.name === 'table' || expr.name === 'identifier') && first?.kind === 'literal') {
     return { kind: 'table', name: splitDots({ text: first.text.replaceAll(/['"]/g, '') }) };
   }
   return { kind: 'function', name: expr.name, args: expr.args };
+}
+
+/** In FROM, `identifier('t')` names a table and not a column. */
+function readTableFunction(node: unknown, reader: Reader): Expr {
+  const [, { name, args }] = open(node);
+  return String(name).toLowerCase() === 'identifier'
+    ? call('identifier', ...readAll(args, reader))
+    : readExpression(node, reader);
 }
 
 /** The tables after FROM, then the joins and lateral views of the same node. */
@@ -109,59 +229,30 @@ export function readJoins(
   ];
 }
 
+const JOIN_CLAUSES = wordSet(
+  'this on using kind deferred_condition join_hint match_condition nesting_group directed',
+);
+const MANNER = /anti|asof|positional|paste|any|rightsemi/;
+
 function readJoin(join: Fields, reader: Reader): Join {
-  const kind = String(join.kind).toLowerCase();
+  const kind = `${join.kind} ${join.join_hint ?? ''}`.toLowerCase().replace('outerapply', 'left apply');
   const outer = (['left', 'right', 'full'] as const).find((side) => kind.includes(side));
-  const isPivoted = listOf(join.pivots).length > 0;
+  const [unknown] = unknownClauses(join, JOIN_CLAUSES);
+  const from = kind.includes('array') ? readArrayJoin(join.this, reader) : readFrom(join.this, reader);
+  reader.ignore(join.join_hint);
   return {
-    from: isPivoted ? { kind: 'unreadable', what: 'a PIVOT of a join' } : readFrom(join.this, reader),
-    side: /semi|anti/.test(kind) ? 'semi' : (outer ?? 'inner'),
+    from: unknown ?? (/apply|lateral/.test(kind) ? asLateral(from) : from),
+    side: /semi|anti/.test(kind) && outer !== 'right' ? 'semi' : (outer ?? 'inner'),
+    manner: MANNER.exec(kind)?.[0],
     on: [...readAll(join.on, reader), ...readAll(join.match_condition, reader)],
     using: kind.startsWith('natural') ? 'natural' : namesOf(join.using, reader),
   };
 }
 
-/** Both `t PIVOT (sum(x) FOR k IN (...))` and DuckDB's `PIVOT t ON k USING sum(x)`. */
-function readPivot(pivot: Fields, reader: Reader): Pivot {
-  const isShort = listOf(pivot.fields).length === 0;
-  const keys = listOf(isShort ? pivot.expressions : pivot.fields);
-  const [kind, list] = open(keys[0]);
-  const values = keys.length === 1 && kind === 'in' ? listOf(list.expressions) : [];
-  const isListed = values.length > 0 && values.every((value) => open(value)[0] !== 'pivot_any');
-  const group = membersOf(open(pivot.group)[1]);
+function readArrayJoin(node: unknown, reader: Reader): From {
+  const [kind, fields] = open(node);
   return {
-    kind: 'pivot',
-    input: readFrom(pivot.this, reader),
-    aggregates: listOf(isShort ? pivot.using : pivot.expressions).map((item) => readItem(item, reader)),
-    keys: keys.map((key) => readExpression(open(key)[0] === 'in' ? open(key)[1].this : key, reader)),
-    values: isListed ? values.map((value) => readItem(value, reader)) : null,
-    groupBy: group.length > 0 ? readAll(group, reader) : null,
+    kind: 'array-join',
+    items: (kind === 'tuple' ? membersOf(fields) : [node]).map((item) => readItem(item, reader)),
   };
-}
-
-function readUnpivot(unpivot: Fields, reader: Reader): Unpivot {
-  return {
-    kind: 'unpivot',
-    input: readFrom(unpivot.this, reader),
-    nameColumn: nameOf(unpivot.name_column, reader) ?? { text: 'name' },
-    valueColumns: namesOf([unpivot.value_column ?? 'value', ...listOf(unpivot.extra_value_columns)], reader),
-    groups: listOf(unpivot.columns).map((group) => {
-      const { expr } = readItem(group, reader);
-      return expr.kind === 'call' && expr.name === 'tuple' ? expr.args : [expr];
-    }),
-  };
-}
-
-/** DuckDB's `UNPIVOT t ON a, b INTO NAME n VALUE v`. */
-function readShortUnpivot(unpivot: Fields, reader: Reader): Unpivot {
-  const [, into] = open(unpivot.into);
-  const [value, ...more] = listOf(into.expressions);
-  const fields = {
-    this: unpivot.this,
-    columns: unpivot.expressions,
-    name_column: into.this,
-    value_column: value,
-    extra_value_columns: more,
-  };
-  return readUnpivot(fields, reader);
 }

@@ -1,17 +1,33 @@
+import { wordSet } from '@/engine/util/words';
 import {
-  call,
-  crossJoin,
+  type Cte,
+  type Expr,
   type Item,
+  type Name,
   type Query,
-  type Select,
   type SetOperation,
   select,
-  star,
+  selectAllFrom,
+  unreadable,
 } from '../syntax';
-import { type Fields, fieldsOf, listOf, membersOf, nameOf, namesOf, open, type Reader } from './ast';
-import { readAll, readItem } from './read-expression';
-import { readFrom, readJoins } from './read-from';
+import {
+  type Fields,
+  fieldsOf,
+  listOf,
+  membersOf,
+  nameOf,
+  namesOf,
+  open,
+  type Reader,
+  unknownClauses,
+} from './ast';
+import { readExpression, readItem } from './read-expression';
+import { readFrom } from './read-from';
+import { ORDER_CLAUSES, readOrderAndLimit, readSelect } from './read-select';
 
+const SET_CLAUSES = wordSet(
+  `left right all distinct with by_name side kind corresponding strict ${ORDER_CLAUSES}`,
+);
 const QUERY_KINDS = new Set(['select', 'union', 'intersect', 'except', 'subquery', 'values', 'pivot']);
 
 export function isQueryKind(kind: string): boolean {
@@ -23,20 +39,23 @@ export function readQuery(node: unknown, reader: Reader): Query {
   return withCtes(fields.with, readBody(kind, fields, node, reader), reader);
 }
 
-export function withCtes(clause: unknown, body: Query, reader: Reader): Query {
-  const { ctes, recursive } = fieldsOf(clause);
-  if (listOf(ctes).length === 0) return body;
+function withCtes(clause: unknown, body: Query, reader: Reader): Query {
+  const { ctes: written, recursive } = fieldsOf(clause);
+  if (listOf(written).length === 0) return body;
+  const ctes: Cte[] = [];
+  const scalars: Item[] = [];
+  for (const { alias, columns, this: node, alias_first: isNamedFirst } of listOf(written).map(fieldsOf)) {
+    const name = nameOf(alias, reader) ?? { text: '' };
+    if (isNamedFirst)
+      ctes.push({ name, columnAliases: namesOf(columns, reader), query: readQuery(node, reader) });
+    else scalars.push({ alias: name, expr: readExpression(node, reader) });
+  }
   return {
     kind: 'with',
     isRecursive: recursive === true,
     body,
-    ctes: listOf(ctes)
-      .map(fieldsOf)
-      .map((cte) => ({
-        name: nameOf(cte.alias, reader) ?? { text: '' },
-        columnAliases: namesOf(cte.columns, reader),
-        query: readQuery(cte.this, reader),
-      })),
+    ctes,
+    ...(scalars.length > 0 && { scalars }),
   };
 }
 
@@ -47,72 +66,48 @@ function readBody(kind: string, fields: Fields, node: unknown, reader: Reader): 
     case 'union':
     case 'intersect':
     case 'except':
-      return readSetOperation(kind, fields, reader);
+      return withOrder(
+        readSetOperation(kind, fields, reader),
+        fields,
+        unknownClauses(fields, SET_CLAUSES),
+        reader,
+      );
     case 'subquery':
     case 'paren':
-    case 'annotated':
-      return readQuery(fields.this, reader);
+      return withOrder(readQuery(fields.this, reader), fields, [], reader);
     case 'values':
       return readValues(listOf(fields.expressions).map(membersOf), reader);
     case 'pivot':
     case 'table':
-      return select({ items: [{ expr: star() }], joins: [crossJoin(readFrom(node, reader))] });
+      return selectAllFrom(readFrom(node, reader));
     default:
-      return { kind: 'unreadable', what: kind.replaceAll('_', ' ').toUpperCase() };
+      return unreadable(kind.replaceAll('_', ' ').toUpperCase());
   }
 }
 
-export function readValues(rows: unknown[][], reader: Reader): Query {
+function readValues(rows: unknown[][], reader: Reader): Query {
   const branches = rows.map((row) => select({ items: row.map((value) => readItem(value, reader)) }));
   return { kind: 'union', branches, isByName: false };
 }
 
-function readSelect(fields: Fields, outer: Reader): Select {
-  const windows = listOf(fields.windows)
-    .map(fieldsOf)
-    .map(({ name, spec }): [string, Fields] => [
-      nameOf(name, outer)?.text.toLowerCase() ?? '',
-      fieldsOf(spec),
-    ]);
-  const reader = { ...outer, windows: new Map(windows) };
-  const condition = (clause: unknown): Select['where'] => readAll(fieldsOf(clause).this, reader);
-  const { start, connect } = fieldsOf(fields.connect);
-  const orderings = [fields.order_by, fields.sort_by, fields.cluster_by]
-    .flatMap(membersOf)
-    .map((ordering) => fieldsOf(ordering).this);
-  const grouping = fieldsOf(fields.group_by);
-  const counts = [fields.limit, fields.top, fields.offset].map((clause) => fieldsOf(clause).this);
-  const limit = [fieldsOf(fields.fetch).count, ...counts].flatMap((node) => readAll(node, reader));
-  return select({
-    ...(limit.length > 0 && { limit }),
-    ...(fields.distinct === true && { distinct: listOf(fields.distinct_on).length > 0 ? 'on' : 'rows' }),
-    items: listOf(fields.expressions).flatMap((node) => readSelectItem(node, fields, reader)),
-    joins: readJoins(membersOf(fields.from), fields, reader),
-    where: [
-      ...condition(fields.where_clause),
-      ...[fields.prewhere, start, connect].flatMap((node) => readAll(node, reader)),
-    ],
-    groupBy:
-      grouping.all === true && membersOf(grouping).length === 0
-        ? 'all'
-        : readAll(grouping.expressions, reader),
-    having: condition(fields.having),
-    qualify: condition(fields.qualify),
-    orderBy: [...orderings, ...listOf(fields.distinct_on)].flatMap((node) => readAll(node, reader)),
-  });
+/** ORDER BY and LIMIT after a set operation or a bracket belong to a select around it. */
+function withOrder(query: Query, fields: Fields, unknown: Expr[], reader: Reader): Query {
+  const order = readOrderAndLimit(fields, reader);
+  if (order.orderBy.length + unknown.length === 0 && !order.limit) return query;
+  if (query.kind === 'select' && !query.limit)
+    return { ...query, ...order, orderBy: [...order.orderBy, ...query.orderBy] };
+  // A key may be qualified by a table of the first branch.
+  const [alias] = order.orderBy.flatMap(qualifierIn);
+  return {
+    ...selectAllFrom({ kind: 'derived', query, alias, isLateral: true }),
+    ...order,
+    modifiers: [...(order.modifiers ?? []), ...unknown],
+  };
 }
 
-function readSelectItem(node: unknown, { kind, exclude }: Fields, reader: Reader): Item[] {
-  const item = readItem(node, reader);
-  const { expr } = item;
-  // Redshift puts EXCLUDE after the whole list.
-  if (expr.kind === 'star')
-    return [{ expr: { ...expr, except: [...expr.except, ...namesOf(exclude, reader)] } }];
-  if (kind === 'VALUE' && expr.kind === 'call' && expr.name === 'struct') return [{ expr: call('.*', expr) }];
-  // A generator yields several columns, as in `posexplode(a) as (p, e)`.
-  const [form, { column_aliases: names }] = open(node);
-  const aliases = form === 'alias' ? namesOf(names, reader) : [];
-  return aliases.length > 0 ? aliases.map((alias) => ({ expr, alias })) : [item];
+function qualifierIn(expr: Expr): Name[] {
+  if (expr.kind === 'call') return expr.args.flatMap(qualifierIn);
+  return expr.kind === 'reference' ? expr.parts.slice(-2, -1) : [];
 }
 
 /** The parser nests a chain of unions to the left. Flat, hundreds of them cost no stack. */
@@ -124,7 +119,11 @@ function readSetOperation(kind: SetOperation['kind'], fields: Fields, reader: Re
   let { left } = fields;
   for (
     let [leftKind, inner] = open(left);
-    leftKind === kind && !inner.with && isByName(inner) === isByName(fields);
+    leftKind === kind &&
+    !inner.with &&
+    !inner.limit &&
+    !inner.order_by &&
+    isByName(inner) === isByName(fields);
     [leftKind, inner] = open(left)
   ) {
     nodes.push(inner.right);

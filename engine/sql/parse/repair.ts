@@ -1,68 +1,101 @@
 import { uniqueBy } from '@/engine/util/collections';
-import type { Statement } from '../syntax';
+import { closerOf, is, isName, pathAround, type Token } from '../tokens';
+import { compose, findTop, oneOf, type Tokens } from './token-lists';
 
-/** SQL reworded around the parser's gaps, with the way back to what was written. */
-export interface Repair {
-  text: string;
-  /** Where a position of `text` is in the original. */
-  originOf(position: number): number;
-  restoreNames(statements: Statement[]): Statement[];
+// Rewording around the parser's gaps. It is tried only on SQL that the parser has refused.
+
+/** What to put in place of the tokens from `at` up to `end`. `done` holds those before, and may be taken from. */
+type Rewording = (
+  tokens: Tokens,
+  at: number,
+  done: Token[],
+) => { end: number; put: Tokens } | false | undefined;
+
+const REWORDINGS: Rewording[] = [
+  // Snowflake's `a[0]:k` means `a[0].k`.
+  (tokens, at) =>
+    is(tokens[at], ':') &&
+    is(tokens[at - 1], ']') &&
+    isName(tokens[at + 1]) && { end: at + 1, put: compose`.` },
+  // Time travel reads the same columns.
+  (tokens, at) =>
+    startsWith(tokens, at, 'for system_time as of') && { end: endOfOperand(tokens, at + 4), put: [] },
+  (tokens, at) =>
+    (startsWith(tokens, at, 'as of timestamp') || startsWith(tokens, at, 'as of scn')) && {
+      end: endOfOperand(tokens, at + 3),
+      put: [],
+    },
+  // `* ILIKE 'a%'` chooses columns by name.
+  (tokens, at, done) => {
+    const [star, operator, pattern] = tokens.slice(at, at + 3);
+    if (!star || !pattern || !is(star, '*') || !is(operator, 'like', 'ilike')) return false;
+    const owner = is(done.at(-1), '.')
+      ? done.splice(-2 * pathAround(tokens, at - 2).filter((token) => isName(token)).length)
+      : [];
+    return { end: at + 3, put: compose([`star_${operator?.value}(`, ',', ')'], [...owner, star], [pattern]) };
+  },
+  (tokens, at) => startsWith(tokens, at, '/ /') && { end: at + 2, put: compose`div` },
+  // `@n += 1`
+  (tokens, at) =>
+    tokens[at]?.value.startsWith('@') &&
+    is(tokens[at + 1], '+', '-', '*', '/') &&
+    is(tokens[at + 2], '=') && {
+      end: at + 3,
+      put: compose`${tokens.slice(at, at + 1)} = ${tokens.slice(at, at + 2)}`,
+    },
+  (tokens, at) =>
+    is(tokens[at], 'parse', 'try_parse') &&
+    is(tokens[at + 1], '(') && { end: at + 1, put: compose`try_cast` },
+  // Oracle's q'[it's]'.
+  (tokens, at) =>
+    tokens[at]?.kind === 'string' &&
+    /^n?q'/.test(tokens[at].value) && {
+      end: at + 1,
+      put: compose([`'${tokens[at].text.replace(/^\w+'.|.'$/g, '').replaceAll("'", "''")}'`]),
+    },
+  (tokens, at) => startsWith(tokens, at, 'using sample') && { end: at + 2, put: compose`tablesample` },
+  // A recursive CTE's check for cycles adds two columns, which are then unknown.
+  (tokens, at) =>
+    is(tokens[at], 'cycle') &&
+    is(tokens[at + 2], 'set') && { end: findTop(tokens, oneOf('select'), at), put: [] },
+];
+
+export function reword(tokens: Tokens): Tokens {
+  const done: Token[] = [];
+  for (let at = 0; at < tokens.length; ) {
+    let change: ReturnType<Rewording>;
+    for (const rewording of REWORDINGS) change ||= rewording(tokens, at, done);
+    done.push(...(change ? change.put : tokens.slice(at, at + 1)));
+    at = change ? change.end : at + 1;
+  }
+  return done;
 }
 
-const MOST_QUALIFIERS = 200;
-const INTO = ' into';
-
-const STRING_OR_COMMENT = String.raw`'(?:[^'\\]|\\.)*'|--[^\n]*|/\*[^]*?\*/`;
-/** Snowflake's `a[0]:k` means `a[0].k`. */
-const KEY_AFTER_INDEX = String.raw`(?<=\]):(?=[a-z_"])`;
-/** BigQuery's time travel reads the same columns. */
-const TIME_TRAVEL = String.raw`\bfor\s+system_time\s+as\s+of\s+\w+\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`;
-/** BigQuery lets INTO be left out. */
-const BARE_INSERT = String.raw`\binsert(?<!then\s+insert)(?=\s+(?!(?:into|overwrite|all|first|or|ignore)\b)[\w\x60])`;
-
-export function repair(sql: string, parses: (sql: string) => boolean): Repair {
-  const disguises = disguisesFor(sql, parses);
-  const disguised = [...disguises].reduce(
-    (text, [disguise, word]) => text.replace(new RegExp(`\\b${word}\\b`, 'gi'), disguise),
-    sql,
+function startsWith(tokens: Tokens, at: number, phrase: string): boolean {
+  return (
+    phrase.startsWith(`${tokens[at]?.value} `) &&
+    phrase.split(' ').every((word, index) => is(tokens[at + index], word))
   );
-  const insertions: number[] = [];
-  const gaps = new RegExp(
-    `${STRING_OR_COMMENT}|(${KEY_AFTER_INDEX})|(${TIME_TRAVEL})|(${BARE_INSERT})`,
-    'gi',
-  );
-  const text = disguised.replace(gaps, (match, key, timeTravel, insert, at: number) => {
-    if (key) return '.';
-    if (timeTravel) return ' '.repeat(match.length);
-    if (!insert) return match;
-    insertions.push(at + insertions.length * INTO.length);
-    return match + INTO;
-  });
-
-  return {
-    text,
-    originOf: (position) => position - insertions.filter((at) => at < position).length * INTO.length,
-    restoreNames: (statements) =>
-      JSON.parse(
-        [...disguises].reduce(
-          (json, [disguise, word]) => json.replaceAll(disguise, word),
-          JSON.stringify(statements),
-        ),
-      ),
-  };
 }
 
-/**
- * The parser refuses some words that warehouses accept as a table's alias, such as `proc`. This gives each
- * a stand-in that the SQL does not hold, as long as the word so that spans stay true.
- */
-function disguisesFor(sql: string, parses: (sql: string) => boolean): Map<string, string> {
-  const qualifiers = uniqueBy(sql.match(/\b[a-z]{2,20}(?=\.[a-z_"*])/gi) ?? [], (word) => word.toLowerCase());
-  const refused = qualifiers
-    .slice(0, MOST_QUALIFIERS)
+/** The end of a name, a call, a bracket or a typed literal, and of whatever is added to it or taken from it. */
+function endOfOperand(tokens: Tokens, start: number): number {
+  let at = is(tokens[start], '(') ? start : start + 1;
+  if (is(tokens[at], '(')) at = closerOf(tokens, at) + 1;
+  else if (tokens[at]?.kind === 'string' || tokens[at]?.kind === 'number')
+    at += is(tokens[start], 'interval') ? 2 : 1;
+  return is(tokens[at], '+', '-') ? endOfOperand(tokens, at + 1) : at;
+}
+
+const MAX_QUALIFIERS = 200;
+
+/** The parser refuses some words that warehouses accept as a table's alias, such as `proc`. */
+export function refusedAliases(tokens: Tokens, parses: (sql: string) => boolean): string[] {
+  const qualifiers = tokens.filter(
+    (token, at) => token.kind === 'word' && /^[a-z_]+$/.test(token.value) && is(tokens[at + 1], '.'),
+  );
+  return uniqueBy(qualifiers, ({ value }) => value)
+    .slice(0, MAX_QUALIFIERS)
+    .map(({ value }) => value)
     .filter((word) => !parses(`select 1 from t ${word} where true`));
-  const disguises = refused.map((word, at): [string, string] => [`q${at}`.padEnd(word.length, '_'), word]);
-  return new Map(
-    disguises.filter(([disguise, word]) => disguise.length === word.length && !sql.includes(disguise)),
-  );
 }

@@ -1,11 +1,14 @@
-import { memoize, NONE, unique } from '@/engine/util/collections';
+import { NONE, unique } from '@/engine/util/collections';
 import { type Dialect, keyOf } from '../dialects';
 import type { Name, Span } from '../syntax';
 import { apply, type SqlTable, sourcesOf, type TableColumn, type Term } from '../term';
-import type { Mystery, OutputColumn, Relation } from './relation';
+import type { Ambiguity, BareName, Doubt, FieldRead, MissingName } from './name-facts';
+import { type Mystery, type OutputColumn, type Relation, starredTablesOf } from './relation';
+import { TableRelations } from './table-relations';
 
 /** Where a column is used without becoming an output. */
-export type Clause = 'JOIN' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY' | 'PIVOT';
+export type Clause =
+  'JOIN' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY' | 'LIMIT' | 'PIVOT' | 'FROM';
 
 export interface IndirectUse {
   clause: Clause;
@@ -42,13 +45,18 @@ export interface SqlEnvironment {
   findTable(name: readonly string[]): SqlTable | undefined;
 }
 
-/** A temporary table or a variable, as one statement of a script left it. */
+/** A temporary table, as one statement of a script left it. A variable is one of one column, called `@` and its name. */
 export interface Temporary {
   path: readonly string[];
   relation: Relation;
   analysis: Analysis;
   isRead?: boolean;
 }
+
+const LISTS = [
+  ...(['references', 'joins', 'groupings', 'aggregations', 'rowSteps', 'starUses'] as const),
+  ...(['fieldReads', 'bareNames', 'ambiguities', 'missing', 'doubts'] as const),
+];
 
 /** Collects what a statement does with each table, while its queries are resolved. */
 export class Analysis {
@@ -63,10 +71,19 @@ export class Analysis {
   /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
   rowSteps: Term[] = [];
   starUses: StarUse[] = [];
+  fieldReads: FieldRead[] = [];
+  bareNames: BareName[] = [];
+  ambiguities: Ambiguity[] = [];
+  missing: MissingName[] = [];
+  /** What was not understood: of the statement as a whole, and of single columns. */
   readonly blindSpots = new Set<string>();
+  doubts: Doubt[] = [];
+  /** The parts of the tree whose meaning is settled: the first name of a reference, or a whole unread CTE. */
+  readonly explained = new Set<object>();
   /** Set inside a CTE that nothing reads: its names must exist, but it picks no rows. */
   isMuted = false;
   private readonly absorbed = new Set<Analysis>();
+  private readonly relations = new TableRelations((name) => this.keyOf(name));
 
   constructor(
     readonly environment: SqlEnvironment,
@@ -100,8 +117,8 @@ export class Analysis {
   }
 
   noteStarInto(into: StarUse['into'], columns: readonly OutputColumn[]): void {
-    const tables = unique(columns.flatMap(({ starred }) => starred.map(({ table }) => table)));
-    if (!this.isMuted || into !== 'distinct') for (const table of tables) this.starUses.push({ table, into });
+    if (!this.isMuted || into !== 'distinct')
+      for (const table of starredTablesOf(columns)) this.starUses.push({ table, into });
   }
 
   noteStarOver(mysteries: readonly Mystery[]): void {
@@ -122,6 +139,10 @@ export class Analysis {
       for (const right of copiesIn(b)) if (left !== right) this.joins.push([left, right]);
   }
 
+  readVariable({ text }: Name): OutputColumn | undefined {
+    return this.temporaries.length > 0 ? this.readTemporary([variableNamed(text)])?.columns[0] : undefined;
+  }
+
   /** What went into a temporary table counts towards each statement that reads it. */
   readTemporary(path: readonly string[]): Relation | undefined {
     const temporary = this.temporaries.findLast((candidate) => isSameTemporary(candidate.path, path));
@@ -139,48 +160,20 @@ export class Analysis {
       if (!this.indirect.has(column)) this.indirect.set(column, use);
     for (const reason of other.blindSpots) this.blindSpots.add(reason);
     // Two temporary tables may share a third, so its entries could otherwise double at each step.
-    this.references = unique([...this.references, ...other.references]);
-    this.joins = unique([...this.joins, ...other.joins]);
-    this.groupings = unique([...this.groupings, ...other.groupings]);
-    this.aggregations = unique([...this.aggregations, ...other.aggregations]);
-    this.rowSteps = unique([...this.rowSteps, ...other.rowSteps]);
-    this.starUses = unique([...this.starUses, ...other.starUses]);
+    for (const list of LISTS) Object.assign(this, { [list]: unique([...this[list], ...other[list]]) });
   }
 
   relationOf(table: SqlTable): Relation {
     this.tables.add(table);
-    return this.relations(table);
+    return this.relations.relationOf(table);
   }
 
-  /** One object for each column, whether or not the table's schema has it. */
   columnOf(table: SqlTable, name: string): OutputColumn {
-    return this.columns(table)(name);
+    return this.relations.columnOf(table, name);
   }
-
-  private readonly columns = memoize((table: SqlTable) =>
-    memoize((name: string): OutputColumn => {
-      const term: TableColumn = { kind: 'column', table, name };
-      return { name, key: this.keyOf({ text: name, isQuoted: true }), term, starred: [term], filters: NONE };
-    }),
-  );
-
-  private readonly relations = memoize((table: SqlTable): Relation => {
-    if (table.columns === null) {
-      const spellings = new Map<string, string>();
-      const columnNamed = (name: string, key: string): OutputColumn => {
-        if (!spellings.has(key)) spellings.set(key, name);
-        return this.columnOf(table, spellings.get(key) ?? name);
-      };
-      return { columns: NONE, filters: NONE, mysteries: [{ what: table.name, table, columnNamed }] };
-    }
-    // A catalog lists the fields of a struct beside it, but a star yields only the struct.
-    const names = new Set(table.columns);
-    const topLevel = table.columns.filter(
-      (name) => !name.includes('.') || !names.has(name.slice(0, name.indexOf('.'))),
-    );
-    return { columns: topLevel.map((name) => this.columnOf(table, name)), mysteries: NONE, filters: NONE };
-  });
 }
+
+export const variableNamed = (text: string): string => `@${text.replace(/^[@$:]/, '')}`;
 
 /** A name may add or leave out a database, but `s.k` is not the temporary table `k`, unless `s` is the session's own. */
 function isSameTemporary(made: readonly string[], read: readonly string[]): boolean {
@@ -189,7 +182,7 @@ function isSameTemporary(made: readonly string[], read: readonly string[]): bool
       .slice(-2)
       .join('.')
       .toLowerCase()
-      .replace(/^(_session|pg_temp|temp)\./, ''),
+      .replace(/^(_session|pg_temp|temp|tempdb)\./, ''),
   );
   return a === b;
 }

@@ -1,36 +1,61 @@
 import { memoize, NONE } from '@/engine/util/collections';
-import { crossJoin, type From, type Join, type Name } from '../syntax';
+import { crossJoin, type Expr, type From, type Join, type Name } from '../syntax';
 import { apply, conjunctsOf, constant, type Term } from '../term';
+import { bindArrayJoin } from './bind-array-join';
 import { bindFunction } from './bind-function';
 import { resolvePivot, resolveUnpivot } from './bind-pivot';
 import { evaluate } from './evaluate';
 import { fieldsOfUnknown } from './expand-star';
-import { askMysteries } from './find-name';
 import { joinRule, underRule } from './join-rules';
-import { computed, findAnyCase, mergeFilters, type OutputColumn, type Relation } from './relation';
+import { mergeKeys } from './merge-keys';
+import { findAnyCase, mergeFilters, type Relation } from './relation';
 import { renameColumns, resolveQuery } from './resolve-query';
 import type { Binding, Scope } from './scope';
 
 /** Fills a scope with the tables of a FROM clause. Each may see those before it. */
 export function bindJoins(joins: readonly Join[], scope: Scope): void {
-  const { analysis } = scope;
-  for (const { from, side, on, using } of joins) {
-    const conditions: Term[] = [];
-    const rule = joinRule(conditions);
-    const bound = bind(from, scope);
-    const { bindings, relation } = side === 'left' ? farSide(bound, rule) : bound;
-    const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
-    scope.columns = mergeKeys(before, relation, { side, using }, scope, conditions);
-    scope.mysteries = [...before.mysteries, ...relation.mysteries];
-    scope.bindings.push(...bindings);
-    // The conditions of an outer join's far side do not remove rows of the near side.
-    if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
+  for (const join of joins) {
+    if (join.from.kind === 'array-join') bindArrayJoin(join.from.items, join.side, scope);
+    else bindJoin(join, scope);
+  }
+}
 
-    for (const condition of on)
-      conditions.push(...noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope));
-    if (side !== 'left' && conditions.length > 0) scope.filters = mergeFilters(scope.filters, [rule]);
-    if (side !== 'inner') analysis.noteRowStep(`${side} join`);
-    if (side === 'semi') Object.assign(scope, { columns: before.columns, mysteries: before.mysteries });
+function bindJoin({ from, side, manner, on, using }: Join, scope: Scope): void {
+  const conditions: Term[] = [];
+  const rule = joinRule(conditions);
+  const bound = bind(from, scope);
+  const { bindings, relation } = side === 'left' ? farSide(bound, rule) : bound;
+  const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
+  scope.columns = mergeKeys(before, relation, { side, using }, scope, conditions);
+  scope.mysteries = [...before.mysteries, ...relation.mysteries];
+  scope.bindings.push(...bindings);
+  // The conditions of an outer join's far side do not remove rows of the near side.
+  if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
+
+  for (const condition of on)
+    conditions.push(...noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope));
+  if (side !== 'left' && conditions.length > 0) scope.filters = mergeFilters(scope.filters, [rule]);
+  if (side !== 'inner' || manner) {
+    // Its keys say which table it is that is joined so.
+    const own = side === 'full' ? [] : relation.columns.map(({ term }) => term);
+    const keys = conditions
+      .flatMap((part) => (part.kind === 'call' ? part.args : []))
+      .filter((arg) => own.includes(arg));
+    scope.noteShape(`${side} join`, [
+      ...(manner ? [constant(manner)] : []),
+      ...(keys.length > 1 ? [apply('and', keys)] : keys),
+    ]);
+  }
+  if (side === 'semi') Object.assign(scope, { columns: before.columns, mysteries: before.mysteries });
+  noteModifiers(from.modifiers, scope);
+}
+
+/** Clauses that change the rows and are no condition, such as a sample. */
+export function noteModifiers(modifiers: readonly Expr[] | undefined, scope: Scope): void {
+  for (const modifier of modifiers ?? NONE) {
+    const { term } = evaluate(modifier, scope, 'hidden');
+    scope.analysis.use('FROM', term);
+    scope.noteShape('with', [term]);
   }
 }
 
@@ -86,9 +111,11 @@ function bindUnnamed(from: From, scope: Scope): Omit<Binding, 'name'> {
     case 'table':
       return bindTable(from, scope);
     case 'derived':
-      return { relation: resolveQuery(from.query, scope) };
+      return { relation: resolveQuery(from.query, from.isLateral ? scope : scope.nested('wall')) };
     case 'joined':
       return { relation: scopeOver(from.joins, scope) };
+    case 'array-join':
+      return { relation: scopeOver([crossJoin(from)], scope) };
     case 'function':
       return bindFunction(from, scope);
     case 'pivot':
@@ -106,6 +133,8 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
   const path = from.name.map(({ text }) => text);
   const local = (first && rest.length === 0 && scope.findCte(first)) || analysis.readTemporary(path);
   if (local) return { relation: local };
+  if (path.at(-1)?.toLowerCase() === analysis.rules.dummyTable)
+    return { relation: { columns: NONE, mysteries: NONE, filters: NONE } };
 
   // BigQuery and Redshift unnest an array by naming it as a table: `from orders o, o.items`.
   const owner =
@@ -131,6 +160,15 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
     );
   }
 
+  // A temporary table that another script made is no asset.
+  if (/^[#@]/.test(path.at(-1) ?? ''))
+    return {
+      relation: unknownRelation(
+        `It reads ${path.join('.')}, which it does not create.`,
+        path.join('.'),
+        scope,
+      ),
+    };
   const table = analysis.environment.findTable(path);
   if (table) return { relation: analysis.relationOf(table), table };
   return {
@@ -147,58 +185,4 @@ function scopeOver(joins: readonly Join[], outer: Scope): Scope {
   const scope = outer.nested();
   bindJoins(joins, scope);
   return scope;
-}
-
-/** USING makes one column of each key. Most dialects then move it to the front. */
-function mergeKeys(
-  left: Relation,
-  right: Relation,
-  { side, using }: Pick<Join, 'side' | 'using'>,
-  { analysis }: Scope,
-  conditions: Term[],
-): readonly OutputColumn[] {
-  if (using.length === 0)
-    return left.columns.length === 0 ? right.columns : [...left.columns, ...right.columns];
-  const names =
-    using === 'natural'
-      ? left.columns.flatMap(({ key }) =>
-          key && findAnyCase(right.columns, key) ? { text: key, isQuoted: true } : [],
-        )
-      : using;
-  const merged = new Map<OutputColumn, OutputColumn>();
-  const absorbed = new Set<OutputColumn>();
-
-  for (const name of names as Name[]) {
-    const [a, b] = [left, right].map(
-      ({ columns, mysteries }) =>
-        findAnyCase(columns, analysis.keyOf(name)) ??
-        (mysteries.length > 0 ? askMysteries(mysteries, name, analysis) : undefined),
-    );
-    if (!a || !b) {
-      analysis.blindSpots.add(`The join key ${name.text} is not on both sides.`);
-      continue;
-    }
-    if (using !== 'natural') for (const column of [a, b]) analysis.need(column, name.span);
-    const equality = apply('=', [a.term, b.term]);
-    conditions.push(equality);
-    analysis.use('JOIN', equality);
-    analysis.noteRowStep('on', [equality]);
-    analysis.noteEquality(a.term, b.term);
-    absorbed.add(b);
-    merged.set(
-      a,
-      side === 'full'
-        ? computed(a.name, a.key, apply('coalesce', [a.term, b.term]))
-        : side === 'right'
-          ? b
-          : a,
-    );
-  }
-
-  const rest = right.columns.filter((column) => !absorbed.has(column));
-  if (analysis.rules.movesUsingKeysFirst)
-    return [...merged.values(), ...left.columns.filter((column) => !merged.has(column)), ...rest];
-  return [...new Set([...left.columns, ...merged.keys()])]
-    .map((column) => merged.get(column) ?? column)
-    .concat(rest);
 }

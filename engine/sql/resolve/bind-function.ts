@@ -1,6 +1,6 @@
 import { NONE } from '@/engine/util/collections';
 import type { From, Name, TableFunction } from '../syntax';
-import { apply, constant, sourcesOf, type Term } from '../term';
+import { apply, columnsIn, constant, type Term } from '../term';
 import { evaluate } from './evaluate';
 import { fieldsOfUnknown } from './expand-star';
 import { computed, type OutputColumn } from './relation';
@@ -17,12 +17,25 @@ const FIXED_COLUMNS = new Map(
     jsonb_each_text: ['key', 'value'],
     posexplode: ['pos', 'col'],
     posexplode_outer: ['pos', 'col'],
+    openjson: ['key', 'value', 'type'],
     generator: [],
+    numbers: ['number'],
+  }),
+);
+
+const ELEMENT_NAMES = new Map(
+  Object.entries({
+    explode: { text: 'col' },
+    explode_outer: { text: 'col' },
+    string_split: { text: 'value' },
   }),
 );
 
 const YIELDS_ELEMENTS =
-  /^(unnest|explode(_outer)?|generate_series|range|jsonb?_array_elements(_text)?|regexp_split_to_table|string_split)$/;
+  /^(unnest|explode(_outer)?|generate_series|range|jsonb?_array_elements(_text)?|regexp_split_to_table|string_split|generate_subscripts|sequence)$/;
+
+const READS_ITS_ARGUMENTS =
+  /^(json_?table|xml_?table|json_tuple|jsonb?_\w+|stack|inline(_outer)?|nodes|values)$/;
 
 /** UNNEST, FLATTEN and other functions in FROM. Their columns are computed from their arguments. */
 export function bindFunction(
@@ -40,11 +53,15 @@ export function bindFunction(
     filters: NONE,
   });
 
+  scope.noteShape('from', [whole]);
   const fixed = FIXED_COLUMNS.get(name);
-  if (fixed)
+  if (fixed && columnAliases.length === 0)
     return { relation: relation(fixed.map((text) => column({ text }, apply('.', [whole, constant(text)])))) };
   if (!YIELDS_ELEMENTS.test(name)) {
-    if (sourcesOf(whole).size === 0) analysis.blindSpots.add(`What ${name}() reads is unknown.`);
+    // One in a schema is somebody's own, and may read any table.
+    const isOpaque =
+      name.includes('.') || (columnsIn(whole).length === 0 && !fixed && !READS_ITS_ARGUMENTS.test(name));
+    if (isOpaque) analysis.blindSpots.add(`What ${name}() reads is unknown.`);
     const columns = columnAliases.map((label) => column(label, whole));
     return {
       relation: {
@@ -66,7 +83,7 @@ export function bindFunction(
     };
   }
   const fields = fieldsOf(element, analysis)?.map(([text, term]) => column({ text }, term));
-  const own = fields ?? [column(alias ?? { text: name.startsWith('explode') ? 'col' : name }, element)];
+  const own = fields ?? [column(ELEMENT_NAMES.get(name) ?? alias ?? { text: name }, element)];
   const binding = {
     relation: relation([...own, ...(counter ? [column(counter, apply('offset', [element]))] : [])]),
     element,

@@ -19,8 +19,14 @@ export function resolvePivot({ aggregates, keys, values, groupBy }: Pivot, scope
     : columnsOutside([...keys, ...aggregates.map(({ expr }) => expr)], scope);
   for (const { term } of [{ term: key }, ...kept]) analysis.use('PIVOT', term);
   if (groupBy) for (const expr of groupBy) termOf(expr);
+  scope.noteShape(
+    'group by',
+    kept.map(({ term }) => term),
+  );
 
   const mysteries = groupBy ? NONE : scope.mysteries;
+  // It groups by whatever else a star brings, so a new column splits its rows.
+  if (!groupBy) analysis.noteStarInto('distinct', kept);
   if (!values) {
     const cells = apply('pivot', [...measures.map(({ term }) => term), key]);
     return {
@@ -47,9 +53,7 @@ export function resolvePivot({ aggregates, keys, values, groupBy }: Pivot, scope
 }
 
 function labelOf({ expr }: Item): Term {
-  return expr.kind === 'literal'
-    ? expr
-    : constant(expr.kind === 'reference' ? (expr.parts[0]?.text ?? '') : '?');
+  return expr.kind === 'literal' ? expr : constant('?');
 }
 
 function cellName(value: Item, measure: Name | undefined, { analysis }: Scope): Name {

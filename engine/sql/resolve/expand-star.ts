@@ -1,6 +1,7 @@
 import { NONE } from '@/engine/util/collections';
 import type { Name, Star } from '../syntax';
 import { apply, constant, type Term } from '../term';
+import { chooseColumns } from './choose-columns';
 import { evaluate } from './evaluate';
 import { findName } from './find-name';
 import { computed, findAnyCase, type Mystery, type OutputColumn, type Relation } from './relation';
@@ -10,9 +11,10 @@ import { fieldsOf } from './struct-fields';
 export type Expansion = Pick<Relation, 'columns' | 'mysteries'>;
 
 /** The columns of a star, after EXCEPT or EXCLUDE, REPLACE and RENAME. */
-export function expandStar({ qualifier, except, replace, rename }: Star, scope: Scope): Expansion {
+export function expandStar(star: Star, scope: Scope): Expansion {
+  const { qualifier, except, replace, rename } = star;
   const { analysis } = scope;
-  const base = qualifier.length === 0 ? scope : qualifiedBy(qualifier, scope);
+  const base = chooseColumns(star, qualifier.length === 0 ? scope : qualifiedBy(qualifier, scope), scope);
   if (except.length + replace.length + rename.length === 0)
     return { columns: base.columns, mysteries: base.mysteries };
 

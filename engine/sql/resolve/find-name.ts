@@ -1,20 +1,22 @@
+import { NONE } from '@/engine/util/collections';
 import { wordSet } from '@/engine/util/words';
 import type { Name } from '../syntax';
-import { apply, constant } from '../term';
-import { DATE_PARTS } from '../words';
-import type { Analysis } from './analysis';
-import { computed, findAnyCase, findColumn, type Mystery, type OutputColumn } from './relation';
+import { apply, constant, sourcesOf } from '../term';
+import { answersOf, askMysteries, mysteriesOf, settleAmong } from './guess-name';
+import { noteMissing, noteRivals } from './name-facts';
+import { computed, findAnyCase, type OutputColumn, type Relation } from './relation';
 import type { Binding, Scope } from './scope';
 import { structOf } from './struct-fields';
 
 /** Whether a select's own aliases are visible, and whether they hide columns of the same name. */
 export type AliasRule = 'hidden' | 'after-columns' | 'first';
 
-/** Words that parse as columns and are none. */
+/** Words that parse as columns and are none, in any dialect. */
 const PSEUDO_COLUMNS = wordSet(`
-  current_date current_time current_timestamp current_user current_role current_schema localtime localtimestamp
-  session_user sysdate user rownum rowid level ctid default _table_suffix _partitiontime _partitiondate _file_name _metadata
-  _dbt_max_partition`);
+  current_date current_time current_timestamp current_user current_role current_schema current_catalog localtime
+  localtimestamp session_user default`);
+const HIERARCHY_COLUMNS = wordSet('level connect_by_isleaf connect_by_iscycle');
+const PARAMETER = /^[@$:]|^metadata\$/;
 
 export interface Found {
   column: OutputColumn;
@@ -31,52 +33,107 @@ export function findName(
 ): Found | undefined {
   const [first] = parts;
   if (!first) return undefined;
-  const key = scope.analysis.keyOf(first);
-  let guess: (() => Found | undefined) | undefined;
+  const { analysis } = scope;
+  const key = analysis.keyOf(first);
+  const passed: Scope[] = [];
+  /** The scopes so far that may have it, for all that is known. */
+  const unsure: Scope[] = [];
+  const guesses = (levels: readonly Scope[]): OutputColumn[] =>
+    parts.length > 1
+      ? []
+      : levels.flatMap(({ mysteries }) => answersOf(mysteries, first, analysis)).filter(isOfTable);
+  let isWalledOff = false;
 
   for (const level of scope.outwards()) {
+    const isSkipped = isWalledOff && parts.length === 1 && unsure.length > 0;
+    isWalledOff = level.role === 'wall';
+    if (isSkipped) continue;
     const qualified = findQualified(parts, level);
     if (qualified && (qualified.isSure || !findAnyCase(level.columns, key))) return qualified.found();
     const alias = level === scope && rule !== 'hidden' ? level.aliases.get(key) : undefined;
-    const column =
-      (rule === 'first' ? alias : undefined) ??
-      findColumn(level.columns, key, 'exact') ??
-      findColumn(level.columns, key, 'loose') ??
-      alias ??
-      wholeRow(level.findBinding([first]), level);
-    if (column) return { column, at: 0 };
-    const mysteries = mysteriesOf(level);
-    if (mysteries.length > 0) guess ??= () => foundAt(0, askMysteries(mysteries, first, scope.analysis));
+    if (alias && rule === 'first') return { column: alias, at: 0 };
+    const own = findFlattened(parts, level.columns, level) ?? foundAt(0, findAnyCase(level.columns, key));
+    if (own) {
+      noteRivals(
+        first,
+        own.column,
+        level.columns,
+        passed.map(({ columns }) => columns),
+        level,
+      );
+      return unsure.length > 0
+        ? foundAt(own.at, settleAmong([...guesses(unsure), own.column], first, analysis))
+        : own;
+    }
+    if (alias && isAliasMeant(first, alias, level)) return { column: alias, at: 0 };
+    const row = wholeRow(level.findBinding([first]), level);
+    if (row) return { column: row, at: 0 };
+    if (level.columns.length > 0) passed.push(level);
+    if (mysteriesOf(level).length > 0) unsure.push(level);
   }
+
+  const variable = analysis.readVariable(first);
+  if (variable) return { column: variable, at: 0 };
   if (isSure) return undefined;
-
-  const word = first.isQuoted ? '' : first.text.toLowerCase();
-  const implicit =
-    scope.analysis.readTemporary([`@${word.replace(/^[@$:]/, '')}`])?.columns[0] ??
-    columnOfValues(word, scope);
-  if (implicit) return { column: implicit, at: 0 };
-  if (PSEUDO_COLUMNS.has(word) || /^[@$:]|^metadata\$/.test(word) || (DATE_PARTS.has(word) && !guess)) {
-    return foundAt(
-      parts.length - 1,
-      computed(null, null, word.startsWith('current_') ? apply(word, []) : constant(word)),
-    );
-  }
-  return guess ? guess() : foundAt(0, blame(scope.bindings, parts, scope.analysis));
+  const implicit = findImplicit(parts, scope);
+  if (implicit) return implicit;
+  const [nearest] = unsure;
+  if (!nearest) return foundAt(0, blame(parts, passed, scope));
+  const guess = askMysteries(mysteriesOf(nearest), first, analysis);
+  return foundAt(0, guess && settleAmong([guess, ...guesses(unsure.slice(1))], first, analysis));
 }
 
-/** The fields of an unnested struct may be named bare. Beside an unknown table, that is likely only with no alias to use. */
-function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly Mystery[] {
-  const isBare = ({ name }: Binding): boolean => analysis.rules.hasValueTables && name[0] === 'unnest';
-  const unnested = mysteries.length > 0 ? bindings.filter(isBare) : bindings;
-  return [...mysteries, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
+const isOfTable = ({ starred }: OutputColumn): boolean => starred.length > 0;
+
+/** A column wins over an alias. Where the columns are unknown, `trim(a) as a` shows that there is one. */
+function isAliasMeant(name: Name, alias: OutputColumn, scope: Scope): boolean {
+  const { analysis, columns, mysteries } = scope;
+  const answers = answersOf(mysteries, name, analysis).flatMap(({ starred }) => starred);
+  if (mysteries.length === 1 && answers.some((column) => sourcesOf(alias.term).has(column))) return false;
+  const reason = `It names ${name.text}, which was taken for an alias since its table has no schema.`;
+  for (const { table } of answers) analysis.doubts.push({ table, name: name.text, reason });
+  noteRivals(name, alias, NONE, [columns], scope);
+  return true;
 }
 
-/** Warehouses call the columns of VALUES `column1` or `col1`, and DuckDB starts at `col0`. */
-function columnOfValues(word: string, { bindings, analysis }: Scope): OutputColumn | undefined {
-  const number = /^col(?:umn)?(\d+)$/.exec(word)?.[1];
+/** Names that no table supplies: parameters, pseudo-columns, a sequence's values and the columns of VALUES. */
+function findImplicit(parts: readonly Name[], scope: Scope): Found | undefined {
+  const { rules } = scope.analysis;
+  const [first] = parts;
+  const word = first && (!first.isQuoted || first.text.startsWith('$')) ? first.text.toLowerCase() : '';
+  const isPseudo =
+    PSEUDO_COLUMNS.has(word) ||
+    rules.pseudoColumns.includes(word) ||
+    PARAMETER.test(word) ||
+    (scope.role === 'hierarchy' && HIERARCHY_COLUMNS.has(word)) ||
+    (parts.length > 1 && /^(next|curr)val$/i.test(parts.at(-1)?.text ?? ''));
+  if (isPseudo)
+    return {
+      at: parts.length - 1,
+      column: computed(null, null, word.startsWith('current_') ? apply(word, []) : constant(word)),
+    };
+  return foundAt(0, columnOfValues(word, scope.bindings, scope));
+}
+
+function columnOfValues(
+  word: string,
+  bindings: readonly Binding[],
+  { analysis }: Scope,
+): OutputColumn | undefined {
+  const number = /^col(?:umn)?(\d+)$/i.exec(word)?.[1];
   if (number === undefined) return undefined;
   const at = Number(number) - analysis.rules.firstValuesColumn;
   return bindings.map(({ relation }) => relation.columns[at]).find((column) => column?.name === null);
+}
+
+/** A column with a dot in its name, as ClickHouse stores the fields of a Nested one. */
+function findFlattened(
+  parts: readonly Name[],
+  columns: readonly OutputColumn[],
+  { analysis }: Scope,
+): Found | undefined {
+  if (parts.length < 2) return undefined;
+  return foundAt(parts.length - 1, findAnyCase(columns, parts.map((part) => analysis.keyOf(part)).join('.')));
 }
 
 function findQualified(
@@ -88,57 +145,38 @@ function findQualified(
     const binding = scope.findBinding(parts.slice(0, at));
     const name = parts[at];
     if (!binding || !name) continue;
-    const column = findAnyCase(binding.relation.columns, analysis.keyOf(name));
-    if (column) return { isSure: true, found: () => ({ column, at }) };
     const { element, relation } = binding;
+    const flattened = findFlattened(parts.slice(at), relation.columns, scope);
+    if (flattened) return { isSure: true, found: () => ({ ...flattened, at: at + flattened.at }) };
+    const column = findAnyCase(relation.columns, analysis.keyOf(name));
+    if (column && !binding.table) noteRivals(name, column, relation.columns, NONE, scope);
+    if (column) return { isSure: true, found: () => ({ column, at }) };
     if (element)
       return { isSure: true, found: () => ({ column: computed(null, null, element), at: at - 1 }) };
     const guess = (): OutputColumn | undefined =>
       relation.mysteries.length > 0
         ? askMysteries(relation.mysteries, name, analysis)
-        : blame([binding], [name], analysis);
+        : (columnOfValues(name.text, [binding], scope) ??
+          findImplicit([name], scope)?.column ??
+          blame([name], [relation], scope));
     return { isSure: false, found: () => foundAt(at, guess()) };
   }
   return undefined;
 }
 
-/** A name can be placed only when a single source of unknown columns could hold it. */
-export function askMysteries(
-  mysteries: readonly Mystery[],
-  name: Name,
-  analysis: Analysis,
-): OutputColumn | undefined {
-  const answers = [...new Set(mysteries)].flatMap(
-    (mystery) => mystery.columnNamed(analysis.spell(name), analysis.keyOf(name)) ?? [],
-  );
-  const terms = new Set(answers.map(({ term }) => term));
-  if (terms.size === 1) return answers[0];
-  const places = [...new Set(mysteries.map(({ what }) => what))].join(' or ');
-  analysis.blindSpots.add(`The column ${name.text} could come from ${places}, whose columns are unknown.`);
-  return undefined;
-}
-
-/** A name that nothing has: if only one table could have had it, it is that table's missing column. */
+/** A name that nothing has. */
 function blame(
-  bindings: readonly Binding[],
   parts: readonly Name[],
-  analysis: Analysis,
+  relations: readonly Relation[],
+  { analysis }: Scope,
 ): OutputColumn | undefined {
-  const tables = new Set(
-    bindings.flatMap(({ table, relation }) => table ?? starredTablesOf(relation.columns)),
-  );
-  const [table] = tables;
   const [name] = parts;
-  if (table && name && tables.size === 1 && parts.length === 1)
-    return analysis.columnOf(table, analysis.spell(name));
+  const column = name && noteMissing(name, relations, analysis);
+  if (column && parts.length === 1) return column;
   analysis.blindSpots.add(
     `The column ${parts.map(({ text }) => text).join('.')} is in none of the tables that are read.`,
   );
   return undefined;
-}
-
-function starredTablesOf(columns: readonly OutputColumn[]): NonNullable<Binding['table']>[] {
-  return columns.flatMap(({ starred }) => starred.map(({ table }) => table));
 }
 
 /** A table's name used as a value, as in `to_json(t)`. */
@@ -146,7 +184,7 @@ function wholeRow(binding: Binding | undefined, scope: Scope): OutputColumn | un
   if (!binding) return undefined;
   if (binding.element) return computed(null, null, binding.element);
   const { analysis, mysteries } = scope;
-  // Beside unknown columns, a name that is also a table's is more likely one of them. BigQuery takes the table.
+  // Beside unknown columns, a name that is also a table's is more likely one of them.
   if (mysteries.length > 0 && !analysis.rules.hasValueTables) return undefined;
   if (binding.relation.mysteries.length > 0) {
     analysis.noteStarOver(binding.relation.mysteries);

@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 import type { SqlTable, TableColumn, Term } from '../term';
 
 export interface OutputColumn {
@@ -26,6 +26,8 @@ export interface Relation {
   columns: readonly OutputColumn[];
   mysteries: readonly Mystery[];
   filters: readonly Term[];
+  /** The clauses of its own select that decide its rows, other than conditions. */
+  shape?: readonly Term[];
 }
 
 export function computed(
@@ -42,30 +44,32 @@ export function mergeFilters(...lists: (readonly Term[])[]): readonly Term[] {
   return filled.length <= 1 ? (filled[0] ?? NONE) : [...new Set(filled.flat())];
 }
 
-const indexes = new WeakMap<
-  readonly OutputColumn[],
-  { exact: Map<string, OutputColumn>; loose: Map<string, OutputColumn> }
->();
-
-/** A loose match ignores case: catalogs often lower-case names that the warehouse keeps in upper case. */
-export function findColumn(
-  columns: readonly OutputColumn[],
-  key: string,
-  match: 'exact' | 'loose',
-): OutputColumn | undefined {
-  let index = indexes.get(columns);
-  if (!index) {
-    index = { exact: new Map(), loose: new Map() };
-    for (const column of columns.toReversed()) {
-      if (column.key === null) continue;
-      index.exact.set(column.key, column);
-      index.loose.set(column.key.toLowerCase(), column);
-    }
-    indexes.set(columns, index);
+const indexOf = memoizeWeakly((columns: readonly OutputColumn[]) => {
+  const index = {
+    exact: new Map<string, OutputColumn>(),
+    loose: new Map<string, OutputColumn>(),
+    repeated: new Set<string>(),
+  };
+  for (const column of columns.toReversed()) {
+    if (column.key === null) continue;
+    if (index.exact.has(column.key)) index.repeated.add(column.key);
+    index.exact.set(column.key, column);
+    index.loose.set(column.key.toLowerCase(), column);
   }
-  return match === 'exact' ? index.exact.get(key) : index.loose.get(key.toLowerCase());
+  return index;
+});
+
+/** Case is ignored as a last resort: catalogs often lower-case names that the warehouse keeps in upper case. */
+export function findAnyCase(columns: readonly OutputColumn[], key: string): OutputColumn | undefined {
+  const { exact, loose } = indexOf(columns);
+  return exact.get(key) ?? loose.get(key.toLowerCase());
 }
 
-export function findAnyCase(columns: readonly OutputColumn[], key: string): OutputColumn | undefined {
-  return findColumn(columns, key, 'exact') ?? findColumn(columns, key, 'loose');
+export function isRepeated(columns: readonly OutputColumn[], { key }: OutputColumn): boolean {
+  return key !== null && indexOf(columns).repeated.has(key);
 }
+
+/** The tables whose new columns would appear among these, since only stars lie between. */
+export const starredTablesOf = memoizeWeakly((columns: readonly OutputColumn[]): SqlTable[] =>
+  unique(columns.flatMap(({ starred }) => starred.map(({ table }) => table))),
+);

@@ -1,5 +1,5 @@
 import { NONE, unique, uniqueBy } from '@/engine/util/collections';
-import type { Cte, Name, Query, SetOperation } from '../syntax';
+import type { Cte, Name, Query, SetOperation, With } from '../syntax';
 import { apply, constant, sourcesOf, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
 import { unknownRelation } from './bind-from';
@@ -31,19 +31,23 @@ export function resolveQuery(query: Query, scope: Scope): Relation {
   }
 }
 
-function resolveWith({ ctes, isRecursive, body }: Query & { kind: 'with' }, outer: Scope): Relation {
+function resolveWith({ ctes, scalars = [], isRecursive, body }: With, outer: Scope): Relation {
   const { analysis } = outer;
   const resolvers: (() => Relation)[] = [];
-  let scope = outer;
+  let scope = outer.nested();
+  for (const { expr, alias } of scalars) if (alias) scope.definitions.set(analysis.keyOf(alias), expr);
   for (const cte of ctes) {
     // Each CTE sees those before it, so one may take the name of the table that it reads.
     const before = scope;
     let relation: Relation | undefined;
     const resolve = (): Relation => {
+      analysis.explained.delete(cte);
       relation ??= resolveCte(cte, before, isRecursive);
       return relation;
     };
     resolvers.push(resolve);
+    // The names in a CTE that is never looked at mean nothing.
+    analysis.explained.add(cte);
     scope = scope.nested();
     scope.ctes.set(analysis.keyOf(cte.name), resolve);
   }
@@ -101,7 +105,7 @@ function combine(
             kind,
             members.map(({ term }) => term),
           ),
-    starred: isByName ? NONE : lead.starred,
+    starred: isByName ? starredByName(members) : lead.starred,
     filters: mergeFilters(...members.map(({ filters }) => filters)),
   });
   const filters = mergeFilters(...branches.map((branch) => branch.filters));
@@ -141,6 +145,11 @@ function combine(
     ),
   );
   return { columns, filters, mysteries: first.mysteries };
+}
+
+/** Matched by name, a column that only one branch has goes when that branch loses it. */
+function starredByName([first, ...others]: OutputColumn[]): OutputColumn['starred'] {
+  return first && others.every(({ term }) => term === first.term) ? first.starred : NONE;
 }
 
 /** The first branch gives the values. The others only decide which of them stay. */

@@ -1,8 +1,9 @@
 import { NONE } from '@/engine/util/collections';
-import type { Statement, Target } from '../syntax';
-import { unionOf } from '../term';
-import { Analysis, type SqlEnvironment, type Temporary } from './analysis';
-import { computed, findAnyCase, type Relation } from './relation';
+import type { Name, Statement, Target } from '../syntax';
+import { constant, sourcesOf, unionOf } from '../term';
+import { accountFor } from './account';
+import { Analysis, type SqlEnvironment, type Temporary, variableNamed } from './analysis';
+import { computed, findAnyCase, type OutputColumn, type Relation } from './relation';
 import { renameColumns, resolveQuery } from './resolve-query';
 import { Scope } from './scope';
 
@@ -11,6 +12,15 @@ export interface ResolvedStatement {
   /** Named by the statement's own column list, where it has one. */
   output: Relation;
   analysis: Analysis;
+  /** Nothing keeps what it yields: it is a condition, or fills a temporary table that nothing reads. */
+  isIdle?: boolean;
+}
+
+const EMPTY: Relation = { columns: NONE, mysteries: NONE, filters: NONE };
+
+/** The statement without what it yields. */
+export function asIdle({ analysis }: Pick<ResolvedStatement, 'analysis'>): ResolvedStatement {
+  return { target: null, output: EMPTY, analysis, isIdle: true };
 }
 
 /** Resolves each statement. Temporary tables and variables are traced through, like CTEs. */
@@ -21,35 +31,94 @@ export function resolveScript(
   const temporaries: Temporary[] = [];
   const resolved: ResolvedStatement[] = [];
 
-  for (const { query, target } of statements) {
+  for (const statement of statements) {
     const analysis = new Analysis(environment, temporaries);
-    const relation = resolveQuery(query, new Scope(analysis, null));
-    const output = renameColumns(relation, target?.columns ?? [], analysis);
-    const path = target?.name.map(({ text }) => text) ?? [];
-    const earlier = target && target.mode !== 'defines' && analysis.readTemporary(path);
-    if (earlier) temporaries.push({ path, analysis, relation: fill(earlier, output, target, analysis) });
-    else if (target?.isTemporary) temporaries.push({ path, analysis, relation: output });
-    else resolved.push({ target, output, analysis });
+    const relation = resolveQuery(statement.query, new Scope(analysis, null));
+    const output = renameColumns(relation, statement.target?.columns ?? NONE, analysis);
+    const target = statement.target && chooseTarget(statement.target, output, analysis);
+    for (const name of target?.layout ?? NONE) {
+      const column = findAnyCase(output.columns, analysis.keyOf(name));
+      if (column) analysis.need(column, name.span);
+    }
+    accountFor(statement, analysis);
+    noteCountedTables(output, analysis);
+    const made = target ? temporariesMadeBy(target, output, analysis) : [];
+    if (made.length > 0) temporaries.push(...made);
+    else resolved.push(statement.isIdle ? asIdle({ analysis }) : { target, output, analysis });
   }
 
-  // A temporary table that nothing reads still fails the script if a column that it names has gone.
-  for (const { analysis, isRead } of temporaries)
-    if (!isRead) resolved.at(-1)?.analysis.references.push(...analysis.references);
-  return resolved;
+  const read = new Set(temporaries.filter(({ isRead }) => isRead).map(({ analysis }) => analysis));
+  const idle = new Set(
+    temporaries
+      .map(({ analysis }) => analysis)
+      .filter((analysis) => !read.has(analysis) && analysis.tables.size + analysis.blindSpots.size > 0),
+  );
+  return [...[...idle].map((analysis) => asIdle({ analysis })), ...resolved];
+}
+
+/** Of the tables that an UPDATE joins, the one that has the column. */
+function chooseTarget(target: Target, { columns: [column] }: Relation, analysis: Analysis): Target {
+  if (!target.alternatives) return target;
+  const columnsOf = (name: Name[]): Relation | undefined => {
+    const table = analysis.environment.findTable(name.map(({ text }) => text));
+    return table && analysis.relationOf(table);
+  };
+  const names = [target.name, ...target.alternatives];
+  const sure = names.find((name) => findAnyCase(columnsOf(name)?.columns ?? NONE, column?.key ?? ''));
+  const [likely = target.name, other] = names.filter((name) => columnsOf(name)?.mysteries.length !== 0);
+  if (!sure && other) analysis.blindSpots.add(`It sets ${column?.name}, and no schema says of which table.`);
+  return { ...target, name: sure ?? likely };
+}
+
+/** A table none of whose columns matters still decides how many rows there are. */
+function noteCountedTables({ columns }: Relation, analysis: Analysis): void {
+  const counted = new Set(analysis.tables);
+  for (const { table } of analysis.indirect.keys()) counted.delete(table);
+  for (const { column } of analysis.references) counted.delete(column.table);
+  for (const { term } of columns)
+    if (counted.size > 0) for (const { table } of sourcesOf(term).keys()) counted.delete(table);
+  for (const table of counted) analysis.noteRowStep('from', [constant(table.name)]);
+}
+
+function temporariesMadeBy(target: Target, output: Relation, analysis: Analysis): Temporary[] {
+  const { mode, isConditional, isTemporary } = target;
+  if (mode === 'variables') {
+    return output.columns.slice(0, target.columns.length).map((column) => {
+      const path = [variableNamed(column.name ?? '')];
+      const [earlier] = (isConditional && analysis.readTemporary(path)?.columns) || NONE;
+      return {
+        path,
+        analysis,
+        relation: { ...EMPTY, columns: [earlier ? withValue(earlier, column) : column] },
+      };
+    });
+  }
+  const path = target.name.map(({ text }) => text);
+  const earlier = (mode !== 'defines' || isConditional) && analysis.readTemporary(path);
+  if (earlier) return [{ path, analysis, relation: fill(earlier, output, target, analysis) }];
+  const columns = target.isEmpty
+    ? output.columns.map(({ name, key }) => computed(name, key, constant('null')))
+    : output.columns;
+  return isTemporary ? [{ path, analysis, relation: { ...output, columns } }] : [];
 }
 
 /** A temporary table after a statement has written to it: each column holds its old values and the new. */
 function fill(table: Relation, written: Relation, { mode, columns }: Target, analysis: Analysis): Relation {
   analysis.noteStarOver([...table.mysteries, ...written.mysteries]);
   const isByPosition = mode === 'by-position' && columns.length === 0;
-  return {
-    ...table,
-    filters: NONE,
-    columns: table.columns.map((column, at) => {
-      const added = isByPosition ? written.columns[at] : findAnyCase(written.columns, column.key ?? '');
-      if (!added) return column;
-      const isEmpty = column.term.kind === 'literal' && column.term.text === 'null';
-      return computed(column.name, column.key, isEmpty ? added.term : unionOf([column.term, added.term]));
-    }),
-  };
+  if (isByPosition) for (const column of written.columns) analysis.need(column);
+  // ALTER TABLE may have added some.
+  const added = isByPosition
+    ? NONE
+    : written.columns.filter(({ key }) => !findAnyCase(table.columns, key ?? ''));
+  const filled = table.columns.map((column, at) => {
+    const value = isByPosition ? written.columns[at] : findAnyCase(written.columns, column.key ?? '');
+    return value ? withValue(column, value) : column;
+  });
+  return { ...table, filters: NONE, columns: [...filled, ...added] };
+}
+
+function withValue({ name, key, term }: OutputColumn, added: OutputColumn): OutputColumn {
+  const isEmpty = term.kind === 'literal' && term.text === 'null';
+  return computed(name, key, isEmpty ? added.term : unionOf([term, added.term]));
 }

@@ -1,22 +1,26 @@
 import { NONE } from '@/engine/util/collections';
-import type { Expr, Item, Name, Select } from '../syntax';
-import { isAggregateCall, type Term } from '../term';
-import { bindJoins, noteCondition } from './bind-from';
+import type { Expr, Select } from '../syntax';
+import { apply, constant, isAggregateCall, type Term } from '../term';
+import { bindJoins, noteCondition, noteModifiers } from './bind-from';
 import { evaluate } from './evaluate';
-import { type Expansion, expandStar, expandStruct } from './expand-star';
 import type { AliasRule } from './find-name';
-import { type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
+import { findAnyCase, type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
+import { defineAliases, resolveItem } from './resolve-item';
 import type { Scope } from './scope';
 
 const GROUPING_FORMS = new Set(['rollup', 'cube', 'grouping sets', 'tuple']);
+const DIRECTIONS = new Set(['desc', 'nulls first', 'nulls last']);
 
 export function resolveSelect(select: Select, outer: Scope): Relation {
-  const scope = outer.nested();
+  const scope = outer.nested(select.hierarchy && 'hierarchy');
   const { analysis } = scope;
   const { aliases, groupsByAlias } = analysis.rules;
-  const lateral: AliasRule = aliases === 'nowhere' ? 'hidden' : 'after-columns';
+  const lateral: AliasRule = aliases === 'later-items' ? 'after-columns' : 'hidden';
   const afterSelect: AliasRule = groupsByAlias ? 'first' : 'after-columns';
   bindJoins(select.joins, scope);
+  if (aliases === 'everywhere')
+    for (const item of [...select.items, ...select.where.map((expr) => ({ expr }))])
+      defineAliases(item, scope);
 
   const columns: OutputColumn[] = [];
   const mysteries: Mystery[] = [];
@@ -29,22 +33,17 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
     else for (const { term } of expansion.columns) ungrouped.push(term);
   }
-
-  /** A bare number counts along the select list. */
-  const keyOf = (expr: Expr, rule: AliasRule): Term =>
-    (expr.kind === 'literal' ? columns[Number(expr.text) - 1]?.term : undefined) ??
-    evaluate(expr, scope, rule).term;
+  const output = { columns, mysteries };
   const conditions = (clause: 'WHERE' | 'HAVING' | 'QUALIFY', exprs: Expr[], rule: AliasRule): Term[] =>
     exprs.flatMap((expr) => noteCondition(clause, evaluate(expr, scope, rule).term, scope));
 
-  const where = conditions('WHERE', select.where, lateral);
-  const grouping =
-    select.groupBy === 'all'
-      ? ungrouped
-      : select.groupBy.flatMap(groupingKeysIn).map((expr) => keyOf(expr, afterSelect));
-  for (const term of grouping) analysis.use('GROUP BY', term);
-  if (grouping.length > 0 && !analysis.isMuted) analysis.groupings.push(grouping);
-  for (const term of grouping) analysis.noteRowStep('group by', [term]);
+  const where = conditions('WHERE', [...select.where, ...(select.hierarchy ?? NONE)], lateral);
+  const grouping = resolveGrouping(
+    select.groupBy,
+    ungrouped,
+    (expr) => keyOf(expr, output, scope, afterSelect),
+    scope,
+  );
   const filters = mergeFilters(
     scope.filters,
     where,
@@ -59,19 +58,15 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
       filters: [filters, ...aggregates.map((column) => column.filters)].flat(),
     });
   }
-  const order = select.orderBy.map((expr) => keyOf(expr, expr.kind === 'reference' ? 'first' : afterSelect));
-  for (const term of order) analysis.use('ORDER BY', term);
-  if (select.distinct) analysis.noteRowStep('distinct', select.distinct === 'on' ? order : NONE);
-  if (select.limit)
-    analysis.noteRowStep('limit', [
-      ...select.limit.map((expr) => evaluate(expr, scope, 'hidden').term),
-      ...order,
-    ]);
-  if (select.distinct === 'rows' || select.groupBy === 'all') analysis.noteStarInto('distinct', columns);
+  resolveOrder(select, output, scope, afterSelect);
+  noteModifiers(select.modifiers, scope);
+  if (select.isDistinct) scope.noteShape('distinct');
+  if (select.isDistinct || select.groupBy === 'all') analysis.noteStarInto('distinct', columns);
 
   return {
     filters,
     mysteries,
+    shape: scope.shape,
     columns:
       filters.length === 0
         ? columns
@@ -79,33 +74,81 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   };
 }
 
-function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule): Expansion {
+type Output = Pick<Relation, 'columns' | 'mysteries'>;
+
+/** A bare number counts along the select list. */
+function keyOf(expr: Expr, { columns, mysteries }: Output, scope: Scope, rule: AliasRule): Term {
+  const position = expr.kind === 'literal' && /^\d+$/.test(expr.text) ? Number(expr.text) : 0;
+  if (position > 0) scope.analysis.noteStarOver(mysteries);
+  // Under a star, the number means another column once an earlier one has gone.
+  for (const earlier of columns.slice(0, position)) scope.analysis.need(earlier);
+  return columns[position - 1]?.term ?? evaluate(expr, scope, rule).term;
+}
+
+function resolveGrouping(
+  groupBy: Select['groupBy'],
+  ungrouped: Term[],
+  termOf: (expr: Expr) => Term,
+  scope: Scope,
+): Term[] {
   const { analysis } = scope;
-  if (expr.kind === 'star') return expandStar(expr, scope);
-  if (expr.kind === 'call' && expr.name === '.*' && expr.args[0])
-    return expandStruct(evaluate(expr.args[0], scope, rule).term, scope);
-
-  const name = alias ?? impliedName(expr);
-  const column = {
-    ...evaluate(expr, scope, rule),
-    name: name ? analysis.spell(name) : null,
-    key: name ? analysis.keyOf(name) : null,
+  const keys = groupBy === 'all' ? ungrouped : [];
+  const resolve = (expr: Expr): Term => {
+    if (expr.kind === 'call' && GROUPING_FORMS.has(expr.name))
+      return apply(expr.name, expr.args.map(resolve));
+    const key = termOf(expr);
+    keys.push(key);
+    return key;
   };
-  if (column.key !== null && (alias || !scope.aliases.has(column.key))) scope.aliases.set(column.key, column);
-  return { columns: [column], mysteries: NONE };
+  for (const term of groupBy === 'all' ? ungrouped : groupBy.map(resolve))
+    scope.noteShape('group by', [term]);
+  for (const key of keys) analysis.use('GROUP BY', key);
+  if (keys.length > 0 && !analysis.isMuted) analysis.groupings.push(keys);
+  return keys;
 }
 
-/** A column keeps its name through a cast in some dialects, and guessing so in the others does no harm. */
-function impliedName(expr: Expr): Name | undefined {
-  if (expr.kind === 'reference') return expr.parts.at(-1);
-  const [first, second] = expr.kind === 'call' ? expr.args : [];
-  if (expr.kind !== 'call' || !first) return undefined;
-  if (expr.name === '.' && second?.kind === 'literal') return { text: second.text };
-  return expr.name === 'cast' ? impliedName(first) : undefined;
-}
+/** ORDER BY decides which rows come out only where something keeps the first of them. */
+function resolveOrder(
+  { orderBy, firstBy, limit }: Select,
+  output: Output,
+  scope: Scope,
+  rule: AliasRule,
+): void {
+  const { analysis } = scope;
+  const resolve = (expr: Expr, clause: 'ORDER BY' | 'LIMIT'): Term => {
+    if (expr.kind === 'call' && DIRECTIONS.has(expr.name))
+      return apply(
+        expr.name,
+        expr.args.map((arg) => resolve(arg, clause)),
+      );
+    const [name, field] = expr.kind === 'reference' ? expr.parts : NONE;
+    // A name in the select list is meant, though it came through a star and another table has it too.
+    const listed =
+      name &&
+      !field &&
+      !scope.aliases.has(analysis.keyOf(name)) &&
+      findAnyCase(output.columns, analysis.keyOf(name));
+    if (listed) scope.aliases.set(analysis.keyOf(name), listed);
+    const isAll = expr.kind === 'literal' && expr.text === 'all';
+    const key = isAll
+      ? apply(
+          'tuple',
+          output.columns.map(({ term }) => term),
+        )
+      : keyOf(expr, output, scope, name ? 'first' : rule);
+    analysis.use(clause, key);
+    return key;
+  };
+  const order = orderBy.map((expr) => resolve(expr, 'ORDER BY'));
+  const groups = firstBy?.map((expr) => resolve(expr, limit ? 'LIMIT' : 'ORDER BY'));
+  const counts = limit?.map((expr) => evaluate(expr, scope, 'hidden').term);
+  for (const count of counts ?? NONE) analysis.use('LIMIT', count);
 
-function groupingKeysIn(expr: Expr): Expr[] {
-  return expr.kind === 'call' && GROUPING_FORMS.has(expr.name) ? expr.args.flatMap(groupingKeysIn) : [expr];
+  const sorted = order.length > 0 ? [apply('order by', order)] : [];
+  if (groups) scope.noteShape('distinct', [constant('on'), ...groups, ...sorted]);
+  if (counts) scope.noteShape('limit', [...counts, ...sorted]);
+  // In an expression it still orders the members of an array.
+  if (!groups && !counts) scope.shape.push(...sorted);
 }
 
 function hasAggregate(expr: Expr): boolean {

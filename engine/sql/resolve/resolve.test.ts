@@ -167,7 +167,7 @@ describe.each(Object.entries(CASES))('in %s', (platform, cases) => {
 
 test.each([
   ['select a from', 'Parse error'],
-  ['hello world', 'holds no query'],
+  ['hello world', 'No known statement starts at line 1, column 1, near hello'],
   ['select * from unknown', 'A star selects from unknown'],
   ['select a from t union all select * from unknown', 'A star selects from unknown'],
   ['select x from unknown, other', 'could come from unknown or other'],
@@ -180,7 +180,7 @@ test.each([
 });
 
 test.each([
-  ['snowflake', 'select $1 as x from t', 'named by its number'],
+  ['snowflake', 'select $1 as x from unknown', 'named by its number'],
   [
     'bigquery',
     "select x from external_query('c', 'select x from q')",

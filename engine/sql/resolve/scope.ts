@@ -1,6 +1,6 @@
 import { NONE } from '@/engine/util/collections';
-import type { Name } from '../syntax';
-import type { SqlTable, Term } from '../term';
+import type { Expr, Name } from '../syntax';
+import { apply, type SqlTable, type Term } from '../term';
 import type { Analysis } from './analysis';
 import type { Mystery, OutputColumn, Relation } from './relation';
 
@@ -26,6 +26,15 @@ export class Scope {
   filters: readonly Term[] = NONE;
   /** The select's own aliases so far. */
   readonly aliases = new Map<string, OutputColumn>();
+  /** Names that stand for an expression, wherever they are used, and what each came to here. */
+  readonly definitions = new Map<string, Expr>();
+  readonly values = new Map<Expr, OutputColumn | 'pending'>();
+  /** The select's clauses that decide its rows, other than conditions. */
+  readonly shape: Term[] = [];
+  /** `wall` lies around a subquery in FROM that is not LATERAL, and `hierarchy` is a select with CONNECT BY. */
+  role?: 'wall' | 'hierarchy';
+  /** The column that a repeating star stands for at the moment. */
+  repeated?: OutputColumn;
   /** CTEs are resolved on first use. */
   readonly ctes = new Map<string, () => Relation>();
 
@@ -34,8 +43,15 @@ export class Scope {
     readonly outer: Scope | null,
   ) {}
 
-  nested(): Scope {
-    return new Scope(this.analysis, this);
+  nested(role?: Scope['role']): Scope {
+    const scope = new Scope(this.analysis, this);
+    scope.role = role;
+    return scope;
+  }
+
+  noteShape(name: string, parts: readonly Term[] = NONE): void {
+    this.shape.push(apply(name, parts));
+    this.analysis.noteRowStep(name, parts);
   }
 
   /** This scope, then those around it. */
@@ -47,6 +63,17 @@ export class Scope {
     const key = this.analysis.keyOf(name);
     for (const { ctes } of this.outwards()) if (ctes.has(key)) return ctes.get(key)?.();
     return undefined;
+  }
+
+  /** The expression that a name stands for. Within that expression, the name is a column again. */
+  findDefinition(name: Name): Expr | undefined {
+    if (this.analysis.rules.aliases !== 'everywhere') return undefined;
+    const levels = [...this.outwards()];
+    const expr = levels
+      .filter((level) => level === this || level.bindings.length === 0)
+      .map(({ definitions }) => definitions.get(this.analysis.keyOf(name)))
+      .find(Boolean);
+    return expr && levels.every(({ values }) => values.get(expr) !== 'pending') ? expr : undefined;
   }
 
   /** `t`, `schema.t` and `db.schema.t` all name the same table. */

@@ -1,11 +1,51 @@
-import { apply, constant, type Term, unionOf } from '../term';
+import type { Name } from '../syntax';
+import { apply, constant, partsIn, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
+import type { FieldRead } from './name-facts';
 import type { OutputColumn } from './relation';
 
 /** A field of a struct: the catalog's own nested column where it lists one, or the part that built the field. */
 export function fieldOf(struct: Term, field: string, analysis: Analysis): Term {
   const known = fieldsOf(struct, analysis)?.find(([name]) => name.toLowerCase() === field.toLowerCase());
   return known?.[1] ?? apply('.', [struct, constant(field)]);
+}
+
+/** As `fieldOf`, for a field that the statement names, and so needs. */
+export function readField(struct: Term, { text, span }: Name, analysis: Analysis): Term {
+  for (const { column, path } of placesOf(struct, analysis))
+    analysis.fieldReads.push({ column, path: [...path, text] });
+  const field = fieldOf(struct, text, analysis);
+  for (const part of partsIn(field, ({ name }) => PASSES_FIELDS.has(name)))
+    if (part.kind === 'column' && part.name.toLowerCase().endsWith(`.${text.toLowerCase()}`))
+      analysis.references.push({ column: part, span });
+  return field;
+}
+
+const PASSES_FIELDS = new Set(['any_value', 'array_agg', 'select', 'subscript', 'unnest', 'union']);
+
+/** The table columns, or fields of them, that a struct is. */
+function placesOf(struct: Term, analysis: Analysis): FieldRead[] {
+  return [...partsIn(struct, ({ name }) => PASSES_FIELDS.has(name))].flatMap((part): FieldRead[] => {
+    if (part.kind === 'column') {
+      const [top = '', ...path] = part.name.split('.');
+      const { term } = analysis.columnOf(part.table, top);
+      return term.kind === 'column' && part.table.columns?.includes(top)
+        ? [{ column: term, path }]
+        : [{ column: part, path: [] }];
+    }
+    const [outer, field] = part.kind === 'call' && part.name === '.' ? part.args : [];
+    if (!outer || field?.kind !== 'literal') return [];
+    return placesOf(outer, analysis).map(({ column, path }) => ({ column, path: [...path, field.text] }));
+  });
+}
+
+/** The names of a struct's fields, nested ones as `a.b`. Null when they are unknown. */
+export function fieldNamesOf(struct: Term, analysis: Analysis): string[] | null {
+  const nested = ([name, term]: [string, Term]): string[] => [
+    name,
+    ...(fieldNamesOf(term, analysis) ?? []).map((inner) => `${name}.${inner}`),
+  ];
+  return fieldsOf(struct, analysis)?.flatMap(nested) ?? null;
 }
 
 export function structOf(columns: readonly OutputColumn[]): Term {

@@ -1,0 +1,37 @@
+import { uniqueBy } from '@/engine/util/collections';
+import { type Tokens, tokensInString } from './parse/token-lists';
+import { is, isName, pathAround, tokenize } from './tokens';
+
+const ENDS_FROM = ['select', 'where', 'group', 'order', 'having', 'qualify', 'set', 'into', 'limit', ';'];
+
+/** What stands where a table would, in SQL that could not be read. Strings count too, since they may be run. */
+export function mentionedTables(sql: string, grammar: string): string[][] {
+  const tokens = tokenize(sql, grammar);
+  const quoted = tokens.filter(({ kind, value }) => kind === 'string' && /\b(from|join)\s/.test(value));
+  const paths = [tokens, ...quoted.map((token) => tokensInString(token, grammar))].flatMap(tablesIn);
+  return uniqueBy(paths, String);
+}
+
+function tablesIn(tokens: Tokens): string[][] {
+  const ctes = new Set(
+    tokens.filter((_, at) => is(tokens[at + 1], 'as') && is(tokens[at + 2], '(')).map(({ value }) => value),
+  );
+  /** The depths at which a FROM clause is open. */
+  const open = new Set<number>();
+  return tokens.flatMap((token, at) => {
+    if (is(token, 'from')) open.add(token.depth);
+    else if (is(token, ...ENDS_FROM)) open.delete(token.depth);
+    else if (is(token, ')')) open.delete(token.depth + 1);
+    const leads = is(token, 'from', 'join', 'using', 'table') || (is(token, ',') && open.has(token.depth));
+    let first = at + 1;
+    while (leads && is(tokens[first], '(')) first++;
+    // Of BigQuery's `my-project.d.t`, the end is enough to find the table.
+    while (leads && is(tokens[first + 1], '-')) first += 2;
+    if (!leads || !isName(tokens[first])) return [];
+    const path = pathAround(tokens, first)
+      .filter((part) => isName(part))
+      .flatMap(({ value }) => value.split('.'));
+    if (first > at + 1 && is(tokens[first - 1], '-')) path.shift();
+    return path.length === 1 && ctes.has(path[0] ?? '') ? [] : [path];
+  });
+}

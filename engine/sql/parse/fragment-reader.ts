@@ -1,0 +1,141 @@
+import type { Dialect } from '../dialects';
+import { type Expr, type Item, type Join, type Query, type Select, type Span, walkTree } from '../syntax';
+import type { Token } from '../tokens';
+import { listOf, open, type Reader, wordsOf } from './ast';
+import type { Parser } from './parse-sql';
+import { isQueryKind, readQuery } from './read-query';
+import { refusedAliases, reword } from './repair';
+import { SqlSyntaxError } from './syntax-error';
+import { compose, isWritten, type Tokens } from './token-lists';
+
+const TOO_DEEP =
+  'it is nested more deeply than the parser allows, which is about 15 subqueries, 30 calls or 500 chained operators';
+
+/** Tokens as the parser is given them. It counts code points. */
+interface Spelling {
+  text: string;
+  starts: Map<number, Token>;
+  ends: Map<number, Token>;
+  /** The words that the parser would refuse, by what stands in for them. */
+  disguises: Map<string, string>;
+}
+
+/** Reads the queries and expressions within one statement, and keeps what was understood without entering its tree. */
+export class FragmentReader {
+  readonly skipped = new Set<Token>();
+  /** Words that the parser took for keywords, with one entry for each time. */
+  readonly keywords: string[] = [];
+
+  constructor(
+    readonly dialect: Dialect,
+    private readonly parse: Parser,
+  ) {}
+
+  /** Declares that these tokens name no column of a table that is read. */
+  skip(tokens: Tokens): void {
+    for (const token of tokens) this.skipped.add(token);
+  }
+
+  query(tokens: Tokens): Query {
+    let spelling = spell(tokens, []);
+    let result = this.parse(spelling.text);
+    if (!result.success) {
+      const error = errorOf(result, spelling);
+      spelling = spell(
+        reword(tokens),
+        refusedAliases(tokens, (probe) => this.parse(probe).success),
+      );
+      result = error.message === TOO_DEEP ? result : this.parse(spelling.text);
+      if (!result.success) throw error.message === TOO_DEEP ? error : errorOf(result, spelling);
+    }
+    const [node, other] = listOf(result.ast);
+    if (other || !isQueryKind(open(node)[0])) throw new SqlSyntaxError('A query was expected', tokens[0]);
+    return undisguise(readQuery(node, this.readerOf(spelling)), spelling);
+  }
+
+  items(tokens: Tokens): Item[] {
+    return this.select(compose`select ${tokens}`).items;
+  }
+
+  /** None for no tokens. */
+  expressions(...runs: Tokens[]): Expr[] {
+    const filled = runs.filter((run) => run.length > 0);
+    if (filled.length === 0) return [];
+    return this.items(filled.flatMap((run, at) => compose([at === 0 ? '(' : ', (', ')'], run))).map(
+      ({ expr }) => expr,
+    );
+  }
+
+  tables(tokens: Tokens): Join[] {
+    return this.select(compose`select 1 from ${tokens}`).joins;
+  }
+
+  select(tokens: Tokens): Select {
+    const query = this.query(tokens);
+    if (query.kind !== 'select') throw new SqlSyntaxError('One select was expected', tokens.find(isWritten));
+    return query;
+  }
+
+  private readerOf({ starts, ends }: Spelling): Reader {
+    return {
+      dialect: this.dialect,
+      windows: new Map(),
+      spanOf(start, end): Span | undefined {
+        const [first, last = first] = [starts.get(start), ends.get(end)];
+        return first && last && isWritten(first) && isWritten(last)
+          ? [first.span[0], last.span[1]]
+          : undefined;
+      },
+      reparse: (fragment) => {
+        const [, { where_clause: where }] = open(listOf(this.parse(`select 1 where ${fragment}`).ast)[0]);
+        return where && { where };
+      },
+      ignore: (...clauses) => this.keywords.push(...wordsOf(clauses)),
+    };
+  }
+}
+
+function spell(tokens: Tokens, refused: readonly string[]): Spelling {
+  const spelling: Spelling = { text: '', starts: new Map(), ends: new Map(), disguises: new Map() };
+  const standIns = new Map<string, string>();
+  let position = 0;
+  let previousEnd = Number.NaN;
+  for (const token of tokens) {
+    let { text } = token;
+    const isPlain = !/[^\t-~]/.test(text);
+    if (token.kind === 'word' && (!isPlain || refused.includes(token.value))) {
+      const [mark = ''] = /^[@#]*/.exec(text) ?? [];
+      const standIn = standIns.get(text) ?? `lineament_${standIns.size}_`;
+      standIns.set(text, standIn);
+      spelling.disguises.set(standIn, text.slice(mark.length));
+      text = mark + standIn;
+    }
+    const gap = token.span[0] === previousEnd ? '' : ' ';
+    spelling.text += gap + text;
+    position += gap.length;
+    spelling.starts.set(position, token);
+    position += isPlain ? text.length : [...text].length;
+    spelling.ends.set(position, token);
+    previousEnd = token.span[1];
+  }
+  return spelling;
+}
+
+function undisguise(query: Query, { disguises }: Spelling): Query {
+  const restore = (text: string): string =>
+    text.replace(/lineament_\d+_/gi, (word) => disguises.get(word.toLowerCase()) ?? word);
+  if (disguises.size === 0) return query;
+  walkTree(query, (node) => {
+    if ('text' in node) node.text = restore(node.text);
+    else if ('name' in node && typeof node.name === 'string') node.name = restore(node.name).toLowerCase();
+    return true;
+  });
+  return query;
+}
+
+function errorOf({ error, errorStart }: ReturnType<Parser>, { starts }: Spelling): SqlSyntaxError {
+  if (error?.includes('E_GUARD_')) return new SqlSyntaxError(TOO_DEEP);
+  const written = [...starts].filter(([, token]) => isWritten(token));
+  const [, token] = written.findLast(([start]) => start <= (errorStart ?? Infinity)) ?? written[0] ?? [];
+  return new SqlSyntaxError('Parse error', token);
+}

@@ -1,0 +1,11 @@
+import type { Token } from '../tokens';
+
+/** A statement that cannot be read. `token` is where the trouble is. */
+export class SqlSyntaxError extends Error {
+  constructor(
+    message: string,
+    readonly token?: Token,
+  ) {
+    super(message);
+  }
+}

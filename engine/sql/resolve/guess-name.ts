@@ -1,0 +1,58 @@
+import { NONE, uniqueBy } from '@/engine/util/collections';
+import type { Name } from '../syntax';
+import type { Analysis, Reference } from './analysis';
+import type { Mystery, OutputColumn } from './relation';
+import type { Binding, Scope } from './scope';
+
+// Placing a name among sources whose columns are unknown.
+
+/** The fields of an unnested struct may be named bare. Beside an unknown table, that is likely only with no alias to use. */
+export function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly Mystery[] {
+  if (!bindings.some(({ hiddenFields }) => hiddenFields)) return mysteries;
+  const isBare = ({ name }: Binding): boolean => analysis.rules.hasValueTables && name[0] === 'unnest';
+  const unnested = mysteries.length > 0 ? bindings.filter(isBare) : bindings;
+  return [...mysteries, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
+}
+
+export function answersOf(mysteries: readonly Mystery[], name: Name, analysis: Analysis): OutputColumn[] {
+  const answers = mysteries.flatMap(
+    (mystery) => mystery.columnNamed(analysis.spell(name), analysis.keyOf(name)) ?? [],
+  );
+  return uniqueBy(answers, ({ term }) => term);
+}
+
+/** A name can be placed only when a single source of unknown columns could hold it. */
+export function askMysteries(
+  mysteries: readonly Mystery[],
+  name: Name,
+  analysis: Analysis,
+): OutputColumn | undefined {
+  const [only, other] = answersOf([...new Set(mysteries)], name, analysis);
+  if (only && !other) return only;
+  const places = [...new Set(mysteries.map(({ what }) => what))].join(' or ');
+  analysis.blindSpots.add(`The column ${name.text} could come from ${places}, whose columns are unknown.`);
+  return undefined;
+}
+
+/**
+ * A subquery's bare name is its own table's column if that table has one, and otherwise the outer query's.
+ * With no schema to tell, the nearest gives the value, and all of them count as used.
+ */
+export function settleAmong(
+  candidates: readonly OutputColumn[],
+  name: Name,
+  analysis: Analysis,
+): OutputColumn | undefined {
+  const [nearest, ...others] = uniqueBy(candidates, ({ term }) => term);
+  for (const other of others) {
+    const isNeededAnyway = ({ column }: Reference): boolean => other.starred.includes(column);
+    const doubted = analysis.references.some(isNeededAnyway) ? NONE : other.starred;
+    for (const { table, name: own } of doubted) {
+      const reason = `A subquery names ${name.text}, which is ${table.name}.${own} unless its own table has one. That table has no schema.`;
+      analysis.doubts.push({ table, name: own, reason });
+    }
+    analysis.need(other, name.span);
+    analysis.use('WHERE', other.term);
+  }
+  return nearest;
+}
