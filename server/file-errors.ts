@@ -9,6 +9,7 @@ const CAUSES = new Map([
   ['EROFS', 'is on a read-only file system'],
   ['EISDIR', 'is a folder, not a file'],
   ['EEXIST', 'is a file, not a folder'],
+  ['EBUSY', 'is in use or is a mount point, so it cannot be replaced'],
   ['ELOOP', 'is a loop of symbolic links'],
   ['ENAMETOOLONG', 'is too long for a file name'],
 ]);

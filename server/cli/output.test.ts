@@ -38,6 +38,22 @@ describe('control characters in a catalog', () => {
       ).toContain(PEOPLE);
   });
 
+  test('nor do they through a file that is the terminal', async () => {
+    const inTerminal = [
+      'bash',
+      '-c',
+      'script --quiet --command "$(printf "%q " "$@")" /dev/null </dev/null',
+      '-',
+    ];
+    const { stdout } = await lineament(
+      [...check, '--sarif', '/dev/stdout'],
+      { SHELL: '/bin/bash' },
+      inTerminal,
+    );
+    expect(stdout).toMatch(/"runs".*people/s);
+    expect(stdout).not.toMatch(/[\0\x80-\x9f\p{Bidi_Control}]/u);
+  });
+
   test('nor do they in an error', async () => {
     const { stderr } = await lineament([...scan, '--format', CONTROLS.replace('\0', '')]);
     expect(stderr).toMatch(/^error: [^\p{Cc}\p{Bidi_Control}\p{Zl}]*\n$/u);

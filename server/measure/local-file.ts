@@ -1,9 +1,9 @@
 import { createReadStream, createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { TableFile } from '@/engine/measure/table/host';
-import { explainFileError } from '@/server/file-errors';
+import { explainFileError, inDiskTerms } from '@/server/file-errors';
 
 const CHUNK_BYTES = 1 << 18;
 
@@ -20,7 +20,9 @@ export async function openLocalFile(name: string, scratch: string): Promise<Tabl
     return { name, size: (await stat(path)).size, path: literal(path), chunks: () => read(path), saveCopy };
   }
   async function saveCopy(label: string, content: AsyncIterable<string | Uint8Array>): Promise<TableFile> {
-    await pipeline(content, createWriteStream(join(scratch, label)));
+    await pipeline(content, createWriteStream(join(scratch, label))).catch((error) => {
+      throw inDiskTerms(error, `A working copy in ${dirname(scratch)}`);
+    });
     return at(join(scratch, label));
   }
 

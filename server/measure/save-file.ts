@@ -3,6 +3,7 @@ import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { LineamentError } from '@/engine/errors';
+import { escapeControls } from '@/engine/util/printable';
 import { type FileContent, replaceFile } from '@/server/disk';
 import { explainFileError } from '@/server/file-errors';
 
@@ -25,10 +26,16 @@ export async function checkDestination(path: string, inputs: readonly string[]):
 export async function saveFile(path: string, text: FileContent): Promise<void> {
   try {
     const existing = await statOf(path);
+    if (existing?.isCharacterDevice()) return await pipeline(forTerminal(text), createWriteStream(path));
     // A pipe or a device must be written to, not replaced.
     if (existing && !existing.isFile()) return await pipeline(text, createWriteStream(path));
     await replaceFile(existing ? await realpath(path) : path, text, existing?.mode);
   } catch (error) {
     explainFileError(path, error);
   }
+}
+
+/** A path such as /dev/stdout may lead to the terminal. */
+async function* forTerminal(content: FileContent): AsyncIterable<string | Uint8Array> {
+  for await (const piece of content) yield typeof piece === 'string' ? escapeControls(piece) : piece;
 }
