@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DEMO_FOLDER } from '@/demo/artifacts';
 import { pythonEnvironment } from '@/scripts/python-environment';
@@ -19,7 +19,7 @@ export interface Case {
   id: string;
   mutation: Mutation;
   baseFiles: Files;
-  /** The folders of dbt's artifacts. */
+  /** The base is dbt's artifacts alone, as production leaves them. The head has the project's files too. */
   base: string;
   head: string;
   truth: Truth;
@@ -50,8 +50,9 @@ export async function* collectCases({ seeds, mutationsPerSeed, cache }: Collecti
       const hash = createHash('sha256').update(versions).update(text).digest('hex');
       const folder = join(cache, `${seed}-${hash.slice(0, 10)}`);
       if (!existsSync(join(folder, 'outcome.json'))) {
-        await mkdir(folder, { recursive: true });
-        await writeFile(join(folder, 'job.json'), text);
+        await writeFiles(folder, { 'job.json': text });
+        for (const [index, { files }] of mutations.entries())
+          await writeFiles(join(folder, `${index}`), files);
         dbt ??= await startDbt();
         await dbt.run(folder);
       }
@@ -66,6 +67,13 @@ export async function* collectCases({ seeds, mutationsPerSeed, cache }: Collecti
     }
   } finally {
     dbt?.stop();
+  }
+}
+
+async function writeFiles(folder: string, files: Files): Promise<void> {
+  for (const [name, text] of Object.entries(files)) {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), text);
   }
 }
 
