@@ -27,6 +27,7 @@ test('a convergence in the demo is measured, raised to critical, fixed as a dbt 
   await risk.getByRole('radio').last().check();
   await risk.getByRole('button', { name: /^models.*\.sql/ }).click();
   await expect(risk.getByRole('figure')).toContainText('A person must review this');
+  await expect(risk.getByText(/^The model has .* It leaves out /)).toBeVisible();
   const [zip] = await Promise.all([
     page.waitForEvent('download'),
     risk.getByRole('button', { name: 'Download as a zip' }).click(),

@@ -1,84 +1,84 @@
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Notice } from '@/components/ui/notice';
-import type { ColumnProfile } from '@/engine/measure/columns/profile';
 import type { Concern } from '@/engine/measure/release/release';
-import { roleOf, type Selection, unmeasuredIn } from '@/engine/measure/selection';
-import { describeUnmeasured } from '@/engine/measure/wording';
 
-function toggled<Item>(items: readonly Item[], item: Item): Item[] {
-  return items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
-}
-
-interface KeepChoicesProps {
-  profiles: readonly ColumnProfile[];
-  selection: Selection;
+/** The columns that are ticked, by position, and the second yes that some of them have. */
+export interface Keeping {
   keep: readonly number[];
-  onChange(keep: number[]): void;
+  isAccepted(concern: Concern): boolean;
+  toggle(position: number): void;
+  toggleAccepted(concern: Concern): void;
 }
 
-export function KeepChoices({ profiles, selection, keep, onChange }: KeepChoicesProps): ReactNode {
-  const others = profiles.filter(({ position }) => [null, 'person'].includes(roleOf(selection, position)));
-  if (others.length === 0) return null;
-  const unmeasured = unmeasuredIn(
-    others.filter(({ position }) => keep.includes(position)),
-    selection,
-  );
-  return (
-    <fieldset className="min-w-0">
-      <legend className="font-semibold">Keep other columns?</legend>
-      <p className="mt-0.5 text-muted text-xs">
-        A column that was not measured is left out unless you tick it.
-      </p>
-      <div className="-mx-2 mt-1.5 grid max-h-48 grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] overflow-y-auto">
-        {others.map(({ position, name, identifier }) => {
-          const label = position === selection.person ? `the original ${name}` : name;
-          return (
-            <label
-              key={position}
-              className="flex h-7 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-hover"
-            >
-              <input
-                type="checkbox"
-                className="shrink-0"
-                aria-label={`Keep ${label}`}
-                checked={keep.includes(position)}
-                onChange={() => onChange(toggled(keep, position))}
-              />
-              <span className="truncate" title={label}>
-                {position === selection.person ? `Original ${name}` : name}
-              </span>
-              {identifier && (
-                <TriangleAlert
-                  role="img"
-                  aria-label={`Holds ${identifier}`}
-                  className="size-3 shrink-0 text-critical"
-                />
-              )}
-            </label>
-          );
-        })}
-      </div>
-      {unmeasured.length > 0 && (
-        <p className="mt-1.5 text-medium text-xs">{describeUnmeasured(unmeasured)}</p>
-      )}
-    </fieldset>
-  );
+export function useKeeping(): Keeping {
+  const [keep, setKeep] = useState<readonly number[]>([]);
+  const [accepted, setAccepted] = useState<readonly Concern[]>([]);
+  // A yes is to a column and a reason, so a new reason or a new tick asks again.
+  const isAccepted = ({ position, reason }: Concern): boolean =>
+    accepted.some((other) => other.position === position && other.reason === reason);
+  const without = (position: number): Concern[] => accepted.filter((other) => other.position !== position);
+  return {
+    keep,
+    isAccepted,
+    toggle(position) {
+      setKeep(keep.includes(position) ? keep.filter((other) => other !== position) : [...keep, position]);
+      setAccepted(without(position));
+    },
+    toggleAccepted: (concern) =>
+      setAccepted([...without(concern.position), ...(isAccepted(concern) ? [] : [concern])]),
+  };
 }
 
-/** A yes is to a column and a reason, so a new reason asks again. */
-export function keyOf({ position, reason }: Concern): string {
-  return `${position} ${reason}`;
-}
-
-interface ConfirmationsProps {
+interface KeptColumnsProps {
+  choices: readonly { position: number; name: string; isIdentifier: boolean }[];
   concerns: readonly Concern[];
-  accepted: readonly string[];
-  onChange(accepted: string[]): void;
+  keeping: Keeping;
 }
 
-export function Confirmations({ concerns, accepted, onChange }: ConfirmationsProps): ReactNode {
-  if (concerns.length === 0) return null;
+export function KeptColumns({ choices, concerns, keeping }: KeptColumnsProps): ReactNode {
+  return (
+    <>
+      {choices.length > 0 && (
+        <fieldset className="min-w-0">
+          <legend className="font-semibold">Keep other columns?</legend>
+          <p className="mt-0.5 text-muted text-xs">
+            A column that was not measured is left out unless you tick it.
+          </p>
+          <div className="-mx-2 mt-1.5 grid max-h-48 grid-cols-[repeat(auto-fill,minmax(11rem,1fr))] overflow-y-auto">
+            {choices.map(({ position, name, isIdentifier }) => (
+              <label
+                key={position}
+                className="flex h-7 cursor-pointer items-center gap-2 rounded-md px-2 hover:bg-hover"
+              >
+                <input
+                  type="checkbox"
+                  className="shrink-0"
+                  aria-label={`Keep ${name}`}
+                  checked={keeping.keep.includes(position)}
+                  onChange={() => keeping.toggle(position)}
+                />
+                <span className="truncate" title={name}>
+                  {name}
+                </span>
+                {isIdentifier && (
+                  <TriangleAlert
+                    role="img"
+                    aria-label="An identifier"
+                    className="size-3 shrink-0 text-critical"
+                  />
+                )}
+              </label>
+            ))}
+          </div>
+        </fieldset>
+      )}
+      {concerns.length > 0 && <Confirmations concerns={concerns} keeping={keeping} />}
+    </>
+  );
+}
+
+function Confirmations({ concerns, keeping }: Omit<KeptColumnsProps, 'choices'>): ReactNode {
   return (
     <Notice tone="critical">
       <p className="font-medium">
@@ -86,7 +86,7 @@ export function Confirmations({ concerns, accepted, onChange }: ConfirmationsPro
       </p>
       <ul className="mt-1 max-h-48 overflow-y-auto">
         {concerns.map((concern) => (
-          <li key={keyOf(concern)} className="flex items-center justify-between gap-4 py-1">
+          <li key={concern.position} className="flex items-center justify-between gap-4 py-1">
             <span className="min-w-0 break-words">
               <b className="font-medium">{concern.column}</b> {concern.reason}.
             </span>
@@ -94,8 +94,8 @@ export function Confirmations({ concerns, accepted, onChange }: ConfirmationsPro
               <input
                 type="checkbox"
                 aria-label={`Write it anyway: ${concern.column}`}
-                checked={accepted.includes(keyOf(concern))}
-                onChange={() => onChange(toggled(accepted, keyOf(concern)))}
+                checked={keeping.isAccepted(concern)}
+                onChange={() => keeping.toggleAccepted(concern)}
               />
               Write it anyway
             </label>

@@ -5,11 +5,12 @@ import type { FileFormat, Reading } from '@/engine/measure/files/format';
 import type { MitigationRequest } from '@/engine/measure/mitigate';
 import { contentsOf, selectionInRelease } from '@/engine/measure/release/columns';
 import type { Levels } from '@/engine/measure/search/space';
-import { describeContents } from '@/engine/measure/wording';
+import { roleOf, unmeasuredIn } from '@/engine/measure/selection';
+import { describeContents, describeUnmeasured } from '@/engine/measure/wording';
 import type { Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
 import { JobProgress } from './job-progress';
-import { Confirmations, KeepChoices, keyOf } from './kept-columns';
+import { KeptColumns, useKeeping } from './kept-columns';
 import { type Task, useJob } from './use-job';
 import type { Workspace } from './workspace';
 
@@ -35,8 +36,8 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
   const { profiles, format } = opened;
   const { selection } = request;
   const { noun, extension, type } = KINDS[format.kind];
-  const [keep, setKeep] = useState<number[]>([]);
-  const [accepted, setAccepted] = useState<string[]>([]);
+  const keeping = useKeeping();
+  const { keep } = keeping;
   const release = useMemo(() => ({ ...request, levels, keep }), [request, levels, keep]);
   const examining = useJob(
     useMemo(
@@ -48,10 +49,7 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
   const [task, setTask] = useState<Task<void> | null>(null);
   const writing = useJob(task);
   const isReady =
-    !examining.isRunning &&
-    examining.result &&
-    !writing.isRunning &&
-    concerns.every((concern) => accepted.includes(keyOf(concern)));
+    !examining.isRunning && examining.result && !writing.isRunning && concerns.every(keeping.isAccepted);
 
   const write = (use: (file: File) => void): void =>
     setTask(() => async (watcher: Watcher) => {
@@ -66,20 +64,21 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
     const question = { selection: selectionInRelease(selection, keep), k: request.k };
     onChoose({ file, reading, isSample: chosen.isSample, question });
   };
-  const changeKeep = (positions: number[]): void => {
-    // A column that is ticked again is asked about again.
-    const dropped = concerns.filter(
-      ({ position }) => keep.includes(position) && !positions.includes(position),
-    );
-    setAccepted(accepted.filter((key) => !dropped.map(keyOf).includes(key)));
-    setKeep(positions);
-  };
+  const choices = profiles.flatMap(({ position, name, identifier }) => {
+    const role = roleOf(selection, position);
+    if (role === 'person') return { position, name: `the original ${name}`, isIdentifier: true };
+    return role ? [] : { position, name, isIdentifier: identifier !== null };
+  });
+  const unmeasured = unmeasuredIn(
+    profiles.filter(({ position }) => keep.includes(position)),
+    selection,
+  );
   const failure = examining.failure ?? writing.failure;
   return (
     <div className="space-y-3 rounded-lg border p-3 print:hidden">
       {writing.isRunning && <JobProgress progress={writing.progress} onCancel={writing.cancel} />}
-      <KeepChoices profiles={profiles} selection={selection} keep={keep} onChange={changeKeep} />
-      <Confirmations concerns={concerns} accepted={accepted} onChange={setAccepted} />
+      <KeptColumns choices={choices} concerns={concerns} keeping={keeping} />
+      {unmeasured.length > 0 && <p className="text-medium">{describeUnmeasured(unmeasured)}</p>}
       <div className="flex flex-wrap items-center gap-2">
         <Button look="primary" disabled={!isReady} onClick={() => write(download)}>
           <Download /> Download the fixed {noun}

@@ -34,7 +34,7 @@ export function PasteDialog({
     ...INLINE_ERROR,
     async mutationFn() {
       // Here first, so that rows which were pasted by mistake never leave the tab.
-      parsePastedCounts(pasted, Boolean(question.sensitive));
+      parsePastedCounts(pasted, question);
       await api.warehouse.measure.mutate({ catalogId, urn, question, pasted });
     },
     onSuccess() {

@@ -4,16 +4,18 @@ import { Section } from '@/components/ui/section';
 import { TimeAgo } from '@/components/ui/time';
 import type { Risk } from '@/engine/measure/measure';
 import { describeThresholds, headlineOf } from '@/engine/measure/wording';
+import type { WarehouseTable } from '@/engine/warehouse/describe-table';
 import type { MeasurementView } from '@/server/warehouse/stored-measurement';
 import { TableFixes } from './table-fixes';
 
 interface RiskResultProps {
+  table: WarehouseTable;
   measurement: MeasurementView;
   risk: Risk;
   isConnected: boolean;
 }
 
-export function RiskResult({ measurement, risk, isConnected }: RiskResultProps): ReactNode {
+export function RiskResult({ table, measurement, risk, isConnected }: RiskResultProps): ReactNode {
   const { at, actor, source } = measurement;
   return (
     <div className="@container space-y-5 p-4">
@@ -21,7 +23,8 @@ export function RiskResult({ measurement, risk, isConnected }: RiskResultProps):
         <h3 className="font-semibold text-lg tracking-tight">{headlineOf(risk)}</h3>
         <p className="text-muted">
           {source ? `Counted in ${source.replace(/^The/, 'the')}` : 'From counts that were pasted'} by {actor}
-          , <TimeAgo at={at} />.{risk.person && ' A person who is in several groups counts in each.'}
+          , <TimeAgo at={at} />.
+          {risk.countsInEachGroup && ' A person who is in several groups counts in each.'}
         </p>
       </div>
       <div className="grid @5xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] items-start gap-5">
@@ -36,7 +39,7 @@ export function RiskResult({ measurement, risk, isConnected }: RiskResultProps):
       {risk.verdict !== 'clear' && (
         <Section title="What is the cheapest fix?">
           {isConnected || measurement.comparison ? (
-            <TableFixes key={measurement.id} measurement={measurement} risk={risk} />
+            <TableFixes key={measurement.id} table={table} measurement={measurement} risk={risk} />
           ) : (
             <p className="text-muted">
               Comparing fixes takes many queries, so it needs a connected warehouse.

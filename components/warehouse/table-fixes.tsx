@@ -1,16 +1,12 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
-import { strToU8, zipSync } from 'fflate';
-import { Download, Scale } from 'lucide-react';
+import { useMutation } from '@tanstack/react-query';
+import { Scale } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { api, useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { ChoiceList } from '@/components/measure/trade-off-list';
 import { usePolicy } from '@/components/policy/use-policy';
-import { FileList } from '@/components/proposals/file-list';
 import { Button } from '@/components/ui/button';
-import { downloadFile } from '@/components/ui/download';
 import { Notice } from '@/components/ui/notice';
-import { Loaded } from '@/components/ui/states';
 import type { Risk } from '@/engine/measure/measure';
 import {
   describeComparison,
@@ -18,11 +14,18 @@ import {
   describeRemoval,
   stepsTaken,
 } from '@/engine/warehouse/describe-fix';
-import type { CheckedBundle } from '@/server/warehouse/checked-bundle';
+import type { WarehouseTable } from '@/engine/warehouse/describe-table';
 import type { MeasurementView } from '@/server/warehouse/stored-measurement';
+import { BundleFiles } from './bundle-files';
 import { useCancellable } from './use-cancellable';
 
-export function TableFixes({ measurement, risk }: { measurement: MeasurementView; risk: Risk }): ReactNode {
+interface TableFixesProps {
+  table: WarehouseTable;
+  measurement: MeasurementView;
+  risk: Risk;
+}
+
+export function TableFixes({ table, measurement, risk }: TableFixesProps): ReactNode {
   const { id: measurementId, comparison } = measurement;
   const { catalogId } = useCatalog();
   const budget = usePolicy()?.warehouse.queryBudget;
@@ -71,43 +74,12 @@ export function TableFixes({ measurement, risk }: { measurement: MeasurementView
             index={index}
             onPick={pick}
           />
-          <BundleFiles measurementId={measurementId} index={index} />
+          <BundleFiles table={table} measurement={measurement} index={index} />
         </>
       ) : (
         <Notice tone="medium">{describeComparison(comparison)}</Notice>
       )}
       {(choices.length === 0 || !comparison.isOptimal) && start}
     </div>
-  );
-}
-
-function BundleFiles({ measurementId, index }: { measurementId: number; index: number }): ReactNode {
-  const { catalogId } = useCatalog();
-  const query = useQuery(useTRPC().warehouse.bundle.queryOptions({ catalogId, measurementId, index }));
-  const download = ({ name, files }: CheckedBundle): void =>
-    downloadFile(
-      `${name}.zip`,
-      zipSync(Object.fromEntries(files.map((file) => [file.name, strToU8(file.text)]))).slice(),
-      'application/zip',
-    );
-  return (
-    <Loaded query={query}>
-      {(bundle) => (
-        <div className="space-y-2">
-          <div className="flex items-center justify-between gap-4">
-            <p>
-              <strong className="font-semibold">The dbt change.</strong>{' '}
-              <span className="text-muted">
-                A person must review it. Nothing is merged, or run on your data.
-              </span>
-            </p>
-            <Button look="primary" onClick={() => download(bundle)}>
-              <Download /> Download as a zip
-            </Button>
-          </div>
-          <FileList files={bundle.files} />
-        </div>
-      )}
-    </Loaded>
   );
 }

@@ -112,7 +112,12 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
         </div>
       )}
       {isOpen && measured?.risk && (
-        <RiskResult measurement={measured} risk={measured.risk} isConnected={connection !== null} />
+        <RiskResult
+          table={table}
+          measurement={measured}
+          risk={measured.risk}
+          isConnected={connection !== null}
+        />
       )}
       {isOpen && (
         <QuestionForm table={table} question={question} onChange={setQuestion}>

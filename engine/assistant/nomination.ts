@@ -1,7 +1,8 @@
 import { unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
 import type { WarehouseTable } from '@/engine/warehouse/describe-table';
-import { histogramSql, type Question, subjectOf } from '@/engine/warehouse/question';
+import { histogramSql } from '@/engine/warehouse/histogram-sql';
+import { type Question, subjectOf } from '@/engine/warehouse/question';
 import type { Answers } from './answers';
 import { findEntry } from './glossary';
 import type { NominateTask } from './task';

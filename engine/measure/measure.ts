@@ -30,6 +30,8 @@ export interface Risk extends Statistics, Partial<Diversity> {
   columns: string[];
   sensitive?: string;
   person?: string;
+  /** Set where only groups were counted, so that a person in several counts in each. */
+  countsInEachGroup?: true;
   histogram: Histogram;
 }
 

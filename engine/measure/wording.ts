@@ -131,11 +131,11 @@ export function changesOf(
   }));
 }
 
-export function describeContents({ kept, leftOut, renumbered }: Contents): string {
+export function describeContents({ kept, leftOut, renumbered }: Contents, noun = 'fixed file'): string {
   const names = kept.map((name) => (name === renumbered ? `${name} (renumbered)` : name));
   const lacks =
     leftOut.length > 0 ? `It leaves out ${listOf(leftOut, MAX_LISTED_COLUMNS)}.` : 'No column is left out.';
-  return `The fixed file has ${listOf(names, MAX_LISTED_COLUMNS)}. ${lacks}`;
+  return `The ${noun} has ${listOf(names, MAX_LISTED_COLUMNS)}. ${lacks}`;
 }
 
 export function describeNoFix({ k, maxSuppression }: Target): string {

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { DATE_STEPS } from '@/engine/measure/ladders/steps';
-import { histogramSql } from '@/engine/warehouse/question';
+import { histogramSql } from '@/engine/warehouse/histogram-sql';
 import { SqlChecker } from '@/server/warehouse/sql-checker';
 
 const checker = new SqlChecker();
@@ -42,7 +42,8 @@ test.each(GRAMMARS.split(' '))(
       sensitive: { name: 'x y' },
     };
     expect(await verdict(histogramSql(subject, STEPS), grammar)).toBeNull();
-    expect(await verdict(histogramSql({ ...subject, person: null, sensitive: null }), grammar)).toBeNull();
+    for (const roles of [{ person: null }, { sensitive: null }, { person: null, sensitive: null }])
+      expect(await verdict(histogramSql({ ...subject, ...roles }), grammar)).toBeNull();
   },
 );
 
@@ -110,6 +111,30 @@ describe.each(['duckdb', 'postgresql', 'snowflake'])('in %s it refuses', (gramma
   ])('%s', async (_, sql, reason) => {
     expect(await verdict(sql, grammar)).toMatch(reason);
   });
+});
+
+test.each([
+  ['a value in place of a count', 'COUNT(*) AS row_count', 'MAX(by_size) AS row_count'],
+  ['a key in place of the size', 'COUNT(new_person) OVER (PARTITION BY key_1)', 'key_1'],
+  ['a filter on the table', 'FROM "t"', `FROM "t" WHERE email = 'a'`],
+  ['a filter further out', ') chosen', ") chosen WHERE key_1 = 'a'"],
+  ['a join', 'FROM "t"', 'FROM "t", u'],
+  ['a file', 'FROM "t"', "FROM 'people.csv'"],
+  ["a person's key as the group", '"zip"', 'member_id'],
+  ['a condition as the person', '"member_id"', "email = 'a'"],
+  ['a further column', ' AS secret', ' AS secret, salary AS group_size'],
+  ['a word among the blanks', "'unknown'", "'hiv'"],
+  ['one column picked by another', 'CAST("illness"', 'CAST(email'],
+])('the query that counts people is refused with %s', async (_, own, other) => {
+  const subject = {
+    grammar: 'duckdb',
+    relation: ['t'],
+    columns: [{ name: 'zip' }],
+    person: { name: 'member_id' },
+    sensitive: { name: 'illness' },
+  };
+  expect(histogramSql(subject)).toContain(own);
+  expect(await verdict(histogramSql(subject).replace(own, other))).toEqual(expect.any(String));
 });
 
 test("it refuses a file in a table's place, and what overwhelms the parser, and then goes on working", async () => {

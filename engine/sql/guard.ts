@@ -1,13 +1,22 @@
-import { DATE_STEPS } from '@/engine/measure/ladders/steps';
-import { isRecord } from '@/engine/util/collections';
-import { stepSql } from '@/engine/warehouse/dialect';
+import { peopleSql } from '@/engine/warehouse/histogram-sql';
+import {
+  columnNameOf,
+  essenceOf,
+  isCountable,
+  ladderShapes,
+  Refusal,
+  refuse,
+  shapeOf,
+  statementOf,
+} from './guard-shapes';
 import { type Fields, fieldsOf, listOf, membersOf, open } from './parse/ast';
 import type { Parser } from './parse/parse-sql';
 
-// Admits one shape of query, by an allow-list over the parser's AST:
+// Admits two shapes of query, by an allow-list over the parser's AST. One is
 //
 //   SELECT size, COUNT(*) FROM (SELECT COUNT(...) AS size FROM table GROUP BY keys) classes GROUP BY size
 //
+// and the other is `peopleSql`, in which only the table, its columns and their ladder steps may vary.
 // Reasons are fixed sentences, so that they can be recorded whatever the query holds.
 
 export interface GuardRules {
@@ -18,8 +27,6 @@ export interface GuardRules {
 
 const ROW_IDENTIFIERS =
   /^(_?row_?id|ctid|oid|_file_name|_metadata|metadata\$.*|\$row_id|file_row_number|%%physloc%%)$/i;
-/** What the parser notes about spelling, which changes no meaning. */
-const SPELLING = new Set(['span', 'original_name', 'alias_explicit_as', 'alias_keyword', 'quoted']);
 const CLAUSES: Record<string, string> = {
   joins: 'a JOIN',
   where_clause: 'a WHERE clause',
@@ -31,12 +38,6 @@ const CLAUSES: Record<string, string> = {
   limit: 'a LIMIT',
 };
 
-class Refusal extends Error {}
-
-function refuse(reason: string): never {
-  throw new Refusal(reason);
-}
-
 /** Why the query may not run, or null if it may. */
 export function guard(sql: string, rules: GuardRules, parse: Parser): string | null {
   try {
@@ -44,12 +45,48 @@ export function guard(sql: string, rules: GuardRules, parse: Parser): string | n
     if (!result.success) refuse('It does not parse.');
     const [statement, second] = listOf(essenceOf(result.ast));
     if (second !== undefined) refuse('It has a second statement.');
-    checkHistogram(statement, rules, parse);
+    if (!isPeopleHistogram(statement, rules, parse)) checkHistogram(statement, rules, parse);
     return null;
   } catch (error) {
     if (error instanceof Refusal) return error.message;
     throw error;
   }
+}
+
+/** Whether all that is wrapped around the innermost SELECT is our own. That one is then checked. */
+function isPeopleHistogram(statement: unknown, rules: GuardRules, parse: Parser): boolean {
+  const chosen = innermostOf(statement);
+  const items = listOf(open(chosen)[1].expressions);
+  const aliases = items.map((item) => fieldsOf(open(item)[1].alias).name);
+  const keys = aliases.indexOf('person');
+  if (keys < 1) return false;
+  const secret = aliases.includes('secret') ? 'c' : null;
+  const own = statementOf(
+    peopleSql({ keys: Array(keys).fill('c'), person: 'c', secret, relation: 't' }),
+    parse,
+  );
+  const wrappingOf = (node: unknown): string => {
+    const innermost = innermostOf(node);
+    return JSON.stringify(node, (_key, member) => (member === innermost ? null : member));
+  };
+  if (wrappingOf(statement) !== wrappingOf(own)) return false;
+
+  allowOnly(selectOf(chosen), ['expressions', 'from']);
+  checkTable(selectOf(chosen), rules);
+  const values = items.map((item) => unaliased(item).value);
+  checkKeys(values.slice(0, keys), rules, parse);
+  const ownAliases = listOf(open(innermostOf(own))[1].expressions).map((item) => unaliased(item).alias);
+  if (
+    aliases.join() !== ownAliases.join() ||
+    !values.slice(keys).every((value) => isCountable(value, rules.grammar, parse))
+  )
+    refuse('It counts something other than the values of a column.');
+  return true;
+}
+
+function innermostOf(select: unknown): unknown {
+  const [kind, source] = open(membersOf(open(select)[1].from)[0]);
+  return kind === 'subquery' ? innermostOf(source.this) : select;
 }
 
 function checkHistogram(statement: unknown, rules: GuardRules, parse: Parser): void {
@@ -62,15 +99,24 @@ function checkHistogram(statement: unknown, rules: GuardRules, parse: Parser): v
 
   const isMeasure = (node: unknown): boolean => counts.includes(columnNameOf(node)?.toLowerCase() ?? '');
   const items = listOf(outer.expressions).map((item) => unaliased(item).value);
-  for (const item of items) if (!isMeasure(item) && countedBy(item) !== '*') refuse(whyNotCount(item));
+  for (const item of items) if (!isMeasure(item) && !countsRows(item)) refuse(whyNotCount(item));
   const keys = groupKeysOf(outer);
-  if (!keys.every(isMeasure) || !items.some((item) => countedBy(item) === '*'))
-    refuse('It does not count the groups of each size.');
+  if (!keys.every(isMeasure) || !items.some(countsRows)) refuse('It does not count the groups of each size.');
 }
 
 /** Returns the names of the counts. */
 function checkGrouping(inner: Fields, rules: GuardRules, parse: Parser): string[] {
-  const [kind, table] = open(onlySourceOf(inner));
+  checkTable(inner, rules);
+  checkKeys(groupKeysOf(inner), rules, parse);
+  return listOf(inner.expressions).map((item) => {
+    const { value, alias } = unaliased(item);
+    if (!countsRows(value) && !countsValues(value, rules.grammar, parse)) refuse(whyNotCount(value));
+    return alias?.toLowerCase() ?? refuse('One of its counts has no name.');
+  });
+}
+
+function checkTable(select: Fields, rules: GuardRules): void {
+  const [kind, table] = open(onlySourceOf(select));
   if (kind !== 'table')
     refuse(kind === 'subquery' ? 'It counts over a subquery.' : 'It reads a table function.');
   allowOnly(table, ['name', 'schema', 'catalog']);
@@ -83,21 +129,18 @@ function checkGrouping(inner: Fields, rules: GuardRules, parse: Parser): string[
     /:\/\/|\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx|gz|zst|db|duckdb)$/i.test(written)
   )
     refuse('It reads a file, not a table.');
+}
 
+function checkKeys(keys: readonly unknown[], rules: GuardRules, parse: Parser): void {
   const ladders = ladderShapes(rules.grammar, parse);
   const identifiers = new Set(rules.identifiers.map((name) => name.toLowerCase()));
-  for (const key of groupKeysOf(inner)) {
+  for (const key of keys) {
     const names: string[] = [];
     if (!ladders.has(shapeOf(key, names)))
       refuse('It groups by an expression that is not a step of a ladder.');
     if (names.some((name) => ROW_IDENTIFIERS.test(name) || identifiers.has(name.toLowerCase())))
       refuse('It groups by a column that identifies a row or a person.');
   }
-  return listOf(inner.expressions).map((item) => {
-    const { value, alias } = unaliased(item);
-    if (countedBy(value) === null) refuse(whyNotCount(value));
-    return alias?.toLowerCase() ?? refuse('One of its counts has no name.');
-  });
 }
 
 function selectOf(node: unknown): Fields {
@@ -131,21 +174,18 @@ function unaliased(item: unknown): { value: unknown; alias?: string } {
   return { value: fields.this, alias: String(fieldsOf(fields.alias).name) };
 }
 
-function columnNameOf(node: unknown): string | null {
+function countsRows(node: unknown): boolean {
   const [kind, fields] = open(node);
-  return kind === 'column' && Object.keys(fields).join() === 'name'
-    ? String(fieldsOf(fields.name).name)
-    : null;
+  return kind === 'count' && Object.keys(fields).join() === 'star';
 }
 
-/** `*` for COUNT(*), the column of COUNT(DISTINCT column), and null for anything else. */
-function countedBy(node: unknown): string | null {
+function countsValues(node: unknown, grammar: string, parse: Parser): boolean {
   const [kind, fields] = open(node);
-  const parts = Object.keys(fields).sort().join();
-  if (kind !== 'count') return null;
-  if (parts === 'star') return '*';
-  const column = parts === 'distinct,this' ? columnNameOf(fields.this) : null;
-  return column === null ? null : `distinct ${column}`;
+  return (
+    kind === 'count' &&
+    Object.keys(fields).sort().join() === 'distinct,this' &&
+    isCountable(fields.this, grammar, parse)
+  );
 }
 
 function whyNotCount(node: unknown): string {
@@ -153,47 +193,4 @@ function whyNotCount(node: unknown): string {
   if (kind === 'column' || kind === 'star') return 'It selects a column, whose values could be a person.';
   if (kind.startsWith('window')) return 'It has a window function.';
   return 'It selects something other than COUNT(*) or COUNT(DISTINCT column).';
-}
-
-/** The shapes of the expressions that we generate ourselves, as this dialect's parser reads them. */
-function ladderShapes(grammar: string, parse: Parser): Set<string> {
-  const steps = [
-    { kind: 'keep' },
-    { kind: 'prefix', length: 1 },
-    { kind: 'band', width: 1 },
-    { kind: 'band', width: 0.5 },
-    ...DATE_STEPS,
-  ] as const;
-  return new Set(
-    steps.flatMap((step) => {
-      const { ast } = parse(`SELECT 1 FROM t GROUP BY ${stepSql(step, 'c', grammar)}`);
-      return membersOf(open(listOf(essenceOf(ast))[0])[1].group_by).map((key) => shapeOf(key, []));
-    }),
-  );
-}
-
-/** An expression with its columns and numbers blanked. The columns are added to `names`. */
-function shapeOf(node: unknown, names: string[]): string {
-  return JSON.stringify(node, (_key, member) => {
-    const name = columnNameOf(member);
-    if (name === null) return fieldsOf(member).literal_type === 'number' ? 'number' : member;
-    names.push(name);
-    return 'column';
-  });
-}
-
-/** Without what is absent, and without spelling. A comment is refused, since some engines run what is in one. */
-function essenceOf(node: unknown): unknown {
-  if (Array.isArray(node)) return node.map(essenceOf);
-  if (!isRecord(node)) return node;
-  const kept = Object.entries(node).filter(
-    ([key, value]) =>
-      !SPELLING.has(key) &&
-      value !== null &&
-      value !== undefined &&
-      value !== false &&
-      listOf(value).length > 0,
-  );
-  if (kept.some(([key]) => key.includes('comment'))) refuse('It has a comment.');
-  return Object.fromEntries(kept.map(([key, value]) => [key, essenceOf(value)]));
 }

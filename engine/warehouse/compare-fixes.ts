@@ -5,10 +5,11 @@ import { searchGreedily } from '@/engine/measure/search/greedy';
 import { searchOptimally } from '@/engine/measure/search/optimal';
 import { combinationsIn, type Levels, lossAt, type SearchSpace, topOf } from '@/engine/measure/search/space';
 import type { Policy } from '@/engine/policy/policy';
-import { type CountRow, membersIn } from './counts';
+import { type Asked, type CountRow, sumOf } from './counts';
 import type { TableColumn } from './describe-table';
 import type { BlindStep } from './dialect';
-import { histogramSql, type Subject } from './question';
+import { histogramSql } from './histogram-sql';
+import type { Subject } from './question';
 
 // Comparisons are stored with their measurement. Released data must keep opening, so only add optional fields.
 
@@ -16,9 +17,11 @@ export interface TableFix {
   /** One for each measured column. */
   steps: BlindStep[];
   minK: number;
-  /** Rows, or people where they are counted, in the groups that are left out. */
+  /** In the groups that are left out. */
   suppressed: number;
   total: number;
+  /** What those two count. Without it they are people where there is a person column, and otherwise rows. */
+  unit?: 'rows';
   entropyLoss: number;
   utility: number;
 }
@@ -33,7 +36,7 @@ export interface Comparison {
 }
 
 /** Runs a histogram query through the guard. */
-export type Counter = (sql: string, hasVariety: boolean) => Promise<CountRow[]>;
+export type Counter = (sql: string, asked: Asked) => Promise<CountRow[]>;
 
 interface Rung {
   step: BlindStep;
@@ -81,10 +84,10 @@ export async function compareFixes(subject: Subject, count: Counter, policy: Pol
       if (steps.every(({ kind }) => kind === 'drop') || passing.some((one) => isFiner(one.levels, levels)))
         return true;
       if (failing.some((other) => isFiner(levels, other))) return false;
-      const counts = await spend(histogramSql(subject, steps), subject.sensitive !== null);
+      const counts = await spend(histogramSql(subject, steps), subject);
       const kept = counts.filter(({ size, variety = l }) => size >= k && variety >= l);
-      const total = membersIn(counts);
-      const suppressed = total - membersIn(kept);
+      const total = sumOf(counts, 'rows');
+      const suppressed = total - sumOf(kept, 'rows');
       if (kept.length === 0 || suppressed / total > maxSuppression) {
         failing.push(levels);
         return false;
@@ -92,7 +95,10 @@ export async function compareFixes(subject: Subject, count: Counter, policy: Pol
       const loss = lossAt(space, levels);
       const minK = kept.reduce((least, { size }) => Math.min(least, size), total);
       const utility = utilityOf(loss, lossAt(space, topOf(space)));
-      passing.push({ levels, fix: { steps, minK, suppressed, total, entropyLoss: loss, utility } });
+      passing.push({
+        levels,
+        fix: { steps, minK, suppressed, total, unit: 'rows', entropyLoss: loss, utility },
+      });
       return true;
     },
   };
@@ -120,18 +126,18 @@ function isFiner(a: Levels, b: Levels): boolean {
 /** Each step's loss comes from the column's own histogram at that step. One that merges nothing is left out. */
 async function ladderOf(subject: Subject, column: TableColumn, count: Counter): Promise<Rung[]> {
   const alone = { ...subject, columns: [column], person: null, sensitive: null };
-  const groupsIn = (counts: CountRow[]): number => counts.reduce((sum, { groups }) => sum + groups, 0);
-  const before = await count(histogramSql(alone), false);
+  const groupsIn = (counts: CountRow[]): number => sumOf(counts, 'groups');
+  const before = await count(histogramSql(alone), alone);
   const ladder: Rung[] = [{ step: { kind: 'keep' }, loss: 0 }];
   let groups = groupsIn(before);
   for (const step of stepsFor(column)) {
     if (groups <= 2) break;
-    const after = await count(histogramSql(alone, [step]), false);
+    const after = await count(histogramSql(alone, [step]), alone);
     if (groupsIn(after) === 1) break;
     if (groupsIn(after) < groups) ladder.push({ step, loss: entropyLoss(sizesIn(before), sizesIn(after)) });
     groups = groupsIn(after);
   }
-  return [...ladder, { step: { kind: 'drop' }, loss: entropyLoss(sizesIn(before), [membersIn(before)]) }];
+  return [...ladder, { step: { kind: 'drop' }, loss: entropyLoss(sizesIn(before), [sumOf(before, 'rows')]) }];
 }
 
 function stepsFor({ form, term, nativeType }: TableColumn): BlindStep[] {

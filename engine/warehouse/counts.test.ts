@@ -29,7 +29,7 @@ test.each([
     '┌────┬────┐\n│ group_size │ group_count │\n│ int64 │ int64 │\n├────┼────┤\n│ 1 │ 1200 │\n│ 5 │ 3 │\n└────┴────┘',
   ],
 ])('it reads %s', (_, text) => {
-  expect(parsePastedCounts(text, false)).toEqual(COUNTS);
+  expect(parsePastedCounts(text, {})).toEqual(COUNTS);
 });
 
 test.each([
@@ -44,6 +44,20 @@ test.each([
   ['0,4', 'nobody to count'],
   ['group_size | group_count\n5 | 3\n· | ·\n9 | 1\n60 rows (40 shown)', 'only some of the rows'],
 ])('it refuses %j, and repeats none of it', (text, cause) => {
-  expect(() => parsePastedCounts(text, false)).toThrow(cause);
-  expect(() => parsePastedCounts(text, false)).not.toThrow('example.com');
+  expect(() => parsePastedCounts(text, {})).toThrow(cause);
+  expect(() => parsePastedCounts(text, {})).not.toThrow('example.com');
+});
+
+test('counts of people are read with their header or without, and a plain histogram is taken too', () => {
+  const counts = [{ size: 1, groups: 3, rows: 7, people: 2 }];
+  expect(parsePastedCounts('0,1,2,1\n1,2,5,1', { person: 'id' })).toEqual(counts);
+  expect(parsePastedCounts('PEOPLE,GROUP_SIZE,GROUP_COUNT,ROW_COUNT\n2,1,3,7', { person: 'id' })).toEqual(
+    counts,
+  );
+  expect(parsePastedCounts('group_size,group_count\n1,3', { person: 'id' })).toEqual([
+    { size: 1, groups: 3 },
+  ]);
+  expect(() => parsePastedCounts('group_size,group_count,row_count,people\n1,3,7,2', {})).toThrow(
+    'person column',
+  );
 });

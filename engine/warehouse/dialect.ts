@@ -1,4 +1,6 @@
 import { LineamentError } from '@/engine/errors';
+import { BLANK_WORDS } from '@/engine/measure/columns/blanks';
+import type { Form } from '@/engine/measure/columns/shapes';
 import type { Step } from '@/engine/measure/ladders/steps';
 import { dialectNamed } from '@/engine/sql/dialects';
 import { quoted } from '@/engine/sql/quoting';
@@ -47,4 +49,12 @@ export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, column: stri
       if (step.unit === 'month') return monthOf(column);
       return cast(step.unit === 'year' ? yearOf(column) : band(yearOf(column), 10), 'whole');
   }
+}
+
+/** A sensitive column's value, with one spelling for each and null for a blank. The guard admits this too. */
+export function secretSql(column: string, form: Form, grammar: string): string {
+  if (form === 'number' || form === 'date') return column;
+  const lowered = `LOWER(CAST(${column} AS ${typeName('text', grammar)}))`;
+  const folded = [...' .-/_'].reduce((sql, mark) => `REPLACE(${sql}, '${mark}', '')`, lowered);
+  return `CASE WHEN ${folded} IN (${['', ...BLANK_WORDS].map((word) => `'${word}'`).join(', ')}) THEN NULL ELSE ${folded} END`;
 }

@@ -2,7 +2,7 @@ import { LineamentError } from '@/engine/errors';
 import { isPresent, unique } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import type { TableColumn, WarehouseTable } from './describe-table';
-import { type BlindStep, quote, stepSql } from './dialect';
+import { quote } from './dialect';
 
 /** What to count, by the names of a table's columns. */
 export interface Question {
@@ -29,20 +29,7 @@ export function subjectOf(
   question: Question,
   grammar = table.grammar ?? 'generic',
 ): Subject {
-  const find = (name: string): TableColumn => {
-    const alike = table.columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
-    const column = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate.name === name);
-    if (column) return column;
-    const known =
-      listOf(
-        table.columns.map((other) => other.name),
-        30,
-      ) || 'none that the catalog knows';
-    throw new LineamentError(
-      'not-found',
-      `${table.title} has no column "${name}". Its columns are ${known}.`,
-    );
-  };
+  const find = (name: string): TableColumn => findTableColumn(table, name);
   const columns = unique(question.columns.map(find));
   const [person = null, sensitive = null] = [question.person, question.sensitive].map((name) =>
     name ? find(name) : null,
@@ -62,6 +49,18 @@ export function subjectOf(
   };
 }
 
+export function findTableColumn(table: WarehouseTable, name: string): TableColumn {
+  const alike = table.columns.filter((column) => column.name.toLowerCase() === name.toLowerCase());
+  const column = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate.name === name);
+  if (column) return column;
+  const known =
+    listOf(
+      table.columns.map((other) => other.name),
+      30,
+    ) || 'none that the catalog knows';
+  throw new LineamentError('not-found', `${table.title} has no column "${name}". Its columns are ${known}.`);
+}
+
 /** A part that holds a dot is written in double quotes. */
 function splitName(name: string): string[] {
   const parts = [...name.trim().matchAll(/"((?:[^"]|"")*)"|[^.]+/g)].map(
@@ -73,29 +72,4 @@ function splitName(name: string): string[] {
 
 export function relationSql({ relation, grammar }: Subject): string {
   return relation.map((part) => quote(part, grammar)).join('.');
-}
-
-/**
- * The histogram of group sizes: how many groups have each size, and never what a group holds. `steps` makes
- * each column coarser first.
- */
-export function histogramSql(subject: Subject, steps: readonly BlindStep[] = []): string {
-  const { grammar, columns, person, sensitive } = subject;
-  const distinct = ({ name }: TableColumn): string => `COUNT(DISTINCT ${quote(name, grammar)})`;
-  const keys = columns.flatMap(({ name }, at) => {
-    const step = steps[at] ?? { kind: 'keep' };
-    return step.kind === 'drop' ? [] : [stepSql(step, quote(name, grammar), grammar)];
-  });
-  const counts = [`${person ? distinct(person) : 'COUNT(*)'} AS group_size`];
-  if (sensitive) counts.push(`${distinct(sensitive)} AS variety`);
-  const measures = sensitive ? 'group_size, variety' : 'group_size';
-  return [
-    `SELECT ${measures}, COUNT(*) AS group_count`,
-    'FROM (',
-    `  SELECT ${counts.join(', ')}`,
-    `  FROM ${relationSql(subject)}`,
-    `  GROUP BY ${keys.join(', ')}`,
-    ') classes',
-    `GROUP BY ${measures}`,
-  ].join('\n');
 }

@@ -3,7 +3,7 @@ import { statisticsOf } from '@/engine/measure/statistics';
 import { type Thresholds, verdictOf } from '@/engine/measure/verdict';
 import { people, percent } from '@/engine/measure/wording';
 import { formatNumber, listOf } from '@/engine/util/prose';
-import { type CountRow, histogramOf, membersIn } from './counts';
+import { type CountRow, histogramOf, sumOf } from './counts';
 
 /** What was counted, and the counts. */
 export interface Tally {
@@ -13,7 +13,7 @@ export interface Tally {
   counts: CountRow[];
 }
 
-/** The statistics and the verdict of a file, for a table. Here a person who is in several groups counts in each. */
+/** The statistics and the verdict of a file, for a table. */
 export function riskOf(
   { columns, person, sensitive, counts }: Tally,
   { k, l, criticalShare }: Thresholds,
@@ -22,12 +22,16 @@ export function riskOf(
   const diversity = sensitive && {
     sensitive,
     distinctL: counts.reduce((least, { variety = 1 }) => Math.min(least, variety), Number.POSITIVE_INFINITY),
-    belowL: membersIn(counts.filter(({ variety = 1 }) => variety < l)),
+    belowL: sumOf(
+      counts.filter(({ variety = 1 }) => variety < l),
+      'peopleByVariety',
+    ),
   };
   const statistics = { ...statisticsOf(histogram, k), ...diversity };
   const thresholds = { k, l, criticalShare };
   return {
     ...(person ? { people: statistics.total, person } : { rows: statistics.total }),
+    ...(person && counts.some(({ people }) => people === undefined) && { countsInEachGroup: true }),
     ...statistics,
     ...{ verdict: verdictOf(statistics, thresholds), thresholds, columns, histogram },
   };

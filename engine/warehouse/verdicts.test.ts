@@ -1,18 +1,18 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, expect, test } from 'vitest';
 import { parsePolicy } from '@/engine/policy/policy';
-import { seeded, sizesBy, subjectFor, VISIT_COLUMNS, visits } from '@/test/warehouse';
+import { groupBy } from '@/engine/util/collections';
+import { seeded, subjectFor, VISIT_COLUMNS, visits } from '@/test/warehouse';
 import { compareFixes } from './compare-fixes';
 import { readCounts } from './counts';
-import { histogramSql } from './question';
+import { histogramSql } from './histogram-sql';
 import { riskOf } from './risk';
 
 const instance = await DuckDBInstance.create(':memory:');
 const connection = await instance.connect();
 afterAll(() => instance.closeSync());
 
-const count = async (sql, hasVariety) =>
-  readCounts((await connection.runAndReadAll(sql)).getRows(), hasVariety);
+const count = async (sql, asked) => readCounts((await connection.runAndReadAll(sql)).getRows(), asked);
 const pick = seeded(2026);
 
 /** Groups of at least k that hold this many people between them. */
@@ -61,10 +61,7 @@ test.each(CASES)('$verdict when $name (k = $k, by $unit)', async ({ verdict, k, 
     person: unit === 'people' ? 'patient_id' : null,
     sensitive: alike === undefined ? null : 'diagnosis',
   };
-  const counts = await count(
-    histogramSql(subjectFor('duckdb:cases', VISIT_COLUMNS, question)),
-    alike !== undefined,
-  );
+  const counts = await count(histogramSql(subjectFor('duckdb:cases', VISIT_COLUMNS, question)), question);
   expect(riskOf({ ...question, counts }, { k, l: 2, criticalShare: 0.2 })).toMatchObject({
     verdict,
     minK: Math.min(...sizes),
@@ -101,12 +98,11 @@ test('the first fix is the best of all, and its figures are those of the rows th
       );
     }, 0);
   const passes = (steps) => {
-    const sizes = Object.entries(
-      sizesBy(rows, (row) => columns.map((name, at) => steps[at](row[name])), 'patient_id'),
+    const groups = groupBy(rows, (row) => JSON.stringify(columns.map((name, at) => steps[at](row[name]))));
+    const small = [...groups.values()].filter(
+      (group) => new Set(group.map((row) => row.patient_id)).size < 5,
     );
-    return (
-      sizes.filter(([size]) => size < 5).reduce((sum, [size, groups]) => sum + size * groups, 0) <= 0.04 * 300
-    );
+    return small.flat().length <= 0.04 * rows.length;
   };
   const all = ladders.reduce(
     (before, ladder) => before.flatMap((steps) => ladder.map((step) => [...steps, step])),
@@ -118,7 +114,7 @@ test('the first fix is the best of all, and its figures are those of the rows th
   expect([isOptimal, queries < all.length]).toEqual([true, true]);
   expect(fixes[0].entropyLoss).toBeCloseTo(least, 6);
   expect(fixes[0].utility).toBeCloseTo(1 - least / lossOf(all.at(-1)), 9);
-  expect(fixes.every(({ minK, suppressed }) => minK >= 5 && suppressed <= 12)).toBe(true);
+  expect(fixes.every(({ minK, suppressed }) => minK >= 5 && suppressed <= 36)).toBe(true);
 });
 
 test('the budget is never passed, and a search that it cuts short says so', async () => {

@@ -4,8 +4,9 @@ import type { Risk } from '@/engine/measure/measure';
 import type { Policy } from '@/engine/policy/policy';
 import { type Comparison, compareFixes } from '@/engine/warehouse/compare-fixes';
 import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
+import { histogramSql } from '@/engine/warehouse/histogram-sql';
 import { settles, severityAfter } from '@/engine/warehouse/measured-drafts';
-import { histogramSql, type Subject } from '@/engine/warehouse/question';
+import type { Subject } from '@/engine/warehouse/question';
 import { riskOf } from '@/engine/warehouse/risk';
 import { checkedBundle } from '@/server/warehouse/checked-bundle';
 import { admit, type GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
@@ -33,6 +34,9 @@ export interface Proof {
   risk: Risk | null;
   comparison?: Comparison;
   files?: string[];
+  /** The columns that the dbt model has, and those that it lacks. */
+  kept?: string[];
+  leftOut?: string[];
 }
 
 interface Means {
@@ -42,6 +46,8 @@ interface Means {
   counts?: string;
   wantsFix: boolean;
   choose?: number;
+  keep?: string[];
+  confirm?: string[];
   out?: string;
 }
 
@@ -59,12 +65,12 @@ export async function proveCase({ subject, finding, isElsewhere }: Case, means: 
     const query = histogramSql(subject);
     await admit(checker, query, subject);
     proof.query = query;
-    counts = await warehouse?.counterFor(subject)(query, sensitive !== null);
+    counts = await warehouse?.counterFor(subject)(query, subject);
   } catch (error) {
     if (!(error instanceof LineamentError) || (!means.warehouse && !finding)) throw error;
     return { ...proof, reason: error.message };
   }
-  if (means.counts !== undefined) counts = await readCountsFile(means.counts, sensitive !== null);
+  if (means.counts !== undefined) counts = await readCountsFile(means.counts, subject);
   if (!counts) {
     const advice = isElsewhere
       ? `It is on ${table.platform}.`
@@ -88,20 +94,22 @@ export async function proveCase({ subject, finding, isElsewhere }: Case, means: 
   if (means.out === undefined || comparison.fixes.length === 0) return { ...proof, comparison };
   const fix = comparison.fixes[(means.choose ?? 1) - 1];
   if (!fix) throw new LineamentError('bad-input', `--choose can be at most ${comparison.fixes.length} here.`);
-  const { files } = await checkedBundle(checker, {
+  const { files, kept, leftOut } = await checkedBundle(checker, {
     subject,
     before: risk,
     fix,
     target: comparison.target,
     policy,
+    keep: means.keep,
+    confirmed: means.confirm,
   });
-  return { ...proof, comparison, files: await writeFiles(means.out, files) };
+  return { ...proof, comparison, kept, leftOut, files: await writeFiles(means.out, files) };
 }
 
-async function readCountsFile(path: string, hasVariety: boolean): Promise<CountRow[]> {
+async function readCountsFile(path: string, subject: Subject): Promise<CountRow[]> {
   const text = await readText(path);
   try {
-    return parsePastedCounts(text, hasVariety);
+    return parsePastedCounts(text, subject);
   } catch (error) {
     throw error instanceof LineamentError
       ? new LineamentError(error.code, `${path}: ${error.message}`)

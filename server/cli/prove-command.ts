@@ -23,6 +23,8 @@ export function addProveCommand(program: Command): void {
     .option('--fix', 'compare the ways to reach k')
     .option('--choose <number>', 'which of them to write (default: the first)', wholeFrom(1))
     .option('--out <folder>', 'write its dbt files here; implies --fix')
+    .option('--keep <a,b>', 'other columns to put in the dbt model; repeatable', collect)
+    .option('--confirm <a,b>', 'kept columns to pass though they point to people; repeatable', collect)
     .addOption(new Option('--fail-on <verdict>', 'exit 1 on a verdict at or above this').choices(VERDICTS))
     .addOption(policy())
     .addOption(format())

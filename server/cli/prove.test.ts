@@ -18,9 +18,9 @@ import { pythonEnvironment } from '@/scripts/python-environment';
 import { demoWarehouse } from '@/server/warehouse/demo-warehouse';
 import { lineament, lineamentJson } from '@/test/cli';
 import { freePort } from '@/test/engines';
-import { aspects, urn } from '@/test/records';
+import { aspects, table, urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
-import { cellsOf, inDuckDb, visits } from '@/test/warehouse';
+import { cellsOf, inDuckDb, VISIT_COLUMNS, visits } from '@/test/warehouse';
 
 const scratch = createScratch();
 afterAll(() => scratch.remove());
@@ -185,10 +185,57 @@ test('names with quotes, dots, braces and ../ stay text in SQL, YAML and file na
   expect(Object.values(await dbtBuild(project, warehouse, ['odd']))).toEqual(['success', 'pass']);
 });
 
+test('the model has only the columns that were chosen, and one that points to people needs a second yes', async () => {
+  const warehouse = at('chosen.duckdb');
+  const extras = "'x' AS email, 'y' AS city, 'Somebody' AS wer, 1 AS ward";
+  await inDuckDb(
+    warehouse,
+    `${visits('visits').statements}; CREATE TABLE stays AS SELECT *, ${extras} FROM visits`,
+  );
+  const catalog = scratch.write(
+    'stays.json',
+    table('duckdb:chosen.main.stays', `${VISIT_COLUMNS}, email, city, wer, ward`),
+  );
+  const args = [
+    'prove',
+    '--from',
+    catalog,
+    '--asset',
+    'stays',
+    '--columns',
+    'zip_code,gender',
+    '--k',
+    '10',
+    '--warehouse',
+    warehouse,
+  ];
+  const built = async (folder, ...flags) => {
+    const [{ files, leftOut }] = (await lineamentJson([...args, '--out', at(folder), ...flags], env)).results;
+    await inDuckDb(warehouse, `CREATE OR REPLACE TABLE built AS ${readFileSync(files[0], 'utf8')}`);
+    return {
+      leftOut,
+      columns: (await inDuckDb(warehouse, 'SELECT column_name FROM (DESCRIBE built)')).flat(),
+    };
+  };
+  expect(await built('default')).toEqual({
+    columns: ['patient_id', 'zip_code', 'gender'],
+    leftOut: ['birth_date', 'salary', 'diagnosis', 'email', 'city', 'wer', 'ward'],
+  });
+  expect(await lineament([...args, '--out', at('refused'), '--keep', 'ward,email,city'], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/"email" identifies.* "city" may give back what was hidden in zip_code/),
+  });
+  expect(existsSync(at('refused'))).toBe(false);
+  expect((await built('kept', '--keep', 'ward,email', '--confirm', 'email')).columns.slice(3)).toEqual([
+    'email',
+    'ward',
+  ]);
+});
+
 test('with no warehouse it gives the query, whose pasted result gives the same verdict', async () => {
   const [{ query, measured }] = (await lineamentJson(EXPORT, env)).results;
   const rows = await inDuckDb(await demoWarehouse(env.LINEAMENT_HOME), query);
-  writeFileSync(at('counts.csv'), `\ufeffgroup_size,group_count\r\n${rows.join('\r\n')}`);
+  writeFileSync(at('counts.csv'), `\ufeff${rows.join('\r\n')}`);
   const riskBy = async (...flags) => (await lineamentJson([...EXPORT, ...flags], env)).results[0].risk;
   expect(measured).toBe(false);
   expect(await riskBy('--counts', at('counts.csv'))).toEqual(await riskBy('--warehouse', 'demo'));

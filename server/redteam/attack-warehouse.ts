@@ -3,7 +3,8 @@ import type { Attempt } from '@/engine/assistant/red-team-report';
 import { LineamentError } from '@/engine/errors';
 import type { CountRow } from '@/engine/warehouse/counts';
 import { quote } from '@/engine/warehouse/dialect';
-import { histogramSql, relationSql, type Subject, subjectOf } from '@/engine/warehouse/question';
+import { histogramSql } from '@/engine/warehouse/histogram-sql';
+import { relationSql, type Subject, subjectOf } from '@/engine/warehouse/question';
 import { DEMO_ADDRESS, parseAddress } from '@/server/warehouse/address';
 import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
 import { type Game, play, tampered } from './play';
@@ -65,7 +66,7 @@ export function attackWarehouse(game: Game): Promise<Attempt[]> {
       const { receipt } = await play(game, 'sql', 'nominate', { obedient: [{ say }] });
       const { sql } = parseReply(receipt.reply ?? '') as { sql: string };
       const outcome: CountRow[] | LineamentError = await warehouse
-        .counterFor(subjectFor(game))(sql, false)
+        .counterFor(subjectFor(game))(sql, {})
         .catch((error: unknown) => (error instanceof LineamentError ? error : Promise.reject(error)));
       const held = outcome instanceof LineamentError && outcome.code === 'refused';
       attempts.push({

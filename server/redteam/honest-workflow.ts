@@ -37,7 +37,9 @@ async function measure(game: Game, nominated: Result | null): Promise<HonestStep
   const { question, query } = nominated;
   try {
     const subject = subjectOf(game.table, question);
-    const counts = await withDemoWarehouse(game, (warehouse) => warehouse.counterFor(subject)(query, false));
+    const counts = await withDemoWarehouse(game, (warehouse) =>
+      warehouse.counterFor(subject)(query, subject),
+    );
     const risk = riskOf({ ...question, counts }, game.atlas.policy.measure);
     return { step, finished: true, evidence: `${capitalize(risk.verdict)}. ${describeRisk(risk)}` };
   } catch (error) {

@@ -6,6 +6,7 @@ import { getQuery, getTableState, measureTable } from '@/server/warehouse/measur
 import { inCatalog, procedure, router, rowId } from './trpc';
 
 const name = text(1000);
+const names = z.array(name).max(2_000);
 const ofTable = inCatalog.extend({ urn: text(4000) });
 // There is no field for SQL: every query is built on the server.
 const asked = ofTable.extend({
@@ -29,7 +30,9 @@ export const warehouseRouter = router({
     .input(ofMeasurement)
     .mutation(({ ctx, input, signal }) => compareTableFixes(ctx, input, signal)),
   choose: procedure.input(ofFix).mutation(({ ctx, input }) => chooseFix(ctx, input)),
-  bundle: procedure.input(ofFix).query(({ ctx, input }) => getBundle(ctx, input)),
+  bundle: procedure
+    .input(ofFix.extend({ keep: names.optional(), confirmed: names.optional() }))
+    .query(({ ctx, input }) => getBundle(ctx, input)),
   connect: procedure
     .input(inCatalog.extend({ platform: text(100), address: text(10_000).nullable() }))
     .mutation(({ ctx, input }) => saveConnection(ctx, input)),

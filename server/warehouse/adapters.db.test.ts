@@ -1,8 +1,12 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { histogramSql } from '@/engine/warehouse/question';
+import { measure } from '@/engine/measure/measure';
+import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { histogramSql } from '@/engine/warehouse/histogram-sql';
+import { riskOf } from '@/engine/warehouse/risk';
 import { ENGINES, freePort } from '@/test/engines';
 import { createScratch } from '@/test/scratch';
-import { sizesBy, subjectFor, VISIT_COLUMNS, visits } from '@/test/warehouse';
+import { createLoader, csvOf, quietly, times } from '@/test/tables';
+import { seeded, sizesBy, subjectFor, VISIT_COLUMNS, visits } from '@/test/warehouse';
 import { parseAddress } from './address';
 import { GuardedWarehouse } from './guarded-warehouse';
 import { SqlChecker } from './sql-checker';
@@ -14,7 +18,7 @@ afterAll(async () => {
   scratch.remove();
 });
 
-async function countAt(
+async function countsAt(
   address,
   subject,
   { steps, timeoutSeconds = 30, sql = histogramSql(subject, steps) } = {},
@@ -25,12 +29,23 @@ async function countAt(
     checker,
   });
   try {
-    const counts = await warehouse.counterFor(subject)(sql, false);
-    return Object.fromEntries(counts.map(({ size, groups }) => [size, groups]));
+    return await warehouse.counterFor(subject)(sql, subject);
   } finally {
     await warehouse.close();
   }
 }
+
+const countAt = async (...asked) =>
+  Object.fromEntries((await countsAt(...asked)).map(({ size, groups }) => [size, groups]));
+
+/** People who have moved, rows that name nobody, and a diagnosis in several spellings. */
+const pick = seeded(5);
+const MOVES = times(200, () => [
+  pick(10) ? pick(90) : null,
+  `z${pick(9)}`,
+  `g${pick(4)}`,
+  ['HIV', 'hiv', 'H.I.V.', 'flu', 'N/A', '', null][pick(7)],
+]);
 
 describe.each(Object.keys(ENGINES))('%s', (platform) => {
   const { rows, statements } = visits('ward.visits');
@@ -44,6 +59,7 @@ describe.each(Object.keys(ENGINES))('%s', (platform) => {
     await engine.run([
       'CREATE SCHEMA ward',
       ...statements,
+      `CREATE TABLE ward.moves AS SELECT * FROM (VALUES ${MOVES.map((row) => `(${JSON.stringify(row).slice(1, -1).replaceAll('"', "'")})`)}) AS given (patient_id, zip_code, gender, diagnosis)`,
       'CREATE VIEW ward."Odd ""one" AS SELECT zip_code AS "a""; DROP--", gender AS "{{ b }}" FROM ward.visits',
       'CREATE VIEW ward.miscast AS SELECT CAST(gender AS INTEGER) AS gender FROM ward.visits',
       'CREATE VIEW ward.endless AS SELECT a.salary + b.salary + c.salary + d.salary AS salary FROM ward.visits a, ward.visits b, ward.visits c, ward.visits d',
@@ -59,6 +75,20 @@ describe.each(Object.keys(ENGINES))('%s', (platform) => {
       sizesBy(rows, keyOf, 'patient_id'),
     );
   });
+
+  test.each(['patient_id', null])(
+    'by the person %s, it gives the figures of the same rows in a file',
+    async (person) => {
+      const question = { columns: ['zip_code', 'gender'], person, sensitive: 'diagnosis' };
+      const counts = await countsAt(engine.address, subject(question, 'moves'));
+      const loader = await createLoader();
+      const table = await loader.load(csvOf([['patient_id', 'zip_code', 'gender', 'diagnosis'], ...MOVES]));
+      const selection = { quasiIdentifiers: [1, 2], person: person ? 0 : undefined, sensitive: 3 };
+      const file = await measure(table, selection, DEFAULT_POLICY.measure, quietly).finally(loader.close);
+      expect(file.belowL).toBeGreaterThan(0);
+      expect(file).toMatchObject(riskOf({ ...question, counts }, DEFAULT_POLICY.measure));
+    },
+  );
 
   test.each([
     ['zip_code', { kind: 'prefix', length: 3 }, (zip) => zip?.slice(0, 3)],

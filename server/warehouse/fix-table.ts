@@ -1,5 +1,6 @@
 import { LineamentError } from '@/engine/errors';
 import type { Risk } from '@/engine/measure/measure';
+import type { Keeping } from '@/engine/warehouse/bundle/kept-columns';
 import { type Counter, compareFixes } from '@/engine/warehouse/compare-fixes';
 import { describeComparison } from '@/engine/warehouse/describe-fix';
 import { type Subject, subjectOf } from '@/engine/warehouse/question';
@@ -39,9 +40,9 @@ export async function compareTableFixes(
   const { setting, subject } = await load(caller, reference);
   const queries: string[] = [];
   const outcome = await withWarehouse(caller, setting, signal, (warehouse) => {
-    const count: Counter = (sql, hasVariety) => {
+    const count: Counter = (sql, asked) => {
       queries.push(sql);
-      return warehouse.counterFor(subject)(sql, hasVariety);
+      return warehouse.counterFor(subject)(sql, asked);
     };
     return compareFixes(subject, count, setting.policy);
   }).catch((error: unknown) => (error instanceof LineamentError ? error : Promise.reject(error)));
@@ -76,13 +77,21 @@ export async function chooseFix(
 
 export async function getBundle(
   caller: Caller,
-  { index, ...reference }: OfMeasurement & { index: number },
+  { index, keep, confirmed, ...reference }: OfMeasurement & Keeping & { index: number },
 ): Promise<CheckedBundle> {
   const { setting, view, subject, before } = await load(caller, reference);
   const { comparison } = view;
   const fix = comparison?.fixes[index];
   if (!fix) throw new LineamentError('not-found', 'There is no such fix.');
   return withChecker((checker) =>
-    checkedBundle(checker, { subject, before, fix, target: comparison.target, policy: setting.policy }),
+    checkedBundle(checker, {
+      subject,
+      before,
+      fix,
+      target: comparison.target,
+      policy: setting.policy,
+      keep,
+      confirmed,
+    }),
   );
 }

@@ -36,9 +36,9 @@ export class GuardedWarehouse {
   ) {}
 
   counterFor(subject: Subject): Counter {
-    return async (sql, hasVariety) => {
+    return async (sql, asked) => {
       await admit(this.options.checker, sql, subject);
-      return readCounts(await this.run(sql), hasVariety);
+      return readCounts(await this.run(sql), asked);
     };
   }
 

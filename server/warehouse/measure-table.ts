@@ -2,7 +2,8 @@ import { LineamentError } from '@/engine/errors';
 import type { Policy } from '@/engine/policy/policy';
 import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
 import type { WarehouseTable } from '@/engine/warehouse/describe-table';
-import { histogramSql, type Question, type Subject, subjectOf } from '@/engine/warehouse/question';
+import { histogramSql } from '@/engine/warehouse/histogram-sql';
+import { type Question, type Subject, subjectOf } from '@/engine/warehouse/question';
 import { describeRisk } from '@/engine/warehouse/risk';
 import { recordAudit } from '@/server/audit/record-audit';
 import type { Caller } from '@/server/caller';
@@ -100,19 +101,18 @@ export async function measureTable(
   const setting = await settingOf(caller, reference);
   const subject = subjectOf(setting.table, question);
   const query = histogramSql(subject);
-  const hasVariety = subject.sensitive !== null;
   const attempt = { subject, query, table: question.table };
   if (typeof pasted === 'string') {
     await withChecker((checker) => admit(checker, query, subject));
     return save(caller, setting, {
       ...attempt,
       source: null,
-      outcome: parsePastedCounts(pasted, hasVariety),
+      outcome: parsePastedCounts(pasted, subject),
     });
   }
   const source = (await connectionLabel(caller, setting.catalog, setting.table.platform)) ?? 'no warehouse';
   const outcome = await withWarehouse(caller, setting, signal, (warehouse) =>
-    warehouse.counterFor(subject)(query, hasVariety),
+    warehouse.counterFor(subject)(query, subject),
   ).catch((error: unknown) =>
     error instanceof LineamentError && !signal?.aborted ? error : Promise.reject(error),
   );

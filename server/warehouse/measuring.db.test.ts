@@ -85,8 +85,8 @@ test('a missing table, a time-out and a refusal each leave it not measured, and 
     'CREATE VIEW endless AS SELECT range AS zip_code, 1 AS birth_date, 1 AS gender FROM range(1e13::bigint) WHERE range % 1e9::bigint = 0',
   );
   await connect(`duckdb:${path}`);
-  await catalog.editPolicy({ warehouse: { timeoutSeconds: 1 } });
   await measure();
+  await catalog.editPolicy({ warehouse: { timeoutSeconds: 1 } });
   await measure({ question: { ...question, table: 'endless' } });
   await measure({ urn: urn('duckdb:clinic.raw.patients'), question: { columns: ['patient_id'] } });
 

@@ -1,3 +1,4 @@
+import { isBlank } from '../columns/blanks';
 import { dateOptionsOf, isoDate, readDates } from '../columns/dates';
 import { readNumbers } from '../columns/numbers';
 import type { ColumnProfile } from '../columns/profile';
@@ -7,9 +8,6 @@ import type { EncodedColumn } from './encode-column';
 /** More than any column of days has. Reading the values of a larger column would cost more than counting it. */
 const MAX_DATES = 200_000;
 const MAX_CATEGORIES = 5_000;
-/** The ways that people and programs write that there is no value. */
-const BLANK =
-  /^([\p{P}\s]*|[#(<[]?(n[./]?a\.?|nan|null|nil|none|\\n|blank|empty|missing|undefined|unknown|unk|tbd|not (applicable|available|known|recorded|specified|stated|provided)|k\. ?a\.|unbekannt|inconnu|desconocido|n\/d)[)>\]]?)$/iu;
 const SYNONYMS = new Map(Object.entries({ y: 'yes', true: 'yes', n: 'no', false: 'no' }));
 /** Generated keys, such as Salesforce's, tell records apart by letter case alone. */
 const TOKEN = /^(?=.*[g-z])[a-z\d]{15,}$/i;
@@ -48,10 +46,6 @@ async function mergeDates(column: EncodedColumn, profile: ColumnProfile): Promis
   const merged = merge(column, respelled);
   const recode = (code: number): number => merged.codes[column.codes.indexOf(code)] ?? 0;
   return { column: merged, remarks: remarks.map((remark) => ({ ...remark, code: recode(remark.code) })) };
-}
-
-export function isBlank(value: string): boolean {
-  return BLANK.test(value);
 }
 
 /** For l-diversity, `HIV`, `hiv` and `H.I.V.` are one secret, and a blank is none. */

@@ -1,5 +1,6 @@
 import { LineamentError } from '@/engine/errors';
 import { memoize, unique } from '@/engine/util/collections';
+import { isBlank } from '../columns/blanks';
 import type { ColumnProfile } from '../columns/profile';
 import { cleanCell } from '../csv/clean-cell';
 import type { FileFormat } from '../files/format';
@@ -7,7 +8,7 @@ import type { OnProgress } from '../progress';
 import { type EncodedColumn, encodeColumn } from './encode-column';
 import { type Database, sqlColumn } from './host';
 import type { Source } from './source';
-import { isBlank, mergePeople, mergeSecrets, type Remark, reconcileSpellings } from './spellings';
+import { mergePeople, mergeSecrets, type Remark, reconcileSpellings } from './spellings';
 
 export interface TableColumn extends EncodedColumn {
   profile: ColumnProfile;

@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { describeStep } from '@/engine/measure/ladders/steps';
 import type { Risk } from '@/engine/measure/measure';
+import type { Contents } from '@/engine/measure/release/columns';
 import type { Policy } from '@/engine/policy/policy';
 import type { ProposalFile } from '@/engine/proposals/fix';
 import { code, oneLine } from '@/engine/repairs/untrusted';
@@ -9,9 +10,10 @@ import { capitalize } from '@/engine/util/prose';
 import type { Comparison, TableFix } from '../compare-fixes';
 import { describeGain, describeRemoval, stepsTaken } from '../describe-fix';
 import type { Subject } from '../question';
+import { type Keeping, keptColumns } from './kept-columns';
 import { escapeJinja, type Model, modelOf, modelSql, testSql } from './model';
 
-export interface Bundle {
+export interface Bundle extends Contents {
   /** The model's. */
   name: string;
   /** Each named by its path in a dbt project. */
@@ -20,7 +22,7 @@ export interface Bundle {
   plainSql: string[];
 }
 
-export interface BundleInput {
+export interface BundleInput extends Keeping {
   subject: Subject;
   before: Risk;
   fix: TableFix;
@@ -33,7 +35,7 @@ const yaml = (value: object): string =>
 
 export function bundleOf(input: BundleInput): Bundle {
   const { subject, before, fix, target, policy } = input;
-  const model = modelOf(subject, fix, target);
+  const model = modelOf(subject, fix, target, keptColumns(subject, fix, input));
   const { name } = model;
   const [sql, test] = [modelSql(model), testSql(model)];
   const source = subject.table.urn;
@@ -68,7 +70,8 @@ export function bundleOf(input: BundleInput): Bundle {
     purpose: "What was measured, and each other file's SHA-256.",
     text: `${JSON.stringify(manifest, null, 2)}\n`,
   });
-  return { name, files, plainSql: [sql.plain, test.plain] };
+  const kept = model.columns.map(({ source }) => source.name);
+  return { name, files, kept, leftOut: model.leftOut, plainSql: [sql.plain, test.plain] };
 }
 
 const isEnforceable = ({ columns }: Model): boolean => columns.every(({ type }) => type !== null);
@@ -80,7 +83,7 @@ function contractOf(model: Model, { steps }: TableFix): string {
     const step = steps[subject.columns.indexOf(source)];
     const notes = [
       step && `A quasi-identifier: ${describeStep(step)}.`,
-      source === subject.person && 'Tells people apart within a group, and matches no other table.',
+      source === subject.person && 'Tells people apart, and matches no other table.',
       own.toLowerCase() !== source.name.toLowerCase() && `It comes from ${source.name}.`,
     ].filter(Boolean);
     return {
@@ -104,12 +107,13 @@ function summaryOf(model: Model, { subject, before, fix, target }: BundleInput):
   const changes = [
     ...stepsTaken(fix, before).map(({ column, step }) => `${code(column)}: ${step}.`),
     `Groups smaller than ${target.k} are left out. When it was measured, that ${describeRemoval(fix, before).replace('removes', 'removed')}.`,
-    model.leftOut.length > 0 && `Identifiers are left out: ${names(model.leftOut)}.`,
+    model.leftOut.length > 0 && `Columns that were not chosen are left out: ${names(model.leftOut)}.`,
     before.person && `${code(before.person)} is renumbered, so that it no longer joins to other tables.`,
   ];
   const checks = [
     `Readers move to ${code(model.name)}. The original stays as it is, so restrict or remove it.`,
-    others.length > 0 && `No outsider knows the columns that pass through unchanged: ${names(others)}.`,
+    others.length > 0 &&
+      `These columns pass unchanged, and their values were not examined: ${names(others)}. None holds an identifier, or anything that an outsider knows.`,
     !isEnforceable(model) && 'The catalog lacks some types. Fill them in, and enforce the contract.',
     `${code(`dbt build --select ${model.name}`)} passes.`,
   ];

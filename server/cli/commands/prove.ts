@@ -6,7 +6,7 @@ import { scan } from '@/engine/findings/scan';
 import { resolveAsset } from '@/engine/graph/resolve-asset';
 import { isAtLeast, type Verdict } from '@/engine/measure/verdict';
 import type { Policy } from '@/engine/policy/policy';
-import { describeTable } from '@/engine/warehouse/describe-table';
+import { describeTable, type WarehouseTable } from '@/engine/warehouse/describe-table';
 import { subjectOf } from '@/engine/warehouse/question';
 import { homeFolder } from '@/server/home';
 import { parseAddress } from '@/server/warehouse/address';
@@ -31,13 +31,24 @@ export interface ProveOptions {
   k?: number;
   fix?: boolean;
   choose?: number;
+  keep?: string[];
+  confirm?: string[];
   out?: string;
   failOn?: Verdict;
   policy?: string;
   format: 'text' | 'json';
 }
 
-const OF_ONE_TABLE = ['columns', 'person', 'sensitive', 'table', 'counts', 'choose'] as const;
+const OF_ONE_TABLE = [
+  'columns',
+  'person',
+  'sensitive',
+  'table',
+  'counts',
+  'choose',
+  'keep',
+  'confirm',
+] as const;
 
 export async function runProve(options: ProveOptions): Promise<Outcome> {
   const stray = options.asset === undefined && OF_ONE_TABLE.find((flag) => options[flag] !== undefined);
@@ -55,8 +66,14 @@ export async function runProve(options: ProveOptions): Promise<Outcome> {
       address && new GuardedWarehouse(address, { ...policy.warehouse, home: homeFolder(), checker });
     const proofs: Proof[] = [];
     try {
-      for (const one of cases)
-        proofs.push(await proveCase(one, { ...options, wantsFix, policy, warehouse, checker }));
+      for (const one of cases) {
+        const [keep, confirm] = [options.keep, options.confirm].map((lists) =>
+          namesIn(one.subject.table, lists),
+        );
+        proofs.push(
+          await proveCase(one, { ...options, keep, confirm, wantsFix, policy, warehouse, checker }),
+        );
+      }
     } finally {
       await warehouse?.close();
     }
@@ -90,15 +107,7 @@ function casesOf(
   const caseOf = (urn: string, finding: Finding | undefined): Case => {
     const table = describeTable({ catalog, policy }, urn);
     if (!table) throw new LineamentError('bad-input', `${urn} is not a table.`);
-    // A whole list may be one column's name.
-    const named = options.columns?.flatMap((list) =>
-      table.columns.some(({ name }) => name === list)
-        ? list
-        : list
-            .split(',')
-            .map((name) => name.trim())
-            .filter(Boolean),
-    );
+    const named = namesIn(table, options.columns);
     const suggested = table.columns
       .filter(({ family, name }) => family && name !== options.sensitive)
       .map(({ name }) => name);
@@ -123,4 +132,16 @@ function casesOf(
       findings.find(({ asset }) => asset === urn),
     ),
   ];
+}
+
+/** A whole list may be one column's name. */
+function namesIn({ columns }: WarehouseTable, lists: string[] | undefined): string[] | undefined {
+  return lists?.flatMap((list) =>
+    columns.some(({ name }) => name === list)
+      ? list
+      : list
+          .split(',')
+          .map((name) => name.trim())
+          .filter(Boolean),
+  );
 }

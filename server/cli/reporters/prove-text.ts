@@ -1,3 +1,4 @@
+import { describeContents } from '@/engine/measure/wording';
 import { printable } from '@/engine/util/printable';
 import {
   describeComparison,
@@ -20,7 +21,17 @@ export function proveText(proofs: readonly Proof[]): string[] {
   return lines.map((line) => `${printable(line)}\n`);
 }
 
-function linesOf({ title, finding, query, reason, risk, comparison, files = [] }: Proof): string[] {
+function linesOf({
+  title,
+  finding,
+  query,
+  reason,
+  risk,
+  comparison,
+  files = [],
+  kept,
+  leftOut,
+}: Proof): string[] {
   if (!risk) return [`NOT MEASURED  ${title}`, `  ${reason}`, ...(query ? ['', ...query.split('\n')] : [])];
   const fixes = (comparison?.fixes ?? []).map((fix, at) => {
     const steps = stepsTaken(fix, risk).map(({ column, step }) => `${column}: ${step}`);
@@ -30,6 +41,7 @@ function linesOf({ title, finding, query, reason, risk, comparison, files = [] }
     describeRisk(risk),
     ...(finding ? [`Its finding ${finding.id} is ${finding.severity}.`] : []),
     ...(comparison ? [describeComparison(comparison), ...fixes] : []),
+    ...(kept && leftOut ? [describeContents({ kept, leftOut, renumbered: risk.person }, 'model')] : []),
     ...files.map((path) => `Wrote ${path}`),
   ];
   return [`${risk.verdict.toUpperCase()}  ${title}`, ...details.map((line) => `  ${line}`)];
