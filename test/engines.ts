@@ -8,7 +8,7 @@ import pg from 'pg';
 import { vi } from 'vitest';
 import { createDatabase } from '@/scripts/create-database';
 import { pythonEnvironment } from '@/scripts/python-environment';
-import { startEmbeddedPostgres } from '@/server/db/embedded';
+import { EmbeddedPostgres } from '@/server/db/embedded';
 import { inDuckDb } from './warehouse';
 
 /** A port that was ours a moment ago, so that nothing answers there. */
@@ -33,7 +33,7 @@ async function startDuckDb(folder) {
 /** The server in TEST_DATABASE_URL, or else PGlite behind its socket. */
 async function startPostgres(folder) {
   const database = await createDatabase();
-  const embedded = database.url ? null : await startEmbeddedPostgres(folder);
+  const embedded = database.url ? null : await EmbeddedPostgres.start(folder);
   const { host, user, database: name } = embedded?.poolConfig ?? {};
   const address = database.url ?? `postgres://${user}@localhost/${name}?host=${encodeURIComponent(host)}`;
   return {
