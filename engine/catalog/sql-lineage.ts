@@ -115,6 +115,7 @@ export class SqlLineage {
   private read(reading: Reading): void {
     const { script, subject } = reading;
     const reasons = new Set(this.linkScript(reading));
+    this.linker.endScript();
     for (const reason of reasons) this.unread.push({ asset: subject, reason });
     if (reasons.size > 0 && !script.obstacle) this.linkMentionedTables(reading);
   }
@@ -123,8 +124,10 @@ export class SqlLineage {
   private linkScript(reading: Reading): string[] {
     const { script, vicinity } = reading;
     if ('error' in script.parsed) return [script.parsed.error];
-    const findTable = (name: readonly string[]): SqlTable | undefined =>
-      this.linker.tableOf(this.finder.find(name, vicinity));
+    const findTable = (name: readonly string[], namespace?: readonly string[]): SqlTable | undefined => {
+      const asset = this.finder.find(name, { ...vicinity, namespace });
+      return asset && this.linker.tableOf(asset);
+    };
     try {
       const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
       const isView = entityTypeOf(script.holder) === 'dataset';
@@ -144,7 +147,9 @@ export class SqlLineage {
   private linkStatement(statement: ResolvedStatement, isBody: boolean, reading: Reading): string[] {
     const { script, subject, built, vicinity } = reading;
     const name = statement.target?.name.map(({ text }) => text);
-    const written = isBody ? built : name && this.finder.find(name, vicinity);
+    const written = isBody
+      ? built
+      : name && this.finder.find(name, { ...vicinity, namespace: statement.namespace });
     const job = subject.kind === 'job' ? subject : null;
     // A statement that fills nothing still stops the script when it fails.
     const asset = written ?? built ?? job;

@@ -5,10 +5,11 @@ import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
 import { fieldOf } from '@/engine/sql/resolve/struct-fields';
 import { type SqlTable, sourcesOf, type TableColumn, type Term } from '@/engine/sql/term';
-import { append, groupBy } from '@/engine/util/collections';
+import { append, groupBy, memoize } from '@/engine/util/collections';
 import type { ColumnTable } from './column-table';
 import type { Derivation, LineageTable } from './lineage-table';
 import { collectFacts, type SqlFacts } from './sql-facts';
+import { type NamedOutput, nameOutputs } from './sql-outputs';
 import type { Script } from './sql-scripts';
 import type { Asset, Column } from './types';
 
@@ -20,6 +21,9 @@ export class SqlLinker {
   private readonly assetOfTable = new WeakMap<SqlTable, Asset>();
   private readonly tables = new Map<Asset, SqlTable>();
   private readonly afterReaders: (() => void)[] = [];
+  private readonly afterScript: (() => void)[] = [];
+  /** The source columns that the script being read has given an edge into each asset. */
+  private linkedInto = memoize((_asset: Asset) => new Set<string>());
 
   constructor(
     private readonly parts: { columns: ColumnTable; lineage: LineageTable; isSqlNewer?: boolean },
@@ -30,19 +34,25 @@ export class SqlLinker {
     for (const link of this.afterReaders.reverse()) link();
   }
 
+  /** A column is unused only if no statement of its script uses it. */
+  endScript(): void {
+    for (const link of this.afterScript.splice(0)) link();
+    this.linkedInto = memoize(() => new Set());
+  }
+
   link(statement: ResolvedStatement, asset: Asset, script: Script, via: Asset | null): void {
     const { output, analysis } = statement;
     const { lineage, columns } = this.parts;
     // An old query from the log may name a column that has since gone, and nothing is broken by that.
     const isCurrent = entityTypeOf(script.holder) !== 'query' || script.builds.length > 0;
-    const linked = new Set<TableColumn>();
+    const linked = this.linkedInto(asset);
     const add = (
       source: TableColumn,
       path: string | null,
       derivation: Omit<Derivation, 'via' | 'origin' | 'confidence'>,
     ): void => {
       const from = this.assetOfTable.get(source.table);
-      linked.add(source);
+      for (const key of keysOf(source, from)) linked.add(key);
       // A job that picks the rows of a table by the table's own column fails without it.
       const isOwn = from === asset && (path === null || path.toLowerCase() === source.name.toLowerCase());
       const target = isOwn ? via && { asset: via, path: null } : { asset, path };
@@ -71,7 +81,7 @@ export class SqlLinker {
       this.tables.set(asset, table);
     }
     const nested = groupBy(
-      (this.tableOf(asset)?.columns ?? []).filter((name) => name.includes('.')),
+      (this.tableOf(asset).columns ?? []).filter((name) => name.includes('.')),
       (name) => name.slice(0, name.indexOf('.')).toLowerCase(),
     );
     // Readers of a struct name its fields, so each needs an edge of its own.
@@ -91,13 +101,11 @@ export class SqlLinker {
     for (const [path, column] of outputs) addOutput(path, column);
     for (const [source, { clause, term }] of analysis.indirect)
       add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });
-    for (const { column } of analysis.references) {
-      const isStructOfLinked =
-        !linked.has(column) &&
-        [...linked].some(({ table, name }) => table === column.table && name.startsWith(`${column.name}.`));
-      if (!linked.has(column) && !isStructOfLinked)
-        add(column, null, { kind: 'indirect', expression: `NAMED BUT UNUSED ${printTerm(column)}` });
-    }
+    this.afterScript.push(() => {
+      for (const column of new Set(analysis.references.map((reference) => reference.column)))
+        if (!linked.has(keysOf(column, this.assetOfTable.get(column.table)).at(-1) ?? ''))
+          add(column, null, { kind: 'indirect', expression: `NAMED BUT UNUSED ${printTerm(column)}` });
+    });
 
     const [mystery, ...others] = output.mysteries;
     if (mystery && others.length === 0 && statement.target?.mode !== 'by-position') {
@@ -127,43 +135,13 @@ export class SqlLinker {
     );
   }
 
-  /** Pairs each output with the asset's column that it fills. An asset with no schema gets one from its definition. */
-  private nameOutputs(
-    { target, output, analysis }: ResolvedStatement,
-    asset: Asset,
-  ): [string, OutputColumn][] {
-    const isOpen = output.mysteries.length > 0;
-    const schema = this.tableOf(asset)?.columns;
-    const topLevel = schema
-      ? analysis.relationOf({ name: asset.name, columns: schema }).columns.map(({ name }) => name)
-      : [];
-    if (target?.mode === 'by-position' && target.columns.length === 0) {
-      const constants = target.partitions?.map(({ text }) => text.toLowerCase());
-      const places = topLevel.filter((name) => !constants?.includes(name?.toLowerCase() ?? ''));
-      if (schema && !isOpen) return output.columns.flatMap((column, at) => pair(places[at], column));
-      analysis.blindSpots.add(`It fills ${asset.name} by position, and the order of the columns is unknown.`);
-      return [];
-    }
-
-    const isClashing =
-      new Set(output.columns.map(({ name }) => name)).size <
-      new Set(output.columns.map(({ key }) => key)).size;
-    const named = output.columns.flatMap((column, at) => {
-      const exact =
-        column.key !== null && (isClashing || schema?.includes(column.key)) ? column.key : column.name;
-      // The warehouse invents a name for a bare expression, so only its position can place it.
-      return pair(
-        exact ?? (!isOpen && topLevel.length === output.columns.length ? topLevel[at] : undefined),
-        column,
-      );
-    });
-    if (
-      !schema &&
-      !isOpen &&
-      (!target || target.mode === 'defines') &&
-      named.length > 0 &&
-      named.length === output.columns.length
-    ) {
+  /** An asset with no schema gets one from its definition. */
+  private nameOutputs(statement: ResolvedStatement, asset: Asset): NamedOutput[] {
+    const { target, output } = statement;
+    const named = nameOutputs(statement, this.tableOf(asset));
+    const isWhole =
+      output.mysteries.length === 0 && named.length > 0 && named.length === output.columns.length;
+    if (!asset.hasSchema && isWhole && (!target || target.mode === 'defines')) {
       this.parts.columns.inferSchema(
         asset,
         named.map(([path]) => path),
@@ -177,8 +155,7 @@ export class SqlLinker {
     return this.assetOfTable.get(table);
   }
 
-  tableOf(asset: Asset | undefined): SqlTable | undefined {
-    if (!asset) return undefined;
+  tableOf(asset: Asset): SqlTable {
     const table = this.tables.get(asset) ?? {
       name: asset.name,
       columns: asset.hasSchema ? asset.columns.map(({ name }) => name) : null,
@@ -189,6 +166,7 @@ export class SqlLinker {
   }
 }
 
-function pair(path: string | null | undefined, column: OutputColumn): [string, OutputColumn][] {
-  return path ? [[path, column]] : [];
+/** A column, after each struct that it lies in. */
+function keysOf({ name }: TableColumn, owner: Asset | undefined): string[] {
+  return name.split('.').map((_, at, parts) => `${owner?.id} ${parts.slice(0, at + 1).join('.')}`);
 }

@@ -9,6 +9,8 @@ export interface Vicinity {
   home: Asset | undefined;
   platform: string | undefined;
   neighbours: ReadonlySet<Asset>;
+  /** The database and schema that the script has chosen with USE. */
+  namespace?: readonly string[];
 }
 
 const MAX_NAME_PARTS = 3;
@@ -41,7 +43,7 @@ export class TableFinder {
   }
 
   /** The assets of the catalog that a name may mean. */
-  candidates(written: readonly string[], { home, platform, neighbours }: Vicinity): Asset[] {
+  candidates(written: readonly string[], { home, platform, neighbours, namespace }: Vicinity): Asset[] {
     const homeName = home ? (this.namesOf(home)[0] ?? '') : '';
     for (const name of spellingsOf(written, platform)) {
       const fits = (this.byLastPart.get(lastPartOf(name)) ?? []).filter((asset) =>
@@ -50,6 +52,12 @@ export class TableFinder {
       const isNear = (asset: Asset): boolean =>
         asset.environment === (home?.environment ?? asset.environment) &&
         this.platformsOf(asset).some((own) => own === platform || own === 'dbt');
+      const isChosen = (own: string): boolean =>
+        namespace
+          ?.slice(0, MAX_NAME_PARTS - written.length)
+          .every((part) => own.split('.').slice(0, -written.length).includes(part)) ?? false;
+      const chosen = fits.filter((asset) => isNear(asset) && this.namesOf(asset).some(isChosen));
+      if (chosen.length === 1) return chosen;
       const completed = complete(name, homeName);
       const tiers = [fits.filter((asset) => neighbours.has(asset)), fits.filter(isNear)];
       const matches = tiers.find((tier) => tier.length > 0);

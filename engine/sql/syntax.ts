@@ -1,7 +1,7 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
 /** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 4;
+export const SYNTAX_VERSION = 5;
 
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];
@@ -167,6 +167,8 @@ export interface Target {
   isTemporary: boolean;
   /** It takes the columns of its query, and none of the rows. */
   isEmpty?: boolean;
+  /** Columns that number themselves, and so take no position in an INSERT. */
+  identities?: Name[];
   /** It stands in a branch or a loop, so an earlier value may outlive it. */
   isConditional?: boolean;
 }
@@ -177,6 +179,8 @@ export interface Statement {
   target: Target | null;
   /** Nothing keeps what it yields, as with a condition. It still fails if a column that it names has gone. */
   isIdle?: boolean;
+  /** The database and schema that the script has chosen by now. */
+  namespace?: string[];
   /** Names in its text that the tree does not hold. */
   strays?: Name[];
 }

@@ -24,9 +24,11 @@ export const CLICKHOUSE = defineDialect({
       '_timestamp',
       '_key',
     ],
+    hasTransformers: true,
+    searchesTablesByName: true,
     lookupFunctions: /^(dictget|dicthas|dictisin|joinget)/,
   },
-  scripts: { createsByName: true },
+  scripts: { createsByName: true, skipsGeneratedColumns: true },
   // Postgres counts bytes in `int8`, and ClickHouse counts bits.
   types: { synonyms: { int8: 'tinyint' } },
   writing: {

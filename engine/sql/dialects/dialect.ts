@@ -62,6 +62,12 @@ export interface NameRules {
   repeatsOverColumns: boolean;
   /** How PIVOT names a column: `x_total`, `total_x` or `'x'_total`. */
   pivotNames: 'value-first' | 'measure-first' | 'quoted-value';
+  /** EXCEPT, REPLACE and APPLY follow a star in any order. */
+  hasTransformers: boolean;
+  /** `a IN t` reads the table t. */
+  searchesTablesByName: boolean;
+  /** `USE x` chooses a schema, and not a database. */
+  usesSchema: boolean;
   /** Functions that read a table which their first argument names, and its columns in their second. */
   lookupFunctions: RegExp | null;
   /** The end of a table's name that DataHub leaves out. */
@@ -79,6 +85,8 @@ export interface ScriptRules {
   createsByName: boolean;
   /** The columns that `PARTITION (day)` names follow those that an INSERT lists. */
   appendsPartitions: boolean;
+  /** An INSERT with no list leaves out identity and computed columns. */
+  skipsGeneratedColumns: boolean;
 }
 
 /** What a type's name means, where that is not the same everywhere. */
@@ -167,6 +175,9 @@ export const GENERIC: Dialect = {
     hasValueTables: false,
     repeatsOverColumns: false,
     pivotNames: 'value-first',
+    hasTransformers: false,
+    searchesTablesByName: false,
+    usesSchema: true,
     lookupFunctions: null,
     shardSuffix: null,
   },
@@ -176,6 +187,7 @@ export const GENERIC: Dialect = {
     updatesAnyJoinedTable: false,
     createsByName: false,
     appendsPartitions: false,
+    skipsGeneratedColumns: false,
   },
   types: {
     bareDecimal: null,

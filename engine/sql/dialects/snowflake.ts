@@ -13,6 +13,7 @@ export const SNOWFLAKE = defineDialect({
   names: {
     pseudoColumns: ['sqlrowcount', 'sqlerrm', 'sqlcode'],
     dummyTable: 'dual',
+    usesSchema: false,
     positionMark: '$',
     recursesUnasked: true,
     pivotNames: 'quoted-value',

@@ -8,10 +8,11 @@ export const TSQL = defineDialect({
     aliases: 'nowhere',
     pseudoColumns: ['user', 'system_user'],
     defaultSchema: 'dbo',
+    usesSchema: false,
     hasEqualsAlias: true,
     recursesUnasked: true,
   },
-  scripts: { splitsOnKeywords: true },
+  scripts: { splitsOnKeywords: true, skipsGeneratedColumns: true },
   types: {
     bareDecimal: [18, 0],
     synonyms: { tinyint: 'utinyint' },

@@ -14,7 +14,7 @@ const KEYWORDS = wordSet(`
   is isnull join lambda lateral leading left like limit localtime localtimestamp matched merge minus natural nocycle not
   notnull null nulls offset on only or order outer over overlaps partition pivot placing positional preceding prewhere
   prior qualify recursive regexp rename replace right rlike rollup rownum rows select semi set similar some straight_join
-  sysdate systimestamp tablesample then to top trailing true unbounded union unpivot update using values when where window
+  sysdate systimestamp table tablesample then to top trailing true unbounded union unpivot update using values when where window
   with within xor`);
 const PHRASES = new Set(
   `nulls first,nulls last,ignore nulls,respect nulls,include nulls,fetch first,fetch next,dense_rank first,dense_rank last,
@@ -24,9 +24,8 @@ const PHRASES = new Set(
   global any,global left,global inner,double precision,character varying,with time,without time,local time,for share,
   for ordinality,format json,on overflow,overflow error,on error,on empty,next value,hash join,loop join,mod mod,
   boolean mode,language mode,natural language,skip locked,corresponding by,strict corresponding,using sample,
-  for system_time,as of,version as,timestamp as,for version,for timestamp,update nowait,update of,out of,paste join`.split(
-    /,\s*/,
-  ),
+  for system_time,as of,version as,timestamp as,for version,for timestamp,update nowait,update of,overflow truncate,of timestamp,of scn,approximate count,approximate percentile_disc,depth first,breadth first,
+  except strict,replace strict,paste join`.split(/,\s*/),
 );
 const CASTS = ['cast', 'try_cast', 'safe_cast', 'parse', 'try_parse'];
 
@@ -44,7 +43,7 @@ export function findStrays(tokens: Tokens, statements: readonly Statement[], rea
       return node.kind !== 'literal';
     }
     if (!('text' in node)) return true;
-    if (node.span) ends.set(node.span[0], node.span[1]);
+    if (node.span) ends.set(node.span[0], Math.max(node.span[1], node.span[0] + node.text.length));
     else unplaced.add(node);
     return false;
   });
@@ -67,7 +66,7 @@ export function findStrays(tokens: Tokens, statements: readonly Statement[], rea
     unplaced.delete(name);
   }
   for (const word of [...[...unplaced].map(({ text }) => text.toLowerCase()), ...reader.keywords])
-    for (const part of strays.has(word) ? [word] : word.split(/[. ]/)) strays.get(part)?.shift();
+    for (const part of strays.has(word) ? [word] : word.split(/[-. ]/)) strays.get(part)?.shift();
   // BigQuery's `p.d.t` is one token and three names.
   return [...strays.values()]
     .flat()
@@ -95,6 +94,8 @@ function isNoColumn(tokens: Tokens, at: number): boolean {
     PHRASES.has(`${token.value} ${after?.value}`) ||
     // A typed literal, or the unit of an interval. An alias would be in the tree.
     after?.kind === 'string' ||
+    after?.kind === 'number' ||
+    is(after, '{') ||
     before?.kind === 'string' ||
     before?.kind === 'number' ||
     (isDateUnit(token.value) && is(before, '(') && DATE_FUNCTION.test(tokens[at - 2]?.value ?? ''))

@@ -2,6 +2,7 @@ import type { Dialect } from '../dialects';
 import { type Expr, type Item, type Join, type Query, type Select, type Span, walkTree } from '../syntax';
 import type { Token } from '../tokens';
 import { listOf, open, type Reader, wordsOf } from './ast';
+import { orderTransformers } from './order-transformers';
 import type { Parser } from './parse-sql';
 import { isQueryKind, readQuery } from './read-query';
 import { refusedAliases, reword } from './repair';
@@ -36,7 +37,8 @@ export class FragmentReader {
     for (const token of tokens) this.skipped.add(token);
   }
 
-  query(tokens: Tokens): Query {
+  query(written: Tokens): Query {
+    const tokens = this.dialect.names.hasTransformers ? orderTransformers(written) : written;
     let spelling = spell(tokens, []);
     let result = this.parse(spelling.text);
     if (!result.success) {

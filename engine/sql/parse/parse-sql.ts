@@ -1,6 +1,8 @@
+import { isPresent } from '@/engine/util/collections';
 import { truncate } from '@/engine/util/prose';
 import { dialectNamed } from '../dialects';
 import { readStatement } from '../statements/read-statement';
+import { type Namespace, namespaceAfter } from '../statements/read-use';
 import { splitScript } from '../statements/split-script';
 import { type Parsed, type Statement, unreadable } from '../syntax';
 import { findStrays } from './find-strays';
@@ -25,7 +27,10 @@ export function parseSql(sql: string, grammar: string, parse: Parser): Parsed {
   const steps = splitScript(sql, dialect);
   const variables = new Set<string>();
   const statements: Statement[] = [];
+  let chosen: Namespace = {};
   for (const { tokens, isConditional } of steps) {
+    chosen = namespaceAfter(tokens, chosen, dialect);
+    const namespace = [chosen.database, chosen.schema].filter(isPresent);
     const reader = new FragmentReader(dialect, parse);
     try {
       const read = readStatement(tokens, { reader, variables });
@@ -35,6 +40,7 @@ export function parseSql(sql: string, grammar: string, parse: Parser): Parsed {
           ...statement,
           target: target && isConditional ? { ...target, isConditional } : target,
           ...(strays.length > 0 && { strays }),
+          ...(namespace.length > 0 && { namespace }),
         });
       }
     } catch (error) {

@@ -4,7 +4,7 @@ import { unquote } from '../tokens';
 import { COSMETIC, type Fields, fieldsOf, listOf, nameOf, type Reader, splitDots } from './ast';
 import { withKeywords } from './keyword-arguments';
 import { readAll, readExpression } from './read-expression';
-import { readColumns, starLike } from './read-star';
+import { readColumns, readStarCall } from './read-star';
 import { typeText } from './read-type';
 
 /** Any node with no reader of its own is a call of its children, so that no column is lost in it. */
@@ -41,7 +41,8 @@ function readSpecial(name: string, args: Expr[], reader: Reader): Expr | undefin
   const [first, second] = args;
   if (name === 'columns') return readColumns(args, reader);
   if (name === 'struct' || name === 'struct_pack') return call(name, ...args.map(asField));
-  if (/^star_i?like$/.test(name) && first?.kind === 'star') return starLike(first, second, name);
+  if (/^star_(i?like|among|except)$/.test(name) && first?.kind === 'star')
+    return readStarCall(name, first, second);
   if (name === 'identifier') {
     const text = textOf(first);
     return text

@@ -94,6 +94,7 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
     case 'cast':
     case 'try_cast':
     case 'safe_cast':
+      reader.ignore(fieldsOf(fields.to).name);
       return call(
         kind === 'cast' ? kind : 'try_cast',
         read(fields.this),
@@ -110,6 +111,8 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
     case 'exists':
       return { kind: 'subquery', query: readQuery(fields.this, reader), isExists: true };
     case 'in':
+      if (fields.is_field && reader.dialect.names.searchesTablesByName)
+        return call('in', read(fields.this), call('array_or_table', ...all(fields.expressions)));
       return call('in', ...all(fields.this, fields.expressions, fields.query, fields.unnest));
     case 'interval':
       reader.ignore(fields.unit);

@@ -23,7 +23,7 @@ import {
 } from './ast';
 import { readClause } from './read-call';
 import { readAll, readExpression, readItem } from './read-expression';
-import { readPivot, readShortUnpivot, readUnpivot } from './read-pivot';
+import { readObjectUnpivot, readPivot, readShortUnpivot, readUnpivot } from './read-pivot';
 import { isQueryKind, readQuery } from './read-query';
 
 function readTableName(table: Fields, reader: Reader): Name[] {
@@ -125,7 +125,10 @@ function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Read
     case 'x_m_l_table':
       return withDefinitions('xmltable', [fields.this, fields.passing], fields.columns, reader);
     case 'stage_reference':
-      return unreadable('files in a stage');
+      // In SQL Server it is a table variable.
+      return reader.dialect.text.nameMarks.includes('@')
+        ? { kind: 'table', name: namesOf(fields.name, reader) }
+        : unreadable('files in a stage');
     case 'joined_table':
       return { kind: 'joined', joins: readJoins([fields.left], fields, reader) };
     case 'unnest': {
@@ -152,6 +155,7 @@ function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Read
       };
     }
     case 'pivot':
+      if (fields.unpivot && listOf(fields.expressions).length === 0) return readObjectUnpivot(fields, reader);
       return fields.unpivot ? readShortUnpivot(fields, reader) : readPivot(fields, reader);
     case 'unpivot':
       return readUnpivot(fields, reader);
@@ -171,6 +175,7 @@ function asLateral(from: From): From {
 /** A function that lists the columns which it takes out of a document. */
 function withDefinitions(name: string, inputs: unknown[], definitions: unknown, reader: Reader): From {
   const args = inputs.flatMap((input) => readAll(input, reader));
+  reader.ignore('columns', 'passing');
   const paths = readClause(
     'columns',
     listOf(definitions).map((definition) => open(definition)[1].path),

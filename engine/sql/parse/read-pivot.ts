@@ -1,4 +1,4 @@
-import { type Item, literal, type Pivot, type Unpivot } from '../syntax';
+import { type From, type Item, literal, type Pivot, type Unpivot } from '../syntax';
 import { type Fields, listOf, membersOf, nameOf, namesOf, open, type Reader } from './ast';
 import { readAll, readExpression, readItem } from './read-expression';
 import { readFrom } from './read-from';
@@ -58,4 +58,11 @@ export function readShortUnpivot(unpivot: Fields, reader: Reader): Unpivot {
     extra_value_columns: more,
   };
   return readUnpivot(fields, reader);
+}
+
+/** Redshift's `UNPIVOT t.doc AS value AT key`, whose two names the parser joins into one. */
+export function readObjectUnpivot({ this: object, alias }: Fields, reader: Reader): From {
+  const columnAliases = namesOf(nameOf(alias, reader)?.text.split(' AT '), reader);
+  reader.ignore('at');
+  return { kind: 'function', name: 'unpivot', args: readAll(object, reader), columnAliases };
 }

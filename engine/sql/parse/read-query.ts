@@ -40,7 +40,8 @@ export function readQuery(node: unknown, reader: Reader): Query {
 }
 
 function withCtes(clause: unknown, body: Query, reader: Reader): Query {
-  const { ctes: written, recursive } = fieldsOf(clause);
+  const { ctes: written, recursive, search } = fieldsOf(clause);
+  reader.ignore(search, search && 'search');
   if (listOf(written).length === 0) return body;
   const ctes: Cte[] = [];
   const scalars: Item[] = [];
@@ -68,7 +69,7 @@ function readBody(kind: string, fields: Fields, node: unknown, reader: Reader): 
     case 'except':
       return withOrder(
         readSetOperation(kind, fields, reader),
-        fields,
+        { ...fields, ...layoutOf(fields.right) },
         unknownClauses(fields, SET_CLAUSES),
         reader,
       );
@@ -105,6 +106,16 @@ function withOrder(query: Query, fields: Fields, unknown: Expr[], reader: Reader
   };
 }
 
+const NO_LAYOUT = { distribute_by: null, sort_by: null, cluster_by: null };
+
+/** The parser gives the last branch the DISTRIBUTE BY that belongs to the whole. */
+function layoutOf(branch: unknown): Fields {
+  const [kind, fields] = open(branch);
+  return Object.fromEntries(
+    Object.keys(NO_LAYOUT).flatMap((key) => (kind === 'select' && fields[key] ? [[key, fields[key]]] : [])),
+  );
+}
+
 function qualifierIn(expr: Expr): Name[] {
   if (expr.kind === 'call') return expr.args.flatMap(qualifierIn);
   return expr.kind === 'reference' ? expr.parts.slice(-2, -1) : [];
@@ -114,7 +125,8 @@ function qualifierIn(expr: Expr): Name[] {
 function readSetOperation(kind: SetOperation['kind'], fields: Fields, reader: Reader): SetOperation {
   const isByName = (operation: Fields): boolean =>
     operation.by_name === true || operation.corresponding === true;
-  const nodes = [fields.right];
+  const [form, last] = open(fields.right);
+  const nodes: unknown[] = [form === 'select' ? { select: { ...last, ...NO_LAYOUT } } : fields.right];
   let isDistinct = fields.all !== true;
   let { left } = fields;
   for (

@@ -4,19 +4,13 @@ import { type Fields, listOf, namesOf, type Reader, splitDots } from './ast';
 import { readExpression, readItem } from './read-expression';
 
 export function readStar(fields: Fields, reader: Reader): Star {
-  const left = namesOf(fields.except, reader);
-  // ClickHouse takes a pattern too, which the parser gives as a name.
-  const patterns = left.filter(({ text, isQuoted }) => !isQuoted && /[*^$|+[(\\]/.test(text));
   return {
     ...star(namesOf(fields.table, reader).flatMap((name) => (name.isQuoted ? name : splitDots(name)))),
-    except: left.filter((name) => !patterns.includes(name)),
+    except: namesOf(fields.except, reader),
     replace: listOf(fields.replace).map((alias) => readItem({ alias }, reader)),
     rename: listOf(fields.rename).flatMap((pair): Star['rename'] => {
       const [from, to] = namesOf(pair, reader);
       return from && to ? [[from, to]] : [];
-    }),
-    ...(patterns.length > 0 && {
-      patterns: patterns.map(({ text }) => ({ source: text, isExcluded: true })),
     }),
   };
 }
@@ -35,6 +29,18 @@ export function readColumns(args: Expr[], { dialect }: Reader): Expr {
   return only.length === members.length
     ? { ...star(), repeats, only }
     : unreadable('COLUMNS() with a function');
+}
+
+/** The calls that `repair.ts` and `order-transformers.ts` put in place of what the parser refuses. */
+export function readStarCall(name: string, all: Star, operand: Expr | undefined): Expr {
+  if (name === 'star_among' && operand?.kind === 'star')
+    return { ...operand, except: all.except, replace: all.replace };
+  if (name === 'star_except' && operand?.kind === 'literal')
+    return {
+      ...all,
+      patterns: [...(all.patterns ?? []), { source: unquote(operand.text), isExcluded: true }],
+    };
+  return starLike(all, operand, name);
 }
 
 export function starLike(all: Star, pattern: Expr | undefined, operator: string): Expr {

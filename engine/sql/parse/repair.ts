@@ -1,6 +1,6 @@
 import { uniqueBy } from '@/engine/util/collections';
 import { closerOf, is, isName, pathAround, type Token } from '../tokens';
-import { compose, findTop, oneOf, type Tokens } from './token-lists';
+import { compose, findTop, inside, oneOf, type Tokens } from './token-lists';
 
 // Rewording around the parser's gaps. It is tried only on SQL that the parser has refused.
 
@@ -24,6 +24,13 @@ const REWORDINGS: Rewording[] = [
     (startsWith(tokens, at, 'as of timestamp') || startsWith(tokens, at, 'as of scn')) && {
       end: endOfOperand(tokens, at + 3),
       put: [],
+    },
+  // Snowflake's `{*}`, of which the parser takes only the plain forms.
+  (tokens, at) =>
+    is(tokens[at], '{') &&
+    is(tokens[is(tokens[at + 2], '.') ? at + 3 : at + 1], '*') && {
+      end: closerOf(tokens, at) + 1,
+      put: compose`object_construct(${reword(inside(tokens, at))})`,
     },
   // `* ILIKE 'a%'` chooses columns by name.
   (tokens, at, done) => {
@@ -53,7 +60,6 @@ const REWORDINGS: Rewording[] = [
       end: at + 1,
       put: compose([`'${tokens[at].text.replace(/^\w+'.|.'$/g, '').replaceAll("'", "''")}'`]),
     },
-  (tokens, at) => startsWith(tokens, at, 'using sample') && { end: at + 2, put: compose`tablesample` },
   // A recursive CTE's check for cycles adds two columns, which are then unknown.
   (tokens, at) =>
     is(tokens[at], 'cycle') &&

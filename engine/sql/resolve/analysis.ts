@@ -42,7 +42,7 @@ export interface Aggregation {
 export interface SqlEnvironment {
   dialect: Dialect;
   /** Undefined when the name matches several tables, or cannot be placed. */
-  findTable(name: readonly string[]): SqlTable | undefined;
+  findTable(name: readonly string[], namespace?: readonly string[]): SqlTable | undefined;
 }
 
 /** A temporary table, as one statement of a script left it. A variable is one of one column, called `@` and its name. */
@@ -166,6 +166,11 @@ export class Analysis {
   relationOf(table: SqlTable): Relation {
     this.tables.add(table);
     return this.relations.relationOf(table);
+  }
+
+  /** Unlike `relationOf`, this does not count the table as read. */
+  topLevelColumnsOf(table: SqlTable): readonly OutputColumn[] {
+    return this.relations.relationOf(table).columns;
   }
 
   columnOf(table: SqlTable, name: string): OutputColumn {

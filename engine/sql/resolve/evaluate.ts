@@ -1,5 +1,5 @@
 import { NONE } from '@/engine/util/collections';
-import { type Expr, type Name, tableNamesIn } from '../syntax';
+import { type Expr, type Name, selectAllFrom, subquery, tableNamesIn } from '../syntax';
 import { apply, columnsIn, constant, type Term } from '../term';
 import { expandStar } from './expand-star';
 import { type AliasRule, type Found, findName } from './find-name';
@@ -80,10 +80,17 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
   function call({ name, args: written }: Expr & { kind: 'call' }, parameters: readonly string[]): Term {
     const [first] = written;
     const visitAll = (exprs: Expr[]): Term[] => exprs.flatMap((arg) => argumentsOf(arg, parameters));
-    if (name === 'count' && first?.kind === 'star' && !first.repeats)
+    if (/^count(_big)?$/.test(name) && first?.kind === 'star' && !first.repeats)
       return apply(name, [constant('*'), ...visitAll(written.slice(1))]);
     const owner = first?.kind === 'call' && first.name === 'receiver' ? first.args[0] : undefined;
     if (owner?.kind === 'reference') return method(name, owner.parts, visitAll(written.slice(1)), parameters);
+
+    // ClickHouse's `a IN b`, where b is an array if there is such a column.
+    if (name === 'array_or_table' && first?.kind === 'reference')
+      return (
+        reference(first.parts, parameters, true) ??
+        visit(subquery(selectAllFrom({ kind: 'table', name: first.parts })), parameters)
+      );
 
     const args = visitAll(written);
     if (name === 'given')

@@ -2,7 +2,7 @@ import { NONE } from '@/engine/util/collections';
 import { wordSet } from '@/engine/util/words';
 import type { Name } from '../syntax';
 import { apply, constant, sourcesOf } from '../term';
-import { answersOf, askMysteries, mysteriesOf, settleAmong } from './guess-name';
+import { answersOf, askMysteries, doubtOuter, mysteriesOf, settleAmong } from './guess-name';
 import { noteMissing, noteRivals } from './name-facts';
 import { computed, findAnyCase, type OutputColumn, type Relation } from './relation';
 import type { Binding, Scope } from './scope';
@@ -80,7 +80,10 @@ export function findName(
   const [nearest] = unsure;
   if (!nearest) return foundAt(0, blame(parts, passed, scope));
   const guess = askMysteries(mysteriesOf(nearest), first, analysis);
-  return foundAt(0, guess && settleAmong([guess, ...guesses(unsure.slice(1))], first, analysis));
+  const outer = guesses(unsure.slice(1));
+  // A subquery hardly ever selects only what the query around it has, but often filters by it.
+  if (scope.isListing) doubtOuter(outer, first, analysis);
+  return foundAt(0, guess && (scope.isListing ? guess : settleAmong([guess, ...outer], first, analysis)));
 }
 
 const isOfTable = ({ starred }: OutputColumn): boolean => starred.length > 0;

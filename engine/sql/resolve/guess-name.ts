@@ -1,6 +1,6 @@
-import { NONE, uniqueBy } from '@/engine/util/collections';
+import { uniqueBy } from '@/engine/util/collections';
 import type { Name } from '../syntax';
-import type { Analysis, Reference } from './analysis';
+import type { Analysis } from './analysis';
 import type { Mystery, OutputColumn } from './relation';
 import type { Binding, Scope } from './scope';
 
@@ -44,15 +44,19 @@ export function settleAmong(
   analysis: Analysis,
 ): OutputColumn | undefined {
   const [nearest, ...others] = uniqueBy(candidates, ({ term }) => term);
+  doubtOuter(others, name, analysis);
   for (const other of others) {
-    const isNeededAnyway = ({ column }: Reference): boolean => other.starred.includes(column);
-    const doubted = analysis.references.some(isNeededAnyway) ? NONE : other.starred;
-    for (const { table, name: own } of doubted) {
-      const reason = `A subquery names ${name.text}, which is ${table.name}.${own} unless its own table has one. That table has no schema.`;
-      analysis.doubts.push({ table, name: own, reason });
-    }
     analysis.need(other, name.span);
     analysis.use('WHERE', other.term);
   }
   return nearest;
+}
+
+export function doubtOuter(columns: readonly OutputColumn[], name: Name, analysis: Analysis): void {
+  for (const column of columns.flatMap(({ starred }) => starred)) {
+    const { table } = column;
+    const reason = `A subquery names ${name.text}, which is ${table.name}.${column.name} unless its own table has one. That table has no schema.`;
+    if (analysis.references.every((known) => known.column !== column))
+      analysis.doubts.push({ table, name: column.name, reason });
+  }
 }

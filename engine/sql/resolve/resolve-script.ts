@@ -12,10 +12,12 @@ export interface ResolvedStatement {
   /** Named by the statement's own column list, where it has one. */
   output: Relation;
   analysis: Analysis;
+  namespace?: readonly string[];
   /** Nothing keeps what it yields: it is a condition, or fills a temporary table that nothing reads. */
   isIdle?: boolean;
 }
 
+const IDENTITY = constant('identity');
 const EMPTY: Relation = { columns: NONE, mysteries: NONE, filters: NONE };
 
 /** The statement without what it yields. */
@@ -32,7 +34,9 @@ export function resolveScript(
   const resolved: ResolvedStatement[] = [];
 
   for (const statement of statements) {
-    const analysis = new Analysis(environment, temporaries);
+    const { namespace } = statement;
+    const findTable: SqlEnvironment['findTable'] = (name) => environment.findTable(name, namespace);
+    const analysis = new Analysis({ ...environment, findTable }, temporaries);
     const relation = resolveQuery(statement.query, new Scope(analysis, null));
     const output = renameColumns(relation, statement.target?.columns ?? NONE, analysis);
     const target = statement.target && chooseTarget(statement.target, output, analysis);
@@ -44,7 +48,7 @@ export function resolveScript(
     noteCountedTables(output, analysis);
     const made = target ? temporariesMadeBy(target, output, analysis) : [];
     if (made.length > 0) temporaries.push(...made);
-    else resolved.push(statement.isIdle ? asIdle({ analysis }) : { target, output, analysis });
+    else resolved.push(statement.isIdle ? asIdle({ analysis }) : { target, output, analysis, namespace });
   }
 
   const read = new Set(temporaries.filter(({ isRead }) => isRead).map(({ analysis }) => analysis));
@@ -96,9 +100,9 @@ function temporariesMadeBy(target: Target, output: Relation, analysis: Analysis)
   const path = target.name.map(({ text }) => text);
   const earlier = (mode !== 'defines' || isConditional) && analysis.readTemporary(path);
   if (earlier) return [{ path, analysis, relation: fill(earlier, output, target, analysis) }];
-  const columns = target.isEmpty
-    ? output.columns.map(({ name, key }) => computed(name, key, constant('null')))
-    : output.columns;
+  const emptied = ({ name, key }: OutputColumn): OutputColumn =>
+    computed(name, key, target.identities?.some(({ text }) => text === name) ? IDENTITY : constant('null'));
+  const columns = target.isEmpty ? output.columns.map(emptied) : output.columns;
   return isTemporary ? [{ path, analysis, relation: { ...output, columns } }] : [];
 }
 
@@ -111,8 +115,11 @@ function fill(table: Relation, written: Relation, { mode, columns }: Target, ana
   const added = isByPosition
     ? NONE
     : written.columns.filter(({ key }) => !findAnyCase(table.columns, key ?? ''));
-  const filled = table.columns.map((column, at) => {
-    const value = isByPosition ? written.columns[at] : findAnyCase(written.columns, column.key ?? '');
+  const places = table.columns.filter(({ term }) => term !== IDENTITY);
+  const filled = table.columns.map((column) => {
+    const value = isByPosition
+      ? written.columns[places.indexOf(column)]
+      : findAnyCase(written.columns, column.key ?? '');
     return value ? withValue(column, value) : column;
   });
   return { ...table, filters: NONE, columns: [...filled, ...added] };

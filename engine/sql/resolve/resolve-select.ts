@@ -26,6 +26,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   const mysteries: Mystery[] = [];
   const ungrouped: Term[] = [];
   const aggregates: OutputColumn[] = [];
+  scope.isListing = true;
   for (const item of select.items) {
     const expansion = resolveItem(item, scope, lateral);
     for (const column of expansion.columns) columns.push(column);
@@ -33,6 +34,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
     else for (const { term } of expansion.columns) ungrouped.push(term);
   }
+  scope.isListing = false;
   const output = { columns, mysteries };
   const conditions = (clause: 'WHERE' | 'HAVING' | 'QUALIFY', exprs: Expr[], rule: AliasRule): Term[] =>
     exprs.flatMap((expr) => noteCondition(clause, evaluate(expr, scope, rule).term, scope));

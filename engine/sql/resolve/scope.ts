@@ -33,6 +33,8 @@ export class Scope {
   readonly shape: Term[] = [];
   /** `wall` lies around a subquery in FROM that is not LATERAL, and `hierarchy` is a select with CONNECT BY. */
   role?: 'wall' | 'hierarchy';
+  /** Whether its select list is being resolved, and not its clauses. */
+  isListing = false;
   /** The column that a repeating star stands for at the moment. */
   repeated?: OutputColumn;
   /** CTEs are resolved on first use. */

@@ -20,10 +20,30 @@ export function write(
 ): Statement {
   // SQL Server and Redshift mark a temporary table with `#`, and a table variable with `@`.
   const isTemporary = /^[#@]/.test(name.at(-1)?.text ?? '');
+  const isEmpty = mode === 'defines' && yieldsNoRows(query);
   return {
     query,
-    target: { name, mode, columns: [], ...more, isTemporary: isTemporary || more.isTemporary === true },
+    target: {
+      name,
+      mode,
+      columns: [],
+      ...(isEmpty && { isEmpty }),
+      ...more,
+      isTemporary: isTemporary || more.isTemporary === true,
+    },
   };
+}
+
+/** `WHERE 1 = 0` and `LIMIT 0` are how a table takes another's columns. */
+function yieldsNoRows(query: Query): boolean {
+  if (query.kind !== 'select') return false;
+  const isFalse = (expr: Expr): boolean => {
+    const [a, b] = expr.kind === 'call' && expr.name === '=' ? expr.args : [];
+    if (a?.kind === 'literal' && b?.kind === 'literal')
+      return /^\d$/.test(a.text) && /^\d$/.test(b.text) && a.text !== b.text;
+    return expr.kind === 'literal' && expr.text === 'false';
+  };
+  return query.where.some(isFalse) || (query.limit?.[0]?.kind === 'literal' && query.limit[0].text === '0');
 }
 
 export const check = (where: Expr[]): Statement => ({ query: select({ where }), target: null, isIdle: true });

@@ -109,9 +109,7 @@ function readBodiless(
     return isCopy || statement.target?.isTemporary ? [statement] : [];
   }
   const isTemporary = isMarkedTemporary || name.at(-1)?.text.startsWith('#');
-  return isTemporary && is(clauses[0], '(')
-    ? [emptyTable(name, columnsListedIn(inside(clauses, 0), context))]
-    : [];
+  return isTemporary && is(clauses[0], '(') ? emptyTable(name, inside(clauses, 0), context) : [];
 }
 
 /** Without `WITH NO DATA`, `WITH CHECK OPTION` and the like. */

@@ -28,7 +28,9 @@ export function readInsert(whole: Tokens, context: Context): Statement[] {
   const [head, rest] = cut(
     tokens,
     (token, at) =>
-      startsQuery(tokens, at) || is(token, 'values', 'value', 'set', 'table', 'exec', 'execute', 'format'),
+      startsQuery(tokens, at) ||
+      (is(token, 'value') && is(tokens[at + 1], '(') && !is(tokens[at - 1], 'system', 'user')) ||
+      is(token, 'values', 'set', 'table', 'exec', 'execute', 'format'),
     1,
   );
   if (is(head[skipWords(head, 0, 'local')], 'directory')) {

@@ -20,7 +20,13 @@ import { afterVerb } from './read-update';
 export function readMerge(whole: Tokens, context: Context): Statement[] {
   const { reader } = context;
   const [tokens, returning] = cutReturning(cut(whole, oneOf('option'))[0], context);
-  const body = afterVerb(tokens, context, 'with', 'schema', 'evolution', 'into');
+  // Redshift's short form replaces each row with the source's.
+  const [start, short] = cut(
+    afterVerb(tokens, context, 'with', 'schema', 'evolution', 'into'),
+    (token) => is(token, 'remove') && token === tokens.at(-2),
+  );
+  const body = short.length > 0 ? compose`${start} when matched then insert row` : start;
+  reader.skip(short);
   const [head = [], ...clauses] = sections(
     body,
     (token, at) => is(token, 'when') && is(body[at + 1], 'matched', 'not'),

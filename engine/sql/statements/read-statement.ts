@@ -154,7 +154,11 @@ function readExport(tokens: Tokens, context: Context): Statement[] {
     hasTop(tokens, 'to') ||
     (is(tokens[1], 'into') && (is(tokens[2], '@') || tokens[2]?.kind === 'string'));
   if (!isOutward) return opaque('a load from files');
-  const at = findTop(tokens, (token, index) => !is(token, 'from') && startsQuery(tokens, index));
+  const at = findTop(
+    tokens,
+    (token, index) =>
+      !is(token, 'from') && !is(tokens[index + 1], 'connection') && startsQuery(tokens, index),
+  );
   if (at < tokens.length) {
     const query = is(tokens[at], '(') && !is(tokens[0], 'export') ? inside(tokens, at) : tokens.slice(at);
     const own = new Set(query);

@@ -105,6 +105,7 @@ function readRows(
       ? tablesIn(joins).filter(({ name }) => isSameTable(name, first.name))
       : [];
   const listed = sourcesIn(joins).find(isListed) ?? (sameTables.length === 1 ? sameTables[0] : undefined);
+  if (listed) reader.skip(named);
   const target = listed ?? first;
   return {
     rows: { ...others, items: [], joins: listed ? joins : [...own, ...joins] },

@@ -11,7 +11,7 @@ import {
   type Statement,
   select,
 } from '../syntax';
-import { is } from '../tokens';
+import { is, type Token } from '../tokens';
 import { type Context, write } from './context';
 import { columnIn, isSameName, readAssignments } from './read-assignments';
 
@@ -40,7 +40,7 @@ export function readUpsert(
   reader.skip([...head, ...action.slice(0, 1)]);
 
   const alias = newName ?? { text: 'excluded' };
-  const all = readAssignments(changes, context).map((assignment) => ({
+  const all = readAssignments(changes.map(withoutKeyword), context).map((assignment) => ({
     expr: withNewRows(assignment.expr, alias),
     alias: columnIn(assignment, [table.alias, table.name.at(-1)]),
   }));
@@ -67,10 +67,18 @@ function withSources(query: Query, own: { items: Item[]; joins: Join[]; where: E
   return select({ ...own, joins: [...(query.kind === 'select' ? query.joins : []), ...own.joins] });
 }
 
-/** MySQL's `VALUES(a)`. */
+const NEW_VALUE = 'new_value';
+
+/** The parser takes MySQL's `VALUES(a)` for a list of rows. */
+function withoutKeyword(token: Token, at: number, tokens: Tokens): Token {
+  return is(token, 'values', 'value') && is(tokens[at + 1], '(')
+    ? { ...token, text: NEW_VALUE, value: NEW_VALUE }
+    : token;
+}
+
 function withNewRows(expr: Expr, alias: Name): Expr {
   if (expr.kind !== 'call') return expr;
-  const [column] = /^values?$/.test(expr.name) ? expr.args : [];
+  const [column] = expr.name === NEW_VALUE ? expr.args : [];
   if (column?.kind === 'reference') return reference(alias, ...column.parts.slice(-1));
   return { ...expr, args: expr.args.map((arg) => withNewRows(arg, alias)) };
 }

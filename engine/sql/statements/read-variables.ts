@@ -14,12 +14,21 @@ import {
 } from '../parse/token-lists';
 import { literal, type Name, type Query, type Statement, select, selectAllFrom, subquery } from '../syntax';
 import { is, isName } from '../tokens';
-import { type Context, check, columnsListedIn, setVariables, write } from './context';
+import { type Context, check, columnsListedIn, opaque, setVariables, write } from './context';
 import { readAssignments } from './read-assignments';
 
-export function emptyTable(name: Name[], columns: Name[]): Statement {
-  const items = columns.map(() => ({ expr: literal('null') }));
-  return write(name, 'defines', select({ items }), { columns, isTemporary: true });
+/** A temporary table, from the list of its columns. */
+export function emptyTable(name: Name[], list: Tokens, context: Context): Statement[] {
+  const columns = columnsListedIn(list, context);
+  const parts = commaList(list);
+  const identities = parts
+    .filter((part) => hasTop(part, 'identity') && context.reader.dialect.scripts.skipsGeneratedColumns)
+    .map(([first]) => nameIn(first));
+  const query = select({ items: columns.map(() => ({ expr: literal('null') })) });
+  return [
+    write(name, 'defines', query, { columns, identities, isTemporary: true, isEmpty: true }),
+    ...(parts.some((part) => is(part[1], 'as')) ? opaque('a computed column of a temporary table') : []),
+  ];
 }
 
 /** A cursor is a temporary table. */
@@ -42,8 +51,7 @@ export function readDeclaration(tokens: Tokens, context: Context): Statement[] {
     const table = findTop(part, oneOf('table'));
     const [head, value] = cut(part, oneOf('=', 'default'));
     reader.skip(head);
-    if (is(part[table + 1], '('))
-      return emptyTable([nameIn(part[0])], columnsListedIn(inside(part, table + 1), context));
+    if (is(part[table + 1], '(')) return emptyTable([nameIn(part[0])], inside(part, table + 1), context);
     const names = [nameIn(head[0])];
     for (let at = 1; is(head[at], ','); at += 2) names.push(nameIn(head[at + 1]));
     const [expr = literal('null')] = reader.expressions(value.slice(1));

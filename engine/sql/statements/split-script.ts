@@ -46,7 +46,7 @@ function withSemicolons(sql: string): string {
   const [, delimiter] = /^[ \t]*delimiter[ \t]+([^\s\w;]+)/im.exec(sql) ?? [];
   if (!delimiter) return sql;
   return sql
-    .replace(/^[ \t]*delimiter[ \t]+[^\s\w]+/gim, (line) => ' '.repeat(line.length))
+    .replace(/^[ \t]*delimiter\b[ \t]*[^\s\w]*[ \t]*$/gim, (line) => ' '.repeat(line.length))
     .replaceAll(delimiter, ';'.padEnd(delimiter.length));
 }
 
