@@ -60,6 +60,8 @@ export function incrementalModel(plan: Plan): void {
   const tested = random.chance(40) ? [plan.column(from)] : [];
   const merged = keys.length > 0 && random.chance(25) ? plan.column(table) : null;
   const bounded = keys.length > 0 && !merged && random.chance(25) ? [plan.column(table)] : [];
+  // The adapter gives the table an alias only when its key is a list.
+  const target = keys.length > 1 ? 'DBT_INCREMENTAL_TARGET' : table.name;
   const [own, spell, isRebuilt] = [random.pick(['', 'kept.']), plan.spelling(), random.chance(8)];
   plan.shared.push(table);
   plan.write((draft) => {
@@ -82,9 +84,7 @@ export function incrementalModel(plan: Plan): void {
       on_schema_change: onSchemaChange === 'default' ? undefined : onSchemaChange,
       full_refresh: isRebuilt || undefined,
       incremental_predicates:
-        predicates.length > 0
-          ? predicates.map((name) => `DBT_INCREMENTAL_TARGET.${name} is not null`)
-          : undefined,
+        predicates.length > 0 ? predicates.map((name) => `${target}.${name} is not null`) : undefined,
       ...(merged && {
         incremental_strategy: 'merge',
         merge_update_columns: draft.names(merged, 'merge_update_columns'),
