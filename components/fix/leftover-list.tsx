@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { BOX_CLASS, Capped } from '@/components/ui/section';
 import type { Leftover } from '@/engine/fix/plan';
+import { whereIs } from '@/engine/fix/wording';
 import { listOf } from '@/engine/util/prose';
 
 export function LeftoverList({
@@ -20,8 +21,8 @@ export function LeftoverList({
       <Capped items={leftovers} most={6}>
         {(shown) => (
           <ul className={BOX_CLASS}>
-            {shown.map(({ name, asset, path, reason, owners }) => (
-              <li key={`${asset} ${path} ${reason}`} className="flex justify-between gap-4 px-3 py-2">
+            {shown.map(({ name, asset, path, line, reason, owners }) => (
+              <li key={`${asset} ${path} ${line} ${reason}`} className="flex justify-between gap-4 px-3 py-2">
                 <div className="min-w-0">
                   <p className="flex flex-wrap items-baseline gap-x-2 font-medium">
                     {asset ? (
@@ -32,7 +33,9 @@ export function LeftoverList({
                       name
                     )}
                     {path && (
-                      <span className="break-all font-mono font-normal text-muted text-xs">{path}</span>
+                      <span className="break-all font-mono font-normal text-muted text-xs">
+                        {whereIs({ path, line })}
+                      </span>
                     )}
                   </p>
                   <p className="text-muted">{reason}</p>

@@ -2,6 +2,7 @@ import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
 import { readContracts } from '@/engine/contracts/read-contracts';
 import { type CatalogInput, storedScriptsOf, unfold } from '@/engine/dbt/as-written';
+import { createListReader } from '@/engine/dbt/column-lists/lists-of-models';
 import { projectTablesOf } from '@/engine/dbt/site-scripts';
 import { indexLinks } from './adjacency';
 import { ColumnTable } from './column-table';
@@ -122,6 +123,7 @@ function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
     foreignKeys,
     contracts: readContracts(store, urns, byUrn),
     sqlFacts: sql.linker.facts,
+    columnListsOf: createListReader(store, sql.linker.facts),
     project: projectTablesOf(input, byUrn),
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),

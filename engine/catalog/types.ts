@@ -1,5 +1,6 @@
 import type { AspectName } from '@/engine/aspects/schemas';
 import type { Contract } from '@/engine/contracts/contract';
+import type { ColumnList } from '@/engine/dbt/column-lists/column-list';
 import type { ProjectTable } from '@/engine/dbt/site-scripts';
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
@@ -159,6 +160,8 @@ export interface Catalog {
   damage: readonly Damage[];
   /** How many malformed records of the source do not say what they were about. */
   lostRecords: number;
+  /** The parts of a dbt model's compiled SQL that its Jinja writes from the columns that the warehouse has. */
+  columnListsOf(model: Asset): readonly ColumnList[];
   sqlFacts: ReadonlyMap<Asset, readonly SqlFacts[]>;
   /** Each declared foreign key, with the column that it refers to. */
   foreignKeys: readonly [Column, Column][];

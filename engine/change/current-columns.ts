@@ -2,6 +2,8 @@ import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { walk } from '@/engine/graph/walk';
 import { append, memoizeWeakly } from '@/engine/util/collections';
 import { ownColumnsOf } from './diff-schema';
+import { listedCopiesOf } from './impact/listed-hits';
+import { listedSqlOf } from './impact/listed-sql';
 
 /** The columns that an asset has once it is built. */
 export function currentColumnsOf(catalog: Catalog, asset: Asset): Column[] {
@@ -11,7 +13,7 @@ export function currentColumnsOf(catalog: Catalog, asset: Asset): Column[] {
 
 /**
  * A catalog.json may be older than the SQL beside it, so a column that a dbt model no longer selects
- * is gone, and so is its copy under a star.
+ * is gone, and so is its copy under a star, or in a macro's list that was compiled against the older table.
  */
 export const unselectedColumnsOf = memoizeWeakly((catalog: Catalog): ReadonlySet<Column> => {
   const heirs = new Map<Column, Column[]>();
@@ -19,5 +21,15 @@ export const unselectedColumnsOf = memoizeWeakly((catalog: Catalog): ReadonlySet
     for (const { column, starred } of catalog.sqlFacts.get(asset)?.flatMap(({ outputs }) => outputs) ?? [])
       for (const source of starred()) append(heirs, source, column);
   const unselected = catalog.columns.filter(({ isUnselected }) => isUnselected);
-  return new Set(walk(unselected, (column) => heirs.get(column) ?? []).keys());
+  const stale = catalog.dangling.flatMap(({ from, to }) => {
+    const fate = from.isMissing && listedSqlOf(catalog, to.asset)?.fateOfStale(from.column ?? '');
+    const isAlone = (column: Column): boolean =>
+      column.name === to.column && catalog.edgesInto(column).length === 0;
+    return fate === 'left-out' || fate === 'left-out-if-whole' ? to.asset.columns.filter(isAlone) : [];
+  });
+  const heirsOf = (column: Column): Column[] => [
+    ...(heirs.get(column) ?? []),
+    ...listedCopiesOf(catalog, column),
+  ];
+  return new Set(walk([...unselected, ...stale], heirsOf).keys());
 });

@@ -7,6 +7,7 @@ import { groupBy, unique, uniqueBy } from '@/engine/util/collections';
 import { capitalize } from '@/engine/util/prose';
 import type { Artifacts, DbtNode, Exposure } from './artifacts';
 import { toEphemeralUrn } from './as-written';
+import { createListFinder } from './column-lists/lists-of-models';
 import {
   columnAspectsOf,
   freshnessOf,
@@ -32,6 +33,7 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
     unique(graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))));
   const findTwin = createTwinFinder(store);
   const sites = findSites(graph);
+  const listsOf = createListFinder(graph);
 
   for (const node of graph.tables) {
     const urn = urnOfNode(node);
@@ -42,7 +44,11 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
         upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
       },
       siblings: twin ? { siblings: [twin], primary: false } : undefined,
-      dbtNode: dbtFactsOf(node, graph, { sites: sites.get(urn), header: artifacts.seeds?.get(node.id) }),
+      dbtNode: dbtFactsOf(node, graph, {
+        sites: sites.get(urn),
+        columnLists: listsOf(node),
+        header: artifacts.seeds?.get(node.id),
+      }),
     });
     if (node.config?.contract?.enforced && !isEphemeral(node)) applyDbtContract(store, urn, node);
   }

@@ -9,7 +9,7 @@ const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt
 export function dbtFactsOf(
   node: GraphNode,
   graph: NodeGraph,
-  known: Pick<DbtNodeFacts, 'sites' | 'header'>,
+  known: Pick<DbtNodeFacts, 'sites' | 'header' | 'columnLists'>,
 ): DbtNodeFacts {
   const parents = graph.parentsOf(node);
   const inlined = parents.filter(isEphemeral);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { columnListSchema } from './column-lists/column-list';
 
 // Stored in snapshots, so only add kinds and optional fields.
 
@@ -64,6 +65,7 @@ const siteSchema = originSchema.extend({
 /** What a dbt project says of a node that DataHub has no aspect for. */
 export const dbtNodeSchema = z.object({
   sites: z.array(siteSchema).optional(),
+  columnLists: z.array(columnListSchema).optional(),
   /** The URNs of the ephemeral models that it reads, and of the tables that it reads only through them. */
   inlined: z.array(z.string()).optional(),
   behindInlined: z.array(z.string()).optional(),

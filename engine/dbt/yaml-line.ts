@@ -3,10 +3,15 @@ import { lineAt, lineOfName } from './sites/words';
 
 /** The line of a name within what the path leads to, or else of the nearest entry on the way there. */
 export function lineInYaml(text: string, path: readonly string[], name: string): number {
+  const [start, end] = spanInYaml(text, path);
+  return lineAt(text, start) + (lineOfName(text.slice(start, end).replace(/(^|\s)#.*/g, '$1'), name) ?? 0);
+}
+
+export function spanInYaml(text: string, path: readonly string[]): [start: number, end: number] {
   const root = parseDocument(text).contents;
   const found = path.reduce((node, key) => (node && findBeneath(node, key)) ?? node, root as Node | null);
   const [start = 0, end = 0] = found?.range ?? [];
-  return lineAt(text, start) + (lineOfName(text.slice(start, end).replace(/(^|\s)#.*/g, '$1'), name) ?? 0);
+  return [start, end];
 }
 
 /** The nearest key or item of that name. A setting may lie under `config` or a folder, and start with a plus. */

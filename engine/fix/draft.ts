@@ -1,9 +1,15 @@
+import { diffLines } from 'diff';
 import { compareText, uniqueBy } from '@/engine/util/collections';
-import { listOf } from '@/engine/util/prose';
 import type { FileEdit, Leftover, Obstacle } from './plan';
 import type { Project, ProjectNode } from './project';
+import { lineNumberAt, wordPattern } from './splice';
 import { Speller } from './sql/spelling';
-import { type ColumnChange, editYaml } from './yaml/edit-yaml';
+import { type ColumnChange, editYaml, type YamlResult } from './yaml/edit-yaml';
+
+/** A change to one of a node's own columns, and what that did to each YAML file, by its path. */
+export interface Reshaping extends ColumnChange {
+  yaml: Map<string, YamlResult & { before: string }>;
+}
 
 /** The edits and the leftovers of a plan, as they gather. */
 export class Draft {
@@ -13,10 +19,15 @@ export class Draft {
   /** Nodes that have been judged, whether or not they needed an edit. */
   readonly examined = new Set<ProjectNode>();
   readonly reshaped = new Set<ProjectNode>();
+  readonly reshapings: Reshaping[] = [];
   private readonly purposes = new Map<string, string>();
   private readonly left: Leftover[] = [];
 
-  constructor(private readonly project: Project) {
+  /** `column` is the one that changes. */
+  constructor(
+    private readonly project: Project,
+    private readonly column: string,
+  ) {
     this.files = new Map(project.files);
   }
 
@@ -39,23 +50,39 @@ export class Draft {
     this.edited.add(node);
   }
 
-  leave(node: ProjectNode, obstacle: Obstacle, path?: string): void {
+  leave(node: ProjectNode, obstacle: Obstacle, path = node.path): void {
     this.examined.add(node);
-    this.left.push(this.project.leftover(node, obstacle, path));
+    const text = this.project.files.get(path);
+    const line = text && lineNumberAt(text, Math.max(0, text.search(wordPattern(this.column))));
+    this.left.push(this.project.leftover(node, { ...(line && { line }), ...obstacle }, path));
+  }
+
+  /** The line of the project's file that a line of its edited text was. */
+  formerLine(path: string, text: string, line: number): number {
+    let [former, now] = [1, 1];
+    for (const { added, removed, count } of diffLines(this.project.files.get(path) ?? '', text)) {
+      if (!removed && now + count > line) return added ? Math.max(1, former - 1) : former + line - now;
+      if (!added) former += count;
+      if (!removed) now += count;
+    }
+    return line;
   }
 
   /** Records that one of a node's own columns changes, and carries that into the project's YAML. */
   reshape(columnChange: ColumnChange): void {
     const { node, column } = columnChange;
     this.reshaped.add(node);
+    const reshaping: Reshaping = { ...columnChange, yaml: new Map() };
+    this.reshapings.push(reshaping);
     for (const [path, before] of this.files) {
       if (!/\.ya?ml$/.test(path)) continue;
-      const { text, stuck } = editYaml(before, columnChange, new Speller(this.project.dialect));
-      this.write(path, text, 'Its descriptions, tests and contracts follow the column.');
-      if (stuck.length === 0) continue;
-      const lines = `${stuck.length === 1 ? 'Line' : 'Lines'} ${listOf(stuck.map(String), 8)}`;
-      const reason = `${lines} ${stuck.length === 1 ? 'names' : 'name'} ${column} in a way that cannot be edited safely.`;
-      this.leave(node, { kind: 'yaml', reason }, path);
+      const result = editYaml(before, columnChange, new Speller(this.project.dialect));
+      reshaping.yaml.set(path, { ...result, before });
+      this.write(path, result.text, 'Its descriptions, tests, settings and contracts follow the column.');
+      for (const line of result.stuck) {
+        const reason = `It names ${column} in a way that cannot be edited safely.`;
+        this.leave(node, { kind: 'yaml', reason, line: this.formerLine(path, before, line) }, path);
+      }
     }
   }
 

@@ -84,14 +84,14 @@ export async function editPasser(
 }
 
 /** Where a model may name a column, beyond what the resolver has followed. */
-export function doubtAbout(model: Model, name: string): Obstacle | null {
+export function doubtAbout(model: Model, name: string, { skipsConfig = false } = {}): Obstacle | null {
   const { file } = model;
   if (holdsUnresolved(model, name))
     return { kind: 'unproven', reason: `It names ${name} in SQL that could not be followed.` };
   if (!(file instanceof ModelFile)) return null;
-  const [code, branch] = [file.lineOfCodeNaming(name), file.lineOfBranchNaming(name)];
-  if (code) return { kind: 'jinja', reason: `The Jinja at line ${code} names ${name}.` };
+  const [code, branch] = [file.lineOfCodeNaming(name, { skipsConfig }), file.lineOfBranchNaming(name)];
+  if (code) return { kind: 'jinja', reason: `Its Jinja names ${name}.`, line: code };
   return branch
-    ? { kind: 'jinja', reason: `The branch at line ${branch} names ${name}, and was not compiled.` }
+    ? { kind: 'jinja', reason: `A branch that was not compiled names ${name}.`, line: branch }
     : null;
 }

@@ -31,3 +31,13 @@ export function editSeed(csv: string, column: string, change: FixableChange): st
   }
   return null;
 }
+
+/** For the rows of a unit test, which YAML may indent. */
+export function renameInHeader(csv: string, column: string, to: string): string | null {
+  if (/[",\n]/.test(to)) return null;
+  return csv.replace(/\S.*/, (header) =>
+    header.replace(/[^,]+/g, (cell) =>
+      isSameName(cell.trim(), column) ? cell.replace(cell.trim(), () => to) : cell,
+    ),
+  );
+}

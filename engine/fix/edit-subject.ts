@@ -28,17 +28,19 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
     ({ clause, term }) => clause === 'DISTINCT' && term === output.term,
   );
 
-  const items = model.lists
-    .flatMap((list) => list.items)
-    .filter(({ name }) => isName(name ?? undefined, column));
   const { file } = model;
+  // A branch that was not compiled may read the column from a CTE, which must then keep it as it is.
+  const isRead =
+    change.kind !== 'retype' && file instanceof ModelFile && file.lineOfBranchNaming(column) !== null;
+  const lists = model.lists.filter(({ items: [first] }) => !isRead || first?.tokens[0]?.depth === 0);
+  const items = lists.flatMap((list) => list.items).filter(({ name }) => isName(name ?? undefined, column));
   const isGenerated = ({ name }: SelectItem): boolean =>
     file instanceof ModelFile && !!name && !file.spellsOut(name.span);
   const candidates = [
     ...lastOnes(items).flatMap((chosen) =>
       chosen.some(isGenerated) ? [] : atItems(model, chosen, output, change),
     ),
-    ...lastOnes(atStars(model, column, change)),
+    ...lastOnes(atStars({ ...model, lists }, column, change)),
   ];
   // An incremental model reads its own table, which will have the change too.
   const ofItself =

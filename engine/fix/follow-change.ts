@@ -5,12 +5,13 @@ import { listOf } from '@/engine/util/prose';
 import type { Draft } from './draft';
 import { editPasser } from './edit-passer';
 import { editReader, type Shield } from './edit-reader';
+import { hasLists, type Listing, listingIn } from './listing';
 import { ModelFile } from './model-file';
 import type { Project, ProjectNode } from './project';
 import { isSameName } from './splice';
 import { isTypeName } from './sql/spelling';
 import type { Subject } from './subject';
-import { type Model, namesOf, type Schemas, type Workbench } from './workbench';
+import { type Model, namesOf, type Schemas, type Workbench, writtenByJinja } from './workbench';
 import { callPattern } from './yaml/entries';
 
 /** After a rename or a retype, each direct reader hands the column on as it was. So no later model changes. */
@@ -27,6 +28,11 @@ export async function shieldReaders(bench: Workbench, draft: Draft, subject: Sub
   for (const node of bench.project.nodes) {
     const model = await openReader(bench, draft, node, [table], new Map([[table.id, before]]));
     if (!model) continue;
+    const listed = listingIn(bench.project, node, [[table, column.name]]);
+    if (listed) {
+      await followList(bench, draft, model, listed, subject);
+      continue;
+    }
     const shield = { table, column: column.name, columns: after, isComplete: column.asset.hasSchema };
     // With no type to cast back to, any type shows whether the model depends on it.
     const attempt = await editReader(bench, model, {
@@ -44,6 +50,28 @@ export async function shieldReaders(bench: Workbench, draft: Draft, subject: Sub
   }
 }
 
+/** A list that a macro makes of the table's columns cannot be shielded. It hands the change on, to be met there. */
+async function followList(
+  bench: Workbench,
+  draft: Draft,
+  model: Model,
+  listed: Listing,
+  subject: Subject,
+): Promise<void> {
+  const { node } = model;
+  const { column, change } = subject;
+  if ('reason' in listed) return draft.leave(node, listed);
+  if (listed.lost.length === 0) return;
+  if (listed.lost.some((name) => !isSameName(name, column.name)))
+    return draft.leave(node, writtenByJinja(column.name));
+  const before = namesOf(model.reading);
+  const after = before.map((name) =>
+    change.kind === 'rename' && isSameName(name, column.name) ? change.to : name,
+  );
+  draft.reshape({ node, column: column.name, change });
+  await shieldReaders(bench, draft, { ...subject, node, before, after });
+}
+
 /** A dropped column goes from each model that passes it through, and so from their readers in turn. */
 export async function followDrop(bench: Workbench, draft: Draft, subject: Subject): Promise<void> {
   const tables = [subject.node];
@@ -53,7 +81,12 @@ export async function followDrop(bench: Workbench, draft: Draft, subject: Subjec
 
   for (const node of bench.project.nodes) {
     const model = await openReader(bench, draft, node, tables, schemas);
-    const passing = model && (await editPasser(bench, model, { gone, kept }));
+    const lostColumns = tables.flatMap((table) =>
+      (gone.get(table.id) ?? []).map((name) => [table, name] as const),
+    );
+    const passing =
+      model &&
+      (listingIn(bench.project, node, lostColumns) ?? (await editPasser(bench, model, { gone, kept })));
     if (!model || !passing) continue;
     if ('reason' in passing) {
       draft.leave(node, passing);
@@ -98,7 +131,8 @@ async function openReader(
   tables: readonly ProjectNode[],
   schemas: Schemas,
 ): Promise<Model | null> {
-  if (node.test_metadata || !node.raw_code || tables.includes(node)) return null;
+  if (node.test_metadata || node.resource_type === 'operation' || !node.raw_code || tables.includes(node))
+    return null;
   const isDeclared = (table: ProjectNode): boolean =>
     bench.project.twinsOf(table).some(({ id }) => node.depends_on?.nodes?.includes(id));
   const isCalled = (table: ProjectNode): boolean => callPattern(table).test(node.raw_code ?? '');
@@ -113,17 +147,19 @@ async function openReader(
 
   const model = await bench.open(node, schemas);
   if ('reason' in model) {
-    // `dbt run` compiles no test or analysis, and most of those never name the column.
+    // `dbt run` compiles no test or analysis, and most of those never name the column. Such a test is a site.
     const isAside = /^(test|analysis)$/.test(node.resource_type);
+    if (node.resource_type === 'test' && !node.compiled_code) return null;
     if (tables.some(isDeclared)) draft.leave(node, isAside ? { ...model, kind: 'unconfirmed' } : model);
     return null;
   }
   draft.examined.add(node);
   for (const table of tables) {
     const line =
-      model.file instanceof ModelFile && model.file.lineOfIdleTag((code) => callPattern(table).test(code));
-    const reason = `The Jinja at line ${line} also takes ${table.name}, in a macro or a branch that was not compiled.`;
-    if (line) draft.leave(node, { kind: 'unconfirmed', reason });
+      model.file instanceof ModelFile &&
+      model.file.lineOfIdleTag((code) => !/^\{\{-?\s*config\b/.test(code) && callPattern(table).test(code));
+    const reason = `Its Jinja also takes ${table.name}, in a macro or a branch that was not compiled.`;
+    if (line && !hasLists(bench.project, node)) draft.leave(node, { kind: 'unconfirmed', reason, line });
   }
   return tables.some(({ id }) => [...model.reading.tables].some(({ name }) => name === id)) ? model : null;
 }

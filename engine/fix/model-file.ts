@@ -34,6 +34,8 @@ export class ModelFile {
         kind: 'package',
         reason: `It belongs to the package ${node.package_name}, and must be changed there.`,
       };
+    if (/\.ya?ml$/.test(node.path))
+      return { kind: 'yaml', reason: 'It is declared in YAML, and has no SQL to edit.' };
     const text = project.files.get(node.path);
     if (text === undefined)
       return { kind: 'stale', reason: 'Its file is missing, lies behind a symbolic link, or is not UTF-8.' };

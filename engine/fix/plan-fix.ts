@@ -1,6 +1,7 @@
 import type { Catalog } from '@/engine/catalog/types';
 import { compareTypes } from '@/engine/change/compare-types';
 import type { ChangeReview } from '@/engine/change/review';
+import { asWritten } from '@/engine/dbt/as-written';
 import { isPresent } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import { Draft } from './draft';
@@ -8,6 +9,7 @@ import { doubtAbout } from './edit-passer';
 import { editSeed } from './edit-seed';
 import { editSubject } from './edit-subject';
 import { followDrop, followWidening, shieldReaders } from './follow-change';
+import { followSites } from './follow-sites';
 import { outsidersOf } from './outsiders';
 import type { FixPlan } from './plan';
 import { Project, type ProjectFiles } from './project';
@@ -22,17 +24,20 @@ export interface FixInput {
   catalog: Catalog;
   review: ChangeReview;
   project: ProjectFiles;
+  /** One that was read from the project's own artifacts, where `catalog` was not. */
+  projectCatalog?: Catalog;
   parse: ParseSql;
 }
 
 const THE_CHANGE = 'The change itself.';
 
 /** The edits that make a change and mend what it breaks. Whether coverage allows them is for the caller to ask. */
-export async function planFix({ catalog, review, project: files, parse }: FixInput): Promise<FixPlan> {
-  const project = new Project(files, catalog);
+export async function planFix(input: FixInput): Promise<FixPlan> {
+  const { catalog, review, project: files, parse, projectCatalog = catalog } = input;
+  const project = new Project(files, catalog, asWritten(projectCatalog));
   const subject = subjectOf(review, catalog, project);
   const { node, column, change } = subject;
-  const [bench, draft] = [new Workbench(project, parse), new Draft(project)];
+  const [bench, draft] = [new Workbench(project, parse), new Draft(project, column.name)];
   const typeChange =
     change.kind === 'retype'
       ? compareTypes(column, { nativeType: change.to, type: 'unknown' }, project.dialect.grammar)
@@ -47,6 +52,8 @@ export async function planFix({ catalog, review, project: files, parse }: FixInp
   else if (typeChange?.verdict === 'widens' || typeChange?.verdict === 'same')
     followWidening(catalog, project, draft, subject);
   else await shieldReaders(bench, draft, subject);
+
+  followSites(project, draft, typeChange);
 
   const kept = [...draft.reshaped].filter(keepsItsTable).map(({ name }) => name);
   const notes = [
@@ -77,7 +84,8 @@ async function changeModel(bench: Workbench, draft: Draft, subject: Subject): Pr
   const attempt = 'reason' in model ? model : await editSubject(bench, model, subject);
   if ('reason' in attempt) return draft.leave(node, attempt);
   draft.writeNode(node, attempt.text, THE_CHANGE);
-  const doubt = 'node' in model && change.kind !== 'retype' && doubtAbout(model, column.name);
+  const doubt =
+    'node' in model && change.kind !== 'retype' && doubtAbout(model, column.name, { skipsConfig: true });
   if (doubt) draft.leave(node, { ...doubt, kind: 'unconfirmed' });
 }
 

@@ -32,9 +32,13 @@ export interface Obstacle {
     | 'unproven'
     | 'yaml'
     | 'outside'
+    /** The table that exists must be refreshed or altered. */
+    | 'migration'
     /** It may not be affected at all. */
     | 'unconfirmed';
   reason: string;
+  /** In its file, as it is before the fix. */
+  line?: number;
 }
 
 /** Work that is left for a person. */

@@ -37,7 +37,12 @@ export class Project {
   private readonly byTableName = new Map<string, ProjectNode[]>();
   private readonly byAsset: Map<Asset | undefined, ProjectNode[]>;
 
-  constructor({ name, manifest, files }: ProjectFiles, catalog: Catalog) {
+  /** `written` has the project's ephemeral models, and whatever in it reads a column besides a model's SQL. */
+  constructor(
+    { name, manifest, files }: ProjectFiles,
+    catalog: Catalog,
+    readonly written = catalog,
+  ) {
     this.name = name;
     this.files = files;
     this.manifest = manifest;
@@ -57,6 +62,10 @@ export class Project {
   /** A table that is both a seed and a source is the seed. */
   nodeOf(asset: Asset | undefined): ProjectNode | undefined {
     return preferBuilt(asset ? (this.byAsset.get(asset) ?? []) : []);
+  }
+
+  writtenTableOf(node: ProjectNode): Asset | undefined {
+    return this.written.byUrn.get(urnOfNode(node));
   }
 
   /** The nodes that stand for the same table, this one among them. */

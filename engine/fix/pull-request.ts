@@ -7,7 +7,7 @@ import { wordsOf } from '@/engine/util/words';
 import { type BuildResult, describeBuild } from './build-result';
 import type { FixPlan, Leftover } from './plan';
 import type { Override } from './refusal';
-import { cappedList, forWhom } from './wording';
+import { cappedList, forWhom, whereIs } from './wording';
 
 /** A fix, with everything that its commit and its pull request tell. */
 export interface BuiltFix {
@@ -48,8 +48,8 @@ export function commitMessageOf({ plan, build, override }: BuiltFix): string {
 
 export function pullRequestBodyOf({ review, plan, build, override }: BuiltFix): string {
   const say = escapeMarkdown;
-  const listed = ({ name, path, owners, reason }: Leftover): string =>
-    `**${say(name)}**${path ? ` (${code(path)})` : ''}, ${say(forWhom(owners))}. ${say(reason)}`;
+  const listed = ({ name, path, line, owners, reason }: Leftover): string =>
+    `**${say(name)}**${path ? ` (${code(whereIs({ path, line }) ?? path)})` : ''}, ${say(forWhom(owners))}. ${say(reason)}`;
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? [`### ${title}`, cappedList(lines)] : [];
   const { terms, accepted } = review.coverage;

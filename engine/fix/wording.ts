@@ -1,11 +1,17 @@
 import { describeProposal } from '@/engine/change/proposed-change';
 import type { ChangeReview } from '@/engine/change/review';
 import { formatNumber, listOf } from '@/engine/util/prose';
+import type { Leftover } from './plan';
 
 /** "Renaming collateral.haircut_pct to haircut_percent". */
 export function titleOf({ subject, change, assets }: ChangeReview): string {
   const table = assets.find(({ urn }) => urn === subject.asset)?.name ?? subject.asset;
   return describeProposal(`${table}.${subject.column}`, change);
+}
+
+/** "models/orders.sql:12". */
+export function whereIs({ path, line }: Pick<Leftover, 'path' | 'line'>): string | null {
+  return path && line ? `${path}:${line}` : path;
 }
 
 export function forWhom(owners: readonly string[]): string {

@@ -7,6 +7,7 @@ import type { Hit, Mending } from '@/engine/change/impact/hit';
 import { readingsOf } from '@/engine/change/impact/readings';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
+import { isListMended } from './listed-mending';
 import { tokensOf } from './logic';
 import { isDamagedIn, isRewired } from './lost-lineage';
 import { isAtEaseWithType } from './retype-mending';
@@ -49,6 +50,8 @@ export function createMending(
     const { hit, former, reader, table } = reading;
     if (currentColumnsOf(head, table).some(({ name }) => isSameName(name, lost.name)) && table.hasSchema)
       return 'fixed';
+    const isMended = hit.isListed ? isListMended(pairing, reading, lost) : undefined;
+    if (isMended !== undefined) return isMended ? 'fixed' : 'unchanged';
     if (readings.whyUnparsed(reader)) {
       const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) =>
         tokensOf(code ?? ''),

@@ -1,6 +1,7 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { unselectedColumnsOf } from '@/engine/change/current-columns';
+import { listedSqlOf } from '@/engine/change/impact/listed-sql';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { walk } from '@/engine/graph/walk';
 import { uniqueBy } from '@/engine/util/collections';
@@ -38,6 +39,7 @@ export function findMissingColumns(pairing: Pairing): Fault[] {
       (missing) =>
         missing.reader.presence === 'live' &&
         readings.factsOf(missing.reader).length > 0 &&
+        (listedSqlOf(head, missing.reader)?.fateOfStale(missing.name) ?? 'kept') === 'kept' &&
         !wasNamed(missing, pairing),
     )
     .map(({ reader, source, name }) => ({ ...missingFrom(head, [source], name), table: reader }));
@@ -85,6 +87,8 @@ export function hasCertainColumns(catalog: Catalog, table: Asset): boolean {
     outputsOf(asset).flatMap((output) => output.starred().map(assetOf)),
   );
   return [...starred.keys()].every((asset) => {
+    // A macro's list may have been compiled against an older table.
+    if (listedSqlOf(catalog, asset)) return false;
     return catalog.project.get(asset)?.header !== undefined || asset.hasSelectedColumns === true;
   });
 }

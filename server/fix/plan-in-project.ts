@@ -3,8 +3,19 @@ import type { ChangeReview } from '@/engine/change/review';
 import type { FixPlan } from '@/engine/fix/plan';
 import { planFix } from '@/engine/fix/plan-fix';
 import { Project } from '@/engine/fix/project';
+import { homeFolder } from '@/server/home';
+import { openSources } from '@/server/sources/open-sources';
+import { readSources } from '@/server/sources/read-sources';
+import { assembleCatalog } from '@/server/sql/assemble-catalog';
 import { withChecker } from '@/server/warehouse/sql-checker';
-import { type DbtSettings, fingerprintOf, readCode, readConfig, readManifest } from './read-project';
+import {
+  type DbtSettings,
+  fingerprintOf,
+  manifestPathOf,
+  readCode,
+  readConfig,
+  readManifest,
+} from './read-project';
 
 export interface PlannedFix {
   plan: FixPlan;
@@ -22,13 +33,22 @@ export async function planInProject(
   // Seeds can be large, so only the one that changes is read.
   const changed = new Project(outline, catalog).nodeOf(catalog.byUrn.get(review.subject.asset));
   const files = await readCode(settings.folder, config, changed?.path);
+  // DataHub holds a project's models, and not its hooks, settings or tests.
+  const projectCatalog =
+    catalog.project.size > 0 ? catalog : await readCatalog(manifestPathOf(settings, config));
   const plan = await withChecker((checker) =>
     planFix({
       catalog,
+      projectCatalog,
       review,
       project: { ...outline, files },
       parse: (text, grammar) => checker.parse(text, grammar),
     }),
   );
   return { plan, fingerprint: fingerprintOf(files) };
+}
+
+async function readCatalog(manifest: string): Promise<Catalog> {
+  const { store } = await readSources(await openSources([manifest], undefined));
+  return assembleCatalog(store, { home: homeFolder() });
 }

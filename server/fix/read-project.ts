@@ -43,11 +43,12 @@ export async function readConfig(folder: string): Promise<ProjectConfig> {
   return readAs(path, configSchema, () => parse(text, { uniqueKeys: false }));
 }
 
-export async function readManifest(
-  { folder, manifest }: DbtSettings,
-  config: ProjectConfig,
-): Promise<Manifest> {
-  const path = manifest ?? resolve(folder, config['target-path'], 'manifest.json');
+export function manifestPathOf({ folder, manifest }: DbtSettings, config: ProjectConfig): string {
+  return manifest ?? resolve(folder, config['target-path'], 'manifest.json');
+}
+
+export async function readManifest(settings: DbtSettings, config: ProjectConfig): Promise<Manifest> {
+  const [{ folder }, path] = [settings, manifestPathOf(settings, config)];
   if (!existsSync(path))
     throw new LineamentError('bad-input', `${path} does not exist. Run \`dbt compile\` in ${folder} first.`);
   const text = await readFile(path, 'utf8').catch((error) => explainFileError(path, error));

@@ -3,10 +3,10 @@ import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import type { Effect } from '../review';
-import { type Disturbance, firstHit, type Hit, startAt } from './hit';
+import { type Disturbance, firstHit, type Hit, startAt, UNUSED } from './hit';
+import { listedHitsAlong, listedHitsOfWider, listedHitsOn } from './listed-hits';
+import { listedSqlOf } from './listed-sql';
 import { type Readings, readingsOf } from './readings';
-
-export const UNUSED = 'NAMED BUT UNUSED';
 
 type StarUse = SqlFacts['starUses'][number]['into'];
 
@@ -28,7 +28,7 @@ export function firstHits(catalog: Catalog, change: Disturbance): Hit[] {
     case 'renamed':
       return throughStars(change.columns.map(startAt), (hit) => readersOfGone(catalog, hit, change.kind));
     case 'added':
-      return throughStars([startAt(change.table)], (hit) => readersOfWider(readings, hit));
+      return throughStars([startAt(change.table)], (hit) => readersOfWider(catalog, hit));
     case 'widened':
       return throughStars(change.columns.map(startAt), (hit) =>
         catalog
@@ -87,6 +87,8 @@ function readersOfGone(catalog: Catalog, hit: Hit, how: 'dropped' | 'renamed'): 
 
   const alongEdges = catalog.edgesOutOf(column).flatMap((edge): Hit[] => {
     const { to } = edge;
+    const listed = listedHitsAlong(catalog, hit, edge);
+    if (listed) return listed;
     const reach = (effect: Effect | null, reason: string): Hit[] => [firstHit(hit, to, effect, reason, edge)];
     const need = readings.needOf(assetOf(to), column);
     if (need === null || need === 'by-name') return reach('hard-break', names);
@@ -103,6 +105,7 @@ function readersOfGone(catalog: Catalog, hit: Hit, how: 'dropped' | 'renamed'): 
   const unlinked = readings
     .danglingFrom(column.asset)
     .filter(({ from, to }) => from.column === column.name && readings.needOf(to.asset, column) === 'by-name')
+    .filter(({ to }) => !listedSqlOf(catalog, to.asset)?.useOf(column))
     .map(({ to }) => firstHit(hit, to.asset, 'hard-break', names));
   const starring = new Set(alongEdges.filter(({ effect }) => effect === null).map(({ at }) => assetOf(at)));
   const narrowed = (how === 'dropped' ? readings.tablesReading(column.asset) : []).flatMap((reader) =>
@@ -110,7 +113,10 @@ function readersOfGone(catalog: Catalog, hit: Hit, how: 'dropped' | 'renamed'): 
       .filter((into) => into === 'distinct' || (into === 'insert' && starring.has(reader)))
       .map((into) => firstHit(hit, reader, ...WIDTH_HARMS[into])),
   );
-  return [...alongEdges, ...unlinked, ...narrowed];
+  const listing = readings
+    .tablesReading(column.asset)
+    .flatMap((reader) => listedHitsOn(catalog, hit, reader, how));
+  return [...alongEdges, ...unlinked, ...narrowed, ...listing];
 }
 
 function isPassedByStar(readings: Readings, { from, to }: Edge): boolean {
@@ -121,7 +127,8 @@ function isPassedByStar(readings: Readings, { from, to }: Edge): boolean {
   return outputs.some((output) => output.starred().includes(from));
 }
 
-function readersOfWider(readings: Readings, hit: Hit): Hit[] {
+function readersOfWider(catalog: Catalog, hit: Hit): Hit[] {
+  const readings = readingsOf(catalog);
   const table = assetOf(hit.at);
   return readings.tablesReading(table).flatMap((reader) => {
     const harms = starUsesOf(readings, reader, table).map((into) =>
@@ -130,7 +137,8 @@ function readersOfWider(readings: Readings, hit: Hit): Hit[] {
     const passesOn = readings
       .factsOf(reader)
       .some(({ outputs }) => outputs.some((output) => output.starred().some(({ asset }) => asset === table)));
-    return harms.length === 0 && passesOn ? [firstHit(hit, reader, null, '')] : harms;
+    if (harms.length > 0) return harms;
+    return passesOn ? [firstHit(hit, reader, null, '')] : listedHitsOfWider(catalog, hit, reader);
   });
 }
 

@@ -2,6 +2,8 @@ import type { Asset, Column, Edge, Vertex } from '@/engine/catalog/types';
 import type { SiteUse } from '../locator';
 import type { Effect } from '../review';
 
+export const UNUSED = 'NAMED BUT UNUSED';
+
 /** A place that a change reaches. */
 export interface Hit {
   at: Vertex;
@@ -16,6 +18,8 @@ export interface Hit {
   isAccepted?: boolean;
   /** It is unconfirmed only because its column lineage comes without SQL. */
   lacksSql?: boolean;
+  /** Its compiled SQL takes the column from a list that Jinja makes of the warehouse's columns. */
+  isListed?: boolean;
   /** It is this part of a dbt project that feels the change, and nothing follows from it. */
   site?: SiteUse;
   /** The name that it is hit by, where that is not the changed column's: the one that a table gains. */

@@ -6,8 +6,8 @@ import { EFFECTS } from '../review';
 import { harmsOf } from '../sites/site-harms';
 import { type FindHarms, siteHits } from '../sites/site-hits';
 import { inliningReaders, markFailingModels } from './failing-models';
-import { describeUse, firstHits, UNUSED } from './first-hits';
-import { type Disturbance, firstHit, type Hit, isGentle, type Mending } from './hit';
+import { describeUse, firstHits } from './first-hits';
+import { type Disturbance, firstHit, type Hit, isGentle, type Mending, UNUSED } from './hit';
 import { readingsOf } from './readings';
 
 export interface Impact {

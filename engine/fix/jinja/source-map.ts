@@ -16,6 +16,8 @@ export interface SourceMap {
   /** The file's text that this compile did not surely write, such as a branch that was not taken. */
   unwritten: Span[];
   isWritten(at: number): boolean;
+  /** What it surely wrote, in order, each with its place in the compiled text. */
+  written: { leaf: Leaf; span: Span }[];
 }
 
 /** Text without its white space, which Jinja trims at will. */
@@ -66,6 +68,10 @@ export function mapToSource(
     placements.some(({ leaf }) => leaf.span[0] <= at && at < leaf.span[1]);
   return {
     isWritten,
+    written: placements.map(({ leaf, start, end }) => ({
+      leaf,
+      span: [output.offsets[start] ?? 0, (output.offsets[end - 1] ?? 0) + 1],
+    })),
     unwritten: template.texts.filter(([start]) => !isWritten(start)),
     originOf([from, to]) {
       const [start, end] = [output.offsets.indexOf(from), output.offsets.indexOf(to - 1) + 1];

@@ -5,9 +5,9 @@ export type Part =
   | { kind: 'text'; span: Span }
   /** `{{ … }}`, or a block whose output is computed. */
   | { kind: 'output'; span: Span; code: string }
-  /** One of these is written. */
-  | { kind: 'choice'; branches: Part[][] }
-  | { kind: 'loop'; body: Part[] };
+  /** One of these is written. `extent` runs from its opening tag to its closing one. */
+  | { kind: 'choice'; branches: Part[][]; conditions: string[]; extent: Span }
+  | { kind: 'loop'; body: Part[]; extent: Span };
 
 export interface Template {
   parts: Part[];
@@ -35,6 +35,7 @@ const CAPTURING = new Map([
 export function readTemplate(file: string, span: Span): Template {
   const pieces = [...piecesOf(file.slice(0, span[1]), span[0])].reverse();
   const template: Template = { parts: [], texts: [], code: [] };
+  const lastTag = (): Span => template.code.at(-1) ?? span;
 
   /** Reads on until one of the keywords, and returns that too. */
   function readUntil(...stops: string[]): [Part[], string | undefined] {
@@ -45,7 +46,7 @@ export function readTemplate(file: string, span: Span): Template {
       const keyword = keywordOf(piece);
       if (kind !== 'statement') parts.push({ kind, span, code });
       else if (stops.includes(keyword)) return [parts, keyword];
-      else if (keyword === 'if') parts.push({ kind: 'choice', branches: readBranches() });
+      else if (keyword === 'if') parts.push(readChoice());
       else if (keyword === 'for') parts.push(readLoop());
       else if (opensCapture(piece)) {
         const whole: Span = [span[0], skipCapture(keyword) ?? span[1]];
@@ -56,16 +57,32 @@ export function readTemplate(file: string, span: Span): Template {
     return [parts, undefined];
   }
 
-  function readBranches(): Part[][] {
-    const [branch, stop] = readUntil('elif', 'else', 'endif');
-    if (stop === 'elif') return [branch, ...readBranches()];
-    return [branch, stop === 'else' ? readUntil('endif')[0] : []];
+  function readChoice(): Part {
+    const [start] = lastTag();
+    const [branches, conditions]: [Part[][], string[]] = [[], []];
+    let stop: string | undefined;
+    do {
+      conditions.push(file.slice(...lastTag()));
+      const [branch, keyword] = readUntil('elif', 'else', 'endif');
+      branches.push(branch);
+      stop = keyword;
+    } while (stop === 'elif');
+    branches.push(stop === 'else' ? readUntil('endif')[0] : []);
+    return { kind: 'choice', branches, conditions, extent: [start, lastTag()[1]] };
   }
 
   function readLoop(): Part {
+    const opening = lastTag();
     const [body, stop] = readUntil('else', 'endfor');
-    const loop: Part = { kind: 'loop', body };
-    return stop === 'else' ? { kind: 'choice', branches: [[loop], readUntil('endfor')[0]] } : loop;
+    const loop: Part = { kind: 'loop', body, extent: [opening[0], lastTag()[1]] };
+    if (stop !== 'else') return loop;
+    const branches = [[loop], readUntil('endfor')[0]];
+    return {
+      kind: 'choice',
+      branches,
+      conditions: [file.slice(...opening)],
+      extent: [opening[0], lastTag()[1]],
+    };
   }
 
   function skipCapture(keyword: string): number | undefined {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { dialectOf } from '@/engine/sql/dialects';
+import { pick } from '@/engine/util/collections';
 import { Speller } from '../sql/spelling';
 import { editYaml } from './edit-yaml';
 
@@ -9,7 +10,10 @@ const RENAME = { kind: 'rename', to: 'total' };
 const DROP = { kind: 'drop' };
 
 const edit = (text, change, node = MODEL) =>
-  editYaml(text, { node, column: 'amount', change }, new Speller(dialectOf('duckdb')));
+  pick(editYaml(text, { node, column: 'amount', change }, new Speller(dialectOf('duckdb'))), [
+    'text',
+    'stuck',
+  ]);
 
 // `@` marks each place that must follow a rename. Every `amount` must stay.
 test.each([
@@ -99,7 +103,7 @@ test.each([
     5,
   ],
   [RENAME, 'models:\n  - name: orders\n    data_tests:\n      - own_test: { of: amount }\n', 4],
-  [RENAME, "semantic_models:\n  - model: ref('orders')\n    measures: [{ name: amount }]\n", 2],
+  [DROP, "semantic_models:\n  - model: ref('orders')\n    measures: [{ name: amount }]\n", 3],
   [
     DROP,
     "models:\n  - name: lines\n    data_tests:\n      - relationships: { to: ref('orders'), field: amount }\n",

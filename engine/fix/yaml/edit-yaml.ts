@@ -8,14 +8,20 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import type { Span } from '@/engine/sql/syntax';
 import { wordSet } from '@/engine/util/words';
+import { renameInHeader } from '../edit-seed';
 import type { FixableChange } from '../plan';
 import type { ProjectNode } from '../project';
+import { HOLDS_HOOK, HOLDS_SQL, NAMES_COLUMNS } from '../setting-keys';
 import { applySplices, isSameName, lineNumberAt, type Splice, wordPattern } from '../splice';
+import { renameInExpression } from '../sql/rename-reads';
 import type { Speller } from '../sql/spelling';
 import { is, isName, tokenize } from '../sql/tokens';
+import { editHooks } from './edit-hooks';
+import { editSemanticModel } from './edit-semantic-model';
 import { entriesOf, pointersTo } from './entries';
-import { addUnder, childOf, removeMember, replaceScalar, spanOf, textOf } from './nodes';
+import { addUnder, childOf, removeMember, replaceScalar, rewriteScalar, spanOf, textOf } from './nodes';
 
 export interface ColumnChange {
   node: ProjectNode;
@@ -27,18 +33,15 @@ export interface YamlResult {
   text: string;
   /** The lines that name the column, and could not be edited. */
   stuck: number[];
+  /** What was edited or is stuck, and the hooks that are neither and may name it, in the text as it was. */
+  seen: Span[];
+  unclear: Span[];
 }
 
 /** Under these keys a name is prose, a value or a label, and no column. */
 const INERT = wordSet('description meta tags values label alias schema database identifier docs');
 /** These name columns of the table that their map points to. */
 const OF_THE_OTHER = wordSet('field to_columns to_condition compare_columns compare_row_condition');
-const NAMES_COLUMNS = wordSet(`
-  column_name columns column_names column_list combination_of_columns column_a column_b group_by group_by_columns
-  loaded_at_field unique_key event_time updated_at check_cols cluster_by sort dist field to_columns compare_columns`);
-const HOLDS_SQL = wordSet(
-  'where filter expression row_condition from_condition to_condition condition loaded_at_field',
-);
 /** Maps that are keyed by column. */
 const BY_COLUMN = wordSet('column_types rows');
 
@@ -47,14 +50,16 @@ type Parent = { collection: YAMLMap | YAMLSeq; index: number };
 /** Carries one column's change into a YAML file: its own entry, its tests and its contract, and whatever points at it. */
 export function editYaml(text: string, { node, column, change }: ColumnChange, speller: Speller): YamlResult {
   const mention = wordPattern(column);
-  if (!mention.test(text)) return { text, stuck: [] };
+  if (!mention.test(text)) return { text, stuck: [], seen: [], unclear: [] };
   const document = parseDocument(text, { uniqueKeys: false });
-  if (document.errors.length > 0)
-    return { text, stuck: text.includes(node.name) ? [lineNumberAt(text, text.search(mention))] : [] };
+  if (document.errors.length > 0) {
+    const stuck = text.includes(node.name) ? [lineNumberAt(text, text.search(mention))] : [];
+    return { text, stuck, seen: [], unclear: [] };
+  }
 
   const splices: Splice[] = [];
-  const stuck: number[] = [];
-  const giveUp = (at: unknown): void => void stuck.push(lineNumberAt(text, spanOf(at)[0]));
+  const unedited: Span[] = [];
+  const giveUp = (at: unknown): void => void unedited.push(spanOf(at));
   const isColumn = (value: unknown): value is Scalar =>
     isSameName((textOf(value) ?? '').replace(/^["`](.*)["`]$/, '$1'), column);
 
@@ -84,22 +89,21 @@ export function editYaml(text: string, { node, column, change }: ColumnChange, s
   function editScalar(scalar: Scalar, key: string, parents: Parent[]): void {
     const value = textOf(scalar) ?? '';
     if (change.kind === 'retype' || key === 'name' || !mention.test(value)) return;
-    const isSimpleSql =
-      HOLDS_SQL.has(key) && !/\bselect\b|\{[{%]/i.test(value) && !scalar.type?.startsWith('BLOCK');
+    const isSql = HOLDS_SQL.has(key) && !/\bselect\b|\{[{%]/i.test(value);
     const tokens = tokenize(value, speller.dialect.grammar);
-    const names = tokens.filter((token, at) => isName(token, column) && !is(tokens[at + 1], '(', '.'));
-    if (isSimpleSql && names.length === 0) return;
-    if (change.kind === 'drop' || !(isSimpleSql || (NAMES_COLUMNS.has(key) && isColumn(scalar))))
-      giveUp(scalar);
-    else
-      set(
-        scalar,
-        applySplices(
-          value,
-          names.map(({ span }) => ({ span, text: speller.newName(change.to) })),
-        ),
-        parents,
-      );
+    if (isSql && !tokens.some((token, at) => isName(token, column) && !is(tokens[at + 1], '(', '.'))) return;
+    // A unit test's rows, as CSV.
+    const isCsv = key === 'rows' && !/\bselect\b/i.test(value);
+    const isEditable = isSql || isCsv || (NAMES_COLUMNS.has(key) && isColumn(scalar));
+    const rename = (to: string, written: string): string | null =>
+      isCsv ? renameInHeader(written, column, to) : renameInExpression(written, { column, to, speller });
+    const isInFlow = parents.some(({ collection }) => collection.flow);
+    const splice =
+      change.kind === 'rename' &&
+      isEditable &&
+      rewriteScalar(text, scalar, (written) => rename(change.to, written), isInFlow);
+    if (splice) splices.push(splice);
+    else giveUp(scalar);
   }
 
   function visit(value: unknown, key: string, parents: Parent[]): void {
@@ -135,7 +139,7 @@ export function editYaml(text: string, { node, column, change }: ColumnChange, s
       const here = [...parents, { collection: map, index }];
       if (BY_COLUMN.has(key)) {
         if (isColumn(pair.key)) editDeclaration(pair.key, key === 'column_types' ? pair.value : null, here);
-      } else if (!INERT.has(inner) && isOurs(inner)) visit(pair.value, inner, here);
+      } else if (!INERT.has(inner) && !HOLDS_HOOK.has(inner) && isOurs(inner)) visit(pair.value, inner, here);
     }
   }
 
@@ -153,9 +157,21 @@ export function editYaml(text: string, { node, column, change }: ColumnChange, s
   for (const { map, keys } of pointersTo(document, node)) {
     if (keys === 'other') visitMap(map, '', [], (key) => OF_THE_OTHER.has(key));
     else if (keys === 'rows') visit(childOf(map, 'rows'), 'rows', []);
-    else listIfNamed(map);
+    else if (keys === 'semantic') {
+      for (const [element, splice] of editSemanticModel(text, map, { column, change }, speller))
+        if (splice) splices.push(splice);
+        else giveUp(element);
+    } else listIfNamed(map);
   }
-  return { text: applySplices(text, splices), stuck };
+  const hooks =
+    change.kind === 'rename' ? editHooks(text, document, { node, column, to: change.to, speller }) : [];
+  for (const { splice } of hooks) if (splice) splices.push(splice);
+  return {
+    text: applySplices(text, splices),
+    stuck: unedited.map(([start]) => lineNumberAt(text, start)),
+    seen: [...unedited, ...splices.map(({ span }) => span)],
+    unclear: hooks.flatMap(({ span, splice }) => (splice ? [] : [span])),
+  };
 }
 
 const pointsAway = (map: YAMLMap): boolean => map.has('to') || map.has('compare_model');

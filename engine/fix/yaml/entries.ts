@@ -15,8 +15,8 @@ export interface Entry {
 /** A part that is about something else, and names the node's columns. */
 export interface Pointer {
   map: YAMLMap;
-  /** Where it names them: in keys such as `field`, in a unit test's rows, or anywhere. */
-  keys: 'other' | 'rows' | 'unknown';
+  /** Where it names them: in keys such as `field`, in a unit test's rows, in a semantic model, or anywhere. */
+  keys: 'other' | 'rows' | 'semantic' | 'unknown';
 }
 
 const POINTING_KEYS: Record<string, Pointer['keys']> = {
@@ -57,11 +57,13 @@ function configsOf(folder: YAMLMap, name: string): YAMLMap[] {
 
 export function pointersTo(document: Document, node: ProjectNode): Pointer[] {
   const call = callPattern(node);
+  const semantic = mapsIn(childOf(document.contents, 'semantic_models'));
   const pointers: Pointer[] = [];
   visit(document, {
     Map(_, map) {
       for (const [key, keys] of Object.entries(POINTING_KEYS))
-        if (call.test(textOf(childOf(map, key)) ?? '')) pointers.push({ map, keys });
+        if (call.test(textOf(childOf(map, key)) ?? ''))
+          pointers.push({ map, keys: semantic.includes(map) ? 'semantic' : keys });
     },
   });
   for (const test of mapsIn(childOf(document.contents, 'unit_tests'))) {

@@ -38,6 +38,23 @@ export function replaceScalar(scalar: Scalar, value: string, isInFlow: boolean):
   return { span, text: scalar.type === 'PLAIN' ? spell(value, isInFlow) : JSON.stringify(value) };
 }
 
+/** Null where `rewrite` gives up or changes nothing. A block keeps its lines as they are laid out. */
+export function rewriteScalar(
+  text: string,
+  scalar: Scalar,
+  rewrite: (value: string) => string | null,
+  isInFlow = true,
+): Splice | null {
+  const [start, end] = spanOf(scalar);
+  const body: Span | undefined = scalar.type?.startsWith('BLOCK')
+    ? [text.indexOf('\n', start) + 1, start + text.slice(start, end).trimEnd().length]
+    : undefined;
+  const before = body ? text.slice(...body) : (textOf(scalar) ?? '');
+  const after = rewrite(before);
+  if (after === null || after === before) return null;
+  return body ? { span: body, text: after } : replaceScalar(scalar, after, isInFlow);
+}
+
 export function spell(value: string, isInFlow: boolean): string {
   // dbt reads YAML 1.1, in which `on` and `no` are booleans.
   const isPlain = stringify(value, { version: '1.1', lineWidth: 0 }) === `${value}\n`;

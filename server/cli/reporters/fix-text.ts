@@ -2,7 +2,7 @@ import type { ChangeReview } from '@/engine/change/review';
 import { type BuildResult, describeBuild } from '@/engine/fix/build-result';
 import type { FileEdit, Leftover } from '@/engine/fix/plan';
 import type { Override, Refusal } from '@/engine/fix/refusal';
-import { forWhom } from '@/engine/fix/wording';
+import { forWhom, whereIs } from '@/engine/fix/wording';
 import { printable } from '@/engine/util/printable';
 import { count } from '@/engine/util/prose';
 import type { Branch } from '@/server/fix/branch';
@@ -55,8 +55,8 @@ function refusalBlocks({ summary, blindSpots, decision }: Refusal, saved: Saved)
 
 function fixBlocks(report: FixReport, saved: Saved): string[][] {
   const { edits, leftovers, notes, patch, build, override, branch, pullRequest } = report;
-  const listed = ({ name, path, owners, reason }: Leftover): string[] => [
-    `${name}${path ? ` (${path})` : ''}, ${forWhom(owners)}`,
+  const listed = ({ name, path, line, owners, reason }: Leftover): string[] => [
+    `${name}${path ? ` (${whereIs({ path, line })})` : ''}, ${forWhom(owners)}`,
     `  ${reason}`,
   ];
   const isUnconfirmed = ({ kind }: Leftover): boolean => kind === 'unconfirmed';
