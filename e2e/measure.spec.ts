@@ -158,7 +158,7 @@ test('a workbook is fixed sheet by sheet, and its names pass only after two tick
   await page.goto(`${app.server.url}/measure`);
   await choose(page, book);
   await expect(verdictOf(page)).toContainText(
-    /Clear on the measured columns only.*still holds nearly unique columns: Wer/,
+    /Clear on the measured columns only.*still holds nearly unique columns/,
   );
   await page.getByLabel('Sheet').selectOption('Staff');
   await expect(verdictOf(page)).toContainText('Every one of these 60 people is unique');

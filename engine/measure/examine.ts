@@ -28,26 +28,29 @@ export async function examineColumns(
   selection: Selection,
   onProgress: OnProgress,
 ): Promise<Exposure[]> {
-  await table.include(positions, onProgress);
+  const profiles = positions.map((position) => table.profileOf(position));
+  const exposures = profiles.flatMap(({ position, name, identifier }): Exposure[] =>
+    identifier ? [{ position, column: name, holds: identifier, isIdentifier: true }] : [],
+  );
+  const others = profiles.flatMap(({ position, identifier }) => (identifier ? [] : position));
+  await table.include(others, onProgress);
   const person = selection.person === undefined ? undefined : await table.people(selection.person);
-  const exposures: Exposure[] = [];
-  for (const [done, position] of positions.entries()) {
-    await onProgress({ label: 'Examining the other columns', fraction: done / positions.length });
-    const profile = table.profileOf(position);
-    const found = await examine(table, profile, roleOf(selection, position), person);
-    if (found) exposures.push({ position, column: profile.name, ...found });
+  let done = 0;
+  for await (const [profile, column] of table.eachEncoded(others)) {
+    await onProgress({ label: 'Examining every column', fraction: done++ / others.length });
+    const found = await examine(table, profile, column, roleOf(selection, profile.position), person);
+    if (found) exposures.push({ position: profile.position, column: profile.name, ...found });
   }
-  return exposures;
+  return exposures.sort((a, b) => a.position - b.position);
 }
 
 async function examine(
   table: Table,
   profile: ColumnProfile,
+  column: EncodedColumn,
   role: Role | null,
   person: Coded | undefined,
 ): Promise<Pick<Exposure, 'holds' | 'isIdentifier'> | null> {
-  if (profile.identifier) return { holds: profile.identifier, isIdentifier: true };
-  const column = await table.encoded(profile.position);
   const values = await column.values();
   if (values.every((value) => value === '' || isRenumbered(value))) return null;
   if (role === 'person') return { holds: KIND_NOUNS['person-key'], isIdentifier: true };

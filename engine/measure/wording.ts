@@ -48,8 +48,13 @@ export function headlineOf(result: Verdicted): string {
   const kinds = distinct(
     stillHolds.map(({ isIdentifier }) => (isIdentifier ? 'identifiers' : 'nearly unique columns')),
   );
-  const columns = listOf(stillHolds.map(({ column }) => column));
-  return `${crowd}, but the file still holds ${listOf(kinds.sort())}: ${columns}`;
+  return `${crowd}, but the file still holds ${listOf(kinds.sort())}`;
+}
+
+/** The headline for where it may be read alone, with the columns that it speaks of. */
+export function summaryOf(result: Verdicted): string {
+  const columns = listOf(result.stillHolds?.map(({ column }) => column) ?? []);
+  return columns ? `${headlineOf(result)}: ${columns}` : headlineOf(result);
 }
 
 export function explanationOf(result: Measurement): string {

@@ -1,4 +1,5 @@
 import { LineamentError } from '@/engine/errors';
+import { groupBy } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import { squash } from '@/engine/util/words';
 import { cleanCell } from '../csv/clean-cell';
@@ -10,10 +11,10 @@ const FAMILIAR = /(^|[_ ])(id|name|email|phone)$/i;
 
 /** A name of its own for each column, where the header leaves one empty or uses one twice. */
 export function namesOf(headers: readonly string[]): string[] {
+  const alike = groupBy(headers, (header) => header);
   return headers.map((header, position) => {
     if (header === '') return `column ${position + 1}`;
-    const isShared = headers.indexOf(header) !== headers.lastIndexOf(header);
-    return isShared ? `${header} (column ${position + 1})` : header;
+    return alike.get(header)?.length === 1 ? header : `${header} (column ${position + 1})`;
   });
 }
 
@@ -22,6 +23,8 @@ export function findColumn(
   { name: fileName, headers, headerLine }: Pick<Source, 'name' | 'headers' | 'headerLine'>,
   wanted: string,
 ): number {
+  const exact = headers.indexOf(wanted);
+  if (wanted !== '' && exact !== -1 && exact === headers.lastIndexOf(wanted)) return exact;
   const names = namesOf(headers);
   const where = headerLine === null ? fileName : `The header on line ${headerLine} of ${fileName}`;
   for (const spell of [cleanCell, (name: string) => cleanCell(name).toLowerCase(), squash]) {

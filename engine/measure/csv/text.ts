@@ -1,5 +1,4 @@
 import iconv from 'iconv-lite';
-import { detectAll } from 'jschardet';
 import { LineamentError } from '@/engine/errors';
 import { ENCODINGS } from '../files/format';
 import { badFile, type Head, type ReadableFile, readHead } from '../files/head';
@@ -30,7 +29,7 @@ export interface HeadText {
 
 /** Decodes a file's head, or says what the file is instead of CSV. */
 export async function decodeHead(file: ReadableFile, head: Head, stated?: string): Promise<HeadText> {
-  const encoding = stated?.toLowerCase() ?? (await detectEncoding(file, head));
+  const encoding = stated?.toLowerCase() ?? (await detectEncoding(file));
   if (!iconv.encodingExists(encoding))
     throw new LineamentError(
       'bad-input',
@@ -61,9 +60,11 @@ export async function* decode(
   yield read();
 }
 
-async function detectEncoding(file: ReadableFile, head: Head): Promise<string> {
-  const { bytes } = await readHead({ ...file, chunks: () => fromFirstAccent(file) }, EVIDENCE_BYTES);
-  const [best] = detectAll(bytes.length > 0 ? bytes : head.bytes.subarray(0, EVIDENCE_BYTES), CANDIDATES)
+async function detectEncoding(file: ReadableFile): Promise<string> {
+  const { bytes } = await readHead({ ...file, chunks: () => fromEndOfAscii(file) }, EVIDENCE_BYTES);
+  if (bytes.length === 0) return 'utf-8';
+  const { detectAll } = await import('jschardet');
+  const [best] = detectAll(bytes, CANDIDATES)
     .map(({ encoding, confidence }) => {
       const name = encoding?.toLowerCase() ?? 'ascii';
       return { name, score: confidence * (PRIORS[name] ?? 1) };
@@ -73,13 +74,19 @@ async function detectEncoding(file: ReadableFile, head: Head): Promise<string> {
 }
 
 /** ASCII is the same in every code page, so the evidence starts where it ends, however late that is. */
-async function* fromFirstAccent(file: ReadableFile): AsyncGenerator<Uint8Array> {
+async function* fromEndOfAscii(file: ReadableFile): AsyncGenerator<Uint8Array> {
   let hasBegun = false;
   for await (const chunk of file.chunks()) {
-    let at = 0;
-    while (!hasBegun && at < chunk.length && (chunk[at] ?? 0) < 0x80) at++;
+    const at: number = hasBegun ? 0 : endOfAscii(chunk);
     hasBegun ||= at < chunk.length;
     // A round offset keeps the words before it, and the pairs of UTF-16.
     if (hasBegun) yield chunk.subarray(at - (at % 1024));
   }
+}
+
+/** A zero ends it too, as it stands beside each Latin letter in UTF-16. */
+function endOfAscii(bytes: Uint8Array): number {
+  let at = 0;
+  while (at < bytes.length && (bytes[at] ?? 0) > 0 && (bytes[at] ?? 0) < 0x80) at++;
+  return at;
 }

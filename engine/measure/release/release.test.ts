@@ -162,6 +162,17 @@ describe('a kept column', () => {
   });
 });
 
+test('the last row of a long file is examined', async () => {
+  const content = csvOf([
+    ['site', 'note'],
+    ...times(25_000, ['a', 'ok']),
+    ['a', 'IBAN DE89370400440532013000'],
+  ]);
+  expect((await release(content, { quasiIdentifiers: [0] }, { keep: [1] })).concerns).toEqual({
+    note: 'holds a card or bank account number, as on line 25002',
+  });
+});
+
 test('an address that a whole group shares needs a yes, though it is measured', async () => {
   const content = csvOf([['boss', 'n'], ...times(6, ['lead@example.com', 1])]);
   expect((await release(content, { quasiIdentifiers: [0] })).concerns).toEqual({

@@ -96,17 +96,18 @@ async function undoingColumns(
     }),
   );
   const concerns: Concern[] = [];
-  for (const [done, position] of positions.entries()) {
+  let done = 0;
+  for await (const [{ position, name }, column] of table.eachEncoded(positions)) {
     await onProgress({
       label: 'Comparing the kept columns with the coarser ones',
-      fraction: done / positions.length,
+      fraction: done++ / positions.length,
     });
-    const kept = takeRows(await table.encoded(position), rows);
-    const undone = hidden.find((column) => givesBack(kept, column));
+    const kept = takeRows(column, rows);
+    const undone = hidden.find((coarser) => givesBack(kept, coarser));
     if (undone)
       concerns.push({
         position,
-        column: table.profileOf(position).name,
+        column: name,
         reason: `gives back what was hidden in ${undone.name}`,
       });
   }

@@ -1,4 +1,4 @@
-import { type Coded, tally } from '../count/grouping';
+import { type Coded, codesOf, tally } from '../count/grouping';
 import { cleanCellSql } from '../csv/clean-cell';
 import { type Database, sqlColumn } from './host';
 
@@ -57,6 +57,13 @@ export async function encodeColumn(
       return values;
     },
   };
+}
+
+/** Numbers a column's cleaned cells in the order in which they come. */
+export function encodeCells(cells: readonly string[]): EncodedColumn {
+  const { distinct, ...coded } = codesOf(cells);
+  const counts = tally(coded);
+  return { ...coded, counts, emptyCells: counts[distinct.indexOf('')] ?? 0, values: async () => distinct };
 }
 
 /** A join returns its rows in any order. */

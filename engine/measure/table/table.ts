@@ -5,7 +5,7 @@ import type { ColumnProfile } from '../columns/profile';
 import { cleanCell } from '../csv/clean-cell';
 import type { FileFormat } from '../files/format';
 import type { OnProgress } from '../progress';
-import { type EncodedColumn, encodeColumn } from './encode-column';
+import { type EncodedColumn, encodeCells, encodeColumn } from './encode-column';
 import { type Database, sqlColumn } from './host';
 import type { Source } from './source';
 import { mergePeople, mergeSecrets, type Remark, reconcileSpellings } from './spellings';
@@ -14,6 +14,10 @@ export interface TableColumn extends EncodedColumn {
   profile: ColumnProfile;
   notes: string[];
 }
+
+/** In a table this short, the queries for a column take longer than reading its cells. */
+const MAX_SHORT_ROWS = 20_000;
+const CELLS_PER_QUERY = 1_000_000;
 
 /** A file's rows in DuckDB. A column is turned into codes when it is first needed. */
 export class Table {
@@ -66,6 +70,21 @@ export class Table {
   readonly encoded = memoize(
     (position: number): Promise<EncodedColumn> => encodeColumn(this.database, position, this.rows),
   );
+
+  /** The same for many columns, each with its profile. A short table gives many with each query. */
+  async *eachEncoded(positions: readonly number[]): AsyncGenerator<[ColumnProfile, EncodedColumn]> {
+    if (this.rows > MAX_SHORT_ROWS) {
+      for (const position of positions) yield [this.profileOf(position), await this.encoded(position)];
+      return;
+    }
+    const size = Math.floor(CELLS_PER_QUERY / this.rows);
+    for (let start = 0; start < positions.length; start += size) {
+      const batch = positions.slice(start, start + size);
+      const rows = await this.cells(batch, 0, this.rows);
+      for (const [at, position] of batch.entries())
+        yield [this.profileOf(position), encodeCells(rows.map((cells) => cells[at] ?? ''))];
+    }
+  }
 
   // Each role reads a doubtful spelling in the way that is worse for privacy: more groups, fewer secrets, fewer people.
 

@@ -1,7 +1,7 @@
 import { type Measurement, measure } from '@/engine/measure/measure';
 import { pausing } from '@/engine/measure/progress';
 import { isAtLeast, type Verdict } from '@/engine/measure/verdict';
-import { headlineOf } from '@/engine/measure/wording';
+import { summaryOf } from '@/engine/measure/wording';
 import { withSource } from '@/server/measure/with-source';
 import { chooseColumns, loadChosen, type TableOptions } from '../column-options';
 import { loadPolicy } from '../load-policy';
@@ -17,7 +17,7 @@ export interface MeasureOptions extends TableOptions {
 
 const REPORTERS = {
   text: measureText,
-  json: (result: Measurement) => jsonReport({ ...result, headline: headlineOf(result) }),
+  json: (result: Measurement) => jsonReport({ ...result, headline: summaryOf(result) }),
 };
 
 export async function runMeasure(options: MeasureOptions): Promise<Outcome> {

@@ -5,10 +5,10 @@ import {
   describeEmptyCells,
   describeThresholds,
   explanationOf,
-  headlineOf,
   NOT_ANONYMITY,
   people,
   percent,
+  summaryOf,
   verdictLabelOf,
   warningsOf,
 } from '@/engine/measure/wording';
@@ -31,7 +31,7 @@ export function measureText(result: Measurement): string[] {
     [`Fewest values of ${result.sensitive}`, result.distinctL],
   ];
   const lines = [
-    `${verdictLabelOf(result).toUpperCase()}  ${headlineOf(result)}.`,
+    `${verdictLabelOf(result).toUpperCase()}  ${summaryOf(result)}.`,
     explanationOf(result),
     ...warningsOf(result),
     '',
