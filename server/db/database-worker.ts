@@ -1,5 +1,5 @@
 import { chmodSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGLiteSocketServer } from '@electric-sql/pglite-socket';
@@ -40,6 +40,8 @@ if (!existsSync(dataDir)) {
 }
 // The data folder itself may be one that other accounts can enter.
 chmodSync(dataDir, 0o700);
+// The data folder has its own lock. A full disk leaves Postgres's empty, and it would then never start again.
+rmSync(join(dataDir, 'postmaster.pid'), { force: true });
 
 const db = await openDurablePGlite(dataDir, crash);
 rmSync(socketPath, { force: true });

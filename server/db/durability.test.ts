@@ -1,5 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { lineament, serve } from '@/test/cli';
@@ -108,6 +116,8 @@ test('after a failed write it says why, and carries on by itself once there is r
   expect(await dismissNext()).toMatchObject({ status: 503, body: { error: { message } } });
   expect(await health()).toMatchObject({ status: 503, body: { error: message } });
 
+  // What an attempt to open the database leaves, on a disk without one free byte.
+  writeFileSync(join(home, 'postgres/postmaster.pid'), '');
   limitFiles('unlimited');
   await eventually(async () => expect((await health()).status).toBe(200));
   expect((await dismissNext()).status).toBe(200);
