@@ -135,7 +135,8 @@ test('SIGTERM ends it while its database is down, and no stack trace was printed
 });
 
 test('a command that needs the database says why it cannot have it', async () => {
-  expect(await lineament(['backup', join(folder, 'full')], env, ['prlimit', '--fsize=1024'])).toEqual({
+  // Room for the locks, and for part of the control file. The next test shows that it was not torn.
+  expect(await lineament(['backup', join(folder, 'full')], env, ['prlimit', '--fsize=200'])).toEqual({
     code: 2,
     stdout: '',
     stderr: `lineament: The database in ${home}/postgres cannot be used: the limit on the size of a file has been reached.\n`,

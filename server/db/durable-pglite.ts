@@ -11,7 +11,7 @@ type ModuleOptions = Parameters<NodeFS['init']>[1];
 
 interface OpenFile {
   nfd: number;
-  node: { mode: number };
+  node: { name: string; mode: number };
 }
 
 /** What is used of Emscripten's bridge to Node's files. */
@@ -82,8 +82,10 @@ class DurableFiles extends NodeFS {
           throw error;
         }
       });
-    // A write that only partly fits gives no error. Writing the rest does.
     bridge.stream_ops.write = (file, bytes, offset, length, position) => {
+      // The log repairs any torn file but this one. Its last byte is padding, and shows whether the rest will fit.
+      if (file.node.name === 'pg_control') write(file, bytes, offset + length - 1, 1, position + length - 1);
+      // A write that only partly fits gives no error. Writing the rest does.
       for (let done = 0; done < length; )
         done += write(file, bytes, offset + done, length - done, position + done);
       return length;
