@@ -3,8 +3,8 @@ import type { Asset } from '@/engine/catalog/types';
 import type { Analysis } from '@/engine/sql/resolve/analysis';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
-import { fieldsOf } from '@/engine/sql/resolve/struct-fields';
-import type { Term } from '@/engine/sql/term';
+import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
+import { declaredTypeOf, type Term } from '@/engine/sql/term';
 import { unique } from '@/engine/util/collections';
 import { fieldsOfType } from './struct-types';
 
@@ -19,10 +19,7 @@ export function restateSchema(
   columns: ColumnTable,
 ): string[] {
   const shapes = outputs.map(([path, { term }]) => ({ path, fields: fieldPathsOf(term, analysis) }));
-  const names = shapes.flatMap(({ path, fields = [] }) => [
-    path,
-    ...fields.map((field) => `${path}.${field}`),
-  ]);
+  const names = shapes.flatMap(({ path, fields }) => [path, ...fields.map((field) => `${path}.${field}`)]);
   columns.extendSchema(model, names);
   const all = model.columns.map(({ name }) => name);
   if (output.mysteries.length > 0) return all;
@@ -42,13 +39,9 @@ export function restateSchema(
   return isKept || !model.hasSelectedColumns ? all : selected;
 }
 
-function fieldPathsOf(term: Term, analysis: Analysis): string[] | undefined {
-  const type = term.kind === 'call' && term.name === 'cast' ? term.args[1] : undefined;
-  if (type?.kind === 'literal') return fieldsOfType(type.text).map(([name]) => name);
-  const fields = fieldsOf(term, analysis);
-  if (!fields?.every(([name]) => name)) return undefined;
-  return fields.flatMap(([name, value]) => [
-    name,
-    ...(fieldPathsOf(value, analysis) ?? []).map((inner) => `${name}.${inner}`),
-  ]);
+function fieldPathsOf(term: Term, analysis: Analysis): string[] {
+  return (
+    fieldNamesOf(term, analysis)?.filter(Boolean) ??
+    fieldsOfType(declaredTypeOf(term) ?? '').map(([name]) => name)
+  );
 }

@@ -1,3 +1,4 @@
+import { entityTypeOf } from '@/engine/aspects/urn';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { typesOf } from '@/engine/change/column-types';
@@ -5,8 +6,9 @@ import { currentColumnsOf } from '@/engine/change/current-columns';
 import { grammarOf } from '@/engine/change/diff-schema';
 import type { Hit } from '@/engine/change/impact/hit';
 import { readingsOf } from '@/engine/change/impact/readings';
+import { isSameName } from '@/engine/change/same-name';
 import { isContractMet } from '@/engine/change/sites/contract-type';
-import { isSameName, type SiteReading, siteReadingsOf } from '@/engine/change/sites/read-site';
+import { type SiteReading, siteReadingsOf } from '@/engine/change/sites/read-site';
 import { classOf } from '@/engine/change/type-class';
 import type { Site } from '@/engine/dbt/site';
 import { unique, uniqueBy } from '@/engine/util/collections';
@@ -14,6 +16,7 @@ import { capitalize, listOf } from '@/engine/util/prose';
 import type { Pairing } from './builds';
 import { findMissingColumns, hasCertainColumns, missingFrom } from './missing-columns';
 import { findUnbuiltColumns } from './unbuilt-columns';
+import { findUnreadMentions } from './unread-readers';
 
 /** Something in the head that cannot work, and that no change to a column explains. */
 export interface Fault {
@@ -43,7 +46,15 @@ export function findFaults(pairing: Pairing, hits: readonly Hit[]): Fault[] {
   ]);
   const keyInBase = ({ table, site, name }: Fault): string =>
     keyOf(pairing.wholeOf(pairing.baseOf(table) ?? table), site, name);
-  const faults = [...findMissingColumns(pairing), ...faultsIn(head.own), ...findUnbuiltColumns(pairing)];
+  const reached = new Set(hits.map(({ at }) => assetOf(at)));
+  const faults = [
+    ...findMissingColumns(pairing),
+    ...faultsIn(head.own),
+    ...findUnbuiltColumns(pairing),
+    ...findUnreadMentions(pairing).filter(
+      ({ table }) => !reached.has(pairing.wholeOf(pairing.baseOf(table) ?? table)),
+    ),
+  ];
   return uniqueBy(faults, keyInBase).filter((fault) => !known.has(keyInBase(fault)));
 }
 
@@ -53,9 +64,43 @@ export function describeFault({ site, predicate }: Fault, subject: string): stri
 
 function faultsIn(catalog: Catalog): Fault[] {
   const sites = unique([...catalog.project.keys()].flatMap(siteReadingsOf(catalog)));
-  return sites.flatMap((reading) =>
-    reading.site.kind === 'contract' ? contractFaults(catalog, reading) : nameFaults(catalog, reading),
-  );
+  return [
+    ...statementFaults(catalog),
+    ...sites.flatMap((reading) =>
+      reading.site.kind === 'contract' ? contractFaults(catalog, reading) : nameFaults(catalog, reading),
+    ),
+  ];
+}
+
+/** The names in SQL that mean nothing, or several things. */
+function statementFaults(catalog: Catalog): Fault[] {
+  const has = (table: Asset, name: string): boolean =>
+    currentColumnsOf(catalog, table).some((column) => isSameName(column.name, name));
+  return [...catalog.sqlFacts].flatMap(([table, statements]) => {
+    // An old query from the log may name a column that has since gone.
+    const current = statements.filter(({ holder }) => entityTypeOf(holder) !== 'query');
+    return current
+      .flatMap(({ missing, ambiguities, fieldReads }) => [
+        // A table that has the name was kept from giving it, as by a CTE that leaves it out.
+        ...missing.map(({ name, tables }) =>
+          missingFrom(
+            catalog,
+            tables.filter((source) => !has(source, name)),
+            name,
+          ),
+        ),
+        ...ambiguities.map(({ name, tables }) => ambiguousAmong(tables, name)),
+        ...fieldReads.flatMap(({ column: { asset, name }, path: [field] }) => {
+          const isListed = currentColumnsOf(catalog, asset).some((column) =>
+            column.name.startsWith(`${name}.`),
+          );
+          return isListed && !has(asset, `${name}.${field}`)
+            ? missingFrom(catalog, [asset], `${name}.${field}`)
+            : [];
+        }),
+      ])
+      .map((fault) => ({ ...fault, table }));
+  });
 }
 
 function nameFaults(catalog: Catalog, { site, owner, needs, ambiguities }: SiteReading): Fault[] {

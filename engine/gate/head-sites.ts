@@ -3,7 +3,7 @@ import { typesOf } from '@/engine/change/column-types';
 import { compareTypes, type Typed } from '@/engine/change/compare-types';
 import { currentColumnsOf } from '@/engine/change/current-columns';
 import { grammarOf } from '@/engine/change/diff-schema';
-import { isSameName } from '@/engine/change/sites/read-site';
+import { isSameName } from '@/engine/change/same-name';
 import { type ColumnEvent, harmsOf } from '@/engine/change/sites/site-harms';
 import type { FindHarms } from '@/engine/change/sites/site-hits';
 import type { KnownType } from '@/engine/change/term-type';

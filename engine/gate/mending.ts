@@ -5,11 +5,14 @@ import { isInlined } from '@/engine/change/impact/failing-models';
 import { starUsesOf } from '@/engine/change/impact/first-hits';
 import type { Hit, Mending } from '@/engine/change/impact/hit';
 import { readingsOf } from '@/engine/change/impact/readings';
+import { isSameName } from '@/engine/change/same-name';
+import { wordsIn } from '@/engine/dbt/sites/words';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
 import { isListMended } from './listed-mending';
 import { tokensOf } from './logic';
 import { isDamagedIn, isRewired } from './lost-lineage';
+import { stillClashes, stillNames } from './name-mending';
 import { isAtEaseWithType } from './retype-mending';
 
 type State = ReturnType<Mending>;
@@ -35,7 +38,6 @@ export function createMending(
       .map(({ table, column }) => `${table.id} ${column}`),
   );
 
-  const isSameName = (a: string | null, b: string): boolean => a?.toLowerCase() === b.toLowerCase();
   const stillUses = ({ reader, table }: Reading, name: string): boolean => {
     const column = pairing.columnIn(table, name);
     return (
@@ -45,6 +47,9 @@ export function createMending(
         .some(({ from, to }) => to.asset === reader && isSameName(from.column, name))
     );
   };
+
+  const isInDoubt = (reader: Asset, name: string): boolean =>
+    head.unparsed.some(({ asset, column }) => asset === reader && isSameName(column?.name, name));
 
   function afterLoss(reading: Reading, lost: Column): State {
     const { hit, former, reader, table } = reading;
@@ -63,7 +68,8 @@ export function createMending(
       if (before === after || (isNamed && sql.length > 0)) return 'unchanged';
       return sql.length > 0 ? 'fixed' : 'unknown';
     }
-    if (stillUses(reading, lost.name)) return 'unchanged';
+    if (stillUses(reading, lost.name) || stillNames(head, reader, table, lost.name)) return 'unchanged';
+    if (isInDoubt(reader, lost.name)) return 'unknown';
     // Under a star nothing names the column, and the harm stays for as long as the star does.
     if (readings.factsOf(reader).length > 0)
       return isNamedBy(former, lost) ? 'fixed' : afterWidening(reading);
@@ -100,8 +106,26 @@ export function createMending(
     // A model that becomes ephemeral loses its table, and the project's own readers take in its SQL.
     if (change.kind === 'drop' && change.column === null && isInlined(table)) return 'fixed';
     const reading = { hit, former, reader, table };
+    if (hit.name !== undefined) {
+      const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) =>
+        tokensOf(code ?? ''),
+      );
+      return stillClashes(head, reader, table, hit.name, before !== after) ? 'unchanged' : 'fixed';
+    }
     if (change.kind === 'add') return afterWidening(reading);
-    if (!isColumn(source) || hit.effect === 'unconfirmed') return 'unchanged';
+    if (!isColumn(source)) return 'unchanged';
+    if (hit.effect === 'unconfirmed') {
+      const wasInDoubt = readingsOf(pairing.base.whole)
+        .doubtsAbout(source)
+        .some(({ asset }) => asset === hit.at);
+      const code = pairing.head.codeOf(reader);
+      return wasInDoubt &&
+        code &&
+        !wordsIn(code).includes(source.name.toLowerCase()) &&
+        !isInDoubt(reader, source.name)
+        ? 'fixed'
+        : 'unchanged';
+    }
     if (change.kind === 'drop' || change.kind === 'rename') return afterLoss(reading, source);
     if (
       readings.factsOf(reader).length > 0 &&

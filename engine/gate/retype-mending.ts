@@ -2,7 +2,7 @@ import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { grammarOf } from '@/engine/change/diff-schema';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { isSameName } from '@/engine/change/sites/read-site';
+import { isSameName } from '@/engine/change/same-name';
 import { classOf } from '@/engine/change/type-class';
 import { columnsHandedOnBy, typedUsesIn } from '@/engine/change/typed-uses';
 import type { TableColumn } from '@/engine/sql/term';
@@ -24,6 +24,8 @@ export function isAtEaseWithType(
   place: Vertex,
   sides: { before: Side; after: Side; name: string; isEdited: boolean },
 ): boolean {
+  // No cast brings back what a narrower type has lost.
+  if (retype.change.verdict === 'narrows') return false;
   const before = usesOf(base.own, sides.before, sides.name, place);
   const after = usesOf(head.own, sides.after, sides.name, place);
   if (!before || !after) return sides.isEdited;

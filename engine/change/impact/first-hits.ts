@@ -3,6 +3,7 @@ import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import type { Effect } from '../review';
+import { readersOfGainedName } from './gained-name';
 import { type Disturbance, firstHit, type Hit, startAt, UNUSED } from './hit';
 import { listedHitsAlong, listedHitsOfWider, listedHitsOn } from './listed-hits';
 import { listedSqlOf } from './listed-sql';
@@ -25,10 +26,19 @@ export function firstHits(catalog: Catalog, change: Disturbance): Hit[] {
   const readings = readingsOf(catalog);
   switch (change.kind) {
     case 'dropped':
+      return throughStars(change.columns.map(startAt), (hit) => readersOfGone(catalog, hit, 'dropped'));
     case 'renamed':
-      return throughStars(change.columns.map(startAt), (hit) => readersOfGone(catalog, hit, change.kind));
+      return throughStars(change.columns.map(startAt), (hit) => [
+        ...readersOfGone(catalog, hit, 'renamed'),
+        ...(hit.at.name.includes('.') ? [] : readersOfGainedName(catalog, hit, change.to)),
+      ]);
     case 'added':
-      return throughStars([startAt(change.table)], (hit) => readersOfWider(catalog, hit));
+      // A new field changes the width of no table.
+      if (change.name.includes('.')) return [startAt(change.table)];
+      return throughStars([startAt(change.table)], (hit) => [
+        ...readersOfGainedName(catalog, hit, change.name),
+        ...readersOfWider(catalog, hit),
+      ]);
     case 'widened':
       return throughStars(change.columns.map(startAt), (hit) =>
         catalog
@@ -94,7 +104,7 @@ function readersOfGone(catalog: Catalog, hit: Hit, how: 'dropped' | 'renamed'): 
     if (need === null || need === 'by-name') return reach('hard-break', names);
     if (need === 'by-position' && how === 'dropped')
       return reach('hard-break', `It needs ${name} by its position, under a star.`);
-    if (isPassedByStar(readings, edge)) return reach(null, '');
+    if (isPassedByStar(readings, edge) || isPassedInStruct(edge)) return reach(null, '');
     if (need === 'by-position') return [];
     // SQL that does not show the edge may not be the SQL that made it.
     if (edge.origin === 'catalog') return reach('hard-break', names);
@@ -108,7 +118,9 @@ function readersOfGone(catalog: Catalog, hit: Hit, how: 'dropped' | 'renamed'): 
     .filter(({ to }) => !listedSqlOf(catalog, to.asset)?.useOf(column))
     .map(({ to }) => firstHit(hit, to.asset, 'hard-break', names));
   const starring = new Set(alongEdges.filter(({ effect }) => effect === null).map(({ at }) => assetOf(at)));
-  const narrowed = (how === 'dropped' ? readings.tablesReading(column.asset) : []).flatMap((reader) =>
+  const narrowed = (
+    how === 'dropped' && !column.name.includes('.') ? readings.tablesReading(column.asset) : []
+  ).flatMap((reader) =>
     starUsesOf(readings, reader, column.asset)
       .filter((into) => into === 'distinct' || (into === 'insert' && starring.has(reader)))
       .map((into) => firstHit(hit, reader, ...WIDTH_HARMS[into])),
@@ -125,6 +137,11 @@ function isPassedByStar(readings: Readings, { from, to }: Edge): boolean {
   // A star over a table with no schema yields whatever its readers name, and lists no output.
   if (outputs.length === 0) return isColumn(to) && to.name.toLowerCase() === from.name.toLowerCase();
   return outputs.some((output) => output.starred().includes(from));
+}
+
+/** A struct that is copied whole takes along whichever fields it has. */
+function isPassedInStruct({ from, to, kind }: Edge): boolean {
+  return kind === 'copy' && isColumn(to) && from.name.includes('.') && to.name.includes('.');
 }
 
 function readersOfWider(catalog: Catalog, hit: Hit): Hit[] {

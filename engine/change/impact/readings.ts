@@ -1,5 +1,6 @@
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { assetOf } from '@/engine/catalog/place';
-import type { SqlFacts } from '@/engine/catalog/sql-facts';
+import type { BlindSpot, SqlFacts } from '@/engine/catalog/sql-facts';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Asset, Catalog, Column, DanglingEdge } from '@/engine/catalog/types';
 import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
@@ -12,10 +13,12 @@ export const readingsOf = memoizeWeakly((catalog: Catalog) => new Readings(catal
 /** What a catalog knows, and does not know, of how each table is read. */
 export class Readings {
   private readonly unparsed: Map<Asset, { reason: string }[]>;
+  private readonly doubts: Map<Column | undefined, BlindSpot[]>;
   private readonly dangling: Map<Asset, DanglingEdge[]>;
 
   constructor(private readonly catalog: Catalog) {
-    this.unparsed = groupBy(catalog.unparsed, ({ asset }) => asset);
+    this.doubts = groupBy(catalog.unparsed, ({ column }) => column);
+    this.unparsed = groupBy(this.doubts.get(undefined) ?? NONE, ({ asset }) => asset);
     this.dangling = groupBy(catalog.dangling, ({ from }) => from.asset);
   }
 
@@ -48,6 +51,11 @@ export class Readings {
   /** The first reason why its code could not be read whole. */
   whyUnparsed(asset: Asset): string | undefined {
     return this.unparsed.get(asset)?.[0]?.reason;
+  }
+
+  /** The readers that are understood but for a mention of this column. */
+  doubtsAbout(column: Column): readonly BlindSpot[] {
+    return this.doubts.get(column) ?? NONE;
   }
 
   isUncompiled(asset: Asset): boolean {
@@ -101,6 +109,11 @@ export class Readings {
     for (const { references } of this.factsOf(reader))
       for (const { column, span } of references)
         if (span || !needs.has(column)) needs.set(column, span ? 'by-name' : 'by-position');
+    for (const { column, path } of this.factsOf(reader).flatMap(({ fieldReads }) => fieldReads))
+      for (const at of path.keys()) {
+        const field = lookupOf(column.asset).find([column.name, ...path.slice(0, at + 1)].join('.'));
+        if (field) needs.set(field, 'by-name');
+      }
     return needs;
   });
 }

@@ -63,7 +63,7 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
     for (const starts of [() => standing, () => inliningReaders(catalog, reached)])
       spread(starts().filter((hit) => hit.effect === effect));
 
-  // A new column can harm only a star, and only SQL shows one.
+  // A new column can harm only a star or a bare name, and only SQL shows one.
   const touched = isGentle(change) ? [] : [...passes, ...reached.values()].filter(({ at }) => isColumn(at));
   const { doubts, readers } = findDoubts(catalog, touched);
   const confirmed = new Set([...reached.keys()].map(assetOf));
@@ -131,6 +131,8 @@ function findDoubts(catalog: Catalog, touched: readonly Hit[]): Pick<Impact, 're
           `Lineage leads from ${table.name}.${from.column} to ${to.column}, which its schema lacks.`,
         );
     }
+    for (const { asset, reason } of isColumn(hit.at) ? readings.doubtsAbout(hit.at) : [])
+      doubt(hit, asset, reason);
     if (seen.has(table)) continue;
     seen.add(table);
     for (const reader of readings.readersOf(table)) {

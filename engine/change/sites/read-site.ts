@@ -3,10 +3,12 @@ import { TableFinder } from '@/engine/catalog/table-finder';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Site } from '@/engine/dbt/site';
 import { lineOfName } from '@/engine/dbt/sites/words';
+import type { Analysis } from '@/engine/sql/resolve/analysis';
 import { resolveScript } from '@/engine/sql/resolve/resolve-script';
 import type { SqlTable } from '@/engine/sql/term';
 import { append, memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 import { currentColumnsOf } from '../current-columns';
+import { isSameName } from '../same-name';
 import { columnsHandedOnBy, typedUsesIn } from '../typed-uses';
 
 /** A name in a site, and the tables that it concerns. */
@@ -48,10 +50,6 @@ export const siteReadingsOf = memoizeWeakly(
     return (table) => byTable.get(table) ?? NONE;
   },
 );
-
-export function isSameName(a: string | null | undefined, b: string): boolean {
-  return a?.toLowerCase() === b.toLowerCase();
-}
 
 export function hasUse(uses: readonly NameUse[], table: Asset, name: string): boolean {
   return uses.some((use) => isSameName(use.name, name) && use.tables.includes(table));
@@ -145,10 +143,21 @@ class SiteReader {
       uses.typed.push(...typed.map(({ name, table }) => use(name, [table])));
       uses.needs.push(
         ...analysis.references.map(({ column }) => use(column.name, [column.table])),
+        ...analysis.missing.map((lost) => use(lost.name, lost.tables)),
+        ...analysis.fieldReads
+          .filter(({ column }) => column.table.columns?.some((name) => name.startsWith(`${column.name}.`)))
+          .flatMap(({ column, path }) =>
+            path.map((_, at) => use([column.name, ...path.slice(0, at + 1)].join('.'), [column.table])),
+          ),
         ...(filled ? output.columns.flatMap(({ name }) => (name ? use(name, [filled]) : [])) : []),
       );
+      uses.ambiguities.push(...analysis.ambiguities.map(({ name, tables: some }) => use(name, some)));
+      for (const { name, rivals } of analysis.bareNames)
+        for (const { table, effect } of rivals)
+          uses[effect === 'ambiguous' ? 'bareNames' : 'fallbacks'].push(use(name, [table]));
     }
-    return statements.length > 0 && statements.every(({ analysis }) => analysis.blindSpots.size === 0);
+    const isWhole = ({ blindSpots, doubts }: Analysis): boolean => blindSpots.size + doubts.length === 0;
+    return statements.length > 0 && statements.every(({ analysis }) => isWhole(analysis));
   }
 }
 

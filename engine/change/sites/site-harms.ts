@@ -4,9 +4,10 @@ import { lineOfName } from '@/engine/dbt/sites/words';
 import { capitalize } from '@/engine/util/prose';
 import { grammarOf } from '../diff-schema';
 import type { Effect } from '../review';
+import { isSameName } from '../same-name';
 import { classOf } from '../type-class';
 import { isContractMet } from './contract-type';
-import { hasUse, isSameName, type SiteReading, siteReadingsOf } from './read-site';
+import { hasUse, type SiteReading, siteReadingsOf } from './read-site';
 
 /** What happens to one column of a table. A rename is a loss and a gain. */
 export type ColumnEvent = { name: string } & (

@@ -1,0 +1,3 @@
+export function isSameName(a: string | null | undefined, b: string): boolean {
+  return a?.toLowerCase() === b.toLowerCase();
+}
