@@ -8,13 +8,17 @@ const typesIn = (columns) =>
     }),
   );
 
-/** `sources` and `built` give each table's columns as `id, total:DOUBLE`. Models are built into `schema`. */
+/**
+ * `sources` and `built` give each table's columns as `id, total:DOUBLE`. Models are built into `schema`.
+ * `more` gives other parts of the manifest, such as its tests or macros.
+ */
 export function artifactsOf({
   sources,
   models = {},
   built = {},
   exposures = {},
   nodes = {},
+  more = {},
   schema = 'prod',
 }) {
   const idOf = (name) => (name in sources ? `source.shop.raw.${name}` : `model.shop.${name}`);
@@ -40,11 +44,13 @@ export function artifactsOf({
   const metadata = (kind) => ({
     dbt_schema_version: `https://schemas.getdbt.com/dbt/${kind}.json`,
     adapter_type: 'duckdb',
+    project_name: 'shop',
   });
   return {
     manifest: {
       metadata: metadata('manifest/v12'),
-      nodes: byId(models, model),
+      ...more,
+      nodes: { ...byId(models, model), ...more.nodes },
       sources: byId(sources, source),
       exposures: Object.fromEntries(
         Object.entries(exposures).map(([name, parent]) => [

@@ -4,11 +4,16 @@ import { append, memoizeWeakly } from '@/engine/util/collections';
 import { ownColumnsOf } from './diff-schema';
 import { listedCopiesOf } from './impact/listed-hits';
 import { listedSqlOf } from './impact/listed-sql';
+import { isSameName } from './same-name';
 
 /** The columns that an asset has once it is built. */
 export function currentColumnsOf(catalog: Catalog, asset: Asset): Column[] {
   const gone = unselectedColumnsOf(catalog);
   return ownColumnsOf(asset).filter((column) => !gone.has(column));
+}
+
+export function hasColumn(catalog: Catalog, asset: Asset, name: string): boolean {
+  return currentColumnsOf(catalog, asset).some((column) => isSameName(column.name, name));
 }
 
 /**

@@ -37,6 +37,7 @@ const SITE_NOUNS: Record<SiteKind, [one: string, many?: string]> = {
   hook: ['hook'],
   setting: ['setting'],
   'incremental-branch': ['incremental branch', 'incremental branches'],
+  'jinja-query': ['query in Jinja', 'queries in Jinja'],
   'semantic-model': ['field of a semantic model', 'fields of semantic models'],
   metric: ['metric'],
   'saved-query': ['saved query', 'saved queries'],

@@ -2,6 +2,7 @@ import { isRecord } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
 import { type GraphNode, isEphemeral, type NodeGraph, urnOfNode } from './node-graph';
 import type { DbtNodeFacts } from './site';
+import { columnsAddedByHooks } from './sites/hooks';
 
 const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
 
@@ -16,10 +17,14 @@ export function dbtFactsOf(
   const behind = graph.ancestorsOf(node).filter((ancestor) => !parents.includes(ancestor));
   const macros = graph.macrosOf(node, node.raw_code ?? '').map(([, macro]) => macro.macro_sql);
   const isSeed = node.resource_type === 'seed';
+  const added = [
+    ...(node.resource_type === 'snapshot' ? snapshotColumnsOf(node) : []),
+    ...columnsAddedByHooks(node, graph),
+  ];
   return {
     ...known,
     ...(inlined.length > 0 && { inlined: inlined.map(urnOfNode), behindInlined: behind.map(urnOfNode) }),
-    ...(node.resource_type === 'snapshot' && { addedColumns: snapshotColumnsOf(node) }),
+    ...(added.length > 0 && { addedColumns: added }),
     ...(macros.length > 0 && { digest: digestOf(macros.sort().join()) }),
     ...(isSeed && {
       digest: node.checksum?.checksum ?? undefined,

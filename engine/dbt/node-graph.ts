@@ -83,6 +83,11 @@ export class NodeGraph {
     });
   }
 
+  /** With no package named, that of the project itself. */
+  macroNamed(name: string, home = this.manifest.metadata.project_name): Macro | undefined {
+    return this.macrosByName.get(name)?.find(([, macro]) => macro.package_name === home)?.[1];
+  }
+
   /** The macros that code can reach. A manifest leaves out one that is passed as a value, so names count too. */
   macrosOf(node: Dependent, code: string): [string, Macro][] {
     const calledBy = (caller: Dependent, text: string): [string, Macro][] => {

@@ -9,6 +9,7 @@ export const SITE_KINDS = [
   'hook',
   'setting',
   'incremental-branch',
+  'jinja-query',
   'semantic-model',
   'metric',
   'saved-query',
@@ -58,6 +59,10 @@ const siteSchema = originSchema.extend({
   queries: z.array(z.string()).optional(),
   /** Its words, each on the line where it stands. One that no query explains may be a column. */
   words: z.string().optional(),
+  /** The inputs or dimensions that it needs, and that the project does not give it. */
+  lacks: z.array(z.string()).optional(),
+  /** In a unit test, the URN of the table that its query stands in for. */
+  replaces: z.string().optional(),
   /** It works on its `columns` whatever their type. */
   takesAnyType: z.boolean().optional(),
 });
@@ -69,7 +74,7 @@ export const dbtNodeSchema = z.object({
   /** The URNs of the ephemeral models that it reads, and of the tables that it reads only through them. */
   inlined: z.array(z.string()).optional(),
   behindInlined: z.array(z.string()).optional(),
-  /** The columns that dbt adds to what its SQL selects, as it does for a snapshot. */
+  /** The columns that its table has beyond those of its SQL: a snapshot's own, and those that a hook adds. */
   addedColumns: z.array(z.string()).optional(),
   /** Changes with a seed's file, or with a macro that the node calls. */
   digest: z.string().optional(),

@@ -3,7 +3,7 @@ import type { Place } from '@/engine/catalog/place';
 import type { Affected, ChangeReview, Coverage, Location, Verdict } from '@/engine/change/review';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
 import type { Exposure } from './exposed';
-import type { Fault } from './faults';
+import type { Fault } from './faults/fault';
 import type { Difference } from './find-changes';
 
 // The JSON of `lineament check`. Fields may be added, never renamed or removed.

@@ -10,7 +10,7 @@ import { type Build, Pairing } from './builds';
 import type { CheckedChange, CheckReport } from './check-report';
 import { summarizeCheck } from './describe-change';
 import { findExposed } from './exposed';
-import { findFaults } from './faults';
+import { findFaults } from './faults/find-faults';
 import { findChanges } from './find-changes';
 import { judgeChange, judgeFault } from './judge-change';
 import { damageOfSides } from './lost-lineage';

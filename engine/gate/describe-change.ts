@@ -1,7 +1,7 @@
 import { VERDICT_TITLES } from '@/engine/change/wording';
 import { count, listOf } from '@/engine/util/prose';
 import type { CheckReport } from './check-report';
-import type { Fault } from './faults';
+import type { Fault } from './faults/fault';
 import type { Difference } from './find-changes';
 
 /** "Renaming orders.total to amount", to open a sentence. */
@@ -39,6 +39,10 @@ export function titleOfFault({ kind, table, site, source, name }: Fault): string
       return `Reading ${name} without its table in ${where}`;
     case 'contract-mismatch':
       return `Building ${table.name}.${name} against its contract`;
+    case 'uneven-union':
+      return `The UNION in ${where}`;
+    case 'missing-input':
+      return `Leaving ${name} out of ${site?.kind === 'unit-test' ? where : 'the semantic models'}`;
     case 'seed-header':
       return `Changing the header of ${table.name}`;
   }

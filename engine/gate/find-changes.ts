@@ -6,16 +6,16 @@ import { isInlined } from '@/engine/change/impact/failing-models';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Pairing } from './builds';
-import { declaredRetypeOf } from './find-retypes';
+import { findDeclaredRetypes } from './find-retypes';
 import { createLogicReader, isSameLogic, type Logic, type LogicReader, tokensOf } from './logic';
-import { findUnreadEdit, hasOtherDigest } from './unread-edits';
+import { findUnreadEdit } from './unread-edits';
 
 export type Lack = 'schema' | 'compiled-sql' | 'seed-file' | 'outputs' | 'sound-sql';
 
 /** `table` is the base's own, or for a new table the head's. A null column is the whole table. */
 export type Difference = { table: Asset; column: string | null; before?: string; after?: string } & (
   | { kind: 'drop' | 'rename' | 'add' | 'expression' | 'filter' }
-  | { kind: 'retype'; change: TypeChange }
+  | { kind: 'retype'; change: TypeChange; newName?: string }
   /** Code changed that cannot be read. Where more is lacking, not even a dropped column would show. */
   | { kind: 'unreadable'; lacking: Lack | null }
   /** An export's table has a schema in the base and none in the head. */
@@ -36,25 +36,16 @@ export function findChanges(pairing: Pairing): Difference[] {
     createLogicReader(base.own, keyOf),
     createLogicReader(head.own, keyInHead),
   ];
-  const sourcesOf = (column: Column, side: 'before' | 'after'): string | null =>
-    logics[side === 'before' ? 0 : 1].ofColumn(column)?.forms[0] ?? null;
 
   const differences = upstreamFirst(base.own)
     .filter(isTable)
     .flatMap((table): Difference[] => {
       const successor = pairing.headOf(table);
       if (!successor) return [{ kind: 'drop', table, column: null }];
-      // Only a warehouse lists the fields of every struct.
-      const isListed = ({ name }: Column): boolean =>
-        table.schemaOrigin === successor.schemaOrigin ||
-        !name.includes('.') ||
-        [table, successor].every((side) => side.hasSelectedColumns);
-      const [before, after] = [
-        currentColumnsOf(base.own, table).filter(isListed),
-        currentColumnsOf(head.own, successor).filter(isListed),
-      ];
-      const canCompare = table.hasSchema && successor.hasSchema;
-      const changes = canCompare ? diffSchema(before, after, { grammar: grammarOf(table), sourcesOf }) : [];
+      // A dbt project that was only compiled lists no source's columns, and has lost nothing.
+      if (table.hasSchema && !successor.hasSchema && !successor.customProperties.read_from)
+        return [{ kind: 'lost-schema', table, column: null }];
+      const [before, changes] = compareColumns(pairing, table, successor, logics);
       const renames = changes.filter((change) => change.kind === 'renamed');
       formerNames.set(
         successor,
@@ -63,28 +54,14 @@ export function findChanges(pairing: Pairing): Difference[] {
 
       const isEdited = tokensOf(base.codeOf(table) ?? '') !== tokensOf(head.codeOf(successor) ?? '');
       const isUnread = isUnparsed(base.own, table) || isUnparsed(head.own, successor);
-      // A dbt project that was only compiled lists no source's columns, and has lost nothing.
-      if (table.hasSchema && !successor.hasSchema && !successor.customProperties.read_from)
-        return [{ kind: 'lost-schema', table, column: null }];
       const logic = isUnread ? [] : logicDifferences(table, successor, before, logics, isEdited, pairing);
-      const stated = changes.flatMap((change) => schemaDifference(table, change) ?? []);
-      const hasKind = (found: Difference[], kind: string, { name }: Column): boolean =>
-        found.some((other) => other.kind === kind && other.column === name);
-      const isReloaded =
-        Boolean(head.own.project.get(successor)?.header) && hasOtherDigest(pairing, table, successor);
-      const declared = before.flatMap((column) => {
-        const heir = after.find(({ name }) => name.toLowerCase() === column.name.toLowerCase());
-        if (!heir || hasKind(stated, 'retype', column)) return [];
-        return (
-          declaredRetypeOf(pairing, [column, heir], isReloaded || hasKind(logic, 'expression', column)) ?? []
-        );
-      });
+      const mayBeRedefined = ({ name }: Column): boolean =>
+        isUnread ? isEdited : logic.some(({ column }) => column === name);
+      const losesTable = isInlined(successor) && !isInlined(table);
       return [
-        ...(isInlined(successor) && !isInlined(table)
-          ? [{ kind: 'drop', table, column: null } as const]
-          : []),
-        ...stated,
-        ...declared,
+        ...(losesTable ? [{ kind: 'drop', table, column: null } as const] : []),
+        ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
+        ...findDeclaredRetypes(pairing, successor, before, changes, mayBeRedefined),
         ...logic,
         ...findUnreadEdit(pairing, table, successor, isEdited),
       ];
@@ -93,8 +70,33 @@ export function findChanges(pairing: Pairing): Difference[] {
   return [...differences, ...arrivals.map((table): Difference => ({ kind: 'add', table, column: null }))];
 }
 
+/** The base's columns that can be compared, and what became of them. */
+function compareColumns(
+  { base, head }: Pairing,
+  table: Asset,
+  successor: Asset,
+  [earlier, later]: readonly [LogicReader, LogicReader],
+): [Column[], ColumnChange[]] {
+  // Only a warehouse lists the fields of every struct.
+  const listsFields =
+    table.schemaOrigin === successor.schemaOrigin ||
+    (table.hasSelectedColumns && successor.hasSelectedColumns);
+  const isListed = ({ name }: Column): boolean => listsFields || !name.includes('.');
+  const before = currentColumnsOf(base.own, table).filter(isListed);
+  if (!table.hasSchema || !successor.hasSchema) return [before, []];
+  const changes = diffSchema(before, currentColumnsOf(head.own, successor).filter(isListed), {
+    grammar: grammarOf(table),
+    sourcesOf: (column, side) => (side === 'before' ? earlier : later).ofColumn(column)?.forms[0] ?? null,
+  });
+  return [before, changes];
+}
+
 function isUnparsed(catalog: Catalog, asset: Asset): boolean {
-  return readingsOf(catalog).whyUnparsed(asset) !== undefined;
+  const readings = readingsOf(catalog);
+  return (
+    Boolean(readings.whyUnparsed(asset)) ||
+    readings.factsOf(asset).some(({ ambiguities }) => ambiguities.length > 0)
+  );
 }
 
 function schemaDifference(table: Asset, change: ColumnChange): Difference | null {

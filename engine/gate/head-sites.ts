@@ -4,7 +4,7 @@ import { compareTypes, type Typed } from '@/engine/change/compare-types';
 import { currentColumnsOf } from '@/engine/change/current-columns';
 import { grammarOf } from '@/engine/change/diff-schema';
 import { isSameName } from '@/engine/change/same-name';
-import { type ColumnEvent, harmsOf } from '@/engine/change/sites/site-harms';
+import { harmsOf, type SiteEvent } from '@/engine/change/sites/site-harms';
 import type { FindHarms } from '@/engine/change/sites/site-hits';
 import type { KnownType } from '@/engine/change/term-type';
 import type { SiteKind } from '@/engine/dbt/site';
@@ -27,13 +27,12 @@ export function harmsInHead(pairing: Pairing): FindHarms {
     const former = pairing.ownOf(table);
     if (!former) return harmsOf(base.whole, table, event);
     const successor = pairing.headOf(former);
-    if (!successor) return [];
-    if (successor.hasSchema && isUndone(pairing, former, successor, event)) return [];
+    if (successor?.hasSchema && isUndone(pairing, former, successor, event)) return [];
 
     const wasTable = !/^(view|ephemeral)$/.test(String(former.customProperties.materialization));
     return [
       ...harmsOf(base.own, former, event).filter(({ site }) => PROMISES.includes(site.kind)),
-      ...harmsOf(head.own, successor, event).filter(
+      ...(successor ? harmsOf(head.own, successor, event) : []).filter(
         ({ site: { kind } }) => !PROMISES.includes(kind) && (wasTable || !KEPT_TABLES.includes(kind)),
       ),
     ].map((harm) => ({ ...harm, owner: pairing.wholeOf(pairing.baseOf(harm.owner) ?? harm.owner) }));
@@ -41,7 +40,8 @@ export function harmsInHead(pairing: Pairing): FindHarms {
 }
 
 /** On the way to this table, the head may have put a column back, kept a new one out, or restored a type. */
-function isUndone(pairing: Pairing, former: Asset, successor: Asset, { kind, name }: ColumnEvent): boolean {
+function isUndone(pairing: Pairing, former: Asset, successor: Asset, { kind, name }: SiteEvent): boolean {
+  if (kind === 'gone' || kind === 'unknown') return false;
   const { base, head } = pairing;
   const heir = currentColumnsOf(head.own, successor).find((column) => isSameName(column.name, name));
   if (kind === 'lost' || !heir) return (kind === 'lost') === (heir !== undefined);

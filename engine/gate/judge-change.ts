@@ -14,7 +14,7 @@ import type { Pairing } from './builds';
 import type { CheckInput } from './check';
 import type { CheckedChange } from './check-report';
 import { titleOf, titleOfFault } from './describe-change';
-import { describeFault, type Fault } from './faults';
+import { describeFault, type Fault } from './faults/fault';
 import type { Lack } from './find-changes';
 import type { TracedChange } from './trace-changes';
 

@@ -1,6 +1,6 @@
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
-import { currentColumnsOf } from '@/engine/change/current-columns';
+import { hasColumn } from '@/engine/change/current-columns';
 import { isInlined } from '@/engine/change/impact/failing-models';
 import { starUsesOf } from '@/engine/change/impact/first-hits';
 import type { Hit, Mending } from '@/engine/change/impact/hit';
@@ -53,8 +53,7 @@ export function createMending(
 
   function afterLoss(reading: Reading, lost: Column): State {
     const { hit, former, reader, table } = reading;
-    if (currentColumnsOf(head, table).some(({ name }) => isSameName(name, lost.name)) && table.hasSchema)
-      return 'fixed';
+    if (hasColumn(head, table, lost.name) && table.hasSchema) return 'fixed';
     const isMended = hit.isListed ? isListMended(pairing, reading, lost) : undefined;
     if (isMended !== undefined) return isMended ? 'fixed' : 'unchanged';
     if (readings.whyUnparsed(reader)) {
@@ -127,18 +126,14 @@ export function createMending(
         : 'unchanged';
     }
     if (change.kind === 'drop' || change.kind === 'rename') return afterLoss(reading, source);
-    if (
-      readings.factsOf(reader).length > 0 &&
-      !readings.whyUnparsed(reader) &&
-      !stillUses(reading, source.name)
-    )
+    const newName = (change.kind === 'retype' && change.newName) || source.name;
+    if (readings.factsOf(reader).length > 0 && !readings.whyUnparsed(reader) && !stillUses(reading, newName))
       return 'fixed';
     const isEdited = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
     if (change.kind !== 'retype') return 'unchanged';
     const sides = {
-      before: [former, formerTable],
-      after: [reader, table],
-      name: source.name,
+      before: [former, formerTable, source.name],
+      after: [reader, table, newName],
       isEdited,
     } as const;
     return isAtEaseWithType(pairing, change, hit.at, sides) ? 'fixed' : 'unchanged';

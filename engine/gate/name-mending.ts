@@ -1,5 +1,5 @@
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { currentColumnsOf } from '@/engine/change/current-columns';
+import { hasColumn } from '@/engine/change/current-columns';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { isSameName } from '@/engine/change/same-name';
 
@@ -40,6 +40,6 @@ export function stillClashes(
   const holders = catalog
     .sourcesOf(reader)
     .map(({ from }) => from)
-    .filter((source) => currentColumnsOf(catalog, source).some((column) => isSameName(column.name, name)));
+    .filter((source) => hasColumn(catalog, source, name));
   return isShown || (!isEdited && holders.includes(table) && holders.length > 1);
 }

@@ -11,8 +11,8 @@ import type { Difference } from './find-changes';
 
 const COPIED = 'copy';
 
-/** One side's reader, and the table whose column it reads. */
-type Side = readonly [reader: Asset, table: Asset];
+/** One side's reader, and the column that it reads. */
+type Side = readonly [reader: Asset, table: Asset, column: string];
 
 /**
  * Whether a place that reads a retyped column no longer minds. Text holds every old value, so a place that casts
@@ -22,12 +22,12 @@ export function isAtEaseWithType(
   { base, head }: Pairing,
   retype: Difference & { kind: 'retype' },
   place: Vertex,
-  sides: { before: Side; after: Side; name: string; isEdited: boolean },
+  sides: { before: Side; after: Side; isEdited: boolean },
 ): boolean {
   // No cast brings back what a narrower type has lost.
   if (retype.change.verdict === 'narrows') return false;
-  const before = usesOf(base.own, sides.before, sides.name, place);
-  const after = usesOf(head.own, sides.after, sides.name, place);
+  const before = usesOf(base.own, sides.before, place);
+  const after = usesOf(head.own, sides.after, place);
   if (!before || !after) return sides.isEdited;
   const becomesText =
     retype.change.verdict === 'changes-family' &&
@@ -37,7 +37,7 @@ export function isAtEaseWithType(
 }
 
 /** What an output, or a table's choice of rows, does with the column that depends on its type. Null without SQL. */
-function usesOf(catalog: Catalog, [reader, table]: Side, name: string, place: Vertex): string[] | null {
+function usesOf(catalog: Catalog, [reader, table, name]: Side, place: Vertex): string[] | null {
   const statements = readingsOf(catalog).factsOf(reader);
   if (statements.length === 0) return null;
   return statements.flatMap(({ outputs, rowSteps, columnOf }) => {

@@ -29,6 +29,8 @@ export function findUnreadEdit(
   if (!table.hasSchema || !successor.hasSchema) return unread('schema');
   // An export's schema is what the warehouse made of its SQL, while catalog.json may be older than the code.
   if (!node) return unread(null);
-  if (!before.whyUnparsed(table)) return unread('sound-sql');
+  // A name that nothing has is a fault of its own.
+  const isNamed = after.factsOf(successor).some(({ missing }) => missing.length > 0);
+  if (!before.whyUnparsed(table)) return isNamed ? [] : unread('sound-sql');
   return unread(successor.hasSelectedColumns ? null : 'outputs');
 }

@@ -76,14 +76,17 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
       effect !== 'unconfirmed' || from?.effect === null || isColumn(at) || !confirmed.has(at),
   );
   const carriers = [...passes, ...hits.filter(({ isCopy }) => isCopy)];
-  const sites = siteHits(change, carriers, findHarms).map((hit) =>
-    hit.effect === 'unconfirmed' && isAccepted(assetOf(hit.at)) ? { ...hit, isAccepted: true } : hit,
-  );
+  const sites = siteHits(change, carriers, findHarms)
+    .filter(({ at, effect }) => effect !== 'unconfirmed' || !confirmed.has(assetOf(at)) || isColumn(at))
+    .map((hit) =>
+      hit.effect === 'unconfirmed' && isAccepted(assetOf(hit.at)) ? { ...hit, isAccepted: true } : hit,
+    );
   const all = [...markFailingModels(readings, hits), ...sites];
   return {
     hits: EFFECTS.flatMap((effect) => all.filter((hit) => hit.effect === effect)),
     passes,
-    fixed,
+    // An incremental model only seems adapted where its branch was not compiled.
+    fixed: fixed.filter((hit) => !sites.some(({ at }) => at === assetOf(hit.at))),
     readers,
   };
 }

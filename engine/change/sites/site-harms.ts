@@ -18,6 +18,9 @@ export type ColumnEvent = { name: string } & (
   | { kind: 'redefined'; effect: Effect; how: string }
 );
 
+/** Or to the table, which then has the name: it is gone, or its columns are no longer known. */
+export type SiteEvent = ColumnEvent | { kind: 'gone' | 'unknown'; name: string };
+
 export interface SiteHarm extends Pick<SiteReading, 'site' | 'owner'> {
   effect: Effect;
   reason: string;
@@ -30,22 +33,48 @@ type Harm = [Effect, string] | false | null;
 type Rule = (event: ColumnEvent, reading: SiteReading, table: Asset, catalog: Catalog) => Harm;
 
 const ANSWERS_QUERIES: readonly SiteKind[] = ['semantic-model', 'metric', 'saved-query'];
+/** A hook stores what its query yields, and a measure adds it up. */
+const KEEPS_VALUES: readonly SiteKind[] = ['hook', 'semantic-model'];
 const UNTIL_REFRESH = 'until a full refresh';
 
 /** The sites that a change to a column breaks, or may. */
-export function harmsOf(catalog: Catalog, table: Asset, event: ColumnEvent): SiteHarm[] {
-  return siteReadingsOf(catalog)(table).flatMap((reading): SiteHarm | [] => {
+export function harmsOf(catalog: Catalog, table: Asset, event: SiteEvent): SiteHarm[] {
+  const readings = siteReadingsOf(catalog)(table);
+  // A hook or a query that was followed into its macros shows what they do with the name.
+  const followed = readings
+    .filter(
+      (reading) =>
+        /^(hook|jinja-query)$/.test(reading.site.kind) && hasUse(reading, table, event.name, 'needed'),
+    )
+    .map(({ site }) => site.node);
+  return readings.flatMap((reading): SiteHarm | [] => {
     const { site, owner } = reading;
-    const harm = (RULES[site.kind] ?? byName)(event, reading, table, catalog);
+    if (/^(jinja|macro)$/.test(site.kind) && followed.includes(site.node)) return [];
+    const harm = isAboutColumn(event)
+      ? (RULES[site.kind] ?? byName)(event, reading, table, catalog)
+      : ofTable(event, reading, table);
     if (!harm) return [];
     return { site, owner, effect: harm[0], reason: `${capitalize(site.title)} ${harm[1]}`, name: event.name };
   });
 }
 
+function isAboutColumn(event: SiteEvent): event is ColumnEvent {
+  return event.kind !== 'gone' && event.kind !== 'unknown';
+}
+
+/** dbt itself refuses a project that refers to a table which is gone. */
+function ofTable({ kind }: SiteEvent, { site, uses }: SiteReading, table: Asset): Harm {
+  if (site.kind === 'public-model') return ['unconfirmed', 'may be read by other dbt projects.'];
+  const isRead = uses.some(({ how, tables }) => how === 'needed' && tables.includes(table));
+  return (
+    kind === 'unknown' && isRead && ['unconfirmed', `names columns of ${table.name}, which are not known.`]
+  );
+}
+
 const byName: Rule = (event, reading, table) => {
   const column = `${table.name}.${event.name}`;
   if (event.kind === 'gained') {
-    const isAmbiguous = hasUse([...reading.bareNames, ...reading.ambiguities], table, event.name);
+    const isAmbiguous = hasUse(reading, table, event.name, 'bare', 'ambiguous');
     return (
       isAmbiguous && [
         'hard-break',
@@ -53,8 +82,8 @@ const byName: Rule = (event, reading, table) => {
       ]
     );
   }
-  const isNamed = hasUse(reading.needs, table, event.name);
-  if (event.kind === 'lost' && (isNamed || hasUse(reading.fallbacks, table, event.name)))
+  const isNamed = hasUse(reading, table, event.name, 'needed');
+  if (event.kind === 'lost' && (isNamed || hasUse(reading, table, event.name, 'outer')))
     return ['hard-break', `names ${column}, which ${event.how}.`];
   if (event.kind !== 'lost' && event.effect === null) return null;
   if (reading.mentions(table, event.name))
@@ -67,7 +96,13 @@ const byName: Rule = (event, reading, table) => {
     classOf(event.type ?? '', grammarOf(table)) === 'string';
   const feelsIt =
     event.kind === 'retyped'
-      ? hasUse(reading.typed, table, event.name) && !isCast
+      ? hasUse(
+          reading,
+          table,
+          event.name,
+          'typed',
+          ...(KEEPS_VALUES.includes(reading.site.kind) ? (['yielded'] as const) : []),
+        ) && !isCast
       : ANSWERS_QUERIES.includes(reading.site.kind);
   return feelsIt && [event.effect, `uses ${column}. ${event.how}`];
 };
@@ -88,7 +123,9 @@ const losesOldValues: Rule = (event, _, table, catalog) => {
   const names = [event.name, event.newName];
   const isRead =
     table.columns.some((column) => names.includes(column.name) && catalog.edgesOutOf(column).length > 0) ||
-    siteReadingsOf(catalog)(table).some(({ needs }) => names.some((name) => hasUse(needs, table, name)));
+    siteReadingsOf(catalog)(table).some((reading) =>
+      names.some((name) => hasUse(reading, table, name, 'needed')),
+    );
   return (
     isRead && [
       'silent-break',
@@ -126,19 +163,17 @@ const RULES: Partial<Record<SiteKind, Rule>> = {
       : keepsOldType(event, ...more),
   'kept-table': (...args) => keepsOldType(...args) || losesOldValues(...args),
   'synced-table': losesOldValues,
-  'promised-model': (event, ...more) =>
-    event.kind === 'lost' || (event.kind === 'retyped' && event.effect !== null)
-      ? ['hard-break', `promises ${event.name} by its contract. Make the change in a new version of it.`]
-      : mayBeReadElsewhere(event, ...more),
-  'public-model': (...args) => mayBeReadElsewhere(...args),
+  'promised-model': (event) =>
+    (event.kind === 'lost' || (event.kind === 'retyped' && event.effect !== null)) && [
+      'hard-break',
+      `promises ${event.name} by its contract. Make the change in a new version of it.`,
+    ],
+  'public-model': (event) =>
+    (event.kind === 'lost' || (event.kind !== 'gained' && event.effect !== null)) && [
+      'unconfirmed',
+      `offers ${event.name} to other dbt projects.`,
+    ],
 };
-
-const mayBeReadElsewhere: Rule = (event) =>
-  event.kind !== 'gained' &&
-  (event.kind === 'lost' || event.effect !== null) && [
-    'unconfirmed',
-    `offers ${event.name} to other dbt projects.`,
-  ];
 
 /** Undefined where a contract does not list the column, and null where it gives no type. */
 function statedTypeOf({ columns = [], types }: Site, name: string): string | null | undefined {

@@ -2,10 +2,10 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
 import { uniqueBy } from '@/engine/util/collections';
 import type { Disturbance, Hit } from '../impact/hit';
-import type { ColumnEvent, SiteHarm } from './site-harms';
+import type { SiteEvent, SiteHarm } from './site-harms';
 
 /** The harms of one event, with each owner as an asset of the catalog that is traced. */
-export type FindHarms = (table: Asset, event: ColumnEvent) => SiteHarm[];
+export type FindHarms = (table: Asset, event: SiteEvent) => SiteHarm[];
 
 /** The sites that feel a change, wherever it arrives as it is: at its subject, through a star or by a copy. */
 export function siteHits(change: Disturbance, carriers: readonly Hit[], findHarms: FindHarms): Hit[] {
@@ -20,15 +20,19 @@ export function siteHits(change: Disturbance, carriers: readonly Hit[], findHarm
       });
   });
   const isConfirmed = ({ effect }: Hit): boolean => effect !== 'unconfirmed';
-  // A relationships test is two sites, and one test.
+  // A relationships test is two sites, as is a public model with a contract.
   return uniqueBy(
     [...hits.filter(isConfirmed), ...hits.filter((hit) => !isConfirmed(hit))],
-    ({ site }) => `${site?.node} ${site?.title} ${site?.kind}`,
+    ({ site }) => `${site?.node} ${site?.title}`,
   );
 }
 
-function eventsOf(change: Disturbance, { at }: Hit): ColumnEvent[] {
+function eventsOf(change: Disturbance, { at }: Hit): SiteEvent[] {
   if (change.kind === 'added') return [{ kind: 'gained', name: change.name }];
+  if (change.kind === 'whole')
+    return change.effect === 'silent-break'
+      ? []
+      : [{ kind: change.effect === 'hard-break' ? 'gone' : 'unknown', name: at.name }];
   if (!isColumn(at)) return [];
   const { name } = at;
   switch (change.kind) {
@@ -48,7 +52,5 @@ function eventsOf(change: Disturbance, { at }: Hit): ColumnEvent[] {
           : { kind: 'retyped', name, type, effect, how },
       ];
     }
-    case 'whole':
-      return [];
   }
 }

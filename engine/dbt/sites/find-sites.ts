@@ -1,6 +1,7 @@
 import { groupBy } from '@/engine/util/collections';
 import type { NodeGraph } from '../node-graph';
 import type { Site } from '../site';
+import { findCompileQueries } from './compile-queries';
 import { findHooks } from './hooks';
 import { findIncrementalBranches } from './incremental-branch';
 import { findJinja } from './jinja';
@@ -14,6 +15,7 @@ const FINDERS = [
   findTableRules,
   findSettings,
   findIncrementalBranches,
+  findCompileQueries,
   findHooks,
   findTests,
   findUnitTests,

@@ -1,9 +1,9 @@
 import { isRecord, unique } from '@/engine/util/collections';
-import { type GraphNode, type NodeGraph, urnOfNode } from '../node-graph';
+import { type GraphNode, type NodeGraph, relationOf, urnOfNode } from '../node-graph';
 import type { Origin, Site } from '../site';
 import { nameOf, pathOf, type SiteFinder, whereSet } from './build-site';
-import { render, tablesCalledIn } from './render';
-import { columnWordsOf, stringsIn, templateOf, wordsIn } from './words';
+import { queriesRunBy, render, tablesCalledIn } from './render';
+import { columnWordsOf, stringsIn, wordsIn } from './words';
 
 const TABLE = String.raw`((?:"[^"]*"|\x60[^\x60]*\x60|[^\s("\x60])+)`;
 const COLUMN = String.raw`("[^"]*"|\x60[^\x60]*\x60|[^\s;,."\x60]+)`;
@@ -21,7 +21,12 @@ const AS_QUERY: [RegExp, string][] = [
   [statement('delete from (.*?) using (.*)'), 'select 1 from $1, $2'],
   [statement('delete from (.*)'), 'select 1 from $1'],
   [statement(String.raw`comment on column ${TABLE}\.${COLUMN} is .*`), 'select $2 from $1'],
-  [statement(`alter (?:table|view) ${TABLE} (?:alter|modify) (?:column )?${COLUMN} .*`), 'select $2 from $1'],
+  [
+    statement(
+      `alter (?:table|view) ${TABLE} (?:alter|modify|rename column|drop column(?! if )) (?:column )?${COLUMN}(?: .*)?`,
+    ),
+    'select $2 from $1',
+  ],
   [
     statement(
       String.raw`alter table ${TABLE} add (?:constraint \S+ )?(?:primary key|unique|check)\s*\((.*)\)`,
@@ -29,6 +34,8 @@ const AS_QUERY: [RegExp, string][] = [
     'select $2 from $1',
   ],
 ];
+
+const ADDS_COLUMN = statement(`alter table ${TABLE} add column (?:if not exists )?${COLUMN} .*`);
 
 /** A node's pre-hooks and post-hooks, and the project's on-run-start and on-run-end. */
 export const findHooks: SiteFinder = (graph) => [
@@ -49,6 +56,16 @@ export const findHooks: SiteFinder = (graph) => [
     }),
 ];
 
+/** The columns that a model's post-hooks add to its table. */
+export function columnsAddedByHooks(node: GraphNode, graph: NodeGraph): string[] {
+  return hooksOf(node, 'post-hook')
+    .flatMap((code) => statementsIn(render(code, { graph, node })))
+    .flatMap((sql) => {
+      const [, table, column] = ADDS_COLUMN.exec(sql) ?? [];
+      return column && table === relationOf(node) ? column.replace(/^["`]|["`]$/g, '') : [];
+    });
+}
+
 export function hooksOf({ config }: GraphNode, key: string): string[] {
   const hooks = [config?.[key] ?? config?.[key.replace('-', '_')] ?? []].flat();
   return hooks.flatMap((hook) => stringsIn(isRecord(hook) ? hook.sql : hook));
@@ -60,25 +77,29 @@ function hookSite(
   graph: NodeGraph,
   origin: Origin,
 ): Omit<Site, 'id' | 'title'> {
-  const sql = render(templateOf(code).parts, { graph, node, code });
+  const sql = [render(code, { graph, node }), ...queriesRunBy(code, { graph, node })].join('\n;');
   const own = node.resource_type === 'operation' ? [] : [node];
   const written = new Set(wordsIn(sql));
   const byName = graph.tables.filter(({ identifier, alias, name }) =>
     written.has((identifier || alias || name).toLowerCase()),
   );
-  const statements = (sql.match(/(?:'[^']*'|"[^"]*"|--.*|[^;])+/g) ?? []).map((text) => text.trim());
   return {
     ...{ kind: 'hook', node: node.id, ...origin },
     tables: unique([...own, ...tablesCalledIn(code, graph), ...byName].map(urnOfNode)),
-    queries: statements
+    queries: statementsIn(sql)
       .map(asQuery)
       .filter((text) => /^(select|with|insert|update|merge|create)\b/i.test(text)),
     words: columnWordsOf(code).replaceAll('\n', ' '),
   };
 }
 
+function statementsIn(sql: string): string[] {
+  return (sql.match(/(?:'[^']*'|"[^"]*"|--.*|[^;])+/g) ?? []).map((text) =>
+    text.replace(/^(\s*--.*\n)+/, '').trim(),
+  );
+}
+
 function asQuery(sql: string): string {
-  const bare = sql.replace(/^(\s*--.*\n)+\s*/, '');
-  const [pattern, query] = AS_QUERY.find(([candidate]) => candidate.test(bare)) ?? [];
-  return pattern && query ? bare.replace(pattern, query) : bare;
+  const [pattern, query] = AS_QUERY.find(([candidate]) => candidate.test(sql)) ?? [];
+  return pattern && query ? sql.replace(pattern, query) : sql;
 }

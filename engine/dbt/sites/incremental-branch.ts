@@ -3,10 +3,10 @@ import type { Part } from '@/engine/fix/jinja/template';
 import { type GraphNode, relationOf, urnOfNode } from '../node-graph';
 import type { Site } from '../site';
 import { inCode, nameOf, type SiteFinder } from './build-site';
-import { render } from './render';
-import { columnWordsOf, createTextFinder, leavesOf, templateOf } from './words';
+import { type Chooser, render } from './render';
+import { columnWordsOf, createTextFinder, templateOf } from './words';
 
-const AFTER_CONDITION = /\{%[-+]?\s*if\s+(?:dbt\.)?is_incremental\(\)\s*[-+]?%\}$/;
+const IF_INCREMENTAL = /^\{%[-+]?\s*if\s+(?:dbt\.)?is_incremental\(\)\s*[-+]?%\}$/;
 
 /** What a model reads once its table exists. dbt compiles that only where it does. */
 export const findIncrementalBranches: SiteFinder = (graph) =>
@@ -17,11 +17,10 @@ export const findIncrementalBranches: SiteFinder = (graph) =>
     const isCompiled = createTextFinder(compiled);
     const wasWritten = (branch: Part[]): boolean =>
       branch.every((part) => part.kind !== 'text' || isCompiled(code.slice(...part.span)));
-    const choose = (branches: Part[][]): Part[] | undefined =>
-      branches.find((branch) => opensIncrementalBranch(branch, code) || wasWritten(branch));
+    const choose: Chooser = (choice) => incrementalBranchOf(choice) ?? choice.branches.find(wasWritten);
     const queries = [
       ...(compiled.includes(relationOf(node)) ? [compiled] : []),
-      ...(starts.size > 0 ? [render(templateOf(code).parts, { graph, node, code, choose })] : []),
+      ...(starts.size > 0 ? [render(code, { graph, node }, choose)] : []),
     ];
     if (queries.length === 0) return [];
     return {
@@ -40,13 +39,13 @@ export const findIncrementalBranches: SiteFinder = (graph) =>
 /** What stands directly under `{% if is_incremental() %}`. A further condition within it is left to be judged apart. */
 export function incrementalLeavesOf({ raw_code: raw, config }: GraphNode): Leaf[] {
   if (config?.materialized !== 'incremental' || !raw) return [];
-  return templateOf(raw).parts.flatMap((part) => {
-    const [branch = []] = part.kind === 'choice' ? part.branches : [];
-    return opensIncrementalBranch(branch, raw) ? branch.filter((inner) => 'span' in inner) : [];
-  });
+  return templateOf(raw).parts.flatMap(
+    (part) => incrementalBranchOf(part)?.filter((inner) => 'span' in inner) ?? [],
+  );
 }
 
-function opensIncrementalBranch(branch: readonly Part[], code: string): boolean {
-  const [first] = leavesOf(branch);
-  return first !== undefined && AFTER_CONDITION.test(code.slice(0, first.span[0]));
+function incrementalBranchOf(part: Part): Part[] | undefined {
+  return part.kind === 'choice' && IF_INCREMENTAL.test(part.conditions[0] ?? '')
+    ? part.branches[0]
+    : undefined;
 }

@@ -5,13 +5,13 @@ import type { Site } from '../site';
 import { inCode, nameOf, openingOf, pathOf, type SiteFinder } from './build-site';
 import { hooksOf } from './hooks';
 import { incrementalLeavesOf } from './incremental-branch';
-import { tablesCalledIn } from './render';
+import { bodyOf } from './jinja-syntax';
+import { render, tablesCalledIn } from './render';
 import { columnWordsOf, createTextFinder, leavesOf, templateOf, type WordFilter, wordsIn } from './words';
 
 const ASKS_WAREHOUSE =
   /\b(run_query|statement|get_column_values|get_single_value|get_query_results_as_dict)\s*\(/;
 const HAS_BRANCH = /\{%[-+]?\s*if\b/;
-const MACRO_TAG = /\{%[-+]?\s*(?:end)?(?:macro|test|materialization)\b[\s\S]*?%\}/g;
 
 /** The code of a node and of its macros that its compiled SQL does not show. */
 export const findJinja: SiteFinder = (graph) =>
@@ -23,7 +23,8 @@ export const findJinja: SiteFinder = (graph) =>
 function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   const isOperation = node.resource_type === 'operation';
   const isTable = !isOperation && node.resource_type !== 'test';
-  const [code, compiled] = [node.raw_code ?? '', isOperation ? '' : (node.compiled_code ?? '')];
+  const code = node.raw_code ?? '';
+  const compiled = isOperation ? '' : (node.compiled_code ?? (isTable ? '' : render(code, { graph, node })));
   const hooks = ['pre-hook', 'post-hook'].flatMap((key) => hooksOf(node, key)).join('\n');
   const macros = graph.macrosOf(node, code + hooks);
   const bodies = macros.map(([, macro]) => macro.macro_sql ?? '');
@@ -39,7 +40,7 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
     macros.some(([, macro]) => isHome(macro) && HAS_BRANCH.test(macro.macro_sql ?? ''));
   const hooked = new Set(graph.macrosOf({}, hooks).map(([id]) => id));
   const sites = macros.map(([id, macro]): Site => {
-    const body = bodyOf(macro);
+    const body = bodyOf(macro.macro_sql ?? '');
     const uncompiled = createFilter(body, hooked.has(id) ? '' : compiled, hidesUses);
     // The strings of a general package are its own settings and messages.
     const filter: WordFilter = (piece) => (piece.isTag && !isHome(macro) ? () => false : uncompiled(piece));
@@ -63,11 +64,6 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
     { id: `${node.id} jinja`, kind: 'jinja', node: node.id, title, tables, words, ...inCode(node) },
     ...sites,
   ];
-}
-
-/** Its opening tag becomes one that only holds its default values, so that its body reads as a template. */
-function bodyOf({ macro_sql: code }: Macro): string {
-  return (code ?? '').replace(MACRO_TAG, (tag) => tag.replace(/\w+/, 'do'));
 }
 
 /** Keeps the words of `code` that the compiled SQL does not account for. */

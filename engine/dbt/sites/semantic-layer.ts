@@ -28,6 +28,13 @@ export const findSemanticSites: SiteFinder = (graph) => {
   const elements = Object.entries(models ?? {}).flatMap(([id, model]) => elementsOf(id, model, graph));
   const byName = groupBy(elements, ({ name }) => name.toLowerCase());
   const users = new Map(Object.entries({ ...metrics, ...queries }));
+  const isKnown = (path: string): boolean =>
+    path.startsWith('metric_time') ||
+    path
+      .split('__')
+      .some((name, at, { length }) =>
+        byName.get(name.toLowerCase())?.some(({ list }) => list === 'dimensions' || at === length - 1),
+      );
 
   const userSites = [...users].flatMap(([id, user]) => {
     const kind = id.startsWith('saved_query.') ? 'saved-query' : 'metric';
@@ -56,6 +63,7 @@ export const findSemanticSites: SiteFinder = (graph) => {
           id: `${id} ${table.id}`,
           ...reading,
           takesAnyType: true,
+          lacks: pathsIn(user).filter((path) => !isKnown(path)),
           words: words.join(' ').trim() || undefined,
         };
       }),
@@ -98,9 +106,7 @@ function elementsUsedBy(user: Metric, byName: Map<string, Element[]>, related: r
   const times = measures.flatMap(({ time, model }) => named(time).filter((other) => other.model === model));
 
   const homes = related.flatMap((part) => part.depends_on?.nodes ?? []);
-  const calls = stringsIn([user.filter, user.type_params, user.query_params]).join(' ');
-  const paths = [...calls.matchAll(/\b(?:Dimension|TimeDimension|Entity)\(\s*['"](\w+)/g)];
-  const grouped = paths.flatMap(([, path = '']) => {
+  const grouped = pathsIn(user).flatMap((path) => {
     const [name, ...links] = path.split('__').reverse();
     const entities = links.flatMap(named).filter(({ list }) => list === 'entities');
     const found = named(name).filter(({ list, id, model }) => {
@@ -113,6 +119,13 @@ function elementsUsedBy(user: Metric, byName: Map<string, Element[]>, related: r
     return [...found, ...keys];
   });
   return [...measures, ...times, ...grouped];
+}
+
+function pathsIn({ filter, type_params, query_params }: Metric): string[] {
+  const calls = stringsIn([filter, type_params, query_params]).join(' ');
+  return [...calls.matchAll(/\b(?:Dimension|TimeDimension|Entity)\(\s*['"](\w+)/g)].map(
+    ([, path = '']) => path,
+  );
 }
 
 function filtersOf({ filter, type_params, query_params }: Metric): string[] {

@@ -4,7 +4,7 @@ import { type GraphNode, type NodeGraph, relationOf, urnOfNode } from '../node-g
 import type { Origin, Site } from '../site';
 import { inYaml, nameOf, readingOf, type SiteFinder, whereSet } from './build-site';
 import { render } from './render';
-import { columnWordsOf, stringsIn, templateOf } from './words';
+import { columnWordsOf, stringsIn } from './words';
 
 /** Settings whose values are columns of their own table, or expressions over them. */
 const NAMES_COLUMNS = wordSet(`
@@ -75,7 +75,7 @@ function propertiesOf(node: GraphNode, graph: NodeGraph): [name: string, key: st
     takesAnyType: false,
   });
   const [code = ''] = stringsIn(node.loaded_at_query ?? config?.loaded_at_query);
-  const query = render(templateOf(code).parts, { graph, node, code });
+  const query = render(code, { graph, node });
   const granularities = spine?.custom_granularities?.map(({ name, column_name: column }) => column ?? name);
 
   // dbt applies constraints only under an enforced contract.

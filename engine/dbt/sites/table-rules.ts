@@ -22,7 +22,7 @@ export const findTableRules: SiteFinder = (graph) =>
     const origin = isPublic ? whereSet(node, 'access') : inYaml(node, 'versions');
     const title = `the ${isPublic ? 'public' : 'versioned'} model ${name}`;
     if (hasContract && (isPublic || isVersioned)) rules.push({ kind: 'promised-model', title, ...origin });
-    else if (isPublic) rules.push({ kind: 'public-model', title, ...origin });
+    if (isPublic) rules.push({ kind: 'public-model', title, ...origin });
 
     const kind = keptTableKindOf(node);
     const isStated = kind === 'schema-change-fails';

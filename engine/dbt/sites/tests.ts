@@ -3,7 +3,7 @@ import { type GraphNode, type NodeGraph, urnOfNode } from '../node-graph';
 import type { Site } from '../site';
 import { inCode, inYaml, pathOf, readingOf, type SiteFinder } from './build-site';
 import { render } from './render';
-import { columnWordsOf, stringsIn, templateOf } from './words';
+import { columnWordsOf, stringsIn } from './words';
 
 const BUILT_IN = /^(not_null|unique|accepted_values|relationships)$/;
 
@@ -18,7 +18,7 @@ function singularTest(test: GraphNode, graph: NodeGraph): Site {
   return {
     ...{ id: test.id, kind: 'test', node: test.id, title: `the test ${test.name}`, ...inCode(test) },
     tables: graph.ancestorsOf(test).map(urnOfNode),
-    queries: [test.compiled_code ?? render(templateOf(code).parts, { graph, node: test, code })],
+    queries: [test.compiled_code ?? render(code, { graph, node: test })],
     words: columnWordsOf(code),
   };
 }

@@ -4,33 +4,30 @@ import type { Fixture } from '../project-manifest';
 import { headerOf } from '../seed';
 import type { Site } from '../site';
 import { pathOf, type SiteFinder } from './build-site';
-import { wordsIn } from './words';
+import { stringsIn, wordsIn } from './words';
 
-/** dbt refuses a fixture with a column that its table lacks. */
+/** dbt refuses a fixture with a column that its table lacks, and a test that leaves out one of its model's tables. */
 export const findUnitTests: SiteFinder = (graph) =>
   Object.entries(graph.manifest.unit_tests ?? {}).flatMap(([id, test]) => {
     const [model] = graph.parentsOf(test);
-    const siteOf = (table: GraphNode | undefined, fixture: Fixture, key: string): Site | [] =>
-      table
-        ? {
-            ...{
-              id: `${id} ${key} ${table.id}`,
-              kind: 'unit-test',
-              node: id,
-              title: `the unit test ${test.name}`,
-            },
-            ...{ file: pathOf(test), yamlPath: ['unit_tests', test.name, key], tables: [urnOfNode(table)] },
-            ...columnsOf(fixture),
-          }
-        : [];
-    // An input in SQL takes the place of its table, and so reads none of its columns.
-    const inputs = (test.given ?? []).filter(({ format }) => format !== 'sql');
-    return [
-      ...inputs.map((given) =>
-        siteOf(given.input?.trim() === 'this' ? model : graph.findCalled(given.input ?? ''), given, 'given'),
-      ),
-      siteOf(model, test.expect ?? {}, 'expect'),
-    ].flat();
+    if (!model) return [];
+    const siteOf = (table: GraphNode, key: string): Site => ({
+      ...{ id: `${id} ${key} ${table.id}`, kind: 'unit-test', node: id, title: `the unit test ${test.name}` },
+      ...{ file: pathOf(test), yamlPath: ['unit_tests', test.name, key], tables: [urnOfNode(table)] },
+    });
+    const given = (test.given ?? []).map((fixture) => ({
+      ...fixture,
+      table: fixture.input?.trim() === 'this' ? model : graph.findCalled(fixture.input ?? ''),
+    }));
+    const inputs = given.flatMap(({ table, ...fixture }): Site | [] => {
+      if (!table) return [];
+      if (fixture.format !== 'sql') return { ...siteOf(table, 'given'), ...columnsOf(fixture) };
+      const site = { ...siteOf(table, 'given'), tables: [urnOfNode(model)] };
+      return { ...site, replaces: urnOfNode(table), queries: stringsIn(fixture.rows) };
+    });
+    const isGiven = (parent: GraphNode): boolean => given.some(({ table }) => !table || table === parent);
+    const lacks = graph.parentsOf(model).flatMap((parent) => (isGiven(parent) ? [] : parent.name));
+    return [...inputs, { ...siteOf(model, 'expect'), ...columnsOf(test.expect ?? {}), lacks }];
   });
 
 function columnsOf({ rows, format }: Fixture): Pick<Site, 'columns' | 'words'> {

@@ -71,6 +71,8 @@ export class Analysis {
   /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
   rowSteps: Term[] = [];
   starUses: StarUse[] = [];
+  /** The branches of a set operation differ in width, so the statement fails. */
+  hasUnevenUnion = false;
   fieldReads: FieldRead[] = [];
   bareNames: BareName[] = [];
   ambiguities: Ambiguity[] = [];

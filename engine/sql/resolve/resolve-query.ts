@@ -133,6 +133,7 @@ function combine(
   );
   const isUneven =
     !branches.some(isOpen) && others.some(({ columns }) => columns.length !== first.columns.length);
+  analysis.hasUnevenUnion ||= isUneven;
   for (const { columns } of isLockstep && !isUneven ? NONE : branches) {
     for (const column of columns) analysis.need(column);
     analysis.noteStarInto(isUneven ? 'uneven-union' : 'union', columns);

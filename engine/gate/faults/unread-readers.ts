@@ -3,9 +3,9 @@ import { readingsOf } from '@/engine/change/impact/readings';
 import { isSameName } from '@/engine/change/same-name';
 import { lineOfName } from '@/engine/dbt/sites/words';
 import { unique } from '@/engine/util/collections';
-import type { Pairing } from './builds';
-import type { Fault } from './faults';
-import { tokensOf } from './logic';
+import type { Pairing } from '../builds';
+import { tokensOf } from '../logic';
+import type { Fault } from './fault';
 
 /** Code of the head that cannot be read whole, and has the name of a column that one of its tables loses. */
 export function findUnreadMentions(pairing: Pairing): Fault[] {
@@ -26,7 +26,15 @@ export function findUnreadMentions(pairing: Pairing): Fault[] {
         .filter(({ name }) => isInDoubt(name) && lineOfName(code, name) !== undefined)
         .map(({ name }): Fault => {
           const predicate = `mentions ${name} in code that cannot be read whole, and ${source.name} no longer has it.`;
-          return { kind: 'missing-column', table: reader, name, source, isCertain: false, predicate };
+          return {
+            kind: 'missing-column',
+            table: reader,
+            name,
+            source,
+            isCertain: false,
+            isVague: true,
+            predicate,
+          };
         });
     });
   });

@@ -5,8 +5,8 @@ import { readingsOf } from '@/engine/change/impact/readings';
 import { isSameName } from '@/engine/change/same-name';
 import { hasUse, siteReadingsOf } from '@/engine/change/sites/read-site';
 import { unique } from '@/engine/util/collections';
-import type { Pairing } from './builds';
-import type { Fault } from './faults';
+import type { Pairing } from '../builds';
+import type { Fault } from './fault';
 
 /** dbt keeps the table of a seed, a snapshot and an incremental model. What needs a column that the table lacks then fails. */
 export function findUnbuiltColumns(pairing: Pairing): Fault[] {
@@ -47,7 +47,7 @@ function readersOfUnbuilt({ head: { own: catalog } }: Pairing, column: Column): 
   return [
     ...readers.map((reader) => fault(reader, ignoring)),
     ...sites
-      .filter(({ site, needs }) => site.kind !== 'contract' && hasUse(needs, source, name))
+      .filter((reading) => reading.site.kind !== 'contract' && hasUse(reading, source, name, 'needed'))
       .flatMap(({ site, owner }) => {
         // The model's query runs before dbt alters its table.
         if (site.kind === 'incremental-branch' && owner === source)

@@ -1,0 +1,104 @@
+import type { ParsedScript } from '@/engine/catalog/sql-lineage';
+import { TableFinder } from '@/engine/catalog/table-finder';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
+import type { SqlTable, TableColumn } from '@/engine/sql/term';
+import { memoize } from '@/engine/util/collections';
+import { currentColumnsOf } from '../current-columns';
+import { columnsHandedOnBy, typedUsesIn } from '../typed-uses';
+
+/** A name in a site, and the tables that it concerns. */
+export interface NameUse {
+  name: string;
+  tables: readonly Asset[];
+  how: /** It must be in one of them. */
+    | 'needed'
+    /** It is given to something that depends on its type. */
+    | 'typed'
+    /** Its values are what the query yields. */
+    | 'yielded'
+    /** It has no table before it, and a new column of one of these would make it ambiguous. */
+    | 'bare'
+    | 'ambiguous'
+    /** It means a column of a query around it, unless one of these has such a column. */
+    | 'outer';
+}
+
+export interface QueryReading {
+  uses: NameUse[];
+  /** The names of its columns, if all are known. */
+  outputs: string[] | null;
+  isUnderstood: boolean;
+}
+
+const UNREAD: QueryReading = { uses: [], outputs: null, isUnderstood: false };
+
+/** Resolves the queries of sites against the columns that a project's tables have. */
+export class QueryReader {
+  private readonly finder: TableFinder;
+  private readonly assets = new Map<SqlTable | undefined, Asset>();
+  private readonly tableOf = memoize((asset: Asset): SqlTable => {
+    const columns = asset.hasSchema ? currentColumnsOf(this.catalog, asset).map(({ name }) => name) : null;
+    const table = { name: asset.name, columns };
+    this.assets.set(table, asset);
+    return table;
+  });
+
+  constructor(private readonly catalog: Catalog) {
+    this.finder = new TableFinder([...catalog.project.keys()], () => undefined);
+  }
+
+  /** `tables` are those that the site is known to read, which settle a partial name. */
+  read(script: ParsedScript | undefined, tables: readonly Asset[]): QueryReading {
+    if (!script || 'error' in script.parsed) return UNREAD;
+    const vicinity = { home: tables[0], platform: script.platform, neighbours: new Set(tables) };
+    const findTable = (name: readonly string[]): SqlTable | undefined => {
+      const asset = this.finder.find(name, vicinity);
+      return asset && this.tableOf(asset);
+    };
+    const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
+    const { output } = statements.at(-1) ?? {};
+    return {
+      uses: statements.flatMap((statement) => this.usesOf(statement)),
+      outputs: output?.mysteries.length === 0 ? output.columns.flatMap(({ name }) => name ?? []) : null,
+      isUnderstood:
+        output !== undefined &&
+        statements.every(({ analysis }) => analysis.blindSpots.size + analysis.doubts.length === 0),
+    };
+  }
+
+  private usesOf({ analysis, target, output }: ResolvedStatement): NameUse[] {
+    const use = (how: NameUse['how'], name: string, tables: readonly (SqlTable | undefined)[]): NameUse => ({
+      ...{ how, name, tables: tables.flatMap((table) => this.assets.get(table) ?? []) },
+    });
+    const ofColumns = (how: NameUse['how'], columns: Iterable<TableColumn>): NameUse[] =>
+      [...columns].map(({ name, table }) => use(how, name, [table]));
+    const terms = output.columns.map(({ term }) => term);
+    const namesTargets =
+      target?.mode === 'by-name' || (target?.mode === 'by-position' && target.columns.length > 0);
+    const filled = namesTargets
+      ? analysis.environment.findTable(target.name.map(({ text }) => text))
+      : undefined;
+    return [
+      ...ofColumns(
+        'needed',
+        analysis.references.map(({ column }) => column),
+      ),
+      ...analysis.missing.map(({ name, tables }) => use('needed', name, tables)),
+      ...output.columns.flatMap(({ name }) => (filled && name ? use('needed', name, [filled]) : [])),
+      ...analysis.fieldReads
+        .filter(({ column }) => column.table.columns?.some((name) => name.startsWith(`${column.name}.`)))
+        .flatMap(({ column, path }) =>
+          path.map((_, at) =>
+            use('needed', [column.name, ...path.slice(0, at + 1)].join('.'), [column.table]),
+          ),
+        ),
+      ...ofColumns('typed', typedUsesIn([...terms, ...analysis.rowSteps]).keys()),
+      ...ofColumns('yielded', terms.flatMap(columnsHandedOnBy)),
+      ...analysis.ambiguities.map(({ name, tables }) => use('ambiguous', name, tables)),
+      ...analysis.bareNames.flatMap(({ name, rivals }) =>
+        rivals.map(({ table, effect }) => use(effect === 'ambiguous' ? 'bare' : 'outer', name, [table])),
+      ),
+    ];
+  }
+}

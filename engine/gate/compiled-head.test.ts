@@ -1,0 +1,205 @@
+import { describe, expect, test } from 'vitest';
+import { AspectStore } from '@/engine/aspects/store';
+import { reviewChange } from '@/engine/change/review-change';
+import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
+import { parsePolicy } from '@/engine/policy/policy';
+import { artifactsOf } from '@/test/dbt';
+import { answerOf, genericTest, having, shop, without } from '@/test/dbt-sites';
+import { COVERED, check } from '@/test/pull-request';
+import { table, typed } from '@/test/records';
+import { catalogOfStore, view } from '@/test/sql';
+
+const report = (sql) => ({ models: { report: sql } });
+const changing = (columns, ...parts) => answerOf(shop(undefined, ...parts), shop(columns, ...parts));
+
+function impactOf(side, place, change) {
+  const store = new AspectStore();
+  applyArtifacts(store, artifactsOf(side));
+  const [asset, ...path] = place.split('.');
+  const request = { asset, column: path.join('.'), change };
+  const review = reviewChange(catalogOfStore(store), parsePolicy(COVERED, 'policy'), request, 0);
+  return review.affected.map(({ location, effect }) => `${location?.file} ${effect}`);
+}
+
+describe('an ephemeral model', () => {
+  const inlining = (columns, reader = 'status') => {
+    const body = `select ${columns} from orders`;
+    const compiled = `with __dbt__cte__paid as (${body}) select ${reader} from __dbt__cte__paid`;
+    return {
+      models: { paid: `select ${columns} from {orders}`, report: `select ${reader} from {paid}` },
+      nodes: { paid: { config: { materialized: 'ephemeral' } }, report: { compiled_code: compiled } },
+    };
+  };
+
+  test('has columns of its own to lose', () => {
+    const after = (columns) =>
+      check(shop(undefined, inlining('id, status')), shop(undefined, inlining(columns)));
+    expect(after('id').changes).toMatchObject([
+      { title: 'Dropping paid.status', status: 'breaking', location: { file: 'models/paid.sql' } },
+    ]);
+    expect(after('status').verdict).toBe('safe');
+  });
+
+  test('is named as the file to edit, and fails its readers even where they leave the column', () => {
+    expect(changing(without('total'), inlining('total, status'))).toEqual([
+      'breaking',
+      'paid.total hard-break',
+      'report hard-break',
+    ]);
+  });
+
+  test('hands a drop on under a star', () => {
+    expect(changing(without('status'), inlining('*'))).toEqual(['breaking', 'report.status hard-break']);
+    expect(changing(without('total'), inlining('*'))).toEqual(['safe']);
+  });
+
+  test('can be asked about, with its tests', () => {
+    const side = shop(
+      undefined,
+      inlining('id, status'),
+      genericTest('unique', { column_name: 'status' }, { parents: ['paid'] }),
+    );
+    expect(impactOf(side, 'paid.status', { kind: 'drop' })).toEqual([
+      'models/report.sql hard-break',
+      'models/shop.yml hard-break',
+    ]);
+  });
+});
+
+describe('a name that a table gains', () => {
+  const WIDER = having('id', "id, 'x' as region");
+  const joined = (items) => report(`select ${items} from {orders} o join {stores} s on o.id = s.id`);
+  test.each([
+    ['makes a bare name ambiguous', WIDER, joined('region'), ['breaking', 'report hard-break']],
+    [
+      'does so by a rename',
+      having('status', 'status as region'),
+      joined('region'),
+      ['breaking', 'report hard-break'],
+    ],
+    [
+      'takes over a later output under a star',
+      WIDER,
+      joined('o.*, s.region'),
+      ['breaking', 'report silent-break'],
+    ],
+    ['leaves a qualified name alone', WIDER, joined('s.region'), ['safe']],
+  ])('%s', (_, columns, reader, answer) => {
+    expect(changing(columns, reader)).toEqual(answer);
+  });
+
+  test('is harmless once the reader is qualified', () => {
+    expect(answerOf(shop(undefined, joined('region')), shop(WIDER, joined('s.region')))).toEqual(['safe']);
+  });
+
+  test('can be asked about', () => {
+    expect(impactOf(shop(undefined, joined('region')), 'orders.region', { kind: 'add' })).toEqual([
+      'models/report.sql hard-break',
+    ]);
+  });
+});
+
+describe('the field of a struct', () => {
+  const readers = {
+    models: { copy: 'select sale from {orders}', report: 'select sale.at.hour as h from {copy}' },
+  };
+  const side = (fields) => shop(`id, {'total': total, 'at': {${fields}}} as sale`, readers);
+  const BASE = side("'day': 1, 'hour': 2");
+
+  test('breaks only what names it, behind a copy of the whole', () => {
+    expect(answerOf(BASE, side("'day': 1"))).toEqual(['breaking', 'report.h hard-break']);
+    expect(answerOf(BASE, side("'hour': 2, 'week': 3"))).toEqual(['safe']);
+    expect(impactOf(BASE, 'orders.sale.at.hour', { kind: 'drop' })).toEqual(['models/report.sql hard-break']);
+  });
+});
+
+describe('a type that only the SQL declares', () => {
+  const AS_TEXT = having('total', 'cast(total as varchar) as total');
+  test.each([
+    ['breaks a sum', AS_TEXT, 'sum(total) as t', ['breaking', 'report.t silent-break']],
+    [
+      'may come from a function',
+      having('total', "total || '' as total"),
+      'sum(total) as t',
+      ['breaking', 'report.t silent-break'],
+    ],
+    ['leaves a count alone', AS_TEXT, 'count(total) as t', ['safe']],
+    [
+      'is not brought back by a cast once it has narrowed',
+      having('total', 'cast(total as int) as total'),
+      'cast(total as double) as t',
+      ['breaking', 'report.t silent-break'],
+    ],
+    ['may widen', having('id', 'cast(id as bigint) as id'), 'sum(id) as t', ['safe']],
+  ])('%s', (_, columns, items, answer) => {
+    expect(changing(columns, report(`select ${items} from {orders}`))).toEqual(answer);
+  });
+
+  test('is not hidden by a rename, or by an edit that is beside the point', () => {
+    const base = shop(undefined, report('select sum(total) as t from {orders}'));
+    expect(answerOf(base, shop(AS_TEXT, report('select sum(total) + 1 as t from {orders}')))[0]).toBe(
+      'breaking',
+    );
+    const renamed = shop(
+      having('total', 'cast(total as varchar) as amount'),
+      report('select sum(amount) as t from {orders}'),
+    );
+    expect(answerOf(base, renamed)[0]).toBe('breaking');
+  });
+
+  test("counts in an export whose schema still has the view's old type", () => {
+    const side = (item) => [
+      table('db.s.t', null, typed({ code: 'varchar' })),
+      view('db.s.v', null, `select ${item} as code from db.s.t`, typed({ code: 'varchar' })),
+    ];
+    expect(check(side('code'), side('cast(code as date)')).changes[0]).toMatchObject({
+      kind: 'retype',
+      after: 'date',
+    });
+  });
+});
+
+test.each([
+  [
+    'a name that no table of a join has',
+    'select nope from {orders} o join {orders} p on o.id = p.id',
+    'missing-column',
+  ],
+  [
+    'a name that a CTE leaves out',
+    'with c as (select id from {orders}) select id from c where status is null',
+    'missing-column',
+  ],
+  [
+    'a UNION of uneven branches',
+    'select id from {orders} union all select id, total from {orders}',
+    'uneven-union',
+  ],
+  ['an ambiguous name', 'select id from {orders} o join {stores} s on o.id = s.id', 'ambiguous-name'],
+])('new SQL with %s is breaking', (_, sql, kind) => {
+  const { changes } = check(shop(), shop(undefined, report(sql)));
+  expect(changes.filter(({ status }) => status === 'breaking').map((change) => change.kind)).toEqual([kind]);
+});
+
+describe('code that cannot be read', () => {
+  const python = (code) => ({
+    models: { step: `${code} {orders}` },
+    nodes: { step: { language: 'python' } },
+  });
+
+  test('cannot be cleared by a catalog that may be older than its edit, once something reads it', () => {
+    const side = (code) => ({
+      ...shop(undefined, python(code), genericTest('unique', { column_name: 'x' }, { parents: ['step'] })),
+      built: { step: 'x' },
+    });
+    expect(answerOf(side('x = 1'), side('y = 1'))).toEqual(['cannot-tell', 'test unconfirmed']);
+  });
+
+  test('may be new, and name a column that the same change drops', () => {
+    const after = (code) => answerOf(shop(), shop(without('status'), python(code)));
+    expect([after('rows["status"]'), after('rows["id"]')]).toEqual([
+      ['cannot-tell', 'step unconfirmed'],
+      ['safe'],
+    ]);
+  });
+});

@@ -1,0 +1,37 @@
+import { assetOf } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Hit } from '@/engine/change/impact/hit';
+import type { Site } from '@/engine/dbt/site';
+import { uniqueBy } from '@/engine/util/collections';
+import type { Pairing } from '../builds';
+import type { Fault } from './fault';
+import { findSiteFaults } from './site-faults';
+import { findStatementFaults } from './statement-faults';
+import { findUnbuiltColumns } from './unbuilt-columns';
+import { findUnreadMentions } from './unread-readers';
+
+/** The faults that the pull request writes. `hits` are what its changes are already known to reach. */
+export function findFaults(pairing: Pairing, hits: readonly Hit[]): Fault[] {
+  const { base, head } = pairing;
+  const faultsIn = (catalog: Catalog): Fault[] => [
+    ...findStatementFaults(catalog),
+    ...findSiteFaults(catalog),
+  ];
+  const formerOf = (table: Asset): Asset => pairing.wholeOf(pairing.baseOf(table) ?? table);
+  const keyOfFault = ({ table, site, name }: Fault): string => keyOf(formerOf(table), site, name);
+  const known = new Set([
+    ...faultsIn(base.own).map(keyOfFault),
+    ...hits
+      .filter(({ effect }) => effect === 'hard-break')
+      .map(({ at, site, from, name }) => keyOf(assetOf(at), site, site?.column ?? name ?? from?.at.name)),
+  ]);
+  const reached = new Set(hits.flatMap(({ at, site, isDirect }) => (isDirect && !site ? assetOf(at) : [])));
+  const faults = [...faultsIn(head.own), ...findUnbuiltColumns(pairing), ...findUnreadMentions(pairing)];
+  return uniqueBy(faults, keyOfFault).filter(
+    (fault) => !known.has(keyOfFault(fault)) && !(fault.isVague && reached.has(formerOf(fault.table))),
+  );
+}
+
+function keyOf(table: Asset, site: Site | undefined, name = ''): string {
+  return `${site ? `${site.node} ${site.title}` : table.urn} ${name.toLowerCase()}`;
+}
