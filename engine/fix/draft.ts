@@ -57,6 +57,11 @@ export class Draft {
     this.left.push(this.project.leftover(node, { ...(line && { line }), ...obstacle }, path));
   }
 
+  /** Whether its own file is known to need a person. */
+  isLeft({ name, path }: ProjectNode): boolean {
+    return this.left.some((left) => left.name === name && left.path === path && left.kind !== 'unconfirmed');
+  }
+
   /** The line of the project's file that a line of its edited text was. */
   formerLine(path: string, text: string, line: number): number {
     let [former, now] = [1, 1];
@@ -98,6 +103,7 @@ export class Draft {
   }
 
   get leftovers(): Leftover[] {
-    return uniqueBy(this.left, (leftover) => JSON.stringify(leftover));
+    // Several doubts about one line are one thing to look at.
+    return uniqueBy(this.left, ({ reason, ...place }) => JSON.stringify([place, place.kind === 'unconfirmed' || reason]));
   }
 }

@@ -1,6 +1,7 @@
 import type { TypeChange } from '@/engine/change/compare-types';
 import { type ColumnEvent, harmsOf, type SiteHarm } from '@/engine/change/sites/site-harms';
 import type { Site, SiteKind } from '@/engine/dbt/site';
+import { templateOf } from '@/engine/dbt/sites/words';
 import { spanInYaml } from '@/engine/dbt/yaml-line';
 import type { Span } from '@/engine/sql/syntax';
 import { groupBy, uniqueBy } from '@/engine/util/collections';
@@ -104,7 +105,8 @@ class SiteFollower {
     if (site.kind === 'metric' || site.kind === 'saved-query')
       return harm.effect !== 'unconfirmed' || this.reshaping.change.kind === 'retype';
     if (site.yamlPath) return harm.name === this.reshaping.column && this.isSeenInYaml();
-    const isJudged = holder !== undefined && draft.examined.has(holder);
+    const isLeft = holder !== undefined && draft.isLeft(holder);
+    const isJudged = isLeft || (holder !== undefined && draft.edited.has(holder));
     switch (site.kind) {
       case 'hook':
       case 'setting':
@@ -112,11 +114,11 @@ class SiteFollower {
           editSetting(text, site.id.slice(site.node.length).trim().split(' ')[0] ?? '', renaming),
         );
       case 'incremental-branch':
-        return this.isOwn ? this.rename(renameReads) || this.wasCompiled : isJudged;
+        return this.isOwn ? this.rename(renameReads) || this.wasCompiled : isJudged || this.rename(renameReads);
       case 'test':
         return holder?.compiled_code ? isJudged : this.rename(renameReads);
       case 'jinja':
-        return isJudged;
+        return isLeft || (isJudged && !this.queriesTable);
       default:
         return false;
     }
@@ -135,6 +137,15 @@ class SiteFollower {
   /** A snapshot is never built anew, so its table would lack the new name. */
   private get isKeyOfSnapshot(): boolean {
     return this.site.kind === 'setting' && this.holder?.resource_type === 'snapshot';
+  }
+
+  /** Its Jinja is given the table, as for `run_query()`, where no edit of its SQL reaches. */
+  private get queriesTable(): boolean {
+    const code = this.holder?.raw_code ?? '';
+    const tags = templateOf(code).code.map((span) => code.slice(...span));
+    return tags
+      .filter((tag) => !/^\{\{[-+]?\s*(config\s*\(|(ref|source)\s*\([^()]*\)\s*[-+]?\}\})/.test(tag))
+      .some((tag) => this.reshapings.some(({ node }) => callPattern(node).test(tag)));
   }
 
   /** Then the edit of the model was proven with the branch in it. */

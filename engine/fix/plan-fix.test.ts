@@ -230,3 +230,16 @@ test('a file that changes on every line still gives a patch that applies', () =>
   );
   expect(applyPatch(before, patchOf([{ path: 'big.csv', before, after }]))).toBe(after);
 });
+
+test('a query that Jinja runs on the table is left for a person, whether or not the model reads it', async () => {
+  const query = "{% set seen = run_query('select distinct note from ' ~ source('raw', 'orders')) %}\n";
+  const models = {
+    apart: { raw: `${query}select 1 as one`, compiled: 'select 1 as one' },
+    reading: {
+      raw: `${query}select note from {{ source('raw', 'orders') }}`,
+      compiled: 'select note from db.main.orders',
+    },
+  };
+  const { leftovers } = await planOf({ models }, 'orders.note', { kind: 'rename', to: 'remark' });
+  expect(leftovers.map(({ path, line }) => `${path}:${line}`)).toEqual(['apart.sql:1', 'reading.sql:1']);
+});

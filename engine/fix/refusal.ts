@@ -45,8 +45,9 @@ function whereUnseen({ coverage: { blindSpots }, assets }: ChangeReview): string
     if (asset) return `behind ${byUrn.get(asset)?.name ?? asset}`;
     return platform ? `in ${platformName(platform)}` : [];
   });
-  return places.length > 0
-    ? `consumers ${listOf(unique(places))} cannot be seen`
+  if (places.length > 0) return `consumers ${listOf(unique(places))} cannot be seen`;
+  return blindSpots.some(({ kind }) => kind === 'malformed-record')
+    ? 'a malformed record may hide a consumer'
     : 'nothing says which platforms read this data';
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { eventually } from '@/test/eventually';
-import { chart, job, table, urn } from '@/test/records';
+import { aspects, chart, job, table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
 
 const app = useServices();
@@ -73,4 +73,15 @@ test('a saved review keeps its answer after the column has gone, and is private 
 
   await app.api.reviews.remove({ catalogId, id });
   expect((await app.api.reviews.list({ catalogId })).reviews).toEqual([]);
+});
+
+test('a malformed record is a blind spot of the stored snapshot', async () => {
+  const damaged = aspects(urn('db.s.scores'), { upstreamLineage: { upstreams: [1] } });
+  const catalogId = await app.importCatalog([orders, scored, damaged]);
+  await confirmInventory(catalogId);
+  const id = await app.api.reviews.save(dropTotal(catalogId));
+  expect(await app.api.reviews.get({ catalogId, id })).toMatchObject({
+    status: 'held',
+    view: { review: { coverage: { blindSpots: [{ kind: 'malformed-record', asset: urn('db.s.scores') }] } } },
+  });
 });

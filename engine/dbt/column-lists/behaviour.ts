@@ -1,7 +1,8 @@
+import { memoizeWeakly } from '@/engine/util/collections';
 import { wordsIn } from '../sites/words';
 import { readMacro, sqlWordsOf, stringsOf } from './code-words';
 import type { Fate } from './column-list';
-import type { Slice } from './slice';
+import type { MacroCode, Slice } from './slice';
 
 /** What a slice of Jinja does about the columns that the warehouse has. */
 export interface Behaviour {
@@ -36,9 +37,13 @@ const WITHOUT_CODE: readonly [RegExp, Pick<Behaviour, 'pads' | 'others'>][] = [
 const CALLS_MACRO =
   /(?:^\{\{[-+]?|[^=!<>]=|\bin)\s*(?!(?:adapter|api|builtins|dbt|modules)\.|(?:ref|source|config|var|env_var|range|namespace)\b)[\w.]+\s*\(/;
 
+/** Nearly every tag of a project calls the same few macros, and stops here. */
+const mayAsk = memoizeWeakly(({ code }: MacroCode) => ASKS_FOR_COLUMNS.test(code) || RUNS_QUERY.test(code));
+
 /** Null for code that writes the same whatever columns the warehouse has. */
 export function behaviourOf(slice: Slice, lacksMacros: boolean): Behaviour | null {
   const { tags, texts, called, macros } = slice;
+  if (!lacksMacros && !macros.some(mayAsk) && !mayAsk({ code: tags.join('\n') })) return null;
   const code = [...tags, ...texts, ...macros.map((macro) => macro.code)]
     .join('\n')
     .replace(/\{#[\s\S]*?#\}/g, '');
