@@ -104,6 +104,8 @@ export class Draft {
 
   get leftovers(): Leftover[] {
     // Several doubts about one line are one thing to look at.
-    return uniqueBy(this.left, ({ reason, ...place }) => JSON.stringify([place, place.kind === 'unconfirmed' || reason]));
+    return uniqueBy(this.left, ({ reason, ...place }) =>
+      JSON.stringify([place, place.kind === 'unconfirmed' || reason]),
+    );
   }
 }

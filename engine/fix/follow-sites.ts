@@ -114,7 +114,9 @@ class SiteFollower {
           editSetting(text, site.id.slice(site.node.length).trim().split(' ')[0] ?? '', renaming),
         );
       case 'incremental-branch':
-        return this.isOwn ? this.rename(renameReads) || this.wasCompiled : isJudged || this.rename(renameReads);
+        return this.isOwn
+          ? this.rename(renameReads) || this.wasCompiled
+          : isJudged || this.rename(renameReads);
       case 'test':
         return holder?.compiled_code ? isJudged : this.rename(renameReads);
       case 'jinja':

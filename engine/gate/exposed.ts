@@ -72,7 +72,7 @@ export function findExposed(pairing: Pairing, policy: Policy): Exposure[] {
 
 function describe({ dataClass, detail }: RegisterEntry): string {
   if (dataClass === 'other' || dataClass === 'identifier') return detail ?? 'personal data';
-  return `${CLASS_NAMES[dataClass].toLowerCase()}${detail ? `, in ${detail}` : ''}`;
+  return `personal data (${CLASS_NAMES[dataClass].toLowerCase()}${detail ? `, in ${detail}` : ''})`;
 }
 
 /** A field of a chart or a dashboard, or the source of a feature. */
