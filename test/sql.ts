@@ -3,7 +3,7 @@ import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { placeOf } from '@/engine/catalog/place';
 import { findScripts } from '@/engine/catalog/sql-scripts';
 import { parseSql } from '@/engine/sql/parse/parse-sql';
-import { short, storeOf, table } from './records';
+import { aspects, job, jobUrn, short, storeOf, table } from './records';
 
 /** A catalog with its SQL parsed on this thread, which is enough for small statements. */
 export const catalogWithSql = (records) => catalogOfStore(storeOf(records));
@@ -20,6 +20,14 @@ export function catalogOfStore(store, options) {
 
 export const view = (name, columns, viewLogic, options = {}) =>
   table(name, columns, { ...options, viewProperties: { viewLogic, viewLanguage: 'SQL' } });
+
+/** The job `load`, which runs the SQL. */
+export const sqlJob = (value, lineage) => [
+  job('f', 'load', lineage),
+  aspects(jobUrn('f', 'load'), {
+    dataTransformLogic: { transforms: [{ queryStatement: { value, language: 'SQL' } }] },
+  }),
+];
 
 /** The catalog of a view `v` over tables given as `{ name: 'columns' }`, all in `db.s`. */
 export function catalogOfView(platform, sql, tables) {

@@ -1,17 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { aspects, job, jobUrn, table, urn } from '@/test/records';
-import { brief, catalogWithSql, lineageOf, view } from '@/test/sql';
+import { aspects, table, urn } from '@/test/records';
+import { brief, catalogWithSql, lineageOf, sqlJob, view } from '@/test/sql';
 
 const base = [table('db.s.t', 'id, a, b'), table('db.s.v', 'id, x, y')];
 const byJob = (value, platform = 'snowflake') => [
   table(`${platform}:db.s.t`, 'id, a, b'),
   table(`${platform}:db.s.v`, 'id, x, y'),
-  job('f', 'load', { inputs: [`${platform}:db.s.t`], outputs: [`${platform}:db.s.v`] }),
-  aspects(jobUrn('f', 'load'), {
-    dataTransformLogic: { transforms: [{ queryStatement: { value, language: 'SQL' } }] },
-  }),
+  ...sqlJob(value, { inputs: [`${platform}:db.s.t`], outputs: [`${platform}:db.s.v`] }),
 ];
 const query = (value) =>
   aspects('urn:li:query:q', {

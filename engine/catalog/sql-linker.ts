@@ -101,11 +101,19 @@ export class SqlLinker {
     for (const [path, column] of outputs) addOutput(path, column);
     for (const [source, { clause, term }] of analysis.indirect)
       add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });
-    this.afterScript.push(() => {
-      for (const column of new Set(analysis.references.map((reference) => reference.column)))
+    const addIfUnlinked = (columns: Iterable<TableColumn>, clause: string): void => {
+      for (const column of columns)
         if (!linked.has(keysOf(column, this.assetOfTable.get(column.table)).at(-1) ?? ''))
-          add(column, null, { kind: 'indirect', expression: `NAMED BUT UNUSED ${printTerm(column)}` });
-    });
+          add(column, null, { kind: 'indirect', expression: `${clause} ${printTerm(column)}` });
+    };
+    for (const { clause, term } of analysis.passiveUses) addIfUnlinked(sourcesOf(term).keys(), clause);
+    // An output that has no name, and whose place is unknown, is still in the asset somewhere.
+    const placed = new Set(outputs.map(([, column]) => column));
+    for (const column of output.columns)
+      if (!placed.has(column)) addIfUnlinked(sourcesOf(column.term).keys(), 'SELECT');
+    this.afterScript.push(() =>
+      addIfUnlinked(new Set(analysis.references.map(({ column }) => column)), 'NAMED BUT UNUSED'),
+    );
 
     const [mystery, ...others] = output.mysteries;
     if (mystery && others.length === 0 && statement.target?.mode !== 'by-position') {

@@ -1,15 +1,13 @@
 import type { Span } from '@/engine/sql/syntax';
 import { constant, sourcesOf, type Term } from '@/engine/sql/term';
-
+import { isName, pathAround, spanOver, type Token } from '@/engine/sql/tokens';
 import { ModelFile, type SqlEdit } from './model-file';
 import type { ProjectNode } from './project';
 import { replaceStar } from './select-edits';
 import { isSameName } from './splice';
 import { isColumnOf, nodesIn, spansNaming } from './sql/reading';
-
 import { isPlainStar } from './sql/select-lists';
 import type { StarChange } from './sql/spelling';
-import { isName, pathAround, spanOver, type Token } from './sql/tokens';
 import {
   type Attempt,
   holdsUnresolved,

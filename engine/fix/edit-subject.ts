@@ -1,5 +1,6 @@
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { Term } from '@/engine/sql/term';
+import { closerOf, is, isName, spanOver } from '@/engine/sql/tokens';
 import { ModelFile, type SqlEdit } from './model-file';
 import type { FixableChange } from './plan';
 import { removeItems, replaceStar } from './select-edits';
@@ -7,7 +8,6 @@ import { isSameName } from './splice';
 import { isColumnOf, spansNaming } from './sql/reading';
 import type { Expectation } from './sql/same-meaning';
 import { isPlainStar, type SelectItem } from './sql/select-lists';
-import { closerOf, is, isName, spanOver } from './sql/tokens';
 import type { Subject } from './subject';
 import { type Attempt, type Model, namesOf, type Workbench, writtenByJinja } from './workbench';
 

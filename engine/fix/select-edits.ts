@@ -1,9 +1,9 @@
 import type { Span } from '@/engine/sql/syntax';
+import { spanOver, type Token } from '@/engine/sql/tokens';
 import { ModelFile, type SqlEdit } from './model-file';
 import { lineStartAt } from './splice';
 import type { SelectItem } from './sql/select-lists';
 import { indented } from './sql/spelling';
-import { spanOver, type Token } from './sql/tokens';
 import type { Model } from './workbench';
 
 /**

@@ -1,6 +1,7 @@
 import { isEphemeral } from '@/engine/dbt/node-graph';
 import type { Name, Parsed } from '@/engine/sql/syntax';
 import type { SqlTable } from '@/engine/sql/term';
+import { isName, type Token, tokenize } from '@/engine/sql/tokens';
 import { isPresent, memoize } from '@/engine/util/collections';
 import { editCompiled, ModelFile, type SqlEdit } from './model-file';
 import type { Obstacle } from './plan';
@@ -10,7 +11,6 @@ import { nodesIn, type Reading, readQuery } from './sql/reading';
 import { type Expectation, keepsMeaning } from './sql/same-meaning';
 import { type SelectList, selectListsIn } from './sql/select-lists';
 import { Speller } from './sql/spelling';
-import { isName, type Token, tokenize } from './sql/tokens';
 
 /** The parser needs a thread with a deep stack, so it is passed in. */
 export type ParseSql = (text: string, grammar: string) => Promise<Parsed>;

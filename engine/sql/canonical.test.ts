@@ -72,6 +72,15 @@ test.each([
     'select (select max(a) from other where b > 1) as x from t',
     'select (select max(a) from other where b > 2) as x from t',
   ],
+  ...[
+    ['(select a from other order by b limit 1)', '(select a from other order by b desc limit 1)'],
+    ['(select a from other order by b limit 1)', '(select a from other order by b limit 1 offset 1)'],
+    ['array(select a from other order by a)', 'array(select a from other order by b)'],
+    ['array(select a from other)', 'array(select distinct a from other)'],
+    ['(select count(*) from other)', '(select count(*) from t)'],
+  ].map((pair) => pair.map((subquery) => `postgres: select ${subquery} as x from t`)),
+  ['oracle: max(a) keep (dense_rank first order by b)', 'oracle: max(a) keep (dense_rank last order by b)'],
+  ['duckdb: a::struct(p int)', 'duckdb: a::struct(p text)'],
 ])('%s is not %s', (a, b) => {
   expect(canonical(a)).not.toBe(canonical(b));
 });

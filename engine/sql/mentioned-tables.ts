@@ -1,8 +1,20 @@
 import { uniqueBy } from '@/engine/util/collections';
 import { type Tokens, tokensInString } from './parse/token-lists';
-import { is, isName, pathAround, tokenize } from './tokens';
+import { is, isName, pathAround, tokenize, unquote } from './tokens';
 
-const ENDS_FROM = ['select', 'where', 'group', 'order', 'having', 'qualify', 'set', 'into', 'limit', ';'];
+const ENDS_FROM = [
+  'select',
+  'where',
+  'group',
+  'order',
+  'having',
+  'qualify',
+  'set',
+  'into',
+  'limit',
+  'on',
+  ';',
+];
 
 /** What stands where a table would, in SQL that could not be read. Strings count too, since they may be run. */
 export function mentionedTables(sql: string, grammar: string): string[][] {
@@ -19,10 +31,15 @@ function tablesIn(tokens: Tokens): string[][] {
   /** The depths at which a FROM clause is open. */
   const open = new Set<number>();
   return tokens.flatMap((token, at) => {
-    if (is(token, 'from')) open.add(token.depth);
+    // The arguments of a function in FROM may be tables too.
+    const isCall = is(token, '(') && isName(tokens[at - 1]) && open.has(token.depth);
+    if (is(token, 'from', 'join') || isCall) open.add(token.depth + Number(isCall));
     else if (is(token, ...ENDS_FROM)) open.delete(token.depth);
     else if (is(token, ')')) open.delete(token.depth + 1);
-    const leads = is(token, 'from', 'join', 'using', 'table') || (is(token, ',') && open.has(token.depth));
+    const leads =
+      isCall || is(token, 'from', 'join', 'using', 'table') || (is(token, ',') && open.has(token.depth));
+    const next = tokens[at + 1];
+    if (leads && next?.kind === 'string') return [unquote(next.value).split('.')];
     let first = at + 1;
     while (leads && is(tokens[first], '(')) first++;
     // Of BigQuery's `my-project.d.t`, the end is enough to find the table.

@@ -121,7 +121,7 @@ export function isRowStep(term: Term): term is Call {
 }
 
 const AGGREGATE =
-  /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group)$/;
+  /^(count|count_?if|sum|avg|min|max|median|mode|any_value|\w+_agg|listagg|list|std\w+|var(iance|_\w+)|bool_\w+|logical_\w+|approx_\w+|percentile_\w+|(arg_?)(min|max)|(min|max)_by|over|within_group|count_big|group_concat|collect_(list|set)|(uniq(?!ue)|quantile|grouparray)\w*|(sum|avg|min|max|any)(if|merge|state))$/;
 
 export function isAggregateCall(name: string): boolean {
   return AGGREGATE.test(name);

@@ -48,6 +48,9 @@ test('monstrous SQL is a blind spot, and what follows it is still read', async (
   };
   const { catalog } = await assemble(createHome().folder, { ...monsters, v: 'select a from t' });
   expect(catalog.unparsed.map(({ asset }) => asset.name)).toEqual(['a', 'b', 'c']);
+  expect(catalog.unparsed[0].reason).toMatch(
+    /^Its SQL does not parse: it is nested more deeply than the parser allows/,
+  );
   expect(lineageOf(catalog)).toBe('a = t.a');
 });
 

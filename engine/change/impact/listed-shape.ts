@@ -1,7 +1,7 @@
 import type { ColumnList } from '@/engine/dbt/column-lists/column-list';
 import { indexOfToken, restOfSelect } from '@/engine/fix/sql/select-tokens';
-import { is, type Token } from '@/engine/fix/sql/tokens';
 import type { Span } from '@/engine/sql/syntax';
+import { is, type Token } from '@/engine/sql/tokens';
 
 /** The ways in which a model's SQL depends on how many columns its lists have. */
 export class ListedShape {

@@ -1,5 +1,5 @@
 import { INLINED_PREFIX } from '@/engine/dbt/node-graph';
-import { closerOf, is, spanOver, tokenize } from './tokens';
+import { closerOf, is, spanOver, tokenize } from '@/engine/sql/tokens';
 
 /** Blanks the CTEs that dbt makes of ephemeral models, so that what remains is the model's own text, and reads each like a table. */
 export function withoutInlinedModels(compiled: string, grammar: string): string {

@@ -17,7 +17,7 @@ export interface Reading {
   /** Each name, with what it stands for, be that a table's column, a CTE's or an alias. */
   uses: { column: OutputColumn; span: Span | undefined }[];
   /** Everything that picks, groups or orders rows. */
-  conditions: { clause: Clause | 'DISTINCT'; term: Term }[];
+  conditions: { clause: Clause; term: Term }[];
   tables: ReadonlySet<SqlTable>;
   blindSpots: ReadonlySet<string>;
 }

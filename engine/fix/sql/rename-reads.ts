@@ -1,9 +1,9 @@
 import { leavesOf, templateOf } from '@/engine/dbt/sites/words';
 import type { Span } from '@/engine/sql/syntax';
+import { is, isName, pathAround, type Token, tokenize } from '@/engine/sql/tokens';
 import { applySplices, type Splice, wordPattern } from '../splice';
 import { depthOfSelect, selectItemAround } from './select-tokens';
 import type { Speller } from './spelling';
-import { is, isName, pathAround, type Token, tokenize } from './tokens';
 
 // For SQL that dbt has not compiled, so that no edit of it can be proven: a hook, or a branch that was not taken.
 // A name is changed only where its statement or subquery reads that one table.

@@ -1,4 +1,4 @@
-import { closerOf, is, isName, pathAround, type Token } from './tokens';
+import { closerOf, is, isName, pathAround, type Token } from '@/engine/sql/tokens';
 
 export interface SelectItem {
   tokens: Token[];

@@ -1,5 +1,5 @@
 import type { Span } from '@/engine/sql/syntax';
-import { is, type Token } from './tokens';
+import { is, type Token } from '@/engine/sql/tokens';
 
 export function indexOfToken(tokens: readonly Token[], [start]: Span): number {
   return tokens.findIndex(({ span }) => span[1] > start);

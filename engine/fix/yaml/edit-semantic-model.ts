@@ -1,9 +1,9 @@
 import { isScalar, type YAMLMap } from 'yaml';
+import { isName, tokenize } from '@/engine/sql/tokens';
 import type { FixableChange } from '../plan';
 import { isSameName, type Splice } from '../splice';
 import { renameInExpression } from '../sql/rename-reads';
 import type { Speller } from '../sql/spelling';
-import { isName, tokenize } from '../sql/tokens';
 import { addUnder, childOf, mapsIn, rewriteScalar, spell, textOf } from './nodes';
 
 /**

@@ -9,6 +9,7 @@ import {
   type YAMLSeq,
 } from 'yaml';
 import type { Span } from '@/engine/sql/syntax';
+import { is, isName, tokenize } from '@/engine/sql/tokens';
 import { wordSet } from '@/engine/util/words';
 import { renameInHeader } from '../edit-seed';
 import type { FixableChange } from '../plan';
@@ -17,7 +18,6 @@ import { HOLDS_HOOK, HOLDS_SQL, NAMES_COLUMNS } from '../setting-keys';
 import { applySplices, isSameName, lineNumberAt, type Splice, wordPattern } from '../splice';
 import { renameInExpression } from '../sql/rename-reads';
 import type { Speller } from '../sql/spelling';
-import { is, isName, tokenize } from '../sql/tokens';
 import { editHooks } from './edit-hooks';
 import { editSemanticModel } from './edit-semantic-model';
 import { entriesOf, pointersTo } from './entries';

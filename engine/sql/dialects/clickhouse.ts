@@ -8,6 +8,7 @@ export const CLICKHOUSE = defineDialect({
     lineComments: ['--', '#[ !]'],
     hasNestedComments: true,
     hasBackslashEscapes: true,
+    misreadForms: ['transformers'],
   },
   names: {
     aliases: 'everywhere',
@@ -24,7 +25,6 @@ export const CLICKHOUSE = defineDialect({
       '_timestamp',
       '_key',
     ],
-    hasTransformers: true,
     searchesTablesByName: true,
     lookupFunctions: /^(dictget|dicthas|dictisin|joinget)/,
   },

@@ -5,7 +5,7 @@ export const DATABRICKS = defineDialect(
   {
     grammar: 'databricks',
     platforms: ['databricks'],
-    text: { otherStrings: [DOLLAR_STRING] },
+    text: { otherStrings: [DOLLAR_STRING], misreadForms: ['streams'] },
     writing: { starExclude: 'except' },
   },
   SPARK,

@@ -25,6 +25,8 @@ export interface TextRules {
   hasBackslashEscapes: boolean;
   /** Patterns for its other kinds of string. */
   otherStrings: readonly string[];
+  /** Its forms that the parser would misread, which `parse/prepare.ts` rewords first. */
+  misreadForms: readonly ('bare-hints' | 'streams' | 'transformers')[];
 }
 
 /** What a name in a query means. */
@@ -60,10 +62,10 @@ export interface NameRules {
   hasValueTables: boolean;
   /** `f(COLUMNS(...))` is one output for each column, not one call with them all. */
   repeatsOverColumns: boolean;
+  /** `a.lower()` is `lower(a)`. */
+  chainsFunctions: boolean;
   /** How PIVOT names a column: `x_total`, `total_x` or `'x'_total`. */
   pivotNames: 'value-first' | 'measure-first' | 'quoted-value';
-  /** EXCEPT, REPLACE and APPLY follow a star in any order. */
-  hasTransformers: boolean;
   /** `a IN t` reads the table t. */
   searchesTablesByName: boolean;
   /** `USE x` chooses a schema, and not a database. */
@@ -155,6 +157,7 @@ export const GENERIC: Dialect = {
     hasNestedComments: false,
     hasBackslashEscapes: false,
     otherStrings: [],
+    misreadForms: [],
   },
   names: {
     aliases: 'later-items',
@@ -174,8 +177,8 @@ export const GENERIC: Dialect = {
     unnestsByPath: false,
     hasValueTables: false,
     repeatsOverColumns: false,
+    chainsFunctions: false,
     pivotNames: 'value-first',
-    hasTransformers: false,
     searchesTablesByName: false,
     usesSchema: true,
     lookupFunctions: null,

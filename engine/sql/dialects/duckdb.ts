@@ -16,6 +16,7 @@ export const DUCKDB = defineDialect({
     movesUsingKeysFirst: false,
     renamesDuplicates: true,
     repeatsOverColumns: true,
+    chainsFunctions: true,
   },
   types: { bareDecimal: [18, 3] },
   writing: {

@@ -3,7 +3,7 @@ import { defineDialect } from './dialect';
 export const TSQL = defineDialect({
   grammar: 'tsql',
   platforms: ['mssql', 'sqlserver'],
-  text: { nameMarks: '$@#', nameQuotes: ['[', '"'], hasNestedComments: true },
+  text: { nameMarks: '$@#', nameQuotes: ['[', '"'], hasNestedComments: true, misreadForms: ['bare-hints'] },
   names: {
     aliases: 'nowhere',
     pseudoColumns: ['user', 'system_user'],

@@ -11,10 +11,10 @@ const KEYWORDS = wordSet(`
   all and anti any apply array as asc asof between both by case cast collate connect connect_by_root cross cube
   current_date current_time current_timestamp default delete desc distinct distribute div else end escape except exclude
   exists false fetch filter final following for from full glob group having ilike in inner insert intersect interval into
-  is isnull join lambda lateral leading left like limit localtime localtimestamp matched merge minus natural nocycle not
+  is isnull join lambda lateral leading left like limit localtime localtimestamp matched merge minus natural nocycle nolock not
   notnull null nulls offset on only or order outer over overlaps partition pivot placing positional preceding prewhere
   prior qualify recursive regexp rename replace right rlike rollup rownum rows select semi set similar some straight_join
-  sysdate systimestamp table tablesample then to top trailing true unbounded union unpivot update using values when where window
+  sysdate systimestamp table tablesample then to top trailing true unbounded union unique unpivot update using values when where window
   with within xor`);
 const PHRASES = new Set(
   `nulls first,nulls last,ignore nulls,respect nulls,include nulls,fetch first,fetch next,dense_rank first,dense_rank last,
@@ -24,7 +24,7 @@ const PHRASES = new Set(
   global any,global left,global inner,double precision,character varying,with time,without time,local time,for share,
   for ordinality,format json,on overflow,overflow error,on error,on empty,next value,hash join,loop join,mod mod,
   boolean mode,language mode,natural language,skip locked,corresponding by,strict corresponding,using sample,
-  for system_time,as of,version as,timestamp as,for version,for timestamp,update nowait,update of,overflow truncate,of timestamp,of scn,approximate count,approximate percentile_disc,depth first,breadth first,
+  for system_time,as of,version as,timestamp as,for version,for timestamp,update nowait,update of,overflow truncate,from first,from last,from stream,join stream,of timestamp,of scn,approximate count,approximate percentile_disc,depth first,breadth first,
   except strict,replace strict,paste join`.split(/,\s*/),
 );
 const CASTS = ['cast', 'try_cast', 'safe_cast', 'parse', 'try_parse'];

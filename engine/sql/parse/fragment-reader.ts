@@ -2,10 +2,10 @@ import type { Dialect } from '../dialects';
 import { type Expr, type Item, type Join, type Query, type Select, type Span, walkTree } from '../syntax';
 import type { Token } from '../tokens';
 import { listOf, open, type Reader, wordsOf } from './ast';
-import { orderTransformers } from './order-transformers';
 import type { Parser } from './parse-sql';
+import { prepare } from './prepare';
 import { isQueryKind, readQuery } from './read-query';
-import { refusedAliases, reword } from './repair';
+import { refusedWords, reword } from './repair';
 import { SqlSyntaxError } from './syntax-error';
 import { compose, isWritten, type Tokens } from './token-lists';
 
@@ -38,14 +38,14 @@ export class FragmentReader {
   }
 
   query(written: Tokens): Query {
-    const tokens = this.dialect.names.hasTransformers ? orderTransformers(written) : written;
-    let spelling = spell(tokens, []);
+    const tokens = prepare(written, this.dialect);
+    let spelling = spell(tokens);
     let result = this.parse(spelling.text);
     if (!result.success) {
       const error = errorOf(result, spelling);
       spelling = spell(
         reword(tokens),
-        refusedAliases(tokens, (probe) => this.parse(probe).success),
+        refusedWords(tokens, (probe) => this.parse(probe).success),
       );
       result = error.message === TOO_DEEP ? result : this.parse(spelling.text);
       if (!result.success) throw error.message === TOO_DEEP ? error : errorOf(result, spelling);
@@ -97,7 +97,7 @@ export class FragmentReader {
   }
 }
 
-function spell(tokens: Tokens, refused: readonly string[]): Spelling {
+function spell(tokens: Tokens, refused?: ReadonlySet<Token>): Spelling {
   const spelling: Spelling = { text: '', starts: new Map(), ends: new Map(), disguises: new Map() };
   const standIns = new Map<string, string>();
   let position = 0;
@@ -105,7 +105,7 @@ function spell(tokens: Tokens, refused: readonly string[]): Spelling {
   for (const token of tokens) {
     let { text } = token;
     const isPlain = !/[^\t-~]/.test(text);
-    if (token.kind === 'word' && (!isPlain || refused.includes(token.value))) {
+    if (token.kind === 'word' && (!isPlain || refused?.has(token))) {
       const [mark = ''] = /^[@#]*/.exec(text) ?? [];
       const standIn = standIns.get(text) ?? `lineament_${standIns.size}_`;
       standIns.set(text, standIn);

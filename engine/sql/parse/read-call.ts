@@ -120,11 +120,15 @@ export function readOrder(orderings: unknown, reader: Reader): Expr[] {
   return keys.length > 0 ? [call('order by', ...keys)] : [];
 }
 
+/** The parser may take the ALL of GROUP BY and ORDER BY for a column. */
+export function isAll(expr: Expr): boolean {
+  const [only, other] = expr.kind === 'reference' ? expr.parts : [];
+  return only?.text.toLowerCase() === 'all' && !only.isQuoted && !other;
+}
+
 export function readOrdering({ this: node, desc, nulls_first: nullsFirst }: Fields, reader: Reader): Expr {
   const value = readExpression(node, reader);
-  const [only, other] = value.kind === 'reference' ? value.parts : [];
-  const plain =
-    only && !other && !only.isQuoted && only.text.toLowerCase() === 'all' ? literal('all') : value;
+  const plain = isAll(value) ? literal('all') : value;
   const key = desc ? call('desc', plain) : plain;
   return typeof nullsFirst === 'boolean' ? call(nullsFirst ? 'nulls first' : 'nulls last', key) : key;
 }

@@ -111,10 +111,17 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
     case 'exists':
       return { kind: 'subquery', query: readQuery(fields.this, reader), isExists: true };
     case 'in':
-      if (fields.is_field && reader.dialect.names.searchesTablesByName)
+      if (
+        listOf(fields.expressions).length === 1 &&
+        open(listOf(fields.expressions)[0])[0] === 'column' &&
+        reader.dialect.names.searchesTablesByName
+      )
         return call('in', read(fields.this), call('array_or_table', ...all(fields.expressions)));
       return call('in', ...all(fields.this, fields.expressions, fields.query, fields.unnest));
     case 'interval':
+      // Billing tables have a column of that name.
+      if (!fields.unit && open(fields.this)[0] !== 'literal')
+        return fields.this ? unreadable('an INTERVAL with no unit') : reference({ text: kind });
       reader.ignore(fields.unit);
       return call(
         'interval',

@@ -5,6 +5,7 @@ import {
   type Expr,
   type From,
   type Join,
+  literal,
   type Name,
   reference,
   unreadable,
@@ -29,7 +30,11 @@ import { isQueryKind, readQuery } from './read-query';
 function readTableName(table: Fields, reader: Reader): Name[] {
   const isSchemaLeftOut = table.catalog && !nameOf(table.schema, reader);
   const schema = isSchemaLeftOut ? reader.dialect.names.defaultSchema : table.schema;
-  const parts = namesOf([table.catalog, schema, table.name], reader);
+  // Delta's `t@v3` is t as it once was.
+  const parts = namesOf([table.catalog, schema, table.name], reader).map((part) => ({
+    ...part,
+    text: part.text.replace(/(?<=.)@v?\d+$/, ''),
+  }));
   return parts.length <= 2 ? parts.flatMap(splitDots) : parts;
 }
 
@@ -60,9 +65,15 @@ export function readFrom(node: unknown, reader: Reader): From {
   const [kind, fields] = open(node);
   const from = readUnaliased(kind, fields, node, reader);
   const columnAliases = namesOf(fields.column_aliases ?? fields.alias_columns, reader);
+  const alias = nameOf(fields.alias ?? fields.table_alias, reader);
+  // The parser takes Oracle's `t PARTITION (p)` for an alias with a list.
+  if (alias && !alias.isQuoted && /^(sub)?partition$/i.test(alias.text)) {
+    reader.ignore(alias.text, columnAliases);
+    return { ...from, modifiers: [call('partitions', ...columnAliases.map(({ text }) => literal(text)))] };
+  }
   return {
     ...from,
-    alias: nameOf(fields.alias ?? fields.table_alias, reader) ?? from.alias,
+    alias: alias ?? from.alias,
     columnAliases: columnAliases.length > 0 ? columnAliases : from.columnAliases,
   };
 }

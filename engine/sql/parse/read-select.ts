@@ -11,7 +11,7 @@ import {
   type Reader,
   unknownClauses,
 } from './ast';
-import { readClause, readOrdering } from './read-call';
+import { isAll, readClause, readOrdering } from './read-call';
 import { readAll, readExpression, readItem } from './read-expression';
 import { readJoins } from './read-from';
 
@@ -50,6 +50,7 @@ export function readSelect(fields: Fields, outer: Reader): Select {
   const all = (...nodes: unknown[]): Expr[] => nodes.flatMap((node) => readAll(node, reader));
   const { start, connect } = fieldsOf(fields.connect);
   const grouping = fieldsOf(fields.group_by);
+  const keys = all(grouping.expressions);
   const firstBy = all(fields.distinct_on, fields.limit_by);
   const order = readOrderAndLimit(fields, reader);
   const modifiers = [
@@ -67,7 +68,7 @@ export function readSelect(fields: Fields, outer: Reader): Select {
     items: listOf(fields.expressions).flatMap((node) => readSelectItem(node, fields, reader)),
     joins: readJoins(membersOf(fields.from), fields, reader),
     where: all(fieldsOf(fields.where_clause).this, fields.prewhere),
-    groupBy: grouping.all === true && membersOf(grouping).length === 0 ? 'all' : all(grouping.expressions),
+    groupBy: (grouping.all === true && keys.length === 0) || keys.some(isAll) ? 'all' : keys,
     having: all(fieldsOf(fields.having).this),
     qualify: all(fieldsOf(fields.qualify).this),
   });
@@ -112,6 +113,8 @@ function readSelectItem(node: unknown, { kind, exclude }: Fields, reader: Reader
   if (expr.kind === 'star')
     return [{ ...item, expr: { ...expr, except: [...expr.except, ...namesOf(exclude, reader)] } }];
   if (kind === 'VALUE' && expr.kind === 'call' && expr.name === 'struct') return [{ expr: call('.*', expr) }];
+  if (expr.kind === 'call' && /^inline(_outer)?$/.test(expr.name) && form !== 'alias')
+    return [{ expr: call('.*', call('unnest', ...expr.args)) }];
   // A generator yields several columns, as in `posexplode(a) as (p, e)`.
   const aliases = form === 'alias' ? namesOf(names, reader) : [];
   return aliases.length > 0 ? aliases.map((alias) => ({ expr, alias })) : [item];

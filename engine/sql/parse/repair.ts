@@ -95,8 +95,40 @@ function endOfOperand(tokens: Tokens, start: number): number {
 
 const MAX_QUALIFIERS = 200;
 
-/** The parser refuses some words that warehouses accept as a table's alias, such as `proc`. */
-export function refusedAliases(tokens: Tokens, parses: (sql: string) => boolean): string[] {
+const SOFT_KEYWORDS = ['format', 'settings', 'top', 'first', 'last', 'limit'];
+const BEFORE_OPERAND = [
+  '(',
+  ',',
+  '=',
+  '<',
+  '>',
+  '+',
+  '-',
+  '/',
+  'select',
+  'where',
+  'by',
+  'and',
+  'or',
+  'on',
+  'when',
+  'then',
+];
+
+/** The words that the parser refuses and warehouses take as names: a column `format`, or a table's alias `proc`. */
+export function refusedWords(tokens: Tokens, parses: (sql: string) => boolean): Set<Token> {
+  const aliases = refusedAliases(tokens, parses);
+  const isColumn = (at: number): boolean =>
+    is(tokens[at], ...SOFT_KEYWORDS) &&
+    is(tokens[at - 1], ...BEFORE_OPERAND) &&
+    tokens[at + 1]?.kind !== 'number' &&
+    !is(tokens[at + 1], '(');
+  return new Set(
+    tokens.filter((token, at) => token.kind === 'word' && (aliases.includes(token.value) || isColumn(at))),
+  );
+}
+
+function refusedAliases(tokens: Tokens, parses: (sql: string) => boolean): string[] {
   const qualifiers = tokens.filter(
     (token, at) => token.kind === 'word' && /^[a-z_]+$/.test(token.value) && is(tokens[at + 1], '.'),
   );

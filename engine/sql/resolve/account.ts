@@ -14,6 +14,7 @@ export function accountFor({ query, strays = [] }: Statement, analysis: Analysis
     return false;
   });
 
+  dropSettledGuesses(analysis);
   for (const { text } of unexplained) {
     const reason = `It names ${text} in a place that was not understood.`;
     const isMeant = (column: string): boolean => column.toLowerCase().split('.').includes(text.toLowerCase());
@@ -22,4 +23,15 @@ export function accountFor({ query, strays = [] }: Statement, analysis: Analysis
       else for (const name of table.columns.filter(isMeant)) analysis.doubts.push({ table, name, reason });
     }
   }
+}
+
+/** Whether a name means a column matters little where the statement surely needs that column elsewhere. */
+function dropSettledGuesses(analysis: Analysis): void {
+  if (analysis.doubts.length === 0) return;
+  const guessed = new Set(analysis.doubts.map(({ guess }) => guess));
+  const sure = analysis.references.filter(({ span }) => !guessed.has(span)).map(({ column }) => column);
+  analysis.doubts = analysis.doubts.filter(
+    ({ table, name, guess }) =>
+      !guess || !sure.some((column) => column.table === table && column.name === name),
+  );
 }

@@ -8,7 +8,7 @@ import { TableRelations } from './table-relations';
 
 /** Where a column is used without becoming an output. */
 export type Clause =
-  'JOIN' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY' | 'LIMIT' | 'PIVOT' | 'FROM';
+  'JOIN' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY' | 'LIMIT' | 'PIVOT' | 'FROM' | 'DISTINCT';
 
 export interface IndirectUse {
   clause: Clause;
@@ -22,12 +22,12 @@ export interface Reference {
 }
 
 /**
- * A star over a table where the number of its columns matters. `distinct` compares whole rows.
- * `union` pairs columns by position, and `uneven-union` fails because its branches already differ in width.
+ * A star over a table where the number of its columns matters. `distinct` compares whole rows, and `value` makes one value of each.
+ * `alias-list` names what follows it by position. `union` pairs columns by position, and `uneven-union` fails because its branches already differ in width.
  */
 export interface StarUse {
   table: SqlTable;
-  into: 'distinct' | 'union' | 'uneven-union';
+  into: 'distinct' | 'value' | 'alias-list' | 'union' | 'uneven-union';
 }
 
 /** A select that computes aggregates or windows. */
@@ -55,7 +55,7 @@ export interface Temporary {
 
 const LISTS = [
   ...(['references', 'joins', 'groupings', 'aggregations', 'rowSteps', 'starUses'] as const),
-  ...(['fieldReads', 'bareNames', 'ambiguities', 'missing', 'doubts'] as const),
+  ...(['passiveUses', 'fieldReads', 'bareNames', 'ambiguities', 'missing', 'doubts'] as const),
 ];
 
 /** Collects what a statement does with each table, while its queries are resolved. */
@@ -73,6 +73,8 @@ export class Analysis {
   starUses: StarUse[] = [];
   /** The branches of a set operation differ in width, so the statement fails. */
   hasUnevenUnion = false;
+  /** What decides the rows by its mere presence. It needs an edge of its own only if it is not an output too. */
+  passiveUses: IndirectUse[] = [];
   fieldReads: FieldRead[] = [];
   bareNames: BareName[] = [];
   ambiguities: Ambiguity[] = [];
@@ -114,13 +116,25 @@ export class Analysis {
     }
   }
 
+  usePassively(clause: Clause, term: Term): void {
+    if (!this.isMuted) this.passiveUses.push({ clause, term });
+  }
+
   noteRowStep(name: string, parts: readonly Term[] = NONE): void {
     if (!this.isMuted) this.rowSteps.push(apply(name, parts));
   }
 
   noteStarInto(into: StarUse['into'], columns: readonly OutputColumn[]): void {
-    if (!this.isMuted || into !== 'distinct')
+    if (!this.isMuted || into.endsWith('union'))
       for (const table of starredTablesOf(columns)) this.starUses.push({ table, into });
+  }
+
+  /** DISTINCT and its like compare whole rows, so every column decides how many are left. */
+  noteCompared({ columns, mysteries }: Pick<Relation, 'columns' | 'mysteries'>): void {
+    this.noteStarInto('distinct', columns);
+    for (const { term } of columns) this.usePassively('DISTINCT', term);
+    for (const { table } of mysteries)
+      if (table && !this.isMuted) this.starUses.push({ table, into: 'distinct' });
   }
 
   noteStarOver(mysteries: readonly Mystery[]): void {
@@ -184,12 +198,13 @@ export const variableNamed = (text: string): string => `@${text.replace(/^[@$:]/
 
 /** A name may add or leave out a database, but `s.k` is not the temporary table `k`, unless `s` is the session's own. */
 function isSameTemporary(made: readonly string[], read: readonly string[]): boolean {
+  if (made.at(-1)?.startsWith('#')) return made.at(-1)?.toLowerCase() === read.at(-1)?.toLowerCase();
   const [a, b] = [made, read].map((path) =>
     path
       .slice(-2)
       .join('.')
       .toLowerCase()
-      .replace(/^(_session|pg_temp|temp|tempdb)\./, ''),
+      .replace(/^(_session|pg_temp|temp)\./, ''),
   );
   return a === b;
 }

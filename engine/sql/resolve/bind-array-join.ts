@@ -27,6 +27,7 @@ export function bindArrayJoin(items: readonly Item[], side: Join['side'], scope:
     const array = nested.length > 0 ? structOf(fields) : evaluate(expr, scope, 'hidden').term;
     const element = apply('unnest', [array]);
     elements.push(element);
+    analysis.usePassively('JOIN', element);
     const own = name && findAnyCase(scope.columns, analysis.keyOf(name));
     if (alias) nameElement(alias, element);
     else replaceWithElements(own ? [own] : nested, scope);

@@ -97,7 +97,17 @@ function bind(from: From, scope: Scope): Bound {
   const bound = bindUnnamed(from, scope);
   const relation = renameColumns(bound.relation, from.columnAliases ?? NONE, analysis);
   const name = from.alias ? [from.alias] : ownNameOf(from);
-  return { bindings: [{ ...bound, relation, name: name.map((part) => analysis.keyOf(part)) }], relation };
+  return {
+    bindings: [
+      {
+        ...bound,
+        relation,
+        isAlias: from.alias !== undefined && from.kind !== 'function',
+        name: name.map((part) => analysis.keyOf(part)),
+      },
+    ],
+    relation,
+  };
 }
 
 function ownNameOf(from: From): Name[] {

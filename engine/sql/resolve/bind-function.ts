@@ -54,6 +54,8 @@ export function bindFunction(
   });
 
   scope.noteShape('from', [whole]);
+  // Among other tables, it repeats each of their rows.
+  if (scope.bindings.length > 0) analysis.usePassively('JOIN', whole);
   const fixed = FIXED_COLUMNS.get(name);
   if (fixed && columnAliases.length === 0)
     return { relation: relation(fixed.map((text) => column({ text }, apply('.', [whole, constant(text)])))) };

@@ -26,7 +26,7 @@ export function resolvePivot({ aggregates, keys, values, groupBy }: Pivot, scope
 
   const mysteries = groupBy ? NONE : scope.mysteries;
   // It groups by whatever else a star brings, so a new column splits its rows.
-  if (!groupBy) analysis.noteStarInto('distinct', kept);
+  if (!groupBy) analysis.noteCompared({ columns: kept, mysteries });
   if (!values) {
     const cells = apply('pivot', [...measures.map(({ term }) => term), key]);
     return {

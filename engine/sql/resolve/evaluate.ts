@@ -1,15 +1,17 @@
 import { NONE } from '@/engine/util/collections';
-import { type Expr, type Name, selectAllFrom, subquery, tableNamesIn } from '../syntax';
-import { apply, columnsIn, constant, type Term } from '../term';
+import { type Expr, type Name, selectAllFrom, subquery } from '../syntax';
+import { apply, constant, type Term } from '../term';
+import type { Analysis } from './analysis';
+import { evaluateSubquery } from './evaluate-subquery';
 import { expandStar } from './expand-star';
+import { findByNumber } from './find-by-number';
 import { type AliasRule, type Found, findName } from './find-name';
-import { conditionsIn } from './join-rules';
 import { computed, mergeFilters, type OutputColumn } from './relation';
-import { resolveQuery } from './resolve-query';
 import type { Scope } from './scope';
-import { fieldsOf, readField, structOf } from './struct-fields';
+import { fieldsOf, readField } from './struct-fields';
 
 const UNKNOWN = constant('?');
+const TAKES_ROW = /^(row_)?to_json|^jsonb?_agg$/;
 const TAKES_FIELD = new Set(['subscript', 'struct_extract']);
 
 /** Resolves an expression into an unnamed column. */
@@ -59,16 +61,13 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
     if (expr.repeats && scope.repeated) return [take(scope.repeated)];
     const { columns, mysteries } = expandStar(expr, scope);
     analysis.noteStarOver(mysteries);
+    if (!expr.only && !expr.patterns) analysis.noteStarInto('value', columns);
     return columns.map(take);
   }
 
   /** In `a.f(b)`, `a` is the first argument if it is a column, and otherwise the function's schema. */
   function method(name: string, owner: readonly Name[], args: Term[], parameters: readonly string[]): Term {
-    const receiver = reference(
-      owner,
-      parameters,
-      !scope.findBinding(owner.slice(0, -1)) || owner.length === 1,
-    );
+    const receiver = reference(owner, parameters, !isChained(owner, scope));
     if (receiver) return apply(name, [receiver, ...args]);
     const schema = owner.map(({ text }) => text.toLowerCase()).filter((part) => part !== 'pg_catalog');
     const reason = `It calls ${[...schema, name].join('.')}(), which was taken for a function in a schema.`;
@@ -92,17 +91,9 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
         visit(subquery(selectAllFrom({ kind: 'table', name: first.parts })), parameters)
       );
 
-    const args = visitAll(written);
-    if (name === 'given')
-      for (const arg of args)
-        analysis.use(arg.kind === 'call' && arg.name === 'order by' ? 'ORDER BY' : 'JOIN', arg);
-    const [struct, field] = args;
-    if (!struct || field?.kind !== 'literal') return apply(name, args);
-    if (name === '.') return readField(struct, field, analysis);
-    if (!TAKES_FIELD.has(name) || !field.text.startsWith("'")) return apply(name, args);
-    // It may as well be a key of a map or a document, which keeps its own spelling.
-    const known = readField(struct, { text: field.text.slice(1, -1) }, analysis);
-    return fieldsOf(struct, analysis) ? known : apply(name, args);
+    const [row, field] = first?.kind === 'reference' && TAKES_ROW.test(name) ? first.parts : NONE;
+    if (row && !field) analysis.noteStarOver(scope.findBinding([row])?.relation.mysteries ?? NONE);
+    return callOf(name, visitAll(written), analysis);
   }
 
   function visit(expr: Expr, parameters: readonly string[]): Term {
@@ -131,6 +122,26 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
   return computed(null, null, term, filters);
 }
 
+function callOf(name: string, args: Term[], analysis: Analysis): Term {
+  if (name === 'given')
+    for (const arg of args)
+      analysis.use(arg.kind === 'call' && arg.name === 'order by' ? 'ORDER BY' : 'JOIN', arg);
+  const [struct, field] = args;
+  if (!struct || field?.kind !== 'literal') return apply(name, args);
+  if (name === '.') return readField(struct, field, analysis);
+  if (!TAKES_FIELD.has(name) || !field.text.startsWith("'")) return apply(name, args);
+  // It may as well be a key of a map or a document, which keeps its own spelling.
+  const known = readField(struct, { text: field.text.slice(1, -1) }, analysis);
+  return fieldsOf(struct, analysis) ? known : apply(name, args);
+}
+
+/** Whether `a` in `a.f()` is a column, even where no schema says so. */
+function isChained(owner: readonly Name[], scope: Scope): boolean {
+  if (owner.length > 1) return scope.findBinding(owner.slice(0, -1)) !== undefined;
+  const isSchema = /^(main|pg_catalog)$/i.test(owner[0]?.text ?? '');
+  return scope.analysis.rules.chainsFunctions && scope.mysteries.length > 0 && !isSchema;
+}
+
 /** An expression that a name stands for, which may be used many times over. */
 export function evaluateOnce(expr: Expr, scope: Scope): OutputColumn {
   const known = scope.values.get(expr);
@@ -139,36 +150,4 @@ export function evaluateOnce(expr: Expr, scope: Scope): OutputColumn {
   const column = evaluate(expr, scope, 'hidden');
   scope.values.set(expr, column);
   return column;
-}
-
-/** Its value, and under `given` all that decides which rows give the value. */
-function evaluateSubquery({ query, isExists }: Expr & { kind: 'subquery' }, scope: Scope): Term {
-  const { analysis } = scope;
-  const { columns, mysteries, filters, shape = NONE } = resolveQuery(query, scope);
-  const [only, ...more] = columns;
-  const value = isExists ? [] : [only && more.length === 0 ? only.term : structOf(columns)];
-  if (!isExists) analysis.noteStarOver(mysteries);
-  // Its width is fixed by what it is compared with.
-  if (!isExists && !analysis.rules.hasValueTables) for (const column of columns) analysis.need(column);
-
-  const given = [...conditionsIn(filters), ...shape];
-  // Nothing else tells `(select count(*) from a)` from `(select count(*) from b)`.
-  if ([...value, ...given].every((term) => columnsIn(term).length === 0))
-    for (const table of tableNamesIn(query)) given.push(apply('from', [constant(table)]));
-  return apply(isExists ? 'exists' : 'select', given.length > 0 ? [...value, apply('given', given)] : value);
-}
-
-/** Snowflake's `$2` and DuckDB's `#2`, which move when any column before them goes. */
-function findByNumber(parts: readonly Name[], scope: Scope): Found | undefined {
-  const { analysis } = scope;
-  const at = parts.length - 1;
-  const relation = at > 0 ? scope.findBinding(parts.slice(0, at))?.relation : scope;
-  const count = Number(parts[at]?.text.slice(1));
-  const column = relation?.mysteries.length === 0 ? relation.columns[count - 1] : undefined;
-  if (!relation || !column) {
-    analysis.blindSpots.add('Lineage cannot be read from a column that is named by its number.');
-    return undefined;
-  }
-  for (const earlier of relation.columns.slice(0, count)) analysis.need(earlier);
-  return { column: { ...column, starred: NONE }, at };
 }

@@ -94,7 +94,7 @@ function isAliasMeant(name: Name, alias: OutputColumn, scope: Scope): boolean {
   const answers = answersOf(mysteries, name, analysis).flatMap(({ starred }) => starred);
   if (mysteries.length === 1 && answers.some((column) => sourcesOf(alias.term).has(column))) return false;
   const reason = `It names ${name.text}, which was taken for an alias since its table has no schema.`;
-  for (const { table } of answers) analysis.doubts.push({ table, name: name.text, reason });
+  for (const { table } of answers) analysis.doubts.push({ table, name: name.text, reason, guess: name.span });
   noteRivals(name, alias, NONE, [columns], scope);
   return true;
 }
@@ -187,12 +187,13 @@ function wholeRow(binding: Binding | undefined, scope: Scope): OutputColumn | un
   if (!binding) return undefined;
   if (binding.element) return computed(null, null, binding.element);
   const { analysis, mysteries } = scope;
-  // Beside unknown columns, a name that is also a table's is more likely one of them.
-  if (mysteries.length > 0 && !analysis.rules.hasValueTables) return undefined;
+  // Beside unknown columns, a name that is also a table's is more likely one of them, unless it is an alias.
+  if (mysteries.length > 0 && !analysis.rules.hasValueTables && !binding.isAlias) return undefined;
   if (binding.relation.mysteries.length > 0) {
     analysis.noteStarOver(binding.relation.mysteries);
     return computed(null, null, constant('?'));
   }
+  analysis.noteStarInto('value', binding.relation.columns);
   return computed(null, null, structOf(binding.relation.columns));
 }
 

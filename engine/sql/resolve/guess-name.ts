@@ -56,7 +56,6 @@ export function doubtOuter(columns: readonly OutputColumn[], name: Name, analysi
   for (const column of columns.flatMap(({ starred }) => starred)) {
     const { table } = column;
     const reason = `A subquery names ${name.text}, which is ${table.name}.${column.name} unless its own table has one. That table has no schema.`;
-    if (analysis.references.every((known) => known.column !== column))
-      analysis.doubts.push({ table, name: column.name, reason });
+    analysis.doubts.push({ table, name: column.name, reason, guess: name.span });
   }
 }

@@ -1,7 +1,7 @@
 import type { Join, Name } from '../syntax';
 import { apply, type Term } from '../term';
 import { askMysteries } from './guess-name';
-import { noteMissing, noteRivals } from './name-facts';
+import { noteMissing, noteNaturalKeys, noteRivals } from './name-facts';
 import { computed, findAnyCase, type OutputColumn, type Relation } from './relation';
 import type { Scope } from './scope';
 
@@ -27,6 +27,11 @@ export function mergeKeys(
     if (!lost) analysis.blindSpots.add(`The join key ${name.text} is not on both sides.`);
     return lost;
   };
+  if (using === 'natural') {
+    scope.hasNaturalJoin = true;
+    noteNaturalKeys(left, right, analysis);
+    noteNaturalKeys(right, left, analysis);
+  }
   const merged = new Map<OutputColumn, OutputColumn>();
   const absorbed = new Set<OutputColumn>();
 

@@ -39,6 +39,8 @@ export interface Doubt {
   table: SqlTable;
   name: string;
   reason: string;
+  /** Where a name stands that may or may not mean it. */
+  guess?: Span;
 }
 
 /** `column` was found among `columns`, after the scopes in `passed` had nothing of its name. */
@@ -66,6 +68,7 @@ export function noteRivals(
 
 /** Within one subquery, some dialects rename the second of two columns and do not complain. */
 function clashWith(table: SqlTable, column: OutputColumn, scope: Scope): 'ambiguous' | 'captured' | null {
+  if (scope.hasNaturalJoin && scope.bindings.length === 2) return 'captured';
   if (!scope.analysis.rules.renamesDuplicates) return 'ambiguous';
   const holders = scope.bindings.filter(({ relation }) => starredTablesOf(relation.columns).includes(table));
   if (holders.some(({ relation }) => !relation.columns.includes(column))) return 'ambiguous';
@@ -96,6 +99,14 @@ function noteAmbiguity(
       name: own,
       reason: `It names ${name.text}, which several of its tables have.`,
     });
+}
+
+/** A NATURAL JOIN would match any of one side's names that the other side gained. */
+export function noteNaturalKeys(side: Relation, other: Relation, analysis: Analysis): void {
+  const rivals = starredTablesOf(other.columns).map((table) => ({ table, effect: 'captured' as const }));
+  for (const { name, key } of side.columns)
+    if (name && key && !findAnyCase(other.columns, key))
+      analysis.bareNames.push({ name, span: undefined, rivals });
 }
 
 /** Records a name that none of the relations has. If only one table could have had it, it is that table's lost column. */

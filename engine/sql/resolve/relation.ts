@@ -9,6 +9,8 @@ export interface OutputColumn {
   term: Term;
   /** The table columns that it still stands for by their own name: it came through stars alone. */
   starred: readonly TableColumn[];
+  /** The table whose new columns would follow it, where a list has renamed those of a star. */
+  trailedBy?: SqlTable;
   /** The conditions that its rows have passed. */
   filters: readonly Term[];
 }
@@ -71,5 +73,5 @@ export function isRepeated(columns: readonly OutputColumn[], { key }: OutputColu
 
 /** The tables whose new columns would appear among these, since only stars lie between. */
 export const starredTablesOf = memoizeWeakly((columns: readonly OutputColumn[]): SqlTable[] =>
-  unique(columns.flatMap(({ starred }) => starred.map(({ table }) => table))),
+  unique(columns.flatMap(({ starred, trailedBy }) => trailedBy ?? starred.map(({ table }) => table))),
 );

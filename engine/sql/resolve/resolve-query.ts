@@ -95,7 +95,7 @@ function combine(
   const [first = { columns: NONE, mysteries: NONE, filters: NONE }, ...others] = branches;
   if (others.length === 0) return first;
   analysis.noteRowStep(isDistinct ? kind : `${kind} all`);
-  if (isDistinct) for (const { columns } of branches) analysis.noteStarInto('distinct', columns);
+  if (isDistinct || kind !== 'union') for (const branch of branches) analysis.noteCompared(branch);
   const merge = (lead: OutputColumn, members: OutputColumn[]): OutputColumn => ({
     ...lead,
     term:
@@ -202,5 +202,10 @@ export function renameColumns(relation: Relation, names: readonly Name[], analys
     ),
   );
   if (names.length === known.length) for (const column of known) analysis.need(column);
+  const last = known[names.length - 1]?.starred[0]?.table;
+  const shifting = known.slice(0, names.length).filter(({ starred }) => starred[0]?.table !== last);
+  analysis.noteStarInto('alias-list', shifting);
+  const end = renamed.at(-1);
+  if (end && last) end.trailedBy = last;
   return { ...relation, columns: [...renamed, ...known.slice(names.length)] };
 }

@@ -63,7 +63,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   resolveOrder(select, output, scope, afterSelect);
   noteModifiers(select.modifiers, scope);
   if (select.isDistinct) scope.noteShape('distinct');
-  if (select.isDistinct || select.groupBy === 'all') analysis.noteStarInto('distinct', columns);
+  if (select.isDistinct || select.groupBy === 'all') analysis.noteCompared(output);
 
   return {
     filters,

@@ -8,6 +8,7 @@ import type { Mystery, OutputColumn, Relation } from './relation';
 export interface Binding {
   /** The keys of its alias, or of each part of its name. */
   name: readonly string[];
+  isAlias?: boolean;
   relation: Relation;
   /** Set for a real table, so that a column which its schema lacks can be laid at its door. */
   table?: SqlTable;
@@ -35,6 +36,7 @@ export class Scope {
   role?: 'wall' | 'hierarchy';
   /** Whether its select list is being resolved, and not its clauses. */
   isListing = false;
+  hasNaturalJoin = false;
   /** The column that a repeating star stands for at the moment. */
   repeated?: OutputColumn;
   /** CTEs are resolved on first use. */

@@ -21,7 +21,7 @@ export interface Routine {
   end: number;
 }
 
-const KINDS = ['procedure', 'proc', 'function', 'task', 'event', 'macro'];
+const KINDS = ['procedure', 'proc', 'function', 'task', 'event', 'macro', 'trigger'];
 const MAX_WORDS_BEFORE_KIND = 12;
 
 export function openRoutine(tokens: Tokens, start: number, dialect: Dialect): Routine | undefined {
@@ -38,6 +38,10 @@ export function openRoutine(tokens: Tokens, start: number, dialect: Dialect): Ro
   if (!is(tokens[kindAt], ...KINDS) || (is(tokens[start], 'alter') && !dialect.scripts.splitsOnKeywords))
     return undefined;
 
+  if (is(tokens[kindAt], 'trigger')) {
+    const end = findTop(tokens, oneOf(dialect.scripts.splitsOnKeywords ? 'go' : ';'), kindAt);
+    return { steps: [tokens.slice(start, end)], end };
+  }
   const opener = findTop(
     tokens,
     (token, at) => {

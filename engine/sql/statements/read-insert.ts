@@ -54,7 +54,10 @@ export function readInsert(whole: Tokens, context: Context): Statement[] {
   );
   const { alias, ...target } = readTarget(head, context);
   // MySQL's `VALUES (...) AS new`.
-  const [rows, [, newName]] = is(source[0], 'values', 'value') ? cut(source, oneOf('as')) : [source, []];
+  const [rows, [, newName, newColumns]] = is(source[0], 'values', 'value')
+    ? cut(source, oneOf('as'))
+    : [source, []];
+  if (newColumns) return opaque('new rows whose columns are renamed');
   const insert = is(rows[0], 'set')
     ? readInsertSet(rows, target, context)
     : write(target.name, target.mode, readSource(rows, context), target);

@@ -40,6 +40,10 @@ const STILL = wordSet(`
   release reset resignal return revoke rollback save savepoint show signal start throw truncate uncache unlock unset until
   use vacuum waitfor when while install`);
 
+/** The warehouses' own procedures that move no data. */
+const HOUSEKEEPING =
+  /^(sys\.)?(sp_\w+extendedproperty|sp_refreshview|sp_updatestats|dbms_(output|stats)\.\w+|raise_application_error)$/i;
+
 const READERS: Record<string, Read> = {
   insert: readInsert,
   replace: (tokens, context) => (is(tokens[1], 'view') ? readCreate : readInsert)(tokens, context),
@@ -89,9 +93,7 @@ export function readStatement(tokens: Tokens, context: Context): Statement[] {
     return readSelect(tokens, context);
   // Oracle calls a procedure by its bare name.
   if (is(tokens[1], '(', '.') && context.reader.dialect.scripts.hasDeclareSections)
-    return verb === 'dbms_output' || verb === 'raise_application_error'
-      ? []
-      : readCall(compose`call ${tokens}`, context);
+    return readCall(compose`call ${tokens}`, context);
   throw new SqlSyntaxError('No known statement starts', first);
 }
 
@@ -181,9 +183,8 @@ function readCall(tokens: Tokens, context: Context): Statement[] {
     second.value.startsWith('@') ||
     context.variables.has(second.value);
   if (isDynamic) return opaque('SQL that is put together as the script runs');
-  return opaque(
-    `a call to the procedure ${tableNameAt(tokens, 1, context)[0]
-      .map(({ text }) => text)
-      .join('.')}`,
-  );
+  const name = tableNameAt(tokens, 1, context)[0]
+    .map(({ text }) => text)
+    .join('.');
+  return HOUSEKEEPING.test(name) ? [] : opaque(`a call to the procedure ${name}`);
 }

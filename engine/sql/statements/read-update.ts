@@ -72,6 +72,7 @@ export function readDelete(whole: Tokens, context: Context): Statement[] {
     tail,
     context,
   );
+  if (is(tail[0], 'from', 'using')) context.reader.skip(named.slice(findTop(named, oneOf(','))));
   if (!target) return [{ query: rows, target: null, isIdle: true }];
   return [write(target.name, 'by-name', rows), ...readReturning(returning, target, rows, context)];
 }
