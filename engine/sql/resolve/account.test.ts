@@ -22,7 +22,7 @@ const LOSES_B = 'select a:k[b] as x from t';
 describe('a name that nothing explains', () => {
   test('puts its column in doubt, and no other', () => {
     const catalog = catalogOfView('snowflake', LOSES_B, { t: 'id, a, b' });
-    expect(verdictsOf(catalog, ['a', 'b'])).toEqual(['breaking', 'cannot-tell']);
+    expect(verdictsOf(catalog)).toEqual(['safe', 'breaking', 'cannot-tell']);
     expect(lineageReport(catalog).unparsed).toEqual([
       {
         asset: urn('db.s.v'),
@@ -37,7 +37,7 @@ describe('a name that nothing explains', () => {
       table('db.s.t', 'id, a, b'),
       view('db.s.v', 'x', LOSES_B, { from: { x: 'db.s.t/a' } }),
     ]);
-    expect(verdictsOf(catalog, ['a', 'b'])).toEqual(['breaking', 'cannot-tell']);
+    expect(verdictsOf(catalog)).toEqual(['safe', 'breaking', 'cannot-tell']);
   });
 
   test('is no blind spot if no table has such a column, unless a schema is unknown', () => {
