@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Check, UserPlus } from 'lucide-react';
+import { Check, Scale, UserPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useTRPC } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
@@ -30,7 +30,7 @@ interface ApproveButtonProps {
   isBusy: boolean;
   look?: 'primary' | 'plain';
   onApprove(): void;
-  /** Shows the details, where an owner is picked. */
+  /** Shows the details, where an owner is picked or a label is decided. */
   onOpen(): void;
 }
 
@@ -47,6 +47,13 @@ export function ApproveButton({
     return (
       <Button className="min-w-44" onClick={onOpen}>
         <UserPlus /> Needs an owner
+      </Button>
+    );
+  }
+  if (preview.fix === 'unlabel' && changes === 0) {
+    return (
+      <Button className="min-w-44" onClick={onOpen}>
+        <Scale /> Needs a decision
       </Button>
     );
   }

@@ -2,7 +2,6 @@ import { UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/ui/button';
 import { Capped } from '@/components/ui/section';
-import { Segmented } from '@/components/ui/segmented';
 import { groupBy } from '@/engine/util/collections';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import { ApprovalFooter } from './approval-footer';
@@ -18,11 +17,6 @@ export interface ProposalProps {
   onChange(draft: Draft): void;
 }
 
-const LABEL_CHOICES = [
-  { value: 'unlabel', label: 'The label is wrong: remove it' },
-  { value: 'label', label: 'The label is right: label the copies' },
-] as const;
-
 /** Every change with its exact before and after. */
 export function ProposalDetails(props: ProposalProps): ReactNode {
   const { preview, draft, onChange } = props;
@@ -36,15 +30,11 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
 
   return (
     <div className="space-y-3 py-3">
-      {(preview.fix === 'unlabel' || draft.choices.labels) && (
-        <div className="px-3">
-          <Segmented<'label' | 'unlabel'>
-            label="Which side is right"
-            options={LABEL_CHOICES}
-            value={draft.choices.labels ?? 'unlabel'}
-            onChange={(labels) => onChange({ ...draft, choices: { labels } })}
-          />
-        </div>
+      {preview.fix === 'unlabel' && (
+        <p className="px-3 text-muted">
+          If the label is right, tick the copies that should have it. If it is wrong, choose Not personal data
+          and say why.
+        </p>
       )}
       {preview.owners && <OwnerChoice owners={preview.owners} draft={draft} onChange={onChange} />}
       {preview.files.length > 0 && (
@@ -67,13 +57,7 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
                 : preview.owners?.suggested.find(({ urn }) => urn === key)?.evidence;
               const note = group ? `to ${group.title} and its copies` : (evidence?.join(' ') ?? null);
               return (
-                <StepGroup
-                  key={key}
-                  title={steps[0]?.action ?? ''}
-                  note={preview.fix === 'unlabel' ? null : note}
-                  steps={steps}
-                  {...props}
-                >
+                <StepGroup key={key} title={steps[0]?.action ?? ''} note={note} steps={steps} {...props}>
                   {group && (
                     <Button look="ghost" className="h-6" onClick={() => setDeclared(group)}>
                       <UserX /> Not personal data

@@ -1,4 +1,5 @@
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
+import { hasExpired, needsShard } from '@/engine/catalog/date-shards';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, DanglingEdge, Vertex } from '@/engine/catalog/types';
 import { counterpartIn } from '@/engine/change/counterpart';
@@ -17,7 +18,10 @@ export const lineageBreak: Detector = {
 
   run(context) {
     const { catalog, canJudge } = context;
-    const isRead = (asset: Asset): boolean => catalog.readersOf(asset).some(({ to }) => canJudge(to));
+    const isRead = (asset: Asset): boolean =>
+      catalog
+        .readersOf(asset)
+        .some(({ to }) => canJudge(to) && (!hasExpired(asset, catalog) || needsShard(catalog, to, asset)));
     const missing = catalog.assets.filter((asset) => asset.presence !== 'live' && isRead(asset));
     const hasExisted = createHistory(context);
     const deleted = new Set(missing.filter((asset) => asset.presence === 'removed' || hasExisted(asset)));

@@ -34,7 +34,7 @@ export interface Comparison {
 
 export interface Finding {
   id: string;
-  /** The ids that the same cause has under the asset's other URNs. */
+  /** The ids that the same cause has under the asset's other URNs, and under each date shard. */
   aliasIds: string[];
   detector: string;
   severity: Severity;
@@ -50,6 +50,8 @@ export interface Finding {
   proof: Place[][];
   evidence: Evidence[];
   rank: Rank;
+  /** The date shards of one table that it stands for, `asset` among them. */
+  shards?: string[];
   /** The columns of `asset` by which to count groups, where that can prove the finding. */
   measurable?: { columns: string[]; person: string | null; sensitive?: string };
   /** Derivations that should agree, to be shown side by side. */
@@ -65,7 +67,7 @@ export interface NotChecked {
 }
 
 /** The URN of every asset that a finding names, its own first. */
-export function assetsNamedBy({ asset, affected, proof, evidence }: Finding): string[] {
+export function assetsNamedBy({ asset, affected, proof, evidence, shards = [] }: Finding): string[] {
   const places = [...affected, ...proof.flat(), ...evidence.map(({ place }) => place)];
-  return unique([asset, ...places.map((place) => place.asset)]);
+  return unique([asset, ...places.map((place) => place.asset), ...shards]);
 }

@@ -1,3 +1,4 @@
+import { undated } from '@/engine/catalog/date-shards';
 import { listOf } from '@/engine/util/prose';
 import { type Severity, weightOf } from './severity';
 
@@ -32,7 +33,10 @@ export interface Transition {
 
 /** Says how a finding has got worse, or null if it has not. */
 export function worsening(before: Gravity, now: Gravity): string | null {
-  const known = new Set(before.extent.map((name) => name.toLowerCase()));
+  // A decision may name one date shard, where the finding names them all.
+  const known = new Set(
+    before.extent.flatMap((name) => [name, undated(name)]).map((name) => name.toLowerCase()),
+  );
   const gained = now.extent.filter((name) => !known.has(name.toLowerCase()));
   if (weightOf(now.severity) > weightOf(before.severity))
     return `Rose from ${before.severity} to ${now.severity}.`;

@@ -1,3 +1,4 @@
+import { dateShardsOf } from '@/engine/catalog/date-shards';
 import { placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft, Gap } from '@/engine/detectors/detector';
@@ -6,18 +7,25 @@ import { unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
 import { forcedDrafts, isSuppressed } from './exception-drafts';
 import type { Finding } from './finding';
-import { findingId } from './finding-id';
+import { type IdentifiedDraft, mergeShards } from './merge-shards';
 
 export interface DetectorRun {
   proven: { draft: Draft; finding: Omit<Finding, 'rank'> }[];
   gaps: Gap[];
 }
 
+interface Judging {
+  excluded: ReadonlySet<Asset>;
+  measured(draft: Draft): Draft;
+  /** The ids that decisions are stored under. */
+  decidedIds: ReadonlySet<string>;
+}
+
 /** Runs one detector, and keeps the drafts whose proofs hold. */
 export function runDetector(
   detector: Detector,
   context: Omit<DetectorContext, 'canJudge'>,
-  { excluded, measured }: { excluded: ReadonlySet<Asset>; measured(draft: Draft): Draft },
+  { excluded, measured, decidedIds }: Judging,
 ): DetectorRun {
   const { catalog, exceptions } = context;
   const isDamaged = (asset: Asset): boolean =>
@@ -28,12 +36,12 @@ export function runDetector(
       asset.presence === 'live' && !isDamaged(asset) && !excluded.has(asset) && !exceptions.suppresses(asset),
   });
 
-  const proven: DetectorRun['proven'] = [];
+  const proven: Draft[] = [];
   const unproven: Draft[] = [];
   const drafts = outcome.drafts.filter((draft) => !isSuppressed(draft, exceptions)).map(measured);
   for (const draft of [...drafts, ...forcedDrafts(detector, exceptions, drafts)]) {
     if (draft.proof.length > 0 && draft.proof.every((path) => pathExists(catalog, path))) {
-      proven.push({ draft, finding: publish(draft, detector) });
+      proven.push(draft);
     } else {
       unproven.push(draft);
     }
@@ -45,19 +53,19 @@ export function runDetector(
     ...(applies ? [damagedGap(catalog.assets.filter(isDamaged))] : []),
     unprovenGap(unproven),
   ];
-  return { proven, gaps: gaps.filter(({ assets }) => assets.length > 0) };
+  const merged = mergeShards(proven, { detector: detector.name, shards: dateShardsOf(catalog), decidedIds });
+  return {
+    proven: merged.map((one) => ({ draft: one.draft, finding: publish(one, detector) })),
+    gaps: gaps.filter(({ assets }) => assets.length > 0),
+  };
 }
 
-function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'rank'> {
-  const { cause, severity, title, summary, remedy, asset, columns } = draft;
-  const spellings = cause.reduce<string[][]>(
-    (prefixes, part) =>
-      prefixes.flatMap((prefix) =>
-        (typeof part === 'string' ? [part] : [part.urn, ...part.aliases]).map((text) => [...prefix, text]),
-      ),
-    [[]],
-  );
-  const [id = '', ...aliasIds] = spellings.map((spelling) => findingId(detector, spelling));
+function publish(
+  { draft, ids, shards }: IdentifiedDraft,
+  { name: detector }: Detector,
+): Omit<Finding, 'rank'> {
+  const { severity, title, summary, remedy, asset, columns } = draft;
+  const [id = '', ...aliasIds] = ids;
   return {
     id,
     aliasIds,
@@ -72,6 +80,7 @@ function publish(draft: Draft, { name: detector }: Detector): Omit<Finding, 'ran
     affected: draft.affected.map(placeOf),
     proof: draft.proof.map((path) => path.map(placeOf)),
     evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
+    ...(shards.length > 0 && { shards: shards.map(({ urn }) => urn) }),
     ...(draft.measurable && {
       measurable: {
         columns: draft.measurable.columns.map(({ name }) => name),

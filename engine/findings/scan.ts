@@ -1,8 +1,8 @@
+import { dateShardsOf } from '@/engine/catalog/date-shards';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { DETECTORS } from '@/engine/detectors';
 import type { Detector, Draft } from '@/engine/detectors/detector';
-import { isInForce } from '@/engine/policy/exception-policy';
-import { Exceptions, type Ruling, resolveException } from '@/engine/policy/exceptions';
+import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { outOfScope } from '@/engine/policy/scope';
 import { compareText } from '@/engine/util/collections';
@@ -11,8 +11,10 @@ import { createMeasuredJudge, type TableMeasurement } from '@/engine/warehouse/m
 import { Explained, type ExplainedChange } from './explained';
 import type { Finding, NotChecked } from './finding';
 import { createRanker } from './rank';
+import { resolveExceptions } from './resolve-exceptions';
 import { type DetectorRun, runDetector } from './run-detector';
 import { createDismisser, type SetAside, whyHidden } from './set-aside';
+import type { Severity } from './severity';
 
 export interface ScanInput {
   catalog: Catalog;
@@ -20,6 +22,10 @@ export interface ScanInput {
   baseline?: Catalog | null;
   /** Findings of earlier scans that have not resolved. */
   earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns' | 'memory'>[];
+  /** The ids under which the console holds findings about assets that are gone. */
+  strandedIds?: readonly string[];
+  /** By id, how severe findings were when they were first rated on today's scale. See `rescaled`. */
+  firstSeverities?: ReadonlyMap<string, Severity>;
   /** The time to scan as of. Without it, data is judged when the catalog was taken, and expiries by the clock. */
   now?: number;
   /** Counts from a warehouse, which raise or lower the findings that they settle. */
@@ -46,9 +52,10 @@ export function scan(input: ScanInput): ScanResult {
   const { catalog, policy, baseline = null, earlier = [], detectors = DETECTORS } = input;
   const today = input.now ?? Date.now();
   const rank = createRanker(catalog, policy);
-  const dismissalOf = createDismisser(policy.dismissals, today);
+  const { dismissalOf, doubts } = createDismisser(policy.dismissals, today, input.firstSeverities);
+  const decidedIds = new Set([...policy.dismissals.map(({ id }) => id), ...(input.strandedIds ?? [])]);
   const excluded = outOfScope(catalog, policy.scope);
-  const { rulings, unusable } = resolveExceptions(catalog, policy, today);
+  const { rulings, problems } = resolveExceptions(catalog, policy, today);
 
   const measured = createMeasuredJudge(catalog, input.measurements ?? [], policy, today);
 
@@ -73,7 +80,7 @@ export function scan(input: ScanInput): ScanResult {
       earlier: earlier.filter((finding) => finding.detector === detector.name),
       isExplained: (change: ExplainedChange) => explained.has(change),
     };
-    const run = runDetector(detector, context, { excluded, measured });
+    const run = runDetector(detector, context, { excluded, measured, decidedIds });
     for (const finding of run.proven.map(finish)) {
       const dismissal = dismissalOf(finding);
       if (dismissal) setAside.push({ ...dismissal, finding });
@@ -86,7 +93,7 @@ export function scan(input: ScanInput): ScanResult {
       ? runDetector(
           detector,
           { ...context, exceptions: new Exceptions(exceptions.forced) },
-          { excluded: new Set(), measured },
+          { excluded: new Set(), measured, decidedIds },
         )
       : run;
     for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
@@ -101,10 +108,16 @@ export function scan(input: ScanInput): ScanResult {
   return {
     findings: findings.sort((a, b) => b.rank.score - a.rank.score || compareText(a.id, b.id)),
     setAside,
-    notChecked: [...notChecked, ...scopeGaps(excluded), ...unusable],
+    notChecked: [
+      ...notChecked,
+      ...scopeGaps(excluded),
+      ...[...problems, ...doubts].map((reason) => ({ detector: POLICY, reason, assets: [] })),
+    ],
     fixes,
     wasChecked(detector, urn) {
-      const asset = catalog.byUrn.get(urn);
+      // The newest date shard answers for one that has expired.
+      const held = catalog.byUrn.get(urn);
+      const asset = held && held.presence !== 'absent' ? held : dateShardsOf(catalog).ofUrn(urn)?.at(-1);
       return (
         asset !== undefined && asset.presence !== 'absent' && skipped.get(detector)?.has(asset) === false
       );
@@ -112,25 +125,13 @@ export function scan(input: ScanInput): ScanResult {
   };
 }
 
-function resolveExceptions(
-  catalog: Catalog,
-  { exceptions }: Policy,
-  today: number,
-): { rulings: Ruling[]; unusable: NotChecked[] } {
-  const rulings: Ruling[] = [];
-  const unusable: NotChecked[] = [];
-  for (const exception of exceptions.filter((one) => isInForce(one, today))) {
-    const detector = DETECTORS.find(({ name }) => name === exception.detector);
-    const ruling = detector ? resolveException(catalog, exception, detector) : 'there is no such detector';
-    if (typeof ruling !== 'string') rulings.push(ruling);
-    else
-      unusable.push({
-        detector: POLICY,
-        reason: `An exception for ${exception.detector} was not applied, because ${ruling}.`,
-        assets: [],
-      });
-  }
-  return { rulings, unusable };
+/** For a later scan's `firstSeverities`. */
+export function severitiesOf({ findings, setAside }: ScanResult): Map<string, Severity> {
+  return new Map(
+    [...findings, ...setAside.map(({ finding }) => finding)].flatMap(({ id, aliasIds, severity }) =>
+      [id, ...aliasIds].map((one) => [one, severity]),
+    ),
+  );
 }
 
 function scopeGaps(excluded: ReadonlySet<Asset>): NotChecked[] {

@@ -7,6 +7,7 @@ import { parsePolicy } from '@/engine/policy/policy';
 import { matchesWildcard } from '@/engine/policy/scope';
 import { OWNED } from '@/test/faulty-records';
 import { catalogOf, short, table } from '@/test/records';
+import { SCALE } from './scale';
 import { scan } from './scan';
 
 const catalog = catalogOf([
@@ -79,7 +80,7 @@ test('a dismissal holds until it expires or the finding is worse', () => {
     holds({ until: '2030-01-01' }, Date.parse('2029-12-31')),
   ]).toEqual([true, true, true]);
   expect([
-    holds({ severity: 'low' }),
+    holds({ severity: 'low', scale: SCALE }),
     holds({ extent: ['email'] }),
     holds({ until: '2030-01-01' }, Date.parse('2030-01-02')),
   ]).toEqual([false, false, false]);

@@ -3,6 +3,8 @@ import { isInForce, type PolicyDismissal } from '@/engine/policy/exception-polic
 import type { Ruling } from '@/engine/policy/exceptions';
 import { assetsNamedBy, type Finding } from './finding';
 import { worsening } from './lifecycle';
+import { rescaled, SCALE } from './scale';
+import type { Severity } from './severity';
 
 /** Why the policy keeps a finding out of the results and their gates. */
 export interface SetAside {
@@ -20,16 +22,42 @@ export function whyHidden(finding: Finding, suppressing: readonly Ruling[]): Set
     : { cause: 'scope', reason: "It is outside the policy's scope.", by: null };
 }
 
+interface Dismisser {
+  dismissalOf(finding: Finding): SetAside | null;
+  /** Grows by a sentence for each dismissal that held only because its severity is on an earlier scale. */
+  doubts: readonly string[];
+}
+
 /** A dismissal holds for any of a finding's ids, until it expires or the finding gets worse. */
 export function createDismisser(
   dismissals: readonly PolicyDismissal[],
   now: number,
-): (finding: Finding) => SetAside | null {
+  firstSeverities?: ReadonlyMap<string, Severity>,
+): Dismisser {
   const byId = new Map(dismissals.filter((one) => isInForce(one, now)).map((one) => [one.id, one]));
-  return (finding) => {
-    const dismissal = [finding.id, ...finding.aliasIds].map((id) => byId.get(id)).find(Boolean);
-    if (!dismissal) return null;
-    const { severity = finding.severity, extent = finding.extent, reason, by = null } = dismissal;
-    return worsening({ severity, extent }, finding) ? null : { cause: 'dismissal', reason, by };
+  const doubts: string[] = [];
+  const dismissalOf = (finding: Finding): SetAside | null => {
+    const ids = [finding.id, ...finding.aliasIds];
+    const first = ids.map((id) => firstSeverities?.get(id)).find(Boolean);
+    for (const dismissal of ids.flatMap((id) => byId.get(id) ?? [])) {
+      const {
+        id,
+        severity = finding.severity,
+        extent = finding.extent,
+        scale,
+        reason,
+        by = null,
+      } = dismissal;
+      const stated = { severity, extent };
+      const seen = scale === SCALE ? stated : rescaled(stated, finding.detector, first ?? finding.severity);
+      if (worsening(seen, finding)) continue;
+      if (!first && seen.severity !== severity)
+        doubts.push(
+          `The dismissal of ${id} says ${severity} on an earlier scale, and the finding is now ${finding.severity}. It holds until the finding gains a column. Give it \`severity: ${finding.severity}\` and \`scale: ${SCALE}\`, so that a rise ends it too.`,
+        );
+      return { cause: 'dismissal', reason, by };
+    }
+    return null;
   };
+  return { dismissalOf, doubts };
 }

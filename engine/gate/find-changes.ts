@@ -1,3 +1,4 @@
+import { hasExpired, needsShard } from '@/engine/catalog/date-shards';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { TypeChange } from '@/engine/change/compare-types';
 import { currentColumnsOf } from '@/engine/change/current-columns';
@@ -41,7 +42,7 @@ export function findChanges(pairing: Pairing): Difference[] {
     .filter(isTable)
     .flatMap((table): Difference[] => {
       const successor = pairing.headOf(table);
-      if (!successor) return [{ kind: 'drop', table, column: null }];
+      if (!successor) return isRetired(table, pairing) ? [] : [{ kind: 'drop', table, column: null }];
       // A dbt project that was only compiled lists no source's columns, and has lost nothing.
       if (table.hasSchema && !successor.hasSchema && !successor.customProperties.read_from)
         return [{ kind: 'lost-schema', table, column: null }];
@@ -89,6 +90,16 @@ function compareColumns(
     sourcesOf: (column, side) => (side === 'before' ? earlier : later).ofColumn(column)?.forms[0] ?? null,
   });
   return [before, changes];
+}
+
+/** A date shard that retention has dropped, and that nothing needs, is no change to its table. */
+function isRetired(table: Asset, pairing: Pairing): boolean {
+  const [{ base, head }, shard] = [pairing, pairing.wholeOf(table)];
+  return (
+    !base.own.project.has(table) &&
+    hasExpired(table, head.own) &&
+    !base.whole.readersOf(shard).some(({ to }) => needsShard(base.whole, to, shard))
+  );
 }
 
 function isUnparsed(catalog: Catalog, asset: Asset): boolean {

@@ -4,7 +4,7 @@ import { readingsOf } from '@/engine/change/impact/readings';
 import { DETECTORS } from '@/engine/detectors';
 import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
 import { worsening } from '@/engine/findings/lifecycle';
-import { type ScanResult, scan } from '@/engine/findings/scan';
+import { type ScanResult, scan, severitiesOf } from '@/engine/findings/scan';
 import type { Policy } from '@/engine/policy/policy';
 import { unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
@@ -18,7 +18,14 @@ export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number
   const { base, head } = pairing;
   const detectors = DETECTORS.filter(({ name }) => !LEFT_OUT.has(name));
   const before = scan({ catalog: base.stored, policy, detectors, now });
-  const after = scan({ catalog: head.stored, baseline: base.stored, policy, detectors, now });
+  const after = scan({
+    catalog: head.stored,
+    baseline: base.stored,
+    policy,
+    detectors,
+    now,
+    firstSeverities: severitiesOf(before),
+  });
   const known = new Map(
     before.findings.flatMap((finding) => [finding.id, ...finding.aliasIds].map((id) => [id, finding])),
   );

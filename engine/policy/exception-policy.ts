@@ -36,6 +36,8 @@ export const dismissalSchema = z.strictObject({
   by: name.optional(),
   until: until.optional(),
   severity: z.enum(SEVERITIES).optional(),
+  /** The version of the scale that `severity` is on. */
+  scale: z.int().positive().optional(),
   extent: z.array(z.string()).optional(),
 });
 

@@ -31,10 +31,16 @@ export interface LabelGroup<AColumn> {
   labelled: { column: AColumn; label: LabelChoice }[];
 }
 
+export interface Deprecation<AnAsset> {
+  assets: AnAsset[];
+  replacement: AnAsset;
+  note: string;
+}
+
 /** A change to the catalog after which the detector should fall silent. */
 export type CatalogFix<AnAsset = Asset, AColumn = Column> =
   | { kind: 'label'; groups: LabelGroup<AColumn>[] }
-  /** For labels that disagree: the likelier fix is to remove the lone one. */
+  /** For labels that disagree. A person decides: label the copies, or declare a column not personal. */
   | { kind: 'unlabel'; groups: LabelGroup<AColumn>[] }
   /** Each label goes on each whole asset, such as a model. */
   | { kind: 'label-asset'; assets: AnAsset[]; labels: LabelChoice[] }
@@ -44,7 +50,8 @@ export type CatalogFix<AnAsset = Asset, AColumn = Column> =
       suggestions: OwnerSuggestion<AnAsset>[];
       alternatives: OwnerCandidate[];
     }
-  | { kind: 'deprecate'; assets: AnAsset[]; replacement: AnAsset; note: string };
+  /** Each date shard has a replacement of its own, and those after the first are in `others`. */
+  | ({ kind: 'deprecate'; others?: Deprecation<AnAsset>[] } & Deprecation<AnAsset>);
 
 /** What a detector proposes for a finding. Ways to record it, such as an incident, are added for every finding. */
 export interface Fix {
@@ -60,7 +67,7 @@ export type FixMaker = (roster: Roster) => Fix;
 
 export const FIX_TITLES = {
   label: 'Label columns',
-  unlabel: 'Remove a wrong label',
+  unlabel: 'Settle labels that disagree',
   'label-asset': 'Label a model',
   owner: 'Assign an owner',
   deprecate: 'Deprecate copies',

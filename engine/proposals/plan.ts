@@ -9,7 +9,7 @@ import { labelStep, type Step } from './step';
 export interface Choices {
   /** One owner for all the assets, in place of what each one's evidence suggests. */
   owner?: LabelChoice | null;
-  /** Labels that disagree can be removed or spread, and a label that proves wrong can be removed. */
+  /** `unlabel` plans the removal of one group's labels, which only declaring it not personal can approve. */
   labels?: 'label' | 'unlabel' | null;
   /** Keeps only this label group. */
   group?: string | null;
@@ -44,19 +44,22 @@ function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
           return { ...step(at, change.fact), needs, group: label.urn };
         }),
       );
-    case 'deprecate': {
-      const shared = {
-        kind: 'deprecation',
-        note: fix.note,
-        replacement: fix.replacement.asset,
-        replacementAliases: fix.replacement.aliases,
-      } as const;
-      return fix.assets.map((at) => step(at, { ...shared, entity: at.asset, aliases: at.aliases }));
-    }
+    case 'deprecate':
+      return [fix, ...(fix.others ?? [])].flatMap(({ assets, note, replacement }) => {
+        const successor = { replacement: replacement.asset, replacementAliases: replacement.aliases };
+        return assets.map((at) =>
+          step(at, { kind: 'deprecation', note, ...successor, entity: at.asset, aliases: at.aliases }),
+        );
+      });
     default: {
       const steps = fix.groups
-        .flatMap((group) => labelSteps(group, (choices.labels ?? fix.kind) === 'label'))
-        .filter(({ group }) => (choices.group ?? group) === group);
+        .filter(({ root }) => !choices.group || choices.group === placeKey(root))
+        .flatMap((group) => labelSteps(group, choices.labels !== 'unlabel'))
+        // Where labels disagree, neither side is taken until a person has chosen.
+        .map((one) => ({
+          ...one,
+          isTicked: (choices.labels ?? fix.kind) === 'label' || Boolean(choices.group),
+        }));
       // A union's column lies in the groups of several roots.
       return uniqueBy(steps, ({ change }) => JSON.stringify(change.fact));
     }

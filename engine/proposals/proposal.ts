@@ -7,7 +7,7 @@ import { placeName } from '@/engine/reports/place-name';
 import { unique } from '@/engine/util/collections';
 import { count, formatNumber, listOf } from '@/engine/util/prose';
 import { isMlEntity, RECORDABLE_TYPES } from '@/engine/writeback/entity-types';
-import type { CatalogFix, Fix, LabelChoice, ProposalFile } from './fix';
+import type { CatalogFix, Deprecation, Fix, LabelChoice, ProposalFile } from './fix';
 
 // A proposal is stored with its finding. Released data must keep opening, so only add optional fields.
 
@@ -49,7 +49,7 @@ export function targetOf(vertex: Vertex, summarize: (asset: Asset) => AssetSumma
 
 export function proposalOf(
   finding: Finding,
-  { catalog: fix, files = [], warning, alsoMarks }: Fix,
+  { catalog: fix, files = [], warning, alsoMarks = [] }: Fix,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
 ): Proposal {
@@ -57,6 +57,10 @@ export function proposalOf(
   const recordable = (places: readonly Pick<Place, 'asset'>[]): Asset[] =>
     places.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).filter(isRecordable);
   const [home] = recordable([finding, ...finding.affected, ...finding.proof.flat()]);
+  const shards = recordable((finding.shards ?? []).map((asset) => ({ asset })));
+  const marked = unique([...alsoMarks, ...(warning ? shards : [])]).filter(
+    (asset) => asset !== home && isRecordable(asset),
+  );
   const origin =
     home && isMlEntity(home.urn)
       ? recordable(finding.proof.flat()).find(({ kind }) => kind === 'dataset')
@@ -67,18 +71,23 @@ export function proposalOf(
     warning: warning ?? null,
     home: home ? aim(home) : null,
     origin: origin && aim(origin),
-    alsoMarks: alsoMarks?.filter((asset) => asset !== home && isRecordable(asset)).map(aim),
+    alsoMarks: marked.length > 0 ? marked.map(aim) : undefined,
     quasiIdentifiers:
       finding.measurable &&
-      catalog.byUrn
-        .get(finding.asset)
-        ?.columns.filter(({ name }) => finding.measurable?.columns.includes(name))
+      (finding.shards ?? [finding.asset])
+        .flatMap((urn) => catalog.byUrn.get(urn)?.columns ?? [])
+        .filter(({ name }) => finding.measurable?.columns.includes(name))
         .map(aim),
   };
 }
 
 function plainFix(fix: CatalogFix, aim: (vertex: Vertex) => Target): CatalogFix<Target, Target> {
   const choice = ({ urn, name }: LabelChoice): LabelChoice => ({ urn, name });
+  const deprecation = ({ assets, replacement, note }: Deprecation<Asset>): Deprecation<Target> => ({
+    assets: assets.map(aim),
+    replacement: aim(replacement),
+    note,
+  });
   switch (fix.kind) {
     case 'owner':
       return {
@@ -90,7 +99,7 @@ function plainFix(fix: CatalogFix, aim: (vertex: Vertex) => Target): CatalogFix<
     case 'label-asset':
       return { kind: fix.kind, assets: fix.assets.map(aim), labels: fix.labels.map(choice) };
     case 'deprecate':
-      return { ...fix, assets: fix.assets.map(aim), replacement: aim(fix.replacement) };
+      return { kind: fix.kind, ...deprecation(fix), others: fix.others?.map(deprecation) };
     default:
       return {
         kind: fix.kind,
@@ -116,9 +125,10 @@ export function describeProposal(
       return `Label ${count(columns.length, 'column')} as ${names(fix.groups.map(({ label }) => label))}`;
     }
     case 'unlabel': {
-      const labelled = fix.groups.flatMap((group) => group.labelled);
-      const columns = unique(labelled.map(({ column }) => column.title));
-      return `Remove ${names(labelled.map(({ label }) => label))} from ${listOf(columns, 1)}`;
+      const columns = unique(
+        fix.groups.flatMap(({ labelled }) => labelled.map(({ column }) => column.title)),
+      );
+      return `Decide whether ${listOf(columns, 1)} ${columns.length === 1 ? 'is' : 'are'} personal data`;
     }
     case 'label-asset':
       return `Label ${listOf(
@@ -131,7 +141,7 @@ export function describeProposal(
       return `Deprecate ${listOf(
         fix.assets.map(({ title }) => title),
         1,
-      )} in favour of ${fix.replacement.title}`;
+      )} in favour of ${fix.replacement.title}${fix.others ? `, and likewise for ${count(fix.others.length, 'more date shard')}` : ''}`;
     default:
       if (quasiIdentifiers)
         return `Tag ${count(quasiIdentifiers.length, 'quasi-identifier')}, and record the threat model`;

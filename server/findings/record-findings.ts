@@ -1,8 +1,9 @@
-import { type TrackedFinding, type Transition, whenFound } from '@/engine/findings/lifecycle';
+import { type Transition, whenFound } from '@/engine/findings/lifecycle';
 import { SYSTEM } from '@/server/caller';
 import { batchesOf } from '@/server/db/batches';
 import type { Transaction } from '@/server/db/database';
-import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';
+import type { Dismissal, ScannedFinding } from './stored-finding';
+import { type Tracked, trackFindings } from './track-findings';
 
 /** A finding is some 10 kB of JSON, and no request is answered while a batch is serialised. */
 const FINDINGS_PER_STATEMENT = 50;
@@ -19,7 +20,7 @@ interface Event {
   note: string | null;
 }
 
-type Update = ScannedFinding & Transition & { dismissal: Dismissal | null };
+type Update = ScannedFinding & Transition & Pick<Tracked, 'dismissal' | 'firstSeverity'>;
 
 /** Moves every stored finding of a catalog on by one scan. */
 export async function recordFindings(
@@ -28,48 +29,19 @@ export async function recordFindings(
   { findings, recheckedIds }: ScanFindings,
 ): Promise<void> {
   const { catalogId } = scan;
-  const rows = await tx.finding.findMany({
-    where: { catalogId },
-    select: {
-      id: true,
-      aliasIds: true,
-      status: true,
-      accepted: true,
-      severity: true,
-      extent: true,
-      dismissal: true,
-      digest: true,
-    },
-  });
-  const unclaimed = new Map(rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row) }]));
-  const idByAlias = new Map(rows.flatMap(({ id, aliasIds }) => aliasIds.map((alias) => [alias, id])));
-  const foundIds = new Set(findings.map(({ id }) => id));
+  const tracker = await trackFindings(tx, catalogId, findings);
   const events: Event[] = [];
-
-  /** A finding's id changes when its asset gains an alias or an upstream. Its history follows it. */
-  const claim = async ({
-    id,
-    aliasIds,
-  }: ScannedFinding): Promise<(TrackedFinding & { digest: string }) | undefined> => {
-    const candidates = [id, ...aliasIds, idByAlias.get(id) ?? id];
-    const storedId = candidates.find((name) => unclaimed.has(name) && (name === id || !foundIds.has(name)));
-    if (storedId === undefined) return undefined;
-    const tracked = unclaimed.get(storedId);
-    unclaimed.delete(storedId);
-    if (storedId !== id) await tx.finding.updateMany({ where: { catalogId, id: storedId }, data: { id } });
-    return tracked;
-  };
-
   const updates: Update[] = [];
   const unchanged: string[] = [];
   for (const found of findings) {
-    const tracked = await claim(found);
+    const tracked = await tracker.claim(found);
     const transition = whenFound(tracked, found, found.setAside);
     const { event, note, status, accepted } = transition;
     if (event) events.push({ findingId: found.id, kind: event, note });
     if (
       !event &&
-      tracked?.digest === found.digest &&
+      tracked?.firstSeverity &&
+      tracked.digest === found.digest &&
       tracked.status === status &&
       tracked.accepted === accepted
     ) {
@@ -79,14 +51,16 @@ export async function recordFindings(
     updates.push({
       ...found,
       ...transition,
-      dismissal: transition.isByPolicy ? policyDismissal(found) : null,
+      firstSeverity: tracked?.firstSeverity ?? found.severity,
+      dismissal: transition.isByPolicy ? policyDismissal(found) : (tracked?.dismissal ?? null),
     });
   }
   for (const batch of batchesOf(updates, FINDINGS_PER_STATEMENT)) await upsertFindings(tx, scan, batch);
   await tx.$executeRaw`UPDATE "Finding" SET "lastSeenScanId" = ${scan.id} WHERE "catalogId" = ${catalogId} AND id = ANY(${unchanged})`;
 
   const rechecked = new Set(recheckedIds);
-  const resolved = [...unclaimed.values()]
+  const resolved = tracker
+    .unclaimed()
     .filter(({ id, status }) => status !== 'resolved' && rechecked.has(id))
     .map(({ id }) => id);
   for (const ids of batchesOf(resolved)) {
@@ -135,7 +109,8 @@ async function upsertFindings(
   await tx.$executeRaw`
     INSERT INTO "Finding" SELECT * FROM jsonb_populate_recordset(NULL::"Finding", ${rows}::jsonb)
     ON CONFLICT ("catalogId", id) DO UPDATE SET
-      "aliasIds" = excluded."aliasIds", severity = excluded.severity, score = excluded.score,
+      "aliasIds" = excluded."aliasIds", severity = excluded.severity,
+      "firstSeverity" = excluded."firstSeverity", score = excluded.score,
       asset = excluded.asset, columns = excluded.columns, extent = excluded.extent, traced = excluded.traced,
       subjects = excluded.subjects, assets = excluded.assets,
       platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
@@ -143,6 +118,6 @@ async function upsertFindings(
       detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
       status = excluded.status, accepted = excluded.accepted,
       "lastSeenScanId" = excluded."lastSeenScanId", digest = excluded.digest,
-      dismissal = CASE WHEN excluded.status = 'dismissed' THEN coalesce(excluded.dismissal, "Finding".dismissal) END,
+      dismissal = CASE WHEN excluded.status = 'dismissed' THEN excluded.dismissal END,
       "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;
 }

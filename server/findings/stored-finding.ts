@@ -77,7 +77,7 @@ export function toScannedFinding(
     finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);
   // The finding's own asset comes first, and the inbox groups by the first value of each facet.
-  const involved = find(unique([asset, ...affected.map((place) => place.asset)]));
+  const involved = find(unique([asset, ...affected.map((place) => place.asset), ...(finding.shards ?? [])]));
   const facet = (valuesOf: (member: Asset) => readonly (string | null)[]): string[] =>
     unique(involved.flatMap(valuesOf)).filter(isPresent);
   const implicated = unique([...involved, ...find(finding.evidence.map(({ place }) => place.asset))]);

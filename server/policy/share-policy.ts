@@ -1,4 +1,5 @@
 import { LineamentError } from '@/engine/errors';
+import { SCALE } from '@/engine/findings/scale';
 import { DEFAULT_POLICY, type Policy, withoutDefaults } from '@/engine/policy/policy';
 import { formatPolicy, parsePolicyText } from '@/engine/policy/policy-text';
 import { POLICY_URN, parseStoredPolicy } from '@/engine/policy/stored-policy';
@@ -18,7 +19,7 @@ export async function sharedPolicy(services: Services, catalog: Catalog): Promis
   await expireDismissals(services.db, catalog.id);
   const rows = await services.db.finding.findMany({
     where: { catalogId: catalog.id, status: { in: ['dismissed', 'resolved'] } },
-    select: { id: true, headline: true, dismissal: true, dismissedUntil: true },
+    select: { id: true, headline: true, dismissal: true, dismissedUntil: true, firstSeverity: true },
     orderBy: { id: 'asc' },
   });
   const own = rows.flatMap((row) => {
@@ -26,7 +27,10 @@ export async function sharedPolicy(services: Services, catalog: Catalog): Promis
     if (!dismissal || dismissal.cause) return [];
     const { reason, by, severity, extent } = dismissal;
     const until = row.dismissedUntil?.toISOString();
-    return [{ id: row.id, title: headlineOf(row).title, reason, by, until, severity, extent: [...extent] }];
+    const scale = row.firstSeverity ? SCALE : undefined;
+    return [
+      { id: row.id, title: headlineOf(row).title, reason, by, until, severity, scale, extent: [...extent] },
+    ];
   });
   return { ...policy, dismissals: uniqueBy([...own, ...policy.dismissals], ({ id }) => id) };
 }

@@ -106,6 +106,7 @@ async function orderFor(
         subjects: true,
         traced: true,
         memory: true,
+        firstSeverity: true,
       },
     }),
     policy: policyOf(scan.catalog, { policy }),

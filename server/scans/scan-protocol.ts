@@ -2,6 +2,7 @@ import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Catalog } from '@/engine/catalog/types';
 import type { ContractResult } from '@/engine/contracts/results';
 import type { ErrorCode } from '@/engine/errors';
+import type { Severity } from '@/engine/findings/severity';
 import type { LineageCoverage } from '@/engine/graph/lineage-coverage';
 import type { Policy } from '@/engine/policy/policy';
 import type { TableMeasurement } from '@/engine/warehouse/measured-drafts';
@@ -20,7 +21,12 @@ import type { Reconciliation } from '@/server/writeback/reconcile';
 export interface ScanOrder {
   source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
   baseline: StoredBlob | { folder: string } | null;
-  earlier: Pick<ScannedFinding, 'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'>[];
+  earlier: (Pick<
+    ScannedFinding,
+    'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'
+  > & {
+    firstSeverity: Severity | null;
+  })[];
   policy: Policy;
   /** The catalog has no policy of its own and has stored none, so one that its source holds is taken up. */
   adoptsPolicy: boolean;

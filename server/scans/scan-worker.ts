@@ -76,6 +76,12 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
     baseline: before,
     measurements: order.measurements,
     earlier,
+    strandedIds: earlier
+      .filter(({ asset }) => catalog.byUrn.get(asset)?.presence !== 'live')
+      .map(({ id }) => id),
+    firstSeverities: new Map(
+      earlier.flatMap(({ id, firstSeverity }) => (firstSeverity ? [[id, firstSeverity]] : [])),
+    ),
   });
   const hasLostLineage = (urn: string): boolean => {
     const asset = catalog.byUrn.get(urn);

@@ -1,4 +1,5 @@
 import { placeKey } from '@/engine/catalog/place';
+import { LineamentError } from '@/engine/errors';
 import { describeSteps } from '@/engine/proposals/describe-steps';
 import type { PreviewedStep } from '@/engine/proposals/preview';
 import { objectionTo, receiptOf, tickedSteps } from '@/engine/proposals/ticked-steps';
@@ -27,6 +28,9 @@ export interface Consent {
 
 export type ApprovalRequest = ProposalRequest & Consent;
 
+const KEEPS_LABELS =
+  'An approval does not remove a label of personal data. Declare the column not personal, with a reason.';
+
 export type ApprovalResult = { id: string } & (
   | { outcome: 'approved' | 'already-approved'; approvalId: number }
   | { outcome: 'changed'; preview: ProposalPreview }
@@ -37,6 +41,24 @@ export type ApprovalResult = { id: string } & (
 export async function approve(
   caller: Caller,
   { catalogId, items }: { catalogId: string; items: ApprovalRequest[] },
+): Promise<ApprovalResult[]> {
+  if (items.some(({ labels }) => labels === 'unlabel')) throw new LineamentError('bad-input', KEEPS_LABELS);
+  return approveAll(caller, catalogId, items);
+}
+
+/** The only way to take a label of personal data away: for one column with its copies, and for a stated reason. */
+export async function approveRemoval(
+  caller: Caller,
+  catalogId: string,
+  item: Consent & { id: string; group: string; reason: string },
+): Promise<ApprovalResult | null> {
+  return (await approveAll(caller, catalogId, [{ ...item, labels: 'unlabel' }]))[0] ?? null;
+}
+
+async function approveAll(
+  caller: Caller,
+  catalogId: string,
+  items: ApprovalRequest[],
 ): Promise<ApprovalResult[]> {
   const previews = new Map((await previewInFull(caller, catalogId, items)).map((one) => [one.id, one]));
   const results: ApprovalResult[] = [];

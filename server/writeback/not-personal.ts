@@ -5,7 +5,7 @@ import type { Caller } from '@/server/caller';
 import { requireFinding } from '@/server/findings/get-finding';
 import { storedProposalOf } from '@/server/findings/stored-finding';
 import { addExceptions } from '@/server/policy/edit-policy';
-import { type ApprovalResult, approve } from './approve';
+import { type ApprovalResult, approveRemoval } from './approve';
 
 interface Decision {
   catalogId: string;
@@ -30,8 +30,9 @@ export async function declareNotPersonal(
   const own = fix && 'groups' in fix ? fix.groups.find(({ root }) => placeKey(root) === group) : undefined;
   if (!own) throw new LineamentError('not-found', 'The finding no longer has this column.');
 
-  const items = removal ? [{ ...removal, id: finding.id, group, reason, labels: 'unlabel' as const }] : [];
-  const [result = null] = items.length > 0 ? await approve(caller, { catalogId, items }) : [];
+  const result = removal
+    ? await approveRemoval(caller, catalogId, { ...removal, id: finding.id, group, reason })
+    : null;
   if (result?.outcome === 'changed' || result?.outcome === 'refused') return result;
 
   // A label that stays would otherwise go on calling its copies personal.

@@ -1,6 +1,7 @@
 import { DETECTORS } from '@/engine/detectors';
 import { LineamentError } from '@/engine/errors';
-import { POLICY, type ScanResult, scan } from '@/engine/findings/scan';
+import { SCALE } from '@/engine/findings/scale';
+import { POLICY, type ScanResult, scan, severitiesOf } from '@/engine/findings/scan';
 import { isAtLeast, type Severity } from '@/engine/findings/severity';
 import { resolveAsset } from '@/engine/graph/resolve-asset';
 import { findingsCsv } from '@/engine/reports/findings-csv';
@@ -34,7 +35,12 @@ export async function runScan(options: ScanOptions): Promise<Outcome> {
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
 
-  const result = scan({ catalog, policy, baseline, now: options.now?.getTime() });
+  const now = options.now?.getTime();
+  // The baseline shows whether a finding that was dismissed on an earlier scale has truly risen.
+  const isUnscaled = policy.dismissals.some(({ severity, scale }) => severity && scale !== SCALE);
+  const firstSeverities =
+    baseline && isUnscaled ? severitiesOf(scan({ catalog: baseline, policy, now })) : undefined;
+  const result = scan({ catalog, policy, baseline, now, firstSeverities });
   const report = {
     scannedAt: (options.now ?? new Date()).toISOString(),
     malformed,

@@ -1,0 +1,19 @@
+import { isAtLeast, type Severity } from './severity';
+
+/** Counts the times that detectors have been taught to rate the same facts differently. A decision without one is on 1. */
+export const SCALE = 2;
+
+/** The detectors that rate differently than on the scale before. */
+const RERATED = new Set(['pii-regression', 'privacy-convergence', 'join-risk']);
+
+/**
+ * Moves what was seen on an earlier scale to today's. A new rating is no rise, so the finding's first
+ * severity on this scale stands for what was seen, and a rise is measured from there.
+ */
+export function rescaled<Seen extends { severity: Severity }>(
+  seen: Seen,
+  detector: string,
+  first: Severity,
+): Seen {
+  return RERATED.has(detector) && isAtLeast(first, seen.severity) ? { ...seen, severity: first } : seen;
+}
