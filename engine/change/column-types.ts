@@ -1,4 +1,3 @@
-import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import type { Term } from '@/engine/sql/term';
 import { memoizeWeakly } from '@/engine/util/collections';
@@ -35,6 +34,13 @@ export class ColumnTypes {
     return this.known.get(column) ?? null;
   }
 
+  /** The type of what its outermost cast is given. */
+  beforeCast(column: Column): KnownType | null {
+    return this.typeIn(column, (term) =>
+      term.kind === 'call' && term.name === 'cast' ? term.args[0] : undefined,
+    );
+  }
+
   statedByContract({ asset, name }: Column): string | null {
     const contract = this.catalog.project.get(asset)?.sites?.find(({ kind }) => kind === 'contract');
     const at = contract?.columns?.findIndex((listed) => listed.toLowerCase() === name.toLowerCase());
@@ -46,17 +52,17 @@ export class ColumnTypes {
     const guess = this.catalog.project
       .get(asset)
       ?.header?.find((cell) => cell.name.toLowerCase() === name.toLowerCase());
-    if (guess?.type) return { type: guess.type, isExact: false };
-    const [facts, other] = this.catalog.sqlFacts.get(asset) ?? [];
-    const term = facts && !other ? termOf(facts, column) : undefined;
+    return guess?.type ? { type: guess.type, isExact: false } : this.typeIn(column, (term) => term);
+  }
+
+  private typeIn(column: Column, pick: (definition: Term) => Term | undefined): KnownType | null {
+    const [facts, other] = this.catalog.sqlFacts.get(column.asset) ?? [];
+    const definition = other ? undefined : facts?.outputs.find((output) => output.column === column)?.term;
+    const term = definition && pick(definition);
     if (!facts || !term) return null;
-    return typeOfTerm(term, grammarOf(asset), (source) => {
+    return typeOfTerm(term, grammarOf(column.asset), (source) => {
       const read = facts.columnOf(source);
       return read ? this.stored(read) : null;
     });
   }
-}
-
-function termOf({ outputs }: SqlFacts, column: Column): Term | undefined {
-  return outputs.find((output) => output.column === column)?.term;
 }

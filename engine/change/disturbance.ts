@@ -8,7 +8,7 @@ import { compareTypes, type TypeChange } from './compare-types';
 import { grammarOf } from './diff-schema';
 import type { Disturbance } from './impact/hit';
 import type { ProposedChange } from './proposed-change';
-import { classOf } from './type-class';
+import { typedAs } from './type-class';
 
 /** A struct takes its fields with it. */
 export function withFields(column: Column): Column[] {
@@ -38,7 +38,7 @@ export function disturbanceOf(
       };
     case 'retype': {
       const grammar = grammarOf(column.asset);
-      const after = { nativeType: change.to, type: classOf(change.to, grammar) };
+      const after = typedAs(change.to, grammar);
       const before = {
         ...column,
         nativeType: column.nativeType ?? typesOf(catalog).stored(column)?.type ?? null,

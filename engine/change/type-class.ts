@@ -1,4 +1,5 @@
 import type { ColumnType } from '@/engine/catalog/types';
+import type { Typed } from './compare-types';
 import { parseType, type SqlType } from './sql-type';
 
 const CLASSES: Partial<Record<SqlType['family'], ColumnType>> = {
@@ -19,4 +20,8 @@ const CLASSES: Partial<Record<SqlType['family'], ColumnType>> = {
 export function classOf(nativeType: string, grammar: string): ColumnType {
   const family = parseType(nativeType, grammar)?.family;
   return (family && CLASSES[family]) ?? 'unknown';
+}
+
+export function typedAs(nativeType: string, grammar: string): Typed {
+  return { nativeType, type: classOf(nativeType, grammar) };
 }

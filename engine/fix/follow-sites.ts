@@ -1,5 +1,6 @@
 import type { TypeChange } from '@/engine/change/compare-types';
-import { type ColumnEvent, harmsOf, type SiteHarm } from '@/engine/change/sites/site-harms';
+import type { ColumnEvent } from '@/engine/change/sites/site-event';
+import { harmsOf, type SiteHarm } from '@/engine/change/sites/site-harms';
 import type { Site, SiteKind } from '@/engine/dbt/site';
 import { templateOf } from '@/engine/dbt/sites/words';
 import { spanInYaml } from '@/engine/dbt/yaml-line';

@@ -4,7 +4,7 @@ import { reviewChange } from '@/engine/change/review-change';
 import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
 import { parsePolicy } from '@/engine/policy/policy';
 import { artifactsOf } from '@/test/dbt';
-import { answerOf, genericTest, having, shop, without } from '@/test/dbt-sites';
+import { answerOf, genericTest, having, shop, templated, without } from '@/test/dbt-sites';
 import { COVERED, check } from '@/test/pull-request';
 import { table, typed } from '@/test/records';
 import { catalogOfStore, view } from '@/test/sql';
@@ -123,6 +123,13 @@ describe('a type that only the SQL declares', () => {
       'sum(total) as t',
       ['breaking', 'report.t silent-break'],
     ],
+    ['leaves a cast back alone', AS_TEXT, 'cast(total as double) as t', ['safe']],
+    [
+      'breaks a cast back of other values',
+      having('total', "'EUR' || total as total"),
+      'cast(total as double) as t',
+      ['breaking', 'report.t silent-break'],
+    ],
     ['leaves a count alone', AS_TEXT, 'count(total) as t', ['safe']],
     [
       'is not brought back by a cast once it has narrowed',
@@ -202,4 +209,24 @@ describe('code that cannot be read', () => {
       ['safe'],
     ]);
   });
+});
+
+test("a macro's list cannot show what it leaves out, where it was compiled with no table", () => {
+  const side = (except, list) =>
+    shop(
+      undefined,
+      templated(
+        'wide',
+        `select {{ dbt_utils.star(ref('orders'), except=[${except}]) }} from {orders}`,
+        `select ${list} from {orders}`,
+      ),
+      report('select id, status from {wide}'),
+    );
+  const base = side('', 'id, total, status, placed_at');
+  expect(answerOf(base, side("'status'", '/* no columns */ *'))).toEqual([
+    'cannot-tell',
+    'report unconfirmed',
+  ]);
+  expect(answerOf(base, side('', '*'))).toEqual(['safe']);
+  expect(answerOf(base, side("'total'", 'id, status, placed_at'))).toEqual(['safe']);
 });

@@ -7,16 +7,17 @@ import { isInlined } from '@/engine/change/impact/failing-models';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Pairing } from './builds';
-import { findDeclaredRetypes } from './find-retypes';
+import { findRetypes } from './find-retypes';
 import { createLogicReader, isSameLogic, type Logic, type LogicReader, tokensOf } from './logic';
 import { findUnreadEdit } from './unread-edits';
 
-export type Lack = 'schema' | 'compiled-sql' | 'seed-file' | 'outputs' | 'sound-sql';
+export type Lack = 'schema' | 'compiled-sql' | 'seed-file' | 'outputs' | 'tables' | 'sound-sql';
 
 /** `table` is the base's own, or for a new table the head's. A null column is the whole table. */
 export type Difference = { table: Asset; column: string | null; before?: string; after?: string } & (
   | { kind: 'drop' | 'rename' | 'add' | 'expression' | 'filter' }
-  | { kind: 'retype'; change: TypeChange; newName?: string }
+  /** With `keepsValues` it only spells the old values as text. */
+  | { kind: 'retype'; change: TypeChange; newName?: string; keepsValues?: boolean }
   /** Code changed that cannot be read. Where more is lacking, not even a dropped column would show. */
   | { kind: 'unreadable'; lacking: Lack | null }
   /** An export's table has a schema in the base and none in the head. */
@@ -61,8 +62,8 @@ export function findChanges(pairing: Pairing): Difference[] {
       const losesTable = isInlined(successor) && !isInlined(table);
       return [
         ...(losesTable ? [{ kind: 'drop', table, column: null } as const] : []),
+        ...findRetypes(pairing, successor, before, changes, mayBeRedefined),
         ...changes.flatMap((change) => schemaDifference(table, change) ?? []),
-        ...findDeclaredRetypes(pairing, successor, before, changes, mayBeRedefined),
         ...logic,
         ...findUnreadEdit(pairing, table, successor, isEdited),
       ];
@@ -124,12 +125,8 @@ function schemaDifference(table: Asset, change: ColumnChange): Difference | null
         before: change.before.name,
         after: change.after.name,
       };
-    case 'retyped': {
-      const [before, after] = [change.before.nativeType, change.after.nativeType];
-      // A model that has not been built has no types, which is no change to them.
-      if (!before || !after) return null;
-      return { kind: 'retype', table, column: change.before.name, before, after, change: change.change };
-    }
+    case 'retyped':
+      return null;
   }
 }
 

@@ -1,13 +1,15 @@
 import type { Asset } from '@/engine/catalog/types';
 import { typesOf } from '@/engine/change/column-types';
-import { compareTypes, type Typed } from '@/engine/change/compare-types';
+import { compareTypes } from '@/engine/change/compare-types';
 import { currentColumnsOf } from '@/engine/change/current-columns';
 import { grammarOf } from '@/engine/change/diff-schema';
 import { isSameName } from '@/engine/change/same-name';
-import { harmsOf, type SiteEvent } from '@/engine/change/sites/site-harms';
+import type { SiteEvent } from '@/engine/change/sites/site-event';
+import { harmsOf, type SiteHarm } from '@/engine/change/sites/site-harms';
 import type { FindHarms } from '@/engine/change/sites/site-hits';
-import type { KnownType } from '@/engine/change/term-type';
+import { typedAs } from '@/engine/change/type-class';
 import type { SiteKind } from '@/engine/dbt/site';
+import { lineOfName } from '@/engine/dbt/sites/words';
 import type { Pairing } from './builds';
 
 /** Those that the base has bind the head too: a promise is not kept by taking it back. */
@@ -29,11 +31,20 @@ export function harmsInHead(pairing: Pairing): FindHarms {
     const successor = pairing.headOf(former);
     if (successor?.hasSchema && isUndone(pairing, former, successor, event)) return [];
 
+    // To leave a column out of a macro's list, the pull request has to name it.
+    const isCause = ({ site, owner }: SiteHarm): boolean =>
+      site.kind === 'jinja' &&
+      owner === successor &&
+      head.own.columnListsOf(owner).length > 0 &&
+      lineOfName(base.codeOf(former) ?? '', event.name) === undefined;
     const wasTable = !/^(view|ephemeral)$/.test(String(former.customProperties.materialization));
     return [
       ...harmsOf(base.own, former, event).filter(({ site }) => PROMISES.includes(site.kind)),
       ...(successor ? harmsOf(head.own, successor, event) : []).filter(
-        ({ site: { kind } }) => !PROMISES.includes(kind) && (wasTable || !KEPT_TABLES.includes(kind)),
+        (harm) =>
+          !PROMISES.includes(harm.site.kind) &&
+          (wasTable || !KEPT_TABLES.includes(harm.site.kind)) &&
+          !isCause(harm),
       ),
     ].map((harm) => ({ ...harm, owner: pairing.wholeOf(pairing.baseOf(harm.owner) ?? harm.owner) }));
   };
@@ -48,6 +59,8 @@ function isUndone(pairing: Pairing, former: Asset, successor: Asset, { kind, nam
   const column = kind === 'retyped' && pairing.columnIn(former, name);
   const [before, after] = [column && typesOf(base.own).stored(column), typesOf(head.own).defined(heir)];
   if (!before || !after?.isExact) return false;
-  const typed = ({ type }: KnownType): Typed => ({ nativeType: type, type: 'unknown' });
-  return compareTypes(typed(before), typed(after), grammarOf(former)).verdict === 'same';
+  const grammar = grammarOf(former);
+  return (
+    compareTypes(typedAs(before.type, grammar), typedAs(after.type, grammar), grammar).verdict === 'same'
+  );
 }

@@ -23,6 +23,8 @@ const WHY_HIDDEN: Record<Lack, string> = {
   'compiled-sql': 'The head has not compiled it, so a dropped column would not show.',
   'seed-file': 'Its file was not found beside the artifacts, so a change to its header would not show.',
   outputs: 'Its code does not say which columns it makes, so a dropped one may not show.',
+  tables:
+    'A macro found no table to list the columns of, so a dropped one would not show. Compile where the tables are built.',
   'sound-sql': 'The base has no such fault in it, so it may no longer run.',
 };
 
@@ -54,7 +56,8 @@ export function judgeChange(
   const isUnseen = kind === 'unreadable' || kind === 'lost-schema';
   const lack = kind === 'lost-schema' ? 'schema' : kind === 'unreadable' && difference.lacking;
   // Unknown columns matter only to what reads them.
-  const lacking = lack === 'outputs' && affected.every(({ isAccepted }) => isAccepted) ? null : lack;
+  const lacking =
+    (lack === 'outputs' || lack === 'tables') && affected.every(({ isAccepted }) => isAccepted) ? null : lack;
   const isLogic = kind === 'expression' || kind === 'filter' || (isUnseen && !lacking);
 
   let status: CheckedChange['status'] = verdictOf(affected, coverage);

@@ -4,7 +4,7 @@ import { grammarOf } from '@/engine/change/diff-schema';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { isSameName } from '@/engine/change/same-name';
 import { classOf } from '@/engine/change/type-class';
-import { columnsHandedOnBy, typedUsesIn } from '@/engine/change/typed-uses';
+import { columnsHandedOnBy, convertsText, typedUsesIn } from '@/engine/change/typed-uses';
 import type { TableColumn } from '@/engine/sql/term';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
@@ -15,8 +15,8 @@ const COPIED = 'copy';
 type Side = readonly [reader: Asset, table: Asset, column: string];
 
 /**
- * Whether a place that reads a retyped column no longer minds. Text holds every old value, so a place that casts
- * or only counts it never did. Otherwise the pull request must have changed what the place does with it.
+ * Whether a place that reads a retyped column no longer minds. Text holds every old value, so a place that only
+ * counts it, or converts it back, never did. Otherwise the pull request must have changed what the place does with it.
  */
 export function isAtEaseWithType(
   { base, head }: Pairing,
@@ -29,11 +29,12 @@ export function isAtEaseWithType(
   const before = usesOf(base.own, sides.before, place);
   const after = usesOf(head.own, sides.after, place);
   if (!before || !after) return sides.isEdited;
+  const grammar = grammarOf(retype.table);
   const becomesText =
-    retype.change.verdict === 'changes-family' &&
-    classOf(retype.after ?? '', grammarOf(retype.table)) === 'string';
-  if (after.length === 0) return becomesText || sides.isEdited;
-  return sides.isEdited && !after.some((use) => before.includes(use));
+    classOf(retype.after ?? '', grammar) === 'string' && retype.change.verdict === 'changes-family';
+  const minded = after.filter((use) => !retype.keepsValues || !convertsText(use, grammar));
+  if (minded.length === 0 && becomesText) return true;
+  return sides.isEdited && !minded.some((use) => before.includes(use));
 }
 
 /** What an output, or a table's choice of rows, does with the column that depends on its type. Null without SQL. */
@@ -45,7 +46,9 @@ function usesOf(catalog: Catalog, [reader, table, name]: Side, place: Vertex): s
       columnOf(source)?.asset === table && isSameName(source.name, name);
     const own = outputs.filter(({ column }) => isColumn(place) && isSameName(column.name, place.name));
     const terms = isColumn(place) ? own.map(({ term }) => term) : rowSteps;
-    const uses = [...typedUsesIn(terms)].flatMap(([source, names]) => (isIt(source) ? names : []));
+    const uses = [...typedUsesIn(terms, grammarOf(table))].flatMap(([source, names]) =>
+      isIt(source) ? names : [],
+    );
     return own.some(({ term }) => columnsHandedOnBy(term).some(isIt)) ? [...uses, COPIED] : uses;
   });
 }

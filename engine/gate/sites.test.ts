@@ -214,7 +214,7 @@ describe('a table that outlives a run', () => {
   const changes = {
     drop: without('status'),
     add: having('status', 'status, 1 as one'),
-    retype: having('id', 'cast(id as varchar) as id'),
+    retype: having('id', "'A' || id as id"),
   };
   test.each([
     ['fail', 'breaking breaking breaking'],

@@ -78,8 +78,10 @@ function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | 
       effect: 'unconfirmed',
       how: `whose schema in the catalog lacks ${difference.column}`,
     };
-  if (difference.kind === 'retype')
-    return retypeOf(column, difference.before ?? null, difference.after ?? null, difference.change);
+  if (difference.kind === 'retype') {
+    const retype = retypeOf(column, difference.before ?? null, difference.after ?? null, difference.change);
+    return retype.kind === 'altered' ? { ...retype, keepsValues: difference.keepsValues } : retype;
+  }
   const columns = withFields(column);
   if (difference.kind === 'expression')
     return { kind: 'altered', columns, effect: 'silent-break', how: 'That is now computed differently.' };

@@ -1,7 +1,9 @@
 import type { Asset } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
+import { columnWordsOf, wordsIn } from '@/engine/dbt/sites/words';
 import type { Pairing } from './builds';
 import type { Difference, Lack } from './find-changes';
+import { tokensOf } from './logic';
 
 /** Whether a seed's file has changed, or a macro that a model calls. */
 export function hasOtherDigest({ base, head }: Pairing, table: Asset, successor: Asset): boolean {
@@ -22,6 +24,7 @@ export function findUnreadEdit(
   ];
   if (!isEdited && !hasOtherDigest(pairing, table, successor)) return [];
   if (node && successor.subtype === 'Seed') return node.header && table.hasSchema ? [] : unread('seed-file');
+  if (hasBlindEdit(pairing, table, successor)) return unread('tables');
   if (!before.whyUnparsed(table) && !after.whyUnparsed(successor)) return [];
 
   // dbt compiles what it builds, so the schema of an uncompiled model is from before its edit.
@@ -33,4 +36,27 @@ export function findUnreadEdit(
   const isNamed = after.factsOf(successor).some(({ missing }) => missing.length > 0);
   if (!before.whyUnparsed(table)) return isNamed ? [] : unread('sound-sql');
   return unread(successor.hasSelectedColumns ? null : 'outputs');
+}
+
+/** A macro that lists a table's columns writes a star where it finds no table, whatever it is told to leave out. */
+function hasBlindEdit(pairing: Pairing, table: Asset, successor: Asset): boolean {
+  const { base, head } = pairing;
+  const [facts] = readingsOf(head.own).factsOf(successor);
+  const isBlind = head.own
+    .columnListsOf(successor)
+    .some(({ span }) => /^[\s,]*\*[\s,]*$/.test(tokensOf(facts?.text.slice(...span) ?? '')));
+  const argumentsIn = (code: string | null): string =>
+    wordsIn(
+      columnWordsOf(
+        code ?? '',
+        ({ isTag }) =>
+          () =>
+            isTag,
+      ),
+    ).join();
+  return (
+    isBlind &&
+    (hasOtherDigest(pairing, table, successor) ||
+      argumentsIn(base.codeOf(table)) !== argumentsIn(head.codeOf(successor)))
+  );
 }

@@ -31,7 +31,14 @@ export type Disturbance =
   | { kind: 'dropped'; columns: readonly Column[] }
   | { kind: 'renamed'; columns: readonly Column[]; to: string }
   /** The values differ, or with `unconfirmed` may. `how` is a sentence, and `type` is set for a retype. */
-  | { kind: 'altered'; columns: readonly Column[]; effect: Effect; how: string; type?: string | null }
+  | {
+      kind: 'altered';
+      columns: readonly Column[];
+      effect: Effect;
+      how: string;
+      type?: string | null;
+      keepsValues?: boolean;
+    }
   /** Every old value fits the new type. */
   | { kind: 'widened'; columns: readonly Column[]; type: string | null }
   | { kind: 'added'; table: Asset; name: string }

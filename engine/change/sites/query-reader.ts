@@ -11,17 +11,13 @@ import { columnsHandedOnBy, typedUsesIn } from '../typed-uses';
 export interface NameUse {
   name: string;
   tables: readonly Asset[];
-  how: /** It must be in one of them. */
-    | 'needed'
-    /** It is given to something that depends on its type. */
-    | 'typed'
-    /** Its values are what the query yields. */
-    | 'yielded'
-    /** It has no table before it, and a new column of one of these would make it ambiguous. */
-    | 'bare'
-    | 'ambiguous'
-    /** It means a column of a query around it, unless one of these has such a column. */
-    | 'outer';
+  /**
+   * `needed`: it must be in one of them. `typed`: it is given to an `operation` that depends on its type.
+   * `yielded`: its values are what the query gives. `bare`: a new column of one of them would make it ambiguous,
+   * and `ambiguous`: one has. `outer`: it means a column of a query around it, unless one of them has that name.
+   */
+  how: 'needed' | 'typed' | 'yielded' | 'bare' | 'ambiguous' | 'outer';
+  operation?: string;
 }
 
 export interface QueryReading {
@@ -93,7 +89,10 @@ export class QueryReader {
             use('needed', [column.name, ...path.slice(0, at + 1)].join('.'), [column.table]),
           ),
         ),
-      ...ofColumns('typed', typedUsesIn([...terms, ...analysis.rowSteps]).keys()),
+      ...[...typedUsesIn([...terms, ...analysis.rowSteps], analysis.environment.dialect.grammar)].flatMap(
+        ([{ name, table }, operations]) =>
+          operations.map((operation) => ({ ...use('typed', name, [table]), operation })),
+      ),
       ...ofColumns('yielded', terms.flatMap(columnsHandedOnBy)),
       ...analysis.ambiguities.map(({ name, tables }) => use('ambiguous', name, tables)),
       ...analysis.bareNames.flatMap(({ name, rivals }) =>

@@ -64,7 +64,11 @@ function usesOf(
   queries: readonly (QueryReading & { text: string })[],
 ): Pick<SiteReading, 'uses' | 'outputs' | 'mentions'> {
   const ways = takesAnyType ? (['needed'] as const) : (['needed', 'typed'] as const);
-  const named = columns.flatMap((name) => ways.map((how): NameUse => ({ how, name, tables: [holder] })));
+  // A built-in test that minds a type compares its column with something.
+  const operation = kind === 'test' ? '=' : undefined;
+  const named = columns.flatMap((name) =>
+    ways.map((how): NameUse => ({ how, name, tables: [holder], operation })),
+  );
   const all = [...named, ...queries.flatMap(({ uses }) => uses)];
   const unread = queries.filter(({ isUnderstood }) => !isUnderstood).map(({ text }) => text);
 

@@ -2,7 +2,8 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
 import { uniqueBy } from '@/engine/util/collections';
 import type { Disturbance, Hit } from '../impact/hit';
-import type { SiteEvent, SiteHarm } from './site-harms';
+import type { SiteEvent } from './site-event';
+import type { SiteHarm } from './site-harms';
 
 /** The harms of one event, with each owner as an asset of the catalog that is traced. */
 export type FindHarms = (table: Asset, event: SiteEvent) => SiteHarm[];
@@ -45,11 +46,11 @@ function eventsOf(change: Disturbance, { at }: Hit): SiteEvent[] {
     case 'widened':
       return [{ kind: 'retyped', name, type: change.type, effect: null, how: '' }];
     case 'altered': {
-      const { type, effect, how } = change;
+      const { type, effect, how, keepsValues } = change;
       return [
         type === undefined
           ? { kind: 'redefined', name, effect, how }
-          : { kind: 'retyped', name, type, effect, how },
+          : { kind: 'retyped', name, type, effect, how, keepsValues },
       ];
     }
   }

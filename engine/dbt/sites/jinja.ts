@@ -11,6 +11,8 @@ import { columnWordsOf, createTextFinder, leavesOf, templateOf, type WordFilter,
 
 const ASKS_WAREHOUSE =
   /\b(run_query|statement|get_column_values|get_single_value|get_query_results_as_dict)\s*\(/;
+/** dbt_utils passes over a column in these lists that its table lacks. */
+const LEFT_OUT = /(?<=\bdbt_utils\.[^{}]*\b(?:except|exclude)\s*=\s*)\[[^\]]*\]/g;
 const HAS_BRANCH = /\{%[-+]?\s*if\b/;
 
 /** The code of a node and of its macros that its compiled SQL does not show. */
@@ -56,8 +58,9 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
 
   const incremental = new Set(incrementalLeavesOf(node).map(({ span }) => span[0]));
   const uncompiled = createFilter(code, compiled, hidesUses);
-  const words = columnWordsOf(code, (piece) =>
-    !piece.isTag && incremental.has(piece.span[0]) ? () => false : uncompiled(piece),
+  const words = columnWordsOf(
+    code.replace(LEFT_OUT, (list) => list.replace(/\w/g, ' ')),
+    (piece) => (!piece.isTag && incremental.has(piece.span[0]) ? () => false : uncompiled(piece)),
   );
   const title = `the Jinja of ${owner}`;
   return [

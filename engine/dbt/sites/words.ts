@@ -9,9 +9,6 @@ const JINJA_STRING = /'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"/g;
 const NAMES_NO_COLUMN =
   /\b(?:ref|source|dispatch|doc|log|warn|raise_compiler_error)\s*\([^()]*\)|\b(?:env_)?var\s*\(\s*(['"]).*?\1/g;
 
-/** dbt_utils passes over a column in these lists that its table lacks. */
-const LEFT_OUT = /(?<=\bdbt_utils\.[\s\S]*)\b(?:except|exclude)\s*=\s*\[[^\]]*\]/g;
-
 export const templateOf = (code: string): Template => readTemplate(code, [0, code.length]);
 
 export function leavesOf(parts: readonly Part[]): Leaf[] {
@@ -72,7 +69,7 @@ function maskTag(tag: string): string {
   if (/^\{\{[-+]?\s*config\s*\(/.test(tag)) return '';
   const [, opening, body] = /^(\{%[\s\S]*?%\})([\s\S]*)\{%[-+]?\s*end\w+\s*[-+]?%\}$/.exec(tag) ?? [];
   if (opening !== undefined && body !== undefined) return blank(opening) + columnWordsOf(body);
-  const code = tag.replace(NAMES_NO_COLUMN, blank).replace(LEFT_OUT, blank);
+  const code = tag.replace(NAMES_NO_COLUMN, blank);
   const strings = [...code.matchAll(JINJA_STRING)].map(
     ({ 0: text, index }): Span => [index, index + text.length],
   );

@@ -112,6 +112,8 @@ export interface TypeRules {
   secondDigits: number;
   datetimeDigits: number | null;
   isTimestampZoned: boolean;
+  /** `=` casts a text to the type of its other side. */
+  equatesTextWithAnyType: boolean;
 }
 
 /** How Lineament writes SQL for it. */
@@ -204,6 +206,7 @@ export const GENERIC: Dialect = {
     secondDigits: 6,
     datetimeDigits: null,
     isTimestampZoned: false,
+    equatesTextWithAnyType: false,
   },
   writing: {
     nameParts: 3,

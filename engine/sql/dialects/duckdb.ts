@@ -18,7 +18,7 @@ export const DUCKDB = defineDialect({
     repeatsOverColumns: true,
     chainsFunctions: true,
   },
-  types: { bareDecimal: [18, 3] },
+  types: { equatesTextWithAnyType: true, bareDecimal: [18, 3] },
   writing: {
     starExclude: 'exclude',
     hasStarRename: true,

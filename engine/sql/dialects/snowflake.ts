@@ -20,6 +20,7 @@ export const SNOWFLAKE = defineDialect({
   },
   scripts: { hasDeclareSections: true },
   types: {
+    equatesTextWithAnyType: true,
     bareDecimal: [38, 0],
     onlyInteger: 'decimal',
     doubles: 'all',

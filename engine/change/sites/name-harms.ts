@@ -1,0 +1,51 @@
+import type { Asset } from '@/engine/catalog/types';
+import type { SiteKind } from '@/engine/dbt/site';
+import { grammarOf } from '../diff-schema';
+import { isSameName } from '../same-name';
+import { classOf } from '../type-class';
+import { convertsText } from '../typed-uses';
+import { hasUse, type SiteReading } from './read-site';
+import type { ColumnEvent, Rule } from './site-event';
+
+const ANSWERS_QUERIES: readonly SiteKind[] = ['semantic-model', 'metric', 'saved-query'];
+
+/** The rule for a site that names the columns which it reads. */
+export const byName: Rule = (event, reading, table) => {
+  const { name } = event;
+  const column = `${table.name}.${name}`;
+  if (event.kind === 'gained') {
+    const isAmbiguous = hasUse(reading, table, name, 'bare', 'ambiguous');
+    return (
+      isAmbiguous && ['hard-break', `names ${name} without its table, and ${column} makes that ambiguous.`]
+    );
+  }
+  if (event.kind === 'lost' && hasUse(reading, table, name, 'needed', 'outer'))
+    return ['hard-break', `names ${column}, which ${event.how}.`];
+  if (event.kind !== 'lost' && event.effect === null) return null;
+  if (reading.mentions(table, name))
+    return ['unconfirmed', `mentions ${name} in code that was not analysed, and may mean ${column}.`];
+  if (event.kind === 'lost' || !event.effect) return null;
+  const feelsIt =
+    event.kind === 'retyped'
+      ? mindsType(event, reading, table)
+      : ANSWERS_QUERIES.includes(reading.site.kind) && hasUse(reading, table, name, 'needed');
+  return feelsIt && [event.effect, `uses ${column}. ${event.how}`];
+};
+
+function mindsType(
+  event: ColumnEvent & { kind: 'retyped' },
+  { site, uses }: SiteReading,
+  table: Asset,
+): boolean {
+  const grammar = grammarOf(table);
+  // A fixture's values are cast to their column's type, and text holds them all.
+  if (site.kind === 'unit-test' && classOf(event.type ?? '', grammar) === 'string') return false;
+  return uses
+    .filter(({ name, tables }) => isSameName(name, event.name) && tables.includes(table))
+    .some(({ how, operation = '' }) => {
+      // A measure adds up what its query yields, and a hook stores it, which converts it.
+      if (how === 'yielded')
+        return site.kind === 'semantic-model' || (site.kind === 'hook' && !event.keepsValues);
+      return how === 'typed' && !(event.keepsValues && convertsText(operation, grammar));
+    });
+}
