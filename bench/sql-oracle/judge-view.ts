@@ -41,10 +41,9 @@ export async function judgeView(sql: string, platform: Platform, engine: Engine)
     const after = await engine.run(sql, variant);
     const changed = changedOutputs(before, after);
     const truth = after ? (changed.length > 0 ? 'differs' : 'same') : 'fails';
-    const question = kind;
     if (kind === 'alter')
-      trials.push({ question, variant, truth, answer: answerToAlter(catalog, variant, changed) });
-    else trials.push({ question, variant, truth, answer: answerOf(catalog, variant) });
+      trials.push({ question: kind, variant, truth, answer: answerToAlter(catalog, variant, changed) });
+    else trials.push({ question: kind, variant, truth, answer: answerOf(catalog, variant) });
     const blind = kind === 'drop' && unlisted.get(table);
     if (blind) trials.push({ question: 'drop, no schema', variant, truth, answer: answerOf(blind, variant) });
   }
@@ -59,24 +58,16 @@ function changedOutputs(before: NonNullable<Result>, after: Result): string[] {
     .filter((name) => after?.some((output) => output.name === name));
 }
 
-function answerOf(catalog: Catalog, { kind, table: name, column: columnName }: Variant): Trial['answer'] {
+function answerOf(catalog: Catalog, { table: name, column: columnName }: Variant): Trial['answer'] {
   const table = assetNamed(catalog, name);
   const column = columnOf(table, columnName);
-  const rivals = factsOf(catalog)
-    .flatMap(({ bareNames }) => bareNames.filter(({ name: written }) => written.toLowerCase() === columnName))
-    .flatMap((bare) => bare.rivals.filter((rival) => kind === 'add' && rival.table === table));
-  if (rivals.some(({ effect }) => effect === 'ambiguous')) return 'fails';
   const { hits } = traceImpact(
     catalog,
     column ? { kind: 'dropped', columns: [column] } : { kind: 'added', table, name: columnName },
   );
   const effects = hits.filter(({ at }) => assetOf(at).name === VIEW).map(({ effect }) => effect);
   if (effects.includes('hard-break')) return 'fails';
-  return effects.includes('silent-break') || rivals.length > 0
-    ? 'differs'
-    : effects.length > 0
-      ? 'cannot tell'
-      : 'same';
+  return effects.includes('silent-break') ? 'differs' : effects.length > 0 ? 'cannot tell' : 'same';
 }
 
 /** Other values in a column reach an output along an edge into it, or by deciding the rows. */

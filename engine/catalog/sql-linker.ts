@@ -146,7 +146,9 @@ export class SqlLinker {
   /** An asset with no schema gets one from its definition. */
   private nameOutputs(statement: ResolvedStatement, asset: Asset): NamedOutput[] {
     const { target, output } = statement;
-    const named = nameOutputs(statement, this.tableOf(asset));
+    const named = nameOutputs(statement, this.tableOf(asset)).filter(
+      ([path]) => !statement.isExport || !asset.hasSchema || this.parts.columns.find(asset, path),
+    );
     const isWhole =
       output.mysteries.length === 0 && named.length > 0 && named.length === output.columns.length;
     if (!asset.hasSchema && isWhole && (!target || target.mode === 'defines')) {

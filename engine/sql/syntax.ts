@@ -1,7 +1,7 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
 /** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 6;
+export const SYNTAX_VERSION = 7;
 
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];
@@ -179,6 +179,8 @@ export interface Statement {
   target: Target | null;
   /** Nothing keeps what it yields, as with a condition. It still fails if a column that it names has gone. */
   isIdle?: boolean;
+  /** Its rows go to files, whose columns a catalog may or may not list. */
+  isExport?: boolean;
   /** The database and schema that the script has chosen by now. */
   namespace?: string[];
   /** Names in its text that the tree does not hold. */

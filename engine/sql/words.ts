@@ -2,7 +2,7 @@ import { wordSet } from '@/engine/util/words';
 
 const DATE_UNITS = wordSet(`
   year isoyear quarter month week isoweek day dayofweek dayofyear dayofmonth weekday weekofyear iso_week hour minute second
-  millisecond microsecond nanosecond epoch epoch_second epoch_millisecond decade century date time
+  millisecond microsecond nanosecond epoch epoch_second epoch_millisecond decade century
   y yy yyyy yr q qq qtr m mm mon w wk ww d dd dw dow dy doy h hh hr mi min n s ss sec ms us mcs ns`);
 
 export const isDateUnit = (word: string): boolean =>

@@ -1,4 +1,6 @@
+import { expect, test } from 'vitest';
 import { testDialect } from '@/test/dialect-tester';
+import { catalogOfView, lineageOf } from '@/test/sql';
 
 testDialect('clickhouse', {
   views: [
@@ -77,4 +79,10 @@ testDialect('clickhouse', {
   blindSpots: [
     ['view', "SELECT joinGet('s.u', 'c', id) x, dictGet(concat('s', '.u'), 'c', id) y FROM t", 'dictget()'],
   ],
+});
+
+test("a materialized view fills the table after TO, as well as itself", () => {
+  const sql = 'create materialized view v on cluster c to s.u (d Int8, c Int8) as select a as c, b as d from t';
+  const catalog = catalogOfView('clickhouse', sql, { t: 'a, b', u: 'd, c' });
+  expect([lineageOf(catalog), lineageOf(catalog, 'u')]).toEqual(['c = t.a; d = t.b', 'd = t.b; c = t.a']);
 });

@@ -1,4 +1,4 @@
-import { DOLLAR_STRING, defineDialect } from './dialect';
+import { DOLLAR_STRING, defineDialect } from './generic';
 import { SPARK } from './spark';
 
 export const DATABRICKS = defineDialect(

@@ -48,6 +48,7 @@ testDialect('postgres', {
     ['select max(a) x from t having bool_and(b)', 'x < t.a | t.b'],
   ],
   jobs: [
+    ['COPY t (id, b) TO STDOUT', 'id = t.id; x; y | t.b'],
     [
       'WITH moved AS (DELETE FROM t WHERE b = 1 RETURNING id, a) INSERT INTO v (id, x) SELECT * FROM moved',
       'id = t.id; x = t.a; y | t.b / job: t.b',

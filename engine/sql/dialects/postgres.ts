@@ -1,4 +1,4 @@
-import { DOLLAR_STRING, defineDialect, ESCAPE_STRING, TAGGED_STRING } from './dialect';
+import { DOLLAR_STRING, defineDialect, ESCAPE_STRING, TAGGED_STRING } from './generic';
 
 export const POSTGRES = defineDialect({
   grammar: 'postgresql',

@@ -1,4 +1,4 @@
-import { DOLLAR_STRING, defineDialect, TAGGED_STRING } from './dialect';
+import { DOLLAR_STRING, defineDialect, TAGGED_STRING } from './generic';
 
 export const REDSHIFT = defineDialect({
   grammar: 'redshift',

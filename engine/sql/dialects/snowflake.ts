@@ -1,4 +1,4 @@
-import { DOLLAR_STRING, defineDialect } from './dialect';
+import { DOLLAR_STRING, defineDialect } from './generic';
 
 export const SNOWFLAKE = defineDialect({
   grammar: 'snowflake',

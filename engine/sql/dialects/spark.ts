@@ -1,4 +1,4 @@
-import { defineDialect } from './dialect';
+import { defineDialect } from './generic';
 
 export const SPARK = defineDialect({
   grammar: 'spark',

@@ -1,4 +1,4 @@
-import { defineDialect } from './dialect';
+import { defineDialect } from './generic';
 import { PRESTO } from './presto';
 
 export const TRINO = defineDialect(

@@ -56,6 +56,7 @@ export function unknownClauses(fields: Fields, known: ReadonlySet<string>): Unre
 /** The words in part of an AST, in lower case. */
 export function wordsOf(value: unknown): string[] {
   if (typeof value === 'string') return value.toLowerCase().match(/[^\s'"(),=]+/g) ?? [];
+  if (Array.isArray(value)) return value.flatMap(wordsOf);
   if (typeof value !== 'object' || value === null) return [];
   return Object.entries(value).flatMap(([key, member]) =>
     /^(span|literal_type)$/.test(key) ? [] : wordsOf(member),

@@ -92,7 +92,7 @@ export class FragmentReader {
         const [, { where_clause: where }] = open(listOf(this.parse(`select 1 where ${fragment}`).ast)[0]);
         return where && { where };
       },
-      ignore: (...clauses) => this.keywords.push(...wordsOf(clauses)),
+      ignore: (...clauses) => this.keywords.push(...wordsOf(clauses.filter(Boolean))),
     };
   }
 }

@@ -23,7 +23,7 @@ function keywordAt(name: string, words: string[], { dialect }: Reader): number {
   }
   if (!DATE_FUNCTION.test(name) || words.length < 2) return -1;
   if (dialect.names.unitsGo === 'last')
-    return /trunc|diff|last_day/.test(name) ? (name.endsWith('diff') ? 2 : 1) : -1;
+    return /_trunc|diff|last_day/.test(name) ? (name.endsWith('diff') ? 2 : 1) : -1;
   if (name === 'trunc' || name === 'last_day') return second.length > 2 && isDateUnit(second) ? 1 : -1;
   const takesUnit = words.length === 3 || !/add|diff/.test(name);
   return takesUnit && isDateUnit(first) ? 0 : -1;

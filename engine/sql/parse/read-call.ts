@@ -33,7 +33,10 @@ export function readCall(kind: string, fields: Fields, reader: Reader): Expr {
   const [first] = args;
   if (fields.distinct === true && first) args[0] = call('distinct', first);
   if (args.length === 0) reader.ignore(name);
-  return readSpecial(name, args, reader) ?? call(name, ...withKeywords(name, args, reader));
+  return (
+    readSpecial(name, args, reader) ??
+    call(name, ...(kind === 'function' ? withKeywords(name, args, reader) : args))
+  );
 }
 
 /** Functions whose arguments are more than values. */

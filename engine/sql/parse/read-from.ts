@@ -1,15 +1,5 @@
 import { wordSet } from '@/engine/util/words';
-import {
-  call,
-  crossJoin,
-  type Expr,
-  type From,
-  type Join,
-  literal,
-  type Name,
-  reference,
-  unreadable,
-} from '../syntax';
+import { call, crossJoin, type Expr, type From, type Join, literal, type Name, unreadable } from '../syntax';
 import {
   type Fields,
   fieldsOf,
@@ -26,6 +16,7 @@ import { readClause } from './read-call';
 import { readAll, readExpression, readItem } from './read-expression';
 import { readObjectUnpivot, readPivot, readShortUnpivot, readUnpivot } from './read-pivot';
 import { isQueryKind, readQuery } from './read-query';
+import { definedNames, readTableFunction, withDefinitions } from './read-table-function';
 
 function readTableName(table: Fields, reader: Reader): Name[] {
   const isSchemaLeftOut = table.catalog && !nameOf(table.schema, reader);
@@ -175,61 +166,12 @@ function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Read
     default:
       return isQueryKind(kind)
         ? { kind: 'derived', query: readQuery(node, reader) }
-        : readFunction(readTableFunction(node, reader));
+        : readTableFunction(node, reader);
   }
 }
 
 function asLateral(from: From): From {
   return from.kind === 'derived' ? { ...from, isLateral: true } : from;
-}
-
-/** A function that lists the columns which it takes out of a document. */
-function withDefinitions(name: string, inputs: unknown[], definitions: unknown, reader: Reader): From {
-  const args = inputs.flatMap((input) => readAll(input, reader));
-  reader.ignore('columns', 'passing');
-  const paths = readClause(
-    'columns',
-    listOf(definitions).map((definition) => open(definition)[1].path),
-    reader,
-  );
-  return {
-    kind: 'function',
-    name,
-    args: [...args, ...paths],
-    columnAliases: definedNames(definitions, reader),
-  };
-}
-
-function definedNames(definitions: unknown, reader: Reader): Name[] {
-  return listOf(definitions).flatMap((definition) => {
-    const [, { name, this: word, nested_schema: nested, ...type }] = open(definition);
-    reader.ignore(type, nested && 'nested');
-    return nested ? definedNames(membersOf(open(nested)[1]), reader) : namesOf(name ?? word, reader);
-  });
-}
-
-function readFunction(expr: Expr): From {
-  if (expr.kind !== 'call') return unreadable('a table whose name is worked out as it runs');
-  const [first] = expr.args;
-  if (expr.name === 'table' && first?.kind === 'call') return readFunction(first);
-  if (expr.name === 'table' && first?.kind === 'reference')
-    return { kind: 'function', name: 'unnest', args: [first] };
-  if (expr.name === 'view' && first?.kind === 'subquery') return { kind: 'derived', query: first.query };
-  // SQL Server's `t.doc.nodes('/a')`.
-  const [, owner] = /^(.+)\.nodes$/.exec(expr.name) ?? [];
-  if (owner) return readFunction(call('nodes', reference(...splitDots({ text: owner })), ...expr.args));
-  if ((expr.name === 'table' || expr.name === 'identifier') && first?.kind === 'literal') {
-    return { kind: 'table', name: splitDots({ text: first.text.replaceAll(/['"]/g, '') }) };
-  }
-  return { kind: 'function', name: expr.name, args: expr.args };
-}
-
-/** In FROM, `identifier('t')` names a table and not a column. */
-function readTableFunction(node: unknown, reader: Reader): Expr {
-  const [, { name, args }] = open(node);
-  return String(name).toLowerCase() === 'identifier'
-    ? call('identifier', ...readAll(args, reader))
-    : readExpression(node, reader);
 }
 
 /** The tables after FROM, then the joins and lateral views of the same node. */

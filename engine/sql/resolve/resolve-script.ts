@@ -13,6 +13,7 @@ export interface ResolvedStatement {
   output: Relation;
   analysis: Analysis;
   namespace?: readonly string[];
+  isExport?: boolean;
   /** Nothing keeps what it yields: it is a condition, or fills a temporary table that nothing reads. */
   isIdle?: boolean;
 }
@@ -34,7 +35,7 @@ export function resolveScript(
   const resolved: ResolvedStatement[] = [];
 
   for (const statement of statements) {
-    const { namespace } = statement;
+    const { namespace, isExport } = statement;
     const findTable: SqlEnvironment['findTable'] = (name) => environment.findTable(name, namespace);
     const analysis = new Analysis({ ...environment, findTable }, temporaries);
     const relation = resolveQuery(statement.query, new Scope(analysis, null));
@@ -44,11 +45,12 @@ export function resolveScript(
       const column = findAnyCase(output.columns, analysis.keyOf(name));
       if (column) analysis.need(column, name.span);
     }
+    if (isExport) for (const { term } of output.columns) analysis.usePassively('SELECT', term);
     accountFor(statement, analysis);
     noteCountedTables(output, analysis);
     const made = target ? temporariesMadeBy(target, output, analysis) : [];
     if (made.length > 0) temporaries.push(...made);
-    else resolved.push(statement.isIdle ? asIdle({ analysis }) : { target, output, analysis, namespace });
+    else resolved.push(statement.isIdle ? asIdle({ analysis }) : { target, output, analysis, namespace, isExport });
   }
 
   const read = new Set(temporaries.filter(({ isRead }) => isRead).map(({ analysis }) => analysis));

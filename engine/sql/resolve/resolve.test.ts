@@ -194,6 +194,26 @@ test.each([
   ]);
 });
 
+test.each([
+  ['snowflake', 'extract(year from @)'],
+  ['snowflake', 'date_trunc(month, @)'],
+  ['snowflake', 'datediff(day, @, @)'],
+  ['snowflake', 'last_day(@, week)'],
+  ['bigquery', 'date_trunc(@, month)'],
+  ['bigquery', 'timestamp_diff(@, @, day)'],
+  ['postgres', "date_part('day', @)"],
+  ['mysql', 'date_add(@, interval @ day)'],
+  ['databricks', 'datediff(@, @)'],
+  ['mssql', 'dateadd(d, @, @)'],
+])('in %s, a column that is named like a unit is a column in %s', (platform, expression) => {
+  for (const name of ['n', 'day', 'date']) {
+    const catalog = catalogOfView(platform, `select ${expression.replaceAll('@', name)} as x from t`, {
+      t: 'n, d, day, date, week, month, year',
+    });
+    expect([lineageOf(catalog), catalog.unparsed]).toEqual([`x < t.${name}`, []]);
+  }
+});
+
 test('a column that its table lacks dangles', () => {
   const single = catalogOfView(
     'snowflake',

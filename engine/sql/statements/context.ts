@@ -46,6 +46,8 @@ function yieldsNoRows(query: Query): boolean {
   return query.where.some(isFalse) || (query.limit?.[0]?.kind === 'literal' && query.limit[0].text === '0');
 }
 
+export const exported = (query: Query): Statement[] => [{ query, target: null, isExport: true }];
+
 export const check = (where: Expr[]): Statement => ({ query: select({ where }), target: null, isIdle: true });
 
 export const opaque = (what: string): Statement[] => [

@@ -14,7 +14,7 @@ import {
 } from '../parse/token-lists';
 import { call, crossJoin, type Expr, type Query, type Statement, select, star, type Target } from '../syntax';
 import { closerOf, is } from '../tokens';
-import { type Context, columnsListedIn, opaque, tableNameAt, write } from './context';
+import { type Context, columnsListedIn, exported, opaque, tableNameAt, write } from './context';
 import { columnIn, readAssignments } from './read-assignments';
 import { cutReturning, readReturning } from './read-returning';
 import { afterVerb } from './read-update';
@@ -34,13 +34,9 @@ export function readInsert(whole: Tokens, context: Context): Statement[] {
     1,
   );
   if (is(head[skipWords(head, 0, 'local')], 'directory')) {
-    reader.skip(
-      tokens.slice(
-        0,
-        findTop(tokens, (_, at) => startsQuery(tokens, at)),
-      ),
-    );
-    return [{ query: reader.query(cut(tokens, (_, at) => startsQuery(tokens, at))[1]), target: null }];
+    const [directory, query] = cut(tokens, (_, at) => startsQuery(tokens, at));
+    reader.skip(directory);
+    return exported(reader.query(query));
   }
   if (is(rest[0], 'exec', 'execute')) return opaque('the rows of a stored procedure');
   if (is(head[0], 'function') || is(rest[0], 'format')) return opaque('an INSERT from or into a file');

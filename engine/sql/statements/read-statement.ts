@@ -14,7 +14,7 @@ import {
 } from '../parse/token-lists';
 import type { Query, Statement } from '../syntax';
 import { is, isName } from '../tokens';
-import { type Context, opaque, setVariables, tableNameAt, write } from './context';
+import { type Context, exported, opaque, setVariables, tableNameAt, write } from './context';
 import { readAlter, readCreate } from './read-create';
 import { isFromFirstInsert, readFromFirst, readInsert, readSource } from './read-insert';
 import { readMerge } from './read-merge';
@@ -129,7 +129,7 @@ function readSelect(tokens: Tokens, context: Context): Statement[] {
     'unlogged',
     'table',
   );
-  if (is(into[at], 'outfile', 'dumpfile')) return [{ query, target: null }];
+  if (is(into[at], 'outfile', 'dumpfile')) return exported(query);
   if (
     /^[@:]/.test(into[at]?.value ?? '') ||
     variables.has(into[at]?.value ?? '') ||
@@ -165,14 +165,14 @@ function readExport(tokens: Tokens, context: Context): Statement[] {
     const query = is(tokens[at], '(') && !is(tokens[0], 'export') ? inside(tokens, at) : tokens.slice(at);
     const own = new Set(query);
     reader.skip(tokens.filter((token) => !own.has(token)));
-    return [{ query: reader.query(query), target: null }];
+    return exported(reader.query(query));
   }
   if (!is(tokens[0], 'copy')) return opaque('an export that has no query');
   const start = is(tokens[1], 'into') ? findTop(tokens, oneOf('from')) + 1 : 1;
   const [, end] = tableNameAt(tokens, start, context);
   const list = is(tokens[end], '(') ? inside(tokens, end) : compose`*`;
   reader.skip(tokens);
-  return [{ query: reader.query(compose`select ${list} from ${tokens.slice(start, end)}`), target: null }];
+  return exported(reader.query(compose`select ${list} from ${tokens.slice(start, end)}`));
 }
 
 function readCall(tokens: Tokens, context: Context): Statement[] {

@@ -20,6 +20,7 @@ type Read = (tokens: Tokens, context: Context) => Statement[];
 
 /** A WITH before a write, or one that holds a write. Undefined for a plain query, which the parser reads whole. */
 export function readWith(tokens: Tokens, context: Context, readStatement: Read): Statement[] | undefined {
+  if (!tokens.some(({ value }) => WRITES.includes(value))) return undefined;
   const start = skipWords(tokens, 1, 'recursive');
   const [head, main] = cut(
     tokens,
