@@ -1,7 +1,7 @@
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { createCanonicalizer } from '@/engine/sql/canonical';
-import { printTerm } from '@/engine/sql/print';
+import { printStep, printTerm } from '@/engine/sql/print';
 import { sourcesOf, type TableColumn, type Term } from '@/engine/sql/term';
 import { memoize, unique } from '@/engine/util/collections';
 
@@ -100,12 +100,6 @@ export function createLogicReader(
       );
     },
   };
-}
-
-function printStep(step: Term): string {
-  return step.kind === 'call'
-    ? `${step.name} ${step.args.map(printTerm).join(', ')}`.trim()
-    : printTerm(step);
 }
 
 const TOKEN = /('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|--.*|#(?!}).*|\/\*[\s\S]*?\*\/|{#[\s\S]*?#}|(\w+|\S)/g;

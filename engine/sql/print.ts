@@ -103,10 +103,15 @@ function printCall({ name, args }: Call): string {
 /** A subquery's conditions, then its other clauses. */
 function printGiven(args: readonly Term[]): string {
   const conditions = args.filter((arg) => !isRowStep(arg)).map(printTerm);
-  const steps = args
-    .filter(isRowStep)
-    .map((step) => `${step.name} ${step.args.map(printTerm).join(', ')}`.trim());
+  const steps = args.filter(isRowStep).map(printStep);
   return [...(conditions.length > 0 ? [`where ${conditions.join(' and ')}`] : []), ...steps].join(' ');
+}
+
+/** A step's own order comes before it, as in `order by a limit 1`. */
+export function printStep(step: Term): string {
+  if (step.kind !== 'call') return printTerm(step);
+  const own = step.args.filter((arg) => !isClause(arg)).map(printTerm);
+  return [...step.args.filter(isClause).map(printTerm), step.name, own.join(', ')].join(' ').trim();
 }
 
 function printOperand(term: Term, least: number): string {

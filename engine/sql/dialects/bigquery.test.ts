@@ -33,8 +33,14 @@ testDialect('bigquery', {
     ],
   ],
   jobs: [
-    ["EXPORT DATA WITH CONNECTION c OPTIONS (uri = 'gs://b/*') AS (SELECT a AS x, b FROM s.t)", 'id; x = t.a; y | t.b'],
-    ["INSERT s.v (x) SELECT a FROM s.t; EXPORT DATA OPTIONS (uri = 'gs://b/*') AS SELECT * FROM s.u", 'id; x = t.a; y | u.c, u.d, u.id'],
+    [
+      "EXPORT DATA WITH CONNECTION c OPTIONS (uri = 'gs://b/*') AS (SELECT a AS x, b FROM s.t)",
+      'id; x = t.a; y | t.b',
+    ],
+    [
+      "INSERT s.v (x) SELECT a FROM s.t; EXPORT DATA OPTIONS (uri = 'gs://b/*') AS SELECT * FROM s.u",
+      'id; x = t.a; y | u.c, u.d, u.id',
+    ],
     [
       'DECLARE m, o INT64 DEFAULT (SELECT MAX(c) FROM s.u); BEGIN IF m > 0 THEN INSERT s.v (x, y) SELECT a, o FROM s.t; END IF; EXCEPTION WHEN ERROR THEN SELECT @@error.message; END',
       'id; x = t.a; y < u.c',

@@ -81,8 +81,9 @@ testDialect('clickhouse', {
   ],
 });
 
-test("a materialized view fills the table after TO, as well as itself", () => {
-  const sql = 'create materialized view v on cluster c to s.u (d Int8, c Int8) as select a as c, b as d from t';
+test('a materialized view fills the table after TO, as well as itself', () => {
+  const sql =
+    'create materialized view v on cluster c to s.u (d Int8, c Int8) as select a as c, b as d from t';
   const catalog = catalogOfView('clickhouse', sql, { t: 'a, b', u: 'd, c' });
   expect([lineageOf(catalog), lineageOf(catalog, 'u')]).toEqual(['c = t.a; d = t.b', 'd = t.b; c = t.a']);
 });

@@ -33,9 +33,10 @@ export function readCall(kind: string, fields: Fields, reader: Reader): Expr {
   const [first] = args;
   if (fields.distinct === true && first) args[0] = call('distinct', first);
   if (args.length === 0) reader.ignore(name);
+  // Where the parser knows a function, it has taken its keywords out and put the arguments in its own order.
+  const isAsWritten = kind === 'function' || kind === 'normalize';
   return (
-    readSpecial(name, args, reader) ??
-    call(name, ...(kind === 'function' ? withKeywords(name, args, reader) : args))
+    readSpecial(name, args, reader) ?? call(name, ...(isAsWritten ? withKeywords(name, args, reader) : args))
   );
 }
 

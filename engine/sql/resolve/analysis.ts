@@ -8,7 +8,17 @@ import { TableRelations } from './table-relations';
 
 /** Where a column is used without becoming an output. */
 export type Clause =
-  'JOIN' | 'WHERE' | 'GROUP BY' | 'HAVING' | 'QUALIFY' | 'ORDER BY' | 'LIMIT' | 'PIVOT' | 'FROM' | 'DISTINCT' | 'SELECT';
+  | 'JOIN'
+  | 'WHERE'
+  | 'GROUP BY'
+  | 'HAVING'
+  | 'QUALIFY'
+  | 'ORDER BY'
+  | 'LIMIT'
+  | 'PIVOT'
+  | 'FROM'
+  | 'DISTINCT'
+  | 'SELECT';
 
 export interface IndirectUse {
   clause: Clause;

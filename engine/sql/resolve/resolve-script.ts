@@ -50,7 +50,10 @@ export function resolveScript(
     noteCountedTables(output, analysis);
     const made = target ? temporariesMadeBy(target, output, analysis) : [];
     if (made.length > 0) temporaries.push(...made);
-    else resolved.push(statement.isIdle ? asIdle({ analysis }) : { target, output, analysis, namespace, isExport });
+    else
+      resolved.push(
+        statement.isIdle ? asIdle({ analysis }) : { target, output, analysis, namespace, isExport },
+      );
   }
 
   const read = new Set(temporaries.filter(({ isRead }) => isRead).map(({ analysis }) => analysis));

@@ -1,6 +1,6 @@
 import { NONE } from '@/engine/util/collections';
 import type { Expr, Select } from '../syntax';
-import { apply, constant, isAggregateCall, type Term } from '../term';
+import { apply, isAggregateCall, type Term } from '../term';
 import { bindJoins, noteCondition, noteModifiers } from './bind-from';
 import { evaluate } from './evaluate';
 import type { AliasRule } from './find-name';
@@ -147,7 +147,7 @@ function resolveOrder(
   for (const count of counts ?? NONE) analysis.use('LIMIT', count);
 
   const sorted = order.length > 0 ? [apply('order by', order)] : [];
-  if (groups) scope.noteShape('distinct', [constant('on'), ...groups, ...sorted]);
+  if (groups) scope.noteShape('distinct', [apply('on', groups), ...sorted]);
   if (counts) scope.noteShape('limit', [...counts, ...sorted]);
   // In an expression it still orders the members of an array.
   if (!groups && !counts) scope.shape.push(...sorted);
