@@ -5,7 +5,7 @@ import type { ParsedScript } from '@/engine/catalog/sql-lineage';
 import type { Catalog } from '@/engine/catalog/types';
 import { type Cte, crossJoin, type From, literal, type Parsed, select, star } from '@/engine/sql/syntax';
 import { isRecord } from '@/engine/util/collections';
-import { INLINED_PREFIX } from './node-graph';
+import { INLINED_PREFIX } from './inlined-models';
 import { withStructFields } from './struct-types';
 
 // Lineage and the detectors see a dbt project as the warehouse holds it. A change is made to the project as it

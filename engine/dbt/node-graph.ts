@@ -1,11 +1,10 @@
 import { encodePart } from '@/engine/aspects/urn';
 import { walk } from '@/engine/graph/walk';
+import { dialectOf } from '@/engine/sql/dialects';
 import { groupBy, unique } from '@/engine/util/collections';
 import type { DbtNode } from './artifacts';
+import { INLINED_PREFIX, withoutInlinedModels } from './inlined-models';
 import type { Macro, ManifestNode, ProjectManifest } from './project-manifest';
-
-/** dbt pastes each ephemeral model into its readers, as a CTE with this before its name. */
-export const INLINED_PREFIX = '__dbt__cte__';
 
 /** Later ones overwrite earlier ones, so a relation that is both a source and a seed is described as the seed. */
 export const RELATION_TYPES = ['source', 'seed', 'snapshot', 'model'];
@@ -67,6 +66,12 @@ export class NodeGraph {
   /** An ephemeral model is a part of its readers, so its parents are theirs. */
   ancestorsOf(node: Dependent): GraphNode[] {
     return [...walk(this.parentsOf(node), (next) => (isEphemeral(next) ? this.parentsOf(next) : [])).keys()];
+  }
+
+  /** Its compiled SQL, without the copies of ephemeral models. */
+  ownSqlOf({ compiled_code: sql }: ManifestNode): string | null | undefined {
+    const { grammar } = dialectOf(this.manifest.metadata.adapter_type ?? undefined);
+    return sql?.includes(INLINED_PREFIX) ? withoutInlinedModels(sql, grammar) : sql;
   }
 
   /** The table that `ref('orders', v=2)` or `source('shop', 'orders')` stands for. */

@@ -120,6 +120,8 @@ class SiteFollower {
           : isJudged || this.rename(renameReads);
       case 'test':
         return holder?.compiled_code ? isJudged : this.rename(renameReads);
+      case 'jinja-query':
+        return isLeft;
       case 'jinja':
         return isLeft || (isJudged && !this.queriesTable);
       default:

@@ -1,3 +1,4 @@
+import { withoutInlinedModels } from '@/engine/dbt/inlined-models';
 import { isEphemeral } from '@/engine/dbt/node-graph';
 import type { Name, Parsed } from '@/engine/sql/syntax';
 import type { SqlTable } from '@/engine/sql/term';
@@ -6,7 +7,6 @@ import { isPresent, memoize } from '@/engine/util/collections';
 import { editCompiled, ModelFile, type SqlEdit } from './model-file';
 import type { Obstacle } from './plan';
 import { type Project, type ProjectNode, topLevelColumnsOf } from './project';
-import { withoutInlinedModels } from './sql/inlined-models';
 import { nodesIn, type Reading, readQuery } from './sql/reading';
 import { type Expectation, keepsMeaning } from './sql/same-meaning';
 import { type SelectList, selectListsIn } from './sql/select-lists';

@@ -53,6 +53,14 @@ describe('an ephemeral model', () => {
     expect(changing(without('total'), inlining('*'))).toEqual(['safe']);
   });
 
+  test("does not make its reader's own SQL pass for uncompiled", () => {
+    const own = 'c as (select status, 1 as total from {paid}) select * from c';
+    const part = inlining('*');
+    part.models.report = `with ${own}`;
+    part.nodes.report.compiled_code = `with __dbt__cte__paid as (select * from orders), ${own.replace('{paid}', '__dbt__cte__paid')}`;
+    expect(changing(without('total'), part)).toEqual(['safe']);
+  });
+
   test('can be asked about, with its tests', () => {
     const side = shop(
       undefined,

@@ -1,4 +1,4 @@
-import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Asset } from '@/engine/catalog/types';
 import type { Effect } from '../review';
 import type { SiteReading } from './read-site';
 
@@ -18,4 +18,4 @@ export type SiteEvent = ColumnEvent | { kind: 'gone' | 'unknown'; name: string }
 export type Harm = [Effect, string] | false | null;
 
 /** What an event does to the sites of one kind. */
-export type Rule = (event: ColumnEvent, reading: SiteReading, table: Asset, catalog: Catalog) => Harm;
+export type Rule = (event: ColumnEvent, reading: SiteReading, table: Asset) => Harm;

@@ -3,7 +3,6 @@ import { lineOfName } from '@/engine/dbt/sites/words';
 import { grammarOf } from '../diff-schema';
 import { isSameName } from '../same-name';
 import { isContractMet } from './contract-type';
-import { hasUse, siteReadingsOf } from './read-site';
 import type { ColumnEvent, Rule } from './site-event';
 
 const UNTIL_REFRESH = 'until a full refresh';
@@ -19,22 +18,13 @@ const keepsOldType: Rule = (event) =>
     `keeps the old type of ${event.name} in the table that exists, so new values are cast to it, or fail.`,
   ];
 
-/** To dbt a rename is a new column, which matters if anything reads it. */
-const losesOldValues: Rule = (event, _, table, catalog) => {
-  if (event.kind !== 'lost' || event.newName === undefined) return null;
-  const names = [event.name, event.newName];
-  const isRead =
-    table.columns.some((column) => names.includes(column.name) && catalog.edgesOutOf(column).length > 0) ||
-    siteReadingsOf(catalog)(table).some((reading) =>
-      names.some((name) => hasUse(reading, table, name, 'needed')),
-    );
-  return (
-    isRead && [
-      'silent-break',
-      `adds ${event.newName} to the table that exists, where it is NULL in the old rows.`,
-    ]
-  );
-};
+/** To dbt a rename is a drop and a new column. */
+const losesOldValues: Rule = (event) =>
+  event.kind === 'lost' &&
+  event.newName !== undefined && [
+    'silent-break',
+    `adds ${event.newName} to the table that exists, where it is NULL in the old rows.`,
+  ];
 
 /** The rules for the sites that bind every column of their table. */
 export const TABLE_RULES: Partial<Record<SiteKind, Rule>> = {

@@ -14,7 +14,7 @@ export const findIncrementalBranches: SiteFinder = (graph) =>
     const [code, compiled] = [node.raw_code ?? '', node.compiled_code ?? ''];
     if (node.config?.materialized !== 'incremental' || !compiled) return [];
     const starts = new Set(incrementalLeavesOf(node).map(({ span }) => span[0]));
-    const isCompiled = createTextFinder(compiled);
+    const isCompiled = createTextFinder(graph.ownSqlOf(node) ?? '');
     const wasWritten = (branch: Part[]): boolean =>
       branch.every((part) => part.kind !== 'text' || isCompiled(code.slice(...part.span)));
     const choose: Chooser = (choice) => incrementalBranchOf(choice) ?? choice.branches.find(wasWritten);

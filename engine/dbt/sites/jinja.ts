@@ -26,7 +26,9 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   const isOperation = node.resource_type === 'operation';
   const isTable = !isOperation && node.resource_type !== 'test';
   const code = node.raw_code ?? '';
-  const compiled = isOperation ? '' : (node.compiled_code ?? (isTable ? '' : render(code, { graph, node })));
+  const compiled = isOperation
+    ? ''
+    : (graph.ownSqlOf(node) ?? (isTable ? '' : render(code, { graph, node })));
   const hooks = ['pre-hook', 'post-hook'].flatMap((key) => hooksOf(node, key)).join('\n');
   const macros = graph.macrosOf(node, code + hooks);
   const bodies = macros.map(([, macro]) => macro.macro_sql ?? '');

@@ -1,7 +1,9 @@
-import { INLINED_PREFIX } from '@/engine/dbt/node-graph';
 import { closerOf, is, spanOver, tokenize } from '@/engine/sql/tokens';
 
-/** Blanks the CTEs that dbt makes of ephemeral models, so that what remains is the model's own text, and reads each like a table. */
+/** dbt pastes each ephemeral model into its readers, as a CTE with this before its name. */
+export const INLINED_PREFIX = '__dbt__cte__';
+
+/** Blanks those CTEs, so that what remains is the model's own text, and reads each like a table. */
 export function withoutInlinedModels(compiled: string, grammar: string): string {
   const tokens = tokenize(compiled, grammar);
   const opensOne = (at: number): boolean =>
