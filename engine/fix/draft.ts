@@ -54,7 +54,15 @@ export class Draft {
     this.examined.add(node);
     const text = this.project.files.get(path);
     const line = text && lineNumberAt(text, Math.max(0, text.search(wordPattern(this.column))));
-    this.left.push(this.project.leftover(node, { ...(line && { line }), ...obstacle }, path));
+    const leftover = this.project.leftover(node, { ...(line && { line }), ...obstacle }, path);
+    // What is known of a line takes the place of a doubt about it.
+    const isDoubt = (left: Leftover): boolean =>
+      left.kind === 'unconfirmed' &&
+      left.name === leftover.name &&
+      left.path === path &&
+      left.line === leftover.line;
+    const at = leftover.kind === 'unconfirmed' ? -1 : this.left.findIndex(isDoubt);
+    this.left[at === -1 ? this.left.length : at] = leftover;
   }
 
   /** Whether its own file is known to need a person. */
