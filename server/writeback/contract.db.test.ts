@@ -322,12 +322,15 @@ describe.each(TARGETS)('on %s', (target) => {
         from: { product_id: 'dw.shop.products/product_id' },
       }),
     ]);
-    const preview = await catalog.preview('pii-regression');
+    const { id, groups } = await catalog.preview('pii-regression');
+    const choices = { ...catalog, id, group: groups[0].key };
+    const preview = await app.api.approvals.preview({ ...choices, labels: 'unlabel' });
     const [step] = fixesOf(preview);
     expect(step.obstacle).toContain('removed at its source');
-    expect(await catalog.approve({ ...ticked(preview), digests: [step.digest] })).toMatchObject([
-      { outcome: 'refused' },
-    ]);
+    const removal = { basis: preview.basis, digests: [step.digest] };
+    expect(await app.api.approvals.notPersonal({ ...choices, removal, reason: 'A product.' })).toMatchObject({
+      outcome: 'refused',
+    });
   });
 
   test('chosen fixes apply by themselves only once the policy says so, and not again after an undo', async () => {
