@@ -1,6 +1,6 @@
 import { NONE, unique, uniqueBy } from '@/engine/util/collections';
 import type { Cte, Name, Query, SetOperation, With } from '../syntax';
-import { apply, constant, sourcesOf, type Term, unionOf } from '../term';
+import { apply, constant, type SqlTable, sourcesOf, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
 import { unknownRelation } from './bind-from';
 import {
@@ -202,8 +202,10 @@ export function renameColumns(relation: Relation, names: readonly Name[], analys
     ),
   );
   if (names.length === known.length) for (const column of known) analysis.need(column);
-  const last = known[names.length - 1]?.starred[0]?.table;
-  const shifting = known.slice(0, names.length).filter(({ starred }) => starred[0]?.table !== last);
+  const tableOf = (column?: OutputColumn): SqlTable | undefined =>
+    column?.trailedBy ?? column?.starred[0]?.table;
+  const last = tableOf(known[names.length - 1]);
+  const shifting = known.slice(0, names.length).filter((column) => tableOf(column) !== last);
   analysis.noteStarInto('alias-list', shifting);
   const end = renamed.at(-1);
   if (end && last) end.trailedBy = last;
