@@ -3,6 +3,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchApprovals } from './approvals';
+import { benchClasses } from './classes';
 import { benchLineage } from './dbt-lineage';
 import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
@@ -30,6 +31,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   inbox: (scratch) => benchInbox(scratch),
   'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),
   graph: (scratch) => benchWideGraph(scratch),
+  classes: () => benchClasses(),
   search: () => benchSearch(rounds),
 };
 const chosen = Object.entries(benchmarks).filter(([name]) => (values.only ?? name) === name);

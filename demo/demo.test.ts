@@ -46,6 +46,7 @@ test('the faulty variant has one finding for each planted fault', async () => {
       ]),
   ).toEqual([
     ['critical', 'lineage-break', 'postgres:planning.public.lending_targets', 'lending-targets'],
+    ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
     ['high', 'silent-duplicate', copy, copy, 'finance.margin_report'],
     [
       'high',
@@ -56,7 +57,6 @@ test('the faulty variant has one finding for each planted fault', async () => {
       'help-desk',
     ],
     ['high', 'freshness-violation', 'banking.transactions', 'banking.transactions', ...features],
-    ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
     [
       'high',
       'schema-drift',

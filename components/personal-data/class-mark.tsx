@@ -2,13 +2,13 @@ import {
   Banknote,
   Briefcase,
   Cake,
-  CalendarClock,
   CircleDashed,
+  FileText,
   Fingerprint,
-  HeartPulse,
   KeyRound,
   type LucideIcon,
   MapPin,
+  ShieldAlert,
   Smartphone,
   Users,
 } from 'lucide-react';
@@ -22,10 +22,10 @@ const ICONS: Record<DataClass, LucideIcon> = {
   'birth-date': Cake,
   demographic: Users,
   occupation: Briefcase,
-  health: HeartPulse,
+  special: ShieldAlert,
   financial: Banknote,
   device: Smartphone,
-  temporal: CalendarClock,
+  content: FileText,
   other: CircleDashed,
 };
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Field, INPUT_CLASS, Labelled } from '@/components/ui/field';
 import { Capped } from '@/components/ui/section';
-import { FAMILY_NAMES } from '@/engine/measure/columns/families';
+import { FAMILY_NAMES } from '@/engine/privacy/families';
 import type { TableColumn, WarehouseTable } from '@/engine/warehouse/describe-table';
 import type { Question } from '@/engine/warehouse/question';
 

@@ -34,7 +34,7 @@ function assetFacts(asset: Asset): object {
 
 function columnFacts({ catalog, policy, labels }: Atlas, column: Column): object {
   const classifier = createClassifier(catalog, policy);
-  const holds = classifier.classOf(column)?.family ?? (classifier.identifies(column) ? 'identifier' : null);
+  const holds = classifier.traitOf(column)?.family ?? (classifier.identifies(column) ? 'identifier' : null);
   return { type: column.type, ...(holds && { holds, hasPrivacyLabel: labels.read(column.labels) !== null }) };
 }
 

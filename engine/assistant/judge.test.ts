@@ -97,7 +97,7 @@ describe('a nomination', () => {
       asset: urn('db.members'),
       question: { columns: ['Zip Code', 'shoe'], person: 'member_id' },
     });
-    expect(result.query).toContain('GROUP BY "Zip Code", ');
+    expect(result.query).toContain('SELECT "Zip Code" AS key_1');
   });
 
   test.each([

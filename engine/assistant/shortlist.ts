@@ -39,7 +39,7 @@ function shortlistOf(atlas: Atlas, except: ReadonlySet<string>): WarehouseTable[
   const classifier = createClassifier(catalog, policy);
   const excluded = outOfScope(catalog, policy.scope);
   const kindsIn = ({ columns }: Asset): number =>
-    new Set(columns.flatMap((column) => classifier.classOf(column)?.family ?? [])).size;
+    new Set(columns.flatMap((column) => classifier.traitOf(column)?.family ?? [])).size;
   const ranked = [...classifier.peopleTables]
     .filter((asset) => asset.presence === 'live' && !excluded.has(asset) && !except.has(asset.urn))
     .map((asset) => ({ urn: asset.urn, kinds: kindsIn(asset) }))

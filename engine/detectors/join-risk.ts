@@ -2,7 +2,7 @@ import { mention } from '@/engine/catalog/asset-summary';
 import { assetOf } from '@/engine/catalog/place';
 import type { Column, Vertex } from '@/engine/catalog/types';
 import { findLink } from '@/engine/graph/find-link';
-import { isWeak } from '@/engine/privacy/family-phrases';
+import { isWeak } from '@/engine/privacy/families';
 import { unlinkedKeysGap } from '@/engine/privacy/join-gaps';
 import { addedBy, createPairer, isExact, type Side, type SidePair } from '@/engine/privacy/join-pairs';
 import { Meetings } from '@/engine/privacy/meetings';

@@ -190,6 +190,26 @@ testDetector(piiRegression, {
       ],
       findings: [{ affected: ['b/login'] }],
     },
+    'a name that is put together, with its sources and as no root of its own': {
+      records: [
+        table('a', 'first_name, last_name'),
+        table('b', 'full_name', {
+          from: { full_name: 'a/first_name as SQL: CONCAT(first_name, last_name)' },
+        }),
+      ],
+      findings: [{ asset: 'a', affected: ['a/first_name', 'b/full_name', 'a/last_name'] }],
+    },
+    'a special category, above a name': {
+      records: [table('a', 'first_name'), table('b', 'employee_id, religion')],
+      findings: [
+        {
+          asset: 'b',
+          severity: 'high',
+          summary: expect.stringContaining('religion or belief, under Article 9'),
+        },
+        { asset: 'a', severity: 'high' },
+      ],
+    },
     'an opaque name that two labels agree on': {
       records: [table('a', 'ref #PII'), copyOf('a', 'b', 'ref', 'ref #PII'), copyOf('b', 'c', 'ref')],
       findings: [{ severity: 'medium', affected: ['c/ref'] }],

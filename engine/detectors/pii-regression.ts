@@ -1,20 +1,18 @@
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
-import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
-import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
 import { dependentsOf, isConsumer } from '@/engine/graph/reach';
 import { pathsThrough } from '@/engine/graph/walk';
+import { CATEGORIES, gravityOf, identifiesAlone, isSpecial } from '@/engine/privacy/categories';
+import { nounOf } from '@/engine/privacy/column-class';
 import { ColumnReader } from '@/engine/privacy/column-reader';
 import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
-import { identifiesAlone, KIND_NOUNS, type PersonalKind } from '@/engine/privacy/vocabulary';
+import { labelGaps } from '@/engine/privacy/label-gaps';
 import { createLabelFixer } from '@/engine/proposals/label-fix';
 import { groupBy, unique } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
-import type { Detector, DetectorContext, Draft, Gap } from './detector';
-
-const MOST_HARMFUL: ReadonlySet<PersonalKind | null> = new Set(['government-id', 'payment', 'health']);
+import { capitalize, count, listOf } from '@/engine/util/prose';
+import type { Detector, DetectorContext, Draft } from './detector';
 
 export const piiRegression: Detector = {
   name: 'pii-regression',
@@ -60,14 +58,17 @@ export const piiRegression: Detector = {
     ];
     return {
       drafts,
-      gaps: [...schemalessGaps(context), untracedGap(context), unexplainedGap(context, reader, trees)],
+      gaps: labelGaps(context, reader, trees),
     };
   },
 };
 
 function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader: ColumnReader): Draft {
-  const isTelling = ({ kind }: CopyTree): number => Number(identifiesAlone(kind) || MOST_HARMFUL.has(kind));
-  const trees = found.toSorted((a, b) => isTelling(b) - isTelling(a));
+  const trees = found.toSorted((a, b) => gravityOf(b.category) - gravityOf(a.category));
+  const special = unique(
+    trees.flatMap(({ category }) => (isSpecial(category) ? CATEGORIES[category].noun : [])),
+  );
+  const what = special.length > 0 ? 'special-category data' : 'personal data';
   const shared = commonParts(root, trees);
   const { columns, affected } = shared;
   const others = unique(affected.map(({ asset }) => asset)).filter((asset) => asset !== root);
@@ -86,11 +87,12 @@ function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader
     ...shared,
     cause: [root],
     severity: severityOf(trees, catalog),
+    precedence: special.length > 0 ? 2 : 1,
     title:
       inRoot > 0
-        ? `Unlabelled personal data in ${root.name}`
-        : `Personal data from ${root.name} loses its label`,
-    summary: `${listOf(columns)} in ${mention(root)} ${verb} personal data${ending}.`,
+        ? `Unlabelled ${what} in ${root.name}`
+        : `${capitalize(what)} from ${root.name} loses its label`,
+    summary: `${listOf(columns)} in ${mention(root)} ${verb} personal data${ending}.${special.length > 0 ? ` That includes ${listOf(special, 4)}, under Article 9 or 10 of the GDPR.` : ''}`,
     remedy:
       'Label each affected column, or record that one is not personal, by an exception or a tag such as Non-PII.',
     evidence: trees.map((tree) => ({ at: tree.witness, text: explain(tree, reader) })),
@@ -150,84 +152,28 @@ function describedOnly(asset: Asset, { canJudge }: DetectorContext, reader: Colu
 }
 
 function severityOf(trees: CopyTree[], catalog: Catalog): Severity {
-  const harmful = trees.filter(({ kind }) => MOST_HARMFUL.has(kind)).flatMap(({ unlabelled }) => unlabelled);
+  const harmful = trees
+    .filter(({ category }) => ['special', 'grave'].includes(CATEGORIES[category].harm ?? ''))
+    .flatMap(({ unlabelled }) => unlabelled);
   if (harmful.length > 0) return dependentsOf(catalog, harmful).some(isConsumer) ? 'critical' : 'high';
-  return trees.some(({ kind }) => identifiesAlone(kind)) ? 'high' : 'medium';
+  return trees.some(({ category }) => identifiesAlone(category)) ? 'high' : 'medium';
 }
 
-function explain({ witness, basis, kind }: CopyTree, reader: ColumnReader): string {
+function explain({ witness, basis, category }: CopyTree, reader: ColumnReader): string {
   if (basis === 'exception')
     return `An exception in the policy says: “${reader.signsOf(witness).ruling?.reason}”`;
   if (basis === 'description') return `Its description says: “${reader.signsOf(witness).quote}”`;
-  const noun = kind && KIND_NOUNS[kind];
+  const { claim, name } = reader.signsOf(witness);
   if (basis === 'label')
-    return `${labelClause(witness, reader)}${noun ? `, and the name suggests ${noun}` : ''}.`;
+    return `${labelClause(witness, reader)}${category === 'user' ? '' : `, and ${name ? 'the name suggests' : 'holds'} ${CATEGORIES[category].noun}`}.`;
+  const noun = claim ? nounOf(claim) : CATEGORIES[category].noun;
+  if (claim?.basis === 'policy') return `The policy says that it holds ${noun}.`;
+  if (claim?.basis === 'description') return `Its description suggests ${noun}.`;
   const type = witness.nativeType ? ` and type (${witness.nativeType}) suggest` : ' suggests';
-  return `Its name${type} ${noun}${identifiesAlone(kind) ? '' : ', and its table has a person in it'}.`;
+  return `Its name${type} ${noun}${identifiesAlone(claim?.category ?? category) || category === 'user' ? '' : ', and its table is about people'}.`;
 }
 
 function labelClause(column: Column, reader: ColumnReader): string {
   const label = reader.signsOf(column).label?.label;
   return `It has the ${label?.kind} ${label?.name}`;
-}
-
-/** An edge with no expression that changes the name, or merges sources, may or may not be a copy. */
-function unexplainedGap(
-  { catalog, canJudge }: DetectorContext,
-  reader: ColumnReader,
-  trees: CopyTree[],
-): Gap {
-  const reported = new Set(trees.flatMap(({ unlabelled }) => unlabelled));
-  const labelled = reader.evidence.filter(
-    (column) => reader.isLabelledPersonal(column) && reader.signsOf(column).name?.kind !== 'person-key',
-  );
-  const doubtful = unique(
-    labelled
-      .flatMap(catalog.edgesOutOf)
-      .filter(({ kind }) => kind === 'unknown')
-      .map(({ to }) => to),
-  )
-    .filter(isColumn)
-    .filter(
-      (column) =>
-        canJudge(column.asset) &&
-        !reported.has(column) &&
-        reader.signsOf(column).label === null &&
-        reader.signsOf(column).ruling === null,
-    );
-  const columns = count(doubtful.length, 'unlabelled column comes', 'unlabelled columns come');
-  return {
-    reason: `${columns} from a labelled one by an unknown expression, and may be personal.`,
-    assets: unique(doubtful.map(({ asset }) => asset)),
-    skipped: false,
-  };
-}
-
-function untracedGap({ catalog, canJudge }: DetectorContext): Gap {
-  const assets = catalog.assets.filter(
-    (asset) => canJudge(asset) && asset.columns.length > 0 && lineageDepthOf(catalog, asset) === 'table',
-  );
-  const datasets = count(assets.length, 'dataset has', 'datasets have');
-  return {
-    reason: `${datasets} an upstream but no column lineage, so labels could not be followed there.`,
-    assets,
-    skipped: false,
-  };
-}
-
-function schemalessGaps({ catalog, canJudge }: DetectorContext): Gap[] {
-  const assets = catalog.assets.filter(
-    (asset) => asset.kind === 'dataset' && !asset.hasSchema && canJudge(asset),
-  );
-  const blank = assets.filter(({ columns }) => columns.length === 0);
-  const traced = assets.filter(({ columns }) => columns.length > 0);
-  const lack = (group: Asset[]): string => `${count(group.length, 'dataset has', 'datasets have')} no schema`;
-  return [
-    { reason: `${lack(blank)}, so no column could be checked.`, assets: blank, skipped: true },
-    {
-      reason: `${lack(traced)}, so only the columns that lineage names were checked.`,
-      assets: traced,
-      skipped: false,
-    },
-  ];
 }

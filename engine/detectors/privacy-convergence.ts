@@ -2,9 +2,10 @@ import { mention, mentionAll } from '@/engine/catalog/asset-summary';
 import { hopsOf } from '@/engine/catalog/place';
 import type { Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
+import { isSpecial } from '@/engine/privacy/categories';
 import type { Classifier } from '@/engine/privacy/classify';
 import { convergenceGaps } from '@/engine/privacy/convergence-gaps';
-import { isWeak } from '@/engine/privacy/family-phrases';
+import { isWeak } from '@/engine/privacy/families';
 import { type Fact, familiesOf, type Meeting, Meetings, weightOf } from '@/engine/privacy/meetings';
 import { spreadOf } from '@/engine/privacy/spread';
 import { describeFact, listFamilies } from '@/engine/privacy/wording';
@@ -26,10 +27,20 @@ export const privacyConvergence: Detector = {
     const drafts = [...meetings.classifier.peopleTables]
       .filter(canJudge)
       .flatMap((asset) => meetings.in(asset) ?? [])
+      .filter((meeting) => isWorthSaying(meeting, meetings.classifier))
       .map((meeting) => draftOf(meeting, meetings, catalog));
     return { drafts, gaps: convergenceGaps(context, meetings, new Set(drafts.map(({ asset }) => asset))) };
   },
 };
+
+/** Where people are named already, one more date or amount tells nobody anything, unless it is beside a secret. */
+function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Meeting, classifier: Classifier): boolean {
+  return (
+    !meetsWeakly ||
+    classifier.directIdentifiersOf(asset).length === 0 ||
+    facts.some(({ category }) => isSpecial(category))
+  );
+}
 
 function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft {
   const { asset, facts } = meeting;

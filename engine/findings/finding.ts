@@ -9,7 +9,7 @@ export interface Evidence {
 
 /** Why a finding ranks where it does. */
 export interface Rank {
-  /** Between 0 and 1. Severity sets the band; reach, tier and usage order findings within it. */
+  /** Between 0 and 1. Severity sets the band. Personal data comes first, and reach, tier and usage order findings within it. */
   score: number;
   /** How many other assets lie downstream of the places involved. */
   reach: number;

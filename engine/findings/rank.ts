@@ -12,13 +12,14 @@ import { SEVERITIES, weightOf } from './severity';
 
 // The shares sum to less than 1, so nothing outranks a finding of higher severity.
 const SHARES = { reach: 0.45, tier: 0.3, usage: 0.2 };
+const PRECEDENCES = 3;
 const FULL_REACH = 1_000;
 const FULL_USAGE = 100_000;
 
 export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft) => Rank {
   const tierOf = createTierReader(tiers);
 
-  return ({ severity, asset: subject, columns, affected, proof, measurable }) => {
+  return ({ severity, precedence = 0, asset: subject, columns, affected, proof, measurable }) => {
     const places = unique([...affected, ...proof.flatMap((path) => path.slice(0, 1))]);
     const involved = unique(places.map(assetOf));
     // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
@@ -39,7 +40,9 @@ export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft
       SHARES.tier * (tiers.length === 0 ? 0 : 1 - tier / tiers.length) +
       SHARES.usage * logShare(usage ?? 0, FULL_USAGE);
     return {
-      score: Number(((weightOf(severity) + within) / SEVERITIES.length).toFixed(6)),
+      score: Number(
+        ((weightOf(severity) + (precedence + within) / PRECEDENCES) / SEVERITIES.length).toFixed(6),
+      ),
       reach: reached.length,
       consumers: reached.filter(isConsumer).length,
       tier: tiers[tier]?.name ?? null,

@@ -5,7 +5,6 @@ import { unselectedColumnsOf } from '@/engine/change/current-columns';
 import { isCopy } from '@/engine/graph/is-copy';
 import { Origins } from '@/engine/graph/origins';
 import type { Policy } from '@/engine/policy/policy';
-import { CLASS_NAMES } from '@/engine/privacy/data-classes';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import { memoize, uniqueBy } from '@/engine/util/collections';
 import type { Pairing } from './builds';
@@ -52,7 +51,7 @@ export function findExposed(pairing: Pairing, policy: Policy): Exposure[] {
 
   const exposureOf = (at: Vertex, entry: RegisterEntry, from: Column | undefined): Exposure => ({
     ...placeOf(at),
-    holds: describe(entry),
+    holds: entry.detail,
     from: from ? placeOf(from) : null,
   });
   const inTables = [...after.entries.values()]
@@ -68,11 +67,6 @@ export function findExposed(pairing: Pairing, policy: Policy): Exposure[] {
       .map(({ to }) => exposureOf(to, entry, entry.column)),
   );
   return [...inTables, ...uniqueBy(inReports, ({ asset }) => asset)];
-}
-
-function describe({ dataClass, detail }: RegisterEntry): string {
-  if (dataClass === 'other' || dataClass === 'identifier') return detail ?? 'personal data';
-  return `personal data (${CLASS_NAMES[dataClass].toLowerCase()}${detail ? `, in ${detail}` : ''})`;
 }
 
 /** A field of a chart or a dashboard, or the source of a feature. */

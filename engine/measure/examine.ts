@@ -1,4 +1,4 @@
-import { KIND_NOUNS } from '@/engine/privacy/vocabulary';
+import { CATEGORIES } from '@/engine/privacy/categories';
 import { identifierIn } from './columns/identifiers';
 import { type ColumnProfile, isRenumbered } from './columns/profile';
 import { type Coded, countPeople } from './count/grouping';
@@ -20,6 +20,8 @@ export interface Exposure {
 const CROWD = 5;
 /** With fewer values than this, a small crowd for each says only that the file is small. */
 const MANY_VALUES = 50;
+/** Names among a column of "withheld" are this many, and the odd rare value in a list of products is not. */
+const MANY_ALONE = 0.1;
 
 /** Looks at every row of each column. `person` says whose each row is. */
 export async function examineColumns(
@@ -53,7 +55,7 @@ async function examine(
 ): Promise<Pick<Exposure, 'holds' | 'isIdentifier'> | null> {
   const values = await column.values();
   if (values.every((value) => value === '' || isRenumbered(value))) return null;
-  if (role === 'person') return { holds: KIND_NOUNS['person-key'], isIdentifier: true };
+  if (role === 'person') return { holds: CATEGORIES['user.unique_id'].noun, isIdentifier: true };
 
   const holders = person ? countPeople(column, person) : column.counts;
   const sighting = findIdentifier(values, holders, profile);
@@ -64,11 +66,12 @@ async function examine(
   // Groups are what a quasi-identifier is measured for, and a salary is meant to differ from the next.
   const mayDiffer = role === 'quasi-identifier' || (role === 'sensitive' && profile.form !== 'category');
   if (mayDiffer) return null;
-  const isRareFor = (crowd: number): boolean => isMostlyRare(column, values, holders, crowd);
-  if (isRareFor(2)) return { holds: 'a different value for most people', isIdentifier: false };
-  return values.length >= MANY_VALUES && isRareFor(CROWD)
-    ? { holds: 'values that very few people share', isIdentifier: false }
-    : null;
+  const shareBelow = (crowd: number): number => shareOfRare(column, values, holders, crowd);
+  const found = (holds: string): Pick<Exposure, 'holds' | 'isIdentifier'> => ({ holds, isIdentifier: false });
+  if (shareBelow(2) >= 0.5) return found('a different value for most people');
+  if (values.length < MANY_VALUES) return null;
+  if (shareBelow(CROWD) >= 0.5) return found('values that very few people share');
+  return shareBelow(2) >= MANY_ALONE ? found('a value of their own for many people') : null;
 }
 
 /** The first value with a contact detail or an ID number in it, among those that anyone holds. */
@@ -80,24 +83,24 @@ export function findIdentifier(
   for (const [code, value] of values.entries()) {
     const people = holders[code] ?? 0;
     const kind = people > 0 && identifierIn(value, form !== 'category');
-    if (kind && kind !== 'long-number') return { code, noun: KIND_NOUNS[kind] };
+    if (kind && kind !== 'long-number') return { code, noun: CATEGORIES[kind].noun };
     if (kind && people < CROWD) return { code, noun: 'what may be an ID or a phone number' };
   }
   return null;
 }
 
 /** Empty cells are left aside, so that a column which few have filled in is judged by those few. */
-function isMostlyRare(
+function shareOfRare(
   { counts }: EncodedColumn,
   values: readonly string[],
   holders: Int32Array,
   crowd: number,
-): boolean {
+): number {
   let [filled, rare] = [0, 0];
   for (const [code, value] of values.entries()) {
     if (value === '') continue;
     filled += counts[code] ?? 0;
     if ((holders[code] ?? 0) < crowd) rare += counts[code] ?? 0;
   }
-  return rare * 2 >= filled;
+  return rare / filled;
 }

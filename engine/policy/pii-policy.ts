@@ -1,5 +1,14 @@
 import * as z from 'zod';
+import { CATEGORY_KEYS, FORMS } from '@/engine/privacy/categories';
 import { phrases } from './fields';
+
+/** A person's word on what one column holds. It follows the column's lineage. */
+export const correctionSchema = z.strictObject({
+  asset: z.string().trim().min(1).max(4_000),
+  column: z.string().min(1).max(1_000),
+  category: z.enum([...CATEGORY_KEYS, 'none']),
+  form: z.enum(FORMS).default('plain'),
+});
 
 export const piiPolicy = z
   .strictObject({
@@ -29,6 +38,7 @@ export const piiPolicy = z
       title: 'Labels that mean not personal',
       description: 'Negated labels, such as Non-PII, count too.',
     }),
+    classes: z.array(correctionSchema).default([]),
     labelToAdd: z.string().trim().max(500).default('').meta({
       title: 'Label to propose',
       description: 'The name or URN of a tag or term. Left empty, it is the one that your columns use most.',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FAMILIES } from '@/engine/measure/columns/families';
+import { FAMILIES } from '@/engine/privacy/families';
 import { phrases } from './fields';
 
 export const privacyPolicy = z

@@ -4,14 +4,15 @@ import { isCopy } from '@/engine/graph/is-copy';
 import { isAggregateCall, sourcesOf, type Term } from '@/engine/sql/term';
 import { isPresent } from '@/engine/util/collections';
 import { singular, wordSet, wordsOf } from '@/engine/util/words';
-import type { ColumnClass } from './family-reader';
-import { isRecordKey } from './identity-reader';
-import { TOTALS } from './vocabulary';
+import type { TraitClass } from './column-class';
+import { english } from './languages/english';
+import { lexiconOf } from './names/lexicon';
 
 /** What the classifier knows so far. */
 export interface Known {
   identifies(column: Column): boolean;
-  carriedBy(column: Column): ColumnClass | null;
+  carriedBy(column: Column): TraitClass | null;
+  isRecordKey(column: Column): boolean;
 }
 
 const STATISTIC = /\b(?:count|countd|count_if|approx_count_distinct|sum|avg|average|median|stddev)\s*\(/i;
@@ -24,14 +25,25 @@ const SUMMARIES = wordSet('summary rollup cube');
 
 /** Whether each row stands for a group of people. Without SQL, expressions and then names have to say. */
 export function isAggregate(catalog: Catalog, asset: Asset, known: Known): boolean {
-  const isRowKey = (column: Column): boolean => known.identifies(column) || isRecordKey(column);
+  const isRowKey = (column: Column): boolean => known.identifies(column) || known.isRecordKey(column);
   const statements = catalog.sqlFacts.get(asset);
   if (statements) return statements.every((facts) => groupsPeople(facts, known, isRowKey));
   return (
     !asset.columns.some((column) => known.identifies(column)) &&
     looksGrouped(catalog, asset, known) &&
-    !asset.columns.some(isRecordKey)
+    !asset.columns.some((column) => known.isRecordKey(column))
   );
+}
+
+/** Whether every GROUP BY in a table's SQL keeps each person's rows apart. */
+export function isGroupedByPerson(catalog: Catalog, asset: Asset, known: Known): boolean {
+  return (catalog.sqlFacts.get(asset) ?? []).some(({ groupings, columnOf }) => {
+    const hasPerson = (keys: readonly Term[]): boolean =>
+      keys
+        .flatMap((key) => [...sourcesOf(key).keys()].map(columnOf))
+        .some((column) => column && known.identifies(column));
+    return groupings.length > 0 && groupings.every(hasPerson);
+  });
 }
 
 /** A headcount settles it. A mean may be one person's and a `daily_export` one day's, and nobody groups by birthday. */
@@ -46,8 +58,10 @@ function looksGrouped(catalog: Catalog, { name, columns }: Asset, known: Known):
   const countsKeys = (column: Column): boolean =>
     column.type === 'number' &&
     TALLY.test(column.name) &&
-    catalog.edgesInto(column).some(({ from }) => known.identifies(from) || isRecordKey(from));
-  const isNamedSo = wordsOf(name).some((word) => TOTALS.has(singular(word)) || SUMMARIES.has(word));
+    catalog.edgesInto(column).some(({ from }) => known.identifies(from) || known.isRecordKey(from));
+  const isNamedSo = wordsOf(name).some(
+    (word) => lexiconOf(english).is('totals', singular(word)) || SUMMARIES.has(word),
+  );
   const hasTotals = columns.some(
     (column) =>
       MEAN.test(column.name) ||
@@ -81,7 +95,9 @@ function groupsPeople(
     keys.flatMap((key) => [...sourcesOf(key).keys()].map(columnOf)).filter(isPresent);
   const outermost = groupings.at(-1);
   if (!outermost) return passing.length === 0;
-  const isOfMany = (keys: readonly Term[]): boolean => !columnsIn(keys).some(isRowKey);
+  // `customer_id % 10` is ten crowds.
+  const isOfMany = (keys: readonly Term[]): boolean =>
+    !columnsIn(keys.filter((key) => key.kind !== 'call' || !/^(%|mod)$/.test(key.name))).some(isRowKey);
   // Each branch of a union has a GROUP BY of its own.
   const grouped = new Set(groupings.filter(isOfMany).flatMap(columnsIn));
   return isOfMany(outermost) && personal.every((column) => grouped.has(column));

@@ -10,9 +10,9 @@ function classify(records, policy = DEFAULT_POLICY) {
   const catalog = catalogWithSql(records);
   const classifier = createClassifier(catalog, policy);
   const asset = catalog.byUrn.get(records.at(-1)[0].entityUrn);
-  const classed = asset.columns.filter((column) => classifier.classOf(column));
+  const classed = asset.columns.filter((column) => classifier.traitOf(column));
   const describeAll = (tell) =>
-    Object.fromEntries(classed.map((column) => [column.name, tell(classifier.classOf(column), column)]));
+    Object.fromEntries(classed.map((column) => [column.name, tell(classifier.traitOf(column), column)]));
   return {
     classes: describeAll(({ family, isCoarse }) => `${isCoarse ? 'coarse ' : ''}${family}`),
     evidence: describeAll(describeEvidence),

@@ -2,69 +2,103 @@ import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Policy } from '@/engine/policy/policy';
-import { isAggregate, isStatistic } from './aggregates';
-import { isWeak } from './family-phrases';
-import { type ColumnClass, FamilyReader } from './family-reader';
-import { type Identity, IdentityReader, subjectKeyAmong } from './identity-reader';
-import { inheritClass, inheritIdentity } from './inherit';
-import { oncePerCatalog, readersOf } from './readers';
+import { memoize } from '@/engine/util/collections';
+import { isAggregate, isGroupedByPerson, isStatistic } from './aggregates';
+import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from './categories';
+import { ClaimReader } from './claims';
+import { type ColumnClass, roleOf, type TraitClass } from './column-class';
+import { isWeak } from './families';
+import { type Arrival, inheritClass } from './inherit';
+import { isRecordKey, subjectKeyAmong } from './keys';
+import { createListingReader, type Listing } from './listings';
+import { isHuman } from './names/table-reader';
+import { Passages } from './passage';
+import { oncePerCatalog, type Readers, readersOf } from './readers';
 import { constantsOf, keysJoinedTo } from './sql-clues';
-import { createListingReader, type Listing } from './table-reader';
 
 /**
  * Whose fact a column holds, from the least personal. `listed` comes from a lookup table, and `unclaimed`
  * from one that does not say what it is about. Both become personal where they are joined to a person.
+ * `declined` is nobody's because a person said so, and so are its copies, whatever they are called.
  */
-const HOLDERS = ['nobody', 'listed', 'unclaimed', 'person'] as const;
+const HOLDERS = ['declined', 'nobody', 'listed', 'unclaimed', 'person'] as const;
 type Holder = (typeof HOLDERS)[number];
 
-/** Gives every column its family, and every table its person. It reads each table once, sources first. */
+/** Gives every column its class, and every table its person. It reads each table once, sources first. */
 export class Classifier {
   /** The datasets whose rows are about people, each after those that it reads. */
   readonly peopleTables = new Set<Asset>();
+  private readonly aggregates = new Set<Asset>();
   private readonly classes: (ColumnClass | null)[];
-  private readonly identities: (Identity | null)[];
+  private readonly traits: (TraitClass | null)[];
   private readonly holders: (Holder | null)[];
   private readonly lookupKeys = new Map<Column, Column>();
-  private readonly families: FamilyReader;
-  private readonly identityReader: IdentityReader;
+  private readonly readers: Readers;
+  private readonly claims: ClaimReader;
+  private readonly passages: Passages;
   private readonly listingOf: (asset: Asset) => Listing;
 
   constructor(
     private readonly catalog: Catalog,
     policy: Policy,
   ) {
-    const readers = readersOf(catalog, policy);
-    this.families = new FamilyReader(readers);
-    this.identityReader = new IdentityReader(readers);
-    this.listingOf = createListingReader(readers.names, this.families, policy.privacy);
+    this.readers = readersOf(catalog, policy);
+    this.claims = new ClaimReader(catalog, this.readers, policy.pii);
+    this.passages = new Passages(catalog, ({ asset }) => isGroupedByPerson(catalog, asset, this));
+    this.listingOf = createListingReader(this.readers.names, policy.privacy);
     this.classes = catalog.columns.map(() => null);
-    this.identities = catalog.columns.map(() => null);
+    this.traits = catalog.columns.map(() => null);
     this.holders = catalog.columns.map(() => null);
     for (const asset of upstreamFirst(catalog)) this.read(asset);
   }
 
+  /** What personal data a column holds. A trait is nobody's until its table is about people. */
   classOf(column: Column): ColumnClass | null {
+    const found = this.classes[column.id] ?? null;
+    if (!found || this.peopleTables.has(column.asset) || this.aggregates.has(column.asset)) return found;
+    const { family, role } = CATEGORIES[found.category];
+    return (family || role === 'content') && found.basis !== 'policy' ? null : found;
+  }
+
+  /** The class, where it is a fact about the row's person that narrows down the crowd. */
+  traitOf(column: Column): TraitClass | null {
     return this.peopleTables.has(column.asset) ? this.carriedBy(column) : null;
   }
 
-  /** The class that a column passes on, even where its own table has no person. */
-  carriedBy({ id }: Column): ColumnClass | null {
-    return this.classes[id] ?? null;
+  /** The trait that a column passes on, even where its own table has no person. */
+  carriedBy({ id }: Column): TraitClass | null {
+    return this.traits[id] ?? null;
   }
 
-  identityOf({ id }: Column): Identity | null {
-    return this.identities[id] ?? null;
-  }
-
-  /** Whether the column is a direct identifier or a person's key. */
+  /** Whether the column is a direct identifier of the row's person, or their key. */
   identifies(column: Column): boolean {
     return this.identityOf(column) !== null;
+  }
+
+  identityOf({ id }: Column): 'identifier' | 'key' | null {
+    const found = this.classes[id];
+    const role = found && !found.isOfStaff && roleOf(found);
+    return role === 'identifier' || role === 'key' ? role : null;
+  }
+
+  isRecordKey(column: Column): boolean {
+    return isRecordKey(this.readers.names, column);
+  }
+
+  /** Whether the policy says that the column, or what it copies, is not personal. */
+  isDeclined({ id }: Column): boolean {
+    return this.holders[id] === 'declined';
   }
 
   /** Whether the column's value starts with a person, rather than in a lookup table or a constant. */
   isRooted({ id }: Column): boolean {
     return this.holders[id] === 'person' || this.holders[id] === 'unclaimed';
+  }
+
+  /** The form in which data of this category reaches a column by an edge, or null if it does not. */
+  formAfter(edge: Edge, to: Column, category: Category): Form | null {
+    const isTotalled = this.aggregates.has(to.asset) && CATEGORIES[category].family !== undefined;
+    return isTotalled || this.isDeclined(to) ? null : this.passages.formAfter(edge, to, category);
   }
 
   /** The person's own column by which this one was fetched from a lookup table, as a city is by a postcode. */
@@ -74,15 +108,18 @@ export class Classifier {
 
   /** The columns that name or reach a person without any further table. */
   directIdentifiersOf(asset: Asset): Column[] {
-    return asset.columns.filter((column) => (this.identityOf(column)?.kind ?? 'person-key') !== 'person-key');
+    return asset.columns.filter((column) => this.identityOf(column) === 'identifier');
   }
 
   /** The column that says whose row it is, if any. */
-  personKeyOf(asset: Asset): Column | null {
-    const ofKind = (kind: Identity['kind']): Column[] =>
-      asset.columns.filter((column) => this.identityOf(column)?.kind === kind);
-    return subjectKeyAmong(ofKind('person-key')) ?? ofKind('government-id')[0] ?? ofKind('email')[0] ?? null;
-  }
+  readonly personKeyOf = memoize((asset: Asset): Column | null => {
+    const keys = asset.columns.filter((column) => this.identityOf(column) === 'key');
+    const identifier = (prefix: Category): Column | undefined =>
+      this.directIdentifiersOf(asset).find(({ id }) => this.classes[id]?.category.startsWith(prefix));
+    return (
+      subjectKeyAmong(keys) ?? identifier('user.government_id') ?? identifier('user.contact.email') ?? null
+    );
+  });
 
   private read(asset: Asset): void {
     if (asset.columns.length === 0) return;
@@ -90,19 +127,26 @@ export class Classifier {
     const starts = asset.columns.filter((column) => !constants?.has(column) && this.readColumn(column));
     for (const { id } of constants ?? []) this.holders[id] = 'nobody';
     const classed = asset.columns.filter((column) => this.carriedBy(column));
-    const hasIdentity = asset.columns.some((column) => this.identifies(column));
     if (classed.length > 0 && isAggregate(this.catalog, asset, this)) {
-      for (const column of asset.columns) this.end(column);
+      this.aggregates.add(asset);
+      // What identifies people can only have got here in a list of them, and is theirs still.
+      for (const column of asset.columns) if (!this.listsPeople(column)) this.end(column);
       return;
     }
 
+    const hasIdentity = asset.columns.some((column) => this.identifies(column));
     const listing = hasIdentity ? null : this.listingOf(asset);
     const isListing = listing === 'lookup' || listing === 'things';
     const traits = classed.filter((column) => this.isTrait(column, isListing));
+    const isTelling = ({ id }: Column): boolean => !isEvent(this.classes[id]?.category ?? 'user.behavior');
     const isOfPeople =
-      hasIdentity || new Set(traits.map((column) => this.carriedBy(column)?.family)).size > Number(isListing);
+      hasIdentity ||
+      new Set(traits.map((column) => this.carriedBy(column)?.family)).size > Number(isListing) ||
+      (!isListing && this.readers.names.tableOf(asset).hasPerson && starts.some(isTelling));
     if (isOfPeople) this.peopleTables.add(asset);
     for (const column of isListing && !isOfPeople ? asset.columns : starts) {
+      // An identifier of somebody else, or a label, stands whatever the table lists.
+      if (this.isDeclined(column) || (!isOfPeople && this.classOf(column))) continue;
       const holder = isOfPeople ? 'person' : this.holderIn(listing, column);
       if (holder === 'nobody') this.end(column);
       else this.holders[column.id] = holder;
@@ -113,23 +157,65 @@ export class Classifier {
   private readColumn(column: Column): boolean {
     const edges = this.catalog.edgesInto(column);
     const holder = this.holderThrough(edges);
-    const own = this.families.read(column);
-    const identity = holder === 'listed' ? null : this.identityReader.read(column);
+    const claim = this.claims.read(column);
+    const isCopied = (): boolean => edges.every((edge) => isCopy(this.catalog, edge));
+    const isDecided = typeof claim === 'object' && (claim?.basis === 'policy' || claim?.label);
+    if (claim === 'declined' || (holder === 'declined' && !isDecided && isCopied()))
+      return this.end(column, 'declined');
+    const own = claim === 'foreign' || (claim && !this.isBelieved(claim, column, holder)) ? null : claim;
+    const arrivals = edges.flatMap((edge) => this.arrivalBy(edge, column) ?? []);
+    const found = inheritClass(
+      own,
+      claim === 'foreign' ? arrivals.filter(({ found }) => !CATEGORIES[found.category].family) : arrivals,
+    );
+    if (!found && (claim || holder === 'nobody' || holder === 'declined'))
+      return this.end(column, claim && claim !== 'foreign' && holder === 'listed' ? holder : 'nobody');
+
+    const isCutOff = holder === 'nobody' || holder === 'declined';
+    this.holders[column.id] = isCutOff ? null : holder;
+    this.set(column, found);
+    if (found && holder === 'listed') this.adoptLookedUp(column, edges);
+    return holder === null || isCutOff;
+  }
+
+  /** A name is only believed if where the value comes from allows it. */
+  private isBelieved(
+    { category, basis, label }: ColumnClass,
+    column: Column,
+    holder: Holder | null,
+  ): boolean {
+    const { family } = CATEGORIES[category];
+    if (basis === 'policy' || (label && !family)) return true;
+    const edges = this.catalog.edgesInto(column);
+    // A warehouse's phone stays the warehouse's, but a birth date may well be picked from a calendar.
+    const isPlainly =
+      category === 'user.demographic.date_of_birth' &&
+      !edges.some(({ from }) => this.aggregates.has(from.asset));
+    if ((holder === 'nobody' && !isPlainly) || (holder === 'listed' && !family && !isPlainly)) return false;
     // A person's total is still an amount of theirs, but a mean age or a count of emails is nobody's.
-    const isTelling = identity || (own && own !== 'foreign' && !isWeak(own.family));
-    const isSummedAway = isTelling && isStatistic(this.catalog, column);
-    if (holder === 'nobody' || own === 'foreign' || identity === 'foreign' || isSummedAway) {
-      this.end(column);
+    if (!(family && isWeak(family)) && !isSpecial(category) && isStatistic(this.catalog, column))
       return false;
-    }
-    this.holders[column.id] = holder;
-    if (own || identity || edges.some(({ from }) => this.carriedBy(from) || this.identifies(from))) {
-      const copied = edges.filter((edge) => isCopy(this.catalog, edge)).map(({ from }) => from);
-      this.classes[column.id] = inheritClass({ column, own, edges, copied, known: this });
-      this.identities[column.id] = inheritIdentity(identity, edges, copied, this);
-      if (holder === 'listed') this.adoptLookedUp(column, edges);
-    }
-    return holder === null;
+    // An order item's `condition` does not become health by being copied to where patients are.
+    const isPlainNamesake = ({ from }: Edge): boolean =>
+      from.name.toLowerCase() === column.name.toLowerCase() && this.isRooted(from) && !this.classes[from.id];
+    return family !== 'health' || label !== null || !edges.some(isPlainNamesake);
+  }
+
+  private listsPeople(column: Column): boolean {
+    const identifies = (edge: Edge): boolean =>
+      this.identityOf(edge.from) === 'identifier' && this.arrivalBy(edge, column) !== undefined;
+    return (
+      this.classes[column.id] !== null &&
+      (!this.carriedBy(column) || this.catalog.edgesInto(column).some(identifies))
+    );
+  }
+
+  private arrivalBy(edge: Edge, column: Column): Arrival | undefined {
+    const found = this.classes[edge.from.id];
+    const form = found && this.passages.formAfter(edge, column, found.category);
+    if (!found || !form) return undefined;
+    const isChanged = form !== 'plain' && form !== found.form && found.form !== 'hashed';
+    return { found: isChanged ? { ...found, form } : found, isCopy: isCopy(this.catalog, edge) };
   }
 
   private adoptLookedUp(column: Column, edges: readonly Edge[]): void {
@@ -155,23 +241,29 @@ export class Classifier {
 
   /** Whether the column alone shows that its table is about people. A warehouse has a city, but no gender. */
   private isTrait(column: Column, isListing: boolean): boolean {
-    const family = this.carriedBy(column)?.family;
+    const found = this.carriedBy(column);
     const holder = this.holders[column.id];
-    if (family === undefined || isWeak(family) || holder === 'listed') return false;
-    return holder === 'person' || (!isListing && this.families.isHuman(column));
+    if (!found || isEvent(found.category) || holder === 'listed') return false;
+    return holder === 'person' || (!isListing && isHuman(found.category));
   }
 
   private holderIn(listing: Listing | null, column: Column): Holder {
     if (listing === 'lookup') return 'listed';
     if (listing === 'things') return 'nobody';
-    const family = this.carriedBy(column)?.family;
-    return listing === 'unknown' && family !== undefined && isWeak(family) ? 'nobody' : 'unclaimed';
+    const category = this.carriedBy(column)?.category;
+    return listing === 'unknown' && category !== undefined && isEvent(category) ? 'nobody' : 'unclaimed';
   }
 
-  private end({ id }: Column): void {
-    this.classes[id] = null;
-    this.identities[id] = null;
-    this.holders[id] = 'nobody';
+  private set({ id }: Column, found: ColumnClass | null): void {
+    const family = found && !found.isOfStaff && CATEGORIES[found.category].family;
+    this.classes[id] = found;
+    this.traits[id] = found && family ? { ...found, family, isCoarse: found.form === 'coarse' } : null;
+  }
+
+  private end(column: Column, holder: Holder = 'nobody'): false {
+    this.set(column, null);
+    this.holders[column.id] = holder;
+    return false;
   }
 }
 

@@ -1,32 +1,41 @@
 import { isColumn } from '@/engine/catalog/place';
-import type { Catalog, Column, Edge } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { walk } from '@/engine/graph/walk';
 import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
+import { CATEGORIES, type Category, identifiesAlone } from './categories';
+import { type Classifier, createClassifier } from './classify';
+import type { ColumnClass } from './column-class';
 import { affirmationIn } from './description-reader';
 import type { LabelReader, LabelReading } from './label-reader';
-import type { NameReader, NameReading } from './name-reader';
+import type { NameReader, NameReading } from './names/name-reader';
 import { readersOf } from './readers';
-import { identifiesAlone } from './vocabulary';
 
 /** What a column says about itself, before lineage is considered. */
 export interface ColumnSigns {
   label: LabelReading | null;
   name: NameReading | null;
+  /** Its class, where that needs a label and nothing but its own name, its description or the policy shows it. */
+  claim: ColumnClass | null;
   /** The sentence of its description that calls it personal. */
   quote: string | null;
   /** What an exception in the policy says of it. */
   ruling: { isPersonal: boolean; reason: string } | null;
 }
 
-const NO_SIGNS: ColumnSigns = Object.freeze({ label: null, name: null, quote: null, ruling: null });
-const CONTACT_DETAILS: ReadonlySet<unknown> = new Set(['email', 'phone', 'address', 'name']);
-const COUNTING = /^\W*(?:\w+:\s*)?(?:count|countd|count_if|approx_count_distinct|sum|avg)\s*\(/i;
+const NO_SIGNS: ColumnSigns = Object.freeze({
+  label: null,
+  name: null,
+  claim: null,
+  quote: null,
+  ruling: null,
+});
 
 /** Reads each column's label, name and description once, and knows which edges carry personal data. */
 export class ColumnReader {
-  readonly names: NameReader;
+  readonly classifier: Classifier;
+  readonly names: NameReader<Asset>;
   readonly labels: LabelReader;
   readonly evidence: Column[];
   private readonly signs: ColumnSigns[];
@@ -39,6 +48,7 @@ export class ColumnReader {
     exceptions: Exceptions,
   ) {
     const { names, labels, nameOf } = readersOf(catalog, policy);
+    this.classifier = createClassifier(catalog, policy);
     this.names = names;
     this.labels = labels;
     const rulings = new Map(
@@ -52,8 +62,13 @@ export class ColumnReader {
       const name = nameOf(column);
       const quote = column.description ? affirmationIn(column.description) : null;
       const ruling = rulings.get(column) ?? null;
-      if (!label && !name && !quote && !ruling) return NO_SIGNS;
-      return { label, name: name && !this.isCount(column) ? name : null, quote, ruling };
+      const found = this.classifier.classOf(column);
+      const isOwn = found && (found.witness === column || found.category === name?.category);
+      const claim =
+        isOwn && needsLabel(found) && !(found.label && found.witness === column && name?.verdict !== 'fits')
+          ? found
+          : null;
+      return label || name || quote || ruling || claim ? { label, name, claim, quote, ruling } : NO_SIGNS;
     });
     this.evidence = catalog.columns.filter((column) => this.isEvidence(column));
     this.belowEvidence = walk(this.evidence, (column) =>
@@ -75,22 +90,29 @@ export class ColumnReader {
 
   /** Whether the column is evidence of personal data by itself. */
   private isEvidence(column: Column): boolean {
-    const { label, name, quote, ruling } = this.signsOf(column);
+    const { label, claim, quote, ruling } = this.signsOf(column);
     if (this.isDeclined(column) || column.asset.presence === 'removed') return false;
-    return ruling !== null || label?.meaning === 'personal' || name?.verdict === 'personal' || quote !== null;
+    return ruling !== null || label?.meaning === 'personal' || claim !== null || quote !== null;
   }
 
-  /** Whether the column only copies what a person has declared not personal, or a warehouse's phone and the like. */
+  /** Whether the column only copies what a person has declared not personal. */
   isCleared(column: Column): boolean {
     const sources = this.catalog.edgesInto(column);
-    const isOfThing = (source: Column): boolean =>
-      this.names.listsThings(source.asset) && CONTACT_DETAILS.has(this.signsOf(source).name?.kind);
     return (
-      sources.length > 0 &&
-      sources.every(
-        (edge) => isCopy(this.catalog, edge) && (this.isDeclined(edge.from) || isOfThing(edge.from)),
-      )
+      sources.length > 0 && sources.every((edge) => isCopy(this.catalog, edge) && this.isDeclined(edge.from))
     );
+  }
+
+  /** The columns that an expression makes from this one, and in which data of this category lives on. */
+  derivativesOf(column: Column, category: Category): Column[] {
+    return this.catalog.edgesOutOf(column).flatMap((edge) => {
+      const { to } = edge;
+      if (!isColumn(to) || isCopy(this.catalog, edge) || this.isDeclined(to)) return [];
+      // An age that is made from a birth date is no longer one.
+      const found = this.classifier.classOf(to);
+      const isLesser = found && CATEGORIES[category].family && !needsLabel(found);
+      return !isLesser && this.classifier.formAfter(edge, to, category) ? to : [];
+    });
   }
 
   originalsOf(column: Column): Column[] {
@@ -122,27 +144,38 @@ export class ColumnReader {
   /** Whether a person has declared the column not personal. */
   isDeclined(column: Column): boolean {
     const { label, ruling } = this.signsOf(column);
-    return ruling ? !ruling.isPersonal : label?.meaning === 'not-personal';
+    return ruling
+      ? !ruling.isPersonal
+      : label?.meaning === 'not-personal' || this.classifier.isDeclined(column);
   }
 
   /** A country or a diagnosis code becomes personal when it is joined to a person. The list that it came from is not. */
   private isLookedUp(from: Column, to: Column): boolean {
     if (this.belowEvidence.has(from)) return false;
     const { name } = this.signsOf(to);
-    if (name && name.verdict !== 'out-of-context' && this.names.listsThings(from.asset)) return true;
+    if (
+      name &&
+      name.verdict !== 'out-of-context' &&
+      name.verdict !== 'foreign' &&
+      this.names.listsThings(from.asset)
+    )
+      return true;
     const meetsPerson = !this.names.tableOf(from.asset).hasPerson && this.names.tableOf(to.asset).hasPerson;
-    if (!meetsPerson || identifiesAlone(name?.kind ?? null)) return false;
+    if (!meetsPerson || (name && identifiesAlone(name.category))) return false;
     return this.catalog.sourcesOf(to.asset).filter((source) => source.from.kind === 'dataset').length > 1;
   }
 
   /** Some connectors give a person's key as the source of the name that it fetches. A key is no name. */
   private isJoinKey(from: Column, to: Column): boolean {
-    return this.signsOf(from).name?.kind === 'person-key' && this.signsOf(to).name?.verdict === 'personal';
+    return this.signsOf(from).name?.category === 'user.unique_id' && this.signsOf(to).claim !== null;
   }
+}
 
-  private isCount(column: Column): boolean {
-    return this.catalog
-      .edgesInto(column)
-      .some(({ expression }) => expression !== null && COUNTING.test(expression));
-  }
+/** A year of birth or a band of income is in the register, and is not worth a finding. */
+function needsLabel({ category, form, basis }: ColumnClass): boolean {
+  const { harm, role } = CATEGORIES[category];
+  return (
+    basis === 'policy' ||
+    (harm !== undefined && (form !== 'coarse' || role === 'identifier' || harm === 'special'))
+  );
 }

@@ -3,8 +3,8 @@ import type { DetectorContext, Gap } from '@/engine/detectors/detector';
 import { lineageDepthOf } from '@/engine/graph/lineage-coverage';
 import { unique } from '@/engine/util/collections';
 import { count } from '@/engine/util/prose';
-import { isWeak } from './family-phrases';
-import type { ColumnClass } from './family-reader';
+import type { TraitClass } from './column-class';
+import { isWeak } from './families';
 import { familiesOf, type Meetings } from './meetings';
 
 /** The tables that may bring facts together, where lineage is too thin to tell. */
@@ -25,11 +25,11 @@ export function convergenceGaps(
     return inputs.length > 1 && inputs.some((input) => classifier.peopleTables.has(input));
   };
   // An edge with no expression that changes the name may or may not be a copy.
-  const mayCopy = (column: Column): ColumnClass | [] => {
+  const mayCopy = (column: Column): TraitClass | [] => {
     const [edge, second] = catalog.edgesInto(column);
     const isOpen =
       edge?.kind === 'unknown' && !second && !classifier.carriedBy(column) && classifier.isRooted(column);
-    return (isOpen && classifier.classOf(edge.from)) || [];
+    return (isOpen && classifier.traitOf(edge.from)) || [];
   };
   const isInDoubt = (asset: Asset): boolean => {
     const facts = meetings.factsOf(asset);

@@ -2,10 +2,10 @@ import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Column } from '@/engine/catalog/types';
 import { type Trail, walk } from '@/engine/graph/walk';
 import { compareText } from '@/engine/util/collections';
+import { CATEGORIES, type Category, gravityOf, identifiesAlone, isEvent } from './categories';
 import type { ColumnReader } from './column-reader';
-import { identifiesAlone, type PersonalKind } from './vocabulary';
 
-/** A root column with all its copies, and what they say together. */
+/** A root column with all its copies and what is made from them, and what they say together. */
 export interface CopyTree {
   root: Column;
   trail: Trail<Column>;
@@ -14,7 +14,8 @@ export interface CopyTree {
   /** The column that shows it best, and how. */
   witness: Column;
   basis: 'label' | 'name' | 'description' | 'exception';
-  kind: PersonalKind | null;
+  /** `user` where nothing says more than that it is personal. */
+  category: Category;
   unlabelled: Column[];
 }
 
@@ -32,7 +33,43 @@ export function findCopyTrees(reader: ColumnReader): CopyTree[] {
 
   for (const column of ancestry) if (reader.originalsOf(column).length === 0) grow(column);
   for (const column of evidence) if (!covered.has(column)) grow(rootOfCycleAbove(column, reader));
-  return trails.flatMap((trail) => judge(trail, reader) ?? []);
+  const trees = trails
+    .flatMap((trail) => judge(trail, reader) ?? [])
+    .map((tree) => (tree.verdict === 'personal' ? withDerivatives(tree, reader) : tree));
+  return withoutBranches(trees);
+}
+
+/** Evidence counts only among copies, but the data goes on through any expression that keeps it. */
+function withDerivatives(tree: CopyTree, reader: ColumnReader): CopyTree {
+  const { root, category } = tree;
+  const trail = walk([root], (column) => [
+    ...reader.copiesOf(column),
+    ...reader.derivativesOf(column, category),
+  ]);
+  if (trail.size === tree.trail.size) return tree;
+  const added = [...trail.keys()].filter(
+    (column) =>
+      !tree.trail.has(column) &&
+      reader.signsOf(column).label === null &&
+      staysPersonal(column, category, reader),
+  );
+  return { ...tree, trail, unlabelled: [...tree.unlabelled, ...added] };
+}
+
+/** `first_name || last_name` belongs to its sources' trees, and is no root, unless it holds something graver. */
+function withoutBranches(trees: readonly CopyTree[]): CopyTree[] {
+  const roots = new Map(trees.map((tree) => [tree.root, tree]));
+  const branches = new Set<CopyTree>();
+  for (const tree of trees) {
+    if (tree.verdict !== 'personal' || branches.has(tree)) continue;
+    const covered = new Set(tree.unlabelled);
+    for (const column of tree.trail.keys()) {
+      const other = roots.get(column);
+      const isCovered = other && other !== tree && other.unlabelled.every((one) => covered.has(one));
+      if (isCovered && gravityOf(other.category) <= gravityOf(tree.category)) branches.add(other);
+    }
+  }
+  return trees.filter((tree) => !branches.has(tree));
 }
 
 /** A cycle has no start, so its first member by name stands in, whichever member leads to it. */
@@ -51,13 +88,21 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
   if (!root) return null;
   const nameOf = (column: Column) => reader.signsOf(column).name;
   const labelled = members.filter((column) => reader.isLabelledPersonal(column));
-  const named = members.find((column) => nameOf(column)?.verdict === 'personal');
+  const claims = members.flatMap((column) => reader.signsOf(column).claim ?? []);
+  const named = members.find((column) => reader.signsOf(column).claim);
   const described = members.find((column) => reader.signsOf(column).quote !== null);
-  const agreeing = named ?? members.find((column) => nameOf(column)?.verdict === 'agrees');
+  const agreeing = members
+    .map(nameOf)
+    .find((name) => name && ['fits', 'agrees'].includes(name.verdict) && !isEvent(name.category));
+  const classed = labelled.flatMap((column) => reader.classifier.classOf(column) ?? []);
+  const [category = 'user'] = [...claims, ...classed, ...(agreeing ? [agreeing] : [])]
+    .map((found) => found.category)
+    .filter((found) => found !== 'user' && !isEvent(found))
+    .sort((a, b) => gravityOf(b) - gravityOf(a));
   const tree = {
     root,
     trail,
-    kind: (agreeing && nameOf(agreeing)?.kind) ?? null,
+    category,
     unlabelled: members.filter((column) => reader.signsOf(column).label === null),
   };
 
@@ -66,7 +111,7 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
   const [witness] = labelled;
   if (witness) {
     const isBacked =
-      agreeing !== undefined ||
+      (named ?? agreeing) !== undefined ||
       described !== undefined ||
       labelled.some(({ asset }) => asset !== witness.asset) ||
       isVouchedFor(witness, reader);
@@ -75,20 +120,29 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
   if (reader.isCleared(root)) return null;
   if (described) return { ...tree, verdict: 'personal', witness: described, basis: 'description' };
   if (!named) return null;
-  // A postcode copied into a table of totals has left its person behind.
-  const unlabelled = tree.unlabelled.filter(
-    (column) =>
-      identifiesAlone(tree.kind) ||
-      nameOf(column)?.verdict === 'personal' ||
-      reader.names.tableOf(column.asset).hasPerson,
-  );
+  const unlabelled = tree.unlabelled.filter((column) => staysPersonal(column, category, reader));
   return { ...tree, unlabelled, verdict: 'personal', witness: named, basis: 'name' };
+}
+
+/** A postcode that is copied into a table of totals has left its person behind. */
+function staysPersonal(column: Column, category: Category, { classifier, names }: ColumnReader): boolean {
+  const { family, harm } = CATEGORIES[category];
+  if (family === undefined || names.tableOf(column.asset).hasPerson || classifier.personKeyOf(column.asset))
+    return true;
+  return (harm !== 'plain' || identifiesAlone(category)) && classifier.classOf(column) !== null;
 }
 
 /** A table of people vouches for its attributes, and a name that merely lacks its context agrees too. */
 function isVouchedFor(column: Column, reader: ColumnReader): boolean {
   const { names } = reader;
-  if (names.tableOf(column.asset).subject === 'people') return !names.isOtherKey(column);
-  const kind = reader.signsOf(column).name?.kind;
-  return kind !== undefined && kind !== 'name' && !names.listsThings(column.asset);
+  const { subject, parser } = names.tableOf(column.asset);
+  const { name } = reader.signsOf(column);
+  if (subject === 'people') return name !== null || !parser.targetOf(column.name);
+  return (
+    name !== null &&
+    name.verdict !== 'foreign' &&
+    name.category !== 'user.name' &&
+    !isEvent(name.category) &&
+    !names.listsThings(column.asset)
+  );
 }

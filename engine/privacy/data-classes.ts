@@ -1,16 +1,21 @@
-import { FAMILIES, FAMILY_NAMES, type Family } from '@/engine/measure/columns/families';
-
-export type DataClass = 'identifier' | 'key' | Family | 'other';
-
-/** The classes of the register, in the order of the page. */
-export const DATA_CLASSES: readonly DataClass[] = ['identifier', 'key', ...FAMILIES, 'other'];
-
-export const CLASS_NAMES: Record<DataClass, string> = {
+/** The groups of the register, in the order of the page. */
+export const CLASS_NAMES = {
+  special: 'Special category',
   identifier: 'Direct identifier',
+  financial: 'Pay and bank details',
   key: "Person's key",
-  ...FAMILY_NAMES,
+  location: 'Location',
+  'birth-date': 'Birth date',
+  demographic: 'Demographic',
+  occupation: 'Occupation',
+  device: 'Device',
+  content: 'Text and media',
   other: 'Other',
 };
+
+export type DataClass = keyof typeof CLASS_NAMES;
+
+export const DATA_CLASSES = Object.keys(CLASS_NAMES) as DataClass[];
 
 /** `missing` is what pii-regression reports. `none` is a column that it does not ask to have one. */
 const LABEL_STATES = ['labelled', 'missing', 'none'] as const;

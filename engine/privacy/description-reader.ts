@@ -30,3 +30,22 @@ function affirms(sentence: string): boolean {
   if (DENIED_OR_HEDGED.test(before) || WITHDRAWN.test(after.slice(0, LONGEST_QUOTE))) return false;
   return CONTAINMENT.test(before) || (sentence.length <= LONGEST_QUOTE && CAPTION.test(sentence));
 }
+
+const MAX_PHRASE_WORDS = 5;
+
+/** What a description says that its column is: "social security number" of "The social security number of the payee." */
+export function openingPhraseOf(description: string): string | null {
+  const [opening = ''] = description
+    .slice(0, LONGEST_QUOTE)
+    .split(/[.,;:(\n]|\s(?:that|which|when|where|used|as|if|to|from|with|by)\s/i);
+  const phrase = opening
+    .replace(/^\W*(?:(?:contains|holds|stores)\s+)?(?:(?:the|an?|this)\s+)?/i, '')
+    .replace(/['’]s\b/g, '');
+  // In "date of the email" and "ID of the address", the head comes first.
+  const [head = '', ...rest] = phrase.split(/\s(?:of|for)\s(?:the|an?|this)\s/i);
+  const isPlain =
+    head !== '' &&
+    head.split(/\s+/).length <= MAX_PHRASE_WORDS &&
+    !/\b(or|whether|number of|type of)\b/i.test(head);
+  return isPlain ? `${rest[0]?.split(/\s+/).slice(0, 2).join(' ') ?? ''} ${head}`.trim() : null;
+}

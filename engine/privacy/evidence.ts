@@ -2,14 +2,16 @@ import { mention } from '@/engine/catalog/asset-summary';
 import type { Column, Label } from '@/engine/catalog/types';
 
 /** The kinds of evidence for a class, strongest first. `type` is a name whose column's type agrees. */
-export const BASES = ['term', 'tag', 'type', 'name'] as const;
+export const BASES = ['policy', 'term', 'tag', 'type', 'name', 'description'] as const;
 export type Basis = (typeof BASES)[number];
 
 export const BASIS_NAMES: Record<Basis, string> = {
+  policy: 'Confirmed in the policy',
   term: 'Glossary term',
   tag: 'Tag',
   type: 'Type and name',
   name: 'Name',
+  description: 'Description',
 };
 
 export interface Evidence {
@@ -28,6 +30,7 @@ export function describeEvidence({ basis, witness, label }: Evidence, column: Co
   const elsewhere = witness === column ? null : `${witness.name} in ${mention(witness.asset)}`;
   if (label)
     return `the ${BASIS_NAMES[basis].toLowerCase()} ${label.name}${elsewhere ? ` on ${elsewhere}` : ''}`;
-  const sign = basis === 'type' ? `name and type (${witness.nativeType ?? witness.type})` : 'name';
+  if (basis === 'policy') return `the policy's word on ${elsewhere ?? 'it'}`;
+  const sign = basis === 'type' ? `name and type (${witness.nativeType ?? witness.type})` : basis;
   return elsewhere ? `the ${sign} of ${elsewhere}` : `its ${sign}`;
 }

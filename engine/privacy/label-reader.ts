@@ -2,7 +2,8 @@ import type { Label } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { memoize } from '@/engine/util/collections';
 import { indexOfPhrase, wordSet, wordsOf } from '@/engine/util/words';
-import type { NameReader } from './name-reader';
+import { CATEGORIES, CATEGORY_KEYS } from './categories';
+import type { NameReader } from './names/name-reader';
 
 /**
  * `classified` is a label such as Sensitive or Name: somebody has looked at the column,
@@ -23,6 +24,11 @@ const CLASSIFICATION = /\bsensitive\b|\bpersonal$/;
 const LINK = /:\s*\//;
 const CAPTION = /(?:^|[:_ ])(?:alias|comment|description|docs?|label|name|note|source|title)(?:_\w+)?:/i;
 
+/** Those that a proposal adds. */
+const CLASS_LABELS = new Set(
+  Object.values(CATEGORIES).flatMap(({ labels = [] }) => labels.map((name) => name.toLowerCase())),
+);
+
 /** A decision that a column is personal outranks one that it is not. */
 const PRECEDENCE: LabelMeaning[] = ['personal', 'not-personal', 'classified'];
 
@@ -33,7 +39,7 @@ export class LabelReader {
 
   constructor(
     { labels, notPersonalLabels }: Policy['pii'],
-    private readonly names: NameReader,
+    private readonly names: Pick<NameReader, 'parse'>,
   ) {
     this.personal = labels.map(wordsOf);
     this.notPersonal = notPersonalLabels.map(wordsOf);
@@ -53,9 +59,18 @@ export class LabelReader {
     const stated = [label.name, ...label.broader].map((name) => this.readName(name)).find(Boolean);
     if (stated) return stated;
     if (CAPTION.test(label.name)) return null;
-    const kind = this.names.kindOf(label.name);
+    const own = label.name.split(/[:/]/).at(-1) ?? '';
+    if (CATEGORY_KEYS.some((key) => key === own && key !== 'user')) return 'personal';
+    const phrase = this.names.parse(own);
     // "Email" also names a channel and "Name" anything, but "Email Address" names personal data.
-    if (kind) return wordsOf(label.name).length > 1 && kind !== 'name' ? 'personal' : 'classified';
+    if (phrase && CATEGORIES[phrase.category].harm && phrase.holder !== 'thing') {
+      const isPlain =
+        wordsOf(label.name).length > 1 &&
+        !phrase.category.startsWith('user.name') &&
+        phrase.need !== 'mention';
+      return isPlain ? 'personal' : 'classified';
+    }
+    if (CLASS_LABELS.has(label.name.toLowerCase())) return 'personal';
     return CLASSIFICATION.test(wordsOf(label.name).join(' ')) ? 'classified' : null;
   });
 

@@ -1,17 +1,17 @@
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { Origins } from '@/engine/graph/origins';
 import { walk } from '@/engine/graph/walk';
-import type { Family } from '@/engine/measure/columns/families';
 import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { memoize, unique, uniqueBy } from '@/engine/util/collections';
 import { squash } from '@/engine/util/words';
 import { type Classifier, createClassifier } from './classify';
-import { isWeak } from './family-phrases';
-import type { ColumnClass } from './family-reader';
+import type { TraitClass } from './column-class';
+import type { Family } from './families';
+import { isWeak } from './families';
 
 /** A column that holds one family of fact about its row's person. */
-export interface Fact extends ColumnClass {
+export interface Fact extends TraitClass {
   column: Column;
 }
 
@@ -53,7 +53,7 @@ export class Meetings {
   factsOf(asset: Asset): Fact[] {
     const facts: Fact[] = [];
     for (const column of asset.columns) {
-      const found = this.classifier.classOf(column);
+      const found = this.classifier.traitOf(column);
       if (found && !column.isOnlyInAlias && !this.ignored.has(found.family) && !this.isExcepted(column))
         facts.push({ ...found, column });
     }
@@ -114,7 +114,7 @@ export class Meetings {
       (sources.length > 1 && walk([source], (step) => this.sourcesOf(step)).has(column));
     return sources
       .filter(
-        (source) => this.classifier.classOf(source) && source.asset.presence === 'live' && !isEcho(source),
+        (source) => this.classifier.traitOf(source) && source.asset.presence === 'live' && !isEcho(source),
       )
       .map(({ asset }) => asset);
   }
@@ -154,12 +154,12 @@ export class Meetings {
 }
 
 /** How far a fact narrows the crowd. */
-export function weightOf({ family, isCoarse }: ColumnClass): number {
+export function weightOf({ family, isCoarse }: TraitClass): number {
   if (isWeak(family)) return 0;
   return isCoarse ? 1 : 2;
 }
 
-export function familiesOf(facts: readonly ColumnClass[]): Family[] {
+export function familiesOf(facts: readonly TraitClass[]): Family[] {
   return unique(facts.map(({ family }) => family));
 }
 

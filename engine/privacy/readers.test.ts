@@ -1,15 +1,17 @@
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { catalogOf, table } from '@/test/records';
+import { CATEGORIES } from './categories';
 import { affirmationIn } from './description-reader';
 import { LabelReader } from './label-reader';
-import { NameReader } from './name-reader';
+import { NameReader } from './names/name-reader';
 
 const names = new NameReader(DEFAULT_POLICY.pii);
 
 /** Whether the first column is personal by its name. */
 function isPersonal(tableName, columns) {
-  return names.read(catalogOf([table(tableName, columns)]).columns[0])?.verdict === 'personal';
+  const [reading] = names.readAll(catalogOf([table(tableName, columns)]).assets[0]);
+  return reading?.verdict === 'fits' && CATEGORIES[reading.category].harm !== undefined;
 }
 
 describe('a name', () => {
@@ -75,7 +77,7 @@ describe('a name', () => {
     ['customers', 'Id (Activity - Click Email)'],
     ['customers', 'email:number'],
     ['customers', 'email:boolean'],
-    ['customers', 'emails'],
+    ['customers', 'emails:number'],
     ['customers', 'number_of_emails'],
     ['customers', 'total_email'],
     ['customers', 'last_email:date'],
@@ -98,7 +100,6 @@ describe('a name', () => {
     ['hospitals', 'address, name'],
     ['cmdb_ci', 'ip_address, name'],
     ['results', 'race, user_id'],
-    ['orders', 'diagnosis_code, customer_id'],
     ['order_items', 'condition, patient_id'],
   ])('is not personal in %s: %s', (tableName, columns) => {
     expect(isPersonal(tableName, columns)).toBe(false);

@@ -1,13 +1,15 @@
-import type { Catalog, Column } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
+import { createKeyFollower } from './keys';
 import { LabelReader } from './label-reader';
-import { NameReader, type NameReading } from './name-reader';
+import { NameReader, type NameReading } from './names/name-reader';
 
 export interface Readers {
-  names: NameReader;
+  names: NameReader<Asset>;
   labels: LabelReader;
-  /** `names.read`, done once for each column. */
   nameOf(column: Column): NameReading | null;
+  /** Whether its name is made of words that are known. */
+  isReadable(column: Column): boolean;
 }
 
 /** Makes something once for a catalog, for as long as the policy is the same, so that detectors share the work. */
@@ -25,14 +27,26 @@ export function oncePerCatalog<Made>(
 }
 
 export const readersOf = oncePerCatalog((catalog, { pii }): Readers => {
-  const names = new NameReader(pii);
+  const names: NameReader<Asset> = new NameReader(
+    pii,
+    createKeyFollower(catalog, () => names),
+  );
   let readings: (NameReading | null)[] | undefined;
+  function readAll(): (NameReading | null)[] {
+    const all: (NameReading | null)[] = catalog.columns.map(() => null);
+    for (const asset of catalog.assets) {
+      const own = asset.columns.length > 0 ? names.readAll(asset) : [];
+      for (const [at, { id }] of asset.columns.entries()) all[id] = own[at] ?? null;
+    }
+    return all;
+  }
   return {
     names,
     labels: new LabelReader(pii, names),
     nameOf({ id }) {
-      readings ??= catalog.columns.map((column) => names.read(column));
+      readings ??= readAll();
       return readings[id] ?? null;
     },
+    isReadable: ({ asset, name }) => names.isReadable(asset, name),
   };
 });

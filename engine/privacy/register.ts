@@ -5,87 +5,114 @@ import { isInForce } from '@/engine/policy/exception-policy';
 import { Exceptions, resolveException } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { capitalize } from '@/engine/util/prose';
-import { type Classifier, createClassifier } from './classify';
+import {
+  CATEGORIES,
+  type Category,
+  type Form,
+  isEvent,
+  isSpecial,
+  type PersonKind,
+  type Role,
+} from './categories';
+import { type ColumnClass, nounOf, roleOf } from './column-class';
 import { ColumnReader } from './column-reader';
 import { type CopyTree, findCopyTrees } from './copy-trees';
 import type { DataClass, LabelState } from './data-classes';
 import { type Basis, describeEvidence } from './evidence';
-import { KIND_NOUNS } from './vocabulary';
 
-interface Verdict {
-  dataClass: DataClass;
-  /** What the class leaves unsaid, such as "an email address". */
-  detail: string | null;
-  basis: Basis | 'description' | 'exception';
-  evidence(): string;
-}
-
-export interface RegisterEntry extends Verdict {
+export interface RegisterEntry {
   column: Column;
+  category: Category;
+  role: Role;
+  form: Form;
+  isSpecial: boolean;
+  /** Whose it is, where that shows. */
+  person: PersonKind | null;
+  /** The group that the page shows it in. */
+  dataClass: DataClass;
+  /** Such as "an email address". */
+  detail: string;
+  basis: Basis | 'exception';
+  evidence(): string;
   labelState: LabelState;
 }
 
-/** Every live column that holds personal data: what the classifier finds, and what labels and descriptions add. */
+/** Every live column that holds personal data: what the classifier finds, and what its copies show of an original. */
 export function registerOf(catalog: Catalog, policy: Policy): RegisterEntry[] {
-  const classifier = createClassifier(catalog, policy);
   const reader = new ColumnReader(catalog, policy, exceptionsOf(catalog, policy));
   const trees = findCopyTrees(reader).filter(({ verdict }) => verdict === 'personal');
-  const missing = new Set(trees.flatMap(({ unlabelled }) => unlabelled));
   const treeOf = new Map(trees.flatMap((tree) => tree.unlabelled.map((column) => [column, tree] as const)));
 
   return catalog.columns.flatMap((column) => {
-    if (column.asset.presence !== 'live') return [];
-    const verdict = classified(column, classifier, reader) ?? declared(column, reader, treeOf.get(column));
-    if (!verdict) return [];
-    const unlabelled = missing.has(column) ? 'missing' : 'none';
-    return { ...verdict, column, labelState: reader.signsOf(column).label ? 'labelled' : unlabelled };
+    const tree = treeOf.get(column);
+    const found =
+      column.asset.presence === 'live' && (classified(column, reader) ?? (tree && declared(tree, reader)));
+    if (!found) return [];
+    const { category, form, kind } = found;
+    const role = roleOf(found);
+    const isForced =
+      tree?.basis === 'exception' && found.witness === tree.witness && !reader.classifier.classOf(column);
+    return {
+      ...{ column, category, role, form, isSpecial: isSpecial(category), person: kind ?? null },
+      dataClass: dataClassOf(category, role),
+      detail: nounOf(found),
+      basis: isForced ? 'exception' : found.basis,
+      evidence: () =>
+        isForced
+          ? `An exception in the policy for ${found.witness.name} in ${mention(found.witness.asset)}`
+          : capitalize(describeEvidence(found, column)),
+      labelState: reader.signsOf(column).label ? 'labelled' : tree ? 'missing' : 'none',
+    };
   });
 }
 
-function classified(column: Column, classifier: Classifier, reader: ColumnReader): Verdict | null {
-  const identity = classifier.identityOf(column);
-  if (identity && !reader.isDeclined(column) && !reader.isCleared(column)) {
-    const isKey = identity.kind === 'person-key';
-    return {
-      dataClass: isKey ? 'key' : 'identifier',
-      detail: isKey ? null : KIND_NOUNS[identity.kind],
-      basis: identity.basis,
-      evidence: () => capitalize(describeEvidence(identity, column)),
-    };
-  }
-  const found = classifier.classOf(column);
-  return (
-    found && {
-      dataClass: found.family,
-      detail: found.isCoarse ? 'a coarser form' : null,
-      basis: found.basis,
-      evidence: () => capitalize(describeEvidence(found, column)),
-    }
-  );
+function classified(column: Column, reader: ColumnReader): ColumnClass | null {
+  const found = reader.classifier.classOf(column);
+  // A lone label may be a mistake, so its copies are listed only if their tree bears it out.
+  const isSure =
+    found &&
+    !isEvent(found.category) &&
+    (found.category !== 'user' || found.witness === column || !found.label);
+  if (isSure)
+    return reader.isDeclined(column) || (!CATEGORIES[found.category].family && reader.isCleared(column))
+      ? null
+      : found;
+  const label =
+    reader.isLabelledPersonal(column) && !reader.isDeclined(column) && reader.signsOf(column).label?.label;
+  const category = reader.signsOf(column).name?.category;
+  return label
+    ? {
+        category: category && !isEvent(category) ? category : 'user',
+        form: 'plain',
+        basis: label.kind,
+        witness: column,
+        label,
+      }
+    : null;
 }
 
-/** Personal by somebody's word, or by a name that has no family. */
-function declared(column: Column, reader: ColumnReader, tree: CopyTree | undefined): Verdict | null {
-  const isLabelled = reader.isLabelledPersonal(column) && !reader.isDeclined(column);
-  const witness = isLabelled ? column : tree?.witness;
-  if (!witness) return null;
-  const kind = tree?.kind ?? reader.signsOf(column).name?.kind;
-  const verdict = { dataClass: 'other', detail: kind ? KIND_NOUNS[kind] : null } as const;
-  if (tree?.basis === 'description' || tree?.basis === 'exception') {
-    const source = tree.basis === 'description' ? 'The description of' : 'An exception in the policy for';
-    return {
-      ...verdict,
-      basis: tree.basis,
-      evidence: () => `${source} ${witness.name} in ${mention(witness.asset)}`,
-    };
-  }
-  const label = reader.isLabelledPersonal(witness) ? (reader.signsOf(witness).label?.label ?? null) : null;
-  const basis = label?.kind ?? (witness.type === 'unknown' ? 'name' : 'type');
+function declared({ witness, basis, category }: CopyTree, reader: ColumnReader): ColumnClass {
+  const label = basis === 'label' ? (reader.signsOf(witness).label?.label ?? null) : null;
   return {
-    ...verdict,
-    basis,
-    evidence: () => capitalize(describeEvidence({ basis, witness, label }, column)),
+    category,
+    form: 'plain',
+    witness,
+    label,
+    basis: label?.kind ?? (basis === 'name' ? 'name' : 'description'),
   };
+}
+
+function dataClassOf(category: Category, role: Role): DataClass {
+  if (isSpecial(category)) return 'special';
+  const { family, role: own } = CATEGORIES[category];
+  if (role === 'key' && own === 'key') return 'key';
+  if (category.startsWith('user.financial')) return 'financial';
+  if (own === 'identifier' || role === 'identifier') return 'identifier';
+  return role === 'content'
+    ? 'content'
+    : family === undefined || family === 'health' || family === 'temporal'
+      ? 'other'
+      : family;
 }
 
 /** The policy's word on what is personal, so that the register and the inbox agree. */

@@ -92,7 +92,7 @@ export class SharedKeys {
   }
 
   private add(link: KeyLink): void {
-    if (!link.columns.some((column) => this.classifier.identityOf(column)?.kind === 'person-key')) return;
+    if (!link.columns.some((column) => this.classifier.identityOf(column) === 'key')) return;
     const [[a, ...moreOfA] = [], [b, ...moreOfB] = []] = link.columns.map((column) =>
       this.origins.of(column),
     );

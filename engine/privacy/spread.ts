@@ -3,9 +3,9 @@ import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import { liveReadersOf } from '@/engine/graph/nearest-consumers';
 import { isConsumer } from '@/engine/graph/reach';
 import { pathsThrough, walk } from '@/engine/graph/walk';
-import type { Family } from '@/engine/measure/columns/families';
 import { groupBy } from '@/engine/util/collections';
 import type { Classifier } from './classify';
+import type { Family } from './families';
 import type { Meeting } from './meetings';
 
 export interface Spread {
@@ -19,7 +19,7 @@ export interface Spread {
 /** Where the columns that meet in one table go on to be together. */
 export function spreadOf(catalog: Catalog, classifier: Classifier, { facts, holdsAmong }: Meeting): Spread {
   const columns = facts.map(({ column }) => column);
-  const familyOf = (column: Column): Family | undefined => classifier.classOf(column)?.family;
+  const familyOf = (column: Column): Family | undefined => classifier.traitOf(column)?.family;
   const trail = walk(columns, (column) =>
     catalog
       .edgesOutOf(column)

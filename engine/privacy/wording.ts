@@ -1,6 +1,6 @@
-import type { Family } from '@/engine/measure/columns/families';
 import { listOf } from '@/engine/util/prose';
 import { describeEvidence } from './evidence';
+import type { Family } from './families';
 import { type Fact, familiesOf } from './meetings';
 
 const FAMILY_NOUNS: Record<Family, string> = {

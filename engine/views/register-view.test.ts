@@ -33,8 +33,7 @@ test('every personal column is listed, whatever shows it, and no other', () => {
     'orders.contact identifier term labelled',
     'orders.zip location type missing',
     'orders.dob birth-date type labelled',
-    'orders.order_date temporal type none',
-    'orders.notes other tag labelled',
+    'orders.notes content tag labelled',
     'orders.memo other description missing',
   ]);
 });
@@ -83,5 +82,7 @@ test('pages follow each other, an export has them all, and tables with no schema
 
 test('a name stays text in a spreadsheet', () => {
   const csv = registerCsv(registerRows(atlasOf([table('t', ['=cmd|x #PII'])]), ALL));
-  expect(csv.split('\r\n')[1]).toMatch(/^t,snowflake,,'=cmd\|x,string,Other,,The tag PII,Labelled,PII,/);
+  expect(csv.split('\r\n')[1]).toMatch(
+    /^t,snowflake,,'=cmd\|x,string,Other,personal data,The tag PII,Labelled,PII,/,
+  );
 });

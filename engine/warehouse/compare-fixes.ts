@@ -45,8 +45,6 @@ interface Rung {
 
 const MOST_FIXES = 4;
 const LONGEST_POSTCODE = 6;
-const YEARS = /^(age|yob|year|tenure|birthyear|yearofbirth)$/;
-const DEGREES = /^(lat|latitude|lon|lng|longitude)$/;
 /** Nobody may look at a column's range, so its bands go through the magnitudes. Each divides the next. */
 const WIDTHS = { degrees: [0.01, 0.1, 1], other: [10, 100, 1_000, 10_000, 50_000, 100_000] };
 
@@ -140,13 +138,16 @@ async function ladderOf(subject: Subject, column: TableColumn, count: Counter): 
   return [...ladder, { step: { kind: 'drop' }, loss: entropyLoss(sizesIn(before), [sumOf(before, 'rows')]) }];
 }
 
-function stepsFor({ form, term, nativeType }: TableColumn): BlindStep[] {
+function stepsFor({ name, form, category, family, nativeType }: TableColumn): BlindStep[] {
   if (form === 'date')
     return DATE_STEPS.filter(({ unit }) => unit !== 'day' || !/^date$/i.test(nativeType ?? ''));
   if (form === 'postcode') return prefixSteps(LONGEST_POSTCODE);
   if (form !== 'number') return [];
-  if (YEARS.test(term ?? '')) return bandSteps(80).slice(1);
-  return WIDTHS[DEGREES.test(term ?? '') ? 'degrees' : 'other'].map((width) => ({ kind: 'band', width }));
+  if (family === 'birth-date' || /year|tenure/i.test(name)) return bandSteps(80).slice(1);
+  return WIDTHS[category === 'user.location.precise' ? 'degrees' : 'other'].map((width) => ({
+    kind: 'band',
+    width,
+  }));
 }
 
 function* sizesIn(counts: readonly CountRow[]): Iterable<number> {

@@ -1,8 +1,10 @@
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Asset, Column } from '@/engine/catalog/types';
-import { type Family, familyOfName } from '@/engine/measure/columns/families';
 import type { Form } from '@/engine/measure/columns/shapes';
+import { CATEGORIES, type Category } from '@/engine/privacy/categories';
 import { createClassifier } from '@/engine/privacy/classify';
+import type { Family } from '@/engine/privacy/families';
+import { readersOf } from '@/engine/privacy/readers';
 import { dialectOf, speaksSql } from '@/engine/sql/dialects';
 import type { Atlas } from '@/engine/views/atlas';
 
@@ -11,11 +13,13 @@ export interface TableColumn {
   nativeType: string | null;
   /** Decides its ladder. */
   form: Form;
-  /** The word in its name that gives its family, such as `age`. */
-  term: string | null;
+  /** What its name says that it holds. */
+  category: Category | null;
   family: Family | null;
   /** A direct identifier or a key. */
   isIdentifier: boolean;
+  /** Its name alone suggests that it points to a row or a person, as `visit_id` and `employee` do. */
+  mayIdentify: boolean;
 }
 
 /** What it takes to count a catalog's table where its data lives. It holds no value. */
@@ -34,8 +38,6 @@ export interface WarehouseTable {
   person: string | null;
 }
 
-const POSTCODE = /^(zip|post(al|code)|plz|pincode|codepostal|geohash)/;
-
 export function describeTable(
   { catalog, policy }: Pick<Atlas, 'catalog' | 'policy'>,
   urn: string,
@@ -50,6 +52,7 @@ export function describeTable(
   const parents = new Set(asset.columns.filter(({ type }) => type === 'nested').map(({ name }) => name));
   const isOwn = ({ name, isOnlyInAlias }: Column): boolean =>
     !isOnlyInAlias && !(name.includes('.') && parents.has(name.slice(0, name.indexOf('.'))));
+  const { parser } = readersOf(catalog, policy).names.tableOf(asset);
   const keys = asset.columns.filter(({ isKey }) => isKey);
 
   return {
@@ -58,11 +61,15 @@ export function describeTable(
     dbtId: typeof dbtId === 'string' ? dbtId : null,
     person: classifier.personKeyOf(asset)?.name ?? null,
     columns: asset.columns.filter(isOwn).map((column) => {
-      const term = familyOfName(column.name, { hasPatient: false })?.term ?? null;
-      const family = classifier.classOf(column)?.family ?? null;
+      const category = parser.parse(column.name)?.category ?? null;
+      const family = classifier.traitOf(column)?.family ?? null;
       return {
-        ...{ name: column.name, nativeType: column.nativeType, term, family },
-        form: formOf(column, term),
+        ...{ name: column.name, nativeType: column.nativeType, category, family },
+        form: formOf(column, category),
+        mayIdentify:
+          classifier.isRecordKey(column) ||
+          parser.namesPerson(column.name) ||
+          ['identifier', 'content'].includes(CATEGORIES[classifier.classOf(column)?.category ?? 'user'].role),
         isIdentifier:
           family === null && (classifier.identifies(column) || (keys.length === 1 && column.isKey)),
       };
@@ -70,8 +77,8 @@ export function describeTable(
   };
 }
 
-function formOf({ type, nativeType }: Column, term: string | null): Form {
-  if (term && POSTCODE.test(term)) return 'postcode';
+function formOf({ type, nativeType }: Column, category: Category | null): Form {
+  if (category === 'user.contact.address.postal_code') return 'postcode';
   // DataHub has one type for a date and for a time of day.
   if (type === 'date' && !/^(time\b|timetz|interval)/i.test(nativeType ?? '')) return 'date';
   return type === 'number' ? 'number' : 'category';

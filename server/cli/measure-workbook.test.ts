@@ -65,3 +65,36 @@ test('the other sheets are named, and one can be chosen', async () => {
     'It has "Cover", "Staff" and "Leavers".',
   );
 });
+
+test('shares, times and durations keep their formats', async () => {
+  const row = [
+    'Hull',
+    { value: 0.15, format: '0.0%' },
+    { value: 0.375, format: 'hh:mm' },
+    { value: 1.5, format: '[h]:mm' },
+  ];
+  const path = await writeWorkbook(inScratch('formats.xlsx'), {
+    Shifts: [['Site', 'Share', 'Start', 'Hours'], ...times(6, row)],
+  });
+  await lineamentJson([
+    'mitigate',
+    '--csv',
+    path,
+    '--columns',
+    'Site',
+    '--keep',
+    'Share,Start,Hours',
+    '--out',
+    inScratch('kept.xlsx'),
+  ]);
+  expect((await readWorkbook(inScratch('kept.xlsx'))).Mitigated).toEqual((await readWorkbook(path)).Shifts);
+});
+
+test('formulas that were never worked out are not read as blanks', async () => {
+  const path = await writeWorkbook(inScratch('formulas.xlsx'), {
+    Staff: [['Site', 'Age'], ...times(6, ['Hull', { value: '=ROW()' }])],
+  });
+  expect((await lineament(['measure', '--csv', path, '--columns', 'Site,Age'])).stderr).toContain(
+    'formulas with no results in column 2',
+  );
+});

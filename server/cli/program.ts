@@ -59,6 +59,15 @@ export function createProgram(): Command {
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/lineage')).runLineage(options)));
 
+  program
+    .command('classify')
+    .description('list the columns that hold personal data, each with its class')
+    .addOption(from())
+    .option('--asset <urn-or-name>', 'only this table')
+    .addOption(policy())
+    .addOption(format('csv'))
+    .action(async (options) => deliver(await (await import('./commands/classify')).runClassify(options)));
+
   addChangeCommands(program);
   addFixCommand(program);
   addContractCommand(program);

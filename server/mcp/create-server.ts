@@ -3,13 +3,22 @@ import * as z from 'zod';
 import { version } from '@/package.json';
 import { PAGING, pageOf, pageSchema } from './page';
 import { createReader, type Reading } from './reading';
+import { classify } from './tools/classify';
 import { draftProposal } from './tools/draft-proposal';
 import { getFinding, listFindings } from './tools/findings';
 import { reviewChangeTool } from './tools/review-change';
 import { searchAssets } from './tools/search-assets';
 import { traceColumn } from './tools/trace-column';
 
-const TOOLS = [searchAssets, listFindings, getFinding, traceColumn, reviewChangeTool, draftProposal];
+const TOOLS = [
+  searchAssets,
+  listFindings,
+  getFinding,
+  traceColumn,
+  reviewChangeTool,
+  draftProposal,
+  classify,
+];
 
 const INSTRUCTIONS = `Lineament finds faults between tables, and proves each from column lineage. These tools only read. None can approve or write: a person does that in the console.
 Each answer is "found", "nothing" or "cannot-tell". Never report "cannot-tell" as clean or safe, and pass on whatever is listed under notChecked or blindSpots.

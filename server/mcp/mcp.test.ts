@@ -45,9 +45,10 @@ async function call(name, input = {}) {
 }
 const labelFinding = async () => (await call('list_findings', { detectors: ['pii-regression'] })).findings[0];
 
-test('it has six tools, which only read', () => {
+test('it has seven tools, which only read', () => {
   expect(tools.map(({ name, annotations }) => annotations.readOnlyHint && name)).toEqual([
     ...['search_assets', 'list_findings', 'get_finding', 'trace_column', 'review_change', 'draft_proposal'],
+    'classify',
   ]);
 });
 

@@ -20,7 +20,7 @@ export function writerFor(path: string, read: FileFormat): (rows: Rows) => Async
 
 function formatFor(name: string, read: FileFormat): FileFormat {
   if (read.kind === 'csv')
-    return name.endsWith('.xlsx') ? { kind: 'workbook', sheet: '', cellTypes: [] } : read;
+    return name.endsWith('.xlsx') ? { kind: 'workbook', sheet: '', cellTypes: [], numberFormats: [] } : read;
   if (name.endsWith('.tsv')) return { ...PLAIN_CSV, delimiter: '\t' };
   return /\.(csv|txt)$/.test(name) ? PLAIN_CSV : read;
 }

@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pythonEnvironment } from '@/scripts/python-environment';
 
-// Workbooks are written and read back by another library than the product's. A date is `{ date: ISO }`.
+// Workbooks are written and read back by another library than the product's. A date is `{ date: ISO }`,
+// and `{ value, format }` is a number in a format, or a formula.
 
 const WRITE = `
 import datetime, json, sys, openpyxl
@@ -11,16 +12,24 @@ book.remove(book.active)
 for name, rows in json.load(sys.stdin).items():
     sheet = book.create_sheet(name)
     for row in rows:
-        sheet.append([datetime.datetime.fromisoformat(c["date"]) if isinstance(c, dict) else c for c in row])
-    for cell in (cell for row in sheet for cell in row if cell.data_type == "f"):
-        cell.data_type = "s"
+        sheet.append([None])
+        for at, given in enumerate(row):
+            cell = sheet.cell(sheet._current_row, at + 1)
+            if not isinstance(given, dict):
+                cell.value = given
+                if cell.data_type == "f": cell.data_type = "s"
+            elif "date" in given: cell.value = datetime.datetime.fromisoformat(given["date"])
+            else: cell.value, cell.number_format = given["value"], given.get("format", "General")
 book.save(sys.argv[1])`;
 
 const READ = `
-import json, sys, openpyxl
+import datetime, json, sys, openpyxl
 def plain(cell):
     if cell.data_type == "f": return {"formula": cell.value}
-    return {"date": cell.value.isoformat()} if cell.is_date else cell.value
+    if isinstance(cell.value, datetime.datetime): return {"date": cell.value.isoformat()}
+    if cell.is_date or cell.data_type == "n" and cell.value is not None and cell.number_format != "General":
+        return {"value": str(cell.value), "format": cell.number_format}
+    return cell.value
 print(json.dumps({s.title: [[plain(c) for c in row] for row in s] for s in openpyxl.load_workbook(sys.argv[1])}))`;
 
 async function python(script, path, input) {

@@ -3,17 +3,20 @@ import { identifierIn } from './identifiers';
 
 test.each([
   [
-    'email',
+    'user.contact.email',
     'write to zoë@exämple.org today|a.b [at] example [dot] com|ann at example dot org|ａｎｎ＠ｅｘａｍｐｌｅ．ｃｏｍ',
   ],
   [
-    'phone',
+    'user.contact.phone_number',
     'call +44 20 7946 0958|(415) 555-0132 after six|415.555.0132|06.12.34.56.78|Tel. 030/1234567|電話03-1234-5678まで|415‑555‑0132',
   ],
-  ['government-id', 'ssn 078-05-1120.|QQ 12 34 56 C|DNI 12345678Z'],
-  ['payment', 'paid by 4111 1111 1111 1111|DE89 3704 0044 0532 0130 00'],
-  ['online-id', 'from 192.0.2.17|2001:db8::8a2e:370:7334|ask @some_handle|linkedin.com/in/someone'],
-  ['address', 'lives at 12 Example Park Road|Beispielstraße 5|8 rue Exemple'],
+  ['user.government_id', 'ssn 078-05-1120.|QQ 12 34 56 C|DNI 12345678Z'],
+  ['user.location.precise', 'seen at 42.360082, -71.058880'],
+  ['user.financial.credit_card', 'paid by 4111 1111 1111 1111'],
+  ['user.financial.bank_account', 'DE89 3704 0044 0532 0130 00'],
+  ['user.device.ip_address', 'from 192.0.2.17|2001:db8::8a2e:370:7334'],
+  ['user.social', 'ask @some_handle|linkedin.com/in/someone'],
+  ['user.contact.address', 'lives at 12 Example Park Road|Beispielstraße 5|8 rue Exemple'],
   [
     'long-number',
     'rang 4155550132|passport X1234567|MRN 482913|555-0132|رقم ٠٥٥١٢٣٤٥٦٧|on 2024-03-01, ref 88812345',

@@ -1,9 +1,9 @@
-import type { PersonalKind } from '@/engine/privacy/vocabulary';
+import type { Category } from '@/engine/privacy/categories';
 
 // Contact details and ID numbers, wherever they stand in a value and whatever its column is called.
 
 /** A `long-number` has no known shape, so it may as well be a product's code. */
-export type Sighting = PersonalKind | 'long-number';
+export type Sighting = Category | 'long-number';
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'iu');
 const alone = (pattern: string): string =>
@@ -14,9 +14,12 @@ const EMAIL = anyOf(
   '[\\p{L}\\d] ?(?: @ |[[({]at[\\])}]) ?\\p{L}[\\p{L}\\d-]{0,62}(?:\\.| ?[[({]dot[\\])}] ?| dot )\\p{L}{2}',
   '[\\p{L}\\d] at [\\p{L}\\d-]{1,63} dot \\p{L}{2}',
 );
-const ONLINE_ID = anyOf(
+const IP_ADDRESS = anyOf(
   '(?<![\\d.])(?:\\d{1,3}\\.){3}\\d{1,3}(?!\\.?\\d)',
   alone('(?:[\\da-f]{0,4}:){4,7}[\\da-f]{1,4}|(?:[\\da-f]{2}-){5}[\\da-f]{2}'),
+);
+const COORDINATES = /(?<![\d.])\d\d?\.\d{4,}°? ?[NS]?[,; ] ?-?\d{1,3}\.\d{4}/;
+const HANDLE = anyOf(
   '(?:^|\\s)@\\p{L}[\\p{L}\\d_.]{2,30}(?![\\p{L}\\d(])',
   alone('linkedin\\.com/in|(?:facebook|instagram|twitter|x)\\.com(?=/\\w)|(?:t|wa)\\.me(?=/\\w)'),
 );
@@ -67,14 +70,17 @@ const QUANTITY = /^[-+(]?(?:[1-9]\d{0,7}|[1-9]\d{0,2}(?:[ .,']\d{3}){1,2}|0)(?:[
 export function identifierIn(value: string, isQuantity = false): Sighting | null {
   if (value.length < 5 || (isQuantity && QUANTITY.test(value))) return null;
   const text = plainText(value);
-  if (EMAIL.test(text)) return 'email';
-  if (ONLINE_ID.test(text)) return 'online-id';
+  if (EMAIL.test(text)) return 'user.contact.email';
+  if (IP_ADDRESS.test(text)) return 'user.device.ip_address';
+  if (HANDLE.test(text)) return 'user.social';
+  if (COORDINATES.test(text)) return 'user.location.precise';
   if (!/\d/.test(text)) return null;
   const figures = text.replace(HARMLESS, '~');
-  if (GOVERNMENT_ID.test(figures)) return 'government-id';
-  if (IBAN.test(figures) || figures.match(CARD)?.some(passesLuhn)) return 'payment';
-  if (PHONE.test(figures)) return 'phone';
-  if (STREET.test(figures)) return 'address';
+  if (GOVERNMENT_ID.test(figures)) return 'user.government_id';
+  if (IBAN.test(figures)) return 'user.financial.bank_account';
+  if (figures.match(CARD)?.some(passesLuhn)) return 'user.financial.credit_card';
+  if (PHONE.test(figures)) return 'user.contact.phone_number';
+  if (STREET.test(figures)) return 'user.contact.address';
   return LONG_NUMBER.test(figures) ? 'long-number' : null;
 }
 

@@ -1,10 +1,11 @@
 import { LineamentError } from '@/engine/errors';
+import { NameReader } from '@/engine/privacy/names/name-reader';
 import { groupBy } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import { squash } from '@/engine/util/words';
 import { cleanCell } from '../csv/clean-cell';
 import type { Source } from '../table/source';
-import { familyOfName } from './families';
+import { identifierIn } from './identifiers';
 
 const MOST_LISTED = 30;
 const FAMILIAR = /(^|[_ ])(id|name|email|phone)$/i;
@@ -41,13 +42,16 @@ export function findColumn(
     );
   }
   // In a file with no header these are somebody's values, which no message may repeat.
-  const isSurelyHeader = headerLine === null || headers.some(isFamiliar);
+  const isSurelyHeader = headerLine === null || isFamiliar(headers);
   const hint = isSurelyHeader
-    ? `It has ${listOf(names, MOST_LISTED)}.`
+    ? `It has ${listOf(names, MOST_LISTED)}.${names.some((name) => /[,;|\t]/.test(name)) ? ' State its separator if that is wrong.' : ''}`
     : 'Check the spelling, and that this line is a header and not a row.';
   throw new LineamentError('not-found', `${where} has no column called "${wanted}". ${hint}`);
 }
 
-function isFamiliar(header: string): boolean {
-  return FAMILIAR.test(header) || familyOfName(header, { hasPatient: true }) !== null;
+function isFamiliar(headers: readonly string[]): boolean {
+  const names = new NameReader({ people: [], columnNames: [] });
+  const isName = (header: string): boolean =>
+    FAMILIAR.test(header) || (names.parse(header)?.need ?? 'mention') !== 'mention';
+  return headers.some(isName) && !headers.some((header) => identifierIn(header));
 }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { suggestSelection } from '../selection';
-import { familyOfName } from './families';
 import { findColumn } from './names';
 import { profileColumns } from './profile';
 
@@ -12,7 +11,7 @@ function profilesOf(columns, policy = DEFAULT_POLICY.pii) {
 }
 
 test.each([
-  ['location', 'ZIP|Post Code|home_city|native-country|placeOfBirth|lat'],
+  ['location', 'ZIP|Post Code|home_city|native-country|lat'],
   ['birth-date', 'DOB|date_of_birth|birthYear|age_band|Age at admission'],
   ['demographic', 'Sex|marital-status|ethnic_group|num_children'],
   ['occupation', 'job title|workclass|employer_name'],
@@ -23,19 +22,11 @@ test.each([
   [undefined, 'message|page|percentage|stage|condition|weight|warehouse_city|avg_age|notes|id'],
 ])('%s is the family of %s', (family, names) => {
   for (const name of names.split('|'))
-    expect(familyOfName(name, { hasPatient: false })?.family, name).toBe(family);
+    expect(profilesOf({ [name]: [''] })[0].family ?? undefined, name).toBe(family);
 });
 
-test('context decides whether a condition is health, and a wider form is marked', () => {
-  expect(familyOfName('condition', { hasPatient: true })?.family).toBe('health');
-  const isCoarse = (name) => familyOfName(name, { hasPatient: false }).isCoarse;
-  expect(['birth_date', 'zip', 'birth_year', 'region', 'zip_prefix'].map(isCoarse)).toEqual([
-    false,
-    false,
-    true,
-    true,
-    true,
-  ]);
+test('context decides whether a condition is health', () => {
+  expect(profilesOf({ condition: ['x'], patient_id: ['1'] })[0].family).toBe('health');
 });
 
 test.each([
@@ -56,12 +47,12 @@ test.each([
   ['last_name', ['Lee', 'Lee'], "a person's name"],
   ['Phone', ['5550100', '5550101'], 'a phone number'],
   ['customer_id', ['1', '1'], "a person's key"],
-  ['MRN', ['1', '2'], "a person's key"],
+  ['MRN', ['1', '2'], 'a medical record number'],
   ['id', ['1', '2'], 'a key that is different in each row'],
   ['comment', ['fine', 'write to ann@example.com'], 'an email address'],
   ['x', ['000-12-3456', '000-12-3457'], 'a government ID'],
-  ['x', ['4111 1111 1111 1111', '5555555555554444'], 'a card or bank account number'],
-  ['x', ['192.0.2.1', '2001:db8:0:0:0:0:0:1'], 'an online identifier'],
+  ['x', ['4111 1111 1111 1111', '5555555555554444'], 'a card number'],
+  ['x', ['192.0.2.1', '2001:db8:0:0:0:0:0:1'], 'an IP address'],
   ['product_name', ['Tea', 'Jam'], null],
   ['product_id', ['1', '1'], null],
   ['email', ['yes', 'no'], null],

@@ -1,20 +1,15 @@
-import type { Asset, Column } from '@/engine/catalog/types';
+import type { ColumnType } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
-import { NameReader } from '@/engine/privacy/name-reader';
-import {
-  identifiesAlone,
-  KEY_SUFFIXES,
-  KIND_NOUNS,
-  type PersonalKind,
-  STAFF_ROLES,
-} from '@/engine/privacy/vocabulary';
-import { wordSet, wordsOf } from '@/engine/util/words';
+import { CATEGORIES } from '@/engine/privacy/categories';
+import { nounOf, roleOf } from '@/engine/privacy/column-class';
+import type { Family } from '@/engine/privacy/families';
+import { NameReader, type NameReading } from '@/engine/privacy/names/name-reader';
 import { DROPPED } from '../ladders/steps';
 import type { Source } from '../table/source';
 import { looksLikeSerials } from './dates';
-import { contextOf, type Family, type FamilyReading, familyOfName } from './families';
 import { namesOf } from './names';
-import { type Form, familyOfValues, formOfValues, identifierOfValues } from './shapes';
+import { followsPeople } from './repeats';
+import { type Form, familyOfValues, formOfValues, identifierOfValues, lookLikeNames } from './shapes';
 
 /** What a column seems to hold, by its name and its first values. It holds none of them. */
 export interface ColumnProfile {
@@ -30,10 +25,8 @@ export interface ColumnProfile {
   isPersonKey: boolean;
 }
 
-const POSTCODE_TERMS = wordSet('zip zipcode postcode postalcode postal plz pincode codepostal geohash');
-const RECORD_NUMBER = /^(mrn|medicalrecord(number|no)?)$/;
-/** A spreadsheet's header shortens what a table's spells out: `Employee No.`, `Member #`. */
-const NUMBER_SIGN = /([ _-](no|nr|num)\.?| ?#)$/i;
+/** Under a header such as `Customer`, fewer values than this are kinds of customer. */
+const MIN_PEOPLE = 10;
 /** Shapes show in fewer values than a stray email address does. */
 const VALUES_FOR_SHAPES = 200;
 
@@ -51,78 +44,81 @@ export function profileColumns(
   policy: Policy['pii'],
 ): ColumnProfile[] {
   const names = namesOf(headers);
-  const context = contextOf(headers);
   const columns = headers.map((_, position) => sample.flatMap((row) => row[position] || []));
-  const kinds = kindsOfNames(headers, columns, policy);
-  return headers.map((header, position) => {
-    const values = columns[position] ?? [];
-    const kind = kinds[position] ?? null;
-    const named = familyOfName(header, context);
+  const reader = new NameReader(policy);
+  // A file that is measured is about people, whatever it is called.
+  const table = {
+    name: 'people',
+    columns: headers.map((header, at) => ({
+      name: header.replace(/ ?#$/, ' number'),
+      type: typeOf(columns[at] ?? []),
+    })),
+  };
+  const readings = reader
+    .readAll(table)
+    .map((reading, at) =>
+      reading?.verdict === 'fits' && !/^(id|uuid|guid)$/i.test(headers[at] ?? '') ? reading : null,
+    );
+  const { parser } = reader.tableOf(table);
+
+  const profiles = headers.map((header, position): ColumnProfile => {
+    const [values = [], named = null] = [columns[position], readings[position]];
     const few = values.slice(0, VALUES_FOR_SHAPES);
+    const distinct = new Set(values).size;
     const form = formOf(few, named);
-    const isUnique = new Set(values).size === values.length;
-    const isKey = !named && KEY_SUFFIXES.has(wordsOf(header).at(-1) ?? '') && isUnique && values.length > 1;
-    const identifying = kind ?? identifierOfValues(values);
+    const isKey = !named && parser.targetOf(header) !== null && distinct === values.length && distinct > 1;
+    const isOfPeople = (): boolean =>
+      form !== 'date' &&
+      distinct >= MIN_PEOPLE &&
+      (parser.namesPerson(header) || (!parser.isReadable(header) && lookLikeNames(values)));
+    const identifier =
+      identifierOf(named, values) ??
+      (isKey
+        ? 'a key that is different in each row'
+        : isOfPeople()
+          ? "what seem to be people's names or keys"
+          : null);
     const isNewKey = values.length > 0 && values.every(isRenumbered);
     const isDropped = values.length > 0 && values.every((value) => value === DROPPED);
-    const identifier = identifying
-      ? KIND_NOUNS[identifying]
-      : isKey
-        ? 'a key that is different in each row'
-        : null;
     return {
-      position,
-      name: names[position] ?? header,
-      header,
-      form,
-      family: identifier ? null : (named?.family ?? familyOfValues(few, form)),
+      ...{ position, name: names[position] ?? header, header, form },
+      family: identifier ? null : ((named && CATEGORIES[named.category].family) ?? familyOfValues(few, form)),
       identifier: isNewKey || isDropped ? null : identifier,
-      isPersonKey: isNewKey || (kind === 'person-key' && !isOfStaff(position, headers, kinds)),
+      isPersonKey: isNewKey || (named !== null && roleOf(named) === 'key' && !isOfStaff(named, readings)),
     };
   });
+  if (profiles.some(({ isPersonKey }) => isPersonKey)) return profiles;
+  const mayBeKey = ({ header, identifier, family }: ColumnProfile): boolean =>
+    identifier !== null ||
+    (family === null && (parser.targetOf(header) !== null || !parser.isReadable(header)));
+  const found = profiles.find((profile) => mayBeKey(profile) && followsPeople(profile, profiles, sample));
+  return profiles.map((profile) => (profile === found ? { ...profile, isPersonKey: true } : profile));
+}
+
+function identifierOf(named: NameReading | null, values: readonly string[]): string | null {
+  const role = named && CATEGORIES[named.category].role;
+  if (named && (role === 'identifier' || role === 'key' || named.category === 'user')) return nounOf(named);
+  const category = identifierOfValues(values);
+  return category && CATEGORIES[category].noun;
 }
 
 /** A manager's key says who looks after the row, if another column names somebody else. */
-function isOfStaff(
-  position: number,
-  headers: readonly string[],
-  kinds: readonly (PersonalKind | null)[],
-): boolean {
-  const role = wordsOf(headers[position] ?? '').find((word) => STAFF_ROLES.has(word));
-  return role !== undefined && headers.some((header, at) => kinds[at] && !wordsOf(header).includes(role));
-}
-
-function formOf(values: readonly string[], named: FamilyReading | null): Form {
-  if (named && POSTCODE_TERMS.has(named.term)) return 'postcode';
-  const form = formOfValues(values);
-  const isNamedDate = (named?.family === 'birth-date' || named?.term === 'date') && !named.isCoarse;
-  return isNamedDate && looksLikeSerials(values) ? 'date' : form;
-}
-
-/** The kind of direct identifier that each header names, read as the catalog reads a table of people. */
-function kindsOfNames(
-  headers: readonly string[],
-  values: readonly string[][],
-  policy: Policy['pii'],
-): (PersonalKind | null)[] {
-  const reader = new NameReader(policy);
-  // The reader looks at nothing but names and types.
-  const asset = { name: 'people' } as Asset;
-  const columns = headers.map(
-    (header, at) =>
-      ({ name: header.replace(NUMBER_SIGN, ' number'), asset, type: typeOf(values[at] ?? []) }) as Column,
+function isOfStaff(named: NameReading, readings: readonly (NameReading | null)[]): boolean {
+  return (
+    named.isOfStaff &&
+    readings.some((other) => other && !other.isOfStaff && ['identifier', 'key'].includes(roleOf(other)))
   );
-  Object.assign(asset, { columns });
-  return columns.map((column) => {
-    const { kind = null, verdict } = reader.read(column) ?? {};
-    if (kind === 'person-key' || RECORD_NUMBER.test(wordsOf(column.name).join(''))) return 'person-key';
-    // A birth date singles out only with other facts, and is worth keeping in a coarser form.
-    return verdict === 'personal' && kind !== 'birth-date' && identifiesAlone(kind) ? kind : null;
-  });
+}
+
+function formOf(values: readonly string[], named: NameReading | null): Form {
+  if (named?.category === 'user.contact.address.postal_code') return 'postcode';
+  const isNamedDate =
+    named?.form === 'plain' && ['user.demographic.date_of_birth', 'user.behavior'].includes(named.category);
+  return isNamedDate && looksLikeSerials(values) ? 'date' : formOfValues(values);
 }
 
 /** A column of yes and no that is called `email` holds consent, not addresses. */
-function typeOf(values: readonly string[]): Column['type'] {
+function typeOf(values: readonly string[]): ColumnType {
   const isFlag = values.length > 0 && values.every((value) => /^(y|n|yes|no|true|false)$/i.test(value));
-  return isFlag ? 'boolean' : 'string';
+  return isFlag ? 'boolean' : 'unknown';
 }

@@ -1,6 +1,6 @@
-import type { PersonalKind } from '@/engine/privacy/vocabulary';
+import type { Category } from '@/engine/privacy/categories';
+import type { Family } from '@/engine/privacy/families';
 import { readDates } from './dates';
-import type { Family } from './families';
 import { identifierIn } from './identifiers';
 import { readNumbers } from './numbers';
 
@@ -19,14 +19,20 @@ const FAMILY_SHAPES: [Family, RegExp][] = [
 /** Events in one file rarely span a working life. Birthdays do. */
 const YEARS_OF_BIRTHDAYS = 30;
 
-export function identifierOfValues(values: readonly string[]): PersonalKind | null {
+export function identifierOfValues(values: readonly string[]): Category | null {
   const kinds = values.map((value) => identifierIn(value)).filter((kind) => kind !== 'long-number');
   // One address among the comments gives its owner away.
-  if (kinds.includes('email')) return 'email';
+  if (kinds.includes('user.contact.email')) return 'user.contact.email';
   return (
     [...new Set(kinds)].find((kind) => kinds.filter((other) => other === kind).length > values.length / 2) ??
     null
   );
+}
+
+/** Two to four words with capitals, or a surname and a comma first. Many products and places look the same. */
+export function lookLikeNames(values: readonly string[]): boolean {
+  const name = /^\p{Lu}[\p{L}'’.-]*,?( (\p{Ll}{1,3} )*\p{Lu}[\p{L}'’.-]*){1,3}$/u;
+  return isMost([...new Set(values)].map((value) => name.test(value)));
 }
 
 export function formOfValues(values: readonly string[]): Form {

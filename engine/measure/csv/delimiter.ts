@@ -38,9 +38,14 @@ function findDelimiter(text: string): string {
     .split(/[\r\n]+/, MAX_LINES)
     .filter(isFilled);
   const sample = [...lines.slice(0, 5), ...lines.slice(5).slice(-5)].reverse();
-  const delimiter = detectDelimiter(sample.join('\n'));
+  const delimiter = detectDelimiter(sample.map(withoutProse).join('\n'));
   // In a file of one column, it finds whatever a value happens to hold.
   return lines.filter((line) => line.includes(delimiter)).length >= Math.min(2, lines.length)
     ? delimiter
     : ',';
+}
+
+/** Beside tabs or semicolons, a comma and a space are inside a value: `Doe, Jane`. */
+function withoutProse(line: string): string {
+  return /[^,\s][\t;]/.test(line) ? line.replace(/(?<=\S), (?=\S)/g, ' ') : line;
 }

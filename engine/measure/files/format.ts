@@ -21,6 +21,8 @@ export interface WorkbookFormat {
   sheet: string;
   /** What each column holds besides text. It is complete once the rows have been read. */
   cellTypes: Set<CellType>[];
+  /** Each column's number format, such as `0.0%`. */
+  numberFormats: (string | undefined)[];
 }
 
 /** How a file was saved, which is how its mitigated copy is saved. */

@@ -112,6 +112,11 @@ describe.each(['native', 'wasm'])('with %s DuckDB', async (engine) => {
     ['id,1,2,2024-01\n7,5,6,1\n8,7,8,2\n', ['id', '1', '2', '2024-01']],
     ['id,note\n1,"a;b"\n2,"c;d;e"\n', ['id', 'note']],
     ['town;weight\nLeeds;61,5\nYork;70,25\n', ['town', 'weight']],
+    ['Name, first\tage\nDoe, J\t30\nRoe, K\t41\n', ['Name, first', 'age']],
+    [
+      'Name, Vorname;Alter;Lohn, EUR\nDoe, J;30;1,5\nRoe, K;41;2,5\n',
+      ['Name, Vorname', 'Alter', 'Lohn, EUR'],
+    ],
     ['id,tags\n1,a|b|c\n2,d|e|f\n', ['id', 'tags']],
     ['town\nLeeds\n"York, North"\nHull;East\n', ['town']],
   ])('the header of %j is its first line', async (content, names) => {

@@ -38,6 +38,7 @@ export function cellOf(text: string, types: ReadonlySet<CellType> | undefined): 
     types?.has('date') && DATE.test(text)
       ? new Date(`${text.replace(' ', 'T')}${text.includes(' ') ? 'Z' : ''}`)
       : null,
+    types?.has('date') && /^\d\d:/.test(text) ? new Date(`1899-12-31T${text}Z`) : null,
     types?.has('boolean') ? text === 'TRUE' : null,
   ];
   return readings.find((cell) => textOf(cell) === text) ?? text;

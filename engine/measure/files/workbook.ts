@@ -11,6 +11,7 @@ import type { RecordFile } from '../table/record-source';
 import type { CellType } from './format';
 import { badFile, readHead } from './head';
 import { textOf, typeOf } from './workbook-cells';
+import { inspectColumns } from './workbook-columns';
 
 const ROWS_PER_BATCH = 5_000;
 /** A sheet does not say how long it is. This is about what a packed cell takes. */
@@ -42,6 +43,7 @@ export async function openWorkbook(file: TableFile, wanted?: string): Promise<Re
     name,
     first.map((record) => padded(record, sampleWidth)),
   );
+  const numberFormats = await inspectColumns(name, bytes, sheet, layout);
   const cellTypes = layout.headers.map(() => new Set<CellType>());
 
   async function* records(onProgress?: OnProgress): AsyncGenerator<CsvRecord[]> {
@@ -65,7 +67,7 @@ export async function openWorkbook(file: TableFile, wanted?: string): Promise<Re
   const unread = `Only the sheet "${sheet}" was read. The workbook also has ${listOf(others, MAX_LISTED)}.`;
   return {
     name,
-    format: { kind: 'workbook', sheet, cellTypes },
+    format: { kind: 'workbook', sheet, cellTypes, numberFormats },
     layout,
     records,
     notes: () => (others.length > 0 ? [unread] : []),

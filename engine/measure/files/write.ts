@@ -2,7 +2,7 @@ import iconv from 'iconv-lite';
 import { LineamentError } from '@/engine/errors';
 import { formatNumber } from '@/engine/util/prose';
 import { inertCell } from '../csv/write';
-import { type CellType, type CsvFormat, ENCODINGS, type FileFormat } from './format';
+import { type CsvFormat, ENCODINGS, type FileFormat, type WorkbookFormat } from './format';
 import { chunksOf } from './streams';
 import { cellOf } from './workbook-cells';
 
@@ -18,7 +18,7 @@ export interface Rows {
 }
 
 export function writeRows(rows: Rows, format: FileFormat): AsyncIterable<Uint8Array> {
-  return format.kind === 'csv' ? writeCsv(rows, format) : writeWorkbook(rows, format.cellTypes);
+  return format.kind === 'csv' ? writeCsv(rows, format) : writeWorkbook(rows, format);
 }
 
 async function* writeCsv({ headers, batches }: Rows, format: CsvFormat): AsyncGenerator<Uint8Array> {
@@ -41,7 +41,7 @@ async function* writeCsv({ headers, batches }: Rows, format: CsvFormat): AsyncGe
 
 async function* writeWorkbook(
   { headers, origins, count, batches }: Rows,
-  cellTypes: readonly ReadonlySet<CellType>[],
+  { cellTypes, numberFormats }: WorkbookFormat,
 ): AsyncGenerator<Uint8Array> {
   const { writeXlsxStream, XLSX_MAX_ROWS_PER_SHEET } = await import('hucre/xlsx');
   if (count >= XLSX_MAX_ROWS_PER_SHEET)
@@ -56,6 +56,9 @@ async function* writeWorkbook(
       for (const row of batch) yield row.map((text, at) => cellOf(text, types[at]));
   }
   // A date in a narrow column shows as ####.
-  const columns = headers.map((header) => ({ width: Math.max(header.length + 2, 14) }));
+  const columns = headers.map((header, at) => ({
+    width: Math.max(header.length + 2, 18),
+    numFmt: numberFormats[origins[at] ?? -1],
+  }));
   yield* chunksOf(writeXlsxStream(cells(), { name: SHEET_NAME, columns, freezePane: { rows: 1 } }));
 }

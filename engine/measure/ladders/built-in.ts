@@ -4,7 +4,7 @@ import { withLeadingZeros } from '../columns/postcodes';
 import type { ColumnProfile } from '../columns/profile';
 import type { Remark } from '../table/spellings';
 import { buildLadder, type Generaliser, type Ladder, type Vocabulary } from './ladder';
-import { bandSteps, DATE_STEPS, type DateUnit, DROPPED, prefixSteps, RARE_STEPS } from './steps';
+import { bandSteps, DATE_STEPS, type DateUnit, DROPPED, MERGED, prefixSteps, RARE_STEPS } from './steps';
 
 type Described = Pick<ColumnProfile, 'name' | 'form'> & Partial<Pick<ColumnProfile, 'family'>>;
 
@@ -18,7 +18,6 @@ interface Plan {
 
 const PLANS = { date: planDates, number: planBands, postcode: planPrefixes, category: planMerges };
 const DROP: Generaliser = { step: { kind: 'drop' }, labelOf: () => DROPPED };
-const MERGED = 'Other';
 /** The share of values at each end that does not count towards the width of bands. */
 const OUTLIERS = 0.02;
 

@@ -18,6 +18,7 @@ export type DateUnit = (typeof DATE_UNITS)[number];
 
 /** What stands in every cell of a dropped column, as in ARX. */
 export const DROPPED = '*';
+export const MERGED = 'Other';
 
 const LONGEST_PREFIX = 6;
 /** Each divides the next, so that every band lies inside one band of the next step. */

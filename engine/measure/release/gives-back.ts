@@ -7,6 +7,7 @@ import type { TableColumn } from '../table/table';
 const MIN_GAIN = 0.4;
 /** In pairs of people and in standard deviations, so that chance alone seldom raises the alarm. */
 const MIN_EXCESS = 4;
+const MIN_QUOTED = 5;
 
 /** A column that was made coarser, on one row for each person. */
 export interface Hidden {
@@ -15,6 +16,8 @@ export interface Hidden {
   shown: Coded;
   /** What it no longer shows: the value, each finer level, and a date's month and day. */
   details: Coded[];
+  /** For each code of the first detail, its value, if that is no longer shown. */
+  originals: (string | null)[];
 }
 
 export async function hiddenIn(
@@ -27,6 +30,7 @@ export async function hiddenIn(
   const byLevel = ladder
     .slice(0, level + 1)
     .map(({ recode, labels }) => ({ codes: recode, cardinality: labels.length }));
+  const top = ladder[level];
   const shown = takeRows(byLevel.pop() ?? column, codes);
   const { dates } = readDates(
     column.profile.form === 'date' ? await column.values() : [],
@@ -36,9 +40,34 @@ export async function hiddenIn(
   const byPart = parts.map((part) => codesOf(dates.map((date) => date?.[part])));
   return {
     name: column.profile.name,
+    originals: (await column.values()).map((value, code) =>
+      top?.labels[top.recode[code] ?? 0] === value ? null : value,
+    ),
     shown,
     details: [...byLevel, ...byPart].map((detail) => takeRows(detail, codes)),
   };
+}
+
+/** Whether cells repeat their own row's hidden value. A full date does so by no accident, and a postcode seldom. */
+export function quotes(
+  kept: Coded,
+  values: readonly string[],
+  { details: [own], originals }: Hidden,
+): boolean {
+  let matches = 0;
+  for (const [row, code] of kept.codes.entries()) {
+    const original = originals[own?.codes[row] ?? -1];
+    if (
+      !original ||
+      original.length < MIN_QUOTED ||
+      !/\d/.test(original) ||
+      !values[code]?.includes(original)
+    )
+      continue;
+    if (original.length >= 8) return true;
+    matches++;
+  }
+  return matches >= Math.max(3, kept.codes.length / 1_000);
 }
 
 /**

@@ -73,7 +73,7 @@ test('no planted identifier reaches a default output, or a kept column without a
   const plant = fc.record({ value: identifier, around, row: fc.noBias(fc.nat(1_299)), column: fc.nat(5) });
   await fc.assert(
     fc.asyncProperty(
-      fc.shuffledSubarray(headers, { minLength: 6, maxLength: 6 }),
+      fc.shuffledSubarray(headers, { minLength: 3, maxLength: 3 }),
       fc.array(plant, { minLength: 1, maxLength: 5 }),
       fc.constantFrom(',', ';', '\t'),
       async (names, plants, delimiter) => {
@@ -92,7 +92,7 @@ test('no planted identifier reaches a default output, or a kept column without a
           column,
         } of plants)
           rows[row][column] = before + value + after;
-        const content = stringify([names, ...rows], { delimiter });
+        const content = stringify([['a', 'b', 'c', ...names], ...rows], { delimiter });
         const selection = { quasiIdentifiers: [0, 1], sensitive: 2 };
         for (const keep of [[], [3, 4]]) {
           const { bytes, said } = await release(content, selection, { keep });
@@ -128,13 +128,15 @@ describe('a kept column', () => {
       team: `team ${teams[at]}`,
       product: `SKU-10023${ratings[at]}`,
       locker: `n${at % 300}x`,
+      sometimes: at % 4 ? 'withheld' : `Zq ${at.toString(36)}`,
+      remark: at === 77 ? `born ${born}` : 'ok',
       rarely: at % 100 ? '' : `seen with ${at.toString(36)}`,
     };
   });
   const content = stringify(people, { header: true });
 
   test('needs a yes if it gives back what was hidden or is nearly unique, and otherwise does not', async () => {
-    const keep = times(10, (at) => at + 2);
+    const keep = times(12, (at) => at + 2);
     const { concerns, bytes } = await release(
       content,
       { quasiIdentifiers: [0, 1] },
@@ -152,6 +154,8 @@ describe('a kept column', () => {
       age: 'gives back what was hidden in born',
       town: 'gives back what was hidden in zip',
       locker: 'holds values that very few people share',
+      sometimes: 'holds a value of their own for many people',
+      remark: 'gives back what was hidden in born',
       rarely: 'holds a different value for most people',
     });
     expect(bytes).toBeNull();
@@ -169,7 +173,7 @@ test('the last row of a long file is examined', async () => {
     ['a', 'IBAN DE89370400440532013000'],
   ]);
   expect((await release(content, { quasiIdentifiers: [0] }, { keep: [1] })).concerns).toEqual({
-    note: 'holds a card or bank account number, as on line 25002',
+    note: 'holds a bank account number, as on line 25002',
   });
 });
 
@@ -178,6 +182,34 @@ test('an address that a whole group shares needs a yes, though it is measured', 
   expect((await release(content, { quasiIdentifiers: [0] })).concerns).toEqual({
     boss: 'holds an email address',
   });
+});
+
+test('a name needs a yes though it is measured', async () => {
+  const content = csvOf([['Full name', 'n'], ...times(6, ['Zq Surname', 1])]);
+  expect((await release(content, { quasiIdentifiers: [0] })).concerns).toEqual({
+    'Full name': "holds a person's name",
+  });
+});
+
+test.each([
+  'Employee',
+  'Mitarbeiter',
+  'Pracownik',
+  'Email',
+  'Nr pacjenta',
+  'USUBJID',
+  'Personalnummer',
+  'Pat.-Nr.',
+])('people who come up every month under %s are counted as people', async (header) => {
+  const person = (at) => [
+    `Zq Name${'abcdefghij'[at % 10]}${'xyz'[at % 3]}`,
+    `19${50 + at}-01-02`,
+    'fm'[at % 2],
+  ];
+  const table = await loader.load(
+    csvOf([[header, 'dob', 'sex', 'month'], ...times(360, (at) => [...person(at % 30), (at / 30) | 0])]),
+  );
+  expect(await table.repeatedPerson()).toBe(0);
 });
 
 test("a person's key is renumbered group by group, and the original needs a yes", async () => {
@@ -216,6 +248,10 @@ test.each([
   [['1000', '1,000.00', '$1000'], 1],
   [['2024-03-14', '14 March 2024'], 1],
   [['Y', 'yes', 'TRUE', 'no'], 2],
+  [['Übergewicht', 'Uebergewicht', 'k.A.', 'Prefer not to say'], 1],
+  [['Białaczka', 'bialaczka'], 1],
+  [['1000', '1.000,00', '1000.0'], 1],
+  [['Yes', '1'], 1],
   [['A+', 'A-', 'a+'], 2],
   [['1.5', '15'], 2],
   [['', 'n/a'], 0],

@@ -1,7 +1,9 @@
+import { CATEGORIES } from '@/engine/privacy/categories';
 import { uniqueBy } from '@/engine/util/collections';
 import { firstRows, takeRows } from '../count/grouping';
 import { examineColumns, findIdentifier } from '../examine';
 import type { Rung } from '../ladders/ladder';
+import { DROPPED, MERGED } from '../ladders/steps';
 import { type Laddered, type MitigationRequest, readLadders } from '../mitigate';
 import type { OnProgress } from '../progress';
 import { type Assessment, assess } from '../search/assess';
@@ -9,7 +11,7 @@ import type { Levels } from '../search/space';
 import { rungsAt } from '../search/trade-offs';
 import type { Table } from '../table/table';
 import { releasedPositions } from './columns';
-import { givesBack, hiddenIn } from './gives-back';
+import { givesBack, hiddenIn, quotes } from './gives-back';
 
 export interface ReleaseRequest extends MitigationRequest {
   levels: Levels;
@@ -71,10 +73,12 @@ function identifiersInLabels({ selected, rungs, groups, isKept }: Release): Conc
     const { labels = [], recode = [] } = rungs[at] ?? {};
     const holders = new Int32Array(labels.length);
     for (const row of examples) holders[recode[codes[row] ?? 0] ?? 0] = codes.length;
-    const sighting = findIdentifier(labels, holders, profile);
-    return sighting
-      ? { position: profile.position, column: profile.name, reason: `holds ${sighting.noun}` }
-      : [];
+    const isShown = labels.some((label, code) => holders[code] && ![DROPPED, MERGED, ''].includes(label));
+    // One stray address makes a column an identifier, but only those in the labels are written.
+    const isStray = profile.identifier === CATEGORIES['user.contact.email'].noun;
+    const holds =
+      (isShown && !isStray && profile.identifier) || findIdentifier(labels, holders, profile)?.noun;
+    return holds ? { position: profile.position, column: profile.name, reason: `holds ${holds}` } : [];
   });
 }
 
@@ -103,7 +107,8 @@ async function undoingColumns(
       fraction: done++ / positions.length,
     });
     const kept = takeRows(column, rows);
-    const undone = hidden.find((coarser) => givesBack(kept, coarser));
+    const values = await column.values();
+    const undone = hidden.find((coarser) => quotes(kept, values, coarser) || givesBack(kept, coarser));
     if (undone)
       concerns.push({
         position,

@@ -8,7 +8,7 @@ import type { EncodedColumn } from './encode-column';
 /** More than any column of days has. Reading the values of a larger column would cost more than counting it. */
 const MAX_DATES = 200_000;
 const MAX_CATEGORIES = 5_000;
-const SYNONYMS = new Map(Object.entries({ y: 'yes', true: 'yes', n: 'no', false: 'no' }));
+const SYNONYMS = new Map(Object.entries({ y: '1', yes: '1', true: '1', n: '0', no: '0', false: '0' }));
 /** Generated keys, such as Salesforce's, tell records apart by letter case alone. */
 const TOKEN = /^(?=.*[g-z])[a-z\d]{15,}$/i;
 
@@ -54,7 +54,9 @@ export async function mergeSecrets(column: EncodedColumn, profile: ColumnProfile
   const { dates } = readDates(profile.form === 'date' ? values : [], dateOptionsOf(profile));
   const { numbers } = readNumbers(values);
   const keyOf = (value: string, code: number): string =>
-    isoDate(dates[code]) ?? numbers[code]?.toString() ?? foldWords(value);
+    isoDate(dates[code]) ??
+    (numbers[code] ?? readNumbers([value]).numbers[0])?.toString() ??
+    foldWords(value);
   return mergeWithBlanks(column, values, keyOf);
 }
 
@@ -72,7 +74,11 @@ function foldWords(value: string): string {
     .toUpperCase()
     .toLowerCase()
     .replace(/(?<=\p{Script=Latin})\p{M}+|\s|\p{Cf}|(?!-$)\p{P}/gu, '');
-  return SYNONYMS.get(folded) ?? folded;
+  // These letters have no accent to take off, and German writes an umlaut with an e.
+  return (
+    SYNONYMS.get(folded) ??
+    folded.replace(/[łøđ]/g, (letter) => 'lod'.charAt('łøđ'.indexOf(letter))).replace(/(?<=[aou])e/g, '')
+  );
 }
 
 function mergeWithBlanks(

@@ -47,10 +47,11 @@ export function concernsIn(
   const coarser = table.columns.filter(
     ({ name }) => (steps[columns.indexOf(name)]?.kind ?? 'keep') !== 'keep',
   );
-  return table.columns.flatMap(({ name, family, isIdentifier }, position) => {
+  return table.columns.flatMap(({ name, family, isIdentifier, mayIdentify }, position) => {
     const isKept = keep.includes(name) && name !== person && !columns.includes(name);
     if (isIdentifier && (isKept || name === sensitive))
       return { position, column: name, reason: 'identifies a row or a person' };
+    if (isKept && mayIdentify) return { position, column: name, reason: 'may identify a row or a person' };
     const undone =
       isKept && OVERLAPPING.includes(family ?? '') && coarser.find((other) => other.family === family);
     return undone

@@ -1,9 +1,9 @@
 import type { Asset } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { indexOfPhrase, singular, squash, wordSet, wordsOf } from '@/engine/util/words';
-import type { FamilyReader } from './family-reader';
-import { isRecordKey } from './identity-reader';
-import type { NameReader } from './name-reader';
+import { CATEGORIES, isEvent } from './categories';
+import { isRecordKey } from './keys';
+import type { NameReader } from './names/name-reader';
 
 /**
  * What a table with no person in it lists. A `lookup` holds the values that a person's fact can take,
@@ -18,23 +18,23 @@ const LOOKUP_WORDS = wordSet(`
 const THING_KEY = /^(sku|(product|item|article|warehouse|store)(id|key))$/;
 
 export function createListingReader(
-  names: NameReader,
-  families: FamilyReader,
+  names: NameReader<Asset>,
   { lookupTables }: Policy['privacy'],
 ): (asset: Asset) => Listing {
   const phrases = lookupTables.map((phrase) => wordsOf(phrase).map(singular));
   return (asset) => {
     const words = wordsOf(asset.name).map(singular);
     if (phrases.some((phrase) => indexOfPhrase(words, phrase) !== -1)) return 'lookup';
-    const { subject } = names.tableOf(asset);
+    const { subject, parser, phrases: named } = names.tableOf(asset);
     if (subject === 'organisations') return 'things';
-    if (subject !== 'things' && asset.columns.some(isRecordKey)) return 'records';
-    const isLookup =
-      asset.subtype === 'Seed' ||
-      words.some((word) => LOOKUP_WORDS.has(word)) ||
-      families.namesAFamily(asset.name);
-    if (isLookup) return 'lookup';
-    const hasBirthDate = asset.columns.some((column) => names.read(column)?.kind === 'birth-date');
+    if (subject !== 'things' && asset.columns.some((column) => isRecordKey(names, column))) return 'records';
+    // As a list of postcodes or of diagnoses is.
+    const own = parser.parse(asset.name);
+    const isNamedAfterTrait =
+      own && own.holder !== 'thing' && !isEvent(own.category) && CATEGORIES[own.category].family;
+    if (asset.subtype === 'Seed' || words.some((word) => LOOKUP_WORDS.has(word)) || isNamedAfterTrait)
+      return 'lookup';
+    const hasBirthDate = named.some((phrase) => phrase?.category === 'user.demographic.date_of_birth');
     const isKeyedByThing = THING_KEY.test(squash(asset.columns[0]?.name ?? '')) && !hasBirthDate;
     return subject === 'things' || isKeyedByThing ? 'things' : 'unknown';
   };

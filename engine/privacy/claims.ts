@@ -1,0 +1,159 @@
+import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import type { Catalog, Column, Label } from '@/engine/catalog/types';
+import { assetsCalled } from '@/engine/graph/resolve-asset';
+import type { Policy } from '@/engine/policy/policy';
+import { memoize } from '@/engine/util/collections';
+import { singular, squash } from '@/engine/util/words';
+import { CATEGORIES, CATEGORY_KEYS, type Category, isEvent } from './categories';
+import type { ColumnClass } from './column-class';
+import { openingPhraseOf } from './description-reader';
+import type { Family } from './families';
+import type { NameReading } from './names/name-reader';
+import type { Phrase } from './names/phrase-parser';
+import type { Readers } from './readers';
+
+/** `foreign` is a fact about something else, and `declined` is a person's word that it is not personal. */
+export type Claim = ColumnClass | 'foreign' | 'declined' | null;
+
+type Correction = Policy['pii']['classes'][number];
+type LabelPhrase = Pick<Phrase, 'category' | 'form'> & Partial<Phrase> & { family?: Family };
+
+/** What a label stands for when it is named after a whole family. */
+const OF_FAMILY: Record<Family, Category> = {
+  location: 'user.location',
+  'birth-date': 'user.demographic.date_of_birth',
+  demographic: 'user.demographic',
+  occupation: 'user.job_title',
+  health: 'user.health_and_medical',
+  financial: 'user.payment',
+  device: 'user.device',
+  temporal: 'user.behavior',
+};
+
+/** Reads the class that one column claims for itself: by the policy, a label, its name or its description. */
+export class ClaimReader {
+  private readonly corrections = new Map<Column, Correction>();
+
+  constructor(
+    catalog: Catalog,
+    private readonly readers: Readers,
+    { classes }: Policy['pii'],
+  ) {
+    for (const correction of classes) {
+      const column = correctedColumn(catalog, correction);
+      if (column) this.corrections.set(column, correction);
+    }
+  }
+
+  read(column: Column): Claim {
+    const correction = this.corrections.size > 0 ? this.corrections.get(column) : undefined;
+    const name = this.readers.nameOf(column);
+    if (correction) {
+      const { category, form } = correction;
+      return category === 'none'
+        ? 'declined'
+        : { category, form, kind: name?.kind, basis: 'policy', witness: column, label: null };
+    }
+    const named =
+      name &&
+      claimOf(
+        name,
+        column,
+        column.type === 'unknown' || name.category === 'user.unique_id' ? 'name' : 'type',
+      );
+    const own = named ?? (name ? null : this.described(column));
+    const labelled = column.labels.length > 0 ? this.labelled(column, own, name) : null;
+    return labelled ?? own ?? (name?.verdict === 'foreign' ? 'foreign' : null);
+  }
+
+  /** Only where the name says nothing, as `attr_7` does. */
+  private described(column: Column): ColumnClass | null {
+    const { description, asset, type } = column;
+    if (
+      !description ||
+      type === 'boolean' ||
+      !this.readers.names.tableOf(asset).hasPerson ||
+      this.readers.isReadable(column)
+    )
+      return null;
+    const phrase = openingPhraseOf(description);
+    const reading = phrase === null ? null : this.readers.names.readIn(asset, phrase);
+    return reading && !isEvent(reading.category) ? claimOf(reading, column, 'description') : null;
+  }
+
+  private labelled(column: Column, named: ColumnClass | null, name: NameReading | null): ColumnClass | null {
+    const { names, labels } = this.readers;
+    const ordered = column.labels.toSorted((a, b) => Number(b.kind === 'term') - Number(a.kind === 'term'));
+    const by = (label: Label, found: Pick<ColumnClass, 'category' | 'form'>): ColumnClass => ({
+      ...{ category: found.category, form: found.form, kind: name?.kind ?? names.tableOf(column.asset).kind },
+      ...{ isOfStaff: name?.isOfStaff, basis: label.kind, witness: column, label },
+    });
+    for (const label of ordered) {
+      const phrase = this.phraseOf(label);
+      if (!phrase || (phrase.need === 'patient' && !names.tableOf(column.asset).hasPatient)) continue;
+      const { role, family } = CATEGORIES[phrase.category];
+      // BI tools tag every date as Temporal, a date of birth too.
+      if (
+        isEvent(phrase.category) &&
+        named &&
+        !isEvent(named.category) &&
+        CATEGORIES[named.category].family !== family
+      )
+        continue;
+      if (
+        family === undefined
+          ? labels.meaningOf(label) !== 'personal' || role === 'key'
+          : name?.verdict === 'foreign'
+      )
+        continue;
+      const isSame =
+        named &&
+        (named.category === phrase.category ||
+          (phrase.family && CATEGORIES[named.category].family === phrase.family));
+      return by(label, isSame ? named : phrase);
+    }
+    // A label such as PII says that it is personal, and leaves it to the name to say how.
+    const general = ordered.find((label) => labels.meaningOf(label) === 'personal');
+    if (!general || (named && named.category !== 'user.content')) return null;
+    return by(
+      general,
+      name && name.verdict !== 'foreign' && name.verdict !== 'out-of-context'
+        ? name
+        : { category: 'user', form: 'plain' },
+    );
+  }
+
+  private readonly phraseOf = memoize((label: Label): LabelPhrase | null => {
+    const own = label.name.split(/[:/]/).at(-1) ?? '';
+    const category = CATEGORY_KEYS.find((key) => key === own && key !== 'user');
+    if (category) return { category, form: 'plain' };
+    const familyNamed = (name: string): LabelPhrase | null => {
+      const spelled = singular(squash(name.split(/[.:/]/).at(-1) ?? '').replace(/(data|information)$/, ''));
+      const [family, found] = Object.entries(OF_FAMILY).find(([one]) => squash(one) === spelled) ?? [];
+      return found ? { category: found, form: 'plain', family: family as Family } : null;
+    };
+    const phrase = this.readers.names.parse(own);
+    return (
+      familyNamed(label.name) ??
+      (phrase?.holder === 'thing' ? null : phrase) ??
+      label.broader.map(familyNamed).find(Boolean) ??
+      null
+    );
+  });
+}
+
+/** The column that an entry of `pii.classes` names, if this catalog has it. */
+export function correctedColumn(
+  catalog: Catalog,
+  { asset, column }: Pick<Correction, 'asset' | 'column'>,
+): Column | undefined {
+  const [found, second] = assetsCalled(catalog, asset);
+  return found && !second ? new ColumnLookup(found.columns).find(column) : undefined;
+}
+
+function claimOf(reading: NameReading, witness: Column, basis: ColumnClass['basis']): ColumnClass | null {
+  const { category, form, kind, isOfStaff, verdict } = reading;
+  return verdict === 'fits' || verdict === 'awaits-person'
+    ? { category, form, kind, isOfStaff, basis, witness, label: null }
+    : null;
+}

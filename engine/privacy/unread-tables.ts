@@ -1,0 +1,33 @@
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { count } from '@/engine/util/prose';
+import { createClassifier } from './classify';
+import { openingPhraseOf } from './description-reader';
+import { readersOf } from './readers';
+
+export interface Unread {
+  reason: string;
+  assets: Asset[];
+}
+
+/** The tables in which most names mean nothing in any language that is known, so that silence proves nothing. */
+export function unreadTables(catalog: Catalog, policy: Policy, among: readonly Asset[]): Unread {
+  const { isReadable, names } = readersOf(catalog, policy);
+  const classifier = createClassifier(catalog, policy);
+  const isUnderstood = (column: Column): boolean =>
+    isReadable(column) ||
+    classifier.classOf(column) !== null ||
+    classifier.isDeclined(column) ||
+    column.labels.length > 0 ||
+    // What it is made from was read, or is reported, in its own table.
+    catalog.edgesInto(column).length > 0 ||
+    (column.description !== null &&
+      names.isReadable(column.asset, openingPhraseOf(column.description) ?? column.description));
+  const assets = among.filter((asset) => {
+    const unread = asset.columns.filter((column) => !isUnderstood(column)).length;
+    const telling = (): number => asset.columns.filter(({ name }) => !/^id$/i.test(name)).length;
+    return unread > 0 && unread * 2 > telling();
+  });
+  const reason = `In ${count(assets.length, 'dataset')}, most column names are not words of a language that Lineament reads, so personal data may have been missed. Describe or label those columns, or add their words to the policy.`;
+  return { reason, assets };
+}

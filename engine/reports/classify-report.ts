@@ -1,0 +1,68 @@
+import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
+import { type Place, placeOf } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { piiRegression } from '@/engine/detectors/pii-regression';
+import type { NotChecked } from '@/engine/findings/finding';
+import { scan } from '@/engine/findings/scan';
+import type { Policy } from '@/engine/policy/policy';
+import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
+import { unique } from '@/engine/util/collections';
+import { toCsv } from './csv';
+import { indexByUrn } from './place-name';
+
+export interface ClassifiedColumn
+  extends Place,
+    Pick<RegisterEntry, 'category' | 'role' | 'form' | 'isSpecial' | 'person' | 'labelState'> {
+  /** Such as "an email address". */
+  holds: string;
+  evidence: string[];
+}
+
+/** The JSON of `lineament classify`. Fields may be added, never renamed or removed. */
+export interface ClassifyReport {
+  columns: ClassifiedColumn[];
+  notChecked: NotChecked[];
+  assets: AssetSummary[];
+}
+
+/** `gaps` are a scan's, where there has been one. What hides a missing label hides a class too. */
+export function classifyReport(
+  catalog: Catalog,
+  policy: Policy,
+  only?: Asset,
+  gaps: readonly NotChecked[] = scan({ catalog, policy }).notChecked,
+): ClassifyReport {
+  const entries = registerOf(catalog, policy).filter(({ column }) => !only || column.asset === only);
+  const notChecked = gaps.filter(
+    ({ detector, assets }) =>
+      detector === piiRegression.name && (!only || assets.length === 0 || assets.includes(only.urn)),
+  );
+  const named = [
+    ...entries.map(({ column }) => column.asset),
+    ...notChecked.flatMap(({ assets }) => assets.flatMap((urn) => catalog.byUrn.get(urn) ?? [])),
+  ];
+  return {
+    columns: entries.map(
+      ({ column, category, role, form, isSpecial, person, labelState, detail, evidence }) => ({
+        ...{ ...placeOf(column), category, role, form, isSpecial, person, labelState },
+        holds: detail,
+        evidence: [evidence()],
+      }),
+    ),
+    notChecked,
+    assets: unique(named).map(createSummarizer(catalog)),
+  };
+}
+
+export function classifyCsv({ columns, assets }: ClassifyReport): string {
+  const byUrn = indexByUrn(assets);
+  const header =
+    'table platform column category role form special person holds evidence label_status urn'.split(' ');
+  const rows = columns.map(
+    ({ asset, column, category, role, form, isSpecial, person, holds, evidence, labelState }) => [
+      ...[byUrn.get(asset)?.name ?? null, byUrn.get(asset)?.platform ?? null, column, category, role, form],
+      ...[isSpecial ? 'yes' : 'no', person, holds, evidence.join('; '), labelState, asset],
+    ],
+  );
+  return toCsv(header, rows);
+}
