@@ -81,6 +81,8 @@ export interface ScriptRules {
   splitsOnKeywords: boolean;
   /** DECLARE opens a section that lasts until BEGIN. */
   hasDeclareSections: boolean;
+  /** `DELIMITER $$` changes what ends a statement. */
+  choosesDelimiter: boolean;
   /** `update a join b set x = 1` may write to either table. */
   updatesAnyJoinedTable: boolean;
   /** The columns that CREATE TABLE lists are matched to its query's by name. */

@@ -46,6 +46,7 @@ export const GENERIC: Dialect = {
   scripts: {
     splitsOnKeywords: false,
     hasDeclareSections: false,
+    choosesDelimiter: false,
     updatesAnyJoinedTable: false,
     createsByName: false,
     appendsPartitions: false,

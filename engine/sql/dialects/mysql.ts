@@ -15,7 +15,7 @@ export const MYSQL = defineDialect({
     dummyTable: 'dual',
     convertsValueFirst: true,
   },
-  scripts: { updatesAnyJoinedTable: true, createsByName: true },
+  scripts: { choosesDelimiter: true, updatesAnyJoinedTable: true, createsByName: true },
   types: {
     bareDecimal: [10, 0],
     hasSizedText: true,

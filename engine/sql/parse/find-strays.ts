@@ -28,11 +28,13 @@ export function findStrays(tokens: Tokens, statements: readonly Statement[], rea
   let [heldUntil, typeUntil] = [0, 0];
   const openers: number[] = [];
   tokens.forEach((token, at) => {
-    const change = depthChangeOf(token);
-    if (change > 0) openers.push(at);
-    else if (change < 0) openers.pop();
-    const opener = openers.at(-1) ?? -1;
-    if (token.kind === 'mark' || token.kind === 'number') return;
+    if (token.kind === 'mark') {
+      const change = depthChangeOf(token);
+      if (change > 0) openers.push(at);
+      else if (change < 0) openers.pop();
+      return;
+    }
+    const opener = openers[openers.length - 1] ?? -1;
     heldUntil = Math.max(heldUntil, ends.get(token.span[0]) ?? 0);
     if (at >= typeUntil) typeUntil = endOfType(tokens, at, opener);
     if (token.span[0] < heldUntil || !isWritten(token) || reader.skipped.has(token)) return;

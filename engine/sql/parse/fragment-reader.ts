@@ -83,7 +83,8 @@ export class FragmentReader {
       dialect: this.dialect,
       windows: new Map(),
       spanOf(start, end): Span | undefined {
-        const [first, last = first] = [starts.get(start), ends.get(end)];
+        const first = starts.get(start);
+        const last = ends.get(end) ?? first;
         return first && last && isWritten(first) && isWritten(last)
           ? [first.span[0], last.span[1]]
           : undefined;
@@ -92,7 +93,9 @@ export class FragmentReader {
         const [, { where_clause: where }] = open(listOf(this.parse(`select 1 where ${fragment}`).ast)[0]);
         return where && { where };
       },
-      ignore: (...clauses) => this.keywords.push(...wordsOf(clauses.filter(Boolean))),
+      ignore: (...clauses) => {
+        for (const clause of clauses) if (clause) this.keywords.push(...wordsOf(clause));
+      },
     };
   }
 }

@@ -31,7 +31,9 @@ const CASTS = ['cast', 'try_cast', 'safe_cast', 'parse', 'try_parse'];
 
 /** `opener` is the index of the bracket around the token. */
 export function isNoColumn(tokens: Tokens, at: number, opener: number): boolean {
-  const [before, token, after] = [tokens[at - 1], tokens[at] as Token, tokens[at + 1]];
+  const before = tokens[at - 1];
+  const token = tokens[at] as Token;
+  const after = tokens[at + 1];
   if (token.kind === 'word' && before?.text !== '.' && KEYWORDS.has(token.value)) return true;
   if (is(before, '.')) return isField(tokens, at) || is(after, '(') || isQualifiedCall(tokens, at);
   const isLabel =

@@ -37,7 +37,7 @@ const VERBS = [
 /** Takes a script apart. Blocks, branches, loops and routines are opened, and all that they hold is taken to run. */
 export function splitScript(sql: string, dialect: Dialect): Step[] {
   const splitter = new Splitter(dialect);
-  splitter.split(tokenize(withSemicolons(sql), dialect.grammar));
+  splitter.split(tokenize(dialect.scripts.choosesDelimiter ? withSemicolons(sql) : sql, dialect.grammar));
   return splitter.steps;
 }
 

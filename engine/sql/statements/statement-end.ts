@@ -1,6 +1,6 @@
 import { wordSet } from '@/engine/util/words';
 import type { Dialect } from '../dialects';
-import { findTop, oneOf, startsQuery, type Tokens } from '../parse/token-lists';
+import { findTop, startsQuery, type Tokens } from '../parse/token-lists';
 import { is } from '../tokens';
 
 const STARTERS = wordSet(`
@@ -21,7 +21,11 @@ const AWAITED = new Map([
 
 /** The index after the statement that starts here. In SQL Server, it ends where the next begins. */
 export function endOfStatement(tokens: Tokens, start: number, { scripts }: Dialect): number {
-  if (!scripts.splitsOnKeywords) return findTop(tokens, oneOf(';'), start);
+  if (!scripts.splitsOnKeywords) {
+    let end = start;
+    while (end < tokens.length && tokens[end]?.text !== ';') end++;
+    return end;
+  }
   let verb = tokens[start]?.value ?? '';
   let awaited = AWAITED.get(verb);
 
