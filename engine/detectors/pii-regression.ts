@@ -109,7 +109,8 @@ function disagreeingLabels(root: Asset, trees: CopyTree[], reader: ColumnReader)
     severity: 'low',
     title: `Labels disagree on ${root.name}.${listOf(shared.columns)}`,
     summary: `Labels disagree: ${labelled} ${trees.length === 1 ? 'is' : 'are'} labelled as personal, but nothing else suggests so, and the label is absent from ${copies}.`,
-    remedy: 'If the label is a mistake, remove it. If it is right, label the copies too.',
+    remedy:
+      'If the label is right, label the copies too. If it is a mistake, declare the column not personal.',
     evidence: trees.map(({ witness }) => ({
       at: witness,
       text: `${labelClause(witness, reader)}. No name, description or second label agrees.`,

@@ -1,4 +1,5 @@
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { dateShardsOf } from '@/engine/catalog/date-shards';
 import type { Catalog, Column, Label } from '@/engine/catalog/types';
 import { assetsCalled } from '@/engine/graph/resolve-asset';
 import type { Policy } from '@/engine/policy/policy';
@@ -41,7 +42,11 @@ export class ClaimReader {
   ) {
     for (const correction of classes) {
       const column = correctedColumn(catalog, correction);
-      if (column) this.corrections.set(column, correction);
+      if (!column) continue;
+      // What is said of one date shard holds for tomorrow's too.
+      const shards = dateShardsOf(catalog).ofUrn(column.asset.urn) ?? [column.asset];
+      for (const { columns } of shards)
+        this.corrections.set(columns.find(({ name }) => name === column.name) ?? column, correction);
     }
   }
 

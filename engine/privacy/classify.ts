@@ -255,10 +255,18 @@ export class Classifier {
   }
 
   private set({ id }: Column, found: ColumnClass | null): void {
-    const family = found && !found.isOfStaff && CATEGORIES[found.category].family;
     this.classes[id] = found;
-    this.traits[id] = found && family ? { ...found, family, isCoarse: found.form === 'coarse' } : null;
+    this.traits[id] = found && this.asTrait(found);
   }
+
+  /** Copies share their source's class, and so its trait. */
+  private readonly asTrait = memoize((found: ColumnClass): TraitClass | null => {
+    const { category, form, basis, witness, label, isOfStaff } = found;
+    const { family } = CATEGORIES[category];
+    return family && !isOfStaff
+      ? { category, form, basis, witness, label, family, isCoarse: form === 'coarse' }
+      : null;
+  });
 
   private end(column: Column, holder: Holder = 'nobody'): false {
     this.set(column, null);

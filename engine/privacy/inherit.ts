@@ -25,10 +25,11 @@ export function inheritClass(own: ColumnClass | null, arrivals: readonly Arrival
       ? own.form
       : inherited.form;
   // A column that is `region` all the way down shows its own name, and not that of a distant source.
-  if (own.category === inherited.category) return { ...(outranks(inherited, own) ? inherited : own), form };
+  const inForm = (found: ColumnClass): ColumnClass => (found.form === form ? found : { ...found, form });
+  if (own.category === inherited.category) return inForm(outranks(inherited, own) ? inherited : own);
   // An age is made from a birth date, and a full name from a first. Its own name says best what is left.
   const isAlike = mine.family === theirs.family && mine.role === theirs.role;
-  if (outranks(own, inherited) || (isAlike && !isCopy)) return isAlike ? { ...own, form } : own;
+  if (outranks(own, inherited) || (isAlike && !isCopy)) return isAlike ? inForm(own) : own;
   if (mine.role === 'key' && inherited.form === 'hashed') return own;
   // A name cannot make a copy harmless, and some connectors give a person's key as the source of their name.
   if (isCopy)

@@ -1,8 +1,8 @@
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { piiRegression } from '@/engine/detectors/pii-regression';
-import { isInForce } from '@/engine/policy/exception-policy';
-import { Exceptions, resolveException } from '@/engine/policy/exceptions';
+import { resolveExceptions } from '@/engine/findings/resolve-exceptions';
+import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { capitalize } from '@/engine/util/prose';
 import {
@@ -116,9 +116,7 @@ function dataClassOf(category: Category, role: Role): DataClass {
 }
 
 /** The policy's word on what is personal, so that the register and the inbox agree. */
-function exceptionsOf(catalog: Catalog, { exceptions }: Policy): Exceptions {
-  const rulings = exceptions
-    .filter((exception) => exception.detector === piiRegression.name && isInForce(exception, Date.now()))
-    .map((exception) => resolveException(catalog, exception, piiRegression));
-  return new Exceptions(rulings.filter((ruling) => typeof ruling !== 'string'));
+function exceptionsOf(catalog: Catalog, policy: Policy): Exceptions {
+  const { rulings } = resolveExceptions(catalog, policy, Date.now());
+  return new Exceptions(rulings.filter(({ exception }) => exception.detector === piiRegression.name));
 }

@@ -15,12 +15,12 @@ export function unreadTables(catalog: Catalog, policy: Policy, among: readonly A
   const { isReadable, names } = readersOf(catalog, policy);
   const classifier = createClassifier(catalog, policy);
   const isUnderstood = (column: Column): boolean =>
+    // What it is made from was read, or is reported, in its own table.
+    catalog.edgesInto(column).length > 0 ||
     isReadable(column) ||
     classifier.classOf(column) !== null ||
     classifier.isDeclined(column) ||
     column.labels.length > 0 ||
-    // What it is made from was read, or is reported, in its own table.
-    catalog.edgesInto(column).length > 0 ||
     (column.description !== null &&
       names.isReadable(column.asset, openingPhraseOf(column.description) ?? column.description));
   const assets = among.filter((asset) => {

@@ -197,7 +197,8 @@ export const english: Language = {
        disability impairment wheelchair sick_leave sick_day sick_note sickness medical_leave medical_exam
        medical_history medical_note medical_condition health_condition health_status mental_health psychiatric
        vaccination vaccinated immunization immunisation drug_test substance_abuse smoker smoking_status
-       cause_of_death`,
+       cause_of_death adhd alzheimer anemia anxiety arthritis autism bipolar chemotherapy copd covid depressive
+       dialysis heart_failure leukemia obesity opioid ptsd schizophrenia sclerosis suicide tuberculosis`,
     ],
     [
       'user.health_and_medical',
@@ -209,7 +210,8 @@ export const english: Language = {
     [
       'user.health_and_medical',
       'patient',
-      'condition procedure treatment therapy drug dose dosage diag height weight test_result',
+      `condition procedure treatment therapy drug dose dosage diag height weight test_result depression disorder
+       fracture infarction infection stroke syndrome tobacco`,
     ],
     ['user.health_and_medical.genetic', 'mention', 'genetic genome genomic genotype dna brca'],
     ['user.health_and_medical.record_id', 'nothing', 'mrn medical_record_number'],

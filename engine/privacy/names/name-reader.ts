@@ -5,6 +5,7 @@ import { english } from '../languages/english';
 import type { Language } from '../languages/language';
 import { languagesIn, lexiconOf } from './lexicon';
 import { type Phrase, PhraseParser } from './phrase-parser';
+import { oncePerName } from './spelling';
 import { type NamedTable, readTable, type TableContext } from './table-reader';
 
 /** What a column's name, type and table say about it. */
@@ -26,7 +27,7 @@ const MIN_VOTES = 2;
 
 /** Reads the names of columns, each in its table. Every part of the product reads them through this. */
 export class NameReader<Table extends NamedTable = NamedTable> {
-  private readonly languagesIn = memoize(languagesIn);
+  private readonly languagesIn = oncePerName(languagesIn);
 
   /** `leadsToPeople` says whether a table's keys do, which only a catalog knows. */
   constructor(

@@ -1,8 +1,8 @@
-import { memoize } from '@/engine/util/collections';
 import { CATEGORIES, type Category, type Form, isEvent, type PersonKind } from '../categories';
 import { english } from '../languages/english';
 import type { Need } from '../languages/language';
 import type { Lexicon, Term } from './lexicon';
+import { oncePerName } from './spelling';
 
 /** Whose a value is, by the nearest word that says. A `purpose` is a person's unless the table lists companies. */
 export type Holder = 'person' | 'staff' | 'purpose' | 'sender' | 'thing';
@@ -59,7 +59,7 @@ export class PhraseParser {
     private readonly own: OwnWords,
   ) {}
 
-  readonly parse = memoize((name: string): Phrase | null => {
+  readonly parse = oncePerName((name: string): Phrase | null => {
     // Tableau appends the source table in parentheses, and nested fields put their parents in front.
     const segments = name
       .replace(/\s\([^()]*\)$/, '')
@@ -91,7 +91,7 @@ export class PhraseParser {
   });
 
   /** Whether most of a name's letters are in words that are known. `col7` and `attr_3` say nothing in any language. */
-  readonly isReadable = memoize((name: string): boolean => {
+  readonly isReadable = oncePerName((name: string): boolean => {
     const all = this.lexicon.wordsOf(name);
     const letters = (some: string[]): number => some.join('').length;
     const known = all.filter(
@@ -126,7 +126,7 @@ export class PhraseParser {
   }
 
   /** What a name is the key of: `order` for `order_id` and `id_order`, and '' for a bare `id`. */
-  readonly targetOf = memoize((name: string): string | null =>
+  readonly targetOf = oncePerName((name: string): string | null =>
     this.targetIn(this.lexicon.wordsOf(name.split(NESTING).at(-1) ?? '')),
   );
 

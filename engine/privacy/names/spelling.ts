@@ -1,3 +1,4 @@
+import { memoize } from '@/engine/util/collections';
 import { wordsOf } from '@/engine/util/words';
 
 /** A name's words, in lower case, without accents or numbers. A number changes no meaning, but for `last4`. */
@@ -5,6 +6,12 @@ export function plainWordsOf(name: string): string[] {
   return wordsOf(withoutAccents(name).replace(/(last)[_ -]?4(?:[_ ]?digits)?/gi, '$1_four_')).filter(
     (word) => !/^\d/.test(word),
   );
+}
+
+/** Remembers an answer for each name. `diagnosis_1` to `diagnosis_25` are read once. */
+export function oncePerName<Answer>(read: (name: string) => Answer): (name: string) => Answer {
+  const readSpelling = memoize(read);
+  return memoize((name: string) => readSpelling(name.replace(/(?<!last[_ -]?)\d+/gi, '0')));
 }
 
 /** German also writes an umlaut as two letters. */

@@ -98,7 +98,9 @@ export function readTable(table: NamedTable, parser: PhraseParser): TableContext
     hasAddress:
       subject === 'addresses' ||
       has(({ category, need }) => isIn(category, 'user.contact.address') && need !== 'address'),
-    hasBank: [table, ...table.columns].some(({ name }) => /bank|iban|routing|sort_?code/i.test(name)),
+    hasBank:
+      has(({ need }) => need === 'bank') &&
+      [table, ...table.columns].some(({ name }) => /bank|iban|routing|sort_?code/i.test(name)),
     kind: kinds.find((kind) => kind !== undefined && kind !== 'person'),
   };
 }
