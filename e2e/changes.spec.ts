@@ -1,3 +1,5 @@
+import { artifactsOf } from '../test/dbt';
+import { genericTest, set, shop, templated } from '../test/dbt-sites';
 import { chart, table, typed, urn } from '../test/records';
 import { expectAccessible } from './axe';
 import { expect, importCatalog, test } from './fixtures';
@@ -53,4 +55,52 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   await expect(page.getByRole('list', { name: 'Saved reviews' })).toContainText(
     'Retyping orders.total to int',
   );
+});
+
+test("a what-if names a dbt project's sites with their files, and goes on from an ephemeral model", async ({
+  page,
+  app,
+}) => {
+  const { manifest } = artifactsOf(
+    shop(
+      undefined,
+      set({ materialized: 'incremental', unique_key: 'status', on_schema_change: 'ignore' }),
+      genericTest('not_null', { column_name: 'status' }),
+      templated(
+        'daily',
+        "select id\nfrom {orders}\n{% if var('paid') %} where status > '' {% endif %}",
+        'select id from {orders}',
+      ),
+      {
+        models: { paid: 'select status from {orders}', report: 'select status from {paid}' },
+        nodes: {
+          paid: { config: { materialized: 'ephemeral' } },
+          report: {
+            compiled_code:
+              'with __dbt__cte__paid as (select status from orders) select status from __dbt__cte__paid',
+          },
+        },
+      },
+    ),
+  );
+  const overview = await importCatalog(page, app, 'Shop', manifest);
+  await page.goto(
+    `${app.server.url}${overview}/changes?${new URLSearchParams({ asset: urn('dbt:db.prod.orders'), column: 'status' })}`,
+  );
+  const affected = page.getByRole('table', { name: 'Affected' });
+  await expect(affected.getByRole('row', { name: /The test not_null_test/ })).toContainText(
+    'models/shop.yml',
+  );
+  await expect(affected.getByRole('row', { name: /Unconfirmed/ })).toContainText('models/daily.sql:3');
+  await expectAccessible(page);
+
+  await affected
+    .getByRole('row', { name: /models\/paid.sql/ })
+    .getByRole('link')
+    .click();
+  await expect(page.getByRole('heading', { name: 'paid' })).toBeVisible();
+  await page.goto(
+    `${app.server.url}${overview}/changes?${new URLSearchParams({ asset: urn('dbt:db.prod.paid'), column: 'status' })}`,
+  );
+  await expect(page.getByRole('heading', { name: /^Dropping paid.status breaks/ })).toBeVisible();
 });

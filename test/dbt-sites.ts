@@ -66,8 +66,8 @@ export const genericTest = (name, kwargs, { config, parents = ['orders'], sql } 
     compiled_code: sql?.replace('{orders}', 'orders'),
   });
 
-export const singularTest = (sql) =>
-  declare('nodes', 'test', 'singular', ['orders'], {
+export const singularTest = (sql, type = 'test') =>
+  declare('nodes', type, 'singular', ['orders'], {
     original_file_path: 'tests/singular.sql',
     raw_code: sql.replace(/\{(\w+)\}/g, "{{ ref('$1') }}"),
   });

@@ -25,7 +25,10 @@ export function listAffected(hits: readonly Hit[], locator: Locator): Affected[]
       path: pathOf(hit)
         .filter((step) => step === hit || !step.from || !isInlined(assetOf(step.at)))
         .map((step) => place(step.at)),
-      reason: hit.reason,
+      reason:
+        isInlined(assetOf(at)) && !site
+          ? `${hit.reason} It is ephemeral, so dbt runs it within its readers.`
+          : hit.reason,
       expression: edge?.expression ?? null,
       // Whoever runs the job that fills it must hear of it too.
       owners: unique([...ownersOf(assetOf(at)), ...(edge?.via ? ownersOf(edge.via) : [])]),

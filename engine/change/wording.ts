@@ -34,6 +34,7 @@ const NOUNS: Record<AssetKind, string> = {
 const SITE_NOUNS: Record<SiteKind, [one: string, many?: string]> = {
   test: ['test'],
   'unit-test': ['unit test'],
+  analysis: ['analysis', 'analyses'],
   hook: ['hook'],
   setting: ['setting'],
   'incremental-branch': ['incremental branch', 'incremental branches'],

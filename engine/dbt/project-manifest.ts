@@ -36,7 +36,8 @@ const node = baseNode.extend({
   loaded_at_field: text,
   loaded_at_query: text,
   freshness: baseNode.shape.freshness.unwrap().unwrap().extend({ filter: text }).nullish(),
-  checksum: z.object({ name: text, checksum: text }).nullish(),
+  // Without one, no file is taken for the seed's.
+  checksum: z.object({ name: text, checksum: text }).nullish().catch(null),
   access: text,
   version,
   latest_version: version,

@@ -6,6 +6,7 @@ import { columnListSchema } from './column-lists/column-list';
 export const SITE_KINDS = [
   'test',
   'unit-test',
+  'analysis',
   'hook',
   'setting',
   'incremental-branch',

@@ -119,6 +119,7 @@ class SiteFollower {
           ? this.rename(renameReads) || this.wasCompiled
           : isJudged || this.rename(renameReads);
       case 'test':
+      case 'analysis':
         return holder?.compiled_code ? isJudged : this.rename(renameReads);
       case 'jinja-query':
         return isLeft;

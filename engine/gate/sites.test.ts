@@ -72,6 +72,7 @@ describe('dropping status breaks, and dropping placed_at does not', () => {
       ],
       'unit-test',
     ],
+    ['an analysis', [singularTest('select status from {orders}', 'analysis')], 'analysis'],
     ['a hook that updates', [hook("update {{ this }} set status = 'placed_at'")], 'hook'],
     [
       'a hook that indexes',

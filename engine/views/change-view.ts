@@ -58,7 +58,10 @@ export function changeView(
   }
 
   const { cards, links, anchors } = builder.build([assetOf(subject)]);
-  const hitsOn = groupBy(hits, ({ at }) => assetOf(at).urn);
+  const hitsOn = groupBy(
+    hits.filter(({ from }) => from),
+    ({ at }) => assetOf(at).urn,
+  );
   const tables = [subject, ...hits.map(({ at }) => at)].map(assetOf).filter(({ kind }) => kind === 'dataset');
   const dark = [...review.coverage.blindSpots, ...review.coverage.accepted].flatMap((gap) => {
     if (gap.kind === 'missing-sql') return [];

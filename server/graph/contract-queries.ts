@@ -5,6 +5,7 @@ import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
 import type { ContractPlan } from '@/engine/contracts/motion';
 import { planContract } from '@/engine/contracts/plan';
 import { type ContractResult, resultOf } from '@/engine/contracts/results';
+import { asWritten } from '@/engine/dbt/as-written';
 import { LineamentError } from '@/engine/errors';
 import type { LoadedSnapshot } from './loaded-snapshot';
 
@@ -21,6 +22,9 @@ export interface NoContract {
 }
 
 function contractCase(snapshot: LoadedSnapshot, request: ChangeRequest): ContractCase | NoContract {
+  const written = asWritten(snapshot.catalog).byUrn.get(request.asset);
+  if (written && !snapshot.catalog.byUrn.has(written.urn))
+    return { obstacle: `${written.name} is an ephemeral model, so it has no table to hold one.` };
   try {
     return draftCase(snapshot, request);
   } catch (error) {

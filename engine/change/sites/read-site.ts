@@ -77,7 +77,8 @@ function usesOf(
   const isOwn = (use: NameUse): boolean =>
     use.tables.includes(holder) || lineOfName(words, use.name) !== undefined;
   // The queries of a hook or a metric hold only some of its words.
-  const isExplained = (isBranch || kind === 'test') && queries.length > 0 && unread.length === 0;
+  const isExplained =
+    (isBranch || kind === 'test' || kind === 'analysis') && queries.length > 0 && unread.length === 0;
   const doubtful = isExplained ? '' : [words, ...(isBranch ? [] : unread)].join('\n');
   return {
     uses: isBranch ? all.filter(isOwn) : all,

@@ -28,8 +28,12 @@ export function pathOf({ original_file_path: path }: { original_file_path?: stri
   return path?.replaceAll('\\', '/') ?? '';
 }
 
+const isYaml = (path: string): boolean => /\.ya?ml$/.test(path);
+
 /** A place in a node's own code. */
 export function inCode(node: GraphNode, offset = 0): Origin {
+  // A snapshot may be written in YAML, and dbt then makes up its code.
+  if (isYaml(pathOf(node))) return inYaml(node);
   const code = node.raw_code ?? '';
   return { file: pathOf(node), line: lineAt(code, offset), opening: openingOf(code) };
 }
@@ -54,7 +58,7 @@ export function whereSet(table: GraphNode, key: string): Origin {
     table.raw_code?.search(new RegExp(String.raw`\b${key.replace(/\W/g, '[-_]')}['"]?\s*[=:]`)) ?? -1;
   if (at !== -1) return inCode(table, at);
   const origin = inYaml(table, 'config', key);
-  const hasEntry = /\.ya?ml$/.test(origin.file);
+  const hasEntry = isYaml(origin.file);
   return hasEntry
     ? { ...origin, otherFile: 'dbt_project.yml' }
     : { file: 'dbt_project.yml', yamlPath: [key] };

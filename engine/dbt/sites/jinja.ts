@@ -1,5 +1,5 @@
 import { unique } from '@/engine/util/collections';
-import { type GraphNode, type NodeGraph, urnOfNode } from '../node-graph';
+import { type GraphNode, type NodeGraph, RELATION_TYPES, urnOfNode } from '../node-graph';
 import type { Macro } from '../project-manifest';
 import type { Site } from '../site';
 import { inCode, nameOf, openingOf, pathOf, type SiteFinder } from './build-site';
@@ -18,13 +18,13 @@ const HAS_BRANCH = /\{%[-+]?\s*if\b/;
 /** The code of a node and of its macros that its compiled SQL does not show. */
 export const findJinja: SiteFinder = (graph) =>
   [...graph.nodes.values()]
-    .filter(({ resource_type: type, language }) => language !== 'python' && !/^(source|analysis)$/.test(type))
+    .filter(({ resource_type: type, language }) => language !== 'python' && type !== 'source')
     .flatMap((node) => sitesOf(node, graph))
     .filter(({ words }) => words);
 
 function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   const isOperation = node.resource_type === 'operation';
-  const isTable = !isOperation && node.resource_type !== 'test';
+  const isTable = RELATION_TYPES.includes(node.resource_type);
   const code = node.raw_code ?? '';
   const compiled = isOperation
     ? ''
@@ -34,7 +34,7 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   const bodies = macros.map(([, macro]) => macro.macro_sql ?? '');
   const called = [hooks, ...bodies].flatMap((text) => tablesCalledIn(text, graph));
   const tables = unique([...(isTable ? [node] : []), ...graph.parentsOf(node), ...called].map(urnOfNode));
-  const owner = isOperation ? 'a hook' : `${isTable ? '' : 'the test '}${nameOf(node)}`;
+  const owner = isOperation ? 'a hook' : `${isTable ? '' : `the ${node.resource_type} `}${nameOf(node)}`;
   const isHome = ({ package_name: home }: Macro): boolean =>
     home === node.package_name || home === graph.manifest.metadata.project_name;
 

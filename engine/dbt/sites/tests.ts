@@ -7,16 +7,17 @@ import { columnWordsOf, stringsIn } from './words';
 
 const BUILT_IN = /^(not_null|unique|accepted_values|relationships)$/;
 
-/** Generic and singular data tests. */
+/** Generic and singular data tests, and analyses, which are queries in a file too. */
 export const findTests: SiteFinder = (graph) =>
   [...graph.nodes.values()]
-    .filter(({ resource_type: type }) => type === 'test')
-    .flatMap((test) => (test.test_metadata ? genericTest(test, graph) : singularTest(test, graph)));
+    .filter(({ resource_type: type }) => type === 'test' || type === 'analysis')
+    .flatMap((test) => (test.test_metadata ? genericTest(test, graph) : queryInFile(test, graph)));
 
-function singularTest(test: GraphNode, graph: NodeGraph): Site {
+function queryInFile(test: GraphNode, graph: NodeGraph): Site {
   const code = test.raw_code ?? '';
+  const kind = test.resource_type === 'test' ? 'test' : 'analysis';
   return {
-    ...{ id: test.id, kind: 'test', node: test.id, title: `the test ${test.name}`, ...inCode(test) },
+    ...{ id: test.id, kind, node: test.id, title: `the ${kind} ${test.name}`, ...inCode(test) },
     tables: graph.ancestorsOf(test).map(urnOfNode),
     queries: [test.compiled_code ?? render(code, { graph, node: test })],
     words: columnWordsOf(code),
