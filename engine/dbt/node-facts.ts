@@ -1,10 +1,13 @@
-import { isRecord } from '@/engine/util/collections';
+import { isRecord, memoizeWeakly } from '@/engine/util/collections';
 import { digestOf } from '@/engine/util/digest';
 import { type GraphNode, isEphemeral, type NodeGraph, urnOfNode } from './node-graph';
+import type { Macro } from './project-manifest';
 import type { DbtNodeFacts } from './site';
 import { columnsAddedByHooks } from './sites/hooks';
 
 const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
+
+const digestOfMacro = memoizeWeakly((macro: Macro) => digestOf(macro.macro_sql ?? ''));
 
 /** What a change review needs to know of a node, beyond what DataHub would hold. */
 export function dbtFactsOf(
@@ -15,7 +18,7 @@ export function dbtFactsOf(
   const parents = graph.parentsOf(node);
   const inlined = parents.filter(isEphemeral);
   const behind = graph.ancestorsOf(node).filter((ancestor) => !parents.includes(ancestor));
-  const macros = graph.macrosOf(node, node.raw_code ?? '').map(([, macro]) => macro.macro_sql);
+  const macros = graph.macrosOf(node, node.raw_code ?? '').map(([, macro]) => digestOfMacro(macro));
   const isSeed = node.resource_type === 'seed';
   const added = [
     ...(node.resource_type === 'snapshot' ? snapshotColumnsOf(node) : []),

@@ -1,7 +1,7 @@
 import { encodePart } from '@/engine/aspects/urn';
 import { walk } from '@/engine/graph/walk';
 import { dialectOf } from '@/engine/sql/dialects';
-import { groupBy, unique } from '@/engine/util/collections';
+import { groupBy, memoize, unique } from '@/engine/util/collections';
 import type { DbtNode } from './artifacts';
 import { INLINED_PREFIX, withoutInlinedModels } from './inlined-models';
 import type { Macro, ManifestNode, ProjectManifest } from './project-manifest';
@@ -40,6 +40,7 @@ export class NodeGraph {
   /** The sources, seeds, snapshots and models, ephemeral or not. */
   readonly tables: readonly GraphNode[];
   private readonly byName: Map<string, GraphNode[]>;
+  private readonly byIdentifier: Map<string | undefined, GraphNode[]>;
   private readonly macrosByName: Map<string, [string, Macro][]>;
 
   constructor(readonly manifest: ProjectManifest) {
@@ -49,6 +50,7 @@ export class NodeGraph {
       [...this.nodes.values()].filter((node) => node.resource_type === type),
     );
     this.byName = groupBy(this.tables, ({ name }) => name);
+    this.byIdentifier = groupBy(this.tables, (table) => partsOfName(table).at(-1)?.toLowerCase());
     // dbt's own macros and its adapters' name no column of the project.
     const isBuiltIn = new RegExp(`^macro\\.dbt(_${manifest.metadata.adapter_type}|_postgres|_spark)?\\.`);
     this.macrosByName = groupBy(
@@ -95,15 +97,24 @@ export class NodeGraph {
 
   /** The macros that code can reach. A manifest leaves out one that is passed as a value, so names count too. */
   macrosOf(node: Dependent, code: string): [string, Macro][] {
-    const calledBy = (caller: Dependent, text: string): [string, Macro][] => {
-      const ids = caller.depends_on?.macros ?? [];
-      const isHome = ({ package_name: home }: Macro): boolean => home === this.manifest.metadata.project_name;
-      const names = [...ids.map((id) => id.slice(id.lastIndexOf('.') + 1)), ...namesInTags(text)];
-      return unique(names)
-        .flatMap((name) => this.macrosByName.get(name) ?? [])
-        .filter(([id, macro]) => ids.includes(id) || isHome(macro));
-    };
-    return [...walk(calledBy(node, code), ([, macro]) => calledBy(macro, macro.macro_sql ?? '')).keys()];
+    return [...walk(this.calledBy(node, code), ([, macro]) => this.calledByMacro(macro)).keys()];
+  }
+
+  /** The tables that have this name in the warehouse, in lower case. */
+  tablesNamed(identifier: string): readonly GraphNode[] {
+    return this.byIdentifier.get(identifier) ?? [];
+  }
+
+  private readonly calledByMacro = memoize((macro: Macro) => this.calledBy(macro, macro.macro_sql ?? ''));
+
+  private calledBy(caller: Dependent, code: string): [string, Macro][] {
+    const ids = caller.depends_on?.macros ?? [];
+    const names = [...ids.map((id) => id.slice(id.lastIndexOf('.') + 1)), ...namesInTags(code)];
+    return unique(names)
+      .flatMap((name) => this.macrosByName.get(name) ?? [])
+      .filter(
+        ([id, macro]) => ids.includes(id) || macro.package_name === this.manifest.metadata.project_name,
+      );
   }
 }
 

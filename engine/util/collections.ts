@@ -62,6 +62,15 @@ export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key
   return memoize(compute, new WeakMap<K, V>());
 }
 
+/** For a long-lived function of text, which cannot be held weakly. It forgets everything once it knows `most`. */
+export function memoizeSome<V>(compute: (text: string) => V, most = 1000): (text: string) => V {
+  const known = new Map<string, V>();
+  return memoize((text: string) => {
+    if (known.size >= most) known.clear();
+    return compute(text);
+  }, known);
+}
+
 /** Orders by code unit, so that results do not depend on the machine's locale. */
 export function compareText(a: string, b: string): number {
   if (a === b) return 0;

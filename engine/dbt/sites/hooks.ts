@@ -79,10 +79,7 @@ function hookSite(
 ): Omit<Site, 'id' | 'title'> {
   const sql = [render(code, { graph, node }), ...queriesRunBy(code, { graph, node })].join('\n;');
   const own = node.resource_type === 'operation' ? [] : [node];
-  const written = new Set(wordsIn(sql));
-  const byName = graph.tables.filter(({ identifier, alias, name }) =>
-    written.has((identifier || alias || name).toLowerCase()),
-  );
+  const byName = wordsIn(sql).flatMap((word) => graph.tablesNamed(word));
   return {
     ...{ kind: 'hook', node: node.id, ...origin },
     tables: unique([...own, ...tablesCalledIn(code, graph), ...byName].map(urnOfNode)),

@@ -1,3 +1,7 @@
+import { memoizeSome } from '@/engine/util/collections';
+
+export const ASKS_WAREHOUSE =
+  /\b(run_query|statement|get_column_values|get_single_value|get_query_results_as_dict)\s*\(/;
 const TOKEN = /'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|(?:\w+\.)?\w+\s*\(|\w+|\S/g;
 const MACRO_TAG = /\{%[-+]?\s*(?:end)?(?:macro|test|materialization)\b[\s\S]*?%\}/g;
 
@@ -10,11 +14,9 @@ export interface JinjaCall {
 }
 
 /** A macro as a template. Its opening tag becomes one that only holds its default values. */
-export function bodyOf(macro: string): string {
-  return macro.replace(MACRO_TAG, (tag) =>
-    tag.replace(/\w+\s*\w*/, (words) => `do${words.replace(/\w/g, '')}`),
-  );
-}
+export const bodyOf = memoizeSome((macro) =>
+  macro.replace(MACRO_TAG, (tag) => tag.replace(/\w+\s*\w*/, (words) => `do${words.replace(/\w/g, '')}`)),
+);
 
 /** Every call in Jinja code, outer ones first. */
 export function callsIn(code: string): JinjaCall[] {

@@ -1,16 +1,15 @@
-import { unique } from '@/engine/util/collections';
+import type { Template } from '@/engine/fix/jinja/template';
+import { memoizeWeakly, unique } from '@/engine/util/collections';
 import { type GraphNode, type NodeGraph, RELATION_TYPES, urnOfNode } from '../node-graph';
 import type { Macro } from '../project-manifest';
 import type { Site } from '../site';
 import { inCode, nameOf, openingOf, pathOf, type SiteFinder } from './build-site';
 import { hooksOf } from './hooks';
 import { incrementalLeavesOf } from './incremental-branch';
-import { bodyOf } from './jinja-syntax';
+import { ASKS_WAREHOUSE, bodyOf } from './jinja-syntax';
 import { render, tablesCalledIn } from './render';
 import { columnWordsOf, createTextFinder, leavesOf, templateOf, type WordFilter, wordsIn } from './words';
 
-const ASKS_WAREHOUSE =
-  /\b(run_query|statement|get_column_values|get_single_value|get_query_results_as_dict)\s*\(/;
 /** dbt_utils passes over a column in these lists that its table lacks. */
 const LEFT_OUT = /(?<=\bdbt_utils\.[^{}]*\b(?:except|exclude)\s*=\s*)\[[^\]]*\]/g;
 const HAS_BRANCH = /\{%[-+]?\s*if\b/;
@@ -42,10 +41,11 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   const hidesUses =
     [code, ...bodies].some((text) => ASKS_WAREHOUSE.test(text)) ||
     macros.some(([, macro]) => isHome(macro) && HAS_BRANCH.test(macro.macro_sql ?? ''));
+  const filterFor = createFilters(compiled, hidesUses);
   const hooked = new Set(graph.macrosOf({}, hooks).map(([id]) => id));
   const sites = macros.map(([id, macro]): Site => {
     const body = bodyOf(macro.macro_sql ?? '');
-    const uncompiled = createFilter(body, hooked.has(id) ? '' : compiled, hidesUses);
+    const uncompiled: WordFilter = hooked.has(id) ? () => () => true : filterFor(body);
     // The strings of a general package are its own settings and messages.
     const filter: WordFilter = (piece) => (piece.isTag && !isHome(macro) ? () => false : uncompiled(piece));
     return {
@@ -59,7 +59,7 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   if (node.test_metadata || isOperation || (isTable && !compiled)) return sites;
 
   const incremental = new Set(incrementalLeavesOf(node).map(({ span }) => span[0]));
-  const uncompiled = createFilter(code, compiled, hidesUses);
+  const uncompiled = filterFor(code);
   const words = columnWordsOf(
     code.replace(LEFT_OUT, (list) => list.replace(/\w/g, ' ')),
     (piece) => (!piece.isTag && incremental.has(piece.span[0]) ? () => false : uncompiled(piece)),
@@ -71,14 +71,19 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   ];
 }
 
-/** Keeps the words of `code` that the compiled SQL does not account for. */
-function createFilter(code: string, compiled: string, hidesUses: boolean): WordFilter {
+/** For some code, the filter that keeps the words which the compiled SQL does not account for. */
+function createFilters(compiled: string, hidesUses: boolean): (code: string) => WordFilter {
   const known = new Set(wordsIn(compiled));
   const isCompiled = createTextFinder(compiled);
-  const choices = templateOf(code).parts.filter(({ kind }) => kind === 'choice');
-  const conditional = new Set(leavesOf(choices).map(({ span }) => span[0]));
-  return ({ span, isTag, text }) => {
-    const isHidden = isTag ? hidesUses || conditional.has(span[0]) : !isCompiled(text);
-    return (word) => isHidden || !known.has(word);
+  return (code) => {
+    const conditional = conditionalStartsOf(templateOf(code));
+    return ({ span, isTag, text }) =>
+      (word) =>
+        !known.has(word) || (isTag ? hidesUses || conditional.has(span[0]) : !isCompiled(text));
   };
 }
+
+const conditionalStartsOf = memoizeWeakly(
+  ({ parts }: Template) =>
+    new Set(leavesOf(parts.filter(({ kind }) => kind === 'choice')).map(({ span }) => span[0])),
+);

@@ -1,6 +1,13 @@
 import type { Part } from '@/engine/fix/jinja/template';
 import { type GraphNode, type NodeGraph, relationOf } from '../node-graph';
-import { argumentsOf, bodyOf, callsIn, type JinjaCall, splitOutsideBrackets } from './jinja-syntax';
+import {
+  ASKS_WAREHOUSE,
+  argumentsOf,
+  bodyOf,
+  callsIn,
+  type JinjaCall,
+  splitOutsideBrackets,
+} from './jinja-syntax';
 import { templateOf } from './words';
 
 // Enough of Jinja to see the SQL that dbt writes only when it runs: names of tables, strings, and macros that
@@ -38,6 +45,8 @@ export function render(code: string, outer: Context, choose?: Chooser): string {
 
 /** The queries that a template sends to the warehouse while it is compiled, itself or through its macros. */
 export function queriesRunBy(code: string, outer: Context): string[] {
+  const macros = outer.graph.macrosOf(outer.node, code).map(([, macro]) => macro.macro_sql ?? '');
+  if (![code, ...macros].some((text) => ASKS_WAREHOUSE.test(text))) return [];
   const context = withVariables(code, outer);
   const tags = templateOf(code).code.map((span) => code.slice(...span));
   return tags.flatMap((tag) => {

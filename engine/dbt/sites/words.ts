@@ -1,6 +1,7 @@
 import type { Leaf } from '@/engine/fix/jinja/match';
 import { type Part, readTemplate, type Template } from '@/engine/fix/jinja/template';
 import type { Span } from '@/engine/sql/syntax';
+import { memoize, memoizeSome } from '@/engine/util/collections';
 
 const WORD = /[\p{L}\p{M}\p{N}_$£]+/gu;
 const SQL_COMMENT_OR_STRING = /--[^\n]*|\/\*[\s\S]*?\*\/|'(?:[^'\n]|'')*'/g;
@@ -9,7 +10,8 @@ const JINJA_STRING = /'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"/g;
 const NAMES_NO_COLUMN =
   /\b(?:ref|source|dispatch|doc|log|warn|raise_compiler_error)\s*\([^()]*\)|\b(?:env_)?var\s*\(\s*(['"]).*?\1/g;
 
-export const templateOf = (code: string): Template => readTemplate(code, [0, code.length]);
+/** A macro is read again for each node that calls it. */
+export const templateOf = memoizeSome((code): Template => readTemplate(code, [0, code.length]));
 
 export function leavesOf(parts: readonly Part[]): Leaf[] {
   return parts.flatMap((part) => {
@@ -21,7 +23,7 @@ export function leavesOf(parts: readonly Part[]): Leaf[] {
 /** Says whether SQL holds a text, whatever white space Jinja has trimmed. */
 export function createTextFinder(sql: string): (text: string) => boolean {
   const dense = sql.replace(/\s/g, '');
-  return (text) => dense.includes(text.replace(/\s/g, ''));
+  return memoize((text: string) => dense.includes(text.replace(/\s/g, '')));
 }
 
 export function wordsIn(text: string): string[] {
@@ -39,31 +41,49 @@ export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
 }
 
-/** Which words of a stretch of plain SQL, or of a tag, to keep. */
-export type WordFilter = (piece: { span: Span; isTag: boolean; text: string }) => (word: string) => boolean;
+/** A stretch of plain SQL, or a tag. */
+interface Piece {
+  span: Span;
+  isTag: boolean;
+  text: string;
+  /** Each with its line, from 0. */
+  words: [word: string, line: number][];
+}
+
+/** Which words of a piece to keep. */
+export type WordFilter = (piece: Piece) => (word: string) => boolean;
 
 /**
  * The words of a template that may name a column, each on its own line: those of its SQL outside comments
  * and strings, and those of the strings in its tags. Its `config()` is left out, as the manifest has that.
  */
 export function columnWordsOf(code: string, filter: WordFilter = () => () => true): string {
+  const lines: string[] = [];
+  for (const piece of piecesOf(code)) {
+    const isKept = filter(piece);
+    for (const [word, line] of piece.words)
+      if (isKept(word)) lines[line] = lines[line] ? `${lines[line]} ${word}` : word;
+  }
+  return lines.join('\n');
+}
+
+const piecesOf = memoizeSome((code): Piece[] => {
   const { texts, code: tags } = templateOf(code);
-  const lines: string[][] = code.split('\n').map(() => []);
-  const keep = (masked: string, span: Span, isTag: boolean): void => {
-    const isKept = filter({ span, isTag, text: code.slice(...span) });
+  const pieceOf = (masked: string, span: Span, isTag: boolean): Piece | [] => {
+    if (wordsIn(masked).length === 0) return [];
     const first = lineAt(code, span[0]) - 1;
-    for (const [at, line] of masked.split('\n').entries())
-      lines[first + at]?.push(...wordsIn(line).filter(isKept));
+    const words = masked
+      .split('\n')
+      .flatMap((line, at) => wordsIn(line).map((word): [string, number] => [word, first + at]));
+    return { span, isTag, text: code.slice(...span), words };
   };
   // A comment or a string may run across tags.
   const sql = onlyWithin(code, texts).replace(SQL_COMMENT_OR_STRING, blank);
-  for (const span of texts) keep(sql.slice(...span), span, false);
-  for (const span of tags) keep(maskTag(code.slice(...span)), span, true);
-  return lines
-    .map((words) => words.join(' '))
-    .join('\n')
-    .trimEnd();
-}
+  return [
+    ...texts.flatMap((span) => pieceOf(sql.slice(...span), span, false)),
+    ...tags.flatMap((span) => pieceOf(maskTag(code.slice(...span)), span, true)),
+  ];
+});
 
 function maskTag(tag: string): string {
   if (/^\{\{[-+]?\s*config\s*\(/.test(tag)) return '';
