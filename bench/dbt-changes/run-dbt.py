@@ -14,6 +14,8 @@ from dbt.cli.main import dbtRunner
 from dbt_common.tests import enable_test_caching
 
 QUIET = ["--log-level", "none", "--log-level-file", "none", "--no-send-anonymous-usage-stats"]
+# Partial parsing is faster, but can keep a relationships test that the head has removed.
+OPTIONS = [*QUIET, "--no-partial-parse"]
 
 scratch = tempfile.TemporaryDirectory(prefix="lineament-dbt-")
 root = Path(scratch.name)
@@ -34,8 +36,8 @@ def write_files(folder, files):
 
 def dbt(*command, target="prod"):
     """Runs a command, and returns what failed."""
-    folders = ["--project-dir", project, "--profiles-dir", root, "--target-path", root / target]
-    run = dbtRunner().invoke([*command, "--target", target, *map(str, folders), *QUIET])
+    folders = ["--project-dir", project, "--profiles-dir", root, "--target-path", root / "target"]
+    run = dbtRunner().invoke([*command, "--target", target, *map(str, folders), *OPTIONS])
     # The adapter would keep the database open, and it is about to be copied or replaced.
     DuckDBConnectionManager.close_all_connections()
     gc.collect(1)
@@ -50,8 +52,8 @@ def dbt(*command, target="prod"):
     ]
 
 
-def must(*command, **options):
-    failures = dbt(*command, **options)
+def must(*command):
+    failures = dbt(*command)
     assert not failures, f"The base fails in dbt {command}: {failures}"
 
 
@@ -85,10 +87,10 @@ def observe(queries):
     return {"tables": tables, "errors": errors}
 
 
-def keep(folder, target, *artifacts):
+def keep(folder, *artifacts):
     folder.mkdir(exist_ok=True)
     for artifact in artifacts:
-        shutil.move(root / target / artifact, folder / artifact)
+        shutil.move(root / "target" / artifact, folder / artifact)
 
 
 def run_job(folder):
@@ -96,27 +98,24 @@ def run_job(folder):
     warehouse.unlink(missing_ok=True)
     write_files(project, job["base"]["files"])
     execute(job["loads"]["first"])
-    must("build", "--no-write-json", "--no-partial-parse")
+    must("build", "--no-write-json")
     must("docs", "generate")
-    keep(folder / "base", "prod", "manifest.json", "catalog.json")
+    keep(folder / "base", "manifest.json", "catalog.json")
     execute(job["loads"]["later"])
     built = warehouse.read_bytes()
     # What the next run would have left, had nothing changed.
     must("build", "--no-write-json")
     control = observe(job["base"]["queries"])
     assert not control["errors"], control["errors"]
-    must("parse", "--no-write-json", "--no-partial-parse", target="ci")
-    parsed = {path: path.read_bytes() for path in root.glob("*/partial_parse.msgpack")}
 
     heads = []
     for index, head in enumerate(job["heads"]):
-        for path, content in {warehouse: built, **parsed}.items():
-            path.write_bytes(content)
+        warehouse.write_bytes(built)
         write_files(project, head["files"])
         if failures := dbt("compile", target=head["compileIn"]):
             heads.append({"isCompiled": False, "failures": failures})
             continue
-        keep(folder / str(index), head["compileIn"], "manifest.json")
+        keep(folder / str(index), "manifest.json")
         failures = dbt("build", "--no-write-json")
         heads.append({"isCompiled": True, "failures": failures, "after": None if failures else observe(head["queries"])})
     (folder / "outcome.json").write_text(json.dumps({"control": control, "heads": heads}, default=str))
