@@ -81,11 +81,11 @@ test('columns, k, pins and hierarchies change the answer, and the fixed file mea
   await page.goto(`${app.server.url}/measure`);
   await choose(page, 'public/samples/members.csv');
   await expect(verdictOf(page)).toContainText('Every one of these 120 people is unique');
-  await page.getByRole('checkbox', { name: 'birth_date' }).uncheck();
+  await page.getByRole('checkbox', { name: 'birth_date', exact: true }).uncheck();
   await expect(verdictOf(page)).toContainText('Everyone blends into a group of at least 5');
   await page.getByLabel('Smallest safe group').fill('6');
   await expect(verdictOf(page)).toContainText('in groups of fewer than 6');
-  await page.getByRole('checkbox', { name: 'birth_date' }).check();
+  await page.getByRole('checkbox', { name: 'birth_date', exact: true }).check();
 
   await page.getByText('Pin a column').click();
   await page.getByLabel('Pin birth_date').selectOption('Unchanged');

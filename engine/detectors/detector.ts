@@ -28,8 +28,8 @@ export interface Draft {
   /** What the id is made from. An asset in it stands for each of its URNs. Never the path. */
   cause: readonly (string | Asset)[];
   severity: Severity;
-  /** Among findings of one severity, 2 ranks above 1, and 1 above those that have none. */
-  precedence?: 1 | 2;
+  /** Among findings of one severity, a higher one ranks first, and none last. */
+  precedence?: 1 | 2 | 3;
   /** A few words for a list. */
   title: string;
   /** The whole finding in a plain sentence or two. */

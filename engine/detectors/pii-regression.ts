@@ -87,7 +87,8 @@ function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader
     ...shared,
     cause: [root],
     severity: severityOf(trees, catalog),
-    precedence: special.length > 0 ? 2 : 1,
+    precedence:
+      special.length > 0 ? 3 : trees.some(({ category }) => CATEGORIES[category].harm === 'grave') ? 2 : 1,
     title:
       inRoot > 0
         ? `Unlabelled ${what} in ${root.name}`
@@ -169,6 +170,7 @@ function explain({ witness, basis, category }: CopyTree, reader: ColumnReader): 
     return `${labelClause(witness, reader)}${category === 'user' ? '' : `, and ${name ? 'the name suggests' : 'holds'} ${CATEGORIES[category].noun}`}.`;
   const noun = claim ? nounOf(claim) : CATEGORIES[category].noun;
   if (claim?.basis === 'policy') return `The policy says that it holds ${noun}.`;
+  if (claim?.basis === 'key') return `The JSON key that it is read from suggests ${noun}.`;
   if (claim?.basis === 'description') return `Its description suggests ${noun}.`;
   const type = witness.nativeType ? ` and type (${witness.nativeType}) suggest` : ' suggests';
   return `Its name${type} ${noun}${identifiesAlone(claim?.category ?? category) || category === 'user' ? '' : ', and its table is about people'}.`;

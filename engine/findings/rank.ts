@@ -12,7 +12,7 @@ import { SEVERITIES, weightOf } from './severity';
 
 // The shares sum to less than 1, so nothing outranks a finding of higher severity.
 const SHARES = { reach: 0.45, tier: 0.3, usage: 0.2 };
-const PRECEDENCES = 3;
+const PRECEDENCES = 4;
 const FULL_REACH = 1_000;
 const FULL_USAGE = 100_000;
 

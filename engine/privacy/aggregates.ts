@@ -1,5 +1,5 @@
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
-import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { isAggregateCall, sourcesOf, type Term } from '@/engine/sql/term';
 import { isPresent } from '@/engine/util/collections';
@@ -33,6 +33,11 @@ export function isAggregate(catalog: Catalog, asset: Asset, known: Known): boole
     looksGrouped(catalog, asset, known) &&
     !asset.columns.some((column) => known.isRecordKey(column))
   );
+}
+
+/** Whether an aggregate lists its rows' values, and does not sum them up. */
+export function collects({ expression }: Edge): boolean {
+  return /(_agg|listagg|collect_\w+|group_concat|grouparray|\blist)\s*\(/i.test(expression ?? '');
 }
 
 /** Whether every GROUP BY in a table's SQL keeps each person's rows apart. */

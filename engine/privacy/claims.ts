@@ -19,6 +19,9 @@ export type Claim = ColumnClass | 'foreign' | 'declined' | null;
 type Correction = Policy['pii']['classes'][number];
 type LabelPhrase = Pick<Phrase, 'category' | 'form'> & Partial<Phrase> & { family?: Family };
 
+/** The last key of a path into JSON, as operators and functions write it. */
+const JSON_KEY = /^(?=.*(?:->|json|get_path))(?!(?:count|length)\b).*'\$?\.?([\w.]+)'[^']*$/i;
+
 /** What a label stands for when it is named after a whole family. */
 const OF_FAMILY: Record<Family, Category> = {
   location: 'user.location',
@@ -36,7 +39,7 @@ export class ClaimReader {
   private readonly corrections = new Map<Column, Correction>();
 
   constructor(
-    catalog: Catalog,
+    private readonly catalog: Catalog,
     private readonly readers: Readers,
     { classes }: Policy['pii'],
   ) {
@@ -66,24 +69,32 @@ export class ClaimReader {
         column,
         column.type === 'unknown' || name.category === 'user.unique_id' ? 'name' : 'type',
       );
-    const own = named ?? (name ? null : this.described(column));
+    const own = named ?? (name ? null : (this.described(column) ?? this.extracted(column)));
     const labelled = column.labels.length > 0 ? this.labelled(column, own, name) : null;
     return labelled ?? own ?? (name?.verdict === 'foreign' ? 'foreign' : null);
   }
 
-  /** Only where the name says nothing, as `attr_7` does. */
+  /** Only where the name says nothing, as `attr_7` and `code` do. */
   private described(column: Column): ColumnClass | null {
     const { description, asset, type } = column;
     if (
       !description ||
       type === 'boolean' ||
       !this.readers.names.tableOf(asset).hasPerson ||
-      this.readers.isReadable(column)
+      (this.readers.isReadable(column) && !this.readers.names.tableOf(asset).parser.isGeneric(column.name))
     )
       return null;
     const phrase = openingPhraseOf(description);
     const reading = phrase === null ? null : this.readers.names.readIn(asset, phrase);
     return reading && !isEvent(reading.category) ? claimOf(reading, column, 'description') : null;
+  }
+
+  /** `payload->>'email'` is named by its key, whatever the column is called. */
+  private extracted(column: Column): ColumnClass | null {
+    const [edge, second] = this.catalog.edgesInto(column);
+    const key = !second && edge?.kind === 'transform' && JSON_KEY.exec(edge.expression ?? '')?.[1];
+    const reading = key ? this.readers.names.readIn(column.asset, key) : null;
+    return reading && !isEvent(reading.category) ? claimOf(reading, column, 'key') : null;
   }
 
   private labelled(column: Column, named: ColumnClass | null, name: NameReading | null): ColumnClass | null {

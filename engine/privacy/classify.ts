@@ -3,7 +3,7 @@ import { isCopy } from '@/engine/graph/is-copy';
 import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Policy } from '@/engine/policy/policy';
 import { memoize } from '@/engine/util/collections';
-import { isAggregate, isGroupedByPerson, isStatistic } from './aggregates';
+import { collects, isAggregate, isGroupedByPerson, isStatistic } from './aggregates';
 import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from './categories';
 import { ClaimReader } from './claims';
 import { type ColumnClass, roleOf, type TraitClass } from './column-class';
@@ -44,7 +44,14 @@ export class Classifier {
   ) {
     this.readers = readersOf(catalog, policy);
     this.claims = new ClaimReader(catalog, this.readers, policy.pii);
-    this.passages = new Passages(catalog, ({ asset }) => isGroupedByPerson(catalog, asset, this));
+    this.passages = new Passages(
+      catalog,
+      (column) =>
+        isGroupedByPerson(catalog, column.asset, this) ||
+        catalog
+          .edgesInto(column)
+          .some(({ from, expression }) => this.identifies(from) && /partition by/i.test(expression ?? '')),
+    );
     this.listingOf = createListingReader(this.readers.names, policy.privacy);
     this.classes = catalog.columns.map(() => null);
     this.traits = catalog.columns.map(() => null);
@@ -97,7 +104,8 @@ export class Classifier {
 
   /** The form in which data of this category reaches a column by an edge, or null if it does not. */
   formAfter(edge: Edge, to: Column, category: Category): Form | null {
-    const isTotalled = this.aggregates.has(to.asset) && CATEGORIES[category].family !== undefined;
+    const isTotalled =
+      this.aggregates.has(to.asset) && CATEGORIES[category].family !== undefined && !this.classes[to.id];
     return isTotalled || this.isDeclined(to) ? null : this.passages.formAfter(edge, to, category);
   }
 
@@ -195,6 +203,12 @@ export class Classifier {
     // A person's total is still an amount of theirs, but a mean age or a count of emails is nobody's.
     if (!(family && isWeak(family)) && !isSpecial(category) && isStatistic(this.catalog, column))
       return false;
+    // `length(last_name)` is no name, whatever it is called.
+    const isUndone = (edge: Edge): boolean =>
+      edge.kind === 'transform' &&
+      this.classes[edge.from.id]?.category === category &&
+      !this.arrivalBy(edge, column);
+    if (!family && edges.length > 0 && edges.every(isUndone) && category !== 'user.unique_id') return false;
     // An order item's `condition` does not become health by being copied to where patients are.
     const isPlainNamesake = ({ from }: Edge): boolean =>
       from.name.toLowerCase() === column.name.toLowerCase() && this.isRooted(from) && !this.classes[from.id];
@@ -202,11 +216,14 @@ export class Classifier {
   }
 
   private listsPeople(column: Column): boolean {
-    const identifies = (edge: Edge): boolean =>
-      this.identityOf(edge.from) === 'identifier' && this.arrivalBy(edge, column) !== undefined;
+    const isListed = (edge: Edge): boolean => {
+      const category = this.arrivalBy(edge, column)?.found.category;
+      const isSecret = category !== undefined && isSpecial(category) && collects(edge);
+      return isSecret || (category !== undefined && this.identityOf(edge.from) === 'identifier');
+    };
     return (
       this.classes[column.id] !== null &&
-      (!this.carriedBy(column) || this.catalog.edgesInto(column).some(identifies))
+      (!this.carriedBy(column) || this.catalog.edgesInto(column).some(isListed))
     );
   }
 

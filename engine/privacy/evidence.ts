@@ -2,7 +2,7 @@ import { mention } from '@/engine/catalog/asset-summary';
 import type { Column, Label } from '@/engine/catalog/types';
 
 /** The kinds of evidence for a class, strongest first. `type` is a name whose column's type agrees. */
-export const BASES = ['policy', 'term', 'tag', 'type', 'name', 'description'] as const;
+export const BASES = ['policy', 'term', 'tag', 'type', 'name', 'key', 'description'] as const;
 export type Basis = (typeof BASES)[number];
 
 export const BASIS_NAMES: Record<Basis, string> = {
@@ -11,6 +11,7 @@ export const BASIS_NAMES: Record<Basis, string> = {
   tag: 'Tag',
   type: 'Type and name',
   name: 'Name',
+  key: 'JSON key',
   description: 'Description',
 };
 
@@ -31,6 +32,9 @@ export function describeEvidence({ basis, witness, label }: Evidence, column: Co
   if (label)
     return `the ${BASIS_NAMES[basis].toLowerCase()} ${label.name}${elsewhere ? ` on ${elsewhere}` : ''}`;
   if (basis === 'policy') return `the policy's word on ${elsewhere ?? 'it'}`;
-  const sign = basis === 'type' ? `name and type (${witness.nativeType ?? witness.type})` : basis;
+  const sign =
+    basis === 'type'
+      ? `name and type (${witness.nativeType ?? witness.type})`
+      : basis.replace('key', 'JSON key');
   return elsewhere ? `the ${sign} of ${elsewhere}` : `its ${sign}`;
 }

@@ -25,9 +25,10 @@ export function unreadTables(catalog: Catalog, policy: Policy, among: readonly A
       names.isReadable(column.asset, openingPhraseOf(column.description) ?? column.description));
   const assets = among.filter((asset) => {
     const unread = asset.columns.filter((column) => !isUnderstood(column)).length;
-    const telling = (): number => asset.columns.filter(({ name }) => !/^id$/i.test(name)).length;
-    return unread > 0 && unread * 2 > telling();
+    // Keys and timestamps are in English in any table, and one with a strange name has less benefit of the doubt.
+    const telling = (): number => asset.columns.filter(({ name }) => !/^id$|_(id|at)$/i.test(name)).length;
+    return unread > 0 && unread * (names.isReadable(asset, asset.name) ? 2 : 3) > telling();
   });
-  const reason = `In ${count(assets.length, 'dataset')}, most column names are not words of a language that Lineament reads, so personal data may have been missed. Describe or label those columns, or add their words to the policy.`;
+  const reason = `In ${count(assets.length, 'dataset')}, many column names are not words of a language that Lineament reads, so personal data may have been missed. Describe or label those columns, or add their words to the policy.`;
   return { reason, assets };
 }

@@ -46,8 +46,8 @@ export async function openCsv(file: TableFile, head: Head, reading: Reading): Pr
     yield [...splitter.split('', true)];
   }
 
-  // DuckDB takes a quote after two spaces for part of the value.
-  const isPlain = encoding === 'utf-8' && layout.headerLine === 1 && !text.includes('  "');
+  // DuckDB takes a quote after two spaces for part of the value, and does not look at the header's bytes.
+  const isPlain = encoding === 'utf-8' && layout.headerLine === 1 && !/ {2}"|\ufffd./.test(text);
   return {
     name: file.name,
     format: { kind: 'csv', encoding, hasBom, ...separator },

@@ -45,7 +45,11 @@ export const dutch: Language = {
     ['user.workplace', 'person', 'werkgever afdeling~'],
     ['user.demographic.race_ethnicity', 'mention', 'etniciteit etnische afkomst migratieachtergrond'],
     ['user.demographic.race_ethnicity', 'subject', 'ras?'],
-    ['user.demographic.religious_belief', 'mention', 'religie godsdienst geloof levensovertuiging'],
+    [
+      'user.demographic.religious_belief',
+      'mention',
+      'religie godsdienst geloof levensovertuiging geloofsovertuiging',
+    ],
     ['user.demographic.political_opinion', 'mention', 'politieke'],
     ['user.demographic.trade_union_membership', 'mention', 'vakbond vakvereniging'],
     ['user.demographic.sexual_orientation', 'mention', 'seksuele geaardheid'],
@@ -86,6 +90,8 @@ export const dutch: Language = {
   keys: 'nummer sleutel',
   forms: 'nieuw oud privé vast waarde zakelijk',
   traitForms: 'bruto jaar naam netto niveau omschrijving soort',
+  generic: 'omschrijving resultaat waarde',
+  aspects: 'datum geldig land soort status verloop',
   coarse: 'groep klasse schaal',
   hashed: 'versleuteld',
   measures: 'aantal gemiddeld heeft',
@@ -93,6 +99,6 @@ export const dutch: Language = {
   tableWords: 'gegevens historie tabel',
   totals: 'overzicht',
   abbreviations: 'nr=nummer tel=telefoon geb=geboorte',
-  common:
-    'aangemaakt actief begin btw eenheid eind gewijzigd kleur korting kosten omzet prijs reden tijd titel voorraad',
+  common: `aangemaakt actief begin btw eenheid eind gewijzigd kleur korting kosten kostenplaats omzet prijs
+    reden tijd titel voorraad werkplaats`,
 };

@@ -3,7 +3,7 @@ import type { Language } from './language';
 export const english: Language = {
   name: 'English',
   terms: [
-    ['user.unique_id', 'nothing', 'subject_id subjid usubjid'],
+    ['user.unique_id', 'nothing', 'subject_id subjid usubjid subject_reference'],
     [
       'user.name.first',
       'nothing',
@@ -21,9 +21,9 @@ export const english: Language = {
       'user.contact.phone_number',
       'no-thing',
       `phone telephone cell_phone mobile_phone mobile_number cell_number contact_number sms_number
-       whatsapp_number msisdn landline caller_id`,
+       whatsapp_number msisdn landline caller_id caller_number`,
     ],
-    ['user.contact.phone_number', 'subject', 'mobile tel cell whatsapp'],
+    ['user.contact.phone_number', 'subject', 'mobile tel cell whatsapp telecom'],
     ['user.contact.fax_number', 'person', 'fax'],
     ['user.contact.url', 'subject', 'website homepage blog profile_url portfolio_url personal_url'],
     ['user.contact.address', 'person', 'address'],
@@ -64,24 +64,30 @@ export const english: Language = {
     [
       'user.device.device_id',
       'person',
-      'device_id device_token push_token device_fingerprint browser_fingerprint imei imsi udid mac_address',
+      `device_id device_token push_token device_fingerprint browser_fingerprint imei imsi udid mac_address
+       user_fingerprint visitor_fingerprint`,
     ],
     [
       'user.device',
       'person',
       'device user_agent screen_resolution handset phone_model browser~ os~ operating_system~',
     ],
-    ['user.authorization.credentials', 'person', 'password passcode security_answer totp_secret mfa_secret'],
+    [
+      'user.authorization.credentials',
+      'person',
+      'password passcode security_answer totp_secret mfa_secret otp_secret password_token recovery_code',
+    ],
     [
       'user.government_id.national_identification_number',
       'nothing',
-      `ssn social_security_number social_insurance_number national_id national_identifier national_identity_number
-       national_identification_number national_insurance_number ni_number nino ppsn pps_number itin aadhaar aadhar
-       nric pesel personnummer cpr_number tfn tax_file_number personal_id_number personal_identification_number personal_identity_number
-       identity_card id_card citizen_id voter_id`,
+      `ssn social_security_number social_insurance_number national_id national_identifier
+       national_identity_number national_identification_number national_insurance_number ni_number nino
+       ppsn pps_number itin aadhaar aadhar nric pesel personnummer cpr_number tfn tax_file_number
+       personal_id_number personal_identification_number personal_identity_number identity_card id_card
+       citizen_id voter_id soc_sec cpr nin`,
     ],
     ['user.government_id.national_identification_number', 'subject', 'sin'],
-    ['user.government_id', 'nothing', 'government_id gov_id identity_document'],
+    ['user.government_id', 'nothing', 'government_id gov_id identity_document known_traveler_number'],
     [
       'user.government_id',
       'person',
@@ -92,7 +98,7 @@ export const english: Language = {
     [
       'user.government_id.drivers_license_number',
       'nothing',
-      'driver_license drivers_license driving_license',
+      'driver_license drivers_license driving_license dl_number',
     ],
     [
       'user.government_id.immigration',
@@ -105,7 +111,11 @@ export const english: Language = {
       'license_plate number_plate plate_number vehicle_registration vin',
     ],
     ['user.financial.bank_account', 'no-thing', 'iban bank_account_number'],
-    ['user.financial.bank_account', 'person', 'bank_account routing_number~ sort_code~ bsb~'],
+    [
+      'user.financial.bank_account',
+      'person',
+      'bank_account routing_number~ sort_code~ bsb~ aba_routing~ aba_number~',
+    ],
     ['user.financial.bank_account', 'bank', 'account_number bic~ swift~'],
     [
       'user.financial.credit_card',
@@ -129,7 +139,7 @@ export const english: Language = {
     [
       'user.demographic.date_of_birth',
       'nothing',
-      'dob date_of_birth birth_date birthday birthdate born_on born_at',
+      'dob date_of_birth birth_date birthday birthdate born_on born_at birth_datetime',
     ],
     [
       'user.demographic.date_of_birth',
@@ -186,44 +196,50 @@ export const english: Language = {
     [
       'user.criminal_history',
       'mention',
-      'criminal conviction convicted felony misdemeanor parole incarceration incarcerated dbs_check',
+      `criminal conviction convicted felony misdemeanor parole incarceration incarcerated dbs_check
+       sex_offender arrest`,
     ],
-    ['user.criminal_history', 'subject', 'offence offense arrest background_check'],
+    ['user.criminal_history', 'subject', 'offence offense background_check'],
     [
       'user.health_and_medical',
       'mention',
-      `hiv hepatitis diabetes diabetic cancer asthma dementia epilepsy hypertension pregnant pregnancy maternity
-       caesarean cesarean stillbirth miscarriage abortion confinement childbirth previous_births expected_due_date
-       disability impairment wheelchair sick_leave sick_day sick_note sickness medical_leave medical_exam
-       medical_history medical_note medical_condition health_condition health_status mental_health psychiatric
-       vaccination vaccinated immunization immunisation drug_test substance_abuse smoker smoking_status
-       cause_of_death adhd alzheimer anemia anxiety arthritis autism bipolar chemotherapy copd covid depressive
-       dialysis heart_failure leukemia obesity opioid ptsd schizophrenia sclerosis suicide tuberculosis`,
+      `hiv hepatitis diabetes diabetic cancer asthma dementia epilepsy hypertension pregnant pregnancy
+       maternity caesarean cesarean stillbirth miscarriage abortion confinement childbirth previous_births
+       expected_due_date disability impairment wheelchair sick_leave sick_day sick_note sickness
+       medical_leave medical_exam medical_history medical_note medical_condition health_condition
+       health_status mental_health psychiatric vaccination vaccinated immunization immunisation drug_test
+       substance_abuse smoker smoking_status cause_of_death adhd alzheimer anemia anxiety arthritis autism
+       bipolar chemotherapy copd covid depressive dialysis heart_failure leukemia obesity opioid ptsd
+       schizophrenia sclerosis suicide tuberculosis alcohol_use chief_complaint drug_screen fmla hba_c phq
+       systolic diastolic tobacco_use disabled_veteran`,
     ],
     [
       'user.health_and_medical',
       'person',
-      `diagnosis diagnose dx icd icd_cm icd_pcs disease illness symptom medication prescription allergy blood_type
-       blood_group blood_pressure heart_rate bmi cholesterol injury surgery lab_result comorbidity cpt hcpcs ndc
-       snomed loinc rxnorm drg`,
+      `diagnosis diagnose dx icd icd_cm icd_pcs disease illness symptom medication prescription allergy
+       blood_type blood_group blood_pressure heart_rate bmi cholesterol injury surgery lab_result
+       comorbidity cpt hcpcs ndc snomed loinc rxnorm drg glucose pulse vital_sign`,
     ],
     [
       'user.health_and_medical',
       'patient',
-      `condition procedure treatment therapy drug dose dosage diag height weight test_result depression disorder
-       fracture infarction infection stroke syndrome tobacco`,
+      `condition procedure treatment therapy drug dose dosage diag height weight test_result depression
+       disorder fracture infarction infection stroke syndrome tobacco observation measurement specimen lab
+       dosage_instruction`,
     ],
     ['user.health_and_medical.genetic', 'mention', 'genetic genome genomic genotype dna brca'],
     ['user.health_and_medical.record_id', 'nothing', 'mrn medical_record_number'],
     [
       'user.health_and_medical.insurance_beneficiary_id',
       'nothing',
-      'nhs_number medicare_number medicare_id medicaid_id medicaid_number mbi hicn health_insurance_number',
+      `nhs_number medicare_number medicare_id medicaid_id medicaid_number mbi hicn health_insurance_number
+       medicare_beneficiary_id`,
     ],
     [
       'user.biometric',
       'mention',
-      'biometric face_embedding face_template face_print iris_scan retina_scan palm_print',
+      `biometric face_embedding face_template face_print iris_scan retina_scan palm_print iris_template
+       faceprint`,
     ],
     [
       'user.biometric.fingerprint',
@@ -251,6 +267,8 @@ export const english: Language = {
       'person',
       'amount total spend paid balance loan credit_limit net_income operating_income interest_income',
     ],
+    ['user.contact.email', 'message', 'from_address to_address cc_address bcc_address'],
+    ['user.content', 'message', 'description subject'],
     ['user.behavior', 'person', 'date datetime timestamp time year~ month~ quarter~ week~'],
   ],
   people: {
@@ -260,32 +278,38 @@ export const english: Language = {
     candidate: 'applicant candidate',
     patient: 'patient beneficiary enrollee',
     student: 'student pupil learner alumni',
-    person: `addressee attendee caller child citizen claimant contact donor driver guarantor guardian holder individual
-      invitee member participant payee people person player recipient requester resident respondent signer
-      spouse father mother traveler traveller user visitor volunteer voter`,
+    person: `addressee attendee caller child citizen claimant contact donor driver father guarantor guardian
+    holder individual invitee member mother participant pax payee people person player recipient
+    requester resident respondent signer spouse traveler traveller user visitor volunteer voter`,
   },
-  staff: `admin agent approver assignee author creator doctor interviewer manager nurse owner physician practitioner
-    prescriber provider recruiter rep reviewer seller supervisor teacher`,
+  staff: `admin agent approver assignee assistant author ceo cfo creator csm cto director doctor founder
+    interviewer lawyer manager nurse owner physician practitioner prescriber provider recruiter rep
+    reviewer seller supervisor teacher`,
   organisations: `agency airport bank branch brand business carrier center centre clinic company department depot
-    facility firm group hospital hotel location mailbox manufacturer merchant office organisation organization
-    outlet pharmacy plant practice restaurant school shop site station store supplier team university vendor venue
-    warehouse`,
-  things: `api app article asset bucket calendar campaign category certificate cert channel city class cluster column
-    commit contract country county coupon course currency database date device domain error file folder form
-    geography host item job key list mac model node oauth page plan postcode product project region repo
-    repository role schema segment server service sku ssh ssl state support system tag template tls token wallet
-    web website workflow zip zipcode`,
-  records: `absence account admission application appointment booking call charge checkout claim conversation encounter
-    engagement enrollment event interview invoice leave loan login order page_view payment policy purchase
-    reservation response ride session shipment signup subscription survey ticket transaction trip visit`,
+    facility firm group hospital hotel institution insurer location mailbox manufacturer merchant office
+    organisation organization outlet pharmacy plant practice restaurant school shop site station store
+    supplier team university vendor venue warehouse`,
+  things: `animal api app article asset bucket calendar campaign category cert certificate channel city class
+    cluster column commit contract country county coupon course currency database date device domain
+    error file folder form geography gl host item job key ledger list mac model node oauth page pet plan
+    postcode product project region repo repository role schema segment server service sku ssh ssl state
+    support system tag template tls token verification wallet web website workflow zip zipcode`,
+  records: `absence account admission application appointment booking call case charge checkout claim complaint
+    conversation encounter engagement enrollment event interview invoice leave loan login message order
+    page_view payment policy purchase reservation response ride session shipment signup subscription
+    survey ticket transaction trip visit`,
   purposes: 'bill billing delivery home mailing physical postal residential ship shipping',
-  keys: 'id key uuid guid sk pk fk number',
-  forms: `alt alternate alternative array business c clean cleaned current data default e encoded formatted full home
-    international json link list lower main national new normalised normalized old one original other own pc personal
-    preferred primary private raw secondary str string text three two txt upper uri url val value work`,
-  traitForms: `abbr abbreviation amount annual category class cm code concept currency_amount day desc description digit
-    eur family flag_value gbp id identity iso key label level model monthly name number origin source status title
-    type usd`,
+  keys: 'fk guid id key number pk reference sk uuid',
+  forms: `alt alternate alternative array business c clean cleaned current data default e encoded extension
+    formatted full home international json link list lower main national new normalised normalized old
+    one original other own pc personal plus preferred primary private raw secondary str string supplied
+    text three two txt upper uri url val value work`,
+  traitForms: `abbr abbreviation amount annual base category class cm code coding concept currency_amount day desc
+    description digit display eur family flag_value gbp gross id identity iso key label level model
+    monthly name net number origin source status title type usd`,
+  generic: 'code coding concept description display name number quantity reason result text type value',
+  aspects:
+    'at check column consent count country date expiration expiry flag format hint indicator issue issuer label length match missing on pattern present quality rank score source state status time timestamp type valid verification',
   coarse:
     'area band bin bracket bucket decade group last_four masked partial prefix range redacted suffix year',
   hashed: 'digest encrypted hash hashed md pseudonymised pseudonymized sha tokenised tokenized',
@@ -297,10 +321,11 @@ export const english: Language = {
     src stg staging table tbl tmp v view vw`,
   totals: 'agg aggregate by count daily hourly metric monthly per stat total weekly yearly',
   abbreviations: `acc=account acct=account addr=address adr=address amt=amount bday=birthday brth=birth cd=code
-    cntry=country cstmr=customer ctry=country cust=customer dept=department dt=date empl=employee emp=employee
-    eml=email frst=first fst=first gndr=gender licence=license lst=last mbr=member mgr=manager mob=mobile
-    nbr=number nr=number nm=name no=number num=number org=organization passwd=password pat=patient ph=phone phn=phone
-    pwd=password sal=salary ts=timestamp usr=user zipcd=zipcode`,
+    cntry=country cstmr=customer ctry=country cust=customer dept=department dt=date eml=email
+    emp=employee empl=employee frst=first fst=first gndr=gender licence=license ln=line lst=last
+    mbr=member mgr=manager mob=mobile nbr=number nm=name no=number nr=number num=number org=organization
+    passwd=password pat=patient ph=phone phn=phone pstl=postal pwd=password sal=salary ts=timestamp
+    usr=user zipcd=zipcode`,
   common: `ack analytics app async attr auth avg bigint bool browser cart cfg checkbox config cpc cpu crm ctr dashboard
     dataset db dbt desc discount dns enum env erp etl fiscal geo headphone href html http idx img inpatient int
     inventory iphone kpi lineage locale max meta metadata microphone min ms namespace ok outpatient param payer

@@ -41,7 +41,12 @@ export const german: Language = {
     ['user.government_id.vehicle_registration', 'person', 'kfz_kennzeichen nummernschild'],
     ['user.financial.bank_account', 'person', 'konto_nummer bankverbindung bankkonto blz~ bankleitzahl~'],
     ['user.financial.credit_card', 'no-thing', 'kreditkarte karten_nummer'],
-    ['user.financial', 'person', 'gehalt lohn einkommen vergütung entgelt steuerklasse~ bonität schufa'],
+    [
+      'user.financial',
+      'person',
+      `gehalt lohn einkommen vergütung entgelt steuerklasse~ bonität schufa stundenlohn monatslohn
+       jahresgehalt`,
+    ],
     ['user.demographic.date_of_birth', 'nothing', 'geburts_datum geburtstag geb_datum gebdat geboren'],
     ['user.demographic.date_of_birth', 'person', 'geburtsjahr~ jahrgang~'],
     ['user.demographic.age_range', 'person', 'alter~? altersgruppe~'],
@@ -75,7 +80,8 @@ export const german: Language = {
     [
       'user.health_and_medical',
       'person',
-      'krankenkasse krankenversicherung befund medikament allergie blutgruppe erkrankung anamnese',
+      `krankenkasse krankenversicherung befund medikament allergie blutgruppe erkrankung anamnese
+       hauptdiagnose nebendiagnose medikation`,
     ],
     ['user.health_and_medical', 'patient', 'behandlung therapie gewicht größe'],
     ['user.health_and_medical.genetic', 'mention', 'genetisch genetische gentest'],
@@ -96,7 +102,7 @@ export const german: Language = {
     customer: 'kunde kundin käufer gast abonnent interessent mieter',
     employee: 'mitarbeiter angestellte arbeitnehmer beschäftigte personal?',
     candidate: 'bewerber kandidat',
-    patient: 'patientin versicherte',
+    patient: 'patienten patientin versicherte',
     student: 'schüler studierende',
     person: 'benutzer nutzer mitglied kontakt teilnehmer empfänger fahrer inhaber ehepartner',
   },
@@ -109,7 +115,9 @@ export const german: Language = {
   purposes: 'liefer post privat rechnung versand wohn',
   keys: 'nummer kennung schlüssel',
   forms: 'aktuell alt dienstlich geschäftlich neu privat wert',
-  traitForms: 'art bezeichnung brutto netto grad kennzeichen kürzel stufe typ',
+  traitForms: 'art bezeichnung brutto grad kennzeichen kürzel merkmal netto stufe typ',
+  generic: 'bezeichnung ergebnis grund wert',
+  aspects: 'ablauf datum gültig status typ vorhanden',
   coarse: 'bereich gruppe klasse',
   hashed: 'verschlüsselt',
   measures: 'anzahl anteil durchschnitt hat ist',

@@ -64,7 +64,7 @@ export const italian: Language = {
     [
       'user.health_and_medical',
       'person',
-      'diagnosi patologia farmaco farmaci allergia sintomo referto gruppo_sanguigno',
+      'diagnosi patologia farmaco farmaci allergia sintomo referto gruppo_sanguigno anamnesi',
     ],
     ['user.health_and_medical', 'patient', 'terapia trattamento peso altezza'],
     ['user.health_and_medical.genetic', 'mention', 'genetico genetici'],
@@ -97,14 +97,16 @@ export const italian: Language = {
   purposes: 'consegna fatturazione spedizione',
   keys: 'numero codice identificativo matricola chiave',
   forms: 'aziendale fisso personale principale valore',
-  traitForms: 'annuo descrizione grado livello lordo mensile netto nome tipo',
+  traitForms: 'annua annuo base descrizione grado livello lorda lordo mensile netta netto nome tipo',
+  generic: 'descrizione esito valore',
+  aspects: 'data rilascio scadenza stato tipo',
   coarse: 'fascia gruppo',
   hashed: 'cifrato',
   measures: 'ha media quantità',
   connectors: 'd da del della di e il in la',
   tableWords: 'anagrafica dati elenco storico tabella',
   totals: 'per riepilogo statistiche',
-  abbreviations: 'cod=codice num=numero tel=telefono',
+  abbreviations: 'cod=codice fisc=fiscale num=numero tel=telefono',
   common:
     'attivo colore costo creazione fine imposta inizio modifica motivo prezzo sconto stato titolo unità vendita',
 };

@@ -14,6 +14,8 @@ export type Need =
   | 'patient'
   /** Other parts of an address beside it. */
   | 'address'
+  /** A table of tickets or messages, in which people write. */
+  | 'message'
   /** Other bank details beside it. */
   | 'bank';
 
@@ -41,6 +43,10 @@ export interface Language {
   forms: string;
   /** Words that leave a trait as it is, but not an identifier: `gender_type`, and not `phone_type`. */
   traitForms: string;
+  /** Names that take their meaning from their table, as `code` does in `diagnoses`. */
+  generic: string;
+  /** After a term, these make the name a fact about it: `passport_expiry`. */
+  aspects: string;
   coarse: string;
   hashed: string;
   /** At the start of a name, these make it a flag or a measure. */

@@ -18,7 +18,17 @@ export interface Term {
 
 const LISTS = [
   ...(['staff', 'organisations', 'things', 'records', 'purposes', 'keys', 'forms', 'traitForms'] as const),
-  ...(['coarse', 'hashed', 'measures', 'connectors', 'tableWords', 'totals', 'common'] as const),
+  ...([
+    'coarse',
+    'hashed',
+    'measures',
+    'connectors',
+    'tableWords',
+    'totals',
+    'generic',
+    'aspects',
+    'common',
+  ] as const),
 ];
 export type WordList = (typeof LISTS)[number];
 

@@ -119,7 +119,7 @@ function readingOf(phrase: Phrase, table: TableContext): NameReading {
     // A store with a contact's key is still a store, but `pharmacy` with only a patient's key lists its patients.
     isOfStaff:
       (holder === 'staff' && !table.words.includes(who ?? '')) ||
-      (category === 'user.unique_id' && table.subject === 'organisations' && phrase.kind !== 'patient'),
+      (holder === 'person' && table.subject === 'organisations' && phrase.kind !== 'patient'),
     kind: phrase.kind ?? (holder === 'staff' ? undefined : table.kind),
   };
 }
@@ -127,10 +127,7 @@ function readingOf(phrase: Phrase, table: TableContext): NameReading {
 function verdictOf({ category, need, holder: stated }: Phrase, table: TableContext): NameReading['verdict'] {
   const { subject, hasPerson } = table;
   const isListing = subject === 'organisations' || subject === 'things';
-  const holder =
-    (stated === 'purpose' && subject === 'organisations') || (stated === 'sender' && isListing)
-      ? 'thing'
-      : stated;
+  const holder = (stated === 'purpose' || stated === 'sender') && isListing ? 'thing' : stated;
   if (need === 'nothing') return 'fits';
   if (holder === 'thing') return 'foreign';
   const isNamed = holder === 'person' || holder === 'staff';
@@ -167,6 +164,8 @@ function verdictOf({ category, need, holder: stated }: Phrase, table: TableConte
       return table.hasAddress || holder !== null || (subject === 'people' && !isIdentifier)
         ? besidePerson()
         : 'out-of-context';
+    case 'message':
+      return table.holdsMessages ? 'fits' : 'out-of-context';
     case 'bank':
       return table.hasBank && subject !== 'organisations' ? 'fits' : 'out-of-context';
   }

@@ -83,6 +83,16 @@ test.each([
   ['companies', 'name, billing_address, billing_zip, phone, owner_email=email'],
   ['email_campaigns', 'name, from_name, from_email, reply_to_email'],
   ['mailing_lists', 'name, member_count:number'],
+  ['allergies', `patient_id=unique_id, code=${HEALTH}, description=${HEALTH}, recorded_by`],
+  ['drug_exposure', `person_id=unique_id, drug_concept_id:number=${HEALTH}, drug_source_value=${HEALTH}`],
+  ['phone_numbers', 'candidate_id=unique_id, value=phone_number, type'],
+  [
+    'workers',
+    'bank_account.iban=bank_account, bonus_amount:number=financial, birth_date_local=date_of_birth, passport_expiry',
+  ],
+  ['account', 'owner_id=unique_id, annual_revenue:number, billing_street, phone'],
+  ['products', 'created_by_user_id=unique_id, gender, age_group'],
+  ['tickets', 'requester_id=unique_id, from_address=email, subject=content'],
   ['certificates', 'fingerprint, common_name, created_by_email=email'],
   ['icd_codes', 'diagnosis, is_cancer:boolean'],
 ])('names in %s are read as systems write them', expectClasses);
@@ -140,7 +150,7 @@ describe('through SQL', () => {
   test('a class lives on unless an expression is known to end it', () => {
     const items = `replace(ssn, '-', '') a, unheard_of(ssn) b, md5(ssn) c, right(ssn, 4) d, first_name || last_name e,
       case when diagnosis like 'E11%' then 1 else 0 end f, length(ssn) g, ssn is null h, employee_id % 10 i,
-      row_number() over (order by ssn) j, last_name = 'x' k`;
+      row_number() over (order by ssn) j, last_name = 'x' k, length(last_name) last_name`;
     expect(select(`select ${items} from db.s.staff`)).toEqual({
       a: ID,
       b: ID,
@@ -159,6 +169,10 @@ describe('through SQL', () => {
       employee_id: 'unique_id',
       c: 'financial',
     });
+  });
+
+  test('a key of JSON names what is read from it', () => {
+    expect(select("select json_extract_path_text(team, 'email') a from db.s.staff")).toEqual({ a: 'email' });
   });
 
   test("the policy's word on a column follows its lineage", () => {

@@ -76,7 +76,11 @@ export class PhraseParser {
     const matches = this.matchesIn(all);
     const mention = this.matchesIn(all, 'mention')[0];
     if (mention) return this.phraseOf(mention);
-    const heads = matches.filter((match) => this.isHead(match));
+    const candidates = matches.filter((match) => this.isHead(match));
+    // `bonus_amount` is a bonus, and not just any amount.
+    const heads = [false, true].flatMap((is) =>
+      candidates.filter(({ term }) => isEvent(term.category) === is),
+    );
     // `city_name` and `ssn_last4` end in a word that is a term too.
     const isOnlyForm = ({ term, words: own }: Match, next?: Match): boolean =>
       next !== undefined &&
@@ -102,6 +106,40 @@ export class PhraseParser {
       (letters(known) * 2 > letters(all) && !known.every((word) => PLACEHOLDERS.has(word)))
     );
   });
+
+  /** Whether a name, such as `code` or `value.text`, leaves it to its table or its description to say what of. */
+  readonly isGeneric = oncePerName((name: string): boolean => {
+    const { lexicon } = this;
+    const all = lexicon.wordsOf(name);
+    return (
+      all.some((word) => lexicon.is('generic', word)) &&
+      all.every(
+        (word) =>
+          lexicon.is('generic', word) || lexicon.is('forms', word) || (word === 'id' && all.at(-1) !== 'id'),
+      )
+    );
+  });
+
+  /** The class that a table is named after: `allergies`, `person_disability`, `phone_numbers`. */
+  topicOf(tableName: string): Phrase | null {
+    const match = this.matchesIn(this.lexicon.wordsOf(tableName)).find(({ term, after }) => {
+      const { harm, role } = CATEGORIES[term.category];
+      return (
+        harm === 'special' ||
+        (role === 'identifier' &&
+          term.need !== 'subject' &&
+          after.every((word) => this.isForm(word, term) || this.lexicon.is('tableWords', word)))
+      );
+    });
+    return match
+      ? {
+          category: match.term.category,
+          need: match.term.need === 'patient' ? 'patient' : 'person',
+          form: 'plain',
+          holder: null,
+        }
+      : null;
+  }
 
   /** Whether a name is only a word for a person, as a column of their names or keys may be. */
   namesPerson(name: string): boolean {
@@ -160,10 +198,21 @@ export class PhraseParser {
   /** `email_raw` and `email_cliente` are addresses, and `email_verified` is only about one. */
   private isHead({ term, after }: Match): boolean {
     const { lexicon } = this;
+    // What only people have is still that with an unknown word after it, as in `birth_date_local`.
+    const isUnmistakable =
+      term.need === 'nothing' && CATEGORIES[term.category].role !== 'key' && term.category !== 'user';
+    if (
+      isUnmistakable &&
+      !after.some((word) => lexicon.is('aspects', word) || lexicon.is('things', word) || /ed$/.test(word))
+    )
+      return true;
     const clause = after.findIndex((word) => lexicon.is('connectors', word));
     // `email_sent_at` and `consent_at` end in a connector, which opens nothing.
     if (clause !== -1 && clause === after.length - 1) return false;
-    const own = (clause === -1 ? after : after.slice(0, clause)).join(' ').replace('last four', 'lastfour');
+    const own = (clause === -1 ? after : after.slice(0, clause))
+      .join(' ')
+      .replace('last four', 'lastfour')
+      .replace('concept id', 'concept');
     return own === '' || own.split(' ').every((word) => this.isForm(word, term) || this.isHolderAfter(word));
   }
 
@@ -250,6 +299,7 @@ export class PhraseParser {
           kind: kind === 'person' ? undefined : kind,
         };
       if (word === 'by' || word === 'assigned') return { holder: 'staff' };
+      if (word === 'bank' && term.category.startsWith('user.financial')) continue;
       const neighbour = lexicon.terms.get(word)?.category;
       if (lexicon.is('purposes', word) || neighbour === 'user.contact.address') holder = 'purpose';
       else if (SENDERS.has(word)) holder ??= 'sender';
@@ -284,7 +334,8 @@ export class PhraseParser {
     return {
       ...{ category: 'user.unique_id', need: 'nothing', who, kind: kind === 'person' ? undefined : kind },
       form: all.some((word) => this.lexicon.is('hashed', word)) ? 'hashed' : 'plain',
-      holder: this.lexicon.is('staff', who) ? 'staff' : 'person',
+      // `created_by_user_id` says who typed the row in.
+      holder: all.some((word) => word === 'by' || this.lexicon.is('staff', word)) ? 'staff' : 'person',
     };
   }
 

@@ -29,10 +29,12 @@ export interface TableContext {
   hasPatient: boolean;
   hasAddress: boolean;
   hasBank: boolean;
+  holdsMessages: boolean;
   kind: PersonKind | undefined;
 }
 
 const TEXT_ONLY = /^user\.(name|contact\.(email|url|address$)|content|social)/;
+const MESSAGES = ['case', 'complaint', 'conversation', 'email', 'message', 'ticket'];
 const CLINICAL_RECORDS = ['admission', 'encounter'];
 
 /** A ticket has an age and a page a language, but these are people's alone. */
@@ -41,8 +43,9 @@ export function isHuman(category: Category): boolean {
 }
 
 export function readTable(table: NamedTable, parser: PhraseParser): TableContext {
+  const topic = parser.topicOf(table.name);
   const phrases = table.columns.map(({ name, type }) => {
-    const phrase = parser.parse(name);
+    const phrase = topic && type !== 'date' && takesTopic(name, topic, parser) ? topic : parser.parse(name);
     if (!phrase || !typeFits(phrase, type)) return null;
     if (type !== 'number' || !phrase.isDoubtfulAsNumber) return phrase;
     return isEvent(phrase.category) ? null : { ...phrase, need: 'person' as const };
@@ -54,7 +57,9 @@ export function readTable(table: NamedTable, parser: PhraseParser): TableContext
   const isIdentifier = ({ category, need, holder }: Phrase): boolean =>
     CATEGORIES[category].role === 'identifier' &&
     (need === 'nothing' || need === 'no-thing' || holder === 'person');
-  const { subject, head, words } = subjectOf(table.name, parser, has(isIdentifier));
+  const { subject: named, head, words } = subjectOf(table.name, parser, has(isIdentifier));
+  const subject =
+    (named === null || head === 'account') && describesCompanies(table) ? 'organisations' : named;
 
   const isOfRow = ({ holder, who = '' }: Phrase): boolean => holder !== 'staff' || words.includes(who);
   const keys = own.filter((phrase) => CATEGORIES[phrase.category].role === 'key' && isOfRow(phrase));
@@ -91,6 +96,7 @@ export function readTable(table: NamedTable, parser: PhraseParser): TableContext
     hasPatient:
       subject !== 'things' &&
       (kinds.includes('patient') ||
+        (topic?.need === 'patient' && keys.some(({ kind }) => kind === undefined)) ||
         words.some((word) => CLINICAL_RECORDS.includes(word)) ||
         has(
           ({ category, need }) => isIn(category, 'user.health') && (need === 'person' || need === 'nothing'),
@@ -101,8 +107,23 @@ export function readTable(table: NamedTable, parser: PhraseParser): TableContext
     hasBank:
       has(({ need }) => need === 'bank') &&
       [table, ...table.columns].some(({ name }) => /bank|iban|routing|sort_?code/i.test(name)),
+    holdsMessages: MESSAGES.includes(head),
     kind: kinds.find((kind) => kind !== undefined && kind !== 'person'),
   };
+}
+
+/** In `allergies` the `type` is health data too, but in `phone_numbers` only the `value` is a number. */
+function takesTopic(name: string, { category }: Phrase, parser: PhraseParser): boolean {
+  return parser.isGeneric(name) && (CATEGORIES[category].role !== 'identifier' || /value|number/i.test(name));
+}
+
+/** A CRM's accounts are companies, which their size and trade show. */
+function describesCompanies({ columns }: NamedTable): boolean {
+  return columns.some(({ name }) =>
+    /^(annual_?revenue|(number_?of_?|num_?)employees|employee_?count|duns(_?number)?|sic(_?code)?)$/i.test(
+      name,
+    ),
+  );
 }
 
 /** A table of cards or bank accounts has their holders' names and addresses. */
