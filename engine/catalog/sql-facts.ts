@@ -41,7 +41,7 @@ export interface SqlFacts {
   starUses: { table: Asset; into: StarUse['into'] | 'insert' }[];
   /** The statement fails if one of these is dropped. `span` is undefined where it is needed by position. */
   references: { column: Column; span: Span | undefined }[];
-  hasUnevenUnion: boolean;
+  flaws: readonly string[];
   fieldReads: FieldRead<Column>[];
   bareNames: BareName<Asset>[];
   ambiguities: Ambiguity<Asset>[];
@@ -129,7 +129,7 @@ export function collectFacts(
         return table ? { table, effect } : [];
       }),
     })),
-    hasUnevenUnion: analysis.hasUnevenUnion,
+    flaws: [...analysis.flaws],
     ambiguities: analysis.ambiguities.map(withAssets),
     missing: analysis.missing.map(withAssets),
   };

@@ -1,3 +1,4 @@
+import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import type { Term } from '@/engine/sql/term';
 import { memoizeWeakly } from '@/engine/util/collections';
@@ -41,6 +42,20 @@ export class ColumnTypes {
     );
   }
 
+  /** The function or operator that makes it, through copies. While that stays, so does the type, as a rule. */
+  originOf(column: Column): string | null {
+    const passed = new Set([column]);
+    for (const step of passed) {
+      const [facts, term] = this.definitionOf(step) ?? [];
+      if (term?.kind === 'call') return term.name;
+      if (term?.kind === 'literal') return term.text.replace(/\d+/g, '0');
+      const source = term && facts?.columnOf(term);
+      if (!source) return step.nativeType;
+      passed.add(source);
+    }
+    return null;
+  }
+
   statedByContract({ asset, name }: Column): string | null {
     const contract = this.catalog.project.get(asset)?.sites?.find(({ kind }) => kind === 'contract');
     const at = contract?.columns?.findIndex((listed) => listed.toLowerCase() === name.toLowerCase());
@@ -56,13 +71,18 @@ export class ColumnTypes {
   }
 
   private typeIn(column: Column, pick: (definition: Term) => Term | undefined): KnownType | null {
-    const [facts, other] = this.catalog.sqlFacts.get(column.asset) ?? [];
-    const definition = other ? undefined : facts?.outputs.find((output) => output.column === column)?.term;
+    const [facts, definition] = this.definitionOf(column) ?? [];
     const term = definition && pick(definition);
     if (!facts || !term) return null;
     return typeOfTerm(term, grammarOf(column.asset), (source) => {
       const read = facts.columnOf(source);
       return read ? this.stored(read) : null;
     });
+  }
+
+  private definitionOf(column: Column): [SqlFacts, Term] | undefined {
+    const [facts, other] = this.catalog.sqlFacts.get(column.asset) ?? [];
+    const term = facts?.outputs.find((output) => output.column === column)?.term;
+    return facts && term && !other ? [facts, term] : undefined;
   }
 }

@@ -30,7 +30,13 @@ export function dbtFactsOf(
     ...(added.length > 0 && { addedColumns: added }),
     ...(macros.length > 0 && { digest: digestOf(macros.sort().join()) }),
     ...(isSeed && {
-      digest: node.checksum?.checksum ?? undefined,
+      digest: digestOf(
+        JSON.stringify([
+          node.checksum?.checksum,
+          node.config?.column_types ?? {},
+          node.config?.delimiter ?? ',',
+        ]),
+      ),
       isRecreated: node.config?.full_refresh === true,
     }),
   };

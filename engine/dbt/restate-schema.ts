@@ -15,9 +15,10 @@ import { fieldsOfType } from './struct-types';
 export function restateSchema(
   model: Asset,
   { output, analysis }: ResolvedStatement,
-  outputs: readonly [path: string, OutputColumn][],
+  placed: readonly [path: string, OutputColumn][],
   columns: ColumnTable,
 ): string[] {
+  const outputs = placed.filter(([path, column]) => column.name !== null || isInventedFor(column.term, path));
   const shapes = outputs.map(([path, { term }]) => ({ path, fields: fieldPathsOf(term, analysis) }));
   const names = shapes.flatMap(({ path, fields }) => [path, ...fields.map((field) => `${path}.${field}`)]);
   columns.extendSchema(model, names);
@@ -37,6 +38,14 @@ export function restateSchema(
   // Such a table keeps its old columns, and the warehouse names an output that has no alias.
   const isKept = /^(incremental|snapshot)$/.test(String(model.customProperties.materialization));
   return isKept || !model.hasSelectedColumns ? all : selected;
+}
+
+/** An output with no alias is placed by its position. That holds only if a warehouse could have made the name up. */
+function isInventedFor(term: Term, name: string): boolean {
+  const [inner] = term.kind === 'call' && term.name === 'over' ? term.args : [term];
+  return (
+    /\W|^(f\d+_|_c(ol)?\d+)$/.test(name) || (inner?.kind === 'call' && inner.name === name.toLowerCase())
+  );
 }
 
 function fieldPathsOf(term: Term, analysis: Analysis): string[] {

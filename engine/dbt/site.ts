@@ -60,12 +60,14 @@ const siteSchema = originSchema.extend({
   queries: z.array(z.string()).optional(),
   /** Its words, each on the line where it stands. One that no query explains may be a column. */
   words: z.string().optional(),
-  /** The inputs or dimensions that it needs, and that the project does not give it. */
+  /** The inputs, tables or dimensions that it needs, and that the project does not give it. */
   lacks: z.array(z.string()).optional(),
   /** In a unit test, the URN of the table that its query stands in for. */
   replaces: z.string().optional(),
   /** It works on its `columns` whatever their type. */
   takesAnyType: z.boolean().optional(),
+  /** It casts its own values to their type, and text holds them all. */
+  takesText: z.boolean().optional(),
 });
 
 /** What a dbt project says of a node that DataHub has no aspect for. */
@@ -77,7 +79,7 @@ export const dbtNodeSchema = z.object({
   behindInlined: z.array(z.string()).optional(),
   /** The columns that its table has beyond those of its SQL: a snapshot's own, and those that a hook adds. */
   addedColumns: z.array(z.string()).optional(),
-  /** Changes with a seed's file, or with a macro that the node calls. */
+  /** Changes with a seed's file or how it is read, or with a macro that the node calls. */
   digest: z.string().optional(),
   /** A seed's columns as its file has them, if that could be read. */
   header: z.array(z.object({ name: z.string(), type: z.string().nullable() })).optional(),

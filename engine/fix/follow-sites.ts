@@ -58,7 +58,7 @@ function eventsOf({ column: name, change }: Reshaping, typeChange: TypeChange | 
   if (change.kind === 'rename')
     return [
       { kind: 'lost', name, how: 'has another name' },
-      { kind: 'gained', name: change.to },
+      { kind: 'gained', name: change.to, isRename: true },
     ];
   const isSafe = typeChange?.verdict === 'widens' || typeChange?.verdict === 'same';
   return [

@@ -4,7 +4,17 @@ import { reviewChange } from '@/engine/change/review-change';
 import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
 import { parsePolicy } from '@/engine/policy/policy';
 import { artifactsOf } from '@/test/dbt';
-import { answerOf, genericTest, having, shop, templated, without } from '@/test/dbt-sites';
+import {
+  answerOf,
+  contract,
+  genericTest,
+  having,
+  set,
+  shop,
+  singularTest,
+  templated,
+  without,
+} from '@/test/dbt-sites';
 import { COVERED, check } from '@/test/pull-request';
 import { table, typed } from '@/test/records';
 import { catalogOfStore, view } from '@/test/sql';
@@ -188,8 +198,19 @@ test.each([
   [
     'a UNION of uneven branches',
     'select id from {orders} union all select id, total from {orders}',
-    'uneven-union',
+    'invalid-sql',
   ],
+  [
+    'a column that is not grouped',
+    'select id, status, sum(total) as t from {orders} group by id',
+    'invalid-sql',
+  ],
+  [
+    'a number that points at an aggregate',
+    'select id, sum(total) as t from {orders} group by 1, 2',
+    'invalid-sql',
+  ],
+  ['a number beyond its columns', 'select id from {orders} order by 2', 'invalid-sql'],
   ['an ambiguous name', 'select id from {orders} o join {stores} s on o.id = s.id', 'ambiguous-name'],
 ])('new SQL with %s is breaking', (_, sql, kind) => {
   const { changes } = check(shop(), shop(undefined, report(sql)));
@@ -237,4 +258,56 @@ test("a macro's list cannot show what it leaves out, where it was compiled with 
   ]);
   expect(answerOf(base, side('', '*'))).toEqual(['safe']);
   expect(answerOf(base, side("'total'", 'id, status, placed_at'))).toEqual(['safe']);
+});
+
+describe('a star whose columns are counted', () => {
+  const WIDER = having('id', 'id, 1 as one');
+  const copy = { models: { copy: 'select id, total, status, placed_at from {raw_orders}' } };
+  test.each([
+    ['beside GROUP BY', report('select *, count(*) as n from {orders} group by 1, 2, 3, 4')],
+    [
+      'in a subquery',
+      report('select 1 as n from {copy} where (id, total, status, placed_at) in (select * from {orders})'),
+    ],
+    ["in a test's EXCEPT", singularTest('select * from {orders} except select * from {copy}')],
+    ["in a hook's INSERT", set({ 'post-hook': ['insert into audit.log select * from {{ this }}'] })],
+  ])('%s is broken by a new column and by a drop', (_, part) => {
+    expect([WIDER, without('total')].map((columns) => changing(columns, copy, part)[0])).toEqual([
+      'breaking',
+      'breaking',
+    ]);
+    expect(impactOf(shop(undefined, copy, part), 'orders.one', { kind: 'add' })[0]).toMatch(/hard-break$/);
+  });
+
+  test('in a UNION is broken by another order, and not by a column that both sides gain', () => {
+    const both = report('select * from {orders} union all select * from {copy}');
+    expect(changing('total, id, status, placed_at', copy, both)).toEqual(['breaking', 'report hard-break']);
+    const test = singularTest('select * from {orders} except select * from {copy}');
+    const wider = { models: { copy: `select ${WIDER} from {raw_orders}` } };
+    expect(answerOf(shop(undefined, copy, both, test), shop(WIDER, wider, both, test))).toEqual(['safe']);
+  });
+});
+
+test('an output that loses its alias is dropped, whatever catalog.json lists in its place', () => {
+  const side = (item) => ({
+    ...shop(having('total', item), report('select total from {orders}')),
+    built: { orders: 'id, total:DOUBLE, status:VARCHAR, placed_at:TIMESTAMP' },
+  });
+  expect(answerOf(side('abs(total) as total'), side('abs(total)'))[0]).toBe('breaking');
+});
+
+test('a contract needs a cast once a number is made in a new way', () => {
+  const side = (item) => shop(item, contract('orders', 'n:integer'));
+  const after = (item) => answerOf(side('max(id) as n'), side(item))[0];
+  expect(['sum(id) as n', 'cast(sum(id) as integer) as n', 'min(id) as n'].map(after)).toEqual([
+    'cannot-tell',
+    'safe',
+    'safe',
+  ]);
+});
+
+test('a table that is neither a CTE nor a node cannot be told', () => {
+  const side = (cte) =>
+    shop(undefined, report(`with ${cte} as (select id from {orders}) select id from paid`));
+  expect(answerOf(side('paid'), side('payd'))).toEqual(['cannot-tell', 'report unconfirmed']);
 });

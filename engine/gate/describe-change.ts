@@ -39,10 +39,10 @@ export function titleOfFault({ kind, table, site, source, name }: Fault): string
       return `Reading ${name} without its table in ${where}`;
     case 'contract-mismatch':
       return `Building ${table.name}.${name} against its contract`;
-    case 'uneven-union':
-      return `The UNION in ${where}`;
+    case 'invalid-sql':
+      return `The SQL of ${where}`;
     case 'missing-input':
-      return `Leaving ${name} out of ${site?.kind === 'unit-test' ? where : 'the semantic models'}`;
+      return `Giving ${where} no ${name}`;
     case 'seed-header':
       return `Changing the header of ${table.name}`;
   }

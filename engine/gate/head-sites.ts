@@ -11,6 +11,7 @@ import { typedAs } from '@/engine/change/type-class';
 import type { SiteKind } from '@/engine/dbt/site';
 import { lineOfName } from '@/engine/dbt/sites/words';
 import type { Pairing } from './builds';
+import { restsOnList } from './faults/fault';
 
 /** Those that the base has bind the head too: a promise is not kept by taking it back. */
 const PROMISES: readonly SiteKind[] = ['promised-model', 'public-model'];
@@ -55,6 +56,7 @@ function isUndone(pairing: Pairing, former: Asset, successor: Asset, { kind, nam
   if (kind === 'gone' || kind === 'unknown') return false;
   const { base, head } = pairing;
   const heir = currentColumnsOf(head.own, successor).find((column) => isSameName(column.name, name));
+  if (kind === 'gained' && restsOnList(head.own, successor)) return false;
   if (kind === 'lost' || !heir) return (kind === 'lost') === (heir !== undefined);
   const column = kind === 'retyped' && pairing.columnIn(former, name);
   const [before, after] = [column && typesOf(base.own).stored(column), typesOf(head.own).defined(heir)];

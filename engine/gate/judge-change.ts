@@ -105,7 +105,14 @@ export function judgeFault(fault: Fault, pairing: Pairing, input: CheckInput): C
   };
   const location = hit.site ? input.locator.site(hit.site) : input.locator.asset(fault.table, [name]);
   return {
-    ...{ kind, asset: at.urn, column: null, after: name, title: titleOfFault(fault), location },
+    ...{
+      kind,
+      asset: at.urn,
+      column: null,
+      after: kind === 'invalid-sql' ? undefined : name,
+      title: titleOfFault(fault),
+      location,
+    },
     summary: describeFault(fault, table.name),
     ...unlessAccepted(isCertain ? 'breaking' : 'cannot-tell', table, name, pairing, input),
     affected: listAffected([hit], input.locator).map((place) => ({ ...place, location })),

@@ -4,6 +4,7 @@ import { hasColumn } from '@/engine/change/current-columns';
 import { isInlined } from '@/engine/change/impact/failing-models';
 import { starUsesOf } from '@/engine/change/impact/first-hits';
 import type { Hit, Mending } from '@/engine/change/impact/hit';
+import { listedSqlOf } from '@/engine/change/impact/listed-sql';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { isSameName } from '@/engine/change/same-name';
 import { wordsIn } from '@/engine/dbt/sites/words';
@@ -84,10 +85,18 @@ export function createMending(
     return column !== undefined && readingsOf(pairing.base.own).needOf(former, column) === 'by-name';
   }
 
-  /** A UNION is whole again when every branch has gained or lost a column. */
-  function afterWidening({ reader, table }: Reading): State {
-    if (readings.whyUnparsed(reader)) return 'unchanged';
-    return starUsesOf(readings, reader, table).some((into) => into !== 'union') ? 'unchanged' : 'fixed';
+  /** A UNION is whole again when every branch has gained or lost a column. Any other count takes an edit. */
+  function afterWidening({ former, reader, table }: Reading): State {
+    const uses = starUsesOf(readings, reader, table);
+    if (readings.whyUnparsed(reader) || uses.some((into) => into !== 'union' && into !== 'grouping'))
+      return 'unchanged';
+    if (readings.factsOf(reader).some(({ flaws }) => flaws.length > 0)) return 'unchanged';
+    const isEven = uses.includes('union') && !listedSqlOf(head, reader);
+    return isEven || isEdited(former, reader) ? 'fixed' : 'unchanged';
+  }
+
+  function isEdited(former: Asset, reader: Asset): boolean {
+    return tokensOf(pairing.base.codeOf(former) ?? '') !== tokensOf(pairing.head.codeOf(reader) ?? '');
   }
 
   function stateOf(change: Difference, hit: Hit): State {
@@ -105,12 +114,8 @@ export function createMending(
     // A model that becomes ephemeral loses its table, and the project's own readers take in its SQL.
     if (change.kind === 'drop' && change.column === null && isInlined(table)) return 'fixed';
     const reading = { hit, former, reader, table };
-    if (hit.name !== undefined) {
-      const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) =>
-        tokensOf(code ?? ''),
-      );
-      return stillClashes(head, reader, table, hit.name, before !== after) ? 'unchanged' : 'fixed';
-    }
+    if (hit.name !== undefined)
+      return stillClashes(head, reader, table, hit.name, isEdited(former, reader)) ? 'unchanged' : 'fixed';
     if (change.kind === 'add') return afterWidening(reading);
     if (!isColumn(source)) return 'unchanged';
     if (hit.effect === 'unconfirmed') {
@@ -129,12 +134,12 @@ export function createMending(
     const newName = (change.kind === 'retype' && change.newName) || source.name;
     if (readings.factsOf(reader).length > 0 && !readings.whyUnparsed(reader) && !stillUses(reading, newName))
       return 'fixed';
-    const isEdited = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
+    const isRedefined = edits.has(`${former.id} ${isColumn(hit.at) ? hit.at.name : null}`);
     if (change.kind !== 'retype') return 'unchanged';
     const sides = {
       before: [former, formerTable, source.name],
       after: [reader, table, newName],
-      isEdited,
+      isEdited: isRedefined,
     } as const;
     return isAtEaseWithType(pairing, change, hit.at, sides) ? 'fixed' : 'unchanged';
   }

@@ -87,8 +87,10 @@ function resultsOf(change: CheckedChange): Result[] {
   const [ruleId, level] = BY_STATUS[change.status] ?? [];
   if (!ruleId || !level) return [];
   const { summary: text, location, acceptedBecause } = change;
-  const isFault = change.column === null && change.kind !== 'filter' && change.after !== undefined;
-  const key = `${change.kind} ${placeKey(change)}${isFault ? ` ${change.after}` : ''}`;
+  const isFault =
+    change.kind === 'invalid-sql' ||
+    (change.column === null && change.kind !== 'filter' && change.after !== undefined);
+  const key = `${change.kind} ${placeKey(change)}${isFault ? ` ${change.after ?? text}` : ''}`;
   const isBlocking = change.status === 'breaking' || change.status === 'cannot-tell';
   const readers = isBlocking && !isFault ? change.affected.filter((place) => place.location) : [];
   const idOf = ({ site, asset }: Affected): string => site?.id ?? asset;

@@ -18,6 +18,8 @@ const WIDTH_HARMS: Record<StarUse, [Effect, string]> = {
     'It selects * into a UNION, whose branches no longer have the same columns.',
   ],
   insert: ['hard-break', 'It inserts * by position, so the columns no longer line up.'],
+  grouping: ['hard-break', 'It selects * beside a GROUP BY, which lacks the new column.'],
+  row: ['hard-break', 'It selects * in a subquery that must keep its number of columns.'],
   value: ['silent-break', 'It makes one value of all the columns, so that value changes.'],
   'alias-list': ['silent-break', 'It names columns by their position after a *, so the names shift.'],
   distinct: ['silent-break', 'It selects * into a DISTINCT, so other rows now count as equal.'],

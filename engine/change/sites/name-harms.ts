@@ -1,5 +1,6 @@
-import type { Asset } from '@/engine/catalog/types';
+import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { SiteKind } from '@/engine/dbt/site';
+import { hasColumn } from '../current-columns';
 import { grammarOf } from '../diff-schema';
 import { isSameName } from '../same-name';
 import { classOf } from '../type-class';
@@ -10,9 +11,14 @@ import type { ColumnEvent, Rule } from './site-event';
 const ANSWERS_QUERIES: readonly SiteKind[] = ['semantic-model', 'metric', 'saved-query'];
 
 /** The rule for a site that names the columns which it reads. */
-export const byName: Rule = (event, reading, table) => {
+export const byName: Rule = (event, reading, table, catalog) => {
   const { name } = event;
   const column = `${table.name}.${name}`;
+  if (changesCount(event, reading, table, catalog))
+    return [
+      'hard-break',
+      `takes the columns of ${table.name} by position, and their number changes with ${name}.`,
+    ];
   if (event.kind === 'gained') {
     const isAmbiguous = hasUse(reading, table, name, 'bare', 'ambiguous');
     return (
@@ -32,14 +38,24 @@ export const byName: Rule = (event, reading, table) => {
   return feelsIt && [event.effect, `uses ${column}. ${event.how}`];
 };
 
+/** In a head, which has the change already, a UNION shows for itself whether it still lines up. A hook's table may not. */
+function changesCount(event: ColumnEvent, reading: SiteReading, table: Asset, catalog: Catalog): boolean {
+  const isResized =
+    event.kind === 'gained' ? !event.isRename : event.kind === 'lost' && event.newName === undefined;
+  if (!isResized || event.name.includes('.') || !hasUse(reading, table, '*', 'counted')) return false;
+  const isToCome = hasColumn(catalog, table, event.name) === (event.kind === 'lost');
+  return (
+    isToCome || reading.uses.some(({ how, operation }) => how === 'counted' && operation === 'unchecked')
+  );
+}
+
 function mindsType(
   event: ColumnEvent & { kind: 'retyped' },
   { site, uses }: SiteReading,
   table: Asset,
 ): boolean {
   const grammar = grammarOf(table);
-  // A fixture's values are cast to their column's type, and text holds them all.
-  if (site.kind === 'unit-test' && classOf(event.type ?? '', grammar) === 'string') return false;
+  if (site.takesText && classOf(event.type ?? '', grammar) === 'string') return false;
   return uses
     .filter(({ name, tables }) => isSameName(name, event.name) && tables.includes(table))
     .some(({ how, operation = '' }) => {

@@ -1,9 +1,11 @@
 import type { ParsedScript } from '@/engine/catalog/sql-lineage';
 import { TableFinder } from '@/engine/catalog/table-finder';
 import type { Asset, Catalog } from '@/engine/catalog/types';
+import { starredTablesOf } from '@/engine/sql/resolve/relation';
 import { type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
 import type { SqlTable, TableColumn } from '@/engine/sql/term';
 import { memoize } from '@/engine/util/collections';
+import { count } from '@/engine/util/prose';
 import { currentColumnsOf } from '../current-columns';
 import { columnsHandedOnBy, typedUsesIn } from '../typed-uses';
 
@@ -15,8 +17,9 @@ export interface NameUse {
    * `needed`: it must be in one of them. `typed`: it is given to an `operation` that depends on its type.
    * `yielded`: its values are what the query gives. `bare`: a new column of one of them would make it ambiguous,
    * and `ambiguous`: one has. `outer`: it means a column of a query around it, unless one of them has that name.
+   * `counted`: the number of their columns matters, whatever the name.
    */
-  how: 'needed' | 'typed' | 'yielded' | 'bare' | 'ambiguous' | 'outer';
+  how: 'needed' | 'typed' | 'yielded' | 'bare' | 'ambiguous' | 'outer' | 'counted';
   operation?: string;
 }
 
@@ -24,10 +27,11 @@ export interface QueryReading {
   uses: NameUse[];
   /** The names of its columns, if all are known. */
   outputs: string[] | null;
+  flaws: string[];
   isUnderstood: boolean;
 }
 
-const UNREAD: QueryReading = { uses: [], outputs: null, isUnderstood: false };
+const UNREAD: QueryReading = { uses: [], outputs: null, flaws: [], isUnderstood: false };
 
 /** Resolves the queries of sites against the columns that a project's tables have. */
 export class QueryReader {
@@ -57,13 +61,15 @@ export class QueryReader {
     return {
       uses: statements.flatMap((statement) => this.usesOf(statement)),
       outputs: output?.mysteries.length === 0 ? output.columns.flatMap(({ name }) => name ?? []) : null,
+      flaws: statements.flatMap((statement) => [...statement.analysis.flaws, ...insertFlawsOf(statement)]),
       isUnderstood:
         output !== undefined &&
         statements.every(({ analysis }) => analysis.blindSpots.size + analysis.doubts.length === 0),
     };
   }
 
-  private usesOf({ analysis, target, output }: ResolvedStatement): NameUse[] {
+  private usesOf(statement: ResolvedStatement): NameUse[] {
+    const { analysis, target, output } = statement;
     const use = (how: NameUse['how'], name: string, tables: readonly (SqlTable | undefined)[]): NameUse => ({
       ...{ how, name, tables: tables.flatMap((table) => this.assets.get(table) ?? []) },
     });
@@ -75,7 +81,15 @@ export class QueryReader {
     const filled = namesTargets
       ? analysis.environment.findTable(target.name.map(({ text }) => text))
       : undefined;
+    const inserted = filledByPosition(statement);
+    const counted = [
+      ...analysis.starUses
+        .filter(({ into }) => /^(union|grouping|row)$/.test(into))
+        .map(({ table }) => table),
+      ...(inserted ? [inserted, ...starredTablesOf(output.columns)] : []),
+    ];
     return [
+      { ...use('counted', '*', counted), operation: inserted && !inserted.columns ? 'unchecked' : undefined },
       ...ofColumns(
         'needed',
         analysis.references.map(({ column }) => column),
@@ -100,4 +114,22 @@ export class QueryReader {
       ),
     ];
   }
+}
+
+function filledByPosition({ analysis, target }: ResolvedStatement): SqlTable | undefined {
+  if (target?.mode !== 'by-position' || target.columns.length > 0) return undefined;
+  const name = target.name.map(({ text }) => text);
+  // Where the project does not hold the table, only what fills it is known.
+  return analysis.environment.findTable(name) ?? { name: name.join('.'), columns: null };
+}
+
+function insertFlawsOf(statement: ResolvedStatement): string[] {
+  const { analysis, output } = statement;
+  const table = filledByPosition(statement);
+  if (!table || output.mysteries.length > 0) return [];
+  const given = count(output.columns.length, 'column');
+  const isEven = analysis.topLevelColumnsOf(table).length === output.columns.length;
+  return table.columns && !isEven
+    ? [`inserts ${given} by position into ${table.name}, which has another number.`]
+    : [];
 }

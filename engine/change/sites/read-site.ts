@@ -13,6 +13,8 @@ export interface SiteReading {
   uses: readonly NameUse[];
   /** The columns of its first query. */
   outputs: readonly string[] | null;
+  /** Why its queries cannot run. */
+  flaws: readonly string[];
   /** Whether the name stands in it somewhere that was not understood. */
   mentions(table: Asset, name: string): boolean;
 }
@@ -62,7 +64,7 @@ function usesOf(
   holder: Asset,
   tables: readonly Asset[],
   queries: readonly (QueryReading & { text: string })[],
-): Pick<SiteReading, 'uses' | 'outputs' | 'mentions'> {
+): Pick<SiteReading, 'uses' | 'outputs' | 'flaws' | 'mentions'> {
   const ways = takesAnyType ? (['needed'] as const) : (['needed', 'typed'] as const);
   // A built-in test that minds a type compares its column with something.
   const operation = kind === 'test' ? '=' : undefined;
@@ -83,6 +85,7 @@ function usesOf(
   return {
     uses: isBranch ? all.filter(isOwn) : all,
     outputs: queries[0]?.outputs ?? null,
+    flaws: isBranch ? [] : queries.flatMap(({ flaws }) => flaws),
     mentions: (table, name) =>
       tables.includes(table) &&
       !all.some((use) => use.how === 'needed' && isSameName(use.name, name)) &&

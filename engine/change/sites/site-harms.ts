@@ -27,7 +27,7 @@ export function harmsOf(catalog: Catalog, table: Asset, event: SiteEvent): SiteH
     const { site, owner } = reading;
     if (/^(jinja|macro)$/.test(site.kind) && followed.includes(site.node)) return [];
     const harm = isAboutColumn(event)
-      ? (TABLE_RULES[site.kind] ?? byName)(event, reading, table)
+      ? (TABLE_RULES[site.kind] ?? byName)(event, reading, table, catalog)
       : ofTable(event, reading, table);
     if (!harm) return [];
     return { site, owner, effect: harm[0], reason: `${capitalize(site.title)} ${harm[1]}`, name: event.name };

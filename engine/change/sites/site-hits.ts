@@ -41,7 +41,7 @@ function eventsOf(change: Disturbance, { at }: Hit): SiteEvent[] {
       return [{ kind: 'lost', name, how: 'is gone' }];
     case 'renamed': {
       const lost = { kind: 'lost', name, how: 'has another name', newName: change.to } as const;
-      return name.includes('.') ? [lost] : [lost, { kind: 'gained', name: change.to }];
+      return name.includes('.') ? [lost] : [lost, { kind: 'gained', name: change.to, isRename: true }];
     }
     case 'widened':
       return [{ kind: 'retyped', name, type: change.type, effect: null, how: '' }];

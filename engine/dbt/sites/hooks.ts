@@ -1,5 +1,5 @@
 import { isRecord, unique } from '@/engine/util/collections';
-import { type GraphNode, type NodeGraph, relationOf, urnOfNode } from '../node-graph';
+import { type GraphNode, isEphemeral, type NodeGraph, relationOf, urnOfNode } from '../node-graph';
 import type { Origin, Site } from '../site';
 import { nameOf, pathOf, type SiteFinder, whereSet } from './build-site';
 import { queriesRunBy, render, tablesCalledIn } from './render';
@@ -83,6 +83,7 @@ function hookSite(
   return {
     ...{ kind: 'hook', node: node.id, ...origin },
     tables: unique([...own, ...tablesCalledIn(code, graph), ...byName].map(urnOfNode)),
+    lacks: tablesCalledIn(code, graph).flatMap((table) => (isEphemeral(table) ? table.name : [])),
     queries: statementsIn(sql)
       .map(asQuery)
       .filter((text) => /^(select|with|insert|update|merge|create)\b/i.test(text)),

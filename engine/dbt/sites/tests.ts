@@ -19,7 +19,7 @@ function queryInFile(test: GraphNode, graph: NodeGraph): Site {
   return {
     ...{ id: test.id, kind, node: test.id, title: `the ${kind} ${test.name}`, ...inCode(test) },
     tables: graph.ancestorsOf(test).map(urnOfNode),
-    queries: [test.compiled_code ?? render(code, { graph, node: test })],
+    queries: withFailCalc(test, test.compiled_code ?? render(code, { graph, node: test })),
     words: columnWordsOf(code),
   };
 }
@@ -36,7 +36,8 @@ function genericTest(test: GraphNode, graph: NodeGraph): Site[] {
     ...{ id: test.id, kind: 'test', node: test.id, title: `the test ${test.name}` },
     ...{ ...inYaml(table, ...keys), file: pathOf(test) },
     tables: unique([table, ...graph.ancestorsOf(test)].map(urnOfNode)),
-    takesAnyType: name !== 'relationships' && options.quote !== false,
+    takesAnyType: name === 'not_null' || name === 'unique',
+    takesText: name === 'accepted_values' && options.quote !== false && !test.config?.where,
   };
   const named = readingOf(table, stringsIn([column, test.config?.where]));
 
@@ -48,5 +49,11 @@ function genericTest(test: GraphNode, graph: NodeGraph): Site[] {
     return [{ ...site, ...named }, ...(name === 'relationships' ? [field] : [])];
   }
   const words = stringsIn([column, options, test.config?.where]).join(' ').replaceAll('\n', ' ');
-  return [{ ...site, words, ...(test.compiled_code && { queries: [test.compiled_code] }) }];
+  return [{ ...site, words, ...(test.compiled_code && { queries: withFailCalc(test, test.compiled_code) }) }];
+}
+
+/** dbt counts a test's failures with this expression over its rows. */
+function withFailCalc({ config }: GraphNode, sql: string): string[] {
+  const [calculation = 'count(*)'] = stringsIn(config?.fail_calc);
+  return calculation === 'count(*)' ? [sql] : [sql, `select ${calculation} from (\n${sql}\n) as failures`];
 }

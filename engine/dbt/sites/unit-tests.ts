@@ -13,6 +13,7 @@ export const findUnitTests: SiteFinder = (graph) =>
     if (!model) return [];
     const siteOf = (table: GraphNode, key: string): Site => ({
       ...{ id: `${id} ${key} ${table.id}`, kind: 'unit-test', node: id, title: `the unit test ${test.name}` },
+      takesText: true,
       ...{ file: pathOf(test), yamlPath: ['unit_tests', test.name, key], tables: [urnOfNode(table)] },
     });
     const given = (test.given ?? []).map((fixture) => ({

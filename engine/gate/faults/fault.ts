@@ -12,7 +12,7 @@ export interface Fault {
   kind:
     | 'missing-column'
     | 'ambiguous-name'
-    | 'uneven-union'
+    | 'invalid-sql'
     | 'contract-mismatch'
     | 'missing-input'
     | 'seed-header';
@@ -48,6 +48,10 @@ export function missingFrom(catalog: Catalog, tables: readonly Asset[], name: st
   return { ...flaw, source, predicate: `names ${source.name}.${name}, which ${lack}.${caveat}` };
 }
 
+export function invalid(predicate: string): Flaw {
+  return { kind: 'invalid-sql', name: predicate, isCertain: true, isVague: true, predicate };
+}
+
 export function ambiguousAmong(tables: readonly Asset[], name: string): Flaw {
   const holders = tables.length > 1 ? `: ${namesOf(tables)}` : '';
   const predicate = `names ${name} without its table, and more than one has it${holders}.`;
@@ -60,13 +64,21 @@ function namesOf(tables: readonly Asset[]): string {
 
 /** SQL that names every output leaves no doubt, nor does a seed's file. A listed schema may only be out of date. */
 export function hasCertainColumns(catalog: Catalog, table: Asset): boolean {
+  const isStated = (asset: Asset): boolean =>
+    Boolean(asset.hasSelectedColumns || catalog.project.get(asset)?.header);
+  return starredTablesOf(catalog, table).every(isStated) && !restsOnList(catalog, table);
+}
+
+/** Its columns come from a macro's list, which may have been compiled against an older table. */
+export function restsOnList(catalog: Catalog, table: Asset): boolean {
+  return starredTablesOf(catalog, table).some((asset) => listedSqlOf(catalog, asset));
+}
+
+/** The table, and those whose columns reach it through stars. */
+function starredTablesOf(catalog: Catalog, table: Asset): Asset[] {
   const starredBy = (asset: Asset): Asset[] =>
     readingsOf(catalog)
       .factsOf(asset)
       .flatMap(({ outputs }) => outputs.flatMap((output) => output.starred().map(assetOf)));
-  return [...walk([table], starredBy).keys()].every(
-    (asset) =>
-      // A macro's list may have been compiled against an older table.
-      !listedSqlOf(catalog, asset) && (asset.hasSelectedColumns || catalog.project.get(asset)?.header),
-  );
+  return [...walk([table], starredBy).keys()];
 }

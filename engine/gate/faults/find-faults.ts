@@ -8,6 +8,7 @@ import type { Fault } from './fault';
 import { findSiteFaults } from './site-faults';
 import { findStatementFaults } from './statement-faults';
 import { findUnbuiltColumns } from './unbuilt-columns';
+import { findUnprovenTypes } from './unproven-types';
 import { findUnreadMentions } from './unread-readers';
 
 /** The faults that the pull request writes. `hits` are what its changes are already known to reach. */
@@ -25,10 +26,19 @@ export function findFaults(pairing: Pairing, hits: readonly Hit[]): Fault[] {
       .filter(({ effect }) => effect === 'hard-break')
       .map(({ at, site, from, name }) => keyOf(assetOf(at), site, site?.column ?? name ?? from?.at.name)),
   ]);
-  const reached = new Set(hits.flatMap(({ at, site, isDirect }) => (isDirect && !site ? assetOf(at) : [])));
-  const faults = [...faultsIn(head.own), ...findUnbuiltColumns(pairing), ...findUnreadMentions(pairing)];
+  const reached = new Set(
+    hits.flatMap(({ at, site, isDirect }) => (isDirect ? keyOf(assetOf(at), site) : [])),
+  );
+  const faults = [
+    ...faultsIn(head.own),
+    ...findUnbuiltColumns(pairing),
+    ...findUnreadMentions(pairing),
+    ...findUnprovenTypes(pairing),
+  ];
   return uniqueBy(faults, keyOfFault).filter(
-    (fault) => !known.has(keyOfFault(fault)) && !(fault.isVague && reached.has(formerOf(fault.table))),
+    (fault) =>
+      !known.has(keyOfFault(fault)) &&
+      !(fault.isVague && reached.has(keyOf(formerOf(fault.table), fault.site))),
   );
 }
 

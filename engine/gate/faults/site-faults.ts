@@ -7,8 +7,9 @@ import { isSameName } from '@/engine/change/same-name';
 import { isContractMet } from '@/engine/change/sites/contract-type';
 import { type SiteReading, siteReadingsOf } from '@/engine/change/sites/read-site';
 import { classOf } from '@/engine/change/type-class';
+import type { Site } from '@/engine/dbt/site';
 import { unique } from '@/engine/util/collections';
-import { ambiguousAmong, type Fault, hasCertainColumns, missingFrom } from './fault';
+import { ambiguousAmong, type Fault, hasCertainColumns, invalid, missingFrom } from './fault';
 
 type Flaw = Omit<Fault, 'table' | 'site'>;
 
@@ -19,7 +20,7 @@ export function findSiteFaults(catalog: Catalog): Fault[] {
     const flaws =
       site.kind === 'contract'
         ? contractFlaws(catalog, reading)
-        : [...nameFlaws(catalog, reading), ...inputFlaws(catalog, reading)];
+        : [...nameFlaws(catalog, reading), ...inputFlaws(catalog, reading), ...reading.flaws.map(invalid)];
     return flaws.map((flaw) => ({ ...flaw, table, site }));
   });
 }
@@ -48,18 +49,18 @@ function inputFlaws(catalog: Catalog, { site, owner, outputs }: SiteReading): Fl
       references.flatMap(({ column, span }) => (span && column.asset === replaced ? column.name : [])),
     );
   return [
-    ...(site.lacks ?? []).map((name) =>
-      flaw(
-        name,
-        site.kind === 'unit-test'
-          ? `gives no rows for ${name}, which its model reads.`
-          : `names ${name}, which no semantic model has.`,
-      ),
-    ),
+    ...(site.lacks ?? []).map((name) => flaw(name, describeLack(site, name))),
     ...read
       .filter((name) => outputs && !outputs.some((output) => isSameName(output, name)))
       .map((name) => flaw(name, `gives ${replaced?.name} as SQL without ${name}, which its model reads.`)),
   ];
+}
+
+function describeLack({ kind }: Site, name: string): string {
+  if (kind === 'unit-test') return `gives no rows for ${name}, which its model reads.`;
+  return kind === 'hook'
+    ? `names ${name}, which is ephemeral, and so has no table.`
+    : `names ${name}, which no semantic model has.`;
 }
 
 function contractFlaws(catalog: Catalog, { site, owner: table }: SiteReading): Flaw[] {

@@ -3,7 +3,7 @@ import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { currentColumnsOf, hasColumn, unselectedColumnsOf } from '@/engine/change/current-columns';
 import { listedSqlOf } from '@/engine/change/impact/listed-sql';
-import { ambiguousAmong, type Fault, missingFrom } from './fault';
+import { ambiguousAmong, type Fault, invalid, missingFrom } from './fault';
 
 interface NameUse {
   name: string;
@@ -12,29 +12,36 @@ interface NameUse {
 
 /** What in a catalog's SQL cannot be bound to its tables. */
 export function findStatementFaults(catalog: Catalog): Fault[] {
-  return [...catalog.sqlFacts].flatMap(([table, statements]) =>
-    statements
+  return [...catalog.sqlFacts].flatMap(([table, statements]) => [
+    ...unknownTablesOf(catalog, table),
+    ...statements
       // An old query from the log may name a column that has since gone.
       .filter(({ holder }) => table.presence === 'live' && entityTypeOf(holder) !== 'query')
       .flatMap((facts) => faultsOf(catalog, table, facts)),
-  );
+  ]);
+}
+
+/** A dbt model may name a table that the project does not declare, but so does a CTE's name once it is misspelled. */
+function unknownTablesOf(catalog: Catalog, table: Asset): Fault[] {
+  return (catalog.project.has(table) ? catalog.sourcesOf(table) : [])
+    .filter(({ from }) => from.presence === 'absent')
+    .map(({ from: { name } }) => ({
+      ...{ kind: 'missing-input', table, name, isCertain: false },
+      predicate: `reads ${name}, which is no CTE, model or source of the project.`,
+    }));
 }
 
 function faultsOf(catalog: Catalog, table: Asset, facts: SqlFacts): Fault[] {
   // A macro's list may have been compiled against an older table, and dbt writes it anew.
   const listed = listedSqlOf(catalog, table);
   const isWritten = ({ name }: NameUse): boolean => (listed?.fateOfStale(name) ?? 'kept') === 'kept';
-  const uneven = {
-    ...({ kind: 'uneven-union', name: 'union', isCertain: !listed, isVague: true } as const),
-    predicate: 'has a UNION whose branches differ in their number of columns.',
-  };
   return [
     ...missingNamesOf(catalog, facts)
       // What an incremental model reads of itself is a site.
       .filter((use) => isWritten(use) && !use.tables.includes(table))
       .map(({ name, tables }) => missingFrom(catalog, tables, name)),
     ...facts.ambiguities.filter(isWritten).map(({ name, tables }) => ambiguousAmong(tables, name)),
-    ...(facts.hasUnevenUnion ? [uneven] : []),
+    ...facts.flaws.map((flaw) => ({ ...invalid(flaw), isCertain: !listed })),
   ].map((fault) => ({ ...fault, table }));
 }
 

@@ -11,7 +11,7 @@ import type { Fault } from './fault';
 /** dbt keeps the table of a seed, a snapshot and an incremental model. What needs a column that the table lacks then fails. */
 export function findUnbuiltColumns(pairing: Pairing): Fault[] {
   const { base, head } = pairing;
-  return [...head.own.project].flatMap(([table, { header, digest, isRecreated }]): Fault[] => {
+  return [...head.own.project].flatMap(([table, { header, digest, isRecreated, addedColumns }]): Fault[] => {
     const former = pairing.baseOf(table);
     if (
       !former?.hasSchema ||
@@ -22,6 +22,11 @@ export function findUnbuiltColumns(pairing: Pairing): Fault[] {
     const lackedBy = (others: Column[]) => (column: Column) =>
       !column.name.includes('.') && !others.some(({ name }) => isSameName(name, column.name));
     const added = after.filter(lackedBy(before));
+    const own = table.subtype === 'Snapshot' && added.find(({ name }) => addedColumns?.includes(name));
+    if (own) {
+      const predicate = `keeps its history in ${own.name}, which the table that exists lacks. Add the column to it first.`;
+      return [{ kind: 'missing-column', table, name: own.name, isCertain: true, predicate }];
+    }
     if (!header) return added.flatMap((column) => readersOfUnbuilt(pairing, column));
 
     const [changed] = [...before.filter(lackedBy(after)), ...added];

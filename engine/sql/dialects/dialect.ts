@@ -56,6 +56,8 @@ export interface NameRules {
   movesUsingKeysFirst: boolean;
   /** A subquery may yield two columns of one name, of which the first keeps it. */
   renamesDuplicates: boolean;
+  /** A select may have a column that its GROUP BY lacks. */
+  allowsUngrouped: boolean;
   /** `from orders o, o.items` unnests an array. */
   unnestsByPath: boolean;
   /** A table's alias is its row and an unnested struct's fields are columns, whatever else is in scope. */

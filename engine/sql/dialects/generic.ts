@@ -33,6 +33,7 @@ export const GENERIC: Dialect = {
     checksUnreadCtes: true,
     movesUsingKeysFirst: true,
     renamesDuplicates: false,
+    allowsUngrouped: false,
     unnestsByPath: false,
     hasValueTables: false,
     repeatsOverColumns: false,

@@ -10,6 +10,7 @@ export const MYSQL = defineDialect({
     hasBackslashEscapes: true,
   },
   names: {
+    allowsUngrouped: true,
     aliases: 'nowhere',
     pseudoColumns: ['utc_date', 'utc_time', 'utc_timestamp'],
     dummyTable: 'dual',

@@ -4,7 +4,7 @@ export const SQLITE = defineDialect({
   grammar: 'sqlite',
   platforms: ['sqlite'],
   text: { nameQuotes: ['"', '`', '['] },
-  names: { pseudoColumns: ['rowid'], recursesUnasked: true },
+  names: { allowsUngrouped: true, pseudoColumns: ['rowid'], recursesUnasked: true },
   types: { doubles: 'all' },
   writing: {
     nameParts: 1,

@@ -33,11 +33,12 @@ export interface Reference {
 
 /**
  * A star over a table where the number of its columns matters. `distinct` compares whole rows, and `value` makes one value of each.
+ * `grouping` must list every column, and `row` is a subquery that stands for a value or a row of them.
  * `alias-list` names what follows it by position. `union` pairs columns by position, and `uneven-union` fails because its branches already differ in width.
  */
 export interface StarUse {
   table: SqlTable;
-  into: 'distinct' | 'value' | 'alias-list' | 'union' | 'uneven-union';
+  into: 'distinct' | 'value' | 'alias-list' | 'grouping' | 'row' | 'union' | 'uneven-union';
 }
 
 /** A select that computes aggregates or windows. */
@@ -81,8 +82,8 @@ export class Analysis {
   /** Whatever decides which rows come out: joins, conditions, groupings, limits and set operations. */
   rowSteps: Term[] = [];
   starUses: StarUse[] = [];
-  /** The branches of a set operation differ in width, so the statement fails. */
-  hasUnevenUnion = false;
+  /** Why the statement cannot run, or mixes up its columns. Each is the rest of a sentence about it. */
+  readonly flaws = new Set<string>();
   /** What decides the rows by its mere presence. It needs an edge of its own only if it is not an output too. */
   passiveUses: IndirectUse[] = [];
   fieldReads: FieldRead[] = [];

@@ -14,7 +14,10 @@ export function evaluateSubquery({ query, isExists }: Expr & { kind: 'subquery' 
   const value = isExists ? [] : [only && more.length === 0 ? only.term : structOf(columns)];
   if (!isExists) analysis.noteStarOver(mysteries);
   // Its width is fixed by what it is compared with.
-  if (!isExists && !analysis.rules.hasValueTables) for (const column of columns) analysis.need(column);
+  if (!isExists && !analysis.rules.hasValueTables) {
+    for (const column of columns) analysis.need(column);
+    analysis.noteStarInto('row', columns);
+  }
 
   const given = [...conditionsIn(filters), ...shape];
   // Nothing else tells `(select count(*) from a)` from `(select count(*) from b)`.

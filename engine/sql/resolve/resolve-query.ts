@@ -3,6 +3,7 @@ import type { Cte, Name, Query, SetOperation, With } from '../syntax';
 import { apply, constant, type SqlTable, sourcesOf, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
 import { unknownRelation } from './bind-from';
+import { noteUnionFlaws } from './flaws';
 import {
   computed,
   findAnyCase,
@@ -133,7 +134,7 @@ function combine(
   );
   const isUneven =
     !branches.some(isOpen) && others.some(({ columns }) => columns.length !== first.columns.length);
-  analysis.hasUnevenUnion ||= isUneven;
+  noteUnionFlaws(branches, analysis);
   for (const { columns } of isLockstep && !isUneven ? NONE : branches) {
     for (const column of columns) analysis.need(column);
     analysis.noteStarInto(isUneven ? 'uneven-union' : 'union', columns);
@@ -201,7 +202,8 @@ export function renameColumns(relation: Relation, names: readonly Name[], analys
       known[at]?.filters,
     ),
   );
-  if (names.length === known.length) for (const column of known) analysis.need(column);
+  // Under a star, a name falls to another column once an earlier one has gone.
+  for (const column of known.slice(0, names.length)) analysis.need(column);
   const tableOf = (column?: OutputColumn): SqlTable | undefined =>
     column?.trailedBy ?? column?.starred[0]?.table;
   const last = tableOf(known[names.length - 1]);

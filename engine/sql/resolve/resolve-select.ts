@@ -4,6 +4,7 @@ import { apply, isAggregateCall, type Term } from '../term';
 import { bindJoins, noteCondition, noteModifiers } from './bind-from';
 import { evaluate } from './evaluate';
 import type { AliasRule } from './find-name';
+import { type Listing, noteGroupingFlaws } from './flaws';
 import { findAnyCase, type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
 import { defineAliases, resolveItem } from './resolve-item';
 import type { Scope } from './scope';
@@ -26,10 +27,12 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   const mysteries: Mystery[] = [];
   const ungrouped: Term[] = [];
   const aggregates: OutputColumn[] = [];
+  const listing: Listing = [];
   scope.isListing = true;
   for (const item of select.items) {
     const expansion = resolveItem(item, scope, lateral);
     for (const column of expansion.columns) columns.push(column);
+    listing.push([item.expr, expansion.columns]);
     mysteries.push(...expansion.mysteries);
     if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
     else for (const { term } of expansion.columns) ungrouped.push(term);
@@ -46,6 +49,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     (expr) => keyOf(expr, output, scope, afterSelect),
     scope,
   );
+  noteGroupingFlaws(select, listing, grouping, aggregates, analysis);
   const filters = mergeFilters(
     scope.filters,
     where,
@@ -82,6 +86,8 @@ type Output = Pick<Relation, 'columns' | 'mysteries'>;
 function keyOf(expr: Expr, { columns, mysteries }: Output, scope: Scope, rule: AliasRule): Term {
   const position = expr.kind === 'literal' && /^\d+$/.test(expr.text) ? Number(expr.text) : 0;
   if (position > 0) scope.analysis.noteStarOver(mysteries);
+  if (position > columns.length && mysteries.length === 0)
+    scope.analysis.flaws.add(`groups or orders by column ${position}, and selects only ${columns.length}.`);
   // Under a star, the number means another column once an earlier one has gone.
   for (const earlier of columns.slice(0, position)) scope.analysis.need(earlier);
   return columns[position - 1]?.term ?? evaluate(expr, scope, rule).term;
