@@ -67,6 +67,14 @@ export function parseFieldUrn(urn: string): FieldReference | null {
   return { parent: urn.slice(FIELD_PREFIX.length, comma), path: decodePart(urn.slice(comma + 1, -1)) };
 }
 
+/** Whether a reference can be followed. A dataset's needs its three parts, and a field's its table and path. */
+export function isWellFormed(urn: string): boolean {
+  const type = entityTypeOf(urn);
+  if (type !== 'schemaField') return type === 'dataset' ? partsOf(urn).length >= 3 : type !== null;
+  const parent = parseFieldUrn(urn)?.parent;
+  return parent !== undefined && entityTypeOf(parent) !== 'schemaField' && isWellFormed(parent);
+}
+
 export function fieldUrn(parent: string, path: string): string {
   return `${FIELD_PREFIX}${parent},${encodePart(path)})`;
 }

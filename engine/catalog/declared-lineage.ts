@@ -1,7 +1,6 @@
 import { type Aspects, type FineGrainedLineage, valueOfPrimitive } from '@/engine/aspects/schemas';
 import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf } from '@/engine/aspects/urn';
-import { isPresent } from '@/engine/util/collections';
 
 /** The lineage that one entity's aspects state, still as URNs. */
 export interface DeclaredLineage {
@@ -36,7 +35,8 @@ export function declaredLineageOf(aspects: Aspects, store: AspectStore): Declare
       job && urnsIn(job.inputDatasets, job.inputDatasetEdges, job.inputDatajobs, job.inputDatajobEdges),
       chartInfo && urnsIn(chartInfo.inputs?.map(valueOfPrimitive).map(String), chartInfo.inputEdges),
       dashboardInfo && contentsOf(dashboardInfo),
-      aspects.inputFields?.fields?.map(({ schemaFieldUrn }) => schemaFieldUrn).filter(isPresent),
+      // A field with no URN is damage, and must not leave the rest to pass for the whole list.
+      aspects.inputFields?.fields?.map(({ schemaFieldUrn }) => schemaFieldUrn ?? '?'),
       metric && urnsIn(metric.datasetUpstreams, metric.fieldUpstreams),
       aspects.metricRelationships?.derivedFrom,
       (aspects.mlFeatureProperties ?? aspects.mlPrimaryKeyProperties)?.sources,

@@ -1,5 +1,5 @@
 import type { FineGrainedLineage } from '@/engine/aspects/schemas';
-import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
+import { isWellFormed, parseFieldUrn } from '@/engine/aspects/urn';
 import { memoize, NONE } from '@/engine/util/collections';
 import { reduceFieldPath } from './column-lookup';
 import type { ColumnTable } from './column-table';
@@ -102,7 +102,7 @@ export class LineageTable {
   }
 
   private assetNamedBy(holder: Asset, urn: string): Asset | undefined {
-    if (entityTypeOf(parseFieldUrn(urn)?.parent ?? urn) === null) this.garbled.add(holder);
+    if (!isWellFormed(urn)) this.garbled.add(holder);
     return this.assetFor(urn);
   }
 

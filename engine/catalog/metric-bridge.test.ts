@@ -30,6 +30,14 @@ test.each([
     { metricUpstreams: { datasetUpstreams: edges(urn('db.s.loans')) } },
     'cannot-tell cannot-tell',
   ],
+  [
+    'some of its fields, and a filter on another',
+    {
+      ...modelled('sum(balance) filter (where rate > 0)'),
+      metricUpstreams: { fieldUpstreams: edges(field('db.s.loans/balance')) },
+    },
+    'breaking breaking',
+  ],
   ['its semantic model and expression', modelled('SUM(l.balance)'), 'breaking safe'],
   ['a condition', modelled("sum(case when id > 0 and 'rate' <> '' then \"BALANCE\" end)"), 'breaking safe'],
   ['a name that is no column', modelled('sum(balance) * yield'), 'cannot-tell cannot-tell'],

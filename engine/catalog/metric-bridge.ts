@@ -1,4 +1,5 @@
 import type { AspectStore } from '@/engine/aspects/store';
+import { parseFieldUrn } from '@/engine/aspects/urn';
 import { append, isPresent, unique } from '@/engine/util/collections';
 import type { CatalogParts } from './sql-lineage';
 import type { Asset, Column } from './types';
@@ -21,8 +22,14 @@ export function bridgeMetrics(store: AspectStore, parts: CatalogParts): void {
 
   for (const metric of metrics) {
     const { metricInfo: info, metricUpstreams: stated } = store.get(metric.urn);
-    if (stated?.fieldUpstreams?.length) continue;
-    const urns = stated?.datasetUpstreams?.map(({ destinationUrn }) => destinationUrn) ?? [];
+    // Its stated fields may leave out one that only its filter names.
+    const fields =
+      stated?.fieldUpstreams?.flatMap(({ destinationUrn }) => parseFieldUrn(destinationUrn)?.parent ?? []) ??
+      [];
+    const urns = [
+      ...(stated?.datasetUpstreams?.map(({ destinationUrn }) => destinationUrn) ?? []),
+      ...fields,
+    ];
     const tables = unique(
       (urns.length > 0 ? urns : (members.get(info?.semanticModel ?? '') ?? []))
         .map(assetFor)
@@ -30,7 +37,8 @@ export function bridgeMetrics(store: AspectStore, parts: CatalogParts): void {
     );
     const expression = info?.expression?.dialects?.[0]?.expression ?? '';
     const columns = columnsNamedIn(expression, tables, store, parts);
-    if (columns.length === 0) for (const table of tables) lineage.addTableRead(table, metric, null);
+    if (columns.length + fields.length === 0)
+      for (const table of tables) lineage.addTableRead(table, metric, null);
     for (const { asset, name } of columns) {
       lineage.addInferred(
         { asset, path: name },

@@ -23,6 +23,14 @@ function dropRate(records, { line, policy = POLICY } = {}) {
   return spotsOf(reviewChange(catalogOfStore(store), parsePolicy(policy, 'policy'), request, 0));
 }
 
+test('a view that the catalog says reads the table, and whose SQL names only a stranger, may use a synonym', () => {
+  const reader = [
+    view('db.s.v', null, 'select rate from loans_synonym'),
+    aspects(urn('db.s.v'), { upstreamLineage: { upstreams: [{ dataset: urn('db.s.loans') }] } }),
+  ];
+  expect(dropRate(reader)[0]).toBe('cannot-tell');
+});
+
 describe('a malformed record', () => {
   const lineage = table('db.s.other', 'id', { reads: ['db.s.third'] });
   const patch = { ...aspects(OTHER, { upstreamLineage: [] })[0], changeType: 'PATCH' };
@@ -50,6 +58,19 @@ describe('a malformed record', () => {
       aspects(OTHER, { upstreamLineage: { upstreams: [{ dataset: 'loans' }] } }),
       'db.s.other',
     ],
+    [
+      'whose lineage names half a URN',
+      aspects(OTHER, { upstreamLineage: { upstreams: [{ dataset: 'urn:li:dataset:(db.s.lo' }] } }),
+      'db.s.other',
+    ],
+    [
+      'with a field that is cut short',
+      aspects(chartUrn('rates'), {
+        inputFields: { fields: [{ schemaFieldUrn: 'urn:li:schemaField:(rate' }] },
+      }),
+      'rates',
+    ],
+    ['with a field that has no URN', aspects(chartUrn('rates'), { inputFields: { fields: [{}] } }), 'rates'],
     ['that names no aspect', [bad({ entityUrn: OTHER, aspectName: null })], 'db.s.other'],
     [
       'with an aspect that is no object',

@@ -78,7 +78,15 @@ export class Readings {
     if (reader.kind === 'dataset' && this.whyOpaque(reader)) return false;
     const linked = this.linkedTo(table);
     if (linked.has(reader)) return reader.kind !== 'job' || !this.whyOpaque(reader);
-    if (reader.kind === 'dataset') return this.factsOf(reader).length > 0 && !this.whyUnparsed(reader);
+    // A table that its SQL names and the catalog lacks may be this one, under a synonym.
+    const readsStranger = (): boolean =>
+      this.catalog.sourcesOf(reader).some(({ from }) => from.presence === 'absent' && from !== table);
+    if (reader.kind === 'dataset')
+      return (
+        this.factsOf(reader).length > 0 &&
+        !this.whyUnparsed(reader) &&
+        (this.needsTable(reader, table) || !readsStranger())
+      );
     // A dashboard lists the tables of its charts, and a scheduler's job those of the SQL that it runs.
     if (reader.kind === 'dashboard')
       return this.catalog.sourcesOf(reader).some(({ from }) => from.kind === 'chart' && linked.has(from));
@@ -89,6 +97,10 @@ export class Readings {
       !this.whyOpaque(reader) &&
       outputs.every((output) => output === table || this.isTraced(table, output))
     );
+  }
+
+  private needsTable(reader: Asset, table: Asset): boolean {
+    return table.columns.some((column) => this.needsOf(reader).has(column));
   }
 
   private hasDeclaredLineage(table: Asset): boolean {
