@@ -50,3 +50,44 @@ test('an empty register says what it could not read', async ({ page, app }) => {
   await expect(page.getByRole('button', { name: 'Export CSV' })).toBeDisabled();
   await expectAccessible(page);
 });
+
+test("a column's class is confirmed or corrected, follows its lineage, and is kept in the policy", async ({
+  page,
+  app,
+}) => {
+  const overview = await importCatalog(page, app, 'Corrected', [
+    ...table('hr.employees', 'employee_id, email, phone'),
+    ...table('marts.staff', 'f1', { from: { f1: 'hr.employees/phone as COPY: phone' } }),
+  ]);
+  await page.goto(`${app.server.url}${overview}/personal-data`);
+  const rowOf = (name) =>
+    page.getByRole('row').filter({ has: columnsOf(page).getByText(name, { exact: true }) });
+  const review = (name) =>
+    rowOf(name)
+      .getByRole('button', { name: /^Confirm or correct/ })
+      .click();
+  const dialog = page.getByRole('dialog');
+
+  await review('phone');
+  await dialog.getByLabel('Class').selectOption('user.health_and_medical');
+  await expectAccessible(page);
+  await dialog.getByRole('button', { name: 'Save the correction' }).click();
+  await expect(rowOf('f1')).toContainText('Special category');
+
+  await review('employee_id');
+  await dialog.getByRole('button', { name: 'Confirm' }).click();
+  await expect(rowOf('employee_id')).toContainText('policy');
+
+  await review('email');
+  await dialog.getByLabel('Class').selectOption('none');
+  await dialog.getByLabel('Reason').fill('A shared mailbox');
+  await dialog.getByRole('button', { name: 'Save the correction' }).click();
+  await expect(rowOf('email')).toHaveCount(0);
+
+  await page.goto(`${app.server.url}${overview}/policy`);
+  await expect(page.getByRole('list', { name: 'Confirmed classes' }).getByRole('listitem')).toHaveText([
+    'Snowflake hr.employees.phone holds health data',
+    "Snowflake hr.employees.employee_id holds a person's key",
+    'Snowflake hr.employees.email holds no personal data',
+  ]);
+});

@@ -66,8 +66,15 @@ test('an approval is verified and undone, and a tag that was there survives ever
 
   await proposal.getByRole('button', { name: 'Approve 3 changes' }).dblclick();
   await expect(proposal.getByText('Verified', { exact: true })).toBeVisible();
-  expect(labels()).toEqual({ email: ['Finance', 'PII'], phone: ['PII'], date_of_birth: ['PII'] });
-  expect(standIn.writes.map(({ name }) => name)).toEqual(['createTag', 'addTags', 'addTags', 'addTags']);
+  expect(labels()).toEqual({
+    email: ['Finance', 'PII', 'Email Address'],
+    phone: ['PII', 'Phone Number'],
+    date_of_birth: ['PII', 'Date of Birth'],
+  });
+  expect(standIn.writes.map(({ name }) => name).sort()).toEqual([
+    ...Array(6).fill('addTags'),
+    ...Array(4).fill('createTag'),
+  ]);
 
   await proposal.getByRole('button', { name: 'Undo', exact: true }).click();
   await expect(proposal.getByText('Undone', { exact: true })).toBeVisible();
@@ -89,7 +96,7 @@ test('a preview that is out of date is refused, and a refused write is named and
 }) => {
   const { standIn } = await connect(unlabelled());
   const proposal = await openFirstFinding(page);
-  await proposal.getByLabel('Add the tag PII: Snowflake customers.date_of_birth').uncheck();
+  await proposal.getByLabel(/: Snowflake customers\.date_of_birth$/).uncheck();
   const edited = { editableSchemaFieldInfo: [{ fieldPath: 'phone', globalTags: tags(['Finance']) }] };
   standIn.ingest(aspects(CUSTOMERS, { editableSchemaMetadata: edited }));
   await proposal.getByRole('button', { name: 'Approve 2 changes' }).click();
@@ -98,7 +105,7 @@ test('a preview that is out of date is refused, and a refused write is named and
   expect(standIn.writes).toEqual([]);
 
   let calls = 0;
-  standIn.sabotage = ({ name }) => (name === 'addTags' && calls++ === 1 ? 403 : null);
+  standIn.sabotage = ({ name }) => (name === 'addTags' && calls++ === 3 ? 403 : null);
   await proposal.getByRole('button', { name: 'Approve 2 changes' }).click();
   await expect(proposal.getByRole('list', { name: 'Writes' }).getByRole('listitem').first()).toContainText(
     /Failed.*customers\.phone.*Edit Dataset Column Tags/,
@@ -107,8 +114,8 @@ test('a preview that is out of date is refused, and a refused write is named and
   await proposal.getByRole('button', { name: 'Retry' }).click();
   await expect(proposal.getByText('Verified', { exact: true })).toBeVisible();
   expect(columnLabels(standIn.entities.get(CUSTOMERS))).toEqual({
-    phone: ['Finance', 'PII'],
-    email: ['PII'],
+    phone: ['Finance', 'PII', 'Phone Number'],
+    email: ['PII', 'Email Address'],
   });
 });
 
@@ -162,7 +169,9 @@ test('200 findings are approved at once, with progress, while the console stays 
   page,
   connect,
 }) => {
-  const tables = Array.from({ length: 200 }, (_, at) => table(`dw.crm.customers_${at}`, 'email', OWNED));
+  const tables = Array.from({ length: 200 }, (_, at) =>
+    table(`dw.crm.customers_${at}`, ['code "Holds personal data."'], OWNED),
+  );
   const { standIn } = await connect([...people(), ...tables]);
   let resume = () => {};
   const halfWay = new Promise((resolve) => {
@@ -211,9 +220,9 @@ test('on a local catalog, decisions enter the policy, and the changes and the po
   await expect(proposal.getByText('Verified', { exact: true })).toBeVisible();
   await page.getByRole('link', { name: /^Approvals/ }).click();
   const changes = JSON.parse(await download('Export changes for DataHub'));
-  expect(changes.map(({ changeType, aspectName }) => `${changeType} ${aspectName}`)).toEqual([
-    'CREATE tagProperties',
-    ...Array(2).fill('PATCH editableSchemaMetadata'),
+  expect(changes.map(({ changeType, aspectName }) => `${changeType} ${aspectName}`).sort()).toEqual([
+    ...Array(3).fill('CREATE tagProperties'),
+    ...Array(4).fill('PATCH editableSchemaMetadata'),
   ]);
 
   await page.getByRole('link', { name: 'Policy' }).click();

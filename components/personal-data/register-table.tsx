@@ -1,49 +1,55 @@
-import { ShieldAlert, Users } from 'lucide-react';
+import { BadgeCheck, Pencil, ShieldAlert, Users } from 'lucide-react';
 import Link from 'next/link';
-import { memo, type ReactNode } from 'react';
+import { memo, type ReactNode, useState } from 'react';
 import { AssetLink } from '@/components/assets/asset-link';
 import { LabelChips } from '@/components/assets/label-chips';
 import { useCatalog } from '@/components/catalogs/catalog-context';
+import { IconButton } from '@/components/ui/button';
 import { Chip } from '@/components/ui/chip';
 import { LABEL_STATE_NAMES } from '@/engine/privacy/data-classes';
 import { groupBy } from '@/engine/util/collections';
 import { count, listOf } from '@/engine/util/prose';
 import type { RegisterRow } from '@/engine/views/register-view';
+import { ClassDialog } from './class-dialog';
 import { ClassMark } from './class-mark';
 
 const HEADER = [
-  ['Column', 'w-[24%]'],
-  ['Class', 'w-[20%]'],
+  ['Column', 'w-[20%]'],
+  ['Class', 'w-[24%]'],
   ['Evidence', 'w-[22%]'],
   ['Label', 'w-[16%]'],
   ['Flows to', 'w-[18%]'],
 ] as const;
 
 export function RegisterTable({ rows }: { rows: readonly RegisterRow[] }): ReactNode {
+  const [reviewed, setReviewed] = useState<RegisterRow | null>(null);
   const tables = [...groupBy(rows, ({ asset }) => asset.urn)];
   return (
-    <table
-      aria-label="Personal columns"
-      className="w-full table-fixed text-left [&_td]:px-3 [&_td]:py-1.5 [&_td]:align-top [&_th]:px-3"
-    >
-      <thead className="text-muted text-xs">
-        <tr>
-          {HEADER.map(([name, width]) => (
-            <th key={name} scope="col" className={`py-2 font-medium ${width}`}>
-              {name}
-            </th>
-          ))}
-        </tr>
-      </thead>
-      {tables.map(([urn, own]) => (
-        <tbody key={urn}>
-          {own[0] && <TableHeading asset={own[0].asset} />}
-          {own.map((row, at) => (
-            <ColumnRow key={`${row.column} ${at}`} row={row} />
-          ))}
-        </tbody>
-      ))}
-    </table>
+    <>
+      <table
+        aria-label="Personal columns"
+        className="w-full table-fixed text-left [&_td]:px-3 [&_td]:py-1.5 [&_td]:align-top [&_th]:px-3"
+      >
+        <thead className="text-muted text-xs">
+          <tr>
+            {HEADER.map(([name, width]) => (
+              <th key={name} scope="col" className={`py-2 font-medium ${width}`}>
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        {tables.map(([urn, own]) => (
+          <tbody key={urn}>
+            {own[0] && <TableHeading asset={own[0].asset} />}
+            {own.map((row, at) => (
+              <ColumnRow key={`${row.column} ${at}`} row={row} onReview={setReviewed} />
+            ))}
+          </tbody>
+        ))}
+      </table>
+      {reviewed && <ClassDialog row={reviewed} onClose={() => setReviewed(null)} />}
+    </>
   );
 }
 
@@ -69,7 +75,13 @@ function TableHeading({ asset }: Pick<RegisterRow, 'asset'>): ReactNode {
 }
 
 /** Memoised, since every key that is typed into the search renders the page. */
-const ColumnRow = memo(function ColumnRow({ row }: { row: RegisterRow }): ReactNode {
+const ColumnRow = memo(function ColumnRow({
+  row,
+  onReview,
+}: {
+  row: RegisterRow;
+  onReview(row: RegisterRow): void;
+}): ReactNode {
   const { routes } = useCatalog();
   const { tables, consumers, names } = row.flow;
   const reached = [tables > 0 && count(tables, 'table'), consumers > 0 && count(consumers, 'report')].filter(
@@ -81,9 +93,21 @@ const ColumnRow = memo(function ColumnRow({ row }: { row: RegisterRow }): ReactN
         {row.column}
       </th>
       <td>
-        <div className="flex flex-wrap items-center gap-x-2">
-          <ClassMark dataClass={row.dataClass} />
-          {row.detail && <span className="text-muted text-xs">{row.detail.replace(/^an? /, '')}</span>}
+        <div className="flex items-start gap-1">
+          <div className="flex flex-1 flex-wrap items-center gap-x-2">
+            <ClassMark dataClass={row.dataClass} />
+            <span title={row.category} className="text-muted text-xs">
+              {[row.detail.replace(/^an? /, ''), row.person].filter(Boolean).join(' · ')}
+            </span>
+          </div>
+          <IconButton
+            needs="approve"
+            className="-my-1"
+            label={`Confirm or correct the class of ${row.asset.name}.${row.column}`}
+            onClick={() => onReview(row)}
+          >
+            {row.basis === 'policy' ? <BadgeCheck className="text-good" /> : <Pencil />}
+          </IconButton>
         </div>
       </td>
       <td className="wrap-anywhere text-muted">{row.evidence}</td>

@@ -18,6 +18,7 @@ import { useNotify } from '@/components/ui/toast';
 import { differences, type Policy, policySchema } from '@/engine/policy/policy';
 import { describeFault, policySections } from '@/engine/policy/policy-form';
 import type { PolicyView } from '@/server/policy/edit-policy';
+import { ClassList } from './class-list';
 import { EffectPanel } from './effect-panel';
 import { ExceptionList } from './exception-list';
 import { InventorySection } from './inventory-section';
@@ -105,6 +106,10 @@ function PolicyForm({
     <fieldset disabled={!mayEdit} className="mx-auto min-w-0 max-w-4xl space-y-6 p-6 pt-4">
       <Needs permission="approve" what="Editing the policy" />
       <ExceptionList policy={policy} onChange={onChange} />
+      <ClassList
+        classes={policy.pii.classes}
+        onChange={(classes) => onChange({ pii: { ...policy.pii, classes } })}
+      />
       <InventorySection platforms={policy.platforms} onChange={(platforms) => onChange({ platforms })} />
       {first}
       <TierEditor tiers={policy.tiers} onChange={(tiers) => onChange({ tiers })} />

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { ReasonInput } from '@/components/ui/field';
-import { isPresent, unique } from '@/engine/util/collections';
+import { unique } from '@/engine/util/collections';
 import { listOf } from '@/engine/util/prose';
 import { type Draft, isTicked, type StepView } from './draft';
 
@@ -14,9 +14,7 @@ interface ApprovalFooterProps {
 /** The approver's reason, what must be created first, and where the changes go. */
 export function ApprovalFooter({ steps, draft, onChange }: ApprovalFooterProps): ReactNode {
   const { catalog } = useCatalog();
-  const creations = unique(
-    steps.filter((step) => isTicked(step, draft)).map(({ creates }) => creates),
-  ).filter(isPresent);
+  const creations = unique(steps.filter((step) => isTicked(step, draft)).flatMap(({ creates }) => creates));
   return (
     <div className="space-y-3">
       <div className="px-3">

@@ -2,17 +2,24 @@ import { isCalled } from '@/engine/catalog/column-references';
 import { dateIn, dateShardsOf, redated } from '@/engine/catalog/date-shards';
 import type { Catalog } from '@/engine/catalog/types';
 import { DETECTORS } from '@/engine/detectors';
+import { describeSubject } from '@/engine/policy/edit-exceptions';
 import { type Exception, isInForce } from '@/engine/policy/exception-policy';
 import { type Ruling, resolveException } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
+import { correctedColumn } from '@/engine/privacy/claims';
 
-/** The places that the policy's exceptions name, and a sentence for each one that names none. */
+/** The places that the policy's exceptions name, and a sentence for each exception or class that names none. */
 export function resolveExceptions(
   catalog: Catalog,
-  { exceptions }: Policy,
+  { exceptions, pii }: Policy,
   today: number,
 ): { rulings: Ruling[]; problems: string[] } {
-  const problems: string[] = [];
+  const problems = pii.classes
+    .filter((entry) => !correctedColumn(catalog, entry))
+    .map(
+      (entry) =>
+        `The class of ${describeSubject(entry)} was not applied, because that names no column, or several.`,
+    );
   const rulings = exceptions
     .filter((one) => isInForce(one, today))
     .flatMap((exception) => {

@@ -98,3 +98,14 @@ test('a wildcard matches as a regular expression would, and takes a pattern that
   );
   expect(matchesWildcard('a'.repeat(500), `${'*a'.repeat(90)}*b`)).toBe(false);
 });
+
+test('a class for a column that does not exist is reported', () => {
+  const classes = ['token', 'tokn'].map((column) => ({
+    asset: 'customers',
+    column,
+    category: 'user.financial',
+  }));
+  expect(run({ pii: { classes } }).notChecked.filter(({ detector }) => detector === 'policy')).toMatchObject([
+    { reason: expect.stringMatching(/^The class of customers\.tokn was not applied/) },
+  ]);
+});

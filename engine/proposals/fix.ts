@@ -26,6 +26,8 @@ export interface ProposalFile {
 export interface LabelGroup<AColumn> {
   root: AColumn;
   label: LabelChoice;
+  /** Says which class it is, where that is known and `label` does not say so. */
+  classLabel?: LabelChoice;
   unlabelled: AColumn[];
   /** The labels that call it personal, which go if it is not. */
   labelled: { column: AColumn; label: LabelChoice }[];

@@ -12,8 +12,8 @@ const FILLERS = wordSet(
   'category classification classified column contains data field has info information is sensitive true yes',
 );
 
-/** The organisation's own general label for personal data, or else a tag to create. */
-export function personalLabel(catalog: Catalog, roster: Roster, policy: Policy['pii']): LabelChoice {
+/** Every label that the catalog uses or defines, those on the most columns first. */
+export function knownLabels(catalog: Catalog, roster: Roster): Label[] {
   const onColumns = groupBy(
     catalog.columns.flatMap(({ labels }) => labels),
     ({ urn }) => urn,
@@ -23,16 +23,17 @@ export function personalLabel(catalog: Catalog, roster: Roster, policy: Policy['
     ({ urn }) => urn,
   );
   const uses = (where: typeof onColumns, { urn }: Label): number => where.get(urn)?.length ?? 0;
-  const known = uniqueBy(
-    [...onColumns.values(), ...onAssets.values(), roster.labels].flat(),
-    ({ urn }) => urn,
-  ).sort(
+  return uniqueBy([...onColumns.values(), ...onAssets.values(), roster.labels].flat(), ({ urn }) => urn).sort(
     (a, b) =>
       uses(onColumns, b) - uses(onColumns, a) ||
       uses(onAssets, b) - uses(onAssets, a) ||
       compareText(a.urn, b.urn),
   );
+}
 
+/** The organisation's own general label for personal data, or else a tag to create. */
+export function personalLabel(catalog: Catalog, roster: Roster, policy: Policy['pii']): LabelChoice {
+  const known = knownLabels(catalog, roster);
   const chosen = policy.labelToAdd;
   if (chosen) {
     const label = known.find(
@@ -45,7 +46,9 @@ export function personalLabel(catalog: Catalog, roster: Roster, policy: Policy['
   const general = phrases.flatMap((phrase) => known.filter(({ name }) => saysOnly(wordsOf(name), phrase)));
   const [first = 'PII'] = policy.labels;
   return (
-    general.find((label) => uses(onColumns, label) > 0) ??
+    general.find(({ urn }) =>
+      catalog.columns.some(({ labels }) => labels.some((label) => label.urn === urn)),
+    ) ??
     general[0] ??
     newTag(first.length <= 4 ? first.toUpperCase() : capitalize(first))
   );

@@ -16,6 +16,7 @@ export interface Choices {
 }
 
 const PERSONAL_TAG = 'Holds personal data.';
+const CLASS_TAG = 'Says which kind of personal data a column holds.';
 const RESTRICTED_TAG = 'Holds restricted data, or is made from it.';
 
 export function planOf(proposal: Proposal, choices: Choices, context: PlanContext): Step[] {
@@ -66,12 +67,23 @@ function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
   }
 }
 
-function labelSteps({ root, label, unlabelled, labelled }: LabelGroup<Target>, want: boolean): Step[] {
-  const pairs = want ? unlabelled.map((column) => ({ column, label })) : labelled;
-  // A column with two such labels loses both in one step, so that its preview shows what is really left.
+function labelSteps(
+  { root, label, classLabel, unlabelled, labelled }: LabelGroup<Target>,
+  want: boolean,
+): Step[] {
+  const added = classLabel ? [label, classLabel] : [label];
+  const pairs = want
+    ? unlabelled.flatMap((column) => added.map((one) => ({ column, label: one })))
+    : labelled;
+  // A column's labels come or go in one step, so that its preview shows what it really has afterwards.
   return [...groupBy(pairs, ({ column }) => placeKey(column)).values()].flatMap((own): Step[] => {
-    const [first, ...others] = own.map((pair) => labelStep(pair.column, pair.label, want, PERSONAL_TAG));
+    const [first, ...others] = own.map((pair) =>
+      labelStep(pair.column, pair.label, want, pair.label === classLabel ? CLASS_TAG : PERSONAL_TAG),
+    );
     const alongside = others.map(({ change }) => change);
-    return first ? [{ ...first, alongside, role: 'fix', isTicked: true, group: placeKey(root) }] : [];
+    const alsoNeeds = others.flatMap(({ needs }) => needs ?? []);
+    return first
+      ? [{ ...first, alongside, alsoNeeds, role: 'fix', isTicked: true, group: placeKey(root) }]
+      : [];
   });
 }

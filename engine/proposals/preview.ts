@@ -36,8 +36,8 @@ export interface PreviewedStep extends Pick<Step, 'role' | 'isTicked' | 'group'>
   isAlreadySo: boolean;
   /** Why it cannot be written. */
   obstacle: string | null;
-  /** The definition that it would create first. */
-  creates: string | null;
+  /** The definitions that it would create first. */
+  creates: string[];
   changes: Change[];
 }
 
@@ -48,20 +48,25 @@ export interface Destination {
   takesMlIncidents: boolean;
 }
 
-export function urnsToPreview({ change, target, fallback, needs }: Step): string[] {
-  const { fact } = change;
+export function urnsToPreview(step: Step): string[] {
+  const { change, alongside = [], target, fallback } = step;
   return [
     ...urnsToRead(change),
     ...(target ? urnsOfSpots([target.asset, ...target.aliases], target.path) : []),
     ...(fallback ? [fallback.asset, ...fallback.aliases] : []),
-    ...[needs?.entity, referenceOf(fact)].filter(isPresent),
+    ...definitionsFor(step).map(({ entity }) => entity),
+    ...[change, ...alongside].map(({ fact }) => referenceOf(fact)).filter(isPresent),
   ];
+}
+
+function definitionsFor({ needs, alsoNeeds = [] }: Step): Fact[] {
+  return needs ? [needs, ...alsoNeeds] : alsoNeeds;
 }
 
 export function previewStep(proposed: Step, destination: Destination): PreviewedStep {
   const step = withAcceptedTarget(proposed, destination);
   const { view } = destination;
-  const { change: planned, target, needs, role, isTicked, group } = step;
+  const { change: planned, target, role, isTicked, group } = step;
   const all = [planned, ...(step.alongside ?? [])];
   const aims = all.map((change) => aim({ ...step, change }, destination));
   const aimed =
@@ -73,11 +78,14 @@ export function previewStep(proposed: Step, destination: Destination): Previewed
   const entries = states.map(({ entry }) => entry);
   const displaced = states.flatMap(({ displaces = [] }) => displaces);
   const changed = planned.want
-    ? [...before.filter((other) => !displaced.includes(other)), ...entries]
+    ? [
+        ...before.filter((other) => !displaced.includes(other)),
+        ...entries.filter((entry) => !before.includes(entry)),
+      ]
     : before.filter((other) => !entries.includes(other));
-  const definition: Change | null = needs && { fact: needs, want: true, subject: 'The catalog' };
-  const creation =
-    definition && changes.length > 0 && !isAlreadySo && !isMet(definition, view) ? definition : null;
+  const creations = (changes.length > 0 && !isAlreadySo ? definitionsFor(step) : [])
+    .map((fact): Change => ({ fact, want: true, subject: 'The catalog' }))
+    .filter((definition) => !isMet(definition, view));
   return {
     ...{ role, isTicked, group, before, isAlreadySo },
     key: digestOf(`${planned.want}${keyOf(planned)}`).slice(0, 16),
@@ -90,8 +98,8 @@ export function previewStep(proposed: Step, destination: Destination): Previewed
     after: isAlreadySo || changes.length === 0 ? before : changed,
     text: planned.fact.kind === 'incident' || planned.fact.kind === 'document' ? planned.fact.text : null,
     obstacle: typeof aimed === 'string' ? aimed : null,
-    creates: creation && describeChange(creation),
-    changes: creation ? [creation, ...changes] : changes,
+    creates: creations.map(describeChange),
+    changes: [...creations, ...changes],
   };
 }
 

@@ -103,9 +103,10 @@ function plainFix(fix: CatalogFix, aim: (vertex: Vertex) => Target): CatalogFix<
     default:
       return {
         kind: fix.kind,
-        groups: fix.groups.map(({ root, label, unlabelled, labelled }) => ({
+        groups: fix.groups.map(({ root, label, classLabel, unlabelled, labelled }) => ({
           root: aim(root),
           label: choice(label),
+          classLabel: classLabel && choice(classLabel),
           unlabelled: unlabelled.map(aim),
           labelled: labelled.map((one) => ({ column: aim(one.column), label: choice(one.label) })),
         })),
@@ -122,7 +123,9 @@ export function describeProposal(
   switch (fix?.kind) {
     case 'label': {
       const columns = unique(fix.groups.flatMap(({ unlabelled }) => unlabelled.map(({ title }) => title)));
-      return `Label ${count(columns.length, 'column')} as ${names(fix.groups.map(({ label }) => label))}`;
+      const hasClasses = fix.groups.some(({ classLabel }) => classLabel);
+      const more = hasClasses ? `, and with ${columns.length === 1 ? 'its class' : 'their classes'}` : '';
+      return `Label ${count(columns.length, 'column')} as ${names(fix.groups.map(({ label }) => label))}${more}`;
     }
     case 'unlabel': {
       const columns = unique(

@@ -17,6 +17,8 @@ export interface Step {
   isTicked: boolean;
   /** The tag or property that must exist first. */
   needs: Fact | null;
+  /** The same for the changes alongside. */
+  alsoNeeds?: Fact[];
   /** The place key of its label group's root, or the URN of its owner or label. */
   group: string | null;
 }

@@ -17,6 +17,7 @@ const HEADER = [
     'labels',
   ],
   ...['owners', 'tables_downstream', 'reports_downstream', 'flows_to', 'urn'],
+  ...['category', 'form', 'special', 'person'],
 ];
 
 export function registerCsv(rows: readonly RegisterRow[]): string {
@@ -30,6 +31,7 @@ export function registerCsv(rows: readonly RegisterRow[]): string {
       ...[flow.tables, flow.consumers],
       [...flow.names, ...(unnamed > 0 ? [`${formatNumber(unnamed)} more`] : [])].join('; '),
       asset.urn,
+      ...[row.category, row.form, row.isSpecial ? 'yes' : 'no', row.person],
     ];
   });
   return toCsv(HEADER, cells);

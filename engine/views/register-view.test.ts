@@ -83,6 +83,6 @@ test('pages follow each other, an export has them all, and tables with no schema
 test('a name stays text in a spreadsheet', () => {
   const csv = registerCsv(registerRows(atlasOf([table('t', ['=cmd|x #PII'])]), ALL));
   expect(csv.split('\r\n')[1]).toMatch(
-    /^t,snowflake,,'=cmd\|x,string,Other,personal data,The tag PII,Labelled,PII,/,
+    /^t,snowflake,,'=cmd\|x,string,Other,personal data,The tag PII,Labelled,PII,.*,user,plain,no,$/,
   );
 });

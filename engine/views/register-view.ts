@@ -10,7 +10,7 @@ import type { Atlas } from './atlas';
 
 export type RegisterFilter = { search: string } & Record<RegisterFacet, readonly string[]>;
 
-export interface RegisterRow extends Pick<RegisterEntry, 'dataClass' | 'detail' | 'basis' | 'labelState'> {
+export interface RegisterRow extends Omit<RegisterEntry, 'column' | 'evidence'> {
   asset: AssetSummary;
   column: string;
   type: string | null;

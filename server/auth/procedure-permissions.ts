@@ -92,7 +92,14 @@ export const PROCEDURE_PERMISSIONS: Table = {
     testWebhook: 'administer',
     retryDelivery: 'administer',
   },
-  policy: { get: 'read', export: 'read', preview: 'approve', import: 'approve', save: 'approve' },
+  policy: {
+    get: 'read',
+    export: 'read',
+    preview: 'approve',
+    import: 'approve',
+    save: 'approve',
+    setClass: 'approve',
+  },
   reviews: {
     preview: 'read',
     inventory: 'read',

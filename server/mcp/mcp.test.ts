@@ -119,7 +119,7 @@ test('a proposal is only drafted: DataHub gets no write', async () => {
   const { steps, status } = await call('draft_proposal', { id: (await labelFinding()).id });
   expect(steps.filter(({ isRecommended }) => isRecommended)).toEqual([
     {
-      action: 'Add the tag PII',
+      action: 'Add the tag PII and add the tag Email Address',
       asset: urn('dw.marts.mailing'),
       column: 'contact',
       role: 'fix',

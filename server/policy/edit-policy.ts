@@ -1,4 +1,5 @@
 import { LineamentError } from '@/engine/errors';
+import { type Correction, describeCorrection, withCorrection } from '@/engine/policy/corrections';
 import { describeException, withExceptions } from '@/engine/policy/edit-exceptions';
 import type { Exception } from '@/engine/policy/exception-policy';
 import { differences, type Policy, parsePolicy } from '@/engine/policy/policy';
@@ -90,6 +91,22 @@ export function addExceptions(
   return editPolicy(caller, catalogId, note, ({ policy }) => ({
     ...policy,
     exceptions: withExceptions(policy.exceptions, signed),
+  }));
+}
+
+/** Keeps a person's word on what a column holds. */
+export async function setClass(
+  caller: Caller,
+  { catalogId, reason, ...correction }: InCatalog & Correction & { reason?: string | null },
+): Promise<void> {
+  if (correction.category === 'none' && !reason)
+    throw new LineamentError('bad-input', 'Give a reason why it is not personal data.');
+  const table = await caller.graph.queries.asset(await snapshotOf(caller, catalogId), correction.asset);
+  if (!table?.columns.some(({ name }) => name === correction.column))
+    throw new LineamentError('not-found', 'The last scan found no such column.');
+  return editPolicy(caller, catalogId, { reason, summary: describeCorrection(correction) }, ({ policy }) => ({
+    ...policy,
+    pii: { ...policy.pii, classes: withCorrection(policy.pii.classes, correction) },
   }));
 }
 

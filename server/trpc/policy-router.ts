@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { correctionSchema } from '@/engine/policy/pii-policy';
 import { text } from '@/server/input';
-import { getPolicy, previewPolicy, savePolicy } from '@/server/policy/edit-policy';
+import { getPolicy, previewPolicy, savePolicy, setClass } from '@/server/policy/edit-policy';
 import { exportPolicy, importPolicy } from '@/server/policy/share-policy';
 import { inCatalog, procedure, router } from './trpc';
 
@@ -12,6 +13,9 @@ export const policyRouter = router({
   save: procedure
     .input(withDraft.extend({ version: z.int().nonnegative(), reason: text(2000).nullish() }))
     .mutation(({ ctx, input }) => savePolicy(ctx, input)),
+  setClass: procedure
+    .input(inCatalog.extend({ ...correctionSchema.shape, reason: text(2000).trim().nullish() }))
+    .mutation(({ ctx, input }) => setClass(ctx, input)),
   export: procedure.input(inCatalog).query(({ ctx, input }) => exportPolicy(ctx, input)),
   import: procedure
     .input(inCatalog.extend({ file: z.object({ name: text(255), text: z.string() }).nullish() }))

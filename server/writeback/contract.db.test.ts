@@ -18,19 +18,20 @@ describe.each(TARGETS)('on %s', (target) => {
     const catalog = await open(unlabelled());
     const before = essenceOf(await catalog.entities());
     const preview = await catalog.preview('pii-regression');
-    expect(fixesOf(preview).map((step) => [step.subject, step.before, step.after, step.creates])).toEqual([
-      ['Snowflake customers.email', ['Finance'], ['Finance', 'PII'], 'Create the tag PII'],
-      ['Snowflake customers.phone', [], ['PII'], 'Create the tag PII'],
-      ['Snowflake customers.date_of_birth', [], ['PII'], 'Create the tag PII'],
+    expect(fixesOf(preview).map((step) => [step.subject, step.before, step.after])).toEqual([
+      ['Snowflake customers.email', ['Finance'], ['Finance', 'PII', 'Email Address']],
+      ['Snowflake customers.phone', [], ['PII', 'Phone Number']],
+      ['Snowflake customers.date_of_birth', [], ['PII', 'Date of Birth']],
     ]);
+    expect(fixesOf(preview)[0].creates).toEqual(['Create the tag PII', 'Create the tag Email Address']);
     expect(essenceOf(await catalog.entities())).toEqual(before);
 
     const [{ approvalId }] = await catalog.approve(ticked(preview));
     const customers = await catalog.aspects(CUSTOMERS);
     expect(columnLabels(customers)).toEqual({
-      email: ['Finance', 'PII'],
-      phone: ['PII'],
-      date_of_birth: ['PII'],
+      email: ['Finance', 'PII', 'Email Address'],
+      phone: ['PII', 'Phone Number'],
+      date_of_birth: ['PII', 'Date of Birth'],
     });
     expect(customers.editableSchemaMetadata.editableSchemaFieldInfo[0].description).toBe(
       'Where invoices go.',
@@ -73,18 +74,21 @@ describe.each(TARGETS)('on %s', (target) => {
     const catalog = await open([
       ...people(),
       aspects('urn:li:glossaryTerm:7f3a', { glossaryTermInfo: { name: 'PII' } }),
+      aspects('urn:li:glossaryTerm:9c1e', { glossaryTermInfo: { name: 'E-mail Address' } }),
       table('dw.hr.staff', 'email @7f3a', OWNED),
       table('dw.crm.customers', ['customer_id:number', nested, 'phone (home), a/b~c phone'], OWNED),
       table('dbt:dw.crm.customers', 'customer_id:number, last_name', { sibling: 'dw.crm.customers' }),
     ]);
     const preview = await catalog.preview('pii-regression');
-    expect(preview.summary).toBe('Label 3 columns as PII');
+    expect(preview.summary).toBe('Label 3 columns as PII, and with their classes');
     await catalog.approve(ticked(preview));
     expect(columnLabels(await catalog.aspects(CUSTOMERS))).toEqual({
-      [nested]: ['7f3a'],
-      'phone (home), a/b~c phone': ['7f3a'],
+      [nested]: ['7f3a', '9c1e'],
+      'phone (home), a/b~c phone': ['Phone Number', '7f3a'],
     });
-    expect(columnLabels(await catalog.aspects(urn('dbt:dw.crm.customers')))).toEqual({ last_name: ['7f3a'] });
+    expect(columnLabels(await catalog.aspects(urn('dbt:dw.crm.customers')))).toEqual({
+      last_name: ['Name', '7f3a'],
+    });
     expect(await shelves(catalog)).toEqual(['resolved']);
   });
 
@@ -374,11 +378,11 @@ describe.each(TARGETS)('on %s', (target) => {
     expect(trail.map(({ action, actor, policyVersion }) => `${action} ${actor} ${policyVersion}`)).toEqual([
       'policy tester 1',
       'approved tester 1',
-      ...['sent tester 1', 'confirmed tester 1', 'sent tester 1', 'confirmed tester 1'],
+      ...Array(4).fill(['sent tester 1', 'confirmed tester 1']).flat(),
       'verified Lineament 1',
     ]);
     expect(trail[1].reason).toBe('=Audit 2026');
-    expect(trail[5].receipt).toEqual({
+    expect(trail[7].receipt).toEqual({
       entity: CUSTOMERS,
       before: ['urn:li:tag:Finance'],
       readBack: ['urn:li:tag:Finance', 'urn:li:tag:PII'],

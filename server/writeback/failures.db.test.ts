@@ -8,19 +8,19 @@ import { openCatalog } from '@/test/write-back';
 
 const app = useServices();
 const open = (records, version = 'v1.7.0') => openCatalog(app, `DataHub ${version}`, records);
-const everything = () => true;
 const unchanged = () => JSON.parse(JSON.stringify(unlabelled().flat()));
 
-/** How often the catalog holds each of the changes that the personal data finding offers. */
+/** How often the catalog holds each of the changes that the personal data finding offers, for one of its columns. */
 async function tally(catalog) {
   const { structuredProperties, institutionalMemory, ...customers } = await catalog.aspects(CUSTOMERS);
   const labels = columnLabels(customers);
-  const tagged = (column) => (labels[column] ?? []).filter((label) => label === 'PII').length;
+  const tagged = (name) => (labels.email ?? []).filter((label) => label === name).length;
+  const defined = (await catalog.ofType('tag')).map(({ tagProperties }) => tagProperties?.name);
   return {
-    'Create the tag PII': (await catalog.ofType('tag')).length - 1,
-    'Add the tag PII email': tagged('email'),
-    'Add the tag PII phone': tagged('phone'),
-    'Add the tag PII date_of_birth': tagged('date_of_birth'),
+    'Create the tag PII': Number(defined.includes('PII')),
+    'Create the tag Email Address': Number(defined.includes('Email Address')),
+    'Add the tag PII email': tagged('PII'),
+    'Add the tag Email Address email': tagged('Email Address'),
     'Raise an incident with the proof': (await catalog.ofType('incident')).length,
     'Create the property Lineament findings': (await catalog.ofType('structuredProperty')).length,
     'Add a value of the property Lineament findings': structuredProperties?.properties[0].values.length ?? 0,
@@ -57,7 +57,10 @@ test.each([500, 429, 403, 'graphql-500', 'lost-reply'])(
     let step = 0;
     for (; ; step++) {
       standIn.replace(unchanged());
-      const item = ticked(await catalog.preview('pii-regression'), everything);
+      const item = ticked(
+        await catalog.preview('pii-regression'),
+        ({ role, column }) => role === 'record' || column === 'email',
+      );
       const [{ approvalId }] = await app.api.approvals.approve({ ...catalog, items: [item] });
       stepsLeft = step;
       const writes = await finished(catalog, approvalId);
@@ -194,7 +197,7 @@ test('a label that two approvals need stays until both are undone', async () => 
     await catalog.undo(approvalId);
     labels.push(columnLabels(await catalog.aspects(CUSTOMERS)).email);
   }
-  expect(labels).toEqual([['PII'], []]);
+  expect(labels).toEqual([['PII', 'Email Address'], []]);
 });
 
 test('what a person wrote on an incident survives its closing', async () => {

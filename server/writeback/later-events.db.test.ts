@@ -164,7 +164,7 @@ test('on a local catalog, the source decides once it has taken a change in', asy
   const [{ approvalId }] = await catalog.approve(ticked(await catalog.preview('pii-regression')));
   await catalog.ingest(await exported());
   await catalog.undo(approvalId);
-  expect(await exported()).toHaveLength(3);
+  expect(await exported()).toHaveLength(6);
   await catalog.ingest(await exported());
   await catalog.ingest(tagged(...ALL));
   expect([await exported(), await shelf()]).toEqual([[], 'resolved']);
