@@ -81,3 +81,17 @@ test.each([
   );
   expect(a.sort()).not.toEqual(b.sort());
 });
+
+test.each([
+  ['select x.a from t x join t y on x.id = y.b', 'select y.a from t x join t y on x.id = y.b'],
+  ['select x.a from t x join t y on x.id = y.b', 'select x.a from t x join t y on y.id = x.b'],
+  [
+    'select s from (select sum(a) over () s, id from t) where id > 1',
+    'select s from (select sum(a) over () s, id from t where id > 1)',
+  ],
+])('%s takes its value from other rows than %s', (...queries) => {
+  const [a, b] = queries
+    .map((sql) => factsOf(sql))
+    .map(({ outputs, rowSteps }) => [...outputs[0].marks(), ...rowSteps].map(createCanonicalizer()).sort());
+  expect(a).not.toEqual(b);
+});

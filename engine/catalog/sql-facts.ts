@@ -1,5 +1,6 @@
 import { createCanonicalizer } from '@/engine/sql/canonical';
 import type { Aggregation, StarUse } from '@/engine/sql/resolve/analysis';
+import { isMark } from '@/engine/sql/resolve/context-marks';
 import { conditionsIn, isJoinRule } from '@/engine/sql/resolve/join-rules';
 import type { Ambiguity, BareName, FieldRead, MissingName } from '@/engine/sql/resolve/name-facts';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
@@ -30,6 +31,8 @@ export interface SqlFacts {
     filters(): string[];
     /** The same conditions as terms, with those of the joins that it came through. */
     passed(): Term[];
+    /** What its term does not show: which side of a self-join it is from, and the rows that a window saw. */
+    marks(): Term[];
   }[];
   joins: [Column, Column][];
   /** The keys of each GROUP BY, innermost first. */
@@ -96,7 +99,11 @@ export function collectFacts(
             fields: () => fieldNamesOf(term, analysis),
             arrives: starred.length > 0 ? 'through-star' : 'by-name',
             starred: () => starred.map(columnOf).filter(isPresent),
-            filters: () => unique(filters.filter((filter) => !isJoinRule(filter)).map(canonical)).sort(),
+            filters: () =>
+              unique(
+                filters.filter((filter) => !isJoinRule(filter) && !isMark(filter)).map(canonical),
+              ).sort(),
+            marks: () => filters.filter(isMark),
             passed: () => conditionsIn(filters),
           }
         : [],

@@ -60,8 +60,11 @@ export function createLogicReader(
   const termsOf = memoize((asset: Asset) => {
     const terms = new Map<Column, [SqlFacts, Term][]>();
     for (const facts of catalog.sqlFacts.get(asset) ?? [])
-      for (const { column, term } of facts.outputs)
-        terms.set(column, [...(terms.get(column) ?? []), [facts, term]]);
+      for (const { column, term, marks } of facts.outputs)
+        terms.set(column, [
+          ...(terms.get(column) ?? []),
+          ...[term, ...marks()].map((part): [SqlFacts, Term] => [facts, part]),
+        ]);
     return terms;
   });
 

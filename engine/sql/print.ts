@@ -91,6 +91,8 @@ function printCall({ name, args }: Call): string {
     case 'preceding':
     case 'following':
       return `${first} ${name}`;
+    case 'read as':
+    case 'computed where':
     case 'distinct':
     case 'interval':
       return `${name} ${all.join(' ')}`;

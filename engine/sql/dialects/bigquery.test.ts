@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('bigquery', {
   views: [
+    ['select z.k from s.t, unnest([struct(a as k, b as l), (id, b)]) z', 'k < t.a, t.id | t.b'],
     [
       'select array(select as struct e.sku from unnest(items) e order by e.sku) x, 1 in unnest(tags) y, items[safe_offset(0)].sku z, struct<p int64, q string>(id, s.x) p from s.n',
       'x < n.items.sku; y < n.tags; z < n.items.sku; p < n.id, n.s.x | n.items.sku',
@@ -33,6 +34,10 @@ testDialect('bigquery', {
     ],
   ],
   jobs: [
+    [
+      "declare m default (select max(a) from s.t); execute immediate 'insert s.v (x) values (@p)' using m as p",
+      'id; x < t.a; y',
+    ],
     [
       "EXPORT DATA WITH CONNECTION c OPTIONS (uri = 'gs://b/*') AS (SELECT a AS x, b FROM s.t)",
       'id; x = t.a; y | t.b',

@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('databricks', {
   views: [
+    ["select window.start x, count(*) y from t group by window(a, '1 hour')", 'x < t.a; y | t.a'],
     [
       'SELECT stack(2, a, b) AS (x), a:k.l::int y, aggregate(b, 0, (p, q) -> p + q) z FROM t TABLESAMPLE (5 PERCENT) LEFT ANTI JOIN u USING (id)',
       'x < t.a, t.b; y < t.a; z < t.b | t.id, u.id',

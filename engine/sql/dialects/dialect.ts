@@ -26,7 +26,7 @@ export interface TextRules {
   /** Patterns for its other kinds of string. */
   otherStrings: readonly string[];
   /** Its forms that the parser would misread, which `parse/prepare.ts` rewords first. */
-  misreadForms: readonly ('bare-hints' | 'streams' | 'transformers')[];
+  misreadForms: readonly ('bare-hints' | 'slices' | 'streams' | 'transformers')[];
 }
 
 /** What a name in a query means. */
@@ -64,6 +64,8 @@ export interface NameRules {
   hasValueTables: boolean;
   /** `f(COLUMNS(...))` is one output for each column, not one call with them all. */
   repeatsOverColumns: boolean;
+  /** A quoted name in a select list may be a regular expression. */
+  hasPatternNames: boolean;
   /** `a.lower()` is `lower(a)`. */
   chainsFunctions: boolean;
   /** How PIVOT names a column: `x_total`, `total_x` or `'x'_total`. */
@@ -83,7 +85,7 @@ export interface ScriptRules {
   splitsOnKeywords: boolean;
   /** DECLARE opens a section that lasts until BEGIN. */
   hasDeclareSections: boolean;
-  /** `DELIMITER $$` changes what ends a statement. */
+  /** `DELIMITER $$` changes what ends a statement, and a comment that starts with `!` is run. */
   choosesDelimiter: boolean;
   /** `update a join b set x = 1` may write to either table. */
   updatesAnyJoinedTable: boolean;

@@ -1,6 +1,9 @@
 import { testDialect } from '@/test/dialect-tester';
 
 testDialect('duckdb', {
+  jobs: [
+    ["set variable m = (select max(a) from t); insert into v (x) select getvariable('m')", 'id; x < t.a; y'],
+  ],
   views: [
     [
       "select min(columns('^[ab]$')), columns('^(i)d') + 1 as 'next_\\1' from t",
@@ -25,7 +28,7 @@ testDialect('duckdb', {
     ],
     ["select s.* from (select {'p': a, 'q': {'r': b}} s from t)", 'p = t.a; q < t.b'],
     ["select coalesce(*columns(['a', 'b'])) x from t", 'x < t.a, t.b'],
-    ['select z.a from t z (p, a)', 'a = t.a'],
+    ['select z.a from t z (p, a)', 'a = t.a | t.id'],
     ['with z as materialized (select a from t) select * from z, range(3) r (i)', 'a = t.a; i'],
   ],
   blindSpots: [

@@ -6,6 +6,7 @@ export const DUCKDB = defineDialect({
   text: {
     nameQuotes: ['"'],
     hasNestedComments: true,
+    misreadForms: ['slices'],
     otherStrings: [DOLLAR_STRING, TAGGED_STRING, ESCAPE_STRING],
   },
   names: {

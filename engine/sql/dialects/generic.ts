@@ -37,6 +37,7 @@ export const GENERIC: Dialect = {
     unnestsByPath: false,
     hasValueTables: false,
     repeatsOverColumns: false,
+    hasPatternNames: false,
     chainsFunctions: false,
     pivotNames: 'value-first',
     searchesTablesByName: false,

@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('hive', {
   views: [
+    ['select `(a|id)?+.+`, u.`c.*` from t join u using (id)', 'b = t.b; c = u.c; d = u.d | t.id, u.id'],
     [
       'SELECT a, grouping__id g FROM t GROUP BY a, b GROUPING SETS ((a), (a, b)) SORT BY a',
       'a = t.a; g | t.a, t.b',

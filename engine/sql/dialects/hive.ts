@@ -4,7 +4,7 @@ export const HIVE = defineDialect({
   grammar: 'hive',
   platforms: ['hive'],
   text: { nameQuotes: ['`'], hasBackslashEscapes: true },
-  names: { aliases: 'nowhere', pseudoColumns: ['grouping__id', 'input__file__name'] },
+  names: { aliases: 'nowhere', hasPatternNames: true, pseudoColumns: ['grouping__id', 'input__file__name'] },
   scripts: { appendsPartitions: true },
   types: { bareDecimal: [10, 0] },
   writing: {

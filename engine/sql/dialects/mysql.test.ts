@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('mysql', {
   views: [
+    ['/*!50001 CREATE ALGORITHM=UNDEFINED */ /*!50001 VIEW `v` AS select a from t */', 'a = t.a'],
     [
       'CREATE ALGORITHM=UNDEFINED DEFINER=`a`@`%` SQL SECURITY DEFINER VIEW `v` AS select `t`.`a` AS `x`,`u`.`c` AS `y` from (`t` join `u` on((`t`.`id` = `u`.`id`))) WITH CASCADED CHECK OPTION',
       'x = t.a; y = u.c | t.id, u.id',

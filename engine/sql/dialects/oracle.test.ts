@@ -3,6 +3,11 @@ import { testDialect } from '@/test/dialect-tester';
 testDialect('oracle', {
   views: [
     [
+      "select * from t pivot (sum(a) s, count(a) n for b in ('k' k))",
+      'id = t.id; k_s < t.a, t.b; k_n < t.a, t.b | t.b, t.id',
+    ],
+    ['select json_object(*) x from t', 'x < t.a, t.b, t.id'],
+    [
       'CREATE OR REPLACE FORCE EDITIONABLE VIEW "S"."V" ("X", "Y") AS SELECT MIN(a) KEEP (DENSE_RANK FIRST ORDER BY b NULLS LAST) OVER (PARTITION BY t.id), q\'[it\'s]\' || c FROM t, u WHERE t.id = u.id(+) AND ROWNUM < 5 WITH READ ONLY',
       'X < t.a, t.id; Y < u.c | t.b, t.id, u.id',
     ],
@@ -33,6 +38,10 @@ testDialect('oracle', {
     ['SELECT price£, "größe" x, GRÖßE y FROM k', 'price£ = k.price£; x = k.größe; y = k.größe'],
   ],
   jobs: [
+    [
+      "declare m number; begin select max(a) into m from t; execute immediate 'insert into v (x) values (:1)' using m; end;",
+      'id; x < t.a; y',
+    ],
     [
       'INSERT ALL INTO v (x) VALUES (a) INTO w VALUES (id, a, b) SELECT id, a, b FROM t',
       'id; x = t.a; y | t.b, t.id / w: id = t.id; x = t.a; y = t.b',
@@ -71,6 +80,11 @@ testDialect('oracle', {
     ],
   ],
   blindSpots: [
+    [
+      'job',
+      'declare cursor k (p number) is select a from t where b = p; begin for r in (select c from u) loop for z in k(r.c) loop insert into v (x) values (z.a); end loop; end loop; end;',
+      'the arguments of a cursor',
+    ],
     [
       'view',
       "CREATE MATERIALIZED VIEW v BUILD IMMEDIATE REFRESH FAST ON COMMIT ENABLE QUERY REWRITE AS SELECT TRUNC(a, 'MM') x, EXTRACT(YEAR FROM b) y, TO_NUMBER(a DEFAULT 0 ON CONVERSION ERROR) z FROM t",

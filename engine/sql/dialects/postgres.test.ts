@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('postgres', {
   views: [
+    ['select a[id:b] x, a[:b] y, a[id::int] z from t', 'x < t.a, t.b, t.id; y < t.a, t.b; z < t.a, t.id'],
     [
       'create materialized view v with (fillfactor = 70) as select count(z.*) filter (where a > 0) x, count(distinct z.*) y, percentile_cont(0.5) within group (order by b) p from t z with no data',
       'x < t.a; y < t.a, t.b, t.id; p < t.b',
@@ -48,6 +49,10 @@ testDialect('postgres', {
     ['select max(a) x from t having bool_and(b)', 'x < t.a | t.b'],
   ],
   jobs: [
+    [
+      "do $$ declare m int; l int[]; begin select array_agg(a) into l from t; foreach m in array l loop execute 'insert into v (x) values ($1)' using m; end loop; end $$",
+      'id; x < t.a; y',
+    ],
     ['COPY t (id, b) TO STDOUT', 'id = t.id; x; y | t.b'],
     [
       'WITH moved AS (DELETE FROM t WHERE b = 1 RETURNING id, a) INSERT INTO v (id, x) SELECT * FROM moved',
@@ -76,6 +81,12 @@ testDialect('postgres', {
     ],
   ],
   blindSpots: [
+    ['view', "select query_to_xml('select c from u', true, true, '') x from t", 'query_to_xml()'],
+    [
+      'job',
+      "do $$ declare r record; begin for r in execute 'select a from t' loop insert into v (x) values (r.a); end loop; end $$",
+      'SQL that a cursor runs from a string',
+    ],
     ['view', 'select * from rows from (unnest(array[1])) r, t', 'Parse error at line 1, column 44, near r'],
     [
       'view',

@@ -7,6 +7,7 @@ export const POSTGRES = defineDialect({
   text: {
     nameQuotes: ['"'],
     hasNestedComments: true,
+    misreadForms: ['slices'],
     otherStrings: [DOLLAR_STRING, TAGGED_STRING, ESCAPE_STRING],
   },
   names: { aliases: 'nowhere', pseudoColumns: ['user', 'ctid', 'xmin', 'xmax', 'tableoid'] },

@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('redshift', {
   views: [
+    ['select a from t with no schema binding', 'a = t.a'],
     [
       'create view v as select top 3 dateadd(m, 1, a) x, date_part(dow, b) y, approximate count(distinct id) z, getdate() p from t with no schema binding',
       'x < t.a; y < t.b; z < t.id; p',

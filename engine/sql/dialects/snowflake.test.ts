@@ -3,6 +3,10 @@ import { testDialect } from '@/test/dialect-tester';
 testDialect('snowflake', {
   views: [
     [
+      'select * exclude (id) replace (upper(b) as a) rename (a as x) from t where 1 = :1',
+      'x < t.b; b = t.b | t.a, t.id',
+    ],
+    [
       "select {* exclude id} x, {t.* ilike 'a%'} y, object_construct_keep_null(*) z, {'k': b} p, hash(* exclude (a)) q from t // note",
       'x < t.a, t.b; y < t.a; z < t.a, t.b, t.id; p < t.b; q < t.b, t.id',
     ],
@@ -63,6 +67,10 @@ testDialect('snowflake', {
     ],
   ],
   jobs: [
+    [
+      "declare m int; begin select max(a) into m from t; execute immediate 'insert into v (x, y) values (1, ?)' using (m); end",
+      'id; x; y < t.a',
+    ],
     [
       "EXECUTE IMMEDIATE $$ DECLARE m NUMBER DEFAULT 0; cur CURSOR FOR SELECT a FROM t; BEGIN SELECT max(c) INTO :m FROM u; LET z := m + 1; FOR r IN cur DO INSERT INTO v (x, y) VALUES (r.a, :z); END FOR; RETURN 'ok'; END; $$",
       'id; x < t.a; y < u.c',

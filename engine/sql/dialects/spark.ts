@@ -4,7 +4,7 @@ export const SPARK = defineDialect({
   grammar: 'spark',
   platforms: ['spark'],
   text: { nameQuotes: ['`'], hasNestedComments: true, hasBackslashEscapes: true },
-  names: { pseudoColumns: ['_metadata'] },
+  names: { hasPatternNames: true, pseudoColumns: ['_metadata'] },
   scripts: { appendsPartitions: true },
   types: { bareDecimal: [10, 0], isTimestampZoned: true },
   writing: { textType: 'STRING', addColumn: (column, type) => `ADD COLUMNS (${column} ${type})` },

@@ -2,6 +2,7 @@ import { testDialect } from '@/test/dialect-tester';
 
 testDialect('trino', {
   views: [
+    ['select t.* as (x, y, z) from t', 'x < t.id; y < t.a; z < t.b'],
     [
       'create view v security invoker as select cast(row(a, b) as row(p int, q int)).p x, e, try(b) y, json_object(\'k\': a) z, "$path" p from t for version as of 1 cross join unnest(a) with ordinality z(e, n) offset 1 limit 2',
       'x < t.a, t.b; e < t.a; y < t.b; z < t.a; p',

@@ -59,6 +59,18 @@ testDialect('mssql', {
   ],
   jobs: [
     [
+      'declare @v int while 1 = 1 begin insert v (x) values (@v) select top 1 @v = a from t end',
+      'id; x = t.a; y',
+    ],
+    [
+      "declare @v int = (select max(a) from t) exec sp_executesql N'insert v (x) values (@p)', N'@p int', @v",
+      'id; x < t.a; y',
+    ],
+    [
+      "declare @v int exec sp_executesql N'select @o = max(a) from t', N'@o int output', @o = @v output insert v (x) values (@v)",
+      'id; x < t.a; y',
+    ],
+    [
       `SET NOCOUNT ON
       DECLARE @m int, @n varchar(10) = 'x'
       SELECT TOP 1 @m = a FROM s.t WITH (NOLOCK) ORDER BY b DESC

@@ -37,7 +37,8 @@ export function isNoColumn(tokens: Tokens, at: number, opener: number): boolean 
   if (token.kind === 'word' && before?.text !== '.' && KEYWORDS.has(token.value)) return true;
   if (is(before, '.')) return isField(tokens, at) || is(after, '(') || isQualifiedCall(tokens, at);
   const isLabel =
-    is(before, 'as', 'over', 'collate', ':') ||
+    is(before, 'as', 'over', 'collate') ||
+    (is(before, ':') && !is(tokens[opener], '[')) ||
     (is(after, '=') && is(tokens[at + 2], '>')) ||
     (is(after, ':') && is(tokens[opener], '{')) ||
     (is(after, ':') && is(tokens[at + 2], '='));

@@ -1,7 +1,7 @@
 import type { Dialect } from '../dialects';
-import { closerOf, is, isName } from '../tokens';
+import { closerOf, depthChangeOf, is, isName } from '../tokens';
 import { orderTransformers } from './order-transformers';
-import type { Tokens } from './token-lists';
+import { compose, type Tokens } from './token-lists';
 
 // Rewording of what the parser would accept and take for something else.
 
@@ -36,7 +36,26 @@ function dropStreams(tokens: Tokens): Tokens {
   return tokens.filter((_, at) => !dropped.has(at));
 }
 
-const PREPARATIONS = { 'bare-hints': dropBareHints, streams: dropStreams, transformers: orderTransformers };
+/** In `a[b:c]`, `b:c` looks like a path into a document. */
+function bracketSlices(tokens: Tokens): Tokens {
+  if (!tokens.some(({ text }) => text === '[')) return tokens;
+  const openers: string[] = [];
+  return tokens.flatMap((token, at) => {
+    const change = depthChangeOf(token);
+    if (change > 0) openers.push(token.text);
+    else if (change < 0) openers.pop();
+    const isSlice =
+      openers.at(-1) === '[' && is(token, ':') && !is(tokens[at - 1], ':', '[') && isName(tokens[at + 1]);
+    return isSlice ? compose`${[token]} 0 +` : token;
+  });
+}
+
+const PREPARATIONS = {
+  slices: bracketSlices,
+  'bare-hints': dropBareHints,
+  streams: dropStreams,
+  transformers: orderTransformers,
+};
 
 export function prepare(tokens: Tokens, { text }: Dialect): Tokens {
   return text.misreadForms.reduce((prepared, form) => PREPARATIONS[form](prepared), tokens);

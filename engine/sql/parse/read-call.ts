@@ -1,11 +1,24 @@
 import { isRecord } from '@/engine/util/collections';
-import { call, crossJoin, type Expr, literal, reference, select, subquery, unreadable } from '../syntax';
+import {
+  call,
+  crossJoin,
+  type Expr,
+  literal,
+  reference,
+  select,
+  star,
+  subquery,
+  unreadable,
+} from '../syntax';
 import { unquote } from '../tokens';
 import { COSMETIC, type Fields, fieldsOf, listOf, nameOf, type Reader, splitDots } from './ast';
 import { withKeywords } from './keyword-arguments';
 import { readAll, readExpression } from './read-expression';
 import { readColumns, readStarCall } from './read-star';
 import { typeText } from './read-type';
+
+/** Functions that run SQL, or read a table, which a string names. */
+const RUNS_SQL = /^((query|table|schema|cursor)_to_xml|dblink|ts_stat|dbms_xmlgen)/;
 
 /** Any node with no reader of its own is a call of its children, so that no column is lost in it. */
 export function readCall(kind: string, fields: Fields, reader: Reader): Expr {
@@ -22,7 +35,8 @@ export function readCall(kind: string, fields: Fields, reader: Reader): Expr {
   for (const [key, value] of Object.entries(fields)) {
     if (value === null || value === false || key === 'not' || key === 'distinct' || COSMETIC.test(key))
       continue;
-    if (value === true) args.push(literal(key === 'star' ? '*' : key));
+    if (key === 'star' && !name.startsWith('count')) args.push(star());
+    else if (value === true) args.push(literal(key === 'star' ? '*' : key));
     else if (key === 'filter') args.push(call('where', readExpression(value, reader)));
     else if (key === 'having_max')
       args.push(call(listOf(value)[1] ? 'having max' : 'having min', ...childrenOf(value, reader)));
@@ -47,6 +61,9 @@ function readSpecial(name: string, args: Expr[], reader: Reader): Expr | undefin
   if (name === 'struct' || name === 'struct_pack') return call(name, ...args.map(asField));
   if (/^star_(i?like|among|except)$/.test(name) && first?.kind === 'star')
     return readStarCall(name, first, second);
+  if (name === 'getvariable' && textOf(first)) return reference({ text: `$${textOf(first)}` });
+  if (name === 'untuple') return call('.*', ...args);
+  if (RUNS_SQL.test(name)) return call(name, ...args, unreadable(`${name}()`));
   if (name === 'identifier') {
     const text = textOf(first);
     return text

@@ -82,7 +82,7 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
       return literal(String(fields.this).toLowerCase());
     case 'parameter':
       reader.ignore(fields.name, fields.expression);
-      return reference({ text: `$${fields.name ?? fields.index}` });
+      return reference({ text: `${fields.style === 'Dollar' ? '$' : ':'}${fields.name ?? fields.index}` });
     case 'property_e_q':
       return readAssignment(read(fields.left), read(fields.right));
     case 'table_argument':

@@ -1,5 +1,15 @@
 import { wordSet } from '@/engine/util/words';
-import { call, type Expr, type Item, literal, type Select, select } from '../syntax';
+import {
+  call,
+  crossJoin,
+  type Expr,
+  type Item,
+  literal,
+  reference,
+  type Select,
+  select,
+  subquery,
+} from '../syntax';
 import {
   type Fields,
   fieldsOf,
@@ -14,6 +24,7 @@ import {
 import { isAll, readClause, readOrdering } from './read-call';
 import { readAll, readExpression, readItem } from './read-expression';
 import { readJoins } from './read-from';
+import { readPatternName } from './read-star';
 
 export const ORDER_CLAUSES = 'order_by distribute_by cluster_by sort_by limit offset';
 const SELECT_CLAUSES = wordSet(`
@@ -109,6 +120,21 @@ function readSelectItem(node: unknown, { kind, exclude }: Fields, reader: Reader
 
   const item = readItem(node, reader);
   const { expr } = item;
+  const pattern = reader.dialect.names.hasPatternNames ? readPatternName(expr) : undefined;
+  if (pattern) return [{ expr: pattern }];
+  // Trino's `t.* AS (a, b)`.
+  if (expr.kind === 'star' && listOf(names).length > 0) {
+    const rows = crossJoin({
+      kind: 'derived',
+      query: select({ items: [{ expr }] }),
+      columnAliases: namesOf(names, reader),
+      isLateral: true,
+    });
+    return namesOf(names, reader).map((alias) => ({
+      alias,
+      expr: subquery(select({ items: [{ expr: reference(alias) }], joins: [rows] })),
+    }));
+  }
   // Redshift puts EXCLUDE after the whole list.
   if (expr.kind === 'star')
     return [{ ...item, expr: { ...expr, except: [...expr.except, ...namesOf(exclude, reader)] } }];

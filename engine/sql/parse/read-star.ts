@@ -15,6 +15,19 @@ export function readStar(fields: Fields, reader: Reader): Star {
   };
 }
 
+/** Hive's quoted regular expression. `(a|b)?+.+` is how its users write "all but a and b". */
+export function readPatternName(expr: Expr): Star | undefined {
+  const name = expr.kind === 'reference' ? expr.parts.at(-1) : undefined;
+  if (expr.kind !== 'reference' || !name?.isQuoted || !/\.[*+]|\||^\^/.test(name.text)) return undefined;
+  const [, excluded] = /^(\(.*\))\?\+\.\+$/.exec(name.text) ?? [];
+  const pattern = {
+    source: `^(?:${excluded ?? name.text})$`,
+    ignoresCase: true,
+    isExcluded: excluded !== undefined,
+  };
+  return { ...star(expr.parts.slice(0, -1)), patterns: [{ ...pattern, written: name }] };
+}
+
 /** COLUMNS() of a star, a pattern or a list of names. */
 export function readColumns(args: Expr[], { dialect }: Reader): Expr {
   const [first] = args;

@@ -42,6 +42,19 @@ const REWORDINGS: Rewording[] = [
     return { end: at + 3, put: compose([`star_${operator?.value}(`, ',', ')'], [...owner, star], [pattern]) };
   },
   (tokens, at) => startsWith(tokens, at, '/ /') && { end: at + 2, put: compose`div` },
+  // Oracle's PIVOT gives aliases without AS.
+  (tokens, at) => {
+    if (!is(tokens[at], 'pivot') || !is(tokens[at + 1], '(')) return false;
+    const body = inside(tokens, at + 1);
+    const isAlias = (index: number): boolean =>
+      isName(body[index]) &&
+      is(body[index + 1], ',', ')', 'for') &&
+      (is(body[index - 1], ')') || /string|number/.test(body[index - 1]?.kind ?? ''));
+    return {
+      end: at + 2 + body.length,
+      put: compose`pivot (${body.flatMap((token, index) => (isAlias(index) ? compose`as ${[token]}` : token))}`,
+    };
+  },
   // `@n += 1`
   (tokens, at) =>
     tokens[at]?.value.startsWith('@') &&

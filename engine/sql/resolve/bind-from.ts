@@ -4,11 +4,12 @@ import { apply, conjunctsOf, constant, type Term } from '../term';
 import { bindArrayJoin } from './bind-array-join';
 import { bindFunction } from './bind-function';
 import { resolvePivot, resolveUnpivot } from './bind-pivot';
+import { isMark, markUse } from './context-marks';
 import { evaluate } from './evaluate';
 import { fieldsOfUnknown } from './expand-star';
 import { joinRule, underRule } from './join-rules';
 import { mergeKeys } from './merge-keys';
-import { findAnyCase, mergeFilters, type Relation } from './relation';
+import { findAnyCase, mergeFilters, type OutputColumn, type Relation } from './relation';
 import { renameColumns, resolveQuery } from './resolve-query';
 import type { Binding, Scope } from './scope';
 
@@ -23,7 +24,7 @@ export function bindJoins(joins: readonly Join[], scope: Scope): void {
 function bindJoin({ from, side, manner, on, using }: Join, scope: Scope): void {
   const conditions: Term[] = [];
   const rule = joinRule(conditions);
-  const bound = bind(from, scope);
+  const bound = markRepeat(bind(from, scope), scope);
   const { bindings, relation } = side === 'left' ? farSide(bound, rule) : bound;
   const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
   scope.columns = mergeKeys(before, relation, { side, using }, scope, conditions);
@@ -33,7 +34,7 @@ function bindJoin({ from, side, manner, on, using }: Join, scope: Scope): void {
   if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
 
   for (const condition of on)
-    conditions.push(...noteCondition('JOIN', evaluate(condition, scope, 'hidden').term, scope));
+    conditions.push(...noteCondition('JOIN', evaluate(condition, scope, 'hidden'), scope));
   if (side !== 'left' && conditions.length > 0) scope.filters = mergeFilters(scope.filters, [rule]);
   if (side !== 'inner' || manner) {
     // Its keys say which table it is that is joined so.
@@ -62,10 +63,11 @@ export function noteModifiers(modifiers: readonly Expr[] | undefined, scope: Sco
 /** Records a condition's columns, and the equalities in it, since a comma join puts those in WHERE. */
 export function noteCondition(
   clause: 'JOIN' | 'WHERE' | 'HAVING' | 'QUALIFY',
-  condition: Term,
+  { term: condition, filters }: OutputColumn,
   { analysis }: Scope,
 ): Term[] {
   const conjuncts = conjunctsOf(condition);
+  for (const mark of filters.filter(isMark)) analysis.noteRowStep('with', [mark]);
   for (const conjunct of conjuncts) {
     analysis.use(clause, conjunct);
     analysis.noteRowStep(clause === 'JOIN' ? 'on' : clause.toLowerCase(), [conjunct]);
@@ -78,6 +80,18 @@ export function noteCondition(
 interface Bound {
   bindings: Binding[];
   relation: Relation;
+}
+
+function markRepeat(bound: Bound, scope: Scope): Bound {
+  const [binding, other] = bound.bindings;
+  const first = bound.relation.columns[0]?.term;
+  const uses =
+    first?.kind === 'column'
+      ? scope.bindings.filter(({ relation }) => relation.columns[0]?.term === first).length
+      : 0;
+  if (!binding || other || uses === 0) return bound;
+  const relation = markUse(bound.relation, uses + 1);
+  return { relation, bindings: [{ ...binding, relation }] };
 }
 
 function farSide({ bindings, relation }: Bound, rule: Term): Bound {

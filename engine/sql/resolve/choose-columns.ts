@@ -2,6 +2,7 @@ import { NONE } from '@/engine/util/collections';
 import type { ColumnPattern, Star } from '../syntax';
 import type { Expansion } from './expand-star';
 import { findName } from './find-name';
+import { starredTablesOf } from './relation';
 import type { Scope } from './scope';
 
 const MAX_REPEATS = 4;
@@ -28,6 +29,12 @@ export function chooseColumns({ only, patterns }: Star, all: Expansion, scope: S
     else analysis.blindSpots.add(`Lineage cannot be read from the column pattern ${source}.`);
   }
   // A pattern that matches nothing is an error.
+  if (columns.length === 0 && all.mysteries.length === 0 && analysis.rules.repeatsOverColumns)
+    analysis.missing.push({
+      name: patterns[0]?.source ?? '',
+      span: undefined,
+      tables: starredTablesOf(all.columns),
+    });
   if (columns.length === 1 && columns[0]) analysis.need(columns[0]);
   return { columns, mysteries: NONE };
 }

@@ -49,7 +49,8 @@ export function expandStar(star: Star, scope: Scope): Expansion {
   for (const name of except) change(name, () => null);
   for (const { expr, alias } of replace)
     if (alias) change(alias, () => named(alias, evaluate(expr, scope, 'hidden')));
-  for (const [from, to] of rename) change(from, (column) => (column ? named(to, column) : null));
+  for (const [from, to] of rename)
+    change(from, (column) => (column ? named(to, changes.get(column) ?? column) : null));
   return {
     columns: [
       ...base.columns.flatMap((column) => (changes.has(column) ? (changes.get(column) ?? []) : column)),

@@ -1,4 +1,5 @@
 import { apply, type Call, type Term } from '../term';
+import { isMark } from './context-marks';
 import { mergeFilters, type OutputColumn, type Relation } from './relation';
 
 // A join's conditions travel with a column's filters, wrapped in `on` so that they can be told apart.
@@ -14,7 +15,7 @@ export function isJoinRule(filter: Term): filter is Call {
 
 /** Filters and the conditions of joins alike. */
 export function conditionsIn(filters: readonly Term[]): Term[] {
-  return filters.flatMap((filter) => (isJoinRule(filter) ? filter.args : filter));
+  return filters.flatMap((filter) => (isJoinRule(filter) ? filter.args : isMark(filter) ? [] : filter));
 }
 
 /** The far side of a left join, whose columns alone are subject to its conditions. */

@@ -2,9 +2,11 @@ import { NONE } from '@/engine/util/collections';
 import type { Expr, Select } from '../syntax';
 import { apply, isAggregateCall, type Term } from '../term';
 import { bindJoins, noteCondition, noteModifiers } from './bind-from';
+import { windowMark } from './context-marks';
 import { evaluate } from './evaluate';
 import type { AliasRule } from './find-name';
 import { type Listing, noteGroupingFlaws } from './flaws';
+import { conditionsIn } from './join-rules';
 import { findAnyCase, type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
 import { defineAliases, resolveItem } from './resolve-item';
 import type { Scope } from './scope';
@@ -28,19 +30,22 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   const ungrouped: Term[] = [];
   const aggregates: OutputColumn[] = [];
   const listing: Listing = [];
+  const windowed = new Set<OutputColumn>();
+  defineGroupingWindow(select, scope);
   scope.isListing = true;
   for (const item of select.items) {
     const expansion = resolveItem(item, scope, lateral);
     for (const column of expansion.columns) columns.push(column);
     listing.push([item.expr, expansion.columns]);
     mysteries.push(...expansion.mysteries);
+    if (hasWindow(item.expr)) for (const column of expansion.columns) windowed.add(column);
     if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
     else for (const { term } of expansion.columns) ungrouped.push(term);
   }
   scope.isListing = false;
   const output = { columns, mysteries };
   const conditions = (clause: 'WHERE' | 'HAVING' | 'QUALIFY', exprs: Expr[], rule: AliasRule): Term[] =>
-    exprs.flatMap((expr) => noteCondition(clause, evaluate(expr, scope, rule).term, scope));
+    exprs.flatMap((expr) => noteCondition(clause, evaluate(expr, scope, rule), scope));
 
   const where = conditions('WHERE', [...select.where, ...(select.hierarchy ?? NONE)], lateral);
   const grouping = resolveGrouping(
@@ -64,6 +69,8 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
       filters: [filters, ...aggregates.map((column) => column.filters)].flat(),
     });
   }
+  const passed = windowed.size > 0 ? conditionsIn([...scope.filters, ...where]) : NONE;
+  const marks = passed.length > 0 ? [windowMark(passed)] : NONE;
   resolveOrder(select, output, scope, afterSelect);
   noteModifiers(select.modifiers, scope);
   if (select.isDistinct) scope.noteShape('distinct');
@@ -76,7 +83,10 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     columns:
       filters.length === 0
         ? columns
-        : columns.map((column) => ({ ...column, filters: mergeFilters(filters, column.filters) })),
+        : columns.map((column) => ({
+            ...column,
+            filters: mergeFilters(filters, column.filters, windowed.has(column) ? marks : NONE),
+          })),
   };
 }
 
@@ -157,6 +167,17 @@ function resolveOrder(
   if (counts) scope.noteShape('limit', [...counts, ...sorted]);
   // In an expression it still orders the members of an array.
   if (!groups && !counts) scope.shape.push(...sorted);
+}
+
+/** Spark's `GROUP BY window(...)` gives the select a struct called `window`. */
+function defineGroupingWindow({ groupBy }: Select, scope: Scope): void {
+  for (const expr of groupBy === 'all' ? NONE : groupBy)
+    if (expr.kind === 'call' && /^(session_)?window$/.test(expr.name))
+      scope.aliases.set(scope.analysis.keyOf({ text: expr.name }), evaluate(expr, scope, 'hidden'));
+}
+
+function hasWindow(expr: Expr): boolean {
+  return expr.kind === 'call' && (expr.name === 'over' || expr.args.some(hasWindow));
 }
 
 function hasAggregate(expr: Expr): boolean {

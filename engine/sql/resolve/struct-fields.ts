@@ -79,6 +79,8 @@ export function fieldsOf(struct: Term, analysis: Analysis): [string, Term][] | u
           ? [label.text, value]
           : [arg.kind === 'column' ? arg.name : '', arg];
       });
+    case 'tuple':
+      return args.map((arg, at) => [String(at + 1), arg]);
     case 'named_struct':
       return args.flatMap((label, at): [string, Term][] => {
         const value = args[at + 1];

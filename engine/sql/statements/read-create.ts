@@ -113,7 +113,7 @@ function readBodiless(
 }
 
 /** Without `WITH NO DATA`, `WITH CHECK OPTION` and the like. */
-function withoutOptions(tokens: Tokens, { reader }: Context): Tokens {
+export function withoutOptions(tokens: Tokens, { reader }: Context): Tokens {
   const [query, options] = cut(
     tokens,
     (token, at) =>

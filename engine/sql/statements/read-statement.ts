@@ -15,7 +15,7 @@ import {
 import type { Query, Statement } from '../syntax';
 import { is, isName } from '../tokens';
 import { type Context, exported, opaque, setVariables, tableNameAt, write } from './context';
-import { readAlter, readCreate } from './read-create';
+import { readAlter, readCreate, withoutOptions } from './read-create';
 import { isFromFirstInsert, readFromFirst, readInsert, readSource } from './read-insert';
 import { readMerge } from './read-merge';
 import { readDelete, readUpdate } from './read-update';
@@ -107,7 +107,7 @@ function readSelect(tokens: Tokens, context: Context): Statement[] {
       !is(tokens[0], 'unpivot'),
   );
   const [into, after] = cut(rest, oneOf('from', 'where', 'union', 'for', 'limit'));
-  const query = readSource([...before, ...after], context);
+  const query = readSource(withoutOptions([...before, ...after], context), context);
   if (into.length === 0) {
     const names = itemsOf(query).flatMap(({ alias }) =>
       alias?.text.startsWith('@') && !alias.isQuoted ? alias : [],

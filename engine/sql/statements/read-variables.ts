@@ -32,14 +32,25 @@ export function emptyTable(name: Name[], list: Tokens, context: Context): Statem
 }
 
 /** A cursor is a temporary table. */
-function defineCursor(name: Name, tokens: Tokens, { reader }: Context): Statement[] {
+function defineCursor(name: Name, tokens: Tokens, context: Context): Statement[] {
+  const { reader } = context;
   const [head, rest] = cut(tokens, (token, at) => is(token, 'for', 'is') && startsQuery(tokens, at + 1));
   const [query, tail] = cut(
     rest.slice(1),
     (token, at) => is(token, 'for') && is(rest[at + 2], 'read', 'update'),
   );
   reader.skip([...head, ...tail]);
-  return query.length > 0 ? [write([name], 'defines', reader.query(query), { isTemporary: true })] : [];
+  if (query.length === 0) return is(tokens[0], 'open') ? readCursorArguments(tokens.slice(2), context) : [];
+  const parameters = commaList(inside(head, findTop(head, oneOf('(')))).flatMap((part) =>
+    readDeclaration(part.slice(0, 1), context),
+  );
+  return [...parameters, write([name], 'defines', reader.query(query), { isTemporary: true })];
+}
+
+/** A cursor is resolved where it is declared, before its arguments are known. */
+function readCursorArguments(tokens: Tokens, { reader }: Context): Statement[] {
+  reader.skip(tokens);
+  return tokens.some((token) => isName(token)) ? opaque('the arguments of a cursor') : [];
 }
 
 /** DECLARE and LET, and a bare `name := value`, without the verb. */
@@ -113,13 +124,19 @@ export function readLoop(tokens: Tokens, context: Context): Statement[] {
   const names = variablesIn(head.slice(1), context);
   context.reader.skip(head);
   if (startsQuery(source, 0)) return [selectInto(names, context.reader.query(source), context)];
-  if (isName(source[0]) && (source.length === 1 || is(source[1], '(')))
-    return [selectInto(names, selectAllFrom({ kind: 'table', name: [nameIn(source[0])] }), context)];
+  if (is(source[0], 'array'))
+    return readDeclaration(compose`${head.slice(1, 2)} = unnest(${source.slice(1)})`, context);
+  if (isName(source[0]) && !is(source[0], 'execute') && (source.length === 1 || is(source[1], '('))) {
+    const rows = selectAllFrom({ kind: 'table', name: [nameIn(source[0])] });
+    return [selectInto(names, rows, context), ...readCursorArguments(source.slice(1), context)];
+  }
   return [...readCondition(compose`in ${source}`, context), ...readDeclaration(head.slice(1), context)];
 }
 
 /** A statement that moves no data needs nothing but the queries within it. */
 export function readCondition(tokens: Tokens, { reader }: Context): Statement[] {
+  if (is(tokens[0], 'in', 'open', 'return') && hasTop(tokens, 'execute'))
+    return opaque('SQL that a cursor runs from a string');
   const queries: Tokens[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const query =

@@ -8,7 +8,8 @@ import {
   type Tokens,
   tokensInString,
 } from '../parse/token-lists';
-import { closerOf, is, isName, tokenize } from '../tokens';
+import { is, isName, tokenize } from '../tokens';
+import { openDynamic } from './open-dynamic';
 import { openRoutine } from './open-routine';
 import { endOfStatement } from './statement-end';
 
@@ -37,8 +38,23 @@ const VERBS = [
 /** Takes a script apart. Blocks, branches, loops and routines are opened, and all that they hold is taken to run. */
 export function splitScript(sql: string, dialect: Dialect): Step[] {
   const splitter = new Splitter(dialect);
-  splitter.split(tokenize(dialect.scripts.choosesDelimiter ? withSemicolons(sql) : sql, dialect.grammar));
-  return splitter.steps;
+  splitter.split(
+    tokenize(
+      dialect.scripts.choosesDelimiter ? withSemicolons(withoutVersionComments(sql)) : sql,
+      dialect.grammar,
+    ),
+  );
+  // A variable may be set late in a loop and used early in its next round.
+  return [...splitter.steps, ...splitter.steps.slice(splitter.firstInLoop)];
+}
+
+/** MySQL runs what is inside a comment that starts with `!`, and mysqldump puts whole views there. */
+function withoutVersionComments(sql: string): string {
+  return sql.replace(
+    /(\/\*!\d*)(.*?)(\*\/|$)/gs,
+    (_, open: string, code: string, close: string) =>
+      ' '.repeat(open.length) + code + ' '.repeat(close.length),
+  );
 }
 
 /** MySQL's client lets a script choose another delimiter. Positions stay as they were. */
@@ -52,6 +68,7 @@ function withSemicolons(sql: string): string {
 
 class Splitter {
   readonly steps: Step[] = [];
+  firstInLoop = Infinity;
   private isConditional = false;
   private isDeclaring = false;
 
@@ -69,6 +86,8 @@ class Splitter {
   /** Words that only open or close a block. */
   private skipControl(tokens: Tokens, at: number): number | undefined {
     const [token, next] = [tokens[at], tokens[at + 1]];
+    if (is(token, 'while', 'loop', 'repeat', 'for', 'foreach'))
+      this.firstInLoop = Math.min(this.firstInLoop, this.steps.length);
     const { splitsOnKeywords, hasDeclareSections } = this.dialect.scripts;
     if (is(token, 'else', 'loop', 'repeat', 'exception') || (is(token, 'begin') && is(next, 'catch')))
       this.isConditional = true;
@@ -127,19 +146,10 @@ class Splitter {
   private takeStatement(tokens: Tokens, at: number): number {
     const end = endOfStatement(tokens, at, this.dialect);
     const statement = tokens.slice(at, end);
-    const code = writtenOutCode(statement);
+    const code = openDynamic(statement, this.dialect.grammar);
     if (is(tokens[at], ...VERBS)) this.isDeclaring = false;
-    if (code) this.split(tokensInString(code, this.dialect.grammar));
+    if (code) this.split(code);
     else this.add(this.isDeclaring ? compose`declare ${statement}` : statement);
     return end;
   }
-}
-
-/** The string that DO, EXECUTE or UNLOAD runs, if it is not put together as the script runs. */
-function writtenOutCode(tokens: Tokens): Tokens[number] | undefined {
-  if (!is(tokens[0], 'do', 'exec', 'execute', 'unload')) return undefined;
-  const at = skipWords(tokens, 1, 'immediate', 'sys', '.', 'sp_executesql', '(', 'n', 'language', 'plpgsql');
-  const end = is(tokens[1], '(') ? closerOf(tokens, 1) : at + 1;
-  const isWhole = end === at + 1 && (!tokens[end] || is(tokens[end], ')', ',', 'using', 'language'));
-  return tokens[at]?.kind === 'string' && isWhole ? tokens[at] : undefined;
 }
