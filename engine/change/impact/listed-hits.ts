@@ -64,8 +64,22 @@ export function listedHitsOfWider(catalog: Catalog, hit: Hit, reader: Asset): Hi
   const table = assetOf(hit.at);
   const sql = listedSqlOf(catalog, reader);
   const use = table.columns.map((column) => sql?.useOf(column)).find((each) => each?.fate === 'left-out');
-  if (!sql || !use) return [];
-  const opening = `${jinjaOf(use.list)} lists the columns of ${table.name}`;
+  const list =
+    use?.list ??
+    sql?.lists.find(
+      (each) => each.tables && !each.pads && each.others === 'left-out' && sql.asksAbout(each, table),
+    );
+  if (!sql || !list) return [];
+  const opening = `${jinjaOf(list)} lists the columns of ${table.name}`;
+  const isSelected = table.columns
+    .filter((column) => sql.useOf(column))
+    .some((column) =>
+      catalog
+        .edgesOutOf(column)
+        .some(({ to, kind, isReformatted }) => assetOf(to) === reader && (kind === 'copy' || isReformatted)),
+    );
+  if (!use || !isSelected)
+    return [firstHit(hit, reader, 'unconfirmed', `${opening}, and does more with them than select them.`)];
   if (sql.shape.comparesWholeRows)
     return [
       firstHit(hit, reader, 'silent-break', `${opening} into a DISTINCT, so other rows now count as equal.`),
