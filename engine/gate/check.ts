@@ -39,10 +39,9 @@ export function checkBuilds(input: CheckInput): CheckReport {
     findChanges(pairing),
     (asset, lacksSql) => acceptanceOf(policy, asset, now, lacksSql) !== undefined,
   );
-  const hits = traced.flatMap(({ impact }) => impact?.hits ?? []);
   const changes = [
     ...traced.map((change) => judgeChange(change, pairing, input)),
-    ...findFaults(pairing, hits).map((fault) => judgeFault(fault, pairing, input)),
+    ...findFaults(pairing, traced).map((fault) => judgeFault(fault, pairing, input)),
   ];
   const counts = ({ status }: CheckedChange): boolean =>
     status === 'safe' || VERDICTS.includes(status as Verdict);

@@ -293,7 +293,8 @@ test('an output that loses its alias is dropped, whatever catalog.json lists in 
     ...shop(having('total', item), report('select total from {orders}')),
     built: { orders: 'id, total:DOUBLE, status:VARCHAR, placed_at:TIMESTAMP' },
   });
-  expect(answerOf(side('abs(total) as total'), side('abs(total)'))[0]).toBe('breaking');
+  for (const item of ['abs(total)', 'total::double'])
+    expect(answerOf(side(`${item} as total`), side(item))[0]).toBe('breaking');
 });
 
 test('a contract needs a cast once a number is made in a new way', () => {
@@ -310,4 +311,26 @@ test('a table that is neither a CTE nor a node cannot be told', () => {
   const side = (cte) =>
     shop(undefined, report(`with ${cte} as (select id from {orders}) select id from paid`));
   expect(answerOf(side('paid'), side('payd'))).toEqual(['cannot-tell', 'report unconfirmed']);
+});
+
+test('a column that goes from a branch which was not compiled cannot be told', () => {
+  const side = (inProduction) =>
+    shop(
+      undefined,
+      templated(
+        'sized',
+        `select id {% if var('prod') %}${inProduction}{% else %}, 0 as size{% endif %} from {orders}`,
+        'select id, 0 as size from {orders}',
+      ),
+      report('select size from {sized}'),
+    );
+  const after = (edit) => answerOf(side(', total as size'), side(edit));
+  expect([after(''), after(', id as size')]).toEqual([['cannot-tell', 'sized unconfirmed'], ['safe']]);
+});
+
+test.each([
+  ['names by position', without('total'), 'select b from {orders} as o (a, b)'],
+  ['an alias', having('id', 'id, 1 as twice'), 'select total * 2 as twice, twice + 1 as more from {orders}'],
+])('unedited SQL that comes to mean another column, by %s, is not safe', (_, columns, sql) => {
+  expect(changing(columns, report(sql))[0]).not.toBe('safe');
 });

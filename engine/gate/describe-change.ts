@@ -39,6 +39,8 @@ export function titleOfFault({ kind, table, site, source, name }: Fault): string
       return `Reading ${name} without its table in ${where}`;
     case 'contract-mismatch':
       return `Building ${table.name}.${name} against its contract`;
+    case 'shifted-column':
+      return `Making ${where}.${name} from another column`;
     case 'invalid-sql':
       return `The SQL of ${where}`;
     case 'missing-input':

@@ -71,14 +71,7 @@ export function listedHitsOfWider(catalog: Catalog, hit: Hit, reader: Asset): Hi
     );
   if (!sql || !list) return [];
   const opening = `${jinjaOf(list)} lists the columns of ${table.name}`;
-  const isSelected = table.columns
-    .filter((column) => sql.useOf(column))
-    .some((column) =>
-      catalog
-        .edgesOutOf(column)
-        .some(({ to, kind, isReformatted }) => assetOf(to) === reader && (kind === 'copy' || isReformatted)),
-    );
-  if (!use || !isSelected)
+  if (!use || sql.computesIn(list))
     return [firstHit(hit, reader, 'unconfirmed', `${opening}, and does more with them than select them.`)];
   if (sql.shape.comparesWholeRows)
     return [

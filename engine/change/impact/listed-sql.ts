@@ -82,6 +82,19 @@ export class ListedSql {
     return fate === 'null' || this.ownMentionsOf(name).length === 0 ? fate : 'kept';
   }
 
+  /** Whether the list gives its columns to a function, and not just to a cast. */
+  computesIn(list: ColumnList): boolean {
+    return this.tokens.some(
+      (token, at) =>
+        isName(token) &&
+        !is(token, 'as', 'from', 'select', 'all') &&
+        is(this.tokens[at + 1], '(') &&
+        !is(this.tokens[at - 1], 'as', ':') &&
+        !/cast$/.test(token.value) &&
+        this.listAt(token.span) === list,
+    );
+  }
+
   asksAbout({ tables }: ColumnList, table: Asset): boolean {
     return tables?.some((urn) => this.catalog.byUrn.get(urn) === table) ?? true;
   }

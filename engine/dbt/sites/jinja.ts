@@ -1,5 +1,4 @@
-import type { Template } from '@/engine/fix/jinja/template';
-import { memoizeWeakly, unique } from '@/engine/util/collections';
+import { unique } from '@/engine/util/collections';
 import { type GraphNode, type NodeGraph, RELATION_TYPES, urnOfNode } from '../node-graph';
 import type { Macro } from '../project-manifest';
 import type { Site } from '../site';
@@ -8,7 +7,14 @@ import { hooksOf } from './hooks';
 import { incrementalLeavesOf } from './incremental-branch';
 import { ASKS_WAREHOUSE, bodyOf } from './jinja-syntax';
 import { render, tablesCalledIn } from './render';
-import { columnWordsOf, createTextFinder, leavesOf, templateOf, type WordFilter, wordsIn } from './words';
+import {
+  columnWordsOf,
+  conditionalStartsOf,
+  createTextFinder,
+  templateOf,
+  type WordFilter,
+  wordsIn,
+} from './words';
 
 /** dbt_utils passes over a column in these lists that its table lacks. */
 const LEFT_OUT = /(?<=\bdbt_utils\.[^{}]*\b(?:except|exclude)\s*=\s*)\[[^\]]*\]/g;
@@ -82,8 +88,3 @@ function createFilters(compiled: string, hidesUses: boolean): (code: string) => 
         !known.has(word) || (isTag ? hidesUses || conditional.has(span[0]) : !isCompiled(text));
   };
 }
-
-const conditionalStartsOf = memoizeWeakly(
-  ({ parts }: Template) =>
-    new Set(leavesOf(parts.filter(({ kind }) => kind === 'choice')).map(({ span }) => span[0])),
-);

@@ -28,13 +28,6 @@ export const findSemanticSites: SiteFinder = (graph) => {
   const elements = Object.entries(models ?? {}).flatMap(([id, model]) => elementsOf(id, model, graph));
   const byName = groupBy(elements, ({ name }) => name.toLowerCase());
   const users = new Map(Object.entries({ ...metrics, ...queries }));
-  const isKnown = (path: string): boolean =>
-    path.startsWith('metric_time') ||
-    path
-      .split('__')
-      .some((name, at, { length }) =>
-        byName.get(name.toLowerCase())?.some(({ list }) => list === 'dimensions' || at === length - 1),
-      );
 
   const userSites = [...users].flatMap(([id, user]) => {
     const kind = id.startsWith('saved_query.') ? 'saved-query' : 'metric';
@@ -63,7 +56,7 @@ export const findSemanticSites: SiteFinder = (graph) => {
           id: `${id} ${table.id}`,
           ...reading,
           takesAnyType: true,
-          lacks: pathsIn(user).filter((path) => !isKnown(path)),
+          lacks: pathsIn(user).filter((path) => !isKnown(path, byName)),
           words: words.join(' ').trim() || undefined,
         };
       }),
@@ -119,6 +112,22 @@ function elementsUsedBy(user: Metric, byName: Map<string, Element[]>, related: r
     return [...found, ...keys];
   });
   return [...measures, ...times, ...grouped];
+}
+
+/** `order__status` is a dimension or an entity of a model that has the entity before it. A grain may follow. */
+function isKnown(path: string, byName: Map<string, Element[]>): boolean {
+  const steps = path.split('__').map((name) => byName.get(name.toLowerCase()) ?? []);
+  const isLinked = ({ model }: Element, links: Element[] = []): boolean =>
+    links.length === 0 || links.some((link) => link.model === model);
+  return (
+    path.startsWith('metric_time') ||
+    steps.some((found, at) =>
+      found.some(
+        (element) =>
+          (element.list === 'dimensions' || at === steps.length - 1) && isLinked(element, steps[at - 1]),
+      ),
+    )
+  );
 }
 
 function pathsIn({ filter, type_params, query_params }: Metric): string[] {

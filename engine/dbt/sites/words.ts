@@ -1,7 +1,7 @@
 import type { Leaf } from '@/engine/fix/jinja/match';
 import { type Part, readTemplate, type Template } from '@/engine/fix/jinja/template';
 import type { Span } from '@/engine/sql/syntax';
-import { memoize, memoizeSome } from '@/engine/util/collections';
+import { memoize, memoizeSome, memoizeWeakly } from '@/engine/util/collections';
 
 const WORD = /[\p{L}\p{M}\p{N}_$£]+/gu;
 const SQL_COMMENT_OR_STRING = /--[^\n]*|\/\*[\s\S]*?\*\/|'(?:[^'\n]|'')*'/g;
@@ -19,6 +19,12 @@ export function leavesOf(parts: readonly Part[]): Leaf[] {
     return part.kind === 'loop' ? leavesOf(part.body) : part;
   });
 }
+
+/** Where each piece that stands under a condition begins. */
+export const conditionalStartsOf = memoizeWeakly(
+  ({ parts }: Template) =>
+    new Set(leavesOf(parts.filter(({ kind }) => kind === 'choice')).map(({ span }) => span[0])),
+);
 
 /** Says whether SQL holds a text, whatever white space Jinja has trimmed. */
 export function createTextFinder(sql: string): (text: string) => boolean {

@@ -12,6 +12,7 @@ export interface Fault {
   kind:
     | 'missing-column'
     | 'ambiguous-name'
+    | 'shifted-column'
     | 'invalid-sql'
     | 'contract-mismatch'
     | 'missing-input'

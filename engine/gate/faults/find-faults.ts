@@ -1,18 +1,21 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import type { Hit } from '@/engine/change/impact/hit';
 import type { Site } from '@/engine/dbt/site';
 import { uniqueBy } from '@/engine/util/collections';
 import type { Pairing } from '../builds';
+import type { TracedChange } from '../trace-changes';
 import type { Fault } from './fault';
+import { findShiftedColumns } from './shifted-columns';
 import { findSiteFaults } from './site-faults';
 import { findStatementFaults } from './statement-faults';
 import { findUnbuiltColumns } from './unbuilt-columns';
 import { findUnprovenTypes } from './unproven-types';
+import { findLossesInBranches } from './unread-branches';
 import { findUnreadMentions } from './unread-readers';
 
-/** The faults that the pull request writes. `hits` are what its changes are already known to reach. */
-export function findFaults(pairing: Pairing, hits: readonly Hit[]): Fault[] {
+/** The faults that the pull request writes, beyond what its changes are already known to reach. */
+export function findFaults(pairing: Pairing, traced: readonly TracedChange[]): Fault[] {
+  const hits = traced.flatMap(({ impact }) => impact?.hits ?? []);
   const { base, head } = pairing;
   const faultsIn = (catalog: Catalog): Fault[] => [
     ...findStatementFaults(catalog),
@@ -34,6 +37,11 @@ export function findFaults(pairing: Pairing, hits: readonly Hit[]): Fault[] {
     ...findUnbuiltColumns(pairing),
     ...findUnreadMentions(pairing),
     ...findUnprovenTypes(pairing),
+    ...findLossesInBranches(pairing),
+    ...findShiftedColumns(
+      pairing,
+      traced.map(({ difference }) => difference),
+    ),
   ];
   return uniqueBy(faults, keyOfFault).filter(
     (fault) =>

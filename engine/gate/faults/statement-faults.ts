@@ -3,7 +3,10 @@ import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { currentColumnsOf, hasColumn, unselectedColumnsOf } from '@/engine/change/current-columns';
 import { listedSqlOf } from '@/engine/change/impact/listed-sql';
+import { tokensOf } from '../logic';
 import { ambiguousAmong, type Fault, invalid, missingFrom } from './fault';
+
+const ENDS_IN_SEMICOLON = 'ends in a semicolon, though dbt usually puts its SQL in brackets.';
 
 interface NameUse {
   name: string;
@@ -41,6 +44,9 @@ function faultsOf(catalog: Catalog, table: Asset, facts: SqlFacts): Fault[] {
       .filter((use) => isWritten(use) && !use.tables.includes(table))
       .map(({ name, tables }) => missingFrom(catalog, tables, name)),
     ...facts.ambiguities.filter(isWritten).map(({ name, tables }) => ambiguousAmong(tables, name)),
+    ...(catalog.project.has(table) && tokensOf(facts.text).endsWith(';')
+      ? [{ ...invalid(ENDS_IN_SEMICOLON), isCertain: false }]
+      : []),
     ...facts.flaws.map((flaw) => ({ ...invalid(flaw), isCertain: !listed })),
   ].map((fault) => ({ ...fault, table }));
 }

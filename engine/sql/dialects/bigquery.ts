@@ -11,6 +11,7 @@ export const BIGQUERY = defineDialect({
     otherStrings: [String.raw`[rRbB]{0,2}(?<fence>'{3}|"{3})(?:\\[^]|[^\\])*?\k<fence>`],
   },
   names: {
+    castKeepsName: false,
     aliases: 'nowhere',
     groupsByAlias: true,
     pseudoColumns: [

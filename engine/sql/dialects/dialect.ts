@@ -58,6 +58,8 @@ export interface NameRules {
   renamesDuplicates: boolean;
   /** A select may have a column that its GROUP BY lacks. */
   allowsUngrouped: boolean;
+  /** A cast with no alias is named after its column. */
+  castKeepsName: boolean;
   /** `from orders o, o.items` unnests an array. */
   unnestsByPath: boolean;
   /** A table's alias is its row and an unnested struct's fields are columns, whatever else is in scope. */

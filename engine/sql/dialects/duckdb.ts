@@ -10,6 +10,7 @@ export const DUCKDB = defineDialect({
     otherStrings: [DOLLAR_STRING, TAGGED_STRING, ESCAPE_STRING],
   },
   names: {
+    castKeepsName: false,
     pseudoColumns: ['rowid'],
     positionMark: '#',
     firstValuesColumn: 0,

@@ -34,6 +34,7 @@ export const GENERIC: Dialect = {
     movesUsingKeysFirst: true,
     renamesDuplicates: false,
     allowsUngrouped: false,
+    castKeepsName: true,
     unnestsByPath: false,
     hasValueTables: false,
     repeatsOverColumns: false,

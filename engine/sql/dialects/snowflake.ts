@@ -11,6 +11,7 @@ export const SNOWFLAKE = defineDialect({
     otherStrings: [DOLLAR_STRING],
   },
   names: {
+    castKeepsName: false,
     pseudoColumns: ['sqlrowcount', 'sqlerrm', 'sqlcode'],
     dummyTable: 'dual',
     usesSchema: false,

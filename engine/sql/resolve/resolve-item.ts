@@ -29,7 +29,7 @@ export function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule
   )
     return expandStruct(struct, scope);
 
-  const name = alias ?? impliedName(expr);
+  const name = alias ?? impliedName(expr, analysis.rules.castKeepsName);
   const column = {
     ...value,
     name: name ? analysis.spell(name) : null,
@@ -48,13 +48,12 @@ export function defineAliases({ expr, alias }: Item, scope: Scope): void {
   else for (const arg of expr.args) defineAliases({ expr: arg }, scope);
 }
 
-/** A column keeps its name through a cast in some dialects, and guessing so in the others does no harm. */
-function impliedName(expr: Expr): Name | undefined {
+function impliedName(expr: Expr, castKeepsName: boolean): Name | undefined {
   if (expr.kind === 'reference') return expr.parts.at(-1);
   const [first, second] = expr.kind === 'call' ? expr.args : [];
   if (expr.kind !== 'call' || !first) return undefined;
   if (expr.name === '.' && second?.kind === 'literal') return { text: second.text };
-  return expr.name === 'cast' ? impliedName(first) : undefined;
+  return expr.name === 'cast' && castKeepsName ? impliedName(first, true) : undefined;
 }
 
 function repeatingStarIn(expr: Expr): Star | undefined {

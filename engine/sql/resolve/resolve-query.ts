@@ -202,8 +202,7 @@ export function renameColumns(relation: Relation, names: readonly Name[], analys
       known[at]?.filters,
     ),
   );
-  // Under a star, a name falls to another column once an earlier one has gone.
-  for (const column of known.slice(0, names.length)) analysis.need(column);
+  if (names.length === known.length) for (const column of known) analysis.need(column);
   const tableOf = (column?: OutputColumn): SqlTable | undefined =>
     column?.trailedBy ?? column?.starred[0]?.table;
   const last = tableOf(known[names.length - 1]);
