@@ -247,3 +247,21 @@ test('on a local catalog, decisions enter the policy, and the changes and the po
   await page.getByRole('link', { name: /^Inbox/ }).click();
   await expect(rowsOf(page)).toHaveText([/badge_number and holder/]);
 });
+
+test("approved labels download as a patch to the demo's dbt project", async ({ page, app }) => {
+  const catalogId = await call(app, 'catalogs.addDemo');
+  await page.goto(`${app.server.url}/c/${catalogId}/approvals`);
+  const proposal = page
+    .getByRole('listitem')
+    .filter({ hasText: /Label \d+ columns? as/ })
+    .first();
+  await proposal.getByRole('button', { name: /^Approve \d+ change/ }).click();
+  await page.getByRole('button', { name: 'Approved', exact: true }).click();
+  await expect(page.getByText('Verified', { exact: true })).toBeVisible();
+  await page.getByRole('button', { name: 'Labels for dbt' }).click();
+  await expect(page.getByText(/^It tags \d+ columns?/)).toBeVisible();
+  const downloading = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Patch', exact: true }).click();
+  expect(readFileSync(await (await downloading).path(), 'utf8')).toMatch(/^\+.*tags: .*Email Address/m);
+  await call(app, 'catalogs.remove', { catalogId });
+});

@@ -1,9 +1,9 @@
 'use client';
 
 import { useMutation } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
+import { Download, FileDiff } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { api } from '@/components/api/trpc';
 import { useCatalog } from '@/components/catalogs/catalog-context';
 import { PageBar, PageTitle } from '@/components/shell/page';
@@ -14,6 +14,7 @@ import { Segmented } from '@/components/ui/segmented';
 import { count, formatNumber } from '@/engine/util/prose';
 import { ApprovalActivity } from './approval-activity';
 import { ApprovalQueue } from './approval-queue';
+import { LabelPatchDialog } from './label-patch-dialog';
 import { useWriteProgress } from './use-write-progress';
 
 const VIEWS = ['waiting', 'approved', 'failed'] as const;
@@ -22,6 +23,7 @@ export function ApprovalsPage(): ReactNode {
   const { catalogId, catalog } = useCatalog();
   const [view, setView] = useQueryState('view', parseAsStringLiteral(VIEWS).withDefault('waiting'));
   const { waiting = 0, failed = 0, writes, isBusy } = useWriteProgress(catalogId) ?? {};
+  const [isPatching, setIsPatching] = useState(false);
   const download = useMutation({
     mutationFn: async () =>
       downloadFile(
@@ -52,7 +54,19 @@ export function ApprovalsPage(): ReactNode {
   );
   return (
     <>
-      <PageBar actions={exportButton}>
+      <PageBar
+        actions={
+          <>
+            <Button
+              title="The approved labels, as a patch to the dbt project's YAML"
+              onClick={() => setIsPatching(true)}
+            >
+              <FileDiff /> Labels for dbt
+            </Button>
+            {exportButton}
+          </>
+        }
+      >
         <PageTitle>Approvals</PageTitle>
         <Segmented<(typeof VIEWS)[number]>
           label="Which approvals"
@@ -76,6 +90,7 @@ export function ApprovalsPage(): ReactNode {
           </div>
         )}
       </PageBar>
+      {isPatching && <LabelPatchDialog onClose={() => setIsPatching(false)} />}
       {view === 'waiting' ? (
         <ApprovalQueue onShowApproved={() => setView('approved')} />
       ) : (

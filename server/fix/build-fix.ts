@@ -80,7 +80,7 @@ export async function buildFix(
   });
 }
 
-async function copyProject(from: string, to: string, config: ProjectConfig): Promise<void> {
+export async function copyProject(from: string, to: string, config: ProjectConfig): Promise<void> {
   const source = await realpath(from);
   await cp(source, to, {
     recursive: true,
@@ -104,7 +104,7 @@ async function addStandIn(
 }
 
 /** A link in the copy leads back to the user's own files, so nothing is written through one. */
-async function put(folder: string, path: string, text: string): Promise<void> {
+export async function put(folder: string, path: string, text: string): Promise<void> {
   const file = resolve(folder, path);
   let existing = dirname(file);
   while (!existsSync(existing)) existing = dirname(existing);

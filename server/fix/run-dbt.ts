@@ -23,10 +23,22 @@ const QUIET = { DO_NOT_TRACK: '1', DBT_SEND_ANONYMOUS_USAGE_STATS: 'false', DBT_
 /** Throws where dbt did not get as far as running anything, which says nothing about the fix. */
 export async function runDbt(
   args: readonly string[],
-  { folder, output, profilesDir }: DbtRun,
+  run: DbtRun,
 ): Promise<{ hasSucceeded: boolean; results: RunResults }> {
-  const resultsPath = join(output, 'run_results.json');
+  const resultsPath = join(run.output, 'run_results.json');
   await rm(resultsPath, { force: true });
+  const { code, cause } = await startDbt(args, run);
+  const written = await readFile(resultsPath, 'utf8').catch(() => null);
+  if (written !== null)
+    return { hasSucceeded: code === 0, results: runResultsSchema.parse(JSON.parse(written)) };
+  throw new LineamentError('bad-input', `dbt stopped before it built anything.${cause ? `\n${cause}` : ''}`);
+}
+
+/** Runs dbt to its end. `cause` is the last that it said. */
+export async function startDbt(
+  args: readonly string[],
+  { folder, output, profilesDir }: DbtRun,
+): Promise<{ code: number | null; cause: string }> {
   const program = process.env.LINEAMENT_DBT || 'dbt';
   const profiles = profilesDir || process.env.DBT_PROFILES_DIR;
   const child = spawn(/[\\/]/.test(program) ? resolve(program) : program, args, {
@@ -59,12 +71,8 @@ export async function runDbt(
       for (const signal of SIGNALS) process.off(signal, stop);
     });
 
-  const written = await readFile(resultsPath, 'utf8').catch(() => null);
-  if (written !== null)
-    return { hasSucceeded: code === 0, results: runResultsSchema.parse(JSON.parse(written)) };
   const said = stripVTControlCharacters(printed)
     .replace(/^\d\d:\d\d:\d\d\s+/gm, '')
     .trim();
-  const cause = said.split(/Encountered an error:\s*/).at(-1);
-  throw new LineamentError('bad-input', `dbt stopped before it built anything.${cause ? `\n${cause}` : ''}`);
+  return { code, cause: said.split(/Encountered an error:\s*/).at(-1) ?? '' };
 }

@@ -14,6 +14,7 @@ import { describeTable } from '@/engine/warehouse/describe-table';
 import { assistantQueries } from './assistant-queries';
 import { contractQueries } from './contract-queries';
 import { fixQueries } from './fix-queries';
+import { planLabelsInProject } from './label-queries';
 import {
   entitiesIn,
   type LoadedSnapshot,
@@ -81,6 +82,7 @@ const queries = {
   entities: onSnapshot(entitiesIn),
   names: onSnapshot(namesIn),
   people: onSnapshot(peopleIn),
+  planLabels: onSnapshot(planLabelsInProject),
   policyEffect: onSnapshot(policyEffect),
   lineage: onSnapshot((atlas, request: LineageRequest) =>
     lineageView(atlasHolding(atlas, request.focus.asset), request),

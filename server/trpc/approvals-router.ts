@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { checkLabelPatch, getLabelPatch } from '@/server/fix/label-patch';
 import { searchPeople } from '@/server/graph/explore';
 import { requiredText, text } from '@/server/input';
 import { approve } from '@/server/writeback/approve';
@@ -63,5 +64,7 @@ export const approvalsRouter = router({
   writes: procedure.input(ofApproval).query(({ ctx, input }) => listWrites(ctx, input)),
   progress: procedure.input(inCatalog).query(({ ctx, input }) => getProgress(ctx, input)),
   trackRecord: procedure.input(inCatalog).query(({ ctx, input }) => trackRecords(ctx, input.catalogId)),
+  labelPatch: procedure.input(inCatalog).query(({ ctx, input }) => getLabelPatch(ctx, input)),
+  checkLabelPatch: procedure.input(inCatalog).mutation(({ ctx, input }) => checkLabelPatch(ctx, input)),
   exportChanges: procedure.input(inCatalog).query(({ ctx, input }) => exportLocalChanges(ctx, input)),
 });

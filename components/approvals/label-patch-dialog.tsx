@@ -1,0 +1,93 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Download, FolderGit2, Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/api/api-provider';
+import { explainError, useTRPC } from '@/components/api/trpc';
+import { useCatalog } from '@/components/catalogs/catalog-context';
+import { FileDiffView } from '@/components/fix/file-diff';
+import { LeftoverList } from '@/components/fix/leftover-list';
+import { ProjectDialog } from '@/components/fix/project-dialog';
+import { Button } from '@/components/ui/button';
+import { Dialog } from '@/components/ui/dialog';
+import { downloadFile } from '@/components/ui/download';
+import { Notice } from '@/components/ui/notice';
+import { Capped } from '@/components/ui/section';
+import { Loaded } from '@/components/ui/states';
+import { count } from '@/engine/util/prose';
+import type { LabelPatch } from '@/server/fix/label-patch';
+
+export function LabelPatchDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const query = useQuery(useTRPC().approvals.labelPatch.queryOptions({ catalogId }, { gcTime: 0 }));
+  const [isRegistering, setIsRegistering] = useState(false);
+  if (isRegistering)
+    return <ProjectDialog catalogId={catalogId} project={null} onClose={() => setIsRegistering(false)} />;
+
+  const register = (
+    <Button look="primary" needs="administer" onClick={() => setIsRegistering(true)}>
+      <FolderGit2 /> Register a dbt project
+    </Button>
+  );
+  return (
+    <Dialog
+      isWide
+      title="Labels for dbt"
+      description="A scan of the dbt project, as in CI, sees only the labels in its YAML. This patch adds the approved ones as tags."
+      onClose={onClose}
+    >
+      <Loaded query={query}>
+        {(patch) =>
+          patch ? (
+            <Patch key={patch.patch} {...patch} />
+          ) : (
+            <Notice action={register}>The patch is made from the project's own files.</Notice>
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function Patch({ columns, files, patch, leftovers, elsewhere }: LabelPatch): ReactNode {
+  const { catalogId } = useCatalog();
+  const check = useMutation(useTRPC().approvals.checkLabelPatch.mutationOptions(INLINE_ERROR));
+  return (
+    <div className="space-y-3">
+      <div className="flex items-center gap-2">
+        <p className="flex-1">
+          <span className="font-medium">
+            {columns > 0
+              ? `It tags ${count(columns, 'column')} in ${count(files.length, 'file')}.`
+              : 'There is no approved label to add.'}
+          </span>{' '}
+          {elsewhere > 0 && (
+            <span className="text-muted">
+              {count(elsewhere, 'labelled column lies', 'labelled columns lie')} outside this project.
+            </span>
+          )}
+        </p>
+        {columns > 0 && (
+          <>
+            <Button needs="approve" disabled={check.isPending} onClick={() => check.mutate({ catalogId })}>
+              <Play /> {check.isPending ? 'dbt is parsing…' : 'Check with dbt parse'}
+            </Button>
+            <Button look="primary" onClick={() => downloadFile('lineament-labels.patch', patch)}>
+              <Download /> Patch
+            </Button>
+          </>
+        )}
+      </div>
+      {check.error && <Notice tone="medium">Not checked. {explainError(check.error)}</Notice>}
+      {check.data?.hasPassed && (
+        <Notice tone="good">dbt parsed the patched project, and sees every tag.</Notice>
+      )}
+      {check.data?.hasPassed === false && (
+        <Notice tone="critical">The check failed. {check.data.reason}</Notice>
+      )}
+      <LeftoverList title="Still to be done by hand" leftovers={leftovers} />
+      <Capped items={files} most={6}>
+        {(shown) => shown.map((file) => <FileDiffView key={file.path} file={file} />)}
+      </Capped>
+    </div>
+  );
+}

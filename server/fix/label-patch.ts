@@ -1,0 +1,83 @@
+import { mkdtemp } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { LineamentError } from '@/engine/errors';
+import { type LabelPlan, tagsOn } from '@/engine/fix/labels/plan-labels';
+import { hunksOf, patchOf } from '@/engine/fix/patch';
+import { listOf } from '@/engine/util/prose';
+import type { Change, FactOf } from '@/engine/writeback/change';
+import type { Caller } from '@/server/caller';
+import { snapshotOf } from '@/server/graph/explore';
+import { removingAfter } from '@/server/measure/temporary';
+import { changeOf } from '@/server/writeback/start-approval';
+import { copyProject, put } from './build-fix';
+import type { FileDiff } from './get-fix';
+import { projectOf, type RegisteredProject } from './projects';
+import { readConfig, readManifest } from './read-project';
+import { startDbt } from './run-dbt';
+
+export interface LabelPatch extends Pick<LabelPlan, 'leftovers' | 'elsewhere'> {
+  columns: number;
+  files: FileDiff[];
+  patch: string;
+}
+
+export type ParseResult = { hasPassed: true } | { hasPassed: false; reason: string };
+
+/** The approved labels that the catalog's dbt project does not state yet. Null where no project is registered. */
+export async function getLabelPatch(
+  caller: Caller,
+  { catalogId }: { catalogId: string },
+): Promise<LabelPatch | null> {
+  const project = await projectOf(caller, catalogId);
+  if (!project) return null;
+  const { edits, tagged, leftovers, elsewhere } = await planFor(caller, catalogId, project);
+  const files = edits.map((edit) => ({ path: edit.path, purpose: edit.purpose, hunks: hunksOf(edit) }));
+  return { columns: tagged.length, files, patch: patchOf(edits), leftovers, elsewhere };
+}
+
+/** Has dbt parse a patched copy of the project, and looks for each tag in the manifest that it writes. */
+export async function checkLabelPatch(
+  caller: Caller,
+  { catalogId }: { catalogId: string },
+): Promise<ParseResult> {
+  const project = await projectOf(caller, catalogId);
+  if (!project) throw new LineamentError('not-found', 'No dbt project is registered for this catalog.');
+  const { edits, tagged } = await planFor(caller, catalogId, project);
+  const config = await readConfig(project.folder);
+  const scratch = await mkdtemp(join(tmpdir(), 'lineament-labels-'));
+  return removingAfter(scratch, async () => {
+    const [folder, output] = [join(scratch, 'project'), join(scratch, 'output')];
+    await copyProject(project.folder, folder, config);
+    for (const { path, after } of edits) await put(folder, path, after);
+    const { code, cause } = await startDbt(['parse'], { folder, output, profilesDir: project.profilesDir });
+    if (code !== 0) return { hasPassed: false, reason: cause };
+
+    const { nodes, sources } = await readManifest(
+      { folder, manifest: join(output, 'manifest.json') },
+      config,
+    );
+    const lost = tagged.filter(({ id, column, tags }) => {
+      const held = tagsOn(nodes[id] ?? sources?.[id] ?? {}, column);
+      return !tags.every((tag) => held.includes(tag));
+    });
+    const names = listOf(lost.map(({ id, column }) => `${id}.${column}`));
+    return lost.length === 0
+      ? { hasPassed: true }
+      : { hasPassed: false, reason: `dbt does not see the tags of ${names}.` };
+  });
+}
+
+async function planFor(caller: Caller, catalogId: string, settings: RegisteredProject): Promise<LabelPlan> {
+  const writes = await caller.db.write.findMany({
+    where: {
+      approval: { catalogId },
+      status: 'confirmed',
+      change: { path: ['fact', 'kind'], equals: 'label' },
+    },
+    select: { change: true },
+    orderBy: { id: 'asc' },
+  });
+  const changes = writes.map(changeOf) as Change<FactOf<'label'>>[];
+  return caller.graph.queries.planLabels(await snapshotOf(caller, catalogId), { settings, changes });
+}
