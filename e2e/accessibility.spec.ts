@@ -77,7 +77,7 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
 
   await follow(/^Lineage$/);
   await page.getByRole('combobox').fill('email');
-  await audit(page.getByText('2 matches'));
+  await audit(page.getByText('3 matches'));
   await page.keyboard.press('Enter');
   await page.getByRole('checkbox').check();
   await audit(page.locator('[data-link][data-state=unconfirmed]'));
