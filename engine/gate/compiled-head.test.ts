@@ -334,3 +334,16 @@ test.each([
 ])('unedited SQL that comes to mean another column, by %s, is not safe', (_, columns, sql) => {
   expect(changing(columns, report(sql))[0]).not.toBe('safe');
 });
+
+test('a UNION BY NAME turns a column to NULL, unless all its branches lose it', () => {
+  const side = (own, other) =>
+    shop(own, {
+      models: {
+        copy: `select ${other} from {raw_orders}`,
+        report: 'select * from {orders} union all by name select * from {copy}',
+      },
+    });
+  const base = side('id, total', 'id, total');
+  expect(answerOf(base, side('id', 'id, total'))).toEqual(['breaking', 'report.total silent-break']);
+  expect(answerOf(base, side('id', 'id'))).toEqual(['safe']);
+});

@@ -34,7 +34,11 @@ export function isListMended(
   const hasNewSource = sourcesIn(head, heir).some((source) => !before.includes(source));
   // Its list of columns is often in a macro, so these show an edit that its own file does not.
   const isGone = isColumn(hit.at) && outputs.length > 0 && !(heir && outputs.includes(heir));
-  if (hit.effect === 'silent-break' && (isGone || hasNewSource)) return true;
+  const [wasListed, isListed] = [listedSqlOf(pairing.base.own, former), sql].map((side) =>
+    side?.lists.some(({ named }) => named.some(([name]) => name === lost.name.toLowerCase())),
+  );
+  const isUnlisted = wasListed === true && isListed === false;
+  if (hit.effect === 'silent-break' && (isGone || hasNewSource || isUnlisted)) return true;
 
   if (tokensOf(pairing.base.codeOf(former) ?? '') === tokensOf(pairing.head.codeOf(reader) ?? ''))
     return false;

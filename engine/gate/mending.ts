@@ -70,6 +70,9 @@ export function createMending(
     }
     if (stillUses(reading, lost.name) || stillNames(head, reader, table, lost.name)) return 'unchanged';
     if (isInDoubt(reader, lost.name)) return 'unknown';
+    // A UNION BY NAME fills in no NULL once all its branches have lost the column.
+    const isGoneToo = isColumn(hit.at) && reader.hasSelectedColumns && !hasColumn(head, reader, hit.at.name);
+    if (hit.effect === 'silent-break' && isGoneToo) return 'fixed';
     // Under a star nothing names the column, and the harm stays for as long as the star does.
     if (readings.factsOf(reader).length > 0)
       return isNamedBy(former, lost) ? 'fixed' : afterWidening(reading);
