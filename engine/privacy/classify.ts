@@ -181,7 +181,10 @@ export class Classifier {
 
     const isCutOff = holder === 'nobody' || holder === 'declined';
     this.holders[column.id] = isCutOff ? null : holder;
-    this.set(column, found);
+    // A provider is the subject of their own table, and staff on a claim.
+    const isOfAnother =
+      found && !found.isOfStaff && (claim === 'foreign' || this.readers.nameOf(column)?.isOfStaff);
+    this.set(column, isOfAnother ? { ...found, isOfStaff: true } : found);
     if (found && holder === 'listed') this.adoptLookedUp(column, edges);
     return holder === null || isCutOff;
   }

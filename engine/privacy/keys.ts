@@ -41,7 +41,8 @@ export function createKeyFollower(
       const target = parser.targetOf(name);
       if (!target || parser.lexicon.is('organisations', target) || parser.lexicon.is('things', target))
         return false;
-      if (parser.lexicon.terms.has(target)) return false;
+      // A server has an invoice number too.
+      if (parser.lexicon.terms.has(target) || !/id|key/i.test(name)) return false;
       return parser.lexicon.is('records', target) || (target !== head && heads(null).has(target));
     };
     // A join on a postcode or a code looks something up. One on the other table's own key fetches its person.

@@ -72,7 +72,6 @@ describe('the showcase', async () => {
       'low: Labels disagree on orders.order_total',
       'low: Labels disagree on products.product_id',
       'low: Labels disagree on promotions.promotion_id',
-      'low: Location meets dates and amounts in ORDER_DETAILS',
       'low: No owner for 2 datasets in Snowflake ORDER_ENTRY_DB / ANALYTICS',
       'low: No owner for 5 assets in Looker Shared / Order Entry',
       'medium: No owner for 5 datasets in Power BI Order Entry',
@@ -130,6 +129,8 @@ test("Tableau's campaign measures, group mailboxes and server addresses are not 
     'delivery address',
     'first name',
     'last name',
+    // A hierarchy with the postcode in it.
+    'location',
     'phone',
     'postal code',
   ]);

@@ -14,12 +14,7 @@ const SOURCES = [
 
 /** Every other source has none. */
 const EXPECTED = {
-  'showcase-ecommerce': ['low: Location meets dates and amounts in ORDER_DETAILS'],
-  'stripe-postgres-v12': [
-    'low: Location meets amounts and dates in stripe__customer_overview',
-    'low: Location meets amounts and dates in stripe__line_item_enhanced',
-    'low: Location meets dates and amounts in stripe__balance_transactions',
-  ],
+  'stripe-postgres-v12': ['medium: Occupation and location meet in stripe__line_item_enhanced'],
   'tuva-snowflake-v7': [
     'high: Demographics, birth date, health and location meet in ed_classification__int_patient_list',
     'high: Demographics, health and birth date meet in acute_inpatient__summary',
@@ -43,16 +38,6 @@ async function privacyFindings(path) {
 test.each(SOURCES)('%s has only the privacy findings that hold', async (name, path) => {
   const findings = await privacyFindings(path);
   expect(findings.map(({ severity, title }) => `${severity}: ${title}`).sort()).toEqual(EXPECTED[name] ?? []);
-});
-
-test("the showcase's order details hold names, reach their replica, and have no health data", async () => {
-  const [{ summary, columns, reached, measurable }] = await privacyFindings(
-    join(CATALOGS, 'showcase-ecommerce'),
-  );
-  expect(summary).toContain('It already holds names');
-  expect(columns).not.toContain('condition');
-  expect(reached).toContain('ORDER_DETAILS_REPLICA');
-  expect(measurable.person).toBe('customer_id');
 });
 
 test("Tuva's inpatient summary looks anonymous although it names providers, and its encounters drop the traits", async () => {

@@ -21,7 +21,7 @@ export const english: Language = {
       'user.contact.phone_number',
       'no-thing',
       `phone telephone cell_phone mobile_phone mobile_number cell_number contact_number sms_number
-       whatsapp_number msisdn landline caller_id caller_number`,
+       whatsapp_number msisdn landline caller_number`,
     ],
     ['user.contact.phone_number', 'subject', 'mobile tel cell whatsapp telecom'],
     ['user.contact.fax_number', 'person', 'fax'],

@@ -131,7 +131,9 @@ export class Lexicon {
       if (entry === '' || (!isOwn && entry.endsWith('?'))) return [];
       return spellingsOf(entry.replace(/[~?]+$/, '')).flatMap((spelling) => {
         const words = spelling.split('_');
-        const bare = words.filter((word) => words.length === 1 || !connectors.includes(word));
+        const bare = words.filter(
+          (word, at) => at === 0 || at === words.length - 1 || !connectors.includes(word),
+        );
         for (const word of bare)
           if (isOwn || word.length >= MIN_PIECE || words.length === 1) this.known.add(word);
         return [words, bare, ...(bare.length > 1 ? [bare.map(singular)] : [])].map((spelled) => {

@@ -2,8 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY, parsePolicy } from '@/engine/policy/policy';
 import { catalogOf, table } from '@/test/records';
 import { catalogWithSql, view } from '@/test/sql';
+import { LANGUAGES } from '../languages';
 import { registerOf } from '../register';
 import { unreadTables } from '../unread-tables';
+import { lexiconOf } from './lexicon';
+import { PhraseParser } from './phrase-parser';
 
 /** The last table's classes, each as its category's last part, with its form unless that is plain. */
 function classesOf(records, policy = DEFAULT_POLICY) {
@@ -93,9 +96,19 @@ test.each([
   ['account', 'owner_id=unique_id, annual_revenue:number, billing_street, phone'],
   ['products', 'created_by_user_id=unique_id, gender, age_group'],
   ['tickets', 'requester_id=unique_id, from_address=email, subject=content'],
+  ['parcels', 'customer_id=unique_id, address=address, delivery_address=address'],
+  ['equipment', 'invoice_number, ip_address'],
   ['certificates', 'fingerprint, common_name, created_by_email=email'],
   ['icd_codes', 'diagnosis, is_cancer:boolean'],
 ])('names in %s are read as systems write them', expectClasses);
+
+test.each(LANGUAGES)('each term of $name is read as its list says, and no other hides it', (language) => {
+  const parser = new PhraseParser(lexiconOf(language), { people: new Set(), terms: new Set() });
+  const wrong = language.terms.flatMap(([category, , words]) =>
+    words.split(/\s+/).filter((word) => parser.parse(word.replace(/[~?]/g, ''))?.category !== category),
+  );
+  expect(wrong).toEqual([]);
+});
 
 test('a key or a join leads to people', () => {
   const answers = table('db.s.answers', 'lease_id, religion, salary:number');

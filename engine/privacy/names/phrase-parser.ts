@@ -1,3 +1,4 @@
+import { singular } from '@/engine/util/words';
 import { CATEGORIES, type Category, type Form, isEvent, type PersonKind } from '../categories';
 import { english } from '../languages/english';
 import type { Need } from '../languages/language';
@@ -177,7 +178,7 @@ export class PhraseParser {
         const key = found.join('');
         const term = this.own.terms.has(key)
           ? POLICY_TERM
-          : (this.lexicon.terms.get(key) ?? this.withoutConnectors(found));
+          : (this.lexicon.terms.get(key) ?? this.looselySpelled(found));
         if (!term || (need && term.need !== need)) continue;
         matches.push({ term, before: all.slice(0, start), words: found, after: all.slice(end) });
         end = start + 1;
@@ -187,12 +188,12 @@ export class PhraseParser {
     return matches;
   }
 
-  private withoutConnectors(found: string[]): Term | undefined {
-    if (found.length < 3) return undefined;
+  private looselySpelled(found: string[]): Term | undefined {
+    if (found.length < 2) return undefined;
     const inner = found.filter(
       (word, at) => at === 0 || at === found.length - 1 || !this.lexicon.is('connectors', word),
     );
-    return this.lexicon.terms.get(inner.join(''));
+    return this.lexicon.terms.get(inner.map(singular).join(''));
   }
 
   /** `email_raw` and `email_cliente` are addresses, and `email_verified` is only about one. */
