@@ -8,6 +8,7 @@ const MIN_GAIN = 0.4;
 /** In pairs of people and in standard deviations, so that chance alone seldom raises the alarm. */
 const MIN_EXCESS = 4;
 const MIN_QUOTED = 5;
+const MIN_FILLER_SHARE = 1 / 3;
 
 /** A column that was made coarser, on one row for each person. */
 export interface Hidden {
@@ -75,6 +76,16 @@ export function quotes(
  * dates. It may settle a detail, or be settled by one, as a star sign is.
  */
 export function givesBack(kept: Coded, { shown, details }: Hidden): boolean {
+  if (tellsApart(kept, shown, details)) return true;
+  // A column that is mostly blank, or "unknown", still gives away the people for whom it is filled in.
+  const filler = tally(kept).findIndex((size) => size >= kept.codes.length * MIN_FILLER_SHARE);
+  if (filler < 0) return false;
+  const filled = kept.codes.map((_, row) => row).filter((row) => kept.codes[row] !== filler);
+  const ofFilled = (column: Coded): Coded => takeRows(column, filled);
+  return tellsApart(ofFilled(kept), ofFilled(shown), details.map(ofFilled));
+}
+
+function tellsApart(kept: Coded, shown: Coded, details: readonly Coded[]): boolean {
   const pairs = (...columns: Coded[]): Float64Array => pairsWithin(shown, columns);
   const [all, sameKept] = [pairs(), pairs(kept)];
   return details.some((detail) => {

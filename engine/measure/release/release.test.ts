@@ -130,13 +130,15 @@ describe('a kept column', () => {
       locker: `n${at % 300}x`,
       sometimes: at % 4 ? 'withheld' : `Zq ${at.toString(36)}`,
       remark: at === 77 ? `born ${born}` : 'ok',
+      depot: at % 5 ? '' : `depot ${Math.floor(places[at] / 2)}`,
+      bonus: at % 5 ? '' : ratings[at],
       rarely: at % 100 ? '' : `seen with ${at.toString(36)}`,
     };
   });
   const content = stringify(people, { header: true });
 
   test('needs a yes if it gives back what was hidden or is nearly unique, and otherwise does not', async () => {
-    const keep = times(12, (at) => at + 2);
+    const keep = times(14, (at) => at + 2);
     const { concerns, bytes } = await release(
       content,
       { quasiIdentifiers: [0, 1] },
@@ -153,6 +155,7 @@ describe('a kept column', () => {
       season: 'gives back what was hidden in born',
       age: 'gives back what was hidden in born',
       town: 'gives back what was hidden in zip',
+      depot: 'gives back what was hidden in zip',
       locker: 'holds values that very few people share',
       sometimes: 'holds a value of their own for many people',
       remark: 'gives back what was hidden in born',
