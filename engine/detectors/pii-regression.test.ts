@@ -1,6 +1,7 @@
 import { expect } from 'vitest';
 import { testDetector } from '@/test/detector-tester';
 import { aspects, chart, field, job, table, tags, terms, urn } from '@/test/records';
+import { view } from '@/test/sql';
 import { piiRegression } from './pii-regression';
 
 const copyOf = (source, name, column, declared = column) =>
@@ -85,6 +86,34 @@ testDetector(piiRegression, {
   },
 
   fires: {
+    'what is looked up by a diagnosis, as part of its finding, but not the upkeep of the list': {
+      records: [
+        table('db.s.visits', 'patient_id, diagnosis_code, ward_id'),
+        table('db.s.ref_groups', 'code, label, part, valid_from:date, release_version'),
+        table('db.s.ref_parts', 'part, heading'),
+        table('db.s.wards', 'ward_id, colour'),
+        view(
+          'db.s.report',
+          null,
+          `select patient_id, label, heading, label = 'x' as has_x, valid_from, release_version, colour
+           from db.s.visits v join db.s.ref_groups g on v.diagnosis_code = g.code
+           join db.s.ref_parts p on p.part = g.part join db.s.wards w on w.ward_id = v.ward_id`,
+        ),
+      ],
+      findings: [
+        {
+          asset: 'db.s.visits',
+          columns: ['diagnosis_code'],
+          affected: [
+            'db.s.visits/diagnosis_code',
+            'db.s.report/label',
+            'db.s.report/heading',
+            'db.s.report/has_x',
+          ],
+          proof: expect.arrayContaining(['db.s.visits/diagnosis_code > db.s.report', 'db.s.report/heading']),
+        },
+      ],
+    },
     'a label that is lost downstream, once for the root': {
       records: [
         table('raw', 'email #PII, phone #PII, total:number'),

@@ -9,6 +9,7 @@ import { ColumnReader } from '@/engine/privacy/column-reader';
 import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
 import { labelGaps } from '@/engine/privacy/label-gaps';
+import { splitAtLookups } from '@/engine/privacy/lookups';
 import { createLabelFixer } from '@/engine/proposals/label-fix';
 import { groupBy, unique } from '@/engine/util/collections';
 import { capitalize, count, listOf } from '@/engine/util/prose';
@@ -69,7 +70,7 @@ function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader
     trees.flatMap(({ category }) => (isSpecial(category) ? CATEGORIES[category].noun : [])),
   );
   const what = special.length > 0 ? 'special-category data' : 'personal data';
-  const shared = commonParts(root, trees);
+  const shared = commonParts(root, trees, reader);
   const { columns, affected } = shared;
   const others = unique(affected.map(({ asset }) => asset)).filter((asset) => asset !== root);
   const verb = columns.length === 1 ? 'holds' : 'hold';
@@ -101,7 +102,7 @@ function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader
 }
 
 function disagreeingLabels(root: Asset, trees: CopyTree[], reader: ColumnReader): Draft {
-  const shared = commonParts(root, trees);
+  const shared = commonParts(root, trees, reader);
   const labelled = listOf(trees.map(({ witness }) => `${witness.name} in ${mention(witness.asset)}`));
   const copies = count(shared.affected.length, 'other copy', 'other copies');
   return {
@@ -122,12 +123,15 @@ function disagreeingLabels(root: Asset, trees: CopyTree[], reader: ColumnReader)
 function commonParts(
   root: Asset,
   trees: CopyTree[],
+  { classifier }: ColumnReader,
 ): Pick<Draft, 'asset' | 'columns' | 'proof'> & { affected: Column[] } {
   return {
     asset: root,
     columns: trees.map((tree) => tree.root.name),
     affected: unique(trees.flatMap(({ unlabelled }) => unlabelled)),
-    proof: trees.flatMap(({ trail, witness, unlabelled }) => pathsThrough(trail, [witness, ...unlabelled])),
+    proof: trees
+      .flatMap(({ trail, witness, unlabelled }) => pathsThrough(trail, [witness, ...unlabelled]))
+      .flatMap((path) => splitAtLookups(path, classifier.lookupKeysOf)),
   };
 }
 

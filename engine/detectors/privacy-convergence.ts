@@ -1,11 +1,12 @@
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
 import { hopsOf } from '@/engine/catalog/place';
-import type { Catalog, Column, Vertex } from '@/engine/catalog/types';
+import type { Catalog, Column } from '@/engine/catalog/types';
 import type { Severity } from '@/engine/findings/severity';
 import { isSpecial } from '@/engine/privacy/categories';
 import type { Classifier } from '@/engine/privacy/classify';
 import { convergenceGaps } from '@/engine/privacy/convergence-gaps';
 import { isWeak } from '@/engine/privacy/families';
+import { splitAtLookups } from '@/engine/privacy/lookups';
 import { type Fact, familiesOf, type Meeting, Meetings, weightOf } from '@/engine/privacy/meetings';
 import { spreadOf } from '@/engine/privacy/spread';
 import { describeFact, listFamilies } from '@/engine/privacy/wording';
@@ -70,7 +71,7 @@ function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft 
     asset,
     columns: namesOf(columns),
     affected: [...columns, ...spread.copies, ...spread.consumers],
-    proof: [...paths.flatMap((path) => splitAtLookups(path, classifier)), ...spread.paths],
+    proof: [...paths.flatMap((path) => splitAtLookups(path, classifier.lookupKeysOf)), ...spread.paths],
     evidence: facts.map((fact) => ({
       at: fact.column,
       text: `${capitalize(describeFact(fact))}. It starts in ${rootsOf(fact)}${caveatOf(catalog, paths, fact.column)}.`,
@@ -115,19 +116,6 @@ function knowableIn({ asset, facts }: Meeting, meetings: Meetings): Column[] {
     ({ family }) => family,
   );
   return [...traits, ...events].map(({ column }) => column);
-}
-
-/** A key picks a lookup table's row and does not flow into it, so its edge ends at the whole table. */
-function splitAtLookups(path: readonly Column[], classifier: Classifier): Vertex[][] {
-  const parts: Vertex[][] = [[]];
-  for (const column of path) {
-    if (classifier.lookupKeyOf(column)) {
-      parts.at(-1)?.push(column.asset);
-      parts.push([]);
-    }
-    parts.at(-1)?.push(column);
-  }
-  return parts;
 }
 
 function caveatOf(catalog: Catalog, paths: readonly Column[][], column: Column): string {

@@ -159,4 +159,9 @@ describe("a person's key", () => {
 test("identifiers are the subject's, not those of the staff", () => {
   const claims = table('db.s.claims', 'patient_id, last_name, provider_last_name, dob');
   expect(classify([claims]).identifiers).toEqual(['claims.patient_id', 'claims.last_name']);
+  const providers = table('db.s.providers', 'npi, provider_last_name');
+  const sql = `select patient_id, 'Dr ' || provider_last_name as seen from db.s.visits join db.s.providers using (npi)`;
+  expect(select(sql, providers, table('db.s.visits', 'patient_id, npi')).identifiers).toEqual([
+    'v.patient_id',
+  ]);
 });

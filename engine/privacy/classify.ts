@@ -1,8 +1,9 @@
+import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { isCopy } from '@/engine/graph/is-copy';
 import { upstreamFirst } from '@/engine/graph/upstream-first';
 import type { Policy } from '@/engine/policy/policy';
-import { memoize } from '@/engine/util/collections';
+import { memoize, unique } from '@/engine/util/collections';
 import { collects, isAggregate, isGroupedByPerson, isStatistic } from './aggregates';
 import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from './categories';
 import { ClaimReader } from './claims';
@@ -11,6 +12,7 @@ import { isWeak } from './families';
 import { type Arrival, inheritClass } from './inherit';
 import { isRecordKey, subjectKeyAmong } from './keys';
 import { createListingReader, type Listing } from './listings';
+import { describesItsRow, lookupsBy } from './lookups';
 import { isHuman } from './names/table-reader';
 import { Passages } from './passage';
 import { oncePerCatalog, type Readers, readersOf } from './readers';
@@ -32,7 +34,7 @@ export class Classifier {
   private readonly classes: (ColumnClass | null)[];
   private readonly traits: (TraitClass | null)[];
   private readonly holders: (Holder | null)[];
-  private readonly lookupKeys = new Map<Column, Column>();
+  private readonly lookupKeys = new Map<Column, readonly Column[]>();
   private readonly readers: Readers;
   private readonly claims: ClaimReader;
   private readonly passages: Passages;
@@ -109,9 +111,16 @@ export class Classifier {
     return isTotalled || this.isDeclined(to) ? null : this.passages.formAfter(edge, to, category);
   }
 
-  /** The person's own column by which this one was fetched from a lookup table, as a city is by a postcode. */
-  lookupKeyOf(column: Column): Column | undefined {
-    return this.lookupKeys.get(column);
+  /** The person's own columns by which this one was fetched from a lookup table, as a city is by a postcode. */
+  readonly lookupKeysOf = (column: Column): readonly Column[] => this.lookupKeys.get(column) ?? [];
+
+  /** The columns that spell out what this one says in code, as a diagnosis's name does. */
+  decodingsOf(key: Column): Column[] {
+    if (!this.isSecret(key)) return [];
+    return this.catalog
+      .edgesOutOf(key)
+      .flatMap(({ to }) => (isColumn(to) ? [] : to.columns))
+      .filter((column) => this.lookupKeysOf(column).includes(key));
   }
 
   /** The columns that name or reach a person without any further table. */
@@ -170,6 +179,7 @@ export class Classifier {
     const isDecided = typeof claim === 'object' && (claim?.basis === 'policy' || claim?.label);
     if (claim === 'declined' || (holder === 'declined' && !isDecided && isCopied()))
       return this.end(column, 'declined');
+    if (!isDecided && this.decode(column, edges)) return false;
     const own = claim === 'foreign' || (claim && !this.isBelieved(claim, column, holder)) ? null : claim;
     const arrivals = edges.flatMap((edge) => this.arrivalBy(edge, column) ?? []);
     const found = inheritClass(
@@ -181,12 +191,50 @@ export class Classifier {
 
     const isCutOff = holder === 'nobody' || holder === 'declined';
     this.holders[column.id] = isCutOff ? null : holder;
-    // A provider is the subject of their own table, and staff on a claim.
-    const isOfAnother =
-      found && !found.isOfStaff && (claim === 'foreign' || this.readers.nameOf(column)?.isOfStaff);
+    const isOfAnother = found && !found.isOfStaff && (claim === 'foreign' || this.isStaffIn(column, found));
     this.set(column, isOfAnother ? { ...found, isOfStaff: true } : found);
     if (found && holder === 'listed') this.adoptLookedUp(column, edges);
     return holder === null || isCutOff;
+  }
+
+  /** A provider is the subject of their own table, and staff on a patient's claim. */
+  private isStaffIn(column: Column, { witness }: ColumnClass): boolean {
+    const { nameOf, names } = this.readers;
+    if (nameOf(column)?.isOfStaff) return true;
+    const { kind } = names.tableOf(column.asset);
+    return Boolean(kind && nameOf(witness)?.namesStaff && kind !== names.tableOf(witness.asset).kind);
+  }
+
+  /** What is looked up by a person's diagnosis or ethnic code tells of it, whatever the column is called. */
+  private decode(column: Column, edges: readonly Edge[]): boolean {
+    const keysOf = ({ from }: Edge): Column[] => this.lookupsOf(column.asset).get(from.asset) ?? [];
+    if (edges.some((edge) => keysOf(edge).length === 0)) return false;
+    const keys = unique(edges.flatMap(keysOf));
+    const found = keys[0] && this.classes[keys[0].id];
+    const isTelling =
+      found &&
+      edges.some(
+        (edge) => describesItsRow(edge.from) && this.passages.formAfter(edge, column, found.category),
+      );
+    if (!isTelling) return false;
+    this.set(column, found);
+    this.holders[column.id] = 'person';
+    this.lookupKeys.set(column, keys);
+    return true;
+  }
+
+  private readonly lookupsOf = memoize((asset: Asset) =>
+    lookupsBy(
+      this.catalog,
+      asset,
+      (column) => this.isSecret(column),
+      (table) => !this.peopleTables.has(table) && !this.aggregates.has(table),
+    ),
+  );
+
+  private isSecret(column: Column): boolean {
+    const found = this.traitOf(column);
+    return found !== null && isSpecial(found.category);
   }
 
   /** A name is only believed if where the value comes from allows it. */
@@ -245,7 +293,7 @@ export class Classifier {
       (other) => this.isRooted(other) && this.carriedBy(other)?.family === family,
     );
     if (!key) return;
-    this.lookupKeys.set(column, key);
+    this.lookupKeys.set(column, [key]);
     this.holders[column.id] = this.holders[key.id] ?? null;
   }
 

@@ -45,6 +45,7 @@ function withDerivatives(tree: CopyTree, reader: ColumnReader): CopyTree {
   const trail = walk([root], (column) => [
     ...reader.copiesOf(column),
     ...reader.derivativesOf(column, category),
+    ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
   ]);
   if (trail.size === tree.trail.size) return tree;
   const added = [...trail.keys()].filter(

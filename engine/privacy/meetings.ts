@@ -122,8 +122,8 @@ export class Meetings {
   /** An age is made from a birth date and a visit's date, and comes from the first. */
   private sourcesOf(column: Column): Column[] {
     const { classifier } = this;
-    const key = classifier.lookupKeyOf(column);
-    if (key) return [key];
+    const keys = classifier.lookupKeysOf(column);
+    if (keys.length > 0) return [...keys];
     const sources = this.catalog
       .edgesInto(column)
       .map(({ from }) => from)

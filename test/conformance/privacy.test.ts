@@ -19,7 +19,7 @@ const EXPECTED = {
     'high: Demographics, birth date, health and location meet in ed_classification__int_patient_list',
     'high: Demographics, health and birth date meet in acute_inpatient__summary',
     'high: Health, demographics, birth date and location meet in ed_classification__int_condition_with_claim',
-    'medium: medical_claim and cms_hcc__int_demographic_factors can be joined on PATIENT_ID',
+    'medium: medical_claim and data_profiling__eligibility_invalid_values can be joined on PATIENT_ID',
   ],
 };
 

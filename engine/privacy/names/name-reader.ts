@@ -19,6 +19,8 @@ export interface NameReading {
   verdict: 'fits' | 'awaits-person' | 'agrees' | 'out-of-context' | 'foreign';
   /** It is about somebody who looks after the row, and is not its subject. */
   isOfStaff: boolean;
+  /** It is named after such a person, even if this table lists them. */
+  namesStaff: boolean;
   kind: PersonKind | undefined;
 }
 
@@ -120,6 +122,7 @@ function readingOf(phrase: Phrase, table: TableContext): NameReading {
     isOfStaff:
       (holder === 'staff' && !table.words.includes(who ?? '')) ||
       (holder === 'person' && table.subject === 'organisations' && phrase.kind !== 'patient'),
+    namesStaff: holder === 'staff',
     kind: phrase.kind ?? (holder === 'staff' ? undefined : table.kind),
   };
 }
