@@ -199,9 +199,9 @@ test('writes outlive a worker killed before one lands, one killed after, and one
     `SELECT 1 FROM "AuditEntry" WHERE "approvalId" = $1 AND action = 'confirmed'`,
     approvalId,
   );
-  expect([workers.size, own.length]).toEqual([1, 9]);
+  expect([workers.size, own.length]).toEqual([1, 15]);
   expect(own).toEqual(own.map(() => ({ status: 'confirmed', isOurs: true })));
-  expect([sent.length, new Set(sent).size, confirmations.length]).toEqual([9, 9, 9]);
+  expect([sent.length, new Set(sent).size, confirmations.length]).toEqual([15, 15, 15]);
   expect([...standIn.entities.keys()].filter((urn) => urn.startsWith('urn:li:incident:'))).toHaveLength(1);
 });
 
