@@ -20,6 +20,7 @@ export function artifactsOf({
   nodes = {},
   more = {},
   schema = 'prod',
+  hasCatalog = true,
 }) {
   const idOf = (name) => (name in sources ? `source.shop.raw.${name}` : `model.shop.${name}`);
   const byId = (entries, describe) =>
@@ -40,6 +41,7 @@ export function artifactsOf({
     database: 'db',
     schema: 'raw',
     original_file_path: 'models/sources.yml',
+    ...nodes[name],
   });
   const metadata = (kind) => ({
     dbt_schema_version: `https://schemas.getdbt.com/dbt/${kind}.json`,
@@ -59,10 +61,12 @@ export function artifactsOf({
         ]),
       ),
     },
-    catalog: {
-      metadata: metadata('catalog/v1'),
-      nodes: byId(built, (_, columns) => ({ columns: typesIn(columns) })),
-      sources: byId(sources, (_, columns) => ({ columns: typesIn(columns) })),
-    },
+    catalog: hasCatalog
+      ? {
+          metadata: metadata('catalog/v1'),
+          nodes: byId(built, (_, columns) => ({ columns: typesIn(columns) })),
+          sources: byId(sources, (_, columns) => ({ columns: typesIn(columns) })),
+        }
+      : undefined,
   };
 }

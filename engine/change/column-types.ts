@@ -1,9 +1,10 @@
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Catalog, Column } from '@/engine/catalog/types';
+import { walk } from '@/engine/graph/walk';
 import type { Term } from '@/engine/sql/term';
 import { memoizeWeakly } from '@/engine/util/collections';
 import { grammarOf } from './diff-schema';
-import { type KnownType, typeOfTerm } from './term-type';
+import { type KnownType, typedArgsOf, typeOfTerm } from './term-type';
 import { classOf } from './type-class';
 
 export const typesOf = memoizeWeakly((catalog: Catalog) => new ColumnTypes(catalog));
@@ -11,6 +12,7 @@ export const typesOf = memoizeWeakly((catalog: Catalog) => new ColumnTypes(catal
 /** The types that code gives its columns. A catalog has them only once that code has been built. */
 export class ColumnTypes {
   private readonly known = new Map<Column, KnownType | null>();
+  private readonly proofs = new Map<Column, KnownType | null>();
 
   constructor(private readonly catalog: Catalog) {}
 
@@ -42,18 +44,40 @@ export class ColumnTypes {
     );
   }
 
-  /** The function or operator that makes it, through copies. While that stays, so does the type, as a rule. */
-  originOf(column: Column): string | null {
-    const passed = new Set([column]);
-    for (const step of passed) {
-      const [facts, term] = this.definitionOf(step) ?? [];
-      if (term?.kind === 'call') return term.name;
-      if (term?.kind === 'literal') return term.text.replace(/\d+/g, '0');
-      const source = term && facts?.columnOf(term);
-      if (!source) return step.nativeType;
-      passed.add(source);
+  /** As `defined`, but with no trust in the type that a catalog lists for another model, which an edit may have outdated. */
+  proven(column: Column): KnownType | null {
+    if (!this.proofs.has(column)) {
+      this.proofs.set(column, null);
+      const ofSource = (source: Column): KnownType | null =>
+        this.isDerived(source) ? this.proven(source) : this.stored(source);
+      this.proofs.set(
+        column,
+        this.typeIn(column, (term) => term, ofSource),
+      );
     }
-    return null;
+    return this.proofs.get(column) ?? null;
+  }
+
+  /** The functions, literals and sources that decide its type, through other models. While they stay, so does the type. */
+  originOf(column: Column): string | null {
+    if (!this.definitionOf(column)) return column.nativeType;
+    const parts = new Set<string>();
+    const columns = new Set([column]);
+    for (const step of columns) {
+      const [facts, definition] = this.definitionOf(step) ?? [];
+      const next = (term: Term): readonly Term[] => (term.kind === 'call' ? typedArgsOf(term) : []);
+      for (const term of walk(definition ? [definition] : [], next).keys()) {
+        const source = term.kind === 'column' ? facts?.columnOf(term) : undefined;
+        if (source && this.isDerived(source)) columns.add(source);
+        else if (source) parts.add(this.stored(source)?.type.toLowerCase() ?? '');
+        else parts.add(term.kind === 'literal' ? term.text.replace(/\d+/g, '0') : term.name);
+      }
+    }
+    return [...parts].sort().join() || null;
+  }
+
+  private isDerived(column: Column): boolean {
+    return this.definitionOf(column) !== undefined && !this.statedByContract(column);
   }
 
   statedByContract({ asset, name }: Column): string | null {
@@ -70,13 +94,17 @@ export class ColumnTypes {
     return guess?.type ? { type: guess.type, isExact: false } : this.typeIn(column, (term) => term);
   }
 
-  private typeIn(column: Column, pick: (definition: Term) => Term | undefined): KnownType | null {
+  private typeIn(
+    column: Column,
+    pick: (definition: Term) => Term | undefined,
+    ofSource = (source: Column): KnownType | null => this.stored(source),
+  ): KnownType | null {
     const [facts, definition] = this.definitionOf(column) ?? [];
     const term = definition && pick(definition);
     if (!facts || !term) return null;
     return typeOfTerm(term, grammarOf(column.asset), (source) => {
       const read = facts.columnOf(source);
-      return read ? this.stored(read) : null;
+      return read ? ofSource(read) : null;
     });
   }
 

@@ -52,6 +52,14 @@ const KEEPS_COMMON = wordSet('coalesce nvl ifnull greatest least union');
 const KEEPS_NUMBER = wordSet('+ - * % neg abs');
 const MAKES_NUMBER = wordSet('/ sum avg round floor ceil');
 
+/** The arguments on whose types that of a call depends. */
+export function typedArgsOf({ name, args }: Call): readonly Term[] {
+  if (KEEPS_FIRST.has(name)) return args.slice(0, 1);
+  if (name === 'case') return args.filter((_, at) => at % 2 === 1 || at === args.length - 1);
+  if (/^(try_)?cast$/.test(name)) return args.slice(1);
+  return [KEEPS_COMMON, KEEPS_NUMBER, MAKES_NUMBER].some((names) => names.has(name)) ? args : [];
+}
+
 /** The type of an expression, where its casts, literals and sources settle that. */
 export function typeOfTerm(
   root: Term,
@@ -73,12 +81,12 @@ export function typeOfTerm(
     return { ...first, isExact: first.isExact && isSame && !hasFraction };
   }
 
-  function ofCall({ name, args }: Call): KnownType | null {
+  function ofCall(call: Call): KnownType | null {
+    const { name, args } = call;
     const [first, second] = args;
     if (/^(try_)?cast$/.test(name) && second?.kind === 'literal') return { type: second.text, isExact: true };
     if (KEEPS_FIRST.has(name)) return first ? typeOf(first) : null;
-    if (KEEPS_COMMON.has(name)) return commonTo(args);
-    if (name === 'case') return commonTo(args.filter((_, at) => at % 2 === 1 || at === args.length - 1));
+    if (KEEPS_COMMON.has(name) || name === 'case') return commonTo(typedArgsOf(call));
     if (!KEEPS_NUMBER.has(name) && !MAKES_NUMBER.has(name))
       return roughly(RESULTS.find(([names]) => names.has(name))?.[1]);
     const common = commonTo(args);

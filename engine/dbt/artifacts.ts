@@ -35,6 +35,8 @@ const node = z.object({
   schema: text,
   alias: text,
   identifier: text,
+  unrendered_database: text,
+  unrendered_schema: text,
   language: text,
   group: text,
   raw_code: text,

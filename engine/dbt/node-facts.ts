@@ -29,6 +29,9 @@ export function dbtFactsOf(
     ...(inlined.length > 0 && { inlined: inlined.map(urnOfNode), behindInlined: behind.map(urnOfNode) }),
     ...(added.length > 0 && { addedColumns: added }),
     ...(macros.length > 0 && { digest: digestOf(macros.sort().join()) }),
+    ...(node.unrendered_schema && {
+      writtenSchema: `${node.unrendered_database ?? ''}.${node.unrendered_schema}`,
+    }),
     ...(isSeed && {
       digest: digestOf(
         JSON.stringify([

@@ -85,6 +85,10 @@ export const dbtNodeSchema = z.object({
   header: z.array(z.object({ name: z.string(), type: z.string().nullable() })).optional(),
   /** dbt makes the seed's table anew on every run. */
   isRecreated: z.boolean().optional(),
+  /** A source's database and schema as its YAML has them, which no target changes. dbt gives them from 1.9. */
+  writtenSchema: z.string().optional(),
+  /** In the head of a check: a source that names another table, whose columns are not listed. */
+  isRepointed: z.boolean().optional(),
   /** In the head of a check: it had no schema, and was given the base's. */
   hasBorrowedSchema: z.boolean().optional(),
 });

@@ -210,11 +210,66 @@ test.each([
     'select id, sum(total) as t from {orders} group by 1, 2',
     'invalid-sql',
   ],
+  ['an aggregate and no GROUP BY', 'select status, sum(total) as t from {orders}', 'invalid-sql'],
+  ['an ungrouped HAVING', "select id from {orders} group by id having status = 'x'", 'invalid-sql'],
+  ['an ungrouped ORDER BY', 'select id from {orders} group by id order by total desc', 'invalid-sql'],
+  ['an ungrouped operand', 'select id, sum(total) / total as t from {orders} group by id', 'invalid-sql'],
+  ['a window in WHERE', 'select id from {orders} where rank() over (order by id) = 1', 'invalid-sql'],
+  ['an aggregate in WHERE', 'select 1 as one from {orders} where sum(total) > 0', 'invalid-sql'],
+  ['nested aggregates', 'select max(count(id)) as n from {orders}', 'invalid-sql'],
+  [
+    'one CTE twice',
+    'with c as (select id from {orders}), c as (select 1 id) select id from c',
+    'invalid-sql',
+  ],
+  [
+    'a subquery too wide',
+    'select id from {orders} where id in (select id, region from {stores})',
+    'invalid-sql',
+  ],
   ['a number beyond its columns', 'select id from {orders} order by 2', 'invalid-sql'],
   ['an ambiguous name', 'select id from {orders} o join {stores} s on o.id = s.id', 'ambiguous-name'],
 ])('new SQL with %s is breaking', (_, sql, kind) => {
   const { changes } = check(shop(), shop(undefined, report(sql)));
   expect(changes.filter(({ status }) => status === 'breaking').map((change) => change.kind)).toEqual([kind]);
+});
+
+test.each([
+  'select status, sum(total) over () as t from {orders}',
+  'select status, sum(sum(total)) over () as t from {orders} group by status',
+  'select id + 1 as n, sum(total) as t from {orders} group by id + 1 having t > 0 order by n, max(status)',
+  'select id from {orders} o where exists (select 1 from {stores} s group by s.id having s.id > o.total)',
+  'select id from {orders} group by id having exists (select 1 from {stores} where region > max(status))',
+  'select id from {orders} where (id, status) in (select id, region from {stores})',
+  'with c as (select id, sum(total) as t from {orders} group by id) select id, t from c where t > 0',
+])('%s is sound', (sql) => {
+  expect(check(shop(), shop(undefined, report(sql))).verdict).toBe('safe');
+});
+
+test.each([
+  ['a model', report('select id from {orders} where id < 0 and')],
+  ['a test', singularTest('select id from {orders} where total < 0 and')],
+  ['a hook', set({ 'post-hook': ['insert into audit select count(* from {{ this }}'] })],
+])('%s that does not parse cannot be told when it is new, and is let be when it is not', (_, part) => {
+  expect(answerOf(shop(), shop(undefined, part))[0]).toBe('cannot-tell');
+  expect(answerOf(shop(undefined, part), shop(undefined, part))).toEqual(['safe']);
+});
+
+test('a window that is not defined cannot be told', () => {
+  expect(changing(having('id', 'id, rank() over w as place'))[0]).toBe('cannot-tell');
+});
+
+test('a source that names another table cannot be told until its columns are listed', () => {
+  const side = (written, rest) => ({ ...shop(), nodes: { raw_orders: written }, ...rest });
+  const base = side({ unrendered_schema: 'raw' });
+  const after = (written, hasCatalog = false) => answerOf(base, side(written, { hasCatalog }))[0];
+  expect([
+    after({ unrendered_schema: 'landing' }),
+    after({ identifier: 'orders_v2' }),
+    after({ unrendered_schema: 'landing' }, true),
+    after({ unrendered_schema: 'raw' }),
+    after({}),
+  ]).toEqual(['cannot-tell', 'cannot-tell', 'safe', 'safe', 'safe']);
 });
 
 describe('code that cannot be read', () => {
@@ -305,6 +360,26 @@ test('a contract needs a cast once a number is made in a new way', () => {
     'safe',
     'safe',
   ]);
+});
+
+test.each(['*', 'coalesce(total, 0) as total'])(
+  'it does so too where a contract selects %s of it',
+  (items) => {
+    const side = (item) => ({
+      ...shop(item, report(`select ${items} from {orders}`), contract('report', 'total:integer')),
+      built: { orders: 'total:INTEGER' },
+    });
+    const after = (item) => answerOf(side('id as total'), side(item))[0];
+    expect(['id / 100 as total', 'cast(id / 100 as integer) as total'].map(after)).toEqual([
+      'cannot-tell',
+      'safe',
+    ]);
+  },
+);
+
+test('a contract must give each column a type', () => {
+  const side = (columns) => shop('id', contract('orders', columns));
+  expect(answerOf(side('id:integer'), side('id'))).toEqual(['breaking', 'contract hard-break']);
 });
 
 test('a table that is neither a CTE nor a node cannot be told', () => {

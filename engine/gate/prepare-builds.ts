@@ -3,6 +3,7 @@ import type { AspectStore } from '@/engine/aspects/store';
 import { entityTypeOf } from '@/engine/aspects/urn';
 import type { Catalog } from '@/engine/catalog/types';
 import { asWritten, toEphemeralUrn } from '@/engine/dbt/as-written';
+import { unique } from '@/engine/util/collections';
 import type { Build } from './builds';
 
 /** One side of a check: its project or export alone, and laid over what lies beyond. They may be one store. */
@@ -47,16 +48,23 @@ function nodesOf(store: AspectStore): Map<unknown, string> {
 /** A head that was only compiled has no catalog.json. The base's serves as an older one, which its SQL outranks. */
 function borrowSchemas(head: AspectStore, base: AspectStore): void {
   const before = nodesOf(base);
-  const tableOf = ({ datasetProperties }: Aspects): unknown =>
-    datasetProperties?.customProperties?.dbt_identifier;
   for (const [id, urn] of nodesOf(head)) {
     const [former, node] = [base.get(before.get(id) ?? ''), head.touch(urn)];
-    // A source that is pointed at another table has other columns.
-    const isRepointed = String(id).startsWith('source.') && tableOf(former) !== tableOf(node);
-    if (node.schemaMetadata || !former.schemaMetadata || isRepointed) continue;
+    if (node.schemaMetadata || !former.schemaMetadata) continue;
+    if (String(id).startsWith('source.') && isRepointed(former, node)) {
+      node.dbtNode = { ...node.dbtNode, isRepointed: true };
+      continue;
+    }
     node.schemaMetadata = { fields: former.schemaMetadata.fields };
     node.dbtNode = { ...node.dbtNode, hasBorrowedSchema: true };
   }
+}
+
+/** A source that is pointed at another table has other columns. */
+function isRepointed(...sides: [Aspects, Aspects]): boolean {
+  const tables = sides.map(({ datasetProperties }) => datasetProperties?.customProperties?.dbt_identifier);
+  const schemas = sides.flatMap(({ dbtNode }) => dbtNode?.writtenSchema ?? []);
+  return unique(tables).length > 1 || unique(schemas).length > 1;
 }
 
 /**

@@ -29,6 +29,8 @@ export interface QueryReading {
   outputs: string[] | null;
   flaws: string[];
   isUnderstood: boolean;
+  /** The parser refused it. */
+  isRefused?: boolean;
 }
 
 const UNREAD: QueryReading = { uses: [], outputs: null, flaws: [], isUnderstood: false };
@@ -50,7 +52,8 @@ export class QueryReader {
 
   /** `tables` are those that the site is known to read, which settle a partial name. */
   read(script: ParsedScript | undefined, tables: readonly Asset[]): QueryReading {
-    if (!script || 'error' in script.parsed) return UNREAD;
+    if (!script) return UNREAD;
+    if ('error' in script.parsed) return { ...UNREAD, isRefused: !script.obstacle };
     const vicinity = { home: tables[0], platform: script.platform, neighbours: new Set(tables) };
     const findTable = (name: readonly string[]): SqlTable | undefined => {
       const asset = this.finder.find(name, vicinity);

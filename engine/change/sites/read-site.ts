@@ -15,6 +15,7 @@ export interface SiteReading {
   outputs: readonly string[] | null;
   /** Why its queries cannot run. */
   flaws: readonly string[];
+  isParsed: boolean;
   /** Whether the name stands in it somewhere that was not understood. */
   mentions(table: Asset, name: string): boolean;
 }
@@ -64,7 +65,7 @@ function usesOf(
   holder: Asset,
   tables: readonly Asset[],
   queries: readonly (QueryReading & { text: string })[],
-): Pick<SiteReading, 'uses' | 'outputs' | 'flaws' | 'mentions'> {
+): Pick<SiteReading, 'uses' | 'outputs' | 'flaws' | 'isParsed' | 'mentions'> {
   const ways = takesAnyType ? (['needed'] as const) : (['needed', 'typed'] as const);
   // A built-in test that minds a type compares its column with something.
   const operation = kind === 'test' ? '=' : undefined;
@@ -86,6 +87,7 @@ function usesOf(
     uses: isBranch ? all.filter(isOwn) : all,
     outputs: queries[0]?.outputs ?? null,
     flaws: isBranch ? [] : queries.flatMap(({ flaws }) => flaws),
+    isParsed: isBranch || !queries.some(({ isRefused }) => isRefused),
     mentions: (table, name) =>
       tables.includes(table) &&
       !all.some((use) => use.how === 'needed' && isSameName(use.name, name)) &&

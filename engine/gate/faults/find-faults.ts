@@ -12,6 +12,7 @@ import { findUnbuiltColumns } from './unbuilt-columns';
 import { findUnprovenTypes } from './unproven-types';
 import { findLossesInBranches } from './unread-branches';
 import { findUnreadMentions } from './unread-readers';
+import { findUnseenArrivals } from './unseen-arrivals';
 
 /** The faults that the pull request writes, beyond what its changes are already known to reach. */
 export function findFaults(pairing: Pairing, traced: readonly TracedChange[]): Fault[] {
@@ -36,6 +37,7 @@ export function findFaults(pairing: Pairing, traced: readonly TracedChange[]): F
     ...faultsIn(head.own),
     ...findUnbuiltColumns(pairing),
     ...findUnreadMentions(pairing),
+    ...findUnseenArrivals(pairing),
     ...findUnprovenTypes(pairing),
     ...findLossesInBranches(pairing),
     ...findShiftedColumns(

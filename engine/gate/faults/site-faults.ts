@@ -9,7 +9,7 @@ import { type SiteReading, siteReadingsOf } from '@/engine/change/sites/read-sit
 import { classOf } from '@/engine/change/type-class';
 import type { Site } from '@/engine/dbt/site';
 import { unique } from '@/engine/util/collections';
-import { ambiguousAmong, type Fault, hasCertainColumns, invalid, missingFrom } from './fault';
+import { ambiguousAmong, type Fault, hasCertainColumns, invalid, missingFrom, UNPARSED } from './fault';
 
 type Flaw = Omit<Fault, 'table' | 'site'>;
 
@@ -20,7 +20,12 @@ export function findSiteFaults(catalog: Catalog): Fault[] {
     const flaws =
       site.kind === 'contract'
         ? contractFlaws(catalog, reading)
-        : [...nameFlaws(catalog, reading), ...inputFlaws(catalog, reading), ...reading.flaws.map(invalid)];
+        : [
+            ...nameFlaws(catalog, reading),
+            ...inputFlaws(catalog, reading),
+            ...reading.flaws.map(invalid),
+            ...(reading.isParsed ? [] : [UNPARSED]),
+          ];
     return flaws.map((flaw) => ({ ...flaw, table, site }));
   });
 }
@@ -75,8 +80,16 @@ function contractFlaws(catalog: Catalog, { site, owner: table }: SiteReading): F
     ...columns
       .filter((column) => !listed.some((name) => isSameName(column.name, name)))
       .map(({ name }) => ({ ...flaw, name, predicate: `does not list ${name}, which the model selects.` })),
+    ...listed
+      .filter((name) => isUntyped(site, name))
+      .map((name) => ({ ...flaw, name, isCertain: true, predicate: `gives ${name} no data_type.` })),
     ...columns.flatMap((column) => typeFlaw(catalog, column) ?? []),
   ];
+}
+
+/** A struct may leave its type to its fields. */
+function isUntyped({ columns = [], types }: Site, name: string): boolean {
+  return types?.[columns.indexOf(name)] === null && !columns.some((other) => other.startsWith(`${name}.`));
 }
 
 function typeFlaw(catalog: Catalog, column: Column): Flaw | null {

@@ -1,7 +1,8 @@
-import type { Catalog, Column } from '@/engine/catalog/types';
+import type { Column } from '@/engine/catalog/types';
 import { typesOf } from '@/engine/change/column-types';
 import { currentColumnsOf } from '@/engine/change/current-columns';
 import { grammarOf } from '@/engine/change/diff-schema';
+import type { KnownType } from '@/engine/change/term-type';
 import { classOf } from '@/engine/change/type-class';
 import type { Pairing } from '../builds';
 import type { Fault } from './fault';
@@ -16,7 +17,7 @@ export function findUnprovenTypes(pairing: Pairing): Fault[] {
     return currentColumnsOf(head, table).flatMap((heir): Fault | [] => {
       const { name } = heir;
       const column = pairing.columnIn(former, name);
-      if (!column || isSettled(head, heir)) return [];
+      if (!column) return [];
       const [earlier, later] = [typesOf(base), typesOf(head)];
       const [before, after] = [earlier.originOf(column), later.originOf(heir)];
       const stated = [
@@ -25,6 +26,7 @@ export function findUnprovenTypes(pairing: Pairing): Fault[] {
       ];
       const isRestated = before === after && stated[0]?.toLowerCase() !== stated[1]?.toLowerCase();
       if (!before || !after || (before === after && !isRestated)) return [];
+      if (isSettled(heir, isRestated ? later.defined(heir) : later.proven(heir))) return [];
       const predicate = `needs ${name} to have one exact type, which its SQL does not show. A cast would.`;
       return { kind: 'contract-mismatch', table, site, name, isCertain: false, predicate };
     });
@@ -32,8 +34,7 @@ export function findUnprovenTypes(pairing: Pairing): Fault[] {
 }
 
 /** dbt takes any text for text. */
-function isSettled(catalog: Catalog, column: Column): boolean {
-  const type = typesOf(catalog).defined(column);
+function isSettled(column: Column, type: KnownType | null): boolean {
   return Boolean(
     type && (type.isExact || /^(string|boolean)$/.test(classOf(type.type, grammarOf(column.asset)))),
   );

@@ -58,6 +58,10 @@ export interface NameRules {
   renamesDuplicates: boolean;
   /** A select may have a column that its GROUP BY lacks. */
   allowsUngrouped: boolean;
+  /** `max(count(*))` is the largest group's size. */
+  nestsAggregates: boolean;
+  /** `count(t.*)` leaves out a row with a NULL in any column. */
+  countsCompleteRows: boolean;
   /** A cast with no alias is named after its column. */
   castKeepsName: boolean;
   /** `from orders o, o.items` unnests an array. */

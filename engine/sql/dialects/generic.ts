@@ -34,6 +34,8 @@ export const GENERIC: Dialect = {
     movesUsingKeysFirst: true,
     renamesDuplicates: false,
     allowsUngrouped: false,
+    nestsAggregates: false,
+    countsCompleteRows: false,
     castKeepsName: true,
     unnestsByPath: false,
     hasValueTables: false,

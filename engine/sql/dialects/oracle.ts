@@ -13,6 +13,7 @@ export const ORACLE = defineDialect({
   },
   names: {
     aliases: 'nowhere',
+    nestsAggregates: true,
     pseudoColumns: [
       'user',
       'uid',

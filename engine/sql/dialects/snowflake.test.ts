@@ -32,7 +32,7 @@ testDialect('snowflake', {
     ['(select a from t) order by b limit 3', 'a = t.a | t.b'],
     [
       "select object_construct(z.*) x, array_construct(*) y, {z.*} p, count(z.*) q, {'k': a, 'l': {'m': b}} r from t z",
-      'x < t.a, t.b, t.id; y < t.a, t.b, t.id; p < t.a, t.b, t.id; q; r < t.a, t.b',
+      'x < t.a, t.b, t.id; y < t.a, t.b, t.id; p < t.a, t.b, t.id; q < t.a, t.b, t.id; r < t.a, t.b',
     ],
     ['select z.* exclude id rename a as x from t z', 'x = t.a; b = t.b | t.id'],
     ['select * replace (upper(a) as a) rename b as y from t', 'id = t.id; a < t.a; y = t.b'],

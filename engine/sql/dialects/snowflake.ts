@@ -12,6 +12,7 @@ export const SNOWFLAKE = defineDialect({
   },
   names: {
     castKeepsName: false,
+    countsCompleteRows: true,
     pseudoColumns: ['sqlrowcount', 'sqlerrm', 'sqlcode'],
     dummyTable: 'dual',
     usesSchema: false,

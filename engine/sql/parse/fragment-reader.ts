@@ -6,7 +6,7 @@ import type { Parser } from './parse-sql';
 import { prepare } from './prepare';
 import { isQueryKind, readQuery } from './read-query';
 import { refusedWords, reword } from './repair';
-import { SqlSyntaxError } from './syntax-error';
+import { PARSE_ERROR, SqlSyntaxError } from './syntax-error';
 import { compose, isWritten, type Tokens } from './token-lists';
 
 const TOO_DEEP =
@@ -142,5 +142,5 @@ function errorOf({ error, errorStart }: ReturnType<Parser>, { starts }: Spelling
   if (error?.includes('E_GUARD_')) return new SqlSyntaxError(TOO_DEEP);
   const written = [...starts].filter(([, token]) => isWritten(token));
   const [, token] = written.findLast(([start]) => start <= (errorStart ?? Infinity)) ?? written[0] ?? [];
-  return new SqlSyntaxError('Parse error', token);
+  return new SqlSyntaxError(PARSE_ERROR, token);
 }

@@ -1,5 +1,5 @@
 import { isRecord } from '@/engine/util/collections';
-import { call, type Expr, literal } from '../syntax';
+import { call, type Expr, literal, unreadable } from '../syntax';
 import { type Fields, fieldsOf, nameOf, open, type Reader } from './ast';
 import { readOrder } from './read-call';
 import { readAll, readExpression } from './read-expression';
@@ -31,7 +31,11 @@ export function readWindow(over: Fields, reader: Reader, depth: number): Expr[] 
       : literal(wordsIn(value ?? 'CurrentRow'));
   };
   return [
-    ...(base ? readWindow(base, reader, depth + 1) : []),
+    ...(base
+      ? readWindow(base, reader, depth + 1)
+      : name
+        ? [unreadable(`the undefined window ${name}`)]
+        : []),
     ...(keys.length > 0 ? [call('partition by', ...keys)] : []),
     ...readOrder(over.order_by, reader),
     ...(kind ? [call(`${wordsIn(kind)} between`, bound(start), bound(end))] : []),

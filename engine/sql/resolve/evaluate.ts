@@ -79,7 +79,11 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
   function call({ name, args: written }: Expr & { kind: 'call' }, parameters: readonly string[]): Term {
     const [first] = written;
     const visitAll = (exprs: Expr[]): Term[] => exprs.flatMap((arg) => argumentsOf(arg, parameters));
-    if (/^count(_big)?$/.test(name) && first?.kind === 'star' && !first.repeats)
+    const isEveryRow =
+      first?.kind === 'star' &&
+      !first.repeats &&
+      !(analysis.rules.countsCompleteRows && first.qualifier.length > 0);
+    if (/^count(_big)?$/.test(name) && isEveryRow)
       return apply(name, [constant('*'), ...visitAll(written.slice(1))]);
     const owner = first?.kind === 'call' && first.name === 'receiver' ? first.args[0] : undefined;
     if (owner?.kind === 'reference') return method(name, owner.parts, visitAll(written.slice(1)), parameters);

@@ -1,27 +1,41 @@
 import { printTerm } from '../print';
 import type { Expr, Select } from '../syntax';
-import type { Term } from '../term';
+import { columnsIn, partsIn, type TableColumn, type Term } from '../term';
 import type { Analysis } from './analysis';
+import { aggregatesIn } from './placement-flaws';
 import type { OutputColumn, Relation } from './relation';
+import type { Scope } from './scope';
 
 // What keeps a statement from running though each of its names is found. Only what is certain is noted.
 
 /** A select's columns by the item that gives them. */
 export type Listing = [Expr, readonly OutputColumn[]][];
 
+/** Any other call may be an aggregate that is not known here. */
+const SURE_SCALAR =
+  /^([-+*/%<>=|]+|and|or|not|in|between|i?like|is_null|case|cast|coalesce|desc|nulls (first|last))$/;
+
+export interface Grouping {
+  listing: Listing;
+  keys: readonly Term[];
+  aggregates: readonly OutputColumn[];
+  /** What HAVING and ORDER BY are given. */
+  clauses: readonly Term[];
+}
+
 export function noteGroupingFlaws(
-  { groupBy }: Select,
-  listing: Listing,
-  keys: readonly Term[],
-  aggregates: readonly OutputColumn[],
-  analysis: Analysis,
+  { groupBy, items }: Select,
+  { listing, keys, aggregates, clauses }: Grouping,
+  scope: Scope,
 ): void {
-  if (groupBy === 'all' || groupBy.length === 0) return;
+  const { analysis } = scope;
+  const isTotal = (): boolean =>
+    !scope.isInExpression && items.some(({ expr }) => aggregatesIn(expr).length > 0);
+  if (groupBy === 'all' || (groupBy.length === 0 && !isTotal())) return;
   const computed = aggregates.map(({ term }) => term);
   if (keys.some((key) => computed.includes(key))) analysis.flaws.add('groups by one of its own aggregates.');
   if (analysis.rules.allowsUngrouped) return;
 
-  // A call may be an aggregate that is not known here, so only plain columns are judged.
   const plain = listing.flatMap(([{ kind }, columns]) =>
     kind === 'reference' || kind === 'star' ? columns : [],
   );
@@ -33,6 +47,15 @@ export function noteGroupingFlaws(
       analysis.flaws.add(`selects ${name} without grouping by it.`);
   }
   analysis.noteStarInto('grouping', plain);
+
+  if (scope.isInExpression) return;
+  const grouped = keys.flatMap(columnsIn);
+  const isGrouped = ({ table, name }: TableColumn): boolean =>
+    grouped.some((key) => key.table === table && `${name}.`.startsWith(`${key.name}.`));
+  for (const term of [...others.map(({ term }) => term), ...clauses])
+    for (const part of partsIn(term, ({ name }) => SURE_SCALAR.test(name)))
+      if (part.kind === 'column' && !isGrouped(part))
+        analysis.flaws.add(`uses ${part.name} without grouping by it.`);
 }
 
 export function noteUnionFlaws([first, ...others]: readonly Relation[], analysis: Analysis): void {

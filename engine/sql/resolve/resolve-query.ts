@@ -40,6 +40,8 @@ function resolveWith({ ctes, scalars = [], isRecursive, body }: With, outer: Sco
   for (const cte of ctes) {
     // Each CTE sees those before it, so one may take the name of the table that it reads.
     const before = scope;
+    if (ctes.find(({ name }) => analysis.keyOf(name) === analysis.keyOf(cte.name)) !== cte)
+      analysis.flaws.add(`has two CTEs named ${cte.name.text}.`);
     let relation: Relation | undefined;
     const resolve = (): Relation => {
       analysis.explained.delete(cte);
@@ -202,7 +204,8 @@ export function renameColumns(relation: Relation, names: readonly Name[], analys
       known[at]?.filters,
     ),
   );
-  if (names.length === known.length) for (const column of known) analysis.need(column);
+  // Under a star, a name falls to another column once an earlier one has gone.
+  for (const column of known.slice(0, names.length)) analysis.need(column);
   const tableOf = (column?: OutputColumn): SqlTable | undefined =>
     column?.trailedBy ?? column?.starred[0]?.table;
   const last = tableOf(known[names.length - 1]);

@@ -7,6 +7,7 @@ import { evaluate } from './evaluate';
 import type { AliasRule } from './find-name';
 import { type Listing, noteGroupingFlaws } from './flaws';
 import { conditionsIn } from './join-rules';
+import { hasWindow, notePlacementFlaws } from './placement-flaws';
 import { findAnyCase, type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
 import { defineAliases, resolveItem } from './resolve-item';
 import type { Scope } from './scope';
@@ -54,11 +55,11 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     (expr) => keyOf(expr, output, scope, afterSelect),
     scope,
   );
-  noteGroupingFlaws(select, listing, grouping, aggregates, analysis);
+  const having = conditions('HAVING', select.having, afterSelect);
   const filters = mergeFilters(
     scope.filters,
     where,
-    conditions('HAVING', select.having, afterSelect),
+    having,
     conditions('QUALIFY', select.qualify, afterSelect),
   );
   if (aggregates.length > 0) {
@@ -71,7 +72,9 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   }
   const passed = windowed.size > 0 ? conditionsIn([...scope.filters, ...where]) : NONE;
   const marks = passed.length > 0 ? [windowMark(passed)] : NONE;
-  resolveOrder(select, output, scope, afterSelect);
+  const order = resolveOrder(select, output, scope, afterSelect);
+  noteGroupingFlaws(select, { listing, keys: grouping, aggregates, clauses: [...having, ...order] }, scope);
+  notePlacementFlaws(select, scope);
   noteModifiers(select.modifiers, scope);
   if (select.isDistinct) scope.noteShape('distinct');
   if (select.isDistinct || select.groupBy === 'all') analysis.noteCompared(output);
@@ -131,7 +134,7 @@ function resolveOrder(
   output: Output,
   scope: Scope,
   rule: AliasRule,
-): void {
+): Term[] {
   const { analysis } = scope;
   const resolve = (expr: Expr, clause: 'ORDER BY' | 'LIMIT'): Term => {
     if (expr.kind === 'call' && DIRECTIONS.has(expr.name))
@@ -167,6 +170,7 @@ function resolveOrder(
   if (counts) scope.noteShape('limit', [...counts, ...sorted]);
   // In an expression it still orders the members of an array.
   if (!groups && !counts) scope.shape.push(...sorted);
+  return order;
 }
 
 /** Spark's `GROUP BY window(...)` gives the select a struct called `window`. */
@@ -174,10 +178,6 @@ function defineGroupingWindow({ groupBy }: Select, scope: Scope): void {
   for (const expr of groupBy === 'all' ? NONE : groupBy)
     if (expr.kind === 'call' && /^(session_)?window$/.test(expr.name))
       scope.aliases.set(scope.analysis.keyOf({ text: expr.name }), evaluate(expr, scope, 'hidden'));
-}
-
-function hasWindow(expr: Expr): boolean {
-  return expr.kind === 'call' && (expr.name === 'over' || expr.args.some(hasWindow));
 }
 
 function hasAggregate(expr: Expr): boolean {

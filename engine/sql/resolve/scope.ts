@@ -63,6 +63,11 @@ export class Scope {
     for (let scope: Scope | null = this; scope; scope = scope.outer) yield scope;
   }
 
+  /** Whether a query around it has tables, whose columns it may then name. */
+  get isInExpression(): boolean {
+    return [...this.outwards()].some((level) => level !== this && level.bindings.length > 0);
+  }
+
   findCte(name: Name): Relation | undefined {
     const key = this.analysis.keyOf(name);
     for (const { ctes } of this.outwards()) if (ctes.has(key)) return ctes.get(key)?.();

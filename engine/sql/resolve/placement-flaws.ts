@@ -1,0 +1,43 @@
+import type { Expr, Select } from '../syntax';
+import type { Scope } from './scope';
+
+// Aggregates, windows and subqueries that stand where SQL does not allow them.
+
+/** A call with another name may be somebody's own function, and `max(a, b)` is a scalar in SQLite. */
+const SURE_AGGREGATE = /^(count|sum|avg|min|max)$/;
+const COMPARISON = /^(in|[<>=]+)$/;
+
+type Call = Expr & { kind: 'call' };
+
+/** The outermost aggregates of an expression, apart from those in its windows and subqueries. */
+export function aggregatesIn(expr: Expr): Call[] {
+  if (expr.kind !== 'call' || expr.name === 'over') return [];
+  return SURE_AGGREGATE.test(expr.name) && expr.args.length === 1 ? [expr] : expr.args.flatMap(aggregatesIn);
+}
+
+export function hasWindow(expr: Expr): boolean {
+  return expr.kind === 'call' && (expr.name === 'over' || expr.args.some(hasWindow));
+}
+
+export function notePlacementFlaws({ items, joins, where, having }: Select, scope: Scope): void {
+  const { flaws, rules } = scope.analysis;
+  const conditions = [...where, ...joins.flatMap(({ on }) => on)];
+  if (conditions.some(hasWindow)) flaws.add('has a window function in a WHERE or an ON.');
+  // A subquery's condition may use an aggregate of the query around it.
+  if (!scope.isInExpression && conditions.some((expr) => aggregatesIn(expr).length > 0))
+    flaws.add('has an aggregate in a WHERE or an ON.');
+  const inner = [...items.map(({ expr }) => expr), ...having]
+    .flatMap(aggregatesIn)
+    .flatMap(({ args }) => args);
+  if (!rules.nestsAggregates && inner.some((expr) => aggregatesIn(expr).length > 0))
+    flaws.add('has an aggregate inside another.');
+  if (!rules.hasValueTables && [...conditions, ...having].some(comparesWithRow))
+    flaws.add('compares one column with a subquery of several.');
+}
+
+function comparesWithRow(expr: Expr): boolean {
+  if (expr.kind !== 'call') return false;
+  const [left, right] = COMPARISON.test(expr.name) ? expr.args : [];
+  const query = left?.kind === 'reference' && right?.kind === 'subquery' && !right.isExists && right.query;
+  return (query && query.kind === 'select' && query.items.length > 1) || expr.args.some(comparesWithRow);
+}
