@@ -247,10 +247,15 @@ test.each([
 });
 
 test.each([
-  ['a model', report('select id from {orders} where id < 0 and')],
-  ['a test', singularTest('select id from {orders} where total < 0 and')],
-  ['a hook', set({ 'post-hook': ['insert into audit select count(* from {{ this }}'] })],
-])('%s that does not parse cannot be told when it is new, and is let be when it is not', (_, part) => {
+  ['a model that does not parse', report('select id from {orders} where id < 0 and')],
+  ['a test that does not parse', singularTest('select id from {orders} where total < 0 and')],
+  ['a hook that does not parse', set({ 'post-hook': ['insert into audit select count(* from {{ this }}'] })],
+  [
+    'a hook on a table outside the project',
+    set({ 'post-hook': ['insert into audit select 1 from {{ this }}'] }),
+  ],
+  ['an unknown materialization', set({ materialized: 'tabel' })],
+])('%s cannot be told when it is new, and is let be when it is not', (_, part) => {
   expect(answerOf(shop(), shop(undefined, part))[0]).toBe('cannot-tell');
   expect(answerOf(shop(undefined, part), shop(undefined, part))).toEqual(['safe']);
 });

@@ -28,12 +28,15 @@ export interface QueryReading {
   /** The names of its columns, if all are known. */
   outputs: string[] | null;
   flaws: string[];
+  /** Why it may not run, though nothing is known to be wrong with it. */
+  doubts: string[];
   isUnderstood: boolean;
-  /** The parser refused it. */
-  isRefused?: boolean;
 }
 
-const UNREAD: QueryReading = { uses: [], outputs: null, flaws: [], isUnderstood: false };
+const UNREAD: QueryReading = { uses: [], outputs: null, flaws: [], doubts: [], isUnderstood: false };
+
+/** The warehouse may know syntax that the parser does not. */
+export const DOES_NOT_PARSE = 'has SQL that does not parse, so it may not run.';
 
 /** Resolves the queries of sites against the columns that a project's tables have. */
 export class QueryReader {
@@ -53,7 +56,7 @@ export class QueryReader {
   /** `tables` are those that the site is known to read, which settle a partial name. */
   read(script: ParsedScript | undefined, tables: readonly Asset[]): QueryReading {
     if (!script) return UNREAD;
-    if ('error' in script.parsed) return { ...UNREAD, isRefused: !script.obstacle };
+    if ('error' in script.parsed) return { ...UNREAD, doubts: script.obstacle ? [] : [DOES_NOT_PARSE] };
     const vicinity = { home: tables[0], platform: script.platform, neighbours: new Set(tables) };
     const findTable = (name: readonly string[]): SqlTable | undefined => {
       const asset = this.finder.find(name, vicinity);
@@ -65,6 +68,7 @@ export class QueryReader {
       uses: statements.flatMap((statement) => this.usesOf(statement)),
       outputs: output?.mysteries.length === 0 ? output.columns.flatMap(({ name }) => name ?? []) : null,
       flaws: statements.flatMap((statement) => [...statement.analysis.flaws, ...insertFlawsOf(statement)]),
+      doubts: statements.flatMap(insertDoubtsOf),
       isUnderstood:
         output !== undefined &&
         statements.every(({ analysis }) => analysis.blindSpots.size + analysis.doubts.length === 0),
@@ -135,4 +139,12 @@ function insertFlawsOf(statement: ResolvedStatement): string[] {
   return table.columns && !isEven
     ? [`inserts ${given} by position into ${table.name}, which has another number.`]
     : [];
+}
+
+function insertDoubtsOf({ analysis, target, output }: ResolvedStatement): string[] {
+  const name = target?.name.map(({ text }) => text) ?? [];
+  if (!target?.mode.startsWith('by-') || analysis.environment.findTable(name)) return [];
+  return [
+    `writes ${count(output.columns.length, 'column')} to ${name.at(-1)}, which the project does not declare.`,
+  ];
 }

@@ -15,7 +15,8 @@ export interface SiteReading {
   outputs: readonly string[] | null;
   /** Why its queries cannot run. */
   flaws: readonly string[];
-  isParsed: boolean;
+  /** Why they may not. */
+  doubts: readonly string[];
   /** Whether the name stands in it somewhere that was not understood. */
   mentions(table: Asset, name: string): boolean;
 }
@@ -65,7 +66,7 @@ function usesOf(
   holder: Asset,
   tables: readonly Asset[],
   queries: readonly (QueryReading & { text: string })[],
-): Pick<SiteReading, 'uses' | 'outputs' | 'flaws' | 'isParsed' | 'mentions'> {
+): Pick<SiteReading, 'uses' | 'outputs' | 'flaws' | 'doubts' | 'mentions'> {
   const ways = takesAnyType ? (['needed'] as const) : (['needed', 'typed'] as const);
   // A built-in test that minds a type compares its column with something.
   const operation = kind === 'test' ? '=' : undefined;
@@ -87,7 +88,7 @@ function usesOf(
     uses: isBranch ? all.filter(isOwn) : all,
     outputs: queries[0]?.outputs ?? null,
     flaws: isBranch ? [] : queries.flatMap(({ flaws }) => flaws),
-    isParsed: isBranch || !queries.some(({ isRefused }) => isRefused),
+    doubts: isBranch ? [] : queries.flatMap(({ doubts }) => doubts),
     mentions: (table, name) =>
       tables.includes(table) &&
       !all.some((use) => use.how === 'needed' && isSameName(use.name, name)) &&

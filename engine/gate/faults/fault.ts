@@ -53,11 +53,9 @@ export function invalid(predicate: string): Flaw {
   return { kind: 'invalid-sql', name: predicate, isCertain: true, isVague: true, predicate };
 }
 
-/** The warehouse may know syntax that the parser does not. */
-export const UNPARSED: Flaw = {
-  ...invalid('has SQL that does not parse, so it may not run.'),
-  isCertain: false,
-};
+export function doubtful(predicate: string): Flaw {
+  return { ...invalid(predicate), isCertain: false };
+}
 
 export function ambiguousAmong(tables: readonly Asset[], name: string): Flaw {
   const holders = tables.length > 1 ? `: ${namesOf(tables)}` : '';

@@ -9,7 +9,7 @@ import { type SiteReading, siteReadingsOf } from '@/engine/change/sites/read-sit
 import { classOf } from '@/engine/change/type-class';
 import type { Site } from '@/engine/dbt/site';
 import { unique } from '@/engine/util/collections';
-import { ambiguousAmong, type Fault, hasCertainColumns, invalid, missingFrom, UNPARSED } from './fault';
+import { ambiguousAmong, doubtful, type Fault, hasCertainColumns, invalid, missingFrom } from './fault';
 
 type Flaw = Omit<Fault, 'table' | 'site'>;
 
@@ -24,7 +24,7 @@ export function findSiteFaults(catalog: Catalog): Fault[] {
             ...nameFlaws(catalog, reading),
             ...inputFlaws(catalog, reading),
             ...reading.flaws.map(invalid),
-            ...(reading.isParsed ? [] : [UNPARSED]),
+            ...reading.doubts.map(doubtful),
           ];
     return flaws.map((flaw) => ({ ...flaw, table, site }));
   });

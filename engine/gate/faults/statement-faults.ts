@@ -4,7 +4,7 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import { currentColumnsOf, hasColumn, unselectedColumnsOf } from '@/engine/change/current-columns';
 import { listedSqlOf } from '@/engine/change/impact/listed-sql';
 import { tokensOf } from '../logic';
-import { ambiguousAmong, type Fault, invalid, missingFrom } from './fault';
+import { ambiguousAmong, doubtful, type Fault, invalid, missingFrom } from './fault';
 
 const ENDS_IN_SEMICOLON = 'ends in a semicolon, though dbt usually puts its SQL in brackets.';
 
@@ -45,7 +45,7 @@ function faultsOf(catalog: Catalog, table: Asset, facts: SqlFacts): Fault[] {
       .map(({ name, tables }) => missingFrom(catalog, tables, name)),
     ...facts.ambiguities.filter(isWritten).map(({ name, tables }) => ambiguousAmong(tables, name)),
     ...(catalog.project.has(table) && tokensOf(facts.text).endsWith(';')
-      ? [{ ...invalid(ENDS_IN_SEMICOLON), isCertain: false }]
+      ? [doubtful(ENDS_IN_SEMICOLON)]
       : []),
     ...facts.flaws.map((flaw) => ({ ...invalid(flaw), isCertain: !listed })),
   ].map((fault) => ({ ...fault, table }));
