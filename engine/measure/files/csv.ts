@@ -47,7 +47,7 @@ export async function openCsv(file: TableFile, head: Head, reading: Reading): Pr
   }
 
   // DuckDB takes a quote after two spaces for part of the value, and does not look at the header's bytes.
-  const isPlain = encoding === 'utf-8' && layout.headerLine === 1 && !/ {2}"|\ufffd./.test(text);
+  const isPlain = encoding === 'utf-8' && layout.headerLine === 1 && !/ {2}"|\ufffd./s.test(text);
   return {
     name: file.name,
     format: { kind: 'csv', encoding, hasBom, ...separator },
