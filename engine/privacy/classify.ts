@@ -207,6 +207,7 @@ export class Classifier {
 
   /** What is looked up by a person's diagnosis or ethnic code tells of it, whatever the column is called. */
   private decode(column: Column, edges: readonly Edge[]): boolean {
+    if (!this.catalog.sqlFacts.has(column.asset)) return false;
     const keysOf = ({ from }: Edge): Column[] => this.lookupsOf(column.asset).get(from.asset) ?? [];
     if (edges.some((edge) => keysOf(edge).length === 0)) return false;
     const keys = unique(edges.flatMap(keysOf));

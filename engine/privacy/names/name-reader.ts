@@ -5,7 +5,7 @@ import { english } from '../languages/english';
 import type { Language } from '../languages/language';
 import { languagesIn, lexiconOf } from './lexicon';
 import { type Phrase, PhraseParser } from './phrase-parser';
-import { oncePerName } from './spelling';
+import { oncePerName, withoutNumbers } from './spelling';
 import { type NamedTable, readTable, type TableContext } from './table-reader';
 
 /** What a column's name, type and table say about it. */
@@ -30,6 +30,7 @@ const MIN_VOTES = 2;
 /** Reads the names of columns, each in its table. Every part of the product reads them through this. */
 export class NameReader<Table extends NamedTable = NamedTable> {
   private readonly languagesIn = oncePerName(languagesIn);
+  private readonly contexts = new Map<string, TableContext>();
 
   /** `leadsToPeople` says whether a table's keys do, which only a catalog knows. */
   constructor(
@@ -62,10 +63,13 @@ export class NameReader<Table extends NamedTable = NamedTable> {
     return this.parserOf(english).parse(text);
   }
 
-  /** By its own names alone. */
-  readonly ownContextOf = memoize(
-    (table: Table): TableContext => readTable(table, this.parserOf(this.languageOf(table))),
-  );
+  /** By its own names alone. Shards, and one table in several schemas, are read once. */
+  readonly ownContextOf = memoize((table: Table): TableContext => {
+    const shape = `${withoutNumbers(table.name)}\n${table.columns.map(({ name, type }) => `${name}\n${type}`).join('\n')}`;
+    const context = this.contexts.get(shape) ?? readTable(table, this.parserOf(this.languageOf(table)));
+    this.contexts.set(shape, context);
+    return context;
+  });
 
   readonly tableOf = memoize((table: Table): TableContext => {
     const context = this.ownContextOf(table);

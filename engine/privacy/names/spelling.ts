@@ -11,7 +11,11 @@ export function plainWordsOf(name: string): string[] {
 /** Remembers an answer for each name. `diagnosis_1` to `diagnosis_25` are read once. */
 export function oncePerName<Answer>(read: (name: string) => Answer): (name: string) => Answer {
   const readSpelling = memoize(read);
-  return memoize((name: string) => readSpelling(name.replace(/(?<!last[_ -]?)\d+/gi, '0')));
+  return memoize((name: string) => readSpelling(withoutNumbers(name)));
+}
+
+export function withoutNumbers(name: string): string {
+  return name.replace(/(?<!last[_ -]?)\d+/gi, '0');
 }
 
 /** German also writes an umlaut as two letters. */
