@@ -22,8 +22,17 @@ import { isEphemeral, NodeGraph, urnOfNode } from './node-graph';
 import { relationshipOf } from './relationships';
 import { findSites } from './sites/find-sites';
 
+export interface ArtifactOptions {
+  /** No change will be judged, so the project's Jinja, tests and hooks need not be read. That saves a quarter of the time. */
+  isLineageOnly?: boolean;
+}
+
 /** Translates a dbt project into aspects, laid over whatever the store holds from DataHub. */
-export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
+export function applyArtifacts(
+  store: AspectStore,
+  artifacts: Artifacts,
+  { isLineageOnly }: ArtifactOptions = {},
+): void {
   const { manifest, sources } = artifacts;
   store.noteObservation(sources?.metadata?.generated_at ?? manifest.metadata.generated_at);
   for (const { snapshotted_at } of sources?.results ?? []) store.noteObservation(snapshotted_at);
@@ -32,8 +41,7 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
   const upstreamsOf = (node: DbtNode | Exposure): string[] =>
     unique(graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))));
   const findTwin = createTwinFinder(store);
-  const sites = findSites(graph);
-  const listsOf = createListFinder(graph);
+  const [sites, listsOf] = isLineageOnly ? [] : ([findSites(graph), createListFinder(graph)] as const);
 
   for (const node of graph.tables) {
     const urn = urnOfNode(node);
@@ -45,8 +53,8 @@ export function applyArtifacts(store: AspectStore, artifacts: Artifacts): void {
       },
       siblings: twin ? { siblings: [twin], primary: false } : undefined,
       dbtNode: dbtFactsOf(node, graph, {
-        sites: sites.get(urn),
-        columnLists: listsOf(node),
+        sites: sites?.get(urn),
+        columnLists: listsOf?.(node),
         header: artifacts.seeds?.get(node.id),
       }),
     });

@@ -2,6 +2,7 @@ import type { AspectStore } from '@/engine/aspects/store';
 import type { BuildOptions } from '@/engine/catalog/build-catalog';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
+import type { ArtifactOptions } from '@/engine/dbt/apply-artifacts';
 import type { Policy } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { count } from '@/engine/util/prose';
@@ -20,7 +21,7 @@ export interface LoadedCatalog {
   storedPolicy(): Policy | null;
 }
 
-interface LoadOptions {
+interface LoadOptions extends ArtifactOptions {
   /** A store to lay the sources over. */
   onto?: AspectStore;
   /** Its warnings have been given already. */
@@ -29,9 +30,9 @@ interface LoadOptions {
 
 export async function loadStore(
   references: readonly string[],
-  { onto, isQuiet }: LoadOptions = {},
+  { onto, isQuiet, ...options }: LoadOptions = {},
 ): Promise<Reading> {
-  const sources = await openSources(references, process.env.DATAHUB_GMS_TOKEN);
+  const sources = await openSources(references, process.env.DATAHUB_GMS_TOKEN, options);
   const { store, malformed } = await withProgressBar((onProgress) => readSources(sources, onProgress, onto));
   if (malformed.count > 0 && !isQuiet) {
     warn(`Skipped ${count(malformed.count, 'malformed record')}:`);
@@ -56,8 +57,11 @@ export async function assemble(
   return catalog;
 }
 
-export async function loadCatalog(references: readonly string[]): Promise<LoadedCatalog> {
-  const { store, malformed } = await loadStore(references);
+export async function loadCatalog(
+  references: readonly string[],
+  depth?: ArtifactOptions,
+): Promise<LoadedCatalog> {
+  const { store, malformed } = await loadStore(references, depth);
   const storedPolicy = takeStoredPolicy(store);
   return { catalog: await assemble(store), malformed, storedPolicy };
 }
@@ -74,11 +78,14 @@ export function choosePolicy(
 }
 
 /** The policy's file is read first, so that a typo fails fast. */
-export async function loadCatalogAndPolicy(options: {
-  from: string[];
-  policy?: string;
-}): Promise<LoadedCatalog & { policy: Policy }> {
+export async function loadCatalogAndPolicy(
+  options: {
+    from: string[];
+    policy?: string;
+  },
+  depth?: ArtifactOptions,
+): Promise<LoadedCatalog & { policy: Policy }> {
   const given = await loadPolicy(options.policy);
-  const loaded = await loadCatalog(options.from);
+  const loaded = await loadCatalog(options.from, depth);
   return { ...loaded, policy: choosePolicy(options, given, loaded.storedPolicy) };
 }

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import type { ArtifactOptions } from '@/engine/dbt/apply-artifacts';
 import { groupBy, uniqueBy } from '@/engine/util/collections';
 import { artifactKindOf, dbtSource } from './dbt/dbt-source';
 import { type ExportFile, exportSource } from './export/export-source';
@@ -7,6 +8,7 @@ import type { Source } from './source';
 /** Tells exports from dbt artifacts by their content. The artifacts in one folder are one project. */
 export async function sourcesOfFiles(
   files: readonly ExportFile[],
+  options?: ArtifactOptions,
 ): Promise<{ exports: Source[]; projects: Source[] }> {
   const exports: Source[] = [];
   const artifacts: [string, ExportFile][] = [];
@@ -19,5 +21,5 @@ export async function sourcesOfFiles(
     uniqueBy(artifacts, ([, { name }]) => name),
     ([, { name }]) => dirname(name),
   );
-  return { exports, projects: [...folders.values()].map(dbtSource) };
+  return { exports, projects: [...folders.values()].map((project) => dbtSource(project, options)) };
 }

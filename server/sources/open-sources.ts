@@ -1,3 +1,4 @@
+import type { ArtifactOptions } from '@/engine/dbt/apply-artifacts';
 import { sourcesOfFiles } from './file-sources';
 import { findFiles } from './find-files';
 import type { Source } from './source';
@@ -10,6 +11,7 @@ export function isUrl(reference: string): boolean {
 export async function openSources(
   references: readonly string[],
   token: string | undefined,
+  options?: ArtifactOptions,
 ): Promise<Source[]> {
   const sources: Source[] = [];
   const projects: Source[] = [];
@@ -19,7 +21,7 @@ export async function openSources(
       const { dataHubSource } = await import('./datahub/datahub-source');
       sources.push(dataHubSource({ url: reference, token }));
     } else {
-      const found = await sourcesOfFiles(await findFiles(reference));
+      const found = await sourcesOfFiles(await findFiles(reference), options);
       sources.push(...found.exports);
       projects.push(...found.projects);
     }

@@ -19,7 +19,7 @@ export interface ClassifyOptions {
 const REPORTERS = { text: classifyText, json: jsonReport, csv: classifyTable };
 
 export async function runClassify(options: ClassifyOptions): Promise<Outcome> {
-  const { catalog, policy } = await loadCatalogAndPolicy(options);
+  const { catalog, policy } = await loadCatalogAndPolicy(options, { isLineageOnly: true });
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
   return { output: REPORTERS[options.format](classifyReport(catalog, policy, only)), exitCode: EXIT.ok };
 }

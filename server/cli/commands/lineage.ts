@@ -16,7 +16,7 @@ export interface LineageOptions {
 export async function runLineage({ from, policy, format }: LineageOptions): Promise<Outcome> {
   // No setting changes lineage, but a script that passes one policy to every command should hear of a bad one.
   await loadPolicy(policy);
-  const { catalog, malformed } = await loadCatalog(from);
+  const { catalog, malformed } = await loadCatalog(from, { isLineageOnly: true });
   const report = lineageReport(catalog);
   return {
     output: format === 'json' ? jsonReport({ malformed, ...report }) : lineageText(report),

@@ -31,8 +31,8 @@ const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, cs
 export async function runScan(options: ScanOptions): Promise<Outcome> {
   inlineLess();
   const wanted = options.detector && detectorsNamed(options.detector);
-  const { catalog, malformed, policy } = await loadCatalogAndPolicy(options);
-  const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
+  const { catalog, malformed, policy } = await loadCatalogAndPolicy(options, { isLineageOnly: true });
+  const baseline = options.baseline && (await loadCatalog(options.baseline, { isLineageOnly: true })).catalog;
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
 
   const now = options.now?.getTime();

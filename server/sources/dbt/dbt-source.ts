@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
-import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
+import { type ArtifactOptions, applyArtifacts } from '@/engine/dbt/apply-artifacts';
 import { catalogSchema, MANIFEST_VERSIONS, sourceFreshnessSchema } from '@/engine/dbt/artifacts';
 import { FUSION_MANIFEST_VERSION, replacePlaceholders } from '@/engine/dbt/fusion';
 import { projectManifestSchema } from '@/engine/dbt/project-manifest';
@@ -40,7 +40,10 @@ export async function artifactKindOf(file: ExportFile): Promise<string | null> {
 }
 
 /** The artifacts of one project, by their kind. Beside ones that lie on disk, the files of its seeds are read too. */
-export function dbtSource(files: readonly [kind: string, file: ExportFile][]): Source {
+export function dbtSource(
+  files: readonly [kind: string, file: ExportFile][],
+  options?: ArtifactOptions,
+): Source {
   const only = (wanted: string): ExportFile | undefined => {
     const [first, second] = files.filter(([kind]) => kind === wanted).map(([, file]) => file);
     if (first && second)
@@ -66,12 +69,16 @@ export function dbtSource(files: readonly [kind: string, file: ExportFile][]): S
       refuseUnknownVersion(json, manifest.name);
       replacePlaceholders(json);
       const project = check(json, projectManifestSchema, manifest.name);
-      applyArtifacts(store, {
-        manifest: project,
-        seeds: manifest.isOnDisk ? await readSeeds(project, manifest.name) : undefined,
-        catalog: catalog && check(await readJson(catalog), catalogSchema, catalog.name),
-        sources: sources && check(await readJson(sources), sourceFreshnessSchema, sources.name),
-      });
+      applyArtifacts(
+        store,
+        {
+          manifest: project,
+          seeds: manifest.isOnDisk ? await readSeeds(project, manifest.name) : undefined,
+          catalog: catalog && check(await readJson(catalog), catalogSchema, catalog.name),
+          sources: sources && check(await readJson(sources), sourceFreshnessSchema, sources.name),
+        },
+        options,
+      );
     },
   };
 }
