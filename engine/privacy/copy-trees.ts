@@ -1,7 +1,7 @@
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Column } from '@/engine/catalog/types';
 import { type Trail, walk } from '@/engine/graph/walk';
-import { compareText } from '@/engine/util/collections';
+import { compareText, groupBy } from '@/engine/util/collections';
 import { CATEGORIES, type Category, gravityOf, identifiesAlone, isEvent } from './categories';
 import type { ColumnReader } from './column-reader';
 
@@ -33,44 +33,62 @@ export function findCopyTrees(reader: ColumnReader): CopyTree[] {
 
   for (const column of ancestry) if (reader.originalsOf(column).length === 0) grow(column);
   for (const column of evidence) if (!covered.has(column)) grow(rootOfCycleAbove(column, reader));
-  const trees = trails
-    .flatMap((trail) => judge(trail, reader) ?? [])
-    .map((tree) => (tree.verdict === 'personal' ? withDerivatives(tree, reader) : tree));
-  return withoutBranches(trees);
+  const trees = trails.flatMap((trail) => judge(trail, reader) ?? []);
+  // Twenty-five diagnosis codes of one claim feed the same columns, which need to be proven only once.
+  const flows = [
+    ...groupBy(
+      trees.filter(({ verdict }) => verdict === 'personal'),
+      ({ root, category }) => `${root.asset.id} ${category}`,
+    ).values(),
+  ];
+  for (const flow of flows) {
+    const reached = new Set<Column>();
+    for (const tree of flow) addDerivatives(tree, reached, reader);
+  }
+  const branches = branchesAmong(trees, flows);
+  return trees.filter((tree) => !branches.has(tree));
 }
 
 /** Evidence counts only among copies, but the data goes on through any expression that keeps it. */
-function withDerivatives(tree: CopyTree, reader: ColumnReader): CopyTree {
-  const { root, category } = tree;
-  const trail = walk([root], (column) => [
-    ...reader.copiesOf(column),
-    ...reader.derivativesOf(column, category),
-    ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
-  ]);
-  if (trail.size === tree.trail.size) return tree;
-  const added = [...trail.keys()].filter(
-    (column) =>
-      !tree.trail.has(column) &&
+function addDerivatives(tree: CopyTree, reached: Set<Column>, reader: ColumnReader): void {
+  const { root, category, trail: copies } = tree;
+  const derivativesOf = (column: Column): Column[] =>
+    [
+      ...reader.derivativesOf(column, category),
+      ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
+    ].filter((derivative) => !reached.has(derivative));
+  tree.trail = walk([root], (column) => [...reader.copiesOf(column), ...derivativesOf(column)]);
+  for (const column of tree.trail.keys()) {
+    reached.add(column);
+    if (
+      !copies.has(column) &&
       reader.signsOf(column).label === null &&
-      staysPersonal(column, category, reader),
-  );
-  return { ...tree, trail, unlabelled: [...tree.unlabelled, ...added] };
+      staysPersonal(column, category, reader)
+    )
+      tree.unlabelled.push(column);
+  }
 }
 
 /** `first_name || last_name` belongs to its sources' trees, and is no root, unless it holds something graver. */
-function withoutBranches(trees: readonly CopyTree[]): CopyTree[] {
+function branchesAmong(trees: readonly CopyTree[], flows: readonly CopyTree[][]): Set<CopyTree> {
   const roots = new Map(trees.map((tree) => [tree.root, tree]));
   const branches = new Set<CopyTree>();
-  for (const tree of trees) {
-    if (tree.verdict !== 'personal' || branches.has(tree)) continue;
-    const covered = new Set(tree.unlabelled);
-    for (const column of tree.trail.keys()) {
-      const other = roots.get(column);
-      const isCovered = other && other !== tree && other.unlabelled.every((one) => covered.has(one));
-      if (isCovered && gravityOf(other.category) <= gravityOf(tree.category)) branches.add(other);
+  for (const flow of flows) {
+    const trunks = flow.filter((tree) => !branches.has(tree));
+    const covered = new Set(trunks.flatMap(({ unlabelled }) => unlabelled));
+    for (const tree of trunks) {
+      for (const column of branches.has(tree) ? [] : tree.trail.keys()) {
+        const other = roots.get(column);
+        if (!other || other === tree || gravityOf(other.category) > gravityOf(tree.category)) continue;
+        // A tree of the same flow has left to this one what they share, and so cannot vouch for itself.
+        const isCovered = flow.includes(other)
+          ? other.unlabelled.every((one) => tree.trail.has(one))
+          : other.unlabelled.every((one) => covered.has(one));
+        if (isCovered) branches.add(other);
+      }
     }
   }
-  return trees.filter((tree) => !branches.has(tree));
+  return branches;
 }
 
 /** A cycle has no start, so its first member by name stands in, whichever member leads to it. */

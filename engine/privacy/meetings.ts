@@ -50,15 +50,15 @@ export class Meetings {
   }
 
   /** The table's classed columns, less those that the policy leaves out or that only copy one of them. */
-  factsOf(asset: Asset): Fact[] {
+  readonly factsOf = memoize((asset: Asset): Fact[] => {
     const facts: Fact[] = [];
     for (const column of asset.columns) {
       const found = this.classifier.traitOf(column);
       if (found && !column.isOnlyInAlias && !this.ignored.has(found.family) && !this.isExcepted(column))
-        facts.push({ ...found, column });
+        facts.push({ column, ...found });
     }
     return facts;
-  }
+  });
 
   /** What first meets in this table, if anything does. */
   in(asset: Asset): Meeting | null {
@@ -103,7 +103,7 @@ export class Meetings {
       if (sources.length === 0 || !this.classifier.isRooted(fact.column)) return [];
       const roots = new Set(this.origins.of(fact.column).flatMap(this.rootsOf));
       const carriers = this.carriersOf(fact.column, sources);
-      return roots.size > 0 ? { ...fact, roots, carriers } : [];
+      return roots.size > 0 ? { roots, carriers, ...fact } : [];
     });
   }
 
