@@ -1,7 +1,7 @@
 // Control characters, and the marks that reorder text.
 const UNPRINTABLE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 /** The same and the direction marks, but for the tabs and line ends that lay a whole document out. */
-const UNSAFE_IN_OUTPUT = /(?![\t\n]|\r\n)[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
+const UNSAFE_IN_OUTPUT = /[^\P{Cc}\t\n\r]|\r(?!\n)|[\p{Bidi_Control}\u2028\u2029]/gu;
 
 /** Catalog text must not move the cursor, recolour the terminal or start a line of its own. */
 export function printable(text: string): string {

@@ -31,6 +31,7 @@ const MIN_VOTES = 2;
 export class NameReader<Table extends NamedTable = NamedTable> {
   private readonly languagesIn = oncePerName(languagesIn);
   private readonly contexts = new Map<string, TableContext>();
+  private readonly readings = new Map<TableContext, readonly (NameReading | null)[]>();
 
   /** `leadsToPeople` says whether a table's keys do, which only a catalog knows. */
   constructor(
@@ -39,12 +40,16 @@ export class NameReader<Table extends NamedTable = NamedTable> {
   ) {}
 
   /** For each column. */
-  readAll(table: Table): (NameReading | null)[] {
+  readAll(table: Table): readonly (NameReading | null)[] {
     const context = this.tableOf(table);
-    return table.columns.map((column, at) => {
-      const phrase = context.phrases[at] ?? (column.name.length <= 4 ? ownKeyOf(column.name, context) : null);
-      return phrase && readingOf(phrase, context);
-    });
+    const readings =
+      this.readings.get(context) ??
+      table.columns.map(({ name }, at) => {
+        const phrase = context.phrases[at] ?? (name.length <= 4 ? ownKeyOf(name, context) : null);
+        return phrase && readingOf(phrase, context);
+      });
+    this.readings.set(context, readings);
+    return readings;
   }
 
   isReadable(table: Table, name: string): boolean {
