@@ -18,6 +18,7 @@ const scratch = createScratch();
 afterAll(scratch.remove);
 
 describe.each(FOLDERS)('the data folder of release %s', (release) => {
+  const hasProject = release !== '0.1.0';
   let app = null;
   let api = null;
   let live = null;
@@ -34,7 +35,11 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
     app = await openFolder(join(scratch.folder, release));
     api = app.api;
     const catalogs = await api.catalogs.list();
-    expect(catalogs.map(({ name, kind }) => `${name} ${kind}`)).toEqual(['Live datahub', 'Shop export']);
+    expect(catalogs.map(({ name, kind }) => `${name} ${kind}`)).toEqual([
+      'Live datahub',
+      'Shop export',
+      ...(hasProject ? ['Project export'] : []),
+    ]);
     [live, catalogId] = [{ catalogId: catalogs[0].id }, catalogs[1].id];
   });
   afterAll(async () => {
@@ -95,6 +100,15 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
     await rescan(api, catalogId);
     expect(await shelves(catalogId)).toEqual(expect.arrayContaining(before));
   });
+
+  if (hasProject)
+    test("keeps a dbt project's sites, and a corrected class", async () => {
+      const project = { catalogId: (await api.catalogs.list())[2].id };
+      expect((await api.policy.get(project)).policy.pii.classes).toMatchObject([{ column: 'status' }]);
+      const asset = urn('dbt:db.prod.orders');
+      const id = await api.reviews.save({ ...project, asset, column: 'id', change: { kind: 'drop' } });
+      expect(JSON.stringify(await api.reviews.get({ ...project, id }))).toContain('unique_test');
+    });
 
   test('is on the Postgres that this release says it has', async () => {
     const [{ server_version }] = await app.services.db.$queryRaw`SHOW server_version`;
