@@ -11,8 +11,11 @@ export function utilityOf(loss: number, fullLoss: number): number {
   return fullLoss === 0 ? 1 : 1 - loss / fullLoss;
 }
 
+/** Summed from the smallest count up. A database returns groups in any order, which would change the last digit. */
 function weightedLog(counts: Iterable<number>): number {
-  let sum = 0;
-  for (const count of counts) if (count > 1) sum += count * Math.log2(count);
-  return sum;
+  const times = new Map<number, number>();
+  for (const count of counts) if (count > 1) times.set(count, (times.get(count) ?? 0) + 1);
+  return [...times]
+    .sort(([a], [b]) => a - b)
+    .reduce((sum, [count, often]) => sum + often * count * Math.log2(count), 0);
 }
