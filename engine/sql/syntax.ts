@@ -1,7 +1,7 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
 /** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 9;
+export const SYNTAX_VERSION = 10;
 
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];

@@ -77,6 +77,8 @@ testDialect('clickhouse', {
     ['INSERT INTO v (x, y) SETTINGS async_insert = 1 SELECT a, b FROM t', 'id; x = t.a; y = t.b'],
   ],
   blindSpots: [
+    ['view', "SELECT a FROM t SETTINGS additional_result_filter = 'a > 1'", 'a filter in SETTINGS'],
+    ['view', "SELECT a FROM t SETTINGS additional_table_filters = {'t': 'b > 1'}", 'a filter in SETTINGS'],
     ['view', "SELECT joinGet('s.u', 'c', id) x, dictGet(concat('s', '.u'), 'c', id) y FROM t", 'dictget()'],
   ],
 });

@@ -9,6 +9,7 @@ import {
   type Select,
   select,
   subquery,
+  unreadable,
 } from '../syntax';
 import {
   type Fields,
@@ -27,6 +28,9 @@ import { readJoins } from './read-from';
 import { readPatternName } from './read-star';
 
 export const ORDER_CLAUSES = 'order_by distribute_by cluster_by sort_by limit offset';
+/** These settings of ClickHouse hold a condition in a string. */
+const FILTER_SETTING = /additional_(table_filters|result_filter)/i;
+
 const SELECT_CLAUSES = wordSet(`
   expressions from joins lateral_views prewhere where_clause group_by having qualify ${ORDER_CLAUSES} limit_by fetch distinct
   distinct_on top with sample settings format windows hint connect locks for_xml for_json kind operation_modifiers
@@ -69,6 +73,9 @@ export function readSelect(fields: Fields, outer: Reader): Select {
     ...readClause('sample', fields.sample, reader),
     ...readClause('totals', grouping.totals, reader),
     ...unknownClauses(fields, SELECT_CLAUSES),
+    ...(settings && FILTER_SETTING.test(JSON.stringify(settings))
+      ? [unreadable('a filter in SETTINGS')]
+      : []),
   ];
   return select({
     ...order,
