@@ -1,9 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { createScratch } from '../scratch';
+import { runLinter } from './linter';
 
 const action = parse(readFileSync('action.yml', 'utf8'));
 const docs = readFileSync('docs/ci.md', 'utf8');
@@ -29,10 +30,9 @@ test("actionlint passes the documented workflow and the Action's steps", () => {
     stringify({ on: { workflow_call: { inputs } }, jobs: { gate } }, { lineWidth: 0 }),
   );
 
-  const { error, status, stdout, stderr } = spawnSync(process.env.ACTIONLINT || 'actionlint', {
-    cwd: scratch.folder,
-    encoding: 'utf8',
-  });
-  expect(error, 'Install actionlint, or name it in ACTIONLINT.').toBeUndefined();
-  expect([status, stdout + stderr]).toEqual([0, '']);
+  expect(runLinter('actionlint', [], { cwd: scratch.folder })).toBe('');
+});
+
+test("actionlint passes this repository's own workflow", () => {
+  expect(runLinter('actionlint', ['.github/workflows/ci.yml'])).toBe('');
 });
