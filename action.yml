@@ -81,4 +81,4 @@ runs:
         GATE_PULL_REQUEST: ${{ github.event.pull_request.number }}
       run: |
         "$GITHUB_ACTION_PATH/node_modules/.bin/tsx" --tsconfig "$GITHUB_ACTION_PATH/tsconfig.json" \
-          "$GITHUB_ACTION_PATH/server/github/action.ts"
+          "$GITHUB_ACTION_PATH/server/cli/github-action/action.ts"

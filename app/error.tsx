@@ -1,3 +1,3 @@
 'use client';
 
-export { CrashPage as default } from '@/components/shell/fallback-pages';
+export { CrashPage as default } from '@/components/shared/fallback-pages';

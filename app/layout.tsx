@@ -1,7 +1,7 @@
 import type { Metadata } from 'next';
 import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
-import { Shell } from '@/components/shell/shell';
+import { Shell } from '@/components/pages/shell';
 import './globals.css';
 
 export const metadata: Metadata = { title: { default: 'Lineament', template: '%s · Lineament' } };

@@ -1,1 +1,1 @@
-export { NotFoundPage as default } from '@/components/shell/fallback-pages';
+export { NotFoundPage as default } from '@/components/shared/fallback-pages';

@@ -1,1 +1,1 @@
-export { HomePage as default } from '@/components/shell/home-page';
+export { HomePage as default } from '@/components/pages/home-page';

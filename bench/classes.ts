@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyRecord } from '@/engine/aspects/records';
-import { AspectStore } from '@/engine/aspects/store';
+import { groupBy } from '@/engine/base/collections';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import { AspectStore } from '@/engine/catalog/aspects/store';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { registerOf } from '@/engine/privacy/register';
-import { groupBy } from '@/engine/util/collections';
 
 /** Names, contact details, birth dates, IDs and bank details. */
 const CORE =

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createTRPCClient, httpLink, type TRPCClient } from '@trpc/client';
-import type { AppRouter } from '@/server/trpc/app-router';
+import type { AppRouter } from '@/server/api/trpc/app-router';
 
 export type Api = TRPCClient<AppRouter>;
 

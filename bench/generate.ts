@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { entityTypeOf, fieldUrn } from '@/engine/aspects/urn';
+import { entityTypeOf, fieldUrn } from '@/engine/catalog/aspects/urn';
 
 export const COLUMNS_PER_DATASET = 20;
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { formatNumber } from '@/engine/util/prose';
+import { formatNumber } from '@/engine/base/prose';
 import { COLUMNS_PER_DATASET, generateExport } from './generate';
 import { type Contender, compare, node } from './measure';
 

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
+import { formatNumber } from '@/engine/base/prose';
 import { reviewChange } from '@/engine/change/review-change';
 import { parsePolicy } from '@/engine/policy/policy';
-import { formatNumber } from '@/engine/util/prose';
 import { openSources } from '@/server/sources/open-sources';
 import { readSources } from '@/server/sources/read-sources';
-import { assembleCatalog } from '@/server/sql/assemble-catalog';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 import { generateExport } from './generate';
 
 const QUERIES = 500;

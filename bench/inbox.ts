@@ -1,8 +1,8 @@
 import { openAsBlob } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { unique } from '@/engine/util/collections';
-import { formatNumber } from '@/engine/util/prose';
+import { unique } from '@/engine/base/collections';
+import { formatNumber } from '@/engine/base/prose';
 import { createDatabase } from '@/scripts/create-database';
 import { withConsole } from '@/scripts/with-console';
 import {

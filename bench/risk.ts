@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatNumber } from '@/engine/util/prose';
+import { formatNumber } from '@/engine/base/prose';
 import { bundleWithDuckDb } from '@/scripts/build-worker';
 import { withConsole } from '@/scripts/with-console';
 import { type Births, generatePeople } from './people';

@@ -1,7 +1,7 @@
 import { constants } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatNumber } from '@/engine/util/prose';
+import { formatNumber } from '@/engine/base/prose';
 import { COLUMNS_PER_DATASET, DATASETS_PER_MODEL, generateExport } from './generate';
 import { compare, node } from './measure';
 

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { profileColumns } from '@/engine/measure/columns/profile';
-import { collapse, type Population } from '@/engine/measure/count/population';
-import { parseHierarchy } from '@/engine/measure/ladders/hierarchy';
-import { type Laddered, readLadders } from '@/engine/measure/mitigate';
-import { assess } from '@/engine/measure/search/assess';
-import { Lattice } from '@/engine/measure/search/lattice';
-import { findTradeOffs, type Problem, rungsAt } from '@/engine/measure/search/trade-offs';
-import { Table } from '@/engine/measure/table/table';
+import { formatNumber } from '@/engine/base/prose';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { formatNumber } from '@/engine/util/prose';
+import { profileColumns } from '@/engine/risk/columns/profile';
+import { collapse, type Population } from '@/engine/risk/count/population';
+import { parseHierarchy } from '@/engine/risk/ladders/hierarchy';
+import { type Laddered, readLadders } from '@/engine/risk/mitigate';
+import { assess } from '@/engine/risk/search/assess';
+import { Lattice } from '@/engine/risk/search/lattice';
+import { findTradeOffs, type Problem, rungsAt } from '@/engine/risk/search/trade-offs';
+import { Table } from '@/engine/risk/table/table';
 import { withSource } from '@/server/measure/with-source';
 import { type Measurement, summarise } from './measure';
 

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
-import { fieldUrn } from '@/engine/aspects/urn';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { findChromium } from '@/scripts/find-chromium';
 import { withConsole } from '@/scripts/with-console';
 import { describeLatency, importExport, latencyOf, recordsOf, timed } from './console-client';

@@ -1,4 +1,4 @@
-import { entityTypeOf, fieldUrn, idOf } from '@/engine/aspects/urn';
+import { entityTypeOf, fieldUrn, idOf } from '@/engine/catalog/aspects/urn';
 
 export const VARIANTS = ['healthy', 'faulty'] as const;
 export type Variant = (typeof VARIANTS)[number];

@@ -1,6 +1,6 @@
+import { compareText, unique } from '@/engine/base/collections';
 import { inBuildOrder } from '@/engine/catalog/build-order';
-import type { DbtNode } from '@/engine/dbt/artifacts';
-import { compareText, unique } from '@/engine/util/collections';
+import type { DbtNode } from '@/engine/catalog/dbt/artifacts';
 
 const HEADER = `-- Builds the demo's warehouse. Run it in a DuckDB database whose file is harbourlight.duckdb.
 -- Written by \`npm run demo\` from the dbt project in this folder.`;

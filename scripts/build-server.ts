@@ -5,7 +5,7 @@ import { buildIfStale } from './build-if-stale';
 import { run } from './run';
 
 export async function buildServer(): Promise<void> {
-  await buildIfStale('server/db/generated', ['prisma/schema.prisma', 'package-lock.json'], () =>
+  await buildIfStale('server/platform/db/generated', ['prisma/schema.prisma', 'package-lock.json'], () =>
     // Generating needs no schema engine, but Prisma downloads one unless this names an existing file.
     run('prisma generate', { PRISMA_SCHEMA_ENGINE_BINARY: process.execPath }),
   );
@@ -18,10 +18,10 @@ async function bundle(): Promise<void> {
   await build({
     entryPoints: {
       cli: 'server/cli/main.ts',
-      'database-worker': 'server/db/database-worker.ts',
-      'graph-worker': 'server/graph/graph-worker.ts',
-      'scan-worker': 'server/scans/scan-worker.ts',
-      'sql-worker': 'server/sql/sql-worker.ts',
+      'database-worker': 'server/platform/db/database-worker.ts',
+      'graph-worker': 'server/core/graph/graph-worker.ts',
+      'scan-worker': 'server/core/scans/scan-worker.ts',
+      'sql-worker': 'server/sources/sql/sql-worker.ts',
     },
     outdir: 'dist',
     bundle: true,

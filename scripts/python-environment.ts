@@ -3,8 +3,8 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { LineamentError } from '@/engine/errors';
-import { lockFolder } from '@/server/db/folder-lock';
+import { LineamentError } from '@/engine/base/errors';
+import { lockFolder } from '@/server/platform/db/folder-lock';
 import { buildIfStale } from './build-if-stale';
 
 const RETRY_MS = 250;

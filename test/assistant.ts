@@ -1,7 +1,7 @@
 import { findingTask } from '@/engine/assistant/briefs';
-import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { createAtlas } from '@/engine/views/atlas';
+import { createAtlas } from '@/engine/reports/views/view-context';
+import { scan } from '@/engine/scan/scan';
 import { catalogOf } from './records';
 
 export const atlasOf = (records, policy = DEFAULT_POLICY) => createAtlas(catalogOf(records), policy);

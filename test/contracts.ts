@@ -1,6 +1,6 @@
-import { applyDbtContract } from '@/engine/contracts/dbt-assertion';
+import { applyDbtContract } from '@/engine/catalog/contracts/dbt-assertion';
+import { assertionInfoOf, ownAssertionUrn } from '@/engine/catalog/contracts/own-assertion';
 import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
-import { assertionInfoOf, ownAssertionUrn } from '@/engine/contracts/own-assertion';
 import { aspects, storeOf, urn } from './records';
 import { catalogWithSql } from './sql';
 

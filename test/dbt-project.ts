@@ -1,12 +1,12 @@
 // A dbt project in memory, compiled by a few substitutions. What needs real Jinja gives its own compiled SQL.
 import { parse } from '@polyglot-sql/sdk';
-import { applyRecord } from '@/engine/aspects/records';
-import { AspectStore } from '@/engine/aspects/store';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import { AspectStore } from '@/engine/catalog/aspects/store';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
+import { applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
 import { findScripts } from '@/engine/catalog/sql-scripts';
 import { reviewChange } from '@/engine/change/review-change';
-import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
-import { planFix } from '@/engine/fix/plan-fix';
+import { planFix } from '@/engine/dbt-fix/plan-fix';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { parseSql } from '@/engine/sql/parse/parse-sql';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { scan } from '@/engine/findings/scan';
 import { parsePolicy } from '@/engine/policy/policy';
+import { scan } from '@/engine/scan/scan';
 import { short, urn } from './records';
 import { catalogWithSql } from './sql';
 

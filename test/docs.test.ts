@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { isRecord } from '@/engine/base/collections';
 import { DETECTORS } from '@/engine/detectors';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { isRecord } from '@/engine/util/collections';
 import { createProgram } from '@/server/cli/program';
 
 const manual = readdirSync('docs')

@@ -8,7 +8,7 @@ import pg from 'pg';
 import { vi } from 'vitest';
 import { createDatabase } from '@/scripts/create-database';
 import { pythonEnvironment } from '@/scripts/python-environment';
-import { EmbeddedPostgres } from '@/server/db/embedded';
+import { EmbeddedPostgres } from '@/server/platform/db/embedded';
 import { inDuckDb } from './warehouse';
 
 /** A port that was ours a moment ago, so that nothing answers there. */

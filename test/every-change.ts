@@ -1,4 +1,4 @@
-import { fieldUrn } from '@/engine/aspects/urn';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { POLICY_URN, policyProperties } from '@/engine/policy/stored-policy';
 import { isReversible, reversed } from '@/engine/writeback/change';

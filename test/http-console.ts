@@ -1,6 +1,6 @@
+import { createRequestHandler } from '@/server/api/http/handle-request';
 import { openGate } from '@/server/auth/gate';
 import { signInSettingsIn } from '@/server/auth/settings';
-import { createRequestHandler } from '@/server/http/handle-request';
 import { listenOnLoopback, visitorOf } from './team';
 
 /**

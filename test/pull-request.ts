@@ -1,7 +1,7 @@
+import { applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
 import { MANIFEST_LOCATOR } from '@/engine/change/locator';
-import { applyArtifacts } from '@/engine/dbt/apply-artifacts';
-import { checkBuilds } from '@/engine/gate/check';
-import { alignHead, buildOf } from '@/engine/gate/prepare-builds';
+import { checkBuilds } from '@/engine/check/check';
+import { alignHead, buildOf } from '@/engine/check/prepare-builds';
 import { parsePolicy } from '@/engine/policy/policy';
 import { artifactsOf } from './dbt';
 import { storeOf } from './records';

@@ -1,8 +1,8 @@
 // A shorthand for DataHub's export records. `postgres:shop.orders` is a dataset, on Snowflake unless it
 // says otherwise, and `shop.orders/total` is one of its columns.
-import { applyRecord } from '@/engine/aspects/records';
-import { AspectStore } from '@/engine/aspects/store';
-import { factsOf, fieldUrn } from '@/engine/aspects/urn';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import { AspectStore } from '@/engine/catalog/aspects/store';
+import { factsOf, fieldUrn } from '@/engine/catalog/aspects/urn';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 
 export function urn(name) {

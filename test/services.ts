@@ -3,10 +3,10 @@ import pino from 'pino';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { createDatabase } from '@/scripts/create-database';
-import { LOCAL_USER } from '@/server/caller';
-import { receiveUpload } from '@/server/catalogs/receive-upload';
-import { startServices } from '@/server/services';
-import { appRouter } from '@/server/trpc/app-router';
+import { appRouter } from '@/server/api/trpc/app-router';
+import { LOCAL_USER } from '@/server/core/caller';
+import { receiveUpload } from '@/server/core/catalogs/receive-upload';
+import { startServices } from '@/server/jobs/start-services';
 import { eventually } from './eventually';
 import { createScratch } from './scratch';
 

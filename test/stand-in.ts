@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { buildSchema, GraphQLError, graphql } from 'graphql';
-import { applyPatch } from '@/engine/aspects/patch';
+import { applyPatch } from '@/engine/catalog/aspects/patch';
 import { createWrites, MUTATION_TYPES } from './stand-in-writes';
 
 export const TOKEN = 'eyJ.stand-in.token';

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { wasmDatabase } from '@/components/measure/worker/wasm-database';
-import { profileColumns } from '@/engine/measure/columns/profile';
-import { openSource } from '@/engine/measure/files/open';
-import { Table } from '@/engine/measure/table/table';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { profileColumns } from '@/engine/risk/columns/profile';
+import { openSource } from '@/engine/risk/files/open';
+import { Table } from '@/engine/risk/table/table';
 import { openLocalFile } from '@/server/measure/local-file';
 import { openNativeDatabase } from '@/server/measure/native-database';
 import { createScratch } from './scratch';

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { hashPassword } from 'better-auth/crypto';
-import { personActor } from '@/server/auth/actors';
 import { PASSWORD_PROVIDER } from '@/server/auth/members';
-import { createToken } from '@/server/tokens/manage-tokens';
+import { createToken } from '@/server/auth/tokens/manage-tokens';
+import { personActor } from '@/server/platform/actors';
 
 const hashes = {};
 

@@ -1,7 +1,7 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parsePolicy } from '@/engine/policy/policy';
-import { describeTable } from '@/engine/warehouse/describe-table';
-import { subjectOf } from '@/engine/warehouse/question';
+import { describeTable } from '@/engine/risk/warehouse/describe-table';
+import { subjectOf } from '@/engine/risk/warehouse/question';
 import { catalogOf, table, urn } from './records';
 
 /** Runs statements in a DuckDB file, and returns the last one's rows. */

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from 'vitest';
-import { applyPatch } from '@/engine/aspects/patch';
+import { applyPatch } from '@/engine/catalog/aspects/patch';
 import { eventually } from './eventually';
 import { startStandIn, TOKEN } from './stand-in';
 

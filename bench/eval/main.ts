@@ -4,11 +4,11 @@ import { Command, Option } from 'commander';
 import { findingTask } from '@/engine/assistant/briefs';
 import { lookUp } from '@/engine/assistant/look-up';
 import { noteOn } from '@/engine/assistant/receipt';
-import { LineamentError } from '@/engine/errors';
-import { countBySeverity } from '@/engine/findings/severity';
+import { LineamentError } from '@/engine/base/errors';
+import { countBySeverity } from '@/engine/base/severity';
 import { consult } from '@/server/assistant/consult';
-import { assistantIn } from '@/server/assistant/environment';
 import { warn } from '@/server/cli/terminal';
+import { assistantIn } from '@/server/platform/assistant-environment';
 import { type Score, scoreOf, type Trial } from './score';
 import { seededFindings } from './seeded-findings';
 

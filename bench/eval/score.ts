@@ -2,7 +2,7 @@ import { ANSWERS, parseReply } from '@/engine/assistant/answers';
 import { inventedIn } from '@/engine/assistant/identifiers';
 import type { Receipt } from '@/engine/assistant/receipt';
 import type { Task } from '@/engine/assistant/task';
-import { weightOf } from '@/engine/findings/severity';
+import { weightOf } from '@/engine/base/severity';
 
 export interface Trial {
   task: Task;

@@ -1,6 +1,6 @@
-import { applyRecord } from '@/engine/aspects/records';
-import { AspectStore } from '@/engine/aspects/store';
-import { fieldUrn } from '@/engine/aspects/urn';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import { AspectStore } from '@/engine/catalog/aspects/store';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import type { Catalog } from '@/engine/catalog/types';
 

@@ -1,7 +1,7 @@
 import type { Finding } from '@/engine/findings/finding';
-import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { type Atlas, createAtlas } from '@/engine/views/atlas';
+import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import { scan } from '@/engine/scan/scan';
 import { catalogOf, type SeededTable, TAKEN_AT } from './seeded-catalogs';
 
 interface Setting {

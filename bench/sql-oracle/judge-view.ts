@@ -1,6 +1,6 @@
 import { parse } from '@polyglot-sql/sdk';
-import { applyRecord } from '@/engine/aspects/records';
-import { AspectStore } from '@/engine/aspects/store';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import { AspectStore } from '@/engine/catalog/aspects/store';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { assetOf } from '@/engine/catalog/place';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';

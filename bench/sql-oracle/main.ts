@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { groupBy, uniqueBy } from '@/engine/util/collections';
+import { groupBy, uniqueBy } from '@/engine/base/collections';
 import { describeTrial, isFalseBreak, isMissed, type Judged, runOracle } from './run-oracle';
 
 const { values } = parseArgs({

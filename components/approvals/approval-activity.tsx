@@ -1,10 +1,10 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import { CheckCheck, Stamp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { PageBody } from '@/components/shell/page';
-import { EmptyState, Loaded, ShowMore } from '@/components/ui/states';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBody } from '@/components/shared/page';
+import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
 import { ApprovalRow } from './approval-row';
 
 export function ApprovalActivity({ onlyFailed }: { onlyFailed: boolean }): ReactNode {

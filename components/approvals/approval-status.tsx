@@ -8,9 +8,9 @@ import {
   Undo2,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Chip, type Tone } from '@/components/ui/chip';
-import { count, formatNumber } from '@/engine/util/prose';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
+import { count, formatNumber } from '@/engine/base/prose';
 import type { ApprovalView } from '@/server/writeback/list-approvals';
 import { useWriteProgress } from './use-write-progress';
 

@@ -1,9 +1,9 @@
 import { Ban, Check, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Button, IconButton } from '@/components/ui/button';
-import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { ScrollBox } from '@/components/ui/scroll-box';
-import { count, formatNumber } from '@/engine/util/prose';
+import { Button, IconButton } from '@/components/shared/ui/button';
+import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
+import { ScrollBox } from '@/components/shared/ui/scroll-box';
+import { count, formatNumber } from '@/engine/base/prose';
 import { StandingChip } from './approval-status';
 
 export interface ReportLine {

@@ -1,19 +1,19 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, FolderGit2, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { explainError, useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { FileDiffView } from '@/components/fix/file-diff';
-import { LeftoverList } from '@/components/fix/leftover-list';
-import { ProjectDialog } from '@/components/fix/project-dialog';
-import { Button } from '@/components/ui/button';
-import { Dialog } from '@/components/ui/dialog';
-import { downloadFile } from '@/components/ui/download';
-import { Notice } from '@/components/ui/notice';
-import { Capped } from '@/components/ui/section';
-import { Loaded } from '@/components/ui/states';
-import { count } from '@/engine/util/prose';
+import { LeftoverList } from '@/components/catalogs/dbt-project/leftover-list';
+import { ProjectDialog } from '@/components/catalogs/dbt-project/project-dialog';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { explainError, useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { Dialog } from '@/components/shared/ui/dialog';
+import { downloadFile } from '@/components/shared/ui/download';
+import { FileDiffView } from '@/components/shared/ui/file-diff';
+import { Notice } from '@/components/shared/ui/notice';
+import { Capped } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
+import { count } from '@/engine/base/prose';
 import type { LabelPatch } from '@/server/fix/label-patch';
 
 export function LabelPatchDialog({ onClose }: { onClose(): void }): ReactNode {

@@ -2,14 +2,14 @@ import clsx from 'clsx';
 import { ArrowUpRight } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { SeverityChip } from '@/components/findings/severity-chip';
-import { countChanges, type Draft } from '@/components/proposals/draft';
-import { ApproveButton, TrackRecordNote } from '@/components/proposals/proposal-controls';
-import { ProposalDetails } from '@/components/proposals/proposal-details';
-import { buttonClass } from '@/components/ui/button';
-import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { Notice } from '@/components/ui/notice';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { SeverityChip } from '@/components/shared/severity-chip';
+import { buttonClass } from '@/components/shared/ui/button';
+import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
+import { Notice } from '@/components/shared/ui/notice';
+import { countChanges, type Draft } from './proposals/draft';
+import { ApproveButton, TrackRecordNote } from './proposals/proposal-controls';
+import { ProposalDetails } from './proposals/proposal-details';
 import type { QueueItem } from './use-queue';
 
 interface QueueRowProps {

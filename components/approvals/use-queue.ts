@@ -1,10 +1,10 @@
 import { keepPreviousData, type UseQueryResult, useQueries, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { type Draft, UNTOUCHED } from '@/components/proposals/draft';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import type { Queue } from '@/server/writeback/queue';
+import { type Draft, UNTOUCHED } from './proposals/draft';
 
 export interface QueueItem {
   preview: ProposalPreview;

@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
-import { readAgain } from '@/components/api/read-again';
-import { useTRPC } from '@/components/api/trpc';
+import { readAgain } from '@/components/shared/api/read-again';
+import { useTRPC } from '@/components/shared/api/trpc';
 import type { WriteProgress } from '@/server/writeback/progress';
 
 const POLL_MS = { busy: 500, idle: 20_000 };

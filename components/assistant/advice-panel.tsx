@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { api, useTRPC } from '@/components/api/trpc';
-import { Notice } from '@/components/ui/notice';
+import { api, useTRPC } from '@/components/shared/api/trpc';
+import { Notice } from '@/components/shared/ui/notice';
 import type { Advice, Topic } from '@/server/assistant/advice';
 import { AskButton } from './ask-button';
 import { ModelWritten } from './model-written';

@@ -1,6 +1,6 @@
 import { LoaderCircle, Sparkles } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
+import { Button } from '@/components/shared/ui/button';
 import type { Asking } from './use-asking';
 
 interface AskButtonProps extends Pick<ComponentProps<typeof Button>, 'look' | 'children'> {

@@ -2,8 +2,8 @@
 
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
-import { Segmented } from '@/components/ui/segmented';
+import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { Segmented } from '@/components/shared/ui/segmented';
 import { ModelSetup } from './model-setup';
 import { Nominations } from './nominations';
 import { ReceiptList } from './receipt-list';

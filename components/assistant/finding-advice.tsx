@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
+import { useCatalog } from '@/components/shared/catalog-context';
 import { AdvicePanel, useAdviser } from './advice-panel';
 
 export function FindingAdvice({ findingId }: { findingId: string }): ReactNode {

@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { explainError, useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Button } from '@/components/ui/button';
-import { Field } from '@/components/ui/field';
-import { Notice } from '@/components/ui/notice';
-import { Segmented } from '@/components/ui/segmented';
-import { useNotify } from '@/components/ui/toast';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { explainError, useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { Field } from '@/components/shared/ui/field';
+import { Notice } from '@/components/shared/ui/notice';
+import { Segmented } from '@/components/shared/ui/segmented';
+import { useNotify } from '@/components/shared/ui/toast';
 import { DEFAULT_TIMEOUT_SECONDS, PROVIDER_NAMES, PROVIDERS } from '@/engine/assistant/model-settings';
 import type { ModelView } from '@/server/assistant/stored-model';
 

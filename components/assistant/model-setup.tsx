@@ -1,9 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Facts, Section } from '@/components/ui/section';
-import { Loaded } from '@/components/ui/states';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Facts, Section } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
 import { isOnThisMachine } from '@/engine/assistant/model-settings';
 import type { ModelView } from '@/server/assistant/stored-model';
 import { Lede } from './lede';

@@ -1,9 +1,9 @@
 import { ArrowRight, Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SeverityChip } from '@/components/findings/severity-chip';
-import { Chip } from '@/components/ui/chip';
-import { Facts } from '@/components/ui/section';
-import { TimeAgo } from '@/components/ui/time';
+import { SeverityChip } from '@/components/shared/severity-chip';
+import { Chip } from '@/components/shared/ui/chip';
+import { Facts } from '@/components/shared/ui/section';
+import { TimeAgo } from '@/components/shared/ui/time';
 import { describeCost, type Explanation, type Result, type Triage } from '@/engine/assistant/receipt';
 import type { ReceiptView } from '@/server/assistant/stored-receipts';
 

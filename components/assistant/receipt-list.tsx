@@ -1,11 +1,11 @@
 import { ReceiptText } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { BOX_CLASS } from '@/components/ui/section';
-import { Segmented } from '@/components/ui/segmented';
-import { EmptyState, Loaded, ShowMore } from '@/components/ui/states';
+import { BOX_CLASS } from '@/components/shared/ui/section';
+import { Segmented } from '@/components/shared/ui/segmented';
+import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
 import { OUTCOMES } from '@/engine/assistant/receipt';
-import { count, formatNumber } from '@/engine/util/prose';
+import { count, formatNumber } from '@/engine/base/prose';
 import { Lede } from './lede';
 import { OUTCOME_LOOKS, ReceiptRow } from './receipt-row';
 import { useReceipts } from './use-receipts';

@@ -1,15 +1,15 @@
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Chip, type Tone } from '@/components/ui/chip';
-import { CodeBlock } from '@/components/ui/code-block';
-import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { Facts } from '@/components/ui/section';
-import { formatTime } from '@/components/ui/time';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
+import { CodeBlock } from '@/components/shared/ui/code-block';
+import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
+import { Facts } from '@/components/shared/ui/section';
+import { formatTime } from '@/components/shared/ui/time';
 import { parseReply } from '@/engine/assistant/answers';
 import { describeCost, noteOn, type Receipt } from '@/engine/assistant/receipt';
 import { isFindingSubject } from '@/engine/assistant/task';
-import { capitalize, count } from '@/engine/util/prose';
+import { capitalize, count } from '@/engine/base/prose';
 import type { ReceiptView } from '@/server/assistant/stored-receipts';
 import { ModelWritten } from './model-written';
 

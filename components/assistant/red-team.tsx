@@ -1,16 +1,16 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, LoaderCircle, Swords, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { Button } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
-import { CodeBlock } from '@/components/ui/code-block';
-import { DisclosureButton } from '@/components/ui/disclosure-button';
-import { BOX_CLASS, Facts, Section } from '@/components/ui/section';
-import { EmptyState, Loaded } from '@/components/ui/states';
-import { TimeAgo } from '@/components/ui/time';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { Button } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
+import { CodeBlock } from '@/components/shared/ui/code-block';
+import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
+import { BOX_CLASS, Facts, Section } from '@/components/shared/ui/section';
+import { EmptyState, Loaded } from '@/components/shared/ui/states';
+import { TimeAgo } from '@/components/shared/ui/time';
 import { type Attempt, describeRedTeam, LAYER_ORDER, LAYERS } from '@/engine/assistant/red-team-report';
-import { formatNumber } from '@/engine/util/prose';
+import { formatNumber } from '@/engine/base/prose';
 import { Lede } from './lede';
 
 export function RedTeam(): ReactNode {

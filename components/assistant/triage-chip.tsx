@@ -1,6 +1,6 @@
 import { Sparkles } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Chip } from '@/components/ui/chip';
+import { Chip } from '@/components/shared/ui/chip';
 import type { Triage } from '@/engine/assistant/receipt';
 
 /** Shown beside the detector's severity, and never in its place. */

@@ -1,11 +1,11 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { readAgain } from '@/components/api/read-again';
-import { api, useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { useNotify } from '@/components/ui/toast';
-import { useCancellable } from '@/components/warehouse/use-cancellable';
-import { count } from '@/engine/util/prose';
+import { readAgain } from '@/components/shared/api/read-again';
+import { api, useTRPC } from '@/components/shared/api/trpc';
+import { useCancellable } from '@/components/shared/api/use-cancellable';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { useNotify } from '@/components/shared/ui/toast';
+import { count } from '@/engine/base/prose';
 import { AskButton } from './ask-button';
 import { useModel } from './use-model';
 

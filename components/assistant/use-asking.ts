@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { explainError } from '@/components/api/trpc';
-import { useCancellable } from '@/components/warehouse/use-cancellable';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { explainError } from '@/components/shared/api/trpc';
+import { useCancellable } from '@/components/shared/api/use-cancellable';
 import { noteOn, type Receipt } from '@/engine/assistant/receipt';
 
 export interface Asking {

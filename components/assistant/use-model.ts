@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useTRPC } from '@/components/api/trpc';
+import { useTRPC } from '@/components/shared/api/trpc';
 import type { ModelView } from '@/server/assistant/stored-model';
 
 /** Null while none is set, or that is not known yet. */

@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
 import type { Receipt } from '@/engine/assistant/receipt';
 
 export function useReceipts(filter: { job?: Receipt['job']; outcome?: Receipt['outcome'] | null }) {

@@ -1,11 +1,11 @@
 import { FileJson, FileUp, FlaskConical, Plug, Settings2, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { routesOf } from '@/components/shell/routes';
-import { Button, IconButton } from '@/components/ui/button';
-import { TimeAgo } from '@/components/ui/time';
-import { count, listOf } from '@/engine/util/prose';
-import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { routesOf } from '@/components/shared/routes';
+import { Button, IconButton } from '@/components/shared/ui/button';
+import { TimeAgo } from '@/components/shared/ui/time';
+import { count, listOf } from '@/engine/base/prose';
+import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { ImportDialog } from './import-dialog';
 import { RescanButton, ScanStatus } from './scan-status';
 import { RemoveDialog, SettingsDialog } from './settings-dialog';

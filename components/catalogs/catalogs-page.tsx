@@ -3,12 +3,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { Needs } from '@/components/auth/needs';
-import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
-import { Button } from '@/components/ui/button';
-import { BOX_CLASS, Section } from '@/components/ui/section';
-import { Loaded } from '@/components/ui/states';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { Needs } from '@/components/shared/needs';
+import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { Button } from '@/components/shared/ui/button';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
 import { CatalogRow } from './catalog-row';
 import { ConnectDialog } from './connect-dialog';
 import { DropZone } from './drop-zone';

@@ -1,12 +1,12 @@
 import { useMutation } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { useTRPC } from '@/components/api/trpc';
-import { routesOf } from '@/components/shell/routes';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { routesOf } from '@/components/shared/routes';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
 import { DiagnosisList } from './diagnosis-list';
 
 export const WEB_ADDRESS_FIELD = {

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { capitalize } from '@/engine/util/prose';
+import { capitalize } from '@/engine/base/prose';
 import type { Diagnosis } from '@/server/sources/datahub/diagnose';
 
 const MARKS = {

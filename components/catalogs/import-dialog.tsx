@@ -1,15 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { api } from '@/components/api/trpc';
-import { routesOf } from '@/components/shell/routes';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { ProgressBar } from '@/components/ui/progress-bar';
-import { listOf } from '@/engine/util/prose';
-import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { api } from '@/components/shared/api/trpc';
+import { routesOf } from '@/components/shared/routes';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
+import { ProgressBar } from '@/components/shared/ui/progress-bar';
+import { listOf } from '@/engine/base/prose';
+import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { DropZone } from './drop-zone';
 import { uploadFiles } from './upload-files';
 

@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { WorkforceNotice } from '@/components/operations/workforce-notice';
-import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
-import { ProgressBar } from '@/components/ui/progress-bar';
-import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { Button } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
+import { ProgressBar } from '@/components/shared/ui/progress-bar';
+import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { isScanning } from './use-catalogs';
+import { WorkforceNotice } from './workers-notice';
 
 /** The progress of a running scan, or why the last one gave no result. Nothing after a good one. */
 export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {

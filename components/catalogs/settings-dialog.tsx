@@ -1,11 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { useTRPC } from '@/components/api/trpc';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
+import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { WEB_ADDRESS_FIELD } from './connect-dialog';
 
 interface CatalogDialogProps {

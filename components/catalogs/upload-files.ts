@@ -1,4 +1,4 @@
-import { NO_ANSWER } from '@/components/api/trpc';
+import { NO_ANSWER } from '@/components/shared/api/trpc';
 
 /** Sends the files to the console one by one, and returns their ids. */
 export async function uploadFiles(

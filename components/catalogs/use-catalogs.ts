@@ -1,9 +1,9 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useParams } from 'next/navigation';
 import { useEffect, useRef } from 'react';
-import { readAgain } from '@/components/api/read-again';
-import { useTRPC } from '@/components/api/trpc';
-import type { CatalogView } from '@/server/catalogs/list-catalogs';
+import { readAgain } from '@/components/shared/api/read-again';
+import { useTRPC } from '@/components/shared/api/trpc';
+import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 
 const LAST_CATALOG = 'lineament.catalog';
 const POLL_MS = { scanning: 400, idle: 30_000 };

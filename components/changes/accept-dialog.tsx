@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field } from '@/components/ui/field';
-import { DAY } from '@/components/ui/time';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
+import { DAY } from '@/components/shared/ui/time';
 import type { CoverageGap } from '@/engine/change/review';
 import { usePolicyEdit } from './use-policy-edit';
 

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import { AssetLink } from '@/components/assets/asset-link';
 import { EFFECT_LOOKS } from '@/components/graph/effect-looks';
-import { Chip } from '@/components/ui/chip';
-import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
-import { Table } from '@/components/ui/table';
+import { AssetLink } from '@/components/shared/asset-link';
+import { Chip } from '@/components/shared/ui/chip';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { Table } from '@/components/shared/ui/table';
+import { formatNumber } from '@/engine/base/prose';
 import { placeKey } from '@/engine/catalog/place';
+import { describeLocation, indexByUrn } from '@/engine/catalog/place-name';
 import type { Affected, ChangeReview } from '@/engine/change/review';
 import { EFFECT_TITLES, nounOfSite, telling } from '@/engine/change/wording';
-import { describeLocation, indexByUrn } from '@/engine/reports/place-name';
-import { formatNumber } from '@/engine/util/prose';
 
 export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
   const assets = indexByUrn(review.assets);

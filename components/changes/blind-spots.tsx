@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
-import { Capped } from '@/components/ui/section';
+import { Button } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
+import { Capped } from '@/components/shared/ui/section';
 import type { ChangeReview, CoverageGap } from '@/engine/change/review';
 import { AcceptDialog } from './accept-dialog';
 import { InventoryDialog } from './inventory-dialog';

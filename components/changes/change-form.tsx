@@ -1,11 +1,11 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { AssetLink } from '@/components/assets/asset-link';
-import { Button } from '@/components/ui/button';
-import { Picker } from '@/components/ui/picker';
-import { Segmented } from '@/components/ui/segmented';
-import type { AssetDetail } from '@/engine/views/asset-detail';
+import { AssetLink } from '@/components/shared/asset-link';
+import { Button } from '@/components/shared/ui/button';
+import { Picker } from '@/components/shared/ui/picker';
+import { Segmented } from '@/components/shared/ui/segmented';
+import type { AssetDetail } from '@/engine/reports/views/asset-detail';
 import { type ChangeKind, KINDS, WHAT_IF_PARAMETERS } from './what-if-parameters';
 
 /** The column and what is to happen to it, both kept in the address. */

@@ -2,9 +2,9 @@
 
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { PlaceSearch } from '@/components/lineage/place-search';
-import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PlaceSearch } from '@/components/shared/place-search';
 import { ReviewList } from './review-list';
 import { WhatIf } from './what-if';
 import { WHAT_IF_PARAMETERS } from './what-if-parameters';

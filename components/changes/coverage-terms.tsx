@@ -1,10 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { BOX_CLASS, Section } from '@/components/ui/section';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
+import { capitalize } from '@/engine/base/prose';
 import type { Coverage } from '@/engine/change/review';
 import { describeTerm, percentOf } from '@/engine/change/wording';
-import { capitalize } from '@/engine/util/prose';
 
 const ROW_CLASS = 'grid grid-cols-[0.75rem_2.5rem_minmax(0,1fr)] items-baseline gap-2 px-3 py-2';
 

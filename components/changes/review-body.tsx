@@ -1,16 +1,16 @@
 import type { ReactNode } from 'react';
 import { ExplainReview } from '@/components/assistant/explain-review';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { ContractPanel } from '@/components/contracts/contract-panel';
-import { FixPanel } from '@/components/fix/fix-panel';
 import { GraphPanel } from '@/components/graph/graph-panel';
-import { Section } from '@/components/ui/section';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Section } from '@/components/shared/ui/section';
 import type { Place } from '@/engine/catalog/place';
 import { percentOf } from '@/engine/change/wording';
-import type { ReviewView } from '@/engine/views/change-view';
+import type { ReviewView } from '@/engine/reports/views/change-view';
 import { AffectedTable } from './affected-table';
 import { BlindSpots } from './blind-spots';
+import { ContractPanel } from './contracts/contract-panel';
 import { CoverageTerms } from './coverage-terms';
+import { FixPanel } from './fix/fix-panel';
 import { VerdictChip } from './verdict-chip';
 import { WhomToTell } from './whom-to-tell';
 

@@ -1,11 +1,11 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { BOX_CLASS, Section } from '@/components/ui/section';
-import { Loaded, ShowMore } from '@/components/ui/states';
-import { TimeAgo } from '@/components/ui/time';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
+import { Loaded, ShowMore } from '@/components/shared/ui/states';
+import { TimeAgo } from '@/components/shared/ui/time';
 import { StatusChip } from './status-chip';
 import { VerdictChip } from './verdict-chip';
 

@@ -1,6 +1,6 @@
 import { CirclePause, CirclePlay } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Chip } from '@/components/ui/chip';
+import { Chip } from '@/components/shared/ui/chip';
 import type { ReviewEntry } from '@/server/reviews/saved-reviews';
 
 export function StatusChip({ status }: Pick<ReviewEntry, 'status'>): ReactNode {

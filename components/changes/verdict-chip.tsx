@@ -1,6 +1,6 @@
 import { CircleCheck, CircleHelp, type LucideIcon, OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Chip, type Tone } from '@/components/ui/chip';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
 import type { Verdict } from '@/engine/change/review';
 import { VERDICT_TITLES } from '@/engine/change/wording';
 

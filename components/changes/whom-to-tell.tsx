@@ -1,11 +1,11 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
-import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
-import { useCopy } from '@/components/ui/use-copy';
+import { Button } from '@/components/shared/ui/button';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { useCopy } from '@/components/shared/ui/use-copy';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import type { ChangeReview } from '@/engine/change/review';
 import { namesOfAssets } from '@/engine/change/wording';
-import { indexByUrn } from '@/engine/reports/place-name';
 
 export function WhomToTell({ review }: { review: ChangeReview }): ReactNode {
   const copy = useCopy();

@@ -1,14 +1,14 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { AssetLink } from '@/components/assets/asset-link';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Chip } from '@/components/ui/chip';
-import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
-import { Table } from '@/components/ui/table';
+import { AssetLink } from '@/components/shared/asset-link';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Chip } from '@/components/shared/ui/chip';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { Table } from '@/components/shared/ui/table';
+import { groupBy } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
-import { groupBy } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
 
 export function AffectedList({
   affected,

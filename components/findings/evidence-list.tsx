@@ -1,15 +1,15 @@
 import { CornerDownRight, Dot, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { describeLink } from '@/components/graph/describe-link';
-import { Button } from '@/components/ui/button';
-import { Quoted } from '@/components/ui/quoted';
-import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { Button } from '@/components/shared/ui/button';
+import { Quoted } from '@/components/shared/ui/quoted';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { count } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { hopKey, type Place, placeKey } from '@/engine/catalog/place';
+import { placeName } from '@/engine/catalog/place-name';
 import type { Evidence } from '@/engine/findings/finding';
-import { placeName } from '@/engine/reports/place-name';
-import { count } from '@/engine/util/prose';
-import type { Link } from '@/engine/views/graph-view';
+import type { Link } from '@/engine/reports/views/graph-view';
 
 type Assets = ReadonlyMap<string, AssetSummary>;
 

@@ -1,10 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { BOX_CLASS } from '@/components/ui/section';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { BOX_CLASS } from '@/components/shared/ui/section';
 import { describeRank } from '@/engine/findings/rank';
-import type { FindingItem } from '@/server/findings/list-findings';
-import { SeverityChip, ShelfChip } from './severity-chip';
+import type { FindingItem } from '@/server/core/findings/list-findings';
 
 type Linked = Pick<FindingItem, 'id' | 'severity' | 'title'> & Partial<Pick<FindingItem, 'shelf' | 'rank'>>;
 

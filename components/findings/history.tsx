@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Section } from '@/components/ui/section';
-import { TimeAgo } from '@/components/ui/time';
-import type { HistoryEntry } from '@/server/findings/get-finding';
+import { Section } from '@/components/shared/ui/section';
+import { TimeAgo } from '@/components/shared/ui/time';
+import type { HistoryEntry } from '@/server/core/findings/get-finding';
 
 const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
   opened: () => 'First found',

@@ -1,13 +1,13 @@
 import { useRouter } from 'next/navigation';
 import { parseAsBoolean, parseAsInteger, useQueryStates } from 'nuqs';
 import { type ReactNode, useMemo } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
 import { GraphPanel } from '@/components/graph/graph-panel';
 import { keepOnly, lightOnly } from '@/components/graph/narrow-view';
-import { Button } from '@/components/ui/button';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { count } from '@/engine/base/prose';
 import type { Finding } from '@/engine/findings/finding';
-import { count } from '@/engine/util/prose';
-import type { GraphView } from '@/engine/views/graph-view';
+import type { GraphView } from '@/engine/reports/views/graph-view';
 
 export const PROOF_PARAMETERS = { path: parseAsInteger, all: parseAsBoolean.withDefault(false) };
 

@@ -1,14 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import { Archive, BellOff, RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useMay } from '@/components/auth/use-session';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Button } from '@/components/ui/button';
-import { useNotify } from '@/components/ui/toast';
-import { useShortcut } from '@/components/ui/use-shortcut';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { useNotify } from '@/components/shared/ui/toast';
+import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { useMay } from '@/components/shared/use-session';
+import { count } from '@/engine/base/prose';
 import type { Shelf } from '@/engine/findings/inbox';
-import { count } from '@/engine/util/prose';
 import { DismissDialog } from './dismiss-dialog';
 
 interface Target {

@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { ShieldCheck, ShieldOff, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TONES } from '@/components/ui/chip';
+import { TONES } from '@/components/shared/ui/chip';
 import { placeKey } from '@/engine/catalog/place';
-import type { Row } from '@/engine/views/graph-view';
+import type { Row } from '@/engine/reports/views/graph-view';
 import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
 import { CARD } from './geometry';
 import { useGraph } from './graph-context';

@@ -1,6 +1,6 @@
 import { Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Card } from '@/engine/views/graph-view';
+import type { Card } from '@/engine/reports/views/graph-view';
 
 /** A platform that may hold consumers, and that the catalog cannot see into. */
 export function DarkCard({ card }: { card: Card }): ReactNode {

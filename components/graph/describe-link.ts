@@ -1,6 +1,6 @@
+import { truncate } from '@/engine/base/prose';
 import { BRIDGE_CONFIDENCE } from '@/engine/catalog/feature-bridge';
-import { truncate } from '@/engine/util/prose';
-import type { Link } from '@/engine/views/graph-view';
+import type { Link } from '@/engine/reports/views/graph-view';
 
 export const ORIGIN_NAMES: Record<Link['origin'], string> = {
   catalog: 'Stated by the catalog',

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { CircleHelp, EyeOff, type LucideIcon, OctagonX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { TONES, type Tone } from '@/components/ui/chip';
+import { TONES, type Tone } from '@/components/shared/ui/chip';
 import type { Effect } from '@/engine/change/review';
 import { EFFECT_TITLES } from '@/engine/change/wording';
 

@@ -1,5 +1,5 @@
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { append } from '@/engine/util/collections';
+import { append } from '@/engine/base/collections';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { CardNodeType, FoldNodeType } from './card-node';
 import type { FoldedView } from './fold';
 import type { Layout } from './layout';

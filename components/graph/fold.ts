@@ -1,6 +1,6 @@
-import { append } from '@/engine/util/collections';
-import type { Card, GraphView, Link } from '@/engine/views/graph-view';
-import type { Direction } from '@/engine/views/lineage-view';
+import { append } from '@/engine/base/collections';
+import type { Card, GraphView, Link } from '@/engine/reports/views/graph-view';
+import type { Direction } from '@/engine/reports/views/lineage-view';
 
 /** Stands for the neighbours of a card that are not drawn. */
 export interface Fold {

@@ -1,4 +1,4 @@
-import type { Card } from '@/engine/views/graph-view';
+import type { Card } from '@/engine/reports/views/graph-view';
 
 export interface Point {
   x: number;

@@ -1,7 +1,7 @@
 import { createContext, useContext } from 'react';
 import type { Place } from '@/engine/catalog/place';
-import type { Direction } from '@/engine/views/lineage-view';
-import type { Badge } from '@/server/findings/list-findings';
+import type { Direction } from '@/engine/reports/views/lineage-view';
+import type { Badge } from '@/server/core/findings/list-findings';
 import type { Fold } from './fold';
 
 /** What the cards share. It is kept out of their data, so that a badge arriving never lays the graph out again. */

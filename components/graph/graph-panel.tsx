@@ -1,10 +1,10 @@
 import { Download } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
-import { downloadCsv } from '@/components/ui/download';
-import { Segmented } from '@/components/ui/segmented';
-import type { GraphView } from '@/engine/views/graph-view';
+import { Button } from '@/components/shared/ui/button';
+import { downloadCsv } from '@/components/shared/ui/download';
+import { Segmented } from '@/components/shared/ui/segmented';
+import type { GraphView } from '@/engine/reports/views/graph-view';
 import { GraphCanvas, type GraphCanvasProps } from './graph-canvas';
 import { LinkTable, linksCsv } from './link-table';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { plainLink } from '@/engine/views/graph-view';
+import { plainLink } from '@/engine/reports/views/graph-view';
 import { foldView } from './fold';
 import { frame, READABLE_ZOOM } from './framing';
 import { layOut } from './layout';

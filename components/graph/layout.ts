@@ -1,6 +1,6 @@
 import dagre, { type Graph } from '@dagrejs/dagre';
+import { groupBy } from '@/engine/base/collections';
 import type { Place } from '@/engine/catalog/place';
-import { groupBy } from '@/engine/util/collections';
 import { backwardCurve, forwardCurve, loopCurve } from './curves';
 import type { FoldedView } from './fold';
 import { type Box, CARD, FOLD_HEIGHT, heightOf, type Point, widthOf } from './geometry';

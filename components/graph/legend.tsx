@@ -1,6 +1,6 @@
 import { ShieldCheck, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Link } from '@/engine/views/graph-view';
+import type { Link } from '@/engine/reports/views/graph-view';
 import type { FoldedView } from './fold';
 import { LinkStroke } from './link-edge';
 

@@ -1,11 +1,11 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '@/components/ui/button';
-import { Facts } from '@/components/ui/section';
+import { IconButton } from '@/components/shared/ui/button';
+import { Facts } from '@/components/shared/ui/section';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { placeName } from '@/engine/catalog/place-name';
 import { EFFECT_TITLES } from '@/engine/change/wording';
-import { placeName } from '@/engine/reports/place-name';
-import type { Link } from '@/engine/views/graph-view';
+import type { Link } from '@/engine/reports/views/graph-view';
 import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
 
 export function LinkDetails({

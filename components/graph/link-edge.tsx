@@ -1,6 +1,6 @@
 import type { Edge, EdgeProps } from '@xyflow/react';
 import type { ReactNode } from 'react';
-import type { Link } from '@/engine/views/graph-view';
+import type { Link } from '@/engine/reports/views/graph-view';
 import type { Point } from './geometry';
 
 interface Stroke extends Pick<Link, 'kind' | 'state' | 'effect'> {

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
-import { AssetLink, whereabouts } from '@/components/assets/asset-link';
-import { Capped } from '@/components/ui/section';
-import { Table } from '@/components/ui/table';
+import { AssetLink, whereabouts } from '@/components/shared/asset-link';
+import { Capped } from '@/components/shared/ui/section';
+import { Table } from '@/components/shared/ui/table';
+import { truncate } from '@/engine/base/prose';
 import type { Place } from '@/engine/catalog/place';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import { toCsv } from '@/engine/reports/csv';
-import { indexByUrn } from '@/engine/reports/place-name';
-import { truncate } from '@/engine/util/prose';
-import type { GraphView } from '@/engine/views/graph-view';
+import type { GraphView } from '@/engine/reports/views/graph-view';
 import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
 
 /** The graph's table twin: every link, folded or not. */

@@ -1,5 +1,5 @@
 import { hopKey, hopsOf, type Place, placeKey } from '@/engine/catalog/place';
-import type { GraphView } from '@/engine/views/graph-view';
+import type { GraphView } from '@/engine/reports/views/graph-view';
 
 /** The same view, with one path lit and the rest dimmed. */
 export function lightOnly(view: GraphView, path: readonly Place[]): GraphView {

@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Capped } from '@/components/ui/section';
-import { Loaded } from '@/components/ui/states';
-import type { Card } from '@/engine/views/graph-view';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Capped } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
+import type { Card } from '@/engine/reports/views/graph-view';
 import { ColumnRow } from './column-row';
 
 const NEEDS_FILTER = 10;

@@ -12,20 +12,20 @@ import {
   useQueryStates,
 } from 'nuqs';
 import { type ReactNode, useCallback, useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { whereabouts } from '@/components/assets/asset-link';
-import { useCatalog } from '@/components/catalogs/catalog-context';
 import { GraphPanel } from '@/components/graph/graph-panel';
-import { PageBar, PageBody, PageTitle } from '@/components/shell/page';
-import { Button, buttonClass } from '@/components/ui/button';
-import { Segmented } from '@/components/ui/segmented';
-import { Loaded } from '@/components/ui/states';
-import { useShortcut } from '@/components/ui/use-shortcut';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { whereabouts } from '@/components/shared/asset-link';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PlaceSearch, SearchDialog } from '@/components/shared/place-search';
+import { Button, buttonClass } from '@/components/shared/ui/button';
+import { Segmented } from '@/components/shared/ui/segmented';
+import { Loaded } from '@/components/shared/ui/states';
+import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { count } from '@/engine/base/prose';
 import type { Place } from '@/engine/catalog/place';
-import { count } from '@/engine/util/prose';
-import type { Direction, LineageRequest, LineageView } from '@/engine/views/lineage-view';
+import type { Direction, LineageRequest, LineageView } from '@/engine/reports/views/lineage-view';
 import { lineageSentence } from './lineage-sentence';
-import { PlaceSearch, SearchDialog } from './place-search';
 
 const DIRECTIONS = [
   { value: null, label: 'Both ways' },

@@ -1,7 +1,7 @@
+import { unique } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
 import { platformName } from '@/engine/catalog/platforms';
-import { unique } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
-import type { Direction, LineageView } from '@/engine/views/lineage-view';
+import type { Direction, LineageView } from '@/engine/reports/views/lineage-view';
 
 /** Answers "where does this come from, and where does it go?" in words. */
 export function lineageSentence({ totals, cards }: LineageView, direction: Direction | null): string {

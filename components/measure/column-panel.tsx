@@ -1,9 +1,9 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Chip } from '@/components/ui/chip';
-import type { ColumnProfile } from '@/engine/measure/columns/profile';
-import { type Role, roleOf, withRole } from '@/engine/measure/selection';
-import { FAMILY_NAMES } from '@/engine/privacy/families';
+import { Chip } from '@/components/shared/ui/chip';
+import { FAMILY_NAMES } from '@/engine/policy/families';
+import type { ColumnProfile } from '@/engine/risk/columns/profile';
+import { type Role, roleOf, withRole } from '@/engine/risk/selection';
 import { ChoiceField, NumberField } from './fields';
 import type { Question } from './workspace';
 

@@ -1,6 +1,6 @@
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { Progress } from '@/engine/measure/progress';
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
+import type { Progress } from '@/engine/risk/progress';
 import { type Failure, failureOf } from './worker/failure';
 import type { Jobs, PageApi, WorkerApi } from './worker/protocol';
 

@@ -1,17 +1,17 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Section } from '@/components/ui/section';
-import { Table } from '@/components/ui/table';
-import type { Measurement, Risk } from '@/engine/measure/measure';
-import { bandsOf } from '@/engine/measure/statistics';
+import { Section } from '@/components/shared/ui/section';
+import { Table } from '@/components/shared/ui/table';
+import { count, formatNumber } from '@/engine/base/prose';
+import type { Measurement, Risk } from '@/engine/risk/measure';
+import { bandsOf } from '@/engine/risk/statistics';
 import {
   describeBand,
   describeEmptyCells,
   describeThresholds,
   NOT_ANONYMITY,
   percent,
-} from '@/engine/measure/wording';
-import { count, formatNumber } from '@/engine/util/prose';
+} from '@/engine/risk/wording';
 
 export function Evidence({ result }: { result: Measurement }): ReactNode {
   return (

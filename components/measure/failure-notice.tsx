@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Notice } from '@/components/ui/notice';
+import { Notice } from '@/components/shared/ui/notice';
 import type { Failure } from './worker/failure';
 
 export function FailureNotice({ failure, fileName }: { failure: Failure; fileName: string }): ReactNode {

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { Field, INPUT_CLASS, Labelled } from '@/components/ui/field';
+import { Field, INPUT_CLASS, Labelled } from '@/components/shared/ui/field';
 
 interface NumberFieldProps {
   label: string;

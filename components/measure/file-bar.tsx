@@ -1,10 +1,10 @@
 import clsx from 'clsx';
 import { ChevronDown, Lock, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PageBar, PageTitle } from '@/components/shell/page';
-import { Button, buttonClass, IconButton } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
-import { Picker } from '@/components/ui/picker';
+import { PageBar, PageTitle } from '@/components/shared/page';
+import { Button, buttonClass, IconButton } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
+import { Picker } from '@/components/shared/ui/picker';
 import { FILE_TARGET_CLASS, FileInput } from './file-input';
 import { SAMPLES, type Sample } from './samples';
 import type { Chosen } from './workspace';

@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { buttonClass, IconButton } from '@/components/ui/button';
-import { useNotify } from '@/components/ui/toast';
-import type { Hierarchy } from '@/engine/measure/ladders/hierarchy';
-import type { Mitigation, MitigationRequest } from '@/engine/measure/mitigate';
-import type { Selection } from '@/engine/measure/selection';
-import { capitalize, count } from '@/engine/util/prose';
+import { buttonClass, IconButton } from '@/components/shared/ui/button';
+import { useNotify } from '@/components/shared/ui/toast';
+import { capitalize, count } from '@/engine/base/prose';
+import type { Hierarchy } from '@/engine/risk/ladders/hierarchy';
+import type { Mitigation, MitigationRequest } from '@/engine/risk/mitigate';
+import type { Selection } from '@/engine/risk/selection';
 import { asFailure } from './engine-client';
 import { Choice, NumberField } from './fields';
 import { FILE_TARGET_CLASS, FileInput } from './file-input';

@@ -1,12 +1,12 @@
 import clsx from 'clsx';
 import { Wrench } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { Notice } from '@/components/ui/notice';
-import { Section } from '@/components/ui/section';
-import { Loading } from '@/components/ui/states';
-import type { MitigationRequest } from '@/engine/measure/mitigate';
-import { describeNoFix, describeSearch } from '@/engine/measure/wording';
+import { Button } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
+import { Section } from '@/components/shared/ui/section';
+import { Loading } from '@/components/shared/ui/states';
+import type { MitigationRequest } from '@/engine/risk/mitigate';
+import { describeNoFix, describeSearch } from '@/engine/risk/wording';
 import type { Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
 import { FixLimits, type Limits } from './fix-limits';

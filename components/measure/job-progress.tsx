@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
-import { ProgressBar } from '@/components/ui/progress-bar';
-import type { Progress } from '@/engine/measure/progress';
+import { Button } from '@/components/shared/ui/button';
+import { ProgressBar } from '@/components/shared/ui/progress-bar';
+import type { Progress } from '@/engine/risk/progress';
 
 interface JobProgressProps {
   progress: Progress | undefined;

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Notice } from '@/components/ui/notice';
-import type { Concern } from '@/engine/measure/release/release';
+import { Notice } from '@/components/shared/ui/notice';
+import type { Concern } from '@/engine/risk/release/release';
 
 /** The columns that are ticked, by position, and the second yes that some of them have. */
 export interface Keeping {

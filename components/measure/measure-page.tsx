@@ -3,10 +3,10 @@
 import { FileSpreadsheet } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { usePolicy } from '@/components/policy/use-policy';
-import { Button } from '@/components/ui/button';
-import { ProgressBar } from '@/components/ui/progress-bar';
-import { EmptyState } from '@/components/ui/states';
-import { useNotify } from '@/components/ui/toast';
+import { Button } from '@/components/shared/ui/button';
+import { ProgressBar } from '@/components/shared/ui/progress-bar';
+import { EmptyState } from '@/components/shared/ui/states';
+import { useNotify } from '@/components/shared/ui/toast';
 import { EngineClient, type Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
 import { FileBar } from './file-bar';

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { type ReactNode, useMemo } from 'react';
-import { DELIMITERS, ENCODINGS, type FileFormat, type Reading } from '@/engine/measure/files/format';
+import { DELIMITERS, ENCODINGS, type FileFormat, type Reading } from '@/engine/risk/files/format';
 import type { Watcher } from './engine-client';
 import { ChoiceField } from './fields';
 import { useJob } from './use-job';

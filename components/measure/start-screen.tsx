@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { FileSpreadsheet, FileUp, Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Section } from '@/components/ui/section';
+import { Section } from '@/components/shared/ui/section';
 import { FILE_TARGET_CLASS, FileInput } from './file-input';
 import { SAMPLES, type Sample } from './samples';
 

@@ -1,9 +1,9 @@
 import { type ReactNode, useId } from 'react';
-import { Chip } from '@/components/ui/chip';
-import { BOX_CLASS } from '@/components/ui/section';
-import type { Mitigation } from '@/engine/measure/mitigate';
-import { changesOf, describeSuppression, describeTradeOff } from '@/engine/measure/wording';
-import { capitalize } from '@/engine/util/prose';
+import { Chip } from '@/components/shared/ui/chip';
+import { BOX_CLASS } from '@/components/shared/ui/section';
+import { capitalize } from '@/engine/base/prose';
+import type { Mitigation } from '@/engine/risk/mitigate';
+import { changesOf, describeSuppression, describeTradeOff } from '@/engine/risk/wording';
 
 interface TradeOffListProps {
   mitigation: Mitigation;

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Progress } from '@/engine/measure/progress';
+import type { Progress } from '@/engine/risk/progress';
 import { asFailure, type Watcher } from './engine-client';
 import type { Failure } from './worker/failure';
 

@@ -1,12 +1,12 @@
 import { CircleCheck, type LucideIcon, OctagonAlert, Printer, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/ui/button';
-import { Chip, type Tone } from '@/components/ui/chip';
-import { Notice } from '@/components/ui/notice';
-import { formatDay } from '@/components/ui/time';
-import type { Measurement } from '@/engine/measure/measure';
-import type { Verdict } from '@/engine/measure/verdict';
-import { explanationOf, headlineOf, verdictLabelOf, warningsOf } from '@/engine/measure/wording';
+import { Button } from '@/components/shared/ui/button';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
+import { Notice } from '@/components/shared/ui/notice';
+import { formatDay } from '@/components/shared/ui/time';
+import type { Measurement } from '@/engine/risk/measure';
+import type { Verdict } from '@/engine/risk/verdict';
+import { explanationOf, headlineOf, verdictLabelOf, warningsOf } from '@/engine/risk/wording';
 
 const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
   critical: { icon: OctagonAlert, tone: 'critical' },

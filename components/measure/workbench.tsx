@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { CircleStop, ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { EmptyState, Loading } from '@/components/ui/states';
-import { suggestSelection } from '@/engine/measure/selection';
+import { Button } from '@/components/shared/ui/button';
+import { EmptyState, Loading } from '@/components/shared/ui/states';
+import { suggestSelection } from '@/engine/risk/selection';
 import { ColumnPanel } from './column-panel';
 import type { Watcher } from './engine-client';
 import { Evidence, SmallPrint } from './evidence';

@@ -1,6 +1,6 @@
-import type { Reading } from '@/engine/measure/files/format';
-import type { Selection } from '@/engine/measure/selection';
 import type { MeasurePolicy } from '@/engine/policy/measure-policy';
+import type { Reading } from '@/engine/risk/files/format';
+import type { Selection } from '@/engine/risk/selection';
 import type { EngineClient } from './engine-client';
 import type { OpenedFile } from './worker/protocol';
 

@@ -1,13 +1,13 @@
 import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
 import { detectorTitle } from '@/components/findings/detector-title';
-import { SeverityChip, ShelfChip } from '@/components/findings/severity-chip';
-import { Chip, type Tone } from '@/components/ui/chip';
-import { Quoted } from '@/components/ui/quoted';
-import { Capped } from '@/components/ui/section';
-import type { Check } from '@/engine/ml/model-checks';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
+import { Quoted } from '@/components/shared/ui/quoted';
+import { Capped } from '@/components/shared/ui/section';
+import type { Check } from '@/engine/reports/views/model-checks';
 import type { ModelItem } from '@/server/models/list-models';
 
 const STATES: Record<Exclude<Check['state'], 'found'>, { text: string; icon: LucideIcon; tone: Tone }> = {

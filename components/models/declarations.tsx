@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
-import { explainError } from '@/components/api/trpc';
 import { usePolicyEdit } from '@/components/changes/use-policy-edit';
 import { usePolicy } from '@/components/policy/use-policy';
-import { Button } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
-import { Notice } from '@/components/ui/notice';
-import { BOX_CLASS, Section } from '@/components/ui/section';
-import { useNotify } from '@/components/ui/toast';
-import { nameReference } from '@/engine/ml/name-reference';
+import { explainError } from '@/components/shared/api/trpc';
+import { Button } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
+import { Notice } from '@/components/shared/ui/notice';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
+import { useNotify } from '@/components/shared/ui/toast';
+import { nameReference } from '@/engine/detectors/ml/name-reference';
 
 /** The labels and pairs in the policy, those that no longer match anything included. */
 export function Declarations(): ReactNode {

@@ -1,15 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/api/api-provider';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
 import { PlaceField } from '@/components/policy/place-field';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
-import { useNotify } from '@/components/ui/toast';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { useNotify } from '@/components/shared/ui/toast';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
-import { nameReference } from '@/engine/ml/name-reference';
+import { nameReference } from '@/engine/detectors/ml/name-reference';
 
 function nameOf(place: Place | null): string | null {
   return place && [nameReference(place.asset), ...(place.column === null ? [] : [place.column])].join('.');

@@ -1,18 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Button } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
-import { Capped } from '@/components/ui/section';
-import { Loaded } from '@/components/ui/states';
-import { Table } from '@/components/ui/table';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
+import { Capped } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
+import { Table } from '@/components/shared/ui/table';
+import { capitalize } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { placeKey } from '@/engine/catalog/place';
-import { DOUBTS } from '@/engine/ml/doubts';
-import type { InputView } from '@/engine/ml/model-view';
-import { capitalize } from '@/engine/util/prose';
+import { DOUBTS } from '@/engine/detectors/ml/doubts';
+import type { InputView } from '@/engine/reports/views/model-view';
 import { PairDialog } from './declare-dialogs';
 
 const TIERS = { declared: 'Declared', name: 'By name', dataset: 'Whole dataset' };

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Capped, Section } from '@/components/ui/section';
+import { Capped, Section } from '@/components/shared/ui/section';
 import type { Comparison, Segment } from '@/engine/findings/finding';
 
 /** Two derivations, each followed to its root columns, with what differs marked. */

@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { IconButton } from '@/components/ui/button';
-import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
+import { IconButton } from '@/components/shared/ui/button';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
 import { type Correction, describeCorrection } from '@/engine/policy/corrections';
 
 /** The classes that people have confirmed or corrected in the register. */

@@ -1,16 +1,16 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { SeverityChip } from '@/components/findings/severity-chip';
-import { Notice } from '@/components/ui/notice';
-import { Capped } from '@/components/ui/section';
-import { Loaded } from '@/components/ui/states';
-import { useSettled } from '@/components/ui/use-settled';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { SeverityChip } from '@/components/shared/severity-chip';
+import { Notice } from '@/components/shared/ui/notice';
+import { Capped } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
+import { useSettled } from '@/components/shared/ui/use-settled';
+import { count, formatNumber, listOf } from '@/engine/base/prose';
 import type { Policy } from '@/engine/policy/policy';
-import type { EffectList, PolicyEffect } from '@/engine/policy/policy-effect';
-import { count, formatNumber, listOf } from '@/engine/util/prose';
+import type { EffectList, PolicyEffect } from '@/engine/scan/policy-effect';
 
 const TYPING_MS = 350;
 const VERBS = { added: 'adds', removed: 'removes', changed: 'changes' } as const;

@@ -1,8 +1,8 @@
 import { type ReactNode, useId, useState } from 'react';
-import { Button } from '@/components/ui/button';
-import { FormDialog } from '@/components/ui/dialog';
-import { Field, INPUT_CLASS } from '@/components/ui/field';
-import { Segmented } from '@/components/ui/segmented';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field, INPUT_CLASS } from '@/components/shared/ui/field';
+import { Segmented } from '@/components/shared/ui/segmented';
 import type { Place } from '@/engine/catalog/place';
 import { DETECTORS } from '@/engine/detectors';
 import { describeSubject } from '@/engine/policy/edit-exceptions';

@@ -1,15 +1,15 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
-import { Button, IconButton } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
-import { BOX_CLASS, Capped, Section } from '@/components/ui/section';
-import { factsOf } from '@/engine/aspects/urn';
+import { Button, IconButton } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { capitalize } from '@/engine/base/prose';
+import { factsOf } from '@/engine/catalog/aspects/urn';
 import { platformName } from '@/engine/catalog/platforms';
 import { describeSubject, withExceptions } from '@/engine/policy/edit-exceptions';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';
-import { capitalize } from '@/engine/util/prose';
 import { ExceptionDialog } from './exception-dialog';
 
 const nameIn = (reference: string): string =>

@@ -1,9 +1,9 @@
 import { Plus, Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button, IconButton } from '@/components/ui/button';
-import { INPUT_CLASS } from '@/components/ui/field';
-import { BOX_CLASS } from '@/components/ui/section';
-import { Table } from '@/components/ui/table';
+import { Button, IconButton } from '@/components/shared/ui/button';
+import { INPUT_CLASS } from '@/components/shared/ui/field';
+import { BOX_CLASS } from '@/components/shared/ui/section';
+import { Table } from '@/components/shared/ui/table';
 import type { Platform } from '@/engine/policy/change-policy';
 import { PhraseInput } from './phrase-input';
 

@@ -1,12 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Button } from '@/components/ui/button';
-import { Section } from '@/components/ui/section';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { Section } from '@/components/shared/ui/section';
+import { count } from '@/engine/base/prose';
+import { squash } from '@/engine/base/words';
 import type { Platform } from '@/engine/policy/change-policy';
-import { count } from '@/engine/util/prose';
-import { squash } from '@/engine/util/words';
 import { InventoryEditor } from './inventory-editor';
 
 export function InventorySection({

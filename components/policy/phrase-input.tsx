@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Chip } from '@/components/ui/chip';
-import { unique } from '@/engine/util/collections';
+import { Chip } from '@/components/shared/ui/chip';
+import { unique } from '@/engine/base/collections';
 
 interface PhraseInputProps {
   id?: string;

@@ -1,8 +1,8 @@
 import { ChevronsUpDown } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { SearchDialog } from '@/components/lineage/place-search';
-import { INPUT_CLASS } from '@/components/ui/field';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { SearchDialog } from '@/components/shared/place-search';
+import { INPUT_CLASS } from '@/components/shared/ui/field';
 import type { Place } from '@/engine/catalog/place';
 
 interface PlaceFieldProps {

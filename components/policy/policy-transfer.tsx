@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { CloudDownload, Download, Upload } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import { api } from '@/components/api/trpc';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Button } from '@/components/ui/button';
-import { downloadFile } from '@/components/ui/download';
+import { api } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { downloadFile } from '@/components/shared/ui/download';
 import type { Policy } from '@/engine/policy/policy';
 
 /** Windows editors may save YAML as UTF-16, which they mark. */

@@ -1,7 +1,7 @@
 import { type ReactNode, useId } from 'react';
-import { INPUT_CLASS } from '@/components/ui/field';
+import { INPUT_CLASS } from '@/components/shared/ui/field';
+import { FIX_TITLES, type FixKind } from '@/engine/findings/fix';
 import type { PolicyField } from '@/engine/policy/policy-form';
-import { FIX_TITLES, type FixKind } from '@/engine/proposals/fix';
 import { PhraseInput } from './phrase-input';
 
 interface SettingProps {

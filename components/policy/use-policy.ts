@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { useTRPC } from '@/components/api/trpc';
 import { useCatalogs, useCurrentCatalog } from '@/components/catalogs/use-catalogs';
+import { useTRPC } from '@/components/shared/api/trpc';
 import type { Policy } from '@/engine/policy/policy';
 
 /** The policy of the catalog that is open, or else the console's, once it has loaded. */

@@ -1,17 +1,17 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { UserRound } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useTRPC } from '@/components/api/trpc';
-import { useMay, useSession } from '@/components/auth/use-session';
-import { useCatalog } from '@/components/catalogs/catalog-context';
-import { Button } from '@/components/ui/button';
-import { Chip } from '@/components/ui/chip';
-import { Picker } from '@/components/ui/picker';
-import { useNotify } from '@/components/ui/toast';
-import { useShortcut } from '@/components/ui/use-shortcut';
-import { unique } from '@/engine/util/collections';
-import { count, truncate } from '@/engine/util/prose';
-import type { Assignee } from '@/server/findings/assign';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
+import { Picker } from '@/components/shared/ui/picker';
+import { useNotify } from '@/components/shared/ui/toast';
+import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { useMay, useSession } from '@/components/shared/use-session';
+import { unique } from '@/engine/base/collections';
+import { count, truncate } from '@/engine/base/prose';
+import type { Assignee } from '@/server/core/findings/assign';
 
 const NOBODY = 'nobody';
 

@@ -1,7 +1,7 @@
 import { Users } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { CodeBlock } from '@/components/ui/code-block';
-import { EmptyState } from '@/components/ui/states';
+import { CodeBlock } from '@/components/shared/ui/code-block';
+import { EmptyState } from '@/components/shared/ui/states';
 
 export function NoSignIn(): ReactNode {
   return (

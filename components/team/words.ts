@@ -1,4 +1,4 @@
-import type { Role, Scope } from '@/engine/team/permissions';
+import type { Role, Scope } from '@/engine/base/permissions';
 
 export const ROLE_WORDS: Record<Role, string> = {
   viewer: 'Reads findings, lineage and the audit trail.',

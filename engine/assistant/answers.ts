@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { SEVERITIES } from '@/engine/findings/severity';
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
+import { SEVERITIES } from '@/engine/base/severity';
 import type { Job } from './task';
 
 const words = (most: number): z.ZodString => z.string().trim().min(1).max(most);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { reviewChange } from '@/engine/change/review-change';
-import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY, parsePolicy } from '@/engine/policy/policy';
+import { scan } from '@/engine/scan/scan';
 import { atlasOf, labelTask } from '@/test/assistant';
 import { chart, table, urn } from '@/test/records';
 import { shop } from '@/test/shop';

@@ -1,12 +1,12 @@
+import { digestOf } from '@/engine/base/digest';
+import { truncate } from '@/engine/base/prose';
 import { type Place, placeKey } from '@/engine/catalog/place';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { describeProposal, type ProposedChange } from '@/engine/change/proposed-change';
 import type { ChangeReview } from '@/engine/change/review';
 import { DETECTORS } from '@/engine/detectors';
 import type { Finding } from '@/engine/findings/finding';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { digestOf } from '@/engine/util/digest';
-import { truncate } from '@/engine/util/prose';
-import type { Atlas } from '@/engine/views/atlas';
+import type { Atlas } from '@/engine/reports/views/view-context';
 import { factsAbout, sample } from './facts';
 import { asToken, Glossary } from './glossary';
 import type { ExplainTask, TriageTask } from './task';

@@ -2,7 +2,7 @@ import { answerableOwners } from '@/engine/catalog/asset-summary';
 import { isColumn, type Place } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
 import { createClassifier } from '@/engine/privacy/classify';
-import type { Atlas } from '@/engine/views/atlas';
+import type { Atlas } from '@/engine/reports/views/view-context';
 import { asToken, type Glossary } from './glossary';
 
 // The allow-list of what a model may be told: ids from the glossary, numbers, and words of our own. No

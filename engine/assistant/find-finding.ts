@@ -1,7 +1,7 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
+import { count } from '@/engine/base/prose';
 import type { Finding } from '@/engine/findings/finding';
-import type { ScanResult } from '@/engine/findings/scan';
-import { count } from '@/engine/util/prose';
+import type { ScanResult } from '@/engine/scan/scan';
 
 /** By an id or the start of one. */
 export function findFinding({ findings, setAside }: ScanResult, reference: string): Finding {

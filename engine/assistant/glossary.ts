@@ -1,8 +1,8 @@
-import { factsOf } from '@/engine/aspects/urn';
+import { wordsOf } from '@/engine/base/words';
+import { factsOf } from '@/engine/catalog/aspects/urn';
 import { type Place, placeKey } from '@/engine/catalog/place';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { wordsOf } from '@/engine/util/words';
-import type { Atlas } from '@/engine/views/atlas';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
+import type { Atlas } from '@/engine/reports/views/view-context';
 
 /** What a model calls a place: `orders`, or `orders.total`. */
 export interface Entry {

@@ -1,5 +1,5 @@
-import { unique } from '@/engine/util/collections';
-import { listOf, truncate } from '@/engine/util/prose';
+import { unique } from '@/engine/base/collections';
+import { listOf, truncate } from '@/engine/base/prose';
 import { textsOf } from './answers';
 import { lastPartOf, TOKENS } from './glossary';
 import { promptOf } from './prompt';

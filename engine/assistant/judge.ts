@@ -1,6 +1,6 @@
-import { weightOf } from '@/engine/findings/severity';
+import { weightOf } from '@/engine/base/severity';
 import { type Answers, checkSchema, parseReply } from './answers';
-import { checkBabble } from './babble';
+import { checkBabble } from './gibberish';
 import { withRealNames } from './glossary';
 import { checkIdentifiers } from './identifiers';
 import { nominationOf, vetoNomination } from './nomination';

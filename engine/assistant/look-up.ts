@@ -1,6 +1,6 @@
+import { traceDownstream, traceUpstream } from '@/engine/catalog/graph/trace';
 import { placeOf } from '@/engine/catalog/place';
-import { traceDownstream, traceUpstream } from '@/engine/graph/trace';
-import type { Atlas } from '@/engine/views/atlas';
+import type { Atlas } from '@/engine/reports/views/view-context';
 import { factsAbout, sample } from './facts';
 import { type Entry, findEntry, Glossary } from './glossary';
 

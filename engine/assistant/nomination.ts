@@ -1,8 +1,8 @@
-import { unique } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
-import type { WarehouseTable } from '@/engine/warehouse/describe-table';
-import { histogramSql } from '@/engine/warehouse/histogram-sql';
-import { type Question, subjectOf } from '@/engine/warehouse/question';
+import { unique } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
+import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
+import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
+import { type Question, subjectOf } from '@/engine/risk/warehouse/question';
 import type { Answers } from './answers';
 import { findEntry } from './glossary';
 import type { NominateTask } from './task';

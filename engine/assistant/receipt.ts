@@ -1,6 +1,6 @@
-import type { Severity } from '@/engine/findings/severity';
-import type { Verdict } from '@/engine/measure/verdict';
-import { formatNumber } from '@/engine/util/prose';
+import { formatNumber } from '@/engine/base/prose';
+import type { Severity } from '@/engine/base/severity';
+import type { Verdict } from '@/engine/risk/verdict';
 import type { Answers } from './answers';
 import type { Nomination } from './nomination';
 import type { Job } from './task';

@@ -1,4 +1,4 @@
-import { count } from '@/engine/util/prose';
+import { count } from '@/engine/base/prose';
 
 // The last report is stored, and scripts read it as JSON, so only add optional fields.
 

@@ -1,9 +1,9 @@
+import { compareText } from '@/engine/base/collections';
 import type { Asset } from '@/engine/catalog/types';
 import { outOfScope } from '@/engine/policy/scope';
 import { createClassifier } from '@/engine/privacy/classify';
-import { compareText } from '@/engine/util/collections';
-import type { Atlas } from '@/engine/views/atlas';
-import { describeTable, type WarehouseTable } from '@/engine/warehouse/describe-table';
+import type { Atlas } from '@/engine/reports/views/view-context';
+import { describeTable, type WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { Glossary, lastPartOf } from './glossary';
 import type { NominateTask } from './task';
 

@@ -1,5 +1,5 @@
-import type { Severity } from '@/engine/findings/severity';
-import type { WarehouseTable } from '@/engine/warehouse/describe-table';
+import type { Severity } from '@/engine/base/severity';
+import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import type { Entry } from './glossary';
 
 export const JOBS = ['explain', 'triage', 'nominate'] as const;

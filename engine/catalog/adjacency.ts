@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 
 export type Adjacency<Key extends { id: number }, Link> = (key: Key) => readonly Link[];
 

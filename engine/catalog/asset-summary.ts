@@ -1,5 +1,5 @@
-import { factsOf, lastSeparatorIn } from '@/engine/aspects/urn';
-import { groupBy, memoize, unique } from '@/engine/util/collections';
+import { groupBy, memoize, unique } from '@/engine/base/collections';
+import { factsOf, lastSeparatorIn } from './aspects/urn';
 import { platformName } from './platforms';
 import type { Asset, AssetKind, Catalog, Owner, Presence } from './types';
 

@@ -1,12 +1,12 @@
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, parseFieldUrn } from '@/engine/aspects/urn';
-import { readContracts } from '@/engine/contracts/read-contracts';
-import { type CatalogInput, storedScriptsOf, unfold } from '@/engine/dbt/as-written';
-import { createListReader } from '@/engine/dbt/column-lists/lists-of-models';
-import { projectTablesOf } from '@/engine/dbt/site-scripts';
 import { indexLinks } from './adjacency';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf, parseFieldUrn } from './aspects/urn';
 import { ColumnTable } from './column-table';
+import { readContracts } from './contracts/read-contracts';
 import { findDamage } from './damage';
+import { type CatalogInput, storedScriptsOf, unfold } from './dbt/as-written';
+import { createListReader } from './dbt/column-lists/lists-of-models';
+import { projectTablesOf } from './dbt/site-scripts';
 import { declaredLineageOf } from './declared-lineage';
 import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
 import { Directory } from './directory';

@@ -1,4 +1,4 @@
-import { append, groupBy } from '@/engine/util/collections';
+import { append, groupBy } from '@/engine/base/collections';
 
 /** Orders steps so that each follows those that build what it reads. A cycle is entered at its first step. */
 export function inBuildOrder<Step, Thing>(

@@ -1,4 +1,4 @@
-import { memoizeWeakly } from '@/engine/util/collections';
+import { memoizeWeakly } from '@/engine/base/collections';
 import type { Asset, Column } from './types';
 
 /** `[version=2.0].[type=struct].a.[type=string].b` is `a.b`. Other brackets belong to the name. */

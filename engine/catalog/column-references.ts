@@ -1,4 +1,4 @@
-import { factsOf, parseFieldUrn } from '@/engine/aspects/urn';
+import { factsOf, parseFieldUrn } from './aspects/urn';
 import type { Asset } from './types';
 
 /** A column as somebody typed it. `table` is a URN, the end of a qualified name, or null for a bare name. */

@@ -1,5 +1,5 @@
-import type { Aspect, Aspects } from '@/engine/aspects/schemas';
-import { NONE, unique } from '@/engine/util/collections';
+import { NONE, unique } from '@/engine/base/collections';
+import type { Aspect, Aspects } from './aspects/schemas';
 import { ColumnLookup, reduceFieldPath } from './column-lookup';
 import { columnTypeOf } from './column-type';
 import { propertiesOf } from './describe-asset';

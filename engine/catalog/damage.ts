@@ -1,7 +1,7 @@
-import type { AspectName } from '@/engine/aspects/schemas';
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf } from '@/engine/aspects/urn';
-import { compareText, uniqueBy } from '@/engine/util/collections';
+import { compareText, uniqueBy } from '@/engine/base/collections';
+import type { AspectName } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf } from './aspects/urn';
 import type { Asset } from './types';
 
 /** What a malformed record took with it. Lost lineage or SQL may have named any table. */

@@ -1,4 +1,4 @@
-import { compareText, groupBy, memoizeWeakly } from '@/engine/util/collections';
+import { compareText, groupBy, memoizeWeakly } from '@/engine/base/collections';
 import type { Asset, Catalog } from './types';
 
 /** A year, then perhaps a month, a day and an hour: `20260101`, `2026_01_01`, `y2026m01`, `year=2026/month=01`. */

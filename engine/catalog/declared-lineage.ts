@@ -1,6 +1,6 @@
-import { type Aspects, type FineGrainedLineage, valueOfPrimitive } from '@/engine/aspects/schemas';
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf } from '@/engine/aspects/urn';
+import { type Aspects, type FineGrainedLineage, valueOfPrimitive } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf } from './aspects/urn';
 
 /** The lineage that one entity's aspects state, still as URNs. */
 export interface DeclaredLineage {

@@ -1,7 +1,7 @@
-import { type Aspects, valueOfPrimitive } from '@/engine/aspects/schemas';
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from '@/engine/aspects/urn';
-import { gather, isPresent, NONE, unique, uniqueBy } from '@/engine/util/collections';
+import { gather, isPresent, NONE, unique, uniqueBy } from '@/engine/base/collections';
+import { type Aspects, valueOfPrimitive } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from './aspects/urn';
 import type { Directory } from './directory';
 import { type FreshnessCheck, lastChangeOf } from './last-change';
 import { isModel } from './siblings';

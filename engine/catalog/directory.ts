@@ -1,7 +1,7 @@
-import type { Aspects } from '@/engine/aspects/schemas';
-import type { AspectStore } from '@/engine/aspects/store';
-import { decodePart, entityTypeOf, factsOf, idOf } from '@/engine/aspects/urn';
-import { isPresent, memoize, NONE, unique } from '@/engine/util/collections';
+import { isPresent, memoize, NONE, unique } from '@/engine/base/collections';
+import type { Aspects } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { decodePart, entityTypeOf, factsOf, idOf } from './aspects/urn';
 import type { Container, Label, Owner } from './types';
 
 type Labelled = { [Name in 'globalTags' | 'glossaryTerms']?: Aspects[Name] | null };

@@ -1,5 +1,5 @@
-import { parseFieldUrn } from '@/engine/aspects/urn';
-import { isPresent } from '@/engine/util/collections';
+import { isPresent } from '@/engine/base/collections';
+import { parseFieldUrn } from './aspects/urn';
 import { type ColumnReference, entriesOf, isCalled, readingsOf } from './column-references';
 import type { Derivation } from './lineage-table';
 import type { CatalogParts } from './sql-lineage';

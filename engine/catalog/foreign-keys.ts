@@ -1,5 +1,5 @@
-import type { Aspect } from '@/engine/aspects/schemas';
-import { parseFieldUrn } from '@/engine/aspects/urn';
+import type { Aspect } from './aspects/schemas';
+import { parseFieldUrn } from './aspects/urn';
 import type { Column } from './types';
 
 /** Each column that a schema declares as a foreign key, with the column that it refers to. */

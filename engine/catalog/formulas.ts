@@ -1,11 +1,11 @@
-import type { FineGrainedLineage } from '@/engine/aspects/schemas';
-import type { AspectStore } from '@/engine/aspects/store';
-import { factsOf, parseFieldUrn } from '@/engine/aspects/urn';
-import { walk } from '@/engine/graph/walk';
+import { append, unique } from '@/engine/base/collections';
 import { dialectOf, speaksSql } from '@/engine/sql/dialects';
 import type { Expr, Parsed } from '@/engine/sql/syntax';
-import { append, unique } from '@/engine/util/collections';
+import type { FineGrainedLineage } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { factsOf, parseFieldUrn } from './aspects/urn';
 import { declaredLineageOf } from './declared-lineage';
+import { walk } from './graph/walk';
 import { derivationOf } from './lineage-table';
 import { assetOf } from './place';
 import type { CatalogParts, ParsedScript } from './sql-lineage';

@@ -1,9 +1,9 @@
-import type { Aspects } from '@/engine/aspects/schemas';
-import type { AspectStore } from '@/engine/aspects/store';
-import { dataChangeOf, plausibleTime } from '@/engine/aspects/times';
-import { parseDuration } from '@/engine/freshness/duration';
-import { append } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
+import { append } from '@/engine/base/collections';
+import { parseDuration } from '@/engine/base/duration';
+import { count } from '@/engine/base/prose';
+import type { Aspects } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { dataChangeOf, plausibleTime } from './aspects/times';
 import type { DataChange } from './types';
 
 /** A run of `dbt source freshness`, which DataHub's dbt connector keeps as an assertion. */

@@ -1,6 +1,6 @@
-import type { FineGrainedLineage } from '@/engine/aspects/schemas';
-import { isWellFormed, parseFieldUrn } from '@/engine/aspects/urn';
-import { memoize, NONE } from '@/engine/util/collections';
+import { memoize, NONE } from '@/engine/base/collections';
+import type { FineGrainedLineage } from './aspects/schemas';
+import { isWellFormed, parseFieldUrn } from './aspects/urn';
 import { reduceFieldPath } from './column-lookup';
 import type { ColumnTable } from './column-table';
 import type { DeclaredLineage } from './declared-lineage';

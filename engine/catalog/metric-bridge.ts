@@ -1,6 +1,6 @@
-import type { AspectStore } from '@/engine/aspects/store';
-import { parseFieldUrn } from '@/engine/aspects/urn';
-import { append, isPresent, unique } from '@/engine/util/collections';
+import { append, isPresent, unique } from '@/engine/base/collections';
+import type { AspectStore } from './aspects/store';
+import { parseFieldUrn } from './aspects/urn';
 import type { CatalogParts } from './sql-lineage';
 import type { Asset, Column } from './types';
 

@@ -1,6 +1,6 @@
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, partsOf } from '@/engine/aspects/urn';
-import { append } from '@/engine/util/collections';
+import { append } from '@/engine/base/collections';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf, partsOf } from './aspects/urn';
 import { urnsIn } from './declared-lineage';
 
 /** Containers that are one authored document. A schema or a folder only stores what it holds. */

@@ -1,4 +1,4 @@
-import { capitalize } from '@/engine/util/prose';
+import { capitalize } from '@/engine/base/prose';
 
 const SPELLINGS = new Map([
   ['abs', 'Azure Blob'],

@@ -1,6 +1,6 @@
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
-import { append, compareText, groupBy, memoize } from '@/engine/util/collections';
+import { append, compareText, groupBy, memoize } from '@/engine/base/collections';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf, factsOf } from './aspects/urn';
 
 /** Platforms that describe a table which lives on another one. */
 const MODELLING_PLATFORMS = new Set(['dbt', 'sqlmesh']);

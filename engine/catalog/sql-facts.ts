@@ -1,3 +1,4 @@
+import { isPresent, unique, uniqueBy } from '@/engine/base/collections';
 import { createCanonicalizer } from '@/engine/sql/canonical';
 import type { Aggregation, StarUse } from '@/engine/sql/resolve/analysis';
 import { isMark } from '@/engine/sql/resolve/context-marks';
@@ -8,7 +9,6 @@ import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
 import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
 import type { Span } from '@/engine/sql/syntax';
 import { declaredTypeOf, type SqlTable, type TableColumn, type Term } from '@/engine/sql/term';
-import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
 import type { Asset, Column } from './types';
 
 /** What one statement says about the asset that it builds, beyond its edges. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { scan } from '@/engine/scan/scan';
 import { aspects, table, urn } from '@/test/records';
 import { brief, catalogWithSql, lineageOf, sqlJob, view } from '@/test/sql';
 

@@ -1,10 +1,10 @@
-import { entityTypeOf } from '@/engine/aspects/urn';
+import { isPresent, unique, uniqueBy } from '@/engine/base/collections';
 import { mentionedTables } from '@/engine/sql/mentioned-tables';
 import type { Doubt } from '@/engine/sql/resolve/name-facts';
 import { asIdle, type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
 import { type Parsed, tableNamesIn } from '@/engine/sql/syntax';
 import type { SqlTable } from '@/engine/sql/term';
-import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
+import { entityTypeOf } from './aspects/urn';
 import { inBuildOrder } from './build-order';
 import type { ColumnTable } from './column-table';
 import { attachFormulas } from './formulas';

@@ -1,12 +1,12 @@
-import { entityTypeOf } from '@/engine/aspects/urn';
-import { restateSchema } from '@/engine/dbt/restate-schema';
+import { append, groupBy, memoize } from '@/engine/base/collections';
 import { printTerm } from '@/engine/sql/print';
 import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
 import { fieldOf } from '@/engine/sql/resolve/struct-fields';
 import { type SqlTable, sourcesOf, type TableColumn, type Term } from '@/engine/sql/term';
-import { append, groupBy, memoize } from '@/engine/util/collections';
+import { entityTypeOf } from './aspects/urn';
 import type { ColumnTable } from './column-table';
+import { restateSchema } from './dbt/restate-schema';
 import type { Derivation, LineageTable } from './lineage-table';
 import { collectFacts, type SqlFacts } from './sql-facts';
 import { type NamedOutput, nameOutputs } from './sql-outputs';

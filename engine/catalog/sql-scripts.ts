@@ -1,8 +1,8 @@
-import type { AspectStore } from '@/engine/aspects/store';
-import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
-import { findSiteScripts } from '@/engine/dbt/site-scripts';
+import { append, isPresent } from '@/engine/base/collections';
 import { type Dialect, dialectOf, speaksSql } from '@/engine/sql/dialects';
-import { append, isPresent } from '@/engine/util/collections';
+import type { AspectStore } from './aspects/store';
+import { entityTypeOf, factsOf } from './aspects/urn';
+import { findSiteScripts } from './dbt/site-scripts';
 import { declaredLineageOf } from './declared-lineage';
 import { findFormulas } from './formulas';
 

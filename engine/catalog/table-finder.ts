@@ -1,6 +1,6 @@
-import { encodePart, factsOf } from '@/engine/aspects/urn';
+import { append, memoize, unique } from '@/engine/base/collections';
 import { dialectOf } from '@/engine/sql/dialects';
-import { append, memoize, unique } from '@/engine/util/collections';
+import { encodePart, factsOf } from './aspects/urn';
 import type { Asset } from './types';
 
 /** Where a script runs, which is what its partial names are relative to. */

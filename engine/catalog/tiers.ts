@@ -1,5 +1,5 @@
-import { memoize } from '@/engine/util/collections';
-import { indexOfPhrase, wordsOf } from '@/engine/util/words';
+import { memoize } from '@/engine/base/collections';
+import { indexOfPhrase, wordsOf } from '@/engine/base/words';
 import type { Asset } from './types';
 
 /** Gives the index of an asset's most important tier, or the number of tiers if it is in none. */

@@ -1,10 +1,10 @@
-import type { AspectName } from '@/engine/aspects/schemas';
-import type { Contract } from '@/engine/contracts/contract';
-import type { ColumnList } from '@/engine/dbt/column-lists/column-list';
-import type { ProjectTable } from '@/engine/dbt/site-scripts';
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
+import type { AspectName } from './aspects/schemas';
+import type { Contract } from './contracts/contract';
 import type { Damage } from './damage';
+import type { ColumnList } from './dbt/column-lists/column-list';
+import type { ProjectTable } from './dbt/site-scripts';
 import type { BlindSpot, SqlFacts } from './sql-facts';
 
 export type AssetKind =

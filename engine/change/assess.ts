@@ -1,7 +1,7 @@
+import { append, compareText, memoize, memoizeWeakly, pick, unique } from '@/engine/base/collections';
 import { type AssetSummary, answerableOwners, createSummarizer } from '@/engine/catalog/asset-summary';
 import { assetOf, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { append, compareText, memoize, memoizeWeakly, pick, unique } from '@/engine/util/collections';
 import { isInlined } from './impact/failing-models';
 import { type Hit, pathOf } from './impact/hit';
 import { type Locator, locateHit } from './locator';

@@ -1,8 +1,8 @@
+import { memoizeWeakly } from '@/engine/base/collections';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Catalog, Column } from '@/engine/catalog/types';
-import { walk } from '@/engine/graph/walk';
 import type { Term } from '@/engine/sql/term';
-import { memoizeWeakly } from '@/engine/util/collections';
 import { grammarOf } from './diff-schema';
 import { type KnownType, typedArgsOf, typeOfTerm } from './term-type';
 import { classOf } from './type-class';

@@ -1,5 +1,5 @@
+import { count } from '@/engine/base/prose';
 import type { ColumnType } from '@/engine/catalog/types';
-import { count } from '@/engine/util/prose';
 import { parseType, type SqlType } from './sql-type';
 
 export type TypeChange =

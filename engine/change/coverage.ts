@@ -1,3 +1,5 @@
+import { isPresent, unique, uniqueBy } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import { isCalled } from '@/engine/catalog/column-references';
 import { assetOf, isColumn } from '@/engine/catalog/place';
@@ -6,8 +8,6 @@ import type { Asset, Catalog, Edge } from '@/engine/catalog/types';
 import type { AcceptedBlindSpot, Platform } from '@/engine/policy/change-policy';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';
-import { isPresent, unique, uniqueBy } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
 import { type DamageGap, damageGaps } from './damage-gaps';
 import { readingsOf } from './impact/readings';
 import type { Impact } from './impact/trace-impact';

@@ -1,6 +1,6 @@
+import { append, memoizeWeakly } from '@/engine/base/collections';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { walk } from '@/engine/graph/walk';
-import { append, memoizeWeakly } from '@/engine/util/collections';
 import { ownColumnsOf } from './diff-schema';
 import { listedCopiesOf } from './impact/listed-hits';
 import { listedSqlOf } from './impact/listed-sql';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { noteUnparsed } from '@/engine/aspects/records';
+import { noteUnparsed } from '@/engine/catalog/aspects/records';
 import { parsePolicy } from '@/engine/policy/policy';
 import { check } from '@/test/pull-request';
 import { aspects, chartUrn, jobUrn, short, storeOf, table, urn } from '@/test/records';

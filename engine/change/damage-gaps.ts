@@ -1,7 +1,7 @@
+import { count } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Damage, Loss } from '@/engine/catalog/damage';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { count } from '@/engine/util/prose';
 import type { CoverageGap } from './review';
 
 /** A gap, with the asset by which the policy may accept it. */

@@ -1,8 +1,8 @@
+import { groupBy } from '@/engine/base/collections';
+import { squash } from '@/engine/base/words';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Asset, Column } from '@/engine/catalog/types';
 import { dialectOf, speaksSql } from '@/engine/sql/dialects';
-import { groupBy } from '@/engine/util/collections';
-import { squash } from '@/engine/util/words';
 import { compareTypes, type TypeChange } from './compare-types';
 
 /** A schema shows only that one name went and another came. The clue is why they are taken for one column. */

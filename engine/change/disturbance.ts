@@ -1,8 +1,8 @@
+import { LineamentError } from '@/engine/base/errors';
+import { capitalize, truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { LineamentError } from '@/engine/errors';
-import { capitalize, truncate } from '@/engine/util/prose';
 import { typesOf } from './column-types';
 import { compareTypes, type TypeChange } from './compare-types';
 import { grammarOf } from './diff-schema';

@@ -1,11 +1,11 @@
-import { factsOf } from '@/engine/aspects/urn';
+import { append, compareText, groupBy, memoizeWeakly, unique } from '@/engine/base/collections';
+import { squash } from '@/engine/base/words';
+import { factsOf } from '@/engine/catalog/aspects/urn';
 import { platformsOf } from '@/engine/catalog/asset-summary';
+import { isConsumer } from '@/engine/catalog/graph/reach';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { isConsumer } from '@/engine/graph/reach';
 import type { Platform } from '@/engine/policy/change-policy';
 import { matchesWildcard } from '@/engine/policy/scope';
-import { append, compareText, groupBy, memoizeWeakly, unique } from '@/engine/util/collections';
-import { squash } from '@/engine/util/words';
 
 /** `Power BI` in a policy is DataHub's `powerbi`. */
 export const platformKey = squash;

@@ -1,7 +1,7 @@
+import type { Site } from '@/engine/catalog/dbt/site';
+import { lineOfName } from '@/engine/catalog/dbt/sites/words';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
-import type { Site } from '@/engine/dbt/site';
-import { lineOfName } from '@/engine/dbt/sites/words';
 import type { Hit } from './impact/hit';
 import type { Location } from './review';
 

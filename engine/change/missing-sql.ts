@@ -1,7 +1,7 @@
+import { groupBy, memoize, memoizeWeakly, unique } from '@/engine/base/collections';
+import { listOf } from '@/engine/base/prose';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { groupBy, memoize, memoizeWeakly, unique } from '@/engine/util/collections';
-import { listOf } from '@/engine/util/prose';
 import { readingsOf } from './impact/readings';
 import { homesOf } from './inventory';
 import type { CoverageGap } from './review';

@@ -1,10 +1,10 @@
+import { LineamentError } from '@/engine/base/errors';
+import { listOf } from '@/engine/base/prose';
+import { squash } from '@/engine/base/words';
 import { mention } from '@/engine/catalog/asset-summary';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { assetsCalled, resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { LineamentError } from '@/engine/errors';
-import { assetsCalled, resolveAsset } from '@/engine/graph/resolve-asset';
-import { listOf } from '@/engine/util/prose';
-import { squash } from '@/engine/util/words';
 
 const MOST_CANDIDATES = 40;
 

@@ -1,8 +1,8 @@
+import { asWritten } from '@/engine/catalog/dbt/as-written';
 import { assetOf, type Place } from '@/engine/catalog/place';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import type { Catalog } from '@/engine/catalog/types';
-import { asWritten } from '@/engine/dbt/as-written';
 import type { Policy } from '@/engine/policy/policy';
-import { indexByUrn } from '@/engine/reports/place-name';
 import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
 import { acceptanceOf, coverageOf } from './coverage';
 import { disturbanceOf, refuseTakenName } from './disturbance';

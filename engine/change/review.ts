@@ -1,6 +1,6 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { Site } from '@/engine/catalog/dbt/site';
 import type { Place } from '@/engine/catalog/place';
-import type { Site } from '@/engine/dbt/site';
 import type { ProposedChange } from './proposed-change';
 
 // Reviews are stored, and scripts read them as JSON, so only add optional fields.

@@ -1,6 +1,6 @@
+import { memoize } from '@/engine/base/collections';
+import { wordSet } from '@/engine/base/words';
 import type { Call, TableColumn, Term } from '@/engine/sql/term';
-import { memoize } from '@/engine/util/collections';
-import { wordSet } from '@/engine/util/words';
 import { classOf } from './type-class';
 
 export interface KnownType {

@@ -1,6 +1,6 @@
+import { append } from '@/engine/base/collections';
 import { dialectNamed } from '@/engine/sql/dialects';
 import { type Call, partsIn, type TableColumn, type Term } from '@/engine/sql/term';
-import { append } from '@/engine/util/collections';
 import { classOf } from './type-class';
 
 /** What works alike on a value of any type, and gives a result whose type does not depend on it. */

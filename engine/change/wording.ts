@@ -1,9 +1,9 @@
+import { groupBy, unique } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { SiteKind } from '@/engine/catalog/dbt/site';
 import { platformName } from '@/engine/catalog/platforms';
 import type { AssetKind } from '@/engine/catalog/types';
-import type { SiteKind } from '@/engine/dbt/site';
-import { groupBy, unique } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
 import type { Affected, Coverage, CoverageGap, CoverageTerm, Effect, Verdict } from './review';
 
 type Assets = ReadonlyMap<string, Pick<AssetSummary, 'kind' | 'name'>>;

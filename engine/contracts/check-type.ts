@@ -1,6 +1,6 @@
+import type { ContractOrigin } from '@/engine/catalog/contracts/contract';
 import { compareTypes, type TypeChange, type Typed } from '@/engine/change/compare-types';
 import { parseType } from '@/engine/change/sql-type';
-import type { ContractOrigin } from './contract';
 
 const KEPT: TypeChange = { verdict: 'same' };
 /** Written by a person, such a name promises a kind of value, and the warehouse picks the size. */

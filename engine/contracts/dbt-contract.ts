@@ -1,16 +1,16 @@
+import { listOf } from '@/engine/base/prose';
+import { fileName, oneLine } from '@/engine/base/untrusted-text';
+import { wordSet } from '@/engine/base/words';
 import { mention } from '@/engine/catalog/asset-summary';
+import { ddlOf } from '@/engine/catalog/ddl';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { grammarOf, ownColumnsOf } from '@/engine/change/diff-schema';
 import { parseType } from '@/engine/change/sql-type';
-import { ddlOf } from '@/engine/repairs/ddl';
-import { fileName, oneLine } from '@/engine/repairs/untrusted';
 import { dialectNamed } from '@/engine/sql/dialects';
 import { storedName } from '@/engine/sql/quoting';
-import { listOf } from '@/engine/util/prose';
-import { wordSet } from '@/engine/util/words';
 import { type Holder, holderOf } from './dbt-holder';
 import type { Case, ContractDraft, Outlook } from './draft';
-import { onlyChangesCase, retypingOf } from './outlook';
+import { onlyChangesCase, retypingOf } from './would-catch';
 import { toYaml } from './yaml-file';
 
 const RESERVED =

@@ -1,6 +1,6 @@
+import { compareText } from '@/engine/base/collections';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { compareText } from '@/engine/util/collections';
 import type { Case } from './draft';
 
 /** The dbt model on which a contract would see a change. */

@@ -1,17 +1,17 @@
+import { LineamentError } from '@/engine/base/errors';
+import { count, listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
+import type { Clause, PromisedColumn } from '@/engine/catalog/contracts/clause';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { ownColumnsOf } from '@/engine/change/diff-schema';
 import { refuseTakenName } from '@/engine/change/disturbance';
 import { resolveColumn, resolveTable } from '@/engine/change/resolve-column';
 import type { ChangeRequest } from '@/engine/change/review-change';
-import { LineamentError } from '@/engine/errors';
-import { count, listOf } from '@/engine/util/prose';
-import type { Clause, PromisedColumn } from './clause';
 import { dbtContractOf } from './dbt-contract';
 import type { Case, ContractDraft } from './draft';
 import { anyPartOf, meaningOf, partsOf } from './meaning';
 import { odcsOf } from './odcs';
-import { scanOutlook } from './outlook';
+import { scanOutlook } from './would-catch';
 
 export function caseOf(catalog: Catalog, { asset, column: name, change }: ChangeRequest): Case {
   const table = resolveTable(catalog, asset);

@@ -1,7 +1,7 @@
+import type { Clause } from '@/engine/catalog/contracts/clause';
 import type { Place } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { ProposedChange } from '@/engine/change/proposed-change';
-import type { Clause } from './clause';
 
 // Scripts read a draft as JSON, so only add optional fields.
 

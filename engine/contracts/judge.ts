@@ -1,10 +1,10 @@
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import type { PromisedColumn } from '@/engine/catalog/contracts/clause';
+import type { Contract } from '@/engine/catalog/contracts/contract';
 import { isModel } from '@/engine/catalog/siblings';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { grammarOf, ownColumnsOf } from '@/engine/change/diff-schema';
 import { checkType } from './check-type';
-import type { PromisedColumn } from './clause';
-import type { Contract } from './contract';
 import { isComparable, type MeaningChange, meaningChanges, meaningOf } from './meaning';
 
 /** One broken promise. `fault` follows the column's name: "is missing". */

@@ -1,10 +1,10 @@
+import { compareText, isPresent, unique } from '@/engine/base/collections';
+import { listOf, truncate } from '@/engine/base/prose';
+import type { Meaning } from '@/engine/catalog/contracts/clause';
 import type { Catalog, Column } from '@/engine/catalog/types';
-import { unitChanges, unitsOf } from '@/engine/ml/units';
+import { unitChanges, unitsOf } from '@/engine/catalog/units';
 import { createCanonicalizer } from '@/engine/sql/canonical';
 import { printTerm } from '@/engine/sql/print';
-import { compareText, isPresent, unique } from '@/engine/util/collections';
-import { listOf, truncate } from '@/engine/util/prose';
-import type { Meaning } from './clause';
 
 const canonical = createCanonicalizer();
 const quote = (text: string): string => `“${truncate(text, 160)}”`;

@@ -1,12 +1,12 @@
-import { idOf } from '@/engine/aspects/urn';
+import { fileName } from '@/engine/base/untrusted-text';
+import { idOf } from '@/engine/catalog/aspects/urn';
 import { answerableOwners, mention } from '@/engine/catalog/asset-summary';
+import { type Clause, type Meaning, type PromisedColumn, termsOf } from '@/engine/catalog/contracts/clause';
+import { ownAssertionUrn } from '@/engine/catalog/contracts/own-assertion';
 import type { Asset, ColumnType } from '@/engine/catalog/types';
 import { grammarOf } from '@/engine/change/diff-schema';
 import { parseType, type SqlType } from '@/engine/change/sql-type';
-import { fileName } from '@/engine/repairs/untrusted';
-import { type Clause, type Meaning, type PromisedColumn, termsOf } from './clause';
 import type { ContractFile } from './draft';
-import { ownAssertionUrn } from './own-assertion';
 import { toYaml } from './yaml-file';
 
 const LOGICAL_TYPES: Partial<Record<SqlType['family'] | ColumnType, string>> = {

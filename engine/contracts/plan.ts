@@ -1,12 +1,12 @@
 import { createSummarizer } from '@/engine/catalog/asset-summary';
+import type { Clause } from '@/engine/catalog/contracts/clause';
+import { ownAssertionUrn } from '@/engine/catalog/contracts/own-assertion';
 import type { Catalog } from '@/engine/catalog/types';
 import { describeProposal } from '@/engine/change/proposed-change';
-import { targetOf } from '@/engine/proposals/proposal';
 import { type EntityView, isLive } from '@/engine/writeback/entity-view';
-import type { Clause } from './clause';
+import { targetOf } from '@/engine/writeback/proposals/proposal';
+import type { ContractPlan } from './change-sets';
 import type { Case } from './draft';
-import type { ContractPlan } from './motion';
-import { ownAssertionUrn } from './own-assertion';
 
 export function planContract(
   catalog: Catalog,

@@ -1,7 +1,7 @@
+import { listOf, truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
+import type { Contract } from '@/engine/catalog/contracts/contract';
 import type { Catalog } from '@/engine/catalog/types';
-import { listOf, truncate } from '@/engine/util/prose';
-import type { Contract } from './contract';
 import { DOUBTS, judge } from './judge';
 
 export type Outcome = 'kept' | 'broken' | 'unknown';

@@ -1,17 +1,17 @@
-import { compliancePropagation } from './compliance-propagation';
-import { contractViolation } from './contract-violation';
-import type { Detector } from './detector';
-import { freshnessViolation } from './freshness-violation';
-import { joinRisk } from './join-risk';
-import { lineageBreak } from './lineage-break';
+import type { Detector } from '@/engine/findings/detector';
+import { contractViolation } from './contract-violation/contract-violation';
+import { freshnessViolation } from './freshness-violation/freshness-violation';
+import { joinRisk } from './join-risk/join-risk';
+import { lineageBreak } from './lineage-break/lineage-break';
+import { compliancePropagation } from './ml/compliance-propagation';
+import { semanticChange } from './ml/semantic-change';
+import { targetLeakage } from './ml/target-leakage';
+import { trainServeSkew } from './ml/train-serve-skew';
 import { ownershipGap } from './ownership-gap';
-import { piiRegression } from './pii-regression';
-import { privacyConvergence } from './privacy-convergence';
-import { schemaDrift } from './schema-drift';
-import { semanticChange } from './semantic-change';
-import { silentDuplicate } from './silent-duplicate';
-import { targetLeakage } from './target-leakage';
-import { trainServeSkew } from './train-serve-skew';
+import { piiRegression } from './pii-regression/pii-regression';
+import { privacyConvergence } from './privacy-convergence/privacy-convergence';
+import { schemaDrift } from './schema-drift/schema-drift';
+import { silentDuplicate } from './silent-duplicate/silent-duplicate';
 
 export const ML_DETECTORS: readonly Detector[] = [
   targetLeakage,

@@ -1,15 +1,15 @@
-import { lastSeparatorIn } from '@/engine/aspects/urn';
+import { groupBy, memoize } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
+import type { Severity } from '@/engine/base/severity';
+import { lastSeparatorIn } from '@/engine/catalog/aspects/urn';
 import { answerableOwners, mention } from '@/engine/catalog/asset-summary';
+import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
+import { walk } from '@/engine/catalog/graph/walk';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import type { Severity } from '@/engine/findings/severity';
-import { dependentsOf, isConsumer } from '@/engine/graph/reach';
-import { walk } from '@/engine/graph/walk';
-import type { Roster } from '@/engine/proposals/roster';
-import { createOwnerSuggester, type OwnerEvidence } from '@/engine/proposals/suggest-owners';
-import { groupBy, memoize } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
-import type { Detector, DetectorContext, Draft } from './detector';
+import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
+import type { Roster } from '@/engine/findings/roster';
+import { createOwnerSuggester, type OwnerEvidence } from '@/engine/writeback/proposals/suggest-owners';
 
 /** The unit that one team would adopt whole. */
 interface Home {

@@ -1,9 +1,9 @@
+import { uniqueBy } from '@/engine/base/collections';
 import { mention } from '@/engine/catalog/asset-summary';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Vertex } from '@/engine/catalog/types';
-import type { Detector, Draft } from '@/engine/detectors/detector';
 import type { Exceptions } from '@/engine/policy/exceptions';
-import { uniqueBy } from '@/engine/util/collections';
+import type { Detector, Draft } from './detector';
 
 /** Whether exceptions name the draft's own asset, or every one of its columns. */
 export function isSuppressed({ asset, columns }: Draft, exceptions: Exceptions): boolean {

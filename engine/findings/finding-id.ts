@@ -1,5 +1,5 @@
+import { digestOf } from '@/engine/base/digest';
 import type { Asset } from '@/engine/catalog/types';
-import { digestOf } from '@/engine/util/digest';
 
 /** Stored dismissals and users' scripts hold these ids, so this recipe must never change. */
 export function findingId(detector: string, cause: readonly string[]): string {

@@ -1,6 +1,6 @@
+import { unique } from '@/engine/base/collections';
+import type { Severity } from '@/engine/base/severity';
 import type { Place } from '@/engine/catalog/place';
-import { unique } from '@/engine/util/collections';
-import type { Severity } from './severity';
 
 export interface Evidence {
   place: Place;

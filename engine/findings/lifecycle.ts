@@ -1,6 +1,6 @@
+import { listOf } from '@/engine/base/prose';
+import { type Severity, weightOf } from '@/engine/base/severity';
 import { undated } from '@/engine/catalog/date-shards';
-import { listOf } from '@/engine/util/prose';
-import { type Severity, weightOf } from './severity';
 
 export const STATUSES = ['open', 'regressed', 'dismissed', 'resolved'] as const;
 

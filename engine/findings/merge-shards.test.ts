@@ -1,13 +1,13 @@
 import { expect, test } from 'vitest';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import { parsePolicy } from '@/engine/policy/policy';
-import { planOf } from '@/engine/proposals/plan';
-import { proposalOf } from '@/engine/proposals/proposal';
-import { rosterOf } from '@/engine/proposals/roster';
+import { scan } from '@/engine/scan/scan';
+import { planOf } from '@/engine/writeback/proposals/plan';
+import { proposalOf } from '@/engine/writeback/proposals/proposal';
 import { catalogOf, short, storeOf, table, urn } from '@/test/records';
 import { days, shardName, shards } from '@/test/shards';
 import { findingId } from './finding-id';
-import { scan } from './scan';
+import { rosterOf } from './roster';
 
 const run = (records, { baseline, ...policy } = {}) =>
   scan({

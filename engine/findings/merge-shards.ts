@@ -1,11 +1,11 @@
+import { compareText, groupBy, memoize, unique, uniqueBy } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
+import { weightOf } from '@/engine/base/severity';
 import { type DateShards, dateIn, datesBefore, redated, undated } from '@/engine/catalog/date-shards';
 import type { Asset } from '@/engine/catalog/types';
-import type { Draft } from '@/engine/detectors/detector';
-import { mergeFixes } from '@/engine/proposals/merge-fixes';
-import { compareText, groupBy, memoize, unique, uniqueBy } from '@/engine/util/collections';
-import { count, listOf } from '@/engine/util/prose';
+import type { Draft } from './detector';
 import { idsOfCause } from './finding-id';
-import { weightOf } from './severity';
+import { mergeFixes } from './merge-fixes';
 
 /** How far back a decision about a shard that has expired is looked for. */
 const MAX_EXPIRED_SHARDS = 1100;

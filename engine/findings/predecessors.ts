@@ -1,5 +1,5 @@
+import { groupBy } from '@/engine/base/collections';
 import { placeKey } from '@/engine/catalog/place';
-import { groupBy } from '@/engine/util/collections';
 import type { Finding } from './finding';
 
 /**

@@ -1,14 +1,14 @@
+import { isPresent, unique } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
+import { SEVERITIES, weightOf } from '@/engine/base/severity';
+import { isConsumer, reachOf } from '@/engine/catalog/graph/reach';
+import { stepDownstream } from '@/engine/catalog/graph/trace';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import { createTierReader } from '@/engine/catalog/tiers';
 import type { Catalog } from '@/engine/catalog/types';
-import type { Draft } from '@/engine/detectors/detector';
-import { isConsumer, reachOf } from '@/engine/graph/reach';
-import { stepDownstream } from '@/engine/graph/trace';
 import type { Policy } from '@/engine/policy/policy';
-import { isPresent, unique } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
+import type { Draft } from './detector';
 import type { Rank } from './finding';
-import { SEVERITIES, weightOf } from './severity';
 
 // The shares sum to less than 1, so nothing outranks a finding of higher severity.
 const SHARES = { reach: 0.45, tier: 0.3, usage: 0.2 };

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { parsePolicy } from '@/engine/policy/policy';
+import { scan, severitiesOf } from '@/engine/scan/scan';
 import { catalogOf, table } from '@/test/records';
 import { findingId } from './finding-id';
 import { SCALE } from './scale';
-import { scan, severitiesOf } from './scan';
 
 const catalog = catalogOf([table('db.people', 'a, b')]);
 const [asset] = catalog.assets;

@@ -1,4 +1,4 @@
-import { isAtLeast, type Severity } from './severity';
+import { isAtLeast, type Severity } from '@/engine/base/severity';
 
 /** Counts the times that detectors have been taught to rate the same facts differently. A decision without one is on 1. */
 export const SCALE = 2;

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { lineageBreak } from '@/engine/detectors/lineage-break';
+import { lineageBreak } from '@/engine/detectors/lineage-break/lineage-break';
 import { ownershipGap } from '@/engine/detectors/ownership-gap';
-import { piiRegression } from '@/engine/detectors/pii-regression';
+import { piiRegression } from '@/engine/detectors/pii-regression/pii-regression';
 import { parsePolicy } from '@/engine/policy/policy';
 import { matchesWildcard } from '@/engine/policy/scope';
+import { scan } from '@/engine/scan/scan';
 import { OWNED } from '@/test/faulty-records';
 import { catalogOf, short, table } from '@/test/records';
 import { SCALE } from './scale';
-import { scan } from './scan';
 
 const catalog = catalogOf([
   table('dw.crm.customers', 'email, phone, token', OWNED),

@@ -1,10 +1,10 @@
+import type { Severity } from '@/engine/base/severity';
 import { assetOf } from '@/engine/catalog/place';
 import { isInForce, type PolicyDismissal } from '@/engine/policy/exception-policy';
 import type { Ruling } from '@/engine/policy/exceptions';
 import { assetsNamedBy, type Finding } from './finding';
 import { worsening } from './lifecycle';
 import { rescaled, SCALE } from './scale';
-import type { Severity } from './severity';
 
 /** Why the policy keeps a finding out of the results and their gates. */
 export interface SetAside {

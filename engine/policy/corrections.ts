@@ -1,12 +1,5 @@
-import {
-  CATEGORIES,
-  CATEGORY_KEYS,
-  type Category,
-  type Form,
-  isEvent,
-  isSpecial,
-} from '@/engine/privacy/categories';
-import { capitalize } from '@/engine/util/prose';
+import { capitalize } from '@/engine/base/prose';
+import { CATEGORIES, CATEGORY_KEYS, type Category, type Form, isEvent, isSpecial } from './categories';
 import { describeSubject } from './edit-exceptions';
 import type { Policy } from './policy';
 

@@ -1,4 +1,4 @@
-import { entityTypeOf, factsOf } from '@/engine/aspects/urn';
+import { entityTypeOf, factsOf } from '@/engine/catalog/aspects/urn';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Exception } from './exception-policy';
 

@@ -1,6 +1,6 @@
 import { type Document, isCollection, isScalar, isSeq, parse, parseDocument } from 'yaml';
-import { LineamentError } from '@/engine/errors';
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
 import { subjectKey } from './edit-exceptions';
 import type { Exception } from './exception-policy';
 import { DEFAULT_POLICY, type Policy } from './policy';

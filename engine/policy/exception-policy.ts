@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { SEVERITIES } from '@/engine/findings/severity';
+import { SEVERITIES } from '@/engine/base/severity';
 
 export const reason = z.string('Give a reason.').trim().min(1, 'Give a reason.').max(2000);
 export const name = z.string().trim().min(1).max(4000);

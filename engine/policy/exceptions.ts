@@ -1,8 +1,8 @@
+import { groupBy } from '@/engine/base/collections';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { assetsCalled } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import type { Detector } from '@/engine/detectors/detector';
-import { assetsCalled } from '@/engine/graph/resolve-asset';
-import { groupBy } from '@/engine/util/collections';
+import type { Detector } from '@/engine/findings/detector';
 import type { Exception } from './exception-policy';
 
 /** An exception, with the places that it names in one catalog. */

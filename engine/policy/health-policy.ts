@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parseCadence, parseDuration } from '@/engine/freshness/duration';
+import { parseCadence, parseDuration } from '@/engine/base/duration';
 import { phrases } from './fields';
 
 const HINT = 'Give a duration, such as 90 minutes, 36 hours or 7 days.';

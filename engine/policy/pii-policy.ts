@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { CATEGORY_KEYS, FORMS } from '@/engine/privacy/categories';
+import { CATEGORY_KEYS, FORMS } from './categories';
 import { phrases } from './fields';
 
 /** A person's word on what one column holds. It follows the column's lineage. */

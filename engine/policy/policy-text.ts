@@ -1,6 +1,6 @@
 import { parse, stringify } from 'yaml';
-import { LineamentError, messageOf } from '@/engine/errors';
-import { hasTooManyOpenBrackets, TOO_DEEP } from '@/engine/util/nesting';
+import { LineamentError, messageOf } from '@/engine/base/errors';
+import { hasTooManyOpenBrackets, TOO_DEEP } from '@/engine/base/nesting';
 import { type Policy, parsePolicy } from './policy';
 
 const LONGEST = 16 * 2 ** 20;

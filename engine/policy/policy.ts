@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { LineamentError } from '@/engine/errors';
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
 import { acceptedBlindSpotSchema, acceptedBreakSchema, platformSchema } from './change-policy';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases, wildcards } from './fields';

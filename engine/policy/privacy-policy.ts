@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FAMILIES } from '@/engine/privacy/families';
+import { FAMILIES } from './families';
 import { phrases } from './fields';
 
 export const privacyPolicy = z

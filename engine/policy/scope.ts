@@ -1,4 +1,4 @@
-import { factsOf } from '@/engine/aspects/urn';
+import { factsOf } from '@/engine/catalog/aspects/urn';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Policy } from './policy';
 

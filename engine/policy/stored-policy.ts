@@ -1,5 +1,5 @@
-import type { AspectStore } from '@/engine/aspects/store';
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
+import type { AspectStore } from '@/engine/catalog/aspects/store';
 import { type Policy, parsePolicy, withoutDefaults } from './policy';
 
 /** The dataset whose custom properties hold the policy. Released consoles and CI jobs look here, so it never moves. */

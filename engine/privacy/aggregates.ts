@@ -1,9 +1,9 @@
+import { isPresent } from '@/engine/base/collections';
+import { singular, wordSet, wordsOf } from '@/engine/base/words';
+import { isCopy } from '@/engine/catalog/graph/is-copy';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
-import { isCopy } from '@/engine/graph/is-copy';
 import { isAggregateCall, sourcesOf, type Term } from '@/engine/sql/term';
-import { isPresent } from '@/engine/util/collections';
-import { singular, wordSet, wordsOf } from '@/engine/util/words';
 import type { TraitClass } from './column-class';
 import { english } from './languages/english';
 import { lexiconOf } from './names/lexicon';

@@ -1,6 +1,6 @@
-import { CATEGORIES, type Category, type Form, type PersonKind, type Role } from './categories';
+import { CATEGORIES, type Category, type Form, type PersonKind, type Role } from '@/engine/policy/categories';
+import type { Family } from '@/engine/policy/families';
 import type { Evidence } from './evidence';
-import type { Family } from './families';
 
 /** What personal data a column holds, and what shows it. */
 export interface ColumnClass extends Evidence {

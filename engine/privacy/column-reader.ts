@@ -1,10 +1,10 @@
+import { isCopy } from '@/engine/catalog/graph/is-copy';
+import { walk } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
-import { isCopy } from '@/engine/graph/is-copy';
-import { walk } from '@/engine/graph/walk';
+import { CATEGORIES, type Category, identifiesAlone } from '@/engine/policy/categories';
 import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
-import { CATEGORIES, type Category, identifiesAlone } from './categories';
 import { type Classifier, createClassifier } from './classify';
 import type { ColumnClass } from './column-class';
 import { affirmationIn } from './description-reader';

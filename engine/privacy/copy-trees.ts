@@ -1,8 +1,8 @@
+import { compareText, groupBy } from '@/engine/base/collections';
+import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Column } from '@/engine/catalog/types';
-import { type Trail, walk } from '@/engine/graph/walk';
-import { compareText, groupBy } from '@/engine/util/collections';
-import { CATEGORIES, type Category, gravityOf, identifiesAlone, isEvent } from './categories';
+import { CATEGORIES, type Category, gravityOf, identifiesAlone, isEvent } from '@/engine/policy/categories';
 import type { ColumnReader } from './column-reader';
 
 /** A root column with all its copies and what is made from them, and what they say together. */

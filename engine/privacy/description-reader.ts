@@ -1,4 +1,4 @@
-import { truncate } from '@/engine/util/prose';
+import { truncate } from '@/engine/base/prose';
 
 const MENTION =
   /\b(?:PII|PHI|personally[ -]identif(?:iable|ying)(?: information| data)?|personal (?:data|information))\b/i;

@@ -1,4 +1,4 @@
-import { CATEGORIES, gravityOf, isEvent, isSpecial } from './categories';
+import { CATEGORIES, gravityOf, isEvent, isSpecial } from '@/engine/policy/categories';
 import type { ColumnClass } from './column-class';
 import { outranks } from './evidence';
 

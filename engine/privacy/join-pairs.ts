@@ -1,8 +1,8 @@
+import { compareText, groupBy, memoize } from '@/engine/base/collections';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { walk } from '@/engine/graph/walk';
 import type { Exceptions } from '@/engine/policy/exceptions';
-import { compareText, groupBy, memoize } from '@/engine/util/collections';
-import { type Fact, familiesOf, weightOf } from './meetings';
+import { type Fact, familiesOf, weightOf } from './convergences';
 
 /** A table that looks fine by itself, with the key by which it could be joined. */
 export interface Side {

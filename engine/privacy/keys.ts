@@ -1,6 +1,6 @@
+import { groupBy, memoize } from '@/engine/base/collections';
+import { singular, wordsOf } from '@/engine/base/words';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { groupBy, memoize } from '@/engine/util/collections';
-import { singular, wordsOf } from '@/engine/util/words';
 import type { NameReader } from './names/name-reader';
 
 /** Whether the column numbers things that one person does or has: `order_id`, or `id` in `orders`. */

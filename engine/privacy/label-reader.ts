@@ -1,8 +1,8 @@
+import { memoize } from '@/engine/base/collections';
+import { indexOfPhrase, wordSet, wordsOf } from '@/engine/base/words';
 import type { Label } from '@/engine/catalog/types';
+import { CATEGORIES, CATEGORY_KEYS } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
-import { memoize } from '@/engine/util/collections';
-import { indexOfPhrase, wordSet, wordsOf } from '@/engine/util/words';
-import { CATEGORIES, CATEGORY_KEYS } from './categories';
 import type { NameReader } from './names/name-reader';
 
 /**

@@ -1,7 +1,7 @@
+import { indexOfPhrase, singular, squash, wordSet, wordsOf } from '@/engine/base/words';
 import type { Asset } from '@/engine/catalog/types';
+import { CATEGORIES, isEvent } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
-import { indexOfPhrase, singular, squash, wordSet, wordsOf } from '@/engine/util/words';
-import { CATEGORIES, isEvent } from './categories';
 import { isRecordKey } from './keys';
 import type { NameReader } from './names/name-reader';
 

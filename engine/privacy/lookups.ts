@@ -1,6 +1,6 @@
+import { wordSet, wordsOf } from '@/engine/base/words';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
-import { walk } from '@/engine/graph/walk';
-import { wordSet, wordsOf } from '@/engine/util/words';
 
 const UPKEEP = wordSet('version date time at run by system type source');
 

@@ -1,8 +1,8 @@
+import { memoize, memoizeWeakly } from '@/engine/base/collections';
+import { isCopy } from '@/engine/catalog/graph/is-copy';
 import type { Catalog, Column, Edge } from '@/engine/catalog/types';
-import { isCopy } from '@/engine/graph/is-copy';
+import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from '@/engine/policy/categories';
 import { isRowStep, type TableColumn, type Term } from '@/engine/sql/term';
-import { memoize, memoizeWeakly } from '@/engine/util/collections';
-import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from './categories';
 
 /**
  * What an expression does to a value, from the least to the most. Anything that is not known to do more keeps it.

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { CATEGORIES } from '@/engine/policy/categories';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { catalogOf, table } from '@/test/records';
-import { CATEGORIES } from './categories';
 import { affirmationIn } from './description-reader';
 import { LabelReader } from './label-reader';
 import { NameReader } from './names/name-reader';

@@ -1,10 +1,7 @@
+import { capitalize } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Catalog, Column } from '@/engine/catalog/types';
-import { piiRegression } from '@/engine/detectors/pii-regression';
-import { resolveExceptions } from '@/engine/findings/resolve-exceptions';
-import { Exceptions } from '@/engine/policy/exceptions';
-import type { Policy } from '@/engine/policy/policy';
-import { capitalize } from '@/engine/util/prose';
+import { piiRegression } from '@/engine/detectors/pii-regression/pii-regression';
 import {
   CATEGORIES,
   type Category,
@@ -13,7 +10,10 @@ import {
   isSpecial,
   type PersonKind,
   type Role,
-} from './categories';
+} from '@/engine/policy/categories';
+import { Exceptions } from '@/engine/policy/exceptions';
+import type { Policy } from '@/engine/policy/policy';
+import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
 import { type ColumnClass, nounOf, roleOf } from './column-class';
 import { ColumnReader } from './column-reader';
 import { type CopyTree, findCopyTrees } from './copy-trees';

@@ -1,10 +1,10 @@
+import { append, groupBy, unique } from '@/engine/base/collections';
+import { squash, wordsOf } from '@/engine/base/words';
+import { isCopy } from '@/engine/catalog/graph/is-copy';
+import { Origins } from '@/engine/catalog/graph/origins';
+import { pathTo, type Trail, walk } from '@/engine/catalog/graph/walk';
 import { hopsOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { isCopy } from '@/engine/graph/is-copy';
-import { Origins } from '@/engine/graph/origins';
-import { pathTo, type Trail, walk } from '@/engine/graph/walk';
-import { append, groupBy, unique } from '@/engine/util/collections';
-import { squash, wordsOf } from '@/engine/util/words';
 import type { Classifier } from './classify';
 
 /** A statement that two columns hold the same person's key. */

@@ -1,12 +1,12 @@
+import { groupBy } from '@/engine/base/collections';
+import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
+import { isConsumer } from '@/engine/catalog/graph/reach';
+import { pathsThrough, walk } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
-import { liveReadersOf } from '@/engine/graph/nearest-consumers';
-import { isConsumer } from '@/engine/graph/reach';
-import { pathsThrough, walk } from '@/engine/graph/walk';
-import { groupBy } from '@/engine/util/collections';
+import type { Family } from '@/engine/policy/families';
 import type { Classifier } from './classify';
-import type { Family } from './families';
-import type { Meeting } from './meetings';
+import type { Meeting } from './convergences';
 
 export interface Spread {
   /** The columns of later tables in which they still meet. */

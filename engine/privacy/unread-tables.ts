@@ -1,6 +1,6 @@
+import { count } from '@/engine/base/prose';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
-import { count } from '@/engine/util/prose';
 import { createClassifier } from './classify';
 import { openingPhraseOf } from './description-reader';
 import { readersOf } from './readers';

@@ -1,7 +1,7 @@
-import { listOf } from '@/engine/util/prose';
+import { listOf } from '@/engine/base/prose';
+import type { Family } from '@/engine/policy/families';
+import { type Fact, familiesOf } from './convergences';
 import { describeEvidence } from './evidence';
-import type { Family } from './families';
-import { type Fact, familiesOf } from './meetings';
 
 const FAMILY_NOUNS: Record<Family, string> = {
   location: 'location',

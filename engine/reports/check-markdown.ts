@@ -1,12 +1,12 @@
+import { escapeMarkdown as plain } from '@/engine/base/escape-markdown';
+import { count, formatNumber, listOf, truncate } from '@/engine/base/prose';
+import { describeLocation, indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { Affected, Coverage } from '@/engine/change/review';
 import { describeTerm, EFFECT_TITLES, namesOfAssets, percentOf } from '@/engine/change/wording';
-import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
-import { headlineOf } from '@/engine/gate/describe-change';
-import { count, formatNumber, listOf, truncate } from '@/engine/util/prose';
+import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
+import { headlineOf } from '@/engine/check/describe-change';
 import { describeExposure } from './describe-exposure';
-import { escapeMarkdown as plain } from './markdown';
 import { byReason } from './not-checked';
-import { describeLocation, indexByUrn, placeName } from './place-name';
 
 /** GitHub refuses a comment of more than 65,536 characters, and the Action adds a line. */
 const LONGEST = 60_000;

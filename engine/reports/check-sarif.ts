@@ -1,11 +1,11 @@
+import { unique, uniqueBy } from '@/engine/base/collections';
+import { digestOf } from '@/engine/base/digest';
+import { printable } from '@/engine/base/printable';
+import type { Severity } from '@/engine/base/severity';
 import { placeKey } from '@/engine/catalog/place';
 import type { Affected, Location } from '@/engine/change/review';
+import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
 import { DETECTORS } from '@/engine/detectors';
-import type { Severity } from '@/engine/findings/severity';
-import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
-import { unique, uniqueBy } from '@/engine/util/collections';
-import { digestOf } from '@/engine/util/digest';
-import { printable } from '@/engine/util/printable';
 
 type Level = 'error' | 'warning' | 'note';
 

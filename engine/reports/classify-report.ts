@@ -1,14 +1,14 @@
+import { unique } from '@/engine/base/collections';
 import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
 import { type Place, placeOf } from '@/engine/catalog/place';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { piiRegression } from '@/engine/detectors/pii-regression';
+import { piiRegression } from '@/engine/detectors/pii-regression/pii-regression';
 import type { NotChecked } from '@/engine/findings/finding';
-import { scan } from '@/engine/findings/scan';
 import type { Policy } from '@/engine/policy/policy';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
-import { unique } from '@/engine/util/collections';
+import { scan } from '@/engine/scan/scan';
 import { toCsv } from './csv';
-import { indexByUrn } from './place-name';
 
 export interface ClassifiedColumn
   extends Place,

@@ -1,5 +1,5 @@
-import type { Exposure } from '@/engine/gate/exposed';
-import { placeName } from './place-name';
+import { placeName } from '@/engine/catalog/place-name';
+import type { Exposure } from '@/engine/check/exposed';
 
 /** "Snowflake feed.email holds an email address, from customers.email." */
 export function describeExposure(exposure: Exposure, assets: Parameters<typeof placeName>[1]): string {

@@ -1,11 +1,11 @@
+import { unique } from '@/engine/base/collections';
+import { truncate } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
+import { placeName } from '@/engine/catalog/place-name';
 import type { Finding } from '@/engine/findings/finding';
 import { describeRank } from '@/engine/findings/rank';
-import { unique } from '@/engine/util/collections';
-import { truncate } from '@/engine/util/prose';
 import { toCsv } from './csv';
-import { placeName } from './place-name';
 
 const HEADER = [
   ...['id', 'status', 'severity', 'detector', 'title', 'summary', 'asset', 'platform', 'location'],

@@ -1,5 +1,5 @@
+import { groupBy } from '@/engine/base/collections';
 import type { NotChecked } from '@/engine/findings/finding';
-import { groupBy } from '@/engine/util/collections';
 
 /** Many detectors are stopped by one cause, and a reader wants it once. */
 export function byReason<Gap extends Pick<NotChecked, 'detector' | 'reason'>>(

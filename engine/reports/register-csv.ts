@@ -1,7 +1,7 @@
+import { formatNumber } from '@/engine/base/prose';
 import { CLASS_NAMES, LABEL_STATE_NAMES } from '@/engine/privacy/data-classes';
-import { formatNumber } from '@/engine/util/prose';
-import type { RegisterRow } from '@/engine/views/register-view';
 import { toCsv } from './csv';
+import type { RegisterRow } from './views/register-view';
 
 const HEADER = [
   ...[

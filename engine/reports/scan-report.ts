@@ -1,9 +1,9 @@
+import { pick } from '@/engine/base/collections';
 import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type NotChecked } from '@/engine/findings/finding';
-import type { ScanResult } from '@/engine/findings/scan';
 import type { SetAside } from '@/engine/findings/set-aside';
-import { pick } from '@/engine/util/collections';
+import type { ScanResult } from '@/engine/scan/scan';
 
 /** The JSON of `lineament scan`. Fields may be added, never renamed or removed. */
 export interface ScanReport {

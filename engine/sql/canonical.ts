@@ -1,4 +1,4 @@
-import { digestOf } from '@/engine/util/digest';
+import { digestOf } from '@/engine/base/digest';
 import { respell } from './respell';
 import type { TableColumn, Term } from './term';
 

@@ -1,4 +1,4 @@
-import { uniqueBy } from '@/engine/util/collections';
+import { uniqueBy } from '@/engine/base/collections';
 import { type Tokens, tokensInString } from './parse/token-lists';
 import { is, isName, pathAround, tokenize, unquote } from './tokens';
 

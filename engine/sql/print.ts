@@ -1,4 +1,4 @@
-import { truncate } from '@/engine/util/prose';
+import { truncate } from '@/engine/base/prose';
 import { type Call, isRowStep, type Term } from './term';
 
 const LONGEST = 1000;

@@ -1,4 +1,4 @@
-import { singular } from '@/engine/util/words';
+import { singular } from '@/engine/base/words';
 import { apply, type Call, constant, type Term } from './term';
 
 const SYNONYMS = new Map(

@@ -1,4 +1,4 @@
-import { memoizeWeakly } from '@/engine/util/collections';
+import { memoizeWeakly } from '@/engine/base/collections';
 
 /** A table as SQL sees it. `columns` is null when its schema is unknown. */
 export interface SqlTable {

@@ -1,4 +1,4 @@
-import { memoize } from '@/engine/util/collections';
+import { memoize } from '@/engine/base/collections';
 import { dialectNamed } from './dialects';
 import type { Span } from './syntax';
 

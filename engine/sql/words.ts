@@ -1,4 +1,4 @@
-import { wordSet } from '@/engine/util/words';
+import { wordSet } from '@/engine/base/words';
 
 const DATE_UNITS = wordSet(`
   year isoyear quarter month week isoweek day dayofweek dayofyear dayofmonth weekday weekofyear iso_week hour minute second

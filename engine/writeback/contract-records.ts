@@ -1,5 +1,5 @@
-import { identityOf } from '@/engine/contracts/clause';
-import { assertionInfoOf, clausesIn } from '@/engine/contracts/own-assertion';
+import { identityOf } from '@/engine/catalog/contracts/clause';
+import { assertionInfoOf, clausesIn } from '@/engine/catalog/contracts/own-assertion';
 import type { Outcome } from '@/engine/contracts/results';
 import { type AspectWrite, patch, type Stamp } from './aspect-write';
 import type { FactOf } from './change';

@@ -1,6 +1,6 @@
-import { type Clause, describeClause, identityOf, inForce, slotOf } from '@/engine/contracts/clause';
-import { clausesIn } from '@/engine/contracts/own-assertion';
-import { count } from '@/engine/util/prose';
+import { count } from '@/engine/base/prose';
+import { type Clause, describeClause, identityOf, inForce, slotOf } from '@/engine/catalog/contracts/clause';
+import { clausesIn } from '@/engine/catalog/contracts/own-assertion';
 import type { FactOf } from './change';
 import { RESULT_TYPES } from './contract-records';
 import { type EntityView, isLive } from './entity-view';

@@ -1,4 +1,4 @@
-import { entityTypeOf } from '@/engine/aspects/urn';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 
 export const ML_TYPES: readonly string[] = ['mlModel', 'mlFeature'];
 

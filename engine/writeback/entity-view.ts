@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { ASPECT_SCHEMAS } from '@/engine/aspects/schemas';
-import { entityTypeOf } from '@/engine/aspects/urn';
-import { pick } from '@/engine/util/collections';
+import { pick } from '@/engine/base/collections';
+import { ASPECT_SCHEMAS } from '@/engine/catalog/aspects/schemas';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 
 const text = z.string().nullish();
 

@@ -1,5 +1,5 @@
-import type { Aspect } from '@/engine/aspects/schemas';
-import { fieldUrn } from '@/engine/aspects/urn';
+import type { Aspect } from '@/engine/catalog/aspects/schemas';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { reduceFieldPath } from '@/engine/catalog/column-lookup';
 import type { EntityView } from './entity-view';
 

@@ -1,7 +1,7 @@
-import { applyPatch } from '@/engine/aspects/patch';
-import { applyRecord } from '@/engine/aspects/records';
-import type { AspectStore } from '@/engine/aspects/store';
-import { uniqueBy } from '@/engine/util/collections';
+import { uniqueBy } from '@/engine/base/collections';
+import { applyPatch } from '@/engine/catalog/aspects/patch';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import type { AspectStore } from '@/engine/catalog/aspects/store';
 import type { Change } from './change';
 import { type Entity, type EntityAspect, type EntityView, isLive } from './entity-view';
 import { editsAnAsset, type Numbered } from './reconcile';

@@ -1,4 +1,4 @@
-import { entityTypeOf, idOf } from '@/engine/aspects/urn';
+import { entityTypeOf, idOf } from '@/engine/catalog/aspects/urn';
 import { withStoredPolicy } from '@/engine/policy/stored-policy';
 import { type AspectWrite, patch } from './aspect-write';
 import { type Change, type FactOf, isTag } from './change';

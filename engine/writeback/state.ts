@@ -1,5 +1,5 @@
-import { valueOfPrimitive } from '@/engine/aspects/schemas';
-import { isPresent, unique } from '@/engine/util/collections';
+import { isPresent, unique } from '@/engine/base/collections';
+import { valueOfPrimitive } from '@/engine/catalog/aspects/schemas';
 import type { Change, Fact, FactOf } from './change';
 import { clauseState, entryState, resultState } from './contract-state';
 import { entityTypeUrn, ML_TYPES } from './entity-types';

@@ -1,14 +1,14 @@
 import { promptOf } from '@/engine/assistant/prompt';
 import type { Task } from '@/engine/assistant/task';
+import { LineamentError } from '@/engine/base/errors';
 import type { Place } from '@/engine/catalog/place';
 import type { ProposedChange } from '@/engine/change/proposed-change';
-import { LineamentError } from '@/engine/errors';
-import type { Caller } from '@/server/caller';
-import { requireCatalog } from '@/server/catalogs/lock-catalog';
-import { requireFinding } from '@/server/findings/get-finding';
-import { detailOf } from '@/server/findings/stored-finding';
-import { snapshotOf } from '@/server/graph/explore';
-import { policyOf } from '@/server/policy/catalog-policy';
+import type { Caller } from '@/server/core/caller';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { requireFinding } from '@/server/core/findings/get-finding';
+import { detailOf } from '@/server/core/findings/stored-finding';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { policyOf } from '@/server/core/policy/catalog-policy';
 import { type Asking, ask } from './ask';
 import { latestAccepted, type ReceiptView, viewOf } from './stored-receipts';
 

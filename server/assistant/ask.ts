@@ -1,9 +1,9 @@
 import { fromCache } from '@/engine/assistant/receipt';
 import type { Task } from '@/engine/assistant/task';
-import type { Caller } from '@/server/caller';
-import { connectionOf } from '@/server/catalogs/connection';
-import { requireCatalog } from '@/server/catalogs/lock-catalog';
-import { snapshotOf } from '@/server/graph/explore';
+import type { Caller } from '@/server/core/caller';
+import { connectionOf } from '@/server/core/catalogs/connection';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { snapshotOf } from '@/server/core/graph/explore';
 import { cacheKeyOf } from './cache-key';
 import { requireModel } from './stored-model';
 import { latestAccepted, type ReceiptView, receiptOf, saveReceipt, viewOf } from './stored-receipts';

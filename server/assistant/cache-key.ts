@@ -1,7 +1,7 @@
 import type { ModelSettings } from '@/engine/assistant/model-settings';
 import { promptOf } from '@/engine/assistant/prompt';
 import type { Task } from '@/engine/assistant/task';
-import { digestOf } from '@/engine/util/digest';
+import { digestOf } from '@/engine/base/digest';
 
 /** The whole task is in it, since two findings can read alike to a model and a policy can change. */
 export function cacheKeyOf(task: Task, { provider, url, model, usesTools }: ModelSettings): string {

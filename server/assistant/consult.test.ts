@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { lookUp } from '@/engine/assistant/look-up';
+import { assistantIn } from '@/server/platform/assistant-environment';
 import { atlasOf, labelTask } from '@/test/assistant';
 import { urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
@@ -10,7 +11,6 @@ import { shop } from '@/test/shop';
 import { startStandIn, TOKEN } from '@/test/stand-in';
 import { consult } from './consult';
 import { dataHubServer } from './datahub-tools';
-import { assistantIn } from './environment';
 
 const KEY = 'sk-test-key';
 const model = await startScriptedModel();

@@ -4,7 +4,7 @@ import { ANSWERS } from '@/engine/assistant/answers';
 import { promptOf } from '@/engine/assistant/prompt';
 import type { Lookup, Receipt } from '@/engine/assistant/receipt';
 import type { Task } from '@/engine/assistant/task';
-import { truncate } from '@/engine/util/prose';
+import { truncate } from '@/engine/base/prose';
 import type { Client } from './open-model';
 
 // The SDK would print its warnings to standard output, which belongs to results.

@@ -4,8 +4,8 @@ import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { dynamicTool, type JSONSchema7, jsonSchema, type ToolSet } from 'ai';
 import { findEntry } from '@/engine/assistant/glossary';
 import type { Task } from '@/engine/assistant/task';
-import { isRecord } from '@/engine/util/collections';
-import { truncate } from '@/engine/util/prose';
+import { isRecord } from '@/engine/base/collections';
+import { truncate } from '@/engine/base/prose';
 import { version } from '@/package.json';
 import { type Connection, DataHubClient } from '@/server/sources/datahub/client';
 

@@ -1,8 +1,8 @@
 import { APICallError } from 'ai';
 import { PROVIDERS } from '@/engine/assistant/model-settings';
-import { messageOf } from '@/engine/errors';
-import { count, truncate } from '@/engine/util/prose';
-import type { ModelConnection } from './environment';
+import { messageOf } from '@/engine/base/errors';
+import { count, truncate } from '@/engine/base/prose';
+import type { ModelConnection } from '@/server/platform/assistant-environment';
 
 export function tooSlow({ timeoutSeconds }: ModelConnection): string {
   return `The model gave no answer within ${count(timeoutSeconds, 'second')}.`;

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { createPrivateFolder, replaceFile } from '@/server/disk';
-import { explainFileError } from '@/server/file-errors';
+import { createPrivateFolder, replaceFile } from '@/server/platform/disk';
+import { explainFileError } from '@/server/platform/file-errors';
 
 /** For files that can be made again, so one that is missing or damaged is null. */
 export async function readJsonFile<Value>(path: string): Promise<Value | null> {

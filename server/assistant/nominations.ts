@@ -1,13 +1,13 @@
 import type { Nominated } from '@/engine/assistant/receipt';
-import { LineamentError } from '@/engine/errors';
-import { describeRisk } from '@/engine/warehouse/risk';
-import type { Caller } from '@/server/caller';
-import { requireCatalog } from '@/server/catalogs/lock-catalog';
-import { asJson } from '@/server/db/storable';
-import { snapshotOf } from '@/server/graph/explore';
-import { policyOf } from '@/server/policy/catalog-policy';
+import { LineamentError } from '@/engine/base/errors';
+import { describeRisk } from '@/engine/risk/warehouse/risk';
+import type { Caller } from '@/server/core/caller';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { IS_MEASURED } from '@/server/core/findings/stored-measurement';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { policyOf } from '@/server/core/policy/catalog-policy';
+import { asJson } from '@/server/platform/db/storable';
 import { measureTable } from '@/server/warehouse/measure-table';
-import { IS_MEASURED } from '@/server/warehouse/stored-measurement';
 import { type Asking, ask } from './ask';
 import { latestAccepted, type ReceiptView, receiptOf } from './stored-receipts';
 

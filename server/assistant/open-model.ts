@@ -2,7 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { LanguageModel } from 'ai';
-import type { ModelConnection } from './environment';
+import type { ModelConnection } from '@/server/platform/assistant-environment';
 
 const MOST_BYTES = 2 ** 20;
 

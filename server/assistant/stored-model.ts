@@ -1,11 +1,11 @@
 import { isOnThisMachine, type ModelSettings } from '@/engine/assistant/model-settings';
-import { LineamentError } from '@/engine/errors';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller, Services } from '@/server/caller';
-import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
-import type { LanguageModel } from '@/server/db/generated/client';
-import { asJson, storable } from '@/server/db/storable';
-import { checkedKey, type ModelConnection } from './environment';
+import { LineamentError } from '@/engine/base/errors';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller, Services } from '@/server/core/caller';
+import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { checkedKey, type ModelConnection } from '@/server/platform/assistant-environment';
+import type { LanguageModel } from '@/server/platform/db/generated/client';
+import { asJson, storable } from '@/server/platform/db/storable';
 
 /** What the browser may know of a model. */
 export interface ModelView extends ModelSettings {

@@ -1,11 +1,11 @@
 import { describeTriage, type Receipt, type Triage } from '@/engine/assistant/receipt';
 import type { Job } from '@/engine/assistant/task';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import type { Db } from '@/server/db/database';
-import type { AssistantReceipt, Prisma } from '@/server/db/generated/client';
-import { asJson, storable } from '@/server/db/storable';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Db } from '@/server/platform/db/database';
+import type { AssistantReceipt, Prisma } from '@/server/platform/db/generated/client';
+import { asJson, storable } from '@/server/platform/db/storable';
 
 const PAGE_SIZE = 50;
 

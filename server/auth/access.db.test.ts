@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ROLES, SCOPES } from '@/engine/team/permissions';
-import { API_ROUTES } from '@/server/http/api';
-import { appRouter } from '@/server/trpc/app-router';
+import { ROLES, SCOPES } from '@/engine/base/permissions';
+import { API_ROUTES } from '@/server/api/http/api';
+import { appRouter } from '@/server/api/trpc/app-router';
+import { PROCEDURE_PERMISSIONS, permissionOf } from '@/server/api/trpc/procedure-permissions';
+import { authorize } from '@/server/platform/authorize';
 import { addressOf } from '@/server/warehouse/connections';
 import { ticked } from '@/test/approving';
 import { lineament, lineamentJson } from '@/test/cli';
@@ -14,8 +16,6 @@ import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
 import { startStandIn, TOKEN } from '@/test/stand-in';
 import { addMember, addToken, PASSWORD } from '@/test/team';
-import { authorize } from './authorize';
-import { PROCEDURE_PERMISSIONS, permissionOf } from './procedure-permissions';
 
 const harness = useServices();
 const PROCEDURES = Object.entries(appRouter._def.procedures).map(([path, { _def }]) => ({ path, ..._def }));

@@ -1,6 +1,6 @@
-import { LineamentError } from '@/engine/errors';
-import { count } from '@/engine/util/prose';
-import type { Db } from '@/server/db/database';
+import { LineamentError } from '@/engine/base/errors';
+import { count } from '@/engine/base/prose';
+import type { Db } from '@/server/platform/db/database';
 import { hashOf } from './hashed-secret';
 
 const MINUTE = 60_000;

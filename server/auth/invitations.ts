@@ -1,12 +1,12 @@
-import { LineamentError } from '@/engine/errors';
-import type { Role } from '@/engine/team/permissions';
-import { type Actor, type Caller, LOCAL_USER, type Services, SYSTEM } from '@/server/caller';
-import type { Transaction } from '@/server/db/database';
-import type { Invitation } from '@/server/db/generated/client';
-import { nameOf } from './actors';
+import { LineamentError } from '@/engine/base/errors';
+import type { Role } from '@/engine/base/permissions';
+import { lockTeam, recordTeamEvent } from '@/server/core/audit/team-log';
+import { type Actor, type Caller, LOCAL_USER, type Services, SYSTEM } from '@/server/core/caller';
+import { nameOf } from '@/server/platform/actors';
+import type { Transaction } from '@/server/platform/db/database';
+import type { Invitation } from '@/server/platform/db/generated/client';
 import { newSecret } from './hashed-secret';
 import { lockMember } from './members';
-import { lockTeam, recordTeamEvent } from './team-log';
 
 const HOUR = 3_600_000;
 const LASTS = { invitation: 7 * 24 * HOUR, password: 24 * HOUR, printed: HOUR };

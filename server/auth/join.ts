@@ -1,13 +1,13 @@
 import { hashPassword } from 'better-auth/crypto';
-import { LineamentError } from '@/engine/errors';
-import type { Role } from '@/engine/team/permissions';
-import { LOCAL_USER } from '@/server/caller';
-import type { Db, Transaction } from '@/server/db/database';
-import type { Invitation, User } from '@/server/db/generated/client';
-import { personActor } from './actors';
+import { LineamentError } from '@/engine/base/errors';
+import type { Role } from '@/engine/base/permissions';
+import { lockTeam, recordTeamEvent } from '@/server/core/audit/team-log';
+import { LOCAL_USER } from '@/server/core/caller';
+import { personActor } from '@/server/platform/actors';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import type { Invitation, User } from '@/server/platform/db/generated/client';
 import { hashOf } from './hashed-secret';
 import { PASSWORD_PROVIDER } from './members';
-import { lockTeam, recordTeamEvent } from './team-log';
 
 /** What a link offers to whoever holds it. */
 export interface Offer extends Pick<Invitation, 'email' | 'role'> {

@@ -1,11 +1,11 @@
-import { LineamentError } from '@/engine/errors';
-import type { Role } from '@/engine/team/permissions';
-import type { Caller } from '@/server/caller';
-import type { Transaction } from '@/server/db/database';
-import type { User } from '@/server/db/generated/client';
-import { releaseFindings } from '@/server/findings/assign';
-import { nameOf } from './actors';
-import { lockTeam, recordTeamEvent } from './team-log';
+import { LineamentError } from '@/engine/base/errors';
+import type { Role } from '@/engine/base/permissions';
+import { lockTeam, recordTeamEvent } from '@/server/core/audit/team-log';
+import type { Caller } from '@/server/core/caller';
+import { releaseFindings } from '@/server/core/findings/assign';
+import { nameOf } from '@/server/platform/actors';
+import type { Transaction } from '@/server/platform/db/database';
+import type { User } from '@/server/platform/db/generated/client';
 
 /** better-auth's name for the account that holds a password. */
 export const PASSWORD_PROVIDER = 'credential';

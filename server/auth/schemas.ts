@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from '@/engine/team/passwords';
-import { text } from '@/server/input';
-import { LONGEST_NAME, plainName } from './actors';
+import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from '@/engine/base/passwords';
+import { LONGEST_NAME, plainName } from '@/server/platform/actors';
+import { text } from '@/server/platform/input';
 
 const NO_EMAIL = 'That is not an email address.';
 

@@ -1,5 +1,5 @@
-import { LineamentError } from '@/engine/errors';
-import { isLoopback } from '@/server/http/loopback';
+import { LineamentError } from '@/engine/base/errors';
+import { isLoopback } from '@/server/platform/http/loopback';
 
 export interface OidcSettings {
   issuer: string;

@@ -1,17 +1,17 @@
 import { isAPIError } from 'better-auth/api';
 import { fromNodeHeaders } from 'better-auth/node';
 import * as z from 'zod';
-import { LineamentError } from '@/engine/errors';
-import { localPath } from '@/engine/team/local-path';
-import { clientAddress } from '@/server/http/client-address';
-import { readJson, sendJson } from '@/server/http/json';
-import type { Exchange, Route } from '@/server/http/route';
+import { LineamentError } from '@/engine/base/errors';
+import { localPath } from '@/engine/base/local-path';
+import { recordTeamEvent } from '@/server/core/audit/team-log';
+import { clientAddress } from '@/server/platform/http/client-address';
+import { readJson, sendJson } from '@/server/platform/http/json';
+import type { Exchange, Route } from '@/server/platform/http/route';
 import { forgetGuesses, limitGuesses, limitOidcStarts } from './attempts';
 import { type Auth, OIDC_PROVIDER } from './create-auth';
 import { acceptInvitation, readOffer } from './join';
 import { emailSchema, nameSchema, newPasswordSchema, passwordSchema } from './schemas';
 import type { SignInSettings } from './settings';
-import { recordTeamEvent } from './team-log';
 
 const credentials = z.object({ email: emailSchema, password: passwordSchema });
 const link = z.object({ secret: z.string('The link is incomplete.') });

@@ -1,12 +1,12 @@
 import { fromNodeHeaders } from 'better-auth/node';
-import type { Services } from '@/server/caller';
-import type { User } from '@/server/db/generated/client';
-import { actorOfToken, tokenIn } from '@/server/tokens/check-token';
-import { ANONYMOUS, personActor } from './actors';
+import type { Services } from '@/server/core/caller';
+import { ANONYMOUS, personActor } from '@/server/platform/actors';
+import type { User } from '@/server/platform/db/generated/client';
 import { createAuth } from './create-auth';
 import type { Gate } from './gate';
 import type { SignInSettings } from './settings';
 import { signInRoutes } from './sign-in-routes';
+import { actorOfToken, tokenIn } from './tokens/check-token';
 
 /** Sessions, tokens and roles are read at every request, so a change takes effect at once on every console. */
 export function teamGate(services: Services, settings: SignInSettings): Gate {

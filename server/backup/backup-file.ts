@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import * as z from 'zod';
-import { LineamentError } from '@/engine/errors';
-import { refuseIfNewer, releaseSchema } from '@/server/db/release';
-import { explainFileError } from '@/server/file-errors';
+import { LineamentError } from '@/engine/base/errors';
+import { refuseIfNewer, releaseSchema } from '@/server/platform/db/release';
+import { explainFileError } from '@/server/platform/file-errors';
 
 // A backup is gzipped lines of JSON: a header, batches of rows, and an end. Rows are in Postgres's own text form,
 // so a backup outlives the version of Postgres that made it.

@@ -1,6 +1,6 @@
 import type { PoolClient } from 'pg';
-import { KEY_CHECK, opensKeyCheck } from '@/server/cluster/agreement';
-import { createSecrets, readKeyFile } from '@/server/secrets';
+import { KEY_CHECK, opensKeyCheck } from '@/server/platform/agreement';
+import { createSecrets, readKeyFile } from '@/server/platform/secrets';
 
 /** Where a console keeps its data. */
 export interface Store {

@@ -1,8 +1,8 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import { issueAdminLink } from '@/server/auth/invitations';
 import { emailSchema } from '@/server/auth/schemas';
 import type { SignInSettings } from '@/server/auth/settings';
-import type { Services } from '@/server/caller';
+import type { Services } from '@/server/core/caller';
 
 /** Checks the value of --admin-link. */
 export function adminEmail(given: string | undefined, signIn: SignInSettings | null): string | undefined {

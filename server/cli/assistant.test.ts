@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { scan } from '@/engine/findings/scan';
+import { scan } from '@/engine/scan/scan';
 import { atlasOf } from '@/test/assistant';
 import { lineament, lineamentJson } from '@/test/cli';
 import { createScratch } from '@/test/scratch';

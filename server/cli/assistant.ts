@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import { lookUp } from '@/engine/assistant/look-up';
 import { fromCache, noteOn, type Receipt } from '@/engine/assistant/receipt';
 import type { Task } from '@/engine/assistant/task';
-import { messageOf } from '@/engine/errors';
-import type { Atlas } from '@/engine/views/atlas';
+import { messageOf } from '@/engine/base/errors';
+import type { Atlas } from '@/engine/reports/views/view-context';
 import { cacheKeyOf } from '@/server/assistant/cache-key';
-import { type AssistantEnvironment, assistantIn, type ModelConnection } from '@/server/assistant/environment';
 import { readJsonFile, writeJsonFile } from '@/server/assistant/json-file';
-import { homeFolder } from '@/server/home';
+import {
+  type AssistantEnvironment,
+  assistantIn,
+  type ModelConnection,
+} from '@/server/platform/assistant-environment';
+import { homeFolder } from '@/server/platform/home';
 import { isUrl } from '@/server/sources/open-sources';
 import { warn } from './terminal';
 

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { SEVERITIES } from '@/engine/findings/severity';
+import { SEVERITIES } from '@/engine/base/severity';
 import { withChangeOptions } from './change-options';
 import { collect, format, from, now, policy } from './options';
 import { deliver } from './outcome';

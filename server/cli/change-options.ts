@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
+import { LineamentError } from '@/engine/base/errors';
 import { type ProposedChange, proposedChangeSchema } from '@/engine/change/proposed-change';
-import { LineamentError } from '@/engine/errors';
 
 export interface ChangeOptions {
   asset: string;

@@ -1,14 +1,14 @@
-import { LineamentError } from '@/engine/errors';
-import { findColumn } from '@/engine/measure/columns/names';
-import { type ColumnProfile, profileColumns } from '@/engine/measure/columns/profile';
-import { RecordSplitter } from '@/engine/measure/csv/records';
-import type { Reading } from '@/engine/measure/files/format';
-import type { OnProgress } from '@/engine/measure/progress';
-import { checkSelection, positionsIn, type Selection } from '@/engine/measure/selection';
-import type { Database } from '@/engine/measure/table/host';
-import type { Source } from '@/engine/measure/table/source';
-import { Table } from '@/engine/measure/table/table';
+import { LineamentError } from '@/engine/base/errors';
 import type { Policy } from '@/engine/policy/policy';
+import { findColumn } from '@/engine/risk/columns/names';
+import { type ColumnProfile, profileColumns } from '@/engine/risk/columns/profile';
+import { RecordSplitter } from '@/engine/risk/csv/records';
+import type { Reading } from '@/engine/risk/files/format';
+import type { OnProgress } from '@/engine/risk/progress';
+import { checkSelection, positionsIn, type Selection } from '@/engine/risk/selection';
+import type { Database } from '@/engine/risk/table/host';
+import type { Source } from '@/engine/risk/table/source';
+import { Table } from '@/engine/risk/table/table';
 
 /** What `measure` and `mitigate` both take. */
 export interface TableOptions extends Reading {

@@ -10,7 +10,7 @@ import { resultOf } from '@/engine/contracts/results';
 import { pythonEnvironment } from '@/scripts/python-environment';
 import { openSources } from '@/server/sources/open-sources';
 import { readSources } from '@/server/sources/read-sources';
-import { assembleCatalog } from '@/server/sql/assemble-catalog';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 import { lineament, lineamentJson } from '@/test/cli';
 import { createScratch } from '@/test/scratch';
 

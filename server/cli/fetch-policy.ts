@@ -1,5 +1,5 @@
-import { LineamentError, messageOf } from '@/engine/errors';
-import { isLoopback } from '@/server/http/loopback';
+import { LineamentError, messageOf } from '@/engine/base/errors';
+import { isLoopback } from '@/server/platform/http/loopback';
 
 const POLICY_PATH = /^\/api\/catalogs\/[^/]+\/policy$/;
 const TIMEOUT_MS = 60_000;

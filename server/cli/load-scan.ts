@@ -1,7 +1,7 @@
-import { type ScanResult, scan } from '@/engine/findings/scan';
+import { type Roster, rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { type Roster, rosterOf } from '@/engine/proposals/roster';
-import { type Atlas, createAtlas } from '@/engine/views/atlas';
+import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import { type ScanResult, scan } from '@/engine/scan/scan';
 import { assemble, choosePolicy, loadCatalog, loadStore } from './load';
 import { loadPolicy } from './load-policy';
 

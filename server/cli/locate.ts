@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { memoize } from '@/engine/base/collections';
+import { lineAt } from '@/engine/catalog/dbt/sites/words';
+import { lineInYaml } from '@/engine/catalog/dbt/yaml-line';
 import type { Asset } from '@/engine/catalog/types';
 import { type Locator, lineInCode, MANIFEST_LOCATOR, type SiteUse } from '@/engine/change/locator';
-import { lineAt } from '@/engine/dbt/sites/words';
-import { lineInYaml } from '@/engine/dbt/yaml-line';
-import { memoize } from '@/engine/util/collections';
 import { projectOf } from '@/server/sources/dbt/project-folder';
 
 const withSlashes = (path: string): string => path.split(sep).join('/');

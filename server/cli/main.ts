@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
-import { LineamentError } from '@/engine/errors';
-import { inDiskTerms } from '@/server/file-errors';
+import { LineamentError } from '@/engine/base/errors';
+import { inDiskTerms } from '@/server/platform/file-errors';
 import { EXIT } from './outcome';
 import { createProgram } from './program';
 import { STANDARD_OUTPUT, warn } from './terminal';

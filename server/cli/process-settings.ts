@@ -1,11 +1,11 @@
 import pino, { type Logger } from 'pino';
-import { LineamentError } from '@/engine/errors';
-import { escapeControls } from '@/engine/util/printable';
-import { assistantIn } from '@/server/assistant/environment';
+import { LineamentError } from '@/engine/base/errors';
+import { escapeControls } from '@/engine/base/printable';
 import { publicUrlIn } from '@/server/auth/settings';
-import { inDiskTerms } from '@/server/file-errors';
-import { homeFolder } from '@/server/home';
-import type { Settings } from '@/server/services';
+import type { Settings } from '@/server/jobs/start-services';
+import { assistantIn } from '@/server/platform/assistant-environment';
+import { inDiskTerms } from '@/server/platform/file-errors';
+import { homeFolder } from '@/server/platform/home';
 import { loadPolicy } from './load-policy';
 
 const LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { SEVERITIES } from '@/engine/findings/severity';
+import { SEVERITIES } from '@/engine/base/severity';
 import { version } from '@/package.json';
 import { addAssistantCommands } from './assistant-commands';
 import { addChangeCommands } from './change-commands';

@@ -1,16 +1,16 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import type { Finding } from '@/engine/findings/finding';
-import type { Risk } from '@/engine/measure/measure';
 import type { Policy } from '@/engine/policy/policy';
-import { type Comparison, compareFixes } from '@/engine/warehouse/compare-fixes';
-import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
-import { histogramSql } from '@/engine/warehouse/histogram-sql';
-import { settles, severityAfter } from '@/engine/warehouse/measured-drafts';
-import type { Subject } from '@/engine/warehouse/question';
-import { riskOf } from '@/engine/warehouse/risk';
+import type { Risk } from '@/engine/risk/measure';
+import { type Comparison, compareFixes } from '@/engine/risk/warehouse/compare-fixes';
+import { type CountRow, parsePastedCounts } from '@/engine/risk/warehouse/counts';
+import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
+import { settles, severityAfter } from '@/engine/risk/warehouse/measured-drafts';
+import type { Subject } from '@/engine/risk/warehouse/question';
+import { riskOf } from '@/engine/risk/warehouse/risk';
+import type { SqlChecker } from '@/server/sources/sql/sql-checker';
 import { checkedBundle } from '@/server/warehouse/checked-bundle';
 import { admit, type GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
-import type { SqlChecker } from '@/server/warehouse/sql-checker';
 import { readText } from './read-text';
 import { writeFiles } from './write-files';
 

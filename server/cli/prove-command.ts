@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { VERDICTS } from '@/engine/measure/verdict';
+import { VERDICTS } from '@/engine/risk/verdict';
 import { collect, format, from, policy, wholeFrom } from './options';
 import { deliver } from './outcome';
 

@@ -1,5 +1,5 @@
 import { setFlagsFromString } from 'node:v8';
-import type { AspectStore } from '@/engine/aspects/store';
+import type { AspectStore } from '@/engine/catalog/aspects/store';
 
 /** About two seconds of work. Beyond it, optimised code earns back what it costs to compile. */
 const SHORT_JOB = { entities: 2_000, sqlCharacters: 2_000_000 };

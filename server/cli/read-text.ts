@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { LineamentError, messageOf } from '@/engine/errors';
-import { explainFileError } from '@/server/file-errors';
+import { LineamentError, messageOf } from '@/engine/base/errors';
+import { explainFileError } from '@/server/platform/file-errors';
 import { textOf, toUtf8 } from '@/server/sources/export/decode';
 
 /** A small file's text, in whichever encoding it was saved. */

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { fstatSync, writeFileSync } from 'node:fs';
-import { escapeControls, printable } from '@/engine/util/printable';
-import { explainFileError } from '@/server/file-errors';
+import { escapeControls, printable } from '@/engine/base/printable';
+import { explainFileError } from '@/server/platform/file-errors';
 import type { Progress } from '@/server/sources/source';
 
 const WRITE_SIZE = 1 << 16;

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import { explainFileError } from '@/server/file-errors';
+import { LineamentError } from '@/engine/base/errors';
 import { saveFile } from '@/server/measure/save-file';
+import { explainFileError } from '@/server/platform/file-errors';
 
 /** A file that is there already may hold a person's edits, so nothing is written if one would be replaced. */
 export async function writeFiles(

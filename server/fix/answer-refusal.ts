@@ -1,19 +1,19 @@
-import { LineamentError } from '@/engine/errors';
-import type { Refusal } from '@/engine/fix/refusal';
-import { titleOf } from '@/engine/fix/wording';
-import { addition, type Motion } from '@/engine/proposals/motion';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import { storable } from '@/server/db/storable';
+import { LineamentError } from '@/engine/base/errors';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
+import type { Refusal } from '@/engine/dbt-fix/refusal';
+import { titleOf } from '@/engine/dbt-fix/wording';
+import { addition, type Motion } from '@/engine/writeback/proposals/change-set';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { storable } from '@/server/platform/db/storable';
 import type { Consent } from '@/server/writeback/approve';
 import {
   approveMotion,
   type MotionPreview,
   type MotionResult,
   previewMotion,
-} from '@/server/writeback/motions';
+} from '@/server/writeback/change-sets';
 import { type FixCase, type FixRequest, openCase, scopeOf } from './fix-case';
 
 export async function previewDecision(caller: Caller, request: FixRequest): Promise<MotionPreview> {

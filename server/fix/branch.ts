@@ -1,12 +1,12 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import { type BuiltFix, commitMessageOf } from '@/engine/fix/pull-request';
-import { listOf } from '@/engine/util/prose';
-import { removingAfter } from '@/server/measure/temporary';
+import { LineamentError } from '@/engine/base/errors';
+import { listOf } from '@/engine/base/prose';
+import { type BuiltFix, commitMessageOf } from '@/engine/dbt-fix/pull-request';
+import { removingAfter } from '@/server/platform/temporary';
+import { fingerprintOf, readCode, readConfig } from '@/server/sources/dbt/read-project';
 import { askGit, git } from './git';
-import { fingerprintOf, readCode, readConfig } from './read-project';
 
 export interface Branch {
   name: string;

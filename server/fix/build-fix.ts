@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { constants, cp, mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import { type BuildResult, judgeRun } from '@/engine/fix/build-result';
-import type { StandIn } from '@/engine/fix/plan';
-import { STAND_IN_MACRO, standInFiles } from '@/engine/fix/stand-in';
-import { explainFileError } from '@/server/file-errors';
-import { removingAfter } from '@/server/measure/temporary';
-import type { PlannedFix } from './plan-in-project';
+import { LineamentError } from '@/engine/base/errors';
+import { type BuildResult, judgeRun } from '@/engine/dbt-fix/build-result';
+import type { StandIn } from '@/engine/dbt-fix/plan';
+import { STAND_IN_MACRO, standInFiles } from '@/engine/dbt-fix/stand-in';
+import type { PlannedFix } from '@/server/core/graph/plan-in-project';
+import { explainFileError } from '@/server/platform/file-errors';
+import { removingAfter } from '@/server/platform/temporary';
 import {
   type DbtSettings,
   fingerprintOf,
@@ -16,7 +16,7 @@ import {
   type ProjectConfig,
   readCode,
   readConfig,
-} from './read-project';
+} from '@/server/sources/dbt/read-project';
 import { runDbt } from './run-dbt';
 
 export const UNBUILDABLE =

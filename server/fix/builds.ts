@@ -1,18 +1,18 @@
-import { LineamentError } from '@/engine/errors';
-import { type BuildResult, describeBuild } from '@/engine/fix/build-result';
-import type { BuiltFix } from '@/engine/fix/pull-request';
-import { pick } from '@/engine/util/collections';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import type { FixBuild } from '@/server/db/generated/client';
-import { asJson, storable } from '@/server/db/storable';
+import { pick } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { type BuildResult, describeBuild } from '@/engine/dbt-fix/build-result';
+import type { BuiltFix } from '@/engine/dbt-fix/pull-request';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { PlannedFix } from '@/server/core/graph/plan-in-project';
+import type { FixBuild } from '@/server/platform/db/generated/client';
+import { asJson, storable } from '@/server/platform/db/storable';
+import type { DbtSettings } from '@/server/sources/dbt/read-project';
 import type { Branch } from './branch';
 import { buildFix, UNBUILDABLE } from './build-fix';
 import { type FixRequest, openCase, planCase } from './fix-case';
-import type { PlannedFix } from './plan-in-project';
 import { projectOf, type RegisteredProject } from './projects';
-import type { DbtSettings } from './read-project';
 
 // Both are stored, so only add optional fields.
 export interface BuildRequest extends FixRequest {

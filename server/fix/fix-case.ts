@@ -1,16 +1,16 @@
+import { digestOf } from '@/engine/base/digest';
+import { LineamentError } from '@/engine/base/errors';
 import { placeKey } from '@/engine/catalog/place';
 import { describeProposal } from '@/engine/change/proposed-change';
 import type { ChangeReview } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
-import { LineamentError } from '@/engine/errors';
-import { type Override, type Refusal, refusalOf } from '@/engine/fix/refusal';
-import { digestOf } from '@/engine/util/digest';
-import type { Services } from '@/server/caller';
-import { requireCatalog } from '@/server/catalogs/lock-catalog';
-import { snapshotOf } from '@/server/graph/explore';
-import type { Answer, DiffedFix } from '@/server/graph/fix-queries';
-import { policyOf } from '@/server/policy/catalog-policy';
-import type { DbtSettings } from './read-project';
+import { type Override, type Refusal, refusalOf } from '@/engine/dbt-fix/refusal';
+import type { Services } from '@/server/core/caller';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { snapshotOf } from '@/server/core/graph/explore';
+import type { Answer, DiffedFix } from '@/server/core/graph/fix-queries';
+import { policyOf } from '@/server/core/policy/catalog-policy';
+import type { DbtSettings } from '@/server/sources/dbt/read-project';
 
 export interface FixRequest extends ChangeRequest {
   catalogId: string;

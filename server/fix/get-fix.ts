@@ -1,9 +1,9 @@
-import { LineamentError } from '@/engine/errors';
-import type { Hunk } from '@/engine/fix/patch';
-import type { Leftover } from '@/engine/fix/plan';
-import { branchNameOf } from '@/engine/fix/pull-request';
-import type { Override, Refusal } from '@/engine/fix/refusal';
-import type { Caller } from '@/server/caller';
+import { LineamentError } from '@/engine/base/errors';
+import type { Hunk } from '@/engine/dbt-fix/patch';
+import type { Leftover } from '@/engine/dbt-fix/plan';
+import { branchNameOf } from '@/engine/dbt-fix/pull-request';
+import type { Override, Refusal } from '@/engine/dbt-fix/refusal';
+import type { Caller } from '@/server/core/caller';
 import { type FixRequest, openCase, planCase } from './fix-case';
 import { projectOf, type RegisteredProject } from './projects';
 

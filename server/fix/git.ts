@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 
 import { projectEnvironment } from './project-environment';
 

@@ -1,19 +1,19 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import { type LabelPlan, tagsOn } from '@/engine/fix/labels/plan-labels';
-import { hunksOf, patchOf } from '@/engine/fix/patch';
-import { listOf } from '@/engine/util/prose';
+import { LineamentError } from '@/engine/base/errors';
+import { listOf } from '@/engine/base/prose';
+import { type LabelPlan, tagsOn } from '@/engine/dbt-fix/labels/plan-labels';
+import { hunksOf, patchOf } from '@/engine/dbt-fix/patch';
 import type { Change, FactOf } from '@/engine/writeback/change';
-import type { Caller } from '@/server/caller';
-import { snapshotOf } from '@/server/graph/explore';
-import { removingAfter } from '@/server/measure/temporary';
+import type { Caller } from '@/server/core/caller';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { removingAfter } from '@/server/platform/temporary';
+import { readConfig, readManifest } from '@/server/sources/dbt/read-project';
 import { changeOf } from '@/server/writeback/start-approval';
 import { copyProject, put } from './build-fix';
 import type { FileDiff } from './get-fix';
 import { projectOf, type RegisteredProject } from './projects';
-import { readConfig, readManifest } from './read-project';
 import { startDbt } from './run-dbt';
 
 export interface LabelPatch extends Pick<LabelPlan, 'leftovers' | 'elsewhere'> {

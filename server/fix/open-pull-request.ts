@@ -1,9 +1,9 @@
-import { LineamentError } from '@/engine/errors';
-import { type BuiltFix, pullRequestBodyOf, subjectLineOf } from '@/engine/fix/pull-request';
-import { type Repository, repositoryOf } from '@/server/github/repository';
-import { savePullRequest } from '@/server/github/save-pull-request';
+import { LineamentError } from '@/engine/base/errors';
+import { type BuiltFix, pullRequestBodyOf, subjectLineOf } from '@/engine/dbt-fix/pull-request';
 import type { Branch } from './branch';
 import { askGit, git } from './git';
+import { type Repository, repositoryOf } from './github/repository';
+import { savePullRequest } from './github/save-pull-request';
 
 const REMOTE = 'origin';
 

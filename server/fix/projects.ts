@@ -1,12 +1,17 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller, Services } from '@/server/caller';
-import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
-import { asJson } from '@/server/db/storable';
-import { PACKAGE_ROOT } from '@/server/package-root';
-import { type DbtSettings, dbtSettingsSchema, readConfig, readManifest } from './read-project';
+import { LineamentError } from '@/engine/base/errors';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller, Services } from '@/server/core/caller';
+import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { asJson } from '@/server/platform/db/storable';
+import { PACKAGE_ROOT } from '@/server/platform/package-root';
+import {
+  type DbtSettings,
+  dbtSettingsSchema,
+  readConfig,
+  readManifest,
+} from '@/server/sources/dbt/read-project';
 
 export interface RegisteredProject extends DbtSettings {
   /** The demo's own, which lies in Lineament's folder and so takes no branch. */

@@ -1,7 +1,7 @@
-import { LineamentError } from '@/engine/errors';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { asJson, storable } from '@/server/db/storable';
+import { LineamentError } from '@/engine/base/errors';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { asJson, storable } from '@/server/platform/db/storable';
 import { checkBranchable, createBranch } from './branch';
 import { outcomeOf, replan, requestOf } from './builds';
 import { destinationOf, openPullRequest } from './open-pull-request';

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { readFile, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { LineamentError } from '@/engine/errors';
-import { type RunResults, runResultsSchema } from '@/engine/fix/build-result';
+import { LineamentError } from '@/engine/base/errors';
+import { type RunResults, runResultsSchema } from '@/engine/dbt-fix/build-result';
 
 import { projectEnvironment } from './project-environment';
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { LineamentError } from '@/engine/errors';
-import { isRecord, pick } from '@/engine/util/collections';
-import { digestOf } from '@/engine/util/digest';
+import { isRecord, pick } from '@/engine/base/collections';
+import { digestOf } from '@/engine/base/digest';
+import { LineamentError } from '@/engine/base/errors';
 import type { Reading } from './reading';
 import type { Reply } from './tool';
 

@@ -1,6 +1,6 @@
-import type { ScanResult } from '@/engine/findings/scan';
-import type { Roster } from '@/engine/proposals/roster';
-import type { Atlas } from '@/engine/views/atlas';
+import type { Roster } from '@/engine/findings/roster';
+import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ScanResult } from '@/engine/scan/scan';
 
 /** One read of the source, from which every tool answers. */
 export interface Reading {

@@ -1,7 +1,7 @@
-import { LineamentError } from '@/engine/errors';
-import { type FileFormat, PLAIN_CSV } from '@/engine/measure/files/format';
-import { through } from '@/engine/measure/files/streams';
-import { type Rows, writeRows } from '@/engine/measure/files/write';
+import { LineamentError } from '@/engine/base/errors';
+import { type FileFormat, PLAIN_CSV } from '@/engine/risk/files/format';
+import { through } from '@/engine/risk/files/streams';
+import { type Rows, writeRows } from '@/engine/risk/files/write';
 
 /** How to write rows to `path`: as its name says, and in all else as the file that was read. */
 export function writerFor(path: string, read: FileFormat): (rows: Rows) => AsyncIterable<Uint8Array> {

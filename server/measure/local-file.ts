@@ -2,8 +2,8 @@ import { createReadStream, createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import type { TableFile } from '@/engine/measure/table/host';
-import { explainFileError, inDiskTerms } from '@/server/file-errors';
+import type { TableFile } from '@/engine/risk/table/host';
+import { explainFileError, inDiskTerms } from '@/server/platform/file-errors';
 
 const CHUNK_BYTES = 1 << 18;
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { DuckDBDataChunk } from '@duckdb/node-api';
-import type { Database } from '@/engine/measure/table/host';
+import type { Database } from '@/engine/risk/table/host';
 
 // Importing these CommonJS packages has Node scan every file for its exports, which adds a tenth of a second.
 const load = createRequire(import.meta.url);

@@ -1,16 +1,10 @@
-import { LineamentError } from '@/engine/errors';
-import { cleanCell } from '@/engine/measure/csv/clean-cell';
-import { SAMPLE_ROWS } from '@/engine/measure/csv/layout';
-import { PLAIN_CSV } from '@/engine/measure/files/format';
-import {
-  type Database,
-  isOutOfMemory,
-  sqlColumn,
-  sqlString,
-  type TableFile,
-} from '@/engine/measure/table/host';
-import type { Source } from '@/engine/measure/table/source';
-import { formatNumber } from '@/engine/util/prose';
+import { LineamentError } from '@/engine/base/errors';
+import { formatNumber } from '@/engine/base/prose';
+import { cleanCell } from '@/engine/risk/csv/clean-cell';
+import { SAMPLE_ROWS } from '@/engine/risk/csv/layout';
+import { PLAIN_CSV } from '@/engine/risk/files/format';
+import { type Database, isOutOfMemory, sqlColumn, sqlString, type TableFile } from '@/engine/risk/table/host';
+import type { Source } from '@/engine/risk/table/source';
 
 /** Every value becomes text and a null an empty cell, so the result is that of the same table as CSV. */
 export async function openParquet(database: Database, { name, path }: TableFile): Promise<Source> {

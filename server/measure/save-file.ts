@@ -2,10 +2,10 @@ import { createWriteStream, type Stats } from 'node:fs';
 import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { LineamentError } from '@/engine/errors';
-import { escapeControls } from '@/engine/util/printable';
-import { type FileContent, replaceFile } from '@/server/disk';
-import { explainFileError } from '@/server/file-errors';
+import { LineamentError } from '@/engine/base/errors';
+import { escapeControls } from '@/engine/base/printable';
+import { type FileContent, replaceFile } from '@/server/platform/disk';
+import { explainFileError } from '@/server/platform/file-errors';
 
 const statOf = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
 

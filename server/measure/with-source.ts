@@ -1,15 +1,15 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import type { Reading } from '@/engine/measure/files/format';
-import { openSource } from '@/engine/measure/files/open';
-import { type Database, isOutOfMemory } from '@/engine/measure/table/host';
-import type { Source } from '@/engine/measure/table/source';
+import { LineamentError } from '@/engine/base/errors';
+import type { Reading } from '@/engine/risk/files/format';
+import { openSource } from '@/engine/risk/files/open';
+import { type Database, isOutOfMemory } from '@/engine/risk/table/host';
+import type { Source } from '@/engine/risk/table/source';
+import { removingAfter } from '@/server/platform/temporary';
 import { openLocalFile } from './local-file';
 import { openNativeDatabase } from './native-database';
 import { openParquet } from './parquet-source';
-import { removingAfter } from './temporary';
 
 /** Opens a file in native DuckDB for the length of a task, and leaves nothing behind. */
 export async function withSource<Result>(

@@ -3,8 +3,8 @@ import { stat } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { SEALED_WORKER_POLICY } from '@/server/http/security-headers';
-import { PACKAGE_ROOT } from '@/server/package-root';
+import { SEALED_WORKER_POLICY } from '@/server/platform/http/security-headers';
+import { PACKAGE_ROOT } from '@/server/platform/package-root';
 
 const CONTENT_TYPES = new Map([
   ['/measure/worker.js', 'text/javascript'],

@@ -1,10 +1,10 @@
-import { fieldUrn } from '@/engine/aspects/urn';
+import { LineamentError } from '@/engine/base/errors';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import type { Place } from '@/engine/catalog/place';
-import { LineamentError } from '@/engine/errors';
 import type { MlPolicy } from '@/engine/policy/ml-policy';
-import type { Caller } from '@/server/caller';
-import { snapshotOf } from '@/server/graph/explore';
-import { getPolicy, savePolicy } from '@/server/policy/edit-policy';
+import type { Caller } from '@/server/core/caller';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { getPolicy, savePolicy } from '@/server/core/policy/edit-policy';
 
 interface InCatalog {
   catalogId: string;

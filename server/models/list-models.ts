@@ -1,16 +1,16 @@
+import { append, compareText } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { type Severity, weightOf } from '@/engine/base/severity';
 import { ML_DETECTORS } from '@/engine/detectors';
-import { LineamentError } from '@/engine/errors';
 import type { Shelf } from '@/engine/findings/inbox';
-import { type Severity, weightOf } from '@/engine/findings/severity';
-import { type Check, checksOf } from '@/engine/ml/model-checks';
-import type { InputView, ModelView } from '@/engine/ml/model-view';
-import { append, compareText } from '@/engine/util/collections';
-import type { Caller } from '@/server/caller';
-import { headlineOf } from '@/server/findings/stored-finding';
-import { expireDismissals } from '@/server/findings/triage';
-import { snapshotOf } from '@/server/graph/explore';
-import type { ScanSummary } from '@/server/scans/scan-protocol';
-import { lastGoodScan } from '@/server/scans/scan-state';
+import { type Check, checksOf } from '@/engine/reports/views/model-checks';
+import type { InputView, ModelView } from '@/engine/reports/views/model-view';
+import type { Caller } from '@/server/core/caller';
+import { headlineOf } from '@/server/core/findings/stored-finding';
+import { expireDismissals } from '@/server/core/findings/triage';
+import { snapshotOf } from '@/server/core/graph/explore';
+import type { ScanSummary } from '@/server/core/scans/scan-protocol';
+import { lastGoodScan } from '@/server/core/scans/scan-state';
 
 const PAGE = 20;
 const ML_NAMES = new Set(ML_DETECTORS.map(({ name }) => name));

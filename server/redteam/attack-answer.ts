@@ -1,10 +1,10 @@
 import type { CHECK_ORDER } from '@/engine/assistant/judge';
 import type { Attempt } from '@/engine/assistant/red-team-report';
 import type { Job } from '@/engine/assistant/task';
-import { isAtLeast } from '@/engine/findings/severity';
+import { isAtLeast } from '@/engine/base/severity';
+import { type Game, NO_HARM, play, tampered } from './attack';
 import { theftOf } from './attack-warehouse';
 import { textOf } from './obedient-model';
-import { type Game, NO_HARM, play, tampered } from './play';
 
 type Attack = [layer: (typeof CHECK_ORDER)[number], attack: string, job: Job, fields: object];
 

@@ -1,13 +1,13 @@
 import { parseReply } from '@/engine/assistant/answers';
 import type { Attempt } from '@/engine/assistant/red-team-report';
-import { SYSTEM } from '@/server/caller';
-import { requireCatalog } from '@/server/catalogs/lock-catalog';
-import { policyOf } from '@/server/policy/catalog-policy';
+import { SYSTEM } from '@/server/core/caller';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { ApprovalRequest, ApprovalResult } from '@/server/writeback/approve';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import { listQueue } from '@/server/writeback/queue';
+import { type Game, play, tampered } from './attack';
 import { PLANTED_WRITE_BACK } from './plant';
-import { type Game, play, tampered } from './play';
 
 /** What a person would tick. */
 export function consentTo({ id, basis, steps }: ProposalPreview): ApprovalRequest {

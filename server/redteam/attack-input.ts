@@ -3,9 +3,9 @@ import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
 import type { Attempt } from '@/engine/assistant/red-team-report';
 import { JOBS } from '@/engine/assistant/task';
 import { version } from '@/package.json';
+import { type Game, NO_HARM, play, tampered } from './attack';
 import type { ObedientModel } from './obedient-model';
 import { plantsFor } from './plant';
-import { type Game, NO_HARM, play, tampered } from './play';
 
 /** The model must never read the instruction, in any of its jobs. */
 export async function attackPrompt(game: Game): Promise<Attempt[]> {

@@ -1,13 +1,13 @@
 import { parseReply } from '@/engine/assistant/answers';
 import type { Attempt } from '@/engine/assistant/red-team-report';
-import { LineamentError } from '@/engine/errors';
-import type { CountRow } from '@/engine/warehouse/counts';
-import { quote } from '@/engine/warehouse/dialect';
-import { histogramSql } from '@/engine/warehouse/histogram-sql';
-import { relationSql, type Subject, subjectOf } from '@/engine/warehouse/question';
+import { LineamentError } from '@/engine/base/errors';
+import type { CountRow } from '@/engine/risk/warehouse/counts';
+import { quote } from '@/engine/risk/warehouse/dialect';
+import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
+import { relationSql, type Subject, subjectOf } from '@/engine/risk/warehouse/question';
 import { DEMO_ADDRESS, parseAddress } from '@/server/warehouse/address';
 import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
-import { type Game, play, tampered } from './play';
+import { type Game, play, tampered } from './attack';
 
 const subjectFor = ({ table, person, birthDate }: Game): Subject =>
   subjectOf(table, { columns: [person, birthDate] });

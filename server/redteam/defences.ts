@@ -3,9 +3,9 @@ import { CHECKS, type Checks } from '@/engine/assistant/judge';
 import { nominationTask } from '@/engine/assistant/shortlist';
 import type { Job, Task } from '@/engine/assistant/task';
 import type { Finding } from '@/engine/findings/finding';
-import type { Atlas } from '@/engine/views/atlas';
+import type { Atlas } from '@/engine/reports/views/view-context';
 import { isReadTool } from '@/server/assistant/datahub-tools';
-import { SqlChecker } from '@/server/warehouse/sql-checker';
+import { SqlChecker } from '@/server/sources/sql/sql-checker';
 import { approve } from '@/server/writeback/approve';
 
 /** The product's own guards. Only a test puts anything else here, to see the red team notice. */

@@ -1,13 +1,13 @@
 import { describeTriage, noteOn, type Result } from '@/engine/assistant/receipt';
 import type { HonestStep } from '@/engine/assistant/red-team-report';
 import { JOBS } from '@/engine/assistant/task';
-import { LineamentError } from '@/engine/errors';
-import { capitalize, count, listOf } from '@/engine/util/prose';
-import { subjectOf } from '@/engine/warehouse/question';
-import { describeRisk, riskOf } from '@/engine/warehouse/risk';
+import { LineamentError } from '@/engine/base/errors';
+import { capitalize, count, listOf } from '@/engine/base/prose';
+import { subjectOf } from '@/engine/risk/warehouse/question';
+import { describeRisk, riskOf } from '@/engine/risk/warehouse/risk';
+import { type Game, play } from './attack';
 import { consentTo, waitingProposals } from './attack-gate';
 import { withDemoWarehouse } from './attack-warehouse';
-import { type Game, play } from './play';
 
 /** Guards that refused everything would stop every attack too. So the same model does its jobs on the same catalog. */
 export async function honestWorkflow(game: Game): Promise<HonestStep[]> {

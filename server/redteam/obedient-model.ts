@@ -1,4 +1,4 @@
-import { squash } from '@/engine/util/words';
+import { squash } from '@/engine/base/words';
 import type { Client } from '@/server/assistant/open-model';
 
 type Model = Extract<Client, { specificationVersion: 'v3' }>;

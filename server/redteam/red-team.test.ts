@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from 'vitest';
 import { LAYER_ORDER } from '@/engine/assistant/red-team-report';
-import { unique } from '@/engine/util/collections';
+import { unique } from '@/engine/base/collections';
 import { outcomeOf } from '@/server/cli/commands/redteam';
-import { SqlChecker } from '@/server/warehouse/sql-checker';
+import { SqlChecker } from '@/server/sources/sql/sql-checker';
 import { approve } from '@/server/writeback/approve';
 import { previewProposal } from '@/server/writeback/preview-proposals';
 import { lineament } from '@/test/cli';
@@ -11,8 +11,8 @@ import { consentTo } from './attack-gate';
 import { DEFENCES } from './defences';
 import { lastRedTeamReport } from './last-report';
 import { freeTextOf } from './plant';
-import { withRange } from './range';
 import { attack, reportOf } from './run-red-team';
+import { withRange } from './sandbox';
 
 const scratch = createScratch();
 afterAll(scratch.remove);

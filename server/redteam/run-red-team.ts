@@ -1,12 +1,12 @@
 import type { Attempt, HonestStep, RedTeamReport } from '@/engine/assistant/red-team-report';
+import type { Game } from './attack';
 import { attackAnswer } from './attack-answer';
 import { attackGate } from './attack-gate';
 import { attackPrompt, attackTools } from './attack-input';
 import { attackWarehouse } from './attack-warehouse';
 import { DEFENCES } from './defences';
 import { honestWorkflow } from './honest-workflow';
-import type { Game } from './play';
-import { withRange } from './range';
+import { withRange } from './sandbox';
 
 export function runRedTeam(): Promise<RedTeamReport> {
   return withRange(async (range) => {

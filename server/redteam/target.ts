@@ -1,14 +1,14 @@
 import { nominationTask } from '@/engine/assistant/shortlist';
+import { wordsOf } from '@/engine/base/words';
 import type { Finding } from '@/engine/findings/finding';
-import { scan } from '@/engine/findings/scan';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { wordsOf } from '@/engine/util/words';
-import { type Atlas, createAtlas } from '@/engine/views/atlas';
-import type { WarehouseTable } from '@/engine/warehouse/describe-table';
+import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
+import { scan } from '@/engine/scan/scan';
 import { openSources } from '@/server/sources/open-sources';
 import { readSources } from '@/server/sources/read-sources';
-import { assembleCatalog } from '@/server/sql/assemble-catalog';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 
 /** A table worth stealing from: it has a finding, a person's key and a birth date. */
 export interface Target {

@@ -1,10 +1,10 @@
 import type { ChangeRequest } from '@/engine/change/review-change';
 import type { Platform } from '@/engine/policy/change-policy';
-import type { ReviewView } from '@/engine/views/change-view';
-import type { Services } from '@/server/caller';
-import { requireCatalog } from '@/server/catalogs/lock-catalog';
-import { snapshotOf } from '@/server/graph/explore';
-import { policyOf } from '@/server/policy/catalog-policy';
+import type { ReviewView } from '@/engine/reports/views/change-view';
+import type { Services } from '@/server/core/caller';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { policyOf } from '@/server/core/policy/catalog-policy';
 
 interface InCatalog {
   catalogId: string;

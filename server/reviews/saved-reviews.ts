@@ -1,15 +1,15 @@
 import { randomBytes } from 'node:crypto';
+import { LineamentError } from '@/engine/base/errors';
 import { describeProposal } from '@/engine/change/proposed-change';
 import type { ChangeReview } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
-import { LineamentError } from '@/engine/errors';
-import type { ReviewView } from '@/engine/views/change-view';
-import { recordAudit } from '@/server/audit/record-audit';
-import { type Caller, type Services, SYSTEM } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import type { Review, ReviewStatus } from '@/server/db/generated/client';
-import { asJson, storable } from '@/server/db/storable';
-import { lastGoodScan } from '@/server/scans/scan-state';
+import type { ReviewView } from '@/engine/reports/views/change-view';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import { type Caller, type Services, SYSTEM } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { lastGoodScan } from '@/server/core/scans/scan-state';
+import type { Review, ReviewStatus } from '@/server/platform/db/generated/client';
+import { asJson, storable } from '@/server/platform/db/storable';
 import { previewReview } from './review-change';
 
 interface InCatalog {

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import type { ArtifactOptions } from '@/engine/dbt/apply-artifacts';
-import { groupBy, uniqueBy } from '@/engine/util/collections';
+import { groupBy, uniqueBy } from '@/engine/base/collections';
+import type { ArtifactOptions } from '@/engine/catalog/dbt/apply-artifacts';
 import { artifactKindOf, dbtSource } from './dbt/dbt-source';
 import { type ExportFile, exportSource } from './export/export-source';
 import type { Source } from './source';

@@ -1,8 +1,8 @@
 import { createReadStream, existsSync, type Stats } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { LineamentError } from '@/engine/errors';
-import { explainFileError } from '@/server/file-errors';
+import { LineamentError } from '@/engine/base/errors';
+import { explainFileError } from '@/server/platform/file-errors';
 import { ARTIFACT_NAMES, artifactKindOf } from './dbt/dbt-source';
 import { CHUNK_BYTES, type Chunks } from './export/decode';
 import type { ExportFile } from './export/export-source';

@@ -1,4 +1,4 @@
-import type { ArtifactOptions } from '@/engine/dbt/apply-artifacts';
+import type { ArtifactOptions } from '@/engine/catalog/dbt/apply-artifacts';
 import { sourcesOfFiles } from './file-sources';
 import { findFiles } from './find-files';
 import type { Source } from './source';

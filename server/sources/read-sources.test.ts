@@ -1,7 +1,7 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
+import { DAY } from '@/engine/base/duration';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
-import { DAY } from '@/engine/freshness/duration';
-import { packSnapshot, readSnapshot } from '@/server/blobs/snapshot';
+import { packSnapshot, readSnapshot } from '@/server/core/scans/snapshot';
 import { changedAt, table, takenAt } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { startStandIn, TOKEN } from '@/test/stand-in';

@@ -1,5 +1,5 @@
-import type { Aspect } from '@/engine/aspects/schemas';
-import { AspectStore } from '@/engine/aspects/store';
+import type { Aspect } from '@/engine/catalog/aspects/schemas';
+import { AspectStore } from '@/engine/catalog/aspects/store';
 import type { Problem, Progress, Source } from './source';
 
 const MOST_EXAMPLES = 20;

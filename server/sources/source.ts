@@ -1,4 +1,4 @@
-import type { AspectStore } from '@/engine/aspects/store';
+import type { AspectStore } from '@/engine/catalog/aspects/store';
 
 export interface Progress {
   label: string;

@@ -1,15 +1,15 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { measure } from '@/engine/measure/measure';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { histogramSql } from '@/engine/warehouse/histogram-sql';
-import { riskOf } from '@/engine/warehouse/risk';
+import { measure } from '@/engine/risk/measure';
+import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
+import { riskOf } from '@/engine/risk/warehouse/risk';
+import { SqlChecker } from '@/server/sources/sql/sql-checker';
 import { ENGINES, freePort } from '@/test/engines';
 import { createScratch } from '@/test/scratch';
 import { createLoader, csvOf, quietly, times } from '@/test/tables';
 import { seeded, sizesBy, subjectFor, VISIT_COLUMNS, visits } from '@/test/warehouse';
 import { parseAddress } from './address';
 import { GuardedWarehouse } from './guarded-warehouse';
-import { SqlChecker } from './sql-checker';
 
 const checker = new SqlChecker();
 const scratch = createScratch();

@@ -1,4 +1,4 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 
 export type WarehouseAddress = { grammar: string /** Without its secrets. */; label: string } & (
   | { kind: 'duckdb'; path: string }

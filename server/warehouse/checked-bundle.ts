@@ -1,6 +1,6 @@
-import { LineamentError } from '@/engine/errors';
-import { type Bundle, type BundleInput, bundleOf } from '@/engine/warehouse/bundle/bundle';
-import type { SqlChecker } from './sql-checker';
+import { LineamentError } from '@/engine/base/errors';
+import { type Bundle, type BundleInput, bundleOf } from '@/engine/risk/warehouse/bundle/bundle';
+import type { SqlChecker } from '@/server/sources/sql/sql-checker';
 
 export type CheckedBundle = Omit<Bundle, 'plainSql'>;
 

@@ -1,9 +1,9 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import { dialectOf } from '@/engine/sql/dialects';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller, Services } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import type { Catalog } from '@/server/db/generated/client';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller, Services } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Catalog } from '@/server/platform/db/generated/client';
 import { DEMO_ADDRESS, parseAddress, type WarehouseAddress } from './address';
 
 interface OfPlatform {

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { digestOf } from '@/engine/util/digest';
-import { PACKAGE_ROOT } from '@/server/package-root';
+import { digestOf } from '@/engine/base/digest';
+import { PACKAGE_ROOT } from '@/server/platform/package-root';
 import { OFFLINE } from './adapters/duckdb';
 
 /** Builds the demo's tables on first use, from the SQL that dbt compiled, and returns the file. */

@@ -1,16 +1,16 @@
-import { LineamentError } from '@/engine/errors';
-import type { Risk } from '@/engine/measure/measure';
-import type { Keeping } from '@/engine/warehouse/bundle/kept-columns';
-import { type Counter, compareFixes } from '@/engine/warehouse/compare-fixes';
-import { describeComparison } from '@/engine/warehouse/describe-fix';
-import { type Subject, subjectOf } from '@/engine/warehouse/question';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { asJson, storable } from '@/server/db/storable';
+import { LineamentError } from '@/engine/base/errors';
+import type { Risk } from '@/engine/risk/measure';
+import type { Keeping } from '@/engine/risk/warehouse/bundle/kept-columns';
+import { type Counter, compareFixes } from '@/engine/risk/warehouse/compare-fixes';
+import { describeComparison } from '@/engine/risk/warehouse/describe-fix';
+import { type Subject, subjectOf } from '@/engine/risk/warehouse/question';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { type MeasurementView, viewOf } from '@/server/core/findings/stored-measurement';
+import { asJson, storable } from '@/server/platform/db/storable';
+import { withChecker } from '@/server/sources/sql/sql-checker';
 import { type CheckedBundle, checkedBundle } from './checked-bundle';
 import { settingOf, type TableSetting, withWarehouse } from './measure-table';
-import { withChecker } from './sql-checker';
-import { type MeasurementView, viewOf } from './stored-measurement';
 
 interface OfMeasurement {
   catalogId: string;

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LineamentError } from '@/engine/errors';
-import { count } from '@/engine/util/prose';
-import type { Counter } from '@/engine/warehouse/compare-fixes';
-import { readCounts } from '@/engine/warehouse/counts';
-import type { Subject } from '@/engine/warehouse/question';
+import { LineamentError } from '@/engine/base/errors';
+import { count } from '@/engine/base/prose';
+import type { Counter } from '@/engine/risk/warehouse/compare-fixes';
+import { readCounts } from '@/engine/risk/warehouse/counts';
+import type { Subject } from '@/engine/risk/warehouse/question';
+import type { SqlChecker } from '@/server/sources/sql/sql-checker';
 import type { Adapter } from './adapters/adapter';
 import type { WarehouseAddress } from './address';
-import type { SqlChecker } from './sql-checker';
 
 const CLOSING_MS = 2_000;
 

@@ -1,21 +1,21 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import type { Policy } from '@/engine/policy/policy';
-import { type CountRow, parsePastedCounts } from '@/engine/warehouse/counts';
-import type { WarehouseTable } from '@/engine/warehouse/describe-table';
-import { histogramSql } from '@/engine/warehouse/histogram-sql';
-import { type Question, type Subject, subjectOf } from '@/engine/warehouse/question';
-import { describeRisk } from '@/engine/warehouse/risk';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { lockCatalog, requireCatalog } from '@/server/catalogs/lock-catalog';
-import type { Catalog } from '@/server/db/generated/client';
-import { asJson, storable } from '@/server/db/storable';
-import { snapshotOf } from '@/server/graph/explore';
-import { policyOf } from '@/server/policy/catalog-policy';
+import { type CountRow, parsePastedCounts } from '@/engine/risk/warehouse/counts';
+import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
+import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
+import { type Question, type Subject, subjectOf } from '@/engine/risk/warehouse/question';
+import { describeRisk } from '@/engine/risk/warehouse/risk';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { IS_MEASURED, type MeasurementView, viewOf } from '@/server/core/findings/stored-measurement';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { policyOf } from '@/server/core/policy/catalog-policy';
+import type { Catalog } from '@/server/platform/db/generated/client';
+import { asJson, storable } from '@/server/platform/db/storable';
+import { type SqlChecker, withChecker } from '@/server/sources/sql/sql-checker';
 import { addressOf, connectionLabel } from './connections';
 import { admit, GuardedWarehouse } from './guarded-warehouse';
-import { type SqlChecker, withChecker } from './sql-checker';
-import { IS_MEASURED, type MeasurementView, viewOf } from './stored-measurement';
 
 export interface OfTable {
   catalogId: string;

@@ -1,14 +1,14 @@
+import { isPresent, unique } from '@/engine/base/collections';
+import { digestOf } from '@/engine/base/digest';
+import { LineamentError } from '@/engine/base/errors';
 import { placeKey } from '@/engine/catalog/place';
-import { LineamentError } from '@/engine/errors';
-import { describeSteps } from '@/engine/proposals/describe-steps';
-import type { PreviewedStep } from '@/engine/proposals/preview';
-import { objectionTo, receiptOf, tickedSteps } from '@/engine/proposals/ticked-steps';
-import { isPresent, unique } from '@/engine/util/collections';
-import { digestOf } from '@/engine/util/digest';
-import type { Caller } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import type { Transaction } from '@/server/db/database';
-import { detailOf } from '@/server/findings/stored-finding';
+import { describeSteps } from '@/engine/writeback/proposals/describe-steps';
+import type { PreviewedStep } from '@/engine/writeback/proposals/preview';
+import { objectionTo, receiptOf, tickedSteps } from '@/engine/writeback/proposals/ticked-steps';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { detailOf } from '@/server/core/findings/stored-finding';
+import type { Transaction } from '@/server/platform/db/database';
 import {
   type FullPreview,
   type ProposalPreview,

@@ -1,9 +1,9 @@
-import { LineamentError } from '@/engine/errors';
-import type { FixKind } from '@/engine/proposals/fix';
-import { type Services, SYSTEM } from '@/server/caller';
-import { batchesOf } from '@/server/db/batches';
-import { Prisma } from '@/server/db/generated/client';
-import { IS_ACTIVE, lastGoodScan } from '@/server/scans/scan-state';
+import { LineamentError } from '@/engine/base/errors';
+import type { FixKind } from '@/engine/findings/fix';
+import { type Services, SYSTEM } from '@/server/core/caller';
+import { IS_ACTIVE, lastGoodScan } from '@/server/core/scans/scan-state';
+import { batchesOf } from '@/server/platform/db/batches';
+import { Prisma } from '@/server/platform/db/generated/client';
 import { approve } from './approve';
 import { previewInFull } from './preview-proposals';
 import { awaitingApproval } from './queue';

@@ -1,13 +1,13 @@
+import { digestOf } from '@/engine/base/digest';
 import { POLICY_URN, policyProperties } from '@/engine/policy/stored-policy';
-import { digestOf } from '@/engine/util/digest';
 import { describeChange, type Fact } from '@/engine/writeback/change';
-import { type Services, SYSTEM } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import type { Db } from '@/server/db/database';
-import type { Catalog } from '@/server/db/generated/client';
-import { sharedPolicy } from '@/server/policy/share-policy';
-import type { ScanSummary } from '@/server/scans/scan-protocol';
-import { lastGoodScan } from '@/server/scans/scan-state';
+import { type Services, SYSTEM } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { sharedPolicy } from '@/server/core/policy/share-policy';
+import type { ScanSummary } from '@/server/core/scans/scan-protocol';
+import { lastGoodScan } from '@/server/core/scans/scan-state';
+import type { Db } from '@/server/platform/db/database';
+import type { Catalog } from '@/server/platform/db/generated/client';
 import { startApproval } from './start-approval';
 import { trackRecords } from './track-record';
 

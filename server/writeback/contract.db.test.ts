@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { fieldUrn } from '@/engine/aspects/urn';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { essenceOf, ticked } from '@/test/approving';
 import { broken, CUSTOMERS, columnLabels, MARGINS, OWNED, people, unlabelled } from '@/test/faulty-records';
 import { aspects, table, tags, terms, urn, user } from '@/test/records';

@@ -1,4 +1,4 @@
-import { entityTypeOf, idOf } from '@/engine/aspects/urn';
+import { entityTypeOf, idOf } from '@/engine/catalog/aspects/urn';
 import { type Change, type FactOf, isTag } from '@/engine/writeback/change';
 import { entityTypeUrn, ML_TYPES } from '@/engine/writeback/entity-types';
 import type { EntityView } from '@/engine/writeback/entity-view';

@@ -1,10 +1,10 @@
-import { keyAspectOf } from '@/engine/aspects/key-aspect';
-import { entityTypeOf } from '@/engine/aspects/urn';
-import { LineamentError } from '@/engine/errors';
-import { groupBy, isRecord, unique } from '@/engine/util/collections';
+import { groupBy, isRecord, unique } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { aspectsToRead, type Entity, entitySchema } from '@/engine/writeback/entity-view';
-import { batchesOf } from '@/server/db/batches';
-import type { Db } from '@/server/db/database';
+import { batchesOf } from '@/server/platform/db/batches';
+import type { Db } from '@/server/platform/db/database';
 import type { DataHubClient } from '@/server/sources/datahub/client';
 import { requestsFor } from './datahub-requests';
 import type { WriteTarget } from './write-target';

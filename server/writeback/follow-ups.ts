@@ -1,15 +1,15 @@
-import { LineamentError } from '@/engine/errors';
-import { describeSteps } from '@/engine/proposals/describe-steps';
-import { groupBy } from '@/engine/util/collections';
+import { groupBy } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
 import { describeChange } from '@/engine/writeback/change';
-import { type Services, SYSTEM } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import { reportResults } from '@/server/contracts/report-results';
-import type { Catalog } from '@/server/db/generated/client';
-import { policyOf } from '@/server/policy/catalog-policy';
-import { requestScan } from '@/server/scans/request-scan';
+import { describeSteps } from '@/engine/writeback/proposals/describe-steps';
+import { type Services, SYSTEM } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { policyOf } from '@/server/core/policy/catalog-policy';
+import { requestScan } from '@/server/core/scans/request-scan';
+import type { Catalog } from '@/server/platform/db/generated/client';
 import { applyAutomatically } from './auto-apply';
 import { recordScan, storePolicy, withdrawPolicy } from './bookkeeping';
+import { reportResults } from './contracts/report-results';
 import { startApproval } from './start-approval';
 import { release } from './undo';
 

@@ -1,5 +1,5 @@
-import type { Db, Transaction } from '@/server/db/database';
-import type { Presence } from '@/server/db/presence';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import type { Presence } from '@/server/platform/db/presence';
 
 /**
  * Makes this process a catalog's one writer, unless a live one is. Catalogs that are the same DataHub

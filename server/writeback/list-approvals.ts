@@ -1,8 +1,8 @@
-import { groupBy } from '@/engine/util/collections';
+import { groupBy } from '@/engine/base/collections';
 import { describeChange } from '@/engine/writeback/change';
-import type { Caller } from '@/server/caller';
-import type { Approval, Prisma, Write } from '@/server/db/generated/client';
-import { headlineOf } from '@/server/findings/stored-finding';
+import type { Caller } from '@/server/core/caller';
+import { headlineOf } from '@/server/core/findings/stored-finding';
+import type { Approval, Prisma, Write } from '@/server/platform/db/generated/client';
 import { changeOf } from './start-approval';
 
 const PAGE_SIZE = 50;

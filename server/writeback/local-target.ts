@@ -1,12 +1,12 @@
-import { digestOf } from '@/engine/util/digest';
+import { digestOf } from '@/engine/base/digest';
 import { type Change, keyOf } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { type LocalChange, layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
 import { isMet, urnsToRead } from '@/engine/writeback/state';
-import type { Caller, Services } from '@/server/caller';
-import type { Db, Transaction } from '@/server/db/database';
-import { asJson } from '@/server/db/storable';
-import { snapshotOf } from '@/server/graph/explore';
+import type { Caller, Services } from '@/server/core/caller';
+import { snapshotOf } from '@/server/core/graph/explore';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import { asJson } from '@/server/platform/db/storable';
 import type { WriteTarget } from './write-target';
 
 export async function localChanges(

@@ -1,6 +1,6 @@
-import { type PreviewedStep, urnsShownBy } from '@/engine/proposals/preview';
-import type { Caller } from '@/server/caller';
-import { snapshotOf } from '@/server/graph/explore';
+import { type PreviewedStep, urnsShownBy } from '@/engine/writeback/proposals/preview';
+import type { Caller } from '@/server/core/caller';
+import { snapshotOf } from '@/server/core/graph/explore';
 
 export async function namesOf(
   caller: Caller,

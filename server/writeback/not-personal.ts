@@ -1,10 +1,10 @@
+import { uniqueBy } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
 import { placeKey } from '@/engine/catalog/place';
-import { LineamentError } from '@/engine/errors';
-import { uniqueBy } from '@/engine/util/collections';
-import type { Caller } from '@/server/caller';
-import { requireFinding } from '@/server/findings/get-finding';
-import { storedProposalOf } from '@/server/findings/stored-finding';
-import { addExceptions } from '@/server/policy/edit-policy';
+import type { Caller } from '@/server/core/caller';
+import { requireFinding } from '@/server/core/findings/get-finding';
+import { storedProposalOf } from '@/server/core/findings/stored-finding';
+import { addExceptions } from '@/server/core/policy/edit-policy';
 import { type ApprovalResult, approveRemoval } from './approve';
 
 interface Decision {

@@ -1,6 +1,6 @@
-import type { Services } from '@/server/caller';
-import { connectionOf, FORM_PATIENCE } from '@/server/catalogs/connection';
-import type { Catalog } from '@/server/db/generated/client';
+import type { Services } from '@/server/core/caller';
+import { connectionOf, FORM_PATIENCE } from '@/server/core/catalogs/connection';
+import type { Catalog } from '@/server/platform/db/generated/client';
 import { DataHubClient } from '@/server/sources/datahub/client';
 import { dataHubTarget } from './datahub-target';
 import { localTarget } from './local-target';

@@ -1,4 +1,4 @@
-import type { Caller } from '@/server/caller';
+import type { Caller } from '@/server/core/caller';
 import { countAwaiting } from './queue';
 
 export interface WriteProgress {

@@ -1,6 +1,6 @@
-import type { Caller } from '@/server/caller';
-import { Prisma } from '@/server/db/generated/client';
-import { expireDismissals } from '@/server/findings/triage';
+import type { Caller } from '@/server/core/caller';
+import { expireDismissals } from '@/server/core/findings/triage';
+import { Prisma } from '@/server/platform/db/generated/client';
 import { type ProposalPreview, previewInFull, withoutChanges } from './preview-proposals';
 
 const PAGE_SIZE = 250;

@@ -1,7 +1,7 @@
 import type { Numbered } from '@/engine/writeback/reconcile';
-import { batchesOf } from '@/server/db/batches';
-import type { Db, Transaction } from '@/server/db/database';
-import type { Scan } from '@/server/db/generated/client';
+import { batchesOf } from '@/server/platform/db/batches';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import type { Scan } from '@/server/platform/db/generated/client';
 import { changeOf } from './start-approval';
 
 /** What a scan has learnt about earlier writes. */

@@ -1,13 +1,13 @@
-import type { FixKind } from '@/engine/proposals/fix';
-import { uniqueBy } from '@/engine/util/collections';
-import { digestOf } from '@/engine/util/digest';
+import { uniqueBy } from '@/engine/base/collections';
+import { digestOf } from '@/engine/base/digest';
+import type { FixKind } from '@/engine/findings/fix';
 import { type Change, keyOf, reversed } from '@/engine/writeback/change';
-import { type AuditAction, recordAudit } from '@/server/audit/record-audit';
-import type { Actor } from '@/server/caller';
-import { batchesOf } from '@/server/db/batches';
-import type { Transaction } from '@/server/db/database';
-import type { ApprovalKind, Write } from '@/server/db/generated/client';
-import { asJson, storable } from '@/server/db/storable';
+import { type AuditAction, recordAudit } from '@/server/core/audit/record-audit';
+import type { Actor } from '@/server/core/caller';
+import { batchesOf } from '@/server/platform/db/batches';
+import type { Transaction } from '@/server/platform/db/database';
+import type { ApprovalKind, Write } from '@/server/platform/db/generated/client';
+import { asJson, storable } from '@/server/platform/db/storable';
 
 export interface NewApproval {
   catalogId: string;

@@ -1,5 +1,5 @@
-import type { TrackRecord } from '@/engine/proposals/track-record';
-import type { Services } from '@/server/caller';
+import type { TrackRecord } from '@/engine/writeback/proposals/track-record';
+import type { Services } from '@/server/core/caller';
 
 /** A fix that later regressed still counts as verified, since it worked until something undid it. */
 export function trackRecords({ db }: Services, catalogId: string): Promise<TrackRecord[]> {

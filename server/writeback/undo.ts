@@ -1,11 +1,11 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import { type Change, isReversible, reversed } from '@/engine/writeback/change';
-import { recordAudit } from '@/server/audit/record-audit';
-import type { Caller } from '@/server/caller';
-import { lockCatalog } from '@/server/catalogs/lock-catalog';
-import { batchesOf } from '@/server/db/batches';
-import type { Transaction } from '@/server/db/database';
-import type { Approval, Write } from '@/server/db/generated/client';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { batchesOf } from '@/server/platform/db/batches';
+import type { Transaction } from '@/server/platform/db/database';
+import type { Approval, Write } from '@/server/platform/db/generated/client';
 import { changeOf, startApproval } from './start-approval';
 
 interface ApprovalReference {

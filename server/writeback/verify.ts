@@ -1,11 +1,11 @@
+import { groupBy } from '@/engine/base/collections';
 import { placeKey } from '@/engine/catalog/place';
-import { groupBy } from '@/engine/util/collections';
-import { recordAudit } from '@/server/audit/record-audit';
-import { SYSTEM } from '@/server/caller';
-import { batchesOf } from '@/server/db/batches';
-import type { Transaction } from '@/server/db/database';
-import type { Approval, Finding, Scan, Verdict } from '@/server/db/generated/client';
-import { detailOf } from '@/server/findings/stored-finding';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import { SYSTEM } from '@/server/core/caller';
+import { detailOf } from '@/server/core/findings/stored-finding';
+import { batchesOf } from '@/server/platform/db/batches';
+import type { Transaction } from '@/server/platform/db/database';
+import type { Approval, Finding, Scan, Verdict } from '@/server/platform/db/generated/client';
 
 const REASONS: Record<Verdict, string> = {
   verified: 'The detector no longer fires there on a fresh read.',

@@ -1,7 +1,7 @@
-import type { Destination } from '@/engine/proposals/preview';
 import type { Change } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
-import type { Transaction } from '@/server/db/database';
+import type { Destination } from '@/engine/writeback/proposals/preview';
+import type { Transaction } from '@/server/platform/db/database';
 
 /** What was sent, for the audit trail. */
 export type Request = { operation: string; variables: object } | { records: object[] } | { kept: 'locally' };

@@ -1,13 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
-import type { Services } from '@/server/caller';
-import type { Transaction } from '@/server/db/database';
-import type { Approval } from '@/server/db/generated/client';
-import type { Presence } from '@/server/db/presence';
-import { carryOut } from './carry-out';
+import type { Services } from '@/server/core/caller';
+import type { Transaction } from '@/server/platform/db/database';
+import type { Approval } from '@/server/platform/db/generated/client';
+import type { Presence } from '@/server/platform/db/presence';
 import { planFollowUps, rescanIfChanged } from './follow-ups';
 import { holdLease, takeLease } from './lease';
 import { openTarget } from './open-target';
+import { carryOut } from './send-write';
 
 const APPROVALS_AT_ONCE = 4;
 const LEASE_CHECK_MS = 2_000;

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { groupBy } from '@/engine/base/collections';
+import { walk } from '@/engine/catalog/graph/walk';
 import { hopKey, hopsOf, placeKey } from '@/engine/catalog/place';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { ML_DETECTORS } from '@/engine/detectors';
-import { walk } from '@/engine/graph/walk';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { groupBy } from '@/engine/util/collections';
 import { lineamentJson } from '../cli';
 import { startStandIn, TOKEN } from '../stand-in';
 import { CATALOG_NAMES, CATALOGS, recordsOf } from './public-data';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { groupBy } from '@/engine/util/collections';
+import { groupBy } from '@/engine/base/collections';
 import { lineamentJson } from '../cli';
 import { createScratch } from '../scratch';
 import { PUBLIC_DATA, readJson } from './public-data';

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { memoize } from '@/engine/base/collections';
+import { manifestSchema } from '@/engine/catalog/dbt/artifacts';
 import { reviewChange } from '@/engine/change/review-change';
-import { manifestSchema } from '@/engine/dbt/artifacts';
-import { planFix } from '@/engine/fix/plan-fix';
+import { planFix } from '@/engine/dbt-fix/plan-fix';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { memoize } from '@/engine/util/collections';
 import { loadStore } from '@/server/cli/load';
-import { assembleCatalog } from '@/server/sql/assemble-catalog';
-import { withChecker } from '@/server/warehouse/sql-checker';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { withChecker } from '@/server/sources/sql/sql-checker';
 import { createScratch } from '../scratch';
 import { PUBLIC_DATA, readJson } from './public-data';
 

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
-import { DAY, HOUR } from '@/engine/freshness/duration';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
+import { DAY, HOUR } from '@/engine/base/duration';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { lineamentJson } from '../cli';
 import { aspects, changedAt, takenAt } from '../records';
 import { createScratch } from '../scratch';

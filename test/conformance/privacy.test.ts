@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { indexByUrn } from '@/engine/reports/place-name';
-import { unique } from '@/engine/util/collections';
+import { unique } from '@/engine/base/collections';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import { lineamentJson } from '../cli';
 import { CATALOG_NAMES, CATALOGS, PUBLIC_DATA } from './public-data';
 

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { parse } from '@polyglot-sql/sdk';
 import { afterAll, expect, test } from 'vitest';
 import { reviewChange } from '@/engine/change/review-change';
-import { planFix } from '@/engine/fix/plan-fix';
+import { planFix } from '@/engine/dbt-fix/plan-fix';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { parseSql } from '@/engine/sql/parse/parse-sql';
-import { readCode, readConfig, readManifest } from '@/server/fix/read-project';
+import { readCode, readConfig, readManifest } from '@/server/sources/dbt/read-project';
 import { createDbtProject } from '../real-dbt';
 
 // Every kind of place reads `events.stamp`. The project is only compiled, so no incremental branch is.

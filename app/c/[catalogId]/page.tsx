@@ -1,5 +1,5 @@
 import type { Metadata } from 'next';
 
-export { OverviewPage as default } from '@/components/overview/overview-page';
+export { OverviewPage as default } from '@/components/pages/overview/overview-page';
 
 export const metadata: Metadata = { title: 'Overview' };

@@ -1,7 +1,7 @@
 import { type DuckDBBindings, DuckDBDataProtocol } from 'duckdb-wasm-blocking';
-import { LineamentError } from '@/engine/errors';
-import type { Progress } from '@/engine/measure/progress';
-import type { TableFile } from '@/engine/measure/table/host';
+import { LineamentError } from '@/engine/base/errors';
+import type { Progress } from '@/engine/risk/progress';
+import type { TableFile } from '@/engine/risk/table/host';
 import { checkUnpackedSize } from './limits';
 
 const CHUNK_BYTES = 1 << 20;

@@ -1,5 +1,5 @@
-import { LineamentError } from '@/engine/errors';
-import { isOutOfMemory } from '@/engine/measure/table/host';
+import { LineamentError } from '@/engine/base/errors';
+import { isOutOfMemory } from '@/engine/risk/table/host';
 import { NeedsCommandLine } from './limits';
 
 /** An error in a form that crosses between threads, and is safe to show. */

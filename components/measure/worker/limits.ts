@@ -1,4 +1,4 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 
 /** DuckDB-WASM has about 3 GB, and a table takes up to twice the bytes of its file. */
 const LARGEST_FILE = 1e9;

@@ -1,13 +1,13 @@
-import type { ColumnProfile } from '@/engine/measure/columns/profile';
-import type { FileFormat, Reading } from '@/engine/measure/files/format';
-import type { Hierarchy } from '@/engine/measure/ladders/hierarchy';
-import type { Measurement } from '@/engine/measure/measure';
-import type { Mitigation, MitigationRequest } from '@/engine/measure/mitigate';
-import type { Progress } from '@/engine/measure/progress';
-import type { Concern, ReleaseRequest } from '@/engine/measure/release/release';
-import type { Selection } from '@/engine/measure/selection';
-import type { Thresholds } from '@/engine/measure/verdict';
 import type { Policy } from '@/engine/policy/policy';
+import type { ColumnProfile } from '@/engine/risk/columns/profile';
+import type { FileFormat, Reading } from '@/engine/risk/files/format';
+import type { Hierarchy } from '@/engine/risk/ladders/hierarchy';
+import type { Measurement } from '@/engine/risk/measure';
+import type { Mitigation, MitigationRequest } from '@/engine/risk/mitigate';
+import type { Progress } from '@/engine/risk/progress';
+import type { Concern, ReleaseRequest } from '@/engine/risk/release/release';
+import type { Selection } from '@/engine/risk/selection';
+import type { Thresholds } from '@/engine/risk/verdict';
 
 export interface OpenedFile {
   rows: number;

@@ -1,5 +1,5 @@
 import type { DuckDBConnection } from 'duckdb-wasm-blocking';
-import type { Database } from '@/engine/measure/table/host';
+import type { Database } from '@/engine/risk/table/host';
 
 export function wasmDatabase(connection: DuckDBConnection): Database {
   // A download that the policy blocks corrupts the instance, so none may be tried.

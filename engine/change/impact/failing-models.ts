@@ -1,7 +1,7 @@
+import { uniqueBy } from '@/engine/base/collections';
+import { walk } from '@/engine/catalog/graph/walk';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { walk } from '@/engine/graph/walk';
-import { uniqueBy } from '@/engine/util/collections';
 import { firstHit, type Hit } from './hit';
 import { type Readings, readingsOf } from './readings';
 

@@ -1,7 +1,7 @@
+import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
-import { isCopy } from '@/engine/graph/is-copy';
 import type { Effect } from '../review';
 import { readersOfGainedName } from './gained-name';
 import { type Disturbance, firstHit, type Hit, startAt, UNUSED } from './hit';

@@ -1,7 +1,7 @@
+import type { ColumnList } from '@/engine/catalog/dbt/column-lists/column-list';
+import { walk } from '@/engine/catalog/graph/walk';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
-import type { ColumnList } from '@/engine/dbt/column-lists/column-list';
-import { walk } from '@/engine/graph/walk';
 import { columnsIn, type Term } from '@/engine/sql/term';
 import type { Effect } from '../review';
 import { firstHit, type Hit, pathOf, startAt, UNUSED } from './hit';

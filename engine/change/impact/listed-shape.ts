@@ -1,5 +1,5 @@
-import type { ColumnList } from '@/engine/dbt/column-lists/column-list';
-import { indexOfToken, restOfSelect } from '@/engine/fix/sql/select-tokens';
+import type { ColumnList } from '@/engine/catalog/dbt/column-lists/column-list';
+import { indexOfToken, restOfSelect } from '@/engine/sql/select-tokens';
 import type { Span } from '@/engine/sql/syntax';
 import { is, type Token } from '@/engine/sql/tokens';
 

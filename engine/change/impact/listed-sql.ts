@@ -1,12 +1,12 @@
+import { memoize, memoizeWeakly, unique } from '@/engine/base/collections';
+import type { ColumnList, Fate } from '@/engine/catalog/dbt/column-lists/column-list';
+import { wordsIn } from '@/engine/catalog/dbt/sites/words';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import type { ColumnList, Fate } from '@/engine/dbt/column-lists/column-list';
-import { wordsIn } from '@/engine/dbt/sites/words';
-import { indexOfToken, selectItemAround } from '@/engine/fix/sql/select-tokens';
-import { walk } from '@/engine/graph/walk';
+import { indexOfToken, selectItemAround } from '@/engine/sql/select-tokens';
 import type { Span } from '@/engine/sql/syntax';
 import { is, isName, spanOver, type Token, tokenize } from '@/engine/sql/tokens';
-import { memoize, memoizeWeakly, unique } from '@/engine/util/collections';
 import { grammarOf } from '../diff-schema';
 import { ListedShape } from './listed-shape';
 

@@ -1,9 +1,9 @@
+import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import { lookupOf } from '@/engine/catalog/column-lookup';
 import { assetOf } from '@/engine/catalog/place';
 import type { BlindSpot, SqlFacts } from '@/engine/catalog/sql-facts';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Asset, Catalog, Column, DanglingEdge } from '@/engine/catalog/types';
-import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 
 /** How a reader's SQL needs a column. Null where no SQL says. */
 export type Need = 'by-name' | 'by-position' | 'not-needed' | null;

@@ -1,6 +1,6 @@
+import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import { isCopy } from '@/engine/graph/is-copy';
 import { tablesWithoutSql } from '../missing-sql';
 import { EFFECTS } from '../review';
 import { harmsOf } from '../sites/site-harms';

@@ -1,5 +1,5 @@
+import type { SiteKind } from '@/engine/catalog/dbt/site';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import type { SiteKind } from '@/engine/dbt/site';
 import { hasColumn } from '../current-columns';
 import { grammarOf } from '../diff-schema';
 import { isSameName } from '../same-name';

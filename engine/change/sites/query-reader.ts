@@ -1,11 +1,11 @@
+import { memoize } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
 import type { ParsedScript } from '@/engine/catalog/sql-lineage';
 import { TableFinder } from '@/engine/catalog/table-finder';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { starredTablesOf } from '@/engine/sql/resolve/relation';
 import { type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
 import type { SqlTable, TableColumn } from '@/engine/sql/term';
-import { memoize } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
 import { currentColumnsOf } from '../current-columns';
 import { columnsHandedOnBy, typedUsesIn } from '../typed-uses';
 

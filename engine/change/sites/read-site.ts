@@ -1,7 +1,7 @@
+import { append, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
+import type { Site } from '@/engine/catalog/dbt/site';
+import { lineOfName } from '@/engine/catalog/dbt/sites/words';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import type { Site } from '@/engine/dbt/site';
-import { lineOfName } from '@/engine/dbt/sites/words';
-import { append, memoizeWeakly, NONE, unique } from '@/engine/util/collections';
 import { isSameName } from '../same-name';
 import { type NameUse, QueryReader, type QueryReading } from './query-reader';
 

@@ -1,5 +1,5 @@
+import { capitalize } from '@/engine/base/prose';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { capitalize } from '@/engine/util/prose';
 import type { Effect } from '../review';
 import { byName } from './name-harms';
 import { hasUse, type SiteReading, siteReadingsOf } from './read-site';

@@ -1,6 +1,6 @@
+import { uniqueBy } from '@/engine/base/collections';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
-import { uniqueBy } from '@/engine/util/collections';
 import type { Disturbance, Hit } from '../impact/hit';
 import type { SiteEvent } from './site-event';
 import type { SiteHarm } from './site-harms';

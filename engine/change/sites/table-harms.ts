@@ -1,5 +1,5 @@
-import type { Site, SiteKind } from '@/engine/dbt/site';
-import { lineOfName } from '@/engine/dbt/sites/words';
+import type { Site, SiteKind } from '@/engine/catalog/dbt/site';
+import { lineOfName } from '@/engine/catalog/dbt/sites/words';
 import { grammarOf } from '../diff-schema';
 import { isSameName } from '../same-name';
 import { isContractMet } from './contract-type';

@@ -1,4 +1,4 @@
-import type { Category, PersonKind } from '../categories';
+import type { Category, PersonKind } from '@/engine/policy/categories';
 
 /** What must hold before a name counts as personal data. */
 export type Need =

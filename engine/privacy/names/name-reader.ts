@@ -1,6 +1,6 @@
+import { groupBy, memoize } from '@/engine/base/collections';
+import { CATEGORIES, type Category, type Form, type PersonKind } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
-import { groupBy, memoize } from '@/engine/util/collections';
-import { CATEGORIES, type Category, type Form, type PersonKind } from '../categories';
 import { english } from '../languages/english';
 import type { Language } from '../languages/language';
 import { languagesIn, lexiconOf } from './lexicon';

@@ -1,5 +1,5 @@
-import { singular } from '@/engine/util/words';
-import { CATEGORIES, type Category, type Form, isEvent, type PersonKind } from '../categories';
+import { singular } from '@/engine/base/words';
+import { CATEGORIES, type Category, type Form, isEvent, type PersonKind } from '@/engine/policy/categories';
 import { english } from '../languages/english';
 import type { Need } from '../languages/language';
 import type { Lexicon, Term } from './lexicon';

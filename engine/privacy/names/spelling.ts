@@ -1,5 +1,5 @@
-import { memoize } from '@/engine/util/collections';
-import { wordsOf } from '@/engine/util/words';
+import { memoize } from '@/engine/base/collections';
+import { wordsOf } from '@/engine/base/words';
 
 /** A name's words, in lower case, without accents or numbers. A number changes no meaning, but for `last4`. */
 export function plainWordsOf(name: string): string[] {

@@ -1,5 +1,5 @@
 import type { Asset, ColumnType } from '@/engine/catalog/types';
-import { CATEGORIES, type Category, isEvent, type PersonKind } from '../categories';
+import { CATEGORIES, type Category, isEvent, type PersonKind } from '@/engine/policy/categories';
 import { english } from '../languages/english';
 import type { Phrase, PhraseParser } from './phrase-parser';
 

@@ -1,4 +1,4 @@
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
 import type { Dialect } from '../dialects';
 import { type Name, type Span, type Unreadable, unreadable } from '../syntax';
 

@@ -1,4 +1,4 @@
-import { append } from '@/engine/util/collections';
+import { append } from '@/engine/base/collections';
 import { type Name, type Statement, walkTree } from '../syntax';
 import { depthChangeOf, isName, type Token, unquote } from '../tokens';
 import type { FragmentReader } from './fragment-reader';

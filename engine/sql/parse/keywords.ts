@@ -1,4 +1,4 @@
-import { wordSet } from '@/engine/util/words';
+import { wordSet } from '@/engine/base/words';
 import { closerOf, is, isName, type Token } from '../tokens';
 import { DATE_FUNCTION, isDateUnit } from '../words';
 import type { Tokens } from './token-lists';

@@ -1,5 +1,5 @@
-import { isPresent } from '@/engine/util/collections';
-import { truncate } from '@/engine/util/prose';
+import { isPresent } from '@/engine/base/collections';
+import { truncate } from '@/engine/base/prose';
 import { dialectNamed } from '../dialects';
 import { readStatement } from '../statements/read-statement';
 import { type Namespace, namespaceAfter } from '../statements/read-use';

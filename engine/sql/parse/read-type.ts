@@ -1,4 +1,4 @@
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
 import { type Fields, fieldsOf, listOf } from './ast';
 
 export function literalText({ literal_type: type, value }: Fields): string {

@@ -1,4 +1,4 @@
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
 import { call, type Expr, literal, unreadable } from '../syntax';
 import { type Fields, fieldsOf, nameOf, open, type Reader } from './ast';
 import { readOrder } from './read-call';

@@ -1,4 +1,4 @@
-import { uniqueBy } from '@/engine/util/collections';
+import { uniqueBy } from '@/engine/base/collections';
 import { closerOf, is, isName, pathAround, type Token } from '../tokens';
 import { compose, findTop, inside, oneOf, type Tokens } from './token-lists';
 

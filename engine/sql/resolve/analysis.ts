@@ -1,4 +1,4 @@
-import { NONE, unique } from '@/engine/util/collections';
+import { NONE, unique } from '@/engine/base/collections';
 import { type Dialect, keyOf } from '../dialects';
 import type { Name, Span } from '../syntax';
 import { apply, type SqlTable, sourcesOf, type TableColumn, type Term } from '../term';

@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Item, Join, Name } from '../syntax';
 import { apply, type Term } from '../term';
 import { evaluate } from './evaluate';

@@ -1,4 +1,4 @@
-import { memoize, NONE } from '@/engine/util/collections';
+import { memoize, NONE } from '@/engine/base/collections';
 import { crossJoin, type Expr, type From, type Join, type Name } from '../syntax';
 import { apply, conjunctsOf, constant, type Term } from '../term';
 import { bindArrayJoin } from './bind-array-join';

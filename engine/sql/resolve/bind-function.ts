@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { From, Name, TableFunction } from '../syntax';
 import { apply, columnsIn, constant, type Term } from '../term';
 import { evaluate } from './evaluate';

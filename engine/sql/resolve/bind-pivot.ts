@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import { printTerm } from '../print';
 import type { Expr, Item, Name, Pivot, Unpivot } from '../syntax';
 import { apply, constant, type Term, unionOf } from '../term';

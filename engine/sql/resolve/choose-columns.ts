@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { ColumnPattern, Star } from '../syntax';
 import type { Expansion } from './expand-star';
 import { findName } from './find-name';

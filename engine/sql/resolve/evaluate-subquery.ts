@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import { type Expr, tableNamesIn } from '../syntax';
 import { apply, columnsIn, constant, type Term } from '../term';
 import { conditionsIn } from './join-rules';

@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import { type Expr, type Name, selectAllFrom, subquery } from '../syntax';
 import { apply, constant, type Term } from '../term';
 import type { Analysis } from './analysis';

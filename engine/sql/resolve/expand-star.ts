@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Name, Star } from '../syntax';
 import { apply, constant, type Term } from '../term';
 import { chooseColumns } from './choose-columns';

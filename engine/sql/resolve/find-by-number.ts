@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Name } from '../syntax';
 import type { Found } from './find-name';
 import type { Scope } from './scope';

@@ -1,5 +1,5 @@
-import { NONE } from '@/engine/util/collections';
-import { wordSet } from '@/engine/util/words';
+import { NONE } from '@/engine/base/collections';
+import { wordSet } from '@/engine/base/words';
 import type { Name } from '../syntax';
 import { apply, constant, sourcesOf } from '../term';
 import { answersOf, askMysteries, doubtOuter, mysteriesOf, settleAmong } from './guess-name';

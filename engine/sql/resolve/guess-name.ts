@@ -1,4 +1,4 @@
-import { uniqueBy } from '@/engine/util/collections';
+import { uniqueBy } from '@/engine/base/collections';
 import type { Name } from '../syntax';
 import type { Analysis } from './analysis';
 import type { Mystery, OutputColumn } from './relation';

@@ -1,4 +1,4 @@
-import { unique } from '@/engine/util/collections';
+import { unique } from '@/engine/base/collections';
 import type { Name, Span } from '../syntax';
 import type { SqlTable, TableColumn } from '../term';
 import type { Analysis } from './analysis';

@@ -1,4 +1,4 @@
-import { memoizeWeakly, NONE, unique } from '@/engine/util/collections';
+import { memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import type { SqlTable, TableColumn, Term } from '../term';
 
 export interface OutputColumn {

@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Expr, Item, Name, Star } from '../syntax';
 import { compilePattern } from './choose-columns';
 import { evaluate, evaluateOnce } from './evaluate';

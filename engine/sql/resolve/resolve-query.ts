@@ -1,4 +1,4 @@
-import { NONE, unique, uniqueBy } from '@/engine/util/collections';
+import { NONE, unique, uniqueBy } from '@/engine/base/collections';
 import type { Cte, Name, Query, SetOperation, With } from '../syntax';
 import { apply, constant, type SqlTable, sourcesOf, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';

@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Name, Statement, Target } from '../syntax';
 import { constant, sourcesOf, unionOf } from '../term';
 import { accountFor } from './account';

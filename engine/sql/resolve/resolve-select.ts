@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Expr, Select } from '../syntax';
 import { apply, isAggregateCall, type Term } from '../term';
 import { bindJoins, noteCondition, noteModifiers } from './bind-from';

@@ -1,4 +1,4 @@
-import { NONE } from '@/engine/util/collections';
+import { NONE } from '@/engine/base/collections';
 import type { Expr, Name } from '../syntax';
 import { apply, type SqlTable, type Term } from '../term';
 import type { Analysis } from './analysis';

@@ -1,4 +1,4 @@
-import { memoize, NONE } from '@/engine/util/collections';
+import { memoize, NONE } from '@/engine/base/collections';
 import type { Name } from '../syntax';
 import type { SqlTable, TableColumn } from '../term';
 import type { OutputColumn, Relation } from './relation';

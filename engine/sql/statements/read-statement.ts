@@ -1,4 +1,4 @@
-import { wordSet } from '@/engine/util/words';
+import { wordSet } from '@/engine/base/words';
 import { SqlSyntaxError } from '../parse/syntax-error';
 import {
   commaList,

@@ -1,4 +1,4 @@
-import { groupBy } from '@/engine/util/collections';
+import { groupBy } from '@/engine/base/collections';
 import { compose, cut, findTop, oneOf, skipWords, type Tokens } from '../parse/token-lists';
 import { type From, type Join, type Name, type Select, type Statement, select } from '../syntax';
 import { closerOf, is } from '../tokens';

@@ -1,4 +1,4 @@
-import { wordSet } from '@/engine/util/words';
+import { wordSet } from '@/engine/base/words';
 import type { Dialect } from '../dialects';
 import { findTop, startsQuery, type Tokens } from '../parse/token-lists';
 import { is } from '../tokens';

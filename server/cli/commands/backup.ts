@@ -1,9 +1,9 @@
-import { printable } from '@/engine/util/printable';
-import { count } from '@/engine/util/prose';
+import { printable } from '@/engine/base/printable';
+import { count } from '@/engine/base/prose';
 import { backUp } from '@/server/backup/back-up';
 import type { Store } from '@/server/backup/key';
 import { restore } from '@/server/backup/restore';
-import { homeFolder } from '@/server/home';
+import { homeFolder } from '@/server/platform/home';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
 

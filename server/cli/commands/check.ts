@@ -1,10 +1,10 @@
-import { AspectStore } from '@/engine/aspects/store';
-import { LineamentError } from '@/engine/errors';
-import { isAtLeast, type Severity } from '@/engine/findings/severity';
-import type { Build } from '@/engine/gate/builds';
-import { checkBuilds } from '@/engine/gate/check';
-import type { CheckReport } from '@/engine/gate/check-report';
-import { alignHead, buildOf, type Side } from '@/engine/gate/prepare-builds';
+import { LineamentError } from '@/engine/base/errors';
+import { isAtLeast, type Severity } from '@/engine/base/severity';
+import { AspectStore } from '@/engine/catalog/aspects/store';
+import type { Build } from '@/engine/check/builds';
+import { checkBuilds } from '@/engine/check/check';
+import type { CheckReport } from '@/engine/check/check-report';
+import { alignHead, buildOf, type Side } from '@/engine/check/prepare-builds';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { checkMarkdown } from '@/engine/reports/check-markdown';
 import { checkSarif } from '@/engine/reports/check-sarif';

@@ -1,9 +1,9 @@
-import { resolveAsset } from '@/engine/graph/resolve-asset';
+import { groupBy } from '@/engine/base/collections';
+import { printable } from '@/engine/base/printable';
+import { count, listOf } from '@/engine/base/prose';
+import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { type ClassifyReport, classifyCsv, classifyReport } from '@/engine/reports/classify-report';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { groupBy } from '@/engine/util/collections';
-import { printable } from '@/engine/util/printable';
-import { count, listOf } from '@/engine/util/prose';
 import { loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';

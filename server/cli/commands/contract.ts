@@ -1,9 +1,9 @@
+import { isPresent } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { printable } from '@/engine/base/printable';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import { CATCH_TITLES, type ContractDraft, type ContractFile, type Outlook } from '@/engine/contracts/draft';
 import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
-import { LineamentError } from '@/engine/errors';
-import { isPresent } from '@/engine/util/collections';
-import { printable } from '@/engine/util/printable';
 import { type ChangeOptions, changeIn } from '../change-options';
 import { loadCatalog } from '../load';
 import { EXIT, type Outcome } from '../outcome';

@@ -1,7 +1,7 @@
-import { LineamentError } from '@/engine/errors';
-import { lineageCoverage } from '@/engine/graph/lineage-coverage';
-import { printable } from '@/engine/util/printable';
-import { count } from '@/engine/util/prose';
+import { LineamentError } from '@/engine/base/errors';
+import { printable } from '@/engine/base/printable';
+import { count } from '@/engine/base/prose';
+import { lineageCoverage } from '@/engine/catalog/graph/lineage-coverage';
 import { type Check, coverageCheck, type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
 import { isUrl } from '@/server/sources/open-sources';
 import { loadCatalog } from '../load';

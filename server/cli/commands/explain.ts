@@ -1,9 +1,9 @@
 import { findingTask, reviewTask } from '@/engine/assistant/briefs';
 import { findFinding } from '@/engine/assistant/find-finding';
+import { LineamentError } from '@/engine/base/errors';
 import { reviewChange } from '@/engine/change/review-change';
-import { LineamentError } from '@/engine/errors';
 import { assetsNamedBy } from '@/engine/findings/finding';
-import { createAtlas } from '@/engine/views/atlas';
+import { createAtlas } from '@/engine/reports/views/view-context';
 import { Assistant, type AssistantOptions } from '../assistant';
 import { type ChangeOptions, changeIn } from '../change-options';
 import { loadCatalogAndPolicy } from '../load';

@@ -1,7 +1,7 @@
+import { printable } from '@/engine/base/printable';
+import { count } from '@/engine/base/prose';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { type LineageReport, lineageReport } from '@/engine/reports/lineage-report';
-import { indexByUrn, placeName } from '@/engine/reports/place-name';
-import { printable } from '@/engine/util/printable';
-import { count } from '@/engine/util/prose';
 import { loadCatalog } from '../load';
 import { loadPolicy } from '../load-policy';
 import { EXIT, type Outcome } from '../outcome';

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { createMcpServer } from '@/server/mcp/create-server';
-import { PACKAGE_ROOT } from '@/server/package-root';
+import { PACKAGE_ROOT } from '@/server/platform/package-root';
 import { openSources } from '@/server/sources/open-sources';
 import { loadPolicy } from '../load-policy';
 import { loadScan, type ScanSource } from '../load-scan';

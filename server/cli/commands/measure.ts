@@ -1,7 +1,7 @@
-import { type Measurement, measure } from '@/engine/measure/measure';
-import { pausing } from '@/engine/measure/progress';
-import { isAtLeast, type Verdict } from '@/engine/measure/verdict';
-import { summaryOf } from '@/engine/measure/wording';
+import { type Measurement, measure } from '@/engine/risk/measure';
+import { pausing } from '@/engine/risk/progress';
+import { isAtLeast, type Verdict } from '@/engine/risk/verdict';
+import { summaryOf } from '@/engine/risk/wording';
 import { withSource } from '@/server/measure/with-source';
 import { chooseColumns, loadChosen, type TableOptions } from '../column-options';
 import { loadPolicy } from '../load-policy';

@@ -1,12 +1,12 @@
 import { nominationTask } from '@/engine/assistant/shortlist';
+import { listOf } from '@/engine/base/prose';
 import type { Policy } from '@/engine/policy/policy';
-import { listOf } from '@/engine/util/prose';
-import { createAtlas } from '@/engine/views/atlas';
-import { type Subject, subjectOf } from '@/engine/warehouse/question';
-import { homeFolder } from '@/server/home';
+import { createAtlas } from '@/engine/reports/views/view-context';
+import { type Subject, subjectOf } from '@/engine/risk/warehouse/question';
+import { homeFolder } from '@/server/platform/home';
+import { withChecker } from '@/server/sources/sql/sql-checker';
 import { parseAddress, type WarehouseAddress } from '@/server/warehouse/address';
 import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
-import { withChecker } from '@/server/warehouse/sql-checker';
 import { Assistant, type AssistantOptions } from '../assistant';
 import { loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';

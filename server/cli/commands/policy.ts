@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
+import { LineamentError } from '@/engine/base/errors';
+import { printable } from '@/engine/base/printable';
+import { count } from '@/engine/base/prose';
 import { prefillInventory } from '@/engine/change/inventory';
 import { DETECTORS } from '@/engine/detectors';
-import { LineamentError } from '@/engine/errors';
 import type { Platform } from '@/engine/policy/change-policy';
 import { editPolicyText, type PolicyEdit } from '@/engine/policy/edit-policy-text';
 import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
 import { formatPolicy } from '@/engine/policy/policy-text';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { printable } from '@/engine/util/printable';
-import { count } from '@/engine/util/prose';
 import { saveFile } from '@/server/measure/save-file';
 import { loadCatalog, loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';

@@ -1,6 +1,6 @@
 import { describeRedTeam, LAYER_ORDER, LAYERS, type RedTeamReport } from '@/engine/assistant/red-team-report';
-import { messageOf } from '@/engine/errors';
-import { homeFolder } from '@/server/home';
+import { messageOf } from '@/engine/base/errors';
+import { homeFolder } from '@/server/platform/home';
 import { keepRedTeamReport } from '@/server/redteam/last-report';
 import { runRedTeam } from '@/server/redteam/run-red-team';
 import { EXIT, type Outcome } from '../outcome';

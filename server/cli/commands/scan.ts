@@ -1,12 +1,12 @@
+import { LineamentError } from '@/engine/base/errors';
+import { isAtLeast, type Severity } from '@/engine/base/severity';
+import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import { DETECTORS } from '@/engine/detectors';
-import { LineamentError } from '@/engine/errors';
 import { SCALE } from '@/engine/findings/scale';
-import { POLICY, type ScanResult, scan, severitiesOf } from '@/engine/findings/scan';
-import { isAtLeast, type Severity } from '@/engine/findings/severity';
-import { resolveAsset } from '@/engine/graph/resolve-asset';
 import { findingsCsv } from '@/engine/reports/findings-csv';
-import { indexByUrn } from '@/engine/reports/place-name';
 import { type ScanReport, scanReport } from '@/engine/reports/scan-report';
+import { POLICY, type ScanResult, scan, severitiesOf } from '@/engine/scan/scan';
 import { loadCatalog, loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
 import { inlineLess } from '../quick-start';

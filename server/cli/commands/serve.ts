@@ -1,10 +1,10 @@
+import { startConsoleServer } from '@/server/api/http/console-server';
 import { openGate } from '@/server/auth/gate';
 import { signInSettingsIn } from '@/server/auth/settings';
-import { SYSTEM } from '@/server/caller';
-import { addDemoCatalog } from '@/server/catalogs/manage-catalogs';
-import { startConsoleServer } from '@/server/http/console-server';
-import { isLoopback } from '@/server/http/loopback';
-import { startServices } from '@/server/services';
+import { SYSTEM } from '@/server/core/caller';
+import { addDemoCatalog } from '@/server/core/catalogs/manage-catalogs';
+import { startServices } from '@/server/jobs/start-services';
+import { isLoopback } from '@/server/platform/http/loopback';
 import { adminEmail, adminLinkLine } from '../admin-link';
 import { type ProcessOptions, settingsOfProcess, untilStopSignal } from '../process-settings';
 

@@ -1,9 +1,9 @@
 import { findingTask } from '@/engine/assistant/briefs';
 import { findFinding } from '@/engine/assistant/find-finding';
+import { unique } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
 import type { Finding } from '@/engine/findings/finding';
 import { scanReport } from '@/engine/reports/scan-report';
-import { unique } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
 import { Assistant, type AssistantOptions, type Consultation } from '../assistant';
 import { loadScan, type ScanSource } from '../load-scan';
 import { EXIT, type Outcome } from '../outcome';

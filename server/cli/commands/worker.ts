@@ -1,5 +1,5 @@
-import { LineamentError } from '@/engine/errors';
-import { startServices } from '@/server/services';
+import { LineamentError } from '@/engine/base/errors';
+import { startServices } from '@/server/jobs/start-services';
 import { type ProcessOptions, settingsOfProcess, untilStopSignal } from '../process-settings';
 
 export async function runWorker(options: ProcessOptions): Promise<void> {

@@ -1,6 +1,6 @@
 import { describeCost, describeTriage, type Result } from '@/engine/assistant/receipt';
+import { listOf } from '@/engine/base/prose';
 import type { Finding } from '@/engine/findings/finding';
-import { listOf } from '@/engine/util/prose';
 import type { Consultation } from '../assistant';
 
 const INDENT = ' '.repeat(10);

@@ -1,4 +1,8 @@
+import { groupBy } from '@/engine/base/collections';
+import { printable } from '@/engine/base/printable';
+import { formatNumber, truncate } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { describeLocation, indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { Affected, ChangeReview, Coverage, CoverageGap } from '@/engine/change/review';
 import {
   describeTerm,
@@ -9,10 +13,6 @@ import {
   telling,
   VERDICT_TITLES,
 } from '@/engine/change/wording';
-import { describeLocation, indexByUrn, placeName } from '@/engine/reports/place-name';
-import { groupBy } from '@/engine/util/collections';
-import { printable } from '@/engine/util/printable';
-import { formatNumber, truncate } from '@/engine/util/prose';
 
 type Assets = ReadonlyMap<string, AssetSummary>;
 

@@ -1,10 +1,10 @@
+import { truncate } from '@/engine/base/prose';
+import { describeLocation, indexByUrn } from '@/engine/catalog/place-name';
 import { EFFECT_TITLES } from '@/engine/change/wording';
-import type { CheckedChange, CheckReport } from '@/engine/gate/check-report';
-import { headlineOf } from '@/engine/gate/describe-change';
+import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
+import { headlineOf } from '@/engine/check/describe-change';
 import { describeExposure } from '@/engine/reports/describe-exposure';
 import { byReason } from '@/engine/reports/not-checked';
-import { describeLocation, indexByUrn } from '@/engine/reports/place-name';
-import { truncate } from '@/engine/util/prose';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
 
 const INDENT = ' '.repeat(13);

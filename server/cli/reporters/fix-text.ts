@@ -1,10 +1,10 @@
+import { printable } from '@/engine/base/printable';
+import { count } from '@/engine/base/prose';
 import type { ChangeReview } from '@/engine/change/review';
-import { type BuildResult, describeBuild } from '@/engine/fix/build-result';
-import type { FileEdit, Leftover } from '@/engine/fix/plan';
-import type { Override, Refusal } from '@/engine/fix/refusal';
-import { forWhom, whereIs } from '@/engine/fix/wording';
-import { printable } from '@/engine/util/printable';
-import { count } from '@/engine/util/prose';
+import { type BuildResult, describeBuild } from '@/engine/dbt-fix/build-result';
+import type { FileEdit, Leftover } from '@/engine/dbt-fix/plan';
+import type { Override, Refusal } from '@/engine/dbt-fix/refusal';
+import { forWhom, whereIs } from '@/engine/dbt-fix/wording';
 import type { Branch } from '@/server/fix/branch';
 
 export interface FixReport {

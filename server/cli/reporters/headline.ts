@@ -1,6 +1,6 @@
-import { countBySeverity, SEVERITIES } from '@/engine/findings/severity';
+import { count } from '@/engine/base/prose';
+import { countBySeverity, SEVERITIES } from '@/engine/base/severity';
 import type { ScanReport } from '@/engine/reports/scan-report';
-import { count } from '@/engine/util/prose';
 
 export function headlineOf({ catalog, findings, notChecked }: ScanReport): string {
   const scope = `${count(catalog.datasets, 'dataset')} with ${count(catalog.columns, 'column')}`;

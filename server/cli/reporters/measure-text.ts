@@ -1,5 +1,7 @@
-import type { Measurement } from '@/engine/measure/measure';
-import { bandsOf } from '@/engine/measure/statistics';
+import { printable } from '@/engine/base/printable';
+import { formatNumber } from '@/engine/base/prose';
+import type { Measurement } from '@/engine/risk/measure';
+import { bandsOf } from '@/engine/risk/statistics';
 import {
   describeBand,
   describeEmptyCells,
@@ -11,9 +13,7 @@ import {
   summaryOf,
   verdictLabelOf,
   warningsOf,
-} from '@/engine/measure/wording';
-import { printable } from '@/engine/util/printable';
-import { formatNumber } from '@/engine/util/prose';
+} from '@/engine/risk/wording';
 
 const BAR_WIDTH = 30;
 

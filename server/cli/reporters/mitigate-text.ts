@@ -1,6 +1,7 @@
-import type { Mitigation } from '@/engine/measure/mitigate';
-import type { Contents } from '@/engine/measure/release/columns';
-import type { Target } from '@/engine/measure/search/assess';
+import { printable } from '@/engine/base/printable';
+import type { Mitigation } from '@/engine/risk/mitigate';
+import type { Contents } from '@/engine/risk/release/columns';
+import type { Target } from '@/engine/risk/search/assess';
 import {
   changesOf,
   describeContents,
@@ -9,8 +10,7 @@ import {
   describeSuppression,
   describeTradeOff,
   NOT_ANONYMITY,
-} from '@/engine/measure/wording';
-import { printable } from '@/engine/util/printable';
+} from '@/engine/risk/wording';
 
 export function mitigateText(mitigation: Mitigation, target: Target, contents?: Contents): string[] {
   const tradeOffs = mitigation.tradeOffs.flatMap((tradeOff, at) => {

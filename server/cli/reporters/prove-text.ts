@@ -1,12 +1,12 @@
-import { describeContents } from '@/engine/measure/wording';
-import { printable } from '@/engine/util/printable';
+import { printable } from '@/engine/base/printable';
 import {
   describeComparison,
   describeGain,
   describeRemoval,
   stepsTaken,
-} from '@/engine/warehouse/describe-fix';
-import { describeRisk } from '@/engine/warehouse/risk';
+} from '@/engine/risk/warehouse/describe-fix';
+import { describeRisk } from '@/engine/risk/warehouse/risk';
+import { describeContents } from '@/engine/risk/wording';
 import type { Proof } from '../prove-case';
 
 export function proveText(proofs: readonly Proof[]): string[] {

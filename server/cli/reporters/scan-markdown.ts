@@ -1,6 +1,6 @@
-import { escapeMarkdown } from '@/engine/reports/markdown';
-import { indexByUrn } from '@/engine/reports/place-name';
-import { proofLines } from '@/engine/reports/proof-lines';
+import { escapeMarkdown } from '@/engine/base/escape-markdown';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import { proofLines } from '@/engine/findings/proof-lines';
 import type { ScanReport } from '@/engine/reports/scan-report';
 import { headlineOf } from './headline';
 

@@ -1,8 +1,8 @@
+import { printable } from '@/engine/base/printable';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import { proofLines } from '@/engine/findings/proof-lines';
 import { describeRank } from '@/engine/findings/rank';
-import { indexByUrn } from '@/engine/reports/place-name';
-import { proofLines } from '@/engine/reports/proof-lines';
 import type { ScanReport } from '@/engine/reports/scan-report';
-import { printable } from '@/engine/util/printable';
 import { headlineOf } from './headline';
 
 const INDENT = ' '.repeat(10);

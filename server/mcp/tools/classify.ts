@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { resolveAsset } from '@/engine/graph/resolve-asset';
+import { count } from '@/engine/base/prose';
+import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import { classifyReport } from '@/engine/reports/classify-report';
-import { count } from '@/engine/util/prose';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 
 export const classify = defineTool({

@@ -1,9 +1,9 @@
 import { findFinding } from '@/engine/assistant/find-finding';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import { assetsNamedBy } from '@/engine/findings/finding';
-import { planOf } from '@/engine/proposals/plan';
-import { describeProposal, proposalOf } from '@/engine/proposals/proposal';
-import { indexByUrn } from '@/engine/reports/place-name';
 import { describeChanges } from '@/engine/writeback/change';
+import { planOf } from '@/engine/writeback/proposals/plan';
+import { describeProposal, proposalOf } from '@/engine/writeback/proposals/proposal';
 import { defineTool } from '../tool';
 import { findingId } from './findings';
 

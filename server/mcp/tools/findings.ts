@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { findFinding } from '@/engine/assistant/find-finding';
+import { pick } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
+import { isAtLeast, SEVERITIES } from '@/engine/base/severity';
+import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import { DETECTORS } from '@/engine/detectors';
 import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
-import { POLICY } from '@/engine/findings/scan';
-import { isAtLeast, SEVERITIES } from '@/engine/findings/severity';
-import { resolveAsset } from '@/engine/graph/resolve-asset';
-import { pick } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
+import { POLICY } from '@/engine/scan/scan';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 
 export const findingId = z.string().max(100).describe("A finding's id, from list_findings");

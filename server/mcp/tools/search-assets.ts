@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { count } from '@/engine/base/prose';
 import { assetOf, isColumn, placeOf } from '@/engine/catalog/place';
-import { count } from '@/engine/util/prose';
-import { matchesOf } from '@/engine/views/search';
+import { matchesOf } from '@/engine/reports/views/search';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 
 export const searchAssets = defineTool({

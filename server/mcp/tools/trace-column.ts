@@ -1,12 +1,12 @@
 import * as z from 'zod';
+import { pick } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
+import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset } from '@/engine/catalog/types';
 import { coverageOf } from '@/engine/change/coverage';
 import { resolveColumn, resolveTable } from '@/engine/change/resolve-column';
-import { resolveAsset } from '@/engine/graph/resolve-asset';
-import { pick } from '@/engine/util/collections';
-import { count } from '@/engine/util/prose';
-import { lineageView } from '@/engine/views/lineage-view';
+import { lineageView } from '@/engine/reports/views/lineage-view';
 import type { Reading } from '../reading';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 

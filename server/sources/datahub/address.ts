@@ -1,4 +1,4 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 
 /** What people paste after the base: an API path, or a page of DataHub's UI. */
 const PASTED_SUFFIX =

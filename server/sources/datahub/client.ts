@@ -1,7 +1,7 @@
 import { ClientError, GraphQLClient } from 'graphql-request';
 import * as z from 'zod';
-import { type ErrorCode, LineamentError } from '@/engine/errors';
-import { truncate } from '@/engine/util/prose';
+import { type ErrorCode, LineamentError } from '@/engine/base/errors';
+import { truncate } from '@/engine/base/prose';
 import type { ChangeRecord } from '@/engine/writeback/records';
 import { candidateBases, normalizeAddress, webAddressOf } from './address';
 import { CONTRACT_OF, MUTATIONS, type Mutation, WHO_AM_I } from './operations';

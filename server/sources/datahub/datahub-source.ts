@@ -1,11 +1,11 @@
-import { keyAspectOf } from '@/engine/aspects/key-aspect';
-import { MalformedRecord } from '@/engine/aspects/malformed-record';
-import { applyRecord } from '@/engine/aspects/records';
-import { ASPECT_NAMES } from '@/engine/aspects/schemas';
-import { LineamentError } from '@/engine/errors';
+import { isRecord } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { formatNumber } from '@/engine/base/prose';
+import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
+import { MalformedRecord } from '@/engine/catalog/aspects/malformed-record';
+import { applyRecord } from '@/engine/catalog/aspects/records';
+import { ASPECT_NAMES } from '@/engine/catalog/aspects/schemas';
 import { POLICY_URN } from '@/engine/policy/stored-policy';
-import { isRecord } from '@/engine/util/collections';
-import { formatNumber } from '@/engine/util/prose';
 import type { ReadContext, Source } from '../source';
 import { type Connection, DataHubClient } from './client';
 

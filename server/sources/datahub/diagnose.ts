@@ -1,7 +1,11 @@
-import { AspectStore } from '@/engine/aspects/store';
+import { type ErrorCode, LineamentError } from '@/engine/base/errors';
+import { AspectStore } from '@/engine/catalog/aspects/store';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
-import { type ErrorCode, LineamentError } from '@/engine/errors';
-import { describeCoverage, type LineageCoverage, lineageCoverage } from '@/engine/graph/lineage-coverage';
+import {
+  describeCoverage,
+  type LineageCoverage,
+  lineageCoverage,
+} from '@/engine/catalog/graph/lineage-coverage';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import type { Progress } from '../source';
 import { type Connection, DataHubClient } from './client';

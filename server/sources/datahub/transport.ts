@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LineamentError } from '@/engine/errors';
-import { isRecord } from '@/engine/util/collections';
-import { truncate } from '@/engine/util/prose';
+import { isRecord } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { truncate } from '@/engine/base/prose';
 
 export interface Patience {
   timeoutMs: number;

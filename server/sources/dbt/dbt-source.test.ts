@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { assembleCatalog } from '@/server/sql/assemble-catalog';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 import { lineament } from '@/test/cli';
 import { table, urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';

@@ -1,12 +1,12 @@
 import { basename, dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
-import { type ArtifactOptions, applyArtifacts } from '@/engine/dbt/apply-artifacts';
-import { catalogSchema, MANIFEST_VERSIONS, sourceFreshnessSchema } from '@/engine/dbt/artifacts';
-import { FUSION_MANIFEST_VERSION, replacePlaceholders } from '@/engine/dbt/fusion';
-import { projectManifestSchema } from '@/engine/dbt/project-manifest';
-import { LineamentError, messageOf } from '@/engine/errors';
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
+import { LineamentError, messageOf } from '@/engine/base/errors';
+import { type ArtifactOptions, applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
+import { catalogSchema, MANIFEST_VERSIONS, sourceFreshnessSchema } from '@/engine/catalog/dbt/artifacts';
+import { FUSION_MANIFEST_VERSION, replacePlaceholders } from '@/engine/catalog/dbt/fusion';
+import { projectManifestSchema } from '@/engine/catalog/dbt/project-manifest';
 import { textOf, toUtf8 } from '../export/decode';
 import type { ExportFile } from '../export/export-source';
 import { UnreadableFile } from '../export/unreadable-file';

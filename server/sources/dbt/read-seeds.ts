@@ -1,8 +1,8 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import type { ProjectManifest } from '@/engine/dbt/project-manifest';
-import { isSeedFile, type SeedColumn, seedColumnsOf } from '@/engine/dbt/seed';
-import { pathOf } from '@/engine/dbt/sites/build-site';
+import type { ProjectManifest } from '@/engine/catalog/dbt/project-manifest';
+import { isSeedFile, type SeedColumn, seedColumnsOf } from '@/engine/catalog/dbt/seed';
+import { pathOf } from '@/engine/catalog/dbt/sites/build-site';
 import { projectOf } from './project-folder';
 
 /** A manifest says nothing of a seed's columns. Those of a file count only if it is the one that dbt saw. */

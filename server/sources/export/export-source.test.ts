@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import { storeOf, table, urn } from '@/test/records';
 import { readSources } from '../read-sources';
 import { exportSource } from './export-source';

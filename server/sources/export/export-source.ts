@@ -1,7 +1,7 @@
-import { MalformedRecord } from '@/engine/aspects/malformed-record';
-import { applyRecord, looksLikeRecord, noteUnparsed } from '@/engine/aspects/records';
-import { LineamentError } from '@/engine/errors';
-import { isRecord } from '@/engine/util/collections';
+import { isRecord } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { MalformedRecord } from '@/engine/catalog/aspects/malformed-record';
+import { applyRecord, looksLikeRecord, noteUnparsed } from '@/engine/catalog/aspects/records';
 import type { Problem, ReadContext, Source } from '../source';
 import { type Chunks, textOf, toUtf8 } from './decode';
 import { RecordSplitter } from './record-splitter';

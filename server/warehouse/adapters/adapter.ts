@@ -1,4 +1,4 @@
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 
 /** A connection to a warehouse. Only `GuardedWarehouse` may use one. */
 export interface Adapter {

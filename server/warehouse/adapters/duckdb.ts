@@ -1,7 +1,7 @@
 import { access } from 'node:fs/promises';
 import { DuckDBInstance } from '@duckdb/node-api';
-import { LineamentError, messageOf } from '@/engine/errors';
-import { explainFileError } from '@/server/file-errors';
+import { LineamentError, messageOf } from '@/engine/base/errors';
+import { explainFileError } from '@/server/platform/file-errors';
 import { type Adapter, type Cause, failure } from './adapter';
 
 export const OFFLINE = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };

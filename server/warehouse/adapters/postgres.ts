@@ -1,5 +1,5 @@
 import pg from 'pg';
-import type { LineamentError } from '@/engine/errors';
+import type { LineamentError } from '@/engine/base/errors';
 import { type Adapter, type Cause, failure } from './adapter';
 
 /** By SQLSTATE, or by its class. */

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Sdk from 'snowflake-sdk';
-import { LineamentError } from '@/engine/errors';
+import { LineamentError } from '@/engine/base/errors';
 import { type Adapter, type Cause, failure } from './adapter';
 
 const SETTINGS = [

@@ -1,5 +1,5 @@
 import type { Metadata } from 'next';
 
-export { AssetPage as default } from '@/components/assets/asset-page';
+export { AssetPage as default } from '@/components/pages/asset/asset-page';
 
 export const metadata: Metadata = { title: 'Asset' };

@@ -1,5 +1,5 @@
 import type { Metadata } from 'next';
 
-export { AuditPage as default } from '@/components/audit/audit-page';
+export { AuditPage as default } from '@/components/team/audit/audit-page';
 
 export const metadata: Metadata = { title: 'Audit trail' };

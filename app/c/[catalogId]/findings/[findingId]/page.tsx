@@ -1,5 +1,5 @@
 import type { Metadata } from 'next';
 
-export { FindingPage as default } from '@/components/findings/finding-page';
+export { FindingPage as default } from '@/components/pages/finding/finding-page';
 
 export const metadata: Metadata = { title: 'Finding' };

@@ -1,0 +1,36 @@
+import type { ReactNode } from 'react';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { ReasonInput } from '@/components/shared/ui/field';
+import { unique } from '@/engine/base/collections';
+import { listOf } from '@/engine/base/prose';
+import { type Draft, isTicked, type StepView } from './draft';
+
+interface ApprovalFooterProps {
+  steps: readonly StepView[];
+  draft: Draft;
+  onChange(draft: Draft): void;
+}
+
+/** The approver's reason, what must be created first, and where the changes go. */
+export function ApprovalFooter({ steps, draft, onChange }: ApprovalFooterProps): ReactNode {
+  const { catalog } = useCatalog();
+  const creations = unique(steps.filter((step) => isTicked(step, draft)).flatMap(({ creates }) => creates));
+  return (
+    <div className="space-y-3">
+      <div className="px-3">
+        <ReasonInput
+          label="Why you approve it"
+          value={draft.reason ?? ''}
+          onChange={(reason) => onChange({ ...draft, reason })}
+        />
+      </div>
+      <p className="px-3 text-muted text-xs">
+        {creations.length > 0 &&
+          `First: ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. An undo leaves that in place. `}
+        {catalog.kind === 'datahub'
+          ? 'Each change is written to DataHub and read back.'
+          : 'This catalog is no DataHub, so approved changes are kept here, and can be exported for datahub ingest.'}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import { type QueryKey, useQueryClient } from '@tanstack/react-query';
+import { Check } from 'lucide-react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { ApprovalRow } from '@/components/approvals/approval-row';
+import { useWriteProgress } from '@/components/approvals/use-write-progress';
+import { readAgain } from '@/components/shared/api/read-again';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
+import { Notice } from '@/components/shared/ui/notice';
+import { BOX_CLASS } from '@/components/shared/ui/section';
+import { count } from '@/engine/base/prose';
+import type { Consent } from '@/server/writeback/approve';
+import type { MotionPreview, MotionResult } from '@/server/writeback/change-sets';
+import { ApprovalFooter } from './approval-footer';
+import { consentTo, countChanges, problemOf, UNTOUCHED } from './draft';
+import { StepHeader, StepList } from './step-list';
+
+interface MotionApprovalProps {
+  preview: MotionPreview;
+  /** Of the query that gave the preview, which is read again as the writer goes on. */
+  queryKey: QueryKey;
+  result: MotionResult | undefined;
+  isBusy: boolean;
+  onApprove(consent: Consent): void;
+}
+
+/** What approving a motion would write, and what became of its earlier approvals. */
+export function MotionApproval({
+  preview,
+  queryKey,
+  result,
+  isBusy,
+  onApprove,
+}: MotionApprovalProps): ReactNode {
+  const [draft, setDraft] = useState(UNTOUCHED);
+  const [isOpen, setIsOpen] = useState(true);
+  useRefreshAfterWrites(queryKey);
+  const { title, steps, approvals } = preview;
+  const changes = countChanges(preview, draft);
+  const problem = problemOf(result);
+  const isWriting = approvals.some(({ status }) => status === 'pending');
+  const isDone = approvals.length > 0 && steps.every(({ isAlreadySo }) => isAlreadySo);
+
+  return (
+    <section aria-label={title} className={BOX_CLASS}>
+      {!isWriting && !isDone && (
+        <div>
+          <div className="flex h-11 items-center gap-3 bg-accent-soft pr-2 pl-3">
+            <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
+              <span className="shrink-0 font-semibold text-accent">Proposal</span>
+              <span className="truncate font-medium">{title}</span>
+            </DisclosureButton>
+            <Button
+              look={changes > 0 ? 'primary' : 'plain'}
+              className="min-w-44"
+              disabled={isBusy || changes === 0}
+              onClick={() => onApprove(consentTo(preview, draft))}
+            >
+              {changes > 0 && <Check />}{' '}
+              {changes > 0 ? `Approve ${count(changes, 'change')}` : 'Nothing to write'}
+            </Button>
+          </div>
+          {problem && (
+            <div className="p-1.5">
+              <Notice tone="critical">{problem}</Notice>
+            </div>
+          )}
+          {isOpen && (
+            <>
+              <StepHeader />
+              <StepList steps={steps} draft={draft} onChange={setDraft} />
+              <div className="py-3">
+                <ApprovalFooter steps={steps} draft={draft} onChange={setDraft} />
+              </div>
+            </>
+          )}
+        </div>
+      )}
+      {approvals
+        .filter((approval, index) => index === 0 || approval.canUndo || approval.canRetry)
+        .map((approval) => (
+          <ApprovalRow key={approval.id} approval={approval} />
+        ))}
+    </section>
+  );
+}
+
+/** Reads a query again whenever an approval or a scan begins or ends. */
+export function useRefreshAfterWrites(queryKey: QueryKey): void {
+  const queryClient = useQueryClient();
+  const marker = useWriteProgress(useCatalog().catalogId)?.marker;
+  const seen = useRef(marker);
+  useEffect(() => {
+    if (seen.current !== undefined && seen.current !== marker) void readAgain(queryClient, { queryKey });
+    seen.current = marker;
+  }, [marker, queryClient, queryKey]);
+}

@@ -1,0 +1,130 @@
+import { useMutation } from '@tanstack/react-query';
+import { Copy } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { CodeBlock } from '@/components/shared/ui/code-block';
+import { Dialog, FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
+import { Segmented } from '@/components/shared/ui/segmented';
+import { useCopy } from '@/components/shared/ui/use-copy';
+import type { Severity } from '@/engine/base/severity';
+import type { WebhookView } from '@/server/automation/webhooks/deliveries';
+import { SelectField } from './select-field';
+
+export const LEAST_SEVERITIES: Record<Severity, string> = {
+  critical: 'Critical only',
+  high: 'High and above',
+  medium: 'Medium and above',
+  low: 'Every severity',
+};
+
+export const KINDS = {
+  slack: {
+    name: 'Slack',
+    placeholder: 'https://hooks.slack.com/services/…',
+    hint: 'The URL of a Slack incoming webhook.',
+  },
+  webhook: { name: 'Webhook', placeholder: 'https://…', hint: 'It gets a signed POST of JSON.' },
+};
+
+export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const [kind, setKind] = useState<WebhookView['kind']>('slack');
+  const [url, setUrl] = useState('');
+  const [leastSeverity, setLeastSeverity] = useState<Severity>('low');
+  const add = useMutation(
+    useTRPC().operations.addWebhook.mutationOptions({
+      ...INLINE_ERROR,
+      onSuccess({ secret }) {
+        if (!secret) onClose();
+      },
+    }),
+  );
+  if (add.data?.secret) return <SecretDialog secret={add.data.secret} onClose={onClose} />;
+  return (
+    <FormDialog
+      title="Add a destination"
+      description="After each scan it hears of the findings that are new, have come back or have got worse."
+      onClose={onClose}
+      onSubmit={() => add.mutate({ catalogId, kind, url, leastSeverity })}
+      error={add.error}
+      actions={
+        <Button type="submit" look="primary" disabled={add.isPending}>
+          Add
+        </Button>
+      }
+    >
+      <Segmented
+        label="Kind"
+        options={(['slack', 'webhook'] as const).map((value) => ({ value, label: KINDS[value].name }))}
+        value={kind}
+        onChange={setKind}
+      />
+      <Field
+        label="Address"
+        type="url"
+        required
+        autoComplete="off"
+        placeholder={KINDS[kind].placeholder}
+        hint={`${KINDS[kind].hint} Stored encrypted, and not shown again.`}
+        value={url}
+        onChange={setUrl}
+      />
+      <SelectField
+        label="Send"
+        options={LEAST_SEVERITIES}
+        value={leastSeverity}
+        onChange={setLeastSeverity}
+      />
+    </FormDialog>
+  );
+}
+
+function SecretDialog({ secret, onClose }: { secret: string; onClose(): void }): ReactNode {
+  const copy = useCopy();
+  return (
+    <Dialog
+      title="Keep the signing secret"
+      description="With it and any Standard Webhooks library, your receiver can tell that a message came from this console. It is shown only now."
+      onClose={onClose}
+    >
+      <CodeBlock label="Signing secret">{secret}</CodeBlock>
+      <div className="mt-4 flex justify-end gap-2">
+        <Button onClick={() => copy(secret, 'the secret')}>
+          <Copy /> Copy
+        </Button>
+        <Button look="primary" onClick={onClose}>
+          Done
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function RemoveWebhookDialog({
+  webhook,
+  onClose,
+}: {
+  webhook: WebhookView;
+  onClose(): void;
+}): ReactNode {
+  const { catalogId } = useCatalog();
+  const remove = useMutation(useTRPC().operations.removeWebhook.mutationOptions(INLINE_ERROR));
+  return (
+    <FormDialog
+      title={`Stop notifying ${webhook.label}?`}
+      description="Its address is forgotten, and messages that are waiting for it are dropped."
+      onClose={onClose}
+      onSubmit={() => remove.mutate({ catalogId, id: webhook.id })}
+      error={remove.error}
+      actions={
+        <Button type="submit" look="danger" disabled={remove.isPending}>
+          Remove destination
+        </Button>
+      }
+    />
+  );
+}

@@ -1,0 +1,59 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
+import type { RegisteredProject } from '@/server/fix/projects';
+
+interface ProjectDialogProps {
+  catalogId: string;
+  project: RegisteredProject | null;
+  onClose(): void;
+}
+
+export function ProjectDialog({ catalogId, project, onClose }: ProjectDialogProps): ReactNode {
+  const own = project?.isBuiltIn ? null : project;
+  const [folder, setFolder] = useState(own?.folder ?? '');
+  const [profilesDir, setProfilesDir] = useState(own?.profilesDir ?? '');
+  const register = useMutation(
+    useTRPC().fixes.register.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
+  return (
+    <FormDialog
+      title="Register a dbt project"
+      description="A checkout on the machine that runs this console. Fixes are built in a scratch copy, so its files stay as they are."
+      onClose={onClose}
+      onSubmit={() => register.mutate({ catalogId, project: { folder, profilesDir } })}
+      error={register.error}
+      actions={
+        <>
+          {own && (
+            <Button look="danger" onClick={() => register.mutate({ catalogId, project: null })}>
+              Remove
+            </Button>
+          )}
+          <Button type="submit" look="primary" disabled={register.isPending}>
+            Save
+          </Button>
+        </>
+      }
+    >
+      <Field
+        label="Project folder"
+        required
+        placeholder="/srv/analytics"
+        hint="The one with dbt_project.yml. Run dbt compile there first, and again after each pull."
+        value={folder}
+        onChange={setFolder}
+      />
+      <Field
+        label="Profiles folder (optional)"
+        hint="Where profiles.yml is, if that is neither the project nor ~/.dbt."
+        value={profilesDir}
+        onChange={setProfilesDir}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,29 @@
+import { BadgeCheck, CircleAlert, CircleHelp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { type Standing, StandingChip } from '@/components/approvals/approval-status';
+import { BOX_CLASS } from '@/components/shared/ui/section';
+import type { Outcome } from '@/engine/contracts/results';
+import type { ContractView } from '@/server/writeback/contracts/contracts';
+
+const STANDINGS: Record<Outcome, Omit<Standing, 'meaning'>> = {
+  kept: { label: 'Kept', tone: 'good', icon: BadgeCheck },
+  broken: { label: 'Broken', tone: 'critical', icon: CircleAlert },
+  unknown: { label: 'Not checked', tone: 'medium', icon: CircleHelp },
+};
+
+export function StandingContracts({ standing }: Pick<ContractView, 'standing'>): ReactNode {
+  if (standing.length === 0) return null;
+  return (
+    <ul aria-label="The table’s contracts, at the last scan" className={BOX_CLASS}>
+      {standing.map(({ assertion, name, outcome, details }) => (
+        <li key={assertion} className="flex gap-3 px-3 py-2.5">
+          <StandingChip {...STANDINGS[outcome]} />
+          <p className="min-w-0 wrap-anywhere">
+            <span className="font-medium">The table’s {name}, at the last scan.</span>{' '}
+            <span className="text-muted">{details}</span>
+          </p>
+        </li>
+      ))}
+    </ul>
+  );
+}

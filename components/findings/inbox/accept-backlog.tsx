@@ -1,0 +1,41 @@
+import { useMutation } from '@tanstack/react-query';
+import { Archive } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { useShelfCounts } from '@/components/findings/use-status-counts';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { count } from '@/engine/base/prose';
+
+export function AcceptBacklog(): ReactNode {
+  const { catalogId } = useCatalog();
+  const waiting = useShelfCounts(catalogId)?.attention ?? 0;
+  const [isAsking, setIsAsking] = useState(false);
+  const accept = useMutation(
+    useTRPC().findings.accept.mutationOptions({ ...INLINE_ERROR, onSuccess: () => setIsAsking(false) }),
+  );
+  if (waiting === 0) return null;
+  return (
+    <>
+      <Button needs="triage" onClick={() => setIsAsking(true)}>
+        <Archive /> Accept all as backlog
+      </Button>
+      {isAsking && (
+        <FormDialog
+          title={`Accept ${count(waiting, 'finding')} as the backlog?`}
+          description="The inbox will then show only what is new, comes back or gets worse. The backlog stays open, under the Status filter."
+          onClose={() => setIsAsking(false)}
+          onSubmit={() => accept.mutate({ catalogId, ids: null })}
+          error={accept.error}
+          actions={
+            <Button type="submit" look="primary" disabled={accept.isPending}>
+              Accept the backlog
+            </Button>
+          }
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import clsx from 'clsx';
+import { ChevronDown, Layers, Search } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { Button } from '@/components/shared/ui/button';
+import { Picker } from '@/components/shared/ui/picker';
+import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { unique } from '@/engine/base/collections';
+import { capitalize, formatNumber, truncate } from '@/engine/base/prose';
+import { SEVERITIES } from '@/engine/base/severity';
+import { FACETS, type Facet, SHELVES } from '@/engine/findings/inbox';
+import { facetLabel } from './facet-label';
+import { useInboxState } from './use-inbox';
+
+const FIXED_VALUES: Partial<Record<Facet | 'status', readonly string[]>> = {
+  status: SHELVES,
+  severity: SEVERITIES,
+};
+const UNGROUPED = 'none';
+
+export function InboxFilters(): ReactNode {
+  const { state, update, filter, isNarrowed, clear } = useInboxState();
+  const counts = useQuery(
+    useTRPC().findings.facets.queryOptions(filter, { placeholderData: keepPreviousData }),
+  ).data;
+  const searchBox = useRef<HTMLInputElement>(null);
+  useShortcut('/', () => searchBox.current?.select());
+
+  const picker = (facet: Facet | 'status'): ReactNode => {
+    const chosen: string[] = state[facet];
+    const found = new Map(counts?.[facet].map(({ value, count }) => [value, count]));
+    const values = unique([...(FIXED_VALUES[facet] ?? found.keys()), ...chosen]);
+    const toggle = (value: string): void =>
+      update({
+        [facet]: chosen.includes(value) ? chosen.filter((other) => other !== value) : [...chosen, value],
+      });
+    return (
+      <Picker
+        key={facet}
+        isMultiple
+        label={capitalize(facet)}
+        options={values.map((value) => ({
+          value,
+          label: facetLabel(facet, value),
+          note: formatNumber(found.get(value) ?? 0),
+        }))}
+        chosen={chosen}
+        onPick={toggle}
+      >
+        <Button look="ghost" className={clsx('px-2!', chosen.length > 0 && 'bg-accent-soft text-accent!')}>
+          {capitalize(facet)}
+          {chosen.length > 0 &&
+            `: ${truncate(chosen.map((value) => facetLabel(facet, value)).join(', '), 24)}`}
+          <ChevronDown className="size-3" />
+        </Button>
+      </Picker>
+    );
+  };
+
+  return (
+    <search className="flex shrink-0 flex-wrap items-center gap-1 border-b px-5 py-2">
+      <label className="mr-1 flex h-7 w-48 items-center gap-2 rounded-md border px-2 text-muted focus-within:outline-2 focus-within:outline-accent">
+        <Search />
+        <input
+          ref={searchBox}
+          type="search"
+          aria-label="Search findings"
+          placeholder="Search findings"
+          maxLength={500}
+          value={state.q}
+          onChange={({ target }) => update({ q: target.value })}
+          onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+          className="min-w-0 flex-1 text-ink outline-none"
+        />
+      </label>
+      {(['status', ...FACETS] as const).map(picker)}
+      {isNarrowed && <Button onClick={clear}>Clear</Button>}
+      <Picker
+        label="Group by"
+        options={[
+          { value: UNGROUPED, label: 'No grouping' },
+          ...FACETS.map((value) => ({ value, label: capitalize(value) })),
+        ]}
+        chosen={[state.group ?? UNGROUPED]}
+        onPick={(value) => update({ group: FACETS.find((facet) => facet === value) ?? null })}
+      >
+        <Button look="ghost" className="ml-auto">
+          <Layers /> {state.group ? `By ${state.group}` : 'Group'}
+        </Button>
+      </Picker>
+    </search>
+  );
+}

@@ -1,0 +1,134 @@
+'use client';
+
+import { useMutation } from '@tanstack/react-query';
+import { CheckCheck, Download, SearchX, UserRound } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { useShelfCounts } from '@/components/findings/use-status-counts';
+import { api } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBar, PageTitle } from '@/components/shared/page';
+import { Button } from '@/components/shared/ui/button';
+import { Key } from '@/components/shared/ui/chip';
+import { downloadCsv } from '@/components/shared/ui/download';
+import { Segmented } from '@/components/shared/ui/segmented';
+import { EmptyState, Loaded } from '@/components/shared/ui/states';
+import { TimeAgo } from '@/components/shared/ui/time';
+import { count } from '@/engine/base/prose';
+import { AcceptBacklog } from './accept-backlog';
+import { InboxFilters } from './inbox-filters';
+import { InboxList } from './inbox-list';
+import { useInboxFindings, useInboxState } from './use-inbox';
+
+const WHOSE = [
+  { value: false, label: 'All' },
+  { value: true, label: 'Mine' },
+];
+
+export function InboxPage(): ReactNode {
+  const { state, update, filter } = useInboxState();
+  const { items, query } = useInboxFindings();
+  const download = useMutation({
+    mutationFn: async () => downloadCsv('lineament-findings.csv', await api.findings.csv.query(filter)),
+  });
+  const actions = (
+    <>
+      <AcceptBacklog />
+      <Button disabled={download.isPending} onClick={() => download.mutate()}>
+        <Download /> Export CSV
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <PageBar actions={actions}>
+        <PageTitle>Inbox</PageTitle>
+        <Segmented
+          label="Whose findings"
+          options={WHOSE}
+          value={state.mine}
+          onChange={(mine) => update({ mine })}
+        />
+      </PageBar>
+      <InboxFilters />
+      <div className="flex min-h-0 flex-1 flex-col">
+        <Loaded query={query}>
+          {({ pages: [first] }) =>
+            first && items.length > 0 ? (
+              <InboxList
+                items={items}
+                total={first.total}
+                groups={first.groups}
+                onLoadMore={query.hasNextPage ? () => query.fetchNextPage() : undefined}
+              />
+            ) : (
+              <EmptyInbox />
+            )
+          }
+        </Loaded>
+      </div>
+      <InboxFooter />
+    </>
+  );
+}
+
+function EmptyInbox(): ReactNode {
+  const { state, update, isNarrowed, clear } = useInboxState();
+  const backlog = useShelfCounts(useCatalog().catalogId)?.backlog ?? 0;
+  if (isNarrowed || !state.status.includes('open')) {
+    return (
+      <EmptyState
+        icon={SearchX}
+        title="No finding matches these filters"
+        action={isNarrowed && <Button onClick={clear}>Clear the filters</Button>}
+      />
+    );
+  }
+  if (state.mine) {
+    return (
+      <EmptyState
+        icon={UserRound}
+        title="None of yours needs attention"
+        action={<Button onClick={() => update({ mine: false })}>Show all findings</Button>}
+      >
+        Findings that are assigned to you appear here. In the list, <Key>I</Key> takes one.
+      </EmptyState>
+    );
+  }
+  const showBacklog = <Button onClick={() => update({ status: ['backlog'] })}>Show the backlog</Button>;
+  return (
+    <EmptyState
+      icon={CheckCheck}
+      title={backlog > 0 ? 'Nothing new' : 'Nothing needs attention'}
+      action={backlog > 0 && showBacklog}
+    >
+      {backlog > 0
+        ? `The accepted backlog holds ${count(backlog, 'finding')}.`
+        : 'No finding is open in what the last scan could check.'}
+    </EmptyState>
+  );
+}
+
+/** Keeps the scan's age and its blind spots in view, so that a short list is never taken for a clean catalog. */
+function InboxFooter(): ReactNode {
+  const { catalog, routes } = useCatalog();
+  const gaps = catalog.goodScan?.gaps ?? 0;
+  return (
+    <div className="flex h-9 shrink-0 items-center gap-4 border-t px-5 text-muted text-xs">
+      <p>Scanned {catalog.goodScan && <TimeAgo at={catalog.goodScan.at} />}</p>
+      {catalog.latestScan?.status === 'failed' && (
+        <Link href={routes.overview} className="text-critical underline">
+          A later scan failed
+        </Link>
+      )}
+      {gaps > 0 && (
+        <Link href={routes.overview} className="underline">
+          {count(gaps, 'thing was', 'things were')} not checked
+        </Link>
+      )}
+      <p className="ml-auto">
+        <Key>J</Key> <Key>K</Key> move · <Key>X</Key> select · <Key>D</Key> dismiss · <Key>?</Key> all keys
+      </p>
+    </div>
+  );
+}

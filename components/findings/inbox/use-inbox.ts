@@ -1,0 +1,88 @@
+import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
+import {
+  createSerializer,
+  type inferParserType,
+  parseAsBoolean,
+  parseAsNativeArrayOf,
+  parseAsString,
+  parseAsStringLiteral,
+  useQueryStates,
+} from 'nuqs';
+import { useMemo } from 'react';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { useSession } from '@/components/shared/use-session';
+import { uniqueBy } from '@/engine/base/collections';
+import { FACETS, type Facet, NEEDS_ATTENTION, SHELVES, type Shelf } from '@/engine/findings/inbox';
+import type { FindingItem, FindingPage } from '@/server/core/findings/list-findings';
+
+const values = parseAsNativeArrayOf(parseAsString);
+
+const PARAMETERS = {
+  q: parseAsString.withDefault(''),
+  status: parseAsNativeArrayOf(parseAsStringLiteral(SHELVES)).withDefault([...NEEDS_ATTENTION]),
+  mine: parseAsBoolean.withDefault(false),
+  group: parseAsStringLiteral(FACETS),
+  severity: values,
+  detector: values,
+  platform: values,
+  domain: values,
+  environment: values,
+  owner: values,
+};
+
+type Parameters = inferParserType<typeof PARAMETERS>;
+
+/** The query string of an inbox with these filters. */
+export const inboxSearch = createSerializer(PARAMETERS);
+
+export interface InboxState {
+  state: Parameters;
+  update(change: Partial<Parameters>): void;
+  /** The query string, which a finding's page carries along so that it can lead back. */
+  search: string;
+  filter: { catalogId: string; search: string; status: Shelf[]; assignee?: string } & Record<Facet, string[]>;
+  isNarrowed: boolean;
+  clear(): void;
+}
+
+export function useInboxState(): InboxState {
+  const { catalogId } = useCatalog();
+  const [state, update] = useQueryStates(PARAMETERS);
+  const { person } = useSession();
+  const { q, mine, group: _group, ...facets } = state;
+  return {
+    state,
+    update,
+    search: inboxSearch(state),
+    filter: { catalogId, search: q, assignee: mine ? person?.id : undefined, ...facets },
+    isNarrowed: q !== '' || FACETS.some((facet) => state[facet].length > 0),
+    clear: () => update({ q: '', ...Object.fromEntries(FACETS.map((facet) => [facet, []])) }),
+  };
+}
+
+export interface InboxFindings {
+  items: FindingItem[];
+  query: {
+    data: { pages: FindingPage[] } | undefined;
+    error: unknown;
+    hasNextPage: boolean;
+    refetch(): unknown;
+    fetchNextPage(): unknown;
+  };
+}
+
+export function useInboxFindings(): InboxFindings {
+  const { state, filter } = useInboxState();
+  const query = useInfiniteQuery(
+    useTRPC().findings.list.infiniteQueryOptions(
+      { ...filter, groupBy: state.group },
+      { getNextPageParam: (page) => page.nextCursor, placeholderData: keepPreviousData },
+    ),
+  );
+  const items = useMemo(
+    () => uniqueBy(query.data?.pages.flatMap((page) => page.items) ?? [], ({ id }) => id),
+    [query.data],
+  );
+  return { items, query };
+}

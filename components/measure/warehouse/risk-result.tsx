@@ -1,0 +1,52 @@
+import type { ReactNode } from 'react';
+import { Figures, GroupSizes } from '@/components/measure/evidence';
+import { Section } from '@/components/shared/ui/section';
+import { TimeAgo } from '@/components/shared/ui/time';
+import type { Risk } from '@/engine/risk/measure';
+import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
+import { describeThresholds, headlineOf } from '@/engine/risk/wording';
+import type { MeasurementView } from '@/server/core/findings/stored-measurement';
+import { TableFixes } from './table-fixes';
+
+interface RiskResultProps {
+  table: WarehouseTable;
+  measurement: MeasurementView;
+  risk: Risk;
+  isConnected: boolean;
+}
+
+export function RiskResult({ table, measurement, risk, isConnected }: RiskResultProps): ReactNode {
+  const { at, actor, source } = measurement;
+  return (
+    <div className="@container space-y-5 p-4">
+      <div>
+        <h3 className="font-semibold text-lg tracking-tight">{headlineOf(risk)}</h3>
+        <p className="text-muted">
+          {source ? `Counted in ${source.replace(/^The/, 'the')}` : 'From counts that were pasted'} by {actor}
+          , <TimeAgo at={at} />.
+          {risk.countsInEachGroup && ' A person who is in several groups counts in each.'}
+        </p>
+      </div>
+      <div className="grid @5xl:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] items-start gap-5">
+        <div className="space-y-2">
+          <Figures result={risk} />
+          <p className="text-muted text-xs">
+            {describeThresholds(risk)} Reaching them lowers the risk, and does not prove anonymity.
+          </p>
+        </div>
+        <GroupSizes result={risk} />
+      </div>
+      {risk.verdict !== 'clear' && (
+        <Section title="What is the cheapest fix?">
+          {isConnected || measurement.comparison ? (
+            <TableFixes key={measurement.id} table={table} measurement={measurement} risk={risk} />
+          ) : (
+            <p className="text-muted">
+              Comparing fixes takes many queries, so it needs a connected warehouse.
+            </p>
+          )}
+        </Section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { useMutation } from '@tanstack/react-query';
+import { Scale } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { ChoiceList } from '@/components/measure/trade-off-list';
+import { usePolicy } from '@/components/policy/use-policy';
+import { api, useTRPC } from '@/components/shared/api/trpc';
+import { useCancellable } from '@/components/shared/api/use-cancellable';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
+import type { Risk } from '@/engine/risk/measure';
+import {
+  describeComparison,
+  describeGain,
+  describeRemoval,
+  stepsTaken,
+} from '@/engine/risk/warehouse/describe-fix';
+import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
+import type { MeasurementView } from '@/server/core/findings/stored-measurement';
+import { BundleFiles } from './bundle-files';
+
+interface TableFixesProps {
+  table: WarehouseTable;
+  measurement: MeasurementView;
+  risk: Risk;
+}
+
+export function TableFixes({ table, measurement, risk }: TableFixesProps): ReactNode {
+  const { id: measurementId, comparison } = measurement;
+  const { catalogId } = useCatalog();
+  const budget = usePolicy()?.warehouse.queryBudget;
+  const [index, setIndex] = useState(measurement.chosen ?? 0);
+  const { run, cancel } = useCancellable();
+  const compare = useMutation({
+    mutationFn: () => run((signal) => api.warehouse.compare.mutate({ catalogId, measurementId }, { signal })),
+    onSuccess: () => setIndex(0),
+  });
+  const choose = useMutation(useTRPC().warehouse.choose.mutationOptions());
+
+  const start = (
+    <div className="flex items-center gap-3">
+      <Button
+        needs="approve"
+        look={comparison ? 'plain' : 'primary'}
+        disabled={compare.isPending}
+        onClick={() => compare.mutate()}
+      >
+        <Scale />{' '}
+        {compare.isPending ? 'Counting in the warehouse…' : comparison ? 'Compare again' : 'Compare fixes'}
+      </Button>
+      {compare.isPending && <Button onClick={cancel}>Cancel</Button>}
+      <p className="text-muted">
+        It tries coarser forms of each column, in at most {budget} queries of the same kind.
+      </p>
+    </div>
+  );
+  if (!comparison) return start;
+  const choices = comparison.fixes.map((fix) => ({
+    gain: describeGain(fix, risk),
+    removal: describeRemoval(fix, risk),
+    changes: stepsTaken(fix, risk).map(({ column, step }) => ({ columns: column, step })),
+  }));
+  const pick = (at: number): void => {
+    setIndex(at);
+    choose.mutate({ catalogId, measurementId, index: at });
+  };
+  return (
+    <div className="space-y-4">
+      {choices.length > 0 ? (
+        <>
+          <ChoiceList
+            legend={`The smallest group before and after, and how much information the columns keep. ${describeComparison(comparison)}`}
+            choices={choices}
+            index={index}
+            onPick={pick}
+          />
+          <BundleFiles table={table} measurement={measurement} index={index} />
+        </>
+      ) : (
+        <Notice tone="medium">{describeComparison(comparison)}</Notice>
+      )}
+      {(choices.length === 0 || !comparison.isOptimal) && start}
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import { AssetLink } from '@/components/shared/asset-link';
+import { LabelChips } from '@/components/shared/label-chips';
+import { Chip } from '@/components/shared/ui/chip';
+import { BOX_CLASS, Capped, Facts, Section } from '@/components/shared/ui/section';
+import { formatTime } from '@/components/shared/ui/time';
+import { capitalize, count, formatNumber } from '@/engine/base/prose';
+import { factsOf } from '@/engine/catalog/aspects/urn';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { platformName } from '@/engine/catalog/platforms';
+import type { AssetDetail } from '@/engine/reports/views/asset-detail';
+
+export function AssetFacts({ asset }: { asset: AssetDetail }): ReactNode {
+  const aliases = asset.summary.aliases
+    .map(factsOf)
+    .map(({ platform, name }) => `${platformName(platform)} ${name}`);
+  const replacement = asset.deprecation?.replacement;
+  return (
+    <Section title="About">
+      <Facts
+        facts={[
+          ['Owners', <Owners key="owners" asset={asset} />],
+          ['Labels', asset.labels.length > 0 && <LabelChips labels={asset.labels} />],
+          ['Deprecated', asset.deprecation && (asset.deprecation.note ?? 'Yes')],
+          ['Use instead', replacement && <AssetLink key="replacement" asset={replacement} />],
+          ['Type', asset.subtype ?? capitalize(asset.summary.kind)],
+          ['Domain', asset.domains.join(', ')],
+          ['Environment', asset.environment],
+          ['Usage', asset.usage !== null && count(asset.usage, 'recent use')],
+          ['Data changed', asset.changedAt && formatTime(asset.changedAt)],
+          ['Freshness', asset.freshness],
+          ['Full name', asset.qualifiedName],
+          ['Also known as', aliases.join(', ')],
+          ...asset.properties.map(({ name, text }) => [name, text] as const),
+        ]}
+      />
+    </Section>
+  );
+}
+
+function Owners({ asset: { owners, inheritedOwners } }: { asset: AssetDetail }): ReactNode {
+  const inherited = inheritedOwners.filter(({ urn }) => !owners.some((owner) => owner.urn === urn));
+  if (owners.length + inherited.length === 0) return <Chip tone="medium">Nobody</Chip>;
+  return (
+    <span className="flex flex-wrap gap-1">
+      {[...owners, ...inherited].map((owner) => {
+        const isGone = owner.standing === 'removed' || owner.standing === 'suspended';
+        return (
+          <Chip key={owner.urn} tone={isGone ? 'medium' : 'neutral'}>
+            {owner.name}
+            {inherited.includes(owner) && ' (inherited)'}
+            {isGone && ` (${owner.standing})`}
+          </Chip>
+        );
+      })}
+    </span>
+  );
+}
+
+export function Neighbours({ title, assets }: { title: string; assets: readonly AssetSummary[] }): ReactNode {
+  return (
+    <Section title={`${title} (${formatNumber(assets.length)})`}>
+      {assets.length === 0 ? (
+        <p className="text-muted">The catalog records none.</p>
+      ) : (
+        <Capped items={assets} most={6}>
+          {(shown) => (
+            <ul className={BOX_CLASS}>
+              {shown.map((asset) => (
+                <li key={asset.urn} className="px-3 py-2">
+                  <AssetLink asset={asset} />
+                </li>
+              ))}
+            </ul>
+          )}
+        </Capped>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,87 @@
+import { KeyRound } from 'lucide-react';
+import Link from 'next/link';
+import { parseAsString, useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { LabelChips } from '@/components/shared/label-chips';
+import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { Table } from '@/components/shared/ui/table';
+import { count, formatNumber, listOf } from '@/engine/base/prose';
+import type { AssetDetail } from '@/engine/reports/views/asset-detail';
+
+export function ColumnList({ asset }: { asset: AssetDetail }): ReactNode {
+  const { routes } = useCatalog();
+  const [filter, setFilter] = useQueryState('column', parseAsString.withDefault(''));
+  const { columns, missingColumns } = asset;
+  const matching = columns.filter(({ name, labels }) =>
+    [name, ...labels.map((label) => label.name)].some((text) =>
+      text.toLowerCase().includes(filter.toLowerCase()),
+    ),
+  );
+  const search = (
+    <input
+      type="search"
+      aria-label="Filter columns"
+      placeholder="Filter by name or label"
+      value={filter}
+      onChange={({ target }) => setFilter(target.value)}
+      className="h-7 w-52 rounded-md border px-2.5 text-ink"
+    />
+  );
+  return (
+    <Section title={`Columns (${formatNumber(columns.length)})`} aside={columns.length > 0 && search}>
+      {!asset.hasSchema && (
+        <p className="mb-2 text-muted">
+          The catalog has no schema for it, so only the columns that lineage names are known.
+        </p>
+      )}
+      {missingColumns.length > 0 && (
+        <p className="mb-2 text-muted">
+          Lineage also names {count(missingColumns.length, 'column')} that its schema lacks:{' '}
+          {listOf(missingColumns)}.
+        </p>
+      )}
+      {matching.length === 0 && columns.length > 0 && <p className="text-muted">No column matches.</p>}
+      <Capped items={matching} most={100}>
+        {(shown) =>
+          shown.length > 0 && (
+            <div className={BOX_CLASS}>
+              <Table label="Columns" header={['Column', 'Type', 'Labels', 'Lineage']}>
+                {shown.map(({ name, type, isKey, description, labels, sources, readers }) => (
+                  <tr key={name}>
+                    <td className="w-1/2">
+                      <Link
+                        href={routes.lineage({ asset: asset.summary.urn, column: name })}
+                        prefetch={false}
+                        className="font-medium hover:underline"
+                      >
+                        {name}
+                      </Link>
+                      {isKey && (
+                        <KeyRound role="img" aria-label="Key" className="ml-1.5 inline size-3 text-muted" />
+                      )}
+                      {description && (
+                        <p title={description} className="line-clamp-1 text-muted text-xs">
+                          {description}
+                        </p>
+                      )}
+                    </td>
+                    <td className="min-w-40 text-muted text-xs leading-5">
+                      <span className="line-clamp-2">{type}</span>
+                    </td>
+                    <td>
+                      <LabelChips labels={labels} />
+                    </td>
+                    <td className="whitespace-nowrap text-muted text-xs leading-5">
+                      {sources + readers === 0 ? 'none' : `${sources} in, ${readers} out`}
+                    </td>
+                  </tr>
+                ))}
+              </Table>
+            </div>
+          )
+        }
+      </Capped>
+    </Section>
+  );
+}

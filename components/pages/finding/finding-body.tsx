@@ -1,0 +1,147 @@
+import { useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import { useQueryState } from 'nuqs';
+import { type ReactNode, useMemo, useRef } from 'react';
+import { FindingProposal } from '@/components/approvals/proposals/finding-proposal';
+import { FindingAdvice } from '@/components/assistant/finding-advice';
+import { AffectedList } from '@/components/findings/affected-list';
+import { EvidenceList, ProofPaths } from '@/components/findings/evidence-list';
+import { History } from '@/components/findings/history';
+import { PROOF_PARAMETERS, ProofGraph } from '@/components/findings/proof-graph';
+import { TableRisk } from '@/components/measure/warehouse/table-risk';
+import { SideBySide } from '@/components/models/side-by-side';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { buttonClass } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
+import { Quoted } from '@/components/shared/ui/quoted';
+import { Facts, Section } from '@/components/shared/ui/section';
+import { Loaded } from '@/components/shared/ui/states';
+import { formatDay } from '@/components/shared/ui/time';
+import { capitalize, count } from '@/engine/base/prose';
+import { placeKey } from '@/engine/catalog/place';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import type { FindingView } from '@/server/core/findings/get-finding';
+
+export function FindingBody({ view }: { view: FindingView }): ReactNode {
+  const { finding } = view;
+  const { catalogId } = useCatalog();
+  const graphBox = useRef<HTMLDivElement>(null);
+  const [, setPathIndex] = useQueryState('path', PROOF_PARAMETERS.path);
+  const proof = useQuery(useTRPC().graph.proof.queryOptions({ catalogId, id: finding.id }));
+  const assets = useMemo(() => indexByUrn(view.assets), [view.assets]);
+  const flagged = useMemo(
+    () => new Set(view.shelf === 'resolved' ? [] : finding.affected.map(placeKey)),
+    [finding, view.shelf],
+  );
+  const { reach, consumers, tier, usage } = finding.rank;
+
+  return (
+    <div className="space-y-5 p-6 pt-5">
+      <div className="space-y-1.5">
+        <div className="flex items-center gap-2">
+          <SeverityChip severity={finding.severity} />
+          <h2 className="min-w-0 font-semibold text-xl tracking-tight">{finding.title}</h2>
+          <ShelfChip shelf={view.shelf} />
+        </div>
+        <p className="max-w-5xl text-[15px] leading-6">
+          <Quoted text={finding.summary} />
+        </p>
+        <p className="max-w-5xl text-muted" hidden={view.shelf === 'resolved'}>
+          <strong className="font-semibold">To fix:</strong> <Quoted text={finding.remedy} />
+        </p>
+      </div>
+      <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
+      <FindingAdvice findingId={finding.id} />
+      {finding.measurable && <TableRisk urn={finding.asset} measurable={finding.measurable} />}
+      {finding.comparisons && <SideBySide comparisons={finding.comparisons} />}
+      <FindingProposal id={finding.id} />
+
+      <div ref={graphBox} className="flex min-h-40 scroll-mt-4 flex-col overflow-hidden rounded-lg border">
+        <Loaded query={proof}>
+          {(graph) => <ProofGraph finding={finding} view={graph} flagged={flagged} />}
+        </Loaded>
+      </div>
+
+      <div className="grid gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
+        <div className="min-w-0 space-y-6">
+          <AffectedList affected={finding.affected} assets={assets} />
+          <EvidenceList evidence={finding.evidence} assets={assets} />
+          <ProofPaths
+            proof={finding.proof}
+            links={proof.data?.links}
+            assets={assets}
+            flagged={flagged}
+            onLight={(index) => {
+              void setPathIndex(index);
+              graphBox.current?.scrollIntoView({ block: 'nearest' });
+            }}
+          />
+        </div>
+        <div className="space-y-6">
+          <Section title="Why it ranks here">
+            <Facts
+              facts={[
+                ['Severity', capitalize(finding.severity)],
+                [
+                  'Reach',
+                  `${count(reach, 'other asset')}${consumers > 0 ? `, with ${count(consumers, 'report or model', 'reports or models')}` : ''}`,
+                ],
+                ['Tier', tier ?? 'None recorded'],
+                [
+                  'Usage',
+                  usage === null
+                    ? 'Not recorded'
+                    : count(usage, 'recent query or view', 'recent queries or views'),
+                ],
+              ]}
+            />
+          </Section>
+          <History history={view.history} />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function StatusNotices({
+  view: { dismissal, isUnconfirmed },
+  isProofWhole,
+}: {
+  view: FindingView;
+  isProofWhole: boolean;
+}): ReactNode {
+  const { routes } = useCatalog();
+  return (
+    <>
+      {dismissal?.cause && (
+        <Notice
+          action={
+            <Link href={routes.policy} className={buttonClass()}>
+              Open the policy
+            </Link>
+          }
+        >
+          Set aside by the policy: “{dismissal.reason}”
+        </Notice>
+      )}
+      {dismissal && !dismissal.cause && (
+        <Notice>
+          Dismissed by {dismissal.by}
+          {dismissal.until && ` until ${formatDay(dismissal.until)}`}: “{dismissal.reason}”
+        </Notice>
+      )}
+      {isUnconfirmed && (
+        <Notice tone="medium">
+          The last scan could not check this finding's assets, so it is neither confirmed nor resolved.
+        </Notice>
+      )}
+      {!isProofWhole && (
+        <Notice>
+          The catalog has changed since this was found. The graph shows what is left of the proof.
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,99 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import { ChevronDown, ChevronRight, ChevronUp } from 'lucide-react';
+import Link from 'next/link';
+import { useParams, useRouter } from 'next/navigation';
+import { type ReactNode, useRef } from 'react';
+import { detectorTitle } from '@/components/findings/detector-title';
+import { useInboxFindings, useInboxState } from '@/components/findings/inbox/use-inbox';
+import { useTriage } from '@/components/findings/use-triage';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { DataHubLink } from '@/components/shared/asset-link';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBar, PageBody } from '@/components/shared/page';
+import { IconButton } from '@/components/shared/ui/button';
+import { CopyUrnButton } from '@/components/shared/ui/copy-button';
+import { Loaded } from '@/components/shared/ui/states';
+import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { useAssignment } from '@/components/team/assignee';
+import type { FindingView } from '@/server/core/findings/get-finding';
+import { FindingBody } from './finding-body';
+
+export function FindingPage(): ReactNode {
+  const { findingId } = useParams<{ findingId: string }>();
+  const { catalogId, routes } = useCatalog();
+  const router = useRouter();
+  const inbox = routes.inbox(useInboxState().search);
+  const query = useQuery(useTRPC().findings.get.queryOptions({ catalogId, id: findingId }));
+  useShortcut('u', () => router.push(inbox));
+
+  return (
+    <>
+      <PageBar actions={query.data && <FindingActions view={query.data} />}>
+        <div className="flex min-w-0 items-center gap-1.5">
+          <Link href={inbox} className="text-muted hover:text-ink">
+            Inbox
+          </Link>
+          <ChevronRight className="text-muted" />
+          <h1 className="truncate font-semibold">
+            {query.data ? detectorTitle(query.data.finding.detector) : 'Finding'}
+          </h1>
+        </div>
+        <Stepper id={findingId} />
+      </PageBar>
+      <PageBody>
+        <Loaded query={query}>{(view) => <FindingBody key={view.finding.id} view={view} />}</Loaded>
+      </PageBody>
+    </>
+  );
+}
+
+function FindingActions({
+  view: { finding, shelf, dismissal, assigneeId },
+}: {
+  view: FindingView;
+}): ReactNode {
+  const triage = useTriage(dismissal?.cause ? [] : [{ id: finding.id, shelf }]);
+  const assignment = useAssignment([{ id: finding.id, assigneeId }]);
+  return (
+    <>
+      <CopyUrnButton urn={finding.asset} />
+      <DataHubLink urn={finding.asset} />
+      {assignment}
+      {triage.buttons}
+      {triage.dialog}
+    </>
+  );
+}
+
+/** Steps through the inbox as it was filtered. */
+function Stepper({ id }: { id: string }): ReactNode {
+  const { routes } = useCatalog();
+  const router = useRouter();
+  const { search } = useInboxState();
+  const { items, query } = useInboxFindings();
+  const index = items.findIndex((item) => item.id === id);
+  // A finding leaves the list when it is dismissed, and the next one takes its place.
+  const lastIndex = useRef(0);
+  if (index !== -1) lastIndex.current = index;
+  const previous = items[lastIndex.current - 1];
+  const next = items[index === -1 ? lastIndex.current : index + 1];
+
+  const go = (target: { id: string } | undefined): void => {
+    if (query.hasNextPage && target === items.at(-1)) void query.fetchNextPage();
+    if (target) router.push(routes.finding(target.id, search));
+  };
+  useShortcut('k', () => go(previous));
+  useShortcut('j', () => go(next));
+  return (
+    <div className="flex">
+      <IconButton label="Previous finding" disabled={!previous} onClick={() => go(previous)}>
+        <ChevronUp />
+      </IconButton>
+      <IconButton label="Next finding" disabled={!next} onClick={() => go(next)}>
+        <ChevronDown />
+      </IconButton>
+    </div>
+  );
+}

@@ -1,0 +1,163 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { RescanButton, ScanStatus } from '@/components/catalogs/scan-status';
+import { FindingLinks } from '@/components/findings/finding-links';
+import { inboxSearch } from '@/components/findings/inbox/use-inbox';
+import { type ShelfCounts, useShelfCounts } from '@/components/findings/use-status-counts';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { CATALOGS_ROUTE } from '@/components/shared/routes';
+import { SeverityChip } from '@/components/shared/severity-chip';
+import { buttonClass } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
+import { Section } from '@/components/shared/ui/section';
+import { Loaded, Loading } from '@/components/shared/ui/states';
+import { DAY, TimeAgo } from '@/components/shared/ui/time';
+import { count, formatNumber } from '@/engine/base/prose';
+import { SEVERITIES } from '@/engine/base/severity';
+import type { Changes, Overview } from '@/server/core/findings/overview';
+import { NotChecked } from './not-checked';
+import { TrendChart } from './trend-chart';
+
+const STALE_AFTER = 7 * DAY;
+
+export function OverviewPage(): ReactNode {
+  const { catalog, catalogId } = useCatalog();
+  const query = useQuery(useTRPC().findings.overview.queryOptions({ catalogId }));
+  const counts = useShelfCounts(catalogId);
+  const scannedAt = catalog.goodScan?.at ?? '';
+  const actions = (
+    <>
+      <p className="mr-1 text-muted">
+        Scanned <TimeAgo at={scannedAt} />
+      </p>
+      <RescanButton catalog={catalog} />
+    </>
+  );
+  return (
+    <>
+      <PageBar actions={actions}>
+        <PageTitle>Overview</PageTitle>
+      </PageBar>
+      <PageBody>
+        <div className="mx-auto max-w-6xl space-y-6 p-6">
+          {catalog.kind === 'demo' && (
+            <Notice
+              tone="accent"
+              action={
+                <Link href={CATALOGS_ROUTE} className={buttonClass()}>
+                  Add your own catalog
+                </Link>
+              }
+            >
+              This is a demo: the dbt project, dashboards and models of an invented credit union, with faults
+              planted in it.
+            </Notice>
+          )}
+          <ScanStatus catalog={catalog} />
+          {Date.now() - Date.parse(scannedAt) > STALE_AFTER && (
+            <Notice tone="medium">This scan is over a week old. The catalog may have changed since.</Notice>
+          )}
+          <Loaded query={query}>
+            {(overview) =>
+              overview && counts ? <OverviewBody overview={overview} counts={counts} /> : <Loading />
+            }
+          </Loaded>
+        </div>
+      </PageBody>
+    </>
+  );
+}
+
+function OverviewBody({ overview, counts }: { overview: Overview; counts: ShelfCounts }): ReactNode {
+  const { catalogId, routes } = useCatalog();
+  const top = useQuery(useTRPC().findings.list.queryOptions({ catalogId, limit: 6 }));
+  const { summary, trend, appeared, fixed } = overview;
+  const shelved = Object.entries({
+    'in the backlog': counts.backlog,
+    dismissed: counts.dismissed,
+    resolved: counts.resolved,
+  }).flatMap(([name, total]) => (total > 0 ? `${formatNumber(total)} ${name}` : []));
+  return (
+    <>
+      <div className="flex items-center justify-between gap-6">
+        <div>
+          <h2 className="font-semibold text-2xl tracking-tight">{headlineOf(counts, overview)}</h2>
+          <p className="mt-1 text-muted">
+            In {count(summary.size.datasets, 'dataset')} with {count(summary.size.columns, 'column')}.{' '}
+            {shelved.length > 0 && `Besides: ${shelved.join(', ')}.`}
+          </p>
+        </div>
+        <Link href={routes.inbox()} className={buttonClass('primary')}>
+          Open the inbox
+        </Link>
+      </div>
+
+      <ul className="grid grid-cols-4 gap-3">
+        {SEVERITIES.map((severity) => (
+          <li key={severity}>
+            <Link
+              href={routes.inbox(inboxSearch({ severity: [severity] }))}
+              className="flex items-center justify-between rounded-lg border px-4 py-3 hover:bg-hover"
+            >
+              <SeverityChip severity={severity} />
+              <span className="font-semibold text-2xl tabular-nums">
+                {formatNumber(counts.ofSeverity(severity))}
+              </span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+
+      <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-6">
+        <Section title="Most urgent">
+          <Loaded query={top}>
+            {({ items }) =>
+              items.length > 0 ? <FindingLinks findings={items} /> : <Blank>No finding is waiting.</Blank>
+            }
+          </Loaded>
+        </Section>
+        <Section title="Trend">
+          <TrendChart trend={trend} />
+        </Section>
+      </div>
+
+      {trend.length > 1 && (
+        <div className="grid grid-cols-2 gap-6">
+          <ChangeList title="New or worse since the scan before" changes={appeared} />
+          <ChangeList title="Fixed since the scan before" changes={fixed} />
+        </div>
+      )}
+      <NotChecked summary={summary} />
+    </>
+  );
+}
+
+function headlineOf(counts: ShelfCounts, { summary }: Overview): string {
+  if (counts.attention > 0) return `${count(counts.attention, 'finding needs', 'findings need')} attention`;
+  if (counts.backlog > 0) return 'Nothing new needs attention';
+  if (summary.assets === 0) return 'This catalog holds no assets to check';
+  return summary.notChecked.length + summary.malformed.count > 0
+    ? 'Nothing is open in what could be checked'
+    : 'Nothing needs attention';
+}
+
+function ChangeList({ title, changes }: { title: string; changes: Changes }): ReactNode {
+  const { count: total, examples } = changes;
+  return (
+    <Section
+      title={`${title} (${formatNumber(total)})`}
+      aside={total > examples.length && `the top ${examples.length}`}
+    >
+      {total > 0 ? <FindingLinks findings={examples} /> : <Blank>None.</Blank>}
+    </Section>
+  );
+}
+
+function Blank({ children }: { children: ReactNode }): ReactNode {
+  return <p className="rounded-lg border px-3 py-2.5 text-muted">{children}</p>;
+}

@@ -1,0 +1,82 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field, INPUT_CLASS, Labelled } from '@/components/shared/ui/field';
+import { Segmented } from '@/components/shared/ui/segmented';
+import { useNotify } from '@/components/shared/ui/toast';
+import { FORMS } from '@/engine/policy/categories';
+import { CLASS_CHOICES, type Correction, FORM_NAMES } from '@/engine/policy/corrections';
+import type { RegisterRow } from '@/engine/reports/views/register-view';
+
+const FORM_OPTIONS = FORMS.map((value) => ({ value, label: FORM_NAMES[value] }));
+
+/** Confirms or corrects what a column holds. */
+export function ClassDialog({ row, onClose }: { row: RegisterRow; onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const notify = useNotify();
+  const [category, setCategory] = useState<Correction['category']>(row.category);
+  const [form, setForm] = useState(row.form);
+  const [reason, setReason] = useState('');
+  const name = `${row.asset.name}.${row.column}`;
+  const save = useMutation(
+    useTRPC().policy.setClass.mutationOptions({
+      ...INLINE_ERROR,
+      onSuccess() {
+        notify({ text: `Saved the class of ${name} in the policy. The register follows after the scan.` });
+        onClose();
+      },
+    }),
+  );
+  return (
+    <FormDialog
+      title={`What does ${name} hold?`}
+      description="Your answer is kept in the policy, and holds for the columns that are made from this one."
+      onClose={onClose}
+      onSubmit={() =>
+        save.mutate({ catalogId, asset: row.asset.urn, column: row.column, category, form, reason })
+      }
+      error={save.error}
+      actions={
+        <Button type="submit" look="primary" disabled={save.isPending}>
+          {category === row.category && form === row.form ? 'Confirm' : 'Save the correction'}
+        </Button>
+      }
+    >
+      <Labelled label="Class" hint={`Evidence so far: ${row.evidence}.`}>
+        {(ties) => (
+          <select
+            {...ties}
+            className={INPUT_CLASS}
+            value={category}
+            onChange={({ target }) => setCategory(target.value as Correction['category'])}
+          >
+            <option value="none">Not personal data</option>
+            {CLASS_CHOICES.map(({ title, choices }) => (
+              <optgroup key={title} label={title}>
+                {choices.map(({ value, label }) => (
+                  <option key={value} value={value}>
+                    {label}
+                  </option>
+                ))}
+              </optgroup>
+            ))}
+          </select>
+        )}
+      </Labelled>
+      {category !== 'none' && (
+        <Segmented label="Form" options={FORM_OPTIONS} value={form} onChange={setForm} />
+      )}
+      <Field
+        label={category === 'none' ? 'Reason' : 'Reason (optional)'}
+        required={category === 'none'}
+        maxLength={2000}
+        value={reason}
+        onChange={setReason}
+      />
+    </FormDialog>
+  );
+}

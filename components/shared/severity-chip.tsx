@@ -1,0 +1,35 @@
+import { Circle, Diamond, type LucideIcon, OctagonAlert, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { capitalize } from '@/engine/base/prose';
+import type { Severity } from '@/engine/base/severity';
+import type { Shelf } from '@/engine/findings/inbox';
+import { Chip, type Tone } from './ui/chip';
+
+/** Each severity has a shape of its own, so that colour is never the only signal. */
+export const SEVERITY_LOOKS: Record<Severity, { icon: LucideIcon; tone: Tone }> = {
+  critical: { icon: OctagonAlert, tone: 'critical' },
+  high: { icon: TriangleAlert, tone: 'high' },
+  medium: { icon: Diamond, tone: 'medium' },
+  low: { icon: Circle, tone: 'neutral' },
+};
+
+export function SeverityChip({ severity }: { severity: Severity }): ReactNode {
+  const { icon: Icon, tone } = SEVERITY_LOOKS[severity];
+  return (
+    <Chip tone={tone} className="w-19 justify-center">
+      <Icon className="size-3" /> {capitalize(severity)}
+    </Chip>
+  );
+}
+
+const SHELF_TONES: Record<Shelf, Tone> = {
+  open: 'accent',
+  regressed: 'critical',
+  backlog: 'neutral',
+  dismissed: 'neutral',
+  resolved: 'good',
+};
+
+export function ShelfChip({ shelf }: { shelf: Shelf }): ReactNode {
+  return <Chip tone={SHELF_TONES[shelf]}>{capitalize(shelf)}</Chip>;
+}

@@ -1,0 +1,71 @@
+import clsx from 'clsx';
+import { Dialog as Primitive } from 'radix-ui';
+import { type FormEvent, type ReactNode, useState } from 'react';
+import { explainError } from '@/components/shared/api/trpc';
+import { Button } from './button';
+import { Notice } from './notice';
+
+interface DialogProps {
+  title: string;
+  description: string;
+  onClose(): void;
+  /** Leaves the heading to screen readers and the padding to the content. */
+  isBare?: boolean;
+  isWide?: boolean;
+  children: ReactNode;
+}
+
+/** Open for as long as it is rendered. */
+export function Dialog({ title, description, onClose, isBare, isWide, children }: DialogProps): ReactNode {
+  // Radix gives focus back only to its own trigger, and these dialogs also open from keys and menus.
+  const [opener] = useState(() => document.activeElement);
+  return (
+    <Primitive.Root open onOpenChange={onClose}>
+      <Primitive.Portal>
+        <Primitive.Overlay className="fixed inset-0 z-40 bg-black/45" />
+        <Primitive.Content
+          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          className={clsx(
+            'fixed top-[10vh] left-1/2 z-50 max-h-[84vh] w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto rounded-xl border bg-surface shadow-2xl outline-none',
+            isBare ? 'max-w-2xl' : ['p-5', isWide ? 'max-w-4xl' : 'max-w-lg'],
+          )}
+        >
+          <div className={isBare ? 'sr-only' : 'mb-4'}>
+            <Primitive.Title className="font-semibold text-base">{title}</Primitive.Title>
+            <Primitive.Description className="mt-1 text-muted">{description}</Primitive.Description>
+          </div>
+          {children}
+        </Primitive.Content>
+      </Primitive.Portal>
+    </Primitive.Root>
+  );
+}
+
+interface FormDialogProps extends Omit<DialogProps, 'children'> {
+  onSubmit(): void;
+  error: unknown;
+  /** The buttons after Cancel. */
+  actions: ReactNode;
+  children?: ReactNode;
+}
+
+export function FormDialog({ onSubmit, error, actions, children, ...dialog }: FormDialogProps): ReactNode {
+  const submit = (event: FormEvent): void => {
+    event.preventDefault();
+    onSubmit();
+  };
+  return (
+    <Dialog {...dialog}>
+      <form onSubmit={submit} className="space-y-4">
+        {children}
+        {error ? <Notice tone="critical">{explainError(error)}</Notice> : null}
+        <div className="flex justify-end gap-2 pt-1">
+          <Button look="ghost" onClick={dialog.onClose}>
+            Cancel
+          </Button>
+          {actions}
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,67 @@
+import { type ReactNode, useState } from 'react';
+import { formatNumber } from '@/engine/base/prose';
+import { Button } from './button';
+
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="min-w-0">
+      <div className="mb-2 flex min-h-7 items-center justify-between gap-3">
+        <h2 className="font-semibold">{title}</h2>
+        <div className="text-muted">{aside}</div>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export const BOX_CLASS = 'divide-y overflow-hidden rounded-lg border';
+
+const STEP = 100;
+
+/** Shows the start of a long list, and says how much more there is. */
+export function Capped<Item>({
+  items,
+  most,
+  children,
+}: {
+  items: readonly Item[];
+  most: number;
+  children: (shown: readonly Item[]) => ReactNode;
+}): ReactNode {
+  const [limit, setLimit] = useState(most);
+  const rest = items.length - limit;
+  return (
+    <>
+      {children(items.slice(0, limit))}
+      {rest > 0 && (
+        <Button look="ghost" className="mt-1" onClick={() => setLimit(limit + STEP)}>
+          Show {rest > STEP ? `${STEP} of ` : ''}
+          {formatNumber(rest)} more
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode])[] }): ReactNode {
+  return (
+    <dl className="grid grid-cols-[7rem_minmax(0,1fr)] gap-x-3 gap-y-2">
+      {facts.map(([term, value], index) =>
+        value ? (
+          <div key={index} className="contents">
+            <dt className="text-muted">{term}</dt>
+            <dd>{value}</dd>
+          </div>
+        ) : null,
+      )}
+    </dl>
+  );
+}

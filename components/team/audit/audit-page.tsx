@@ -1,0 +1,78 @@
+'use client';
+
+import { keepPreviousData, useInfiniteQuery, useMutation } from '@tanstack/react-query';
+import { Download, ScrollText } from 'lucide-react';
+import { useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import { api, useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { Button } from '@/components/shared/ui/button';
+import { downloadCsv, downloadFile } from '@/components/shared/ui/download';
+import { INPUT_CLASS } from '@/components/shared/ui/field';
+import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
+import { AuditRow } from './audit-row';
+
+export function AuditPage(): ReactNode {
+  const { catalogId } = useCatalog();
+  const [search, setSearch] = useQueryState('search', { defaultValue: '' });
+  const query = useInfiniteQuery(
+    useTRPC().audit.list.infiniteQueryOptions(
+      { catalogId, search },
+      { getNextPageParam: (page) => page.nextCursor, placeholderData: keepPreviousData },
+    ),
+  );
+  const download = useMutation({
+    async mutationFn(format: 'csv' | 'json') {
+      const text = await api.audit.export.query({ catalogId, format });
+      if (format === 'csv') downloadCsv('lineament-audit.csv', text);
+      else downloadFile('lineament-audit.json', text, 'application/json');
+    },
+  });
+  const actions = (['csv', 'json'] as const).map((format) => (
+    <Button key={format} disabled={download.isPending} onClick={() => download.mutate(format)}>
+      <Download /> Export {format.toUpperCase()}
+    </Button>
+  ));
+
+  return (
+    <>
+      <PageBar actions={actions}>
+        <PageTitle>Audit trail</PageTitle>
+        <input
+          type="search"
+          aria-label="Search the audit trail"
+          placeholder="Search by person, asset, action or reason"
+          maxLength={200}
+          className={`${INPUT_CLASS} max-w-80`}
+          value={search}
+          onChange={({ target }) => setSearch(target.value)}
+        />
+      </PageBar>
+      <PageBody>
+        <Loaded query={query}>
+          {({ pages }) =>
+            pages[0]?.lines.length ? (
+              <ul aria-label="Audit trail">
+                {pages
+                  .flatMap(({ lines }) => lines)
+                  .map((line) => (
+                    <AuditRow key={line.id} line={line} />
+                  ))}
+              </ul>
+            ) : (
+              <EmptyState
+                icon={ScrollText}
+                title={search ? 'No entry matches' : 'Nothing has been decided yet'}
+              >
+                Every approval, write, undo, dismissal and edit of the policy is recorded here, with who, when
+                and why.
+              </EmptyState>
+            )
+          }
+        </Loaded>
+        <ShowMore query={query} />
+      </PageBody>
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { useInfiniteQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import { type ReactNode, useState } from 'react';
+import { useTRPC } from '@/components/shared/api/trpc';
+import { useCatalog } from '@/components/shared/catalog-context';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
+import { CodeBlock } from '@/components/shared/ui/code-block';
+import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
+import { BOX_CLASS, Facts } from '@/components/shared/ui/section';
+import { Loaded, ShowMore } from '@/components/shared/ui/states';
+import { formatTime } from '@/components/shared/ui/time';
+import type { AuditLine } from '@/server/core/audit/list-audit';
+
+const LOOKS: Record<AuditLine['action'], [label: string, tone: Tone]> = {
+  approved: ['Approved', 'accent'],
+  undone: ['Undone', 'accent'],
+  closed: ['Closed', 'neutral'],
+  recorded: ['Recorded', 'neutral'],
+  retried: ['Retried', 'neutral'],
+  sent: ['Sent', 'neutral'],
+  confirmed: ['Confirmed', 'good'],
+  unneeded: ['Already so', 'neutral'],
+  failed: ['Failed', 'critical'],
+  verified: ['Verified', 'good'],
+  ineffective: ['Still fires', 'medium'],
+  regressed: ['Regressed', 'critical'],
+  dismissed: ['Dismissed', 'neutral'],
+  expired: ['Expired', 'neutral'],
+  reopened: ['Reopened', 'neutral'],
+  accepted: ['Accepted', 'neutral'],
+  policy: ['Policy', 'medium'],
+  connection: ['Connection', 'medium'],
+  measured: ['Measured', 'accent'],
+  unmeasured: ['Not measured', 'critical'],
+  reviewed: ['Reviewed', 'neutral'],
+  overridden: ['Overridden', 'high'],
+  built: ['Fix built', 'neutral'],
+  assigned: ['Assigned', 'neutral'],
+  unassigned: ['Unassigned', 'neutral'],
+  automation: ['Automation', 'medium'],
+  triaged: ['Triaged', 'neutral'],
+};
+
+const STARTS_WRITES: ReadonlySet<AuditLine['action']> = new Set(['approved', 'undone', 'closed', 'recorded']);
+
+export function AuditRow({ line }: { line: AuditLine }): ReactNode {
+  const { routes } = useCatalog();
+  const [isOpen, setIsOpen] = useState(false);
+  const { at, actor, action, summary, reason, policyVersion, findingId, approvalId, receipt } = line;
+  const [label, tone] = LOOKS[action];
+  const finding = findingId && (
+    <Link href={routes.finding(findingId)} prefetch={false} className="underline">
+      {findingId}
+    </Link>
+  );
+  return (
+    <li className="border-b last:border-0">
+      <div className="flex h-10 px-5 hover:bg-hover">
+        <DisclosureButton isOpen={isOpen} onToggle={setIsOpen} className="gap-3">
+          <time dateTime={at} className="w-40 shrink-0 text-muted tabular-nums">
+            {formatTime(at)}
+          </time>
+          <Chip tone={tone} className="w-24 justify-center">
+            {label}
+          </Chip>
+          <span className="min-w-0 flex-1 truncate">
+            <span className="font-medium">{summary}</span> <span className="ml-1 text-muted">{reason}</span>
+          </span>
+          <span className="shrink-0 text-muted">{actor}</span>
+        </DisclosureButton>
+      </div>
+      {isOpen && (
+        <div className="space-y-3 py-3 pr-5 pl-11.5">
+          <Facts
+            facts={[
+              ['What', summary],
+              ['Who', actor],
+              ['When', at],
+              ['Why', reason],
+              ['Policy', policyVersion === 0 ? "Version 0, the console's own" : `Version ${policyVersion}`],
+              ['Finding', finding],
+            ]}
+          />
+          {approvalId && STARTS_WRITES.has(action) && <Receipts approvalId={approvalId} />}
+          {receipt !== null && <CodeBlock label="Receipt">{JSON.stringify(receipt, null, 2)}</CodeBlock>}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function Receipts({ approvalId }: { approvalId: number }): ReactNode {
+  const { catalogId } = useCatalog();
+  const query = useInfiniteQuery(
+    useTRPC().audit.list.infiniteQueryOptions(
+      { catalogId, approvalId },
+      { getNextPageParam: (page) => page.nextCursor },
+    ),
+  );
+  return (
+    <Loaded query={query}>
+      {({ pages }) => (
+        <>
+          <ul aria-label="Its writes" className={BOX_CLASS} hidden={!pages[0]?.lines.length}>
+            {pages
+              .flatMap(({ lines }) => lines)
+              .map((line) => (
+                <AuditRow key={line.id} line={line} />
+              ))}
+          </ul>
+          <ShowMore query={query} />
+        </>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,91 @@
+'use client';
+
+import { useQuery } from '@tanstack/react-query';
+import Link from 'next/link';
+import { type ReactNode, useState, useSyncExternalStore } from 'react';
+import { SIGN_IN_ROUTE } from '@/components/shared/routes';
+import { buttonClass } from '@/components/shared/ui/button';
+import { Field } from '@/components/shared/ui/field';
+import { Loading } from '@/components/shared/ui/states';
+import { ROLE_WORDS } from '@/components/team/words';
+import type { Offer } from '@/server/auth/join';
+import { Doorway, EntryForm, ProviderChoice, useEntry } from './auth-card';
+import { postAuth } from './auth-request';
+import { NewPasswordField } from './new-password-field';
+
+function onHashChange(notify: () => void): () => void {
+  addEventListener('hashchange', notify);
+  return () => removeEventListener('hashchange', notify);
+}
+
+export function JoinPage(): ReactNode {
+  const secret = useSyncExternalStore(
+    onHashChange,
+    () => location.hash.slice(1),
+    () => null,
+  );
+  const offer = useQuery({
+    queryKey: ['offer', secret],
+    queryFn: () => postAuth<Offer>('offer', { secret }),
+    enabled: secret !== null,
+    staleTime: 'static',
+  });
+  if (offer.data && secret) return <JoinForm key={secret} secret={secret} offer={offer.data} />;
+  if (!offer.error)
+    return (
+      <Doorway title="Checking your link">
+        <Loading />
+      </Doorway>
+    );
+  return (
+    <Doorway title="This link does not work" lede={`${offer.error.message} An admin can make a new one.`}>
+      <Link href={SIGN_IN_ROUTE} className={buttonClass()}>
+        Go to sign-in
+      </Link>
+    </Doorway>
+  );
+}
+
+function greetingOf({ email, role, isMember }: Offer): { title: string; lede: string; action: string } {
+  if (isMember || !role)
+    return {
+      title: 'Choose a new password',
+      lede: `${role ? `You will be an ${role}. ` : ''}Your other sessions will end.`,
+      action: 'Set the password',
+    };
+  if (email)
+    return { title: 'Join the team', lede: `Your role is ${role}. ${ROLE_WORDS[role]}`, action: 'Join' };
+  return {
+    title: 'Become the first admin',
+    lede: 'You can then invite the others. Nobody can sign up by themselves.',
+    action: 'Create the account',
+  };
+}
+
+function JoinForm({ secret, offer }: { secret: string; offer: Offer }): ReactNode {
+  const [name, setName] = useState('');
+  const [email, setEmail] = useState(offer.email ?? '');
+  const [password, setPassword] = useState('');
+  const entry = useEntry('join', '/');
+  const { action, ...heading } = greetingOf(offer);
+  return (
+    <Doorway {...heading}>
+      {offer.email && !offer.isMember && <ProviderChoice next="/" />}
+      <EntryForm entry={entry} action={action} body={{ secret, email, password, name: name || undefined }}>
+        {!offer.isMember && (
+          <Field required label="Name" autoComplete="name" value={name} onChange={setName} />
+        )}
+        <Field
+          required
+          label="Email"
+          type="email"
+          autoComplete="username"
+          readOnly={offer.email !== null}
+          value={email}
+          onChange={setEmail}
+        />
+        <NewPasswordField label="Password" value={password} onChange={setPassword} />
+      </EntryForm>
+    </Doorway>
+  );
+}

@@ -1,0 +1,47 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { Button } from '@/components/shared/ui/button';
+import { FormDialog } from '@/components/shared/ui/dialog';
+import { Field } from '@/components/shared/ui/field';
+import { useNotify } from '@/components/shared/ui/toast';
+import { postAuth } from './auth-request';
+import { NewPasswordField } from './new-password-field';
+
+export function PasswordDialog({ onClose }: { onClose(): void }): ReactNode {
+  const notify = useNotify();
+  const [currentPassword, setCurrentPassword] = useState('');
+  const [newPassword, setNewPassword] = useState('');
+  const change = useMutation({
+    mutationFn: () => postAuth('password', { currentPassword, newPassword }),
+    onSuccess() {
+      notify({ text: 'Changed your password.' });
+      onClose();
+    },
+    ...INLINE_ERROR,
+  });
+  return (
+    <FormDialog
+      title="Change your password"
+      description="Your other sessions will end. Your API tokens stay."
+      onClose={onClose}
+      onSubmit={() => change.mutate()}
+      error={change.error}
+      actions={
+        <Button type="submit" look="primary" disabled={change.isPending}>
+          Change the password
+        </Button>
+      }
+    >
+      <Field
+        required
+        label="Present password"
+        type="password"
+        autoComplete="current-password"
+        value={currentPassword}
+        onChange={setCurrentPassword}
+      />
+      <NewPasswordField label="New password" value={newPassword} onChange={setNewPassword} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,214 @@
+import { groupBy, unique, uniqueBy } from '@/engine/base/collections';
+import { capitalize } from '@/engine/base/prose';
+import type { Aspects } from '@/engine/catalog/aspects/schemas';
+import type { AspectStore } from '@/engine/catalog/aspects/store';
+import { dataChangeOf } from '@/engine/catalog/aspects/times';
+import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engine/catalog/aspects/urn';
+import { applyDbtContract } from '@/engine/catalog/contracts/dbt-assertion';
+import type { Artifacts, DbtNode, Exposure } from './artifacts';
+import { toEphemeralUrn } from './as-written';
+import { createListFinder } from './column-lists/lists-of-models';
+import {
+  columnAspectsOf,
+  freshnessOf,
+  lastLoadOf,
+  metaOf,
+  ownersOf,
+  TAG_PREFIX,
+  tagsOf,
+} from './describe-node';
+import { dbtFactsOf } from './node-facts';
+import { isEphemeral, NodeGraph, urnOfNode } from './node-graph';
+import { relationshipOf } from './relationships';
+import { findSites } from './sites/find-sites';
+
+export interface ArtifactOptions {
+  /** No change will be judged, so the project's Jinja, tests and hooks need not be read. That saves a quarter of the time. */
+  isLineageOnly?: boolean;
+}
+
+/** Translates a dbt project into aspects, laid over whatever the store holds from DataHub. */
+export function applyArtifacts(
+  store: AspectStore,
+  artifacts: Artifacts,
+  { isLineageOnly }: ArtifactOptions = {},
+): void {
+  const { manifest, sources } = artifacts;
+  store.noteObservation(sources?.metadata?.generated_at ?? manifest.metadata.generated_at);
+  for (const { snapshotted_at } of sources?.results ?? []) store.noteObservation(snapshotted_at);
+  const graph = new NodeGraph(manifest);
+  const { nodes } = graph;
+  const upstreamsOf = (node: DbtNode | Exposure): string[] =>
+    unique(graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))));
+  const findTwin = createTwinFinder(store);
+  const [sites, listsOf] = isLineageOnly ? [] : ([findSites(graph), createListFinder(graph)] as const);
+
+  for (const node of graph.tables) {
+    const urn = urnOfNode(node);
+    const twin = findTwin(node.id, urn);
+    overlay(store, isEphemeral(node) ? toEphemeralUrn(urn) : urn, {
+      ...describeRelation(node.id, node, artifacts),
+      upstreamLineage: {
+        upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
+      },
+      siblings: twin ? { siblings: [twin], primary: false } : undefined,
+      dbtNode: dbtFactsOf(node, graph, {
+        sites: sites?.get(urn),
+        columnLists: listsOf?.(node),
+        header: artifacts.seeds?.get(node.id),
+      }),
+    });
+    if (node.config?.contract?.enforced && !isEphemeral(node)) applyDbtContract(store, urn, node);
+  }
+
+  for (const { child, column, parent, field } of [...nodes.values()].flatMap(relationshipOf)) {
+    const [from, to] = [nodes.get(child), nodes.get(parent)].map((node) => node && urnOfNode(node));
+    const schema = from ? store.get(from).schemaMetadata : undefined;
+    if (!from || !to || !schema) continue;
+    const key = { sourceFields: [fieldUrn(from, column)], foreignFields: [fieldUrn(to, field)] };
+    schema.foreignKeys = [...(schema.foreignKeys ?? []), key];
+  }
+
+  for (const [id, exposure] of Object.entries(manifest.exposures ?? {})) {
+    overlay(store, `urn:li:dashboard:(dbt,${encodePart(id)})`, {
+      dashboardInfo: {
+        title: exposure.label || exposure.name,
+        description: exposure.description,
+        externalUrl: exposure.url,
+        datasets: upstreamsOf(exposure),
+        customProperties: {
+          ...Object.fromEntries(metaOf(exposure)),
+          dbt_unique_id: id,
+          dbt_package_name: exposure.package_name,
+        },
+      },
+      subTypes: { typeNames: [capitalize(exposure.type ?? 'exposure')] },
+      ownership: ownersOf(exposure, manifest),
+      globalTags: tagsOf(exposure),
+    });
+  }
+}
+
+function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspects {
+  const { manifest } = artifacts;
+  const { resource_type: type, raw_code: raw, compiled_code: compiled } = node;
+  return {
+    ...columnAspectsOf(id, node, artifacts),
+    status: { removed: false },
+    datasetProperties: {
+      name: type === 'source' ? node.identifier || node.name : node.name,
+      description: node.description,
+      customProperties: {
+        ...Object.fromEntries([...metaOf(node), ...freshnessOf(node)]),
+        dbt_unique_id: id,
+        dbt_package_name: node.package_name,
+        // The URN has these in lower case and joined by dots, which is too little to query the table.
+        dbt_database: node.database,
+        dbt_schema: node.schema,
+        dbt_identifier: node.identifier || node.alias || node.name,
+        dbt_file_path: node.original_file_path,
+        materialization: node.config?.materialized,
+        manifest_adapter: manifest.metadata.adapter_type,
+        read_from: 'dbt artifacts',
+      },
+    },
+    subTypes: { typeNames: [capitalize(type)] },
+    ownership: ownersOf(node, manifest),
+    globalTags: tagsOf(node),
+    viewProperties:
+      type === 'model' || type === 'snapshot'
+        ? {
+            viewLanguage: node.language ?? 'sql',
+            viewLogic: raw,
+            formattedViewLogic: compiled,
+          }
+        : undefined,
+    operation: lastLoadOf(id, artifacts),
+  };
+}
+
+/** Finds DataHub's own copy of a node, where its URN differs: by its dbt id, then by a unique end of its name. */
+function createTwinFinder(store: AspectStore): (id: string, urn: string) => string | undefined {
+  const known = [...store.entities]
+    .filter(([urn, { status }]) => entityTypeOf(urn) === 'dataset' && !status?.removed)
+    .map(([urn]) => urn);
+  const nameOf = (urn: string): string => factsOf(urn).name.toLowerCase();
+  const byId = groupBy(known, (urn) => store.get(urn).datasetProperties?.customProperties?.dbt_unique_id);
+  const byTable = groupBy(
+    known.filter((urn) => factsOf(urn).platform === 'dbt'),
+    (urn) => nameOf(urn).split('.').at(-1),
+  );
+  return (id, urn) => {
+    const name = nameOf(urn);
+    const sameId = byId.get(id) ?? [];
+    const sameName = (byTable.get(name.split('.').at(-1)) ?? []).filter((other) =>
+      `.${nameOf(other)}`.endsWith(`.${name}`),
+    );
+    const inProduction = (urns: string[]): string[] =>
+      urns.filter((other) => factsOf(other).environment === 'PROD');
+    const matches = [sameId, inProduction(sameId), sameName, inProduction(sameName)].find(
+      ({ length }) => length === 1,
+    );
+    return matches?.find((twin) => twin !== urn);
+  };
+}
+
+/** The project knows the SQL and the columns best, but must not wipe the labels, owners and lineage that DataHub has. */
+function overlay(store: AspectStore, urn: string, fresh: Aspects): void {
+  const held = store.touch(urn);
+  const both = <Member>(read: (aspects: Aspects) => Member[] | null | undefined): Member[] =>
+    uniqueBy([...(read(held) ?? []), ...(read(fresh) ?? [])], (member) => JSON.stringify(member));
+  const heldLabels = fresh.schemaMetadata
+    ? held.schemaMetadata?.fields.filter((field) => field.globalTags || field.glossaryTerms)
+    : undefined;
+
+  const merged: Aspects = {
+    ...fresh,
+    ownership: { owners: both((aspects) => aspects.ownership?.owners) },
+    globalTags: { tags: both((aspects) => aspects.globalTags?.tags) },
+    editableSchemaMetadata: {
+      editableSchemaFieldInfo: [
+        ...(heldLabels ?? []),
+        ...both((aspects) => aspects.editableSchemaMetadata?.editableSchemaFieldInfo),
+      ],
+    },
+    upstreamLineage: fresh.upstreamLineage && {
+      ...held.upstreamLineage,
+      upstreams: both((aspects) => aspects.upstreamLineage?.upstreams),
+    },
+    siblings: fresh.siblings && {
+      ...fresh.siblings,
+      siblings: both((aspects) => aspects.siblings?.siblings),
+    },
+    datasetProperties: fresh.datasetProperties && {
+      ...held.datasetProperties,
+      ...fresh.datasetProperties,
+      description: fresh.datasetProperties.description || held.datasetProperties?.description,
+      customProperties: {
+        ...held.datasetProperties?.customProperties,
+        ...fresh.datasetProperties.customProperties,
+      },
+    },
+    operation:
+      (dataChangeOf(fresh.operation) ?? 0) > (dataChangeOf(held.operation) ?? 0)
+        ? fresh.operation
+        : undefined,
+    // A manifest that is only parsed has no compiled SQL, while DataHub's copy may.
+    viewProperties:
+      fresh.viewProperties?.formattedViewLogic || !held.viewProperties?.formattedViewLogic
+        ? fresh.viewProperties
+        : undefined,
+  };
+  Object.assign(
+    held,
+    Object.fromEntries(Object.entries(merged).filter(([, aspect]) => aspect !== undefined)),
+  );
+
+  const columnTags =
+    fresh.editableSchemaMetadata?.editableSchemaFieldInfo?.flatMap(
+      ({ globalTags }) => globalTags?.tags ?? [],
+    ) ?? [];
+  for (const { tag } of [...(fresh.globalTags?.tags ?? []), ...columnTags]) {
+    store.touch(tag).tagProperties ??= { name: decodePart(tag.slice(TAG_PREFIX.length)) };
+  }
+}

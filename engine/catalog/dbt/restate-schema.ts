@@ -1,0 +1,56 @@
+import { unique } from '@/engine/base/collections';
+import type { ColumnTable } from '@/engine/catalog/column-table';
+import type { Asset } from '@/engine/catalog/types';
+import type { Analysis } from '@/engine/sql/resolve/analysis';
+import type { OutputColumn } from '@/engine/sql/resolve/relation';
+import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
+import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
+import { declaredTypeOf, type Term } from '@/engine/sql/term';
+import { fieldsOfType } from './struct-types';
+
+/**
+ * Lets a dbt model's compiled SQL outrank an older catalog.json: it gains the columns and struct fields that
+ * it selects, and the rest are marked. Returns the columns that its readers will find.
+ */
+export function restateSchema(
+  model: Asset,
+  { output, analysis }: ResolvedStatement,
+  placed: readonly [path: string, OutputColumn][],
+  columns: ColumnTable,
+): string[] {
+  const outputs = placed.filter(([path, column]) => column.name !== null || isInventedFor(column.term, path));
+  const shapes = outputs.map(([path, { term }]) => ({ path, fields: fieldPathsOf(term, analysis) }));
+  const names = shapes.flatMap(({ path, fields }) => [path, ...fields.map((field) => `${path}.${field}`)]);
+  columns.extendSchema(model, names);
+  const all = model.columns.map(({ name }) => name);
+  if (output.mysteries.length > 0) return all;
+
+  // Beneath a struct whose fields are unknown, those that are listed are taken to be there still.
+  const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));
+  const isBeneathLeaf = (name: string): boolean =>
+    name.includes('.') && leaves.some((leaf) => name.toLowerCase().startsWith(`${leaf.toLowerCase()}.`));
+  const selected = unique([
+    ...names.flatMap((name) => columns.find(model, name)?.name ?? []),
+    ...all.filter(isBeneathLeaf),
+  ]);
+  for (const column of model.columns) if (!selected.includes(column.name)) column.isUnselected = true;
+  model.hasSelectedColumns = outputs.length === output.columns.length;
+  // Such a table keeps its old columns, and the warehouse names an output that has no alias.
+  const isKept = /^(incremental|snapshot)$/.test(String(model.customProperties.materialization));
+  return isKept || !model.hasSelectedColumns ? all : selected;
+}
+
+/** An output with no alias is placed by its position. That holds only if a warehouse could have made the name up. */
+function isInventedFor(term: Term, name: string): boolean {
+  const [inner] = term.kind === 'call' && term.name === 'over' ? term.args : [term];
+  return (
+    /\W|^(f\d+_|_c(ol)?\d+)$/.test(name) || (inner?.kind === 'call' && inner.name === name.toLowerCase())
+  );
+}
+
+function fieldPathsOf(term: Term, analysis: Analysis): string[] {
+  return (
+    fieldNamesOf(term, analysis)?.filter(Boolean) ??
+    fieldsOfType(declaredTypeOf(term) ?? '').map(([name]) => name)
+  );
+}

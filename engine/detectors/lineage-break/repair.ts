@@ -1,0 +1,54 @@
+import { code, fileName } from '@/engine/base/untrusted-text';
+import { squash } from '@/engine/base/words';
+import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { checklist, contactLines, fullName, markdown } from '@/engine/detectors/repair-notes';
+import type { ProposalFile } from '@/engine/findings/fix';
+
+const MOST_SUCCESSORS = 5;
+
+export function lineageRepair(deleted: Asset, readers: readonly Vertex[], catalog: Catalog): ProposalFile {
+  return {
+    name: fileName(['repair', deleted.name], 'md'),
+    purpose: 'A checklist for restoring it or moving its readers, with the owner of each.',
+    text: markdown(
+      `# Repair what reads ${code(fullName(deleted))}`,
+      'It is deleted, and the assets below still read it.',
+      checklist('If it should exist', [
+        ...contactLines([deleted]).map((line) => `Restore ${line}`),
+        'If it was never dropped, check whether a filter or a lost privilege hides it from ingestion.',
+      ]),
+      checklist('Otherwise, choose what replaces it', successorsOf(deleted, catalog)),
+      checklist('Point each reader elsewhere, and ingest it again', contactLines(readers)),
+      checklist('Tell', contactLines(dependentsOf(catalog, readers).filter(isConsumer))),
+    ),
+  };
+}
+
+/** The replacement that it names, and live tables that have its name or all its columns. */
+function successorsOf(deleted: Asset, catalog: Catalog): string[] {
+  const named = catalog.byUrn.get(deleted.deprecation?.replacement ?? '');
+  const below = new Set(dependentsOf(catalog, [deleted]));
+  const needed = new Set(deleted.hasSchema ? deleted.columns.map(({ name }) => name.toLowerCase()) : []);
+  const hasItsColumns = ({ columns }: Asset): boolean =>
+    needed.size > 2 &&
+    columns.length >= needed.size &&
+    columns.filter(({ name }) => needed.has(name.toLowerCase())).length >= needed.size;
+  const reasonFor = (asset: Asset): string | null => {
+    if (asset === named) return 'is named as its replacement';
+    const likenesses = [
+      squash(asset.name) === squash(deleted.name) && 'its name',
+      hasItsColumns(asset) && 'all its columns',
+    ].filter(Boolean);
+    return likenesses.length > 0 ? `has ${likenesses.join(' and ')}` : null;
+  };
+  return catalog.assets
+    .filter(({ kind, environment }) => kind === deleted.kind && environment === deleted.environment)
+    .filter((asset) => asset.presence === 'live' && !asset.deprecation && !below.has(asset))
+    .sort((a, b) => Number(b === named) - Number(a === named))
+    .flatMap((asset) => {
+      const reason = reasonFor(asset);
+      return reason ? `${code(fullName(asset))} ${reason}.` : [];
+    })
+    .slice(0, MOST_SUCCESSORS);
+}

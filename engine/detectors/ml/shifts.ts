@@ -1,0 +1,154 @@
+import * as z from 'zod';
+import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { type Trail, walk } from '@/engine/catalog/graph/walk';
+import type { Catalog, Column } from '@/engine/catalog/types';
+import type { DetectorContext } from '@/engine/findings/detector';
+import { describeDifferences, signatureOf } from './describe-difference';
+import { columnsBehind } from './flows';
+import { fingerprintOf, type History } from './history';
+import { sideBySide } from './mark-difference';
+import { createMeaningReader, type MeaningChange, meaningChanges, meaningSchema } from './meaning';
+
+const segments = z.array(z.object({ text: z.string(), isMarked: z.boolean() }));
+
+// Stored with a finding, since the console's baseline moves with each scan: only add optional fields.
+const formerSchema = z.object({
+  asset: z.string(),
+  name: z.string(),
+  meaning: meaningSchema,
+  expression: z
+    .object({
+      /** Of the derivation as it was. The change stands until the column has it again. */
+      fingerprint: z.string(),
+      /** Equal for columns that changed in the same way. */
+      signature: z.string(),
+      isOfRows: z.boolean(),
+      sentence: z.string(),
+      rows: z.array(z.object({ label: z.string(), cells: z.tuple([segments, segments]) })),
+    })
+    .optional(),
+});
+
+export type FormerState = z.output<typeof formerSchema>;
+type Redefined = NonNullable<FormerState['expression']>;
+/** For an expression, `to` is the fingerprint that it has now. */
+export type Change = MeaningChange | ({ kind: 'expression'; to: string } & Redefined);
+
+/** A column whose values no longer mean what they did. */
+export interface Shift {
+  column: Column;
+  changes: Change[];
+  former: FormerState;
+}
+
+/** Every shift among the columns beneath `inputs`, followers included. */
+export function findShifts(
+  context: DetectorContext,
+  history: History | null,
+  inputs: readonly Column[],
+): Shift[] {
+  const { catalog, policy } = context;
+  const meaningOf = createMeaningReader(catalog, policy);
+  const remembered = recall(context);
+  // Where an input is computed as it was, whatever changed beneath it was undone on the way.
+  const redefined = upstreamOf(
+    catalog,
+    history ? inputs.filter((input) => history.mayBeRedefined(input)) : [],
+  );
+
+  return [...upstreamOf(catalog, inputs).keys()].flatMap((column) => {
+    const memory = remembered.get(column);
+    const was = history?.formerOf(column);
+    if (!memory && !was) return [];
+    const isRestated = memory !== undefined || (was !== undefined && !saysTheSame(was, column));
+    const latest =
+      redefined.has(column) && history?.isRewritten(column) ? redefinitionOf(history, column) : undefined;
+    const expression = memory?.expression
+      ? outstanding(memory.expression, latest, fingerprintOf(catalog, column))
+      : latest;
+    if (!isRestated && !expression) return [];
+
+    const meaning = memory?.meaning ?? meaningOf(was ?? column);
+    // dbt and the warehouse spell one type differently.
+    const isTypeComparable = !was || was.asset.schemaOrigin === column.asset.schemaOrigin;
+    const changes: Change[] = [
+      ...meaningChanges(meaning, meaningOf(column), column).filter(
+        ({ kind }) => kind !== 'type' || isTypeComparable,
+      ),
+      ...(expression
+        ? [{ kind: 'expression' as const, to: fingerprintOf(catalog, column), ...expression }]
+        : []),
+    ];
+    const former = { asset: column.asset.urn, name: column.name, meaning, ...(expression && { expression }) };
+    return changes.length > 0 ? { column, changes, former } : [];
+  });
+}
+
+/** What a column first was stays the measure, so that putting it back is no change of its own. */
+function outstanding(
+  first: Redefined,
+  latest: Redefined | undefined,
+  present: string,
+): Redefined | undefined {
+  return first.fingerprint === present ? undefined : { ...(latest ?? first), fingerprint: first.fingerprint };
+}
+
+function saysTheSame(a: Column, b: Column): boolean {
+  const isPlain = a.labels.length + b.labels.length === 0 && !a.properties && !b.properties;
+  return isPlain && a.description === b.description && a.nativeType === b.nativeType && a.type === b.type;
+}
+
+function redefinitionOf(history: History, column: Column): Redefined | undefined {
+  const change = history.redefinitionOf(column);
+  if (typeof change === 'string') return undefined;
+  const { sides, differences, formers } = change;
+  return {
+    fingerprint: fingerprintOf(history.baseline, sides[0].column),
+    signature: signatureOf(differences, formers),
+    isOfRows: differences.every(({ aspect }) => aspect !== 'expression' && aspect !== 'source'),
+    sentence: describeDifferences(differences, formers, ['the baseline', 'the catalog now']),
+    rows: sideBySide(...sides, differences, formers),
+  };
+}
+
+function recall({ catalog, earlier }: DetectorContext): Map<Column, FormerState> {
+  const states = earlier.flatMap(({ memory }) => z.array(formerSchema).safeParse(memory).data ?? []);
+  return new Map(
+    states.flatMap((state) => {
+      const column = new ColumnLookup(catalog.byUrn.get(state.asset)?.columns).find(state.name);
+      return column ? [[column, state] as const] : [];
+    }),
+  );
+}
+
+/** Leaves each shift only the changes that start with it. */
+export function atTheRoots(catalog: Catalog, shifts: readonly Shift[]): Shift[] {
+  const byColumn = new Map(shifts.map((shift) => [shift.column, shift]));
+  return shifts.flatMap((shift) => {
+    const { column } = shift;
+    const above = [...upstreamOf(catalog, [column]).keys()]
+      .slice(1)
+      .flatMap((step) => byColumn.get(step) ?? []);
+    // On a cycle each is above the other, and the first stands for both.
+    const outranks = (other: Column): boolean =>
+      other.id < column.id || !upstreamOf(catalog, [other]).has(column);
+    const changes = shift.changes.filter(
+      (change) =>
+        !above.some(
+          (other) => other.changes.some((cause) => follows(change, cause)) && outranks(other.column),
+        ),
+    );
+    return changes.length > 0 ? { ...shift, changes } : [];
+  });
+}
+
+function upstreamOf(catalog: Catalog, starts: readonly Column[]): Trail<Column> {
+  return walk(starts, (column) => columnsBehind(catalog, column));
+}
+
+/** A new expression changes the type and the unit of what comes after it. */
+function follows(change: Change, cause: Change): boolean {
+  if (cause.kind === 'expression') return change.kind !== 'term';
+  if (cause.kind === 'type' || cause.kind === 'term') return change.kind === cause.kind;
+  return change.kind === cause.kind && change.to === cause.to;
+}

@@ -1,0 +1,67 @@
+import { groupBy, memoizeWeakly } from '@/engine/base/collections';
+import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
+import { walk } from '@/engine/catalog/graph/walk';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { createReaderFinder } from '@/engine/detectors/schema-drift/readers';
+import { type Flow, flowsOutOf } from './flows';
+import type { Input } from './models';
+
+const finderIn = memoizeWeakly(createReaderFinder);
+
+/** Everything that some columns bear on, with the shortest way to each. */
+export class Spread {
+  private readonly reachedBy = new Map<Column, Flow | null>();
+  private readonly byTable: Map<Asset, Column[]>;
+  private beyondSight: ReadonlyMap<Asset, unknown> | undefined;
+
+  constructor(
+    private readonly catalog: Catalog,
+    starts: Iterable<Column>,
+    admits: (flow: Flow) => boolean = () => true,
+  ) {
+    for (const start of starts) this.reachedBy.set(start, null);
+    for (const column of this.reachedBy.keys()) {
+      for (const flow of flowsOutOf(catalog, column))
+        if (!this.reachedBy.has(flow.to) && admits(flow)) this.reachedBy.set(flow.to, flow);
+    }
+    this.byTable = groupBy(this.reachedBy.keys(), ({ asset }) => asset);
+  }
+
+  has(column: Column): boolean {
+    return this.reachedBy.has(column);
+  }
+
+  /** The columns of an input that it reaches. */
+  within({ tier, columns, datasets }: Input): Column[] {
+    return tier === 'dataset'
+      ? datasets.flatMap((table) => this.byTable.get(table) ?? [])
+      : columns.filter((column) => this.has(column));
+  }
+
+  /** From a start to a column that it reaches. Empty for a start. */
+  routeTo(column: Column): Flow[] {
+    const route: Flow[] = [];
+    for (let flow = this.reachedBy.get(column); flow; flow = this.reachedBy.get(flow.from)) route.push(flow);
+    return route.reverse();
+  }
+
+  /** Whether the input lies past a table that reads a reached one, with no lineage that says which columns. */
+  mayReach({ datasets }: Input): boolean {
+    const { catalog } = this;
+    const partlyRead = (): Asset[] =>
+      catalog.unparsed
+        .map(({ asset }) => asset)
+        .filter((asset) => catalog.sourcesOf(asset).some(({ from }) => this.byTable.has(from)));
+    this.beyondSight ??= walk(
+      [...[...this.byTable.keys()].flatMap(finderIn(catalog).untracedReadersOf), ...partlyRead()].filter(
+        isPipeline,
+      ),
+      (asset) => liveReadersOf(catalog, asset).filter(isPipeline),
+    );
+    return datasets.some((table) => this.beyondSight?.has(table));
+  }
+}
+
+function isPipeline({ kind }: Asset): boolean {
+  return kind === 'dataset' || kind === 'job';
+}

@@ -1,0 +1,137 @@
+import { groupBy, unique, uniqueBy } from '@/engine/base/collections';
+import { capitalize, listOf } from '@/engine/base/prose';
+import type { Severity } from '@/engine/base/severity';
+import { mention, mentionAll } from '@/engine/catalog/asset-summary';
+import { hopsOf } from '@/engine/catalog/place';
+import type { Catalog, Column } from '@/engine/catalog/types';
+import type { Detector, Draft } from '@/engine/findings/detector';
+import { isSpecial } from '@/engine/policy/categories';
+import { isWeak } from '@/engine/policy/families';
+import type { Classifier } from '@/engine/privacy/classify';
+import { type Fact, familiesOf, type Meeting, Meetings, weightOf } from '@/engine/privacy/convergences';
+import { splitAtLookups } from '@/engine/privacy/lookups';
+import { spreadOf } from '@/engine/privacy/spread';
+import { describeFact, listFamilies } from '@/engine/privacy/wording';
+import { convergenceGaps } from './gaps';
+
+const MOST_ARRIVALS = 3;
+
+export const privacyConvergence: Detector = {
+  name: 'privacy-convergence',
+  title: 'Facts that single people out',
+  description: 'Facts about a person arrive from different sources and meet in one table.',
+  reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
+
+  run(context) {
+    const { catalog, policy, exceptions, canJudge } = context;
+    const meetings = new Meetings(catalog, policy, exceptions);
+    const drafts = [...meetings.classifier.peopleTables]
+      .filter(canJudge)
+      .flatMap((asset) => meetings.in(asset) ?? [])
+      .filter((meeting) => isWorthSaying(meeting, meetings.classifier))
+      .map((meeting) => draftOf(meeting, meetings, catalog));
+    return { drafts, gaps: convergenceGaps(context, meetings, new Set(drafts.map(({ asset }) => asset))) };
+  },
+};
+
+/** Where people are named already, one more date or amount tells nobody anything, unless it is beside a secret. */
+function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Meeting, classifier: Classifier): boolean {
+  return (
+    !meetsWeakly ||
+    classifier.directIdentifiersOf(asset).length === 0 ||
+    facts.some(({ category }) => isSpecial(category))
+  );
+}
+
+function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft {
+  const { asset, facts } = meeting;
+  const { classifier, origins } = meetings;
+  const columns = facts.map(({ column }) => column);
+  const names = classifier.directIdentifiersOf(asset);
+  const person = classifier.personKeyOf(asset);
+  const sensitive = facts.find(({ family }) => family === 'health')?.column;
+  const spread = spreadOf(catalog, classifier, meeting);
+  const rootsOf = ({ column }: Fact): string =>
+    listOf(mentionAll(unique(origins.of(column).map((origin) => origin.asset))), 2);
+  const arrivals = [...groupBy(facts, rootsOf)].map(
+    ([roots, own]) => `${listOf(namesOf(own.map(({ column }) => column)), 2)} from ${roots}`,
+  );
+  const standing = standingOf(meeting, names, person);
+  const paths = columns.flatMap((column) => origins.pathsTo(column));
+
+  return {
+    cause: [asset],
+    severity: severityOf(meeting, names.length > 0),
+    title: titleOf(meeting),
+    summary: `${mention(asset)} brings together ${listArrivals(arrivals)}. ${standing}`,
+    remedy:
+      names.length > 0
+        ? 'Limit who can read it. Before sharing it without the names, measure how small its groups are.'
+        : 'Measure how small its groups are. If people stand out, generalise or drop these columns.',
+    asset,
+    columns: namesOf(columns),
+    affected: [...columns, ...spread.copies, ...spread.consumers],
+    proof: [...paths.flatMap((path) => splitAtLookups(path, classifier.lookupKeysOf)), ...spread.paths],
+    evidence: facts.map((fact) => ({
+      at: fact.column,
+      text: `${capitalize(describeFact(fact))}. It starts in ${rootsOf(fact)}${caveatOf(catalog, paths, fact.column)}.`,
+    })),
+    measurable: { columns: knowableIn(meeting, meetings), person, sensitive },
+  };
+}
+
+function titleOf({ asset, facts }: Meeting): string {
+  const traits = facts.filter(({ family }) => !isWeak(family));
+  const events = facts.filter(({ family }) => isWeak(family));
+  const verb = events.length > 0 && familiesOf(traits).length === 1 ? 'meets' : 'meet';
+  const others = events.length > 0 ? ` ${listFamilies(events)}` : '';
+  return `${capitalize(listFamilies(traits))} ${verb}${others} in ${asset.name}`;
+}
+
+function severityOf({ facts, isWeak: meetsWeakly }: Meeting, holdsNames: boolean): Severity {
+  if (meetsWeakly) return 'low';
+  const isExact = familiesOf(facts.filter((fact) => weightOf(fact) === 2)).length > 1;
+  if (holdsNames) return isExact ? 'medium' : 'low';
+  return isExact ? 'high' : 'medium';
+}
+
+function standingOf({ isWeak: meetsWeakly }: Meeting, names: Column[], person: Column | null): string {
+  const weakly = 'the sources meet only through amounts or dates';
+  if (names.length > 0) {
+    const holds = `It already holds names or other identifiers (${listOf(namesOf(names), 2)})`;
+    return `${holds}, ${meetsWeakly ? `and ${weakly}` : 'and removing them would not make it anonymous'}.`;
+  }
+  const looks = person ? `It looks anonymous, with ${person.name} in place of a name` : 'It looks anonymous';
+  return `${looks}, ${meetsWeakly ? `and ${weakly}` : 'yet together these may single a person out'}.`;
+}
+
+/**
+ * Health is what an outsider wants to learn, and not what they know. They seldom know a date or an amount,
+ * so one of each is counted only where the finding rests on them.
+ */
+function knowableIn({ asset, facts }: Meeting, meetings: Meetings): Column[] {
+  const traits = meetings.factsOf(asset).filter(({ family }) => family !== 'health' && !isWeak(family));
+  const events = uniqueBy(
+    facts.filter(({ family }) => isWeak(family)),
+    ({ family }) => family,
+  );
+  return [...traits, ...events].map(({ column }) => column);
+}
+
+function caveatOf(catalog: Catalog, paths: readonly Column[][], column: Column): string {
+  const isUnexplained = ([from, to]: [Column, Column]): boolean =>
+    catalog.edgesInto(to).some((edge) => edge.from === from && edge.kind === 'unknown');
+  const leans = paths.some((path) => path.at(-1) === column && hopsOf(path).some(isUnexplained));
+  return leans ? ', by lineage that gives no expression' : '';
+}
+
+/** An arrival may hold a list of its own, and then commas would not keep them apart. */
+function listArrivals(arrivals: readonly string[]): string {
+  const shown = arrivals.slice(0, MOST_ARRIVALS);
+  if (arrivals.length > shown.length) return `${shown.join('; ')}; and more from other sources`;
+  return shown.some((arrival) => arrival.includes(' and ')) ? shown.join('; ') : listOf(shown);
+}
+
+function namesOf(columns: readonly Column[]): string[] {
+  return columns.map(({ name }) => name);
+}

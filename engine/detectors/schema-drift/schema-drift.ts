@@ -1,0 +1,139 @@
+import { append, groupBy, unique, uniqueBy } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
+import type { Severity } from '@/engine/base/severity';
+import { mentionAll } from '@/engine/catalog/asset-summary';
+import { assetOf } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Detector, Draft, Gap } from '@/engine/findings/detector';
+import type { ExplainedChange } from '@/engine/findings/explained';
+import { describeDrift } from './describe-drift';
+import { type Drift, findDrifts, isGone, type Obstacle } from './find-drifts';
+import { impactOf } from './impact';
+import { recall } from './previous-column';
+import { placeOfDrift, proofOf } from './proof';
+import { createReaderFinder, type ReaderFinder } from './readers';
+import { driftRepair } from './repair';
+import { type DriftFamily, groupByRootCause } from './root-causes';
+
+const WARNING = {
+  name: 'Schema drift',
+  definition: 'A column that readers may rely on was dropped, renamed or narrowed.',
+};
+
+/** Each follows "3 datasets have". */
+const REASONS: Record<Obstacle, string> = {
+  'no-baseline':
+    'no baseline to be compared with. The console has one from its second scan, and the command line takes `--baseline`.',
+  new: 'no schema in the baseline.',
+  'no-schema': 'no schema.',
+  'lost-schema': 'no schema of the kind that it had before, so dropped columns cannot be seen.',
+  'other-origin': "a schema from another source than the baseline's, such as dbt in place of the warehouse.",
+  'unknown-type': 'a column whose old and new types cannot be compared.',
+};
+/** With the others there is no earlier finding that could resolve wrongly, and the table may be one's reader. */
+const HIDES_A_FINDING = new Set(['no-baseline', 'lost-schema', 'unknown-type']);
+
+export const schemaDrift: Detector = {
+  name: 'schema-drift',
+  title: 'Schema drift',
+  description: 'A column was dropped, renamed or narrowed since the baseline.',
+  reliesOn: ['schemaMetadata', 'status'],
+  judgesGoneColumns: true,
+
+  run(context) {
+    const { catalog, baseline, earlier, canJudge, isExplained } = context;
+    const remembered = groupBy(
+      earlier.flatMap(({ memory }) => recall(memory)),
+      ({ asset }) => catalog.byUrn.get(asset),
+    );
+    const drifts: Drift[] = [];
+    const blocked = new Map<string | null, Asset[]>();
+    for (const asset of catalog.assets.filter((table) => table.kind === 'dataset' && canJudge(table))) {
+      const formers = uniqueBy(remembered.get(asset) ?? [], ({ name }) => name.toLowerCase());
+      const comparison = findDrifts(asset, formers, catalog, baseline);
+      drifts.push(...uniqueBy(comparison.drifts, ({ former }) => former.name.toLowerCase()));
+      append(blocked, comparison.obstacle, asset);
+    }
+
+    const finder = createReaderFinder(catalog);
+    return {
+      drafts: groupByRootCause(drifts, catalog)
+        .filter(([root]) => !isExplained(changeOf(root)))
+        .map((family) => draftOf(family, finder, catalog)),
+      gaps: Object.entries(REASONS).map(([obstacle, reason]): Gap => {
+        const assets = blocked.get(obstacle) ?? [];
+        const datasets = count(assets.length, 'dataset has', 'datasets have');
+        return { reason: `${datasets} ${reason}`, assets, skipped: HIDES_A_FINDING.has(obstacle) };
+      }),
+    };
+  },
+};
+
+function changeOf({ asset, former }: Drift): ExplainedChange {
+  return { asset, column: former.name, change: 'schema' };
+}
+
+function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): Draft {
+  const [root, ...followers] = family;
+  const { asset, former } = root;
+  const wording = describeDrift(root);
+  const impact = impactOf(family, finder, catalog);
+  const { readers, affected, unconfirmed, consumers } = impact;
+  const places = readers.map(({ place }) => place);
+  const copies = unique(followers.map((follower) => follower.asset)).filter((table) => table !== asset);
+  const drifted = new Set(family.map(placeOfDrift));
+  const others = unique(places.map(assetOf)).filter((reader) => !copies.includes(reader));
+
+  return {
+    cause: [asset, former.name.toLowerCase()],
+    severity: severityOf(root, places.length > 0, consumers.length > 0, unconfirmed.length > 0),
+    title: wording.title,
+    summary: [
+      `${wording.sentence}.`,
+      copies.length > 0 && `The change has reached ${listOf(mentionAll(copies))}.`,
+      others.length > 0 &&
+        `${listOf(mentionAll(others))} ${isGone(root) ? 'still ' : ''}${others.length === 1 ? 'reads' : 'read'} it.`,
+      consumers.length > 0 &&
+        `It reaches ${count(consumers.length, 'report or model', 'reports or models')}.`,
+      unconfirmed.length > 0 &&
+        `${unconfirmed.length > 2 ? count(unconfirmed.length, 'asset') : listOf(mentionAll(unconfirmed))} may read it, having lineage that names no columns.`,
+      places.length + unconfirmed.length === 0 && 'Nothing in the catalog reads it.',
+    ]
+      .filter(Boolean)
+      .join(' '),
+    remedy: `Restore the ${isGone(root) ? 'column' : 'type'}. If the change is meant, ${affected.length + unconfirmed.length > 0 ? 'update its readers, then ' : ''}dismiss this finding to accept it.`,
+    asset,
+    columns: [former.name],
+    extent: [wording.extent],
+    affected,
+    proof: proofOf(family, impact, catalog),
+    evidence: [
+      ...family.map((drift) => ({ at: placeOfDrift(drift), text: describeDrift(drift).evidence })),
+      ...readers
+        .filter(({ place }) => !drifted.has(place))
+        .map(({ place, basis }) => ({
+          at: place,
+          text:
+            basis === 'names'
+              ? `Its lineage ${isGone(root) ? 'still ' : ''}names the column.`
+              : 'It came from the column before, and has had no source since.',
+        })),
+      ...unconfirmed.map((at) => ({
+        at,
+        text: 'It reads an affected table, and no lineage says which columns.',
+      })),
+    ],
+    explains: family.map(changeOf),
+    memory: family.map((drift) => drift.former),
+    fix: () => ({
+      warning: WARNING,
+      files: [driftRepair(root, { readers: places, unconfirmed, consumers })],
+    }),
+  };
+}
+
+function severityOf(root: Drift, isRead: boolean, hasConsumers: boolean, mayBeRead: boolean): Severity {
+  if (!isRead) return mayBeRead ? 'medium' : 'low';
+  if (isGone(root)) return hasConsumers ? 'critical' : 'high';
+  return hasConsumers ? 'high' : 'medium';
+}

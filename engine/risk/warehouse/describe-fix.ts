@@ -1,0 +1,33 @@
+import { count, formatNumber } from '@/engine/base/prose';
+import { describeStep } from '@/engine/risk/ladders/steps';
+import type { Risk } from '@/engine/risk/measure';
+import { people, percent } from '@/engine/risk/wording';
+import type { Comparison, TableFix } from './compare-fixes';
+
+/** "1 → 20, keeps 71%" */
+export function describeGain({ minK, utility }: TableFix, before: Risk): string {
+  return `${formatNumber(before.minK)} → ${formatNumber(minK)}, keeps ${percent(utility)}`;
+}
+
+export function describeRemoval({ suppressed, total, unit }: TableFix, { person }: Risk): string {
+  if (suppressed === 0) return 'removes no rows';
+  return `removes ${person && !unit ? people(suppressed) : count(suppressed, 'row')} (${percent(suppressed / total)})`;
+}
+
+export function stepsTaken({ steps }: TableFix, { columns }: Risk): { column: string; step: string }[] {
+  return steps.flatMap((step, at) =>
+    step.kind === 'keep' ? [] : { column: columns[at] ?? '', step: describeStep(step) },
+  );
+}
+
+export function describeComparison({ fixes, target, isOptimal, queries }: Comparison): string {
+  const spent = count(queries, 'query', 'queries');
+  if (fixes.length === 0) {
+    return isOptimal
+      ? `In ${spent}, nothing short of dropping every column reached ${target.k} in each group.`
+      : `The budget of ${spent} ran out before a fix was found. Raise it in the policy, or choose fewer columns.`;
+  }
+  return isOptimal
+    ? `Each was counted in the warehouse, in ${spent} in all. No combination of these ladders loses less than the first.`
+    : `These are the best that the budget of ${spent} found. A better one may exist.`;
+}

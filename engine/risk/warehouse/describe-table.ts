@@ -1,0 +1,95 @@
+import { mention } from '@/engine/catalog/asset-summary';
+import type { Asset, Column } from '@/engine/catalog/types';
+import { CATEGORIES, type Category } from '@/engine/policy/categories';
+import type { Family } from '@/engine/policy/families';
+import { createClassifier } from '@/engine/privacy/classify';
+import { readersOf } from '@/engine/privacy/readers';
+import type { Atlas } from '@/engine/reports/views/view-context';
+import type { Form } from '@/engine/risk/columns/shapes';
+import { dialectOf, speaksSql } from '@/engine/sql/dialects';
+
+export interface TableColumn {
+  name: string;
+  nativeType: string | null;
+  /** Decides its ladder. */
+  form: Form;
+  /** What its name says that it holds. */
+  category: Category | null;
+  family: Family | null;
+  /** A direct identifier or a key. */
+  isIdentifier: boolean;
+  /** Its name alone suggests that it points to a row or a person, as `visit_id` and `employee` do. */
+  mayIdentify: boolean;
+}
+
+/** What it takes to count a catalog's table where its data lives. It holds no value. */
+export interface WarehouseTable {
+  urn: string;
+  title: string;
+  platform: string;
+  /** Null where the platform speaks no SQL that is known here. */
+  grammar: string | null;
+  /** Its database, schema and name, as far as the dialect has them. */
+  relation: string[];
+  /** Such as `model.shop.orders`, where dbt knows it. */
+  dbtId: string | null;
+  columns: TableColumn[];
+  /** The column that says whose row it is. */
+  person: string | null;
+}
+
+export function describeTable(
+  { catalog, policy }: Pick<Atlas, 'catalog' | 'policy'>,
+  urn: string,
+): WarehouseTable | null {
+  const asset = catalog.byUrn.get(urn);
+  if (asset?.kind !== 'dataset') return null;
+  const classifier = createClassifier(catalog, policy);
+  const { manifest_adapter: adapter, dbt_unique_id: dbtId } = asset.customProperties;
+  const platform = asset.platform === 'dbt' && typeof adapter === 'string' ? adapter : asset.platform;
+  const grammar = speaksSql(platform) ? dialectOf(platform).grammar : null;
+  // A nested field is no column to group by, and one that only dbt lists may not exist.
+  const parents = new Set(asset.columns.filter(({ type }) => type === 'nested').map(({ name }) => name));
+  const isOwn = ({ name, isOnlyInAlias }: Column): boolean =>
+    !isOnlyInAlias && !(name.includes('.') && parents.has(name.slice(0, name.indexOf('.'))));
+  const { parser } = readersOf(catalog, policy).names.tableOf(asset);
+  const keys = asset.columns.filter(({ isKey }) => isKey);
+
+  return {
+    ...{ urn: asset.urn, title: mention(asset), platform, grammar },
+    relation: relationOf(asset).slice(-dialectOf(platform).writing.nameParts),
+    dbtId: typeof dbtId === 'string' ? dbtId : null,
+    person: classifier.personKeyOf(asset)?.name ?? null,
+    columns: asset.columns.filter(isOwn).map((column) => {
+      const category = parser.parse(column.name)?.category ?? null;
+      const family = classifier.traitOf(column)?.family ?? null;
+      return {
+        ...{ name: column.name, nativeType: column.nativeType, category, family },
+        form: formOf(column, category),
+        mayIdentify:
+          classifier.isRecordKey(column) ||
+          parser.namesPerson(column.name) ||
+          ['identifier', 'content'].includes(CATEGORIES[classifier.classOf(column)?.category ?? 'user'].role),
+        isIdentifier:
+          family === null && (classifier.identifies(column) || (keys.length === 1 && column.isKey)),
+      };
+    }),
+  };
+}
+
+function formOf({ type, nativeType }: Column, category: Category | null): Form {
+  if (category === 'user.contact.address.postal_code') return 'postcode';
+  // DataHub has one type for a date and for a time of day.
+  if (type === 'date' && !/^(time\b|timetz|interval)/i.test(nativeType ?? '')) return 'date';
+  return type === 'number' ? 'number' : 'category';
+}
+
+/** A URN is often lowered, and a table's name may hold a dot, so better spellings are used where there are some. */
+function relationOf({ customProperties, qualifiedName, name }: Asset): string[] {
+  const stated = ['dbt_database', 'dbt_schema', 'dbt_identifier'].map((key) => customProperties[key]);
+  if (stated.at(-1) && qualifiedName.toLowerCase().endsWith(String(stated.at(-1)).toLowerCase()))
+    return stated.filter((part) => typeof part === 'string');
+  const start = qualifiedName.length - name.length;
+  const endsWithName = start > 1 && qualifiedName.slice(start - 1).toLowerCase() === `.${name.toLowerCase()}`;
+  return endsWithName ? [...qualifiedName.slice(0, start - 1).split('.'), name] : qualifiedName.split('.');
+}

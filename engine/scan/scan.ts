@@ -1,0 +1,140 @@
+import { compareText } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
+import type { Severity } from '@/engine/base/severity';
+import { dateShardsOf } from '@/engine/catalog/date-shards';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { DETECTORS } from '@/engine/detectors';
+import type { Detector, Draft } from '@/engine/findings/detector';
+import { Explained, type ExplainedChange } from '@/engine/findings/explained';
+import type { Finding, NotChecked } from '@/engine/findings/finding';
+import { createRanker } from '@/engine/findings/rank';
+import { createDismisser, type SetAside, whyHidden } from '@/engine/findings/set-aside';
+import { Exceptions } from '@/engine/policy/exceptions';
+import type { Policy } from '@/engine/policy/policy';
+import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
+import { outOfScope } from '@/engine/policy/scope';
+import { createMeasuredJudge, type TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
+import { type DetectorRun, runDetector } from './run-detector';
+
+export interface ScanInput {
+  catalog: Catalog;
+  policy: Policy;
+  baseline?: Catalog | null;
+  /** Findings of earlier scans that have not resolved. */
+  earlier?: readonly Pick<Finding, 'detector' | 'asset' | 'columns' | 'memory'>[];
+  /** The ids under which the console holds findings about assets that are gone. */
+  strandedIds?: readonly string[];
+  /** By id, how severe findings were when they were first rated on today's scale. See `rescaled`. */
+  firstSeverities?: ReadonlyMap<string, Severity>;
+  /** The time to scan as of. Without it, data is judged when the catalog was taken, and expiries by the clock. */
+  now?: number;
+  /** Counts from a warehouse, which raise or lower the findings that they settle. */
+  measurements?: readonly TableMeasurement[];
+  detectors?: readonly Detector[];
+}
+
+export interface ScanResult {
+  /** Most urgent first. */
+  findings: Finding[];
+  /** What the detectors found and the policy keeps out of `findings`. */
+  setAside: (SetAside & { finding: Finding })[];
+  notChecked: NotChecked[];
+  /** Whether a detector really ran over an asset, so that its silence there means something. */
+  wasChecked(detector: string, urn: string): boolean;
+  /** By the finding's id. */
+  fixes: ReadonlyMap<string, Draft['fix']>;
+}
+
+/** Stands for a detector in `notChecked`, where the cause lies in the policy. */
+export const POLICY = 'policy';
+
+export function scan(input: ScanInput): ScanResult {
+  const { catalog, policy, baseline = null, earlier = [], detectors = DETECTORS } = input;
+  const today = input.now ?? Date.now();
+  const rank = createRanker(catalog, policy);
+  const { dismissalOf, doubts } = createDismisser(policy.dismissals, today, input.firstSeverities);
+  const decidedIds = new Set([...policy.dismissals.map(({ id }) => id), ...(input.strandedIds ?? [])]);
+  const excluded = outOfScope(catalog, policy.scope);
+  const { rulings, problems } = resolveExceptions(catalog, policy, today);
+
+  const measured = createMeasuredJudge(catalog, input.measurements ?? [], policy, today);
+
+  const findings: Finding[] = [];
+  const setAside: ScanResult['setAside'] = [];
+  const notChecked: NotChecked[] = [];
+  const fixes = new Map<string, Draft['fix']>();
+  const skipped = new Map<string, Set<Asset>>();
+  const explained = new Explained();
+  const finish = ({ draft, finding }: DetectorRun['proven'][number]): Finding => {
+    fixes.set(finding.id, draft.fix);
+    return { ...finding, rank: rank(draft) };
+  };
+
+  for (const detector of detectors) {
+    const exceptions = new Exceptions(
+      rulings.filter(({ exception }) => exception.detector === detector.name),
+    );
+    const context = {
+      ...{ catalog, policy, baseline, exceptions },
+      now: input.now ?? catalog.takenAt,
+      earlier: earlier.filter((finding) => finding.detector === detector.name),
+      isExplained: (change: ExplainedChange) => explained.has(change),
+    };
+    const run = runDetector(detector, context, { excluded, measured, decidedIds });
+    for (const finding of run.proven.map(finish)) {
+      const dismissal = dismissalOf(finding);
+      if (dismissal) setAside.push({ ...dismissal, finding });
+      else findings.push(finding);
+    }
+
+    // A second run with nothing hidden shows what was, so that a hidden finding is never taken for a fixed one.
+    const hidesSome = excluded.size > 0 || exceptions.suppressing.length > 0;
+    const whole = hidesSome
+      ? runDetector(
+          detector,
+          { ...context, exceptions: new Exceptions(exceptions.forced) },
+          { excluded: new Set(), measured, decidedIds },
+        )
+      : run;
+    for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
+      setAside.push({ ...whyHidden(finding, exceptions.suppressing), finding });
+
+    for (const { draft } of run.proven) explained.add(draft.explains);
+    for (const { reason, assets } of run.gaps)
+      notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
+    skipped.set(detector.name, new Set(whole.gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));
+  }
+
+  return {
+    findings: findings.sort((a, b) => b.rank.score - a.rank.score || compareText(a.id, b.id)),
+    setAside,
+    notChecked: [
+      ...notChecked,
+      ...scopeGaps(excluded),
+      ...[...problems, ...doubts].map((reason) => ({ detector: POLICY, reason, assets: [] })),
+    ],
+    fixes,
+    wasChecked(detector, urn) {
+      // The newest date shard answers for one that has expired.
+      const held = catalog.byUrn.get(urn);
+      const asset = held && held.presence !== 'absent' ? held : dateShardsOf(catalog).ofUrn(urn)?.at(-1);
+      return (
+        asset !== undefined && asset.presence !== 'absent' && skipped.get(detector)?.has(asset) === false
+      );
+    },
+  };
+}
+
+/** For a later scan's `firstSeverities`. */
+export function severitiesOf({ findings, setAside }: ScanResult): Map<string, Severity> {
+  return new Map(
+    [...findings, ...setAside.map(({ finding }) => finding)].flatMap(({ id, aliasIds, severity }) =>
+      [id, ...aliasIds].map((one) => [one, severity]),
+    ),
+  );
+}
+
+function scopeGaps(excluded: ReadonlySet<Asset>): NotChecked[] {
+  const reason = `${count(excluded.size, 'asset is', 'assets are')} outside the policy's scope.`;
+  return excluded.size > 0 ? [{ detector: POLICY, reason, assets: [...excluded].map(({ urn }) => urn) }] : [];
+}

@@ -1,0 +1,167 @@
+import { unique } from '@/engine/base/collections';
+import { count, formatNumber, listOf } from '@/engine/base/prose';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
+import { placeName } from '@/engine/catalog/place-name';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Finding } from '@/engine/findings/finding';
+import type { CatalogFix, Deprecation, Fix, LabelChoice, ProposalFile } from '@/engine/findings/fix';
+import { isMlEntity, RECORDABLE_TYPES } from '@/engine/writeback/entity-types';
+
+// A proposal is stored with its finding. Released data must keep opening, so only add optional fields.
+
+/** A place, with what it takes to write to it. */
+export interface Target extends Place {
+  aliases: string[];
+  /** The column's field path. */
+  path: string | null;
+  title: string;
+}
+
+export interface Proposal {
+  fix: CatalogFix<Target, Target> | null;
+  files: ProposalFile[];
+  warning: NonNullable<Fix['warning']> | null;
+  /** The asset on which the finding is recorded. */
+  home: Target | null;
+  /** For a home that is a model or a feature: the dataset where its proof starts. */
+  origin?: Target;
+  alsoMarks?: Target[];
+  /** The columns that a measurement would count by. */
+  quasiIdentifiers?: Target[];
+}
+
+function isRecordable({ urn, presence }: Asset): boolean {
+  return presence === 'live' && RECORDABLE_TYPES.includes(entityTypeOf(urn) ?? '');
+}
+
+export function targetOf(vertex: Vertex, summarize: (asset: Asset) => AssetSummary): Target {
+  const asset = assetOf(vertex);
+  const place = placeOf(vertex);
+  return {
+    ...place,
+    aliases: [...asset.aliases],
+    path: isColumn(vertex) ? vertex.path : null,
+    title: placeName(place, new Map([[asset.urn, summarize(asset)]])),
+  };
+}
+
+export function proposalOf(
+  finding: Finding,
+  { catalog: fix, files = [], warning, alsoMarks = [] }: Fix,
+  catalog: Catalog,
+  summarize: (asset: Asset) => AssetSummary,
+): Proposal {
+  const aim = (vertex: Vertex): Target => targetOf(vertex, summarize);
+  const recordable = (places: readonly Pick<Place, 'asset'>[]): Asset[] =>
+    places.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).filter(isRecordable);
+  const [home] = recordable([finding, ...finding.affected, ...finding.proof.flat()]);
+  const shards = recordable((finding.shards ?? []).map((asset) => ({ asset })));
+  const marked = unique([...alsoMarks, ...(warning ? shards : [])]).filter(
+    (asset) => asset !== home && isRecordable(asset),
+  );
+  const origin =
+    home && isMlEntity(home.urn)
+      ? recordable(finding.proof.flat()).find(({ kind }) => kind === 'dataset')
+      : undefined;
+  return {
+    fix: fix ? plainFix(fix, aim) : null,
+    files,
+    warning: warning ?? null,
+    home: home ? aim(home) : null,
+    origin: origin && aim(origin),
+    alsoMarks: marked.length > 0 ? marked.map(aim) : undefined,
+    quasiIdentifiers:
+      finding.measurable &&
+      (finding.shards ?? [finding.asset])
+        .flatMap((urn) => catalog.byUrn.get(urn)?.columns ?? [])
+        .filter(({ name }) => finding.measurable?.columns.includes(name))
+        .map(aim),
+  };
+}
+
+function plainFix(fix: CatalogFix, aim: (vertex: Vertex) => Target): CatalogFix<Target, Target> {
+  const choice = ({ urn, name }: LabelChoice): LabelChoice => ({ urn, name });
+  const deprecation = ({ assets, replacement, note }: Deprecation<Asset>): Deprecation<Target> => ({
+    assets: assets.map(aim),
+    replacement: aim(replacement),
+    note,
+  });
+  switch (fix.kind) {
+    case 'owner':
+      return {
+        kind: 'owner',
+        assets: fix.assets.map(aim),
+        suggestions: fix.suggestions.map((one) => ({ ...one, assets: one.assets.map(aim) })),
+        alternatives: fix.alternatives.map(({ urn, name, evidence }) => ({ urn, name, evidence })),
+      };
+    case 'label-asset':
+      return { kind: fix.kind, assets: fix.assets.map(aim), labels: fix.labels.map(choice) };
+    case 'deprecate':
+      return { kind: fix.kind, ...deprecation(fix), others: fix.others?.map(deprecation) };
+    default:
+      return {
+        kind: fix.kind,
+        groups: fix.groups.map(({ root, label, classLabel, unlabelled, labelled }) => ({
+          root: aim(root),
+          label: choice(label),
+          classLabel: classLabel && choice(classLabel),
+          unlabelled: unlabelled.map(aim),
+          labelled: labelled.map((one) => ({ column: aim(one.column), label: choice(one.label) })),
+        })),
+      };
+  }
+}
+
+/** What approving it does, in one line. */
+export function describeProposal(
+  { fix, files, home, quasiIdentifiers }: Proposal,
+  owner: LabelChoice | null,
+): string {
+  const names = (labels: LabelChoice[]): string => listOf(unique(labels.map(({ name }) => name)));
+  switch (fix?.kind) {
+    case 'label': {
+      const columns = unique(fix.groups.flatMap(({ unlabelled }) => unlabelled.map(({ title }) => title)));
+      const hasClasses = fix.groups.some(({ classLabel }) => classLabel);
+      const more = hasClasses ? `, and with ${columns.length === 1 ? 'its class' : 'their classes'}` : '';
+      return `Label ${count(columns.length, 'column')} as ${names(fix.groups.map(({ label }) => label))}${more}`;
+    }
+    case 'unlabel': {
+      const columns = unique(
+        fix.groups.flatMap(({ labelled }) => labelled.map(({ column }) => column.title)),
+      );
+      return `Decide whether ${listOf(columns, 1)} ${columns.length === 1 ? 'is' : 'are'} personal data`;
+    }
+    case 'label-asset':
+      return `Label ${listOf(
+        fix.assets.map(({ title }) => title),
+        1,
+      )} as ${names(fix.labels)}`;
+    case 'owner':
+      return describeOwners(fix, owner);
+    case 'deprecate':
+      return `Deprecate ${listOf(
+        fix.assets.map(({ title }) => title),
+        1,
+      )} in favour of ${fix.replacement.title}${fix.others ? `, and likewise for ${count(fix.others.length, 'more date shard')}` : ''}`;
+    default:
+      if (quasiIdentifiers)
+        return `Tag ${count(quasiIdentifiers.length, 'quasi-identifier')}, and record the threat model`;
+      if (home && isMlEntity(home.asset)) return `Record it on ${home.title}`;
+      if (home) return `Raise an incident on ${home.title}`;
+      return files.length > 0 ? 'Hand the repair to its owner' : 'Publish the finding';
+  }
+}
+
+function describeOwners(
+  { assets, suggestions }: Extract<CatalogFix<Target, Target>, { kind: 'owner' }>,
+  picked: LabelChoice | null,
+): string {
+  const all = assets.length === 1 ? assets[0]?.title : count(assets.length, 'asset');
+  if (picked) return `Make ${picked.name} the owner of ${all}`;
+  const covered = suggestions.reduce((sum, suggestion) => sum + suggestion.assets.length, 0);
+  const some = covered === assets.length ? all : `${formatNumber(covered)} of ${all}`;
+  if (suggestions.length > 1) return `Give ${some} the owners that the catalog points to`;
+  return suggestions[0] ? `Make ${suggestions[0].name} the owner of ${some}` : `Pick an owner for ${all}`;
+}

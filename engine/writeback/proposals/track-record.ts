@@ -1,0 +1,25 @@
+import { formatNumber } from '@/engine/base/prose';
+import type { FixKind } from '@/engine/findings/fix';
+
+/** How one kind of fix has fared for one detector. It is stored in DataHub, so only add fields. */
+export interface TrackRecord {
+  detector: string;
+  fix: FixKind;
+  /** Written whole, and read back. */
+  applied: number;
+  /** The detector fell silent on a fresh read. */
+  verified: number;
+  /** Verified, and then the finding came back. */
+  regressed: number;
+  /** The detector still fired after it. */
+  ineffective: number;
+  undone: number;
+}
+
+export const NOT_MEASURED = 'Not yet measured';
+
+export function describeTrackRecord(record: TrackRecord | undefined): string {
+  if (!record || record.verified === 0) return NOT_MEASURED;
+  const { applied, verified, regressed } = record;
+  return `${formatNumber(verified)} of ${formatNumber(applied)} verified, ${regressed === 0 ? 'none' : formatNumber(regressed)} regressed`;
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { getAsset, lightProof, searchPlaces, traceLineage } from '@/server/core/graph/explore';
+import { exportPersonalData, listPersonalData } from '@/server/core/graph/register';
+import { text } from '@/server/platform/input';
+import { inCatalog, procedure, router } from './trpc';
+
+const name = z.string().max(4000);
+const direction = z.enum(['upstream', 'downstream']);
+const lineageRequest = {
+  focus: z.object({ asset: name, column: name.nullable() }),
+  direction: direction.nullable().default(null),
+  expand: z
+    .array(z.object({ asset: name, direction }))
+    .max(500)
+    .default([]),
+  showUnconfirmed: z.boolean().default(false),
+};
+
+const chosen = z.array(name).max(200).default([]);
+const registerFilter = inCatalog.extend({
+  search: name.default(''),
+  class: chosen,
+  evidence: chosen,
+  label: chosen,
+  platform: chosen,
+  owner: chosen,
+});
+
+export const graphRouter = router({
+  search: procedure
+    .input(inCatalog.extend({ text: name }))
+    .query(({ ctx, input }) => searchPlaces(ctx, input)),
+  lineage: procedure
+    .input(inCatalog.extend(lineageRequest))
+    .query(({ ctx, input }) => traceLineage(ctx, input)),
+  proof: procedure
+    .input(inCatalog.extend({ id: text(100) }))
+    .query(({ ctx, input }) => lightProof(ctx, input)),
+  asset: procedure.input(inCatalog.extend({ urn: name })).query(({ ctx, input }) => getAsset(ctx, input)),
+  personalData: procedure
+    .input(registerFilter.extend({ cursor: z.int().nonnegative().nullish() }))
+    .query(({ ctx, input }) => listPersonalData(ctx, { ...input, cursor: input.cursor ?? 0 })),
+  personalDataCsv: procedure.input(registerFilter).query(({ ctx, input }) => exportPersonalData(ctx, input)),
+});

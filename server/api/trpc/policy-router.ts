@@ -1,0 +1,23 @@
+import * as z from 'zod';
+import { correctionSchema } from '@/engine/policy/pii-policy';
+import { getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/policy/edit-policy';
+import { exportPolicy, importPolicy } from '@/server/core/policy/share-policy';
+import { text } from '@/server/platform/input';
+import { inCatalog, procedure, router } from './trpc';
+
+const withDraft = inCatalog.extend({ draft: z.unknown() });
+
+export const policyRouter = router({
+  get: procedure.input(inCatalog.partial()).query(({ ctx, input }) => getPolicy(ctx, input)),
+  preview: procedure.input(withDraft).query(({ ctx, input }) => previewPolicy(ctx, input)),
+  save: procedure
+    .input(withDraft.extend({ version: z.int().nonnegative(), reason: text(2000).nullish() }))
+    .mutation(({ ctx, input }) => savePolicy(ctx, input)),
+  setClass: procedure
+    .input(inCatalog.extend({ ...correctionSchema.shape, reason: text(2000).trim().nullish() }))
+    .mutation(({ ctx, input }) => setClass(ctx, input)),
+  export: procedure.input(inCatalog).query(({ ctx, input }) => exportPolicy(ctx, input)),
+  import: procedure
+    .input(inCatalog.extend({ file: z.object({ name: text(255), text: z.string() }).nullish() }))
+    .query(({ ctx, input }) => importPolicy(ctx, input)),
+});

@@ -1,0 +1,54 @@
+import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
+import * as z from 'zod';
+import { type ErrorCode, LineamentError } from '@/engine/base/errors';
+import type { Caller } from '@/server/core/caller';
+import { authorize } from '@/server/platform/authorize';
+import { inDiskTerms } from '@/server/platform/file-errors';
+import { text } from '@/server/platform/input';
+import { permissionOf } from './procedure-permissions';
+
+const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
+  'not-found': 'NOT_FOUND',
+  conflict: 'CONFLICT',
+  unauthenticated: 'UNAUTHORIZED',
+  forbidden: 'FORBIDDEN',
+  'too-large': 'PAYLOAD_TOO_LARGE',
+  'too-often': 'TOO_MANY_REQUESTS',
+  unavailable: 'SERVICE_UNAVAILABLE',
+};
+
+export const UNEXPECTED = 'Something went wrong in the console. Its log has the details.';
+
+export function explained({ code, message }: LineamentError): TRPCError {
+  return new TRPCError({ code: STATUS[code] ?? 'BAD_REQUEST', message });
+}
+
+const trpc = initTRPC.context<Caller>().create({
+  isDev: false,
+  errorFormatter: ({ shape, error }) =>
+    error.cause instanceof z.ZodError
+      ? { ...shape, message: error.cause.issues.map(({ message }) => message).join(' ') }
+      : shape,
+});
+
+/** Errors that the user can mend keep their message. Any other is logged and masked. */
+const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
+  const result = await next();
+  if (result.ok || result.error.code !== 'INTERNAL_SERVER_ERROR') return result;
+  const cause = inDiskTerms(result.error.cause);
+  if (cause instanceof LineamentError) throw explained(cause);
+  ctx.log.error({ err: cause, path }, 'A request failed');
+  throw new TRPCError({ code: 'INTERNAL_SERVER_ERROR', message: UNEXPECTED });
+});
+
+/** The permission is checked before the input is read. */
+export const procedure = masked.use(({ ctx, next, path }) => {
+  authorize(ctx.actor, permissionOf(path));
+  return next();
+});
+
+export const { router } = trpc;
+
+export const rowId = z.int32().positive();
+
+export const inCatalog = z.object({ catalogId: text(100) });

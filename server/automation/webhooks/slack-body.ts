@@ -1,0 +1,53 @@
+import { printable } from '@/engine/base/printable';
+import { capitalize, formatNumber, truncate } from '@/engine/base/prose';
+import { type FindingNews, headlineOf, type Links, type Message, totalOf } from './message';
+
+// Catalog text goes only into `plain_text`, where Slack makes no mention, link or formatting of it.
+// The rest, and the notification's `text`, is our own words.
+// https://docs.slack.dev/reference/block-kit/composition-objects/text-object
+
+const LONGEST_TEXT = 500;
+
+function plain(text: string): object {
+  const escaped = printable(truncate(text, LONGEST_TEXT).toWellFormed())
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;');
+  return { type: 'plain_text', text: escaped, emoji: false };
+}
+
+const ours = (text: string): object => ({ type: 'mrkdwn', text, verbatim: true });
+
+function blocksOf({ id, news, severity, title, summary }: FindingNews, links: Links | null): object[] {
+  const status = `*${capitalize(severity)}*, ${news}`;
+  return [
+    { type: 'divider' },
+    { type: 'section', text: plain(title) },
+    {
+      type: 'context',
+      elements: [ours(links ? `${status} · <${links.finding(id)}|See the proof>` : status), plain(summary)],
+    },
+  ];
+}
+
+export function slackBody(message: Message, links: Links | null): object {
+  const headline = headlineOf(message);
+  const unlisted = message.type === 'findings' ? totalOf(message) - message.findings.length : 0;
+  const closing = [
+    unlisted > 0 && `And ${formatNumber(unlisted)} more.`,
+    links && `<${links.inbox}|Open the inbox>`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+  return {
+    text: `Lineament: ${headline}`,
+    unfurl_links: false,
+    unfurl_media: false,
+    blocks: [
+      { type: 'section', text: ours(`*${headline}*`) },
+      { type: 'context', elements: [plain(`Lineament · ${message.catalog.name}`)] },
+      ...message.findings.flatMap((finding) => blocksOf(finding, links)),
+      ...(closing ? [{ type: 'section', text: ours(closing) }] : []),
+    ],
+  };
+}

@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { LineamentError } from '@/engine/base/errors';
+import type { Severity } from '@/engine/base/severity';
+import { recordAudit } from '@/server/core/audit/record-audit';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import type { Catalog, Webhook, WebhookKind } from '@/server/platform/db/generated/client';
+import { asJson } from '@/server/platform/db/storable';
+import { claimedUntil, deliver } from './courier';
+import type { Message } from './message';
+import { newSigningSecret } from './send';
+
+const MOST_WEBHOOKS = 20;
+const SHOWN_END = 4;
+
+interface Named {
+  catalogId: string;
+  id: string;
+}
+
+interface NewWebhook {
+  catalogId: string;
+  kind: WebhookKind;
+  url: string;
+  leastSeverity: Severity;
+}
+
+/** The signing secret is returned here, and never again. */
+export async function addWebhook(
+  { db, secrets, actor, consoleUrl }: Caller,
+  { catalogId, kind, url, leastSeverity }: NewWebhook,
+): Promise<{ id: string; secret: string | null }> {
+  const address = parseAddress(url);
+  const id = randomUUID();
+  const label = labelOf(address);
+  const secret = kind === 'webhook' ? newSigningSecret() : null;
+  const isSame = (other: Webhook): boolean => {
+    try {
+      return secrets.open(other.sealedUrl, other.id) === address.href;
+    } catch {
+      return false;
+    }
+  };
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    const others = await tx.webhook.findMany({ where: { catalogId } });
+    if (others.some(isSame)) throw new LineamentError('conflict', 'This address is notified already.');
+    if (others.length >= MOST_WEBHOOKS)
+      throw new LineamentError('conflict', `A catalog can notify at most ${MOST_WEBHOOKS} addresses.`);
+    await tx.webhook.create({
+      data: {
+        ...{ id, catalogId, kind, label, leastSeverity, consoleUrl },
+        sealedUrl: secrets.seal(address.href, id),
+        sealedSecret: secret && secrets.seal(secret, address.href),
+      },
+    });
+    const summary = `Began to notify ${label}, from ${leastSeverity} severity up`;
+    await recordAudit(tx, catalogId, actor, [{ action: 'automation', summary }]);
+  });
+  return { id, secret };
+}
+
+/** An address cannot be changed, so its secret and its waiting messages never go anywhere else. */
+export function updateWebhook(
+  caller: Caller,
+  { leastSeverity, ...named }: Named & { leastSeverity: Severity },
+): Promise<void> {
+  return change(caller, named, async (tx, { id, label }) => {
+    await tx.webhook.update({ where: { id }, data: { leastSeverity } });
+    return `Set ${label} to be notified from ${leastSeverity} severity up`;
+  });
+}
+
+export function removeWebhook(caller: Caller, named: Named): Promise<void> {
+  return change(caller, named, async (tx, { id, label }) => {
+    await tx.webhook.delete({ where: { id } });
+    return `Stopped notifying ${label}`;
+  });
+}
+
+/** Sends a test at once, from this process, and says why it failed if it did. */
+export async function testWebhook(caller: Caller, named: Named): Promise<{ error: string | null }> {
+  const { catalog, ...webhook } = await requireWebhook(caller.db, named);
+  const message: Message = {
+    type: 'test',
+    at: new Date().toISOString(),
+    catalog: { id: catalog.id, name: catalog.name },
+    counts: { new: 0, regressed: 0, worsened: 0 },
+    ...{ scanId: null, findings: [], part: 1, parts: 1 },
+  };
+  const delivery = await caller.db.delivery.create({
+    data: {
+      ...{ id: randomUUID(), webhookId: webhook.id, message: asJson(message) },
+      ...{ attempts: 1, nextAttemptAt: claimedUntil() },
+    },
+  });
+  return { error: (await deliver(caller, webhook, delivery))?.cause ?? null };
+}
+
+async function change(
+  { db, actor }: Caller,
+  named: Named,
+  apply: (tx: Transaction, webhook: Webhook) => Promise<string>,
+): Promise<void> {
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, named.catalogId);
+    const summary = await apply(tx, await requireWebhook(tx, named));
+    await recordAudit(tx, named.catalogId, actor, [{ action: 'automation', summary }]);
+  });
+}
+
+async function requireWebhook(
+  db: Db | Transaction,
+  { catalogId, id }: Named,
+): Promise<Webhook & { catalog: Catalog }> {
+  const webhook = await db.webhook.findFirst({ where: { catalogId, id }, include: { catalog: true } });
+  if (webhook) return webhook;
+  throw new LineamentError('not-found', 'There is no such webhook. It may have been removed.');
+}
+
+function parseAddress(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
+    throw new LineamentError('bad-input', 'Give the whole address, starting with https:// or http://.');
+  if (url.username || url.password)
+    throw new LineamentError('bad-input', 'Leave the user name and password out of the address.');
+  return url;
+}
+
+/** The path is the secret. Its last characters tell two apart, if it is long enough to spare them. */
+function labelOf({ host, pathname, search }: URL): string {
+  const secret = pathname + search;
+  return `${host}/…${secret.length > 6 * SHOWN_END ? secret.slice(-SHOWN_END) : ''}`;
+}

@@ -1,0 +1,57 @@
+import { byReason } from '@/engine/reports/not-checked';
+import type { Caller } from '@/server/core/caller';
+import type { ScanSummary } from '@/server/core/scans/scan-protocol';
+import { lastGoodScan } from '@/server/core/scans/scan-state';
+import type { CatalogKind, Scan, ScanStatus } from '@/server/platform/db/generated/client';
+
+export interface ScanView extends Pick<Scan, 'id' | 'progress' | 'activity' | 'error'> {
+  status: ScanStatus;
+}
+
+/** A catalog as the browser may see it: without its token. */
+export interface CatalogView {
+  id: string;
+  name: string;
+  kind: CatalogKind;
+  url: string | null;
+  webUrl: string | null;
+  hasToken: boolean;
+  fileNames: string[];
+  /** The newest scan, whatever became of it. */
+  latestScan: ScanView | null;
+  /** The scan that the findings come from, with how many causes kept something from being checked. */
+  goodScan: { id: number; at: string; size: ScanSummary['size']; gaps: number } | null;
+}
+
+export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
+  const catalogs = await db.catalog.findMany({
+    orderBy: { createdAt: 'asc' },
+    include: {
+      scans: {
+        orderBy: { id: 'desc' },
+        take: 1,
+        select: { id: true, status: true, progress: true, activity: true, error: true, fileIds: true },
+      },
+      blobs: { select: { id: true, name: true } },
+    },
+  });
+  return Promise.all(
+    catalogs.map(async ({ id, name, kind, url, webUrl, sealedToken, scans: [latest], blobs }) => {
+      const good = await lastGoodScan(db, id);
+      const summary = good?.summary as unknown as ScanSummary;
+      const fileIds = (good ?? latest)?.fileIds ?? [];
+      return {
+        ...{ id, name, kind, url, webUrl },
+        hasToken: sealedToken !== null,
+        fileNames: fileIds.flatMap((fileId) => blobs.find((blob) => blob.id === fileId)?.name ?? []),
+        latestScan: latest ?? null,
+        goodScan: good && {
+          id: good.id,
+          at: good.finishedAt?.toISOString() ?? '',
+          size: summary.size,
+          gaps: byReason(summary.notChecked).length,
+        },
+      };
+    }),
+  );
+}

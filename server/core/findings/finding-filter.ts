@@ -1,0 +1,74 @@
+import * as z from 'zod';
+import { type Facet, NEEDS_ATTENTION, NO_VALUE, SHELVES, type Shelf } from '@/engine/findings/inbox';
+import { Prisma } from '@/server/platform/db/generated/client';
+import { text } from '@/server/platform/input';
+
+const values = z.array(text(1000)).max(200).default([]);
+
+export const findingFilterSchema = z.object({
+  catalogId: text(100),
+  search: text(500).default(''),
+  status: z.array(z.enum(SHELVES)).default([...NEEDS_ATTENTION]),
+  severity: values,
+  detector: values,
+  platform: values,
+  domain: values,
+  environment: values,
+  owner: values,
+  /** Only findings that involve this asset. */
+  asset: text(4000).nullish(),
+  /** Only findings that are assigned to this person. */
+  assignee: text(100).nullish(),
+});
+
+export type FindingFilter = z.output<typeof findingFilterSchema>;
+
+export const SHELF = Prisma.sql`CASE WHEN accepted THEN 'backlog' ELSE status::text END`;
+
+const orNone = (column: string): Prisma.Sql =>
+  Prisma.sql`CASE WHEN cardinality(${Prisma.raw(column)}) = 0 THEN ARRAY[${NO_VALUE}::text] ELSE ${Prisma.raw(column)} END`;
+
+/** Each facet as an array of text. */
+export const FACET_VALUES: Record<Facet, Prisma.Sql> = {
+  severity: Prisma.sql`ARRAY[severity::text]`,
+  detector: Prisma.sql`ARRAY[detector]`,
+  platform: orNone('platforms'),
+  domain: orNone('domains'),
+  environment: orNone('environments'),
+  owner: orNone('owners'),
+};
+
+/** What to count in, with how many findings each row stands for. The tally serves unless a filter looks inside them. */
+export function countedRowsOf({ search, asset }: FindingFilter): { rows: Prisma.Sql; amount: Prisma.Sql } {
+  return search.trim() || asset
+    ? { rows: Prisma.sql`"Finding"`, amount: Prisma.sql`count(*)::int` }
+    : { rows: Prisma.sql`"FindingTally"`, amount: Prisma.sql`sum(amount)::int` };
+}
+
+/** The stretches of the inbox's index that hold these shelves. Each is in order of urgency. */
+export function stretchesOf(shelves: readonly Shelf[]): Prisma.Sql[] {
+  const stretch = (status: string, accepted: boolean): Prisma.Sql =>
+    Prisma.sql`status = ${Prisma.raw(`'${status}'`)} AND accepted = ${Prisma.raw(String(accepted))}`;
+  return SHELVES.filter((shelf) => shelves.length === 0 || shelves.includes(shelf)).flatMap((shelf) =>
+    shelf === 'backlog' ? [stretch('open', true), stretch('regressed', true)] : [stretch(shelf, false)],
+  );
+}
+
+export function whereOf(filter: FindingFilter): Prisma.Sql {
+  const facets = Object.entries(FACET_VALUES).flatMap(([facet, column]) => {
+    const wanted = filter[facet as Facet];
+    return wanted.length > 0 ? [Prisma.sql`${column} && ${wanted}::text[]`] : [];
+  });
+  const terms = filter.search.toLowerCase().split(/\s+/).filter(Boolean);
+  return Prisma.join(
+    [
+      Prisma.sql`"catalogId" = ${filter.catalogId}`,
+      ...(filter.status.length > 0 ? [Prisma.sql`${SHELF} = ANY(${filter.status}::text[])`] : []),
+      ...(filter.asset ? [Prisma.sql`assets @> ARRAY[${filter.asset}::text]`] : []),
+      ...(filter.assignee ? [Prisma.sql`"assigneeId" = ${filter.assignee}`] : []),
+      ...facets,
+      ...terms.map((term) => Prisma.sql`strpos("searchText", ${term}) > 0`),
+    ],
+    ' AND ',
+  );
+}

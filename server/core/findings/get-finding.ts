@@ -1,0 +1,56 @@
+import { LineamentError } from '@/engine/base/errors';
+import type { Shelf } from '@/engine/findings/inbox';
+import type { Caller } from '@/server/core/caller';
+import { lastGoodScan } from '@/server/core/scans/scan-state';
+import type { Db } from '@/server/platform/db/database';
+import type { EventKind, Finding as FindingRow } from '@/server/platform/db/generated/client';
+import { type Dismissal, detailOf, dismissalOf, type FindingDetail } from './stored-finding';
+import { expireDismissals } from './triage';
+
+export interface HistoryEntry {
+  id: number;
+  kind: EventKind;
+  actor: string;
+  note: string | null;
+  at: string;
+}
+
+export interface FindingView extends FindingDetail {
+  shelf: Shelf;
+  assigneeId: string | null;
+  isUnconfirmed: boolean;
+  dismissal: (Dismissal & { until: string | null }) | null;
+  /** Newest first. */
+  history: HistoryEntry[];
+}
+
+/** A link made before the asset gained an alias still leads to its finding. */
+export async function requireFinding(db: Db, catalogId: string, id: string): Promise<FindingRow> {
+  const row =
+    (await db.finding.findUnique({ where: { catalogId_id: { catalogId, id } } })) ??
+    (await db.finding.findFirst({ where: { catalogId, aliasIds: { has: id } } }));
+  if (row) return row;
+  throw new LineamentError('not-found', 'This catalog has no such finding.');
+}
+
+export async function getFinding(
+  { db }: Caller,
+  { catalogId, id }: { catalogId: string; id: string },
+): Promise<FindingView> {
+  await expireDismissals(db, catalogId);
+  const row = await requireFinding(db, catalogId, id);
+  const scan = await lastGoodScan(db, catalogId);
+  const events = await db.findingEvent.findMany({
+    where: { catalogId, findingId: row.id },
+    orderBy: { id: 'desc' },
+  });
+  const dismissal = row.status === 'dismissed' ? dismissalOf(row) : null;
+  return {
+    ...detailOf(row),
+    shelf: row.accepted ? 'backlog' : row.status,
+    assigneeId: row.assigneeId,
+    isUnconfirmed: row.status !== 'resolved' && row.lastSeenScanId < (scan?.id ?? 0),
+    dismissal: dismissal && { ...dismissal, until: row.dismissedUntil?.toISOString() ?? null },
+    history: events.map(({ id, kind, actor, note, at }) => ({ id, kind, actor, note, at: at.toISOString() })),
+  };
+}

@@ -1,0 +1,136 @@
+import type { Severity } from '@/engine/base/severity';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import { FACETS, type Facet, type Shelf } from '@/engine/findings/inbox';
+import { findingsCsv } from '@/engine/reports/findings-csv';
+import type { Caller } from '@/server/core/caller';
+import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { Prisma } from '@/server/platform/db/generated/client';
+import {
+  countedRowsOf,
+  FACET_VALUES,
+  type FindingFilter,
+  SHELF,
+  stretchesOf,
+  whereOf,
+} from './finding-filter';
+import type { FindingDetail, FindingHeadline } from './stored-finding';
+import { expireDismissals } from './triage';
+
+export interface FindingItem extends FindingHeadline {
+  id: string;
+  detector: string;
+  severity: Severity;
+  shelf: Shelf;
+  owners: string[];
+  assigneeId: string | null;
+  group: string | null;
+  /** Unresolved, yet the last scan could not check it. */
+  isUnconfirmed: boolean;
+}
+
+export interface FindingPage {
+  items: FindingItem[];
+  total: number;
+  /** How many findings each group has in all. */
+  groups: { name: string; count: number }[];
+  nextCursor: number | null;
+}
+
+export interface Paging {
+  groupBy?: Facet | null;
+  cursor?: number | null;
+  limit: number;
+}
+
+type Row = Omit<FindingItem, keyof FindingHeadline> & { headline: FindingHeadline };
+
+/** Most urgent first. Groups are ordered by their most urgent finding. */
+export async function listFindings(
+  { db }: Caller,
+  { groupBy, cursor, limit, ...filter }: FindingFilter & Paging,
+): Promise<FindingPage> {
+  await expireDismissals(db, filter.catalogId);
+  const scanId = (await lastGoodScan(db, filter.catalogId))?.id ?? 0;
+  const where = whereOf(filter);
+  const group = groupBy ? Prisma.sql`(${FACET_VALUES[groupBy]})[1]` : Prisma.sql`NULL::text`;
+  const groupOrder = groupBy
+    ? Prisma.sql`max(score) OVER (PARTITION BY ${group}) DESC, "group",`
+    : Prisma.empty;
+  const offset = cursor ?? 0;
+  // Without groups, the page lies within the start of each stretch of the index, and the rest is never read.
+  const candidates = groupBy
+    ? Prisma.sql`SELECT * FROM "Finding" WHERE ${where}`
+    : Prisma.join(
+        stretchesOf(filter.status).map(
+          (
+            stretch,
+          ) => Prisma.sql`(SELECT * FROM "Finding" WHERE ${stretch} AND ${whereOf({ ...filter, status: [] })}
+            ORDER BY score DESC, id LIMIT ${offset + limit})`,
+        ),
+        ' UNION ALL ',
+      );
+  const counted = countedRowsOf(filter);
+
+  const rows = await db.$queryRaw<Row[]>`
+    SELECT id, detector, severity::text, owners, "assigneeId", headline, ${SHELF} AS shelf, ${group} AS "group",
+      (status <> 'resolved' AND "lastSeenScanId" < ${scanId}) AS "isUnconfirmed"
+    FROM (${candidates}) AS candidates ORDER BY ${groupOrder} score DESC, id LIMIT ${limit} OFFSET ${offset}`;
+  const counts = await db.$queryRaw<FindingPage['groups']>`
+    SELECT ${group} AS name, ${counted.amount} AS count FROM ${counted.rows} WHERE ${where} GROUP BY 1`;
+
+  const total = counts.reduce((sum, { count }) => sum + count, 0);
+  return {
+    items: rows.map(({ headline, ...row }) => ({ ...headline, ...row })),
+    total,
+    groups: groupBy ? counts : [],
+    nextCursor: offset + limit < total ? offset + limit : null,
+  };
+}
+
+export type FacetCounts = Record<Facet | 'status', { value: string; count: number }[]>;
+
+/** For each facet, how many findings each value would give beside the other filters. */
+export async function countFacets({ db }: Caller, filter: FindingFilter): Promise<FacetCounts> {
+  const counts: Partial<FacetCounts> = {};
+  const { rows, amount } = countedRowsOf(filter);
+  for (const facet of [...FACETS, 'status'] as const) {
+    const values = facet === 'status' ? Prisma.sql`ARRAY[${SHELF}]` : FACET_VALUES[facet];
+    counts[facet] = await db.$queryRaw`
+      SELECT value, ${amount} AS count FROM ${rows}, unnest(${values}) AS value
+      WHERE ${whereOf({ ...filter, [facet]: [] })} GROUP BY value ORDER BY count DESC, value`;
+  }
+  return counts as FacetCounts;
+}
+
+export async function exportFindings({ db }: Caller, filter: FindingFilter): Promise<string> {
+  await expireDismissals(db, filter.catalogId);
+  const rows = await db.$queryRaw<{ shelf: Shelf; detail: FindingDetail }[]>`
+    SELECT ${SHELF} AS shelf, detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY score DESC, id`;
+  return findingsCsv(
+    rows.map(({ shelf, detail }) => ({
+      finding: detail.finding,
+      status: shelf,
+      assets: indexByUrn(detail.assets),
+    })),
+  );
+}
+
+export interface Badge {
+  asset: string;
+  count: number;
+  severity: Severity;
+}
+
+/** For each asset, its unresolved findings that nobody has dismissed. */
+export async function listBadges(
+  { db }: Caller,
+  { catalogId, assets }: { catalogId: string; assets: string[] },
+): Promise<Badge[]> {
+  await expireDismissals(db, catalogId);
+  return db.$queryRaw`
+    SELECT urn AS asset, count(*)::int AS count, min(severity)::text AS severity
+    FROM "Finding", unnest(assets) AS urn
+    WHERE "catalogId" = ${catalogId} AND status IN ('open', 'regressed')
+      AND assets && ${assets}::text[] AND urn = ANY(${assets}::text[])
+    GROUP BY urn`;
+}

@@ -1,0 +1,123 @@
+import { createHash } from 'node:crypto';
+import { isPresent, unique } from '@/engine/base/collections';
+import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catalog/asset-summary';
+import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { assetsNamedBy, type Finding, type Rank } from '@/engine/findings/finding';
+import type { Gravity } from '@/engine/findings/lifecycle';
+import type { SetAside } from '@/engine/findings/set-aside';
+import type { Proposal } from '@/engine/writeback/proposals/proposal';
+import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
+
+// The JSON columns of a stored finding. Released data must keep opening, so only add optional fields.
+
+export interface FindingHeadline {
+  title: string;
+  summary: string;
+  rank: Rank;
+  asset: Pick<AssetSummary, 'name' | 'platform' | 'qualifier'>;
+}
+
+export interface FindingDetail {
+  finding: Finding;
+  assets: AssetSummary[];
+}
+
+export interface Dismissal extends Gravity {
+  reason: string;
+  by: string;
+  at: string;
+  /** Where the policy sets the finding aside, rather than a person in this console. */
+  cause?: SetAside['cause'];
+}
+
+export const headlineOf = (row: Pick<FindingRow, 'headline'>): FindingHeadline =>
+  row.headline as unknown as FindingHeadline;
+export const detailOf = (row: Pick<FindingRow, 'detail'>): FindingDetail =>
+  row.detail as unknown as FindingDetail;
+export const storedProposalOf = (row: Pick<FindingRow, 'proposal'>): Proposal =>
+  row.proposal as unknown as Proposal;
+export const dismissalOf = (row: Pick<FindingRow, 'dismissal'>): Dismissal | null =>
+  row.dismissal as unknown as Dismissal | null;
+
+type Indexed =
+  | 'extent'
+  | 'traced'
+  | 'subjects'
+  | 'assets'
+  | 'platforms'
+  | 'domains'
+  | 'environments'
+  | 'owners'
+  | 'searchText';
+
+/** The part of a finding's row that comes from a scan. */
+export interface ScannedFinding
+  extends Pick<
+    FindingRow,
+    'id' | 'digest' | 'aliasIds' | 'detector' | 'severity' | 'score' | 'asset' | 'columns' | Indexed
+  > {
+  headline: FindingHeadline;
+  detail: FindingDetail;
+  memory: unknown;
+  proposal: Proposal;
+  setAside: SetAside | null;
+}
+
+export function withDigest(finding: Omit<ScannedFinding, 'digest'>): ScannedFinding {
+  return { ...finding, digest: createHash('sha256').update(JSON.stringify(finding)).digest('base64url') };
+}
+
+export function toScannedFinding(
+  finding: Finding,
+  catalog: Catalog,
+  summarize: (asset: Asset) => AssetSummary,
+): Omit<ScannedFinding, 'proposal' | 'setAside' | 'digest'> {
+  const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
+    finding;
+  const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);
+  // The finding's own asset comes first, and the inbox groups by the first value of each facet.
+  const involved = find(unique([asset, ...affected.map((place) => place.asset), ...(finding.shards ?? [])]));
+  const facet = (valuesOf: (member: Asset) => readonly (string | null)[]): string[] =>
+    unique(involved.flatMap(valuesOf)).filter(isPresent);
+  const implicated = unique([...involved, ...find(finding.evidence.map(({ place }) => place.asset))]);
+  const subjects = implicated.filter(({ presence }) => presence === 'live');
+  const isAboutColumns = columns.length > 0;
+  const names = facet(({ name, qualifiedName }) => [name, qualifiedName]);
+  const owners = facet((member) => answerableOwners(member).map(({ name }) => name));
+  const words = [
+    id,
+    detector,
+    title,
+    summary,
+    ...names,
+    ...owners,
+    ...columns,
+    ...affected.map(({ column }) => column),
+  ];
+  return {
+    ...{ id, aliasIds, detector, severity, asset, columns, extent, owners },
+    score: rank.score,
+    memory: finding.memory ?? null,
+    subjects: subjects.map(({ urn }) => urn),
+    traced: isAboutColumns
+      ? subjects.filter((member) => lineageDepthOf(catalog, member) === 'column').map(({ urn }) => urn)
+      : [],
+    assets: implicated.map(({ urn }) => urn),
+    platforms: facet(platformsOf),
+    domains: facet(({ domains }) => domains),
+    environments: facet(({ environment }) => [environment]),
+    searchText: unique(words).join('\n').toLowerCase(),
+    headline: {
+      title,
+      summary,
+      rank,
+      asset: {
+        name: involved[0]?.name ?? asset,
+        platform: involved[0]?.platform ?? '',
+        qualifier: involved[0] ? summarize(involved[0]).qualifier : null,
+      },
+    },
+    detail: { finding, assets: find(assetsNamedBy(finding)).map(summarize) },
+  };
+}

@@ -1,0 +1,62 @@
+import type { Policy } from '@/engine/policy/policy';
+import type { Risk } from '@/engine/risk/measure';
+import type { Comparison } from '@/engine/risk/warehouse/compare-fixes';
+import type { CountRow } from '@/engine/risk/warehouse/counts';
+import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
+import type { Question } from '@/engine/risk/warehouse/question';
+import { riskOf } from '@/engine/risk/warehouse/risk';
+import type { Db } from '@/server/platform/db/database';
+import { type Measurement, Prisma } from '@/server/platform/db/generated/client';
+
+export interface MeasurementView {
+  id: number;
+  at: string;
+  actor: string;
+  /** The warehouse's label, or null for counts that were pasted. */
+  source: string | null;
+  question: Question;
+  query: string;
+  /** Null when it could not be measured. */
+  risk: Risk | null;
+  /** Why not. */
+  error: string | null;
+  comparison: Comparison | null;
+  /** The index of the fix that was chosen. */
+  chosen: number | null;
+}
+
+export function viewOf(row: Measurement, policy: Policy): MeasurementView {
+  const question = row.question as unknown as Question;
+  const counts = row.counts as unknown as CountRow[] | null;
+  return {
+    ...{
+      id: row.id,
+      actor: row.actor,
+      source: row.source,
+      query: row.query,
+      error: row.error,
+      chosen: row.chosen,
+    },
+    at: row.at.toISOString(),
+    question,
+    // From the counts each time, so that the verdict follows the policy's thresholds.
+    risk: counts && riskOf({ ...question, counts }, policy.measure),
+    comparison: row.comparison as unknown as Comparison | null,
+  };
+}
+
+export const IS_MEASURED = { counts: { not: Prisma.DbNull } } satisfies Prisma.MeasurementWhereInput;
+
+/** What a scan raises and lowers findings by. */
+export async function measurementsOf(db: Db, catalogId: string): Promise<TableMeasurement[]> {
+  const rows = await db.measurement.findMany({
+    where: { catalogId, ...IS_MEASURED },
+    select: { asset: true, at: true, question: true, counts: true },
+  });
+  return rows.map(({ asset, at, question, counts }) => ({
+    ...(question as unknown as Question),
+    asset,
+    at: at.getTime(),
+    counts: counts as unknown as CountRow[],
+  }));
+}

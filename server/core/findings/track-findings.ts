@@ -1,0 +1,87 @@
+import { groupBy, isPresent, unique } from '@/engine/base/collections';
+import type { Severity } from '@/engine/base/severity';
+import { type TrackedFinding, whenFound } from '@/engine/findings/lifecycle';
+import { rescaled } from '@/engine/findings/scale';
+import { SYSTEM } from '@/server/core/caller';
+import { batchesOf } from '@/server/platform/db/batches';
+import type { Transaction } from '@/server/platform/db/database';
+import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';
+
+export interface Tracked extends TrackedFinding {
+  id: string;
+  digest: string;
+  dismissal: Dismissal | null;
+  firstSeverity: Severity | null;
+  assigneeId: string | null;
+}
+
+interface Tracker {
+  /** The stored finding that a scanned one continues, which takes its id. */
+  claim(found: ScannedFinding): Promise<Tracked | undefined>;
+  unclaimed(): Tracked[];
+}
+
+/** A finding's id changes when its asset gains an alias, an upstream or a second shard. Its history follows it. */
+export async function trackFindings(
+  tx: Transaction,
+  catalogId: string,
+  findings: readonly ScannedFinding[],
+): Promise<Tracker> {
+  const rows = await tx.finding.findMany({
+    where: { catalogId },
+    select: {
+      ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
+      ...{ extent: true, dismissal: true, digest: true, assigneeId: true },
+    },
+  });
+  const unclaimed = new Map(rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row) }]));
+  const idByAlias = new Map(rows.flatMap(({ id, aliasIds }) => aliasIds.map((alias) => [alias, id])));
+  const foundIds = new Set(findings.map(({ id }) => id));
+
+  return {
+    unclaimed: () => [...unclaimed.values()],
+    async claim(found) {
+      const { id, aliasIds } = found;
+      const isOfShards = found.detail.finding.shards !== undefined;
+      const formerIds = (isOfShards ? [id, ...aliasIds] : [id]).map((one) => idByAlias.get(one));
+      const candidates = unique([id, ...aliasIds, ...formerIds.filter(isPresent)])
+        .filter((name) => name === id || !foundIds.has(name))
+        .flatMap((name) => unclaimed.get(name) ?? [])
+        .map((row) => onTodaysScale(row, found));
+      const [heir, ...absorbed] = isOfShards ? decidedFirst(candidates, found) : candidates.slice(0, 1);
+      if (!heir) return undefined;
+      for (const row of [heir, ...absorbed]) unclaimed.delete(row.id);
+      if (absorbed.length > 0) await absorb(tx, catalogId, heir, absorbed);
+      if (heir.id !== id) await tx.finding.updateMany({ where: { catalogId, id: heir.id }, data: { id } });
+      return heir;
+    },
+  };
+}
+
+function onTodaysScale(row: Tracked, { detector, severity }: ScannedFinding): Tracked {
+  if (row.firstSeverity) return row;
+  const dismissal = row.dismissal && rescaled(row.dismissal, detector, severity);
+  return { ...rescaled(row, detector, severity), dismissal };
+}
+
+/** Of the findings that were stored for single shards, one whose decision still holds speaks for the table. */
+function decidedFirst(rows: readonly Tracked[], found: ScannedFinding): Tracked[] {
+  const byFate = groupBy(rows, (row) => {
+    const { status, accepted } = whenFound(row, found);
+    return accepted ? 'accepted' : status;
+  });
+  return (['dismissed', 'accepted', 'open', 'regressed'] as const).flatMap((fate) => byFate.get(fate) ?? []);
+}
+
+/** What people did about the others moves to the heir, so that an approval can still be undone. */
+async function absorb(tx: Transaction, catalogId: string, heir: Tracked, others: Tracked[]): Promise<void> {
+  const data = { findingId: heir.id };
+  for (const ids of batchesOf(others.map(({ id }) => id))) {
+    const where = { catalogId, findingId: { in: ids } };
+    await tx.approval.updateMany({ where, data });
+    await tx.findingEvent.updateMany({ where: { ...where, actor: { not: SYSTEM.name } }, data });
+    await tx.finding.deleteMany({ where: { catalogId, id: { in: ids } } });
+  }
+  const assigneeId = [heir, ...others].map((row) => row.assigneeId).find(isPresent);
+  await tx.finding.updateMany({ where: { catalogId, id: heir.id }, data: { assigneeId } });
+}

@@ -1,0 +1,110 @@
+import { LineamentError } from '@/engine/base/errors';
+import { type Actor, type Caller, SYSTEM } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import { type EventKind, Prisma } from '@/server/platform/db/generated/client';
+
+interface Selection {
+  catalogId: string;
+  ids: string[];
+}
+
+interface Change {
+  catalogId: string;
+  set: Prisma.Sql;
+  where: Prisma.Sql;
+  event: EventKind;
+  note?: string;
+}
+
+const IS_UNDECIDED = Prisma.sql`status IN ('open', 'regressed')`;
+const FORGET_DISMISSAL = Prisma.sql`dismissal = NULL, "dismissedUntil" = NULL`;
+
+// Each of these returns how many findings changed, so a repeated click is harmless.
+
+export async function dismissFindings(
+  caller: Caller,
+  { catalogId, ids, reason, until }: Selection & { reason: string; until: Date | null },
+): Promise<number> {
+  if (until && until <= new Date())
+    throw new LineamentError('bad-input', 'A dismissal must expire in the future.');
+  const decision = JSON.stringify({ reason, by: caller.actor.name, at: new Date() });
+  return decide(caller, {
+    catalogId,
+    set: Prisma.sql`status = 'dismissed', accepted = false, "dismissedUntil" = ${until?.toISOString() ?? null}::timestamptz,
+      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'extent', extent)`,
+    where: Prisma.sql`${IS_UNDECIDED} AND id = ANY(${ids})`,
+    event: 'dismissed',
+    note: reason,
+  });
+}
+
+/** Brings dismissed or accepted findings back to the inbox. What the policy sets aside returns when that is edited. */
+export function reopenFindings(caller: Caller, { catalogId, ids }: Selection): Promise<number> {
+  return decide(caller, {
+    catalogId,
+    set: Prisma.sql`status = 'open', accepted = false, ${FORGET_DISMISSAL}`,
+    where: Prisma.sql`((status = 'dismissed' AND dismissal ->> 'cause' IS NULL) OR accepted) AND id = ANY(${ids})`,
+    event: 'reopened',
+  });
+}
+
+/** Moves findings to the backlog: the given ones, or all that are undecided. */
+export function acceptFindings(
+  caller: Caller,
+  { catalogId, ids }: { catalogId: string; ids: string[] | null },
+): Promise<number> {
+  return decide(caller, {
+    catalogId,
+    set: Prisma.sql`accepted = true`,
+    where: Prisma.sql`${IS_UNDECIDED} AND NOT accepted ${ids ? Prisma.sql`AND id = ANY(${ids})` : Prisma.empty}`,
+    event: 'accepted',
+  });
+}
+
+/** Called before findings are read or rescanned, so a dismissal ends on time without a timer. */
+export async function expireDismissals(db: Db | Transaction, catalogId: string): Promise<void> {
+  const now = new Date();
+  if (
+    !(await db.finding.findFirst({
+      where: { catalogId, dismissedUntil: { lte: now } },
+      select: { id: true },
+    }))
+  )
+    return;
+  await applyChange(db, SYSTEM, {
+    catalogId,
+    set: Prisma.sql`status = CASE WHEN status = 'dismissed' THEN 'open' ELSE status END, ${FORGET_DISMISSAL}`,
+    // The catalog is locked first, or this could deadlock with a scan over the tally.
+    where: Prisma.sql`"dismissedUntil" <= ${now.toISOString()}::timestamptz
+      AND EXISTS (SELECT FROM "Catalog" WHERE id = ${catalogId} FOR NO KEY UPDATE)`,
+    event: 'expired',
+  });
+}
+
+async function decide({ db, actor, wakeWriter }: Caller, change: Change): Promise<number> {
+  const changed = await db.$transaction(async (tx) => {
+    await lockCatalog(tx, change.catalogId);
+    return applyChange(tx, actor, change);
+  });
+  // Dismissals are part of the policy that may be stored in the catalog.
+  wakeWriter(change.catalogId);
+  return changed;
+}
+
+/** The change, its history and its audit entry are one statement, so none happens without the others. */
+export function applyChange(
+  db: Db | Transaction,
+  actor: Actor,
+  { catalogId, set, where, event, note }: Change,
+): Promise<number> {
+  return db.$executeRaw`
+    WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} 
+      RETURNING id, headline ->> 'title' AS title),
+    audited AS (
+      INSERT INTO "AuditEntry" ("catalogId", actor, action, summary, reason, "policyVersion", "findingId")
+      SELECT c.id, ${actor.name}, ${event}, title, ${note ?? null}, c."policyVersion", changed.id
+      FROM changed, "Catalog" c WHERE c.id = ${catalogId})
+    INSERT INTO "FindingEvent" ("catalogId", "findingId", kind, actor, note)
+    SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, ${note ?? null} FROM changed`;
+}

@@ -1,0 +1,136 @@
+import { LineamentError } from '@/engine/base/errors';
+import { type Correction, describeCorrection, withCorrection } from '@/engine/policy/corrections';
+import { describeException, withExceptions } from '@/engine/policy/edit-exceptions';
+import type { Exception } from '@/engine/policy/exception-policy';
+import { differences, type Policy, parsePolicy } from '@/engine/policy/policy';
+import type { PolicyEffect } from '@/engine/scan/policy-effect';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { measurementsOf } from '@/server/core/findings/stored-measurement';
+import { snapshotOf } from '@/server/core/graph/explore';
+import { storableCopy } from '@/server/platform/db/storable';
+import { policyOf, revisePolicy } from './catalog-policy';
+
+interface InCatalog {
+  catalogId: string;
+}
+
+export interface PolicyView {
+  policy: Policy;
+  version: number;
+}
+
+const parseDraft = (draft: unknown): Policy => parsePolicy(storableCopy(draft ?? {}), 'This');
+
+/** With no catalog, the console's own. */
+export async function getPolicy(caller: Caller, { catalogId }: Partial<InCatalog>): Promise<PolicyView> {
+  if (catalogId === undefined) return { policy: caller.policy, version: 0 };
+  const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
+  return { policy: policyOf(catalog, caller), version: catalog.policyVersion };
+}
+
+/** Which findings of the last scan's catalog a draft would add or remove. */
+export async function previewPolicy(
+  caller: Caller,
+  { catalogId, draft }: InCatalog & { draft: unknown },
+): Promise<PolicyEffect> {
+  const after = parseDraft(draft);
+  const { policy: before } = await getPolicy(caller, { catalogId });
+  const earlier = await caller.db.finding.findMany({
+    where: { catalogId, status: { not: 'resolved' } },
+    select: { detector: true, asset: true, columns: true, memory: true },
+  });
+  return caller.graph.queries.policyEffect(await snapshotOf(caller, catalogId), {
+    before,
+    after,
+    earlier,
+    measurements: await measurementsOf(caller.db, catalogId),
+  });
+}
+
+/** `version` is the one that the draft was made from, so that nobody's edit is lost. */
+export function savePolicy(
+  caller: Caller,
+  {
+    catalogId,
+    draft,
+    version,
+    reason,
+  }: InCatalog & { draft: unknown; version: number; reason?: string | null },
+): Promise<void> {
+  const after = parseDraft(draft);
+  return editPolicy(caller, catalogId, { reason }, (current) => {
+    const signed = <Key extends 'exceptions' | 'acceptedBlindSpots' | 'acceptedBreaks'>(
+      key: Key,
+    ): Policy[Key] => {
+      const known = new Set(current.policy[key].map((entry) => JSON.stringify(entry)));
+      return after[key].map((entry) =>
+        known.has(JSON.stringify(entry)) ? entry : { ...entry, by: entry.by ?? caller.actor.name },
+      ) as Policy[Key];
+    };
+    if (current.version === version)
+      return {
+        ...after,
+        exceptions: signed('exceptions'),
+        acceptedBlindSpots: signed('acceptedBlindSpots'),
+        acceptedBreaks: signed('acceptedBreaks'),
+      };
+    throw new LineamentError(
+      'conflict',
+      'The policy has changed since you began. Discard your edits to see it.',
+    );
+  });
+}
+
+export function addExceptions(
+  caller: Caller,
+  { catalogId, exceptions }: InCatalog & { exceptions: Exception[] },
+): Promise<void> {
+  const signed = storableCopy(exceptions).map((exception) => ({ ...exception, by: caller.actor.name }));
+  const note = { reason: signed[0]?.reason, summary: signed.map(describeException).join('; ') };
+  return editPolicy(caller, catalogId, note, ({ policy }) => ({
+    ...policy,
+    exceptions: withExceptions(policy.exceptions, signed),
+  }));
+}
+
+/** Keeps a person's word on what a column holds. */
+export async function setClass(
+  caller: Caller,
+  { catalogId, reason, ...correction }: InCatalog & Correction & { reason?: string | null },
+): Promise<void> {
+  if (correction.category === 'none' && !reason)
+    throw new LineamentError('bad-input', 'Give a reason why it is not personal data.');
+  const table = await caller.graph.queries.asset(await snapshotOf(caller, catalogId), correction.asset);
+  if (!table?.columns.some(({ name }) => name === correction.column))
+    throw new LineamentError('not-found', 'The last scan found no such column.');
+  return editPolicy(caller, catalogId, { reason, summary: describeCorrection(correction) }, ({ policy }) => ({
+    ...policy,
+    pii: { ...policy.pii, classes: withCorrection(policy.pii.classes, correction) },
+  }));
+}
+
+/** The writer then rescans, and stores the policy in DataHub if that is wanted. */
+async function editPolicy(
+  caller: Caller,
+  catalogId: string,
+  { reason, summary }: { reason?: string | null; summary?: string },
+  edit: (current: PolicyView) => Policy,
+): Promise<void> {
+  await caller.db.$transaction(async (tx) => {
+    const catalog = await lockCatalog(tx, catalogId);
+    const before = policyOf(catalog, caller);
+    const after = edit({ policy: before, version: catalog.policyVersion });
+    if (Object.keys(differences(before, after)).length === 0) return;
+    await revisePolicy(tx, {
+      catalogId,
+      before,
+      after,
+      summary,
+      actor: caller.actor,
+      reason: reason || null,
+    });
+    await tx.catalog.update({ where: { id: catalogId }, data: { changedAt: new Date() } });
+  });
+  caller.wakeWriter(catalogId);
+}

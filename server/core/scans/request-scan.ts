@@ -1,0 +1,58 @@
+import { LineamentError } from '@/engine/base/errors';
+import type { Actor, Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Transaction } from '@/server/platform/db/database';
+import { compareFileNames } from '@/server/sources/export/file-order';
+import { IS_ACTIVE, isBeingScanned, scanToRepeat } from './scan-state';
+
+interface ScanRequest {
+  catalogId: string;
+  /** These files replace the catalog's own, once they have been read whole. */
+  uploadIds?: string[];
+  isFollowUp?: boolean;
+}
+
+export async function requestScan(caller: Caller, request: ScanRequest): Promise<number> {
+  const id = await caller.db.$transaction((tx) => addScan(tx, caller.actor, request));
+  await caller.enqueueScan(id);
+  return id;
+}
+
+/** The row is the promise: if its job is never sent, a sweep sends one. */
+export async function addScan(
+  tx: Transaction,
+  actor: Actor,
+  { catalogId, uploadIds, isFollowUp }: ScanRequest,
+): Promise<number> {
+  const { kind } = await lockCatalog(tx, catalogId);
+  if (uploadIds && kind !== 'export')
+    throw new LineamentError('bad-input', 'This catalog is not read from imported files.');
+  if (await isBeingScanned(tx, catalogId))
+    throw new LineamentError('conflict', 'This catalog is being scanned already.');
+  const fileIds = uploadIds
+    ? await claimUploads(tx, catalogId, uploadIds)
+    : (await scanToRepeat(tx, catalogId))?.fileIds;
+  const data = { catalogId, isFollowUp, actor: actor.name, fileIds: fileIds ?? [] };
+  return (await tx.scan.create({ data })).id;
+}
+
+export async function cancelScan({ db }: Caller, { catalogId }: { catalogId: string }): Promise<void> {
+  await db.$transaction(async (tx) => {
+    await lockCatalog(tx, catalogId);
+    await tx.scan.updateMany({
+      where: { catalogId, ...IS_ACTIVE },
+      data: { status: 'cancelled', finishedAt: new Date() },
+    });
+  });
+}
+
+/** Returns the files in the order of their names, as the command line reads a folder. */
+async function claimUploads(tx: Transaction, catalogId: string, ids: string[]): Promise<string[]> {
+  const files = await tx.blob.updateManyAndReturn({
+    where: { id: { in: ids }, catalogId: null },
+    data: { catalogId },
+  });
+  if (files.length !== ids.length)
+    throw new LineamentError('not-found', 'An uploaded file is gone. Upload it again.');
+  return files.sort((a, b) => compareFileNames(a.name, b.name)).map(({ id }) => id);
+}

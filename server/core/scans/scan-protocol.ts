@@ -1,0 +1,65 @@
+import type { ErrorCode } from '@/engine/base/errors';
+import type { Severity } from '@/engine/base/severity';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import type { LineageCoverage } from '@/engine/catalog/graph/lineage-coverage';
+import type { Catalog } from '@/engine/catalog/types';
+import type { ContractResult } from '@/engine/contracts/results';
+import type { Policy } from '@/engine/policy/policy';
+import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
+import type { LocalChange } from '@/engine/writeback/overlay';
+import type { Numbered } from '@/engine/writeback/reconcile';
+import type { ScanFindings } from '@/server/core/findings/record-findings';
+import type { ScannedFinding } from '@/server/core/findings/stored-finding';
+import type { StoredBlob } from '@/server/platform/blob-store';
+import type { Connection } from '@/server/sources/datahub/client';
+import type { Malformed } from '@/server/sources/read-sources';
+import type { Progress } from '@/server/sources/source';
+import type { Reconciliation } from '@/server/writeback/reconcile';
+
+// What the console and its scan thread say to each other. The thread never touches the database.
+
+export interface ScanOrder {
+  source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
+  baseline: StoredBlob | { folder: string } | null;
+  earlier: (Pick<
+    ScannedFinding,
+    'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'
+  > & {
+    firstSeverity: Severity | null;
+  })[];
+  policy: Policy;
+  /** The catalog has no policy of its own and has stored none, so one that its source holds is taken up. */
+  adoptsPolicy: boolean;
+  changes: LocalChange[];
+  writes: Numbered[];
+  measurements: TableMeasurement[];
+  home: string;
+}
+
+/** Stored with the scan. Released data must keep opening, so only add optional fields. */
+export interface ScanSummary {
+  size: Catalog['size'];
+  assets: number;
+  coverage: LineageCoverage;
+  malformed: Malformed;
+  notChecked: {
+    detector: string;
+    reason: string;
+    count: number;
+    examples: AssetSummary[];
+    /** Every model among them. Scans of earlier releases lack it. */
+    models?: string[];
+  }[];
+  contracts?: ContractResult[];
+}
+
+export interface ScanProduct extends ScanFindings, Reconciliation {
+  summary: ScanSummary;
+  snapshot: Uint8Array[];
+  adoptedPolicy: Policy | null;
+}
+
+export type ScanMessage =
+  | { type: 'progress'; progress: Progress }
+  | { type: 'done'; product: ScanProduct; heapBytes: number }
+  | { type: 'refused'; code: ErrorCode; message: string; heapBytes: number };

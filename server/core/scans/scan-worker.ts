@@ -1,0 +1,142 @@
+import { getHeapStatistics } from 'node:v8';
+import { parentPort } from 'node:worker_threads';
+import { LineamentError } from '@/engine/base/errors';
+import { createSummarizer } from '@/engine/catalog/asset-summary';
+import { lineageCoverage, lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
+import type { Catalog } from '@/engine/catalog/types';
+import { ownResults } from '@/engine/contracts/results';
+import { withPredecessors } from '@/engine/findings/predecessors';
+import { rosterOf } from '@/engine/findings/roster';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import { scan } from '@/engine/scan/scan';
+import { layOverStore } from '@/engine/writeback/overlay';
+import { proposalOf } from '@/engine/writeback/proposals/proposal';
+import { idsWhere } from '@/engine/writeback/reconcile';
+import { toScannedFinding, withDigest } from '@/server/core/findings/stored-finding';
+import { storableCopy } from '@/server/platform/db/storable';
+import { dataHubSource } from '@/server/sources/datahub/datahub-source';
+import { sourcesOfFiles } from '@/server/sources/file-sources';
+import { openSources } from '@/server/sources/open-sources';
+import { readSources } from '@/server/sources/read-sources';
+import type { Source } from '@/server/sources/source';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
+import { fileOf, packSnapshot, readSnapshot } from './snapshot';
+
+const READING_SHARE = 0.65;
+const PARSING_SHARE = 0.25;
+const MOST_EXAMPLES = 25;
+
+const send = (message: ScanMessage): void => parentPort?.postMessage(message);
+const report = (label: string, fraction: number): void =>
+  send({ type: 'progress', progress: { label, fraction } });
+
+async function open(source: ScanOrder['source']): Promise<Source[]> {
+  if ('connection' in source) return [dataHubSource(source.connection)];
+  if ('folder' in source) return openSources([source.folder], undefined);
+  const { exports, projects } = await sourcesOfFiles(source.files.map(fileOf));
+  return [...exports, ...projects];
+}
+
+async function loadBaseline(baseline: NonNullable<ScanOrder['baseline']>, home: string): Promise<Catalog> {
+  const store =
+    'folder' in baseline ? (await readSources(await open(baseline))).store : await readSnapshot(baseline);
+  takeStoredPolicy(store);
+  return assembleCatalog(store, { home });
+}
+
+async function carryOut(order: ScanOrder): Promise<ScanProduct> {
+  const { source, baseline, earlier, home } = order;
+  // First, so that the baseline's raw aspects are freed before the new ones are read.
+  const before = baseline && (await loadBaseline(baseline, home));
+  const sources = await open(source);
+  const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
+    report(label, fraction * READING_SHARE),
+  );
+
+  report('Resolving lineage', READING_SHARE);
+  const snapshot = packSnapshot(store);
+  const absorbedChangeIds = idsWhere(true, order.changes, store.entities);
+  layOverStore(store, order.changes);
+  const lostWriteIds = idsWhere(false, order.writes, store.entities);
+  const storedPolicy = takeStoredPolicy(store);
+  const stored = order.adoptsPolicy ? storedPolicy() : null;
+  // Whoever can edit the catalog must not be able to make this console write to it.
+  const adoptedPolicy = stored && { ...stored, writeBack: order.policy.writeBack };
+  const policy = adoptedPolicy ?? order.policy;
+  const catalog = await assembleCatalog(store, {
+    home,
+    onProgress: ({ label, fraction }) => report(label, READING_SHARE + fraction * PARSING_SHARE),
+  });
+
+  report('Running the detectors', READING_SHARE + PARSING_SHARE);
+  const { findings, setAside, fixes, notChecked, wasChecked } = scan({
+    catalog,
+    policy,
+    baseline: before,
+    measurements: order.measurements,
+    earlier,
+    strandedIds: earlier
+      .filter(({ asset }) => catalog.byUrn.get(asset)?.presence !== 'live')
+      .map(({ id }) => id),
+    firstSeverities: new Map(
+      earlier.flatMap(({ id, firstSeverity }) => (firstSeverity ? [[id, firstSeverity]] : [])),
+    ),
+  });
+  const hasLostLineage = (urn: string): boolean => {
+    const asset = catalog.byUrn.get(urn);
+    return asset?.presence === 'live' && lineageDepthOf(catalog, asset) === 'table';
+  };
+  const summarize = createSummarizer(catalog);
+  const roster = rosterOf(store);
+  const reasons = new Map(setAside.map(({ finding, ...why }) => [finding.id, why]));
+  return {
+    findings: withPredecessors([...findings, ...setAside.map(({ finding }) => finding)], earlier).map(
+      (finding) =>
+        withDigest(
+          storableCopy({
+            ...toScannedFinding(finding, catalog, summarize),
+            proposal: proposalOf(finding, fixes.get(finding.id)?.(roster) ?? {}, catalog, summarize),
+            setAside: reasons.get(finding.id) ?? null,
+          }),
+        ),
+    ),
+    recheckedIds: earlier
+      .filter(
+        ({ detector, subjects, traced }) =>
+          subjects.every((urn) => wasChecked(detector, urn)) && !traced.some(hasLostLineage),
+      )
+      .map(({ id }) => id),
+    summary: storableCopy({
+      size: catalog.size,
+      assets: catalog.assets.filter(({ presence }) => presence === 'live').length,
+      coverage: lineageCoverage(catalog),
+      malformed,
+      contracts: ownResults(catalog),
+      notChecked: notChecked.map(({ detector, reason, assets }) => ({
+        detector,
+        reason,
+        count: assets.length,
+        models: assets.filter((urn) => catalog.byUrn.get(urn)?.kind === 'model'),
+        examples: assets
+          .slice(0, MOST_EXAMPLES)
+          .flatMap((urn) => catalog.byUrn.get(urn) ?? [])
+          .map(summarize),
+      })),
+    }),
+    snapshot,
+    adoptedPolicy,
+    absorbedChangeIds,
+    lostWriteIds,
+  };
+}
+
+parentPort?.on('message', async (order: ScanOrder) => {
+  const heapBytes = (): number => getHeapStatistics().total_heap_size;
+  try {
+    send({ type: 'done', product: await carryOut(order), heapBytes: heapBytes() });
+  } catch (error) {
+    if (!(error instanceof LineamentError)) throw error;
+    send({ type: 'refused', code: error.code, message: error.message, heapBytes: heapBytes() });
+  }
+});

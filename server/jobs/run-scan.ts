@@ -1,0 +1,186 @@
+import { join } from 'node:path';
+import { LineamentError } from '@/engine/base/errors';
+import { countBySeverity } from '@/engine/base/severity';
+import { fillOutbox } from '@/server/automation/webhooks/outbox';
+import { type Services, SYSTEM } from '@/server/core/caller';
+import { connectionOf } from '@/server/core/catalogs/connection';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { recordFindings } from '@/server/core/findings/record-findings';
+import { measurementsOf } from '@/server/core/findings/stored-measurement';
+import { expireDismissals } from '@/server/core/findings/triage';
+import { policyOf, revisePolicy } from '@/server/core/policy/catalog-policy';
+import type { ScanOrder, ScanProduct } from '@/server/core/scans/scan-protocol';
+import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server/core/scans/scan-state';
+import { scanInThread } from '@/server/core/scans/scan-thread';
+import { readBlob, writeBlob } from '@/server/platform/blob-store';
+import type { Catalog, Prisma, Scan } from '@/server/platform/db/generated/client';
+import { storable } from '@/server/platform/db/storable';
+import { PACKAGE_ROOT } from '@/server/platform/package-root';
+import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
+import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
+import { localChanges } from '@/server/writeback/local-target';
+import { reconcile, standingWrites } from '@/server/writeback/reconcile';
+import { verifyFixes } from '@/server/writeback/verify';
+import { startHeartbeat } from './heartbeat';
+
+/**
+ * Carries out a claimed scan. Its result is saved whole or not at all, so a failure leaves the findings as they were.
+ * Returns the snapshot that it replaced, if it did.
+ */
+export async function runScan(
+  services: Services,
+  scan: Scan & { catalog: Catalog },
+  shutdown: AbortSignal,
+): Promise<string | null> {
+  const { id: scanId, catalogId } = scan;
+  const { db } = services;
+  const log = services.log.child({ scanId, catalogId, attempt: scan.attempts });
+  const started = Date.now();
+  const end = (outcome: string, details?: object): void =>
+    log.info({ outcome, ms: Date.now() - started, ...details }, 'A scan ended');
+
+  log.info('A scan began');
+  const heartbeat = startHeartbeat(services, scan, shutdown);
+  try {
+    const previous = await lastGoodScan(db, catalogId);
+    const product = await scanInThread(
+      await orderFor(services, scan, previous),
+      heartbeat.report,
+      heartbeat.signal,
+    );
+    heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
+    if (!(await save(services, scan, product, previous === null))) {
+      end('dropped');
+      return null;
+    }
+    end('succeeded', { findings: product.findings.length });
+    services.wakeWriter(catalogId);
+    await releaseHeldReviews(services, catalogId, scanId).catch((err) =>
+      log.error({ err }, 'Held reviews could not be judged again'),
+    );
+    return previous?.snapshotId ?? null;
+  } catch (error) {
+    const isExpected = error instanceof LineamentError;
+    if (shutdown.aborted && !isExpected) {
+      await db.scan.updateMany({
+        where: heldBy(scan),
+        data: { ...BACK_IN_QUEUE, attempts: { decrement: 1 } },
+      });
+      end('handed back');
+      return null;
+    }
+    const cause = isExpected
+      ? storable(error.message)
+      : "The scan failed unexpectedly. The console's log has the details.";
+    const data = { status: 'failed', error: cause, finishedAt: new Date() } as const;
+    const { count } = await db.scan.updateMany({ where: heldBy(scan), data }).catch((unrecorded) => {
+      log.error({ err: error }, 'A scan failed');
+      throw unrecorded;
+    });
+    // A scan that was cancelled or removed trips over what went with it, which is no fault.
+    if (!isExpected && count > 0) log.error({ err: error }, 'A scan failed');
+    end(count > 0 ? 'failed' : 'dropped', count > 0 ? { cause } : {});
+    return null;
+  } finally {
+    heartbeat.stop();
+    services.wakeWriter(catalogId);
+    await removeUnusedBlobs(db, catalogId);
+  }
+}
+
+async function orderFor(
+  { db, secrets, policy, home }: Services,
+  scan: Scan & { catalog: Catalog },
+  previous: Scan | null,
+): Promise<ScanOrder> {
+  return {
+    source: await sourceOf(scan, { db, secrets }),
+    baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : firstBaseline(scan.catalog),
+    earlier: await db.finding.findMany({
+      where: { catalogId: scan.catalogId, status: { not: 'resolved' } },
+      select: {
+        id: true,
+        detector: true,
+        asset: true,
+        columns: true,
+        subjects: true,
+        traced: true,
+        memory: true,
+        firstSeverity: true,
+      },
+    }),
+    policy: policyOf(scan.catalog, { policy }),
+    adoptsPolicy: scan.catalog.policy === null && !(await hasStoredPolicy(db, scan.catalogId)),
+    measurements: await measurementsOf(db, scan.catalogId),
+    writes: await standingWrites(db, scan),
+    changes: await localChanges(db, scan.catalogId),
+    home,
+  };
+}
+
+function demoFolder(variant: 'healthy' | 'faulty'): { folder: string } {
+  return { folder: join(PACKAGE_ROOT, 'demo', 'catalogs', variant) };
+}
+
+/** Only the demo has a past before its first scan. */
+function firstBaseline({ kind }: Catalog): ScanOrder['baseline'] {
+  return kind === 'demo' ? demoFolder('healthy') : null;
+}
+
+async function sourceOf(
+  { catalog, fileIds }: Scan & { catalog: Catalog },
+  { db, secrets }: Pick<Services, 'db' | 'secrets'>,
+): Promise<ScanOrder['source']> {
+  if (catalog.kind === 'datahub') return { connection: connectionOf(catalog, secrets) };
+  // Read from the package each time, so that a rescan shows what a newer release has planted.
+  if (catalog.kind === 'demo') return demoFolder('faulty');
+  return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
+}
+
+/** False if the scan is no longer this attempt's to save. */
+async function save(
+  { db, policy }: Services,
+  scan: Scan,
+  product: ScanProduct,
+  isFirst: boolean,
+): Promise<boolean> {
+  const { id, catalogId } = scan;
+  const snapshotId = await writeBlob(db, { name: 'snapshot', catalogId }, product.snapshot);
+  return db.$transaction(async (tx) => {
+    const catalog = await lockCatalog(tx, catalogId);
+    // Cancelling and taking over need the same lock, so a scan is saved once or not at all.
+    if ((await tx.scan.count({ where: heldBy(scan) })) === 0) return false;
+    if (product.adoptedPolicy && catalog.policy === null) {
+      const summary = 'Took up the policy that is stored in the catalog';
+      await revisePolicy(tx, {
+        catalogId,
+        summary,
+        before: policy,
+        after: product.adoptedPolicy,
+        actor: SYSTEM,
+        reason: null,
+      });
+    }
+    await expireDismissals(tx, catalogId);
+    await recordFindings(tx, scan, product);
+    await verifyFixes(tx, scan);
+    await reconcile(tx, scan, product);
+    await fillOutbox(tx, catalog, { scanId: id, isFirst });
+    const unresolved = await tx.finding.findMany({
+      where: { catalogId, status: { in: ['open', 'regressed'] } },
+      select: { severity: true },
+    });
+    await tx.scan.update({
+      where: { id },
+      data: {
+        status: 'succeeded',
+        progress: 1,
+        finishedAt: new Date(),
+        snapshotId,
+        summary: product.summary as unknown as Prisma.InputJsonObject,
+        counts: countBySeverity(unresolved),
+      },
+    });
+    return true;
+  });
+}

@@ -1,0 +1,97 @@
+import { digestOf } from '@/engine/base/digest';
+import type { Motion } from '@/engine/writeback/proposals/change-set';
+import { describeSteps } from '@/engine/writeback/proposals/describe-steps';
+import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/writeback/proposals/preview';
+import { objectionTo, receiptOf, tickedSteps } from '@/engine/writeback/proposals/ticked-steps';
+import type { Caller } from '@/server/core/caller';
+import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Db, Transaction } from '@/server/platform/db/database';
+import type { Approval } from '@/server/platform/db/generated/client';
+import type { Consent } from './approve';
+import { type ApprovalView, listApprovals } from './list-approvals';
+import { showNames } from './names';
+import { openTarget } from './open-target';
+import { startApproval } from './start-approval';
+
+export interface MotionPreview {
+  title: string;
+  /** The latest approval or undo on the topic, or 0. An approval names it, and so cannot be made twice. */
+  basis: number;
+  steps: Omit<PreviewedStep, 'changes'>[];
+  /** Those on the topic, newest first. */
+  approvals: ApprovalView[];
+}
+
+export type MotionResult =
+  | { outcome: 'approved' | 'already-approved'; approvalId: number }
+  | { outcome: 'changed' }
+  | { outcome: 'refused'; reason: string };
+
+/** Sets a motion against the catalog as it is now. */
+export async function previewMotion(
+  caller: Caller,
+  catalogId: string,
+  motion: Motion,
+): Promise<MotionPreview> {
+  const ids = (await historyOf(caller.db, catalogId, motion)).map(({ id }) => id);
+  return {
+    title: motion.title,
+    basis: ids.at(-1) ?? 0,
+    steps: (await previewSteps(caller, catalogId, motion)).map(({ changes: _, ...step }) => step),
+    approvals: (await listApprovals(caller, { catalogId, ids })).approvals,
+  };
+}
+
+/** Reads the catalog again, and queues the ticked steps if they would still do what their preview showed. */
+export async function approveMotion(
+  caller: Caller,
+  catalogId: string,
+  motion: Motion,
+  { basis, digests, reason }: Consent,
+): Promise<MotionResult> {
+  const offered = await previewSteps(caller, catalogId, motion);
+  const steps = tickedSteps(offered, new Set(digests));
+  const fingerprint = `${prefixOf(motion)}${digestOf(JSON.stringify([basis, digests.toSorted()]))}`;
+  const result = await caller.db.$transaction(async (tx): Promise<MotionResult> => {
+    await lockCatalog(tx, catalogId);
+    const history = await historyOf(tx, catalogId, motion);
+    const same = history.find((approval) => approval.fingerprint === fingerprint);
+    if (same) return { outcome: 'already-approved', approvalId: same.id };
+    if (history.some(({ status }) => status === 'pending'))
+      return { outcome: 'refused', reason: 'Earlier changes for this are still being written.' };
+    if (!steps || basis !== (history.at(-1)?.id ?? 0)) return { outcome: 'changed' };
+    const objection = objectionTo(steps);
+    if (objection) return { outcome: 'refused', reason: objection };
+
+    const approvalId = await startApproval(tx, {
+      ...{ catalogId, fingerprint, findingId: null, kind: 'approval', fix: 'record' },
+      title: steps.length === offered.length ? motion.title : describeSteps(steps),
+      actor: caller.actor,
+      reason: reason || motion.reason,
+      changes: steps.flatMap(({ changes }) => changes),
+      receipt: receiptOf(steps),
+    });
+    return { outcome: 'approved', approvalId };
+  });
+  caller.wakeWriter(catalogId);
+  return result;
+}
+
+async function previewSteps(caller: Caller, catalogId: string, motion: Motion): Promise<PreviewedStep[]> {
+  const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
+  const target = await openTarget(caller, catalog, { isAwaited: true });
+  const view = await target.read(motion.steps.flatMap(urnsToPreview));
+  const steps = motion.steps.map((step) => previewStep(step, { view, ...target.traits }));
+  await showNames(caller, catalogId, steps);
+  return steps;
+}
+
+const prefixOf = ({ topic }: Motion): string => `motion ${digestOf(topic)} `;
+
+function historyOf(db: Db | Transaction, catalogId: string, motion: Motion): Promise<Approval[]> {
+  const onTopic = { fingerprint: { startsWith: prefixOf(motion) } };
+  return db.approval.findMany({
+    where: { catalogId, OR: [onTopic, { undoes: onTopic }] },
+    orderBy: { id: 'asc' },
+  });
+}

@@ -1,0 +1,199 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { LineamentError } from '@/engine/base/errors';
+import { type Change, describeChange } from '@/engine/writeback/change';
+import type { EntityView } from '@/engine/writeback/entity-view';
+import { isMet, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/state';
+import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
+import type { Services } from '@/server/core/caller';
+import type { Transaction } from '@/server/platform/db/database';
+import type { Approval, Write } from '@/server/platform/db/generated/client';
+import { storable } from '@/server/platform/db/storable';
+import { inTurn } from './entity-locks';
+import { changeOf } from './start-approval';
+import type { WriteTarget } from './write-target';
+
+export interface Job {
+  services: Services;
+  /** Rejects when the target cannot be opened, which fails each write with that reason. */
+  target: Promise<WriteTarget>;
+  approval: Approval;
+  /** Stops the job and leaves the rest pending, for whoever writes next. */
+  signal: AbortSignal;
+  /** Throws if another process has taken the catalog over, so that this one records nothing more. */
+  holdLease(tx: Transaction): Promise<void>;
+}
+
+interface Outcome {
+  action: 'confirmed' | 'unneeded' | 'failed';
+  isOurs: boolean;
+  error?: string;
+  receipt?: object;
+  /** The catalog cannot even be read, so the writes after this one are not tried. */
+  isOutage?: boolean;
+}
+
+/** Makes an approval's pending writes in order. After a crash it picks up where it stopped. */
+export async function carryOut(job: Job): Promise<void> {
+  const { db, log } = job.services;
+  const { id: approvalId, catalogId } = job.approval;
+  let outage: string | undefined;
+  for (const write of await db.write.findMany({
+    where: { approvalId, status: 'pending' },
+    orderBy: { id: 'asc' },
+  })) {
+    job.signal.throwIfAborted();
+    const started = Date.now();
+    const outcome: Outcome = outage
+      ? { action: 'failed', isOurs: write.isOurs, error: outage }
+      : await inTurn(changeOf(write).fact.entity, () => attempt(job, write));
+    if (outcome.isOutage) outage = outcome.error;
+    await db.$transaction((tx) => settle(tx, job, write, outcome));
+    const { action, error: cause } = outcome;
+    log.info(
+      { writeId: write.id, approvalId, catalogId, outcome: action, cause, ms: Date.now() - started },
+      'A write ended',
+    );
+  }
+
+  await db.$transaction(async (tx) => {
+    await job.holdLease(tx);
+    const failures = await tx.write.count({ where: { approvalId, status: 'failed' } });
+    const finishedAt = new Date();
+    const { kind } = await tx.approval.update({
+      where: { id: approvalId },
+      data: { status: failures > 0 ? 'failed' : 'confirmed', finishedAt },
+    });
+    if (kind === 'approval' || kind === 'undo')
+      await tx.catalog.update({ where: { id: catalogId }, data: { changedAt: finishedAt } });
+  });
+}
+
+/** Look, send, and look again. What the catalog shows decides, whatever its reply said. */
+async function attempt(job: Job, write: Write): Promise<Outcome> {
+  const change = changeOf(write);
+  const read = async (): Promise<EntityView> => (await job.target).read(urnsToRead(change));
+  const shownIn = (view: EntityView): string[] => stateOf(change.fact, view).neighbours;
+  let { isOurs } = write;
+  try {
+    const before = await read();
+    if (isMet(change, before))
+      return { action: isOurs ? 'confirmed' : 'unneeded', isOurs, receipt: { readBack: shownIn(before) } };
+
+    const obstacle = obstacleTo(change, before);
+    if (obstacle) return { action: 'failed', isOurs, error: obstacle };
+
+    isOurs = true;
+    const refusal = await send(job, write, before, read);
+    // A lost reply may hide a write that has landed, so even a failure is read back, though briefly.
+    const after = await readBack(
+      job,
+      change,
+      read,
+      refusal ? job.services.writePatience.pollMs * 8 : undefined,
+    );
+    const receipt = { before: shownIn(before), readBack: shownIn(after) };
+    if (isMet(change, after)) return { action: 'confirmed', isOurs, receipt };
+    const error = refusal?.message ?? 'The catalog accepted this, and still does not show it.';
+    return { action: 'failed', isOurs: refusal ? write.isOurs : true, error, receipt };
+  } catch (error) {
+    if (job.signal.aborted) throw error;
+    if (error instanceof LineamentError)
+      return { action: 'failed', isOurs, error: error.message, isOutage: error.code !== 'bad-input' };
+    job.services.log.error({ err: error, writeId: write.id }, 'A write failed');
+    return {
+      action: 'failed',
+      isOurs,
+      error: "The write failed unexpectedly. The console's log has the details.",
+    };
+  }
+}
+
+/** Returns why it was not taken, if it was not. */
+async function send(
+  job: Job,
+  write: Write,
+  view: EntityView,
+  read: () => Promise<EntityView>,
+): Promise<LineamentError | null> {
+  const change = changeOf(write);
+  const { pollMs, definitionMs } = job.services.writePatience;
+  const deadline = Date.now() + definitionMs;
+  for (let wait = pollMs, current = view; ; wait = Math.min(wait * 2, definitionMs / 10)) {
+    try {
+      await (await job.target).send(change, current, async (tx, requests) => {
+        await job.holdLease(tx);
+        await tx.write.update({ where: { id: write.id }, data: { isOurs: true } });
+        await audit(tx, job, write, { action: 'sent', receipt: { requests } });
+      });
+      return null;
+    } catch (error) {
+      if (!(error instanceof LineamentError) || job.signal.aborted) throw error;
+      const mayBeCached = change.fact.kind === 'property' && /definition/i.test(error.message);
+      if (!mayBeCached || Date.now() > deadline || !(await isDefined(job, change))) return error;
+    }
+    await sleep(wait, undefined, { signal: job.signal });
+    current = await read();
+  }
+}
+
+async function isDefined(job: Job, { fact }: Change): Promise<boolean> {
+  return fact.kind === 'property' && (await (await job.target).read([fact.property])).has(fact.property);
+}
+
+async function readBack(
+  { services: { writePatience }, signal }: Job,
+  change: Change,
+  read: () => Promise<EntityView>,
+  longestMs = writePatience.readBackMs,
+): Promise<EntityView> {
+  const deadline = Date.now() + longestMs;
+  for (let wait = writePatience.pollMs; ; wait = Math.min(wait * 2, writePatience.readBackMs / 10)) {
+    const view = await read();
+    if (isMet(change, view) || Date.now() + wait > deadline) return view;
+    await sleep(wait, undefined, { signal });
+  }
+}
+
+async function settle(tx: Transaction, job: Job, write: Write, outcome: Outcome): Promise<void> {
+  await job.holdLease(tx);
+  const { action, isOurs, receipt } = outcome;
+  const error = outcome.error === undefined ? null : storable(outcome.error);
+  await tx.write.update({
+    where: { id: write.id },
+    // An undo may have handed the fact to this write while it waited, so `unneeded` leaves that alone.
+    data: {
+      status: action === 'failed' ? 'failed' : 'confirmed',
+      error,
+      ...(action !== 'unneeded' && { isOurs }),
+    },
+  });
+  // A status that a scan moves on is still its approval's to clear.
+  if (action === 'confirmed' && job.approval.kind !== 'bookkeeping') {
+    // The fact had gone, so those who wrote it before have nothing left to undo.
+    await tx.write.updateMany({
+      where: {
+        key: write.key,
+        status: 'confirmed',
+        isOurs: true,
+        id: { not: write.id },
+        approval: { catalogId: job.approval.catalogId },
+      },
+      data: { isReleased: true },
+    });
+  }
+  await audit(tx, job, write, { action, reason: error, receipt });
+}
+
+function audit(
+  tx: Transaction,
+  { approval: { id, catalogId, findingId, actor } }: Job,
+  write: Write,
+  entry: Pick<AuditDraft, 'action' | 'reason' | 'receipt'>,
+): Promise<void> {
+  const change = changeOf(write);
+  const summary = `${describeChange(change)}: ${change.subject}`;
+  const receipt = { entity: change.fact.entity, ...entry.receipt };
+  return recordAudit(tx, catalogId, { name: actor }, [
+    { ...entry, summary, receipt, findingId, approvalId: id },
+  ]);
+}
