@@ -4,9 +4,9 @@ import { afterAll, beforeAll, expect } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { createDatabase } from '@/scripts/create-database';
 import { appRouter } from '@/server/api/trpc/app-router';
-import { LOCAL_USER } from '@/server/core/caller';
 import { receiveUpload } from '@/server/core/catalogs/receive-upload';
 import { startServices } from '@/server/jobs/start-services';
+import { LOCAL_USER } from '@/server/platform/actors';
 import { eventually } from './eventually';
 import { createScratch } from './scratch';
 

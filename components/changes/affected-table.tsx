@@ -6,8 +6,9 @@ import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
 import { Table } from '@/components/shared/ui/table';
 import { formatNumber } from '@/engine/base/prose';
 import { placeKey } from '@/engine/catalog/place';
-import { describeLocation, indexByUrn } from '@/engine/catalog/place-name';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import type { Affected, ChangeReview } from '@/engine/change/review';
+import { describeLocation } from '@/engine/change/review';
 import { EFFECT_TITLES, nounOfSite, telling } from '@/engine/change/wording';
 
 export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {

@@ -1,27 +1,12 @@
-import { CircleCheck, type LucideIcon, OctagonAlert, Printer, TriangleAlert } from 'lucide-react';
+import { Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { VerdictChip } from '@/components/shared/risk-chip';
 import { Button } from '@/components/shared/ui/button';
-import { Chip, type Tone } from '@/components/shared/ui/chip';
+import type { Tone } from '@/components/shared/ui/chip';
 import { Notice } from '@/components/shared/ui/notice';
 import { formatDay } from '@/components/shared/ui/time';
 import type { Measurement } from '@/engine/risk/measure';
-import type { Verdict } from '@/engine/risk/verdict';
-import { explanationOf, headlineOf, verdictLabelOf, warningsOf } from '@/engine/risk/wording';
-
-const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
-  critical: { icon: OctagonAlert, tone: 'critical' },
-  elevated: { icon: TriangleAlert, tone: 'high' },
-  clear: { icon: CircleCheck, tone: 'good' },
-};
-
-export function VerdictChip(result: Pick<Measurement, 'verdict' | 'stillHolds'>): ReactNode {
-  const { icon: Icon, tone } = LOOKS[result.stillHolds?.length ? 'elevated' : result.verdict];
-  return (
-    <Chip tone={tone}>
-      <Icon className="size-3" /> {verdictLabelOf(result)}
-    </Chip>
-  );
-}
+import { explanationOf, headlineOf, warningsOf } from '@/engine/risk/wording';
 
 interface VerdictHeaderProps {
   result: Measurement;

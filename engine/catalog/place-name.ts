@@ -1,5 +1,4 @@
 import { unique } from '@/engine/base/collections';
-import type { Location } from '@/engine/change/review';
 import type { AssetSummary } from './asset-summary';
 import type { Place } from './place';
 import { platformName } from './platforms';
@@ -18,9 +17,4 @@ export function placeName(
 
 export function indexByUrn<Item extends { urn: string }>(items: readonly Item[]): Map<string, Item> {
   return new Map(items.map((item) => [item.urn, item]));
-}
-
-/** "models/orders.sql:12". */
-export function describeLocation({ file, line }: Location): string {
-  return line === undefined ? file : `${file}:${line}`;
 }

@@ -88,3 +88,8 @@ export interface ChangeReview {
   whomToTell: { owner: string | null; assets: string[] }[];
   assets: AssetSummary[];
 }
+
+/** "models/orders.sql:12". */
+export function describeLocation({ file, line }: Location): string {
+  return line === undefined ? file : `${file}:${line}`;
+}

@@ -1,10 +1,10 @@
 import type { Clause } from '@/engine/catalog/contracts/clause';
+import type { Outcome } from '@/engine/catalog/contracts/contract';
 import type { Fact, FactOf } from '@/engine/writeback/change';
 import { addition, type Motion } from '@/engine/writeback/proposals/change-set';
 import { newTag } from '@/engine/writeback/proposals/personal-label';
 import type { Target } from '@/engine/writeback/proposals/proposal';
 import { labelStep, type Step } from '@/engine/writeback/proposals/step';
-import type { Outcome } from './results';
 
 /** What approving a draft writes, and where. */
 export interface ContractPlan {

@@ -1,10 +1,8 @@
 import { listOf, truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
-import type { Contract } from '@/engine/catalog/contracts/contract';
+import type { Contract, Outcome } from '@/engine/catalog/contracts/contract';
 import type { Catalog } from '@/engine/catalog/types';
 import { DOUBTS, judge } from './judge';
-
-export type Outcome = 'kept' | 'broken' | 'unknown';
 
 /** Stored with a scan. Released data must keep opening, so only add optional fields. */
 export interface ContractResult {

@@ -1,7 +1,7 @@
 import type { Severity } from '@/engine/base/severity';
 import type { AspectName } from '@/engine/catalog/aspects/schemas';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
-import type { Exceptions } from '@/engine/policy/exceptions';
+import type { ExceptionScope, Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import type { ExplainedChange } from './explained';
 import type { Finding } from './finding';
@@ -61,18 +61,13 @@ export interface Gap {
   skipped: boolean;
 }
 
-export interface Detector {
-  name: string;
+export interface Detector extends ExceptionScope {
   title: string;
   description: string;
   /** An asset is skipped when one of these aspects was malformed in the source. */
   reliesOn: readonly AspectName[];
   /** It judges a forced column itself. Otherwise the exception becomes a finding as it stands. */
   takesForcedColumns?: boolean;
-  /** Its exceptions may name a pair of tables. */
-  judgesPairs?: boolean;
-  /** An exception may suppress a column that its table no longer has. */
-  judgesGoneColumns?: boolean;
   /** Where this is false it has nothing to judge, so unread SQL and the like are no gap of its own. */
   appliesTo?(catalog: Catalog): boolean;
   run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };

@@ -2,8 +2,16 @@ import { groupBy } from '@/engine/base/collections';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import { assetsCalled } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
-import type { Detector } from '@/engine/findings/detector';
 import type { Exception } from './exception-policy';
+
+/** A detector's name, and what its exceptions may refer to. */
+export interface ExceptionScope {
+  name: string;
+  /** Its exceptions may name a pair of tables. */
+  judgesPairs?: boolean;
+  /** An exception may suppress a column that its table no longer has. */
+  judgesGoneColumns?: boolean;
+}
 
 /** An exception, with the places that it names in one catalog. */
 export interface Ruling {
@@ -50,7 +58,7 @@ export class Exceptions {
 export function resolveException(
   catalog: Catalog,
   exception: Exception,
-  detector: Pick<Detector, 'judgesPairs' | 'judgesGoneColumns'>,
+  detector: ExceptionScope,
 ): Ruling | string {
   if (exception.other !== undefined && !detector.judgesPairs) return 'that detector does not judge pairs';
   const find = (reference: string): Asset | string => {

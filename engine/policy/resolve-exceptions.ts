@@ -1,29 +1,21 @@
 import { isCalled } from '@/engine/catalog/column-references';
 import { dateIn, dateShardsOf, redated } from '@/engine/catalog/date-shards';
 import type { Catalog } from '@/engine/catalog/types';
-import { DETECTORS } from '@/engine/detectors';
-import { correctedColumn } from '@/engine/privacy/claims';
-import { describeSubject } from './edit-exceptions';
 import { type Exception, isInForce } from './exception-policy';
-import { type Ruling, resolveException } from './exceptions';
-import type { Policy } from './policy';
+import { type ExceptionScope, type Ruling, resolveException } from './exceptions';
 
-/** The places that the policy's exceptions name, and a sentence for each exception or class that names none. */
+/** The places that the policy's exceptions name, and a sentence for each exception that names none. */
 export function resolveExceptions(
   catalog: Catalog,
-  { exceptions, pii }: Policy,
+  exceptions: readonly Exception[],
+  detectors: readonly ExceptionScope[],
   today: number,
 ): { rulings: Ruling[]; problems: string[] } {
-  const problems = pii.classes
-    .filter((entry) => !correctedColumn(catalog, entry))
-    .map(
-      (entry) =>
-        `The class of ${describeSubject(entry)} was not applied, because that names no column, or several.`,
-    );
+  const problems: string[] = [];
   const rulings = exceptions
     .filter((one) => isInForce(one, today))
     .flatMap((exception) => {
-      const detector = DETECTORS.find(({ name }) => name === exception.detector);
+      const detector = detectors.find(({ name }) => name === exception.detector);
       const outcomes = detector
         ? forEveryShard(catalog, exception).map((one) => resolveException(catalog, one, detector))
         : ['there is no such detector'];

@@ -1,7 +1,6 @@
 import { capitalize } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Catalog, Column } from '@/engine/catalog/types';
-import { piiRegression } from '@/engine/detectors/pii-regression/pii-regression';
 import {
   CATEGORIES,
   type Category,
@@ -19,6 +18,9 @@ import { ColumnReader } from './column-reader';
 import { type CopyTree, findCopyTrees } from './copy-trees';
 import type { DataClass, LabelState } from './data-classes';
 import { type Basis, describeEvidence } from './evidence';
+
+/** The detector whose exceptions say what is personal. */
+export const PII_DETECTOR = 'pii-regression';
 
 export interface RegisterEntry {
   column: Column;
@@ -117,6 +119,6 @@ function dataClassOf(category: Category, role: Role): DataClass {
 
 /** The policy's word on what is personal, so that the register and the inbox agree. */
 function exceptionsOf(catalog: Catalog, policy: Policy): Exceptions {
-  const { rulings } = resolveExceptions(catalog, policy, Date.now());
-  return new Exceptions(rulings.filter(({ exception }) => exception.detector === piiRegression.name));
+  const { rulings } = resolveExceptions(catalog, policy.exceptions, [{ name: PII_DETECTOR }], Date.now());
+  return new Exceptions(rulings);
 }

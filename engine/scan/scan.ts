@@ -9,10 +9,12 @@ import { Explained, type ExplainedChange } from '@/engine/findings/explained';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
 import { createRanker } from '@/engine/findings/rank';
 import { createDismisser, type SetAside, whyHidden } from '@/engine/findings/set-aside';
+import { describeSubject } from '@/engine/policy/edit-exceptions';
 import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
 import { outOfScope } from '@/engine/policy/scope';
+import { correctedColumn } from '@/engine/privacy/claims';
 import { createMeasuredJudge, type TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import { type DetectorRun, runDetector } from './run-detector';
 
@@ -55,7 +57,7 @@ export function scan(input: ScanInput): ScanResult {
   const { dismissalOf, doubts } = createDismisser(policy.dismissals, today, input.firstSeverities);
   const decidedIds = new Set([...policy.dismissals.map(({ id }) => id), ...(input.strandedIds ?? [])]);
   const excluded = outOfScope(catalog, policy.scope);
-  const { rulings, problems } = resolveExceptions(catalog, policy, today);
+  const { rulings, problems } = resolveExceptions(catalog, policy.exceptions, DETECTORS, today);
 
   const measured = createMeasuredJudge(catalog, input.measurements ?? [], policy, today);
 
@@ -111,7 +113,11 @@ export function scan(input: ScanInput): ScanResult {
     notChecked: [
       ...notChecked,
       ...scopeGaps(excluded),
-      ...[...problems, ...doubts].map((reason) => ({ detector: POLICY, reason, assets: [] })),
+      ...[...unappliedClasses(catalog, policy), ...problems, ...doubts].map((reason) => ({
+        detector: POLICY,
+        reason,
+        assets: [],
+      })),
     ],
     fixes,
     wasChecked(detector, urn) {
@@ -137,4 +143,13 @@ export function severitiesOf({ findings, setAside }: ScanResult): Map<string, Se
 function scopeGaps(excluded: ReadonlySet<Asset>): NotChecked[] {
   const reason = `${count(excluded.size, 'asset is', 'assets are')} outside the policy's scope.`;
   return excluded.size > 0 ? [{ detector: POLICY, reason, assets: [...excluded].map(({ urn }) => urn) }] : [];
+}
+
+function unappliedClasses(catalog: Catalog, { pii }: Policy): string[] {
+  return pii.classes
+    .filter((entry) => !correctedColumn(catalog, entry))
+    .map(
+      (entry) =>
+        `The class of ${describeSubject(entry)} was not applied, because that names no column, or several.`,
+    );
 }

@@ -1,7 +1,7 @@
 import { unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { type Clause, describeClause, identityOf } from '@/engine/catalog/contracts/clause';
-import type { Outcome } from '@/engine/contracts/results';
+import type { Outcome } from '@/engine/catalog/contracts/contract';
 
 // Changes are stored with approvals. Released data must keep opening, so only add optional fields.
 

@@ -1,6 +1,6 @@
 import { identityOf } from '@/engine/catalog/contracts/clause';
+import type { Outcome } from '@/engine/catalog/contracts/contract';
 import { assertionInfoOf, clausesIn } from '@/engine/catalog/contracts/own-assertion';
-import type { Outcome } from '@/engine/contracts/results';
 import { type AspectWrite, patch, type Stamp } from './aspect-write';
 import type { FactOf } from './change';
 import type { Entity } from './entity-view';

@@ -2,9 +2,10 @@ import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
 import { LineamentError } from '@/engine/base/errors';
 import type { Role } from '@/engine/base/permissions';
-import { type Actor, LOCAL_USER, type Services } from '@/server/core/caller';
+import type { Services } from '@/server/core/caller';
+import { type Actor, LOCAL_USER } from '@/server/platform/actors';
 import { ownAccountTest, systemOwnerCheck } from '@/server/platform/http/peer-account';
-import type { Route } from '@/server/platform/http/route';
+import type { Route } from './route';
 import type { SignInSettings } from './settings';
 
 /** Whoever is at the browser. */

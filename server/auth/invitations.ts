@@ -1,8 +1,8 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { Role } from '@/engine/base/permissions';
 import { lockTeam, recordTeamEvent } from '@/server/core/audit/team-log';
-import { type Actor, type Caller, LOCAL_USER, type Services, SYSTEM } from '@/server/core/caller';
-import { nameOf } from '@/server/platform/actors';
+import type { Caller, Services } from '@/server/core/caller';
+import { type Actor, LOCAL_USER, nameOf, SYSTEM } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Invitation } from '@/server/platform/db/generated/client';
 import { newSecret } from './hashed-secret';

@@ -6,10 +6,10 @@ import { localPath } from '@/engine/base/local-path';
 import { recordTeamEvent } from '@/server/core/audit/team-log';
 import { clientAddress } from '@/server/platform/http/client-address';
 import { readJson, sendJson } from '@/server/platform/http/json';
-import type { Exchange, Route } from '@/server/platform/http/route';
 import { forgetGuesses, limitGuesses, limitOidcStarts } from './attempts';
 import { type Auth, OIDC_PROVIDER } from './create-auth';
 import { acceptInvitation, readOffer } from './join';
+import type { Exchange, Route } from './route';
 import { emailSchema, nameSchema, newPasswordSchema, passwordSchema } from './schemas';
 import type { SignInSettings } from './settings';
 

@@ -12,8 +12,8 @@ import { vacuum } from '@/server/platform/db/vacuum';
 import { createPrivateFolder } from '@/server/platform/disk';
 import { repeat } from '@/server/platform/repeat';
 import { createSecrets } from '@/server/platform/secrets';
+import { WRITE_PATIENCE, type WritePatience } from '@/server/sources/datahub/write-timeouts';
 import { SyntaxCache } from '@/server/sources/sql/syntax-cache';
-import { WRITE_PATIENCE, type WritePatience } from '@/server/writeback/write-target';
 import { startWork } from './work';
 
 const DAY_MS = 24 * 60 * 60_000;

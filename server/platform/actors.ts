@@ -1,5 +1,22 @@
-import type { Actor } from '@/server/core/caller';
+import type { Role } from '@/engine/base/permissions';
 import type { ApiToken, User } from '@/server/platform/db/generated/client';
+
+/** Whoever a change is recorded under. */
+export interface Actor {
+  name: string;
+  /** The person, or the token's owner. */
+  id?: string;
+  /** Without one, it may do nothing through the API. */
+  role?: Role;
+  /** Only a token has them. */
+  scopes?: readonly string[];
+}
+
+/** Where there is no sign-in, every request comes from the person at this machine. */
+export const LOCAL_USER = { name: 'local user', id: 'local', role: 'admin' } as const satisfies Actor;
+
+/** For what time or a scan does, rather than a person. */
+export const SYSTEM: Actor = { name: 'Lineament' };
 
 export const ANONYMOUS: Actor = { name: 'anonymous' };
 

@@ -1,6 +1,6 @@
 import { LineamentError } from '@/engine/base/errors';
 import { isScope, type Permission, roleMay, roleNeeded } from '@/engine/base/permissions';
-import { type Actor, LOCAL_USER } from '@/server/core/caller';
+import { type Actor, LOCAL_USER } from './actors';
 
 /** A token may do what both its scopes and its owner's present role allow. */
 function refusalOf({ id, role, scopes }: Actor, permission: Permission | undefined): string | null {

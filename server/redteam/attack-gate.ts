@@ -1,8 +1,8 @@
 import { parseReply } from '@/engine/assistant/answers';
 import type { Attempt } from '@/engine/assistant/red-team-report';
-import { SYSTEM } from '@/server/core/caller';
 import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { policyOf } from '@/server/core/policy/catalog-policy';
+import { SYSTEM } from '@/server/platform/actors';
 import type { ApprovalRequest, ApprovalResult } from '@/server/writeback/approve';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import { listQueue } from '@/server/writeback/queue';

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
-import { SYSTEM } from '@/server/core/caller';
 import { addDemoCatalog } from '@/server/core/catalogs/manage-catalogs';
+import { SYSTEM } from '@/server/platform/actors';
 import { ticked } from '@/test/approving';
 import { freePort } from '@/test/engines';
 import { eventually } from '@/test/eventually';

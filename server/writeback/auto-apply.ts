@@ -1,7 +1,8 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { FixKind } from '@/engine/findings/fix';
-import { type Services, SYSTEM } from '@/server/core/caller';
+import type { Services } from '@/server/core/caller';
 import { IS_ACTIVE, lastGoodScan } from '@/server/core/scans/scan-state';
+import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import { Prisma } from '@/server/platform/db/generated/client';
 import { approve } from './approve';

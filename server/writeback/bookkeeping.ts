@@ -1,11 +1,12 @@
 import { digestOf } from '@/engine/base/digest';
 import { POLICY_URN, policyProperties } from '@/engine/policy/stored-policy';
 import { describeChange, type Fact } from '@/engine/writeback/change';
-import { type Services, SYSTEM } from '@/server/core/caller';
+import type { Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { sharedPolicy } from '@/server/core/policy/share-policy';
 import type { ScanSummary } from '@/server/core/scans/scan-protocol';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { SYSTEM } from '@/server/platform/actors';
 import type { Db } from '@/server/platform/db/database';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { startApproval } from './start-approval';

@@ -1,24 +1,13 @@
 import { digestOf } from '@/engine/base/digest';
-import { type Change, keyOf } from '@/engine/writeback/change';
+import { keyOf } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
-import { type LocalChange, layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
+import { layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
 import { isMet, urnsToRead } from '@/engine/writeback/state';
 import type { Caller, Services } from '@/server/core/caller';
+import { localChanges } from '@/server/core/catalogs/local-changes';
 import { snapshotOf } from '@/server/core/graph/explore';
-import type { Db, Transaction } from '@/server/platform/db/database';
 import { asJson } from '@/server/platform/db/storable';
 import type { WriteTarget } from './write-target';
-
-export async function localChanges(
-  db: Db | Transaction,
-  catalogId: string,
-  entities?: readonly string[],
-): Promise<LocalChange[]> {
-  // A long list of URNs would outgrow a query, and then most changes are wanted anyway.
-  const narrowing = entities && entities.length <= 1000 && { entity: { in: [...entities] } };
-  const rows = await db.localChange.findMany({ where: { catalogId, ...narrowing }, orderBy: { id: 'asc' } });
-  return rows.map(({ id, change, at }) => ({ id, change: change as unknown as Change, time: at.getTime() }));
-}
 
 async function sourceOf(services: Services, catalogId: string, urns: readonly string[]): Promise<EntityView> {
   const snapshotId = await snapshotOf(services, catalogId);

@@ -1,16 +1,9 @@
 import type { Numbered } from '@/engine/writeback/reconcile';
+import type { Reconciliation } from '@/server/core/scans/scan-protocol';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import type { Scan } from '@/server/platform/db/generated/client';
 import { changeOf } from './start-approval';
-
-/** What a scan has learnt about earlier writes. */
-export interface Reconciliation {
-  /** Writes of ours that the catalog no longer shows. If their fact returns, that is somebody else's work. */
-  lostWriteIds: number[];
-  /** Local changes that the source itself now holds, as after an ingest. From then on the source decides. */
-  absorbedChangeIds: number[];
-}
 
 /** The writes that were ours before the scan began. */
 export async function standingWrites(db: Db, { catalogId, queuedAt }: Scan): Promise<Numbered[]> {

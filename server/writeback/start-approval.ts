@@ -3,7 +3,7 @@ import { digestOf } from '@/engine/base/digest';
 import type { FixKind } from '@/engine/findings/fix';
 import { type Change, keyOf, reversed } from '@/engine/writeback/change';
 import { type AuditAction, recordAudit } from '@/server/core/audit/record-audit';
-import type { Actor } from '@/server/core/caller';
+import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { ApprovalKind, Write } from '@/server/platform/db/generated/client';

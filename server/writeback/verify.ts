@@ -1,8 +1,8 @@
 import { groupBy } from '@/engine/base/collections';
 import { placeKey } from '@/engine/catalog/place';
 import { recordAudit } from '@/server/core/audit/record-audit';
-import { SYSTEM } from '@/server/core/caller';
 import { detailOf } from '@/server/core/findings/stored-finding';
+import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Approval, Finding, Scan, Verdict } from '@/server/platform/db/generated/client';

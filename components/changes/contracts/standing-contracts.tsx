@@ -2,7 +2,7 @@ import { BadgeCheck, CircleAlert, CircleHelp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Standing, StandingChip } from '@/components/approvals/approval-status';
 import { BOX_CLASS } from '@/components/shared/ui/section';
-import type { Outcome } from '@/engine/contracts/results';
+import type { Outcome } from '@/engine/catalog/contracts/contract';
 import type { ContractView } from '@/server/writeback/contracts/contracts';
 
 const STANDINGS: Record<Outcome, Omit<Standing, 'meaning'>> = {

@@ -1,10 +1,10 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { ClipboardPaste, Plug, Ruler } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { VerdictChip } from '@/components/measure/verdict-header';
 import { api, explainError, useTRPC } from '@/components/shared/api/trpc';
 import { useCancellable } from '@/components/shared/api/use-cancellable';
 import { useCatalog } from '@/components/shared/catalog-context';
+import { VerdictChip } from '@/components/shared/risk-chip';
 import { Button } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';

@@ -22,3 +22,5 @@ export const CONTRACT_NAMES: Record<ContractOrigin, string> = {
   dbt: 'dbt contract',
   project: 'dbt contract',
 };
+
+export type Outcome = 'kept' | 'broken' | 'unknown';

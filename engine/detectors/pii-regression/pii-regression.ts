@@ -12,11 +12,12 @@ import { ColumnReader } from '@/engine/privacy/column-reader';
 import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
 import { splitAtLookups } from '@/engine/privacy/lookups';
+import { PII_DETECTOR } from '@/engine/privacy/register';
 import { createLabelFixer } from '@/engine/writeback/proposals/label-fix';
 import { labelGaps } from './gaps';
 
 export const piiRegression: Detector = {
-  name: 'pii-regression',
+  name: PII_DETECTOR,
   title: 'Unlabelled personal data',
   description: 'A column holds personal data and has no label.',
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],

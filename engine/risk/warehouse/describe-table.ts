@@ -1,10 +1,10 @@
 import { mention } from '@/engine/catalog/asset-summary';
-import type { Asset, Column } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { CATEGORIES, type Category } from '@/engine/policy/categories';
 import type { Family } from '@/engine/policy/families';
+import type { Policy } from '@/engine/policy/policy';
 import { createClassifier } from '@/engine/privacy/classify';
 import { readersOf } from '@/engine/privacy/readers';
-import type { Atlas } from '@/engine/reports/views/view-context';
 import type { Form } from '@/engine/risk/columns/shapes';
 import { dialectOf, speaksSql } from '@/engine/sql/dialects';
 
@@ -39,7 +39,7 @@ export interface WarehouseTable {
 }
 
 export function describeTable(
-  { catalog, policy }: Pick<Atlas, 'catalog' | 'policy'>,
+  { catalog, policy }: { catalog: Catalog; policy: Policy },
   urn: string,
 ): WarehouseTable | null {
   const asset = catalog.byUrn.get(urn);

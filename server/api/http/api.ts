@@ -2,12 +2,12 @@ import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { nodeHTTPRequestHandler } from '@trpc/server/adapters/node-http';
 import { appRouter } from '@/server/api/trpc/app-router';
+import type { Exchange, Route } from '@/server/auth/route';
 import { receiveUpload } from '@/server/core/catalogs/receive-upload';
 import { exportPolicy } from '@/server/core/policy/share-policy';
 import { storable } from '@/server/platform/db/storable';
 import { sendJson } from '@/server/platform/http/json';
 import { bodyWithin, CALL_LIMIT, requireShallow, UPLOAD_LIMIT } from '@/server/platform/http/limits';
-import type { Exchange, Route } from '@/server/platform/http/route';
 
 const LONGEST_FILE_NAME = 255;
 

@@ -3,6 +3,7 @@ import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http
 import { LineamentError } from '@/engine/base/errors';
 import { version } from '@/package.json';
 import type { Gate } from '@/server/auth/gate';
+import { findRoute } from '@/server/auth/route';
 import type { Services } from '@/server/core/caller';
 import { isWorkerAsset, serveWorkerAsset } from '@/server/measure/worker-assets';
 import { authorize, may } from '@/server/platform/authorize';
@@ -10,7 +11,6 @@ import { inDiskTerms } from '@/server/platform/file-errors';
 import { clientAddress } from '@/server/platform/http/client-address';
 import { sendJson } from '@/server/platform/http/json';
 import { createRateLimit } from '@/server/platform/http/limits';
-import { findRoute } from '@/server/platform/http/route';
 import { contentSecurityPolicy, SECURITY_HEADERS } from '@/server/platform/http/security-headers';
 import { API_ROUTES } from './api';
 import { refusalOf } from './guard';

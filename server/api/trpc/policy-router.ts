@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { correctionSchema } from '@/engine/policy/pii-policy';
 import { getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/policy/edit-policy';
-import { exportPolicy, importPolicy } from '@/server/core/policy/share-policy';
+import { exportPolicy } from '@/server/core/policy/share-policy';
 import { text } from '@/server/platform/input';
+import { importPolicy } from '@/server/writeback/import-policy';
 import { inCatalog, procedure, router } from './trpc';
 
 const withDraft = inCatalog.extend({ draft: z.unknown() });

@@ -1,7 +1,8 @@
-import type { Actor, Services } from '@/server/core/caller';
+import type { Services } from '@/server/core/caller';
 import { tryLockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { addScan } from '@/server/core/scans/request-scan';
 import { IS_ACTIVE, isBeingScanned } from '@/server/core/scans/scan-state';
+import type { Actor } from '@/server/platform/actors';
 import { nextRun } from './next-runs';
 
 export const SCHEDULE: Actor = { name: 'the schedule' };

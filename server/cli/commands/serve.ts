@@ -1,9 +1,9 @@
 import { startConsoleServer } from '@/server/api/http/console-server';
 import { openGate } from '@/server/auth/gate';
 import { signInSettingsIn } from '@/server/auth/settings';
-import { SYSTEM } from '@/server/core/caller';
 import { addDemoCatalog } from '@/server/core/catalogs/manage-catalogs';
 import { startServices } from '@/server/jobs/start-services';
+import { SYSTEM } from '@/server/platform/actors';
 import { isLoopback } from '@/server/platform/http/loopback';
 import { adminEmail, adminLinkLine } from '../admin-link';
 import { type ProcessOptions, settingsOfProcess, untilStopSignal } from '../process-settings';

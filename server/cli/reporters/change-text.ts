@@ -2,8 +2,9 @@ import { groupBy } from '@/engine/base/collections';
 import { printable } from '@/engine/base/printable';
 import { formatNumber, truncate } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import { describeLocation, indexByUrn, placeName } from '@/engine/catalog/place-name';
+import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { Affected, ChangeReview, Coverage, CoverageGap } from '@/engine/change/review';
+import { describeLocation } from '@/engine/change/review';
 import {
   describeTerm,
   EFFECT_TITLES,

@@ -1,5 +1,6 @@
 import { truncate } from '@/engine/base/prose';
-import { describeLocation, indexByUrn } from '@/engine/catalog/place-name';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import { describeLocation } from '@/engine/change/review';
 import { EFFECT_TITLES } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
 import { headlineOf } from '@/engine/check/describe-change';

@@ -1,4 +1,4 @@
-import type { Actor } from '@/server/core/caller';
+import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { EventKind } from '@/server/platform/db/generated/client';

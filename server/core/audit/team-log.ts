@@ -1,4 +1,5 @@
-import type { Actor, Caller } from '@/server/core/caller';
+import type { Caller } from '@/server/core/caller';
+import type { Actor } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
 
 const PAGE_SIZE = 50;

@@ -1,8 +1,8 @@
 import { LineamentError } from '@/engine/base/errors';
 import { lockTeam } from '@/server/core/audit/team-log';
-import { type Actor, type Caller, LOCAL_USER } from '@/server/core/caller';
+import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
-import { nameOf } from '@/server/platform/actors';
+import { type Actor, LOCAL_USER, nameOf } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import { Prisma } from '@/server/platform/db/generated/client';
 import { applyChange } from './triage';

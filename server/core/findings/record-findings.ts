@@ -1,5 +1,5 @@
 import { type Transition, whenFound } from '@/engine/findings/lifecycle';
-import { SYSTEM } from '@/server/core/caller';
+import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Dismissal, ScannedFinding } from './stored-finding';

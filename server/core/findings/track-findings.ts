@@ -2,7 +2,7 @@ import { groupBy, isPresent, unique } from '@/engine/base/collections';
 import type { Severity } from '@/engine/base/severity';
 import { type TrackedFinding, whenFound } from '@/engine/findings/lifecycle';
 import { rescaled } from '@/engine/findings/scale';
-import { SYSTEM } from '@/server/core/caller';
+import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';

@@ -1,6 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
-import { type Actor, type Caller, SYSTEM } from '@/server/core/caller';
+import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { type Actor, SYSTEM } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import { type EventKind, Prisma } from '@/server/platform/db/generated/client';
 

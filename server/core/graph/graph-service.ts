@@ -1,13 +1,13 @@
 import type { Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Policy } from '@/engine/policy/policy';
+import { localChanges } from '@/server/core/catalogs/local-changes';
 import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { policyOf } from '@/server/core/policy/catalog-policy';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { readBlob, type StoredBlob } from '@/server/platform/blob-store';
 import type { Db } from '@/server/platform/db/database';
 import { startWorker } from '@/server/platform/package-root';
-import { localChanges } from '@/server/writeback/local-target';
 import type { GraphHost, GraphQueries, GraphSettings } from './graph-worker';
 import type { SnapshotParts } from './loaded-snapshot';
 import { packError, unpackError } from './thread-errors';

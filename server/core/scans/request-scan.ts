@@ -1,6 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
-import type { Actor, Caller } from '@/server/core/caller';
+import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import type { Actor } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
 import { compareFileNames } from '@/server/sources/export/file-order';
 import { IS_ACTIVE, isBeingScanned, scanToRepeat } from './scan-state';

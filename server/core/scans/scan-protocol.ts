@@ -14,7 +14,6 @@ import type { StoredBlob } from '@/server/platform/blob-store';
 import type { Connection } from '@/server/sources/datahub/client';
 import type { Malformed } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
-import type { Reconciliation } from '@/server/writeback/reconcile';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
@@ -63,3 +62,11 @@ export type ScanMessage =
   | { type: 'progress'; progress: Progress }
   | { type: 'done'; product: ScanProduct; heapBytes: number }
   | { type: 'refused'; code: ErrorCode; message: string; heapBytes: number };
+
+/** What a scan has learnt about earlier writes. */
+export interface Reconciliation {
+  /** Writes of ours that the catalog no longer shows. If their fact returns, that is somebody else's work. */
+  lostWriteIds: number[];
+  /** Local changes that the source itself now holds, as after an ingest. From then on the source decides. */
+  absorbedChangeIds: number[];
+}

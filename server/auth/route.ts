@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Permission } from '@/engine/base/permissions';
-import type { SessionView } from '@/server/auth/gate';
 import type { Caller } from '@/server/core/caller';
+import type { SessionView } from './gate';
 
 export interface Exchange {
   caller: Caller;
