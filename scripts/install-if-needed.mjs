@@ -5,9 +5,9 @@ import { existsSync, readFileSync } from 'node:fs';
 const readJson = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {});
 const { dependencies, devDependencies } = readJson('package.json');
 
-// Versions are pinned exactly, so comparing them tells whether an install is current.
+// Versions are pinned exactly, so comparing them tells whether an install is current. An alias ends in its version.
 const isCurrent = Object.entries({ ...dependencies, ...devDependencies }).every(
-  ([name, version]) => readJson(`node_modules/${name}/package.json`).version === version,
+  ([name, version]) => readJson(`node_modules/${name}/package.json`).version === version.split('@').at(-1),
 );
 
 if (!isCurrent) {
