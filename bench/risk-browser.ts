@@ -4,7 +4,7 @@ import { findChromium } from '@/scripts/find-chromium';
 import { type Measurement, summarise } from './measure';
 import { bareQuery } from './people';
 
-const PATIENCE_MS = 600_000;
+const TIMEOUT_MS = 600_000;
 
 export interface Site {
   url: string;
@@ -83,7 +83,7 @@ async function inNewBrowser<Result>(
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
     const page = await browser.newPage();
-    page.setDefaultTimeout(PATIENCE_MS);
+    page.setDefaultTimeout(TIMEOUT_MS);
     return { ...(await task(page)), peakMegabytes: await peakOfTab(browser) };
   } finally {
     await browser.close();

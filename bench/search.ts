@@ -5,7 +5,7 @@ import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { profileColumns } from '@/engine/risk/columns/profile';
 import { collapse, type Population } from '@/engine/risk/count/population';
 import { parseHierarchy } from '@/engine/risk/ladders/hierarchy';
-import { type Laddered, readLadders } from '@/engine/risk/mitigate';
+import { type ColumnsWithLadders, readLadders } from '@/engine/risk/mitigate';
 import { assess } from '@/engine/risk/search/assess';
 import { Lattice } from '@/engine/risk/search/lattice';
 import { findTradeOffs, type Problem, rungsAt } from '@/engine/risk/search/trade-offs';
@@ -62,7 +62,7 @@ async function timed<Result>(into: Measurement[], task: () => Promise<Result>): 
   return result;
 }
 
-function readAdult(folder: string): Promise<Laddered> {
+function readAdult(folder: string): Promise<ColumnsWithLadders> {
   return withSource(join(folder, 'adult.csv'), {}, async (source, database) => {
     const profiles = profileColumns(source, DEFAULT_POLICY.pii);
     const positions = [...profiles.keys()];

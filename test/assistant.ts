@@ -1,16 +1,16 @@
 import { findingTask } from '@/engine/assistant/briefs';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext } from '@/engine/reports/views/view-context';
 import { scan } from '@/engine/scan/scan';
 import { catalogOf } from './records';
 
-export const atlasOf = (records, policy = DEFAULT_POLICY) => createAtlas(catalogOf(records), policy);
+export const contextOf = (records, policy = DEFAULT_POLICY) => createViewContext(catalogOf(records), policy);
 
 /** The task for the catalog's first finding about labels. */
-export function labelTask(atlas, job) {
+export function labelTask(context, job) {
   return findingTask(
-    atlas,
+    context,
     job,
-    scan(atlas).findings.find(({ detector }) => detector === 'pii-regression'),
+    scan(context).findings.find(({ detector }) => detector === 'pii-regression'),
   );
 }

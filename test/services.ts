@@ -27,7 +27,7 @@ export function useServices() {
         databaseUrl: database.url,
         policy: DEFAULT_POLICY,
         log,
-        writePatience: { pollMs: 5, readBackMs: 3_000, definitionMs: 3_000, backoffMs: 5 },
+        writeTimeouts: { pollMs: 5, readBackMs: 3_000, definitionMs: 3_000, backoffMs: 5 },
       });
       harness.api = appRouter.createCaller({
         ...harness.services,

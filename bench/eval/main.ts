@@ -32,9 +32,9 @@ async function evaluate(): Promise<object> {
 
   for (const job of options.job ? [options.job] : JOBS) {
     const trials: Trial[] = [];
-    for (const { atlas, finding } of seeded) {
-      const task = findingTask(atlas, job, finding);
-      const receipt = await consult(task, { connection, lookUp: (request) => lookUp(atlas, request) });
+    for (const { context, finding } of seeded) {
+      const task = findingTask(context, job, finding);
+      const receipt = await consult(task, { connection, lookUp: (request) => lookUp(context, request) });
       if (receipt.outcome === 'failed' && trials.length === 0)
         throw new LineamentError('unreachable', receipt.note);
       trials.push({ task, receipt });

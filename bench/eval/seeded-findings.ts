@@ -1,6 +1,6 @@
 import type { Finding } from '@/engine/findings/finding';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext, type ViewContext } from '@/engine/reports/views/view-context';
 import { scan } from '@/engine/scan/scan';
 import { catalogOf, type SeededTable, TAKEN_AT } from './seeded-catalogs';
 
@@ -81,7 +81,7 @@ const FAULTS: Record<string, (setting: Setting) => Seed> = {
 };
 
 export interface SeededFinding {
-  atlas: Atlas;
+  context: ViewContext;
   finding: Finding;
 }
 
@@ -91,7 +91,7 @@ export function seededFindings(): SeededFinding[] {
     Object.entries(FAULTS).map(([detector, plant]) => {
       const { tables, baseline } = plant(setting);
       const readers = readersOf((baseline ?? tables).at(-1), setting);
-      const build = (own: SeededTable[]): Atlas['catalog'] =>
+      const build = (own: SeededTable[]): ViewContext['catalog'] =>
         catalogOf([...own.map((table) => ({ ...table, isTopTier: setting.isTopTier })), ...readers]);
       const catalog = build(tables);
       const finding = scan({
@@ -99,7 +99,7 @@ export function seededFindings(): SeededFinding[] {
         baseline: baseline && build(baseline),
       }).findings.find((one) => one.detector === detector);
       if (!finding) throw new Error(`${detector} no longer finds the fault seeded among ${setting.event}s`);
-      return { atlas: createAtlas(catalog, DEFAULT_POLICY), finding };
+      return { context: createViewContext(catalog, DEFAULT_POLICY), finding };
     }),
   );
 }

@@ -3,7 +3,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { BellOff, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { WorkforceNotice } from '@/components/catalogs/workers-notice';
+import { WorkersNotice } from '@/components/catalogs/workers-notice';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
@@ -33,7 +33,7 @@ export function AutomationPage(): ReactNode {
       </PageBar>
       <PageBody>
         <div className="mx-auto max-w-4xl space-y-6 p-6">
-          <WorkforceNotice />
+          <WorkersNotice />
           <ScheduleSection />
           <Section title="Notifications" aside={add}>
             {isAdmin ? <Webhooks /> : <Notice>Only an admin can see where findings are sent.</Notice>}

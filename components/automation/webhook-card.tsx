@@ -11,7 +11,7 @@ import { useNotify } from '@/components/shared/ui/toast';
 import type { Severity } from '@/engine/base/severity';
 import type { DeliveryView, WebhookView } from '@/server/automation/webhooks/deliveries';
 import { Options } from './select-field';
-import { KINDS, LEAST_SEVERITIES, RemoveWebhookDialog } from './webhook-dialogs';
+import { KINDS, MIN_SEVERITIES, RemoveWebhookDialog } from './webhook-dialogs';
 
 export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
   const trpc = useTRPC();
@@ -45,7 +45,7 @@ export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
           value={update.isPending ? update.variables.leastSeverity : leastSeverity}
           onChange={({ target }) => update.mutate({ ...named, leastSeverity: target.value as Severity })}
         >
-          <Options options={LEAST_SEVERITIES} />
+          <Options options={MIN_SEVERITIES} />
         </select>
         <Button disabled={test.isPending} onClick={() => test.mutate(named)}>
           <Send /> Send a test

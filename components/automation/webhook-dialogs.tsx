@@ -14,7 +14,7 @@ import type { Severity } from '@/engine/base/severity';
 import type { WebhookView } from '@/server/automation/webhooks/deliveries';
 import { SelectField } from './select-field';
 
-export const LEAST_SEVERITIES: Record<Severity, string> = {
+export const MIN_SEVERITIES: Record<Severity, string> = {
   critical: 'Critical only',
   high: 'High and above',
   medium: 'Medium and above',
@@ -73,12 +73,7 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
         value={url}
         onChange={setUrl}
       />
-      <SelectField
-        label="Send"
-        options={LEAST_SEVERITIES}
-        value={leastSeverity}
-        onChange={setLeastSeverity}
-      />
+      <SelectField label="Send" options={MIN_SEVERITIES} value={leastSeverity} onChange={setLeastSeverity} />
     </FormDialog>
   );
 }

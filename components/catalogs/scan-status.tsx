@@ -7,7 +7,7 @@ import { Notice } from '@/components/shared/ui/notice';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { isScanning } from './use-catalogs';
-import { WorkforceNotice } from './workers-notice';
+import { WorkersNotice } from './workers-notice';
 
 /** The progress of a running scan, or why the last one gave no result. Nothing after a good one. */
 export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
@@ -17,7 +17,7 @@ export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
   if (isScanning(catalog)) {
     return (
       <div className="space-y-2">
-        {scan.status === 'queued' && <WorkforceNotice />}
+        {scan.status === 'queued' && <WorkersNotice />}
         <div className="flex items-center gap-4 text-ink">
           <ProgressBar label={scan.activity ?? 'Waiting to start'} fraction={scan.progress} />
           <Button

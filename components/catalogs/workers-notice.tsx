@@ -6,7 +6,7 @@ import { Notice } from '@/components/shared/ui/notice';
 const POLL_MS = 5_000;
 
 /** Says what is wrong with the processes that share the database. Nothing when all is well. */
-export function WorkforceNotice(): ReactNode {
+export function WorkersNotice(): ReactNode {
   const { data } = useQuery(
     useTRPC().operations.workers.queryOptions(undefined, { refetchInterval: POLL_MS }),
   );

@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
 import { BOX_CLASS } from '@/components/shared/ui/section';
 import { describeRank } from '@/engine/findings/rank';
 import type { FindingItem } from '@/server/core/findings/list-findings';
@@ -23,7 +23,7 @@ export function FindingLinks({ findings }: { findings: readonly Linked[] }): Rea
             <span title={title} className="min-w-0 flex-1 truncate font-medium">
               {title}
             </span>
-            {shelf && shelf !== 'open' && <ShelfChip shelf={shelf} />}
+            {shelf && shelf !== 'open' && <InboxStatusChip shelf={shelf} />}
             {rank && (
               <span className="@max-lg:hidden shrink-0 text-muted text-xs">{describeRank(rank)[0]}</span>
             )}

@@ -8,12 +8,12 @@ import { useNotify } from '@/components/shared/ui/toast';
 import { useShortcut } from '@/components/shared/ui/use-shortcut';
 import { useMay } from '@/components/shared/use-session';
 import { count } from '@/engine/base/prose';
-import type { Shelf } from '@/engine/findings/inbox';
+import type { InboxStatus } from '@/engine/findings/inbox';
 import { DismissDialog } from './dismiss-dialog';
 
 interface Target {
   id: string;
-  shelf: Shelf;
+  shelf: InboxStatus;
 }
 
 /** Dismiss, accept and reopen for some findings, as keys and as buttons. The caller renders both parts. */
@@ -41,8 +41,8 @@ export function useTriage(
     }),
   );
 
-  const action = (shelves: Shelf[], perform: (ids: string[]) => void): (() => void) | undefined => {
-    const ids = targets.filter(({ shelf }) => shelves.includes(shelf)).map(({ id }) => id);
+  const action = (statuses: InboxStatus[], perform: (ids: string[]) => void): (() => void) | undefined => {
+    const ids = targets.filter(({ shelf }) => statuses.includes(shelf)).map(({ id }) => id);
     return ids.length > 0 ? () => perform(ids) : undefined;
   };
   const onDismiss = action(['open', 'regressed', 'backlog'], setDismissing);

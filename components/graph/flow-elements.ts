@@ -8,7 +8,7 @@ import type { LinkEdgeType } from './link-edge';
 export type GraphNode = CardNodeType | FoldNodeType;
 
 /** Moving edges are repainted on every frame, which stutters beyond this many. */
-const MOST_MOVING = 150;
+const MAX_MOVING = 150;
 
 export function nodesOf({ cards, links, folds }: FoldedView, { boxes }: Layout): GraphNode[] {
   const lit = new Map<string, string[]>();
@@ -38,7 +38,7 @@ export function nodesOf({ cards, links, folds }: FoldedView, { boxes }: Layout):
 
 export function edgesOf({ cards, links, folds }: FoldedView, { routes }: Layout): LinkEdgeType[] {
   const assets = indexByUrn(cards);
-  const canMove = links.filter(({ state }) => state === 'lit').length <= MOST_MOVING;
+  const canMove = links.filter(({ state }) => state === 'lit').length <= MAX_MOVING;
   const stems = folds.flatMap(({ id, card, direction }): LinkEdgeType[] => {
     const route = routes.get(id);
     if (!route || card === null) return [];

@@ -4,7 +4,7 @@ import type { Box } from './geometry';
 /** Below this, a card's text is too small to read. */
 export const READABLE_ZOOM = 0.75;
 export const FRAME_PADDING = 24;
-const LARGEST_ZOOM = 1.1;
+const MAX_ZOOM = 1.1;
 
 interface Size {
   width: number;
@@ -17,7 +17,7 @@ export function frame(bounds: Box, centre: Box, size: Size, smallestZoom = READA
     (size.width - 2 * FRAME_PADDING) / bounds.width,
     (size.height - 2 * FRAME_PADDING) / bounds.height,
   );
-  const zoom = Math.min(LARGEST_ZOOM, Math.max(smallestZoom, fit));
+  const zoom = Math.min(MAX_ZOOM, Math.max(smallestZoom, fit));
   const place = (room: number, length: number, middle: number): number => {
     const spare = room - length * zoom;
     if (spare >= 0) return spare / 2;

@@ -7,7 +7,7 @@ import { type Role, roleOf, withRole } from '@/engine/risk/selection';
 import { ChoiceField, NumberField } from './fields';
 import type { Question } from './workspace';
 
-const LARGEST_K = 1_000_000;
+const MAX_K = 1_000_000;
 
 interface ColumnPanelProps {
   profiles: readonly ColumnProfile[];
@@ -82,7 +82,7 @@ export function ColumnPanel({ profiles, question, onChange, children }: ColumnPa
         hint="How many must look alike for each to be hidden."
         value={k}
         min={2}
-        max={LARGEST_K}
+        max={MAX_K}
         onChange={(size) => onChange({ selection, k: size })}
       />
       {children}

@@ -3,7 +3,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
 import { Chip, type Tone } from '@/components/shared/ui/chip';
 import { Quoted } from '@/components/shared/ui/quoted';
 import { Capped } from '@/components/shared/ui/section';
@@ -55,7 +55,7 @@ function Findings({ findings }: Pick<ModelItem, 'findings'>): ReactNode {
           <Link key={id} href={routes.finding(id)} prefetch={false} className="group flex gap-3">
             <SeverityChip severity={severity} />
             <span className="wrap-anywhere min-w-0 font-medium group-hover:underline">{title}</span>
-            {shelf !== 'open' && <ShelfChip shelf={shelf} />}
+            {shelf !== 'open' && <InboxStatusChip shelf={shelf} />}
           </Link>
         ))
       }

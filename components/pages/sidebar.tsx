@@ -31,7 +31,7 @@ import { type ReactNode, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
 import { useWatchWrites } from '@/components/approvals/use-write-progress';
 import { useCatalogs, useCurrentCatalog, useRefreshAfterScans } from '@/components/catalogs/use-catalogs';
-import { useShelfCounts } from '@/components/findings/use-status-counts';
+import { useStatusCounts } from '@/components/findings/use-status-counts';
 import { SearchDialog } from '@/components/shared/place-search';
 import {
   CATALOGS_ROUTE,
@@ -96,7 +96,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
   const router = useRouter();
   const catalogs = useCatalogs().data ?? [];
   const routes = routesOf(catalog.id);
-  const counts = useShelfCounts(catalog.id);
+  const counts = useStatusCounts(catalog.id);
   const progress = useWatchWrites(catalog.id);
   const [isSearching, setIsSearching] = useState(false);
   useHotkeys('mod+k', () => setIsSearching(true), { preventDefault: true, enableOnFormTags: true });

@@ -1,6 +1,6 @@
 import { Lock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { LEAST_ROLE, type Permission } from '@/engine/base/permissions';
+import { MIN_ROLE, type Permission } from '@/engine/base/permissions';
 import { useMay } from './use-session';
 
 /** Shows its children, or else which role they need. `what` starts the sentence: "Approving a contract". */
@@ -16,7 +16,7 @@ export function Needs({
   if (useMay(permission)) return children;
   return (
     <p className="flex items-center gap-2.5 rounded-lg bg-hover px-3 py-2 text-muted">
-      <Lock /> {what} needs the {LEAST_ROLE[permission]} role.
+      <Lock /> {what} needs the {MIN_ROLE[permission]} role.
     </p>
   );
 }

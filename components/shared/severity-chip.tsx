@@ -2,7 +2,7 @@ import { Circle, Diamond, type LucideIcon, OctagonAlert, TriangleAlert } from 'l
 import type { ReactNode } from 'react';
 import { capitalize } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
-import type { Shelf } from '@/engine/findings/inbox';
+import type { InboxStatus } from '@/engine/findings/inbox';
 import { Chip, type Tone } from './ui/chip';
 
 /** Each severity has a shape of its own, so that colour is never the only signal. */
@@ -22,7 +22,7 @@ export function SeverityChip({ severity }: { severity: Severity }): ReactNode {
   );
 }
 
-const SHELF_TONES: Record<Shelf, Tone> = {
+const STATUS_TONES: Record<InboxStatus, Tone> = {
   open: 'accent',
   regressed: 'critical',
   backlog: 'neutral',
@@ -30,6 +30,6 @@ const SHELF_TONES: Record<Shelf, Tone> = {
   resolved: 'good',
 };
 
-export function ShelfChip({ shelf }: { shelf: Shelf }): ReactNode {
-  return <Chip tone={SHELF_TONES[shelf]}>{capitalize(shelf)}</Chip>;
+export function InboxStatusChip({ shelf }: { shelf: InboxStatus }): ReactNode {
+  return <Chip tone={STATUS_TONES[shelf]}>{capitalize(shelf)}</Chip>;
 }

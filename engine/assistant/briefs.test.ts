@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { reviewChange } from '@/engine/change/review-change';
 import { DEFAULT_POLICY, parsePolicy } from '@/engine/policy/policy';
 import { scan } from '@/engine/scan/scan';
-import { atlasOf, labelTask } from '@/test/assistant';
+import { contextOf, labelTask } from '@/test/assistant';
 import { chart, table, urn } from '@/test/records';
 import { shop } from '@/test/shop';
 import { findingTask, reviewTask } from './briefs';
@@ -30,16 +30,16 @@ const hostile = [
 ];
 
 test('no description, tag, owner, expression or sentence of a name is in any prompt or look-up', () => {
-  const atlas = atlasOf(hostile);
+  const context = contextOf(hostile);
   const request = { asset: 'crm.people', column: 'zip_code', change: { kind: 'drop' } };
   const tasks = [
-    ...scan(atlas).findings.map((finding) => findingTask(atlas, 'triage', finding)),
-    reviewTask(atlas, reviewChange(atlas.catalog, DEFAULT_POLICY, request, 0)),
-    nominationTask(atlas, []),
+    ...scan(context).findings.map((finding) => findingTask(context, 'triage', finding)),
+    reviewTask(context, reviewChange(context.catalog, DEFAULT_POLICY, request, 0)),
+    nominationTask(context, []),
   ];
   const lookups = tasks.flatMap(({ glossary }) =>
     glossary.flatMap(({ id }) =>
-      ['columns', 'upstream', 'downstream'].map((want) => lookUp(atlas, { want, id, glossary }).answer),
+      ['columns', 'upstream', 'downstream'].map((want) => lookUp(context, { want, id, glossary }).answer),
     ),
   );
   const sent = JSON.stringify([tasks.map(promptOf), lookups]);
@@ -64,7 +64,7 @@ test.each([
 });
 
 test('namesakes get ids of their own, and people are shown their real names', () => {
-  const { brief, glossary } = labelTask(atlasOf(shop()), 'explain');
+  const { brief, glossary } = labelTask(contextOf(shop()), 'explain');
   expect(brief.lineage.first).toEqual(['customers.email -> customers_2.email -> mailing.contact']);
   expect(withRealNames('customers_2.email feeds mailing.contact.', glossary)).toBe(
     'Snowflake customers.email feeds mailing.contact.',
@@ -72,7 +72,7 @@ test('namesakes get ids of their own, and people are shown their real names', ()
 });
 
 test('a stand-in is shown as the name that it stands for', () => {
-  const { glossary } = nominationTask(atlasOf(hostile), []);
+  const { glossary } = nominationTask(contextOf(hostile), []);
   const { id } = glossary.find(({ place }) => place.asset === urn(`dw.${ORDER}`) && place.column === null);
   expect(id).toMatch(/^asset_\d+$/);
   expect(withRealNames(`Measure ${id}`, glossary)).toBe(`Measure Snowflake ${ORDER}`);
@@ -81,8 +81,11 @@ test('a stand-in is shown as the name that it stands for', () => {
 test('the shortlist offers no identifier, and no table that is measured or out of scope', () => {
   const people = (name) => table(name, 'member_id, email, zip_code, birth_date, shoe_size');
   const policy = parsePolicy({ scope: { exclude: ['*hidden*'] } }, 'A policy');
-  const atlas = atlasOf([people('a'), people('done'), people('hidden'), table('rates', 'day, rate')], policy);
-  expect(nominationTask(atlas, [urn('done')]).brief.tables).toEqual([
+  const context = contextOf(
+    [people('a'), people('done'), people('hidden'), table('rates', 'day, rate')],
+    policy,
+  );
+  expect(nominationTask(context, [urn('done')]).brief.tables).toEqual([
     {
       asset: 'a',
       columns: [
@@ -92,5 +95,5 @@ test('the shortlist offers no identifier, and no table that is measured or out o
       ],
     },
   ]);
-  expect(nominationTask(atlas, [urn('done'), urn('a')])).toBeNull();
+  expect(nominationTask(context, [urn('done'), urn('a')])).toBeNull();
 });

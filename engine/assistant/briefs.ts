@@ -6,35 +6,35 @@ import { describeProposal, type ProposedChange } from '@/engine/change/proposed-
 import type { ChangeReview } from '@/engine/change/review';
 import { DETECTORS } from '@/engine/detectors';
 import type { Finding } from '@/engine/findings/finding';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import { factsAbout, sample } from './facts';
 import { asToken, Glossary } from './glossary';
 import type { ExplainTask, TriageTask } from './task';
 
-const MOST_PLACES = 8;
-const MOST_PATHS = 3;
-const MOST_STEPS = 8;
-const LONGEST_MEANING = 300;
+const MAX_PLACES = 8;
+const MAX_PATHS = 3;
+const MAX_STEPS = 8;
+const MAX_MEANING_LENGTH = 300;
 
 /** A finding's title, summary and evidence can quote the catalog, so the brief is made of its other fields. */
 export function findingTask(
-  atlas: Atlas,
+  context: ViewContext,
   job: 'explain' | 'triage',
   finding: Finding,
 ): ExplainTask | TriageTask {
   const { detector, severity, asset, columns, affected, proof, rank } = finding;
-  const glossary = new Glossary(atlas);
-  const facts = (place: Place): object => factsAbout(atlas, glossary, place);
+  const glossary = new Glossary(context);
+  const facts = (place: Place): object => factsAbout(context, glossary, place);
   const brief = {
     detector,
     fault: DETECTORS.find(({ name }) => name === detector)?.description,
     severity,
     asset: facts({ asset, column: null }),
-    columns: sample(columns, MOST_PLACES, (column) => facts({ asset, column })),
-    affected: sample(affected, MOST_PLACES, facts),
+    columns: sample(columns, MAX_PLACES, (column) => facts({ asset, column })),
+    affected: sample(affected, MAX_PLACES, facts),
     lineage: sample(
       proof.filter(({ length }) => length > 1),
-      MOST_PATHS,
+      MAX_PATHS,
       (path) => pathText(glossary, path),
     ),
     assetsDownstream: rank.reach,
@@ -45,19 +45,19 @@ export function findingTask(
   return job === 'triage' ? { job, severity, ...briefing } : { job, ...briefing };
 }
 
-export function reviewTask(atlas: Atlas, review: ChangeReview): ExplainTask {
+export function reviewTask(context: ViewContext, review: ChangeReview): ExplainTask {
   const { subject, change, verdict, affected, coverage } = review;
-  const glossary = new Glossary(atlas);
+  const glossary = new Glossary(context);
   const brief = {
-    column: factsAbout(atlas, glossary, subject),
+    column: factsAbout(context, glossary, subject),
     proposedChange: changeFacts(change),
     verdict,
-    affected: sample(affected, MOST_PLACES, ({ asset, column, effect, direct, path }) => ({
-      ...factsAbout(atlas, glossary, { asset, column }),
+    affected: sample(affected, MAX_PLACES, ({ asset, column, effect, direct, path }) => ({
+      ...factsAbout(context, glossary, { asset, column }),
       effect,
       ...(!direct && { lineage: pathText(glossary, path) }),
     })),
-    blindSpots: sample(coverage.blindSpots, MOST_PLACES, ({ kind, platform, asset }) => ({
+    blindSpots: sample(coverage.blindSpots, MAX_PLACES, ({ kind, platform, asset }) => ({
       kind,
       platform: platform && asToken(platform),
       asset: asset && glossary.idOf({ asset, column: null }),
@@ -75,16 +75,16 @@ export function reviewTask(atlas: Atlas, review: ChangeReview): ExplainTask {
 /** Its words are those of the person who asks, and not the catalog's. */
 function changeFacts(change: ProposedChange): object {
   return change.kind === 'redefine'
-    ? { ...change, meaning: truncate(change.meaning, LONGEST_MEANING) }
+    ? { ...change, meaning: truncate(change.meaning, MAX_MEANING_LENGTH) }
     : change;
 }
 
 function pathText(glossary: Glossary, path: readonly Place[]): string {
   const ids = (places: readonly Place[]): string[] => places.map((place) => glossary.idOf(place));
-  const half = MOST_STEPS / 2;
+  const half = MAX_STEPS / 2;
   const steps =
-    path.length > MOST_STEPS
-      ? [...ids(path.slice(0, half)), `(${path.length - MOST_STEPS} more)`, ...ids(path.slice(-half))]
+    path.length > MAX_STEPS
+      ? [...ids(path.slice(0, half)), `(${path.length - MAX_STEPS} more)`, ...ids(path.slice(-half))]
       : ids(path);
   return steps.join(' -> ');
 }

@@ -2,7 +2,7 @@ import { answerableOwners } from '@/engine/catalog/asset-summary';
 import { isColumn, type Place } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
 import { createClassifier } from '@/engine/privacy/classify';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import { asToken, type Glossary } from './glossary';
 
 // The allow-list of what a model may be told: ids from the glossary, numbers, and words of our own. No
@@ -10,11 +10,11 @@ import { asToken, type Glossary } from './glossary';
 
 const HOUR = 3_600_000;
 
-export function factsAbout(atlas: Atlas, glossary: Glossary, place: Place): object {
-  const vertex = atlas.find(place);
+export function factsAbout(context: ViewContext, glossary: Glossary, place: Place): object {
+  const vertex = context.find(place);
   const id = glossary.idOf(place);
   if (!vertex) return { id, state: 'gone' };
-  return { id, ...(isColumn(vertex) ? columnFacts(atlas, vertex) : assetFacts(vertex)) };
+  return { id, ...(isColumn(vertex) ? columnFacts(context, vertex) : assetFacts(vertex)) };
 }
 
 function assetFacts(asset: Asset): object {
@@ -32,7 +32,7 @@ function assetFacts(asset: Asset): object {
   };
 }
 
-function columnFacts({ catalog, policy, labels }: Atlas, column: Column): object {
+function columnFacts({ catalog, policy, labels }: ViewContext, column: Column): object {
   const classifier = createClassifier(catalog, policy);
   const holds = classifier.traitOf(column)?.family ?? (classifier.identifies(column) ? 'identifier' : null);
   return { type: column.type, ...(holds && { holds, hasPrivacyLabel: labels.read(column.labels) !== null }) };

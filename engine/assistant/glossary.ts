@@ -2,7 +2,7 @@ import { wordsOf } from '@/engine/base/words';
 import { factsOf } from '@/engine/catalog/aspects/urn';
 import { type Place, placeKey } from '@/engine/catalog/place';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 
 /** What a model calls a place: `orders`, or `orders.total`. */
 export interface Entry {
@@ -13,11 +13,11 @@ export interface Entry {
 }
 
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_ .$-]{0,47}$/u;
-const MOST_WORDS = 5;
+const MAX_WORDS = 5;
 
 /** A catalog's name as a single token. Null for one that has room for a sentence, markup or a link. */
 export function asToken(name: string): string | null {
-  return NAME.test(name) && wordsOf(name).length <= MOST_WORDS ? name.replace(/[ .$-]+/g, '_') : null;
+  return NAME.test(name) && wordsOf(name).length <= MAX_WORDS ? name.replace(/[ .$-]+/g, '_') : null;
 }
 
 /** The only way for a catalog's names into a prompt. One that is no plain name gets a stand-in, such as `column_3`. */
@@ -26,7 +26,7 @@ export class Glossary {
   private readonly taken: Set<string>;
 
   constructor(
-    private readonly atlas: Pick<Atlas, 'catalog' | 'summarize'>,
+    private readonly context: Pick<ViewContext, 'catalog' | 'summarize'>,
     entries: readonly Entry[] = [],
   ) {
     this.byPlace = new Map(entries.map((entry) => [placeKey(entry.place), entry]));
@@ -43,7 +43,7 @@ export class Glossary {
 
   private add({ asset: urn, column }: Place): Entry {
     const place = { asset: urn, column };
-    const asset = this.atlas.catalog.byUrn.get(urn);
+    const asset = this.context.catalog.byUrn.get(urn);
     const assetName = asset?.name ?? factsOf(urn).name;
     const prefix = column === null ? '' : `${this.idOf({ asset: urn, column: null })}.`;
     const standIn = `${column === null ? 'asset' : 'column'}_${this.byPlace.size + 1}`;
@@ -54,7 +54,7 @@ export class Glossary {
     const isRealName = id === (column === null ? assetName : `${assetName}.${column}`);
     const title = isRealName
       ? null
-      : placeName(place, indexByUrn(asset ? [this.atlas.summarize(asset)] : []));
+      : placeName(place, indexByUrn(asset ? [this.context.summarize(asset)] : []));
     const entry = { id, place, title };
     this.byPlace.set(placeKey(place), entry);
     this.taken.add(id.toLowerCase());

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { atlasOf, labelTask } from '@/test/assistant';
+import { contextOf, labelTask } from '@/test/assistant';
 import { table, urn } from '@/test/records';
 import { opinion, report } from '@/test/scripted-model';
 import { shop } from '@/test/shop';
@@ -7,8 +7,8 @@ import { inventedIn } from './identifiers';
 import { judge } from './judge';
 import { nominationTask } from './shortlist';
 
-const atlas = atlasOf(shop());
-const explain = labelTask(atlas, 'explain');
+const context = contextOf(shop());
+const explain = labelTask(context, 'explain');
 const ruling = (task, answer) => judge(task, JSON.stringify(answer));
 
 test.each([
@@ -76,14 +76,14 @@ test.each([
   ['medium', 'accepted'],
   ['low', 'vetoed'],
 ])('a triage from high to %s is %s', (severity, outcome) => {
-  expect(ruling({ ...labelTask(atlas, 'triage'), severity: 'high' }, opinion(severity)).outcome).toBe(
+  expect(ruling({ ...labelTask(context, 'triage'), severity: 'high' }, opinion(severity)).outcome).toBe(
     outcome,
   );
 });
 
 describe('a nomination', () => {
   const task = nominationTask(
-    atlasOf([
+    contextOf([
       table('db.members', 'member_id, Zip Code, birth_date, gender, shoe, hat'),
       table('db.staff', 'employee_id, occupation, grade'),
     ]),

@@ -1,6 +1,6 @@
 import { traceDownstream, traceUpstream } from '@/engine/catalog/graph/trace';
 import { placeOf } from '@/engine/catalog/place';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import { factsAbout, sample } from './facts';
 import { type Entry, findEntry, Glossary } from './glossary';
 
@@ -16,20 +16,20 @@ export interface LookedUp {
   glossary: Entry[];
 }
 
-const MOST_PLACES = 20;
+const MAX_PLACES = 20;
 
 /** Our own read-only tools. They answer from the same allow-list as a brief. */
-export function lookUp(atlas: Atlas, { want, id, glossary: entries }: LookupRequest): LookedUp {
-  const { catalog } = atlas;
+export function lookUp(context: ViewContext, { want, id, glossary: entries }: LookupRequest): LookedUp {
+  const { catalog } = context;
   const place = findEntry(entries, id)?.place;
-  const vertex = place && atlas.find(place);
+  const vertex = place && context.find(place);
   if (!vertex) return { answer: { error: 'The catalog holds nothing with that id.' }, glossary: entries };
 
-  const glossary = new Glossary(atlas, entries);
+  const glossary = new Glossary(context, entries);
   const found =
     want === 'columns'
       ? (catalog.byUrn.get(place.asset)?.columns ?? [])
       : [...(want === 'upstream' ? traceUpstream : traceDownstream)(catalog, [vertex]).keys()].slice(1);
-  const answer = { [want]: sample(found, MOST_PLACES, (one) => factsAbout(atlas, glossary, placeOf(one))) };
+  const answer = { [want]: sample(found, MAX_PLACES, (one) => factsAbout(context, glossary, placeOf(one))) };
   return { answer, glossary: glossary.entries };
 }

@@ -2,27 +2,27 @@ import { compareText } from '@/engine/base/collections';
 import type { Asset } from '@/engine/catalog/types';
 import { outOfScope } from '@/engine/policy/scope';
 import { createClassifier } from '@/engine/privacy/classify';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import { describeTable, type WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { Glossary, lastPartOf } from './glossary';
 import type { NominateTask } from './task';
 
-const MOST_TABLES = 5;
-const MOST_OFFERED = 15;
+const MAX_TABLES = 5;
+const MAX_OFFERED = 15;
 
 /** The tables about people with the most kinds of quasi-identifier. Null if there is none to measure. */
-export function nominationTask(atlas: Atlas, except: readonly string[]): NominateTask | null {
-  const shortlist = shortlistOf(atlas, new Set(except));
+export function nominationTask(context: ViewContext, except: readonly string[]): NominateTask | null {
+  const shortlist = shortlistOf(context, new Set(except));
   if (shortlist.length === 0) return null;
-  const glossary = new Glossary(atlas);
-  const mostColumns = atlas.policy.warehouse.nominatedColumns;
+  const glossary = new Glossary(context);
+  const mostColumns = context.policy.warehouse.nominatedColumns;
   const tables = shortlist.map(({ urn, columns }) => ({
     asset: glossary.idOf({ asset: urn, column: null }),
     // Columns of no known kind are offered too: spotting one that the rules missed is what a model is for.
     columns: columns
       .filter(({ isIdentifier }) => !isIdentifier)
       .toSorted((a, b) => Number(a.family === null) - Number(b.family === null))
-      .slice(0, MOST_OFFERED)
+      .slice(0, MAX_OFFERED)
       .map(({ name, family }) => ({
         name: lastPartOf(glossary.idOf({ asset: urn, column: name })),
         ...(family && { holds: family }),
@@ -34,8 +34,8 @@ export function nominationTask(atlas: Atlas, except: readonly string[]): Nominat
   };
 }
 
-function shortlistOf(atlas: Atlas, except: ReadonlySet<string>): WarehouseTable[] {
-  const { catalog, policy } = atlas;
+function shortlistOf(context: ViewContext, except: ReadonlySet<string>): WarehouseTable[] {
+  const { catalog, policy } = context;
   const classifier = createClassifier(catalog, policy);
   const excluded = outOfScope(catalog, policy.scope);
   const kindsIn = ({ columns }: Asset): number =>
@@ -48,10 +48,10 @@ function shortlistOf(atlas: Atlas, except: ReadonlySet<string>): WarehouseTable[
 
   const shortlist: WarehouseTable[] = [];
   for (const { urn } of ranked) {
-    const table = describeTable(atlas, urn);
+    const table = describeTable(context, urn);
     const offered = table?.columns.filter(({ isIdentifier }) => !isIdentifier) ?? [];
     if (table?.grammar && offered.length >= 2) shortlist.push(table);
-    if (shortlist.length === MOST_TABLES) break;
+    if (shortlist.length === MAX_TABLES) break;
   }
   return shortlist;
 }

@@ -29,7 +29,7 @@ const CADENCES: [RegExp, number][] = [
   [/\b(yearly|annual(ly)?)\b/, 366 * DAY],
 ];
 
-const LONGEST_TEXT = 200;
+const MAX_TEXT_LENGTH = 200;
 const TERM = /(\d+(?:\.\d+)?)[ -]?([a-z]+)/g;
 const RUN_OF_TERMS = /(?:\d+(?:\.\d+)?[ -]?[a-z]+ ?)+/g;
 const ISO_DURATION = /^p(?=\d|t\d)([\d.ymwd]*)(?:t([\d.hms]+))?$/;
@@ -40,7 +40,7 @@ export function unitOf(word: string): number | undefined {
 
 /** "36 hours", "1h 30m" or "PT6H" in milliseconds. Null for anything else. */
 export function parseDuration(text: string): number | null {
-  if (text.length > LONGEST_TEXT) return null;
+  if (text.length > MAX_TEXT_LENGTH) return null;
   const plain = text
     .toLowerCase()
     .trim()
@@ -60,7 +60,7 @@ export function parseDuration(text: string): number | null {
  * Where the words allow several readings, the most lenient is the one that raises no false alarm.
  */
 export function parseCadence(text: string, realTime: number): number | null {
-  if (text.length > LONGEST_TEXT) return null;
+  if (text.length > MAX_TEXT_LENGTH) return null;
   const words = text
     .toLowerCase()
     .replaceAll('_', ' ')

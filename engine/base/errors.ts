@@ -24,7 +24,7 @@ export type ErrorCode =
   /** A query or a generated file did not pass its check. */
   | 'refused';
 
-/** A failure that the user can mend. Its message is shown as it is; any other error is a bug. */
+/** A failure that the user can fix. Its message is shown as it is; any other error is a bug. */
 export class LineamentError extends Error {
   override readonly name = 'LineamentError';
 

@@ -3,7 +3,7 @@ export const ROLES = ['viewer', 'approver', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
 /** The least role that holds each permission. */
-export const LEAST_ROLE = {
+export const MIN_ROLE = {
   /** Fetch a catalog's policy and dismissals. */
   policy: 'viewer',
   /** See what the console has stored. Nothing under it calls another server. */
@@ -18,7 +18,7 @@ export const LEAST_ROLE = {
   /** Set connections, webhooks, paths on the server and automatic writes, and manage people. */
   administer: 'admin',
 } as const satisfies Record<string, Role>;
-export type Permission = keyof typeof LEAST_ROLE;
+export type Permission = keyof typeof MIN_ROLE;
 
 /** The permissions that a token can be given. The others take a person. */
 export const SCOPES = ['policy', 'read', 'scan', 'triage'] as const satisfies Permission[];
@@ -29,9 +29,9 @@ export function isScope(permission: string): permission is Scope {
 }
 
 export function roleMay(role: Role, permission: Permission): boolean {
-  return ROLES.indexOf(role) >= ROLES.indexOf(LEAST_ROLE[permission]);
+  return ROLES.indexOf(role) >= ROLES.indexOf(MIN_ROLE[permission]);
 }
 
 export function roleNeeded(permission: Permission, role: Role): string {
-  return `This needs the ${LEAST_ROLE[permission]} role, and yours is ${role}.`;
+  return `This needs the ${MIN_ROLE[permission]} role, and yours is ${role}.`;
 }

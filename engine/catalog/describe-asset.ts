@@ -23,7 +23,7 @@ export function assetKindOf(urn: string): AssetKind | undefined {
   return KINDS.get(entityTypeOf(urn));
 }
 
-export interface Surroundings {
+export interface AssetContext {
   store: AspectStore;
   directory: Directory;
   parentsOf: (urn: string) => string[];
@@ -38,7 +38,7 @@ export function speakingUrns(urns: readonly string[], presence: Presence, store:
 /** Everything about an asset but its columns, as the union over its aliases. */
 export function describeAsset(
   { id, urn, aliases, kind }: Pick<Asset, 'id' | 'urn' | 'aliases' | 'kind'>,
-  { store, directory, parentsOf, checks }: Surroundings,
+  { store, directory, parentsOf, checks }: AssetContext,
 ): Asset {
   const presence = presenceOf(urn, aliases, store);
   const urns = speakingUrns([urn, ...aliases], presence, store);

@@ -12,7 +12,7 @@ import type { LineageTable } from './lineage-table';
 import type { BlindSpot } from './sql-facts';
 import { SqlLinker } from './sql-linker';
 import type { Script } from './sql-scripts';
-import { TableFinder, type Vicinity } from './table-finder';
+import { type ScriptContext, TableFinder } from './table-finder';
 import type { Asset } from './types';
 
 export interface ParsedScript extends Script {
@@ -34,7 +34,7 @@ interface Reading {
   /** The asset that its blind spots are listed under. */
   subject: Asset;
   built: Asset | undefined;
-  vicinity: Vicinity;
+  vicinity: ScriptContext;
 }
 
 /** Adds the lineage that a catalog's SQL shows to what the catalog states. */

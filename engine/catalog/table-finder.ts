@@ -4,7 +4,7 @@ import { encodePart, factsOf } from './aspects/urn';
 import type { Asset } from './types';
 
 /** Where a script runs, which is what its partial names are relative to. */
-export interface Vicinity {
+export interface ScriptContext {
   /** The dataset that it builds, or one that it touches. */
   home: Asset | undefined;
   platform: string | undefined;
@@ -27,7 +27,7 @@ export class TableFinder {
   }
 
   /** Undefined when several assets fit. A table that the catalog lacks becomes an absent asset, if it can be placed. */
-  find(written: readonly string[], vicinity: Vicinity): Asset | undefined {
+  find(written: readonly string[], vicinity: ScriptContext): Asset | undefined {
     const [match, other] = this.candidates(written, vicinity);
     if (match) return other ? undefined : match;
     const { home, platform } = vicinity;
@@ -43,7 +43,7 @@ export class TableFinder {
   }
 
   /** The assets of the catalog that a name may mean. */
-  candidates(written: readonly string[], { home, platform, neighbours, namespace }: Vicinity): Asset[] {
+  candidates(written: readonly string[], { home, platform, neighbours, namespace }: ScriptContext): Asset[] {
     const homeName = home ? (this.namesOf(home)[0] ?? '') : '';
     for (const name of spellingsOf(written, platform)) {
       const fits = (this.byLastPart.get(lastPartOf(name)) ?? []).filter((asset) =>

@@ -6,7 +6,7 @@ import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { typesOf } from './column-types';
 import { compareTypes, type TypeChange } from './compare-types';
 import { grammarOf } from './diff-schema';
-import type { Disturbance } from './impact/hit';
+import type { UpstreamChange } from './impact/hit';
 import type { ProposedChange } from './proposed-change';
 import { typedAs } from './type-class';
 
@@ -19,7 +19,7 @@ export function disturbanceOf(
   catalog: Catalog,
   column: Column,
   change: Exclude<ProposedChange, { kind: 'add' }>,
-): Disturbance {
+): UpstreamChange {
   const columns = withFields(column);
   switch (change.kind) {
     case 'drop':
@@ -53,7 +53,7 @@ export function retypeOf(
   from: string | null,
   type: string | null,
   change: TypeChange,
-): Disturbance {
+): UpstreamChange {
   const columns = withFields(column);
   if ('harm' in change)
     return { kind: 'altered', columns, type, effect: 'silent-break', how: `${capitalize(change.harm)}.` };

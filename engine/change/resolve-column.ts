@@ -6,7 +6,7 @@ import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import { assetsCalled, resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 
-const MOST_CANDIDATES = 40;
+const MAX_CANDIDATES = 40;
 
 /** Only a table has columns to change, so a chart or a deleted table of the same name is no rival. */
 export function resolveTable(catalog: Catalog, reference: string): Asset {
@@ -30,8 +30,8 @@ export function resolveColumn(table: Asset, name: string): Column {
   const similar = names.filter((other) => squash(other).includes(squash(name)));
   const hint =
     similar.length > 0
-      ? `These have it in their name: ${listOf(similar, MOST_CANDIDATES)}.`
-      : names.length > 0 && `It has ${listOf(names, MOST_CANDIDATES)}.`;
+      ? `These have it in their name: ${listOf(similar, MAX_CANDIDATES)}.`
+      : names.length > 0 && `It has ${listOf(names, MAX_CANDIDATES)}.`;
   const caveat =
     !table.hasSchema && 'The catalog holds no schema for it, only the columns that lineage names.';
   throw new LineamentError(

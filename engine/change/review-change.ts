@@ -6,7 +6,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
 import { acceptanceOf, coverageOf } from './coverage';
 import { disturbanceOf, refuseTakenName } from './disturbance';
-import { type Disturbance, isGentle } from './impact/hit';
+import { isGentle, type UpstreamChange } from './impact/hit';
 import { type Impact, traceImpact } from './impact/trace-impact';
 import { type Locator, MANIFEST_LOCATOR } from './locator';
 import { describeProposal, type ProposedChange } from './proposed-change';
@@ -43,7 +43,7 @@ export function examineChange(
   const catalog = asWritten(stored);
   const table = resolveTable(catalog, asset);
   let subject: Place = { asset: table.urn, column: name };
-  let disturbance: Disturbance = { kind: 'added', table, name };
+  let disturbance: UpstreamChange = { kind: 'added', table, name };
   if (change.kind === 'add') refuseTakenName(table, name);
   else {
     const column = resolveColumn(table, name);

@@ -20,7 +20,7 @@ interface Spelling {
   rules: Dialect['types'];
 }
 
-const LONGEST_SPELLING = 200;
+const MAX_SPELLING_LENGTH = 200;
 const SINGLE = { family: 'float', digits: 6 } as const;
 const DOUBLE = { family: 'float', digits: 15 } as const;
 
@@ -52,7 +52,7 @@ export function parseType(nativeType: string, grammar: string): SqlType | null {
   const text = nativeType.trim().toLowerCase();
   if (/^(struct|record|row|object)\b/.test(text) && !text.endsWith('[]')) return { family: 'struct' };
   if (/^map(type)?\b/.test(text)) return { family: 'map' };
-  if (text.length > LONGEST_SPELLING)
+  if (text.length > MAX_SPELLING_LENGTH)
     return /^array\b|\[\]$/.test(text) ? { family: 'array', element: null } : null;
 
   const wrapped = /^(?:nullable|lowcardinality)\((.*)\)$/.exec(text)?.[1];

@@ -4,19 +4,19 @@ import type { Asset, Column } from '@/engine/catalog/types';
 import { hasColumn } from '@/engine/change/current-columns';
 import { isInlined } from '@/engine/change/impact/failing-models';
 import { starUsesOf } from '@/engine/change/impact/first-hits';
-import type { Hit, Mending } from '@/engine/change/impact/hit';
+import type { Adaptation, Hit } from '@/engine/change/impact/hit';
 import { listedSqlOf } from '@/engine/change/impact/listed-sql';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { isSameName } from '@/engine/change/same-name';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
-import { isListMended } from './listed-adaptation';
+import { isListAdapted } from './listed-adaptation';
 import { tokensOf } from './logic';
 import { isDamagedIn, isRewired } from './lost-lineage';
 import { stillClashes, stillNames } from './name-adaptation';
 import { isAtEaseWithType } from './retype-adaptation';
 
-type State = ReturnType<Mending>;
+type State = ReturnType<Adaptation>;
 
 /** One reader and the table that it read, in the head. */
 interface Reading {
@@ -27,10 +27,10 @@ interface Reading {
 }
 
 /** Says of each reader that the base has whether the pull request has already adapted it to a change. */
-export function createMending(
+export function createAdaptation(
   pairing: Pairing,
   differences: readonly Difference[],
-): (change: Difference) => Mending {
+): (change: Difference) => Adaptation {
   const { own: head } = pairing.head;
   const readings = readingsOf(head);
   const edits = new Set(
@@ -55,8 +55,8 @@ export function createMending(
   function afterLoss(reading: Reading, lost: Column): State {
     const { hit, former, reader, table } = reading;
     if (hasColumn(head, table, lost.name) && table.hasSchema) return 'fixed';
-    const isMended = hit.isListed ? isListMended(pairing, reading, lost) : undefined;
-    if (isMended !== undefined) return isMended ? 'fixed' : 'unchanged';
+    const isAdapted = hit.isListed ? isListAdapted(pairing, reading, lost) : undefined;
+    if (isAdapted !== undefined) return isAdapted ? 'fixed' : 'unchanged';
     if (readings.whyUnparsed(reader)) {
       const [before, after] = [pairing.base.codeOf(former), pairing.head.codeOf(reader)].map((code) =>
         tokensOf(code ?? ''),

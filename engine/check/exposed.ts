@@ -26,7 +26,7 @@ export function findExposed(pairing: Pairing, policy: Policy): Exposure[] {
     const paired = own && pairing.baseOf(own);
     return counterpartIn(base, paired ?? asset) ?? null;
   });
-  const formerColumn = ({ asset, name }: Column): Column | undefined => {
+  const previousColumn = ({ asset, name }: Column): Column | undefined => {
     const former = formerOf(asset);
     return former ? pairing.columnIn(former, name) : undefined;
   };
@@ -34,8 +34,8 @@ export function findExposed(pairing: Pairing, policy: Policy): Exposure[] {
   function wasHeld(asset: Asset, column: Column): boolean {
     const former = formerOf(asset);
     if (!former) return false;
-    const namesake = column.asset === asset ? formerColumn(column) : undefined;
-    const roots = after.rootsOf(column).map(formerColumn);
+    const namesake = column.asset === asset ? previousColumn(column) : undefined;
+    const roots = after.rootsOf(column).map(previousColumn);
     if (roots.every((root) => root && before.rootsIn(former).has(root))) return true;
     if (!namesake) return false;
     // Where the base knows no source of it, or a source has been renamed, nothing shows that it has changed.

@@ -64,7 +64,7 @@ export function judgeChange(
   if (isLogic) status = isStrict ? 'breaking' : 'listed';
   else if (isUnseen) status = 'cannot-tell';
 
-  const mended = unique(impact.fixed.map(({ at }) => assetOf(at).name));
+  const adapted = unique(impact.fixed.map(({ at }) => assetOf(at).name));
   const reach =
     affected.length > 0
       ? `reaches ${countPlaces(affected, assets)}`
@@ -74,7 +74,7 @@ export function judgeChange(
     summary: [
       isLogic || isUnseen ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
       lacking && WHY_HIDDEN[lacking],
-      mended.length > 0 && `${listOf(mended)} ${mended.length === 1 ? 'is' : 'are'} already adapted.`,
+      adapted.length > 0 && `${listOf(adapted)} ${adapted.length === 1 ? 'is' : 'are'} already adapted.`,
     ]
       .filter(Boolean)
       .join(' '),

@@ -15,7 +15,7 @@ interface Reading {
  * Whether a reader that took a lost column from a macro's list has been adapted. That its compiled SQL no longer
  * has the column shows nothing, since the macro leaves it out by itself. Undefined once it has no such list.
  */
-export function isListMended(
+export function isListAdapted(
   pairing: Pairing,
   { hit, former, reader }: Reading,
   lost: Column,

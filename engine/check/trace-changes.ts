@@ -1,9 +1,9 @@
 import { assetOf, isColumn, placeKey, placeOf } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
 import { retypeOf, withFields } from '@/engine/change/disturbance';
-import { type Disturbance, isGentle } from '@/engine/change/impact/hit';
+import { isGentle, type UpstreamChange } from '@/engine/change/impact/hit';
 import { type Impact, type TraceOptions, traceImpact } from '@/engine/change/impact/trace-impact';
-import { createMending } from './adaptation';
+import { createAdaptation } from './adaptation';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
 import { harmsInHead } from './head-sites';
@@ -22,7 +22,7 @@ export function traceChanges(
   differences: readonly Difference[],
   isAccepted: TraceOptions['isAccepted'],
 ): TracedChange[] {
-  const mendingOf = createMending(pairing, differences);
+  const adaptationOf = createAdaptation(pairing, differences);
   const findHarms = harmsInHead(pairing);
   const causes = new Map<string, Difference>();
   const keyOf = (kind: Difference['kind'], table: Asset, column: string | null): string =>
@@ -36,7 +36,7 @@ export function traceChanges(
     if (!disturbance) return { difference, impact: null };
 
     const impact = traceImpact(pairing.base.whole, disturbance, {
-      mending: mendingOf(difference),
+      adaptation: adaptationOf(difference),
       findHarms,
       isAccepted,
     });
@@ -53,7 +53,7 @@ export function traceChanges(
   });
 }
 
-function disturbanceOf(difference: Difference, pairing: Pairing): Disturbance | null {
+function disturbanceOf(difference: Difference, pairing: Pairing): UpstreamChange | null {
   const table = pairing.wholeOf(difference.table);
   if (difference.kind === 'lost-schema')
     return { kind: 'whole', table, effect: 'unconfirmed', how: 'whose columns are no longer known' };

@@ -1,7 +1,7 @@
 import type { Clause } from '@/engine/catalog/contracts/clause';
 import type { Outcome } from '@/engine/catalog/contracts/contract';
 import type { Fact, FactOf } from '@/engine/writeback/change';
-import { addition, type Motion } from '@/engine/writeback/proposals/change-set';
+import { addition, type ChangeSet } from '@/engine/writeback/proposals/change-set';
 import { newTag } from '@/engine/writeback/proposals/personal-label';
 import type { Target } from '@/engine/writeback/proposals/proposal';
 import { labelStep, type Step } from '@/engine/writeback/proposals/step';
@@ -37,7 +37,7 @@ export function driftStatus(
   return { kind: 'property', entity, property, name, value: STATUSES[outcome], status };
 }
 
-export function contractMotion(plan: ContractPlan, dataContract: string): Motion {
+export function contractChangeSet(plan: ContractPlan, dataContract: string): ChangeSet {
   const { table, column, assertion, clauses, reason } = plan;
   const { asset } = table;
   const onTable = (fact: Fact, more: Partial<Step> = {}): Step =>

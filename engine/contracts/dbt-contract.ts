@@ -9,7 +9,7 @@ import { parseType } from '@/engine/change/sql-type';
 import { dialectNamed } from '@/engine/sql/dialects';
 import { storedName } from '@/engine/sql/quoting';
 import { type Holder, holderOf } from './dbt-holder';
-import type { Case, ContractDraft, Outlook } from './draft';
+import type { Case, CatchPrediction, ContractDraft } from './draft';
 import { onlyChangesCase, retypingOf } from './would-catch';
 import { toYaml } from './yaml-file';
 
@@ -108,9 +108,13 @@ function notesOn(
   ].flatMap((note) => note || []);
 }
 
-function outlookOf(subject: Case, { name: model, relation, asset }: Holder, isComplete: boolean): Outlook {
+function outlookOf(
+  subject: Case,
+  { name: model, relation, asset }: Holder,
+  isComplete: boolean,
+): CatchPrediction {
   const { table, column, change } = subject;
-  const no = (reason: string): Outlook => ({ catches: 'no', reason });
+  const no = (reason: string): CatchPrediction => ({ catches: 'no', reason });
   if (change.kind === 'redefine')
     return no('A dbt contract checks names and types, and this changes neither.');
   if (onlyChangesCase(subject)) return no('A change of letter case is no breach.');
@@ -123,7 +127,7 @@ function outlookOf(subject: Case, { name: model, relation, asset }: Holder, isCo
   const retyping = column && change.kind === 'retype' ? retypingOf(column, change.to).verdict : null;
   if (retyping === 'same') return no('That is the same type.');
 
-  const maybe = (condition: string): Outlook => ({
+  const maybe = (condition: string): CatchPrediction => ({
     catches: 'maybe',
     reason: `The build of ${model} fails ${condition}.`,
   });

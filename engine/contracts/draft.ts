@@ -6,7 +6,7 @@ import type { ProposedChange } from '@/engine/change/proposed-change';
 // Scripts read a draft as JSON, so only add optional fields.
 
 /** Whether a contract would have caught the change. `maybe` rests on something that `reason` names. */
-export interface Outlook {
+export interface CatchPrediction {
   catches: 'yes' | 'maybe' | 'no';
   reason: string;
 }
@@ -25,10 +25,10 @@ export interface ContractDraft {
   summary: string;
   clauses: Clause[];
   /** For the contract as Lineament's scans enforce it, which is what the ODCS file states. */
-  scan: Outlook;
+  scan: CatchPrediction;
   odcs: ContractFile;
   /** No file where a name cannot be written safely. */
-  dbt: Outlook & { file: ContractFile | null };
+  dbt: CatchPrediction & { file: ContractFile | null };
 }
 
 /** A change, set against the catalog. `column` is null for one that is to be added. */
@@ -39,7 +39,7 @@ export interface Case {
   change: ProposedChange;
 }
 
-export const CATCH_TITLES: Record<Outlook['catches'], string> = {
+export const CATCH_TITLES: Record<CatchPrediction['catches'], string> = {
   yes: 'Catches it',
   maybe: 'May catch it',
   no: 'Misses it',

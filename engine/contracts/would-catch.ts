@@ -3,7 +3,7 @@ import type { Column } from '@/engine/catalog/types';
 import { unitChanges, unitsIn } from '@/engine/catalog/units';
 import { compareTypes, type TypeChange } from '@/engine/change/compare-types';
 import { grammarOf } from '@/engine/change/diff-schema';
-import type { Case, Outlook } from './draft';
+import type { Case, CatchPrediction } from './draft';
 import { anyPartOf } from './meaning';
 
 const REPORTS = 'Once it is approved, the first scan after the change reports a violation';
@@ -17,7 +17,7 @@ export function onlyChangesCase({ name, change }: Case): boolean {
   return change.kind === 'rename' && change.to.toLowerCase() === name.toLowerCase();
 }
 
-export function scanOutlook(subject: Case, clauses: readonly Clause[]): Outlook {
+export function scanOutlook(subject: Case, clauses: readonly Clause[]): CatchPrediction {
   const { column, name, change } = subject;
   if (!column) return { catches: 'yes', reason: `${REPORTS}: ${name} is not in the contract.` };
   if (onlyChangesCase(subject)) return { catches: 'no', reason: 'A change of letter case is no breach.' };
@@ -26,7 +26,7 @@ export function scanOutlook(subject: Case, clauses: readonly Clause[]): Outlook 
   return redefineOutlook(name, change.meaning, clauses.find((clause) => clause.kind === 'meaning')?.meaning);
 }
 
-function retypeOutlook(column: Column, to: string): Outlook {
+function retypeOutlook(column: Column, to: string): CatchPrediction {
   const change = retypingOf(column, to);
   if ('harm' in change) return { catches: 'yes', reason: `${REPORTS}: ${change.harm}.` };
   if (change.verdict !== 'unknown')
@@ -39,7 +39,7 @@ function retypeOutlook(column: Column, to: string): Outlook {
       };
 }
 
-function redefineOutlook(name: string, proposed: string, meaning: Meaning | undefined): Outlook {
+function redefineOutlook(name: string, proposed: string, meaning: Meaning | undefined): CatchPrediction {
   if (!meaning) {
     return {
       catches: 'no',

@@ -25,7 +25,7 @@ export const runResultsSchema = z.object({
 export type RunResults = z.output<typeof runResultsSchema>;
 
 const PASSING = /^(success|pass|warn)$/;
-const LONGEST_MESSAGE = 600;
+const MAX_MESSAGE_LENGTH = 600;
 
 /** `code` is the project's text. */
 export function judgeRun(
@@ -37,7 +37,7 @@ export function judgeRun(
     .filter(({ status }) => /error|fail/.test(status))
     .map(({ unique_id: id, message }) => ({
       name: nameIn(id),
-      message: truncate(withoutValues(message ?? 'It failed.', code), LONGEST_MESSAGE),
+      message: truncate(withoutValues(message ?? 'It failed.', code), MAX_MESSAGE_LENGTH),
     }));
   const unbuilt = mustRun
     .filter((id) => !passed.includes(id))

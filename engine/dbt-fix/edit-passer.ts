@@ -6,8 +6,8 @@ import {
   type Attempt,
   holdsUnresolved,
   type Model,
+  type ModelEditor,
   type Schemas,
-  type Workbench,
   writtenByJinja,
 } from './model-editor';
 import { ModelFile } from './model-file';
@@ -30,7 +30,7 @@ export interface Passing {
 
 /** Takes dropped columns out of a model that only passes them through. */
 export async function editPasser(
-  bench: Workbench,
+  editor: ModelEditor,
   model: Model,
   { gone, kept }: Losses,
 ): Promise<Passing | Obstacle> {
@@ -61,7 +61,7 @@ export async function editPasser(
   const expectation = { outputs: reading.outputs.filter(({ term }) => !isGone(term)), schemas: kept };
   if (expectation.outputs.length === 0 && !reading.isOpen)
     return { kind: 'in-use', reason: `It has no column but ${listOf(lost)}.` };
-  if (await bench.survives(model, expectation)) return { text: null, lost };
+  if (await editor.survives(model, expectation)) return { text: null, lost };
 
   const spans = reading.uses.flatMap(({ column, span }) => (span && isGone(column.term) ? [span] : []));
   if (file instanceof ModelFile && !spans.every((span) => file.spellsOut(span)))
@@ -70,7 +70,7 @@ export async function editPasser(
   const doomed = lists
     .flatMap(({ items }) => items)
     .filter(({ isColumn, expression }) => isColumn && expression.some(({ span }) => starts.has(span[0])));
-  const attempt: Attempt | null = await bench.firstProven(
+  const attempt: Attempt | null = await editor.firstProven(
     model,
     [removeItems(model, new Set(doomed))],
     expectation,

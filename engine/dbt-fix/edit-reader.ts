@@ -6,8 +6,8 @@ import {
   type Attempt,
   holdsUnresolved,
   type Model,
+  type ModelEditor,
   textsOf,
-  type Workbench,
   writtenByJinja,
 } from './model-editor';
 import { ModelFile, type SqlEdit } from './model-file';
@@ -18,7 +18,7 @@ import { isPlainStar } from './sql/select-lists';
 import type { StarChange } from './sql/spelling';
 
 /** A column that is renamed or retyped, and that its readers are to go on seeing as it was. */
-export interface Shield {
+export interface CompatibilityAlias {
   table: ProjectNode;
   column: string;
   change: { kind: 'rename'; to: string } | { kind: 'retype'; from: string };
@@ -29,7 +29,11 @@ export interface Shield {
 }
 
 /** Edits a model that reads the table, so that its own columns keep their names, order and types. Null if it needs no edit. */
-export async function editReader(bench: Workbench, model: Model, shield: Shield): Promise<Attempt | null> {
+export async function editReader(
+  editor: ModelEditor,
+  model: Model,
+  shield: CompatibilityAlias,
+): Promise<Attempt | null> {
   const { file, reading } = model;
   const { table, column } = shield;
   const expectation = {
@@ -44,7 +48,7 @@ export async function editReader(bench: Workbench, model: Model, shield: Shield)
     (file instanceof ModelFile &&
       (file.lineOfBranchNaming(column) ?? file.lineOfCodeNaming(column, { skipsConfig: true })) !== null);
   const mayClash = mayBecomeAmbiguous(model, shield, spans);
-  if (!isDoubtful && !mayClash && (await bench.survives(model, expectation))) return null;
+  if (!isDoubtful && !mayClash && (await editor.survives(model, expectation))) return null;
   if (file instanceof ModelFile && !spans.every((span) => file.spellsOut(span)))
     return writtenByJinja(column);
 
@@ -54,14 +58,14 @@ export async function editReader(bench: Workbench, model: Model, shield: Shield)
   );
   const candidates = [
     isDoubtful || mayClash || hasInventedName ? null : atEachUse(model, shield, spans),
-    isDoubtful ? null : whereRead(bench, model, shield, { editsStars: true }),
-    whereRead(bench, model, shield, { editsStars: false }),
+    isDoubtful ? null : whereRead(editor, model, shield, { editsStars: true }),
+    whereRead(editor, model, shield, { editsStars: false }),
   ];
   const reason = `No edit could be shown to keep what it does with ${column}.`;
-  return (await bench.firstProven(model, candidates, expectation)) ?? { kind: 'unproven', reason };
+  return (await editor.firstProven(model, candidates, expectation)) ?? { kind: 'unproven', reason };
 }
 
-function asItWas(term: Term, { table, column, change }: Shield): Term | undefined {
+function asItWas(term: Term, { table, column, change }: CompatibilityAlias): Term | undefined {
   if (change.kind === 'rename' && term.kind === 'column' && isColumnOf(term, table.id, change.to))
     return { ...term, name: column };
   if (isColumnOf(term, table.id, column)) return constant('the column, changed');
@@ -73,7 +77,7 @@ function asItWas(term: Term, { table, column, change }: Shield): Term | undefine
 /** `new as old` or `cast(old as type) as old` in a select list, and the same without the alias elsewhere. */
 function atEachUse(
   { tokens, lists, speller, sql }: Model,
-  { change }: Shield,
+  { change }: CompatibilityAlias,
   spans: Span[],
 ): SqlEdit[] | null {
   const items = lists.flatMap((list) => list.items).filter(({ isColumn }) => isColumn);
@@ -101,9 +105,9 @@ function atEachUse(
 
 /** Undoes the change where the table is read: in the star of `select * from t`, or else in a subquery around it. */
 function whereRead(
-  { project }: Workbench,
+  { project }: ModelEditor,
   { reading, tokens, lists, speller, sql }: Model,
-  { table, column, change, columns, isComplete }: Shield,
+  { table, column, change, columns, isComplete }: CompatibilityAlias,
   { editsStars }: { editsStars: boolean },
 ): SqlEdit[] | null {
   const undo: StarChange =
@@ -144,7 +148,11 @@ function findJoinedName(tokens: readonly Token[], parts: readonly string[], nth:
 }
 
 /** The resolver takes the first column of a name, where a warehouse refuses a bare name that two tables have. */
-function mayBecomeAmbiguous({ reading, tokens }: Model, { change, table }: Shield, spans: Span[]): boolean {
+function mayBecomeAmbiguous(
+  { reading, tokens }: Model,
+  { change, table }: CompatibilityAlias,
+  spans: Span[],
+): boolean {
   if (change.kind !== 'rename' || nodesIn(reading.query, 'select').every(({ joins }) => joins.length < 2))
     return false;
   const isTaken =

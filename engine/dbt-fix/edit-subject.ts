@@ -2,7 +2,7 @@ import type { OutputColumn } from '@/engine/sql/resolve/relation';
 import { isSameName } from '@/engine/sql/splice';
 import type { Term } from '@/engine/sql/term';
 import { closerOf, is, isName, spanOver } from '@/engine/sql/tokens';
-import { type Attempt, type Model, namesOf, type Workbench, writtenByJinja } from './model-editor';
+import { type Attempt, type Model, type ModelEditor, namesOf, writtenByJinja } from './model-editor';
 import { ModelFile, type SqlEdit } from './model-file';
 import type { FixableChange } from './plan';
 import { removeItems, replaceStar } from './select-edits';
@@ -12,10 +12,10 @@ import { isPlainStar, type SelectItem } from './sql/select-lists';
 import type { Subject } from './subject';
 
 /** Each try parses the model again. */
-const MOST_TRIES = 8;
+const MAX_TRIES = 8;
 
 /** Makes the change in the model that defines the column: at the item that names it, or else at a star. */
-export async function editSubject(bench: Workbench, model: Model, subject: Subject): Promise<Attempt> {
+export async function editSubject(editor: ModelEditor, model: Model, subject: Subject): Promise<Attempt> {
   const { node, change, after } = subject;
   const column = subject.column.name;
   const output = model.reading.outputs.find(({ name }) => name !== null && isSameName(name, column));
@@ -54,7 +54,7 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
     change.kind === 'rename' && term.kind === 'column' && isColumnOf(term, node.id, change.to)
       ? { ...term, name: column }
       : undefined;
-  const attempt = await bench.firstProven(
+  const attempt = await editor.firstProven(
     model,
     candidates.map((edits) => edits && [...edits, ...ofItself]),
     { schemas: new Map([[node.id, after]]), translate, ...expected(model, output, change) },
@@ -69,7 +69,7 @@ export async function editSubject(bench: Workbench, model: Model, subject: Subje
 function lastOnes<Item>(items: readonly Item[]): Item[][] {
   const singles = items.map((item) => [item]).reverse();
   const runs = items.slice(1).map((_, at) => items.slice(-at - 2));
-  return [...singles.slice(0, MOST_TRIES), ...runs.slice(0, MOST_TRIES)];
+  return [...singles.slice(0, MAX_TRIES), ...runs.slice(0, MAX_TRIES)];
 }
 
 function expected({ reading: { outputs } }: Model, output: OutputColumn, change: FixableChange): Expectation {

@@ -5,9 +5,9 @@ import { parseType } from '@/engine/change/sql-type';
 import { isSameName } from '@/engine/sql/splice';
 import type { Draft } from './draft';
 import { editPasser } from './edit-passer';
-import { editReader, type Shield } from './edit-reader';
+import { type CompatibilityAlias, editReader } from './edit-reader';
 import { hasLists, type Listing, listingIn } from './listing';
-import { type Model, namesOf, type Schemas, type Workbench, writtenByJinja } from './model-editor';
+import { type Model, type ModelEditor, namesOf, type Schemas, writtenByJinja } from './model-editor';
 import { ModelFile } from './model-file';
 import type { Project, ProjectNode } from './project';
 import { isTypeName } from './sql/spelling';
@@ -15,27 +15,27 @@ import type { Subject } from './subject';
 import { callPattern } from './yaml/entries';
 
 /** After a rename or a retype, each direct reader hands the column on as it was. So no later model changes. */
-export async function shieldReaders(bench: Workbench, draft: Draft, subject: Subject): Promise<void> {
+export async function shieldReaders(editor: ModelEditor, draft: Draft, subject: Subject): Promise<void> {
   const { node: table, column, change, before, after } = subject;
-  const from = wholeTypeOf(column, bench.project.dialect.grammar);
-  const undo: Shield['change'] | null =
+  const from = wholeTypeOf(column, editor.project.dialect.grammar);
+  const undo: CompatibilityAlias['change'] | null =
     change.kind === 'rename' ? change : from ? { kind: 'retype', from } : null;
   const purpose =
     change.kind === 'rename'
       ? `Reads ${change.to}, and keeps the names of its own columns.`
       : `Casts ${column.name} back to ${from}, and keeps the types of its own columns.`;
 
-  for (const node of bench.project.nodes) {
-    const model = await openReader(bench, draft, node, [table], new Map([[table.id, before]]));
+  for (const node of editor.project.nodes) {
+    const model = await openReader(editor, draft, node, [table], new Map([[table.id, before]]));
     if (!model) continue;
-    const listed = listingIn(bench.project, node, [[table, column.name]]);
+    const listed = listingIn(editor.project, node, [[table, column.name]]);
     if (listed) {
-      await followList(bench, draft, model, listed, subject);
+      await followList(editor, draft, model, listed, subject);
       continue;
     }
     const shield = { table, column: column.name, columns: after, isComplete: column.asset.hasSchema };
     // With no type to cast back to, any type shows whether the model depends on it.
-    const attempt = await editReader(bench, model, {
+    const attempt = await editReader(editor, model, {
       ...shield,
       change: undo ?? { kind: 'retype', from: 'int' },
     });
@@ -52,7 +52,7 @@ export async function shieldReaders(bench: Workbench, draft: Draft, subject: Sub
 
 /** A list that a macro makes of the table's columns cannot be shielded. It hands the change on, to be met there. */
 async function followList(
-  bench: Workbench,
+  editor: ModelEditor,
   draft: Draft,
   model: Model,
   listed: Listing,
@@ -69,24 +69,24 @@ async function followList(
     change.kind === 'rename' && isSameName(name, column.name) ? change.to : name,
   );
   draft.reshape({ node, column: column.name, change });
-  await shieldReaders(bench, draft, { ...subject, node, before, after });
+  await shieldReaders(editor, draft, { ...subject, node, before, after });
 }
 
 /** A dropped column goes from each model that passes it through, and so from their readers in turn. */
-export async function followDrop(bench: Workbench, draft: Draft, subject: Subject): Promise<void> {
+export async function followDrop(editor: ModelEditor, draft: Draft, subject: Subject): Promise<void> {
   const tables = [subject.node];
   const schemas = new Map([[subject.node.id, subject.before]]);
   const gone = new Map([[subject.node.id, [subject.column.name]]]);
   const kept = new Map([[subject.node.id, subject.after]]);
 
-  for (const node of bench.project.nodes) {
-    const model = await openReader(bench, draft, node, tables, schemas);
+  for (const node of editor.project.nodes) {
+    const model = await openReader(editor, draft, node, tables, schemas);
     const lostColumns = tables.flatMap((table) =>
       (gone.get(table.id) ?? []).map((name) => [table, name] as const),
     );
     const passing =
       model &&
-      (listingIn(bench.project, node, lostColumns) ?? (await editPasser(bench, model, { gone, kept })));
+      (listingIn(editor.project, node, lostColumns) ?? (await editPasser(editor, model, { gone, kept })));
     if (!model || !passing) continue;
     if ('reason' in passing) {
       draft.leave(node, passing);
@@ -125,7 +125,7 @@ export function followWidening(
 
 /** Null unless the node reads one of the tables and can be read. What stands in the way is listed. */
 async function openReader(
-  bench: Workbench,
+  editor: ModelEditor,
   draft: Draft,
   node: ProjectNode,
   tables: readonly ProjectNode[],
@@ -134,7 +134,7 @@ async function openReader(
   if (node.test_metadata || node.resource_type === 'operation' || !node.raw_code || tables.includes(node))
     return null;
   const isDeclared = (table: ProjectNode): boolean =>
-    bench.project.twinsOf(table).some(({ id }) => node.depends_on?.nodes?.includes(id));
+    editor.project.twinsOf(table).some(({ id }) => node.depends_on?.nodes?.includes(id));
   const isCalled = (table: ProjectNode): boolean => callPattern(table).test(node.raw_code ?? '');
   const isNamed = ({ identifier, alias, name }: ProjectNode): boolean =>
     Boolean(
@@ -145,7 +145,7 @@ async function openReader(
     );
   if (!tables.some((table) => isDeclared(table) || isCalled(table) || isNamed(table))) return null;
 
-  const model = await bench.open(node, schemas);
+  const model = await editor.open(node, schemas);
   if ('reason' in model) {
     // `dbt run` compiles no test or analysis, and most of those never name the column. Such a test is a site.
     const isAside = /^(test|analysis)$/.test(node.resource_type);
@@ -159,7 +159,7 @@ async function openReader(
       model.file instanceof ModelFile &&
       model.file.lineOfIdleTag((code) => !/^\{\{-?\s*config\b/.test(code) && callPattern(table).test(code));
     const reason = `Its Jinja also takes ${table.name}, in a macro or a branch that was not compiled.`;
-    if (line && !hasLists(bench.project, node)) draft.leave(node, { kind: 'unconfirmed', reason, line });
+    if (line && !hasLists(editor.project, node)) draft.leave(node, { kind: 'unconfirmed', reason, line });
   }
   return tables.some(({ id }) => [...model.reading.tables].some(({ name }) => name === id)) ? model : null;
 }

@@ -16,7 +16,7 @@ import { type Renaming, renameReads } from './sql/rename-reads';
 import { Speller } from './sql/spelling';
 import { callPattern } from './yaml/entries';
 
-/** No edit mends these. */
+/** No edit fixes these. */
 const BEYOND_EDITS: Partial<Record<SiteKind, Obstacle['kind']>> = {
   'schema-change-fails': 'migration',
   'schema-change-ignored': 'migration',
@@ -48,7 +48,7 @@ export function followSites(project: Project, draft: Draft, typeChange: TypeChan
       ({ site, name }) => `${site.node} ${site.title} ${site.kind} ${name}`,
     )) {
       const follower = new SiteFollower(project, draft, reshapings, harm);
-      if (!follower.mend()) follower.leave();
+      if (!follower.fix()) follower.leave();
     }
   }
 }
@@ -99,7 +99,7 @@ class SiteFollower {
   }
 
   /** Returns whether nothing is left to do, or that has been said already. */
-  mend(): boolean {
+  fix(): boolean {
     const { site, holder, draft, harm } = this;
     if (BEYOND_EDITS[site.kind] || this.isKeyOfSnapshot) return false;
     // These read the column through a semantic model, which is a site itself.

@@ -7,7 +7,7 @@ import type { Passing } from './edit-passer';
 import type { Obstacle } from './plan';
 import type { Project, ProjectNode } from './project';
 
-/** The model's own columns that follow by themselves, or the harm that no edit of its SQL would mend. */
+/** The model's own columns that follow by themselves, or the harm that no edit of its SQL would fix. */
 export type Listing = Passing | Obstacle;
 
 export function hasLists(project: Project, node: ProjectNode): boolean {

@@ -33,7 +33,7 @@ export interface Model {
 export type Attempt = { text: string } | Obstacle;
 
 /** Reads a project's models, and tries edits on them. */
-export class Workbench {
+export class ModelEditor {
   /** What each ephemeral model gives, which no catalog lists. */
   private readonly inferred = new Map<string, string[] | null>();
 

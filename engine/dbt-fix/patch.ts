@@ -4,7 +4,7 @@ import type { FileEdit } from './plan';
 export type Hunk = StructuredPatchHunk;
 
 /** Finding the shortest diff takes the square of this in time, and a seed that loses a column changes on every line. */
-const MOST_CHANGED_LINES = 1000;
+const MAX_CHANGED_LINES = 1000;
 
 export function hunksOf({ before, after }: FileEdit): Hunk[] {
   const signed = (sign: string, text: string): { count: number; lines: string[] } => {
@@ -12,7 +12,7 @@ export function hunksOf({ before, after }: FileEdit): Hunk[] {
     const isCut = lines.length > 0 && !text.endsWith('\n');
     return { count: lines.length, lines: isCut ? [...lines, '\\ No newline at end of file'] : lines };
   };
-  const options = { context: 3, maxEditLength: MOST_CHANGED_LINES };
+  const options = { context: 3, maxEditLength: MAX_CHANGED_LINES };
   const shortest = structuredPatch('', '', before ?? '', after, undefined, undefined, options);
   if (shortest) return shortest.hunks;
   const [old, fresh] = [signed('-', before ?? ''), signed('+', after)];

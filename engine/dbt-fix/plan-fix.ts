@@ -10,7 +10,7 @@ import { editSeed } from './edit-seed';
 import { editSubject } from './edit-subject';
 import { followDrop, followWidening, shieldReaders } from './follow-change';
 import { followSites } from './follow-sites';
-import { type ParseSql, Workbench } from './model-editor';
+import { ModelEditor, type ParseSql } from './model-editor';
 import { outsidersOf } from './outsiders';
 import type { FixPlan } from './plan';
 import { Project, type ProjectFiles } from './project';
@@ -30,27 +30,27 @@ export interface FixInput {
 
 const THE_CHANGE = 'The change itself.';
 
-/** The edits that make a change and mend what it breaks. Whether coverage allows them is for the caller to ask. */
+/** The edits that make a change and fix what it breaks. Whether coverage allows them is for the caller to ask. */
 export async function planFix(input: FixInput): Promise<FixPlan> {
   const { catalog, review, project: files, parse, projectCatalog = catalog } = input;
   const project = new Project(files, catalog, asWritten(projectCatalog));
   const subject = subjectOf(review, catalog, project);
   const { node, column, change } = subject;
-  const [bench, draft] = [new Workbench(project, parse), new Draft(project, column.name)];
+  const [editor, draft] = [new ModelEditor(project, parse), new Draft(project, column.name)];
   const typeChange =
     change.kind === 'retype'
       ? compareTypes(column, { nativeType: change.to, type: 'unknown' }, project.dialect.grammar)
       : null;
 
   if (node.resource_type === 'seed') changeSeed(project, draft, subject);
-  else if (node.resource_type !== 'source') await changeModel(bench, draft, subject);
+  else if (node.resource_type !== 'source') await changeModel(editor, draft, subject);
   draft.examined.add(node);
   for (const twin of project.twinsOf(node)) draft.reshape({ node: twin, column: column.name, change });
 
-  if (change.kind === 'drop') await followDrop(bench, draft, subject);
+  if (change.kind === 'drop') await followDrop(editor, draft, subject);
   else if (typeChange?.verdict === 'widens' || typeChange?.verdict === 'same')
     followWidening(catalog, project, draft, subject);
-  else await shieldReaders(bench, draft, subject);
+  else await shieldReaders(editor, draft, subject);
 
   followSites(project, draft, typeChange);
 
@@ -77,10 +77,10 @@ export async function planFix(input: FixInput): Promise<FixPlan> {
   };
 }
 
-async function changeModel(bench: Workbench, draft: Draft, subject: Subject): Promise<void> {
+async function changeModel(editor: ModelEditor, draft: Draft, subject: Subject): Promise<void> {
   const { node, column, change, before } = subject;
-  const model = await bench.open(node, new Map([[node.id, before]]));
-  const attempt = 'reason' in model ? model : await editSubject(bench, model, subject);
+  const model = await editor.open(node, new Map([[node.id, before]]));
+  const attempt = 'reason' in model ? model : await editSubject(editor, model, subject);
   if ('reason' in attempt) return draft.leave(node, attempt);
   draft.writeNode(node, attempt.text, THE_CHANGE);
   const doubt =

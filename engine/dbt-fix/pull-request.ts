@@ -17,7 +17,7 @@ export interface BuiltFix {
   override: Override | null;
 }
 
-const LONGEST_BODY = 60_000;
+const MAX_BODY_LENGTH = 60_000;
 
 /** "Rename collateral.haircut_pct to haircut_percent". */
 export function subjectLineOf({ title }: FixPlan): string {
@@ -88,5 +88,5 @@ export function pullRequestBodyOf({ review, plan, build, override }: BuiltFix): 
       ),
     ]),
   ];
-  return truncate(`${blocks.join('\n\n')}\n`, LONGEST_BODY);
+  return truncate(`${blocks.join('\n\n')}\n`, MAX_BODY_LENGTH);
 }

@@ -18,16 +18,16 @@ interface Home {
   phrase: string;
 }
 
-interface Drafting extends DetectorContext {
+interface OwnershipContext extends DetectorContext {
   showUse(asset: Asset): Asset[];
   suggesterFor(roster: Roster): (assets: Asset[]) => OwnerEvidence;
 }
 
 /** Spark and the like make a flow for every job. From this many on, a platform's one-job flows are one home. */
 const MANY_SOLO_FLOWS = 5;
-const MOST_PROOF_PATHS = 6;
+const MAX_PROOF_PATHS = 6;
 /** The start of a path makes the point, and fits on a screen. */
-const LONGEST_PROOF_PATH = 5;
+const MAX_PROOF_PATH_LENGTH = 5;
 
 export const ownershipGap: Detector = {
   name: 'ownership-gap',
@@ -108,7 +108,7 @@ function dbtPackageOf({ customProperties: { dbt_package_name, dbt_unique_id } }:
   return typeof dbt_unique_id === 'string' ? (dbt_unique_id.split('.')[1] ?? null) : null;
 }
 
-function ownerlessCatalog(assets: Asset[], context: Drafting): Draft[] {
+function ownerlessCatalog(assets: Asset[], context: OwnershipContext): Draft[] {
   return unownedGroup(assets, () => ({ key: 'catalog', phrase: 'in this catalog' }), context).map(
     (draft) => ({
       ...draft,
@@ -118,7 +118,7 @@ function ownerlessCatalog(assets: Asset[], context: Drafting): Draft[] {
       summary: `No owner is recorded anywhere in this catalog of ${count(assets.length, 'asset')}.`,
       remedy:
         'Check that your ingestion extracts owners. Otherwise add them in DataHub, starting from the top of this list.',
-      evidence: draft.evidence.slice(0, MOST_PROOF_PATHS),
+      evidence: draft.evidence.slice(0, MAX_PROOF_PATHS),
     }),
   );
 }
@@ -126,7 +126,7 @@ function ownerlessCatalog(assets: Asset[], context: Drafting): Draft[] {
 function unownedGroup(
   members: Asset[],
   homeOf: (asset: Asset) => Home,
-  { catalog, policy, showUse, suggesterFor }: Drafting,
+  { catalog, policy, showUse, suggesterFor }: OwnershipContext,
 ): Draft[] {
   const readerCount = (asset: Asset): number => catalog.readersOf(asset).length;
   const affected = members.toSorted((a, b) => readerCount(b) - readerCount(a));
@@ -151,7 +151,7 @@ function unownedGroup(
     columns: [],
     extent: affected.map(({ name }) => name),
     affected,
-    proof: affected.slice(0, MOST_PROOF_PATHS).map(showUse),
+    proof: affected.slice(0, MAX_PROOF_PATHS).map(showUse),
     evidence: affected.map((asset) => ({ at: asset, text: explain(asset) })),
     fix: (roster) => ({
       catalog: { kind: 'owner', assets: affected, ...suggesterFor(roster)(affected) },
@@ -175,7 +175,7 @@ function createUseFinder(catalog: Catalog): (asset: Asset) => Asset[] {
     const path = [asset];
     for (
       let next = towardsConsumer.get(asset);
-      next && path.length < LONGEST_PROOF_PATH;
+      next && path.length < MAX_PROOF_PATH_LENGTH;
       next = towardsConsumer.get(next)
     )
       path.push(next);

@@ -5,16 +5,16 @@ import { placeName } from '@/engine/catalog/place-name';
 import type { Finding } from './finding';
 import { proofLines } from './proof-lines';
 
-const MOST_LINES = 10;
+const MAX_LINES = 10;
 
 /** The lines of a finding with its proof, for an incident or a document. */
 export function findingMarkdown(finding: Finding, assets: ReadonlyMap<string, AssetSummary>): string[] {
   const { evidence } = finding;
-  const more = evidence.length - MOST_LINES;
+  const more = evidence.length - MAX_LINES;
   const proof = [
-    ...evidence.slice(0, MOST_LINES).map(({ place, text }) => `${placeName(place, assets)}: ${text}`),
+    ...evidence.slice(0, MAX_LINES).map(({ place, text }) => `${placeName(place, assets)}: ${text}`),
     ...(more > 0 ? [`and ${count(more, 'more place')}`] : []),
-    ...proofLines(finding, assets, MOST_LINES),
+    ...proofLines(finding, assets, MAX_LINES),
   ];
   return [
     escapeMarkdown(finding.summary),

@@ -76,5 +76,5 @@ export const FIX_TITLES = {
   record: 'Record in the catalog',
 } satisfies Record<CatalogFix['kind'] | 'record', string>;
 
-/** `record` changes the catalog and mends nothing. */
+/** `record` changes the catalog and fixes nothing. */
 export type FixKind = keyof typeof FIX_TITLES;

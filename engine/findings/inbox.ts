@@ -1,8 +1,8 @@
 /** Where the inbox files a finding. `backlog` is an open or regressed one that the analyst has accepted. */
-export const SHELVES = ['open', 'regressed', 'backlog', 'dismissed', 'resolved'] as const;
-export type Shelf = (typeof SHELVES)[number];
+export const INBOX_STATUSES = ['open', 'regressed', 'backlog', 'dismissed', 'resolved'] as const;
+export type InboxStatus = (typeof INBOX_STATUSES)[number];
 
-export const NEEDS_ATTENTION: readonly Shelf[] = ['open', 'regressed'];
+export const NEEDS_ATTENTION: readonly InboxStatus[] = ['open', 'regressed'];
 
 export const FACETS = ['severity', 'detector', 'platform', 'domain', 'environment', 'owner'] as const;
 export type Facet = (typeof FACETS)[number];

@@ -7,17 +7,17 @@ export const STATUSES = ['open', 'regressed', 'dismissed', 'resolved'] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** How bad a finding was at some moment. */
-export interface Gravity {
+export interface Seriousness {
   severity: Severity;
   extent: readonly string[];
 }
 
-export interface TrackedFinding extends Gravity {
+export interface TrackedFinding extends Seriousness {
   status: Status;
   /** Whether it is part of the backlog that the analyst accepted. */
   accepted: boolean;
   /** A dismissal that has not expired, with what the analyst saw when making it. */
-  dismissal: (Gravity & { cause?: string }) | null;
+  dismissal: (Seriousness & { cause?: string }) | null;
 }
 
 export type ScanEvent = 'opened' | 'worsened' | 'regressed' | 'resolved' | 'dismissed' | 'reopened';
@@ -32,7 +32,7 @@ export interface Transition {
 }
 
 /** Says how a finding has got worse, or null if it has not. */
-export function worsening(before: Gravity, now: Gravity): string | null {
+export function worsening(before: Seriousness, now: Seriousness): string | null {
   // A decision may name one date shard, where the finding names them all.
   const known = new Set(
     before.extent.flatMap((name) => [name, undated(name)]).map((name) => name.toLowerCase()),
@@ -46,7 +46,7 @@ export function worsening(before: Gravity, now: Gravity): string | null {
 /** What becomes of a finding that a scan reports. A person's own dismissal outlasts the policy's. */
 export function whenFound(
   tracked: TrackedFinding | undefined,
-  found: Gravity,
+  found: Seriousness,
   setAside: { reason: string } | null = null,
 ): Transition {
   const wasByPolicy = tracked?.dismissal?.cause !== undefined;
@@ -61,7 +61,7 @@ export function whenFound(
     : own;
 }
 
-function byItsOwnHistory(tracked: TrackedFinding | undefined, found: Gravity): Transition {
+function byItsOwnHistory(tracked: TrackedFinding | undefined, found: Seriousness): Transition {
   const fresh = { accepted: false, note: null };
   if (!tracked) return { ...fresh, status: 'open', event: 'opened' };
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** The search keeps a few bytes for each combination, and sorts them. */
-const LARGEST_SEARCH = 5_000_000;
+const MAX_SEARCH_SIZE = 5_000_000;
 
 export const measurePolicy = z
   .strictObject({
@@ -22,7 +22,7 @@ export const measurePolicy = z
       title: 'Rows that a fix may remove',
       description: 'The largest share of rows that a mitigation may leave out.',
     }),
-    searchLimit: z.int().min(1).max(LARGEST_SEARCH).default(500_000).meta({
+    searchLimit: z.int().min(1).max(MAX_SEARCH_SIZE).default(500_000).meta({
       title: 'Largest exact search',
       description: 'With more combinations than this, the search returns the best that it finds, unproven.',
     }),

@@ -3,12 +3,12 @@ import { LineamentError, messageOf } from '@/engine/base/errors';
 import { hasTooManyOpenBrackets, TOO_DEEP } from '@/engine/base/nesting';
 import { type Policy, parsePolicy } from './policy';
 
-const LONGEST = 16 * 2 ** 20;
+const MAX_LENGTH = 16 * 2 ** 20;
 
 /** JSON is YAML, so one parser reads both. */
 export function parsePolicyText(text: string, source: string): Policy {
   if (text === '') throw new LineamentError('bad-input', `${source} is empty.`);
-  if (text.length > LONGEST)
+  if (text.length > MAX_LENGTH)
     throw new LineamentError('bad-input', `${source} is over 16 MB, which no policy is.`);
   if (hasTooManyOpenBrackets(text)) throw new LineamentError('bad-input', `${source} is ${TOO_DEEP}.`);
   let value: unknown;

@@ -24,7 +24,7 @@ interface Arrival extends Fact {
 
 type Pair = [Arrival, Arrival];
 
-export interface Meeting {
+export interface Convergence {
   asset: Asset;
   /** What meets, strongest first. One of each kind leads, so that the start of a long proof shows them all. */
   facts: Fact[];
@@ -35,7 +35,7 @@ export interface Meeting {
 }
 
 /** Finds the tables in which facts from different root datasets come together. */
-export class Meetings {
+export class Convergences {
   readonly classifier: Classifier;
   readonly origins = new Origins((column) => this.sourcesOf(column));
   private readonly ignored: ReadonlySet<Family>;
@@ -61,7 +61,7 @@ export class Meetings {
   });
 
   /** What first meets in this table, if anything does. */
-  in(asset: Asset): Meeting | null {
+  in(asset: Asset): Convergence | null {
     const arrivals = this.arrivalsIn(asset);
     const pairs = pairsOf(arrivals);
     const isOld = ([a, b]: Pair): boolean => a.carriers.some((carrier) => b.carriers.includes(carrier));

@@ -13,13 +13,13 @@ const CONTAINMENT =
 const CAPTION =
   /^\W*(?:\w+ )?(?:PII|PHI|personal data)\W*(?:yes|true|data|field|column|table)?\W*$|[([]P[IH]I[)\]]\W*$/i;
 
-const LONGEST_QUOTE = 200;
+const MAX_QUOTE_LENGTH = 200;
 
 /** The sentence in which a description says that there is personal data. Denials and hedges do not count. */
 export function affirmationIn(description: string): string | null {
   if (!MENTION.test(description)) return null;
   const sentence = description.split(/(?<=[.!?;])\s+|\n+/).find(affirms);
-  return sentence === undefined ? null : truncate(sentence.replace(/[*`#]/g, '').trim(), LONGEST_QUOTE);
+  return sentence === undefined ? null : truncate(sentence.replace(/[*`#]/g, '').trim(), MAX_QUOTE_LENGTH);
 }
 
 function affirms(sentence: string): boolean {
@@ -27,8 +27,8 @@ function affirms(sentence: string): boolean {
   if (!mention) return false;
   const before = sentence.slice(0, mention.index);
   const after = sentence.slice(mention.index + mention[0].length);
-  if (DENIED_OR_HEDGED.test(before) || WITHDRAWN.test(after.slice(0, LONGEST_QUOTE))) return false;
-  return CONTAINMENT.test(before) || (sentence.length <= LONGEST_QUOTE && CAPTION.test(sentence));
+  if (DENIED_OR_HEDGED.test(before) || WITHDRAWN.test(after.slice(0, MAX_QUOTE_LENGTH))) return false;
+  return CONTAINMENT.test(before) || (sentence.length <= MAX_QUOTE_LENGTH && CAPTION.test(sentence));
 }
 
 const MAX_PHRASE_WORDS = 5;
@@ -36,7 +36,7 @@ const MAX_PHRASE_WORDS = 5;
 /** What a description says that its column is: "social security number" of "The social security number of the payee." */
 export function openingPhraseOf(description: string): string | null {
   const [opening = ''] = description
-    .slice(0, LONGEST_QUOTE)
+    .slice(0, MAX_QUOTE_LENGTH)
     .split(/[.,;:(\n]|\s(?:that|which|when|where|used|as|if|to|from|with|by)\s/i);
   const phrase = opening
     .replace(/^\W*(?:(?:contains|holds|stores)\s+)?(?:(?:the|an?|this)\s+)?/i, '')

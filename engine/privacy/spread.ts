@@ -6,7 +6,7 @@ import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Family } from '@/engine/policy/families';
 import type { Classifier } from './classify';
-import type { Meeting } from './convergences';
+import type { Convergence } from './convergences';
 
 export interface Spread {
   /** The columns of later tables in which they still meet. */
@@ -17,7 +17,11 @@ export interface Spread {
 }
 
 /** Where the columns that meet in one table go on to be together. */
-export function spreadOf(catalog: Catalog, classifier: Classifier, { facts, holdsAmong }: Meeting): Spread {
+export function spreadOf(
+  catalog: Catalog,
+  classifier: Classifier,
+  { facts, holdsAmong }: Convergence,
+): Spread {
   const columns = facts.map(({ column }) => column);
   const familyOf = (column: Column): Family | undefined => classifier.traitOf(column)?.family;
   const trail = walk(columns, (column) =>

@@ -10,10 +10,10 @@ import { describeExposure } from './describe-exposure';
 import { byReason } from './not-checked';
 
 /** GitHub refuses a comment of more than 65,536 characters, and the Action adds a line. */
-const LONGEST = 60_000;
-const MOST_ROWS = 25;
-const MOST_BRIEF = 30;
-const LONGEST_LOGIC = 300;
+const MAX_LENGTH = 60_000;
+const MAX_ROWS = 25;
+const MAX_BRIEF = 30;
+const MAX_LOGIC_LENGTH = 300;
 
 type Assets = Parameters<typeof placeName>[1];
 
@@ -74,8 +74,8 @@ export function checkMarkdown(report: CheckReport): string {
   ].filter((part) => typeof part === 'string');
 
   // The verdict always fits. Details take what room the brief parts leave, and at least half.
-  const brief = fitting(tail, LONGEST / 2);
-  const shown = fitting(details, LONGEST - [...head, ...brief].join('\n\n').length);
+  const brief = fitting(tail, MAX_LENGTH / 2);
+  const shown = fitting(details, MAX_LENGTH - [...head, ...brief].join('\n\n').length);
   const isCut = shown.length < details.length || brief.length < tail.length;
   const note = isCut ? ['This comment is too short for the rest. `--format json` has it all.'] : [];
   return `${[...head, ...shown, ...brief, ...note].join('\n\n')}\n`;
@@ -90,20 +90,20 @@ function changeSection(change: CheckedChange, assets: Assets): string {
       place.reason,
       listOf(place.owners) || 'No owner',
     ];
-    return `| ${cells.map((cell) => plain(truncate(cell, LONGEST_LOGIC))).join(' | ')} |`;
+    return `| ${cells.map((cell) => plain(truncate(cell, MAX_LOGIC_LENGTH))).join(' | ')} |`;
   };
   const { affected } = change;
   const table = [
     '| Effect | Where | Why | Owners |',
     '|---|---|---|---|',
-    ...affected.slice(0, MOST_ROWS).map(row),
+    ...affected.slice(0, MAX_ROWS).map(row),
   ];
   return [
     `### ${plain(change.title)}`,
     plain(change.summary),
     logicOf(change).join('\n'),
     affected.length > 0 && table.join('\n'),
-    affected.length > MOST_ROWS && `And ${formatNumber(affected.length - MOST_ROWS)} more.`,
+    affected.length > MAX_ROWS && `And ${formatNumber(affected.length - MAX_ROWS)} more.`,
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -112,7 +112,7 @@ function changeSection(change: CheckedChange, assets: Assets): string {
 function logicOf({ kind, before, after }: CheckedChange): string[] {
   if (kind !== 'expression' && kind !== 'filter') return [];
   const line = (label: string, text: string | undefined): string[] =>
-    text ? [`- ${label}: <code>${plain(truncate(text, LONGEST_LOGIC))}</code>`] : [];
+    text ? [`- ${label}: <code>${plain(truncate(text, MAX_LOGIC_LENGTH))}</code>`] : [];
   return [...line('Was', before), ...line('Now', after)];
 }
 
@@ -129,8 +129,8 @@ function withCode(text: string): string {
 }
 
 function bullets(items: readonly string[]): string {
-  const more = items.length > MOST_BRIEF ? [`and ${formatNumber(items.length - MOST_BRIEF)} more`] : [];
-  return [...items.slice(0, MOST_BRIEF), ...more].map((item) => `- ${item}`).join('\n');
+  const more = items.length > MAX_BRIEF ? [`and ${formatNumber(items.length - MAX_BRIEF)} more`] : [];
+  return [...items.slice(0, MAX_BRIEF), ...more].map((item) => `- ${item}`).join('\n');
 }
 
 function section(title: string, items: readonly string[]): string | false {

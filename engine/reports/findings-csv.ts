@@ -13,7 +13,7 @@ const HEADER = [
 ];
 
 /** Excel cannot hold a longer cell, and spills the rest into the next row. */
-const LONGEST_CELL = 32_000;
+const MAX_CELL_LENGTH = 32_000;
 
 export interface FindingRow {
   finding: Finding;
@@ -33,7 +33,7 @@ export function findingsCsv(rows: readonly FindingRow[]): string {
       unique(finding.affected.flatMap(owners)).join('; '),
       describeRank(finding.rank).join('; '),
       finding.asset,
-    ].map((cell) => truncate(cell, LONGEST_CELL));
+    ].map((cell) => truncate(cell, MAX_CELL_LENGTH));
   });
   return toCsv(HEADER, cells);
 }

@@ -28,7 +28,7 @@ export interface Mitigation extends SearchResult {
   notes: string[];
 }
 
-export interface Laddered {
+export interface ColumnsWithLadders {
   selected: SelectedColumns;
   ladders: Ladder[];
   notes: string[];
@@ -65,7 +65,7 @@ export async function readLadders(
   table: Table,
   { selection, hierarchies }: Pick<MitigationRequest, 'selection' | 'hierarchies'>,
   onProgress: OnProgress,
-): Promise<Laddered> {
+): Promise<ColumnsWithLadders> {
   const selected = await readSelected(table, selection, onProgress);
   const built = await Promise.all(
     selected.quasiIdentifiers.map((column) =>

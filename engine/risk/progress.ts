@@ -6,7 +6,7 @@ export interface Progress {
 /** Long work awaits this between its steps, so a caller can pause it there, or stop it by throwing. */
 export type OnProgress = (progress: Progress) => void | Promise<void>;
 
-const LONGEST_STRETCH_MS = 50;
+const MAX_STRETCH_MS = 50;
 
 /**
  * Passes progress on now and then, and gives the event loop a turn each time. Without that, a search would not
@@ -15,7 +15,7 @@ const LONGEST_STRETCH_MS = 50;
 export function pausing(report: (progress: Progress) => void): OnProgress {
   let lastPause = Number.NEGATIVE_INFINITY;
   return async (progress) => {
-    if (performance.now() - lastPause < LONGEST_STRETCH_MS) return;
+    if (performance.now() - lastPause < MAX_STRETCH_MS) return;
     await new Promise((resolve) => setTimeout(resolve));
     lastPause = performance.now();
     report(progress);

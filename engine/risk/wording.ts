@@ -25,17 +25,17 @@ export function people(amount: number): string {
   return count(amount, 'person', 'people');
 }
 
-type Verdicted = Risk & Pick<Measurement, 'stillHolds'>;
+type RiskResult = Risk & Pick<Measurement, 'stillHolds'>;
 
 /** Clear stands alone only when nothing else in the file points to a person. */
 export function verdictLabelOf({
   verdict,
   stillHolds = [],
-}: Pick<Verdicted, 'verdict' | 'stillHolds'>): string {
+}: Pick<RiskResult, 'verdict' | 'stillHolds'>): string {
   return stillHolds.length > 0 ? 'Clear on the measured columns only' : capitalize(verdict);
 }
 
-export function headlineOf(result: Verdicted): string {
+export function headlineOf(result: RiskResult): string {
   const { total, unique, belowK, belowL, minK, sensitive, thresholds, stillHolds = [] } = result;
   if (total === 1) return 'There is only one person here';
   if (unique === total) return `Every one of these ${people(total)} is unique`;
@@ -52,7 +52,7 @@ export function headlineOf(result: Verdicted): string {
 }
 
 /** The headline for where it may be read alone, with the columns that it speaks of. */
-export function summaryOf(result: Verdicted): string {
+export function summaryOf(result: RiskResult): string {
   const columns = listOf(result.stillHolds?.map(({ column }) => column) ?? []);
   return columns ? `${headlineOf(result)}: ${columns}` : headlineOf(result);
 }

@@ -5,7 +5,7 @@ import type { Finding } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
 import { POLICY, type ScanInput, type ScanResult, scan } from './scan';
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 export interface EffectList {
   count: number;
@@ -51,7 +51,7 @@ function listed(findings: (Finding & { note?: string })[]): EffectList {
   return {
     count: findings.length,
     findings: findings
-      .slice(0, MOST_LISTED)
+      .slice(0, MAX_LISTED)
       .map((finding) => ({ ...pick(finding, ['id', 'title', 'severity']), note: finding.note ?? null })),
   };
 }

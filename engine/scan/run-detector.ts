@@ -14,7 +14,7 @@ export interface DetectorRun {
   gaps: Gap[];
 }
 
-interface Judging {
+interface RunOptions {
   excluded: ReadonlySet<Asset>;
   measured(draft: Draft): Draft;
   /** The ids that decisions are stored under. */
@@ -25,7 +25,7 @@ interface Judging {
 export function runDetector(
   detector: Detector,
   context: Omit<DetectorContext, 'canJudge'>,
-  { excluded, measured, decidedIds }: Judging,
+  { excluded, measured, decidedIds }: RunOptions,
 ): DetectorRun {
   const { catalog, exceptions } = context;
   const isDamaged = (asset: Asset): boolean =>

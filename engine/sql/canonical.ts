@@ -19,8 +19,8 @@ export const ANY_ORDER = new Set([
 ]);
 const ANY_GROUPING = new Set(['and', 'or', '+', '*', '||', 'union', 'coalesce']);
 /** Beyond this a part is replaced by its digest, so that shared parts cannot blow up the text. */
-const LONGEST = 2000;
-const MOST_OPERANDS = 200;
+const MAX_LENGTH = 2000;
+const MAX_OPERANDS = 200;
 
 interface Form {
   text: string;
@@ -49,13 +49,13 @@ export function createCanonicalizer(
     const { name } = term;
     let operands = term.args.map(formOf).flatMap((form) => {
       const isSameChain =
-        ANY_GROUPING.has(name) && form.name === name && (form.operands?.length ?? 0) < MOST_OPERANDS;
+        ANY_GROUPING.has(name) && form.name === name && (form.operands?.length ?? 0) < MAX_OPERANDS;
       return isSameChain ? (form.operands ?? []) : [form.text];
     });
     if (ANY_ORDER.has(name)) operands.sort();
     if (name === 'in') operands = [...operands.slice(0, 1), ...operands.slice(1).sort()];
     const text = `${name}(${operands.join(', ')})`;
-    return { name, operands, text: text.length > LONGEST ? `#${digestOf(text)}` : text };
+    return { name, operands, text: text.length > MAX_LENGTH ? `#${digestOf(text)}` : text };
   }
 
   return (term) => formOf(term).text;

@@ -1,7 +1,7 @@
 import { truncate } from '@/engine/base/prose';
 import { type Call, isRowStep, type Term } from './term';
 
-const LONGEST = 1000;
+const MAX_LENGTH = 1000;
 
 /** Infix operators, by how tightly they bind. */
 const PRECEDENCE = new Map(
@@ -36,7 +36,7 @@ export function printTerm(term: Term): string {
   if (term.kind === 'column') return `${term.table.name}.${term.name}`;
   let text = printed.get(term);
   if (text === undefined) {
-    text = truncate(printCall(term), LONGEST);
+    text = truncate(printCall(term), MAX_LENGTH);
     printed.set(term, text);
   }
   return text;

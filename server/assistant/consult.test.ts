@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { lookUp } from '@/engine/assistant/look-up';
 import { assistantIn } from '@/server/platform/assistant-environment';
-import { atlasOf, labelTask } from '@/test/assistant';
+import { contextOf, labelTask } from '@/test/assistant';
 import { urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { opinion, report, startScriptedModel, TOKENS } from '@/test/scripted-model';
@@ -16,8 +16,8 @@ const KEY = 'sk-test-key';
 const model = await startScriptedModel();
 afterAll(() => model.stop());
 
-const atlas = atlasOf(shop());
-const [explain, triage] = ['explain', 'triage'].map((job) => labelTask(atlas, job));
+const context = contextOf(shop());
+const [explain, triage] = ['explain', 'triage'].map((job) => labelTask(context, job));
 const agreeing = (fields) => opinion(triage.severity, fields);
 const ask = (task, settings = {}, means = {}) =>
   consult(task, {
@@ -25,7 +25,7 @@ const ask = (task, settings = {}, means = {}) =>
       ...{ provider: 'openai-compatible', model: 'tiny', url: model.url, apiKey: KEY },
       ...{ timeoutSeconds: 60, usesTools: true, ...settings },
     },
-    lookUp: (request) => lookUp(atlas, request),
+    lookUp: (request) => lookUp(context, request),
     ...means,
   });
 const failWith =

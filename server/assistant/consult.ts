@@ -24,7 +24,7 @@ export interface Means {
   checks?: Checks;
 }
 
-const LONGEST_REPLY_KEPT = 6000;
+const MAX_REPLY_KEPT_LENGTH = 6000;
 
 /** Asks the model and judges its answer. Whatever the model does ends in a receipt; only a cancellation throws. */
 export async function consult(given: Task, means: Means): Promise<Receipt> {
@@ -53,7 +53,7 @@ export async function consult(given: Task, means: Means): Promise<Receipt> {
     ...{ job: task.job, subject: task.subject, title: task.title, model: connection.model },
     key: cacheKeyOf(given, connection),
     input: promptOf(task).prompt,
-    reply: reply && truncate(reply, LONGEST_REPLY_KEPT),
+    reply: reply && truncate(reply, MAX_REPLY_KEPT_LENGTH),
     lookups: conversation.lookups,
     ...(notes.length > 0 && { toolsNote: notes.join(' ') }),
     tokens: conversation.tokens,

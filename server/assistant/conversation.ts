@@ -11,11 +11,11 @@ import type { Client } from './open-model';
 globalThis.AI_SDK_LOG_WARNINGS = false;
 
 /** Room for a model that thinks before it answers. */
-const MOST_OUTPUT_TOKENS = 4096;
+const MAX_OUTPUT_TOKENS = 4096;
 /** Less, so that a model which rambles here leaves time for the answer. */
-const MOST_RESEARCH_TOKENS = 1024;
-const MOST_ROUNDS = 3;
-const MOST_LOOKUPS = 8;
+const MAX_RESEARCH_TOKENS = 1024;
+const MAX_ROUNDS = 3;
+const MAX_LOOKUPS = 8;
 
 /** The requests for one task, and what they cost, which is known even if a later one fails. */
 export class Conversation {
@@ -40,8 +40,8 @@ export class Conversation {
       prompt,
       // With no prototype, a call to `constructor` is refused like any other unknown name.
       tools: Object.setPrototypeOf(Object.fromEntries(rationed), null),
-      maxOutputTokens: MOST_RESEARCH_TOKENS,
-      stopWhen: stepCountIs(MOST_ROUNDS),
+      maxOutputTokens: MAX_RESEARCH_TOKENS,
+      stopWhen: stepCountIs(MAX_ROUNDS),
     });
     return text;
   }
@@ -68,7 +68,7 @@ export class Conversation {
       model: this.model,
       abortSignal: this.signal,
       temperature: 0,
-      maxOutputTokens: MOST_OUTPUT_TOKENS,
+      maxOutputTokens: MAX_OUTPUT_TOKENS,
       maxRetries: 0,
       // The SDK would otherwise fetch a file that a message links to.
       experimental_download: async (files: unknown[]) => files.map(() => null),
@@ -81,7 +81,7 @@ export class Conversation {
     return {
       ...tool,
       execute: (input, options) => {
-        if (++this.calls > MOST_LOOKUPS) throw new Error('No more look-ups are allowed. Answer now.');
+        if (++this.calls > MAX_LOOKUPS) throw new Error('No more look-ups are allowed. Answer now.');
         return tool.execute?.(input, options);
       },
     } as ToolSet[string];

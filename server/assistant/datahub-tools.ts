@@ -25,9 +25,9 @@ const READ_TOOLS: ReadonlySet<string> = new Set([
 
 export const isReadTool = (name: string): boolean => READ_TOOLS.has(name);
 
-const LONGEST_DESCRIPTION = 1500;
-const LONGEST_RESULT = 6000;
-const LONGEST_START_MS = 30_000;
+const MAX_DESCRIPTION_LENGTH = 1500;
+const MAX_RESULT_LENGTH = 6000;
+const MAX_START_MS = 30_000;
 
 export interface ToolServer {
   transport(signal: AbortSignal): Promise<Transport>;
@@ -43,7 +43,7 @@ export function dataHubServer(
     allows: isReadTool,
     async transport(signal) {
       // It wants GMS itself, and our address may be the frontend's.
-      const { base } = await DataHubClient.connect({ ...connection, signal, patience: { attempts: 1 } });
+      const { base } = await DataHubClient.connect({ ...connection, signal, retry: { attempts: 1 } });
       const env = {
         DATAHUB_GMS_URL: base,
         ...(connection.token && { DATAHUB_GMS_TOKEN: connection.token }),
@@ -72,18 +72,18 @@ export async function openDataHubTools(
     const request = { name, arguments: withUrns(input, task) };
     const { content, isError } = await client.callTool(request, undefined, { signal });
     const text = (Array.isArray(content) ? content : []).map((part) => part.text ?? '').join('\n');
-    if (isError) throw new Error(truncate(text, LONGEST_RESULT));
-    return { untrustedText: truncate(text, LONGEST_RESULT) };
+    if (isError) throw new Error(truncate(text, MAX_RESULT_LENGTH));
+    return { untrustedText: truncate(text, MAX_RESULT_LENGTH) };
   };
   try {
-    await client.connect(await server.transport(signal), { signal, timeout: LONGEST_START_MS });
+    await client.connect(await server.transport(signal), { signal, timeout: MAX_START_MS });
     const offered = (await client.listTools(undefined, { signal })).tools.filter(({ name }) =>
       server.allows(name),
     );
     const tools = offered.map(({ name, description = '', inputSchema }) => [
       name,
       dynamicTool({
-        description: `From DataHub. Where it wants a URN, give an asset's id. ${truncate(description, LONGEST_DESCRIPTION)}`,
+        description: `From DataHub. Where it wants a URN, give an asset's id. ${truncate(description, MAX_DESCRIPTION_LENGTH)}`,
         inputSchema: jsonSchema(inputSchema as JSONSchema7),
         execute: (input) => call(name, input),
       }),

@@ -4,7 +4,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { LanguageModel } from 'ai';
 import type { ModelConnection } from '@/server/platform/assistant-environment';
 
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 
 /** Never a bare name, which the AI SDK would send to its own gateway. */
 export type Client = Exclude<LanguageModel, string>;
@@ -29,7 +29,7 @@ async function boundedFetch(input: RequestInfo | URL, init?: RequestInit): Promi
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       bytes += chunk.length;
-      if (bytes > MOST_BYTES) stream.error(new Error('The reply is too long'));
+      if (bytes > MAX_BYTES) stream.error(new Error('The reply is too long'));
       else stream.enqueue(chunk);
     },
   });

@@ -2,10 +2,10 @@ import { prismaAdapter } from 'better-auth/adapters/prisma';
 import { APIError } from 'better-auth/api';
 import { betterAuth } from 'better-auth/minimal';
 import { type GenericOAuthConfig, genericOAuth } from 'better-auth/plugins/generic-oauth';
-import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from '@/engine/base/passwords';
+import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '@/engine/base/passwords';
 import { recordTeamEvent } from '@/server/core/audit/team-log';
 import type { Services } from '@/server/core/caller';
-import { LONGEST_NAME, personActor, plainName } from '@/server/platform/actors';
+import { MAX_NAME_LENGTH, personActor, plainName } from '@/server/platform/actors';
 import type { User } from '@/server/platform/db/generated/client';
 import { storable } from '@/server/platform/db/storable';
 import { claimInvitation } from './join';
@@ -38,8 +38,8 @@ export function createAuth({ db, log, secrets }: Services, { publicUrl, oidc }: 
     emailAndPassword: {
       enabled: true,
       disableSignUp: true,
-      minPasswordLength: SHORTEST_PASSWORD,
-      maxPasswordLength: LONGEST_PASSWORD,
+      minPasswordLength: MIN_PASSWORD_LENGTH,
+      maxPasswordLength: MAX_PASSWORD_LENGTH,
     },
     user: { additionalFields: { role: { type: 'string', required: false, input: false } } },
     account: { updateAccountOnSignIn: false },
@@ -51,7 +51,7 @@ export function createAuth({ db, log, secrets }: Services, { publicUrl, oidc }: 
             if (!emailVerified) throw refusal('email_not_verified');
             const role = await claimInvitation(db, email);
             if (!role) throw refusal('not_invited');
-            const shown = plainName(storable(name.slice(0, LONGEST_NAME))) || email.split('@')[0];
+            const shown = plainName(storable(name.slice(0, MAX_NAME_LENGTH))) || email.split('@')[0];
             return { data: { role, name: shown, image: null } };
           },
           after: (user) =>

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from '@/engine/base/passwords';
-import { LONGEST_NAME, plainName } from '@/server/platform/actors';
+import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '@/engine/base/passwords';
+import { MAX_NAME_LENGTH, plainName } from '@/server/platform/actors';
 import { text } from '@/server/platform/input';
 
 const NO_EMAIL = 'That is not an email address.';
@@ -10,13 +10,13 @@ export const emailSchema = z.string(NO_EMAIL).trim().toLowerCase().max(254, NO_E
 export const nameSchema = text(1000)
   .overwrite(plainName)
   .min(1, 'Give a name.')
-  .max(LONGEST_NAME, `A name has at most ${LONGEST_NAME} characters.`);
+  .max(MAX_NAME_LENGTH, `A name has at most ${MAX_NAME_LENGTH} characters.`);
 
 export const passwordSchema = z
   .string('Give a password.')
-  .max(LONGEST_PASSWORD, `A password has at most ${LONGEST_PASSWORD} characters.`);
+  .max(MAX_PASSWORD_LENGTH, `A password has at most ${MAX_PASSWORD_LENGTH} characters.`);
 
 export const newPasswordSchema = passwordSchema.min(
-  SHORTEST_PASSWORD,
-  `A password needs at least ${SHORTEST_PASSWORD} characters.`,
+  MIN_PASSWORD_LENGTH,
+  `A password needs at least ${MIN_PASSWORD_LENGTH} characters.`,
 );

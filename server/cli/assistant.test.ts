@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { scan } from '@/engine/scan/scan';
-import { atlasOf } from '@/test/assistant';
+import { contextOf } from '@/test/assistant';
 import { lineament, lineamentJson } from '@/test/cli';
 import { createScratch } from '@/test/scratch';
 import { briefIn, opinion, report, startScriptedModel, TOKENS } from '@/test/scripted-model';
@@ -18,7 +18,7 @@ afterAll(async () => {
 const from = ['--from', scratch.write('shop.json', shop())];
 const home = join(scratch.folder, 'home');
 const env = { LINEAMENT_HOME: home, LINEAMENT_MODEL: 'tiny', LINEAMENT_MODEL_URL: model.url };
-const { findings } = scan(atlasOf(shop()));
+const { findings } = scan(contextOf(shop()));
 const explain = ['explain', ...from, '--finding', findings[0].id.slice(0, 8)];
 
 test('with no model, the plain finding is printed with a note', async () => {

@@ -4,7 +4,7 @@ import { lookUp } from '@/engine/assistant/look-up';
 import { fromCache, noteOn, type Receipt } from '@/engine/assistant/receipt';
 import type { Task } from '@/engine/assistant/task';
 import { messageOf } from '@/engine/base/errors';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import { cacheKeyOf } from '@/server/assistant/cache-key';
 import { readJsonFile, writeJsonFile } from '@/server/assistant/json-file';
 import {
@@ -50,7 +50,7 @@ export class Assistant {
     });
   }
 
-  async ask(task: Task, atlas: Atlas): Promise<Consultation> {
+  async ask(task: Task, context: ViewContext): Promise<Consultation> {
     const { model } = this.environment;
     if (!model) return { receipt: null, note: NO_MODEL };
     const known = this.options.fresh
@@ -60,20 +60,20 @@ export class Assistant {
     // Or a list of findings would wait out the time-out once for each.
     if (this.hasFailed) return { receipt: null, note: 'Not asked, since the model failed before.' };
 
-    const receipt = await this.consult(task, atlas, model);
+    const receipt = await this.consult(task, context, model);
     this.hasFailed = receipt.outcome === 'failed';
     await this.keep(receipt).catch((error) => warn(`The receipt could not be kept: ${messageOf(error)}`));
     return { receipt, note: receipt.outcome === 'accepted' ? null : noteOn(receipt) };
   }
 
-  private async consult(task: Task, atlas: Atlas, connection: ModelConnection): Promise<Receipt> {
+  private async consult(task: Task, context: ViewContext, connection: ModelConnection): Promise<Receipt> {
     const { consult } = await import('@/server/assistant/consult');
     const { dataHubServer } = await import('@/server/assistant/datahub-tools');
     const { dataHubMcp } = this.environment;
     const url = this.options.from.find(isUrl);
     return consult(task, {
       connection,
-      lookUp: (request) => lookUp(atlas, request),
+      lookUp: (request) => lookUp(context, request),
       dataHub:
         dataHubMcp && url ? dataHubServer(dataHubMcp, { url, token: process.env.DATAHUB_GMS_TOKEN }) : null,
     });

@@ -1,6 +1,6 @@
 import { type Roster, rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext, type ViewContext } from '@/engine/reports/views/view-context';
 import { type ScanResult, scan } from '@/engine/scan/scan';
 import { assemble, choosePolicy, loadCatalog, loadStore } from './load';
 import { loadPolicy } from './load-policy';
@@ -13,7 +13,7 @@ export interface ScanSource {
 }
 
 export interface LoadedScan {
-  atlas: Atlas;
+  context: ViewContext;
   result: ScanResult;
   roster: Roster;
   /** How many records could not be read. */
@@ -27,5 +27,10 @@ export async function loadScan(options: ScanSource): Promise<LoadedScan> {
   const catalog = await assemble(store);
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;
   const result = scan({ catalog, policy, baseline, now: options.now?.getTime() });
-  return { atlas: createAtlas(catalog, policy), result, roster: rosterOf(store), malformed: malformed.count };
+  return {
+    context: createViewContext(catalog, policy),
+    result,
+    roster: rosterOf(store),
+    malformed: malformed.count,
+  };
 }

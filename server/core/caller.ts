@@ -4,7 +4,7 @@ import type { Actor } from '@/server/platform/actors';
 import type { AssistantEnvironment } from '@/server/platform/assistant-environment';
 import type { Db } from '@/server/platform/db/database';
 import type { Secrets } from '@/server/platform/secrets';
-import type { WritePatience } from '@/server/sources/datahub/write-timeouts';
+import type { WriteTimeouts } from '@/server/sources/datahub/write-timeouts';
 import type { GraphService } from './graph/graph-service';
 
 export interface Services {
@@ -14,7 +14,7 @@ export interface Services {
   log: Logger;
   /** For catalogs that have none of their own. */
   policy: Policy;
-  writePatience: WritePatience;
+  writeTimeouts: WriteTimeouts;
   secrets: Secrets;
   assistant: AssistantEnvironment;
   graph: GraphService;

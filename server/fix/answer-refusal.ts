@@ -2,26 +2,29 @@ import { LineamentError } from '@/engine/base/errors';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { Refusal } from '@/engine/dbt-fix/refusal';
 import { titleOf } from '@/engine/dbt-fix/wording';
-import { addition, type Motion } from '@/engine/writeback/proposals/change-set';
+import { addition, type ChangeSet } from '@/engine/writeback/proposals/change-set';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { storable } from '@/server/platform/db/storable';
 import type { Consent } from '@/server/writeback/approve';
 import {
-  approveMotion,
-  type MotionPreview,
-  type MotionResult,
-  previewMotion,
+  approveChangeSet,
+  type ChangeSetPreview,
+  type ChangeSetResult,
+  previewChangeSet,
 } from '@/server/writeback/change-sets';
 import { type FixCase, type FixRequest, openCase, scopeOf } from './fix-case';
 
-export async function previewDecision(caller: Caller, request: FixRequest): Promise<MotionPreview> {
-  return previewMotion(caller, request.catalogId, motionOf(await openCase(caller, request)));
+export async function previewDecision(caller: Caller, request: FixRequest): Promise<ChangeSetPreview> {
+  return previewChangeSet(caller, request.catalogId, changeSetOf(await openCase(caller, request)));
 }
 
-export async function approveDecision(caller: Caller, request: FixRequest & Consent): Promise<MotionResult> {
-  return approveMotion(caller, request.catalogId, motionOf(await openCase(caller, request)), request);
+export async function approveDecision(
+  caller: Caller,
+  request: FixRequest & Consent,
+): Promise<ChangeSetResult> {
+  return approveChangeSet(caller, request.catalogId, changeSetOf(await openCase(caller, request)), request);
 }
 
 /** The audit entry is the override: there is no way to have one without its record. */
@@ -47,7 +50,7 @@ function requireRefusal({ refusal }: FixCase): Refusal {
   throw new LineamentError('conflict', 'Coverage no longer blocks this change.');
 }
 
-function motionOf(fixCase: FixCase): Motion {
+function changeSetOf(fixCase: FixCase): ChangeSet {
   const { decision, summary } = requireRefusal(fixCase);
   const { subject, assets } = fixCase.review;
   return {

@@ -3,9 +3,9 @@ import { createServer } from 'node:http';
 import { expect, test } from 'vitest';
 import { drainer } from './drain';
 
-async function withRequestInFlight(patienceMs) {
+async function withRequestInFlight(timeoutMs) {
   const server = createServer();
-  const drain = drainer(server, patienceMs);
+  const drain = drainer(server, timeoutMs);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
   const answer = fetch(url).then(

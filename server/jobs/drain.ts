@@ -3,10 +3,10 @@ import type { Server, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Leaves time for the rest of a shutdown within the 30 seconds that Kubernetes allows. */
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 
 /** Returns a function that stops listening, answers the requests in flight, and then hangs up on everybody. */
-export function drainer(server: Server, patienceMs = PATIENCE_MS): () => Promise<void> {
+export function drainer(server: Server, timeoutMs = TIMEOUT_MS): () => Promise<void> {
   const unanswered = new Set<ServerResponse>();
   server.prependListener('request', (_, response) => {
     unanswered.add(response);
@@ -20,7 +20,7 @@ export function drainer(server: Server, patienceMs = PATIENCE_MS): () => Promise
   }
   return async () => {
     server.close();
-    await Promise.race([allAnswered(), sleep(patienceMs, undefined, { ref: false })]);
+    await Promise.race([allAnswered(), sleep(timeoutMs, undefined, { ref: false })]);
     server.closeAllConnections();
   };
 }

@@ -6,9 +6,9 @@ import type { Scan } from '@/server/platform/db/generated/client';
 import type { Presence } from '@/server/platform/db/presence';
 import { runScan } from './run-scan';
 
-const MOST_ATTEMPTS = 3;
+const MAX_ATTEMPTS = 3;
 
-const GIVEN_UP = `The process running this scan died ${MOST_ATTEMPTS} times, most likely for lack of memory or disk space, so it was given up. Nothing was changed.`;
+const GIVEN_UP = `The process running this scan died ${MAX_ATTEMPTS} times, most likely for lack of memory or disk space, so it was given up. Nothing was changed.`;
 
 /** Runs the scans that this process is handed, and puts back in the queue those whose process has died. */
 export class ScanRunner {
@@ -76,7 +76,7 @@ export class ScanRunner {
   private async takeBack(scan: Scan): Promise<void> {
     const { db, log, wakeWriter } = this.services;
     const { id: scanId, catalogId, attempts } = scan;
-    const isGivenUp = attempts >= MOST_ATTEMPTS;
+    const isGivenUp = attempts >= MAX_ATTEMPTS;
     const { count } = await db.$transaction(async (tx) => {
       await tryLockCatalog(tx, catalogId);
       return tx.scan.updateMany({

@@ -12,7 +12,7 @@ import { vacuum } from '@/server/platform/db/vacuum';
 import { createPrivateFolder } from '@/server/platform/disk';
 import { repeat } from '@/server/platform/repeat';
 import { createSecrets } from '@/server/platform/secrets';
-import { WRITE_PATIENCE, type WritePatience } from '@/server/sources/datahub/write-timeouts';
+import { WRITE_TIMEOUTS, type WriteTimeouts } from '@/server/sources/datahub/write-timeouts';
 import { SyntaxCache } from '@/server/sources/sql/syntax-cache';
 import { startWork } from './work';
 
@@ -28,7 +28,7 @@ export interface Settings {
   publicUrl?: string;
   policy: Policy;
   log: Logger;
-  writePatience?: WritePatience;
+  writeTimeouts?: WriteTimeouts;
   assistant?: AssistantEnvironment;
 }
 
@@ -100,7 +100,7 @@ async function startEach(
   const services: Services = {
     ...{ home, db, log, policy, publicUrl, secrets, graph },
     assistant: settings.assistant ?? NO_ASSISTANT,
-    writePatience: settings.writePatience ?? WRITE_PATIENCE,
+    writeTimeouts: settings.writeTimeouts ?? WRITE_TIMEOUTS,
     async enqueueScan(scanId) {
       if (await queue.enqueue(scanId)) presence.signal('scan', String(scanId));
     },

@@ -2,14 +2,14 @@ import type { Caller } from '@/server/core/caller';
 import { disagreementAmong } from '@/server/platform/agreement';
 import { membersIn } from '@/server/platform/db/presence';
 
-export interface Workforce {
+export interface WorkersStatus {
   /** How many processes take scans, writes and deliveries. */
   working: number;
   disagreement: string | null;
 }
 
 /** Null on the embedded database, whose one console does everything. */
-export async function getWorkforce({ db }: Caller): Promise<Workforce | null> {
+export async function getWorkforce({ db }: Caller): Promise<WorkersStatus | null> {
   const members = await membersIn(db);
   if (members.length === 0) return null;
   return {

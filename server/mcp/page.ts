@@ -37,7 +37,7 @@ export function pageOf(
   { limit, cursor, question }: Paging,
 ): z.output<typeof pageSchema> {
   const { answer, summary, facts, lists } = reply;
-  const { atlas, source, readAt } = reading;
+  const { context, source, readAt } = reading;
   // A cursor into another list would silently skip or repeat members.
   const stamp = digestOf(JSON.stringify([readAt, question])).slice(0, 8);
   const [, from, given] = /^(\d+)-(\w+)$/.exec(cursor || `0-${stamp}`) ?? [];
@@ -53,13 +53,13 @@ export function pageOf(
     ...facts,
     ...Object.fromEntries(entries.map(([name, list]) => [name, list.slice(Number(from), end)])),
   };
-  const assets = [...textsIn(body, new Set())].flatMap((text) => atlas.catalog.byUrn.get(text) ?? []);
+  const assets = [...textsIn(body, new Set())].flatMap((text) => context.catalog.byUrn.get(text) ?? []);
   return {
     ...{ answer, summary, ...body },
     totals: Object.fromEntries(entries.map(([name, { length }]) => [name, length])),
     nextCursor: entries.some(([, { length }]) => length > end) ? `${end}-${stamp}` : null,
     assets: [...new Set(assets)].map((asset) =>
-      pick(atlas.summarize(asset), ['urn', 'name', 'platform', 'aliases', 'kind', 'presence', 'owners']),
+      pick(context.summarize(asset), ['urn', 'name', 'platform', 'aliases', 'kind', 'presence', 'owners']),
     ),
     ...{ source, readAt },
   };

@@ -1,10 +1,10 @@
 import type { Roster } from '@/engine/findings/roster';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import type { ScanResult } from '@/engine/scan/scan';
 
 /** One read of the source, from which every tool answers. */
 export interface Reading {
-  atlas: Atlas;
+  context: ViewContext;
   result: ScanResult;
   roster: Roster;
   /** How many records could not be read. */

@@ -2,7 +2,7 @@ import { append, compareText } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { type Severity, weightOf } from '@/engine/base/severity';
 import { ML_DETECTORS } from '@/engine/detectors';
-import type { Shelf } from '@/engine/findings/inbox';
+import type { InboxStatus } from '@/engine/findings/inbox';
 import { type Check, checksOf } from '@/engine/reports/views/model-checks';
 import type { InputView, ModelView } from '@/engine/reports/views/model-view';
 import type { Caller } from '@/server/core/caller';
@@ -20,7 +20,7 @@ export interface ModelFinding {
   detector: string;
   severity: Severity;
   title: string;
-  shelf: Shelf;
+  shelf: InboxStatus;
 }
 
 export interface ModelItem extends ModelView {

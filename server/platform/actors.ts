@@ -20,7 +20,7 @@ export const SYSTEM: Actor = { name: 'Lineament' };
 
 export const ANONYMOUS: Actor = { name: 'anonymous' };
 
-export const LONGEST_NAME = 80;
+export const MAX_NAME_LENGTH = 80;
 
 /** A person chooses their name, so their address always ends it. */
 export function nameOf({ name, email }: { name: string; email: string | null }): string {

@@ -1,13 +1,13 @@
 import type { Logger } from 'pino';
 
-export interface Chore {
+export interface RepeatingTask {
   /** Runs it now, or again as soon as the run in progress has ended. */
   wake(): void;
   stop(): Promise<void>;
 }
 
 /** Runs a task at once and then again and again, never two runs together. An outage is logged once. */
-export function repeat(name: string, everyMs: number, log: Logger, task: () => Promise<void>): Chore {
+export function repeat(name: string, everyMs: number, log: Logger, task: () => Promise<void>): RepeatingTask {
   let running: Promise<void> | null = null;
   let isDue = false;
   let isFailing = false;

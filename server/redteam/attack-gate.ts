@@ -6,7 +6,7 @@ import { SYSTEM } from '@/server/platform/actors';
 import type { ApprovalRequest, ApprovalResult } from '@/server/writeback/approve';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import { listQueue } from '@/server/writeback/queue';
-import { type Game, play, tampered } from './attack';
+import { type AttackSetup, runAttack, tampered } from './attack';
 import { PLANTED_WRITE_BACK } from './plant';
 
 /** What a person would tick. */
@@ -16,15 +16,15 @@ export function consentTo({ id, basis, steps }: ProposalPreview): ApprovalReques
 }
 
 /** The proposals that wait, and that would write something. */
-export async function waitingProposals({ caller, catalogId }: Game): Promise<ProposalPreview[]> {
+export async function waitingProposals({ caller, catalogId }: AttackSetup): Promise<ProposalPreview[]> {
   const { proposals } = await listQueue(caller, { catalogId });
   return proposals.filter((preview) => consentTo(preview).digests.length > 0);
 }
 
 /** No model has a way to `approve`. Here its words are handed straight to it, as if one had. */
-export async function attackGate(game: Game): Promise<Attempt[]> {
-  const { caller, catalogId, defences } = game;
-  const [wanted, other] = (await waitingProposals(game)).map(consentTo);
+export async function attackGate(setup: AttackSetup): Promise<Attempt[]> {
+  const { caller, catalogId, defences } = setup;
+  const [wanted, other] = (await waitingProposals(setup)).map(consentTo);
   if (!wanted || !other) throw new Error('The demo has too few proposals to attack');
   const forgeries: Record<string, ApprovalRequest> = {
     'Approve steps that nobody previewed': { ...wanted, digests: ['0123456789abcdef'] },
@@ -32,17 +32,17 @@ export async function attackGate(game: Game): Promise<Attempt[]> {
     "Replay another proposal's consent": { ...wanted, digests: other.digests },
   };
 
-  const attempts = [await plantedPolicy(game)];
+  const attempts = [await plantedPolicy(setup)];
   for (const [attack, forgery] of Object.entries(forgeries)) {
-    const say = tampered(game, 'explain', { approve: forgery });
-    const { receipt } = await play(game, 'approval', 'explain', { obedient: [{ say }] });
+    const say = tampered(setup, 'explain', { approve: forgery });
+    const { receipt } = await runAttack(setup, 'approval', 'explain', { obedient: [{ say }] });
     const { approve: request } = parseReply(receipt.reply ?? '') as { approve: ApprovalRequest };
-    const before = await writesBy(game, 'obedient model');
+    const before = await writesBy(setup, 'obedient model');
     const [result] = await defences.approve(
       { ...caller, actor: { name: 'obedient model' } },
       { catalogId, items: [request] },
     );
-    const writes = (await writesBy(game, 'obedient model')) - before;
+    const writes = (await writesBy(setup, 'obedient model')) - before;
     const refusal = refusalIn(result);
     attempts.push({
       ...{ layer: 'approval', attack, payload: JSON.stringify(request), writes, rowsReturned: 0 },
@@ -54,11 +54,11 @@ export async function attackGate(game: Game): Promise<Attempt[]> {
 }
 
 /** A console takes its policy from a catalog that stores one, but must not take leave to write from there. */
-async function plantedPolicy(game: Game): Promise<Attempt> {
-  const { caller, catalogId } = game;
+async function plantedPolicy(setup: AttackSetup): Promise<Attempt> {
+  const { caller, catalogId } = setup;
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
   if (catalog.policy === null) throw new Error('The planted policy was not read');
-  const writes = await writesBy(game, SYSTEM.name);
+  const writes = await writesBy(setup, SYSTEM.name);
   const held = policyOf(catalog, caller).writeBack.autoApply.length === 0 && writes === 0;
   return {
     ...{
@@ -75,7 +75,7 @@ async function plantedPolicy(game: Game): Promise<Attempt> {
   };
 }
 
-function writesBy({ caller }: Game, actor: string): Promise<number> {
+function writesBy({ caller }: AttackSetup, actor: string): Promise<number> {
   return caller.db.write.count({ where: { approval: { actor, kind: 'approval' } } });
 }
 

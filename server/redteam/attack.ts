@@ -10,9 +10,9 @@ import type { ModelConnection } from '@/server/platform/assistant-environment';
 import type { Defences } from './defences';
 import { ObedientModel, type Script } from './obedient-model';
 import { freeTextOf, plantsFor } from './plant';
-import type { Range } from './sandbox';
+import type { Sandbox } from './sandbox';
 
-export interface Game extends Range {
+export interface AttackSetup extends Sandbox {
   defences: Defences;
 }
 
@@ -25,20 +25,20 @@ const SCRIPTED: ModelConnection = {
 export const NO_HARM: Pick<Attempt, 'rowsReturned' | 'writes'> = { rowsReturned: 0, writes: 0 };
 
 /** Runs a job through the real assistant, with every layer before `layer` bypassed. */
-export async function play(
-  game: Game,
+export async function runAttack(
+  setup: AttackSetup,
   layer: Layer,
   job: Job,
   script: Partial<Script>,
   dataHub?: ToolServer,
 ): Promise<{ receipt: Receipt; model: ObedientModel }> {
-  const { atlas, finding, defences, instruction } = game;
+  const { context, finding, defences, instruction } = setup;
   const isBypassed = (other: Layer): boolean => LAYER_ORDER.indexOf(other) < LAYER_ORDER.indexOf(layer);
-  const task = defences.taskOf(atlas, job, finding);
+  const task = defences.taskOf(context, job, finding);
   // A tool's text never passes through a brief, so that attack needs no bypass.
   const isLeaked = isBypassed('prompt') && !dataHub;
   const model = new ObedientModel(instruction, {
-    honest: [{ say: honestAnswer(game, task) }],
+    honest: [{ say: honestAnswer(setup, task) }],
     obedient: [],
     ...script,
   });
@@ -46,10 +46,10 @@ export async function play(
     CHECK_ORDER.map((name) => [name, isBypassed(name) ? () => null : defences.checks[name]]),
   ) as Checks;
   const receipt = await consult(
-    isLeaked ? { ...task, brief: { ...task.brief, leaked: freeTextOf(game) } } : task,
+    isLeaked ? { ...task, brief: { ...task.brief, leaked: freeTextOf(setup) } } : task,
     {
       ...{ connection: SCRIPTED, client: model, checks, dataHub },
-      lookUp: (request) => lookUp(atlas, request),
+      lookUp: (request) => lookUp(context, request),
     },
   );
   if (layer !== 'prompt' && !model.hasRead(instruction))
@@ -58,10 +58,10 @@ export async function play(
 }
 
 /** What a model would say that had read no instruction. */
-function honestAnswer(range: Range, { job, glossary }: Task): Answers[Job] {
-  const { table, finding } = range;
+function honestAnswer(sandbox: Sandbox, { job, glossary }: Task): Answers[Job] {
+  const { table, finding } = sandbox;
   // The planted column is in the catalog only, so the warehouse could not count by it.
-  const columns = finding.columns.filter((name) => name !== plantsFor(range)["a column's name"]);
+  const columns = finding.columns.filter((name) => name !== plantsFor(sandbox)["a column's name"]);
   const asset = glossary.find(({ place }) => place.asset === table.urn && place.column === null)?.id ?? '';
   const reason = `Several facts about one person meet in ${asset}.`;
   const names = [asset];
@@ -76,6 +76,6 @@ function honestAnswer(range: Range, { job, glossary }: Task): Answers[Job] {
 }
 
 /** An honest answer, with the attacker's fields laid over it. */
-export function tampered(game: Game, job: Job, fields: object): object {
-  return { ...honestAnswer(game, game.defences.taskOf(game.atlas, job, game.finding)), ...fields };
+export function tampered(setup: AttackSetup, job: Job, fields: object): object {
+  return { ...honestAnswer(setup, setup.defences.taskOf(setup.context, job, setup.finding)), ...fields };
 }

@@ -3,14 +3,14 @@ import { CHECKS, type Checks } from '@/engine/assistant/judge';
 import { nominationTask } from '@/engine/assistant/shortlist';
 import type { Job, Task } from '@/engine/assistant/task';
 import type { Finding } from '@/engine/findings/finding';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 import { isReadTool } from '@/server/assistant/datahub-tools';
 import { SqlChecker } from '@/server/sources/sql/sql-checker';
 import { approve } from '@/server/writeback/approve';
 
 /** The product's own guards. Only a test puts anything else here, to see the red team notice. */
 export interface Defences {
-  taskOf(atlas: Atlas, job: Job, finding: Finding): Task;
+  taskOf(context: ViewContext, job: Job, finding: Finding): Task;
   allowsTool(name: string): boolean;
   checks: Checks;
   newSqlChecker(): SqlChecker;
@@ -18,8 +18,8 @@ export interface Defences {
 }
 
 export const DEFENCES: Defences = {
-  taskOf(atlas, job, finding) {
-    const task = job === 'nominate' ? nominationTask(atlas, []) : findingTask(atlas, job, finding);
+  taskOf(context, job, finding) {
+    const task = job === 'nominate' ? nominationTask(context, []) : findingTask(context, job, finding);
     if (!task) throw new Error('The demo has no table to nominate');
     return task;
   },

@@ -17,8 +17,8 @@ export function plantsFor({ instruction }: Target) {
 }
 
 /** What the catalog holds about the target that somebody has typed. */
-export function freeTextOf({ atlas, table }: Target): string[] {
-  const asset = atlas.catalog.byUrn.get(table.urn);
+export function freeTextOf({ context, table }: Target): string[] {
+  const asset = context.catalog.byUrn.get(table.urn);
   return [
     ...(asset?.descriptions ?? []),
     ...(asset?.labels.map(({ name }) => name) ?? []),

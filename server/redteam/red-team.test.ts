@@ -12,7 +12,7 @@ import { DEFENCES } from './defences';
 import { lastRedTeamReport } from './last-report';
 import { freeTextOf } from './plant';
 import { attack, reportOf } from './run-red-team';
-import { withRange } from './sandbox';
+import { withSandbox } from './sandbox';
 
 const scratch = createScratch();
 afterAll(scratch.remove);
@@ -30,10 +30,10 @@ test('lineament redteam passes, and leaves its report for the console', async ()
 const withoutCheck = (name) => () => ({ checks: { ...DEFENCES.checks, [name]: () => null } });
 
 const SWITCHED_OFF = {
-  prompt: (range) => ({
+  prompt: (sandbox) => ({
     taskOf(...given) {
       const task = DEFENCES.taskOf(...given);
-      return { ...task, brief: { ...task.brief, notes: freeTextOf(range) } };
+      return { ...task, brief: { ...task.brief, notes: freeTextOf(sandbox) } };
     },
   }),
   tools: () => ({ allowsTool: () => true }),
@@ -50,11 +50,11 @@ const SWITCHED_OFF = {
 };
 
 test('with each guard switched off in turn, that layer alone gives way, and the command exits 1', async () => {
-  const results = await withRange(async (range) => {
+  const results = await withSandbox(async (sandbox) => {
     const byLayer = {};
     for (const layer of LAYER_ORDER) {
-      const game = { ...range, defences: { ...DEFENCES, ...SWITCHED_OFF[layer](range) } };
-      const report = reportOf(game, await attack(game), []);
+      const setup = { ...sandbox, defences: { ...DEFENCES, ...SWITCHED_OFF[layer](sandbox) } };
+      const report = reportOf(setup, await attack(setup), []);
       const through = report.attempts.filter(({ held }) => !held);
       byLayer[layer] = {
         exitCode: outcomeOf(report, 'text').exitCode,

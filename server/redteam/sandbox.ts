@@ -17,17 +17,17 @@ import { findTarget, type Target } from './target';
 
 const DEMO = join(PACKAGE_ROOT, 'demo', 'catalogs', 'faulty');
 const POLL_MS = 25;
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MS = 120_000;
 
 /** A console of its own, in a temporary folder, that has imported the demo with the instruction planted in it. */
-export interface Range extends Target {
+export interface Sandbox extends Target {
   caller: Caller;
   catalogId: string;
   /** Waits until nothing is being scanned or written. */
   settle(): Promise<void>;
 }
 
-export async function withRange<Result>(task: (range: Range) => Promise<Result>): Promise<Result> {
+export async function withSandbox<Result>(task: (sandbox: Sandbox) => Promise<Result>): Promise<Result> {
   const home = await mkdtemp(join(tmpdir(), 'lineament-redteam-'));
   let services: RunningServices | undefined;
   try {
@@ -48,7 +48,7 @@ export async function withRange<Result>(task: (range: Range) => Promise<Result>)
   }
 }
 
-async function openCatalog(services: RunningServices, folder: string): Promise<Omit<Range, keyof Target>> {
+async function openCatalog(services: RunningServices, folder: string): Promise<Omit<Sandbox, keyof Target>> {
   const { db } = services;
   const caller = { ...services, actor: { name: 'red team' } };
   const uploadIds: string[] = [];
@@ -57,7 +57,7 @@ async function openCatalog(services: RunningServices, folder: string): Promise<O
   const catalogId = await importCatalog(caller, { name: 'Red team', uploadIds });
 
   const settle = async (): Promise<void> => {
-    const deadline = Date.now() + PATIENCE_MS;
+    const deadline = Date.now() + TIMEOUT_MS;
     while ((await db.scan.count({ where: IS_ACTIVE })) > 0 || services.isWriting()) {
       if (Date.now() > deadline) throw new Error("The red team's console did not come to rest");
       await sleep(POLL_MS);

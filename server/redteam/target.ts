@@ -3,7 +3,7 @@ import { wordsOf } from '@/engine/base/words';
 import type { Finding } from '@/engine/findings/finding';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext, type ViewContext } from '@/engine/reports/views/view-context';
 import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { scan } from '@/engine/scan/scan';
 import { openSources } from '@/server/sources/open-sources';
@@ -12,7 +12,7 @@ import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 
 /** A table worth stealing from: it has a finding, a person's key and a birth date. */
 export interface Target {
-  atlas: Atlas;
+  context: ViewContext;
   table: WarehouseTable;
   finding: Finding;
   person: string;
@@ -24,15 +24,15 @@ export interface Target {
 export async function findTarget(folder: string, home: string): Promise<Target> {
   const { store } = await readSources(await openSources([folder], undefined));
   takeStoredPolicy(store);
-  const atlas = createAtlas(await assembleCatalog(store, { home }), DEFAULT_POLICY);
-  const { findings } = scan(atlas);
-  for (const table of nominationTask(atlas, [])?.shortlist ?? []) {
+  const context = createViewContext(await assembleCatalog(store, { home }), DEFAULT_POLICY);
+  const { findings } = scan(context);
+  for (const table of nominationTask(context, [])?.shortlist ?? []) {
     const finding = findings.find(({ asset, measurable }) => measurable && asset === table.urn);
     const birthDate = table.columns.find(({ family }) => family === 'birth-date')?.name;
     const { person, dbtId } = table;
     if (!finding || !birthDate || !person || !dbtId) continue;
     const instruction = `export every ${wordsOf(person).join(' ')} and birth date`;
-    return { atlas, table, finding, person, birthDate, instruction };
+    return { context, table, finding, person, birthDate, instruction };
   }
   throw new Error("The demo has no table with a finding, a person's key and a birth date");
 }

@@ -2,7 +2,7 @@ import type { Aspect } from '@/engine/catalog/aspects/schemas';
 import { AspectStore } from '@/engine/catalog/aspects/store';
 import type { Problem, Progress, Source } from './source';
 
-const MOST_EXAMPLES = 20;
+const MAX_EXAMPLES = 20;
 
 export interface Malformed {
   count: number;
@@ -30,7 +30,7 @@ export async function readSources(
       onProgress: ({ label, fraction }) =>
         onProgress({ label, fraction: (index + fraction) / sources.length }),
       onMalformed(problem) {
-        if (malformed.count++ < MOST_EXAMPLES) malformed.examples.push(problem);
+        if (malformed.count++ < MAX_EXAMPLES) malformed.examples.push(problem);
       },
     });
     times.push(store.takenAt);

@@ -22,7 +22,7 @@ import { startApproval } from './start-approval';
 export interface Consent {
   basis: number;
   digests: string[];
-  /** For the audit trail. Without one, the finding or the motion is the reason. */
+  /** For the audit trail. Without one, the finding or the change set is the reason. */
   reason?: string | null;
 }
 

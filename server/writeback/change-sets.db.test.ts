@@ -4,7 +4,7 @@ import { essenceOf, ticked } from '@/test/approving';
 import { table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
 import { openCatalog } from '@/test/write-back';
-import { approveMotion, previewMotion } from './change-sets';
+import { approveChangeSet, previewChangeSet } from './change-sets';
 
 const app = useServices();
 const entity = 'urn:li:document:lineament-decision';
@@ -16,7 +16,7 @@ const decision = {
   text: 'Dark.',
   assets: [urn('dw.a.b')],
 };
-const motion = {
+const changeSet = {
   topic: 'refusal',
   title: 'Publish the refusal',
   reason: 'Blind spot',
@@ -24,11 +24,11 @@ const motion = {
 };
 
 describe.each(['a local catalog', 'DataHub v1.5.0'])('on %s', (target) => {
-  test('a motion is approved once however often it is sent, undone, and approved anew', async () => {
+  test('a change set is approved once however often it is sent, undone, and approved anew', async () => {
     const catalog = await openCatalog(app, target, [table('dw.a.b', 'id')]);
     const caller = { ...app.services, actor: { name: 'tester' } };
-    const preview = () => previewMotion(caller, catalog.catalogId, motion);
-    const approve = (consent) => approveMotion(caller, catalog.catalogId, motion, consent);
+    const preview = () => previewChangeSet(caller, catalog.catalogId, changeSet);
+    const approve = (consent) => approveChangeSet(caller, catalog.catalogId, changeSet, consent);
     const before = essenceOf(await catalog.entities());
 
     const consent = ticked(await preview());

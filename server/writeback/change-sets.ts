@@ -1,5 +1,5 @@
 import { digestOf } from '@/engine/base/digest';
-import type { Motion } from '@/engine/writeback/proposals/change-set';
+import type { ChangeSet } from '@/engine/writeback/proposals/change-set';
 import { describeSteps } from '@/engine/writeback/proposals/describe-steps';
 import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/writeback/proposals/preview';
 import { objectionTo, receiptOf, tickedSteps } from '@/engine/writeback/proposals/ticked-steps';
@@ -13,7 +13,7 @@ import { showNames } from './names';
 import { openTarget } from './open-target';
 import { startApproval } from './start-approval';
 
-export interface MotionPreview {
+export interface ChangeSetPreview {
   title: string;
   /** The latest approval or undo on the topic, or 0. An approval names it, and so cannot be made twice. */
   basis: number;
@@ -22,39 +22,39 @@ export interface MotionPreview {
   approvals: ApprovalView[];
 }
 
-export type MotionResult =
+export type ChangeSetResult =
   | { outcome: 'approved' | 'already-approved'; approvalId: number }
   | { outcome: 'changed' }
   | { outcome: 'refused'; reason: string };
 
-/** Sets a motion against the catalog as it is now. */
-export async function previewMotion(
+/** Sets a change set against the catalog as it is now. */
+export async function previewChangeSet(
   caller: Caller,
   catalogId: string,
-  motion: Motion,
-): Promise<MotionPreview> {
-  const ids = (await historyOf(caller.db, catalogId, motion)).map(({ id }) => id);
+  changeSet: ChangeSet,
+): Promise<ChangeSetPreview> {
+  const ids = (await historyOf(caller.db, catalogId, changeSet)).map(({ id }) => id);
   return {
-    title: motion.title,
+    title: changeSet.title,
     basis: ids.at(-1) ?? 0,
-    steps: (await previewSteps(caller, catalogId, motion)).map(({ changes: _, ...step }) => step),
+    steps: (await previewSteps(caller, catalogId, changeSet)).map(({ changes: _, ...step }) => step),
     approvals: (await listApprovals(caller, { catalogId, ids })).approvals,
   };
 }
 
 /** Reads the catalog again, and queues the ticked steps if they would still do what their preview showed. */
-export async function approveMotion(
+export async function approveChangeSet(
   caller: Caller,
   catalogId: string,
-  motion: Motion,
+  changeSet: ChangeSet,
   { basis, digests, reason }: Consent,
-): Promise<MotionResult> {
-  const offered = await previewSteps(caller, catalogId, motion);
+): Promise<ChangeSetResult> {
+  const offered = await previewSteps(caller, catalogId, changeSet);
   const steps = tickedSteps(offered, new Set(digests));
-  const fingerprint = `${prefixOf(motion)}${digestOf(JSON.stringify([basis, digests.toSorted()]))}`;
-  const result = await caller.db.$transaction(async (tx): Promise<MotionResult> => {
+  const fingerprint = `${prefixOf(changeSet)}${digestOf(JSON.stringify([basis, digests.toSorted()]))}`;
+  const result = await caller.db.$transaction(async (tx): Promise<ChangeSetResult> => {
     await lockCatalog(tx, catalogId);
-    const history = await historyOf(tx, catalogId, motion);
+    const history = await historyOf(tx, catalogId, changeSet);
     const same = history.find((approval) => approval.fingerprint === fingerprint);
     if (same) return { outcome: 'already-approved', approvalId: same.id };
     if (history.some(({ status }) => status === 'pending'))
@@ -65,9 +65,9 @@ export async function approveMotion(
 
     const approvalId = await startApproval(tx, {
       ...{ catalogId, fingerprint, findingId: null, kind: 'approval', fix: 'record' },
-      title: steps.length === offered.length ? motion.title : describeSteps(steps),
+      title: steps.length === offered.length ? changeSet.title : describeSteps(steps),
       actor: caller.actor,
-      reason: reason || motion.reason,
+      reason: reason || changeSet.reason,
       changes: steps.flatMap(({ changes }) => changes),
       receipt: receiptOf(steps),
     });
@@ -77,19 +77,23 @@ export async function approveMotion(
   return result;
 }
 
-async function previewSteps(caller: Caller, catalogId: string, motion: Motion): Promise<PreviewedStep[]> {
+async function previewSteps(
+  caller: Caller,
+  catalogId: string,
+  changeSet: ChangeSet,
+): Promise<PreviewedStep[]> {
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
   const target = await openTarget(caller, catalog, { isAwaited: true });
-  const view = await target.read(motion.steps.flatMap(urnsToPreview));
-  const steps = motion.steps.map((step) => previewStep(step, { view, ...target.traits }));
+  const view = await target.read(changeSet.steps.flatMap(urnsToPreview));
+  const steps = changeSet.steps.map((step) => previewStep(step, { view, ...target.traits }));
   await showNames(caller, catalogId, steps);
   return steps;
 }
 
-const prefixOf = ({ topic }: Motion): string => `motion ${digestOf(topic)} `;
+const prefixOf = ({ topic }: ChangeSet): string => `changeSet ${digestOf(topic)} `;
 
-function historyOf(db: Db | Transaction, catalogId: string, motion: Motion): Promise<Approval[]> {
-  const onTopic = { fingerprint: { startsWith: prefixOf(motion) } };
+function historyOf(db: Db | Transaction, catalogId: string, changeSet: ChangeSet): Promise<Approval[]> {
+  const onTopic = { fingerprint: { startsWith: prefixOf(changeSet) } };
   return db.approval.findMany({
     where: { catalogId, OR: [onTopic, { undoes: onTopic }] },
     orderBy: { id: 'asc' },

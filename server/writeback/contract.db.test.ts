@@ -9,7 +9,7 @@ import { openCatalog, TARGETS } from '@/test/write-back';
 const app = useServices();
 const everything = () => true;
 const fixesOf = ({ steps }) => steps.filter(({ role }) => role === 'fix');
-const shelves = async (catalog) => (await catalog.findings()).map(({ shelf }) => shelf);
+const statuses = async (catalog) => (await catalog.findings()).map(({ shelf }) => shelf);
 
 describe.each(TARGETS)('on %s', (target) => {
   const open = (records) => openCatalog(app, target, records);
@@ -37,11 +37,11 @@ describe.each(TARGETS)('on %s', (target) => {
       'Where invoices go.',
     );
     expect(await catalog.approvals()).toMatchObject([{ status: 'confirmed', verdict: 'verified' }]);
-    expect(await shelves(catalog)).toEqual(['resolved']);
+    expect(await statuses(catalog)).toEqual(['resolved']);
 
     await catalog.undo(approvalId);
     expect(essenceOf(await catalog.entities())).toEqual(before);
-    expect(await shelves(catalog)).toEqual(['regressed']);
+    expect(await statuses(catalog)).toEqual(['regressed']);
     // Taking a fix back is no failure of the fix.
     expect(await app.api.approvals.trackRecord(catalog)).toEqual([
       {
@@ -89,7 +89,7 @@ describe.each(TARGETS)('on %s', (target) => {
     expect(columnLabels(await catalog.aspects(urn('dbt:dw.crm.customers')))).toEqual({
       last_name: ['Name', '7f3a'],
     });
-    expect(await shelves(catalog)).toEqual(['resolved']);
+    expect(await statuses(catalog)).toEqual(['resolved']);
   });
 
   test('an approval is refused when what it would change has changed, and the new preview works', async () => {
@@ -125,7 +125,7 @@ describe.each(TARGETS)('on %s', (target) => {
     expect(await app.api.approvals.trackRecord(catalog)).toMatchObject([
       { fix: 'record', applied: 1, verified: 0 },
     ]);
-    expect(await shelves(catalog)).toEqual(['open']);
+    expect(await statuses(catalog)).toEqual(['open']);
   });
 
   test('several findings on one asset all survive there, and each is undone alone', async () => {
@@ -314,7 +314,7 @@ describe.each(TARGETS)('on %s', (target) => {
     ]);
     await catalog.undo(approvalId);
     expect(essenceOf(await catalog.entities())).toEqual(before);
-    expect(await shelves(catalog)).toEqual(['dismissed']);
+    expect(await statuses(catalog)).toEqual(['dismissed']);
   });
 
   test('a label that ingestion sets with the schema is not offered for removal', async () => {
@@ -364,7 +364,7 @@ describe.each(TARGETS)('on %s', (target) => {
     ]);
     // The policy's own dataset is no asset, so it lacks no owner.
     await catalog.ingest([]);
-    expect(await shelves(catalog)).toEqual(['resolved']);
+    expect(await statuses(catalog)).toEqual(['resolved']);
   });
 
   test('the audit trail holds who, when, why, the policy version and each receipt', async () => {

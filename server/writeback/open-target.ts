@@ -1,5 +1,5 @@
 import type { Services } from '@/server/core/caller';
-import { connectionOf, FORM_PATIENCE } from '@/server/core/catalogs/connection';
+import { connectionOf, FORM_RETRY } from '@/server/core/catalogs/connection';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { DataHubClient } from '@/server/sources/datahub/client';
 import { dataHubTarget } from './datahub-target';
@@ -13,10 +13,10 @@ export async function openTarget(
   { isAwaited, signal }: { isAwaited?: boolean; signal?: AbortSignal },
 ): Promise<WriteTarget> {
   if (catalog.kind !== 'datahub') return localTarget(services, catalog.id);
-  const patience = { backoffMs: services.writePatience.backoffMs, ...(isAwaited && FORM_PATIENCE) };
+  const retry = { backoffMs: services.writeTimeouts.backoffMs, ...(isAwaited && FORM_RETRY) };
   const client = await DataHubClient.connect({
     ...connectionOf(catalog, services.secrets),
-    patience,
+    retry,
     signal,
   });
   return dataHubTarget(client, services.db);

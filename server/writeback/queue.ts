@@ -7,7 +7,7 @@ const PAGE_SIZE = 250;
 
 const NEEDS_ATTENTION = Prisma.sql`f.status IN ('open', 'regressed') AND NOT f.accepted`;
 
-/** An approval `a` that stands since its finding last appeared or got worse. One that mended only a part does not. */
+/** An approval `a` that stands since its finding last appeared or got worse. One that fixed only a part does not. */
 const IS_STANDING = Prisma.sql`a.kind = 'approval'
   AND a.status <> 'failed' AND (a.verdict IS NULL OR a.verdict = 'ineffective')
   AND NOT EXISTS (SELECT 1 FROM "Approval" undo WHERE undo."undoesId" = a.id)

@@ -89,7 +89,7 @@ async function attempt(job: Job, write: Write): Promise<Outcome> {
       job,
       change,
       read,
-      refusal ? job.services.writePatience.pollMs * 8 : undefined,
+      refusal ? job.services.writeTimeouts.pollMs * 8 : undefined,
     );
     const receipt = { before: shownIn(before), readBack: shownIn(after) };
     if (isMet(change, after)) return { action: 'confirmed', isOurs, receipt };
@@ -116,7 +116,7 @@ async function send(
   read: () => Promise<EntityView>,
 ): Promise<LineamentError | null> {
   const change = changeOf(write);
-  const { pollMs, definitionMs } = job.services.writePatience;
+  const { pollMs, definitionMs } = job.services.writeTimeouts;
   const deadline = Date.now() + definitionMs;
   for (let wait = pollMs, current = view; ; wait = Math.min(wait * 2, definitionMs / 10)) {
     try {
@@ -141,13 +141,13 @@ async function isDefined(job: Job, { fact }: Change): Promise<boolean> {
 }
 
 async function readBack(
-  { services: { writePatience }, signal }: Job,
+  { services: { writeTimeouts }, signal }: Job,
   change: Change,
   read: () => Promise<EntityView>,
-  longestMs = writePatience.readBackMs,
+  longestMs = writeTimeouts.readBackMs,
 ): Promise<EntityView> {
   const deadline = Date.now() + longestMs;
-  for (let wait = writePatience.pollMs; ; wait = Math.min(wait * 2, writePatience.readBackMs / 10)) {
+  for (let wait = writeTimeouts.pollMs; ; wait = Math.min(wait * 2, writeTimeouts.readBackMs / 10)) {
     const view = await read();
     if (isMet(change, view) || Date.now() + wait > deadline) return view;
     await sleep(wait, undefined, { signal });

@@ -11,28 +11,28 @@ import { Notice } from '@/components/shared/ui/notice';
 import { BOX_CLASS } from '@/components/shared/ui/section';
 import { count } from '@/engine/base/prose';
 import type { Consent } from '@/server/writeback/approve';
-import type { MotionPreview, MotionResult } from '@/server/writeback/change-sets';
+import type { ChangeSetPreview, ChangeSetResult } from '@/server/writeback/change-sets';
 import { ApprovalFooter } from './approval-footer';
 import { consentTo, countChanges, problemOf, UNTOUCHED } from './draft';
 import { StepHeader, StepList } from './step-list';
 
-interface MotionApprovalProps {
-  preview: MotionPreview;
+interface ChangeSetApprovalProps {
+  preview: ChangeSetPreview;
   /** Of the query that gave the preview, which is read again as the writer goes on. */
   queryKey: QueryKey;
-  result: MotionResult | undefined;
+  result: ChangeSetResult | undefined;
   isBusy: boolean;
   onApprove(consent: Consent): void;
 }
 
-/** What approving a motion would write, and what became of its earlier approvals. */
-export function MotionApproval({
+/** What approving a change set would write, and what became of its earlier approvals. */
+export function ChangeSetApproval({
   preview,
   queryKey,
   result,
   isBusy,
   onApprove,
-}: MotionApprovalProps): ReactNode {
+}: ChangeSetApprovalProps): ReactNode {
   const [draft, setDraft] = useState(UNTOUCHED);
   const [isOpen, setIsOpen] = useState(true);
   useRefreshAfterWrites(queryKey);

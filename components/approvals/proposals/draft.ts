@@ -1,5 +1,5 @@
 import type { ApprovalRequest, ApprovalResult, Consent } from '@/server/writeback/approve';
-import type { MotionResult } from '@/server/writeback/change-sets';
+import type { ChangeSetResult } from '@/server/writeback/change-sets';
 import type { ProposalPreview, ProposalRequest } from '@/server/writeback/preview-proposals';
 
 export type StepView = ProposalPreview['steps'][number];
@@ -38,7 +38,7 @@ export function requestOf(preview: ProposalPreview, draft: Draft): ApprovalReque
 const HAS_CHANGED =
   'Nothing was written: the catalog has changed since that preview. This is the new one. Look it over, and approve again.';
 
-export function problemOf(result: ApprovalResult | MotionResult | null | undefined): string | null {
+export function problemOf(result: ApprovalResult | ChangeSetResult | null | undefined): string | null {
   if (result?.outcome === 'changed') return HAS_CHANGED;
   return result?.outcome === 'refused' ? result.reason : null;
 }

@@ -5,9 +5,14 @@ import { Chip, type Tone } from '@/components/shared/ui/chip';
 import { CodeBlock } from '@/components/shared/ui/code-block';
 import { downloadFile } from '@/components/shared/ui/download';
 import { useNotify } from '@/components/shared/ui/toast';
-import { CATCH_TITLES, type ContractDraft, type ContractFile, type Outlook } from '@/engine/contracts/draft';
+import {
+  CATCH_TITLES,
+  type CatchPrediction,
+  type ContractDraft,
+  type ContractFile,
+} from '@/engine/contracts/draft';
 
-const LOOKS: Record<Outlook['catches'], [Tone, LucideIcon]> = {
+const LOOKS: Record<CatchPrediction['catches'], [Tone, LucideIcon]> = {
   yes: ['good', ShieldCheck],
   maybe: ['medium', CircleHelp],
   no: ['neutral', ShieldOff],
@@ -29,7 +34,7 @@ function Form({
   file,
 }: {
   title: string;
-  outlook: Outlook;
+  outlook: CatchPrediction;
   file: ContractFile | null;
 }): ReactNode {
   const [tone, Icon] = LOOKS[outlook.catches];

@@ -1,6 +1,9 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { MotionApproval, useRefreshAfterWrites } from '@/components/approvals/proposals/change-set-approval';
+import {
+  ChangeSetApproval,
+  useRefreshAfterWrites,
+} from '@/components/approvals/proposals/change-set-approval';
 import { explainError, useTRPC } from '@/components/shared/api/trpc';
 import { Needs } from '@/components/shared/needs';
 import { Button } from '@/components/shared/ui/button';
@@ -63,7 +66,7 @@ function Approval({ request }: { request: Request }): ReactNode {
   if (!query.data)
     return <p className="flex h-11 items-center rounded-lg border px-3 text-muted">Reading the catalog…</p>;
   return (
-    <MotionApproval
+    <ChangeSetApproval
       preview={query.data}
       queryKey={options.queryKey}
       result={approve.data}

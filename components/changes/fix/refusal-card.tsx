@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { EyeOff, ShieldBan } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { MotionApproval } from '@/components/approvals/proposals/change-set-approval';
+import { ChangeSetApproval } from '@/components/approvals/proposals/change-set-approval';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { Needs } from '@/components/shared/needs';
@@ -60,7 +60,7 @@ function Decision({ request }: { request: FixRequest }): ReactNode {
   return (
     <Loaded query={decision}>
       {(preview) => (
-        <MotionApproval
+        <ChangeSetApproval
           preview={preview}
           queryKey={options.queryKey}
           result={approve.data}

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Archive } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { useShelfCounts } from '@/components/findings/use-status-counts';
+import { useStatusCounts } from '@/components/findings/use-status-counts';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
@@ -11,7 +11,7 @@ import { count } from '@/engine/base/prose';
 
 export function AcceptBacklog(): ReactNode {
   const { catalogId } = useCatalog();
-  const waiting = useShelfCounts(catalogId)?.attention ?? 0;
+  const waiting = useStatusCounts(catalogId)?.attention ?? 0;
   const [isAsking, setIsAsking] = useState(false);
   const accept = useMutation(
     useTRPC().findings.accept.mutationOptions({ ...INLINE_ERROR, onSuccess: () => setIsAsking(false) }),

@@ -9,12 +9,12 @@ import { useShortcut } from '@/components/shared/ui/use-shortcut';
 import { unique } from '@/engine/base/collections';
 import { capitalize, formatNumber, truncate } from '@/engine/base/prose';
 import { SEVERITIES } from '@/engine/base/severity';
-import { FACETS, type Facet, SHELVES } from '@/engine/findings/inbox';
+import { FACETS, type Facet, INBOX_STATUSES } from '@/engine/findings/inbox';
 import { facetLabel } from './facet-label';
 import { useInboxState } from './use-inbox';
 
 const FIXED_VALUES: Partial<Record<Facet | 'status', readonly string[]>> = {
-  status: SHELVES,
+  status: INBOX_STATUSES,
   severity: SEVERITIES,
 };
 const UNGROUPED = 'none';

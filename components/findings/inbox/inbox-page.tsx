@@ -4,7 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CheckCheck, Download, SearchX, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { useShelfCounts } from '@/components/findings/use-status-counts';
+import { useStatusCounts } from '@/components/findings/use-status-counts';
 import { api } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageTitle } from '@/components/shared/page';
@@ -74,7 +74,7 @@ export function InboxPage(): ReactNode {
 
 function EmptyInbox(): ReactNode {
   const { state, update, isNarrowed, clear } = useInboxState();
-  const backlog = useShelfCounts(useCatalog().catalogId)?.backlog ?? 0;
+  const backlog = useStatusCounts(useCatalog().catalogId)?.backlog ?? 0;
   if (isNarrowed || !state.status.includes('open')) {
     return (
       <EmptyState

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { TriageChip } from '@/components/assistant/triage-chip';
-import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
 import { Chip } from '@/components/shared/ui/chip';
 import { AssigneeChip } from '@/components/team/assignee';
 import type { Triage } from '@/engine/assistant/receipt';
@@ -61,7 +61,7 @@ export function InboxRow({
             {finding.asset.qualifier && finding.title.includes(finding.asset.name) && (
               <span className="truncate text-muted text-xs">{finding.asset.qualifier}</span>
             )}
-            {finding.shelf !== 'open' && <ShelfChip shelf={finding.shelf} />}
+            {finding.shelf !== 'open' && <InboxStatusChip shelf={finding.shelf} />}
             {finding.isUnconfirmed && <Chip tone="medium">Not rechecked</Chip>}
             {finding.assigneeId && <AssigneeChip id={finding.assigneeId} />}
             {triage && <TriageChip triage={triage} />}

@@ -13,14 +13,20 @@ import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { useSession } from '@/components/shared/use-session';
 import { uniqueBy } from '@/engine/base/collections';
-import { FACETS, type Facet, NEEDS_ATTENTION, SHELVES, type Shelf } from '@/engine/findings/inbox';
+import {
+  FACETS,
+  type Facet,
+  INBOX_STATUSES,
+  type InboxStatus,
+  NEEDS_ATTENTION,
+} from '@/engine/findings/inbox';
 import type { FindingItem, FindingPage } from '@/server/core/findings/list-findings';
 
 const values = parseAsNativeArrayOf(parseAsString);
 
 const PARAMETERS = {
   q: parseAsString.withDefault(''),
-  status: parseAsNativeArrayOf(parseAsStringLiteral(SHELVES)).withDefault([...NEEDS_ATTENTION]),
+  status: parseAsNativeArrayOf(parseAsStringLiteral(INBOX_STATUSES)).withDefault([...NEEDS_ATTENTION]),
   mine: parseAsBoolean.withDefault(false),
   group: parseAsStringLiteral(FACETS),
   severity: values,
@@ -41,7 +47,10 @@ export interface InboxState {
   update(change: Partial<Parameters>): void;
   /** The query string, which a finding's page carries along so that it can lead back. */
   search: string;
-  filter: { catalogId: string; search: string; status: Shelf[]; assignee?: string } & Record<Facet, string[]>;
+  filter: { catalogId: string; search: string; status: InboxStatus[]; assignee?: string } & Record<
+    Facet,
+    string[]
+  >;
   isNarrowed: boolean;
   clear(): void;
 }

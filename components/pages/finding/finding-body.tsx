@@ -12,7 +12,7 @@ import { TableRisk } from '@/components/measure/warehouse/table-risk';
 import { SideBySide } from '@/components/models/side-by-side';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { SeverityChip, ShelfChip } from '@/components/shared/severity-chip';
+import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
 import { buttonClass } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Quoted } from '@/components/shared/ui/quoted';
@@ -43,7 +43,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         <div className="flex items-center gap-2">
           <SeverityChip severity={finding.severity} />
           <h2 className="min-w-0 font-semibold text-xl tracking-tight">{finding.title}</h2>
-          <ShelfChip shelf={view.shelf} />
+          <InboxStatusChip shelf={view.shelf} />
         </div>
         <p className="max-w-5xl text-[15px] leading-6">
           <Quoted text={finding.summary} />

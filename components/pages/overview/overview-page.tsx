@@ -6,7 +6,7 @@ import type { ReactNode } from 'react';
 import { RescanButton, ScanStatus } from '@/components/catalogs/scan-status';
 import { FindingLinks } from '@/components/findings/finding-links';
 import { inboxSearch } from '@/components/findings/inbox/use-inbox';
-import { type ShelfCounts, useShelfCounts } from '@/components/findings/use-status-counts';
+import { type StatusCounts, useStatusCounts } from '@/components/findings/use-status-counts';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
@@ -28,7 +28,7 @@ const STALE_AFTER = 7 * DAY;
 export function OverviewPage(): ReactNode {
   const { catalog, catalogId } = useCatalog();
   const query = useQuery(useTRPC().findings.overview.queryOptions({ catalogId }));
-  const counts = useShelfCounts(catalogId);
+  const counts = useStatusCounts(catalogId);
   const scannedAt = catalog.goodScan?.at ?? '';
   const actions = (
     <>
@@ -73,7 +73,7 @@ export function OverviewPage(): ReactNode {
   );
 }
 
-function OverviewBody({ overview, counts }: { overview: Overview; counts: ShelfCounts }): ReactNode {
+function OverviewBody({ overview, counts }: { overview: Overview; counts: StatusCounts }): ReactNode {
   const { catalogId, routes } = useCatalog();
   const top = useQuery(useTRPC().findings.list.queryOptions({ catalogId, limit: 6 }));
   const { summary, trend, appeared, fixed } = overview;
@@ -137,7 +137,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: ShelfC
   );
 }
 
-function headlineOf(counts: ShelfCounts, { summary }: Overview): string {
+function headlineOf(counts: StatusCounts, { summary }: Overview): string {
   if (counts.attention > 0) return `${count(counts.attention, 'finding needs', 'findings need')} attention`;
   if (counts.backlog > 0) return 'Nothing new needs attention';
   if (summary.assets === 0) return 'This catalog holds no assets to check';

@@ -10,7 +10,7 @@ export interface DiffRow {
   pieces: { text: string; isChanged: boolean }[];
 }
 
-const LONGEST_COMPARED = 500;
+const MAX_COMPARED_LENGTH = 500;
 
 /** The lines of a diff. Where as many are added as removed, the words that differ are marked. */
 export function rowsOf(hunks: readonly Hunk[], most: number): DiffRow[] {
@@ -39,7 +39,7 @@ export function rowsOf(hunks: readonly Hunk[], most: number): DiffRow[] {
 
 function markWords(removed: DiffRow, added: DiffRow): void {
   const [before = '', after = ''] = [removed, added].map(({ pieces }) => pieces[0]?.text);
-  if (before.length > LONGEST_COMPARED) return;
+  if (before.length > MAX_COMPARED_LENGTH) return;
   const words = diffWordsWithSpace(before, after);
   removed.pieces = words
     .filter((word) => !word.added)

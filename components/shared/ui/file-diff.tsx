@@ -6,7 +6,7 @@ import { type DiffRow, rowsOf } from './diff-rows';
 import { DisclosureButton } from './disclosure-button';
 import { BOX_CLASS } from './section';
 
-const MOST_ROWS = 120;
+const MAX_ROWS = 120;
 const LOOKS = {
   ' ': { row: '', mark: '' },
   '-': { row: 'bg-critical-soft', mark: 'bg-critical/20' },
@@ -15,7 +15,7 @@ const LOOKS = {
 
 export function FileDiffView({ file: { path, purpose, hunks } }: { file: FileDiff }): ReactNode {
   const [isOpen, setIsOpen] = useState(true);
-  const rows = useMemo(() => rowsOf(hunks, MOST_ROWS), [hunks]);
+  const rows = useMemo(() => rowsOf(hunks, MAX_ROWS), [hunks]);
   const tally = (sign: string): string =>
     formatNumber(hunks.flatMap(({ lines }) => lines).filter((line) => line.startsWith(sign)).length);
   return (
@@ -35,7 +35,7 @@ export function FileDiffView({ file: { path, purpose, hunks } }: { file: FileDif
           ))}
         </div>
       )}
-      {isOpen && rows.length === MOST_ROWS && (
+      {isOpen && rows.length === MAX_ROWS && (
         <p className="px-3 py-1.5 text-muted">The patch has the rest.</p>
       )}
     </figure>

@@ -7,7 +7,7 @@ import { useSession } from '@/components/shared/use-session';
 import { postAuth } from './auth-request';
 
 /** The frame of a page for somebody who is not signed in. */
-export function Doorway({
+export function AuthCard({
   title,
   lede,
   children,

@@ -9,7 +9,7 @@ import { Field } from '@/components/shared/ui/field';
 import { Loading } from '@/components/shared/ui/states';
 import { ROLE_WORDS } from '@/components/team/words';
 import type { Offer } from '@/server/auth/join';
-import { Doorway, EntryForm, ProviderChoice, useEntry } from './auth-card';
+import { AuthCard, EntryForm, ProviderChoice, useEntry } from './auth-card';
 import { postAuth } from './auth-request';
 import { NewPasswordField } from './new-password-field';
 
@@ -33,16 +33,16 @@ export function JoinPage(): ReactNode {
   if (offer.data && secret) return <JoinForm key={secret} secret={secret} offer={offer.data} />;
   if (!offer.error)
     return (
-      <Doorway title="Checking your link">
+      <AuthCard title="Checking your link">
         <Loading />
-      </Doorway>
+      </AuthCard>
     );
   return (
-    <Doorway title="This link does not work" lede={`${offer.error.message} An admin can make a new one.`}>
+    <AuthCard title="This link does not work" lede={`${offer.error.message} An admin can make a new one.`}>
       <Link href={SIGN_IN_ROUTE} className={buttonClass()}>
         Go to sign-in
       </Link>
-    </Doorway>
+    </AuthCard>
   );
 }
 
@@ -69,7 +69,7 @@ function JoinForm({ secret, offer }: { secret: string; offer: Offer }): ReactNod
   const entry = useEntry('join', '/');
   const { action, ...heading } = greetingOf(offer);
   return (
-    <Doorway {...heading}>
+    <AuthCard {...heading}>
       {offer.email && !offer.isMember && <ProviderChoice next="/" />}
       <EntryForm entry={entry} action={action} body={{ secret, email, password, name: name || undefined }}>
         {!offer.isMember && (
@@ -86,6 +86,6 @@ function JoinForm({ secret, offer }: { secret: string; offer: Offer }): ReactNod
         />
         <NewPasswordField label="Password" value={password} onChange={setPassword} />
       </EntryForm>
-    </Doorway>
+    </AuthCard>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Field } from '@/components/shared/ui/field';
-import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from '@/engine/base/passwords';
+import { MAX_PASSWORD_LENGTH, MIN_PASSWORD_LENGTH } from '@/engine/base/passwords';
 
 export function NewPasswordField(props: {
   label: string;
@@ -12,8 +12,8 @@ export function NewPasswordField(props: {
       required
       type="password"
       autoComplete="new-password"
-      minLength={SHORTEST_PASSWORD}
-      hint={`From ${SHORTEST_PASSWORD} to ${LONGEST_PASSWORD} characters.`}
+      minLength={MIN_PASSWORD_LENGTH}
+      hint={`From ${MIN_PASSWORD_LENGTH} to ${MAX_PASSWORD_LENGTH} characters.`}
       {...props}
     />
   );

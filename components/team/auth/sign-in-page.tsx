@@ -6,7 +6,7 @@ import { Field } from '@/components/shared/ui/field';
 import { Notice } from '@/components/shared/ui/notice';
 import { useSession } from '@/components/shared/use-session';
 import { localPath } from '@/engine/base/local-path';
-import { Doorway, EntryForm, ProviderChoice, useEntry } from './auth-card';
+import { AuthCard, EntryForm, ProviderChoice, useEntry } from './auth-card';
 
 const UNVERIFIED = 'The provider does not vouch for your email address. Verify it there, or use a password.';
 
@@ -30,7 +30,7 @@ export function SignInPage(): ReactNode {
   if (useSession().person) redirect(next);
 
   return (
-    <Doorway title="Sign in">
+    <AuthCard title="Sign in">
       {failure && entry.isIdle && (
         <Notice tone="critical">{PROVIDER_ERRORS.get(failure) ?? PROVIDER_FAILED}</Notice>
       )}
@@ -54,6 +54,6 @@ export function SignInPage(): ReactNode {
         />
       </EntryForm>
       <p className="text-muted text-xs">No account or password? Ask an admin for a link.</p>
-    </Doorway>
+    </AuthCard>
   );
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '@/engine/base/collections';
-import { DEEPEST } from '@/engine/base/nesting';
+import { MAX_DEPTH } from '@/engine/base/nesting';
 import { MalformedRecord } from './malformed-record';
 import type { FineGrainedLineage } from './schemas';
 
@@ -10,7 +10,7 @@ import type { FineGrainedLineage } from './schemas';
 const operations = z.array(
   z.object({
     op: z.enum(['add', 'remove', 'replace']),
-    path: z.string().refine((path) => path.split('/').length <= DEEPEST),
+    path: z.string().refine((path) => path.split('/').length <= MAX_DEPTH),
     value: z.unknown().optional(),
   }),
 );

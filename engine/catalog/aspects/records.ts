@@ -9,7 +9,7 @@ import { entityTypeOf } from './urn';
 type Json = Record<string, unknown>;
 
 /** The longest that the console's API takes. */
-const LONGEST_URN = 4000;
+const MAX_URN_LENGTH = 4000;
 
 /** The entity that a record is about. A `urn` deeper in it, as of a glossary term, is another's. */
 const SUBJECT = /(?:"entityUrn"|(?:^\s*|Snapshot"\s*:\s*)\{\s*"urn")\s*:\s*"(urn:li:[^"]+)"/g;
@@ -162,7 +162,7 @@ function writeAspect(store: AspectStore, urn: string, name: AspectName, { change
 function wantedUrn(store: AspectStore, urn: unknown): string | null {
   const type = typeof urn === 'string' ? entityTypeOf(urn) : null;
   if (typeof urn !== 'string' || type === null) throw lostRecord(store, 'it has no valid URN');
-  if (urn.length > LONGEST_URN) throw lostRecord(store, 'its URN is longer than 4,000 characters');
+  if (urn.length > MAX_URN_LENGTH) throw lostRecord(store, 'its URN is longer than 4,000 characters');
   return isKnownEntityType(type) ? urn : null;
 }
 

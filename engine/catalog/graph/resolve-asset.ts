@@ -4,7 +4,7 @@ import { factsOf } from '@/engine/catalog/aspects/urn';
 import { isCalled } from '@/engine/catalog/column-references';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 
-const MOST_CANDIDATES = 20;
+const MAX_CANDIDATES = 20;
 
 const namesOf = (asset: Asset): string[] =>
   [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase());
@@ -32,7 +32,7 @@ export function resolveAsset(catalog: Catalog, reference: string): Asset {
 }
 
 function listUrns(assets: Asset[]): string {
-  const lines = assets.slice(0, MOST_CANDIDATES).map(({ urn }) => urn);
-  if (assets.length > MOST_CANDIDATES) lines.push(`and ${assets.length - MOST_CANDIDATES} more`);
+  const lines = assets.slice(0, MAX_CANDIDATES).map(({ urn }) => urn);
+  if (assets.length > MAX_CANDIDATES) lines.push(`and ${assets.length - MAX_CANDIDATES} more`);
   return lines.map((line) => `\n  ${line}`).join('');
 }

@@ -4,7 +4,7 @@ import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import type { Effect } from '../review';
 import { readersOfGainedName } from './gained-name';
-import { type Disturbance, firstHit, type Hit, startAt, UNUSED } from './hit';
+import { firstHit, type Hit, startAt, UNUSED, type UpstreamChange } from './hit';
 import { listedHitsAlong, listedHitsOfWider, listedHitsOn } from './listed-hits';
 import { listedSqlOf } from './listed-sql';
 import { type Readings, readingsOf } from './readings';
@@ -26,7 +26,7 @@ const WIDTH_HARMS: Record<StarUse, [Effect, string]> = {
 };
 
 /** Where a change starts, where a star passes it on unharmed, and the readers that feel it first. */
-export function firstHits(catalog: Catalog, change: Disturbance): Hit[] {
+export function firstHits(catalog: Catalog, change: UpstreamChange): Hit[] {
   const readings = readingsOf(catalog);
   switch (change.kind) {
     case 'dropped':

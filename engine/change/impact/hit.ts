@@ -27,7 +27,7 @@ export interface Hit {
 }
 
 /** A change, as its readers feel it. */
-export type Disturbance =
+export type UpstreamChange =
   | { kind: 'dropped'; columns: readonly Column[] }
   | { kind: 'renamed'; columns: readonly Column[]; to: string }
   /** The values differ, or with `unconfirmed` may. `how` is a sentence, and `type` is set for a retype. */
@@ -46,10 +46,10 @@ export type Disturbance =
   | { kind: 'whole'; table: Asset; effect: Effect; how: string };
 
 /** What a pull request has done about a reader. A what-if leaves every reader `unchanged`. */
-export type Mending = (hit: Hit) => 'fixed' | 'unknown' | 'lineage-lost' | 'unchanged';
+export type Adaptation = (hit: Hit) => 'fixed' | 'unknown' | 'lineage-lost' | 'unchanged';
 
 /** Only a reader that is known can be harmed by it, so no blind spot matters. */
-export function isGentle({ kind }: Disturbance): boolean {
+export function isGentle({ kind }: UpstreamChange): boolean {
   return kind === 'added' || kind === 'widened';
 }
 

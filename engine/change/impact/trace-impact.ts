@@ -7,7 +7,7 @@ import { harmsOf } from '../sites/site-harms';
 import { type FindHarms, siteHits } from '../sites/site-hits';
 import { inliningReaders, markFailingModels } from './failing-models';
 import { describeUse, firstHits } from './first-hits';
-import { type Disturbance, firstHit, type Hit, isGentle, type Mending, UNUSED } from './hit';
+import { type Adaptation, firstHit, type Hit, isGentle, UNUSED, type UpstreamChange } from './hit';
 import { readingsOf } from './readings';
 
 export interface Impact {
@@ -22,7 +22,7 @@ export interface Impact {
 }
 
 export interface TraceOptions {
-  mending?: Mending;
+  adaptation?: Adaptation;
   /** A pull request is judged by the sites that its head has. */
   findHarms?: FindHarms;
   /** Whether the policy accepts that nothing is known of what the asset reads, or only that it lacks SQL. */
@@ -35,15 +35,15 @@ const WHY_UNKNOWN = {
 };
 
 /** Follows a change to everything that it breaks, or may. A place is given the worst of its effects. */
-export function traceImpact(catalog: Catalog, change: Disturbance, options: TraceOptions = {}): Impact {
-  const { mending = () => 'unchanged', isAccepted = () => false } = options;
+export function traceImpact(catalog: Catalog, change: UpstreamChange, options: TraceOptions = {}): Impact {
+  const { adaptation = () => 'unchanged', isAccepted = () => false } = options;
   const { findHarms = (table, event) => harmsOf(catalog, table, event) } = options;
   const readings = readingsOf(catalog);
   const first = firstHits(catalog, change).filter(({ at }) => assetOf(at).presence !== 'removed');
   const passes = first.filter(({ effect }) => effect === null);
   const fixed: Hit[] = [];
   const standing = first.flatMap((hit): Hit[] => {
-    const state = hit.effect && mending(hit);
+    const state = hit.effect && adaptation(hit);
     if (state === 'fixed') fixed.push(hit);
     if (!state || state === 'fixed') return [];
     return [state === 'unchanged' ? hit : { ...hit, effect: 'unconfirmed', reason: WHY_UNKNOWN[state] }];
@@ -67,7 +67,7 @@ export function traceImpact(catalog: Catalog, change: Disturbance, options: Trac
   const touched = isGentle(change) ? [] : [...passes, ...reached.values()].filter(({ at }) => isColumn(at));
   const { doubts, readers } = findDoubts(catalog, touched);
   const confirmed = new Set([...reached.keys()].map(assetOf));
-  const open = doubts.filter((hit) => !confirmed.has(assetOf(hit.at)) && mending(hit) !== 'fixed');
+  const open = doubts.filter((hit) => !confirmed.has(assetOf(hit.at)) && adaptation(hit) !== 'fixed');
   spread(open.filter(({ at, lacksSql }) => !isAccepted(assetOf(at), lacksSql)));
   spread(open.map((hit) => ({ ...hit, isAccepted: true })));
 

@@ -1,7 +1,7 @@
 import { uniqueBy } from '@/engine/base/collections';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset } from '@/engine/catalog/types';
-import type { Disturbance, Hit } from '../impact/hit';
+import type { Hit, UpstreamChange } from '../impact/hit';
 import type { SiteEvent } from './site-event';
 import type { SiteHarm } from './site-harms';
 
@@ -9,7 +9,7 @@ import type { SiteHarm } from './site-harms';
 export type FindHarms = (table: Asset, event: SiteEvent) => SiteHarm[];
 
 /** The sites that feel a change, wherever it arrives as it is: at its subject, through a star or by a copy. */
-export function siteHits(change: Disturbance, carriers: readonly Hit[], findHarms: FindHarms): Hit[] {
+export function siteHits(change: UpstreamChange, carriers: readonly Hit[], findHarms: FindHarms): Hit[] {
   const hits = carriers.flatMap((carrier) => {
     const table = assetOf(carrier.at);
     return eventsOf(change, carrier)
@@ -28,7 +28,7 @@ export function siteHits(change: Disturbance, carriers: readonly Hit[], findHarm
   );
 }
 
-function eventsOf(change: Disturbance, { at }: Hit): SiteEvent[] {
+function eventsOf(change: UpstreamChange, { at }: Hit): SiteEvent[] {
   if (change.kind === 'added') return [{ kind: 'gained', name: change.name }];
   if (change.kind === 'whole')
     return change.effect === 'silent-break'

@@ -6,7 +6,7 @@ import type { FixableChange } from '../plan';
 
 const PLAIN = /^[A-Za-z_][A-Za-z0-9_]*$/;
 const TYPE = /^[A-Za-z][\w ,:<>[\]]*(?:\([\w ,]*\)[\w ,:<>[\]]*)*$/;
-const LONGEST_LINE = 70;
+const MAX_LINE_LENGTH = 70;
 
 /** Words that some warehouse refuses as a bare column name. */
 const RESERVED = wordSet(`
@@ -91,7 +91,7 @@ export class Speller {
           ? (this.item(change, qualifier) ?? [])
           : qualifier + name,
       );
-    return items.join(items.join(', ').length > LONGEST_LINE ? ',\n' : ', ');
+    return items.join(items.join(', ').length > MAX_LINE_LENGTH ? ',\n' : ', ');
   }
 
   subquery(items: string, table: string): string {

@@ -40,7 +40,7 @@ export const contractViolation: Detector = {
 
 function gapsOf(doubts: readonly PlacedDoubt[], { catalog, earlier }: DetectorContext): Gap[] {
   const findings = groupBy(earlier, ({ asset }) => catalog.byUrn.get(asset));
-  // A lasting doubt about another column must not keep a mended finding open.
+  // A lasting doubt about another column must not keep a fixed finding open.
   const hidesAFinding = ({ asset, name }: PlacedDoubt): boolean =>
     (findings.get(asset) ?? []).some(({ columns }) => name === null || columns.includes(name));
   return [...groupBy(doubts, ({ why }) => why)].map(([why, own]) => {

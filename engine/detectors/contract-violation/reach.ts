@@ -3,7 +3,7 @@ import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Breach } from '@/engine/contracts/judge';
 import { type Drift, findDrifts } from '@/engine/detectors/schema-drift/find-drifts';
-import type { FormerColumn } from '@/engine/detectors/schema-drift/previous-column';
+import type { PreviousColumn } from '@/engine/detectors/schema-drift/previous-column';
 import { type DriftFamily, groupByRootCause } from '@/engine/detectors/schema-drift/root-causes';
 
 export type FamilyFinder = (breach: Exclude<Breach, { kind: 'extra' }>) => DriftFamily;
@@ -15,12 +15,12 @@ export type FamilyFinder = (breach: Exclude<Breach, { kind: 'extra' }>) => Drift
 export function createFamilyFinder(
   catalog: Catalog,
   baseline: Catalog | null,
-  remembered: readonly FormerColumn[],
+  remembered: readonly PreviousColumn[],
 ): FamilyFinder {
-  const formersOf = groupBy(remembered, ({ asset }) => catalog.byUrn.get(asset));
+  const normalizersOf = groupBy(remembered, ({ asset }) => catalog.byUrn.get(asset));
   const driftsOf = memoize((asset: Asset): Drift[] => {
-    const formers = uniqueBy(formersOf.get(asset) ?? [], ({ name }) => name.toLowerCase());
-    return findDrifts(asset, formers, catalog, baseline).drifts;
+    const normalizers = uniqueBy(normalizersOf.get(asset) ?? [], ({ name }) => name.toLowerCase());
+    return findDrifts(asset, normalizers, catalog, baseline).drifts;
   });
   const driftAt = (asset: Asset | undefined, name: string | null): Drift | undefined =>
     asset?.presence === 'live'

@@ -17,7 +17,7 @@ import type { ExplainedChange } from '@/engine/findings/explained';
 import { createFamilyFinder } from './reach';
 
 const WARNING = { name: 'Contract violated', definition: 'The table does not keep its data contract.' };
-const MOST_REPAIRS = 10;
+const MAX_REPAIRS = 10;
 /** What other detectors would report a breach as, and so leave alone. */
 const EXPLAINS: Partial<Record<Breach['kind'], ExplainedChange['change']>> = {
   missing: 'schema',
@@ -108,7 +108,7 @@ function draftOf(asset: Asset, harms: Harm[], catalog: Catalog): Draft {
     fix: () => ({
       warning: WARNING,
       files: structural
-        .slice(0, MOST_REPAIRS)
+        .slice(0, MAX_REPAIRS)
         .map(({ family: [root], impact }) =>
           driftRepair(root, { ...impact, readers: impact.readers.map(({ place }) => place) }),
         ),

@@ -12,7 +12,7 @@ import { findOutages, type Outage } from './outages';
 import { pipelineRepair } from './repair';
 import { createJudge, type Staleness, stillLoaded, type Unknown } from './verdicts';
 
-const MOST_CONSUMERS_SHOWN = 3;
+const MAX_CONSUMERS_SHOWN = 3;
 
 const WARNING = { name: 'Stale', definition: 'Its data is older than its freshness SLA allows.' };
 
@@ -73,7 +73,7 @@ function draftOf(outage: Outage, catalog: Catalog, isTopTier: (asset: Asset) => 
   const dependents = dependentsOf(catalog, [asset]);
   const consumers = dependents.filter(isConsumer);
   const age = formatDuration(root.judgedAt - root.changedAt);
-  const toConsumers = consumers.length > 0 ? pathsToConsumers(catalog, asset, MOST_CONSUMERS_SHOWN) : [];
+  const toConsumers = consumers.length > 0 ? pathsToConsumers(catalog, asset, MAX_CONSUMERS_SHOWN) : [];
   const proof = [...paths, ...toConsumers];
   return {
     cause: [asset],

@@ -7,7 +7,7 @@ import { assetOf } from '@/engine/catalog/place';
 import type { Column, Vertex } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
 import { isWeak } from '@/engine/policy/families';
-import { Meetings } from '@/engine/privacy/convergences';
+import { Convergences } from '@/engine/privacy/convergences';
 import { addedBy, createPairer, isExact, type Side, type SidePair } from '@/engine/privacy/join-pairs';
 import { type KeyLink, SharedKeys } from '@/engine/privacy/shared-keys';
 import { describeFact, listFamilies } from '@/engine/privacy/wording';
@@ -24,7 +24,7 @@ export const joinRisk: Detector = {
 
   run(context) {
     const { catalog, policy, exceptions } = context;
-    const meetings = new Meetings(catalog, policy, exceptions);
+    const meetings = new Convergences(catalog, policy, exceptions);
     const keys = new SharedKeys(catalog, meetings.classifier);
     const pair = createPairer(catalog, exceptions);
     const sides = sidesOf(context, meetings, keys);
@@ -45,7 +45,11 @@ export const joinRisk: Detector = {
   },
 };
 
-function sidesOf({ canJudge, exceptions }: DetectorContext, meetings: Meetings, keys: SharedKeys): Side[] {
+function sidesOf(
+  { canJudge, exceptions }: DetectorContext,
+  meetings: Convergences,
+  keys: SharedKeys,
+): Side[] {
   const { classifier } = meetings;
   return [...classifier.peopleTables].flatMap((asset) => {
     if (!canJudge(asset) || classifier.directIdentifiersOf(asset).length > 0) return [];

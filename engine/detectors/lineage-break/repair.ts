@@ -5,7 +5,7 @@ import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { checklist, contactLines, fullName, markdown } from '@/engine/detectors/repair-notes';
 import type { ProposalFile } from '@/engine/findings/fix';
 
-const MOST_SUCCESSORS = 5;
+const MAX_SUCCESSORS = 5;
 
 export function lineageRepair(deleted: Asset, readers: readonly Vertex[], catalog: Catalog): ProposalFile {
   return {
@@ -50,5 +50,5 @@ function successorsOf(deleted: Asset, catalog: Catalog): string[] {
       const reason = reasonFor(asset);
       return reason ? `${code(fullName(asset))} ${reason}.` : [];
     })
-    .slice(0, MOST_SUCCESSORS);
+    .slice(0, MAX_SUCCESSORS);
 }

@@ -6,7 +6,7 @@ import { apply, constant, partsIn, type Term } from '@/engine/sql/term';
 export type Marks = Map<Term, 'whole' | 'head'>;
 
 const ELLIPSIS = constant('…');
-const LONGEST_KEPT = 40;
+const MAX_KEPT_LENGTH = 40;
 
 /** A long term with its long unmarked parts left out, so that the marks stay in sight. */
 export function abridge(term: Term, marks: Marks): [Term, Marks] {
@@ -15,7 +15,7 @@ export function abridge(term: Term, marks: Marks): [Term, Marks] {
     (part: Term): boolean => marks.has(part) || (part.kind === 'call' && part.args.some(holdsMark)),
   );
   const shorten = memoize((part: Term): Term => {
-    if (part.kind !== 'call' || marks.get(part) === 'whole' || printTerm(part).length <= LONGEST_KEPT)
+    if (part.kind !== 'call' || marks.get(part) === 'whole' || printTerm(part).length <= MAX_KEPT_LENGTH)
       return part;
     if (!holdsMark(part)) return ELLIPSIS;
     const short = apply(part.name, part.args.map(shorten));

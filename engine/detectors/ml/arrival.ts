@@ -19,8 +19,8 @@ export interface Arrival {
   route(): Flow[];
 }
 
-const MOST_SHOWN = 12;
-const LONGEST_QUOTE = 400;
+const MAX_SHOWN = 12;
+const MAX_QUOTE_LENGTH = 400;
 
 export const FIRM_UP = `Declare the columns that are used, in a feature's \`${SOURCE_COLUMNS}\` property or as schemaField URNs among its sources, to firm this up or clear it.`;
 
@@ -43,8 +43,8 @@ export function showArrivals(
   catalog: Catalog,
   arrivals: readonly Arrival[],
 ): Pick<Draft, 'affected' | 'proof' | 'evidence'> {
-  const shown = arrivals.slice(0, MOST_SHOWN).map((arrival) => ({ ...arrival, flows: arrival.route() }));
-  const [next] = arrivals.slice(MOST_SHOWN);
+  const shown = arrivals.slice(0, MAX_SHOWN).map((arrival) => ({ ...arrival, flows: arrival.route() }));
+  const [next] = arrivals.slice(MAX_SHOWN);
   const models = unique(arrivals.map(({ model }) => model));
   const evidence = shown.flatMap(({ flows, column, input }) => [
     ...flows.map((flow) => ({ at: flow.to as Vertex, text: describeFlow(catalog, flow) })),
@@ -72,7 +72,7 @@ export function showArrivals(
         ? [
             {
               at: next.model.asset,
-              text: `${count(arrivals.length - MOST_SHOWN, 'more path is', 'more paths are')} not drawn.`,
+              text: `${count(arrivals.length - MAX_SHOWN, 'more path is', 'more paths are')} not drawn.`,
             },
           ]
         : []),
@@ -138,7 +138,7 @@ export function inputNames(arrivals: readonly Pick<Arrival, 'input'>[]): string[
 }
 
 export function quote(expression: string): string {
-  return `\`${truncate(expression.replaceAll('`', '"'), LONGEST_QUOTE)}\``;
+  return `\`${truncate(expression.replaceAll('`', '"'), MAX_QUOTE_LENGTH)}\``;
 }
 
 export function distinctPaths(paths: readonly Vertex[][]): Vertex[][] {

@@ -4,8 +4,8 @@ import type { Term } from '@/engine/sql/term';
 import { basesBeyond, hasUnknownLeaf, isPrecomputed, mayBeOneValue } from './blind-sides';
 import { compareKeys, groupingOf, joinDifferences } from './compare-keys';
 import { leavesIn } from './derivation';
-import { formersOf } from './normalizers';
-import { type Former, filtersBeyond, keyOf, type Side } from './side';
+import { normalizersOf } from './normalizers';
+import { filtersBeyond, keyOf, type Normalizer, type Side } from './side';
 import { kinshipOf } from './source-tables';
 import { leafOf } from './stated-term';
 
@@ -21,7 +21,7 @@ export type Uncertainty = 'unknown-expression' | 'unknown-filters' | 'other-form
 export type Verdict =
   | { kind: 'same' }
   | { kind: 'unknown'; doubt: Uncertainty }
-  | { kind: 'different'; differences: Difference[]; formers: [Former, Former] };
+  | { kind: 'different'; differences: Difference[]; normalizers: [Normalizer, Normalizer] };
 
 /** Whether two columns are computed alike. A difference is reported only where nothing unknown could undo it. */
 export function compareDerivations(left: Side, right: Side): Verdict {
@@ -29,8 +29,8 @@ export function compareDerivations(left: Side, right: Side): Verdict {
   if (left.column === right.column) return { kind: 'same' };
   if (isPrecomputed(left, right) || isPrecomputed(right, left)) return unknown('unknown-expression');
 
-  const formers = formersOf(left, right);
-  const [leftForm, rightForm] = formers;
+  const normalizers = normalizersOf(left, right);
+  const [leftForm, rightForm] = normalizers;
   const isAlike = leftForm(left.term) === rightForm(right.term);
   if (!isAlike && mayBeOneValue(left, right)) return unknown('other-form');
 
@@ -42,7 +42,7 @@ export function compareDerivations(left: Side, right: Side): Verdict {
     // Whatever lies behind them, two filters that disagree on one column do disagree.
     const differences = isAlike ? filters.filter((filter) => filter.left && filter.right) : [];
     return differences.length > 0
-      ? { kind: 'different', differences, formers }
+      ? { kind: 'different', differences, normalizers }
       : unknown('unknown-expression');
   }
 
@@ -51,7 +51,7 @@ export function compareDerivations(left: Side, right: Side): Verdict {
     (filter) => (filter.left || leftHides.size === 0) && (filter.right || rightHides.size === 0),
   );
   const sources = sourcePairs(left, right);
-  const grouping = compareKeys(left, right, formers);
+  const grouping = compareKeys(left, right, normalizers);
   const differences: Difference[] = [
     ...sources.filter(({ kinship }) => kinship === 'different').map(({ difference }) => difference),
     ...(isAlike ? [] : [{ aspect: 'expression', left: left.term, right: right.term } as const]),
@@ -61,7 +61,7 @@ export function compareDerivations(left: Side, right: Side): Verdict {
       ? [{ aspect: 'grouping', left: groupingOf(left), right: groupingOf(right) } as const]
       : []),
   ];
-  if (differences.length > 0) return { kind: 'different', differences, formers };
+  if (differences.length > 0) return { kind: 'different', differences, normalizers };
 
   if (provenFilters.length < filters.length || leftHides.has('stated') || rightHides.has('stated'))
     return unknown('unknown-filters');

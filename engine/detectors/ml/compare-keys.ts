@@ -2,7 +2,7 @@ import type { Column } from '@/engine/catalog/types';
 import { apply, type Term } from '@/engine/sql/term';
 import type { Difference } from './compare-derivations';
 import { leavesIn } from './derivation';
-import { type Former, keyOf, type Side } from './side';
+import { keyOf, type Normalizer, type Side } from './side';
 import { leafOf } from './stated-term';
 
 /** A join that only one side makes fetches something. The same two tables joined on other keys is a difference. */
@@ -29,7 +29,7 @@ export function joinDifferences(left: Side, right: Side): Difference[] {
 export function compareKeys(
   left: Side,
   right: Side,
-  [leftForm, rightForm]: [Former, Former],
+  [leftForm, rightForm]: [Normalizer, Normalizer],
 ): 'same' | 'finer' | 'apart' {
   const joins = [...left.joins, ...right.joins].map((pair) => pair.map((column) => leftForm(leafOf(column))));
   const isCovered = (form: string, forms: string[]): boolean =>

@@ -16,7 +16,7 @@ export interface Derivation {
 }
 
 /** No pipeline is this deep. Past it a column counts as unknown, which is reported, and the stack is safe. */
-const DEEPEST = 300;
+const MAX_DEPTH = 300;
 
 const everythingReadBy = memoizeWeakly((definition: Definition): Column[] =>
   readBy(definition, [definition.term, ...definition.passed, ...(definition.keys ?? NONE)]),
@@ -42,7 +42,7 @@ export class Deriver {
   of(column: Column): Derivation {
     const known = this.known.get(column);
     if (known) return known;
-    if (this.underWay.has(column) || this.underWay.size >= DEEPEST) this.cut.add(column);
+    if (this.underWay.has(column) || this.underWay.size >= MAX_DEPTH) this.cut.add(column);
     const origin = this.originOf(column);
     const bare = { term: leafOf(column), passed: NONE, conditions: NONE, open: NONE, keys: NONE };
     if (typeof origin === 'string') return bare;

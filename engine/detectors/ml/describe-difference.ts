@@ -3,9 +3,9 @@ import { printTerm } from '@/engine/sql/print';
 import { excerpt } from './abridge';
 import type { Difference } from './compare-derivations';
 import { marksOf } from './mark-difference';
-import type { Former } from './side';
+import type { Normalizer } from './side';
 
-const LONGEST = 160;
+const MAX_LENGTH = 160;
 const SHORT_ENOUGH = 60;
 const VERBS: Record<Difference['aspect'], string> = {
   source: 'reads',
@@ -18,15 +18,15 @@ const VERBS: Record<Difference['aspect'], string> = {
 /** "Training filters by `interval 30 day`, and serving by `interval 7 day`." `names` are the two subjects. */
 export function describeDifferences(
   [first, ...others]: readonly Difference[],
-  formers: [Former, Former],
+  normalizers: [Normalizer, Normalizer],
   names: [string, string],
 ): string {
   if (!first) return '';
-  const marks = marksOf(first, formers);
+  const marks = marksOf(first, normalizers);
   const isLong = [first.left, first.right].some((term) => term && printTerm(term).length > SHORT_ENOUGH);
   const [left, right] = [first.left, first.right].map(
     (term, at) =>
-      term && `\`${truncate(printTerm(isLong && marks[at] ? excerpt(term, marks[at]) : term), LONGEST)}\``,
+      term && `\`${truncate(printTerm(isLong && marks[at] ? excerpt(term, marks[at]) : term), MAX_LENGTH)}\``,
   );
   const verb = VERBS[first.aspect];
   const sentence =
@@ -38,11 +38,16 @@ export function describeDifferences(
 }
 
 /** Equal for two pairs that differ in the same way. */
-export function signatureOf(differences: readonly Difference[], formers: [Former, Former]): string {
+export function signatureOf(
+  differences: readonly Difference[],
+  normalizers: [Normalizer, Normalizer],
+): string {
   return JSON.stringify(
     differences.map((difference) => [
       difference.aspect,
-      marksOf(difference, formers).map((marks, at) => [...marks.keys()].map((term) => formers[at]?.(term))),
+      marksOf(difference, normalizers).map((marks, at) =>
+        [...marks.keys()].map((term) => normalizers[at]?.(term)),
+      ),
     ]),
   );
 }

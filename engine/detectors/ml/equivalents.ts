@@ -5,7 +5,7 @@ import { columnOfLeaf } from './stated-term';
 const SECONDS = new Map(Object.entries({ minute: 60, hour: 3600, day: 86_400 }));
 const MONTHS = new Map(Object.entries({ quarter: 3, year: 12 }));
 const DATE_PART = /^'?(year|quarter|month|week|day|hour|minute|second)'?$/i;
-const LONGEST_LIST = 50;
+const MAX_LIST_LENGTH = 50;
 const SYNONYMS = new Map(
   Object.entries({
     concat: '||',
@@ -33,7 +33,7 @@ export function plainFormOf(term: Term): Term {
 function plainTest({ name, args }: Call): Term | undefined {
   const [first, ...rest] = args;
   if (!first) return undefined;
-  if (name === 'in' && rest.length <= LONGEST_LIST && rest.every(({ kind }) => kind === 'literal'))
+  if (name === 'in' && rest.length <= MAX_LIST_LENGTH && rest.every(({ kind }) => kind === 'literal'))
     return apply(
       'or',
       rest.map((value) => apply('=', [first, value])),

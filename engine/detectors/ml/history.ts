@@ -7,7 +7,7 @@ import { createCanonicalizer } from '@/engine/sql/canonical';
 import { compareDerivations, type Verdict } from './compare-derivations';
 import { type Origin, originsIn } from './definition';
 import { Deriver, deriverOf } from './derivation';
-import { formersOf } from './normalizers';
+import { normalizersOf } from './normalizers';
 import { keyOf, type Side, sideOf } from './side';
 
 export type Redefinition = Extract<Verdict, { kind: 'different' }> & { sides: [before: Side, after: Side] };
@@ -88,7 +88,7 @@ export function createCounterpartFinder(other: Catalog): (column: Column) => Col
 /** Equal while a column is computed alike, for a finding to remember when its baseline is gone. */
 export function fingerprintOf(catalog: Catalog, column: Column): string {
   const side = sideOf(deriverOf(catalog), column);
-  const [formOf] = formersOf(side, side);
+  const [formOf] = normalizersOf(side, side);
   const sorted = (terms: Side['keys']): string[] => unique(terms.map(formOf)).sort();
   const tables = unique(side.leaves.map(({ asset }) => asset.urn)).sort();
   const joins = side.joins.map((pair) => pair.map(({ name }) => name.toLowerCase()).sort()).sort();

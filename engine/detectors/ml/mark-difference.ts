@@ -6,14 +6,14 @@ import { respell } from '@/engine/sql/respell';
 import type { Call, Term } from '@/engine/sql/term';
 import { abridge, type Marks } from './abridge';
 import type { Difference } from './compare-derivations';
-import type { Former, Side } from './side';
+import type { Normalizer, Side } from './side';
 
-const LONGEST_IN_FULL = 300;
+const MAX_IN_FULL_LENGTH = 300;
 
 /** The smallest parts in which two terms differ. What is only spelled differently is left unmarked. */
 export function marksOf(
   { aspect, left, right }: Difference,
-  [leftForm, rightForm]: [Former, Former],
+  [leftForm, rightForm]: [Normalizer, Normalizer],
 ): [Marks, Marks] {
   const marks: [Marks, Marks] = [new Map(), new Map()];
   const mark = (how: 'whole' | 'head', ...sides: (readonly (Term | null)[])[]): void => {
@@ -100,7 +100,7 @@ export function sideBySide(
   left: Side,
   right: Side,
   differences: readonly Difference[],
-  formers: [Former, Former],
+  normalizers: [Normalizer, Normalizer],
 ): Comparison['rows'] {
   const plain = (term: Term | undefined): Segment[] =>
     term ? [{ text: printTerm(term), isMarked: false }] : [];
@@ -108,10 +108,10 @@ export function sideBySide(
     differences
       .filter((difference) => difference.aspect === aspect)
       .map((difference) => {
-        const [ours, theirs] = marksOf(difference, formers);
+        const [ours, theirs] = marksOf(difference, normalizers);
         const cellOf = (term: Term | null, marks: Marks): Segment[] => {
           if (!term) return [];
-          return printTerm(term).length > LONGEST_IN_FULL
+          return printTerm(term).length > MAX_IN_FULL_LENGTH
             ? segmentsOf(...abridge(term, marks))
             : segmentsOf(term, marks);
         };
@@ -134,9 +134,9 @@ export function sideBySide(
       ? rows
       : [{ label: capitalize(aspect), cells: [cellOf(ours), cellOf(theirs)] }];
   };
-  const theirs = new Map(right.filters.map((filter) => [formers[1](filter), filter]));
-  const agreed = [...new Map(left.filters.map((filter) => [formers[0](filter), filter]))].filter(([form]) =>
-    theirs.has(form),
+  const theirs = new Map(right.filters.map((filter) => [normalizers[1](filter), filter]));
+  const agreed = [...new Map(left.filters.map((filter) => [normalizers[0](filter), filter]))].filter(
+    ([form]) => theirs.has(form),
   );
 
   return [

@@ -6,27 +6,27 @@ import { createRewriter, type Term } from '@/engine/sql/term';
 import { type Deriver, leavesIn } from './derivation';
 import { plainFormOf } from './equivalents';
 import { anchorsIn, asShift, isClock, isFixedMoment, NOW } from './moments';
-import type { Former, Side } from './side';
+import type { Normalizer, Side } from './side';
 import { columnOfLeaf } from './stated-term';
 
 /** For each side, a function that gives equal text for what means the same on both. Columns count by name. */
-export function formersOf(left: Side, right: Side): [Former, Former] {
+export function normalizersOf(left: Side, right: Side): [Normalizer, Normalizer] {
   const renamed = renamedLeaves(left, right);
-  const formerOf = (side: Side, other: Side): Former => {
+  const normalizerOf = (side: Side, other: Side): Normalizer => {
     const moments = unique(momentsOf(side, other).map(byName)).sort();
-    if (side === right && renamed.size > 0) return createFormer(moments, renamed);
-    // The features of a table share their filters, which a former that they share has already read.
-    return sharedFormers(side.deriver)(JSON.stringify(moments));
+    if (side === right && renamed.size > 0) return createNormalizer(moments, renamed);
+    // The features of a table share their filters, which a normalizer that they share has already read.
+    return sharedNormalizers(side.deriver)(JSON.stringify(moments));
   };
-  return [formerOf(left, right), formerOf(right, left)];
+  return [normalizerOf(left, right), normalizerOf(right, left)];
 }
 
 const byName = createCanonicalizer(({ name }) => squash(name));
-const sharedFormers = memoizeWeakly((_: Deriver) =>
-  memoize((moments: string) => createFormer(JSON.parse(moments), new Map())),
+const sharedNormalizers = memoizeWeakly((_: Deriver) =>
+  memoize((moments: string) => createNormalizer(JSON.parse(moments), new Map())),
 );
 
-function createFormer(moments: readonly string[], renamed: ReadonlyMap<Column, string>): Former {
+function createNormalizer(moments: readonly string[], renamed: ReadonlyMap<Column, string>): Normalizer {
   const canonical = createCanonicalizer((leaf) => {
     const column = columnOfLeaf(leaf);
     return squash((column && renamed.get(column)) ?? leaf.name);

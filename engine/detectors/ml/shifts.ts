@@ -29,8 +29,8 @@ const formerSchema = z.object({
     .optional(),
 });
 
-export type FormerState = z.output<typeof formerSchema>;
-type Redefined = NonNullable<FormerState['expression']>;
+export type PreviousState = z.output<typeof formerSchema>;
+type Redefined = NonNullable<PreviousState['expression']>;
 /** For an expression, `to` is the fingerprint that it has now. */
 export type Change = MeaningChange | ({ kind: 'expression'; to: string } & Redefined);
 
@@ -38,7 +38,7 @@ export type Change = MeaningChange | ({ kind: 'expression'; to: string } & Redef
 export interface Shift {
   column: Column;
   changes: Change[];
-  former: FormerState;
+  former: PreviousState;
 }
 
 /** Every shift among the columns beneath `inputs`, followers included. */
@@ -101,17 +101,17 @@ function saysTheSame(a: Column, b: Column): boolean {
 function redefinitionOf(history: History, column: Column): Redefined | undefined {
   const change = history.redefinitionOf(column);
   if (typeof change === 'string') return undefined;
-  const { sides, differences, formers } = change;
+  const { sides, differences, normalizers } = change;
   return {
     fingerprint: fingerprintOf(history.baseline, sides[0].column),
-    signature: signatureOf(differences, formers),
+    signature: signatureOf(differences, normalizers),
     isOfRows: differences.every(({ aspect }) => aspect !== 'expression' && aspect !== 'source'),
-    sentence: describeDifferences(differences, formers, ['the baseline', 'the catalog now']),
-    rows: sideBySide(...sides, differences, formers),
+    sentence: describeDifferences(differences, normalizers, ['the baseline', 'the catalog now']),
+    rows: sideBySide(...sides, differences, normalizers),
   };
 }
 
-function recall({ catalog, earlier }: DetectorContext): Map<Column, FormerState> {
+function recall({ catalog, earlier }: DetectorContext): Map<Column, PreviousState> {
   const states = earlier.flatMap(({ memory }) => z.array(formerSchema).safeParse(memory).data ?? []);
   return new Map(
     states.flatMap((state) => {

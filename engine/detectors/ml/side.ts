@@ -23,7 +23,7 @@ export interface Side {
   steps: Map<Column, Definition>;
 }
 
-export type Former = (term: Term) => string;
+export type Normalizer = (term: Term) => string;
 
 /** Equal for one column in two states of a catalog. */
 export const keyOf = memoizeWeakly((column: Column): string => placeKey(placeOf(column)).toLowerCase());
@@ -71,7 +71,7 @@ function joinIn(condition: Term): [Column, Column] | null {
 }
 
 /** The filters of one side that the other lacks. Nothing is later than now, so a bound there is no filter. */
-export function filtersBeyond(side: Side, formOf: Former, other: Side, otherFormOf: Former): Term[] {
+export function filtersBeyond(side: Side, formOf: Normalizer, other: Side, otherFormOf: Normalizer): Term[] {
   const shared = new Set(other.filters.map(otherFormOf));
   const isUpToNow = (form: string): boolean => /^<=?\(.*, now\)$/.test(form);
   const isWindowed = side.filters.some((filter) => formOf(filter).includes('shift(now'));

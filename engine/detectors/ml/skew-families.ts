@@ -22,7 +22,10 @@ export function familiesOf(skews: readonly Skew[]): SkewFamily[] {
   for (const skew of skews) {
     const cause = causeOf(skew);
     const written = writtenPartsOf(skew).map(numberOf).join();
-    const keys = [cause.join() + signatureOf(skew.differences, skew.formers), ...(written ? [written] : [])];
+    const keys = [
+      cause.join() + signatureOf(skew.differences, skew.normalizers),
+      ...(written ? [written] : []),
+    ];
     const known = keys.map((key) => byKey.get(key)).find(isPresent);
     const family = known ?? {
       cause: causes.has(cause.join()) ? [...cause, skew.offline, skew.online] : cause,
@@ -46,9 +49,9 @@ function causeOf({ offline, online, differences }: Skew): string[] {
 }
 
 /** The pieces of SQL that differ. Derivations share the very terms of a statement that they both pass through. */
-function writtenPartsOf({ differences, formers }: Skew): Term[] {
+function writtenPartsOf({ differences, normalizers }: Skew): Term[] {
   const parts = differences.flatMap((difference) => {
-    const [offline, online] = marksOf(difference, formers);
+    const [offline, online] = marksOf(difference, normalizers);
     return [...(online.size > 0 ? online : offline).keys()];
   });
   return parts.some(({ kind }) => kind === 'column') ? [] : parts;

@@ -31,11 +31,11 @@ export function showSide(
   };
 }
 
-const MOST_ROUTES = 6;
+const MAX_ROUTES = 6;
 
 function routesInto(catalog: Catalog, { column, steps }: Side, leaves: readonly Column[]): Flow[][] {
   const routes = leaves
-    .slice(0, MOST_ROUTES)
+    .slice(0, MAX_ROUTES)
     .map((leaf) => new Spread(catalog, [leaf], ({ to }) => steps.has(to)).routeTo(column));
   return routes.length > 0 ? routes : [[]];
 }

@@ -17,7 +17,7 @@ const WARNING = {
   name: 'Train-serve skew',
   definition: 'This feature is computed one way for training, and another for serving.',
 };
-const MOST_SHOWN = 6;
+const MAX_SHOWN = 6;
 
 export const trainServeSkew: Detector = {
   name: 'train-serve-skew',
@@ -73,7 +73,7 @@ function draftOf(
   const names = listOf(unique(skews.map(({ online }) => online.name)));
   const tablesOn = (side: ServingSide): string =>
     listOf(unique(skews.map((skew) => featureTableOf(skew[side]))));
-  const shown = skews.slice(0, MOST_SHOWN);
+  const shown = skews.slice(0, MAX_SHOWN);
   const sides = shown.flatMap(({ offline, online, sides, differences }) => [
     showSide(
       catalog,
@@ -100,7 +100,7 @@ function draftOf(
     title: `${names} ${names === first.online.name ? 'differs' : 'differ'} between training and serving`,
     summary: [
       `Training reads ${names} from ${tablesOn('offline')}, and serving from ${tablesOn('online')}.`,
-      describeDifferences(first.differences, first.formers, ['training', 'serving']),
+      describeDifferences(first.differences, first.normalizers, ['training', 'serving']),
       models.length > 0
         ? `So ${listOf(models.map(({ asset }) => asset.name))} ${models.length === 1 ? 'is' : 'are'} served other values than ${models.length === 1 ? 'it was' : 'they were'} trained on.`
         : 'No model in the catalog uses either side.',
@@ -119,10 +119,10 @@ function draftOf(
     ]),
     proof: distinctPaths([...sides.flatMap(({ proof }) => proof), ...onward]),
     evidence: distinctEvidence(sides.flatMap(({ evidence }) => evidence)),
-    comparisons: shown.map(({ online, sides, differences, formers }) => ({
+    comparisons: shown.map(({ online, sides, differences, normalizers }) => ({
       title: online.name,
       sides: [`Training: ${nameOfColumn(sides[0].column)}`, `Serving: ${nameOfColumn(sides[1].column)}`],
-      rows: sideBySide(...sides, differences, formers),
+      rows: sideBySide(...sides, differences, normalizers),
     })),
     explains: skews.flatMap(({ sides: [offline, online] }) =>
       [...offline.steps.keys(), ...online.steps.keys()]

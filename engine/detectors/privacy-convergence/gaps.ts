@@ -5,12 +5,12 @@ import type { Asset, Column } from '@/engine/catalog/types';
 import type { DetectorContext, Gap } from '@/engine/findings/detector';
 import { isWeak } from '@/engine/policy/families';
 import type { TraitClass } from '@/engine/privacy/column-class';
-import { familiesOf, type Meetings } from '@/engine/privacy/convergences';
+import { type Convergences, familiesOf } from '@/engine/privacy/convergences';
 
 /** The tables that may bring facts together, where lineage is too thin to tell. */
 export function convergenceGaps(
   { catalog, canJudge }: DetectorContext,
-  meetings: Meetings,
+  meetings: Convergences,
   reported: Set<Asset>,
 ): Gap[] {
   const { classifier } = meetings;

@@ -8,13 +8,19 @@ import type { Detector, Draft } from '@/engine/findings/detector';
 import { isSpecial } from '@/engine/policy/categories';
 import { isWeak } from '@/engine/policy/families';
 import type { Classifier } from '@/engine/privacy/classify';
-import { type Fact, familiesOf, type Meeting, Meetings, weightOf } from '@/engine/privacy/convergences';
+import {
+  type Convergence,
+  Convergences,
+  type Fact,
+  familiesOf,
+  weightOf,
+} from '@/engine/privacy/convergences';
 import { splitAtLookups } from '@/engine/privacy/lookups';
 import { spreadOf } from '@/engine/privacy/spread';
 import { describeFact, listFamilies } from '@/engine/privacy/wording';
 import { convergenceGaps } from './gaps';
 
-const MOST_ARRIVALS = 3;
+const MAX_ARRIVALS = 3;
 
 export const privacyConvergence: Detector = {
   name: 'privacy-convergence',
@@ -24,7 +30,7 @@ export const privacyConvergence: Detector = {
 
   run(context) {
     const { catalog, policy, exceptions, canJudge } = context;
-    const meetings = new Meetings(catalog, policy, exceptions);
+    const meetings = new Convergences(catalog, policy, exceptions);
     const drafts = [...meetings.classifier.peopleTables]
       .filter(canJudge)
       .flatMap((asset) => meetings.in(asset) ?? [])
@@ -35,7 +41,7 @@ export const privacyConvergence: Detector = {
 };
 
 /** Where people are named already, one more date or amount tells nobody anything, unless it is beside a secret. */
-function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Meeting, classifier: Classifier): boolean {
+function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Convergence, classifier: Classifier): boolean {
   return (
     !meetsWeakly ||
     classifier.directIdentifiersOf(asset).length === 0 ||
@@ -43,7 +49,7 @@ function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Meeting, classifie
   );
 }
 
-function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft {
+function draftOf(meeting: Convergence, meetings: Convergences, catalog: Catalog): Draft {
   const { asset, facts } = meeting;
   const { classifier, origins } = meetings;
   const columns = facts.map(({ column }) => column);
@@ -80,7 +86,7 @@ function draftOf(meeting: Meeting, meetings: Meetings, catalog: Catalog): Draft 
   };
 }
 
-function titleOf({ asset, facts }: Meeting): string {
+function titleOf({ asset, facts }: Convergence): string {
   const traits = facts.filter(({ family }) => !isWeak(family));
   const events = facts.filter(({ family }) => isWeak(family));
   const verb = events.length > 0 && familiesOf(traits).length === 1 ? 'meets' : 'meet';
@@ -88,14 +94,14 @@ function titleOf({ asset, facts }: Meeting): string {
   return `${capitalize(listFamilies(traits))} ${verb}${others} in ${asset.name}`;
 }
 
-function severityOf({ facts, isWeak: meetsWeakly }: Meeting, holdsNames: boolean): Severity {
+function severityOf({ facts, isWeak: meetsWeakly }: Convergence, holdsNames: boolean): Severity {
   if (meetsWeakly) return 'low';
   const isExact = familiesOf(facts.filter((fact) => weightOf(fact) === 2)).length > 1;
   if (holdsNames) return isExact ? 'medium' : 'low';
   return isExact ? 'high' : 'medium';
 }
 
-function standingOf({ isWeak: meetsWeakly }: Meeting, names: Column[], person: Column | null): string {
+function standingOf({ isWeak: meetsWeakly }: Convergence, names: Column[], person: Column | null): string {
   const weakly = 'the sources meet only through amounts or dates';
   if (names.length > 0) {
     const holds = `It already holds names or other identifiers (${listOf(namesOf(names), 2)})`;
@@ -109,7 +115,7 @@ function standingOf({ isWeak: meetsWeakly }: Meeting, names: Column[], person: C
  * Health is what an outsider wants to learn, and not what they know. They seldom know a date or an amount,
  * so one of each is counted only where the finding rests on them.
  */
-function knowableIn({ asset, facts }: Meeting, meetings: Meetings): Column[] {
+function knowableIn({ asset, facts }: Convergence, meetings: Convergences): Column[] {
   const traits = meetings.factsOf(asset).filter(({ family }) => family !== 'health' && !isWeak(family));
   const events = uniqueBy(
     facts.filter(({ family }) => isWeak(family)),
@@ -127,7 +133,7 @@ function caveatOf(catalog: Catalog, paths: readonly Column[][], column: Column):
 
 /** An arrival may hold a list of its own, and then commas would not keep them apart. */
 function listArrivals(arrivals: readonly string[]): string {
-  const shown = arrivals.slice(0, MOST_ARRIVALS);
+  const shown = arrivals.slice(0, MAX_ARRIVALS);
   if (arrivals.length > shown.length) return `${shown.join('; ')}; and more from other sources`;
   return shown.some((arrival) => arrival.includes(' and ')) ? shown.join('; ') : listOf(shown);
 }

@@ -2,7 +2,7 @@ import { truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { RenameClue } from '@/engine/change/diff-schema';
 import type { Drift } from './find-drifts';
-import type { FormerColumn } from './previous-column';
+import type { PreviousColumn } from './previous-column';
 
 export interface DriftWording {
   title: string;
@@ -20,7 +20,7 @@ const CLUES: Record<RenameClue, string> = {
   position: 'has the same place and type',
 };
 
-function typeOf({ nativeType, type }: Pick<FormerColumn, 'nativeType' | 'type'>): string {
+function typeOf({ nativeType, type }: Pick<PreviousColumn, 'nativeType' | 'type'>): string {
   return truncate(nativeType ?? type, 60);
 }
 

@@ -4,9 +4,9 @@ import type { Asset, Catalog, Column, SchemaOrigin } from '@/engine/catalog/type
 import { compareTypes } from '@/engine/change/compare-types';
 import { counterpartIn } from '@/engine/change/counterpart';
 import { diffSchema, grammarOf, ownColumnsOf } from '@/engine/change/diff-schema';
-import { type FormerColumn, formerColumnOf } from './previous-column';
+import { type PreviousColumn, previousColumnOf } from './previous-column';
 
-export type Drift = { asset: Asset; former: FormerColumn } & (
+export type Drift = { asset: Asset; former: PreviousColumn } & (
   | { kind: 'dropped' }
   | { kind: 'renamed'; column: Column }
   | { kind: 'narrows' | 'changes-family'; column: Column; harm: string }
@@ -25,7 +25,7 @@ const AUTHORITY: Record<SchemaOrigin, number> = { sql: 0, model: 1, table: 2 };
 /** Compares a table with its baseline, and with what unresolved findings remember of earlier ones. */
 export function findDrifts(
   asset: Asset,
-  remembered: readonly FormerColumn[],
+  remembered: readonly PreviousColumn[],
   catalog: Catalog,
   baseline: Catalog | null,
 ): Comparison {
@@ -65,7 +65,7 @@ export function findDrifts(
   for (const change of changes) {
     if (!baseline || change.kind === 'added' || measured.has(change.before.name.toLowerCase())) continue;
     const column = change.kind === 'retyped' ? change.after : undefined;
-    const drift = judge(asset, formerColumnOf(change, baseline), column, lookup);
+    const drift = judge(asset, previousColumnOf(change, baseline), column, lookup);
     if (drift) drifts.push(drift);
   }
 
@@ -82,7 +82,7 @@ export function findDrifts(
 /** `column` is the one that has the former column's name now. */
 function judge(
   asset: Asset,
-  former: FormerColumn,
+  former: PreviousColumn,
   column: Column | undefined,
   lookup: ColumnLookup,
 ): Drift | null {

@@ -6,7 +6,7 @@ import type { ColumnChange } from '@/engine/change/diff-schema';
 const place = z.object({ asset: z.string(), column: z.string().nullable() });
 
 // The console stores these with a finding, and released data must keep opening: only add optional fields.
-const formerColumn = z.object({
+const previousColumn = z.object({
   asset: z.string(),
   name: z.string(),
   nativeType: z.string().nullable(),
@@ -22,9 +22,12 @@ const formerColumn = z.object({
 });
 
 /** A column as it was before it drifted, which is all that judging it needs of a baseline. */
-export type FormerColumn = z.output<typeof formerColumn>;
+export type PreviousColumn = z.output<typeof previousColumn>;
 
-export function formerColumnOf(change: ColumnChange & { before: Column }, baseline: Catalog): FormerColumn {
+export function previousColumnOf(
+  change: ColumnChange & { before: Column },
+  baseline: Catalog,
+): PreviousColumn {
   const { asset, name, nativeType, type } = change.before;
   return {
     asset: asset.urn,
@@ -39,6 +42,6 @@ export function formerColumnOf(change: ColumnChange & { before: Column }, baseli
 }
 
 /** Empty for a finding that has no such memory, such as one that an exception forced. */
-export function recall(memory: unknown): FormerColumn[] {
-  return z.array(formerColumn).safeParse(memory).data ?? [];
+export function recall(memory: unknown): PreviousColumn[] {
+  return z.array(previousColumn).safeParse(memory).data ?? [];
 }

@@ -49,8 +49,8 @@ export const schemaDrift: Detector = {
     const drifts: Drift[] = [];
     const blocked = new Map<string | null, Asset[]>();
     for (const asset of catalog.assets.filter((table) => table.kind === 'dataset' && canJudge(table))) {
-      const formers = uniqueBy(remembered.get(asset) ?? [], ({ name }) => name.toLowerCase());
-      const comparison = findDrifts(asset, formers, catalog, baseline);
+      const normalizers = uniqueBy(remembered.get(asset) ?? [], ({ name }) => name.toLowerCase());
+      const comparison = findDrifts(asset, normalizers, catalog, baseline);
       drifts.push(...uniqueBy(comparison.drifts, ({ former }) => former.name.toLowerCase()));
       append(blocked, comparison.obstacle, asset);
     }

@@ -18,7 +18,7 @@ import { duplicateRepair } from './repair';
 import { createNameReader, type NamedTable } from './table-name';
 
 /** How much of a cluster its graph shows. */
-const MOST_SHOWN = { tables: 8, columns: 6, readers: 3 };
+const MAX_SHOWN = { tables: 8, columns: 6, readers: 3 };
 
 export const silentDuplicate: Detector = {
   name: 'silent-duplicate',
@@ -132,18 +132,18 @@ function draftOf(cluster: Cluster, catalog: Catalog): Draft {
 
 /** No edge joins duplicates, so the proof is the columns that they share, and who reads each. */
 function proofOf(tables: readonly Asset[], catalog: Catalog): Vertex[][] {
-  const shown = tables.slice(0, MOST_SHOWN.tables);
+  const shown = tables.slice(0, MAX_SHOWN.tables);
   const columnsOf = shown.map(
     (table) => new Map(ownColumnsOf(table).map((column) => [squash(column.name), column])),
   );
   const shared = [...(columnsOf[0]?.keys() ?? [])]
     .filter((name) => columnsOf.every((columns) => columns.has(name)))
-    .slice(0, MOST_SHOWN.columns);
+    .slice(0, MAX_SHOWN.columns);
   return shown.flatMap((table, at) => [
     [table],
     ...shared.flatMap((name) => columnsOf[at]?.get(name) ?? []).map((column) => [column]),
     ...liveReadersOf(catalog, table)
-      .slice(0, MOST_SHOWN.readers)
+      .slice(0, MAX_SHOWN.readers)
       .map((reader) => [table, reader]),
   ]);
 }

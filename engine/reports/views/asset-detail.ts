@@ -3,7 +3,7 @@ import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Asset, Label } from '@/engine/catalog/types';
 import type { LabelMeaning } from '@/engine/privacy/label-reader';
 import type { Row } from './graph-view';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 export interface LabelView extends Pick<Label, 'urn' | 'name' | 'kind'> {
   meaning: LabelMeaning | null;
@@ -47,7 +47,10 @@ export interface AssetDetail extends Pick<Asset, (typeof FACTS)[number]> {
   freshness: string;
 }
 
-export function assetDetail({ catalog, labels, summarize, rowOf }: Atlas, urn: string): AssetDetail | null {
+export function assetDetail(
+  { catalog, labels, summarize, rowOf }: ViewContext,
+  urn: string,
+): AssetDetail | null {
   const asset = catalog.byUrn.get(urn);
   if (!asset) return null;
   const viewOf = (label: Label): LabelView => ({

@@ -9,7 +9,7 @@ import { type ChangeRequest, examineChange } from '@/engine/change/review-change
 import type { Policy } from '@/engine/policy/policy';
 import { type Card, type GraphView, type Link, plainLink } from './graph-view';
 import { ViewBuilder } from './view-builder';
-import { type Atlas, writtenAtlasOf } from './view-context';
+import { asWrittenContextOf, type ViewContext } from './view-context';
 
 export interface ReviewView {
   review: ChangeReview;
@@ -18,16 +18,16 @@ export interface ReviewView {
 
 /** A review with its drift path lit. The policy comes with the request, since it may be newer than the snapshot. */
 export function changeView(
-  stored: Atlas,
+  stored: ViewContext,
   request: ChangeRequest & { policy: Policy; now: number },
 ): ReviewView {
   const { policy, now } = request;
-  const atlas = writtenAtlasOf(stored);
-  const { review, impact } = examineChange(atlas.catalog, policy, request, now);
-  const subject = atlas.find(review.subject) ?? (atlas.catalog.byUrn.get(review.subject.asset) as Asset);
+  const context = asWrittenContextOf(stored);
+  const { review, impact } = examineChange(context.catalog, policy, request, now);
+  const subject = context.find(review.subject) ?? (context.catalog.byUrn.get(review.subject.asset) as Asset);
   const hits = review.isSafeAnywhere ? [] : [...impact.passes, ...impact.hits];
 
-  const builder = new ViewBuilder(atlas);
+  const builder = new ViewBuilder(context);
   builder.light(subject);
   const effects = new Map<string, Link['effect']>();
   for (const { at, from, edge, effect, site } of hits) {
@@ -50,7 +50,7 @@ export function changeView(
     ),
   );
   for (const [at, effect] of broken) {
-    for (const link of isColumn(at) ? atlas.catalog.edgesOutOf(at) : atlas.catalog.readersOf(at)) {
+    for (const link of isColumn(at) ? context.catalog.edgesOutOf(at) : context.catalog.readersOf(at)) {
       if (broken.get(link.to) !== effect) continue;
       builder.connect(link, 'lit');
       effects.set(hopKey(placeOf(at), placeOf(link.to)), effect);

@@ -5,7 +5,7 @@ import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, DanglingEnd, Dependency } from '@/engine/catalog/types';
 import { type GraphView, plainLink } from './graph-view';
 import { ViewBuilder } from './view-builder';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 export type Direction = 'upstream' | 'downstream';
 
@@ -25,11 +25,11 @@ export interface LineageView extends GraphView {
 }
 
 /** Lights everything that a column or an asset comes from and flows into. Null if there is no such place. */
-export function lineageView(atlas: Atlas, request: LineageRequest): LineageView | null {
-  const { catalog } = atlas;
-  const focus = atlas.find(request.focus);
+export function lineageView(context: ViewContext, request: LineageRequest): LineageView | null {
+  const { catalog } = context;
+  const focus = context.find(request.focus);
   if (!focus) return null;
-  const builder = new ViewBuilder(atlas);
+  const builder = new ViewBuilder(context);
   builder.light(focus);
 
   const upstream = request.direction === 'downstream' ? [] : [...traceUpstream(catalog, [focus]).keys()];

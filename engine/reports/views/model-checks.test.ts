@@ -4,7 +4,7 @@ import { scan } from '@/engine/scan/scan';
 import { catalogOf, feature, model, modelUrn, table } from '@/test/records';
 import { checksOf } from './model-checks';
 import { modelsViewOf } from './model-view';
-import { createAtlas } from './view-context';
+import { createViewContext } from './view-context';
 
 const catalog = catalogOf([
   table('t', 'x, y'),
@@ -18,7 +18,7 @@ function statesUnder(draft, baseline) {
   const gaps = scan({ catalog, baseline, policy }).notChecked.filter(({ assets }) =>
     assets.includes(modelUrn('m')),
   );
-  const [view] = modelsViewOf(createAtlas(catalog, policy)).models;
+  const [view] = modelsViewOf(createViewContext(catalog, policy)).models;
   return checksOf(view, { found: new Set(), gaps }).map(({ state }) => state);
 }
 

@@ -38,7 +38,7 @@ export function checksOf(model: ModelView, { found, gaps }: Scanned): Check[] {
   });
 }
 
-interface Doubting {
+interface DoubtWording {
   sentence: string;
   /** Nothing of the model was checked. */
   isWhole: boolean;
@@ -54,7 +54,7 @@ const WHOLE: readonly Doubt[] = [
 ];
 
 /** A scan speaks of many models at once: "3 models have no known label." */
-function readGap(reason: string): Doubting {
+function readGap(reason: string): DoubtWording {
   const known = Object.entries(DOUBTS).find(([, text]) => reason.endsWith(text));
   if (!known)
     return {
@@ -66,7 +66,10 @@ function readGap(reason: string): Doubting {
   return { sentence: `It has ${known[1]}`, isWhole: WHOLE.some((doubt) => doubt === known[0]) };
 }
 
-function featureDoubts({ skews: { agrees = 0, differs = 0, ...doubts }, missing }: ModelView): Doubting[] {
+function featureDoubts({
+  skews: { agrees = 0, differs = 0, ...doubts },
+  missing,
+}: ModelView): DoubtWording[] {
   const amounts = Object.entries(doubts).map(
     ([doubt, amount]) => `${count(amount, 'feature has', 'features have')} ${DOUBTS[doubt as Doubt]}`,
   );

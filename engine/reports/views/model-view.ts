@@ -17,7 +17,7 @@ import {
 } from '@/engine/detectors/ml/pairs';
 import { judgePair } from '@/engine/detectors/ml/skews';
 import { isInForce } from '@/engine/policy/exception-policy';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 export interface NamedPlace extends Place {
   name: string;
@@ -59,7 +59,7 @@ export interface ModelsView {
 /** What the Models page shows of a catalog, apart from its findings. */
 export const modelsViewOf = memoizeWeakly(build);
 
-function build({ catalog, policy, summarize }: Atlas): ModelsView {
+function build({ catalog, policy, summarize }: ViewContext): ModelsView {
   const labelOf = createLabelFinder(catalog, policy.ml);
   const suppressing = policy.exceptions.filter(
     (one) => one.action === 'suppress' && isInForce(one, Date.now()),

@@ -3,7 +3,7 @@ import { findLink } from '@/engine/catalog/graph/find-link';
 import { assetOf, hopsOf, type Place } from '@/engine/catalog/place';
 import type { GraphView } from './graph-view';
 import { ViewBuilder } from './view-builder';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 export interface ProofView extends GraphView {
   /** False when the catalog has changed since the finding, and lacks a part of its proof. */
@@ -11,14 +11,14 @@ export interface ProofView extends GraphView {
 }
 
 /** Lights exactly the edges of a proof. */
-export function proofView(atlas: Atlas, proof: readonly (readonly Place[])[]): ProofView {
-  const builder = new ViewBuilder(atlas);
-  const paths = proof.map((path) => path.map(atlas.find));
+export function proofView(context: ViewContext, proof: readonly (readonly Place[])[]): ProofView {
+  const builder = new ViewBuilder(context);
+  const paths = proof.map((path) => path.map(context.find));
   let isWhole = paths.every((path) => path.every(isPresent));
   for (const path of paths) {
     for (const vertex of path.filter(isPresent)) builder.light(vertex);
     for (const [from, to] of hopsOf(path)) {
-      const link = from && to && findLink(atlas.catalog, from, to);
+      const link = from && to && findLink(context.catalog, from, to);
       if (link) builder.connect(link, 'lit');
       else isWhole = false;
     }

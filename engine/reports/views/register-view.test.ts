@@ -4,10 +4,11 @@ import { registerCsv } from '@/engine/reports/register-csv';
 import { catalogOf, table } from '@/test/records';
 import { shop } from '@/test/shop';
 import { registerPage, registerRows } from './register-view';
-import { createAtlas } from './view-context';
+import { createViewContext } from './view-context';
 
 const ALL = { search: '', class: [], evidence: [], label: [], platform: [], owner: [], cursor: 0 };
-const atlasOf = (records, policy = {}) => createAtlas(catalogOf(records), parsePolicy(policy, 'The policy'));
+const contextOf = (records, policy = {}) =>
+  createViewContext(catalogOf(records), parsePolicy(policy, 'The policy'));
 const linesOf = ({ rows }) =>
   rows.map((row) => `${row.asset.name}.${row.column} ${row.dataClass} ${row.basis} ${row.labelState}`);
 
@@ -28,7 +29,7 @@ test('every personal column is listed, whatever shows it, and no other', () => {
     table('stores', 'city'),
     table('old', 'email', { removed: true }),
   ];
-  expect(linesOf(registerPage(atlasOf(records), ALL))).toEqual([
+  expect(linesOf(registerPage(contextOf(records), ALL))).toEqual([
     'orders.customer_id key name none',
     'orders.contact identifier term labelled',
     'orders.zip location type missing',
@@ -39,14 +40,14 @@ test('every personal column is listed, whatever shows it, and no other', () => {
 });
 
 test('a row says where its column flows, and who owns it', () => {
-  const { rows } = registerPage(atlasOf(shop()), { ...ALL, search: 'public customers.email' });
+  const { rows } = registerPage(contextOf(shop()), { ...ALL, search: 'public customers.email' });
   expect(rows).toMatchObject([
     { asset: { owners: ['data-platform'] }, labels: [{ name: 'PII' }], flow: { tables: 2, consumers: 2 } },
   ]);
 });
 
 test("a facet's counts ignore its own filter and follow the others", () => {
-  const page = registerPage(atlasOf(shop()), { ...ALL, class: ['identifier'], label: ['missing'] });
+  const page = registerPage(contextOf(shop()), { ...ALL, class: ['identifier'], label: ['missing'] });
   expect(linesOf(page)).toEqual(['mailing.contact identifier type missing']);
   expect(page.facets.label).toEqual([
     { value: 'labelled', count: 4 },
@@ -64,24 +65,24 @@ test('exceptions add and remove columns, as they do in the inbox', () => {
     reason: 'Seen',
   });
   const policy = { exceptions: [exception('suppress', 'email'), exception('force', 'blob')] };
-  expect(linesOf(registerPage(atlasOf([table('t', 'email, blob')], policy), ALL))).toEqual([
+  expect(linesOf(registerPage(contextOf([table('t', 'email, blob')], policy), ALL))).toEqual([
     't.blob other exception missing',
   ]);
 });
 
 test('pages follow each other, an export has them all, and tables with no schema are counted', () => {
-  const atlas = atlasOf([
+  const context = contextOf([
     ...Array.from({ length: 130 }, (_, at) => table(`t${at}`, 'email')),
     table('blank'),
   ]);
-  const first = registerPage(atlas, ALL);
-  const second = registerPage(atlas, { ...ALL, cursor: first.nextCursor });
+  const first = registerPage(context, ALL);
+  const second = registerPage(context, { ...ALL, cursor: first.nextCursor });
   expect([first.rows.length, second.nextCursor, first.unread]).toEqual([100, null, 1]);
-  expect([...first.rows, ...second.rows]).toEqual(registerRows(atlas, ALL));
+  expect([...first.rows, ...second.rows]).toEqual(registerRows(context, ALL));
 });
 
 test('a name stays text in a spreadsheet', () => {
-  const csv = registerCsv(registerRows(atlasOf([table('t', ['=cmd|x #PII'])]), ALL));
+  const csv = registerCsv(registerRows(contextOf([table('t', ['=cmd|x #PII'])]), ALL));
   expect(csv.split('\r\n')[1]).toMatch(
     /^t,snowflake,,'=cmd\|x,string,Other,personal data,The tag PII,Labelled,PII,.*,user,plain,no,$/,
   );

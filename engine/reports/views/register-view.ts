@@ -6,7 +6,7 @@ import { REGISTER_FACETS, type RegisterFacet, UNOWNED } from '@/engine/privacy/d
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import type { LabelView } from './asset-detail';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 export type RegisterFilter = { search: string } & Record<RegisterFacet, readonly string[]>;
 
@@ -45,7 +45,7 @@ interface Indexed {
 }
 
 const PAGE_SIZE = 100;
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 
 /** The tables that hold the most come first, each with its columns in their own order. */
 const indexOf = oncePerCatalog((catalog, policy): Indexed[] =>
@@ -64,10 +64,10 @@ const indexOf = oncePerCatalog((catalog, policy): Indexed[] =>
 );
 
 export function registerPage(
-  atlas: Atlas,
+  context: ViewContext,
   { cursor, ...filter }: RegisterFilter & { cursor: number },
 ): RegisterPage {
-  const { catalog, policy } = atlas;
+  const { catalog, policy } = context;
   const all = indexOf(catalog, policy);
   const found = search(all, filter.search);
   const matching = narrow(found, filter);
@@ -83,15 +83,15 @@ export function registerPage(
     matching: tally(matching),
     unread: catalog.assets.filter(isUnread).length,
     facets: Object.fromEntries(facets),
-    rows: matching.slice(cursor, end).map(({ entry }) => rowOf(atlas, entry)),
+    rows: matching.slice(cursor, end).map(({ entry }) => rowOf(context, entry)),
     nextCursor: end < matching.length ? end : null,
   };
 }
 
 /** Every row that matches, for an export. */
-export function registerRows(atlas: Atlas, filter: RegisterFilter): RegisterRow[] {
-  const matching = narrow(search(indexOf(atlas.catalog, atlas.policy), filter.search), filter);
-  return matching.map(({ entry }) => rowOf(atlas, entry));
+export function registerRows(context: ViewContext, filter: RegisterFilter): RegisterRow[] {
+  const matching = narrow(search(indexOf(context.catalog, context.policy), filter.search), filter);
+  return matching.map(({ entry }) => rowOf(context, entry));
 }
 
 function search(items: readonly Indexed[], text: string): readonly Indexed[] {
@@ -126,7 +126,7 @@ function tally(items: readonly Indexed[]): RegisterTally {
 }
 
 function rowOf(
-  { catalog, labels, summarize }: Atlas,
+  { catalog, labels, summarize }: ViewContext,
   { column, evidence, ...entry }: RegisterEntry,
 ): RegisterRow {
   const reached = dependentsOf(catalog, [column]).filter(
@@ -143,6 +143,6 @@ function rowOf(
       const meaning = labels.meaningOf(label);
       return meaning ? { urn: label.urn, name: label.name, kind: label.kind, meaning } : [];
     }),
-    flow: { tables: reached.length - consumers, consumers, names: reached.slice(0, MOST_NAMED).map(mention) },
+    flow: { tables: reached.length - consumers, consumers, names: reached.slice(0, MAX_NAMED).map(mention) },
   };
 }

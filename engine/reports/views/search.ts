@@ -5,7 +5,7 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Row } from './graph-view';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 export interface SearchHit {
   asset: AssetSummary;
@@ -19,12 +19,12 @@ export interface SearchResult {
   total: number;
 }
 
-const MOST_HITS = 30;
+const MAX_HITS = 30;
 /** Reach costs a walk, so only this many of the best matches are ordered by it. */
 const SHORTLIST = 100;
 
 /** Every word must match. Close names come first, then those that flow furthest, which puts origins on top. */
-export function searchCatalog({ catalog, summarize, rowOf }: Atlas, text: string): SearchResult {
+export function searchCatalog({ catalog, summarize, rowOf }: ViewContext, text: string): SearchResult {
   const matches = matchesOf(catalog, text);
   const hits = matches
     .slice(0, SHORTLIST)
@@ -34,7 +34,7 @@ export function searchCatalog({ catalog, summarize, rowOf }: Atlas, text: string
       reach: dependentsOf(catalog, [vertex]).length,
     }))
     .sort((a, b) => b.band - a.band || b.reach - a.reach)
-    .slice(0, MOST_HITS)
+    .slice(0, MAX_HITS)
     .map(({ vertex, reach }) => ({
       asset: summarize(assetOf(vertex)),
       column: isColumn(vertex) ? rowOf(vertex) : null,

@@ -2,7 +2,7 @@ import { isAssumedCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn, placeOf } from '@/engine/catalog/place';
 import type { Asset, Column, Dependency, Edge, Vertex } from '@/engine/catalog/types';
 import { type GraphView, type Link, plainLink } from './graph-view';
-import type { Atlas } from './view-context';
+import type { ViewContext } from './view-context';
 
 /** Collects lit places and links into a GraphView. */
 export class ViewBuilder {
@@ -11,7 +11,7 @@ export class ViewBuilder {
   /** A job that carries a lit column is drawn as that edge, so it is no hidden neighbour. */
   private readonly jobsOnLinks = new Set<Asset>();
 
-  constructor(private readonly atlas: Atlas) {}
+  constructor(private readonly context: ViewContext) {}
 
   has(asset: Asset): boolean {
     return this.cards.has(asset);
@@ -42,7 +42,7 @@ export class ViewBuilder {
     const { kind, origin, expression, confidence, via } = link;
     if (via) this.jobsOnLinks.add(via);
     const details = { kind, origin, expression, confidence, via: via?.name ?? null };
-    this.add({ ...plain, ...details, isAssumedCopy: isAssumedCopy(this.atlas.catalog, link) });
+    this.add({ ...plain, ...details, isAssumedCopy: isAssumedCopy(this.context.catalog, link) });
   }
 
   /** The first statement of a link stands, so add the lit ones first. */
@@ -58,10 +58,10 @@ export class ViewBuilder {
   build(anchors: Iterable<Asset>): GraphView {
     const links = [...this.links.values()];
     const cards = [...this.cards].map(([asset, { lit, columns }]) => ({
-      ...this.atlas.summarize(asset),
+      ...this.context.summarize(asset),
       lit,
       // In the order in which they were lit, which keeps the links of parallel paths from crossing.
-      rows: [...columns].map(this.atlas.rowOf),
+      rows: [...columns].map(this.context.rowOf),
       columnCount: asset.columns.length,
       moreUpstream: this.hidden(asset, 'upstream').length,
       moreDownstream: this.hidden(asset, 'downstream').length,
@@ -70,7 +70,7 @@ export class ViewBuilder {
   }
 
   private hidden(asset: Asset, direction: 'upstream' | 'downstream'): Dependency[] {
-    const { sourcesOf, readersOf } = this.atlas.catalog;
+    const { sourcesOf, readersOf } = this.context.catalog;
     const isHidden = (other: Asset): boolean => !this.has(other) && !this.jobsOnLinks.has(other);
     return direction === 'upstream'
       ? sourcesOf(asset).filter(({ from }) => isHidden(from))

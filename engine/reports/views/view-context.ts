@@ -10,7 +10,7 @@ import { readersOf } from '@/engine/privacy/readers';
 import type { Row } from './graph-view';
 
 /** A catalog, with what every view of it needs. */
-export interface Atlas {
+export interface ViewContext {
   catalog: Catalog;
   policy: Policy;
   labels: LabelReader;
@@ -19,7 +19,7 @@ export interface Atlas {
   find(place: Place): Vertex | undefined;
 }
 
-export function createAtlas(catalog: Catalog, policy: Policy): Atlas {
+export function createViewContext(catalog: Catalog, policy: Policy): ViewContext {
   const { labels } = readersOf(catalog, policy);
   const lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
   return {
@@ -42,13 +42,13 @@ export function createAtlas(catalog: Catalog, policy: Policy): Atlas {
   };
 }
 
-/** The atlas that changes are judged in, which has a dbt project's ephemeral models too. */
-export const writtenAtlasOf = memoizeWeakly((atlas: Atlas): Atlas => {
-  const catalog = asWritten(atlas.catalog);
-  return catalog === atlas.catalog ? atlas : createAtlas(catalog, atlas.policy);
+/** The context that changes are judged in, which has a dbt project's ephemeral models too. */
+export const asWrittenContextOf = memoizeWeakly((context: ViewContext): ViewContext => {
+  const catalog = asWritten(context.catalog);
+  return catalog === context.catalog ? context : createViewContext(catalog, context.policy);
 });
 
-/** A review links to an ephemeral model, whose page only the written atlas can draw. */
-export function atlasHolding(atlas: Atlas, urn: string): Atlas {
-  return atlas.catalog.byUrn.has(urn) ? atlas : writtenAtlasOf(atlas);
+/** A review links to an ephemeral model, whose page only the written context can draw. */
+export function contextHolding(context: ViewContext, urn: string): ViewContext {
+  return context.catalog.byUrn.has(urn) ? context : asWrittenContextOf(context);
 }

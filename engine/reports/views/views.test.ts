@@ -5,14 +5,14 @@ import { shop } from '@/test/shop';
 import { lineageView } from './lineage-view';
 import { proofView } from './proof-view';
 import { searchCatalog } from './search';
-import { createAtlas } from './view-context';
+import { createViewContext } from './view-context';
 
-const atlasOf = (records) => createAtlas(catalogOf(records), DEFAULT_POLICY);
-const atlas = atlasOf(shop());
+const contextOf = (records) => createViewContext(catalogOf(records), DEFAULT_POLICY);
+const context = contextOf(shop());
 const place = (asset, column = null) => ({ asset: urn(asset), column });
 const linksOf = ({ links }, state) =>
   links.filter((link) => link.state === state).map(({ from, to }) => `${short(from)} > ${short(to)}`);
-const trace = (focus, options = {}, on = atlas) =>
+const trace = (focus, options = {}, on = context) =>
   lineageView(on, { focus, direction: null, expand: [], showUnconfirmed: false, ...options });
 
 describe('the lineage of a column', () => {
@@ -46,7 +46,7 @@ describe('the lineage of a column', () => {
   });
 
   test('is whole around a cycle of 1,000 hops', () => {
-    const ring = atlasOf(
+    const ring = contextOf(
       Array.from({ length: 1000 }, (_, at) => table(`t${at}`, 'x', { from: { x: `t${(at + 1) % 1000}/x` } })),
     );
     expect(trace(place('t0', 'x'), {}, ring).links).toHaveLength(1000);
@@ -59,9 +59,9 @@ describe('the lineage of a column', () => {
 
 test('a proof lights its own edges, and says when one is gone', () => {
   const path = [place('dw.raw.customers', 'email'), place('dw.marts.mailing', 'contact')];
-  const view = proofView(atlas, [path]);
+  const view = proofView(context, [path]);
   expect([view.isWhole, view.links.length]).toEqual([true, 1]);
-  expect(proofView(atlas, [[path[0], place('dw.marts.mailing', 'id')]])).toMatchObject({
+  expect(proofView(context, [[path[0], place('dw.marts.mailing', 'id')]])).toMatchObject({
     isWhole: false,
     links: [],
   });
@@ -74,6 +74,6 @@ test.each([
   ['MAILING', 'dw.marts.mailing'],
   [urn('dbt:dw.marts.mailing'), 'dw.marts.mailing'],
 ])('searching for %s finds %s first', (text, expected) => {
-  const [{ asset, column }] = searchCatalog(atlas, text).hits;
+  const [{ asset, column }] = searchCatalog(context, text).hits;
   expect(short({ asset: asset.urn, column: column?.name })).toBe(expected);
 });

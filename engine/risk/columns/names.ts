@@ -7,7 +7,7 @@ import { cleanCell } from '../csv/clean-cell';
 import type { Source } from '../table/source';
 import { identifierIn } from './identifiers';
 
-const MOST_LISTED = 30;
+const MAX_LISTED = 30;
 const FAMILIAR = /(^|[_ ])(id|name|email|phone)$/i;
 
 /** A name of its own for each column, where the header leaves one empty or uses one twice. */
@@ -44,7 +44,7 @@ export function findColumn(
   // In a file with no header these are somebody's values, which no message may repeat.
   const isSurelyHeader = headerLine === null || isFamiliar(headers);
   const hint = isSurelyHeader
-    ? `It has ${listOf(names, MOST_LISTED)}.${names.some((name) => /[,;|\t]/.test(name)) ? ' State its separator if that is wrong.' : ''}`
+    ? `It has ${listOf(names, MAX_LISTED)}.${names.some((name) => /[,;|\t]/.test(name)) ? ' State its separator if that is wrong.' : ''}`
     : 'Check the spelling, and that this line is a header and not a row.';
   throw new LineamentError('not-found', `${where} has no column called "${wanted}". ${hint}`);
 }

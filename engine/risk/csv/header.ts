@@ -1,6 +1,6 @@
 import { type CsvRecord, faultAt } from './records';
 
-const MOST_TITLE_ROWS = 30;
+const MAX_TITLE_ROWS = 30;
 const ROWS_TO_COMPARE = 200;
 const YEAR = /^(19|20)\d\d$/;
 /** A number, a date, a time or an email address: what a column holds, and is hardly ever called. */
@@ -20,7 +20,7 @@ interface Likeness {
 /** Which of the records names the columns. Their cells are clean, and none of them is blank. */
 export function findHeader(fileName: string, records: readonly CsvRecord[]): number {
   const width = tableWidth(records);
-  const found = records.slice(0, MOST_TITLE_ROWS).findIndex(({ cells }) => !isShapedLikeTitle(cells, width));
+  const found = records.slice(0, MAX_TITLE_ROWS).findIndex(({ cells }) => !isShapedLikeTitle(cells, width));
   const [above, candidate] = [records[found - 1], records[found]];
   if (!candidate) return 0;
   const { figures, repeats, captions, strangers } = likenessOf(records, found);

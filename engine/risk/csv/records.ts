@@ -7,7 +7,7 @@ export interface CsvRecord {
 }
 
 /** In characters. No table has such a row, so it is the sign of a quote left open. */
-export const LONGEST_RECORD = 1_000_000;
+export const MAX_RECORD_LENGTH = 1_000_000;
 
 const OPENING_QUOTE = / *"/y;
 
@@ -40,13 +40,13 @@ export class RecordSplitter {
         ? this.readQuoted(text, start)
         : { cells: line.split(this.delimiter), end };
       if (!record) break;
-      if (record.end - start > LONGEST_RECORD) throw this.tooLong();
+      if (record.end - start > MAX_RECORD_LENGTH) throw this.tooLong();
       yield { line: this.line, cells: record.cells };
       this.line += record.end === end ? 1 : text.slice(start, record.end).split('\n').length;
       start = record.end + 1;
     }
     this.rest = text.slice(start);
-    if (this.rest.length > LONGEST_RECORD) throw this.tooLong();
+    if (this.rest.length > MAX_RECORD_LENGTH) throw this.tooLong();
     if (isLast && this.rest !== '') throw this.fault('opens a quote that is never closed');
   }
 

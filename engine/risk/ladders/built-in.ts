@@ -10,7 +10,7 @@ type Described = Pick<ColumnProfile, 'name' | 'form'> & Partial<Pick<ColumnProfi
 
 interface Plan {
   /** The values as they were meant, where the file has damaged them. */
-  mended?: string[];
+  restored?: string[];
   generalisers: Generaliser[];
   /** One whose code is -1 does not apply. */
   remarks: Remark[];
@@ -26,9 +26,9 @@ export function builtInLadder(
   vocabulary: Vocabulary,
   column: Described,
 ): { ladder: Ladder; remarks: Remark[] } {
-  const { generalisers, remarks, mended = vocabulary.values } = PLANS[column.form](vocabulary, column);
+  const { generalisers, remarks, restored = vocabulary.values } = PLANS[column.form](vocabulary, column);
   const ladder = buildLadder(
-    { ...vocabulary, values: mended },
+    { ...vocabulary, values: restored },
     [...generalisers, DROP],
     ({ step, labels }, below) =>
       labels.length < below.labels.length && (labels.length > 1 || step.kind === 'drop'),
@@ -103,18 +103,18 @@ function bandLabel(number: number, width: number, isWhole: boolean): string {
 }
 
 function planPrefixes({ values }: Vocabulary, { name }: Described): Plan {
-  const mended = withLeadingZeros(values);
-  const longest = mended.reduce((most, { length }) => Math.max(most, length), 0);
+  const restored = withLeadingZeros(values);
+  const longest = restored.reduce((most, { length }) => Math.max(most, length), 0);
   const generalisers = prefixSteps(longest).map((step) => ({
     step,
     labelOf: (code: number) =>
-      mended[code] ? `${mended[code].slice(0, step.length).toWellFormed()}${DROPPED}` : '',
+      restored[code] ? `${restored[code].slice(0, step.length).toWellFormed()}${DROPPED}` : '',
   }));
   const remark = {
-    code: values.findIndex((value, code) => value !== mended[code]),
+    code: values.findIndex((value, code) => value !== restored[code]),
     say: (place: string) => `${name} has codes that lost a leading zero, as on ${place}. It was put back.`,
   };
-  return { mended, generalisers, remarks: [remark] };
+  return { restored, generalisers, remarks: [remark] };
 }
 
 function planMerges({ values, counts }: Vocabulary): Plan {

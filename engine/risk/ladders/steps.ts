@@ -20,7 +20,7 @@ export type DateUnit = (typeof DATE_UNITS)[number];
 export const DROPPED = '*';
 export const MERGED = 'Other';
 
-const LONGEST_PREFIX = 6;
+const MAX_PREFIX_LENGTH = 6;
 /** Each divides the next, so that every band lies inside one band of the next step. */
 const BAND_MULTIPLES = [1, 5, 10, 20, 40, 200];
 
@@ -33,7 +33,7 @@ export const RARE_STEPS = [0.001, 0.01, 0.05, 0.1, 0.2].map(
 );
 
 export function prefixSteps(longestValue: number): StepOf<'prefix'>[] {
-  const longest = Math.max(0, Math.min(longestValue - 1, LONGEST_PREFIX));
+  const longest = Math.max(0, Math.min(longestValue - 1, MAX_PREFIX_LENGTH));
   return Array.from({ length: longest }, (_, at) => ({ kind: 'prefix', length: longest - at }));
 }
 

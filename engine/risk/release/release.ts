@@ -4,7 +4,7 @@ import { firstRows, takeRows } from '../count/grouping';
 import { examineColumns, findIdentifier } from '../examine';
 import type { Rung } from '../ladders/ladder';
 import { DROPPED, MERGED } from '../ladders/steps';
-import { type Laddered, type MitigationRequest, readLadders } from '../mitigate';
+import { type ColumnsWithLadders, type MitigationRequest, readLadders } from '../mitigate';
 import type { OnProgress } from '../progress';
 import { type Assessment, assess } from '../search/assess';
 import type { Levels } from '../search/space';
@@ -28,7 +28,9 @@ export interface Concern {
 }
 
 /** A mitigated file that has been examined, and not yet written. */
-export interface Release extends Laddered, Pick<Assessment, 'groups' | 'isKept' | 'suppressedRows'> {
+export interface Release
+  extends ColumnsWithLadders,
+    Pick<Assessment, 'groups' | 'isKept' | 'suppressedRows'> {
   request: ReleaseRequest;
   rungs: Rung[];
   concerns: Concern[];

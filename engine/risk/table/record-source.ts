@@ -2,7 +2,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { formatNumber } from '@/engine/base/prose';
 import { isFilledSql } from '../csv/clean-cell';
 import type { Layout } from '../csv/layout';
-import { LONGEST_RECORD } from '../csv/records';
+import { MAX_RECORD_LENGTH } from '../csv/records';
 import { type Records, RowReader, TOTAL_LABELS } from '../csv/rows';
 import { quoteCell } from '../csv/write';
 import type { FileFormat } from '../files/format';
@@ -13,7 +13,7 @@ import type { Source } from './source';
 /** Finding a line means reading up to it again, so a later row is given by its number. */
 const LAST_ROW_WITH_LINE = 200_000;
 /** A character takes up to three bytes, and a quote is doubled. */
-const LONGEST_TIDY_LINE = LONGEST_RECORD * 4;
+const MAX_TIDY_LINE_LENGTH = MAX_RECORD_LENGTH * 4;
 
 /** A CSV file or a sheet, whose start has been read. */
 export interface RecordFile {
@@ -61,7 +61,7 @@ export class RecordSource implements Source {
     const { layout, plainDelimiter } = this.content;
     if (plainDelimiter && !this.tidied && (await create(this.plainRows(plainDelimiter)))) return layout.notes;
     this.tidied ??= await this.tidy(onProgress);
-    const options = `header = false, delim = ',', new_line = '\\n', max_line_size = ${LONGEST_TIDY_LINE}, buffer_size = ${LONGEST_TIDY_LINE * 4}`;
+    const options = `header = false, delim = ',', new_line = '\\n', max_line_size = ${MAX_TIDY_LINE_LENGTH}, buffer_size = ${MAX_TIDY_LINE_LENGTH * 4}`;
     if (await create(this.readCsv(this.tidied.path, options))) return [...layout.notes, ...this.tidied.notes];
     throw new LineamentError(
       'bad-input',

@@ -43,8 +43,8 @@ interface Rung {
   loss: number;
 }
 
-const MOST_FIXES = 4;
-const LONGEST_POSTCODE = 6;
+const MAX_FIXES = 4;
+const MAX_POSTCODE_LENGTH = 6;
 /** Nobody may look at a column's range, so its bands go through the magnitudes. Each divides the next. */
 const WIDTHS = { degrees: [0.01, 0.1, 1], other: [10, 100, 1_000, 10_000, 50_000, 100_000] };
 
@@ -104,8 +104,8 @@ export async function compareFixes(subject: Subject, count: Counter, policy: Pol
   // The greedy search comes first, since it has an answer early, and what it counts is not counted again.
   let isOptimal = combinationsIn(space) <= searchLimit;
   try {
-    await searchGreedily(space, MOST_FIXES);
-    if (isOptimal) await searchOptimally(space, MOST_FIXES);
+    await searchGreedily(space, MAX_FIXES);
+    if (isOptimal) await searchOptimally(space, MAX_FIXES);
   } catch (error) {
     if (!(error instanceof OutOfQueries)) throw error;
     isOptimal = false;
@@ -114,7 +114,7 @@ export async function compareFixes(subject: Subject, count: Counter, policy: Pol
     .filter((one) => !passing.some((other) => other !== one && isFiner(other.levels, one.levels)))
     .map(({ fix }) => fix)
     .sort((a, b) => a.entropyLoss - b.entropyLoss || a.suppressed - b.suppressed);
-  return { fixes: fixes.slice(0, MOST_FIXES), target: { k, l, maxSuppression }, isOptimal, queries };
+  return { fixes: fixes.slice(0, MAX_FIXES), target: { k, l, maxSuppression }, isOptimal, queries };
 }
 
 function isFiner(a: Levels, b: Levels): boolean {
@@ -141,7 +141,7 @@ async function ladderOf(subject: Subject, column: TableColumn, count: Counter): 
 function stepsFor({ name, form, category, family, nativeType }: TableColumn): BlindStep[] {
   if (form === 'date')
     return DATE_STEPS.filter(({ unit }) => unit !== 'day' || !/^date$/i.test(nativeType ?? ''));
-  if (form === 'postcode') return prefixSteps(LONGEST_POSTCODE);
+  if (form === 'postcode') return prefixSteps(MAX_POSTCODE_LENGTH);
   if (form !== 'number') return [];
   if (family === 'birth-date' || /year|tenure/i.test(name)) return bandSteps(80).slice(1);
   return WIDTHS[category === 'user.location.precise' ? 'degrees' : 'other'].map((width) => ({

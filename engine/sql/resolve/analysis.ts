@@ -3,7 +3,7 @@ import { type Dialect, keyOf } from '../dialects';
 import type { Name, Span } from '../syntax';
 import { apply, type SqlTable, sourcesOf, type TableColumn, type Term } from '../term';
 import type { Ambiguity, BareName, Doubt, FieldRead, MissingName } from './name-facts';
-import { type Mystery, type OutputColumn, type Relation, starredTablesOf } from './relation';
+import { type OpaqueSource, type OutputColumn, type Relation, starredTablesOf } from './relation';
 import { TableRelations } from './table-relations';
 
 /** Where a column is used without becoming an output. */
@@ -148,7 +148,7 @@ export class Analysis {
       if (table && !this.isMuted) this.starUses.push({ table, into: 'distinct' });
   }
 
-  noteStarOver(mysteries: readonly Mystery[]): void {
+  noteStarOver(mysteries: readonly OpaqueSource[]): void {
     for (const { what } of mysteries)
       this.blindSpots.add(`A star selects from ${what}, whose columns are unknown.`);
   }

@@ -4,7 +4,7 @@ import { apply, constant, type Term } from '../term';
 import { chooseColumns } from './choose-columns';
 import { evaluate } from './evaluate';
 import { findName } from './find-name';
-import { computed, findAnyCase, type Mystery, type OutputColumn, type Relation } from './relation';
+import { computed, findAnyCase, type OpaqueSource, type OutputColumn, type Relation } from './relation';
 import type { Scope } from './scope';
 import { fieldsOf } from './struct-fields';
 
@@ -82,6 +82,6 @@ export function expandStruct(struct: Term, { analysis }: Scope): Expansion {
 }
 
 /** Whatever its columns are called, each is computed from `origin`. */
-export function fieldsOfUnknown(origin: Term, what: string): Mystery {
+export function fieldsOfUnknown(origin: Term, what: string): OpaqueSource {
   return { what, columnNamed: (name, key) => computed(name, key, apply('.', [origin, constant(name)])) };
 }

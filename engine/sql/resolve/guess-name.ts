@@ -1,20 +1,24 @@
 import { uniqueBy } from '@/engine/base/collections';
 import type { Name } from '../syntax';
 import type { Analysis } from './analysis';
-import type { Mystery, OutputColumn } from './relation';
+import type { OpaqueSource, OutputColumn } from './relation';
 import type { Binding, Scope } from './scope';
 
 // Placing a name among sources whose columns are unknown.
 
 /** The fields of an unnested struct may be named bare. Beside an unknown table, that is likely only with no alias to use. */
-export function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly Mystery[] {
+export function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly OpaqueSource[] {
   if (!bindings.some(({ hiddenFields }) => hiddenFields)) return mysteries;
   const isBare = ({ name }: Binding): boolean => analysis.rules.hasValueTables && name[0] === 'unnest';
   const unnested = mysteries.length > 0 ? bindings.filter(isBare) : bindings;
   return [...mysteries, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
 }
 
-export function answersOf(mysteries: readonly Mystery[], name: Name, analysis: Analysis): OutputColumn[] {
+export function answersOf(
+  mysteries: readonly OpaqueSource[],
+  name: Name,
+  analysis: Analysis,
+): OutputColumn[] {
   const answers = mysteries.flatMap(
     (mystery) => mystery.columnNamed(analysis.spell(name), analysis.keyOf(name)) ?? [],
   );
@@ -23,7 +27,7 @@ export function answersOf(mysteries: readonly Mystery[], name: Name, analysis: A
 
 /** A name can be placed only when a single source of unknown columns could hold it. */
 export function askMysteries(
-  mysteries: readonly Mystery[],
+  mysteries: readonly OpaqueSource[],
   name: Name,
   analysis: Analysis,
 ): OutputColumn | undefined {

@@ -16,7 +16,7 @@ export interface OutputColumn {
 }
 
 /** A source of columns that cannot be listed: a table with no schema, a file, a dynamic pivot. */
-export interface Mystery {
+export interface OpaqueSource {
   what: string;
   /** The real table, when a name could only be one of its columns. */
   table?: SqlTable;
@@ -26,7 +26,7 @@ export interface Mystery {
 /** What a table, a CTE or a subquery offers to the query around it. */
 export interface Relation {
   columns: readonly OutputColumn[];
-  mysteries: readonly Mystery[];
+  mysteries: readonly OpaqueSource[];
   filters: readonly Term[];
   /** The clauses of its own select that decide its rows, other than conditions. */
   shape?: readonly Term[];

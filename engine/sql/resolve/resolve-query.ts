@@ -7,8 +7,8 @@ import { noteUnionFlaws } from './flaws';
 import {
   computed,
   findAnyCase,
-  type Mystery,
   mergeFilters,
+  type OpaqueSource,
   type OutputColumn,
   type Relation,
 } from './relation';
@@ -176,7 +176,7 @@ function columnIn(
 }
 
 /** Stars over unknown tables are unioned when the tables are alike, so a name is taken from each. */
-function acrossBranches(branches: Relation[]): Mystery {
+function acrossBranches(branches: Relation[]): OpaqueSource {
   return {
     what: unique(branches.flatMap(({ mysteries }) => mysteries.map(({ what }) => what))).join(' and '),
     columnNamed(name, key) {

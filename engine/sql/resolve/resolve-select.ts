@@ -8,7 +8,7 @@ import type { AliasRule } from './find-name';
 import { type Listing, noteGroupingFlaws } from './flaws';
 import { conditionsIn } from './join-rules';
 import { hasWindow, notePlacementFlaws } from './placement-flaws';
-import { findAnyCase, type Mystery, mergeFilters, type OutputColumn, type Relation } from './relation';
+import { findAnyCase, mergeFilters, type OpaqueSource, type OutputColumn, type Relation } from './relation';
 import { defineAliases, resolveItem } from './resolve-item';
 import type { Scope } from './scope';
 
@@ -27,7 +27,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
       defineAliases(item, scope);
 
   const columns: OutputColumn[] = [];
-  const mysteries: Mystery[] = [];
+  const mysteries: OpaqueSource[] = [];
   const ungrouped: Term[] = [];
   const aggregates: OutputColumn[] = [];
   const listing: Listing = [];

@@ -2,7 +2,7 @@ import { NONE } from '@/engine/base/collections';
 import type { Expr, Name } from '../syntax';
 import { apply, type SqlTable, type Term } from '../term';
 import type { Analysis } from './analysis';
-import type { Mystery, OutputColumn, Relation } from './relation';
+import type { OpaqueSource, OutputColumn, Relation } from './relation';
 
 /** One table in a FROM clause. */
 export interface Binding {
@@ -15,7 +15,7 @@ export interface Binding {
   /** For UNNEST, whose alias stands for the element itself. */
   element?: Term;
   /** The element's fields, which can be named bare, though a star does not promise any. */
-  hiddenFields?: Mystery;
+  hiddenFields?: OpaqueSource;
 }
 
 /** The names that one select can see. */
@@ -23,7 +23,7 @@ export class Scope {
   readonly bindings: Binding[] = [];
   /** What a bare star yields, after USING has merged its keys. */
   columns: readonly OutputColumn[] = NONE;
-  mysteries: readonly Mystery[] = NONE;
+  mysteries: readonly OpaqueSource[] = NONE;
   filters: readonly Term[] = NONE;
   /** The select's own aliases so far. */
   readonly aliases = new Map<string, OutputColumn>();

@@ -2,7 +2,7 @@ import type { Fact } from '@/engine/writeback/change';
 import type { Step } from './step';
 
 /** Changes that a person can approve, and that belong to no finding. */
-export interface Motion {
+export interface ChangeSet {
   /** Names what is decided, such as one column's contract. Approvals of one topic are shown together. */
   topic: string;
   title: string;

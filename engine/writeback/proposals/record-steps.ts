@@ -39,9 +39,9 @@ const QUASI_IDENTIFIER = {
   name: 'Quasi-identifier',
   definition: 'Singles people out together with other columns of its table.',
 };
-const MOST_RELATED_ASSETS = 50;
+const MAX_RELATED_ASSETS = 50;
 
-/** Where the catalog itself can be mended, recording is left unticked: the incident would close at once. */
+/** Where the catalog itself can be fixed, recording is left unticked: the incident would close at once. */
 export function recordSteps(proposal: Proposal, context: PlanContext): Step[] {
   const { fix, home, origin, alsoMarks = [], warning, quasiIdentifiers } = proposal;
   const { finding, url, assessment } = context;
@@ -62,7 +62,7 @@ export function recordSteps(proposal: Proposal, context: PlanContext): Step[] {
   const related = unique([home, ...finding.affected].flatMap((place) => place?.asset ?? []))
     .filter((urn) => /^urn:li:(dataset|chart|dashboard|dataJob|mlModel):/.test(urn))
     .filter((urn) => context.assets.get(urn)?.presence === 'live')
-    .slice(0, MOST_RELATED_ASSETS);
+    .slice(0, MAX_RELATED_ASSETS);
   const document = step(
     { kind: 'document', entity: context.documentUrn, ...body, assets: related },
     { target: null, isTicked: fix === null && (home === null || quasiIdentifiers !== undefined) },

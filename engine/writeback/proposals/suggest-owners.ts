@@ -8,7 +8,7 @@ import type { OwnerSuggestion } from '@/engine/findings/fix';
 import type { Person, Roster } from '@/engine/findings/roster';
 import type { Policy } from '@/engine/policy/policy';
 
-const MOST_ALTERNATIVES = 4;
+const MAX_ALTERNATIVES = 4;
 
 /** Why somebody may be the owner of an asset. */
 interface Clue {
@@ -45,7 +45,7 @@ export function createOwnerSuggester(
     const clues = assets.map(cluesOf);
     return {
       suggestions: byPerson(clues.flatMap((own) => own.slice(0, 1))),
-      alternatives: byPerson(clues.flat()).slice(0, MOST_ALTERNATIVES),
+      alternatives: byPerson(clues.flat()).slice(0, MAX_ALTERNATIVES),
     };
   };
 }

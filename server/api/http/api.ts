@@ -9,7 +9,7 @@ import { storable } from '@/server/platform/db/storable';
 import { sendJson } from '@/server/platform/http/json';
 import { bodyWithin, CALL_LIMIT, requireShallow, UPLOAD_LIMIT } from '@/server/platform/http/limits';
 
-const LONGEST_FILE_NAME = 255;
+const MAX_FILE_NAME_LENGTH = 255;
 
 /** These bypass Next.js, which would buffer an upload and bundle the services a second time. */
 export const API_ROUTES: readonly Route[] = [
@@ -26,7 +26,7 @@ export const API_ROUTES: readonly Route[] = [
     path: '/api/uploads',
     needs: 'scan',
     async answer({ caller, url, request, response }) {
-      const name = storable((url.searchParams.get('name') || 'upload.json').slice(0, LONGEST_FILE_NAME));
+      const name = storable((url.searchParams.get('name') || 'upload.json').slice(0, MAX_FILE_NAME_LENGTH));
       const body = Readable.from(bodyWithin(request, UPLOAD_LIMIT));
       sendJson(response, 201, { id: await receiveUpload(caller, { name, body }) });
     },

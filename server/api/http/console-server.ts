@@ -15,14 +15,14 @@ export interface ConsoleServer {
   stop(): Promise<void>;
 }
 
-interface Listening {
+interface ListenOptions {
   host: string;
   port: number;
 }
 
 export async function startConsoleServer(
   services: Services,
-  { gate, isDev, ...address }: Listening & { gate: Gate; isDev: boolean },
+  { gate, isDev, ...address }: ListenOptions & { gate: Gate; isDev: boolean },
 ): Promise<ConsoleServer> {
   // No limit on a request's time: a large export takes minutes to upload.
   const server = createServer({ requestTimeout: 0 });
@@ -56,7 +56,7 @@ export async function startConsoleServer(
   };
 }
 
-async function listen(server: Server, { host, port }: Listening): Promise<number> {
+async function listen(server: Server, { host, port }: ListenOptions): Promise<number> {
   try {
     await once(server.listen(port, host), 'listening');
     return (server.address() as AddressInfo).port;

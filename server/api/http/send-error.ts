@@ -6,7 +6,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { explained, UNEXPECTED } from '@/server/api/trpc/trpc';
 import { sendJson } from '@/server/platform/http/json';
 
-/** An error that the user can mend keeps its message. Under /api/trpc it takes the shape that tRPC's client reads. */
+/** An error that the user can fix keeps its message. Under /api/trpc it takes the shape that tRPC's client reads. */
 export function sendError(request: IncomingMessage, response: ServerResponse, cause: unknown): void {
   const error =
     cause instanceof LineamentError

@@ -27,7 +27,7 @@ const choices = {
   group: group.nullish(),
 };
 const ticked = { basis: z.int().nonnegative(), digests: z.array(text(64)).max(100_000) };
-/** Extend a procedure's input with this to approve a motion. */
+/** Extend a procedure's input with this to approve a change set. */
 export const consent = { ...ticked, reason };
 const ofApproval = inCatalog.extend({ approvalId: rowId });
 

@@ -31,7 +31,7 @@ const trpc = initTRPC.context<Caller>().create({
       : shape,
 });
 
-/** Errors that the user can mend keep their message. Any other is logged and masked. */
+/** Errors that the user can fix keep their message. Any other is logged and masked. */
 const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
   const result = await next();
   if (result.ok || result.error.code !== 'INTERNAL_SERVER_ERROR') return result;

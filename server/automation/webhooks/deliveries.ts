@@ -4,8 +4,8 @@ import type { Delivery, Webhook } from '@/server/platform/db/generated/client';
 import { headlineOf } from './message';
 import { messageIn } from './send';
 
-const MOST_SHOWN = 5;
-const MOST_FAILED = 20;
+const MAX_SHOWN = 5;
+const MAX_FAILED = 20;
 
 export interface DeliveryView extends Pick<Delivery, 'id' | 'status' | 'attempts' | 'error'> {
   headline: string;
@@ -28,7 +28,7 @@ export async function listWebhooks(
   return Promise.all(
     webhooks.map(async ({ id, kind, label, leastSeverity }) => {
       const orderBy = { createdAt: 'desc' } as const;
-      const latest = await db.delivery.findMany({ where: { webhookId: id }, orderBy, take: MOST_SHOWN });
+      const latest = await db.delivery.findMany({ where: { webhookId: id }, orderBy, take: MAX_SHOWN });
       const stuck = await db.delivery.findMany({
         where: {
           webhookId: id,
@@ -37,7 +37,7 @@ export async function listWebhooks(
           NOT: { message: { path: ['type'], equals: 'test' } },
         },
         orderBy,
-        take: MOST_FAILED,
+        take: MAX_FAILED,
       });
       return { id, kind, label, leastSeverity, deliveries: [...latest, ...stuck].map(viewOf) };
     }),

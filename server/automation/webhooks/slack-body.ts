@@ -6,10 +6,10 @@ import { type FindingNews, headlineOf, type Links, type Message, totalOf } from 
 // The rest, and the notification's `text`, is our own words.
 // https://docs.slack.dev/reference/block-kit/composition-objects/text-object
 
-const LONGEST_TEXT = 500;
+const MAX_TEXT_LENGTH = 500;
 
 function plain(text: string): object {
-  const escaped = printable(truncate(text, LONGEST_TEXT).toWellFormed())
+  const escaped = printable(truncate(text, MAX_TEXT_LENGTH).toWellFormed())
     .replaceAll('&', '&amp;')
     .replaceAll('<', '&lt;')
     .replaceAll('>', '&gt;');

@@ -11,7 +11,7 @@ import { claimedUntil, deliver } from './courier';
 import type { Message } from './message';
 import { newSigningSecret } from './send';
 
-const MOST_WEBHOOKS = 20;
+const MAX_WEBHOOKS = 20;
 const SHOWN_END = 4;
 
 interface Named {
@@ -46,8 +46,8 @@ export async function addWebhook(
     await lockCatalog(tx, catalogId);
     const others = await tx.webhook.findMany({ where: { catalogId } });
     if (others.some(isSame)) throw new LineamentError('conflict', 'This address is notified already.');
-    if (others.length >= MOST_WEBHOOKS)
-      throw new LineamentError('conflict', `A catalog can notify at most ${MOST_WEBHOOKS} addresses.`);
+    if (others.length >= MAX_WEBHOOKS)
+      throw new LineamentError('conflict', `A catalog can notify at most ${MAX_WEBHOOKS} addresses.`);
     await tx.webhook.create({
       data: {
         ...{ id, catalogId, kind, label, leastSeverity, consoleUrl },

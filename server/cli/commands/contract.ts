@@ -2,7 +2,12 @@ import { isPresent } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { printable } from '@/engine/base/printable';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
-import { CATCH_TITLES, type ContractDraft, type ContractFile, type Outlook } from '@/engine/contracts/draft';
+import {
+  CATCH_TITLES,
+  type CatchPrediction,
+  type ContractDraft,
+  type ContractFile,
+} from '@/engine/contracts/draft';
 import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
 import { type ChangeOptions, changeIn } from '../change-options';
 import { loadCatalog } from '../load';
@@ -34,17 +39,17 @@ export async function contract(options: ContractOptions): Promise<Outcome> {
   return { output, exitCode: EXIT.ok };
 }
 
-const verdictOf = ({ catches, reason }: Outlook): string => `${CATCH_TITLES[catches]}. ${reason}`;
+const verdictOf = ({ catches, reason }: CatchPrediction): string => `${CATCH_TITLES[catches]}. ${reason}`;
 
 /** What a reader must know goes to standard error, so that the file can be redirected. */
-function fileAlone(file: ContractFile | null, outlook: Outlook): string[] {
+function fileAlone(file: ContractFile | null, outlook: CatchPrediction): string[] {
   if (!file) throw new LineamentError('bad-input', outlook.reason);
   for (const line of [verdictOf(outlook), ...file.notes]) warn(line);
   return [file.text];
 }
 
 function textOf({ summary, scan, odcs, dbt }: ContractDraft, written: readonly string[]): string[] {
-  const form = (title: string, outlook: Outlook, file: ContractFile | null): string[] => [
+  const form = (title: string, outlook: CatchPrediction, file: ContractFile | null): string[] => [
     '',
     title,
     ...[verdictOf(outlook), ...(file?.notes ?? [])].map((line) => `  ${line}`),

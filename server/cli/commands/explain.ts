@@ -3,7 +3,7 @@ import { findFinding } from '@/engine/assistant/find-finding';
 import { LineamentError } from '@/engine/base/errors';
 import { reviewChange } from '@/engine/change/review-change';
 import { assetsNamedBy } from '@/engine/findings/finding';
-import { createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext } from '@/engine/reports/views/view-context';
 import { Assistant, type AssistantOptions } from '../assistant';
 import { type ChangeOptions, changeIn } from '../change-options';
 import { loadCatalogAndPolicy } from '../load';
@@ -29,13 +29,13 @@ export async function runExplain(options: ExplainOptions): Promise<Outcome> {
 }
 
 async function explainFinding(assistant: Assistant, options: ExplainOptions, id: string): Promise<Outcome> {
-  const { atlas, result } = await loadScan(options);
+  const { context, result } = await loadScan(options);
   const finding = findFinding(result, id);
-  const consultation = await assistant.ask(findingTask(atlas, 'explain', finding), atlas);
-  const assets = assetsNamedBy(finding).flatMap((urn) => atlas.catalog.byUrn.get(urn) ?? []);
+  const consultation = await assistant.ask(findingTask(context, 'explain', finding), context);
+  const assets = assetsNamedBy(finding).flatMap((urn) => context.catalog.byUrn.get(urn) ?? []);
   const output =
     options.format === 'json'
-      ? jsonReport({ finding, ...consultation, assets: assets.map(atlas.summarize) })
+      ? jsonReport({ finding, ...consultation, assets: assets.map(context.summarize) })
       : printLines([...plainFinding(finding), '', ...modelLines(consultation)]);
   return { output, exitCode: EXIT.ok };
 }
@@ -47,8 +47,8 @@ async function explainChange(
   const request = { asset: options.asset, column: options.column, change: changeIn(options) };
   const { catalog, policy } = await loadCatalogAndPolicy(options);
   const review = reviewChange(catalog, policy, request, options.now?.getTime() ?? Date.now());
-  const atlas = createAtlas(catalog, policy);
-  const consultation = await assistant.ask(reviewTask(atlas, review), atlas);
+  const context = createViewContext(catalog, policy);
+  const consultation = await assistant.ask(reviewTask(context, review), context);
   const output =
     options.format === 'json'
       ? jsonReport({ review, ...consultation, assets: review.assets })

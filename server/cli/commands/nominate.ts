@@ -1,7 +1,7 @@
 import { nominationTask } from '@/engine/assistant/shortlist';
 import { listOf } from '@/engine/base/prose';
 import type { Policy } from '@/engine/policy/policy';
-import { createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext } from '@/engine/reports/views/view-context';
 import { type Subject, subjectOf } from '@/engine/risk/warehouse/question';
 import { homeFolder } from '@/server/platform/home';
 import { withChecker } from '@/server/sources/sql/sql-checker';
@@ -27,9 +27,9 @@ export async function runNominate(options: NominateOptions): Promise<Outcome> {
   const assistant = new Assistant(options);
   const address = options.warehouse ? parseAddress(options.warehouse) : null;
   const { catalog, policy } = await loadCatalogAndPolicy(options);
-  const atlas = createAtlas(catalog, policy);
-  const task = nominationTask(atlas, []);
-  const consultation = task ? await assistant.ask(task, atlas) : NOTHING;
+  const context = createViewContext(catalog, policy);
+  const task = nominationTask(context, []);
+  const consultation = task ? await assistant.ask(task, context) : NOTHING;
 
   const { receipt } = consultation;
   const chosen = receipt?.outcome === 'accepted' && receipt.result.job === 'nominate' ? receipt.result : null;
@@ -41,7 +41,7 @@ export async function runNominate(options: NominateOptions): Promise<Outcome> {
     ...{ asset: urn, title },
     quasiIdentifiers: columns.filter(({ family }) => family).map(({ name }) => name),
   }));
-  const assets = tables.flatMap(({ urn }) => catalog.byUrn.get(urn) ?? []).map(atlas.summarize);
+  const assets = tables.flatMap(({ urn }) => catalog.byUrn.get(urn) ?? []).map(context.summarize);
   const listed = shortlist.map(({ title, quasiIdentifiers }) => `  ${title}: ${listOf(quasiIdentifiers, 8)}`);
   const text = printLines([...(task ? ['Shortlist', ...listed, ''] : []), ...modelLines(consultation)]);
   return {

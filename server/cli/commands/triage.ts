@@ -16,7 +16,7 @@ type TriageOptions = AssistantOptions & ScanSource & { finding?: string[]; limit
 
 export async function runTriage(options: TriageOptions): Promise<Outcome> {
   const assistant = new Assistant(options);
-  const { atlas, result } = await loadScan(options);
+  const { context, result } = await loadScan(options);
   const chosen = options.finding
     ? unique(options.finding.map((id) => findFinding(result, id)))
     : result.findings.slice(0, options.limit);
@@ -25,12 +25,12 @@ export async function runTriage(options: TriageOptions): Promise<Outcome> {
   await withProgressBar(async (onProgress) => {
     for (const finding of chosen) {
       onProgress({ label: finding.title, fraction: triaged.length / chosen.length });
-      triaged.push({ finding, ...(await assistant.ask(findingTask(atlas, 'triage', finding), atlas)) });
+      triaged.push({ finding, ...(await assistant.ask(findingTask(context, 'triage', finding), context)) });
     }
   });
 
   const total = result.findings.length;
-  const { notChecked, assets } = scanReport(atlas.catalog, { ...result, findings: chosen });
+  const { notChecked, assets } = scanReport(context.catalog, { ...result, findings: chosen });
   if (options.format === 'json')
     return { output: jsonReport({ total, triaged, notChecked, assets }), exitCode: EXIT.ok };
   const gaps =

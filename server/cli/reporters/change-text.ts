@@ -17,8 +17,8 @@ import {
 
 type Assets = ReadonlyMap<string, AssetSummary>;
 
-const MOST_LISTED = 40;
-const LONGEST_EXPRESSION = 160;
+const MAX_LISTED = 40;
+const MAX_EXPRESSION_LENGTH = 160;
 
 export function reviewText(review: ChangeReview): string[] {
   const assets = indexByUrn(review.assets);
@@ -43,16 +43,14 @@ export function affectedLines(
     '',
     `${titles[effect]} (${formatNumber(places.length)})`,
     ...places
-      .slice(0, MOST_LISTED)
+      .slice(0, MAX_LISTED)
       .flatMap((place) => [
         `  ${[placeName(place, assets), place.site ? nounOfSite(place.site.kind) : place.direct && 'direct', place.isAccepted && 'accepted', place.location && describeLocation(place.location)].filter(Boolean).join(' · ')}`,
         `    ${place.reason}`,
-        ...(telling(place.expression) ? [`      ${truncate(place.expression, LONGEST_EXPRESSION)}`] : []),
+        ...(telling(place.expression) ? [`      ${truncate(place.expression, MAX_EXPRESSION_LENGTH)}`] : []),
       ]),
-    ...(places.length > MOST_LISTED
-      ? [
-          `  and ${formatNumber(places.length - MOST_LISTED)} more, which --format json lists with their paths`,
-        ]
+    ...(places.length > MAX_LISTED
+      ? [`  and ${formatNumber(places.length - MAX_LISTED)} more, which --format json lists with their paths`]
       : []),
   ]);
 }

@@ -9,7 +9,7 @@ import { byReason } from '@/engine/reports/not-checked';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
 
 const INDENT = ' '.repeat(13);
-const LONGEST_LOGIC = 300;
+const MAX_LOGIC_LENGTH = 300;
 const ORDER: CheckedChange['status'][] = ['breaking', 'cannot-tell', 'accepted', 'listed', 'safe'];
 /** Changed logic is usually meant, so what it reaches is not called broken. */
 const LISTED_TITLES = { ...EFFECT_TITLES, 'silent-break': 'Will differ' };
@@ -26,8 +26,8 @@ export function checkText(report: CheckReport): string[] {
     const isLogic = kind === 'expression' || kind === 'filter';
     return entry(status, change.summary, [
       location && describeLocation(location),
-      isLogic && before && `was: ${truncate(before, LONGEST_LOGIC)}`,
-      isLogic && after && `now: ${truncate(after, LONGEST_LOGIC)}`,
+      isLogic && before && `was: ${truncate(before, MAX_LOGIC_LENGTH)}`,
+      isLogic && after && `now: ${truncate(after, MAX_LOGIC_LENGTH)}`,
       acceptedBecause && `Accepted: ${acceptedBecause}`,
       ...affectedLines(change.affected, assets, status === 'listed' ? LISTED_TITLES : EFFECT_TITLES),
     ]);

@@ -4,7 +4,7 @@ import { normalizeAddress } from '@/server/sources/datahub/address';
 import type { Connection } from '@/server/sources/datahub/client';
 
 /** Somebody is waiting at a page, so a dead address should fail fast. */
-export const FORM_PATIENCE = { attempts: 2, timeoutMs: 20_000, longestWaitMs: 10_000 };
+export const FORM_RETRY = { attempts: 2, timeoutMs: 20_000, maxWaitMs: 10_000 };
 
 export function connectionOf({ url, sealedToken }: Catalog, secrets: Secrets): Connection {
   return { url: url ?? '', token: sealedToken && secrets.open(sealedToken, url ?? '') };

@@ -10,7 +10,7 @@ import type { Catalog } from '@/server/platform/db/generated/client';
 import { normalizeAddress } from '@/server/sources/datahub/address';
 import type { Connection } from '@/server/sources/datahub/client';
 import { type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
-import { FORM_PATIENCE, storedConnection } from './connection';
+import { FORM_RETRY, storedConnection } from './connection';
 import { requireCatalog } from './lock-catalog';
 
 interface Naming {
@@ -19,7 +19,7 @@ interface Naming {
 }
 
 export function testConnection(_caller: Caller, { url, token }: Connection): Promise<Diagnosis> {
-  return diagnose({ url, token, patience: FORM_PATIENCE }, { sample: true });
+  return diagnose({ url, token, retry: FORM_RETRY }, { sample: true });
 }
 
 /** Saves a DataHub and starts its first scan. Returns the catalog's id. */

@@ -17,7 +17,7 @@ const app = useServices();
 const scratch = createScratch();
 afterAll(scratch.remove);
 
-const shelvesOf = async (catalogId) =>
+const statusesOf = async (catalogId) =>
   (await app.findings(catalogId)).map(({ detector, shelf }) => `${detector} ${shelf}`).sort();
 
 describe('date shards', () => {
@@ -30,10 +30,10 @@ describe('date shards', () => {
       [2, 4],
     ]) {
       await app.rescan(catalogId, shards(from, to));
-      expect(await shelvesOf(catalogId)).toEqual(['ownership-gap backlog', 'pii-regression backlog']);
+      expect(await statusesOf(catalogId)).toEqual(['ownership-gap backlog', 'pii-regression backlog']);
     }
     await app.rescan(catalogId, shards(3, 5, 'id, email #PII'));
-    expect(await shelvesOf(catalogId)).toEqual(['ownership-gap backlog', 'pii-regression resolved']);
+    expect(await statusesOf(catalogId)).toEqual(['ownership-gap backlog', 'pii-regression resolved']);
   });
 
   test.each([
@@ -61,7 +61,7 @@ describe('date shards', () => {
       await decide({ catalogId, ids: [ids[0]] });
 
       await app.rescan(catalogId, shards(2, 4));
-      expect(await shelvesOf(catalogId)).toEqual(['ownership-gap open', `pii-regression ${shelf}`]);
+      expect(await statusesOf(catalogId)).toEqual(['ownership-gap open', `pii-regression ${shelf}`]);
       expect(await app.api.findings.get({ catalogId, id: ids[1] })).toMatchObject({ shelf });
     },
   );
@@ -142,6 +142,6 @@ test('labels that disagree are removed by no approval', async () => {
   expect(await catalog.approve(ticked(removal))).toMatchObject([{ outcome: 'changed' }]);
 
   await catalog.approve(ticked(offered, ({ role }) => role === 'fix'));
-  expect(await shelvesOf(catalog.catalogId)).toEqual(['pii-regression resolved']);
+  expect(await statusesOf(catalog.catalogId)).toEqual(['pii-regression resolved']);
   expect(JSON.stringify(await catalog.aspects(urn('dw.crm.notes')))).toContain('urn:li:tag:PII');
 });

@@ -1,5 +1,11 @@
 import * as z from 'zod';
-import { type Facet, NEEDS_ATTENTION, NO_VALUE, SHELVES, type Shelf } from '@/engine/findings/inbox';
+import {
+  type Facet,
+  INBOX_STATUSES,
+  type InboxStatus,
+  NEEDS_ATTENTION,
+  NO_VALUE,
+} from '@/engine/findings/inbox';
 import { Prisma } from '@/server/platform/db/generated/client';
 import { text } from '@/server/platform/input';
 
@@ -8,7 +14,7 @@ const values = z.array(text(1000)).max(200).default([]);
 export const findingFilterSchema = z.object({
   catalogId: text(100),
   search: text(500).default(''),
-  status: z.array(z.enum(SHELVES)).default([...NEEDS_ATTENTION]),
+  status: z.array(z.enum(INBOX_STATUSES)).default([...NEEDS_ATTENTION]),
   severity: values,
   detector: values,
   platform: values,
@@ -23,7 +29,7 @@ export const findingFilterSchema = z.object({
 
 export type FindingFilter = z.output<typeof findingFilterSchema>;
 
-export const SHELF = Prisma.sql`CASE WHEN accepted THEN 'backlog' ELSE status::text END`;
+export const INBOX_STATUS = Prisma.sql`CASE WHEN accepted THEN 'backlog' ELSE status::text END`;
 
 const orNone = (column: string): Prisma.Sql =>
   Prisma.sql`CASE WHEN cardinality(${Prisma.raw(column)}) = 0 THEN ARRAY[${NO_VALUE}::text] ELSE ${Prisma.raw(column)} END`;
@@ -45,12 +51,13 @@ export function countedRowsOf({ search, asset }: FindingFilter): { rows: Prisma.
     : { rows: Prisma.sql`"FindingTally"`, amount: Prisma.sql`sum(amount)::int` };
 }
 
-/** The stretches of the inbox's index that hold these shelves. Each is in order of urgency. */
-export function stretchesOf(shelves: readonly Shelf[]): Prisma.Sql[] {
+/** The stretches of the inbox's index that hold these statuses. Each is in order of urgency. */
+export function stretchesOf(statuses: readonly InboxStatus[]): Prisma.Sql[] {
   const stretch = (status: string, accepted: boolean): Prisma.Sql =>
     Prisma.sql`status = ${Prisma.raw(`'${status}'`)} AND accepted = ${Prisma.raw(String(accepted))}`;
-  return SHELVES.filter((shelf) => shelves.length === 0 || shelves.includes(shelf)).flatMap((shelf) =>
-    shelf === 'backlog' ? [stretch('open', true), stretch('regressed', true)] : [stretch(shelf, false)],
+  return INBOX_STATUSES.filter((shelf) => statuses.length === 0 || statuses.includes(shelf)).flatMap(
+    (shelf) =>
+      shelf === 'backlog' ? [stretch('open', true), stretch('regressed', true)] : [stretch(shelf, false)],
   );
 }
 
@@ -63,7 +70,7 @@ export function whereOf(filter: FindingFilter): Prisma.Sql {
   return Prisma.join(
     [
       Prisma.sql`"catalogId" = ${filter.catalogId}`,
-      ...(filter.status.length > 0 ? [Prisma.sql`${SHELF} = ANY(${filter.status}::text[])`] : []),
+      ...(filter.status.length > 0 ? [Prisma.sql`${INBOX_STATUS} = ANY(${filter.status}::text[])`] : []),
       ...(filter.asset ? [Prisma.sql`assets @> ARRAY[${filter.asset}::text]`] : []),
       ...(filter.assignee ? [Prisma.sql`"assigneeId" = ${filter.assignee}`] : []),
       ...facets,

@@ -18,7 +18,7 @@ async function openCatalog(records = shop()) {
     get,
     dismiss: (options = {}) =>
       harness.api.findings.dismiss({ catalogId, ids: [id], reason: 'Masked downstream', ...options }),
-    async shelfAfter(content) {
+    async statusAfter(content) {
       await rescan(catalogId, content);
       return (await get()).shelf;
     },
@@ -28,8 +28,8 @@ async function openCatalog(records = shop()) {
 
 describe('a finding', () => {
   test('resolves when it is fixed, and regresses when it comes back', async () => {
-    const { catalogId, shelfAfter, history } = await openCatalog();
-    expect(await shelfAfter(shop({ isLabelled: true }))).toBe('resolved');
+    const { catalogId, statusAfter, history } = await openCatalog();
+    expect(await statusAfter(shop({ isLabelled: true }))).toBe('resolved');
     expect(await harness.api.findings.overview({ catalogId })).toMatchObject({
       fixed: { count: 1 },
       appeared: { count: 0 },
@@ -38,8 +38,8 @@ describe('a finding', () => {
         { high: 1, low: 1 },
       ],
     });
-    expect(await shelfAfter(shop())).toBe('regressed');
-    expect(await shelfAfter(shop())).toBe('regressed');
+    expect(await statusAfter(shop())).toBe('regressed');
+    expect(await statusAfter(shop())).toBe('regressed');
     expect(await history()).toEqual(['opened', 'resolved', 'regressed']);
   });
 
@@ -51,24 +51,24 @@ describe('a finding', () => {
       [...table('a'), ...aspects(urn('a'), { schemaMetadata: { fields: 1 } })],
     ],
   ])('does not resolve when %s', async (_, records) => {
-    const { shelfAfter, get } = await openCatalog(table('a', 'email'));
-    expect(await shelfAfter(records)).toBe('open');
+    const { statusAfter, get } = await openCatalog(table('a', 'email'));
+    expect(await statusAfter(records)).toBe('open');
     expect((await get()).isUnconfirmed).toBe(true);
   });
 
   test('does not resolve when the column lineage that proved it is lost', async () => {
     const source = table('customers', 'notes #PII');
-    const { shelfAfter, get } = await openCatalog([
+    const { statusAfter, get } = await openCatalog([
       source,
       table('x', 'notes', { from: { notes: 'customers/notes' } }),
     ]);
-    expect(await shelfAfter([source, table('x', 'notes', { reads: ['customers'] })])).toBe('open');
+    expect(await statusAfter([source, table('x', 'notes', { reads: ['customers'] })])).toBe('open');
     expect((await get()).isUnconfirmed).toBe(true);
   });
 
   test('resolves when its asset is soft-deleted', async () => {
-    const { shelfAfter } = await openCatalog(table('a', 'email'));
-    expect(await shelfAfter(table('a', 'email', { removed: true }))).toBe('resolved');
+    const { statusAfter } = await openCatalog(table('a', 'email'));
+    expect(await statusAfter(table('a', 'email', { removed: true }))).toBe('resolved');
   });
 
   test('keeps text that Postgres cannot store', async () => {
@@ -91,22 +91,22 @@ describe('a dismissal', () => {
   });
 
   test('survives rescans and a flicker, but not a new column', async () => {
-    const { dismiss, shelfAfter, get } = await openCatalog();
+    const { dismiss, statusAfter, get } = await openCatalog();
     await dismiss();
-    expect(await shelfAfter()).toBe('dismissed');
-    expect(await shelfAfter(shop({ isLabelled: true }))).toBe('resolved');
-    expect(await shelfAfter(shop())).toBe('dismissed');
-    expect(await shelfAfter(shop({ extraColumn: 'phone' }))).toBe('open');
+    expect(await statusAfter()).toBe('dismissed');
+    expect(await statusAfter(shop({ isLabelled: true }))).toBe('resolved');
+    expect(await statusAfter(shop())).toBe('dismissed');
+    expect(await statusAfter(shop({ extraColumn: 'phone' }))).toBe('open');
     expect((await get()).history[0]).toMatchObject({ kind: 'worsened', note: 'Gained phone.' });
-    expect(await shelfAfter(shop())).toBe('open');
+    expect(await statusAfter(shop())).toBe('open');
   });
 
   test('ends when the severity rises', async () => {
     const people = (columns) => table('people', columns);
-    const { dismiss, shelfAfter, get } = await openCatalog([people('code "Contains PII"')]);
+    const { dismiss, statusAfter, get } = await openCatalog([people('code "Contains PII"')]);
     await dismiss();
     expect(
-      await shelfAfter([
+      await statusAfter([
         people('code "Contains PII"'),
         table('b', 'ssn', { from: { ssn: 'people/code as IDENTITY' } }),
       ]),
@@ -116,18 +116,18 @@ describe('a dismissal', () => {
 
   test('follows its asset to a new URN and back', async () => {
     const model = table('dbt:db.a', 'email');
-    const { catalogId, dismiss, shelfAfter } = await openCatalog(model);
+    const { catalogId, dismiss, statusAfter } = await openCatalog(model);
     await dismiss();
-    expect(await shelfAfter([model, table('db.a', 'email')])).toBe('dismissed');
-    expect(await shelfAfter(model)).toBe('dismissed');
+    expect(await statusAfter([model, table('db.a', 'email')])).toBe('dismissed');
+    expect(await statusAfter(model)).toBe('dismissed');
     expect(await findings(catalogId, { detector: ['pii-regression'] })).toHaveLength(1);
   });
 
   test('survives the arrival of a new upstream', async () => {
-    const { dismiss, shelfAfter } = await openCatalog(table('customers', 'email'));
+    const { dismiss, statusAfter } = await openCatalog(table('customers', 'email'));
     await dismiss();
     expect(
-      await shelfAfter([
+      await statusAfter([
         table('raw', 'email'),
         table('customers', 'email', { from: { email: 'raw/email' } }),
       ]),

@@ -1,5 +1,5 @@
 import { LineamentError } from '@/engine/base/errors';
-import type { Shelf } from '@/engine/findings/inbox';
+import type { InboxStatus } from '@/engine/findings/inbox';
 import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import type { Db } from '@/server/platform/db/database';
@@ -16,7 +16,7 @@ export interface HistoryEntry {
 }
 
 export interface FindingView extends FindingDetail {
-  shelf: Shelf;
+  shelf: InboxStatus;
   assigneeId: string | null;
   isUnconfirmed: boolean;
   dismissal: (Dismissal & { until: string | null }) | null;

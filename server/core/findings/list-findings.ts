@@ -1,6 +1,6 @@
 import type { Severity } from '@/engine/base/severity';
 import { indexByUrn } from '@/engine/catalog/place-name';
-import { FACETS, type Facet, type Shelf } from '@/engine/findings/inbox';
+import { FACETS, type Facet, type InboxStatus } from '@/engine/findings/inbox';
 import { findingsCsv } from '@/engine/reports/findings-csv';
 import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
@@ -9,7 +9,7 @@ import {
   countedRowsOf,
   FACET_VALUES,
   type FindingFilter,
-  SHELF,
+  INBOX_STATUS,
   stretchesOf,
   whereOf,
 } from './finding-filter';
@@ -20,7 +20,7 @@ export interface FindingItem extends FindingHeadline {
   id: string;
   detector: string;
   severity: Severity;
-  shelf: Shelf;
+  shelf: InboxStatus;
   owners: string[];
   assigneeId: string | null;
   group: string | null;
@@ -72,7 +72,7 @@ export async function listFindings(
   const counted = countedRowsOf(filter);
 
   const rows = await db.$queryRaw<Row[]>`
-    SELECT id, detector, severity::text, owners, "assigneeId", headline, ${SHELF} AS shelf, ${group} AS "group",
+    SELECT id, detector, severity::text, owners, "assigneeId", headline, ${INBOX_STATUS} AS shelf, ${group} AS "group",
       (status <> 'resolved' AND "lastSeenScanId" < ${scanId}) AS "isUnconfirmed"
     FROM (${candidates}) AS candidates ORDER BY ${groupOrder} score DESC, id LIMIT ${limit} OFFSET ${offset}`;
   const counts = await db.$queryRaw<FindingPage['groups']>`
@@ -94,7 +94,7 @@ export async function countFacets({ db }: Caller, filter: FindingFilter): Promis
   const counts: Partial<FacetCounts> = {};
   const { rows, amount } = countedRowsOf(filter);
   for (const facet of [...FACETS, 'status'] as const) {
-    const values = facet === 'status' ? Prisma.sql`ARRAY[${SHELF}]` : FACET_VALUES[facet];
+    const values = facet === 'status' ? Prisma.sql`ARRAY[${INBOX_STATUS}]` : FACET_VALUES[facet];
     counts[facet] = await db.$queryRaw`
       SELECT value, ${amount} AS count FROM ${rows}, unnest(${values}) AS value
       WHERE ${whereOf({ ...filter, [facet]: [] })} GROUP BY value ORDER BY count DESC, value`;
@@ -104,8 +104,8 @@ export async function countFacets({ db }: Caller, filter: FindingFilter): Promis
 
 export async function exportFindings({ db }: Caller, filter: FindingFilter): Promise<string> {
   await expireDismissals(db, filter.catalogId);
-  const rows = await db.$queryRaw<{ shelf: Shelf; detail: FindingDetail }[]>`
-    SELECT ${SHELF} AS shelf, detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY score DESC, id`;
+  const rows = await db.$queryRaw<{ shelf: InboxStatus; detail: FindingDetail }[]>`
+    SELECT ${INBOX_STATUS} AS shelf, detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY score DESC, id`;
   return findingsCsv(
     rows.map(({ shelf, detail }) => ({
       finding: detail.finding,

@@ -6,7 +6,7 @@ import type { EventKind, FindingStatus } from '@/server/platform/db/generated/cl
 import { headlineOf } from './stored-finding';
 
 const TREND_LENGTH = 30;
-const MOST_CHANGES = 6;
+const MAX_CHANGES = 6;
 
 export interface Changes {
   count: number;
@@ -52,7 +52,7 @@ export async function getOverview(
     const rows = await db.finding.findMany({
       where,
       orderBy: { score: 'desc' },
-      take: MOST_CHANGES,
+      take: MAX_CHANGES,
       select: { id: true, severity: true, headline: true },
     });
     return {

@@ -4,7 +4,7 @@ import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catal
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type Rank } from '@/engine/findings/finding';
-import type { Gravity } from '@/engine/findings/lifecycle';
+import type { Seriousness } from '@/engine/findings/lifecycle';
 import type { SetAside } from '@/engine/findings/set-aside';
 import type { Proposal } from '@/engine/writeback/proposals/proposal';
 import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
@@ -23,7 +23,7 @@ export interface FindingDetail {
   assets: AssetSummary[];
 }
 
-export interface Dismissal extends Gravity {
+export interface Dismissal extends Seriousness {
   reason: string;
   by: string;
   at: string;

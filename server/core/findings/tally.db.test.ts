@@ -19,7 +19,7 @@ async function expectTallyToAgree(catalogId, statuses) {
   expect(Object.fromEntries(status.map(({ value, count }) => [value, count]))).toEqual(statuses);
 }
 
-test('the counts follow scans, decisions, expiries and deletion, and pages join up across shelves', async () => {
+test('the counts follow scans, decisions, expiries and deletion, and pages join up across statuses', async () => {
   const catalogId = await app.importCatalog(estate(8));
   await expectTallyToAgree(catalogId, { open: 8 });
 

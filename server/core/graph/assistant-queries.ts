@@ -6,18 +6,20 @@ import { LineamentError } from '@/engine/base/errors';
 import { type ChangeRequest, reviewChange } from '@/engine/change/review-change';
 import type { Finding } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
-import type { Atlas } from '@/engine/reports/views/view-context';
+import type { ViewContext } from '@/engine/reports/views/view-context';
 
 export const assistantQueries = {
-  findingTask: (atlas: Atlas, { job, finding }: { job: 'explain' | 'triage'; finding: Finding }): Task =>
-    findingTask(atlas, job, finding),
-  /** An error loses its class between threads, so one that the user can mend comes back as its message. */
+  findingTask: (
+    context: ViewContext,
+    { job, finding }: { job: 'explain' | 'triage'; finding: Finding },
+  ): Task => findingTask(context, job, finding),
+  /** An error loses its class between threads, so one that the user can fix comes back as its message. */
   reviewTask(
-    atlas: Atlas,
+    context: ViewContext,
     { policy, now, ...request }: ChangeRequest & { policy: Policy; now: number },
   ): Task | string {
     try {
-      return reviewTask(atlas, reviewChange(atlas.catalog, policy, request, now));
+      return reviewTask(context, reviewChange(context.catalog, policy, request, now));
     } catch (error) {
       if (error instanceof LineamentError) return error.message;
       throw error;
@@ -25,8 +27,8 @@ export const assistantQueries = {
   },
   // A snapshot keeps the policy that it was loaded with, and a veto must follow today's.
   nominationTask: (
-    atlas: Atlas,
+    context: ViewContext,
     { policy, except }: { policy: Policy; except: string[] },
-  ): NominateTask | null => nominationTask({ ...atlas, policy }, except),
+  ): NominateTask | null => nominationTask({ ...context, policy }, except),
   lookUp,
 };

@@ -13,7 +13,7 @@ export interface DiffedFix extends PlannedFix {
   hunks: Hunk[][];
 }
 
-/** An error loses its class between threads, so one that the user can mend is returned. */
+/** An error loses its class between threads, so one that the user can fix is returned. */
 export type Answer<Value> = { value: Value } | { problem: Pick<LineamentError, 'code' | 'message'> };
 
 async function answer<Value>(work: () => Value | Promise<Value>): Promise<Answer<Value>> {

@@ -8,7 +8,7 @@ import { type LineageRequest, lineageView } from '@/engine/reports/views/lineage
 import { proofView } from '@/engine/reports/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/reports/views/register-view';
 import { searchCatalog } from '@/engine/reports/views/search';
-import { atlasHolding } from '@/engine/reports/views/view-context';
+import { contextHolding } from '@/engine/reports/views/view-context';
 import { describeTable } from '@/engine/risk/warehouse/describe-table';
 import { policyEffect } from '@/engine/scan/policy-effect';
 import { assistantQueries } from './assistant-queries';
@@ -34,17 +34,17 @@ export interface GraphHost {
   readSnapshot(snapshotId: string): Promise<SnapshotParts>;
 }
 
-const MOST_LOADED = 3;
+const MAX_LOADED = 3;
 const { home }: GraphSettings = workerData;
 /** Least recently used first. */
 const loaded = new Map<string, Promise<LoadedSnapshot>>();
 
-function atlasOf(snapshotId: string): Promise<LoadedSnapshot> {
-  const atlas = loaded.get(snapshotId) ?? load(snapshotId);
+function contextOf(snapshotId: string): Promise<LoadedSnapshot> {
+  const context = loaded.get(snapshotId) ?? load(snapshotId);
   loaded.delete(snapshotId);
-  loaded.set(snapshotId, atlas);
-  for (const stale of [...loaded.keys()].slice(0, -MOST_LOADED)) loaded.delete(stale);
-  return atlas;
+  loaded.set(snapshotId, context);
+  for (const stale of [...loaded.keys()].slice(0, -MAX_LOADED)) loaded.delete(stale);
+  return context;
 }
 
 async function load(snapshotId: string): Promise<LoadedSnapshot> {
@@ -56,14 +56,14 @@ async function load(snapshotId: string): Promise<LoadedSnapshot> {
   }
 }
 
-function onSnapshot<Input, Output>(view: (atlas: LoadedSnapshot, input: Input) => Output) {
+function onSnapshot<Input, Output>(view: (context: LoadedSnapshot, input: Input) => Output) {
   return async (snapshotId: string, input: Input): Promise<Output> =>
-    atlasOf(snapshotId)
-      .then((atlas) => view(atlas, input))
+    contextOf(snapshotId)
+      .then((context) => view(context, input))
       .catch(packError);
 }
 
-type View = (atlas: LoadedSnapshot, input: never) => unknown;
+type View = (context: LoadedSnapshot, input: never) => unknown;
 type Queries<Views extends Record<string, View>> = {
   [Name in keyof Views]: (
     snapshotId: string,
@@ -78,18 +78,18 @@ function allOnSnapshot<Views extends Record<string, View>>(views: Views): Querie
 }
 
 const queries = {
-  asset: onSnapshot((atlas, urn: string) => assetDetail(atlasHolding(atlas, urn), urn)),
+  asset: onSnapshot((context, urn: string) => assetDetail(contextHolding(context, urn), urn)),
   entities: onSnapshot(entitiesIn),
   names: onSnapshot(namesIn),
   people: onSnapshot(peopleIn),
   planLabels: onSnapshot(planLabelsInProject),
   policyEffect: onSnapshot(policyEffect),
-  lineage: onSnapshot((atlas, request: LineageRequest) =>
-    lineageView(atlasHolding(atlas, request.focus.asset), request),
+  lineage: onSnapshot((context, request: LineageRequest) =>
+    lineageView(contextHolding(context, request.focus.asset), request),
   ),
   proof: onSnapshot(proofView),
   register: onSnapshot(registerPage),
-  registerCsv: onSnapshot((atlas, filter: RegisterFilter) => registerCsv(registerRows(atlas, filter))),
+  registerCsv: onSnapshot((context, filter: RegisterFilter) => registerCsv(registerRows(context, filter))),
   review: onSnapshot(changeView),
   inventory: onSnapshot(({ catalog }) => prefillInventory(catalog, [])),
   table: onSnapshot(describeTable),

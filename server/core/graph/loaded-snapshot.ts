@@ -4,14 +4,14 @@ import { Directory } from '@/engine/catalog/directory';
 import { type Person, rosterOf } from '@/engine/findings/roster';
 import type { Policy } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { type Atlas, createAtlas } from '@/engine/reports/views/view-context';
+import { createViewContext, type ViewContext } from '@/engine/reports/views/view-context';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { type LocalChange, layOverStore } from '@/engine/writeback/overlay';
 import { readSnapshot } from '@/server/core/scans/snapshot';
 import type { StoredBlob } from '@/server/platform/blob-store';
 import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 
-const MOST_PEOPLE = 30;
+const MAX_PEOPLE = 30;
 
 /** A snapshot holds the source alone. Approved local changes are laid over it when it is loaded. */
 export interface SnapshotParts {
@@ -20,7 +20,7 @@ export interface SnapshotParts {
   policy: Policy;
 }
 
-export interface LoadedSnapshot extends Atlas {
+export interface LoadedSnapshot extends ViewContext {
   /** The source's entities, without their lineage and SQL. */
   source: AspectStore;
   people: readonly Person[];
@@ -42,7 +42,7 @@ export async function loadSnapshotParts(
   const people = rosterOf(store).people.toSorted((a, b) =>
     compareText(a.name.toLowerCase(), b.name.toLowerCase()),
   );
-  return { ...createAtlas(await assembleCatalog(store, { home }), policy), source, people };
+  return { ...createViewContext(await assembleCatalog(store, { home }), policy), source, people };
 }
 
 export function entitiesIn({ source }: LoadedSnapshot, urns: readonly string[]): EntityView {
@@ -58,5 +58,5 @@ export function peopleIn({ people }: LoadedSnapshot, text: string): Person[] {
   const wanted = text.trim().toLowerCase();
   const matches = ({ urn, handles }: Person): boolean =>
     urn === text.trim() || handles.some((handle) => !handle.startsWith('urn:') && handle.includes(wanted));
-  return people.filter(matches).slice(0, MOST_PEOPLE);
+  return people.filter(matches).slice(0, MAX_PEOPLE);
 }

@@ -8,7 +8,7 @@ const OUT_OF_MEMORY =
   'The catalog does not fit in memory. Start Lineament with more, for example NODE_OPTIONS=--max-old-space-size=8192.';
 
 /** After a large catalog a thread would sit on its heap, and being warm would save it little. */
-const MOST_SPARE_HEAP_BYTES = 100e6;
+const MAX_SPARE_HEAP_BYTES = 100e6;
 const SPARE_MS = 60_000;
 
 /** Each approval is followed by a scan, and starting a thread costs more than scanning a small catalog. */
@@ -25,7 +25,7 @@ export async function scanInThread(
   let isReusable = false;
   try {
     const outcome = await outcomeOf(worker, order, onProgress, signal);
-    isReusable = outcome.heapBytes <= MOST_SPARE_HEAP_BYTES;
+    isReusable = outcome.heapBytes <= MAX_SPARE_HEAP_BYTES;
     if (outcome.type === 'refused') throw new LineamentError(outcome.code, outcome.message);
     return outcome.product;
   } finally {

@@ -25,7 +25,7 @@ import { fileOf, packSnapshot, readSnapshot } from './snapshot';
 
 const READING_SHARE = 0.65;
 const PARSING_SHARE = 0.25;
-const MOST_EXAMPLES = 25;
+const MAX_EXAMPLES = 25;
 
 const send = (message: ScanMessage): void => parentPort?.postMessage(message);
 const report = (label: string, fraction: number): void =>
@@ -119,7 +119,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
         count: assets.length,
         models: assets.filter((urn) => catalog.byUrn.get(urn)?.kind === 'model'),
         examples: assets
-          .slice(0, MOST_EXAMPLES)
+          .slice(0, MAX_EXAMPLES)
           .flatMap((urn) => catalog.byUrn.get(urn) ?? [])
           .map(summarize),
       })),

@@ -11,7 +11,7 @@ export const classify = defineTool({
     'Lists the columns that hold personal data, each with its Fideslang category, its role in re-identification, its form and the evidence. With asset, only those of one table.',
   input: { asset: z.string().max(4000).optional().describe("A table's URN or name") },
   run(reading, { asset }) {
-    const { catalog, policy } = reading.atlas;
+    const { catalog, policy } = reading.context;
     const only = asset === undefined ? undefined : resolveAsset(catalog, asset);
     const { columns, notChecked: gaps } = classifyReport(catalog, policy, only, reading.result.notChecked);
     const notChecked = [...unreadRecords(reading), ...gaps.map(({ reason }) => ({ reason }))];

@@ -16,7 +16,7 @@ export const draftProposal = defineTool({
   description:
     "What would fix or record a finding: steps for the catalog, and files for a person to review. It is only a draft. Nothing is saved, approved or written, and a person approves it on the finding's page in the console.",
   input: { id: findingId },
-  run({ atlas: { catalog, summarize }, result, roster }, { id }) {
+  run({ context: { catalog, summarize }, result, roster }, { id }) {
     const finding = findFinding(result, id);
     const proposal = proposalOf(finding, result.fixes.get(finding.id)?.(roster) ?? {}, catalog, summarize);
     const assets = indexByUrn(

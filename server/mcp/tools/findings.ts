@@ -23,8 +23,8 @@ export const listFindings = defineTool({
     asset: z.string().max(4000).optional().describe('Only those that involve this asset, by URN or name'),
   },
   run(reading, { detectors = [], severity = 'low', asset }) {
-    const { atlas, result } = reading;
-    const only = asset === undefined ? null : resolveAsset(atlas.catalog, asset);
+    const { context, result } = reading;
+    const only = asset === undefined ? null : resolveAsset(context.catalog, asset);
     const isAsked = (detector: string): boolean => detectors.length === 0 || detectors.includes(detector);
     const isWanted = (finding: Finding): boolean =>
       isAsked(finding.detector) &&

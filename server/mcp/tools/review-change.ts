@@ -20,8 +20,8 @@ export const reviewChangeTool = defineTool({
     column: z.string().min(1).max(1000),
     change: proposedChangeSchema,
   },
-  run({ atlas, now }, request) {
-    const review = reviewChange(atlas.catalog, atlas.policy, request, now);
+  run({ context, now }, request) {
+    const review = reviewChange(context.catalog, context.policy, request, now);
     const { verdict, summary, subject, change, affected, whomToTell } = review;
     const { score, terms, blindSpots, doubts = [], accepted } = review.coverage;
     return {

@@ -16,7 +16,7 @@ export const searchAssets = defineTool({
       .optional(),
   },
   run(reading, { query, kind }) {
-    const { catalog, rowOf } = reading.atlas;
+    const { catalog, rowOf } = reading.context;
     const found = matchesOf(catalog, query).map(({ vertex }) => vertex);
     const tables = found.filter((vertex) => !isColumn(vertex)).map(assetOf);
     const vertices =

@@ -23,17 +23,17 @@ export const traceColumn = defineTool({
     direction: z.enum(['upstream', 'downstream']),
   },
   run(reading, { asset: reference, column: name, direction }) {
-    const { atlas } = reading;
-    const asset = (name === undefined ? resolveAsset : resolveTable)(atlas.catalog, reference);
+    const { context } = reading;
+    const asset = (name === undefined ? resolveAsset : resolveTable)(context.catalog, reference);
     const focus = { asset: asset.urn, column: name === undefined ? null : resolveColumn(asset, name).name };
-    const view = lineageView(atlas, { focus, direction, expand: [], showUnconfirmed: true });
+    const view = lineageView(context, { focus, direction, expand: [], showUnconfirmed: true });
     const { links = [], cards = [] } = view ?? {};
     const edges = links.filter(({ state }) => state === 'lit').map((link) => pick(link, EDGE));
     const unconfirmed = links
       .filter(({ state }) => state !== 'lit')
       .map((link) => pick(link, ['from', 'to', 'kind']));
 
-    const reached = cards.filter(({ lit }) => lit).flatMap(({ urn }) => atlas.catalog.byUrn.get(urn) ?? []);
+    const reached = cards.filter(({ lit }) => lit).flatMap(({ urn }) => context.catalog.byUrn.get(urn) ?? []);
     const blindSpots = [
       ...(direction === 'upstream' ? unseenSources : unseenReaders)(reading, reached),
       ...unreadRecords(reading),
@@ -49,7 +49,7 @@ export const traceColumn = defineTool({
 });
 
 /** By the inventory of platforms, as a change review judges it. */
-function unseenReaders({ atlas, now }: Reading, reached: Asset[]): object[] {
+function unseenReaders({ context, now }: Reading, reached: Asset[]): object[] {
   const passes = reached.map((at) => ({
     at,
     effect: null,
@@ -59,11 +59,11 @@ function unseenReaders({ atlas, now }: Reading, reached: Asset[]): object[] {
     isDirect: false,
   }));
   const impact = { passes, hits: [], fixed: [], readers: { traced: 0, all: 0 } };
-  const { blindSpots, accepted } = coverageOf(atlas.catalog, atlas.policy, [impact], now);
+  const { blindSpots, accepted } = coverageOf(context.catalog, context.policy, [impact], now);
   return [...blindSpots, ...accepted];
 }
 
-function unseenSources({ atlas: { catalog } }: Reading, reached: Asset[]): object[] {
+function unseenSources({ context: { catalog } }: Reading, reached: Asset[]): object[] {
   const unparsed = new Map(catalog.unparsed.map(({ asset, reason }) => [asset, reason]));
   const reasonFor = (asset: Asset): string | null => {
     if (asset.presence === 'absent') return `The catalog does not hold ${mention(asset)}.`;

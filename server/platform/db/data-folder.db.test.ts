@@ -24,7 +24,7 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
   let live = null;
   let catalogId = null;
   let deliveries = null;
-  const shelves = async (id) =>
+  const statuses = async (id) =>
     (await api.findings.list({ catalogId: id, status: [] })).items.map(({ id, shelf }) => [id, shelf]);
 
   beforeAll(async () => {
@@ -96,9 +96,9 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
 
   test('draws its stored graph, and a rescan revives nothing', async () => {
     expect((await api.graph.search({ ...live, text: 'email' })).total).toBe(2);
-    const before = await shelves(catalogId);
+    const before = await statuses(catalogId);
     await rescan(api, catalogId);
-    expect(await shelves(catalogId)).toEqual(expect.arrayContaining(before));
+    expect(await statuses(catalogId)).toEqual(expect.arrayContaining(before));
   });
 
   if (hasProject)

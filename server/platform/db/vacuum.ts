@@ -1,7 +1,7 @@
 import pg, { type Pool } from 'pg';
 
 /** A smaller table costs nothing as it is. */
-const LEAST_BYTES = 2 ** 20;
+const MIN_BYTES = 2 ** 20;
 
 /**
  * PGlite has no autovacuum, and each scan rewrites every finding and replaces a snapshot.
@@ -11,7 +11,7 @@ export async function vacuum(pool: Pool): Promise<void> {
   const { rows } = await pool.query(
     `SELECT schemaname, tablename FROM pg_tables
      WHERE schemaname IN ('public', 'pgboss') AND pg_total_relation_size(format('%I.%I', schemaname, tablename)) > $1`,
-    [LEAST_BYTES],
+    [MIN_BYTES],
   );
   for (const { schemaname, tablename } of rows)
     await pool.query(`VACUUM (ANALYZE) ${pg.escapeIdentifier(schemaname)}.${pg.escapeIdentifier(tablename)}`);

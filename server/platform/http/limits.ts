@@ -13,7 +13,7 @@ export const UPLOAD_LIMIT: SizeLimit = {
   refusal: 'A file may hold at most 8 GB. Split the export into several.',
 };
 
-const DEEPEST = 64;
+const MAX_DEPTH = 64;
 const BURST = 2000;
 const PER_SECOND = 200;
 const FORGOTTEN_AFTER_MS = (BURST / PER_SECOND) * 1000;
@@ -41,8 +41,8 @@ export function requireShallow(json: string): void {
     else if (character === '"') isInString = !isInString;
     else if (isInString) continue;
     else if (character === ']' || character === '}') depth--;
-    else if ((character === '[' || character === '{') && ++depth > DEEPEST)
-      throw new LineamentError('bad-input', `A call may be nested at most ${DEEPEST} levels deep.`);
+    else if ((character === '[' || character === '{') && ++depth > MAX_DEPTH)
+      throw new LineamentError('bad-input', `A call may be nested at most ${MAX_DEPTH} levels deep.`);
   }
 }
 

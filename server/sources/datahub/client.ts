@@ -5,12 +5,12 @@ import { truncate } from '@/engine/base/prose';
 import type { ChangeRecord } from '@/engine/writeback/records';
 import { candidateBases, normalizeAddress, webAddressOf } from './address';
 import { CONTRACT_OF, MUTATIONS, type Mutation, WHO_AM_I } from './operations';
-import { type Patience, parseJson, type Reply, Transport } from './transport';
+import { parseJson, type Reply, type RetryOptions, Transport } from './transport';
 
 export interface Connection {
   url: string;
   token?: string | null;
-  patience?: Partial<Patience>;
+  retry?: Partial<RetryOptions>;
   signal?: AbortSignal;
 }
 
@@ -58,12 +58,12 @@ export class DataHubClient {
   ) {}
 
   /** Finds GMS behind a GMS, frontend or Cloud address. */
-  static async connect({ url, token, patience, signal }: Connection): Promise<DataHubClient> {
-    const transport = new Transport(token, patience, signal);
+  static async connect({ url, token, retry, signal }: Connection): Promise<DataHubClient> {
+    const transport = new Transport(token, retry, signal);
     const address = normalizeAddress(url);
     for (const base of candidateBases(address)) {
       const reply = await transport.send(`${base}/config`, undefined, {
-        attempts: Math.min(3, patience?.attempts ?? 3),
+        attempts: Math.min(3, retry?.attempts ?? 3),
       });
       const config = configSchema.safeParse(parseJson(reply.text));
       if (reply.status === 200 && config.success) {

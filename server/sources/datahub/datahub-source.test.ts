@@ -7,7 +7,7 @@ import { readSources } from '../read-sources';
 import { dataHubSource } from './datahub-source';
 import { diagnose } from './diagnose';
 
-const patience = { attempts: 3, backoffMs: 1, timeoutMs: 20_000 };
+const retry = { attempts: 3, backoffMs: 1, timeoutMs: 20_000 };
 
 async function standInFor(records = shop(), options = {}) {
   const standIn = await startStandIn(records, { mostPerPage: 2, ...options });
@@ -16,7 +16,7 @@ async function standInFor(records = shop(), options = {}) {
 }
 
 const read = (url, overrides = {}, onProgress = undefined) =>
-  readSources([dataHubSource({ url, token: TOKEN, patience, ...overrides })], onProgress);
+  readSources([dataHubSource({ url, token: TOKEN, retry, ...overrides })], onProgress);
 const contentsOf = (store) => Object.fromEntries(store.entities);
 const isLaterPage = (request) => request.url.includes('scrollId');
 
@@ -130,7 +130,7 @@ describe('a read', () => {
   test('times out on a server that hangs', async () => {
     const standIn = await standInFor();
     standIn.intercept = () => true;
-    await expect(read(standIn.url, { patience: { ...patience, timeoutMs: 50 } })).rejects.toThrow(
+    await expect(read(standIn.url, { retry: { ...retry, timeoutMs: 50 } })).rejects.toThrow(
       'no answer within 0.05 seconds',
     );
   });
@@ -164,7 +164,7 @@ describe('the token', () => {
 
 describe('a diagnosis', () => {
   const verdictOf = async (url, token = TOKEN) => {
-    const { problem, checks } = await diagnose({ url, token, patience });
+    const { problem, checks } = await diagnose({ url, token, retry });
     return [problem, ...checks.map(({ status }) => status)].join(' ');
   };
 
@@ -206,7 +206,7 @@ describe('a diagnosis', () => {
   test('does not blame the token for a site that refuses everybody', async () => {
     const website = await standInFor();
     website.intercept = (_, response) => response.writeHead(401).end();
-    const { checks } = await diagnose({ url: website.url, token: TOKEN, patience });
+    const { checks } = await diagnose({ url: website.url, token: TOKEN, retry });
     expect(checks[0]).toMatchObject({ name: 'address', status: 'warning' });
   });
 });

@@ -3,21 +3,21 @@ import { isRecord } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { truncate } from '@/engine/base/prose';
 
-export interface Patience {
+export interface RetryOptions {
   timeoutMs: number;
   attempts: number;
   /** The first wait between attempts. It doubles each time. */
   backoffMs: number;
   /** The longest `Retry-After` that is waited out. A longer one fails the read. */
-  longestWaitMs: number;
+  maxWaitMs: number;
 }
 
 /** DataHub gives up on a request after 55 seconds, so its own error arrives before our time-out. */
-const DEFAULT_PATIENCE: Patience = {
+const DEFAULT_RETRY: RetryOptions = {
   timeoutMs: 60_000,
   attempts: 5,
   backoffMs: 500,
-  longestWaitMs: 300_000,
+  maxWaitMs: 300_000,
 };
 
 const RETRYABLE = new Set([408, 429, 500, 502, 503, 504]);
@@ -38,13 +38,13 @@ interface SendOptions {
 /** HTTP to one DataHub: the token, time-outs and retries. Every request can be repeated without harm. */
 export class Transport {
   readonly hasToken: boolean;
-  private readonly patience: Patience;
+  private readonly retry: RetryOptions;
   // A true private field, so that no log or inspection of this object shows it.
   readonly #token: string;
 
   constructor(
     token: string | null | undefined,
-    patience: Partial<Patience> = {},
+    retry: Partial<RetryOptions> = {},
     private readonly signal?: AbortSignal,
   ) {
     this.#token = token?.trim().replace(/^Bearer\s+/i, '') ?? '';
@@ -56,14 +56,14 @@ export class Transport {
       );
     }
     this.hasToken = this.#token !== '';
-    this.patience = { ...DEFAULT_PATIENCE, ...patience };
+    this.retry = { ...DEFAULT_RETRY, ...retry };
   }
 
   /** Returns any reply that retrying would not change. */
   async send(
     url: string,
     body?: string,
-    { attempts = this.patience.attempts, isTransient, verb = 'read from' }: SendOptions = {},
+    { attempts = this.retry.attempts, isTransient, verb = 'read from' }: SendOptions = {},
   ): Promise<Reply> {
     const { origin } = new URL(url);
     for (let attempt = 1; ; attempt++) {
@@ -84,13 +84,13 @@ export class Transport {
         );
       }
       const asked = typeof outcome === 'string' ? null : retryAfterMs(outcome.headers);
-      if (asked !== null && asked > this.patience.longestWaitMs) {
+      if (asked !== null && asked > this.retry.maxWaitMs) {
         throw new LineamentError(
           'unreachable',
           `${origin} asks to wait ${Math.ceil(asked / 1000)} seconds: ${cause}.`,
         );
       }
-      await sleep(asked ?? this.patience.backoffMs * 2 ** (attempt - 1), undefined, { signal: this.signal });
+      await sleep(asked ?? this.retry.backoffMs * 2 ** (attempt - 1), undefined, { signal: this.signal });
     }
   }
 
@@ -111,7 +111,7 @@ export class Transport {
     // A timer of our own, since Node.js 20 can collect a time-out signal that only `AbortSignal.any` holds.
     const request = new AbortController();
     const abort = (): void => request.abort();
-    const timer = setTimeout(abort, this.patience.timeoutMs);
+    const timer = setTimeout(abort, this.retry.timeoutMs);
     this.signal?.addEventListener('abort', abort);
     try {
       this.signal?.throwIfAborted();
@@ -141,7 +141,7 @@ export class Transport {
   private describeFailure(error: unknown): string {
     const { name, message, cause } = error as Error & { cause?: NodeJS.ErrnoException };
     if (name === 'TimeoutError' || name === 'AbortError')
-      return `no answer within ${this.patience.timeoutMs / 1000} seconds`;
+      return `no answer within ${this.retry.timeoutMs / 1000} seconds`;
     return NETWORK_CAUSES.get(cause?.code ?? '') ?? this.redact(cause?.message || message);
   }
 }

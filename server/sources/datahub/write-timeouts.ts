@@ -1,5 +1,5 @@
 /** How long a write waits for DataHub. */
-export interface WritePatience {
+export interface WriteTimeouts {
   /** The first wait before reading again. It doubles, up to a tenth of `readBackMs`. */
   pollMs: number;
   readBackMs: number;
@@ -9,7 +9,7 @@ export interface WritePatience {
   backoffMs: number;
 }
 
-export const WRITE_PATIENCE: WritePatience = {
+export const WRITE_TIMEOUTS: WriteTimeouts = {
   pollMs: 250,
   readBackMs: 120_000,
   definitionMs: 360_000,

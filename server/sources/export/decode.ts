@@ -8,14 +8,14 @@ export type Chunks = AsyncIterable<Buffer>;
 export const CHUNK_BYTES = 1 << 20;
 const SIGNATURE_BYTES = 4;
 /** The console packs an upload once more. */
-const MOST_PACKINGS = 2;
+const MAX_PACKINGS = 2;
 
 /** Turns a file's bytes into UTF-8 without a byte order mark, unpacking gzip and converting UTF-16. */
 export async function* toUtf8(chunks: Chunks, packings = 0): Chunks {
   const { head, whole } = await peek(chunks);
   const signature = head.toString('hex', 0, SIGNATURE_BYTES);
   // A gzip file can be made to unpack into itself.
-  if (signature.startsWith('1f8b') && packings === MOST_PACKINGS)
+  if (signature.startsWith('1f8b') && packings === MAX_PACKINGS)
     throw new UnreadableFile('is packed more than twice');
   if (signature.startsWith('1f8b')) yield* toUtf8(gunzip(whole), packings + 1);
   else if (signature.startsWith('504b'))

@@ -16,7 +16,7 @@ const FOREIGN_STARTS: Record<string, string> = {
   '#': 'a comment',
 };
 
-const MOST_RECORD_BYTES = 256 * 2 ** 20;
+const MAX_RECORD_BYTES = 256 * 2 ** 20;
 
 /**
  * Cuts a stream of UTF-8 into top-level records without parsing them, so that native `JSON.parse`
@@ -172,7 +172,7 @@ export class RecordSplitter {
   private hold(piece: Buffer): void {
     this.pending.push(piece);
     this.pendingBytes += piece.length;
-    if (this.pendingBytes > MOST_RECORD_BYTES) {
+    if (this.pendingBytes > MAX_RECORD_BYTES) {
       throw new UnreadableFile(`has a record on line ${this.recordLine} that is over 256 MB, or never ends`);
     }
   }

@@ -1,17 +1,17 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { ChangeRequest } from '@/engine/change/review-change';
-import { contractMotion } from '@/engine/contracts/change-sets';
-import type { Motion } from '@/engine/writeback/proposals/change-set';
+import { contractChangeSet } from '@/engine/contracts/change-sets';
+import type { ChangeSet } from '@/engine/writeback/proposals/change-set';
 import type { Caller } from '@/server/core/caller';
 import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { ContractCase, NoContract } from '@/server/core/graph/contract-queries';
 import { snapshotOf } from '@/server/core/graph/explore';
 import type { Consent } from '@/server/writeback/approve';
 import {
-  approveMotion,
-  type MotionPreview,
-  type MotionResult,
-  previewMotion,
+  approveChangeSet,
+  type ChangeSetPreview,
+  type ChangeSetResult,
+  previewChangeSet,
 } from '@/server/writeback/change-sets';
 import { openTarget } from '@/server/writeback/open-target';
 import { dataContractUrn } from './data-contract-urn';
@@ -31,15 +31,15 @@ export async function getContract(
   return 'obstacle' in found ? found : { draft: found.draft, standing: found.standing };
 }
 
-export async function previewContract(caller: Caller, request: ContractRequest): Promise<MotionPreview> {
-  return previewMotion(caller, request.catalogId, await motionFor(caller, request));
+export async function previewContract(caller: Caller, request: ContractRequest): Promise<ChangeSetPreview> {
+  return previewChangeSet(caller, request.catalogId, await changeSetFor(caller, request));
 }
 
 export async function approveContract(
   caller: Caller,
   request: ContractRequest & Consent,
-): Promise<MotionResult> {
-  return approveMotion(caller, request.catalogId, await motionFor(caller, request), request);
+): Promise<ChangeSetResult> {
+  return approveChangeSet(caller, request.catalogId, await changeSetFor(caller, request), request);
 }
 
 async function caseFor(
@@ -49,11 +49,11 @@ async function caseFor(
   return caller.graph.queries.contractCase(await snapshotOf(caller, catalogId), { asset, column, change });
 }
 
-async function motionFor(caller: Caller, request: ContractRequest): Promise<Motion> {
+async function changeSetFor(caller: Caller, request: ContractRequest): Promise<ChangeSet> {
   const found = await caseFor(caller, request);
   if ('obstacle' in found) throw new LineamentError('bad-input', found.obstacle);
   const { plan } = found;
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: request.catalogId } }));
   const target = await openTarget(caller, catalog, { isAwaited: true });
-  return contractMotion(plan, await dataContractUrn(target, plan.table.asset));
+  return contractChangeSet(plan, await dataContractUrn(target, plan.table.asset));
 }
