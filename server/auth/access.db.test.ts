@@ -3,8 +3,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROLES, SCOPES } from '@/engine/base/permissions';
 import { API_ROUTES } from '@/server/api/http/api';
 import { appRouter } from '@/server/api/trpc/app-router';
-import { PROCEDURE_PERMISSIONS, permissionOf } from '@/server/api/trpc/procedure-permissions';
-import { authorize } from '@/server/platform/authorize';
+import { procedure, router } from '@/server/api/trpc/trpc';
+import { LOCAL_USER, personActor } from '@/server/platform/actors';
 import { addressOf } from '@/server/warehouse/connections';
 import { ticked } from '@/test/approving';
 import { lineament, lineamentJson } from '@/test/cli';
@@ -61,17 +61,75 @@ const HOLDERS = {
   approve: ['approver', 'admin'],
   administer: ['admin'],
 };
+/** What each router's procedures need, spelled out apart from their metadata. */
+const NEEDS = {
+  read: {
+    approvals: 'list writes progress trackRecord exportChanges labelPatch people',
+    assistant: 'model advice triages receipts redTeam',
+    audit: 'list export',
+    catalogs: 'list',
+    contracts: 'get',
+    findings: 'overview list facets csv badges get assignees',
+    fixes: 'get latestBuild',
+    graph: 'search lineage proof asset personalData personalDataCsv',
+    models: 'list inputs',
+    operations: 'workers schedule previewSchedule',
+    policy: 'get export',
+    reviews: 'preview inventory get list',
+    warehouse: 'table query bundle',
+  },
+  account: {
+    team: 'members',
+    tokens: 'list create revoke',
+  },
+  scan: {
+    catalogs: 'rescan cancelScan',
+  },
+  triage: {
+    findings: 'assign dismiss reopen accept',
+    reviews: 'save remove',
+  },
+  approve: {
+    approvals: 'checkLabelPatch queue preview approve notPersonal undo retry',
+    assistant: 'ask nominate measure',
+    contracts: 'preview approve',
+    fixes: 'decision approveDecision override build publish',
+    models: 'declareLabel declarePair',
+    policy: 'preview import save setClass',
+    warehouse: 'measure compare choose',
+  },
+  administer: {
+    assistant: 'setModel runRedTeam',
+    catalogs: 'test connect import addDemo update remove',
+    fixes: 'register',
+    operations: 'setSchedule webhooks addWebhook updateWebhook removeWebhook testWebhook retryDelivery',
+    team: 'invitations log invite resetPassword withdraw setRole remove',
+    warehouse: 'connect',
+  },
+};
+const PERMISSIONS = Object.entries(NEEDS).flatMap(([permission, routers]) =>
+  Object.entries(routers).flatMap(([prefix, names]) =>
+    names.split(' ').map((name) => [`${prefix}.${name}`, permission]),
+  ),
+);
+const permissionOf = (path) => new Map(PERMISSIONS).get(path);
 const refusalFor = (who) => (who === 'nobody' || who === 'unknown token' ? 401 : 403);
 const outcomeOf = ({ status }) =>
   status === 401 || status === 403 ? status : status < 500 ? 'let in' : 'failed';
 
 describe('the table of permissions', () => {
-  test('lists every procedure and nothing else, and what it lacks is denied even to an admin', () => {
-    const listed = Object.entries(PROCEDURE_PERMISSIONS).flatMap(([router, names]) =>
-      Object.keys(names).map((name) => `${router}.${name}`),
+  test('lists every procedure once, with the permission that it states', () => {
+    expect(PROCEDURES.map(({ path, meta }) => [path, meta.permission]).sort()).toEqual(
+      PERMISSIONS.toSorted(),
     );
-    expect(listed.sort()).toEqual(pathsWhere(() => true));
-    expect(() => authorize(users.admin, permissionOf('catalogs.constructor'))).toThrow('No role may');
+  });
+
+  test('denies a procedure that states none, even to an admin and to the local user', async () => {
+    const unstated = router({ ask: procedure().query(() => 'answered') });
+    for (const actor of [personActor(users.admin), LOCAL_USER])
+      await expect(unstated.createCaller({ ...harness.services, actor }).ask()).rejects.toThrow(
+        'No role may',
+      );
   });
 
   test('lets a viewer change nothing but their own tokens', () => {

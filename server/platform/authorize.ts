@@ -4,8 +4,8 @@ import { type Actor, LOCAL_USER } from './actors';
 
 /** A token may do what both its scopes and its owner's present role allow. */
 function refusalOf({ id, role, scopes }: Actor, permission: Permission | undefined): string | null {
-  if (id === LOCAL_USER.id) return null;
   if (!role || !permission) return 'No role may do this.';
+  if (id === LOCAL_USER.id) return null;
   if (scopes && !isScope(permission)) return 'This takes a person who is signed in. No token may do it.';
   if (scopes && !scopes.includes(permission)) return `This needs a token with the ${permission} scope.`;
   return roleMay(role, permission) ? null : roleNeeded(permission, role);

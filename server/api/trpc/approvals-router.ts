@@ -32,17 +32,19 @@ export const consent = { ...ticked, reason };
 const ofApproval = inCatalog.extend({ approvalId: rowId });
 
 export const approvalsRouter = router({
-  preview: procedure.input(inCatalog.extend(choices)).query(({ ctx, input }) => previewProposal(ctx, input)),
-  queue: procedure
+  preview: procedure('approve')
+    .input(inCatalog.extend(choices))
+    .query(({ ctx, input }) => previewProposal(ctx, input)),
+  queue: procedure('approve')
     .input(inCatalog.extend({ detector: text(100).nullish() }))
     .query(({ ctx, input }) => listQueue(ctx, input)),
-  people: procedure
+  people: procedure('read')
     .input(inCatalog.extend({ text: text(200) }))
     .query(({ ctx, input }) => searchPeople(ctx, input)),
-  approve: procedure
+  approve: procedure('approve')
     .input(inCatalog.extend({ items: z.array(z.object({ ...choices, ...ticked, reason })).max(1000) }))
     .mutation(({ ctx, input }) => approve(ctx, input)),
-  notPersonal: procedure
+  notPersonal: procedure('approve')
     .input(
       inCatalog.extend({
         ...{ id: text(100), group, removal: z.object(ticked).nullish() },
@@ -50,9 +52,13 @@ export const approvalsRouter = router({
       }),
     )
     .mutation(({ ctx, input }) => declareNotPersonal(ctx, input)),
-  undo: procedure.input(ofApproval.extend({ reason })).mutation(({ ctx, input }) => undoApproval(ctx, input)),
-  retry: procedure.input(ofApproval).mutation(({ ctx, input }) => retryApproval(ctx, input)),
-  list: procedure
+  undo: procedure('approve')
+    .input(ofApproval.extend({ reason }))
+    .mutation(({ ctx, input }) => undoApproval(ctx, input)),
+  retry: procedure('approve')
+    .input(ofApproval)
+    .mutation(({ ctx, input }) => retryApproval(ctx, input)),
+  list: procedure('read')
     .input(
       inCatalog.extend({
         findingId: text(100).nullish(),
@@ -61,10 +67,22 @@ export const approvalsRouter = router({
       }),
     )
     .query(({ ctx, input }) => listApprovals(ctx, input)),
-  writes: procedure.input(ofApproval).query(({ ctx, input }) => listWrites(ctx, input)),
-  progress: procedure.input(inCatalog).query(({ ctx, input }) => getProgress(ctx, input)),
-  trackRecord: procedure.input(inCatalog).query(({ ctx, input }) => trackRecords(ctx, input.catalogId)),
-  labelPatch: procedure.input(inCatalog).query(({ ctx, input }) => getLabelPatch(ctx, input)),
-  checkLabelPatch: procedure.input(inCatalog).mutation(({ ctx, input }) => checkLabelPatch(ctx, input)),
-  exportChanges: procedure.input(inCatalog).query(({ ctx, input }) => exportLocalChanges(ctx, input)),
+  writes: procedure('read')
+    .input(ofApproval)
+    .query(({ ctx, input }) => listWrites(ctx, input)),
+  progress: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => getProgress(ctx, input)),
+  trackRecord: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => trackRecords(ctx, input.catalogId)),
+  labelPatch: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => getLabelPatch(ctx, input)),
+  checkLabelPatch: procedure('approve')
+    .input(inCatalog)
+    .mutation(({ ctx, input }) => checkLabelPatch(ctx, input)),
+  exportChanges: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => exportLocalChanges(ctx, input)),
 });

@@ -22,20 +22,28 @@ const topic = z.union([
 const asking = inCatalog.extend({ isFresh: z.boolean().optional() });
 
 export const assistantRouter = router({
-  model: procedure.input(inCatalog).query(({ ctx, input }) => getModel(ctx, input)),
-  setModel: procedure
+  model: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => getModel(ctx, input)),
+  setModel: procedure('administer')
     .input(inCatalog.extend({ settings: modelSettingsSchema.nullable(), apiKey: text(4000).nullish() }))
     .mutation(({ ctx, input }) => saveModel(ctx, input)),
-  advice: procedure.input(inCatalog.extend({ topic })).query(({ ctx, input }) => getAdvice(ctx, input)),
-  ask: procedure
+  advice: procedure('read')
+    .input(inCatalog.extend({ topic }))
+    .query(({ ctx, input }) => getAdvice(ctx, input)),
+  ask: procedure('approve')
     .input(asking.extend({ topic }))
     .mutation(({ ctx, input, signal }) => askAdvice(ctx, input, signal)),
-  triages: procedure.input(inCatalog).query(({ ctx, input }) => listTriages(ctx, input)),
-  nominate: procedure.input(asking).mutation(({ ctx, input, signal }) => nominate(ctx, input, signal)),
-  measure: procedure
+  triages: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => listTriages(ctx, input)),
+  nominate: procedure('approve')
+    .input(asking)
+    .mutation(({ ctx, input, signal }) => nominate(ctx, input, signal)),
+  measure: procedure('approve')
     .input(inCatalog.extend({ receiptId: rowId }))
     .mutation(({ ctx, input, signal }) => measureNomination(ctx, input, signal)),
-  receipts: procedure
+  receipts: procedure('read')
     .input(
       inCatalog.extend({
         job: z.enum(JOBS).nullish(),
@@ -44,6 +52,6 @@ export const assistantRouter = router({
       }),
     )
     .query(({ ctx, input }) => listReceipts(ctx, input)),
-  redTeam: procedure.query(({ ctx }) => lastRedTeamReport(ctx.home)),
-  runRedTeam: procedure.mutation(({ ctx }) => runAndKeepRedTeam(ctx.home)),
+  redTeam: procedure('read').query(({ ctx }) => lastRedTeamReport(ctx.home)),
+  runRedTeam: procedure('administer').mutation(({ ctx }) => runAndKeepRedTeam(ctx.home)),
 });

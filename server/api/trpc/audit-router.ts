@@ -4,7 +4,7 @@ import { text } from '@/server/platform/input';
 import { inCatalog, procedure, router, rowId } from './trpc';
 
 export const auditRouter = router({
-  list: procedure
+  list: procedure('read')
     .input(
       inCatalog.extend({
         search: text(200).default(''),
@@ -13,7 +13,7 @@ export const auditRouter = router({
       }),
     )
     .query(({ ctx, input }) => listAudit(ctx, input)),
-  export: procedure
+  export: procedure('read')
     .input(inCatalog.extend({ format: z.enum(['csv', 'json']) }))
     .query(({ ctx, input }) => exportAudit(ctx, input)),
 });

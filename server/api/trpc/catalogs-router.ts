@@ -23,22 +23,28 @@ const connection = z.object({
 const uploadIds = z.array(text(100)).min(1, 'Choose a file.').max(1000);
 
 export const catalogsRouter = router({
-  list: procedure.query(({ ctx }) => listCatalogs(ctx)),
+  list: procedure('read').query(({ ctx }) => listCatalogs(ctx)),
   // A mutation, so that the token never travels in a URL.
-  test: procedure.input(connection).mutation(({ ctx, input }) => testConnection(ctx, input)),
-  connect: procedure
+  test: procedure('administer')
+    .input(connection)
+    .mutation(({ ctx, input }) => testConnection(ctx, input)),
+  connect: procedure('administer')
     .input(naming.extend(connection.shape))
     .mutation(({ ctx, input }) => connectCatalog(ctx, input)),
-  import: procedure
+  import: procedure('administer')
     .input(naming.extend({ uploadIds }))
     .mutation(({ ctx, input }) => importCatalog(ctx, input)),
-  addDemo: procedure.mutation(({ ctx }) => addDemoCatalog(ctx)),
-  update: procedure
+  addDemo: procedure('administer').mutation(({ ctx }) => addDemoCatalog(ctx)),
+  update: procedure('administer')
     .input(inCatalog.extend(naming.shape).extend(connection.partial().shape))
     .mutation(({ ctx, input }) => updateCatalog(ctx, input)),
-  remove: procedure.input(inCatalog).mutation(({ ctx, input }) => removeCatalog(ctx, input)),
-  rescan: procedure
+  remove: procedure('administer')
+    .input(inCatalog)
+    .mutation(({ ctx, input }) => removeCatalog(ctx, input)),
+  rescan: procedure('scan')
     .input(inCatalog.extend({ uploadIds: uploadIds.optional() }))
     .mutation(({ ctx, input }) => requestScan(ctx, input)),
-  cancelScan: procedure.input(inCatalog).mutation(({ ctx, input }) => cancelScan(ctx, input)),
+  cancelScan: procedure('scan')
+    .input(inCatalog)
+    .mutation(({ ctx, input }) => cancelScan(ctx, input)),
 });

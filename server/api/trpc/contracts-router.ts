@@ -11,9 +11,13 @@ const ofChange = inCatalog.extend({
 });
 
 export const contractsRouter = router({
-  get: procedure.input(ofChange).query(({ ctx, input }) => getContract(ctx, input)),
-  preview: procedure.input(ofChange).query(({ ctx, input }) => previewContract(ctx, input)),
-  approve: procedure
+  get: procedure('read')
+    .input(ofChange)
+    .query(({ ctx, input }) => getContract(ctx, input)),
+  preview: procedure('approve')
+    .input(ofChange)
+    .query(({ ctx, input }) => previewContract(ctx, input)),
+  approve: procedure('approve')
     .input(ofChange.extend(consent))
     .mutation(({ ctx, input }) => approveContract(ctx, input)),
 });

@@ -25,25 +25,35 @@ const dismissal = {
 };
 
 export const findingsRouter = router({
-  overview: procedure.input(inCatalog).query(({ ctx, input }) => getOverview(ctx, input)),
-  list: procedure
+  overview: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => getOverview(ctx, input)),
+  list: procedure('read')
     .input(findingFilterSchema.extend(paging))
     .query(({ ctx, input }) => listFindings(ctx, input)),
-  facets: procedure.input(findingFilterSchema).query(({ ctx, input }) => countFacets(ctx, input)),
-  csv: procedure.input(findingFilterSchema).query(({ ctx, input }) => exportFindings(ctx, input)),
-  badges: procedure
+  facets: procedure('read')
+    .input(findingFilterSchema)
+    .query(({ ctx, input }) => countFacets(ctx, input)),
+  csv: procedure('read')
+    .input(findingFilterSchema)
+    .query(({ ctx, input }) => exportFindings(ctx, input)),
+  badges: procedure('read')
     .input(inCatalog.extend({ assets: z.array(text(4000)).max(10_000) }))
     .query(({ ctx, input }) => listBadges(ctx, input)),
-  get: procedure.input(inCatalog.extend({ id: text(100) })).query(({ ctx, input }) => getFinding(ctx, input)),
-  dismiss: procedure
+  get: procedure('read')
+    .input(inCatalog.extend({ id: text(100) }))
+    .query(({ ctx, input }) => getFinding(ctx, input)),
+  dismiss: procedure('triage')
     .input(inCatalog.extend(dismissal))
     .mutation(({ ctx, input }) => dismissFindings(ctx, input)),
-  reopen: procedure.input(inCatalog.extend({ ids })).mutation(({ ctx, input }) => reopenFindings(ctx, input)),
-  assignees: procedure.query(({ ctx }) => listAssignees(ctx.db)),
-  assign: procedure
+  reopen: procedure('triage')
+    .input(inCatalog.extend({ ids }))
+    .mutation(({ ctx, input }) => reopenFindings(ctx, input)),
+  assignees: procedure('read').query(({ ctx }) => listAssignees(ctx.db)),
+  assign: procedure('triage')
     .input(inCatalog.extend({ ids, assigneeId: text(100).nullable() }))
     .mutation(({ ctx, input }) => assignFindings(ctx, input)),
-  accept: procedure
+  accept: procedure('triage')
     .input(inCatalog.extend({ ids: ids.nullable() }))
     .mutation(({ ctx, input }) => acceptFindings(ctx, input)),
 });

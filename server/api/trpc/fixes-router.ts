@@ -18,17 +18,19 @@ const project = z.object({
 });
 
 export const fixesRouter = router({
-  get: procedure.input(ofChange).query(({ ctx, input }) => getFix(ctx, input)),
-  register: procedure
+  get: procedure('read')
+    .input(ofChange)
+    .query(({ ctx, input }) => getFix(ctx, input)),
+  register: procedure('administer')
     .input(inCatalog.extend({ project: project.nullable() }))
     .mutation(({ ctx, input }) => registerProject(ctx, input)),
-  build: procedure
+  build: procedure('approve')
     .input(ofChange.extend({ digest, target: requiredText(200, 'Name the dbt target to build in.') }))
     .mutation(({ ctx, input }) => startBuild(ctx, input)),
-  latestBuild: procedure
+  latestBuild: procedure('read')
     .input(inCatalog.extend({ key: digest, digest }))
     .query(({ ctx, input }) => latestBuild(ctx, input)),
-  publish: procedure
+  publish: procedure('approve')
     .input(
       inCatalog.extend({
         buildId: rowId,
@@ -37,11 +39,13 @@ export const fixesRouter = router({
       }),
     )
     .mutation(({ ctx, input }) => publishBuild(ctx, input)),
-  decision: procedure.input(ofChange).query(({ ctx, input }) => previewDecision(ctx, input)),
-  approveDecision: procedure
+  decision: procedure('approve')
+    .input(ofChange)
+    .query(({ ctx, input }) => previewDecision(ctx, input)),
+  approveDecision: procedure('approve')
     .input(ofChange.extend(consent))
     .mutation(({ ctx, input }) => approveDecision(ctx, input)),
-  override: procedure
+  override: procedure('approve')
     .input(ofChange.extend({ reason: requiredText(2000, 'An override needs a reason.') }))
     .mutation(({ ctx, input }) => overrideRefusal(ctx, input)),
 });

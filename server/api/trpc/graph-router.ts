@@ -27,18 +27,22 @@ const registerFilter = inCatalog.extend({
 });
 
 export const graphRouter = router({
-  search: procedure
+  search: procedure('read')
     .input(inCatalog.extend({ text: name }))
     .query(({ ctx, input }) => searchPlaces(ctx, input)),
-  lineage: procedure
+  lineage: procedure('read')
     .input(inCatalog.extend(lineageRequest))
     .query(({ ctx, input }) => traceLineage(ctx, input)),
-  proof: procedure
+  proof: procedure('read')
     .input(inCatalog.extend({ id: text(100) }))
     .query(({ ctx, input }) => lightProof(ctx, input)),
-  asset: procedure.input(inCatalog.extend({ urn: name })).query(({ ctx, input }) => getAsset(ctx, input)),
-  personalData: procedure
+  asset: procedure('read')
+    .input(inCatalog.extend({ urn: name }))
+    .query(({ ctx, input }) => getAsset(ctx, input)),
+  personalData: procedure('read')
     .input(registerFilter.extend({ cursor: z.int().nonnegative().nullish() }))
     .query(({ ctx, input }) => listPersonalData(ctx, { ...input, cursor: input.cursor ?? 0 })),
-  personalDataCsv: procedure.input(registerFilter).query(({ ctx, input }) => exportPersonalData(ctx, input)),
+  personalDataCsv: procedure('read')
+    .input(registerFilter)
+    .query(({ ctx, input }) => exportPersonalData(ctx, input)),
 });

@@ -20,18 +20,32 @@ const newWebhook = inCatalog.extend({
 });
 
 export const operationsRouter = router({
-  workers: procedure.query(({ ctx }) => getWorkforce(ctx)),
-  schedule: procedure.input(inCatalog).query(({ ctx, input }) => getSchedule(ctx, input)),
-  previewSchedule: procedure.input(timing).query(({ input }) => previewSchedule(input)),
-  setSchedule: procedure
+  workers: procedure('read').query(({ ctx }) => getWorkforce(ctx)),
+  schedule: procedure('read')
+    .input(inCatalog)
+    .query(({ ctx, input }) => getSchedule(ctx, input)),
+  previewSchedule: procedure('read')
+    .input(timing)
+    .query(({ input }) => previewSchedule(input)),
+  setSchedule: procedure('administer')
     .input(inCatalog.extend({ timing: timing.nullable() }))
     .mutation(({ ctx, input }) => setSchedule(ctx, input)),
-  webhooks: procedure.input(inCatalog).query(({ ctx, input }) => listWebhooks(ctx, input)),
-  addWebhook: procedure.input(newWebhook).mutation(({ ctx, input }) => addWebhook(ctx, input)),
-  updateWebhook: procedure
+  webhooks: procedure('administer')
+    .input(inCatalog)
+    .query(({ ctx, input }) => listWebhooks(ctx, input)),
+  addWebhook: procedure('administer')
+    .input(newWebhook)
+    .mutation(({ ctx, input }) => addWebhook(ctx, input)),
+  updateWebhook: procedure('administer')
     .input(named.extend({ leastSeverity }))
     .mutation(({ ctx, input }) => updateWebhook(ctx, input)),
-  removeWebhook: procedure.input(named).mutation(({ ctx, input }) => removeWebhook(ctx, input)),
-  testWebhook: procedure.input(named).mutation(({ ctx, input }) => testWebhook(ctx, input)),
-  retryDelivery: procedure.input(named).mutation(({ ctx, input }) => retryDelivery(ctx, input)),
+  removeWebhook: procedure('administer')
+    .input(named)
+    .mutation(({ ctx, input }) => removeWebhook(ctx, input)),
+  testWebhook: procedure('administer')
+    .input(named)
+    .mutation(({ ctx, input }) => testWebhook(ctx, input)),
+  retryDelivery: procedure('administer')
+    .input(named)
+    .mutation(({ ctx, input }) => retryDelivery(ctx, input)),
 });

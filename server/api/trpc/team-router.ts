@@ -11,16 +11,24 @@ const one = z.object({ id: text(100) });
 const role = z.enum(ROLES);
 
 export const teamRouter = router({
-  members: procedure.query(({ ctx }) => listMembers(ctx)),
-  invitations: procedure.query(({ ctx }) => listInvitations(ctx)),
-  log: procedure
+  members: procedure('account').query(({ ctx }) => listMembers(ctx)),
+  invitations: procedure('administer').query(({ ctx }) => listInvitations(ctx)),
+  log: procedure('administer')
     .input(z.object({ cursor: rowId.nullish() }))
     .query(({ ctx, input }) => listTeamEvents(ctx, input)),
-  invite: procedure
+  invite: procedure('administer')
     .input(z.object({ email: emailSchema, role }))
     .mutation(({ ctx, input }) => invite(ctx, input)),
-  resetPassword: procedure.input(one).mutation(({ ctx, input }) => offerNewPassword(ctx, input)),
-  withdraw: procedure.input(one).mutation(({ ctx, input }) => withdrawInvitation(ctx, input)),
-  setRole: procedure.input(one.extend({ role })).mutation(({ ctx, input }) => setRole(ctx, input)),
-  remove: procedure.input(one).mutation(({ ctx, input }) => removeMember(ctx, input)),
+  resetPassword: procedure('administer')
+    .input(one)
+    .mutation(({ ctx, input }) => offerNewPassword(ctx, input)),
+  withdraw: procedure('administer')
+    .input(one)
+    .mutation(({ ctx, input }) => withdrawInvitation(ctx, input)),
+  setRole: procedure('administer')
+    .input(one.extend({ role }))
+    .mutation(({ ctx, input }) => setRole(ctx, input)),
+  remove: procedure('administer')
+    .input(one)
+    .mutation(({ ctx, input }) => removeMember(ctx, input)),
 });

@@ -12,7 +12,11 @@ const terms = z.object({
 });
 
 export const tokensRouter = router({
-  list: procedure.query(({ ctx }) => listTokens(ctx)),
-  create: procedure.input(terms).mutation(({ ctx, input }) => createToken(ctx, input)),
-  revoke: procedure.input(z.object({ id: text(100) })).mutation(({ ctx, input }) => revokeToken(ctx, input)),
+  list: procedure('account').query(({ ctx }) => listTokens(ctx)),
+  create: procedure('account')
+    .input(terms)
+    .mutation(({ ctx, input }) => createToken(ctx, input)),
+  revoke: procedure('account')
+    .input(z.object({ id: text(100) }))
+    .mutation(({ ctx, input }) => revokeToken(ctx, input)),
 });

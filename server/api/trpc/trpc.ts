@@ -1,11 +1,11 @@
 import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
 import * as z from 'zod';
 import { type ErrorCode, LineamentError } from '@/engine/base/errors';
+import type { Permission } from '@/engine/base/permissions';
 import type { Caller } from '@/server/core/caller';
 import { authorize } from '@/server/platform/authorize';
 import { inDiskTerms } from '@/server/platform/file-errors';
 import { text } from '@/server/platform/input';
-import { permissionOf } from './procedure-permissions';
 
 const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
   'not-found': 'NOT_FOUND',
@@ -23,13 +23,16 @@ export function explained({ code, message }: LineamentError): TRPCError {
   return new TRPCError({ code: STATUS[code] ?? 'BAD_REQUEST', message });
 }
 
-const trpc = initTRPC.context<Caller>().create({
-  isDev: false,
-  errorFormatter: ({ shape, error }) =>
-    error.cause instanceof z.ZodError
-      ? { ...shape, message: error.cause.issues.map(({ message }) => message).join(' ') }
-      : shape,
-});
+const trpc = initTRPC
+  .context<Caller>()
+  .meta<{ permission: Permission }>()
+  .create({
+    isDev: false,
+    errorFormatter: ({ shape, error }) =>
+      error.cause instanceof z.ZodError
+        ? { ...shape, message: error.cause.issues.map(({ message }) => message).join(' ') }
+        : shape,
+  });
 
 /** Errors that the user can fix keep their message. Any other is logged and masked. */
 const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
@@ -42,10 +45,18 @@ const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
 });
 
 /** The permission is checked before the input is read. */
-export const procedure = masked.use(({ ctx, next, path }) => {
-  authorize(ctx.actor, permissionOf(path));
+const authorized = masked.use(({ ctx, meta, next }) => {
+  authorize(ctx.actor, meta?.permission);
   return next();
 });
+
+/**
+ * The only way to start a procedure. A query that calls another server with a stored secret, or that
+ * runs the detectors, needs as much as the decision that it prepares.
+ */
+export function procedure(permission: Permission): typeof authorized {
+  return authorized.meta({ permission });
+}
 
 export const { router } = trpc;
 

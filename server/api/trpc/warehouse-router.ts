@@ -21,19 +21,25 @@ const ofMeasurement = inCatalog.extend({ measurementId: rowId });
 const ofFix = ofMeasurement.extend({ index: z.int().nonnegative() });
 
 export const warehouseRouter = router({
-  table: procedure.input(ofTable).query(({ ctx, input }) => getTableState(ctx, input)),
-  query: procedure.input(asked).query(({ ctx, input }) => getQuery(ctx, input)),
-  measure: procedure
+  table: procedure('read')
+    .input(ofTable)
+    .query(({ ctx, input }) => getTableState(ctx, input)),
+  query: procedure('read')
+    .input(asked)
+    .query(({ ctx, input }) => getQuery(ctx, input)),
+  measure: procedure('approve')
     .input(asked.extend({ pasted: z.string().max(1_000_000).nullish() }))
     .mutation(({ ctx, input, signal }) => measureTable(ctx, input, signal)),
-  compare: procedure
+  compare: procedure('approve')
     .input(ofMeasurement)
     .mutation(({ ctx, input, signal }) => compareTableFixes(ctx, input, signal)),
-  choose: procedure.input(ofFix).mutation(({ ctx, input }) => chooseFix(ctx, input)),
-  bundle: procedure
+  choose: procedure('approve')
+    .input(ofFix)
+    .mutation(({ ctx, input }) => chooseFix(ctx, input)),
+  bundle: procedure('read')
     .input(ofFix.extend({ keep: names.optional(), confirmed: names.optional() }))
     .query(({ ctx, input }) => getBundle(ctx, input)),
-  connect: procedure
+  connect: procedure('administer')
     .input(inCatalog.extend({ platform: text(100), address: text(10_000).nullable() }))
     .mutation(({ ctx, input }) => saveConnection(ctx, input)),
 });
