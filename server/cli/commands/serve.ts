@@ -33,8 +33,7 @@ export async function runServe({
     const gate = await openGate(services, signIn);
     if (services.isFirstStart) await addDemoCatalog({ ...services, actor: SYSTEM });
     const server = await startConsoleServer(services, { host, port, gate, isDev: dev });
-    if (signIn)
-      process.stdout.write(`ListenOptions on ${server.url}\n${await adminLinkLine(services, admin)}`);
+    if (signIn) process.stdout.write(`Listening on ${server.url}\n${await adminLinkLine(services, admin)}`);
     process.stdout.write(`Lineament is running at ${signIn?.publicUrl ?? server.url}\n`);
     await stopRequested;
     await server.stop();
