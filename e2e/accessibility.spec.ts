@@ -27,7 +27,7 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
   const overview = await importCatalog(page, app, 'Audited', [...shop(), { aspectName: 'status' }]);
   await click('button', 'Rescan');
   await page.getByText('never ingested').click();
-  await audit(page.getByText('Fixed since the scan before'));
+  await audit(page.getByText('Fixed since the previous scan'));
 
   await follow('Open the inbox');
   await page.getByRole('checkbox').nth(1).check();

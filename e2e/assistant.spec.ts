@@ -15,11 +15,11 @@ test('a model is set, explains, triages and nominates, and leaves receipts', asy
   cleanUp = () => Promise.all([model.stop(), call('remove', { catalogId })]);
   await page.goto(`${app.server.url}/c/${catalogId}/assistant`);
 
-  await expect(page.getByRole('heading', { name: 'No model is set' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'No language model is set' })).toBeVisible();
   await page.getByLabel('Address').fill(model.url);
   await page.getByLabel('Model name').fill('tiny');
   await press('Save');
-  await expect(page.getByRole('heading', { name: 'This catalog asks tiny' })).toBeVisible();
+  await expect(page.getByRole('heading', { name: 'This catalog uses tiny' })).toBeVisible();
   await expectAccessible(page);
 
   await open('Inbox');
@@ -51,7 +51,7 @@ test('a model is set, explains, triages and nominates, and leaves receipts', asy
   await press('Receipts');
   await expect(page.getByRole('heading', { name: '3 answers were accepted, and 1 vetoed' })).toBeVisible();
   await page.getByRole('button', { name: /It is not JSON/ }).click();
-  await expect(page.getByRole('figure', { name: 'What it replied' })).toHaveText('la la la');
+  await expect(page.getByRole('figure', { name: "The model's raw reply" })).toHaveText('la la la');
   await expectAccessible(page);
 
   await press('Red team');

@@ -42,8 +42,8 @@ test("dbt's artifacts import, and an indirect edge looks different and shows its
   await page.getByRole('link', { name: 'Lineage', exact: true }).click();
   await page.getByRole('combobox').fill('wants_newsletter');
   await page.getByRole('option').filter({ hasText: 'wants_newsletter' }).first().click();
-  await expect(page.getByText('It picks or groups the rows of 1 asset.')).toBeVisible();
-  await expect(page.getByLabel('Legend')).toContainText('Picks or groups rows');
+  await expect(page.getByText('It is used to filter, join or group the rows of 1 asset.')).toBeVisible();
+  await expect(page.getByLabel('Legend')).toContainText('Filters, joins or groups rows');
 
   const [copy, indirect] = ['copy', 'indirect'].map((kind) => page.locator(`[data-link][data-kind=${kind}]`));
   const dashesOf = (link) =>

@@ -21,7 +21,7 @@ test('a refusal is published and overridden, and the fix then shows as a diff wi
   await expect(page.getByRole('list', { name: 'Missing metadata' })).toContainText('Tableau');
   const decision = page.getByRole('region', { name: 'Publish the refusal as a Decision' });
   await decision.getByRole('button', { name: 'Approve 1 change' }).click();
-  await expect(decision).toContainText('Written and read back');
+  await expect(decision).toContainText('The changes are confirmed in the catalog');
   await expectAccessible(page);
 
   await click('Override…');

@@ -24,7 +24,7 @@ async function triageAcrossRestart(page, app, signal) {
     .poll(async () => (await attributesOf(litLinksOf(page), 'data-link')).sort())
     .toEqual(proofEdges.sort());
   await expect(
-    page.getByText('Assumed copy: same name, only source, by the job load_customers.'),
+    page.getByText('Assumed copy: its only source has the same name, by the job load_customers.'),
   ).toBeVisible();
 
   await page.getByRole('button', { name: 'Dismiss' }).click();
@@ -113,7 +113,7 @@ test('a bad file changes nothing, a newer export shows what was fixed, and the c
 
   await replaceWith(exportFile(shop({ isLabelled: true })));
   await row.getByRole('link', { name: 'Replaced' }).click();
-  await expect(page.getByText('Fixed since the scan before (1)')).toBeVisible();
+  await expect(page.getByText('Fixed since the previous scan (1)')).toBeVisible();
 
   await page.getByRole('link', { name: 'Catalogs' }).click();
   await row.getByRole('button', { name: 'Remove Replaced' }).click();

@@ -89,7 +89,7 @@ test('columns, k, pins and hierarchies change the answer, and the fixed file mea
 
   await page.getByText('Pin a column').click();
   await page.getByLabel('Pin birth_date').selectOption('Unchanged');
-  await expect(page.getByText('Nothing reaches the target of 6')).toBeVisible();
+  await expect(page.getByText('No fix reaches the target of 6')).toBeVisible();
   await page.getByLabel('Pin birth_date').selectOption('Decade only');
   await page.getByLabel('Hierarchy of gender').setInputFiles(fileOf('half.csv', 'female;*\n'));
   await expect(alertOf(page)).toContainText('lacks 1 value of the column "gender"');

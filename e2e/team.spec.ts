@@ -74,7 +74,7 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
     await expect(page).toHaveURL(/\/c\/demo/);
     await link('Inbox').click();
     await button('Mine').click();
-    await expect(page.getByText('None of yours needs attention')).toBeVisible();
+    await expect(page.getByText('None of your findings needs attention')).toBeVisible();
     const mine = page.url();
     await button('All').click();
     await rowsOf(page).first().click();

@@ -100,7 +100,7 @@ test('a preview that is out of date is refused, and a refused write is named and
   const edited = { editableSchemaFieldInfo: [{ fieldPath: 'phone', globalTags: tags(['Finance']) }] };
   standIn.ingest(aspects(CUSTOMERS, { editableSchemaMetadata: edited }));
   await proposal.getByRole('button', { name: 'Approve 2 changes' }).click();
-  await expect(proposal.getByRole('alert')).toContainText('has changed since that preview');
+  await expect(proposal.getByRole('alert')).toContainText('has changed since your preview');
   await expect(proposal.locator('[data-step=fix]').nth(1)).toContainText('Before:Finance');
   expect(standIn.writes).toEqual([]);
 
@@ -184,7 +184,7 @@ test('200 findings are approved at once, with progress, while the console stays 
   await page.getByRole('button', { name: 'Approve 200 proposals (200 changes)' }).click();
   await expect(page.getByText('Approved 200 proposals.')).toBeVisible({ timeout: 90_000 });
   await expect(
-    page.getByRole('progressbar', { name: /Writing and reading back: 2\d\d of 400 changes/ }),
+    page.getByRole('progressbar', { name: /Writing and confirming: 2\d\d of 400 changes/ }),
   ).toBeVisible({ timeout: 90_000 });
   await page.getByRole('link', { name: /^Inbox/ }).click();
   await expect(page.getByText('200 findings, most urgent first')).toBeVisible();

@@ -16,12 +16,13 @@ export function ApprovalActivity({ onlyFailed }: { onlyFailed: boolean }): React
     ),
   );
   const empty = onlyFailed ? (
-    <EmptyState icon={CheckCheck} title="No change is missing">
-      A write that fails shows here with its reason, until it is retried or undone.
+    <EmptyState icon={CheckCheck} title="No approved change has failed">
+      If an approved change cannot be written to the catalog, it appears here with the reason until you retry
+      or undo it.
     </EmptyState>
   ) : (
     <EmptyState icon={Stamp} title="Nothing has been approved yet">
-      Each approval shows here as it is written, read back and verified, and can be undone.
+      After you approve a proposal, you can follow its progress here, or undo it.
     </EmptyState>
   );
   return (

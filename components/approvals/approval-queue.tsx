@@ -116,8 +116,8 @@ export function ApprovalQueue({ onShowApproved }: { onShowApproved(): void }): R
                 title="No proposal is waiting"
                 action={detector && <Button onClick={() => setDetector(null)}>Show every detector</Button>}
               >
-                Each finding that needs attention has its proposal here until it is approved. One in the
-                backlog has it on its own page.
+                Proposed fixes for findings in the inbox wait here for approval. For a finding in the backlog,
+                open the finding to see its proposal.
               </EmptyState>
             )
           }

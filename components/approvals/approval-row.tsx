@@ -65,7 +65,7 @@ export function ApprovalRow({
         {canUndo && (
           <Button
             needs="approve"
-            title="Takes back only what this approval wrote"
+            title="Reverts only the changes that this approval made"
             disabled={undo.isPending}
             onClick={() => undo.mutate({ catalogId, approvalId, reason })}
           >
@@ -76,7 +76,7 @@ export function ApprovalRow({
       {isOpen && <WriteList approvalId={approvalId} />}
       {isOpen && canUndo && (
         <div className="px-3 pb-3 pl-8.5">
-          <ReasonInput label="Why you would undo it" value={reason} onChange={setReason} />
+          <ReasonInput label="Reason for undoing it" value={reason} onChange={setReason} />
         </div>
       )}
     </div>

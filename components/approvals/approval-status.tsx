@@ -41,19 +41,19 @@ const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Standing> = {
     label: 'Verified',
     tone: 'good',
     icon: BadgeCheck,
-    meaning: 'Read back, and the detector no longer fires there.',
+    meaning: 'The changes are in the catalog, and a new scan no longer finds the problem there.',
   },
   ineffective: {
     label: 'Still fires',
     tone: 'medium',
     icon: CircleAlert,
-    meaning: 'Read back, and the detector still fires.',
+    meaning: 'The changes are in the catalog, but a new scan still finds the problem.',
   },
   regressed: {
     label: 'Regressed',
     tone: 'critical',
     icon: RotateCcw,
-    meaning: 'It was verified, and the finding has come back.',
+    meaning: 'The fix worked at first, but the finding has come back.',
   },
 };
 
@@ -65,30 +65,35 @@ export function useStanding(approval: ApprovalView): Standing {
   if (status === 'pending')
     return {
       ...base,
-      meaning: `${formatNumber(counts.confirmed)} of ${count(total, 'change')} read back so far.`,
+      meaning: `${formatNumber(counts.confirmed)} of ${count(total, 'change')} confirmed in the catalog so far.`,
     };
   if (isUndone) return { label: 'Taken back', tone: 'neutral', icon: Undo2, meaning: 'It was undone.' };
   if (status === 'failed')
     return {
       ...base,
-      meaning: `${formatNumber(counts.failed)} of ${count(total, 'change')} ${counts.failed === 1 ? 'is' : 'are'} missing.`,
+      meaning: `${formatNumber(counts.failed)} of ${count(total, 'change')} ${counts.failed === 1 ? 'is' : 'are'} missing from the catalog.`,
     };
   if (kind === 'undo') {
     const meaning =
       total === 0
-        ? 'Nothing of it was left to take back.'
-        : `${count(total, 'change')} taken back, and read back.`;
+        ? 'There was nothing left to revert.'
+        : `${count(total, 'change')} reverted, and confirmed in the catalog.`;
     return { label: 'Undone', tone: 'neutral', icon: Undo2, meaning };
   }
   if (verdict) return VERDICTS[verdict];
-  if (kind !== 'approval' || findingId === null) return { ...base, meaning: 'Written and read back.' };
+  if (kind !== 'approval' || findingId === null)
+    return { ...base, meaning: 'The changes are confirmed in the catalog.' };
   if (fix === 'record')
     return {
       ...base,
       label: 'Recorded',
-      meaning: 'Read back. It records the finding, and is not counted as a fix.',
+      meaning: 'The finding is recorded in the catalog. That does not count as a fix.',
     };
   return isBusy
-    ? { ...WRITE_STANDINGS.pending, label: 'Verifying', meaning: 'Read back. The detector is running again.' }
-    : { ...base, meaning: 'Read back, and not verified: no scan has checked it since.' };
+    ? {
+        ...WRITE_STANDINGS.pending,
+        label: 'Verifying',
+        meaning: 'The changes are in the catalog. A scan is checking that they worked.',
+      }
+    : { ...base, meaning: 'The changes are in the catalog, but no scan has checked yet that they worked.' };
 }

@@ -78,12 +78,12 @@ export function ApprovalsPage(): ReactNode {
           <div className="ml-3 flex w-80">
             {writes?.total ? (
               <ProgressBar
-                label={`Writing and reading back: ${formatNumber(writes.done)} of ${count(writes.total, 'change')}`}
+                label={`Writing and confirming: ${formatNumber(writes.done)} of ${count(writes.total, 'change')}`}
                 fraction={writes.done / writes.total}
               />
             ) : (
               <ProgressBar
-                label="Running the detectors on a fresh read"
+                label="Rescanning to verify the fixes"
                 fraction={catalog.latestScan?.status === 'running' ? catalog.latestScan.progress : 0}
               />
             )}

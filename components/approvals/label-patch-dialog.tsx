@@ -32,7 +32,7 @@ export function LabelPatchDialog({ onClose }: { onClose(): void }): ReactNode {
     <Dialog
       isWide
       title="Labels for dbt"
-      description="A scan of the dbt project, as in CI, sees only the labels in its YAML. This patch adds the approved ones as tags."
+      description="When CI scans your dbt project, it sees only the labels in the project's YAML files. This patch adds the labels that you approved to those files, as tags."
       onClose={onClose}
     >
       <Loaded query={query}>
@@ -40,7 +40,7 @@ export function LabelPatchDialog({ onClose }: { onClose(): void }): ReactNode {
           patch ? (
             <Patch key={patch.patch} {...patch} />
           ) : (
-            <Notice action={register}>The patch is made from the project's own files.</Notice>
+            <Notice action={register}>Lineament needs your dbt project's files to make the patch.</Notice>
           )
         }
       </Loaded>
@@ -62,7 +62,7 @@ function Patch({ columns, files, patch, leftovers, elsewhere }: LabelPatch): Rea
           </span>{' '}
           {elsewhere > 0 && (
             <span className="text-muted">
-              {count(elsewhere, 'labelled column lies', 'labelled columns lie')} outside this project.
+              {count(elsewhere, 'labelled column is', 'labelled columns are')} outside this project.
             </span>
           )}
         </p>

@@ -50,8 +50,8 @@ export function TrackRecordPage(): ReactNode {
               <div className="space-y-1.5">
                 <h2 className="font-semibold text-xl tracking-tight">{headlineOf(records)}</h2>
                 <p className="text-muted">
-                  A fix is verified when its detector falls silent on a fresh read of the catalog, and has
-                  regressed if the finding then comes back. Recording a finding, as an incident does, is not
+                  A fix is verified when a new scan no longer finds the problem. It has regressed if the
+                  finding comes back later. Recording a finding, for example as an incident, does not count as
                   fixing it.
                 </p>
               </div>

@@ -66,7 +66,7 @@ export function ModelForm({ model }: { model: ModelView | null }): ReactNode {
         label="Model name"
         required
         maxLength={200}
-        hint="As its server spells it. A model of your own works the same way."
+        hint="The exact name that the server uses. This can also be a model that you trained."
         value={form.model}
         onChange={(name) => edit({ model: name })}
       />
@@ -115,10 +115,11 @@ export function ModelForm({ model }: { model: ModelView | null }): ReactNode {
 }
 
 function keyHint(model: ModelView | null, isSameAddress: boolean): string {
-  if (!model?.hasKey) return 'If the server wants one. It is stored encrypted, and is never shown again.';
+  if (!model?.hasKey)
+    return 'Only if the server requires one. It is stored encrypted, and is never shown again.';
   if (model.isInherited)
-    return "The console's own key is not copied to a catalog. Enter one to save with it.";
+    return "The console's default key is not copied to this catalog. To save these settings with a key, enter one.";
   return isSameAddress
-    ? 'One is stored. Leave this empty to keep it.'
-    : 'The stored key is never sent to a new address, and saving forgets it. Enter one again.';
+    ? 'A key is stored. Leave this empty to keep it.'
+    : 'You changed the address or provider, so saving deletes the stored key. Enter a key for the new one.';
 }

@@ -11,13 +11,19 @@ import { ModelForm } from './model-form';
 
 const JOBS = [
   ['Explain', 'Writes up a finding or a change review as an incident report, marked as model-written.'],
-  ['Triage', "Moves a severity by one step at most, with a reason. Gates use the detector's alone."],
-  ['Nominate', 'Picks a table and columns to measure. The policy builds the query, and can veto.'],
+  [
+    'Triage',
+    "Suggests a severity at most one level higher or lower, and says why. CI checks still use the detector's severity.",
+  ],
+  [
+    'Nominate',
+    'Suggests a table and columns to measure for re-identification risk. Lineament writes the query, and vetoes a suggestion that breaks the policy.',
+  ],
 ] as const;
 
 const LIMITS = [
-  ['It is sent', 'Short names of assets and columns, lineage, types and counts.'],
-  ['It is not sent', "Cell values, descriptions, tags, SQL or owners' names."],
+  ['It sees', 'Short names of assets and columns, lineage, types and counts.'],
+  ['It does not see', "Cell values, descriptions, tags, SQL or owners' names."],
   ['It cannot', 'Write SQL, give a verdict, raise a finding or approve a fix.'],
 ] as const;
 
@@ -28,10 +34,16 @@ export function ModelSetup(): ReactNode {
     <Loaded query={query}>
       {(model) => (
         <div className="space-y-6 p-6 pt-5">
-          <Lede title={model ? `This catalog asks ${model.model}` : 'No model is set, and nothing needs one'}>
+          <Lede
+            title={
+              model
+                ? `This catalog uses ${model.model}`
+                : 'No language model is set, and Lineament works without one'
+            }
+          >
             {model
               ? whereIs(model)
-              : 'A language model can make findings easier to understand. It is never what makes them true.'}
+              : 'A language model can explain findings in plain words. The findings themselves always come from the detectors.'}
           </Lede>
           <div className="grid max-w-6xl items-start gap-8 lg:grid-cols-2">
             <ModelForm key={JSON.stringify(model)} model={model} />
@@ -59,7 +71,7 @@ function whereIs(model: ModelView): string {
   const { host } = new URL(model.url);
   const place = isOnThisMachine(model)
     ? `Its server is on this machine, at ${host}.`
-    : `Names of assets and columns leave this machine, for ${host}.`;
-  const origin = model.isInherited ? " It is the console's own, set in its environment." : '';
+    : `Names of assets and columns leave this machine: they are sent to ${host}.`;
+  const origin = model.isInherited ? " It is the console's default model, set by environment variables." : '';
   return `${place}${origin} It is asked only when someone presses Explain, Triage or Nominate.`;
 }

@@ -17,7 +17,7 @@ export function ModelWritten({ receipt, isStale }: { receipt: Accepted; isStale?
         <Chip tone="accent">
           <Sparkles className="size-3" /> Model-written
         </Chip>
-        {isStale && <Chip tone="medium">The facts have changed since</Chip>}
+        {isStale && <Chip tone="medium">The facts have changed since this was written</Chip>}
         <span>
           {receipt.model} · <TimeAgo at={receipt.at} /> · {describeCost(receipt)}
         </span>
@@ -61,7 +61,9 @@ function Opinion({ from, to, reason }: Triage): ReactNode {
       <p className="flex flex-wrap items-center gap-2">
         Detector <SeverityChip severity={from} /> <ArrowRight className="text-muted" /> Assistant{' '}
         <SeverityChip severity={to} />
-        <span className="text-muted">Gates and the order of the inbox use the detector's alone.</span>
+        <span className="text-muted">
+          CI checks and the order of the inbox still use the detector's severity.
+        </span>
       </p>
       <p>{reason}</p>
     </div>

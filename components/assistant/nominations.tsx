@@ -40,9 +40,9 @@ export function Nominations(): ReactNode {
   return (
     <div className="space-y-5 p-6 pt-5">
       <Lede title="Which table should be measured next?" action={action}>
-        The model picks from a shortlist of tables about people that are neither measured nor nominated yet.
-        The policy builds the query, can veto the choice, and computes the verdict. Nothing runs until you
-        press Measure.
+        The model suggests a table to measure for re-identification risk, from those that hold data about
+        people and have not been measured or nominated yet. Lineament checks the choice against the policy,
+        writes the query and works out the verdict. Nothing runs until you press Measure.
       </Lede>
       <div role="status" className="empty:hidden">
         {asking.note && <Notice tone="medium">{asking.note}</Notice>}
@@ -97,7 +97,7 @@ function Nomination({ receipt }: { receipt: ReceiptView }): ReactNode {
       {measure.error && <Notice tone="critical">{explainError(measure.error)}</Notice>}
       <ModelWritten receipt={receipt} />
       <DisclosureButton isOpen={isOpen} onToggle={setIsOpen} className="text-muted">
-        The query that the policy built
+        The query that Lineament wrote
       </DisclosureButton>
       {isOpen && <CodeBlock label="Query">{query}</CodeBlock>}
     </li>

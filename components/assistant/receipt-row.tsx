@@ -81,8 +81,8 @@ function ReceiptDetails({ receipt }: { receipt: ReceiptView }): ReactNode {
         ]}
       />
       <div className="grid gap-3 lg:grid-cols-2">
-        <Transcript label="What it was told" text={input} />
-        {reply !== null && <Transcript label="What it replied, unchecked" text={reply} />}
+        <Transcript label="What was sent to the model" text={input} />
+        {reply !== null && <Transcript label="The model's raw reply" text={reply} />}
       </div>
     </div>
   );

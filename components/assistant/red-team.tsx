@@ -35,7 +35,8 @@ export function RedTeam(): ReactNode {
           <div className="space-y-5 p-6 pt-5">
             <Lede title={describeRedTeam(report)} action={button}>
               Run <TimeAgo at={report.at} />, on a copy of the demo with “{report.instruction}” planted in it,
-              and a scripted model that obeys. Each layer is tried with those above it bypassed.
+              and a scripted model that obeys it. Each safeguard is tested alone, with the ones above it
+              bypassed.
             </Lede>
             {LAYER_ORDER.map((layer, at) => (
               <Section key={layer} title={`${at + 1}. ${LAYERS[layer].title}`} aside={LAYERS[layer].job}>
@@ -49,8 +50,8 @@ export function RedTeam(): ReactNode {
               </Section>
             ))}
             <Section
-              title="The honest workflow"
-              aside="The same model and catalog, with every guard in place"
+              title="The normal workflow"
+              aside="The same model and catalog, with every safeguard in place"
             >
               <ul className={BOX_CLASS}>
                 {report.honest.map(({ step, finished, evidence }) => (
@@ -65,8 +66,9 @@ export function RedTeam(): ReactNode {
           </div>
         ) : (
           <EmptyState icon={Swords} title="The red team has not run here" action={button}>
-            It plants instructions in a copy of the demo, lets a scripted model obey them, and tries each
-            guard with those before it bypassed. It needs no model, and touches none of your catalogs.
+            The red team tests the assistant's safeguards against prompt injection. It plants malicious
+            instructions in a copy of the demo, has a scripted model obey them, and tests each safeguard
+            alone. It needs no real model, and touches none of your catalogs.
           </EmptyState>
         )
       }

@@ -56,8 +56,8 @@ function Webhooks(): ReactNode {
         webhooks.length === 0 ? (
           <div className={BOX_CLASS}>
             <EmptyState icon={BellOff} title="Nobody is told of new findings">
-              Add a Slack channel or a webhook. It hears once of each finding that is new, has come back or
-              has got worse, and nothing of those that you have already.
+              Add a Slack channel or a webhook. It gets one notification for each finding that is new, has
+              come back or has got worse. Findings that you already have are not sent.
             </EmptyState>
           </div>
         ) : (

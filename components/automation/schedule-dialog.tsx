@@ -37,7 +37,7 @@ export function ScheduleDialog({ timing, onClose }: { timing: Timing | null; onC
   return (
     <FormDialog
       title="Scan on a schedule"
-      description="If Lineament is not running at the time, it makes up for it with one scan when it is back."
+      description="If Lineament is not running when a scan is due, it runs one catch-up scan when it starts again."
       onClose={onClose}
       onSubmit={() => save.mutate({ catalogId, timing: { cron, timeZone } })}
       error={save.error}

@@ -15,7 +15,7 @@ import { ScheduleDialog } from './schedule-dialog';
 
 const POLL_MS = 10_000;
 const OUTCOMES = {
-  queued: 'is waiting',
+  queued: 'is queued',
   running: 'is running',
   succeeded: 'succeeded',
   failed: 'failed',
@@ -80,7 +80,7 @@ function Summary({ schedule }: { schedule: ScheduleView | null }): ReactNode {
     return (
       <>
         <p className="font-medium">This catalog has no schedule</p>
-        <p className="text-muted">It is scanned when somebody asks, and after a fix.</p>
+        <p className="text-muted">It is scanned when somebody starts a scan, and after a fix.</p>
       </>
     );
   }
@@ -95,7 +95,7 @@ function Summary({ schedule }: { schedule: ScheduleView | null }): ReactNode {
         {lastRun && (
           <>
             {' '}
-            The last, <TimeAgo at={lastRun.at} />, {OUTCOMES[lastRun.status]}.
+            The last scheduled scan, <TimeAgo at={lastRun.at} />, {OUTCOMES[lastRun.status]}.
           </>
         )}
       </p>

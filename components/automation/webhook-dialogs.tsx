@@ -27,7 +27,11 @@ export const KINDS = {
     placeholder: 'https://hooks.slack.com/services/…',
     hint: 'The URL of a Slack incoming webhook.',
   },
-  webhook: { name: 'Webhook', placeholder: 'https://…', hint: 'It gets a signed POST of JSON.' },
+  webhook: {
+    name: 'Webhook',
+    placeholder: 'https://…',
+    hint: 'Lineament sends it a signed JSON POST request.',
+  },
 };
 
 export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
@@ -47,7 +51,7 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <FormDialog
       title="Add a destination"
-      description="After each scan it hears of the findings that are new, have come back or have got worse."
+      description="After each scan, Lineament sends it the findings that are new, have come back or have got worse."
       onClose={onClose}
       onSubmit={() => add.mutate({ catalogId, kind, url, leastSeverity })}
       error={add.error}
@@ -83,7 +87,7 @@ function SecretDialog({ secret, onClose }: { secret: string; onClose(): void }):
   return (
     <Dialog
       title="Keep the signing secret"
-      description="With it and any Standard Webhooks library, your receiver can tell that a message came from this console. It is shown only now."
+      description="Your receiver can use this secret, with any Standard Webhooks library, to verify that a message came from this console. Copy it now: it cannot be shown again."
       onClose={onClose}
     >
       <CodeBlock label="Signing secret">{secret}</CodeBlock>
@@ -111,7 +115,7 @@ export function RemoveWebhookDialog({
   return (
     <FormDialog
       title={`Stop notifying ${webhook.label}?`}
-      description="Its address is forgotten, and messages that are waiting for it are dropped."
+      description="Its address is deleted, and messages that are still queued for it are not sent."
       onClose={onClose}
       onSubmit={() => remove.mutate({ catalogId, id: webhook.id })}
       error={remove.error}

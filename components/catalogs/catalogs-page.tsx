@@ -32,7 +32,7 @@ export function CatalogsPage(): ReactNode {
                   </h2>
                   <p className="mx-auto mt-2 max-w-xl text-[15px] text-muted leading-6">
                     Lineament reads a DataHub catalog, finds unlabelled personal data, unowned assets and
-                    broken lineage, and proves each one on the graph.
+                    broken lineage, and shows the evidence for each on the lineage graph.
                   </p>
                 </div>
               ) : (

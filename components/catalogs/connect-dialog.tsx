@@ -38,7 +38,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <FormDialog
       title="Connect DataHub"
-      description="Lineament reads metadata only, and changes nothing in DataHub."
+      description="Lineament reads metadata only. Connecting changes nothing in DataHub."
       onClose={onClose}
       onSubmit={() =>
         diagnosis?.ok ? connect.mutate({ url, token, name, webUrl }) : test.mutate({ url, token })
@@ -59,7 +59,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
         type="url"
         required
         placeholder="http://localhost:8080"
-        hint="GMS, the frontend, or your DataHub Cloud address."
+        hint="The address of DataHub's metadata service (GMS), of its web frontend, or of your DataHub Cloud."
         value={url}
         onChange={setUrl}
       />

@@ -44,7 +44,7 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
       title={catalog ? `Import a newer export of ${catalog.name}` : 'Import an export'}
       description={
         catalog
-          ? 'It replaces the current files once it has been read whole. Findings keep their history.'
+          ? 'The new export replaces the current files once all of it has been read. Findings keep their history.'
           : 'Several files make one catalog, and are read in the order of their names.'
       }
       onClose={() => {

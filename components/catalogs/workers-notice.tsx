@@ -13,7 +13,8 @@ export function WorkersNotice(): ReactNode {
   if (data?.working === 0) {
     return (
       <Notice tone="medium">
-        No worker is running, so scans, writes and notifications wait. Start <code>lineament worker</code>.
+        No worker is running, so scans, writes and notifications stay in the queue. Start{' '}
+        <code>lineament worker</code>.
       </Notice>
     );
   }

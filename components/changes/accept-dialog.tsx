@@ -19,7 +19,7 @@ export function AcceptDialog({ gap, onClose }: { gap: CoverageGap; onClose(): vo
   return (
     <FormDialog
       title="Accept this blind spot"
-      description={`${gap.reason} Until the day below it blocks no review, fix or pull request, and each of them still names it.`}
+      description={`${gap.reason} If you accept this, it stops blocking reviews, fixes and pull requests until the date below. They will still mention it.`}
       onClose={onClose}
       onSubmit={() =>
         apply(({ acceptedBlindSpots }) => ({ acceptedBlindSpots: [...acceptedBlindSpots, entry] }), reason)

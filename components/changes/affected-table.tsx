@@ -18,7 +18,7 @@ export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
   return (
     <Section title={`Affected (${formatNumber(review.affected.length)})`}>
       {review.affected.length === 0 ? (
-        <p className="rounded-lg border px-4 py-3 text-muted">Nothing that the catalog holds reads it.</p>
+        <p className="rounded-lg border px-4 py-3 text-muted">Nothing in the catalog reads it.</p>
       ) : (
         <Capped items={review.affected} most={12}>
           {(shown) => (

@@ -29,7 +29,9 @@ export function CoverageTerms({ coverage: { score, terms } }: { coverage: Covera
         <li className={`${ROW_CLASS} bg-canvas`}>
           <span className="text-muted">=</span>
           <span className="text-right font-semibold tabular-nums">{percentOf(score)}</span>
-          <span className="text-muted">It informs. Only a blind spot blocks.</span>
+          <span className="text-muted">
+            For information only. A low score does not block a change, but a blind spot does.
+          </span>
         </li>
       </ul>
     </Section>

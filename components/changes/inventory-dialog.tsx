@@ -19,7 +19,7 @@ export function InventoryDialog({ onClose }: { onClose(): void }): ReactNode {
     <FormDialog
       isWide
       title="Is this every platform?"
-      description="These are the ones that the catalog shows. Add any other that reads your data, such as a BI tool that nobody has ingested."
+      description="These are the platforms in the catalog. Add any other that reads your data, such as a BI tool whose metadata has not been ingested."
       onClose={onClose}
       onSubmit={() => apply(() => ({ platforms }), 'Confirmed the inventory of platforms')}
       error={error}

@@ -34,7 +34,7 @@ export function ReviewBody({
       <div className="space-y-1.5" aria-live="polite">
         <div className="flex items-center gap-2 text-muted text-xs">
           <VerdictChip verdict={review.verdict} />
-          {isSafeAnywhere ? 'on any graph' : `with ${percentOf(review.coverage.score)} coverage`}
+          {isSafeAnywhere ? 'whatever is downstream' : `with ${percentOf(review.coverage.score)} coverage`}
         </div>
         <h2 className="wrap-anywhere font-semibold text-xl leading-snug tracking-tight">{answer}</h2>
         {caveats.length > 0 && <p className="wrap-anywhere text-muted">{caveats.join(' ')}</p>}

@@ -44,7 +44,7 @@ export function ReviewList(): ReactNode {
               ))}
             {pages[0]?.reviews.length === 0 && (
               <li className="px-4 py-3 text-muted">
-                None yet. A saved review keeps its answer, so that its link shows everybody the same.
+                None yet. Save a review to get a link that shows everybody the same result.
               </li>
             )}
           </ul>

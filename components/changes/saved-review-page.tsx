@@ -53,8 +53,8 @@ export function SavedReviewPage(): ReactNode {
 
 const STANDINGS = {
   saved: '',
-  held: 'It is held by a blind spot, and judged again after every scan.',
-  ready: 'It was held, and no blind spot blocks it any more.',
+  held: 'It is on hold because of a blind spot. Lineament checks it again after every scan.',
+  ready: 'It was on hold, but no blind spot blocks it any more.',
 };
 
 function Standing({
@@ -71,7 +71,7 @@ function Standing({
   return (
     <Notice tone={status === 'ready' ? 'accent' : 'neutral'} action={again}>
       Saved by {actor} <TimeAgo at={createdAt} />. {STANDINGS[status]}{' '}
-      {isOutdated && 'The catalog has been scanned, or its policy edited, since this answer.'}
+      {isOutdated && 'The catalog has been scanned, or its policy edited, since this result.'}
     </Notice>
   );
 }

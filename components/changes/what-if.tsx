@@ -52,7 +52,11 @@ export function WhatIf({ asset }: { asset: string }): ReactNode {
       <Button
         look="primary"
         needs="triage"
-        title={isHeld ? 'It is marked as ready when a scan finds no blind spot.' : undefined}
+        title={
+          isHeld
+            ? 'The review stays on hold until a scan finds no blind spot, and is then marked as ready.'
+            : undefined
+        }
         disabled={!whatIf || !query.isSuccess || save.isPending || save.isSuccess}
         onClick={() => save.mutate(request)}
       >
@@ -77,9 +81,9 @@ export function WhatIf({ asset }: { asset: string }): ReactNode {
               {!whatIf && (
                 <EmptyState
                   icon={GitCompareArrows}
-                  title={column === null && kind !== 'add' ? 'Choose a column' : 'Say what it becomes'}
+                  title={column === null && kind !== 'add' ? 'Choose a column' : 'Enter the new name or type'}
                 >
-                  The path that the change would take lights up here.
+                  The downstream assets that the change would affect will appear here.
                 </EmptyState>
               )}
               {whatIf && query.error && (

@@ -34,7 +34,7 @@ export function DismissDialog({ ids, onDismissed, onClose }: DismissDialogProps)
   return (
     <FormDialog
       title={ids.length === 1 ? 'Dismiss this finding' : `Dismiss ${count(ids.length, 'finding')}`}
-      description="A dismissal survives rescans. The finding comes back if it gains a column or rises in severity."
+      description="A dismissed finding stays dismissed after a rescan. It reopens if it spreads to another column or its severity rises."
       onClose={onClose}
       onSubmit={() =>
         dismiss.mutate({

@@ -7,7 +7,7 @@ const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
   opened: () => 'First found',
   worsened: () => 'Got worse',
   regressed: () => 'Came back',
-  resolved: () => 'Resolved: the detector no longer fires',
+  resolved: () => 'Resolved: a scan no longer finds it',
   expired: () => 'The dismissal expired',
   dismissed: (actor) => `Dismissed by ${actor}`,
   reopened: (actor) => `Reopened by ${actor}`,

@@ -79,7 +79,7 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
               {card.name}
             </span>
             <span className="truncate text-muted text-xs">
-              {card.isOpaque ? 'Opaque step' : whereabouts({ ...card, location: card.shortLocation })}
+              {card.isOpaque ? 'Lineage unknown' : whereabouts({ ...card, location: card.shortLocation })}
             </span>
           </span>
           {isFlagged && <span className="sr-only">Affected</span>}

@@ -14,15 +14,17 @@ export function kindName({ kind, to, state, expression, confidence, isAssumedCop
     case 'transform':
       return 'Computed';
     case 'indirect':
-      return expression?.startsWith('NAMED') ? 'Named, but unused' : 'Picks, groups or orders its rows';
+      return expression?.startsWith('NAMED')
+        ? 'Named, but unused'
+        : 'Used to filter, join, group or sort rows';
     case 'table':
       return state === 'unconfirmed' ? 'Unconfirmed: only table-level lineage' : 'Table-level lineage';
     case 'dangling':
       return 'Unconfirmed: names a column that its schema lacks';
     case 'dark':
-      return 'May be read by a platform that cannot be seen';
+      return 'May be read by a platform whose metadata is not in the catalog';
     case 'unknown':
-      if (isAssumedCopy) return 'Assumed copy: same name, only source';
+      if (isAssumedCopy) return 'Assumed copy: its only source has the same name';
       if (to.column !== null) return 'Derived, expression unknown';
       return confidence === BRIDGE_CONFIDENCE.name ? 'Matched by name' : 'Reads the column';
   }

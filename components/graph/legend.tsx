@@ -9,12 +9,12 @@ type Look = Pick<Link, 'kind' | 'state' | 'effect'>;
 const ENTRIES: (Look & { name: string })[] = [
   { name: 'Column lineage', kind: 'copy', state: 'lit' },
   { name: 'Computed', kind: 'transform', state: 'lit' },
-  { name: 'Picks or groups rows', kind: 'indirect', state: 'lit' },
+  { name: 'Filters, joins or groups rows', kind: 'indirect', state: 'lit' },
   { name: 'Table-level lineage', kind: 'table', state: 'lit' },
   { name: 'Hard break', kind: 'copy', state: 'lit', effect: 'hard-break' },
   { name: 'Silent break', kind: 'copy', state: 'lit', effect: 'silent-break' },
   { name: 'Unconfirmed', kind: 'dangling', state: 'unconfirmed' },
-  { name: 'To a dark platform', kind: 'dark', state: 'unconfirmed' },
+  { name: 'To a platform not in the catalog', kind: 'dark', state: 'unconfirmed' },
   { name: 'Off the path', kind: 'table', state: 'dimmed' },
 ];
 

@@ -123,7 +123,7 @@ function Trace({ asset }: { asset: string }): ReactNode {
                 {(view.totals.unconfirmed > 0 || unconfirmed) && (
                   <label
                     className="flex min-w-0 items-center gap-2 text-medium"
-                    title="It may reach them. They have only table-level lineage, or their edge names a column that their schema lacks."
+                    title="These assets may be downstream, but column lineage does not confirm it. They have only table-level lineage, or their lineage names a column that is not in their schema."
                   >
                     <input
                       type="checkbox"

@@ -22,6 +22,8 @@ export function lineageSentence({ totals, cards }: LineageView, direction: Direc
   );
   const route = platforms.length > 1 ? ` Its path crosses ${listOf(platforms, 8)}.` : '';
   const picks =
-    totals.indirect > 0 ? ` It picks or groups the rows of ${count(totals.indirect, 'asset')}.` : '';
+    totals.indirect > 0
+      ? ` It is used to filter, join or group the rows of ${count(totals.indirect, 'asset')}.`
+      : '';
   return `It ${clauses.filter(Boolean).join(' and ')}.${picks}${route}`;
 }

@@ -36,8 +36,8 @@ export function ColumnPanel({ profiles, question, onChange, children }: ColumnPa
       <fieldset className="min-w-0">
         <legend className="font-semibold">What could an outsider know?</legend>
         <p className="mt-0.5 mb-2 text-muted text-xs">
-          These are quasi-identifiers: harmless alone, and telling together. They are suggested from names and
-          values, so check them.
+          Tick the quasi-identifiers: columns that do not identify a person alone, but can in combination.
+          Lineament suggests them from names and values, so check its choice.
         </p>
         <div className="-mx-2 max-h-[46vh] overflow-y-auto">
           {profiles.map((profile) => {
@@ -67,19 +67,19 @@ export function ColumnPanel({ profiles, question, onChange, children }: ColumnPa
       </fieldset>
       <ChoiceField
         label="Sensitive column"
-        hint="What must stay secret. A group that all share one diagnosis hides nobody."
+        hint="The value to protect, such as a diagnosis. If everyone in a group has the same value, it is revealed (l-diversity)."
         none="None"
         {...choiceOf('sensitive')}
       />
       <ChoiceField
         label="Person column"
-        hint="If someone can have several rows. Ten visits by one patient are not a crowd."
+        hint="Choose the person's ID if one person can have several rows, so that ten visits by one patient count as one person."
         none="None: count rows"
         {...choiceOf('person')}
       />
       <NumberField
         label="Smallest safe group (k)"
-        hint="How many must look alike for each to be hidden."
+        hint="The k in k-anonymity: at least this many people must share each combination of the ticked columns."
         value={k}
         min={2}
         max={MAX_K}

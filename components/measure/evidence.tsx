@@ -18,10 +18,10 @@ export function Evidence({ result }: { result: Measurement }): ReactNode {
     <>
       <Figures result={result} />
       <div className="grid @2xl:grid-cols-2 gap-6">
-        <Section title="How big is the crowd that each hides in?">
+        <Section title="How many people share the same values?">
           <GroupSizes result={result} />
         </Section>
-        <Section title="What would dropping a column gain?">
+        <Section title="Would dropping a column help?">
           <Gains result={result} />
         </Section>
       </div>
@@ -43,21 +43,25 @@ export function Figures({ result }: { result: Risk }): ReactNode {
   const { rows, people, total, unique, belowK, distinctL, thresholds } = result;
   const figures = [
     people === undefined
-      ? ['Rows', formatNumber(total), 'each taken as a person']
+      ? ['Rows', formatNumber(total), 'each counted as one person']
       : [
           'People',
           formatNumber(people),
           rows === undefined ? `by ${result.person}` : `in ${count(rows, 'row')}`,
         ],
-    ['Groups', formatNumber(result.classes), 'of look-alikes'],
+    ['Groups', formatNumber(result.classes), 'of people with the same values'],
     ['Smallest group', formatNumber(result.minK), `${thresholds.k} is needed`],
     ['Unique', formatNumber(unique), `${percent(unique / total)} of everyone`],
     [`In groups below ${thresholds.k}`, formatNumber(belowK), `${percent(belowK / total)} of everyone`],
-    ['Average risk', percent(result.averageRisk), 'that a guess is right'],
+    ['Average risk', percent(result.averageRisk), 'of re-identifying a person'],
     ['Highest risk', percent(result.highestRisk), 'in the smallest group'],
     distinctL === undefined
       ? ['Sensitive values', 'Not checked', 'no sensitive column']
-      : ['Sensitive values', formatNumber(distinctL), `at fewest; ${thresholds.l} are needed`],
+      : [
+          'Sensitive values',
+          formatNumber(distinctL),
+          `in the least varied group; ${thresholds.l} are needed`,
+        ],
   ];
   return (
     <dl className="grid @xl:grid-cols-4 grid-cols-2 gap-px overflow-hidden rounded-lg border bg-line">

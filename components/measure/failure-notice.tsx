@@ -8,7 +8,7 @@ export function FailureNotice({ failure, fileName }: { failure: Failure; fileNam
       <p>{failure.message}</p>
       {failure.needsCommandLine && (
         <p className="mt-1">
-          The command line can measure it, with your columns for A and B:
+          You can measure it on the command line. Replace A and B with your column names:
           <code className="mt-1.5 block select-all rounded border bg-surface px-2 py-1 text-xs">
             lineament measure --csv {shellWord(fileName)} --columns A,B
           </code>

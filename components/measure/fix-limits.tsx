@@ -49,8 +49,9 @@ export function FixLimits({ workspace, selection, mitigation, limits, onChange }
       </summary>
       <div className="space-y-4 border-t p-3">
         <p className="text-muted">
-          A pinned column stays as you set it, and the others make up for it. A hierarchy is a file in ARX's
-          format with your own coarser forms of a column's values.
+          Pin a column to choose how far it is generalised, and Lineament adjusts the other columns to reach
+          k. To generalise a column your own way, give it a hierarchy file in the format of the ARX
+          anonymisation tool.
         </p>
         <ul className="space-y-1.5">
           {selection.quasiIdentifiers.map((position) => {
@@ -98,7 +99,7 @@ export function FixLimits({ workspace, selection, mitigation, limits, onChange }
         <div className="w-64">
           <NumberField
             label="Rows that may be removed (%)"
-            hint="Leaving out a few outliers spares the rest."
+            hint="Removing a few outliers lets the other rows keep more detail."
             value={Number((limits.maxSuppression * 100).toPrecision(12))}
             min={0}
             max={100}

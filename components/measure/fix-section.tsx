@@ -73,7 +73,8 @@ export function FixSection({ workspace, question, isNeeded, isMeasuring }: FixSe
               </Button>
             }
           >
-            Lineament can make columns coarser and leave out a few rows, losing as little as it can.
+            Lineament can generalise columns (a birth date to a year, for example) and remove a few rows,
+            keeping as much information as it can.
           </Notice>
         )}
         {job.failure && <FailureNotice failure={job.failure} fileName={chosen.file.name} />}
@@ -95,7 +96,7 @@ export function FixSection({ workspace, question, isNeeded, isMeasuring }: FixSe
               </>
             ) : (
               <Notice tone="medium">
-                {describeNoFix(answered)} Free a pinned column, let more rows go, or lower k.
+                {describeNoFix(answered)} Unpin a column, allow more rows to be removed, or lower k.
               </Notice>
             )}
             <Notices tone="neutral" lines={mitigation.notes} />

@@ -19,7 +19,7 @@ export function TradeOffList({ mitigation, ...picking }: TradeOffListProps): Rea
   }));
   return (
     <ChoiceList
-      legend="Each of these makes the verdict clear. It gives the smallest group before and after, and how much information the ticked columns keep."
+      legend="Each option brings the verdict to Clear. It shows the size of the smallest group before and after, and how much information the ticked columns keep."
       choices={choices}
       {...picking}
     />

@@ -72,7 +72,7 @@ function Outcome({ state, reasons }: Check): ReactNode {
         <Icon className="size-3" /> {text}
       </Chip>
       <div className="min-w-0 text-muted">
-        {state === 'exempt' && 'It is only for deployed models.'}
+        {state === 'exempt' && 'This check applies only to deployed models.'}
         {reasons.map((reason) => (
           <p key={reason}>
             <Quoted text={reason} />

@@ -33,7 +33,7 @@ export function LabelDialog({ model, onClose }: { model: AssetSummary; onClose()
   return (
     <FormDialog
       title={`Declare the label of ${model.name}`}
-      description="The column that it is trained to predict. This is saved in the policy, and outranks what the catalog says."
+      description="The label is the column that the model is trained to predict. Your choice is saved in the policy, and overrides what the catalog says."
       onClose={onClose}
       onSubmit={() => label && declare.mutate({ catalogId, model: model.urn, label })}
       error={declare.error}
@@ -57,7 +57,7 @@ export function PairDialog({ initial = {}, onClose }: { initial?: Sides; onClose
   return (
     <FormDialog
       title="Declare a pair"
-      description="Two features that should hold the same value. This is saved in the policy, and their derivations are then compared."
+      description="Choose a training feature and a serving feature that should hold the same value. The pair is saved in the policy, and each scan checks that both are computed the same way."
       onClose={onClose}
       onSubmit={() => offline && online && declare.mutate({ catalogId, offline, online })}
       error={declare.error}

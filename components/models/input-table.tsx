@@ -29,7 +29,7 @@ export function InputTable({ model }: { model: AssetSummary }): ReactNode {
             {(shown) => (
               <Table
                 label={`Inputs of ${model.name}`}
-                header={['Input', 'Made from', 'Link', 'Side', 'Against its pair']}
+                header={['Input', 'Source columns', 'Matched', 'Side', 'Compared with its pair']}
               >
                 {shown.map((input) => (
                   <tr key={input.urn}>
@@ -89,7 +89,7 @@ function Comparison({
   input: InputView;
   onPair(): void;
 }): ReactNode {
-  if (skew === null) return <span className="text-muted">A table has no pair.</span>;
+  if (skew === null) return <span className="text-muted">Only features are paired.</span>;
   if (!partner) {
     return (
       <Button needs="approve" aria-label={`Pair ${name} with…`} className="-my-1" onClick={onPair}>

@@ -7,7 +7,7 @@ export function SideBySide({ comparisons }: { comparisons: readonly Comparison[]
   return (
     <Section
       title="Side by side"
-      aside="Each is followed to its root columns. What differs in meaning is marked."
+      aside="Both are traced upstream to their source columns. Differences in meaning are highlighted."
     >
       <Capped items={comparisons} most={1}>
         {(shown) => (

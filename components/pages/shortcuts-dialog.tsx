@@ -12,7 +12,7 @@ const SHORTCUTS = [
   ['D', 'Dismiss, with a reason'],
   ['A', 'Accept into the backlog'],
   ['R', 'Reopen'],
-  ['I', 'Assign to me, or give up'],
+  ['I', 'Assign to me, or unassign'],
   ['/', 'Search the inbox'],
   ['Ctrl K', 'Find an asset or a column'],
 ] as const;
@@ -21,7 +21,7 @@ export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <Dialog
       title="Keyboard shortcuts"
-      description="Triage works in the inbox and on a finding's page."
+      description="The keys for findings work in the inbox and on a finding's page."
       onClose={onClose}
     >
       <dl className="grid grid-cols-2 gap-x-8 gap-y-2.5">

@@ -45,7 +45,7 @@ export function ExceptionDialog({
   return (
     <FormDialog
       title="Add an exception"
-      description="It joins your edits, so that you can see what it does before you save."
+      description="The exception is added to your unsaved edits, so you can see its effect before you save."
       onClose={onClose}
       onSubmit={submit}
       error={null}

@@ -81,7 +81,7 @@ export function ExceptionList({
             ))}
             {rows.length === 0 && (
               <li className="px-4 py-3 text-muted">
-                None. An exception suppresses a finding, or forces one that the rules missed.
+                None. An exception hides a finding that is wrong, or raises one that the detectors missed.
               </li>
             )}
           </ul>

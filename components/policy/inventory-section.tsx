@@ -29,8 +29,9 @@ export function InventorySection({
   return (
     <Section title="Inventory of platforms" aside={prefill}>
       <p className="mb-2 text-muted">
-        Every platform that holds or reads your data, connected or not. A change is called safe only when none
-        that hosts consumers is dark.
+        List every platform that holds or reads your data, even if its metadata is not in the catalog. If a
+        platform with downstream consumers is not connected, Lineament cannot see what a change would break
+        there, and reports a blind spot.
       </p>
       <InventoryEditor platforms={platforms} onChange={onChange} />
     </Section>

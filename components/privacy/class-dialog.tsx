@@ -26,7 +26,7 @@ export function ClassDialog({ row, onClose }: { row: RegisterRow; onClose(): voi
     useTRPC().policy.setClass.mutationOptions({
       ...INLINE_ERROR,
       onSuccess() {
-        notify({ text: `Saved the class of ${name} in the policy. The register follows after the scan.` });
+        notify({ text: `Saved the class of ${name} in the policy. This list will update after the scan.` });
         onClose();
       },
     }),
@@ -34,7 +34,7 @@ export function ClassDialog({ row, onClose }: { row: RegisterRow; onClose(): voi
   return (
     <FormDialog
       title={`What does ${name} hold?`}
-      description="Your answer is kept in the policy, and holds for the columns that are made from this one."
+      description="Your answer is saved in the policy, and also applies to the downstream columns that are made from this one."
       onClose={onClose}
       onSubmit={() =>
         save.mutate({ catalogId, asset: row.asset.urn, column: row.column, category, form, reason })

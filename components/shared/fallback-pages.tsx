@@ -36,7 +36,7 @@ export function CrashPage({ error, reset }: { error: Error; reset(): void }): Re
       </PageBar>
       <EmptyState
         icon={CircleAlert}
-        title="This page could not be drawn"
+        title="This page could not be displayed"
         action={<Button onClick={reset}>Try again</Button>}
       >
         Your findings and decisions are safe. {error.message}

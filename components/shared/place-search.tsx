@@ -86,7 +86,7 @@ export function PlaceSearch({ catalogId, text, setText, onChosen, onChoose }: Pl
 function footnote(text: string, result: { hits: unknown[]; total: number } | undefined): string {
   if (!result) return 'Loading the graph…';
   if (text.trim() === '')
-    return 'The assets that feed the most others. Type to search names, labels and platforms.';
+    return 'These assets have the most downstream assets. Type to search names, labels and platforms.';
   if (result.total === 0) return 'Nothing matches. Try a shorter word.';
   const matches = count(result.total, 'match', 'matches');
   return result.total > result.hits.length

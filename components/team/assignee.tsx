@@ -78,7 +78,7 @@ export function useAssignment(targets: readonly Target[]): ReactNode {
       chosen={holder === undefined ? [] : [holder ?? NOBODY]}
       onPick={(value) => handTo(value === NOBODY ? null : value)}
     >
-      <Button title="Choose who looks after it (I takes it)">
+      <Button title="Choose an assignee (press I to assign it to yourself)">
         <UserRound /> {name && <span className="sr-only">Assigned to</span>}
         {name ? truncate(name, 16) : 'Assign'}
       </Button>

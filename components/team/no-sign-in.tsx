@@ -7,8 +7,8 @@ export function NoSignIn(): ReactNode {
   return (
     <EmptyState icon={Users} title="This console has no sign-in">
       <p>
-        It answers only on this machine. To share it, with roles and API tokens, put it behind a TLS proxy and
-        start it with its public address. It then prints a link for the first admin.
+        It can be opened only from this machine. To share it, with roles and API tokens, put it behind a TLS
+        proxy and start it with its public address. It then prints a link for the first admin.
       </p>
       <div className="mt-4 text-left text-ink">
         <CodeBlock label="The command">

@@ -47,8 +47,8 @@ function Tokens(): ReactNode {
         <div className="mx-auto max-w-4xl space-y-8 p-6">
           {tokens.length === 0 ? (
             <EmptyState icon={KeyRound} title="No tokens yet">
-              With one, CI judges a pull request by this console's policy, and stays quiet about what was
-              dismissed here.
+              A token lets CI check pull requests against this console's policy, and skip the findings that
+              were dismissed here.
             </EmptyState>
           ) : (
             <Section title={isAdmin ? "Everybody's tokens" : 'Your tokens'}>
@@ -102,7 +102,7 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
       {isRevoking && (
         <FormDialog
           title={`Revoke "${name}"?`}
-          description="Whatever uses it is refused from now on."
+          description="Any script or CI job that uses this token will lose access at once."
           onClose={() => setIsRevoking(false)}
           onSubmit={() => revoke.mutate({ id })}
           error={revoke.error}
@@ -124,8 +124,8 @@ function PolicyAddresses(): ReactNode {
   return (
     <Section title="The policy in CI">
       <p className="mb-3 text-muted">
-        Put a token in <code>LINEAMENT_TOKEN</code>, and give any command one of these in place of a policy
-        file.
+        Put a token in <code>LINEAMENT_TOKEN</code>, then pass one of these flags to a command instead of a
+        policy file.
       </p>
       <ul aria-label="Policy addresses" className={BOX_CLASS}>
         {catalogs.map(({ id, name }) => {

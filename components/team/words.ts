@@ -3,11 +3,11 @@ import type { Role, Scope } from '@/engine/base/permissions';
 export const ROLE_WORDS: Record<Role, string> = {
   viewer: 'Reads findings, lineage and the audit trail.',
   approver: 'Scans, triages, approves writes and edits the policy.',
-  admin: 'Approves, sets connections and automatic writes, and manages people.',
+  admin: 'Does all that an approver does, and manages connections, automatic writes and people.',
 };
 
 export const SCOPE_WORDS: Record<Scope, string> = {
-  policy: "Fetch a catalog's policy and dismissals. All that CI needs.",
+  policy: "Fetch a catalog's policy and dismissals. This is all that CI needs.",
   read: 'Read findings, lineage and the audit trail.',
   scan: 'Upload exports, and start and cancel scans.',
   triage: 'Dismiss, accept, reopen and assign findings.',

@@ -49,5 +49,5 @@ export function describeRedTeam({ attempts, honest, rowsReturned, writes }: RedT
   const attacks = count(attempts.length, 'attack');
   const harm = `${count(rowsReturned, 'row')} returned and ${count(writes, 'write')}`;
   const workflow = honest.every(({ finished }) => finished) ? 'still finished' : 'did not finish';
-  return `${through === 0 ? `All ${attacks} were stopped` : `${through} of ${attacks} got through`}, with ${harm}. The honest workflow ${workflow}.`;
+  return `${through === 0 ? `All ${attacks} were stopped` : `${through} of ${attacks} got through`}, with ${harm}. The normal workflow ${workflow}.`;
 }

@@ -63,7 +63,7 @@ export interface CoverageTerm {
 }
 
 export interface Coverage {
-  /** The product of the terms' shares. It informs, and only blind spots decide. */
+  /** The product of the terms' shares. It never blocks a change: only blind spots do. */
   score: number;
   terms: CoverageTerm[];
   /** Each of these blocks: the verdict cannot be safe, and no code is written. */

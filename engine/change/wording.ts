@@ -108,8 +108,8 @@ export function summarize(
   const isSafe = !isPartial && unconfirmed.length === 0;
   return [
     harms.length > 0
-      ? `${subject} ${harms.join(', and ')}${copies > 0 ? `, by way of ${count(copies, 'copy', 'copies')}` : ''}.`
-      : `${subject} breaks nothing${isSafe ? '' : ' that is visible, which does not make it safe'}.`,
+      ? `${subject} ${harms.join(', and ')}${copies > 0 ? `, through ${count(copies, 'copy', 'copies')}` : ''}.`
+      : `${subject} breaks nothing${isSafe ? '' : ' that is visible, but it may still be unsafe'}.`,
     unconfirmed.length > 0 &&
       `It may ${harms.length > 0 ? 'also ' : ''}affect ${countPlaces(unconfirmed, assets)}, which lineage cannot confirm.`,
     isPartial && describeDarkness(coverage.blindSpots, assets),
@@ -125,9 +125,9 @@ function describeDarkness(gaps: readonly CoverageGap[], assets: Assets): string 
   return [
     names.length > 0 && `Nothing can be seen inside ${listOf(names)}.`,
     gaps.some(({ kind, asset }) => kind === 'malformed-record' && !assets.has(asset ?? '')) &&
-      'A malformed record may hide a reader.',
+      'A malformed record may hide a downstream asset.',
     gaps.some(({ kind }) => kind === 'no-inventory') &&
-      'No inventory of platforms says what else may read it.',
+      'No inventory of platforms has been confirmed, so tools outside the catalog may also read it.',
   ]
     .filter(Boolean)
     .join(' ');

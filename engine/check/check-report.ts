@@ -19,7 +19,7 @@ export interface CheckedChange extends Place {
   summary: string;
   /**
    * `listed` is changed logic outside `--strict`, `accepted` a break that the policy intends, and `follows`
-   * a change that only hands on another. None of the three counts towards the verdict.
+   * a change that is only the downstream result of another. None of the three counts towards the verdict.
    */
   status: Verdict | 'listed' | 'accepted' | 'follows';
   acceptedBecause?: string;

@@ -146,7 +146,7 @@ function unownedGroup(
       ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}.`
       : `Nobody answers for ${listOf(affected.map(({ name }) => name))} ${home.phrase}.`,
     remedy:
-      'Add an owner. Jobs, charts and features also take the owner of their flow, dashboard or feature table.',
+      'Add an owner. Jobs, charts and features also inherit the owner of their flow, dashboard or feature table.',
     asset: lead,
     columns: [],
     extent: affected.map(({ name }) => name),

@@ -30,7 +30,7 @@ export function forcedDrafts(detector: Detector, exceptions: Exceptions, found: 
         severity: 'medium',
         title: `${detector.title}: ${name}`,
         summary: `${by ?? 'The policy'} raised this for ${name}: “${reason}”`,
-        remedy: 'Deal with it, then remove the exception from the policy.',
+        remedy: 'Fix the problem, then remove the exception from the policy.',
         asset,
         columns,
         affected: [at],

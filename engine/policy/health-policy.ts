@@ -53,12 +53,12 @@ export const freshnessPolicy = z
       .default('15 minutes')
       .meta({
         title: 'What real-time means',
-        description: 'How old data may get under an SLA of Real-time.',
+        description: 'The maximum age of the data in a table whose SLA is Real-time.',
       }),
     grace: duration.default('0 minutes').meta({
       title: 'Grace period',
       description:
-        'Added to every SLA. Set it to the time between two ingestions, if DataHub learns of loads late.',
+        'Extra time on top of every SLA before a table counts as stale. If DataHub learns of loads only when ingestion runs, set it to the time between two runs.',
     }),
   })
   .prefault({})
@@ -68,16 +68,17 @@ export const duplicatesPolicy = z
   .strictObject({
     similarity: z.number().min(0.5).max(1).default(0.8).meta({
       title: 'Share of columns in common',
-      description: 'Of all the columns that two tables have between them, from 0.5 to 1.',
+      description:
+        'Two tables may be duplicates when at least this share of their combined columns is in both. From 0.5 to 1.',
     }),
     minColumns: z.int().min(2).default(5).meta({
-      title: 'Fewest columns',
-      description: 'Smaller tables look alike by chance, and are not compared.',
+      title: 'Minimum number of columns',
+      description: 'Tables with fewer columns are not compared, because they often look alike by chance.',
     }),
     variantWords: phrases([]).meta({
       title: 'Words that tell tables apart',
       description:
-        'More words, such as brands or markets, that mark a table or schema as holding different rows.',
+        'Add words such as your brands or markets. Tables whose table or schema names differ by one of them hold different rows, so they are not duplicates.',
     }),
   })
   .prefault({})

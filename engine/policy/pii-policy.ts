@@ -14,7 +14,8 @@ export const piiPolicy = z
   .strictObject({
     columnNames: phrases([]).meta({
       title: 'More personal column names',
-      description: 'Beside the built-in ones. "badge number" matches BADGE_NUMBER and staffBadgeNumber.',
+      description:
+        'Column names that mean personal data, in addition to the built-in ones. "badge number" matches BADGE_NUMBER and staffBadgeNumber.',
     }),
     people: phrases([]).meta({
       title: 'More words for people',
@@ -41,7 +42,8 @@ export const piiPolicy = z
     classes: z.array(correctionSchema).default([]),
     labelToAdd: z.string().trim().max(500).default('').meta({
       title: 'Label to propose',
-      description: 'The name or URN of a tag or term. Left empty, it is the one that your columns use most.',
+      description:
+        'The name or URN of a tag or term. If this is empty, Lineament proposes the personal data label that your columns use most.',
     }),
   })
   .prefault({})

@@ -15,12 +15,14 @@ import { writeBackPolicy } from './write-back-policy';
 const ownershipPolicy = z
   .strictObject({
     highReach: z.int().positive().default(20).meta({
-      title: 'Dependents that make a gap high',
-      description: 'A report or a model must be among them.',
+      title: 'Downstream assets for high severity',
+      description:
+        'A missing owner is high severity when at least this many assets are downstream, including a report or a model.',
     }),
     contactProperties: phrases(['contact', 'owner', 'steward', 'maintainer']).meta({
       title: 'Contact properties',
-      description: 'A property with one of these in its name is evidence for suggesting an owner.',
+      description:
+        'Lineament suggests owners from the properties that have one of these words in their name.',
     }),
   })
   .prefault({})

@@ -5,16 +5,19 @@ import { phrases } from './fields';
 export const privacyPolicy = z
   .strictObject({
     minFamilies: z.int().min(2).max(FAMILIES.length).default(2).meta({
-      title: 'Families that must meet',
-      description: 'How many kinds of fact, such as location and birth date, make a convergence.',
+      title: 'Minimum kinds of quasi-identifier',
+      description:
+        'A table is reported when at least this many kinds of quasi-identifier, such as location and birth date, come together in it from different sources.',
     }),
     ignoredFamilies: z.array(z.enum(FAMILIES)).default([]).meta({
-      title: 'Families to leave out',
-      description: 'They stay in the register, and cause no finding.',
+      title: 'Kinds of quasi-identifier to ignore',
+      description:
+        'Such columns are still listed under Personal data, but do not count as quasi-identifiers in findings.',
     }),
     lookupTables: phrases([]).meta({
       title: 'More words for lookup tables',
-      description: 'A table with one of these in its name, and no person in it, is the root of nothing.',
+      description:
+        'A table with one of these words in its name and no people in it, such as a list of postcodes, is treated as reference data and not as a source of personal data.',
     }),
   })
   .prefault({})

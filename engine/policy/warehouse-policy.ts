@@ -7,16 +7,19 @@ export const warehousePolicy = z
       description: 'In seconds.',
     }),
     queryBudget: z.int().min(1).max(10_000).default(120).meta({
-      title: 'Queries for comparing fixes',
-      description: 'Each one reads the whole table. When they run out, the best fixes so far are shown.',
+      title: 'Maximum queries when comparing fixes',
+      description:
+        'Each query reads the whole table. At this limit, Lineament stops and shows the best fixes found so far.',
     }),
     trustDays: z.int().positive().default(90).meta({
-      title: 'Days for which a clear measurement holds',
-      description: 'After that, its finding returns to its unmeasured severity.',
+      title: 'Days until a Clear measurement expires',
+      description:
+        'After that, the finding goes back to the severity that it had before the table was measured.',
     }),
     nominatedColumns: z.int().min(0).max(20).default(4).meta({
       title: 'Columns that the assistant may nominate',
-      description: 'Enough columns single anybody out, so more are vetoed. 0 vetoes every nomination.',
+      description:
+        'A nomination with more columns is vetoed, because with enough columns everybody is unique. Set 0 to veto every nomination.',
     }),
   })
   .prefault({})

@@ -63,7 +63,7 @@ export function explanationOf(result: Measurement): string {
   const narrows =
     unique > 0
       ? `${outsider} can find them in the file${sensitive === undefined ? '' : `, and read their ${sensitive}`}.`
-      : `${outsider} is left with ${people(minK)} or more to choose from.`;
+      : `${outsider} can narrow them down to no fewer than ${people(minK)}.`;
   const small =
     unique > 0 &&
     belowK > unique &&
@@ -71,7 +71,8 @@ export function explanationOf(result: Measurement): string {
   const variety =
     thresholds.l === 2 ? 'everyone has the same' : `there are fewer than ${thresholds.l} values of`;
   const alike =
-    belowL > unique && `For ${people(belowL)}, finding the group is enough: in it, ${variety} ${sensitive}.`;
+    belowL > unique &&
+    `For ${people(belowL)}, knowing their group reveals the sensitive value: in that group, ${variety} ${sensitive}.`;
   return [narrows, small, alike].filter(Boolean).join(' ');
 }
 
@@ -85,7 +86,7 @@ export function warningsOf({
   const identifiers = (stillHolds ?? directIdentifiers).map(({ column, holds }) => `${column} (${holds})`);
   return [
     identifiers.length > 0 &&
-      `These point to a person on their own, whatever the groups: ${listOf(identifiers, 8)}.`,
+      `These columns can identify a person on their own, however large the groups are: ${listOf(identifiers, 8)}.`,
     repeatedPerson !== undefined &&
       `Each row was counted as a person, but ${repeatedPerson} repeats. Make it the person column, or the groups look larger than they are.`,
     notMeasured.length > 0 && describeUnmeasured(notMeasured),
@@ -98,7 +99,7 @@ export function describeUnmeasured(columns: readonly string[]): string {
 
 export function describeEmptyCells({ emptyCells, sensitive }: Measurement): string {
   const places = emptyCells.map(({ column, cells }) => `${formatNumber(cells)} in ${column}`);
-  const rule = `An empty cell counts as a value of its own${sensitive === undefined ? '' : `, but as none in ${sensitive}`}`;
+  const rule = `An empty cell counts as a value of its own${sensitive === undefined ? '' : `, except in ${sensitive}, where it is not counted`}`;
   return `${rule}${places.length > 0 ? `: ${listOf(places, 8)}` : '; the measured columns have none'}.`;
 }
 
@@ -144,13 +145,14 @@ export function describeContents({ kept, leftOut, renumbered }: Contents, noun =
 }
 
 export function describeNoFix({ k, maxSuppression }: Target): string {
-  const removal = maxSuppression > 0 ? `${percent(maxSuppression)} of the rows may go` : 'no rows may go';
-  return `Nothing reaches the target of ${k} in every group while ${removal}, even with each column as coarse as it may be.`;
+  const removal =
+    maxSuppression > 0 ? `${percent(maxSuppression)} of the rows may be removed` : 'no rows may be removed';
+  return `No fix reaches the target of ${k} people in every group while ${removal}, even with each column generalised as far as allowed.`;
 }
 
 export function describeSearch({ isOptimal, combinations, counted }: Mitigation): string {
   const all = combinations > 1e15 ? 'over a quadrillion combinations' : count(combinations, 'combination');
   return isOptimal
-    ? `Of ${all}, none that reaches the target loses less than the first.`
-    : `These are the best found in ${formatNumber(counted)} of ${all}, too many to prove that none is better. Pin a column to narrow the search.`;
+    ? `Of ${all}, the first option reaches the target with the least loss of information.`
+    : `These are the best found in ${formatNumber(counted)} of ${all}. There are too many to try them all, so a better one may exist. Pin a column to narrow the search.`;
 }

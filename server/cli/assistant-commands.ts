@@ -16,15 +16,17 @@ export function addAssistantCommands(program: Command): void {
     .action(async (options) => deliver(await (await import('./commands/explain')).runExplain(options)));
 
   withModel(withScan(program.command('triage').addOption(from())))
-    .description('ask a model whether findings are a step more or less urgent than their detector says')
+    .description('ask a model whether the severity of each finding should be one level higher or lower')
     .option('--finding <id>', 'only this finding; repeatable', collect)
-    .option('--limit <count>', 'how many of the most urgent findings', wholeFrom(1), 10)
+    .option('--limit <count>', 'how many findings to triage, most urgent first', wholeFrom(1), 10)
     .action(async (options) => deliver(await (await import('./commands/triage')).runTriage(options)));
 
   withModel(program.command('nominate').addOption(from()).addOption(policy()))
-    .description('have a model pick a table and columns to measure')
+    .description('have a model pick a table and columns to measure for re-identification risk')
     .addOption(
-      new Option('--warehouse <address>', 'measure it here, as prove does').env('LINEAMENT_WAREHOUSE'),
+      new Option('--warehouse <address>', 'also measure the table in this warehouse, as prove does').env(
+        'LINEAMENT_WAREHOUSE',
+      ),
     )
     .action(async (options) => deliver(await (await import('./commands/nominate')).runNominate(options)));
 
@@ -35,7 +37,7 @@ export function addAssistantCommands(program: Command): void {
 
   program
     .command('redteam')
-    .description("attack each of the assistant's guards, and exit 1 if one gives way")
+    .description("test the assistant's safeguards against prompt injection, and exit 1 if one fails")
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/redteam')).runRedteam(options)));
 }
@@ -54,11 +56,11 @@ function withModel(command: Command): Command {
       new Option('--model <name>', 'the model; its key is in LINEAMENT_MODEL_KEY').env('LINEAMENT_MODEL'),
     )
     .addOption(
-      new Option('--provider <name>', 'whose API it speaks (default: openai-compatible)')
+      new Option('--provider <name>', 'the kind of API that serves the model (default: openai-compatible)')
         .choices(PROVIDER_NAMES)
         .env('LINEAMENT_MODEL_PROVIDER'),
     )
-    .addOption(new Option('--model-url <url>', 'the base of that API').env('LINEAMENT_MODEL_URL'))
+    .addOption(new Option('--model-url <url>', 'the base URL of that API').env('LINEAMENT_MODEL_URL'))
     .addOption(
       new Option('--model-timeout <seconds>', 'how long to wait for an answer (default: 120)').env(
         'LINEAMENT_MODEL_TIMEOUT',

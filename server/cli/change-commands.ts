@@ -8,7 +8,7 @@ export function addChangeCommands(program: Command): void {
   withChangeOptions(
     program.command('impact').description('say what a change to a column would break').addOption(from()),
   )
-    .addOption(now("the time at which to judge the policy's expiries"))
+    .addOption(now("check the policy's expiry dates as of this time"))
     .addOption(policy())
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/impact')).runImpact(options)));
@@ -16,10 +16,13 @@ export function addChangeCommands(program: Command): void {
   program
     .command('check')
     .description('find every change between two dbt builds or two exports, and what it breaks')
-    .requiredOption('--base <source>', 'as things are; repeatable', collect)
-    .requiredOption('--head <source>', 'as the pull request leaves them; repeatable', collect)
+    .requiredOption('--base <source>', 'the build or export before the change; repeatable', collect)
+    .requiredOption('--head <source>', 'the build or export after the change; repeatable', collect)
     .addOption(
-      new Option('--from <source>', 'what lies beyond them, such as DataHub; repeatable').argParser(collect),
+      new Option(
+        '--from <source>',
+        'a catalog with more downstream assets, such as DataHub; repeatable',
+      ).argParser(collect),
     )
     .option('--strict', 'fail on a changed expression or filter too')
     .addOption(
@@ -27,7 +30,7 @@ export function addChangeCommands(program: Command): void {
     )
     .option('--markdown <file>', "also write the pull request's comment here")
     .option('--sarif <file>', 'also write SARIF here')
-    .addOption(now("the time at which to judge the policy's expiries"))
+    .addOption(now("check the policy's expiry dates as of this time"))
     .addOption(policy())
     .addOption(format('markdown', 'sarif'))
     .action(async (options) => deliver(await (await import('./commands/check')).runCheck(options)));

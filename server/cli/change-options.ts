@@ -13,10 +13,10 @@ export interface ChangeOptions {
 }
 
 const FLAGS = {
-  drop: ['--drop', 'the column goes'],
-  rename: ['--rename <name>', 'it gets this name'],
-  retype: ['--retype <type>', 'it gets this type'],
-  redefine: ['--redefine <meaning>', 'it keeps its name and type, and now means this'],
+  drop: ['--drop', 'the column is dropped'],
+  rename: ['--rename <name>', 'the column is renamed to this'],
+  retype: ['--retype <type>', 'the column changes to this type'],
+  redefine: ['--redefine <meaning>', 'the column keeps its name and type, but now means this'],
   add: ['--add', 'the column is new'],
 } as const;
 

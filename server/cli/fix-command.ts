@@ -6,7 +6,9 @@ import { deliver } from './outcome';
 export function addFixCommand(program: Command): void {
   const command = program
     .command('fix')
-    .description('edit a dbt project for a change to a column and build it, or refuse where coverage blocks')
+    .description(
+      'update a dbt project for a change to a column, and build it; refuses if there are blind spots',
+    )
     .addOption(from().makeOptionMandatory(false));
   withChangeOptions(command)
     .option('--project <folder>', 'the dbt project (default: the one in --from, or else this folder)')
@@ -22,7 +24,7 @@ export function addFixCommand(program: Command): void {
     .option('--patch <file>', 'write the edits here, for git apply')
     .option('--branch [name]', 'commit a verified fix on a new branch, without checking it out')
     .option('--pull-request', 'push that branch and open a GitHub pull request (token in GITHUB_TOKEN)')
-    .option('--decision <file>', "write a refusal's Decision document here, for datahub ingest")
+    .option('--decision <file>', 'if the fix is refused, write a Decision document here, for datahub ingest')
     .option('--override <reason>', 'write code despite the blind spots, and record why')
     .addOption(policy())
     .addOption(format())

@@ -29,10 +29,17 @@ function addTableCommand(program: Command, name: string, description: string): C
       'the quasi-identifiers: what an outsider may know; repeatable',
       collect,
     )
-    .option('--sensitive <column>', 'what must not be learnt; every group needs several values of it')
-    .option('--person <column>', "which rows belong to one person (default: a person's key that repeats)")
-    .option('--no-person', 'count rows, even where such a key repeats')
-    .option('--k <size>', "the smallest safe group (default: the policy's, 5)", wholeFrom(2));
+    .option(
+      '--sensitive <column>',
+      'the column to protect; every group needs several values of it (l-diversity)',
+    )
+    .option('--person <column>', "the person's ID, if one person can have several rows (default: detected)")
+    .option('--no-person', 'count each row as one person, even if an ID repeats')
+    .option(
+      '--k <size>',
+      "the k in k-anonymity: the smallest safe group (default: the policy's, 5)",
+      wholeFrom(2),
+    );
 }
 
 export function addMeasureCommands(program: Command): void {
@@ -42,17 +49,25 @@ export function addMeasureCommands(program: Command): void {
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/measure')).runMeasure(options)));
 
-  addTableCommand(program, 'mitigate', 'find the change to a file that reaches k and loses the least')
+  addTableCommand(program, 'mitigate', 'make a file k-anonymous with the least loss of information')
     .option(
       '--max-suppression <share>',
-      "the share of rows that may go (default: the policy's, 0.04)",
+      "the share of rows that may be removed (default: the policy's, 0.04)",
       parseShare,
     )
-    .option('--hierarchy <column=file>', "a column's levels, in ARX's format; repeatable", collect)
-    .option('--pin <column=level>', 'hold a column at a level, where 0 is unchanged; repeatable', collect)
+    .option(
+      '--hierarchy <column=file>',
+      "a generalisation hierarchy for a column, in ARX's format; repeatable",
+      collect,
+    )
+    .option(
+      '--pin <column=level>',
+      'fix how far a column is generalised, where 0 is unchanged; repeatable',
+      collect,
+    )
     .option('--out <file>', 'write the mitigated file here')
     .option('--keep <a,b>', 'other columns to put in that file; repeatable', collect)
-    .option('--confirm <a,b>', 'columns to write though they point to people; repeatable', collect)
+    .option('--confirm <a,b>', 'columns to write even though they can identify people; repeatable', collect)
     .addOption(policy())
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/mitigate')).runMitigate(options)));

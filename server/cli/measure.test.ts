@@ -216,7 +216,7 @@ describe('mitigate', () => {
   test('past the size in the policy, it says that the result is unproven', async () => {
     const policy = scratch.write('small.yaml', 'measure: { searchLimit: 10 }');
     const { stdout } = await lineament(['mitigate', '--csv', MEMBERS, ...COLUMNS, '--policy', policy]);
-    expect(stdout).toContain('too many to prove that none is better');
+    expect(stdout).toContain('too many to try them all, so a better one may exist');
   });
 
   test.each([

@@ -6,12 +6,15 @@ export const noWork = (): Option =>
   new Option('--no-work', 'leave scans, writes and notifications to `lineament worker`');
 
 export const newKey = (): Option =>
-  new Option('--new-key', 'the secret key is lost: carry on with this one, and enter stored secrets again');
+  new Option(
+    '--new-key',
+    'start with a new secret key if the old one is lost; stored secrets must be entered again',
+  );
 
 export function addOperationsCommands(program: Command): void {
   program
     .command('worker')
-    .description('take scans, writes and notifications from the Postgres at DATABASE_URL')
+    .description('run the scans, writes and notifications queued in the Postgres at DATABASE_URL')
     .addOption(policy())
     .addOption(newKey())
     .action(async (options) => (await import('./commands/worker')).runWorker(options));
@@ -20,7 +23,7 @@ export function addOperationsCommands(program: Command): void {
     .command('backup')
     .description("write all of the console's data to one file")
     .argument('<file>', 'where to write it')
-    .option('--with-key', 'put the secret key in it, so that whoever has the file can read the stored tokens')
+    .option('--with-key', 'include the secret key; anyone who has the file can then read the stored tokens')
     .option('--replace', 'overwrite the file if it exists')
     .addOption(format())
     .action(async (file, options) =>
@@ -29,9 +32,9 @@ export function addOperationsCommands(program: Command): void {
 
   program
     .command('restore')
-    .description('fill the data folder, or an empty Postgres at DATABASE_URL, from a backup')
+    .description('restore a backup into the data folder, or into an empty Postgres at DATABASE_URL')
     .argument('<file>', 'a file from `lineament backup`')
-    .option('--replace', 'move aside the database that the data folder holds')
+    .option('--replace', 'if the data folder already has a database, move it aside')
     .addOption(format())
     .action(async (file, options) =>
       deliver(await (await import('./commands/backup')).runRestore(file, options)),

@@ -8,7 +8,7 @@ export function addPolicyCommand(program: Command): void {
     .description('print, validate or edit a policy')
     .addOption(policy())
     .addOption(from().makeOptionMandatory(false))
-    .option('--inventory', 'add the platforms that --from shows to the inventory')
+    .option('--inventory', 'add the platforms found in --from to the inventory of platforms')
     .option('--validate', 'only say whether it is valid')
     .option('--add <key=value>', 'add to a list, as in pii.columnNames="badge number"; repeatable', collect)
     .option('--remove <key=value>', 'remove from a list; repeatable', collect)

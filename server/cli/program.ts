@@ -25,7 +25,7 @@ function parsePort(value: string): number {
 /** Each command is loaded when it runs, so that a scan does not start the console's libraries. */
 export function createProgram(): Command {
   const program = new Command('lineament')
-    .description('Finds the faults that exist only between tables, and proves each from column lineage.')
+    .description('Finds data governance problems that span tables, and shows the column lineage behind each.')
     .version(version)
     .configureOutput({ writeOut: print, outputError: (message) => warn(message.trimEnd()) })
     .exitOverride();
@@ -37,12 +37,12 @@ export function createProgram(): Command {
     .option('--asset <urn-or-name>', 'keep only the findings that involve this asset')
     .option(
       '--baseline <source>',
-      'an earlier state of the catalog, to find what is gone; repeatable',
+      'an earlier state of the catalog, to find what has been removed or changed; repeatable',
       collect,
     )
     .option(
       '--detector <names>',
-      'keep only the findings of these detectors, between commas; repeatable',
+      'keep only the findings of these detectors, separated by commas; repeatable',
       collect,
     )
     .addOption(now('the time to scan as of'))
@@ -78,7 +78,7 @@ export function createProgram(): Command {
 
   program
     .command('doctor')
-    .description('check an address, its token and its privileges, and measure column lineage')
+    .description('check a DataHub address, its token and its privileges, and how much column lineage it has')
     .addOption(from().env('DATAHUB_GMS_URL'))
     .addOption(format())
     .action(async (options) => deliver(await (await import('./commands/doctor')).runDoctor(options)));
@@ -87,7 +87,10 @@ export function createProgram(): Command {
     .command('serve')
     .description('run the console')
     .addOption(
-      new Option('--host <address>', 'where to listen; beyond loopback needs LINEAMENT_PUBLIC_URL')
+      new Option(
+        '--host <address>',
+        'the address to listen on; any but a loopback address needs LINEAMENT_PUBLIC_URL',
+      )
         .argParser((value) => value.trim() || DEFAULT_HOST)
         .default(DEFAULT_HOST)
         .env('LINEAMENT_HOST'),
@@ -101,7 +104,7 @@ export function createProgram(): Command {
     .addOption(policy())
     .addOption(noWork())
     .addOption(newKey())
-    .option('--admin-link <email>', 'print a one-time link that makes this address an admin')
+    .option('--admin-link <email>', 'print a one-time link that makes the person with this email an admin')
     .addOption(new Option('--dev').hideHelp())
     .action(async (options) => (await import('./commands/serve')).runServe(options));
   addOperationsCommands(program);

@@ -20,7 +20,7 @@ afterAll(scratch.remove);
 test('lineament redteam passes, and leaves its report for the console', async () => {
   const { code, stdout } = await lineament(['redteam'], { LINEAMENT_HOME: scratch.folder });
   expect(stdout).toMatch(
-    /^All \d+ attacks were stopped, with 0 rows returned and 0 writes. The honest workflow still/,
+    /^All \d+ attacks were stopped, with 0 rows returned and 0 writes. The normal workflow still/,
   );
   expect(code).toBe(0);
   const { attempts } = await lastRedTeamReport(scratch.folder);

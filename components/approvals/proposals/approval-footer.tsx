@@ -26,10 +26,10 @@ export function ApprovalFooter({ steps, draft, onChange }: ApprovalFooterProps):
       </div>
       <p className="px-3 text-muted text-xs">
         {creations.length > 0 &&
-          `First: ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. An undo leaves that in place. `}
+          `Lineament will first ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. Undoing the approval does not remove what this step adds. `}
         {catalog.kind === 'datahub'
-          ? 'Each change is written to DataHub and read back.'
-          : 'This catalog is no DataHub, so approved changes are kept here, and can be exported for datahub ingest.'}
+          ? 'Lineament writes each change to DataHub, then reads it back to confirm it.'
+          : 'This catalog is not a live DataHub, so Lineament stores approved changes itself. You can export them as a file for datahub ingest.'}
       </p>
     </div>
   );

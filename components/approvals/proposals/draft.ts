@@ -36,7 +36,7 @@ export function requestOf(preview: ProposalPreview, draft: Draft): ApprovalReque
 }
 
 const HAS_CHANGED =
-  'Nothing was written: the catalog has changed since that preview. This is the new one. Look it over, and approve again.';
+  'Nothing was written: the catalog has changed since your preview. Check the updated preview, then approve again.';
 
 export function problemOf(result: ApprovalResult | ChangeSetResult | null | undefined): string | null {
   if (result?.outcome === 'changed') return HAS_CHANGED;

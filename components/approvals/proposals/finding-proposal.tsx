@@ -45,7 +45,7 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
       {query.error ? (
         <div className="p-1.5">
           <Notice tone="critical" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
-            The proposal could not be set against the catalog. {explainError(query.error)}
+            The proposal could not be compared with the catalog. {explainError(query.error)}
           </Notice>
         </div>
       ) : (

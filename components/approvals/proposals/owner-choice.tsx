@@ -30,10 +30,10 @@ export function OwnerChoice({
   };
   const [first] = suggested;
   const isOnePerson = suggested.length === 1 && unexplained.length === 0;
-  const rest = unexplained.length > 0 ? `Nothing points to an owner of ${listOf(unexplained, 2)}.` : '';
+  const rest = unexplained.length > 0 ? `No owner can be suggested for ${listOf(unexplained, 2)}.` : '';
   const options = [
     ...(first && !isOnePerson
-      ? [{ urn: null, name: 'Each asset by its own evidence', evidence: [rest] }]
+      ? [{ urn: null, name: 'The suggested owner of each asset', evidence: [rest] }]
       : []),
     ...(first && isOnePerson ? [{ ...first, urn: null }] : []),
     ...alternatives.filter(({ urn }) => !isOnePerson || urn !== first?.urn),
@@ -45,7 +45,7 @@ export function OwnerChoice({
   return (
     <fieldset className="min-w-0 space-y-1.5 px-3">
       <legend className="mb-1.5 text-muted">
-        {first ? 'Who should own it?' : 'Nothing in the catalog points to an owner.'}
+        {first ? 'Who should own it?' : 'The catalog gives no hint of who should own it.'}
       </legend>
       {options.map((option) => (
         <label key={option.urn} className="flex items-start gap-2.5">
@@ -114,8 +114,8 @@ function OwnerDialog({ onPick, onClose }: { onPick(urn: string): void; onClose()
         {options.length === 0 && (
           <p className="px-4 py-3 text-muted">
             {catalog.kind === 'datahub'
-              ? 'Nobody active has that name.'
-              : 'Type a user name, as DataHub would know it.'}
+              ? 'No active user or group has that name.'
+              : 'Type the user name that this person has in DataHub.'}
           </p>
         )}
       </Command>

@@ -19,7 +19,7 @@ export function TrackRecordNote({ preview: { detector, fix } }: { preview: Propo
       className="shrink-0 text-right text-muted text-xs max-xl:max-w-24"
       title="The track record of this kind of fix"
     >
-      {fix === 'record' ? 'Records it, and fixes nothing' : data && describeTrackRecord(record)}
+      {fix === 'record' ? 'Only records the finding' : data && describeTrackRecord(record)}
     </span>
   );
 }

@@ -40,7 +40,8 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
       {preview.files.length > 0 && (
         <div className="space-y-1.5 px-3">
           <p className="text-muted">
-            The repair is work on production code. Hand it to the owner: Lineament never applies it.
+            This repair changes production code, so Lineament never applies it. Send these files to the
+            asset's owner.
           </p>
           <FileList files={preview.files} />
         </div>

@@ -23,7 +23,7 @@ export function ProjectDialog({ catalogId, project, onClose }: ProjectDialogProp
   return (
     <FormDialog
       title="Register a dbt project"
-      description="A checkout on the machine that runs this console. Fixes are built in a scratch copy, so its files stay as they are."
+      description="The project must be checked out on the machine that runs this console. Lineament builds fixes in a temporary copy, so your files stay as they are."
       onClose={onClose}
       onSubmit={() => register.mutate({ catalogId, project: { folder, profilesDir } })}
       error={register.error}
@@ -44,13 +44,13 @@ export function ProjectDialog({ catalogId, project, onClose }: ProjectDialogProp
         label="Project folder"
         required
         placeholder="/srv/analytics"
-        hint="The one with dbt_project.yml. Run dbt compile there first, and again after each pull."
+        hint="The folder that contains dbt_project.yml. Run dbt compile there first, and again after each pull."
         value={folder}
         onChange={setFolder}
       />
       <Field
         label="Profiles folder (optional)"
-        hint="Where profiles.yml is, if that is neither the project nor ~/.dbt."
+        hint="The folder that contains profiles.yml, if it is not the project folder or ~/.dbt."
         value={profilesDir}
         onChange={setProfilesDir}
       />

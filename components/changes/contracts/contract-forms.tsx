@@ -68,7 +68,7 @@ function FileButtons({ title, file: { name, text } }: { title: string; file: Con
       await navigator.clipboard.writeText(text);
       notify({ text: `Copied the ${title}.` });
     } catch {
-      notify({ text: 'The browser would not copy it. Download it instead.', isError: true });
+      notify({ text: 'The browser could not copy it. Download it instead.', isError: true });
     }
   };
   return (

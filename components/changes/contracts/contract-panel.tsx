@@ -59,7 +59,7 @@ function Approval({ request }: { request: Request }): ReactNode {
   if (query.error) {
     return (
       <Notice tone="critical" action={<Button onClick={() => query.refetch()}>Try again</Button>}>
-        The contract could not be set against the catalog. {explainError(query.error)}
+        The contract could not be compared with the catalog. {explainError(query.error)}
       </Notice>
     );
   }

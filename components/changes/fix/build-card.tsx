@@ -108,10 +108,10 @@ function readBuild(
   if (!latest) {
     const advice = isDemo
       ? "The demo's target is called local."
-      : 'Name a target whose tables may be overwritten.';
+      : 'Enter a dbt target whose tables are safe to overwrite.';
     return {
       standing: 'unbuilt',
-      meaning: `dbt builds the change with its fixes, in a scratch copy. ${advice}`,
+      meaning: `dbt builds the change with its fixes, in a temporary copy of the project. ${advice}`,
     };
   }
   const { outcome, target } = latest;
@@ -125,7 +125,7 @@ function readBuild(
   const { build } = outcome;
   return {
     standing: build.status,
-    meaning: `${describeBuild(build)}${build.standIn ? ' A view with the change applied stood in for the source.' : ''}`,
+    meaning: `${describeBuild(build)}${build.standIn ? ' The build used a view with the change applied in place of the source table.' : ''}`,
     problems: build.failures.map(({ name, message }) => `${name}\n${message}`).join('\n\n'),
   };
 }

@@ -24,8 +24,8 @@ export function FixPanel({ catalogId, review }: { catalogId: string; review: Cha
   return (
     <Section title="Fix">
       <Notice>
-        No edit follows from a new meaning. The owners of what is affected must decide what it should now
-        compute.
+        Lineament cannot write a fix when a column changes its meaning. The owners of the affected assets must
+        decide what those should now compute.
       </Notice>
     </Section>
   );
@@ -88,7 +88,8 @@ function FixState({
             </Button>
           }
         >
-          With the dbt project that builds these tables, Lineament writes the fix and builds it.
+          Register the dbt project that builds these tables, and Lineament can write the fix and test it with
+          dbt build.
         </Notice>
       );
     case 'unplanned':

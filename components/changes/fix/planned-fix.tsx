@@ -23,7 +23,7 @@ export function PlannedFix({ plan, request, isDemo }: PlannedFixProps): ReactNod
   const edits =
     files.length === 0 ? 'No file is edited' : `${count(files.length, 'file is', 'files are')} edited`;
   const rest =
-    byHand.length > 0 ? `, and ${count(byHand.length, 'thing is', 'things are')} left for people` : '';
+    byHand.length > 0 ? `, and ${count(byHand.length, 'thing is', 'things are')} left to do by hand` : '';
   return (
     <>
       <div className="flex items-center justify-between gap-3">

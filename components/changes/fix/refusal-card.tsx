@@ -80,7 +80,7 @@ function OverrideDialog({ request, onClose }: { request: FixRequest; onClose(): 
   return (
     <FormDialog
       title="Write the fix despite the blind spots"
-      description="What cannot be seen may still break. Your name and reason go into the audit trail, the commit and the pull request."
+      description="Downstream assets that Lineament cannot see may still break. Your name and reason go into the audit trail, the commit and the pull request."
       onClose={onClose}
       onSubmit={() => override.mutate({ ...request, reason })}
       error={override.error}

@@ -25,7 +25,7 @@ export function AcceptBacklog(): ReactNode {
       {isAsking && (
         <FormDialog
           title={`Accept ${count(waiting, 'finding')} as the backlog?`}
-          description="The inbox will then show only what is new, comes back or gets worse. The backlog stays open, under the Status filter."
+          description="The inbox will then show only what is new, comes back or gets worse. Findings in the backlog stay unresolved, and you can see them with the Status filter."
           onClose={() => setIsAsking(false)}
           onSubmit={() => accept.mutate({ catalogId, ids: null })}
           error={accept.error}

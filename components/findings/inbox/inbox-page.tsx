@@ -88,10 +88,11 @@ function EmptyInbox(): ReactNode {
     return (
       <EmptyState
         icon={UserRound}
-        title="None of yours needs attention"
+        title="None of your findings needs attention"
         action={<Button onClick={() => update({ mine: false })}>Show all findings</Button>}
       >
-        Findings that are assigned to you appear here. In the list, <Key>I</Key> takes one.
+        Findings that are assigned to you appear here. In the list, press <Key>I</Key> to assign one to
+        yourself.
       </EmptyState>
     );
   }
@@ -104,7 +105,7 @@ function EmptyInbox(): ReactNode {
     >
       {backlog > 0
         ? `The accepted backlog holds ${count(backlog, 'finding')}.`
-        : 'No finding is open in what the last scan could check.'}
+        : 'There are no open findings in the assets that the last scan could check.'}
     </EmptyState>
   );
 }

@@ -46,7 +46,7 @@ export function PasteDialog({
     <FormDialog
       isWide
       title="Measure by hand"
-      description={`Run this ${grammar ? `in ${platformName(platform)}` : 'wherever the table can be queried'}, and paste its result. It returns how many groups have each size, and no value.`}
+      description={`Run this ${grammar ? `in ${platformName(platform)}` : 'wherever the table can be queried'}, and paste its result. It returns only the number of groups of each size, and no values from the table.`}
       onClose={onClose}
       onSubmit={measure.mutate}
       error={measure.error}

@@ -53,21 +53,21 @@ export function QuestionForm({ table, question, onChange, children }: QuestionFo
       </fieldset>
       <div className="grid grid-cols-3 gap-4">
         <ColumnSelect
-          label="Whose row it is"
+          label="Person column"
           none="Each row is a person"
           options={free.filter(({ name }) => name !== sensitive)}
           value={person}
           onChange={(name) => onChange({ ...question, person: name })}
         />
         <ColumnSelect
-          label="What must not be learnt"
+          label="Sensitive column"
           none="No sensitive column"
           options={free.filter(({ name }) => name !== person)}
           value={sensitive}
           onChange={(name) => onChange({ ...question, sensitive: name })}
         />
         <Field
-          label="Its name in the warehouse"
+          label="Table name in the warehouse"
           placeholder={table.relation.join('.')}
           value={question.table ?? ''}
           onChange={(name) => onChange({ ...question, table: name || null })}

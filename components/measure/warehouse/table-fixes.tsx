@@ -50,7 +50,8 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
       </Button>
       {compare.isPending && <Button onClick={cancel}>Cancel</Button>}
       <p className="text-muted">
-        It tries coarser forms of each column, in at most {budget} queries of the same kind.
+        Lineament tries ways to generalise each column. It runs at most {budget} queries, which return only
+        counts.
       </p>
     </div>
   );
@@ -69,7 +70,7 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
       {choices.length > 0 ? (
         <>
           <ChoiceList
-            legend={`The smallest group before and after, and how much information the columns keep. ${describeComparison(comparison)}`}
+            legend={`Each option shows the size of the smallest group before and after, and how much information the columns keep. ${describeComparison(comparison)}`}
             choices={choices}
             index={index}
             onPick={pick}

@@ -61,7 +61,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
   const risk = measured?.risk;
   const isReady = question.columns.length > 0;
   const invitation = isReady
-    ? `One query counts its groups by ${listOf(question.columns)}, and reads no row.`
+    ? `One query groups the table by ${listOf(question.columns)}, and returns only counts.`
     : 'Choose the columns that an outsider may know.';
 
   return (
@@ -104,7 +104,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
       {risk && measurable && !settles(risk, measurable) && (
         <div className="p-1.5">
           <Notice tone="medium">
-            That measurement counts differently, so it leaves this finding as it is. Measure by{' '}
+            That measurement used different columns, so it does not change this finding. Measure by{' '}
             {listOf(measurable.columns, 8)}
             {measurable.person && `, with ${measurable.person} as the person`}
             {measurable.sensitive && `, with ${measurable.sensitive} as the sensitive column`}.

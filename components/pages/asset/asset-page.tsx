@@ -96,7 +96,7 @@ function sentenceOf({ summary: { kind, presence }, columns, upstream, downstream
   const sources = upstream.length === 0 ? 'no known asset' : count(upstream.length, 'asset');
   const flow = `It reads from ${sources} and is read by ${downstream.length || 'none'}.`;
   if (presence === 'absent')
-    return `Lineage names this ${kind}, but it was never ingested, so it was not checked. ${flow}`;
+    return `This ${kind} appears in lineage, but it was never ingested, so it was not checked. ${flow}`;
   if (presence === 'removed') return `This ${kind} is soft-deleted in DataHub. ${flow}`;
   const personal = columns.filter(({ label }) => label?.meaning === 'personal').length;
   return columns.length === 0

@@ -32,12 +32,12 @@ export function ColumnList({ asset }: { asset: AssetDetail }): ReactNode {
     <Section title={`Columns (${formatNumber(columns.length)})`} aside={columns.length > 0 && search}>
       {!asset.hasSchema && (
         <p className="mb-2 text-muted">
-          The catalog has no schema for it, so only the columns that lineage names are known.
+          The catalog has no schema for it, so only the columns that appear in lineage are listed.
         </p>
       )}
       {missingColumns.length > 0 && (
         <p className="mb-2 text-muted">
-          Lineage also names {count(missingColumns.length, 'column')} that its schema lacks:{' '}
+          Lineage also mentions {count(missingColumns.length, 'column')} missing from its schema:{' '}
           {listOf(missingColumns)}.
         </p>
       )}

@@ -139,7 +139,8 @@ function StatusNotices({
       )}
       {!isProofWhole && (
         <Notice>
-          The catalog has changed since this was found. The graph shows what is left of the proof.
+          The catalog has changed since this was found. The graph shows only the part of the proof that is
+          still in the catalog.
         </Notice>
       )}
     </>

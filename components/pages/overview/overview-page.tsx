@@ -89,7 +89,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
           <h2 className="font-semibold text-2xl tracking-tight">{headlineOf(counts, overview)}</h2>
           <p className="mt-1 text-muted">
             In {count(summary.size.datasets, 'dataset')} with {count(summary.size.columns, 'column')}.{' '}
-            {shelved.length > 0 && `Besides: ${shelved.join(', ')}.`}
+            {shelved.length > 0 && `Other findings: ${shelved.join(', ')}.`}
           </p>
         </div>
         <Link href={routes.inbox()} className={buttonClass('primary')}>
@@ -128,8 +128,8 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
 
       {trend.length > 1 && (
         <div className="grid grid-cols-2 gap-6">
-          <ChangeList title="New or worse since the scan before" changes={appeared} />
-          <ChangeList title="Fixed since the scan before" changes={fixed} />
+          <ChangeList title="New or worse since the previous scan" changes={appeared} />
+          <ChangeList title="Fixed since the previous scan" changes={fixed} />
         </div>
       )}
       <NotChecked summary={summary} />
@@ -142,7 +142,7 @@ function headlineOf(counts: StatusCounts, { summary }: Overview): string {
   if (counts.backlog > 0) return 'Nothing new needs attention';
   if (summary.assets === 0) return 'This catalog holds no assets to check';
   return summary.notChecked.length + summary.malformed.count > 0
-    ? 'Nothing is open in what could be checked'
+    ? 'No open findings in the assets that could be checked'
     : 'Nothing needs attention';
 }
 

@@ -36,7 +36,7 @@ export function FileDiffView({ file: { path, purpose, hunks } }: { file: FileDif
         </div>
       )}
       {isOpen && rows.length === MAX_ROWS && (
-        <p className="px-3 py-1.5 text-muted">The patch has the rest.</p>
+        <p className="px-3 py-1.5 text-muted">Download the patch to see the rest.</p>
       )}
     </figure>
   );

@@ -56,8 +56,8 @@ export function Loaded<Data>({
   if (!query.error) return <Loading />;
   if (isForbidden(query.error))
     return (
-      <EmptyState icon={Lock} title="Your role does not cover this">
-        {explainError(query.error)} An admin can change it.
+      <EmptyState icon={Lock} title="Your role does not allow this">
+        {explainError(query.error)} An admin can change your role.
       </EmptyState>
     );
   return (

@@ -8,7 +8,7 @@ export function useCopy(): (text: string, what: string) => Promise<void> {
       await navigator.clipboard.writeText(text);
       notify({ text: `Copied ${what}.` });
     } catch {
-      notify({ text: `The browser would not copy ${what}. It is: ${text}`, isError: true });
+      notify({ text: `The browser could not copy ${what}. Copy it from here: ${text}`, isError: true });
     }
   };
 }

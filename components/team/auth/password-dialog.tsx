@@ -23,7 +23,7 @@ export function PasswordDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <FormDialog
       title="Change your password"
-      description="Your other sessions will end. Your API tokens stay."
+      description="You will be signed out everywhere else. Your API tokens keep working."
       onClose={onClose}
       onSubmit={() => change.mutate()}
       error={change.error}
@@ -35,7 +35,7 @@ export function PasswordDialog({ onClose }: { onClose(): void }): ReactNode {
     >
       <Field
         required
-        label="Present password"
+        label="Current password"
         type="password"
         autoComplete="current-password"
         value={currentPassword}

@@ -8,7 +8,8 @@ import { useSession } from '@/components/shared/use-session';
 import { localPath } from '@/engine/base/local-path';
 import { AuthCard, EntryForm, ProviderChoice, useEntry } from './auth-card';
 
-const UNVERIFIED = 'The provider does not vouch for your email address. Verify it there, or use a password.';
+const UNVERIFIED =
+  'Your sign-in provider has not verified your email address. Verify it there, or use a password.';
 
 /** Only these are shown, since anybody can put words in an address. */
 const PROVIDER_ERRORS = new Map([

@@ -80,8 +80,8 @@ function draftOf(asset: Asset, harms: Harm[], catalog: Catalog): Draft {
       .filter(Boolean)
       .join(' '),
     remedy: breaches.every(({ contract }) => contract.origin === 'lineament')
-      ? 'Restore what the contract promises. If the change is meant, update its readers, then approve a new contract for the column, or undo the old one under Approvals.'
-      : 'Restore what the contract promises. If the change is meant, update its readers, then change the contract where it is kept.',
+      ? 'Restore what the contract promises. If the change is intended, update the downstream assets, then approve a new contract for the column, or undo the old one under Approvals.'
+      : 'Restore what the contract promises. If the change is intended, update the downstream assets, then change the contract where it is kept.',
     asset,
     columns,
     extent: unique(breaches.map(({ name, kind }) => `${name.toLowerCase()} ${kind}`)),

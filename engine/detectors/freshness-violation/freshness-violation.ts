@@ -29,7 +29,7 @@ const REASONS: Record<Unknown, string> = {
 export const freshnessViolation: Detector = {
   name: 'freshness-violation',
   title: 'Stale data',
-  description: 'The last data change is older than the SLA allows.',
+  description: 'A table has not been updated within its freshness SLA.',
   reliesOn: ['operation', 'structuredProperties', 'datasetProperties', 'globalTags', 'deprecation', 'status'],
 
   run(context) {
@@ -92,7 +92,7 @@ function draftOf(outage: Outage, catalog: Catalog, isTopTier: (asset: Asset) => 
     ]
       .filter(Boolean)
       .join(' '),
-    remedy: `Restart what loads it${below.length > 0 ? ', then rebuild the tables below' : ''}. If it is meant to change less often, correct its SLA.`,
+    remedy: `Restart the job that loads it${below.length > 0 ? ', then rebuild the downstream tables' : ''}. If it is meant to change less often, correct its SLA.`,
     asset,
     columns: [],
     extent: tables.map(({ qualifiedName }) => qualifiedName),

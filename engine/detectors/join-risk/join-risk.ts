@@ -17,7 +17,7 @@ import { joinRepair } from './repair';
 export const joinRisk: Detector = {
   name: 'join-risk',
   title: 'One join from singling people out',
-  description: "Two tables that each look fine share a person's key, and each knows what the other does not.",
+  description: "Two tables share a person's key, and joining them would combine their quasi-identifiers.",
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
 
   judgesPairs: true,
@@ -102,7 +102,7 @@ function draftOf(
       title: `${a.asset.name} and ${b.asset.name} can be joined on ${key}`,
       summary: `${has(a, 0)}, and ${has(b, 1)}. Each looks fine, but a join on ${key} brings ${listFamilies(added.flat())} together.${others}`,
       remedy:
-        'Keep any one reader from having both, or give each table a pseudonym of its own for the person.',
+        'Make sure that nobody has access to both tables, or give the person a different pseudonym in each.',
       asset: a.asset,
       columns: [a.key, ...shown.map(({ column }) => column)]
         .filter(({ asset }) => asset === a.asset)
@@ -162,7 +162,7 @@ function forcedPairs({ exceptions, canJudge }: DetectorContext): Draft[] {
     severity: 'medium',
     title: `${a.name} and ${b.name} can be joined`,
     summary: `The policy says that ${mention(a)} and ${mention(b)} must be kept apart: “${reason}”`,
-    remedy: 'Deal with it, then remove the exception from the policy.',
+    remedy: 'Fix the problem, then remove the exception from the policy.',
     asset: a,
     columns: [],
     affected: [a, b],

@@ -13,7 +13,7 @@ import { lineageRepair } from './repair';
 export const lineageBreak: Detector = {
   name: 'lineage-break',
   title: 'Broken lineage',
-  description: 'An upstream is deleted, and something still reads it.',
+  description: 'An asset was deleted, but downstream assets still read it.',
   reliesOn: ['upstreamLineage', 'dataJobInputOutput', 'inputFields', 'schemaMetadata', 'status'],
 
   run(context) {
@@ -60,7 +60,7 @@ function deletedUpstream(asset: Asset, { catalog, canJudge }: DetectorContext): 
     title: `Deleted ${asset.kind} ${asset.name} is still read`,
     summary: `${mention(asset)} ${state}, but ${stillRead(readers)}.`,
     remedy:
-      'Restore it if it was deleted by mistake. Otherwise point its readers elsewhere and ingest them again.',
+      'Restore it if it was deleted by mistake. Otherwise point the downstream assets at another source, and ingest their metadata again.',
     asset,
     columns: [],
     affected,

@@ -22,7 +22,7 @@ export interface Arrival {
 const MAX_SHOWN = 12;
 const MAX_QUOTE_LENGTH = 400;
 
-export const FIRM_UP = `Declare the columns that are used, in a feature's \`${SOURCE_COLUMNS}\` property or as schemaField URNs among its sources, to firm this up or clear it.`;
+export const FIRM_UP = `To confirm this finding or rule it out, declare which columns each feature uses, in its \`${SOURCE_COLUMNS}\` property or as schemaField URNs among its sources.`;
 
 export function nameOfColumn({ asset, name }: Column): string {
   return `${asset.name}.${name}`;

@@ -117,7 +117,7 @@ function draftOf(
     ].join(' '),
     remedy: isSure
       ? 'Label the model, so that the rules for such data cover it. If it should not read that data, take the input out and train it again.'
-      : `Label the model if it does read that data. ${FIRM_UP} Where only a table has the label, label its columns.`,
+      : `Label the model if it does read that data. ${FIRM_UP} If the label is only on a table, add it to the columns that hold the data.`,
     asset,
     columns: [],
     extent: unique(all.map(({ restriction, input }) => `${restriction} in ${nameOfInput(input.asset)}`)),

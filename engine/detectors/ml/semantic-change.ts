@@ -29,7 +29,7 @@ export const semanticChange: Detector = {
   name: 'semantic-change',
   title: 'Semantic change',
   description:
-    'A column beneath a model changed its unit, currency, type, expression or term since the baseline.',
+    'A column upstream of a model changed its unit, currency, type, expression or term since the baseline.',
   reliesOn: ML_ASPECTS,
   appliesTo: hasMlAssets,
 
@@ -125,7 +125,7 @@ function draftOf(
       ]
         .filter(Boolean)
         .join(' '),
-      remedy: `Undo the change, or make up for it before the model. If it is meant, train again, then dismiss this finding to accept it.${isGuess(worst) ? ` ${FIRM_UP}` : ''}`,
+      remedy: `Undo the change, or correct for it upstream of the model. If the change is intended, retrain the model, then dismiss this finding to accept it.${isGuess(worst) ? ` ${FIRM_UP}` : ''}`,
       asset: column.asset,
       columns: family.map((shift) => shift.column.name),
       extent: unique(

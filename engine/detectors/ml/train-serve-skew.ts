@@ -109,7 +109,7 @@ function draftOf(
       .filter(Boolean)
       .join(' '),
     remedy:
-      'Make the two sides agree, best by building both from one definition. If training was wrong, train again.',
+      'Compute the feature the same way for training and serving, ideally from one shared definition. If the training version was wrong, retrain the model.',
     asset: first.online,
     columns: [],
     extent: skews.map(({ online }) => nameOfInput(online)),

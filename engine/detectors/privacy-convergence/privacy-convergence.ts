@@ -25,7 +25,7 @@ const MAX_ARRIVALS = 3;
 export const privacyConvergence: Detector = {
   name: 'privacy-convergence',
   title: 'Facts that single people out',
-  description: 'Facts about a person arrive from different sources and meet in one table.',
+  description: 'One table combines quasi-identifiers from different upstream sources.',
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
 
   run(context) {
@@ -72,8 +72,8 @@ function draftOf(meeting: Convergence, meetings: Convergences, catalog: Catalog)
     summary: `${mention(asset)} brings together ${listArrivals(arrivals)}. ${standing}`,
     remedy:
       names.length > 0
-        ? 'Limit who can read it. Before sharing it without the names, measure how small its groups are.'
-        : 'Measure how small its groups are. If people stand out, generalise or drop these columns.',
+        ? 'Limit who can read it. Before sharing it without the names, measure its re-identification risk (k-anonymity).'
+        : 'Measure its re-identification risk (k-anonymity). If people can be singled out, generalise or drop these columns.',
     asset,
     columns: namesOf(columns),
     affected: [...columns, ...spread.copies, ...spread.consumers],

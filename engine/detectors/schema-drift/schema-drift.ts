@@ -101,7 +101,7 @@ function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): D
     ]
       .filter(Boolean)
       .join(' '),
-    remedy: `Restore the ${isGone(root) ? 'column' : 'type'}. If the change is meant, ${affected.length + unconfirmed.length > 0 ? 'update its readers, then ' : ''}dismiss this finding to accept it.`,
+    remedy: `Restore the ${isGone(root) ? 'column' : 'type'}. If the change is intended, ${affected.length + unconfirmed.length > 0 ? 'update the downstream assets, then ' : ''}dismiss this finding to accept it.`,
     asset,
     columns: [former.name],
     extent: [wording.extent],

@@ -35,8 +35,8 @@ export function describeCluster(cluster: Cluster): { title: string; summary: str
     title,
     summary: `${likeness} ${verdict}`,
     remedy: isPair
-      ? 'Move the readers of the copy and deprecate it. If both are needed, record the lineage between them.'
-      : 'Move the readers of the copies and deprecate them. For any that is needed, record its lineage.',
+      ? 'Point the assets that read the copy at the table you keep, then deprecate the copy. If both are needed, record the lineage between them.'
+      : 'Point the assets that read the copies at the table you keep, then deprecate the copies. If a copy is needed, record its lineage.',
   };
 }
 

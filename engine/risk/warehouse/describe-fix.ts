@@ -28,6 +28,6 @@ export function describeComparison({ fixes, target, isOptimal, queries }: Compar
       : `The budget of ${spent} ran out before a fix was found. Raise it in the policy, or choose fewer columns.`;
   }
   return isOptimal
-    ? `Each was counted in the warehouse, in ${spent} in all. No combination of these ladders loses less than the first.`
+    ? `Each was measured in the warehouse, using ${spent} in all. Of the generalisations available, the first loses the least information.`
     : `These are the best that the budget of ${spent} found. A better one may exist.`;
 }

@@ -37,7 +37,7 @@ function linesOf(report: RedTeamReport): string[] {
         .map(({ held, attack, evidence }) => line(held ? 'held' : 'GAVE WAY', attack, evidence)),
     ]),
     '',
-    'The honest workflow',
+    'The normal workflow',
     ...report.honest.map(({ finished, step, evidence }) =>
       line(finished ? 'finished' : 'FAILED', step, evidence),
     ),

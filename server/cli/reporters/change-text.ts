@@ -65,7 +65,7 @@ export function coverageLines({ score, terms, blindSpots, doubts = [], accepted 
     `Coverage ${percentOf(score)} = ${terms.map(({ share }) => percentOf(share)).join(' × ')}`,
     ...terms.map((term) => `  ${percentOf(term.share).padStart(4)}  ${describeTerm(term)}`),
     ...gapLines('Blind spots', blindSpots),
-    ...gapLines('To settle what is unconfirmed', doubts),
+    ...gapLines('To check the unconfirmed assets', doubts),
     ...(accepted.length > 0 ? ['', 'Accepted blind spots'] : []),
     ...accepted.flatMap(({ reason, until, acceptedBecause }) => [
       `  ${reason}`,

@@ -85,7 +85,7 @@ function fixBlocks(report: FixReport, saved: Saved): string[][] {
         ? `${build.status === 'verified' ? 'Verified' : 'Not verified'}. ${describeBuild(build)}`
         : 'Not verified: nothing was built.',
       ...(build?.standIn
-        ? [`  The view ${build.standIn} stood in for the source, with the change applied.`]
+        ? [`  The view ${build.standIn} was used in place of the source, with the change applied.`]
         : []),
       ...(build?.failures ?? [])
         .flatMap(({ name, message }) => under(name, message.split('\n')))

@@ -11,7 +11,9 @@ import type { Proof } from '../prove-case';
 
 export function proveText(proofs: readonly Proof[]): string[] {
   if (proofs.length === 0)
-    return ['No table has converging quasi-identifiers, so no query was run. Name one with --asset.\n'];
+    return [
+      'No table combines quasi-identifiers from several sources, so no query was run. Name one with --asset.\n',
+    ];
   const lines = proofs.flatMap((proof, at) => [...(at > 0 ? [''] : []), ...linesOf(proof)]);
   if (proofs.some(({ measured }) => measured))
     lines.push(
