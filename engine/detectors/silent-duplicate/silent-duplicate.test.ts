@@ -63,7 +63,7 @@ testDetector(silentDuplicate, {
     'shards of a second version': alike('db.a.orders_v2_20240101', 'db.a.orders_v2_20240102'),
     'tables numbered with no separator': alike('db.a.orders1', 'db.a.orders2', 'db.a.orders3'),
     'another grain': alike('db.a.sales_daily', 'db.b.sales_weekly', 'db.c.sales'),
-    'another measure': alike('db.a.confirmed_cases', 'db.a.deaths'),
+    'another measure': alike('db.a.sales_gross', 'db.b.sales_net'),
     'a grain that is named after "by"': alike(
       'db.a.revenue',
       'db.a.revenue_by_product',

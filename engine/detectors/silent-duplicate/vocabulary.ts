@@ -38,7 +38,6 @@ export const VARIANT_WORDS = wordSet(`
   intraday biweekly fortnightly cumulative rolling minute hour day week month quarter year ytd mtd qtd
   country state county city region province prefecture district postal zip national global domestic international
   de fr jp cn br au ca nl mx
-  case death recovered recovery confirmed hospitalization vaccination birth
   click impression view open bounce conversion install refund return cost expense income profit
   import arrival departure credit debit buy sell inflow outflow inbound outbound sent received min max avg median gross net
   forecast actual budget target plan predicted
