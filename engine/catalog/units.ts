@@ -87,12 +87,7 @@ const FORMER =
 const ACRONYM = /^(?![KMG]B|KG|KM)[A-Z]{1,2} (?!(?:of|since|per|from|between)\b)\p{L}/u;
 const STATES_A_UNIT = /\b(unit|units|currency|uom)\b/i;
 
-/** From its description, its tags and terms, and its properties. */
-export function unitsOf(column: Column): Units {
-  return merged(statementsOf(column));
-}
-
-/** What each of those three says, apart. */
+/** The units that its description, its labels and its properties state, each apart. */
 export function statementsOf({ description, labels, properties = [] }: Column): Units[] {
   const stated = properties.filter(({ name }) => STATES_A_UNIT.test(name.replaceAll('_', ' ')));
   return [

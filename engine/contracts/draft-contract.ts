@@ -9,9 +9,9 @@ import { resolveColumn, resolveTable } from '@/engine/change/resolve-column';
 import type { ChangeRequest } from '@/engine/change/review-change';
 import { dbtContractOf } from './dbt-contract';
 import type { Case, ContractDraft } from './draft';
-import { anyPartOf, meaningOf, partsOf } from './meaning';
 import { odcsOf } from './odcs';
-import { scanOutlook } from './would-catch';
+import { anyPartOf, partsOf, pinOf } from './pins';
+import { wouldScanCatch } from './would-catch';
 
 export function caseOf(catalog: Catalog, { asset, column: name, change }: ChangeRequest): Case {
   const table = resolveTable(catalog, asset);
@@ -43,7 +43,7 @@ export function draftContract(catalog: Catalog, subject: Case): ContractDraft {
     change,
     summary: `${mention(table)} ${listOf(clauses.map(describePromise))}.`,
     clauses,
-    scan: scanOutlook(subject, clauses),
+    scan: wouldScanCatch(subject, clauses),
     odcs: odcsOf(table, [...approved, ...clauses]),
     dbt: dbtContractOf(subject, catalog),
   };
@@ -53,7 +53,7 @@ function clausesFor({ table, column, change }: Case, catalog: Catalog): Clause[]
   const promised = ({ name, nativeType, type }: Column): PromisedColumn => ({ name, nativeType, type });
   if (!column) return [{ kind: 'closed', columns: ownColumnsOf(table).map(promised) }];
   const presence: Clause = { kind: 'column', column: promised(column) };
-  const meaning = change.kind === 'redefine' ? meaningOf(column, catalog) : null;
+  const meaning = change.kind === 'redefine' ? pinOf(column, catalog) : null;
   return meaning && partsOf(meaning).length > 0
     ? [presence, { kind: 'meaning', name: column.name, meaning }]
     : [presence];

@@ -5,12 +5,12 @@ import { isModel } from '@/engine/catalog/siblings';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { grammarOf, ownColumnsOf } from '@/engine/change/diff-schema';
 import { checkType } from './check-type';
-import { isComparable, type MeaningChange, meaningChanges, meaningOf } from './meaning';
+import { type BrokenPin, brokenPins, isComparable, pinOf } from './pins';
 
 /** One broken promise. `fault` follows the column's name: "is missing". */
 export type Breach = { contract: Contract; name: string; fault: string } & (
   | { kind: 'missing'; promised: PromisedColumn }
-  | { kind: 'type' | MeaningChange['kind']; promised: PromisedColumn; column: Column }
+  | { kind: 'type' | BrokenPin['kind']; promised: PromisedColumn; column: Column }
   | { kind: 'extra'; column: Column }
 );
 
@@ -88,9 +88,9 @@ function judgeColumn(
 
   const pinned = contract.meanings.get(promised.name);
   if (pinned) {
-    const now = meaningOf(column, catalog);
+    const now = pinOf(column, catalog);
     if (!isComparable(pinned, now)) doubts.push({ why: 'unknown-meaning', name: column.name });
-    breaches.push(...meaningChanges(pinned, now).map((change) => ({ ...breach, ...change })));
+    breaches.push(...brokenPins(pinned, now, column).map((change) => ({ ...breach, ...change })));
   }
   return { breaches, doubts };
 }

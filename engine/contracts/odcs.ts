@@ -1,7 +1,12 @@
 import { fileName } from '@/engine/base/untrusted-text';
 import { idOf } from '@/engine/catalog/aspects/urn';
 import { answerableOwners, mention } from '@/engine/catalog/asset-summary';
-import { type Clause, type Meaning, type PromisedColumn, termsOf } from '@/engine/catalog/contracts/clause';
+import {
+  type Clause,
+  type PinnedMeaning,
+  type PromisedColumn,
+  termsOf,
+} from '@/engine/catalog/contracts/clause';
 import { ownAssertionUrn } from '@/engine/catalog/contracts/own-assertion';
 import type { Asset, ColumnType } from '@/engine/catalog/types';
 import { grammarOf } from '@/engine/change/diff-schema';
@@ -52,7 +57,7 @@ export function odcsOf(table: Asset, clauses: readonly Clause[]): ContractFile {
   return { name: fileName([table.name], 'odcs.yaml'), text, notes: notes.filter((note) => note !== false) };
 }
 
-function propertyOf(column: PromisedColumn, meaning: Meaning | undefined, grammar: string): object {
+function propertyOf(column: PromisedColumn, meaning: PinnedMeaning | undefined, grammar: string): object {
   return {
     name: column.name,
     logicalType: logicalTypeOf(column, grammar),

@@ -1,10 +1,10 @@
-import type { Clause, Meaning } from '@/engine/catalog/contracts/clause';
+import type { Clause, PinnedMeaning } from '@/engine/catalog/contracts/clause';
 import type { Column } from '@/engine/catalog/types';
 import { unitChanges, unitsIn } from '@/engine/catalog/units';
 import { compareTypes, type TypeChange } from '@/engine/change/compare-types';
 import { grammarOf } from '@/engine/change/diff-schema';
 import type { Case, CatchPrediction } from './draft';
-import { anyPartOf } from './meaning';
+import { anyPartOf } from './pins';
 
 const REPORTS = 'Once it is approved, the first scan after the change reports a violation';
 
@@ -17,16 +17,20 @@ export function onlyChangesCase({ name, change }: Case): boolean {
   return change.kind === 'rename' && change.to.toLowerCase() === name.toLowerCase();
 }
 
-export function scanOutlook(subject: Case, clauses: readonly Clause[]): CatchPrediction {
+export function wouldScanCatch(subject: Case, clauses: readonly Clause[]): CatchPrediction {
   const { column, name, change } = subject;
   if (!column) return { catches: 'yes', reason: `${REPORTS}: ${name} is not in the contract.` };
   if (onlyChangesCase(subject)) return { catches: 'no', reason: 'A change of letter case is no breach.' };
-  if (change.kind === 'retype') return retypeOutlook(column, change.to);
+  if (change.kind === 'retype') return wouldCatchRetype(column, change.to);
   if (change.kind !== 'redefine') return { catches: 'yes', reason: `${REPORTS}: ${name} is missing.` };
-  return redefineOutlook(name, change.meaning, clauses.find((clause) => clause.kind === 'meaning')?.meaning);
+  return wouldCatchRedefinition(
+    name,
+    change.meaning,
+    clauses.find((clause) => clause.kind === 'meaning')?.meaning,
+  );
 }
 
-function retypeOutlook(column: Column, to: string): CatchPrediction {
+function wouldCatchRetype(column: Column, to: string): CatchPrediction {
   const change = retypingOf(column, to);
   if ('harm' in change) return { catches: 'yes', reason: `${REPORTS}: ${change.harm}.` };
   if (change.verdict !== 'unknown')
@@ -39,7 +43,11 @@ function retypeOutlook(column: Column, to: string): CatchPrediction {
       };
 }
 
-function redefineOutlook(name: string, proposed: string, meaning: Meaning | undefined): CatchPrediction {
+function wouldCatchRedefinition(
+  name: string,
+  proposed: string,
+  meaning: PinnedMeaning | undefined,
+): CatchPrediction {
   if (!meaning) {
     return {
       catches: 'no',

@@ -27,7 +27,7 @@ export const clauseSchema = z.discriminatedUnion('kind', [
 
 export type PromisedColumn = z.output<typeof promisedColumn>;
 /** What the catalog says that a column means. */
-export type Meaning = z.output<typeof meaning>;
+export type PinnedMeaning = z.output<typeof meaning>;
 /** One promise of a contract, which is approved and undone by itself. */
 export type Clause = z.output<typeof clauseSchema>;
 
@@ -51,12 +51,12 @@ export function inForce(clauses: readonly Clause[]): Clause[] {
 export interface Terms {
   columns: readonly PromisedColumn[];
   allowsExtra: boolean;
-  meanings: ReadonlyMap<string, Meaning>;
+  meanings: ReadonlyMap<string, PinnedMeaning>;
 }
 
 export function termsOf(clauses: readonly Clause[]): Terms {
   const columns = new Map<string, PromisedColumn>();
-  const meanings = new Map<string, Meaning>();
+  const meanings = new Map<string, PinnedMeaning>();
   const lastClosed = clauses.findLast(({ kind }) => kind === 'closed');
   for (const clause of clauses) {
     if (clause.kind === 'meaning') meanings.set(clause.name, clause.meaning);

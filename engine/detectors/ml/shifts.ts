@@ -2,17 +2,18 @@ import * as z from 'zod';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import type { Catalog, Column } from '@/engine/catalog/types';
+import { type MeaningChange, meaningChanges } from '@/engine/change/meaning';
 import type { DetectorContext } from '@/engine/findings/detector';
 import { describeDifferences, signatureOf } from './describe-difference';
 import { columnsBehind } from './flows';
 import { fingerprintOf, type History } from './history';
 import { sideBySide } from './mark-difference';
-import { createMeaningReader, type MeaningChange, meaningChanges, meaningSchema } from './meaning';
+import { createMeaningReader, meaningSchema } from './stored-meaning';
 
 const segments = z.array(z.object({ text: z.string(), isMarked: z.boolean() }));
 
 // Stored with a finding, since the console's baseline moves with each scan: only add optional fields.
-const formerSchema = z.object({
+const previousStateSchema = z.object({
   asset: z.string(),
   name: z.string(),
   meaning: meaningSchema,
@@ -29,10 +30,11 @@ const formerSchema = z.object({
     .optional(),
 });
 
-export type PreviousState = z.output<typeof formerSchema>;
+export type PreviousState = z.output<typeof previousStateSchema>;
 type Redefined = NonNullable<PreviousState['expression']>;
+type Restatement = MeaningChange & { kind: 'currency' | 'unit' | 'type' | 'term' };
 /** For an expression, `to` is the fingerprint that it has now. */
-export type Change = MeaningChange | ({ kind: 'expression'; to: string } & Redefined);
+export type Change = Restatement | ({ kind: 'expression'; to: string } & Redefined);
 
 /** A column whose values no longer mean what they did. */
 export interface Shift {
@@ -73,7 +75,8 @@ export function findShifts(
     const isTypeComparable = !was || was.asset.schemaOrigin === column.asset.schemaOrigin;
     const changes: Change[] = [
       ...meaningChanges(meaning, meaningOf(column), column).filter(
-        ({ kind }) => kind !== 'type' || isTypeComparable,
+        // Only a term that takes another's place counts.
+        (change): change is Restatement => change.to !== '' && (change.kind !== 'type' || isTypeComparable),
       ),
       ...(expression
         ? [{ kind: 'expression' as const, to: fingerprintOf(catalog, column), ...expression }]
@@ -112,7 +115,7 @@ function redefinitionOf(history: History, column: Column): Redefined | undefined
 }
 
 function recall({ catalog, earlier }: DetectorContext): Map<Column, PreviousState> {
-  const states = earlier.flatMap(({ memory }) => z.array(formerSchema).safeParse(memory).data ?? []);
+  const states = earlier.flatMap(({ memory }) => z.array(previousStateSchema).safeParse(memory).data ?? []);
   return new Map(
     states.flatMap((state) => {
       const column = new ColumnLookup(catalog.byUrn.get(state.asset)?.columns).find(state.name);
