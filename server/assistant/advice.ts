@@ -52,11 +52,13 @@ async function taskOf(caller: Caller, catalogId: string, topic: Topic): Promise<
     return graph.queries.findingTask(snapshotId, { job: topic.job, finding });
   }
   const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
-  const task = await graph.queries.reviewTask(snapshotId, {
+  const task = graph.queries.reviewTask(snapshotId, {
     ...{ asset: topic.subject.asset, column: topic.subject.column ?? '', change: topic.change },
     policy: policyOf(catalog, caller),
     now: Date.now(),
   });
-  if (typeof task === 'string') throw new LineamentError('not-found', task);
-  return task;
+  // A change that cannot be reviewed is no topic, whatever the reason.
+  return task.catch((error: unknown) => {
+    throw error instanceof LineamentError ? new LineamentError('not-found', error.message) : error;
+  });
 }

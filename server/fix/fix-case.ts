@@ -8,7 +8,7 @@ import { type Override, type Refusal, refusalOf } from '@/engine/dbt-fix/refusal
 import type { Services } from '@/server/core/caller';
 import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { snapshotOf } from '@/server/core/graph/explore';
-import type { Answer, DiffedFix } from '@/server/core/graph/fix-queries';
+import type { DiffedFix } from '@/server/core/graph/fix-queries';
 import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { DbtSettings } from '@/server/sources/dbt/read-project';
 
@@ -32,14 +32,8 @@ export async function openCase(services: Services, { catalogId, ...request }: Fi
     services,
   );
   const { asset, column, change } = request;
-  const review = unwrap(
-    await graph.queries.reviewForFix(await snapshotOf(services, catalogId), {
-      asset,
-      column,
-      change,
-      policy,
-    }),
-  );
+  const snapshotId = await snapshotOf(services, catalogId);
+  const review = await graph.queries.reviewForFix(snapshotId, { asset, column, change, policy });
   const key = digestOf(describeProposal(placeKey(review.subject), review.change));
   const refusal = refusalOf(review);
   const entry =
@@ -74,16 +68,12 @@ export async function planCase(
   settings: DbtSettings,
 ): Promise<DiffedFix & { digest: string }> {
   if (refusal && !override) throw new LineamentError('refused', refusal.summary);
-  const fix = unwrap(
-    await services.graph.queries.planFix(await snapshotOf(services, catalogId), { review, settings }),
-  );
+  const fix = await services.graph.queries.planFix(await snapshotOf(services, catalogId), {
+    review,
+    settings,
+  });
   return {
     ...fix,
     digest: digestOf(JSON.stringify([settings.folder, fix.fingerprint, fix.patch, override])),
   };
-}
-
-function unwrap<Value>(answer: Answer<Value>): Value {
-  if ('problem' in answer) throw new LineamentError(answer.problem.code, answer.problem.message);
-  return answer.value;
 }

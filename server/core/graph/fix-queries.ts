@@ -1,4 +1,3 @@
-import { LineamentError } from '@/engine/base/errors';
 import type { ChangeReview } from '@/engine/change/review';
 import { type ChangeRequest, reviewChange } from '@/engine/change/review-change';
 import { type Hunk, hunksOf, patchOf } from '@/engine/dbt-fix/patch';
@@ -13,28 +12,15 @@ export interface DiffedFix extends PlannedFix {
   hunks: Hunk[][];
 }
 
-/** An error loses its class between threads, so one that the user can fix is returned. */
-export type Answer<Value> = { value: Value } | { problem: Pick<LineamentError, 'code' | 'message'> };
-
-async function answer<Value>(work: () => Value | Promise<Value>): Promise<Answer<Value>> {
-  try {
-    return { value: await work() };
-  } catch (error) {
-    if (error instanceof LineamentError) return { problem: { code: error.code, message: error.message } };
-    throw error;
-  }
-}
-
 export const fixQueries = {
   reviewForFix: ({ catalog }: LoadedSnapshot, { policy, ...request }: ChangeRequest & { policy: Policy }) =>
-    answer(() => reviewChange(catalog, policy, request, Date.now())),
+    reviewChange(catalog, policy, request, Date.now()),
 
-  planFix: (
+  async planFix(
     { catalog }: LoadedSnapshot,
     { review, settings }: { review: ChangeReview; settings: DbtSettings },
-  ) =>
-    answer(async (): Promise<DiffedFix> => {
-      const planned = await planInProject(catalog, review, settings);
-      return { ...planned, patch: patchOf(planned.plan.edits), hunks: planned.plan.edits.map(hunksOf) };
-    }),
+  ): Promise<DiffedFix> {
+    const planned = await planInProject(catalog, review, settings);
+    return { ...planned, patch: patchOf(planned.plan.edits), hunks: planned.plan.edits.map(hunksOf) };
+  },
 };
