@@ -62,3 +62,14 @@ test('a second console on the same folder is refused, and the first goes on', as
   });
   expect(await statusOf(`${app.server.url}/api/health`, {})).toBe(200);
 });
+
+test('the measure worker keeps its own policy, from the cache too', async ({ app: { server } }) => {
+  const url = `${server.url}/measure/worker.js`;
+  const whole = await fetch(url);
+  const cached = await fetch(url, { headers: { 'if-none-match': whole.headers.get('etag') } });
+  const head = await fetch(url, { method: 'HEAD' });
+  expect([whole.status, cached.status, head.status]).toEqual([200, 304, 200]);
+  expect(await whole.text()).toContain('read_csv');
+  for (const { headers } of [whole, cached, head])
+    expect(headers.get('content-security-policy')).toMatch(/connect-src blob:$/);
+});

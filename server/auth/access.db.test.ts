@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROLES, SCOPES } from '@/engine/base/permissions';
-import { API_ROUTES } from '@/server/api/http/api';
+import { createApp } from '@/server/api/http/handle-request';
 import { appRouter } from '@/server/api/trpc/app-router';
 import { procedure, router } from '@/server/api/trpc/trpc';
 import { LOCAL_USER, personActor } from '@/server/platform/actors';
@@ -171,21 +171,26 @@ describe('with each role, each scope and none', () => {
   test('every route lets in only who it should', async () => {
     const everybody = Object.keys(as).filter((who) => who !== 'unknown token');
     const expected = {
-      'GET /api/trpc/*': HOLDERS.read,
-      'POST /api/trpc/*': HOLDERS.read,
+      'GET /api/health': Object.keys(as),
+      'GET /api/trpc/:procedure': HOLDERS.read,
+      'POST /api/trpc/:procedure': HOLDERS.read,
       'GET /api/session': everybody,
       'POST /api/uploads': HOLDERS.scan,
-      'GET /api/catalogs/*/policy': HOLDERS.policy,
+      'GET /api/catalogs/:id/policy': HOLDERS.policy,
       'POST /api/auth/sign-in': everybody,
       'POST /api/auth/offer': everybody,
       'POST /api/auth/join': everybody,
       'POST /api/auth/password': HOLDERS.account,
       'POST /api/auth/sign-out': everybody,
     };
-    const routes = [...API_ROUTES, ...site.gate.routes].map(({ method, path }) => `${method} ${path}`);
-    expect(routes).toEqual(Object.keys(expected));
+    const routes = new Set(createApp(site).routes.map(({ method, path }) => `${method} ${path}`));
+    const others = ['ALL /*', 'ALL /api/*', 'GET /measure/worker.js', 'GET /measure/duckdb.wasm'];
+    expect(routes).toEqual(new Set([...Object.keys(expected), ...others]));
     for (const [route, holders] of Object.entries(expected)) {
-      const [method, path] = route.replace('trpc/*', 'trpc/catalogs.list').replace('*', catalogId).split(' ');
+      const [method, path] = route
+        .replace(':procedure', 'catalogs.list')
+        .replace(':id', catalogId)
+        .split(' ');
       for (const [who, visitor] of Object.entries(as)) {
         const answer = await (method === 'GET' ? visitor.send(path) : visitor.post(path, {}));
         expect(outcomeOf(answer), `${route} as ${who}`).toBe(

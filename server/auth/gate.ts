@@ -1,11 +1,12 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Socket } from 'node:net';
+import { Hono } from 'hono';
 import { LineamentError } from '@/engine/base/errors';
 import type { Role } from '@/engine/base/permissions';
 import type { Services } from '@/server/core/caller';
 import { type Actor, LOCAL_USER } from '@/server/platform/actors';
 import { ownAccountTest, systemOwnerCheck } from '@/server/platform/http/peer-account';
-import type { Route } from './route';
+import type { ApiEnv } from './route';
 import type { SignInSettings } from './settings';
 
 /** Whoever is at the browser. */
@@ -36,7 +37,7 @@ export interface Gate {
   admits(socket: Socket): Promise<boolean>;
   identify(headers: IncomingHttpHeaders): Promise<Visitor>;
   /** For signing in and out. */
-  routes: readonly Route[];
+  routes: Hono<ApiEnv>;
 }
 
 const LOCAL_SESSION: SessionView = {
@@ -63,5 +64,9 @@ export async function openGate(services: Services, settings: SignInSettings | nu
   const owns = systemOwnerCheck();
   if (!owns) services.log.warn(ANYBODY_IS_ADMIN);
   // Asked again at each request, since another console on this database may gain a team.
-  return { admits: owns ? ownAccountTest(owns) : async () => true, identify: admitLocalUser, routes: [] };
+  return {
+    admits: owns ? ownAccountTest(owns) : async () => true,
+    identify: admitLocalUser,
+    routes: new Hono(),
+  };
 }

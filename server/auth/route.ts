@@ -1,36 +1,32 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { HttpBindings } from '@hono/node-server';
+import type { Context, MiddlewareHandler } from 'hono';
+import { matchedRoutes } from 'hono/route';
 import type { Permission } from '@/engine/base/permissions';
 import type { Caller } from '@/server/core/caller';
+import { authorize } from '@/server/platform/authorize';
 import type { SessionView } from './gate';
 
-export interface Exchange {
-  caller: Caller;
-  session: SessionView;
-  url: URL;
-  /** What the `*` in the route's path stands for. */
-  wildcard: string;
-  request: IncomingMessage;
-  response: ServerResponse;
+export interface ApiEnv {
+  Bindings: HttpBindings;
+  Variables: { caller: Caller; session: SessionView };
 }
 
-export interface Route {
-  method: 'GET' | 'POST';
-  /** A `*` stands for one segment. */
-  path: string;
-  needs: Permission | 'nothing' | 'what its procedure needs';
-  answer(exchange: Exchange): Promise<void> | void;
+const permissionChecks = new WeakSet<MiddlewareHandler>();
+
+/** The first handler of every API route. A route that starts with any other cannot be reached. */
+export function needs(
+  permission: Permission | 'nothing' | 'what its procedure needs',
+): MiddlewareHandler<ApiEnv> {
+  const check: MiddlewareHandler<ApiEnv> = (c, next) => {
+    if (permission !== 'nothing' && permission !== 'what its procedure needs')
+      authorize(c.var.caller.actor, permission);
+    return next();
+  };
+  permissionChecks.add(check);
+  return check;
 }
 
-export function findRoute(
-  routes: readonly Route[],
-  method: string | undefined,
-  pathname: string,
-): { route: Route; wildcard: string } | null {
-  const segments = pathname.split('/');
-  const route = routes.find(({ method: own, path }) => {
-    const parts = path.split('/');
-    const fits = parts.every((part, index) => part === '*' || part === segments[index]);
-    return own === (method === 'HEAD' ? 'GET' : method) && parts.length === segments.length && fits;
-  });
-  return route ? { route, wildcard: segments[route.path.split('/').indexOf('*')] ?? '' } : null;
+export function isPermissionCheckNext(c: Context): boolean {
+  const route = matchedRoutes(c)[c.req.routeIndex + 1];
+  return route !== undefined && permissionChecks.has(route.handler);
 }

@@ -1,6 +1,27 @@
 import type { IncomingHttpHeaders } from 'node:http';
+import type { MiddlewareHandler } from 'hono';
+import { LineamentError } from '@/engine/base/errors';
+import type { Gate } from '@/server/auth/gate';
+import type { ApiEnv } from '@/server/auth/route';
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+const DOT_SEGMENT = /\/\.\.?(\/|$)/;
+const OTHER_ACCOUNT =
+  'This console has no sign-in, so it answers only the account that started it. To share it, set LINEAMENT_PUBLIC_URL.';
+
+export function guard(gate: Gate, publicUrl: string | undefined): MiddlewareHandler<ApiEnv> {
+  return async ({ req: { method, path }, env: { incoming } }, next) => {
+    if (!(await gate.admits(incoming.socket))) throw new LineamentError('forbidden', OTHER_ACCOUNT);
+    // A load balancer asks by the machine's own address.
+    const isHealthCheck = path === '/api/health' && (method === 'GET' || method === 'HEAD');
+    const refusal = isHealthCheck && publicUrl ? null : refusalOf(incoming.headers, publicUrl);
+    if (refusal) throw new LineamentError('forbidden', refusal);
+    // Node 20's URL leaves those of /a/.b/../c in place, and Next.js might resolve them.
+    if (DOT_SEGMENT.test(path))
+      throw new LineamentError('bad-input', 'A path may not hold . or .. as a segment.');
+    await next();
+  };
+}
 
 /**
  * The console must not answer a web page from elsewhere: neither one that points its own name at

@@ -1,12 +1,8 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
 import { bodyWithin, FORM_LIMIT } from './limits';
-
-export function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
-}
 
 /** For the small forms that anybody may send. */
 export async function readJson<Schema extends z.ZodType>(

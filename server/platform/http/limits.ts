@@ -18,7 +18,10 @@ const BURST = 2000;
 const PER_SECOND = 200;
 const FORGOTTEN_AFTER_MS = (BURST / PER_SECOND) * 1000;
 
-/** Refuses at once by the declared length, and otherwise when the stream passes the limit. */
+/**
+ * Refuses at once by the declared length, and otherwise when the stream passes the limit. Hono's
+ * bodyLimit holds a chunked body in memory, and fails on one unless the global Request is replaced.
+ */
 export function bodyWithin(request: IncomingMessage, { bytes, refusal }: SizeLimit): AsyncIterable<Buffer> {
   if (Number(request.headers['content-length']) > bytes) throw new LineamentError('too-large', refusal);
   return (async function* () {
