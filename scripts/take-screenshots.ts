@@ -55,7 +55,7 @@ try {
     await press(/Show before and after/);
     await shoot('proposal', 'Before:', 800);
     await press(/Approve \d+ change/);
-    await shoot('verified', 'no longer fires');
+    await shoot('verified', 'no longer finds the problem');
     await follow(/^Approvals/);
     await press('Labels for dbt');
     await press('Register a dbt project');

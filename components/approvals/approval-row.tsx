@@ -5,9 +5,9 @@ import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button, buttonClass } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { ReasonInput } from '@/components/shared/ui/field';
-import { Capped } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
 import type { ApprovalView } from '@/server/writeback/list-approvals';
@@ -90,7 +90,7 @@ function WriteList({ approvalId }: { approvalId: number }): ReactNode {
     <div className="px-3 pb-3 pl-8.5">
       <Loaded query={query}>
         {(writes) => (
-          <Capped items={writes} most={12}>
+          <Capped items={writes} max={12}>
             {(shown) => (
               <ul aria-label="Writes" className="space-y-1.5">
                 {shown.map(({ id, status, action, subject, error, wasUnneeded }) => (

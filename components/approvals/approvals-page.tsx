@@ -6,7 +6,7 @@ import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { type ReactNode, useState } from 'react';
 import { api } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageTitle } from '@/components/shared/page';
+import { PageBar } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { downloadFile } from '@/components/shared/ui/download';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
@@ -55,6 +55,7 @@ export function ApprovalsPage(): ReactNode {
   return (
     <>
       <PageBar
+        title="Approvals"
         actions={
           <>
             <Button
@@ -67,7 +68,6 @@ export function ApprovalsPage(): ReactNode {
           </>
         }
       >
-        <PageTitle>Approvals</PageTitle>
         <Segmented<(typeof VIEWS)[number]>
           label="Which approvals"
           options={options}

@@ -7,11 +7,11 @@ import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { explainError, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { Dialog } from '@/components/shared/ui/dialog';
 import { downloadFile } from '@/components/shared/ui/download';
 import { FileDiffView } from '@/components/shared/ui/file-diff';
 import { Notice } from '@/components/shared/ui/notice';
-import { Capped } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { count } from '@/engine/base/prose';
 import type { LabelPatch } from '@/server/fix/label-patch';
@@ -85,7 +85,7 @@ function Patch({ columns, files, patch, leftovers, elsewhere }: LabelPatch): Rea
         <Notice tone="critical">The check failed. {check.data.reason}</Notice>
       )}
       <LeftoverList title="Still to be done by hand" leftovers={leftovers} />
-      <Capped items={files} most={6}>
+      <Capped items={files} max={6}>
         {(shown) => shown.map((file) => <FileDiffView key={file.path} file={file} />)}
       </Capped>
     </div>

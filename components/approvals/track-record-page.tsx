@@ -2,13 +2,12 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { BadgeCheck } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
-import { buttonClass } from '@/components/shared/ui/button';
+import { PageBar, PageBody } from '@/components/shared/page';
+import { ButtonLink } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { BOX_CLASS } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
@@ -33,16 +32,10 @@ const HEADER = [
 export function TrackRecordPage(): ReactNode {
   const { catalogId, routes } = useCatalog();
   const query = useQuery(useTRPC().approvals.trackRecord.queryOptions({ catalogId }));
-  const approvalsLink = (
-    <Link href={routes.approvals} className={buttonClass()}>
-      Open the approvals
-    </Link>
-  );
+  const approvalsLink = <ButtonLink href={routes.approvals}>Open the approvals</ButtonLink>;
   return (
     <>
-      <PageBar actions={approvalsLink}>
-        <PageTitle>Track record</PageTitle>
-      </PageBar>
+      <PageBar title="Track record" actions={approvalsLink} />
       <PageBody>
         <Loaded query={query}>
           {(records) => (
@@ -96,9 +89,11 @@ function RecordRow({ detector, record }: { detector: string; record: TrackRecord
       ))}
       <td>
         {record?.verified ? (
-          <Chip tone={record.verified - record.regressed === record.applied ? 'good' : 'medium'}>
-            <BadgeCheck className="size-3" /> {formatNumber(record.verified - record.regressed)} of{' '}
-            {formatNumber(record.applied)} held
+          <Chip
+            icon={BadgeCheck}
+            tone={record.verified - record.regressed === record.applied ? 'good' : 'medium'}
+          >
+            {formatNumber(record.verified - record.regressed)} of {formatNumber(record.applied)} held
           </Chip>
         ) : (
           <span className="text-muted">{NOT_MEASURED}</span>

@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
 import { readAgain } from '@/components/shared/api/read-again';
 import { useTRPC } from '@/components/shared/api/trpc';
+import { useOnChange } from '@/components/shared/ui/use-on-change';
 import type { WriteProgress } from '@/server/writeback/progress';
 
 const POLL_MS = { busy: 500, idle: 20_000 };
@@ -21,13 +21,8 @@ export function useWatchWrites(catalogId: string): WriteProgress | undefined {
     ),
   );
   const marker = data && `${data.marker} ${data.writes.done}`;
-  const isWriting = Boolean(data?.writes.total);
-  const seen = useRef(marker);
-  useEffect(() => {
-    const before = seen.current;
-    seen.current = marker;
-    if (before === undefined || before === marker) return;
-    if (isWriting) {
+  useOnChange(marker, () => {
+    if (data?.writes.total) {
       // Previews read DataHub, so they wait until the writes are done. A slow answer is left to arrive.
       for (const part of [trpc.approvals.list, trpc.approvals.writes])
         void queryClient.invalidateQueries(part.pathFilter(), { cancelRefetch: false });
@@ -35,6 +30,6 @@ export function useWatchWrites(catalogId: string): WriteProgress | undefined {
       for (const part of [trpc.approvals, trpc.audit, trpc.catalogs])
         void readAgain(queryClient, part.pathFilter());
     }
-  }, [marker, isWriting, queryClient, trpc]);
+  });
   return data;
 }

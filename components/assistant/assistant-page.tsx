@@ -2,7 +2,7 @@
 
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Segmented } from '@/components/shared/ui/segmented';
 import { ModelSetup } from './model-setup';
 import { Nominations } from './nominations';
@@ -22,8 +22,7 @@ export function AssistantPage(): ReactNode {
   const { View } = VIEWS[view];
   return (
     <>
-      <PageBar>
-        <PageTitle>Assistant</PageTitle>
+      <PageBar title="Assistant">
         <Segmented
           label="View"
           options={NAMES.map((value) => ({ value, label: VIEWS[value].label }))}

@@ -1,11 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { explainError, useTRPC } from '@/components/shared/api/trpc';
+import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { Field } from '@/components/shared/ui/field';
-import { Notice } from '@/components/shared/ui/notice';
+import { ErrorNotice } from '@/components/shared/ui/notice';
 import { Segmented } from '@/components/shared/ui/segmented';
 import { useNotify } from '@/components/shared/ui/toast';
 import { DEFAULT_TIMEOUT_SECONDS, PROVIDER_NAMES, PROVIDERS } from '@/engine/assistant/model-settings';
@@ -95,7 +95,7 @@ export function ModelForm({ model }: { model: ModelView | null }): ReactNode {
         />
         Let triage look things up, with read-only tools
       </label>
-      {save.error && <Notice tone="critical">{explainError(save.error)}</Notice>}
+      <ErrorNotice error={save.error} />
       <div className="flex gap-2">
         <Button needs="administer" type="submit" look="primary" disabled={save.isPending}>
           Save

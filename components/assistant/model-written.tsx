@@ -14,8 +14,8 @@ export function ModelWritten({ receipt, isStale }: { receipt: Accepted; isStale?
   return (
     <div className="space-y-3 rounded-lg border border-accent/40 border-dashed p-4 wrap-anywhere">
       <p className="flex flex-wrap items-center gap-2 text-muted text-xs">
-        <Chip tone="accent">
-          <Sparkles className="size-3" /> Model-written
+        <Chip icon={Sparkles} tone="accent">
+          Model-written
         </Chip>
         {isStale && <Chip tone="medium">The facts have changed since this was written</Chip>}
         <span>

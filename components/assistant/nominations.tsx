@@ -1,16 +1,15 @@
 import { useMutation } from '@tanstack/react-query';
 import { Crosshair, Ruler } from 'lucide-react';
-import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { api, explainError, useTRPC } from '@/components/shared/api/trpc';
+import { api, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { VerdictChip } from '@/components/shared/risk-chip';
-import { Button, buttonClass } from '@/components/shared/ui/button';
+import { Button, ButtonLink } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { CodeBlock } from '@/components/shared/ui/code-block';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
-import { Notice } from '@/components/shared/ui/notice';
+import { ErrorNotice, Notice } from '@/components/shared/ui/notice';
 import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
 import { listOf } from '@/engine/base/prose';
 import type { ReceiptView } from '@/server/assistant/stored-receipts';
@@ -33,9 +32,7 @@ export function Nominations(): ReactNode {
       Nominate a table
     </AskButton>
   ) : (
-    <Link href={routes.assistant} className={buttonClass()}>
-      Set a model
-    </Link>
+    <ButtonLink href={routes.assistant}>Set a model</ButtonLink>
   );
   return (
     <div className="space-y-5 p-6 pt-5">
@@ -80,9 +77,9 @@ function Nomination({ receipt }: { receipt: ReceiptView }): ReactNode {
         <h3 className="min-w-0 flex-1 font-semibold text-[15px] wrap-anywhere">
           {title} <span className="font-normal text-muted">by {listOf(question.columns, 20)}</span>
         </h3>
-        <Link href={routes.asset(asset)} prefetch={false} className={buttonClass()}>
+        <ButtonLink href={routes.asset(asset)} prefetch={false}>
           Open the table
-        </Link>
+        </ButtonLink>
         {!measured && (
           <Button
             needs="approve"
@@ -94,7 +91,7 @@ function Nomination({ receipt }: { receipt: ReceiptView }): ReactNode {
         )}
       </div>
       {measured && <p className="text-[15px]">{measured.summary}</p>}
-      {measure.error && <Notice tone="critical">{explainError(measure.error)}</Notice>}
+      <ErrorNotice error={measure.error} />
       <ModelWritten receipt={receipt} />
       <DisclosureButton isOpen={isOpen} onToggle={setIsOpen} className="text-muted">
         The query that Lineament wrote

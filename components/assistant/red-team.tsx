@@ -79,8 +79,8 @@ export function RedTeam(): ReactNode {
 function Mark({ isGood, children }: { isGood: boolean; children: string }): ReactNode {
   const Icon = isGood ? Check : X;
   return (
-    <Chip tone={isGood ? 'good' : 'critical'} className="w-21 justify-center">
-      <Icon className="size-3" /> {children}
+    <Chip icon={Icon} tone={isGood ? 'good' : 'critical'} className="w-21 justify-center">
+      {children}
     </Chip>
   );
 }

@@ -6,8 +6,8 @@ import type { Triage } from '@/engine/assistant/receipt';
 /** Shown beside the detector's severity, and never in its place. */
 export function TriageChip({ triage: { from, to, reason } }: { triage: Triage }): ReactNode {
   return (
-    <Chip tone={from === to ? 'neutral' : 'accent'} title={`Model-written: ${reason}`}>
-      <Sparkles className="size-3" /> {from === to ? 'Assistant agrees' : `Assistant says ${to}`}
+    <Chip icon={Sparkles} tone={from === to ? 'neutral' : 'accent'} title={`Model-written: ${reason}`}>
+      {from === to ? 'Assistant agrees' : `Assistant says ${to}`}
     </Chip>
   );
 }

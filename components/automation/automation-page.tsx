@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { WorkersNotice } from '@/components/catalogs/workers-notice';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
@@ -28,9 +28,7 @@ export function AutomationPage(): ReactNode {
   );
   return (
     <>
-      <PageBar>
-        <PageTitle>Automation</PageTitle>
-      </PageBar>
+      <PageBar title="Automation" />
       <PageBody>
         <div className="mx-auto max-w-4xl space-y-6 p-6">
           <WorkersNotice />

@@ -3,13 +3,12 @@ import { type ReactNode, useId, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { explainError, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
+import { Options, SelectField } from '@/components/shared/ui/select-field';
 import { useSettled } from '@/components/shared/ui/use-settled';
 import type { Timing } from '@/server/automation/schedule/next-runs';
 import { type Cadence, cadenceOf, cronOf, DEFAULT_CRON, formatRun, WEEKDAYS } from './cadence';
-import { SelectField } from './select-field';
 
 const REPEATS: Record<Cadence['repeat'], string> = {
   hourly: 'Every hour',
@@ -41,26 +40,21 @@ export function ScheduleDialog({ timing, onClose }: { timing: Timing | null; onC
       onClose={onClose}
       onSubmit={() => save.mutate({ catalogId, timing: { cron, timeZone } })}
       error={save.error}
-      actions={
-        <Button type="submit" look="primary" disabled={save.isPending}>
-          Save schedule
-        </Button>
-      }
+      submitLabel="Save schedule"
+      isDisabled={save.isPending}
     >
       <div className="grid auto-cols-fr grid-flow-col gap-3">
-        <SelectField
-          label="Repeat"
-          options={REPEATS}
-          value={repeat}
-          onChange={(next) => edit({ repeat: next, cron })}
-        />
+        <SelectField label="Repeat" value={repeat} onChange={(next) => edit({ repeat: next, cron })}>
+          <Options options={REPEATS} />
+        </SelectField>
         {repeat === 'weekly' && (
           <SelectField
             label="Day"
-            options={Object.fromEntries(WEEKDAYS.entries())}
             value={String(cadence.weekday)}
             onChange={(day) => edit({ weekday: Number(day) })}
-          />
+          >
+            <Options options={Object.fromEntries(WEEKDAYS.entries())} />
+          </SelectField>
         )}
         {repeat === 'cron' && (
           <Field

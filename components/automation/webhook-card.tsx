@@ -6,11 +6,11 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { Button, IconButton } from '@/components/shared/ui/button';
 import { Chip, type Tone } from '@/components/shared/ui/chip';
 import { BOX_CLASS } from '@/components/shared/ui/section';
+import { Options } from '@/components/shared/ui/select-field';
 import { formatTime, TimeAgo } from '@/components/shared/ui/time';
 import { useNotify } from '@/components/shared/ui/toast';
 import type { Severity } from '@/engine/base/severity';
 import type { DeliveryView, WebhookView } from '@/server/automation/webhooks/deliveries';
-import { Options } from './select-field';
 import { KINDS, MIN_SEVERITIES, RemoveWebhookDialog } from './webhook-dialogs';
 
 export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {

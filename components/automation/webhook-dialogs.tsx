@@ -9,10 +9,10 @@ import { CodeBlock } from '@/components/shared/ui/code-block';
 import { Dialog, FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { Segmented } from '@/components/shared/ui/segmented';
+import { Options, SelectField } from '@/components/shared/ui/select-field';
 import { useCopy } from '@/components/shared/ui/use-copy';
 import type { Severity } from '@/engine/base/severity';
 import type { WebhookView } from '@/server/automation/webhooks/deliveries';
-import { SelectField } from './select-field';
 
 export const MIN_SEVERITIES: Record<Severity, string> = {
   critical: 'Critical only',
@@ -55,11 +55,8 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onSubmit={() => add.mutate({ catalogId, kind, url, leastSeverity })}
       error={add.error}
-      actions={
-        <Button type="submit" look="primary" disabled={add.isPending}>
-          Add
-        </Button>
-      }
+      submitLabel="Add"
+      isDisabled={add.isPending}
     >
       <Segmented
         label="Kind"
@@ -77,7 +74,9 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
         value={url}
         onChange={setUrl}
       />
-      <SelectField label="Send" options={MIN_SEVERITIES} value={leastSeverity} onChange={setLeastSeverity} />
+      <SelectField label="Send" value={leastSeverity} onChange={setLeastSeverity}>
+        <Options options={MIN_SEVERITIES} />
+      </SelectField>
     </FormDialog>
   );
 }
@@ -119,11 +118,9 @@ export function RemoveWebhookDialog({
       onClose={onClose}
       onSubmit={() => remove.mutate({ catalogId, id: webhook.id })}
       error={remove.error}
-      actions={
-        <Button type="submit" look="danger" disabled={remove.isPending}>
-          Remove destination
-        </Button>
-      }
+      submitLabel="Remove destination"
+      isDangerous
+      isDisabled={remove.isPending}
     />
   );
 }

@@ -1,14 +1,13 @@
 'use client';
 
 import { CircleAlert, ScanSearch } from 'lucide-react';
-import Link from 'next/link';
 import { useParams } from 'next/navigation';
 import { type ReactNode, useMemo } from 'react';
 import { CatalogContext } from '@/components/shared/catalog-context';
 import { NotFoundPage } from '@/components/shared/fallback-pages';
-import { PageBar, PageTitle } from '@/components/shared/page';
+import { PageBar } from '@/components/shared/page';
 import { CATALOGS_ROUTE, routesOf } from '@/components/shared/routes';
-import { buttonClass } from '@/components/shared/ui/button';
+import { ButtonLink } from '@/components/shared/ui/button';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { RescanButton, ScanStatus } from './scan-status';
@@ -34,16 +33,12 @@ function FirstScan({ catalog }: { catalog: CatalogView }): ReactNode {
   const actions = (
     <>
       <RescanButton catalog={catalog} />
-      <Link href={CATALOGS_ROUTE} className={buttonClass()}>
-        Change its source
-      </Link>
+      <ButtonLink href={CATALOGS_ROUTE}>Change its source</ButtonLink>
     </>
   );
   return (
     <>
-      <PageBar>
-        <PageTitle>{catalog.name}</PageTitle>
-      </PageBar>
+      <PageBar title={catalog.name} />
       <EmptyState
         icon={isBusy ? ScanSearch : CircleAlert}
         title={isBusy ? 'Scanning for the first time' : 'This catalog has not been scanned'}

@@ -5,7 +5,7 @@ import { Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { Needs } from '@/components/shared/needs';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
@@ -18,9 +18,7 @@ import { useCatalogs } from './use-catalogs';
 export function CatalogsPage(): ReactNode {
   return (
     <>
-      <PageBar>
-        <PageTitle>Catalogs</PageTitle>
-      </PageBar>
+      <PageBar title="Catalogs" />
       <PageBody>
         <Loaded query={useCatalogs()}>
           {(catalogs) => (

@@ -4,7 +4,6 @@ import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { routesOf } from '@/components/shared/routes';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { DiagnosisList } from './diagnosis-list';
@@ -44,15 +43,8 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
         diagnosis?.ok ? connect.mutate({ url, token, name, webUrl }) : test.mutate({ url, token })
       }
       error={test.error ?? connect.error}
-      actions={
-        <Button
-          type="submit"
-          look="primary"
-          disabled={test.isPending || connect.isPending || connect.isSuccess}
-        >
-          {diagnosis?.ok ? 'Connect and scan' : testLabel}
-        </Button>
-      }
+      submitLabel={diagnosis?.ok ? 'Connect and scan' : testLabel}
+      isDisabled={test.isPending || connect.isPending || connect.isSuccess}
     >
       <Field
         label="Address"

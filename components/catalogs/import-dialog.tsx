@@ -4,7 +4,6 @@ import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { api } from '@/components/shared/api/trpc';
 import { routesOf } from '@/components/shared/routes';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
@@ -53,15 +52,8 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
       }}
       onSubmit={submit.mutate}
       error={submit.error}
-      actions={
-        <Button
-          type="submit"
-          look="primary"
-          disabled={files.length === 0 || submit.isPending || submit.isSuccess}
-        >
-          Import and scan
-        </Button>
-      }
+      submitLabel="Import and scan"
+      isDisabled={files.length === 0 || submit.isPending || submit.isSuccess}
     >
       <DropZone onFiles={setFiles}>
         <p className="font-medium">

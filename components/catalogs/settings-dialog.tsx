@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
@@ -28,11 +27,8 @@ export function SettingsDialog({ catalog, onClose }: CatalogDialogProps): ReactN
       onClose={onClose}
       onSubmit={() => update.mutate({ catalogId: catalog.id, name, url, token, webUrl })}
       error={update.error}
-      actions={
-        <Button type="submit" look="primary" disabled={update.isPending}>
-          Save
-        </Button>
-      }
+      submitLabel="Save"
+      isDisabled={update.isPending}
     >
       <Field label="Name" required maxLength={100} value={name} onChange={setName} />
       {catalog.kind === 'datahub' && (
@@ -62,11 +58,9 @@ export function RemoveDialog({ catalog, onClose }: CatalogDialogProps): ReactNod
       onClose={onClose}
       onSubmit={() => remove.mutate({ catalogId: catalog.id })}
       error={remove.error}
-      actions={
-        <Button type="submit" look="danger" disabled={remove.isPending}>
-          Remove catalog
-        </Button>
-      }
+      submitLabel="Remove catalog"
+      isDangerous
+      isDisabled={remove.isPending}
     />
   );
 }

@@ -1,8 +1,9 @@
 import { type UseQueryResult, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useParams } from 'next/navigation';
-import { useEffect, useRef } from 'react';
+import { useEffect } from 'react';
 import { readAgain } from '@/components/shared/api/read-again';
 import { useTRPC } from '@/components/shared/api/trpc';
+import { useOnChange } from '@/components/shared/ui/use-on-change';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 
 const LAST_CATALOG = 'lineament.catalog';
@@ -38,9 +39,5 @@ export function useRefreshAfterScans(): void {
   const scans = useCatalogs()
     .data?.map(({ goodScan }) => goodScan?.id)
     .join();
-  const seen = useRef(scans);
-  useEffect(() => {
-    if (seen.current !== undefined && seen.current !== scans) void readAgain(queryClient);
-    seen.current = scans;
-  }, [scans, queryClient]);
+  useOnChange(scans, () => void readAgain(queryClient));
 }

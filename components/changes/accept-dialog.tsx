@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from 'react';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { DAY } from '@/components/shared/ui/time';
@@ -25,11 +24,8 @@ export function AcceptDialog({ gap, onClose }: { gap: CoverageGap; onClose(): vo
         apply(({ acceptedBlindSpots }) => ({ acceptedBlindSpots: [...acceptedBlindSpots, entry] }), reason)
       }
       error={error}
-      actions={
-        <Button look="primary" type="submit" disabled={!isReady}>
-          Accept
-        </Button>
-      }
+      submitLabel="Accept"
+      isDisabled={!isReady}
     >
       <Field label="Why" required maxLength={2000} value={reason} onChange={setReason} />
       <Field label="Until" type="date" required min={dayIn(0)} value={until} onChange={setUntil} />

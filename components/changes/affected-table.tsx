@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { EFFECT_LOOKS } from '@/components/graph/effect-looks';
 import { AssetLink } from '@/components/shared/asset-link';
+import { CappedTable } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
-import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
-import { Table } from '@/components/shared/ui/table';
+import { Section } from '@/components/shared/ui/section';
 import { formatNumber } from '@/engine/base/prose';
 import { placeKey } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
@@ -20,48 +20,45 @@ export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {
       {review.affected.length === 0 ? (
         <p className="rounded-lg border px-4 py-3 text-muted">Nothing in the catalog reads it.</p>
       ) : (
-        <Capped items={review.affected} most={12}>
-          {(shown) => (
-            <div className={BOX_CLASS}>
-              <Table label="Affected" header={['Effect', 'Asset', 'Column', 'Why']}>
-                {shown.map((place) => {
-                  const { icon: Icon, tone } = EFFECT_LOOKS[place.effect];
-                  const asset = assets.get(place.asset);
-                  const notes = [
-                    place.site ? nounOfSite(place.site.kind) : place.direct && 'direct',
-                    place.isCopy && 'copy',
-                    place.isAccepted && 'accepted',
-                  ];
-                  return (
-                    <tr key={place.site?.id ?? placeKey(place)}>
-                      <td className="w-30 whitespace-nowrap">
-                        <Chip tone={tone} className="max-w-none">
-                          <Icon className="size-3" /> {EFFECT_TITLES[place.effect]}
-                        </Chip>
-                        <p className="text-muted text-xs">{notes.filter(Boolean).join(' · ')}</p>
-                      </td>
-                      <td className="w-1/4">{asset && <AssetLink asset={asset} />}</td>
-                      <td className="w-1/6">
-                        {place.column ?? <span className="text-muted">All of it</span>}
-                      </td>
-                      <td title={pathOf(place)}>
-                        {place.reason}
-                        {telling(place.expression) && (
-                          <code className="line-clamp-2 text-muted text-xs">{place.expression}</code>
-                        )}
-                        {place.location && (
-                          <code className="wrap-anywhere block text-muted text-xs">
-                            {describeLocation(place.location)}
-                          </code>
-                        )}
-                      </td>
-                    </tr>
-                  );
-                })}
-              </Table>
-            </div>
-          )}
-        </Capped>
+        <CappedTable
+          label="Affected"
+          header={['Effect', 'Asset', 'Column', 'Why']}
+          items={review.affected}
+          max={12}
+        >
+          {(place) => {
+            const { icon: Icon, tone } = EFFECT_LOOKS[place.effect];
+            const asset = assets.get(place.asset);
+            const notes = [
+              place.site ? nounOfSite(place.site.kind) : place.direct && 'direct',
+              place.isCopy && 'copy',
+              place.isAccepted && 'accepted',
+            ];
+            return (
+              <tr key={place.site?.id ?? placeKey(place)}>
+                <td className="w-30 whitespace-nowrap">
+                  <Chip icon={Icon} tone={tone} className="max-w-none">
+                    {EFFECT_TITLES[place.effect]}
+                  </Chip>
+                  <p className="text-muted text-xs">{notes.filter(Boolean).join(' · ')}</p>
+                </td>
+                <td className="w-1/4">{asset && <AssetLink asset={asset} />}</td>
+                <td className="w-1/6">{place.column ?? <span className="text-muted">All of it</span>}</td>
+                <td title={pathOf(place)}>
+                  {place.reason}
+                  {telling(place.expression) && (
+                    <code className="line-clamp-2 text-muted text-xs">{place.expression}</code>
+                  )}
+                  {place.location && (
+                    <code className="wrap-anywhere block text-muted text-xs">
+                      {describeLocation(place.location)}
+                    </code>
+                  )}
+                </td>
+              </tr>
+            );
+          }}
+        </CappedTable>
       )}
     </Section>
   );

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { Notice } from '@/components/shared/ui/notice';
-import { Capped } from '@/components/shared/ui/section';
 import type { ChangeReview, CoverageGap } from '@/engine/change/review';
 import { AcceptDialog } from './accept-dialog';
 import { InventoryDialog } from './inventory-dialog';
@@ -14,7 +14,7 @@ export function BlindSpots({ review: { coverage } }: { review: ChangeReview }): 
   if (gaps.length + coverage.accepted.length === 0) return null;
   return (
     <section aria-label="Blind spots" className="-mt-3 space-y-1.5">
-      <Capped items={gaps} most={3}>
+      <Capped items={gaps} max={3}>
         {(shown) =>
           shown.map((gap) => {
             const isUnlisted = gap.kind === 'no-inventory';

@@ -3,7 +3,7 @@
 import { useQueryStates } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { PlaceSearch } from '@/components/shared/place-search';
 import { ReviewList } from './review-list';
 import { WhatIf } from './what-if';
@@ -15,9 +15,7 @@ export function ChangesPage(): ReactNode {
   if (asset !== null) return <WhatIf asset={asset} />;
   return (
     <>
-      <PageBar>
-        <PageTitle>Changes</PageTitle>
-      </PageBar>
+      <PageBar title="Changes" />
       <PageBody>
         <div className="mx-auto max-w-3xl space-y-8 px-6 pt-12 pb-8">
           <div>

@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import { InventoryEditor } from '@/components/policy/inventory-editor';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Loaded } from '@/components/shared/ui/states';
 import type { Platform } from '@/engine/policy/change-policy';
@@ -23,11 +22,8 @@ export function InventoryDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onSubmit={() => apply(() => ({ platforms }), 'Confirmed the inventory of platforms')}
       error={error}
-      actions={
-        <Button look="primary" type="submit" disabled={!isReady || platforms.length === 0}>
-          Confirm
-        </Button>
-      }
+      submitLabel="Confirm"
+      isDisabled={!isReady || platforms.length === 0}
     >
       <Loaded query={suggested}>
         {() => <InventoryEditor platforms={platforms} onChange={setEdited} />}

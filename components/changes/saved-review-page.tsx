@@ -9,7 +9,7 @@ import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
-import { Button, buttonClass, IconButton } from '@/components/shared/ui/button';
+import { Button, ButtonLink, IconButton } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Notice } from '@/components/shared/ui/notice';
 import { Loaded } from '@/components/shared/ui/states';
@@ -63,11 +63,7 @@ function Standing({
   saved: SavedReview;
 }): ReactNode {
   const { routes } = useCatalog();
-  const again = (
-    <Link href={routes.changes(subject, change)} className={buttonClass()}>
-      Ask again
-    </Link>
-  );
+  const again = <ButtonLink href={routes.changes(subject, change)}>Ask again</ButtonLink>;
   return (
     <Notice tone={status === 'ready' ? 'accent' : 'neutral'} action={again}>
       Saved by {actor} <TimeAgo at={createdAt} />. {STANDINGS[status]}{' '}
@@ -102,11 +98,9 @@ function Actions({ saved: { id, title } }: { saved: SavedReview }): ReactNode {
           onClose={() => setIsDeleting(false)}
           onSubmit={() => remove.mutate({ catalogId, id })}
           error={remove.error}
-          actions={
-            <Button look="danger" type="submit" disabled={remove.isPending}>
-              Delete
-            </Button>
-          }
+          submitLabel="Delete"
+          isDangerous
+          isDisabled={remove.isPending}
         />
       )}
     </>

@@ -7,8 +7,8 @@ export function StatusChip({ status }: Pick<ReviewEntry, 'status'>): ReactNode {
   if (status === 'saved') return null;
   const Icon = status === 'held' ? CirclePause : CirclePlay;
   return (
-    <Chip tone={status === 'held' ? 'neutral' : 'accent'}>
-      <Icon className="size-3" /> {status === 'held' ? 'Held' : 'Ready'}
+    <Chip icon={Icon} tone={status === 'held' ? 'neutral' : 'accent'}>
+      {status === 'held' ? 'Held' : 'Ready'}
     </Chip>
   );
 }

@@ -13,8 +13,8 @@ const LOOKS: Record<Verdict, [LucideIcon, Tone]> = {
 export function VerdictChip({ verdict }: { verdict: Verdict }): ReactNode {
   const [Icon, tone] = LOOKS[verdict];
   return (
-    <Chip tone={tone}>
-      <Icon className="size-3" /> {VERDICT_TITLES[verdict]}
+    <Chip icon={Icon} tone={tone}>
+      {VERDICT_TITLES[verdict]}
     </Chip>
   );
 }

@@ -1,7 +1,8 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/shared/ui/button';
-import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { CappedList } from '@/components/shared/ui/capped';
+import { Section } from '@/components/shared/ui/section';
 import { useCopy } from '@/components/shared/ui/use-copy';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import type { ChangeReview } from '@/engine/change/review';
@@ -29,20 +30,16 @@ export function WhomToTell({ review }: { review: ChangeReview }): ReactNode {
   );
   return (
     <Section title="Whom to tell" aside={action}>
-      <Capped items={rows} most={6}>
-        {(shown) => (
-          <ul aria-label="Whom to tell" className={BOX_CLASS}>
-            {shown.map(({ owner, names }) => (
-              <li key={owner ?? ''} className="wrap-anywhere px-3 py-2">
-                <p className={owner === null ? 'font-medium text-medium' : 'font-medium'}>
-                  {owner ?? 'No owner'}
-                </p>
-                <p className="text-muted text-xs">{names}</p>
-              </li>
-            ))}
-          </ul>
+      <CappedList label="Whom to tell" items={rows} max={6}>
+        {({ owner, names }) => (
+          <li key={owner ?? ''} className="wrap-anywhere px-3 py-2">
+            <p className={owner === null ? 'font-medium text-medium' : 'font-medium'}>
+              {owner ?? 'No owner'}
+            </p>
+            <p className="text-muted text-xs">{names}</p>
+          </li>
         )}
-      </Capped>
+      </CappedList>
     </Section>
   );
 }

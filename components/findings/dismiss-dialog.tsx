@@ -3,7 +3,6 @@ import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { Segmented } from '@/components/shared/ui/segmented';
@@ -45,11 +44,8 @@ export function DismissDialog({ ids, onDismissed, onClose }: DismissDialogProps)
         })
       }
       error={dismiss.error}
-      actions={
-        <Button type="submit" look="primary" disabled={dismiss.isPending}>
-          Dismiss
-        </Button>
-      }
+      submitLabel="Dismiss"
+      isDisabled={dismiss.isPending}
     >
       <Field
         label="Reason"

@@ -2,8 +2,9 @@ import { CornerDownRight, Dot, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { describeLink } from '@/components/graph/describe-link';
 import { Button } from '@/components/shared/ui/button';
+import { Capped, CappedList } from '@/components/shared/ui/capped';
 import { Quoted } from '@/components/shared/ui/quoted';
-import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { count } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { hopKey, type Place, placeKey } from '@/engine/catalog/place';
@@ -22,20 +23,16 @@ export function EvidenceList({
 }): ReactNode {
   return (
     <Section title="Evidence">
-      <Capped items={evidence} most={5}>
-        {(shown) => (
-          <ul className={BOX_CLASS}>
-            {shown.map(({ place, text }, index) => (
-              <li key={index} className="grid grid-cols-2 gap-4 px-3 py-2">
-                <span className="font-medium">{placeName(place, assets)}</span>
-                <span className="text-muted">
-                  <Quoted text={text} />
-                </span>
-              </li>
-            ))}
-          </ul>
+      <CappedList items={evidence} max={5}>
+        {({ place, text }, index) => (
+          <li key={index} className="grid grid-cols-2 gap-4 px-3 py-2">
+            <span className="font-medium">{placeName(place, assets)}</span>
+            <span className="text-muted">
+              <Quoted text={text} />
+            </span>
+          </li>
         )}
-      </Capped>
+      </CappedList>
     </Section>
   );
 }
@@ -60,7 +57,7 @@ export function ProofPaths({ proof, links, assets, flagged, onLight }: ProofPath
   };
   return (
     <Section title="Hop by hop" aside={count(paths.length, 'path')}>
-      <Capped items={paths} most={4}>
+      <Capped items={paths} max={4}>
         {(shown) => (
           <div className={BOX_CLASS}>
             {shown.map(([index, path]) => (

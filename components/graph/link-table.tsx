@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { AssetLink, whereabouts } from '@/components/shared/asset-link';
-import { Capped } from '@/components/shared/ui/section';
+import { Capped } from '@/components/shared/ui/capped';
 import { Table } from '@/components/shared/ui/table';
 import { truncate } from '@/engine/base/prose';
 import type { Place } from '@/engine/catalog/place';
@@ -24,7 +24,7 @@ export function LinkTable({ view }: { view: GraphView }): ReactNode {
   if (view.links.length === 0) return <p className="p-4 text-muted">There are no edges to list.</p>;
   return (
     <div className="min-h-0 flex-1 overflow-y-auto">
-      <Capped items={view.links} most={100}>
+      <Capped items={view.links} max={100}>
         {(links) => (
           <Table label="Edges" header={['From', 'From column', 'To', 'To column', 'How', 'Confidence']}>
             {links.map((link) => (

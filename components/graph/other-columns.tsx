@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Capped } from '@/components/shared/ui/section';
+import { Capped } from '@/components/shared/ui/capped';
 import { Loaded } from '@/components/shared/ui/states';
 import type { Card } from '@/engine/reports/views/graph-view';
 import { ColumnRow } from './column-row';
@@ -33,7 +33,7 @@ export function OtherColumns({ card }: { card: Card }): ReactNode {
               items={columns.filter(
                 ({ name }) => !lit.has(name) && name.toLowerCase().includes(filter.toLowerCase()),
               )}
-              most={100}
+              max={100}
             >
               {(rows) =>
                 rows.map((row) => <ColumnRow key={row.name} asset={card.urn} row={row} isLit={false} />)

@@ -16,7 +16,7 @@ import { GraphPanel } from '@/components/graph/graph-panel';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { whereabouts } from '@/components/shared/asset-link';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { PlaceSearch, SearchDialog } from '@/components/shared/place-search';
 import { Button, buttonClass } from '@/components/shared/ui/button';
 import { Segmented } from '@/components/shared/ui/segmented';
@@ -58,8 +58,7 @@ export function LineagePage(): ReactNode {
   useShortcut('/', () => setIsSearching(true));
   return (
     <>
-      <PageBar>
-        <PageTitle>Lineage</PageTitle>
+      <PageBar title="Lineage">
         {asset !== null && (
           <Button className="w-72 justify-start! font-normal text-muted" onClick={() => setIsSearching(true)}>
             <Search /> Search for an asset or a column

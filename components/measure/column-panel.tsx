@@ -95,8 +95,8 @@ function ColumnChip({ profile, role }: { profile: ColumnProfile; role: Role | nu
   if (role === 'person') return <Chip tone="accent">Person</Chip>;
   if (!profile.identifier) return profile.family && <Chip>{FAMILY_NAMES[profile.family]}</Chip>;
   return (
-    <Chip tone="critical" title={`Holds ${profile.identifier}`}>
-      <TriangleAlert className="size-3" /> Identifier
+    <Chip icon={TriangleAlert} tone="critical" title={`Holds ${profile.identifier}`}>
+      Identifier
     </Chip>
   );
 }

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ChevronDown, Lock, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PageBar, PageTitle } from '@/components/shared/page';
+import { PageBar } from '@/components/shared/page';
 import { Button, buttonClass, IconButton } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { Picker } from '@/components/shared/ui/picker';
@@ -46,15 +46,12 @@ export function FileBar({ chosen, onFile, onSample, onClose }: FileBarProps): Re
   );
   return (
     <div className="print:hidden">
-      <PageBar actions={actions}>
-        <PageTitle>Measure a file</PageTitle>
+      <PageBar title="Measure a file" actions={actions}>
         {chosen && (
           <>
             <span className="truncate text-muted">{chosen.file.name}</span>
             {chosen.isSample && <Chip tone="accent">Synthetic sample</Chip>}
-            <Chip>
-              <Lock className="size-3" /> Stays in this tab
-            </Chip>
+            <Chip icon={Lock}>Stays in this tab</Chip>
           </>
         )}
       </PageBar>

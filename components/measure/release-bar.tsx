@@ -1,6 +1,7 @@
 import { Download, RotateCw } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/components/shared/ui/button';
+import { downloadFile } from '@/components/shared/ui/download';
 import type { FileFormat, Reading } from '@/engine/risk/files/format';
 import type { MitigationRequest } from '@/engine/risk/mitigate';
 import { contentsOf, selectionInRelease } from '@/engine/risk/release/columns';
@@ -22,8 +23,6 @@ const KINDS: Record<FileFormat['kind'], { noun: string; extension: string; type:
     type: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
   },
 };
-/** The browser needs the address until it has started to save the file. */
-const DOWNLOAD_GRACE_MS = 60_000;
 
 interface ReleaseBarProps {
   workspace: Workspace;
@@ -58,6 +57,7 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
       const name = `${chosen.file.name.replace(/\.[^.]*(\.gz)?$/i, '')}-mitigated.${extension}`;
       if (!watcher.signal?.aborted) use(new File([content], name, { type }));
     });
+  const download = (file: File): void => downloadFile(file.name, file, type);
   const measureAgain = (file: File): void => {
     const reading: Reading =
       format.kind === 'csv' ? { encoding: format.encoding, delimiter: format.delimiter } : {};
@@ -92,13 +92,4 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
       {failure && <FailureNotice failure={failure} fileName={chosen.file.name} />}
     </div>
   );
-}
-
-function download(file: File): void {
-  const link = Object.assign(document.createElement('a'), {
-    href: URL.createObjectURL(file),
-    download: file.name,
-  });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_GRACE_MS);
 }

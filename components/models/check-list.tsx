@@ -4,9 +4,9 @@ import type { ReactNode } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
+import { Capped } from '@/components/shared/ui/capped';
 import { Chip, type Tone } from '@/components/shared/ui/chip';
 import { Quoted } from '@/components/shared/ui/quoted';
-import { Capped } from '@/components/shared/ui/section';
 import type { Check } from '@/engine/reports/views/model-checks';
 import type { ModelItem } from '@/server/models/list-models';
 
@@ -49,7 +49,7 @@ function Row({ title, children }: { title: string; children: ReactNode }): React
 function Findings({ findings }: Pick<ModelItem, 'findings'>): ReactNode {
   const { routes } = useCatalog();
   return (
-    <Capped items={findings} most={3}>
+    <Capped items={findings} max={3}>
       {(shown) =>
         shown.map(({ id, severity, title, shelf }) => (
           <Link key={id} href={routes.finding(id)} prefetch={false} className="group flex gap-3">
@@ -68,8 +68,8 @@ function Outcome({ state, reasons }: Check): ReactNode {
   const { text, icon: Icon, tone } = STATES[state === 'found' ? 'partial' : state];
   return (
     <div className="flex gap-3">
-      <Chip tone={tone}>
-        <Icon className="size-3" /> {text}
+      <Chip icon={Icon} tone={tone}>
+        {text}
       </Chip>
       <div className="min-w-0 text-muted">
         {state === 'exempt' && 'This check applies only to deployed models.'}

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import { usePolicyEdit } from '@/components/changes/use-policy-edit';
 import { usePolicy } from '@/components/policy/use-policy';
-import { explainError } from '@/components/shared/api/trpc';
 import { Button } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
-import { Notice } from '@/components/shared/ui/notice';
+import { ErrorNotice } from '@/components/shared/ui/notice';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { useNotify } from '@/components/shared/ui/toast';
 import { nameReference } from '@/engine/detectors/ml/name-reference';
@@ -31,7 +30,7 @@ export function Declarations(): ReactNode {
   ];
   return (
     <Section title="Declared in the policy">
-      {error ? <Notice tone="critical">{explainError(error)}</Notice> : null}
+      <ErrorNotice error={error} />
       <ul className={BOX_CLASS}>
         {rows.map(({ kind, text, rest }, index) => (
           <li key={index} className="flex items-center gap-3 px-3 py-1.5">

@@ -4,7 +4,6 @@ import { PlaceField } from '@/components/policy/place-field';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { useNotify } from '@/components/shared/ui/toast';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
@@ -37,11 +36,8 @@ export function LabelDialog({ model, onClose }: { model: AssetSummary; onClose()
       onClose={onClose}
       onSubmit={() => label && declare.mutate({ catalogId, model: model.urn, label })}
       error={declare.error}
-      actions={
-        <Button type="submit" look="primary" disabled={!label || declare.isPending}>
-          Declare
-        </Button>
-      }
+      submitLabel="Declare"
+      isDisabled={!label || declare.isPending}
     >
       <PlaceField label="Label column" name={nameOf(label)} onChange={setLabel} />
     </FormDialog>
@@ -61,11 +57,8 @@ export function PairDialog({ initial = {}, onClose }: { initial?: Sides; onClose
       onClose={onClose}
       onSubmit={() => offline && online && declare.mutate({ catalogId, offline, online })}
       error={declare.error}
-      actions={
-        <Button type="submit" look="primary" disabled={!offline || !online || declare.isPending}>
-          Declare
-        </Button>
-      }
+      submitLabel="Declare"
+      isDisabled={!offline || !online || declare.isPending}
     >
       <PlaceField
         label="Offline feature, for training"

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
-import { Capped } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { Table } from '@/components/shared/ui/table';
 import { capitalize } from '@/engine/base/prose';
@@ -25,11 +25,11 @@ export function InputTable({ model }: { model: AssetSummary }): ReactNode {
     <div className="border-t">
       <Loaded query={query}>
         {(inputs) => (
-          <Capped items={inputs} most={25}>
+          <Capped items={inputs} max={25}>
             {(shown) => (
               <Table
                 label={`Inputs of ${model.name}`}
-                header={['Input', 'Source columns', 'Matched', 'Side', 'Compared with its pair']}
+                header={['Input', 'Source', 'Matched', 'Side', 'Compared with its pair']}
               >
                 {shown.map((input) => (
                   <tr key={input.urn}>

@@ -31,8 +31,8 @@ export function ModelCard({ model, isOpen, onToggle }: ModelCardProps): ReactNod
           <AssetLink asset={asset} />
         </div>
         {deployments.length > 0 ? (
-          <Chip tone="accent">
-            <Radio className="size-3" /> Deployed as {listOf(deployments, 1)}
+          <Chip icon={Radio} tone="accent">
+            Deployed as {listOf(deployments, 1)}
           </Chip>
         ) : (
           <Chip>Not deployed</Chip>

@@ -6,7 +6,7 @@ import { parseAsString, useQueryStates } from 'nuqs';
 import { type ReactNode, useRef, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { INPUT_CLASS } from '@/components/shared/ui/field';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
@@ -41,9 +41,7 @@ export function ModelsPage(): ReactNode {
 
   return (
     <>
-      <PageBar actions={pairButton}>
-        <PageTitle>Models</PageTitle>
-      </PageBar>
+      <PageBar title="Models" actions={pairButton} />
       <PageBody>
         <Loaded query={query}>
           {({ pages }) => (

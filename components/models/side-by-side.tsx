@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { Capped, Section } from '@/components/shared/ui/section';
+import { Capped } from '@/components/shared/ui/capped';
+import { Section } from '@/components/shared/ui/section';
 import type { Comparison, Segment } from '@/engine/findings/finding';
 
 /** Two derivations, each followed to its root columns, with what differs marked. */
@@ -9,7 +10,7 @@ export function SideBySide({ comparisons }: { comparisons: readonly Comparison[]
       title="Side by side"
       aside="Both are traced upstream to their source columns. Differences in meaning are highlighted."
     >
-      <Capped items={comparisons} most={1}>
+      <Capped items={comparisons} max={1}>
         {(shown) => (
           <div className="space-y-3">
             {shown.map((comparison, index) => (

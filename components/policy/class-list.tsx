@@ -1,7 +1,8 @@
 import { Trash2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { IconButton } from '@/components/shared/ui/button';
-import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { CappedList } from '@/components/shared/ui/capped';
+import { Section } from '@/components/shared/ui/section';
 import { type Correction, describeCorrection } from '@/engine/policy/corrections';
 
 /** The classes that people have confirmed or corrected in the register. */
@@ -15,23 +16,16 @@ export function ClassList({
   if (classes.length === 0) return null;
   return (
     <Section title="Confirmed classes">
-      <Capped items={classes.map(describeCorrection)} most={10}>
-        {(shown) => (
-          <ul aria-label="Confirmed classes" className={BOX_CLASS}>
-            {shown.map((text, index) => (
-              <li key={index} className="flex items-center justify-between gap-3 py-2 pr-2 pl-4">
-                <span className="wrap-anywhere">{text}</span>
-                <IconButton
-                  label={`Forget that ${text}`}
-                  onClick={() => onChange(classes.toSpliced(index, 1))}
-                >
-                  <Trash2 />
-                </IconButton>
-              </li>
-            ))}
-          </ul>
+      <CappedList label="Confirmed classes" items={classes.map(describeCorrection)} max={10}>
+        {(text, index) => (
+          <li key={index} className="flex items-center justify-between gap-3 py-2 pr-2 pl-4">
+            <span className="wrap-anywhere">{text}</span>
+            <IconButton label={`Forget that ${text}`} onClick={() => onChange(classes.toSpliced(index, 1))}>
+              <Trash2 />
+            </IconButton>
+          </li>
         )}
-      </Capped>
+      </CappedList>
     </Section>
   );
 }

@@ -4,8 +4,8 @@ import type { ReactNode } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { SeverityChip } from '@/components/shared/severity-chip';
+import { Capped } from '@/components/shared/ui/capped';
 import { Notice } from '@/components/shared/ui/notice';
-import { Capped } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { useSettled } from '@/components/shared/ui/use-settled';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
@@ -64,7 +64,7 @@ function Findings({ kind, list }: { kind: string; list: EffectList }): ReactNode
         {list.count > list.findings.length &&
           `, the first ${list.findings.length} of ${formatNumber(list.count)}`}
       </h3>
-      <Capped items={list.findings} most={8}>
+      <Capped items={list.findings} max={8}>
         {(shown) => (
           <ul aria-label={`Findings ${kind}`} className="space-y-2">
             {shown.map(({ id, severity, title, note }) => (

@@ -1,8 +1,8 @@
-import { type ReactNode, useId, useState } from 'react';
-import { Button } from '@/components/shared/ui/button';
+import { type ReactNode, useState } from 'react';
 import { FormDialog } from '@/components/shared/ui/dialog';
-import { Field, INPUT_CLASS } from '@/components/shared/ui/field';
+import { Field } from '@/components/shared/ui/field';
 import { Segmented } from '@/components/shared/ui/segmented';
+import { Options, SelectField } from '@/components/shared/ui/select-field';
 import type { Place } from '@/engine/catalog/place';
 import { DETECTORS } from '@/engine/detectors';
 import { describeSubject } from '@/engine/policy/edit-exceptions';
@@ -27,7 +27,6 @@ export function ExceptionDialog({
   const [other, setOther] = useState<Place | null>(null);
   const [reason, setReason] = useState('');
   const [until, setUntil] = useState('');
-  const id = useId();
   const takesPairs = DETECTORS.some(({ name, judgesPairs }) => name === detector && judgesPairs);
 
   const submit = (): void => {
@@ -49,15 +48,8 @@ export function ExceptionDialog({
       onClose={onClose}
       onSubmit={submit}
       error={null}
-      actions={
-        <Button
-          type="submit"
-          look="primary"
-          disabled={!place || reason.trim() === '' || (takesPairs && action === 'force' && !other)}
-        >
-          Add
-        </Button>
-      }
+      submitLabel="Add"
+      isDisabled={!place || reason.trim() === '' || (takesPairs && action === 'force' && !other)}
     >
       <Segmented<Exception['action']>
         label="What it does"
@@ -65,23 +57,9 @@ export function ExceptionDialog({
         value={action}
         onChange={setAction}
       />
-      <div className="space-y-1">
-        <label htmlFor={id} className="block font-medium">
-          Detector
-        </label>
-        <select
-          id={id}
-          className={INPUT_CLASS}
-          value={detector}
-          onChange={({ target }) => setDetector(target.value)}
-        >
-          {DETECTORS.map(({ name, title }) => (
-            <option key={name} value={name}>
-              {title}
-            </option>
-          ))}
-        </select>
-      </div>
+      <SelectField label="Detector" value={detector} onChange={setDetector}>
+        <Options options={Object.fromEntries(DETECTORS.map(({ name, title }) => [name, title]))} />
+      </SelectField>
       <PlaceField
         label={takesPairs ? 'Table' : 'Asset or column'}
         name={nameOf(place, !takesPairs)}

@@ -2,8 +2,9 @@ import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
 import { Button, IconButton } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
-import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { capitalize } from '@/engine/base/prose';
 import { factsOf } from '@/engine/catalog/aspects/urn';
 import { platformName } from '@/engine/catalog/platforms';
@@ -58,7 +59,7 @@ export function ExceptionList({
   );
   return (
     <Section title="Exceptions" aside={add}>
-      <Capped items={rows} most={10}>
+      <Capped items={rows} max={10}>
         {(shown) => (
           <ul aria-label="Exceptions" className={BOX_CLASS}>
             {shown.map(({ action, subject, reason, by, until, remove }, index) => (

@@ -5,7 +5,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Needs } from '@/components/shared/needs';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { Field } from '@/components/shared/ui/field';
@@ -41,8 +41,7 @@ export function PolicyPage(): ReactNode {
 
   return (
     <>
-      <PageBar actions={<PolicyTransfer onImported={edit} />}>
-        <PageTitle>Policy</PageTitle>
+      <PageBar title="Policy" actions={<PolicyTransfer onImported={edit} />}>
         {saved && <Chip>{saved.version === 0 ? "The console's default" : `Version ${saved.version}`}</Chip>}
       </PageBar>
       <Loaded query={query}>

@@ -3,10 +3,10 @@ import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
-import { Field, INPUT_CLASS, Labelled } from '@/components/shared/ui/field';
+import { Field } from '@/components/shared/ui/field';
 import { Segmented } from '@/components/shared/ui/segmented';
+import { SelectField } from '@/components/shared/ui/select-field';
 import { useNotify } from '@/components/shared/ui/toast';
 import { FORMS } from '@/engine/policy/categories';
 import { CLASS_CHOICES, type Correction, FORM_NAMES } from '@/engine/policy/corrections';
@@ -40,33 +40,26 @@ export function ClassDialog({ row, onClose }: { row: RegisterRow; onClose(): voi
         save.mutate({ catalogId, asset: row.asset.urn, column: row.column, category, form, reason })
       }
       error={save.error}
-      actions={
-        <Button type="submit" look="primary" disabled={save.isPending}>
-          {category === row.category && form === row.form ? 'Confirm' : 'Save the correction'}
-        </Button>
-      }
+      submitLabel={category === row.category && form === row.form ? 'Confirm' : 'Save the correction'}
+      isDisabled={save.isPending}
     >
-      <Labelled label="Class" hint={`Evidence so far: ${row.evidence}.`}>
-        {(ties) => (
-          <select
-            {...ties}
-            className={INPUT_CLASS}
-            value={category}
-            onChange={({ target }) => setCategory(target.value as Correction['category'])}
-          >
-            <option value="none">Not personal data</option>
-            {CLASS_CHOICES.map(({ title, choices }) => (
-              <optgroup key={title} label={title}>
-                {choices.map(({ value, label }) => (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ))}
-              </optgroup>
+      <SelectField
+        label="Class"
+        hint={`Evidence so far: ${row.evidence}.`}
+        value={category}
+        onChange={setCategory}
+      >
+        <option value="none">Not personal data</option>
+        {CLASS_CHOICES.map(({ title, choices }) => (
+          <optgroup key={title} label={title}>
+            {choices.map(({ value, label }) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
             ))}
-          </select>
-        )}
-      </Labelled>
+          </optgroup>
+        ))}
+      </SelectField>
       {category !== 'none' && (
         <Segmented label="Form" options={FORM_OPTIONS} value={form} onChange={setForm} />
       )}

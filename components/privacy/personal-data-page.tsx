@@ -4,7 +4,7 @@ import { keepPreviousData, useInfiniteQuery, useMutation } from '@tanstack/react
 import { Download, SearchX, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { api, useTRPC } from '@/components/shared/api/trpc';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { downloadCsv } from '@/components/shared/ui/download';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
@@ -38,9 +38,7 @@ export function PersonalDataPage(): ReactNode {
 
   return (
     <>
-      <PageBar actions={exportButton}>
-        <PageTitle>Personal data</PageTitle>
-      </PageBar>
+      <PageBar title="Personal data" actions={exportButton} />
       <PageBody>
         <Loaded query={query}>
           {({ pages }) => <Register pages={pages} onMore={() => query.fetchNextPage()} />}

@@ -115,8 +115,8 @@ const ColumnRow = memo(function ColumnRow({
         {row.labelState === 'labelled' && <LabelChips labels={row.labels} />}
         {row.labelState === 'none' && <span className="text-muted">{LABEL_STATE_NAMES.none}</span>}
         {row.labelState === 'missing' && (
-          <Chip tone="high">
-            <ShieldAlert className="size-3" /> {LABEL_STATE_NAMES.missing}
+          <Chip icon={ShieldAlert} tone="high">
+            {LABEL_STATE_NAMES.missing}
           </Chip>
         )}
       </td>

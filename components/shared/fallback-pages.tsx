@@ -1,26 +1,20 @@
 'use client';
 
 import { CircleAlert, SearchX } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { PageBar, PageTitle } from './page';
-import { Button, buttonClass } from './ui/button';
+import { ButtonLink } from '@/components/shared/ui/button';
+import { PageBar } from './page';
+import { Button } from './ui/button';
 import { EmptyState } from './ui/states';
 
 export function NotFoundPage(): ReactNode {
   return (
     <>
-      <PageBar>
-        <PageTitle>Not found</PageTitle>
-      </PageBar>
+      <PageBar title="Not found" />
       <EmptyState
         icon={SearchX}
         title="There is nothing at this address"
-        action={
-          <Link href="/" className={buttonClass()}>
-            Go to the start
-          </Link>
-        }
+        action={<ButtonLink href="/">Go to the start</ButtonLink>}
       >
         The link may be mistyped, or its catalog may have been removed.
       </EmptyState>
@@ -31,9 +25,7 @@ export function NotFoundPage(): ReactNode {
 export function CrashPage({ error, reset }: { error: Error; reset(): void }): ReactNode {
   return (
     <>
-      <PageBar>
-        <PageTitle>Error</PageTitle>
-      </PageBar>
+      <PageBar title="Error" />
       <EmptyState
         icon={CircleAlert}
         title="This page could not be displayed"

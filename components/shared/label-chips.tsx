@@ -7,11 +7,15 @@ export function LabelChips({ labels }: { labels: readonly LabelView[] }): ReactN
   return (
     <span className="flex flex-wrap gap-1">
       {labels.map(({ urn, name, kind, meaning }) => {
-        const KindIcon = kind === 'tag' ? Tag : BookMarked;
+        const kindIcon = kind === 'tag' ? Tag : BookMarked;
         const isPersonal = meaning === 'personal';
         return (
-          <Chip key={urn} tone={isPersonal ? 'good' : 'neutral'} title={`${name} (${kind})`}>
-            {isPersonal ? <ShieldCheck className="size-3" /> : <KindIcon className="size-3" />}
+          <Chip
+            key={urn}
+            tone={isPersonal ? 'good' : 'neutral'}
+            icon={isPersonal ? ShieldCheck : kindIcon}
+            title={`${name} (${kind})`}
+          >
             <span className="truncate">{name}</span>
           </Chip>
         );

@@ -1,8 +1,15 @@
 import type { ReactNode } from 'react';
 
-export function PageBar({ children, actions }: { children: ReactNode; actions?: ReactNode }): ReactNode {
+interface PageBarProps {
+  title?: string;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function PageBar({ title, actions, children }: PageBarProps): ReactNode {
   return (
     <div className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
+      {title && <PageTitle>{title}</PageTitle>}
       {children}
       <div className="ml-auto flex shrink-0 items-center gap-2">{actions}</div>
     </div>

@@ -106,8 +106,8 @@ function Hit({ hit: { asset, column, reach } }: { hit: SearchHit }): ReactNode {
         <span className="truncate text-muted text-xs">{whereabouts(asset)}</span>
       </span>
       {column?.label?.meaning === 'personal' && (
-        <Chip tone="good">
-          <ShieldCheck className="size-3" /> {column.label.name}
+        <Chip icon={ShieldCheck} tone="good">
+          {column.label.name}
         </Chip>
       )}
       <span className="w-28 shrink-0 text-right text-muted text-xs">

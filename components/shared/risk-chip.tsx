@@ -14,8 +14,8 @@ const LOOKS: Record<Verdict, { icon: LucideIcon; tone: Tone }> = {
 export function VerdictChip(result: Pick<Measurement, 'verdict' | 'stillHolds'>): ReactNode {
   const { icon: Icon, tone } = LOOKS[result.stillHolds?.length ? 'elevated' : result.verdict];
   return (
-    <Chip tone={tone}>
-      <Icon className="size-3" /> {verdictLabelOf(result)}
+    <Chip icon={Icon} tone={tone}>
+      {verdictLabelOf(result)}
     </Chip>
   );
 }

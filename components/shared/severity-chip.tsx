@@ -16,8 +16,8 @@ export const SEVERITY_LOOKS: Record<Severity, { icon: LucideIcon; tone: Tone }> 
 export function SeverityChip({ severity }: { severity: Severity }): ReactNode {
   const { icon: Icon, tone } = SEVERITY_LOOKS[severity];
   return (
-    <Chip tone={tone} className="w-19 justify-center">
-      <Icon className="size-3" /> {capitalize(severity)}
+    <Chip icon={Icon} tone={tone} className="w-19 justify-center">
+      {capitalize(severity)}
     </Chip>
   );
 }

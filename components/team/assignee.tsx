@@ -29,8 +29,8 @@ export function AssigneeChip({ id }: { id: string }): ReactNode {
   const assignee = useAssignees().find((person) => person.id === id);
   if (!assignee) return null;
   return (
-    <Chip title={assignee.email ?? undefined}>
-      <UserRound className="size-3" /> <span className="sr-only">Assigned to</span>
+    <Chip icon={UserRound} title={assignee.email ?? undefined}>
+      <span className="sr-only">Assigned to</span>
       {truncate(assignee.name, 24)}
     </Chip>
   );

@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { BOX_CLASS } from '@/components/shared/ui/section';
 
 /** A radio button or a checkbox, with a line on what it means. */
 export function Choice({
@@ -21,7 +22,7 @@ export function Choices({ legend, children }: { legend: string; children: ReactN
   return (
     <fieldset>
       <legend className="mb-1 font-medium">{legend}</legend>
-      <div className="divide-y overflow-hidden rounded-lg border">{children}</div>
+      <div className={BOX_CLASS}>{children}</div>
     </fieldset>
   );
 }

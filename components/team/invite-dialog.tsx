@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { useSession } from '@/components/shared/use-session';
@@ -25,11 +24,8 @@ export function InviteDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onSubmit={() => invite.mutate({ email, role })}
       error={invite.error}
-      actions={
-        <Button type="submit" look="primary" disabled={invite.isPending}>
-          Make the link
-        </Button>
-      }
+      submitLabel="Make the link"
+      isDisabled={invite.isPending}
     >
       <Field
         required

@@ -65,11 +65,9 @@ function MemberControls({ member: { id, name, email, role } }: { member: Member 
           onClose={() => setIsRemoving(false)}
           onSubmit={() => remove.mutate({ id })}
           error={remove.error}
-          actions={
-            <Button type="submit" look="danger" disabled={remove.isPending}>
-              Remove
-            </Button>
-          }
+          submitLabel="Remove"
+          isDangerous
+          isDisabled={remove.isPending}
         />
       )}
     </div>

@@ -4,7 +4,7 @@ import { useInfiniteQuery, useMutation, useQuery } from '@tanstack/react-query';
 import { UserPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { BOX_CLASS, Facts, Section } from '@/components/shared/ui/section';
@@ -28,9 +28,7 @@ export function TeamPage(): ReactNode {
   );
   return (
     <>
-      <PageBar actions={hasSignIn && invite}>
-        <PageTitle>Team</PageTitle>
-      </PageBar>
+      <PageBar title="Team" actions={hasSignIn && invite} />
       <PageBody>{hasSignIn ? <Team /> : <NoSignIn />}</PageBody>
       {isInviting && <InviteDialog onClose={() => setIsInviting(false)} />}
     </>

@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { Segmented } from '@/components/shared/ui/segmented';
@@ -44,11 +43,8 @@ export function TokenDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onSubmit={() => create.mutate({ name, scopes, days })}
       error={create.error}
-      actions={
-        <Button type="submit" look="primary" disabled={create.isPending}>
-          Make the token
-        </Button>
-      }
+      submitLabel="Make the token"
+      isDisabled={create.isPending}
     >
       <Field required label="Name" hint="The audit trail shows it." value={name} onChange={setName} />
       <Choices legend="Scopes">

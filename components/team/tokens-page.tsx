@@ -6,7 +6,7 @@ import { type ReactNode, useState } from 'react';
 import { useCatalogs } from '@/components/catalogs/use-catalogs';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button, IconButton } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { FormDialog } from '@/components/shared/ui/dialog';
@@ -29,9 +29,7 @@ export function TokensPage(): ReactNode {
   );
   return (
     <>
-      <PageBar actions={hasSignIn && create}>
-        <PageTitle>API tokens</PageTitle>
-      </PageBar>
+      <PageBar title="API tokens" actions={hasSignIn && create} />
       <PageBody>{hasSignIn ? <Tokens /> : <NoSignIn />}</PageBody>
       {isCreating && <TokenDialog onClose={() => setIsCreating(false)} />}
     </>
@@ -106,11 +104,9 @@ function TokenRow({ token }: { token: TokenView }): ReactNode {
           onClose={() => setIsRevoking(false)}
           onSubmit={() => revoke.mutate({ id })}
           error={revoke.error}
-          actions={
-            <Button type="submit" look="danger" disabled={revoke.isPending}>
-              Revoke
-            </Button>
-          }
+          submitLabel="Revoke"
+          isDangerous
+          isDisabled={revoke.isPending}
         />
       )}
     </li>

@@ -1,19 +1,18 @@
 import { type QueryKey, useQueryClient } from '@tanstack/react-query';
-import { Check } from 'lucide-react';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { ApprovalRow } from '@/components/approvals/approval-row';
 import { useWriteProgress } from '@/components/approvals/use-write-progress';
 import { readAgain } from '@/components/shared/api/read-again';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { Notice } from '@/components/shared/ui/notice';
 import { BOX_CLASS } from '@/components/shared/ui/section';
-import { count } from '@/engine/base/prose';
+import { useOnChange } from '@/components/shared/ui/use-on-change';
 import type { Consent } from '@/server/writeback/approve';
 import type { ChangeSetPreview, ChangeSetResult } from '@/server/writeback/change-sets';
 import { ApprovalFooter } from './approval-footer';
 import { consentTo, countChanges, problemOf, UNTOUCHED } from './draft';
+import { ApproveChangesButton } from './proposal-controls';
 import { StepHeader, StepList } from './step-list';
 
 interface ChangeSetApprovalProps {
@@ -51,15 +50,12 @@ export function ChangeSetApproval({
               <span className="shrink-0 font-semibold text-accent">Proposal</span>
               <span className="truncate font-medium">{title}</span>
             </DisclosureButton>
-            <Button
-              look={changes > 0 ? 'primary' : 'plain'}
-              className="min-w-44"
-              disabled={isBusy || changes === 0}
-              onClick={() => onApprove(consentTo(preview, draft))}
-            >
-              {changes > 0 && <Check />}{' '}
-              {changes > 0 ? `Approve ${count(changes, 'change')}` : 'Nothing to write'}
-            </Button>
+            <ApproveChangesButton
+              look="primary"
+              changes={changes}
+              isBusy={isBusy}
+              onApprove={() => onApprove(consentTo(preview, draft))}
+            />
           </div>
           {problem && (
             <div className="p-1.5">
@@ -90,9 +86,5 @@ export function ChangeSetApproval({
 export function useRefreshAfterWrites(queryKey: QueryKey): void {
   const queryClient = useQueryClient();
   const marker = useWriteProgress(useCatalog().catalogId)?.marker;
-  const seen = useRef(marker);
-  useEffect(() => {
-    if (seen.current !== undefined && seen.current !== marker) void readAgain(queryClient, { queryKey });
-    seen.current = marker;
-  }, [marker, queryClient, queryKey]);
+  useOnChange(marker, () => void readAgain(queryClient, { queryKey }));
 }

@@ -34,14 +34,7 @@ interface ApproveButtonProps {
   onOpen(): void;
 }
 
-export function ApproveButton({
-  preview,
-  draft,
-  isBusy,
-  look,
-  onApprove,
-  onOpen,
-}: ApproveButtonProps): ReactNode {
+export function ApproveButton({ preview, draft, onOpen, ...button }: ApproveButtonProps): ReactNode {
   const changes = countChanges(preview, draft);
   if (preview.owners && !preview.owners.picked && preview.owners.suggested.length === 0 && changes === 0) {
     return (
@@ -57,6 +50,15 @@ export function ApproveButton({
       </Button>
     );
   }
+  return <ApproveChangesButton changes={changes} {...button} />;
+}
+
+export function ApproveChangesButton({
+  changes,
+  isBusy,
+  look,
+  onApprove,
+}: Pick<ApproveButtonProps, 'isBusy' | 'look' | 'onApprove'> & { changes: number }): ReactNode {
   return (
     <Button
       look={changes > 0 ? look : 'plain'}

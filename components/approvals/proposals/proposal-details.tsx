@@ -1,7 +1,7 @@
 import { UserX } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Button } from '@/components/shared/ui/button';
-import { Capped } from '@/components/shared/ui/section';
+import { Capped } from '@/components/shared/ui/capped';
 import { groupBy } from '@/engine/base/collections';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import { ApprovalFooter } from './approval-footer';
@@ -49,7 +49,7 @@ export function ProposalDetails(props: ProposalProps): ReactNode {
 
       <div>
         <StepHeader />
-        <Capped items={[...fixes]} most={20}>
+        <Capped items={[...fixes]} max={20}>
           {(shown) =>
             shown.map(([key, steps]) => {
               const group = groups.get(key ?? '');

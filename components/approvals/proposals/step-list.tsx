@@ -1,9 +1,9 @@
 import clsx from 'clsx';
 import { ArrowRight, Ban, Check, Minus, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { Capped } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
 import { CodeBlock } from '@/components/shared/ui/code-block';
-import { Capped } from '@/components/shared/ui/section';
 import { type Draft, isTicked, type StepView, withTicks } from './draft';
 
 const GRID = 'grid grid-cols-[minmax(0,5fr)_minmax(0,3fr)_1rem_minmax(0,4fr)] items-start gap-x-3 px-3';
@@ -27,7 +27,7 @@ export function StepHeader(): ReactNode {
 
 export function StepList({ steps, draft, onChange }: StepListProps): ReactNode {
   return (
-    <Capped items={steps} most={12}>
+    <Capped items={steps} max={12}>
       {(shown) => (
         <ul>
           {shown.map((step) => (

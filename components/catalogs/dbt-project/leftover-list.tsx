@@ -1,7 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { BOX_CLASS, Capped } from '@/components/shared/ui/section';
+import { CappedList } from '@/components/shared/ui/capped';
 import { listOf } from '@/engine/base/prose';
 import type { Leftover } from '@/engine/dbt-fix/plan';
 import { whereIs } from '@/engine/dbt-fix/wording';
@@ -18,36 +18,30 @@ export function LeftoverList({
   return (
     <div>
       <h3 className="mb-1.5 font-medium text-muted">{title}</h3>
-      <Capped items={leftovers} most={6}>
-        {(shown) => (
-          <ul className={BOX_CLASS}>
-            {shown.map(({ name, asset, path, line, reason, owners }) => (
-              <li key={`${asset} ${path} ${line} ${reason}`} className="flex justify-between gap-4 px-3 py-2">
-                <div className="min-w-0">
-                  <p className="flex flex-wrap items-baseline gap-x-2 font-medium">
-                    {asset ? (
-                      <Link href={routes.asset(asset)} prefetch={false} className="hover:underline">
-                        {name}
-                      </Link>
-                    ) : (
-                      name
-                    )}
-                    {path && (
-                      <span className="break-all font-mono font-normal text-muted text-xs">
-                        {whereIs({ path, line })}
-                      </span>
-                    )}
-                  </p>
-                  <p className="text-muted">{reason}</p>
-                </div>
-                <span className="max-w-56 shrink-0 text-right text-muted">
-                  {listOf(owners) || 'No owner'}
-                </span>
-              </li>
-            ))}
-          </ul>
+      <CappedList items={leftovers} max={6}>
+        {({ name, asset, path, line, reason, owners }) => (
+          <li key={`${asset} ${path} ${line} ${reason}`} className="flex justify-between gap-4 px-3 py-2">
+            <div className="min-w-0">
+              <p className="flex flex-wrap items-baseline gap-x-2 font-medium">
+                {asset ? (
+                  <Link href={routes.asset(asset)} prefetch={false} className="hover:underline">
+                    {name}
+                  </Link>
+                ) : (
+                  name
+                )}
+                {path && (
+                  <span className="break-all font-mono font-normal text-muted text-xs">
+                    {whereIs({ path, line })}
+                  </span>
+                )}
+              </p>
+              <p className="text-muted">{reason}</p>
+            </div>
+            <span className="max-w-56 shrink-0 text-right text-muted">{listOf(owners) || 'No owner'}</span>
+          </li>
         )}
-      </Capped>
+      </CappedList>
     </div>
   );
 }

@@ -27,17 +27,14 @@ export function ProjectDialog({ catalogId, project, onClose }: ProjectDialogProp
       onClose={onClose}
       onSubmit={() => register.mutate({ catalogId, project: { folder, profilesDir } })}
       error={register.error}
+      submitLabel="Save"
+      isDisabled={register.isPending}
       actions={
-        <>
-          {own && (
-            <Button look="danger" onClick={() => register.mutate({ catalogId, project: null })}>
-              Remove
-            </Button>
-          )}
-          <Button type="submit" look="primary" disabled={register.isPending}>
-            Save
+        own && (
+          <Button look="danger" onClick={() => register.mutate({ catalogId, project: null })}>
+            Remove
           </Button>
-        </>
+        )
       }
     >
       <Field

@@ -45,8 +45,8 @@ function Form({
     >
       <div className="flex h-7 items-center gap-2">
         <p className="truncate font-semibold">{title}</p>
-        <Chip tone={tone} className="mr-auto">
-          <Icon className="size-3" /> {CATCH_TITLES[outlook.catches]}
+        <Chip icon={Icon} tone={tone} className="mr-auto">
+          {CATCH_TITLES[outlook.catches]}
         </Chip>
         {file && <FileButtons title={title} file={file} />}
       </div>

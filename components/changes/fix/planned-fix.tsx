@@ -2,10 +2,10 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { LeftoverList } from '@/components/catalogs/dbt-project/leftover-list';
 import { Button } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { downloadFile } from '@/components/shared/ui/download';
 import { FileDiffView } from '@/components/shared/ui/file-diff';
 import { Notice } from '@/components/shared/ui/notice';
-import { Capped } from '@/components/shared/ui/section';
 import { count } from '@/engine/base/prose';
 import type { FixRequest } from '@/server/fix/fix-case';
 import type { PlanView } from '@/server/fix/get-fix';
@@ -48,7 +48,7 @@ export function PlannedFix({ plan, request, isDemo }: PlannedFixProps): ReactNod
         </Notice>
       )}
       <LeftoverList title="Still to be done by hand" leftovers={byHand} />
-      <Capped items={files} most={6}>
+      <Capped items={files} max={6}>
         {(shown) => shown.map((file) => <FileDiffView key={file.path} file={file} />)}
       </Capped>
       <LeftoverList

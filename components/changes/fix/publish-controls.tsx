@@ -2,11 +2,11 @@ import { useMutation } from '@tanstack/react-query';
 import { GitBranch, GitPullRequest } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { explainError, useTRPC } from '@/components/shared/api/trpc';
+import { useTRPC } from '@/components/shared/api/trpc';
 import { OutsideLink } from '@/components/shared/asset-link';
 import { Button } from '@/components/shared/ui/button';
 import { INPUT_CLASS } from '@/components/shared/ui/field';
-import { Notice } from '@/components/shared/ui/notice';
+import { ErrorNotice } from '@/components/shared/ui/notice';
 import type { Branch } from '@/server/fix/branch';
 
 interface PublishControlsProps {
@@ -57,7 +57,7 @@ export function PublishControls({
           </Button>
         )}
       </div>
-      {publish.error && <Notice tone="critical">{explainError(publish.error)}</Notice>}
+      <ErrorNotice error={publish.error} />
     </div>
   );
 }

@@ -6,10 +6,11 @@ import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { Needs } from '@/components/shared/needs';
 import { Button } from '@/components/shared/ui/button';
+import { Capped } from '@/components/shared/ui/capped';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { Quoted } from '@/components/shared/ui/quoted';
-import { BOX_CLASS, Capped } from '@/components/shared/ui/section';
+import { BOX_CLASS } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import type { Refusal } from '@/engine/dbt-fix/refusal';
 import type { FixRequest } from '@/server/fix/fix-case';
@@ -26,7 +27,7 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
             Override…
           </Button>
         </div>
-        <Capped items={refusal.blindSpots} most={5}>
+        <Capped items={refusal.blindSpots} max={5}>
           {(shown) => (
             <ul aria-label="Missing metadata" className="divide-y">
               {shown.map(({ reason, remedy }) => (
@@ -84,11 +85,9 @@ function OverrideDialog({ request, onClose }: { request: FixRequest; onClose(): 
       onClose={onClose}
       onSubmit={() => override.mutate({ ...request, reason })}
       error={override.error}
-      actions={
-        <Button type="submit" look="danger" disabled={override.isPending}>
-          Override
-        </Button>
-      }
+      submitLabel="Override"
+      isDangerous
+      isDisabled={override.isPending}
     >
       <Field label="Reason" required maxLength={2000} value={reason} onChange={setReason} />
     </FormDialog>

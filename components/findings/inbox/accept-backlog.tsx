@@ -29,11 +29,8 @@ export function AcceptBacklog(): ReactNode {
           onClose={() => setIsAsking(false)}
           onSubmit={() => accept.mutate({ catalogId, ids: null })}
           error={accept.error}
-          actions={
-            <Button type="submit" look="primary" disabled={accept.isPending}>
-              Accept the backlog
-            </Button>
-          }
+          submitLabel="Accept the backlog"
+          isDisabled={accept.isPending}
         />
       )}
     </>

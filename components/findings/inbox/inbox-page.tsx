@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { useStatusCounts } from '@/components/findings/use-status-counts';
 import { api } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageTitle } from '@/components/shared/page';
+import { PageBar } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { Key } from '@/components/shared/ui/chip';
 import { downloadCsv } from '@/components/shared/ui/download';
@@ -41,8 +41,7 @@ export function InboxPage(): ReactNode {
   );
   return (
     <>
-      <PageBar actions={actions}>
-        <PageTitle>Inbox</PageTitle>
+      <PageBar title="Inbox" actions={actions}>
         <Segmented
           label="Whose findings"
           options={WHOSE}

@@ -1,12 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Copy } from 'lucide-react';
-import { type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { api, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { CodeBlock } from '@/components/shared/ui/code-block';
 import { FormDialog } from '@/components/shared/ui/dialog';
+import { Labelled } from '@/components/shared/ui/field';
 import { Loaded } from '@/components/shared/ui/states';
 import { platformName } from '@/engine/catalog/platforms';
 import { parsePastedCounts } from '@/engine/risk/warehouse/counts';
@@ -27,7 +28,6 @@ export function PasteDialog({
   onClose,
 }: PasteDialogProps): ReactNode {
   const { catalogId } = useCatalog();
-  const id = useId();
   const [pasted, setPasted] = useState('');
   const query = useQuery(useTRPC().warehouse.query.queryOptions({ catalogId, urn, question }));
   const measure = useMutation({
@@ -66,20 +66,19 @@ export function PasteDialog({
           </div>
         )}
       </Loaded>
-      <div className="space-y-1">
-        <label htmlFor={id} className="block font-medium">
-          Its whole result
-        </label>
-        <textarea
-          id={id}
-          required
-          rows={6}
-          placeholder={question.sensitive ? 'group_size,variety,group_count' : 'group_size,group_count'}
-          className="w-full rounded-md border border-line-strong bg-surface p-2.5 font-mono text-xs"
-          value={pasted}
-          onChange={({ target }) => setPasted(target.value)}
-        />
-      </div>
+      <Labelled label="Its whole result">
+        {(ties) => (
+          <textarea
+            {...ties}
+            required
+            rows={6}
+            placeholder={question.sensitive ? 'group_size,variety,group_count' : 'group_size,group_count'}
+            className="w-full rounded-md border border-line-strong bg-surface p-2.5 font-mono text-xs"
+            value={pasted}
+            onChange={({ target }) => setPasted(target.value)}
+          />
+        )}
+      </Labelled>
     </FormDialog>
   );
 }

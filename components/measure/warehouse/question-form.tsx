@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { Field, INPUT_CLASS, Labelled } from '@/components/shared/ui/field';
-import { Capped } from '@/components/shared/ui/section';
+import { Capped } from '@/components/shared/ui/capped';
+import { Field } from '@/components/shared/ui/field';
+import { SelectField } from '@/components/shared/ui/select-field';
 import { FAMILY_NAMES } from '@/engine/policy/families';
 import type { TableColumn, WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import type { Question } from '@/engine/risk/warehouse/question';
@@ -28,7 +29,7 @@ export function QuestionForm({ table, question, onChange, children }: QuestionFo
         <legend className="mb-1.5 font-semibold">What could an outsider know?</legend>
         <Capped
           items={candidates}
-          most={Math.max(18, candidates.findLastIndex(({ name }) => columns.includes(name)) + 1)}
+          max={Math.max(18, candidates.findLastIndex(({ name }) => columns.includes(name)) + 1)}
         >
           {(shown) => (
             <div className="flex flex-wrap gap-1.5">
@@ -88,22 +89,13 @@ interface ColumnSelectProps {
 
 function ColumnSelect({ label, none, options, value, onChange }: ColumnSelectProps): ReactNode {
   return (
-    <Labelled label={label}>
-      {(ties) => (
-        <select
-          {...ties}
-          className={INPUT_CLASS}
-          value={value ?? ''}
-          onChange={({ target }) => onChange(target.value || null)}
-        >
-          <option value="">{none}</option>
-          {options.map(({ name }) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
-        </select>
-      )}
-    </Labelled>
+    <SelectField label={label} value={value ?? ''} onChange={(name) => onChange(name || null)}>
+      <option value="">{none}</option>
+      {options.map(({ name }) => (
+        <option key={name} value={name}>
+          {name}
+        </option>
+      ))}
+    </SelectField>
   );
 }

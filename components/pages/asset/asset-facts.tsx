@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { AssetLink } from '@/components/shared/asset-link';
 import { LabelChips } from '@/components/shared/label-chips';
+import { CappedList } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
-import { BOX_CLASS, Capped, Facts, Section } from '@/components/shared/ui/section';
+import { Facts, Section } from '@/components/shared/ui/section';
 import { formatTime } from '@/components/shared/ui/time';
 import { capitalize, count, formatNumber } from '@/engine/base/prose';
 import { factsOf } from '@/engine/catalog/aspects/urn';
@@ -63,17 +64,13 @@ export function Neighbours({ title, assets }: { title: string; assets: readonly 
       {assets.length === 0 ? (
         <p className="text-muted">The catalog records none.</p>
       ) : (
-        <Capped items={assets} most={6}>
-          {(shown) => (
-            <ul className={BOX_CLASS}>
-              {shown.map((asset) => (
-                <li key={asset.urn} className="px-3 py-2">
-                  <AssetLink asset={asset} />
-                </li>
-              ))}
-            </ul>
+        <CappedList items={assets} max={6}>
+          {(asset) => (
+            <li key={asset.urn} className="px-3 py-2">
+              <AssetLink asset={asset} />
+            </li>
           )}
-        </Capped>
+        </CappedList>
       )}
     </Section>
   );

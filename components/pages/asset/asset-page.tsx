@@ -2,7 +2,6 @@
 
 import { useQuery } from '@tanstack/react-query';
 import { Waypoints } from 'lucide-react';
-import Link from 'next/link';
 import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { FindingLinks } from '@/components/findings/finding-links';
@@ -10,9 +9,9 @@ import { TableRisk } from '@/components/measure/warehouse/table-risk';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { DataHubLink, OutsideLink, whereabouts } from '@/components/shared/asset-link';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { PlatformMark } from '@/components/shared/platform-mark';
-import { buttonClass } from '@/components/shared/ui/button';
+import { ButtonLink } from '@/components/shared/ui/button';
 import { CopyUrnButton } from '@/components/shared/ui/copy-button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
@@ -29,9 +28,7 @@ export function AssetPage(): ReactNode {
   const query = useQuery(useTRPC().graph.asset.queryOptions({ catalogId, urn }));
   return (
     <>
-      <PageBar actions={query.data && <AssetActions asset={query.data} />}>
-        <PageTitle>Asset</PageTitle>
-      </PageBar>
+      <PageBar title="Asset" actions={query.data && <AssetActions asset={query.data} />} />
       <PageBody>
         <Loaded query={query}>{(asset) => <AssetBody key={asset.summary.urn} asset={asset} />}</Loaded>
       </PageBody>
@@ -46,9 +43,9 @@ function AssetActions({ asset: { summary, externalUrl } }: { asset: AssetDetail 
       <CopyUrnButton urn={summary.urn} />
       {externalUrl && <OutsideLink href={externalUrl}>Open in {platformName(summary.platform)}</OutsideLink>}
       <DataHubLink urn={summary.urn} />
-      <Link href={routes.lineage({ asset: summary.urn, column: null })} className={buttonClass('primary')}>
+      <ButtonLink href={routes.lineage({ asset: summary.urn, column: null })} look="primary">
         <Waypoints /> Show lineage
-      </Link>
+      </ButtonLink>
     </>
   );
 }

@@ -4,8 +4,8 @@ import { parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { LabelChips } from '@/components/shared/label-chips';
-import { BOX_CLASS, Capped, Section } from '@/components/shared/ui/section';
-import { Table } from '@/components/shared/ui/table';
+import { CappedTable } from '@/components/shared/ui/capped';
+import { Section } from '@/components/shared/ui/section';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import type { AssetDetail } from '@/engine/reports/views/asset-detail';
 
@@ -42,46 +42,41 @@ export function ColumnList({ asset }: { asset: AssetDetail }): ReactNode {
         </p>
       )}
       {matching.length === 0 && columns.length > 0 && <p className="text-muted">No column matches.</p>}
-      <Capped items={matching} most={100}>
-        {(shown) =>
-          shown.length > 0 && (
-            <div className={BOX_CLASS}>
-              <Table label="Columns" header={['Column', 'Type', 'Labels', 'Lineage']}>
-                {shown.map(({ name, type, isKey, description, labels, sources, readers }) => (
-                  <tr key={name}>
-                    <td className="w-1/2">
-                      <Link
-                        href={routes.lineage({ asset: asset.summary.urn, column: name })}
-                        prefetch={false}
-                        className="font-medium hover:underline"
-                      >
-                        {name}
-                      </Link>
-                      {isKey && (
-                        <KeyRound role="img" aria-label="Key" className="ml-1.5 inline size-3 text-muted" />
-                      )}
-                      {description && (
-                        <p title={description} className="line-clamp-1 text-muted text-xs">
-                          {description}
-                        </p>
-                      )}
-                    </td>
-                    <td className="min-w-40 text-muted text-xs leading-5">
-                      <span className="line-clamp-2">{type}</span>
-                    </td>
-                    <td>
-                      <LabelChips labels={labels} />
-                    </td>
-                    <td className="whitespace-nowrap text-muted text-xs leading-5">
-                      {sources + readers === 0 ? 'none' : `${sources} in, ${readers} out`}
-                    </td>
-                  </tr>
-                ))}
-              </Table>
-            </div>
-          )
-        }
-      </Capped>
+      <CappedTable
+        label="Columns"
+        header={['Column', 'Type', 'Labels', 'Lineage']}
+        items={matching}
+        max={100}
+      >
+        {({ name, type, isKey, description, labels, sources, readers }) => (
+          <tr key={name}>
+            <td className="w-1/2">
+              <Link
+                href={routes.lineage({ asset: asset.summary.urn, column: name })}
+                prefetch={false}
+                className="font-medium hover:underline"
+              >
+                {name}
+              </Link>
+              {isKey && <KeyRound role="img" aria-label="Key" className="ml-1.5 inline size-3 text-muted" />}
+              {description && (
+                <p title={description} className="line-clamp-1 text-muted text-xs">
+                  {description}
+                </p>
+              )}
+            </td>
+            <td className="min-w-40 text-muted text-xs leading-5">
+              <span className="line-clamp-2">{type}</span>
+            </td>
+            <td>
+              <LabelChips labels={labels} />
+            </td>
+            <td className="whitespace-nowrap text-muted text-xs leading-5">
+              {sources + readers === 0 ? 'none' : `${sources} in, ${readers} out`}
+            </td>
+          </tr>
+        )}
+      </CappedTable>
     </Section>
   );
 }

@@ -1,5 +1,4 @@
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { FindingProposal } from '@/components/approvals/proposals/finding-proposal';
@@ -13,7 +12,7 @@ import { SideBySide } from '@/components/models/side-by-side';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
-import { buttonClass } from '@/components/shared/ui/button';
+import { ButtonLink } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Quoted } from '@/components/shared/ui/quoted';
 import { Facts, Section } from '@/components/shared/ui/section';
@@ -116,13 +115,7 @@ function StatusNotices({
   return (
     <>
       {dismissal?.cause && (
-        <Notice
-          action={
-            <Link href={routes.policy} className={buttonClass()}>
-              Open the policy
-            </Link>
-          }
-        >
+        <Notice action={<ButtonLink href={routes.policy}>Open the policy</ButtonLink>}>
           Set aside by the policy: “{dismissal.reason}”
         </Notice>
       )}

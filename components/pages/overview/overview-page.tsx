@@ -9,10 +9,10 @@ import { inboxSearch } from '@/components/findings/inbox/use-inbox';
 import { type StatusCounts, useStatusCounts } from '@/components/findings/use-status-counts';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { CATALOGS_ROUTE } from '@/components/shared/routes';
 import { SeverityChip } from '@/components/shared/severity-chip';
-import { buttonClass } from '@/components/shared/ui/button';
+import { ButtonLink } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
 import { Loaded, Loading } from '@/components/shared/ui/states';
@@ -40,19 +40,13 @@ export function OverviewPage(): ReactNode {
   );
   return (
     <>
-      <PageBar actions={actions}>
-        <PageTitle>Overview</PageTitle>
-      </PageBar>
+      <PageBar title="Overview" actions={actions} />
       <PageBody>
         <div className="mx-auto max-w-6xl space-y-6 p-6">
           {catalog.kind === 'demo' && (
             <Notice
               tone="accent"
-              action={
-                <Link href={CATALOGS_ROUTE} className={buttonClass()}>
-                  Add your own catalog
-                </Link>
-              }
+              action={<ButtonLink href={CATALOGS_ROUTE}>Add your own catalog</ButtonLink>}
             >
               This is a demo: the dbt project, dashboards and models of an invented credit union, with faults
               planted in it.
@@ -92,9 +86,9 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
             {shelved.length > 0 && `Other findings: ${shelved.join(', ')}.`}
           </p>
         </div>
-        <Link href={routes.inbox()} className={buttonClass('primary')}>
+        <ButtonLink href={routes.inbox()} look="primary">
           Open the inbox
-        </Link>
+        </ButtonLink>
       </div>
 
       <ul className="grid grid-cols-4 gap-3">

@@ -1,4 +1,5 @@
 import clsx from 'clsx';
+import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import { useRefusal } from '@/components/shared/use-session';
 import type { Permission } from '@/engine/base/permissions';
@@ -18,6 +19,10 @@ export function buttonClass(look: Look = 'plain'): string {
     'inline-flex h-7 shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md border px-2.5 font-medium disabled:opacity-50',
     LOOKS[look],
   );
+}
+
+export function ButtonLink({ look, ...props }: ComponentProps<typeof Link> & { look?: Look }): ReactNode {
+  return <Link className={buttonClass(look)} {...props} />;
 }
 
 interface ButtonProps extends ComponentProps<'button'> {

@@ -1,4 +1,5 @@
 import clsx from 'clsx';
+import type { LucideIcon } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 
 export const TONES = {
@@ -12,11 +13,12 @@ export const TONES = {
 
 export type Tone = keyof typeof TONES;
 
-export function Chip({
-  tone = 'neutral',
-  className,
-  ...props
-}: ComponentProps<'span'> & { tone?: Tone }): ReactNode {
+interface ChipProps extends ComponentProps<'span'> {
+  tone?: Tone;
+  icon?: LucideIcon;
+}
+
+export function Chip({ tone = 'neutral', icon: Icon, className, children, ...props }: ChipProps): ReactNode {
   return (
     <span
       className={clsx(
@@ -25,7 +27,10 @@ export function Chip({
         className,
       )}
       {...props}
-    />
+    >
+      {Icon && <Icon className="size-3" />}
+      {children}
+    </span>
   );
 }
 

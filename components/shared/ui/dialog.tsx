@@ -1,9 +1,8 @@
 import clsx from 'clsx';
 import { Dialog as Primitive } from 'radix-ui';
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { explainError } from '@/components/shared/api/trpc';
 import { Button } from './button';
-import { Notice } from './notice';
+import { ErrorNotice } from './notice';
 
 interface DialogProps {
   title: string;
@@ -44,12 +43,16 @@ export function Dialog({ title, description, onClose, isBare, isWide, children }
 interface FormDialogProps extends Omit<DialogProps, 'children'> {
   onSubmit(): void;
   error: unknown;
-  /** The buttons after Cancel. */
-  actions: ReactNode;
+  submitLabel?: string;
+  isDangerous?: boolean;
+  isDisabled?: boolean;
+  /** The buttons after Cancel, where one submit button is not enough. */
+  actions?: ReactNode;
   children?: ReactNode;
 }
 
-export function FormDialog({ onSubmit, error, actions, children, ...dialog }: FormDialogProps): ReactNode {
+export function FormDialog(props: FormDialogProps): ReactNode {
+  const { onSubmit, error, submitLabel, isDangerous, isDisabled, actions, children, ...dialog } = props;
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     onSubmit();
@@ -58,12 +61,17 @@ export function FormDialog({ onSubmit, error, actions, children, ...dialog }: Fo
     <Dialog {...dialog}>
       <form onSubmit={submit} className="space-y-4">
         {children}
-        {error ? <Notice tone="critical">{explainError(error)}</Notice> : null}
+        <ErrorNotice error={error} />
         <div className="flex justify-end gap-2 pt-1">
           <Button look="ghost" onClick={dialog.onClose}>
             Cancel
           </Button>
           {actions}
+          {submitLabel && (
+            <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isDisabled}>
+              {submitLabel}
+            </Button>
+          )}
         </div>
       </form>
     </Dialog>

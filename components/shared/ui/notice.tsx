@@ -1,6 +1,7 @@
 import clsx from 'clsx';
 import { CircleAlert, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { explainError } from '@/components/shared/api/trpc';
 import { TONES, type Tone } from './chip';
 
 export function Notice({
@@ -23,4 +24,8 @@ export function Notice({
       {action && <div className="text-ink">{action}</div>}
     </div>
   );
+}
+
+export function ErrorNotice({ error }: { error: unknown }): ReactNode {
+  return error ? <Notice tone="critical">{explainError(error)}</Notice> : null;
 }

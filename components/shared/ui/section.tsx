@@ -1,6 +1,4 @@
-import { type ReactNode, useState } from 'react';
-import { formatNumber } from '@/engine/base/prose';
-import { Button } from './button';
+import type { ReactNode } from 'react';
 
 export function Section({
   title,
@@ -23,33 +21,6 @@ export function Section({
 }
 
 export const BOX_CLASS = 'divide-y overflow-hidden rounded-lg border';
-
-const STEP = 100;
-
-/** Shows the start of a long list, and says how much more there is. */
-export function Capped<Item>({
-  items,
-  most,
-  children,
-}: {
-  items: readonly Item[];
-  most: number;
-  children: (shown: readonly Item[]) => ReactNode;
-}): ReactNode {
-  const [limit, setLimit] = useState(most);
-  const rest = items.length - limit;
-  return (
-    <>
-      {children(items.slice(0, limit))}
-      {rest > 0 && (
-        <Button look="ghost" className="mt-1" onClick={() => setLimit(limit + STEP)}>
-          Show {rest > STEP ? `${STEP} of ` : ''}
-          {formatNumber(rest)} more
-        </Button>
-      )}
-    </>
-  );
-}
 
 export function Facts({ facts }: { facts: readonly (readonly [string, ReactNode])[] }): ReactNode {
   return (

@@ -6,7 +6,7 @@ import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { api, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody, PageTitle } from '@/components/shared/page';
+import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { downloadCsv, downloadFile } from '@/components/shared/ui/download';
 import { INPUT_CLASS } from '@/components/shared/ui/field';
@@ -37,8 +37,7 @@ export function AuditPage(): ReactNode {
 
   return (
     <>
-      <PageBar actions={actions}>
-        <PageTitle>Audit trail</PageTitle>
+      <PageBar title="Audit trail" actions={actions}>
         <input
           type="search"
           aria-label="Search the audit trail"

@@ -2,7 +2,7 @@ import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { Button } from '@/components/shared/ui/button';
-import { Notice } from '@/components/shared/ui/notice';
+import { ErrorNotice } from '@/components/shared/ui/notice';
 import { useSession } from '@/components/shared/use-session';
 import { postAuth } from './auth-request';
 
@@ -63,7 +63,7 @@ export function EntryForm({
       }}
     >
       {children}
-      {entry.error && <Notice tone="critical">{entry.error.message}</Notice>}
+      <ErrorNotice error={entry.error} />
       <Button
         type="submit"
         look="primary"
@@ -89,7 +89,7 @@ export function ProviderChoice({ next }: { next: string }): ReactNode {
       <Button className="h-8 w-full" disabled={start.isPending} onClick={() => start.mutate()}>
         Continue with {provider}
       </Button>
-      {start.error && <Notice tone="critical">{start.error.message}</Notice>}
+      <ErrorNotice error={start.error} />
       <p className="flex items-center gap-3 text-muted text-xs before:flex-1 before:border-t after:flex-1 after:border-t">
         or
       </p>

@@ -1,10 +1,9 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import Link from 'next/link';
 import { type ReactNode, useState, useSyncExternalStore } from 'react';
 import { SIGN_IN_ROUTE } from '@/components/shared/routes';
-import { buttonClass } from '@/components/shared/ui/button';
+import { ButtonLink } from '@/components/shared/ui/button';
 import { Field } from '@/components/shared/ui/field';
 import { Loading } from '@/components/shared/ui/states';
 import { ROLE_WORDS } from '@/components/team/words';
@@ -39,9 +38,7 @@ export function JoinPage(): ReactNode {
     );
   return (
     <AuthCard title="This link does not work" lede={`${offer.error.message} An admin can make a new one.`}>
-      <Link href={SIGN_IN_ROUTE} className={buttonClass()}>
-        Go to sign-in
-      </Link>
+      <ButtonLink href={SIGN_IN_ROUTE}>Go to sign-in</ButtonLink>
     </AuthCard>
   );
 }

@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { useNotify } from '@/components/shared/ui/toast';
@@ -27,11 +26,8 @@ export function PasswordDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onSubmit={() => change.mutate()}
       error={change.error}
-      actions={
-        <Button type="submit" look="primary" disabled={change.isPending}>
-          Change the password
-        </Button>
-      }
+      submitLabel="Change the password"
+      isDisabled={change.isPending}
     >
       <Field
         required
