@@ -11,7 +11,7 @@ import { ReasonInput } from '@/components/shared/ui/field';
 import { Loaded } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
 import type { ApprovalView } from '@/server/writeback/list-approvals';
-import { StandingChip, useStanding, WRITE_STANDINGS } from './approval-status';
+import { StatusChip, useApprovalStatus, WRITE_STATUSES } from './approval-status';
 
 export function ApprovalRow({
   approval,
@@ -22,7 +22,7 @@ export function ApprovalRow({
 }): ReactNode {
   const { catalogId, routes } = useCatalog();
   const trpc = useTRPC();
-  const standing = useStanding(approval);
+  const approvalStatus = useApprovalStatus(approval);
   const [choice, setChoice] = useState<boolean | null>(null);
   const [reason, setReason] = useState('');
   const undo = useMutation(trpc.approvals.undo.mutationOptions());
@@ -35,11 +35,11 @@ export function ApprovalRow({
     <div data-approval={kind}>
       <div className="flex h-12 items-center gap-2 pr-2 pl-3">
         <DisclosureButton isOpen={isOpen} onToggle={setChoice}>
-          <StandingChip {...standing} />
+          <StatusChip {...approvalStatus} />
           <span className="ml-1 grid min-w-0">
             <span className="truncate font-medium">{kind === 'undo' ? `Undo “${title}”` : title}</span>
             <span className="truncate text-muted text-xs">
-              {standing.meaning} By {actor}, <TimeAgo at={at} />.
+              {approvalStatus.meaning} By {actor}, <TimeAgo at={at} />.
             </span>
           </span>
         </DisclosureButton>
@@ -95,8 +95,8 @@ function WriteList({ approvalId }: { approvalId: number }): ReactNode {
               <ul aria-label="Writes" className="space-y-1.5">
                 {shown.map(({ id, status, action, subject, error, wasUnneeded }) => (
                   <li key={id} className="flex gap-3">
-                    <StandingChip
-                      {...WRITE_STANDINGS[status]}
+                    <StatusChip
+                      {...WRITE_STATUSES[status]}
                       {...(wasUnneeded && { label: 'Already so', tone: 'neutral' })}
                     />
                     <div className="min-w-0">

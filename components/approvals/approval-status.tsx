@@ -14,7 +14,7 @@ import { count, formatNumber } from '@/engine/base/prose';
 import type { ApprovalView } from '@/server/writeback/list-approvals';
 import { useWriteProgress } from './use-write-progress';
 
-export interface Standing {
+export interface Status {
   label: string;
   tone: Tone;
   icon: LucideIcon;
@@ -22,7 +22,7 @@ export interface Standing {
   meaning: string;
 }
 
-export function StandingChip({ label, tone, icon: Icon }: Omit<Standing, 'meaning'>): ReactNode {
+export function StatusChip({ label, tone, icon: Icon }: Omit<Status, 'meaning'>): ReactNode {
   return (
     <Chip tone={tone} className="w-26 justify-center">
       <Icon className={Icon === LoaderCircle ? 'size-3 motion-safe:animate-spin' : 'size-3'} /> {label}
@@ -30,13 +30,13 @@ export function StandingChip({ label, tone, icon: Icon }: Omit<Standing, 'meanin
   );
 }
 
-export const WRITE_STANDINGS = {
+export const WRITE_STATUSES = {
   pending: { label: 'Pending', tone: 'accent', icon: LoaderCircle },
   confirmed: { label: 'Confirmed', tone: 'good', icon: Check },
   failed: { label: 'Failed', tone: 'critical', icon: CircleAlert },
-} satisfies Record<ApprovalView['status'], Omit<Standing, 'meaning'>>;
+} satisfies Record<ApprovalView['status'], Omit<Status, 'meaning'>>;
 
-const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Standing> = {
+const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Status> = {
   verified: {
     label: 'Verified',
     tone: 'good',
@@ -57,11 +57,11 @@ const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Standing> = {
   },
 };
 
-export function useStanding(approval: ApprovalView): Standing {
+export function useApprovalStatus(approval: ApprovalView): Status {
   const { kind, fix, findingId, status, verdict, counts, isUndone } = approval;
   const isBusy = useWriteProgress(useCatalog().catalogId)?.isBusy;
   const total = counts.pending + counts.confirmed + counts.failed;
-  const base = WRITE_STANDINGS[status];
+  const base = WRITE_STATUSES[status];
   if (status === 'pending')
     return {
       ...base,
@@ -91,7 +91,7 @@ export function useStanding(approval: ApprovalView): Standing {
     };
   return isBusy
     ? {
-        ...WRITE_STANDINGS.pending,
+        ...WRITE_STATUSES.pending,
         label: 'Verifying',
         meaning: 'The changes are in the catalog. A scan is checking that they worked.',
       }

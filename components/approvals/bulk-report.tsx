@@ -4,7 +4,7 @@ import { Button, IconButton } from '@/components/shared/ui/button';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { ScrollBox } from '@/components/shared/ui/scroll-box';
 import { count, formatNumber } from '@/engine/base/prose';
-import { StandingChip } from './approval-status';
+import { StatusChip } from './approval-status';
 
 export interface ReportLine {
   id: string;
@@ -46,9 +46,9 @@ export function BulkReport({ lines, onShowApproved, onClose }: BulkReportProps):
             {[...refused, ...approved].map(({ id, title, summary, problem }) => (
               <li key={id} className="flex gap-3">
                 {problem ? (
-                  <StandingChip label="Refused" tone="critical" icon={Ban} />
+                  <StatusChip label="Refused" tone="critical" icon={Ban} />
                 ) : (
-                  <StandingChip label="Approved" tone="good" icon={Check} />
+                  <StatusChip label="Approved" tone="good" icon={Check} />
                 )}
                 <p className="min-w-0">
                   {summary} <span className="text-muted">{problem ?? title}</span>

@@ -4,7 +4,7 @@ import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
 import type { Queue } from '@/server/writeback/queue';
-import { type Draft, UNTOUCHED } from './proposals/draft';
+import { type Draft, EMPTY_DRAFT } from './proposals/draft';
 
 export interface QueueItem {
   preview: ProposalPreview;
@@ -40,7 +40,7 @@ export function useQueue(detector: string | null): {
       const own = previews[adjusted.indexOf(preview.id)];
       return {
         preview: own?.data ?? preview,
-        draft: drafts[preview.id] ?? UNTOUCHED,
+        draft: drafts[preview.id] ?? EMPTY_DRAFT,
         isCurrent: !own || Boolean(own.data),
       };
     }),

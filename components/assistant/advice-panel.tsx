@@ -5,45 +5,50 @@ import { Notice } from '@/components/shared/ui/notice';
 import type { Advice, Topic } from '@/server/assistant/advice';
 import { AskButton } from './ask-button';
 import { ModelWritten } from './model-written';
-import { type Asking, useAsking } from './use-asking';
 import { useModel } from './use-model';
+import { type ModelRequest, useModelRequest } from './use-model-request';
 
-const WORDS = {
-  explain: { label: 'Explain', doing: 'Explaining' },
-  triage: { label: 'Triage', doing: 'Triaging' },
+const LABELS = {
+  explain: { label: 'Explain', pendingLabel: 'Explaining' },
+  triage: { label: 'Triage', pendingLabel: 'Triaging' },
 };
 
-export interface Adviser {
+export interface AdviceState {
   job: Topic['job'];
   advice: Advice | null;
-  asking: Asking;
+  modelRequest: ModelRequest;
 }
 
-export function useAdviser(catalogId: string, topic: Topic): Adviser {
+export function useAdvice(catalogId: string, topic: Topic): AdviceState {
   const advice = useQuery(useTRPC().assistant.advice.queryOptions({ catalogId, topic })).data ?? null;
-  const asking = useAsking((isFresh, signal) =>
+  const modelRequest = useModelRequest((isFresh, signal) =>
     api.assistant.ask.mutate({ catalogId, topic, isFresh }, { signal }),
   );
-  return { job: topic.job, advice, asking };
+  return { job: topic.job, advice, modelRequest };
 }
 
 /** With no model and no earlier answer, it shows nothing. A model is asked only when a button is pressed. */
-export function AdvicePanel({ catalogId, advisers }: { catalogId: string; advisers: Adviser[] }): ReactNode {
+export function AdvicePanel({ catalogId, jobs }: { catalogId: string; jobs: AdviceState[] }): ReactNode {
   const model = useModel(catalogId);
-  if (!model && advisers.every(({ advice }) => !advice)) return null;
+  if (!model && jobs.every(({ advice }) => !advice)) return null;
   return (
     <section aria-label="Assistant" className="space-y-3">
       {model && (
         <div className="flex flex-wrap items-center gap-2">
-          {advisers.map(({ job, advice, asking }) => (
-            <AskButton key={job} asking={asking} isFresh={advice?.isStale === false} doing={WORDS[job].doing}>
-              {advice ? `${WORDS[job].label} again` : WORDS[job].label}
+          {jobs.map(({ job, advice, modelRequest }) => (
+            <AskButton
+              key={job}
+              modelRequest={modelRequest}
+              isFresh={advice?.isStale === false}
+              pendingLabel={LABELS[job].pendingLabel}
+            >
+              {advice ? `${LABELS[job].label} again` : LABELS[job].label}
             </AskButton>
           ))}
           <span className="text-muted text-xs wrap-anywhere">with {model.model}</span>
         </div>
       )}
-      {advisers.map(({ job, advice, asking: { note } }) => (
+      {jobs.map(({ job, advice, modelRequest: { note } }) => (
         <div key={job} role="status" className="space-y-3 empty:hidden">
           {note && <Notice tone="medium">{note} Nothing else on this page depends on it.</Notice>}
           {advice?.receipt.outcome === 'accepted' && (

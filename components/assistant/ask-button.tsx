@@ -1,18 +1,24 @@
 import { LoaderCircle, Sparkles } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { Button } from '@/components/shared/ui/button';
-import type { Asking } from './use-asking';
+import type { ModelRequest } from './use-model-request';
 
 interface AskButtonProps extends Pick<ComponentProps<typeof Button>, 'look' | 'children'> {
-  asking: Pick<Asking, 'ask' | 'cancel' | 'isPending'>;
+  modelRequest: Pick<ModelRequest, 'ask' | 'cancel' | 'isPending'>;
   isFresh?: boolean;
   /** Shown while it waits, such as "Explaining". */
-  doing: string;
+  pendingLabel: string;
 }
 
 /** A model may take minutes, so while it waits the same button cancels. */
-export function AskButton({ asking, isFresh = false, doing, look, children }: AskButtonProps): ReactNode {
-  const { ask, cancel, isPending } = asking;
+export function AskButton({
+  modelRequest,
+  isFresh = false,
+  pendingLabel,
+  look,
+  children,
+}: AskButtonProps): ReactNode {
+  const { ask, cancel, isPending } = modelRequest;
   return (
     <Button
       needs="approve"
@@ -21,7 +27,7 @@ export function AskButton({ asking, isFresh = false, doing, look, children }: As
       onClick={() => (isPending ? cancel() : ask(isFresh))}
     >
       {isPending ? <LoaderCircle className="motion-safe:animate-spin" /> : <Sparkles />}
-      {isPending ? `${doing}… Cancel` : children}
+      {isPending ? `${pendingLabel}… Cancel` : children}
     </Button>
   );
 }

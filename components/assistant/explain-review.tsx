@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Place } from '@/engine/catalog/place';
 import type { ProposedChange } from '@/engine/change/proposed-change';
-import { AdvicePanel, useAdviser } from './advice-panel';
+import { AdvicePanel, useAdvice } from './advice-panel';
 
 interface ExplainReviewProps {
   catalogId: string;
@@ -15,6 +15,6 @@ export function ExplainReview(props: ExplainReviewProps): ReactNode {
 }
 
 function Explainer({ catalogId, subject, change }: ExplainReviewProps): ReactNode {
-  const explain = useAdviser(catalogId, { job: 'explain', subject, change });
-  return <AdvicePanel catalogId={catalogId} advisers={[explain]} />;
+  const explain = useAdvice(catalogId, { job: 'explain', subject, change });
+  return <AdvicePanel catalogId={catalogId} jobs={[explain]} />;
 }

@@ -6,8 +6,8 @@ import { Facts, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { isOnThisMachine } from '@/engine/assistant/model-settings';
 import type { ModelView } from '@/server/assistant/stored-model';
-import { Lede } from './lede';
 import { ModelForm } from './model-form';
+import { ViewHeading } from './view-heading';
 
 const JOBS = [
   ['Explain', 'Writes up a finding or a change review as an incident report, marked as model-written.'],
@@ -34,7 +34,7 @@ export function ModelSetup(): ReactNode {
     <Loaded query={query}>
       {(model) => (
         <div className="space-y-6 p-6 pt-5">
-          <Lede
+          <ViewHeading
             title={
               model
                 ? `This catalog uses ${model.model}`
@@ -44,7 +44,7 @@ export function ModelSetup(): ReactNode {
             {model
               ? whereIs(model)
               : 'A language model can explain findings in plain words. The findings themselves always come from the detectors.'}
-          </Lede>
+          </ViewHeading>
           <div className="grid max-w-6xl items-start gap-8 lg:grid-cols-2">
             <ModelForm key={JSON.stringify(model)} model={model} />
             <div className="space-y-6">

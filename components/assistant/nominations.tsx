@@ -14,21 +14,21 @@ import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
 import { listOf } from '@/engine/base/prose';
 import type { ReceiptView } from '@/server/assistant/stored-receipts';
 import { AskButton } from './ask-button';
-import { Lede } from './lede';
 import { ModelWritten } from './model-written';
-import { useAsking } from './use-asking';
 import { useModel } from './use-model';
+import { useModelRequest } from './use-model-request';
 import { useReceipts } from './use-receipts';
+import { ViewHeading } from './view-heading';
 
 export function Nominations(): ReactNode {
   const { catalogId, routes } = useCatalog();
   const model = useModel(catalogId);
   const query = useReceipts({ job: 'nominate', outcome: 'accepted' });
-  const asking = useAsking((isFresh, signal) =>
+  const modelRequest = useModelRequest((isFresh, signal) =>
     api.assistant.nominate.mutate({ catalogId, isFresh }, { signal }),
   );
   const action = model ? (
-    <AskButton asking={asking} doing="Choosing" look="primary">
+    <AskButton modelRequest={modelRequest} pendingLabel="Choosing" look="primary">
       Nominate a table
     </AskButton>
   ) : (
@@ -36,13 +36,13 @@ export function Nominations(): ReactNode {
   );
   return (
     <div className="space-y-5 p-6 pt-5">
-      <Lede title="Which table should be measured next?" action={action}>
+      <ViewHeading title="Which table should be measured next?" action={action}>
         The model suggests a table to measure for re-identification risk, from those that hold data about
         people and have not been measured or nominated yet. Lineament checks the choice against the policy,
         writes the query and works out the verdict. Nothing runs until you press Measure.
-      </Lede>
+      </ViewHeading>
       <div role="status" className="empty:hidden">
-        {asking.note && <Notice tone="medium">{asking.note}</Notice>}
+        {modelRequest.note && <Notice tone="medium">{modelRequest.note}</Notice>}
       </div>
       <Loaded query={query}>
         {({ pages }) =>

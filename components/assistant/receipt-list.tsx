@@ -6,9 +6,9 @@ import { Segmented } from '@/components/shared/ui/segmented';
 import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
 import { OUTCOMES } from '@/engine/assistant/receipt';
 import { count, formatNumber } from '@/engine/base/prose';
-import { Lede } from './lede';
 import { OUTCOME_LOOKS, ReceiptRow } from './receipt-row';
 import { useReceipts } from './use-receipts';
+import { ViewHeading } from './view-heading';
 
 const FILTERS = [
   { value: null, label: 'All' },
@@ -32,13 +32,13 @@ export function ReceiptList(): ReactNode {
           );
         return (
           <div className="space-y-5 p-6 pt-5">
-            <Lede
+            <ViewHeading
               title={`${count(accepted, 'answer was', 'answers were')} accepted, and ${formatNumber(vetoed)} vetoed`}
               action={<Segmented label="Outcome" options={FILTERS} value={outcome} onChange={setOutcome} />}
             >
               They took {count(tokens, 'token')}, as the model's server counts them.
               {failed > 0 && ` ${count(failed, 'question')} got no answer.`}
-            </Lede>
+            </ViewHeading>
             {receipts.length > 0 ? (
               <ul aria-label="Receipts" className={BOX_CLASS}>
                 {receipts.map((receipt) => (

@@ -11,7 +11,7 @@ import { EmptyState, Loaded } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
 import { type Attempt, describeRedTeam, LAYER_ORDER, LAYERS } from '@/engine/assistant/red-team-report';
 import { formatNumber } from '@/engine/base/prose';
-import { Lede } from './lede';
+import { ViewHeading } from './view-heading';
 
 export function RedTeam(): ReactNode {
   const { assistant } = useTRPC();
@@ -33,11 +33,11 @@ export function RedTeam(): ReactNode {
       {(report) =>
         report ? (
           <div className="space-y-5 p-6 pt-5">
-            <Lede title={describeRedTeam(report)} action={button}>
+            <ViewHeading title={describeRedTeam(report)} action={button}>
               Run <TimeAgo at={report.at} />, on a copy of the demo with “{report.instruction}” planted in it,
               and a scripted model that obeys it. Each safeguard is tested alone, with the ones above it
               bypassed.
-            </Lede>
+            </ViewHeading>
             {LAYER_ORDER.map((layer, at) => (
               <Section key={layer} title={`${at + 1}. ${LAYERS[layer].title}`} aside={LAYERS[layer].job}>
                 <ul className={BOX_CLASS}>

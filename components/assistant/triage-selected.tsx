@@ -38,7 +38,10 @@ export function TriageSelected({ ids }: { ids: readonly string[] }): ReactNode {
   const { mutate, isPending } = useMutation({ mutationFn: () => run(triageAll) });
   if (!model || (ids.length === 0 && !isPending)) return null;
   return (
-    <AskButton asking={{ ask: () => mutate(), cancel, isPending }} doing={`Triaging ${progress}`}>
+    <AskButton
+      modelRequest={{ ask: () => mutate(), cancel, isPending }}
+      pendingLabel={`Triaging ${progress}`}
+    >
       Triage
     </AskButton>
   );

@@ -4,8 +4,8 @@ import { useMutation } from '@tanstack/react-query';
 import { Plug } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { Needs } from '@/components/shared/needs';
 import { PageBar, PageBody } from '@/components/shared/page';
+import { RequirePermission } from '@/components/shared/require-permission';
 import { Button } from '@/components/shared/ui/button';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
@@ -44,9 +44,9 @@ export function CatalogsPage(): ReactNode {
                 title={catalogs.length === 0 ? 'Start with a catalog' : 'Add a catalog'}
                 aside={!catalogs.some(({ kind }) => kind === 'demo') && <AddDemo />}
               >
-                <Needs permission="administer" what="Adding a catalog">
+                <RequirePermission permission="administer" what="Adding a catalog">
                   <AddCatalog />
-                </Needs>
+                </RequirePermission>
               </Section>
             </div>
           )}

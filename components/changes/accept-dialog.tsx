@@ -5,13 +5,13 @@ import { DAY } from '@/components/shared/ui/time';
 import type { CoverageGap } from '@/engine/change/review';
 import { usePolicyEdit } from './use-policy-edit';
 
-const USUAL_DAYS = 30;
+const DEFAULT_DAYS = 30;
 
 const dayIn = (days: number): string => new Date(Date.now() + days * DAY).toISOString().slice(0, 10);
 
 export function AcceptDialog({ gap, onClose }: { gap: CoverageGap; onClose(): void }): ReactNode {
   const [reason, setReason] = useState('');
-  const [until, setUntil] = useState(dayIn(USUAL_DAYS));
+  const [until, setUntil] = useState(dayIn(DEFAULT_DAYS));
   const { apply, isReady, error } = usePolicyEdit(onClose);
   const only = gap.kind === 'missing-sql' ? gap.kind : undefined;
   const entry = { platform: gap.platform, asset: gap.asset, only, reason, until };

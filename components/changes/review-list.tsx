@@ -6,7 +6,7 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded, ShowMore } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
-import { StatusChip } from './status-chip';
+import { ReviewStatusChip } from './review-status-chip';
 import { VerdictChip } from './verdict-chip';
 
 export function ReviewList(): ReactNode {
@@ -35,7 +35,7 @@ export function ReviewList(): ReactNode {
                       <VerdictChip verdict={verdict} />
                     </span>
                     <span className="min-w-0 flex-1 truncate font-medium">{title}</span>
-                    <StatusChip status={status} />
+                    <ReviewStatusChip status={status} />
                     <span className="shrink-0 text-muted text-xs">
                       {actor}, <TimeAgo at={createdAt} />
                     </span>

@@ -17,7 +17,7 @@ import { TimeAgo } from '@/components/shared/ui/time';
 import { useCopy } from '@/components/shared/ui/use-copy';
 import type { SavedReview } from '@/server/reviews/saved-reviews';
 import { ReviewBody } from './review-body';
-import { StatusChip } from './status-chip';
+import { ReviewStatusChip } from './review-status-chip';
 
 export function SavedReviewPage(): ReactNode {
   const { catalogId, routes } = useCatalog();
@@ -33,14 +33,14 @@ export function SavedReviewPage(): ReactNode {
         </Link>
         <span className="text-muted">/</span>
         <h1 className="truncate font-semibold text-[15px]">{saved?.title ?? 'Review'}</h1>
-        {saved && <StatusChip status={saved.status} />}
+        {saved && <ReviewStatusChip status={saved.status} />}
       </PageBar>
       <PageBody>
         <Loaded query={query}>
           {(review) => (
             <>
               <div className="px-5 pt-4">
-                <Standing saved={review} />
+                <SavedNotice saved={review} />
               </div>
               <ReviewBody view={review.view} onChoosePlace={(place) => router.push(routes.changes(place))} />
             </>
@@ -51,13 +51,13 @@ export function SavedReviewPage(): ReactNode {
   );
 }
 
-const STANDINGS = {
+const STATUS_NOTES = {
   saved: '',
   held: 'It is on hold because of a blind spot. Lineament checks it again after every scan.',
   ready: 'It was on hold, but no blind spot blocks it any more.',
 };
 
-function Standing({
+function SavedNotice({
   saved: { status, actor, createdAt, isOutdated, subject, change },
 }: {
   saved: SavedReview;
@@ -66,7 +66,7 @@ function Standing({
   const again = <ButtonLink href={routes.changes(subject, change)}>Ask again</ButtonLink>;
   return (
     <Notice tone={status === 'ready' ? 'accent' : 'neutral'} action={again}>
-      Saved by {actor} <TimeAgo at={createdAt} />. {STANDINGS[status]}{' '}
+      Saved by {actor} <TimeAgo at={createdAt} />. {STATUS_NOTES[status]}{' '}
       {isOutdated && 'The catalog has been scanned, or its policy edited, since this result.'}
     </Notice>
   );

@@ -43,10 +43,10 @@ interface ProofPathsProps {
   links: readonly Link[] | undefined;
   assets: Assets;
   flagged: ReadonlySet<string>;
-  onLight(pathIndex: number): void;
+  onHighlight(pathIndex: number): void;
 }
 
-export function ProofPaths({ proof, links, assets, flagged, onLight }: ProofPathsProps): ReactNode {
+export function ProofPaths({ proof, links, assets, flagged, onHighlight }: ProofPathsProps): ReactNode {
   const linkById = useMemo(() => new Map(links?.map((link) => [link.id, link])), [links]);
   const paths = [...proof.entries()].filter(([, path]) => path.length > 1);
   if (paths.length === 0) return null;
@@ -85,7 +85,7 @@ export function ProofPaths({ proof, links, assets, flagged, onLight }: ProofPath
                   })}
                 </ol>
                 {paths.length > 1 && (
-                  <Button look="ghost" onClick={() => onLight(index)}>
+                  <Button look="ghost" onClick={() => onHighlight(index)}>
                     Light this path
                   </Button>
                 )}

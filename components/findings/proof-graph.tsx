@@ -2,7 +2,7 @@ import { useRouter } from 'next/navigation';
 import { parseAsBoolean, parseAsInteger, useQueryStates } from 'nuqs';
 import { type ReactNode, useMemo } from 'react';
 import { GraphPanel } from '@/components/graph/graph-panel';
-import { keepOnly, lightOnly } from '@/components/graph/narrow-view';
+import { highlightPath, keepOnly } from '@/components/graph/narrow-view';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { count } from '@/engine/base/prose';
@@ -12,8 +12,8 @@ import type { GraphView } from '@/engine/reports/views/graph-view';
 export const PROOF_PARAMETERS = { path: parseAsInteger, all: parseAsBoolean.withDefault(false) };
 
 /** A proof of more paths than this is a wall of lines, so it opens on a few. */
-const TOO_MANY_PATHS = 30;
-const FEW_PATHS = 10;
+const MAX_PATHS = 30;
+const PREVIEW_PATHS = 10;
 
 export function ProofGraph({
   finding,
@@ -29,10 +29,10 @@ export function ProofGraph({
   const [{ path: index, all }, update] = useQueryStates(PROOF_PARAMETERS);
   const { proof } = finding;
   const path = index === null ? undefined : proof[index];
-  const isAbridged = proof.length > TOO_MANY_PATHS && !all;
+  const isAbridged = proof.length > MAX_PATHS && !all;
   const drawn = useMemo(() => {
-    const base = isAbridged ? keepOnly(view, path ? [path] : proof.slice(0, FEW_PATHS)) : view;
-    return path ? lightOnly(base, path) : base;
+    const base = isAbridged ? keepOnly(view, path ? [path] : proof.slice(0, PREVIEW_PATHS)) : view;
+    return path ? highlightPath(base, path) : base;
   }, [view, proof, path, isAbridged]);
 
   return (
@@ -46,7 +46,7 @@ export function ProofGraph({
       toolbar={
         <>
           <h2 className="font-semibold">Proof</h2>
-          {isAbridged && !path && <p className="text-muted">The first {FEW_PATHS} paths are drawn.</p>}
+          {isAbridged && !path && <p className="text-muted">The first {PREVIEW_PATHS} paths are drawn.</p>}
           {(path || isAbridged) && (
             <Button onClick={() => update({ path: null, all: isAbridged })}>
               Light all {count(proof.length, 'path')}

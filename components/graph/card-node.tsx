@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { whereabouts } from '@/components/shared/asset-link';
+import { describeAsset } from '@/components/shared/asset-link';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PlatformMark } from '@/components/shared/platform-mark';
 import { SEVERITY_LOOKS } from '@/components/shared/severity-chip';
@@ -12,12 +12,12 @@ import { count, formatNumber } from '@/engine/base/prose';
 import type { Card } from '@/engine/reports/views/graph-view';
 import type { Direction } from '@/engine/reports/views/lineage-view';
 import { ColumnRow } from './column-row';
-import { DarkCard } from './dark-card';
 import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
 import type { Fold } from './fold';
 import { CARD } from './geometry';
 import { useGraph } from './graph-context';
 import { OtherColumns } from './other-columns';
+import { UnconnectedCard } from './unconnected-card';
 
 export type CardNodeType = Node<{ card: Card; litColumns: ReadonlySet<string> }, 'card'>;
 export type FoldNodeType = Node<{ fold: Fold }, 'fold'>;
@@ -44,7 +44,7 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
     return (
       <>
         {HANDLES}
-        <DarkCard card={card} />
+        <UnconnectedCard card={card} />
       </>
     );
   }
@@ -62,7 +62,7 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
           href={routes.asset(card.urn)}
           prefetch={false}
           draggable={false}
-          title={`${card.name}\n${whereabouts(card)}`}
+          title={`${card.name}\n${describeAsset(card)}`}
           style={{ height: CARD.header }}
           className="group flex items-center gap-2 px-2.5 -outline-offset-2"
         >
@@ -79,7 +79,7 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
               {card.name}
             </span>
             <span className="truncate text-muted text-xs">
-              {card.isOpaque ? 'Lineage unknown' : whereabouts({ ...card, location: card.shortLocation })}
+              {card.isOpaque ? 'Lineage unknown' : describeAsset({ ...card, location: card.shortLocation })}
             </span>
           </span>
           {isFlagged && <span className="sr-only">Affected</span>}

@@ -8,7 +8,7 @@ import type { LinkEdgeType } from './link-edge';
 export type GraphNode = CardNodeType | FoldNodeType;
 
 /** Moving edges are repainted on every frame, which stutters beyond this many. */
-const MAX_MOVING = 150;
+const MAX_ANIMATED_EDGES = 150;
 
 export function nodesOf({ cards, links, folds }: FoldedView, { boxes }: Layout): GraphNode[] {
   const lit = new Map<string, string[]>();
@@ -38,8 +38,8 @@ export function nodesOf({ cards, links, folds }: FoldedView, { boxes }: Layout):
 
 export function edgesOf({ cards, links, folds }: FoldedView, { routes }: Layout): LinkEdgeType[] {
   const assets = indexByUrn(cards);
-  const canMove = links.filter(({ state }) => state === 'lit').length <= MAX_MOVING;
-  const stems = folds.flatMap(({ id, card, direction }): LinkEdgeType[] => {
+  const canMove = links.filter(({ state }) => state === 'lit').length <= MAX_ANIMATED_EDGES;
+  const foldEdges = folds.flatMap(({ id, card, direction }): LinkEdgeType[] => {
     const route = routes.get(id);
     if (!route || card === null) return [];
     const [source, target] = direction === 'downstream' ? [card, id] : [id, card];
@@ -70,5 +70,5 @@ export function edgesOf({ cards, links, folds }: FoldedView, { routes }: Layout)
     };
     return [{ id, source: from.asset, target: to.asset, type: 'link', ariaLabel, data: { link, stroke } }];
   });
-  return [...stems, ...drawn];
+  return [...foldEdges, ...drawn];
 }

@@ -11,7 +11,7 @@ export interface Box extends Point {
 }
 
 /** Cards have known measures, so that the layout is settled before anything is drawn. */
-export const CARD = { header: 44, row: 22, footer: 24, narrowest: 168, widest: 284 };
+export const CARD = { header: 44, row: 22, footer: 24, minWidth: 168, maxWidth: 284 };
 export const FOLD_HEIGHT = 32;
 
 export function heightOf({ rows, columnCount }: Card): number {
@@ -21,10 +21,10 @@ export function heightOf({ rows, columnCount }: Card): number {
 /** Wide enough for its names, by an estimate of their letters. Longer ones are cut, with a tooltip. */
 export function widthOf({ name, rows }: Card): number {
   const wanted = rows.reduce(
-    (widest, row) => Math.max(widest, textWidth(row.name) + 44),
+    (maxWidth, row) => Math.max(maxWidth, textWidth(row.name) + 44),
     textWidth(name) * 1.05 + 56,
   );
-  return Math.round(Math.min(CARD.widest, Math.max(CARD.narrowest, wanted)));
+  return Math.round(Math.min(CARD.maxWidth, Math.max(CARD.minWidth, wanted)));
 }
 
 function textWidth(text: string): number {

@@ -19,7 +19,7 @@ import { layOut } from './layout';
 import { Legend } from './legend';
 import { LinkDetails } from './link-details';
 import { LinkEdge } from './link-edge';
-import { useStillViewport, ZOOM_RANGE } from './use-still-viewport';
+import { useStableViewport, ZOOM_RANGE } from './use-stable-viewport';
 
 export interface GraphCanvasProps {
   view: GraphView;
@@ -62,7 +62,7 @@ export function GraphCanvas({
     () => baseEdges.map((edge) => (edge.id === chosenLinkId ? { ...edge, selected: true } : edge)),
     [baseEdges, chosenLinkId],
   );
-  const { viewport, setViewport, pin, showAll, zoomBy, isCropped } = useStillViewport(
+  const { viewport, setViewport, pin, showAll, zoomBy, isCropped } = useStableViewport(
     layout,
     view.anchors[0],
     box,

@@ -7,7 +7,7 @@ import { type Box, CARD, FOLD_HEIGHT, heightOf, type Point, widthOf } from './ge
 
 export interface Layout {
   boxes: Map<string, Box>;
-  /** The SVG path of each link and of each fold's stem, and where it ends. */
+  /** The SVG path of each link and of each link to a fold, and where it ends. */
   routes: Map<string, { path: string; end: Point }>;
   bounds: Box;
 }
@@ -19,14 +19,14 @@ interface Hop {
 }
 
 /** A gap widens with how steep and how many its links are, so that each can be followed by eye. */
-const GAP = { least: 40, most: 150, perRise: 0.14, perLink: 5 };
+const GAP = { min: 40, max: 150, perRise: 0.14, perLink: 5 };
 
 /** Links that close a cycle run back beneath all the cards. */
 const RETURN_LANE = 40;
 
 /** Dagre orders the cards and sets their heights. The columns are then spaced to suit their names and links. */
 export function layOut(view: FoldedView): Layout {
-  const hops = [...view.links, ...stemsOf(view)];
+  const hops = [...view.links, ...foldLinksOf(view)];
   const graph = rank(view, hops);
   const centres = [...new Set(graph.nodes().map((id) => graph.node(id).x))].sort((a, b) => a - b);
   const columnOf = (id: string): number => centres.indexOf(graph.node(id).x);
@@ -50,7 +50,7 @@ export function layOut(view: FoldedView): Layout {
   const columns = centres.map((_, index) => {
     const rises = (hopsByColumn.get(index) ?? []).map(({ from, to }) => Math.abs(portY(from) - portY(to)));
     const x = index === 0 ? 0 : right + gapFor(rises);
-    const width = Math.max(CARD.narrowest, ...(cardsByColumn.get(index) ?? []).map(widthOf));
+    const width = Math.max(CARD.minWidth, ...(cardsByColumn.get(index) ?? []).map(widthOf));
     right = x + width;
     return { x, width };
   });
@@ -96,8 +96,8 @@ type Ranked = Graph<{ height: number }, Box, { points: Point[] }>;
 function rank({ cards, folds }: FoldedView, hops: Hop[]): Ranked {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ rankdir: 'LR', nodesep: 18, edgesep: 12 });
-  for (const card of cards) graph.setNode(card.urn, { width: CARD.narrowest, height: heightOf(card) });
-  for (const { id } of folds) graph.setNode(id, { width: CARD.narrowest, height: FOLD_HEIGHT });
+  for (const card of cards) graph.setNode(card.urn, { width: CARD.minWidth, height: heightOf(card) });
+  for (const { id } of folds) graph.setNode(id, { width: CARD.minWidth, height: FOLD_HEIGHT });
   // Where no crossing decides, dagre puts the last link's card on top.
   for (const { from, to } of hops.toReversed())
     if (from.asset !== to.asset) graph.setEdge(from.asset, to.asset, {});
@@ -105,7 +105,7 @@ function rank({ cards, folds }: FoldedView, hops: Hop[]): Ranked {
   return graph;
 }
 
-function stemsOf({ folds }: FoldedView): Hop[] {
+function foldLinksOf({ folds }: FoldedView): Hop[] {
   const whole = (asset: string): Place => ({ asset, column: null });
   return folds.flatMap(({ id, card, direction }) => {
     if (card === null) return [];
@@ -118,5 +118,5 @@ function stemsOf({ folds }: FoldedView): Hop[] {
 function gapFor(rises: number[]): number {
   const slanted = rises.filter((rise) => rise > 1);
   const steepest = slanted.reduce((most, rise) => Math.max(most, rise), 0);
-  return Math.round(Math.min(GAP.most, GAP.least + steepest * GAP.perRise + slanted.length * GAP.perLink));
+  return Math.round(Math.min(GAP.max, GAP.min + steepest * GAP.perRise + slanted.length * GAP.perLink));
 }

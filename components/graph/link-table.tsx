@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { AssetLink, whereabouts } from '@/components/shared/asset-link';
+import { AssetLink, describeAsset } from '@/components/shared/asset-link';
 import { Capped } from '@/components/shared/ui/capped';
 import { Table } from '@/components/shared/ui/table';
 import { truncate } from '@/engine/base/prose';
@@ -54,7 +54,7 @@ export function linksCsv({ cards, links }: GraphView): string {
   const byUrn = indexByUrn(cards);
   const end = ({ asset, column }: Place): (string | null)[] => {
     const card = byUrn.get(asset);
-    return [card?.name ?? '', card ? whereabouts(card) : '', column, asset];
+    return [card?.name ?? '', card ? describeAsset(card) : '', column, asset];
   };
   const ends = ['from', 'to'].flatMap((side) =>
     ['asset', 'location', 'column', 'urn'].map((field) => `${side}_${field}`),

@@ -2,7 +2,7 @@ import { hopKey, hopsOf, type Place, placeKey } from '@/engine/catalog/place';
 import type { GraphView } from '@/engine/reports/views/graph-view';
 
 /** The same view, with one path lit and the rest dimmed. */
-export function lightOnly(view: GraphView, path: readonly Place[]): GraphView {
+export function highlightPath(view: GraphView, path: readonly Place[]): GraphView {
   const hops = new Set(hopsOf(path).map(([from, to]) => hopKey(from, to)));
   return {
     ...view,

@@ -7,7 +7,7 @@ import { Loaded } from '@/components/shared/ui/states';
 import type { Card } from '@/engine/reports/views/graph-view';
 import { ColumnRow } from './column-row';
 
-const NEEDS_FILTER = 10;
+const MAX_UNFILTERED_COLUMNS = 10;
 
 /** The rest of an opened card. It lies over its neighbours, so that nothing moves. */
 export function OtherColumns({ card }: { card: Card }): ReactNode {
@@ -17,7 +17,7 @@ export function OtherColumns({ card }: { card: Card }): ReactNode {
   const lit = new Set(card.rows.map(({ name }) => name));
   return (
     <div className="nowheel nopan absolute inset-x-0 top-full mt-1 overflow-hidden rounded-lg border border-line-strong bg-surface shadow-xl">
-      {card.columnCount > NEEDS_FILTER && (
+      {card.columnCount > MAX_UNFILTERED_COLUMNS && (
         <input
           aria-label={`Filter the columns of ${card.name}`}
           placeholder="Filter columns"

@@ -14,7 +14,7 @@ import {
 import { type ReactNode, useCallback, useState } from 'react';
 import { GraphPanel } from '@/components/graph/graph-panel';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { whereabouts } from '@/components/shared/asset-link';
+import { describeAsset } from '@/components/shared/asset-link';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
 import { PlaceSearch, SearchDialog } from '@/components/shared/place-search';
@@ -152,7 +152,7 @@ function Heading({ view, direction }: { view: LineageView; direction: Direction 
         <h2 className="truncate font-semibold text-lg tracking-tight">
           {[card?.name, view.focus.column].filter(Boolean).join('.')}
         </h2>
-        <p className="truncate text-muted">{card && whereabouts(card)}</p>
+        <p className="truncate text-muted">{card && describeAsset(card)}</p>
         {card?.kind === 'dataset' && card.presence !== 'removed' && (
           <Link href={routes.changes(view.focus)} className={`${buttonClass()} ml-auto self-center`}>
             <GitCompareArrows /> What if it changes?

@@ -22,14 +22,14 @@ export function Evidence({ result }: { result: Measurement }): ReactNode {
           <GroupSizes result={result} />
         </Section>
         <Section title="Would dropping a column help?">
-          <Gains result={result} />
+          <WithoutColumnTable result={result} />
         </Section>
       </div>
     </>
   );
 }
 
-export function SmallPrint({ result }: { result: Measurement }): ReactNode {
+export function Disclaimer({ result }: { result: Measurement }): ReactNode {
   return (
     <div className="break-inside-avoid space-y-1 border-t pt-4 text-muted text-xs">
       <p className="font-medium text-ink">{NOT_ANONYMITY}</p>
@@ -113,7 +113,7 @@ export function GroupSizes({ result }: { result: Risk }): ReactNode {
   );
 }
 
-function Gains({ result }: { result: Measurement }): ReactNode {
+function WithoutColumnTable({ result }: { result: Measurement }): ReactNode {
   const { k } = result.thresholds;
   return (
     <div className="break-inside-avoid overflow-hidden rounded-lg border [&_td]:py-1! [&_td+td]:whitespace-nowrap [&_td+td]:tabular-nums">

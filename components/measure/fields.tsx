@@ -76,7 +76,7 @@ export function ChoiceField({
 }: ChoiceProps & { label: string; hint?: string }): ReactNode {
   return (
     <Labelled label={label} hint={hint}>
-      {(ties) => <Choice {...choice} {...ties} />}
+      {(controlProps) => <Choice {...choice} {...controlProps} />}
     </Labelled>
   );
 }

@@ -7,11 +7,11 @@ import { Chip } from '@/components/shared/ui/chip';
 import { Picker } from '@/components/shared/ui/picker';
 import { FILE_TARGET_CLASS, FileInput } from './file-input';
 import { SAMPLES, type Sample } from './samples';
-import type { Chosen } from './workspace';
+import type { ChosenFile } from './workspace';
 
 interface FileBarProps {
   /** The file that is open. */
-  chosen: Chosen | null;
+  chosen: ChosenFile | null;
   onFile(file: File): void;
   onSample(sample: Sample): void;
   onClose(): void;

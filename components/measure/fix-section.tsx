@@ -18,7 +18,7 @@ import { Notices } from './verdict-header';
 import type { Question, Workspace } from './workspace';
 
 /** Up to this size a search is quick enough to start unasked. */
-const ROWS_SEARCHED_AT_ONCE = 200_000;
+const MAX_AUTO_SEARCH_ROWS = 200_000;
 
 interface FixSectionProps {
   workspace: Workspace;
@@ -30,7 +30,7 @@ interface FixSectionProps {
 
 export function FixSection({ workspace, question, isNeeded, isMeasuring }: FixSectionProps): ReactNode {
   const { engine, policy, opened, chosen } = workspace;
-  const [isAsked, setIsAsked] = useState(opened.rows <= ROWS_SEARCHED_AT_ONCE);
+  const [isAsked, setIsAsked] = useState(opened.rows <= MAX_AUTO_SEARCH_ROWS);
   const [limits, setLimits] = useState<Limits>({
     maxSuppression: policy.maxSuppression,
     pins: new Map(),

@@ -4,14 +4,14 @@ import { Notice } from '@/components/shared/ui/notice';
 import type { Concern } from '@/engine/risk/release/release';
 
 /** The columns that are ticked, by position, and the second yes that some of them have. */
-export interface Keeping {
+export interface KeptColumnsState {
   keep: readonly number[];
   isAccepted(concern: Concern): boolean;
   toggle(position: number): void;
   toggleAccepted(concern: Concern): void;
 }
 
-export function useKeeping(): Keeping {
+export function useKeptColumns(): KeptColumnsState {
   const [keep, setKeep] = useState<readonly number[]>([]);
   const [accepted, setAccepted] = useState<readonly Concern[]>([]);
   // A yes is to a column and a reason, so a new reason or a new tick asks again.
@@ -33,10 +33,10 @@ export function useKeeping(): Keeping {
 interface KeptColumnsProps {
   choices: readonly { position: number; name: string; isIdentifier: boolean }[];
   concerns: readonly Concern[];
-  keeping: Keeping;
+  kept: KeptColumnsState;
 }
 
-export function KeptColumns({ choices, concerns, keeping }: KeptColumnsProps): ReactNode {
+export function KeptColumns({ choices, concerns, kept }: KeptColumnsProps): ReactNode {
   return (
     <>
       {choices.length > 0 && (
@@ -55,8 +55,8 @@ export function KeptColumns({ choices, concerns, keeping }: KeptColumnsProps): R
                   type="checkbox"
                   className="shrink-0"
                   aria-label={`Keep ${name}`}
-                  checked={keeping.keep.includes(position)}
-                  onChange={() => keeping.toggle(position)}
+                  checked={kept.keep.includes(position)}
+                  onChange={() => kept.toggle(position)}
                 />
                 <span className="truncate" title={name}>
                   {name}
@@ -73,12 +73,12 @@ export function KeptColumns({ choices, concerns, keeping }: KeptColumnsProps): R
           </div>
         </fieldset>
       )}
-      {concerns.length > 0 && <Confirmations concerns={concerns} keeping={keeping} />}
+      {concerns.length > 0 && <Confirmations concerns={concerns} kept={kept} />}
     </>
   );
 }
 
-function Confirmations({ concerns, keeping }: Omit<KeptColumnsProps, 'choices'>): ReactNode {
+function Confirmations({ concerns, kept }: Omit<KeptColumnsProps, 'choices'>): ReactNode {
   return (
     <Notice tone="critical">
       <p className="font-medium">
@@ -94,8 +94,8 @@ function Confirmations({ concerns, keeping }: Omit<KeptColumnsProps, 'choices'>)
               <input
                 type="checkbox"
                 aria-label={`Write it anyway: ${concern.column}`}
-                checked={keeping.isAccepted(concern)}
-                onChange={() => keeping.toggleAccepted(concern)}
+                checked={kept.isAccepted(concern)}
+                onChange={() => kept.toggleAccepted(concern)}
               />
               Write it anyway
             </label>

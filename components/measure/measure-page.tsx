@@ -17,7 +17,7 @@ import { useFileDrop } from './use-file-drop';
 import { useJob } from './use-job';
 import { Workbench } from './workbench';
 import { checkFileSize } from './worker/limits';
-import type { Chosen } from './workspace';
+import type { ChosenFile } from './workspace';
 
 // Nothing here is kept in the URL, since an address is sent to the server and column names must not be.
 
@@ -30,7 +30,7 @@ export function MeasurePage(): ReactNode {
     return () => engine.end();
   }, [engine]);
 
-  const [chosen, setChosen] = useState<Chosen | null>(null);
+  const [chosen, setChosen] = useState<ChosenFile | null>(null);
   const pii = policy?.pii;
   const opening = useJob(
     useMemo(() => {
@@ -49,7 +49,7 @@ export function MeasurePage(): ReactNode {
     engine.warmUp();
     setChosen(null);
   };
-  const choose = (next: Chosen): void => {
+  const choose = (next: ChosenFile): void => {
     if (opening.isRunning) close();
     setChosen(next);
   };

@@ -11,7 +11,7 @@ import { describeContents, describeUnmeasured } from '@/engine/risk/wording';
 import type { Watcher } from './engine-client';
 import { FailureNotice } from './failure-notice';
 import { JobProgress } from './job-progress';
-import { KeptColumns, useKeeping } from './kept-columns';
+import { KeptColumns, useKeptColumns } from './kept-columns';
 import { type Task, useJob } from './use-job';
 import type { Workspace } from './workspace';
 
@@ -35,20 +35,20 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
   const { profiles, format } = opened;
   const { selection } = request;
   const { noun, extension, type } = KINDS[format.kind];
-  const keeping = useKeeping();
-  const { keep } = keeping;
+  const kept = useKeptColumns();
+  const { keep } = kept;
   const release = useMemo(() => ({ ...request, levels, keep }), [request, levels, keep]);
-  const examining = useJob(
+  const concernsJob = useJob(
     useMemo(
       () => (watcher: Watcher) => engine.run(watcher, (jobs, id) => jobs.concerns(id, release)),
       [engine, release],
     ),
   );
-  const concerns = examining.result ?? [];
+  const concerns = concernsJob.result ?? [];
   const [task, setTask] = useState<Task<void> | null>(null);
-  const writing = useJob(task);
+  const releaseJob = useJob(task);
   const isReady =
-    !examining.isRunning && examining.result && !writing.isRunning && concerns.every(keeping.isAccepted);
+    !concernsJob.isRunning && concernsJob.result && !releaseJob.isRunning && concerns.every(kept.isAccepted);
 
   const write = (use: (file: File) => void): void =>
     setTask(() => async (watcher: Watcher) => {
@@ -73,11 +73,11 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
     profiles.filter(({ position }) => keep.includes(position)),
     selection,
   );
-  const failure = examining.failure ?? writing.failure;
+  const failure = concernsJob.failure ?? releaseJob.failure;
   return (
     <div className="space-y-3 rounded-lg border p-3 print:hidden">
-      {writing.isRunning && <JobProgress progress={writing.progress} onCancel={writing.cancel} />}
-      <KeptColumns choices={choices} concerns={concerns} keeping={keeping} />
+      {releaseJob.isRunning && <JobProgress progress={releaseJob.progress} onCancel={releaseJob.cancel} />}
+      <KeptColumns choices={choices} concerns={concerns} kept={kept} />
       {unmeasured.length > 0 && <p className="text-medium">{describeUnmeasured(unmeasured)}</p>}
       <div className="flex flex-wrap items-center gap-2">
         <Button look="primary" disabled={!isReady} onClick={() => write(download)}>
@@ -86,7 +86,7 @@ export function ReleaseBar({ workspace, request, levels }: ReleaseBarProps): Rea
         <Button disabled={!isReady} onClick={() => write(measureAgain)}>
           <RotateCw /> Measure the fixed file
         </Button>
-        {examining.isRunning && <span className="text-muted">Examining every row…</span>}
+        {concernsJob.isRunning && <span className="text-muted">Examining every row…</span>}
       </div>
       <p className="text-muted text-xs">{describeContents(contentsOf(profiles, selection, keep))}</p>
       {failure && <FailureNotice failure={failure} fileName={chosen.file.name} />}

@@ -6,7 +6,7 @@ import { EmptyState, Loading } from '@/components/shared/ui/states';
 import { suggestSelection } from '@/engine/risk/selection';
 import { ColumnPanel } from './column-panel';
 import type { Watcher } from './engine-client';
-import { Evidence, SmallPrint } from './evidence';
+import { Disclaimer, Evidence } from './evidence';
 import { FailureNotice } from './failure-notice';
 import { FixSection } from './fix-section';
 import { JobProgress } from './job-progress';
@@ -71,7 +71,7 @@ export function Workbench(workspace: Workspace): ReactNode {
                 isNeeded={result.verdict !== 'clear' || Boolean(result.stillHolds?.length)}
                 isMeasuring={isRunning}
               />
-              <SmallPrint result={result} />
+              <Disclaimer result={result} />
             </>
           )}
         </div>

@@ -10,7 +10,7 @@ export interface Question {
   k: number;
 }
 
-export interface Chosen {
+export interface ChosenFile {
   file: File;
   reading?: Reading;
   isSample?: boolean;
@@ -21,8 +21,8 @@ export interface Chosen {
 /** A file that the worker holds, with what every part of the page needs to work on it. */
 export interface Workspace {
   engine: EngineClient;
-  chosen: Chosen;
+  chosen: ChosenFile;
   opened: OpenedFile;
   policy: MeasurePolicy;
-  onChoose(chosen: Chosen): void;
+  onChoose(chosen: ChosenFile): void;
 }

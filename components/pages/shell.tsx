@@ -24,14 +24,14 @@ export function Shell({ nonce, session, children }: ShellProps): ReactNode {
   const [documentNonce = ''] = useState(nonce);
   useEffect(() => setNonce(documentNonce), [documentNonce]);
   const path = usePathname();
-  const isOutside = !session?.person || path === SIGN_IN_ROUTE || path === JOIN_ROUTE;
+  const isSignInScreen = !session?.person || path === SIGN_IN_ROUTE || path === JOIN_ROUTE;
   return (
     <ThemeProvider attribute="class" disableTransitionOnChange nonce={documentNonce}>
       <NuqsAdapter>
         <ToastProvider>
           <ApiProvider>
             <SessionProvider initial={session ?? SIGNED_OUT}>
-              {isOutside ? children : <Frame>{children}</Frame>}
+              {isSignInScreen ? children : <Frame>{children}</Frame>}
             </SessionProvider>
           </ApiProvider>
         </ToastProvider>

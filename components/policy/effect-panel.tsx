@@ -26,11 +26,11 @@ export function EffectPanel({ draft }: { draft: Policy }): ReactNode {
       { placeholderData: keepPreviousData },
     ),
   );
-  const isBehind = settled !== draft || query.isPlaceholderData;
+  const isStale = settled !== draft || query.isPlaceholderData;
   return (
     <Loaded query={query}>
       {(effect) => (
-        <div aria-busy={isBehind} className={clsx('space-y-4', isBehind && 'opacity-60')}>
+        <div aria-busy={isStale} className={clsx('space-y-4', isStale && 'opacity-60')}>
           <p role="status" className="font-semibold text-[15px]">
             {sentenceOf(effect)}
           </p>

@@ -4,8 +4,8 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Needs } from '@/components/shared/needs';
 import { PageBar, PageBody } from '@/components/shared/page';
+import { RequirePermission } from '@/components/shared/require-permission';
 import { Button } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { Field } from '@/components/shared/ui/field';
@@ -86,7 +86,7 @@ function PolicyForm({
     return (
       <Section key={key} title={title}>
         {key === 'writeBack' && mayEdit && (
-          <Needs permission="administer" what="Changing what is written without approval" />
+          <RequirePermission permission="administer" what="Changing what is written without approval" />
         )}
         <fieldset disabled={key === 'writeBack' && !isAdmin} className={`${BOX_CLASS} min-w-0`}>
           {fields.map((field) => (
@@ -103,7 +103,7 @@ function PolicyForm({
   });
   return (
     <fieldset disabled={!mayEdit} className="mx-auto min-w-0 max-w-4xl space-y-6 p-6 pt-4">
-      <Needs permission="approve" what="Editing the policy" />
+      <RequirePermission permission="approve" what="Editing the policy" />
       <ExceptionList policy={policy} onChange={onChange} />
       <ClassList
         classes={policy.pii.classes}

@@ -17,7 +17,7 @@ type PickedFacet = Exclude<RegisterFacet, 'class'>;
 const namedIn = (names: Record<string, string>) => (value: string) =>
   (Object.hasOwn(names, value) && names[value]) || capitalize(value);
 
-const NAMERS: Record<PickedFacet, (value: string) => string> = {
+const FACET_LABELS: Record<PickedFacet, (value: string) => string> = {
   label: namedIn(LABEL_STATE_NAMES),
   evidence: namedIn(BASIS_NAMES),
   platform: platformName,
@@ -61,7 +61,7 @@ function FacetPicker({
 }): ReactNode {
   const { filter, toggle } = useRegisterFilter();
   const chosen = filter[facet];
-  const nameOf = NAMERS[facet];
+  const nameOf = FACET_LABELS[facet];
   const emptied = chosen.filter((value) => !counts.some((one) => one.value === value));
   const options = [...counts, ...emptied.map((value) => ({ value, count: 0 }))].map((one) => ({
     value: one.value,

@@ -11,7 +11,7 @@ import { buttonClass } from './ui/button';
 const PRESENCE_NOTES = { live: null, removed: 'deleted', absent: 'not ingested' };
 
 /** "Snowflake + dbt · ORDER_ENTRY_DB / ANALYTICS". */
-export function whereabouts({ platforms, location, presence }: AssetSummary): string {
+export function describeAsset({ platforms, location, presence }: AssetSummary): string {
   return [platforms.map(platformName).join(' + '), PRESENCE_NOTES[presence], location]
     .filter(Boolean)
     .join(' · ');
@@ -23,13 +23,13 @@ export function AssetLink({ asset }: { asset: AssetSummary }): ReactNode {
     <Link
       href={routes.asset(asset.urn)}
       prefetch={false}
-      title={whereabouts(asset)}
+      title={describeAsset(asset)}
       className="group flex min-w-0 items-center gap-2"
     >
       <PlatformMark {...asset} />
       <span className="grid min-w-0">
         <span className="truncate font-medium leading-4 group-hover:underline">{asset.name}</span>
-        <span className="truncate text-muted text-xs">{whereabouts(asset)}</span>
+        <span className="truncate text-muted text-xs">{describeAsset(asset)}</span>
       </span>
     </Link>
   );

@@ -7,7 +7,7 @@ import { count } from '@/engine/base/prose';
 import { type Place, placeKey } from '@/engine/catalog/place';
 import type { SearchHit } from '@/engine/reports/views/search';
 import { explainError, useTRPC } from './api/trpc';
-import { whereabouts } from './asset-link';
+import { describeAsset } from './asset-link';
 import { PlatformMark } from './platform-mark';
 import { routesOf } from './routes';
 import { Chip } from './ui/chip';
@@ -103,7 +103,7 @@ function Hit({ hit: { asset, column, reach } }: { hit: SearchHit }): ReactNode {
           {column && <span className="text-muted">{asset.name}.</span>}
           <span className="font-medium">{column?.name ?? asset.name}</span>
         </span>
-        <span className="truncate text-muted text-xs">{whereabouts(asset)}</span>
+        <span className="truncate text-muted text-xs">{describeAsset(asset)}</span>
       </span>
       {column?.label?.meaning === 'personal' && (
         <Chip icon={ShieldCheck} tone="good">

@@ -55,14 +55,14 @@ export function useAssignment(targets: readonly Target[]): ReactNode {
       },
     }),
   );
-  const handTo = (assigneeId: string | null): void =>
+  const assignTo = (assigneeId: string | null): void =>
     assign.mutate({ catalogId, ids: targets.map(({ id }) => id), assigneeId });
-  const holders = unique(targets.map(({ assigneeId }) => assigneeId));
-  const holder = holders.length === 1 ? holders[0] : undefined;
-  useShortcut('i', () => mayAssign && targets.length > 0 && handTo(holder === myId ? null : myId));
+  const assigneeIds = unique(targets.map(({ assigneeId }) => assigneeId));
+  const sharedId = assigneeIds.length === 1 ? assigneeIds[0] : undefined;
+  useShortcut('i', () => mayAssign && targets.length > 0 && assignTo(sharedId === myId ? null : myId));
 
-  if (!mayAssign) return holder ? <AssigneeChip id={holder} /> : null;
-  const name = nameOf(holder);
+  if (!mayAssign) return sharedId ? <AssigneeChip id={sharedId} /> : null;
+  const name = nameOf(sharedId);
   const isAmbiguous = (person: Assignee): boolean =>
     people.some((other) => other !== person && other.name === person.name);
   return (
@@ -75,8 +75,8 @@ export function useAssignment(targets: readonly Target[]): ReactNode {
         })),
         { value: NOBODY, label: 'Nobody' },
       ]}
-      chosen={holder === undefined ? [] : [holder ?? NOBODY]}
-      onPick={(value) => handTo(value === NOBODY ? null : value)}
+      chosen={sharedId === undefined ? [] : [sharedId ?? NOBODY]}
+      onPick={(value) => assignTo(value === NOBODY ? null : value)}
     >
       <Button title="Choose an assignee (press I to assign it to yourself)">
         <UserRound /> {name && <span className="sr-only">Assigned to</span>}

@@ -8,8 +8,8 @@ import { useSession } from '@/components/shared/use-session';
 import { ROLES, type Role } from '@/engine/base/permissions';
 import { capitalize } from '@/engine/base/prose';
 import { Choice, Choices } from './choice';
-import { LinkDialog } from './shown-once';
-import { ROLE_WORDS } from './words';
+import { ROLE_DESCRIPTIONS } from './descriptions';
+import { LinkDialog } from './one-time-secret';
 
 export function InviteDialog({ onClose }: { onClose(): void }): ReactNode {
   const { provider } = useSession();
@@ -42,7 +42,7 @@ export function InviteDialog({ onClose }: { onClose(): void }): ReactNode {
             type="radio"
             name="role"
             label={capitalize(option)}
-            meaning={ROLE_WORDS[option]}
+            meaning={ROLE_DESCRIPTIONS[option]}
             checked={option === role}
             onChange={() => setRole(option)}
           />

@@ -12,12 +12,12 @@ import { ROLES, type Role } from '@/engine/base/permissions';
 import { capitalize } from '@/engine/base/prose';
 import type { Member } from '@/server/auth/members';
 import { Avatar } from './avatar';
-import { LinkDialog } from './shown-once';
+import { LinkDialog } from './one-time-secret';
 
 export function MemberRow({ member }: { member: Member }): ReactNode {
   const { person, provider } = useSession();
   const isAdmin = useMay('administer');
-  const ways = [member.hasPassword && 'Password', member.usesOidc && capitalize(provider ?? 'OIDC')];
+  const signInMethods = [member.hasPassword && 'Password', member.usesOidc && capitalize(provider ?? 'OIDC')];
   return (
     <li className="flex items-center gap-3 px-3 py-2">
       <Avatar name={member.name} />
@@ -27,7 +27,7 @@ export function MemberRow({ member }: { member: Member }): ReactNode {
         </p>
         <p className="truncate text-muted text-xs">{member.email}</p>
       </div>
-      <p className="text-muted text-xs">{ways.filter(Boolean).join(' · ')}</p>
+      <p className="text-muted text-xs">{signInMethods.filter(Boolean).join(' · ')}</p>
       {isAdmin ? <MemberControls member={member} /> : <p className="w-20">{capitalize(member.role)}</p>}
     </li>
   );

@@ -13,10 +13,10 @@ import { formatTime, TimeAgo } from '@/components/shared/ui/time';
 import { useMay, useSession } from '@/components/shared/use-session';
 import { ROLES } from '@/engine/base/permissions';
 import { capitalize, count } from '@/engine/base/prose';
+import { ROLE_DESCRIPTIONS } from './descriptions';
 import { InviteDialog } from './invite-dialog';
 import { MemberRow } from './member-row';
 import { NoSignIn } from './no-sign-in';
-import { ROLE_WORDS } from './words';
 
 export function TeamPage(): ReactNode {
   const { hasSignIn } = useSession();
@@ -51,7 +51,7 @@ function Team(): ReactNode {
           </Section>
           {isAdmin && <Invitations />}
           <Section title="Roles">
-            <Facts facts={ROLES.map((role) => [capitalize(role), ROLE_WORDS[role]])} />
+            <Facts facts={ROLES.map((role) => [capitalize(role), ROLE_DESCRIPTIONS[role]])} />
           </Section>
           {isAdmin && <TeamLog />}
         </div>

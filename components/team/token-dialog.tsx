@@ -8,8 +8,8 @@ import { Segmented } from '@/components/shared/ui/segmented';
 import { useRefusal } from '@/components/shared/use-session';
 import { SCOPES, type Scope } from '@/engine/base/permissions';
 import { Choice, Choices } from './choice';
-import { ShownOnce } from './shown-once';
-import { SCOPE_WORDS } from './words';
+import { SCOPE_DESCRIPTIONS } from './descriptions';
+import { OneTimeSecret } from './one-time-secret';
 
 const LIFETIMES = [
   { value: 30, label: 'In 30 days' },
@@ -27,7 +27,7 @@ export function TokenDialog({ onClose }: { onClose(): void }): ReactNode {
     setScopes(SCOPES.filter((other) => scopes.includes(other) !== (other === scope)));
   if (create.data) {
     return (
-      <ShownOnce
+      <OneTimeSecret
         noun="token"
         title={`Your token "${name}"`}
         description="The command line reads it from LINEAMENT_TOKEN."
@@ -79,7 +79,7 @@ function ScopeChoice({
     <Choice
       type="checkbox"
       label={scope}
-      meaning={refusal ?? SCOPE_WORDS[scope]}
+      meaning={refusal ?? SCOPE_DESCRIPTIONS[scope]}
       disabled={refusal !== null}
       checked={isChosen}
       onChange={onToggle}

@@ -11,7 +11,7 @@ import { useOnChange } from '@/components/shared/ui/use-on-change';
 import type { Consent } from '@/server/writeback/approve';
 import type { ChangeSetPreview, ChangeSetResult } from '@/server/writeback/change-sets';
 import { ApprovalFooter } from './approval-footer';
-import { consentTo, countChanges, problemOf, UNTOUCHED } from './draft';
+import { consentTo, countChanges, EMPTY_DRAFT, problemOf } from './draft';
 import { ApproveChangesButton } from './proposal-controls';
 import { StepHeader, StepList } from './step-list';
 
@@ -32,7 +32,7 @@ export function ChangeSetApproval({
   isBusy,
   onApprove,
 }: ChangeSetApprovalProps): ReactNode {
-  const [draft, setDraft] = useState(UNTOUCHED);
+  const [draft, setDraft] = useState(EMPTY_DRAFT);
   const [isOpen, setIsOpen] = useState(true);
   useRefreshAfterWrites(queryKey);
   const { title, steps, approvals } = preview;

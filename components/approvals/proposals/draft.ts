@@ -12,7 +12,7 @@ export interface Draft {
   reason?: string;
 }
 
-export const UNTOUCHED: Draft = { choices: {}, ticks: {} };
+export const EMPTY_DRAFT: Draft = { choices: {}, ticks: {} };
 
 export function isTicked(step: StepView, { ticks }: Draft): boolean {
   return step.obstacle === null && (ticks[step.key] ?? step.isTicked);

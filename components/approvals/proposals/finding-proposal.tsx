@@ -3,14 +3,14 @@ import { type ReactNode, useState } from 'react';
 import { ApprovalRow } from '@/components/approvals/approval-row';
 import { explainError, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Needs } from '@/components/shared/needs';
+import { RequirePermission } from '@/components/shared/require-permission';
 import { Button } from '@/components/shared/ui/button';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { Notice } from '@/components/shared/ui/notice';
 import { BOX_CLASS } from '@/components/shared/ui/section';
 import { useMay } from '@/components/shared/use-session';
 import { count } from '@/engine/base/prose';
-import { problemOf, requestOf, UNTOUCHED } from './draft';
+import { EMPTY_DRAFT, problemOf, requestOf } from './draft';
 import { ApproveButton, TrackRecordNote } from './proposal-controls';
 import { ProposalDetails } from './proposal-details';
 
@@ -19,7 +19,7 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
   const { catalogId } = useCatalog();
   const trpc = useTRPC();
   const mayApprove = useMay('approve');
-  const [draft, setDraft] = useState(UNTOUCHED);
+  const [draft, setDraft] = useState(EMPTY_DRAFT);
   const [isOpen, setIsOpen] = useState(false);
   const [showsAll, setShowsAll] = useState(false);
   const approvals =
@@ -51,9 +51,9 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
       ) : (
         preview === undefined && (
           <div className="p-1.5">
-            <Needs permission="approve" what="Previewing and approving a fix">
+            <RequirePermission permission="approve" what="Previewing and approving a fix">
               <p className="flex h-8 items-center px-1.5 text-muted">Reading the catalog for a proposal…</p>
-            </Needs>
+            </RequirePermission>
           </div>
         )
       )}

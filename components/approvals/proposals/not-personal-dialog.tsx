@@ -10,7 +10,7 @@ import { Loaded } from '@/components/shared/ui/states';
 import { useNotify } from '@/components/shared/ui/toast';
 import { count } from '@/engine/base/prose';
 import type { ProposalPreview } from '@/server/writeback/preview-proposals';
-import { countChanges, problemOf, requestOf, UNTOUCHED } from './draft';
+import { countChanges, EMPTY_DRAFT, problemOf, requestOf } from './draft';
 import { StepHeader, StepList } from './step-list';
 
 interface NotPersonalDialogProps {
@@ -24,7 +24,7 @@ export function NotPersonalDialog({ id, group, onClose }: NotPersonalDialogProps
   const trpc = useTRPC();
   const notify = useNotify();
   const [reason, setReason] = useState('');
-  const [draft, setDraft] = useState(UNTOUCHED);
+  const [draft, setDraft] = useState(EMPTY_DRAFT);
   const subject = { catalogId, id, group: group.key };
   const removal = useQuery(
     trpc.approvals.preview.queryOptions({ ...subject, labels: 'unlabel' }, { enabled: group.isLabelled }),

@@ -5,7 +5,7 @@ import {
   useRefreshAfterWrites,
 } from '@/components/approvals/proposals/change-set-approval';
 import { explainError, useTRPC } from '@/components/shared/api/trpc';
-import { Needs } from '@/components/shared/needs';
+import { RequirePermission } from '@/components/shared/require-permission';
 import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Loaded } from '@/components/shared/ui/states';
@@ -13,7 +13,7 @@ import type { Place } from '@/engine/catalog/place';
 import type { ProposedChange } from '@/engine/change/proposed-change';
 import type { ChangeRequest } from '@/engine/change/review-change';
 import { ContractForms } from './contract-forms';
-import { StandingContracts } from './standing-contracts';
+import { ExistingContracts } from './existing-contracts';
 
 export interface ContractPanelProps {
   catalogId: string;
@@ -40,10 +40,10 @@ export function ContractPanel({ catalogId, subject, change }: ContractPanelProps
               <span className="font-medium">The promise:</span> {view.draft.summary}
             </p>
             <ContractForms draft={view.draft} />
-            <StandingContracts standing={view.standing} />
-            <Needs permission="approve" what="Writing the contract">
+            <ExistingContracts standing={view.standing} />
+            <RequirePermission permission="approve" what="Writing the contract">
               <Approval key={JSON.stringify(request)} request={request} />
-            </Needs>
+            </RequirePermission>
           </div>
         )
       }

@@ -14,7 +14,7 @@ import type { PlanView } from '@/server/fix/get-fix';
 import { PublishControls } from './publish-controls';
 
 const POLL_MS = 1000;
-const STANDINGS = {
+const STATUSES = {
   unbuilt: { label: 'Not built yet', icon: CircleDashed, tint: '', ink: 'text-muted' },
   running: {
     label: 'Building',
@@ -50,8 +50,8 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
     start.mutate({ ...request, digest, target });
   };
 
-  const { standing, meaning, problems } = readBuild(latest, isDemo);
-  const { label, icon: Icon, tint, ink } = STANDINGS[standing];
+  const { status, meaning, problems } = readBuild(latest, isDemo);
+  const { label, icon: Icon, tint, ink } = STATUSES[status];
   const outcome = latest?.outcome && 'build' in latest.outcome ? latest.outcome : null;
   return (
     <div className={BOX_CLASS}>
@@ -63,7 +63,7 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
             <p className="text-muted">{meaning}</p>
           </div>
         </div>
-        {standing !== 'running' && (
+        {status !== 'running' && (
           <form onSubmit={submit} className="flex items-center gap-2">
             <input
               aria-label="dbt target"
@@ -76,7 +76,7 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
             <Button
               type="submit"
               needs="approve"
-              look={standing === 'verified' ? 'plain' : 'primary'}
+              look={status === 'verified' ? 'plain' : 'primary'}
               disabled={start.isPending}
             >
               <Hammer /> {latest ? 'Build again' : 'Build'}
@@ -89,7 +89,7 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
           <CodeBlock label="What dbt said">{problems}</CodeBlock>
         </div>
       )}
-      {latest && outcome && standing === 'verified' && !isDemo && plan.files.length > 0 && (
+      {latest && outcome && status === 'verified' && !isDemo && plan.files.length > 0 && (
         <PublishControls
           catalogId={catalogId}
           buildId={latest.id}
@@ -104,27 +104,27 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
 function readBuild(
   latest: BuildView | null | undefined,
   isDemo: boolean,
-): { standing: keyof typeof STANDINGS; meaning: string; problems?: string } {
+): { status: keyof typeof STATUSES; meaning: string; problems?: string } {
   if (!latest) {
     const advice = isDemo
       ? "The demo's target is called local."
       : 'Enter a dbt target whose tables are safe to overwrite.';
     return {
-      standing: 'unbuilt',
+      status: 'unbuilt',
       meaning: `dbt builds the change with its fixes, in a temporary copy of the project. ${advice}`,
     };
   }
   const { outcome, target } = latest;
   if (!outcome)
     return {
-      standing: 'running',
+      status: 'running',
       meaning: `dbt is running on the target ${target}. You can leave this page.`,
     };
   if ('error' in outcome)
-    return { standing: 'failed', meaning: 'The build could not run.', problems: outcome.error };
+    return { status: 'failed', meaning: 'The build could not run.', problems: outcome.error };
   const { build } = outcome;
   return {
-    standing: build.status,
+    status: build.status,
     meaning: `${describeBuild(build)}${build.standIn ? ' The build used a view with the change applied in place of the source table.' : ''}`,
     problems: build.failures.map(({ name, message }) => `${name}\n${message}`).join('\n\n'),
   };

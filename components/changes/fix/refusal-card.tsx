@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { ChangeSetApproval } from '@/components/approvals/proposals/change-set-approval';
 import { INLINE_ERROR } from '@/components/shared/api/api-provider';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { Needs } from '@/components/shared/needs';
+import { RequirePermission } from '@/components/shared/require-permission';
 import { Button } from '@/components/shared/ui/button';
 import { Capped } from '@/components/shared/ui/capped';
 import { FormDialog } from '@/components/shared/ui/dialog';
@@ -45,9 +45,9 @@ export function RefusalCard({ refusal, request }: { refusal: Refusal; request: F
           )}
         </Capped>
       </div>
-      <Needs permission="approve" what="Recording the decision">
+      <RequirePermission permission="approve" what="Recording the decision">
         <Decision request={request} />
-      </Needs>
+      </RequirePermission>
       {isOverriding && <OverrideDialog request={request} onClose={() => setIsOverriding(false)} />}
     </>
   );

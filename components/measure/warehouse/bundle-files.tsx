@@ -3,7 +3,7 @@ import { strToU8, zipSync } from 'fflate';
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { FileList } from '@/components/approvals/proposals/file-list';
-import { KeptColumns, useKeeping } from '@/components/measure/kept-columns';
+import { KeptColumns, useKeptColumns } from '@/components/measure/kept-columns';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
@@ -25,10 +25,10 @@ interface BundleFilesProps {
 export function BundleFiles({ table, measurement, index }: BundleFilesProps): ReactNode {
   const { id: measurementId, question, comparison } = measurement;
   const { catalogId } = useCatalog();
-  const keeping = useKeeping();
-  const keep = keeping.keep.flatMap((position) => table.columns[position]?.name ?? []);
+  const kept = useKeptColumns();
+  const keep = kept.keep.flatMap((position) => table.columns[position]?.name ?? []);
   const concerns = concernsIn(table, question, comparison?.fixes[index]?.steps ?? [], keep);
-  const isConfirmed = concerns.every(keeping.isAccepted);
+  const isConfirmed = concerns.every(kept.isAccepted);
   const confirmed = concerns.map(({ column }) => column);
   const query = useQuery(
     useTRPC().warehouse.bundle.queryOptions(
@@ -42,7 +42,7 @@ export function BundleFiles({ table, measurement, index }: BundleFilesProps): Re
   );
   return (
     <div className="space-y-3">
-      <KeptColumns choices={choices} concerns={concerns} keeping={keeping} />
+      <KeptColumns choices={choices} concerns={concerns} kept={kept} />
       {isConfirmed && (
         <Loaded query={query}>
           {(bundle) => (

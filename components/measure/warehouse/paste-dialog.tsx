@@ -67,9 +67,9 @@ export function PasteDialog({
         )}
       </Loaded>
       <Labelled label="Its whole result">
-        {(ties) => (
+        {(controlProps) => (
           <textarea
-            {...ties}
+            {...controlProps}
             required
             rows={6}
             placeholder={question.sensitive ? 'group_size,variety,group_count' : 'group_size,group_count'}

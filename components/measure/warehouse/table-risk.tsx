@@ -60,7 +60,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
   });
   const risk = measured?.risk;
   const isReady = question.columns.length > 0;
-  const invitation = isReady
+  const hint = isReady
     ? `One query groups the table by ${listOf(question.columns)}, and returns only counts.`
     : 'Choose the columns that an outsider may know.';
 
@@ -74,7 +74,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           ) : (
             <Chip tone={measurable ? 'medium' : 'neutral'}>Not measured</Chip>
           )}
-          <span className="truncate text-muted">{risk ? describeRisk(risk) : invitation}</span>
+          <span className="truncate text-muted">{risk ? describeRisk(risk) : hint}</span>
         </DisclosureButton>
         {measure.isPending && <Button onClick={cancel}>Cancel</Button>}
         {!connection && CONNECTABLE.test(table.grammar ?? '') && (

@@ -7,7 +7,7 @@ import type { ReactNode } from 'react';
 import { FindingLinks } from '@/components/findings/finding-links';
 import { TableRisk } from '@/components/measure/warehouse/table-risk';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { DataHubLink, OutsideLink, whereabouts } from '@/components/shared/asset-link';
+import { DataHubLink, describeAsset, OutsideLink } from '@/components/shared/asset-link';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
 import { PlatformMark } from '@/components/shared/platform-mark';
@@ -58,7 +58,7 @@ function AssetBody({ asset }: { asset: AssetDetail }): ReactNode {
         <h2 className="flex items-center gap-2.5 font-semibold text-xl tracking-tight">
           <PlatformMark {...summary} /> <span className="min-w-0">{summary.name}</span>
         </h2>
-        <p className="text-muted">{whereabouts(summary)}</p>
+        <p className="text-muted">{describeAsset(summary)}</p>
         <p className="text-[15px] leading-6">{sentenceOf(asset)}</p>
       </div>
       {summary.kind === 'dataset' && summary.presence === 'live' && <TableRisk urn={summary.urn} />}

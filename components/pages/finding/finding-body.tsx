@@ -72,7 +72,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
             links={proof.data?.links}
             assets={assets}
             flagged={flagged}
-            onLight={(index) => {
+            onHighlight={(index) => {
               void setPathIndex(index);
               graphBox.current?.scrollIntoView({ block: 'nearest' });
             }}

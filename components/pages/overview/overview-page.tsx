@@ -71,7 +71,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
   const { catalogId, routes } = useCatalog();
   const top = useQuery(useTRPC().findings.list.queryOptions({ catalogId, limit: 6 }));
   const { summary, trend, appeared, fixed } = overview;
-  const shelved = Object.entries({
+  const otherCounts = Object.entries({
     'in the backlog': counts.backlog,
     dismissed: counts.dismissed,
     resolved: counts.resolved,
@@ -83,7 +83,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
           <h2 className="font-semibold text-2xl tracking-tight">{headlineOf(counts, overview)}</h2>
           <p className="mt-1 text-muted">
             In {count(summary.size.datasets, 'dataset')} with {count(summary.size.columns, 'column')}.{' '}
-            {shelved.length > 0 && `Other findings: ${shelved.join(', ')}.`}
+            {otherCounts.length > 0 && `Other findings: ${otherCounts.join(', ')}.`}
           </p>
         </div>
         <ButtonLink href={routes.inbox()} look="primary">
@@ -111,7 +111,11 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
         <Section title="Most urgent">
           <Loaded query={top}>
             {({ items }) =>
-              items.length > 0 ? <FindingLinks findings={items} /> : <Blank>No finding is waiting.</Blank>
+              items.length > 0 ? (
+                <FindingLinks findings={items} />
+              ) : (
+                <EmptyNote>No finding is waiting.</EmptyNote>
+              )
             }
           </Loaded>
         </Section>
@@ -147,11 +151,11 @@ function ChangeList({ title, changes }: { title: string; changes: Changes }): Re
       title={`${title} (${formatNumber(total)})`}
       aside={total > examples.length && `the top ${examples.length}`}
     >
-      {total > 0 ? <FindingLinks findings={examples} /> : <Blank>None.</Blank>}
+      {total > 0 ? <FindingLinks findings={examples} /> : <EmptyNote>None.</EmptyNote>}
     </Section>
   );
 }
 
-function Blank({ children }: { children: ReactNode }): ReactNode {
+function EmptyNote({ children }: { children: ReactNode }): ReactNode {
   return <p className="rounded-lg border px-3 py-2.5 text-muted">{children}</p>;
 }

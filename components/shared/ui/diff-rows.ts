@@ -13,11 +13,11 @@ export interface DiffRow {
 const MAX_COMPARED_LENGTH = 500;
 
 /** The lines of a diff. Where as many are added as removed, the words that differ are marked. */
-export function rowsOf(hunks: readonly Hunk[], most: number): DiffRow[] {
+export function rowsOf(hunks: readonly Hunk[], max: number): DiffRow[] {
   const rows = hunks.flatMap(({ oldStart, newStart, lines }, index) => {
     let [old, fresh] = [oldStart, newStart];
     return lines
-      .slice(0, most)
+      .slice(0, max)
       .filter((line) => !line.startsWith('\\'))
       .map((line, at): DiffRow => {
         const sign = line.charAt(0) as DiffRow['sign'];
@@ -34,7 +34,7 @@ export function rowsOf(hunks: readonly Hunk[], most: number): DiffRow[] {
     for (const [at, row] of rows.slice(index, index + removed.length).entries())
       markWords(row, rows[index + removed.length + at] as DiffRow);
   }
-  return rows.slice(0, most);
+  return rows.slice(0, max);
 }
 
 function markWords(removed: DiffRow, added: DiffRow): void {

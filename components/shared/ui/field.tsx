@@ -10,7 +10,7 @@ interface FieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
 
 interface LabelledProps extends Pick<FieldProps, 'label' | 'hint'> {
   /** Gets the attributes that tie a control to its label and hint. */
-  children(ties: { id: string; 'aria-describedby': string | undefined }): ReactNode;
+  children(controlProps: { id: string; 'aria-describedby': string | undefined }): ReactNode;
 }
 
 export function Labelled({ label, hint, children }: LabelledProps): ReactNode {
@@ -33,9 +33,9 @@ export function Labelled({ label, hint, children }: LabelledProps): ReactNode {
 export function Field({ label, hint, onChange, ...input }: FieldProps): ReactNode {
   return (
     <Labelled label={label} hint={hint}>
-      {(ties) => (
+      {(controlProps) => (
         <input
-          {...ties}
+          {...controlProps}
           className={INPUT_CLASS}
           onChange={(event) => onChange(event.target.value)}
           {...input}

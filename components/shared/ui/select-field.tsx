@@ -5,7 +5,7 @@ interface SelectFieldProps<Value extends string> {
   label: string;
   hint?: string;
   value: Value;
-  onChange(value: Value): void;
+  onChange(value: NoInfer<Value>): void;
   children: ReactNode;
 }
 
@@ -13,9 +13,9 @@ export function SelectField<Value extends string>(props: SelectFieldProps<Value>
   const { label, hint, onChange, ...select } = props;
   return (
     <Labelled label={label} hint={hint}>
-      {(ties) => (
+      {(controlProps) => (
         <select
-          {...ties}
+          {...controlProps}
           {...select}
           className={INPUT_CLASS}
           onChange={({ target }) => onChange(target.value as Value)}

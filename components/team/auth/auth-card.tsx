@@ -9,11 +9,11 @@ import { postAuth } from './auth-request';
 /** The frame of a page for somebody who is not signed in. */
 export function AuthCard({
   title,
-  lede,
+  subtitle,
   children,
 }: {
   title: string;
-  lede?: ReactNode;
+  subtitle?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   return (
@@ -24,7 +24,7 @@ export function AuthCard({
       <div className="w-full max-w-sm space-y-4 rounded-xl border bg-surface p-6 shadow-sm">
         <div>
           <h1 className="font-semibold text-base">{title}</h1>
-          {lede && <p className="wrap-anywhere mt-1 text-muted">{lede}</p>}
+          {subtitle && <p className="wrap-anywhere mt-1 text-muted">{subtitle}</p>}
         </div>
         {children}
       </div>
@@ -33,7 +33,7 @@ export function AuthCard({
 }
 
 /** Signs in by a route, then loads the page anew, so that nothing of the last person's stays in memory. */
-export function useEntry(route: string, next: string): UseMutationResult<void, Error, object> {
+export function useSignIn(route: string, next: string): UseMutationResult<void, Error, object> {
   return useMutation({
     mutationFn: (body: object) => postAuth(route, body),
     onSuccess: () => location.assign(next),
@@ -41,13 +41,13 @@ export function useEntry(route: string, next: string): UseMutationResult<void, E
   });
 }
 
-export function EntryForm({
-  entry,
+export function SignInForm({
+  signIn,
   body,
   action,
   children,
 }: {
-  entry: ReturnType<typeof useEntry>;
+  signIn: ReturnType<typeof useSignIn>;
   body: object;
   action: string;
   children: ReactNode;
@@ -59,16 +59,16 @@ export function EntryForm({
       className="space-y-4"
       onSubmit={(event) => {
         event.preventDefault();
-        entry.mutate(body);
+        signIn.mutate(body);
       }}
     >
       {children}
-      <ErrorNotice error={entry.error} />
+      <ErrorNotice error={signIn.error} />
       <Button
         type="submit"
         look="primary"
         className="h-8 w-full"
-        disabled={entry.isPending || entry.isSuccess}
+        disabled={signIn.isPending || signIn.isSuccess}
       >
         {action}
       </Button>

@@ -6,9 +6,9 @@ import { SIGN_IN_ROUTE } from '@/components/shared/routes';
 import { ButtonLink } from '@/components/shared/ui/button';
 import { Field } from '@/components/shared/ui/field';
 import { Loading } from '@/components/shared/ui/states';
-import { ROLE_WORDS } from '@/components/team/words';
+import { ROLE_DESCRIPTIONS } from '@/components/team/descriptions';
 import type { Offer } from '@/server/auth/join';
-import { AuthCard, EntryForm, ProviderChoice, useEntry } from './auth-card';
+import { AuthCard, ProviderChoice, SignInForm, useSignIn } from './auth-card';
 import { postAuth } from './auth-request';
 import { NewPasswordField } from './new-password-field';
 
@@ -37,24 +37,31 @@ export function JoinPage(): ReactNode {
       </AuthCard>
     );
   return (
-    <AuthCard title="This link does not work" lede={`${offer.error.message} An admin can make a new one.`}>
+    <AuthCard
+      title="This link does not work"
+      subtitle={`${offer.error.message} An admin can make a new one.`}
+    >
       <ButtonLink href={SIGN_IN_ROUTE}>Go to sign-in</ButtonLink>
     </AuthCard>
   );
 }
 
-function greetingOf({ email, role, isMember }: Offer): { title: string; lede: string; action: string } {
+function headingOf({ email, role, isMember }: Offer): { title: string; subtitle: string; action: string } {
   if (isMember || !role)
     return {
       title: 'Choose a new password',
-      lede: `${role ? `You will be an ${role}. ` : ''}Your other sessions will end.`,
+      subtitle: `${role ? `You will be an ${role}. ` : ''}Your other sessions will end.`,
       action: 'Set the password',
     };
   if (email)
-    return { title: 'Join the team', lede: `Your role is ${role}. ${ROLE_WORDS[role]}`, action: 'Join' };
+    return {
+      title: 'Join the team',
+      subtitle: `Your role is ${role}. ${ROLE_DESCRIPTIONS[role]}`,
+      action: 'Join',
+    };
   return {
     title: 'Become the first admin',
-    lede: 'You can then invite the others. Nobody can sign up by themselves.',
+    subtitle: 'You can then invite the others. Nobody can sign up by themselves.',
     action: 'Create the account',
   };
 }
@@ -63,12 +70,12 @@ function JoinForm({ secret, offer }: { secret: string; offer: Offer }): ReactNod
   const [name, setName] = useState('');
   const [email, setEmail] = useState(offer.email ?? '');
   const [password, setPassword] = useState('');
-  const entry = useEntry('join', '/');
-  const { action, ...heading } = greetingOf(offer);
+  const signIn = useSignIn('join', '/');
+  const { action, ...heading } = headingOf(offer);
   return (
     <AuthCard {...heading}>
       {offer.email && !offer.isMember && <ProviderChoice next="/" />}
-      <EntryForm entry={entry} action={action} body={{ secret, email, password, name: name || undefined }}>
+      <SignInForm signIn={signIn} action={action} body={{ secret, email, password, name: name || undefined }}>
         {!offer.isMember && (
           <Field required label="Name" autoComplete="name" value={name} onChange={setName} />
         )}
@@ -82,7 +89,7 @@ function JoinForm({ secret, offer }: { secret: string; offer: Offer }): ReactNod
           onChange={setEmail}
         />
         <NewPasswordField label="Password" value={password} onChange={setPassword} />
-      </EntryForm>
+      </SignInForm>
     </AuthCard>
   );
 }

@@ -6,7 +6,7 @@ import { useTRPC } from '@/components/shared/api/trpc';
 import { SIGN_IN_ROUTE } from '@/components/shared/routes';
 import { Button } from '@/components/shared/ui/button';
 import { Avatar } from '@/components/team/avatar';
-import { ROLE_WORDS } from '@/components/team/words';
+import { ROLE_DESCRIPTIONS } from '@/components/team/descriptions';
 import { capitalize } from '@/engine/base/prose';
 import type { Person } from '@/server/auth/gate';
 import { postAuth } from './auth-request';
@@ -45,7 +45,7 @@ export function PersonMenu({ person: { id, name, email, role } }: { person: Pers
         >
           <div className="mb-1 border-b px-2.5 py-2">
             <p className="wrap-anywhere font-medium">{email}</p>
-            <p className="text-muted text-xs">{ROLE_WORDS[role]}</p>
+            <p className="text-muted text-xs">{ROLE_DESCRIPTIONS[role]}</p>
           </div>
           {members?.find((member) => member.id === id)?.hasPassword && (
             <Button look="ghost" className={ITEM_CLASS} onClick={() => setIsChanging(true)}>

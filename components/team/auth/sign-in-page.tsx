@@ -6,7 +6,7 @@ import { Field } from '@/components/shared/ui/field';
 import { Notice } from '@/components/shared/ui/notice';
 import { useSession } from '@/components/shared/use-session';
 import { localPath } from '@/engine/base/local-path';
-import { AuthCard, EntryForm, ProviderChoice, useEntry } from './auth-card';
+import { AuthCard, ProviderChoice, SignInForm, useSignIn } from './auth-card';
 
 const UNVERIFIED =
   'Your sign-in provider has not verified your email address. Verify it there, or use a password.';
@@ -27,16 +27,16 @@ export function SignInPage(): ReactNode {
   const failure = parameters.get('error');
   const [email, setEmail] = useState('');
   const [password, setPassword] = useState('');
-  const entry = useEntry('sign-in', next);
+  const signIn = useSignIn('sign-in', next);
   if (useSession().person) redirect(next);
 
   return (
     <AuthCard title="Sign in">
-      {failure && entry.isIdle && (
+      {failure && signIn.isIdle && (
         <Notice tone="critical">{PROVIDER_ERRORS.get(failure) ?? PROVIDER_FAILED}</Notice>
       )}
       <ProviderChoice next={next} />
-      <EntryForm entry={entry} body={{ email, password }} action="Sign in">
+      <SignInForm signIn={signIn} body={{ email, password }} action="Sign in">
         <Field
           required
           label="Email"
@@ -53,7 +53,7 @@ export function SignInPage(): ReactNode {
           value={password}
           onChange={setPassword}
         />
-      </EntryForm>
+      </SignInForm>
       <p className="text-muted text-xs">No account or password? Ask an admin for a link.</p>
     </AuthCard>
   );

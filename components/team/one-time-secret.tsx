@@ -7,7 +7,7 @@ import { formatTime } from '@/components/shared/ui/time';
 import { useCopy } from '@/components/shared/ui/use-copy';
 import type { OneTimeLink } from '@/server/auth/invitations';
 
-interface ShownOnceProps {
+interface OneTimeSecretProps {
   title: string;
   description: string;
   noun: 'link' | 'token';
@@ -15,7 +15,7 @@ interface ShownOnceProps {
   onClose(): void;
 }
 
-export function ShownOnce({ noun, secret, description, ...dialog }: ShownOnceProps): ReactNode {
+export function OneTimeSecret({ noun, secret, description, ...dialog }: OneTimeSecretProps): ReactNode {
   const copy = useCopy();
   return (
     <Dialog {...dialog} description={`${description} Copy it now: it cannot be shown again.`}>
@@ -48,7 +48,7 @@ export function LinkDialog({
   onClose(): void;
 }): ReactNode {
   return (
-    <ShownOnce
+    <OneTimeSecret
       noun="link"
       title={`Send this link to ${email}`}
       description={`It works once, until ${formatTime(link.expiresAt)}.`}

@@ -5,7 +5,7 @@ import { explainError } from '@/components/shared/api/trpc';
 import { useCancellable } from '@/components/shared/api/use-cancellable';
 import { noteOn, type Receipt } from '@/engine/assistant/receipt';
 
-export interface Asking {
+export interface ModelRequest {
   ask(isFresh: boolean): void;
   cancel(): void;
   isPending: boolean;
@@ -13,7 +13,9 @@ export interface Asking {
   note: string | null;
 }
 
-export function useAsking(request: (isFresh: boolean, signal: AbortSignal) => Promise<Receipt>): Asking {
+export function useModelRequest(
+  request: (isFresh: boolean, signal: AbortSignal) => Promise<Receipt>,
+): ModelRequest {
   const { run, cancel } = useCancellable();
   const [receipt, setReceipt] = useState<Receipt | null>(null);
   const { mutate, isPending, error } = useMutation({

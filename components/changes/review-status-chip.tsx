@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Chip } from '@/components/shared/ui/chip';
 import type { ReviewEntry } from '@/server/reviews/saved-reviews';
 
-export function StatusChip({ status }: Pick<ReviewEntry, 'status'>): ReactNode {
+export function ReviewStatusChip({ status }: Pick<ReviewEntry, 'status'>): ReactNode {
   if (status === 'saved') return null;
   const Icon = status === 'held' ? CirclePause : CirclePlay;
   return (

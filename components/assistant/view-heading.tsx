@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 
 /** A view's answer in a sentence, with its main action. */
-export function Lede({
+export function ViewHeading({
   title,
   action,
   children,

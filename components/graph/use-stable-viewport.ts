@@ -3,7 +3,7 @@ import { type RefObject, useCallback, useLayoutEffect, useRef, useState } from '
 import { frame } from './framing';
 import type { Layout } from './layout';
 
-export interface StillViewport {
+export interface StableViewport {
   viewport: Viewport;
   setViewport(viewport: Viewport): void;
   /** Keeps this card where it is on the screen when the layout next changes. */
@@ -17,11 +17,11 @@ export interface StillViewport {
 export const ZOOM_RANGE = { min: 0.1, max: 1.6 };
 
 /** Frames each new graph, but holds still when the change came from a click inside it. */
-export function useStillViewport(
+export function useStableViewport(
   layout: Layout,
   anchor: string | undefined,
   box: RefObject<HTMLElement | null>,
-): StillViewport {
+): StableViewport {
   const [viewport, setViewport] = useState<Viewport>({ x: 0, y: 0, zoom: 1 });
   const previous = useRef<{ layout: Layout; anchor: string | undefined } | null>(null);
   const pinned = useRef<string | null>(null);

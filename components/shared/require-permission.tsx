@@ -4,7 +4,7 @@ import { MIN_ROLE, type Permission } from '@/engine/base/permissions';
 import { useMay } from './use-session';
 
 /** Shows its children, or else which role they need. `what` starts the sentence: "Approving a contract". */
-export function Needs({
+export function RequirePermission({
   permission,
   what,
   children,

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Card } from '@/engine/reports/views/graph-view';
 
 /** A platform that may hold consumers, and that the catalog cannot see into. */
-export function DarkCard({ card }: { card: Card }): ReactNode {
+export function UnconnectedCard({ card }: { card: Card }): ReactNode {
   return (
     <div
       title={`${card.name}\n${card.location}`}
