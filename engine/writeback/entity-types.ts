@@ -8,7 +8,3 @@ export const RECORDABLE_TYPES: readonly string[] = ['dataset', 'chart', 'dashboa
 export function isMlEntity(urn: string): boolean {
   return ML_TYPES.includes(entityTypeOf(urn) ?? '');
 }
-
-export function entityTypeUrn(type: string): string {
-  return `urn:li:entityType:datahub.${type}`;
-}

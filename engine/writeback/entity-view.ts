@@ -46,6 +46,13 @@ export type EntityAspect = keyof Entity;
 /** Some entities of a catalog as they are now. One that does not exist is absent. */
 export type EntityView = ReadonlyMap<string, Entity>;
 
+export interface Destination {
+  view: EntityView;
+  /** DataHub refuses a column, a term or an owner that it does not hold. A local catalog takes them. */
+  isStrict: boolean;
+  takesMlIncidents: boolean;
+}
+
 const OF_ASSETS: readonly EntityAspect[] = [
   'status',
   'globalTags',

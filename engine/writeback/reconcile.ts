@@ -1,18 +1,5 @@
-import type { Change, Fact } from './change';
+import { type Change, isMet, kindOf } from './change';
 import { type EntityView, isLive } from './entity-view';
-import { isMet } from './state';
-
-const EDITS_AN_ASSET: ReadonlySet<Fact['kind']> = new Set([
-  'label',
-  'owner',
-  'property',
-  'deprecation',
-  'link',
-]);
-
-export function editsAnAsset({ fact }: Change): boolean {
-  return EDITS_AN_ASSET.has(fact.kind);
-}
 
 export interface Numbered {
   id: number;
@@ -24,7 +11,9 @@ export function idsWhere(isWantedMet: boolean, changes: readonly Numbered[], vie
   return changes
     .filter(
       ({ change }) =>
-        editsAnAsset(change) && isLive(view, change.fact.entity) && isMet(change, view) === isWantedMet,
+        kindOf(change.fact).editsAnAsset &&
+        isLive(view, change.fact.entity) &&
+        isMet(change, view) === isWantedMet,
     )
     .map(({ id }) => id);
 }

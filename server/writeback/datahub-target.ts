@@ -3,10 +3,10 @@ import { LineamentError } from '@/engine/base/errors';
 import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { aspectsToRead, type Entity, entitySchema } from '@/engine/writeback/entity-view';
+import { requestFor } from '@/engine/writeback/request';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Db } from '@/server/platform/db/database';
 import type { DataHubClient } from '@/server/sources/datahub/client';
-import { requestsFor } from './datahub-requests';
 import type { WriteTarget } from './write-target';
 
 const URNS_PER_REQUEST = 200;
@@ -34,15 +34,12 @@ export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
     contractOf: (dataset) => client.contractOf(dataset),
 
     async send(change, view, announce) {
-      const requests = requestsFor(change, view, Date.now());
-      await db.$transaction((tx) => announce(tx, requests));
-      for (const request of requests) {
-        if ('records' in request) await client.upsert(request.records);
-        else
-          await client.mutate(request.operation, request.variables).catch((error: unknown) => {
-            if (!(error instanceof LineamentError && CREATED_ALREADY.test(error.message))) throw error;
-          });
-      }
+      const request = requestFor(change, view, Date.now());
+      await db.$transaction((tx) => announce(tx, request));
+      if ('records' in request) return client.upsert(request.records);
+      await client.mutate(request.operation, request.variables).catch((error: unknown) => {
+        if (!(error instanceof LineamentError && CREATED_ALREADY.test(error.message))) throw error;
+      });
     },
   };
 }

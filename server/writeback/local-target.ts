@@ -1,8 +1,7 @@
 import { digestOf } from '@/engine/base/digest';
-import { keyOf } from '@/engine/writeback/change';
+import { isMet, keyOf, urnsToRead } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
-import { isMet, urnsToRead } from '@/engine/writeback/state';
 import type { Caller, Services } from '@/server/core/caller';
 import { localChanges } from '@/server/core/catalogs/local-changes';
 import { snapshotOf } from '@/server/core/graph/explore';
@@ -35,12 +34,12 @@ export function localTarget(services: Services, catalogId: string): WriteTarget 
       const source = await sourceOf(services, catalogId, urns);
       const key = digestOf(keyOf(change));
       await db.$transaction(async (tx) => {
-        await announce(tx, [{ kept: 'locally' }]);
+        await announce(tx, { kept: 'locally' });
         // An undo needs no record of its own where dropping the first one is enough.
         await tx.localChange.deleteMany({ where: { catalogId, key } });
         const { view } = layOver(source, await localChanges(tx, catalogId, urns));
         // A resolved incident stays, to close the one that an earlier export raised.
-        if (isMet(change, view) && !(fact.kind === 'incident' && fact.resolution)) return;
+        if (isMet(change, view) && !('resolution' in fact)) return;
         await tx.localChange.create({
           data: { catalogId, key, entity: fact.entity, change: asJson(change) },
         });

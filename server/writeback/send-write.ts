@@ -1,8 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LineamentError } from '@/engine/base/errors';
-import { type Change, describeChange } from '@/engine/writeback/change';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
+import {
+  type Change,
+  describeChange,
+  isMet,
+  kindOf,
+  obstacleTo,
+  stateOf,
+  urnsToRead,
+} from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
-import { isMet, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/state';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
 import type { Services } from '@/server/core/caller';
 import type { Transaction } from '@/server/platform/db/database';
@@ -120,24 +128,26 @@ async function send(
   const deadline = Date.now() + definitionMs;
   for (let wait = pollMs, current = view; ; wait = Math.min(wait * 2, definitionMs / 10)) {
     try {
-      await (await job.target).send(change, current, async (tx, requests) => {
+      await (await job.target).send(change, current, async (tx, request) => {
         await job.holdLease(tx);
         await tx.write.update({ where: { id: write.id }, data: { isOurs: true } });
-        await audit(tx, job, write, { action: 'sent', receipt: { requests } });
+        await audit(tx, job, write, { action: 'sent', receipt: { requests: [request] } });
       });
       return null;
     } catch (error) {
       if (!(error instanceof LineamentError) || job.signal.aborted) throw error;
-      const mayBeCached = change.fact.kind === 'property' && /definition/i.test(error.message);
-      if (!mayBeCached || Date.now() > deadline || !(await isDefined(job, change))) return error;
+      if (Date.now() > deadline || !(await isStaleCache(job, change, error))) return error;
     }
     await sleep(wait, undefined, { signal: job.signal });
     current = await read();
   }
 }
 
-async function isDefined(job: Job, { fact }: Change): Promise<boolean> {
-  return fact.kind === 'property' && (await (await job.target).read([fact.property])).has(fact.property);
+/** For a while after a structured property is defined, DataHub may go on saying that it is not. */
+async function isStaleCache(job: Job, { fact }: Change, error: LineamentError): Promise<boolean> {
+  const urn = kindOf(fact).definition?.(fact);
+  if (!urn || entityTypeOf(urn) !== 'structuredProperty' || !/definition/i.test(error.message)) return false;
+  return (await (await job.target).read([urn])).has(urn);
 }
 
 async function readBack(

@@ -1,7 +1,7 @@
 import { uniqueBy } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
 import type { FixKind } from '@/engine/findings/fix';
-import { type Change, keyOf, reversed } from '@/engine/writeback/change';
+import { type Change, changeSchema, keyOf, reversed } from '@/engine/writeback/change';
 import { type AuditAction, recordAudit } from '@/server/core/audit/record-audit';
 import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
@@ -32,7 +32,7 @@ const ACTIONS: Record<ApprovalKind, AuditAction> = {
   bookkeeping: 'recorded',
 };
 
-export const changeOf = (write: Pick<Write, 'change'>): Change => write.change as unknown as Change;
+export const changeOf = (write: Pick<Write, 'change'>): Change => changeSchema.parse(write.change);
 
 const writeKeyOf = (change: Change): string => digestOf(`${change.want}${keyOf(change)}`);
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { buildClientSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
+import { requestFor } from '@/engine/writeback/request';
 import { OPERATIONS } from '@/server/sources/datahub/operations';
-import { requestsFor } from '@/server/writeback/datahub-requests';
 import { EVERY_CHANGE } from '../every-change';
 import { PUBLIC_DATA, readJson } from './public-data';
 
@@ -23,9 +23,7 @@ describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'grap
         propertyDefinition: {},
       };
       const calls = EVERY_CHANGE.flatMap((change) =>
-        [new Map(), new Map([[change.fact.entity, existing]])].flatMap((view) =>
-          requestsFor(change, view, 0),
-        ),
+        [new Map(), new Map([[change.fact.entity, existing]])].map((view) => requestFor(change, view, 0)),
       ).filter(({ operation }) => operation);
       expect(new Set(['whoAmI', 'contractOf', ...calls.map(({ operation }) => operation)])).toEqual(
         new Set(Object.keys(OPERATIONS)),

@@ -7,14 +7,15 @@ import {
   describeChange,
   describeChanges,
   type Fact,
-  type FactOf,
-  isTag,
+  isMet,
   keyOf,
+  kindOf,
+  obstacleTo,
+  stateOf,
+  urnsToRead,
 } from '@/engine/writeback/change';
-import { isMlEntity } from '@/engine/writeback/entity-types';
-import { type EntityView, isLive } from '@/engine/writeback/entity-view';
-import { fieldsAt, labelSpots, urnsOfSpots } from '@/engine/writeback/label-spots';
-import { isMet, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/state';
+import { type Destination, isLive } from '@/engine/writeback/entity-view';
+import { fieldsAt, urnsOfSpots } from '@/engine/writeback/label-spots';
 import type { Target } from './proposal';
 import type { Step } from './step';
 
@@ -41,13 +42,6 @@ export interface PreviewedStep extends Pick<Step, 'role' | 'isTicked' | 'group'>
   changes: Change[];
 }
 
-export interface Destination {
-  view: EntityView;
-  /** DataHub refuses a column, a term or an owner that it does not hold. A local catalog takes them. */
-  isStrict: boolean;
-  takesMlIncidents: boolean;
-}
-
 export function urnsToPreview(step: Step): string[] {
   const { change, alongside = [], target, fallback } = step;
   return [
@@ -55,7 +49,7 @@ export function urnsToPreview(step: Step): string[] {
     ...(target ? urnsOfSpots([target.asset, ...target.aliases], target.path) : []),
     ...(fallback ? [fallback.asset, ...fallback.aliases] : []),
     ...definitionsFor(step).map(({ entity }) => entity),
-    ...[change, ...alongside].map(({ fact }) => referenceOf(fact)).filter(isPresent),
+    ...[change, ...alongside].map(({ fact }) => kindOf(fact).reference?.(fact)).filter(isPresent),
   ];
 }
 
@@ -96,20 +90,16 @@ export function previewStep(proposed: Step, destination: Destination): Previewed
     column: target?.column ?? null,
     place: target && placeKey(target),
     after: isAlreadySo || changes.length === 0 ? before : changed,
-    text: planned.fact.kind === 'incident' || planned.fact.kind === 'document' ? planned.fact.text : null,
+    text: kindOf(planned.fact).body?.(planned.fact) ?? null,
     obstacle: typeof aimed === 'string' ? aimed : null,
     creates: creations.map(describeChange),
     changes: [...creations, ...changes],
   };
 }
 
-function isRefusedIncident({ change: { fact } }: Step, { takesMlIncidents }: Destination): boolean {
-  return fact.kind === 'incident' && isMlEntity(fact.asset) && !takesMlIncidents;
-}
-
 function withAcceptedTarget(step: Step, destination: Destination): Step {
   const { change, fallback: target } = step;
-  if (!target || change.fact.kind !== 'incident' || !isRefusedIncident(step, destination)) return step;
+  if (!target || !kindOf(change.fact).refusal?.(change.fact, destination)) return step;
   const fact = { ...change.fact, asset: target.asset };
   return { ...step, target, change: { ...change, fact, subject: target.title } };
 }
@@ -120,25 +110,21 @@ function aim(step: Step, destination: Destination): Change[] | string {
   const { view, isStrict } = destination;
   const { fact } = change;
   if (!target) return [change];
-  if (isRefusedIncident(step, destination))
-    return 'Only DataHub 1.7 and later take an incident on a model or a feature, and the proof names no dataset.';
+  const kind = kindOf(fact);
+  const refusal = kind.refusal?.(fact, destination);
+  if (refusal) return refusal;
   const urns = [target.asset, ...target.aliases];
   const live = urns.filter((urn) => isLive(view, urn));
-  const [first] = live;
+  const [first, ...others] = live;
   if (!first) return 'The catalog no longer holds this asset.';
-  if (fact.kind === 'label' && !change.want) return removals({ ...change, fact }, live, view);
+  const placed = kind.place?.(fact, change.want, { urns: [first, ...others], nextEntity }, view);
+  if (placed) return typeof placed === 'string' ? placed : placed.map((one) => ({ ...change, fact: one }));
 
-  const reference = referenceOf(fact);
+  const reference = kind.reference?.(fact);
   if (isStrict && reference && !isLive(view, reference))
     return `DataHub has no ${entityTypeOf(reference) === 'glossaryTerm' ? 'term' : 'user or group'} ${reference}.`;
-  if (fact.kind === 'incident') {
-    const isResolved = view.get(fact.entity)?.incidentInfo?.status.state === 'RESOLVED';
-    return [
-      { ...change, fact: { ...fact, asset: first, entity: (isResolved && nextEntity) || fact.entity } },
-    ];
-  }
-  // These have entities of their own, and an entry's assertion comes with the same approval.
-  if (fact.kind === 'clause' || fact.kind === 'contract-entry') return [change];
+  // The others have entities of their own, and what they need comes with the same approval.
+  if (!kind.editsAnAsset) return [change];
   const obstacle = obstacleTo(change, view);
   if (obstacle) return obstacle;
 
@@ -148,7 +134,7 @@ function aim(step: Step, destination: Destination): Change[] | string {
     ...fact,
     entity: spot.entity,
     ...('aliases' in fact && { aliases: urns.filter((urn) => urn !== spot.entity) }),
-    ...(fact.kind === 'label' && { path: spot.path }),
+    ...('path' in fact && { path: spot.path }),
   };
   return [{ ...change, fact: moved }];
 }
@@ -167,21 +153,6 @@ function columnSpot(
   );
   const schemaless = isStrict ? undefined : urns.find((urn) => !view.get(urn)?.schemaMetadata);
   return listed[0] ?? (schemaless === undefined ? undefined : { entity: schemaless, path });
-}
-
-/** A label may sit in several spots and on several aliases, and must leave them all. */
-function removals(change: Change<FactOf<'label'>>, urns: string[], view: EntityView): Change[] | string {
-  const { fact } = change;
-  const spots = labelSpots(view, urns, fact.path).filter(({ labels }) => labels.includes(fact.label));
-  if (spots.some(({ isIngested }) => isIngested))
-    return 'Ingestion sets this label with the schema, so it must be removed at its source.';
-  return spots.map(({ entity, path }) => ({ ...change, fact: { ...fact, entity, path, aliases: null } }));
-}
-
-/** What must exist for the write to succeed, and cannot be created here. */
-function referenceOf(fact: Fact): string | undefined {
-  if (fact.kind === 'owner') return fact.owner;
-  return fact.kind === 'label' && !isTag(fact.label) ? fact.label : undefined;
 }
 
 /** The URNs that a preview shows, to be replaced by names. */

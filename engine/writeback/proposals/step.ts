@@ -1,5 +1,6 @@
 import type { LabelChoice } from '@/engine/findings/fix';
-import { type Change, type Fact, isTag } from '@/engine/writeback/change';
+import type { Change, Fact } from '@/engine/writeback/change';
+import { isTag } from '@/engine/writeback/kinds/label';
 import type { Target } from './proposal';
 
 /** One line of a proposal, which the analyst can tick or untick. */

@@ -2,9 +2,10 @@ import { ClientError, GraphQLClient } from 'graphql-request';
 import * as z from 'zod';
 import { type ErrorCode, LineamentError } from '@/engine/base/errors';
 import { truncate } from '@/engine/base/prose';
+import { MUTATIONS, type MutationName } from '@/engine/writeback/change';
 import type { ChangeRecord } from '@/engine/writeback/records';
 import { candidateBases, normalizeAddress, webAddressOf } from './address';
-import { CONTRACT_OF, MUTATIONS, type Mutation, WHO_AM_I } from './operations';
+import { CONTRACT_OF, WHO_AM_I } from './operations';
 import { parseJson, type Reply, type RetryOptions, Transport } from './transport';
 
 export interface Connection {
@@ -127,7 +128,7 @@ export class DataHubClient {
     this.refuseFailure(reply, `write the ${entityType}`, 'Create Entity and Edit Entity');
   }
 
-  async mutate(name: Mutation, variables: object): Promise<void> {
+  async mutate(name: MutationName, variables: object): Promise<void> {
     const [document, privilege] = MUTATIONS[name];
     await this.graphql(document, variables, { action: 'make this change', privilege });
   }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isPresent } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
-import { isOurDataContract } from '@/engine/writeback/contract-records';
+import { isOurDataContract } from '@/engine/writeback/kinds/contract-entry';
 import type { WriteTarget } from '@/server/writeback/write-target';
 
 /** Where DataHub's SDK and connectors put a dataset's contract: `datahub_guid` of its URN, in Python's JSON. */

@@ -1,0 +1,45 @@
+import * as z from 'zod';
+import { idOf } from '@/engine/catalog/aspects/urn';
+import { isLive } from '@/engine/writeback/entity-view';
+import { alone, call, defineKind, factSchema, mutation } from './kind';
+
+const DEFAULT_SUBTYPE = 'Finding';
+
+export const document = defineKind({
+  schema: factSchema('document', {
+    title: z.string(),
+    text: z.string(),
+    assets: z.array(z.string()),
+    subtype: z.string().optional(),
+  }),
+  describe({ subtype }, want) {
+    if (!want) return 'Remove the document';
+    return subtype ? `Publish a ${subtype} document` : 'Publish a document with the proof';
+  },
+  body: ({ text }) => text,
+  state: ({ entity, title }, view) =>
+    alone(title, isLive(view, entity) && view.get(entity)?.documentInfo !== undefined),
+  aspects({ title, text, assets, subtype = DEFAULT_SUBTYPE }, want, _view, stamp) {
+    if (!want) return [['UPSERT', 'status', { removed: true }]];
+    const relatedAssets = assets.map((asset) => ({ asset }));
+    const info = { title, status: { state: 'PUBLISHED' }, contents: { text }, relatedAssets };
+    return [
+      ['CREATE', 'documentInfo', { ...info, created: stamp, lastModified: stamp }],
+      ['UPSERT', 'subTypes', { typeNames: [subtype] }],
+    ];
+  },
+  mutations: {
+    createDocument: mutation('createDocument', 'CreateDocumentInput', 'Manage Documents'),
+    deleteDocument: [
+      'mutation Lineament_deleteDocument($urn: String!) { deleteDocument(urn: $urn) }',
+      'Manage Documents',
+    ],
+    setSoftDeleted: mutation('batchUpdateSoftDeleted', 'BatchUpdateSoftDeletedInput', 'Delete'),
+  },
+  request({ entity, title, text, assets, subtype = DEFAULT_SUBTYPE }, want, view) {
+    if (!want) return { operation: 'deleteDocument', variables: { urn: entity } };
+    if (view.get(entity)?.documentInfo) return call('setSoftDeleted', { urns: [entity], deleted: false });
+    const input = { id: idOf(entity), title, contents: { text }, relatedAssets: assets };
+    return call('createDocument', { ...input, subType: subtype, state: 'PUBLISHED' });
+  },
+});

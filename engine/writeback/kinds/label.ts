@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { unique } from '@/engine/base/collections';
+import { labelSpots, labelsWrittenAt, urnsOfSpots } from '@/engine/writeback/label-spots';
+import { among, call, defineKind, factSchema, mutation, patch } from './kind';
+
+const EDIT_TAGS = 'Edit Tags and Edit Dataset Column Tags';
+const EDIT_TERMS = 'Edit Glossary Terms and Edit Dataset Column Glossary Terms';
+
+export const isTag = (label: string): boolean => label.startsWith('urn:li:tag:');
+
+export const label = defineKind({
+  schema: factSchema('label', {
+    /** The column's exact field path, or null for the entity itself. */
+    path: z.string().nullable(),
+    label: z.string(),
+    name: z.string(),
+    /** Other URNs of the asset, on which the label counts too. Null means this exact spot alone. */
+    aliases: z.array(z.string()).nullable(),
+  }),
+  editsAnAsset: true,
+  key: ({ path, label }) => [path, label],
+  describe: ({ label, name }, want) =>
+    `${want ? 'Add' : 'Remove'} the ${isTag(label) ? 'tag' : 'term'} ${name}`,
+  definition: ({ label }) => label,
+  reference: ({ label }) => (isTag(label) ? null : label),
+  reads: ({ entity, aliases, path }) => urnsOfSpots([entity, ...(aliases ?? [])], path),
+  state({ entity, aliases, path, label }, view) {
+    const written = labelsWrittenAt(view, entity, path);
+    const spots = aliases ? labelSpots(view, [entity, ...aliases], path) : [];
+    const neighbours = unique([...spots.flatMap(({ labels }) => labels), ...written]);
+    return { ...among(neighbours, label), isHeldAsOurs: written.includes(label) };
+  },
+  place(fact, want, { urns }, view) {
+    if (want) return null;
+    // A label may sit in several spots and on several aliases, and must leave them all.
+    const spots = labelSpots(view, urns, fact.path).filter(({ labels }) => labels.includes(fact.label));
+    if (spots.some(({ isIngested }) => isIngested))
+      return 'Ingestion sets this label with the schema, so it must be removed at its source.';
+    return spots.map(({ entity, path }) => ({ ...fact, entity, path, aliases: null }));
+  },
+  aspects({ path, label }, want) {
+    const [aspect, list, value] = isTag(label)
+      ? ['globalTags', 'tags', { tag: label }]
+      : ['glossaryTerms', 'terms', { urn: label }];
+    if (path === null) return [['PATCH', aspect, patch([list, label], want && value)]];
+    const segments = ['editableSchemaFieldInfo', path, aspect, list, label];
+    return [['PATCH', 'editableSchemaMetadata', patch(segments, want && value)]];
+  },
+  mutations: {
+    addTags: mutation('addTags', 'AddTagsInput', EDIT_TAGS),
+    removeTag: mutation('removeTag', 'TagAssociationInput', EDIT_TAGS),
+    addTerms: mutation('addTerms', 'AddTermsInput', EDIT_TERMS),
+    removeTerm: mutation('removeTerm', 'TermAssociationInput', EDIT_TERMS),
+  },
+  request({ entity, path, label }, want, view) {
+    const fields = view.get(entity)?.schemaMetadata?.fields;
+    const isGone = path !== null && fields?.every(({ fieldPath }) => fieldPath !== path);
+    // The mutations refuse a column that has left the schema, though its labels stay behind.
+    if (isGone && !want) return 'whole-aspects';
+    // One call for each column: over several columns of a dataset, `batchAddTags` keeps only the last.
+    const column = path !== null && { subResourceType: 'DATASET_FIELD', subResource: path };
+    const at = { resourceUrn: entity, ...column };
+    if (isTag(label))
+      return want
+        ? call('addTags', { ...at, tagUrns: [label] })
+        : call('removeTag', { ...at, tagUrn: label });
+    return want
+      ? call('addTerms', { ...at, termUrns: [label] })
+      : call('removeTerm', { ...at, termUrn: label });
+  },
+});

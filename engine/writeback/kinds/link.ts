@@ -1,0 +1,29 @@
+import * as z from 'zod';
+import { among, call, defineKind, factSchema, mutation, patch } from './kind';
+
+export const link = defineKind({
+  schema: factSchema('link', { url: z.string(), text: z.string() }),
+  editsAnAsset: true,
+  key: ({ url }) => [url],
+  describe: (_fact, want) => `${want ? 'Add a' : 'Remove the'} link to the finding`,
+  state({ entity, url, text }, view) {
+    const links = view.get(entity)?.institutionalMemory?.elements ?? [];
+    const urls = links.map((one) => one.url);
+    return {
+      ...among(urls, url),
+      isHeldAsOurs: links.some((one) => one.url === url && one.description === text),
+    };
+  },
+  aspects({ url, text }, want, _view, stamp) {
+    const edit = patch(['elements', url], want && { url, description: text, createStamp: stamp });
+    // DataHub has no patch template for this aspect, so the patch names its own key.
+    return [['PATCH', 'institutionalMemory', { arrayPrimaryKeys: { elements: ['url'] }, patch: edit }]];
+  },
+  mutations: {
+    // `addLink` fails when it is repeated.
+    upsertLink: mutation('upsertLink', 'UpsertLinkInput', 'Edit Links'),
+    removeLink: mutation('removeLink', 'RemoveLinkInput', 'Edit Links'),
+  },
+  request: ({ entity, url, text }, want) =>
+    call(want ? 'upsertLink' : 'removeLink', { resourceUrn: entity, linkUrl: url, label: text }),
+});
