@@ -44,13 +44,13 @@ export function useServices() {
     /** The catalog, once its latest scan has ended and has tidied up after itself. */
     waitForScan(catalogId) {
       return eventually(async () => {
-        const { db, hasScan } = harness.services;
+        const { db, queue } = harness.services;
         const { id, finishedAt } = await db.scan.findFirst({
           where: { catalogId },
           orderBy: { id: 'desc' },
           select: { id: true, finishedAt: true },
         });
-        expect([finishedAt, hasScan(id)]).toEqual([expect.any(Date), false]);
+        expect([finishedAt, queue.isRunning('scan', id)]).toEqual([expect.any(Date), false]);
         const catalog = (await harness.api.catalogs.list()).find((one) => one.id === catalogId);
         expect(catalog.latestScan.id).toBe(id);
         return catalog;

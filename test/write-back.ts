@@ -47,9 +47,9 @@ export async function openCatalog(app, target, initial) {
           include: { scans: true, approvals: true },
         });
         expect(state.approvals.filter(({ status }) => status === 'pending')).toEqual([]);
-        expect(state.scans.filter(({ id, finishedAt }) => !finishedAt || app.services.hasScan(id))).toEqual(
-          [],
-        );
+        expect(
+          state.scans.filter(({ id, finishedAt }) => !finishedAt || app.services.queue.isRunning('scan', id)),
+        ).toEqual([]);
         expect(state.scans.some(({ queuedAt }) => queuedAt >= state.changedAt)).toBe(true);
         expect(app.services.isWriting()).toBe(false);
       }),

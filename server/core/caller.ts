@@ -3,6 +3,7 @@ import type { Policy } from '@/engine/policy/policy';
 import type { Actor } from '@/server/platform/actors';
 import type { AssistantEnvironment } from '@/server/platform/assistant-environment';
 import type { Db } from '@/server/platform/db/database';
+import type { JobQueue } from '@/server/platform/job-queue';
 import type { Secrets } from '@/server/platform/secrets';
 import type { WriteTimeouts } from '@/server/sources/datahub/write-timeouts';
 import type { GraphService } from './graph/graph-service';
@@ -20,7 +21,9 @@ export interface Services {
   graph: GraphService;
   /** Where people reach the console, for links in messages. */
   publicUrl?: string;
-  enqueueScan(scanId: number): Promise<void>;
+  queue: JobQueue;
+  /** This process, among those that share the database. */
+  processId: string;
   /** Has the writer look at a catalog: for pending writes, and for what follows from a scan or a decision. */
   wakeWriter(catalogId: string): void;
 }

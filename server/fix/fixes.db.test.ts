@@ -104,6 +104,41 @@ test('an overridden fix is built in the background, published, and recorded all 
   await expect(publish(false)).rejects.toThrow('has changed');
 });
 
+test.each([
+  ['another console that has gone', () => ({ workerId: 'gone' })],
+  ['a release that named no console', () => ({})],
+  [
+    'this console, which could not save its outcome',
+    () => ({ workerId: app.services.processId, isClaimed: true }),
+  ],
+])('a build left by %s is shown as interrupted', async (key, holder) => {
+  const build = { catalogId, key, digest: 'digest' };
+  await app.services.db.fixBuild.create({
+    data: {
+      catalogId,
+      key,
+      actor: 'tester',
+      request: { ...request, digest: 'digest', target: 'local' },
+      ...holder(),
+    },
+  });
+  await eventually(async () =>
+    expect((await app.api.fixes.latestBuild(build)).outcome.error).toContain('was interrupted'),
+  );
+});
+
+test('a queued build whose job was lost is run all the same, and checks its plan again', async () => {
+  const stale = { ...request, digest: 'stale', target: 'local' };
+  await app.services.db.fixBuild.create({
+    data: { catalogId, key: 'lost', actor: 'tester', request: stale, workerId: app.services.processId },
+  });
+  await eventually(async () =>
+    expect(
+      (await app.api.fixes.latestBuild({ catalogId, key: 'lost', digest: 'stale' })).outcome.error,
+    ).toContain('has changed'),
+  );
+});
+
 test('an override does not cover a blind spot that appears later', async () => {
   await usePolicy({
     platforms: [...DARK.platforms, { name: 'mode', connected: false, hostsConsumers: true }],

@@ -205,6 +205,36 @@ test('writes outlive a worker killed before one lands, one killed after, and one
   expect([...standIn.entities.keys()].filter((urn) => urn.startsWith('urn:li:incident:'))).toHaveLength(1);
 });
 
+test('a build runs only in the console that was asked, and is interrupted when that one dies', async () => {
+  const [{ id: catalogId }] = await api.catalogs.list.query();
+  const asked = await cluster.console('--no-work');
+  const change = { kind: 'rename', to: 'member_key' };
+  const request = {
+    catalogId,
+    asset: 'stg_members',
+    column: 'member_id',
+    change,
+    target: 'local',
+    digest: '',
+  };
+  asked.signal('SIGSTOP');
+  const [{ id }] = await rows(
+    `INSERT INTO "FixBuild" ("catalogId", key, request, actor, "workerId") VALUES ($1, '', $2, '', $3) RETURNING id`,
+    catalogId,
+    request,
+    asked.logs()[0].processId,
+  );
+  await rows(`INSERT INTO pgboss.job (name, singleton_key) VALUES ('build', $1)`, id);
+  await rows(`NOTIFY lineament, 'test job build'`);
+  await eventually(async () =>
+    expect(await rows(`SELECT state FROM pgboss.job WHERE name = 'build'`)).toEqual([{ state: 'completed' }]),
+  );
+  const build = async () => (await rows('SELECT * FROM "FixBuild" WHERE id = $1', id))[0];
+  expect(await build()).toMatchObject({ isClaimed: false, outcome: null });
+  await asked.stop('SIGKILL');
+  await eventually(async () => expect((await build()).outcome.error).toContain('was interrupted'));
+});
+
 test('every process carries on when the database has dropped them all', async () => {
   const live = await connect(shop({ isLabelled: true }));
   await rows(

@@ -3,13 +3,13 @@ import { digestOf } from '@/engine/base/digest';
 import type { Policy } from '@/engine/policy/policy';
 import type { Services } from '@/server/core/caller';
 import { GraphService } from '@/server/core/graph/graph-service';
-import { startScanQueue } from '@/server/core/scans/scan-queue';
 import { agreeOnKey, claimFirstStart, disagreementAmong } from '@/server/platform/agreement';
 import { type AssistantEnvironment, NO_ASSISTANT } from '@/server/platform/assistant-environment';
 import { openDatabase } from '@/server/platform/db/database';
 import { Presence, type Role } from '@/server/platform/db/presence';
 import { vacuum } from '@/server/platform/db/vacuum';
 import { createPrivateFolder } from '@/server/platform/disk';
+import { startJobQueue } from '@/server/platform/job-queue';
 import { repeat } from '@/server/platform/repeat';
 import { createSecrets } from '@/server/platform/secrets';
 import { WRITE_TIMEOUTS, type WriteTimeouts } from '@/server/sources/datahub/write-timeouts';
@@ -34,7 +34,6 @@ export interface Settings {
 
 export interface RunningServices extends Services {
   isFirstStart: boolean;
-  hasScan(scanId: number): boolean;
   isWriting(): boolean;
   stop(): Promise<void>;
 }
@@ -87,7 +86,7 @@ async function startEach(
   onStop(() => graph.stop());
   // Not awaited, since the graph's thread may be busy.
   presence.on('scanned', (snapshotId) => graph.forget(snapshotId).catch(() => {}));
-  const queue = await startScanQueue(database, log);
+  const queue = await startJobQueue(database, presence, log);
   onStop(queue.stop);
   if (isEmbedded) {
     const vacuuming = repeat('vacuum', DAY_MS, log, () => vacuum(pool));
@@ -98,20 +97,17 @@ async function startEach(
   onStop(repeat('SQL cache', DAY_MS, log, () => new SyntaxCache(home).prune()).stop);
 
   const services: Services = {
-    ...{ home, db, log, policy, publicUrl, secrets, graph },
+    ...{ home, db, log, policy, publicUrl, secrets, graph, queue },
+    processId: presence.self.id,
     assistant: settings.assistant ?? NO_ASSISTANT,
     writeTimeouts: settings.writeTimeouts ?? WRITE_TIMEOUTS,
-    async enqueueScan(scanId) {
-      if (await queue.enqueue(scanId)) presence.signal('scan', String(scanId));
-    },
     wakeWriter: (catalogId) => presence.signal('write', catalogId),
   };
-  const work = role === 'front' ? null : await startWork(services, presence, queue);
+  const work = await startWork(services, presence);
   if (work) onStop(work.stop);
   return {
     ...services,
     isFirstStart: role !== 'worker' && (await claimFirstStart(db)),
-    hasScan: (scanId) => work?.hasScan(scanId) ?? false,
     isWriting: () => work?.isWriting() ?? false,
   };
 }

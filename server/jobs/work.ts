@@ -1,31 +1,32 @@
 import { startDueScans } from '@/server/automation/schedule/due-scans';
-import { Courier } from '@/server/automation/webhooks/courier';
+import { deliveryHandler } from '@/server/automation/webhooks/deliver';
 import type { Services } from '@/server/core/caller';
-import type { ScanQueue } from '@/server/core/scans/scan-queue';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { buildHandler } from '@/server/fix/run-build';
 import type { Presence } from '@/server/platform/db/presence';
+import { SWEEP_MS } from '@/server/platform/job-queue';
 import { repeat } from '@/server/platform/repeat';
 import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
 import { Writer } from '@/server/writeback/writer';
 import { prune } from './prune';
-import { ScanRunner } from './scan-runner';
+import { scanHandler } from './scan-handler';
 
-const SWEEP_MS = 2_000;
 const HOUR_MS = 60 * 60_000;
 
 export interface Work {
-  hasScan(scanId: number): boolean;
   isWriting(): boolean;
   stop(): Promise<void>;
 }
 
-/** Takes this process's share of the scans, writes, schedules and deliveries. */
-export async function startWork(services: Services, presence: Presence, queue: ScanQueue): Promise<Work> {
-  const { log } = services;
-  const writer = new Writer(services, presence);
-  const scans = new ScanRunner(services, presence);
-  const courier = new Courier(services);
+/** Takes this process's share of the builds, scans, deliveries, writes and schedules. */
+export async function startWork(services: Services, presence: Presence): Promise<Work | null> {
+  const { log, queue } = services;
+  const { role } = presence.self;
+  // It ends with the queue, since a shutdown does not wait for dbt.
+  if (role !== 'worker') await queue.work('build', buildHandler(services, presence));
+  if (role === 'front') return null;
 
+  const writer = new Writer(services, presence);
   await writer.wakeAll();
 
   let known = new Set<string>();
@@ -40,29 +41,24 @@ export async function startWork(services: Services, presence: Presence, queue: S
     await judgeOverdueReviews(services);
   }
 
-  const deliveries = repeat('deliveries', SWEEP_MS, log, () => courier.dispatch());
-  const chores = [
-    deliveries,
-    repeat('pruning', HOUR_MS, log, () => prune(services)),
-    repeat('scans', SWEEP_MS, log, () => scans.sweep()),
-    repeat('writes', SWEEP_MS, log, () => noticeDepartures().then(() => writer.sweep())),
-    repeat('schedules', SWEEP_MS, log, () => startDueScans(services)),
-  ];
   presence.on('write', (catalogId) => writer.wake(catalogId));
-  presence.on('scan', () => queue.poll());
-  presence.on('scanned', deliveries.wake);
   presence.on('rejoined', () => {
     wasAway = true;
   });
-  await queue.work((scanId) => scans.run(scanId));
+  const scans = await queue.work('scan', scanHandler(services, presence));
+  const deliveries = await queue.work('delivery', deliveryHandler(services));
+  presence.on('scanned', deliveries.wake);
+  const chores = [
+    repeat('pruning', HOUR_MS, log, () => prune(services)),
+    repeat('writes', SWEEP_MS, log, () => noticeDepartures().then(() => writer.sweep())),
+    repeat('schedules', SWEEP_MS, log, () => startDueScans(services)),
+  ];
 
   return {
-    hasScan: (scanId) => scans.has(scanId),
     isWriting: () => writer.isBusy,
     async stop() {
       await Promise.all(chores.map((chore) => chore.stop()));
-      await queue.stopWorking();
-      await Promise.all([writer.stop(), scans.stop(), courier.stop()]);
+      await Promise.all([writer.stop(), scans.stop(), deliveries.stop()]);
     },
   };
 }

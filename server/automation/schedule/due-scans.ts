@@ -12,7 +12,7 @@ export const SCHEDULE: Actor = { name: 'the schedule' };
  * The next run counts from now, so any number of missed ones are made up by one.
  * A catalog that is being scanned stays due until that scan has ended.
  */
-export async function startDueScans({ db, enqueueScan }: Services): Promise<void> {
+export async function startDueScans({ db, queue }: Services): Promise<void> {
   const now = new Date();
   const isDue = { nextRunAt: { lte: now } };
   const due = await db.scanSchedule.findMany({
@@ -26,6 +26,6 @@ export async function startDueScans({ db, enqueueScan }: Services): Promise<void
       await tx.scanSchedule.update({ where: { catalogId }, data: { nextRunAt: nextRun(schedule, now) } });
       return addScan(tx, SCHEDULE, { catalogId });
     });
-    if (scanId !== null) await enqueueScan(scanId);
+    if (scanId !== null) await queue.send('scan', scanId);
   }
 }

@@ -5,7 +5,7 @@ import { startReceiver } from '@/test/receiver';
 import { table } from '@/test/records';
 import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
-import { Courier } from './courier';
+import { deliveryHandler } from './deliver';
 
 const app = useServices();
 
@@ -26,14 +26,14 @@ const lastDelivery = (hook, expected) =>
     return latest;
   });
 
-/** Skips the back-off, and has two more couriers race for what is due. */
+/** Skips the back-off, and has two more workers race for what is due. */
 async function hurry({ id }) {
   await app.services.db.delivery.updateMany({
     where: { webhookId: id },
     data: { nextAttemptAt: new Date(0) },
   });
-  const couriers = [new Courier(app.services), new Courier(app.services)];
-  await Promise.all(couriers.map((courier) => courier.dispatch().then(() => courier.stop())));
+  const { signal } = new AbortController();
+  await Promise.all([1, 2].map(() => deliveryHandler(app.services).run(id, signal)));
 }
 
 test('new, regressed and worsened findings go once, signed, and old or dismissed ones never', async () => {

@@ -7,7 +7,7 @@ import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import type { Catalog, Webhook, WebhookKind } from '@/server/platform/db/generated/client';
 import { asJson } from '@/server/platform/db/storable';
-import { claimedUntil, deliver } from './courier';
+import { claimedUntil, deliver } from './deliver';
 import type { Message } from './message';
 import { newSigningSecret } from './send';
 

@@ -41,7 +41,7 @@ export interface AuditDraft {
 export async function recordAudit(
   tx: Transaction,
   catalogId: string,
-  actor: Actor,
+  actor: Pick<Actor, 'name'>,
   drafts: readonly AuditDraft[],
 ): Promise<void> {
   if (drafts.length === 0) return;

@@ -15,7 +15,7 @@ interface ScanRequest {
 
 export async function requestScan(caller: Caller, request: ScanRequest): Promise<number> {
   const id = await caller.db.$transaction((tx) => addScan(tx, caller.actor, request));
-  await caller.enqueueScan(id);
+  await caller.queue.send('scan', id);
   return id;
 }
 

@@ -151,7 +151,7 @@ test('old files and snapshots are dropped, and removing a catalog leaves nothing
 });
 
 test('a catalog that is removed while its snapshot is being stored leaves no error in the log', async () => {
-  const { db, hasScan } = harness.services;
+  const { db, queue } = harness.services;
   const catalogId = await importCatalog(shop());
   const chunks = db.blobChunk;
   const { createMany } = chunks;
@@ -162,7 +162,7 @@ test('a catalog that is removed while its snapshot is being stored leaves no err
 
   const scanId = await harness.api.catalogs.rescan({ catalogId });
   await eventually(async () => expect(await db.catalog.count({ where: { id: catalogId } })).toBe(0));
-  await eventually(() => expect(hasScan(scanId)).toBe(false));
+  await eventually(() => expect(queue.isRunning('scan', scanId)).toBe(false));
   expect(harness.logged).toEqual([]);
 });
 

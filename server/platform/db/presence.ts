@@ -20,7 +20,7 @@ export interface Member {
 }
 
 interface Signals {
-  scan: [scanId: string];
+  job: [queue: string];
   write: [catalogId: string];
   /** A scan has ended. The snapshot that it replaced is named, if it replaced one. */
   scanned: [snapshotId: string];
@@ -112,7 +112,7 @@ export class Presence extends EventEmitter<Signals> {
     session.on('error', () => {});
     session.on('notification', ({ payload = '' }) => {
       const [sender, name, subject = ''] = payload.split(' ');
-      if (sender !== this.self.id && (name === 'scan' || name === 'write' || name === 'scanned'))
+      if (sender !== this.self.id && (name === 'job' || name === 'write' || name === 'scanned'))
         this.emit(name, subject);
     });
     try {

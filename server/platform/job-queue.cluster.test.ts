@@ -4,7 +4,8 @@ import { createDatabase } from '@/scripts/create-database';
 import { connect } from '@/server/platform/db/connect';
 import { eventually } from '@/test/eventually';
 import { createScratch } from '@/test/scratch';
-import { startScanQueue } from './scan-queue';
+import { Presence } from './db/presence';
+import { startJobQueue } from './job-queue';
 
 test('a database that is lost while a job runs is a warning, and the queue carries on', async () => {
   const [scratch, database] = [createScratch(), await createDatabase()];
@@ -13,7 +14,8 @@ test('a database that is lost while a job runs is a warning, and the queue carri
   const query = (...args) => (isLost ? Promise.reject(new Error('Lost')) : pool.query(...args));
   const causes = [];
   const log = pino({}, { write: (line) => causes.push(JSON.parse(line).cause) });
-  const queue = await startScanQueue({ pool: { query }, isEmbedded: true }, log);
+  const flaky = { pool: { query }, isEmbedded: true };
+  const queue = await startJobQueue(flaky, new Presence(flaky, log, { role: 'worker', policy: '' }), log);
   onTestFinished(async () => {
     await queue.stop();
     await close();
@@ -22,14 +24,17 @@ test('a database that is lost while a job runs is a warning, and the queue carri
   });
 
   const handled = [];
-  await queue.enqueue(1);
-  await queue.work(async (scanId) => {
-    handled.push(scanId);
-    isLost = scanId === 1;
+  await queue.send('scan', 1);
+  await queue.work('scan', {
+    concurrency: 2,
+    findDue: async () => [],
+    async run(id) {
+      handled.push(id);
+      isLost = id === '1';
+    },
   });
   await eventually(() => expect(causes).toContain('Lost'));
   isLost = false;
-  await queue.enqueue(2);
-  queue.poll();
-  await eventually(() => expect(handled).toEqual([1, 2]));
+  await queue.send('scan', 2);
+  await eventually(() => expect(handled).toEqual(['1', '2']));
 });

@@ -1,10 +1,11 @@
 import type { Services } from '@/server/core/caller';
 import type { Delivery, Prisma, Webhook } from '@/server/platform/db/generated/client';
+import type { JobHandler } from '@/server/platform/job-queue';
 import { type Failure, messageIn, send, TIMEOUT_MS } from './send';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
-/** The waits between attempts, about a day in all. */
+/** The waits between attempts, about a day in all. pg-boss's own retries could not honour Retry-After. */
 const BACK_OFF_MS = [
   5_000,
   30_000,
@@ -22,46 +23,33 @@ const CLAIM_MS = 3 * TIMEOUT_MS;
 /** What an attempt saves before it sends, so that no other process makes it too. */
 export const claimedUntil = (): Date => new Date(Date.now() + CLAIM_MS);
 
-/** Empties the outbox, one message at a time for each webhook, so that a slow receiver holds up no other. */
-export class Courier {
-  private readonly rounds = new Map<string, Promise<void>>();
-  private isStopped = false;
-
-  constructor(private readonly services: Services) {}
-
-  async dispatch(): Promise<void> {
-    const { db, log } = this.services;
-    for (const webhook of await db.webhook.findMany({ where: { deliveries: { some: isDue() } } })) {
-      if (this.rounds.has(webhook.id)) continue;
-      const round = this.serve(webhook)
-        .catch((err) => log.error({ err, webhookId: webhook.id }, 'A delivery could not be recorded'))
-        .finally(() => this.rounds.delete(webhook.id));
-      this.rounds.set(webhook.id, round);
-    }
-  }
-
-  /** Waits for the answers that are on their way, or those messages would go twice. */
-  async stop(): Promise<void> {
-    this.isStopped = true;
-    await Promise.all(this.rounds.values());
-  }
-
-  private async serve(webhook: Webhook): Promise<void> {
-    const { db } = this.services;
-    while (!this.isStopped) {
-      const next = await db.delivery.findFirst({
-        where: { webhookId: webhook.id, ...isDue() },
-        orderBy: { createdAt: 'asc' },
-        select: { id: true, attempts: true },
-      });
-      if (!next) return;
-      const [claimed] = await db.delivery.updateManyAndReturn({
-        where: { ...next, ...isDue() },
-        data: { attempts: { increment: 1 }, nextAttemptAt: claimedUntil() },
-      });
-      if (claimed) await deliver(this.services, webhook, claimed);
-    }
-  }
+/** A job is a webhook, whose messages go one at a time and oldest first, so a slow receiver takes one worker. */
+export function deliveryHandler(services: Services): JobHandler {
+  const { db } = services;
+  return {
+    concurrency: 10,
+    async findDue(isRunning) {
+      const due = await db.delivery.groupBy({ by: ['webhookId'], where: isDue() });
+      return due.map(({ webhookId }) => webhookId).filter((id) => !isRunning(id));
+    },
+    async run(webhookId, shutdown) {
+      // An answer that is on its way is waited for, or its message would go twice.
+      while (!shutdown.aborted) {
+        const next = await db.delivery.findFirst({
+          where: { webhookId, ...isDue() },
+          orderBy: { createdAt: 'asc' },
+          select: { id: true, attempts: true },
+        });
+        if (!next) return;
+        const [claimed] = await db.delivery.updateManyAndReturn({
+          where: { ...next, ...isDue() },
+          data: { attempts: { increment: 1 }, nextAttemptAt: claimedUntil() },
+          include: { webhook: true },
+        });
+        if (claimed) await deliver(services, claimed.webhook, claimed);
+      }
+    },
+  };
 }
 
 function isDue(): Prisma.DeliveryWhereInput {
