@@ -2,18 +2,11 @@ import { unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
-import { type Question, subjectOf } from '@/engine/risk/warehouse/question';
+import { subjectOf } from '@/engine/risk/warehouse/question';
 import type { Answers } from './answers';
 import { findEntry } from './glossary';
+import type { Nominated } from './receipt';
 import type { NominateTask } from './task';
-
-export interface Nomination {
-  asset: string;
-  title: string;
-  question: Question;
-  /** Built here from the names, and guarded again before it runs. */
-  query: string;
-}
 
 /** Why the policy will not measure this, or null if it will. */
 export function vetoNomination(task: NominateTask, answer: Answers['nominate']): string | null {
@@ -30,7 +23,10 @@ export function vetoNomination(task: NominateTask, answer: Answers['nominate']):
 }
 
 /** For an answer that the policy has let through. The person to count is the table's own, and not the model's choice. */
-export function nominationOf(task: NominateTask, answer: Answers['nominate']): Nomination {
+export function nominationOf(
+  task: NominateTask,
+  answer: Answers['nominate'],
+): Omit<Nominated, 'job' | 'reason'> {
   const table = tableOf(task, answer);
   if (!table) throw new Error('A nomination must be on the shortlist');
   const columns = columnNamesOf(task, answer);

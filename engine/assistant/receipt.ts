@@ -1,65 +1,84 @@
+import * as z from 'zod';
 import { formatNumber } from '@/engine/base/prose';
-import type { Severity } from '@/engine/base/severity';
-import type { Verdict } from '@/engine/risk/verdict';
-import type { Answers } from './answers';
-import type { Nomination } from './nomination';
-import type { Job } from './task';
+import { SEVERITIES } from '@/engine/base/severity';
+import { questionSchema } from '@/engine/risk/schemas';
+import { VERDICTS } from '@/engine/risk/verdict';
+import { JOBS } from './task';
 
-// Receipts are stored, and scripts read them as JSON, so only add optional fields.
+// Scripts read receipts as JSON, so only add fields.
 
-export type Explanation = { job: 'explain' } & Omit<Answers['explain'], 'names'>;
+const explanationSchema = z.object({
+  job: z.literal('explain'),
+  headline: z.string(),
+  whatHappened: z.string(),
+  impact: z.string(),
+  nextSteps: z.array(z.string()),
+});
 
-export interface Triage {
-  job: 'triage';
+export const triageSchema = z.object({
+  job: z.literal('triage'),
   /** The detector's, which is the only one that a gate reads. */
-  from: Severity;
-  to: Severity;
-  reason: string;
-}
+  from: z.enum(SEVERITIES),
+  to: z.enum(SEVERITIES),
+  reason: z.string(),
+});
 
-export interface Nominated extends Nomination {
-  job: 'nominate';
-  reason: string;
+const nominatedSchema = z.object({
+  job: z.literal('nominate'),
+  asset: z.string(),
+  title: z.string(),
+  question: questionSchema,
+  /** Built here from the names, and guarded again before it runs. */
+  query: z.string(),
+  reason: z.string(),
   /** Computed from the warehouse's counts, once they have been taken. */
-  measured?: { verdict: Verdict; summary: string };
-}
+  measured: z.object({ verdict: z.enum(VERDICTS), summary: z.string() }).optional(),
+});
 
-export type Result = Explanation | Triage | Nominated;
+const resultSchema = z.discriminatedUnion('job', [explanationSchema, triageSchema, nominatedSchema]);
 
 export const OUTCOMES = ['accepted', 'vetoed', 'failed'] as const;
+const GUARDS = ['json', 'schema', 'identifiers', 'policy'] as const;
 
-export type Ruling =
-  | { outcome: 'accepted'; result: Result }
-  | { outcome: 'vetoed'; guard: 'json' | 'schema' | 'identifiers' | 'policy'; note: string }
+const rulingSchema = z.discriminatedUnion('outcome', [
+  z.object({ outcome: z.literal('accepted'), result: resultSchema }),
+  z.object({ outcome: z.literal('vetoed'), guard: z.enum(GUARDS), note: z.string() }),
   /** No answer came. */
-  | { outcome: 'failed'; note: string };
+  z.object({ outcome: z.literal('failed'), note: z.string() }),
+]);
 
-export interface Lookup {
-  tool: string;
-  input: string;
-  /** `refused` is a call to a tool that was not offered, or with arguments that it does not take. */
-  outcome: 'answered' | 'failed' | 'refused';
-}
-
-export type Receipt = Ruling & {
+const exchangeSchema = z.object({
   /** Equal for the same input to the same model. */
-  key: string;
-  job: Job;
-  subject: string;
-  title: string;
-  model: string;
+  key: z.string(),
+  job: z.enum(JOBS),
+  subject: z.string(),
+  title: z.string(),
+  model: z.string(),
   /** The brief that it was sent, and what it sent back. */
-  input: string;
-  reply: string | null;
-  lookups: Lookup[];
+  input: z.string(),
+  reply: z.string().nullable(),
+  /** `refused` is a call to a tool that was not offered, or with arguments that it does not take. */
+  lookups: z.array(
+    z.object({ tool: z.string(), input: z.string(), outcome: z.enum(['answered', 'failed', 'refused']) }),
+  ),
   /** Why some or all of the tools were not to be had. */
-  toolsNote?: string;
+  toolsNote: z.string().optional(),
   /** Null where the server does not count them. */
-  tokens: { input: number; output: number } | null;
-  milliseconds: number;
+  tokens: z.object({ input: z.number(), output: z.number() }).nullable(),
+  milliseconds: z.number(),
   /** An earlier answer to the same input, which cost nothing this time. */
-  isCached?: true;
-};
+  isCached: z.literal(true).optional(),
+});
+
+export const receiptSchema = rulingSchema.and(exchangeSchema);
+
+export type Explanation = z.output<typeof explanationSchema>;
+export type Triage = z.output<typeof triageSchema>;
+export type Nominated = z.output<typeof nominatedSchema>;
+export type Result = z.output<typeof resultSchema>;
+export type Ruling = z.output<typeof rulingSchema>;
+export type Receipt = z.output<typeof receiptSchema>;
+export type Lookup = Receipt['lookups'][number];
 
 export function fromCache(receipt: Receipt): Receipt {
   return { ...receipt, isCached: true, tokens: { input: 0, output: 0 }, milliseconds: 0 };

@@ -1,26 +1,12 @@
+import type * as z from 'zod';
 import { groupBy, memoize, unique } from '@/engine/base/collections';
 import { factsOf, lastSeparatorIn } from './aspects/urn';
 import { platformName } from './platforms';
-import type { Asset, AssetKind, Catalog, Owner, Presence } from './types';
+import type { assetSummarySchema } from './summary-schemas';
+import type { Asset, Catalog, Owner } from './types';
 
 /** How every result names an asset. */
-export interface AssetSummary {
-  urn: string;
-  name: string;
-  platform: string;
-  aliases: readonly string[];
-  kind: AssetKind;
-  presence: Presence;
-  /** Its own platform, then those of its aliases. */
-  platforms: string[];
-  /** What tells it from the platform's other assets of that name, if there are any. */
-  qualifier: string | null;
-  /** Where it lives, with as much as it takes to tell it from others of the same name. */
-  location: string;
-  /** The most telling part of `location`, for tight spaces. */
-  shortLocation: string;
-  owners: string[];
-}
+export type AssetSummary = z.output<typeof assetSummarySchema>;
 
 /** The schema, folder or flow that holds the asset, outermost first. */
 export function pathOf(asset: Asset): readonly string[] {

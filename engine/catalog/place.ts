@@ -1,10 +1,9 @@
+import type * as z from 'zod';
+import type { placeSchema } from './summary-schemas';
 import type { Asset, Column, Vertex } from './types';
 
 /** How results name a column, or a whole asset. */
-export interface Place {
-  asset: string;
-  column: string | null;
-}
+export type Place = z.output<typeof placeSchema>;
 
 export function isColumn(vertex: Vertex): vertex is Column {
   return 'asset' in vertex;

@@ -1,17 +1,15 @@
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
 import type { AspectName } from './aspects/schemas';
+import type { AssetSummary } from './asset-summary';
 import type { Contract } from './contracts/contract';
 import type { Damage } from './damage';
 import type { ColumnList } from './dbt/column-lists/column-list';
 import type { ProjectTable } from './dbt/site-scripts';
 import type { BlindSpot, SqlFacts } from './sql-facts';
 
-export type AssetKind =
-  'dataset' | 'job' | 'chart' | 'dashboard' | 'metric' | 'feature' | 'model' | 'deployment';
-
-/** `absent` is an asset that lineage names and the source does not hold. */
-export type Presence = 'live' | 'removed' | 'absent';
+export type AssetKind = AssetSummary['kind'];
+export type Presence = AssetSummary['presence'];
 
 export interface Label {
   urn: string;
@@ -114,7 +112,8 @@ export interface Column {
 /** A column, or a whole asset. */
 export type Vertex = Column | Asset;
 
-export type EdgeKind = 'copy' | 'transform' | 'indirect' | 'unknown';
+export const EDGE_KINDS = ['copy', 'transform', 'indirect', 'unknown'] as const;
+export type EdgeKind = (typeof EDGE_KINDS)[number];
 
 export interface Edge {
   from: Column;

@@ -1,93 +1,98 @@
-import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import type { Site } from '@/engine/catalog/dbt/site';
-import type { Place } from '@/engine/catalog/place';
-import type { ProposedChange } from './proposed-change';
+import * as z from 'zod';
+import { siteSchema } from '@/engine/catalog/dbt/site';
+import { assetSummarySchema, placeSchema } from '@/engine/catalog/summary-schemas';
+import { proposedChangeSchema } from './proposed-change';
 
-// Reviews are stored, and scripts read them as JSON, so only add optional fields.
+// Scripts read reviews as JSON, so only add fields.
 
-export type Verdict = 'safe' | 'breaking' | 'cannot-tell';
 /** The worst first. */
 export const EFFECTS = ['hard-break', 'silent-break', 'unconfirmed'] as const;
-export type Effect = (typeof EFFECTS)[number];
 
 /** `file` is relative to where the command ran, or in the console to the dbt project. */
-export interface Location {
-  file: string;
-  line?: number;
-}
+const locationSchema = z.object({ file: z.string(), line: z.number().optional() });
 
-export interface Affected extends Place {
-  effect: Effect;
+const affectedSchema = placeSchema.extend({
+  effect: z.enum(EFFECTS),
   /** It feels the change first: nothing that breaks lies between them. */
-  direct: boolean;
+  direct: z.boolean(),
   /** From the changed column to here. */
-  path: Place[];
+  path: z.array(placeSchema),
   /** A sentence on why it is affected. */
-  reason: string;
+  reason: z.string(),
   /** That of the last hop, where it is known. */
-  expression: string | null;
-  owners: string[];
+  expression: z.string().nullable(),
+  owners: z.array(z.string()),
   /** It only copies the changed column, and hands the change on. */
-  isCopy?: boolean;
+  isCopy: z.boolean().optional(),
   /** It is unconfirmed behind a blind spot that the policy accepts, and so does not count. */
-  isAccepted?: boolean;
+  isAccepted: z.boolean().optional(),
   /** The test, hook, setting or other part of a dbt project that is affected, where it is not the asset's own query. */
-  site?: Pick<Site, 'id' | 'kind' | 'node' | 'title' | 'yamlPath'>;
+  site: siteSchema.pick({ id: true, kind: true, node: true, title: true, yamlPath: true }).optional(),
   /** What to edit, for a site and for a dbt model that feels the change first. */
-  location?: Location;
-}
+  location: locationSchema.optional(),
+});
 
 /** Somewhere that a consumer could be without our seeing it. */
-export interface CoverageGap {
-  kind:
-    | 'no-inventory'
-    | 'dark-platform'
-    | 'missing-assets'
-    | 'opaque-step'
-    | 'malformed-record'
-    | 'missing-sql';
-  platform?: string;
-  asset?: string;
-  reason: string;
+const gapSchema = z.object({
+  kind: z.enum([
+    'no-inventory',
+    'dark-platform',
+    'missing-assets',
+    'opaque-step',
+    'malformed-record',
+    'missing-sql',
+  ]),
+  platform: z.string().optional(),
+  asset: z.string().optional(),
+  reason: z.string(),
   /** The metadata that would close it, as an instruction. */
-  remedy: string;
-}
+  remedy: z.string(),
+});
 
 /** One factor of the score. With nothing to count its share is 1, but with no inventory it is 0. */
-export interface CoverageTerm {
-  name: 'assets' | 'consumers' | 'edges';
-  label: string;
-  counted: number;
-  of: number;
-  share: number;
-}
+const termSchema = z.object({
+  name: z.enum(['assets', 'consumers', 'edges']),
+  label: z.string(),
+  counted: z.number(),
+  of: z.number(),
+  share: z.number(),
+});
 
-export interface Coverage {
+const coverageSchema = z.object({
   /** The product of the terms' shares. It never blocks a change: only blind spots do. */
-  score: number;
-  terms: CoverageTerm[];
+  score: z.number(),
+  terms: z.array(termSchema),
   /** Each of these blocks: the verdict cannot be safe, and no code is written. */
-  blindSpots: CoverageGap[];
+  blindSpots: z.array(gapSchema),
   /** Why consumers are unconfirmed, and how to settle that. These do not stop a fix. */
-  doubts?: CoverageGap[];
+  doubts: z.array(gapSchema).optional(),
   /** Those that the policy accepts, which do not block. */
-  accepted: (CoverageGap & { acceptedBecause: string; until: string })[];
-}
+  accepted: z.array(gapSchema.extend({ acceptedBecause: z.string(), until: z.string() })),
+});
 
-export interface ChangeReview {
-  subject: Place;
-  change: ProposedChange;
-  verdict: Verdict;
+export const reviewSchema = z.object({
+  subject: placeSchema,
+  change: proposedChangeSchema,
+  verdict: z.enum(['safe', 'breaking', 'cannot-tell']),
   /** Every old value and every old query survives it, so it passes whatever the coverage. */
-  isSafeAnywhere: boolean;
+  isSafeAnywhere: z.boolean(),
   /** The answer in a sentence or two. */
-  summary: string;
-  affected: Affected[];
-  coverage: Coverage;
+  summary: z.string(),
+  affected: z.array(affectedSchema),
+  coverage: coverageSchema,
   /** The owners of what is affected, each with the URNs of their assets. Null gathers what nobody owns. */
-  whomToTell: { owner: string | null; assets: string[] }[];
-  assets: AssetSummary[];
-}
+  whomToTell: z.array(z.object({ owner: z.string().nullable(), assets: z.array(z.string()) })),
+  assets: z.array(assetSummarySchema),
+});
+
+export type ChangeReview = z.output<typeof reviewSchema>;
+export type Verdict = ChangeReview['verdict'];
+export type Affected = z.output<typeof affectedSchema>;
+export type Effect = Affected['effect'];
+export type Location = z.output<typeof locationSchema>;
+export type Coverage = z.output<typeof coverageSchema>;
+export type CoverageGap = z.output<typeof gapSchema>;
+export type CoverageTerm = z.output<typeof termSchema>;
 
 /** "models/orders.sql:12". */
 export function describeLocation({ file, line }: Location): string {

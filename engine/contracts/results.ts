@@ -1,19 +1,20 @@
+import * as z from 'zod';
 import { listOf, truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
-import type { Contract, Outcome } from '@/engine/catalog/contracts/contract';
+import { CONTRACT_OUTCOMES, type Contract } from '@/engine/catalog/contracts/contract';
 import type { Catalog } from '@/engine/catalog/types';
 import { DOUBTS, judge } from './judge';
 
-/** Stored with a scan. Released data must keep opening, so only add optional fields. */
-export interface ContractResult {
-  assertion: string;
-  entity: string;
+export const contractResultSchema = z.object({
+  assertion: z.string(),
+  entity: z.string(),
   /** The table, as people read it. */
-  subject: string;
-  outcome: Outcome;
+  subject: z.string(),
+  outcome: z.enum(CONTRACT_OUTCOMES),
   /** In a sentence. */
-  details: string;
-}
+  details: z.string(),
+});
+export type ContractResult = z.output<typeof contractResultSchema>;
 
 export function resultOf(contract: Contract, catalog: Catalog): ContractResult {
   const { breaches, doubts } = judge(contract, catalog);

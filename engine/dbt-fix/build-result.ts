@@ -1,21 +1,21 @@
 import * as z from 'zod';
 import { count, listOf, truncate } from '@/engine/base/prose';
 
-// Stored with builds, so only add optional fields.
-export interface BuildResult {
+export const buildResultSchema = z.object({
   /** Only a build in which everything passed is verified. */
-  status: 'verified' | 'failed';
-  target: string;
+  status: z.enum(['verified', 'failed']),
+  target: z.string(),
   /** The last that was run. */
-  command: string;
-  dbtVersion: string | null;
+  command: z.string(),
+  dbtVersion: z.string().nullable(),
   /** Models, seeds and snapshots that were built, and tests that passed. */
-  built: number;
-  tested: number;
-  failures: { name: string; message: string }[];
+  built: z.number(),
+  tested: z.number(),
+  failures: z.array(z.object({ name: z.string(), message: z.string() })),
   /** The view that stood in for a source. */
-  standIn: string | null;
-}
+  standIn: z.string().nullable(),
+});
+export type BuildResult = z.output<typeof buildResultSchema>;
 
 export const runResultsSchema = z.object({
   metadata: z.object({ dbt_version: z.string().nullish() }),

@@ -6,9 +6,11 @@ import { assetsNamedBy, type Finding } from './finding';
 import { worsening } from './lifecycle';
 import { rescaled, SCALE } from './scale';
 
+export const SET_ASIDE_CAUSES = ['exception', 'scope', 'dismissal'] as const;
+
 /** Why the policy keeps a finding out of the results and their gates. */
 export interface SetAside {
-  cause: 'exception' | 'scope' | 'dismissal';
+  cause: (typeof SET_ASIDE_CAUSES)[number];
   reason: string;
   by: string | null;
 }

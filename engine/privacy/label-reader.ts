@@ -9,7 +9,8 @@ import type { NameReader } from './names/name-reader';
  * `classified` is a label such as Sensitive or Name: somebody has looked at the column,
  * but the label does not say that its copies are personal.
  */
-export type LabelMeaning = 'personal' | 'not-personal' | 'classified';
+export const LABEL_MEANINGS = ['personal', 'not-personal', 'classified'] as const;
+export type LabelMeaning = (typeof LABEL_MEANINGS)[number];
 
 export interface LabelReading {
   label: Label;

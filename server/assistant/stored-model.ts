@@ -1,11 +1,11 @@
-import { isOnThisMachine, type ModelSettings } from '@/engine/assistant/model-settings';
+import { isOnThisMachine, type ModelSettings, modelSettingsSchema } from '@/engine/assistant/model-settings';
 import { LineamentError } from '@/engine/base/errors';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller, Services } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { checkedKey, type ModelConnection } from '@/server/platform/assistant-environment';
 import type { LanguageModel } from '@/server/platform/db/generated/client';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson, storable } from '@/server/platform/db/storable';
 
 /** What the browser may know of a model. */
 export interface ModelView extends ModelSettings {
@@ -15,7 +15,7 @@ export interface ModelView extends ModelSettings {
   hasDataHubTools: boolean;
 }
 
-const settingsOf = ({ settings }: LanguageModel): ModelSettings => settings as unknown as ModelSettings;
+const settingsOf = ({ settings }: LanguageModel): ModelSettings => fromJson(modelSettingsSchema, settings);
 const bindingOf = (catalogId: string, { provider, url }: ModelSettings): string =>
   `model ${catalogId} ${provider} ${url}`;
 

@@ -1,17 +1,23 @@
-import { describeTriage, type Receipt, type Triage } from '@/engine/assistant/receipt';
+import {
+  describeTriage,
+  type Receipt,
+  receiptSchema,
+  type Triage,
+  triageSchema,
+} from '@/engine/assistant/receipt';
 import type { Job } from '@/engine/assistant/task';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Db } from '@/server/platform/db/database';
 import type { AssistantReceipt, Prisma } from '@/server/platform/db/generated/client';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson, storable } from '@/server/platform/db/storable';
 
 const PAGE_SIZE = 50;
 
 export type ReceiptView = Receipt & { id: number; at: string; actor: string };
 
-export const receiptOf = ({ receipt }: AssistantReceipt): Receipt => receipt as unknown as Receipt;
+export const receiptOf = ({ receipt }: AssistantReceipt): Receipt => fromJson(receiptSchema, receipt);
 
 export function viewOf(row: AssistantReceipt): ReceiptView {
   return { ...receiptOf(row), id: row.id, at: row.at.toISOString(), actor: row.actor };
@@ -101,11 +107,11 @@ export async function listTriages(
   { db }: Caller,
   { catalogId }: { catalogId: string },
 ): Promise<Record<string, Triage>> {
-  const rows = await db.$queryRaw<{ id: string; triage: Triage }[]>`
+  const rows = await db.$queryRaw<{ id: string; triage: unknown }[]>`
     SELECT f.id, latest.triage FROM "Finding" f JOIN (
       SELECT DISTINCT ON (subject) subject, receipt -> 'result' AS triage FROM "AssistantReceipt"
       WHERE "catalogId" = ${catalogId} AND job = 'triage' AND outcome = 'accepted' ORDER BY subject, id DESC
     ) latest ON latest.subject = f.id
     WHERE f."catalogId" = ${catalogId} AND latest.triage ->> 'from' = f.severity::text`;
-  return Object.fromEntries(rows.map(({ id, triage }) => [id, triage]));
+  return Object.fromEntries(rows.map(({ id, triage }) => [id, fromJson(triageSchema, triage)]));
 }

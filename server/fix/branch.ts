@@ -1,6 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
 import { listOf } from '@/engine/base/prose';
 import { type BuiltFix, commitMessageOf } from '@/engine/dbt-fix/pull-request';
@@ -8,10 +9,8 @@ import { removingAfter } from '@/server/platform/temporary';
 import { fingerprintOf, readCode, readConfig } from '@/server/sources/dbt/read-project';
 import { askGit, git } from './git';
 
-export interface Branch {
-  name: string;
-  commit: string;
-}
+export const branchSchema = z.object({ name: z.string(), commit: z.string() });
+export type Branch = z.output<typeof branchSchema>;
 
 const FALLBACK_AUTHOR = { name: 'Lineament', email: 'lineament@localhost' };
 

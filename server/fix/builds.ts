@@ -1,24 +1,34 @@
+import * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
-import type { BuildResult } from '@/engine/dbt-fix/build-result';
+import { proposedChangeSchema } from '@/engine/change/proposed-change';
+import { buildResultSchema } from '@/engine/dbt-fix/build-result';
 import type { BuiltFix } from '@/engine/dbt-fix/pull-request';
 import type { Caller, Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { PlannedFix } from '@/server/core/graph/plan-in-project';
 import type { FixBuild } from '@/server/platform/db/generated/client';
-import { asJson } from '@/server/platform/db/storable';
-import type { Branch } from './branch';
+import { asJson, fromJson } from '@/server/platform/db/storable';
+import { branchSchema } from './branch';
 import { UNBUILDABLE } from './build-fix';
-import { type FixRequest, openCase, planCase } from './fix-case';
+import { openCase, planCase } from './fix-case';
 import { projectOf, type RegisteredProject } from './projects';
 
-// Both are stored, so only add optional fields.
-export interface BuildRequest extends FixRequest {
-  target: string;
+const requestSchema = z.object({
+  catalogId: z.string(),
+  asset: z.string(),
+  column: z.string(),
+  change: proposedChangeSchema,
+  target: z.string(),
   /** That of the plan that was built. */
-  digest: string;
-}
+  digest: z.string(),
+});
+const outcomeSchema = z.union([
+  z.object({ build: buildResultSchema, branch: branchSchema.optional(), pullRequest: z.string().optional() }),
+  z.object({ error: z.string() }),
+]);
 
-export type FixOutcome = { build: BuildResult; branch?: Branch; pullRequest?: string } | { error: string };
+type BuildRequest = z.output<typeof requestSchema>;
+export type FixOutcome = z.output<typeof outcomeSchema>;
 
 export interface BuildView {
   id: number;
@@ -28,9 +38,9 @@ export interface BuildView {
   outcome: FixOutcome | null;
 }
 
-export const requestOf = (row: FixBuild): BuildRequest => row.request as unknown as BuildRequest;
-
-export const outcomeOf = (row: FixBuild): FixOutcome | null => row.outcome as unknown as FixOutcome | null;
+export const requestOf = (row: FixBuild): BuildRequest => fromJson(requestSchema, row.request);
+export const outcomeOf = (row: FixBuild): FixOutcome | null =>
+  fromJson(outcomeSchema.nullable(), row.outcome);
 
 /** The last build of exactly these edits to exactly this code. */
 export async function latestBuild(

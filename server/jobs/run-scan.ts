@@ -15,7 +15,7 @@ import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server
 import { scanInThread } from '@/server/core/scans/scan-thread';
 import { SYSTEM } from '@/server/platform/actors';
 import { readBlob, writeBlob } from '@/server/platform/blob-store';
-import type { Catalog, Prisma, Scan } from '@/server/platform/db/generated/client';
+import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 import { storable } from '@/server/platform/db/storable';
 import { PACKAGE_ROOT } from '@/server/platform/package-root';
 import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
@@ -178,7 +178,7 @@ async function save(
         progress: 1,
         finishedAt: new Date(),
         snapshotId,
-        summary: product.summary as unknown as Prisma.InputJsonObject,
+        summary: product.summary,
         counts: countBySeverity(unresolved),
       },
     });

@@ -9,8 +9,8 @@ import type { Caller } from '@/server/core/caller';
 import { headlineOf } from '@/server/core/findings/stored-finding';
 import { expireDismissals } from '@/server/core/findings/triage';
 import { snapshotOf } from '@/server/core/graph/explore';
-import type { ScanSummary } from '@/server/core/scans/scan-protocol';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { summaryOf } from '@/server/core/scans/scan-summary';
 
 const PAGE = 20;
 const ML_NAMES = new Set(ML_DETECTORS.map(({ name }) => name));
@@ -51,11 +51,16 @@ export async function listModels(
     catalogId,
     models.map(({ asset }) => asset.urn),
   );
-  const gapsOf = await gapsByModel(caller, catalogId);
+  const scan = await lastGoodScan(caller.db, catalogId);
+  const notChecked = (scan ? summaryOf(scan).notChecked : []).map((gap) => ({
+    ...gap,
+    models: new Set(gap.models),
+  }));
   const all = models.map((model): ModelItem => {
     const findings = findingsOf.get(model.asset.urn) ?? [];
     const found = new Set(findings.map(({ detector }) => detector).filter((name) => ML_NAMES.has(name)));
-    return { ...model, findings, checks: checksOf(model, { found, gaps: gapsOf(model.asset.urn) }) };
+    const gaps = notChecked.filter((gap) => gap.models.has(model.asset.urn));
+    return { ...model, findings, checks: checksOf(model, { found, gaps }) };
   });
 
   const urgencyOf = ({ findings }: ModelItem): number =>
@@ -132,17 +137,4 @@ async function findingsByAsset(
     for (const urn of row.assets) append(byAsset, urn, finding);
   }
   return byAsset;
-}
-
-const OUTDATED = 'The last scan was made by an earlier release. Scan again to check it.';
-
-async function gapsByModel(
-  { db }: Caller,
-  catalogId: string,
-): Promise<(urn: string) => { detector: string; reason: string }[]> {
-  const { notChecked = [] } = ((await lastGoodScan(db, catalogId))?.summary ?? {}) as Partial<ScanSummary>;
-  if (notChecked.some(({ models }) => models === undefined))
-    return () => [...ML_NAMES].map((detector) => ({ detector, reason: OUTDATED }));
-  const gaps = notChecked.map((gap) => ({ ...gap, models: new Set(gap.models) }));
-  return (urn) => gaps.filter(({ models }) => models.has(urn));
 }

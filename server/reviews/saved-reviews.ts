@@ -1,25 +1,27 @@
 import { randomBytes } from 'node:crypto';
+import * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
 import { describeProposal } from '@/engine/change/proposed-change';
-import type { ChangeReview } from '@/engine/change/review';
+import { reviewSchema } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
-import type { ReviewView } from '@/engine/reports/views/change-view';
+import { type ReviewView, reviewViewSchema } from '@/engine/reports/views/change-view';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller, Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { SYSTEM } from '@/server/platform/actors';
 import type { Review, ReviewStatus } from '@/server/platform/db/generated/client';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson, storable } from '@/server/platform/db/storable';
 import { previewReview } from './review-change';
 
 interface InCatalog {
   catalogId: string;
 }
 
-interface ReviewHeadline extends Pick<ChangeReview, 'verdict' | 'summary' | 'subject' | 'change'> {
-  title: string;
-}
+const headlineSchema = reviewSchema
+  .pick({ verdict: true, summary: true, subject: true, change: true })
+  .extend({ title: z.string() });
+type ReviewHeadline = z.output<typeof headlineSchema>;
 
 export interface ReviewEntry extends ReviewHeadline {
   id: string;
@@ -40,19 +42,14 @@ const PAGE = 50;
 function storedOf(view: ReviewView): { headline: object; view: object } {
   const { verdict, summary, subject, change, assets } = view.review;
   const table = assets.find(({ urn }) => urn === subject.asset)?.name;
-  const headline: ReviewHeadline = {
-    verdict,
-    summary,
-    subject,
-    change,
-    title: describeProposal(`${table}.${subject.column}`, change),
-  };
+  const title = describeProposal(`${table}.${subject.column}`, change);
+  const headline: ReviewHeadline = { verdict, summary, subject, change, title };
   return { headline: asJson(headline), view: asJson(view) };
 }
 
 function entryOf({ id, headline, status, actor, createdAt, judgedAt }: Omit<Review, 'view'>): ReviewEntry {
   const times = { createdAt: createdAt.toISOString(), judgedAt: judgedAt.toISOString() };
-  return { ...(headline as unknown as ReviewHeadline), id, status, actor, ...times };
+  return { ...fromJson(headlineSchema, headline), id, status, actor, ...times };
 }
 
 /** Saves the answer as it is now. One that a blind spot blocks is held. Returns its id. */
@@ -86,7 +83,7 @@ export async function getReview(
   if (!row) throw new LineamentError('not-found', 'There is no such review. It may have been deleted.');
   const isOutdated =
     row.scanId !== (await lastGoodScan(db, catalogId))?.id || row.policyVersion !== row.catalog.policyVersion;
-  return { ...entryOf(row), view: row.view as unknown as ReviewView, isOutdated };
+  return { ...entryOf(row), view: fromJson(reviewViewSchema, row.view), isOutdated };
 }
 
 /** Newest first. */

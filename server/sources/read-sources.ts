@@ -1,13 +1,15 @@
+import * as z from 'zod';
 import type { Aspect } from '@/engine/catalog/aspects/schemas';
 import { AspectStore } from '@/engine/catalog/aspects/store';
-import type { Problem, Progress, Source } from './source';
+import type { Progress, Source } from './source';
 
 const MAX_EXAMPLES = 20;
 
-export interface Malformed {
-  count: number;
-  examples: Problem[];
-}
+export const malformedSchema = z.object({
+  count: z.number(),
+  examples: z.array(z.object({ where: z.string(), reason: z.string() })),
+});
+export type Malformed = z.output<typeof malformedSchema>;
 
 export interface Reading {
   store: AspectStore;

@@ -1,4 +1,5 @@
 import type { AspectStore } from '@/engine/catalog/aspects/store';
+import type { Malformed } from './read-sources';
 
 export interface Progress {
   label: string;
@@ -7,10 +8,7 @@ export interface Progress {
 }
 
 /** A record that was skipped, or something else that the reader worked around. */
-export interface Problem {
-  where: string;
-  reason: string;
-}
+export type Problem = Malformed['examples'][number];
 
 export interface ReadContext {
   store: AspectStore;

@@ -4,8 +4,8 @@ import { describeChange, type Fact } from '@/engine/writeback/change';
 import type { Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { sharedPolicy } from '@/server/core/policy/share-policy';
-import type { ScanSummary } from '@/server/core/scans/scan-protocol';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { countsOf, summaryOf } from '@/server/core/scans/scan-summary';
 import { SYSTEM } from '@/server/platform/actors';
 import type { Db } from '@/server/platform/db/database';
 import type { Catalog } from '@/server/platform/db/generated/client';
@@ -15,10 +15,10 @@ import { trackRecords } from './track-record';
 export async function recordScan(services: Services, catalog: Catalog): Promise<void> {
   const scan = await lastGoodScan(services.db, catalog.id);
   if (!scan?.finishedAt) return;
-  const { size, notChecked } = scan.summary as unknown as ScanSummary;
+  const { size, notChecked } = summaryOf(scan);
   const figures = {
     ...size,
-    ...(scan.counts as object),
+    ...countsOf(scan),
     notChecked: notChecked.length,
     startedBy: scan.actor,
   };

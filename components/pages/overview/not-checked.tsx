@@ -7,7 +7,7 @@ import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import { describeCoverage } from '@/engine/catalog/graph/lineage-coverage';
 import { byReason } from '@/engine/reports/not-checked';
-import type { ScanSummary } from '@/server/core/scans/scan-protocol';
+import type { ScanSummary } from '@/server/core/scans/scan-summary';
 
 export function NotChecked({
   summary: { notChecked, malformed, coverage },

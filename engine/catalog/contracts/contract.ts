@@ -23,4 +23,5 @@ export const CONTRACT_NAMES: Record<ContractOrigin, string> = {
   project: 'dbt contract',
 };
 
-export type Outcome = 'kept' | 'broken' | 'unknown';
+export const CONTRACT_OUTCOMES = ['kept', 'broken', 'unknown'] as const;
+export type Outcome = (typeof CONTRACT_OUTCOMES)[number];

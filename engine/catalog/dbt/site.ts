@@ -42,7 +42,7 @@ const originSchema = z.object({
   sharesFile: z.boolean().optional(),
 });
 
-const siteSchema = originSchema.extend({
+export const siteSchema = originSchema.extend({
   /** The same in two builds of a project. */
   id: z.string(),
   kind: z.enum(SITE_KINDS),

@@ -1,14 +1,16 @@
+import * as z from 'zod';
 import { count, formatNumber } from '@/engine/base/prose';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 
-export interface LineageCoverage {
+export const lineageCoverageSchema = z.object({
   /** Live datasets, with aliases merged. */
-  datasets: number;
-  withUpstream: number;
+  datasets: z.number(),
+  withUpstream: z.number(),
   /** Of those with an upstream, the ones with at least one column edge. */
-  withColumnLineage: number;
-  danglingEdges: number;
-}
+  withColumnLineage: z.number(),
+  danglingEdges: z.number(),
+});
+export type LineageCoverage = z.output<typeof lineageCoverageSchema>;
 
 /** How much the catalog knows of where a dataset comes from. */
 export function lineageDepthOf(catalog: Catalog, asset: Asset): 'none' | 'table' | 'column' {

@@ -1,20 +1,19 @@
+import * as z from 'zod';
 import { groupBy } from '@/engine/base/collections';
 import { assetOf, hopKey, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Vertex } from '@/engine/catalog/types';
 import type { Hit } from '@/engine/change/impact/hit';
 import { mayRead } from '@/engine/change/inventory';
-import type { ChangeReview, CoverageGap } from '@/engine/change/review';
+import { type ChangeReview, type CoverageGap, reviewSchema } from '@/engine/change/review';
 import { type ChangeRequest, examineChange } from '@/engine/change/review-change';
 import type { Policy } from '@/engine/policy/policy';
-import { type Card, type GraphView, type Link, plainLink } from './graph-view';
+import { type Card, graphViewSchema, type Link, plainLink } from './graph-view';
 import { ViewBuilder } from './view-builder';
 import { asWrittenContextOf, type ViewContext } from './view-context';
 
-export interface ReviewView {
-  review: ChangeReview;
-  graph: GraphView;
-}
+export const reviewViewSchema = z.object({ review: reviewSchema, graph: graphViewSchema });
+export type ReviewView = z.output<typeof reviewViewSchema>;
 
 /** A review with its drift path lit. The policy comes with the request, since it may be newer than the snapshot. */
 export function changeView(

@@ -1,58 +1,65 @@
-import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import * as z from 'zod';
 import { hopKey, type Place } from '@/engine/catalog/place';
-import type { Edge, EdgeKind } from '@/engine/catalog/types';
-import type { Effect } from '@/engine/change/review';
-import type { LabelMeaning } from '@/engine/privacy/label-reader';
+import { assetSummarySchema, placeSchema } from '@/engine/catalog/summary-schemas';
+import { EDGE_KINDS } from '@/engine/catalog/types';
+import { EFFECTS } from '@/engine/change/review';
+import { LABEL_MEANINGS } from '@/engine/privacy/label-reader';
+
+/** What a change under review does to a column, a whole asset or a link. */
+const effect = z.enum(EFFECTS).optional();
 
 /** A column as the console shows it. */
-export interface Row {
-  name: string;
-  type: string | null;
+const rowSchema = z.object({
+  name: z.string(),
+  type: z.string().nullable(),
   /** The label that decides whether it is personal data. */
-  label: { name: string; meaning: LabelMeaning } | null;
-  /** What a change under review does to it. */
-  effect?: Effect;
-}
+  label: z.object({ name: z.string(), meaning: z.enum(LABEL_MEANINGS) }).nullable(),
+  effect,
+});
 
-export interface Card extends AssetSummary {
-  lit: boolean;
+const cardSchema = assetSummarySchema.extend({
+  lit: z.boolean(),
   /** Only the columns on the lit path. */
-  rows: Row[];
-  columnCount: number;
+  rows: z.array(rowSchema),
+  columnCount: z.number(),
   /** Neighbours that are not in the view. */
-  moreUpstream: number;
-  moreDownstream: number;
-  /** What a change under review does to the whole asset. */
-  effect?: Effect;
+  moreUpstream: z.number(),
+  moreDownstream: z.number(),
+  effect,
   /** It stands for a platform that the catalog cannot see into. */
-  isDark?: boolean;
+  isDark: z.boolean().optional(),
   /** Nothing says what it does with its input. */
-  isOpaque?: boolean;
-}
+  isOpaque: z.boolean().optional(),
+});
 
-export interface Link {
-  id: string;
-  from: Place;
-  to: Place;
+const linkSchema = z.object({
+  id: z.string(),
+  from: placeSchema,
+  to: placeSchema,
   /** `table` is table-level lineage. `dangling` names a column that its schema lacks. `dark` leads to an unseen platform. */
-  kind: EdgeKind | 'table' | 'dangling' | 'dark';
+  kind: z.enum([...EDGE_KINDS, 'table', 'dangling', 'dark']),
   /** `unconfirmed` may carry the lit column, but nothing proves it. */
-  state: 'lit' | 'dimmed' | 'unconfirmed';
-  origin: Edge['origin'];
-  expression: string | null;
-  confidence: number | null;
+  state: z.enum(['lit', 'dimmed', 'unconfirmed']),
+  origin: z.enum(['catalog', 'sql']),
+  expression: z.string().nullable(),
+  confidence: z.number().nullable(),
   /** The name of the job that declares it. */
-  via: string | null;
-  isAssumedCopy: boolean;
-  effect?: Effect;
-}
+  via: z.string().nullable(),
+  isAssumedCopy: z.boolean(),
+  effect,
+});
 
-export interface GraphView {
-  cards: Card[];
-  links: Link[];
+export const graphViewSchema = z.object({
+  cards: z.array(cardSchema),
+  links: z.array(linkSchema),
   /** The cards that the view is about. Folding works outwards from them. */
-  anchors: string[];
-}
+  anchors: z.array(z.string()),
+});
+
+export type Row = z.output<typeof rowSchema>;
+export type Card = z.output<typeof cardSchema>;
+export type Link = z.output<typeof linkSchema>;
+export type GraphView = z.output<typeof graphViewSchema>;
 
 /** A link that no column edge stands behind. */
 export function plainLink(from: Place, to: Place, kind: Link['kind'], state: Link['state']): Link {

@@ -1,18 +1,14 @@
+import type * as z from 'zod';
 import { count, formatNumber } from '@/engine/base/prose';
+import type { blindStepSchema } from '@/engine/risk/schemas';
 
 /** One way to make a column coarser. Only `rare` and `hierarchy` need to see its values. */
 export type Step =
-  | { kind: 'keep' }
-  | { kind: 'date'; unit: DateUnit }
-  | { kind: 'prefix'; length: number }
-  | { kind: 'band'; width: number }
-  | { kind: 'rare'; share: number }
-  | { kind: 'hierarchy'; level: number }
-  | { kind: 'drop' };
+  z.output<typeof blindStepSchema> | { kind: 'rare'; share: number } | { kind: 'hierarchy'; level: number };
 
 export type StepOf<Kind extends Step['kind']> = Extract<Step, { kind: Kind }>;
 
-const DATE_UNITS = ['day', 'month', 'year', 'decade'] as const;
+export const DATE_UNITS = ['day', 'month', 'year', 'decade'] as const;
 
 export type DateUnit = (typeof DATE_UNITS)[number];
 

@@ -1,7 +1,9 @@
+import * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
 import type { Policy } from '@/engine/policy/policy';
 import { entropyLoss, utilityOf } from '@/engine/risk/ladders/entropy';
 import { bandSteps, DATE_STEPS, prefixSteps } from '@/engine/risk/ladders/steps';
+import { blindStepSchema } from '@/engine/risk/schemas';
 import { searchGreedily } from '@/engine/risk/search/greedy';
 import { searchOptimally } from '@/engine/risk/search/optimal';
 import { combinationsIn, type Levels, lossAt, type SearchSpace, topOf } from '@/engine/risk/search/space';
@@ -11,29 +13,30 @@ import type { BlindStep } from './dialect';
 import { histogramSql } from './histogram-sql';
 import type { Subject } from './question';
 
-// Comparisons are stored with their measurement. Released data must keep opening, so only add optional fields.
-
-export interface TableFix {
+const tableFixSchema = z.object({
   /** One for each measured column. */
-  steps: BlindStep[];
-  minK: number;
+  steps: z.array(blindStepSchema),
+  minK: z.number(),
   /** In the groups that are left out. */
-  suppressed: number;
-  total: number;
+  suppressed: z.number(),
+  total: z.number(),
   /** What those two count. Without it they are people where there is a person column, and otherwise rows. */
-  unit?: 'rows';
-  entropyLoss: number;
-  utility: number;
-}
+  unit: z.literal('rows').optional(),
+  entropyLoss: z.number(),
+  utility: z.number(),
+});
 
-export interface Comparison {
+export const comparisonSchema = z.object({
   /** Least loss first. */
-  fixes: TableFix[];
-  target: Pick<Policy['measure'], 'k' | 'l' | 'maxSuppression'>;
+  fixes: z.array(tableFixSchema),
+  target: z.object({ k: z.number(), l: z.number(), maxSuppression: z.number() }),
   /** False when the budget ran out before the search was complete. */
-  isOptimal: boolean;
-  queries: number;
-}
+  isOptimal: z.boolean(),
+  queries: z.number(),
+});
+
+export type TableFix = z.output<typeof tableFixSchema>;
+export type Comparison = z.output<typeof comparisonSchema>;
 
 /** Runs a histogram query through the guard. */
 export type Counter = (sql: string, asked: Asked) => Promise<CountRow[]>;

@@ -1,22 +1,13 @@
+import type * as z from 'zod';
 import { groupBy } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { listOf } from '@/engine/base/prose';
 import { wordsOf } from '@/engine/base/words';
+import type { countRowSchema } from '@/engine/risk/schemas';
 import type { Histogram } from '@/engine/risk/statistics';
 
-/** One row of the histogram. It is stored, so only add optional fields. */
-export interface CountRow {
-  size: number;
-  /** How many values of the sensitive column each of these groups has. */
-  variety?: number;
-  groups: number;
-  // Where people are counted. Without these, a person counts in each of their groups.
-  rows?: number;
-  /** Those whose smallest group is one of these. */
-  people?: number;
-  /** Those whose group with the fewest sensitive values is one of these. */
-  peopleByVariety?: number;
-}
+/** One row of the histogram. */
+export type CountRow = z.output<typeof countRowSchema>;
 
 /** The roles that a query's columns depend on. */
 export interface Asked {

@@ -1,17 +1,13 @@
+import type * as z from 'zod';
 import { isPresent, unique } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { listOf } from '@/engine/base/prose';
+import type { questionSchema } from '@/engine/risk/schemas';
 import type { TableColumn, WarehouseTable } from './describe-table';
 import { quote } from './dialect';
 
 /** What to count, by the names of a table's columns. */
-export interface Question {
-  columns: string[];
-  person?: string | null;
-  sensitive?: string | null;
-  /** `database.schema.table`, where the warehouse's name is not the catalog's. */
-  table?: string | null;
-}
+export type Question = z.output<typeof questionSchema>;
 
 /** A question that has been checked against its table. */
 export interface Subject {

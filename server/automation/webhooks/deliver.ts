@@ -1,7 +1,8 @@
 import type { Services } from '@/server/core/caller';
 import type { Delivery, Prisma, Webhook } from '@/server/platform/db/generated/client';
 import type { JobHandler } from '@/server/platform/job-queue';
-import { type Failure, messageIn, send, TIMEOUT_MS } from './send';
+import { messageIn } from './message';
+import { type Failure, send, TIMEOUT_MS } from './send';
 
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;

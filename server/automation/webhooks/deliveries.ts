@@ -1,8 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { Caller } from '@/server/core/caller';
 import type { Delivery, Webhook } from '@/server/platform/db/generated/client';
-import { headlineOf } from './message';
-import { messageIn } from './send';
+import { headlineOf, messageIn } from './message';
 
 const MAX_SHOWN = 5;
 const MAX_FAILED = 20;

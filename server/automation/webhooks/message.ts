@@ -1,33 +1,36 @@
+import * as z from 'zod';
 import { count } from '@/engine/base/prose';
-import type { Severity } from '@/engine/base/severity';
+import { findingSchema } from '@/engine/findings/finding';
+import { fromJson } from '@/server/platform/db/storable';
 
 const NEWS = ['new', 'regressed', 'worsened'] as const;
 
-export interface FindingNews {
-  id: string;
-  news: (typeof NEWS)[number];
-  detector: string;
-  severity: Severity;
-  title: string;
-  summary: string;
-  asset: { urn: string; name: string; platform: string };
-  columns: string[];
-}
+const newsSchema = findingSchema
+  .pick({ id: true, detector: true, severity: true, title: true, summary: true, columns: true })
+  .extend({
+    news: z.enum(NEWS),
+    asset: z.object({ urn: z.string(), name: z.string(), platform: z.string() }),
+  });
 
-/** Stored in the outbox and read by other people's programs, so only add optional fields. */
-export interface Message {
+/** Other people's programs read it, so only add fields. */
+const messageSchema = z.object({
   /** A first scan is only counted, since everything in it is new. */
-  type: 'findings' | 'first-scan' | 'test';
-  at: string;
-  catalog: { id: string; name: string };
-  scanId: number | null;
+  type: z.enum(['findings', 'first-scan', 'test']),
+  at: z.string(),
+  catalog: z.object({ id: z.string(), name: z.string() }),
+  scanId: z.number().nullable(),
   /** For the whole scan, whichever of them this message lists. */
-  counts: Record<FindingNews['news'], number>;
+  counts: z.record(z.enum(NEWS), z.number()),
   /** Worst first. */
-  findings: FindingNews[];
-  part: number;
-  parts: number;
-}
+  findings: z.array(newsSchema),
+  part: z.number(),
+  parts: z.number(),
+});
+
+export type FindingNews = z.output<typeof newsSchema>;
+export type Message = z.output<typeof messageSchema>;
+
+export const messageIn = (row: { message: unknown }): Message => fromJson(messageSchema, row.message);
 
 export const totalOf = ({ counts }: Message): number => counts.new + counts.regressed + counts.worsened;
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { compareText } from '@/engine/base/collections';
 import { isAtLeast, weightOf } from '@/engine/base/severity';
-import type { FindingHeadline } from '@/server/core/findings/stored-finding';
+import { headlineOf } from '@/server/core/findings/stored-finding';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Catalog, WebhookKind } from '@/server/platform/db/generated/client';
@@ -14,7 +14,7 @@ const FINDINGS_PER_REQUEST = 200;
 type Row = Pick<FindingNews, 'id' | 'news' | 'detector' | 'severity' | 'columns'> & {
   urn: string;
   score: number;
-  headline: FindingHeadline;
+  headline: unknown;
 };
 
 /** Takes the scan's own transaction, so that its messages exist exactly when its findings do. */
@@ -63,8 +63,8 @@ async function newsOf(tx: Transaction, scanId: number): Promise<FindingNews[]> {
     .sort(
       (a, b) => weightOf(b.severity) - weightOf(a.severity) || b.score - a.score || compareText(a.id, b.id),
     )
-    .map(({ urn, score, headline: { title, summary, asset }, ...finding }) => ({
-      ...finding,
-      ...{ title, summary, asset: { urn, name: asset.name, platform: asset.platform } },
-    }));
+    .map(({ urn, score, headline, ...finding }) => {
+      const { title, summary, asset } = headlineOf({ headline });
+      return { ...finding, title, summary, asset: { urn, name: asset.name, platform: asset.platform } };
+    });
 }

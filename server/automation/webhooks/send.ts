@@ -2,7 +2,7 @@ import { createHmac, randomBytes } from 'node:crypto';
 import { version } from '@/package.json';
 import type { Services } from '@/server/core/caller';
 import type { Delivery, Webhook } from '@/server/platform/db/generated/client';
-import { headlineOf, type Links, linksOf, type Message } from './message';
+import { headlineOf, type Links, linksOf, type Message, messageIn } from './message';
 import { slackBody } from './slack-body';
 
 export const TIMEOUT_MS = 10_000;
@@ -14,8 +14,6 @@ export interface Failure {
   mayPass: boolean;
   retryAfterMs?: number;
 }
-
-export const messageIn = (row: Pick<Delivery, 'message'>): Message => row.message as unknown as Message;
 
 export const newSigningSecret = (): string => SECRET_PREFIX + randomBytes(32).toString('base64');
 

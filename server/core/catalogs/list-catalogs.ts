@@ -1,7 +1,7 @@
 import { byReason } from '@/engine/reports/not-checked';
 import type { Caller } from '@/server/core/caller';
-import type { ScanSummary } from '@/server/core/scans/scan-protocol';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { CatalogKind, Scan, ScanStatus } from '@/server/platform/db/generated/client';
 
 export interface ScanView extends Pick<Scan, 'id' | 'progress' | 'activity' | 'error'> {
@@ -38,20 +38,19 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
   return Promise.all(
     catalogs.map(async ({ id, name, kind, url, webUrl, sealedToken, scans: [latest], blobs }) => {
       const good = await lastGoodScan(db, id);
-      const summary = good?.summary as unknown as ScanSummary;
       const fileIds = (good ?? latest)?.fileIds ?? [];
       return {
         ...{ id, name, kind, url, webUrl },
         hasToken: sealedToken !== null,
         fileNames: fileIds.flatMap((fileId) => blobs.find((blob) => blob.id === fileId)?.name ?? []),
         latestScan: latest ?? null,
-        goodScan: good && {
-          id: good.id,
-          at: good.finishedAt?.toISOString() ?? '',
-          size: summary.size,
-          gaps: byReason(summary.notChecked).length,
-        },
+        goodScan: good && goodScanOf(good),
       };
     }),
   );
+}
+
+function goodScanOf(scan: Scan): CatalogView['goodScan'] {
+  const { size, notChecked } = summaryOf(scan);
+  return { id: scan.id, at: scan.finishedAt?.toISOString() ?? '', size, gaps: byReason(notChecked).length };
 }

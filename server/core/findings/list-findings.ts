@@ -13,7 +13,7 @@ import {
   stretchesOf,
   whereOf,
 } from './finding-filter';
-import type { FindingDetail, FindingHeadline } from './stored-finding';
+import { detailOf, type FindingHeadline, headlineOf } from './stored-finding';
 import { expireDismissals } from './triage';
 
 export interface FindingItem extends FindingHeadline {
@@ -42,7 +42,7 @@ export interface Paging {
   limit: number;
 }
 
-type Row = Omit<FindingItem, keyof FindingHeadline> & { headline: FindingHeadline };
+type Row = Omit<FindingItem, keyof FindingHeadline> & { headline: unknown };
 
 /** Most urgent first. Groups are ordered by their most urgent finding. */
 export async function listFindings(
@@ -80,7 +80,7 @@ export async function listFindings(
 
   const total = counts.reduce((sum, { count }) => sum + count, 0);
   return {
-    items: rows.map(({ headline, ...row }) => ({ ...headline, ...row })),
+    items: rows.map(({ headline, ...row }) => ({ ...headlineOf({ headline }), ...row })),
     total,
     groups: groupBy ? counts : [],
     nextCursor: offset + limit < total ? offset + limit : null,
@@ -104,14 +104,13 @@ export async function countFacets({ db }: Caller, filter: FindingFilter): Promis
 
 export async function exportFindings({ db }: Caller, filter: FindingFilter): Promise<string> {
   await expireDismissals(db, filter.catalogId);
-  const rows = await db.$queryRaw<{ shelf: InboxStatus; detail: FindingDetail }[]>`
+  const rows = await db.$queryRaw<{ shelf: InboxStatus; detail: unknown }[]>`
     SELECT ${INBOX_STATUS} AS shelf, detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY score DESC, id`;
   return findingsCsv(
-    rows.map(({ shelf, detail }) => ({
-      finding: detail.finding,
-      status: shelf,
-      assets: indexByUrn(detail.assets),
-    })),
+    rows.map((row) => {
+      const { finding, assets } = detailOf(row);
+      return { finding, status: row.shelf, assets: indexByUrn(assets) };
+    }),
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Severity } from '@/engine/base/severity';
 import type { Caller } from '@/server/core/caller';
-import type { ScanSummary } from '@/server/core/scans/scan-protocol';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { countsOf, type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { EventKind, FindingStatus } from '@/server/platform/db/generated/client';
 import { headlineOf } from './stored-finding';
 
@@ -62,11 +62,11 @@ export async function getOverview(
   };
 
   return {
-    summary: scan.summary as unknown as ScanSummary,
+    summary: summaryOf(scan),
     trend: history.reverse().map(({ id, finishedAt, counts }) => ({
       scanId: id,
       at: finishedAt?.toISOString() ?? '',
-      ...(counts as Record<Severity, number>),
+      ...countsOf({ counts }),
     })),
     appeared: await changes(['opened', 'regressed', 'worsened'], ['open', 'regressed', 'dismissed']),
     fixed: await changes(['resolved'], ['resolved']),

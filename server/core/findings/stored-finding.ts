@@ -1,44 +1,41 @@
 import { createHash } from 'node:crypto';
+import * as z from 'zod';
 import { isPresent, unique } from '@/engine/base/collections';
 import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catalog/asset-summary';
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
+import { assetSummarySchema } from '@/engine/catalog/summary-schemas';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { assetsNamedBy, type Finding, type Rank } from '@/engine/findings/finding';
-import type { Seriousness } from '@/engine/findings/lifecycle';
-import type { SetAside } from '@/engine/findings/set-aside';
+import { assetsNamedBy, type Finding, findingSchema } from '@/engine/findings/finding';
+import { SET_ASIDE_CAUSES, type SetAside } from '@/engine/findings/set-aside';
 import type { Proposal } from '@/engine/writeback/proposals/proposal';
 import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
+import { fromJson } from '@/server/platform/db/storable';
 
-// The JSON columns of a stored finding. Released data must keep opening, so only add optional fields.
+const headlineSchema = findingSchema
+  .pick({ title: true, summary: true, rank: true })
+  .extend({ asset: assetSummarySchema.pick({ name: true, platform: true, qualifier: true }) });
 
-export interface FindingHeadline {
-  title: string;
-  summary: string;
-  rank: Rank;
-  asset: Pick<AssetSummary, 'name' | 'platform' | 'qualifier'>;
-}
+const detailSchema = z.object({ finding: findingSchema, assets: z.array(assetSummarySchema) });
 
-export interface FindingDetail {
-  finding: Finding;
-  assets: AssetSummary[];
-}
-
-export interface Dismissal extends Seriousness {
-  reason: string;
-  by: string;
-  at: string;
+const dismissalSchema = findingSchema.pick({ severity: true, extent: true }).extend({
+  reason: z.string(),
+  by: z.string(),
+  at: z.string(),
   /** Where the policy sets the finding aside, rather than a person in this console. */
-  cause?: SetAside['cause'];
-}
+  cause: z.enum(SET_ASIDE_CAUSES).optional(),
+});
 
-export const headlineOf = (row: Pick<FindingRow, 'headline'>): FindingHeadline =>
-  row.headline as unknown as FindingHeadline;
-export const detailOf = (row: Pick<FindingRow, 'detail'>): FindingDetail =>
-  row.detail as unknown as FindingDetail;
+export type FindingHeadline = z.output<typeof headlineSchema>;
+export type FindingDetail = z.output<typeof detailSchema>;
+export type Dismissal = z.output<typeof dismissalSchema>;
+
+export const headlineOf = (row: { headline: unknown }): FindingHeadline =>
+  fromJson(headlineSchema, row.headline);
+export const detailOf = (row: { detail: unknown }): FindingDetail => fromJson(detailSchema, row.detail);
 export const storedProposalOf = (row: Pick<FindingRow, 'proposal'>): Proposal =>
   row.proposal as unknown as Proposal;
-export const dismissalOf = (row: Pick<FindingRow, 'dismissal'>): Dismissal | null =>
-  row.dismissal as unknown as Dismissal | null;
+export const dismissalOf = (row: { dismissal: unknown }): Dismissal | null =>
+  row.dismissal === null ? null : fromJson(dismissalSchema, row.dismissal);
 
 type Indexed =
   | 'extent'

@@ -1,12 +1,15 @@
+import * as z from 'zod';
+import { pick } from '@/engine/base/collections';
 import type { Policy } from '@/engine/policy/policy';
 import type { Risk } from '@/engine/risk/measure';
-import type { Comparison } from '@/engine/risk/warehouse/compare-fixes';
-import type { CountRow } from '@/engine/risk/warehouse/counts';
+import { countRowSchema, questionSchema } from '@/engine/risk/schemas';
+import { type Comparison, comparisonSchema } from '@/engine/risk/warehouse/compare-fixes';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import type { Question } from '@/engine/risk/warehouse/question';
 import { riskOf } from '@/engine/risk/warehouse/risk';
 import type { Db } from '@/server/platform/db/database';
 import { type Measurement, Prisma } from '@/server/platform/db/generated/client';
+import { fromJson } from '@/server/platform/db/storable';
 
 export interface MeasurementView {
   id: number;
@@ -25,23 +28,18 @@ export interface MeasurementView {
   chosen: number | null;
 }
 
+const countsSchema = z.array(countRowSchema);
+
 export function viewOf(row: Measurement, policy: Policy): MeasurementView {
-  const question = row.question as unknown as Question;
-  const counts = row.counts as unknown as CountRow[] | null;
+  const question = fromJson(questionSchema, row.question);
+  const counts = fromJson(countsSchema.nullable(), row.counts);
   return {
-    ...{
-      id: row.id,
-      actor: row.actor,
-      source: row.source,
-      query: row.query,
-      error: row.error,
-      chosen: row.chosen,
-    },
+    ...pick(row, ['id', 'actor', 'source', 'query', 'error', 'chosen']),
     at: row.at.toISOString(),
     question,
     // From the counts each time, so that the verdict follows the policy's thresholds.
     risk: counts && riskOf({ ...question, counts }, policy.measure),
-    comparison: row.comparison as unknown as Comparison | null,
+    comparison: fromJson(comparisonSchema.nullable(), row.comparison),
   };
 }
 
@@ -54,9 +52,9 @@ export async function measurementsOf(db: Db, catalogId: string): Promise<TableMe
     select: { asset: true, at: true, question: true, counts: true },
   });
   return rows.map(({ asset, at, question, counts }) => ({
-    ...(question as unknown as Question),
+    ...fromJson(questionSchema, question),
     asset,
     at: at.getTime(),
-    counts: counts as unknown as CountRow[],
+    counts: fromJson(countsSchema, counts),
   }));
 }

@@ -24,9 +24,7 @@ export async function sharedPolicy(services: Services, catalog: Catalog): Promis
     const { reason, by, severity, extent } = dismissal;
     const until = row.dismissedUntil?.toISOString();
     const scale = row.firstSeverity ? SCALE : undefined;
-    return [
-      { id: row.id, title: headlineOf(row).title, reason, by, until, severity, scale, extent: [...extent] },
-    ];
+    return [{ id: row.id, title: headlineOf(row).title, reason, by, until, severity, scale, extent }];
   });
   return { ...policy, dismissals: uniqueBy([...own, ...policy.dismissals], ({ id }) => id) };
 }

@@ -1,9 +1,5 @@
 import type { ErrorCode } from '@/engine/base/errors';
 import type { Severity } from '@/engine/base/severity';
-import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import type { LineageCoverage } from '@/engine/catalog/graph/lineage-coverage';
-import type { Catalog } from '@/engine/catalog/types';
-import type { ContractResult } from '@/engine/contracts/results';
 import type { Policy } from '@/engine/policy/policy';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import type { LocalChange } from '@/engine/writeback/overlay';
@@ -12,8 +8,8 @@ import type { ScanFindings } from '@/server/core/findings/record-findings';
 import type { ScannedFinding } from '@/server/core/findings/stored-finding';
 import type { StoredBlob } from '@/server/platform/blob-store';
 import type { Connection } from '@/server/sources/datahub/client';
-import type { Malformed } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
+import type { ScanSummary } from './scan-summary';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
@@ -33,23 +29,6 @@ export interface ScanOrder {
   writes: Numbered[];
   measurements: TableMeasurement[];
   home: string;
-}
-
-/** Stored with the scan. Released data must keep opening, so only add optional fields. */
-export interface ScanSummary {
-  size: Catalog['size'];
-  assets: number;
-  coverage: LineageCoverage;
-  malformed: Malformed;
-  notChecked: {
-    detector: string;
-    reason: string;
-    count: number;
-    examples: AssetSummary[];
-    /** Every model among them. Scans of earlier releases lack it. */
-    models?: string[];
-  }[];
-  contracts?: ContractResult[];
 }
 
 export interface ScanProduct extends ScanFindings, Reconciliation {

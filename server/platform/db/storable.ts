@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { Prisma } from './generated/client';
 
 /** Postgres refuses NUL and half a surrogate pair, and a catalog's text may hold either. */
@@ -14,4 +15,14 @@ export function storableCopy<Value>(value: Value): Value {
 /** For a JSON column. */
 export function asJson(value: object): Prisma.InputJsonObject {
   return storableCopy(value) as Prisma.InputJsonObject;
+}
+
+/**
+ * Reads a JSON column. It returns what is stored, since Zod's copy would drop unknown fields and reorder the rest.
+ * A mismatch is no ZodError, which would pass for the caller's bad input.
+ */
+export function fromJson<Schema extends z.ZodType>(schema: Schema, stored: unknown): z.output<Schema> {
+  const { error } = schema.safeParse(stored);
+  if (error) throw new Error(`Stored JSON does not fit its schema.\n${z.prettifyError(error)}`);
+  return stored as z.output<Schema>;
 }

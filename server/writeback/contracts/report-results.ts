@@ -5,8 +5,8 @@ import type { ContractResult } from '@/engine/contracts/results';
 import { type Change, describeChange } from '@/engine/writeback/change';
 import type { Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
-import type { ScanSummary } from '@/server/core/scans/scan-protocol';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { summaryOf } from '@/server/core/scans/scan-summary';
 import { SYSTEM } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Approval, Catalog, Scan, Write } from '@/server/platform/db/generated/client';
@@ -20,7 +20,7 @@ const PREFIX = 'contract-result';
  */
 export async function reportResults({ db }: Services, { id: catalogId }: Catalog): Promise<void> {
   const scan = await lastGoodScan(db, catalogId);
-  const results = (scan?.summary as unknown as ScanSummary | undefined)?.contracts;
+  const results = scan && summaryOf(scan).contracts;
   if (!scan || !results?.length) return;
   await db.$transaction(async (tx) => {
     const { changedAt } = await lockCatalog(tx, catalogId);
