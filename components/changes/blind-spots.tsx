@@ -10,7 +10,7 @@ import { InventoryDialog } from './inventory-dialog';
 export function BlindSpots({ review: { coverage } }: { review: ChangeReview }): ReactNode {
   const [open, setOpen] = useState<CoverageGap | null>(null);
   const close = (): void => setOpen(null);
-  const gaps = [...coverage.blindSpots, ...(coverage.doubts ?? [])];
+  const gaps = [...coverage.blindSpots, ...coverage.doubts];
   if (gaps.length + coverage.accepted.length === 0) return null;
   return (
     <section aria-label="Blind spots" className="-mt-3 space-y-1.5">

@@ -65,7 +65,7 @@ const coverageSchema = z.object({
   /** Each of these blocks: the verdict cannot be safe, and no code is written. */
   blindSpots: z.array(gapSchema),
   /** Why consumers are unconfirmed, and how to settle that. These do not stop a fix. */
-  doubts: z.array(gapSchema).optional(),
+  doubts: z.array(gapSchema),
   /** Those that the policy accepts, which do not block. */
   accepted: z.array(gapSchema.extend({ acceptedBecause: z.string(), until: z.string() })),
 });

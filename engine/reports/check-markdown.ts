@@ -27,7 +27,7 @@ export function checkMarkdown(report: CheckReport): string {
   const tail = [
     section(
       'Blind spots',
-      [...report.coverage.blindSpots, ...(report.coverage.doubts ?? [])].map(
+      [...report.coverage.blindSpots, ...report.coverage.doubts].map(
         ({ reason, remedy }) => `${plain(reason)} **${withCode(remedy)}**`,
       ),
     ),

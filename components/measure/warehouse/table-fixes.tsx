@@ -58,7 +58,7 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
   if (!comparison) return start;
   const choices = comparison.fixes.map((fix) => ({
     gain: describeGain(fix, risk),
-    removal: describeRemoval(fix, risk),
+    removal: describeRemoval(fix),
     changes: stepsTaken(fix, risk).map(({ column, step }) => ({ columns: column, step })),
   }));
   const pick = (at: number): void => {

@@ -20,8 +20,8 @@ const tableFixSchema = z.object({
   /** In the groups that are left out. */
   suppressed: z.number(),
   total: z.number(),
-  /** What those two count. Without it they are people where there is a person column, and otherwise rows. */
-  unit: z.literal('rows').optional(),
+  /** What those two count. */
+  unit: z.enum(['rows', 'people']),
   entropyLoss: z.number(),
   utility: z.number(),
 });

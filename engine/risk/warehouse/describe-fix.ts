@@ -9,9 +9,9 @@ export function describeGain({ minK, utility }: TableFix, before: Risk): string 
   return `${formatNumber(before.minK)} → ${formatNumber(minK)}, keeps ${percent(utility)}`;
 }
 
-export function describeRemoval({ suppressed, total, unit }: TableFix, { person }: Risk): string {
+export function describeRemoval({ suppressed, total, unit }: TableFix): string {
   if (suppressed === 0) return 'removes no rows';
-  return `removes ${person && !unit ? people(suppressed) : count(suppressed, 'row')} (${percent(suppressed / total)})`;
+  return `removes ${unit === 'people' ? people(suppressed) : count(suppressed, 'row')} (${percent(suppressed / total)})`;
 }
 
 export function stepsTaken({ steps }: TableFix, { columns }: Risk): { column: string; step: string }[] {

@@ -18,7 +18,7 @@ export function threatModel(columns: readonly string[], assessment: Assessment |
   const steps = fix && risk ? stepsTaken(fix, risk).map(({ column, step }) => `${column}: ${step}`) : [];
   const decision = (): string => {
     if (fix && risk)
-      return `Release a generalised copy (${[...steps, describeRemoval(fix, risk)].join('; ')}). Its smallest group: ${describeGain(fix, risk)}. A person must review and merge it.`;
+      return `Release a generalised copy (${[...steps, describeRemoval(fix)].join('; ')}). Its smallest group: ${describeGain(fix, risk)}. A person must review and merge it.`;
     return risk?.verdict === 'clear'
       ? 'No change is needed while the table stays as it is.'
       : 'No mitigation has been chosen.';

@@ -55,7 +55,7 @@ export function affectedLines(
   ]);
 }
 
-export function coverageLines({ score, terms, blindSpots, doubts = [], accepted }: Coverage): string[] {
+export function coverageLines({ score, terms, blindSpots, doubts, accepted }: Coverage): string[] {
   const gapLines = (title: string, gaps: readonly CoverageGap[]): string[] =>
     gaps.length === 0
       ? []

@@ -37,7 +37,7 @@ function linesOf({
   if (!risk) return [`NOT MEASURED  ${title}`, `  ${reason}`, ...(query ? ['', ...query.split('\n')] : [])];
   const fixes = (comparison?.fixes ?? []).map((fix, at) => {
     const steps = stepsTaken(fix, risk).map(({ column, step }) => `${column}: ${step}`);
-    return `  ${at + 1}. ${describeGain(fix, risk)}, ${describeRemoval(fix, risk)}. ${steps.join('; ')}`;
+    return `  ${at + 1}. ${describeGain(fix, risk)}, ${describeRemoval(fix)}. ${steps.join('; ')}`;
   });
   const details = [
     describeRisk(risk),

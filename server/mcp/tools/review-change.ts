@@ -23,7 +23,7 @@ export const reviewChangeTool = defineTool({
   run({ context, now }, request) {
     const review = reviewChange(context.catalog, context.policy, request, now);
     const { verdict, summary, subject, change, affected, whomToTell } = review;
-    const { score, terms, blindSpots, doubts = [], accepted } = review.coverage;
+    const { score, terms, blindSpots, doubts, accepted } = review.coverage;
     return {
       ...{ answer: ANSWERS[verdict], summary },
       facts: { verdict, subject, change, coverage: { score, terms } },

@@ -106,7 +106,7 @@ function summaryOf(model: Model, { subject, before, fix, target }: BundleInput):
     .map(({ source }) => source.name);
   const changes = [
     ...stepsTaken(fix, before).map(({ column, step }) => `${code(column)}: ${step}.`),
-    `Groups smaller than ${target.k} are left out. When it was measured, that ${describeRemoval(fix, before).replace('removes', 'removed')}.`,
+    `Groups smaller than ${target.k} are left out. When it was measured, that ${describeRemoval(fix).replace('removes', 'removed')}.`,
     model.leftOut.length > 0 && `Columns that were not chosen are left out: ${names(model.leftOut)}.`,
     before.person && `${code(before.person)} is renumbered, so that it no longer joins to other tables.`,
   ];
