@@ -1,59 +1,57 @@
-import type { Asset, Column, Label } from '@/engine/catalog/types';
+import * as z from 'zod';
+import type { Asset, Column } from '@/engine/catalog/types';
 import type { Roster } from './roster';
 
 /** A tag or a term. A tag that the catalog lacks is created first. */
-export type LabelChoice = Pick<Label, 'urn' | 'name'>;
-
-export interface OwnerCandidate {
-  urn: string;
-  name: string;
-  evidence: string[];
-}
-
-export interface OwnerSuggestion<AnAsset> extends OwnerCandidate {
-  assets: AnAsset[];
-}
+const label = z.object({ urn: z.string(), name: z.string() });
+const owner = z.object({ urn: z.string(), name: z.string(), evidence: z.array(z.string()) });
 
 /** Work on production code, which a person downloads and reviews. It is never applied. */
-export interface ProposalFile {
-  name: string;
+export const proposalFileSchema = z.object({
+  name: z.string(),
   /** One sentence on what it does. */
-  purpose: string;
-  text: string;
-}
+  purpose: z.string(),
+  text: z.string(),
+});
 
-/** A root column with its copies. */
-export interface LabelGroup<AColumn> {
-  root: AColumn;
-  label: LabelChoice;
-  /** Says which class it is, where that is known and `label` does not say so. */
-  classLabel?: LabelChoice;
-  unlabelled: AColumn[];
-  /** The labels that call it personal, which go if it is not. */
-  labelled: { column: AColumn; label: LabelChoice }[];
-}
-
-export interface Deprecation<AnAsset> {
-  assets: AnAsset[];
-  replacement: AnAsset;
-  note: string;
+/** A detector's fix holds the catalog's own assets and columns, and a stored one only names them. */
+export function catalogFixSchema<AnAsset, AColumn>(asset: z.ZodType<AnAsset>, column: z.ZodType<AColumn>) {
+  const assets = z.array(asset);
+  /** A root column with its copies. */
+  const group = z.object({
+    root: column,
+    label,
+    /** Says which class it is, where that is known and `label` does not say so. */
+    classLabel: label.optional(),
+    unlabelled: z.array(column),
+    /** The labels that call it personal, which go if it is not. */
+    labelled: z.array(z.object({ column, label })),
+  });
+  const suggestions = z.array(owner.extend({ assets }));
+  const deprecation = z.object({ assets, replacement: asset, note: z.string() });
+  return z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('label'), groups: z.array(group) }),
+    // For labels that disagree. A person decides: label the copies, or declare a column not personal.
+    z.object({ kind: z.literal('unlabel'), groups: z.array(group) }),
+    // Each label goes on each whole asset, such as a model.
+    z.object({ kind: z.literal('label-asset'), assets, labels: z.array(label) }),
+    z.object({ kind: z.literal('owner'), assets, suggestions, alternatives: z.array(owner) }),
+    // Each date shard has a replacement of its own, and those after the first are in `others`.
+    deprecation.extend({ kind: z.literal('deprecate'), others: z.array(deprecation).optional() }),
+  ]);
 }
 
 /** A change to the catalog after which the detector should fall silent. */
-export type CatalogFix<AnAsset = Asset, AColumn = Column> =
-  | { kind: 'label'; groups: LabelGroup<AColumn>[] }
-  /** For labels that disagree. A person decides: label the copies, or declare a column not personal. */
-  | { kind: 'unlabel'; groups: LabelGroup<AColumn>[] }
-  /** Each label goes on each whole asset, such as a model. */
-  | { kind: 'label-asset'; assets: AnAsset[]; labels: LabelChoice[] }
-  | {
-      kind: 'owner';
-      assets: AnAsset[];
-      suggestions: OwnerSuggestion<AnAsset>[];
-      alternatives: OwnerCandidate[];
-    }
-  /** Each date shard has a replacement of its own, and those after the first are in `others`. */
-  | ({ kind: 'deprecate'; others?: Deprecation<AnAsset>[] } & Deprecation<AnAsset>);
+export type CatalogFix<AnAsset = Asset, AColumn = Column> = z.output<
+  ReturnType<typeof catalogFixSchema<AnAsset, AColumn>>
+>;
+type FixOf<Kind, Target> = Extract<CatalogFix<Target, Target>, { kind: Kind }>;
+export type LabelGroup<AColumn> = FixOf<'label', AColumn>['groups'][number];
+export type Deprecation<AnAsset> = Omit<FixOf<'deprecate', AnAsset>, 'kind' | 'others'>;
+export type LabelChoice = z.output<typeof label>;
+export type OwnerCandidate = z.output<typeof owner>;
+export type OwnerSuggestion<AnAsset> = OwnerCandidate & { assets: AnAsset[] };
+export type ProposalFile = z.output<typeof proposalFileSchema>;
 
 /** What a detector proposes for a finding. Ways to record it, such as an incident, are added for every finding. */
 export interface Fix {

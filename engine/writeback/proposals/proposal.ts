@@ -1,36 +1,46 @@
+import * as z from 'zod';
 import { unique } from '@/engine/base/collections';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import { placeName } from '@/engine/catalog/place-name';
+import { placeSchema } from '@/engine/catalog/summary-schemas';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
-import type { CatalogFix, Deprecation, Fix, LabelChoice, ProposalFile } from '@/engine/findings/fix';
+import {
+  type CatalogFix,
+  catalogFixSchema,
+  type Deprecation,
+  type Fix,
+  type LabelChoice,
+  proposalFileSchema,
+} from '@/engine/findings/fix';
 import { isMlEntity, RECORDABLE_TYPES } from '@/engine/writeback/entity-types';
 
-// A proposal is stored with its finding. Released data must keep opening, so only add optional fields.
-
 /** A place, with what it takes to write to it. */
-export interface Target extends Place {
-  aliases: string[];
+const targetSchema = placeSchema.extend({
+  aliases: z.array(z.string()),
   /** The column's field path. */
-  path: string | null;
-  title: string;
-}
+  path: z.string().nullable(),
+  title: z.string(),
+});
 
-export interface Proposal {
-  fix: CatalogFix<Target, Target> | null;
-  files: ProposalFile[];
-  warning: NonNullable<Fix['warning']> | null;
+export const proposalSchema = z.object({
+  fix: catalogFixSchema(targetSchema, targetSchema).nullable(),
+  files: z.array(proposalFileSchema),
+  warning: z.object({ name: z.string(), definition: z.string() }).nullable(),
   /** The asset on which the finding is recorded. */
-  home: Target | null;
+  home: targetSchema.nullable(),
   /** For a home that is a model or a feature: the dataset where its proof starts. */
-  origin?: Target;
-  alsoMarks?: Target[];
+  origin: targetSchema.optional(),
+  alsoMarks: z.array(targetSchema).optional(),
   /** The columns that a measurement would count by. */
-  quasiIdentifiers?: Target[];
-}
+  quasiIdentifiers: z.array(targetSchema).optional(),
+});
+
+export type Target = z.output<typeof targetSchema>;
+export type Proposal = z.output<typeof proposalSchema>;
 
 function isRecordable({ urn, presence }: Asset): boolean {
   return presence === 'live' && RECORDABLE_TYPES.includes(entityTypeOf(urn) ?? '');

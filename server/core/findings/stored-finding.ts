@@ -7,7 +7,7 @@ import { assetSummarySchema } from '@/engine/catalog/summary-schemas';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, findingSchema } from '@/engine/findings/finding';
 import { SET_ASIDE_CAUSES, type SetAside } from '@/engine/findings/set-aside';
-import type { Proposal } from '@/engine/writeback/proposals/proposal';
+import { type Proposal, proposalSchema } from '@/engine/writeback/proposals/proposal';
 import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
 import { fromJson } from '@/server/platform/db/storable';
 
@@ -32,8 +32,8 @@ export type Dismissal = z.output<typeof dismissalSchema>;
 export const headlineOf = (row: { headline: unknown }): FindingHeadline =>
   fromJson(headlineSchema, row.headline);
 export const detailOf = (row: { detail: unknown }): FindingDetail => fromJson(detailSchema, row.detail);
-export const storedProposalOf = (row: Pick<FindingRow, 'proposal'>): Proposal =>
-  row.proposal as unknown as Proposal;
+export const storedProposalOf = (row: { proposal: unknown }): Proposal =>
+  fromJson(proposalSchema, row.proposal);
 export const dismissalOf = (row: { dismissal: unknown }): Dismissal | null =>
   row.dismissal === null ? null : fromJson(dismissalSchema, row.dismissal);
 
