@@ -2,10 +2,9 @@ import type { Nominated } from '@/engine/assistant/receipt';
 import { LineamentError } from '@/engine/base/errors';
 import { describeRisk } from '@/engine/risk/warehouse/risk';
 import type { Caller } from '@/server/core/caller';
-import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { IS_MEASURED } from '@/server/core/findings/stored-measurement';
 import { snapshotOf } from '@/server/core/graph/explore';
-import { policyOf } from '@/server/core/policy/catalog-policy';
+import { getPolicy } from '@/server/core/policy/edit-policy';
 import { asJson } from '@/server/platform/db/storable';
 import { measureTable } from '@/server/warehouse/measure-table';
 import { type Asking, ask } from './ask';
@@ -15,7 +14,7 @@ import { latestAccepted, type ReceiptView, receiptOf } from './stored-receipts';
 export async function nominate(caller: Caller, asking: Asking, signal?: AbortSignal): Promise<ReceiptView> {
   const { db, graph } = caller;
   const { catalogId } = asking;
-  const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const { policy } = await getPolicy(caller, { catalogId });
   const measured = await db.measurement.findMany({
     where: { catalogId, ...IS_MEASURED },
     select: { asset: true },
@@ -24,7 +23,7 @@ export async function nominate(caller: Caller, asking: Asking, signal?: AbortSig
     SELECT receipt -> 'result' ->> 'asset' AS asset FROM "AssistantReceipt"
     WHERE "catalogId" = ${catalogId} AND job = 'nominate' AND outcome = 'accepted'`;
   const task = await graph.queries.nominationTask(await snapshotOf(caller, catalogId), {
-    policy: policyOf(catalog, caller),
+    policy,
     except: [...measured, ...nominated].map(({ asset }) => asset),
   });
   if (task) return ask(caller, asking, task, signal);

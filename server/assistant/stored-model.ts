@@ -1,11 +1,11 @@
 import { isOnThisMachine, type ModelSettings, modelSettingsSchema } from '@/engine/assistant/model-settings';
 import { LineamentError } from '@/engine/base/errors';
-import { recordAudit } from '@/server/core/audit/record-audit';
-import type { Caller, Services } from '@/server/core/caller';
-import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { changeCatalog } from '@/server/core/audit/record-audit';
+import type { Caller, InCatalog, Services } from '@/server/core/caller';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { checkedKey, type ModelConnection } from '@/server/platform/assistant-environment';
 import type { LanguageModel } from '@/server/platform/db/generated/client';
-import { asJson, fromJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson } from '@/server/platform/db/storable';
 
 /** What the browser may know of a model. */
 export interface ModelView extends ModelSettings {
@@ -21,7 +21,7 @@ const bindingOf = (catalogId: string, { provider, url }: ModelSettings): string 
 
 export async function getModel(
   { db, assistant }: Services,
-  { catalogId }: { catalogId: string },
+  { catalogId }: InCatalog,
 ): Promise<ModelView | null> {
   const { kind } = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
   const own = await db.languageModel.findUnique({ where: { catalogId } });
@@ -63,20 +63,20 @@ interface ModelChoice {
   apiKey?: string | null;
 }
 
-export async function saveModel(
-  { db, secrets, actor }: Caller,
-  { catalogId, settings, apiKey }: ModelChoice,
-): Promise<void> {
+export async function saveModel(caller: Caller, { catalogId, settings, apiKey }: ModelChoice): Promise<void> {
   const key = checkedKey(apiKey);
-  await db.$transaction(async (tx) => {
-    await lockCatalog(tx, catalogId);
+  await changeCatalog(caller, catalogId, async (tx) => {
     const before = await tx.languageModel.findUnique({ where: { catalogId } });
     await tx.languageModel.deleteMany({ where: { catalogId } });
     if (settings) {
       const binding = bindingOf(catalogId, settings);
       const kept = before && bindingOf(catalogId, settingsOf(before)) === binding ? before.sealedKey : null;
       await tx.languageModel.create({
-        data: { catalogId, settings: asJson(settings), sealedKey: key ? secrets.seal(key, binding) : kept },
+        data: {
+          catalogId,
+          settings: asJson(settings),
+          sealedKey: key ? caller.secrets.seal(key, binding) : kept,
+        },
       });
     }
     const summary = settings
@@ -84,6 +84,6 @@ export async function saveModel(
       : "Removed the assistant's model";
     const reason =
       settings && !isOnThisMachine(settings) ? 'Names of assets and columns leave this machine.' : null;
-    await recordAudit(tx, catalogId, actor, [{ action: 'connection', summary: storable(summary), reason }]);
+    return { action: 'connection', summary, reason };
   });
 }

@@ -7,11 +7,11 @@ import {
 } from '@/engine/assistant/receipt';
 import type { Job } from '@/engine/assistant/task';
 import { recordAudit } from '@/server/core/audit/record-audit';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Db } from '@/server/platform/db/database';
 import type { AssistantReceipt, Prisma } from '@/server/platform/db/generated/client';
-import { asJson, fromJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson } from '@/server/platform/db/storable';
 
 const PAGE_SIZE = 50;
 
@@ -50,8 +50,8 @@ export async function saveReceipt(
       await recordAudit(tx, catalogId, actor, [
         {
           action: 'triaged',
-          summary: storable(`${receipt.title}. ${describeTriage(receipt.result)}`),
-          reason: storable(`Written by ${receipt.model}: ${receipt.result.reason}`),
+          summary: `${receipt.title}. ${describeTriage(receipt.result)}`,
+          reason: `Written by ${receipt.model}: ${receipt.result.reason}`,
           findingId: subject,
         },
       ]);
@@ -103,10 +103,7 @@ export async function listReceipts(
 }
 
 /** Each finding's latest triage, by its id, for as long as the detector gives the severity that it started from. */
-export async function listTriages(
-  { db }: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<Record<string, Triage>> {
+export async function listTriages({ db }: Caller, { catalogId }: InCatalog): Promise<Record<string, Triage>> {
   const rows = await db.$queryRaw<{ id: string; triage: unknown }[]>`
     SELECT f.id, latest.triage FROM "Finding" f JOIN (
       SELECT DISTINCT ON (subject) subject, receipt -> 'result' AS triage FROM "AssistantReceipt"

@@ -34,3 +34,7 @@ export interface Caller extends Services {
   /** Where the actor reached the console, for links back to it. */
   consoleUrl?: string;
 }
+
+export interface InCatalog {
+  catalogId: string;
+}

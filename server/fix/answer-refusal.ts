@@ -3,10 +3,8 @@ import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { Refusal } from '@/engine/dbt-fix/refusal';
 import { titleOf } from '@/engine/dbt-fix/wording';
 import { addition, type ChangeSet } from '@/engine/writeback/proposals/change-set';
-import { recordAudit } from '@/server/core/audit/record-audit';
+import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
-import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
-import { storable } from '@/server/platform/db/storable';
 import type { Consent } from '@/server/writeback/approve';
 import {
   approveChangeSet,
@@ -35,14 +33,12 @@ export async function overrideRefusal(
   const fixCase = await openCase(caller, request);
   const refusal = requireRefusal(fixCase);
   if (fixCase.override) return;
-  await caller.db.$transaction(async (tx) => {
-    await lockCatalog(tx, request.catalogId);
-    const summary = storable(`Allowed a fix despite blind spots: ${titleOf(fixCase.review)}`);
-    const receipt = { covers: scopeOf(fixCase.key, refusal), blindSpots: refusal.blindSpots };
-    await recordAudit(tx, request.catalogId, caller.actor, [
-      { action: 'overridden', summary, reason, receipt },
-    ]);
-  });
+  await changeCatalog(caller, request.catalogId, async () => ({
+    action: 'overridden',
+    summary: `Allowed a fix despite blind spots: ${titleOf(fixCase.review)}`,
+    reason,
+    receipt: { covers: scopeOf(fixCase.key, refusal), blindSpots: refusal.blindSpots },
+  }));
 }
 
 function requireRefusal({ refusal }: FixCase): Refusal {

@@ -17,7 +17,7 @@ import {
   readCode,
   readConfig,
 } from '@/server/sources/dbt/read-project';
-import { runDbt } from './run-dbt';
+import { type DbtRun, runDbt } from './run-dbt';
 
 export const UNBUILDABLE =
   'The change itself could not be made in the project, so a build would show nothing.';
@@ -33,15 +33,7 @@ export async function buildFix(
 ): Promise<BuildResult> {
   const { recipe, edits } = plan;
   if (!recipe) throw new LineamentError('refused', UNBUILDABLE);
-  const config = await readConfig(settings.folder);
-  const scratch = await mkdtemp(join(tmpdir(), 'lineament-fix-'));
-  return removingAfter(scratch, async () => {
-    const run = {
-      folder: join(scratch, 'project'),
-      output: join(scratch, 'output'),
-      profilesDir: settings.profilesDir,
-    };
-    await copyProject(settings.folder, run.folder, config);
+  return inProjectCopy(settings, async (run, config) => {
     const files = await readCode(run.folder, config);
     if (fingerprintOf(files) !== fingerprint)
       throw new LineamentError('conflict', 'The project changed while its fix was being made. Try again.');
@@ -80,13 +72,22 @@ export async function buildFix(
   });
 }
 
-export async function copyProject(from: string, to: string, config: ProjectConfig): Promise<void> {
-  const source = await realpath(from);
-  await cp(source, to, {
-    recursive: true,
-    mode: constants.COPYFILE_FICLONE,
-    filter: (path) => path === source || !isByproduct(path, source, config),
-  }).catch((error) => explainFileError(error.path ?? from, error));
+export async function inProjectCopy<Result>(
+  { folder, profilesDir }: DbtSettings,
+  task: (run: DbtRun, config: ProjectConfig) => Promise<Result>,
+): Promise<Result> {
+  const config = await readConfig(folder);
+  const source = await realpath(folder);
+  const scratch = await mkdtemp(join(tmpdir(), 'lineament-fix-'));
+  return removingAfter(scratch, async () => {
+    const run = { folder: join(scratch, 'project'), output: join(scratch, 'output'), profilesDir };
+    await cp(source, run.folder, {
+      recursive: true,
+      mode: constants.COPYFILE_FICLONE,
+      filter: (path) => path === source || !isByproduct(path, source, config),
+    }).catch((error) => explainFileError(error.path ?? folder, error));
+    return task(run, config);
+  });
 }
 
 async function addStandIn(

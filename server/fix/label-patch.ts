@@ -1,17 +1,14 @@
-import { mkdtemp } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/base/errors';
 import { listOf } from '@/engine/base/prose';
 import { type LabelPlan, tagsOn } from '@/engine/dbt-fix/labels/plan-labels';
 import { hunksOf, patchOf } from '@/engine/dbt-fix/patch';
 import type { Change, FactOf } from '@/engine/writeback/change';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { snapshotOf } from '@/server/core/graph/explore';
-import { removingAfter } from '@/server/platform/temporary';
-import { readConfig, readManifest } from '@/server/sources/dbt/read-project';
+import { readManifest } from '@/server/sources/dbt/read-project';
 import { changeOf } from '@/server/writeback/start-approval';
-import { copyProject, put } from './build-fix';
+import { inProjectCopy, put } from './build-fix';
 import type { FileDiff } from './get-fix';
 import { projectOf, type RegisteredProject } from './projects';
 import { startDbt } from './run-dbt';
@@ -25,10 +22,7 @@ export interface LabelPatch extends Pick<LabelPlan, 'leftovers' | 'elsewhere'> {
 export type ParseResult = { hasPassed: true } | { hasPassed: false; reason: string };
 
 /** The approved labels that the catalog's dbt project does not state yet. Null where no project is registered. */
-export async function getLabelPatch(
-  caller: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<LabelPatch | null> {
+export async function getLabelPatch(caller: Caller, { catalogId }: InCatalog): Promise<LabelPatch | null> {
   const project = await projectOf(caller, catalogId);
   if (!project) return null;
   const { edits, tagged, leftovers, elsewhere } = await planFor(caller, catalogId, project);
@@ -37,26 +31,17 @@ export async function getLabelPatch(
 }
 
 /** Has dbt parse a patched copy of the project, and looks for each tag in the manifest that it writes. */
-export async function checkLabelPatch(
-  caller: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<ParseResult> {
+export async function checkLabelPatch(caller: Caller, { catalogId }: InCatalog): Promise<ParseResult> {
   const project = await projectOf(caller, catalogId);
   if (!project) throw new LineamentError('not-found', 'No dbt project is registered for this catalog.');
   const { edits, tagged } = await planFor(caller, catalogId, project);
-  const config = await readConfig(project.folder);
-  const scratch = await mkdtemp(join(tmpdir(), 'lineament-labels-'));
-  return removingAfter(scratch, async () => {
-    const [folder, output] = [join(scratch, 'project'), join(scratch, 'output')];
-    await copyProject(project.folder, folder, config);
-    for (const { path, after } of edits) await put(folder, path, after);
-    const { code, cause } = await startDbt(['parse'], { folder, output, profilesDir: project.profilesDir });
+  return inProjectCopy(project, async (run, config) => {
+    for (const { path, after } of edits) await put(run.folder, path, after);
+    const { code, cause } = await startDbt(['parse'], run);
     if (code !== 0) return { hasPassed: false, reason: cause };
 
-    const { nodes, sources } = await readManifest(
-      { folder, manifest: join(output, 'manifest.json') },
-      config,
-    );
+    const manifest = join(run.output, 'manifest.json');
+    const { nodes, sources } = await readManifest({ folder: run.folder, manifest }, config);
     const lost = tagged.filter(({ id, column, tags }) => {
       const held = tagsOn(nodes[id] ?? sources?.[id] ?? {}, column);
       return !tags.every((tag) => held.includes(tag));

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { LineamentError } from '@/engine/base/errors';
-import { recordAudit } from '@/server/core/audit/record-audit';
+import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller, Services } from '@/server/core/caller';
-import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { asJson } from '@/server/platform/db/storable';
 import { PACKAGE_ROOT } from '@/server/platform/package-root';
 import {
@@ -30,16 +30,15 @@ export async function projectOf({ db }: Services, catalogId: string): Promise<Re
 
 /** Null forgets the project. Its files are only ever read. */
 export async function registerProject(
-  { db, actor }: Caller,
+  caller: Caller,
   { catalogId, project }: { catalogId: string; project: Omit<DbtSettings, 'manifest'> | null },
 ): Promise<void> {
   const settings = project && (await checked(project));
-  await db.$transaction(async (tx) => {
-    await lockCatalog(tx, catalogId);
+  await changeCatalog(caller, catalogId, async (tx) => {
     await tx.dbtProject.deleteMany({ where: { catalogId } });
     if (settings) await tx.dbtProject.create({ data: { catalogId, settings: asJson(settings) } });
     const summary = settings ? `Registered the dbt project in ${settings.folder}` : 'Removed the dbt project';
-    await recordAudit(tx, catalogId, actor, [{ action: 'connection', summary }]);
+    return { action: 'connection', summary };
   });
 }
 

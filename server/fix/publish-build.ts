@@ -1,7 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
-import { recordAudit } from '@/server/core/audit/record-audit';
+import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { asJson } from '@/server/platform/db/storable';
 import { checkBranchable, createBranch } from './branch';
 import { outcomeOf, replan, requestOf } from './builds';
 import { destinationOf, openPullRequest } from './open-pull-request';
@@ -18,8 +18,7 @@ export async function publishBuild(
   caller: Caller,
   { catalogId, buildId, branch: name, opensPullRequest }: Publication,
 ): Promise<void> {
-  const { db, actor } = caller;
-  const row = await db.fixBuild.findFirst({ where: { id: buildId, catalogId } });
+  const row = await caller.db.fixBuild.findFirst({ where: { id: buildId, catalogId } });
   const outcome = row && outcomeOf(row);
   if (!row || !outcome || 'error' in outcome)
     throw new LineamentError('not-found', 'There is no such finished build.');
@@ -35,16 +34,12 @@ export async function publishBuild(
     ? await openPullRequest(project.folder, destination, branch, fix)
     : outcome.pullRequest;
 
-  await db.$transaction(async (tx) => {
+  await changeCatalog(caller, catalogId, async (tx) => {
     await tx.fixBuild.update({
       where: { id: buildId },
       data: { outcome: asJson({ ...outcome, branch, pullRequest }) },
     });
-    const summary = storable(
-      `${plan.title}: ${destination ? `opened ${pullRequest}` : `committed on ${branch.name}`}`,
-    );
-    await recordAudit(tx, catalogId, actor, [
-      { action: 'built', summary, reason: override?.reason, receipt: branch },
-    ]);
+    const summary = `${plan.title}: ${destination ? `opened ${pullRequest}` : `committed on ${branch.name}`}`;
+    return { action: 'built', summary, reason: override?.reason, receipt: branch };
   });
 }

@@ -4,7 +4,7 @@ import { describeBuild } from '@/engine/dbt-fix/build-result';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
 import type { Services } from '@/server/core/caller';
 import type { Presence } from '@/server/platform/db/presence';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { asJson } from '@/server/platform/db/storable';
 import type { JobHandler } from '@/server/platform/job-queue';
 import { buildFix } from './build-fix';
 import { type FixOutcome, replan, requestOf } from './builds';
@@ -54,7 +54,7 @@ async function runBuild(services: Services, id: number): Promise<void> {
     const planned = await replan(services, request);
     const { plan, project, override } = planned;
     const build = await buildFix(planned, project, request.target);
-    const summary = storable(`${plan.title}: ${describeBuild(build)}`);
+    const summary = `${plan.title}: ${describeBuild(build)}`;
     const receipt = { ...build, files: plan.edits.map((edit) => pick(edit, ['path', 'purpose'])) };
     await finish({ build }, [{ action: 'built', summary, reason: override?.reason, receipt }]);
   } catch (err) {

@@ -2,13 +2,9 @@ import { LineamentError } from '@/engine/base/errors';
 import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import type { Place } from '@/engine/catalog/place';
 import type { MlPolicy } from '@/engine/policy/ml-policy';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { snapshotOf } from '@/server/core/graph/explore';
 import { getPolicy, savePolicy } from '@/server/core/policy/edit-policy';
-
-interface InCatalog {
-  catalogId: string;
-}
 
 /** It takes the place of any label that was declared for the model before. */
 export async function declareLabel(

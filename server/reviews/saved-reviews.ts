@@ -5,18 +5,13 @@ import { describeProposal } from '@/engine/change/proposed-change';
 import { reviewSchema } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
 import { type ReviewView, reviewViewSchema } from '@/engine/reports/views/change-view';
-import { recordAudit } from '@/server/core/audit/record-audit';
-import type { Caller, Services } from '@/server/core/caller';
-import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { changeCatalog } from '@/server/core/audit/record-audit';
+import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { SYSTEM } from '@/server/platform/actors';
 import type { Review, ReviewStatus } from '@/server/platform/db/generated/client';
-import { asJson, fromJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson } from '@/server/platform/db/storable';
 import { previewReview } from './review-change';
-
-interface InCatalog {
-  catalogId: string;
-}
 
 const headlineSchema = reviewSchema
   .pick({ verdict: true, summary: true, subject: true, change: true })
@@ -59,15 +54,12 @@ export async function saveReview(caller: Caller, request: InCatalog & ChangeRequ
   const view = await previewReview(caller, request);
   const status = view.review.coverage.blindSpots.length > 0 ? 'held' : 'saved';
   const id = randomBytes(6).toString('hex');
-  await caller.db.$transaction(async (tx) => {
-    const { policyVersion } = await lockCatalog(tx, catalogId);
+  await changeCatalog(caller, catalogId, async (tx, { policyVersion }) => {
     await tx.review.create({
       data: { id, catalogId, status, scanId, policyVersion, actor: caller.actor.name, ...storedOf(view) },
     });
     const summary = `${status === 'held' ? 'Held' : 'Saved'} a review. ${view.review.summary}`;
-    await recordAudit(tx, catalogId, caller.actor, [
-      { action: 'reviewed', summary: storable(summary), receipt: { reviewId: id } },
-    ]);
+    return { action: 'reviewed', summary, receipt: { reviewId: id } };
   });
   return id;
 }
@@ -107,17 +99,14 @@ export async function listReviews(
 }
 
 export async function removeReview(
-  { db, actor }: Caller,
+  caller: Caller,
   { catalogId, id }: InCatalog & { id: string },
 ): Promise<void> {
-  await db.$transaction(async (tx) => {
-    await lockCatalog(tx, catalogId);
+  await changeCatalog(caller, catalogId, async (tx) => {
     const row = await tx.review.findFirst({ where: { id, catalogId }, omit: { view: true } });
-    if (!row) return;
+    if (!row) return null;
     await tx.review.delete({ where: { id } });
-    await recordAudit(tx, catalogId, actor, [
-      { action: 'reviewed', summary: `Deleted the review “${entryOf(row).title}”` },
-    ]);
+    return { action: 'reviewed', summary: `Deleted the review “${entryOf(row).title}”` };
   });
 }
 
@@ -145,15 +134,12 @@ export async function releaseHeldReviews(
     });
     if (!view) continue;
     const status = view.review.coverage.blindSpots.length > 0 ? 'held' : 'ready';
-    await db.$transaction(async (tx) => {
-      const { policyVersion } = await lockCatalog(tx, catalogId);
+    await changeCatalog({ db, actor: SYSTEM }, catalogId, async (tx, { policyVersion }) => {
       const data = { ...storedOf(view), status, scanId, policyVersion, judgedAt: new Date() } as const;
       const { count } = await tx.review.updateMany({ where: { id: row.id, status: 'held' }, data });
-      if (count === 0 || status === 'held') return;
+      if (count === 0 || status === 'held') return null;
       const summary = `“${title}” is ready: no blind spot blocks it any more`;
-      await recordAudit(tx, catalogId, SYSTEM, [
-        { action: 'reviewed', summary, receipt: { reviewId: row.id } },
-      ]);
+      return { action: 'reviewed', summary, receipt: { reviewId: row.id } };
     });
   }
 }

@@ -1,6 +1,5 @@
-import { recordAudit } from '@/server/core/audit/record-audit';
-import type { Caller } from '@/server/core/caller';
-import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { changeCatalog } from '@/server/core/audit/record-audit';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import type { ScanStatus } from '@/server/platform/db/generated/client';
 import { SCHEDULE } from './due-scans';
 import { nextRun, nextRuns, type Timing } from './next-runs';
@@ -12,10 +11,7 @@ export interface ScheduleView extends Timing {
   lastRun: { at: string; status: ScanStatus; error: string | null } | null;
 }
 
-export async function getSchedule(
-  { db }: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<ScheduleView | null> {
+export async function getSchedule({ db }: Caller, { catalogId }: InCatalog): Promise<ScheduleView | null> {
   const schedule = await db.scanSchedule.findUnique({ where: { catalogId } });
   if (!schedule) return null;
   const last = await db.scan.findFirst({
@@ -37,18 +33,17 @@ export function previewSchedule(timing: Timing): { runs: string[]; timeZone: str
 
 /** A null timing switches the schedule off. */
 export async function setSchedule(
-  { db, actor }: Caller,
+  caller: Caller,
   { catalogId, timing }: { catalogId: string; timing: Timing | null },
 ): Promise<void> {
   const data = timing && { catalogId, ...timing, nextRunAt: nextRun(timing, new Date()) };
-  await db.$transaction(async (tx) => {
-    await lockCatalog(tx, catalogId);
+  await changeCatalog(caller, catalogId, async (tx) => {
     const { count } = await tx.scanSchedule.deleteMany({ where: { catalogId } });
     if (data) await tx.scanSchedule.create({ data });
-    else if (count === 0) return;
+    else if (count === 0) return null;
     const summary = data
       ? `Scheduled scans for ${data.cron}, in ${data.timeZone}`
       : 'Stopped scheduled scans';
-    await recordAudit(tx, catalogId, actor, [{ action: 'automation', summary }]);
+    return { action: 'automation', summary };
   });
 }

@@ -1,5 +1,5 @@
 import { LineamentError } from '@/engine/base/errors';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import type { Delivery, Webhook } from '@/server/platform/db/generated/client';
 import { headlineOf, messageIn } from './message';
 
@@ -19,10 +19,7 @@ export interface WebhookView extends Pick<Webhook, 'id' | 'kind' | 'label' | 'le
   deliveries: DeliveryView[];
 }
 
-export async function listWebhooks(
-  { db }: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<WebhookView[]> {
+export async function listWebhooks({ db }: Caller, { catalogId }: InCatalog): Promise<WebhookView[]> {
   const webhooks = await db.webhook.findMany({ where: { catalogId }, orderBy: { createdAt: 'asc' } });
   return Promise.all(
     webhooks.map(async ({ id, kind, label, leastSeverity }) => {

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { LineamentError } from '@/engine/base/errors';
 import type { Severity } from '@/engine/base/severity';
-import { recordAudit } from '@/server/core/audit/record-audit';
+import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
-import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import type { Catalog, Webhook, WebhookKind } from '@/server/platform/db/generated/client';
 import { asJson } from '@/server/platform/db/storable';
@@ -28,9 +27,10 @@ interface NewWebhook {
 
 /** The signing secret is returned here, and never again. */
 export async function addWebhook(
-  { db, secrets, actor, consoleUrl }: Caller,
+  caller: Caller,
   { catalogId, kind, url, leastSeverity }: NewWebhook,
 ): Promise<{ id: string; secret: string | null }> {
+  const { secrets, consoleUrl } = caller;
   const address = parseAddress(url);
   const id = randomUUID();
   const label = labelOf(address);
@@ -42,8 +42,7 @@ export async function addWebhook(
       return false;
     }
   };
-  await db.$transaction(async (tx) => {
-    await lockCatalog(tx, catalogId);
+  await changeCatalog(caller, catalogId, async (tx) => {
     const others = await tx.webhook.findMany({ where: { catalogId } });
     if (others.some(isSame)) throw new LineamentError('conflict', 'This address is notified already.');
     if (others.length >= MAX_WEBHOOKS)
@@ -55,8 +54,7 @@ export async function addWebhook(
         sealedSecret: secret && secrets.seal(secret, address.href),
       },
     });
-    const summary = `Began to notify ${label}, from ${leastSeverity} severity up`;
-    await recordAudit(tx, catalogId, actor, [{ action: 'automation', summary }]);
+    return { action: 'automation', summary: `Began to notify ${label}, from ${leastSeverity} severity up` };
   });
   return { id, secret };
 }
@@ -66,16 +64,18 @@ export function updateWebhook(
   caller: Caller,
   { leastSeverity, ...named }: Named & { leastSeverity: Severity },
 ): Promise<void> {
-  return change(caller, named, async (tx, { id, label }) => {
+  return changeCatalog(caller, named.catalogId, async (tx) => {
+    const { id, label } = await requireWebhook(tx, named);
     await tx.webhook.update({ where: { id }, data: { leastSeverity } });
-    return `Set ${label} to be notified from ${leastSeverity} severity up`;
+    return { action: 'automation', summary: `Set ${label} to be notified from ${leastSeverity} severity up` };
   });
 }
 
 export function removeWebhook(caller: Caller, named: Named): Promise<void> {
-  return change(caller, named, async (tx, { id, label }) => {
+  return changeCatalog(caller, named.catalogId, async (tx) => {
+    const { id, label } = await requireWebhook(tx, named);
     await tx.webhook.delete({ where: { id } });
-    return `Stopped notifying ${label}`;
+    return { action: 'automation', summary: `Stopped notifying ${label}` };
   });
 }
 
@@ -96,18 +96,6 @@ export async function testWebhook(caller: Caller, named: Named): Promise<{ error
     },
   });
   return { error: (await deliver(caller, webhook, delivery))?.cause ?? null };
-}
-
-async function change(
-  { db, actor }: Caller,
-  named: Named,
-  apply: (tx: Transaction, webhook: Webhook) => Promise<string>,
-): Promise<void> {
-  await db.$transaction(async (tx) => {
-    await lockCatalog(tx, named.catalogId);
-    const summary = await apply(tx, await requireWebhook(tx, named));
-    await recordAudit(tx, named.catalogId, actor, [{ action: 'automation', summary }]);
-  });
 }
 
 async function requireWebhook(

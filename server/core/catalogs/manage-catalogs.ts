@@ -3,7 +3,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { wordsOf } from '@/engine/base/words';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
 import { recordTeamEvent } from '@/server/core/audit/team-log';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { requestScan } from '@/server/core/scans/request-scan';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import type { Catalog } from '@/server/platform/db/generated/client';
@@ -73,10 +73,7 @@ export async function updateCatalog(
 }
 
 /** Removes the catalog's findings, decisions and stored files. DataHub is not touched. */
-export async function removeCatalog(
-  { db, graph, actor }: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<void> {
+export async function removeCatalog({ db, graph, actor }: Caller, { catalogId }: InCatalog): Promise<void> {
   const scan = await lastGoodScan(db, catalogId);
   await db.$transaction(async (tx) => {
     const catalog = await tx.catalog.findUnique({ where: { id: catalogId }, select: { name: true } });

@@ -1,5 +1,5 @@
 import type { Severity } from '@/engine/base/severity';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { countsOf, type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { EventKind, FindingStatus } from '@/server/platform/db/generated/client';
@@ -24,10 +24,7 @@ export interface Overview {
 }
 
 /** Null until a scan has succeeded. */
-export async function getOverview(
-  { db }: Caller,
-  { catalogId }: { catalogId: string },
-): Promise<Overview | null> {
+export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Promise<Overview | null> {
   const scan = await lastGoodScan(db, catalogId);
   if (!scan) return null;
   const history = await db.scan.findMany({

@@ -4,14 +4,10 @@ import type { AssetDetail } from '@/engine/reports/views/asset-detail';
 import type { LineageRequest, LineageView } from '@/engine/reports/views/lineage-view';
 import type { ProofView } from '@/engine/reports/views/proof-view';
 import type { SearchResult } from '@/engine/reports/views/search';
-import type { Caller, Services } from '@/server/core/caller';
+import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { requireFinding } from '@/server/core/findings/get-finding';
 import { detailOf } from '@/server/core/findings/stored-finding';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
-
-interface InCatalog {
-  catalogId: string;
-}
 
 export async function searchPlaces(
   caller: Caller,

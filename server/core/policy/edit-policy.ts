@@ -4,16 +4,12 @@ import { describeException, withExceptions } from '@/engine/policy/edit-exceptio
 import type { Exception } from '@/engine/policy/exception-policy';
 import { differences, type Policy, parsePolicy } from '@/engine/policy/policy';
 import type { PolicyEffect } from '@/engine/scan/policy-effect';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { measurementsOf } from '@/server/core/findings/stored-measurement';
 import { snapshotOf } from '@/server/core/graph/explore';
 import { storableCopy } from '@/server/platform/db/storable';
 import { policyOf, revisePolicy } from './catalog-policy';
-
-interface InCatalog {
-  catalogId: string;
-}
 
 export interface PolicyView {
   policy: Policy;
@@ -23,7 +19,7 @@ export interface PolicyView {
 const parseDraft = (draft: unknown): Policy => parsePolicy(storableCopy(draft ?? {}), 'This');
 
 /** With no catalog, the console's own. */
-export async function getPolicy(caller: Caller, { catalogId }: Partial<InCatalog>): Promise<PolicyView> {
+export async function getPolicy(caller: Services, { catalogId }: Partial<InCatalog>): Promise<PolicyView> {
   if (catalogId === undefined) return { policy: caller.policy, version: 0 };
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
   return { policy: policyOf(catalog, caller), version: catalog.policyVersion };

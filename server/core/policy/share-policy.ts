@@ -2,7 +2,7 @@ import { uniqueBy } from '@/engine/base/collections';
 import { SCALE } from '@/engine/findings/scale';
 import { type Policy, withoutDefaults } from '@/engine/policy/policy';
 import { formatPolicy } from '@/engine/policy/policy-text';
-import type { Caller, Services } from '@/server/core/caller';
+import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { dismissalOf, headlineOf } from '@/server/core/findings/stored-finding';
 import { expireDismissals } from '@/server/core/findings/triage';
@@ -29,7 +29,7 @@ export async function sharedPolicy(services: Services, catalog: Catalog): Promis
   return { ...policy, dismissals: uniqueBy([...own, ...policy.dismissals], ({ id }) => id) };
 }
 
-export async function exportPolicy(caller: Caller, { catalogId }: { catalogId: string }): Promise<string> {
+export async function exportPolicy(caller: Caller, { catalogId }: InCatalog): Promise<string> {
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
   return formatPolicy(withoutDefaults(await sharedPolicy(caller, catalog)));
 }

@@ -1,5 +1,5 @@
 import { LineamentError } from '@/engine/base/errors';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Actor } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
@@ -37,7 +37,7 @@ export async function addScan(
   return (await tx.scan.create({ data })).id;
 }
 
-export async function cancelScan({ db }: Caller, { catalogId }: { catalogId: string }): Promise<void> {
+export async function cancelScan({ db }: Caller, { catalogId }: InCatalog): Promise<void> {
   await db.$transaction(async (tx) => {
     await lockCatalog(tx, catalogId);
     await tx.scan.updateMany({
