@@ -14,7 +14,7 @@ import { explainFailure, tooSlow } from './explain-failure';
 import { type Client, openModel } from './open-model';
 import { type LookUp, ownTools } from './own-tools';
 
-export interface Means {
+export interface ConsultOptions {
   connection: ModelConnection;
   lookUp: LookUp;
   dataHub?: ToolServer | null;
@@ -27,12 +27,12 @@ export interface Means {
 const MAX_REPLY_KEPT_LENGTH = 6000;
 
 /** Asks the model and judges its answer. Whatever the model does ends in a receipt; only a cancellation throws. */
-export async function consult(given: Task, means: Means): Promise<Receipt> {
-  const { connection, checks = CHECKS, client = openModel(connection) } = means;
+export async function consult(given: Task, options: ConsultOptions): Promise<Receipt> {
+  const { connection, checks = CHECKS, client = openModel(connection) } = options;
   const task = { ...given };
   const started = performance.now();
   const deadline = AbortSignal.timeout(Math.ceil(connection.timeoutSeconds * 1000));
-  const signal = AbortSignal.any([deadline, ...(means.signal ? [means.signal] : [])]);
+  const signal = AbortSignal.any([deadline, ...(options.signal ? [options.signal] : [])]);
   const conversation = new Conversation(client, task, signal);
   const notes: string[] = [];
 
@@ -40,10 +40,10 @@ export async function consult(given: Task, means: Means): Promise<Receipt> {
   let ruling: Ruling = { outcome: 'failed', note: tooSlow(connection) };
   try {
     const mayLookUp = task.job === 'triage' && connection.usesTools;
-    const draft = mayLookUp ? await research(conversation, task, { ...means, signal }, notes) : '';
+    const draft = mayLookUp ? await research(conversation, task, { ...options, signal }, notes) : '';
     reply = CHECKS.schema(task, parseReply(draft)) === null ? draft : await conversation.answer();
   } catch (error) {
-    means.signal?.throwIfAborted();
+    options.signal?.throwIfAborted();
     if (!deadline.aborted) ruling = { outcome: 'failed', note: explainFailure(error, connection) };
   }
   if (reply !== null) ruling = judge(task, reply, checks);
@@ -65,7 +65,7 @@ export async function consult(given: Task, means: Means): Promise<Receipt> {
 async function research(
   conversation: Conversation,
   task: Task,
-  { lookUp, dataHub, signal }: Means & { signal: AbortSignal },
+  { lookUp, dataHub, signal }: ConsultOptions & { signal: AbortSignal },
   notes: string[],
 ): Promise<string> {
   const theirs =

@@ -27,17 +27,13 @@ export function startHeartbeat({ db, log }: Services, scan: Scan, shutdown: Abor
     if (!cancelled.signal.aborted) timer.refresh();
   };
   const timer = setTimeout(beat, HEARTBEAT_MS);
-  const abort = (): void => cancelled.abort();
-  shutdown.addEventListener('abort', abort);
-  if (shutdown.aborted) abort();
   return {
-    signal: cancelled.signal,
+    signal: AbortSignal.any([cancelled.signal, shutdown]),
     report(progress) {
       latest = progress;
     },
     stop() {
-      abort();
-      shutdown.removeEventListener('abort', abort);
+      cancelled.abort();
       clearTimeout(timer);
     },
   };

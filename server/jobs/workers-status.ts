@@ -9,7 +9,7 @@ export interface WorkersStatus {
 }
 
 /** Null on the embedded database, whose one console does everything. */
-export async function getWorkforce({ db }: Caller): Promise<WorkersStatus | null> {
+export async function getWorkersStatus({ db }: Caller): Promise<WorkersStatus | null> {
   const members = await membersIn(db);
   if (members.length === 0) return null;
   return {

@@ -9,7 +9,7 @@ import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { SYSTEM } from '@/server/platform/actors';
-import type { Review, ReviewStatus } from '@/server/platform/db/generated/client';
+import type { Review } from '@/server/platform/db/generated/client';
 import { asJson, fromJson } from '@/server/platform/db/storable';
 import { previewReview } from './review-change';
 
@@ -18,10 +18,7 @@ const headlineSchema = reviewSchema
   .extend({ title: z.string() });
 type ReviewHeadline = z.output<typeof headlineSchema>;
 
-export interface ReviewEntry extends ReviewHeadline {
-  id: string;
-  status: ReviewStatus;
-  actor: string;
+export interface ReviewEntry extends ReviewHeadline, Pick<Review, 'id' | 'status' | 'actor'> {
   createdAt: string;
   judgedAt: string;
 }

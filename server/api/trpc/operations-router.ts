@@ -3,7 +3,7 @@ import { SEVERITIES } from '@/engine/base/severity';
 import { getSchedule, previewSchedule, setSchedule } from '@/server/automation/schedule/schedules';
 import { listWebhooks, retryDelivery } from '@/server/automation/webhooks/deliveries';
 import { addWebhook, removeWebhook, testWebhook, updateWebhook } from '@/server/automation/webhooks/webhooks';
-import { getWorkforce } from '@/server/jobs/workers-status';
+import { getWorkersStatus } from '@/server/jobs/workers-status';
 import { requiredText, text } from '@/server/platform/input';
 import { inCatalog, procedure, router } from './trpc';
 
@@ -20,7 +20,7 @@ const newWebhook = inCatalog.extend({
 });
 
 export const operationsRouter = router({
-  workers: procedure('read').query(({ ctx }) => getWorkforce(ctx)),
+  workers: procedure('read').query(({ ctx }) => getWorkersStatus(ctx)),
   schedule: procedure('read')
     .input(inCatalog)
     .query(({ ctx, input }) => getSchedule(ctx, input)),

@@ -4,7 +4,7 @@ import type { Severity } from '@/engine/base/severity';
 import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import type { Db, Transaction } from '@/server/platform/db/database';
-import type { Catalog, Webhook, WebhookKind } from '@/server/platform/db/generated/client';
+import type { Catalog, Webhook } from '@/server/platform/db/generated/client';
 import { asJson } from '@/server/platform/db/storable';
 import { claimedUntil, deliver } from './deliver';
 import type { Message } from './message';
@@ -13,17 +13,8 @@ import { newSigningSecret } from './send';
 const MAX_WEBHOOKS = 20;
 const SHOWN_END = 4;
 
-interface Named {
-  catalogId: string;
-  id: string;
-}
-
-interface NewWebhook {
-  catalogId: string;
-  kind: WebhookKind;
-  url: string;
-  leastSeverity: Severity;
-}
+type Named = Pick<Webhook, 'catalogId' | 'id'>;
+type NewWebhook = Pick<Webhook, 'catalogId' | 'kind' | 'leastSeverity'> & { url: string };
 
 /** The signing secret is returned here, and never again. */
 export async function addWebhook(

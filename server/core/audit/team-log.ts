@@ -1,15 +1,11 @@
 import type { Caller } from '@/server/core/caller';
 import type { Actor } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
+import type { TeamEvent } from '@/server/platform/db/generated/client';
 
 const PAGE_SIZE = 50;
 
-export interface TeamLine {
-  id: number;
-  at: string;
-  actor: string;
-  summary: string;
-}
+export type TeamLine = Omit<TeamEvent, 'at'> & { at: string };
 
 /** Changes to the team take turns, so that two admins cannot remove each other. Take it before a catalog's lock. */
 export async function lockTeam(tx: Transaction, mode: 'shared' | 'exclusive' = 'exclusive'): Promise<void> {

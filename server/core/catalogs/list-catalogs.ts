@@ -2,19 +2,12 @@ import { byReason } from '@/engine/reports/not-checked';
 import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
-import type { CatalogKind, Scan, ScanStatus } from '@/server/platform/db/generated/client';
+import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 
-export interface ScanView extends Pick<Scan, 'id' | 'progress' | 'activity' | 'error'> {
-  status: ScanStatus;
-}
+export type ScanView = Pick<Scan, 'id' | 'status' | 'progress' | 'activity' | 'error'>;
 
 /** A catalog as the browser may see it: without its token. */
-export interface CatalogView {
-  id: string;
-  name: string;
-  kind: CatalogKind;
-  url: string | null;
-  webUrl: string | null;
+export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url' | 'webUrl'> {
   hasToken: boolean;
   fileNames: string[];
   /** The newest scan, whatever became of it. */

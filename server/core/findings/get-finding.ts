@@ -3,17 +3,11 @@ import type { InboxStatus } from '@/engine/findings/inbox';
 import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import type { Db } from '@/server/platform/db/database';
-import type { EventKind, Finding as FindingRow } from '@/server/platform/db/generated/client';
+import type { FindingEvent, Finding as FindingRow } from '@/server/platform/db/generated/client';
 import { type Dismissal, detailOf, dismissalOf, type FindingDetail } from './stored-finding';
 import { expireDismissals } from './triage';
 
-export interface HistoryEntry {
-  id: number;
-  kind: EventKind;
-  actor: string;
-  note: string | null;
-  at: string;
-}
+export type HistoryEntry = Pick<FindingEvent, 'id' | 'kind' | 'actor' | 'note'> & { at: string };
 
 export interface FindingView extends FindingDetail {
   shelf: InboxStatus;

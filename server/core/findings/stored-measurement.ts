@@ -11,21 +11,14 @@ import type { Db } from '@/server/platform/db/database';
 import { type Measurement, Prisma } from '@/server/platform/db/generated/client';
 import { fromJson } from '@/server/platform/db/storable';
 
-export interface MeasurementView {
-  id: number;
+const SHOWN = ['id', 'actor', 'source', 'query', 'error', 'chosen'] as const;
+
+export interface MeasurementView extends Pick<Measurement, (typeof SHOWN)[number]> {
   at: string;
-  actor: string;
-  /** The warehouse's label, or null for counts that were pasted. */
-  source: string | null;
   question: Question;
-  query: string;
-  /** Null when it could not be measured. */
+  /** Null when it could not be measured, and then `error` says why. */
   risk: Risk | null;
-  /** Why not. */
-  error: string | null;
   comparison: Comparison | null;
-  /** The index of the fix that was chosen. */
-  chosen: number | null;
 }
 
 const countsSchema = z.array(countRowSchema);
@@ -34,7 +27,7 @@ export function viewOf(row: Measurement, policy: Policy): MeasurementView {
   const question = fromJson(questionSchema, row.question);
   const counts = fromJson(countsSchema.nullable(), row.counts);
   return {
-    ...pick(row, ['id', 'actor', 'source', 'query', 'error', 'chosen']),
+    ...pick(row, SHOWN),
     at: row.at.toISOString(),
     question,
     // From the counts each time, so that the verdict follows the policy's thresholds.

@@ -1,18 +1,16 @@
 import { groupBy, isPresent, unique } from '@/engine/base/collections';
-import type { Severity } from '@/engine/base/severity';
 import { type TrackedFinding, whenFound } from '@/engine/findings/lifecycle';
 import { rescaled } from '@/engine/findings/scale';
 import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
+import type { Finding } from '@/server/platform/db/generated/client';
 import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';
 
-export interface Tracked extends TrackedFinding {
-  id: string;
-  digest: string;
+export interface Tracked
+  extends TrackedFinding,
+    Pick<Finding, 'id' | 'digest' | 'firstSeverity' | 'assigneeId'> {
   dismissal: Dismissal | null;
-  firstSeverity: Severity | null;
-  assigneeId: string | null;
 }
 
 interface Tracker {

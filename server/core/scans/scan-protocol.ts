@@ -1,12 +1,11 @@
 import type { ErrorCode } from '@/engine/base/errors';
-import type { Severity } from '@/engine/base/severity';
 import type { Policy } from '@/engine/policy/policy';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import type { LocalChange } from '@/engine/writeback/overlay';
 import type { Numbered } from '@/engine/writeback/reconcile';
 import type { ScanFindings } from '@/server/core/findings/record-findings';
-import type { ScannedFinding } from '@/server/core/findings/stored-finding';
 import type { StoredBlob } from '@/server/platform/blob-store';
+import type { Finding } from '@/server/platform/db/generated/client';
 import type { Connection } from '@/server/sources/datahub/client';
 import type { Progress } from '@/server/sources/source';
 import type { ScanSummary } from './scan-summary';
@@ -16,12 +15,10 @@ import type { ScanSummary } from './scan-summary';
 export interface ScanOrder {
   source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
   baseline: StoredBlob | { folder: string } | null;
-  earlier: (Pick<
-    ScannedFinding,
-    'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory'
-  > & {
-    firstSeverity: Severity | null;
-  })[];
+  earlier: Pick<
+    Finding,
+    'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory' | 'firstSeverity'
+  >[];
   policy: Policy;
   /** The catalog has no policy of its own and has stored none, so one that its source holds is taken up. */
   adoptsPolicy: boolean;
