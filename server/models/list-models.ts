@@ -1,6 +1,6 @@
 import { append, compareText } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
-import { type Severity, weightOf } from '@/engine/base/severity';
+import { weightOf } from '@/engine/base/severity';
 import { ML_DETECTORS } from '@/engine/detectors';
 import type { InboxStatus } from '@/engine/findings/inbox';
 import { type Check, checksOf } from '@/engine/reports/views/model-checks';
@@ -11,14 +11,12 @@ import { expireDismissals } from '@/server/core/findings/triage';
 import { snapshotOf } from '@/server/core/graph/explore';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { summaryOf } from '@/server/core/scans/scan-summary';
+import type { Finding } from '@/server/platform/db/generated/client';
 
 const PAGE = 20;
 const ML_NAMES = new Set(ML_DETECTORS.map(({ name }) => name));
 
-export interface ModelFinding {
-  id: string;
-  detector: string;
-  severity: Severity;
+export interface ModelFinding extends Pick<Finding, 'id' | 'detector' | 'severity'> {
   title: string;
   shelf: InboxStatus;
 }
@@ -127,13 +125,8 @@ async function findingsByAsset(
   const byAsset = new Map<string, ModelFinding[]>();
   for (const row of rows) {
     const { id, detector, severity, status, accepted } = row;
-    const finding = {
-      id,
-      detector,
-      severity,
-      title: headlineOf(row).title,
-      shelf: accepted ? 'backlog' : status,
-    } as const;
+    const shelf = accepted ? 'backlog' : status;
+    const finding: ModelFinding = { id, detector, severity, title: headlineOf(row).title, shelf };
     for (const urn of row.assets) append(byAsset, urn, finding);
   }
   return byAsset;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { count } from '@/engine/base/prose';
-import { findingSchema } from '@/engine/findings/finding';
+import { findingSchema } from '@/engine/findings/finding-schema';
 import { fromJson } from '@/server/platform/db/storable';
 
 const NEWS = ['new', 'regressed', 'worsened'] as const;

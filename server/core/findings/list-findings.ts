@@ -4,7 +4,7 @@ import { FACETS, type Facet, type InboxStatus } from '@/engine/findings/inbox';
 import { findingsCsv } from '@/engine/reports/findings-csv';
 import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
-import { Prisma } from '@/server/platform/db/generated/client';
+import { type Finding, Prisma } from '@/server/platform/db/generated/client';
 import {
   countedRowsOf,
   FACET_VALUES,
@@ -16,13 +16,10 @@ import {
 import { detailOf, type FindingHeadline, headlineOf } from './stored-finding';
 import { expireDismissals } from './triage';
 
-export interface FindingItem extends FindingHeadline {
-  id: string;
-  detector: string;
-  severity: Severity;
+export interface FindingItem
+  extends FindingHeadline,
+    Pick<Finding, 'id' | 'detector' | 'severity' | 'owners' | 'assigneeId'> {
   shelf: InboxStatus;
-  owners: string[];
-  assigneeId: string | null;
   group: string | null;
   /** Unresolved, yet the last scan could not check it. */
   isUnconfirmed: boolean;

@@ -5,7 +5,8 @@ import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catal
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
 import { assetSummarySchema } from '@/engine/catalog/summary-schemas';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { assetsNamedBy, type Finding, findingSchema } from '@/engine/findings/finding';
+import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
+import { findingSchema } from '@/engine/findings/finding-schema';
 import { SET_ASIDE_CAUSES, type SetAside } from '@/engine/findings/set-aside';
 import { type Proposal, proposalSchema } from '@/engine/writeback/proposals/proposal';
 import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
