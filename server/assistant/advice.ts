@@ -4,11 +4,10 @@ import { LineamentError } from '@/engine/base/errors';
 import type { Place } from '@/engine/catalog/place';
 import type { ProposedChange } from '@/engine/change/proposed-change';
 import type { Caller } from '@/server/core/caller';
-import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { requireFinding } from '@/server/core/findings/get-finding';
 import { detailOf } from '@/server/core/findings/stored-finding';
 import { snapshotOf } from '@/server/core/graph/explore';
-import { policyOf } from '@/server/core/policy/catalog-policy';
+import { getPolicy } from '@/server/core/policy/edit-policy';
 import { type Asking, ask } from './ask';
 import { latestAccepted, type ReceiptView, viewOf } from './stored-receipts';
 
@@ -51,10 +50,10 @@ async function taskOf(caller: Caller, catalogId: string, topic: Topic): Promise<
     const { finding } = detailOf(await requireFinding(db, catalogId, topic.findingId));
     return graph.queries.findingTask(snapshotId, { job: topic.job, finding });
   }
-  const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
+  const { policy } = await getPolicy(caller, { catalogId });
   const task = graph.queries.reviewTask(snapshotId, {
     ...{ asset: topic.subject.asset, column: topic.subject.column ?? '', change: topic.change },
-    policy: policyOf(catalog, caller),
+    policy,
     now: Date.now(),
   });
   // A change that cannot be reviewed is no topic, whatever the reason.

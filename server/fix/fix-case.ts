@@ -6,10 +6,9 @@ import type { ChangeReview } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
 import { type Override, type Refusal, refusalOf } from '@/engine/dbt-fix/refusal';
 import type { Services } from '@/server/core/caller';
-import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { snapshotOf } from '@/server/core/graph/explore';
 import type { DiffedFix } from '@/server/core/graph/fix-queries';
-import { policyOf } from '@/server/core/policy/catalog-policy';
+import { getPolicy } from '@/server/core/policy/edit-policy';
 import type { DbtSettings } from '@/server/sources/dbt/read-project';
 
 export interface FixRequest extends ChangeRequest {
@@ -27,10 +26,7 @@ export interface FixCase {
 
 export async function openCase(services: Services, { catalogId, ...request }: FixRequest): Promise<FixCase> {
   const { db, graph } = services;
-  const policy = policyOf(
-    requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } })),
-    services,
-  );
+  const { policy } = await getPolicy(services, { catalogId });
   const { asset, column, change } = request;
   const snapshotId = await snapshotOf(services, catalogId);
   const review = await graph.queries.reviewForFix(snapshotId, { asset, column, change, policy });
