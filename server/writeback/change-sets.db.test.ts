@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { digestOf } from '@/engine/base/digest';
 import { addition } from '@/engine/writeback/proposals/change-set';
 import { essenceOf, ticked } from '@/test/approving';
 import { table, urn } from '@/test/records';
@@ -41,6 +42,10 @@ describe.each(['a local catalog', 'DataHub v1.5.0'])('on %s', (target) => {
       steps: [{ action: 'Publish a Decision document', isAlreadySo: true }],
       approvals: [{ title: 'Publish the refusal', status: 'confirmed', canUndo: true }],
     });
+
+    // Approvals that a release has stored are found again by this prefix.
+    const stored = await caller.db.approval.findUnique({ where: { id: results[0].approvalId } });
+    expect(stored.fingerprint).toMatch(`motion ${digestOf('refusal')} `);
 
     await catalog.undo(results[0].approvalId);
     expect(essenceOf(await catalog.entities())).toEqual(before);

@@ -90,7 +90,8 @@ async function previewSteps(
   return steps;
 }
 
-const prefixOf = ({ topic }: ChangeSet): string => `changeSet ${digestOf(topic)} `;
+// Stored fingerprints start with this word, so it never changes.
+const prefixOf = ({ topic }: ChangeSet): string => `motion ${digestOf(topic)} `;
 
 function historyOf(db: Db | Transaction, catalogId: string, changeSet: ChangeSet): Promise<Approval[]> {
   const onTopic = { fingerprint: { startsWith: prefixOf(changeSet) } };
