@@ -87,7 +87,7 @@ test('columns, k, pins and hierarchies change the answer, and the fixed file mea
   await expect(verdictOf(page)).toContainText('in groups of fewer than 6');
   await page.getByRole('checkbox', { name: 'birth_date', exact: true }).check();
 
-  await page.getByText('Pin a column').click();
+  await page.getByText('Pin a column, or change').click();
   await page.getByLabel('Pin birth_date').selectOption('Unchanged');
   await expect(page.getByText('No fix reaches the target of 6')).toBeVisible();
   await page.getByLabel('Pin birth_date').selectOption('Decade only');
@@ -202,7 +202,7 @@ test('axe reports nothing on the measure page, in either theme', async ({ page, 
   await choose(page, fileOf('a.parquet', 'PAR1\x15\x04'));
   await audit(alertOf(page));
   await click(page, 'Clinic visits');
-  await page.getByText('Pin a column').click();
+  await page.getByText('Pin a column, or change').click();
   await page.getByLabel('Keep email').check();
   await audit(page.getByLabel('Write it anyway'));
   await choose(page, fileOf('colours.csv', 'colour\nred\n'));
