@@ -1,11 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { QuickLast } from './test/quick-last.ts';
+import { V8_FLAGS } from './test/v8-flags.ts';
 
 const shared = {
   globalSetup: ['test/build-server.ts'],
   // Loading the engine anew for each file would take longer than most of them run.
   isolate: false,
+  execArgv: V8_FLAGS,
   testTimeout: 120_000,
   hookTimeout: 120_000,
 };
@@ -15,6 +18,7 @@ export default defineConfig({
   test: {
     // Most of the time goes on waiting for servers, so even two cores are worth two workers.
     maxWorkers: Math.max(2, availableParallelism() - 1),
+    sequence: { sequencer: QuickLast },
     projects: [
       {
         extends: true,

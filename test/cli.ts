@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
+import { V8_FLAGS } from './v8-flags';
 
 const CLI = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
 
@@ -10,10 +11,11 @@ const TEST_HOME = fileURLToPath(new URL('../dist/test-home', import.meta.url));
 
 /** Starts the built command, blind to the settings of whoever runs the tests. `under` is a program that runs it. */
 function start(args, env, under = []) {
+  // Reading extra certificates takes Node longer than the rest of its start.
   const own = Object.entries(process.env).filter(
-    ([name]) => !/^(DATABASE_URL|DATAHUB_|LINEAMENT_|PORT$)/.test(name),
+    ([name]) => !/^(DATABASE_URL|DATAHUB_|LINEAMENT_|NODE_EXTRA_CA_CERTS$|PORT$)/.test(name),
   );
-  const [program, ...rest] = [...under, process.execPath, CLI, ...args];
+  const [program, ...rest] = [...under, process.execPath, ...V8_FLAGS, CLI, ...args];
   return spawn(program, rest, {
     env: { ...Object.fromEntries(own), LINEAMENT_HOME: TEST_HOME, ...env },
   });

@@ -6,6 +6,7 @@ import pg from 'pg';
 import { afterAll, beforeAll } from 'vitest';
 import { createDatabase } from '@/scripts/create-database';
 import { createScratch } from './scratch';
+import { V8_FLAGS } from './v8-flags';
 
 export const SHARED_KEY = 'the key that every process shares';
 
@@ -26,7 +27,7 @@ export function useCluster() {
 
   /** Resolves when it is running, or has refused to. */
   async function start(args, env = {}) {
-    const child = spawn(process.execPath, ['dist/cli.js', ...args], {
+    const child = spawn(process.execPath, [...V8_FLAGS, 'dist/cli.js', ...args], {
       env: {
         PATH: process.env.PATH,
         DATABASE_URL: database.url,
