@@ -18,7 +18,7 @@ const EXPORT = JSON.stringify([
 ]);
 
 function npm(cwd: string, ...args: string[]): void {
-  execFileSync('npm', [...args, '--loglevel=error'], { cwd, stdio: 'inherit' });
+  execFileSync('npm', [...args, '--loglevel=error', '--no-audit', '--no-fund'], { cwd, stdio: 'inherit' });
 }
 
 async function checkInstall(label: string, specifier: string): Promise<void> {

@@ -14,16 +14,27 @@ export async function pythonEnvironment(name: string, requirements: string): Pro
   const folder = join(import.meta.dirname, '..', '.venvs', name);
   const unlock = await waitForLock(`${folder}.lock`);
   try {
-    await buildIfStale(folder, [requirements], async () => {
-      await promisify(execFile)(process.env.PYTHON || 'python3', ['-m', 'venv', '--clear', folder]);
-      // Most modules are never imported, and compiling them all is half of the install.
-      const options = ['--quiet', '--no-compile', '--disable-pip-version-check'];
-      await promisify(execFile)(join(folder, 'bin', 'pip'), ['install', ...options, '-r', requirements]);
-    });
+    await buildIfStale(folder, [requirements], () => install(folder, requirements));
   } finally {
     unlock();
   }
   return join(folder, 'bin');
+}
+
+/** uv, where UV names it, installs in a tenth of pip's time. */
+async function install(folder: string, requirements: string): Promise<void> {
+  const run = promisify(execFile);
+  const { UV: uv } = process.env;
+  const python = process.env.PYTHON || 'python3';
+  if (uv) {
+    await run(uv, ['venv', '--clear', '--python', python, folder]);
+    await run(uv, ['pip', 'install', '--quiet', '--python', folder, '-r', requirements]);
+    return;
+  }
+  await run(python, ['-m', 'venv', '--clear', folder]);
+  // Most modules are never imported, and compiling them all is half of the install.
+  const options = ['--quiet', '--no-compile', '--disable-pip-version-check'];
+  await run(join(folder, 'bin', 'pip'), ['install', ...options, '-r', requirements]);
 }
 
 /** Test files run side by side, and several need dbt. */
