@@ -43,6 +43,9 @@ const test = base.extend({
   },
 });
 
+// This file is the longest and the last, so the workers share its tests.
+test.describe.configure({ mode: 'parallel' });
+
 async function openFirstFinding(page) {
   await page.getByRole('link', { name: 'Open the inbox' }).click();
   await rowsOf(page).first().click();
