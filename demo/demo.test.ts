@@ -105,7 +105,7 @@ test('the four faults of the churn model give four findings, the same from files
     'critical: churn learns from its own label, has_churned',
     'high: spend_30d and transactions_30d differ between training and serving',
     'high: loans.principal changed its currency from USD to EUR',
-    'high: PII reaches churn, which is not labelled so',
+    'high: PII reaches churn, which has no such label',
   ]);
   expect(live).toEqual(files);
 });

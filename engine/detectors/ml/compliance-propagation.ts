@@ -108,7 +108,7 @@ function draftOf(
   return {
     cause: [asset],
     severity: severityOf('high', { isGuess: !isSure, isDeployed: true }),
-    title: `${kinds} ${isSure ? 'reaches' : 'may reach'} ${asset.name}, which is not labelled so`,
+    title: `${kinds} ${isSure ? 'reaches' : 'may reach'} ${asset.name}, which has no such label`,
     summary: [
       `${kinds} from ${listOf(origins.map(({ at }) => (isColumn(at) ? nameOfColumn(at) : nameOfInput(at))))}`,
       `${isSure ? 'reaches' : 'may reach'} ${asset.name} through ${features.length > 0 ? listOf(features) : 'its training data'}.`,
