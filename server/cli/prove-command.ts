@@ -1,9 +1,11 @@
 import { type Command, Option } from 'commander';
 import { VERDICTS } from '@/engine/risk/verdict';
+import { ADAPTERS } from '@/server/warehouse/adapters';
 import { collect, format, from, policy, wholeFrom } from './options';
 import { deliver } from './outcome';
 
 export function addProveCommand(program: Command): void {
+  const addresses = ADAPTERS.map(({ example }) => example.replace(/\/\/.*/, '//…'));
   program
     .command('prove')
     .description('measure how easily the people in a warehouse table can be singled out, using only counts')
@@ -24,9 +26,7 @@ export function addProveCommand(program: Command): void {
     )
     .option('--table <name>', "the table's name in the warehouse, if it differs from the catalog's")
     .addOption(
-      new Option('--warehouse <address>', 'duckdb:FILE, postgres://…, snowflake://… or demo').env(
-        'LINEAMENT_WAREHOUSE',
-      ),
+      new Option('--warehouse <address>', `${addresses.join(', ')} or demo`).env('LINEAMENT_WAREHOUSE'),
     )
     .option('--counts <file>', "the query's result, if you ran it yourself")
     .option(

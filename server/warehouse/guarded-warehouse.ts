@@ -5,7 +5,7 @@ import type { Counter } from '@/engine/risk/warehouse/compare-fixes';
 import { readCounts } from '@/engine/risk/warehouse/counts';
 import type { Subject } from '@/engine/risk/warehouse/question';
 import type { SqlChecker } from '@/server/sources/sql/sql-checker';
-import type { Adapter } from './adapters/adapter';
+import type { Connection } from './adapters/adapter';
 import type { WarehouseAddress } from './address';
 
 const CLOSING_MS = 2_000;
@@ -27,7 +27,7 @@ export async function admit(checker: SqlChecker, sql: string, { table, grammar }
 
 /** The only way to a warehouse: a query passes the guard before it is sent, and only whole numbers come back. */
 export class GuardedWarehouse {
-  private adapter: Promise<Adapter> | null = null;
+  private connection: Promise<Connection> | null = null;
 
   /** It connects with its first admitted query. */
   constructor(
@@ -44,13 +44,13 @@ export class GuardedWarehouse {
 
   /** It waits only a moment for a warehouse that has stopped answering. */
   async close(): Promise<void> {
-    const closing = this.adapter?.then((adapter) => adapter.close()).catch(() => {});
-    this.adapter = null;
+    const closing = this.connection?.then((connection) => connection.close()).catch(() => {});
+    this.connection = null;
     await Promise.race([closing, sleep(CLOSING_MS, undefined, { ref: false })]);
   }
 
   private async run(sql: string): Promise<unknown[][]> {
-    const { timeoutSeconds, signal } = this.options;
+    const { home, timeoutSeconds, signal } = this.options;
     signal?.throwIfAborted();
     const query = new AbortController();
     const stopped = new Promise<never>((_, reject) =>
@@ -63,9 +63,12 @@ export class GuardedWarehouse {
     );
     const cancel = (): void => query.abort(new LineamentError('conflict', 'The measurement was cancelled.'));
     signal?.addEventListener('abort', cancel);
-    this.adapter ??= this.open();
-    const opening = this.adapter;
-    const rows = opening.then((adapter) => (query.signal.aborted ? [] : adapter.run(sql, query.signal)));
+    // Longer than our own, so that ours is the time-out that is reported.
+    this.connection ??= this.address.connect({ home, timeoutMs: timeoutSeconds * 1000 + 250 });
+    const opening = this.connection;
+    const rows = opening.then((connection) =>
+      query.signal.aborted ? [] : connection.run(sql, query.signal),
+    );
     try {
       return await Promise.race([stopped, rows]);
     } finally {
@@ -73,31 +76,11 @@ export class GuardedWarehouse {
       signal?.removeEventListener('abort', cancel);
       if (query.signal.aborted) {
         // A cancelled query may leave its connection unusable, so that is closed once the query lets go of it.
-        this.adapter = null;
+        this.connection = null;
         rows
           .catch(() => {})
           .then(async () => (await opening).close())
           .catch(() => {});
-      }
-    }
-  }
-
-  /** Each driver is loaded when it is needed. */
-  private async open(): Promise<Adapter> {
-    const { address } = this;
-    // Longer than our own, so that ours is the time-out that is reported.
-    const timeoutMs = this.options.timeoutSeconds * 1000 + 250;
-    switch (address.kind) {
-      case 'postgres':
-        return (await import('./adapters/postgres')).openPostgres(address.url.href, timeoutMs);
-      case 'snowflake':
-        return (await import('./adapters/snowflake')).openSnowflake(address.url, timeoutMs);
-      default: {
-        const path =
-          address.kind === 'duckdb'
-            ? address.path
-            : await (await import('./demo-warehouse')).demoWarehouse(this.options.home);
-        return (await import('./adapters/duckdb')).openDuckDb(path);
       }
     }
   }

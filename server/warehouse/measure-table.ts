@@ -14,6 +14,8 @@ import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
 import { type SqlChecker, withChecker } from '@/server/sources/sql/sql-checker';
+import { ADAPTERS } from './adapters';
+import type { Adapter } from './adapters/adapter';
 import { addressOf, connectionLabel } from './connections';
 import { admit, GuardedWarehouse } from './guarded-warehouse';
 
@@ -31,6 +33,8 @@ export interface TableSetting {
 export interface TableState {
   table: WarehouseTable;
   connection: string | null;
+  /** Null where no warehouse of this table's platform can be connected. */
+  addressField: Adapter['field'] | null;
   measured: MeasurementView | null;
   /** An attempt that failed, and that no measurement has followed. */
   failed: MeasurementView | null;
@@ -56,6 +60,7 @@ export async function getTableState(caller: Caller, reference: OfTable): Promise
   return {
     table,
     connection: await connectionLabel(caller, catalog, table.platform),
+    addressField: ADAPTERS.find(({ dialect }) => dialect.grammar === table.grammar)?.field ?? null,
     measured: await latest(IS_MEASURED),
     failed: last?.risk ? null : last,
   };

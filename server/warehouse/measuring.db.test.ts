@@ -110,6 +110,10 @@ test("a warehouse's password is never stored in the clear, or given back", async
   await expect(app.api.warehouse.connect({ ...catalog, platform: 'snowflake', address })).rejects.toThrow(
     'are on snowflake',
   );
+  expect((await app.api.warehouse.table(reference)).addressField).toEqual({
+    hint: expect.stringContaining('postgres://'),
+    isSecret: true,
+  });
   await app.api.warehouse.connect({ ...catalog, platform: 'postgres', address });
   const { error } = await app.api.warehouse.measure({ ...reference, question: { columns: ['gender'] } });
   expect(error).toContain('could not be reached');

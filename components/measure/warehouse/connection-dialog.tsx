@@ -7,26 +7,15 @@ import { Button } from '@/components/shared/ui/button';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { platformName } from '@/engine/catalog/platforms';
-import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
-
-const HINTS: Record<string, string> = {
-  duckdb: 'duckdb:/path/to/file.duckdb, on the machine that runs this console. It is opened read-only.',
-  postgresql: 'postgres://user:password@host/database. Queries run in a read-only transaction.',
-  snowflake:
-    'snowflake://user:password@account?warehouse=NAME&role=NAME. Give it a role that can only select.',
-};
+import type { TableState } from '@/server/warehouse/measure-table';
 
 interface ConnectionDialogProps {
-  table: WarehouseTable;
-  isConnected: boolean;
+  state: TableState;
   onClose(): void;
 }
 
-export function ConnectionDialog({
-  table: { platform, grammar },
-  isConnected,
-  onClose,
-}: ConnectionDialogProps): ReactNode {
+export function ConnectionDialog({ state, onClose }: ConnectionDialogProps): ReactNode {
+  const { platform } = state.table;
   const { catalogId } = useCatalog();
   const [address, setAddress] = useState('');
   const connect = useMutation(
@@ -41,7 +30,7 @@ export function ConnectionDialog({
       error={connect.error}
       actions={
         <>
-          {isConnected && (
+          {state.connection !== null && (
             <Button look="danger" onClick={() => connect.mutate({ catalogId, platform, address: null })}>
               Disconnect
             </Button>
@@ -55,9 +44,9 @@ export function ConnectionDialog({
       <Field
         label="Address"
         required
-        type={grammar === 'duckdb' ? 'text' : 'password'}
+        type={state.addressField?.isSecret ? 'password' : 'text'}
         autoComplete="off"
-        hint={HINTS[grammar ?? '']}
+        hint={state.addressField?.hint}
         value={address}
         onChange={setAddress}
       />

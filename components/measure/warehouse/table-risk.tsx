@@ -28,8 +28,6 @@ interface TableRiskProps {
   measurable?: Finding['measurable'];
 }
 
-const CONNECTABLE = /^(duckdb|postgresql|snowflake)$/;
-
 /** Measures a table where its data lives. It shows nothing for what cannot be queried. */
 export function TableRisk({ urn, measurable }: TableRiskProps): ReactNode {
   const { catalogId } = useCatalog();
@@ -77,7 +75,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           <span className="truncate text-muted">{risk ? describeRisk(risk) : hint}</span>
         </DisclosureButton>
         {measure.isPending && <Button onClick={cancel}>Cancel</Button>}
-        {!connection && CONNECTABLE.test(table.grammar ?? '') && (
+        {!connection && state.addressField && (
           <Button needs="administer" onClick={() => setDialog('connect')}>
             <Plug /> Connect {platformName(table.platform)}
           </Button>
@@ -136,9 +134,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           )}
         </QuestionForm>
       )}
-      {dialog === 'connect' && (
-        <ConnectionDialog table={table} isConnected={connection !== null} onClose={() => setDialog(null)} />
-      )}
+      {dialog === 'connect' && <ConnectionDialog state={state} onClose={() => setDialog(null)} />}
       {dialog === 'paste' && (
         <PasteDialog
           table={table}

@@ -1,3 +1,4 @@
+import { dialectNamed } from '@/engine/sql/dialects';
 import { type Fields, fieldsOf, listOf, membersOf, open } from '@/engine/sql/parse/ast';
 import type { Parser } from '@/engine/sql/parse/parse-sql';
 import {
@@ -120,15 +121,10 @@ function checkTable(select: Fields, rules: GuardRules): void {
   if (kind !== 'table')
     refuse(kind === 'subquery' ? 'It counts over a subquery.' : 'It reads a table function.');
   allowOnly(table, ['name', 'schema', 'catalog']);
-  // DuckDB reads a file where a table's name looks like one.
   const written = [table.catalog, table.schema, table.name]
     .flatMap((part) => fieldsOf(part).name ?? [])
     .join('.');
-  if (
-    rules.grammar === 'duckdb' &&
-    /:\/\/|\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx|gz|zst|db|duckdb)$/i.test(written)
-  )
-    refuse('It reads a file, not a table.');
+  if (dialectNamed(rules.grammar).names.fileNames?.test(written)) refuse('It reads a file, not a table.');
 }
 
 function checkKeys(keys: readonly unknown[], rules: GuardRules, parse: Parser): void {

@@ -74,6 +74,8 @@ export interface NameRules {
   hasPatternNames: boolean;
   /** `a.lower()` is `lower(a)`. */
   chainsFunctions: boolean;
+  /** The names of tables that it takes for files, and reads. */
+  fileNames: RegExp | null;
   /** How PIVOT names a column: `x_total`, `total_x` or `'x'_total`. */
   pivotNames: 'value-first' | 'measure-first' | 'quoted-value';
   /** `a IN t` reads the table t. */

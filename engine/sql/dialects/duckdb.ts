@@ -19,6 +19,7 @@ export const DUCKDB = defineDialect({
     renamesDuplicates: true,
     repeatsOverColumns: true,
     chainsFunctions: true,
+    fileNames: /:\/\/|\.(csv|tsv|parquet|json|jsonl|ndjson|xlsx|gz|zst|db|duckdb)$/i,
   },
   types: { equatesTextWithAnyType: true, bareDecimal: [18, 3] },
   writing: {

@@ -42,6 +42,7 @@ export const GENERIC: Dialect = {
     repeatsOverColumns: false,
     hasPatternNames: false,
     chainsFunctions: false,
+    fileNames: null,
     pivotNames: 'value-first',
     searchesTablesByName: false,
     usesSchema: true,

@@ -1,10 +1,35 @@
 import { LineamentError } from '@/engine/base/errors';
+import type { Dialect } from '@/engine/sql/dialects';
 
-/** A connection to a warehouse. Only `GuardedWarehouse` may use one. */
+/** One kind of warehouse. Every command loads its file, so it imports its driver only when it connects. */
 export interface Adapter {
+  dialect: Dialect;
+  /** How its address is written. */
+  example: string;
+  /** For the console's field for the address. */
+  field: { hint: string; isSecret: boolean };
+  /** Null for an address that is not this warehouse's. */
+  parse(address: string): Address | null;
+}
+
+export interface Address {
+  /** Without its secrets. */
+  label: string;
+  /** Read-only, where the warehouse has a way. Only `GuardedWarehouse` may call it. */
+  connect(options: { timeoutMs: number; home: string }): Promise<Connection>;
+}
+
+export interface Connection {
   /** Rows as lists of cells. When `signal` aborts, the query is cancelled. */
   run(sql: string, signal: AbortSignal): Promise<unknown[][]>;
   close(): Promise<void>;
+}
+
+export function parseUrl(address: string, ...protocols: string[]): URL | null {
+  const url = URL.canParse(address) ? new URL(address) : null;
+  if (!url || !protocols.includes(url.protocol)) return null;
+  // A `/`, `?` or `#` in a password ends the host early, and would put the rest of the password in the label.
+  return `${url.pathname}${url.hash}${url.username ? '' : url.search}`.includes('@') ? null : url;
 }
 
 const CAUSES = {

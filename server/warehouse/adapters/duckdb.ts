@@ -1,8 +1,8 @@
 import { access } from 'node:fs/promises';
-import { DuckDBInstance } from '@duckdb/node-api';
 import { LineamentError, messageOf } from '@/engine/base/errors';
+import { DUCKDB } from '@/engine/sql/dialects/duckdb';
 import { explainFileError } from '@/server/platform/file-errors';
-import { type Adapter, type Cause, failure } from './adapter';
+import { type Adapter, type Cause, type Connection, failure } from './adapter';
 
 export const OFFLINE = { autoinstall_known_extensions: 'false', autoload_known_extensions: 'false' };
 
@@ -12,7 +12,22 @@ const CAUSES: [RegExp, Cause][] = [
   [/^Binder Error/, 'column'],
 ];
 
-export async function openDuckDb(path: string): Promise<Adapter> {
+export const duckdb: Adapter = {
+  dialect: DUCKDB,
+  example: 'duckdb:FILE',
+  field: {
+    hint: 'duckdb:/path/to/file.duckdb, on the machine that runs this console. It is opened read-only.',
+    isSecret: false,
+  },
+  parse(address) {
+    const isFileName = !/^[a-z][a-z0-9+.-]+:/i.test(address) && /\.(duckdb|ddb|db)$/i.test(address);
+    const path = isFileName ? address : /^duckdb:(?:\/\/)?(.*)/is.exec(address)?.[1];
+    return path ? { label: `DuckDB at ${path}`, connect: () => openFile(path) } : null;
+  },
+};
+
+export async function openFile(path: string): Promise<Connection> {
+  const { DuckDBInstance } = await import('@duckdb/node-api');
   await access(path).catch((error) => explainFileError(path, error));
   const instance = await DuckDBInstance.create(path, { ...OFFLINE, access_mode: 'READ_ONLY' }).catch(
     (error) => {

@@ -1,6 +1,5 @@
-import pg from 'pg';
-import type { LineamentError } from '@/engine/base/errors';
-import { type Adapter, type Cause, failure } from './adapter';
+import { POSTGRES } from '@/engine/sql/dialects/postgres';
+import { type Adapter, type Cause, type Connection, failure, parseUrl } from './adapter';
 
 /** By SQLSTATE, or by its class. */
 const CAUSES: [RegExp, Cause][] = [
@@ -11,7 +10,30 @@ const CAUSES: [RegExp, Cause][] = [
   [/^42501$/, 'privilege'],
 ];
 
-export async function openPostgres(connectionString: string, timeoutMs: number): Promise<Adapter> {
+export const postgres: Adapter = {
+  dialect: POSTGRES,
+  example: 'postgres://user:password@host/database',
+  field: {
+    hint: 'postgres://user:password@host/database. Queries run in a read-only transaction.',
+    isSecret: true,
+  },
+  parse(address) {
+    const url = parseUrl(address, 'postgres:', 'postgresql:');
+    if (!url) return null;
+    return {
+      label: `Postgres at ${url.host}${url.pathname}`,
+      connect: ({ timeoutMs }) => open(url, timeoutMs),
+    };
+  },
+};
+
+async function open({ href: connectionString }: URL, timeoutMs: number): Promise<Connection> {
+  const { default: pg } = await import('pg');
+  const explain = (error: unknown): Error => {
+    const { code = '' } = error as { code?: string };
+    if (!(error instanceof pg.DatabaseError)) return failure('unreachable', code);
+    return failure(CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? 'other', code);
+  };
   const client = new pg.Client({
     connectionString,
     connectionTimeoutMillis: timeoutMs,
@@ -39,10 +61,4 @@ export async function openPostgres(connectionString: string, timeoutMs: number):
     },
     close: () => client.end().catch(() => {}),
   };
-}
-
-function explain(error: unknown): LineamentError {
-  const { code = '' } = error as { code?: string };
-  if (!(error instanceof pg.DatabaseError)) return failure('unreachable', code);
-  return failure(CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? 'other', code);
 }

@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import type * as Sdk from 'snowflake-sdk';
 import { LineamentError } from '@/engine/base/errors';
-import { type Adapter, type Cause, failure } from './adapter';
+import { SNOWFLAKE } from '@/engine/sql/dialects/snowflake';
+import { type Adapter, type Cause, type Connection, failure, parseUrl } from './adapter';
 
 const SETTINGS = [
   'warehouse',
@@ -23,6 +24,21 @@ const CAUSES = new Map<string, Cause>([
   ['390144', 'login'],
 ]);
 
+export const snowflake: Adapter = {
+  dialect: SNOWFLAKE,
+  example: 'snowflake://user:password@account?warehouse=NAME',
+  field: {
+    // Snowflake has no read-only session.
+    hint: 'snowflake://user:password@account?warehouse=NAME&role=NAME. Give it a role that can only select.',
+    isSecret: true,
+  },
+  parse(address) {
+    const url = parseUrl(address, 'snowflake:');
+    if (!url?.hostname) return null;
+    return { label: `Snowflake account ${url.hostname}`, connect: ({ timeoutMs }) => open(url, timeoutMs) };
+  },
+};
+
 function loadSdk(): typeof Sdk {
   // Otherwise the SDK probes the cloud providers' metadata addresses for its telemetry, as soon as it is loaded.
   Object.assign(process.env, {
@@ -43,19 +59,19 @@ function loadSdk(): typeof Sdk {
   }
 }
 
-/** Snowflake has no read-only session, so give it a role that can only select. */
-export async function openSnowflake(
+const codeOf = (error: unknown): string => String((error as { code?: unknown }).code ?? '');
+
+function explain(error: unknown, fallback: Cause): LineamentError {
+  return failure(CAUSES.get(codeOf(error).padStart(6, '0')) ?? fallback, codeOf(error));
+}
+
+async function open(
   { hostname, username, password, searchParams }: URL,
   timeoutMs: number,
-): Promise<Adapter> {
-  const unknown = [...searchParams.keys()].find((key) => !SETTINGS.includes(key));
-  if (unknown)
+): Promise<Connection> {
+  if ([...searchParams.keys()].some((key) => !SETTINGS.includes(key)))
     throw new LineamentError('bad-input', `A Snowflake address takes only ${SETTINGS.join(', ')}.`);
   const sdk = loadSdk();
-  const explain = (error: unknown, fallback: Cause): LineamentError => {
-    const code = String((error as { code?: unknown }).code ?? '');
-    return failure(CAUSES.get(code.padStart(6, '0')) ?? fallback, code);
-  };
 
   let connection: Sdk.Connection;
   try {
@@ -72,10 +88,7 @@ export async function openSnowflake(
       connection.connect((error) => (error ? reject(error) : resolve(null))),
     );
   } catch (error) {
-    throw explain(
-      error,
-      /^(39|404)/.test(String((error as { code?: unknown }).code)) ? 'login' : 'unreachable',
-    );
+    throw explain(error, /^(39|404)/.test(codeOf(error)) ? 'login' : 'unreachable');
   }
 
   return {
