@@ -13,7 +13,7 @@ import { snapshotOf } from '@/server/core/graph/explore';
 import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
-import { type SqlChecker, withChecker } from '@/server/sources/sql/sql-checker';
+import { withChecker } from '@/server/sources/sql/sql-checker';
 import { ADAPTERS } from './adapters';
 import type { Adapter } from './adapters/adapter';
 import { addressOf, connectionLabel } from './connections';
@@ -82,18 +82,14 @@ export async function withWarehouse<Result>(
   caller: Caller,
   { catalog, policy, table }: TableSetting,
   signal: AbortSignal | undefined,
-  task: (warehouse: GuardedWarehouse, checker: SqlChecker) => Promise<Result>,
+  task: (warehouse: GuardedWarehouse) => Promise<Result>,
 ): Promise<Result> {
   const address = await addressOf(caller, catalog, table.platform);
   if (!address) throw new LineamentError('not-found', `No warehouse is connected for ${table.platform}.`);
   return withChecker(async (checker) => {
-    const warehouse = new GuardedWarehouse(address, {
-      ...policy.warehouse,
-      home: caller.home,
-      checker,
-      signal,
-    });
-    return task(warehouse, checker).finally(() => warehouse.close());
+    const options = { ...policy.warehouse, home: caller.home, checker, signal };
+    const warehouse = new GuardedWarehouse(address, options);
+    return task(warehouse).finally(() => warehouse.close());
   });
 }
 

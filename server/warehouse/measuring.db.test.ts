@@ -132,6 +132,9 @@ test('approval records the decision: column tags, a property, a threat model and
   await app.api.warehouse.compare({ ...catalog, measurementId });
   await app.api.warehouse.choose({ ...catalog, measurementId, index: 1 });
   const { comparison } = (await app.api.warehouse.table({ ...catalog, urn: urn(STUDY) })).measured;
+  // The threat model's URN holds a digest of its fix, so reading it must keep the order of its keys.
+  const stored = await app.services.db.measurement.findUnique({ where: { id: measurementId } });
+  expect(JSON.stringify(comparison.fixes)).toBe(JSON.stringify(stored.comparison.fixes));
   const others = (await catalog.findings()).map(({ id }) => id);
   await catalog.approve(ticked(await catalog.preview('privacy-convergence')));
 

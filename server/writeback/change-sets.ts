@@ -1,16 +1,15 @@
 import { digestOf } from '@/engine/base/digest';
 import type { ChangeSet } from '@/engine/writeback/proposals/change-set';
 import { describeSteps } from '@/engine/writeback/proposals/describe-steps';
-import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/writeback/proposals/preview';
+import type { PreviewedStep } from '@/engine/writeback/proposals/preview';
 import { objectionTo, receiptOf, tickedSteps } from '@/engine/writeback/proposals/ticked-steps';
 import type { Caller } from '@/server/core/caller';
-import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import type { Approval } from '@/server/platform/db/generated/client';
 import type { Consent } from './approve';
 import { type ApprovalView, listApprovals } from './list-approvals';
-import { showNames } from './names';
-import { openTarget } from './open-target';
+import { previewSteps } from './preview-steps';
 import { startApproval } from './start-approval';
 
 export interface ChangeSetPreview {
@@ -37,7 +36,7 @@ export async function previewChangeSet(
   return {
     title: changeSet.title,
     basis: ids.at(-1) ?? 0,
-    steps: (await previewSteps(caller, catalogId, changeSet)).map(({ changes: _, ...step }) => step),
+    steps: (await previewSteps(caller, catalogId, changeSet.steps)).map(({ changes: _, ...step }) => step),
     approvals: (await listApprovals(caller, { catalogId, ids })).approvals,
   };
 }
@@ -49,7 +48,7 @@ export async function approveChangeSet(
   changeSet: ChangeSet,
   { basis, digests, reason }: Consent,
 ): Promise<ChangeSetResult> {
-  const offered = await previewSteps(caller, catalogId, changeSet);
+  const offered = await previewSteps(caller, catalogId, changeSet.steps);
   const steps = tickedSteps(offered, new Set(digests));
   const fingerprint = `${prefixOf(changeSet)}${digestOf(JSON.stringify([basis, digests.toSorted()]))}`;
   const result = await caller.db.$transaction(async (tx): Promise<ChangeSetResult> => {
@@ -75,19 +74,6 @@ export async function approveChangeSet(
   });
   caller.wakeWriter(catalogId);
   return result;
-}
-
-async function previewSteps(
-  caller: Caller,
-  catalogId: string,
-  changeSet: ChangeSet,
-): Promise<PreviewedStep[]> {
-  const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
-  const target = await openTarget(caller, catalog, { isAwaited: true });
-  const view = await target.read(changeSet.steps.flatMap(urnsToPreview));
-  const steps = changeSet.steps.map((step) => previewStep(step, { view, ...target.traits }));
-  await showNames(caller, catalogId, steps);
-  return steps;
 }
 
 // Stored fingerprints start with this word, so it never changes.

@@ -15,7 +15,7 @@ export async function importPolicy(
 ): Promise<Policy> {
   if (file) return parsePolicyText(file.text, file.name);
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
-  const view = await (await openTarget(caller, catalog, { isAwaited: true })).read([POLICY_URN]);
+  const view = await (await openTarget(caller, catalogId)).read([POLICY_URN]);
   const properties = isLive(view, POLICY_URN)
     ? view.get(POLICY_URN)?.datasetProperties?.customProperties
     : null;

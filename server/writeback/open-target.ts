@@ -1,23 +1,16 @@
 import type { Services } from '@/server/core/caller';
 import { connectionOf, FORM_RETRY } from '@/server/core/catalogs/connection';
-import type { Catalog } from '@/server/platform/db/generated/client';
+import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { DataHubClient } from '@/server/sources/datahub/client';
 import { dataHubTarget } from './datahub-target';
 import { localTarget } from './local-target';
 import type { WriteTarget } from './write-target';
 
-/** `isAwaited` is for a person at a page, who should hear of a dead server soon. */
-export async function openTarget(
-  services: Services,
-  catalog: Catalog,
-  { isAwaited, signal }: { isAwaited?: boolean; signal?: AbortSignal },
-): Promise<WriteTarget> {
-  if (catalog.kind !== 'datahub') return localTarget(services, catalog.id);
-  const retry = { backoffMs: services.writeTimeouts.backoffMs, ...(isAwaited && FORM_RETRY) };
-  const client = await DataHubClient.connect({
-    ...connectionOf(catalog, services.secrets),
-    retry,
-    signal,
-  });
+/** The writer gives its `signal`. Without one a person waits at a page, who should hear of a dead server soon. */
+export async function openTarget(services: Services, id: string, signal?: AbortSignal): Promise<WriteTarget> {
+  const catalog = requireCatalog(await services.db.catalog.findUnique({ where: { id } }));
+  if (catalog.kind !== 'datahub') return localTarget(services, id);
+  const retry = { backoffMs: services.writeTimeouts.backoffMs, ...(!signal && FORM_RETRY) };
+  const client = await DataHubClient.connect({ ...connectionOf(catalog, services.secrets), retry, signal });
   return dataHubTarget(client, services.db);
 }

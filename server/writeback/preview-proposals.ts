@@ -6,7 +6,7 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import type { FixKind, LabelChoice, OwnerCandidate, ProposalFile } from '@/engine/findings/fix';
 import type { Assessment } from '@/engine/risk/warehouse/threat-model';
 import { type Choices, planOf } from '@/engine/writeback/proposals/plan';
-import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/writeback/proposals/preview';
+import type { PreviewedStep } from '@/engine/writeback/proposals/preview';
 import { describeProposal, type Proposal } from '@/engine/writeback/proposals/proposal';
 import type { PlanContext } from '@/engine/writeback/proposals/record-steps';
 import type { Caller } from '@/server/core/caller';
@@ -15,8 +15,7 @@ import { assessmentsOf } from '@/server/core/findings/assessments';
 import { detailOf, storedProposalOf } from '@/server/core/findings/stored-finding';
 import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { Finding, Write } from '@/server/platform/db/generated/client';
-import { namesOf, showNames } from './names';
-import { openTarget } from './open-target';
+import { namesOf, previewSteps } from './preview-steps';
 import { changeOf } from './start-approval';
 
 export interface ProposalRequest extends Omit<Choices, 'owner'> {
@@ -72,32 +71,14 @@ export async function previewInFull(
       const proposal = storedProposalOf(row);
       const choices = { labels, group, owner: urn ? { urn, name: owners.get(urn) ?? urn } : null };
       const writes = row.approvals.flatMap((approval) => approval.writes);
-      return {
-        row,
-        proposal,
-        choices,
-        steps: planOf(
-          proposal,
-          choices,
-          contextOf(row, writes, assessments.get(row.id) ?? null, caller.consoleUrl),
-        ),
-      };
+      const context = contextOf(row, writes, assessments.get(row.id) ?? null, caller.consoleUrl);
+      const basis = row.approvals.at(-1)?.id ?? 0;
+      return { ...describe(row, proposal, choices), basis, steps: planOf(proposal, choices, context) };
     }),
   );
-  const target = await openTarget(caller, catalog, { isAwaited: true });
-  const view = await target.read(plans.flatMap(({ steps }) => steps.flatMap(urnsToPreview)));
-  const previews = plans.map(({ row, proposal, choices, steps }) => ({
-    ...describe(row, proposal, choices),
-    basis: row.approvals.at(-1)?.id ?? 0,
-    steps: steps.map((step) => previewStep(step, { view, ...target.traits })),
-  }));
-
-  await showNames(
-    caller,
-    catalogId,
-    previews.flatMap(({ steps }) => steps),
-  );
-  return previews;
+  const allSteps = plans.flatMap(({ steps }) => steps);
+  const previewed = await previewSteps(caller, catalogId, allSteps);
+  return plans.map((plan) => ({ ...plan, steps: previewed.splice(0, plan.steps.length) }));
 }
 
 export function withoutChanges(preview: FullPreview): ProposalPreview {

@@ -7,7 +7,7 @@ import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { ApprovalKind, Write } from '@/server/platform/db/generated/client';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { asJson, fromJson, storable } from '@/server/platform/db/storable';
 
 export interface NewApproval {
   catalogId: string;
@@ -32,7 +32,7 @@ const ACTIONS: Record<ApprovalKind, AuditAction> = {
   bookkeeping: 'recorded',
 };
 
-export const changeOf = (write: Pick<Write, 'change'>): Change => changeSchema.parse(write.change);
+export const changeOf = (write: Pick<Write, 'change'>): Change => fromJson(changeSchema, write.change);
 
 const writeKeyOf = (change: Change): string => digestOf(`${change.want}${keyOf(change)}`);
 

@@ -121,7 +121,7 @@ export class Writer {
       });
       if (approvals.length === 0) return rescanIfChanged(services, catalogId);
 
-      const target = openTarget(services, catalog, { signal });
+      const target = openTarget(services, catalogId, signal);
       target.catch(() => {});
       // All are awaited before an error is thrown, so that none outlives the lease.
       const jobs = leadingRun(approvals).map((approval) =>
@@ -132,12 +132,9 @@ export class Writer {
     }
   }
 
-  private async reportUnlessRemoved(id: string, error: unknown): Promise<void> {
-    if ((await this.services.db.catalog.count({ where: { id } }).catch(() => 1)) > 0) this.report(id, error);
-  }
-
-  private report(catalogId: string, error: unknown): void {
-    if (!this.shutdown.signal.aborted)
+  private async reportUnlessRemoved(catalogId: string, error: unknown): Promise<void> {
+    const exists = (await this.services.db.catalog.count({ where: { id: catalogId } }).catch(() => 1)) > 0;
+    if (exists && !this.shutdown.signal.aborted)
       this.services.log.error({ err: error, catalogId }, 'The writer failed');
   }
 }

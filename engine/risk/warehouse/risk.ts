@@ -4,12 +4,10 @@ import { statisticsOf } from '@/engine/risk/statistics';
 import { type Thresholds, verdictOf } from '@/engine/risk/verdict';
 import { people, percent } from '@/engine/risk/wording';
 import { type CountRow, histogramOf, sumOf } from './counts';
+import type { Question } from './question';
 
 /** What was counted, and the counts. */
-export interface Tally {
-  columns: string[];
-  person?: string | null;
-  sensitive?: string | null;
+export interface Tally extends Omit<Question, 'table'> {
   counts: CountRow[];
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { CONTRACT_OUTCOMES } from '@/engine/catalog/contracts/contract';
 import { isLive } from '@/engine/writeback/entity-view';
 import { among, defineKind, factSchema } from './kind';
 
@@ -8,7 +9,7 @@ const RESULT_TYPES = { kept: 'SUCCESS', broken: 'FAILURE', unknown: 'ERROR' };
 export const contractResult = defineKind({
   schema: factSchema('contract-result', {
     asset: z.string(),
-    outcome: z.enum(['kept', 'broken', 'unknown']),
+    outcome: z.enum(CONTRACT_OUTCOMES),
     details: z.string(),
     time: z.number(),
   }),

@@ -12,11 +12,7 @@ export interface ChangeSet {
 }
 
 /** A ticked step that adds a fact. With a `target`, its preview checks that the asset is still there. */
-export function addition(
-  fact: Fact,
-  subject: string,
-  more: Partial<Pick<Step, 'target' | 'needs' | 'alongside'>> = {},
-): Step {
+export function addition(fact: Fact, subject: string, more: Partial<Step> = {}): Step {
   const change = { fact, want: true, subject };
   return { change, target: null, role: 'record', isTicked: true, needs: null, group: null, ...more };
 }

@@ -2,6 +2,7 @@ import { groupBy, uniqueBy } from '@/engine/base/collections';
 import { placeKey } from '@/engine/catalog/place';
 import type { CatalogFix, LabelChoice, LabelGroup } from '@/engine/findings/fix';
 import type { Fact } from '@/engine/writeback/change';
+import { addition } from './change-set';
 import type { Proposal, Target } from './proposal';
 import { type PlanContext, recordSteps } from './record-steps';
 import { labelStep, type Step } from './step';
@@ -24,10 +25,7 @@ export function planOf(proposal: Proposal, choices: Choices, context: PlanContex
 }
 
 function fixSteps(fix: CatalogFix<Target, Target>, choices: Choices): Step[] {
-  const step = (target: Target, fact: Fact): Step => ({
-    ...{ target, role: 'fix', isTicked: true, needs: null, group: null },
-    change: { fact, want: true, subject: target.title },
-  });
+  const step = (target: Target, fact: Fact): Step => addition(fact, target.title, { target, role: 'fix' });
   switch (fix.kind) {
     case 'owner': {
       const assignments = choices.owner ? [{ ...choices.owner, assets: fix.assets }] : fix.suggestions;

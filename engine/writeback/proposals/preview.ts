@@ -1,4 +1,4 @@
-import { isPresent, unique } from '@/engine/base/collections';
+import { isPresent } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { placeKey } from '@/engine/catalog/place';
@@ -153,11 +153,4 @@ function columnSpot(
   );
   const schemaless = isStrict ? undefined : urns.find((urn) => !view.get(urn)?.schemaMetadata);
   return listed[0] ?? (schemaless === undefined ? undefined : { entity: schemaless, path });
-}
-
-/** The URNs that a preview shows, to be replaced by names. */
-export function urnsShownBy(steps: readonly PreviewedStep[]): string[] {
-  return unique(steps.flatMap(({ before, after }) => [...before, ...after])).filter(
-    (entry) => entityTypeOf(entry) !== null,
-  );
 }

@@ -3,7 +3,6 @@ import type { ChangeRequest } from '@/engine/change/review-change';
 import { contractChangeSet } from '@/engine/contracts/change-sets';
 import type { ChangeSet } from '@/engine/writeback/proposals/change-set';
 import type { Caller } from '@/server/core/caller';
-import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { ContractCase, NoContract } from '@/server/core/graph/contract-queries';
 import { snapshotOf } from '@/server/core/graph/explore';
 import type { Consent } from '@/server/writeback/approve';
@@ -53,7 +52,6 @@ async function changeSetFor(caller: Caller, request: ContractRequest): Promise<C
   const found = await caseFor(caller, request);
   if ('obstacle' in found) throw new LineamentError('bad-input', found.obstacle);
   const { plan } = found;
-  const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: request.catalogId } }));
-  const target = await openTarget(caller, catalog, { isAwaited: true });
+  const target = await openTarget(caller, request.catalogId);
   return contractChangeSet(plan, await dataContractUrn(target, plan.table.asset));
 }
