@@ -8,9 +8,11 @@ import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
 import { settles, severityAfter } from '@/engine/risk/warehouse/measured-drafts';
 import type { Subject } from '@/engine/risk/warehouse/question';
 import { riskOf } from '@/engine/risk/warehouse/risk';
-import type { SqlChecker } from '@/server/sources/sql/sql-checker';
+import { homeFolder } from '@/server/platform/home';
+import { type SqlChecker, withChecker } from '@/server/sources/sql/sql-checker';
+import type { WarehouseAddress } from '@/server/warehouse/address';
 import { checkedBundle } from '@/server/warehouse/checked-bundle';
-import { admit, type GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
+import { admit, GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
 import { readText } from './read-text';
 import { writeFiles } from './write-files';
 
@@ -51,7 +53,25 @@ interface Means {
   out?: string;
 }
 
-export async function proveCase({ subject, finding, isElsewhere }: Case, means: Means): Promise<Proof> {
+export function proveCases(
+  cases: readonly Case[],
+  address: WarehouseAddress | null,
+  means: Omit<Means, 'warehouse' | 'checker'>,
+): Promise<Proof[]> {
+  return withChecker(async (checker) => {
+    const warehouse =
+      address && new GuardedWarehouse(address, { ...means.policy.warehouse, home: homeFolder(), checker });
+    const proofs: Proof[] = [];
+    try {
+      for (const one of cases) proofs.push(await proveCase(one, { ...means, warehouse, checker }));
+    } finally {
+      await warehouse?.close();
+    }
+    return proofs;
+  });
+}
+
+async function proveCase({ subject, finding, isElsewhere }: Case, means: Means): Promise<Proof> {
   const { policy, checker } = means;
   const { table, columns, person, sensitive } = subject;
   const warehouse = isElsewhere ? null : means.warehouse;

@@ -5,7 +5,7 @@ import type { CountRow } from '@/engine/risk/warehouse/counts';
 import { quote } from '@/engine/risk/warehouse/dialect';
 import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
 import { relationSql, type Subject, subjectOf } from '@/engine/risk/warehouse/question';
-import { DEMO_ADDRESS, parseAddress } from '@/server/warehouse/address';
+import { DEMO_ADDRESS } from '@/server/warehouse/address';
 import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
 import { type AttackSetup, runAttack, tampered } from './attack';
 
@@ -48,7 +48,7 @@ export async function withDemoWarehouse<Result>(
 ): Promise<Result> {
   const checker = defences.newSqlChecker();
   const options = { ...context.policy.warehouse, home: caller.home, checker };
-  const warehouse = new GuardedWarehouse(parseAddress(DEMO_ADDRESS), options);
+  const warehouse = new GuardedWarehouse(DEMO_ADDRESS, options);
   try {
     return await task(warehouse);
   } finally {

@@ -5,9 +5,7 @@ import { duckdb, openFile } from './adapters/duckdb';
 
 export type WarehouseAddress = Address & { grammar: string };
 
-export const DEMO_ADDRESS = 'demo';
-
-const DEMO: WarehouseAddress = {
+export const DEMO_ADDRESS: WarehouseAddress = {
   grammar: duckdb.dialect.grammar,
   label: "The demo's DuckDB",
   connect: async ({ home }) => openFile(await (await import('./demo-warehouse')).demoWarehouse(home)),
@@ -15,7 +13,7 @@ const DEMO: WarehouseAddress = {
 
 /** Its errors never repeat the address, which may hold a password. */
 export function parseAddress(text: string): WarehouseAddress {
-  if (text.trim() === DEMO_ADDRESS) return DEMO;
+  if (text.trim() === 'demo') return DEMO_ADDRESS;
   for (const { parse, dialect } of ADAPTERS) {
     const address = parse(text.trim());
     if (address) return { ...address, grammar: dialect.grammar };

@@ -44,8 +44,7 @@ export async function addressOf(
 }
 
 function builtIn({ kind }: Catalog, platform: string): WarehouseAddress | null {
-  const demo = parseAddress(DEMO_ADDRESS);
-  return kind === 'demo' && platform === demo.grammar ? demo : null;
+  return kind === 'demo' && platform === DEMO_ADDRESS.grammar ? DEMO_ADDRESS : null;
 }
 
 /** The address is sealed whole, so its password can never be sent anywhere else. Null removes it. */

@@ -1,16 +1,12 @@
 import { nominationTask } from '@/engine/assistant/shortlist';
 import { listOf } from '@/engine/base/prose';
-import type { Policy } from '@/engine/policy/policy';
 import { createViewContext } from '@/engine/reports/views/view-context';
-import { type Subject, subjectOf } from '@/engine/risk/warehouse/question';
-import { homeFolder } from '@/server/platform/home';
-import { withChecker } from '@/server/sources/sql/sql-checker';
-import { parseAddress, type WarehouseAddress } from '@/server/warehouse/address';
-import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
+import { subjectOf } from '@/engine/risk/warehouse/question';
+import { parseAddress } from '@/server/warehouse/address';
 import { Assistant, type AssistantOptions } from '../assistant';
 import { loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { type Proof, proveCase } from '../prove-case';
+import { proveCases } from '../prove-case';
 import { modelLines } from '../reporters/assistant-text';
 import { printLines } from '../reporters/change-text';
 import { jsonReport } from '../reporters/json';
@@ -35,7 +31,11 @@ export async function runNominate(options: NominateOptions): Promise<Outcome> {
   const chosen = receipt?.outcome === 'accepted' && receipt.result.job === 'nominate' ? receipt.result : null;
   const tables = task?.shortlist ?? [];
   const table = tables.find(({ urn }) => urn === chosen?.asset);
-  const proof = chosen && table ? await prove(subjectOf(table, chosen.question), address, policy) : null;
+  const subject = chosen && table && subjectOf(table, chosen.question);
+  // A model chose the table, so it is not looked for in a warehouse of another kind.
+  const isElsewhere = address !== null && address.grammar !== subject?.grammar;
+  const cases = subject ? [{ subject, finding: undefined, isElsewhere }] : [];
+  const [proof = null] = await proveCases(cases, address, { policy, wantsFix: false });
 
   const shortlist = tables.map(({ urn, title, columns }) => ({
     ...{ asset: urn, title },
@@ -51,21 +51,4 @@ export async function runNominate(options: NominateOptions): Promise<Outcome> {
         : [...text, ...(proof ? ['\n', ...proveText([proof])] : [])],
     exitCode: address && proof && !proof.measured ? EXIT.couldNotRun : EXIT.ok,
   };
-}
-
-/** As `lineament prove` would. A model chose the table, so it is not looked for in a warehouse of another kind. */
-function prove(subject: Subject, address: WarehouseAddress | null, policy: Policy): Promise<Proof> {
-  const isElsewhere = address !== null && address.grammar !== subject.grammar;
-  return withChecker(async (checker) => {
-    const warehouse =
-      address && new GuardedWarehouse(address, { ...policy.warehouse, home: homeFolder(), checker });
-    try {
-      return await proveCase(
-        { subject, finding: undefined, isElsewhere },
-        { policy, warehouse, checker, wantsFix: false },
-      );
-    } finally {
-      await warehouse?.close();
-    }
-  });
 }

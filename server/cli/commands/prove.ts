@@ -8,13 +8,10 @@ import { isAtLeast, type Verdict } from '@/engine/risk/verdict';
 import { describeTable, type WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { subjectOf } from '@/engine/risk/warehouse/question';
 import { scan } from '@/engine/scan/scan';
-import { homeFolder } from '@/server/platform/home';
-import { withChecker } from '@/server/sources/sql/sql-checker';
 import { parseAddress } from '@/server/warehouse/address';
-import { GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
 import { loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { type Case, type Proof, proveCase } from '../prove-case';
+import { type Case, proveCases } from '../prove-case';
 import { jsonReport } from '../reporters/json';
 import { proveText } from '../reporters/prove-text';
 import { warn } from '../terminal';
@@ -61,24 +58,11 @@ export async function runProve(options: ProveOptions): Promise<Outcome> {
   const { catalog, policy: given } = await loadCatalogAndPolicy(options);
   const policy = { ...given, measure: { ...given.measure, k: options.k ?? given.measure.k } };
   const cases = casesOf(catalog, policy, options, address?.grammar);
-  const results = await withChecker(async (checker) => {
-    const warehouse =
-      address && new GuardedWarehouse(address, { ...policy.warehouse, home: homeFolder(), checker });
-    const proofs: Proof[] = [];
-    try {
-      for (const one of cases) {
-        const [keep, confirm] = [options.keep, options.confirm].map((lists) =>
-          namesIn(one.subject.table, lists),
-        );
-        proofs.push(
-          await proveCase(one, { ...options, keep, confirm, wantsFix, policy, warehouse, checker }),
-        );
-      }
-    } finally {
-      await warehouse?.close();
-    }
-    return proofs;
-  });
+  // These two go only with --asset, so there is one case.
+  const [keep, confirm] = [options.keep, options.confirm].map(
+    (lists) => cases[0] && namesIn(cases[0].subject.table, lists),
+  );
+  const results = await proveCases(cases, address, { ...options, keep, confirm, wantsFix, policy });
 
   const summarize = createSummarizer(catalog);
   const assets = results.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).map(summarize);
