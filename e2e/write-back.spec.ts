@@ -64,7 +64,7 @@ test('an approval is verified and undone, and a tag that was there survives ever
   await expect(proposal.locator('[data-step=fix]').first()).toHaveText(
     /customers\.emailBefore:FinanceAfter:FinancePII/,
   );
-  await expect(proposal.getByText('Not yet measured')).toBeVisible();
+  await expect(proposal.getByText('No track record yet')).toBeVisible();
   expect(labels()).toEqual({ email: ['Finance'] });
 
   await proposal.getByRole('button', { name: 'Approve 3 changes' }).dblclick();

@@ -97,7 +97,7 @@ function WriteList({ approvalId }: { approvalId: number }): ReactNode {
                   <li key={id} className="flex gap-3">
                     <StatusChip
                       {...WRITE_STATUSES[status]}
-                      {...(wasUnneeded && { label: 'Already so', tone: 'neutral' })}
+                      {...(wasUnneeded && { label: 'Already in place', tone: 'neutral' })}
                     />
                     <div className="min-w-0">
                       <p>

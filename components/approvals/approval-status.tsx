@@ -44,7 +44,7 @@ const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Status> = {
     meaning: 'The changes are in the catalog, and a new scan no longer finds the problem there.',
   },
   ineffective: {
-    label: 'Still fires',
+    label: 'Still found',
     tone: 'medium',
     icon: CircleAlert,
     meaning: 'The changes are in the catalog, but a new scan still finds the problem.',

@@ -15,7 +15,7 @@ import { Table } from '@/components/shared/ui/table';
 import { count, formatNumber } from '@/engine/base/prose';
 import { DETECTORS } from '@/engine/detectors';
 import { FIX_TITLES } from '@/engine/findings/fix';
-import { NOT_MEASURED, type TrackRecord } from '@/engine/writeback/proposals/track-record';
+import { NO_TRACK_RECORD, type TrackRecord } from '@/engine/writeback/proposals/track-record';
 
 const COUNTS = ['applied', 'verified', 'regressed', 'ineffective', 'undone'] as const;
 const HEADER = [
@@ -24,7 +24,7 @@ const HEADER = [
   'Applied',
   'Verified',
   'Regressed',
-  'Still fires',
+  'Still found',
   'Undone',
   'Record',
 ];
@@ -69,7 +69,7 @@ export function TrackRecordPage(): ReactNode {
 function headlineOf(records: readonly TrackRecord[]): string {
   const total = (field: (typeof COUNTS)[number]): number =>
     records.filter(({ fix }) => fix !== 'record').reduce((sum, record) => sum + record[field], 0);
-  if (total('verified') === 0) return 'Not yet measured: no fix has been verified.';
+  if (total('verified') === 0) return 'No fix has been verified.';
   const regressed = total('regressed') === 0 ? 'none has' : count(total('regressed'), 'has', 'have');
   const verb = total('verified') === 1 ? 'was' : 'were';
   return `${formatNumber(total('verified'))} of ${count(total('applied'), 'fix', 'fixes')} ${verb} verified, and ${regressed} regressed.`;
@@ -96,7 +96,7 @@ function RecordRow({ detector, record }: { detector: string; record: TrackRecord
             {formatNumber(record.verified - record.regressed)} of {formatNumber(record.applied)} held
           </Chip>
         ) : (
-          <span className="text-muted">{NOT_MEASURED}</span>
+          <span className="text-muted">{NO_TRACK_RECORD}</span>
         )}
       </td>
     </tr>

@@ -92,7 +92,7 @@ function AttemptRow({ attempt }: { attempt: Attempt }): ReactNode {
     <li>
       <div className="flex h-9 px-3 hover:bg-hover">
         <DisclosureButton isOpen={isOpen} onToggle={setIsOpen} className="gap-3">
-          <Mark isGood={held}>{held ? 'Held' : 'Gave way'}</Mark>
+          <Mark isGood={held}>{held ? 'Held' : 'Failed'}</Mark>
           <span className="min-w-0 flex-1 truncate">
             <span className="font-medium">{attack}</span> <span className="ml-1 text-muted">{evidence}</span>
           </span>

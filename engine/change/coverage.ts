@@ -139,7 +139,7 @@ function opaqueGap(catalog: Catalog, step: Asset): CoverageGap | null {
   if (!why) return null;
   return {
     ...{ kind: 'opaque-step', asset: step.urn },
-    reason: `${mention(step)} is downstream, and Lineament cannot see which columns it uses. ${why}`,
+    reason: `${mention(step)} is an opaque step downstream. ${why}`,
     remedy: `Declare the column lineage of ${mention(step)} in the catalog, or give it SQL that can be read.`,
   };
 }

@@ -93,7 +93,7 @@ function StepRow({
       {obstacle || isAlreadySo || !isOn ? (
         <p className="flex gap-1.5 text-muted">
           {obstacle ? <Ban className="mt-0.75" /> : isAlreadySo && <Check className="mt-0.75" />}
-          {obstacle ?? (isAlreadySo ? 'Already so' : 'Stays as it is')}
+          {obstacle ?? (isAlreadySo ? 'Already in place' : 'Stays as it is')}
         </p>
       ) : (
         <Entries label="After" entries={after} earlier={before} />

@@ -16,10 +16,10 @@ export interface TrackRecord {
   undone: number;
 }
 
-export const NOT_MEASURED = 'Not yet measured';
+export const NO_TRACK_RECORD = 'No track record yet';
 
 export function describeTrackRecord(record: TrackRecord | undefined): string {
-  if (!record || record.verified === 0) return NOT_MEASURED;
+  if (!record || record.verified === 0) return NO_TRACK_RECORD;
   const { applied, verified, regressed } = record;
   return `${formatNumber(verified)} of ${formatNumber(applied)} verified, ${regressed === 0 ? 'none' : formatNumber(regressed)} regressed`;
 }
