@@ -5,6 +5,7 @@ import { AssetLink } from '@/components/shared/asset-link';
 import { Button } from '@/components/shared/ui/button';
 import { Picker } from '@/components/shared/ui/picker';
 import { Segmented } from '@/components/shared/ui/segmented';
+import { UrlInput } from '@/components/shared/ui/url-input';
 import type { AssetDetail } from '@/engine/reports/views/asset-detail';
 import { type ChangeKind, KINDS, WHAT_IF_PARAMETERS } from './what-if-parameters';
 
@@ -50,13 +51,12 @@ export function ChangeForm({ table }: { table: AssetDetail }): ReactNode {
         onChange={(change) => update({ change, to: suggest(change, column) })}
       />
       {asks && (
-        <input
-          aria-label={asks}
-          placeholder={asks}
+        <UrlInput
+          label={asks}
           value={to}
           maxLength={kind === 'redefine' ? 2000 : 255}
           spellCheck={kind === 'redefine'}
-          onChange={({ target }) => update({ to: target.value })}
+          onChange={(to) => update({ to })}
           className="h-7 min-w-40 max-w-md flex-1 rounded-md border border-line-strong bg-surface px-2.5"
         />
       )}

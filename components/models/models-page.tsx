@@ -3,14 +3,13 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { BrainCircuit, GitCompareArrows, SearchX } from 'lucide-react';
 import { parseAsString, useQueryStates } from 'nuqs';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
-import { INPUT_CLASS } from '@/components/shared/ui/field';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
-import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { SearchBox } from '@/components/shared/ui/url-input';
 import { count, formatNumber } from '@/engine/base/prose';
 import type { ModelPage } from '@/server/models/list-models';
 import { Declarations } from './declarations';
@@ -59,8 +58,6 @@ export function ModelsPage(): ReactNode {
 
 function Models({ pages, onMore }: { pages: ModelPage[]; onMore(): void }): ReactNode {
   const [{ q, open }, update] = useQueryStates(PARAMETERS);
-  const searchBox = useRef<HTMLInputElement>(null);
-  useShortcut('/', () => searchBox.current?.select());
   const [first] = pages;
   if (!first || first.totals.models === 0) {
     const features = first?.totals.features ?? 0;
@@ -77,15 +74,11 @@ function Models({ pages, onMore }: { pages: ModelPage[]; onMore(): void }): Reac
     <>
       <div className="flex items-end justify-between gap-6">
         <Summary totals={first.totals} />
-        <input
-          ref={searchBox}
-          type="search"
-          aria-label="Search models"
-          placeholder="Search models"
-          maxLength={200}
-          className={`${INPUT_CLASS} max-w-56`}
+        <SearchBox
+          label="Search models"
+          className="w-56 shrink-0"
           value={q}
-          onChange={({ target }) => update({ q: target.value })}
+          onChange={(q) => update({ q })}
         />
       </div>
       {items.map((model) => (

@@ -1,10 +1,9 @@
 import clsx from 'clsx';
 import { ChevronDown } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import { Button } from '@/components/shared/ui/button';
-import { INPUT_CLASS } from '@/components/shared/ui/field';
 import { Picker } from '@/components/shared/ui/picker';
-import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { SearchBox } from '@/components/shared/ui/url-input';
 import { capitalize, count, formatNumber, truncate } from '@/engine/base/prose';
 import { platformName } from '@/engine/catalog/platforms';
 import { LABEL_STATE_NAMES, type RegisterFacet, UNOWNED } from '@/engine/privacy/data-classes';
@@ -26,19 +25,13 @@ const FACET_LABELS: Record<PickedFacet, (value: string) => string> = {
 
 export function RegisterFilters({ page }: { page: RegisterPage }): ReactNode {
   const { filter, isNarrowed, setSearch, clear } = useRegisterFilter();
-  const searchBox = useRef<HTMLInputElement>(null);
-  useShortcut('/', () => searchBox.current?.select());
   return (
     <search className="flex flex-wrap items-center gap-1">
-      <input
-        ref={searchBox}
-        type="search"
-        aria-label="Search columns and tables"
-        placeholder="Search columns and tables"
-        maxLength={200}
-        className={`${INPUT_CLASS} mr-1 max-w-64`}
+      <SearchBox
+        label="Search columns and tables"
+        className="mr-1 w-64"
         value={filter.search}
-        onChange={({ target }) => setSearch(target.value)}
+        onChange={setSearch}
       />
       {(['label', 'evidence', 'platform', 'owner'] as const).map((facet) => (
         <FacetPicker key={facet} facet={facet} counts={page.facets[facet]} />

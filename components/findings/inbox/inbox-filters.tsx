@@ -1,11 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { ChevronDown, Layers, Search } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import { ChevronDown, Layers } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { Button } from '@/components/shared/ui/button';
 import { Picker } from '@/components/shared/ui/picker';
-import { useShortcut } from '@/components/shared/ui/use-shortcut';
+import { SearchBox } from '@/components/shared/ui/url-input';
 import { unique } from '@/engine/base/collections';
 import { capitalize, formatNumber, truncate } from '@/engine/base/prose';
 import { SEVERITIES } from '@/engine/base/severity';
@@ -24,8 +24,6 @@ export function InboxFilters(): ReactNode {
   const counts = useQuery(
     useTRPC().findings.facets.queryOptions(filter, { placeholderData: keepPreviousData }),
   ).data;
-  const searchBox = useRef<HTMLInputElement>(null);
-  useShortcut('/', () => searchBox.current?.select());
 
   const picker = (facet: Facet | 'status'): ReactNode => {
     const chosen: string[] = state[facet];
@@ -60,20 +58,13 @@ export function InboxFilters(): ReactNode {
 
   return (
     <search className="flex shrink-0 flex-wrap items-center gap-1 border-b px-5 py-2">
-      <label className="mr-1 flex h-7 w-48 items-center gap-2 rounded-md border px-2 text-muted focus-within:outline-2 focus-within:outline-accent">
-        <Search />
-        <input
-          ref={searchBox}
-          type="search"
-          aria-label="Search findings"
-          placeholder="Search findings"
-          maxLength={500}
-          value={state.q}
-          onChange={({ target }) => update({ q: target.value })}
-          onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-          className="min-w-0 flex-1 text-ink outline-none"
-        />
-      </label>
+      <SearchBox
+        label="Search findings"
+        className="mr-1 w-48"
+        maxLength={500}
+        value={state.q}
+        onChange={(q) => update({ q })}
+      />
       {(['status', ...FACETS] as const).map(picker)}
       {isNarrowed && <Button onClick={clear}>Clear</Button>}
       <Picker

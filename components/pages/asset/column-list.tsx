@@ -6,6 +6,7 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { LabelChips } from '@/components/shared/label-chips';
 import { CappedTable } from '@/components/shared/ui/capped';
 import { Section } from '@/components/shared/ui/section';
+import { SearchBox } from '@/components/shared/ui/url-input';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import type { AssetDetail } from '@/engine/reports/views/asset-detail';
 
@@ -19,13 +20,12 @@ export function ColumnList({ asset }: { asset: AssetDetail }): ReactNode {
     ),
   );
   const search = (
-    <input
-      type="search"
-      aria-label="Filter columns"
+    <SearchBox
+      label="Filter columns"
       placeholder="Filter by name or label"
+      className="w-52"
       value={filter}
-      onChange={({ target }) => setFilter(target.value)}
-      className="h-7 w-52 rounded-md border px-2.5 text-ink"
+      onChange={setFilter}
     />
   );
   return (

@@ -9,8 +9,8 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { downloadCsv, downloadFile } from '@/components/shared/ui/download';
-import { INPUT_CLASS } from '@/components/shared/ui/field';
 import { EmptyState, Loaded, ShowMore } from '@/components/shared/ui/states';
+import { SearchBox } from '@/components/shared/ui/url-input';
 import { AuditRow } from './audit-row';
 
 export function AuditPage(): ReactNode {
@@ -38,14 +38,12 @@ export function AuditPage(): ReactNode {
   return (
     <>
       <PageBar title="Audit trail" actions={actions}>
-        <input
-          type="search"
-          aria-label="Search the audit trail"
+        <SearchBox
+          label="Search the audit trail"
           placeholder="Search by person, asset, action or reason"
-          maxLength={200}
-          className={`${INPUT_CLASS} max-w-80`}
+          className="w-80"
           value={search}
-          onChange={({ target }) => setSearch(target.value)}
+          onChange={setSearch}
         />
       </PageBar>
       <PageBody>
