@@ -13,6 +13,7 @@ import { routesOf } from './routes';
 import { Chip } from './ui/chip';
 import { Dialog } from './ui/dialog';
 import { OPTION_CLASS } from './ui/picker';
+import { useTypedText } from './ui/url-input';
 
 const LABEL = 'Search for an asset or a column';
 
@@ -32,6 +33,7 @@ interface PlaceSearchProps {
 
 export function PlaceSearch({ catalogId, text, setText, onChosen, onChoose }: PlaceSearchProps): ReactNode {
   const router = useRouter();
+  const [typed, setTyped] = useTypedText();
   const [highlighted, setHighlighted] = useState('');
   const { data, error } = useQuery(
     useTRPC().graph.search.queryOptions({ catalogId, text }, { placeholderData: keepPreviousData }),
@@ -56,9 +58,11 @@ export function PlaceSearch({ catalogId, text, setText, onChosen, onChoose }: Pl
           autoFocus
           placeholder={`${LABEL}, such as “email”`}
           maxLength={1000}
-          value={text}
-          onValueChange={(typed) => {
-            setText(typed);
+          value={typed ?? text}
+          onBlur={() => setTyped(null)}
+          onValueChange={(next) => {
+            setTyped(next);
+            setText(next);
             setHighlighted('');
           }}
           className="h-12 flex-1 text-[15px] outline-none"

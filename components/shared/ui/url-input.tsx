@@ -10,16 +10,21 @@ interface UrlInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChang
 }
 
 /**
- * A field whose text is kept in the URL. While it has the focus it shows what was typed, because a busy
+ * For a field whose text is kept in the URL. While it has the focus it shows what was typed, because a busy
  * router briefly puts an older URL back, and the next key would be added to that.
  */
-export function UrlInput({ label, value, onChange, ...input }: UrlInputProps): ReactNode {
+export function useTypedText(): [string | null, (text: string | null) => void] {
   const [typed, setTyped] = useState<string | null>(null);
   useEffect(() => {
     const followUrl = (): void => setTyped(null);
     window.addEventListener('popstate', followUrl);
     return () => window.removeEventListener('popstate', followUrl);
   }, []);
+  return [typed, setTyped];
+}
+
+export function UrlInput({ label, value, onChange, ...input }: UrlInputProps): ReactNode {
+  const [typed, setTyped] = useTypedText();
   return (
     <input
       aria-label={label}
