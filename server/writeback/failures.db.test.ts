@@ -235,7 +235,8 @@ test('a restart finishes what was approved', async () => {
   catalog.standIn.sabotage = ({ name }) => (isHeld && name === 'addTags' ? new Promise(() => {}) : null);
   const item = ticked(await catalog.preview('pii-regression'));
   await app.api.approvals.approve({ ...catalog, items: [item] });
-  await eventually(() => expect(catalog.standIn.writes).toHaveLength(1));
+  // Both tags are created, and then the first label is held.
+  await eventually(() => expect(catalog.standIn.writes).toHaveLength(2));
   await app.services.stop();
   isHeld = false;
   await app.start();
