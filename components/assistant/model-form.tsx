@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { Field } from '@/components/shared/ui/field';

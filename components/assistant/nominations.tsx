@@ -1,8 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Crosshair, Ruler } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { api, useTRPC } from '@/components/shared/api/trpc';
+import { api, INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { VerdictChip } from '@/components/shared/risk-chip';
 import { Button, ButtonLink } from '@/components/shared/ui/button';

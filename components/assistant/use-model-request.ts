@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { explainError } from '@/components/shared/api/trpc';
+import { explainError, INLINE_ERROR } from '@/components/shared/api/trpc';
 import { useCancellable } from '@/components/shared/api/use-cancellable';
 import { noteOn, type Receipt } from '@/engine/assistant/receipt';
 

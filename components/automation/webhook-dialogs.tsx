@@ -1,8 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { CodeBlock } from '@/components/shared/ui/code-block';

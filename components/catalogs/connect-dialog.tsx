@@ -1,8 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { routesOf } from '@/components/shared/routes';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';

@@ -1,6 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import type { Policy } from '@/engine/policy/policy';
 

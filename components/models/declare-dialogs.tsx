@@ -1,8 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { PlaceField } from '@/components/policy/place-field';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { useNotify } from '@/components/shared/ui/toast';

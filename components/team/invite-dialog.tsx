@@ -1,7 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { useSession } from '@/components/shared/use-session';

@@ -1,8 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { ChevronDown, LockKeyhole, UserMinus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { Button, IconButton } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { FormDialog } from '@/components/shared/ui/dialog';

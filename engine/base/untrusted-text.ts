@@ -1,3 +1,5 @@
+import { printable } from './printable';
+
 // Catalog text ends up in files that people open and run, so none of it may become code or markup there.
 
 /** No line break, control character or override of the text's direction. */
@@ -28,4 +30,15 @@ export function fileName(words: readonly string[], extension: string): string {
     .replace(/[^a-z0-9_]+/g, '-')
     .slice(0, 80);
   return `${stem.replace(/^-|-$/g, '')}.${extension}`;
+}
+
+/** Catalog text stays text: no markup, HTML, link or mention of somebody. */
+export function escapeMarkdown(text: string): string {
+  return printable(text)
+    .replace(/[\\`*_[\]|~#!$]/g, '\\$&')
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(/@|:(?=\/\/)|(?<=\bwww)(?=\.)/gi, '$&&#8203;')
+    .replace(/^([-+]|\d+(?=[.)]))/, '&#8203;$1');
 }

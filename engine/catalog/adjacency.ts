@@ -9,23 +9,21 @@ export type Adjacency<Key extends { id: number }, Link> = (key: Key) => readonly
 export function indexLinks<Link>(
   links: readonly Link[],
   size: number,
-  idOf: (link: Link) => number,
+  idOf: (link: Link, at: number) => number,
 ): Adjacency<{ id: number }, Link> {
   const starts = new Int32Array(size + 1);
-  for (const link of links) {
-    const id = idOf(link);
-    if (id >= 0) starts[id + 1] = (starts[id + 1] ?? 0) + 1;
-  }
+  const ids = links.map(idOf);
+  for (const id of ids) if (id >= 0) starts[id + 1] = (starts[id + 1] ?? 0) + 1;
   for (let id = 1; id <= size; id++) starts[id] = (starts[id] ?? 0) + (starts[id - 1] ?? 0);
 
   const ordered = links.slice(0, starts[size]);
   const cursors = starts.slice();
-  for (const link of links) {
-    const id = idOf(link);
-    if (id < 0) continue;
+  links.forEach((link, at) => {
+    const id = ids[at] ?? -1;
+    if (id < 0) return;
     const cursor = cursors[id] ?? 0;
     ordered[cursor] = link;
     cursors[id] = cursor + 1;
-  }
+  });
   return ({ id }) => (starts[id] === starts[id + 1] ? NONE : ordered.slice(starts[id], starts[id + 1]));
 }

@@ -54,7 +54,7 @@ export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSumma
     containerOf,
     (asset) => asset.environment,
     (asset) => asset.subtype ?? asset.kind,
-    (asset) => catalog.readersOf(asset).map(({ to }) => `feeds ${to.name}`)[0],
+    (asset) => catalog.readersOf(asset).map(({ name }) => `feeds ${name}`)[0],
   ];
   const holdersOf = memoize((twins: Asset[]) => traits.map((trait) => groupBy(twins, trait)));
   const qualifierOf = (asset: Asset): string | null => {

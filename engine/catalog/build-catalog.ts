@@ -19,7 +19,7 @@ import { findParents } from './parents';
 import { isColumn } from './place';
 import { findSiblings } from './siblings';
 import { type CatalogParts, type ParsedScript, SqlLineage } from './sql-lineage';
-import type { Asset, Catalog, Column } from './types';
+import type { Asset, Catalog, Column, Dependency } from './types';
 
 export type BuildOptions = Pick<CatalogParts, 'isSqlNewer'>;
 
@@ -109,6 +109,12 @@ function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
 
   const damage = findDamage(store, lineage.garbled, assetFor);
   const { edges, dependencies } = lineage;
+  const neighbours = (near: keyof Dependency, far: keyof Dependency): Catalog['readersOf'] =>
+    indexLinks(
+      dependencies.map((link) => link[far]),
+      assets.length,
+      (_, at) => dependencies[at]?.[near].id ?? -1,
+    );
   const width = columns.columns.length;
   return {
     assets,
@@ -128,8 +134,8 @@ function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),
     edgesIntoAsset: indexLinks(edges, assets.length, ({ to }) => (isColumn(to) ? -1 : to.id)),
-    readersOf: indexLinks(dependencies, assets.length, ({ from }) => from.id),
-    sourcesOf: indexLinks(dependencies, assets.length, ({ to }) => to.id),
+    readersOf: neighbours('from', 'to'),
+    sourcesOf: neighbours('to', 'from'),
     takenAt: store.takenAt,
     size: sizeOf(store, columns.inferredCount),
   };

@@ -95,5 +95,5 @@ export function needsShard(catalog: Catalog, reader: Asset, shard: Asset): boole
   const isLater = (other: Asset): boolean =>
     shards.of(other) === shards.of(shard) && dateIn(other.qualifiedName) > dateIn(shard.qualifiedName);
   const isOfSameDate = shards.of(reader) && dateIn(reader.qualifiedName) === dateIn(shard.qualifiedName);
-  return !isOfSameDate && !catalog.sourcesOf(reader).some(({ from }) => isLater(from));
+  return !isOfSameDate && !catalog.sourcesOf(reader).some((source) => isLater(source));
 }

@@ -175,8 +175,8 @@ export interface Catalog {
   edgesInto: Adjacency<Column, Edge>;
   /** Edges that end at a whole asset, such as a chart. */
   edgesIntoAsset: Adjacency<Asset, Edge>;
-  readersOf: Adjacency<Asset, Dependency>;
-  sourcesOf: Adjacency<Asset, Dependency>;
+  readersOf: Adjacency<Asset, Asset>;
+  sourcesOf: Adjacency<Asset, Asset>;
   /** Live datasets and their schema fields as the source has them, before aliases merge. */
   size: { datasets: number; columns: number };
   /** When the source was in this state, in milliseconds since 1970, if it says. */

@@ -4,7 +4,6 @@ import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { ownColumnsOf } from './diff-schema';
 import { listedCopiesOf } from './impact/listed-hits';
 import { listedSqlOf } from './impact/listed-sql';
-import { isSameName } from './same-name';
 
 /** The columns that an asset has once it is built. */
 export function currentColumnsOf(catalog: Catalog, asset: Asset): Column[] {
@@ -38,3 +37,7 @@ export const unselectedColumnsOf = memoizeWeakly((catalog: Catalog): ReadonlySet
   ];
   return new Set(walk([...unselected, ...stale], heirsOf).keys());
 });
+
+export function isSameName(a: string | null | undefined, b: string): boolean {
+  return a?.toLowerCase() === b.toLowerCase();
+}

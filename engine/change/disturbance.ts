@@ -1,7 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
 import { capitalize, truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { typesOf } from './column-types';
 import { compareTypes, type TypeChange } from './compare-types';
@@ -66,7 +66,7 @@ export function retypeOf(
 }
 
 export function refuseTakenName(table: Asset, name: string, own?: Column): void {
-  const holder = new ColumnLookup(table.columns).find(name);
+  const holder = lookupOf(table).find(name);
   if (holder && holder !== own)
     throw new LineamentError('bad-input', `${mention(table)} has a column ${holder.name} already.`);
 }

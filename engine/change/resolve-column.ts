@@ -2,7 +2,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { listOf } from '@/engine/base/prose';
 import { squash } from '@/engine/base/words';
 import { mention } from '@/engine/catalog/asset-summary';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { assetsCalled, resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 
@@ -20,7 +20,7 @@ export function resolveTable(catalog: Catalog, reference: string): Asset {
 }
 
 export function resolveColumn(table: Asset, name: string): Column {
-  const found = new ColumnLookup(table.columns).find(name);
+  const found = lookupOf(table).find(name);
   if (found) return found;
   const names = table.columns.map((column) => column.name);
   const twins = names.filter((other) => other.toLowerCase() === name.toLowerCase());

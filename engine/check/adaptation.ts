@@ -1,13 +1,12 @@
 import { wordsIn } from '@/engine/catalog/dbt/sites/words';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
-import { hasColumn } from '@/engine/change/current-columns';
+import { hasColumn, isSameName } from '@/engine/change/current-columns';
 import { isInlined } from '@/engine/change/impact/failing-models';
 import { starUsesOf } from '@/engine/change/impact/first-hits';
 import type { Adaptation, Hit } from '@/engine/change/impact/hit';
 import { listedSqlOf } from '@/engine/change/impact/listed-sql';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { isSameName } from '@/engine/change/same-name';
 import type { Pairing } from './builds';
 import type { Difference } from './find-changes';
 import { isListAdapted } from './listed-adaptation';

@@ -1,5 +1,5 @@
-import { groupBy, memoize } from '@/engine/base/collections';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { groupBy } from '@/engine/base/collections';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { counterpartIn } from '@/engine/change/counterpart';
 
@@ -24,7 +24,6 @@ function dbtIdOf({ customProperties }: Pick<Asset, 'customProperties'>): string 
 export class Pairing {
   private readonly heads = new Map<Asset, Asset>();
   private readonly bases = new Map<Asset, Asset>();
-  private readonly lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
 
   constructor(
     readonly base: Build,
@@ -65,6 +64,6 @@ export class Pairing {
   }
 
   columnIn(asset: Asset, name: string): Column | undefined {
-    return this.lookupOf(asset).find(name);
+    return lookupOf(asset).find(name);
   }
 }

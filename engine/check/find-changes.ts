@@ -99,7 +99,7 @@ function isRetired(table: Asset, pairing: Pairing): boolean {
   return (
     !base.own.project.has(table) &&
     hasExpired(table, head.own) &&
-    !base.whole.readersOf(shard).some(({ to }) => needsShard(base.whole, to, shard))
+    !base.whole.readersOf(shard).some((reader) => needsShard(base.whole, reader, shard))
   );
 }
 

@@ -43,7 +43,7 @@ export function createLogicReader(
         createCanonicalizer((named: TableColumn) => {
           const column = facts.columnOf(named);
           if (column) return nameOf(follow(column).asset, follow(column).name);
-          const table = catalog.sourcesOf(asset).find(({ from }) => from.name === named.table.name)?.from;
+          const table = catalog.sourcesOf(asset).find(({ name }) => name === named.table.name);
           return table ? nameOf(table, named.name) : named.name;
         }),
       ),

@@ -1,7 +1,6 @@
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { hasColumn } from '@/engine/change/current-columns';
+import { hasColumn, isSameName } from '@/engine/change/current-columns';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { isSameName } from '@/engine/change/same-name';
 
 /** Whether a reader still writes a name that the table has lost, so that it fails or falls to an outer query. */
 export function stillNames(catalog: Catalog, reader: Asset, table: Asset, name: string): boolean {
@@ -37,9 +36,6 @@ export function stillClashes(
       outputs.filter(({ column }) => isSameName(column.name, name)).length > 1,
   );
   // A column that moves from one of its tables to another leaves nothing to clash with.
-  const holders = catalog
-    .sourcesOf(reader)
-    .map(({ from }) => from)
-    .filter((source) => hasColumn(catalog, source, name));
+  const holders = catalog.sourcesOf(reader).filter((source) => hasColumn(catalog, source, name));
   return isShown || (!isEdited && holders.includes(table) && holders.length > 1);
 }

@@ -1,8 +1,8 @@
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import { isSameName } from '@/engine/change/current-columns';
 import { grammarOf } from '@/engine/change/diff-schema';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { isSameName } from '@/engine/change/same-name';
 import { classOf } from '@/engine/change/type-class';
 import { columnsHandedOnBy, convertsText, typedUsesIn } from '@/engine/change/typed-uses';
 import type { TableColumn } from '@/engine/sql/term';

@@ -1,6 +1,5 @@
-import { escapeMarkdown } from '@/engine/base/escape-markdown';
 import { count, truncate } from '@/engine/base/prose';
-import { code, oneLine } from '@/engine/base/untrusted-text';
+import { code, escapeMarkdown, oneLine } from '@/engine/base/untrusted-text';
 import { wordsOf } from '@/engine/base/words';
 import type { ChangeReview } from '@/engine/change/review';
 import { describeTerm } from '@/engine/change/wording';

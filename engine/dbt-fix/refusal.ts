@@ -1,7 +1,7 @@
 import { unique } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
-import { escapeMarkdown } from '@/engine/base/escape-markdown';
 import { count, listOf } from '@/engine/base/prose';
+import { escapeMarkdown } from '@/engine/base/untrusted-text';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { platformName } from '@/engine/catalog/platforms';
 import type { ChangeReview, CoverageGap } from '@/engine/change/review';

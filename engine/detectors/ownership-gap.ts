@@ -72,7 +72,7 @@ function createHomeFinder(assets: Asset[], catalog: Catalog): (asset: Asset) => 
   /** A tile that is stored nowhere lives with its dashboard. */
   const hostOf = (asset: Asset): Asset | undefined =>
     asset.kind === 'chart' && !asset.container
-      ? catalog.readersOf(asset).find(({ to }) => to.kind === 'dashboard')?.to
+      ? catalog.readersOf(asset).find(({ kind }) => kind === 'dashboard')
       : undefined;
 
   return (member) => {
@@ -169,7 +169,7 @@ function severityOf(dependents: Asset[], highReach: number): Severity {
 function createUseFinder(catalog: Catalog): (asset: Asset) => Asset[] {
   const isLive = ({ presence }: Asset): boolean => presence === 'live';
   const towardsConsumer = walk(catalog.assets.filter(isConsumer).filter(isLive), (reader) =>
-    catalog.sourcesOf(reader).map(({ from }) => from),
+    catalog.sourcesOf(reader),
   );
   return (asset) => {
     const path = [asset];
@@ -179,7 +179,7 @@ function createUseFinder(catalog: Catalog): (asset: Asset) => Asset[] {
       next = towardsConsumer.get(next)
     )
       path.push(next);
-    const reader = catalog.readersOf(asset).find(({ to }) => isLive(to))?.to;
+    const reader = catalog.readersOf(asset).find(isLive);
     return path.length === 1 && reader ? [asset, reader] : path;
   };
 }

@@ -1,5 +1,5 @@
-import { escapeMarkdown } from '@/engine/base/escape-markdown';
 import { count } from '@/engine/base/prose';
+import { escapeMarkdown } from '@/engine/base/untrusted-text';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { placeName } from '@/engine/catalog/place-name';
 import type { Finding } from './finding';

@@ -1,5 +1,5 @@
 import { groupBy } from '@/engine/base/collections';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { assetsCalled } from '@/engine/catalog/graph/resolve-asset';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Exception } from './exception-policy';
@@ -71,7 +71,7 @@ export function resolveException(
   if (typeof asset === 'string') return asset;
   if (typeof other === 'string') return other;
   if (other === asset) return `it pairs ${asset.name} with itself`;
-  const at = exception.column === undefined ? asset : new ColumnLookup(asset.columns).find(exception.column);
+  const at = exception.column === undefined ? asset : lookupOf(asset).find(exception.column);
   if (at) return { exception, at, other };
   if (detector.judgesGoneColumns && exception.action === 'suppress')
     return { exception, at: asset, other, isGone: true };

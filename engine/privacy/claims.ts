@@ -1,6 +1,6 @@
 import { memoize } from '@/engine/base/collections';
 import { singular, squash } from '@/engine/base/words';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
 import { assetsCalled } from '@/engine/catalog/graph/resolve-asset';
 import type { Catalog, Column, Label } from '@/engine/catalog/types';
@@ -164,7 +164,7 @@ export function correctedColumn(
   { asset, column }: Pick<Correction, 'asset' | 'column'>,
 ): Column | undefined {
   const [found, second] = assetsCalled(catalog, asset);
-  return found && !second ? new ColumnLookup(found.columns).find(column) : undefined;
+  return found && !second ? lookupOf(found).find(column) : undefined;
 }
 
 function claimOf(reading: NameReading, witness: Column, basis: ColumnClass['basis']): ColumnClass | null {

@@ -162,7 +162,7 @@ export class ColumnReader {
       return true;
     const meetsPerson = !this.names.tableOf(from.asset).hasPerson && this.names.tableOf(to.asset).hasPerson;
     if (!meetsPerson || (name && identifiesAlone(name.category))) return false;
-    return this.catalog.sourcesOf(to.asset).filter((source) => source.from.kind === 'dataset').length > 1;
+    return this.catalog.sourcesOf(to.asset).filter(({ kind }) => kind === 'dataset').length > 1;
   }
 
   /** Some connectors give a person's key as the source of the name that it fetches. A key is no name. */

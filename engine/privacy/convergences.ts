@@ -139,7 +139,7 @@ export class Convergences {
     const holdsIt = ({ columns }: Asset): boolean =>
       columns.some(({ name }) => squash(name) === squash(origin.name));
     const trail = walk([origin.asset], (asset) => {
-      const sources = this.catalog.sourcesOf(asset).map(({ from }) => from);
+      const sources = this.catalog.sourcesOf(asset);
       return sources.some(holdsIt) ? sources.filter(holdsIt) : sources;
     });
     return [...trail.keys()].filter(({ kind }) => kind === 'dataset');

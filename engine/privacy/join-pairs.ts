@@ -34,9 +34,7 @@ export function isExact([a, b]: SidePair): boolean {
  * Sides with the same families stand in for each other, so the work grows with the sides and not with their pairs.
  */
 export function createPairer(catalog: Catalog, exceptions: Exceptions): (sides: Side[]) => SidePair[] {
-  const ancestorsOf = memoize((asset: Asset) =>
-    walk([asset], (step) => catalog.sourcesOf(step).map(({ from }) => from)),
-  );
+  const ancestorsOf = memoize((asset: Asset) => walk([asset], (step) => catalog.sourcesOf(step)));
   const arePartners = ({ asset: a, salt }: Side, { asset: b, salt: otherSalt }: Side): boolean =>
     salt === otherSalt &&
     !ancestorsOf(a).has(b) &&

@@ -1,5 +1,5 @@
-import { escapeMarkdown as plain } from '@/engine/base/escape-markdown';
 import { count, formatNumber, listOf, truncate } from '@/engine/base/prose';
+import { escapeMarkdown as plain } from '@/engine/base/untrusted-text';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import type { Affected, Coverage } from '@/engine/change/review';
 import { describeLocation } from '@/engine/change/review';

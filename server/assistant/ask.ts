@@ -3,7 +3,7 @@ import type { Task } from '@/engine/assistant/task';
 import type { Caller } from '@/server/core/caller';
 import { connectionOf } from '@/server/core/catalogs/connection';
 import { requireCatalog } from '@/server/core/catalogs/lock-catalog';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { cacheKeyOf } from './cache-key';
 import { requireModel } from './stored-model';
 import { latestAccepted, type ReceiptView, receiptOf, saveReceipt, viewOf } from './stored-receipts';
@@ -21,7 +21,7 @@ export async function ask(
   task: Task,
   signal?: AbortSignal,
 ): Promise<ReceiptView> {
-  const { db, graph, secrets, assistant } = caller;
+  const { db, secrets, assistant } = caller;
   const connection = await requireModel(caller, catalogId);
   const known = isFresh ? null : await latestAccepted(db, { catalogId, key: cacheKeyOf(task, connection) });
   if (known) {
@@ -42,7 +42,7 @@ export async function ask(
   const receipt = await consult(task, {
     connection,
     signal,
-    lookUp: async (request) => graph.queries.lookUp(await snapshotOf(caller, catalogId), request),
+    lookUp: async (request) => askGraph(caller, catalogId, 'lookUp', request),
     dataHub: command && dataHubServer(command, connectionOf(catalog, secrets)),
   });
   return saveReceipt(caller, catalogId, receipt);

@@ -3,7 +3,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { describeRisk } from '@/engine/risk/warehouse/risk';
 import type { Caller } from '@/server/core/caller';
 import { IS_MEASURED } from '@/server/core/findings/stored-measurement';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { getPolicy } from '@/server/core/policy/edit-policy';
 import { asJson } from '@/server/platform/db/storable';
 import { measureTable } from '@/server/warehouse/measure-table';
@@ -12,7 +12,7 @@ import { latestAccepted, type ReceiptView, receiptOf } from './stored-receipts';
 
 /** From the tables that have been neither measured nor nominated. It runs no query. */
 export async function nominate(caller: Caller, asking: Asking, signal?: AbortSignal): Promise<ReceiptView> {
-  const { db, graph } = caller;
+  const { db } = caller;
   const { catalogId } = asking;
   const { policy } = await getPolicy(caller, { catalogId });
   const measured = await db.measurement.findMany({
@@ -22,7 +22,7 @@ export async function nominate(caller: Caller, asking: Asking, signal?: AbortSig
   const nominated = await db.$queryRaw<{ asset: string }[]>`
     SELECT receipt -> 'result' ->> 'asset' AS asset FROM "AssistantReceipt"
     WHERE "catalogId" = ${catalogId} AND job = 'nominate' AND outcome = 'accepted'`;
-  const task = await graph.queries.nominationTask(await snapshotOf(caller, catalogId), {
+  const task = await askGraph(caller, catalogId, 'nominationTask', {
     policy,
     except: [...measured, ...nominated].map(({ asset }) => asset),
   });

@@ -6,7 +6,7 @@ import type { ChangeReview } from '@/engine/change/review';
 import type { ChangeRequest } from '@/engine/change/review-change';
 import { type Override, type Refusal, refusalOf } from '@/engine/dbt-fix/refusal';
 import type { Services } from '@/server/core/caller';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph, snapshotOf } from '@/server/core/graph/explore';
 import type { DiffedFix } from '@/server/core/graph/fix-queries';
 import { getPolicy } from '@/server/core/policy/edit-policy';
 import type { DbtSettings } from '@/server/sources/dbt/read-project';
@@ -64,7 +64,7 @@ export async function planCase(
   settings: DbtSettings,
 ): Promise<DiffedFix & { digest: string }> {
   if (refusal && !override) throw new LineamentError('refused', refusal.summary);
-  const fix = await services.graph.queries.planFix(await snapshotOf(services, catalogId), {
+  const fix = await askGraph(services, catalogId, 'planFix', {
     review,
     settings,
   });

@@ -5,7 +5,7 @@ import { type LabelPlan, tagsOn } from '@/engine/dbt-fix/labels/plan-labels';
 import { hunksOf, patchOf } from '@/engine/dbt-fix/patch';
 import type { Change, FactOf } from '@/engine/writeback/change';
 import type { Caller, InCatalog } from '@/server/core/caller';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { readManifest } from '@/server/sources/dbt/read-project';
 import { changeOf } from '@/server/writeback/start-approval';
 import { inProjectCopy, put } from './build-fix';
@@ -64,5 +64,5 @@ async function planFor(caller: Caller, catalogId: string, settings: RegisteredPr
     orderBy: { id: 'asc' },
   });
   const changes = writes.map(changeOf) as Change<FactOf<'label'>>[];
-  return caller.graph.queries.planLabels(await snapshotOf(caller, catalogId), { settings, changes });
+  return askGraph(caller, catalogId, 'planLabels', { settings, changes });
 }

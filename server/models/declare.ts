@@ -3,7 +3,7 @@ import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import type { Place } from '@/engine/catalog/place';
 import type { MlPolicy } from '@/engine/policy/ml-policy';
 import type { Caller, InCatalog } from '@/server/core/caller';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { getPolicy, savePolicy } from '@/server/core/policy/edit-policy';
 
 /** It takes the place of any label that was declared for the model before. */
@@ -12,7 +12,7 @@ export async function declareLabel(
   { catalogId, model, label }: InCatalog & { model: string; label: Place },
 ): Promise<void> {
   const places = [{ asset: model, column: null }, label];
-  const [owner, kind] = await caller.graph.queries.kindsOf(await snapshotOf(caller, catalogId), places);
+  const [owner, kind] = await askGraph(caller, catalogId, 'kindsOf', places);
   if (owner !== 'model') throw new LineamentError('not-found', 'The last scan holds no such model.');
   if (kind !== 'column' || label.column === null)
     throw new LineamentError(
@@ -31,7 +31,7 @@ export async function declarePair(
   { catalogId, offline, online }: InCatalog & MlPolicy['pairs'][number],
 ): Promise<void> {
   const places = [offline, online].map((asset) => ({ asset, column: null }));
-  const kinds = await caller.graph.queries.kindsOf(await snapshotOf(caller, catalogId), places);
+  const kinds = await askGraph(caller, catalogId, 'kindsOf', places);
   if (kinds.some((kind) => kind !== 'feature'))
     throw new LineamentError(
       'bad-input',

@@ -8,7 +8,7 @@ import type { InputView, ModelView } from '@/engine/reports/views/model-view';
 import type { Caller } from '@/server/core/caller';
 import { headlineOf } from '@/server/core/findings/stored-finding';
 import { expireDismissals } from '@/server/core/findings/triage';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { summaryOf } from '@/server/core/scans/scan-summary';
 import type { Finding } from '@/server/platform/db/generated/client';
@@ -40,10 +40,7 @@ export async function listModels(
   caller: Caller,
   { catalogId, search, cursor }: { catalogId: string; search: string; cursor?: number | null },
 ): Promise<ModelPage> {
-  const { models, featureCount } = await caller.graph.queries.models(
-    await snapshotOf(caller, catalogId),
-    null,
-  );
+  const { models, featureCount } = await askGraph(caller, catalogId, 'models', null);
   const findingsOf = await findingsByAsset(
     caller,
     catalogId,
@@ -98,7 +95,7 @@ export async function listInputs(
   caller: Caller,
   { catalogId, urn }: { catalogId: string; urn: string },
 ): Promise<InputView[]> {
-  const inputs = await caller.graph.queries.modelInputs(await snapshotOf(caller, catalogId), urn);
+  const inputs = await askGraph(caller, catalogId, 'modelInputs', urn);
   if (inputs) return inputs;
   throw new LineamentError('not-found', 'The last scan holds no such model.');
 }

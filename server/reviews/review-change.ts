@@ -2,7 +2,7 @@ import type { ChangeRequest } from '@/engine/change/review-change';
 import type { Platform } from '@/engine/policy/change-policy';
 import type { ReviewView } from '@/engine/reports/views/change-view';
 import type { InCatalog, Services } from '@/server/core/caller';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph, snapshotOf } from '@/server/core/graph/explore';
 import { getPolicy } from '@/server/core/policy/edit-policy';
 
 /** Judges a what-if by the last scan and by the policy as it stands. */
@@ -17,5 +17,5 @@ export async function previewReview(
 
 /** The platforms that the last scan shows, for a person to confirm. */
 export async function suggestInventory(services: Services, { catalogId }: InCatalog): Promise<Platform[]> {
-  return services.graph.queries.inventory(await snapshotOf(services, catalogId), undefined);
+  return askGraph(services, catalogId, 'inventory', undefined);
 }

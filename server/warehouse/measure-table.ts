@@ -9,7 +9,7 @@ import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { IS_MEASURED, type MeasurementView, viewOf } from '@/server/core/findings/stored-measurement';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
@@ -42,7 +42,7 @@ export interface TableState {
 
 export async function settingOf(caller: Caller, { catalogId, urn }: OfTable): Promise<TableSetting> {
   const catalog = requireCatalog(await caller.db.catalog.findUnique({ where: { id: catalogId } }));
-  const table = await caller.graph.queries.table(await snapshotOf(caller, catalogId), urn);
+  const table = await askGraph(caller, catalogId, 'table', urn);
   if (!table) throw new LineamentError('not-found', 'The last scan holds no such table.');
   return { catalog, table, policy: policyOf(catalog, caller) };
 }

@@ -4,7 +4,7 @@ import type { EntityView } from '@/engine/writeback/entity-view';
 import { layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
 import type { Caller, Services } from '@/server/core/caller';
 import { localChanges } from '@/server/core/catalogs/local-changes';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph, snapshotOf } from '@/server/core/graph/explore';
 import { asJson } from '@/server/platform/db/storable';
 import type { WriteTarget } from './write-target';
 
@@ -26,7 +26,7 @@ export function localTarget(services: Services, catalogId: string): WriteTarget 
       return layOver(await sourceOf(services, catalogId, urns), await localChanges(db, catalogId, urns)).view;
     },
     async contractOf(dataset) {
-      return services.graph.queries.dataContractOf(await snapshotOf(services, catalogId), dataset);
+      return askGraph(services, catalogId, 'dataContractOf', dataset);
     },
     async send(change, _view, announce) {
       const { fact } = change;

@@ -3,7 +3,7 @@ import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { type PreviewedStep, previewStep, urnsToPreview } from '@/engine/writeback/proposals/preview';
 import type { Step } from '@/engine/writeback/proposals/step';
 import type { Caller } from '@/server/core/caller';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { openTarget } from './open-target';
 
 export async function namesOf(
@@ -12,7 +12,7 @@ export async function namesOf(
   urns: string[],
 ): Promise<Map<string, string>> {
   if (urns.length === 0) return new Map();
-  return caller.graph.queries.names(await snapshotOf(caller, catalogId), urns);
+  return askGraph(caller, catalogId, 'names', urns);
 }
 
 /** Sets steps against the catalog as it is now, in one batch of reads, with names in place of URNs. */

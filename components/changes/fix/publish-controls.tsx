@@ -1,8 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { GitBranch, GitPullRequest } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { OutsideLink } from '@/components/shared/asset-link';
 import { Button } from '@/components/shared/ui/button';
 import { INPUT_CLASS } from '@/components/shared/ui/field';

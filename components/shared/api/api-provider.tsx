@@ -5,9 +5,6 @@ import { SESSION_KEY } from '@/components/shared/use-session';
 import { readAgain } from './read-again';
 import { api, explainError, isConnectionError, isForbidden, isSignedOut, TRPCProvider } from './trpc';
 
-/** For a mutation whose form shows the error itself. */
-export const INLINE_ERROR = { meta: { isErrorInline: true } };
-
 function createQueryClient(notify: Notify): QueryClient {
   const recheckSession = (error: unknown): void => {
     if (isForbidden(error) || isSignedOut(error)) void client.invalidateQueries({ queryKey: SESSION_KEY });

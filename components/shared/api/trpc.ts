@@ -27,3 +27,6 @@ export function isSignedOut(error: unknown): boolean {
 export function explainError(error: unknown): string {
   return isConnectionError(error) ? NO_ANSWER : messageOf(error);
 }
+
+/** For a mutation whose form shows the error itself. */
+export const INLINE_ERROR = { meta: { isErrorInline: true } };

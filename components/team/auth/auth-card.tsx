@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { INLINE_ERROR } from '@/components/shared/api/trpc';
 import { Button } from '@/components/shared/ui/button';
 import { ErrorNotice } from '@/components/shared/ui/notice';
 import { useSession } from '@/components/shared/use-session';

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { INLINE_ERROR } from '@/components/shared/api/api-provider';
+import { INLINE_ERROR } from '@/components/shared/api/trpc';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { useNotify } from '@/components/shared/ui/toast';

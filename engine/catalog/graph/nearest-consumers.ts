@@ -15,8 +15,5 @@ export function pathsToConsumers(catalog: Catalog, start: Asset, most: number): 
 }
 
 export function liveReadersOf(catalog: Catalog, asset: Asset): Asset[] {
-  return catalog
-    .readersOf(asset)
-    .map(({ to }) => to)
-    .filter(({ presence }) => presence === 'live');
+  return catalog.readersOf(asset).filter(({ presence }) => presence === 'live');
 }

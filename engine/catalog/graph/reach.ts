@@ -51,7 +51,7 @@ class ReachIndex {
     this.assetMetIn = new Int32Array(assets.length);
     let end = 0;
     for (const asset of assets) {
-      for (const { to } of catalog.readersOf(asset)) this.targets[end++] = to.id;
+      for (const { id } of catalog.readersOf(asset)) this.targets[end++] = id;
       this.starts[asset.id + 1] = end;
       this.assetIds[asset.id] = asset.id;
     }

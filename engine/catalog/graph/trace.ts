@@ -7,8 +7,8 @@ export function traceDownstream(catalog: Catalog, starts: Iterable<Vertex>): Tra
   return walk(starts, (vertex) => stepDownstream(catalog, vertex));
 }
 
-export function stepDownstream(catalog: Catalog, vertex: Vertex): Vertex[] {
-  if (!isColumn(vertex)) return catalog.readersOf(vertex).map(({ to }) => to);
+export function stepDownstream(catalog: Catalog, vertex: Vertex): readonly Vertex[] {
+  if (!isColumn(vertex)) return catalog.readersOf(vertex);
   return catalog
     .edgesOutOf(vertex)
     .filter(carriesValues)
@@ -22,6 +22,6 @@ export function carriesValues({ kind }: Edge): boolean {
 
 export function traceUpstream(catalog: Catalog, starts: Iterable<Vertex>): Trail<Vertex> {
   return walk(starts, (vertex) =>
-    (isColumn(vertex) ? catalog.edgesInto(vertex) : catalog.sourcesOf(vertex)).map(({ from }) => from),
+    isColumn(vertex) ? catalog.edgesInto(vertex).map(({ from }) => from) : catalog.sourcesOf(vertex),
   );
 }

@@ -23,10 +23,7 @@ export class Readings {
   }
 
   readersOf(asset: Asset): Asset[] {
-    return this.catalog
-      .readersOf(asset)
-      .map(({ to }) => to)
-      .filter(({ presence }) => presence !== 'removed');
+    return this.catalog.readersOf(asset).filter(({ presence }) => presence !== 'removed');
   }
 
   /** The tables that read one, themselves or through a job. */
@@ -80,7 +77,7 @@ export class Readings {
     if (linked.has(reader)) return reader.kind !== 'job' || !this.whyOpaque(reader);
     // A table that its SQL names and the catalog lacks may be this one, under a synonym.
     const readsStranger = (): boolean =>
-      this.catalog.sourcesOf(reader).some(({ from }) => from.presence === 'absent' && from !== table);
+      this.catalog.sourcesOf(reader).some((source) => source.presence === 'absent' && source !== table);
     if (reader.kind === 'dataset')
       return (
         this.factsOf(reader).length > 0 &&
@@ -89,7 +86,7 @@ export class Readings {
       );
     // A dashboard lists the tables of its charts, and a scheduler's job those of the SQL that it runs.
     if (reader.kind === 'dashboard')
-      return this.catalog.sourcesOf(reader).some(({ from }) => from.kind === 'chart' && linked.has(from));
+      return this.catalog.sourcesOf(reader).some((source) => source.kind === 'chart' && linked.has(source));
     const outputs =
       reader.kind === 'job' ? this.readersOf(reader).filter(({ kind }) => kind === 'dataset') : [];
     return (

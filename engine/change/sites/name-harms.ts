@@ -1,8 +1,8 @@
 import type { SiteKind } from '@/engine/catalog/dbt/site';
 import type { Asset, Catalog } from '@/engine/catalog/types';
+import { isSameName } from '@/engine/change/current-columns';
 import { hasColumn } from '../current-columns';
 import { grammarOf } from '../diff-schema';
-import { isSameName } from '../same-name';
 import { classOf } from '../type-class';
 import { convertsText } from '../typed-uses';
 import { hasUse, type SiteReading } from './read-site';

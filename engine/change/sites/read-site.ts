@@ -2,7 +2,7 @@ import { append, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import type { Site } from '@/engine/catalog/dbt/site';
 import { lineOfName } from '@/engine/catalog/dbt/sites/words';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { isSameName } from '../same-name';
+import { isSameName } from '@/engine/change/current-columns';
 import { type NameUse, QueryReader, type QueryReading } from './query-reader';
 
 /** A site, with its names resolved against the columns that the project's tables have. */

@@ -1,7 +1,7 @@
 import type { Site, SiteKind } from '@/engine/catalog/dbt/site';
 import { lineOfName } from '@/engine/catalog/dbt/sites/words';
+import { isSameName } from '@/engine/change/current-columns';
 import { grammarOf } from '../diff-schema';
-import { isSameName } from '../same-name';
 import { isContractMet } from './contract-type';
 import type { ColumnEvent, Rule } from './site-event';
 

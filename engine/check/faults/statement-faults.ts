@@ -27,8 +27,8 @@ export function findStatementFaults(catalog: Catalog): Fault[] {
 /** A dbt model may name a table that the project does not declare, but so does a CTE's name once it is misspelled. */
 function unknownTablesOf(catalog: Catalog, table: Asset): Fault[] {
   return (catalog.project.has(table) ? catalog.sourcesOf(table) : [])
-    .filter(({ from }) => from.presence === 'absent')
-    .map(({ from: { name } }) => ({
+    .filter(({ presence }) => presence === 'absent')
+    .map(({ name }) => ({
       ...{ kind: 'missing-input', table, name, isCertain: false },
       predicate: `reads ${name}, which is no CTE, model or source of the project.`,
     }));

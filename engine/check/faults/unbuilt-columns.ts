@@ -1,9 +1,8 @@
 import { unique } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
-import { currentColumnsOf } from '@/engine/change/current-columns';
+import { currentColumnsOf, isSameName } from '@/engine/change/current-columns';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { isSameName } from '@/engine/change/same-name';
 import { hasUse, siteReadingsOf } from '@/engine/change/sites/read-site';
 import type { Pairing } from '../builds';
 import type { Fault } from './fault';

@@ -1,8 +1,7 @@
 import { unique } from '@/engine/base/collections';
 import { lineOfName } from '@/engine/catalog/dbt/sites/words';
-import { currentColumnsOf } from '@/engine/change/current-columns';
+import { currentColumnsOf, isSameName } from '@/engine/change/current-columns';
 import { readingsOf } from '@/engine/change/impact/readings';
-import { isSameName } from '@/engine/change/same-name';
 import type { Pairing } from '../builds';
 import { tokensOf } from '../logic';
 import type { Fault } from './fault';
@@ -13,7 +12,7 @@ export function findUnreadMentions(pairing: Pairing): Fault[] {
   return unique(head.own.unparsed.map(({ asset }) => asset)).flatMap((reader) => {
     const compiled = readingsOf(head.own).factsOf(reader);
     const code = tokensOf([head.codeOf(reader), ...compiled.map(({ text }) => text)].join('\n'));
-    return head.own.sourcesOf(reader).flatMap(({ from: source }) => {
+    return head.own.sourcesOf(reader).flatMap((source) => {
       const former = pairing.baseOf(source);
       if (!former || !source.hasSchema) return [];
       const kept = currentColumnsOf(head.own, source);

@@ -55,7 +55,7 @@ function sweep(starts: readonly Staleness[], waitsFor: Waits): Map<Staleness, Tr
 /** Jobs, views and tables with no timestamp may lie between a source and its reader. */
 function findWaits(catalog: Catalog, stale: readonly Staleness[]): Waits {
   const stalenessOf = new Map(stale.map((staleness) => [staleness.asset, staleness]));
-  const downstream = walk(stalenessOf.keys(), (asset) => catalog.readersOf(asset).map(({ to }) => to));
+  const downstream = walk(stalenessOf.keys(), (asset) => catalog.readersOf(asset));
   const waitsFor: Waits = memoize(() => new Map());
 
   for (const reader of stale) {
@@ -64,12 +64,7 @@ function findWaits(catalog: Catalog, stale: readonly Staleness[]): Waits {
       stalenessOf.has(asset) ||
       (downstream.has(asset) && reader.judgedAt - (asset.lastChange?.at ?? 0) > reader.sla.limit);
     const trail = walk([reader.asset], (asset) =>
-      asset !== reader.asset && stalenessOf.has(asset)
-        ? []
-        : catalog
-            .sourcesOf(asset)
-            .map(({ from }) => from)
-            .filter(holdsBack),
+      asset !== reader.asset && stalenessOf.has(asset) ? [] : catalog.sourcesOf(asset).filter(holdsBack),
     );
     for (const asset of trail.keys()) {
       const source = stalenessOf.get(asset);

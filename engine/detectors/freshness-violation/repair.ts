@@ -12,12 +12,11 @@ const DBT_ID = /^(source|model|snapshot)\.\w+\.(\w+(?:\.\w+)?)$/;
 
 export function pipelineRepair({ root, below }: Outage, catalog: Catalog): ProposalFile {
   const { asset, sla, changedAt, judgedAt } = root;
-  const sources = catalog.sourcesOf(asset).map(({ from }) => from);
+  const sources = catalog.sourcesOf(asset);
   const jobs = sources.filter(({ kind }) => kind === 'job');
-  const inputs = [
-    ...sources,
-    ...jobs.flatMap((job) => catalog.sourcesOf(job).map(({ from }) => from)),
-  ].filter(({ kind }) => kind === 'dataset');
+  const inputs = [...sources, ...jobs.flatMap((job) => catalog.sourcesOf(job))].filter(
+    ({ kind }) => kind === 'dataset',
+  );
   const [, dbtType, dbtName] = DBT_ID.exec(String(asset.customProperties.dbt_unique_id)) ?? [];
   const selector = dbtType === 'source' ? `source:${dbtName}` : dbtName;
   const isBuiltByDbt = dbtType !== undefined && dbtType !== 'source';
@@ -64,7 +63,7 @@ function inBuildOrder(tables: readonly Asset[], catalog: Catalog): Asset[] {
   return tables
     .map((table) => ({
       table,
-      ancestors: walk([table], (asset) => catalog.sourcesOf(asset).map(({ from }) => from)).size,
+      ancestors: walk([table], (asset) => catalog.sourcesOf(asset)).size,
     }))
     .sort((a, b) => a.ancestors - b.ancestors)
     .map(({ table }) => table);

@@ -21,7 +21,7 @@ export const lineageBreak: Detector = {
     const isRead = (asset: Asset): boolean =>
       catalog
         .readersOf(asset)
-        .some(({ to }) => canJudge(to) && (!hasExpired(asset, catalog) || needsShard(catalog, to, asset)));
+        .some((to) => canJudge(to) && (!hasExpired(asset, catalog) || needsShard(catalog, to, asset)));
     const missing = catalog.assets.filter((asset) => asset.presence !== 'live' && isRead(asset));
     const hasExisted = createHistory(context);
     const deleted = new Set(missing.filter((asset) => asset.presence === 'removed' || hasExisted(asset)));
@@ -43,10 +43,7 @@ function createHistory({ catalog, baseline, earlier }: DetectorContext): (asset:
 }
 
 function deletedUpstream(asset: Asset, { catalog, canJudge }: DetectorContext): Draft {
-  const readers = catalog
-    .readersOf(asset)
-    .map(({ to }) => to)
-    .filter(canJudge);
+  const readers = catalog.readersOf(asset).filter(canJudge);
   const reads = asset.columns
     .flatMap((column) => catalog.edgesOutOf(column))
     .filter(({ to }) => canJudge(assetOf(to)));

@@ -32,10 +32,7 @@ function readColumns(catalog: Catalog, feature: Asset): FeatureColumns {
       datasets: unique(columns.map(({ asset }) => asset)),
     };
   }
-  const datasets = catalog
-    .sourcesOf(feature)
-    .map(({ from }) => from)
-    .filter(({ kind }) => kind === 'dataset');
+  const datasets = catalog.sourcesOf(feature).filter(({ kind }) => kind === 'dataset');
   // Thousands of features may share one wide table, so its list is not copied.
   const columns = datasets.length > 1 ? datasets.flatMap((table) => table.columns) : datasets[0]?.columns;
   return { tier: 'dataset', columns: columns ?? NONE, datasets };

@@ -56,12 +56,7 @@ export function createLabelFinder(catalog: Catalog, policy: MlPolicy): (model: M
   );
   // What lies above another model is that model's business.
   const upstreamOf = ({ asset }: Model): Trail<Asset> =>
-    walk([asset], (step) =>
-      catalog
-        .sourcesOf(step)
-        .map(({ from }) => from)
-        .filter(({ kind }) => kind !== 'model'),
-    );
+    walk([asset], (step) => catalog.sourcesOf(step).filter(({ kind }) => kind !== 'model'));
 
   function resolve(model: Model, basis: 'policy' | 'property', references: string[]): Labelling {
     const nearby = unique([...model.trainingTables, ...model.inputs.flatMap(({ datasets }) => datasets)]);

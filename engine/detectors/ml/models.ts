@@ -32,10 +32,7 @@ export function hasMlAssets({ assets }: Catalog): boolean {
 
 function readModel(catalog: Catalog, model: Asset): Model {
   const sourcesOf = (asset: Asset, kind: Asset['kind']): Asset[] =>
-    catalog
-      .sourcesOf(asset)
-      .map(({ from }) => from)
-      .filter((source) => source.kind === kind);
+    catalog.sourcesOf(asset).filter((source) => source.kind === kind);
   const trainedOn = (onward: [Asset, ...Asset[]]): Input[] =>
     sourcesOf(onward[0], 'dataset').map((asset) => ({
       asset,
@@ -57,7 +54,6 @@ function readModel(catalog: Catalog, model: Asset): Model {
     asset: model,
     deployments: catalog
       .readersOf(model)
-      .map(({ to }) => to)
       .filter(({ kind, presence }) => kind === 'deployment' && presence !== 'removed'),
     inputs: features.length > 0 ? features : training,
     trainingTables: training.map(({ asset }) => asset),

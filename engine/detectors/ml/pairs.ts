@@ -110,8 +110,8 @@ export function pairFeatures(catalog: Catalog, policy: MlPolicy): Pairing {
 }
 
 function shareModelAndSource(catalog: Catalog, a: Asset, b: Asset): boolean {
-  const users = new Set(catalog.readersOf(a).map(({ to }) => to));
-  if (!catalog.readersOf(b).some(({ to }) => users.has(to))) return false;
+  const users = new Set(catalog.readersOf(a));
+  if (!catalog.readersOf(b).some((reader) => users.has(reader))) return false;
   const above = traceUpstream(catalog, [a]);
   return [...traceUpstream(catalog, [b]).keys()].some((source) => above.has(source));
 }

@@ -51,7 +51,7 @@ export class Spread {
     const partlyRead = (): Asset[] =>
       catalog.unparsed
         .map(({ asset }) => asset)
-        .filter((asset) => catalog.sourcesOf(asset).some(({ from }) => this.byTable.has(from)));
+        .filter((asset) => catalog.sourcesOf(asset).some((source) => this.byTable.has(source)));
     this.beyondSight ??= walk(
       [...[...this.byTable.keys()].flatMap(finderIn(catalog).untracedReadersOf), ...partlyRead()].filter(
         isPipeline,

@@ -17,9 +17,7 @@ export function convergenceGaps(
   const inputsOf = (asset: Asset): Asset[] =>
     catalog
       .sourcesOf(asset)
-      .flatMap(({ from }) =>
-        from.kind === 'job' ? catalog.sourcesOf(from).map((input) => input.from) : from,
-      );
+      .flatMap((source) => (source.kind === 'job' ? catalog.sourcesOf(source) : source));
   const joinsPeople = (asset: Asset): boolean => {
     const inputs = unique(inputsOf(asset));
     return inputs.length > 1 && inputs.some((input) => classifier.peopleTables.has(input));

@@ -1,5 +1,5 @@
 import { groupBy, isPresent, memoize, unique } from '@/engine/base/collections';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { findLink } from '@/engine/catalog/graph/find-link';
 import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
 import { assetOf, type Place } from '@/engine/catalog/place';
@@ -25,7 +25,6 @@ export function createReaderFinder(catalog: Catalog): ReaderFinder {
     catalog.dangling.filter(({ from }) => from.isMissing),
     ({ from }) => from.asset,
   );
-  const lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
   const find = ({ asset: urn, column }: Place): Column | undefined => {
     const asset = catalog.byUrn.get(urn);
     return asset && column !== null ? lookupOf(asset).find(column) : undefined;
@@ -75,6 +74,6 @@ export function tablePath(source: Asset, reader: Asset, catalog: Catalog): Asset
   if (findLink(catalog, source, reader)) return [source, reader];
   const job = catalog
     .sourcesOf(reader)
-    .find(({ from }) => from.kind === 'job' && findLink(catalog, source, from))?.from;
+    .find((step) => step.kind === 'job' && findLink(catalog, source, step));
   return job ? [source, job, reader] : null;
 }

@@ -6,10 +6,7 @@ const DECLARES_COPY = /\b(?:copy|replica|clone|mirror|backup|snapshot) of (?:the
 /** Splits tables into families. Lineage or a description explains why those within one look alike. */
 export function familiesOf(tables: readonly Asset[], catalog: Catalog): Asset[][] {
   const families = new Families(tables);
-  const neighbours = [
-    (asset: Asset) => catalog.sourcesOf(asset).map(({ from }) => from),
-    (asset: Asset) => catalog.readersOf(asset).map(({ to }) => to),
-  ];
+  const neighbours = [(asset: Asset) => catalog.sourcesOf(asset), (asset: Asset) => catalog.readersOf(asset)];
   // All the tables walk at once, and two are kin where their walks meet. So each asset is visited once.
   for (const next of neighbours) {
     const reachedFrom = new Map(tables.map((table) => [table, table]));

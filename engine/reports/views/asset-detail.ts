@@ -88,8 +88,8 @@ export function assetDetail(
       sources: catalog.edgesInto(column).length,
       readers: catalog.edgesOutOf(column).length,
     })),
-    upstream: catalog.sourcesOf(asset).map(({ from }) => summarize(from)),
-    downstream: catalog.readersOf(asset).map(({ to }) => summarize(to)),
+    upstream: catalog.sourcesOf(asset).map((source) => summarize(source)),
+    downstream: catalog.readersOf(asset).map((reader) => summarize(reader)),
     missingColumns: [...new Set(missing.flatMap(({ column }) => column ?? []))],
   };
 }

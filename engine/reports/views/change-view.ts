@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { groupBy } from '@/engine/base/collections';
+import { linksOutOf } from '@/engine/catalog/graph/find-link';
 import { assetOf, hopKey, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Vertex } from '@/engine/catalog/types';
@@ -49,7 +50,7 @@ export function changeView(
     ),
   );
   for (const [at, effect] of broken) {
-    for (const link of isColumn(at) ? context.catalog.edgesOutOf(at) : context.catalog.readersOf(at)) {
+    for (const link of linksOutOf(context.catalog, at)) {
       if (broken.get(link.to) !== effect) continue;
       builder.connect(link, 'lit');
       effects.set(hopKey(placeOf(at), placeOf(link.to)), effect);

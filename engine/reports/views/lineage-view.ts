@@ -1,4 +1,5 @@
 import { unique } from '@/engine/base/collections';
+import { linksInto, linksOutOf } from '@/engine/catalog/graph/find-link';
 import { isConsumer } from '@/engine/catalog/graph/reach';
 import { traceDownstream, traceUpstream } from '@/engine/catalog/graph/trace';
 import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
@@ -34,14 +35,9 @@ export function lineageView(context: ViewContext, request: LineageRequest): Line
 
   const upstream = request.direction === 'downstream' ? [] : [...traceUpstream(catalog, [focus]).keys()];
   const downstream = request.direction === 'upstream' ? [] : [...traceDownstream(catalog, [focus]).keys()];
-  for (const vertex of upstream) {
-    for (const link of isColumn(vertex) ? catalog.edgesInto(vertex) : catalog.sourcesOf(vertex))
-      builder.connect(link, 'lit');
-  }
-  for (const vertex of downstream) {
-    for (const link of isColumn(vertex) ? catalog.edgesOutOf(vertex) : catalog.readersOf(vertex))
-      builder.connect(link, 'lit');
-  }
+  for (const link of upstream.flatMap((vertex) => linksInto(catalog, vertex))) builder.connect(link, 'lit');
+  for (const link of downstream.flatMap((vertex) => linksOutOf(catalog, vertex)))
+    builder.connect(link, 'lit');
 
   const loose = looseEnds(catalog, upstream.filter(isColumn), downstream.filter(isColumn));
   const unconfirmed = unique(loose.flatMap(({ from, to }) => [from.asset, to.asset])).filter(
@@ -122,11 +118,12 @@ function untracedReaders(catalog: Catalog, asset: Asset): Dependency[] {
   const isBlind = (reader: Asset): boolean => catalog.unparsed.some((spot) => spot.asset === reader);
   return catalog
     .readersOf(asset)
-    .filter(({ to }) => !traced.has(to) && (isBlind(to) || !catalog.sqlFacts.has(to)));
+    .filter((to) => !traced.has(to) && (isBlind(to) || !catalog.sqlFacts.has(to)))
+    .map((to) => ({ from: asset, to }));
 }
 
 function untracedSources(catalog: Catalog, asset: Asset): Dependency[] {
   const edges = asset.columns.flatMap((column) => catalog.edgesInto(column));
   const traced = new Set(edges.flatMap(({ from, via }) => [from.asset, via]));
-  return catalog.sourcesOf(asset).filter(({ from }) => !traced.has(from));
+  return catalog.sourcesOf(asset).flatMap((from) => (traced.has(from) ? [] : { from, to: asset }));
 }

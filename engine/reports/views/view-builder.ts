@@ -73,7 +73,11 @@ export class ViewBuilder {
     const { sourcesOf, readersOf } = this.context.catalog;
     const isHidden = (other: Asset): boolean => !this.has(other) && !this.jobsOnLinks.has(other);
     return direction === 'upstream'
-      ? sourcesOf(asset).filter(({ from }) => isHidden(from))
-      : readersOf(asset).filter(({ to }) => isHidden(to));
+      ? sourcesOf(asset)
+          .filter(isHidden)
+          .map((from) => ({ from, to: asset }))
+      : readersOf(asset)
+          .filter(isHidden)
+          .map((to) => ({ from: asset, to }));
   }
 }

@@ -1,6 +1,6 @@
-import { memoize, memoizeWeakly } from '@/engine/base/collections';
+import { memoizeWeakly } from '@/engine/base/collections';
 import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { lookupOf } from '@/engine/catalog/column-lookup';
 import { asWritten } from '@/engine/catalog/dbt/as-written';
 import type { Place } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
@@ -21,7 +21,6 @@ export interface ViewContext {
 
 export function createViewContext(catalog: Catalog, policy: Policy): ViewContext {
   const { labels } = readersOf(catalog, policy);
-  const lookupOf = memoize((asset: Asset) => new ColumnLookup(asset.columns));
   return {
     catalog,
     policy,

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from '@/engine/base/escape-markdown';
+import { escapeMarkdown } from '@/engine/base/untrusted-text';
 import type { Risk } from '@/engine/risk/measure';
 import type { TableFix } from './compare-fixes';
 import { describeGain, describeRemoval, stepsTaken } from './describe-fix';

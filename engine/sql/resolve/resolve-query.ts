@@ -35,13 +35,15 @@ export function resolveQuery(query: Query, scope: Scope): Relation {
 function resolveWith({ ctes, scalars = [], isRecursive, body }: With, outer: Scope): Relation {
   const { analysis } = outer;
   const resolvers: (() => Relation)[] = [];
+  const names = new Set<string>();
   let scope = outer.nested();
   for (const { expr, alias } of scalars) if (alias) scope.definitions.set(analysis.keyOf(alias), expr);
   for (const cte of ctes) {
     // Each CTE sees those before it, so one may take the name of the table that it reads.
     const before = scope;
-    if (ctes.find(({ name }) => analysis.keyOf(name) === analysis.keyOf(cte.name)) !== cte)
-      analysis.flaws.add(`has two CTEs named ${cte.name.text}.`);
+    const key = analysis.keyOf(cte.name);
+    if (names.has(key)) analysis.flaws.add(`has two CTEs named ${cte.name.text}.`);
+    names.add(key);
     let relation: Relation | undefined;
     const resolve = (): Relation => {
       analysis.explained.delete(cte);
@@ -52,7 +54,7 @@ function resolveWith({ ctes, scalars = [], isRecursive, body }: With, outer: Sco
     // The names in a CTE that is never looked at mean nothing.
     analysis.explained.add(cte);
     scope = scope.nested();
-    scope.ctes.set(analysis.keyOf(cte.name), resolve);
+    scope.ctes.set(key, resolve);
   }
   const relation = resolveQuery(body, scope);
 

@@ -82,7 +82,7 @@ function nearestOwnedUpstreams(catalog: Catalog): Map<Asset, Asset> {
     (asset) => asset.presence === 'live' && answerableOwners(asset).length > 0,
   );
   const nearest = new Map<Asset, Asset>();
-  for (const [asset, above] of walk(owned, (source) => catalog.readersOf(source).map(({ to }) => to)))
+  for (const [asset, above] of walk(owned, (source) => catalog.readersOf(source)))
     if (above) nearest.set(asset, nearest.get(above) ?? above);
   return nearest;
 }

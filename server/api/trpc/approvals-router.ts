@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { searchPeople } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { checkLabelPatch, getLabelPatch } from '@/server/fix/label-patch';
 import { requiredText, text } from '@/server/platform/input';
 import { approve } from '@/server/writeback/approve';
@@ -40,7 +40,7 @@ export const approvalsRouter = router({
     .query(({ ctx, input }) => listQueue(ctx, input)),
   people: procedure('read')
     .input(inCatalog.extend({ text: text(200) }))
-    .query(({ ctx, input }) => searchPeople(ctx, input)),
+    .query(({ ctx, input }) => askGraph(ctx, input.catalogId, 'people', input.text)),
   approve: procedure('approve')
     .input(inCatalog.extend({ items: z.array(z.object({ ...choices, ...ticked, reason })).max(1000) }))
     .mutation(({ ctx, input }) => approve(ctx, input)),

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { getAsset, lightProof, searchPlaces, traceLineage } from '@/server/core/graph/explore';
-import { exportPersonalData, listPersonalData } from '@/server/core/graph/register';
+import { askGraph, getAsset, lightProof, traceLineage } from '@/server/core/graph/explore';
 import { text } from '@/server/platform/input';
 import { inCatalog, procedure, router } from './trpc';
 
@@ -29,7 +28,7 @@ const registerFilter = inCatalog.extend({
 export const graphRouter = router({
   search: procedure('read')
     .input(inCatalog.extend({ text: name }))
-    .query(({ ctx, input }) => searchPlaces(ctx, input)),
+    .query(({ ctx, input }) => askGraph(ctx, input.catalogId, 'search', input.text)),
   lineage: procedure('read')
     .input(inCatalog.extend(lineageRequest))
     .query(({ ctx, input }) => traceLineage(ctx, input)),
@@ -41,8 +40,10 @@ export const graphRouter = router({
     .query(({ ctx, input }) => getAsset(ctx, input)),
   personalData: procedure('read')
     .input(registerFilter.extend({ cursor: z.int().nonnegative().nullish() }))
-    .query(({ ctx, input }) => listPersonalData(ctx, { ...input, cursor: input.cursor ?? 0 })),
+    .query(({ ctx, input: { catalogId, cursor, ...filter } }) =>
+      askGraph(ctx, catalogId, 'register', { ...filter, cursor: cursor ?? 0 }),
+    ),
   personalDataCsv: procedure('read')
     .input(registerFilter)
-    .query(({ ctx, input }) => exportPersonalData(ctx, input)),
+    .query(({ ctx, input: { catalogId, ...filter } }) => askGraph(ctx, catalogId, 'registerCsv', filter)),
 });

@@ -1,4 +1,4 @@
-import { escapeMarkdown } from '@/engine/base/escape-markdown';
+import { escapeMarkdown } from '@/engine/base/untrusted-text';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import { proofLines } from '@/engine/findings/proof-lines';
 import type { ScanReport } from '@/engine/reports/scan-report';

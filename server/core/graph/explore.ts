@@ -1,26 +1,29 @@
 import { LineamentError } from '@/engine/base/errors';
-import type { Person } from '@/engine/findings/roster';
 import type { AssetDetail } from '@/engine/reports/views/asset-detail';
 import type { LineageRequest, LineageView } from '@/engine/reports/views/lineage-view';
 import type { ProofView } from '@/engine/reports/views/proof-view';
-import type { SearchResult } from '@/engine/reports/views/search';
 import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { requireFinding } from '@/server/core/findings/get-finding';
 import { detailOf } from '@/server/core/findings/stored-finding';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
+import type { GraphQueries } from './graph-worker';
 
-export async function searchPlaces(
-  caller: Caller,
-  { catalogId, text }: InCatalog & { text: string },
-): Promise<SearchResult> {
-  return caller.graph.queries.search(await snapshotOf(caller, catalogId), text);
+/** Asks the graph thread about a catalog, as its last good scan saw it. */
+export async function askGraph<Name extends Exclude<keyof GraphQueries, 'forget'>>(
+  services: Services,
+  catalogId: string,
+  name: Name,
+  input: Parameters<GraphQueries[Name]>[1],
+): Promise<Awaited<ReturnType<GraphQueries[Name]>>> {
+  const ask = services.graph.queries[name] as (snapshotId: string, input: unknown) => never;
+  return ask(await snapshotOf(services, catalogId), input);
 }
 
 export async function traceLineage(
   caller: Caller,
   { catalogId, ...request }: InCatalog & LineageRequest,
 ): Promise<LineageView> {
-  const view = await caller.graph.queries.lineage(await snapshotOf(caller, catalogId), request);
+  const view = await askGraph(caller, catalogId, 'lineage', request);
   if (view) return view;
   throw new LineamentError(
     'not-found',
@@ -33,23 +36,16 @@ export async function lightProof(
   { catalogId, id }: InCatalog & { id: string },
 ): Promise<ProofView> {
   const { finding } = detailOf(await requireFinding(caller.db, catalogId, id));
-  return caller.graph.queries.proof(await snapshotOf(caller, catalogId), finding.proof);
+  return askGraph(caller, catalogId, 'proof', finding.proof);
 }
 
 export async function getAsset(
   caller: Caller,
   { catalogId, urn }: InCatalog & { urn: string },
 ): Promise<AssetDetail> {
-  const asset = await caller.graph.queries.asset(await snapshotOf(caller, catalogId), urn);
+  const asset = await askGraph(caller, catalogId, 'asset', urn);
   if (asset) return asset;
   throw new LineamentError('not-found', 'The last scan holds no such asset.');
-}
-
-export async function searchPeople(
-  caller: Caller,
-  { catalogId, text }: InCatalog & { text: string },
-): Promise<Person[]> {
-  return caller.graph.queries.people(await snapshotOf(caller, catalogId), text);
 }
 
 export async function snapshotOf({ db }: Services, catalogId: string): Promise<string> {

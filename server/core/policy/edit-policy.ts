@@ -7,7 +7,7 @@ import type { PolicyEffect } from '@/engine/scan/policy-effect';
 import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { measurementsOf } from '@/server/core/findings/stored-measurement';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import { storableCopy } from '@/server/platform/db/storable';
 import { policyOf, revisePolicy } from './catalog-policy';
 
@@ -36,7 +36,7 @@ export async function previewPolicy(
     where: { catalogId, status: { not: 'resolved' } },
     select: { detector: true, asset: true, columns: true, memory: true },
   });
-  return caller.graph.queries.policyEffect(await snapshotOf(caller, catalogId), {
+  return askGraph(caller, catalogId, 'policyEffect', {
     before,
     after,
     earlier,
@@ -97,7 +97,7 @@ export async function setClass(
 ): Promise<void> {
   if (correction.category === 'none' && !reason)
     throw new LineamentError('bad-input', 'Give a reason why it is not personal data.');
-  const table = await caller.graph.queries.asset(await snapshotOf(caller, catalogId), correction.asset);
+  const table = await askGraph(caller, catalogId, 'asset', correction.asset);
   if (!table?.columns.some(({ name }) => name === correction.column))
     throw new LineamentError('not-found', 'The last scan found no such column.');
   return editPolicy(caller, catalogId, { reason, summary: describeCorrection(correction) }, ({ policy }) => ({

@@ -4,7 +4,7 @@ import { contractChangeSet } from '@/engine/contracts/change-sets';
 import type { ChangeSet } from '@/engine/writeback/proposals/change-set';
 import type { Caller } from '@/server/core/caller';
 import type { ContractCase, NoContract } from '@/server/core/graph/contract-queries';
-import { snapshotOf } from '@/server/core/graph/explore';
+import { askGraph } from '@/server/core/graph/explore';
 import type { Consent } from '@/server/writeback/approve';
 import {
   approveChangeSet,
@@ -45,7 +45,7 @@ async function caseFor(
   caller: Caller,
   { catalogId, asset, column, change }: ContractRequest,
 ): Promise<ContractCase | NoContract> {
-  return caller.graph.queries.contractCase(await snapshotOf(caller, catalogId), { asset, column, change });
+  return askGraph(caller, catalogId, 'contractCase', { asset, column, change });
 }
 
 async function changeSetFor(caller: Caller, request: ContractRequest): Promise<ChangeSet> {
