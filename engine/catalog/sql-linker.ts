@@ -49,7 +49,7 @@ export class SqlLinker {
     const add = (
       source: TableColumn,
       path: string | null,
-      derivation: Omit<Derivation, 'via' | 'origin' | 'confidence'>,
+      { kind, expression, isReformatted }: Omit<Derivation, 'via' | 'origin' | 'confidence'>,
     ): void => {
       const from = this.assetOfTable.get(source.table);
       for (const key of keysOf(source, from)) linked.add(key);
@@ -61,7 +61,7 @@ export class SqlLinker {
       lineage.addInferred(
         { asset: from, path: source.name },
         target,
-        { ...derivation, ...(isOwn && { kind: 'indirect' }), origin: 'sql', confidence, via },
+        { kind: isOwn ? 'indirect' : kind, origin: 'sql', expression, isReformatted, confidence, via },
         isCurrent,
       );
     };
@@ -178,5 +178,6 @@ export class SqlLinker {
 
 /** A column, after each struct that it lies in. */
 function keysOf({ name }: TableColumn, owner: Asset | undefined): string[] {
+  if (!name.includes('.')) return [`${owner?.id} ${name}`];
   return name.split('.').map((_, at, parts) => `${owner?.id} ${parts.slice(0, at + 1).join('.')}`);
 }

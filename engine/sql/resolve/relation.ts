@@ -1,4 +1,4 @@
-import { memoizeWeakly, NONE, unique } from '@/engine/base/collections';
+import { gather, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import type { SqlTable, TableColumn, Term } from '../term';
 
 export interface OutputColumn {
@@ -43,7 +43,7 @@ export function computed(
 
 export function mergeFilters(...lists: (readonly Term[])[]): readonly Term[] {
   const filled = [...new Set(lists)].filter((list) => list.length > 0);
-  return filled.length <= 1 ? (filled[0] ?? NONE) : [...new Set(filled.flat())];
+  return filled.length <= 1 ? (filled[0] ?? NONE) : gather(filled, (list) => list);
 }
 
 const indexOf = memoizeWeakly((columns: readonly OutputColumn[]) => {
