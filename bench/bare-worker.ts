@@ -1,5 +1,5 @@
 import { DuckDBDataProtocol } from 'duckdb-wasm-blocking';
-import { startDuckDb } from '@/components/measure/worker/start-duckdb';
+import { startDuckDb } from '@/components/measure/worker/wasm-database';
 
 // The browser's baseline: the page's own DuckDB, one query, and nothing else. It answers with the seconds taken.
 

@@ -5,11 +5,11 @@ import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { CodeBlock } from '@/components/shared/ui/code-block';
+import { useCopy } from '@/components/shared/ui/copy-button';
 import { Dialog, FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { Segmented } from '@/components/shared/ui/segmented';
 import { Options, SelectField } from '@/components/shared/ui/select-field';
-import { useCopy } from '@/components/shared/ui/use-copy';
 import type { Severity } from '@/engine/base/severity';
 import type { WebhookView } from '@/server/automation/webhooks/deliveries';
 

@@ -7,8 +7,7 @@ import { Section } from '@/components/shared/ui/section';
 import { formatNumber } from '@/engine/base/prose';
 import { placeKey } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
-import type { Affected, ChangeReview } from '@/engine/change/review';
-import { describeLocation } from '@/engine/change/review';
+import { type Affected, type ChangeReview, describeLocation } from '@/engine/change/review';
 import { EFFECT_TITLES, nounOfSite, telling } from '@/engine/change/wording';
 
 export function AffectedTable({ review }: { review: ChangeReview }): ReactNode {

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Chip } from '@/components/shared/ui/chip';
-import { FAMILY_NAMES } from '@/engine/policy/families';
+import { FAMILY_NAMES } from '@/engine/policy/categories';
 import type { ColumnProfile } from '@/engine/risk/columns/profile';
 import { type Role, roleOf, withRole } from '@/engine/risk/selection';
 import { ChoiceField, NumberField } from './fields';

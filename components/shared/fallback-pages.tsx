@@ -2,9 +2,8 @@
 
 import { CircleAlert, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { ButtonLink } from '@/components/shared/ui/button';
+import { Button, ButtonLink } from '@/components/shared/ui/button';
 import { PageBar } from './page';
-import { Button } from './ui/button';
 import { EmptyState } from './ui/states';
 
 export function NotFoundPage(): ReactNode {

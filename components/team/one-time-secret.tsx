@@ -1,10 +1,10 @@
 import { Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '@/components/shared/ui/button';
+import { useCopy } from '@/components/shared/ui/copy-button';
 import { Dialog } from '@/components/shared/ui/dialog';
 import { INPUT_CLASS } from '@/components/shared/ui/field';
 import { formatTime } from '@/components/shared/ui/time';
-import { useCopy } from '@/components/shared/ui/use-copy';
 import type { OneTimeLink } from '@/server/auth/invitations';
 
 interface OneTimeSecretProps {

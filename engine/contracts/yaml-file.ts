@@ -1,5 +1,5 @@
 import { Document, visit } from 'yaml';
-import { printable } from '@/engine/base/printable';
+import { printable } from '@/engine/base/untrusted-text';
 
 /** Reads the same in YAML 1.1, which dbt and most contract tools use, where `no` and `on` are booleans. */
 export function toYaml(value: object): string {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FAMILIES } from './families';
+import { FAMILIES } from './categories';
 import { phrases } from './fields';
 
 export const privacyPolicy = z

@@ -1,5 +1,11 @@
-import { CATEGORIES, type Category, type Form, type PersonKind, type Role } from '@/engine/policy/categories';
-import type { Family } from '@/engine/policy/families';
+import {
+  CATEGORIES,
+  type Category,
+  type Family,
+  type Form,
+  type PersonKind,
+  type Role,
+} from '@/engine/policy/categories';
 import type { Evidence } from './evidence';
 
 /** What personal data a column holds, and what shows it. */

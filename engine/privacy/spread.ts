@@ -4,7 +4,7 @@ import { isConsumer } from '@/engine/catalog/graph/reach';
 import { pathsThrough, walk } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
-import type { Family } from '@/engine/policy/families';
+import type { Family } from '@/engine/policy/categories';
 import type { Classifier } from './classify';
 import type { Convergence } from './convergences';
 

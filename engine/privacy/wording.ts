@@ -1,5 +1,5 @@
 import { listOf } from '@/engine/base/prose';
-import type { Family } from '@/engine/policy/families';
+import type { Family } from '@/engine/policy/categories';
 import { type Fact, familiesOf } from './convergences';
 import { describeEvidence } from './evidence';
 

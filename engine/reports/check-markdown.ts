@@ -1,8 +1,7 @@
 import { count, formatNumber, listOf, truncate } from '@/engine/base/prose';
 import { escapeMarkdown as plain } from '@/engine/base/untrusted-text';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
-import type { Affected, Coverage } from '@/engine/change/review';
-import { describeLocation } from '@/engine/change/review';
+import { type Affected, type Coverage, describeLocation } from '@/engine/change/review';
 import { describeTerm, EFFECT_TITLES, namesOfAssets, percentOf } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
 import { headlineOf } from '@/engine/check/describe-change';

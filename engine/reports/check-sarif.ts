@@ -1,7 +1,7 @@
 import { unique, uniqueBy } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
-import { printable } from '@/engine/base/printable';
 import type { Severity } from '@/engine/base/severity';
+import { printable } from '@/engine/base/untrusted-text';
 import { placeKey } from '@/engine/catalog/place';
 import type { Affected, Location } from '@/engine/change/review';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';

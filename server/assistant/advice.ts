@@ -48,10 +48,10 @@ async function taskOf(caller: Caller, catalogId: string, topic: Topic): Promise<
   const snapshotId = await snapshotOf(caller, catalogId);
   if ('findingId' in topic) {
     const { finding } = detailOf(await requireFinding(db, catalogId, topic.findingId));
-    return graph.queries.findingTask(snapshotId, { job: topic.job, finding });
+    return graph.ask(snapshotId, 'findingTask', { job: topic.job, finding });
   }
   const { policy } = await getPolicy(caller, { catalogId });
-  const task = graph.queries.reviewTask(snapshotId, {
+  const task = graph.ask(snapshotId, 'reviewTask', {
     ...{ asset: topic.subject.asset, column: topic.subject.column ?? '', change: topic.change },
     policy,
     now: Date.now(),

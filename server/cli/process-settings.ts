@@ -1,6 +1,6 @@
 import pino, { type Logger } from 'pino';
 import { LineamentError } from '@/engine/base/errors';
-import { escapeControls } from '@/engine/base/printable';
+import { escapeControls } from '@/engine/base/untrusted-text';
 import { publicUrlIn } from '@/server/auth/settings';
 import type { Settings } from '@/server/jobs/start-services';
 import { assistantIn } from '@/server/platform/assistant-environment';

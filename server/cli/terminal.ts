@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { fstatSync, writeFileSync } from 'node:fs';
-import { escapeControls, printable } from '@/engine/base/printable';
+import { escapeControls, printable } from '@/engine/base/untrusted-text';
 import { explainFileError } from '@/server/platform/file-errors';
 import type { Progress } from '@/server/sources/source';
 

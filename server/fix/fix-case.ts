@@ -29,7 +29,7 @@ export async function openCase(services: Services, { catalogId, ...request }: Fi
   const { policy } = await getPolicy(services, { catalogId });
   const { asset, column, change } = request;
   const snapshotId = await snapshotOf(services, catalogId);
-  const review = await graph.queries.reviewForFix(snapshotId, { asset, column, change, policy });
+  const review = await graph.ask(snapshotId, 'reviewForFix', { asset, column, change, policy });
   const key = digestOf(describeProposal(placeKey(review.subject), review.change));
   const refusal = refusalOf(review);
   const entry =

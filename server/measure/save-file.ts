@@ -3,7 +3,7 @@ import { access, constants, realpath, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { LineamentError } from '@/engine/base/errors';
-import { escapeControls } from '@/engine/base/printable';
+import { escapeControls } from '@/engine/base/untrusted-text';
 import { type FileContent, replaceFile } from '@/server/platform/disk';
 import { explainFileError } from '@/server/platform/file-errors';
 

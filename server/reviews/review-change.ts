@@ -12,7 +12,7 @@ export async function previewReview(
 ): Promise<ReviewView> {
   const { policy } = await getPolicy(services, { catalogId });
   const snapshotId = await snapshotOf(services, catalogId);
-  return services.graph.queries.review(snapshotId, { ...request, policy, now: Date.now() });
+  return services.graph.ask(snapshotId, 'review', { ...request, policy, now: Date.now() });
 }
 
 /** The platforms that the last scan shows, for a person to confirm. */

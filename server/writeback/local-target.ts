@@ -10,7 +10,7 @@ import type { WriteTarget } from './write-target';
 
 async function sourceOf(services: Services, catalogId: string, urns: readonly string[]): Promise<EntityView> {
   const snapshotId = await snapshotOf(services, catalogId);
-  return services.graph.queries.entities(snapshotId, urns).catch(async (error: unknown) => {
+  return services.graph.ask(snapshotId, 'entities', urns).catch(async (error: unknown) => {
     // A scan that has just finished removes the snapshot before it.
     if ((await snapshotOf(services, catalogId)) === snapshotId) throw error;
     return sourceOf(services, catalogId, urns);

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Capped } from '@/components/shared/ui/capped';
 import { Field } from '@/components/shared/ui/field';
 import { SelectField } from '@/components/shared/ui/select-field';
-import { FAMILY_NAMES } from '@/engine/policy/families';
+import { FAMILY_NAMES } from '@/engine/policy/categories';
 import type { TableColumn, WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import type { Question } from '@/engine/risk/warehouse/question';
 

@@ -1,9 +1,8 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { isSameName } from '@/engine/change/current-columns';
+import { hasColumn, isSameName } from '@/engine/change/current-columns';
 import { dialectNamed } from '@/engine/sql/dialects';
-import { hasColumn } from '../current-columns';
 import { grammarOf } from '../diff-schema';
 import type { Effect } from '../review';
 import { firstHit, type Hit } from './hit';

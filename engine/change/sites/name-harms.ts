@@ -1,7 +1,6 @@
 import type { SiteKind } from '@/engine/catalog/dbt/site';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { isSameName } from '@/engine/change/current-columns';
-import { hasColumn } from '../current-columns';
+import { hasColumn, isSameName } from '@/engine/change/current-columns';
 import { grammarOf } from '../diff-schema';
 import { classOf } from '../type-class';
 import { convertsText } from '../typed-uses';

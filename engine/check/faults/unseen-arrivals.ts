@@ -1,7 +1,7 @@
 import type { Asset } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { DOES_NOT_PARSE } from '@/engine/change/sites/query-reader';
-import { PARSE_ERROR } from '@/engine/sql/parse/syntax-error';
+import { PARSE_ERROR } from '@/engine/sql/parse/token-lists';
 import type { Pairing } from '../builds';
 import { doubtful, type Fault } from './fault';
 

@@ -6,7 +6,7 @@ import { findLink } from '@/engine/catalog/graph/find-link';
 import { assetOf } from '@/engine/catalog/place';
 import type { Column, Vertex } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
-import { isWeak } from '@/engine/policy/families';
+import { isWeak } from '@/engine/policy/categories';
 import { Convergences } from '@/engine/privacy/convergences';
 import { addedBy, createPairer, isExact, type Side, type SidePair } from '@/engine/privacy/join-pairs';
 import { type KeyLink, SharedKeys } from '@/engine/privacy/shared-keys';

@@ -3,7 +3,7 @@ import { count } from '@/engine/base/prose';
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { DetectorContext, Gap } from '@/engine/findings/detector';
-import { isWeak } from '@/engine/policy/families';
+import { isWeak } from '@/engine/policy/categories';
 import type { TraitClass } from '@/engine/privacy/column-class';
 import { type Convergences, familiesOf } from '@/engine/privacy/convergences';
 

@@ -5,8 +5,7 @@ import { mention, mentionAll } from '@/engine/catalog/asset-summary';
 import { hopsOf } from '@/engine/catalog/place';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import type { Detector, Draft } from '@/engine/findings/detector';
-import { isSpecial } from '@/engine/policy/categories';
-import { isWeak } from '@/engine/policy/families';
+import { isSpecial, isWeak } from '@/engine/policy/categories';
 import type { Classifier } from '@/engine/privacy/classify';
 import {
   type Convergence,

@@ -1,6 +1,5 @@
 import type { ColumnType } from '@/engine/catalog/types';
-import { CATEGORIES } from '@/engine/policy/categories';
-import type { Family } from '@/engine/policy/families';
+import { CATEGORIES, type Family } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { nounOf, roleOf } from '@/engine/privacy/column-class';
 import { NameReader, type NameReading } from '@/engine/privacy/names/name-reader';

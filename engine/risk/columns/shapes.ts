@@ -1,5 +1,4 @@
-import type { Category } from '@/engine/policy/categories';
-import type { Family } from '@/engine/policy/families';
+import type { Category, Family } from '@/engine/policy/categories';
 import { readDates } from './dates';
 import { identifierIn } from './identifiers';
 import { readNumbers } from './numbers';

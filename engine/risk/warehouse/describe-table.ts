@@ -1,7 +1,6 @@
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
-import { CATEGORIES, type Category } from '@/engine/policy/categories';
-import type { Family } from '@/engine/policy/families';
+import { CATEGORIES, type Category, type Family } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { createClassifier } from '@/engine/privacy/classify';
 import { readersOf } from '@/engine/privacy/readers';

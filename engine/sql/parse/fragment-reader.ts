@@ -6,8 +6,7 @@ import type { Parser } from './parse-sql';
 import { prepare } from './prepare';
 import { isQueryKind, readQuery } from './read-query';
 import { refusedWords, reword } from './repair';
-import { PARSE_ERROR, SqlSyntaxError } from './syntax-error';
-import { compose, isWritten, type Tokens } from './token-lists';
+import { compose, isWritten, PARSE_ERROR, SqlSyntaxError, type Tokens } from './token-lists';
 
 const TOO_DEEP =
   'it is nested more deeply than the parser allows, which is about 15 subqueries, 30 calls or 500 chained operators';

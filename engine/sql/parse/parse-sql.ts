@@ -7,8 +7,7 @@ import { splitScript } from '../statements/split-script';
 import { type Parsed, type Statement, unreadable } from '../syntax';
 import { findStrays } from './find-strays';
 import { FragmentReader } from './fragment-reader';
-import { SqlSyntaxError } from './syntax-error';
-import { isWritten } from './token-lists';
+import { isWritten, SqlSyntaxError } from './token-lists';
 
 /** `parse` of @polyglot-sql/sdk. It is passed in, since it needs a thread with a deep stack. */
 export type Parser = (sql: string) => {

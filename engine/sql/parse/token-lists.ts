@@ -106,3 +106,15 @@ export function tokensInString({ text, span }: Token, grammar: string): Tokens {
       : body;
   return tokenize(plain, grammar, span[0] + fence.length);
 }
+
+export const PARSE_ERROR = 'Parse error';
+
+/** A statement that cannot be read. `token` is where the trouble is. */
+export class SqlSyntaxError extends Error {
+  constructor(
+    message: string,
+    readonly token?: Token,
+  ) {
+    super(message);
+  }
+}

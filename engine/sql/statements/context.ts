@@ -1,7 +1,6 @@
+import { commaList, nameIn, SqlSyntaxError, type Tokens } from '@/engine/sql/parse/token-lists';
 import { splitDots } from '../parse/ast';
 import type { FragmentReader } from '../parse/fragment-reader';
-import { SqlSyntaxError } from '../parse/syntax-error';
-import { commaList, nameIn, type Tokens } from '../parse/token-lists';
 import { type Expr, type Name, type Query, type Statement, select, type Target, unreadable } from '../syntax';
 import { is, isName, type Token, unquote } from '../tokens';
 

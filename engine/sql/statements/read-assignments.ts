@@ -1,4 +1,3 @@
-import { SqlSyntaxError } from '../parse/syntax-error';
 import {
   commaList,
   compose,
@@ -6,10 +5,11 @@ import {
   inside,
   nameIn,
   oneOf,
+  SqlSyntaxError,
   skipWords,
   startsQuery,
   type Tokens,
-} from '../parse/token-lists';
+} from '@/engine/sql/parse/token-lists';
 import { crossJoin, type Expr, type Name, reference, select, subquery } from '../syntax';
 import { is, isName } from '../tokens';
 import type { Context } from './context';

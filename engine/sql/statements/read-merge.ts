@@ -1,5 +1,14 @@
-import { SqlSyntaxError } from '../parse/syntax-error';
-import { commaList, compose, cut, findTop, inside, oneOf, sections, type Tokens } from '../parse/token-lists';
+import {
+  commaList,
+  compose,
+  cut,
+  findTop,
+  inside,
+  oneOf,
+  SqlSyntaxError,
+  sections,
+  type Tokens,
+} from '@/engine/sql/parse/token-lists';
 import {
   crossJoin,
   type From,

@@ -1,5 +1,4 @@
 import { wordSet } from '@/engine/base/words';
-import { SqlSyntaxError } from '../parse/syntax-error';
 import {
   commaList,
   compose,
@@ -8,10 +7,11 @@ import {
   hasTop,
   inside,
   oneOf,
+  SqlSyntaxError,
   skipWords,
   startsQuery,
   type Tokens,
-} from '../parse/token-lists';
+} from '@/engine/sql/parse/token-lists';
 import type { Query, Statement } from '../syntax';
 import { is, isName } from '../tokens';
 import { type Context, exported, opaque, setVariables, tableNameAt, write } from './context';

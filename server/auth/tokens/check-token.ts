@@ -1,8 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { LineamentError } from '@/engine/base/errors';
 import { hashOf } from '@/server/auth/hashed-secret';
-import type { Actor } from '@/server/platform/actors';
-import { tokenActor } from '@/server/platform/actors';
+import { type Actor, tokenActor } from '@/server/platform/actors';
 import type { Db } from '@/server/platform/db/database';
 
 /** Lets a secret scanner know a token, and tells it from one that a proxy adds. */

@@ -1,5 +1,5 @@
-import { printable } from '@/engine/base/printable';
 import { capitalize, formatNumber, truncate } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import { type FindingNews, headlineOf, type Links, type Message, totalOf } from './message';
 
 // Catalog text goes only into `plain_text`, where Slack makes no mention, link or formatting of it.

@@ -1,5 +1,5 @@
-import { printable } from '@/engine/base/printable';
 import { count } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import { backUp } from '@/server/backup/back-up';
 import type { Store } from '@/server/backup/key';
 import { restore } from '@/server/backup/restore';

@@ -1,6 +1,6 @@
 import { groupBy } from '@/engine/base/collections';
-import { printable } from '@/engine/base/printable';
 import { count, listOf } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { type ClassifyReport, classifyCsv, classifyReport } from '@/engine/reports/classify-report';

@@ -1,6 +1,6 @@
 import { isPresent } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
-import { printable } from '@/engine/base/printable';
+import { printable } from '@/engine/base/untrusted-text';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import {
   CATCH_TITLES,

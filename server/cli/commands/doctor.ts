@@ -1,6 +1,6 @@
 import { LineamentError } from '@/engine/base/errors';
-import { printable } from '@/engine/base/printable';
 import { count } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import { lineageCoverage } from '@/engine/catalog/graph/lineage-coverage';
 import { type Check, coverageCheck, type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
 import { isUrl } from '@/server/sources/open-sources';

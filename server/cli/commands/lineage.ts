@@ -1,5 +1,5 @@
-import { printable } from '@/engine/base/printable';
 import { count } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { type LineageReport, lineageReport } from '@/engine/reports/lineage-report';
 import { loadCatalog } from '../load';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { LineamentError } from '@/engine/base/errors';
-import { printable } from '@/engine/base/printable';
 import { count } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import { prefillInventory } from '@/engine/change/inventory';
 import { DETECTORS } from '@/engine/detectors';
 import type { Platform } from '@/engine/policy/change-policy';

@@ -1,10 +1,15 @@
 import { groupBy } from '@/engine/base/collections';
-import { printable } from '@/engine/base/printable';
 import { formatNumber, truncate } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
-import type { Affected, ChangeReview, Coverage, CoverageGap } from '@/engine/change/review';
-import { describeLocation } from '@/engine/change/review';
+import {
+  type Affected,
+  type ChangeReview,
+  type Coverage,
+  type CoverageGap,
+  describeLocation,
+} from '@/engine/change/review';
 import {
   describeTerm,
   EFFECT_TITLES,

@@ -1,5 +1,5 @@
-import { printable } from '@/engine/base/printable';
 import { count } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import type { ChangeReview } from '@/engine/change/review';
 import { type BuildResult, describeBuild } from '@/engine/dbt-fix/build-result';
 import type { FileEdit, Leftover } from '@/engine/dbt-fix/plan';

@@ -1,5 +1,5 @@
-import { printable } from '@/engine/base/printable';
 import { formatNumber } from '@/engine/base/prose';
+import { printable } from '@/engine/base/untrusted-text';
 import type { Measurement } from '@/engine/risk/measure';
 import { bandsOf } from '@/engine/risk/statistics';
 import {

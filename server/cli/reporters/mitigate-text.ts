@@ -1,4 +1,4 @@
-import { printable } from '@/engine/base/printable';
+import { printable } from '@/engine/base/untrusted-text';
 import type { Mitigation } from '@/engine/risk/mitigate';
 import type { Contents } from '@/engine/risk/release/columns';
 import type { Target } from '@/engine/risk/search/assess';

@@ -1,4 +1,4 @@
-import { printable } from '@/engine/base/printable';
+import { printable } from '@/engine/base/untrusted-text';
 import {
   describeComparison,
   describeGain,

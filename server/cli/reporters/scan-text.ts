@@ -1,4 +1,4 @@
-import { printable } from '@/engine/base/printable';
+import { printable } from '@/engine/base/untrusted-text';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import { proofLines } from '@/engine/findings/proof-lines';
 import { describeRank } from '@/engine/findings/rank';

@@ -6,17 +6,16 @@ import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { requireFinding } from '@/server/core/findings/get-finding';
 import { detailOf } from '@/server/core/findings/stored-finding';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
-import type { GraphQueries } from './graph-worker';
+import type { ViewInput, ViewName, ViewResult } from './graph-worker';
 
 /** Asks the graph thread about a catalog, as its last good scan saw it. */
-export async function askGraph<Name extends Exclude<keyof GraphQueries, 'forget'>>(
+export async function askGraph<Name extends ViewName>(
   services: Services,
   catalogId: string,
   name: Name,
-  input: Parameters<GraphQueries[Name]>[1],
-): Promise<Awaited<ReturnType<GraphQueries[Name]>>> {
-  const ask = services.graph.queries[name] as (snapshotId: string, input: unknown) => never;
-  return ask(await snapshotOf(services, catalogId), input);
+  input: ViewInput<Name>,
+): Promise<ViewResult<Name>> {
+  return services.graph.ask(await snapshotOf(services, catalogId), name, input);
 }
 
 export async function traceLineage(

@@ -8,7 +8,7 @@ import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { readBlob, type StoredBlob } from '@/server/platform/blob-store';
 import type { Db } from '@/server/platform/db/database';
 import { startWorker } from '@/server/platform/package-root';
-import type { GraphHost, GraphQueries, GraphSettings } from './graph-worker';
+import type { GraphHost, GraphQueries, GraphSettings, ViewInput, ViewName, ViewResult } from './graph-worker';
 import type { SnapshotParts } from './loaded-snapshot';
 import { packError, unpackError } from './thread-errors';
 
@@ -21,7 +21,11 @@ export class GraphService {
     private readonly settings: GraphSettings & { policy: Policy },
   ) {}
 
-  get queries(): GraphQueries {
+  async ask<Name extends ViewName>(
+    snapshotId: string,
+    name: Name,
+    input: ViewInput<Name>,
+  ): Promise<ViewResult<Name>> {
     if (!this.running) {
       const worker = startWorker('graph', { workerData: { home: this.settings.home } });
       const rpc = createBirpc<GraphQueries, GraphHost>(
@@ -38,13 +42,7 @@ export class GraphService {
       });
       this.running = { worker, rpc };
     }
-    const { rpc } = this.running;
-    return new Proxy({} as GraphQueries, {
-      get:
-        (_, name: keyof GraphQueries) =>
-        (...input: unknown[]) =>
-          (rpc[name] as (...input: unknown[]) => Promise<unknown>)(...input).catch(unpackError),
-    });
+    return (await this.running.rpc.ask(snapshotId, name, input).catch(unpackError)) as ViewResult<Name>;
   }
 
   private async partsOf(snapshotId: string): Promise<SnapshotParts> {

@@ -56,51 +56,38 @@ async function load(snapshotId: string): Promise<LoadedSnapshot> {
   }
 }
 
-function onSnapshot<Input, Output>(view: (context: LoadedSnapshot, input: Input) => Output) {
-  return async (snapshotId: string, input: Input): Promise<Output> =>
-    contextOf(snapshotId)
-      .then((context) => view(context, input))
-      .catch(packError);
-}
+const VIEWS = {
+  asset: (context, urn: string) => assetDetail(contextHolding(context, urn), urn),
+  entities: entitiesIn,
+  names: namesIn,
+  people: peopleIn,
+  planLabels: planLabelsInProject,
+  policyEffect,
+  lineage: (context, request: LineageRequest) =>
+    lineageView(contextHolding(context, request.focus.asset), request),
+  proof: proofView,
+  register: registerPage,
+  registerCsv: (context, filter: RegisterFilter) => registerCsv(registerRows(context, filter)),
+  review: changeView,
+  inventory: ({ catalog }) => prefillInventory(catalog, []),
+  table: describeTable,
+  search: searchCatalog,
+  ...modelQueries,
+  ...assistantQueries,
+  ...contractQueries,
+  ...fixQueries,
+} satisfies Record<string, (context: LoadedSnapshot, input: never) => unknown>;
 
-type View = (context: LoadedSnapshot, input: never) => unknown;
-type Queries<Views extends Record<string, View>> = {
-  [Name in keyof Views]: (
-    snapshotId: string,
-    input: Parameters<Views[Name]>[1],
-  ) => Promise<ReturnType<Views[Name]>>;
-};
-
-function allOnSnapshot<Views extends Record<string, View>>(views: Views): Queries<Views> {
-  return Object.fromEntries(
-    Object.entries(views).map(([name, view]) => [name, onSnapshot(view)]),
-  ) as Queries<Views>;
-}
+export type ViewName = keyof typeof VIEWS;
+export type ViewInput<Name extends ViewName> = Parameters<(typeof VIEWS)[Name]>[1];
+export type ViewResult<Name extends ViewName> = Awaited<ReturnType<(typeof VIEWS)[Name]>>;
 
 const queries = {
-  asset: onSnapshot((context, urn: string) => assetDetail(contextHolding(context, urn), urn)),
-  entities: onSnapshot(entitiesIn),
-  names: onSnapshot(namesIn),
-  people: onSnapshot(peopleIn),
-  planLabels: onSnapshot(planLabelsInProject),
-  policyEffect: onSnapshot(policyEffect),
-  lineage: onSnapshot((context, request: LineageRequest) =>
-    lineageView(contextHolding(context, request.focus.asset), request),
-  ),
-  proof: onSnapshot(proofView),
-  register: onSnapshot(registerPage),
-  registerCsv: onSnapshot((context, filter: RegisterFilter) => registerCsv(registerRows(context, filter))),
-  review: onSnapshot(changeView),
-  inventory: onSnapshot(({ catalog }) => prefillInventory(catalog, [])),
-  table: onSnapshot(describeTable),
-  search: onSnapshot(searchCatalog),
-  ...allOnSnapshot(modelQueries),
-  ...allOnSnapshot(assistantQueries),
-  ...allOnSnapshot(contractQueries),
-  ...allOnSnapshot(fixQueries),
-  async forget(snapshotId: string): Promise<void> {
-    loaded.delete(snapshotId);
-  },
+  ask: (snapshotId: string, name: ViewName, input: unknown): Promise<unknown> =>
+    contextOf(snapshotId)
+      .then<unknown>((context) => VIEWS[name](context, input as never))
+      .catch(packError),
+  forget: (snapshotId: string): void => void loaded.delete(snapshotId),
 };
 
 export type GraphQueries = typeof queries;

@@ -129,7 +129,7 @@ test('a graph query for a snapshot that has just been replaced is answered from 
   const { snapshotId } = await db.scan.findFirst({ where: { catalogId } });
   await rescan(catalogId);
   expect(await db.blob.count({ where: { id: snapshotId } })).toBe(0);
-  expect(await graph.queries.models(snapshotId, null)).toMatchObject({ featureCount: 0 });
+  expect(await graph.ask(snapshotId, 'models', null)).toMatchObject({ featureCount: 0 });
 });
 
 test('old files and snapshots are dropped, and removing a catalog leaves nothing, even in mid-scan', async () => {
