@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROLES, SCOPES } from '@/engine/base/permissions';
 import { createApp } from '@/server/api/http/handle-request';
 import { appRouter } from '@/server/api/trpc/app-router';
-import { procedure, router } from '@/server/api/trpc/trpc';
+import { noInput, query, router } from '@/server/api/trpc/trpc';
 import { LOCAL_USER, personActor } from '@/server/platform/actors';
 import { addressOf } from '@/server/warehouse/connections';
 import { ticked } from '@/test/approving';
@@ -125,7 +125,7 @@ describe('the table of permissions', () => {
   });
 
   test('denies a procedure that states none, even to an admin and to the local user', async () => {
-    const unstated = router({ ask: procedure().query(() => 'answered') });
+    const unstated = router({ ask: query(undefined, noInput, () => 'answered') });
     for (const actor of [personActor(users.admin), LOCAL_USER])
       await expect(unstated.createCaller({ ...harness.services, actor }).ask()).rejects.toThrow(
         'No role may',

@@ -11,7 +11,7 @@ import { getProgress } from '@/server/writeback/progress';
 import { listQueue } from '@/server/writeback/queue';
 import { trackRecords } from '@/server/writeback/track-record';
 import { retryApproval, undoApproval } from '@/server/writeback/undo';
-import { inCatalog, procedure, router, rowId } from './trpc';
+import { inCatalog, mutation, query, router, rowId } from './trpc';
 
 const group = text(8000);
 const reason = text(2000).trim().nullish();
@@ -32,57 +32,39 @@ export const consent = { ...ticked, reason };
 const ofApproval = inCatalog.extend({ approvalId: rowId });
 
 export const approvalsRouter = router({
-  preview: procedure('approve')
-    .input(inCatalog.extend(choices))
-    .query(({ ctx, input }) => previewProposal(ctx, input)),
-  queue: procedure('approve')
-    .input(inCatalog.extend({ detector: text(100).nullish() }))
-    .query(({ ctx, input }) => listQueue(ctx, input)),
-  people: procedure('read')
-    .input(inCatalog.extend({ text: text(200) }))
-    .query(({ ctx, input }) => askGraph(ctx, input.catalogId, 'people', input.text)),
-  approve: procedure('approve')
-    .input(inCatalog.extend({ items: z.array(z.object({ ...choices, ...ticked, reason })).max(1000) }))
-    .mutation(({ ctx, input }) => approve(ctx, input)),
-  notPersonal: procedure('approve')
-    .input(
-      inCatalog.extend({
-        ...{ id: text(100), group, removal: z.object(ticked).nullish() },
-        reason: requiredText(2000, 'Give a reason.'),
-      }),
-    )
-    .mutation(({ ctx, input }) => declareNotPersonal(ctx, input)),
-  undo: procedure('approve')
-    .input(ofApproval.extend({ reason }))
-    .mutation(({ ctx, input }) => undoApproval(ctx, input)),
-  retry: procedure('approve')
-    .input(ofApproval)
-    .mutation(({ ctx, input }) => retryApproval(ctx, input)),
-  list: procedure('read')
-    .input(
-      inCatalog.extend({
-        findingId: text(100).nullish(),
-        onlyFailed: z.boolean().optional(),
-        cursor: rowId.nullish(),
-      }),
-    )
-    .query(({ ctx, input }) => listApprovals(ctx, input)),
-  writes: procedure('read')
-    .input(ofApproval)
-    .query(({ ctx, input }) => listWrites(ctx, input)),
-  progress: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => getProgress(ctx, input)),
-  trackRecord: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => trackRecords(ctx, input.catalogId)),
-  labelPatch: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => getLabelPatch(ctx, input)),
-  checkLabelPatch: procedure('approve')
-    .input(inCatalog)
-    .mutation(({ ctx, input }) => checkLabelPatch(ctx, input)),
-  exportChanges: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => exportLocalChanges(ctx, input)),
+  preview: query('approve', inCatalog.extend(choices), previewProposal),
+  queue: query('approve', inCatalog.extend({ detector: text(100).nullish() }), listQueue),
+  people: query('read', inCatalog.extend({ text: text(200) }), (caller, input) =>
+    askGraph(caller, input.catalogId, 'people', input.text),
+  ),
+  approve: mutation(
+    'approve',
+    inCatalog.extend({ items: z.array(z.object({ ...choices, ...ticked, reason })).max(1000) }),
+    approve,
+  ),
+  notPersonal: mutation(
+    'approve',
+    inCatalog.extend({
+      ...{ id: text(100), group, removal: z.object(ticked).nullish() },
+      reason: requiredText(2000, 'Give a reason.'),
+    }),
+    declareNotPersonal,
+  ),
+  undo: mutation('approve', ofApproval.extend({ reason }), undoApproval),
+  retry: mutation('approve', ofApproval, retryApproval),
+  list: query(
+    'read',
+    inCatalog.extend({
+      findingId: text(100).nullish(),
+      onlyFailed: z.boolean().optional(),
+      cursor: rowId.nullish(),
+    }),
+    listApprovals,
+  ),
+  writes: query('read', ofApproval, listWrites),
+  progress: query('read', inCatalog, getProgress),
+  trackRecord: query('read', inCatalog, (caller, input) => trackRecords(caller, input.catalogId)),
+  labelPatch: query('read', inCatalog, getLabelPatch),
+  checkLabelPatch: mutation('approve', inCatalog, checkLabelPatch),
+  exportChanges: query('read', inCatalog, exportLocalChanges),
 });

@@ -9,7 +9,7 @@ import { getModel, saveModel } from '@/server/assistant/stored-model';
 import { listReceipts, listTriages } from '@/server/assistant/stored-receipts';
 import { text } from '@/server/platform/input';
 import { lastRedTeamReport, runAndKeepRedTeam } from '@/server/redteam/last-report';
-import { inCatalog, procedure, router, rowId } from './trpc';
+import { inCatalog, mutation, noInput, query, router, rowId } from './trpc';
 
 const topic = z.union([
   z.object({ job: z.enum(['explain', 'triage']), findingId: text(100) }),
@@ -22,36 +22,26 @@ const topic = z.union([
 const asking = inCatalog.extend({ isFresh: z.boolean().optional() });
 
 export const assistantRouter = router({
-  model: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => getModel(ctx, input)),
-  setModel: procedure('administer')
-    .input(inCatalog.extend({ settings: modelSettingsSchema.nullable(), apiKey: text(4000).nullish() }))
-    .mutation(({ ctx, input }) => saveModel(ctx, input)),
-  advice: procedure('read')
-    .input(inCatalog.extend({ topic }))
-    .query(({ ctx, input }) => getAdvice(ctx, input)),
-  ask: procedure('approve')
-    .input(asking.extend({ topic }))
-    .mutation(({ ctx, input, signal }) => askAdvice(ctx, input, signal)),
-  triages: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => listTriages(ctx, input)),
-  nominate: procedure('approve')
-    .input(asking)
-    .mutation(({ ctx, input, signal }) => nominate(ctx, input, signal)),
-  measure: procedure('approve')
-    .input(inCatalog.extend({ receiptId: rowId }))
-    .mutation(({ ctx, input, signal }) => measureNomination(ctx, input, signal)),
-  receipts: procedure('read')
-    .input(
-      inCatalog.extend({
-        job: z.enum(JOBS).nullish(),
-        outcome: z.enum(OUTCOMES).nullish(),
-        cursor: rowId.nullish(),
-      }),
-    )
-    .query(({ ctx, input }) => listReceipts(ctx, input)),
-  redTeam: procedure('read').query(({ ctx }) => lastRedTeamReport(ctx.home)),
-  runRedTeam: procedure('administer').mutation(({ ctx }) => runAndKeepRedTeam(ctx.home)),
+  model: query('read', inCatalog, getModel),
+  setModel: mutation(
+    'administer',
+    inCatalog.extend({ settings: modelSettingsSchema.nullable(), apiKey: text(4000).nullish() }),
+    saveModel,
+  ),
+  advice: query('read', inCatalog.extend({ topic }), getAdvice),
+  ask: mutation('approve', asking.extend({ topic }), askAdvice),
+  triages: query('read', inCatalog, listTriages),
+  nominate: mutation('approve', asking, nominate),
+  measure: mutation('approve', inCatalog.extend({ receiptId: rowId }), measureNomination),
+  receipts: query(
+    'read',
+    inCatalog.extend({
+      job: z.enum(JOBS).nullish(),
+      outcome: z.enum(OUTCOMES).nullish(),
+      cursor: rowId.nullish(),
+    }),
+    listReceipts,
+  ),
+  redTeam: query('read', noInput, (caller) => lastRedTeamReport(caller.home)),
+  runRedTeam: mutation('administer', noInput, (caller) => runAndKeepRedTeam(caller.home)),
 });

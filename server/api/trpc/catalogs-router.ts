@@ -10,7 +10,7 @@ import {
 } from '@/server/core/catalogs/manage-catalogs';
 import { cancelScan, requestScan } from '@/server/core/scans/request-scan';
 import { requiredText, text } from '@/server/platform/input';
-import { inCatalog, procedure, router } from './trpc';
+import { inCatalog, mutation, noInput, query, router } from './trpc';
 
 const naming = z.object({
   name: requiredText(100, 'Give the catalog a name.'),
@@ -23,28 +23,18 @@ const connection = z.object({
 const uploadIds = z.array(text(100)).min(1, 'Choose a file.').max(1000);
 
 export const catalogsRouter = router({
-  list: procedure('read').query(({ ctx }) => listCatalogs(ctx)),
+  list: query('read', noInput, listCatalogs),
   // A mutation, so that the token never travels in a URL.
-  test: procedure('administer')
-    .input(connection)
-    .mutation(({ ctx, input }) => testConnection(ctx, input)),
-  connect: procedure('administer')
-    .input(naming.extend(connection.shape))
-    .mutation(({ ctx, input }) => connectCatalog(ctx, input)),
-  import: procedure('administer')
-    .input(naming.extend({ uploadIds }))
-    .mutation(({ ctx, input }) => importCatalog(ctx, input)),
-  addDemo: procedure('administer').mutation(({ ctx }) => addDemoCatalog(ctx)),
-  update: procedure('administer')
-    .input(inCatalog.extend(naming.shape).extend(connection.partial().shape))
-    .mutation(({ ctx, input }) => updateCatalog(ctx, input)),
-  remove: procedure('administer')
-    .input(inCatalog)
-    .mutation(({ ctx, input }) => removeCatalog(ctx, input)),
-  rescan: procedure('scan')
-    .input(inCatalog.extend({ uploadIds: uploadIds.optional() }))
-    .mutation(({ ctx, input }) => requestScan(ctx, input)),
-  cancelScan: procedure('scan')
-    .input(inCatalog)
-    .mutation(({ ctx, input }) => cancelScan(ctx, input)),
+  test: mutation('administer', connection, testConnection),
+  connect: mutation('administer', naming.extend(connection.shape), connectCatalog),
+  import: mutation('administer', naming.extend({ uploadIds }), importCatalog),
+  addDemo: mutation('administer', noInput, addDemoCatalog),
+  update: mutation(
+    'administer',
+    inCatalog.extend(naming.shape).extend(connection.partial().shape),
+    updateCatalog,
+  ),
+  remove: mutation('administer', inCatalog, removeCatalog),
+  rescan: mutation('scan', inCatalog.extend({ uploadIds: uploadIds.optional() }), requestScan),
+  cancelScan: mutation('scan', inCatalog, cancelScan),
 });

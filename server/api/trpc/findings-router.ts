@@ -7,7 +7,7 @@ import { countFacets, exportFindings, listBadges, listFindings } from '@/server/
 import { getOverview } from '@/server/core/findings/overview';
 import { acceptFindings, dismissFindings, reopenFindings } from '@/server/core/findings/triage';
 import { requiredText, text } from '@/server/platform/input';
-import { inCatalog, procedure, router } from './trpc';
+import { inCatalog, mutation, noInput, query, router } from './trpc';
 
 const ids = z.array(text(100)).max(10_000);
 const paging = {
@@ -25,35 +25,15 @@ const dismissal = {
 };
 
 export const findingsRouter = router({
-  overview: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => getOverview(ctx, input)),
-  list: procedure('read')
-    .input(findingFilterSchema.extend(paging))
-    .query(({ ctx, input }) => listFindings(ctx, input)),
-  facets: procedure('read')
-    .input(findingFilterSchema)
-    .query(({ ctx, input }) => countFacets(ctx, input)),
-  csv: procedure('read')
-    .input(findingFilterSchema)
-    .query(({ ctx, input }) => exportFindings(ctx, input)),
-  badges: procedure('read')
-    .input(inCatalog.extend({ assets: z.array(text(4000)).max(10_000) }))
-    .query(({ ctx, input }) => listBadges(ctx, input)),
-  get: procedure('read')
-    .input(inCatalog.extend({ id: text(100) }))
-    .query(({ ctx, input }) => getFinding(ctx, input)),
-  dismiss: procedure('triage')
-    .input(inCatalog.extend(dismissal))
-    .mutation(({ ctx, input }) => dismissFindings(ctx, input)),
-  reopen: procedure('triage')
-    .input(inCatalog.extend({ ids }))
-    .mutation(({ ctx, input }) => reopenFindings(ctx, input)),
-  assignees: procedure('read').query(({ ctx }) => listAssignees(ctx.db)),
-  assign: procedure('triage')
-    .input(inCatalog.extend({ ids, assigneeId: text(100).nullable() }))
-    .mutation(({ ctx, input }) => assignFindings(ctx, input)),
-  accept: procedure('triage')
-    .input(inCatalog.extend({ ids: ids.nullable() }))
-    .mutation(({ ctx, input }) => acceptFindings(ctx, input)),
+  overview: query('read', inCatalog, getOverview),
+  list: query('read', findingFilterSchema.extend(paging), listFindings),
+  facets: query('read', findingFilterSchema, countFacets),
+  csv: query('read', findingFilterSchema, exportFindings),
+  badges: query('read', inCatalog.extend({ assets: z.array(text(4000)).max(10_000) }), listBadges),
+  get: query('read', inCatalog.extend({ id: text(100) }), getFinding),
+  dismiss: mutation('triage', inCatalog.extend(dismissal), dismissFindings),
+  reopen: mutation('triage', inCatalog.extend({ ids }), reopenFindings),
+  assignees: query('read', noInput, (caller) => listAssignees(caller.db)),
+  assign: mutation('triage', inCatalog.extend({ ids, assigneeId: text(100).nullable() }), assignFindings),
+  accept: mutation('triage', inCatalog.extend({ ids: ids.nullable() }), acceptFindings),
 });

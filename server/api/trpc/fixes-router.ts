@@ -7,7 +7,7 @@ import { registerProject } from '@/server/fix/projects';
 import { publishBuild } from '@/server/fix/publish-build';
 import { requiredText, text } from '@/server/platform/input';
 import { consent } from './approvals-router';
-import { inCatalog, procedure, router, rowId } from './trpc';
+import { inCatalog, mutation, query, router, rowId } from './trpc';
 
 const ofChange = inCatalog.extend({ asset: text(4000), column: text(1000), change: proposedChangeSchema });
 const digest = text(64);
@@ -18,34 +18,28 @@ const project = z.object({
 });
 
 export const fixesRouter = router({
-  get: procedure('read')
-    .input(ofChange)
-    .query(({ ctx, input }) => getFix(ctx, input)),
-  register: procedure('administer')
-    .input(inCatalog.extend({ project: project.nullable() }))
-    .mutation(({ ctx, input }) => registerProject(ctx, input)),
-  build: procedure('approve')
-    .input(ofChange.extend({ digest, target: requiredText(200, 'Name the dbt target to build in.') }))
-    .mutation(({ ctx, input }) => startBuild(ctx, input)),
-  latestBuild: procedure('read')
-    .input(inCatalog.extend({ key: digest, digest }))
-    .query(({ ctx, input }) => latestBuild(ctx, input)),
-  publish: procedure('approve')
-    .input(
-      inCatalog.extend({
-        buildId: rowId,
-        branch: requiredText(200, 'Name the branch.'),
-        opensPullRequest: z.boolean(),
-      }),
-    )
-    .mutation(({ ctx, input }) => publishBuild(ctx, input)),
-  decision: procedure('approve')
-    .input(ofChange)
-    .query(({ ctx, input }) => previewDecision(ctx, input)),
-  approveDecision: procedure('approve')
-    .input(ofChange.extend(consent))
-    .mutation(({ ctx, input }) => approveDecision(ctx, input)),
-  override: procedure('approve')
-    .input(ofChange.extend({ reason: requiredText(2000, 'An override needs a reason.') }))
-    .mutation(({ ctx, input }) => overrideRefusal(ctx, input)),
+  get: query('read', ofChange, getFix),
+  register: mutation('administer', inCatalog.extend({ project: project.nullable() }), registerProject),
+  build: mutation(
+    'approve',
+    ofChange.extend({ digest, target: requiredText(200, 'Name the dbt target to build in.') }),
+    startBuild,
+  ),
+  latestBuild: query('read', inCatalog.extend({ key: digest, digest }), latestBuild),
+  publish: mutation(
+    'approve',
+    inCatalog.extend({
+      buildId: rowId,
+      branch: requiredText(200, 'Name the branch.'),
+      opensPullRequest: z.boolean(),
+    }),
+    publishBuild,
+  ),
+  decision: query('approve', ofChange, previewDecision),
+  approveDecision: mutation('approve', ofChange.extend(consent), approveDecision),
+  override: mutation(
+    'approve',
+    ofChange.extend({ reason: requiredText(2000, 'An override needs a reason.') }),
+    overrideRefusal,
+  ),
 });

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { askGraph, getAsset, lightProof, traceLineage } from '@/server/core/graph/explore';
 import { text } from '@/server/platform/input';
-import { inCatalog, procedure, router } from './trpc';
+import { inCatalog, query, router } from './trpc';
 
 const name = z.string().max(4000);
 const direction = z.enum(['upstream', 'downstream']);
@@ -26,24 +26,19 @@ const registerFilter = inCatalog.extend({
 });
 
 export const graphRouter = router({
-  search: procedure('read')
-    .input(inCatalog.extend({ text: name }))
-    .query(({ ctx, input }) => askGraph(ctx, input.catalogId, 'search', input.text)),
-  lineage: procedure('read')
-    .input(inCatalog.extend(lineageRequest))
-    .query(({ ctx, input }) => traceLineage(ctx, input)),
-  proof: procedure('read')
-    .input(inCatalog.extend({ id: text(100) }))
-    .query(({ ctx, input }) => lightProof(ctx, input)),
-  asset: procedure('read')
-    .input(inCatalog.extend({ urn: name }))
-    .query(({ ctx, input }) => getAsset(ctx, input)),
-  personalData: procedure('read')
-    .input(registerFilter.extend({ cursor: z.int().nonnegative().nullish() }))
-    .query(({ ctx, input: { catalogId, cursor, ...filter } }) =>
-      askGraph(ctx, catalogId, 'register', { ...filter, cursor: cursor ?? 0 }),
-    ),
-  personalDataCsv: procedure('read')
-    .input(registerFilter)
-    .query(({ ctx, input: { catalogId, ...filter } }) => askGraph(ctx, catalogId, 'registerCsv', filter)),
+  search: query('read', inCatalog.extend({ text: name }), (caller, input) =>
+    askGraph(caller, input.catalogId, 'search', input.text),
+  ),
+  lineage: query('read', inCatalog.extend(lineageRequest), traceLineage),
+  proof: query('read', inCatalog.extend({ id: text(100) }), lightProof),
+  asset: query('read', inCatalog.extend({ urn: name }), getAsset),
+  personalData: query(
+    'read',
+    registerFilter.extend({ cursor: z.int().nonnegative().nullish() }),
+    (caller, { catalogId, cursor, ...filter }) =>
+      askGraph(caller, catalogId, 'register', { ...filter, cursor: cursor ?? 0 }),
+  ),
+  personalDataCsv: query('read', registerFilter, (caller, { catalogId, ...filter }) =>
+    askGraph(caller, catalogId, 'registerCsv', filter),
+  ),
 });

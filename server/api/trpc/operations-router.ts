@@ -5,7 +5,7 @@ import { listWebhooks, retryDelivery } from '@/server/automation/webhooks/delive
 import { addWebhook, removeWebhook, testWebhook, updateWebhook } from '@/server/automation/webhooks/webhooks';
 import { getWorkersStatus } from '@/server/jobs/workers-status';
 import { requiredText, text } from '@/server/platform/input';
-import { inCatalog, procedure, router } from './trpc';
+import { inCatalog, mutation, noInput, query, router } from './trpc';
 
 const timing = z.object({
   cron: requiredText(200, 'Say when to scan.'),
@@ -20,32 +20,14 @@ const newWebhook = inCatalog.extend({
 });
 
 export const operationsRouter = router({
-  workers: procedure('read').query(({ ctx }) => getWorkersStatus(ctx)),
-  schedule: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => getSchedule(ctx, input)),
-  previewSchedule: procedure('read')
-    .input(timing)
-    .query(({ input }) => previewSchedule(input)),
-  setSchedule: procedure('administer')
-    .input(inCatalog.extend({ timing: timing.nullable() }))
-    .mutation(({ ctx, input }) => setSchedule(ctx, input)),
-  webhooks: procedure('administer')
-    .input(inCatalog)
-    .query(({ ctx, input }) => listWebhooks(ctx, input)),
-  addWebhook: procedure('administer')
-    .input(newWebhook)
-    .mutation(({ ctx, input }) => addWebhook(ctx, input)),
-  updateWebhook: procedure('administer')
-    .input(named.extend({ leastSeverity }))
-    .mutation(({ ctx, input }) => updateWebhook(ctx, input)),
-  removeWebhook: procedure('administer')
-    .input(named)
-    .mutation(({ ctx, input }) => removeWebhook(ctx, input)),
-  testWebhook: procedure('administer')
-    .input(named)
-    .mutation(({ ctx, input }) => testWebhook(ctx, input)),
-  retryDelivery: procedure('administer')
-    .input(named)
-    .mutation(({ ctx, input }) => retryDelivery(ctx, input)),
+  workers: query('read', noInput, getWorkersStatus),
+  schedule: query('read', inCatalog, getSchedule),
+  previewSchedule: query('read', timing, (_, input) => previewSchedule(input)),
+  setSchedule: mutation('administer', inCatalog.extend({ timing: timing.nullable() }), setSchedule),
+  webhooks: query('administer', inCatalog, listWebhooks),
+  addWebhook: mutation('administer', newWebhook, addWebhook),
+  updateWebhook: mutation('administer', named.extend({ leastSeverity }), updateWebhook),
+  removeWebhook: mutation('administer', named, removeWebhook),
+  testWebhook: mutation('administer', named, testWebhook),
+  retryDelivery: mutation('administer', named, retryDelivery),
 });

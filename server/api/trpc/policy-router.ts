@@ -4,27 +4,27 @@ import { getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/po
 import { exportPolicy } from '@/server/core/policy/share-policy';
 import { text } from '@/server/platform/input';
 import { importPolicy } from '@/server/writeback/import-policy';
-import { inCatalog, procedure, router } from './trpc';
+import { inCatalog, mutation, query, router } from './trpc';
 
 const withDraft = inCatalog.extend({ draft: z.unknown() });
 
 export const policyRouter = router({
-  get: procedure('read')
-    .input(inCatalog.partial())
-    .query(({ ctx, input }) => getPolicy(ctx, input)),
-  preview: procedure('approve')
-    .input(withDraft)
-    .query(({ ctx, input }) => previewPolicy(ctx, input)),
-  save: procedure('approve')
-    .input(withDraft.extend({ version: z.int().nonnegative(), reason: text(2000).nullish() }))
-    .mutation(({ ctx, input }) => savePolicy(ctx, input)),
-  setClass: procedure('approve')
-    .input(inCatalog.extend({ ...correctionSchema.shape, reason: text(2000).trim().nullish() }))
-    .mutation(({ ctx, input }) => setClass(ctx, input)),
-  export: procedure('read')
-    .input(inCatalog)
-    .query(({ ctx, input }) => exportPolicy(ctx, input)),
-  import: procedure('approve')
-    .input(inCatalog.extend({ file: z.object({ name: text(255), text: z.string() }).nullish() }))
-    .query(({ ctx, input }) => importPolicy(ctx, input)),
+  get: query('read', inCatalog.partial(), getPolicy),
+  preview: query('approve', withDraft, previewPolicy),
+  save: mutation(
+    'approve',
+    withDraft.extend({ version: z.int().nonnegative(), reason: text(2000).nullish() }),
+    savePolicy,
+  ),
+  setClass: mutation(
+    'approve',
+    inCatalog.extend({ ...correctionSchema.shape, reason: text(2000).trim().nullish() }),
+    setClass,
+  ),
+  export: query('read', inCatalog, exportPolicy),
+  import: query(
+    'approve',
+    inCatalog.extend({ file: z.object({ name: text(255), text: z.string() }).nullish() }),
+    importPolicy,
+  ),
 });

@@ -3,7 +3,7 @@ import { SCOPES } from '@/engine/base/permissions';
 import { nameSchema } from '@/server/auth/schemas';
 import { createToken, listTokens, revokeToken } from '@/server/auth/tokens/manage-tokens';
 import { text } from '@/server/platform/input';
-import { procedure, router } from './trpc';
+import { mutation, noInput, query, router } from './trpc';
 
 const terms = z.object({
   name: nameSchema,
@@ -12,11 +12,7 @@ const terms = z.object({
 });
 
 export const tokensRouter = router({
-  list: procedure('account').query(({ ctx }) => listTokens(ctx)),
-  create: procedure('account')
-    .input(terms)
-    .mutation(({ ctx, input }) => createToken(ctx, input)),
-  revoke: procedure('account')
-    .input(z.object({ id: text(100) }))
-    .mutation(({ ctx, input }) => revokeToken(ctx, input)),
+  list: query('account', noInput, listTokens),
+  create: mutation('account', terms, createToken),
+  revoke: mutation('account', z.object({ id: text(100) }), revokeToken),
 });

@@ -1,4 +1,10 @@
-import { initTRPC, type TRPC_ERROR_CODE_KEY, TRPCError } from '@trpc/server';
+import {
+  initTRPC,
+  type TRPC_ERROR_CODE_KEY,
+  TRPCError,
+  type TRPCMutationProcedure,
+  type TRPCQueryProcedure,
+} from '@trpc/server';
 import * as z from 'zod';
 import { type ErrorCode, LineamentError } from '@/engine/base/errors';
 import type { Permission } from '@/engine/base/permissions';
@@ -23,9 +29,11 @@ export function explained({ code, message }: LineamentError): TRPCError {
   return new TRPCError({ code: STATUS[code] ?? 'BAD_REQUEST', message });
 }
 
+type Meta = { permission: Permission };
+
 const trpc = initTRPC
   .context<Caller>()
-  .meta<{ permission: Permission }>()
+  .meta<Meta>()
   .create({
     isDev: false,
     errorFormatter: ({ shape, error }) =>
@@ -50,13 +58,38 @@ const authorized = masked.use(({ ctx, meta, next }) => {
   return next();
 });
 
-/**
- * The only way to start a procedure. A query that calls another server with a stored secret, or that
- * runs the detectors, needs as much as the decision that it prepares.
- */
-export function procedure(permission: Permission): typeof authorized {
-  return authorized.meta({ permission });
+type Service<Schema extends z.ZodType, Result> = (
+  caller: Caller,
+  input: z.output<Schema>,
+  signal?: AbortSignal,
+) => Result | Promise<Result>;
+type Shape<Schema extends z.ZodType, Result> = { input: z.input<Schema>; output: Result; meta: Meta };
+
+/** A query that calls another server with a stored secret, or runs the detectors, needs as much as the decision that it prepares. */
+export function query<Schema extends z.ZodType, Result>(
+  permission: Permission,
+  schema: Schema,
+  service: Service<Schema, Result>,
+): TRPCQueryProcedure<Shape<Schema, Result>> {
+  const procedure = authorized.meta({ permission }).input<z.ZodType>(schema);
+  return procedure.query(({ ctx, input, signal }) =>
+    service(ctx, input as z.output<Schema>, signal),
+  ) as never;
 }
+
+export function mutation<Schema extends z.ZodType, Result>(
+  permission: Permission,
+  schema: Schema,
+  service: Service<Schema, Result>,
+): TRPCMutationProcedure<Shape<Schema, Result>> {
+  const procedure = authorized.meta({ permission }).input<z.ZodType>(schema);
+  return procedure.mutation(({ ctx, input, signal }) =>
+    service(ctx, input as z.output<Schema>, signal),
+  ) as never;
+}
+
+/** Whatever is sent is ignored. */
+export const noInput: z.ZodType<void, void> = z.any().transform(() => {});
 
 export const { router } = trpc;
 
