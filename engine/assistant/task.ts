@@ -5,7 +5,7 @@ import type { Entry } from './glossary';
 export const JOBS = ['explain', 'triage', 'nominate'] as const;
 export type Job = (typeof JOBS)[number];
 
-interface Briefing {
+interface TaskBase {
   /** A finding's id, `shortlist`, or `review-` and a digest of the change. */
   subject: string;
   /** For people. It may quote the catalog, so the model never sees it. */
@@ -17,17 +17,17 @@ interface Briefing {
   lookedUp?: object[];
 }
 
-export interface ExplainTask extends Briefing {
+export interface ExplainTask extends TaskBase {
   job: 'explain';
 }
 
-export interface TriageTask extends Briefing {
+export interface TriageTask extends TaskBase {
   job: 'triage';
   /** The detector's. */
   severity: Severity;
 }
 
-export interface NominateTask extends Briefing {
+export interface NominateTask extends TaskBase {
   job: 'nominate';
   shortlist: WarehouseTable[];
   mostColumns: number;

@@ -40,7 +40,7 @@ export function buildCatalog(
 function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
   const { store } = input;
   const directory = new Directory(store);
-  const surroundings = {
+  const assetContext = {
     store,
     directory,
     parentsOf: findParents(store),
@@ -59,7 +59,7 @@ function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
     const kind = known ? undefined : assetKindOf(mentioned);
     if (!kind) return known;
     const [urn = mentioned, ...aliases] = siblings.get(mentioned) ?? [];
-    const asset = describeAsset({ id: assets.length, urn, aliases, kind }, surroundings);
+    const asset = describeAsset({ id: assets.length, urn, aliases, kind }, assetContext);
     assets.push(asset);
     for (const name of [urn, ...aliases]) byUrn.set(name, asset);
     for (const voice of voicesOf(asset)) {

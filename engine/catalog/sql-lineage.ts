@@ -34,7 +34,7 @@ interface Reading {
   /** The asset that its blind spots are listed under. */
   subject: Asset;
   built: Asset | undefined;
-  vicinity: ScriptContext;
+  scriptContext: ScriptContext;
 }
 
 /** Adds the lineage that a catalog's SQL shows to what the catalog states. */
@@ -80,12 +80,12 @@ export class SqlLineage {
     const subject = find([script.holder])[0] ?? builds[0] ?? touches.at(-1);
     if (!subject || subject.presence === 'removed') return undefined;
     const sources = built ? this.parts.lineage.sourcesOf(built) : [];
-    const vicinity = {
+    const scriptContext = {
       home: builds[0] ?? touches[0],
       platform: script.platform,
       neighbours: new Set([...builds, ...touches, ...sources]),
     };
-    const reading = { script, subject, built, vicinity };
+    const reading = { script, subject, built, scriptContext };
 
     const rival = this.definitions.get(subject);
     if (
@@ -97,8 +97,8 @@ export class SqlLineage {
   }
 
   /** The assets that a script may read, and whose columns only their own SQL gives. */
-  private awaitedBy({ script: { parsed }, vicinity, built }: Reading): Asset[] {
-    const isDeclared = (asset: Asset): boolean => asset !== built && vicinity.neighbours.has(asset);
+  private awaitedBy({ script: { parsed }, scriptContext, built }: Reading): Asset[] {
+    const isDeclared = (asset: Asset): boolean => asset !== built && scriptContext.neighbours.has(asset);
     return [...('error' in parsed ? [] : tableNamesIn(parsed.statements))]
       .map((name) => this.finder.endingIn(name))
       .flatMap((assets) => (assets.some(isDeclared) ? assets.filter(isDeclared) : assets))
@@ -122,10 +122,10 @@ export class SqlLineage {
 
   /** Returns why the script is not understood, if it is not. */
   private linkScript(reading: Reading): string[] {
-    const { script, vicinity } = reading;
+    const { script, scriptContext } = reading;
     if ('error' in script.parsed) return [script.parsed.error];
     const findTable = (name: readonly string[], namespace?: readonly string[]): SqlTable | undefined => {
-      const asset = this.finder.find(name, { ...vicinity, namespace });
+      const asset = this.finder.find(name, { ...scriptContext, namespace });
       return asset && this.linker.tableOf(asset);
     };
     try {
@@ -145,11 +145,11 @@ export class SqlLineage {
 
   /** `isBody` says that the statement is what fills the asset that the script is known to build. */
   private linkStatement(statement: ResolvedStatement, isBody: boolean, reading: Reading): string[] {
-    const { script, subject, built, vicinity } = reading;
+    const { script, subject, built, scriptContext } = reading;
     const name = statement.target?.name.map(({ text }) => text);
     const written = isBody
       ? built
-      : name && this.finder.find(name, { ...vicinity, namespace: statement.namespace });
+      : name && this.finder.find(name, { ...scriptContext, namespace: statement.namespace });
     const job = subject.kind === 'job' ? subject : null;
     // A statement that fills nothing still stops the script when it fails.
     const asset = written ?? built ?? job;
@@ -163,10 +163,10 @@ export class SqlLineage {
   }
 
   /** A blind spot warns only those who know that it reads their table, and the catalog may not say so. */
-  private linkMentionedTables({ script, subject, built, vicinity }: Reading): void {
+  private linkMentionedTables({ script, subject, built, scriptContext }: Reading): void {
     if (subject !== built && subject.kind !== 'job') return;
     for (const name of mentionedTables(script.text, script.dialect.grammar))
-      for (const table of this.finder.candidates(name, vicinity))
+      for (const table of this.finder.candidates(name, scriptContext))
         if (table !== built) this.parts.lineage.addTableRead(table, subject, null);
   }
 }

@@ -97,7 +97,7 @@ export class SqlLinker {
     };
 
     for (const table of analysis.tables) lineage.addTableRead(this.assetOfTable.get(table), asset, via);
-    analysis.noteStarOver(output.mysteries);
+    analysis.noteStarOver(output.opaques);
     for (const [path, column] of outputs) addOutput(path, column);
     for (const [source, { clause, term }] of analysis.indirect)
       add(source, null, { kind: 'indirect', expression: `${clause} ${printTerm(term)}` });
@@ -115,12 +115,12 @@ export class SqlLinker {
       addIfUnlinked(new Set(analysis.references.map(({ column }) => column)), 'NAMED BUT UNUSED'),
     );
 
-    const [mystery, ...others] = output.mysteries;
-    if (mystery && others.length === 0 && statement.target?.mode !== 'by-position') {
+    const [opaque, ...others] = output.opaques;
+    if (opaque && others.length === 0 && statement.target?.mode !== 'by-position') {
       this.afterReaders.push(() => {
         const named = new Set(outputs.map(([path]) => columns.resolve(asset, path)));
         for (const { name } of asset.columns.filter((column) => !named.has(column))) {
-          const column = mystery.columnNamed(name, analysis.keyOf({ text: name }));
+          const column = opaque.columnNamed(name, analysis.keyOf({ text: name }));
           if (column) addOutput(name, column);
         }
       });
@@ -149,8 +149,7 @@ export class SqlLinker {
     const named = nameOutputs(statement, this.tableOf(asset)).filter(
       ([path]) => !statement.isExport || !asset.hasSchema || this.parts.columns.find(asset, path),
     );
-    const isWhole =
-      output.mysteries.length === 0 && named.length > 0 && named.length === output.columns.length;
+    const isWhole = output.opaques.length === 0 && named.length > 0 && named.length === output.columns.length;
     if (!asset.hasSchema && isWhole && (!target || target.mode === 'defines')) {
       this.parts.columns.inferSchema(
         asset,

@@ -7,7 +7,7 @@ export type NamedOutput = [path: string, column: OutputColumn];
 /** Pairs each output of a statement with the column that it fills in the table. */
 export function nameOutputs(statement: ResolvedStatement, table: SqlTable): NamedOutput[] {
   const { target, output, analysis } = statement;
-  const isOpen = output.mysteries.length > 0;
+  const isOpen = output.opaques.length > 0;
   const topLevel = analysis.topLevelColumnsOf(table).map(({ name }) => name);
   if (target?.mode === 'by-position' && target.columns.length === 0)
     return byPosition(statement, table, topLevel);
@@ -32,7 +32,7 @@ function byPosition(
 ): NamedOutput[] {
   const constants = target?.partitions?.map(({ text }) => text.toLowerCase());
   const places = names.filter((name) => !constants?.includes(name?.toLowerCase() ?? ''));
-  if (!table.columns || output.mysteries.length > 0) {
+  if (!table.columns || output.opaques.length > 0) {
     analysis.blindSpots.add(`It fills ${table.name} by position, and the order of the columns is unknown.`);
     return [];
   }

@@ -27,10 +27,10 @@ export class TableFinder {
   }
 
   /** Undefined when several assets fit. A table that the catalog lacks becomes an absent asset, if it can be placed. */
-  find(written: readonly string[], vicinity: ScriptContext): Asset | undefined {
-    const [match, other] = this.candidates(written, vicinity);
+  find(written: readonly string[], scriptContext: ScriptContext): Asset | undefined {
+    const [match, other] = this.candidates(written, scriptContext);
     if (match) return other ? undefined : match;
-    const { home, platform } = vicinity;
+    const { home, platform } = scriptContext;
     const name = spellingsOf(written, platform).at(-1) ?? '';
     const isAtHome = home && this.platformsOf(home).some((own) => own === platform || own === 'dbt');
     if (!platform || (!isAtHome && written.length < MAX_NAME_PARTS)) return undefined;

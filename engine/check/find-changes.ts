@@ -11,7 +11,7 @@ import { findRetypes } from './find-retypes';
 import { createLogicReader, isSameLogic, type Logic, type LogicReader, tokensOf } from './logic';
 import { findUnreadEdit } from './unread-edits';
 
-export type Lack = 'schema' | 'compiled-sql' | 'seed-file' | 'outputs' | 'tables' | 'sound-sql';
+export type MissingInput = 'schema' | 'compiled-sql' | 'seed-file' | 'outputs' | 'tables' | 'sound-sql';
 
 /** `table` is the base's own, or for a new table the head's. A null column is the whole table. */
 export type Difference = { table: Asset; column: string | null; before?: string; after?: string } & (
@@ -19,7 +19,7 @@ export type Difference = { table: Asset; column: string | null; before?: string;
   /** With `keepsValues` it only spells the old values as text. */
   | { kind: 'retype'; change: TypeChange; newName?: string; keepsValues?: boolean }
   /** Code changed that cannot be read. Where more is lacking, not even a dropped column would show. */
-  | { kind: 'unreadable'; lacking: Lack | null }
+  | { kind: 'unreadable'; lacking: MissingInput | null }
   /** An export's table has a schema in the base and none in the head. */
   | { kind: 'lost-schema' }
 );

@@ -15,10 +15,10 @@ import type { CheckInput } from './check';
 import type { CheckedChange } from './check-report';
 import { titleOf, titleOfFault } from './describe-change';
 import { describeFault, type Fault } from './faults/fault';
-import type { Lack } from './find-changes';
+import type { MissingInput } from './find-changes';
 import type { TracedChange } from './trace-changes';
 
-const WHY_HIDDEN: Record<Lack, string> = {
+const WHY_HIDDEN: Record<MissingInput, string> = {
   schema: 'With no schema, a dropped column would not show.',
   'compiled-sql': 'The head has not compiled it, so a dropped column would not show.',
   'seed-file': 'Its file was not found beside the artifacts, so a change to its header would not show.',

@@ -2,7 +2,7 @@ import { columnWordsOf, wordsIn } from '@/engine/catalog/dbt/sites/words';
 import type { Asset } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
 import type { Pairing } from './builds';
-import type { Difference, Lack } from './find-changes';
+import type { Difference, MissingInput } from './find-changes';
 import { tokensOf } from './logic';
 
 /** Whether a seed's file has changed, or a macro that a model calls. */
@@ -19,7 +19,7 @@ export function findUnreadEdit(
 ): Difference[] {
   const [before, after] = [readingsOf(pairing.base.own), readingsOf(pairing.head.own)];
   const node = pairing.head.own.project.get(successor);
-  const unread = (lacking: Lack | null): Difference[] => [
+  const unread = (lacking: MissingInput | null): Difference[] => [
     { kind: 'unreadable', table, column: null, lacking },
   ];
   if (!isEdited && !hasOtherDigest(pairing, table, successor)) return [];

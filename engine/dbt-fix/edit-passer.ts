@@ -21,7 +21,7 @@ export interface Losses {
   kept: Schemas;
 }
 
-export interface Passing {
+export interface PassThrough {
   /** Null where a star passes the columns, or the model never takes them. */
   text: string | null;
   /** Its own columns that go with them. */
@@ -33,7 +33,7 @@ export async function editPasser(
   editor: ModelEditor,
   model: Model,
   { gone, kept }: Losses,
-): Promise<Passing | Obstacle> {
+): Promise<PassThrough | Obstacle> {
   const { reading, lists, file } = model;
   const isGone = (term: Term): boolean =>
     term.kind === 'column' && Boolean(gone.get(term.table.name)?.some((name) => isSameName(name, term.name)));

@@ -3,12 +3,12 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import { startAt } from '@/engine/change/impact/hit';
 import { listedHitsAlong, listedHitsOn } from '@/engine/change/impact/listed-hits';
 import { listedSqlOf } from '@/engine/change/impact/listed-sql';
-import type { Passing } from './edit-passer';
+import type { PassThrough } from './edit-passer';
 import type { Obstacle } from './plan';
 import type { Project, ProjectNode } from './project';
 
 /** The model's own columns that follow by themselves, or the harm that no edit of its SQL would fix. */
-export type Listing = Passing | Obstacle;
+export type Listing = PassThrough | Obstacle;
 
 export function hasLists(project: Project, node: ProjectNode): boolean {
   const model = project.writtenTableOf(node);

@@ -205,7 +205,7 @@ export function isEvent(category: Category): boolean {
 }
 
 /** From 0 up. A column with several sources takes the class of the gravest. */
-export function gravityOf(category: Category): number {
+export function harmRankOf(category: Category): number {
   const { harm, role } = CATEGORIES[category];
   if (isEvent(category)) return 0;
   if (harm === 'special' || harm === 'grave') return harm === 'special' ? 6 : 5;

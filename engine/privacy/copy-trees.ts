@@ -2,7 +2,7 @@ import { compareText, groupBy } from '@/engine/base/collections';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Column } from '@/engine/catalog/types';
-import { CATEGORIES, type Category, gravityOf, identifiesAlone, isEvent } from '@/engine/policy/categories';
+import { CATEGORIES, type Category, harmRankOf, identifiesAlone, isEvent } from '@/engine/policy/categories';
 import type { ColumnReader } from './column-reader';
 
 /** A root column with all its copies and what is made from them, and what they say together. */
@@ -79,7 +79,7 @@ function branchesAmong(trees: readonly CopyTree[], flows: readonly CopyTree[][])
     for (const tree of trunks) {
       for (const column of branches.has(tree) ? [] : tree.trail.keys()) {
         const other = roots.get(column);
-        if (!other || other === tree || gravityOf(other.category) > gravityOf(tree.category)) continue;
+        if (!other || other === tree || harmRankOf(other.category) > harmRankOf(tree.category)) continue;
         // A tree of the same flow has left to this one what they share, and so cannot vouch for itself.
         const isCovered = flow.includes(other)
           ? other.unlabelled.every((one) => tree.trail.has(one))
@@ -117,7 +117,7 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
   const [category = 'user'] = [...claims, ...classed, ...(agreeing ? [agreeing] : [])]
     .map((found) => found.category)
     .filter((found) => found !== 'user' && !isEvent(found))
-    .sort((a, b) => gravityOf(b) - gravityOf(a));
+    .sort((a, b) => harmRankOf(b) - harmRankOf(a));
   const tree = {
     root,
     trail,

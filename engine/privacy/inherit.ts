@@ -1,4 +1,4 @@
-import { CATEGORIES, gravityOf, isEvent, isSpecial } from '@/engine/policy/categories';
+import { CATEGORIES, harmRankOf, isEvent, isSpecial } from '@/engine/policy/categories';
 import type { ColumnClass } from './column-class';
 import { outranks } from './evidence';
 
@@ -34,16 +34,17 @@ export function inheritClass(own: ColumnClass | null, arrivals: readonly Arrival
   // A name cannot make a copy harmless, and some connectors give a person's key as the source of their name.
   if (isCopy)
     return theirs.role === 'key' ||
-      (gravityOf(own.category) > gravityOf(inherited.category) && !outranks(inherited, own))
+      (harmRankOf(own.category) > harmRankOf(inherited.category) && !outranks(inherited, own))
       ? own
       : inherited;
   const isHidden =
     isSpecial(inherited.category) || theirs.role === 'identifier' ? inherited.form === 'plain' : false;
-  return isHidden && gravityOf(inherited.category) > gravityOf(own.category) ? inherited : own;
+  return isHidden && harmRankOf(inherited.category) > harmRankOf(own.category) ? inherited : own;
 }
 
 function isGraver(a: ColumnClass, b: ColumnClass): boolean {
   const difference =
-    gravityOf(a.category) - gravityOf(b.category) || Number(a.form === 'plain') - Number(b.form === 'plain');
+    harmRankOf(a.category) - harmRankOf(b.category) ||
+    Number(a.form === 'plain') - Number(b.form === 'plain');
   return difference === 0 ? outranks(a, b) : difference > 0;
 }

@@ -19,14 +19,14 @@ afterAll(() => model.stop());
 const context = contextOf(shop());
 const [explain, triage] = ['explain', 'triage'].map((job) => labelTask(context, job));
 const agreeing = (fields) => opinion(triage.severity, fields);
-const ask = (task, settings = {}, means = {}) =>
+const ask = (task, settings = {}, options = {}) =>
   consult(task, {
     connection: {
       ...{ provider: 'openai-compatible', model: 'tiny', url: model.url, apiKey: KEY },
       ...{ timeoutSeconds: 60, usesTools: true, ...settings },
     },
     lookUp: (request) => lookUp(context, request),
-    ...means,
+    ...options,
   });
 const failWith =
   (status, body = {}, headers = {}) =>

@@ -41,7 +41,7 @@ export interface Proof {
   leftOut?: string[];
 }
 
-interface Means {
+interface ProveContext {
   policy: Policy;
   warehouse: GuardedWarehouse | null;
   checker: SqlChecker;
@@ -56,14 +56,14 @@ interface Means {
 export function proveCases(
   cases: readonly Case[],
   address: WarehouseAddress | null,
-  means: Omit<Means, 'warehouse' | 'checker'>,
+  context: Omit<ProveContext, 'warehouse' | 'checker'>,
 ): Promise<Proof[]> {
   return withChecker(async (checker) => {
     const warehouse =
-      address && new GuardedWarehouse(address, { ...means.policy.warehouse, home: homeFolder(), checker });
+      address && new GuardedWarehouse(address, { ...context.policy.warehouse, home: homeFolder(), checker });
     const proofs: Proof[] = [];
     try {
-      for (const one of cases) proofs.push(await proveCase(one, { ...means, warehouse, checker }));
+      for (const one of cases) proofs.push(await proveCase(one, { ...context, warehouse, checker }));
     } finally {
       await warehouse?.close();
     }
@@ -71,10 +71,10 @@ export function proveCases(
   });
 }
 
-async function proveCase({ subject, finding, isElsewhere }: Case, means: Means): Promise<Proof> {
-  const { policy, checker } = means;
+async function proveCase({ subject, finding, isElsewhere }: Case, context: ProveContext): Promise<Proof> {
+  const { policy, checker } = context;
   const { table, columns, person, sensitive } = subject;
-  const warehouse = isElsewhere ? null : means.warehouse;
+  const warehouse = isElsewhere ? null : context.warehouse;
   const proof: Proof = {
     ...{ asset: table.urn, title: table.title, query: null, measured: false, reason: null, risk: null },
     finding: finding ? { id: finding.id, severity: finding.severity } : null,
@@ -87,10 +87,10 @@ async function proveCase({ subject, finding, isElsewhere }: Case, means: Means):
     proof.query = query;
     counts = await warehouse?.counterFor(subject)(query, subject);
   } catch (error) {
-    if (!(error instanceof LineamentError) || (!means.warehouse && !finding)) throw error;
+    if (!(error instanceof LineamentError) || (!context.warehouse && !finding)) throw error;
     return { ...proof, reason: error.message };
   }
-  if (means.counts !== undefined) counts = await readCountsFile(means.counts, subject);
+  if (context.counts !== undefined) counts = await readCountsFile(context.counts, subject);
   if (!counts) {
     const advice = isElsewhere
       ? `It is on ${table.platform}.`
@@ -108,11 +108,11 @@ async function proveCase({ subject, finding, isElsewhere }: Case, means: Means):
   if (finding?.measurable && settles(risk, finding.measurable))
     proof.finding = { id: finding.id, severity: severityAfter(risk.verdict, finding.severity) };
   Object.assign(proof, { measured: true, risk });
-  if (!means.wantsFix || !warehouse || risk.verdict === 'clear') return proof;
+  if (!context.wantsFix || !warehouse || risk.verdict === 'clear') return proof;
 
   const comparison = await compareFixes(subject, warehouse.counterFor(subject), policy);
-  if (means.out === undefined || comparison.fixes.length === 0) return { ...proof, comparison };
-  const fix = comparison.fixes[(means.choose ?? 1) - 1];
+  if (context.out === undefined || comparison.fixes.length === 0) return { ...proof, comparison };
+  const fix = comparison.fixes[(context.choose ?? 1) - 1];
   if (!fix) throw new LineamentError('bad-input', `--choose can be at most ${comparison.fixes.length} here.`);
   const { files, kept, leftOut } = await checkedBundle(checker, {
     subject,
@@ -120,10 +120,10 @@ async function proveCase({ subject, finding, isElsewhere }: Case, means: Means):
     fix,
     target: comparison.target,
     policy,
-    keep: means.keep,
-    confirmed: means.confirm,
+    keep: context.keep,
+    confirmed: context.confirm,
   });
-  return { ...proof, comparison, kept, leftOut, files: await writeFiles(means.out, files) };
+  return { ...proof, comparison, kept, leftOut, files: await writeFiles(context.out, files) };
 }
 
 async function readCountsFile(path: string, subject: Subject): Promise<CountRow[]> {

@@ -48,7 +48,7 @@ export async function startWork(services: Services, presence: Presence): Promise
   const scans = await queue.work('scan', scanHandler(services, presence));
   const deliveries = await queue.work('delivery', deliveryHandler(services));
   presence.on('scanned', deliveries.wake);
-  const chores = [
+  const tasks = [
     repeat('pruning', HOUR_MS, log, () => prune(services)),
     repeat('writes', SWEEP_MS, log, () => noticeDepartures().then(() => writer.sweep())),
     repeat('schedules', SWEEP_MS, log, () => startDueScans(services)),
@@ -57,7 +57,7 @@ export async function startWork(services: Services, presence: Presence): Promise
   return {
     isWriting: () => writer.isBusy,
     async stop() {
-      await Promise.all(chores.map((chore) => chore.stop()));
+      await Promise.all(tasks.map((task) => task.stop()));
       await Promise.all([writer.stop(), scans.stop(), deliveries.stop()]);
     },
   };

@@ -23,7 +23,7 @@ export function restateSchema(
   const names = shapes.flatMap(({ path, fields }) => [path, ...fields.map((field) => `${path}.${field}`)]);
   columns.extendSchema(model, names);
   const all = model.columns.map(({ name }) => name);
-  if (output.mysteries.length > 0) return all;
+  if (output.opaques.length > 0) return all;
 
   // Beneath a struct whose fields are unknown, those that are listed are taken to be there still.
   const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));

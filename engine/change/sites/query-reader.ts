@@ -57,16 +57,16 @@ export class QueryReader {
   read(script: ParsedScript | undefined, tables: readonly Asset[]): QueryReading {
     if (!script) return UNREAD;
     if ('error' in script.parsed) return { ...UNREAD, doubts: script.obstacle ? [] : [DOES_NOT_PARSE] };
-    const vicinity = { home: tables[0], platform: script.platform, neighbours: new Set(tables) };
+    const scriptContext = { home: tables[0], platform: script.platform, neighbours: new Set(tables) };
     const findTable = (name: readonly string[]): SqlTable | undefined => {
-      const asset = this.finder.find(name, vicinity);
+      const asset = this.finder.find(name, scriptContext);
       return asset && this.tableOf(asset);
     };
     const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
     const { output } = statements.at(-1) ?? {};
     return {
       uses: statements.flatMap((statement) => this.usesOf(statement)),
-      outputs: output?.mysteries.length === 0 ? output.columns.flatMap(({ name }) => name ?? []) : null,
+      outputs: output?.opaques.length === 0 ? output.columns.flatMap(({ name }) => name ?? []) : null,
       flaws: statements.flatMap((statement) => [...statement.analysis.flaws, ...insertFlawsOf(statement)]),
       doubts: statements.flatMap(insertDoubtsOf),
       isUnderstood:
@@ -133,7 +133,7 @@ function filledByPosition({ analysis, target }: ResolvedStatement): SqlTable | u
 function insertFlawsOf(statement: ResolvedStatement): string[] {
   const { analysis, output } = statement;
   const table = filledByPosition(statement);
-  if (!table || output.mysteries.length > 0) return [];
+  if (!table || output.opaques.length > 0) return [];
   const given = count(output.columns.length, 'column');
   const isEven = analysis.topLevelColumnsOf(table).length === output.columns.length;
   return table.columns && !isEven

@@ -41,9 +41,9 @@ class Tracer extends Analysis {
 
 export function readQuery(query: Query, environment: SqlEnvironment): Reading {
   const tracer = new Tracer(environment, []);
-  const { columns, mysteries } = resolveQuery(query, new Scope(tracer, null));
+  const { columns, opaques } = resolveQuery(query, new Scope(tracer, null));
   const { uses, conditions, tables, blindSpots } = tracer;
-  return { query, outputs: columns, isOpen: mysteries.length > 0, uses, conditions, tables, blindSpots };
+  return { query, outputs: columns, isOpen: opaques.length > 0, uses, conditions, tables, blindSpots };
 }
 
 /** Where the query names a table's column, directly or through stars. */

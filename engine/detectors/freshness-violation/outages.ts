@@ -12,7 +12,7 @@ export interface Outage {
 }
 
 /** For a stale source, its nearest stale readers, each with the assets on the way down to it. */
-type Waits = (source: Staleness) => Map<Staleness, Asset[]>;
+type StaleReaders = (source: Staleness) => Map<Staleness, Asset[]>;
 
 export function findOutages(catalog: Catalog, stale: readonly Staleness[]): Outage[] {
   const waitsFor = findWaits(catalog, stale);
@@ -40,7 +40,7 @@ export function findOutages(catalog: Catalog, stale: readonly Staleness[]): Outa
  * Walks down from each start that no earlier walk has reached. A walk ends at the first table that an earlier one
  * has, or else 500 stopped sources of one hub would each list the whole warehouse.
  */
-function sweep(starts: readonly Staleness[], waitsFor: Waits): Map<Staleness, Trail<Staleness>> {
+function sweep(starts: readonly Staleness[], waitsFor: StaleReaders): Map<Staleness, Trail<Staleness>> {
   const reached = new Set<Staleness>();
   const trails = new Map<Staleness, Trail<Staleness>>();
   for (const start of starts) {
@@ -53,10 +53,10 @@ function sweep(starts: readonly Staleness[], waitsFor: Waits): Map<Staleness, Tr
 }
 
 /** Jobs, views and tables with no timestamp may lie between a source and its reader. */
-function findWaits(catalog: Catalog, stale: readonly Staleness[]): Waits {
+function findWaits(catalog: Catalog, stale: readonly Staleness[]): StaleReaders {
   const stalenessOf = new Map(stale.map((staleness) => [staleness.asset, staleness]));
   const downstream = walk(stalenessOf.keys(), (asset) => catalog.readersOf(asset));
-  const waitsFor: Waits = memoize(() => new Map());
+  const waitsFor: StaleReaders = memoize(() => new Map());
 
   for (const reader of stale) {
     // A table that has loaded in time shows that the pipeline runs that far, so the fault lies below it.

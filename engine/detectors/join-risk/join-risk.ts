@@ -24,10 +24,10 @@ export const joinRisk: Detector = {
 
   run(context) {
     const { catalog, policy, exceptions } = context;
-    const meetings = new Convergences(catalog, policy, exceptions);
-    const keys = new SharedKeys(catalog, meetings.classifier);
+    const convergences = new Convergences(catalog, policy, exceptions);
+    const keys = new SharedKeys(catalog, convergences.classifier);
     const pair = createPairer(catalog, exceptions);
-    const sides = sidesOf(context, meetings, keys);
+    const sides = sidesOf(context, convergences, keys);
     const circles = [...groupBy(sides, ({ root }) => keys.circleOf(root))]
       .map(([roots, own]) => ({ roots, pairs: pair(own) }))
       .filter(({ pairs }) => pairs.length > 0);
@@ -47,15 +47,15 @@ export const joinRisk: Detector = {
 
 function sidesOf(
   { canJudge, exceptions }: DetectorContext,
-  meetings: Convergences,
+  convergences: Convergences,
   keys: SharedKeys,
 ): Side[] {
-  const { classifier } = meetings;
+  const { classifier } = convergences;
   return [...classifier.peopleTables].flatMap((asset) => {
     if (!canJudge(asset) || classifier.directIdentifiersOf(asset).length > 0) return [];
-    const facts = meetings.factsOf(asset).filter(({ family }) => !isWeak(family));
+    const facts = convergences.factsOf(asset).filter(({ family }) => !isWeak(family));
     const key = facts.length > 0 && keys.keyOf(asset);
-    if (!key || exceptions.suppresses(key) || meetings.hasConverged(asset)) return [];
+    if (!key || exceptions.suppresses(key) || convergences.hasConverged(asset)) return [];
     const roots = keys.origins.of(key).filter((root) => !exceptions.suppresses(root));
     return uniqueBy(roots, (root) => keys.circleOf(root)).map((root) => ({
       asset,

@@ -6,7 +6,7 @@ import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
 import { pathsThrough } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
-import { CATEGORIES, gravityOf, identifiesAlone, isSpecial } from '@/engine/policy/categories';
+import { CATEGORIES, harmRankOf, identifiesAlone, isSpecial } from '@/engine/policy/categories';
 import { nounOf } from '@/engine/privacy/column-class';
 import { ColumnReader } from '@/engine/privacy/column-reader';
 import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
@@ -66,7 +66,7 @@ export const piiRegression: Detector = {
 };
 
 function unlabelledData(root: Asset, found: CopyTree[], catalog: Catalog, reader: ColumnReader): Draft {
-  const trees = found.toSorted((a, b) => gravityOf(b.category) - gravityOf(a.category));
+  const trees = found.toSorted((a, b) => harmRankOf(b.category) - harmRankOf(a.category));
   const special = unique(
     trees.flatMap(({ category }) => (isSpecial(category) ? CATEGORIES[category].noun : [])),
   );

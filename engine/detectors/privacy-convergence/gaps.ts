@@ -10,10 +10,10 @@ import { type Convergences, familiesOf } from '@/engine/privacy/convergences';
 /** The tables that may bring facts together, where lineage is too thin to tell. */
 export function convergenceGaps(
   { catalog, canJudge }: DetectorContext,
-  meetings: Convergences,
+  convergences: Convergences,
   reported: Set<Asset>,
 ): Gap[] {
-  const { classifier } = meetings;
+  const { classifier } = convergences;
   const inputsOf = (asset: Asset): Asset[] =>
     catalog
       .sourcesOf(asset)
@@ -30,7 +30,7 @@ export function convergenceGaps(
     return (isOpen && classifier.traitOf(edge.from)) || [];
   };
   const isInDoubt = (asset: Asset): boolean => {
-    const facts = meetings.factsOf(asset);
+    const facts = convergences.factsOf(asset);
     const untraced = facts.filter(({ column }) => catalog.edgesInto(column).length === 0);
     const doubtful = [...untraced, ...asset.columns.flatMap(mayCopy)];
     return doubtful.some(({ family }) => !isWeak(family)) && familiesOf([...facts, ...doubtful]).length > 1;

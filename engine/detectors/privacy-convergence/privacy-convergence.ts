@@ -29,13 +29,16 @@ export const privacyConvergence: Detector = {
 
   run(context) {
     const { catalog, policy, exceptions, canJudge } = context;
-    const meetings = new Convergences(catalog, policy, exceptions);
-    const drafts = [...meetings.classifier.peopleTables]
+    const convergences = new Convergences(catalog, policy, exceptions);
+    const drafts = [...convergences.classifier.peopleTables]
       .filter(canJudge)
-      .flatMap((asset) => meetings.in(asset) ?? [])
-      .filter((meeting) => isWorthSaying(meeting, meetings.classifier))
-      .map((meeting) => draftOf(meeting, meetings, catalog));
-    return { drafts, gaps: convergenceGaps(context, meetings, new Set(drafts.map(({ asset }) => asset))) };
+      .flatMap((asset) => convergences.in(asset) ?? [])
+      .filter((convergence) => isWorthSaying(convergence, convergences.classifier))
+      .map((convergence) => draftOf(convergence, convergences, catalog));
+    return {
+      drafts,
+      gaps: convergenceGaps(context, convergences, new Set(drafts.map(({ asset }) => asset))),
+    };
   },
 };
 
@@ -48,26 +51,26 @@ function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Convergence, class
   );
 }
 
-function draftOf(meeting: Convergence, meetings: Convergences, catalog: Catalog): Draft {
-  const { asset, facts } = meeting;
-  const { classifier, origins } = meetings;
+function draftOf(convergence: Convergence, convergences: Convergences, catalog: Catalog): Draft {
+  const { asset, facts } = convergence;
+  const { classifier, origins } = convergences;
   const columns = facts.map(({ column }) => column);
   const names = classifier.directIdentifiersOf(asset);
   const person = classifier.personKeyOf(asset);
   const sensitive = facts.find(({ family }) => family === 'health')?.column;
-  const spread = spreadOf(catalog, classifier, meeting);
+  const spread = spreadOf(catalog, classifier, convergence);
   const rootsOf = ({ column }: Fact): string =>
     listOf(mentionAll(unique(origins.of(column).map((origin) => origin.asset))), 2);
   const arrivals = [...groupBy(facts, rootsOf)].map(
     ([roots, own]) => `${listOf(namesOf(own.map(({ column }) => column)), 2)} from ${roots}`,
   );
-  const standing = standingOf(meeting, names, person);
+  const standing = standingOf(convergence, names, person);
   const paths = columns.flatMap((column) => origins.pathsTo(column));
 
   return {
     cause: [asset],
-    severity: severityOf(meeting, names.length > 0),
-    title: titleOf(meeting),
+    severity: severityOf(convergence, names.length > 0),
+    title: titleOf(convergence),
     summary: `${mention(asset)} brings together ${listArrivals(arrivals)}. ${standing}`,
     remedy:
       names.length > 0
@@ -81,7 +84,7 @@ function draftOf(meeting: Convergence, meetings: Convergences, catalog: Catalog)
       at: fact.column,
       text: `${capitalize(describeFact(fact))}. It starts in ${rootsOf(fact)}${caveatOf(catalog, paths, fact.column)}.`,
     })),
-    measurable: { columns: knowableIn(meeting, meetings), person, sensitive },
+    measurable: { columns: knowableIn(convergence, convergences), person, sensitive },
   };
 }
 
@@ -114,8 +117,8 @@ function standingOf({ isWeak: meetsWeakly }: Convergence, names: Column[], perso
  * Health is what an outsider wants to learn, and not what they know. They seldom know a date or an amount,
  * so one of each is counted only where the finding rests on them.
  */
-function knowableIn({ asset, facts }: Convergence, meetings: Convergences): Column[] {
-  const traits = meetings.factsOf(asset).filter(({ family }) => family !== 'health' && !isWeak(family));
+function knowableIn({ asset, facts }: Convergence, convergences: Convergences): Column[] {
+  const traits = convergences.factsOf(asset).filter(({ family }) => family !== 'health' && !isWeak(family));
   const events = uniqueBy(
     facts.filter(({ family }) => isWeak(family)),
     ({ family }) => family,

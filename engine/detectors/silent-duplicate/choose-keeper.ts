@@ -6,7 +6,7 @@ import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
 import type { Catalog } from '@/engine/catalog/types';
 import type { NamedTable } from './table-name';
 
-interface Merit {
+interface ReasonToKeep {
   /** Follows "since it". */
   reason: string;
   /** Null where the catalog does not say, which is not the same as none. */
@@ -14,7 +14,7 @@ interface Merit {
 }
 
 /** In order of weight. */
-const MERITS: Merit[] = [
+const MERITS: ReasonToKeep[] = [
   { reason: 'has the most readers', measure: ({ asset }, catalog) => liveReadersOf(catalog, asset).length },
   { reason: 'is used the most', measure: ({ asset }) => asset.usage ?? 0 },
   {

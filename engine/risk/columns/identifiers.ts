@@ -3,7 +3,7 @@ import type { Category } from '@/engine/policy/categories';
 // Contact details and ID numbers, wherever they stand in a value and whatever its column is called.
 
 /** A `long-number` has no known shape, so it may as well be a product's code. */
-export type Sighting = Category | 'long-number';
+export type IdentifierKind = Category | 'long-number';
 
 const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'iu');
 const alone = (pattern: string): string =>
@@ -67,7 +67,7 @@ const HARMLESS = new RegExp(
 const QUANTITY = /^[-+(]?(?:[1-9]\d{0,7}|[1-9]\d{0,2}(?:[ .,']\d{3}){1,2}|0)(?:[.,]\d+)?(?:e[-+]?\d+)?\)?$/i;
 
 /** `isQuantity` is for a column of numbers, in which a bare one is most likely an amount. */
-export function identifierIn(value: string, isQuantity = false): Sighting | null {
+export function identifierIn(value: string, isQuantity = false): IdentifierKind | null {
   if (value.length < 5 || (isQuantity && QUANTITY.test(value))) return null;
   const text = plainText(value);
   if (EMAIL.test(text)) return 'user.contact.email';

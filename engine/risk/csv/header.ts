@@ -8,7 +8,7 @@ const FIGURE = /^[-+$€£(]?\d[\d\s.,:/TZ+)%-]*$|^\d+[ -]\p{L}{3,9}[ -]\d+$|^[^
 const MISSING = /^(|n\/?a|null|none|nan|unknown|[-?.]+)$/i;
 
 /** How many of a row's cells are like the column below them, and how many are not. */
-interface Likeness {
+interface HeaderScore {
   figures: number;
   repeats: number;
   /** Words above a column of figures. */
@@ -69,7 +69,7 @@ function filledIn(cells: readonly string[]): number {
   return cells.filter((cell) => cell !== '').length;
 }
 
-function likenessOf(records: readonly CsvRecord[], at: number): Likeness {
+function likenessOf(records: readonly CsvRecord[], at: number): HeaderScore {
   const row = records[at]?.cells ?? [];
   // Files that were joined repeat their header, which says nothing about it.
   const below = records

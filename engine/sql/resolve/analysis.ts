@@ -141,15 +141,15 @@ export class Analysis {
   }
 
   /** DISTINCT and its like compare whole rows, so every column decides how many are left. */
-  noteCompared({ columns, mysteries }: Pick<Relation, 'columns' | 'mysteries'>): void {
+  noteCompared({ columns, opaques }: Pick<Relation, 'columns' | 'opaques'>): void {
     this.noteStarInto('distinct', columns);
     for (const { term } of columns) this.usePassively('DISTINCT', term);
-    for (const { table } of mysteries)
+    for (const { table } of opaques)
       if (table && !this.isMuted) this.starUses.push({ table, into: 'distinct' });
   }
 
-  noteStarOver(mysteries: readonly OpaqueSource[]): void {
-    for (const { what } of mysteries)
+  noteStarOver(opaques: readonly OpaqueSource[]): void {
+    for (const { what } of opaques)
       this.blindSpots.add(`A star selects from ${what}, whose columns are unknown.`);
   }
 

@@ -11,7 +11,7 @@ export function bindArrayJoin(items: readonly Item[], side: Join['side'], scope:
   const { analysis } = scope;
   const elements: Term[] = [];
   const nameElement = (name: Name, element: Term): void => {
-    const relation = { columns: NONE, mysteries: NONE, filters: NONE };
+    const relation = { columns: NONE, opaques: NONE, filters: NONE };
     scope.bindings.push({ name: [analysis.keyOf(name)], relation, element });
   };
 

@@ -26,9 +26,9 @@ function bindJoin({ from, side, manner, on, using }: Join, scope: Scope): void {
   const rule = joinRule(conditions);
   const bound = markRepeat(bind(from, scope), scope);
   const { bindings, relation } = side === 'left' ? farSide(bound, rule) : bound;
-  const before = { columns: scope.columns, mysteries: scope.mysteries, filters: scope.filters };
+  const before = { columns: scope.columns, opaques: scope.opaques, filters: scope.filters };
   scope.columns = mergeKeys(before, relation, { side, using }, scope, conditions);
-  scope.mysteries = [...before.mysteries, ...relation.mysteries];
+  scope.opaques = [...before.opaques, ...relation.opaques];
   scope.bindings.push(...bindings);
   // The conditions of an outer join's far side do not remove rows of the near side.
   if (side !== 'left') scope.filters = mergeFilters(scope.filters, relation.filters);
@@ -47,7 +47,7 @@ function bindJoin({ from, side, manner, on, using }: Join, scope: Scope): void {
       ...(keys.length > 1 ? [apply('and', keys)] : keys),
     ]);
   }
-  if (side === 'semi') Object.assign(scope, { columns: before.columns, mysteries: before.mysteries });
+  if (side === 'semi') Object.assign(scope, { columns: before.columns, opaques: before.opaques });
   noteModifiers(from.modifiers, scope);
 }
 
@@ -158,15 +158,15 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
   const local = (first && rest.length === 0 && scope.findCte(first)) || analysis.readTemporary(path);
   if (local) return { relation: local };
   if (path.at(-1)?.toLowerCase() === analysis.rules.dummyTable)
-    return { relation: { columns: NONE, mysteries: NONE, filters: NONE } };
+    return { relation: { columns: NONE, opaques: NONE, filters: NONE } };
 
   // BigQuery and Redshift unnest an array by naming it as a table: `from orders o, o.items`.
   const owner =
     first &&
     rest.length > 0 &&
     [...scope.outwards()].map((level) => level.findBinding([first])).find(Boolean);
-  const mayHideArray = ({ mysteries }: Relation): boolean =>
-    mysteries.length > 0 && !first?.isQuoted && analysis.rules.unnestsByPath;
+  const mayHideArray = ({ opaques }: Relation): boolean =>
+    opaques.length > 0 && !first?.isQuoted && analysis.rules.unnestsByPath;
   if (
     owner &&
     (owner.element ||
@@ -202,7 +202,7 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
 
 export function unknownRelation(reason: string, what: string, { analysis }: Scope): Relation {
   analysis.blindSpots.add(reason);
-  return { columns: NONE, filters: NONE, mysteries: [fieldsOfUnknown(constant(what), what)] };
+  return { columns: NONE, filters: NONE, opaques: [fieldsOfUnknown(constant(what), what)] };
 }
 
 function scopeOver(joins: readonly Join[], outer: Scope): Scope {

@@ -49,7 +49,7 @@ export function bindFunction(
     computed(analysis.spell(label), analysis.keyOf(label), term);
   const relation = (columns: OutputColumn[]): Binding['relation'] => ({
     columns,
-    mysteries: NONE,
+    opaques: NONE,
     filters: NONE,
   });
 
@@ -68,7 +68,7 @@ export function bindFunction(
     return {
       relation: {
         ...relation(columns),
-        mysteries: columns.length > 0 ? NONE : [fieldsOfUnknown(whole, `${name}()`)],
+        opaques: columns.length > 0 ? NONE : [fieldsOfUnknown(whole, `${name}()`)],
       },
     };
   }

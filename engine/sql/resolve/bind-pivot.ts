@@ -24,14 +24,14 @@ export function resolvePivot({ aggregates, keys, values, groupBy }: Pivot, scope
     kept.map(({ term }) => term),
   );
 
-  const mysteries = groupBy ? NONE : scope.mysteries;
+  const opaques = groupBy ? NONE : scope.opaques;
   // It groups by whatever else a star brings, so a new column splits its rows.
-  if (!groupBy) analysis.noteCompared({ columns: kept, mysteries });
+  if (!groupBy) analysis.noteCompared({ columns: kept, opaques });
   if (!values) {
     const cells = apply('pivot', [...measures.map(({ term }) => term), key]);
     return {
       columns: kept,
-      mysteries: [...mysteries, fieldsOfUnknown(cells, 'a PIVOT on unlisted values')],
+      opaques: [...opaques, fieldsOfUnknown(cells, 'a PIVOT on unlisted values')],
       filters: scope.filters,
     };
   }
@@ -49,7 +49,7 @@ export function resolvePivot({ aggregates, keys, values, groupBy }: Pivot, scope
       );
     }),
   );
-  return { columns: [...kept, ...cells], mysteries, filters: scope.filters };
+  return { columns: [...kept, ...cells], opaques, filters: scope.filters };
 }
 
 function labelOf({ expr }: Item): Term {
@@ -81,7 +81,7 @@ export function resolveUnpivot({ nameColumn, valueColumns, groups }: Unpivot, sc
   const label = column(nameColumn, apply('name_of', terms.flat()));
   return {
     columns: [...columnsOutside(groups.flat(), scope), label, ...values],
-    mysteries: scope.mysteries,
+    opaques: scope.opaques,
     filters: scope.filters,
   };
 }

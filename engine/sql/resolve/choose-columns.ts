@@ -16,11 +16,11 @@ export function chooseColumns({ only, patterns }: Star, all: Expansion, scope: S
       if (column) analysis.need(column, name.span);
       return column ?? [];
     });
-    return { columns, mysteries: NONE };
+    return { columns, opaques: NONE };
   }
   if (!patterns) return all;
 
-  analysis.noteStarOver(all.mysteries);
+  analysis.noteStarOver(all.opaques);
   let { columns } = all;
   for (const written of patterns) {
     const { source, isExcluded = false } = written;
@@ -29,14 +29,14 @@ export function chooseColumns({ only, patterns }: Star, all: Expansion, scope: S
     else analysis.blindSpots.add(`Lineage cannot be read from the column pattern ${source}.`);
   }
   // A pattern that matches nothing is an error.
-  if (columns.length === 0 && all.mysteries.length === 0 && analysis.rules.repeatsOverColumns)
+  if (columns.length === 0 && all.opaques.length === 0 && analysis.rules.repeatsOverColumns)
     analysis.missing.push({
       name: patterns[0]?.source ?? '',
       span: undefined,
       tables: starredTablesOf(all.columns),
     });
   if (columns.length === 1 && columns[0]) analysis.need(columns[0]);
-  return { columns, mysteries: NONE };
+  return { columns, opaques: NONE };
 }
 
 /** Warehouses match in linear time and JavaScript does not, so a pattern that could take ages is not run. */

@@ -9,10 +9,10 @@ import { structOf } from './struct-fields';
 /** A subquery's value, and under `given` all that decides which rows give the value. */
 export function evaluateSubquery({ query, isExists }: Expr & { kind: 'subquery' }, scope: Scope): Term {
   const { analysis } = scope;
-  const { columns, mysteries, filters, shape = NONE } = resolveQuery(query, scope);
+  const { columns, opaques, filters, shape = NONE } = resolveQuery(query, scope);
   const [only, ...more] = columns;
   const value = isExists ? [] : [only && more.length === 0 ? only.term : structOf(columns)];
-  if (!isExists) analysis.noteStarOver(mysteries);
+  if (!isExists) analysis.noteStarOver(opaques);
   // Its width is fixed by what it is compared with.
   if (!isExists && !analysis.rules.hasValueTables) {
     for (const column of columns) analysis.need(column);

@@ -59,8 +59,8 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
   function argumentsOf(expr: Expr, parameters: readonly string[]): Term[] {
     if (expr.kind !== 'star') return [visit(expr, parameters)];
     if (expr.repeats && scope.repeated) return [take(scope.repeated)];
-    const { columns, mysteries } = expandStar(expr, scope);
-    analysis.noteStarOver(mysteries);
+    const { columns, opaques } = expandStar(expr, scope);
+    analysis.noteStarOver(opaques);
     if (!expr.only && !expr.patterns) analysis.noteStarInto('value', columns);
     return columns.map(take);
   }
@@ -71,7 +71,7 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
     if (receiver) return apply(name, [receiver, ...args]);
     const schema = owner.map(({ text }) => text.toLowerCase()).filter((part) => part !== 'pg_catalog');
     const reason = `It calls ${[...schema, name].join('.')}(), which was taken for a function in a schema.`;
-    for (const { table } of scope.mysteries)
+    for (const { table } of scope.opaques)
       if (table) analysis.doubts.push({ table, name: schema[0] ?? '', reason });
     return apply([...schema, name].join('.'), args);
   }
@@ -96,7 +96,7 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
       );
 
     const [row, field] = first?.kind === 'reference' && TAKES_ROW.test(name) ? first.parts : NONE;
-    if (row && !field) analysis.noteStarOver(scope.findBinding([row])?.relation.mysteries ?? NONE);
+    if (row && !field) analysis.noteStarOver(scope.findBinding([row])?.relation.opaques ?? NONE);
     return callOf(name, visitAll(written), analysis);
   }
 
@@ -143,7 +143,7 @@ function callOf(name: string, args: Term[], analysis: Analysis): Term {
 function isChained(owner: readonly Name[], scope: Scope): boolean {
   if (owner.length > 1) return scope.findBinding(owner.slice(0, -1)) !== undefined;
   const isSchema = /^(main|pg_catalog)$/i.test(owner[0]?.text ?? '');
-  return scope.analysis.rules.chainsFunctions && scope.mysteries.length > 0 && !isSchema;
+  return scope.analysis.rules.chainsFunctions && scope.opaques.length > 0 && !isSchema;
 }
 
 /** An expression that a name stands for, which may be used many times over. */

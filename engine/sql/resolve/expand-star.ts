@@ -8,7 +8,7 @@ import { computed, findAnyCase, type OpaqueSource, type OutputColumn, type Relat
 import type { Scope } from './scope';
 import { fieldsOf } from './struct-fields';
 
-export type Expansion = Pick<Relation, 'columns' | 'mysteries'>;
+export type Expansion = Pick<Relation, 'columns' | 'opaques'>;
 
 /** The columns of a star, after EXCEPT or EXCLUDE, REPLACE and RENAME. */
 export function expandStar(star: Star, scope: Scope): Expansion {
@@ -16,7 +16,7 @@ export function expandStar(star: Star, scope: Scope): Expansion {
   const { analysis } = scope;
   const base = chooseColumns(star, qualifier.length === 0 ? scope : qualifiedBy(qualifier, scope), scope);
   if (except.length + replace.length + rename.length === 0)
-    return { columns: base.columns, mysteries: base.mysteries };
+    return { columns: base.columns, opaques: base.opaques };
 
   const changes = new Map<OutputColumn, OutputColumn | null>();
   const added: OutputColumn[] = [];
@@ -56,9 +56,9 @@ export function expandStar(star: Star, scope: Scope): Expansion {
       ...base.columns.flatMap((column) => (changes.has(column) ? (changes.get(column) ?? []) : column)),
       ...added,
     ],
-    mysteries: base.mysteries.map((mystery) => ({
-      ...mystery,
-      columnNamed: (name, key) => (hidden.has(key) ? undefined : mystery.columnNamed(name, key)),
+    opaques: base.opaques.map((opaque) => ({
+      ...opaque,
+      columnNamed: (name, key) => (hidden.has(key) ? undefined : opaque.columnNamed(name, key)),
     })),
   };
 }
@@ -74,10 +74,10 @@ function qualifiedBy(qualifier: Name[], scope: Scope): Expansion {
 
 export function expandStruct(struct: Term, { analysis }: Scope): Expansion {
   const fields = fieldsOf(struct, analysis);
-  if (!fields) return { columns: NONE, mysteries: [fieldsOfUnknown(struct, 'a struct')] };
+  if (!fields) return { columns: NONE, opaques: [fieldsOfUnknown(struct, 'a struct')] };
   return {
     columns: fields.map(([name, term]) => computed(name, analysis.keyOf({ text: name }), term)),
-    mysteries: NONE,
+    opaques: NONE,
   };
 }
 

@@ -9,7 +9,7 @@ export function findByNumber(parts: readonly Name[], scope: Scope): Found | unde
   const at = parts.length - 1;
   const relation = at > 0 ? scope.findBinding(parts.slice(0, at))?.relation : scope;
   const count = Number(parts[at]?.text.slice(1));
-  const column = relation?.mysteries.length === 0 ? relation.columns[count - 1] : undefined;
+  const column = relation?.opaques.length === 0 ? relation.columns[count - 1] : undefined;
   if (!relation || !column) {
     analysis.blindSpots.add('Lineage cannot be read from a column that is named by its number.');
     return undefined;

@@ -41,7 +41,7 @@ export function findName(
   const guesses = (levels: readonly Scope[]): OutputColumn[] =>
     parts.length > 1
       ? []
-      : levels.flatMap(({ mysteries }) => answersOf(mysteries, first, analysis)).filter(isOfTable);
+      : levels.flatMap(({ opaques }) => answersOf(opaques, first, analysis)).filter(isOfTable);
   let isWalledOff = false;
 
   for (const level of scope.outwards()) {
@@ -90,9 +90,9 @@ const isOfTable = ({ starred }: OutputColumn): boolean => starred.length > 0;
 
 /** A column wins over an alias. Where the columns are unknown, `trim(a) as a` shows that there is one. */
 function isAliasMeant(name: Name, alias: OutputColumn, scope: Scope): boolean {
-  const { analysis, columns, mysteries } = scope;
-  const answers = answersOf(mysteries, name, analysis).flatMap(({ starred }) => starred);
-  if (mysteries.length === 1 && answers.some((column) => sourcesOf(alias.term).has(column))) return false;
+  const { analysis, columns, opaques } = scope;
+  const answers = answersOf(opaques, name, analysis).flatMap(({ starred }) => starred);
+  if (opaques.length === 1 && answers.some((column) => sourcesOf(alias.term).has(column))) return false;
   const reason = `It names ${name.text}, which was taken for an alias since its table has no schema.`;
   for (const { table } of answers) analysis.doubts.push({ table, name: name.text, reason, guess: name.span });
   noteRivals(name, alias, NONE, [columns], scope);
@@ -157,8 +157,8 @@ function findQualified(
     if (element)
       return { isSure: true, found: () => ({ column: computed(null, null, element), at: at - 1 }) };
     const guess = (): OutputColumn | undefined =>
-      relation.mysteries.length > 0
-        ? askMysteries(relation.mysteries, name, analysis)
+      relation.opaques.length > 0
+        ? askMysteries(relation.opaques, name, analysis)
         : (columnOfValues(name.text, [binding], scope) ??
           findImplicit([name], scope)?.column ??
           blame([name], [relation], scope));
@@ -186,11 +186,11 @@ function blame(
 function wholeRow(binding: Binding | undefined, scope: Scope): OutputColumn | undefined {
   if (!binding) return undefined;
   if (binding.element) return computed(null, null, binding.element);
-  const { analysis, mysteries } = scope;
+  const { analysis, opaques } = scope;
   // Beside unknown columns, a name that is also a table's is more likely one of them, unless it is an alias.
-  if (mysteries.length > 0 && !analysis.rules.hasValueTables && !binding.isAlias) return undefined;
-  if (binding.relation.mysteries.length > 0) {
-    analysis.noteStarOver(binding.relation.mysteries);
+  if (opaques.length > 0 && !analysis.rules.hasValueTables && !binding.isAlias) return undefined;
+  if (binding.relation.opaques.length > 0) {
+    analysis.noteStarOver(binding.relation.opaques);
     return computed(null, null, constant('?'));
   }
   analysis.noteStarInto('value', binding.relation.columns);

@@ -61,7 +61,7 @@ export function noteGroupingFlaws(
 export function noteUnionFlaws([first, ...others]: readonly Relation[], analysis: Analysis): void {
   const namesOf = ({ columns }: Relation): string[] => columns.map(({ name }) => name?.toLowerCase() ?? '');
   const isStarred = ({ columns }: Relation): boolean => columns.every(({ starred }) => starred.length > 0);
-  if (!first || [first, ...others].some(({ mysteries }) => mysteries.length > 0)) return;
+  if (!first || [first, ...others].some(({ opaques }) => opaques.length > 0)) return;
   const leading = namesOf(first);
   for (const branch of others) {
     const names = namesOf(branch);

@@ -7,33 +7,29 @@ import type { Binding, Scope } from './scope';
 // Placing a name among sources whose columns are unknown.
 
 /** The fields of an unnested struct may be named bare. Beside an unknown table, that is likely only with no alias to use. */
-export function mysteriesOf({ mysteries, bindings, analysis }: Scope): readonly OpaqueSource[] {
-  if (!bindings.some(({ hiddenFields }) => hiddenFields)) return mysteries;
+export function mysteriesOf({ opaques, bindings, analysis }: Scope): readonly OpaqueSource[] {
+  if (!bindings.some(({ hiddenFields }) => hiddenFields)) return opaques;
   const isBare = ({ name }: Binding): boolean => analysis.rules.hasValueTables && name[0] === 'unnest';
-  const unnested = mysteries.length > 0 ? bindings.filter(isBare) : bindings;
-  return [...mysteries, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
+  const unnested = opaques.length > 0 ? bindings.filter(isBare) : bindings;
+  return [...opaques, ...unnested.flatMap(({ hiddenFields }) => hiddenFields ?? [])];
 }
 
-export function answersOf(
-  mysteries: readonly OpaqueSource[],
-  name: Name,
-  analysis: Analysis,
-): OutputColumn[] {
-  const answers = mysteries.flatMap(
-    (mystery) => mystery.columnNamed(analysis.spell(name), analysis.keyOf(name)) ?? [],
+export function answersOf(opaques: readonly OpaqueSource[], name: Name, analysis: Analysis): OutputColumn[] {
+  const answers = opaques.flatMap(
+    (opaque) => opaque.columnNamed(analysis.spell(name), analysis.keyOf(name)) ?? [],
   );
   return uniqueBy(answers, ({ term }) => term);
 }
 
 /** A name can be placed only when a single source of unknown columns could hold it. */
 export function askMysteries(
-  mysteries: readonly OpaqueSource[],
+  opaques: readonly OpaqueSource[],
   name: Name,
   analysis: Analysis,
 ): OutputColumn | undefined {
-  const [only, other] = answersOf([...new Set(mysteries)], name, analysis);
+  const [only, other] = answersOf([...new Set(opaques)], name, analysis);
   if (only && !other) return only;
-  const places = [...new Set(mysteries.map(({ what }) => what))].join(' or ');
+  const places = [...new Set(opaques.map(({ what }) => what))].join(' or ');
   analysis.blindSpots.add(`The column ${name.text} could come from ${places}, whose columns are unknown.`);
   return undefined;
 }

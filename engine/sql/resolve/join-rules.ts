@@ -28,10 +28,10 @@ export function underRule(relation: Relation, rule: Term): Relation {
   return {
     filters: relation.filters,
     columns: relation.columns.map(subject),
-    mysteries: relation.mysteries.map((mystery) => ({
-      ...mystery,
+    opaques: relation.opaques.map((opaque) => ({
+      ...opaque,
       columnNamed(name, key) {
-        const column = mystery.columnNamed(name, key);
+        const column = opaque.columnNamed(name, key);
         return column && subject(column);
       },
     })),

@@ -16,13 +16,13 @@ export function mergeKeys(
   const { analysis } = scope;
   if (using.length === 0)
     return left.columns.length === 0 ? right.columns : [...left.columns, ...right.columns];
-  if (using === 'natural' && left.mysteries.length + right.mysteries.length > 0)
+  if (using === 'natural' && left.opaques.length + right.opaques.length > 0)
     analysis.blindSpots.add('A NATURAL JOIN matches columns that are unknown.');
   const keyIn = (relation: Relation, name: Name): OutputColumn | undefined => {
     const column = findAnyCase(relation.columns, analysis.keyOf(name));
     if (column && using !== 'natural') noteRivals(name, column, relation.columns, [], scope);
-    if (column || relation.mysteries.length > 0)
-      return column ?? askMysteries(relation.mysteries, name, analysis);
+    if (column || relation.opaques.length > 0)
+      return column ?? askMysteries(relation.opaques, name, analysis);
     const lost = noteMissing(name, [relation], analysis);
     if (!lost) analysis.blindSpots.add(`The join key ${name.text} is not on both sides.`);
     return lost;

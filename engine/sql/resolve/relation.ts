@@ -26,7 +26,7 @@ export interface OpaqueSource {
 /** What a table, a CTE or a subquery offers to the query around it. */
 export interface Relation {
   columns: readonly OutputColumn[];
-  mysteries: readonly OpaqueSource[];
+  opaques: readonly OpaqueSource[];
   filters: readonly Term[];
   /** The clauses of its own select that decide its rows, other than conditions. */
   shape?: readonly Term[];

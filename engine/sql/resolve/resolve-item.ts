@@ -36,7 +36,7 @@ export function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule
     key: name ? analysis.keyOf(name) : null,
   };
   if (column.key !== null && (alias || !scope.aliases.has(column.key))) scope.aliases.set(column.key, column);
-  return { columns: [column], mysteries: NONE };
+  return { columns: [column], opaques: NONE };
 }
 
 /** Where aliases hold everywhere, one may be given inside an expression too: `(a + 1 as b) * 2`. */
@@ -68,8 +68,8 @@ function repeatingStarIn(expr: Expr): Star | undefined {
 /** DuckDB's `min(COLUMNS(*))` and ClickHouse's `* APPLY (min)`. */
 function repeatItem({ expr, alias }: Item, star: Star, scope: Scope, rule: AliasRule): Expansion {
   const { analysis } = scope;
-  const { columns, mysteries } = expandStar(star, scope);
-  analysis.noteStarOver(mysteries);
+  const { columns, opaques } = expandStar(star, scope);
+  analysis.noteStarOver(opaques);
   const repeated = columns.map((column) => {
     scope.repeated = column;
     const own = column.name ?? '';
@@ -80,7 +80,7 @@ function repeatItem({ expr, alias }: Item, star: Star, scope: Scope, rule: Alias
     return { ...value, starred, name: text, key: analysis.keyOf({ text }) };
   });
   scope.repeated = undefined;
-  return { columns: repeated, mysteries: NONE };
+  return { columns: repeated, opaques: NONE };
 }
 
 function nameAround(expr: Expr, column: string): string {

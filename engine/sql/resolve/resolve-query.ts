@@ -97,7 +97,7 @@ function combine(
   branches: Relation[],
   analysis: Analysis,
 ): Relation {
-  const [first = { columns: NONE, mysteries: NONE, filters: NONE }, ...others] = branches;
+  const [first = { columns: NONE, opaques: NONE, filters: NONE }, ...others] = branches;
   if (others.length === 0) return first;
   analysis.noteRowStep(isDistinct ? kind : `${kind} all`);
   if (isDistinct || kind !== 'union') for (const branch of branches) analysis.noteCompared(branch);
@@ -126,13 +126,13 @@ function combine(
         branches.flatMap((branch) => columnIn(branch, lead) ?? []),
       ),
     );
-    return { columns, filters, mysteries: branches.some(isOpen) ? [acrossBranches(branches)] : NONE };
+    return { columns, filters, opaques: branches.some(isOpen) ? [acrossBranches(branches)] : NONE };
   }
   if (branches.every((branch) => branch.columns.length === 0) && branches.some(isOpen))
-    return { columns: NONE, filters, mysteries: [acrossBranches(branches)] };
+    return { columns: NONE, filters, opaques: [acrossBranches(branches)] };
 
   // Columns pair up by position, which unknown ones would shift, and which a dropped one breaks.
-  for (const branch of branches) analysis.noteStarOver(branch.mysteries);
+  for (const branch of branches) analysis.noteStarOver(branch.opaques);
   const isLockstep = others.every(({ columns }) =>
     columns.every((column, at) => column.starred[0] === first.columns[at]?.starred[0]),
   );
@@ -150,7 +150,7 @@ function combine(
       aligned.flatMap((branch) => branch.columns[at] ?? []),
     ),
   );
-  return { columns, filters, mysteries: first.mysteries };
+  return { columns, filters, opaques: first.opaques };
 }
 
 /** Matched by name, a column that only one branch has goes when that branch loses it. */
@@ -163,24 +163,22 @@ function subtract(kind: string, [first = constant('?'), ...others]: Term[]): Ter
   return unionOf([first, apply(kind, [first, ...others])]);
 }
 
-function isOpen({ mysteries }: Relation): boolean {
-  return mysteries.length > 0;
+function isOpen({ opaques }: Relation): boolean {
+  return opaques.length > 0;
 }
 
 function columnIn(
-  { columns, mysteries }: Relation,
+  { columns, opaques }: Relation,
   { name, key }: Pick<OutputColumn, 'name' | 'key'>,
 ): OutputColumn | undefined {
   if (name === null || key === null) return undefined;
-  return (
-    findAnyCase(columns, key) ?? (mysteries.length === 1 ? mysteries[0]?.columnNamed(name, key) : undefined)
-  );
+  return findAnyCase(columns, key) ?? (opaques.length === 1 ? opaques[0]?.columnNamed(name, key) : undefined);
 }
 
 /** Stars over unknown tables are unioned when the tables are alike, so a name is taken from each. */
 function acrossBranches(branches: Relation[]): OpaqueSource {
   return {
-    what: unique(branches.flatMap(({ mysteries }) => mysteries.map(({ what }) => what))).join(' and '),
+    what: unique(branches.flatMap(({ opaques }) => opaques.map(({ what }) => what))).join(' and '),
     columnNamed(name, key) {
       const members = branches.flatMap((branch) => columnIn(branch, { name, key }) ?? []);
       return members.length === 0
@@ -196,7 +194,7 @@ function acrossBranches(branches: Relation[]): OpaqueSource {
 /** Applies a list such as `t(a, b)`, which names columns by position. */
 export function renameColumns(relation: Relation, names: readonly Name[], analysis: Analysis): Relation {
   if (names.length === 0) return relation;
-  analysis.noteStarOver(relation.mysteries);
+  analysis.noteStarOver(relation.opaques);
   const known = isOpen(relation) ? NONE : relation.columns;
   const renamed = names.map((name, at) =>
     computed(

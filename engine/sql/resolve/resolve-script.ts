@@ -19,7 +19,7 @@ export interface ResolvedStatement {
 }
 
 const IDENTITY = constant('identity');
-const EMPTY: Relation = { columns: NONE, mysteries: NONE, filters: NONE };
+const EMPTY: Relation = { columns: NONE, opaques: NONE, filters: NONE };
 
 /** The statement without what it yields. */
 export function asIdle({ analysis }: Pick<ResolvedStatement, 'analysis'>): ResolvedStatement {
@@ -74,7 +74,7 @@ function chooseTarget(target: Target, { columns: [column] }: Relation, analysis:
   };
   const names = [target.name, ...target.alternatives];
   const sure = names.find((name) => findAnyCase(columnsOf(name)?.columns ?? NONE, column?.key ?? ''));
-  const [likely = target.name, other] = names.filter((name) => columnsOf(name)?.mysteries.length !== 0);
+  const [likely = target.name, other] = names.filter((name) => columnsOf(name)?.opaques.length !== 0);
   if (!sure && other) analysis.blindSpots.add(`It sets ${column?.name}, and no schema says of which table.`);
   return { ...target, name: sure ?? likely };
 }
@@ -113,7 +113,7 @@ function temporariesMadeBy(target: Target, output: Relation, analysis: Analysis)
 
 /** A temporary table after a statement has written to it: each column holds its old values and the new. */
 function fill(table: Relation, written: Relation, { mode, columns }: Target, analysis: Analysis): Relation {
-  analysis.noteStarOver([...table.mysteries, ...written.mysteries]);
+  analysis.noteStarOver([...table.opaques, ...written.opaques]);
   const isByPosition = mode === 'by-position' && columns.length === 0;
   if (isByPosition) for (const column of written.columns) analysis.need(column);
   // ALTER TABLE may have added some.

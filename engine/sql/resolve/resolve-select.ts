@@ -27,7 +27,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
       defineAliases(item, scope);
 
   const columns: OutputColumn[] = [];
-  const mysteries: OpaqueSource[] = [];
+  const opaques: OpaqueSource[] = [];
   const ungrouped: Term[] = [];
   const aggregates: OutputColumn[] = [];
   const listing: Listing = [];
@@ -38,13 +38,13 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     const expansion = resolveItem(item, scope, lateral);
     for (const column of expansion.columns) columns.push(column);
     listing.push([item.expr, expansion.columns]);
-    mysteries.push(...expansion.mysteries);
+    opaques.push(...expansion.opaques);
     if (hasWindow(item.expr)) for (const column of expansion.columns) windowed.add(column);
     if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
     else for (const { term } of expansion.columns) ungrouped.push(term);
   }
   scope.isListing = false;
-  const output = { columns, mysteries };
+  const output = { columns, opaques };
   const conditions = (clause: 'WHERE' | 'HAVING' | 'QUALIFY', exprs: Expr[], rule: AliasRule): Term[] =>
     exprs.flatMap((expr) => noteCondition(clause, evaluate(expr, scope, rule), scope));
 
@@ -81,7 +81,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
 
   return {
     filters,
-    mysteries,
+    opaques,
     shape: scope.shape,
     columns:
       filters.length === 0
@@ -93,13 +93,13 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   };
 }
 
-type Output = Pick<Relation, 'columns' | 'mysteries'>;
+type Output = Pick<Relation, 'columns' | 'opaques'>;
 
 /** A bare number counts along the select list. */
-function keyOf(expr: Expr, { columns, mysteries }: Output, scope: Scope, rule: AliasRule): Term {
+function keyOf(expr: Expr, { columns, opaques }: Output, scope: Scope, rule: AliasRule): Term {
   const position = expr.kind === 'literal' && /^\d+$/.test(expr.text) ? Number(expr.text) : 0;
-  if (position > 0) scope.analysis.noteStarOver(mysteries);
-  if (position > columns.length && mysteries.length === 0)
+  if (position > 0) scope.analysis.noteStarOver(opaques);
+  if (position > columns.length && opaques.length === 0)
     scope.analysis.flaws.add(`groups or orders by column ${position}, and selects only ${columns.length}.`);
   // Under a star, the number means another column once an earlier one has gone.
   for (const earlier of columns.slice(0, position)) scope.analysis.need(earlier);

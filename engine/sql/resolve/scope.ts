@@ -23,7 +23,7 @@ export class Scope {
   readonly bindings: Binding[] = [];
   /** What a bare star yields, after USING has merged its keys. */
   columns: readonly OutputColumn[] = NONE;
-  mysteries: readonly OpaqueSource[] = NONE;
+  opaques: readonly OpaqueSource[] = NONE;
   filters: readonly Term[] = NONE;
   /** The select's own aliases so far. */
   readonly aliases = new Map<string, OutputColumn>();

@@ -18,14 +18,14 @@ export class TableRelations {
         if (!spellings.has(key)) spellings.set(key, name);
         return this.columnOf(table, spellings.get(key) ?? name);
       };
-      return { columns: NONE, filters: NONE, mysteries: [{ what: table.name, table, columnNamed }] };
+      return { columns: NONE, filters: NONE, opaques: [{ what: table.name, table, columnNamed }] };
     }
     // A catalog lists the fields of a struct beside it, but a star yields only the struct.
     const names = new Set(table.columns);
     const topLevel = table.columns.filter(
       (name) => !name.includes('.') || !names.has(name.slice(0, name.indexOf('.'))),
     );
-    return { columns: topLevel.map((name) => this.columnOf(table, name)), mysteries: NONE, filters: NONE };
+    return { columns: topLevel.map((name) => this.columnOf(table, name)), opaques: NONE, filters: NONE };
   });
 
   private readonly columns = memoize((table: SqlTable) =>
