@@ -5,7 +5,6 @@ import { createApp } from '@/server/api/http/handle-request';
 import { appRouter } from '@/server/api/trpc/app-router';
 import { noInput, query, router } from '@/server/api/trpc/trpc';
 import { LOCAL_USER, personActor } from '@/server/platform/actors';
-import { addressOf } from '@/server/warehouse/connections';
 import { ticked } from '@/test/approving';
 import { lineament, lineamentJson } from '@/test/cli';
 import { startHttpConsole } from '@/test/http-console';
@@ -409,7 +408,8 @@ describe('stored secrets', () => {
     // A warehouse's password has no address but the one that is sealed with it.
     const address = `postgres://me@${new URL(url).host}/dw`;
     await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address });
-    expect((await addressOf(harness.services, { id: own.catalogId }, 'postgres')).url.href).toBe(address);
+    const { sealedAddress } = await db.warehouse.findFirst({ where: own });
+    expect(secrets.open(sealedAddress, `warehouse ${own.catalogId} postgres`)).toBe(address);
     expect(elsewhere.requests).toEqual([]);
   });
 });

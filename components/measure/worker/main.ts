@@ -18,7 +18,8 @@ import { blobOf, droppedFile } from './dropped-file';
 import { failureOf } from './failure';
 import { checkHierarchySize, NeedsCommandLine } from './limits';
 import type { PageApi, WorkerApi } from './protocol';
-import { startDuckDb, wasmDatabase } from './wasm-database';
+import { startDuckDb } from './start-duckdb';
+import { wasmDatabase } from './wasm-database';
 
 // The whole engine runs here, so the file's rows exist only in a thread that can reach no address.
 

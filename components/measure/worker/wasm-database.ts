@@ -1,22 +1,5 @@
-import {
-  BROWSER_RUNTIME,
-  createDuckDB,
-  type DuckDBBindings,
-  type DuckDBConnection,
-  VoidLogger,
-} from 'duckdb-wasm-blocking';
+import type { DuckDBConnection } from 'duckdb-wasm-blocking';
 import type { Database } from '@/engine/risk/table/host';
-
-/** The page fetches the wasm, because this thread may open nothing but a blob. */
-export async function startDuckDb(wasm: Blob): Promise<DuckDBBindings> {
-  const bundle = { mainModule: URL.createObjectURL(wasm), mainWorker: '' };
-  // Its own progress reports would go to the page in a form that only DuckDB's client understands.
-  const runtime = { ...BROWSER_RUNTIME, progressUpdate() {} };
-  const duckdb = await createDuckDB({ mvp: bundle, eh: bundle }, new VoidLogger(), runtime);
-  await duckdb.instantiate(() => {});
-  URL.revokeObjectURL(bundle.mainModule);
-  return duckdb;
-}
 
 export function wasmDatabase(connection: DuckDBConnection): Database {
   // A download that the policy blocks corrupts the instance, so none may be tried.
