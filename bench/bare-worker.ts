@@ -1,5 +1,5 @@
 import { DuckDBDataProtocol } from 'duckdb-wasm-blocking';
-import { startDuckDb } from '@/components/measure/worker/wasm-database';
+import { startDuckDb } from '@/components/measure/worker/start-duckdb';
 
 // The browser's baseline: the page's own DuckDB, one query, and nothing else. It answers with the seconds taken.
 
