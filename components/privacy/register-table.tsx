@@ -97,7 +97,9 @@ const ColumnRow = memo(function ColumnRow({
           <div className="flex flex-1 flex-wrap items-center gap-x-2">
             <ClassMark dataClass={row.dataClass} />
             <span title={row.category} className="text-muted text-xs">
-              {[row.detail.replace(/^an? /, ''), row.person].filter(Boolean).join(' · ')}
+              {[row.category !== 'user.unique_id' && row.detail.replace(/^an? /, ''), row.person]
+                .filter(Boolean)
+                .join(' · ')}
             </span>
           </div>
           <IconButton

@@ -4,7 +4,7 @@ import type { Severity } from '@/engine/base/severity';
 import { placeKey } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import type { FixKind, LabelChoice, OwnerCandidate, ProposalFile } from '@/engine/findings/fix';
-import type { Assessment } from '@/engine/risk/warehouse/threat-model';
+import { type Assessment, versionOf } from '@/engine/risk/warehouse/threat-model';
 import { type Choices, planOf } from '@/engine/writeback/proposals/plan';
 import type { PreviewedStep } from '@/engine/writeback/proposals/preview';
 import { describeProposal, type Proposal } from '@/engine/writeback/proposals/proposal';
@@ -116,7 +116,7 @@ function contextOf(
     incidentUrn: urnOf('incident'),
     nextIncidentUrn: nextUrn('incident'),
     // A document is never rewritten, so each new measurement or choice of fix gets its own.
-    documentUrn: assessment ? urnFor('document', assessment) : urnOf('document'),
+    documentUrn: assessment ? urnFor('document', versionOf(assessment)) : urnOf('document'),
     assessment,
   };
 }

@@ -12,6 +12,16 @@ export interface Assessment {
   fix: TableFix | null;
 }
 
+/** A published document's URN holds a digest of this, so a new field of an assessment must be left out. */
+export function versionOf({ risk, day, fix }: Assessment): object {
+  const histogram = risk.histogram.map(({ size, groups }) => ({ size, groups }));
+  return {
+    risk: { ...risk, countsInEachGroup: undefined, histogram },
+    day,
+    fix: fix && { ...fix, unit: undefined },
+  };
+}
+
 /** The lines of Markdown that record the decision. */
 export function threatModel(columns: readonly string[], assessment: Assessment | null): string[] {
   const { risk, day, fix } = assessment ?? {};
