@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import PgBoss from 'pg-boss';
 import type { Logger } from 'pino';
 import type { Connected } from './db/connect';
@@ -91,9 +92,11 @@ export async function startJobQueue(database: Connected, presence: Presence, log
 
 async function startPgBoss({ pool, isEmbedded }: Connected, log: Logger): Promise<PgBoss> {
   const warn = ({ message }: Error): void => log.warn({ cause: message }, 'The job queue failed');
+  // Its workers all poll at once, and would otherwise open every connection that the pool allows.
+  const inTurn = pLimit(1);
   async function executeSql(text: string, values?: unknown[]): Promise<{ rows: unknown[] }> {
     try {
-      return await pool.query(text, values);
+      return await inTurn(() => pool.query(text, values));
     } catch (error) {
       // pg-boss does not await the statement that ends its jobs, so a failure of that would end the process.
       const endsJobs = Array.isArray(values?.[1]);
