@@ -170,10 +170,10 @@ test('the inbox: keys, bulk actions, filters in the URL, grouping, export and th
   await page.keyboard.press('/');
   await page.keyboard.type('rate');
   await expect(rows).toHaveCount(1);
-  // A busy router puts an older URL back for a moment, which must not cost what was typed.
+  // A late entry in the history must not cost what was typed.
   await expect(page).toHaveURL(/q=rate/);
-  await page.evaluate(() => history.replaceState(null, '', location.href.replace('q=rate', 'q=r')));
-  await expect(rows).toHaveCount(2);
+  await page.evaluate(() => history.pushState(null, '', location.href.replace('q=rate', 'q=r')));
+  await expect(page).toHaveURL(/q=rate/);
   await page.keyboard.type('s');
   await expect(page).toHaveURL(/q=rates/);
   await expect(rows).toHaveCount(1);

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Search } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useShortcut } from './use-shortcut';
 
 interface UrlInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
@@ -10,8 +10,8 @@ interface UrlInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChang
 }
 
 /**
- * For a field whose text is kept in the URL. While it has the focus it shows what was typed, because a busy
- * router briefly puts an older URL back, and the next key would be added to that.
+ * For a field whose text is kept in the URL. While it has the focus it shows what was typed, because the
+ * router may put an older URL back, and the next key would be added to that.
  */
 export function useTypedText(): [string | null, (text: string | null) => void] {
   const [typed, setTyped] = useState<string | null>(null);
@@ -25,6 +25,11 @@ export function useTypedText(): [string | null, (text: string | null) => void] {
 
 export function UrlInput({ label, value, onChange, ...input }: UrlInputProps): ReactNode {
   const [typed, setTyped] = useTypedText();
+  // Each entry that the router adds to the history also drops the changes that were waiting for the URL.
+  const resend = useEffectEvent(onChange);
+  useEffect(() => {
+    if (typed !== null && typed !== value) resend(typed);
+  }, [typed, value]);
   return (
     <input
       aria-label={label}
