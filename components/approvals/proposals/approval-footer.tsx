@@ -26,7 +26,7 @@ export function ApprovalFooter({ steps, draft, onChange }: ApprovalFooterProps):
       </div>
       <p className="px-3 text-muted text-xs">
         {creations.length > 0 &&
-          `Lineament will first ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. Undoing the approval does not remove what this step adds. `}
+          `Lineament will first ${listOf(creations).replace(/(Create|Define)(?= the )/g, (verb) => verb.toLowerCase())}. These definitions stay if you undo the approval. `}
         {catalog.kind === 'datahub'
           ? 'Lineament writes each change to DataHub, then reads it back to confirm it.'
           : 'This catalog is not a live DataHub, so Lineament stores approved changes itself. You can export them as a file for datahub ingest.'}
