@@ -1,7 +1,6 @@
-import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Chip } from '@/components/shared/ui/chip';
 import { unique } from '@/engine/base/collections';
+import { RemovableChip } from './chip-field';
 
 interface PhraseInputProps {
   id?: string;
@@ -20,17 +19,11 @@ export function PhraseInput({ id, label, value, onChange }: PhraseInputProps): R
   return (
     <div className="flex min-h-8 min-w-0 flex-wrap items-center gap-1 rounded-md border border-line-strong bg-surface p-1 outline-accent has-[input:focus-visible]:outline-2">
       {value.map((phrase) => (
-        <Chip key={phrase} className="h-6 pr-0 text-ink!">
-          <span className="truncate">{phrase}</span>
-          <button
-            type="button"
-            aria-label={`Remove ${phrase}`}
-            className="grid size-6 shrink-0 place-items-center text-muted -outline-offset-2 hover:text-ink"
-            onClick={() => onChange(value.filter((other) => other !== phrase))}
-          >
-            <X className="size-3" />
-          </button>
-        </Chip>
+        <RemovableChip
+          key={phrase}
+          text={phrase}
+          onRemove={() => onChange(value.filter((other) => other !== phrase))}
+        />
       ))}
       <input
         id={id}

@@ -22,6 +22,12 @@ export function platformsOf(asset: Asset): string[] {
   return unique([asset.platform, ...asset.aliases.map((alias) => factsOf(alias).platform)]);
 }
 
+/** A dbt node is also a table of its adapter's warehouse. */
+export function homesOf(asset: Asset): string[] {
+  const adapter = asset.customProperties.manifest_adapter;
+  return unique([...platformsOf(asset), ...(typeof adapter === 'string' ? [adapter] : [])]);
+}
+
 function canAnswer(owner: Owner): boolean {
   return owner.standing !== 'removed' && owner.standing !== 'suspended';
 }

@@ -2,7 +2,6 @@ import { NONE, unique } from '@/engine/base/collections';
 import type { Aspect, Aspects } from './aspects/schemas';
 import { ColumnLookup, reduceFieldPath } from './column-lookup';
 import { columnTypeOf } from './column-type';
-import { propertiesOf } from './describe-asset';
 import type { Directory } from './directory';
 import type { Asset, Column, Label } from './types';
 
@@ -71,7 +70,7 @@ export class ColumnTable {
     if (!column) return;
     column.description ||= aspects.documentation?.documentations?.[0]?.documentation || null;
     addLabels(column, this.directory.labelsOn(aspects));
-    if (aspects.structuredProperties) column.properties = propertiesOf([aspects], this.directory);
+    if (aspects.structuredProperties) column.properties = this.directory.propertiesOn([aspects]);
   }
 
   find(asset: Asset, path: string): Column | undefined {

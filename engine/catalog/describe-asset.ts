@@ -1,5 +1,5 @@
-import { gather, isPresent, NONE, unique, uniqueBy } from '@/engine/base/collections';
-import { type Aspects, valueOfPrimitive } from './aspects/schemas';
+import { gather, isPresent, unique } from '@/engine/base/collections';
+import type { Aspects } from './aspects/schemas';
 import type { AspectStore } from './aspects/store';
 import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from './aspects/urn';
 import type { Directory } from './directory';
@@ -86,8 +86,9 @@ export function describeAsset(
     inheritedOwners: gather([...parents, ...gather(parents, parentsOf)], (parent) =>
       directory.ownersOf(parent),
     ),
-    domains: gather(members, (member) => member.domains?.domains).map((domain) => directory.nameOf(domain)),
-    properties: propertiesOf(members, directory),
+    domains: directory.domainsOn(members),
+    broaderDomains: directory.broaderDomainsOn(members),
+    properties: directory.propertiesOn(members),
     customProperties: Object.assign({}, ...customPropertySets.toReversed()),
     customPropertySets,
     isView,
@@ -166,23 +167,6 @@ function usageOf(aspects: Aspects): number | null | undefined {
     aspects.datasetUsageStatistics ?? aspects.chartUsageStatistics ?? aspects.dashboardUsageStatistics;
   if (month) return Math.max(month.usageCountLast30Days ?? 0, month.viewCountLast30Days ?? 0);
   return latest?.totalSqlQueries ?? latest?.viewsCount;
-}
-
-export function propertiesOf(members: Aspects[], directory: Directory): Asset['properties'] {
-  const properties = gather(members, (member) => member.structuredProperties?.properties).map(
-    ({ propertyUrn, values }) => ({
-      urn: propertyUrn,
-      name: directory.nameOf(propertyUrn),
-      values: (values ?? []).map(valueOfPrimitive).filter(isPresent),
-    }),
-  );
-  if (properties.length === 0) return NONE;
-  return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values])).map((property) => ({
-    ...property,
-    text: property.values
-      .map((value) => (entityTypeOf(String(value)) ? directory.nameOf(String(value)) : value))
-      .join(', '),
-  }));
 }
 
 function shortName({ name: qualifiedName, platform }: UrnFacts, kind: AssetKind): string {

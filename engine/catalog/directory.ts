@@ -1,8 +1,8 @@
-import { isPresent, memoize, NONE, unique } from '@/engine/base/collections';
-import type { Aspects } from './aspects/schemas';
+import { gather, isPresent, memoize, NONE, unique, uniqueBy } from '@/engine/base/collections';
+import { type Aspects, valueOfPrimitive } from './aspects/schemas';
 import type { AspectStore } from './aspects/store';
 import { decodePart, entityTypeOf, factsOf, idOf } from './aspects/urn';
-import type { Container, Label, Owner } from './types';
+import type { Asset, Container, Described, Label, Owner } from './types';
 
 type Labelled = { [Name in 'globalTags' | 'glossaryTerms']?: Aspects[Name] | null };
 
@@ -16,6 +16,31 @@ export class Directory {
       ...(globalTags?.tags ?? []).map(({ tag }) => this.label(tag)),
       ...(glossaryTerms?.terms ?? []).map(({ urn }) => this.label(urn)),
     ];
+  }
+
+  domainsOn(members: readonly Aspects[]): string[] {
+    return gather(members, ({ domains }) => domains?.domains).map((domain) => this.nameOf(domain));
+  }
+
+  broaderDomainsOn(members: readonly Aspects[]): readonly string[] {
+    return gather(members, ({ domains }) => domains?.domains?.flatMap(this.domainsAbove));
+  }
+
+  propertiesOn(members: readonly Aspects[]): Asset['properties'] {
+    const properties = gather(members, (member) => member.structuredProperties?.properties).map(
+      ({ propertyUrn, values }) => ({
+        urn: propertyUrn,
+        name: this.nameOf(propertyUrn),
+        values: (values ?? []).map(valueOfPrimitive).filter(isPresent),
+      }),
+    );
+    if (properties.length === 0) return NONE;
+    return uniqueBy(properties, ({ urn, values }) => JSON.stringify([urn, values])).map((property) => ({
+      ...property,
+      text: property.values
+        .map((value) => (entityTypeOf(String(value)) ? this.nameOf(String(value)) : value))
+        .join(', '),
+    }));
   }
 
   ownersOf(urn: string): Owner[] {
@@ -55,8 +80,29 @@ export class Directory {
         .map((link) => this.nameOf(link))
         .reverse(),
       type: this.store.get(urn).subTypes?.typeNames?.[0]?.toLowerCase() ?? fallback,
+      chain: chain.map(this.described),
     };
   });
+
+  private readonly described = memoize((urn: string): Described => {
+    const aspects = this.store.get(urn);
+    const info = aspects.containerProperties ?? aspects.dataFlowInfo ?? aspects.mlFeatureTableProperties;
+    return {
+      name: this.nameOf(urn),
+      externalUrl: info?.externalUrl ?? null,
+      labels: this.labelsOn(aspects),
+      domains: this.domainsOn([aspects]),
+      broaderDomains: this.broaderDomainsOn([aspects]),
+      properties: this.propertiesOn([aspects]),
+      customPropertySets: info?.customProperties ? [info.customProperties] : NONE,
+    };
+  });
+
+  private readonly domainsAbove = memoize((urn: string): string[] =>
+    this.climb(urn, ({ domainProperties }) => [domainProperties?.parentDomain])
+      .slice(1)
+      .map((parent) => this.nameOf(parent)),
+  );
 
   private readonly label = memoize((urn: string): Label => {
     const chain = this.climb(urn, (aspects) => [

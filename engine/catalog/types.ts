@@ -32,7 +32,15 @@ export interface Container {
   /** Names from the outermost container down to this one. */
   path: readonly string[];
   type: string;
+  /** Itself and the containers above it, nearest first. */
+  chain: readonly Described[];
 }
+
+/** What an asset and a container can both say of themselves. */
+export type Described = Pick<
+  Asset,
+  'name' | 'externalUrl' | 'labels' | 'domains' | 'broaderDomains' | 'properties' | 'customPropertySets'
+>;
 
 /** Times are in milliseconds since 1970. */
 export interface DataChange {
@@ -66,6 +74,8 @@ export interface Asset {
   /** The owners of the flow, dashboard, workbook, feature table or model that it is a part of. */
   inheritedOwners: readonly Owner[];
   domains: readonly string[];
+  /** The domains that those lie in. */
+  broaderDomains: readonly string[];
   /** Structured properties. `text` has the values as people read them, with names for URNs. */
   properties: readonly { urn: string; name: string; values: readonly (string | number)[]; text: string }[];
   customProperties: Readonly<Record<string, unknown>>;

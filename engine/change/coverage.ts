@@ -1,6 +1,6 @@
 import { isPresent, unique, uniqueBy } from '@/engine/base/collections';
 import { count, listOf } from '@/engine/base/prose';
-import { mention } from '@/engine/catalog/asset-summary';
+import { homesOf, mention } from '@/engine/catalog/asset-summary';
 import { isCalled } from '@/engine/catalog/column-references';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import { platformName } from '@/engine/catalog/platforms';
@@ -11,7 +11,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { type DamageGap, damageGaps } from './damage-gaps';
 import { readingsOf } from './impact/readings';
 import type { Impact } from './impact/trace-impact';
-import { homesOf, mayRead, platformKey, visibleAssets } from './inventory';
+import { mayRead, platformKey, visibleAssets } from './inventory';
 import { missingSqlGaps } from './missing-sql';
 import type { Coverage, CoverageGap, CoverageTerm } from './review';
 

@@ -1,7 +1,7 @@
-import { append, compareText, groupBy, memoizeWeakly, unique } from '@/engine/base/collections';
+import { append, compareText, groupBy, memoizeWeakly } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { factsOf } from '@/engine/catalog/aspects/urn';
-import { platformsOf } from '@/engine/catalog/asset-summary';
+import { homesOf } from '@/engine/catalog/asset-summary';
 import { isConsumer } from '@/engine/catalog/graph/reach';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Platform } from '@/engine/policy/change-policy';
@@ -9,12 +9,6 @@ import { matchesWildcard } from '@/engine/policy/scope';
 
 /** `Power BI` in a policy is DataHub's `powerbi`. */
 export const platformKey = squash;
-
-/** A dbt node is also a table of its adapter's warehouse. */
-export function homesOf(asset: Asset): string[] {
-  const adapter = asset.customProperties.manifest_adapter;
-  return unique([...platformsOf(asset), ...(typeof adapter === 'string' ? [adapter] : [])]);
-}
 
 /** The live assets of each platform. */
 const censusOf = memoizeWeakly(({ assets }: Catalog) => {

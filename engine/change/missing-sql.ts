@@ -1,9 +1,9 @@
 import { groupBy, memoize, memoizeWeakly, unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
+import { homesOf } from '@/engine/catalog/asset-summary';
 import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { readingsOf } from './impact/readings';
-import { homesOf } from './inventory';
 import type { CoverageGap } from './review';
 
 // Column lineage says where a table's values come from. Only its SQL says which columns pick its rows.

@@ -8,6 +8,7 @@ import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy'
 import { measurePolicy } from './measure-policy';
 import { mlPolicy } from './ml-policy';
 import { piiPolicy } from './pii-policy';
+import { placesPolicy } from './places';
 import { privacyPolicy } from './privacy-policy';
 import { warehousePolicy } from './warehouse-policy';
 import { writeBackPolicy } from './write-back-policy';
@@ -51,6 +52,7 @@ export const policySchema = z.strictObject({
   freshness: freshnessPolicy,
   duplicates: duplicatesPolicy,
   privacy: privacyPolicy,
+  places: placesPolicy,
   ml: mlPolicy,
   measure: measurePolicy,
   warehouse: warehousePolicy,

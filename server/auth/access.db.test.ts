@@ -73,7 +73,7 @@ const NEEDS = {
     graph: 'search lineage proof asset personalData personalDataCsv',
     models: 'list inputs',
     operations: 'workers schedule previewSchedule',
-    policy: 'get export',
+    policy: 'get export places',
     reviews: 'preview inventory get list',
     warehouse: 'table query bundle',
   },

@@ -216,8 +216,8 @@ export const ASPECT_SCHEMAS = {
   mlModelGroupProperties: z.object(described),
   mlModelDeploymentProperties: z.object(described),
 
-  containerProperties: z.object(named),
-  domainProperties: z.object(named),
+  containerProperties: z.object({ ...described, customProperties: described.customProperties.catch(null) }),
+  domainProperties: z.object({ ...named, parentDomain: text }),
   tagProperties: z.object(named),
   glossaryTermInfo: z.object({ name: text, parentNode: text }),
   glossaryRelatedTerms: z.object({ isRelatedTerms: urns }),

@@ -21,11 +21,18 @@ const TYPE_FAMILIES: [RegExp, string][] = [
   [/^(u?(tiny|small|big|huge)?int(eger|\d+)?$|num|dec|float|double|real|long|bignumeric)/i, 'NumberType'],
 ];
 
-/** Scalar entries only. dbt 1.10 moved `meta` under `config`. */
-export function metaOf({ source_meta: inherited, meta, config }: Annotated): [string, string][] {
-  return Object.entries({ ...inherited, ...meta, ...config?.meta }).flatMap(([key, value]) =>
-    typeof value === 'object' || value === undefined ? [] : [[key, String(value)] as [string, string]],
-  );
+const isScalar = (value: unknown): boolean => typeof value !== 'object' && value !== undefined;
+const isPlain = (value: unknown): boolean =>
+  Array.isArray(value) ? value.length > 0 && value.every(isScalar) : isScalar(value);
+
+/** Scalar entries, and by default lists of them. dbt 1.10 moved `meta` under `config`. */
+export function metaOf(
+  { source_meta: inherited, meta, config }: Annotated,
+  isKept = isPlain,
+): [string, string][] {
+  return Object.entries({ ...inherited, ...meta, ...config?.meta })
+    .filter(([, value]) => isKept(value))
+    .map(([key, value]) => [key, [value].flat().join(', ')]);
 }
 
 export function tagsOf({ tags, config }: Annotated, more: string[] = []): Aspect<'globalTags'> {
@@ -70,7 +77,7 @@ export function columnAspectsOf(
     // `meta: { pii: true }` is how many projects label a column.
     globalTags: tagsOf(
       column,
-      metaOf(column).map(([key, value]) => (value === 'true' ? key : `${key}:${value}`)),
+      metaOf(column, isScalar).map(([key, value]) => (value === 'true' ? key : `${key}:${value}`)),
     ),
   }));
   const table = catalog?.nodes[id] ?? catalog?.sources?.[id];

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { correctionSchema } from '@/engine/policy/pii-policy';
 import { getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/policy/edit-policy';
+import { listPlaces } from '@/server/core/policy/list-places';
 import { exportPolicy } from '@/server/core/policy/share-policy';
 import { text } from '@/server/platform/input';
 import { importPolicy } from '@/server/writeback/import-policy';
@@ -10,6 +11,7 @@ const withDraft = inCatalog.extend({ draft: z.unknown() });
 
 export const policyRouter = router({
   get: query('read', inCatalog.partial(), getPolicy),
+  places: query('read', inCatalog, listPlaces),
   preview: query('approve', withDraft, previewPolicy),
   save: mutation(
     'approve',

@@ -5,6 +5,7 @@ import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/reports/views/asset-detail';
 import { changeView } from '@/engine/reports/views/change-view';
 import { type LineageRequest, lineageView } from '@/engine/reports/views/lineage-view';
+import { placeChoices } from '@/engine/reports/views/place-choices';
 import { proofView } from '@/engine/reports/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/reports/views/register-view';
 import { searchCatalog } from '@/engine/reports/views/search';
@@ -61,6 +62,7 @@ const VIEWS = {
   entities: entitiesIn,
   names: namesIn,
   people: peopleIn,
+  placeChoices,
   planLabels: planLabelsInProject,
   policyEffect,
   lineage: (context, request: LineageRequest) =>
