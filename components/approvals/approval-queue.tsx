@@ -49,7 +49,7 @@ export function ApprovalQueue({ onShowApproved }: { onShowApproved(): void }): R
 
   return (
     <>
-      <div className="flex h-10 shrink-0 items-center gap-2 border-b bg-canvas px-5">
+      <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-2 border-b bg-canvas px-5 py-1">
         <input
           type="checkbox"
           aria-label="Select all that are ready"

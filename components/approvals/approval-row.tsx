@@ -33,12 +33,14 @@ export function ApprovalRow({
 
   return (
     <div data-approval={kind}>
-      <div className="flex h-12 items-center gap-2 pr-2 pl-3">
-        <DisclosureButton isOpen={isOpen} onToggle={setChoice}>
+      <div className="flex min-h-12 items-center gap-2 pr-2 pl-3 max-md:flex-wrap max-md:justify-end max-md:py-2">
+        <DisclosureButton isOpen={isOpen} onToggle={setChoice} className="max-md:basis-full max-md:flex-wrap">
           <StatusChip {...approvalStatus} />
-          <span className="ml-1 grid min-w-0">
-            <span className="truncate font-medium">{kind === 'undo' ? `Undo “${title}”` : title}</span>
-            <span className="truncate text-muted text-xs">
+          <span className="ml-1 grid min-w-0 max-md:basis-full">
+            <span className="wrap-anywhere font-medium md:truncate">
+              {kind === 'undo' ? `Undo “${title}”` : title}
+            </span>
+            <span className="text-muted text-xs md:truncate">
               {approvalStatus.meaning} By {actor}, <TimeAgo at={at} />.
             </span>
           </span>
@@ -47,7 +49,7 @@ export function ApprovalRow({
           <Link
             href={routes.finding(findingId)}
             prefetch={false}
-            className={`${buttonClass('ghost')} max-w-80`}
+            className={`${buttonClass('ghost')} max-w-60 md:max-w-80`}
           >
             <span className="truncate font-normal">{findingTitle}</span>
           </Link>
@@ -94,7 +96,7 @@ function WriteList({ approvalId }: { approvalId: number }): ReactNode {
             {(shown) => (
               <ul aria-label="Writes" className="space-y-1.5">
                 {shown.map(({ id, status, action, subject, error, wasUnneeded }) => (
-                  <li key={id} className="flex gap-3">
+                  <li key={id} className="flex gap-x-3 max-md:flex-col max-md:items-start">
                     <StatusChip
                       {...WRITE_STATUSES[status]}
                       {...(wasUnneeded && { label: 'Already in place', tone: 'neutral' })}

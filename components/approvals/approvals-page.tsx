@@ -75,7 +75,7 @@ export function ApprovalsPage(): ReactNode {
           onChange={setView}
         />
         {isBusy && (
-          <div className="ml-3 flex w-80">
+          <div className="flex w-80 md:ml-3">
             {writes?.total ? (
               <ProgressBar
                 label={`Writing and confirming: ${formatNumber(writes.done)} of ${count(writes.total, 'change')}`}

@@ -41,7 +41,7 @@ export function QueueRow({
     <li data-proposal={preview.id} className="border-b">
       <div
         className={clsx(
-          'flex h-13 items-center gap-3 pr-4',
+          'flex min-h-13 items-center gap-x-3 gap-y-1 pr-4 max-md:flex-wrap max-md:justify-end max-md:py-2',
           isSelected && isReady ? 'bg-accent-soft' : 'hover:bg-hover',
         )}
       >
@@ -54,10 +54,10 @@ export function QueueRow({
             onChange={({ target }) => onSelect(target.checked)}
           />
         </label>
-        <DisclosureButton isOpen={isOpen} onToggle={setChoice}>
+        <DisclosureButton isOpen={isOpen} onToggle={setChoice} className="max-md:basis-4/5 max-md:flex-wrap">
           <SeverityChip severity={preview.severity} />
-          <span className="ml-1 grid min-w-0">
-            <span title={preview.summary} className="truncate font-medium">
+          <span className="ml-1 grid min-w-0 max-md:basis-full">
+            <span title={preview.summary} className="wrap-anywhere font-medium md:truncate">
               {preview.summary}
             </span>
             <span className="truncate text-muted text-xs">{preview.title}</span>
@@ -79,12 +79,12 @@ export function QueueRow({
         />
       </div>
       {problem && (
-        <div className="mx-4 mb-2 ml-12">
+        <div className="mx-4 mb-2 md:ml-12">
           <Notice tone="medium">{problem}</Notice>
         </div>
       )}
       {isOpen && (
-        <div className="mx-4 mt-1 mb-4 ml-12 overflow-hidden rounded-lg border">
+        <div className="mx-4 mt-1 mb-4 md:ml-12 overflow-hidden rounded-lg border">
           <ProposalDetails preview={preview} draft={draft} onChange={onChange} />
         </div>
       )}

@@ -43,9 +43,9 @@ export function ScheduleSection(): ReactNode {
         {(schedule) => (
           <div className="space-y-2">
             <div className={BOX_CLASS}>
-              <div className="flex items-center gap-3 px-4 py-3">
+              <div className="flex items-center gap-3 px-4 py-3 max-md:flex-wrap">
                 <CalendarClock className={schedule ? 'size-5 text-accent' : 'size-5 text-muted'} />
-                <div className="min-w-0 flex-1">
+                <div className="min-w-0 flex-1 max-md:basis-3/5">
                   <Summary schedule={schedule} />
                 </div>
                 {schedule && (

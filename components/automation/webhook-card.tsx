@@ -33,9 +33,9 @@ export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
 
   return (
     <article aria-label={label} className={BOX_CLASS}>
-      <div className="flex items-center gap-3 px-4 py-3">
+      <div className="flex items-center gap-3 px-4 py-3 max-md:flex-wrap">
         <Icon className="size-5 text-muted" />
-        <div className="min-w-0 flex-1">
+        <div className="min-w-0 flex-1 max-md:basis-3/5">
           <h3 className="font-medium">{KINDS[kind].name}</h3>
           <p className="truncate text-muted">{label}</p>
         </div>
@@ -79,11 +79,11 @@ function DeliveryRow({ delivery }: { delivery: DeliveryView }): ReactNode {
   const { id, status, headline, error, attempts, isTest, at, nextAttemptAt } = delivery;
   const [state, tone] = stateOf(delivery);
   return (
-    <li className="flex items-center gap-3 px-4 py-2">
+    <li className="flex items-center gap-x-3 px-4 py-2 max-md:flex-wrap">
       <span className="flex w-18 shrink-0">
         <Chip tone={tone}>{state}</Chip>
       </span>
-      <div className="min-w-0 flex-1">
+      <div className="min-w-0 flex-1 max-md:basis-3/5">
         <p>{headline}</p>
         {error && (
           <p className="text-muted text-xs">

@@ -21,11 +21,11 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
   const { goodScan } = catalog;
   return (
     <li className="space-y-3 p-4">
-      <div className="flex items-center gap-2">
+      <div className="flex items-center gap-2 max-md:flex-wrap">
         <span className="mr-1 rounded-lg border bg-canvas p-2.5 text-muted">
           <Icon className="size-4" />
         </span>
-        <div className="min-w-0 flex-1">
+        <div className="min-w-0 flex-1 max-md:basis-3/4">
           <Link href={routesOf(catalog.id).overview} className="font-semibold hover:underline">
             {catalog.name}
           </Link>

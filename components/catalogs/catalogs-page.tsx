@@ -69,7 +69,7 @@ function AddCatalog(): ReactNode {
   const [isConnecting, setIsConnecting] = useState(false);
   const [dropped, setDropped] = useState<File[] | null>(null);
   return (
-    <div className="grid min-h-40 grid-cols-2 gap-4">
+    <div className="grid min-h-40 md:grid-cols-2 gap-4">
       <button
         type="button"
         onClick={() => setIsConnecting(true)}

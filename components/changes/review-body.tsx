@@ -55,9 +55,9 @@ export function ReviewBody({
               toolbar={<h2 className="font-semibold">Drift path</h2>}
             />
           </div>
-          <div className="grid items-start gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
+          <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
             <AffectedTable review={review} />
-            <div className="grid gap-6 max-xl:grid-cols-2">
+            <div className="grid grid-cols-1 gap-6 md:max-xl:grid-cols-2">
               <CoverageTerms coverage={review.coverage} />
               {affected.length > 0 && <WhomToTell review={review} />}
             </div>

@@ -25,7 +25,7 @@ export function EvidenceList({
     <Section title="Evidence">
       <CappedList items={evidence} max={5}>
         {({ place, text }, index) => (
-          <li key={index} className="grid grid-cols-2 gap-4 px-3 py-2">
+          <li key={index} className="grid grid-cols-1 gap-x-4 md:grid-cols-2 px-3 py-2">
             <span className="font-medium">{placeName(place, assets)}</span>
             <span className="text-muted">
               <Quoted text={text} />

@@ -146,7 +146,7 @@ export function GraphCanvas({
           />
         )}
       </div>
-      <div className="flex min-h-9 shrink-0 items-center gap-1 border-t px-3 py-1 text-muted text-xs">
+      <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-1 border-t px-3 py-1 text-muted text-xs">
         <Legend view={folded} hasFlags={Boolean(flagged?.size)} />
         {folded.cards.length < view.cards.length && (
           <p className="mr-2 shrink-0">

@@ -25,8 +25,8 @@ export function GraphPanel({ toolbar, fileName, whole, ...canvas }: GraphPanelPr
   const [mode, setMode] = useQueryState('as', parseAsStringLiteral(['graph', 'table']).withDefault('graph'));
   return (
     <>
-      <div className="flex h-11 shrink-0 items-center gap-3 border-b px-3">
-        <div className="flex min-w-0 flex-1 items-center gap-3">{toolbar}</div>
+      <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b px-3 py-1.5">
+        <div className="flex min-w-0 flex-auto flex-wrap items-center gap-x-3 gap-y-2">{toolbar}</div>
         <Segmented label="Show as" options={MODES} value={mode} onChange={setMode} />
         <Button onClick={() => downloadCsv(`${fileName}.csv`, linksCsv(whole ?? canvas.view))}>
           <Download /> Export CSV

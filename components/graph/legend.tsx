@@ -33,7 +33,7 @@ export function Legend({ view, hasFlags }: { view: FoldedView; hasFlags: boolean
   return (
     <ul
       aria-label="Legend"
-      className="flex flex-1 flex-wrap items-center gap-x-4 *:flex *:items-center *:gap-1.5"
+      className="flex flex-1 flex-wrap max-md:basis-full items-center gap-x-4 *:flex *:items-center *:gap-1.5"
     >
       {ENTRIES.filter((entry) => used.has(entry)).map(({ name, ...look }) => (
         <li key={name}>

@@ -20,7 +20,7 @@ export function LinkDetails({
   return (
     <section
       aria-label="Chosen edge"
-      className="absolute top-3 right-3 z-10 max-h-[calc(100%-1.5rem)] w-96 overflow-y-auto rounded-lg border border-line-strong bg-surface p-3 pt-2 shadow-xl"
+      className="absolute top-3 right-3 z-10 max-h-[calc(100%-1.5rem)] w-96 max-w-[calc(100%-1.5rem)] overflow-y-auto rounded-lg border border-line-strong bg-surface p-3 pt-2 shadow-xl"
     >
       <div className="mb-1 flex items-center justify-between">
         <p className="font-semibold">{kindName(link)}</p>

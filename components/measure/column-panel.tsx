@@ -31,7 +31,7 @@ export function ColumnPanel({ profiles, question, onChange, children }: ColumnPa
   return (
     <aside
       aria-label="What to measure"
-      className="w-72 shrink-0 space-y-5 overflow-y-auto border-r p-4 print:hidden"
+      className="shrink-0 space-y-5 overflow-y-auto p-4 max-md:border-b md:w-72 md:border-r print:hidden"
     >
       <fieldset className="min-w-0">
         <legend className="font-semibold">What could an outsider know?</legend>

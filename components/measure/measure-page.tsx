@@ -67,7 +67,7 @@ export function MeasurePage(): ReactNode {
   return (
     <>
       <FileBar chosen={opened ? chosen : null} onFile={chooseFile} onSample={chooseSample} onClose={close} />
-      <div className="relative flex min-h-0 flex-1 print:block">
+      <div className="relative md:flex md:min-h-0 md:flex-1 print:block">
         {chosen && opened && policy ? (
           <Workbench
             engine={engine}
@@ -101,7 +101,7 @@ export function MeasurePage(): ReactNode {
                         engine={engine}
                         chosen={chosen}
                         onChoose={choose}
-                        className="grid-cols-2"
+                        className="md:grid-cols-2"
                       />
                     )}
                   </>

@@ -40,7 +40,7 @@ export function ChoiceList({ legend, choices, index, onPick }: ChoiceListProps):
         {choices.map(({ gain, removal, changes }, at) => (
           <label
             key={at}
-            className="flex cursor-pointer items-center gap-3 px-3 py-2.5 hover:bg-hover has-checked:bg-accent-soft"
+            className="flex cursor-pointer items-center gap-3 max-md:flex-wrap px-3 py-2.5 hover:bg-hover has-checked:bg-accent-soft"
           >
             <input
               type="radio"
@@ -56,7 +56,7 @@ export function ChoiceList({ legend, choices, index, onPick }: ChoiceListProps):
               </span>
               <span className="text-muted text-xs">{capitalize(removal)}</span>
             </span>
-            <span className="flex min-w-0 flex-1 flex-wrap gap-1.5">
+            <span className="flex min-w-0 flex-1 flex-wrap max-md:basis-full gap-1.5">
               {changes.length === 0 && <span className="text-muted">No column changes.</span>}
               {changes.map(({ columns, step }) => (
                 <span key={columns} className="max-w-full rounded border bg-surface px-1.5 py-0.5 text-xs">

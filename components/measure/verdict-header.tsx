@@ -22,7 +22,7 @@ export function VerdictHeader({ result, fileName, readingNotes }: VerdictHeaderP
         Re-identification risk of {fileName}, measured by Lineament on {formatDay(new Date().toISOString())}.
         Columns: {result.columns.join(', ')}.{result.person && ` People are counted by ${result.person}.`}
       </p>
-      <div className="flex items-start justify-between gap-6">
+      <div className="flex items-start justify-between gap-x-6 gap-y-3 max-md:flex-wrap">
         <div role="status" aria-label="Verdict" className="min-w-0">
           <VerdictChip verdict={result.verdict} stillHolds={result.stillHolds} />
           <h2 className="mt-1.5 font-semibold text-2xl tracking-tight">{headlineOf(result)}</h2>

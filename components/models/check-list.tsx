@@ -39,7 +39,7 @@ export function CheckList({ checks, findings }: Pick<ModelItem, 'checks' | 'find
 
 function Row({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <div className="grid grid-cols-[11rem_minmax(0,1fr)] gap-x-3 px-4 py-2.5">
+    <div className="grid grid-cols-1 md:grid-cols-[11rem_minmax(0,1fr)] gap-x-3 px-4 py-2.5">
       <dt className="text-muted">{title}</dt>
       <dd className="space-y-1.5">{children}</dd>
     </div>

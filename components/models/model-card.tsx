@@ -37,7 +37,7 @@ export function ModelCard({ model, isOpen, onToggle }: ModelCardProps): ReactNod
         ) : (
           <Chip>Not deployed</Chip>
         )}
-        <div className="ml-auto flex min-w-0 items-center gap-3">
+        <div className="ml-auto flex min-w-0 items-center gap-x-3 max-md:flex-wrap">
           <Label label={model.label} />
           <Button needs="approve" onClick={() => setIsDeclaring(true)}>
             {'doubt' in model.label ? 'Declare a label' : 'Change label'}

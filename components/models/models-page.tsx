@@ -72,7 +72,7 @@ function Models({ pages, onMore }: { pages: ModelPage[]; onMore(): void }): Reac
   const items = pages.flatMap((page) => page.items);
   return (
     <>
-      <div className="flex items-end justify-between gap-6">
+      <div className="flex items-end justify-between gap-x-6 gap-y-3 max-md:flex-wrap">
         <Summary totals={first.totals} />
         <SearchBox
           label="Search models"

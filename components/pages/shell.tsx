@@ -11,7 +11,7 @@ import { SessionProvider } from '@/components/shared/session-provider';
 import { ToastProvider } from '@/components/shared/ui/toast';
 import { SIGNED_OUT } from '@/components/shared/use-session';
 import type { SessionView } from '@/server/auth/gate';
-import { Sidebar } from './sidebar';
+import { Frame } from './frame';
 
 interface ShellProps {
   nonce: string | undefined;
@@ -31,22 +31,11 @@ export function Shell({ nonce, session, children }: ShellProps): ReactNode {
         <ToastProvider>
           <ApiProvider>
             <SessionProvider initial={session ?? SIGNED_OUT}>
-              {isSignInScreen ? children : <Frame>{children}</Frame>}
+              {isSignInScreen ? children : <Frame path={path}>{children}</Frame>}
             </SessionProvider>
           </ApiProvider>
         </ToastProvider>
       </NuqsAdapter>
     </ThemeProvider>
-  );
-}
-
-function Frame({ children }: { children: ReactNode }): ReactNode {
-  return (
-    <div className="flex h-dvh print:block print:h-auto print:[&>nav]:hidden">
-      <Sidebar />
-      <main className="flex min-w-0 flex-1 flex-col border-l bg-surface print:block print:border-0">
-        {children}
-      </main>
-    </div>
   );
 }

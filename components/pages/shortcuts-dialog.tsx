@@ -24,7 +24,7 @@ export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
       description="The keys for findings work in the inbox and on a finding's page."
       onClose={onClose}
     >
-      <dl className="grid grid-cols-2 gap-x-8 gap-y-2.5">
+      <dl className="grid md:grid-cols-2 gap-x-8 gap-y-2.5">
         {SHORTCUTS.map(([key, action]) => (
           <div key={key} className="flex justify-between">
             <dt>{action}</dt>

@@ -51,9 +51,15 @@ import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { ShortcutsDialog } from './shortcuts-dialog';
 
 const ITEM_CLASS =
-  'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium [@media(max-height:800px)]:h-7';
+  'flex h-8 w-full items-center gap-2.5 rounded-md px-2.5 font-medium max-md:h-10 md:[@media(max-height:800px)]:h-7';
 
-export function Sidebar(): ReactNode {
+interface SidebarProps {
+  /** Only a phone folds it. It stays mounted, since it watches scans and writes. */
+  isFolded: boolean;
+  onFollowLink(): void;
+}
+
+export function Sidebar({ isFolded, onFollowLink }: SidebarProps): ReactNode {
   useRefreshAfterScans();
   const catalog = useCurrentCatalog();
   const { hasSignIn, person } = useSession();
@@ -64,11 +70,15 @@ export function Sidebar(): ReactNode {
   return (
     <nav
       aria-label="Main"
-      className="flex w-50 shrink-0 flex-col gap-0.5 overflow-y-auto scroll-pb-16 px-2.5 *:shrink-0"
+      onClickCapture={({ target }) => target instanceof Element && target.closest('a') && onFollowLink()}
+      className={clsx(
+        'flex flex-col gap-0.5 overflow-y-auto scroll-pb-16 px-2.5 *:shrink-0 max-md:flex-1 max-md:pt-2.5 md:w-50 md:shrink-0',
+        isFolded && 'max-md:hidden',
+      )}
     >
-      <Link href="/" className="flex h-12 items-center gap-2 px-2 font-semibold text-[15px]">
-        <span className="size-5 bg-[url(/icon.svg)]" /> Lineament
-      </Link>
+      <div className="max-md:hidden">
+        <HomeLink />
+      </div>
       {catalog && <CatalogLinks catalog={catalog} />}
       <NavLink href={MEASURE_ROUTE} icon={Fingerprint} label="Measure a file" />
       <NavLink href={CATALOGS_ROUTE} icon={Database} label="Catalogs" />
@@ -89,6 +99,14 @@ export function Sidebar(): ReactNode {
       </div>
       {showsShortcuts && <ShortcutsDialog onClose={() => setShowsShortcuts(false)} />}
     </nav>
+  );
+}
+
+export function HomeLink(): ReactNode {
+  return (
+    <Link href="/" className="flex h-12 items-center gap-2 px-2 font-semibold text-[15px]">
+      <span className="size-5 bg-[url(/icon.svg)]" /> Lineament
+    </Link>
   );
 }
 

@@ -46,13 +46,13 @@ export function PolicyPage(): ReactNode {
       </PageBar>
       <Loaded query={query}>
         {(view) => (
-          <div className="flex min-h-0 flex-1">
+          <div className="md:flex md:min-h-0 md:flex-1">
             <PageBody>
               <PolicyForm policy={(draft ?? view).policy} onChange={edit} />
             </PageBody>
             <section
               aria-label="What your edits do"
-              className="flex w-88 shrink-0 flex-col border-l bg-canvas"
+              className="flex shrink-0 flex-col bg-canvas max-md:border-t md:w-88 md:border-l"
             >
               {draft ? (
                 <Review draft={draft} onDone={() => setDraft(null)} />

@@ -14,7 +14,7 @@ export function SettingRow(props: SettingProps): ReactNode {
   const id = useId();
   const { title, description, kind } = props.field;
   return (
-    <div className="grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)] items-start gap-6 px-4 py-3">
+    <div className="grid grid-cols-1 items-start gap-x-6 gap-y-2 lg:grid-cols-[minmax(0,2fr)_minmax(0,3fr)] px-4 py-3">
       <div>
         <label htmlFor={kind === 'choices' ? undefined : id} className="font-medium">
           {title}

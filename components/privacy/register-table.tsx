@@ -6,6 +6,7 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { LabelChips } from '@/components/shared/label-chips';
 import { IconButton } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
+import { headingsOf } from '@/components/shared/ui/table';
 import { groupBy } from '@/engine/base/collections';
 import { count, listOf } from '@/engine/base/prose';
 import { LABEL_STATE_NAMES } from '@/engine/privacy/data-classes';
@@ -28,7 +29,8 @@ export function RegisterTable({ rows }: { rows: readonly RegisterRow[] }): React
     <>
       <table
         aria-label="Personal columns"
-        className="w-full table-fixed text-left [&_td]:px-3 [&_td]:py-1.5 [&_td]:align-top [&_th]:px-3"
+        style={headingsOf(HEADER.map(([name]) => name))}
+        className="stacking-table w-full table-fixed text-left [&_td]:px-3 [&_td]:py-1.5 [&_td]:align-top [&_th]:px-3"
       >
         <thead className="text-muted text-xs">
           <tr>
@@ -57,11 +59,11 @@ function TableHeading({ asset }: Pick<RegisterRow, 'asset'>): ReactNode {
   return (
     <tr className="border-t bg-canvas">
       <th scope="rowgroup" colSpan={HEADER.length} className="py-2 font-normal">
-        <div className="flex items-center justify-between gap-6">
+        <div className="flex items-center justify-between gap-x-6 max-md:flex-wrap">
           <AssetLink asset={asset} />
           <span
             title={asset.owners.join(', ')}
-            className="flex max-w-[45%] shrink-0 items-center gap-1.5 text-muted"
+            className="flex max-w-full md:max-w-[45%] shrink-0 items-center gap-1.5 text-muted"
           >
             <Users className="size-3.5 shrink-0" />
             <span className="truncate">

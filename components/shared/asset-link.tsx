@@ -28,7 +28,9 @@ export function AssetLink({ asset }: { asset: AssetSummary }): ReactNode {
     >
       <PlatformMark {...asset} />
       <span className="grid min-w-0">
-        <span className="truncate font-medium leading-4 group-hover:underline">{asset.name}</span>
+        <span className="wrap-anywhere md:truncate font-medium leading-4 group-hover:underline">
+          {asset.name}
+        </span>
         <span className="truncate text-muted text-xs">{describeAsset(asset)}</span>
       </span>
     </Link>

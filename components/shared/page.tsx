@@ -8,10 +8,12 @@ interface PageBarProps {
 
 export function PageBar({ title, actions, children }: PageBarProps): ReactNode {
   return (
-    <div className="flex h-12 shrink-0 items-center gap-3 border-b px-5">
+    <div className="flex min-h-12 shrink-0 items-center gap-x-3 gap-y-2 border-b px-5 py-2 max-lg:flex-wrap">
       {title && <PageTitle>{title}</PageTitle>}
       {children}
-      <div className="ml-auto flex shrink-0 items-center gap-2">{actions}</div>
+      <div className="ml-auto flex max-w-full shrink-0 flex-wrap items-center gap-2 empty:hidden">
+        {actions}
+      </div>
     </div>
   );
 }
@@ -20,7 +22,7 @@ export function PageTitle({ children }: { children: ReactNode }): ReactNode {
   return <h1 className="shrink-0 font-semibold text-[15px]">{children}</h1>;
 }
 
-/** The part of a page that scrolls. */
+/** The part of a page that scrolls. A phone has no room for bars that stay, so there the whole page does. */
 export function PageBody({ children }: { children: ReactNode }): ReactNode {
-  return <div className="relative min-h-0 flex-1 overflow-y-auto">{children}</div>;
+  return <div className="relative md:min-h-0 md:flex-1 md:overflow-y-auto">{children}</div>;
 }

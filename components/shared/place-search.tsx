@@ -65,7 +65,7 @@ export function PlaceSearch({ catalogId, text, setText, onChosen, onChoose }: Pl
             setText(next);
             setHighlighted('');
           }}
-          className="h-12 flex-1 text-[15px] outline-none"
+          className="h-12 min-w-0 flex-1 text-[15px] outline-none"
         />
       </div>
       <Command.List label="Results" className="max-h-[52vh] overflow-y-auto p-1.5" hidden={keys.length === 0}>
@@ -114,7 +114,7 @@ function Hit({ hit: { asset, column, reach } }: { hit: SearchHit }): ReactNode {
           {column.label.name}
         </Chip>
       )}
-      <span className="w-28 shrink-0 text-right text-muted text-xs">
+      <span className="w-28 shrink-0 text-right text-muted text-xs max-md:hidden">
         {reach > 0 && `feeds ${count(reach, 'asset')}`}
       </span>
     </>

@@ -45,10 +45,10 @@ export function ChangeSetApproval({
     <section aria-label={title} className={BOX_CLASS}>
       {!isWriting && !isDone && (
         <div>
-          <div className="flex h-11 items-center gap-3 bg-accent-soft pr-2 pl-3">
+          <div className="flex min-h-11 items-center gap-x-3 gap-y-1.5 max-md:flex-wrap max-md:justify-end max-md:*:first:basis-full bg-accent-soft py-1.5 pr-2 pl-3">
             <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
               <span className="shrink-0 font-semibold text-accent">Proposal</span>
-              <span className="truncate font-medium">{title}</span>
+              <span className="font-medium md:truncate">{title}</span>
             </DisclosureButton>
             <ApproveChangesButton
               look="primary"

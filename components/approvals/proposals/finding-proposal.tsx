@@ -59,11 +59,11 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
       )}
       {preview && !query.error && !isWriting && (
         <>
-          <div className="flex min-h-11 items-center gap-3 bg-accent-soft py-1.5 pr-2 pl-3">
+          <div className="flex min-h-11 items-center gap-x-3 gap-y-1.5 max-md:flex-wrap max-md:justify-end max-md:*:first:basis-full bg-accent-soft py-1.5 pr-2 pl-3">
             <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
               <span className="shrink-0 font-semibold text-accent">Proposal</span>
               <span className="flex min-w-0 flex-wrap gap-x-2">
-                <span className="truncate font-medium">{preview.summary}</span>
+                <span className="wrap-anywhere font-medium md:truncate">{preview.summary}</span>
                 <span className="text-muted underline">
                   {isOpen ? 'Hide' : 'Show'} before and after
                   {preview.files.length > 0 && `, and ${count(preview.files.length, 'repair file')}`}

@@ -95,8 +95,8 @@ function StepGroup({ title, note, steps, draft, onChange, children }: StepGroupP
   const on = open.filter((step) => isTicked(step, draft)).length;
   return (
     <div className="pb-1.5">
-      <div className="mb-1 flex h-8 items-center gap-2 border-y bg-canvas px-3">
-        <label className="flex min-w-0 flex-1 items-center gap-2.5">
+      <div className="mb-1 flex min-h-8 items-center gap-x-2 max-md:flex-wrap border-y bg-canvas px-3">
+        <label className="flex min-w-0 flex-1 items-center gap-2.5 max-md:min-h-8 max-md:basis-full">
           <input
             type="checkbox"
             className="shrink-0"
@@ -107,7 +107,7 @@ function StepGroup({ title, note, steps, draft, onChange, children }: StepGroupP
             }}
             onChange={() => onChange(withTicks(draft, open, on < open.length))}
           />
-          <span className="truncate">
+          <span className="wrap-anywhere max-md:py-1.5 md:truncate">
             <span className="font-semibold">{title}</span>{' '}
             <span className="text-muted" title={note ?? undefined}>
               {note}

@@ -6,7 +6,8 @@ import { Chip } from '@/components/shared/ui/chip';
 import { CodeBlock } from '@/components/shared/ui/code-block';
 import { type Draft, isTicked, type StepView, withTicks } from './draft';
 
-const GRID = 'grid grid-cols-[minmax(0,5fr)_minmax(0,3fr)_1rem_minmax(0,4fr)] items-start gap-x-3 px-3';
+const GRID =
+  'grid grid-cols-[minmax(0,3fr)_1rem_minmax(0,4fr)] items-start gap-x-3 gap-y-1 px-3 max-md:*:first:col-span-full md:grid-cols-[minmax(0,5fr)_minmax(0,3fr)_1rem_minmax(0,4fr)]';
 
 interface StepListProps {
   steps: readonly StepView[];
@@ -17,7 +18,7 @@ interface StepListProps {
 export function StepHeader(): ReactNode {
   return (
     <div aria-hidden className={clsx(GRID, 'py-1.5 font-medium text-muted text-xs')}>
-      <span className="pl-6">Change</span>
+      <span className="pl-6 max-md:hidden">Change</span>
       <span>Before</span>
       <span />
       <span>After</span>

@@ -21,7 +21,7 @@ const LOOKS: Record<CatchPrediction['catches'], [Tone, LucideIcon]> = {
 /** Side by side, with their rows aligned. */
 export function ContractForms({ draft: { scan, odcs, dbt } }: { draft: ContractDraft }): ReactNode {
   return (
-    <div className="grid grid-cols-2 grid-rows-[auto_auto_1fr_auto] gap-x-3">
+    <div className="grid grid-cols-1 gap-x-3 max-md:gap-y-3 md:grid-cols-2 md:grid-rows-[auto_auto_1fr_auto]">
       <Form title="ODCS contract" outlook={scan} file={odcs} />
       <Form title="dbt contract" outlook={dbt} file={dbt.file} />
     </div>

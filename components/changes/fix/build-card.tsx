@@ -56,7 +56,7 @@ export function BuildCard({ plan, request, isDemo }: BuildCardProps): ReactNode 
   return (
     <div className={BOX_CLASS}>
       <div className={clsx('flex flex-wrap items-center gap-x-3 gap-y-2 py-2 pr-2 pl-3', tint)}>
-        <div role="status" className="flex min-w-72 flex-1 gap-2.5">
+        <div role="status" className="flex min-w-60 flex-1 gap-2.5">
           <Icon className={clsx('mt-0.75', ink)} />
           <div className="min-w-0">
             <p className="font-medium">{label}</p>

@@ -55,7 +55,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
 
   return (
     <>
-      <div className="flex h-10 shrink-0 items-center gap-2 border-b bg-canvas px-5">
+      <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-2 border-b bg-canvas px-5 py-1">
         <input
           type="checkbox"
           aria-label="Select all that are shown"
@@ -71,7 +71,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
         {selected.length > 0 && assignment}
         {selected.length > 0 && triage.buttons}
         <TriageSelected ids={selected.map(({ id }) => id)} />
-        <p className="ml-auto text-muted text-xs">Why it ranks here</p>
+        <p className="ml-auto text-muted text-xs max-md:hidden">Why it ranks here</p>
       </div>
       <PageBody>
         <ul ref={list} aria-label="Findings">

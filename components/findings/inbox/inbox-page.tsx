@@ -50,7 +50,7 @@ export function InboxPage(): ReactNode {
         />
       </PageBar>
       <InboxFilters />
-      <div className="flex min-h-0 flex-1 flex-col">
+      <div className="flex flex-1 flex-col md:min-h-0">
         <Loaded query={query}>
           {({ pages: [first] }) =>
             first && items.length > 0 ? (
@@ -114,7 +114,7 @@ function InboxFooter(): ReactNode {
   const { catalog, routes } = useCatalog();
   const gaps = catalog.goodScan?.gaps ?? 0;
   return (
-    <div className="flex h-9 shrink-0 items-center gap-4 border-t px-5 text-muted text-xs">
+    <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-4 border-t px-5 py-1 text-muted text-xs">
       <p>Scanned {catalog.goodScan && <TimeAgo at={catalog.goodScan.at} />}</p>
       {catalog.latestScan?.status === 'failed' && (
         <Link href={routes.overview} className="text-critical underline">
@@ -126,7 +126,7 @@ function InboxFooter(): ReactNode {
           {count(gaps, 'thing was', 'things were')} not checked
         </Link>
       )}
-      <p className="ml-auto">
+      <p className="ml-auto max-md:hidden">
         <Key>J</Key> <Key>K</Key> move · <Key>X</Key> select · <Key>D</Key> dismiss · <Key>?</Key> all keys
       </p>
     </div>

@@ -52,12 +52,12 @@ export function InboxRow({
         prefetch={false}
         data-finding={finding.id}
         onFocus={onFocus}
-        className="flex h-13 min-w-0 flex-1 items-center gap-3 pr-5 -outline-offset-2"
+        className="flex min-h-13 min-w-0 flex-1 items-center gap-x-3 gap-y-1 pr-5 max-md:flex-wrap max-md:py-2 -outline-offset-2"
       >
         <SeverityChip severity={finding.severity} />
-        <span className="grid min-w-0 flex-1">
-          <span className="flex min-w-0 items-center gap-2">
-            <span className="truncate font-medium">{finding.title}</span>
+        <span className="grid min-w-0 flex-1 max-md:basis-full">
+          <span className="flex min-w-0 items-center gap-x-2 max-md:flex-wrap">
+            <span className="wrap-anywhere font-medium md:truncate">{finding.title}</span>
             {finding.asset.qualifier && finding.title.includes(finding.asset.name) && (
               <span className="truncate text-muted text-xs">{finding.asset.qualifier}</span>
             )}
@@ -68,7 +68,7 @@ export function InboxRow({
           </span>
           <span className="truncate text-muted text-xs">{finding.summary.replaceAll('`', '')}</span>
         </span>
-        <span className="grid w-56 shrink-0 text-right text-xs">
+        <span className="grid w-56 shrink-0 text-right text-xs max-md:hidden">
           <span className="leading-5">{capitalize(reach)}</span>
           <span className="truncate text-muted">{reasons.join(' · ')}</span>
         </span>

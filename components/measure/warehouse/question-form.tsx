@@ -52,7 +52,7 @@ export function QuestionForm({ table, question, onChange, children }: QuestionFo
           )}
         </Capped>
       </fieldset>
-      <div className="grid grid-cols-3 gap-4">
+      <div className="grid grid-cols-1 md:grid-cols-3 gap-4">
         <ColumnSelect
           label="Person column"
           none="Each row is a person"

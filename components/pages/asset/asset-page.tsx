@@ -62,7 +62,7 @@ function AssetBody({ asset }: { asset: AssetDetail }): ReactNode {
         <p className="text-[15px] leading-6">{sentenceOf(asset)}</p>
       </div>
       {summary.kind === 'dataset' && summary.presence === 'live' && <TableRisk urn={summary.urn} />}
-      <div className="grid gap-8 xl:grid-cols-[minmax(0,1fr)_22rem]">
+      <div className="grid grid-cols-1 gap-8 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="min-w-0 space-y-6">
           {asset.blindSpots.length > 0 && (
             <Notice tone="medium">

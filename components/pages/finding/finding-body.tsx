@@ -37,11 +37,13 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
   const { reach, consumers, tier, usage } = finding.rank;
 
   return (
-    <div className="space-y-5 p-6 pt-5">
+    <div className="space-y-5 p-4 md:p-6 md:pt-5">
       <div className="space-y-1.5">
-        <div className="flex items-center gap-2">
+        <div className="flex items-center gap-2 max-md:flex-wrap">
           <SeverityChip severity={finding.severity} />
-          <h2 className="min-w-0 font-semibold text-xl tracking-tight">{finding.title}</h2>
+          <h2 className="min-w-0 font-semibold text-xl tracking-tight max-md:order-last max-md:basis-full">
+            {finding.title}
+          </h2>
           <InboxStatusChip shelf={view.shelf} />
         </div>
         <p className="max-w-5xl text-[15px] leading-6">
@@ -63,7 +65,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         </Loaded>
       </div>
 
-      <div className="grid gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
+      <div className="grid grid-cols-1 gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="min-w-0 space-y-6">
           <AffectedList affected={finding.affected} assets={assets} />
           <EvidenceList evidence={finding.evidence} assets={assets} />

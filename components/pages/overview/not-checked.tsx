@@ -68,14 +68,14 @@ function Gap({
 }): ReactNode {
   return (
     <details className="group/gap">
-      <summary className="flex gap-2 px-3 py-2.5 -outline-offset-2 hover:bg-hover">
+      <summary className="flex gap-x-2 px-3 py-2.5 max-md:flex-wrap -outline-offset-2 hover:bg-hover">
         <ChevronRight className="mt-0.75 text-muted group-open/gap:rotate-90" />
-        <span className="w-44 shrink-0 font-medium">{topic}</span>
+        <span className="shrink-0 font-medium max-md:basis-4/5 md:w-44">{topic}</span>
         <span className="text-muted">
           <Quoted text={reason} />
         </span>
       </summary>
-      <ul className="grid grid-cols-3 gap-3 px-8 pt-1 pb-3">
+      <ul className="grid grid-cols-1 md:grid-cols-3 gap-3 px-8 pt-1 pb-3">
         {children}
         {more > 0 && <li className="text-muted">and {formatNumber(more)} more</li>}
       </ul>

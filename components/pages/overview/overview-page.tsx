@@ -78,7 +78,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
   }).flatMap(([name, total]) => (total > 0 ? `${formatNumber(total)} ${name}` : []));
   return (
     <>
-      <div className="flex items-center justify-between gap-6">
+      <div className="flex items-center justify-between gap-x-6 gap-y-3 max-md:flex-wrap">
         <div>
           <h2 className="font-semibold text-2xl tracking-tight">{headlineOf(counts, overview)}</h2>
           <p className="mt-1 text-muted">
@@ -91,7 +91,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
         </ButtonLink>
       </div>
 
-      <ul className="grid grid-cols-4 gap-3">
+      <ul className="grid grid-cols-2 gap-3 lg:grid-cols-4">
         {SEVERITIES.map((severity) => (
           <li key={severity}>
             <Link
@@ -107,7 +107,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
         ))}
       </ul>
 
-      <div className="grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-6">
+      <div className="grid grid-cols-1 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] gap-6">
         <Section title="Most urgent">
           <Loaded query={top}>
             {({ items }) =>
@@ -125,7 +125,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
       </div>
 
       {trend.length > 1 && (
-        <div className="grid grid-cols-2 gap-6">
+        <div className="grid grid-cols-1 gap-6 md:grid-cols-2">
           <ChangeList title="New or worse since the previous scan" changes={appeared} />
           <ChangeList title="Fixed since the previous scan" changes={fixed} />
         </div>

@@ -62,7 +62,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
       <form onSubmit={submit} className="space-y-4">
         {children}
         <ErrorNotice error={error} />
-        <div className="flex justify-end gap-2 pt-1">
+        <div className="flex flex-wrap justify-end gap-2 pt-1">
           <Button look="ghost" onClick={dialog.onClose}>
             Cancel
           </Button>

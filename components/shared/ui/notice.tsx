@@ -17,11 +17,11 @@ export function Notice({
   return (
     <div
       role={tone === 'critical' ? 'alert' : undefined}
-      className={clsx('flex items-center gap-2.5 rounded-lg px-3 py-2', TONES[tone])}
+      className={clsx('flex items-center gap-2.5 rounded-lg px-3 py-2 max-md:flex-wrap', TONES[tone])}
     >
       <Icon />
       <div className="min-w-0 flex-1 text-ink">{children}</div>
-      {action && <div className="text-ink">{action}</div>}
+      {action && <div className="text-ink max-md:w-full max-md:pl-6">{action}</div>}
     </div>
   );
 }

@@ -11,7 +11,7 @@ export function Section({
 }): ReactNode {
   return (
     <section className="min-w-0">
-      <div className="mb-2 flex min-h-7 items-center justify-between gap-3">
+      <div className="mb-2 flex min-h-7 items-center justify-between gap-x-3 max-md:flex-wrap">
         <h2 className="font-semibold">{title}</h2>
         <div className="text-muted">{aside}</div>
       </div>

@@ -10,7 +10,10 @@ interface SegmentedProps<Value> {
 
 export function Segmented<Value>({ label, options, value, onChange }: SegmentedProps<Value>): ReactNode {
   return (
-    <fieldset aria-label={label} className="inline-flex h-7 shrink-0 rounded-md bg-hover p-0.5">
+    <fieldset
+      aria-label={label}
+      className="inline-flex min-h-7 max-w-full shrink-0 flex-wrap rounded-md bg-hover p-0.5"
+    >
       {options.map((option) => (
         <button
           key={String(option.value)}
@@ -18,7 +21,7 @@ export function Segmented<Value>({ label, options, value, onChange }: SegmentedP
           aria-pressed={option.value === value}
           onClick={() => onChange(option.value)}
           className={clsx(
-            'flex items-center gap-1.5 whitespace-nowrap rounded px-2.5 font-medium',
+            'flex h-6 items-center gap-1.5 whitespace-nowrap rounded px-2.5 font-medium',
             option.value === value ? 'bg-surface shadow-sm ring-1 ring-line' : 'text-muted hover:text-ink',
           )}
         >

@@ -1,4 +1,9 @@
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
+
+/** On a phone each row of a `stacking-table` becomes a block, whose cells take their headings from this style. */
+export function headingsOf(header: readonly string[]): CSSProperties {
+  return Object.fromEntries(header.map((name, at) => [`--heading-${at + 1}`, JSON.stringify(name)]));
+}
 
 export function Table({
   label,
@@ -12,7 +17,8 @@ export function Table({
   return (
     <table
       aria-label={label}
-      className="w-full text-left [&_td]:px-3 [&_td]:py-2 [&_td]:align-top [&_td]:wrap-anywhere"
+      style={headingsOf(header)}
+      className="stacking-table w-full text-left [&_td]:px-3 [&_td]:py-2 [&_td]:align-top [&_td]:wrap-anywhere"
     >
       <thead className="border-b bg-canvas text-muted text-xs">
         <tr>

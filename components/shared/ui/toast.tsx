@@ -36,7 +36,7 @@ export function ToastProvider({ children }: { children: ReactNode }): ReactNode 
       <section
         aria-label="Notifications"
         aria-live="polite"
-        className="fixed right-4 bottom-12 z-30 max-w-md"
+        className="fixed right-4 bottom-12 z-30 ml-4 max-w-md"
       >
         {message && (
           <div className="flex items-center gap-2 rounded-lg border border-line-strong bg-surface py-2 pr-2 pl-3.5 shadow-xl">

@@ -41,7 +41,7 @@ export function AuditPage(): ReactNode {
         <SearchBox
           label="Search the audit trail"
           placeholder="Search by person, asset, action or reason"
-          className="w-80"
+          className="w-80 max-w-full"
           value={search}
           onChange={setSearch}
         />

@@ -55,15 +55,19 @@ export function AuditRow({ line }: { line: AuditLine }): ReactNode {
   );
   return (
     <li className="border-b last:border-0">
-      <div className="flex h-10 px-5 hover:bg-hover">
-        <DisclosureButton isOpen={isOpen} onToggle={setIsOpen} className="gap-3">
+      <div className="flex min-h-10 px-5 hover:bg-hover">
+        <DisclosureButton
+          isOpen={isOpen}
+          onToggle={setIsOpen}
+          className="gap-x-3 max-md:flex-wrap max-md:py-2"
+        >
           <time dateTime={at} className="w-40 shrink-0 text-muted tabular-nums">
             {formatTime(at)}
           </time>
           <Chip tone={tone} className="w-24 justify-center">
             {label}
           </Chip>
-          <span className="min-w-0 flex-1 truncate">
+          <span className="min-w-0 flex-1 max-md:basis-full md:truncate">
             <span className="font-medium">{summary}</span> <span className="ml-1 text-muted">{reason}</span>
           </span>
           <span className="shrink-0 text-muted">{actor}</span>
