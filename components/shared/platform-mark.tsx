@@ -12,6 +12,7 @@ import {
 import type { ReactNode } from 'react';
 import { platformName } from '@/engine/catalog/platforms';
 import type { AssetKind } from '@/engine/catalog/types';
+import { PLATFORM_LOGOS } from './platform-logos';
 
 const ICONS: Record<AssetKind, LucideIcon> = {
   dataset: Table2,
@@ -24,39 +25,38 @@ const ICONS: Record<AssetKind, LucideIcon> = {
   deployment: Rocket,
 };
 
-/** Near each platform's own colour, so that it is recognised at a glance. */
-const HUES = new Map(
-  Object.entries({
-    postgres: 260,
-    snowflake: 220,
-    bigquery: 255,
-    s3: 150,
-    dbt: 35,
-    spark: 50,
-    looker: 305,
-    powerbi: 85,
-    tableau: 5,
-    databricks: 25,
-  }),
-);
+const TILE_CLASS = 'relative grid size-6 shrink-0 place-items-center rounded-md';
 
-function hueOf(platform: string): number {
+/** The platform's logo, with the kind of any asset but a dataset in its corner. Text beside it names both. */
+export function PlatformMark({ platform, kind }: { platform: string; kind: AssetKind }): ReactNode {
+  const Icon = ICONS[kind];
+  const logo = PLATFORM_LOGOS.get(platform);
+  const title = `${platformName(platform)} ${kind}`;
+  if (!logo) {
+    const background = `oklch(0.6 0.14 ${hueOf(platform)})`;
+    return (
+      <span title={title} className={`${TILE_CLASS} text-white`} style={{ background }}>
+        <Icon />
+      </span>
+    );
+  }
   return (
-    HUES.get(platform) ?? [...platform].reduce((hash, char) => (hash * 31 + char.charCodeAt(0)) % 360, 7)
+    // Logos are drawn for white, in either theme.
+    <span title={title} className={`${TILE_CLASS} bg-white ring-1 ring-black/10`}>
+      <span
+        className="size-4 bg-center bg-contain bg-no-repeat"
+        style={{ backgroundImage: `url("${logo}")` }}
+      />
+      {kind !== 'dataset' && (
+        <span className="absolute -right-1 -bottom-1 rounded-sm bg-surface p-px text-ink ring-1 ring-line-strong">
+          <Icon className="size-2.5!" />
+        </span>
+      )}
+    </span>
   );
 }
 
-/** The asset's kind as an icon, in its platform's colour. Text beside it names both. */
-export function PlatformMark({ platform, kind }: { platform: string; kind: AssetKind }): ReactNode {
-  const Icon = ICONS[kind];
-  const hue = hueOf(platform);
-  return (
-    <span
-      title={`${platformName(platform)} ${kind}`}
-      className="grid size-6 shrink-0 place-items-center rounded-md text-white"
-      style={{ background: `oklch(0.6 0.14 ${hue})` }}
-    >
-      <Icon />
-    </span>
-  );
+/** A platform with no logo still has a colour of its own. */
+function hueOf(platform: string): number {
+  return [...platform].reduce((hash, char) => (hash * 31 + char.charCodeAt(0)) % 360, 7);
 }
