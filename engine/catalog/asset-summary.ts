@@ -32,7 +32,7 @@ function canAnswer(owner: Owner): boolean {
   return owner.standing !== 'removed' && owner.standing !== 'suspended';
 }
 
-/** The people who answer for an asset: its own owners, or else those of its parent. */
+/** The people responsible for an asset: its own owners, or else those of its parent. */
 export function answerableOwners(asset: Asset): Owner[] {
   const own = asset.owners.filter(canAnswer);
   return own.length > 0 ? own : asset.inheritedOwners.filter(canAnswer);

@@ -85,7 +85,7 @@ testDetector(ownershipGap, {
         ),
       ],
       findings: expect.arrayContaining([
-        expect.objectContaining({ summary: 'Nobody answers for a.b.v1 and c.d.v1 on Kafka.' }),
+        expect.objectContaining({ summary: 'Nobody owns a.b.v1 and c.d.v1 on Kafka.' }),
         expect.objectContaining({ title: 'No owner for 2 datasets in S3 bucket' }),
       ]),
     },

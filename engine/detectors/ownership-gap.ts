@@ -143,8 +143,8 @@ function unownedGroup(
     severity: severityOf(dependents, policy.ownership.highReach),
     title: `No owner for ${isOne ? mention(lead) : group}`,
     summary: isOne
-      ? `Nobody answers for the ${noun} ${lead.name} ${home.phrase}.`
-      : `Nobody answers for ${listOf(affected.map(({ name }) => name))} ${home.phrase}.`,
+      ? `Nobody owns the ${noun} ${lead.name} ${home.phrase}.`
+      : `Nobody owns ${listOf(affected.map(({ name }) => name))} ${home.phrase}.`,
     remedy:
       'Add an owner. Jobs, charts and features also inherit the owner of their flow, dashboard or feature table.',
     asset: lead,

@@ -7,8 +7,8 @@ export const SCALE = 2;
 const RERATED = new Set(['pii-regression', 'privacy-convergence', 'join-risk']);
 
 /**
- * Moves what was seen on an earlier scale to today's. A new rating is no rise, so the finding's first
- * severity on this scale stands for what was seen, and a rise is measured from there.
+ * Migrates a decision to today's scale. It happens in a scan, since only a scan knows the new rating.
+ * A new rating is no rise, so a rise is measured from the finding's first severity on this scale.
  */
 export function rescaled<Seen extends { severity: Severity }>(
   seen: Seen,

@@ -112,7 +112,7 @@ function damagedGap(assets: Asset[]): Gap {
 
 function unprovenGap(drafts: Draft[]): Gap {
   return {
-    reason: `${count(drafts.length, 'suspicion was', 'suspicions were')} dropped for want of a proof.`,
+    reason: `${count(drafts.length, 'possible finding was', 'possible findings were')} left out, because the lineage gives no proof.`,
     assets: unique(drafts.map(({ asset }) => asset)),
     skipped: true,
   };

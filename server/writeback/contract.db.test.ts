@@ -80,7 +80,7 @@ describe.each(TARGETS)('on %s', (target) => {
       table('dbt:dw.crm.customers', 'customer_id:number, last_name', { sibling: 'dw.crm.customers' }),
     ]);
     const preview = await catalog.preview('pii-regression');
-    expect(preview.summary).toBe('Label 3 columns as PII, and with their classes');
+    expect(preview.summary).toBe('Label 3 columns as PII, with the kind of personal data');
     await catalog.approve(ticked(preview));
     expect(columnLabels(await catalog.aspects(CUSTOMERS))).toEqual({
       [nested]: ['7f3a', '9c1e'],

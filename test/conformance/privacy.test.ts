@@ -25,7 +25,7 @@ const EXPECTED = {
 
 async function privacyFindings(path) {
   const { findings, assets, notChecked } = await lineamentJson(['scan', '--from', path]);
-  expect(notChecked.filter(({ reason }) => reason.includes('want of a proof'))).toEqual([]);
+  expect(notChecked.filter(({ reason }) => reason.includes('gives no proof'))).toEqual([]);
   const byUrn = indexByUrn(assets);
   return findings
     .filter(({ detector }) => ['privacy-convergence', 'join-risk'].includes(detector))

@@ -86,7 +86,7 @@ function draftOf(outage: Outage, catalog: Catalog, isTopTier: (asset: Asset) => 
     summary: [
       `As of ${formatMoment(root.judgedAt)}, ${mention(asset)} had not changed for ${age}, though ${sla.basis}.`,
       below.length > 0 &&
-        `Below it, ${listOf(mentionAll(tables.slice(1)))} ${below.length === 1 ? 'is' : 'are'} stale too.`,
+        `Downstream, ${listOf(mentionAll(tables.slice(1)))} ${below.length === 1 ? 'is' : 'are'} stale too.`,
       consumers.length > 0 &&
         `${count(consumers.length, 'report or model depends', 'reports or models depend')} on it.`,
     ]

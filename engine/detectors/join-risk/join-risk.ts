@@ -16,7 +16,7 @@ import { joinRepair } from './repair';
 
 export const joinRisk: Detector = {
   name: 'join-risk',
-  title: 'One join from singling people out',
+  title: 'Re-identification risk by a join',
   description: "Two tables share a person's key, and joining them would combine their quasi-identifiers.",
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
 

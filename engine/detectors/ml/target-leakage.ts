@@ -105,7 +105,7 @@ function draftOf(
     summary: [
       `${asset.name} ${isGuess(worst) ? 'reads the table of' : 'reads'} ${listOf(names)}, which ${names.length === 1 ? 'is' : 'are'} ${verb}${source}.`,
       lag
-        ? `The label is lagged in time, by ${quote(printTerm(lag))}, so this is reported lower: it leaks only if that outcome is not yet known at the time of a prediction.`
+        ? `The label is lagged in time, by ${quote(printTerm(lag))}, so the severity is lower: it leaks only if that outcome is not yet known at the time of a prediction.`
         : !isGuess(worst) && 'So it scores better in training than it can in use.',
       isGuess(worst) && 'Nothing says which columns of that table the model uses.',
       alike.length < leaks.length && 'Other inputs depend on the label less certainly.',

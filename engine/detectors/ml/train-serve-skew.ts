@@ -102,7 +102,7 @@ function draftOf(
       `Training reads ${names} from ${tablesOn('offline')}, and serving from ${tablesOn('online')}.`,
       describeDifferences(first.differences, first.normalizers, ['training', 'serving']),
       models.length > 0
-        ? `So ${listOf(models.map(({ asset }) => asset.name))} ${models.length === 1 ? 'is' : 'are'} served other values than ${models.length === 1 ? 'it was' : 'they were'} trained on.`
+        ? `So ${listOf(models.map(({ asset }) => asset.name))} ${models.length === 1 ? 'is' : 'are'} served values that differ from those ${models.length === 1 ? 'it was' : 'they were'} trained on.`
         : 'No model in the catalog uses either side.',
       models.length > 0 && !isDeployed && 'Nothing is deployed yet.',
     ]

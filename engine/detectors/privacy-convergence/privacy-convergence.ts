@@ -23,7 +23,7 @@ const MAX_ARRIVALS = 3;
 
 export const privacyConvergence: Detector = {
   name: 'privacy-convergence',
-  title: 'Facts that single people out',
+  title: 'Re-identification risk',
   description: 'One table combines quasi-identifiers from different upstream sources.',
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
 

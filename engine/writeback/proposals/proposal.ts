@@ -134,7 +134,7 @@ export function describeProposal(
     case 'label': {
       const columns = unique(fix.groups.flatMap(({ unlabelled }) => unlabelled.map(({ title }) => title)));
       const hasClasses = fix.groups.some(({ classLabel }) => classLabel);
-      const more = hasClasses ? `, and with ${columns.length === 1 ? 'its class' : 'their classes'}` : '';
+      const more = hasClasses ? ', with the kind of personal data' : '';
       return `Label ${count(columns.length, 'column')} as ${names(fix.groups.map(({ label }) => label))}${more}`;
     }
     case 'unlabel': {
