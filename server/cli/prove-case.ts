@@ -21,6 +21,8 @@ export interface Case {
   finding: Finding | undefined;
   /** Its platform is not the warehouse's. */
   isElsewhere: boolean;
+  /** Another table is counted in its place. */
+  isOtherTable?: boolean;
 }
 
 /** One result of `lineament prove`. Fields may be added, never renamed or removed. */
@@ -71,12 +73,16 @@ export function proveCases(
   });
 }
 
-async function proveCase({ subject, finding, isElsewhere }: Case, context: ProveContext): Promise<Proof> {
+async function proveCase(
+  { subject, finding, isElsewhere, isOtherTable }: Case,
+  context: ProveContext,
+): Promise<Proof> {
   const { policy, checker } = context;
   const { table, columns, person, sensitive } = subject;
   const warehouse = isElsewhere ? null : context.warehouse;
+  const title = isOtherTable ? `${subject.relation.join('.')}, in place of ${table.title}` : table.title;
   const proof: Proof = {
-    ...{ asset: table.urn, title: table.title, query: null, measured: false, reason: null, risk: null },
+    ...{ asset: table.urn, title, query: null, measured: false, reason: null, risk: null },
     finding: finding ? { id: finding.id, severity: finding.severity } : null,
   };
 
@@ -105,7 +111,7 @@ async function proveCase({ subject, finding, isElsewhere }: Case, context: Prove
     counts,
   };
   const risk = riskOf(tally, policy.measure);
-  if (finding?.measurable && settles(risk, finding.measurable))
+  if (finding?.measurable && !isOtherTable && settles(risk, finding.measurable))
     proof.finding = { id: finding.id, severity: severityAfter(risk.verdict, finding.severity) };
   Object.assign(proof, { measured: true, risk });
   if (!context.wantsFix || !warehouse || risk.verdict === 'clear') return proof;

@@ -163,7 +163,7 @@ async function save(
     await recordAudit(tx, catalogId, caller.actor, [
       {
         action: saved.risk ? 'measured' : 'unmeasured',
-        summary: storable(subject.table.title),
+        summary: storable(`${subject.table.title}${table ? `, counted in ${table}` : ''}`),
         reason: saved.risk ? storable(describeRisk(saved.risk)) : saved.error,
         receipt: { query, source: source ?? 'pasted', verdict: saved.risk?.verdict },
       },

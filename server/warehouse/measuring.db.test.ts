@@ -66,6 +66,21 @@ test('a verdict raises or lowers the finding, but only one that speaks for its c
   expect((await finding()).summary).toContain('Measured elevated');
 });
 
+test("another table's counts change no finding, and another database's are named in it", async () => {
+  const { measure, finding } = await open();
+  for (const table of ['clinic.main.other', 'scratch.study']) {
+    expect(await measure({ pasted: '9,20', question: { ...question, table } })).toMatchObject({
+      isOtherTable: true,
+    });
+    expect((await finding()).severity).toBe('high');
+  }
+  await measure({ pasted: '9,20', question: { ...question, table: 'COPY.MAIN.STUDY' } });
+  expect(await finding()).toMatchObject({
+    severity: 'low',
+    summary: expect.stringContaining('Measured clear in COPY.MAIN.STUDY on'),
+  });
+});
+
 test('a clear verdict lapses', async () => {
   const { catalog, measure, finding } = await open();
   const { id } = await measure({ pasted: '9,20' });

@@ -16,14 +16,14 @@ interface RiskResultProps {
 }
 
 export function RiskResult({ table, measurement, risk, isConnected }: RiskResultProps): ReactNode {
-  const { at, actor, source } = measurement;
+  const { at, actor, source, question } = measurement;
   return (
     <div className="@container space-y-5 p-4">
       <div>
         <h3 className="font-semibold text-lg tracking-tight">{headlineOf(risk)}</h3>
         <p className="text-muted">
           {source ? `Counted in ${source.replace(/^The/, 'the')}` : 'From counts that were pasted'} by {actor}
-          , <TimeAgo at={at} />.
+          , <TimeAgo at={at} />.{question.table && ` The table was ${question.table}.`}
           {risk.countsInEachGroup && ' A person who is in several groups counts in each.'}
         </p>
       </div>

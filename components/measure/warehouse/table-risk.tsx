@@ -57,6 +57,8 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
     onSuccess: () => setIsOpen(true),
   });
   const risk = measured?.risk;
+  const otherTable = measured?.isOtherTable && measured.question.table;
+  const ownRisk = otherTable ? null : risk;
   const isReady = question.columns.length > 0;
   const hint = isReady
     ? `One query groups the table by ${listOf(question.columns)}, and returns only counts.`
@@ -67,12 +69,12 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
       <div className="flex h-11 items-center gap-2 pr-2 pl-3">
         <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
           <span className="shrink-0 font-semibold">Re-identification risk</span>
-          {risk ? (
-            <VerdictChip verdict={risk.verdict} />
+          {ownRisk ? (
+            <VerdictChip verdict={ownRisk.verdict} />
           ) : (
             <Chip tone={measurable ? 'medium' : 'neutral'}>Not measured</Chip>
           )}
-          <span className="truncate text-muted">{risk ? describeRisk(risk) : hint}</span>
+          <span className="truncate text-muted">{ownRisk ? describeRisk(ownRisk) : hint}</span>
         </DisclosureButton>
         {measure.isPending && <Button onClick={cancel}>Cancel</Button>}
         {!connection && state.addressField && (
@@ -99,7 +101,15 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           </Notice>
         </div>
       )}
-      {risk && measurable && !settles(risk, measurable) && (
+      {otherTable && (
+        <div className="p-1.5">
+          <Notice tone="medium">
+            The last measurement counted {otherTable}, which is another table. It changes no finding about{' '}
+            {table.title}.
+          </Notice>
+        </div>
+      )}
+      {ownRisk && measurable && !settles(ownRisk, measurable) && (
         <div className="p-1.5">
           <Notice tone="medium">
             That measurement used different columns, so it does not change this finding. Measure by{' '}

@@ -5,6 +5,7 @@ import type { Finding } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
 import type { Risk } from '@/engine/risk/measure';
 import type { Verdict } from '@/engine/risk/verdict';
+import { namesOtherTable } from './question';
 import { describeRisk, riskOf, type Tally } from './risk';
 
 const DAY = 86_400_000;
@@ -48,7 +49,9 @@ export function createMeasuredJudge(
   policy: Policy,
   now: number,
 ): (draft: Draft) => Draft {
-  const newestFirst = measurements.toSorted((a, b) => b.at - a.at);
+  const newestFirst = measurements
+    .filter(({ table, asset }) => !namesOtherTable(table, asset))
+    .sort((a, b) => b.at - a.at);
   return (draft) => {
     if (!draft.measurable) return draft;
     const { columns, person, sensitive } = draft.measurable;
@@ -59,13 +62,13 @@ export function createMeasuredJudge(
     };
     const latest = newestFirst
       .filter(({ asset }) => catalog.byUrn.get(asset) === draft.asset)
-      .map((measurement) => ({ at: measurement.at, risk: riskOf(measurement, policy.measure) }))
+      .map((measurement) => ({ ...measurement, risk: riskOf(measurement, policy.measure) }))
       .find(({ risk }) => settles(risk, wanted));
     // Rows come and go, so an old all-clear is no longer one.
     if (!latest || (latest.risk.verdict === 'clear' && now - latest.at > policy.warehouse.trustDays * DAY))
       return draft;
-    const { risk, at } = latest;
-    const sentence = `Measured ${risk.verdict} on ${new Date(at).toISOString().slice(0, 10)}. ${describeRisk(risk)}`;
+    const { risk, at, table } = latest;
+    const sentence = `Measured ${risk.verdict}${table ? ` in ${table}` : ''} on ${new Date(at).toISOString().slice(0, 10)}. ${describeRisk(risk)}`;
     return {
       ...draft,
       severity: severityAfter(risk.verdict, draft.severity),

@@ -2,6 +2,7 @@ import type * as z from 'zod';
 import { isPresent, unique } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { listOf } from '@/engine/base/prose';
+import { factsOf } from '@/engine/catalog/aspects/urn';
 import type { questionSchema } from '@/engine/risk/schemas';
 import type { TableColumn, WarehouseTable } from './describe-table';
 import { quote } from './dialect';
@@ -55,6 +56,14 @@ export function findTableColumn(table: WarehouseTable, name: string): TableColum
       30,
     ) || 'none that the catalog knows';
   throw new LineamentError('not-found', `${table.title} has no column "${name}". Its columns are ${known}.`);
+}
+
+/** Whether a name in the warehouse means another table. Only the database may differ, as connections name it freely. */
+export function namesOtherTable(name: Question['table'], urn: string): boolean {
+  if (!name) return false;
+  const written = `.${splitName(name).slice(-2).join('.')}`.toLowerCase();
+  const own = `.${factsOf(urn).name}`.toLowerCase();
+  return !own.endsWith(written) && !written.endsWith(own);
 }
 
 /** A part that holds a dot is written in double quotes. */

@@ -7,7 +7,7 @@ import { type CountRow, histogramOf, sumOf } from './counts';
 import type { Question } from './question';
 
 /** What was counted, and the counts. */
-export interface Tally extends Omit<Question, 'table'> {
+export interface Tally extends Question {
   counts: CountRow[];
 }
 

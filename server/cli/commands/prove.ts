@@ -6,7 +6,7 @@ import type { Finding } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
 import { isAtLeast, type Verdict } from '@/engine/risk/verdict';
 import { describeTable, type WarehouseTable } from '@/engine/risk/warehouse/describe-table';
-import { subjectOf } from '@/engine/risk/warehouse/question';
+import { namesOtherTable, subjectOf } from '@/engine/risk/warehouse/question';
 import { scan } from '@/engine/scan/scan';
 import { parseAddress } from '@/server/warehouse/address';
 import { loadCatalogAndPolicy } from '../load';
@@ -106,7 +106,8 @@ function casesOf(
     };
     // Unasked, a table is not looked for in a warehouse of another kind, where a namesake would answer for it.
     const isElsewhere = options.asset === undefined && grammar !== undefined && table.grammar !== grammar;
-    return { finding, isElsewhere, subject: subjectOf(table, question, isElsewhere ? undefined : grammar) };
+    const subject = subjectOf(table, question, isElsewhere ? undefined : grammar);
+    return { finding, isElsewhere, isOtherTable: namesOtherTable(options.table, urn), subject };
   };
   if (options.asset === undefined) return findings.map((finding) => caseOf(finding.asset, finding));
   const { urn } = resolveAsset(catalog, options.asset);

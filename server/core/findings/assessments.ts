@@ -21,7 +21,9 @@ export async function assessmentsOf(
       orderBy: { id: 'desc' },
     });
     const { risk, at, comparison, chosen } =
-      rows.map((one) => viewOf(one, policy)).find((one) => one.risk && settles(one.risk, measurable)) ?? {};
+      rows
+        .map((one) => viewOf(one, policy))
+        .find((one) => one.risk && !one.isOtherTable && settles(one.risk, measurable)) ?? {};
     if (risk && at)
       assessments.set(row.id, { risk, day: at.slice(0, 10), fix: comparison?.fixes[chosen ?? -1] ?? null });
   }

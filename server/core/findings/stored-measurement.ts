@@ -5,7 +5,7 @@ import type { Risk } from '@/engine/risk/measure';
 import { countRowSchema, questionSchema } from '@/engine/risk/schemas';
 import { type Comparison, comparisonSchema } from '@/engine/risk/warehouse/compare-fixes';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
-import type { Question } from '@/engine/risk/warehouse/question';
+import { namesOtherTable, type Question } from '@/engine/risk/warehouse/question';
 import { riskOf } from '@/engine/risk/warehouse/risk';
 import type { Db } from '@/server/platform/db/database';
 import { type Measurement, Prisma } from '@/server/platform/db/generated/client';
@@ -16,6 +16,8 @@ const SHOWN = ['id', 'actor', 'source', 'query', 'error', 'chosen'] as const;
 export interface MeasurementView extends Pick<Measurement, (typeof SHOWN)[number]> {
   at: string;
   question: Question;
+  /** It counted another table than the one that it was asked from, and so changes no finding. */
+  isOtherTable: boolean;
   /** Null when it could not be measured, and then `error` says why. */
   risk: Risk | null;
   comparison: Comparison | null;
@@ -30,6 +32,7 @@ export function viewOf(row: Measurement, policy: Policy): MeasurementView {
     ...pick(row, SHOWN),
     at: row.at.toISOString(),
     question,
+    isOtherTable: namesOtherTable(question.table, row.asset),
     // From the counts each time, so that the verdict follows the policy's thresholds.
     risk: counts && riskOf({ ...question, counts }, policy.measure),
     comparison: fromJson(comparisonSchema.nullable(), row.comparison),
