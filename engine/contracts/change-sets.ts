@@ -5,6 +5,7 @@ import { addition, type ChangeSet } from '@/engine/writeback/proposals/change-se
 import { newTag } from '@/engine/writeback/proposals/personal-label';
 import type { Target } from '@/engine/writeback/proposals/proposal';
 import { labelStep, type Step } from '@/engine/writeback/proposals/step';
+import type { Release } from './releases';
 
 /** What approving a draft writes, and where. */
 export interface ContractPlan {
@@ -13,6 +14,7 @@ export interface ContractPlan {
   column: Target | null;
   assertion: string;
   clauses: Clause[];
+  releases: Release[];
   reason: string;
 }
 
@@ -38,7 +40,7 @@ export function driftStatus(
 }
 
 export function contractChangeSet(plan: ContractPlan, dataContract: string): ChangeSet {
-  const { table, column, assertion, clauses, reason } = plan;
+  const { table, column, assertion, clauses, releases, reason } = plan;
   const { asset } = table;
   const onTable = (fact: Fact, more: Partial<Step> = {}): Step =>
     addition(fact, table.title, { target: table, ...more });
@@ -56,6 +58,9 @@ export function contractChangeSet(plan: ContractPlan, dataContract: string): Cha
     steps: [
       // As one step, since a meaning is pinned only on a column that is.
       ...(first ? [{ ...first, alongside: others.map(({ change }) => change) }] : []),
+      ...releases.map(({ clause, isSucceeded }) =>
+        onTable({ kind: 'clause', entity: assertion, asset, clause }, { isTicked: isSucceeded }),
+      ),
       onTable({ kind: 'contract-entry', entity: dataContract, asset, assertion }),
       ...(column ? [tag(column)] : []),
       tag(table),

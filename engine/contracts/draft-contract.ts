@@ -11,6 +11,7 @@ import { dbtContractOf } from './dbt-contract';
 import type { Case, ContractDraft } from './draft';
 import { odcsOf } from './odcs';
 import { anyPartOf, partsOf, pinOf } from './pins';
+import { ownContractOf, releasesFor } from './releases';
 import { wouldScanCatch } from './would-catch';
 
 export function caseOf(catalog: Catalog, { asset, column: name, change }: ChangeRequest): Case {
@@ -36,8 +37,9 @@ export function caseOf(catalog: Catalog, { asset, column: name, change }: Change
 /** The contract that would have caught a change, as far as one can. It promises what the catalog shows today. */
 export function draftContract(catalog: Catalog, subject: Case): ContractDraft {
   const { table, name, change } = subject;
-  const clauses = clausesFor(subject, catalog);
-  const approved = catalog.contracts.get(table)?.find(({ origin }) => origin === 'lineament')?.clauses ?? [];
+  const successors = releasesFor(subject, catalog).filter(({ isSucceeded }) => isSucceeded);
+  const clauses = [...clausesFor(subject, catalog), ...successors.map(({ clause }) => clause)];
+  const approved = ownContractOf(table, catalog)?.clauses ?? [];
   return {
     subject: { asset: table.urn, column: name },
     change,
@@ -67,6 +69,8 @@ function describePromise(clause: Clause): string {
     }
     case 'meaning':
       return `does not change its ${anyPartOf(clause.meaning)}`;
+    case 'release':
+      return `no longer needs ${clause.name}`;
     case 'closed':
       return `keeps its ${count(clause.columns.length, 'column')} and gains none`;
   }

@@ -7,6 +7,7 @@ import { type EntityView, isLive } from '@/engine/writeback/entity-view';
 import { targetOf } from '@/engine/writeback/proposals/proposal';
 import type { ContractPlan } from './change-sets';
 import type { Case } from './draft';
+import { ownContractOf, releasesFor } from './releases';
 
 export function planContract(
   catalog: Catalog,
@@ -17,7 +18,7 @@ export function planContract(
   const { table, column, name, change } = subject;
   const summarize = createSummarizer(catalog);
   // Ours is extended where it is, even if the table has gained a better URN since.
-  const own = catalog.contracts.get(table)?.find(({ origin }) => origin === 'lineament');
+  const own = ownContractOf(table, catalog);
   const held = [table.urn, ...table.aliases].filter((urn) => isLive(source, urn));
   // Otherwise it names the URN whose schema it was drafted from, which may be only the dbt node's.
   const entity =
@@ -27,7 +28,8 @@ export function planContract(
     table: { ...targetOf(table, summarize), asset: entity, aliases },
     column: column && targetOf(column, summarize),
     assertion: own?.assertion ?? ownAssertionUrn(entity),
-    clauses,
+    clauses: clauses.filter(({ kind }) => kind !== 'release'),
+    releases: releasesFor(subject, catalog),
     reason: `${describeProposal(`${table.name}.${name}`, change)} was reviewed.`,
   };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { count, truncate } from '@/engine/base/prose';
 
-// Clauses are stored in catalogs and with approvals. Released data must keep opening, so only add optional fields.
+// Clauses are stored in catalogs and with approvals. Released data must keep opening, so only add kinds and optional fields.
 
 const promisedColumn = z.object({
   name: z.string(),
@@ -23,6 +23,8 @@ export const clauseSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('meaning'), name: z.string(), meaning }),
   /** The table has these columns and no others. */
   z.object({ kind: z.literal('closed'), columns: z.array(promisedColumn) }),
+  /** Ends the earlier promises about a column. */
+  z.object({ kind: z.literal('release'), name: z.string() }),
 ]);
 
 export type PromisedColumn = z.output<typeof promisedColumn>;
@@ -34,7 +36,8 @@ export type Clause = z.output<typeof clauseSchema>;
 /** Equal for two clauses of which the later overrules the earlier. */
 export function slotOf(clause: Clause): string {
   if (clause.kind === 'closed') return 'closed';
-  return `${clause.kind} ${clause.kind === 'column' ? clause.column.name : clause.name}`;
+  if (clause.kind === 'meaning') return `meaning ${clause.name}`;
+  return `column ${clause.kind === 'column' ? clause.column.name : clause.name}`;
 }
 
 /** Postgres does not keep the order of keys in JSON, and parsing restores it. */
@@ -61,6 +64,8 @@ export function termsOf(clauses: readonly Clause[]): Terms {
   for (const clause of clauses) {
     if (clause.kind === 'meaning') meanings.set(clause.name, clause.meaning);
     else if (clause.kind === 'column') columns.set(clause.column.name, clause.column);
+    else if (clause.kind === 'release')
+      for (const promises of [columns, meanings]) promises.delete(clause.name);
     else if (clause === lastClosed) for (const column of clause.columns) columns.set(column.name, column);
   }
   return { columns: [...columns.values()], allowsExtra: !lastClosed, meanings };
@@ -77,6 +82,8 @@ export function describeClause(clause: Clause): string {
       const units = [...clause.meaning.currencies, ...clause.meaning.units].join(', ');
       return `${clause.name} keeps its meaning${units && ` (${units})`}`;
     }
+    case 'release':
+      return `${clause.name} need not exist`;
     case 'closed':
       return `the table has just its ${count(clause.columns.length, 'column')}`;
   }

@@ -80,7 +80,7 @@ function draftOf(asset: Asset, harms: Harm[], catalog: Catalog): Draft {
       .filter(Boolean)
       .join(' '),
     remedy: breaches.every(({ contract }) => contract.origin === 'lineament')
-      ? 'Restore what the contract promises. If the change is intended, update the downstream assets, then approve a new contract for the column, or undo the old one under Approvals.'
+      ? 'Restore what the contract promises. If the change is intended, update the downstream assets, then open the column under Changes and approve a new contract for it. For a dropped column, undo the old contract under Approvals.'
       : 'Restore what the contract promises. If the change is intended, update the downstream assets, then change the contract where it is kept.',
     asset,
     columns,

@@ -9,6 +9,8 @@ export const clause = defineKind({
   key: ({ clause }) => [identityOf(clause)],
   describe({ clause }, want) {
     if (clause.kind === 'meaning') return `${want ? 'Pin' : 'Unpin'} the meaning of ${clause.name}`;
+    if (clause.kind === 'release')
+      return `${want ? 'Stop requiring' : 'Again require'} the column ${clause.name}`;
     return `${want ? 'Assert' : 'Stop asserting'} that ${describeClause(clause)}`;
   },
   state({ entity, clause }, view) {

@@ -95,6 +95,20 @@ describe.each(['a local catalog', 'DataHub v1.5.0'])('on %s', (target) => {
     expect(JSON.stringify(left)).not.toMatch(/Under contract|drift_status/);
   });
 
+  test('after a rename, a contract for the new name ends the old promise, and no other', async () => {
+    const catalog = await open(target, [orders({ ...TYPES, note: 'VARCHAR' })]);
+    await catalog.pin('total');
+    await catalog.ingest([orders({ id: TYPES.id, amount: TYPES.total, note: 'VARCHAR' })]);
+    await catalog.pin('note');
+    expect(await catalog.violations()).toEqual(['open']);
+
+    const approvalId = await catalog.pin('amount');
+    expect(await catalog.violations()).toEqual(['resolved']);
+    expect((await catalog.state()).fields).toEqual(['note VARCHAR', 'amount NUMBER(10,2)']);
+    await catalog.undo(approvalId);
+    expect((await catalog.state()).fields).toEqual(['total NUMBER(10,2)', 'note VARCHAR']);
+  });
+
   test("ours joins somebody else's contract, grows by a column, and each undo takes back only its own", async () => {
     const theirs = 'urn:li:dataContract:theirs';
     const properties = {
