@@ -3,13 +3,20 @@ import { squash } from '@/engine/base/words';
 import { entriesOf } from '@/engine/catalog/column-references';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
+import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Label } from '@/engine/catalog/types';
 import type { MlPolicy } from '@/engine/policy/ml-policy';
 import { assetsNamed, columnsNamed } from './find-names';
 import { customProperty, type Model } from './models';
 
+interface Labels {
+  basis: 'policy' | 'property' | 'term';
+  columns: Column[];
+}
+
 export type Labelling =
-  | { basis: 'policy' | 'property' | 'term'; columns: Column[] }
+  /** A declared label `isUnlinked` when nothing bears it out. `rival` is then the model's own, if it has one. */
+  | (Labels & { isUnlinked?: boolean; rival?: Labels })
   | { doubt: 'no-label' | 'several-labels' }
   | { doubt: 'broken-label'; stated: string };
 
@@ -71,9 +78,7 @@ export function createLabelFinder(catalog: Catalog, policy: MlPolicy): (model: M
     return { basis, columns };
   }
 
-  return (model) => {
-    const byPolicy = declared.get(model.asset)?.map(({ column }) => column);
-    if (byPolicy) return resolve(model, 'policy', byPolicy);
+  function ownLabelOf(model: Model): Labelling {
     const byProperty = entriesOf(customProperty(model.asset, policy.labelProperty));
     if (byProperty.length > 0) return resolve(model, 'property', byProperty);
 
@@ -87,5 +92,29 @@ export function createLabelFinder(catalog: Catalog, policy: MlPolicy): (model: M
     const columns = uniqueBy(marked, (column) => rootOf(catalog, column));
     if (columns.length === 1) return { basis: 'term', columns };
     return { doubt: columns.length === 0 ? 'no-label' : 'several-labels' };
+  }
+
+  /** A model was trained on its label, so lineage should lead there from the label's table, or from a copy's. */
+  function reaches(label: Column, model: Model): boolean {
+    const upstream = upstreamOf(model);
+    const copies = walk(originalsOf(catalog, label).keys(), (column) =>
+      catalog
+        .edgesOutOf(column)
+        .flatMap((edge) => (isColumn(edge.to) && isCopy(catalog, edge) ? edge.to : [])),
+    );
+    return [...copies.keys()].some(({ asset }) => upstream.has(asset));
+  }
+
+  return (model) => {
+    const references = declared.get(model.asset)?.map(({ column }) => column);
+    if (!references) return ownLabelOf(model);
+    const stated = resolve(model, 'policy', references);
+    if ('doubt' in stated || stated.columns.every((column) => reaches(column, model))) return stated;
+    const own = ownLabelOf(model);
+    if ('doubt' in own) return { ...stated, isUnlinked: true };
+    const roots = own.columns.map((column) => rootOf(catalog, column));
+    const isConfirmed = stated.columns.every((column) => roots.includes(rootOf(catalog, column)));
+    // A declaration that may be a mistake must not hide a leak of the label that the model itself names.
+    return isConfirmed ? stated : { ...stated, isUnlinked: true, rival: own };
   };
 }

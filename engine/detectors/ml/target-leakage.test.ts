@@ -146,6 +146,11 @@ testDetector(targetLeakage, {
       policy: { ml: { labels: [{ model: 'churn', column: 'labels.y' }] } },
       findings: [{ severity: 'critical' }],
     },
+    "the model's own label, beside a declared one that has no lineage to it": {
+      records: [...reading(LEAK), table('elsewhere', 'flag:boolean')],
+      policy: { ml: { labels: [{ model: 'churn', column: 'elsewhere.flag' }] } },
+      findings: [{ severity: 'critical', title: 'churn learns from its own label, y' }],
+    },
     "the policy's own name for the property": {
       records: reading(LEAK, { label: undefined, customProperties: { Target: 'labels.y' } }),
       policy: { ml: { labelProperty: 'target' } },
@@ -241,6 +246,11 @@ testDetector(targetLeakage, {
     'a model with no label': {
       records: reading(LEAK, { label: undefined }),
       reasons: ['1 model has no known label'],
+    },
+    'a declared label that has no lineage to the model': {
+      records: [...reading(LEAK, { label: undefined }), table('elsewhere', 'flag:boolean')],
+      policy: { ml: { labels: [{ model: 'churn', column: 'elsewhere.flag' }] } },
+      reasons: ['a declared label with no lineage to the model'],
     },
     'a label that names no column': {
       records: reading(LEAK, { label: 'labels.gone' }),

@@ -1,4 +1,4 @@
-import { memoize, unique, uniqueBy } from '@/engine/base/collections';
+import { isPresent, memoize, unique, uniqueBy } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { lowered, type Severity, weightOf } from '@/engine/base/severity';
 import { pathTo } from '@/engine/catalog/graph/walk';
@@ -46,19 +46,23 @@ export const targetLeakage: Detector = {
         continue;
       }
       doubts.push(...doubtsAboutInputs(model));
+      if (labelling.isUnlinked) doubts.push({ asset, doubt: 'unlinked-label' });
       // A feature store may list the label among a model's features, and mark it.
       const inputs = model.inputs.filter(
         (input) =>
           !exceptions.suppresses(input.asset) && !(input.asset.kind === 'feature' && isMarked(input.asset)),
       );
-      for (const label of uniqueBy(labelling.columns, (column) => rootOf(catalog, column))) {
+      const labels = [labelling, labelling.rival]
+        .filter(isPresent)
+        .flatMap(({ basis, columns }) => columns.map((label) => ({ basis, label })));
+      for (const { basis, label } of uniqueBy(labels, (one) => rootOf(catalog, one.label))) {
         const spread = spreadOf(label);
         const found = spread.leaksInto(model, inputs);
         const [worst, ...others] = found.leaks
           .filter(({ column }) => !exceptions.suppresses(column))
           .sort((a, b) => weightOf(severityOfLeak(b)) - weightOf(severityOfLeak(a)));
         if (worst) {
-          const draft = draftOf(catalog, spread, BASES[labelling.basis], [worst, ...others]);
+          const draft = draftOf(catalog, spread, BASES[basis], [worst, ...others]);
           drafts.push({ ...draft, explains: baseline ? rewritesThatLeak(found.leaks, baseline) : [] });
         }
         if (found.isUntraced) doubts.push({ asset, doubt: 'untraced' });

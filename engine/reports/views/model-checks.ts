@@ -48,6 +48,7 @@ const WHOLE: readonly Doubt[] = [
   'no-inputs',
   'no-label',
   'broken-label',
+  'unlinked-label',
   'several-labels',
   'no-features',
   'no-baseline',
