@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { hopKey, hopsOf } from '../engine/catalog/place';
 import { lineamentJson } from '../test/cli';
+import { table } from '../test/records';
 import { createScratch } from '../test/scratch';
 import { shop } from '../test/shop';
 import { startStandIn, TOKEN } from '../test/stand-in';
@@ -110,6 +111,10 @@ test('a bad file changes nothing, a newer export shows what was fixed, and the c
   await expect(row).toContainText('cut.json is truncated');
   await row.getByRole('link', { name: 'Replaced' }).click();
   await expect(page.getByText('3 findings need attention')).toBeVisible();
+
+  await replaceWith(exportFile(table('unrelated', 'id'), 'part.json'));
+  await expect(row).toContainText('Nothing was replaced. The source now lacks');
+  await expect(row.getByRole('button', { name: 'Replace it anyway' })).toBeVisible();
 
   await replaceWith(exportFile(shop({ isLabelled: true })));
   await row.getByRole('link', { name: 'Replaced' }).click();

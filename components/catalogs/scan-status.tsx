@@ -33,10 +33,29 @@ export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
   }
   const kept = catalog.goodScan && ' The findings are from the scan before it.';
   if (scan.status === 'cancelled') return <Notice>The last scan was cancelled.{kept}</Notice>;
+  if (scan.loss === 'refused') return <RefusedFiles catalogId={catalog.id} reason={scan.error} />;
   return (
     <Notice tone="critical">
       <strong className="font-semibold">The last scan failed.</strong> {scan.error}
       {kept}
+    </Notice>
+  );
+}
+
+function RefusedFiles({ catalogId, reason }: { catalogId: string; reason: string | null }): ReactNode {
+  const rescan = useMutation(useTRPC().catalogs.rescan.mutationOptions());
+  const action = (
+    <Button
+      needs="scan"
+      disabled={rescan.isPending}
+      onClick={() => rescan.mutate({ catalogId, acceptLoss: true })}
+    >
+      Replace it anyway
+    </Button>
+  );
+  return (
+    <Notice tone="medium" action={action}>
+      <strong className="font-semibold">Nothing was replaced.</strong> {reason}
     </Notice>
   );
 }

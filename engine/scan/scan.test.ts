@@ -96,3 +96,19 @@ test('an asset counts as checked only where the detector could run over it', () 
   expect(checked('ownership-gap')).toEqual(['whole', 'schemaless', 'deleted']);
   expect(checked('retired-detector')).toEqual([]);
 });
+
+test('a source with no datasets, or with most of their columns gone, is not called clean', () => {
+  const baseline = catalogOf([table('a', 'x'), table('b', 'x'), table('c', 'x')]);
+  const reasons = (records, before) =>
+    scan({
+      catalog: catalogOf(records),
+      baseline: before,
+      policy: DEFAULT_POLICY,
+      detectors: [],
+    }).notChecked.map(({ reason }) => reason);
+  expect(reasons([])).toEqual(['The source holds no datasets.']);
+  expect(reasons([table('a', 'x'), table('b')], baseline)).toEqual([
+    expect.stringContaining('lacks 2 of the 3'),
+  ]);
+  expect(reasons([table('a', 'x'), table('b', 'x')], baseline)).toEqual([]);
+});

@@ -17,6 +17,7 @@ import { outOfScope } from '@/engine/policy/scope';
 import { correctedColumn } from '@/engine/privacy/claims';
 import { createMeasuredJudge, type TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import { type DetectorRun, runDetector } from './run-detector';
+import { sourceGaps } from './source-gaps';
 
 export interface ScanInput {
   catalog: Catalog;
@@ -111,6 +112,7 @@ export function scan(input: ScanInput): ScanResult {
     findings: findings.sort((a, b) => b.rank.score - a.rank.score || compareText(a.id, b.id)),
     setAside,
     notChecked: [
+      ...sourceGaps(catalog, baseline),
       ...notChecked,
       ...scopeGaps(excluded),
       ...[...unappliedClasses(catalog, policy), ...problems, ...doubts].map((reason) => ({

@@ -49,6 +49,11 @@ export async function runScan(
       heartbeat.report,
       heartbeat.signal,
     );
+    // Saving would delete the files that hold what is missing.
+    if (product.loss && scan.catalog.kind === 'export' && scan.loss !== 'accepted') {
+      await db.scan.updateMany({ where: heldBy(scan), data: { loss: 'refused' } });
+      throw new LineamentError('refused', `${product.loss} A newer export must hold all of its files.`);
+    }
     heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
     if (!(await save(services, scan, product, previous === null))) {
       end('dropped');

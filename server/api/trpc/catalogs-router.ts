@@ -35,6 +35,10 @@ export const catalogsRouter = router({
     updateCatalog,
   ),
   remove: mutation('administer', inCatalog, removeCatalog),
-  rescan: mutation('scan', inCatalog.extend({ uploadIds: uploadIds.optional() }), requestScan),
+  rescan: mutation(
+    'scan',
+    inCatalog.extend({ uploadIds: uploadIds.optional(), acceptLoss: z.boolean().optional() }),
+    requestScan,
+  ),
   cancelScan: mutation('scan', inCatalog, cancelScan),
 });

@@ -4,7 +4,7 @@ import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 
-export type ScanView = Pick<Scan, 'id' | 'status' | 'progress' | 'activity' | 'error'>;
+export type ScanView = Pick<Scan, 'id' | 'status' | 'progress' | 'activity' | 'error' | 'loss'>;
 
 /** A catalog as the browser may see it: without its token. */
 export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url' | 'webUrl'> {
@@ -23,7 +23,15 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
       scans: {
         orderBy: { id: 'desc' },
         take: 1,
-        select: { id: true, status: true, progress: true, activity: true, error: true, fileIds: true },
+        select: {
+          id: true,
+          status: true,
+          progress: true,
+          activity: true,
+          error: true,
+          loss: true,
+          fileIds: true,
+        },
       },
       blobs: { select: { id: true, name: true } },
     },

@@ -3,13 +3,16 @@ import type { Caller, InCatalog } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Actor } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
+import type { Scan } from '@/server/platform/db/generated/client';
 import { compareFileNames } from '@/server/sources/export/file-order';
-import { IS_ACTIVE, isBeingScanned, scanToRepeat } from './scan-state';
+import { IS_ACTIVE, isBeingScanned, refusedScan, scanToRepeat } from './scan-state';
 
 interface ScanRequest {
   catalogId: string;
   /** These files replace the catalog's own, once they have been read whole. */
   uploadIds?: string[];
+  /** Takes files that lack most of the catalog. Without `uploadIds`, those that were just refused for it. */
+  acceptLoss?: boolean;
   isFollowUp?: boolean;
 }
 
@@ -23,7 +26,7 @@ export async function requestScan(caller: Caller, request: ScanRequest): Promise
 export async function addScan(
   tx: Transaction,
   actor: Actor,
-  { catalogId, uploadIds, isFollowUp }: ScanRequest,
+  { catalogId, uploadIds, acceptLoss, isFollowUp }: ScanRequest,
 ): Promise<number> {
   const { kind } = await lockCatalog(tx, catalogId);
   if (uploadIds && kind !== 'export')
@@ -32,9 +35,15 @@ export async function addScan(
     throw new LineamentError('conflict', 'This catalog is being scanned already.');
   const fileIds = uploadIds
     ? await claimUploads(tx, catalogId, uploadIds)
-    : (await scanToRepeat(tx, catalogId))?.fileIds;
+    : (await (acceptLoss ? requireRefused(tx, catalogId) : scanToRepeat(tx, catalogId)))?.fileIds;
   const data = { catalogId, isFollowUp, actor: actor.name, fileIds: fileIds ?? [] };
-  return (await tx.scan.create({ data })).id;
+  return (await tx.scan.create({ data: { ...data, loss: acceptLoss ? 'accepted' : null } })).id;
+}
+
+async function requireRefused(tx: Transaction, catalogId: string): Promise<Scan> {
+  const refused = await refusedScan(tx, catalogId);
+  if (refused) return refused;
+  throw new LineamentError('conflict', 'The catalog has been scanned since. Import the files again.');
 }
 
 export async function cancelScan({ db }: Caller, { catalogId }: InCatalog): Promise<void> {

@@ -30,6 +30,8 @@ export interface ScanOrder {
 
 export interface ScanProduct extends ScanFindings, Reconciliation {
   summary: ScanSummary;
+  /** A sentence, if the source has lost most of its datasets since the baseline. */
+  loss: string | null;
   snapshot: Uint8Array[];
   adoptedPolicy: Policy | null;
 }

@@ -21,15 +21,20 @@ export async function scanToRepeat(db: Db | Transaction, catalogId: string): Pro
   );
 }
 
+/** The newest scan, if its files wait for a person's word because they lack most of the catalog. */
+export async function refusedScan(tx: Transaction, catalogId: string): Promise<Scan | null> {
+  const latest = await tx.scan.findFirst({ where: { catalogId }, orderBy: { id: 'desc' } });
+  return latest?.loss === 'refused' ? latest : null;
+}
+
 /** Keeps what the graph and the next scan need. */
 export function removeUnusedBlobs(db: Db, catalogId: string): Promise<void> {
   return db.$transaction(async (tx) => {
     if (!(await tryLockCatalog(tx, catalogId))) return;
     if (await isBeingScanned(tx, catalogId)) return;
     const keeper = await scanToRepeat(tx, catalogId);
-    await tx.blob.deleteMany({
-      where: { catalogId, id: { notIn: [...(keeper?.fileIds ?? []), keeper?.snapshotId ?? ''] } },
-    });
+    const files = [keeper, await refusedScan(tx, catalogId)].flatMap((scan) => scan?.fileIds ?? []);
+    await tx.blob.deleteMany({ where: { catalogId, id: { notIn: [...files, keeper?.snapshotId ?? ''] } } });
   });
 }
 

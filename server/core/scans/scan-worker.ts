@@ -9,6 +9,7 @@ import { withPredecessors } from '@/engine/findings/predecessors';
 import { rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { scan } from '@/engine/scan/scan';
+import { describeLoss } from '@/engine/scan/source-gaps';
 import { layOverStore } from '@/engine/writeback/overlay';
 import { proposalOf } from '@/engine/writeback/proposals/proposal';
 import { idsWhere } from '@/engine/writeback/reconcile';
@@ -124,6 +125,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
           .map(summarize),
       })),
     }),
+    loss: describeLoss(catalog, before),
     snapshot,
     adoptedPolicy,
     absorbedChangeIds,

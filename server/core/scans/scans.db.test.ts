@@ -185,3 +185,21 @@ test('the cause of a failure is logged even if the database cannot record it, an
   const causes = harness.logged.splice(0).flatMap((line) => JSON.parse(line).err?.message ?? []);
   expect(causes).toEqual(['The disk is full', 'The connection is lost']);
 });
+
+test('files that lack most datasets replace nothing until that is accepted, and then it is not called clean', async () => {
+  const catalogId = await importCatalog(shop());
+  const accept = () => harness.api.catalogs.rescan({ catalogId, acceptLoss: true });
+  expect(await rescan(catalogId, table('unrelated', 'id'))).toMatchObject({
+    latestScan: {
+      status: 'failed',
+      loss: 'refused',
+      error: expect.stringContaining('lacks 4 of the 4 datasets'),
+    },
+    goodScan: { size: { datasets: 5 } },
+  });
+  await accept();
+  expect((await waitForScan(catalogId)).goodScan.size.datasets).toBe(1);
+  const { summary } = await harness.api.findings.overview({ catalogId });
+  expect(summary.notChecked).toContainEqual(expect.objectContaining({ detector: 'source' }));
+  await expect(accept()).rejects.toThrow('scanned since');
+});
