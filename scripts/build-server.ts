@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import { dependencies } from '../package.json';
 import { buildIfStale } from './build-if-stale';
 import { run } from './run';
@@ -11,6 +11,15 @@ export async function buildServer(): Promise<void> {
   );
   await buildIfStale('dist', ['engine', 'server', 'scripts/build-server.ts', 'package.json'], bundle);
 }
+
+/** A library that takes all of Zod would put its 60 languages in the chunk that every command loads. */
+const englishZod: Plugin = {
+  name: 'english-zod',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
 
 /** Bundles the CLI and its worker threads into dist/. Only `dependencies` stay outside, which keeps installs small. */
 async function bundle(): Promise<void> {
@@ -34,6 +43,7 @@ async function bundle(): Promise<void> {
     banner: {
       js: "import { createRequire as newRequire } from 'node:module'; const require = newRequire(import.meta.url);",
     },
+    plugins: [englishZod],
     logLevel: 'warning',
   });
 }

@@ -27,7 +27,9 @@ export function skipOptimisingIfShort({ entities }: AspectStore): void {
   setFlagsFromString('--no-opt --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
 }
 
-/** A scan runs many functions briefly. Compiling each with all that it calls costs a tenth of its processor time, and gains nothing. */
-export function inlineLess(): void {
+export function tuneForScan(): void {
+  // A scan runs many functions briefly. Compiling each with all that it calls costs a tenth of its time, and gains nothing.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
+  // Nearly all that it allocates stays alive, so a young generation that grows slowly copies it again and again.
+  setFlagsFromString('--semi-space-growth-factor=16');
 }

@@ -9,7 +9,7 @@ import { type ScanReport, scanReport } from '@/engine/reports/scan-report';
 import { POLICY, type ScanResult, scan, severitiesOf } from '@/engine/scan/scan';
 import { loadCatalog, loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { inlineLess } from '../quick-start';
+import { tuneForScan } from '../quick-start';
 import { jsonReport } from '../reporters/json';
 import { scanMarkdown } from '../reporters/scan-markdown';
 import { scanText } from '../reporters/scan-text';
@@ -29,7 +29,7 @@ export interface ScanOptions {
 const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, csv: scanCsv };
 
 export async function runScan(options: ScanOptions): Promise<Outcome> {
-  inlineLess();
+  tuneForScan();
   const wanted = options.detector && detectorsNamed(options.detector);
   const { catalog, malformed, policy } = await loadCatalogAndPolicy(options, { isLineageOnly: true });
   const baseline = options.baseline && (await loadCatalog(options.baseline, { isLineageOnly: true })).catalog;
