@@ -113,7 +113,9 @@ function draftOf(
       `${kinds} from ${listOf(origins.map(({ at }) => (isColumn(at) ? nameOfColumn(at) : nameOfInput(at))))}`,
       `${isSure ? 'reaches' : 'may reach'} ${asset.name} through ${features.length > 0 ? listOf(features) : 'its training data'}.`,
       `The model is deployed as ${listOf(deployments.map(({ name }) => name))}, and does not carry the label.`,
-      ...(isSure ? [] : ['This is uncertain, because the label or the lineage names a table and no columns.']),
+      ...(isSure
+        ? []
+        : ['This is uncertain, because the label or the lineage names a table and no columns.']),
     ].join(' '),
     remedy: isSure
       ? 'Label the model, so that the rules for such data cover it. If it should not read that data, take the input out and train it again.'

@@ -120,7 +120,8 @@ function draftOf(
       summary: [
         ...changes.map((change) => `${subject} ${sentenceOf(change)}`),
         `It ${isGuess(worst) ? 'may feed' : 'feeds'} ${listOf(reached.map(({ asset }) => asset.name))}, which may have been trained on the old values.`,
-        isGuess(worst) && 'The model reads the whole table, and its lineage does not say which columns it uses.',
+        isGuess(worst) &&
+          'The model reads the whole table, and its lineage does not say which columns it uses.',
         reached.every(({ deployments }) => deployments.length === 0) && 'Nothing is deployed yet.',
       ]
         .filter(Boolean)
