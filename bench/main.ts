@@ -3,6 +3,7 @@ import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { benchApprovals } from './approvals';
+import { benchCatalogSearch } from './catalog-search';
 import { benchClasses } from './classes';
 import { benchLineage } from './dbt-lineage';
 import { benchGrowth } from './growth';
@@ -26,6 +27,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   growth: (scratch) => benchGrowth(scratch, datasets, rounds),
   lineage: (_scratch, home) => benchLineage(home, rounds),
   impact: (scratch, home) => benchImpact(scratch, home, datasets),
+  'catalog-search': (scratch, home) => benchCatalogSearch(scratch, home, datasets),
   risk: (scratch) => benchRisk(scratch, rounds),
   approvals: (scratch) => benchApprovals(scratch),
   inbox: (scratch) => benchInbox(scratch),

@@ -7,6 +7,7 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { Dialog } from '@/components/shared/ui/dialog';
 import { OPTION_CLASS } from '@/components/shared/ui/picker';
+import { useSearchChoice } from '@/components/shared/ui/use-search-choice';
 import { listOf } from '@/engine/base/prose';
 import { idOf } from '@/engine/catalog/aspects/urn';
 import type { ProposalProps } from './proposal-details';
@@ -76,7 +77,11 @@ export function OwnerChoice({
 function OwnerDialog({ onPick, onClose }: { onPick(urn: string): void; onClose(): void }): ReactNode {
   const { catalogId, catalog } = useCatalog();
   const [text, setText] = useState('');
-  const { data: people = [] } = useQuery(
+  const {
+    data: people = [],
+    isPending,
+    isPlaceholderData,
+  } = useQuery(
     useTRPC().approvals.people.queryOptions({ catalogId, text }, { placeholderData: keepPreviousData }),
   );
   // An export or a dbt project may list nobody, and DataHub refuses a user that it lacks.
@@ -87,9 +92,16 @@ function OwnerDialog({ onPick, onClose }: { onPick(urn: string): void; onClose()
     ...people,
     ...(offersTyped ? [{ urn: typed, name: 'A user of this name', isGroup: false }] : []),
   ];
+  const isCurrent = !isPending && !isPlaceholderData;
+  const command = useSearchChoice({
+    text,
+    values: options.map(({ urn }) => urn),
+    isCurrent,
+    onChoose: onPick,
+  });
   return (
     <Dialog isBare title="Pick an owner" description="A user or a group of this catalog." onClose={onClose}>
-      <Command label="Search for a user or a group" shouldFilter={false}>
+      <Command label="Search for a user or a group" {...command}>
         <Command.Input
           autoFocus
           placeholder="Search for a user or a group"

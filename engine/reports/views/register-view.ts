@@ -5,6 +5,7 @@ import type { Asset } from '@/engine/catalog/types';
 import { REGISTER_FACETS, type RegisterFacet, UNOWNED } from '@/engine/privacy/data-classes';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
+import { columnsOf, findPlaces } from '@/engine/search/find-places';
 import type { LabelView } from './asset-detail';
 import type { ViewContext } from './view-context';
 
@@ -40,7 +41,6 @@ export interface RegisterPage {
 
 interface Indexed {
   entry: RegisterEntry;
-  text: string;
   values: Record<RegisterFacet, readonly string[]>;
 }
 
@@ -54,10 +54,8 @@ const indexOf = oncePerCatalog((catalog, policy): Indexed[] =>
     .flatMap(([asset, entries]) => {
       const owners = unique(answerableOwners(asset).map(({ name }) => name));
       const shared = { platform: [asset.platform], owner: owners.length > 0 ? owners : [UNOWNED] };
-      const table = `${asset.name} ${asset.qualifiedName}`;
       return entries.map((entry) => ({
         entry,
-        text: `${table}.${entry.column.name}`.toLowerCase(),
         values: { ...shared, class: [entry.dataClass], evidence: [entry.basis], label: [entry.labelState] },
       }));
     }),
@@ -69,7 +67,7 @@ export function registerPage(
 ): RegisterPage {
   const { catalog, policy } = context;
   const all = indexOf(catalog, policy);
-  const found = search(all, filter.search);
+  const found = search(context, filter.search);
   const matching = narrow(found, filter);
   const end = cursor + PAGE_SIZE;
   const isUnread = ({ kind, presence, hasSchema }: Asset): boolean =>
@@ -90,13 +88,15 @@ export function registerPage(
 
 /** Every row that matches, for an export. */
 export function registerRows(context: ViewContext, filter: RegisterFilter): RegisterRow[] {
-  const matching = narrow(search(indexOf(context.catalog, context.policy), filter.search), filter);
+  const matching = narrow(search(context, filter.search), filter);
   return matching.map(({ entry }) => rowOf(context, entry));
 }
 
-function search(items: readonly Indexed[], text: string): readonly Indexed[] {
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-  return words.length === 0 ? items : items.filter((item) => words.every((word) => item.text.includes(word)));
+function search({ catalog, policy }: ViewContext, text: string): readonly Indexed[] {
+  const items = indexOf(catalog, policy);
+  if (text.trim() === '') return items;
+  const found = columnsOf(findPlaces(catalog, text));
+  return items.filter(({ entry }) => found.has(entry.column));
 }
 
 function narrow(items: readonly Indexed[], filter: RegisterFilter): readonly Indexed[] {

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { count } from '@/engine/base/prose';
 import { assetOf, isColumn, placeOf } from '@/engine/catalog/place';
-import { matchesOf } from '@/engine/reports/views/search';
+import { columnsOf, findPlaces } from '@/engine/search/find-places';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 
 export const searchAssets = defineTool({
   name: 'search_assets',
   title: 'Search assets',
   description:
-    "Finds assets and columns by name, platform or a column's label. Every word must match. An empty query lists every asset. With kind=column and a table's URN or name, it lists that table's columns.",
+    "Finds assets and columns by name, platform, label or description. Every word must match, in some form: plurals and common abbreviations count. The source of a path comes before its copies. An empty query lists every asset. With kind=column and a table's URN or name, it lists that table's columns.",
   input: {
     query: z.string().max(4000).default(''),
     kind: z
@@ -17,11 +17,12 @@ export const searchAssets = defineTool({
   },
   run(reading, { query, kind }) {
     const { catalog, rowOf } = reading.context;
-    const found = matchesOf(catalog, query).map(({ vertex }) => vertex);
+    const ranked = findPlaces(catalog, query);
+    const found = ranked.map(({ vertex }) => vertex);
     const tables = found.filter((vertex) => !isColumn(vertex)).map(assetOf);
     const vertices =
       kind === 'column'
-        ? [...new Set(found.flatMap((vertex) => (isColumn(vertex) ? vertex : vertex.columns)))]
+        ? [...columnsOf(ranked)]
         : kind
           ? tables.filter((asset) => asset.kind === kind)
           : found;
