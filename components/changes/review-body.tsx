@@ -1,12 +1,17 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { ExplainReview } from '@/components/assistant/explain-review';
 import { GraphPanel } from '@/components/graph/graph-panel';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Section } from '@/components/shared/ui/section';
+import { WholeName } from '@/components/shared/ui/whole-name';
 import type { Place } from '@/engine/catalog/place';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import { answerOfReview, joinAnswer } from '@/engine/change/answer';
 import { percentOf } from '@/engine/change/wording';
+import { affectedRows } from '@/engine/reports/affected-list';
 import type { ReviewView } from '@/engine/reports/views/change-view';
-import { AffectedTable } from './affected-table';
+import { AffectedList } from './affected/affected-list';
+import { FirstAssets } from './affected/first-assets';
 import { BlindSpots } from './blind-spots';
 import { ContractPanel } from './contracts/contract-panel';
 import { CoverageTerms } from './coverage-terms';
@@ -20,14 +25,20 @@ const NO_BADGES: ReadonlySet<string> = new Set();
 /** The answer, the path, and then what to do about it. */
 export function ReviewBody({
   view: { review, graph },
+  isPast = false,
   onChoosePlace,
 }: {
   view: ReviewView;
+  /** The catalog has overtaken the change, so there is nothing left to draft or to accept. */
+  isPast?: boolean;
   onChoosePlace(place: Place): void;
 }): ReactNode {
   const { catalogId } = useCatalog();
-  const { subject, change, isSafeAnywhere, affected } = review;
-  const [answer, ...caveats] = review.summary.split(/(?<=\.) (?=It may |Nothing can |No inventory )/);
+  const { subject, change, isSafeAnywhere } = review;
+  const { answer, assets, rows } = useMemo(() => {
+    const assets = indexByUrn(review.assets);
+    return { answer: answerOfReview(review), assets, rows: affectedRows(review.affected, assets) };
+  }, [review]);
   const whatIf = { catalogId, subject, change };
   return (
     <div className="space-y-6 px-5 pt-4 pb-8">
@@ -36,10 +47,13 @@ export function ReviewBody({
           <VerdictChip verdict={review.verdict} />
           {isSafeAnywhere ? 'whatever is downstream' : `with ${percentOf(review.coverage.score)} coverage`}
         </div>
-        <h2 className="wrap-anywhere font-semibold text-xl leading-snug tracking-tight">{answer}</h2>
-        {caveats.length > 0 && <p className="wrap-anywhere text-muted">{caveats.join(' ')}</p>}
+        <h2 className="font-semibold text-lg leading-snug tracking-tight sm:text-xl">
+          <WholeName>{answer.headline}</WholeName>
+        </h2>
+        <FirstAssets rows={rows} />
+        {answer.notes.length > 0 && <p className="wrap-anywhere text-muted">{answer.notes.join(' ')}</p>}
       </div>
-      <BlindSpots review={review} />
+      {!isPast && <BlindSpots review={review} />}
       {!isSafeAnywhere && (
         <>
           <div className="flex flex-col overflow-hidden rounded-lg border">
@@ -56,19 +70,21 @@ export function ReviewBody({
             />
           </div>
           <div className="grid grid-cols-1 items-start gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
-            <AffectedTable review={review} />
-            <div className="grid grid-cols-1 gap-6 md:max-xl:grid-cols-2">
+            <AffectedList rows={rows} assets={assets} summary={joinAnswer(answer)} />
+            <div className="grid grid-cols-1 items-start gap-6 md:max-xl:grid-cols-2">
+              {rows.length > 0 && <WhomToTell rows={rows} />}
               <CoverageTerms coverage={review.coverage} />
-              {affected.length > 0 && <WhomToTell review={review} />}
             </div>
           </div>
-          <ExplainReview {...whatIf} />
-          <FixPanel catalogId={catalogId} review={review} />
+          {!isPast && <ExplainReview {...whatIf} />}
+          {!isPast && <FixPanel catalogId={catalogId} review={review} />}
         </>
       )}
-      <Section title="Contract">
-        <ContractPanel {...whatIf} />
-      </Section>
+      {!isPast && (
+        <Section title="Contract">
+          <ContractPanel {...whatIf} />
+        </Section>
+      )}
     </div>
   );
 }

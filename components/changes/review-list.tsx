@@ -29,12 +29,12 @@ export function ReviewList(): ReactNode {
                   <Link
                     href={routes.review(id)}
                     prefetch={false}
-                    className="flex items-center gap-x-3 px-4 py-2.5 max-md:flex-wrap -outline-offset-2 hover:bg-hover"
+                    className="flex flex-wrap items-center gap-x-3 gap-y-1 px-4 py-2.5 -outline-offset-2 hover:bg-hover"
                   >
                     <span className="flex w-24 shrink-0">
                       <VerdictChip verdict={verdict} />
                     </span>
-                    <span className="min-w-0 flex-1 font-medium max-md:basis-full md:truncate">{title}</span>
+                    <span className="wrap-anywhere min-w-40 flex-1 font-medium">{title}</span>
                     <ReviewStatusChip status={status} />
                     <span className="shrink-0 text-muted text-xs">
                       {actor}, <TimeAgo at={createdAt} />

@@ -1,5 +1,5 @@
 import { parseAsString, parseAsStringLiteral } from 'nuqs';
-import type { ProposedChange } from '@/engine/change/proposed-change';
+import { type ProposedChange, UNDESCRIBED } from '@/engine/change/proposed-change';
 
 export type ChangeKind = ProposedChange['kind'];
 
@@ -30,7 +30,6 @@ export function whatIfOf(
   if (kind === 'add') return to ? { column: to, change: { kind } } : null;
   if (column === null) return null;
   if (kind === 'drop') return { column, change: { kind } };
-  // What breaks does not depend on the new meaning, so the path can light before it is typed.
-  if (kind === 'redefine') return { column, change: { kind, meaning: to || 'not yet described' } };
+  if (kind === 'redefine') return { column, change: { kind, meaning: to || UNDESCRIBED } };
   return to ? { column, change: { kind, to } } : null;
 }

@@ -12,7 +12,6 @@ import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
 import { useSettled } from '@/components/shared/ui/use-settled';
-import { useShortcut } from '@/components/shared/ui/use-shortcut';
 import type { Place } from '@/engine/catalog/place';
 import { ChangeForm } from './change-form';
 import { ReviewBody } from './review-body';
@@ -26,7 +25,6 @@ export function WhatIf({ asset }: { asset: string }): ReactNode {
   const router = useRouter();
   const [{ column, change: kind, to }, update] = useQueryStates(WHAT_IF_PARAMETERS);
   const [isSearching, setIsSearching] = useState(false);
-  useShortcut('/', () => setIsSearching(true));
 
   const whatIf = whatIfOf(kind, column, useSettled(to, TYPING_MS, `${kind} ${column}`));
   const request = { catalogId, asset, column: '', change: { kind: 'drop' } as const, ...whatIf };
@@ -42,6 +40,8 @@ export function WhatIf({ asset }: { asset: string }): ReactNode {
   );
   const choose = (place: Place): unknown =>
     update({ ...place, change: kind === 'redefine' ? kind : 'drop', to: '' }, { history: 'push' });
+  // What is saved is what the form holds, though the answer on show may not have caught up.
+  const typed = kind === 'redefine' && to.trim() === '' ? null : whatIfOf(kind, column, to);
   const isHeld = Boolean(whatIf && query.data?.review.coverage.blindSpots.length);
 
   const actions = (
@@ -57,8 +57,8 @@ export function WhatIf({ asset }: { asset: string }): ReactNode {
             ? 'The review stays on hold until a scan finds no blind spot, and is then marked as ready.'
             : undefined
         }
-        disabled={!whatIf || !query.isSuccess || save.isPending || save.isSuccess}
-        onClick={() => save.mutate(request)}
+        disabled={!typed || !query.isSuccess || save.isPending || save.isSuccess}
+        onClick={() => save.mutate({ ...request, ...typed })}
       >
         <Bookmark /> {isHeld ? 'Save and hold' : 'Save review'}
       </Button>

@@ -1,44 +1,38 @@
-import { Copy } from 'lucide-react';
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { Button } from '@/components/shared/ui/button';
 import { CappedList } from '@/components/shared/ui/capped';
-import { useCopy } from '@/components/shared/ui/copy-button';
 import { Section } from '@/components/shared/ui/section';
-import { indexByUrn } from '@/engine/catalog/place-name';
-import type { ChangeReview } from '@/engine/change/review';
-import { namesOfAssets } from '@/engine/change/wording';
+import { count, formatNumber } from '@/engine/base/prose';
+import { type AffectedRow, groupRows, NO_OWNER } from '@/engine/reports/affected-list';
+import { NO_FILTER, useAffectedFilter } from './affected/use-affected-filter';
 
-export function WhomToTell({ review }: { review: ChangeReview }): ReactNode {
-  const copy = useCopy();
-  const assets = indexByUrn(review.assets);
-  const rows = review.whomToTell.map(({ owner, assets: urns }) => ({
-    owner,
-    names: namesOfAssets(urns, assets),
-  }));
-  const message = (): string =>
-    [
-      review.summary,
-      '',
-      ...rows.map(({ owner, names }) => `${owner ?? 'No owner'}: ${names}`),
-      '',
-      location.href,
-    ].join('\n');
-  const action = (
-    <Button look="ghost" onClick={() => copy(message(), 'a message for them')}>
-      <Copy /> Copy a message
-    </Button>
-  );
+/** Choosing an owner narrows the list to their assets, ready to be copied as a message. */
+export function WhomToTell({ rows }: { rows: readonly AffectedRow[] }): ReactNode {
+  const [filter, update] = useAffectedFilter();
   return (
-    <Section title="Whom to tell" aside={action}>
-      <CappedList label="Whom to tell" items={rows} max={6}>
-        {({ owner, names }) => (
-          <li key={owner ?? ''} className="wrap-anywhere px-3 py-2">
-            <p className={owner === null ? 'font-medium text-medium' : 'font-medium'}>
-              {owner ?? 'No owner'}
-            </p>
-            <p className="text-muted text-xs">{names}</p>
-          </li>
-        )}
+    <Section title="Whom to tell">
+      <CappedList label="Whom to tell" items={groupRows(rows, 'owner')} max={6}>
+        {({ title: owner, rows: owned }) => {
+          const first = owned.filter(({ stage }) => stage === 'first').length;
+          const isChosen = filter.owner.includes(owner);
+          return (
+            <li key={owner}>
+              <button
+                type="button"
+                aria-pressed={isChosen}
+                title="List only their assets"
+                onClick={() => update({ ...NO_FILTER, owner: isChosen ? [] : [owner] })}
+                className="wrap-anywhere grid w-full px-3 py-2 text-left -outline-offset-2 hover:bg-hover aria-pressed:bg-accent-soft"
+              >
+                <span className={clsx('font-medium', owner === NO_OWNER && 'text-medium')}>{owner}</span>
+                <span className="text-muted text-xs">
+                  {count(owned.length, 'asset')}
+                  {first > 0 && `, ${formatNumber(first)} hit first`}
+                </span>
+              </button>
+            </li>
+          );
+        }}
       </CappedList>
     </Section>
   );

@@ -18,6 +18,7 @@ export function listAffected(hits: readonly Hit[], locator: Locator): Affected[]
   return hits.filter(isListed).map((hit): Affected => {
     const { at, edge, isCopy, isAccepted, site } = hit;
     const location = locateHit(hit, locator);
+    const isEphemeral = isInlined(assetOf(at)) && !site;
     return {
       ...place(at),
       effect: hit.effect ?? 'unconfirmed',
@@ -25,14 +26,12 @@ export function listAffected(hits: readonly Hit[], locator: Locator): Affected[]
       path: pathOf(hit)
         .filter((step) => step === hit || !step.from || !isInlined(assetOf(step.at)))
         .map((step) => place(step.at)),
-      reason:
-        isInlined(assetOf(at)) && !site
-          ? `${hit.reason} It is ephemeral, so dbt runs it within its readers.`
-          : hit.reason,
+      reason: isEphemeral ? `${hit.reason} It is ephemeral, so dbt runs it within its readers.` : hit.reason,
       expression: edge?.expression ?? null,
       // Whoever runs the job that fills it must hear of it too.
       owners: unique([...ownersOf(assetOf(at)), ...(edge?.via ? ownersOf(edge.via) : [])]),
       ...(isCopy && { isCopy }),
+      ...(isEphemeral && { isEphemeral }),
       ...(isAccepted && { isAccepted }),
       ...(site && { site: pick(site, ['id', 'kind', 'node', 'title', 'yamlPath']) }),
       ...(location && { location }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { truncate } from '@/engine/base/prose';
 
 const words = (most: number, message: string) => z.string(message).trim().min(1, message).max(most);
 
@@ -14,6 +15,10 @@ export const proposedChangeSchema = z.discriminatedUnion('kind', [
 /** What is to happen to one column. */
 export type ProposedChange = z.output<typeof proposedChangeSchema>;
 
+/** Stands in for a new meaning until it is typed, since what breaks does not depend on it. */
+export const UNDESCRIBED = 'not yet described';
+export const MAX_QUOTED_LENGTH = 100;
+
 /** "Renaming orders.total to amount", to open a sentence. */
 export function describeProposal(column: string, change: ProposedChange): string {
   switch (change.kind) {
@@ -24,7 +29,9 @@ export function describeProposal(column: string, change: ProposedChange): string
     case 'retype':
       return `Retyping ${column} to ${change.to}`;
     case 'redefine':
-      return `Redefining ${column}`;
+      return change.meaning === UNDESCRIBED
+        ? `Redefining ${column}`
+        : `Redefining ${column} as “${truncate(change.meaning, MAX_QUOTED_LENGTH)}”`;
     case 'add':
       return `Adding ${column}`;
   }

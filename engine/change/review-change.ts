@@ -1,18 +1,17 @@
 import { asWritten } from '@/engine/catalog/dbt/as-written';
 import { assetOf, type Place } from '@/engine/catalog/place';
-import { indexByUrn } from '@/engine/catalog/place-name';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
+import { answerOfReview, joinAnswer } from './answer';
 import { assetsOfGaps, listAffected, summarizeAssets, verdictOf, whomToTell } from './assess';
 import { acceptanceOf, coverageOf } from './coverage';
 import { disturbanceOf, refuseTakenName } from './disturbance';
 import { isGentle, type UpstreamChange } from './impact/hit';
 import { type Impact, traceImpact } from './impact/trace-impact';
 import { type Locator, MANIFEST_LOCATOR } from './locator';
-import { describeProposal, type ProposedChange } from './proposed-change';
+import type { ProposedChange } from './proposed-change';
 import { resolveColumn, resolveTable } from './resolve-column';
 import type { ChangeReview } from './review';
-import { summarize } from './wording';
 
 export interface ChangeRequest {
   /** A URN, a name or the end of a qualified name. */
@@ -62,17 +61,8 @@ export function examineChange(
   );
   const assets = summarizeAssets(catalog, [table.urn, ...reached, ...assetsOfGaps(coverage)]);
 
-  const opening = describeProposal(`${table.name}.${subject.column}`, change);
-  const whySafe =
-    change.kind === 'add'
-      ? 'no star that it passes through needs the columns as they are'
-      : 'every value still fits';
-  const review = {
-    ...{ subject, change, verdict: verdictOf(affected, coverage), isSafeAnywhere: !isExposed },
-    summary: isExposed
-      ? summarize(opening, affected, coverage, indexByUrn(assets))
-      : `${opening} is safe: ${whySafe}.`,
-    ...{ affected, coverage, whomToTell: whomToTell(affected), assets },
-  };
-  return { review, impact };
+  const facts = { subject, change, verdict: verdictOf(affected, coverage), isSafeAnywhere: !isExposed };
+  const details = { affected, coverage, whomToTell: whomToTell(affected), assets };
+  const summary = joinAnswer(answerOfReview({ ...facts, ...details }));
+  return { review: { ...facts, summary, ...details }, impact };
 }

@@ -24,6 +24,8 @@ const affectedSchema = placeSchema.extend({
   owners: z.array(z.string()),
   /** It only copies the changed column, and hands the change on. */
   isCopy: z.boolean().optional(),
+  /** It is in an ephemeral dbt model, which has no table and fails only within its readers. */
+  isEphemeral: z.boolean().optional(),
   /** It is unconfirmed behind a blind spot that the policy accepts, and so does not count. */
   isAccepted: z.boolean().optional(),
   /** The test, hook, setting or other part of a dbt project that is affected, where it is not the asset's own query. */

@@ -2,11 +2,10 @@ import { groupBy, unique } from '@/engine/base/collections';
 import { count, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { SiteKind } from '@/engine/catalog/dbt/site';
-import { platformName } from '@/engine/catalog/platforms';
 import type { AssetKind } from '@/engine/catalog/types';
-import type { Affected, Coverage, CoverageGap, CoverageTerm, Effect, Verdict } from './review';
+import type { Affected, CoverageTerm, Effect, Verdict } from './review';
 
-type Assets = ReadonlyMap<string, Pick<AssetSummary, 'kind' | 'name'>>;
+export type Assets = ReadonlyMap<string, Pick<AssetSummary, 'kind' | 'name'>>;
 
 export const VERDICT_TITLES: Record<Verdict, string> = {
   safe: 'Safe',
@@ -20,8 +19,9 @@ export const EFFECT_TITLES: Record<Effect, string> = {
   unconfirmed: 'Unconfirmed',
 };
 
-const NOUNS: Record<AssetKind, string> = {
+const NOUNS: Record<AssetKind | 'ephemeral', string> = {
   dataset: 'table',
+  ephemeral: 'ephemeral model',
   job: 'job',
   chart: 'chart',
   dashboard: 'dashboard',
@@ -57,80 +57,25 @@ export function nounOfSite(kind: SiteKind): string {
   return SITE_NOUNS[kind][0];
 }
 
-/** "3 columns of margin_report, 2 charts and 1 dashboard". A table that is hit whole stands for its columns. */
+/** "12 tables, 2 charts and 1 test". Columns are counted only where one table has them all: "3 columns of orders". */
 export function countPlaces(affected: readonly Affected[], assets: Assets): string {
   const places = affected.filter(({ site }) => !site);
   const kinds = affected.flatMap(({ site }) => site?.kind ?? []);
   const sites = [...groupBy(kinds, nounOfSite).values()].map((some) =>
     count(some.length, ...SITE_NOUNS[some[0] as SiteKind]),
   );
-  const wholes = unique(places.filter(({ column }) => column === null).map(({ asset }) => asset));
-  const whole = new Set(wholes);
-  const columns = places.filter(({ column, asset }) => column !== null && !whole.has(asset));
-  const tables = unique(columns.map(({ asset }) => asset));
-  const where =
-    tables.length === 1 ? `of ${assets.get(tables[0] ?? '')?.name}` : `in ${count(tables.length, 'table')}`;
-  const byKind = groupBy(wholes, (urn) => assets.get(urn)?.kind);
+  const byKind = groupBy(places, ({ asset, isEphemeral }) =>
+    isEphemeral ? 'ephemeral' : assets.get(asset)?.kind,
+  );
   const parts = Object.entries(NOUNS).flatMap(([kind, noun]) => {
-    const amount = byKind.get(kind as AssetKind)?.length;
-    return amount ? count(amount, kind === 'dataset' && columns.length > 0 ? 'whole table' : noun) : [];
+    const some = byKind.get(kind as keyof typeof NOUNS) ?? [];
+    const [first, ...others] = unique(some.map(({ asset }) => asset));
+    if (first === undefined) return [];
+    return others.length === 0 && some.every(({ column }) => column !== null)
+      ? `${count(some.length, 'column')} of ${assets.get(first)?.name}`
+      : count(others.length + 1, noun);
   });
-  return listOf(
-    [...(columns.length > 0 ? [`${count(columns.length, 'column')} ${where}`] : []), ...parts, ...sites],
-    Infinity,
-  );
-}
-
-/** The answer in plain words. `subject` opens it, as in "Dropping orders.total". */
-export function summarize(
-  subject: string,
-  affected: readonly Affected[],
-  coverage: Coverage,
-  assets: Assets,
-): string {
-  const having = (effect: Effect): Affected[] =>
-    affected.filter((place) => place.effect === effect && !place.isAccepted);
-  const [hard, unconfirmed] = [having('hard-break'), having('unconfirmed')];
-  // A copy holds the changed value faithfully. The harm is done where something is made of it.
-  const computed = having('silent-break').filter(
-    ({ isCopy, column, site }) => !isCopy && !site && column !== null,
-  );
-  const silent = having('silent-break').filter(({ isCopy }) => !isCopy || computed.length === 0);
-  const copies = having('silent-break').length - silent.length;
-
-  const isPartial = coverage.blindSpots.length > 0;
-  const tally = (places: Affected[]): string =>
-    `${isPartial ? 'at least ' : ''}${countPlaces(places, assets)}`;
-  const harms = [
-    hard.length > 0 && `breaks ${tally(hard)}`,
-    silent.length > 0 && `silently breaks ${tally(silent)}`,
-  ].filter(Boolean);
-  const isSafe = !isPartial && unconfirmed.length === 0;
-  return [
-    harms.length > 0
-      ? `${subject} ${harms.join(', and ')}${copies > 0 ? `, through ${count(copies, 'copy', 'copies')}` : ''}.`
-      : `${subject} breaks nothing${isSafe ? '' : ' that is visible, but it may still be unsafe'}.`,
-    unconfirmed.length > 0 &&
-      `It may ${harms.length > 0 ? 'also ' : ''}affect ${countPlaces(unconfirmed, assets)}, which lineage cannot confirm.`,
-    isPartial && describeDarkness(coverage.blindSpots, assets),
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
-function describeDarkness(gaps: readonly CoverageGap[], assets: Assets): string {
-  const names = gaps.flatMap(({ platform, asset }) =>
-    platform ? platformName(platform) : (assets.get(asset ?? '')?.name ?? []),
-  );
-  return [
-    names.length > 0 && `Nothing can be seen inside ${listOf(names)}.`,
-    gaps.some(({ kind, asset }) => kind === 'malformed-record' && !assets.has(asset ?? '')) &&
-      'A malformed record may hide a downstream asset.',
-    gaps.some(({ kind }) => kind === 'no-inventory') &&
-      'No inventory of platforms has been confirmed, so tools outside the catalog may also read it.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+  return listOf([...parts, ...sites], Infinity);
 }
 
 /** Rounded down, so that only whole coverage reads as 100%. */

@@ -4,11 +4,12 @@ import { isCalled } from '@/engine/catalog/column-references';
 import { assetOf, placeKey, placeOf } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import type { Asset } from '@/engine/catalog/types';
+import { answerOf, joinAnswer } from '@/engine/change/answer';
 import { listAffected, summarizeAssets, verdictOf } from '@/engine/change/assess';
 import { coverageOf } from '@/engine/change/coverage';
 import { firstHit, startAt } from '@/engine/change/impact/hit';
 import type { Locator } from '@/engine/change/locator';
-import { countPlaces, summarize } from '@/engine/change/wording';
+import { countPlaces } from '@/engine/change/wording';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Pairing } from './builds';
 import type { CheckInput } from './check';
@@ -72,7 +73,7 @@ export function judgeChange(
   return {
     ...known,
     summary: [
-      isLogic || isUnseen ? `${title} ${reach}.` : summarize(title, affected, coverage, assets),
+      isLogic || isUnseen ? `${title} ${reach}.` : joinAnswer(answerOf(title, affected, coverage, assets)),
       lacking && WHY_HIDDEN[lacking],
       adapted.length > 0 && `${listOf(adapted)} ${adapted.length === 1 ? 'is' : 'are'} already adapted.`,
     ]

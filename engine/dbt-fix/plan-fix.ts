@@ -2,6 +2,7 @@ import { isPresent } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { asWritten } from '@/engine/catalog/dbt/as-written';
 import type { Catalog } from '@/engine/catalog/types';
+import { titleOfReview } from '@/engine/change/answer';
 import { compareTypes } from '@/engine/change/compare-types';
 import type { ChangeReview } from '@/engine/change/review';
 import { Draft } from './draft';
@@ -16,7 +17,6 @@ import type { FixPlan } from './plan';
 import { Project, type ProjectFiles } from './project';
 import { keepsItsTable, recipeOf } from './recipe';
 import { type Subject, subjectOf } from './subject';
-import { titleOf } from './wording';
 import { stateSeedType } from './yaml/seed-type';
 
 export interface FixInput {
@@ -68,7 +68,7 @@ export async function planFix(input: FixInput): Promise<FixPlan> {
     kept.length > 0 ? `dbt keeps the columns of ${listOf(kept)} until a full refresh or a migration.` : null,
   ];
   return {
-    title: titleOf(review),
+    title: titleOfReview(review),
     edits: draft.edits,
     leftovers: [...draft.leftovers, ...outsidersOf(review, catalog, project, draft)],
     notes: notes.filter(isPresent),

@@ -4,9 +4,10 @@ import { count, listOf } from '@/engine/base/prose';
 import { escapeMarkdown } from '@/engine/base/untrusted-text';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { platformName } from '@/engine/catalog/platforms';
+import { titleOfReview } from '@/engine/change/answer';
 import type { ChangeReview, CoverageGap } from '@/engine/change/review';
 import type { FactOf } from '@/engine/writeback/change';
-import { cappedList, titleOf } from './wording';
+import { cappedList } from './wording';
 
 /** Why no code is written. */
 export interface Refusal {
@@ -29,7 +30,7 @@ export function refusalOf(review: ChangeReview): Refusal | null {
   const { blindSpots } = review.coverage;
   if (blindSpots.length === 0) return null;
   const summary = `No code is written: ${whereUnseen(review)}, so a fix could not be known to be complete.`;
-  const title = `Held: ${titleOf(review)}`;
+  const title = `Held: ${titleOfReview(review)}`;
   const text = decisionText(review, summary);
   const entity = `urn:li:document:lineament-${digestOf(review.subject.asset + title + text).slice(0, 24)}`;
   return {
@@ -61,7 +62,7 @@ function decisionText(review: ChangeReview, summary: string): string {
   });
   return [
     '## Decision',
-    `${escapeMarkdown(titleOf(review))} is held. ${escapeMarkdown(summary)}`,
+    `${escapeMarkdown(titleOfReview(review))} is held. ${escapeMarkdown(summary)}`,
     '## What is missing',
     cappedList(
       coverage.blindSpots.map(

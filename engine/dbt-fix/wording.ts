@@ -1,13 +1,5 @@
 import { formatNumber, listOf } from '@/engine/base/prose';
-import { describeProposal } from '@/engine/change/proposed-change';
-import type { ChangeReview } from '@/engine/change/review';
 import type { Leftover } from './plan';
-
-/** "Renaming collateral.haircut_pct to haircut_percent". */
-export function titleOf({ subject, change, assets }: ChangeReview): string {
-  const table = assets.find(({ urn }) => urn === subject.asset)?.name ?? subject.asset;
-  return describeProposal(`${table}.${subject.column}`, change);
-}
 
 /** "models/orders.sql:12". */
 export function whereIs({ path, line }: Pick<Leftover, 'path' | 'line'>): string | null {

@@ -1,10 +1,12 @@
 import { count, formatNumber, listOf, truncate } from '@/engine/base/prose';
 import { escapeMarkdown as plain } from '@/engine/base/untrusted-text';
-import { indexByUrn, placeName } from '@/engine/catalog/place-name';
-import { type Affected, type Coverage, describeLocation } from '@/engine/change/review';
-import { describeTerm, EFFECT_TITLES, namesOfAssets, percentOf } from '@/engine/change/wording';
+import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { indexByUrn } from '@/engine/catalog/place-name';
+import { type Coverage, describeLocation } from '@/engine/change/review';
+import { describeTerm, namesOfAssets, percentOf } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
 import { headlineOf } from '@/engine/check/describe-change';
+import { type AffectedRow, affectedRows, describeEffect, ownersOf } from './affected-list';
 import { describeExposure } from './describe-exposure';
 import { byReason } from './not-checked';
 
@@ -14,7 +16,7 @@ const MAX_ROWS = 25;
 const MAX_BRIEF = 30;
 const MAX_LOGIC_LENGTH = 300;
 
-type Assets = Parameters<typeof placeName>[1];
+type Assets = ReadonlyMap<string, AssetSummary>;
 
 /** The pull request's comment: the verdict, what stands in the way, and then the rest in brief. */
 export function checkMarkdown(report: CheckReport): string {
@@ -81,21 +83,22 @@ export function checkMarkdown(report: CheckReport): string {
 }
 
 function changeSection(change: CheckedChange, assets: Assets): string {
-  const row = (place: Affected): string => {
-    const where = place.location ? ` (${describeLocation(place.location)})` : '';
+  const line = (row: AffectedRow): string => {
+    const [{ location, reason }] = row.places;
     const cells = [
-      EFFECT_TITLES[place.effect],
-      placeName(place, assets) + where,
-      place.reason,
-      listOf(place.owners) || 'No owner',
+      describeEffect(row) + (row.stage === 'first' ? ', first' : ''),
+      row.title + (location ? ` (${describeLocation(location)})` : ''),
+      listOf(row.parts),
+      reason,
+      listOf(ownersOf(row)),
     ];
     return `| ${cells.map((cell) => plain(truncate(cell, MAX_LOGIC_LENGTH))).join(' | ')} |`;
   };
-  const { affected } = change;
+  const affected = affectedRows(change.affected, assets);
   const table = [
-    '| Effect | Where | Why | Owners |',
-    '|---|---|---|---|',
-    ...affected.slice(0, MAX_ROWS).map(row),
+    '| Effect | Where | What | Why | Owners |',
+    '|---|---|---|---|---|',
+    ...affected.slice(0, MAX_ROWS).map(line),
   ];
   return [
     `### ${plain(change.title)}`,

@@ -24,9 +24,9 @@ test('the comment gives the verdict, each break, the blind spot and the sum of t
 
 Dropping stg.total breaks at least 1 column of mart. Nothing can be seen inside Tableau.
 
-| Effect | Where | Why | Owners |
-|---|---|---|---|
-| Hard break | dbt mart.doubled (models/mart.sql) | It names stg.total, which is gone. | No owner |
+| Effect | Where | What | Why | Owners |
+|---|---|---|---|---|
+| Hard break, first | dbt mart (models/mart.sql) | doubled | It names stg.total, which is gone. | No owner |
 
 ### Blind spots
 

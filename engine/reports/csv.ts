@@ -1,5 +1,8 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 
+/** Excel cannot hold a longer cell, and spills the rest into the next row. */
+export const MAX_CELL_LENGTH = 32_000;
+
 /** CSV that a spreadsheet opens as text: a cell that starts like a formula is prefixed with a quote. */
 export function toCsv(
   header: readonly string[],

@@ -5,15 +5,12 @@ import type { Place } from '@/engine/catalog/place';
 import { placeName } from '@/engine/catalog/place-name';
 import type { Finding } from '@/engine/findings/finding';
 import { describeRank } from '@/engine/findings/rank';
-import { toCsv } from './csv';
+import { MAX_CELL_LENGTH, toCsv } from './csv';
 
 const HEADER = [
   ...['id', 'status', 'severity', 'detector', 'title', 'summary', 'asset', 'platform', 'location'],
   ...['columns', 'affected', 'owners', 'why_it_ranks', 'urn'],
 ];
-
-/** Excel cannot hold a longer cell, and spills the rest into the next row. */
-const MAX_CELL_LENGTH = 32_000;
 
 export interface FindingRow {
   finding: Finding;

@@ -1,7 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
+import { titleOfReview } from '@/engine/change/answer';
 import type { Refusal } from '@/engine/dbt-fix/refusal';
-import { titleOf } from '@/engine/dbt-fix/wording';
 import { addition, type ChangeSet } from '@/engine/writeback/proposals/change-set';
 import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
@@ -35,7 +35,7 @@ export async function overrideRefusal(
   if (fixCase.override) return;
   await changeCatalog(caller, request.catalogId, async () => ({
     action: 'overridden',
-    summary: `Allowed a fix despite blind spots: ${titleOf(fixCase.review)}`,
+    summary: `Allowed a fix despite blind spots: ${titleOfReview(fixCase.review)}`,
     reason,
     receipt: { covers: scopeOf(fixCase.key, refusal), blindSpots: refusal.blindSpots },
   }));

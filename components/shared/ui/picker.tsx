@@ -61,7 +61,7 @@ export function Picker({
                   }}
                 >
                   <Check className={chosen.includes(option.value) ? 'text-accent' : 'invisible'} />
-                  <span className="flex-1 truncate">{option.label}</span>
+                  <span className="wrap-anywhere min-w-0 flex-1">{option.label}</span>
                   <span className="text-muted text-xs tabular-nums">{option.note}</span>
                 </Command.Item>
               ))}

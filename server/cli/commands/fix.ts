@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Readable } from 'node:stream';
 import { LineamentError } from '@/engine/base/errors';
 import type { Catalog } from '@/engine/catalog/types';
+import { titleOfReview } from '@/engine/change/answer';
 import type { ChangeReview } from '@/engine/change/review';
 import { reviewChange } from '@/engine/change/review-change';
 import { patchOf } from '@/engine/dbt-fix/patch';
@@ -10,7 +11,6 @@ import { isFixable, leavesBreakage } from '@/engine/dbt-fix/plan';
 import { branchNameOf } from '@/engine/dbt-fix/pull-request';
 import { type Override, type Refusal, refusalOf } from '@/engine/dbt-fix/refusal';
 import { NOT_FIXABLE } from '@/engine/dbt-fix/subject';
-import { titleOf } from '@/engine/dbt-fix/wording';
 import { recordsOf } from '@/engine/writeback/records';
 import { planInProject } from '@/server/core/graph/plan-in-project';
 import { checkBranchable, createBranch } from '@/server/fix/branch';
@@ -74,7 +74,7 @@ export async function runFix(options: FixOptions): Promise<Outcome> {
 
 async function refuse(review: ChangeReview, refusal: Refusal, { decision }: FixOptions): Promise<FixReport> {
   const records = recordsOf(
-    { fact: refusal.decision, want: true, subject: titleOf(review) },
+    { fact: refusal.decision, want: true, subject: titleOfReview(review) },
     new Map(),
     Date.now(),
   );

@@ -1,8 +1,8 @@
-import { groupBy } from '@/engine/base/collections';
+import { unique } from '@/engine/base/collections';
 import { formatNumber, truncate } from '@/engine/base/prose';
 import { printable } from '@/engine/base/untrusted-text';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import { indexByUrn, placeName } from '@/engine/catalog/place-name';
+import { indexByUrn } from '@/engine/catalog/place-name';
 import {
   type Affected,
   type ChangeReview,
@@ -14,15 +14,20 @@ import {
   describeTerm,
   EFFECT_TITLES,
   namesOfAssets,
-  nounOfSite,
   percentOf,
   telling,
   VERDICT_TITLES,
 } from '@/engine/change/wording';
+import {
+  type AffectedRow,
+  affectedRows,
+  describeGroup,
+  describeRow,
+  groupRows,
+} from '@/engine/reports/affected-list';
 
 type Assets = ReadonlyMap<string, AssetSummary>;
 
-const MAX_LISTED = 40;
 const MAX_EXPRESSION_LENGTH = 160;
 
 export function reviewText(review: ChangeReview): string[] {
@@ -39,25 +44,34 @@ export function printLines(lines: readonly string[]): string[] {
   return lines.map((line) => `${printable(line)}\n`);
 }
 
+/** A line for each asset. Those that feel the change first, or may, also say why. */
 export function affectedLines(
   affected: readonly Affected[],
   assets: Assets,
-  titles = EFFECT_TITLES,
+  { titles = EFFECT_TITLES, max = Infinity } = {},
 ): string[] {
-  return [...groupBy(affected, ({ effect }) => effect)].flatMap(([effect, places]) => [
+  return groupRows(affectedRows(affected, assets), 'order').flatMap((group) => [
     '',
-    `${titles[effect]} (${formatNumber(places.length)})`,
-    ...places
-      .slice(0, MAX_LISTED)
-      .flatMap((place) => [
-        `  ${[placeName(place, assets), place.site ? nounOfSite(place.site.kind) : place.direct && 'direct', place.isAccepted && 'accepted', place.location && describeLocation(place.location)].filter(Boolean).join(' · ')}`,
-        `    ${place.reason}`,
-        ...(telling(place.expression) ? [`      ${truncate(place.expression, MAX_EXPRESSION_LENGTH)}`] : []),
-      ]),
-    ...(places.length > MAX_LISTED
-      ? [`  and ${formatNumber(places.length - MAX_LISTED)} more, which --format json lists with their paths`]
+    describeGroup(group),
+    ...group.rows
+      .slice(0, max)
+      .flatMap((row) => [`  ${describeRow(row, titles)}`, ...unique(explained(row).flatMap(placeLines))]),
+    ...(group.rows.length > max
+      ? [`  and ${formatNumber(group.rows.length - max)} more, which --format json lists with their paths`]
       : []),
   ]);
+}
+
+function explained({ places, stage }: AffectedRow): Affected[] {
+  return places.filter(({ direct, location }) => direct || location || stage === 'unconfirmed');
+}
+
+function placeLines({ reason, expression, location }: Affected): string[] {
+  return [
+    `    ${reason}`,
+    ...(telling(expression) ? [`      ${truncate(expression, MAX_EXPRESSION_LENGTH)}`] : []),
+    ...(location ? [`      ${describeLocation(location)}`] : []),
+  ];
 }
 
 export function coverageLines({ score, terms, blindSpots, doubts, accepted }: Coverage): string[] {

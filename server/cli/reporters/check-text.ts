@@ -9,6 +9,7 @@ import { byReason } from '@/engine/reports/not-checked';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
 
 const INDENT = ' '.repeat(13);
+const MAX_LISTED = 40;
 const MAX_LOGIC_LENGTH = 300;
 const ORDER: CheckedChange['status'][] = ['breaking', 'cannot-tell', 'accepted', 'listed', 'safe'];
 /** Changed logic is usually meant, so what it reaches is not called broken. */
@@ -29,7 +30,10 @@ export function checkText(report: CheckReport): string[] {
       isLogic && before && `was: ${truncate(before, MAX_LOGIC_LENGTH)}`,
       isLogic && after && `now: ${truncate(after, MAX_LOGIC_LENGTH)}`,
       acceptedBecause && `Accepted: ${acceptedBecause}`,
-      ...affectedLines(change.affected, assets, status === 'listed' ? LISTED_TITLES : EFFECT_TITLES),
+      ...affectedLines(change.affected, assets, {
+        titles: status === 'listed' ? LISTED_TITLES : EFFECT_TITLES,
+        max: MAX_LISTED,
+      }),
     ]);
   };
   const { coverage, notChecked } = report;
