@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { artifactsOf } from '../test/dbt';
 import { genericTest, set, shop, templated } from '../test/dbt-sites';
 import { chart, table, typed, urn } from '../test/records';
 import { expectAccessible } from './axe';
-import { expect, importCatalog, test } from './fixtures';
+import { attributesOf, expect, exportFile, importCatalog, test } from './fixtures';
 
 test('a what-if goes from the graph to a held review, which becomes ready when its blind spot is accepted', async ({
   page,
@@ -57,6 +58,92 @@ test('a what-if goes from the graph to a held review, which becomes ready when i
   );
 });
 
+test('a large answer lists whole names on a phone, and its message and export follow the filters', async ({
+  page,
+  app,
+}) => {
+  const name = (at) => `claims_preprocessing__acute_inpatient_encounters_${String(at).padStart(2, '0')}`;
+  const reader = (at) =>
+    table(`db.marts.${name(at)}`, 'id', {
+      from: { id: `${at < 12 ? 'db.raw.claims' : `db.marts.${name(0)}`}/id as SQL: abs(id)` },
+      owners: [at % 10 === 5 ? 'finance' : 'clinical'],
+    });
+  const readers = Array.from({ length: 30 }, (_, at) => reader(at));
+  const overview = await importCatalog(
+    page,
+    app,
+    'Claims',
+    [table('db.raw.claims', 'id'), ...readers].flat(),
+  );
+  await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.setViewportSize({ width: 390, height: 844 });
+  const question = new URLSearchParams({ asset: urn('db.raw.claims'), column: 'id' });
+  await page.goto(`${app.server.url}${overview}/changes?${question}`);
+  await expect(page.getByRole('heading', { name: /breaks at least 30 tables; 12 fail first/ })).toBeVisible();
+  const first = page.getByRole('list', { name: 'Fail first' });
+  await expect(first.getByRole('link')).toHaveCount(12);
+  expect(await first.evaluate((list) => list.scrollWidth <= list.clientWidth)).toBe(true);
+
+  const affected = page.getByRole('region', { name: 'Affected' });
+  await page
+    .getByRole('list', { name: 'Whom to tell' })
+    .getByRole('button', { name: /finance/ })
+    .click();
+  await affected.getByRole('button', { name: 'By schema' }).click();
+  await expect(page).toHaveURL(/owner=finance.*group=schema/);
+  await page.reload();
+  const theirs = [5, 15, 25].map(name);
+  await expect(page.getByText('Showing 3 of 30 affected assets.')).toBeVisible();
+  expect(await attributesOf(page.locator('[data-affected]'), 'data-affected')).toEqual(theirs);
+  await expectAccessible(page);
+
+  await affected.getByRole('button', { name: 'Copy a message' }).click();
+  await expect(page.getByText('Copied the list as a message.')).toBeVisible();
+  const message = await page.evaluate(() => navigator.clipboard.readText());
+  expect(message.match(/claims_pre\w+(?=: id · Hard break · finance)/g)).toEqual(theirs);
+  const download = page.waitForEvent('download');
+  await affected.getByRole('button', { name: 'Export CSV' }).click();
+  const csv = readFileSync(await (await download).path(), 'utf8');
+  expect(csv.match(/^claims_pre\w+(?=,.*Hard break.*finance)/gm)).toEqual(theirs);
+});
+
+test('a review states its new meaning, and one whose change was made says so', async ({ page, app }) => {
+  const overview = await importCatalog(page, app, 'Meaning', table('db.s.orders', 'id, total'));
+  const ask = (question) =>
+    page.goto(
+      `${app.server.url}${overview}/changes?${new URLSearchParams({ asset: urn('db.s.orders'), ...question })}`,
+    );
+  const save = page.getByRole('button', { name: 'Save and hold' });
+
+  await ask({ column: 'id', change: 'redefine' });
+  await expect(save).toBeDisabled();
+  await page.getByLabel('What it now means').fill('Global. It may repeat');
+  await save.click();
+  await expect(
+    page.getByRole('heading', { level: 1, name: 'Redefining orders.id as “Global. It may repeat”' }),
+  ).toBeVisible();
+
+  await ask({ column: 'total' });
+  await save.click();
+  await expect(page.getByText('Held', { exact: true })).toBeVisible();
+  const review = page.url();
+  await page.goto(`${app.server.url}/catalogs`);
+  await page
+    .getByRole('listitem')
+    .filter({ hasText: 'Meaning' })
+    .getByRole('button', { name: 'Newer export' })
+    .click();
+  await page
+    .getByRole('dialog')
+    .getByLabel('Export files')
+    .setInputFiles(exportFile(table('db.s.orders', 'id')));
+  await page.getByRole('button', { name: 'Import and scan' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await page.goto(review);
+  await expect(page.getByText('Made', { exact: true })).toBeVisible();
+  await expect(page.getByRole('heading', { name: /^(Fix|Contract)$/ })).toHaveCount(0);
+});
+
 test("a what-if names a dbt project's sites with their files, and goes on from an ephemeral model", async ({
   page,
   app,
@@ -87,17 +174,13 @@ test("a what-if names a dbt project's sites with their files, and goes on from a
   await page.goto(
     `${app.server.url}${overview}/changes?${new URLSearchParams({ asset: urn('dbt:db.prod.orders'), column: 'status' })}`,
   );
-  const affected = page.getByRole('table', { name: 'Affected' });
-  await expect(affected.getByRole('row', { name: /The test not_null_test/ })).toContainText(
-    'models/shop.yml',
-  );
-  await expect(affected.getByRole('row', { name: /Unconfirmed/ })).toContainText('models/daily.sql:3');
+  const row = (name) => page.locator(`[data-affected=${name}]`);
+  await expect(row('orders')).toContainText(/The test not_null_test.*models\/shop.yml/);
+  await expect(row('daily')).toContainText(/Unconfirmed.*models\/daily.sql:3/);
+  await expect(page.getByRole('list', { name: 'Ephemeral models' })).toContainText('models/paid.sql');
   await expectAccessible(page);
 
-  await affected
-    .getByRole('row', { name: /models\/paid.sql/ })
-    .getByRole('link')
-    .click();
+  await row('paid').getByRole('link').click();
   await expect(page.getByRole('heading', { name: 'paid' })).toBeVisible();
   await page.goto(
     `${app.server.url}${overview}/changes?${new URLSearchParams({ asset: urn('dbt:db.prod.paid'), column: 'status' })}`,

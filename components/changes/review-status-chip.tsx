@@ -1,14 +1,22 @@
-import { CirclePause, CirclePlay } from 'lucide-react';
+import { CircleCheck, CircleOff, CirclePause, CirclePlay, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Chip } from '@/components/shared/ui/chip';
-import type { ReviewEntry } from '@/server/reviews/saved-reviews';
+import { Chip, type Tone } from '@/components/shared/ui/chip';
+import { capitalize } from '@/engine/base/prose';
+import type { ReviewStatus } from '@/server/reviews/review-status';
 
-export function ReviewStatusChip({ status }: Pick<ReviewEntry, 'status'>): ReactNode {
+const LOOKS: Record<Exclude<ReviewStatus, 'saved'>, [LucideIcon, Tone]> = {
+  held: [CirclePause, 'neutral'],
+  ready: [CirclePlay, 'accent'],
+  made: [CircleCheck, 'neutral'],
+  obsolete: [CircleOff, 'neutral'],
+};
+
+export function ReviewStatusChip({ status }: { status: ReviewStatus }): ReactNode {
   if (status === 'saved') return null;
-  const Icon = status === 'held' ? CirclePause : CirclePlay;
+  const [icon, tone] = LOOKS[status];
   return (
-    <Chip icon={Icon} tone={status === 'held' ? 'neutral' : 'accent'}>
-      {status === 'held' ? 'Held' : 'Ready'}
+    <Chip icon={icon} tone={tone}>
+      {capitalize(status)}
     </Chip>
   );
 }

@@ -41,7 +41,11 @@ export function SavedReviewPage(): ReactNode {
               <div className="px-5 pt-4">
                 <SavedNotice saved={review} />
               </div>
-              <ReviewBody view={review.view} onChoosePlace={(place) => router.push(routes.changes(place))} />
+              <ReviewBody
+                view={review.view}
+                isPast={isPast(review)}
+                onChoosePlace={(place) => router.push(routes.changes(place))}
+              />
             </>
           )}
         </Loaded>
@@ -50,23 +54,27 @@ export function SavedReviewPage(): ReactNode {
   );
 }
 
-const STATUS_NOTES = {
+const STATUS_NOTES: Record<SavedReview['status'], string> = {
   saved: '',
-  held: 'It is on hold because of a blind spot. Lineament checks it again after every scan.',
+  held: 'It is on hold because of a blind spot. Lineament checks it again when the catalog or its policy changes.',
   ready: 'It was on hold, but no blind spot blocks it any more.',
+  made: 'The catalog now shows this change. Below is the last answer from before it was made.',
+  obsolete:
+    'The table has changed in another way, so this change no longer applies. Below is the last answer.',
 };
 
-function SavedNotice({
-  saved: { status, actor, createdAt, isOutdated, subject, change },
-}: {
-  saved: SavedReview;
-}): ReactNode {
+const isPast = ({ status }: SavedReview): boolean => status === 'made' || status === 'obsolete';
+
+function SavedNotice({ saved }: { saved: SavedReview }): ReactNode {
+  const { status, actor, createdAt, isOutdated, subject, change } = saved;
   const { routes } = useCatalog();
-  const again = <ButtonLink href={routes.changes(subject, change)}>Ask again</ButtonLink>;
+  const again = !isPast(saved) && <ButtonLink href={routes.changes(subject, change)}>Ask again</ButtonLink>;
   return (
     <Notice tone={status === 'ready' ? 'accent' : 'neutral'} action={again}>
       Saved by {actor} <TimeAgo at={createdAt} />. {STATUS_NOTES[status]}{' '}
-      {isOutdated && 'The catalog has been scanned, or its policy edited, since this result.'}
+      {isOutdated &&
+        !isPast(saved) &&
+        'The catalog has been scanned, or its policy has changed, since this result.'}
     </Notice>
   );
 }

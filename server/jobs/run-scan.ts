@@ -18,7 +18,7 @@ import { readBlob, writeBlob } from '@/server/platform/blob-store';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 import { storable } from '@/server/platform/db/storable';
 import { PACKAGE_ROOT } from '@/server/platform/package-root';
-import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
+import { followHeldReviews } from '@/server/reviews/follow-reviews';
 import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
 import { reconcile, standingWrites } from '@/server/writeback/reconcile';
 import { verifyFixes } from '@/server/writeback/verify';
@@ -61,7 +61,7 @@ export async function runScan(
     }
     end('succeeded', { findings: product.findings.length });
     services.wakeWriter(catalogId);
-    await releaseHeldReviews(services, catalogId, scanId).catch((err) =>
+    await followHeldReviews(services, catalogId).catch((err) =>
       log.error({ err }, 'Held reviews could not be judged again'),
     );
     return previous?.snapshotId ?? null;

@@ -1,12 +1,10 @@
 import { startDueScans } from '@/server/automation/schedule/due-scans';
 import { deliveryHandler } from '@/server/automation/webhooks/deliver';
 import type { Services } from '@/server/core/caller';
-import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { buildHandler } from '@/server/fix/run-build';
 import type { Presence } from '@/server/platform/db/presence';
 import { SWEEP_MS } from '@/server/platform/job-queue';
 import { repeat } from '@/server/platform/repeat';
-import { releaseHeldReviews } from '@/server/reviews/saved-reviews';
 import { Writer } from '@/server/writeback/writer';
 import { prune } from './prune';
 import { scanHandler } from './scan-handler';
@@ -36,9 +34,7 @@ export async function startWork(services: Services, presence: Presence): Promise
     const live = await presence.liveIds();
     const hasMissed = wasAway || [...known].some((id) => !live.has(id));
     [known, wasAway] = [live, false];
-    if (!hasMissed) return;
-    await writer.wakeAll();
-    await judgeOverdueReviews(services);
+    if (hasMissed) await writer.wakeAll();
   }
 
   presence.on('write', (catalogId) => writer.wake(catalogId));
@@ -61,17 +57,4 @@ export async function startWork(services: Services, presence: Presence): Promise
       await Promise.all([writer.stop(), scans.stop(), deliveries.stop()]);
     },
   };
-}
-
-async function judgeOverdueReviews(services: Services): Promise<void> {
-  const { db } = services;
-  const held = await db.review.groupBy({
-    by: ['catalogId'],
-    where: { status: 'held' },
-    _min: { scanId: true },
-  });
-  for (const { catalogId, _min } of held) {
-    const scan = await lastGoodScan(db, catalogId);
-    if (scan && scan.id !== _min.scanId) await releaseHeldReviews(services, catalogId, scan.id);
-  }
 }

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { eventually } from '@/test/eventually';
 import { aspects, chart, job, table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
+import { isOutdated } from './follow-reviews';
 
 const app = useServices();
 
@@ -48,6 +49,42 @@ test('a held review becomes ready with the scan that closes its blind spot, and 
   expect(trail.map(({ actor }) => actor)).toEqual(['tester', 'Lineament']);
 });
 
+test('a ready review is held again by a new dark platform, and when its acceptance expires', async () => {
+  const catalogId = await app.importCatalog([orders]);
+  const id = await app.api.reviews.save(dropTotal(catalogId));
+  const status = async () => (await app.api.reviews.get({ catalogId, id })).status;
+  const edit = async (draft) => {
+    const { policy, version } = await app.api.policy.get({ catalogId });
+    await app.api.policy.save({ catalogId, draft: { ...policy, ...draft }, version });
+  };
+  const platforms = [{ name: 'snowflake', connected: true }];
+
+  await edit({ platforms });
+  expect(await status()).toBe('ready');
+  await edit({ platforms: [...platforms, { name: 'tableau', connected: false }] });
+  expect(await status()).toBe('held');
+  await edit({ acceptedBlindSpots: [{ platform: 'tableau', reason: 'Retired', until: '2999-01-01' }] });
+  expect(await status()).toBe('ready');
+
+  const row = await app.services.db.review.findUnique({ where: { id } });
+  const { policy } = await app.api.policy.get({ catalogId });
+  const basis = { scanId: row.scanId, policyVersion: row.policyVersion, policy };
+  expect(
+    ['2998-01-01', '3000-01-01'].map((day) => isOutdated(row, { ...basis, now: Date.parse(day) })),
+  ).toEqual([false, true]);
+
+  const trail = await app.services.db.auditEntry.findMany({
+    where: { catalogId, action: 'reviewed' },
+    orderBy: { id: 'asc' },
+  });
+  expect(trail.map(({ summary }) => summary.match(/Held a|is ready|on hold again\. Tableau/)[0])).toEqual([
+    'Held a',
+    'is ready',
+    'on hold again. Tableau',
+    'is ready',
+  ]);
+});
+
 test('a saved review keeps its answer after the column has gone, and is private to its catalog', async () => {
   const catalogId = await app.importCatalog([orders, chart('tile', ['db.s.orders/total'])]);
   await confirmInventory(catalogId, [{ name: 'tableau', connected: false }]);
@@ -65,11 +102,17 @@ test('a saved review keeps its answer after the column has gone, and is private 
     message: expect.stringContaining('has no column "total"'),
   });
   expect(await app.api.reviews.get({ catalogId, id })).toMatchObject({
+    status: 'made',
     verdict: 'breaking',
     isOutdated: true,
     view: { graph: JSON.parse(JSON.stringify(graph)) },
   });
   await expect(app.api.reviews.get({ catalogId: 'other', id })).rejects.toThrow('no such review');
+
+  expect((await app.api.reviews.list({ catalogId })).reviews).toMatchObject([{ status: 'made' }]);
+
+  await app.rescan(catalogId, [orders]);
+  expect(await app.api.reviews.get({ catalogId, id })).toMatchObject({ status: 'held', isOutdated: false });
 
   await app.api.reviews.remove({ catalogId, id });
   expect((await app.api.reviews.list({ catalogId })).reviews).toEqual([]);

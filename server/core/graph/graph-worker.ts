@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import { progressOf, type ReviewedChange } from '@/engine/change/change-progress';
 import { prefillInventory } from '@/engine/change/inventory';
 import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/reports/views/asset-detail';
@@ -71,6 +72,7 @@ const VIEWS = {
   register: registerPage,
   registerCsv: (context, filter: RegisterFilter) => registerCsv(registerRows(context, filter)),
   review: changeView,
+  changeProgress: ({ catalog }, changes: ReviewedChange[]) => changes.map((one) => progressOf(catalog, one)),
   inventory: ({ catalog }) => prefillInventory(catalog, []),
   table: describeTable,
   search: searchCatalog,
