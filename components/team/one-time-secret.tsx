@@ -18,7 +18,7 @@ interface OneTimeSecretProps {
 export function OneTimeSecret({ noun, secret, description, ...dialog }: OneTimeSecretProps): ReactNode {
   const copy = useCopy();
   return (
-    <Dialog {...dialog} description={`${description} Copy it now: it cannot be shown again.`}>
+    <Dialog holdsWork {...dialog} description={`${description} Copy it now: it cannot be shown again.`}>
       <input
         readOnly
         aria-label={`The ${noun}`}

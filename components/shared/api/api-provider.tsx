@@ -3,7 +3,16 @@ import { type ReactNode, useState } from 'react';
 import { type Notify, useNotify } from '@/components/shared/ui/toast';
 import { SESSION_KEY } from '@/components/shared/use-session';
 import { readAgain } from './read-again';
-import { api, explainError, isConnectionError, isForbidden, isSignedOut, TRPCProvider } from './trpc';
+import {
+  api,
+  explainError,
+  isConflict,
+  isConnectionError,
+  isForbidden,
+  isSignedOut,
+  TRPCProvider,
+} from './trpc';
+import { useDoubleClickGuard } from './use-double-click-guard';
 
 function createQueryClient(notify: Notify): QueryClient {
   const recheckSession = (error: unknown): void => {
@@ -24,6 +33,7 @@ function createQueryClient(notify: Notify): QueryClient {
       onSuccess: () => readAgain(client),
       onError(error, _variables, _result, mutation) {
         recheckSession(error);
+        if (isConflict(error)) void readAgain(client);
         if (!mutation.meta?.isErrorInline) notify({ text: explainError(error), isError: true });
       },
     }),
@@ -34,6 +44,7 @@ function createQueryClient(notify: Notify): QueryClient {
 export function ApiProvider({ children }: { children: ReactNode }): ReactNode {
   const notify = useNotify();
   const [queryClient] = useState(() => createQueryClient(notify));
+  useDoubleClickGuard(queryClient);
   return (
     <QueryClientProvider client={queryClient}>
       <TRPCProvider trpcClient={api} queryClient={queryClient}>

@@ -2,11 +2,12 @@ import { createTRPCClient, httpLink, TRPCClientError } from '@trpc/client';
 import { createTRPCContext } from '@trpc/tanstack-react-query';
 import { messageOf } from '@/engine/base/errors';
 import type { AppRouter } from '@/server/api/trpc/app-router';
+import { joinRepeats } from './join-repeats';
 
 export const { TRPCProvider, useTRPC } = createTRPCContext<AppRouter>();
 
 export const api = createTRPCClient<AppRouter>({
-  links: [httpLink({ url: '/api/trpc', methodOverride: 'POST' })],
+  links: [joinRepeats, httpLink({ url: '/api/trpc', methodOverride: 'POST' })],
 });
 
 export const NO_ANSWER = 'The console is not answering. Is it still running?';
@@ -22,6 +23,11 @@ export function isForbidden(error: unknown): boolean {
 
 export function isSignedOut(error: unknown): boolean {
   return error instanceof TRPCClientError && error.data?.code === 'UNAUTHORIZED';
+}
+
+/** The page acted on something that has changed since it was read. */
+export function isConflict(error: unknown): boolean {
+  return error instanceof TRPCClientError && error.data?.code === 'CONFLICT';
 }
 
 export function explainError(error: unknown): string {

@@ -11,11 +11,14 @@ interface DialogProps {
   /** Leaves the heading to screen readers and the padding to the content. */
   isBare?: boolean;
   isWide?: boolean;
+  /** It holds typed text or a secret, so a stray click beside it leaves it open. */
+  holdsWork?: boolean;
   children: ReactNode;
 }
 
 /** Open for as long as it is rendered. */
-export function Dialog({ title, description, onClose, isBare, isWide, children }: DialogProps): ReactNode {
+export function Dialog(props: DialogProps): ReactNode {
+  const { title, description, onClose, isBare, isWide, holdsWork, children } = props;
   // Radix gives focus back only to its own trigger, and these dialogs also open from keys and menus.
   const [opener] = useState(() => document.activeElement);
   return (
@@ -23,6 +26,7 @@ export function Dialog({ title, description, onClose, isBare, isWide, children }
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-40 bg-black/45" />
         <Primitive.Content
+          onInteractOutside={(event) => holdsWork && event.preventDefault()}
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx(
             'fixed top-[10vh] left-1/2 z-50 max-h-[84vh] w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto rounded-xl border bg-surface shadow-2xl outline-none',
@@ -58,7 +62,7 @@ export function FormDialog(props: FormDialogProps): ReactNode {
     onSubmit();
   };
   return (
-    <Dialog {...dialog}>
+    <Dialog holdsWork {...dialog}>
       <form onSubmit={submit} className="space-y-4">
         {children}
         <ErrorNotice error={error} />
