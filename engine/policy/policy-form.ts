@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { unique } from '@/engine/base/collections';
+import { describePath, plainFault } from '@/engine/base/plain-faults';
 import { policySchema } from './policy';
 
 export interface PolicyField {
@@ -49,10 +51,14 @@ function fieldOf([key, { type, items, title = key, description }]: [string, Sche
   return { key, title, description, choices, kind: kinds[String(type)] ?? 'text' };
 }
 
-/** Names the field as the form does. */
-export function describeFault({ path, message }: z.core.$ZodIssue): string {
+/** What keeps a draft from being a policy, with each field named as the form names it. */
+export function faultsOf(draft: unknown): string[] {
+  const issues = policySchema.safeParse(draft, { error: plainFault }).error?.issues ?? [];
+  return unique(issues.map(({ path, message }) => `${fieldTitle(path)}: ${message}`));
+}
+
+export function fieldTitle(path: readonly PropertyKey[]): string {
   const section = policySections().find(({ key }) => key === path[0]);
   const field = section?.fields.find(({ key }) => key === path[1]);
-  const fallback = path.map((part) => (typeof part === 'number' ? part + 1 : String(part))).join(' › ');
-  return `${field?.title ?? fallback}: ${message}`;
+  return field?.title ?? (describePath(path) || 'The policy');
 }

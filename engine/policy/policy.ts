@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
+import { plainFault } from '@/engine/base/plain-faults';
 import { acceptedBlindSpotSchema, acceptedBreakSchema, platformSchema } from './change-policy';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases, wildcards } from './fields';
@@ -70,12 +71,12 @@ export type Policy = z.output<typeof policySchema>;
 export const DEFAULT_POLICY: Policy = policySchema.parse({});
 
 export function parsePolicy(value: unknown, source: string): Policy {
-  const parsed = policySchema.safeParse(value ?? {});
+  const parsed = policySchema.safeParse(value ?? {}, { error: plainFault });
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map(
     ({ path, message }) => `${path.join('.') || 'top level'}: ${message}`,
   );
-  throw new LineamentError('bad-input', `${source} is not a valid policy. ${faults.join('; ')}`);
+  throw new LineamentError('bad-input', `${source} is not a valid policy. ${faults.join(' ')}`);
 }
 
 /** Only what differs from the defaults. That is what is stored, so that the rest follows later releases. */

@@ -112,7 +112,7 @@ describe('scan', () => {
     [[...SHOP, '--fail-on', 'urgent'], 'critical, high, medium, low'],
     [
       [...SHOP, '--policy', scratch.write('typo.yaml', 'pii: { lables: [] }')],
-      'typo.yaml is not a valid policy. pii: Unrecognized key: "lables"',
+      'typo.yaml is not a valid policy. pii: There is no setting called lables.',
     ],
     [[...SHOP, '--policy', scratch.write('broken.yaml', 'pii: [')], 'broken.yaml is not YAML or JSON'],
     [[...SHOP, '--policy', scratch.write('empty.yaml', '')], 'empty.yaml is empty'],

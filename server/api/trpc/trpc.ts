@@ -11,7 +11,7 @@ import type { Permission } from '@/engine/base/permissions';
 import type { Caller } from '@/server/core/caller';
 import { authorize } from '@/server/platform/authorize';
 import { inDiskTerms } from '@/server/platform/file-errors';
-import { text } from '@/server/platform/input';
+import { parseInput, text } from '@/server/platform/input';
 
 const STATUS: Partial<Record<ErrorCode, TRPC_ERROR_CODE_KEY>> = {
   'not-found': 'NOT_FOUND',
@@ -31,16 +31,7 @@ export function explained({ code, message }: LineamentError): TRPCError {
 
 type Meta = { permission: Permission };
 
-const trpc = initTRPC
-  .context<Caller>()
-  .meta<Meta>()
-  .create({
-    isDev: false,
-    errorFormatter: ({ shape, error }) =>
-      error.cause instanceof z.ZodError
-        ? { ...shape, message: error.cause.issues.map(({ message }) => message).join(' ') }
-        : shape,
-  });
+const trpc = initTRPC.context<Caller>().meta<Meta>().create({ isDev: false });
 
 /** Errors that the user can fix keep their message. Any other is logged and masked. */
 const masked = trpc.procedure.use(async ({ ctx, next, path }) => {
@@ -58,6 +49,10 @@ const authorized = masked.use(({ ctx, meta, next }) => {
   return next();
 });
 
+/** tRPC would run the schema itself, and pass on Zod's messages. The schema stays for tests to inspect. */
+const withInput = (permission: Permission, schema: z.ZodType) =>
+  authorized.meta({ permission }).input({ schema, parse: (input: unknown) => parseInput(schema, input) });
+
 type Service<Schema extends z.ZodType, Result> = (
   caller: Caller,
   input: z.output<Schema>,
@@ -71,8 +66,7 @@ export function query<Schema extends z.ZodType, Result>(
   schema: Schema,
   service: Service<Schema, Result>,
 ): TRPCQueryProcedure<Shape<Schema, Result>> {
-  const procedure = authorized.meta({ permission }).input<z.ZodType>(schema);
-  return procedure.query(({ ctx, input, signal }) =>
+  return withInput(permission, schema).query(({ ctx, input, signal }) =>
     service(ctx, input as z.output<Schema>, signal),
   ) as never;
 }
@@ -82,8 +76,7 @@ export function mutation<Schema extends z.ZodType, Result>(
   schema: Schema,
   service: Service<Schema, Result>,
 ): TRPCMutationProcedure<Shape<Schema, Result>> {
-  const procedure = authorized.meta({ permission }).input<z.ZodType>(schema);
-  return procedure.mutation(({ ctx, input, signal }) =>
+  return withInput(permission, schema).mutation(({ ctx, input, signal }) =>
     service(ctx, input as z.output<Schema>, signal),
   ) as never;
 }

@@ -2,7 +2,8 @@ import { LineamentError } from '@/engine/base/errors';
 import { type Correction, describeCorrection, withCorrection } from '@/engine/policy/corrections';
 import { describeException, withExceptions } from '@/engine/policy/edit-exceptions';
 import type { Exception } from '@/engine/policy/exception-policy';
-import { differences, type Policy, parsePolicy } from '@/engine/policy/policy';
+import { differences, type Policy, policySchema } from '@/engine/policy/policy';
+import { faultsOf } from '@/engine/policy/policy-form';
 import type { PolicyEffect } from '@/engine/scan/policy-effect';
 import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
@@ -16,7 +17,12 @@ export interface PolicyView {
   version: number;
 }
 
-const parseDraft = (draft: unknown): Policy => parsePolicy(storableCopy(draft ?? {}), 'This');
+function parseDraft(draft: unknown): Policy {
+  const stored = storableCopy(draft ?? {});
+  const faults = faultsOf(stored);
+  if (faults.length > 0) throw new LineamentError('bad-input', faults.join(' '));
+  return policySchema.parse(stored);
+}
 
 /** With no catalog, the console's own. */
 export async function getPolicy(caller: Services, { catalogId }: Partial<InCatalog>): Promise<PolicyView> {
@@ -73,7 +79,7 @@ export function savePolicy(
       };
     throw new LineamentError(
       'conflict',
-      'The policy has changed since you began. Discard your edits to see it.',
+      'The policy has changed since this page read it, so nothing was saved. Look it over, and save again.',
     );
   });
 }

@@ -2,6 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
+import { parseInput } from '@/server/platform/input';
 import { bodyWithin, FORM_LIMIT } from './limits';
 
 /** For the small forms that anybody may send. */
@@ -9,9 +10,7 @@ export async function readJson<Schema extends z.ZodType>(
   request: IncomingMessage,
   schema: Schema,
 ): Promise<z.output<Schema>> {
-  const parsed = schema.safeParse(parseJson(await text(bodyWithin(request, FORM_LIMIT))));
-  if (parsed.success) return parsed.data;
-  throw new LineamentError('bad-input', parsed.error.issues.map(({ message }) => message).join(' '));
+  return parseInput(schema, parseJson(await text(bodyWithin(request, FORM_LIMIT))));
 }
 
 function parseJson(body: string): unknown {
