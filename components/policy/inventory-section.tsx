@@ -5,7 +5,7 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { Section } from '@/components/shared/ui/section';
 import { count } from '@/engine/base/prose';
-import { squash } from '@/engine/base/words';
+import { platformKey } from '@/engine/catalog/platforms';
 import type { Platform } from '@/engine/policy/change-policy';
 import { InventoryEditor } from './inventory-editor';
 
@@ -19,7 +19,7 @@ export function InventorySection({
   const { catalogId } = useCatalog();
   const shown = useQuery(useTRPC().reviews.inventory.queryOptions({ catalogId })).data ?? [];
   const missing = shown.filter(
-    ({ name }) => !platforms.some((listed) => squash(listed.name) === squash(name)),
+    ({ name }) => !platforms.some((listed) => platformKey(listed.name) === platformKey(name)),
   );
   const prefill = missing.length > 0 && (
     <Button className="text-ink" onClick={() => onChange([...platforms, ...missing])}>

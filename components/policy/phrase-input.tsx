@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { unique } from '@/engine/base/collections';
 import { RemovableChip } from './chip-field';
+import { splitPhrases } from './split-phrases';
 
 interface PhraseInputProps {
   id?: string;
@@ -12,8 +13,9 @@ interface PhraseInputProps {
 /** A list of phrases. Enter, or leaving the field, adds what was typed. */
 export function PhraseInput({ id, label, value, onChange }: PhraseInputProps): ReactNode {
   const [typed, setTyped] = useState('');
-  const add = (): void => {
-    if (typed.trim() !== '') onChange(unique([...value, typed.trim()]));
+  const add = (text = typed): void => {
+    const phrases = splitPhrases(text);
+    if (phrases.length > 0) onChange(unique([...value, ...phrases]));
     setTyped('');
   };
   return (
@@ -29,11 +31,17 @@ export function PhraseInput({ id, label, value, onChange }: PhraseInputProps): R
         id={id}
         aria-label={label}
         placeholder="Add…"
-        maxLength={200}
         className="h-6 w-16 flex-1 px-1.5 outline-none"
         value={typed}
         onChange={({ target }) => setTyped(target.value)}
-        onBlur={add}
+        onBlur={() => add()}
+        onPaste={(event) => {
+          const pasted = event.clipboardData.getData('text');
+          if (!pasted.includes('\n')) return;
+          // The field would join the lines of a column from a spreadsheet with spaces.
+          event.preventDefault();
+          add(`${typed}\n${pasted}`);
+        }}
         onKeyDown={(event) => {
           if (event.key !== 'Enter') return;
           // Inside a form, Enter would submit it.

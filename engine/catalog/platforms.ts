@@ -1,4 +1,5 @@
 import { capitalize } from '@/engine/base/prose';
+import { squash } from '@/engine/base/words';
 
 const SPELLINGS = new Map([
   ['abs', 'Azure Blob'],
@@ -26,4 +27,12 @@ export function platformName(platform: string): string {
   // Tableau names its web connectors like `webdata-direct:marketo-marketo`.
   const connector = /^[^:]+:(.+)-\1$/.exec(platform)?.[1];
   return SPELLINGS.get(platform) ?? capitalize(connector ?? platform);
+}
+
+const BY_SPELLING = new Map([...SPELLINGS].map(([platform, name]) => [squash(name), squash(platform)]));
+
+/** The same for DataHub's id of a platform and for its name: `Power BI` is `powerbi`, and `SQL Server` is `mssql`. */
+export function platformKey(name: string): string {
+  const key = squash(name);
+  return BY_SPELLING.get(key) ?? key;
 }

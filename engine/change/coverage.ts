@@ -3,7 +3,7 @@ import { count, listOf } from '@/engine/base/prose';
 import { homesOf, mention } from '@/engine/catalog/asset-summary';
 import { isCalled } from '@/engine/catalog/column-references';
 import { assetOf, isColumn } from '@/engine/catalog/place';
-import { platformName } from '@/engine/catalog/platforms';
+import { platformKey, platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog, Edge } from '@/engine/catalog/types';
 import type { AcceptedBlindSpot, Platform } from '@/engine/policy/change-policy';
 import { isInForce } from '@/engine/policy/exception-policy';
@@ -11,7 +11,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { type DamageGap, damageGaps } from './damage-gaps';
 import { readingsOf } from './impact/readings';
 import type { Impact } from './impact/trace-impact';
-import { mayRead, platformKey, visibleAssets } from './inventory';
+import { mayRead, visibleAssets } from './inventory';
 import { missingSqlGaps } from './missing-sql';
 import type { Coverage, CoverageGap, CoverageTerm } from './review';
 

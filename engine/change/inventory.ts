@@ -1,14 +1,11 @@
 import { append, compareText, groupBy, memoizeWeakly } from '@/engine/base/collections';
-import { squash } from '@/engine/base/words';
 import { factsOf } from '@/engine/catalog/aspects/urn';
 import { homesOf } from '@/engine/catalog/asset-summary';
 import { isConsumer } from '@/engine/catalog/graph/reach';
+import { platformKey } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Platform } from '@/engine/policy/change-policy';
 import { matchesWildcard } from '@/engine/policy/scope';
-
-/** `Power BI` in a policy is DataHub's `powerbi`. */
-export const platformKey = squash;
 
 /** The live assets of each platform. */
 const censusOf = memoizeWeakly(({ assets }: Catalog) => {

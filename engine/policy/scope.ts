@@ -1,4 +1,5 @@
 import { factsOf } from '@/engine/catalog/aspects/urn';
+import { platformKey } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Policy } from './policy';
 
@@ -6,7 +7,7 @@ import type { Policy } from './policy';
 export function outOfScope({ assets }: Catalog, scope: Policy['scope']): Set<Asset> {
   if (Object.values(scope).every(({ length }) => length === 0)) return new Set();
   const lower = (texts: readonly string[]): string[] => texts.map((text) => text.toLowerCase());
-  const [environments, platforms] = [lower(scope.environments), lower(scope.platforms)];
+  const [environments, platforms] = [lower(scope.environments), scope.platforms.map(platformKey)];
   const [include, exclude] = [lower(scope.include), lower(scope.exclude)];
 
   const isInScope = (asset: Asset): boolean => {
@@ -19,9 +20,7 @@ export function outOfScope({ assets }: Catalog, scope: Policy['scope']): Set<Ass
         !asset.environment ||
         environments.includes(asset.environment.toLowerCase())) &&
       (platforms.length === 0 ||
-        lower([asset.platform, ...facts.map(({ platform }) => platform)]).some((name) =>
-          platforms.includes(name),
-        )) &&
+        [asset, ...facts].some(({ platform }) => platforms.includes(platformKey(platform)))) &&
       (include.length === 0 || include.some(isNamed)) &&
       !exclude.some(isNamed)
     );
