@@ -9,3 +9,6 @@ export type Facet = (typeof FACETS)[number];
 
 /** Stands in a filter for findings that have no value, such as no owner. */
 export const NO_VALUE = '(none)';
+
+/** How many findings one request may name. */
+export const MAX_DECIDED_AT_ONCE = 10_000;

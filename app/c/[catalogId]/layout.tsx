@@ -1,1 +1,1 @@
-export { CatalogGate as default } from '@/components/catalogs/catalog-gate';
+export { CatalogLayout as default } from '@/components/pages/catalog-layout';

@@ -12,24 +12,20 @@ import { count, formatNumber } from '@/engine/base/prose';
 import type { FindingItem, FindingPage } from '@/server/core/findings/list-findings';
 import { facetLabel } from './facet-label';
 import { InboxRow } from './inbox-row';
+import { useCursor } from './use-cursor';
 import { useInboxState } from './use-inbox';
 
 interface InboxListProps extends Pick<FindingPage, 'items' | 'total' | 'groups'> {
   onLoadMore?(): void;
 }
 
-/** Outlives the list, so that coming back from a finding returns to its row. */
-let lastFocusedId: string | undefined;
-
 export function InboxList({ items, total, groups, onLoadMore }: InboxListProps): ReactNode {
   const { catalogId, routes } = useCatalog();
   const triages = useQuery(useTRPC().assistant.triages.queryOptions({ catalogId })).data;
   const { state, search } = useInboxState();
   const list = useRef<HTMLUListElement>(null);
-  const [cursor, setCursor] = useState(() => items.findIndex(({ id }) => id === lastFocusedId));
+  const [position, setPosition] = useCursor(items);
   const [selectedIds, setSelectedIds] = useState<ReadonlySet<string>>(new Set());
-  // A position rather than an id, so that the next finding takes the place of a dismissed one.
-  const position = Math.min(cursor, items.length - 1);
   const current = items[position];
   const selected = items.filter(({ id }) => selectedIds.has(id));
 
@@ -45,7 +41,10 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
     setSelectedIds(next);
   };
   const targets = selected.length > 0 || !current ? selected : [current];
-  const triage = useTriage(targets, () => setSelectedIds(new Set()));
+  const triage = useTriage(targets, (decided) => {
+    const done = new Set(decided);
+    setSelectedIds((ids) => new Set([...ids].filter((id) => !done.has(id))));
+  });
   const assignment = useAssignment(targets);
   useShortcut('j', () => moveTo(position + 1));
   useShortcut('k', () => moveTo(position - 1));
@@ -69,7 +68,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
             : `${count(total, 'finding')}, most urgent first`}
         </p>
         {selected.length > 0 && assignment}
-        {selected.length > 0 && triage.buttons}
+        {selected.length > 0 && triage}
         <TriageSelected ids={selected.map(({ id }) => id)} />
         <p className="ml-auto text-muted text-xs max-md:hidden">Why it ranks here</p>
       </div>
@@ -92,10 +91,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
                 isCurrent={index === position}
                 isSelected={selectedIds.has(finding.id)}
                 onToggle={() => toggle(finding)}
-                onFocus={() => {
-                  lastFocusedId = finding.id;
-                  setCursor(index);
-                }}
+                onFocus={() => setPosition(index)}
               />
             </Fragment>
           ))}
@@ -108,7 +104,6 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
           </div>
         )}
       </PageBody>
-      {triage.dialog}
     </>
   );
 }

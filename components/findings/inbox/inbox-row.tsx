@@ -45,6 +45,7 @@ export function InboxRow({
           aria-label={`Select ${finding.title}`}
           checked={isSelected}
           onChange={onToggle}
+          onFocus={onFocus}
         />
       </label>
       <Link

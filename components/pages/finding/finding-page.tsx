@@ -4,7 +4,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronRight, ChevronUp } from 'lucide-react';
 import Link from 'next/link';
 import { useParams, useRouter } from 'next/navigation';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, startTransition, useOptimistic, useRef } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
 import { useInboxFindings, useInboxState } from '@/components/findings/inbox/use-inbox';
 import { useTriage } from '@/components/findings/use-triage';
@@ -21,16 +21,29 @@ import type { FindingView } from '@/server/core/findings/get-finding';
 import { FindingBody } from './finding-body';
 
 export function FindingPage(): ReactNode {
-  const { findingId } = useParams<{ findingId: string }>();
+  // A step shows at once, so that the next key acts on the finding that was stepped to.
+  const [findingId, setFindingId] = useOptimistic(useParams<{ findingId: string }>().findingId);
   const { catalogId, routes } = useCatalog();
   const router = useRouter();
-  const inbox = routes.inbox(useInboxState().search);
+  const { search } = useInboxState();
+  const inbox = routes.inbox(search);
+  const { items } = useInboxFindings();
   const query = useQuery(useTRPC().findings.get.queryOptions({ catalogId, id: findingId }));
+  const view = query.data;
+  const listed = items.filter(({ id }) => id === findingId);
+  const triage = useTriage(
+    view ? (view.dismissal?.cause ? [] : [{ id: findingId, shelf: view.shelf }]) : listed,
+  );
+  const stepTo = (id: string): void =>
+    startTransition(() => {
+      setFindingId(id);
+      router.push(routes.finding(id, search));
+    });
   useShortcut('u', () => router.push(inbox));
 
   return (
     <>
-      <PageBar actions={query.data && <FindingActions view={query.data} />}>
+      <PageBar actions={view && <FindingActions view={view}>{triage}</FindingActions>}>
         <div className="flex min-w-0 items-center gap-1.5">
           <Link href={inbox} className="text-muted hover:text-ink">
             Inbox
@@ -40,7 +53,7 @@ export function FindingPage(): ReactNode {
             {query.data ? detectorTitle(query.data.finding.detector) : 'Finding'}
           </h1>
         </div>
-        <Stepper id={findingId} />
+        <Stepper id={findingId} onStep={stepTo} />
       </PageBar>
       <PageBody>
         <Loaded query={query}>{(view) => <FindingBody key={view.finding.id} view={view} />}</Loaded>
@@ -50,28 +63,25 @@ export function FindingPage(): ReactNode {
 }
 
 function FindingActions({
-  view: { finding, shelf, dismissal, assigneeId },
+  view: { finding, assigneeId },
+  children,
 }: {
   view: FindingView;
+  children: ReactNode;
 }): ReactNode {
-  const triage = useTriage(dismissal?.cause ? [] : [{ id: finding.id, shelf }]);
   const assignment = useAssignment([{ id: finding.id, assigneeId }]);
   return (
     <>
       <CopyUrnButton urn={finding.asset} />
       <DataHubLink urn={finding.asset} />
       {assignment}
-      {triage.buttons}
-      {triage.dialog}
+      {children}
     </>
   );
 }
 
 /** Steps through the inbox as it was filtered. */
-function Stepper({ id }: { id: string }): ReactNode {
-  const { routes } = useCatalog();
-  const router = useRouter();
-  const { search } = useInboxState();
+function Stepper({ id, onStep }: { id: string; onStep(id: string): void }): ReactNode {
   const { items, query } = useInboxFindings();
   const index = items.findIndex((item) => item.id === id);
   // A finding leaves the list when it is dismissed, and the next one takes its place.
@@ -82,7 +92,7 @@ function Stepper({ id }: { id: string }): ReactNode {
 
   const go = (target: { id: string } | undefined): void => {
     if (query.hasNextPage && target === items.at(-1)) void query.fetchNextPage();
-    if (target) router.push(routes.finding(target.id, search));
+    if (target) onStep(target.id);
   };
   useShortcut('k', () => go(previous));
   useShortcut('j', () => go(next));

@@ -17,6 +17,8 @@ export function useShortcut(keys: string, action: () => void): void {
         ctrlKey ||
         metaKey ||
         altKey ||
+        // A dialog loses the focus when its button is disabled.
+        document.querySelector('[role=dialog]') !== null ||
         (target instanceof Element &&
           target.closest('input:not([type=checkbox]), textarea, select, [role=dialog]') !== null),
     },

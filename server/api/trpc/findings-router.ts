@@ -1,15 +1,21 @@
 import * as z from 'zod';
-import { FACETS } from '@/engine/findings/inbox';
+import { FACETS, MAX_DECIDED_AT_ONCE } from '@/engine/findings/inbox';
 import { assignFindings, listAssignees } from '@/server/core/findings/assign';
 import { findingFilterSchema } from '@/server/core/findings/finding-filter';
 import { getFinding } from '@/server/core/findings/get-finding';
-import { countFacets, exportFindings, listBadges, listFindings } from '@/server/core/findings/list-findings';
+import {
+  countFacets,
+  exportFindings,
+  listBadges,
+  listFindingIds,
+  listFindings,
+} from '@/server/core/findings/list-findings';
 import { getOverview } from '@/server/core/findings/overview';
 import { acceptFindings, dismissFindings, reopenFindings } from '@/server/core/findings/triage';
 import { requiredText, text } from '@/server/platform/input';
 import { inCatalog, mutation, noInput, query, router } from './trpc';
 
-const ids = z.array(text(100)).max(10_000);
+const ids = z.array(text(100)).max(MAX_DECIDED_AT_ONCE);
 const paging = {
   groupBy: z.enum(FACETS).nullish(),
   cursor: z.int().nonnegative().nullish(),
@@ -27,6 +33,7 @@ const dismissal = {
 export const findingsRouter = router({
   overview: query('read', inCatalog, getOverview),
   list: query('read', findingFilterSchema.extend(paging), listFindings),
+  ids: query('read', findingFilterSchema, listFindingIds),
   facets: query('read', findingFilterSchema, countFacets),
   csv: query('read', findingFilterSchema, exportFindings),
   badges: query('read', inCatalog.extend({ assets: z.array(text(4000)).max(10_000) }), listBadges),

@@ -84,6 +84,12 @@ export async function listFindings(
   };
 }
 
+/** Of every finding that a filter matches, so that a decision on them all can be undone. */
+export async function listFindingIds({ db }: Caller, filter: FindingFilter): Promise<string[]> {
+  const rows = await db.$queryRaw<{ id: string }[]>`SELECT id FROM "Finding" WHERE ${whereOf(filter)}`;
+  return rows.map(({ id }) => id);
+}
+
 export type FacetCounts = Record<Facet | 'status', { value: string; count: number }[]>;
 
 /** For each facet, how many findings each value would give beside the other filters. */
