@@ -55,6 +55,17 @@ test('nothing about a file is sent, shown or stored, from dropping it to downloa
     20,
   );
 
+  // The work waits in memory while another page is open, and the download is not repeated.
+  page.on('download', () => expect.soft('a second download').toBe('none'));
+  await page.getByRole('link', { name: 'Catalogs' }).click();
+  await expect(page.getByRole('list', { name: 'Catalogs' })).toBeVisible();
+  await expect(verdictOf(page)).toBeHidden();
+  await page.getByRole('link', { name: 'Measure a file' }).click();
+  await expect(verdictOf(page)).toContainText('2 of these 40 people can be singled out');
+  await expect(page.getByLabel('Keep zqcol_note')).toBeChecked();
+  await click(page, 'Measure the fixed file');
+  await expect(verdictOf(page)).toContainText('at least 20');
+
   expect(await page.content()).not.toContain('zqval');
   const sent = requests.filter((request) => !request.url().startsWith('blob:'));
   for (const request of sent) {
@@ -62,7 +73,11 @@ test('nothing about a file is sent, shown or stored, from dropping it to downloa
     expect(JSON.stringify([request.url(), request.headers(), request.postData()])).not.toMatch(MARK);
   }
   expect(sent.some((request) => request.url().endsWith('duckdb.wasm'))).toBe(true);
-  expect(JSON.stringify([page.url(), await context.storageState(), app.server.output()])).not.toMatch(MARK);
+  const stored = [
+    await context.storageState({ indexedDB: true }),
+    await page.evaluate(() => ({ ...sessionStorage })),
+  ];
+  expect(JSON.stringify([page.url(), stored, app.server.output()])).not.toMatch(MARK);
 
   // The worker cannot even reach the console that served it.
   const reach = (url) =>

@@ -1,5 +1,8 @@
 import type { Metadata } from 'next';
 
-export { MeasurePage as default } from '@/components/measure/measure-page';
-
 export const metadata: Metadata = { title: 'Measure a file' };
+
+/** The shell draws this page, as `KeptMeasurePage`. */
+export default function MeasureRoute(): null {
+  return null;
+}

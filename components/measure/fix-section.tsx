@@ -5,6 +5,7 @@ import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
 import { Loading } from '@/components/shared/ui/states';
+import { useOnChange } from '@/components/shared/ui/use-on-change';
 import type { MitigationRequest } from '@/engine/risk/mitigate';
 import { describeNoFix, describeSearch } from '@/engine/risk/wording';
 import type { Watcher } from './engine-client';
@@ -36,6 +37,7 @@ export function FixSection({ workspace, question, isNeeded, isMeasuring }: FixSe
     pins: new Map(),
     hierarchies: new Map(),
   });
+  useOnChange(policy.maxSuppression, () => setLimits({ ...limits, maxSuppression: policy.maxSuppression }));
   const request = useMemo(
     (): MitigationRequest => ({ ...policy, ...question, ...limits }),
     [policy, question, limits],

@@ -1,7 +1,5 @@
-'use client';
-
 import { FileSpreadsheet } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { usePolicy } from '@/components/policy/use-policy';
 import { Button } from '@/components/shared/ui/button';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
@@ -25,12 +23,14 @@ export function MeasurePage(): ReactNode {
   const notify = useNotify();
   const policy = usePolicy();
   const [engine] = useState(() => new EngineClient());
+  const [chosen, setChosen] = useState<ChosenFile | null>(null);
+  // The worker holds an open file, and so stays until the page is shown again.
+  const leave = useEffectEvent(() => void (chosen || engine.end()));
   useEffect(() => {
     engine.warmUp();
-    return () => engine.end();
+    return () => leave();
   }, [engine]);
 
-  const [chosen, setChosen] = useState<ChosenFile | null>(null);
   const pii = policy?.pii;
   const opening = useJob(
     useMemo(() => {

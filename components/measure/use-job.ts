@@ -26,8 +26,10 @@ export function useJob<Result>(task: Task<Result> | null, isWaiting = false): Jo
   // In a box, because React would call a bare function.
   const [cancelled, setCancelled] = useState<{ task: Task<Result> | null }>();
   const isCancelled = task !== null && cancelled?.task === task;
+  // Effects run again when a hidden page is shown, and a task that has ended must not.
+  const hasEnded = ended?.task === task;
   useEffect(() => {
-    if (!task || isCancelled || isWaiting) return;
+    if (!task || hasEnded || isCancelled || isWaiting) return;
     const controller = new AbortController();
     const { signal } = controller;
     task({ signal, onProgress: (latest) => signal.aborted || setProgress(latest) }).then(
@@ -38,7 +40,7 @@ export function useJob<Result>(task: Task<Result> | null, isWaiting = false): Jo
       controller.abort();
       setProgress(undefined);
     };
-  }, [task, isCancelled, isWaiting]);
+  }, [task, hasEnded, isCancelled, isWaiting]);
 
   const controls = {
     isCancelled,
@@ -46,7 +48,6 @@ export function useJob<Result>(task: Task<Result> | null, isWaiting = false): Jo
     restart: () => setCancelled(undefined),
   };
   if (!task || isCancelled) return { ...controls, isRunning: false };
-  if (ended?.task === task)
-    return { ...controls, result: ended.result, failure: ended.failure, isRunning: false };
+  if (hasEnded) return { ...controls, result: ended.result, failure: ended.failure, isRunning: false };
   return { ...controls, result: ended?.result, isRunning: true, progress };
 }

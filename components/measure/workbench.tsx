@@ -3,6 +3,7 @@ import { CircleStop, ListChecks } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { Button } from '@/components/shared/ui/button';
 import { EmptyState, Loading } from '@/components/shared/ui/states';
+import { useOnChange } from '@/components/shared/ui/use-on-change';
 import { suggestSelection } from '@/engine/risk/selection';
 import { ColumnPanel } from './column-panel';
 import type { Watcher } from './engine-client';
@@ -21,6 +22,7 @@ export function Workbench(workspace: Workspace): ReactNode {
   const [question, setQuestion] = useState(
     () => chosen.question ?? { selection: suggestSelection(profiles, opened.person), k: policy.k },
   );
+  useOnChange(policy.k, () => setQuestion({ ...question, k: policy.k }));
   const { selection, k } = question;
   const job = useJob(
     useMemo(() => {

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { Menu, X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useHotkeys } from 'react-hotkeys-hook';
+import { KeptMeasurePage } from '@/components/measure/kept-measure-page';
 import { Button } from '@/components/shared/ui/button';
 import { useOnChange } from '@/components/shared/ui/use-on-change';
 import { HomeLink, Sidebar } from './sidebar';
@@ -28,6 +29,7 @@ export function Frame({ path, children }: { path: string; children: ReactNode })
         )}
       >
         {children}
+        <KeptMeasurePage />
       </main>
     </div>
   );
