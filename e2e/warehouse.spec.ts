@@ -25,6 +25,9 @@ test('a convergence in the demo is measured, raised to critical, fixed as a dbt 
   await expect(page.getByText('Rose from high to critical.')).toBeVisible();
   await risk.getByRole('button', { name: 'Compare fixes' }).click();
   await risk.getByRole('radio').last().check();
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect(risk).toBeHidden();
+  await page.goBack();
   await risk.getByRole('button', { name: /^models.*\.sql/ }).click();
   await expect(risk.getByRole('figure')).toContainText('A person must review this');
   await expect(risk.getByText(/^The model has .* It leaves out /)).toBeVisible();

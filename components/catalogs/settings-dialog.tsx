@@ -22,11 +22,11 @@ export function SettingsDialog({ catalog, onClose }: CatalogDialogProps): ReactN
   return (
     <FormDialog
       title={`Settings of ${catalog.name}`}
-      description="Findings and decisions stay as they are."
+      description={`Findings and decisions stay as they are.${catalog.kind === 'datahub' ? ' A new address or token is checked before it is saved.' : ''}`}
       onClose={onClose}
       onSubmit={() => update.mutate({ catalogId: catalog.id, name, url, token, webUrl })}
       error={update.error}
-      submitLabel="Save"
+      submitLabel={update.isPending ? 'Saving…' : 'Save'}
       isDisabled={update.isPending}
     >
       <Field label="Name" required maxLength={100} value={name} onChange={setName} />

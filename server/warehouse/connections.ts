@@ -5,6 +5,7 @@ import type { Caller, Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { DEMO_ADDRESS, parseAddress, type WarehouseAddress } from './address';
+import { tryLogin } from './guarded-warehouse';
 
 interface OfPlatform {
   catalogId: string;
@@ -47,10 +48,17 @@ function builtIn({ kind }: Catalog, platform: string): WarehouseAddress | null {
   return kind === 'demo' && platform === DEMO_ADDRESS.grammar ? DEMO_ADDRESS : null;
 }
 
-/** The address is sealed whole, so its password can never be sent anywhere else. Null removes it. */
+interface NewConnection extends OfPlatform {
+  /** Null removes the connection. */
+  address: string | null;
+  /** For a warehouse that is down or locked just now. */
+  isUnchecked?: boolean;
+}
+
+/** The address is tried first. It is sealed whole, so its password can never be sent anywhere else. */
 export async function saveConnection(
-  { db, secrets, actor }: Caller,
-  { address, ...key }: OfPlatform & { address: string | null },
+  { db, secrets, actor, home }: Caller,
+  { address, isUnchecked, ...key }: NewConnection,
 ): Promise<void> {
   const parsed = address === null ? null : parseAddress(address);
   if (parsed && parsed.grammar !== dialectOf(key.platform).grammar)
@@ -58,6 +66,7 @@ export async function saveConnection(
       'bad-input',
       `That is ${parsed.label}, and these tables are on ${key.platform}.`,
     );
+  if (parsed && !isUnchecked) await tryLogin(parsed, home);
   await db.$transaction(async (tx) => {
     await lockCatalog(tx, key.catalogId);
     await tx.warehouse.deleteMany({ where: key });

@@ -1,8 +1,13 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { Risk } from '@/engine/risk/measure';
 import type { Keeping } from '@/engine/risk/warehouse/bundle/kept-columns';
-import { type Counter, compareFixes } from '@/engine/risk/warehouse/compare-fixes';
-import { describeComparison } from '@/engine/risk/warehouse/describe-fix';
+import {
+  type Comparison,
+  type Counter,
+  compareFixes,
+  type TableFix,
+} from '@/engine/risk/warehouse/compare-fixes';
+import { describeComparison, describeOutdated } from '@/engine/risk/warehouse/describe-fix';
 import { type Subject, subjectOf } from '@/engine/risk/warehouse/question';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
@@ -71,7 +76,7 @@ export async function chooseFix(
   { index, ...reference }: OfMeasurement & { index: number },
 ): Promise<void> {
   const { view } = await load(caller, reference);
-  if (!view.comparison?.fixes[index]) throw new LineamentError('not-found', 'There is no such fix.');
+  requireFix(view, index);
   await caller.db.measurement.update({ where: { id: view.id }, data: { chosen: index } });
 }
 
@@ -80,18 +85,26 @@ export async function getBundle(
   { index, keep, confirmed, ...reference }: OfMeasurement & Keeping & { index: number },
 ): Promise<CheckedBundle> {
   const { setting, view, subject, before } = await load(caller, reference);
-  const { comparison } = view;
-  const fix = comparison?.fixes[index];
-  if (!fix) throw new LineamentError('not-found', 'There is no such fix.');
+  const { fix, target } = requireFix(view, index);
   return withChecker((checker) =>
     checkedBundle(checker, {
       subject,
       before,
       fix,
-      target: comparison.target,
+      target,
       policy: setting.policy,
       keep,
       confirmed,
     }),
   );
+}
+
+function requireFix(
+  { comparison, outdatedTarget }: MeasurementView,
+  index: number,
+): { fix: TableFix; target: Comparison['target'] } {
+  if (outdatedTarget) throw new LineamentError('conflict', describeOutdated(outdatedTarget));
+  const fix = comparison?.fixes[index];
+  if (!fix) throw new LineamentError('not-found', 'There is no such fix.');
+  return { fix, target: comparison.target };
 }

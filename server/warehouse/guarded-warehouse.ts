@@ -5,10 +5,11 @@ import type { Counter } from '@/engine/risk/warehouse/compare-fixes';
 import { readCounts } from '@/engine/risk/warehouse/counts';
 import type { Subject } from '@/engine/risk/warehouse/question';
 import type { SqlChecker } from '@/server/sources/sql/sql-checker';
-import type { Connection } from './adapters/adapter';
+import { type Connection, failure } from './adapters/adapter';
 import type { WarehouseAddress } from './address';
 
 const CLOSING_MS = 2_000;
+const LOGIN_MS = 30_000;
 
 export interface WarehouseOptions {
   /** The data folder, which holds the demo's warehouse. */
@@ -84,4 +85,12 @@ export class GuardedWarehouse {
       }
     }
   }
+}
+
+/** Logs in and out again, with no query. It throws if the warehouse cannot be reached or opened. */
+export async function tryLogin(address: WarehouseAddress, home: string): Promise<void> {
+  const closed = address.connect({ home, timeoutMs: LOGIN_MS }).then((connection) => connection.close());
+  // Not every driver's time-out covers its login.
+  const late = sleep(LOGIN_MS, undefined, { ref: false }).then(() => Promise.reject(failure('unreachable')));
+  await Promise.race([closed, late]);
 }

@@ -129,12 +129,43 @@ test("a warehouse's password is never stored in the clear, or given back", async
     hint: expect.stringContaining('postgres://'),
     isSecret: true,
   });
-  await app.api.warehouse.connect({ ...catalog, platform: 'postgres', address });
+  const connection = { ...catalog, platform: 'postgres', address };
+  await expect(app.api.warehouse.connect(connection)).rejects.toThrow('could not be reached');
+  await app.api.warehouse.connect({ ...connection, isUnchecked: true });
   const { error } = await app.api.warehouse.measure({ ...reference, question: { columns: ['gender'] } });
   expect(error).toContain('could not be reached');
   expect(JSON.stringify([await app.api.warehouse.table(reference), await everyRow()])).not.toContain(
     'hunter2',
   );
+});
+
+async function openMeasured(folder) {
+  const opened = await open();
+  const path = join(scratch.folder, folder, 'clinic.duckdb');
+  mkdirSync(join(path, '..'));
+  await inDuckDb(path, visits('study').statements.join(';'));
+  await opened.connect(path);
+  return { ...opened, path, reference: { ...opened.catalog, measurementId: (await opened.measure()).id } };
+}
+
+test('a mistyped address does not replace a working one', async () => {
+  const { connect, study, path } = await openMeasured('mistyped');
+  await expect(connect(path.replace('clinic.', 'clinc.'))).rejects.toThrow('clinc.duckdb');
+  expect((await app.api.warehouse.table(study)).connection).toBe(`DuckDB at ${path}`);
+});
+
+test('fixes that were compared for another k are neither shown nor handed out', async () => {
+  const { catalog, study, reference } = await openMeasured('raised');
+  const measured = async () => (await app.api.warehouse.table(study)).measured;
+  await app.api.warehouse.compare(reference);
+  await app.api.policy.save({ ...catalog, version: 0, draft: { measure: { k: 20 } } });
+  expect(await measured()).toMatchObject({ comparison: null, chosen: null, outdatedTarget: { k: 5 } });
+  for (const use of [app.api.warehouse.bundle, app.api.warehouse.choose])
+    await expect(use({ ...reference, index: 0 })).rejects.toThrow('compared for k = 5');
+
+  await app.api.warehouse.compare(reference);
+  expect(await measured()).toMatchObject({ comparison: { target: { k: 20 } }, outdatedTarget: null });
+  await catalog.settled();
 });
 
 test('approval records the decision: column tags, a property, a threat model and an incident', async () => {

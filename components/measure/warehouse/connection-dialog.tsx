@@ -23,7 +23,7 @@ export function ConnectionDialog({ state, onClose }: ConnectionDialogProps): Rea
   return (
     <FormDialog
       title={`Connect ${platformName(platform)}`}
-      description="For all of this catalog's tables on that platform. The address is stored encrypted, and is never shown again."
+      description="For all of this catalog's tables on that platform. The address is checked, stored encrypted, and never shown again."
       onClose={onClose}
       onSubmit={() => connect.mutate({ catalogId, platform, address })}
       error={connect.error}
@@ -34,8 +34,13 @@ export function ConnectionDialog({ state, onClose }: ConnectionDialogProps): Rea
               Disconnect
             </Button>
           )}
+          {connect.isError && connect.variables.address === address && !connect.variables.isUnchecked && (
+            <Button onClick={() => connect.mutate({ catalogId, platform, address, isUnchecked: true })}>
+              Save without checking
+            </Button>
+          )}
           <Button type="submit" look="primary" disabled={connect.isPending}>
-            Save
+            {connect.isPending ? 'Saving…' : 'Save'}
           </Button>
         </>
       }

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { Figures, GroupSizes } from '@/components/measure/evidence';
+import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
 import { TimeAgo } from '@/components/shared/ui/time';
 import type { Risk } from '@/engine/risk/measure';
+import { describeOutdated } from '@/engine/risk/warehouse/describe-fix';
 import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { describeThresholds, headlineOf } from '@/engine/risk/wording';
 import type { MeasurementView } from '@/server/core/findings/stored-measurement';
@@ -16,7 +18,7 @@ interface RiskResultProps {
 }
 
 export function RiskResult({ table, measurement, risk, isConnected }: RiskResultProps): ReactNode {
-  const { at, actor, source, question } = measurement;
+  const { at, actor, source, question, outdatedTarget } = measurement;
   return (
     <div className="@container space-y-5 p-4">
       <div>
@@ -38,6 +40,11 @@ export function RiskResult({ table, measurement, risk, isConnected }: RiskResult
       </div>
       {risk.verdict !== 'clear' && (
         <Section title="What is the cheapest fix?">
+          {outdatedTarget && (
+            <div className="mb-3">
+              <Notice tone="medium">{describeOutdated(outdatedTarget)}</Notice>
+            </div>
+          )}
           {isConnected || measurement.comparison ? (
             <TableFixes key={measurement.id} table={table} measurement={measurement} risk={risk} />
           ) : (

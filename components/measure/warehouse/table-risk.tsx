@@ -40,7 +40,8 @@ export function TableRisk({ urn, measurable }: TableRiskProps): ReactNode {
 function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state: TableState }): ReactNode {
   const { table, connection, measured, failed } = state;
   const { catalogId } = useCatalog();
-  const [isOpen, setIsOpen] = useState(false);
+  // Whoever compared fixes comes back for them.
+  const [isOpen, setIsOpen] = useState(Boolean(measured?.comparison ?? measured?.outdatedTarget));
   const [dialog, setDialog] = useState<'connect' | 'paste' | null>(null);
   const [question, setQuestion] = useState<Question>(
     () =>

@@ -120,6 +120,13 @@ export async function compareFixes(subject: Subject, count: Counter, policy: Pol
   return { fixes: fixes.slice(0, MAX_FIXES), target: { k, l, maxSuppression }, isOptimal, queries };
 }
 
+export function isForThresholds(
+  { target }: Comparison,
+  { k, l, maxSuppression }: Comparison['target'],
+): boolean {
+  return target.k === k && target.l === l && target.maxSuppression === maxSuppression;
+}
+
 function isFiner(a: Levels, b: Levels): boolean {
   return a.every((level, at) => level <= (b[at] ?? 0));
 }

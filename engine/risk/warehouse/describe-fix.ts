@@ -31,3 +31,7 @@ export function describeComparison({ fixes, target, isOptimal, queries }: Compar
     ? `Each was measured in the warehouse, using ${spent} in all. Of the generalisations available, the first loses the least information.`
     : `These are the best that the budget of ${spent} found. A better one may exist.`;
 }
+
+export function describeOutdated({ k, l, maxSuppression }: Comparison['target']): string {
+  return `The fixes were compared for k = ${k} and l = ${l}, with at most ${percent(maxSuppression)} of the rows removed. The policy has changed since, so compare them again.`;
+}

@@ -29,7 +29,11 @@ export const warehouseRouter = router({
   bundle: query('read', ofFix.extend({ keep: names.optional(), confirmed: names.optional() }), getBundle),
   connect: mutation(
     'administer',
-    inCatalog.extend({ platform: text(100), address: text(10_000).nullable() }),
+    inCatalog.extend({
+      platform: text(100),
+      address: text(10_000).nullable(),
+      isUnchecked: z.boolean().optional(),
+    }),
     saveConnection,
   ),
 });

@@ -54,9 +54,11 @@ export async function updateCatalog(
       'Enter the token again: a stored token is never sent to a new address.',
     );
   }
-  const connection =
-    address && (token || address !== catalog.url) ? storedConnection({ url: address, token }, secrets) : {};
   const link = webAddress(webUrl);
+  const connection =
+    address && (token || address !== catalog.url)
+      ? storedConnection(await working({ url: address, token }), secrets)
+      : {};
   const summaries = [
     name !== catalog.name && `Renamed the catalog from ${catalog.name} to ${name}`,
     address !== catalog.url && `Moved the connection from ${catalog.url} to ${address}`,
@@ -70,6 +72,14 @@ export async function updateCatalog(
     );
     await recordAudit(tx, catalogId, actor, entries);
   });
+}
+
+/** A stored token is never shown, so one that a typing error replaced could not be put back. */
+async function working(connection: Connection): Promise<Connection> {
+  const { checks } = await diagnose({ ...connection, retry: FORM_RETRY }, { sample: true });
+  const failed = checks.find(({ status }) => status === 'failed');
+  if (failed) throw new LineamentError('bad-input', `${failed.message} Nothing was changed.`);
+  return connection;
 }
 
 /** Removes the catalog's findings, decisions and stored files. DataHub is not touched. */

@@ -3,7 +3,7 @@ import { pick } from '@/engine/base/collections';
 import type { Policy } from '@/engine/policy/policy';
 import type { Risk } from '@/engine/risk/measure';
 import { countRowSchema, questionSchema } from '@/engine/risk/schemas';
-import { type Comparison, comparisonSchema } from '@/engine/risk/warehouse/compare-fixes';
+import { type Comparison, comparisonSchema, isForThresholds } from '@/engine/risk/warehouse/compare-fixes';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import { namesOtherTable, type Question } from '@/engine/risk/warehouse/question';
 import { riskOf } from '@/engine/risk/warehouse/risk';
@@ -11,7 +11,7 @@ import type { Db } from '@/server/platform/db/database';
 import { type Measurement, Prisma } from '@/server/platform/db/generated/client';
 import { fromJson } from '@/server/platform/db/storable';
 
-const SHOWN = ['id', 'actor', 'source', 'query', 'error', 'chosen'] as const;
+const SHOWN = ['id', 'actor', 'source', 'query', 'error'] as const;
 
 export interface MeasurementView extends Pick<Measurement, (typeof SHOWN)[number]> {
   at: string;
@@ -20,7 +20,11 @@ export interface MeasurementView extends Pick<Measurement, (typeof SHOWN)[number
   isOtherTable: boolean;
   /** Null when it could not be measured, and then `error` says why. */
   risk: Risk | null;
+  /** Null too when its fixes were found for other thresholds than the policy's. */
   comparison: Comparison | null;
+  /** Those other thresholds. */
+  outdatedTarget: Comparison['target'] | null;
+  chosen: number | null;
 }
 
 const countsSchema = z.array(countRowSchema);
@@ -28,6 +32,8 @@ const countsSchema = z.array(countRowSchema);
 export function viewOf(row: Measurement, policy: Policy): MeasurementView {
   const question = fromJson(questionSchema, row.question);
   const counts = fromJson(countsSchema.nullable(), row.counts);
+  const comparison = fromJson(comparisonSchema.nullable(), row.comparison);
+  const isCurrent = comparison !== null && isForThresholds(comparison, policy.measure);
   return {
     ...pick(row, SHOWN),
     at: row.at.toISOString(),
@@ -35,7 +41,9 @@ export function viewOf(row: Measurement, policy: Policy): MeasurementView {
     isOtherTable: namesOtherTable(question.table, row.asset),
     // From the counts each time, so that the verdict follows the policy's thresholds.
     risk: counts && riskOf({ ...question, counts }, policy.measure),
-    comparison: fromJson(comparisonSchema.nullable(), row.comparison),
+    comparison: isCurrent ? comparison : null,
+    outdatedTarget: isCurrent ? null : (comparison?.target ?? null),
+    chosen: isCurrent ? row.chosen : null,
   };
 }
 

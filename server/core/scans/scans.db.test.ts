@@ -112,13 +112,17 @@ test('the token is stored encrypted, never listed, and never sent to a new addre
     'Enter the token again',
   );
   await api.catalogs.update({ catalogId, name: 'Renamed', url: standIn.url, token: '' });
+  await expect(api.catalogs.update({ catalogId, name: 'Lost', token: 'mistyped' })).rejects.toThrow(
+    /refused the token.*Nothing was changed/,
+  );
   expect(await rescan(catalogId)).toMatchObject({ name: 'Renamed', latestScan: { status: 'succeeded' } });
 
-  await api.catalogs.update({ catalogId, name: 'Renamed', url: `${standIn.url}/other`, token: 'another' });
+  const moved = await startStandIn(shop());
+  await api.catalogs.update({ catalogId, name: 'Renamed', url: moved.url, token: TOKEN }).finally(moved.stop);
   const trail = await services.db.auditEntry.findMany({ where: { catalogId }, orderBy: { id: 'asc' } });
   expect(trail.map(({ summary }) => summary)).toEqual([
     'Renamed the catalog from Live to Renamed',
-    `Moved the connection from ${standIn.url} to ${standIn.url}/other`,
+    `Moved the connection from ${standIn.url} to ${moved.url}`,
     'Replaced the DataHub token',
   ]);
 });

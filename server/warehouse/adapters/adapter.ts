@@ -15,7 +15,7 @@ export interface Adapter {
 export interface Address {
   /** Without its secrets. */
   label: string;
-  /** Read-only, where the warehouse has a way. Only `GuardedWarehouse` may call it. */
+  /** Read-only, where the warehouse has a way. Only `guarded-warehouse.ts` may call it. */
   connect(options: { timeoutMs: number; home: string }): Promise<Connection>;
 }
 
