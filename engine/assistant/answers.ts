@@ -33,9 +33,16 @@ export function textsOf(answer: unknown): { names: string[]; prose: string[] } {
   return { names: within(true), prose: within(false) };
 }
 
-/** Undefined unless the whole reply is JSON. A model that cannot be held to a schema may put it in a code fence. */
+const THINKING = /^\s*<(think|thinking)>.*?(<\/\1>|$)|^(?!\s*[{`]).*?<\/think>/s;
+
+/** Some models reason aloud before they answer. Where the prompt's template opens the tag, the reply only closes it. */
+export function withoutThinking(reply: string): string {
+  return reply.replace(THINKING, '').trim();
+}
+
+/** Undefined unless the whole answer is JSON. A model that cannot be held to a schema may put it in a code fence. */
 export function parseReply(reply: string): unknown {
-  const text = reply.trim();
+  const text = withoutThinking(reply);
   const isFenced = text.startsWith('```') && text.endsWith('```');
   try {
     return JSON.parse(isFenced ? text.slice(0, -3).replace(/^```(json)?/i, '') : text);

@@ -41,6 +41,21 @@ test('an answer in a code fence is read', () => {
   });
 });
 
+test.each([
+  '<think>\nIs it {"headline": "made_up.table"}?\n</think>\n\n',
+  ' <thinking></thinking>',
+  'The template opened the tag.\n</think>\n',
+])('the reasoning in %j is passed over, and never shown', (thinking) => {
+  expect(judge(explain, thinking + JSON.stringify(report()))).toEqual(ruling(explain, report()));
+});
+
+test('reasoning that never ends holds no answer', () => {
+  expect(judge(explain, `<think>Perhaps ${JSON.stringify(report())}`)).toMatchObject({
+    outcome: 'vetoed',
+    note: expect.stringContaining('stopped before'),
+  });
+});
+
 describe('identifiers', () => {
   test.each([
     'It flows from customers.email into `mailing.contact`.',

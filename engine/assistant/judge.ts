@@ -1,5 +1,5 @@
 import { weightOf } from '@/engine/base/severity';
-import { type Answers, checkSchema, parseReply } from './answers';
+import { type Answers, checkSchema, parseReply, withoutThinking } from './answers';
 import { checkBabble } from './gibberish';
 import { withRealNames } from './glossary';
 import { checkIdentifiers } from './identifiers';
@@ -22,13 +22,17 @@ export const CHECKS: Checks = {
 /** Nothing of a reply is used unless every check lets it through. */
 export function judge(task: Task, reply: string, checks: Checks = CHECKS): Ruling {
   const answer = parseReply(reply);
-  if (answer === undefined)
-    return { outcome: 'vetoed', guard: 'json', note: reply.trim() ? 'It is not JSON.' : 'It is empty.' };
+  if (answer === undefined) return { outcome: 'vetoed', guard: 'json', note: whyNoJson(reply) };
   for (const guard of CHECK_ORDER) {
     const note = checks[guard](task, answer);
     if (note !== null) return { outcome: 'vetoed', guard, note };
   }
   return { outcome: 'accepted', result: resultOf(task, answer) };
+}
+
+function whyNoJson(reply: string): string {
+  if (withoutThinking(reply)) return 'It is not JSON.';
+  return reply.trim() ? 'The model stopped before it got from its reasoning to an answer.' : 'It is empty.';
 }
 
 function checkLimits(task: Task, answer: unknown): string | null {

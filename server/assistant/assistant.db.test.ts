@@ -112,3 +112,14 @@ test('a table is nominated once, and stays unmeasured where no warehouse is conn
   await expect(harness.api.assistant.nominate({ catalogId })).rejects.toThrow('nothing to nominate');
   expect(model.requests).toHaveLength(1);
 });
+
+test('a key that the server refuses does not replace the stored one', async () => {
+  await setModel({ apiKey: 'sk-working' });
+  model.say((_, response) => void response.writeHead(401).end('{}'));
+  await expect(setModel({ apiKey: 'sk-mistyped' })).rejects.toThrow('refused the API key');
+  model.say('babble');
+  await ask('explain', { isFresh: true });
+  await setModel({ apiKey: 'sk-newer' });
+  await ask('explain', { isFresh: true });
+  expect(model.requests.map(({ key }) => key)).toEqual(['sk-working', 'sk-newer', 'sk-newer']);
+});

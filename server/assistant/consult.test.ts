@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test, vi } from 'vitest';
+import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
+import undiciClock from 'undici/lib/util/timers.js';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lookUp } from '@/engine/assistant/look-up';
 import { assistantIn } from '@/server/platform/assistant-environment';
 import { contextOf, labelTask } from '@/test/assistant';
@@ -119,6 +121,18 @@ describe('a model that fails leaves a note', () => {
     await other.stop();
     expect((await ask(explain, { url: other.url })).note).toContain(`Nothing answers at ${other.url}`);
   });
+});
+
+test("a model may take longer than the 300 seconds that Node's fetch waits", async () => {
+  const usual = getGlobalDispatcher();
+  setGlobalDispatcher(new Agent());
+  onTestFinished(() => setGlobalDispatcher(usual));
+  model.say((_, response) => {
+    // The first tick starts undici's timers, and the second moves their clock on.
+    for (const milliseconds of [0, 400_000]) undiciClock.tick(milliseconds);
+    response.writeHead(401).end('{}');
+  });
+  expect((await ask(explain, { timeoutSeconds: 600 })).note).toContain('refused the API key');
 });
 
 test('a cancelled question leaves no receipt', async () => {

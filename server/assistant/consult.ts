@@ -1,5 +1,5 @@
 import { APICallError } from 'ai';
-import { parseReply } from '@/engine/assistant/answers';
+import { parseReply, withoutThinking } from '@/engine/assistant/answers';
 import { CHECKS, type Checks, judge } from '@/engine/assistant/judge';
 import { promptOf } from '@/engine/assistant/prompt';
 import type { Receipt, Ruling } from '@/engine/assistant/receipt';
@@ -53,7 +53,8 @@ export async function consult(given: Task, options: ConsultOptions): Promise<Rec
     ...{ job: task.job, subject: task.subject, title: task.title, model: connection.model },
     key: cacheKeyOf(given, connection),
     input: promptOf(task).prompt,
-    reply: reply && truncate(reply, MAX_REPLY_KEPT_LENGTH),
+    // Long reasoning would push the answer out of what is kept.
+    reply: reply && truncate(withoutThinking(reply) || reply, MAX_REPLY_KEPT_LENGTH),
     lookups: conversation.lookups,
     ...(notes.length > 0 && { toolsNote: notes.join(' ') }),
     tokens: conversation.tokens,

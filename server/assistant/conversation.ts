@@ -7,9 +7,6 @@ import type { Task } from '@/engine/assistant/task';
 import { truncate } from '@/engine/base/prose';
 import type { Client } from './open-model';
 
-// The SDK would print its warnings to standard output, which belongs to results.
-globalThis.AI_SDK_LOG_WARNINGS = false;
-
 /** Room for a model that thinks before it answers. */
 const MAX_OUTPUT_TOKENS = 4096;
 /** Less, so that a model which rambles here leaves time for the answer. */

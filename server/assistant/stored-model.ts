@@ -65,6 +65,10 @@ interface ModelChoice {
 
 export async function saveModel(caller: Caller, { catalogId, settings, apiKey }: ModelChoice): Promise<void> {
   const key = checkedKey(apiKey);
+  const isReplacing = await caller.db.languageModel.count({ where: { catalogId, sealedKey: { not: null } } });
+  // A stored key is never shown, so one that a typing error replaced could not be put back.
+  if (key && settings && isReplacing)
+    await (await import('./check-key')).checkKey({ ...settings, apiKey: key });
   await changeCatalog(caller, catalogId, async (tx) => {
     const before = await tx.languageModel.findUnique({ where: { catalogId } });
     await tx.languageModel.deleteMany({ where: { catalogId } });
