@@ -1,10 +1,11 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { routesOf } from '@/components/shared/routes';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
+import { describeWrites } from './describe-writes';
 import { DiagnosisList } from './diagnosis-list';
 
 export const WEB_ADDRESS_FIELD = {
@@ -21,6 +22,8 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
   const [token, setToken] = useState('');
   const [name, setName] = useState('DataHub');
   const [typedWebUrl, setWebUrl] = useState<string | null>(null);
+  // A new catalog starts with the console's policy.
+  const policy = useQuery(trpc.policy.get.queryOptions({})).data?.policy;
   const test = useMutation(trpc.catalogs.test.mutationOptions(INLINE_ERROR));
   const connect = useMutation(
     trpc.catalogs.connect.mutationOptions({
@@ -36,7 +39,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <FormDialog
       title="Connect DataHub"
-      description="Lineament reads metadata only. Connecting changes nothing in DataHub."
+      description={`Lineament reads DataHub's metadata, and writes a fix to DataHub when somebody approves it. ${policy ? describeWrites(policy.writeBack) : ''}`}
       onClose={onClose}
       onSubmit={() =>
         diagnosis?.ok ? connect.mutate({ url, token, name, webUrl }) : test.mutate({ url, token })

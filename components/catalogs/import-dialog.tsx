@@ -1,4 +1,4 @@
-import { useMutation } from '@tanstack/react-query';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { api, INLINE_ERROR } from '@/components/shared/api/trpc';
@@ -6,9 +6,9 @@ import { routesOf } from '@/components/shared/routes';
 import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
-import { listOf } from '@/engine/base/prose';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
-import { DropZone } from './drop-zone';
+import { ChosenFiles } from './chosen-files';
+import { suggestName } from './suggest-name';
 import { uploadFiles } from './upload-files';
 
 interface ImportDialogProps {
@@ -24,7 +24,12 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
   const [typedName, setName] = useState<string | null>(null);
   const [progress, setProgress] = useState(0);
   const [cancellation] = useState(() => new AbortController());
-  const name = typedName ?? files[0]?.name.replace(/\..*$/, '').slice(0, 100) ?? '';
+  const suggested = useQuery({
+    queryKey: ['catalog name', files.map(({ name, size, lastModified }) => [name, size, lastModified])],
+    queryFn: () => suggestName(files),
+    placeholderData: keepPreviousData,
+  });
+  const name = typedName ?? suggested.data?.slice(0, 100) ?? '';
 
   const submit = useMutation({
     ...INLINE_ERROR,
@@ -54,14 +59,7 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
       submitLabel="Import and scan"
       isDisabled={files.length === 0 || submit.isPending || submit.isSuccess}
     >
-      <DropZone onFiles={setFiles}>
-        <p className="font-medium">
-          {files.length > 0 ? listOf(files.map((file) => file.name)) : 'Drop files here, or choose them'}
-        </p>
-        <p className="text-muted text-xs">
-          DataHub exports, or dbt's manifest.json with catalog.json and sources.json
-        </p>
-      </DropZone>
+      <ChosenFiles files={files} onChange={setFiles} />
       {!catalog && <Field label="Name" required maxLength={100} value={name} onChange={setName} />}
       {submit.isPending && <ProgressBar label="Uploading to the console" fraction={progress} />}
     </FormDialog>
