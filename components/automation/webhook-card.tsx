@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { Hash, Send, Trash2, Webhook } from 'lucide-react';
+import { Hash, Pencil, Send, Trash2, Webhook } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
@@ -11,14 +11,14 @@ import { formatTime, TimeAgo } from '@/components/shared/ui/time';
 import { useNotify } from '@/components/shared/ui/toast';
 import type { Severity } from '@/engine/base/severity';
 import type { DeliveryView, WebhookView } from '@/server/automation/webhooks/deliveries';
-import { KINDS, MIN_SEVERITIES, RemoveWebhookDialog } from './webhook-dialogs';
+import { KINDS, MIN_SEVERITIES, RemoveWebhookDialog, RenameWebhookDialog } from './webhook-dialogs';
 
 export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
   const trpc = useTRPC();
   const notify = useNotify();
-  const { id, kind, label, leastSeverity, deliveries } = webhook;
+  const { id, kind, name, label, leastSeverity, deliveries } = webhook;
   const named = { catalogId: useCatalog().catalogId, id };
-  const [isRemoving, setIsRemoving] = useState(false);
+  const [dialog, setDialog] = useState<'rename' | 'remove' | null>(null);
   const update = useMutation(trpc.operations.updateWebhook.mutationOptions());
   const test = useMutation(
     trpc.operations.testWebhook.mutationOptions({
@@ -32,11 +32,11 @@ export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
   const Icon = kind === 'slack' ? Hash : Webhook;
 
   return (
-    <article aria-label={label} className={BOX_CLASS}>
+    <article aria-label={name ?? label} className={BOX_CLASS}>
       <div className="flex items-center gap-3 px-4 py-3 max-md:flex-wrap">
         <Icon className="size-5 text-muted" />
         <div className="min-w-0 flex-1 max-md:basis-3/5">
-          <h3 className="font-medium">{KINDS[kind].name}</h3>
+          <h3 className="truncate font-medium">{name ?? KINDS[kind].name}</h3>
           <p className="truncate text-muted">{label}</p>
         </div>
         <select
@@ -50,7 +50,10 @@ export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
         <Button disabled={test.isPending} onClick={() => test.mutate(named)}>
           <Send /> Send a test
         </Button>
-        <IconButton label="Remove" onClick={() => setIsRemoving(true)}>
+        <IconButton label="Rename" onClick={() => setDialog('rename')}>
+          <Pencil />
+        </IconButton>
+        <IconButton label="Remove" onClick={() => setDialog('remove')}>
           <Trash2 />
         </IconButton>
       </div>
@@ -63,7 +66,8 @@ export function WebhookCard({ webhook }: { webhook: WebhookView }): ReactNode {
           ))}
         </ul>
       )}
-      {isRemoving && <RemoveWebhookDialog webhook={webhook} onClose={() => setIsRemoving(false)} />}
+      {dialog === 'rename' && <RenameWebhookDialog webhook={webhook} onClose={() => setDialog(null)} />}
+      {dialog === 'remove' && <RemoveWebhookDialog webhook={webhook} onClose={() => setDialog(null)} />}
     </article>
   );
 }

@@ -33,10 +33,18 @@ export const KINDS = {
   },
 };
 
+const NAME_FIELD = {
+  label: 'Name',
+  maxLength: 100,
+  placeholder: '#data-governance',
+  hint: 'Optional. It tells this destination from the others, here and in the audit trail.',
+};
+
 export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
   const { catalogId } = useCatalog();
   const [kind, setKind] = useState<WebhookView['kind']>('slack');
   const [url, setUrl] = useState('');
+  const [name, setName] = useState('');
   const [leastSeverity, setLeastSeverity] = useState<Severity>('low');
   const add = useMutation(
     useTRPC().operations.addWebhook.mutationOptions({
@@ -52,7 +60,7 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
       title="Add a destination"
       description="After each scan, Lineament sends it the findings that are new, have come back or have got worse."
       onClose={onClose}
-      onSubmit={() => add.mutate({ catalogId, kind, url, leastSeverity })}
+      onSubmit={() => add.mutate({ catalogId, kind, url, name, leastSeverity })}
       error={add.error}
       submitLabel="Add"
       isDisabled={add.isPending}
@@ -73,6 +81,7 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
         value={url}
         onChange={setUrl}
       />
+      <Field {...NAME_FIELD} value={name} onChange={setName} />
       <SelectField label="Send" value={leastSeverity} onChange={setLeastSeverity}>
         <Options options={MIN_SEVERITIES} />
       </SelectField>
@@ -84,6 +93,7 @@ function SecretDialog({ secret, onClose }: { secret: string; onClose(): void }):
   const copy = useCopy();
   return (
     <Dialog
+      holdsWork
       title="Keep the signing secret"
       description="Your receiver can use this secret, with any Standard Webhooks library, to verify that a message came from this console. Copy it now: it cannot be shown again."
       onClose={onClose}
@@ -101,18 +111,38 @@ function SecretDialog({ secret, onClose }: { secret: string; onClose(): void }):
   );
 }
 
-export function RemoveWebhookDialog({
-  webhook,
-  onClose,
-}: {
+interface WebhookDialogProps {
   webhook: WebhookView;
   onClose(): void;
-}): ReactNode {
+}
+
+export function RenameWebhookDialog({ webhook, onClose }: WebhookDialogProps): ReactNode {
+  const { catalogId } = useCatalog();
+  const [name, setName] = useState(webhook.name ?? '');
+  const rename = useMutation(
+    useTRPC().operations.renameWebhook.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
+  return (
+    <FormDialog
+      title="Rename this destination"
+      description={`Its address stays ${webhook.label}`}
+      onClose={onClose}
+      onSubmit={() => rename.mutate({ catalogId, id: webhook.id, name })}
+      error={rename.error}
+      submitLabel="Rename"
+      isDisabled={rename.isPending}
+    >
+      <Field {...NAME_FIELD} value={name} onChange={setName} />
+    </FormDialog>
+  );
+}
+
+export function RemoveWebhookDialog({ webhook, onClose }: WebhookDialogProps): ReactNode {
   const { catalogId } = useCatalog();
   const remove = useMutation(useTRPC().operations.removeWebhook.mutationOptions(INLINE_ERROR));
   return (
     <FormDialog
-      title={`Stop notifying ${webhook.label}?`}
+      title={`Stop notifying ${webhook.name ?? webhook.label}?`}
       description="Its address is deleted, and messages that are still queued for it are not sent."
       onClose={onClose}
       onSubmit={() => remove.mutate({ catalogId, id: webhook.id })}

@@ -68,7 +68,7 @@ const NEEDS = {
     audit: 'list export',
     catalogs: 'list',
     contracts: 'get',
-    findings: 'overview list facets csv badges get assignees',
+    findings: 'overview list ids facets csv badges get assignees',
     fixes: 'get latestBuild',
     graph: 'search lineage proof asset personalData personalDataCsv',
     models: 'list inputs',
@@ -101,7 +101,8 @@ const NEEDS = {
     assistant: 'setModel runRedTeam',
     catalogs: 'test connect import addDemo update remove',
     fixes: 'register',
-    operations: 'setSchedule webhooks addWebhook updateWebhook removeWebhook testWebhook retryDelivery',
+    operations:
+      'setSchedule webhooks addWebhook updateWebhook renameWebhook removeWebhook testWebhook retryDelivery',
     team: 'invitations log invite resetPassword withdraw setRole remove',
     warehouse: 'connect',
   },
@@ -144,7 +145,7 @@ describe('the table of permissions', () => {
         .concat(schema.unwrap ? fieldsOf(schema.unwrap()) : []);
     const sensitive = pathsWhere(({ inputs }) =>
       inputs
-        .flatMap(fieldsOf)
+        .flatMap(({ schema }) => fieldsOf(schema))
         .some((name) => /url|address|token|secret|apiKey|folder|dir$|path|host/i.test(name)),
     );
     expect(sensitive).toEqual(
@@ -346,7 +347,7 @@ describe('stored secrets', () => {
     await harness.waitForScan(own.catalogId);
     const origin = new URL(receiver.url).origin;
     const address = `postgres://me:warehouse-password@${new URL(origin).host}/dw`;
-    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address });
+    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address, isUnchecked: true });
     await as.admin.call('assistant.setModel', { ...own, settings: model(origin), apiKey: 'model-key' });
     hook = await as.admin.call('operations.addWebhook', {
       ...own,
@@ -407,7 +408,7 @@ describe('stored secrets', () => {
 
     // A warehouse's password has no address but the one that is sealed with it.
     const address = `postgres://me@${new URL(url).host}/dw`;
-    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address });
+    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address, isUnchecked: true });
     const { sealedAddress } = await db.warehouse.findFirst({ where: own });
     expect(secrets.open(sealedAddress, `warehouse ${own.catalogId} postgres`)).toBe(address);
     expect(elsewhere.requests).toEqual([]);

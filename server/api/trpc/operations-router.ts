@@ -2,7 +2,13 @@ import * as z from 'zod';
 import { SEVERITIES } from '@/engine/base/severity';
 import { getSchedule, previewSchedule, setSchedule } from '@/server/automation/schedule/schedules';
 import { listWebhooks, retryDelivery } from '@/server/automation/webhooks/deliveries';
-import { addWebhook, removeWebhook, testWebhook, updateWebhook } from '@/server/automation/webhooks/webhooks';
+import {
+  addWebhook,
+  removeWebhook,
+  renameWebhook,
+  testWebhook,
+  updateWebhook,
+} from '@/server/automation/webhooks/webhooks';
 import { getWorkersStatus } from '@/server/jobs/workers-status';
 import { requiredText, text } from '@/server/platform/input';
 import { inCatalog, mutation, noInput, query, router } from './trpc';
@@ -13,7 +19,9 @@ const timing = z.object({
 });
 const named = inCatalog.extend({ id: text(100) });
 const leastSeverity = z.enum(SEVERITIES);
+const name = text(100).trim();
 const newWebhook = inCatalog.extend({
+  name: name.optional(),
   kind: z.enum(['webhook', 'slack']),
   url: requiredText(2000, 'Give the address.'),
   leastSeverity,
@@ -27,6 +35,7 @@ export const operationsRouter = router({
   webhooks: query('administer', inCatalog, listWebhooks),
   addWebhook: mutation('administer', newWebhook, addWebhook),
   updateWebhook: mutation('administer', named.extend({ leastSeverity }), updateWebhook),
+  renameWebhook: mutation('administer', named.extend({ name }), renameWebhook),
   removeWebhook: mutation('administer', named, removeWebhook),
   testWebhook: mutation('administer', named, testWebhook),
   retryDelivery: mutation('administer', named, retryDelivery),

@@ -14,7 +14,7 @@ export interface DeliveryView extends Pick<Delivery, 'id' | 'status' | 'attempts
 }
 
 /** A webhook as the browser may see it: without its address and its secret. */
-export interface WebhookView extends Pick<Webhook, 'id' | 'kind' | 'label' | 'leastSeverity'> {
+export interface WebhookView extends Pick<Webhook, 'id' | 'kind' | 'name' | 'label' | 'leastSeverity'> {
   /** Newest first: the last few, and findings that have not got through. */
   deliveries: DeliveryView[];
 }
@@ -22,7 +22,7 @@ export interface WebhookView extends Pick<Webhook, 'id' | 'kind' | 'label' | 'le
 export async function listWebhooks({ db }: Caller, { catalogId }: InCatalog): Promise<WebhookView[]> {
   const webhooks = await db.webhook.findMany({ where: { catalogId }, orderBy: { createdAt: 'asc' } });
   return Promise.all(
-    webhooks.map(async ({ id, kind, label, leastSeverity }) => {
+    webhooks.map(async ({ id, kind, name, label, leastSeverity }) => {
       const orderBy = { createdAt: 'desc' } as const;
       const latest = await db.delivery.findMany({ where: { webhookId: id }, orderBy, take: MAX_SHOWN });
       const stuck = await db.delivery.findMany({
@@ -35,7 +35,7 @@ export async function listWebhooks({ db }: Caller, { catalogId }: InCatalog): Pr
         orderBy,
         take: MAX_FAILED,
       });
-      return { id, kind, label, leastSeverity, deliveries: [...latest, ...stuck].map(viewOf) };
+      return { id, kind, name, label, leastSeverity, deliveries: [...latest, ...stuck].map(viewOf) };
     }),
   );
 }

@@ -14,12 +14,12 @@ const MAX_WEBHOOKS = 20;
 const SHOWN_END = 4;
 
 type Named = Pick<Webhook, 'catalogId' | 'id'>;
-type NewWebhook = Pick<Webhook, 'catalogId' | 'kind' | 'leastSeverity'> & { url: string };
+type NewWebhook = Pick<Webhook, 'catalogId' | 'kind' | 'leastSeverity'> & { url: string; name?: string };
 
 /** The signing secret is returned here, and never again. */
 export async function addWebhook(
   caller: Caller,
-  { catalogId, kind, url, leastSeverity }: NewWebhook,
+  { catalogId, kind, url, leastSeverity, name }: NewWebhook,
 ): Promise<{ id: string; secret: string | null }> {
   const { secrets, consoleUrl } = caller;
   const address = parseAddress(url);
@@ -41,11 +41,15 @@ export async function addWebhook(
     await tx.webhook.create({
       data: {
         ...{ id, catalogId, kind, label, leastSeverity, consoleUrl },
+        name: name || null,
         sealedUrl: secrets.seal(address.href, id),
         sealedSecret: secret && secrets.seal(secret, address.href),
       },
     });
-    return { action: 'automation', summary: `Began to notify ${label}, from ${leastSeverity} severity up` };
+    return {
+      action: 'automation',
+      summary: `Began to notify ${titleOf({ name, label })}, from ${leastSeverity} severity up`,
+    };
   });
   return { id, secret };
 }
@@ -56,17 +60,29 @@ export function updateWebhook(
   { leastSeverity, ...named }: Named & { leastSeverity: Severity },
 ): Promise<void> {
   return changeCatalog(caller, named.catalogId, async (tx) => {
-    const { id, label } = await requireWebhook(tx, named);
-    await tx.webhook.update({ where: { id }, data: { leastSeverity } });
-    return { action: 'automation', summary: `Set ${label} to be notified from ${leastSeverity} severity up` };
+    const webhook = await requireWebhook(tx, named);
+    await tx.webhook.update({ where: { id: webhook.id }, data: { leastSeverity } });
+    return {
+      action: 'automation',
+      summary: `Set ${titleOf(webhook)} to be notified from ${leastSeverity} severity up`,
+    };
+  });
+}
+
+/** An empty name removes it. */
+export function renameWebhook(caller: Caller, { name, ...named }: Named & { name: string }): Promise<void> {
+  return changeCatalog(caller, named.catalogId, async (tx) => {
+    const webhook = await requireWebhook(tx, named);
+    await tx.webhook.update({ where: { id: webhook.id }, data: { name: name || null } });
+    return { action: 'automation', summary: `Renamed ${titleOf(webhook)} to ${name || webhook.label}` };
   });
 }
 
 export function removeWebhook(caller: Caller, named: Named): Promise<void> {
   return changeCatalog(caller, named.catalogId, async (tx) => {
-    const { id, label } = await requireWebhook(tx, named);
-    await tx.webhook.delete({ where: { id } });
-    return { action: 'automation', summary: `Stopped notifying ${label}` };
+    const webhook = await requireWebhook(tx, named);
+    await tx.webhook.delete({ where: { id: webhook.id } });
+    return { action: 'automation', summary: `Stopped notifying ${titleOf(webhook)}` };
   });
 }
 
@@ -105,6 +121,10 @@ function parseAddress(text: string): URL {
   if (url.username || url.password)
     throw new LineamentError('bad-input', 'Leave the user name and password out of the address.');
   return url;
+}
+
+function titleOf({ name, label }: { name?: string | null; label: string }): string {
+  return name ? `${name} (${label})` : label;
 }
 
 /** The path is the secret. Its last characters tell two apart, if it is long enough to spare them. */
