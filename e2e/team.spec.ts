@@ -100,6 +100,14 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
 
     await page.context().clearCookies();
     await button('All').click();
+    await fill({ Email: 'ada@example.com', Password: PASSWORD });
+    await button('Sign in').click();
+    await expect(rowsOf(page).first()).toBeVisible();
+
+    // A link, too, leads to signing in and then on to its page.
+    await page.context().clearCookies();
+    await link('Policy').click();
+    await expect(page).toHaveURL(/sign-in\?next=.*policy$/);
     await expect(button('Sign in')).toBeVisible();
   } finally {
     await Promise.all([server.stop(), provider.stop()]);

@@ -52,10 +52,10 @@ export function renderPages(renderPage: RenderPage): MiddlewareHandler<PageEnv> 
 }
 
 function redirectToSignIn(c: Context): Response {
-  const { pathname, searchParams } = new URL(c.req.url);
-  // Next.js marks its own fetches of a page with this.
-  searchParams.delete('_rsc');
-  const next = searchParams.size > 0 ? `${pathname}?${searchParams}` : pathname;
   c.header('cache-control', 'no-store');
+  // The router would follow a redirect inside a page that still holds the old session. Refused, it loads the page anew.
+  if (c.req.header('rsc')) return c.body(null, 401);
+  const { pathname, search } = new URL(c.req.url);
+  const next = pathname + search;
   return c.redirect(next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`, 303);
 }
