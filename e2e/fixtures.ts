@@ -73,3 +73,13 @@ export const rowsOf = (page) => page.locator('[data-finding]');
 export const attributesOf = (locator, name) =>
   locator.evaluateAll((elements, key) => elements.map((element) => element.getAttribute(key)), name);
 export const litLinksOf = (page) => page.locator('[data-link][data-state=lit]');
+
+/** Holds back the requests that match, until the function that it returns is called. */
+export async function hold(page, pattern) {
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(pattern, (route) => released.then(() => route.fallback()));
+  return release;
+}
