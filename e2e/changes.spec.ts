@@ -128,17 +128,14 @@ test('a review states its new meaning, and one whose change was made says so', a
   await expect(page.getByText('Held', { exact: true })).toBeVisible();
   const review = page.url();
   await page.goto(`${app.server.url}/catalogs`);
-  await page
-    .getByRole('listitem')
-    .filter({ hasText: 'Meaning' })
-    .getByRole('button', { name: 'Newer export' })
-    .click();
+  const catalog = page.getByRole('listitem').filter({ hasText: 'Meaning' });
+  await catalog.getByRole('button', { name: 'Newer export' }).click();
   await page
     .getByRole('dialog')
     .getByLabel('Export files')
     .setInputFiles(exportFile(table('db.s.orders', 'id')));
   await page.getByRole('button', { name: 'Import and scan' }).click();
-  await expect(page.getByRole('dialog')).toBeHidden();
+  await expect(catalog).toContainText('1 column ·');
   await page.goto(review);
   await expect(page.getByText('Made', { exact: true })).toBeVisible();
   await expect(page.getByRole('heading', { name: /^(Fix|Contract)$/ })).toHaveCount(0);

@@ -54,11 +54,15 @@ export function answerOf(
   assets: Assets,
 ): Answer {
   const counted = affected.filter(({ isAccepted }) => !isAccepted);
-  const worst = indexByUrn(listAffectedAssets(counted.filter(({ site }) => !site)));
+  // The worst come first, so reversed they are the ones that the map keeps.
+  const worst = new Map(
+    counted
+      .filter(({ site }) => !site)
+      .map(({ asset, effect }) => [asset, effect] as const)
+      .reverse(),
+  );
   const having = (effect: Effect): Affected[] =>
-    counted.filter(
-      (place) => place.effect === effect && (place.site || worst.get(place.asset)?.effect === effect),
-    );
+    counted.filter((place) => place.effect === effect && (place.site || worst.get(place.asset) === effect));
   const [hard, quiet, unconfirmed] = [having('hard-break'), having('silent-break'), having('unconfirmed')];
   // A copy holds the changed value faithfully. The harm is done where something is made of it.
   const isComputed = quiet.some(({ isCopy, column, site }) => !isCopy && !site && column !== null);
