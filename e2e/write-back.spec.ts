@@ -79,18 +79,56 @@ test('an approval is verified and undone, and a tag that was there survives ever
     ...Array(4).fill('createTag'),
   ]);
 
+  await expect(page.getByText('This is no longer a problem.')).toBeVisible();
+  await expect(page.getByRole('blockquote')).toBeHidden();
+
+  standIn.sabotage = ({ isWrite }) => isWrite && 403;
   await proposal.getByRole('button', { name: 'Undo', exact: true }).click();
+  await expect(proposal.getByText('6 of 6 changes could not be reverted.')).toBeVisible();
+  await page.getByRole('link', { name: 'Audit trail' }).click();
+  const entries = page.getByRole('list', { name: 'Audit trail' }).getByRole('button');
+  await expect(entries.filter({ hasText: 'Undo failed' })).toHaveCount(1);
+  await page.goBack();
+
+  standIn.sabotage = null;
+  await proposal.getByRole('button', { name: 'Retry' }).click();
   await expect(proposal.getByText('Undone', { exact: true })).toBeVisible();
-  await expect(proposal.getByText('1 of 1 verified, none regressed')).toBeVisible();
+  await expect(proposal.getByText('1 of 1 verified, none regressed, 1 undone')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'History' })).toContainText('Its fix was undone.');
   expect(essenceOf(standIn.entities)).toEqual(before);
   expect(labels().email).toEqual(['Finance']);
 
   await page.getByRole('link', { name: 'Audit trail' }).click();
-  await expect(page.getByRole('list', { name: 'Audit trail' }).getByRole('button')).toHaveText([
+  await expect(entries.filter({ hasNotText: 'Scanned' })).toHaveText([
+    /Retried/,
     /Undone/,
     /Verified/,
     /Approved.*local user/,
   ]);
+  await page.getByRole('link', { name: 'Track record' }).click();
+  await expect(page.getByRole('heading', { name: 'No fix holds: 1 was undone' })).toBeVisible();
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await expect(page.getByText('New or worse since the previous scan (0)')).toBeVisible();
+});
+
+test('a finding that a looser policy hides is set aside, not fixed, and offers nothing to approve', async ({
+  app,
+  page,
+  connect,
+}) => {
+  const { catalogId } = await connect(unlabelled());
+  const classes = ['email', 'phone', 'date_of_birth'].map((column) => ({
+    asset: CUSTOMERS,
+    column,
+    category: 'none',
+  }));
+  await call(app, 'policy.save', { catalogId, version: 0, draft: { pii: { classes } } });
+  await page.reload();
+  await expect(page.getByText('Set aside by the policy, not fixed (1)')).toBeVisible();
+  await expect(page.getByText('Fixed since the previous scan (0)')).toBeVisible();
+  await page.getByRole('link', { name: /Unlabelled personal data/ }).click();
+  await expect(page.getByText(/^Set aside by the policy: /)).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Proposal' })).toBeHidden();
 });
 
 test('a preview that is out of date is refused, and a refused write is named and retried', async ({

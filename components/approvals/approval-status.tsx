@@ -36,6 +36,8 @@ export const WRITE_STATUSES = {
   failed: { label: 'Failed', tone: 'critical', icon: CircleAlert },
 } satisfies Record<ApprovalView['status'], Omit<Status, 'meaning'>>;
 
+const UNDONE = { label: 'Undone', tone: 'neutral', icon: Undo2 } as const;
+
 const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Status> = {
   verified: {
     label: 'Verified',
@@ -58,29 +60,48 @@ const VERDICTS: Record<NonNullable<ApprovalView['verdict']>, Status> = {
 };
 
 export function useApprovalStatus(approval: ApprovalView): Status {
-  const { kind, fix, findingId, status, verdict, counts, isUndone } = approval;
+  const { kind, outcome, counts } = approval;
   const isBusy = useWriteProgress(useCatalog().catalogId)?.isBusy;
   const total = counts.pending + counts.confirmed + counts.failed;
-  const base = WRITE_STATUSES[status];
-  if (status === 'pending')
-    return {
-      ...base,
-      meaning: `${formatNumber(counts.confirmed)} of ${count(total, 'change')} confirmed in the catalog so far.`,
-    };
-  if (isUndone) return { label: 'Taken back', tone: 'neutral', icon: Undo2, meaning: 'It was undone.' };
-  if (status === 'failed')
-    return {
-      ...base,
-      meaning: `${formatNumber(counts.failed)} of ${count(total, 'change')} ${counts.failed === 1 ? 'is' : 'are'} missing from the catalog.`,
-    };
-  if (kind === 'undo') {
-    const meaning =
-      total === 0
-        ? 'There was nothing left to revert.'
-        : `${count(total, 'change')} reverted, and confirmed in the catalog.`;
-    return { label: 'Undone', tone: 'neutral', icon: Undo2, meaning };
+  const share = (amount: number): string => `${formatNumber(amount)} of ${count(total, 'change')}`;
+  const isUndo = kind === 'undo';
+  switch (outcome) {
+    case 'pending':
+      return {
+        ...WRITE_STATUSES.pending,
+        meaning: `${share(counts.confirmed)} confirmed in the catalog so far.`,
+      };
+    case 'failed':
+      return {
+        ...WRITE_STATUSES.failed,
+        meaning: `${share(counts.failed)} ${counts.failed === 1 ? 'is' : 'are'} missing from the catalog.`,
+      };
+    case 'undoing':
+      return {
+        ...{ ...WRITE_STATUSES.pending, label: 'Undoing' },
+        meaning: isUndo ? `${share(counts.confirmed)} reverted so far.` : 'It is being undone.',
+      };
+    case 'undo-failed':
+      return {
+        ...{ ...WRITE_STATUSES.failed, label: 'Undo failed' },
+        meaning: isUndo
+          ? `${share(counts.failed)} could not be reverted.`
+          : 'Its undo failed, and left changes in the catalog.',
+      };
+    case 'undone':
+      if (!isUndo) return { ...UNDONE, label: 'Taken back', meaning: 'It was undone.' };
+      if (total === 0) return { ...UNDONE, meaning: 'There was nothing left to revert.' };
+      return { ...UNDONE, meaning: `${count(total, 'change')} reverted, and confirmed in the catalog.` };
+    case 'confirmed':
+      return confirmedStatus(approval, isBusy);
+    default:
+      return VERDICTS[outcome];
   }
-  if (verdict) return VERDICTS[verdict];
+}
+
+/** Written and read back, with no verdict from a scan. */
+function confirmedStatus({ kind, fix, findingId }: ApprovalView, isBusy: boolean | undefined): Status {
+  const base = WRITE_STATUSES.confirmed;
   if (kind !== 'approval' || findingId === null)
     return { ...base, meaning: 'The changes are confirmed in the catalog.' };
   if (fix === 'record')

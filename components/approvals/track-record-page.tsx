@@ -1,7 +1,7 @@
 'use client';
 
 import { useQuery } from '@tanstack/react-query';
-import { BadgeCheck } from 'lucide-react';
+import { BadgeCheck, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { detectorTitle } from '@/components/findings/detector-title';
 import { useTRPC } from '@/components/shared/api/trpc';
@@ -44,8 +44,8 @@ export function TrackRecordPage(): ReactNode {
                 <h2 className="font-semibold text-xl tracking-tight">{headlineOf(records)}</h2>
                 <p className="text-muted">
                   A fix is verified when a new scan no longer finds the problem. It has regressed if the
-                  finding comes back later. Recording a finding, for example as an incident, does not count as
-                  fixing it.
+                  finding comes back later, and it holds until then, unless you undo it. Recording a finding,
+                  for example as an incident, does not count as fixing it.
                 </p>
               </div>
               <div className={BOX_CLASS}>
@@ -67,10 +67,14 @@ export function TrackRecordPage(): ReactNode {
 }
 
 function headlineOf(records: readonly TrackRecord[]): string {
-  const total = (field: (typeof COUNTS)[number]): number =>
+  const total = (field: (typeof COUNTS)[number] | 'held'): number =>
     records.filter(({ fix }) => fix !== 'record').reduce((sum, record) => sum + record[field], 0);
-  if (total('verified') === 0) return 'No fix has been verified.';
   const regressed = total('regressed') === 0 ? 'none has' : count(total('regressed'), 'has', 'have');
+  if (total('undone') > 0) {
+    const held = total('held') === 0 ? 'No fix holds' : count(total('held'), 'fix holds', 'fixes hold');
+    return `${held}: ${count(total('undone'), 'was', 'were')} undone, and ${regressed} regressed.`;
+  }
+  if (total('verified') === 0) return 'No fix has been verified.';
   const verb = total('verified') === 1 ? 'was' : 'were';
   return `${formatNumber(total('verified'))} of ${count(total('applied'), 'fix', 'fixes')} ${verb} verified, and ${regressed} regressed.`;
 }
@@ -88,17 +92,19 @@ function RecordRow({ detector, record }: { detector: string; record: TrackRecord
         </td>
       ))}
       <td>
-        {record?.verified ? (
-          <Chip
-            icon={BadgeCheck}
-            tone={record.verified - record.regressed === record.applied ? 'good' : 'medium'}
-          >
-            {formatNumber(record.verified - record.regressed)} of {formatNumber(record.applied)} held
-          </Chip>
-        ) : (
-          <span className="text-muted">{NO_TRACK_RECORD}</span>
-        )}
+        <RecordChip record={record} />
       </td>
     </tr>
+  );
+}
+
+function RecordChip({ record }: { record: TrackRecord | undefined }): ReactNode {
+  if (!record?.verified) return <span className="text-muted">{NO_TRACK_RECORD}</span>;
+  const { applied, held, undone } = record;
+  if (undone === applied) return <Chip icon={Undo2}>All undone</Chip>;
+  return (
+    <Chip icon={BadgeCheck} tone={held === applied ? 'good' : 'medium'}>
+      {formatNumber(held)} of {formatNumber(applied)} held
+    </Chip>
   );
 }

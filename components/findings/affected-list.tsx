@@ -13,15 +13,20 @@ import type { Place } from '@/engine/catalog/place';
 export function AffectedList({
   affected,
   assets,
+  isPast,
 }: {
   affected: readonly Place[];
   assets: ReadonlyMap<string, AssetSummary>;
+  isPast: boolean;
 }): ReactNode {
   const { routes } = useCatalog();
   const groups = [...groupBy(affected, ({ asset }) => asset)];
   const hasColumns = affected.some(({ column }) => column !== null);
   return (
-    <Section title="What is affected, and who owns it" aside={count(groups.length, 'asset')}>
+    <Section
+      title={isPast ? 'What was affected, and who owned it' : 'What is affected, and who owns it'}
+      aside={count(groups.length, 'asset')}
+    >
       <CappedTable
         label="Affected assets"
         header={hasColumns ? ['Asset', 'Columns', 'Owners'] : ['Asset', 'Owners']}

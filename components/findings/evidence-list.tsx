@@ -17,12 +17,14 @@ type Assets = ReadonlyMap<string, AssetSummary>;
 export function EvidenceList({
   evidence,
   assets,
+  isPast,
 }: {
   evidence: readonly Evidence[];
   assets: Assets;
+  isPast: boolean;
 }): ReactNode {
   return (
-    <Section title="Evidence">
+    <Section title={isPast ? 'Evidence before it was resolved' : 'Evidence'}>
       <CappedList items={evidence} max={5}>
         {({ place, text }, index) => (
           <li key={index} className="grid grid-cols-1 gap-x-4 md:grid-cols-2 px-3 py-2">

@@ -16,16 +16,22 @@ const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
   unassigned: (actor) => `Unassigned by ${actor}`,
 };
 
+/** The same events, where a scan brought them about. */
+const BY_SCAN: Partial<Record<HistoryEntry['kind'], string>> = {
+  dismissed: 'Set aside by the policy',
+  reopened: 'Reopened',
+};
+
 export function History({ history }: { history: readonly HistoryEntry[] }): ReactNode {
   return (
     <Section title="History">
       <ol aria-label="History" className="ml-1 space-y-3 border-l pl-4">
-        {history.map(({ id, kind, actor, note, at }) => (
+        {history.map(({ id, kind, actor, note, scanId, at }) => (
           <li
             key={id}
             className="relative before:absolute before:top-1.5 before:-left-[20.5px] before:size-2 before:rounded-full before:bg-line-strong"
           >
-            <p>{WORDING[kind](actor)}</p>
+            <p>{(scanId && BY_SCAN[kind]) || WORDING[kind](actor)}</p>
             {note && <p className="text-muted">{note}</p>}
             <p className="text-muted text-xs">
               <TimeAgo at={at} />

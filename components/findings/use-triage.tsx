@@ -63,7 +63,7 @@ export function useTriage(targets: readonly Target[], onDone: (ids: string[]) =>
         </Button>
       )}
       {onReopen && (
-        <Button needs="triage" title="Back to the inbox (R)" onClick={onReopen}>
+        <Button needs="triage" title="Takes back the last decision (R)" onClick={onReopen}>
           <RotateCcw /> Reopen
         </Button>
       )}

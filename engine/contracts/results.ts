@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { listOf, truncate } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import { CONTRACT_OUTCOMES, type Contract } from '@/engine/catalog/contracts/contract';
-import type { Catalog } from '@/engine/catalog/types';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { driftStatus } from './change-sets';
 import { DOUBTS, judge } from './judge';
 
 export const contractResultSchema = z.object({
@@ -35,4 +36,14 @@ export function ownResults(catalog: Catalog): ContractResult[] {
     .flat()
     .filter(({ origin }) => origin === 'lineament')
     .map((contract) => resultOf(contract, catalog));
+}
+
+/** `drift_status` is written after the scan that decides it, so the value that this scan read is the last one's. */
+export function withCurrentDriftStatus(asset: Asset, catalog: Catalog): Asset['properties'] {
+  const contract = catalog.contracts.get(asset)?.find(({ origin }) => origin === 'lineament');
+  if (!contract) return asset.properties;
+  const { property, value } = driftStatus(asset.urn, resultOf(contract, catalog).outcome, 'latest');
+  return asset.properties.map((one) =>
+    one.urn === property ? { ...one, values: [value], text: value } : one,
+  );
 }

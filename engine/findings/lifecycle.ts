@@ -1,3 +1,4 @@
+import { unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { type Severity, weightOf } from '@/engine/base/severity';
 import { undated } from '@/engine/catalog/date-shards';
@@ -9,27 +10,43 @@ export type Status = (typeof STATUSES)[number];
 /** How bad a finding was at some moment. */
 export interface Seriousness {
   severity: Severity;
-  extent: readonly string[];
+  extent: string[];
 }
 
-export interface TrackedFinding extends Seriousness {
+export interface Standing {
   status: Status;
   /** Whether it is part of the backlog that the analyst accepted. */
   accepted: boolean;
-  /** A dismissal that has not expired, with what the analyst saw when making it. */
-  dismissal: (Seriousness & { cause?: string }) | null;
+}
+
+export interface TrackedFinding extends Seriousness, Standing {
+  /** A dismissal that has not expired, with what the analyst saw when making it, and where the finding stood. */
+  dismissal: (Seriousness & { cause?: string; before?: Standing }) | null;
+  /** How bad it is known to be, where the policy has since hidden some of that. Getting it back is not getting worse. */
+  known: Seriousness | null;
+}
+
+/** What else has happened since the finding was last scanned. */
+export interface Circumstances {
+  setAside?: { reason: string } | null;
+  isPolicyNew?: boolean;
+  isFixUndone?: boolean;
 }
 
 export type ScanEvent = 'opened' | 'worsened' | 'regressed' | 'resolved' | 'dismissed' | 'reopened';
 
-export interface Transition {
-  status: Status;
-  accepted: boolean;
+interface Move extends Standing {
   event: ScanEvent | null;
   note: string | null;
-  /** Dismissed because the policy sets it aside, and only for as long as it does. */
-  isByPolicy?: boolean;
 }
+
+export interface Transition extends Move, Pick<TrackedFinding, 'known'> {
+  /** Set while it is dismissed only because the policy sets it aside: where it will return to. */
+  returnsTo?: Standing;
+}
+
+const OPEN: Standing = { status: 'open', accepted: false };
+const DISMISSED: Move = { status: 'dismissed', accepted: false, event: null, note: null };
 
 /** Says how a finding has got worse, or null if it has not. */
 export function worsening(before: Seriousness, now: Seriousness): string | null {
@@ -45,30 +62,64 @@ export function worsening(before: Seriousness, now: Seriousness): string | null 
 
 /** What becomes of a finding that a scan reports. A person's own dismissal outlasts the policy's. */
 export function whenFound(
-  tracked: TrackedFinding | undefined,
+  stored: TrackedFinding | undefined,
   found: Seriousness,
-  setAside: { reason: string } | null = null,
+  { setAside, isPolicyNew = false, isFixUndone = false }: Circumstances = {},
 ): Transition {
-  const wasByPolicy = tracked?.dismissal?.cause !== undefined;
-  const own = byItsOwnHistory(tracked && wasByPolicy ? { ...tracked, dismissal: null } : tracked, found);
-  if (own.status === 'dismissed') return own;
+  const wasSetAside = stored?.status === 'dismissed' && stored.dismissal?.cause !== undefined;
+  const tracked = stored && withoutPolicyDismissal(stored);
+  const own = byItsOwnHistory(tracked, found, isFixUndone);
+  const unresolved = tracked?.status === 'resolved' ? undefined : tracked;
   if (setAside) {
-    const event = wasByPolicy ? null : 'dismissed';
-    return { status: 'dismissed', accepted: false, event, note: setAside.reason, isByPolicy: true };
+    // It is seen with nothing hidden now, so whether it has got worse is judged when it returns.
+    const known = unresolved ? (unresolved.known ?? seriousnessOf(unresolved)) : null;
+    if (tracked?.dismissal) return { ...DISMISSED, known };
+    const { status, accepted } = unresolved ?? own;
+    const event = wasSetAside ? null : 'dismissed';
+    return { ...DISMISSED, event, note: setAside.reason, known, returnsTo: { status, accepted } };
   }
-  return wasByPolicy && !own.event
-    ? { ...own, event: 'reopened', note: 'The policy no longer sets it aside.' }
-    : own;
+  const known = unresolved ? stillKnown(unresolved, found, isPolicyNew || wasSetAside) : null;
+  return wasSetAside && !own.event
+    ? { ...own, known, event: 'reopened', note: 'The policy no longer sets it aside.' }
+    : { ...own, known };
 }
 
-function byItsOwnHistory(tracked: TrackedFinding | undefined, found: Seriousness): Transition {
-  const fresh = { accepted: false, note: null };
-  if (!tracked) return { ...fresh, status: 'open', event: 'opened' };
+const seriousnessOf = ({ severity, extent }: Seriousness): Seriousness => ({ severity, extent });
 
-  const note = worsening(tracked.dismissal ?? tracked, found);
-  if (tracked.dismissal && !note) return { ...fresh, status: 'dismissed', event: null };
-  if (tracked.status === 'resolved') return { ...fresh, status: 'regressed', event: 'regressed', note };
+function withoutPolicyDismissal(tracked: TrackedFinding): TrackedFinding {
+  const { status, dismissal } = tracked;
+  if (dismissal?.cause === undefined) return tracked;
+  return { ...tracked, ...(status === 'dismissed' && (dismissal.before ?? OPEN)), dismissal: null };
+}
+
+function byItsOwnHistory(
+  tracked: TrackedFinding | undefined,
+  found: Seriousness,
+  isFixUndone: boolean,
+): Move {
+  if (!tracked) return { ...OPEN, event: 'opened', note: null };
+
+  const note = worsening(tracked.dismissal ?? tracked.known ?? tracked, found);
+  if (tracked.dismissal && !note) return DISMISSED;
+  if (tracked.status === 'resolved')
+    return isFixUndone
+      ? { ...OPEN, event: 'reopened', note: 'Its fix was undone.' }
+      : { status: 'regressed', accepted: false, event: 'regressed', note };
   const status = tracked.status === 'dismissed' ? 'open' : tracked.status;
-  if (note) return { ...fresh, status, event: 'worsened', note };
-  return { ...fresh, status, accepted: tracked.accepted, event: null };
+  if (note) return { status, accepted: false, event: 'worsened', note };
+  return { status, accepted: tracked.accepted, event: null, note };
+}
+
+/** What goes away under an unchanged policy was fixed, and is forgotten. The rest is only hidden. */
+function stillKnown(tracked: TrackedFinding, found: Seriousness, isByPolicy: boolean): Seriousness | null {
+  const before = tracked.known ?? tracked;
+  const accountedFor = new Set(isByPolicy ? found.extent : [...found.extent, ...tracked.extent]);
+  const hidden = before.extent.filter((name) => !accountedFor.has(name));
+  const hasEased = !isByPolicy && weightOf(found.severity) < weightOf(tracked.severity);
+  const isRatedLower = !hasEased && weightOf(found.severity) < weightOf(before.severity);
+  if (hidden.length === 0 && !isRatedLower) return null;
+  return {
+    severity: isRatedLower ? before.severity : found.severity,
+    extent: unique([...found.extent, ...hidden]),
+  };
 }

@@ -6,7 +6,7 @@ import { assetsNamedBy, type Finding } from './finding';
 import { worsening } from './lifecycle';
 import { rescaled, SCALE } from './scale';
 
-export const SET_ASIDE_CAUSES = ['exception', 'scope', 'dismissal'] as const;
+export const SET_ASIDE_CAUSES = ['exception', 'scope', 'dismissal', 'settings'] as const;
 
 /** Why the policy keeps a finding out of the results and their gates. */
 export interface SetAside {

@@ -15,11 +15,14 @@ const HEADER = [
 export interface FindingRow {
   finding: Finding;
   status: string;
+  /** Where the list is grouped. It goes last, so that the other columns keep their places. */
+  group?: string | null;
   assets: ReadonlyMap<string, AssetSummary>;
 }
 
 export function findingsCsv(rows: readonly FindingRow[]): string {
-  const cells = rows.map(({ finding, status, assets }) => {
+  const isGrouped = rows.some(({ group }) => group);
+  const cells = rows.map(({ finding, status, group, assets }) => {
     const asset = assets.get(finding.asset);
     const owners = (place: Place): string[] => assets.get(place.asset)?.owners ?? [];
     return [
@@ -30,7 +33,8 @@ export function findingsCsv(rows: readonly FindingRow[]): string {
       unique(finding.affected.flatMap(owners)).join('; '),
       describeRank(finding.rank).join('; '),
       finding.asset,
+      ...(isGrouped ? [group ?? ''] : []),
     ].map((cell) => truncate(cell, MAX_CELL_LENGTH));
   });
-  return toCsv(HEADER, cells);
+  return toCsv(isGrouped ? [...HEADER, 'group'] : HEADER, cells);
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { LineamentError } from '@/engine/base/errors';
 import { countBySeverity } from '@/engine/base/severity';
+import { withoutDefaults } from '@/engine/policy/policy';
 import { fillOutbox } from '@/server/automation/webhooks/outbox';
 import type { Services } from '@/server/core/caller';
 import { connectionOf } from '@/server/core/catalogs/connection';
@@ -10,17 +11,20 @@ import { recordFindings } from '@/server/core/findings/record-findings';
 import { measurementsOf } from '@/server/core/findings/stored-measurement';
 import { expireDismissals } from '@/server/core/findings/triage';
 import { policyOf, revisePolicy } from '@/server/core/policy/catalog-policy';
+import { endScan, failScan } from '@/server/core/scans/end-scan';
+import { formerPolicies, isNewPolicy } from '@/server/core/scans/scan-policies';
 import type { ScanOrder, ScanProduct } from '@/server/core/scans/scan-protocol';
 import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server/core/scans/scan-state';
 import { scanInThread } from '@/server/core/scans/scan-thread';
 import { SYSTEM } from '@/server/platform/actors';
 import { readBlob, writeBlob } from '@/server/platform/blob-store';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
-import { storable } from '@/server/platform/db/storable';
+import { asJson, storable } from '@/server/platform/db/storable';
 import { PACKAGE_ROOT } from '@/server/platform/package-root';
 import { followHeldReviews } from '@/server/reviews/follow-reviews';
 import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
 import { reconcile, standingWrites } from '@/server/writeback/reconcile';
+import { findingsWithFixUndone } from '@/server/writeback/taken-back';
 import { verifyFixes } from '@/server/writeback/verify';
 import { startHeartbeat } from './heartbeat';
 
@@ -55,7 +59,7 @@ export async function runScan(
       throw new LineamentError('refused', `${product.loss} A newer export must hold all of its files.`);
     }
     heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
-    if (!(await save(services, scan, product, previous === null))) {
+    if (!(await save(services, scan, product, previous))) {
       end('dropped');
       return null;
     }
@@ -78,14 +82,13 @@ export async function runScan(
     const cause = isExpected
       ? storable(error.message)
       : "The scan failed unexpectedly. The console's log has the details.";
-    const data = { status: 'failed', error: cause, finishedAt: new Date() } as const;
-    const { count } = await db.scan.updateMany({ where: heldBy(scan), data }).catch((unrecorded) => {
+    const hasFailed = await failScan(db, scan, cause).catch((unrecorded) => {
       log.error({ err: error }, 'A scan failed');
       throw unrecorded;
     });
     // A scan that was cancelled or removed trips over what went with it, which is no fault.
-    if (!isExpected && count > 0) log.error({ err: error }, 'A scan failed');
-    end(count > 0 ? 'failed' : 'dropped', count > 0 ? { cause } : {});
+    if (!isExpected && hasFailed) log.error({ err: error }, 'A scan failed');
+    end(hasFailed ? 'failed' : 'dropped', hasFailed ? { cause } : {});
     return null;
   } finally {
     heartbeat.stop();
@@ -99,6 +102,7 @@ async function orderFor(
   scan: Scan & { catalog: Catalog },
   previous: Scan | null,
 ): Promise<ScanOrder> {
+  const current = policyOf(scan.catalog, { policy });
   return {
     source: await sourceOf(scan, { db, secrets }),
     baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : firstBaseline(scan.catalog),
@@ -115,7 +119,8 @@ async function orderFor(
         firstSeverity: true,
       },
     }),
-    policy: policyOf(scan.catalog, { policy }),
+    policy: current,
+    formerPolicies: await formerPolicies(db, scan.catalogId, current),
     adoptsPolicy: scan.catalog.policy === null && !(await hasStoredPolicy(db, scan.catalogId)),
     measurements: await measurementsOf(db, scan.catalogId),
     writes: await standingWrites(db, scan),
@@ -146,9 +151,9 @@ async function sourceOf(
 /** False if the scan is no longer this attempt's to save. */
 async function save(
   { db, policy }: Services,
-  scan: Scan,
+  scan: Scan & { catalog: Catalog },
   product: ScanProduct,
-  isFirst: boolean,
+  previous: Scan | null,
 ): Promise<boolean> {
   const { id, catalogId } = scan;
   const snapshotId = await writeBlob(db, { name: 'snapshot', catalogId }, product.snapshot);
@@ -168,25 +173,29 @@ async function save(
       });
     }
     await expireDismissals(tx, catalogId);
-    await recordFindings(tx, scan, product);
-    await verifyFixes(tx, scan);
-    await reconcile(tx, scan, product);
-    await fillOutbox(tx, catalog, { scanId: id, isFirst });
+    const applied = product.adoptedPolicy ?? policyOf(scan.catalog, { policy });
+    const isPolicyNew = await isNewPolicy(tx, catalogId, applied);
+    const fixUndoneIds = await findingsWithFixUndone(tx, scan, previous);
+    await recordFindings(tx, scan, product, { isPolicyNew, fixUndoneIds });
+    await fillOutbox(tx, catalog, { scanId: id, isFirst: previous === null });
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },
       select: { severity: true },
     });
-    await tx.scan.update({
-      where: { id },
-      data: {
+    await endScan(
+      tx,
+      { id, catalogId },
+      {
         status: 'succeeded',
         progress: 1,
-        finishedAt: new Date(),
         snapshotId,
         summary: product.summary,
         counts: countBySeverity(unresolved),
+        ...(isPolicyNew && { policy: asJson(withoutDefaults(applied)) }),
       },
-    });
+    );
+    await verifyFixes(tx, scan);
+    await reconcile(tx, scan, product);
     return true;
   });
 }

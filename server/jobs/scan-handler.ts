@@ -1,7 +1,9 @@
 import pLimit from 'p-limit';
 import type { Services } from '@/server/core/caller';
 import { tryLockCatalog } from '@/server/core/catalogs/lock-catalog';
+import { failScan } from '@/server/core/scans/end-scan';
 import { BACK_IN_QUEUE, heldBy, IS_ACTIVE } from '@/server/core/scans/scan-state';
+import type { Db } from '@/server/platform/db/database';
 import type { Scan } from '@/server/platform/db/generated/client';
 import type { Presence } from '@/server/platform/db/presence';
 import type { JobHandler } from '@/server/platform/job-queue';
@@ -52,14 +54,14 @@ export function scanHandler(services: Services, presence: Presence): JobHandler 
 async function takeBack({ db, log, wakeWriter }: Services, scan: Scan): Promise<void> {
   const { id: scanId, catalogId, attempts } = scan;
   const isGivenUp = attempts >= MAX_ATTEMPTS;
-  const { count } = await db.$transaction(async (tx) => {
-    await tryLockCatalog(tx, catalogId);
-    return tx.scan.updateMany({
-      where: heldBy(scan),
-      data: isGivenUp ? { status: 'failed', error: GIVEN_UP, finishedAt: new Date() } : BACK_IN_QUEUE,
-    });
-  });
-  if (count === 0) return;
+  if (!(await (isGivenUp ? failScan(db, scan, GIVEN_UP) : requeue(db, scan)))) return;
   log.warn({ scanId, catalogId, attempts, isGivenUp }, 'A scan lost its process');
   if (isGivenUp) wakeWriter(catalogId);
+}
+
+function requeue(db: Db, scan: Scan): Promise<boolean> {
+  return db.$transaction(async (tx) => {
+    await tryLockCatalog(tx, scan.catalogId);
+    return (await tx.scan.updateMany({ where: heldBy(scan), data: BACK_IN_QUEUE })).count > 0;
+  });
 }

@@ -7,7 +7,7 @@ import type { PreviewedStep } from '@/engine/writeback/proposals/preview';
 import { objectionTo, receiptOf, tickedSteps } from '@/engine/writeback/proposals/ticked-steps';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
-import { detailOf } from '@/server/core/findings/stored-finding';
+import { detailOf, dismissalOf } from '@/server/core/findings/stored-finding';
 import type { Transaction } from '@/server/platform/db/database';
 import {
   type FullPreview,
@@ -92,6 +92,12 @@ async function decide(
   const same = finding?.approvals.find((approval) => approval.fingerprint === fingerprint);
   if (same) return { id, outcome: 'already-approved', approvalId: same.id };
   if (!finding) return refuse('This catalog has no such finding.');
+  if (finding.status === 'dismissed')
+    return refuse(
+      dismissalOf(finding)?.cause
+        ? 'The policy sets this finding aside.'
+        : 'This finding is dismissed. Reopen it first.',
+    );
   if (!preview || finding.status === 'resolved') return refuse('This finding has been resolved.');
   if (finding.approvals.some(({ status }) => status === 'pending'))
     return refuse('Earlier changes for this finding are still being written.');
@@ -102,10 +108,6 @@ async function decide(
   const objection = objectionTo(steps);
   if (objection) return refuse(objection);
   const effective = steps.filter(({ isAlreadySo }) => !isAlreadySo);
-
-  if (finding.status === 'dismissed' && effective.some(({ changes }) => changes.some(({ lapses }) => lapses)))
-    return refuse('This finding is dismissed, so its incident would close at once. Reopen it first.');
-
   const fixes = effective.filter(({ role }) => role === 'fix');
   // The summary speaks of what is ticked at first, in every group.
   const isAsProposed =

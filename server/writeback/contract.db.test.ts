@@ -41,8 +41,8 @@ describe.each(TARGETS)('on %s', (target) => {
 
     await catalog.undo(approvalId);
     expect(essenceOf(await catalog.entities())).toEqual(before);
-    expect(await statuses(catalog)).toEqual(['regressed']);
     // Taking a fix back is no failure of the fix.
+    expect(await statuses(catalog)).toEqual(['open']);
     expect(await app.api.approvals.trackRecord(catalog)).toEqual([
       {
         detector: 'pii-regression',
@@ -52,6 +52,7 @@ describe.each(TARGETS)('on %s', (target) => {
         regressed: 0,
         ineffective: 0,
         undone: 1,
+        held: 0,
       },
     ]);
     expect((await app.api.approvals.queue(catalog)).proposals).toHaveLength(1);
@@ -374,7 +375,9 @@ describe.each(TARGETS)('on %s', (target) => {
     await app.api.approvals.approve({ ...catalog, items: [{ ...item, reason: '=Audit 2026' }] });
     await catalog.settled();
 
-    const trail = JSON.parse(await app.api.audit.export({ ...catalog, format: 'json' }));
+    const trail = JSON.parse(await app.api.audit.export({ ...catalog, format: 'json' })).filter(
+      ({ receipt, action }) => action === 'verified' || !receipt?.scanId,
+    );
     expect(trail.map(({ action, actor, policyVersion }) => `${action} ${actor} ${policyVersion}`)).toEqual([
       'policy tester 1',
       'approved tester 1',

@@ -198,6 +198,7 @@ test('a label that two approvals need stays until both are undone', async () => 
     labels.push(columnLabels(await catalog.aspects(CUSTOMERS)).email);
   }
   expect(labels).toEqual([['PII', 'Email Address'], []]);
+  expect((await catalog.findings()).map(({ shelf }) => shelf)).toEqual(['open', 'open']);
 });
 
 test('what a person wrote on an incident survives its closing', async () => {

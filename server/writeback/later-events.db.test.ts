@@ -150,7 +150,34 @@ test('a dismissal closes the incident, and one that a person resolved is followe
   await app.api.findings.dismiss({ ...catalog, ids: [preview.id], reason: 'Meant.' });
   await catalog.settled();
   expect(await incidentStates(catalog)).toEqual(['RESOLVED', 'RESOLVED']);
+
+  await app.api.findings.reopen({ ...catalog, ids: [preview.id] });
+  await catalog.settled();
+  expect(await incidentStates(catalog)).toEqual(['RESOLVED', 'ACTIVE']);
 });
+
+test.each([null, /updateIncidentStatus/])(
+  'reopening restores all that a dismissal took back, for the approval to undo (refusing %s)',
+  async (refused) => {
+    const catalog = await open(broken());
+    const before = essenceOf(await catalog.entities());
+    const preview = await catalog.preview('lineage-break');
+    const [{ approvalId }] = await catalog.approve(ticked(preview));
+    const recorded = await catalog.aspects(MARGINS);
+    refusing(catalog, refused);
+    await app.api.findings.dismiss({ ...catalog, ids: [preview.id], reason: 'A slip.' });
+    await catalog.settled();
+    refusing(catalog, null);
+    await app.api.findings.reopen({ ...catalog, ids: [preview.id] });
+    await catalog.settled();
+    expect(await incidentStates(catalog)).toEqual(['ACTIVE']);
+    expect(await catalog.aspects(MARGINS)).toEqual(recorded);
+    expect(await app.api.approvals.progress(catalog)).toMatchObject({ failed: 0, waiting: 0 });
+
+    await catalog.undo(approvalId);
+    expect(essenceOf(await catalog.entities())).toEqual(before);
+  },
+);
 
 test('on a local catalog, the source decides once it has taken a change in', async () => {
   const catalog = await openCatalog(app, 'a local catalog', unlabelled());

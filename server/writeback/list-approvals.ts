@@ -1,5 +1,6 @@
 import { groupBy } from '@/engine/base/collections';
 import { describeChange } from '@/engine/writeback/change';
+import { type Outcome, outcomeOf } from '@/engine/writeback/outcome';
 import type { Caller } from '@/server/core/caller';
 import { headlineOf } from '@/server/core/findings/stored-finding';
 import type { Approval, Prisma, Write } from '@/server/platform/db/generated/client';
@@ -19,6 +20,7 @@ export interface ApprovalView
   findingTitle: string | null;
   at: string;
   counts: Record<Write['status'], number>;
+  outcome: Outcome;
   isUndone: boolean;
   canUndo: boolean;
   canRetry: boolean;
@@ -49,7 +51,7 @@ export async function listApprovals(
     where,
     orderBy: { id: 'desc' },
     take: PAGE_SIZE + 1,
-    include: { undo: { select: { id: true } }, finding: { select: { headline: true } } },
+    include: { undo: { select: { status: true } }, finding: { select: { headline: true } } },
   });
   const page = rows.slice(0, PAGE_SIZE);
   const tallies = groupBy(
@@ -64,11 +66,12 @@ export async function listApprovals(
     const own = tallies.get(id) ?? [];
     const counts = { pending: 0, confirmed: 0, failed: 0 };
     for (const tally of own) counts[tally.status] += tally._count;
+    const outcome = outcomeOf({ kind, status, verdict, undoStatus: row.undo?.status ?? null });
     return {
-      ...{ id, kind, fix, title, actor, status, verdict, findingId, counts },
+      ...{ id, kind, fix, title, actor, status, verdict, findingId, counts, outcome },
       findingTitle: row.finding && headlineOf(row.finding).title,
       at: row.createdAt.toISOString(),
-      isUndone: row.undo !== null,
+      isUndone: kind === 'approval' && outcome === 'undone',
       canUndo: kind === 'approval' && status !== 'pending' && row.undo === null,
       canRetry:
         status === 'failed' &&

@@ -49,7 +49,7 @@ export interface ProposalPreview<AStep = Omit<PreviewedStep, 'changes'>> {
 
 export type FullPreview = ProposalPreview<PreviewedStep>;
 
-/** Sets each finding's proposal against the catalog as it is now, in one batch of reads. Resolved ones have none. */
+/** Sets each finding's proposal against the catalog as it is now, in one batch of reads. Resolved and dismissed ones have none. */
 export async function previewInFull(
   caller: Caller,
   catalogId: string,
@@ -58,7 +58,7 @@ export async function previewInFull(
   const { db } = caller;
   const catalog = requireCatalog(await db.catalog.findUnique({ where: { id: catalogId } }));
   const rows = await db.finding.findMany({
-    where: { catalogId, id: { in: requests.map(({ id }) => id) }, status: { not: 'resolved' } },
+    where: { catalogId, id: { in: requests.map(({ id }) => id) }, status: { in: ['open', 'regressed'] } },
     include: { approvals: { orderBy: { id: 'asc' }, select: { id: true, writes: true } } },
   });
   if (rows.length === 0) return [];

@@ -2,6 +2,7 @@ import type { Caller } from '@/server/core/caller';
 import { expireDismissals } from '@/server/core/findings/triage';
 import { Prisma } from '@/server/platform/db/generated/client';
 import { type ProposalPreview, previewInFull, withoutChanges } from './preview-proposals';
+import { IS_TAKEN_BACK } from './taken-back';
 
 const PAGE_SIZE = 250;
 
@@ -10,7 +11,7 @@ const NEEDS_ATTENTION = Prisma.sql`f.status IN ('open', 'regressed') AND NOT f.a
 /** An approval `a` that stands since its finding last appeared or got worse. One that fixed only a part does not. */
 const IS_STANDING = Prisma.sql`a.kind = 'approval'
   AND a.status <> 'failed' AND (a.verdict IS NULL OR a.verdict = 'ineffective')
-  AND NOT EXISTS (SELECT 1 FROM "Approval" undo WHERE undo."undoesId" = a.id)
+  AND NOT ${IS_TAKEN_BACK}
   AND NOT EXISTS (
     SELECT 1 FROM "FindingEvent" e
     WHERE e."catalogId" = a."catalogId" AND e."findingId" = a."findingId"

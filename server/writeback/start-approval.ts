@@ -1,8 +1,9 @@
 import { uniqueBy } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
 import type { FixKind } from '@/engine/findings/fix';
+import type { AuditAction } from '@/engine/reports/audit-labels';
 import { type Change, changeSchema, keyOf, reversed } from '@/engine/writeback/change';
-import { type AuditAction, recordAudit } from '@/server/core/audit/record-audit';
+import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
@@ -34,7 +35,7 @@ const ACTIONS: Record<ApprovalKind, AuditAction> = {
 
 export const changeOf = (write: Pick<Write, 'change'>): Change => fromJson(changeSchema, write.change);
 
-const writeKeyOf = (change: Change): string => digestOf(`${change.want}${keyOf(change)}`);
+export const writeKeyOf = (change: Change): string => digestOf(`${change.want}${keyOf(change)}`);
 
 /** Saves a decision with its pending writes and its audit entry. The caller holds the catalog's lock. */
 export async function startApproval(

@@ -1,5 +1,5 @@
 import { LineamentError } from '@/engine/base/errors';
-import { type Change, isReversible, reversed } from '@/engine/writeback/change';
+import { type Change, isReversible, kindOf, reversed } from '@/engine/writeback/change';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
@@ -49,14 +49,17 @@ export async function undoApproval(
 export async function retryApproval(caller: Caller, reference: ApprovalReference): Promise<void> {
   const { catalogId, approvalId } = reference;
   await caller.db.$transaction(async (tx) => {
-    const { kind, status, undo, title, findingId } = await lockApproval(tx, reference);
+    const { kind, status, undo, title, findingId, writes } = await lockApproval(tx, reference);
     if (status !== 'failed' || undo) return;
     if (kind === 'approval') await refuseIfOvertaken(tx, reference);
-    const { count } = await tx.write.updateMany({
-      where: { approvalId, status: 'failed', isReleased: false },
-      data: { status: 'pending', error: null },
-    });
-    if (count === 0) return;
+    const failed = writes.filter((write) => write.status === 'failed');
+    if (failed.every(({ isReleased }) => isReleased)) return;
+    // A later approval may have taken over a definition that they share, which this one needs all the same.
+    const due = failed.filter((write) => !write.isReleased || kindOf(changeOf(write).fact).isDefinition);
+    for (const batch of batchesOf(due)) {
+      const data = { status: 'pending', error: null, isReleased: false } as const;
+      await tx.write.updateMany({ where: { id: { in: batch.map(({ id }) => id) } }, data });
+    }
     await tx.approval.update({ where: { id: approvalId }, data: { status: 'pending', finishedAt: null } });
     await recordAudit(tx, catalogId, caller.actor, [
       { action: 'retried', summary: title, findingId, approvalId },

@@ -6,6 +6,7 @@ import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Approval, Finding, Scan, Verdict } from '@/server/platform/db/generated/client';
+import { IS_TAKEN_BACK } from './taken-back';
 
 const REASONS: Record<Verdict, string> = {
   verified: 'The detector no longer fires there on a fresh read.',
@@ -18,7 +19,7 @@ export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
   const { catalogId } = scan;
   const approvals = await tx.approval.findMany({
     where: {
-      ...{ catalogId, kind: 'approval', status: 'confirmed', undo: null },
+      ...{ catalogId, kind: 'approval', status: 'confirmed' },
       fix: { not: 'record' },
       finishedAt: { lte: scan.queuedAt },
       OR: [
@@ -29,7 +30,11 @@ export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
     },
     include: { finding: { select: { status: true, lastSeenScanId: true, detail: true } } },
   });
+  const takenBack = await tx.$queryRaw<{ id: number }[]>`
+    SELECT id FROM "Approval" a WHERE id = ANY(${approvals.map(({ id }) => id)}::int[]) AND ${IS_TAKEN_BACK}`;
+  const takenBackIds = new Set(takenBack.map(({ id }) => id));
   const judged = approvals.flatMap((approval) => {
+    if (takenBackIds.has(approval.id)) return [];
     const verdict = approval.finding && verdictOf(approval, approval.finding, scan.id);
     return verdict && verdict !== approval.verdict ? [{ approval, verdict }] : [];
   });

@@ -29,7 +29,11 @@ export function InboxPage(): ReactNode {
   const { state, update, filter } = useInboxState();
   const { items, query } = useInboxFindings();
   const download = useMutation({
-    mutationFn: async () => downloadCsv('lineament-findings.csv', await api.findings.csv.query(filter)),
+    mutationFn: async () =>
+      downloadCsv(
+        'lineament-findings.csv',
+        await api.findings.csv.query({ ...filter, groupBy: state.group }),
+      ),
   });
   const actions = (
     <>

@@ -67,7 +67,10 @@ export function InboxRow({
             {finding.assigneeId && <AssigneeChip id={finding.assigneeId} />}
             {triage && <TriageChip triage={triage} />}
           </span>
-          <span className="truncate text-muted text-xs">{finding.summary.replaceAll('`', '')}</span>
+          <span className="truncate text-muted text-xs">
+            {finding.shelf === 'resolved' && 'Before it was resolved: '}
+            {finding.summary.replaceAll('`', '')}
+          </span>
         </span>
         <span className="grid w-56 shrink-0 text-right text-xs max-md:hidden">
           <span className="leading-5">{capitalize(reach)}</span>

@@ -25,14 +25,15 @@ import type { FindingView } from '@/server/core/findings/get-finding';
 
 export function FindingBody({ view }: { view: FindingView }): ReactNode {
   const { finding } = view;
+  const isResolved = view.shelf === 'resolved';
   const { catalogId } = useCatalog();
   const graphBox = useRef<HTMLDivElement>(null);
   const [, setPathIndex] = useQueryState('path', PROOF_PARAMETERS.path);
   const proof = useQuery(useTRPC().graph.proof.queryOptions({ catalogId, id: finding.id }));
   const assets = useMemo(() => indexByUrn(view.assets), [view.assets]);
   const flagged = useMemo(
-    () => new Set(view.shelf === 'resolved' ? [] : finding.affected.map(placeKey)),
-    [finding, view.shelf],
+    () => new Set(isResolved ? [] : finding.affected.map(placeKey)),
+    [finding, isResolved],
   );
   const { reach, consumers, tier, usage } = finding.rank;
 
@@ -46,12 +47,18 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
           </h2>
           <InboxStatusChip shelf={view.shelf} />
         </div>
-        <p className="max-w-5xl text-[15px] leading-6">
-          <Quoted text={finding.summary} />
-        </p>
-        <p className="max-w-5xl text-muted" hidden={view.shelf === 'resolved'}>
-          <strong className="font-semibold">To fix:</strong> <Quoted text={finding.remedy} />
-        </p>
+        {isResolved ? (
+          <PastSummary view={view} />
+        ) : (
+          <>
+            <p className="max-w-5xl text-[15px] leading-6">
+              <Quoted text={finding.summary} />
+            </p>
+            <p className="max-w-5xl text-muted">
+              <strong className="font-semibold">To fix:</strong> <Quoted text={finding.remedy} />
+            </p>
+          </>
+        )}
       </div>
       <StatusNotices view={view} isProofWhole={proof.data?.isWhole ?? true} />
       <FindingAdvice findingId={finding.id} />
@@ -67,8 +74,8 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
 
       <div className="grid grid-cols-1 gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="min-w-0 space-y-6">
-          <AffectedList affected={finding.affected} assets={assets} />
-          <EvidenceList evidence={finding.evidence} assets={assets} />
+          <AffectedList affected={finding.affected} assets={assets} isPast={isResolved} />
+          <EvidenceList evidence={finding.evidence} assets={assets} isPast={isResolved} />
           <ProofPaths
             proof={finding.proof}
             links={proof.data?.links}
@@ -81,7 +88,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
           />
         </div>
         <div className="space-y-6">
-          <Section title="Why it ranks here">
+          <Section title={isResolved ? 'How it ranked' : 'Why it ranks here'}>
             <Facts
               facts={[
                 ['Severity', capitalize(finding.severity)],
@@ -103,6 +110,27 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         </div>
       </div>
     </div>
+  );
+}
+
+/** A finding's text is in the present tense, so once it is resolved that is only quoted, and on request. */
+function PastSummary({ view: { finding, history, lastSeenAt } }: { view: FindingView }): ReactNode {
+  const resolvedAt = history.find(({ kind }) => kind === 'resolved')?.at;
+  return (
+    <>
+      <p className="max-w-5xl text-[15px] leading-6">
+        This is no longer a problem. A scan{resolvedAt && ` on ${formatDay(resolvedAt)}`} checked its assets
+        again, and did not find it.
+      </p>
+      <details className="max-w-5xl text-muted">
+        <summary className="cursor-pointer">
+          What was reported{lastSeenAt && ` on ${formatDay(lastSeenAt)}`}
+        </summary>
+        <blockquote className="mt-1.5 border-l-2 pl-3">
+          <Quoted text={finding.summary} />
+        </blockquote>
+      </details>
+    </>
   );
 }
 

@@ -16,7 +16,7 @@ import { ButtonLink } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
 import { Loaded, Loading } from '@/components/shared/ui/states';
-import { DAY, TimeAgo } from '@/components/shared/ui/time';
+import { DAY, formatTime, TimeAgo } from '@/components/shared/ui/time';
 import { count, formatNumber } from '@/engine/base/prose';
 import { SEVERITIES } from '@/engine/base/severity';
 import type { Changes, Overview } from '@/server/core/findings/overview';
@@ -70,7 +70,7 @@ export function OverviewPage(): ReactNode {
 function OverviewBody({ overview, counts }: { overview: Overview; counts: StatusCounts }): ReactNode {
   const { catalogId, routes } = useCatalog();
   const top = useQuery(useTRPC().findings.list.queryOptions({ catalogId, limit: 6 }));
-  const { summary, trend, appeared, fixed } = overview;
+  const { summary, trend, comparedWith, appeared, fixed, setAside } = overview;
   const otherCounts = Object.entries({
     'in the backlog': counts.backlog,
     dismissed: counts.dismissed,
@@ -124,10 +124,15 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
         </Section>
       </div>
 
-      {trend.length > 1 && (
+      {comparedWith && (
         <div className="grid grid-cols-1 gap-6 md:grid-cols-2">
           <ChangeList title="New or worse since the previous scan" changes={appeared} />
           <ChangeList title="Fixed since the previous scan" changes={fixed} />
+          {setAside.count > 0 && <ChangeList title="Set aside by the policy, not fixed" changes={setAside} />}
+          <p className="col-span-full -mt-3 text-muted text-xs">
+            Compared with the scan of {formatTime(comparedWith)}. A scan that follows an approval or an edit
+            of the policy counts with the one before it.
+          </p>
         </div>
       )}
       <NotChecked summary={summary} />

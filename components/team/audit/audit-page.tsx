@@ -24,14 +24,15 @@ export function AuditPage(): ReactNode {
   );
   const download = useMutation({
     async mutationFn(format: 'csv' | 'json') {
-      const text = await api.audit.export.query({ catalogId, format });
+      const text = await api.audit.export.query({ catalogId, search, format });
       if (format === 'csv') downloadCsv('lineament-audit.csv', text);
       else downloadFile('lineament-audit.json', text, 'application/json');
     },
   });
   const actions = (['csv', 'json'] as const).map((format) => (
     <Button key={format} disabled={download.isPending} onClick={() => download.mutate(format)}>
-      <Download /> Export {format.toUpperCase()}
+      <Download /> Export {search.trim() && 'matches as '}
+      {format.toUpperCase()}
     </Button>
   ));
 
@@ -62,8 +63,8 @@ export function AuditPage(): ReactNode {
                 icon={ScrollText}
                 title={search ? 'No entry matches' : 'Nothing has been decided yet'}
               >
-                Every approval, write, undo, dismissal and edit of the policy is recorded here, with who, when
-                and why.
+                Every scan, import, approval, write, undo, dismissal and edit of the policy is recorded here,
+                with who, when and why.
               </EmptyState>
             )
           }

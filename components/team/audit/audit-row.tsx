@@ -9,45 +9,31 @@ import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { BOX_CLASS, Facts } from '@/components/shared/ui/section';
 import { Loaded, ShowMore } from '@/components/shared/ui/states';
 import { formatTime } from '@/components/shared/ui/time';
+import { auditLabel } from '@/engine/reports/audit-labels';
 import type { AuditLine } from '@/server/core/audit/list-audit';
 
-const LOOKS: Record<AuditLine['action'], [label: string, tone: Tone]> = {
-  approved: ['Approved', 'accent'],
-  undone: ['Undone', 'accent'],
-  closed: ['Closed', 'neutral'],
-  recorded: ['Recorded', 'neutral'],
-  retried: ['Retried', 'neutral'],
-  sent: ['Sent', 'neutral'],
-  confirmed: ['Confirmed', 'good'],
-  unneeded: ['Already in place', 'neutral'],
-  failed: ['Failed', 'critical'],
-  verified: ['Verified', 'good'],
-  ineffective: ['Still found', 'medium'],
-  regressed: ['Regressed', 'critical'],
-  dismissed: ['Dismissed', 'neutral'],
-  expired: ['Expired', 'neutral'],
-  reopened: ['Reopened', 'neutral'],
-  accepted: ['Accepted', 'neutral'],
-  policy: ['Policy', 'medium'],
-  connection: ['Connection', 'medium'],
-  measured: ['Measured', 'accent'],
-  unmeasured: ['Not measured', 'critical'],
-  reviewed: ['Reviewed', 'neutral'],
-  overridden: ['Overridden', 'high'],
-  built: ['Fix built', 'neutral'],
-  assigned: ['Assigned', 'neutral'],
-  unassigned: ['Unassigned', 'neutral'],
-  automation: ['Automation', 'medium'],
-  triaged: ['Triaged', 'neutral'],
+const TONES: Partial<Record<AuditLine['action'], Tone>> = {
+  approved: 'accent',
+  undone: 'accent',
+  confirmed: 'good',
+  failed: 'critical',
+  verified: 'good',
+  ineffective: 'medium',
+  regressed: 'critical',
+  'scan-failed': 'critical',
+  policy: 'medium',
+  connection: 'medium',
+  measured: 'accent',
+  unmeasured: 'critical',
+  overridden: 'high',
+  automation: 'medium',
 };
-
-const STARTS_WRITES: ReadonlySet<AuditLine['action']> = new Set(['approved', 'undone', 'closed', 'recorded']);
 
 export function AuditRow({ line }: { line: AuditLine }): ReactNode {
   const { routes } = useCatalog();
   const [isOpen, setIsOpen] = useState(false);
-  const { at, actor, action, summary, reason, policyVersion, findingId, approvalId, receipt } = line;
-  const [label, tone] = LOOKS[action];
+  const { at, actor, action, summary, reason, policyVersion, findingId, approvalId, writes, receipt } = line;
+  const tone = writes === 'failed' ? 'critical' : (TONES[action] ?? 'neutral');
   const finding = findingId && (
     <Link href={routes.finding(findingId)} prefetch={false} className="underline">
       {findingId}
@@ -65,7 +51,7 @@ export function AuditRow({ line }: { line: AuditLine }): ReactNode {
             {formatTime(at)}
           </time>
           <Chip tone={tone} className="w-24 justify-center">
-            {label}
+            {auditLabel(action, writes)}
           </Chip>
           <span className="min-w-0 flex-1 max-md:basis-full md:truncate">
             <span className="font-medium">{summary}</span> <span className="ml-1 text-muted">{reason}</span>
@@ -85,7 +71,7 @@ export function AuditRow({ line }: { line: AuditLine }): ReactNode {
               ['Finding', finding],
             ]}
           />
-          {approvalId && STARTS_WRITES.has(action) && <Receipts approvalId={approvalId} />}
+          {approvalId && writes && <Receipts approvalId={approvalId} />}
           {receipt !== null && <CodeBlock label="Receipt">{JSON.stringify(receipt, null, 2)}</CodeBlock>}
         </div>
       )}

@@ -1,6 +1,7 @@
 import { pick } from '@/engine/base/collections';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Asset, Label } from '@/engine/catalog/types';
+import { withCurrentDriftStatus } from '@/engine/contracts/results';
 import type { LabelMeaning } from '@/engine/privacy/label-reader';
 import type { Row } from './graph-view';
 import type { ViewContext } from './view-context';
@@ -65,6 +66,7 @@ export function assetDetail(
   const replacement = catalog.byUrn.get(asset.deprecation?.replacement ?? '');
   return {
     ...pick(asset, FACTS),
+    properties: withCurrentDriftStatus(asset, catalog),
     summary: summarize(asset),
     blindSpots: catalog.unparsed.filter((spot) => spot.asset === asset).map(({ reason }) => reason),
     changedAt: asset.lastChange && new Date(asset.lastChange.at).toJSON(),

@@ -13,13 +13,16 @@ export interface TrackRecord {
   regressed: number;
   /** The detector still fired after it. */
   ineffective: number;
+  /** Taken back whole, and read back. */
   undone: number;
+  /** Verified, and neither regressed nor taken back. */
+  held: number;
 }
 
 export const NO_TRACK_RECORD = 'No track record yet';
 
 export function describeTrackRecord(record: TrackRecord | undefined): string {
   if (!record || record.verified === 0) return NO_TRACK_RECORD;
-  const { applied, verified, regressed } = record;
-  return `${formatNumber(verified)} of ${formatNumber(applied)} verified, ${regressed === 0 ? 'none' : formatNumber(regressed)} regressed`;
+  const { applied, verified, regressed, undone } = record;
+  return `${formatNumber(verified)} of ${formatNumber(applied)} verified, ${regressed === 0 ? 'none' : formatNumber(regressed)} regressed${undone > 0 ? `, ${formatNumber(undone)} undone` : ''}`;
 }

@@ -35,7 +35,7 @@ export const findingsRouter = router({
   list: query('read', findingFilterSchema.extend(paging), listFindings),
   ids: query('read', findingFilterSchema, listFindingIds),
   facets: query('read', findingFilterSchema, countFacets),
-  csv: query('read', findingFilterSchema, exportFindings),
+  csv: query('read', findingFilterSchema.extend({ groupBy: paging.groupBy }), exportFindings),
   badges: query('read', inCatalog.extend({ assets: z.array(text(4000)).max(10_000) }), listBadges),
   get: query('read', inCatalog.extend({ id: text(100) }), getFinding),
   dismiss: mutation('triage', inCatalog.extend(dismissal), dismissFindings),

@@ -1,26 +1,42 @@
+import { type AuditAction, UNCONFIRMED_LABELS } from '@/engine/reports/audit-labels';
 import { toCsv } from '@/engine/reports/csv';
 import type { Caller } from '@/server/core/caller';
-import type { AuditEntry, Prisma } from '@/server/platform/db/generated/client';
-import { type AuditAction, WRITE_ACTIONS } from './record-audit';
+import { expireDismissals } from '@/server/core/findings/triage';
+import type { AuditEntry, Prisma, WriteStatus } from '@/server/platform/db/generated/client';
+import { WRITE_ACTIONS } from './record-audit';
+import { matchingSearch } from './search-audit';
 
 const PAGE_SIZE = 100;
 
 export interface AuditLine extends Omit<AuditEntry, 'catalogId' | 'at' | 'action' | 'receipt'> {
   at: string;
   action: AuditAction;
+  /** For an entry that asks for writes: how far they have got by now. */
+  writes: WriteStatus | null;
   receipt?: unknown;
 }
 
-interface AuditQuery {
+interface AuditSearch {
   catalogId: string;
   search: string;
+}
+
+interface AuditQuery extends AuditSearch {
   /** The writes of this approval. Without it, everything but single writes. */
   approvalId?: number | null;
   cursor?: number | null;
 }
 
-function lineOf({ catalogId: _, ...entry }: AuditEntry): AuditLine {
-  return { ...entry, at: entry.at.toISOString(), action: entry.action as AuditAction };
+const IS_WRITE = { action: { in: [...WRITE_ACTIONS] } } satisfies Prisma.AuditEntryWhereInput;
+const WITH_STATUS = { approval: { select: { status: true } } } as const;
+
+function lineOf({
+  catalogId: _,
+  approval,
+  ...entry
+}: AuditEntry & { approval: { status: WriteStatus } | null }): AuditLine {
+  const writes = approval && entry.action in UNCONFIRMED_LABELS ? approval.status : null;
+  return { ...entry, at: entry.at.toISOString(), action: entry.action as AuditAction, writes };
 }
 
 /** Newest first. */
@@ -28,26 +44,15 @@ export async function listAudit(
   { db }: Caller,
   { catalogId, search, approvalId, cursor }: AuditQuery,
 ): Promise<{ lines: AuditLine[]; nextCursor: number | null }> {
-  const matching = (term: string): Prisma.AuditEntryWhereInput => {
-    const has = { contains: term.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' } as const;
-    return {
-      OR: [
-        ...(['actor', 'action', 'summary', 'reason', 'findingId'] as const).map((field) => ({
-          [field]: has,
-        })),
-        { approval: { audit: { some: { summary: has } } } },
-      ],
-    };
-  };
+  await expireDismissals(db, catalogId);
   const rows = await db.auditEntry.findMany({
     where: {
       catalogId,
-      ...(approvalId
-        ? { approvalId, action: { in: [...WRITE_ACTIONS] } }
-        : { action: { notIn: [...WRITE_ACTIONS] } }),
+      ...(approvalId ? { approvalId, ...IS_WRITE } : { NOT: IS_WRITE }),
       ...(cursor && { id: { lt: cursor } }),
-      AND: search.split(/\s+/).filter(Boolean).map(matching),
+      ...matchingSearch(search),
     },
+    include: WITH_STATUS,
     orderBy: { id: 'desc' },
     take: PAGE_SIZE + 1,
   });
@@ -55,19 +60,30 @@ export async function listAudit(
   return { lines, nextCursor: rows.length > PAGE_SIZE ? (lines.at(-1)?.id ?? null) : null };
 }
 
-/** The whole trail, oldest first, with every receipt. */
+/** The entries that the search lists, oldest first, with their writes and every receipt. */
 export async function exportAudit(
   { db }: Caller,
-  { catalogId, format }: { catalogId: string; format: 'csv' | 'json' },
+  { catalogId, search, format }: AuditSearch & { format: 'csv' | 'json' },
 ): Promise<string> {
-  const lines = (await db.auditEntry.findMany({ where: { catalogId }, orderBy: { id: 'asc' } })).map(lineOf);
+  await expireDismissals(db, catalogId);
+  const isListed = { NOT: IS_WRITE, ...matchingSearch(search) };
+  const rows = await db.auditEntry.findMany({
+    where: {
+      catalogId,
+      ...(search.trim() && { OR: [isListed, { ...IS_WRITE, approval: { audit: { some: isListed } } }] }),
+    },
+    include: WITH_STATUS,
+    orderBy: { id: 'asc' },
+  });
+  const lines = rows.map(lineOf);
   if (format === 'json') return `${JSON.stringify(lines, null, 2)}\n`;
   return toCsv(
-    ['when', 'who', 'action', 'what', 'why', 'policy_version', 'finding', 'approval', 'receipt'],
+    ['when', 'who', 'action', 'what', 'why', 'policy_version', 'finding', 'approval', 'receipt', 'writes'],
     lines.map((line) => [
       ...[line.at, line.actor, line.action, line.summary, line.reason],
       ...[line.policyVersion, line.findingId, line.approvalId],
       line.receipt === null ? null : JSON.stringify(line.receipt),
+      line.writes,
     ]),
   );
 }

@@ -1,33 +1,13 @@
+import type { AuditAction } from '@/engine/reports/audit-labels';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Db, Transaction } from '@/server/platform/db/database';
-import type { Catalog, EventKind } from '@/server/platform/db/generated/client';
+import type { Catalog } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
 
 /** What became of one write. The trail lists these under their approval. */
 export const WRITE_ACTIONS = ['sent', 'confirmed', 'unneeded', 'failed'] as const;
-
-export type AuditAction =
-  | (typeof WRITE_ACTIONS)[number]
-  | Extract<EventKind, 'dismissed' | 'expired' | 'reopened' | 'accepted' | 'assigned' | 'unassigned'>
-  | 'approved'
-  | 'undone'
-  | 'closed'
-  | 'recorded'
-  | 'retried'
-  | 'verified'
-  | 'ineffective'
-  | 'regressed'
-  | 'policy'
-  | 'connection'
-  | 'measured'
-  | 'unmeasured'
-  | 'reviewed'
-  | 'overridden'
-  | 'built'
-  | 'triaged'
-  | 'automation';
 
 export interface AuditDraft {
   action: AuditAction;

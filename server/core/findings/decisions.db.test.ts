@@ -55,6 +55,7 @@ describe('date shards', () => {
           subjects: [asset],
           memory: undefined,
           dismissal: undefined,
+          known: undefined,
         })),
       });
       await db.finding.updateMany({ where: { catalogId }, data: { aliasIds: [], firstSeverity: null } });

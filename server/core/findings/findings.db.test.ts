@@ -213,4 +213,9 @@ test('the inbox filters, counts, groups, pages and exports', async () => {
     { asset: urn('dw.finance.margins'), count: 2, severity: 'high' },
   ]);
   expect((await api.findings.csv({ catalogId, severity: ['high'] })).trim().split('\r\n')).toHaveLength(3);
+  const grouped = (await api.findings.csv({ catalogId, groupBy: 'owner' })).trim().split('\r\n');
+  expect(grouped.map((line) => line.split(',')).map((cells) => [cells[0], cells.at(-1)])).toEqual([
+    ['id', 'group'],
+    ...[...first.items, ...second.items].map(({ id, group }) => [id, group]),
+  ]);
 });

@@ -7,12 +7,14 @@ import type { FindingEvent, Finding as FindingRow } from '@/server/platform/db/g
 import { type Dismissal, detailOf, dismissalOf, type FindingDetail } from './stored-finding';
 import { expireDismissals } from './triage';
 
-export type HistoryEntry = Pick<FindingEvent, 'id' | 'kind' | 'actor' | 'note'> & { at: string };
+export type HistoryEntry = Pick<FindingEvent, 'id' | 'kind' | 'actor' | 'note' | 'scanId'> & { at: string };
 
 export interface FindingView extends FindingDetail {
   shelf: InboxStatus;
   assigneeId: string | null;
   isUnconfirmed: boolean;
+  /** When a scan last reported it. Its text and its evidence date from then. */
+  lastSeenAt: string | null;
   dismissal: (Dismissal & { until: string | null }) | null;
   /** Newest first. */
   history: HistoryEntry[];
@@ -38,13 +40,25 @@ export async function getFinding(
     where: { catalogId, findingId: row.id },
     orderBy: { id: 'desc' },
   });
+  const lastSeen = await db.scan.findUnique({
+    where: { id: row.lastSeenScanId },
+    select: { finishedAt: true },
+  });
   const dismissal = row.status === 'dismissed' ? dismissalOf(row) : null;
   return {
     ...detailOf(row),
     shelf: row.accepted ? 'backlog' : row.status,
     assigneeId: row.assigneeId,
     isUnconfirmed: row.status !== 'resolved' && row.lastSeenScanId < (scan?.id ?? 0),
+    lastSeenAt: lastSeen?.finishedAt?.toISOString() ?? null,
     dismissal: dismissal && { ...dismissal, until: row.dismissedUntil?.toISOString() ?? null },
-    history: events.map(({ id, kind, actor, note, at }) => ({ id, kind, actor, note, at: at.toISOString() })),
+    history: events.map(({ id, kind, actor, note, scanId, at }) => ({
+      id,
+      kind,
+      actor,
+      note,
+      scanId,
+      at: at.toISOString(),
+    })),
   };
 }

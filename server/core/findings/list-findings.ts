@@ -41,7 +41,13 @@ export interface Paging {
 
 type Row = Omit<FindingItem, keyof FindingHeadline> & { headline: unknown };
 
-/** Most urgent first. Groups are ordered by their most urgent finding. */
+/** Most urgent first. Groups are ordered by their most urgent finding. The query selects `group` under that name. */
+function arrangedBy(facet: Paging['groupBy']): { group: Prisma.Sql; order: Prisma.Sql } {
+  if (!facet) return { group: Prisma.sql`NULL::text`, order: Prisma.sql`score DESC, id` };
+  const group = Prisma.sql`(${FACET_VALUES[facet]})[1]`;
+  return { group, order: Prisma.sql`max(score) OVER (PARTITION BY ${group}) DESC, "group", score DESC, id` };
+}
+
 export async function listFindings(
   { db }: Caller,
   { groupBy, cursor, limit, ...filter }: FindingFilter & Paging,
@@ -49,10 +55,7 @@ export async function listFindings(
   await expireDismissals(db, filter.catalogId);
   const scanId = (await lastGoodScan(db, filter.catalogId))?.id ?? 0;
   const where = whereOf(filter);
-  const group = groupBy ? Prisma.sql`(${FACET_VALUES[groupBy]})[1]` : Prisma.sql`NULL::text`;
-  const groupOrder = groupBy
-    ? Prisma.sql`max(score) OVER (PARTITION BY ${group}) DESC, "group",`
-    : Prisma.empty;
+  const { group, order } = arrangedBy(groupBy);
   const offset = cursor ?? 0;
   // Without groups, the page lies within the start of each stretch of the index, and the rest is never read.
   const candidates = groupBy
@@ -71,7 +74,7 @@ export async function listFindings(
   const rows = await db.$queryRaw<Row[]>`
     SELECT id, detector, severity::text, owners, "assigneeId", headline, ${INBOX_STATUS} AS shelf, ${group} AS "group",
       (status <> 'resolved' AND "lastSeenScanId" < ${scanId}) AS "isUnconfirmed"
-    FROM (${candidates}) AS candidates ORDER BY ${groupOrder} score DESC, id LIMIT ${limit} OFFSET ${offset}`;
+    FROM (${candidates}) AS candidates ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
   const counts = await db.$queryRaw<FindingPage['groups']>`
     SELECT ${group} AS name, ${counted.amount} AS count FROM ${counted.rows} WHERE ${where} GROUP BY 1`;
 
@@ -94,6 +97,7 @@ export type FacetCounts = Record<Facet | 'status', { value: string; count: numbe
 
 /** For each facet, how many findings each value would give beside the other filters. */
 export async function countFacets({ db }: Caller, filter: FindingFilter): Promise<FacetCounts> {
+  await expireDismissals(db, filter.catalogId);
   const counts: Partial<FacetCounts> = {};
   const { rows, amount } = countedRowsOf(filter);
   for (const facet of [...FACETS, 'status'] as const) {
@@ -105,14 +109,18 @@ export async function countFacets({ db }: Caller, filter: FindingFilter): Promis
   return counts as FacetCounts;
 }
 
-export async function exportFindings({ db }: Caller, filter: FindingFilter): Promise<string> {
+export async function exportFindings(
+  { db }: Caller,
+  { groupBy, ...filter }: FindingFilter & Pick<Paging, 'groupBy'>,
+): Promise<string> {
   await expireDismissals(db, filter.catalogId);
-  const rows = await db.$queryRaw<{ shelf: InboxStatus; detail: unknown }[]>`
-    SELECT ${INBOX_STATUS} AS shelf, detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY score DESC, id`;
+  const { group, order } = arrangedBy(groupBy);
+  const rows = await db.$queryRaw<(Pick<Row, 'shelf' | 'group'> & { detail: unknown })[]>`
+    SELECT ${INBOX_STATUS} AS shelf, ${group} AS "group", detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY ${order}`;
   return findingsCsv(
     rows.map((row) => {
       const { finding, assets } = detailOf(row);
-      return { finding, status: row.shelf, assets: indexByUrn(assets) };
+      return { finding, status: row.shelf, group: row.group, assets: indexByUrn(assets) };
     }),
   );
 }

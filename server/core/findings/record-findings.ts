@@ -1,7 +1,9 @@
-import { type Transition, whenFound } from '@/engine/findings/lifecycle';
+import { isDeepStrictEqual } from 'node:util';
+import { type Standing, type Transition, whenFound } from '@/engine/findings/lifecycle';
 import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
+import { Prisma } from '@/server/platform/db/generated/client';
 import type { Dismissal, ScannedFinding } from './stored-finding';
 import { type Tracked, trackFindings } from './track-findings';
 
@@ -12,6 +14,12 @@ export interface ScanFindings {
   findings: ScannedFinding[];
   /** The earlier findings over whose assets their detector really ran. */
   recheckedIds: string[];
+}
+
+/** What people have done since the scan before. */
+interface Since {
+  isPolicyNew: boolean;
+  fixUndoneIds: ReadonlySet<string>;
 }
 
 interface Event {
@@ -27,6 +35,7 @@ export async function recordFindings(
   tx: Transaction,
   scan: { id: number; catalogId: string },
   { findings, recheckedIds }: ScanFindings,
+  { isPolicyNew, fixUndoneIds }: Since,
 ): Promise<void> {
   const { catalogId } = scan;
   const tracker = await trackFindings(tx, catalogId, findings);
@@ -35,15 +44,17 @@ export async function recordFindings(
   const unchanged: string[] = [];
   for (const found of findings) {
     const tracked = await tracker.claim(found);
-    const transition = whenFound(tracked, found, found.setAside);
-    const { event, note, status, accepted } = transition;
+    const isFixUndone = tracked !== undefined && fixUndoneIds.has(tracked.id);
+    const transition = whenFound(tracked, found, { setAside: found.setAside, isPolicyNew, isFixUndone });
+    const { event, note, status, accepted, known, returnsTo } = transition;
     if (event) events.push({ findingId: found.id, kind: event, note });
     if (
       !event &&
       tracked?.firstSeverity &&
       tracked.digest === found.digest &&
       tracked.status === status &&
-      tracked.accepted === accepted
+      tracked.accepted === accepted &&
+      isDeepStrictEqual(tracked.known, known)
     ) {
       unchanged.push(found.id);
       continue;
@@ -52,7 +63,7 @@ export async function recordFindings(
       ...found,
       ...transition,
       firstSeverity: tracked?.firstSeverity ?? found.severity,
-      dismissal: transition.isByPolicy ? policyDismissal(found) : (tracked?.dismissal ?? null),
+      dismissal: returnsTo ? policyDismissal(found, returnsTo) : (tracked?.dismissal ?? null),
     });
   }
   for (const batch of batchesOf(updates, FINDINGS_PER_STATEMENT)) await upsertFindings(tx, scan, batch);
@@ -67,7 +78,7 @@ export async function recordFindings(
     // The dismissal stays, so that a finding which flickers does not return to the inbox.
     await tx.finding.updateMany({
       where: { catalogId, id: { in: ids } },
-      data: { status: 'resolved', accepted: false },
+      data: { status: 'resolved', accepted: false, known: Prisma.DbNull },
     });
   }
   for (const findingId of resolved) events.push({ findingId, kind: 'resolved', note: null });
@@ -87,9 +98,9 @@ async function insertEvents(
     FROM jsonb_populate_recordset(NULL::"FindingEvent", ${JSON.stringify(batch)}::jsonb)`;
 }
 
-function policyDismissal({ setAside, severity, extent }: ScannedFinding): Dismissal | null {
+function policyDismissal({ setAside, severity, extent }: ScannedFinding, before: Standing): Dismissal | null {
   const at = new Date().toISOString();
-  return setAside && { ...setAside, by: setAside.by ?? 'the policy', at, severity, extent };
+  return setAside && { ...setAside, by: setAside.by ?? 'the policy', at, severity, extent, before };
 }
 
 /** One statement for many rows, since Prisma has no bulk upsert. */
@@ -117,6 +128,7 @@ async function upsertFindings(
       owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
       detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
       status = excluded.status, accepted = excluded.accepted,
+      known = excluded.known, "policyScanId" = excluded."policyScanId",
       "lastSeenScanId" = excluded."lastSeenScanId", digest = excluded.digest,
       dismissal = CASE WHEN excluded.status = 'dismissed' THEN excluded.dismissal END,
       "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;

@@ -7,6 +7,7 @@ import { assetSummarySchema } from '@/engine/catalog/summary-schemas';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
 import { findingSchema } from '@/engine/findings/finding-schema';
+import { type Seriousness, STATUSES } from '@/engine/findings/lifecycle';
 import { SET_ASIDE_CAUSES, type SetAside } from '@/engine/findings/set-aside';
 import { type Proposal, proposalSchema } from '@/engine/writeback/proposals/proposal';
 import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
@@ -18,12 +19,16 @@ const headlineSchema = findingSchema
 
 const detailSchema = z.object({ finding: findingSchema, assets: z.array(assetSummarySchema) });
 
-const dismissalSchema = findingSchema.pick({ severity: true, extent: true }).extend({
+const seriousnessSchema = findingSchema.pick({ severity: true, extent: true });
+
+const dismissalSchema = seriousnessSchema.extend({
   reason: z.string(),
   by: z.string(),
   at: z.string(),
   /** Where the policy sets the finding aside, rather than a person in this console. */
   cause: z.enum(SET_ASIDE_CAUSES).optional(),
+  /** Where the finding stood, and so where it returns to. */
+  before: z.object({ status: z.enum(STATUSES), accepted: z.boolean() }).optional(),
 });
 
 export type FindingHeadline = z.output<typeof headlineSchema>;
@@ -37,6 +42,8 @@ export const storedProposalOf = (row: { proposal: unknown }): Proposal =>
   fromJson(proposalSchema, row.proposal);
 export const dismissalOf = (row: { dismissal: unknown }): Dismissal | null =>
   row.dismissal === null ? null : fromJson(dismissalSchema, row.dismissal);
+export const knownOf = (row: { known: unknown }): Seriousness | null =>
+  row.known === null ? null : fromJson(seriousnessSchema, row.known);
 
 type Indexed =
   | 'extent'
@@ -60,6 +67,7 @@ export interface ScannedFinding
   memory: unknown;
   proposal: Proposal;
   setAside: SetAside | null;
+  policyScanId: number | null;
 }
 
 export function withDigest(finding: Omit<ScannedFinding, 'digest'>): ScannedFinding {
@@ -70,7 +78,7 @@ export function toScannedFinding(
   finding: Finding,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
-): Omit<ScannedFinding, 'proposal' | 'setAside' | 'digest'> {
+): Omit<ScannedFinding, 'proposal' | 'setAside' | 'policyScanId' | 'digest'> {
   const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
     finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);

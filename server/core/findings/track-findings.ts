@@ -5,7 +5,7 @@ import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Finding } from '@/server/platform/db/generated/client';
-import { type Dismissal, dismissalOf, type ScannedFinding } from './stored-finding';
+import { type Dismissal, dismissalOf, knownOf, type ScannedFinding } from './stored-finding';
 
 export interface Tracked
   extends TrackedFinding,
@@ -29,10 +29,12 @@ export async function trackFindings(
     where: { catalogId },
     select: {
       ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
-      ...{ extent: true, dismissal: true, digest: true, assigneeId: true },
+      ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true },
     },
   });
-  const unclaimed = new Map(rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row) }]));
+  const unclaimed = new Map(
+    rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row), known: knownOf(row) }]),
+  );
   const idByAlias = new Map(rows.flatMap(({ id, aliasIds }) => aliasIds.map((alias) => [alias, id])));
   const foundIds = new Set(findings.map(({ id }) => id));
 
@@ -59,7 +61,8 @@ export async function trackFindings(
 function onTodaysScale(row: Tracked, { detector, severity }: ScannedFinding): Tracked {
   if (row.firstSeverity) return row;
   const dismissal = row.dismissal && rescaled(row.dismissal, detector, severity);
-  return { ...rescaled(row, detector, severity), dismissal };
+  const known = row.known && rescaled(row.known, detector, severity);
+  return { ...rescaled(row, detector, severity), dismissal, known };
 }
 
 /** Of the findings that were stored for single shards, one whose decision still holds speaks for the table. */

@@ -16,6 +16,7 @@ interface Change {
   where: Prisma.Sql;
   event: EventKind;
   note?: string;
+  until?: Date | null;
 }
 
 const IS_UNDECIDED = Prisma.sql`status IN ('open', 'regressed')`;
@@ -33,18 +34,24 @@ export async function dismissFindings(
   return decide(caller, {
     catalogId,
     set: Prisma.sql`status = 'dismissed', accepted = false, "dismissedUntil" = ${until?.toISOString() ?? null}::timestamptz,
-      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'extent', extent)`,
+      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'extent', extent,
+        'before', jsonb_build_object('status', status, 'accepted', accepted))`,
     where: Prisma.sql`${IS_UNDECIDED} AND id = ANY(${ids})`,
     event: 'dismissed',
     note: reason,
+    until,
   });
 }
 
-/** Brings dismissed or accepted findings back to the inbox. What the policy sets aside returns when that is edited. */
+/**
+ * Takes back the last decision: a dismissed finding returns to where it was, and an accepted one to the inbox.
+ * What the policy sets aside returns when that is edited.
+ */
 export function reopenFindings(caller: Caller, { catalogId, ids }: Selection): Promise<number> {
   return decide(caller, {
     catalogId,
-    set: Prisma.sql`status = 'open', accepted = false, ${FORGET_DISMISSAL}`,
+    set: Prisma.sql`status = coalesce((dismissal #>> '{before,status}')::"FindingStatus", nullif(status, 'dismissed'), 'open'),
+      accepted = coalesce((dismissal #>> '{before,accepted}')::boolean, false), ${FORGET_DISMISSAL}`,
     where: Prisma.sql`((status = 'dismissed' AND dismissal ->> 'cause' IS NULL) OR accepted) AND id = ANY(${ids})`,
     event: 'reopened',
   });
@@ -57,7 +64,8 @@ export function acceptFindings(
 ): Promise<number> {
   return decide(caller, {
     catalogId,
-    set: Prisma.sql`accepted = true`,
+    // Only what the analyst can see is accepted.
+    set: Prisma.sql`accepted = true, known = NULL`,
     where: Prisma.sql`${IS_UNDECIDED} AND NOT accepted ${ids ? Prisma.sql`AND id = ANY(${ids})` : Prisma.empty}`,
     event: 'accepted',
   });
@@ -97,14 +105,15 @@ async function decide({ db, actor, wakeWriter }: Caller, change: Change): Promis
 export function applyChange(
   db: Db | Transaction,
   actor: Actor,
-  { catalogId, set, where, event, note }: Change,
+  { catalogId, set, where, event, note, until }: Change,
 ): Promise<number> {
+  const expiry = until ? ` (until ${until.toISOString().slice(0, 16).replace('T', ' ')} UTC)` : '';
   return db.$executeRaw`
     WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} 
       RETURNING id, headline ->> 'title' AS title),
     audited AS (
       INSERT INTO "AuditEntry" ("catalogId", actor, action, summary, reason, "policyVersion", "findingId")
-      SELECT c.id, ${actor.name}, ${event}, title, ${note ?? null}, c."policyVersion", changed.id
+      SELECT c.id, ${actor.name}, ${event}, title || ${expiry}::text, ${note ?? null}, c."policyVersion", changed.id
       FROM changed, "Catalog" c WHERE c.id = ${catalogId})
     INSERT INTO "FindingEvent" ("catalogId", "findingId", kind, actor, note)
     SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, ${note ?? null} FROM changed`;

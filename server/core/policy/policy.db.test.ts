@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { ticked } from '@/test/approving';
 import { lineament, lineamentJson } from '@/test/cli';
 import { broken, CUSTOMERS, OWNED, people, unlabelled } from '@/test/faulty-records';
 import { aspects, table, urn } from '@/test/records';
@@ -135,4 +136,45 @@ test('a stored policy that is damaged stops a scan that would use it, and no oth
     stderr: expect.stringContaining('is not whole'),
   });
   expect(await lineament(['scan', '--from', file, '--policy', policy])).toMatchObject({ code: 0 });
+});
+
+test.each([
+  ['backlog', (selection) => app.api.findings.accept(selection)],
+  ['dismissed', (selection) => app.api.findings.dismiss({ ...selection, reason: 'Masked' })],
+])(
+  'a finding stays %s while the policy hides a part or all of it, and shows it again',
+  async (shelf, decide) => {
+    const catalog = await openCatalog(app, 'a local catalog', unlabelled());
+    const suppressing = (...columns) =>
+      columns.map((column) => ({
+        action: 'suppress',
+        detector: 'pii-regression',
+        asset: CUSTOMERS,
+        column,
+        reason: 'Ours.',
+      }));
+    const shelfAfter = async (changes) => {
+      await catalog.editPolicy(changes);
+      await catalog.ingest([]);
+      return (await catalog.findings())[0].shelf;
+    };
+    await catalog.editPolicy({ exceptions: suppressing('phone') });
+    await decide({ ...catalog, ids: await openIds(catalog) });
+    expect([
+      await shelfAfter({ exceptions: suppressing('phone', 'email') }),
+      await shelfAfter({ scope: { exclude: ['dw.crm.*'] } }),
+      await shelfAfter({ scope: {}, exceptions: suppressing('phone') }),
+      // Nobody has decided on this column.
+      await shelfAfter({ exceptions: [] }),
+    ]).toEqual([shelf, 'dismissed', shelf, 'open']);
+  },
+);
+
+test('a finding that is set aside cannot be approved from an earlier preview', async () => {
+  const catalog = await openCatalog(app, 'a local catalog', unlabelled());
+  const preview = await catalog.preview('pii-regression');
+  await catalog.editPolicy({ scope: { exclude: ['dw.crm.*'] } });
+  expect(await catalog.approve(ticked(preview))).toMatchObject([
+    { outcome: 'refused', reason: 'The policy sets this finding aside.' },
+  ]);
 });

@@ -5,6 +5,7 @@ import type { Actor } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Scan } from '@/server/platform/db/generated/client';
 import { compareFileNames } from '@/server/sources/export/file-order';
+import { endScan } from './end-scan';
 import { IS_ACTIVE, isBeingScanned, refusedScan, scanToRepeat } from './scan-state';
 
 interface ScanRequest {
@@ -46,13 +47,10 @@ async function requireRefused(tx: Transaction, catalogId: string): Promise<Scan>
   throw new LineamentError('conflict', 'The catalog has been scanned since. Import the files again.');
 }
 
-export async function cancelScan({ db }: Caller, { catalogId }: InCatalog): Promise<void> {
+export async function cancelScan({ db, actor }: Caller, { catalogId }: InCatalog): Promise<void> {
   await db.$transaction(async (tx) => {
     await lockCatalog(tx, catalogId);
-    await tx.scan.updateMany({
-      where: { catalogId, ...IS_ACTIVE },
-      data: { status: 'cancelled', finishedAt: new Date() },
-    });
+    await endScan(tx, { catalogId, ...IS_ACTIVE }, { status: 'cancelled' }, actor);
   });
 }
 

@@ -1,6 +1,7 @@
 import type { ErrorCode } from '@/engine/base/errors';
 import type { Policy } from '@/engine/policy/policy';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
+import type { FormerPolicy } from '@/engine/scan/former-policies';
 import type { LocalChange } from '@/engine/writeback/overlay';
 import type { Numbered } from '@/engine/writeback/reconcile';
 import type { ScanFindings } from '@/server/core/findings/record-findings';
@@ -20,6 +21,7 @@ export interface ScanOrder {
     'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory' | 'firstSeverity'
   >[];
   policy: Policy;
+  formerPolicies: FormerPolicy[];
   /** The catalog has no policy of its own and has stored none, so one that its source holds is taken up. */
   adoptsPolicy: boolean;
   changes: LocalChange[];

@@ -8,7 +8,8 @@ import { ownResults } from '@/engine/contracts/results';
 import { withPredecessors } from '@/engine/findings/predecessors';
 import { rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { scan } from '@/engine/scan/scan';
+import { findUnfixed } from '@/engine/scan/former-policies';
+import { type ScanInput, scan } from '@/engine/scan/scan';
 import { describeLoss } from '@/engine/scan/source-gaps';
 import { layOverStore } from '@/engine/writeback/overlay';
 import { proposalOf } from '@/engine/writeback/proposals/proposal';
@@ -71,7 +72,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
   });
 
   report('Running the detectors', READING_SHARE + PARSING_SHARE);
-  const { findings, setAside, fixes, notChecked, wasChecked } = scan({
+  const input: ScanInput = {
     catalog,
     policy,
     baseline: before,
@@ -83,7 +84,8 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
     firstSeverities: new Map(
       earlier.flatMap(({ id, firstSeverity }) => (firstSeverity ? [[id, firstSeverity]] : [])),
     ),
-  });
+  };
+  const { findings, setAside, fixes, notChecked, wasChecked } = scan(input);
   const hasLostLineage = (urn: string): boolean => {
     const asset = catalog.byUrn.get(urn);
     return asset?.presence === 'live' && lineageDepthOf(catalog, asset) === 'table';
@@ -91,23 +93,38 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
   const summarize = createSummarizer(catalog);
   const roster = rosterOf(store);
   const reasons = new Map(setAside.map(({ finding, ...why }) => [finding.id, why]));
-  return {
-    findings: withPredecessors([...findings, ...setAside.map(({ finding }) => finding)], earlier).map(
-      (finding) =>
-        withDigest(
-          storableCopy({
-            ...toScannedFinding(finding, catalog, summarize),
-            proposal: proposalOf(finding, fixes.get(finding.id)?.(roster) ?? {}, catalog, summarize),
-            setAside: reasons.get(finding.id) ?? null,
-          }),
-        ),
+  const reported = withPredecessors([...findings, ...setAside.map(({ finding }) => finding)], earlier);
+  const reportedIds = new Set(reported.flatMap(({ id, aliasIds }) => [id, ...aliasIds]));
+  const recheckedIds = earlier
+    .filter(
+      ({ detector, subjects, traced }) =>
+        subjects.every((urn) => wasChecked(detector, urn)) && !traced.some(hasLostLineage),
+    )
+    .map(({ id }) => id);
+  const vanishedIds = new Set(recheckedIds.filter((id) => !reportedIds.has(id)));
+  const found = [
+    ...reported.map((finding) => ({
+      finding,
+      fix: fixes.get(finding.id),
+      setAside: reasons.get(finding.id) ?? null,
+      scanId: null,
+    })),
+    ...findUnfixed(input, order.formerPolicies, vanishedIds).filter(
+      ({ finding }) => !reportedIds.has(finding.id),
     ),
-    recheckedIds: earlier
-      .filter(
-        ({ detector, subjects, traced }) =>
-          subjects.every((urn) => wasChecked(detector, urn)) && !traced.some(hasLostLineage),
-      )
-      .map(({ id }) => id),
+  ];
+  return {
+    findings: found.map(({ finding, fix, setAside, scanId }) =>
+      withDigest(
+        storableCopy({
+          ...toScannedFinding(finding, catalog, summarize),
+          proposal: proposalOf(finding, fix?.(roster) ?? {}, catalog, summarize),
+          setAside,
+          policyScanId: scanId,
+        }),
+      ),
+    ),
+    recheckedIds,
     summary: storableCopy({
       size: catalog.size,
       assets: catalog.assets.filter(({ presence }) => presence === 'live').length,

@@ -119,7 +119,10 @@ test('the token is stored encrypted, never listed, and never sent to a new addre
 
   const moved = await startStandIn(shop());
   await api.catalogs.update({ catalogId, name: 'Renamed', url: moved.url, token: TOKEN }).finally(moved.stop);
-  const trail = await services.db.auditEntry.findMany({ where: { catalogId }, orderBy: { id: 'asc' } });
+  const trail = await services.db.auditEntry.findMany({
+    where: { catalogId, action: 'connection' },
+    orderBy: { id: 'asc' },
+  });
   expect(trail.map(({ summary }) => summary)).toEqual([
     'Renamed the catalog from Live to Renamed',
     `Moved the connection from ${standIn.url} to ${moved.url}`,
@@ -171,19 +174,22 @@ test('a catalog that is removed while its snapshot is being stored leaves no err
 });
 
 test('the cause of a failure is logged even if the database cannot record it, and the scan is tried again', async () => {
-  const { blobChunk, scan } = harness.services.db;
+  const { db } = harness.services;
+  const { blobChunk, $transaction } = db;
+  const { createMany } = blobChunk;
   const catalogId = await importCatalog(shop());
-  const [{ createMany }, { updateMany }] = [blobChunk, scan];
   const restore = () => {
-    [blobChunk.createMany, scan.updateMany] = [createMany, updateMany];
+    [blobChunk.createMany, db.$transaction] = [createMany, $transaction];
   };
   onTestFinished(restore);
   blobChunk.createMany = () => Promise.reject(new Error('The disk is full'));
-  scan.updateMany = (query) => {
-    if (query.data.status !== 'failed') return updateMany(query);
-    restore();
-    return Promise.reject(new Error('The connection is lost'));
-  };
+  db.$transaction = (run) =>
+    $transaction.call(db, async (tx) => {
+      const result = await run(tx);
+      if ((await tx.scan.count({ where: { catalogId, status: 'failed' } })) === 0) return result;
+      restore();
+      throw new Error('The connection is lost');
+    });
 
   expect((await rescan(catalogId)).latestScan.status).toBe('succeeded');
   const causes = harness.logged.splice(0).flatMap((line) => JSON.parse(line).err?.message ?? []);

@@ -75,6 +75,8 @@ describe.each(['a local catalog', 'DataHub v1.5.0'])('on %s', (target) => {
 
     const dropped = orders({ id: TYPES.id });
     await catalog.ingest([dropped]);
+    const { properties } = await app.api.graph.asset({ catalogId: catalog.catalogId, urn: ORDERS });
+    expect(properties).toMatchObject([{ name: 'drift_status', text: 'drifted' }]);
     await catalog.ingest([]);
     expect(await catalog.state()).toMatchObject({ result: 'FAILURE', status: ['drifted'] });
     expect(await catalog.findings()).toMatchObject([{ detector: 'contract-violation' }]);
