@@ -22,14 +22,24 @@ for command in json.loads(sys.argv[1]):
     failed += [each.node.name for each in getattr(run.result, "results", []) if each.status in ("error", "fail")]
 print(json.dumps(failed))`;
 
-/** A dbt-duckdb project in a temporary folder. A file that is not text is written as YAML. */
-export async function createDbtProject(files) {
+function postgresOutput(url) {
+  const { hostname, port, username, password, pathname, searchParams } = new URL(url);
+  const [user, secret] = [username, password].map(decodeURIComponent);
+  const server = { host: searchParams.get('host') ?? hostname, port: Number(port || 5432) };
+  return { type: 'postgres', ...server, user, password: secret, dbname: pathname.slice(1), schema: 'main' };
+}
+
+/** A dbt project in a temporary folder, on DuckDB or on the Postgres at a URL. A file that is not text is written as YAML. */
+export async function createDbtProject(files, postgresUrl) {
   const { folder, remove } = createScratch();
   const warehouse = join(folder, 'shop.duckdb');
-  const bin = await pythonEnvironment('dbt', join(DEMO_FOLDER, 'requirements.txt'));
+  const bin = postgresUrl
+    ? await pythonEnvironment('dbt-postgres', join(import.meta.dirname, 'dbt-postgres', 'requirements.txt'))
+    : await pythonEnvironment('dbt', join(DEMO_FOLDER, 'requirements.txt'));
+  const dev = postgresUrl ? postgresOutput(postgresUrl) : { type: 'duckdb', path: 'shop.duckdb' };
   const all = {
     'dbt_project.yml': { name: 'shop', profile: 'shop', models: { shop: { '+materialized': 'table' } } },
-    'profiles.yml': { shop: { target: 'dev', outputs: { dev: { type: 'duckdb', path: 'shop.duckdb' } } } },
+    'profiles.yml': { shop: { target: 'dev', outputs: { dev } } },
     ...files,
   };
   for (const [path, content] of Object.entries(all)) {

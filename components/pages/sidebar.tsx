@@ -21,6 +21,7 @@ import {
   Sparkles,
   Stamp,
   Sun,
+  UserSearch,
   Users,
   Waypoints,
 } from 'lucide-react';
@@ -169,6 +170,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
         label="Changes"
       />
       <NavLink href={routes.personalData} icon={ShieldCheck} label="Personal data" />
+      <NavLink href={routes.subject()} icon={UserSearch} label="Find a person" />
       <NavLink href={routes.models} icon={Brain} label="Models" />
       <hr className="mx-2 my-2" />
       <NavLink href={routes.trackRecord} icon={BadgeCheck} label="Track record" />

@@ -15,6 +15,8 @@ export interface Routes {
   finding(id: string, inboxSearch?: string): string;
   lineage(place?: Place): string;
   asset(urn: string): string;
+  /** With a place, the plan for the person that it identifies. */
+  subject(place?: Place): string;
   /** With a place, the what-if for it. */
   changes(place?: Place, change?: ProposedChange): string;
   review(id: string): string;
@@ -41,11 +43,8 @@ export function routesOf(catalogId: string): Routes {
     policy: `${base}/policy`,
     inbox: (search = '') => `${base}/inbox${search}`,
     finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,
-    lineage(place) {
-      if (!place) return `${base}/lineage`;
-      const { asset, column } = place;
-      return `${base}/lineage?${new URLSearchParams(column === null ? { asset } : { asset, column })}`;
-    },
+    lineage: (place) => `${base}/lineage${searchFor(place)}`,
+    subject: (place) => `${base}/subject${searchFor(place)}`,
     changes(place, change) {
       if (!place) return `${base}/changes`;
       const isNew = change?.kind === 'add';
@@ -62,4 +61,10 @@ export function routesOf(catalogId: string): Routes {
     review: (id) => `${base}/changes/${id}`,
     asset: (urn) => `${base}/asset?${new URLSearchParams({ urn })}`,
   };
+}
+
+function searchFor(place: Place | undefined): string {
+  if (!place) return '';
+  const { asset, column } = place;
+  return `?${new URLSearchParams(column === null ? { asset } : { asset, column })}`;
 }

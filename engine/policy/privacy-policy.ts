@@ -2,6 +2,9 @@ import * as z from 'zod';
 import { FAMILIES } from './categories';
 import { phrases } from './fields';
 
+/** `table.column`, with as much of the table's name as tells it apart, or a field's URN. */
+const columnReference = z.string().trim().min(1).max(4000);
+
 export const privacyPolicy = z
   .strictObject({
     minFamilies: z.int().min(2).max(FAMILIES.length).default(2).meta({
@@ -19,6 +22,7 @@ export const privacyPolicy = z
       description:
         'A table with one of these words in its name and no people in it, such as a list of postcodes, is treated as reference data and not as a source of personal data.',
     }),
+    keys: z.array(z.strictObject({ column: columnReference, references: columnReference })).default([]),
   })
   .prefault({})
   .meta({ title: 'Privacy across lineage' });

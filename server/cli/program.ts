@@ -10,6 +10,7 @@ import { addOperationsCommands, newKey, noWork } from './operations-commands';
 import { collect, format, from, now, policy } from './options';
 import { deliver } from './outcome';
 import { addPolicyCommand } from './policy-command';
+import { addPrivacyCommands } from './privacy-commands';
 import { addProveCommand } from './prove-command';
 import { print, warn } from './terminal';
 
@@ -68,6 +69,7 @@ export function createProgram(): Command {
     .addOption(format('csv'))
     .action(async (options) => deliver(await (await import('./commands/classify')).runClassify(options)));
 
+  addPrivacyCommands(program);
   addChangeCommands(program);
   addFixCommand(program);
   addContractCommand(program);

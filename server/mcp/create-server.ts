@@ -6,6 +6,7 @@ import { createReader, type Reading } from './reading';
 import { classify } from './tools/classify';
 import { draftProposal } from './tools/draft-proposal';
 import { getFinding, listFindings } from './tools/findings';
+import { locateSubject } from './tools/locate-subject';
 import { reviewChangeTool } from './tools/review-change';
 import { searchAssets } from './tools/search-assets';
 import { traceColumn } from './tools/trace-column';
@@ -18,6 +19,7 @@ const TOOLS = [
   reviewChangeTool,
   draftProposal,
   classify,
+  locateSubject,
 ];
 
 const INSTRUCTIONS = `Lineament finds faults between tables, and proves each from column lineage. These tools only read. None can approve or write: a person does that in the console.

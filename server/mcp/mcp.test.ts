@@ -49,6 +49,7 @@ test('it has seven tools, which only read', () => {
   expect(tools.map(({ name, annotations }) => annotations.readOnlyHint && name)).toEqual([
     ...['search_assets', 'list_findings', 'get_finding', 'trace_column', 'review_change', 'draft_proposal'],
     'classify',
+    'locate_subject',
   ]);
 });
 

@@ -1,5 +1,6 @@
 import { mention } from '@/engine/catalog/asset-summary';
-import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import { platformOfTable, relationOf } from '@/engine/catalog/relation';
+import type { Catalog, Column } from '@/engine/catalog/types';
 import { CATEGORIES, type Category, type Family } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { createClassifier } from '@/engine/privacy/classify';
@@ -44,8 +45,8 @@ export function describeTable(
   const asset = catalog.byUrn.get(urn);
   if (asset?.kind !== 'dataset') return null;
   const classifier = createClassifier(catalog, policy);
-  const { manifest_adapter: adapter, dbt_unique_id: dbtId } = asset.customProperties;
-  const platform = asset.platform === 'dbt' && typeof adapter === 'string' ? adapter : asset.platform;
+  const { dbt_unique_id: dbtId } = asset.customProperties;
+  const platform = platformOfTable(asset);
   const grammar = speaksSql(platform) ? dialectOf(platform).grammar : null;
   // A nested field is no column to group by, and one that only dbt lists may not exist.
   const parents = new Set(asset.columns.filter(({ type }) => type === 'nested').map(({ name }) => name));
@@ -81,14 +82,4 @@ function formOf({ type, nativeType }: Column, category: Category | null): Form {
   // DataHub has one type for a date and for a time of day.
   if (type === 'date' && !/^(time\b|timetz|interval)/i.test(nativeType ?? '')) return 'date';
   return type === 'number' ? 'number' : 'category';
-}
-
-/** A URN is often lowered, and a table's name may hold a dot, so better spellings are used where there are some. */
-function relationOf({ customProperties, qualifiedName, name }: Asset): string[] {
-  const stated = ['dbt_database', 'dbt_schema', 'dbt_identifier'].map((key) => customProperties[key]);
-  if (stated.at(-1) && qualifiedName.toLowerCase().endsWith(String(stated.at(-1)).toLowerCase()))
-    return stated.filter((part) => typeof part === 'string');
-  const start = qualifiedName.length - name.length;
-  const endsWithName = start > 1 && qualifiedName.slice(start - 1).toLowerCase() === `.${name.toLowerCase()}`;
-  return endsWithName ? [...qualifiedName.slice(0, start - 1).split('.'), name] : qualifiedName.split('.');
 }

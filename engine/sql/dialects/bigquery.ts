@@ -36,6 +36,7 @@ export const BIGQUERY = defineDialect({
     isTimestampZoned: true,
   },
   writing: {
+    parameter: '@person',
     canEscapeQuote: false,
     starExclude: 'except',
     hasStarReplace: true,

@@ -32,6 +32,7 @@ export const CLICKHOUSE = defineDialect({
   // Postgres counts bytes in `int8`, and ClickHouse counts bits.
   types: { synonyms: { int8: 'tinyint' } },
   writing: {
+    parameter: '{person:String}',
     nameParts: 2,
     ddlNameParts: 2,
     hasStarReplace: true,

@@ -136,6 +136,8 @@ export interface WritingRules {
   nameParts: number;
   ddlNameParts: number;
   canEscapeQuote: boolean;
+  /** What stands for a bound value, however often a statement uses it. */
+  parameter: string;
   /** The words that change one column of a star. */
   starExclude: 'exclude' | 'except' | null;
   hasStarRename: boolean;

@@ -76,6 +76,7 @@ export const GENERIC: Dialect = {
     nameParts: 3,
     ddlNameParts: 3,
     canEscapeQuote: true,
+    parameter: ':person',
     starExclude: null,
     hasStarRename: false,
     hasStarReplace: false,

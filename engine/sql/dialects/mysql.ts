@@ -25,6 +25,7 @@ export const MYSQL = defineDialect({
     isTimestampZoned: true,
   },
   writing: {
+    parameter: '@person',
     nameParts: 2,
     ddlNameParts: 2,
     textType: 'CHAR',

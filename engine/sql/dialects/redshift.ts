@@ -13,6 +13,7 @@ export const REDSHIFT = defineDialect({
   scripts: { hasDeclareSections: true },
   types: { bareDecimal: [18, 0], doubles: 'float', maxTextLength: 65_535, needsVarcharLength: true },
   writing: {
+    parameter: '$1',
     ddlNameParts: 2,
     retype: (column, type) => `ALTER COLUMN ${column} TYPE ${type}`,
     retypes: 'text',

@@ -22,6 +22,7 @@ export const TSQL = defineDialect({
     datetimeDigits: 3,
   },
   writing: {
+    parameter: '@person',
     ddlNameParts: 2,
     textType: 'VARCHAR(255)',
     substring: 'SUBSTRING',

@@ -9,6 +9,7 @@ import { graphRouter } from './graph-router';
 import { modelsRouter } from './models-router';
 import { operationsRouter } from './operations-router';
 import { policyRouter } from './policy-router';
+import { privacyRouter } from './privacy-router';
 import { reviewsRouter } from './reviews-router';
 import { teamRouter } from './team-router';
 import { tokensRouter } from './tokens-router';
@@ -22,6 +23,7 @@ export const appRouter = router({
   findings: findingsRouter,
   graph: graphRouter,
   policy: policyRouter,
+  privacy: privacyRouter,
   reviews: reviewsRouter,
   assistant: assistantRouter,
   contracts: contractsRouter,

@@ -10,6 +10,7 @@ import { placeChoices } from '@/engine/reports/views/place-choices';
 import { proofView } from '@/engine/reports/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/reports/views/register-view';
 import { searchCatalog } from '@/engine/reports/views/search';
+import { subjectStarts, subjectView } from '@/engine/reports/views/subject-view';
 import { contextHolding } from '@/engine/reports/views/view-context';
 import { describeTable } from '@/engine/risk/warehouse/describe-table';
 import { policyEffect } from '@/engine/scan/policy-effect';
@@ -76,6 +77,8 @@ const VIEWS = {
   inventory: ({ catalog }) => prefillInventory(catalog, []),
   table: describeTable,
   search: searchCatalog,
+  subject: subjectView,
+  subjectStarts,
   ...modelQueries,
   ...assistantQueries,
   ...contractQueries,

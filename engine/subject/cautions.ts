@@ -1,0 +1,89 @@
+import { groupBy, unique } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
+import { platformName } from '@/engine/catalog/platforms';
+import type { Asset, Column } from '@/engine/catalog/types';
+import { unreadTables } from '@/engine/privacy/unread-tables';
+import type { Condition } from './conditions';
+import type { SubjectContext } from './context';
+import type { Route } from './routes';
+import { storageOf } from './storage';
+
+export interface SubjectGap {
+  reason: string;
+  assets: string[];
+}
+
+/** Returns a function that says what may go wrong with one table's DELETE, when they run in this order. */
+export function createCautioner(
+  { catalog, derivations }: SubjectContext,
+  routes: readonly Route[],
+  ordered: readonly Condition[],
+): (condition: Condition) => string[] {
+  const places = new Map(ordered.map(({ table }, at) => [table.asset, at]));
+  // A join may stand for a foreign key that the catalog does not have.
+  const joined = routes.flatMap(({ key, verdicts }) =>
+    [...verdicts.values()]
+      .flatMap(({ mentions }) => mentions)
+      .filter((column) => derivations.isRoot(column))
+      .map((column) => [column, key.origin] as const),
+  );
+  const referrers = groupBy([...catalog.foreignKeys, ...joined], ([, parent]) => parent.asset);
+  return ({ table: { asset } }) => {
+    const isEmptiedFirst = (child: Column): boolean => {
+      const at = places.get(child.asset) ?? Number.POSITIVE_INFINITY;
+      return at < (places.get(asset) ?? 0) && ordered[at]?.match.column.column === child;
+    };
+    // dbt declares relationships between tables that it rebuilds, and the database enforces none of those.
+    const blockers = (referrers.get(asset) ?? [])
+      .map(([child]) => child)
+      .filter(
+        (child) => !isEmptiedFirst(child) && ['source', 'loaded'].includes(storageOf(catalog, child.asset)),
+      )
+      .map((child) => `${child.asset.name}.${child.name}`);
+    return [
+      ...(blockers.length > 0
+        ? [
+            `Rows that are not theirs may refer to these, by ${listOf(unique(blockers))}. Clear those references first, or a foreign key may make the DELETE fail or cascade to them.`,
+          ]
+        : []),
+      ...(asset.hasSchema
+        ? []
+        : ['The catalog has no schema for it, so its other columns were not checked for other people.']),
+    ];
+  };
+}
+
+/** Where their data could be without showing. `listed` are the assets that the plan names already. */
+export function gapsOf(
+  { catalog, policy, unresolved }: SubjectContext,
+  listed: ReadonlySet<Asset>,
+): SubjectGap[] {
+  const others = catalog.assets.filter(
+    (asset) => asset.kind === 'dataset' && asset.presence === 'live' && !listed.has(asset),
+  );
+  const blank = others.filter(({ hasSchema }) => !hasSchema);
+  const unread = unreadTables(catalog, policy, others);
+  const damaged = unique(catalog.damage.flatMap(({ asset }) => asset ?? []));
+  const gaps: [boolean, string, readonly Asset[]][] = [
+    [blank.length > 0, `${count(blank.length, 'dataset has', 'datasets have')} no schema.`, blank],
+    [unread.assets.length > 0, unread.reason, unread.assets],
+    [
+      catalog.damage.length + catalog.lostRecords > 0,
+      'Some records of the source are malformed, so lineage or keys may be missing.',
+      damaged,
+    ],
+    ...policy.platforms.map(({ name, connected }): [boolean, string, Asset[]] => [
+      !connected,
+      `${platformName(name)} is not in the catalog, so what it holds is unknown.`,
+      [],
+    ]),
+    ...unique(unresolved).map((entry): [boolean, string, Asset[]] => [
+      true,
+      `"${entry}" in the policy's privacy.keys does not name exactly one column, so that key was not used.`,
+      [],
+    ]),
+  ];
+  return gaps.flatMap(([applies, reason, assets]) =>
+    applies ? { reason, assets: assets.map(({ urn }) => urn) } : [],
+  );
+}

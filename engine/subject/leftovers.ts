@@ -1,0 +1,139 @@
+import { unique } from '@/engine/base/collections';
+import { listOf } from '@/engine/base/prose';
+import { squash } from '@/engine/base/words';
+import { mention } from '@/engine/catalog/asset-summary';
+import type { Asset, Column } from '@/engine/catalog/types';
+import type { SubjectContext } from './context';
+import { FIT, type Who } from './key';
+import { areOtherPeople } from './naming';
+import type { Route } from './routes';
+import { copiesOf, feedersOf } from './spread';
+
+/**
+ * Why a table that may hold their data has no statement. It has their key but takes `no-statement`, its rows may be
+ * `shared` with others, it has `no-key`, or it holds such people's data and is `unlinked` to the key.
+ */
+export type Obstacle = 'no-statement' | 'shared' | 'no-key' | 'unlinked';
+
+export interface Leftover {
+  asset: Asset;
+  obstacle: Obstacle;
+  reason: string;
+  /** Those that the reason is about. */
+  columns: readonly Column[];
+}
+
+/** What may hold their data besides the rows that a key makes theirs. A table is listed once, for its first reason. */
+export function findLeftovers(
+  context: SubjectContext,
+  routes: readonly Route[],
+  who: Who,
+  owned: ReadonlySet<Asset>,
+): Leftover[] {
+  const found = new Map<Asset, Leftover>();
+  const add = (leftovers: Iterable<Leftover>): void => {
+    for (const leftover of leftovers) {
+      const { asset, obstacle } = leftover;
+      const holdsRows = asset.presence !== 'removed' && ['dataset', 'feature', 'model'].includes(asset.kind);
+      if (holdsRows && !found.has(asset) && (obstacle === 'shared' || !owned.has(asset)))
+        found.set(asset, leftover);
+    }
+  };
+  const isOfRecords = ({ key }: Route): boolean => key.level === 'record';
+  const namesakes = (sought: readonly Route[]): Iterable<Leftover> =>
+    namesakesOf(context, sought, routes, who);
+  add(namesakes(routes.filter((route) => !isOfRecords(route))));
+  add(mentionsIn(context, routes, owned));
+  add(referredTo(context, owned));
+  add(namesakes(routes.filter(isOfRecords)));
+  const likely = [...found.values()]
+    .filter(({ obstacle }) => obstacle === 'unlinked')
+    .map(({ asset }) => asset);
+  add(copiesOf(context, new Set([...owned, ...likely]), who));
+  add(feedersOf(context, owned));
+  add(strangersLike(context, who));
+  return [...found.values()];
+}
+
+function* mentionsIn(
+  { derivations }: SubjectContext,
+  routes: readonly Route[],
+  owned: ReadonlySet<Asset>,
+): Iterable<Leftover> {
+  for (const { key, verdicts } of routes) {
+    for (const [asset, { owner, mentions, reason }] of verdicts) {
+      if (!owned.has(asset)) {
+        yield { asset, obstacle: 'shared', reason, columns: key.holders.get(asset) ?? [] };
+        continue;
+      }
+      // Where one key finds their rows, another that was copied along with it adds nothing.
+      const isCopiedAlong = (column: Column): boolean =>
+        !owner && !derivations.isRoot(column) && key.fitOf(column) > FIT.none;
+      const columns = key.level === 'record' ? [] : mentions.filter((column) => !isCopiedAlong(column));
+      if (columns.length > 0) yield { asset, obstacle: 'shared', reason, columns };
+    }
+  }
+}
+
+/** An address or an account that their rows point to may be a whole family's. */
+function* referredTo(
+  { links, derivations, personal, classifier, naming }: SubjectContext,
+  owned: ReadonlySet<Asset>,
+): Iterable<Leftover> {
+  for (const column of [...owned].flatMap(({ columns }) => columns)) {
+    if (!derivations.isRoot(column) || classifier.classOf(column)) continue;
+    for (const root of (links.byRoot.get(column) ?? []).flatMap(({ to }) => to.roots)) {
+      const { asset } = root;
+      const isOfPerson =
+        classifier.isRecordKey(root) ||
+        (personal.has(asset) && naming.tableOf(asset).subject === 'addresses');
+      if (owned.has(asset) || !naming.isOwnKey(root) || !isOfPerson) continue;
+      const reason = `Their rows of ${mention(column.asset)} point to it by ${column.name}, but other people's may point to the same rows.`;
+      yield { asset, obstacle: 'shared', reason, columns: [root] };
+    }
+  }
+}
+
+function* namesakesOf(
+  { catalog, derivations, naming }: SubjectContext,
+  sought: readonly Route[],
+  routes: readonly Route[],
+  who: Who,
+): Iterable<Leftover> {
+  const byName = new Map<string, Column>();
+  for (const { key } of sought.toReversed()) {
+    if (key.level === 'identifier') continue;
+    const { head } = naming.tableOf(key.origin.asset);
+    byName.set(naming.targetOf(key.origin) === '' ? `${head}id` : squash(key.origin.name), key.origin);
+  }
+  for (const column of catalog.columns) {
+    const origin = byName.get(squash(column.name));
+    if (!origin || routes.some(({ key }) => key.isHeldBy(column))) continue;
+    if (
+      naming.listsPeople(column.asset) &&
+      naming.kindsOf(column.asset).some((kind) => areOtherPeople(kind, who.kind))
+    )
+      continue;
+    const { roots } = derivations.of(column);
+    const reason =
+      roots.length > 1
+        ? `${column.name} unites keys from ${listOf(unique(roots.map(({ asset }) => asset.name)))}, which nothing shows to be one key.`
+        : `No copy, join or foreign key shows that ${column.name} is the ${origin.name} of ${mention(origin.asset)}.`;
+    yield { asset: column.asset, obstacle: 'unlinked', reason, columns: [column] };
+  }
+}
+
+/** Tables that identify people who are not plainly of another kind. */
+function* strangersLike({ personal, naming, classifier }: SubjectContext, who: Who): Iterable<Leftover> {
+  for (const [asset, entries] of personal) {
+    const identifying = entries.filter(({ column }) => classifier.identifies(column));
+    const kinds = [...naming.kindsOf(asset), ...identifying.flatMap(({ person }) => person ?? [])];
+    const isOurs = kinds.length === 0 || kinds.some((kind) => !areOtherPeople(kind, who.kind));
+    const isListing = ['organisations', 'things'].includes(naming.tableOf(asset).subject ?? '');
+    if (identifying.length === 0 || !isOurs || (isListing && identifying.every(({ role }) => role !== 'key')))
+      continue;
+    const columns = identifying.map(({ column }) => column);
+    const reason = `It identifies people by ${listOf(columns.map(({ name }) => name))}, and nothing links that to them.`;
+    yield { asset, obstacle: 'unlinked', reason, columns };
+  }
+}

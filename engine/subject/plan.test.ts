@@ -1,0 +1,390 @@
+import { describe, expect, test } from 'vitest';
+import { resolveColumn, resolveTable } from '@/engine/change/resolve-column';
+import { parsePolicy } from '@/engine/policy/policy';
+import { subjectScript } from '@/engine/reports/subject-script';
+import { aspects, feature, field, model, short, table, urn } from '@/test/records';
+import { catalogWithSql, view } from '@/test/sql';
+import { planSubject } from './plan';
+
+/** `column>table.column` is a foreign key, and a `*` marks the primary key. */
+function source(name, columns, platform = 'postgres') {
+  const full = `${platform}:db.s.${name}`;
+  const parts = columns.split(', ').map((text) => text.split('>'));
+  const [status, schema, ...rest] = table(
+    full,
+    parts.map(([column]) => column.replace('*', '')),
+  );
+  const nameOf = (text) => text.replace(/\*|:.*/g, '');
+  Object.assign(schema.aspect.json, {
+    primaryKeys: parts.filter(([column]) => column.includes('*')).map(([column]) => nameOf(column)),
+    foreignKeys: parts
+      .filter(([, to]) => to)
+      .map(([column, to]) => ({
+        sourceFields: [field(`${full}/${nameOf(column)}`)],
+        foreignFields: [field(`${platform}:db.s.${to.replace('.', '/')}`)],
+      })),
+  });
+  return [status, schema, ...rest];
+}
+const built = (name, sql, materialization = 'table', platform = 'postgres') =>
+  view(`${platform}:db.s.${name}`, null, sql, {
+    datasetProperties: { customProperties: { materialization } },
+  });
+const nameOf = (asset) => short(asset).replace(/^(postgres:)?db\.s\./, '');
+
+const CUSTOMERS = source('customers', 'id*:number, email, phone, full_name, zip_code');
+const ORDERS = source('orders', 'id*:number, customer_id:number>customers.id, total:number');
+
+function planOf(records, start = 'customers.id', policy = {}) {
+  const catalog = catalogWithSql(records);
+  const at = start.lastIndexOf('.');
+  const column = resolveColumn(resolveTable(catalog, start.slice(0, at)), start.slice(at + 1));
+  const plan = planSubject(catalog, parsePolicy(policy, 'The policy'), column);
+  const of = (name) => plan.tables.find(({ asset }) => nameOf(asset) === name);
+  return {
+    ...{ plan, of },
+    order: plan.tables.map(({ asset }) => nameOf(asset)),
+    left: Object.fromEntries(plan.unreachable.map(({ asset, obstacle }) => [nameOf(asset), obstacle])),
+    where: (name) =>
+      of(name)
+        .select.replace(/\s+/g, ' ')
+        .replace(/^.*? WHERE |"db"\."s"\.|"/g, ''),
+  };
+}
+
+describe("a row that may be somebody else's gets no statement", () => {
+  test.each([
+    [
+      'a product that they added',
+      [source('products', 'id, name, created_by>customers.id')],
+      { products: 'shared' },
+    ],
+    [
+      'a product that others buy',
+      [source('products', 'id, customer_id>customers.id'), source('stock', 'product_id, amount')],
+      { products: 'shared' },
+    ],
+    ['a company', [source('companies', 'id, customer_id>customers.id')], { companies: 'shared' }],
+    [
+      'a transfer',
+      [source('transfers', 'id, sender_id>customers.id, recipient_id>customers.id')],
+      { transfers: 'shared' },
+    ],
+    ['a dependant', [source('children', 'id, first_name, customer_id>customers.id')], { children: 'shared' }],
+    [
+      'an employee who shops',
+      [source('employees', 'id, salary, customer_id>customers.id')],
+      { employees: 'shared' },
+    ],
+    [
+      'an employee with their address',
+      [
+        source('employees', 'id, email'),
+        built('n', 'select count(*) n from db.s.employees e join db.s.customers c on c.email = e.email'),
+      ],
+      { employees: 'shared' },
+    ],
+    [
+      'a patient beside them',
+      [source('visits', 'id, customer_id>customers.id, patient_id')],
+      { visits: 'shared' },
+    ],
+    [
+      'a key for several kinds of row',
+      [
+        source('notes', 'target_type, target_id'),
+        source('products', 'id, name'),
+        built(
+          'a',
+          "select count(*) n from db.s.notes n join db.s.customers c on c.id = n.target_id and n.target_type = 'c'",
+        ),
+        built(
+          'b',
+          "select p.id from db.s.notes n join db.s.products p on p.id = n.target_id and n.target_type = 'p'",
+        ),
+      ],
+      { notes: 'shared' },
+    ],
+    [
+      'a pair of customers',
+      [built('pairs', 'select a.id a, b.id b from db.s.customers a cross join db.s.customers b')],
+      { pairs: 'shared' },
+    ],
+    [
+      'a part of the key',
+      [built('parts', 'select left(email, 3) e, zip_code from db.s.customers')],
+      { parts: 'no-key' },
+    ],
+    [
+      'a key that is cut short',
+      [built('cut', 'select cast(id as varchar(2)) customer_id from db.s.customers')],
+      { cut: 'unlinked' },
+    ],
+    [
+      'the next row',
+      [built('nexts', 'select lead(id) over (order by id) customer_id from db.s.customers')],
+      { nexts: 'unlinked' },
+    ],
+    [
+      'one of a crowd',
+      [built('zips', 'select zip_code, max(id) customer_id from db.s.customers group by 1')],
+      { zips: 'unlinked' },
+    ],
+    [
+      'a union with other people',
+      [
+        source('employees', 'id'),
+        built('everybody', 'select id from db.s.customers union all select id from db.s.employees'),
+      ],
+      { everybody: 'no-key' },
+    ],
+    ['a namesake', [source('visits', 'customer_id, page')], { visits: 'unlinked' }],
+    ['an address that nothing links', [source('signups', 'email')], { signups: 'unlinked' }],
+  ])('%s', (_, records, left) => {
+    const found = planOf([CUSTOMERS, ...records]);
+    expect(found.order).toEqual(['customers']);
+    expect(found.left).toEqual(left);
+  });
+
+  test('a key is never followed out to what everybody buys', () => {
+    const { order, left } = planOf([
+      CUSTOMERS,
+      source('customer_products', 'customer_id>customers.id, product_id'),
+      source('products', 'product_id, name'),
+      source('customer_bookings', 'customer_id>customers.id, booking_id'),
+      source('bookings', 'booking_id, price'),
+      built(
+        'n',
+        'select count(*) n from db.s.customer_products join db.s.products using (product_id) join db.s.customer_bookings using (customer_id) join db.s.bookings using (booking_id)',
+      ),
+    ]);
+    expect(order).toEqual(['customer_bookings', 'customer_products', 'customers']);
+    expect(left).toEqual({ bookings: 'shared' });
+  });
+
+  test("an employee's request leaves the orders that they took", () => {
+    const { order, left } = planOf(
+      [
+        CUSTOMERS,
+        source('employees', 'id, email, manager_id>employees.id'),
+        source('payslips', 'employee_id>employees.id, pay'),
+        source('orders', 'id, customer_id>customers.id, employee_id>employees.id'),
+        built(
+          'sales',
+          'select o.id, e.id employee_id from db.s.orders o join db.s.employees e on e.id = o.employee_id',
+        ),
+      ],
+      'employees.id',
+    );
+    expect(order).toEqual(['payslips', 'employees']);
+    expect(left).toEqual({ employees: 'shared', orders: 'shared', sales: 'shared' });
+  });
+
+  test("other people's comments on their post stay, and the DELETE warns of them", () => {
+    const { where, of, left } = planOf([
+      CUSTOMERS,
+      source('posts', 'id*, customer_id>customers.id'),
+      source('comments', 'post_id>posts.id, customer_id>customers.id'),
+      source('replies', 'post_id>posts.id, author_id'),
+    ]);
+    expect(where('comments')).toBe('customer_id = CAST($1 AS VARCHAR)');
+    expect(left).toEqual({ replies: 'shared' });
+    expect(of('posts').cautions).toEqual([expect.stringContaining('comments.post_id and replies.post_id')]);
+  });
+
+  test('what is in a workspace with members is shared', () => {
+    const { left } = planOf([
+      CUSTOMERS,
+      source('workspaces', 'id*, customer_id>customers.id'),
+      source('workspace_members', 'workspace_id>workspaces.id, customer_id>customers.id'),
+      source('drawings', 'workspace_id>workspaces.id'),
+    ]);
+    expect(left).toEqual({ drawings: 'shared' });
+  });
+
+  test.each(['customers.full_name', 'customers.zip_code', 'orders.id', 'orders.total'])(
+    '%s is no place to start',
+    (start) => {
+      expect(() => planOf([CUSTOMERS, ORDERS], start)).toThrow('is not known to identify one person');
+    },
+  );
+});
+
+describe('statements', () => {
+  test('rows go before those that they are reached through, with the path to each', () => {
+    const { order, where, of } = planOf(
+      [
+        CUSTOMERS,
+        ORDERS,
+        source('order_items', 'id*:number, order_id:number>orders.id, product_id>products.id'),
+        source('refunds', 'item_id:number>order_items.id'),
+        source('products', 'id, name'),
+      ],
+      'customers.email',
+    );
+    expect(order).toEqual(['refunds', 'order_items', 'orders', 'customers']);
+    expect(where('order_items')).toBe(
+      'order_id IN ( SELECT t1.id FROM orders t1 WHERE t1.customer_id IN ( SELECT t2.id FROM customers t2 WHERE t2.email = $1))',
+    );
+    expect(of('order_items').via.map(({ asset, column }) => `${nameOf(asset)}.${column}`)).toEqual(
+      'customers.email customers.id orders.customer_id orders.id order_items.order_id'.split(' '),
+    );
+  });
+
+  test('the table of people goes last, even where only a join shows the key', () => {
+    const records = [
+      CUSTOMERS,
+      source('orders', 'customer_id:number'),
+      built('n', 'select 1 n from db.s.orders where customer_id in (select id from db.s.customers)'),
+    ];
+    expect(planOf(records).order).toEqual(['orders', 'customers']);
+  });
+
+  test.each([
+    ["md5(cast(id as text) || 'salt')", 'id', "token = MD5((CAST($1 AS VARCHAR) || 'salt'))"],
+    ["md5(coalesce(cast(id as text), '_null_'))", 'id', 'token = MD5(CAST($1 AS VARCHAR))'],
+    ['cast(id as text)', 'id', 'token = CAST($1 AS VARCHAR)'],
+    ['lower(trim(email))', 'email', 'LOWER(TRIM(token)) = LOWER(TRIM(CAST($1 AS VARCHAR)))'],
+    [
+      "encode(sha256(email::bytea), 'hex')",
+      'email',
+      "token = ENCODE(SHA256(CAST(CAST($1 AS VARCHAR) AS BYTEA)), 'hex')",
+    ],
+  ])('%s is done again to the parameter', (expression, start, condition) => {
+    const tokens = view('postgres:db.s.tokens', 'token', `select ${expression} as token from db.s.customers`);
+    expect(planOf([CUSTOMERS, tokens], `customers.${start}`).where('tokens')).toBe(condition);
+  });
+
+  test('a join on a hash reaches the table that has only the hash', () => {
+    const { where } = planOf(
+      [
+        CUSTOMERS,
+        source('clicks', 'email_hash'),
+        built(
+          'n',
+          'select 1 n from db.s.clicks k join db.s.customers c on k.email_hash = md5(lower(c.email))',
+        ),
+      ],
+      'customers.email',
+    );
+    expect(where('clicks')).toBe('email_hash = MD5(LOWER(CAST($1 AS VARCHAR)))');
+  });
+
+  test('a hash of the address as it was typed is made from the table that has it so', () => {
+    const { where } = planOf(
+      [
+        CUSTOMERS,
+        view('postgres:db.s.stg_customers', 'email', 'select lower(email) email from db.s.customers'),
+        view('postgres:db.s.tokens', 'token', 'select md5(email) token from db.s.customers'),
+      ],
+      'stg_customers.email',
+    );
+    expect(where('tokens')).toBe(
+      'token IN ( SELECT MD5(t1.email) FROM customers t1 WHERE LOWER(t1.email) = LOWER(CAST($1 AS VARCHAR)))',
+    );
+  });
+
+  test.each([
+    ['snowflake', 'DELETE FROM "DB"."S"."CUSTOMERS"\nWHERE "ID" = :person'],
+    ['bigquery', 'DELETE FROM `db`.`s`.`customers`\nWHERE `id` = @person'],
+    ['mssql', 'DELETE FROM [db].[s].[customers]\nWHERE [id] = @person'],
+    ['mysql', 'DELETE FROM `s`.`customers`\nWHERE `id` = @person'],
+    ['databricks', 'DELETE FROM `db`.`s`.`customers`\nWHERE `id` = :person'],
+  ])('%s has its own quotes and parameter', (platform, sql) => {
+    expect(planOf([source('customers', 'id, email', platform)]).plan.tables.map((one) => one.delete)).toEqual(
+      [sql],
+    );
+  });
+
+  test("a catalog's names cannot become SQL", () => {
+    const { plan, left } = planOf([
+      CUSTOMERS,
+      source('a"; drop table b; --', 'customer_id:number>customers.id'),
+      source('c\nDROP TABLE d', 'customer_id>customers.id'),
+    ]);
+    const code = subjectScript(plan, 'delete')
+      .split('\n')
+      .filter((line) => line && !line.startsWith('--'));
+    expect(code).toEqual([
+      'DELETE FROM "db"."s"."a""; drop table b; --"',
+      'WHERE "customer_id" = $1;',
+      'DELETE FROM "db"."s"."customers"',
+      'WHERE "id" = $1;',
+    ]);
+    expect(Object.values(left)).toEqual(['no-statement']);
+  });
+
+  test('a subquery never crosses databases, and never reads a filtered copy', () => {
+    const copy = (name, columns) =>
+      table(`dw.raw.${name}`, columns, {
+        from: Object.fromEntries(
+          columns.split(', ').map((column) => [column, `postgres:db.s.${name}/${column}`]),
+        ),
+      });
+    const items = [
+      CUSTOMERS,
+      ORDERS,
+      source('order_items', 'order_id>orders.id'),
+      copy('order_items', 'order_id'),
+    ];
+    const filtered = built(
+      'big_orders',
+      'select id, customer_id from dw.raw.orders where total > 9',
+      'table',
+      'snowflake',
+    );
+    expect(planOf(items).left).toEqual({ 'dw.raw.order_items': 'no-statement' });
+    expect(
+      planOf([...items, copy('orders', 'id, customer_id, total'), filtered]).of('dw.raw.order_items').delete,
+    ).toContain('FROM "DW"."RAW"."ORDERS" t1');
+  });
+});
+
+test('it says what dbt rebuilds, and what keeps rows for good', () => {
+  const kinds = ['table', 'view', 'incremental', 'snapshot', 'materialized_view'];
+  const { plan } = planOf([
+    CUSTOMERS,
+    ...kinds.map((kind) => built(kind, 'select id from db.s.customers', kind)),
+    table('s3:lake/dump', 'customer_id', { from: { customer_id: 'postgres:db.s.customers/id as COPY: id' } }),
+    table('s3:lake/unknown', null, { reads: ['postgres:db.s.customers'] }),
+    feature('people.zip_code', ['postgres:db.s.customers/zip_code']),
+    model('churn', ['people.zip_code']),
+    built('totals', 'select zip_code, count(*) n from db.s.customers group by 1'),
+  ]);
+  expect(plan.tables.map((one) => [nameOf(one.asset), one.storage, one.delete !== null])).toEqual([
+    ['incremental', 'incremental', true],
+    ['materialized_view', 'refreshed', false],
+    ['snapshot', 'snapshot', true],
+    ['table', 'rebuilt', true],
+    ['view', 'view', false],
+    ['customers', 'source', true],
+  ]);
+  expect(plan.unreachable.map(({ storage, obstacle }) => `${storage} ${obstacle}`)).toEqual([
+    'export no-statement',
+    'export no-key',
+    'export no-key',
+    'trained no-key',
+  ]);
+});
+
+test('the policy can say whose rows are, and an entry that names nothing is reported', () => {
+  const keys = ['reviews.author', 'reviews.typo'].map((column) => ({ column, references: 'customers.id' }));
+  const { order, plan } = planOf([CUSTOMERS, source('reviews', 'author:number, text')], 'customers.id', {
+    privacy: { keys },
+  });
+  expect(order).toEqual(['reviews', 'customers']);
+  expect(plan.notChecked.map(({ reason }) => reason)).toEqual([expect.stringContaining('"reviews.typo"')]);
+});
+
+test('a start that several people may share, and a platform that is missing, are named', () => {
+  const records = [
+    source('customers', 'tenant*, id*'),
+    aspects(urn('db.s.blank'), { status: { removed: false } }),
+  ];
+  const { plan } = planOf(records, 'customers.id', { platforms: [{ name: 'tableau', connected: false }] });
+  expect(plan.cautions).toEqual([expect.stringContaining('only a part of the primary key')]);
+  expect(plan.notChecked.map(({ reason }) => reason)).toEqual([
+    '1 dataset has no schema.',
+    'Tableau is not in the catalog, so what it holds is unknown.',
+  ]);
+});

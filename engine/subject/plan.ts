@@ -1,0 +1,125 @@
+import { compareText, groupBy, unique } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
+import { type Place, placeOf } from '@/engine/catalog/place';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { createCautioner, gapsOf, type SubjectGap } from './cautions';
+import { type Condition, createConditionFinder } from './conditions';
+import { subjectContextOf } from './context';
+import { findLeftovers, type Leftover, type Obstacle } from './leftovers';
+import { inDeletionOrder } from './order';
+import { findRoutes, whoIs } from './routes';
+import { canStartFrom, doubtsAbout, explainRefusal } from './start';
+import { deleteStatement, selectStatement } from './statements';
+import { acceptsDelete, type Storage, storageOf } from './storage';
+import { describeMatch, trailOf } from './trail';
+
+export interface ReachedTable {
+  asset: string;
+  /** The column that finds their rows, then the other personal ones. */
+  columns: string[];
+  /** From the start to that column. */
+  via: Place[];
+  how: string;
+  storage: Storage;
+  /** The connection to run its statements on. */
+  database: string;
+  /** What stands for the person's value in its statements. */
+  parameter: string;
+  select: string;
+  /** Null for a view, which holds no rows. */
+  delete: string | null;
+  cautions: string[];
+}
+
+export interface UnreachableAsset {
+  asset: string;
+  columns: string[];
+  reason: string;
+  obstacle: Obstacle;
+  storage: Storage;
+}
+
+/** The JSON of `lineament subject`. Fields may be added, never renamed or removed. */
+export interface SubjectPlan {
+  start: Place;
+  /** In the order in which to delete. */
+  tables: ReachedTable[];
+  unreachable: UnreachableAsset[];
+  cautions: string[];
+  notChecked: SubjectGap[];
+  assets: AssetSummary[];
+}
+
+/** Where the data is of whoever has one value in this column, and the statements that find and delete it. */
+export function planSubject(catalog: Catalog, policy: Policy, start: Column): SubjectPlan {
+  const context = subjectContextOf(catalog, policy);
+  if (!canStartFrom(context, start)) throw new LineamentError('bad-input', explainRefusal(context, start));
+  const who = whoIs(context, start);
+  const routes = findRoutes(context, start, who);
+  const owners = routes.flatMap(({ verdicts }) => [...verdicts.values()].flatMap(({ owner }) => owner ?? []));
+  const owned = groupBy(
+    owners.filter(({ asset }) => asset.presence !== 'removed'),
+    ({ asset }) => asset,
+  );
+
+  const conditionOf = createConditionFinder(context, routes);
+  const conditions: Condition[] = [];
+  const leftovers: Leftover[] = [];
+  for (const [asset, columns] of owned) {
+    const condition = conditionOf(asset);
+    if (typeof condition === 'object') conditions.push(condition);
+    else
+      leftovers.push({
+        asset,
+        columns: columns.slice(0, 1),
+        obstacle: 'no-statement',
+        reason: `Their rows are found by ${columns[0]?.name}. ${condition}`,
+      });
+  }
+  leftovers.push(...findLeftovers(context, routes, who, new Set(owned.keys())));
+
+  const ordered = inDeletionOrder(context, conditions);
+  const cautionsOf = createCautioner(context, routes, ordered);
+  const namesOf = (asset: Asset, first: readonly Column[]): string[] =>
+    unique([...first, ...(context.personal.get(asset) ?? []).map(({ column }) => column)]).map(
+      ({ name }) => name,
+    );
+  const tables = ordered.map((condition): ReachedTable => {
+    const { table, match } = condition;
+    const storage = storageOf(catalog, table.asset);
+    return {
+      asset: table.asset.urn,
+      columns: namesOf(table.asset, [match.column.column]),
+      via: trailOf(context, match).map(placeOf),
+      how: describeMatch(context, match),
+      storage,
+      database: table.database,
+      parameter: table.dialect.writing.parameter,
+      select: selectStatement(condition),
+      delete: acceptsDelete(storage) ? deleteStatement(condition) : null,
+      cautions: acceptsDelete(storage) ? cautionsOf(condition) : [],
+    };
+  });
+  const unreachable = leftovers
+    .sort((a, b) => compareText(a.asset.urn, b.asset.urn))
+    .map(({ asset, columns, reason, obstacle }) => ({
+      ...{ asset: asset.urn, reason, obstacle, storage: storageOf(catalog, asset) },
+      columns:
+        obstacle === 'shared' && owned.has(asset) ? columns.map(({ name }) => name) : namesOf(asset, columns),
+    }));
+  const notChecked = gapsOf(context, new Set([...owned.keys(), ...leftovers.map(({ asset }) => asset)]));
+  const urns = [
+    start.asset.urn,
+    ...tables.flatMap(({ via }) => via.map(({ asset }) => asset)),
+    ...[...tables, ...unreachable].map(({ asset }) => asset),
+    ...notChecked.flatMap(({ assets }) => assets),
+  ];
+  return {
+    ...{ start: placeOf(start), tables, unreachable, cautions: doubtsAbout(context, start), notChecked },
+    assets: unique(urns)
+      .flatMap((urn) => catalog.byUrn.get(urn) ?? [])
+      .map(createSummarizer(catalog)),
+  };
+}
