@@ -74,6 +74,7 @@ const NEEDS = {
     models: 'list inputs',
     operations: 'workers schedule previewSchedule',
     policy: 'get export places',
+    privacy: 'subject subjectStarts',
     reviews: 'preview inventory get list',
     warehouse: 'table query bundle',
   },
