@@ -111,17 +111,25 @@ export function createConditionFinder(
       if (!column || (match && !complements(route, column, match))) continue;
       const found = matchBy(route, table, column);
       if (typeof found === 'string') obstacle ??= found;
-      else if (match) return { table, match, fallback: found };
+      else if (match)
+        return found.route.key.level === 'person' && isTypedIn(match.route, match.column.column)
+          ? { table, match: found, fallback: match }
+          : { table, match, fallback: found };
       else match = found;
     }
     return match ? { table, match, fallback: null } : (obstacle ?? 'No key leads to it.');
   }
 
-  function complements({ key, home }: Route, column: Column, { route: first }: Match): boolean {
-    if (personBridges.has(column.asset) || key.level === 'record' || key.level === first.key.level)
-      return false;
-    // An address that was copied along with the key finds nothing that the key does not.
-    return key.level === 'person' || derivations.of(column).roots.some((root) => root !== home);
+  function complements(route: Route, column: Column, { route: first }: Match): boolean {
+    const { level } = route.key;
+    if (personBridges.has(column.asset) || level === 'record' || level === first.key.level) return false;
+    return level === 'person' || isTypedIn(route, column);
+  }
+
+  /** An address that was copied along with their key is theirs. One that was typed in may be on somebody else's order. */
+  function isTypedIn({ key }: Route, column: Column): boolean {
+    const own = derivations.of(key.origin).roots;
+    return derivations.of(column).roots.some((root) => !own.includes(root));
   }
 
   return conditionOf;

@@ -41,9 +41,18 @@ export function inDeletionOrder(
       parent,
     );
 
-  return inBuildOrder(
+  const ordered = inBuildOrder(
     conditions.toSorted((a, b) => compareText(a.table.name, b.table.name)),
     ({ table }) => table.asset,
     ({ table }) => earlier.get(table.asset) ?? [],
   );
+  // A database goes before those that are loaded from it, which could otherwise get the rows back.
+  const startOf = (own: readonly Condition[]): number =>
+    own.reduce(
+      (least, { table }) => Math.min(least, derivations.order.get(table.asset) ?? 0),
+      Number.POSITIVE_INFINITY,
+    );
+  return [...groupBy(ordered, ({ table }) => table.database).values()]
+    .sort((a, b) => startOf(a) - startOf(b))
+    .flat();
 }

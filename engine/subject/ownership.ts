@@ -55,8 +55,14 @@ export function judgeOwnership(
   function doubtOfName(best: Column, others: readonly Column[]): string | null {
     if (others.some((other) => key.fitOf(other) === key.fitOf(best)))
       return `Each row names several, in ${listOf([best, ...others].map(({ name }) => name))}, and belongs to no one of them alone.`;
+    // A product's row stays the product's, whoever its `top_buyer` is.
+    const table = best.asset;
+    const hasOwnRows =
+      naming.tableOf(table).subject !== 'records' &&
+      table.columns.some((column) => !key.isHeldBy(column) && naming.isOwnKey(column));
     const isOnlyRenamed =
       !derivations.isRoot(best) &&
+      !hasOwnRows &&
       naming.wordsOf(best).every((word) => word !== 'by' && naming.kindOfWord(best.asset, word) !== 'staff');
     return key.fitOf(best) > FIT.none || isOnlyRenamed ? null : mentionReason([best]);
   }

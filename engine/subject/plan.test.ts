@@ -138,6 +138,14 @@ describe("a row that may be somebody else's gets no statement", () => {
       ],
       { everybody: 'no-key' },
     ],
+    [
+      "a product's best customer",
+      [
+        source('products', 'id'),
+        built('dim_products', 'select p.id, c.id top_buyer from db.s.products p, db.s.customers c'),
+      ],
+      { dim_products: 'shared' },
+    ],
     ['a namesake', [source('visits', 'customer_id, page')], { visits: 'unlinked' }],
     ['an address that nothing links', [source('signups', 'email')], { signups: 'unlinked' }],
   ])('%s', (_, records, left) => {
@@ -190,6 +198,13 @@ describe("a row that may be somebody else's gets no statement", () => {
     expect(where('comments')).toBe('customer_id = CAST($1 AS VARCHAR)');
     expect(left).toEqual({ replies: 'shared' });
     expect(of('posts').cautions).toEqual([expect.stringContaining('comments.post_id and replies.post_id')]);
+  });
+
+  test("somebody else's order stays theirs, whatever address is on it", () => {
+    const records = [CUSTOMERS, source('orders', 'customer_id:number>customers.id, email>customers.email')];
+    expect(planOf(records, 'customers.email').where('orders')).toBe(
+      'customer_id IN ( SELECT t1.id FROM customers t1 WHERE t1.email = $1) OR (customer_id IS NULL AND email = $1)',
+    );
   });
 
   test('what is in a workspace with members is shared', () => {

@@ -54,7 +54,7 @@ export function suggestStarts(context: SubjectContext): Column[] {
       const email = usable.find(
         (column) =>
           context.classifier.classOf(column)?.category === 'user.contact.email' &&
-          naming.wordsOf(column).length === 0,
+          naming.wordsOf(column).every((word) => word === naming.tableOf(asset).head),
       );
       return [usable.find((column) => naming.isOwnKey(column)), email].flatMap((column) => column ?? []);
     })

@@ -1,3 +1,4 @@
+import { mention } from '@/engine/catalog/asset-summary';
 import type { Column } from '@/engine/catalog/types';
 import type { Match } from './conditions';
 import type { SubjectContext } from './context';
@@ -50,7 +51,8 @@ export function describeMatch(
   context: SubjectContext,
   { route: { key, isUnique }, column: { column }, value, bridge }: Match,
 ): string {
-  const placeOf = ({ name, asset }: Column): string => `${asset.name}.${name}`;
+  const placeOf = ({ name, asset }: Column): string =>
+    `${asset.platform === column.asset.platform ? asset.name : mention(asset)}.${name}`;
   const { roots, sources } = context.derivations.of(column);
   const link = roots[0] && key.roots.get(roots[0])?.link;
   const through = bridge

@@ -60,7 +60,7 @@ function Reached({ plan: { tables }, assets }: PartProps): ReactNode {
   const canNarrow = kept.length > 0 && kept.length < tables.length;
   const [showsAll, setShowsAll] = useQueryState('all', parseAsBoolean.withDefault(false));
   const options = [
-    { value: false, label: `Keep their rows (${formatNumber(kept.length)})` },
+    { value: false, label: `Need a DELETE (${formatNumber(kept.length)})` },
     { value: true, label: `All (${formatNumber(tables.length)})` },
   ];
   const databases = groupBy(showsAll || !canNarrow ? tables : kept, ({ database }) => database);
