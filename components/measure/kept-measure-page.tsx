@@ -2,8 +2,13 @@ import dynamic from 'next/dynamic';
 import { usePathname } from 'next/navigation';
 import { Activity, type ReactNode, useState } from 'react';
 import { MEASURE_ROUTE } from '@/components/shared/routes';
+import { Loading } from '@/components/shared/ui/states';
 
-const MeasurePage = dynamic(async () => (await import('./measure-page')).MeasurePage);
+// Drawn by the server, it would offer a file input that nothing listens to yet.
+const MeasurePage = dynamic(async () => (await import('./measure-page')).MeasurePage, {
+  ssr: false,
+  loading: Loading,
+});
 
 /**
  * The Measure page, which is hidden rather than removed when it is left. Nothing about a file may be
