@@ -32,7 +32,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   approvals: (scratch) => benchApprovals(scratch),
   inbox: (scratch) => benchInbox(scratch),
   'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),
-  graph: (scratch) => benchWideGraph(scratch),
+  graph: (scratch) => benchWideGraph(scratch, datasets, rounds),
   classes: () => benchClasses(),
   search: () => benchSearch(rounds),
 };

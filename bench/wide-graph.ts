@@ -1,9 +1,12 @@
+import { openAsBlob } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
+import { formatNumber } from '@/engine/base/prose';
 import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { findChromium } from '@/scripts/find-chromium';
 import { withConsole } from '@/scripts/with-console';
 import { describeLatency, importExport, latencyOf, recordsOf, timed } from './console-client';
+import { generateExport } from './generate';
 
 const CONSUMERS = 2000;
 const COLUMNS = 1000;
@@ -24,7 +27,7 @@ function copyOf(table: string, source: string | null, columns: readonly string[]
 }
 
 /** Opens each graph in Chromium and drags it, beside a graph of two cards. */
-export function benchWideGraph(scratch: string): Promise<void> {
+export function benchWideGraph(scratch: string, datasets: number, rounds: number): Promise<void> {
   const wide = Array.from({ length: COLUMNS }, (_, at) => `measure_${at}`);
   const records = [
     ...[copyOf('small', null, ['amount']), copyOf('small_copy', 'small', ['amount'])],
@@ -62,10 +65,34 @@ export function benchWideGraph(scratch: string): Promise<void> {
           `  ${label.padEnd(30)}${ms} ms, frames ${describeLatency(latencyOf(await framesWhileDragging(page)))}`,
         );
       }
+      await benchMap(page, url, join(scratch, 'estate.json'), datasets, rounds);
     } finally {
       await browser.close();
     }
   });
+}
+
+/** The first visit after a scan also loads the snapshot into the graph thread, so it is told apart. */
+async function benchMap(
+  page: Page,
+  url: string,
+  file: string,
+  datasets: number,
+  rounds: number,
+): Promise<void> {
+  await generateExport(file, datasets);
+  const catalogId = await importExport(url, await openAsBlob(file));
+  const open = async (): Promise<void> => {
+    await page.goto(`${url}/c/${catalogId}/lineage`);
+    await page.locator('[data-group]').first().waitFor({ state: 'attached' });
+  };
+  const first = await timed(open);
+  const times: number[] = [];
+  while (times.length < rounds) times.push(await timed(open));
+  const label = `map of ${formatNumber(datasets)} tables`.padEnd(30);
+  const ms = latencyOf(times).median.toFixed(0).padStart(6);
+  console.log(`  ${label}${ms} ms, frames ${describeLatency(latencyOf(await framesWhileDragging(page)))}`);
+  console.log(`  ${'its first visit after a scan'.padEnd(30)}${first.toFixed(0).padStart(6)} ms`);
 }
 
 async function framesWhileDragging(page: Page): Promise<number[]> {

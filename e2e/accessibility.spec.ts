@@ -76,6 +76,8 @@ test('axe reports nothing on any page, in either theme', async ({ page, app }) =
   await auditDialog();
 
   await follow(/^Lineage$/);
+  await audit(page.locator('.react-flow__node'));
+  await click('button', 'Search for an asset');
   await page.getByRole('combobox').fill('email');
   await audit(page.getByText('3 matches'));
   await page.keyboard.press('Enter');

@@ -40,6 +40,7 @@ test("dbt's artifacts import, and an indirect edge looks different and shows its
   await expect(page.getByRole('link', { name: 'Open the inbox' })).toBeVisible();
 
   await page.getByRole('link', { name: 'Lineage', exact: true }).click();
+  await page.getByRole('button', { name: 'Search for an asset' }).click();
   await page.getByRole('combobox').fill('wants_newsletter');
   await page.getByRole('option').filter({ hasText: 'wants_newsletter' }).first().click();
   await expect(page.getByText('It is used to filter, join or group the rows of 1 asset.')).toBeVisible();

@@ -1,4 +1,4 @@
-import { Handle, type Node, type NodeProps, Position } from '@xyflow/react';
+import type { Node, NodeProps } from '@xyflow/react';
 import clsx from 'clsx';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import Link from 'next/link';
@@ -13,32 +13,24 @@ import type { Card } from '@/engine/reports/views/graph-view';
 import type { Direction } from '@/engine/reports/views/lineage-view';
 import { ColumnRow } from './column-row';
 import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
-import type { Fold } from './fold';
-import { CARD } from './geometry';
+import { CARD, headerHeightOf } from './geometry';
 import { useGraph } from './graph-context';
+import { tintOf } from './marks';
+import { HANDLES, MarkIcon, NodeName, NodeNote } from './node-parts';
 import { OtherColumns } from './other-columns';
 import { UnconnectedCard } from './unconnected-card';
 
-export type CardNodeType = Node<{ card: Card; litColumns: ReadonlySet<string> }, 'card'>;
-export type FoldNodeType = Node<{ fold: Fold }, 'fold'>;
+export type CardNodeType = Node<{ card: Card; isDetailed: boolean; litColumns: ReadonlySet<string> }, 'card'>;
 
-/** React Flow draws an edge only between handles. The layout decides where it really runs. */
-const HANDLES = (
-  <>
-    <Handle type="target" position={Position.Left} isConnectable={false} className="invisible" />
-    <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
-  </>
-);
-
-export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>): ReactNode {
-  const { routes } = useCatalog();
-  const { focus, flagged, openCard, toggleCard } = useGraph();
+export function CardNode({ data: { card, isDetailed, litColumns } }: NodeProps<CardNodeType>): ReactNode {
+  const { focus, flagged, colouring, openCard, toggleCard } = useGraph();
   const isOpen = openCard === card.urn;
+  const Chevron = isOpen ? ChevronUp : ChevronDown;
   const others = card.columnCount - card.rows.length;
-  const isFlagged = flagged?.has(card.urn);
+  const mark = colouring.markOf(card);
   const ring =
-    (isFlagged && 'ring-2 ring-high') ||
-    (card.effect && EFFECT_LOOKS[card.effect].ring) ||
+    (flagged?.has(card.urn) && 'ring-2 ring-high') ||
+    (card.effect && (isDetailed || mark.isHollow) && EFFECT_LOOKS[card.effect].ring) ||
     (focus?.asset === card.urn ? 'ring-2 ring-accent' : 'ring-1 ring-line-strong');
   if (card.isDark) {
     return (
@@ -57,38 +49,32 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
           card.lit ? 'bg-surface shadow-sm' : 'bg-canvas text-muted',
           ring,
         )}
+        // With no rows to say it, the card itself takes the colour of its mark.
+        style={{ background: isDetailed ? undefined : tintOf(mark) }}
       >
-        <Link
-          href={routes.asset(card.urn)}
-          prefetch={false}
-          draggable={false}
-          title={`${card.name}\n${describeAsset(card)}`}
-          style={{ height: CARD.header }}
-          className="group flex items-center gap-2 px-2.5 -outline-offset-2"
-        >
-          <span className={clsx(!card.lit && 'opacity-50')}>
-            <PlatformMark {...card} />
-          </span>
-          <span className="grid min-w-0 flex-1">
-            <span
-              className={clsx(
-                'truncate font-semibold leading-4 group-hover:underline',
-                card.presence === 'removed' && 'line-through',
-              )}
+        <div style={{ height: headerHeightOf(card) }} className="flex items-center gap-0.5 pr-1.5">
+          <CardTitle card={card} />
+          {isDetailed && flagged?.has(card.urn) && <span className="sr-only">Affected</span>}
+          {isDetailed && card.effect && <EffectIcon effect={card.effect} />}
+          {!isDetailed && <MarkIcon mark={mark} />}
+          {!isDetailed && card.columnCount > 0 && (
+            <button
+              type="button"
+              title="Show its columns"
+              aria-label={`Columns of ${card.name}`}
+              aria-expanded={isOpen}
+              onClick={() => toggleCard(card.urn)}
+              className="-mr-1.5 self-stretch pr-1.5 pl-1 text-muted -outline-offset-2 hover:text-accent"
             >
-              {card.name}
-            </span>
-            <span className="truncate text-muted text-xs">
-              {card.isOpaque ? 'Lineage unknown' : describeAsset({ ...card, location: card.shortLocation })}
-            </span>
-          </span>
-          {isFlagged && <span className="sr-only">Affected</span>}
-          {card.effect && <EffectIcon effect={card.effect} />}
-        </Link>
-        {card.rows.map((row) => (
-          <ColumnRow key={row.name} asset={card.urn} row={row} isLit={litColumns.has(row.name)} />
-        ))}
-        {others > 0 && (
+              <Chevron />
+            </button>
+          )}
+        </div>
+        {isDetailed &&
+          card.rows.map((row) => (
+            <ColumnRow key={row.name} asset={card.urn} row={row} isLit={litColumns.has(row.name)} />
+          ))}
+        {isDetailed && others > 0 && (
           <button
             type="button"
             aria-expanded={isOpen}
@@ -97,15 +83,43 @@ export function CardNode({ data: { card, litColumns } }: NodeProps<CardNodeType>
             className="flex w-full items-center justify-between px-2.5 text-muted text-xs -outline-offset-2 hover:bg-hover"
           >
             {count(others, card.rows.length > 0 ? 'more column' : 'column')}
-            {isOpen ? <ChevronUp className="size-3" /> : <ChevronDown className="size-3" />}
+            <Chevron className="size-3" />
           </button>
         )}
       </div>
-      <FindingBadge card={card} />
+      {isDetailed && <FindingBadge card={card} />}
       <ExpandButton card={card} direction="upstream" hidden={card.moreUpstream} />
       <ExpandButton card={card} direction="downstream" hidden={card.moreDownstream} />
-      {isOpen && <OtherColumns card={card} />}
+      {isOpen && <OtherColumns card={card} listsLit={!isDetailed} />}
     </div>
+  );
+}
+
+function CardTitle({ card }: { card: Card }): ReactNode {
+  const { hrefOf } = useGraph();
+  // The logo names the platform, so what tells namesakes apart comes first, unless the asset is gone.
+  const where = [card.shortLocation, describeAsset({ ...card, location: '' })].filter(Boolean);
+  const [first = '', second] = card.isOpaque
+    ? ['Lineage unknown']
+    : card.presence === 'live'
+      ? where
+      : where.toReversed();
+  return (
+    <Link
+      href={hrefOf(card.urn)}
+      prefetch={false}
+      draggable={false}
+      title={`${card.name}\n${describeAsset(card)}`}
+      className="group flex min-w-0 flex-1 items-center gap-2 self-stretch pl-2.5 -outline-offset-2"
+    >
+      <span className={clsx(!card.lit && 'opacity-50')}>
+        <PlatformMark {...card} />
+      </span>
+      <span className="grid min-w-0 flex-1">
+        <NodeName name={card.name} className={card.presence === 'removed' && 'line-through'} />
+        <NodeNote first={first} second={second && `· ${second}`} />
+      </span>
+    </Link>
   );
 }
 
@@ -156,21 +170,5 @@ function ExpandButton({
     >
       +{hidden > 99 ? '99' : hidden}
     </button>
-  );
-}
-
-export function FoldNode({ data: { fold } }: NodeProps<FoldNodeType>): ReactNode {
-  const { unfold } = useGraph();
-  return (
-    <>
-      {HANDLES}
-      <button
-        type="button"
-        onClick={() => unfold(fold)}
-        className="size-full rounded-lg border border-accent border-dashed bg-surface font-medium text-accent hover:bg-accent-soft"
-      >
-        + {formatNumber(fold.count)} more
-      </button>
-    </>
   );
 }

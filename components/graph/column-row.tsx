@@ -7,6 +7,7 @@ import type { Row } from '@/engine/reports/views/graph-view';
 import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
 import { CARD } from './geometry';
 import { useGraph } from './graph-context';
+import { RowName } from './node-parts';
 
 export function ColumnRow({ asset, row, isLit }: { asset: string; row: Row; isLit: boolean }): ReactNode {
   const { focus, flagged, choosePlace } = useGraph();
@@ -30,7 +31,7 @@ export function ColumnRow({ asset, row, isLit }: { asset: string; row: Row; isLi
         isLit && !isFocus && !isFlagged && !look && 'bg-accent-soft',
       )}
     >
-      <span className="flex-1 truncate">{row.name}</span>
+      <RowName name={row.name} />
       {row.label && (
         <LabelIcon
           role="img"

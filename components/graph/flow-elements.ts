@@ -1,74 +1,52 @@
 import { append } from '@/engine/base/collections';
-import { indexByUrn, placeName } from '@/engine/catalog/place-name';
-import type { CardNodeType, FoldNodeType } from './card-node';
-import type { FoldedView } from './fold';
-import type { Layout } from './layout';
+import type { Place } from '@/engine/catalog/place';
+import type { CardNodeType } from './card-node';
+import type { Picture } from './compose';
+import type { GroupNodeType } from './group-node';
+import { idOf, isGroup } from './groups';
 import type { LinkEdgeType } from './link-edge';
 
-export type GraphNode = CardNodeType | FoldNodeType;
+export type GraphNode = CardNodeType | GroupNodeType;
 
 /** Moving edges are repainted on every frame, which stutters beyond this many. */
 const MAX_ANIMATED_EDGES = 150;
 
-export function nodesOf({ cards, links, folds }: FoldedView, { boxes }: Layout): GraphNode[] {
+/** In reading order, which the Tab key follows. */
+export function nodesOf({ scene: { parts, detailed, flows }, layout: { boxes } }: Picture): GraphNode[] {
   const lit = new Map<string, string[]>();
   const linked = new Map<string, string[]>();
-  for (const { from, to, state } of links) {
+  for (const { from, to, state } of flows) {
     for (const { asset, column } of [from, to])
       if (column !== null) append(state === 'lit' ? lit : linked, asset, column);
   }
-  const placed = (id: string) => {
+  const nodes = parts.map((part): GraphNode => {
+    const id = idOf(part);
     const { x = 0, y = 0, width, height } = boxes.get(id) ?? {};
     // React Flow ignores the pointer on a node that can be neither dragged nor selected.
-    return { id, position: { x, y }, width, height, style: { pointerEvents: 'all' } as const };
-  };
-  return [
-    ...cards.map((card): GraphNode => {
-      const dimmed = new Set(linked.get(card.urn));
-      const unlinked = card.lit ? card.rows.map(({ name }) => name).filter((name) => !dimmed.has(name)) : [];
-      return {
-        ...placed(card.urn),
-        type: 'card',
-        data: { card, litColumns: new Set([...(lit.get(card.urn) ?? []), ...unlinked]) },
-      };
-    }),
-    ...folds.map((fold): GraphNode => ({ ...placed(fold.id), type: 'fold', data: { fold } })),
-  ];
+    const placed = { id, position: { x, y }, width, height, style: { pointerEvents: 'all' } as const };
+    if (isGroup(part)) return { ...placed, type: 'folder', data: { group: part } };
+    const dimmed = new Set(linked.get(id));
+    const unlinked = part.lit ? part.rows.map(({ name }) => name).filter((name) => !dimmed.has(name)) : [];
+    const litColumns = new Set([...(lit.get(id) ?? []), ...unlinked]);
+    return { ...placed, type: 'card', data: { card: part, isDetailed: detailed.has(part), litColumns } };
+  });
+  return nodes.sort((a, b) => a.position.x - b.position.x || a.position.y - b.position.y);
 }
 
-export function edgesOf({ cards, links, folds }: FoldedView, { routes }: Layout): LinkEdgeType[] {
-  const assets = indexByUrn(cards);
-  const canMove = links.filter(({ state }) => state === 'lit').length <= MAX_ANIMATED_EDGES;
-  const foldEdges = folds.flatMap(({ id, card, direction }): LinkEdgeType[] => {
-    const route = routes.get(id);
-    if (!route || card === null) return [];
-    const [source, target] = direction === 'downstream' ? [card, id] : [id, card];
-    return [
-      {
-        id,
-        source,
-        target,
-        type: 'link',
-        ariaLabel: 'To folded assets',
-        data: { stroke: { ...route, kind: 'table', state: 'dimmed' } },
-      },
-    ];
-  });
+export function edgesOf({ scene: { parts, flows }, layout: { routes } }: Picture): LinkEdgeType[] {
+  const named = parts.flatMap((part) => (isGroup(part) ? [part, ...part.listed] : part));
+  const names = new Map(named.map((part) => [idOf(part), part.name]));
+  const nameOf = ({ asset, column }: Place): string =>
+    names.get(column ?? asset) ?? `${names.get(asset)}.${column}`;
+  const canMove = flows.filter(({ state }) => state === 'lit').length <= MAX_ANIMATED_EDGES;
   // Lit links come last, so that they are drawn on top.
-  const ordered = links.toSorted((a, b) => Number(a.state === 'lit') - Number(b.state === 'lit'));
-  const drawn = ordered.flatMap((link): LinkEdgeType[] => {
-    const { id, from, to, kind, state, effect } = link;
+  const ordered = flows.toSorted((a, b) => Number(a.state === 'lit') - Number(b.state === 'lit'));
+  return ordered.flatMap(({ id, from, to, kind, state, effect, links }): LinkEdgeType[] => {
     const route = routes.get(id);
     if (!route) return [];
-    const ariaLabel = `${placeName(from, assets)} to ${placeName(to, assets)}`;
-    const stroke = {
-      ...route,
-      kind,
-      state,
-      effect,
-      isMoving: canMove && state === 'lit' && kind !== 'indirect',
-    };
-    return [{ id, source: from.asset, target: to.asset, type: 'link', ariaLabel, data: { link, stroke } }];
+    const isMoving = canMove && state === 'lit' && links.some((link) => link.kind !== 'indirect');
+    const stroke = { ...route, kind, state, effect, weight: links.length, isMoving };
+    const ariaLabel = `${nameOf(from)} to ${nameOf(to)}`;
+    return [{ id, source: from.asset, target: to.asset, type: 'link', ariaLabel, data: { stroke } }];
   });
-  return [...foldEdges, ...drawn];
 }

@@ -1,112 +1,148 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Background, ReactFlow } from '@xyflow/react';
-import { Maximize, Minus, Plus } from 'lucide-react';
+import clsx from 'clsx';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button, IconButton } from '@/components/shared/ui/button';
-import { count, formatNumber } from '@/engine/base/prose';
 import type { Place } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import type { GraphView } from '@/engine/reports/views/graph-view';
 import type { Direction } from '@/engine/reports/views/lineage-view';
-import { CardNode, FoldNode } from './card-node';
+import type { Badge } from '@/server/core/findings/list-findings';
+import { CardNode } from './card-node';
+import type { Picture } from './compose';
 import { edgesOf, nodesOf } from './flow-elements';
-import { foldView } from './fold';
-import { FRAME_PADDING } from './framing';
+import { FRAME_PADDING, READABLE_ZOOM, zoomToFit } from './framing';
+import type { Size } from './geometry';
 import { GraphContext, type GraphContextValue } from './graph-context';
-import { layOut } from './layout';
+import { GroupNode } from './group-node';
+import { GroupTrail } from './group-trail';
+import { isNarrow } from './layout';
 import { Legend } from './legend';
 import { LinkDetails } from './link-details';
 import { LinkEdge } from './link-edge';
-import { useStableViewport, ZOOM_RANGE } from './use-stable-viewport';
+import { type Colouring, colourPath } from './marks';
+import { useRoom } from './use-room';
+import { useSemanticZoom } from './use-semantic-zoom';
+import { ZOOM_RANGE } from './use-stable-viewport';
+import { ZoomControls } from './zoom-controls';
 
 export interface GraphCanvasProps {
   view: GraphView;
   focus?: Place;
   flagged?: ReadonlySet<string>;
+  /** Without it, assets are coloured by a change's effects, by the flags, or by their findings. */
+  colouring?: Colouring;
   /** Takes the height that the graph needs, within limits, and lets the page scroll past it. */
   fitsContent?: boolean;
+  /** Where a card's name leads, if not to the asset's page. */
+  hrefOf?(urn: string): string;
   onChoosePlace(place: Place): void;
   onExpand?(urn: string, direction: Direction): void;
 }
 
-const NODE_TYPES = { card: CardNode, fold: FoldNode };
+const NODE_TYPES = { card: CardNode, folder: GroupNode };
 const EDGE_TYPES = { link: LinkEdge };
-const ZOOM_STEP = 1.25;
+/** With more cards than this, it is quicker to ask for every badge than to name them. */
+const MAX_NAMED_BADGES = 300;
+/** More flows than this are hard to follow, so pointing at a box picks out its own. */
+const FEW_FLOWS = 8;
 
-export function GraphCanvas({
-  view,
-  focus,
-  flagged,
-  fitsContent,
-  onChoosePlace,
-  onExpand,
-}: GraphCanvasProps): ReactNode {
-  const { catalogId } = useCatalog();
+export function GraphCanvas(props: GraphCanvasProps): ReactNode {
+  const holder = useRef<HTMLDivElement>(null);
+  const room = useRoom(holder, props.fitsContent ?? false);
+  return (
+    <div ref={holder} className={clsx('flex flex-col', !props.fitsContent && 'flex-1 md:min-h-0')}>
+      {room && <Drawing {...props} room={room} />}
+    </div>
+  );
+}
+
+function Drawing(props: GraphCanvasProps & { room: Size }): ReactNode {
+  const { view, focus, flagged, room, hrefOf, onChoosePlace, onExpand } = props;
+  const { routes } = useCatalog();
   const box = useRef<HTMLDivElement>(null);
-  const [openedFolds, setOpenedFolds] = useState<string[]>([]);
   const [openCard, setOpenCard] = useState<string | null>(null);
-  const [chosenLinkId, setChosenLinkId] = useState<string | null>(null);
+  const [chosenFlowId, setChosenFlowId] = useState<string | null>(null);
+  const [pointedId, setPointedId] = useState<string | null>(null);
+  const zoom = useSemanticZoom(view, focus, room, box);
+  const { picture, trail, isLevelChosen, hold, setLevel, setTrail } = zoom;
+  const { scene, layout, level } = picture;
+  // A box that goes while it is pointed at never reports that the pointer left.
+  const pointedAt = pointedId !== null && layout.boxes.has(pointedId) ? pointedId : null;
 
-  const folded = useMemo(() => foldView(view, openedFolds), [view, openedFolds]);
-  const layout = useMemo(() => layOut(folded), [folded]);
-  const baseNodes = useMemo(() => nodesOf(folded, layout), [folded, layout]);
-  const baseEdges = useMemo(() => edgesOf(folded, layout), [folded, layout]);
-  // Only the element that changes gets a new object, so that the others are not drawn again.
+  const baseNodes = useMemo(() => nodesOf(picture), [picture]);
+  const baseEdges = useMemo(() => edgesOf(picture), [picture]);
+  // Only the elements that change get new objects, so that the others are not drawn again.
   const nodes = useMemo(
     () => baseNodes.map((node) => (node.id === openCard ? { ...node, zIndex: 10 } : node)),
     [baseNodes, openCard],
   );
   const edges = useMemo(
-    () => baseEdges.map((edge) => (edge.id === chosenLinkId ? { ...edge, selected: true } : edge)),
-    [baseEdges, chosenLinkId],
-  );
-  const { viewport, setViewport, pin, showAll, zoomBy, isCropped } = useStableViewport(
-    layout,
-    view.anchors[0],
-    box,
+    () =>
+      baseEdges.map((edge) => {
+        if (edge.id === chosenFlowId) return { ...edge, selected: true };
+        const isAside = pointedAt !== null && edge.source !== pointedAt && edge.target !== pointedAt;
+        return isAside && baseEdges.length > FEW_FLOWS ? { ...edge, className: 'is-aside' } : edge;
+      }),
+    [baseEdges, chosenFlowId, pointedAt],
   );
 
-  const badges = useQuery(
-    useTRPC().findings.badges.queryOptions(
-      { catalogId, assets: folded.cards.map(({ urn }) => urn) },
-      { enabled: !flagged, placeholderData: keepPreviousData },
-    ),
-  ).data;
+  const badges = useBadges(view, !flagged && !props.colouring);
+  const colouring = useMemo(
+    () => props.colouring ?? colourPath(flagged, badges),
+    [props.colouring, flagged, badges],
+  );
   const context = useMemo(
     (): GraphContextValue => ({
-      focus,
-      flagged,
-      openCard,
-      badges: new Map(flagged ? [] : badges?.map((badge) => [badge.asset, badge])),
+      ...{ focus, flagged, openCard, badges, colouring },
+      hrefOf: hrefOf ?? routes.asset,
       toggleCard: (urn) => setOpenCard(openCard === urn ? null : urn),
       choosePlace(place) {
-        pin(place.asset);
+        hold(place.asset, isLevelChosen ? 'still' : 'still-if-whole');
         setOpenCard(null);
         onChoosePlace(place);
       },
       expand:
         onExpand &&
         ((urn, direction) => {
-          pin(urn);
+          // What was asked for must not vanish into a group.
+          setLevel(level === 'groups' ? 'tables' : level);
+          hold(urn, 'still');
           onExpand(urn, direction);
         }),
-      unfold(fold) {
-        pin(fold.card ?? view.anchors[0] ?? null);
-        setOpenedFolds((opened) => [...opened, fold.id]);
-      },
+      openGroup: (group) => setTrail([...trail, group]),
     }),
-    [focus, flagged, openCard, badges, view, pin, onChoosePlace, onExpand],
+    [
+      focus,
+      flagged,
+      openCard,
+      badges,
+      colouring,
+      routes,
+      hrefOf,
+      hold,
+      isLevelChosen,
+      level,
+      setLevel,
+      trail,
+      setTrail,
+      onChoosePlace,
+      onExpand,
+    ],
   );
-  const chosenLink = folded.links.find(({ id }) => id === chosenLinkId);
+  const chosenFlow = scene.flows.find(({ id }) => id === chosenFlowId);
+  const isInPage = props.fitsContent || isNarrow(room);
+  // On a phone, a finger on a graph that is whole scrolls the page.
+  const isFixed = isNarrow(room) && picture.fits;
 
   return (
     <>
+      <GroupTrail trail={trail} onChange={setTrail} />
       <div
         ref={box}
-        className={fitsContent ? 'relative max-h-[58vh] min-h-60' : 'relative min-h-0 flex-1'}
-        style={fitsContent ? { height: layout.bounds.height + 3 * FRAME_PADDING } : undefined}
+        className={clsx('relative', isInPage ? 'min-h-60' : 'min-h-0 flex-1', isFixed && '[&_*]:touch-auto!')}
+        style={isInPage ? { height: heightInPage(picture, room) } : undefined}
       >
         <GraphContext value={context}>
           <ReactFlow
@@ -115,8 +151,9 @@ export function GraphCanvas({
             edges={edges}
             nodeTypes={NODE_TYPES}
             edgeTypes={EDGE_TYPES}
-            viewport={viewport}
-            onViewportChange={setViewport}
+            viewport={zoom.viewport}
+            onViewportChange={zoom.setViewport}
+            onMoveEnd={(gesture, viewport) => gesture && zoom.settle(viewport, pointedAt)}
             minZoom={ZOOM_RANGE.min}
             maxZoom={ZOOM_RANGE.max}
             nodesDraggable={false}
@@ -126,11 +163,15 @@ export function GraphCanvas({
             elementsSelectable={false}
             zoomOnDoubleClick={false}
             zoomOnScroll={false}
-            panOnScroll={!fitsContent}
-            preventScrolling={!fitsContent}
-            onEdgeClick={(_, edge) => setChosenLinkId(edge.id)}
+            zoomOnPinch={!isFixed}
+            panOnDrag={!isFixed}
+            panOnScroll={!isInPage}
+            preventScrolling={!isInPage}
+            onNodeMouseEnter={(_, node) => setPointedId(node.id)}
+            onNodeMouseLeave={() => setPointedId(null)}
+            onEdgeClick={(_, edge) => setChosenFlowId(edge.id)}
             onPaneClick={() => {
-              setChosenLinkId(null);
+              setChosenFlowId(null);
               setOpenCard(null);
             }}
             onError={(code, message) => console.error(`React Flow ${code}: ${message}`)}
@@ -138,31 +179,38 @@ export function GraphCanvas({
             <Background color="var(--line-strong)" gap={20} />
           </ReactFlow>
         </GraphContext>
-        {chosenLink && (
+        {chosenFlow && (
           <LinkDetails
-            link={chosenLink}
-            assets={indexByUrn(folded.cards)}
-            onClose={() => setChosenLinkId(null)}
+            links={chosenFlow.links}
+            assets={indexByUrn(view.cards)}
+            onClose={() => setChosenFlowId(null)}
           />
         )}
       </div>
       <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-1 border-t px-3 py-1 text-muted text-xs">
-        <Legend view={folded} hasFlags={Boolean(flagged?.size)} />
-        {folded.cards.length < view.cards.length && (
-          <p className="mr-2 shrink-0">
-            {formatNumber(folded.cards.length)} of {count(view.cards.length, 'asset')} drawn
-          </p>
-        )}
-        <Button look={isCropped ? 'plain' : 'ghost'} onClick={showAll}>
-          <Maximize /> {isCropped ? 'More lies off screen: fit all' : 'Fit all'}
-        </Button>
-        <IconButton label="Zoom out" onClick={() => zoomBy(1 / ZOOM_STEP)}>
-          <Minus />
-        </IconButton>
-        <IconButton label="Zoom in" onClick={() => zoomBy(ZOOM_STEP)}>
-          <Plus />
-        </IconButton>
+        <Legend scene={scene} colouring={colouring} hasFlags={Boolean(flagged?.size)} />
+        <ZoomControls zoom={zoom} />
       </div>
     </>
   );
+}
+
+/** A stack is as long as it likes, since the page scrolls. A graph that does not fit leaves room to scroll past it. */
+function heightInPage({ layout: { bounds }, fits }: Picture, room: Size): number {
+  const limit = fits ? (isNarrow(room) ? Infinity : room.height) : Math.min(room.height, innerHeight * 0.7);
+  const zoom = Math.max(READABLE_ZOOM, zoomToFit(bounds, { ...room, height: limit }));
+  return Math.min(limit, bounds.height * zoom + 3 * FRAME_PADDING);
+}
+
+/** The findings on each card, drawn or in a group. */
+function useBadges({ cards }: GraphView, enabled: boolean): ReadonlyMap<string, Badge> {
+  const { catalogId } = useCatalog();
+  const assets = cards.length > MAX_NAMED_BADGES ? undefined : cards.map(({ urn }) => urn);
+  const { data } = useQuery(
+    useTRPC().findings.badges.queryOptions(
+      { catalogId, assets },
+      { enabled, placeholderData: keepPreviousData },
+    ),
+  );
+  return useMemo(() => new Map(enabled ? data?.map((badge) => [badge.asset, badge]) : []), [data, enabled]);
 }

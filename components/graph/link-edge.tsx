@@ -1,19 +1,21 @@
 import type { Edge, EdgeProps } from '@xyflow/react';
-import type { ReactNode } from 'react';
-import type { Link } from '@/engine/reports/views/graph-view';
-import type { Point } from './geometry';
+import type { CSSProperties, ReactNode } from 'react';
+import type { Route } from './layout';
+import type { Flow } from './scene';
 
-interface Stroke extends Pick<Link, 'kind' | 'state' | 'effect'> {
-  path: string;
-  end: Point;
+interface Stroke extends Route, Pick<Flow, 'kind' | 'state' | 'effect'> {
+  /** How many links it stands for. */
+  weight?: number;
   isMoving?: boolean;
   isChosen?: boolean;
 }
 
-export type LinkEdgeType = Edge<{ stroke: Stroke; link?: Link }, 'link'>;
+export type LinkEdgeType = Edge<{ stroke: Stroke }, 'link'>;
 
-export function LinkEdge({ data, selected }: EdgeProps<LinkEdgeType>): ReactNode {
-  return data && <LinkStroke {...data.stroke} id={data.link?.id} isChosen={selected} />;
+const MAX_WIDTH = 9;
+
+export function LinkEdge({ id, data, selected }: EdgeProps<LinkEdgeType>): ReactNode {
+  return data && <LinkStroke {...data.stroke} id={id} isChosen={selected} />;
 }
 
 /** The legend draws its samples with this too, so the two cannot drift apart. */
@@ -24,6 +26,8 @@ export function LinkStroke({
   kind,
   state,
   effect,
+  isBackward,
+  weight = 1,
   isMoving,
   isChosen,
 }: Stroke & { id?: string }): ReactNode {
@@ -35,6 +39,7 @@ export function LinkStroke({
       data-state={state}
       data-effect={effect}
       data-chosen={isChosen}
+      style={{ '--width': Math.min(MAX_WIDTH, 1 + 1.5 * Math.log2(weight + 1)) } as CSSProperties}
     >
       <path d={path} stroke="transparent" strokeWidth={14} />
       <path d={path} className="link-line" />
@@ -45,6 +50,7 @@ export function LinkStroke({
             ? `M${end.x - 2},${end.y} l-4,4 l-4,-4 l4,-4 z`
             : `M${end.x - 6},${end.y - 3.5} l4,3.5 l-4,3.5`
         }
+        transform={isBackward ? `rotate(180 ${end.x} ${end.y})` : undefined}
         className="link-head"
       />
     </g>

@@ -9,7 +9,7 @@ import { toCsv } from '@/engine/reports/csv';
 import type { GraphView } from '@/engine/reports/views/graph-view';
 import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
 
-/** The graph's table twin: every link, folded or not. */
+/** The graph's table twin: every link, drawn or not. */
 export function LinkTable({ view }: { view: GraphView }): ReactNode {
   const cards = indexByUrn(view.cards);
   const cells = ({ asset, column }: Place): ReactNode => {

@@ -16,15 +16,17 @@ import { GraphPanel } from '@/components/graph/graph-panel';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { describeAsset } from '@/components/shared/asset-link';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { PageBar, PageBody } from '@/components/shared/page';
-import { PlaceSearch, SearchDialog } from '@/components/shared/place-search';
+import { PageBar } from '@/components/shared/page';
+import { SearchDialog } from '@/components/shared/place-search';
 import { Button, buttonClass } from '@/components/shared/ui/button';
+import { Key } from '@/components/shared/ui/chip';
 import { Segmented } from '@/components/shared/ui/segmented';
 import { Loaded } from '@/components/shared/ui/states';
 import { useShortcut } from '@/components/shared/ui/use-shortcut';
 import { count } from '@/engine/base/prose';
 import type { Place } from '@/engine/catalog/place';
 import type { Direction, LineageRequest, LineageView } from '@/engine/reports/views/lineage-view';
+import { EstateMap } from './estate-map';
 import { lineageSentence } from './lineage-sentence';
 
 const DIRECTIONS = [
@@ -43,7 +45,6 @@ const parseAsExpansion = createParser<LineageRequest['expand'][number]>({
 });
 
 const PARAMETERS = {
-  q: parseAsString.withDefault(''),
   asset: parseAsString,
   column: parseAsString,
   direction: parseAsStringLiteral(['upstream', 'downstream']),
@@ -53,32 +54,17 @@ const PARAMETERS = {
 
 export function LineagePage(): ReactNode {
   const { catalogId } = useCatalog();
-  const [{ asset, q }, update] = useQueryStates(PARAMETERS);
+  const [{ asset }] = useQueryStates(PARAMETERS);
   const [isSearching, setIsSearching] = useState(false);
   useShortcut('/', () => setIsSearching(true));
   return (
     <>
       <PageBar title="Lineage">
-        {asset !== null && (
-          <Button className="w-72 justify-start! font-normal text-muted" onClick={() => setIsSearching(true)}>
-            <Search /> Search for an asset or a column
-          </Button>
-        )}
+        <Button className="w-72 justify-start! font-normal text-muted" onClick={() => setIsSearching(true)}>
+          <Search /> <span className="flex-1 text-left">Search for an asset or a column</span> <Key>/</Key>
+        </Button>
       </PageBar>
-      {asset === null ? (
-        <PageBody>
-          <div className="mx-auto max-w-2xl px-6 pt-14">
-            <h2 className="mb-5 text-center font-semibold text-2xl tracking-tight">
-              Where does it come from, and where does it go?
-            </h2>
-            <div className="rounded-xl border border-line-strong shadow-sm">
-              <PlaceSearch catalogId={catalogId} text={q} setText={(text) => update({ q: text })} />
-            </div>
-          </div>
-        </PageBody>
-      ) : (
-        <Trace asset={asset} />
-      )}
+      {asset === null ? <EstateMap /> : <Trace asset={asset} />}
       {isSearching && <SearchDialog catalogId={catalogId} onClose={() => setIsSearching(false)} />}
     </>
   );
@@ -148,8 +134,8 @@ function Heading({ view, direction }: { view: LineageView; direction: Direction 
   const card = view.cards.find(({ urn }) => urn === view.focus.asset);
   return (
     <div className="shrink-0 px-5 pt-3">
-      <div className="flex items-baseline gap-3">
-        <h2 className="truncate font-semibold text-lg tracking-tight">
+      <div className="flex items-baseline gap-x-3 max-md:flex-wrap">
+        <h2 className="wrap-anywhere md:truncate font-semibold text-lg tracking-tight">
           {[card?.name, view.focus.column].filter(Boolean).join('.')}
         </h2>
         <p className="truncate text-muted">{card && describeAsset(card)}</p>
@@ -159,7 +145,7 @@ function Heading({ view, direction }: { view: LineageView; direction: Direction 
           </Link>
         )}
       </div>
-      <p className="line-clamp-2">{lineageSentence(view, direction)}</p>
+      <p className="md:line-clamp-2">{lineageSentence(view, direction)}</p>
     </div>
   );
 }

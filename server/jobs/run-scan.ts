@@ -177,6 +177,12 @@ async function save(
     const isPolicyNew = await isNewPolicy(tx, catalogId, applied);
     const fixUndoneIds = await findingsWithFixUndone(tx, scan, previous);
     await recordFindings(tx, scan, product, { isPolicyNew, fixUndoneIds });
+    await tx.uncheckedAssets.upsert({
+      where: { catalogId },
+      create: { catalogId, ...product.unchecked },
+      update: product.unchecked,
+      select: { catalogId: true },
+    });
     await fillOutbox(tx, catalog, { scanId: id, isFirst: previous === null });
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },

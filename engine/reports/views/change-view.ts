@@ -58,8 +58,10 @@ export function changeView(
   }
 
   const { cards, links, anchors } = builder.build([assetOf(subject)]);
+  // Groups count their marked cards, so only what the answer lists is marked.
+  const listed = new Set(review.affected.map(({ asset }) => asset));
   const hitsOn = groupBy(
-    hits.filter(({ from }) => from),
+    hits.filter(({ from, at }) => from && listed.has(assetOf(at).urn)),
     ({ at }) => assetOf(at).urn,
   );
   const tables = [subject, ...hits.map(({ at }) => at)].map(assetOf).filter(({ kind }) => kind === 'dataset');

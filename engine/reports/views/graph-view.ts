@@ -18,6 +18,8 @@ const rowSchema = z.object({
 });
 
 const cardSchema = assetSummarySchema.extend({
+  /** Its schema or folder, outermost first. The graph groups by it. */
+  folder: z.array(z.string()).optional(),
   lit: z.boolean(),
   /** Only the columns on the lit path. */
   rows: z.array(rowSchema),
@@ -52,7 +54,7 @@ const linkSchema = z.object({
 export const graphViewSchema = z.object({
   cards: z.array(cardSchema),
   links: z.array(linkSchema),
-  /** The cards that the view is about. Folding works outwards from them. */
+  /** The cards that the view is about. The graph works outwards from them. */
   anchors: z.array(z.string()),
 });
 

@@ -1,3 +1,4 @@
+import { folderOf } from '@/engine/catalog/folder';
 import { isAssumedCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn, placeOf } from '@/engine/catalog/place';
 import type { Asset, Column, Dependency, Edge, Vertex } from '@/engine/catalog/types';
@@ -59,6 +60,7 @@ export class ViewBuilder {
     const links = [...this.links.values()];
     const cards = [...this.cards].map(([asset, { lit, columns }]) => ({
       ...this.context.summarize(asset),
+      folder: folderOf(asset),
       lit,
       // In the order in which they were lit, which keeps the links of parallel paths from crossing.
       rows: [...columns].map(this.context.rowOf),

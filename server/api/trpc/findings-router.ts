@@ -36,7 +36,7 @@ export const findingsRouter = router({
   ids: query('read', findingFilterSchema, listFindingIds),
   facets: query('read', findingFilterSchema, countFacets),
   csv: query('read', findingFilterSchema.extend({ groupBy: paging.groupBy }), exportFindings),
-  badges: query('read', inCatalog.extend({ assets: z.array(text(4000)).max(10_000) }), listBadges),
+  badges: query('read', inCatalog.extend({ assets: z.array(text(4000)).max(10_000).optional() }), listBadges),
   get: query('read', inCatalog.extend({ id: text(100) }), getFinding),
   dismiss: mutation('triage', inCatalog.extend(dismissal), dismissFindings),
   reopen: mutation('triage', inCatalog.extend({ ids }), reopenFindings),

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { askGraph, getAsset, lightProof, traceLineage } from '@/server/core/graph/explore';
+import { mapEstate } from '@/server/core/graph/map-estate';
 import { text } from '@/server/platform/input';
 import { inCatalog, query, router } from './trpc';
 
@@ -29,6 +30,7 @@ export const graphRouter = router({
   search: query('read', inCatalog.extend({ text: name }), (caller, input) =>
     askGraph(caller, input.catalogId, 'search', input.text),
   ),
+  estate: query('read', inCatalog, mapEstate),
   lineage: query('read', inCatalog.extend(lineageRequest), traceLineage),
   proof: query('read', inCatalog.extend({ id: text(100) }), lightProof),
   asset: query('read', inCatalog.extend({ urn: name }), getAsset),

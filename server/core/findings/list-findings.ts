@@ -131,16 +131,18 @@ export interface Badge {
   severity: Severity;
 }
 
-/** For each asset, its unresolved findings that nobody has dismissed. */
+/** For each of these assets, or else for every asset, its unresolved findings that nobody has dismissed. */
 export async function listBadges(
   { db }: Caller,
-  { catalogId, assets }: { catalogId: string; assets: string[] },
+  { catalogId, assets }: { catalogId: string; assets?: string[] },
 ): Promise<Badge[]> {
   await expireDismissals(db, catalogId);
+  const among = assets
+    ? Prisma.sql`AND assets && ${assets}::text[] AND urn = ANY(${assets}::text[])`
+    : Prisma.empty;
   return db.$queryRaw`
     SELECT urn AS asset, count(*)::int AS count, min(severity)::text AS severity
     FROM "Finding", unnest(assets) AS urn
-    WHERE "catalogId" = ${catalogId} AND status IN ('open', 'regressed')
-      AND assets && ${assets}::text[] AND urn = ANY(${assets}::text[])
+    WHERE "catalogId" = ${catalogId} AND status IN ('open', 'regressed') ${among}
     GROUP BY urn`;
 }

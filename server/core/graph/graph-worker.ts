@@ -5,6 +5,7 @@ import { prefillInventory } from '@/engine/change/inventory';
 import { registerCsv } from '@/engine/reports/register-csv';
 import { assetDetail } from '@/engine/reports/views/asset-detail';
 import { changeView } from '@/engine/reports/views/change-view';
+import { estateView } from '@/engine/reports/views/estate-view';
 import { type LineageRequest, lineageView } from '@/engine/reports/views/lineage-view';
 import { placeChoices } from '@/engine/reports/views/place-choices';
 import { proofView } from '@/engine/reports/views/proof-view';
@@ -62,6 +63,7 @@ async function load(snapshotId: string): Promise<LoadedSnapshot> {
 const VIEWS = {
   asset: (context, urn: string) => assetDetail(contextHolding(context, urn), urn),
   entities: entitiesIn,
+  estate: estateView,
   names: namesIn,
   people: peopleIn,
   placeChoices,

@@ -10,6 +10,7 @@ import type { Finding } from '@/server/platform/db/generated/client';
 import type { Connection } from '@/server/sources/datahub/client';
 import type { Progress } from '@/server/sources/source';
 import type { ScanSummary } from './scan-summary';
+import type { Unchecked } from './unchecked-assets';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
@@ -34,6 +35,7 @@ export interface ScanProduct extends ScanFindings, Reconciliation {
   summary: ScanSummary;
   /** A sentence, if the source has lost most of its datasets since the baseline. */
   loss: string | null;
+  unchecked: Unchecked;
   snapshot: Uint8Array[];
   adoptedPolicy: Policy | null;
 }

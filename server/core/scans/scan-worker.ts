@@ -24,6 +24,7 @@ import type { Source } from '@/server/sources/source';
 import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
 import { fileOf, packSnapshot, readSnapshot } from './snapshot';
+import { uncheckedIn } from './unchecked-assets';
 
 const READING_SHARE = 0.65;
 const PARSING_SHARE = 0.25;
@@ -143,6 +144,7 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
       })),
     }),
     loss: describeLoss(catalog, before),
+    unchecked: storableCopy(uncheckedIn(notChecked)),
     snapshot,
     adoptedPolicy,
     absorbedChangeIds,
