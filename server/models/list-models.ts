@@ -6,7 +6,7 @@ import type { InboxStatus } from '@/engine/findings/inbox';
 import { type Check, checksOf } from '@/engine/reports/views/model-checks';
 import type { InputView, ModelView } from '@/engine/reports/views/model-view';
 import type { Caller } from '@/server/core/caller';
-import { headlineOf } from '@/server/core/findings/stored-finding';
+import { dismissalOf, headlineOf } from '@/server/core/findings/stored-finding';
 import { expireDismissals } from '@/server/core/findings/triage';
 import { askGraph } from '@/server/core/graph/explore';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
@@ -117,10 +117,12 @@ async function findingsByAsset(
       accepted: true,
       assets: true,
       headline: true,
+      dismissal: true,
     },
   });
   const byAsset = new Map<string, ModelFinding[]>();
-  for (const row of rows) {
+  // What only an earlier policy reported says nothing about the model as it is declared now.
+  for (const row of rows.filter((one) => dismissalOf(one)?.cause !== 'settings')) {
     const { id, detector, severity, status, accepted } = row;
     const shelf = accepted ? 'backlog' : status;
     const finding: ModelFinding = { id, detector, severity, title: headlineOf(row).title, shelf };

@@ -102,7 +102,8 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
         subjects.every((urn) => wasChecked(detector, urn)) && !traced.some(hasLostLineage),
     )
     .map(({ id }) => id);
-  const vanishedIds = new Set(recheckedIds.filter((id) => !reportedIds.has(id)));
+  // Rechecked or not, since a new policy can stop the check itself, as when a model's label is removed.
+  const vanishedIds = new Set(earlier.map(({ id }) => id).filter((id) => !reportedIds.has(id)));
   const found = [
     ...reported.map((finding) => ({
       finding,
