@@ -18,6 +18,7 @@ async function open(options) {
   const listed = async () => (await app.api.models.list({ catalogId, search: '' })).items[0];
   return {
     catalog,
+    listed,
     leaks: () => catalog.findings({ detector: ['target-leakage'] }),
     check: async () => (await listed()).checks.find(({ detector }) => detector === 'target-leakage'),
     async declare(name, column) {
@@ -36,11 +37,11 @@ test('a label with no path to the model neither clears it nor resolves the real 
 });
 
 test("a removed label's finding is set aside, and the model is not checked", async () => {
-  const { catalog, declare, leaks, check } = await open();
+  const { catalog, listed, declare, leaks, check } = await open();
   await declare('users', 'churned');
   expect(await leaks()).toMatchObject([{ shelf: 'open', severity: 'critical' }]);
   await catalog.editPolicy({ ml: { labels: [] } });
   expect(await leaks()).toMatchObject([{ shelf: 'dismissed' }]);
   expect(await check()).toMatchObject({ state: 'unchecked' });
-  expect((await app.api.models.list({ catalogId: catalog.catalogId, search: '' })).totals.faulty).toBe(0);
+  expect((await listed()).findings.map(({ detector }) => detector)).toEqual(['ownership-gap']);
 });
