@@ -101,10 +101,10 @@ function byItsOwnHistory(
 
   const note = worsening(tracked.dismissal ?? tracked.known ?? tracked, found);
   if (tracked.dismissal && !note) return DISMISSED;
+  if (isFixUndone && (note || tracked.status === 'resolved'))
+    return { ...OPEN, event: 'reopened', note: 'Its fix was undone.' };
   if (tracked.status === 'resolved')
-    return isFixUndone
-      ? { ...OPEN, event: 'reopened', note: 'Its fix was undone.' }
-      : { status: 'regressed', accepted: false, event: 'regressed', note };
+    return { status: 'regressed', accepted: false, event: 'regressed', note };
   const status = tracked.status === 'dismissed' ? 'open' : tracked.status;
   if (note) return { status, accepted: false, event: 'worsened', note };
   return { status, accepted: tracked.accepted, event: null, note };

@@ -48,6 +48,19 @@ test.each([429, 500])(
   },
 );
 
+test('undoing a fix of one part does not make its finding worse, and a later column does', async () => {
+  const catalog = await open(unlabelled());
+  const item = ticked(await catalog.preview('pii-regression'), ({ column }) => column === 'email');
+  const [{ approvalId }] = await catalog.approve(item);
+  await catalog.undo(approvalId);
+  const appeared = async () => (await app.api.findings.overview(catalog)).appeared.count;
+  expect(await appeared()).toBe(0);
+  await catalog.ingest([
+    table('dw.crm.customers', 'customer_id:number, email, phone, date_of_birth:date, last_name', OWNED),
+  ]);
+  expect(await appeared()).toBe(1);
+});
+
 test('a copy is not deprecated once the table to keep has been', async () => {
   const columns = 'order_ref, placed_on, channel, discount_rate, net_amount, warehouse_code';
   const catalog = await open([

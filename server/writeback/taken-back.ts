@@ -7,8 +7,8 @@ export const IS_TAKEN_BACK = Prisma.sql`EXISTS (
     OR EXISTS (SELECT 1 FROM "Write" w WHERE w."approvalId" = undo.id AND w.status = 'confirmed')))`;
 
 /**
- * The resolved findings whose fix has been undone, so that their return is no regression.
- * A neighbour's fix may have served for both, and then the finding returns in the very next scan.
+ * The findings whose fix has been undone, so that what returns of them is no regression. That is in the next scan,
+ * unless something else keeps them resolved. One fix may also have served for a neighbour.
  */
 export async function findingsWithFixUndone(
   tx: Transaction,
@@ -17,17 +17,17 @@ export async function findingsWithFixUndone(
 ): Promise<Set<string>> {
   const rows = await tx.$queryRaw<{ id: string }[]>`
     WITH undone AS (
-      SELECT a."findingId", coalesce(u."finishedAt", 'infinity') AS at
+      SELECT f.id, f.status, f.detector, f.assets, coalesce(u."finishedAt", 'infinity') AS at
       FROM "Approval" a JOIN "Approval" u ON u."undoesId" = a.id
-      WHERE a."catalogId" = ${catalogId} AND a.fix <> 'record' AND EXISTS (
-        SELECT 1 FROM "Write" w WHERE w."approvalId" = u.id AND w."isOurs"))
-    SELECT "findingId" AS id FROM undone WHERE at >= (
+      JOIN "Finding" f ON f."catalogId" = a."catalogId" AND f.id = a."findingId"
+      WHERE a."catalogId" = ${catalogId} AND a.fix <> 'record'
+        AND EXISTS (SELECT 1 FROM "Write" w WHERE w."approvalId" = u.id AND w."isOurs")),
+    lately AS (SELECT * FROM undone WHERE at >= ${previous?.queuedAt.toISOString() ?? null}::timestamptz)
+    SELECT id FROM lately
+    UNION SELECT id FROM undone WHERE status = 'resolved' AND at >= (
       SELECT max(s."queuedAt") FROM "FindingEvent" e JOIN "Scan" s ON s.id = e."scanId"
-      WHERE e."catalogId" = ${catalogId} AND e."findingId" = undone."findingId" AND e.kind = 'resolved')
-    UNION
-    SELECT f.id FROM undone
-    JOIN "Finding" own ON own."catalogId" = ${catalogId} AND own.id = undone."findingId"
-    JOIN "Finding" f ON f."catalogId" = ${catalogId} AND f.detector = own.detector AND f.assets && own.assets
-    WHERE f.status = 'resolved' AND undone.at >= ${previous?.queuedAt.toISOString() ?? null}::timestamptz`;
+      WHERE e."catalogId" = ${catalogId} AND e."findingId" = undone.id AND e.kind = 'resolved')
+    UNION SELECT f.id FROM lately JOIN "Finding" f ON f.detector = lately.detector AND f.assets && lately.assets
+      WHERE f."catalogId" = ${catalogId} AND f.status = 'resolved'`;
   return new Set(rows.map(({ id }) => id));
 }
