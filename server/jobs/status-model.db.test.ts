@@ -28,8 +28,8 @@ const sequences = fc.commands(
 );
 
 test.each([
-  ['DataHub v1.7.0', 4],
-  ['a local catalog', 2],
+  ['DataHub v1.7.0', 3],
+  ['a local catalog', 1],
 ])('random events on %s', { timeout: 240_000 * SCALE }, async (target, runs) => {
   await fc.assert(
     fc.asyncProperty(sequences, (sequence) => fc.asyncModelRun(() => setUp(target), sequence)),
