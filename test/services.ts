@@ -64,10 +64,11 @@ export function useServices() {
       await harness.waitForScan(catalogId);
       return catalogId;
     },
-    async rescan(catalogId, content) {
+    async rescan(catalogId, content, { acceptLoss = content !== undefined } = {}) {
       await harness.api.catalogs.rescan({
         catalogId,
         uploadIds: content === undefined ? undefined : [await harness.upload(content)],
+        acceptLoss,
       });
       return harness.waitForScan(catalogId);
     },

@@ -111,4 +111,6 @@ test('a source with no datasets, or with most of their columns gone, is not call
     expect.stringContaining('lacks 2 of the 3'),
   ]);
   expect(reasons([table('a', 'x'), table('b', 'x')], baseline)).toEqual([]);
+  const shards = (...days) => days.map((day) => table(`events_2026010${day}`, 'x'));
+  expect(reasons(shards(3, 4), catalogOf(shards(1, 2)))).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import { count, formatNumber } from '@/engine/base/prose';
+import { dateShardsOf } from '@/engine/catalog/date-shards';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { NotChecked } from '@/engine/findings/finding';
 
@@ -12,7 +13,9 @@ export function describeLoss(catalog: Catalog, baseline: Catalog | null): string
   const had = baseline?.assets.filter(isLiveDataset) ?? [];
   const lost = had.filter(({ urn, aliases, hasSchema }) => {
     const now = [urn, ...aliases].map((one) => catalog.byUrn.get(one)).find(Boolean);
-    return !now || now.presence === 'absent' || (now.presence === 'live' && hasSchema && !now.hasSchema);
+    // Date shards expire by design, and the newer ones stand for them.
+    if (!now || now.presence === 'absent') return !dateShardsOf(catalog).ofUrn(urn);
+    return now.presence === 'live' && hasSchema && !now.hasSchema;
   });
   return lost.length * 2 > had.length
     ? `The source now lacks ${formatNumber(lost.length)} of the ${count(had.length, 'dataset')} that it had, or their columns.`

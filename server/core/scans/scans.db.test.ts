@@ -199,7 +199,7 @@ test('the cause of a failure is logged even if the database cannot record it, an
 test('files that lack most datasets replace nothing until that is accepted, and then it is not called clean', async () => {
   const catalogId = await importCatalog(shop());
   const accept = () => harness.api.catalogs.rescan({ catalogId, acceptLoss: true });
-  expect(await rescan(catalogId, table('unrelated', 'id'))).toMatchObject({
+  expect(await rescan(catalogId, table('unrelated', 'id'), { acceptLoss: false })).toMatchObject({
     latestScan: {
       status: 'failed',
       loss: 'refused',
