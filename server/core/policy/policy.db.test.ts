@@ -52,7 +52,9 @@ test('an edit is previewed without being saved, and takes effect when it is', as
   await expect(app.api.policy.save({ ...catalog, draft: {}, version: 0 })).rejects.toThrow(
     'has changed since',
   );
-  await expect(app.api.policy.save({ ...catalog, draft: { pii: 3 }, version: 1 })).rejects.toThrow('pii: ');
+  await expect(app.api.policy.save({ ...catalog, draft: { pii: 3 }, version: 1 })).rejects.toThrow(
+    'Pii: Give',
+  );
 });
 
 test('a suppressed finding is not taken for a fixed one, and returns when the exception goes', async () => {
