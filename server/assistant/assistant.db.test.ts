@@ -102,7 +102,8 @@ test('an answer is marked as stale once its finding has changed', async () => {
 });
 
 test('a table is nominated once, and stays unmeasured where no warehouse is connected', async () => {
-  await harness.rescan(catalogId, table('db.members', 'member_id, zip_code, gender'));
+  const catalogId = await harness.importCatalog(table('db.members', 'member_id, zip_code, gender'));
+  await setModel({ catalogId });
   model.say({ asset: 'members', columns: ['zip_code', 'gender'], reason: 'They are rare together.' });
   const { id: receiptId, result } = await harness.api.assistant.nominate({ catalogId });
   expect(result.question).toEqual({ columns: ['zip_code', 'gender'], person: 'member_id' });
