@@ -10,6 +10,7 @@ import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
 import { benchDuringScan, benchInbox } from './inbox';
 import { benchRisk } from './risk';
+import { benchRules } from './rules';
 import { benchScan } from './scan-export';
 import { benchSearch } from './search';
 import { benchWideGraph } from './wide-graph';
@@ -24,6 +25,7 @@ const { values } = parseArgs({
 const [datasets, rounds] = [Number(values.datasets), Number(values.rounds)];
 const benchmarks: Record<string, (scratch: string, home: string) => Promise<void>> = {
   scan: (scratch) => benchScan(scratch, datasets, rounds),
+  rules: (scratch) => benchRules(scratch, datasets, rounds),
   growth: (scratch) => benchGrowth(scratch, datasets, rounds),
   lineage: (_scratch, home) => benchLineage(home, rounds),
   impact: (scratch, home) => benchImpact(scratch, home, datasets),

@@ -57,6 +57,11 @@ export function memoize<K, V>(
   };
 }
 
+export function once<V>(compute: () => V): () => V {
+  const known = memoize((_: null) => compute());
+  return () => known(null);
+}
+
 /** For a function that outlives its arguments: what it remembers of one goes when that does. */
 export function memoizeWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   return memoize(compute, new WeakMap<K, V>());

@@ -2,6 +2,8 @@ import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
 import type { Affected, ChangeReview, Coverage, Location, Verdict } from '@/engine/change/review';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
+import type { RuleState } from '@/engine/rules/rule-state';
+import type { RuleStatus } from '@/engine/rules/rule-status';
 import type { Exposure } from './exposed';
 import type { Fault } from './faults/fault';
 import type { Difference } from './find-changes';
@@ -29,6 +31,13 @@ export interface CheckedChange extends Place {
   location?: Location;
 }
 
+/** A rule as it stands in the head. */
+export interface CheckedRule extends RuleStatus {
+  before: RuleState;
+  /** The pull request adds a place where it may be broken. */
+  hasNewDoubt: boolean;
+}
+
 export interface CheckReport {
   verdict: Verdict;
   summary: string;
@@ -40,6 +49,7 @@ export interface CheckReport {
   findings: Located<Finding>[];
   /** Personal data that the head carries into an asset that did not hold it. It is no part of the verdict. */
   exposed: Exposure[];
+  rules: CheckedRule[];
   notChecked: NotChecked[];
   whomToTell: ChangeReview['whomToTell'];
   assets: AssetSummary[];

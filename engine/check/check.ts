@@ -1,5 +1,5 @@
 import { unique, uniqueBy } from '@/engine/base/collections';
-import { type Place, placeKey } from '@/engine/catalog/place';
+import { placeKey } from '@/engine/catalog/place';
 import { assetsOfGaps, summarizeAssets, whomToTell } from '@/engine/change/assess';
 import { acceptanceOf, coverageOf } from '@/engine/change/coverage';
 import type { Locator } from '@/engine/change/locator';
@@ -13,6 +13,7 @@ import { findExposed } from './exposed';
 import { findFaults } from './faults/find-faults';
 import { findChanges } from './find-changes';
 import { judgeChange, judgeFault } from './judge-change';
+import { locateFinding } from './locate-finding';
 import { damageOfSides } from './lost-lineage';
 import { scanForNewFindings } from './new-findings';
 import { traceChanges } from './trace-changes';
@@ -62,17 +63,10 @@ export function checkBuilds(input: CheckInput): CheckReport {
   const statuses = [...changes.map(({ status }) => status), isDamaged ? 'cannot-tell' : 'safe'];
 
   const scanned = scanForNewFindings(pairing, policy, now);
-  const findings = scanned.findings.map((finding) => {
-    const places: Place[] = [
-      { asset: finding.asset, column: finding.columns[0] ?? null },
-      ...finding.affected,
-    ];
-    const locations = places.map(({ asset: urn, column }) => {
-      const asset = head.whole.byUrn.get(urn);
-      return asset && input.locator.asset(asset, column === null ? [] : [column]);
-    });
-    return { ...finding, location: locations.find(Boolean) };
-  });
+  const findings = scanned.findings.map((finding) => ({
+    ...finding,
+    location: locateFinding(finding, scanned.earlierOf(finding), head.whole, input.locator),
+  }));
 
   const exposed = findExposed(pairing, policy);
   const uncompared = findUncompared(pairing);
@@ -99,6 +93,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
     changes,
     findings,
     exposed,
+    rules: scanned.rules,
     notChecked: [...scanned.notChecked, ...uncompared],
     whomToTell: whomToTell(affected),
     assets: uniqueBy(

@@ -1,6 +1,7 @@
 import { count, listOf } from '@/engine/base/prose';
 import { VERDICT_TITLES } from '@/engine/change/wording';
-import type { CheckReport } from './check-report';
+import { RULE_DETECTOR } from '@/engine/rules/rule-status';
+import type { CheckedRule, CheckReport } from './check-report';
 import type { Fault } from './faults/fault';
 import type { Difference } from './find-changes';
 
@@ -51,10 +52,18 @@ export function titleOfFault({ kind, table, site, source, name }: Fault): string
 }
 
 /** New findings are no part of the verdict, yet they can fail the gate, so "Safe" does not stand alone over them. */
-export function headlineOf({ verdict, findings }: CheckReport): string {
-  return verdict === 'safe' && findings.length > 0
-    ? 'Safe for its readers, but with new findings'
-    : VERDICT_TITLES[verdict];
+export function headlineOf({ verdict, findings, rules }: CheckReport): string {
+  const title = VERDICT_TITLES[verdict];
+  if (findings.some(({ detector }) => detector === RULE_DETECTOR))
+    return verdict === 'safe' ? 'Breaks a rule' : `${title}, and it breaks a rule`;
+  if (verdict !== 'safe') return title;
+  if (rules.some(({ hasNewDoubt }) => hasNewDoubt)) return 'Safe for its readers, but it may break a rule';
+  return findings.length > 0 ? 'Safe for its readers, but with new findings' : title;
+}
+
+/** The rules whose standing the pull request alters. */
+export function alteredRules({ rules }: CheckReport): CheckedRule[] {
+  return rules.filter(({ state, before, hasNewDoubt }) => state !== before || hasNewDoubt);
 }
 
 export function summarizeCheck(

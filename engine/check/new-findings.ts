@@ -7,14 +7,22 @@ import { DETECTORS } from '@/engine/detectors';
 import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
 import { worsening } from '@/engine/findings/lifecycle';
 import type { Policy } from '@/engine/policy/policy';
+import type { RuleStatus } from '@/engine/rules/rule-status';
 import { type ScanResult, scan, severitiesOf } from '@/engine/scan/scan';
 import type { Pairing } from './builds';
+import type { CheckedRule } from './check-report';
 
 /** The changes say more of a drift than its detector can, and no pull request makes time pass. */
 const LEFT_OUT = new Set(['schema-drift', 'freshness-violation']);
 
+export interface NewFindings extends Pick<ScanResult, 'findings' | 'notChecked'> {
+  rules: CheckedRule[];
+  /** The milder form that a finding has in the base. */
+  earlierOf(finding: Finding): Finding | undefined;
+}
+
 /** A scan of the head, with only the findings that the base lacks or has in a milder form. */
-export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number): ScanResult {
+export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number): NewFindings {
   const { base, head } = pairing;
   const detectors = DETECTORS.filter(({ name }) => !LEFT_OUT.has(name));
   const before = scan({ catalog: base.stored, policy, detectors, now });
@@ -29,8 +37,10 @@ export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number
   const known = new Map(
     before.findings.flatMap((finding) => [finding.id, ...finding.aliasIds].map((id) => [id, finding])),
   );
+  const earlierOf = ({ id, aliasIds }: Finding): Finding | undefined =>
+    [id, ...aliasIds].map((one) => known.get(one)).find(Boolean);
   const fresh = after.findings.filter((finding) => {
-    const earlier = [finding.id, ...finding.aliasIds].map((id) => known.get(id)).find(Boolean);
+    const earlier = earlierOf(finding);
     return (!earlier || worsening(earlier, finding) !== null) && !isOfProjectContract(finding, head.stored);
   });
 
@@ -41,10 +51,21 @@ export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number
     assets: unique([...doubtful].map(({ asset }) => asset)),
   };
   return {
-    ...after,
+    earlierOf,
+    rules: after.rules.map((rule, at) => ({
+      ...rule,
+      before: before.rules[at]?.state ?? rule.state,
+      hasNewDoubt: hasNewDoubt(rule, before.rules[at], head.stored),
+    })),
     findings: fresh.filter((finding) => !doubtful.has(finding)),
     notChecked: doubtful.size > 0 ? [...after.notChecked, doubt] : after.notChecked,
   };
+}
+
+/** A rule that could not be told before can still gain a place where it may be broken. */
+function hasNewDoubt(after: RuleStatus, before: RuleStatus | undefined, { byUrn }: Catalog): boolean {
+  const known = new Set(before?.mayBreakAt.map((urn) => byUrn.get(urn)));
+  return after.mayBreakAt.some((urn) => !known.has(byUrn.get(urn)));
 }
 
 /** The changes judge a dbt model's own contract by its SQL, where the detector has only an older catalog.json. */

@@ -4,6 +4,7 @@ import type { AspectStore } from '@/engine/catalog/aspects/store';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { asWritten, toEphemeralUrn } from '@/engine/catalog/dbt/as-written';
 import type { Catalog } from '@/engine/catalog/types';
+import { PRODUCTION_NAME } from '@/engine/privacy/places';
 import type { Build } from './builds';
 
 /** One side of a check: its project or export alone, and laid over what lies beyond. They may be one store. */
@@ -17,6 +18,7 @@ export function alignHead(head: Side<AspectStore>, base: Side<AspectStore>): voi
   borrowSchemas(head.own, base.own);
   borrowSchemas(head.whole, base.own);
   aliasToBase(head.whole, base.own);
+  nameAsInProduction(head.whole, base.own);
 }
 
 export function buildOf(catalogs: Side<Catalog>, store: AspectStore): Build {
@@ -80,5 +82,28 @@ function aliasToBase(head: AspectStore, base: AspectStore): void {
     const aspects = head.touch(urn);
     aspects.siblings = { primary: false, siblings: [...(aspects.siblings?.siblings ?? []), former] };
     head.touch(former);
+  }
+}
+
+/**
+ * A pull request is often built into a schema of its own, which no rule names. A model that it adds or moves will
+ * lie with the base's models of the same `schema` setting, or else in a schema of that name.
+ */
+function nameAsInProduction(head: AspectStore, base: AspectStore): void {
+  const modelsOf = (store: AspectStore): Record<string, unknown>[] =>
+    [...nodesOf(store)]
+      .filter(([id]) => !String(id).startsWith('source.'))
+      .map(([, urn]) => store.get(urn).datasetProperties?.customProperties ?? {});
+  const before = modelsOf(base);
+  const byId = new Map(before.map((model) => [model.dbt_unique_id, model]));
+  const bySetting = new Map(before.map((model) => [model.dbt_custom_schema, model]));
+  for (const model of modelsOf(head)) {
+    const [former, setting] = [byId.get(model.dbt_unique_id), model.dbt_custom_schema];
+    if (former && former.dbt_custom_schema === setting) continue;
+    const { dbt_database: database, dbt_schema: schema } = bySetting.get(setting) ?? {
+      dbt_database: model.dbt_database,
+      dbt_schema: setting,
+    };
+    if (schema) model[PRODUCTION_NAME] = [database, schema, model.dbt_identifier].filter(Boolean).join('.');
   }
 }

@@ -1,5 +1,6 @@
 import type { Detector } from '@/engine/findings/detector';
 import { contractViolation } from './contract-violation/contract-violation';
+import { forbiddenFlow } from './forbidden-flow';
 import { freshnessViolation } from './freshness-violation/freshness-violation';
 import { joinRisk } from './join-risk/join-risk';
 import { lineageBreak } from './lineage-break/lineage-break';
@@ -10,6 +11,7 @@ import { trainServeSkew } from './ml/train-serve-skew';
 import { ownershipGap } from './ownership-gap';
 import { piiRegression } from './pii-regression/pii-regression';
 import { privacyConvergence } from './privacy-convergence/privacy-convergence';
+import { retentionConflict } from './retention-conflict';
 import { schemaDrift } from './schema-drift/schema-drift';
 import { silentDuplicate } from './silent-duplicate/silent-duplicate';
 
@@ -31,5 +33,7 @@ export const DETECTORS: readonly Detector[] = [
   schemaDrift,
   privacyConvergence,
   joinRisk,
+  forbiddenFlow,
+  retentionConflict,
   ...ML_DETECTORS,
 ];

@@ -16,6 +16,8 @@ export interface DetectorContext {
   earlier: readonly Pick<Finding, 'asset' | 'columns' | 'memory'>[];
   /** The time to judge by, in milliseconds since 1970. Null where the source does not say when it was taken. */
   now: number | null;
+  /** The time by which expiries are judged. */
+  today: number;
   /** Those for a column or a pair are the detector's to honour. `canJudge` is false for a suppressed asset. */
   exceptions: Exceptions;
   /** Whether an asset is live, and every aspect that the detector relies on could be read. */
@@ -53,12 +55,13 @@ export interface Draft {
   fix?: FixMaker;
 }
 
-/** Something that a detector could not check. One with no assets is not reported. */
+/** Something that a detector could not check. One with no assets is not reported, unless it is about the policy. */
 export interface Gap {
   reason: string;
   assets: readonly Asset[];
   /** The detector did not run over these assets, so their earlier findings cannot resolve. */
   skipped: boolean;
+  isOfPolicy?: boolean;
 }
 
 export interface Detector extends ExceptionScope {
@@ -69,6 +72,6 @@ export interface Detector extends ExceptionScope {
   /** It judges a forced column itself. Otherwise the exception becomes a finding as it stands. */
   takesForcedColumns?: boolean;
   /** Where this is false it has nothing to judge, so unread SQL and the like are no gap of its own. */
-  appliesTo?(catalog: Catalog): boolean;
+  appliesTo?(catalog: Catalog, policy: Policy): boolean;
   run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
 }

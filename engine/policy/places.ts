@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { capitalize } from '@/engine/base/prose';
+import { capitalize, eitherOf, listOf } from '@/engine/base/prose';
 import { platformName } from '@/engine/catalog/platforms';
 import { assetSummarySchema } from '@/engine/catalog/summary-schemas';
 import { phrases } from './fields';
@@ -34,7 +34,7 @@ export type PlaceSelector = Partial<Record<Exclude<PlaceKey, 'kind'>, string>> &
 };
 
 /** What a person says of places whose own metadata is silent. */
-const declaredPlaceSchema = z
+export const declaredPlaceSchema = z
   .strictObject({
     where: z.array(placeSelectorSchema).min(1, 'Give at least one place.'),
     region: text.optional(),
@@ -90,7 +90,7 @@ const WORDINGS: Record<PlaceKey, (value: string) => string> = {
   domain: (value) => `the ${capitalize(value)} domain`,
   tag: (value) => `assets labelled ${value}`,
   owner: (value) => `assets owned by ${value}`,
-  region: (value) => `the region ${value}`,
+  region: (value) => (/^(eu|eea|us|uk)$/i.test(value) ? `the ${value.toUpperCase()}` : `the region ${value}`),
   purpose: (value) => `assets used for ${value}`,
   environment: (value) => `the ${value.toUpperCase()} environment`,
   kind: (value) => (value === 'model' ? 'ML models' : `${value}s`),
@@ -101,4 +101,14 @@ export function describePlace(selector: PlaceSelector): string {
   return keysOf(selector)
     .map((key) => WORDINGS[key](selector[key] ?? ''))
     .join(' within ');
+}
+
+export function describePlaces(selectors: readonly PlaceSelector[]): string {
+  return eitherOf(selectors.map(describePlace));
+}
+
+/** "Tableau: region US, retention 90 days". */
+export function describeDeclaredPlace({ where, ...stated }: DeclaredPlace): string {
+  const facts = Object.entries(stated).flatMap(([key, value]) => (value ? `${key} ${value}` : []));
+  return `${listOf(where.map(describePlace), Number.POSITIVE_INFINITY)}: ${facts.join(', ')}`;
 }

@@ -11,6 +11,7 @@ import { mlPolicy } from './ml-policy';
 import { piiPolicy } from './pii-policy';
 import { placesPolicy } from './places';
 import { privacyPolicy } from './privacy-policy';
+import { rulesPolicy } from './rules';
 import { warehousePolicy } from './warehouse-policy';
 import { writeBackPolicy } from './write-back-policy';
 
@@ -59,6 +60,7 @@ export const policySchema = z.strictObject({
   warehouse: warehousePolicy,
   scope: scopePolicy,
   writeBack: writeBackPolicy,
+  rules: rulesPolicy,
   platforms: z.array(platformSchema).default([]),
   acceptedBlindSpots: z.array(acceptedBlindSpotSchema).default([]),
   acceptedBreaks: z.array(acceptedBreakSchema).default([]),

@@ -19,7 +19,7 @@ export function parseRetention(stated: string): Retention | null {
 }
 
 /** People write 3 months for 90 days, and 12 months for a year, so neither is longer than the other. */
-export function isLonger(kept: Retention, allowed: Retention): boolean {
+export function isLonger(kept: Retention, allowed: Pick<Retention, 'days'>): boolean {
   return kept.days * (IN_CALENDAR_UNITS.test(kept.text) ? 30 : 31) > allowed.days * 31;
 }
 

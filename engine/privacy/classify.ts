@@ -29,6 +29,7 @@ type Holder = (typeof HOLDERS)[number];
 export class Classifier {
   /** The datasets whose rows are about people, each after those that it reads. */
   readonly peopleTables = new Set<Asset>();
+  readonly passages: Passages;
   private readonly aggregates = new Set<Asset>();
   private readonly classes: (ColumnClass | null)[];
   private readonly traits: (TraitClass | null)[];
@@ -36,7 +37,6 @@ export class Classifier {
   private readonly lookupKeys = new Map<Column, readonly Column[]>();
   private readonly readers: Readers;
   private readonly claims: ClaimReader;
-  private readonly passages: Passages;
   private readonly listingOf: (asset: Asset) => Listing;
 
   constructor(

@@ -33,6 +33,10 @@ const ROW_AGGREGATES = /^(over|within_group)$/;
 const effectOf = memoize(
   (name: string): Effect => FUNCTIONS.find(([, names]) => names.test(name))?.[0] ?? 'kept',
 );
+
+/** A comparison, or the FILTER of an aggregate. */
+export const isComparison = (name: string): boolean => name === 'where' || effectOf(name) === 'tested';
+
 const most = (a: Effect, b: Effect): Effect => (EFFECTS.indexOf(a) > EFFECTS.indexOf(b) ? a : b);
 
 /** Each column in a term, with the least that is done to it on any of its ways out. */
@@ -102,7 +106,7 @@ export class Passages {
     return effect === 'hashed' || effect === 'coarse' ? effect : 'plain';
   }
 
-  private effectOn({ from, kind, expression }: Edge, to: Column): Effect {
+  effectOn({ from, kind, expression }: Edge, to: Column): Effect {
     const known = this.effectsInto(to).get(from);
     if (known) return known;
     const isParsed = this.outputsOf(to.asset).has(to);

@@ -15,6 +15,9 @@ import { liesIn } from './regions';
 /** Null is "cannot tell": the answer turns on a region or a purpose that is not known. */
 export type Match = boolean | null;
 
+/** The property in which `check` notes what a model will be called once its pull request is merged. */
+export const PRODUCTION_NAME = 'dbt_production_name';
+
 /** One of an asset's regions, with one of its purposes. */
 interface Use {
   region?: string;
@@ -98,9 +101,17 @@ export class Places extends PlaceFacts {
 
   /** Each starts with a dot, so that a pattern can match the whole of a name or its end alike. */
   private readonly namesOf = memoize((asset: Asset): string[] => {
-    const names = [asset.qualifiedName, ...asset.aliases.map((urn) => factsOf(urn).name)];
-    const shown = [...pathOf(asset), asset.name].join('.');
-    return unique([...names, shown].map((name) => `.${withDots(name)}`));
+    const { [PRODUCTION_NAME]: coming, dbt_database, dbt_schema, dbt_identifier } = asset.customProperties;
+    // A model that a pull request moves still has its old name as an alias.
+    const names =
+      typeof coming === 'string'
+        ? [coming, [dbt_database, dbt_schema, dbt_identifier].join('.')]
+        : [
+            asset.qualifiedName,
+            ...asset.aliases.map((urn) => factsOf(urn).name),
+            [...pathOf(asset), asset.name].join('.'),
+          ];
+    return unique(names.map((name) => `.${withDots(name)}`));
   });
 
   private readonly spellingsOf = memoize((key: ListedKey) =>

@@ -5,10 +5,11 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import { type Coverage, describeLocation } from '@/engine/change/review';
 import { describeTerm, namesOfAssets, percentOf } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
-import { headlineOf } from '@/engine/check/describe-change';
+import { alteredRules, headlineOf } from '@/engine/check/describe-change';
 import { type AffectedRow, affectedRows, describeEffect, ownersOf } from './affected-list';
 import { describeExposure } from './describe-exposure';
 import { byReason } from './not-checked';
+import { ruleMarkdown } from './rule-markdown';
 
 /** GitHub refuses a comment of more than 65,536 characters, and the Action adds a line. */
 const MAX_LENGTH = 60_000;
@@ -39,9 +40,11 @@ export function checkMarkdown(report: CheckReport): string {
     section(
       'New findings',
       report.findings.map(
-        ({ severity, title, summary }) => `**${severity}** · ${plain(title)}. ${plain(summary)}`,
+        ({ severity, title, summary, location }) =>
+          `**${severity}** · ${plain(`${title}${location ? ` (${describeLocation(location)})` : ''}. ${summary}`)}`,
       ),
     ),
+    section('Rules', alteredRules(report).map(ruleMarkdown)),
     section(
       'Changed logic',
       having('listed').map((change) => [plain(change.summary), ...logicOf(change)].join('\n  ')),

@@ -3,6 +3,7 @@ import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summ
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type NotChecked } from '@/engine/findings/finding';
 import type { SetAside } from '@/engine/findings/set-aside';
+import type { RuleStatus } from '@/engine/rules/rule-status';
 import type { ScanResult } from '@/engine/scan/scan';
 
 /** The JSON of `lineament scan`. Fields may be added, never renamed or removed. */
@@ -11,6 +12,7 @@ export interface ScanReport {
   findings: Finding[];
   setAside: (SetAside & Pick<Finding, 'id' | 'detector' | 'severity' | 'title'>)[];
   notChecked: NotChecked[];
+  rules: RuleStatus[];
   assets: AssetSummary[];
 }
 
@@ -21,8 +23,8 @@ export function scanReport(catalog: Catalog, result: ScanResult, only?: Asset): 
   const setAside = result.setAside
     .filter(({ finding }) => isWanted(finding))
     .map(({ finding, ...why }) => ({ ...pick(finding, ['id', 'detector', 'severity', 'title']), ...why }));
-  const { notChecked } = result;
+  const { notChecked, rules } = result;
   const named = new Set([...findings.flatMap(assetsNamedBy), ...notChecked.flatMap(({ assets }) => assets)]);
   const assets = catalog.assets.filter(({ urn }) => named.has(urn)).map(createSummarizer(catalog));
-  return { catalog: catalog.size, findings, setAside, notChecked, assets };
+  return { catalog: catalog.size, findings, setAside, notChecked, rules, assets };
 }

@@ -46,7 +46,7 @@ export function runDetector(
       unproven.push(draft);
     }
   }
-  const applies = detector.appliesTo?.(catalog) ?? true;
+  const applies = detector.appliesTo?.(catalog, context.policy) ?? true;
   const gaps = [
     ...outcome.gaps,
     ...(applies && detector.reliesOn.includes('upstreamLineage') ? [sqlGap(catalog)] : []),
@@ -56,7 +56,7 @@ export function runDetector(
   const merged = mergeShards(proven, { detector: detector.name, shards: dateShardsOf(catalog), decidedIds });
   return {
     proven: merged.map((one) => ({ draft: one.draft, finding: publish(one, detector) })),
-    gaps: gaps.filter(({ assets }) => assets.length > 0),
+    gaps: gaps.filter(({ assets, isOfPolicy }) => assets.length > 0 || isOfPolicy),
   };
 }
 

@@ -16,6 +16,7 @@ import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
 import { outOfScope } from '@/engine/policy/scope';
 import { correctedColumn } from '@/engine/privacy/claims';
 import { createMeasuredJudge, type TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
+import { RULE_DETECTOR, type RuleStatus, ruleStatuses } from '@/engine/rules/rule-status';
 import { type DetectorRun, runDetector } from './run-detector';
 import { sourceGaps } from './source-gaps';
 
@@ -42,6 +43,7 @@ export interface ScanResult {
   /** What the detectors found and the policy keeps out of `findings`. */
   setAside: (SetAside & { finding: Finding })[];
   notChecked: NotChecked[];
+  rules: RuleStatus[];
   /** Whether a detector really ran over an asset, so that its silence there means something. */
   wasChecked(detector: string, urn: string): boolean;
   /** By the finding's id. */
@@ -78,7 +80,7 @@ export function scan(input: ScanInput): ScanResult {
       rulings.filter(({ exception }) => exception.detector === detector.name),
     );
     const context = {
-      ...{ catalog, policy, baseline, exceptions },
+      ...{ catalog, policy, baseline, exceptions, today },
       now: input.now ?? catalog.takenAt,
       earlier: earlier.filter((finding) => finding.detector === detector.name),
       isExplained: (change: ExplainedChange) => explained.has(change),
@@ -121,6 +123,7 @@ export function scan(input: ScanInput): ScanResult {
         assets: [],
       })),
     ],
+    rules: detectors.some(({ name }) => name === RULE_DETECTOR) ? ruleStatuses(catalog, policy, today) : [],
     fixes,
     wasChecked(detector, urn) {
       // The newest date shard answers for one that has expired.

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { version } from '@/package.json';
 import { PAGING, pageOf, pageSchema } from './page';
 import { createReader, type Reading } from './reading';
+import { checkRules } from './tools/check-rules';
 import { classify } from './tools/classify';
 import { draftProposal } from './tools/draft-proposal';
 import { getFinding, listFindings } from './tools/findings';
@@ -19,6 +20,7 @@ const TOOLS = [
   reviewChangeTool,
   draftProposal,
   classify,
+  checkRules,
   locateSubject,
 ];
 

@@ -45,12 +45,21 @@ async function call(name, input = {}) {
 }
 const labelFinding = async () => (await call('list_findings', { detectors: ['pii-regression'] })).findings[0];
 
-test('it has seven tools, which only read', () => {
+test('its tools only read', () => {
   expect(tools.map(({ name, annotations }) => annotations.readOnlyHint && name)).toEqual([
     ...['search_assets', 'list_findings', 'get_finding', 'trace_column', 'review_change', 'draft_proposal'],
     'classify',
+    'check_rules',
     'locate_subject',
   ]);
+});
+
+test('check_rules tries a rule, and cannot tell without one', async () => {
+  const rule = { name: 'No BI', data: ['user.contact.email'], never: [{ kind: 'chart' }] };
+  const tried = await call('check_rules', { rule });
+  expect(tried).toMatchObject({ answer: 'found', rules: [{ state: 'broken' }] });
+  expect(tried.breaches[0].proof[0].map(short)[0]).toMatch(/email$/);
+  expect(await call('check_rules')).toMatchObject({ answer: 'cannot-tell', rules: [] });
 });
 
 test('pages add up to the whole list, and a cursor serves no other question', async () => {

@@ -105,6 +105,7 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
         // The URN has these in lower case and joined by dots, which is too little to query the table.
         dbt_database: node.database,
         dbt_schema: node.schema,
+        ...(node.config?.schema && { dbt_custom_schema: node.config.schema }),
         dbt_identifier: node.identifier || node.alias || node.name,
         dbt_file_path: node.original_file_path,
         materialization: node.config?.materialized,

@@ -15,7 +15,9 @@ const person = z
 const period = z.object({ count: z.number().nullish(), period: text }).nullish();
 const freshness = z.object({ warn_after: period, error_after: period }).nullish();
 const contract = z.object({ enforced: z.boolean().nullish() }).nullish();
-const config = z.object({ materialized: text, tags, meta, group: text, freshness, contract }).nullish();
+const config = z
+  .object({ materialized: text, schema: text, tags, meta, group: text, freshness, contract })
+  .nullish();
 
 const common = {
   resource_type: z.string(),

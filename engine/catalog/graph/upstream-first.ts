@@ -1,13 +1,14 @@
 import { assetOf } from '@/engine/catalog/place';
-import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Asset, Catalog, Dependency } from '@/engine/catalog/types';
 
-/** Every asset, after those whose columns it reads. A cycle is cut once, and what it feeds still follows it. */
-export function upstreamFirst({ assets, edges }: Catalog): Asset[] {
+/** Every asset, after those whose columns it reads, and those that `also` says it does. A cycle is cut once, and what it feeds still follows it. */
+export function upstreamFirst({ assets, edges }: Catalog, also: readonly Dependency[] = []): Asset[] {
   const waiting: Asset[][] = assets.map(() => []);
   for (const { from, to } of edges) {
     const sources = waiting[assetOf(to).id];
     if (sources && sources.at(-1) !== from.asset) sources.push(from.asset);
   }
+  for (const { from, to } of also) waiting[to.id]?.push(from);
 
   const ordered: Asset[] = [];
   const isMet = new Uint8Array(assets.length);

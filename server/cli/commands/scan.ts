@@ -6,6 +6,7 @@ import { DETECTORS } from '@/engine/detectors';
 import { SCALE } from '@/engine/findings/scale';
 import { findingsCsv } from '@/engine/reports/findings-csv';
 import { type ScanReport, scanReport } from '@/engine/reports/scan-report';
+import { RULE_DETECTOR } from '@/engine/rules/rule-status';
 import { POLICY, type ScanResult, scan, severitiesOf } from '@/engine/scan/scan';
 import { loadCatalog, loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
@@ -66,6 +67,7 @@ function narrowed(result: ScanResult, wanted: ReadonlySet<string>): ScanResult {
     findings: result.findings.filter(({ detector }) => wanted.has(detector)),
     setAside: result.setAside.filter(({ finding }) => wanted.has(finding.detector)),
     notChecked: result.notChecked.filter(({ detector }) => wanted.has(detector) || detector === POLICY),
+    rules: wanted.has(RULE_DETECTOR) ? result.rules : [],
   };
 }
 

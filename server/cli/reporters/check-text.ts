@@ -3,10 +3,11 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import { describeLocation } from '@/engine/change/review';
 import { EFFECT_TITLES } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
-import { headlineOf } from '@/engine/check/describe-change';
+import { alteredRules, headlineOf } from '@/engine/check/describe-change';
 import { describeExposure } from '@/engine/reports/describe-exposure';
 import { byReason } from '@/engine/reports/not-checked';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
+import { ruleLines } from './rules-text';
 
 const INDENT = ' '.repeat(13);
 const MAX_LISTED = 40;
@@ -43,9 +44,10 @@ export function checkText(report: CheckReport): string[] {
     ...ORDER.flatMap((status) => report.changes.filter((change) => change.status === status)).flatMap(
       changeLines,
     ),
-    ...report.findings.flatMap(({ severity, title, summary, detector, id }) =>
-      entry(severity, title, [summary, `${detector} · ${id}`]),
+    ...report.findings.flatMap(({ severity, title, summary, detector, id, location }) =>
+      entry(severity, title, [location && describeLocation(location), summary, `${detector} · ${id}`]),
     ),
+    ...ruleLines(alteredRules(report)),
     ...(report.exposed.length > 0 ? ['', 'Personal data in new places'] : []),
     ...report.exposed.map((exposure) => `  ${describeExposure(exposure, assets)}`),
     ...(hasCoverage ? coverageLines(coverage) : []),

@@ -4,6 +4,7 @@ import { proofLines } from '@/engine/findings/proof-lines';
 import { describeRank } from '@/engine/findings/rank';
 import type { ScanReport } from '@/engine/reports/scan-report';
 import { headlineOf } from './headline';
+import { ruleLines } from './rules-text';
 
 const INDENT = ' '.repeat(10);
 
@@ -20,6 +21,7 @@ export function scanText(report: ScanReport): string[] {
         [finding.detector, finding.id, ...describeRank(finding.rank)].join(' · '),
       ].map((line) => INDENT + line),
     ]),
+    ...ruleLines(report.rules),
     ...(report.setAside.length > 0 ? ['', 'Set aside by the policy'] : []),
     ...report.setAside.map(({ title, reason }) => `  ${title}: ${reason}`),
     ...(report.notChecked.length > 0 ? ['', 'Not checked'] : []),

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { checkMarkdown } from '@/engine/reports/check-markdown';
+import { checkSarif } from '@/engine/reports/check-sarif';
+import { COVERED, check } from '@/test/pull-request';
+import { headlineOf } from './describe-change';
+
+const RULE = { name: 'Health', data: ['special'], never: [{ name: '*marketing.*' }] };
+const sources = { patients: 'patient_id, email:VARCHAR, diagnosis:VARCHAR' };
+const inMarketing = { config: { schema: 'marketing' } };
+const project = (models, nodes = { list: inMarketing }) => ({ sources, models, nodes });
+const checked = (base, head, rule = RULE) => check(base, head, { policy: { ...COVERED, rules: [rule] } });
+const flowsOf = ({ findings }) => findings.filter(({ detector }) => detector === 'forbidden-flow');
+
+const EMAILS = 'select email from {patients}';
+const PICKED = `${EMAILS} where diagnosis = 'E11'`;
+/** In the base, the model has the schema that production gives it. */
+const deployed = (models) => project(models, { list: { ...inMarketing, schema: 'prod_marketing' } });
+
+test('a filter that picks people breaks the rule, in the comment and in SARIF', () => {
+  const report = checked(deployed({ list: EMAILS }), project({ list: PICKED }));
+  expect(headlineOf(report)).toBe('Breaks a rule');
+  expect(report.rules).toMatchObject([{ before: 'holds', state: 'broken' }]);
+  expect(checkMarkdown(report)).toContain('breaks the rule “Health” (models/list.sql)');
+  const { results } = checkSarif(report, '1', { file: 'target' }).runs[0];
+  expect(results.find(({ ruleId }) => ruleId === 'forbidden-flow')).toMatchObject({
+    level: 'error',
+    locations: [{ physicalLocation: { artifactLocation: { uri: 'models/list.sql' } } }],
+  });
+});
+
+test.each([
+  ['a new model, by its setting alone', project({}), RULE],
+  [
+    "a new model, by where the base's like it lie",
+    deployed({ list: EMAILS }),
+    { ...RULE, never: [{ name: 'prod_marketing.*' }] },
+  ],
+  ['a model that moves there', project({ added: PICKED }, {}), RULE],
+  [
+    'a model that moves out of its only place',
+    project({ added: PICKED }, {}),
+    { name: 'Health', data: ['special'], only: [{ name: 'raw.*' }, { name: 'prod.*' }] },
+  ],
+])("the pull request's own schema does not hide %s", (_, base, rule) => {
+  const head = project({ ...base.models, added: PICKED }, { list: inMarketing, added: inMarketing });
+  expect(flowsOf(checked(base, head, rule))).toMatchObject([{ location: { file: 'models/added.sql' } }]);
+});
+
+test('a breach that the base has is not new, until the data goes further', () => {
+  const base = deployed({ list: PICKED });
+  expect(flowsOf(checked(base, project({ list: PICKED })))).toEqual([]);
+  const further = project(
+    { list: PICKED, copy: 'select * from {list}' },
+    { list: inMarketing, copy: inMarketing },
+  );
+  expect(flowsOf(checked(base, further))).toMatchObject([{ location: { file: 'models/copy.sql' } }]);
+});
+
+test('a fix is told', () => {
+  const report = checked(deployed({ list: PICKED }), project({ list: EMAILS }));
+  expect(checkMarkdown(report)).toContain('### Rules\n\n- **Holds** · Health');
+});
+
+test('a new place of no known region is not called plainly safe', () => {
+  const rule = { name: 'EU', data: ['user'], only: [{ region: 'eu' }] };
+  const nodes = { patients: { meta: { region: 'eu' } } };
+  const [one, two] = [{ a: EMAILS }, { a: EMAILS, b: EMAILS }].map((models) => project(models, nodes));
+  expect(headlineOf(checked(one, two, rule))).toBe('Safe for its readers, but it may break a rule');
+  expect(headlineOf(checked(one, one, rule))).toBe('Safe');
+});

@@ -1,0 +1,112 @@
+import { memoize, memoizeSome } from '@/engine/base/collections';
+import { assetOf } from '@/engine/catalog/place';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import { readingsOf } from '@/engine/change/impact/readings';
+import type { DetectorContext } from '@/engine/findings/detector';
+import type { Policy } from '@/engine/policy/policy';
+import { categoriesOf, type Rule } from '@/engine/policy/rules';
+import { type Match, type Places, placesOf } from '@/engine/privacy/places';
+import { oncePerCatalog } from '@/engine/privacy/readers';
+import { unreadTables } from '@/engine/privacy/unread-tables';
+import { type Crossing, findCrossings } from './crossings';
+import { type Doubt, doubtsOfCatalog, doubtsOnTheWay } from './doubts';
+import { holdingsOf } from './holdings';
+import { findMismatches } from './mismatches';
+import type { RuleState } from './rule-state';
+import type { Step } from './step';
+import { type Start, type Trace, traceFrom } from './trace';
+
+const MAX_TRACES = 100;
+
+export interface Judgement {
+  state: RuleState;
+  crossings: Crossing[];
+  doubts: Doubt[];
+  /** Entries that match nothing, in a rule whose other entries do. */
+  warnings: string[];
+  /** The assets that hold the data for certain, in any form. */
+  holders: Asset[];
+  /** Those that would break the rule, but for an exception or the scope. */
+  excepted: Asset[];
+}
+
+export type RuleContext = Pick<DetectorContext, 'catalog' | 'policy' | 'exceptions' | 'canJudge' | 'today'>;
+
+export function judgeRule(rule: Rule, context: RuleContext): Judgement {
+  const { catalog, policy, exceptions, canJudge } = context;
+  const trace = tracerOf(catalog, policy)(JSON.stringify({ data: rule.data, from: rule.from }));
+  const isForbidden = createFence(rule, placesOf(catalog, policy), trace);
+  const isExcused = ({ form }: Step): boolean => rule.unless.some((excuse) => excuse === form);
+  const counts = (step: Step): boolean => !isExcused(step) && !exceptions.suppresses(step.at);
+  const breaks = (step: Step): boolean => !step.uncertainty && counts(step);
+
+  const crossings = findCrossings(trace, breaks, (asset) => canJudge(asset) && isForbidden(asset) === true);
+  const holders = [...trace]
+    .filter(([{ presence }, steps]) => presence === 'live' && steps.some(({ uncertainty }) => !uncertainty))
+    .map(([asset]) => asset);
+  const reached = [...trace]
+    .map(([asset, steps]) => ({ asset, steps: steps.filter(counts) }))
+    .filter(({ asset, steps }) => steps.length > 0 && (canJudge(asset) || asset.presence === 'absent'));
+  const { unmatched, warnings } = findMismatches(rule, context);
+  const doubts = [
+    ...unmatched.map((reason) => ({ reason, assets: [], reached: [] })),
+    ...doubtsOnTheWay(rule, reached, isForbidden),
+    ...doubtsOfCatalog(rule, reached, context),
+  ];
+  const isExcepted = (step: Step): boolean =>
+    !step.uncertainty && !isExcused(step) && !(canJudge(assetOf(step.at)) && counts(step));
+  const excepted = holders.filter((asset) => isForbidden(asset) && trace.get(asset)?.some(isExcepted));
+  const state = crossings.length > 0 ? 'broken' : doubts.length > 0 ? 'cannot-tell' : 'holds';
+  return { state, crossings, doubts, warnings, holders, excepted };
+}
+
+/** Whether the rule forbids an asset. A job only moves data, and is no place. */
+function createFence({ from, never, only }: Rule, places: Places, trace: Trace): (asset: Asset) => Match {
+  const isNever = places.matcher(never ?? []);
+  const isAllowed = only && places.strictMatcher(only);
+  const isOrigin = from && places.strictMatcher(from);
+  // "From raw, only to marts" is not broken by raw itself.
+  const isSource = (asset: Asset): boolean =>
+    isOrigin?.(asset) === true &&
+    (trace.get(asset) ?? []).every(({ previous }) => !previous || assetOf(previous.at) === asset);
+  return memoize((asset: Asset): Match => {
+    if (asset.kind === 'job') return false;
+    const [barred, allowed] = [isNever(asset), !isAllowed || isSource(asset) || isAllowed(asset)];
+    if (barred || allowed === false) return true;
+    return barred === null || allowed === null ? null : false;
+  });
+}
+
+/** Rules about the same data from the same places share one trace, by those two as JSON. */
+const tracerOf = oncePerCatalog((catalog, policy) =>
+  memoizeSome((key) => traceFrom(catalog, policy, startsOf(JSON.parse(key), catalog, policy)), MAX_TRACES),
+);
+
+function startsOf({ data, from }: Pick<Rule, 'data' | 'from'>, catalog: Catalog, policy: Policy): Start[] {
+  const isOrigin = from ? placesOf(catalog, policy).matcher(from) : () => true;
+  const known = data
+    .flatMap((entry) => holdingsOf(catalog, policy).of(entry))
+    .map((holding): Start => {
+      const at = assetOf(holding.at);
+      return { holding, uncertainty: isOrigin(at) === null ? { kind: 'origin', at } : null };
+    });
+  const hasClass = data.some((entry) => categoriesOf(entry).length > 0);
+  return [...known, ...(hasClass ? unreadSourcesOf(catalog, policy) : [])].filter(
+    ({ holding }) => isOrigin(assetOf(holding.at)) !== false,
+  );
+}
+
+/** A table whose columns are unknown, or mean nothing to the classifier, may hold data of any class. */
+const unreadSourcesOf = oncePerCatalog((catalog, policy): Start[] => {
+  const tables = catalog.assets.filter(({ kind, presence }) => kind === 'dataset' && presence === 'live');
+  const blank = tables.filter((table) => table.columns.length === 0 && catalog.sourcesOf(table).length === 0);
+  // What SQL makes is known by what it is made from.
+  const readings = readingsOf(catalog);
+  const isDerived = (table: Asset): boolean =>
+    readings.factsOf(table).length > 0 && !readings.whyUnparsed(table) && catalog.sourcesOf(table).length > 0;
+  const originals = tables.filter((table) => !isDerived(table));
+  return [...blank, ...unreadTables(catalog, policy, originals).assets].map((at) => ({
+    holding: { at, category: 'user', form: 'plain', label: null, evidence: () => '' },
+    uncertainty: { kind: 'unread', at },
+  }));
+});

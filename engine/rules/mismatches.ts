@@ -1,0 +1,57 @@
+import { eitherOf } from '@/engine/base/prose';
+import { assetOf } from '@/engine/catalog/place';
+import type { Asset } from '@/engine/catalog/types';
+import { describePlaces, type PlaceSelector } from '@/engine/policy/places';
+import { categoriesOf, describeData, type Rule } from '@/engine/policy/rules';
+import { createTextTest, placesOf } from '@/engine/privacy/places';
+import { holdingsOf } from './holdings';
+import type { RuleContext } from './judge-rule';
+
+export interface Mismatches {
+  /** A whole list matches nothing, so the rule could never be broken, or never hold. */
+  unmatched: string[];
+  warnings: string[];
+}
+
+const HINT = 'Check the spelling.';
+
+/** The parts of a rule that match nothing in the catalog, and so are probably typos. */
+export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mismatches {
+  const [places, holdings] = [placesOf(catalog, policy), holdingsOf(catalog, policy)];
+  const found: Mismatches = { unmatched: [], warnings: [] };
+  const isThere = (asset: Asset): boolean => asset.presence !== 'removed' && asset.kind !== 'job';
+  const exists = (place: PlaceSelector): boolean => {
+    const matches = places.matcher([place]);
+    const isDark = ({ name, connected }: { name: string; connected: boolean }): boolean =>
+      !connected && place.platform !== undefined && createTextTest(place.platform)(name);
+    return policy.platforms.some(isDark) || catalog.assets.some((asset) => isThere(asset) && matches(asset));
+  };
+
+  const idle = rule.data.filter((entry) => holdings.of(entry).length === 0);
+  const unknown = idle.filter((entry) => categoriesOf(entry).length === 0);
+  const misspelt = `No category, tag or term in use is called ${eitherOf(unknown)}. ${HINT}`;
+  if (idle.length < rule.data.length) {
+    if (unknown.length > 0) found.warnings.push(misspelt);
+  } else {
+    found.unmatched.push(
+      unknown.length > 0 ? misspelt : `No column is known to hold ${eitherOf(idle.map(describeData))}.`,
+    );
+  }
+
+  for (const list of [rule.from, rule.never, rule.only]) {
+    const missing = list?.filter((place) => !exists(place)) ?? [];
+    const reasons = missing.length === list?.length ? found.unmatched : found.warnings;
+    const isUnstated = missing.some(({ region, purpose }) => region ?? purpose);
+    const hint = isUnstated ? 'Check the spelling, or state it for your assets.' : HINT;
+    const reason = `Nothing in the catalog matches ${describePlaces(missing)}. ${hint}`;
+    if (missing.length > 0 && !reasons.includes(reason)) reasons.push(reason);
+  }
+
+  if (rule.from && found.unmatched.length === 0) {
+    const isOrigin = places.matcher(rule.from);
+    const isHeld = (entry: string): boolean => holdings.of(entry).some(({ at }) => isOrigin(assetOf(at)));
+    if (!rule.data.some(isHeld))
+      found.unmatched.push(`Nothing in ${describePlaces(rule.from)} is known to hold this data.`);
+  }
+  return found;
+}

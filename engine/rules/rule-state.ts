@@ -1,0 +1,33 @@
+import { count, listOf } from '@/engine/base/prose';
+
+/** The worst first. */
+export const RULE_STATES = ['broken', 'cannot-tell', 'holds'] as const;
+export type RuleState = (typeof RULE_STATES)[number];
+
+export const RULE_STATE_TITLES: Record<RuleState, string> = {
+  broken: 'Broken',
+  'cannot-tell': 'Cannot tell',
+  holds: 'Holds',
+};
+
+const PREDICATES: Record<RuleState, [one: string, many: string]> = {
+  broken: ['is broken', 'are broken'],
+  'cannot-tell': ['cannot be told', 'cannot be told'],
+  holds: ['holds', 'hold'],
+};
+
+/** "Of 4 rules, 1 is broken and 3 hold." */
+export function summarizeRules(rules: readonly { state: RuleState }[]): string {
+  const amounts = RULE_STATES.map((state) => ({
+    state,
+    amount: rules.filter((rule) => rule.state === state).length,
+  }));
+  const [first, second] = amounts.filter(({ amount }) => amount > 0);
+  if (!first) return 'The policy has no rules.';
+  const [one, many] = PREDICATES[first.state];
+  if (!second) return rules.length === 1 ? `The only rule ${one}.` : `All ${rules.length} rules ${many}.`;
+  const parts = amounts.flatMap(({ state, amount }) =>
+    amount > 0 ? count(amount, ...PREDICATES[state]) : [],
+  );
+  return `Of ${rules.length} rules, ${listOf(parts)}.`;
+}

@@ -1,0 +1,71 @@
+import { unique } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
+import { assetOf } from '@/engine/catalog/place';
+import type { Catalog } from '@/engine/catalog/types';
+import { Exceptions } from '@/engine/policy/exceptions';
+import type { Policy } from '@/engine/policy/policy';
+import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
+import { describeRule, type Rule } from '@/engine/policy/rules';
+import { outOfScope } from '@/engine/policy/scope';
+import { namesOf } from './doubts';
+import { type Judgement, judgeRule, type RuleContext } from './judge-rule';
+import type { RuleState } from './rule-state';
+
+export const RULE_DETECTOR = 'forbidden-flow';
+
+/** In the JSON of `scan` and `check`. Fields may be added, never renamed or removed. */
+export interface RuleStatus {
+  name: string;
+  sentence: string;
+  state: RuleState;
+  /** A sentence on what that rests on. */
+  summary: string;
+  warnings: string[];
+  /** The URNs of the assets in which it may be broken, though nothing proves it. */
+  mayBreakAt: string[];
+}
+
+export function ruleStatuses(catalog: Catalog, policy: Policy, today: number): RuleStatus[] {
+  if (policy.rules.length === 0) return [];
+  const context = ruleContextOf(catalog, policy, today);
+  return policy.rules.map((rule) => statusOf(rule, judgeRule(rule, context)));
+}
+
+export function statusOf(rule: Rule, judgement: Judgement): RuleStatus {
+  const { state, warnings, excepted, doubts } = judgement;
+  const aside = excepted.length > 0 ? ` The policy makes an exception for ${namesOf(excepted)}.` : '';
+  return {
+    name: rule.name,
+    sentence: describeRule(rule),
+    state,
+    summary: summarize(judgement) + aside,
+    warnings,
+    mayBreakAt: unique(doubts.flatMap(({ reached }) => reached.map(({ urn }) => urn))),
+  };
+}
+
+function summarize({ crossings, doubts: [doubt, ...others], holders, excepted }: Judgement): string {
+  if (crossings.length > 0) {
+    const firsts = crossings.map(({ asset }) => asset);
+    const all = new Set([
+      ...firsts,
+      ...crossings.flatMap(({ onward }) => onward.map(({ at }) => assetOf(at))),
+    ]);
+    const more = all.size - firsts.length;
+    return `The data reaches ${namesOf(firsts)}${more > 0 ? `, and from there ${count(more, 'more asset')}` : ''}.`;
+  }
+  if (doubt)
+    return others.length > 0 ? `${doubt.reason} And ${count(others.length, 'more reason')}.` : doubt.reason;
+  const rest = excepted.length > 0 ? 'no other' : 'none';
+  return `The data is in ${count(holders.length, 'asset')}, and ${rest} breaks the rule.`;
+}
+
+/** The exceptions and the scope, as a scan applies them to the detector. */
+export function ruleContextOf(catalog: Catalog, policy: Policy, today: number): RuleContext {
+  const { rulings } = resolveExceptions(catalog, policy.exceptions, [{ name: RULE_DETECTOR }], today);
+  const [exceptions, excluded] = [new Exceptions(rulings), outOfScope(catalog, policy.scope)];
+  return {
+    ...{ catalog, policy, exceptions, today },
+    canJudge: (asset) => asset.presence === 'live' && !excluded.has(asset) && !exceptions.suppresses(asset),
+  };
+}

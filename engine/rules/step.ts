@@ -1,0 +1,44 @@
+import type { Asset, Edge, Vertex } from '@/engine/catalog/types';
+import type { Form } from '@/engine/policy/categories';
+import type { Holding } from './holdings';
+
+export type FlowForm = Form | 'aggregated';
+
+/**
+ * `value` is in a column. `picked` is a table whose rows the data chose, so that being in it tells of a person.
+ * `within` is somewhere in an asset that shows no column for it, as a chart or a model.
+ */
+export type Manner = 'value' | 'picked' | 'within';
+
+/**
+ * Why the data only may be there. `untraced` has lineage for the table alone, and `unexplained` an edge without
+ * an expression. `origin` may not be where the rule's data comes from, and `unread` has names that say nothing.
+ */
+export interface Uncertainty {
+  kind: 'untraced' | 'unexplained' | 'origin' | 'unread';
+  at: Asset;
+}
+
+/** One arrival of some data in one place. */
+export interface Step {
+  at: Vertex;
+  manner: Manner;
+  form: FlowForm;
+  holding: Holding;
+  previous: Step | null;
+  /** What it came by. Null for lineage between whole tables. */
+  edge: Edge | null;
+  /** The first on its way, if there is one. */
+  uncertainty: Uncertainty | null;
+}
+
+/** The steps that lead to one, from the start to itself. */
+export function chainOf(step: Step): Step[] {
+  const chain: Step[] = [];
+  for (let at: Step | null = step; at; at = at.previous) chain.push(at);
+  return chain.reverse();
+}
+
+export function startOf(step: Step): Step {
+  return chainOf(step)[0] ?? step;
+}

@@ -1,0 +1,73 @@
+import { append, memoizeWeakly, NONE } from '@/engine/base/collections';
+import { upstreamFirst } from '@/engine/catalog/graph/upstream-first';
+import { assetOf, isColumn } from '@/engine/catalog/place';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { flowOf } from './flow';
+import type { Holding } from './holdings';
+import type { Step, Uncertainty } from './step';
+
+export interface Start {
+  holding: Holding;
+  uncertainty: Uncertainty | null;
+}
+
+/** Every way in which the data arrives in each asset, earliest first. */
+export type Trace = ReadonlyMap<Asset, readonly Step[]>;
+
+const ranksOf = memoizeWeakly((catalog: Catalog): Int32Array => {
+  const ranks = new Int32Array(catalog.assets.length);
+  for (const [rank, { id }] of upstreamFirst(catalog, catalog.dependencies).entries()) ranks[id] = rank;
+  return ranks;
+});
+
+/** Follows data from its sources down. A holding that the data has reached by then is a copy, and no new start. */
+export function traceFrom(catalog: Catalog, policy: Policy, starts: readonly Start[]): Trace {
+  const flow = flowOf(catalog, policy);
+  const arrivals = new Map<Asset, Step[]>();
+  const followed = new Map<Vertex, Step[]>();
+
+  function follow(first: Step): void {
+    const queue = [first];
+    for (const step of queue) {
+      append(arrivals, assetOf(step.at), step);
+      if (followed.get(step.at)?.some((known) => covers(known, step))) continue;
+      append(followed, step.at, step);
+      for (const next of flow.stepsAfter(step)) queue.push(next);
+    }
+  }
+
+  const ranks = ranksOf(catalog);
+  const rankOf = ({ holding }: Start): number => ranks[assetOf(holding.at).id] ?? 0;
+  for (const { holding, uncertainty } of starts.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+    const { at } = holding;
+    const known = (followed.get(at) ?? NONE).filter((step) => uncertainty || !step.uncertainty);
+    const isExplained = (step: Step): boolean =>
+      step.holding.category === holding.category
+        ? step.form === 'plain' || step.form === 'aggregated' || step.form === holding.form
+        : holding.category === 'user';
+    if (known.some(isExplained)) continue;
+    // An age that is made from a birth date goes on as an age, and still comes from there.
+    const source = known.find(({ form }) => form !== 'aggregated');
+    follow({
+      at,
+      manner: isColumn(at) ? 'value' : 'within',
+      form: isColumn(at) && flow.isTotal(at) ? 'aggregated' : holding.form,
+      holding,
+      previous: source?.previous ?? null,
+      edge: source?.edge ?? null,
+      uncertainty: source ? source.uncertainty : uncertainty,
+    });
+  }
+  return arrivals;
+}
+
+/** Whether following `known` has shown everything that following `step` would. */
+function covers(known: Step, step: Step): boolean {
+  if (known.manner !== step.manner || (known.form !== step.form && known.form !== 'plain')) return false;
+  if (step.uncertainty && step.manner !== 'value') return true;
+  const [had, has] = [known.holding, step.holding];
+  return (
+    had.category === has.category && had.label === has.label && (!known.uncertainty || !!step.uncertainty)
+  );
+}
