@@ -14,6 +14,7 @@ import {
   LayoutDashboard,
   type LucideIcon,
   Moon,
+  Scale,
   ScrollText,
   Search,
   ShieldCheck,
@@ -170,6 +171,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
         label="Changes"
       />
       <NavLink href={routes.personalData} icon={ShieldCheck} label="Personal data" />
+      <NavLink href={routes.rules} icon={Scale} label="Rules" />
       <NavLink href={routes.subject()} icon={UserSearch} label="Find a person" />
       <NavLink href={routes.models} icon={Brain} label="Models" />
       <hr className="mx-2 my-2" />

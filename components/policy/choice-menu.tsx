@@ -3,7 +3,7 @@ import { Popover } from 'radix-ui';
 import { type ReactNode, useState } from 'react';
 import { OPTION_CLASS } from '@/components/shared/ui/picker';
 
-const MAX_SHOWN = 6;
+const MAX_SHOWN = 48;
 const MAX_FOUND = 30;
 
 export interface ChoiceGroup<Key> {
@@ -82,7 +82,7 @@ export function ChoiceMenu<Key extends string>(props: ChoiceMenuProps<Key>): Rea
                   title,
                   choices
                     .filter((choice) => [choice.label, choice.value, title].some(has))
-                    .slice(0, typed === '' ? MAX_SHOWN : MAX_FOUND)
+                    .slice(0, typed === '' ? Math.ceil(MAX_SHOWN / groups.length) : MAX_FOUND)
                     .map((choice) => item(key, choice.value, choice.label, choice.note)),
                 ),
               )}

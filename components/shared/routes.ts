@@ -7,6 +7,7 @@ export interface Routes {
   trackRecord: string;
   audit: string;
   policy: string;
+  rules: string;
   personalData: string;
   models: string;
   assistant: string;
@@ -41,6 +42,7 @@ export function routesOf(catalogId: string): Routes {
     assistant: `${base}/assistant`,
     automation: `${base}/automation`,
     policy: `${base}/policy`,
+    rules: `${base}/rules`,
     inbox: (search = '') => `${base}/inbox${search}`,
     finding: (id, inboxSearch = '') => `${base}/findings/${id}${inboxSearch}`,
     lineage: (place) => `${base}/lineage${searchFor(place)}`,

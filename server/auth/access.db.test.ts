@@ -76,6 +76,7 @@ const NEEDS = {
     policy: 'get export places',
     privacy: 'subject subjectStarts',
     reviews: 'preview inventory get list',
+    rules: 'list data preview',
     warehouse: 'table query bundle',
   },
   account: {
@@ -96,6 +97,7 @@ const NEEDS = {
     fixes: 'decision approveDecision override build publish',
     models: 'declareLabel declarePair',
     policy: 'preview import save setClass',
+    rules: 'save declarePlace',
     warehouse: 'measure compare choose',
   },
   administer: {

@@ -1,9 +1,9 @@
 import { compareText, unique } from '@/engine/base/collections';
 import { lastSeparatorIn } from '@/engine/catalog/aspects/urn';
-import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Asset } from '@/engine/catalog/types';
 import { PLACE_KEYS, type PlaceKey } from '@/engine/policy/places';
-import type { Policy } from '@/engine/policy/policy';
 import { placesOf, VALUES_OF } from '@/engine/privacy/places';
+import type { ViewContext } from './view-context';
 
 const MAX_CHOICES = 200;
 
@@ -16,7 +16,7 @@ export interface Choice {
 export type PlaceChoices = Record<PlaceKey, Choice[]>;
 
 /** What a menu of places offers, most used first. */
-export function placeChoices({ catalog }: { catalog: Catalog }, policy: Policy): PlaceChoices {
+export function placeChoices({ catalog, policy }: ViewContext): PlaceChoices {
   const places = placesOf(catalog, policy);
   const valuesOf: Record<PlaceKey, (asset: Asset) => readonly string[]> = {
     ...VALUES_OF,
@@ -28,7 +28,7 @@ export function placeChoices({ catalog }: { catalog: Catalog }, policy: Policy):
   return Object.fromEntries(PLACE_KEYS.map((key) => [key, tally(assets, valuesOf[key])])) as PlaceChoices;
 }
 
-export function tally<Item>(items: readonly Item[], valuesOf: (item: Item) => readonly string[]): Choice[] {
+function tally<Item>(items: readonly Item[], valuesOf: (item: Item) => readonly string[]): Choice[] {
   const counts = new Map<string, number>();
   for (const item of items)
     for (const value of unique(valuesOf(item))) counts.set(value, (counts.get(value) ?? 0) + 1);

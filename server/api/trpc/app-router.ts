@@ -11,6 +11,7 @@ import { operationsRouter } from './operations-router';
 import { policyRouter } from './policy-router';
 import { privacyRouter } from './privacy-router';
 import { reviewsRouter } from './reviews-router';
+import { rulesRouter } from './rules-router';
 import { teamRouter } from './team-router';
 import { tokensRouter } from './tokens-router';
 import { router } from './trpc';
@@ -25,6 +26,7 @@ export const appRouter = router({
   policy: policyRouter,
   privacy: privacyRouter,
   reviews: reviewsRouter,
+  rules: rulesRouter,
   assistant: assistantRouter,
   contracts: contractsRouter,
   fixes: fixesRouter,

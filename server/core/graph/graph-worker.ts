@@ -7,7 +7,6 @@ import { assetDetail } from '@/engine/reports/views/asset-detail';
 import { changeView } from '@/engine/reports/views/change-view';
 import { estateView } from '@/engine/reports/views/estate-view';
 import { type LineageRequest, lineageView } from '@/engine/reports/views/lineage-view';
-import { placeChoices } from '@/engine/reports/views/place-choices';
 import { proofView } from '@/engine/reports/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/reports/views/register-view';
 import { searchCatalog } from '@/engine/reports/views/search';
@@ -28,6 +27,7 @@ import {
   type SnapshotParts,
 } from './loaded-snapshot';
 import { modelQueries } from './model-queries';
+import { ruleQueries } from './rule-queries';
 import { packError } from './thread-errors';
 
 export interface GraphSettings {
@@ -66,7 +66,6 @@ const VIEWS = {
   estate: estateView,
   names: namesIn,
   people: peopleIn,
-  placeChoices,
   planLabels: planLabelsInProject,
   policyEffect,
   lineage: (context, request: LineageRequest) =>
@@ -82,6 +81,7 @@ const VIEWS = {
   subject: subjectView,
   subjectStarts,
   ...modelQueries,
+  ...ruleQueries,
   ...assistantQueries,
   ...contractQueries,
   ...fixQueries,

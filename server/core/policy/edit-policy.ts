@@ -113,7 +113,7 @@ export async function setClass(
 }
 
 /** The writer then rescans, and stores the policy in DataHub if that is wanted. */
-async function editPolicy(
+export async function editPolicy(
   caller: Caller,
   catalogId: string,
   { reason, summary }: { reason?: string | null; summary?: string },
