@@ -27,7 +27,7 @@ models:
       +meta: { owner: "urn:li:corpGroup:lending" }
     marketing:
       +schema: marketing
-      +meta: { owner: "urn:li:corpGroup:member-services" }
+      +meta: { owner: "urn:li:corpGroup:member-services", retention_days: 365 }
     ml:
       +schema: ml
       +meta: { owner: "urn:li:corpGroup:data-science" }
@@ -38,4 +38,7 @@ models:
     research:
       +enabled: "{{ var('variant', 'faulty') == 'faulty' }}"
       +schema: research
-      +meta: { owner: "urn:li:corpGroup:data-science" }
+      +meta: { owner: "urn:li:corpGroup:data-science", retention_days: 365 }
+      # Planted fault: it keeps for five years what the help desk deletes after two.
+      complaint_history:
+        +meta: { retention_days: 1825 }

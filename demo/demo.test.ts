@@ -20,11 +20,13 @@ const scanAgainstHealthy = (variant) =>
   lineamentJson(['scan', '--from', folderOf(variant), '--baseline', folderOf('healthy')]);
 
 test('the healthy variant has no findings', async () => {
-  expect((await scanAgainstHealthy('healthy')).findings).toEqual([]);
+  const { findings, rules } = await scanAgainstHealthy('healthy');
+  expect([findings, rules.map(({ state }) => state)]).toEqual([[], ['holds', 'holds', 'holds']]);
 });
 
 test('the faulty variant has one finding for each planted fault', async () => {
-  const { findings } = await scanAgainstHealthy('faulty');
+  const { findings, rules } = await scanAgainstHealthy('faulty');
+  expect(rules.map(({ state }) => state)).toEqual(['broken', 'holds', 'cannot-tell']);
   const copy = 'duckdb:harbourlight.board.margin_report_v2';
   const columnsOf = (table, names) => names.split(' ').map((name) => `${table}/${name}`);
   const sides = [
@@ -46,6 +48,7 @@ test('the faulty variant has one finding for each planted fault', async () => {
       ]),
   ).toEqual([
     ['critical', 'lineage-break', 'postgres:planning.public.lending_targets', 'lending-targets'],
+    ['high', 'forbidden-flow', 'marketing.wealth_prospects', 'marketing.wealth_prospects'],
     ['high', 'pii-regression', 'membership.members', 'marketing.campaign_recipients/recipient'],
     ['high', 'silent-duplicate', copy, copy, 'finance.margin_report'],
     [
@@ -70,6 +73,12 @@ test('the faulty variant has one finding for each planted fault', async () => {
       'privacy-convergence',
       'research.research_export',
       ...columnsOf('research.research_export', 'zip_code birth_date gender'),
+    ],
+    [
+      'medium',
+      'retention-conflict',
+      'research.complaint_history',
+      ...columnsOf('research.complaint_history', 'zip_code occupation'),
     ],
     [
       'medium',

@@ -1,4 +1,6 @@
 import { entityTypeOf, fieldUrn, idOf } from '@/engine/catalog/aspects/urn';
+import { POLICY_URN, policyProperties, withStoredPolicy } from '@/engine/policy/stored-policy';
+import { DEMO_POLICY } from './policy';
 
 export const VARIANTS = ['healthy', 'faulty'] as const;
 export type Variant = (typeof VARIANTS)[number];
@@ -65,6 +67,7 @@ function organisation(): Entity[] {
     { glossaryTerms: { terms: [{ urn: `urn:li:glossaryTerm:${slug(name)}` }] } },
   ];
   return [
+    [POLICY_URN, { datasetProperties: withStoredPolicy(undefined, policyProperties(DEMO_POLICY, [])) }],
     ...teams.map((displayName): Entity => [team(slug(displayName)), { corpGroupInfo: { displayName } }]),
     [team('growth'), { corpGroupInfo: { displayName: 'Growth' }, status: { removed: true } }],
     ...['Finance', 'Members'].map(
@@ -210,7 +213,12 @@ function machineLearning(isFaulty: boolean): Entity[] {
     ],
     [
       scores,
-      { schemaMetadata: schemaOf({ member_id: 'Number', offer: 'String' }), ...ownedBy('data-science') },
+      {
+        schemaMetadata: schemaOf({ member_id: 'Number', offer: 'String' }),
+        // Nobody has said where the faulty variant's bucket is, so one rule cannot be told.
+        ...(!isFaulty && { datasetProperties: { customProperties: { region: 'us-east-2' } } }),
+        ...ownedBy('data-science'),
+      },
     ],
   ];
 }

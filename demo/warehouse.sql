@@ -120,6 +120,12 @@ select member_id, email, plan
 from "harbourlight"."staging"."stg_members"
 where wants_newsletter and cancelled_on is null;
 
+create table marketing.wealth_prospects as
+select members.email
+from "harbourlight"."staging"."stg_members" as members
+inner join "harbourlight"."staging"."stg_demographics" as survey on survey.member_id = members.member_id
+where survey.income_band = 'high';
+
 create table research.complaint_history as
 select
     tickets.member_id,

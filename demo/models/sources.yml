@@ -1,7 +1,7 @@
 sources:
   - name: membership
     config:
-      meta: { owner: "urn:li:corpGroup:member-services" }
+      meta: { owner: "urn:li:corpGroup:member-services", retention_days: 2555 }
     tables:
       - name: members
         description: One row for each member, past or present.
@@ -12,7 +12,7 @@ sources:
 
   - name: support
     config:
-      meta: { owner: "urn:li:corpGroup:member-services" }
+      meta: { owner: "urn:li:corpGroup:member-services", retention_days: 730 }
     tables:
       - name: tickets
         description: Calls to the help desk, with the postcode that the caller gave.
@@ -21,7 +21,7 @@ sources:
 
   - name: demographics
     config:
-      meta: { owner: "urn:li:corpGroup:data-science" }
+      meta: { owner: "urn:li:corpGroup:data-science", retention_days: 730 }
     tables:
       - name: survey_responses
         description: The yearly member survey.
@@ -30,7 +30,7 @@ sources:
 
   - name: lending
     config:
-      meta: { owner: "urn:li:corpGroup:lending" }
+      meta: { owner: "urn:li:corpGroup:lending", retention_days: 2555 }
     tables:
       - name: loans
         columns:

@@ -121,7 +121,10 @@ async function orderFor(
     }),
     policy: current,
     formerPolicies: await formerPolicies(db, scan.catalogId, current),
-    adoptsPolicy: scan.catalog.policy === null && !(await hasStoredPolicy(db, scan.catalogId)),
+    adoptsPolicy:
+      scan.catalog.kind !== 'demo' &&
+      scan.catalog.policy === null &&
+      !(await hasStoredPolicy(db, scan.catalogId)),
     measurements: await measurementsOf(db, scan.catalogId),
     writes: await standingWrites(db, scan),
     changes: await localChanges(db, scan.catalogId),

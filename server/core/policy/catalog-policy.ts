@@ -9,10 +9,15 @@ import { may } from '@/server/platform/authorize';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { asJson } from '@/server/platform/db/storable';
+import { demoPolicyUnder } from './demo-policy';
 
 /** A catalog follows the console's policy, as version 0, until it is given one of its own. */
-export function policyOf(catalog: Pick<Catalog, 'policy'>, { policy }: Pick<Services, 'policy'>): Policy {
-  return catalog.policy === null ? policy : parsePolicy(catalog.policy, "The catalog's policy");
+export function policyOf(
+  catalog: Pick<Catalog, 'kind' | 'policy'>,
+  { policy }: Pick<Services, 'policy'>,
+): Policy {
+  if (catalog.policy !== null) return parsePolicy(catalog.policy, "The catalog's policy");
+  return catalog.kind === 'demo' ? demoPolicyUnder(policy) : policy;
 }
 
 interface Revision {
