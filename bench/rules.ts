@@ -12,7 +12,7 @@ const PLACES = [
   { from: [{ platform: 'snowflake' }], never: [{ owner: 'team_7', name: '*.marts_*' }], unless: ['hashed'] },
 ];
 
-/** No two rules have the same data and origin, so none reuses another's trace, and every one is broken. */
+/** No two rules have the same data and origin, so none reuses another's trace, and most are broken. */
 const POLICY = {
   rules: DATA.flatMap((data) => PLACES.map((places) => ({ data, ...places }))).map((rule, at) => ({
     name: `Rule ${at + 1}`,

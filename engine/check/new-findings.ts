@@ -7,7 +7,7 @@ import { DETECTORS } from '@/engine/detectors';
 import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
 import { worsening } from '@/engine/findings/lifecycle';
 import type { Policy } from '@/engine/policy/policy';
-import type { RuleStatus } from '@/engine/rules/rule-status';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 import { type ScanResult, scan, severitiesOf } from '@/engine/scan/scan';
 import type { Pairing } from './builds';
 import type { CheckedRule } from './check-report';

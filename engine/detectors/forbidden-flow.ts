@@ -11,7 +11,7 @@ import { type Places, placesOf } from '@/engine/privacy/places';
 import { type CrossingStory, describeCrossing } from '@/engine/rules/describe-crossing';
 import type { Doubt } from '@/engine/rules/doubts';
 import { judgeRule } from '@/engine/rules/judge-rule';
-import { RULE_DETECTOR } from '@/engine/rules/rule-status';
+import { RULE_DETECTOR, statusOf } from '@/engine/rules/rule-status';
 import { checklist, contactLines, markdown } from './repair-notes';
 
 export const forbiddenFlow: Detector = {
@@ -34,6 +34,7 @@ export const forbiddenFlow: Detector = {
         ),
       ),
       gaps: judged.flatMap(({ rule, doubts }) => doubts.flatMap((doubt) => gapsOf(rule, doubt, context))),
+      rules: judged.map((judgement) => statusOf(judgement.rule, judgement)),
     };
   },
 };

@@ -3,6 +3,7 @@ import type { AspectName } from '@/engine/catalog/aspects/schemas';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { ExceptionScope, Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 import type { ExplainedChange } from './explained';
 import type { Finding } from './finding';
 import type { FixMaker } from './fix';
@@ -73,5 +74,5 @@ export interface Detector extends ExceptionScope {
   takesForcedColumns?: boolean;
   /** Where this is false it has nothing to judge, so unread SQL and the like are no gap of its own. */
   appliesTo?(catalog: Catalog, policy: Policy): boolean;
-  run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[] };
+  run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[]; rules?: RuleStatus[] };
 }

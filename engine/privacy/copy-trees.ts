@@ -1,9 +1,12 @@
 import { compareText, groupBy } from '@/engine/base/collections';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import { placeKey, placeOf } from '@/engine/catalog/place';
-import type { Column } from '@/engine/catalog/types';
+import type { Catalog, Column } from '@/engine/catalog/types';
 import { CATEGORIES, type Category, harmRankOf, identifiesAlone, isEvent } from '@/engine/policy/categories';
-import type { ColumnReader } from './column-reader';
+import { Exceptions } from '@/engine/policy/exceptions';
+import type { Policy } from '@/engine/policy/policy';
+import { ColumnReader } from './column-reader';
+import { oncePerCatalog } from './readers';
 
 /** A root column with all its copies and what is made from them, and what they say together. */
 export interface CopyTree {
@@ -19,8 +22,26 @@ export interface CopyTree {
   unlabelled: Column[];
 }
 
+export interface Copies {
+  reader: ColumnReader;
+  trees: readonly CopyTree[];
+}
+
+/** Without exceptions, which is the usual case, the detector and the register share one reading. */
+export function copiesOf(catalog: Catalog, policy: Policy, exceptions: Exceptions): Copies {
+  const hasNone = exceptions.forced.length + exceptions.suppressing.length === 0;
+  return hasNone ? sharedCopiesOf(catalog, policy) : readCopies(catalog, policy, exceptions);
+}
+
+const sharedCopiesOf = oncePerCatalog((catalog, policy) => readCopies(catalog, policy, new Exceptions()));
+
+function readCopies(catalog: Catalog, policy: Policy, exceptions: Exceptions): Copies {
+  const reader = new ColumnReader(catalog, policy, exceptions);
+  return { reader, trees: findCopyTrees(reader) };
+}
+
 /** Every tree of copies that holds some evidence of personal data. */
-export function findCopyTrees(reader: ColumnReader): CopyTree[] {
+function findCopyTrees(reader: ColumnReader): CopyTree[] {
   const { evidence } = reader;
   const ancestry = [...walk(evidence, (column) => reader.originalsOf(column)).keys()];
   const covered = new Set<Column>();

@@ -1,4 +1,4 @@
-import { memoize, NONE, unique } from '@/engine/base/collections';
+import { memoize, memoizeSome, NONE, unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { factsOf, idOf } from '@/engine/catalog/aspects/urn';
 import { answerableOwners, homesOf, pathOf } from '@/engine/catalog/asset-summary';
@@ -17,6 +17,8 @@ export type Match = boolean | null;
 
 /** The property in which `check` notes what a model will be called once its pull request is merged. */
 export const PRODUCTION_NAME = 'dbt_production_name';
+
+const MAX_MATCHERS = 200;
 
 /** One of an asset's regions, with one of its purposes. */
 interface Use {
@@ -61,13 +63,20 @@ export function namesOfLabel({ urn, name, broader }: Label): string[] {
 export class Places extends PlaceFacts {
   /** Whether an asset is in any of these places, for any of its regions and purposes. */
   matcher(selectors: readonly PlaceSelector[]): (asset: Asset) => Match {
-    return this.compile(selectors, some);
+    return this.matchers(JSON.stringify(selectors));
   }
 
   /** Whether it stays in them, in all its regions and for all its purposes. */
   strictMatcher(selectors: readonly PlaceSelector[]): (asset: Asset) => Match {
-    return this.compile(selectors, every);
+    return this.strictMatchers(JSON.stringify(selectors));
   }
+
+  // Rules name the same places again and again, and a matcher remembers its answers.
+  private readonly matchers = memoizeSome((json) => this.compile(JSON.parse(json), some), MAX_MATCHERS);
+  private readonly strictMatchers = memoizeSome(
+    (json) => this.compile(JSON.parse(json), every),
+    MAX_MATCHERS,
+  );
 
   private compile(selectors: readonly PlaceSelector[], overUses: typeof some): (asset: Asset) => Match {
     const entries = selectors.map((selector) =>

@@ -14,8 +14,8 @@ import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
 import { type ColumnClass, nounOf, roleOf } from './column-class';
-import { ColumnReader } from './column-reader';
-import { type CopyTree, findCopyTrees } from './copy-trees';
+import type { ColumnReader } from './column-reader';
+import { type CopyTree, copiesOf } from './copy-trees';
 import type { DataClass, LabelState } from './data-classes';
 import { type Basis, describeEvidence } from './evidence';
 
@@ -41,8 +41,8 @@ export interface RegisterEntry {
 
 /** Every live column that holds personal data: what the classifier finds, and what its copies show of an original. */
 export function registerOf(catalog: Catalog, policy: Policy): RegisterEntry[] {
-  const reader = new ColumnReader(catalog, policy, exceptionsOf(catalog, policy));
-  const trees = findCopyTrees(reader).filter(({ verdict }) => verdict === 'personal');
+  const { reader, trees: all } = copiesOf(catalog, policy, exceptionsOf(catalog, policy));
+  const trees = all.filter(({ verdict }) => verdict === 'personal');
   const treeOf = new Map(trees.flatMap((tree) => tree.unlabelled.map((column) => [column, tree] as const)));
 
   return catalog.columns.flatMap((column) => {

@@ -3,7 +3,7 @@ import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summ
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type NotChecked } from '@/engine/findings/finding';
 import type { SetAside } from '@/engine/findings/set-aside';
-import type { RuleStatus } from '@/engine/rules/rule-status';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 import type { ScanResult } from '@/engine/scan/scan';
 
 /** The JSON of `lineament scan`. Fields may be added, never renamed or removed. */

@@ -2,13 +2,13 @@ import { groupBy, unique } from '@/engine/base/collections';
 import { count, eitherOf, listOf } from '@/engine/base/prose';
 import { mentionAll } from '@/engine/catalog/asset-summary';
 import { assetOf } from '@/engine/catalog/place';
-import { platformName } from '@/engine/catalog/platforms';
+import { platformKey, platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { acceptanceOf } from '@/engine/change/coverage';
 import { mayRead } from '@/engine/change/inventory';
 import { keysOf, type PlaceSelector } from '@/engine/policy/places';
 import type { Rule } from '@/engine/policy/rules';
-import { createTextTest, type Match } from '@/engine/privacy/places';
+import type { Match } from '@/engine/privacy/places';
 import type { RuleContext } from './judge-rule';
 import type { Step, Uncertainty } from './step';
 
@@ -36,12 +36,12 @@ const REASONS: Record<Uncertainty['kind'], (causes: string, rule: Rule) => strin
   unread: (causes) => `The columns of ${causes} are unknown, or have names that say nothing`,
 };
 
+/** `open` are the assets that the rule forbids, or may. */
 export function doubtsOnTheWay(
   rule: Rule,
-  reached: readonly Reached[],
+  open: readonly Reached[],
   isForbidden: (asset: Asset) => Match,
 ): Doubt[] {
-  const open = reached.filter(({ asset }) => isForbidden(asset) !== false);
   const isCertain = ({ steps }: Reached): boolean => steps.some(({ uncertainty }) => !uncertainty);
   const certain = open.filter(isCertain).map(({ asset }) => asset);
   const unplaced = certain.filter((asset) => isForbidden(asset) === null);
@@ -73,7 +73,7 @@ export function doubtsOnTheWay(
 /** What the catalog as a whole cannot see: platforms that are not connected, and records that were lost. */
 export function doubtsOfCatalog(
   rule: Rule,
-  reached: readonly Reached[],
+  findReached: () => readonly Reached[],
   { catalog, policy, today }: RuleContext,
 ): Doubt[] {
   const dark = policy.platforms.filter(
@@ -81,7 +81,7 @@ export function doubtsOfCatalog(
       !connected && hostsConsumers !== false && mayForbid(rule, name) && !acceptanceOf(policy, name, today),
   );
   const unseen = dark.flatMap((platform) => {
-    const assets = reached
+    const assets = findReached()
       .map(({ asset }) => asset)
       .filter((asset) => asset.kind === 'dataset' && mayRead(platform, asset));
     const reason = `${platformName(platform.name)} is not connected, and may read the data from ${namesOf(assets)}.`;
@@ -92,7 +92,7 @@ export function doubtsOfCatalog(
 
 function mayForbid({ never = [], only }: Rule, platform: string): boolean {
   const isOn = ({ platform: wanted }: PlaceSelector): boolean =>
-    wanted === undefined || createTextTest(wanted)(platform);
+    wanted === undefined || platformKey(wanted) === platformKey(platform);
   const isWhole = (place: PlaceSelector): boolean => keysOf(place).join() === 'platform' && isOn(place);
   return never.some(isOn) || (only !== undefined && !only.some(isWhole));
 }

@@ -1,4 +1,4 @@
-import { memoize, NONE, unique } from '@/engine/base/collections';
+import { append, memoize, NONE, unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn } from '@/engine/catalog/place';
@@ -10,13 +10,19 @@ import { isAggregate } from '@/engine/privacy/aggregates';
 import { type Classifier, createClassifier } from '@/engine/privacy/classify';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type Condition, compares, conditionsOf } from './conditions';
+import type { Holding } from './holdings';
 import type { FlowForm, Manner, Step, Uncertainty } from './step';
 
+/** A way on from one place, whatever the data has been through before. */
 interface Move {
-  form?: FlowForm;
-  edge?: Edge;
-  doubt?: Uncertainty['kind'] | false;
+  at: Vertex;
+  manner: Manner;
+  form: FlowForm;
+  edge: Edge | null;
+  doubt: Uncertainty['kind'] | false;
 }
+
+type Data = Pick<Holding, 'category' | 'label'>;
 
 /**
  * Says where data goes in one step. Expressions do to it what the classifier says. Beyond that it follows what
@@ -25,6 +31,8 @@ interface Move {
 export class Flow {
   private readonly classifier: Classifier;
   private readonly readings: Readings;
+  /** Many rules follow the same data through the same places. */
+  private readonly moves = new Map<Vertex, (Data & { manner: Manner; moves: Move[] })[]>();
 
   constructor(
     private readonly catalog: Catalog,
@@ -35,14 +43,29 @@ export class Flow {
   }
 
   stepsAfter(step: Step): Step[] {
-    const { at } = step;
-    if (isColumn(at)) return this.afterColumn(step, at);
-    if (step.manner === 'picked') return this.afterPicked(step, at);
+    const {
+      at,
+      manner,
+      holding: { category, label },
+    } = step;
+    let known = this.moves
+      .get(at)
+      ?.find((one) => one.manner === manner && one.category === category && one.label === label);
+    if (!known) {
+      known = { manner, category, label, moves: this.movesFrom(at, manner, step.holding) };
+      append(this.moves, at, known);
+    }
+    return known.moves.map((one) => follow(step, one));
+  }
+
+  private movesFrom(at: Vertex, manner: Manner, data: Data): Move[] {
+    if (isColumn(at)) return this.afterColumn(data, at);
+    if (manner === 'picked') return this.afterPicked(at);
     // What a report or a model holds is in whatever shows or serves it. What it writes to a table is anyone's guess.
     const isHolder = ({ kind }: Asset): boolean => kind !== 'dataset' && kind !== 'job';
     return this.catalog
       .readersOf(at)
-      .map((next) => move(step, next, 'within', { doubt: !(isHolder(at) && isHolder(next)) && 'untraced' }));
+      .map((next) => move(next, 'within', { doubt: !(isHolder(at) && isHolder(next)) && 'untraced' }));
   }
 
   /** Whether the column only sums up groups of people, whatever it is called or labelled. */
@@ -54,36 +77,34 @@ export class Flow {
     (table: Asset): ReadonlyMap<Column, Condition> => conditionsOf(this.catalog, table),
   );
 
-  private afterColumn(step: Step, column: Column): Step[] {
-    const steps: Step[] = [];
+  private afterColumn(data: Data, column: Column): Move[] {
+    const moves: Move[] = [];
+    const mayBeIn = (reader: Asset): number => moves.push(move(reader, 'within', { doubt: 'untraced' }));
     for (const edge of this.catalog.edgesOutOf(column)) {
       const { to } = edge;
-      const next = isColumn(to) ? this.intoColumn(step, edge, to) : this.intoAsset(step, edge, to);
-      if (next) steps.push(next);
+      const next = isColumn(to) ? this.intoColumn(data, edge, to) : this.intoAsset(data, edge, to);
+      if (next) moves.push(next);
     }
-    for (const decoded of this.classifier.decodingsOf(column)) steps.push(move(step, decoded, 'value'));
-    for (const namesake of this.namesakesAfter(column.asset).get(squash(column.name)) ?? NONE)
-      steps.push(move(step, namesake, 'value', { doubt: !this.isAlike(namesake, step) && 'untraced' }));
-    const unsure = [
-      ...this.untracedAfter(column.asset),
-      ...this.readings.doubtsAbout(column).map(({ asset }) => asset),
-      ...this.readings
-        .danglingFrom(column.asset)
-        .flatMap(({ from, to }) => (from.column === column.name ? to.asset : NONE)),
-    ];
-    for (const reader of unsure) steps.push(move(step, reader, 'within', { doubt: 'untraced' }));
-    return steps;
+    for (const decoded of this.classifier.decodingsOf(column)) moves.push(move(decoded, 'value'));
+    const namesakes = this.namesakesAfter(column.asset);
+    for (const namesake of (namesakes.size > 0 && namesakes.get(squash(column.name))) || NONE)
+      moves.push(move(namesake, 'value', { doubt: !this.isAlike(namesake, data) && 'untraced' }));
+    for (const reader of this.untracedAfter(column.asset)) mayBeIn(reader);
+    for (const { asset } of this.readings.doubtsAbout(column)) mayBeIn(asset);
+    for (const { from, to } of this.readings.danglingFrom(column.asset))
+      if (from.column === column.name) mayBeIn(to.asset);
+    return moves;
   }
 
-  private intoColumn(step: Step, edge: Edge, to: Column): Step | null {
+  private intoColumn(data: Data, edge: Edge, to: Column): Move | null {
     if (this.classifier.isDeclined(to)) return null;
     const isUnexplained = edge.expression === null && !isCopy(this.catalog, edge);
     const form = isUnexplained
       ? (this.classifier.classOf(to)?.form ?? 'plain')
-      : this.formThrough(edge, to, step.holding.category);
+      : this.formThrough(edge, to, data.category);
     if (!form) return null;
-    const doubt = isUnexplained && !this.isAlike(to, step) && 'unexplained';
-    return move(step, to, 'value', { edge, doubt, form: this.isTotal(to) ? 'aggregated' : form });
+    const doubt = isUnexplained && !this.isAlike(to, data) && 'unexplained';
+    return move(to, 'value', { edge, doubt, form: this.isTotal(to) ? 'aggregated' : form });
   }
 
   /** A person's mean blood pressure, or their count of visits for diabetes, has no class and still tells of them. */
@@ -95,29 +116,27 @@ export class Flow {
     return isTelling ? 'coarse' : null;
   }
 
-  private intoAsset(step: Step, edge: Edge, to: Asset): Step | null {
+  private intoAsset(data: Data, edge: Edge, to: Asset): Move | null {
     if (to.kind === 'job') return null;
     const isTable = to.kind === 'dataset';
     // The SQL of an export has outputs, and no columns to put them in.
-    if (edge.kind === 'indirect' && !edge.expression?.startsWith('SELECT')) return this.pick(step, edge, to);
+    if (edge.kind === 'indirect' && !edge.expression?.startsWith('SELECT')) return this.pick(data, edge, to);
     const doubt = isTable && edge.origin === 'catalog' && 'untraced';
-    return move(step, to, 'within', { edge, doubt, form: this.formIn(to) });
+    return move(to, 'within', { edge, doubt, form: this.formIn(to) });
   }
 
-  private pick(step: Step, edge: Edge, table: Asset): Step | null {
-    const { category } = step.holding;
+  private pick(data: Data, edge: Edge, table: Asset): Move | null {
+    const { category } = data;
     const condition = this.conditionsOf(table).get(edge.from);
     // To have a diagnosis at all tells of health, and so does a join to a list of the codes that are wanted.
     if (!condition || !describes(category) || (condition.isWeak && !isSpecial(category))) return null;
     if (CATEGORIES[category].role !== 'quasi-identifier')
-      return move(step, table, 'picked', { edge, form: this.formIn(table) });
-    return this.classifier.peopleTables.has(table)
-      ? move(step, table, 'picked', { edge, form: 'coarse' })
-      : null;
+      return move(table, 'picked', { edge, form: this.formIn(table) });
+    return this.classifier.peopleTables.has(table) ? move(table, 'picked', { edge, form: 'coarse' }) : null;
   }
 
   /** Whichever of its columns a reader takes, it takes them from the rows that were picked. */
-  private afterPicked(step: Step, table: Asset): Step[] {
+  private afterPicked(table: Asset): Move[] {
     const untraced = this.untracedAfter(table).filter(({ kind }) => kind === 'dataset' || kind === 'job');
     const linked = table.columns.flatMap((column) =>
       this.catalog.edgesOutOf(column).map(({ to }) => assetOf(to)),
@@ -126,8 +145,8 @@ export class Flow {
       (reader) => reader !== table && reader.kind !== 'job' && !untraced.includes(reader),
     );
     return [
-      ...readers.map((reader) => move(step, reader, 'picked', { form: this.formIn(reader) })),
-      ...untraced.map((reader) => move(step, reader, 'within', { doubt: 'untraced' })),
+      ...readers.map((reader) => move(reader, 'picked', { form: this.formIn(reader) })),
+      ...untraced.map((reader) => move(reader, 'within', { doubt: 'untraced' })),
     ];
   }
 
@@ -136,7 +155,7 @@ export class Flow {
   }
 
   /** Whether the column's own class bears out what thin lineage suggests. */
-  private isAlike(column: Column, { holding: { category, label } }: Step): boolean {
+  private isAlike(column: Column, { category, label }: Data): boolean {
     if (label && column.labels.includes(label)) return true;
     return category !== 'user' && this.classifier.classOf(column)?.category === category;
   }
@@ -159,7 +178,7 @@ export class Flow {
     const namesakes = new Map<string, Column[]>();
     for (const column of this.readings.tablesReading(table).flatMap(this.unexplainedIn)) {
       const name = squash(column.name);
-      if (column.asset !== table) namesakes.set(name, [...(namesakes.get(name) ?? NONE), column]);
+      if (column.asset !== table) append(namesakes, name, column);
     }
     return namesakes;
   });
@@ -176,7 +195,15 @@ function describes(category: Category): boolean {
   return role !== 'identifier' && role !== 'key' && !isEvent(category);
 }
 
-function move(previous: Step, at: Vertex, manner: Manner, { form = 'plain', edge, doubt }: Move = {}): Step {
+function move(
+  at: Vertex,
+  manner: Manner,
+  { form = 'plain', edge = null, doubt = false }: Partial<Move> = {},
+): Move {
+  return { at, manner, form, edge, doubt };
+}
+
+function follow(previous: Step, { at, manner, form, edge, doubt }: Move): Step {
   const keepsForm = form === 'plain' || previous.form === 'aggregated' || previous.form === 'hashed';
   return {
     at,
@@ -184,7 +211,7 @@ function move(previous: Step, at: Vertex, manner: Manner, { form = 'plain', edge
     form: keepsForm && form !== 'aggregated' ? previous.form : form,
     holding: previous.holding,
     previous,
-    edge: edge ?? null,
+    edge,
     uncertainty: previous.uncertainty ?? (doubt ? { kind: doubt, at: assetOf(at) } : null),
   };
 }

@@ -1,18 +1,18 @@
-import { memoize, memoizeSome } from '@/engine/base/collections';
+import { memoizeSome } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
 import type { DetectorContext } from '@/engine/findings/detector';
 import type { Policy } from '@/engine/policy/policy';
+import type { RuleState } from '@/engine/policy/rule-state';
 import { categoriesOf, type Rule } from '@/engine/policy/rules';
 import { type Match, type Places, placesOf } from '@/engine/privacy/places';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { unreadTables } from '@/engine/privacy/unread-tables';
 import { type Crossing, findCrossings } from './crossings';
-import { type Doubt, doubtsOfCatalog, doubtsOnTheWay } from './doubts';
+import { type Doubt, doubtsOfCatalog, doubtsOnTheWay, type Reached } from './doubts';
 import { holdingsOf } from './holdings';
 import { findMismatches } from './mismatches';
-import type { RuleState } from './rule-state';
 import type { Step } from './step';
 import { type Start, type Trace, traceFrom } from './trace';
 
@@ -24,9 +24,9 @@ export interface Judgement {
   doubts: Doubt[];
   /** Entries that match nothing, in a rule whose other entries do. */
   warnings: string[];
-  /** The assets that hold the data for certain, in any form. */
-  holders: Asset[];
-  /** Those that would break the rule, but for an exception or the scope. */
+  /** How many assets hold the data for certain, in any form. */
+  holders: number;
+  /** The assets that would break the rule, but for an exception or the scope. */
   excepted: Asset[];
 }
 
@@ -40,41 +40,55 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const counts = (step: Step): boolean => !isExcused(step) && !exceptions.suppresses(step.at);
   const breaks = (step: Step): boolean => !step.uncertainty && counts(step);
 
-  const crossings = findCrossings(trace, breaks, (asset) => canJudge(asset) && isForbidden(asset) === true);
-  const holders = [...trace]
-    .filter(([{ presence }, steps]) => presence === 'live' && steps.some(({ uncertainty }) => !uncertainty))
-    .map(([asset]) => asset);
-  const reached = [...trace]
-    .map(([asset, steps]) => ({ asset, steps: steps.filter(counts) }))
-    .filter(({ asset, steps }) => steps.length > 0 && (canJudge(asset) || asset.presence === 'absent'));
+  const isExcepted = (step: Step): boolean =>
+    !step.uncertainty && !isExcused(step) && !(canJudge(assetOf(step.at)) && counts(step));
+  const reachedAmong = (arrivals: Trace): Reached[] =>
+    [...arrivals]
+      .map(([asset, steps]) => ({ asset, steps: steps.filter(counts) }))
+      .filter(({ asset, steps }) => steps.length > 0 && (canJudge(asset) || asset.presence === 'absent'));
+
+  // Most of a trace lies where the data may be, and needs no second look.
+  const open = new Map<Asset, readonly Step[]>();
+  let holders = 0;
+  trace.forEach((steps, asset) => {
+    if (isForbidden(asset) !== false) open.set(asset, steps);
+    if (asset.presence === 'live' && steps.some(({ uncertainty }) => !uncertainty)) holders++;
+  });
+  const crossings = findCrossings(
+    open,
+    breaks,
+    (asset) => open.has(asset) && canJudge(asset) && isForbidden(asset) === true,
+  );
   const { unmatched, warnings } = findMismatches(rule, context);
   const doubts = [
     ...unmatched.map((reason) => ({ reason, assets: [], reached: [] })),
-    ...doubtsOnTheWay(rule, reached, isForbidden),
-    ...doubtsOfCatalog(rule, reached, context),
+    ...doubtsOnTheWay(rule, reachedAmong(open), isForbidden),
+    ...doubtsOfCatalog(rule, () => reachedAmong(trace), context),
   ];
-  const isExcepted = (step: Step): boolean =>
-    !step.uncertainty && !isExcused(step) && !(canJudge(assetOf(step.at)) && counts(step));
-  const excepted = holders.filter((asset) => isForbidden(asset) && trace.get(asset)?.some(isExcepted));
+  const excepted = [...open]
+    .filter(([asset, steps]) => asset.presence === 'live' && isForbidden(asset) && steps.some(isExcepted))
+    .map(([asset]) => asset);
   const state = crossings.length > 0 ? 'broken' : doubts.length > 0 ? 'cannot-tell' : 'holds';
   return { state, crossings, doubts, warnings, holders, excepted };
 }
 
 /** Whether the rule forbids an asset. A job only moves data, and is no place. */
 function createFence({ from, never, only }: Rule, places: Places, trace: Trace): (asset: Asset) => Match {
-  const isNever = places.matcher(never ?? []);
+  const isNever = never ? places.matcher(never) : () => false;
   const isAllowed = only && places.strictMatcher(only);
   const isOrigin = from && places.strictMatcher(from);
   // "From raw, only to marts" is not broken by raw itself.
   const isSource = (asset: Asset): boolean =>
     isOrigin?.(asset) === true &&
     (trace.get(asset) ?? []).every(({ previous }) => !previous || assetOf(previous.at) === asset);
-  return memoize((asset: Asset): Match => {
+  return (asset) => {
     if (asset.kind === 'job') return false;
-    const [barred, allowed] = [isNever(asset), !isAllowed || isSource(asset) || isAllowed(asset)];
+    const barred = isNever(asset);
+    const inside = isAllowed ? isAllowed(asset) : true;
+    const allowed = inside !== true && isSource(asset) ? true : inside;
     if (barred || allowed === false) return true;
     return barred === null || allowed === null ? null : false;
-  });
+  };
 }
 
 /** Rules about the same data from the same places share one trace, by those two as JSON. */

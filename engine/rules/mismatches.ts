@@ -1,9 +1,10 @@
 import { eitherOf } from '@/engine/base/prose';
 import { assetOf } from '@/engine/catalog/place';
+import { platformKey } from '@/engine/catalog/platforms';
 import type { Asset } from '@/engine/catalog/types';
 import { describePlaces, type PlaceSelector } from '@/engine/policy/places';
 import { categoriesOf, describeData, type Rule } from '@/engine/policy/rules';
-import { createTextTest, placesOf } from '@/engine/privacy/places';
+import { placesOf } from '@/engine/privacy/places';
 import { holdingsOf } from './holdings';
 import type { RuleContext } from './judge-rule';
 
@@ -23,7 +24,7 @@ export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mi
   const exists = (place: PlaceSelector): boolean => {
     const matches = places.matcher([place]);
     const isDark = ({ name, connected }: { name: string; connected: boolean }): boolean =>
-      !connected && place.platform !== undefined && createTextTest(place.platform)(name);
+      !connected && place.platform !== undefined && platformKey(place.platform) === platformKey(name);
     return policy.platforms.some(isDark) || catalog.assets.some((asset) => isThere(asset) && matches(asset));
   };
 

@@ -5,31 +5,13 @@ import type { Catalog } from '@/engine/catalog/types';
 import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 import { describeRule, type Rule } from '@/engine/policy/rules';
 import { outOfScope } from '@/engine/policy/scope';
 import { namesOf } from './doubts';
-import { type Judgement, judgeRule, type RuleContext } from './judge-rule';
-import type { RuleState } from './rule-state';
+import type { Judgement, RuleContext } from './judge-rule';
 
 export const RULE_DETECTOR = 'forbidden-flow';
-
-/** In the JSON of `scan` and `check`. Fields may be added, never renamed or removed. */
-export interface RuleStatus {
-  name: string;
-  sentence: string;
-  state: RuleState;
-  /** A sentence on what that rests on. */
-  summary: string;
-  warnings: string[];
-  /** The URNs of the assets in which it may be broken, though nothing proves it. */
-  mayBreakAt: string[];
-}
-
-export function ruleStatuses(catalog: Catalog, policy: Policy, today: number): RuleStatus[] {
-  if (policy.rules.length === 0) return [];
-  const context = ruleContextOf(catalog, policy, today);
-  return policy.rules.map((rule) => statusOf(rule, judgeRule(rule, context)));
-}
 
 export function statusOf(rule: Rule, judgement: Judgement): RuleStatus {
   const { state, warnings, excepted, doubts } = judgement;
@@ -57,7 +39,7 @@ function summarize({ crossings, doubts: [doubt, ...others], holders, excepted }:
   if (doubt)
     return others.length > 0 ? `${doubt.reason} And ${count(others.length, 'more reason')}.` : doubt.reason;
   const rest = excepted.length > 0 ? 'no other' : 'none';
-  return `The data is in ${count(holders.length, 'asset')}, and ${rest} breaks the rule.`;
+  return `The data is in ${count(holders, 'asset')}, and ${rest} breaks the rule.`;
 }
 
 /** The exceptions and the scope, as a scan applies them to the detector. */

@@ -8,10 +8,12 @@ import type { Detector, DetectorContext, Draft, Gap } from '@/engine/findings/de
 import { forcedDrafts, isSuppressed } from '@/engine/findings/exception-drafts';
 import type { Finding } from '@/engine/findings/finding';
 import { type IdentifiedDraft, mergeShards } from '@/engine/findings/merge-shards';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 
 export interface DetectorRun {
   proven: { draft: Draft; finding: Omit<Finding, 'rank'> }[];
   gaps: Gap[];
+  rules: RuleStatus[];
 }
 
 interface RunOptions {
@@ -57,6 +59,7 @@ export function runDetector(
   return {
     proven: merged.map((one) => ({ draft: one.draft, finding: publish(one, detector) })),
     gaps: gaps.filter(({ assets, isOfPolicy }) => assets.length > 0 || isOfPolicy),
+    rules: outcome.rules ?? [],
   };
 }
 

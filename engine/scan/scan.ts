@@ -13,10 +13,10 @@ import { describeSubject } from '@/engine/policy/edit-exceptions';
 import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 import { outOfScope } from '@/engine/policy/scope';
 import { correctedColumn } from '@/engine/privacy/claims';
 import { createMeasuredJudge, type TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
-import { RULE_DETECTOR, type RuleStatus, ruleStatuses } from '@/engine/rules/rule-status';
 import { type DetectorRun, runDetector } from './run-detector';
 import { sourceGaps } from './source-gaps';
 
@@ -67,6 +67,7 @@ export function scan(input: ScanInput): ScanResult {
   const findings: Finding[] = [];
   const setAside: ScanResult['setAside'] = [];
   const notChecked: NotChecked[] = [];
+  const rules: RuleStatus[] = [];
   const fixes = new Map<string, Draft['fix']>();
   const skipped = new Map<string, Set<Asset>>();
   const explained = new Explained();
@@ -104,6 +105,7 @@ export function scan(input: ScanInput): ScanResult {
     for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
       setAside.push({ ...whyHidden(finding, exceptions.suppressing), finding });
 
+    rules.push(...run.rules);
     for (const { draft } of run.proven) explained.add(draft.explains);
     for (const { reason, assets } of run.gaps)
       notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
@@ -123,7 +125,7 @@ export function scan(input: ScanInput): ScanResult {
         assets: [],
       })),
     ],
-    rules: detectors.some(({ name }) => name === RULE_DETECTOR) ? ruleStatuses(catalog, policy, today) : [],
+    rules,
     fixes,
     wasChecked(detector, urn) {
       // The newest date shard answers for one that has expired.

@@ -1,7 +1,7 @@
 import { CircleCheck, CircleHelp, CircleX, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Chip, type Tone } from '@/components/shared/ui/chip';
-import { RULE_STATE_TITLES, type RuleState } from '@/engine/rules/rule-state';
+import { RULE_STATE_TITLES, type RuleState } from '@/engine/policy/rule-state';
 
 const LOOKS: Record<RuleState, { icon: LucideIcon; tone: Tone }> = {
   broken: { icon: CircleX, tone: 'critical' },

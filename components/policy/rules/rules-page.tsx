@@ -9,7 +9,7 @@ import { PageBar, PageBody } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { Loaded } from '@/components/shared/ui/states';
 import { weightOf } from '@/engine/base/severity';
-import { RULE_STATES, summarizeRules } from '@/engine/rules/rule-state';
+import { RULE_STATES, summarizeRules } from '@/engine/policy/rule-state';
 import type { RulesView } from '@/server/core/policy/rules';
 import { DeclaredPlaces } from './declared-places';
 import { RuleCard } from './rule-card';

@@ -8,8 +8,8 @@ import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
 import { CATEGORIES, harmRankOf, identifiesAlone, isSpecial } from '@/engine/policy/categories';
 import { nounOf } from '@/engine/privacy/column-class';
-import { ColumnReader } from '@/engine/privacy/column-reader';
-import { type CopyTree, findCopyTrees } from '@/engine/privacy/copy-trees';
+import type { ColumnReader } from '@/engine/privacy/column-reader';
+import { type CopyTree, copiesOf } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
 import { splitAtLookups } from '@/engine/privacy/lookups';
 import { PII_DETECTOR } from '@/engine/privacy/register';
@@ -26,9 +26,9 @@ export const piiRegression: Detector = {
 
   run(context) {
     const { catalog, policy, canJudge } = context;
-    const reader = new ColumnReader(catalog, policy, context.exceptions);
+    const { reader, trees: all } = copiesOf(catalog, policy, context.exceptions);
     const fixOf = createLabelFixer(catalog, policy.pii, reader);
-    const trees = findCopyTrees(reader)
+    const trees = all
       .map((tree) => ({ ...tree, unlabelled: tree.unlabelled.filter(({ asset }) => canJudge(asset)) }))
       .filter(({ unlabelled }) => unlabelled.length > 0);
     const byRoot = (verdict: CopyTree['verdict']): [Asset, CopyTree[]][] => [

@@ -3,12 +3,13 @@ import { dateShardsOf } from '@/engine/catalog/date-shards';
 import { type Place, placeOf } from '@/engine/catalog/place';
 import { draftOf } from '@/engine/detectors/forbidden-flow';
 import { mergeShards } from '@/engine/findings/merge-shards';
+import type { RuleStatus } from '@/engine/policy/rule-state';
 import { DATA_KEYS, type Rule } from '@/engine/policy/rules';
 import { placesOf } from '@/engine/privacy/places';
 import { describeCrossing } from '@/engine/rules/describe-crossing';
 import { holdingsOf } from '@/engine/rules/holdings';
 import { judgeRule } from '@/engine/rules/judge-rule';
-import { RULE_DETECTOR, type RuleStatus, ruleContextOf, statusOf } from '@/engine/rules/rule-status';
+import { RULE_DETECTOR, ruleContextOf, statusOf } from '@/engine/rules/rule-status';
 import type { Choice } from './place-choices';
 import type { ViewContext } from './view-context';
 

@@ -1,5 +1,5 @@
-import { RULE_STATE_TITLES } from '@/engine/rules/rule-state';
-import type { RuleStatus } from '@/engine/rules/rule-status';
+import type { RuleStatus } from '@/engine/policy/rule-state';
+import { RULE_STATE_TITLES } from '@/engine/policy/rule-state';
 
 const WIDTH = 13;
 

@@ -1,6 +1,6 @@
+import { summarizeRules } from '@/engine/policy/rule-state';
 import { ruleSchema } from '@/engine/policy/rules';
 import { ruleViews } from '@/engine/reports/views/rules-view';
-import { summarizeRules } from '@/engine/rules/rule-state';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 
 export const checkRules = defineTool({

@@ -4,6 +4,18 @@ import { count, listOf } from '@/engine/base/prose';
 export const RULE_STATES = ['broken', 'cannot-tell', 'holds'] as const;
 export type RuleState = (typeof RULE_STATES)[number];
 
+/** In the JSON of `scan` and `check`. Fields may be added, never renamed or removed. */
+export interface RuleStatus {
+  name: string;
+  sentence: string;
+  state: RuleState;
+  /** A sentence on what that rests on. */
+  summary: string;
+  warnings: string[];
+  /** The URNs of the assets in which it may be broken, though nothing proves it. */
+  mayBreakAt: string[];
+}
+
 export const RULE_STATE_TITLES: Record<RuleState, string> = {
   broken: 'Broken',
   'cannot-tell': 'Cannot tell',
