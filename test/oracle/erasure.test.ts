@@ -71,7 +71,7 @@ test('a member who is planted in the demo and erased is left only where the plan
       'create schema if not exists staging;',
       `insert into membership.members values (98765, 'Planted', 'Planted@example.com', '1901-02-03', '2020-01-01', 'plus', null, true);
        insert into support.tickets values (98761, 98765, '98765', 'fees', 1, '2026-06-01');
-       insert into demographics.survey_responses values (98765, 'other', 'chef', 'low');
+       insert into demographics.survey_responses values (98765, 'other', 'chef', 'high');
        insert into lending.loans values (98762, 98765, 1, 1000, 'open');
        insert into banking.transactions values (98763, 98765, 5, 'USD', '2026-06-29');
        $&`,
