@@ -16,7 +16,7 @@ import { EFFECT_LOOKS, EffectIcon } from './effect-looks';
 import { CARD, headerHeightOf } from './geometry';
 import { useGraph } from './graph-context';
 import { tintOf } from './marks';
-import { HANDLES, MarkIcon, NodeName, NodeNote } from './node-parts';
+import { CardLink, HANDLES, MarkIcon, NodeName, NodeNote } from './node-parts';
 import { OtherColumns } from './other-columns';
 import { UnconnectedCard } from './unconnected-card';
 
@@ -96,20 +96,10 @@ export function CardNode({ data: { card, isDetailed, litColumns } }: NodeProps<C
 }
 
 function CardTitle({ card }: { card: Card }): ReactNode {
-  const { hrefOf } = useGraph();
-  // The logo names the platform, so what tells namesakes apart comes first, unless the asset is gone.
-  const where = [card.shortLocation, describeAsset({ ...card, location: '' })].filter(Boolean);
-  const [first = '', second] = card.isOpaque
-    ? ['Lineage unknown']
-    : card.presence === 'live'
-      ? where
-      : where.toReversed();
+  const [first = '', second] = notesOf(card);
   return (
-    <Link
-      href={hrefOf(card.urn)}
-      prefetch={false}
-      draggable={false}
-      title={`${card.name}\n${describeAsset(card)}`}
+    <CardLink
+      card={card}
       className="group flex min-w-0 flex-1 items-center gap-2 self-stretch pl-2.5 -outline-offset-2"
     >
       <span className={clsx(!card.lit && 'opacity-50')}>
@@ -119,8 +109,15 @@ function CardTitle({ card }: { card: Card }): ReactNode {
         <NodeName name={card.name} className={card.presence === 'removed' && 'line-through'} />
         <NodeNote first={first} second={second && `· ${second}`} />
       </span>
-    </Link>
+    </CardLink>
   );
+}
+
+/** The logo names the platform, so what tells namesakes apart comes first, unless the asset is gone. */
+function notesOf(card: Card): string[] {
+  if (card.isOpaque) return ['Lineage unknown'];
+  const notes = [card.shortLocation, describeAsset({ ...card, location: '' })].filter(Boolean);
+  return card.presence === 'live' ? notes : notes.toReversed();
 }
 
 function FindingBadge({ card }: { card: Card }): ReactNode {

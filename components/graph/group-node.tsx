@@ -1,9 +1,7 @@
 import type { Node, NodeProps } from '@xyflow/react';
 import clsx from 'clsx';
 import { ChevronRight, Layers } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { describeAsset } from '@/components/shared/asset-link';
 import { PlatformMark } from '@/components/shared/platform-mark';
 import { formatNumber } from '@/engine/base/prose';
 import type { Card } from '@/engine/reports/views/graph-view';
@@ -12,7 +10,7 @@ import { useGraph } from './graph-context';
 import { type Group, sizeOf } from './groups';
 import { inkOf, type Tally, tallyOf, tintOf } from './marks';
 import { Mosaic } from './mosaic';
-import { HANDLES, MarkIcon, NodeName, NodeNote, RowName } from './node-parts';
+import { CardLink, HANDLES, MarkIcon, NodeName, NodeNote, RowName } from './node-parts';
 
 // React Flow styles a node of the type `group` itself.
 export type GroupNodeType = Node<{ group: Group }, 'folder'>;
@@ -85,19 +83,16 @@ function Counts({ tally, width, height }: { tally: Tally } & Size): ReactNode {
 }
 
 function ListedCard({ card }: { card: Card }): ReactNode {
-  const { colouring, hrefOf } = useGraph();
+  const { colouring } = useGraph();
   const mark = colouring.markOf(card);
   return (
-    <Link
-      href={hrefOf(card.urn)}
-      prefetch={false}
-      draggable={false}
-      title={`${card.name}\n${describeAsset(card)}`}
+    <CardLink
+      card={card}
       style={{ height: CARD.row, background: tintOf(mark) }}
       className="relative flex items-center gap-1.5 px-2.5 -outline-offset-2 hover:underline"
     >
       <RowName name={card.qualifier ? `${card.name} (${card.qualifier})` : card.name} />
       <MarkIcon mark={mark} />
-    </Link>
+    </CardLink>
   );
 }

@@ -1,7 +1,11 @@
 import { Handle, Position } from '@xyflow/react';
 import clsx from 'clsx';
-import type { ReactNode } from 'react';
+import Link from 'next/link';
+import type { ComponentProps, ReactNode } from 'react';
+import { describeAsset } from '@/components/shared/asset-link';
+import type { Card } from '@/engine/reports/views/graph-view';
 import { linesOf } from './geometry';
+import { useGraph } from './graph-context';
 import { inkOf, type Mark } from './marks';
 
 /** React Flow draws an edge only between handles. The layout decides where it really runs. */
@@ -11,6 +15,15 @@ export const HANDLES = (
     <Handle type="source" position={Position.Right} isConnectable={false} className="invisible" />
   </>
 );
+
+export function CardLink({
+  card,
+  ...link
+}: { card: Card } & Omit<ComponentProps<typeof Link>, 'href'>): ReactNode {
+  const { hrefOf } = useGraph();
+  const title = `${card.name}\n${describeAsset(card)}`;
+  return <Link href={hrefOf(card.urn)} prefetch={false} draggable={false} title={title} {...link} />;
+}
 
 /** A whole name, on the lines that the layout made room for. */
 export function NodeName({ name, className }: { name: string; className?: string | false }): ReactNode {
