@@ -87,6 +87,12 @@ test('the faulty variant has one finding for each planted fault', async () => {
       ...sides.map(([table]) => `${table}/member_id`),
       ...sides.flatMap(([table, columns]) => columnsOf(table, columns)),
     ],
+    [
+      'medium',
+      'unrecorded-processing',
+      'research.complaint_history',
+      ...columnsOf('research.complaint_history', 'member_id zip_code birth_year occupation'),
+    ],
     ['medium', 'ownership-gap', 'choose_offers', 'choose_offers'],
     [
       'medium',

@@ -1,5 +1,9 @@
 import { parsePolicy } from '@/engine/policy/policy';
 
+export const ADDED_SINCE_SIGN_OFF = 'University research';
+
+const named = (...names: string[]): { name: string }[] => names.map((name) => ({ name }));
+
 /** What the company's privacy office has stored in its DataHub. It is the same in both variants. */
 export const DEMO_POLICY = parsePolicy(
   {
@@ -22,6 +26,67 @@ export const DEMO_POLICY = parsePolicy(
         data: ['user'],
         only: [{ region: 'US' }],
         unless: ['aggregated'],
+      },
+    ],
+    privacy: {
+      keys: [{ column: 'banking.transactions.member_id', references: 'membership.members.member_id' }],
+    },
+    record: {
+      controller: 'Harbourlight, privacy@example.com',
+      security: 'Access by role, with encryption in transit and at rest.',
+    },
+    activities: [
+      {
+        name: 'Accounts and loans',
+        purpose: "To keep members' accounts, and to lend",
+        legalBasis: 'contract',
+        retention: '7 years',
+        places: named(
+          '*.membership.*',
+          '*.lending.*',
+          '*.banking.*',
+          'stg_members',
+          'stg_loans',
+          'stg_transactions',
+        ),
+      },
+      {
+        name: 'Help desk',
+        purpose: "To answer members' calls",
+        legalBasis: 'contract',
+        retention: '2 years',
+        places: named('*tickets'),
+      },
+      {
+        name: 'Member survey',
+        purpose: 'To learn who our members are',
+        legalBasis: 'consent',
+        retention: '2 years',
+        places: named('*demographics*'),
+      },
+      {
+        name: 'Newsletter',
+        purpose: 'To tell members about our products',
+        legalBasis: 'consent',
+        retention: 'Until they unsubscribe',
+        places: named('*.marketing.*'),
+        recipients: ['The mailing service'],
+      },
+      {
+        name: 'Retention offers',
+        purpose: 'To predict who will leave, and make them an offer',
+        legalBasis: 'legitimate-interests',
+        retention: '1 year',
+        places: named('*.ml.*', '*retention/offers'),
+      },
+      // Planted fault: complaint_history is in no activity.
+      {
+        name: ADDED_SINCE_SIGN_OFF,
+        purpose: 'To let a university study our service',
+        legalBasis: 'legitimate-interests',
+        retention: '2 years',
+        places: named('research_export*', 'birthday_study'),
+        recipients: ['A university'],
       },
     ],
     places: {

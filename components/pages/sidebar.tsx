@@ -5,6 +5,7 @@ import {
   CalendarClock,
   ChevronsUpDown,
   CircleAlert,
+  ClipboardList,
   Database,
   Fingerprint,
   GitCompareArrows,
@@ -173,6 +174,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
       <NavLink href={routes.personalData} icon={ShieldCheck} label="Personal data" />
       <NavLink href={routes.rules} icon={Scale} label="Rules" />
       <NavLink href={routes.subject()} icon={UserSearch} label="Find a person" />
+      <NavLink href={routes.record} icon={ClipboardList} label="Processing record" />
       <NavLink href={routes.models} icon={Brain} label="Models" />
       <hr className="mx-2 my-2" />
       <NavLink href={routes.trackRecord} icon={BadgeCheck} label="Track record" />

@@ -9,6 +9,7 @@ export interface Routes {
   policy: string;
   rules: string;
   personalData: string;
+  record: string;
   models: string;
   assistant: string;
   automation: string;
@@ -38,6 +39,7 @@ export function routesOf(catalogId: string): Routes {
     trackRecord: `${base}/track-record`,
     audit: `${base}/audit`,
     personalData: `${base}/personal-data`,
+    record: `${base}/record`,
     models: `${base}/models`,
     assistant: `${base}/assistant`,
     automation: `${base}/automation`,

@@ -15,6 +15,8 @@ import { retentionConflict } from './retention-conflict';
 import { schemaDrift } from './schema-drift/schema-drift';
 import { silentDuplicate } from './silent-duplicate/silent-duplicate';
 
+import { unrecordedProcessing } from './unrecorded-processing';
+
 export const ML_DETECTORS: readonly Detector[] = [
   targetLeakage,
   trainServeSkew,
@@ -35,5 +37,6 @@ export const DETECTORS: readonly Detector[] = [
   joinRisk,
   forbiddenFlow,
   retentionConflict,
+  unrecordedProcessing,
   ...ML_DETECTORS,
 ];

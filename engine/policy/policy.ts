@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { isRecord } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { plainFault } from '@/engine/base/plain-faults';
+import { activitiesPolicy, recordPolicy } from './activities';
 import { acceptedBlindSpotSchema, acceptedBreakSchema, platformSchema } from './change-policy';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases, wildcards } from './fields';
@@ -55,12 +56,14 @@ export const policySchema = z.strictObject({
   duplicates: duplicatesPolicy,
   privacy: privacyPolicy,
   places: placesPolicy,
+  record: recordPolicy,
   ml: mlPolicy,
   measure: measurePolicy,
   warehouse: warehousePolicy,
   scope: scopePolicy,
   writeBack: writeBackPolicy,
   rules: rulesPolicy,
+  activities: activitiesPolicy,
   platforms: z.array(platformSchema).default([]),
   acceptedBlindSpots: z.array(acceptedBlindSpotSchema).default([]),
   acceptedBreaks: z.array(acceptedBreakSchema).default([]),

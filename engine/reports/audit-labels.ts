@@ -34,6 +34,7 @@ export const AUDIT_LABELS = {
   unassigned: 'Unassigned',
   automation: 'Automation',
   triaged: 'Triaged',
+  signed: 'Signed off',
 } as const;
 
 export type AuditAction = keyof typeof AUDIT_LABELS;

@@ -1,8 +1,8 @@
 import { groupBy, unique } from '@/engine/base/collections';
-import { count, listOf } from '@/engine/base/prose';
-import { platformName } from '@/engine/catalog/platforms';
+import { listOf } from '@/engine/base/prose';
+
 import type { Asset, Column } from '@/engine/catalog/types';
-import { unreadTables } from '@/engine/privacy/unread-tables';
+import { unseenPlaces } from '@/engine/privacy/unseen-places';
 import type { Condition } from './conditions';
 import type { SubjectContext } from './context';
 import type { Route } from './routes';
@@ -61,29 +61,12 @@ export function gapsOf(
   const others = catalog.assets.filter(
     (asset) => asset.kind === 'dataset' && asset.presence === 'live' && !listed.has(asset),
   );
-  const blank = others.filter(({ hasSchema }) => !hasSchema);
-  const unread = unreadTables(catalog, policy, others);
-  const damaged = unique(catalog.damage.flatMap(({ asset }) => asset ?? []));
-  const gaps: [boolean, string, readonly Asset[]][] = [
-    [blank.length > 0, `${count(blank.length, 'dataset has', 'datasets have')} no schema.`, blank],
-    [unread.assets.length > 0, unread.reason, unread.assets],
-    [
-      catalog.damage.length + catalog.lostRecords > 0,
-      'Some records of the source are malformed, so lineage or keys may be missing.',
-      damaged,
-    ],
-    ...policy.platforms.map(({ name, connected }): [boolean, string, Asset[]] => [
-      !connected,
-      `${platformName(name)} is not in the catalog, so what it holds is unknown.`,
-      [],
-    ]),
-    ...unique(unresolved).map((entry): [boolean, string, Asset[]] => [
-      true,
-      `"${entry}" in the policy's privacy.keys does not name exactly one column, so that key was not used.`,
-      [],
-    ]),
-  ];
-  return gaps.flatMap(([applies, reason, assets]) =>
-    applies ? { reason, assets: assets.map(({ urn }) => urn) } : [],
-  );
+  const unusable = unique(unresolved).map((entry) => ({
+    reason: `"${entry}" in the policy's privacy.keys does not name exactly one column, so that key was not used.`,
+    assets: [],
+  }));
+  return [...unseenPlaces(catalog, policy, others), ...unusable].map(({ reason, assets }) => ({
+    reason,
+    assets: assets.map(({ urn }) => urn),
+  }));
 }

@@ -12,4 +12,14 @@ export function addPrivacyCommands(program: Command): void {
     .addOption(policy())
     .addOption(format('access-sql', 'erasure-sql'))
     .action(async (options) => deliver(await (await import('./commands/subject')).runSubject(options)));
+
+  program
+    .command('record')
+    .description('write the record of processing activities (GDPR Article 30), or Fides datasets')
+    .addOption(from())
+    .option('--since <file>', 'an earlier record in JSON, to list what has changed')
+    .option('--out <file>', 'write to this file, as a workbook must')
+    .addOption(policy())
+    .addOption(format('markdown', 'xlsx', 'fides'))
+    .action(async (options) => deliver(await (await import('./commands/record')).runRecord(options)));
 }

@@ -8,6 +8,7 @@ import { classify } from './tools/classify';
 import { draftProposal } from './tools/draft-proposal';
 import { getFinding, listFindings } from './tools/findings';
 import { locateSubject } from './tools/locate-subject';
+import { processingRecord } from './tools/processing-record';
 import { reviewChangeTool } from './tools/review-change';
 import { searchAssets } from './tools/search-assets';
 import { traceColumn } from './tools/trace-column';
@@ -22,6 +23,7 @@ const TOOLS = [
   classify,
   checkRules,
   locateSubject,
+  processingRecord,
 ];
 
 const INSTRUCTIONS = `Lineament finds faults between tables, and proves each from column lineage. These tools only read. None can approve or write: a person does that in the console.

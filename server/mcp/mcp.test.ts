@@ -51,6 +51,7 @@ test('its tools only read', () => {
     'classify',
     'check_rules',
     'locate_subject',
+    'processing_record',
   ]);
 });
 

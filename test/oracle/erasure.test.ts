@@ -55,7 +55,7 @@ async function erase(run, { tables }, value) {
 const mapValues = (object, change) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value, key)]));
 
-test('a member who is planted in the demo and erased is left only where the plan says', async () => {
+test('a member who is planted in the demo and erased leaves it as if they had never joined', async () => {
   const { folder, remove } = createScratch();
   onTestFinished(remove);
   const script = readFileSync(join(DEMO_FOLDER, 'warehouse.sql'), 'utf8');
@@ -107,14 +107,7 @@ test('a member who is planted in the demo and erased is left only where the plan
   });
   const after = await onDuckDb(planted)(readEveryTable);
   const changed = Object.keys(after).filter((name) => String(after[name]) !== String(never[name]));
-  expect(plan.unreachable.map(nameOf)).toEqual(expect.arrayContaining(changed));
-  // No SQL of the demo joins a transaction to its member.
-  expect(changed).toEqual([
-    'banking.transactions',
-    'ml.churn_features_offline',
-    'ml.churn_features_online',
-    'staging.stg_transactions',
-  ]);
+  expect(changed).toEqual([]);
 });
 
 /** Every row of customer 7 says `mine`. Others share her number, her address, an order number and a product. */

@@ -1,6 +1,15 @@
 import * as z from 'zod';
+import { activitySchema } from '@/engine/policy/activities';
 import { askGraph } from '@/server/core/graph/explore';
-import { inCatalog, query, router } from './trpc';
+import {
+  exportFides,
+  getRecord,
+  getSignedRecord,
+  saveActivity,
+  signRecord,
+} from '@/server/core/record/record';
+import { text } from '@/server/platform/input';
+import { inCatalog, mutation, query, router } from './trpc';
 
 const name = z.string().max(4000);
 
@@ -12,5 +21,18 @@ export const privacyRouter = router({
     'read',
     inCatalog.extend({ asset: name, column: name.nullable() }),
     (caller, { catalogId, ...place }) => askGraph(caller, catalogId, 'subject', place),
+  ),
+  record: query('read', inCatalog, getRecord),
+  signedRecord: query('read', inCatalog.extend({ id: z.int32() }), getSignedRecord),
+  fides: query('read', inCatalog, exportFides),
+  saveActivity: mutation(
+    'approve',
+    inCatalog.extend({ before: activitySchema.nullable(), after: activitySchema.nullable() }),
+    saveActivity,
+  ),
+  signRecord: mutation(
+    'approve',
+    inCatalog.extend({ digest: text(100), follows: z.int32().nullable(), note: text(2000).trim().nullish() }),
+    signRecord,
   ),
 });

@@ -4,6 +4,7 @@ import { wordsOf } from '@/engine/base/words';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
 import { recordTeamEvent } from '@/server/core/audit/team-log';
 import type { Caller, InCatalog } from '@/server/core/caller';
+import { addDemoSignOff } from '@/server/core/record/demo-sign-off';
 import { requestScan } from '@/server/core/scans/request-scan';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import type { Catalog } from '@/server/platform/db/generated/client';
@@ -37,8 +38,10 @@ export function importCatalog(
   return create(caller, naming, { kind: 'export', url: null, sealedToken: null }, uploadIds);
 }
 
-export function addDemoCatalog(caller: Caller): Promise<string> {
-  return create(caller, { name: 'Demo' }, { kind: 'demo', url: null, sealedToken: null });
+export async function addDemoCatalog(caller: Caller): Promise<string> {
+  const id = await create(caller, { name: 'Demo' }, { kind: 'demo', url: null, sealedToken: null });
+  await addDemoSignOff(caller.db, id);
+  return id;
 }
 
 /** An absent token stays as it is, but is never carried over to a new address. */

@@ -10,7 +10,7 @@ import { type LineageRequest, lineageView } from '@/engine/reports/views/lineage
 import { proofView } from '@/engine/reports/views/proof-view';
 import { type RegisterFilter, registerPage, registerRows } from '@/engine/reports/views/register-view';
 import { searchCatalog } from '@/engine/reports/views/search';
-import { subjectStarts, subjectView } from '@/engine/reports/views/subject-view';
+
 import { contextHolding } from '@/engine/reports/views/view-context';
 import { describeTable } from '@/engine/risk/warehouse/describe-table';
 import { policyEffect } from '@/engine/scan/policy-effect';
@@ -27,6 +27,7 @@ import {
   type SnapshotParts,
 } from './loaded-snapshot';
 import { modelQueries } from './model-queries';
+import { privacyQueries } from './privacy-queries';
 import { ruleQueries } from './rule-queries';
 import { packError } from './thread-errors';
 
@@ -78,8 +79,7 @@ const VIEWS = {
   inventory: ({ catalog }) => prefillInventory(catalog, []),
   table: describeTable,
   search: searchCatalog,
-  subject: subjectView,
-  subjectStarts,
+  ...privacyQueries,
   ...modelQueries,
   ...ruleQueries,
   ...assistantQueries,

@@ -4,16 +4,7 @@ import { type PlaceChoices, placeChoices } from '@/engine/reports/views/place-ch
 import { type DataChoices, dataChoices, type RuleView, ruleViews } from '@/engine/reports/views/rules-view';
 import type { ViewContext } from '@/engine/reports/views/view-context';
 
-const latest = new WeakMap<ViewContext, ViewContext>();
-
-/** The policy may be newer than the snapshot's. An equal one is reused, and with it the classifier's work. */
-function under(snapshot: ViewContext, policy: Policy): ViewContext {
-  const keyOf = (one: Policy): string => JSON.stringify({ ...one, rules: [] });
-  const known = latest.get(snapshot) ?? snapshot;
-  const context = keyOf(known.policy) === keyOf(policy) ? known : { ...snapshot, policy };
-  latest.set(snapshot, context);
-  return context;
-}
+import { under } from './under-policy';
 
 export const ruleQueries = {
   rules: (snapshot: ViewContext, { policy, rules }: { policy: Policy; rules: Rule[] }): RuleView[] =>

@@ -1,0 +1,44 @@
+import { groupBy } from '@/engine/base/collections';
+import { count } from '@/engine/base/prose';
+import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Activity } from '@/engine/policy/activities';
+import type { Policy } from '@/engine/policy/policy';
+import { outOfScope } from '@/engine/policy/scope';
+import { placesOf } from '@/engine/privacy/places';
+import { oncePerCatalog } from '@/engine/privacy/readers';
+import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
+
+/** Which of the tables that hold personal data belong to which activity. */
+export interface Membership {
+  /** The personal columns of each table in the policy's scope. */
+  personal: ReadonlyMap<Asset, readonly RegisterEntry[]>;
+  activities: { activity: Activity; tables: Asset[] }[];
+  unrecorded: Asset[];
+  /** In no activity for certain, but in one if its region or purpose, which is not stated, is the right one. */
+  undecided: Asset[];
+}
+
+export const membershipOf = oncePerCatalog((catalog: Catalog, policy: Policy): Membership => {
+  const excluded = outOfScope(catalog, policy.scope);
+  const entries = registerOf(catalog, policy).filter(
+    ({ column: { asset } }) => asset.kind === 'dataset' && !excluded.has(asset),
+  );
+  const personal = groupBy(entries, ({ column }) => column.asset);
+  const all = [...personal.keys()];
+  const matchers = policy.activities.map((activity) => ({
+    activity,
+    matches: placesOf(catalog, policy).matcher(activity.places),
+  }));
+  const outside = all.filter((asset) => !matchers.some(({ matches }) => matches(asset)));
+  const isUndecided = (asset: Asset): boolean => matchers.some(({ matches }) => matches(asset) === null);
+  return {
+    personal,
+    activities: matchers.map(({ activity, matches }) => ({ activity, tables: all.filter(matches) })),
+    unrecorded: outside.filter((asset) => !isUndecided(asset)),
+    undecided: outside.filter(isUndecided),
+  };
+});
+
+export function describeUndecided(tables: readonly Asset[]): string {
+  return `Some activities are placed by region or purpose, and that is not stated for ${count(tables.length, 'table')} with personal data.`;
+}

@@ -1,0 +1,56 @@
+import { unique } from '@/engine/base/collections';
+import { count, listOf } from '@/engine/base/prose';
+import { mentionAll } from '@/engine/catalog/asset-summary';
+import type { Asset } from '@/engine/catalog/types';
+import type { Activity } from '@/engine/policy/activities';
+import { describePlace } from '@/engine/policy/places';
+import { isLonger, parseRetention } from '@/engine/policy/retention';
+import type { Places } from '@/engine/privacy/places';
+import type { Flows } from './flows';
+import type { ActivityRecord } from './record-schema';
+
+interface Evidence {
+  activity: Activity;
+  tables: readonly Asset[];
+  flows: Flows;
+  places: Places;
+}
+
+/** What an activity's entry still lacks, and where the catalog says otherwise. */
+export function openPointsOf(
+  { data, people, transfers }: Pick<ActivityRecord, 'data' | 'people' | 'transfers'>,
+  { activity, tables, flows, places }: Evidence,
+): string[] {
+  const named = (assets: readonly Asset[]): string => listOf(mentionAll(assets));
+  const idle = activity.places.filter((place) => !tables.some(places.matcher([place])));
+  const special = data.filter(({ isSpecial }) => isSpecial).map(({ label }) => label.toLowerCase());
+  const abroad = transfers.filter(({ leavesEea }) => leavesEea !== false);
+  const unlocated = [...flows.passesTo.keys()].filter(
+    (asset) => asset.kind !== 'job' && !places.regionsOf(asset),
+  );
+  const limit = parseRetention(activity.retention);
+  const overdue = tables.filter((table) => {
+    const kept = places.retentionOf(table)?.value;
+    return limit && kept && !table.isView && isLonger(kept, limit);
+  });
+  const verb = abroad.some(({ leavesEea }) => leavesEea) ? 'leaves' : 'may leave';
+  return [
+    activity.places.length === 0 && 'It has no places, so the catalog says nothing of its data.',
+    idle.length > 0 && `No table with personal data was found in ${listOf(idle.map(describePlace))}.`,
+    tables.length > 0 &&
+      people.length === 0 &&
+      'The names do not show whose data it is. Add the categories of people.',
+    special.length > 0 &&
+      !activity.specialCondition &&
+      `It holds ${listOf(special)}, and states no condition under Article 9 or 10.`,
+    abroad.length > 0 &&
+      !activity.safeguards &&
+      `Its data ${verb} the EEA, for ${listOf(unique(abroad.map(({ to }) => to)))}, and no safeguard is stated.`,
+    overdue.length > 0 &&
+      `${named(overdue)} ${overdue.length === 1 ? 'is' : 'are'} kept longer than ${activity.retention}.`,
+    unlocated.length > 0 &&
+      `No region is stated for ${count(unlocated.length, 'asset')} with its data, so transfers may be missing: ${named(unlocated)}.`,
+    flows.untraced.length > 0 &&
+      `No column lineage shows what goes into ${named(flows.untraced)}, so recipients may be missing.`,
+  ].filter((point) => typeof point === 'string');
+}

@@ -1,0 +1,43 @@
+import { memoize } from '@/engine/base/collections';
+import { capitalize } from '@/engine/base/prose';
+import type { Asset, Catalog, Column } from '@/engine/catalog/types';
+import type { Policy } from '@/engine/policy/policy';
+import { createClassifier } from '@/engine/privacy/classify';
+import { english } from '@/engine/privacy/languages/english';
+import { readersOf } from '@/engine/privacy/readers';
+import { Naming } from '@/engine/subject/naming';
+
+const PLURALS = new Map([
+  ['child', 'Children'],
+  ['staff', 'Staff'],
+]);
+/** These say nothing of who somebody is. */
+const VAGUE = new Set(['person', 'people', 'individual', 'recipient', 'addressee', 'holder']);
+
+/** Returns a function that names the categories of people that a personal column is about, such as "Customers". */
+export function createPeopleFinder(catalog: Catalog, policy: Policy): (column: Column) => string[] {
+  const classifier = createClassifier(catalog, policy);
+  const naming = new Naming(readersOf(catalog, policy).names);
+
+  function labelOf(table: Asset, word: string | null | undefined): string[] {
+    const kind = naming.kindOfWord(table, word ?? undefined);
+    const isEnglish = naming.tableOf(table).parser.lexicon.language === english;
+    const name = kind && isEnglish ? word : kind;
+    return !name || VAGUE.has(name) ? [] : [PLURALS.get(name) ?? `${capitalize(name)}s`];
+  }
+
+  const peopleOf = memoize((table: Asset): string[] => {
+    const { head, kind } = naming.tableOf(table);
+    const key = classifier.personKeyOf(table);
+    const clues = [labelOf(table, head), labelOf(table, kind), labelOf(table, key && naming.targetOf(key))];
+    return clues.find(({ length }) => length > 0) ?? [];
+  });
+
+  return (column) => {
+    const found = classifier.classOf(column);
+    if (found?.isOfStaff) return ['Staff'];
+    // An extract with no key is about the people of the table that its columns come from.
+    const own = peopleOf(column.asset);
+    return own.length > 0 || !found ? own : peopleOf(found.witness.asset);
+  };
+}

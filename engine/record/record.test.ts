@@ -1,0 +1,148 @@
+import { expect, test } from 'vitest';
+import { parsePolicy } from '@/engine/policy/policy';
+import { describeStanding } from '@/engine/reports/record/record-document';
+import { recordMarkdown } from '@/engine/reports/record/record-markdown';
+import { chart, dashboard, short, table } from '@/test/records';
+import { catalogWithSql, view } from '@/test/sql';
+import { buildRecord } from './build-record';
+import { describeChange, recordChanges } from './changes';
+import { groupUnrecorded } from './group-unrecorded';
+import { ACTIVITY_FIELDS, describeField, describeTransfer, recordHeadline } from './wording';
+
+const stating = (customProperties) => ({ datasetProperties: { customProperties } });
+const copy = (name, source, options) =>
+  table(name, 'email', { from: { email: `${source}/email` }, ...options });
+const PATIENTS = table(
+  'postgres:app.care.patients',
+  'patient_id, email, diagnosis, bed:number',
+  stating({ region: 'eu-west-1', retention_days: '3650' }),
+);
+const CLINIC = [
+  PATIENTS,
+  copy('s3:lake/patients', 'postgres:app.care.patients'),
+  copy('dw.ads.list', 's3:lake/patients', {
+    owners: ['urn:li:corpGroup:growth', 'ana'],
+    ...stating({ region: 'us-east-1' }),
+  }),
+  chart('Sent', ['dw.ads.list/email']),
+  dashboard('Campaigns', ['Sent'], { owners: ['urn:li:corpGroup:sales'] }),
+  view(
+    'postgres:app.stats.totals',
+    'diagnosis, n',
+    'select diagnosis, count(*) n from app.care.patients group by 1',
+    { owners: ['urn:li:corpGroup:board'], ...stating({ region: 'India' }) },
+  ),
+];
+const CARE = {
+  name: 'Care',
+  purpose: 'To treat',
+  legalBasis: 'contract',
+  retention: '2 years',
+  places: [{ name: '*.care.*' }],
+};
+
+const recordOf = (records, ...activities) =>
+  buildRecord(catalogWithSql(records), parsePolicy({ activities }, 'The policy'));
+
+test('lineage fills in an activity, and totals have no recipients', () => {
+  const record = recordOf(CLINIC, { ...CARE, recipients: ['A laboratory'] });
+  const [activity] = record.activities;
+  expect(
+    Object.fromEntries(ACTIVITY_FIELDS.map((field) => [field.title, describeField(field, activity)])),
+  ).toEqual({
+    Purpose: 'To treat',
+    'Legal basis': 'Contract, Art. 6(1)(b)',
+    People: 'Patients',
+    Data: "Email address; Person's ID",
+    'Special categories': 'Health data',
+    'Special condition': 'Not stated',
+    Systems: 'Postgres (eu-west-1)',
+    Recipients: 'No known team (S3); growth (Snowflake); sales (Looker); A laboratory',
+    Transfers: 'From eu-west-1 to us-east-1, out of the EEA',
+    Safeguards: 'Not stated',
+    Retention: '2 years',
+  });
+  expect(activity.openPoints).toEqual([
+    'It holds health data, and states no condition under Article 9 or 10.',
+    'Its data leaves the EEA, for us-east-1, and no safeguard is stated.',
+    'Postgres patients is kept longer than 2 years.',
+    expect.stringContaining('No region is stated for 3 assets'),
+  ]);
+  expect(recordHeadline(record)).toBe('1 activity covers 1 of the 3 tables that hold personal data.');
+  expect(record.unrecorded.map(short)).toEqual(['s3:lake/patients', 'dw.ads.list']);
+});
+
+test('a whole activity has no open points, and a typo or a gap in lineage is one', () => {
+  const whole = { ...CARE, retention: '10 years after discharge', specialCondition: 'Art. 9(2)(h)' };
+  expect(recordOf([PATIENTS], whole).activities[0].openPoints).toEqual([]);
+  const records = [PATIENTS, table('s3:dump', null, { reads: ['postgres:app.care.patients'] })];
+  expect(
+    recordOf(records, { ...whole, places: [...CARE.places, { name: '*.cure.*' }] }).activities[0].openPoints,
+  ).toEqual([
+    'No table with personal data was found in *.cure.*.',
+    'No column lineage shows what goes into S3 dump, so recipients may be missing.',
+  ]);
+});
+
+test.each([
+  ['eu-west-1', 'EU', []],
+  ['Germany', 'France', ['From Germany to France']],
+  ['Germany', 'eu-west-2', ['From Germany to eu-west-2, out of the EEA']],
+  ['us-east-1', 'Germany', ['From us-east-1 to Germany']],
+])('from %s to %s', (from, to, transfers) => {
+  const records = [
+    table('app.care.patients', 'email', stating({ region: from })),
+    copy('dw.ads.list', 'app.care.patients', stating({ region: to })),
+  ];
+  expect(recordOf(records, CARE).activities[0].transfers.map(describeTransfer)).toEqual(transfers);
+});
+
+test('the places that are offered for tables in no activity cover them', () => {
+  const places = groupUnrecorded(recordOf(CLINIC, CARE)).flatMap((group) => group.places);
+  const { unrecorded, activities } = recordOf(CLINIC, CARE, { ...CARE, name: 'Rest', places });
+  expect([unrecorded, activities[1].tables.map(short)]).toEqual([[], ['s3:lake/patients', 'dw.ads.list']]);
+});
+
+test('what has changed is listed, and such a copy does not pass for signed', () => {
+  const before = recordOf([PATIENTS], CARE, { ...CARE, name: 'Old' });
+  const record = recordOf(
+    [
+      PATIENTS,
+      table('postgres:app.care.visits', 'patient_id, religion', stating({ region: 'eu-west-1' })),
+      table('dw.hr.employees', 'email'),
+    ],
+    {
+      ...CARE,
+      legalBasis: 'consent',
+      specialCondition: '',
+    },
+  );
+  const changes = recordChanges(before, record);
+  expect(changes.filter(({ field }) => field !== 'Open points').map(describeChange)).toEqual([
+    'Activities: removed “Old”.',
+    'Care, legal basis: added “Consent, Art. 6(1)(a)”; removed “Contract, Art. 6(1)(b)”.',
+    'Care, special categories: added “Religion or belief”.',
+    'Care, tables: added “Postgres app.care.visits”.',
+    'Tables in no activity: added “Snowflake dw.hr.employees”.',
+  ]);
+  expect(recordChanges(record, record)).toEqual([]);
+  const signOff = { by: 'ana', at: '2026-01-02T03:04:05Z', note: null };
+  expect(describeStanding({ record, signOff, changes })).toMatch(/^This copy is not signed off/);
+  expect(describeStanding({ record, signOff, changes: [] })).toBe('Signed off by ana on 2026-01-02.');
+});
+
+test('text stays text in Markdown', () => {
+  const markdown = recordMarkdown({
+    record: recordOf([PATIENTS], { ...CARE, name: '<b>x', purpose: 'a | b\n# c' }),
+  });
+  expect(markdown).toContain('## &lt;b&gt;x\n');
+  expect(markdown).toContain('| Purpose | a \\| b \\# c |');
+});
+
+test.each([
+  [[CARE, { ...CARE, name: 'care' }], 'Two activities have the same name'],
+  [[{ ...CARE, legalBasis: 'because' }], 'Give a legal basis: consent'],
+  [[{ ...CARE, retention: undefined }], 'Say how long'],
+])('a faulty activity is refused: %#', (activities, message) => {
+  expect(() => recordOf([], ...activities)).toThrow(message);
+});
