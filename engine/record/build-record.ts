@@ -41,6 +41,9 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
     );
     const own = new Set(tables);
     const receivers = [...flows.passesTo.keys()].filter((asset) => !own.has(asset) && asset.kind !== 'job');
+    const unlocated = [...flows.passesTo.keys()].filter(
+      (asset) => asset.kind !== 'job' && !places.regionsOf(asset),
+    );
     const found = {
       people: sorted([...activity.people, ...entries.flatMap(({ column }) => peopleOf(column))]),
       data: describeData(entries.map(({ category }) => category)),
@@ -52,11 +55,12 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
         (one) => one.name,
       ),
       transfers: transfersIn(flows, places),
+      isLocated: tables.length > 0 && unlocated.length === 0,
     };
     return {
       ...{ name, purpose, legalBasis, specialCondition, retention, safeguards, ...found },
       tables: sorted(tables.map(({ urn }) => urn)),
-      openPoints: openPointsOf(found, { activity, tables, flows, places }),
+      openPoints: openPointsOf(found, { activity, tables, flows, places, unlocated }),
     };
   }
 

@@ -14,20 +14,19 @@ interface Evidence {
   tables: readonly Asset[];
   flows: Flows;
   places: Places;
+  /** What holds or receives its data, and has no region. */
+  unlocated: readonly Asset[];
 }
 
 /** What an activity's entry still lacks, and where the catalog says otherwise. */
 export function openPointsOf(
   { data, people, transfers }: Pick<ActivityRecord, 'data' | 'people' | 'transfers'>,
-  { activity, tables, flows, places }: Evidence,
+  { activity, tables, flows, places, unlocated }: Evidence,
 ): string[] {
   const named = (assets: readonly Asset[]): string => listOf(mentionAll(assets));
   const idle = activity.places.filter((place) => !tables.some(places.matcher([place])));
   const special = data.filter(({ isSpecial }) => isSpecial).map(({ label }) => label.toLowerCase());
   const abroad = transfers.filter(({ leavesEea }) => leavesEea !== false);
-  const unlocated = [...flows.passesTo.keys()].filter(
-    (asset) => asset.kind !== 'job' && !places.regionsOf(asset),
-  );
   const limit = parseRetention(activity.retention);
   const overdue = tables.filter((table) => {
     const kept = places.retentionOf(table)?.value;

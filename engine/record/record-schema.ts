@@ -40,6 +40,8 @@ const activityRecordSchema = z.object({
   /** The teams that own what lies downstream, and those that the policy adds. */
   recipients: z.array(z.object({ name: z.string(), systems: texts })),
   transfers: z.array(transferSchema),
+  /** The region of everything with its data is stated, so no transfer is hidden. */
+  isLocated: z.boolean(),
   /** URNs of `tables`. */
   tables: texts,
   /** What the law asks for and the record cannot say yet, or what the catalog contradicts. */

@@ -97,6 +97,18 @@ test.each([
   expect(recordOf(records, CARE).activities[0].transfers.map(describeTransfer)).toEqual(transfers);
 });
 
+test('with no region, transfers cannot be told', () => {
+  const transfersOf = (records) =>
+    describeField(
+      ACTIVITY_FIELDS.find(({ title }) => title === 'Transfers'),
+      recordOf(records, CARE).activities[0],
+    );
+  expect(transfersOf([PATIENTS])).toBe('None found');
+  expect(transfersOf([PATIENTS, copy('s3:lake/patients', 'postgres:app.care.patients')])).toBe(
+    'Cannot be told',
+  );
+});
+
 test('the places that are offered for tables in no activity cover them', () => {
   const places = groupUnrecorded(recordOf(CLINIC, CARE)).flatMap((group) => group.places);
   const { unrecorded, activities } = recordOf(CLINIC, CARE, { ...CARE, name: 'Rest', places });

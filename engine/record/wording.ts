@@ -19,7 +19,8 @@ export function describeTransfer({ from, to, leavesEea }: Transfer): string {
 /** One line of the record. A list has one value for each member, and a text one or none. */
 export interface Field<Owner> {
   title: string;
-  isList?: boolean;
+  /** For a list: whether lineage could have found all its members. */
+  isComplete?(owner: Owner): boolean;
   /** Few activities need it. */
   isOptional?: boolean;
   valuesOf(owner: Owner): string[];
@@ -33,20 +34,22 @@ export const RECORD_FIELDS: Field<ProcessingRecord>[] = [
   { title: 'Security measures', valuesOf: ({ security }) => text(security) },
 ];
 
+const isInCatalog = ({ tables }: ActivityRecord): boolean => tables.length > 0;
+
 /** What Article 30(1) asks of each activity. Every format, and the list of changes, is made from these. */
 export const ACTIVITY_FIELDS: Field<ActivityRecord>[] = [
   { title: 'Purpose', valuesOf: ({ purpose }) => [purpose] },
   { title: 'Legal basis', valuesOf: ({ legalBasis }) => [LEGAL_BASES[legalBasis]] },
-  { title: 'People', isList: true, valuesOf: ({ people }) => people },
+  { title: 'People', isComplete: ({ people }) => people.length > 0, valuesOf: ({ people }) => people },
   {
     title: 'Data',
-    isList: true,
+    isComplete: isInCatalog,
     valuesOf: ({ data }) => unique(data.filter((one) => !one.isSpecial).map(({ label }) => label)),
   },
   {
     title: 'Special categories',
     isOptional: true,
-    isList: true,
+    isComplete: isInCatalog,
     valuesOf: ({ data }) => unique(data.filter((one) => one.isSpecial).map(({ label }) => label)),
   },
   {
@@ -54,21 +57,25 @@ export const ACTIVITY_FIELDS: Field<ActivityRecord>[] = [
     isOptional: true,
     valuesOf: ({ specialCondition }) => text(specialCondition),
   },
-  { title: 'Systems', isList: true, valuesOf: ({ systems }) => systems },
+  { title: 'Systems', isComplete: isInCatalog, valuesOf: ({ systems }) => systems },
   {
     title: 'Recipients',
-    isList: true,
+    isComplete: isInCatalog,
     valuesOf: ({ recipients }) =>
       recipients.map(({ name, systems }) => (systems.length > 0 ? `${name} (${systems.join(', ')})` : name)),
   },
-  { title: 'Transfers', isList: true, valuesOf: ({ transfers }) => transfers.map(describeTransfer) },
+  {
+    title: 'Transfers',
+    isComplete: ({ isLocated }) => isLocated,
+    valuesOf: ({ transfers }) => transfers.map(describeTransfer),
+  },
   { title: 'Safeguards', isOptional: true, valuesOf: ({ safeguards }) => text(safeguards) },
   { title: 'Retention', valuesOf: ({ retention }) => [retention] },
 ];
 
-/** An empty list is what lineage found, which is less than a promise that there is nothing. */
-export function describeField<Owner>({ isList, valuesOf }: Field<Owner>, owner: Owner): string {
-  return valuesOf(owner).join('; ') || (isList ? 'None found' : 'Not stated');
+export function describeField<Owner>({ isComplete, valuesOf }: Field<Owner>, owner: Owner): string {
+  const whenEmpty = !isComplete ? 'Not stated' : isComplete(owner) ? 'None found' : 'Cannot be told';
+  return valuesOf(owner).join('; ') || whenEmpty;
 }
 
 export function recordHeadline({ activities, tables }: ProcessingRecord): string {

@@ -63,7 +63,7 @@ test('another library reads the workbook, and finds text where a formula was tri
 
 test('fideslang accepts every category and odd names', async () => {
   const categories = CATEGORY_KEYS.filter((key) => !isEvent(key));
-  const classes = categories.map((category, at) => ({ asset: 'people', column: `c${at}`, category }));
+  const classes = categories.map((category, at) => ({ asset: 'people', column: `c${at + 100}`, category }));
   const records = [
     ...table(
       'dw.hr.people',

@@ -17,7 +17,7 @@ export function FieldList<Owner>({
           <div key={field.title} className="contents">
             <dt className="text-muted">{field.title}</dt>
             <dd className="wrap-anywhere flex min-w-0 flex-wrap gap-1">
-              {field.isList && values.length > 0 ? (
+              {field.isComplete && values.length > 0 ? (
                 values.map((value) => (
                   <Chip key={value} title={value} className="text-ink!">
                     {value}

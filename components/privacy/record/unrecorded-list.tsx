@@ -40,9 +40,9 @@ function GroupRow({
   ];
   return (
     <li>
-      <div className="flex min-h-11 items-center gap-3 px-3">
+      <div className="flex min-h-11 gap-x-3 px-3 max-sm:flex-col max-sm:pb-2 sm:items-center">
         <DisclosureButton isOpen={isOpen} onToggle={setIsOpen}>
-          <span className="truncate font-medium">{title}</span>
+          <span className="wrap-anywhere py-2 font-medium">{title}</span>
           <span className="shrink-0 text-muted">{count(urns.length, 'table')}</span>
         </DisclosureButton>
         <Picker

@@ -87,6 +87,6 @@ test('the demo has a signed record, and its planted faults are what has changed'
   const { signOffs, changes } = await harness.api.privacy.record({ catalogId });
   expect(signOffs).toHaveLength(1);
   expect(changes.find(({ field }) => field === 'Tables in no activity').added).toContain(
-    'DuckDB harbourlight.research.research_export',
+    'DuckDB harbourlight.research.complaint_history',
   );
 });
