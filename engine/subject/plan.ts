@@ -78,7 +78,9 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
         reason: `Their rows are found by ${columns[0]?.name}. ${condition}`,
       });
   }
-  leftovers.push(...findLeftovers(context, routes, who, new Set(owned.keys())));
+  const stuck = new Set(leftovers.map(({ asset }) => asset));
+  for (const leftover of findLeftovers(context, routes, who, new Set(owned.keys())))
+    if (!stuck.has(leftover.asset)) leftovers.push(leftover);
 
   const ordered = inDeletionOrder(context, conditions);
   const cautionsOf = createCautioner(context, routes, ordered);
