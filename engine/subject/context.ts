@@ -19,6 +19,8 @@ export interface SubjectContext {
   naming: Naming;
   derivations: Derivations;
   links: Links;
+  /** The columns whose values start in their own table, by what their names say that they number. */
+  rootsByTarget: ReadonlyMap<string | null, readonly Column[]>;
   /** The columns that the policy says decide whose row it is. */
   declared: ReadonlySet<Column>;
   /** The policy's entries that name no column, or several. */
@@ -29,6 +31,7 @@ export interface SubjectContext {
 export const subjectContextOf = oncePerCatalog((catalog, policy): SubjectContext => {
   const classifier = createClassifier(catalog, policy);
   const derivations = new Derivations(catalog, classifier);
+  const naming = new Naming(readersOf(catalog, policy).names);
   const unresolved: string[] = [];
   const pairs = policy.privacy.keys.flatMap(({ column, references }): [Column, Column][] => {
     const [child, parent] = [column, references].map((entry) => {
@@ -40,8 +43,11 @@ export const subjectContextOf = oncePerCatalog((catalog, policy): SubjectContext
     return child && parent ? [[child, parent]] : [];
   });
   return {
-    ...{ catalog, policy, classifier, derivations, unresolved },
-    naming: new Naming(readersOf(catalog, policy).names),
+    ...{ catalog, policy, classifier, derivations, naming, unresolved },
+    rootsByTarget: groupBy(
+      catalog.columns.filter((column) => derivations.isRoot(column)),
+      (column) => naming.targetOf(column),
+    ),
     links: findLinks(catalog, derivations, pairs),
     declared: new Set(pairs.map(([child]) => child)),
     personal: groupBy(registerOf(catalog, policy), ({ column }) => column.asset),

@@ -103,13 +103,14 @@ export function judgeOwnership(
     const hasPeople = ownKey !== undefined || classifier.directIdentifiersOf(table).length > 0;
     // Nothing says what `wards` are, but each has a first name.
     const isNamed = (column: Column): boolean =>
-      classifier.classOf(column)?.category.startsWith('user.name') ?? false;
+      Boolean(classifier.classOf(column)?.category.startsWith('user.name')) &&
+      !naming.wordsOf(column).some((word) => who.words.has(word));
     const namesSomebody =
       subject === null && words.length > 0 && !isOurs && !home.has(table) && table.columns.some(isNamed);
     if (key.level !== 'identifier' && ((naming.listsPeople(table) && hasPeople) || namesSomebody))
       return who.words.has(head) && key.level === 'person' && key.fitOf(best) === FIT.exact
         ? null
-        : 'Each of its rows is a person of its own, who is only linked to them.';
+        : 'Each of its rows may be another person, who is only linked to them.';
     const isPart = isOurs || (key.level === 'record' && head === 'item');
     const isShared =
       subject === 'organisations' || (subject === 'things' && !isPart && ownKey && isUsedElsewhere(ownKey));
@@ -118,9 +119,10 @@ export function judgeOwnership(
 
   function isUsedElsewhere(ownKey: Column): boolean {
     const { head } = naming.tableOf(ownKey.asset);
-    const isNamesake = (column: Column): boolean =>
-      column.asset !== ownKey.asset && derivations.isRoot(column) && naming.targetOf(column) === head;
-    return links.byRoot.has(ownKey) || context.catalog.columns.some(isNamesake);
+    return (
+      links.byRoot.has(ownKey) ||
+      (context.rootsByTarget.get(head) ?? []).some(({ asset }) => asset !== ownKey.asset)
+    );
   }
 
   function kindOfKey(column: Column): Kind | undefined {
