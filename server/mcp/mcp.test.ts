@@ -63,6 +63,19 @@ test('check_rules tries a rule, and cannot tell without one', async () => {
   expect(await call('check_rules')).toMatchObject({ answer: 'cannot-tell', rules: [] });
 });
 
+test("locate_subject gives a person's statements, and processing_record the tables in no activity", async () => {
+  const { tables, notChecked } = await call('locate_subject', {
+    asset: 'shop.public.customers',
+    column: 'email',
+  });
+  expect(tables[0].delete).toBe('DELETE FROM "shop"."public"."customers"\nWHERE "email" = $1');
+  expect(notChecked).toContainEqual({ reason: expect.stringContaining('Tableau is not in the catalog') });
+  expect(await call('processing_record')).toMatchObject({
+    answer: 'found',
+    totals: { activities: 0, unrecorded: 3 },
+  });
+});
+
 test('pages add up to the whole list, and a cursor serves no other question', async () => {
   const whole = await call('search_assets', { kind: 'column', limit: 100 });
   const pages = [await call('search_assets', { kind: 'column', limit: 4 })];
