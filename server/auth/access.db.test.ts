@@ -70,7 +70,7 @@ const NEEDS = {
     contracts: 'get',
     findings: 'overview list ids facets csv badges get assignees',
     fixes: 'get latestBuild',
-    graph: 'search lineage proof asset personalData personalDataCsv',
+    graph: 'search estate lineage proof asset personalData personalDataCsv',
     models: 'list inputs',
     operations: 'workers schedule previewSchedule',
     policy: 'get export places',
