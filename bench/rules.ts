@@ -5,42 +5,58 @@ import { COLUMNS_PER_DATASET, generateExport } from './generate';
 import { compare, node } from './measure';
 
 const DATA = [['user'], ['identifiers'], ['user.contact'], ['user.name', 'special'], ['PII']];
-const PLACES = [
-  { never: [{ name: '*.reports_*1.*' }], unless: ['aggregated'] },
-  { from: [{ name: '*.raw_*' }], never: [{ kind: 'model' }] },
-  { from: [{ region: 'eu' }], only: [{ region: 'eu' }] },
-  { from: [{ platform: 'snowflake' }], never: [{ owner: 'team_7', name: '*.marts_*' }], unless: ['hashed'] },
-];
+const ORIGINS = [undefined, [{ name: '*.raw_*' }], [{ region: 'eu' }], [{ platform: 'snowflake' }]];
 
-/** No two rules have the same data and origin, so none reuses another's trace, and most are broken. */
-const POLICY = {
-  rules: DATA.flatMap((data) => PLACES.map((places) => ({ data, ...places }))).map((rule, at) => ({
-    name: `Rule ${at + 1}`,
-    ...rule,
-  })),
-  places: {
-    declared: [
-      { where: [{ name: '*.reports_*2.*' }], region: 'us' },
-      { where: [{ platform: 'snowflake' }], region: 'eu-west-1' },
+/** No two rules have the same data and origin, so none reuses another's trace. */
+function policyOf(limits: readonly object[], abroad: string): object {
+  const rules = DATA.flatMap((data) => ORIGINS.map((from, at) => ({ data, from, ...limits[at] })));
+  return {
+    rules: rules.map((rule, at) => ({ name: `Rule ${at + 1}`, ...rule })),
+    places: {
+      declared: [
+        { where: [{ name: abroad }], region: 'us' },
+        { where: [{ name: '*' }], region: 'eu-west-1' },
+      ],
+    },
+  };
+}
+
+const POLICIES = {
+  '20 rules, some broken': policyOf(
+    [
+      { never: [{ name: '*.reports_161.*' }], unless: ['aggregated'] },
+      { never: [{ kind: 'model', name: 'model_7' }] },
+      { only: [{ region: 'eu' }] },
+      { never: [{ owner: 'team_7', name: '*.marts_*' }], unless: ['hashed'] },
     ],
-  },
+    '*.reports_162.*',
+  ),
+  '20 rules, widely broken': policyOf(
+    [
+      { never: [{ name: '*.reports_*1.*' }], unless: ['aggregated'] },
+      { never: [{ kind: 'model' }] },
+      { only: [{ region: 'eu' }] },
+      { never: [{ owner: 'team_7', name: '*.marts_*' }], unless: ['hashed'] },
+    ],
+    '*.reports_*2.*',
+  ),
 };
 
 export async function benchRules(scratch: string, datasets: number, rounds: number): Promise<void> {
-  const [path, policy] = [join(scratch, 'export.json'), join(scratch, 'rules.json')];
+  const path = join(scratch, 'export.json');
   await generateExport(path, datasets);
-  writeFileSync(policy, JSON.stringify(POLICY));
   console.log(`\nScanning ${formatNumber(datasets * COLUMNS_PER_DATASET)} columns, with and without rules`);
 
   const scan = ['dist/cli.js', 'scan', '--from', path, '--format', 'json'];
-  const [withRules = 0, without = 1] = compare(
-    [
-      { label: `${POLICY.rules.length} rules`, command: node(...scan, '--policy', policy) },
-      { label: 'no rules', command: node(...scan) },
-    ],
+  const withRules = Object.entries(POLICIES).map(([label, policy], at) => {
+    const file = join(scratch, `rules-${at}.json`);
+    writeFileSync(file, JSON.stringify(policy));
+    return { label, command: node(...scan, '--policy', file) };
+  });
+  const [without = 1, ...times] = compare(
+    [{ label: 'no rules', command: node(...scan) }, ...withRules],
     rounds,
   );
-  console.log(
-    `  With the rules it takes ${(withRules / without).toFixed(2)} times as long. Its budget is 1.2.`,
-  );
+  const ratios = times.map((time) => (time / without).toFixed(2)).join(' and ');
+  console.log(`  With the rules it takes ${ratios} times as long. The budget is 1.2.`);
 }

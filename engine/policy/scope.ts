@@ -28,17 +28,23 @@ export function outOfScope({ assets }: Catalog, scope: Policy['scope']): Set<Ass
   return new Set(assets.filter((asset) => asset.presence === 'live' && !isInScope(asset)));
 }
 
-/** Takes each piece at its first place and never backtracks, so no pattern can hang a scan. */
 export function matchesWildcard(text: string, pattern: string): boolean {
+  return compileWildcard(pattern)(text);
+}
+
+/** Takes each piece at its first place and never backtracks, so no pattern can hang a scan. */
+export function compileWildcard(pattern: string): (text: string) => boolean {
   const [first = '', ...pieces] = pattern.split('*');
   const last = pieces.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let from = first.length;
-  for (const piece of pieces) {
-    const at = text.indexOf(piece, from);
-    if (at === -1) return false;
-    from = at + piece.length;
-  }
-  return text.length - last.length >= from && text.endsWith(last);
+  return (text) => {
+    if (last === undefined) return text === first;
+    if (!text.startsWith(first)) return false;
+    let from = first.length;
+    for (const piece of pieces) {
+      const at = text.indexOf(piece, from);
+      if (at === -1) return false;
+      from = at + piece.length;
+    }
+    return text.length - last.length >= from && text.endsWith(last);
+  };
 }

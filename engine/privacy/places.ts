@@ -7,7 +7,7 @@ import { platformName } from '@/engine/catalog/platforms';
 import type { Asset, Label } from '@/engine/catalog/types';
 import { keysOf, type PlaceKey, type PlaceSelector } from '@/engine/policy/places';
 import type { Policy } from '@/engine/policy/policy';
-import { matchesWildcard } from '@/engine/policy/scope';
+import { compileWildcard, matchesWildcard } from '@/engine/policy/scope';
 import { PlaceFacts } from './place-facts';
 import { oncePerCatalog } from './readers';
 import { liesIn } from './regions';
@@ -85,6 +85,7 @@ export class Places extends PlaceFacts {
     const asks = (key: PlaceKey): boolean => selectors.some((selector) => selector[key] !== undefined);
     const [asksRegion, asksPurpose] = [asks('region'), asks('purpose')];
     const matches: Test = (asset, use) => some(entries, (tests) => every(tests, (test) => test(asset, use)));
+    if (!asksRegion && !asksPurpose) return memoize((asset: Asset) => matches(asset, {}));
     return memoize((asset: Asset): Match => {
       const regions = (asksRegion && this.regionsOf(asset)?.value) || UNSTATED;
       const purposes = (asksPurpose && this.purposesOf(asset)?.value) || UNSTATED;
@@ -98,8 +99,8 @@ export class Places extends PlaceFacts {
     if (key === 'name') {
       if (value.startsWith('urn:li:')) return ({ urn, aliases }) => urn === value || aliases.includes(value);
       const dotted = withDots(value);
-      const pattern = dotted.startsWith('*') ? dotted : `*.${dotted}`;
-      return (asset) => this.namesOf(asset).some((name) => matchesWildcard(name, pattern));
+      const matches = compileWildcard(dotted.startsWith('*') ? dotted : `*.${dotted}`);
+      return (asset) => this.namesOf(asset).some(matches);
     }
     const isWanted = createTextTest(value);
     if (key === 'purpose') return (_, { purpose }) => (purpose === undefined ? null : isWanted(purpose));
@@ -111,6 +112,9 @@ export class Places extends PlaceFacts {
   /** Each starts with a dot, so that a pattern can match the whole of a name or its end alike. */
   private readonly namesOf = memoize((asset: Asset): string[] => {
     const { [PRODUCTION_NAME]: coming, dbt_database, dbt_schema, dbt_identifier } = asset.customProperties;
+    const { container, aliases, qualifiedName, name: title } = asset;
+    if (!coming && !container && aliases.length === 0 && qualifiedName.endsWith(title))
+      return [`.${withDots(qualifiedName)}`];
     // A model that a pull request moves still has its old name as an alias.
     const names =
       typeof coming === 'string'

@@ -70,7 +70,7 @@ export class Flow {
 
   /** Whether the column only sums up groups of people, whatever it is called or labelled. */
   isTotal(column: Column): boolean {
-    return this.isGrouped(column.asset) && !this.classifier.classOf(column);
+    return !this.classifier.classOf(column) && this.isGrouped(column.asset);
   }
 
   readonly conditionsOf = memoize(

@@ -1,5 +1,5 @@
 import { append, groupBy, isPresent, memoize, NONE, once } from '@/engine/base/collections';
-import { assetOf } from '@/engine/catalog/place';
+import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Catalog, Label, Vertex } from '@/engine/catalog/types';
 import { type Category, type Form, isEvent } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
@@ -32,10 +32,10 @@ export class Holdings {
   readonly of = memoize((entry: string): Holding[] => {
     const isWanted = createTextTest(entry);
     const labelled = [...this.labelled()].filter(([label]) => namesOfLabel(label).some(isWanted));
-    return [
-      ...categoriesOf(entry).flatMap((category) => this.ofCategory(category)),
-      ...labelled.flatMap(([label, places]) => places.flatMap((at) => this.ofLabel(label, at))),
-    ];
+    return ([] as Holding[]).concat(
+      ...categoriesOf(entry).map(this.ofCategory),
+      ...labelled.map(([label, places]) => places.flatMap((at) => this.ofLabel(label, at))),
+    );
   });
 
   /** The labels that are in use, each with the columns and whole assets that have it. */
@@ -81,13 +81,12 @@ export class Holdings {
     const isTable = place === asset && asset.columns.length > 0;
     const evidence = (): string => `the ${label.kind} ${label.name}${isTable ? ' on its table' : ''}`;
     if (place === asset && !isTable) return [{ at: asset, category: 'user', form: 'plain', label, evidence }];
-    return asset.columns
-      .filter((column) => (isTable ? !column.isUnselected : column === place))
-      .map((at) => {
-        const found = classifier.classOf(at);
-        const category = found && !isEvent(found.category) ? found.category : 'user';
-        return { at, category, form: found?.form ?? 'plain', label, evidence };
-      });
+    const columns = isColumn(place) ? [place] : asset.columns.filter(({ isUnselected }) => !isUnselected);
+    return columns.map((at) => {
+      const found = classifier.classOf(at);
+      const category = found && !isEvent(found.category) ? found.category : 'user';
+      return { at, category, form: found?.form ?? 'plain', label, evidence };
+    });
   }
 }
 

@@ -98,16 +98,16 @@ const tracerOf = oncePerCatalog((catalog, policy) =>
 
 function startsOf({ data, from }: Pick<Rule, 'data' | 'from'>, catalog: Catalog, policy: Policy): Start[] {
   const isOrigin = from ? placesOf(catalog, policy).matcher(from) : () => true;
-  const known = data
-    .flatMap((entry) => holdingsOf(catalog, policy).of(entry))
-    .map((holding): Start => {
+  const starts: Start[] = [];
+  for (const entry of data) {
+    for (const holding of holdingsOf(catalog, policy).of(entry)) {
       const at = assetOf(holding.at);
-      return { holding, uncertainty: isOrigin(at) === null ? { kind: 'origin', at } : null };
-    });
-  const hasClass = data.some((entry) => categoriesOf(entry).length > 0);
-  return [...known, ...(hasClass ? unreadSourcesOf(catalog, policy) : [])].filter(
-    ({ holding }) => isOrigin(assetOf(holding.at)) !== false,
-  );
+      const match = isOrigin(at);
+      if (match !== false) starts.push({ holding, uncertainty: match ? null : { kind: 'origin', at } });
+    }
+  }
+  const unread = data.some((entry) => categoriesOf(entry).length > 0) ? unreadSourcesOf(catalog, policy) : [];
+  return starts.concat(unread.filter(({ holding }) => isOrigin(assetOf(holding.at)) !== false));
 }
 
 /** A table whose columns are unknown, or mean nothing to the classifier, may hold data of any class. */

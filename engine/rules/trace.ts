@@ -1,4 +1,4 @@
-import { append, memoizeWeakly, NONE } from '@/engine/base/collections';
+import { append, groupBy, memoizeWeakly, NONE } from '@/engine/base/collections';
 import { upstreamFirst } from '@/engine/catalog/graph/upstream-first';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
@@ -37,18 +37,13 @@ export function traceFrom(catalog: Catalog, policy: Policy, starts: readonly Sta
     }
   }
 
-  const ranks = ranksOf(catalog);
-  const rankOf = ({ holding }: Start): number => ranks[assetOf(holding.at).id] ?? 0;
-  for (const { holding, uncertainty } of starts.toSorted((a, b) => rankOf(a) - rankOf(b))) {
+  function begin({ holding, uncertainty }: Start): void {
     const { at } = holding;
-    const known = (followed.get(at) ?? NONE).filter((step) => uncertainty || !step.uncertainty);
-    const isExplained = (step: Step): boolean =>
-      step.holding.category === holding.category
-        ? step.form === 'plain' || step.form === 'aggregated' || step.form === holding.form
-        : holding.category === 'user';
-    if (known.some(isExplained)) continue;
+    const known = followed.get(at) ?? NONE;
+    const isSound = (step: Step): boolean => uncertainty !== null || !step.uncertainty;
+    if (known.some((step) => isSound(step) && explains(step, holding))) return;
     // An age that is made from a birth date goes on as an age, and still comes from there.
-    const source = known.find(({ form }) => form !== 'aggregated');
+    const source = known.find((step) => isSound(step) && step.form !== 'aggregated');
     follow({
       at,
       manner: isColumn(at) ? 'value' : 'within',
@@ -59,7 +54,17 @@ export function traceFrom(catalog: Catalog, policy: Policy, starts: readonly Sta
       uncertainty: source ? source.uncertainty : uncertainty,
     });
   }
+
+  const ranks = ranksOf(catalog);
+  const byRank = groupBy(starts, ({ holding }) => ranks[assetOf(holding.at).id] ?? 0);
+  for (const rank of Int32Array.from(byRank.keys()).sort()) byRank.get(rank)?.forEach(begin);
   return arrivals;
+}
+
+/** Whether a step has already brought what a place holds. */
+function explains({ holding: brought, form }: Step, held: Holding): boolean {
+  if (brought.category !== held.category) return held.category === 'user';
+  return form === 'plain' || form === 'aggregated' || form === held.form;
 }
 
 /** Whether following `known` has shown everything that following `step` would. */
