@@ -74,7 +74,10 @@ describe('the showcase', async () => {
       'low: Labels disagree on promotions.promotion_id',
       'low: No owner for 2 datasets in Snowflake ORDER_ENTRY_DB / ANALYTICS',
       'low: No owner for 5 assets in Looker Shared / Order Entry',
+      'medium: ADDRESSES keeps personal data indefinitely, and its source for 3 years',
+      'medium: CUSTOMERS keeps personal data for 3 years, and its source for 1 year',
       'medium: No owner for 5 datasets in Power BI Order Entry',
+      'medium: ORDER_HISTORY keeps personal data indefinitely, and its source for 1 year',
       'medium: Personal data from ORDER_DETAILS loses its label',
       'medium: Unlabelled personal data in customers',
     ]);
