@@ -1,6 +1,6 @@
 'use client';
 
-import { useQuery } from '@tanstack/react-query';
+import { usePrefetchQuery, useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { RescanButton, ScanStatus } from '@/components/catalogs/scan-status';
@@ -28,6 +28,8 @@ const STALE_AFTER = 7 * DAY;
 export function OverviewPage(): ReactNode {
   const { catalog, catalogId } = useCatalog();
   const query = useQuery(useTRPC().findings.overview.queryOptions({ catalogId }));
+  // A large graph takes seconds to load, and nearly every page after this one needs it.
+  usePrefetchQuery(useTRPC().graph.estate.queryOptions({ catalogId }));
   const counts = useStatusCounts(catalogId);
   const scannedAt = catalog.goodScan?.at ?? '';
   const actions = (
