@@ -173,7 +173,13 @@ test('the inbox: keys, bulk actions, filters in the URL, grouping, export and th
   await page.keyboard.press('u');
   await expect(rows).toHaveCount(2);
   await page.keyboard.press('/');
-  await page.keyboard.type('rates');
+  await page.keyboard.type('rate');
+  await expect(rows).toHaveCount(1);
+  // An older URL from the router must not cost what was typed.
+  await expect(page).toHaveURL(/q=rate/);
+  await page.evaluate(() => history.pushState(null, '', location.href.replace('q=rate', 'q=r')));
+  await expect(page).toHaveURL(/q=rate/);
+  await page.keyboard.type('s');
   await expect(page).toHaveURL(/q=rates/);
   await expect(rows).toHaveCount(1);
 

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { Search } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useShortcut } from './use-shortcut';
 
 interface UrlInputProps extends Omit<ComponentProps<'input'>, 'value' | 'onChange'> {
@@ -25,6 +25,11 @@ export function useTypedText(): [string | null, (text: string | null) => void] {
 
 export function UrlInput({ label, value, onChange, ...input }: UrlInputProps): ReactNode {
   const [typed, setTyped] = useTypedText();
+  // If an older URL were left standing, the field would show a search that the list ignores.
+  const resend = useEffectEvent(onChange);
+  useEffect(() => {
+    if (typed !== null && typed !== value) resend(typed);
+  }, [typed, value]);
   return (
     <input
       aria-label={label}
