@@ -57,9 +57,11 @@ export function judgeOwnership(
       return `Each row names several, in ${listOf([best, ...others].map(({ name }) => name))}, and belongs to no one of them alone.`;
     // A product's row stays the product's, whoever its `top_buyer` is.
     const table = best.asset;
+    const isOfPeople = (column: Column): boolean =>
+      derivations.of(column).roots.every(({ asset }) => home.has(asset) && naming.listsPeople(asset));
     const hasOwnRows =
       naming.tableOf(table).subject !== 'records' &&
-      table.columns.some((column) => !key.isHeldBy(column) && naming.isOwnKey(column));
+      table.columns.some((column) => !key.isHeldBy(column) && naming.isOwnKey(column) && !isOfPeople(column));
     const isOnlyRenamed =
       !derivations.isRoot(best) &&
       !hasOwnRows &&

@@ -270,6 +270,14 @@ describe('statements', () => {
     expect(planOf([CUSTOMERS, tokens], `customers.${start}`).where('tokens')).toBe(condition);
   });
 
+  test("a renamed address beside the person's own id is theirs", () => {
+    const { order, left } = planOf(
+      [CUSTOMERS, built('mailing', 'select id, email contact from db.s.customers')],
+      'customers.email',
+    );
+    expect([order, left]).toEqual([['mailing', 'customers'], {}]);
+  });
+
   test('a join on a hash reaches the table that has only the hash', () => {
     const { where } = planOf(
       [
