@@ -5,7 +5,7 @@ import type { Asset, Column } from '@/engine/catalog/types';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
 import type { Condition } from './conditions';
 import type { SubjectContext } from './context';
-import type { Route } from './routes';
+import { isPartOfKey, type Route } from './routes';
 import { storageOf } from './storage';
 
 export interface SubjectGap {
@@ -28,7 +28,7 @@ export function createCautioner(
       .map((column) => [column, key.origin] as const),
   );
   const referrers = groupBy([...catalog.foreignKeys, ...joined], ([, parent]) => parent.asset);
-  return ({ table: { asset } }) => {
+  return ({ table: { asset }, match }) => {
     const isEmptiedFirst = (child: Column): boolean => {
       const at = places.get(child.asset) ?? Number.POSITIVE_INFINITY;
       return at < (places.get(asset) ?? 0) && ordered[at]?.match.column.column === child;
@@ -40,10 +40,16 @@ export function createCautioner(
         (child) => !isEmptiedFirst(child) && ['source', 'loaded'].includes(storageOf(catalog, child.asset)),
       )
       .map((child) => `${child.asset.name}.${child.name}`);
+    const { home } = match.route;
     return [
       ...(blockers.length > 0
         ? [
             `Rows that are not theirs may refer to these, by ${listOf(unique(blockers))}. Clear those references first, or a foreign key may make the DELETE fail or cascade to them.`,
+          ]
+        : []),
+      ...(home && isPartOfKey(home)
+        ? [
+            `${home.name} is only a part of the key of ${home.asset.name}. Rows are left where somebody else has the same ${home.name}, so look for those by the whole key.`,
           ]
         : []),
       ...(asset.hasSchema

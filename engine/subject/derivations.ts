@@ -19,6 +19,9 @@ export interface Derivation {
 
 const CONSTANT: Derivation = { roots: NONE, sources: NONE, steps: NONE };
 
+/** A parameter, or a number that may be somebody's: `coalesce(customer_id, 1)` gives customer 1 every guest's order. */
+const MAY_BE_KEY = /^(\?|'?[1-9]\d*'?)$/;
+
 /** Follows each column back to where its value starts. One that is made in any other way is a root itself. */
 export class Derivations {
   /** Every table, after those that it reads. */
@@ -51,11 +54,12 @@ export class Derivations {
   readerOf(table: Asset, facts: SqlFacts): (term: Term) => Derivation | null {
     const { grammar } = dialectOf(platformOfTable(table));
     const read = memoize((term: Term): Derivation | null => {
-      if (term.kind === 'literal') return term.text === '?' ? null : CONSTANT;
+      if (term.kind === 'literal') return MAY_BE_KEY.test(term.text) ? null : CONSTANT;
       if (term.kind === 'column') {
         const source = facts.columnOf(term);
         return source ? this.through(source) : null;
       }
+      if (term.name === 'neg' && term.args[0]?.kind === 'literal') return CONSTANT;
       const branches = branchesOf(term) ?? this.pickedBy(term, facts);
       if (branches) return merge(branches.map(read));
       if (/^(try_)?cast$/.test(term.name) && term.args[0] && read(term.args[0]) === CONSTANT) return CONSTANT;

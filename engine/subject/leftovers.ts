@@ -6,6 +6,7 @@ import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
 import { FIT, type Who } from './key';
 import { areOtherPeople } from './naming';
+import { looselyMatched, neighboursOf } from './neighbours';
 import type { Route } from './routes';
 import { copiesOf, feedersOf } from './spread';
 
@@ -46,10 +47,12 @@ export function findLeftovers(
   add(mentionsIn(context, routes, owned));
   add(referredTo(context, owned));
   add(namesakes(routes.filter(isOfRecords)));
-  const likely = [...found.values()]
-    .filter(({ obstacle }) => obstacle === 'unlinked')
-    .map(({ asset }) => asset);
-  add(copiesOf(context, new Set([...owned, ...likely]), who));
+  add(looselyMatched(context, routes, who));
+  const listedAs = (sought: Obstacle): Asset[] =>
+    [...found.values()].filter(({ obstacle }) => obstacle === sought).map(({ asset }) => asset);
+  const shared = listedAs('shared');
+  add(copiesOf(context, new Set([...owned, ...listedAs('unlinked')]), who));
+  add(neighboursOf(context, new Set([...owned, ...shared]), who));
   add(feedersOf(context, owned));
   add(strangersLike(context, who));
   return [...found.values()];

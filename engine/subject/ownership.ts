@@ -5,6 +5,7 @@ import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
 import { FIT, type Key, type Who } from './key';
 import { areOtherPeople, isWorker, type Kind } from './naming';
+import { fromAnotherRow } from './self-joins';
 import { encodesAlike } from './steps';
 
 /** What a table's columns of one key say of its rows. */
@@ -18,6 +19,8 @@ export interface Verdict {
 
 /** These look after a row as staff do, but it is their own words or work. */
 const MAKERS = new Set(['author', 'creator', 'owner', 'reviewer']);
+
+const SIGNATURES = /^user\.(contact\.email|account\.username)/;
 
 /** Says of each table that holds a key whether its rows belong to the key's holder. In doubt they do not. */
 export function judgeOwnership(
@@ -93,6 +96,13 @@ export function judgeOwnership(
       : null;
   }
 
+  function doubtOfRow(best: Column): string | null {
+    const other = fromAnotherRow(context, best);
+    return other
+      ? `A self-join puts ${best.name} beside the ${other.name} of a row that may be somebody else's.`
+      : null;
+  }
+
   function doubtOfTable(best: Column): string | null {
     const table = best.asset;
     const { subject, head, words, kind } = naming.tableOf(table);
@@ -116,7 +126,7 @@ export function judgeOwnership(
     const isPart = isOurs || (key.level === 'record' && head === 'item');
     const isShared =
       subject === 'organisations' || (subject === 'things' && !isPart && ownKey && isUsedElsewhere(ownKey));
-    return isShared ? `Each of its rows is a ${head}, which other people may share.` : null;
+    return isShared ? `Each row is one ${head}, which other people may share.` : null;
   }
 
   function isUsedElsewhere(ownKey: Column): boolean {
@@ -138,12 +148,21 @@ export function judgeOwnership(
     return naming.wordsOf(column).includes('by') ? 'staff' : (kind ?? 'person');
   }
 
+  /** A reply to their post may name its writer by an email address or a name, and not by a key. */
+  function isSignature(column: Column): boolean {
+    const found = classifier.classOf(column);
+    if (!found || !derivations.isRoot(column)) return false;
+    if (naming.wordsOf(column).some((word) => MAKERS.has(word))) return true;
+    const isOfAddress = naming.tableOf(column.asset).subject === 'addresses';
+    return SIGNATURES.test(found.category) && !found.isOfStaff && !isOfAddress;
+  }
+
   /** A key of somebody else, who has as good a claim to the row. Whoever only works on a row has none. */
   function isRival(column: Column, best: Column): boolean {
     const isKnown = personKeys.some((other) => other.isHeldBy(column));
     const kind = kindOfKey(column);
     if (key.level === 'record') {
-      if (isKnown || MAKERS.has(naming.targetOf(column) ?? '')) return true;
+      if (isKnown || MAKERS.has(naming.targetOf(column) ?? '') || isSignature(column)) return true;
       return kind !== undefined && (!isWorker(kind) || (kind === 'employee' && isWorker(who.kind)));
     }
     if (!kind || isKnown || key.isHeldBy(column) || isWorker(kind) || naming.isOwnKey(column)) return false;
@@ -172,7 +191,7 @@ export function judgeOwnership(
         mentions: columns,
         reason: `${mention(roster)} lists several people for one ${key.origin.name}, so its rows may be shared.`,
       };
-    const doubt = doubtOfName(best, others) ?? doubtOfSource(best) ?? doubtOfTable(best);
+    const doubt = doubtOfName(best, others) ?? doubtOfSource(best) ?? doubtOfRow(best) ?? doubtOfTable(best);
     if (doubt) return { owner: null, mentions: columns, reason: doubt };
     const rival = table.columns.find((column) => isRival(column, best));
     if (!rival) return owned;

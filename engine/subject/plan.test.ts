@@ -146,6 +146,22 @@ describe("a row that may be somebody else's gets no statement", () => {
       ],
       { dim_products: 'shared' },
     ],
+    [
+      'a default that may be their key',
+      [built('guests', 'select coalesce(id, 1) customer_id from db.s.customers')],
+      { guests: 'unlinked' },
+    ],
+    [
+      "their key beside a neighbour's details",
+      [
+        built(
+          'nearby',
+          'select a.id customer_id, b.email from db.s.customers a join db.s.customers b on a.zip_code = b.zip_code',
+        ),
+        built('copied', 'select * from db.s.nearby'),
+      ],
+      { nearby: 'shared', copied: 'shared' },
+    ],
     ['a namesake', [source('visits', 'customer_id, page')], { visits: 'unlinked' }],
     ['an address that nothing links', [source('signups', 'email')], { signups: 'unlinked' }],
   ])('%s', (_, records, left) => {
@@ -200,6 +216,18 @@ describe("a row that may be somebody else's gets no statement", () => {
     expect(of('posts').cautions).toEqual([expect.stringContaining('comments.post_id and replies.post_id')]);
   });
 
+  test.each(['email', 'username', 'author_email', 'author_name'])(
+    'a reply that is signed with %s stays',
+    (name) => {
+      const { order, left } = planOf([
+        CUSTOMERS,
+        source('posts', 'id*, customer_id>customers.id'),
+        source('replies', `post_id>posts.id, ${name}`),
+      ]);
+      expect([order, left]).toEqual([['posts', 'customers'], { replies: 'shared' }]);
+    },
+  );
+
   test("somebody else's order stays theirs, whatever address is on it", () => {
     const records = [CUSTOMERS, source('orders', 'customer_id:number>customers.id, email>customers.email')];
     expect(planOf(records, 'customers.email').where('orders')).toBe(
@@ -225,7 +253,59 @@ describe("a row that may be somebody else's gets no statement", () => {
   );
 });
 
+describe('a table that SQL ties to them is never left out', () => {
+  const joining = (name, on) =>
+    built('n', `select count(*) n from db.s.customers c join db.s.${name} t on ${on}`);
+
+  test.each([
+    "replace(t.ref, 'C-', '') = cast(c.id as text)",
+    "cast(t.ref::json ->> 'customer' as int) = c.id",
+    't.ref = c.email or t.ref = c.full_name',
+    "t.ref like '%' || c.email || '%'",
+  ])('%s', (on) => {
+    const { order, left } = planOf([CUSTOMERS, source('imports', 'ref, amount'), joining('imports', on)]);
+    expect([order, left]).toEqual([['customers'], { imports: 'unlinked' }]);
+  });
+
+  test('a household is listed, and a lookup table is not', () => {
+    const { left } = planOf([
+      source('customers', 'id*, email, household_id>households.id, tier_id>tiers.id, rep_id>employees.id'),
+      source('households', 'id*, street_address'),
+      source('tiers', 'id*, discount'),
+      source('employees', 'id*, salary'),
+    ]);
+    expect(left).toEqual({ households: 'shared' });
+  });
+
+  test('what hangs on a shared row is listed with it', () => {
+    const { left } = planOf([
+      CUSTOMERS,
+      source('transfers', 'id*, sender_id>customers.id, recipient_id>customers.id'),
+      source('transfer_notes', 'transfer_id>transfers.id, message_body'),
+    ]);
+    expect(left).toEqual({ transfers: 'shared', transfer_notes: 'shared' });
+  });
+
+  test('a DELETE by a part of a key says what it leaves', () => {
+    const { of } = planOf([
+      CUSTOMERS,
+      source('invoices', 'shop*, invoice_id*, customer_id>customers.id'),
+      source('invoice_lines', 'invoice_id>invoices.invoice_id, amount'),
+    ]);
+    expect(of('invoice_lines').cautions).toEqual([expect.stringContaining('only a part of the key')]);
+  });
+});
+
 describe('statements', () => {
+  test.each([
+    'select coalesce(customer_id, -1) customer_id from db.s.orders',
+    'select coalesce(customer_id, 0) customer_id from db.s.orders',
+    'select a.customer_id, b.id order_id from db.s.orders a join db.s.orders b using (customer_id)',
+    'select a.id customer_id, b.email neighbour_email from db.s.customers a join db.s.customers b using (zip_code)',
+  ])('their rows are reached in %s', (sql) => {
+    expect(planOf([CUSTOMERS, ORDERS, built('made', sql)]).where('made')).toMatch(/^customer_id = /);
+  });
+
   test('rows go before those that they are reached through, with the path to each', () => {
     const { order, where, of } = planOf(
       [

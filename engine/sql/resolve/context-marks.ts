@@ -22,6 +22,16 @@ export function markUse(relation: Relation, use: number): Relation {
   };
 }
 
+/** Which use of its table a column is from, given its marks. Two sides of a self-join give two texts. */
+export function usesIn(marks: readonly Term[]): string {
+  const labels = marks.flatMap((mark) => {
+    const words = mark.kind === 'call' && mark.name === 'read as' ? mark.args[0] : undefined;
+    const label = words?.kind === 'call' ? words.args[0] : undefined;
+    return label?.kind === 'literal' ? label.text : [];
+  });
+  return [...new Set(labels)].sort().join();
+}
+
 /** A window sees only the rows that have passed these conditions. */
 export const windowMark = (conditions: readonly Term[]): Term =>
   apply('computed where', [apply('and', conditions)]);
