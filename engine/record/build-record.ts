@@ -11,7 +11,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { outOfScope } from '@/engine/policy/scope';
 import { placesOf } from '@/engine/privacy/places';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
-import { traceFlows, transfersIn } from './flows';
+import { traceFlows, transfersIn, withArrivals } from './flows';
 import { describeUndecided, membershipOf } from './membership';
 import { openPointsOf } from './open-points';
 import { createPeopleFinder } from './people';
@@ -30,22 +30,26 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
   const peopleOf = createPeopleFinder(catalog, policy);
   const personalColumns = new Set([...personal.values()].flat().map(({ column }) => column));
   const regionsOf = (asset: Asset): string[] => places.regionsOf(asset)?.value ?? [];
+  const excluded = outOfScope(catalog, policy.scope);
+  const datasets = catalog.assets.filter(
+    (asset) => asset.kind === 'dataset' && asset.presence === 'live' && !excluded.has(asset),
+  );
+  const gaps = unseenPlaces(catalog, policy, datasets);
+  const unseenAssets = new Set(gaps.flatMap(({ assets }) => assets));
 
   function describeActivity(activity: Activity, tables: readonly Asset[]): ActivityRecord {
     const { name, purpose, legalBasis, specialCondition, retention, safeguards } = activity;
     const entries = tables.flatMap((table) => personal.get(table) ?? []);
-    const flows = traceFlows(
-      catalog,
-      entries.map(({ column }) => column),
-      personalColumns,
-    );
+    const columns = entries.map(({ column }) => column);
+    const flows = traceFlows(catalog, columns, personalColumns);
+    const unseen = [...unseenAssets].filter(places.matcher(activity.places));
     const own = new Set(tables);
     const receivers = [...flows.passesTo.keys()].filter((asset) => !own.has(asset) && asset.kind !== 'job');
     const unlocated = [...flows.passesTo.keys()].filter(
       (asset) => asset.kind !== 'job' && !places.regionsOf(asset),
     );
     const found = {
-      people: sorted([...activity.people, ...entries.flatMap(({ column }) => peopleOf(column))]),
+      people: sorted([...activity.people, ...columns.flatMap((column) => peopleOf(column))]),
       data: describeData(entries.map(({ category }) => category)),
       systems: [...groupBy(tables, systemOf)]
         .map(([system, held]) => withRegions(system, held.flatMap(regionsOf)))
@@ -54,13 +58,13 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
         [...recipientsOf(receivers), ...activity.recipients.map((one) => ({ name: one, systems: [] }))],
         (one) => one.name,
       ),
-      transfers: transfersIn(flows, places),
-      isLocated: tables.length > 0 && unlocated.length === 0,
+      transfers: transfersIn(withArrivals(catalog, flows, columns, places), places),
+      isLocated: tables.length > 0 && unlocated.length === 0 && flows.untraced.length === 0,
     };
     return {
       ...{ name, purpose, legalBasis, specialCondition, retention, safeguards, ...found },
       tables: sorted(tables.map(({ urn }) => urn)),
-      openPoints: openPointsOf(found, { activity, tables, flows, places, unlocated }),
+      openPoints: openPointsOf(found, { activity, tables, flows, places, unlocated, unseen }),
     };
   }
 
@@ -74,13 +78,9 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
       columns: entries.map(({ column, category }) => ({ name: column.name, category })),
     }),
   );
-  const excluded = outOfScope(catalog, policy.scope);
-  const datasets = catalog.assets.filter(
-    (asset) => asset.kind === 'dataset' && asset.presence === 'live' && !excluded.has(asset),
-  );
   const notChecked = [
     ...(undecided.length > 0 ? [{ reason: describeUndecided(undecided), assets: undecided }] : []),
-    ...unseenPlaces(catalog, policy, datasets),
+    ...gaps,
     ...(excluded.size > 0
       ? [{ reason: `The policy's scope leaves out ${count(excluded.size, 'asset')}.`, assets: [] }]
       : []),

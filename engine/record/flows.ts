@@ -53,8 +53,28 @@ export function traceFlows(
   return { passesTo, untraced: unique(readers).filter(isUntraced) };
 }
 
+/** The flows, with the steps by which the data came to its starts from the nearest assets that have a region. */
+export function withArrivals(
+  catalog: Catalog,
+  { passesTo }: Flows,
+  starts: readonly Column[],
+  places: Places,
+): Flows['passesTo'] {
+  const steps = new Map([...passesTo].map(([asset, targets]) => [asset, new Set(targets)]));
+  walk(starts, (column) => {
+    const sources = catalog
+      .edgesInto(column)
+      .filter((edge) => carriesValues(edge) && edge.from.asset.presence !== 'removed')
+      .map(({ from }) => from);
+    for (const { asset } of sources)
+      steps.set(asset, (steps.get(asset) ?? new Set<Asset>()).add(column.asset));
+    return sources.filter(({ asset }) => !places.regionsOf(asset));
+  });
+  return steps;
+}
+
 /** Each move from one region to another, also by way of assets whose region is not stated. */
-export function transfersIn({ passesTo }: Flows, places: Places): Transfer[] {
+export function transfersIn(passesTo: Flows['passesTo'], places: Places): Transfer[] {
   const regionsOf = (asset: Asset): readonly string[] => places.regionsOf(asset)?.value ?? [];
   const located = [...passesTo.keys()].flatMap((asset) =>
     regionsOf(asset).map((region) => ({ asset, region })),

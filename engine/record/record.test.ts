@@ -80,7 +80,7 @@ test('a whole activity has no open points, and a typo or a gap in lineage is one
     recordOf(records, { ...whole, places: [...CARE.places, { name: '*.cure.*' }] }).activities[0].openPoints,
   ).toEqual([
     'No table with personal data was found in *.cure.*.',
-    'No column lineage shows what goes into S3 dump, so recipients may be missing.',
+    'No column lineage shows what goes into S3 dump, so recipients and transfers may be missing.',
   ]);
 });
 
@@ -97,6 +97,30 @@ test.each([
   expect(recordOf(records, CARE).activities[0].transfers.map(describeTransfer)).toEqual(transfers);
 });
 
+test('the step that brings data to an activity abroad is its transfer too', () => {
+  const [{ transfers, openPoints }] = recordOf(CLINIC, { ...CARE, places: [{ name: '*.ads.*' }] }).activities;
+  expect(transfers.map(describeTransfer)).toEqual(['From eu-west-1 to us-east-1, out of the EEA']);
+  expect(openPoints).toContain('Its data leaves the EEA, for us-east-1, and no safeguard is stated.');
+});
+
+test('a region that may lie in the EEA is not said to be outside it', () => {
+  const copies = ['EMEA', 'India'].map((region) =>
+    copy(`dw.ads.${region}`, 'postgres:app.care.patients', stating({ region })),
+  );
+  const [{ openPoints }] = recordOf([PATIENTS, ...copies], CARE).activities;
+  expect(openPoints.filter((point) => point.includes('EEA'))).toEqual([
+    'Its data leaves the EEA, for India, and no safeguard is stated.',
+    'Its data may leave the EEA, for EMEA, and no safeguard is stated.',
+  ]);
+});
+
+test('a table of an activity that has no schema is an open point', () => {
+  const [{ openPoints }] = recordOf([PATIENTS, table('postgres:app.care.scans', null)], CARE).activities;
+  expect(openPoints).toContain(
+    'Postgres scans could not be fully read, so categories of data may be missing.',
+  );
+});
+
 test('with no region, transfers cannot be told', () => {
   const transfersOf = (records) =>
     describeField(
@@ -104,6 +128,9 @@ test('with no region, transfers cannot be told', () => {
       recordOf(records, CARE).activities[0],
     );
   expect(transfersOf([PATIENTS])).toBe('None found');
+  expect(transfersOf([PATIENTS, table('s3:dump', null, { reads: ['postgres:app.care.patients'] })])).toBe(
+    'Cannot be told',
+  );
   expect(transfersOf([PATIENTS, copy('s3:lake/patients', 'postgres:app.care.patients')])).toBe(
     'Cannot be told',
   );
