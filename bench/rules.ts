@@ -7,7 +7,7 @@ import { compare, node } from './measure';
 const DATA = [['user'], ['identifiers'], ['user.contact'], ['user.name', 'special'], ['PII']];
 const ORIGINS = [undefined, [{ name: '*.raw_*' }], [{ region: 'eu' }], [{ platform: 'snowflake' }]];
 
-/** No two rules have the same data and origin, so none reuses another's trace. */
+/** No two rules have the same data and origin. */
 function policyOf(limits: readonly object[], abroad: string): object {
   const rules = DATA.flatMap((data) => ORIGINS.map((from, at) => ({ data, from, ...limits[at] })));
   return {

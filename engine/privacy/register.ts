@@ -55,7 +55,12 @@ export function registerOf(catalog: Catalog, policy: Policy): RegisterEntry[] {
     const isForced =
       tree?.basis === 'exception' && found.witness === tree.witness && !reader.classifier.classOf(column);
     return {
-      ...{ column, category, role, form, isSpecial: isSpecial(category), person: kind ?? null },
+      column,
+      category,
+      role,
+      form,
+      isSpecial: isSpecial(category),
+      person: kind ?? null,
       dataClass: dataClassOf(category, role),
       detail: nounOf(found),
       basis: isForced ? 'exception' : found.basis,

@@ -12,6 +12,7 @@ import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type Condition, compares, conditionsOf } from './conditions';
 import type { Holding } from './holdings';
 import type { FlowForm, Manner, Step, Uncertainty } from './step';
+import { VertexLists } from './vertex-lists';
 
 /** A way on from one place, whatever the data has been through before. */
 interface Move {
@@ -32,7 +33,7 @@ export class Flow {
   private readonly classifier: Classifier;
   private readonly readings: Readings;
   /** Many rules follow the same data through the same places. */
-  private readonly moves = new Map<Vertex, (Data & { manner: Manner; moves: Move[] })[]>();
+  private readonly moves: VertexLists<Data & { manner: Manner; moves: Move[] }>;
 
   constructor(
     private readonly catalog: Catalog,
@@ -40,6 +41,7 @@ export class Flow {
   ) {
     this.classifier = createClassifier(catalog, policy);
     this.readings = readingsOf(catalog);
+    this.moves = new VertexLists(catalog);
   }
 
   stepsAfter(step: Step): Step[] {
@@ -49,11 +51,11 @@ export class Flow {
       holding: { category, label },
     } = step;
     let known = this.moves
-      .get(at)
-      ?.find((one) => one.manner === manner && one.category === category && one.label === label);
+      .of(at)
+      .find((one) => one.manner === manner && one.category === category && one.label === label);
     if (!known) {
       known = { manner, category, label, moves: this.movesFrom(at, manner, step.holding) };
-      append(this.moves, at, known);
+      this.moves.add(at, known);
     }
     return known.moves.map((one) => follow(step, one));
   }

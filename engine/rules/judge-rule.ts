@@ -1,4 +1,4 @@
-import { memoizeSome } from '@/engine/base/collections';
+import { once } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
@@ -12,11 +12,10 @@ import { unreadTables } from '@/engine/privacy/unread-tables';
 import { type Crossing, findCrossings } from './crossings';
 import { type Doubt, doubtsOfCatalog, doubtsOnTheWay, type Reached } from './doubts';
 import { holdingsOf } from './holdings';
+import { leadingTo } from './leading-to';
 import { findMismatches } from './mismatches';
 import type { Step } from './step';
 import { type Start, type Trace, traceFrom } from './trace';
-
-const MAX_TRACES = 100;
 
 export interface Judgement {
   state: RuleState;
@@ -24,8 +23,8 @@ export interface Judgement {
   doubts: Doubt[];
   /** Entries that match nothing, in a rule whose other entries do. */
   warnings: string[];
-  /** How many assets hold the data for certain, in any form. */
-  holders: number;
+  /** How many assets are known by a class or a label to hold the data. */
+  holders(): number;
   /** The assets that would break the rule, but for an exception or the scope. */
   excepted: Asset[];
 }
@@ -34,8 +33,13 @@ export type RuleContext = Pick<DetectorContext, 'catalog' | 'policy' | 'exceptio
 
 export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const { catalog, policy, exceptions, canJudge } = context;
-  const trace = tracerOf(catalog, policy)(JSON.stringify({ data: rule.data, from: rule.from }));
-  const isForbidden = createFence(rule, placesOf(catalog, policy), trace);
+  const places = placesOf(catalog, policy);
+  const starts = startsOf(rule, catalog, policy);
+  // Most data has no way to a place that the rule may forbid, and need not be followed.
+  const mayForbid = createFence(rule, places, null);
+  const ends = catalog.assets.filter((asset) => mayForbid(asset) !== false);
+  const trace = traceFrom(catalog, policy, starts, leadingTo(catalog, ends));
+  const isForbidden = createFence(rule, places, trace);
   const isExcused = ({ form }: Step): boolean => rule.unless.some((excuse) => excuse === form);
   const counts = (step: Step): boolean => !isExcused(step) && !exceptions.suppresses(step.at);
   const breaks = (step: Step): boolean => !step.uncertainty && counts(step);
@@ -47,13 +51,7 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
       .map(([asset, steps]) => ({ asset, steps: steps.filter(counts) }))
       .filter(({ asset, steps }) => steps.length > 0 && (canJudge(asset) || asset.presence === 'absent'));
 
-  // Most of a trace lies where the data may be, and needs no second look.
-  const open = new Map<Asset, readonly Step[]>();
-  let holders = 0;
-  trace.forEach((steps, asset) => {
-    if (isForbidden(asset) !== false) open.set(asset, steps);
-    if (asset.presence === 'live' && steps.some(({ uncertainty }) => !uncertainty)) holders++;
-  });
+  const open = new Map([...trace].filter(([asset]) => isForbidden(asset) !== false));
   const crossings = findCrossings(
     open,
     breaks,
@@ -63,22 +61,33 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const doubts = [
     ...unmatched.map((reason) => ({ reason, assets: [], reached: [] })),
     ...doubtsOnTheWay(rule, reachedAmong(open), isForbidden),
-    ...doubtsOfCatalog(rule, () => reachedAmong(trace), context),
+    ...doubtsOfCatalog(
+      rule,
+      once(() => reachedAmong(traceFrom(catalog, policy, starts))),
+      context,
+    ),
   ];
   const excepted = [...open]
     .filter(([asset, steps]) => asset.presence === 'live' && isForbidden(asset) && steps.some(isExcepted))
     .map(([asset]) => asset);
   const state = crossings.length > 0 ? 'broken' : doubts.length > 0 ? 'cannot-tell' : 'holds';
+  const holders = (): number =>
+    new Set(starts.flatMap(({ holding, uncertainty }) => (uncertainty ? [] : assetOf(holding.at)))).size;
   return { state, crossings, doubts, warnings, holders, excepted };
 }
 
-/** Whether the rule forbids an asset. A job only moves data, and is no place. */
-function createFence({ from, never, only }: Rule, places: Places, trace: Trace): (asset: Asset) => Match {
+/** Whether the rule forbids an asset. With no trace yet, it errs towards yes. A job only moves data, and is no place. */
+function createFence(
+  { from, never, only }: Rule,
+  places: Places,
+  trace: Trace | null,
+): (asset: Asset) => Match {
   const isNever = never ? places.matcher(never) : () => false;
   const isAllowed = only && places.strictMatcher(only);
   const isOrigin = from && places.strictMatcher(from);
   // "From raw, only to marts" is not broken by raw itself.
   const isSource = (asset: Asset): boolean =>
+    trace !== null &&
     isOrigin?.(asset) === true &&
     (trace.get(asset) ?? []).every(({ previous }) => !previous || assetOf(previous.at) === asset);
   return (asset) => {
@@ -90,11 +99,6 @@ function createFence({ from, never, only }: Rule, places: Places, trace: Trace):
     return barred === null || allowed === null ? null : false;
   };
 }
-
-/** Rules about the same data from the same places share one trace, by those two as JSON. */
-const tracerOf = oncePerCatalog((catalog, policy) =>
-  memoizeSome((key) => traceFrom(catalog, policy, startsOf(JSON.parse(key), catalog, policy)), MAX_TRACES),
-);
 
 function startsOf({ data, from }: Pick<Rule, 'data' | 'from'>, catalog: Catalog, policy: Policy): Start[] {
   const isOrigin = from ? placesOf(catalog, policy).matcher(from) : () => true;

@@ -38,8 +38,8 @@ function summarize({ crossings, doubts: [doubt, ...others], holders, excepted }:
   }
   if (doubt)
     return others.length > 0 ? `${doubt.reason} And ${count(others.length, 'more reason')}.` : doubt.reason;
-  const rest = excepted.length > 0 ? 'no other' : 'none';
-  return `The data is in ${count(holders, 'asset')}, and ${rest} breaks the rule.`;
+  const rest = excepted.length > 0 ? 'no other path' : 'no path';
+  return `The data was followed from ${count(holders(), 'asset')}, and ${rest} breaks the rule.`;
 }
 
 /** The exceptions and the scope, as a scan applies them to the detector. */

@@ -1,11 +1,12 @@
-import { append, groupBy, memoizeWeakly, NONE } from '@/engine/base/collections';
+import { append, groupBy, memoizeWeakly } from '@/engine/base/collections';
 import { upstreamFirst } from '@/engine/catalog/graph/upstream-first';
 import { assetOf, isColumn } from '@/engine/catalog/place';
-import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { flowOf } from './flow';
 import type { Holding } from './holdings';
 import type { Step, Uncertainty } from './step';
+import { VertexLists } from './vertex-lists';
 
 export interface Start {
   holding: Holding;
@@ -22,24 +23,29 @@ const ranksOf = memoizeWeakly((catalog: Catalog): Int32Array => {
 });
 
 /** Follows data from its sources down. A holding that the data has reached by then is a copy, and no new start. */
-export function traceFrom(catalog: Catalog, policy: Policy, starts: readonly Start[]): Trace {
+export function traceFrom(
+  catalog: Catalog,
+  policy: Policy,
+  starts: readonly Start[],
+  enters: (asset: Asset) => boolean = () => true,
+): Trace {
   const flow = flowOf(catalog, policy);
   const arrivals = new Map<Asset, Step[]>();
-  const followed = new Map<Vertex, Step[]>();
+  const followed = new VertexLists<Step>(catalog);
 
   function follow(first: Step): void {
     const queue = [first];
     for (const step of queue) {
       append(arrivals, assetOf(step.at), step);
-      if (followed.get(step.at)?.some((known) => covers(known, step))) continue;
-      append(followed, step.at, step);
-      for (const next of flow.stepsAfter(step)) queue.push(next);
+      if (followed.of(step.at).some((known) => covers(known, step))) continue;
+      followed.add(step.at, step);
+      for (const next of flow.stepsAfter(step)) if (enters(assetOf(next.at))) queue.push(next);
     }
   }
 
   function begin({ holding, uncertainty }: Start): void {
     const { at } = holding;
-    const known = followed.get(at) ?? NONE;
+    const known = followed.of(at);
     const isSound = (step: Step): boolean => uncertainty !== null || !step.uncertainty;
     if (known.some((step) => isSound(step) && explains(step, holding))) return;
     // An age that is made from a birth date goes on as an age, and still comes from there.
@@ -56,7 +62,10 @@ export function traceFrom(catalog: Catalog, policy: Policy, starts: readonly Sta
   }
 
   const ranks = ranksOf(catalog);
-  const byRank = groupBy(starts, ({ holding }) => ranks[assetOf(holding.at).id] ?? 0);
+  const byRank = groupBy(
+    starts.filter(({ holding }) => enters(assetOf(holding.at))),
+    ({ holding }) => ranks[assetOf(holding.at).id] ?? 0,
+  );
   for (const rank of Int32Array.from(byRank.keys()).sort()) byRank.get(rank)?.forEach(begin);
   return arrivals;
 }
