@@ -21,6 +21,13 @@ test.each([
   expect(staysAccepted(whole, [less, BY_POLICY], [less], [whole, BY_POLICY])).toBe(true);
 });
 
+test('an undone fix returns its finding to the backlog, unless it comes back worse', () => {
+  const resolved = { ...seen('high', 'a'), status: 'resolved', dismissal: null, wasAccepted: true };
+  const undone = { isFixUndone: true };
+  expect(whenFound(resolved, seen('high', 'a'), undone)).toMatchObject({ status: 'open', accepted: true });
+  expect(whenFound(resolved, seen('high', 'a', 'b'), undone)).toMatchObject({ accepted: false });
+});
+
 test('what is fixed while the policy hides the rest is still worse when it returns', () => {
   const narrowed = [seen('high', 'a', 'b'), BY_POLICY];
   expect(staysAccepted(seen('high', 'a', 'b', 'c'), narrowed, [seen('high', 'a')], narrowed)).toBe(false);

@@ -24,6 +24,8 @@ export interface TrackedFinding extends Seriousness, Standing {
   dismissal: (Seriousness & { cause?: string; before?: Standing }) | null;
   /** How bad it is known to be, where the policy has since hidden some of that. Getting it back is not getting worse. */
   known: Seriousness | null;
+  /** Whether it was in the backlog when it last resolved. */
+  wasAccepted: boolean;
 }
 
 /** What else has happened since the finding was last scanned. */
@@ -84,6 +86,11 @@ export function whenFound(
     : { ...own, known };
 }
 
+/** Whether it is in the backlog, or would be if the policy did not set it aside. */
+export function isAccepted(tracked: TrackedFinding): boolean {
+  return withoutPolicyDismissal(tracked).accepted;
+}
+
 const seriousnessOf = ({ severity, extent }: Seriousness): Seriousness => ({ severity, extent });
 
 function withoutPolicyDismissal(tracked: TrackedFinding): TrackedFinding {
@@ -101,8 +108,10 @@ function byItsOwnHistory(
 
   const note = worsening(tracked.dismissal ?? tracked.known ?? tracked, found);
   if (tracked.dismissal && !note) return DISMISSED;
-  if (isFixUndone && (note || tracked.status === 'resolved'))
-    return { ...OPEN, event: 'reopened', note: 'Its fix was undone.' };
+  if (isFixUndone && (note || tracked.status === 'resolved')) {
+    const accepted = tracked.wasAccepted && !note;
+    return { status: 'open', accepted, event: 'reopened', note: 'Its fix was undone.' };
+  }
   if (tracked.status === 'resolved')
     return { status: 'regressed', accepted: false, event: 'regressed', note };
   const status = tracked.status === 'dismissed' ? 'open' : tracked.status;

@@ -60,6 +60,16 @@ test.each([
     { inbox: { break: 'backlog' }, catalog: ['break'] },
   ],
   [
+    'a fix that is undone returns its finding to the backlog, and one that is wiped does not',
+    'editRule, accept email, accept badge, approve email, undo, approve badge, wipe badge',
+    { inbox: { email: 'backlog', badge: 'regressed' } },
+  ],
+  [
+    'what is reopened while the policy hides it stays set aside, and then returns to where it was',
+    'accept email, dismiss email, editScope email, reopen email, editScope',
+    { inbox: { email: 'backlog' } },
+  ],
+  [
     'a retry works when a later approval has made the tag that it lacked',
     'editRule, refuse, approve email, refuse, approve badge, retry',
     { approvals: ['verified', 'verified'] },

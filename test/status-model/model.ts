@@ -61,14 +61,15 @@ function find(finding, isHidden) {
   const isBack = finding.status === 'resolved' && !finding.isDismissed;
   if (isNew) finding.status = 'open';
   if (isBack) finding.status = finding.isFixUndone ? 'open' : 'regressed';
+  if (isBack) finding.isAccepted = finding.isFixUndone && finding.wasAccepted;
   if (finding.status === 'resolved') Object.assign(finding, finding.beforeDismissal);
-  if (finding.isDismissed) return;
-  if (isHidden && !finding.isSetAside) finding.news.add('set aside');
+  if (isHidden && !finding.isSetAside && !finding.isDismissed) finding.news.add('set aside');
   if (!isHidden && (isNew || (isBack && !finding.isFixUndone))) finding.news.add('appeared');
   finding.isSetAside = isHidden;
 }
 
 function resolve(finding) {
+  finding.wasAccepted = finding.isAccepted;
   Object.assign(finding, { status: 'resolved', isAccepted: false, isSetAside: false, isFixUndone: false });
   finding.news.add('resolved');
 }
@@ -124,6 +125,7 @@ export function expectedScreens({ findings, approvals, trail }) {
       .filter(isWanted)
       .map(({ name }) => name)
       .sort();
+  const isOnlySetAside = ({ isSetAside, isDismissed }) => isSetAside && !isDismissed;
   const needsAttention = (finding) => ['open', 'regressed'].includes(shelfOf(finding));
   const fixes = approvals.filter(({ finding, status }) => finding.name !== 'break' && status === 'confirmed');
   const countFixes = (isCounted) => fixes.filter(isCounted).length;
@@ -139,11 +141,9 @@ export function expectedScreens({ findings, approvals, trail }) {
     inbox: Object.fromEntries(findings.filter(shelfOf).map((finding) => [finding.name, shelfOf(finding)])),
     overview: {
       attention: findings.filter(needsAttention).length,
-      appeared: namesOf(
-        ({ news, status, isSetAside }) => news.has('appeared') && status !== 'resolved' && !isSetAside,
-      ),
+      appeared: namesOf((one) => one.news.has('appeared') && one.status !== 'resolved' && !isOnlySetAside(one)),
       fixed: namesOf(({ news, status }) => news.has('resolved') && status === 'resolved'),
-      setAside: namesOf(({ news, isSetAside }) => news.has('set aside') && isSetAside),
+      setAside: namesOf((one) => one.news.has('set aside') && isOnlySetAside(one)),
     },
     offersApproval: namesOf(isActive),
     approvals: approvals.map(({ status, verdict, undo }) =>

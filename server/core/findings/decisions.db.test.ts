@@ -123,6 +123,25 @@ describe('a new rating', () => {
   });
 });
 
+test('a dismissal that expires while the policy hides its finding leaves it set aside', async () => {
+  const catalog = await openCatalog(app, 'a local catalog', table('dw.hr.people', 'ssn', OWNED));
+  const { catalogId } = catalog;
+  const [{ id }] = await app.findings(catalogId);
+  await app.api.findings.dismiss({ catalogId, ids: [id], reason: 'Masked' });
+  await catalog.editPolicy({ scope: { exclude: ['dw.hr.people'] } });
+  await catalog.settled();
+  await app.services.db.finding.updateMany({ where: { catalogId }, data: { dismissedUntil: new Date(0) } });
+
+  const { shelf, dismissal, history } = await app.api.findings.get({ catalogId, id });
+  expect(shelf).toBe('dismissed');
+  expect(dismissal).toMatchObject({ cause: 'scope', by: 'the policy', until: null });
+  expect(history[0]).toMatchObject({ kind: 'expired', note: 'The policy still sets it aside.' });
+
+  await catalog.editPolicy({ scope: { exclude: [] } });
+  await catalog.settled();
+  expect(await statusesOf(catalogId)).toEqual(['pii-regression open']);
+});
+
 test('labels that disagree are removed by no approval', async () => {
   const catalog = await openCatalog(app, 'a local catalog', [
     table('dw.crm.notes', 'x1', {

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Standing, type Transition, whenFound } from '@/engine/findings/lifecycle';
+import { isAccepted, type Standing, type Transition, whenFound } from '@/engine/findings/lifecycle';
 import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
-import { Prisma } from '@/server/platform/db/generated/client';
 import type { Dismissal, ScannedFinding } from './stored-finding';
 import { type Tracked, trackFindings } from './track-findings';
 
@@ -63,25 +62,20 @@ export async function recordFindings(
       ...found,
       ...transition,
       firstSeverity: tracked?.firstSeverity ?? found.severity,
-      dismissal: returnsTo ? policyDismissal(found, returnsTo) : (tracked?.dismissal ?? null),
+      dismissal: returnsTo ? policyDismissal(found, returnsTo) : ownDismissal(tracked, found),
     });
   }
   for (const batch of batchesOf(updates, FINDINGS_PER_STATEMENT)) await upsertFindings(tx, scan, batch);
   await tx.$executeRaw`UPDATE "Finding" SET "lastSeenScanId" = ${scan.id} WHERE "catalogId" = ${catalogId} AND id = ANY(${unchanged})`;
 
   const rechecked = new Set(recheckedIds);
-  const resolved = tracker
-    .unclaimed()
-    .filter(({ id, status }) => status !== 'resolved' && rechecked.has(id))
-    .map(({ id }) => id);
-  for (const ids of batchesOf(resolved)) {
-    // The dismissal stays, so that a finding which flickers does not return to the inbox.
-    await tx.finding.updateMany({
-      where: { catalogId, id: { in: ids } },
-      data: { status: 'resolved', accepted: false, known: Prisma.DbNull },
-    });
-  }
-  for (const findingId of resolved) events.push({ findingId, kind: 'resolved', note: null });
+  const resolved = tracker.unclaimed().filter(({ id, status }) => status !== 'resolved' && rechecked.has(id));
+  // The dismissal stays, so that a finding which flickers does not return to the inbox.
+  await tx.$executeRaw`
+    UPDATE "Finding" SET status = 'resolved', accepted = false, known = NULL,
+      "wasAccepted" = id = ANY(${resolved.filter(isAccepted).map(({ id }) => id)})
+    WHERE "catalogId" = ${catalogId} AND id = ANY(${resolved.map(({ id }) => id)})`;
+  for (const { id } of resolved) events.push({ findingId: id, kind: 'resolved', note: null });
 
   for (const batch of batchesOf(events)) await insertEvents(tx, scan, batch);
 }
@@ -98,9 +92,19 @@ async function insertEvents(
     FROM jsonb_populate_recordset(NULL::"FindingEvent", ${JSON.stringify(batch)}::jsonb)`;
 }
 
-function policyDismissal({ setAside, severity, extent }: ScannedFinding, before: Standing): Dismissal | null {
-  const at = new Date().toISOString();
-  return setAside && { ...setAside, by: setAside.by ?? 'the policy', at, severity, extent, before };
+function policyDecision({ setAside }: ScannedFinding): Dismissal['setAside'] {
+  return setAside ? { ...setAside, by: setAside.by ?? 'the policy', at: new Date().toISOString() } : undefined;
+}
+
+function policyDismissal(found: ScannedFinding, before: Standing): Dismissal | null {
+  const decision = policyDecision(found);
+  return decision ? { ...decision, severity: found.severity, extent: found.extent, before } : null;
+}
+
+/** A person's dismissal notes whether the policy hides the finding too, so that ending it needs no scan. */
+function ownDismissal(tracked: Tracked | undefined, found: ScannedFinding): Dismissal | null {
+  if (!tracked?.dismissal) return null;
+  return { ...tracked.dismissal, setAside: policyDecision(found) };
 }
 
 /** One statement for many rows, since Prisma has no bulk upsert. */
@@ -115,6 +119,7 @@ async function upsertFindings(
       catalogId: scan.catalogId,
       lastSeenScanId: scan.id,
       firstSeenAt: new Date(),
+      wasAccepted: false,
     })),
   );
   await tx.$executeRaw`
@@ -127,7 +132,7 @@ async function upsertFindings(
       platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
       owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
       detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
-      status = excluded.status, accepted = excluded.accepted,
+      status = excluded.status, accepted = excluded.accepted, "wasAccepted" = excluded."wasAccepted",
       known = excluded.known, "policyScanId" = excluded."policyScanId",
       "lastSeenScanId" = excluded."lastSeenScanId", digest = excluded.digest,
       dismissal = CASE WHEN excluded.status = 'dismissed' THEN excluded.dismissal END,

@@ -21,12 +21,14 @@ const detailSchema = z.object({ finding: findingSchema, assets: z.array(assetSum
 
 const seriousnessSchema = findingSchema.pick({ severity: true, extent: true });
 
+const decisionSchema = z.object({ reason: z.string(), by: z.string(), at: z.string() });
+
 const dismissalSchema = seriousnessSchema.extend({
-  reason: z.string(),
-  by: z.string(),
-  at: z.string(),
+  ...decisionSchema.shape,
   /** Where the policy sets the finding aside, rather than a person in this console. */
   cause: z.enum(SET_ASIDE_CAUSES).optional(),
+  /** Where the policy also hides what a person dismissed. It takes over when that dismissal ends. */
+  setAside: decisionSchema.extend({ cause: z.enum(SET_ASIDE_CAUSES) }).optional(),
   /** Where the finding stood, and so where it returns to. */
   before: z.object({ status: z.enum(STATUSES), accepted: z.boolean() }).optional(),
 });

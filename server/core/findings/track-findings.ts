@@ -29,7 +29,7 @@ export async function trackFindings(
     where: { catalogId },
     select: {
       ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
-      ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true },
+      ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true, wasAccepted: true },
     },
   });
   const unclaimed = new Map(

@@ -15,12 +15,22 @@ interface Change {
   set: Prisma.Sql;
   where: Prisma.Sql;
   event: EventKind;
-  note?: string;
+  /** A text, or an expression over the changed row. */
+  note?: string | Prisma.Sql;
   until?: Date | null;
 }
 
 const IS_UNDECIDED = Prisma.sql`status IN ('open', 'regressed')`;
-const FORGET_DISMISSAL = Prisma.sql`dismissal = NULL, "dismissedUntil" = NULL`;
+const IS_ALSO_SET_ASIDE = Prisma.sql`(status = 'dismissed' AND dismissal -> 'setAside' IS NOT NULL)`;
+const STILL_SET_ASIDE = Prisma.sql`CASE WHEN status = 'dismissed' THEN 'The policy still sets it aside.' END`;
+
+/** Ends a person's dismissal. What the policy hides stays set aside, and takes this standing when it returns. */
+function endDismissal(status: Prisma.Sql, accepted: Prisma.Sql): Prisma.Sql {
+  return Prisma.sql`status = CASE WHEN ${IS_ALSO_SET_ASIDE} THEN status ELSE ${status} END,
+    accepted = ${accepted} AND NOT ${IS_ALSO_SET_ASIDE}, "dismissedUntil" = NULL,
+    dismissal = CASE WHEN ${IS_ALSO_SET_ASIDE} THEN (dismissal - 'setAside') || (dismissal -> 'setAside')
+      || jsonb_build_object('before', jsonb_build_object('status', ${status}, 'accepted', ${accepted})) END`;
+}
 
 // Each of these returns how many findings changed, so a repeated click is harmless.
 
@@ -50,10 +60,13 @@ export async function dismissFindings(
 export function reopenFindings(caller: Caller, { catalogId, ids }: Selection): Promise<number> {
   return decide(caller, {
     catalogId,
-    set: Prisma.sql`status = coalesce((dismissal #>> '{before,status}')::"FindingStatus", nullif(status, 'dismissed'), 'open'),
-      accepted = coalesce((dismissal #>> '{before,accepted}')::boolean, false), ${FORGET_DISMISSAL}`,
+    set: endDismissal(
+      Prisma.sql`coalesce((dismissal #>> '{before,status}')::"FindingStatus", nullif(status, 'dismissed'), 'open')`,
+      Prisma.sql`coalesce((dismissal #>> '{before,accepted}')::boolean, false)`,
+    ),
     where: Prisma.sql`((status = 'dismissed' AND dismissal ->> 'cause' IS NULL) OR accepted) AND id = ANY(${ids})`,
     event: 'reopened',
+    note: STILL_SET_ASIDE,
   });
 }
 
@@ -83,11 +96,12 @@ export async function expireDismissals(db: Db | Transaction, catalogId: string):
     return;
   await applyChange(db, SYSTEM, {
     catalogId,
-    set: Prisma.sql`status = CASE WHEN status = 'dismissed' THEN 'open' ELSE status END, ${FORGET_DISMISSAL}`,
+    set: endDismissal(Prisma.sql`coalesce(nullif(status, 'dismissed'), 'open')`, Prisma.sql`false`),
     // The catalog is locked first, or this could deadlock with a scan over the tally.
     where: Prisma.sql`"dismissedUntil" <= ${now.toISOString()}::timestamptz
       AND EXISTS (SELECT FROM "Catalog" WHERE id = ${catalogId} FOR NO KEY UPDATE)`,
     event: 'expired',
+    note: STILL_SET_ASIDE,
   });
 }
 
@@ -110,11 +124,11 @@ export function applyChange(
   const expiry = until ? ` (until ${until.toISOString().slice(0, 16).replace('T', ' ')} UTC)` : '';
   return db.$executeRaw`
     WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} 
-      RETURNING id, headline ->> 'title' AS title),
+      RETURNING id, headline ->> 'title' AS title, ${note ?? null}::text AS note),
     audited AS (
       INSERT INTO "AuditEntry" ("catalogId", actor, action, summary, reason, "policyVersion", "findingId")
-      SELECT c.id, ${actor.name}, ${event}, title || ${expiry}::text, ${note ?? null}, c."policyVersion", changed.id
+      SELECT c.id, ${actor.name}, ${event}, title || ${expiry}::text, note, c."policyVersion", changed.id
       FROM changed, "Catalog" c WHERE c.id = ${catalogId})
     INSERT INTO "FindingEvent" ("catalogId", "findingId", kind, actor, note)
-    SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, ${note ?? null} FROM changed`;
+    SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, note FROM changed`;
 }

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Finding" ADD COLUMN     "wasAccepted" BOOLEAN NOT NULL DEFAULT false;
