@@ -102,7 +102,7 @@ test('a large answer lists whole names on a phone, and its message and export fo
   const message = await page.evaluate(() => navigator.clipboard.readText());
   expect(message.match(/claims_pre\w+(?=: id · Hard break · finance)/g)).toEqual(theirs);
   const download = page.waitForEvent('download');
-  await affected.getByRole('button', { name: 'Export CSV' }).click();
+  await page.getByRole('button', { name: 'Export CSV' }).click();
   const csv = readFileSync(await (await download).path(), 'utf8');
   expect(csv.match(/^claims_pre\w+(?=,.*Hard break.*finance)/gm)).toEqual(theirs);
 });

@@ -40,7 +40,7 @@ test('one search and one click show where an email address goes', async ({ page,
   await page.getByRole('button', { name: 'Table', exact: true }).click();
   await expect(page.getByRole('table', { name: 'Edges' }).getByRole('row')).toHaveCount(3);
   const download = page.waitForEvent('download');
-  await page.getByRole('button', { name: 'Export CSV' }).click();
+  await page.getByRole('button', { name: 'Export edges' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('load_customers');
 
   await page.getByRole('link', { name: /^mailing/ }).click();

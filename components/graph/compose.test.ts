@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { plainLink } from '@/engine/reports/views/graph-view';
 import { compose } from './compose';
 import { frame, READABLE_ZOOM } from './framing';
-import { linesOf } from './geometry';
-import { cardsOf, idOf, isGroup } from './groups';
+import { linesOf, widthOf } from './geometry';
+import { cardsOf, describeSize, idOf, isGroup } from './groups';
 import { outlineOf } from './outline';
 
 const LAPTOP = { width: 1040, height: 560 };
@@ -191,11 +191,25 @@ test('a graph too large to read whole is framed readable, with its anchor in vie
   expect([zoom, x + (anchor.x + anchor.width / 2) * zoom]).toEqual([READABLE_ZOOM, 500]);
 });
 
+// As Chromium measures them. The logo, the mark and the button take 86 px more.
+test.each([
+  ['passenger_cargo', 108],
+  ['order_headers_2024', 131],
+  ['campaign_recipients', 130],
+])('the card of %s has room for its whole name', (name, measured) => {
+  expect(widthOf({ name, rows: [] }, false)).toBeGreaterThanOrEqual(measured + 86);
+});
+
+test('a group that lists only some of its tables says so', () => {
+  const cards = Array(30).fill({ kind: 'dataset' });
+  const sizes = [0, 14, 30].map((length) => describeSize({ cards, listed: cards.slice(0, length) }));
+  expect(sizes).toEqual(['30 tables', 'Listing 14 of 30 tables', '30 tables']);
+});
+
 test('a long name is broken between words, and a huge one keeps its end', () => {
   expect(linesOf('acute_inpatient__institutional_encounter_id')).toEqual([
     'acute_inpatient__',
-    'institutional_encounter_',
-    'id',
+    'institutional_encounter_id',
   ]);
   const lines = linesOf(`${'word_'.repeat(60)}end`);
   expect([lines.length, lines.at(-1)]).toEqual([4, expect.stringMatching(/end$/)]);

@@ -17,7 +17,7 @@ export const CARD = { header: 44, line: 16, row: 22, footer: 24, minWidth: 168, 
 export const GROUP = { minWidth: 180, maxListWidth: 360, padding: 10 };
 
 /** What a header holds beside the name: the logo, a button, their gaps, and on a card its mark. */
-const HEADER_EXTRAS = { card: 86, group: 66 };
+const HEADER_EXTRAS = { card: 88, group: 68 };
 const MAX_LINES = 4;
 
 export function headerHeightOf(part: Part): number {
@@ -68,7 +68,12 @@ export function linesOf(name: string): string[] {
   return lines.length > MAX_LINES ? [lines[0] ?? '', '…', ...lines.slice(2 - MAX_LINES)] : lines;
 }
 
+/** In Inter, semibold, at 13 px. It errs on the wide side, since a name that is a pixel too long is cut. */
 function textWidth(text: string): number {
   const countOf = (letters: RegExp): number => text.match(letters)?.length ?? 0;
-  return 7 * text.length + 2 * countOf(/\p{Lu}/gu) + 4 * countOf(/[mwMW]/g) + 6 * countOf(/[\u2e80-\uffff]/g);
+  const extra =
+    2 * countOf(/\p{Lu}/gu) + countOf(/\d/g) + 4 * countOf(/[mwMW]/g) + 5 * countOf(/[\u2e80-\uffff]/g);
+  const saved =
+    4 * countOf(/[ijlI]/g) + 3 * countOf(/[frt. ]/g) + 2 * countOf(/[_/-]/g) + countOf(/[aksxz]/g);
+  return 8 * text.length + extra - saved;
 }

@@ -33,7 +33,7 @@ export function GraphPanel({ toolbar, fileName, whole, twin, ...canvas }: GraphP
         <Button
           onClick={() => downloadCsv(`${fileName}.csv`, twin?.toCsv() ?? linksCsv(whole ?? canvas.view))}
         >
-          <Download /> Export CSV
+          <Download /> {twin ? 'Export CSV' : 'Export edges'}
         </Button>
       </div>
       {mode === 'graph' ? (

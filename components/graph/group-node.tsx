@@ -7,7 +7,7 @@ import { formatNumber } from '@/engine/base/prose';
 import type { Card } from '@/engine/reports/views/graph-view';
 import { CARD, GROUP, headerHeightOf, mosaicHeightOf, type Size } from './geometry';
 import { useGraph } from './graph-context';
-import { type Group, sizeOf } from './groups';
+import { describeSize, type Group, sizeOf } from './groups';
 import { inkOf, type Tally, tallyOf, tintOf } from './marks';
 import { Mosaic } from './mosaic';
 import { CardLink, HANDLES, MarkIcon, NodeName, NodeNote, RowName } from './node-parts';
@@ -42,7 +42,7 @@ export function GroupNode({ data: { group }, width = GROUP.minWidth }: NodeProps
         )}
         <span className="grid min-w-0 flex-1">
           <NodeName name={group.name} />
-          <NodeNote first={sizeOf(group)} second={group.note} />
+          <NodeNote first={describeSize(group)} second={group.note} />
         </span>
         <ChevronRight className="-mx-1 text-muted group-hover:text-accent" />
       </button>

@@ -103,6 +103,13 @@ export function sizeOf({ cards }: Pick<Group, 'cards'>): string {
   return count(cards.length, cards.every(({ kind }) => kind === 'dataset') ? 'table' : 'asset');
 }
 
+/** A list that stops short says so, or it would pass for the whole group. */
+export function describeSize(group: Pick<Group, 'cards' | 'listed'>): string {
+  const { cards, listed } = group;
+  const isPartlyListed = listed.length > 0 && listed.length < cards.length;
+  return isPartlyListed ? `Listing ${listed.length} of ${sizeOf(group)}` : sizeOf(group);
+}
+
 function restOf(group: Group, skipped: number): Group {
   const parts = group.parts.slice(skipped);
   const cards = parts.flatMap(cardsOf);
