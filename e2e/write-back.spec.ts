@@ -84,7 +84,7 @@ test('an approval is verified and undone, and a tag that was there survives ever
 
   standIn.sabotage = ({ isWrite }) => isWrite && 403;
   await proposal.getByRole('button', { name: 'Undo', exact: true }).click();
-  await expect(proposal.getByText('6 of 6 changes could not be reverted.')).toBeVisible();
+  await expect(proposal.getByText('6 of 6 writes could not be reverted.')).toBeVisible();
   await page.getByRole('link', { name: 'Audit trail' }).click();
   const entries = page.getByRole('list', { name: 'Audit trail' }).getByRole('button');
   await expect(entries.filter({ hasText: 'Undo failed' })).toHaveCount(1);
@@ -225,7 +225,7 @@ test('200 findings are approved at once, with progress, while the console stays 
   await page.getByRole('button', { name: 'Approve 200 proposals (200 changes)' }).click();
   await expect(page.getByText('Approved 200 proposals.')).toBeVisible({ timeout: 90_000 });
   await expect(
-    page.getByRole('progressbar', { name: /Writing and confirming: 2\d\d of 400 changes/ }),
+    page.getByRole('progressbar', { name: /Writing and confirming: 2\d\d of 400 writes/ }),
   ).toBeVisible({ timeout: 90_000 });
   await page.getByRole('link', { name: /^Inbox/ }).click();
   await expect(page.getByText('200 findings, most urgent first')).toBeVisible();

@@ -63,7 +63,8 @@ export function useApprovalStatus(approval: ApprovalView): Status {
   const { kind, outcome, counts } = approval;
   const isBusy = useWriteProgress(useCatalog().catalogId)?.isBusy;
   const total = counts.pending + counts.confirmed + counts.failed;
-  const share = (amount: number): string => `${formatNumber(amount)} of ${count(total, 'change')}`;
+  // One change that a person approved may take several writes, so these are not called changes.
+  const share = (amount: number): string => `${formatNumber(amount)} of ${count(total, 'write')}`;
   const isUndo = kind === 'undo';
   switch (outcome) {
     case 'pending':
@@ -91,7 +92,7 @@ export function useApprovalStatus(approval: ApprovalView): Status {
     case 'undone':
       if (!isUndo) return { ...UNDONE, label: 'Taken back', meaning: 'It was undone.' };
       if (total === 0) return { ...UNDONE, meaning: 'There was nothing left to revert.' };
-      return { ...UNDONE, meaning: `${count(total, 'change')} reverted, and confirmed in the catalog.` };
+      return { ...UNDONE, meaning: `${count(total, 'write')} reverted, and confirmed in the catalog.` };
     case 'confirmed':
       return confirmedStatus(approval, isBusy);
     default:

@@ -78,7 +78,7 @@ export function ApprovalsPage(): ReactNode {
           <div className="flex w-80 md:ml-3">
             {writes?.total ? (
               <ProgressBar
-                label={`Writing and confirming: ${formatNumber(writes.done)} of ${count(writes.total, 'change')}`}
+                label={`Writing and confirming: ${formatNumber(writes.done)} of ${count(writes.total, 'write')}`}
                 fraction={writes.done / writes.total}
               />
             ) : (

@@ -21,6 +21,7 @@ export function AffectedList({
 }): ReactNode {
   const { routes } = useCatalog();
   const groups = [...groupBy(affected, ({ asset }) => asset)];
+  if (groups.length === 0) return null;
   const hasColumns = affected.some(({ column }) => column !== null);
   return (
     <Section

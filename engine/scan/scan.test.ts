@@ -108,7 +108,7 @@ test('a source with no datasets, or with most of their columns gone, is not call
     }).notChecked.map(({ reason }) => reason);
   expect(reasons([])).toEqual(['The source holds no datasets.']);
   expect(reasons([table('a', 'x'), table('b')], baseline)).toEqual([
-    expect.stringContaining('lacks 2 of the 3'),
+    expect.stringContaining('lacks 66% of the datasets'),
   ]);
   expect(reasons([table('a', 'x'), table('b', 'x')], baseline)).toEqual([]);
   const shards = (...days) => days.map((day) => table(`events_2026010${day}`, 'x'));

@@ -1,4 +1,3 @@
-import { count, formatNumber } from '@/engine/base/prose';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { NotChecked } from '@/engine/findings/finding';
@@ -17,8 +16,10 @@ export function describeLoss(catalog: Catalog, baseline: Catalog | null): string
     if (!now || now.presence === 'absent') return !dateShardsOf(catalog).ofUrn(urn);
     return now.presence === 'live' && hasSchema && !now.hasSchema;
   });
+  // A share, because the screens count a dbt model and its table as two datasets, and this as one.
+  const percent = Math.floor((100 * lost.length) / had.length);
   return lost.length * 2 > had.length
-    ? `The source now lacks ${formatNumber(lost.length)} of the ${count(had.length, 'dataset')} that it had, or their columns.`
+    ? `The source now lacks ${percent}% of the datasets that it had, or their columns.`
     : null;
 }
 

@@ -230,6 +230,21 @@ test('bulk approval reports each item, and one that has changed holds up no othe
   expect(results.map(({ outcome }) => outcome)).toEqual(['changed', 'approved', 'refused']);
 });
 
+test('a fix holds until its undo has been written', async () => {
+  const catalog = await open(unlabelled());
+  const [{ approvalId }] = await catalog.approve(ticked(await catalog.preview('pii-regression')));
+  let release = () => {};
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  catalog.standIn.sabotage = ({ isWrite }) => (isWrite ? released : null);
+  await app.api.approvals.undo({ ...catalog, approvalId });
+  expect(await app.api.approvals.trackRecord(catalog)).toMatchObject([{ held: 1, undone: 0 }]);
+  release();
+  await catalog.settled();
+  expect(await app.api.approvals.trackRecord(catalog)).toMatchObject([{ held: 0, undone: 1 }]);
+});
+
 test('a restart finishes what was approved', async () => {
   const catalog = await open(unlabelled());
   let isHeld = true;

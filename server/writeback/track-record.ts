@@ -29,7 +29,11 @@ export async function trackRecords({ db }: Services, catalogId: string): Promise
       regressed: total(({ verdict }) => verdict === 'regressed'),
       ineffective: total(({ verdict }) => verdict === 'ineffective'),
       undone: total((tally) => outcomeOf(tally) === 'undone'),
-      held: total(({ verdict, isTakenBack }) => verdict === 'verified' && !isTakenBack),
+      // An undo that is only queued may yet be refused.
+      held: total(
+        ({ verdict, isTakenBack, undoStatus }) =>
+          verdict === 'verified' && (!isTakenBack || undoStatus === 'pending'),
+      ),
     };
   });
 }

@@ -141,7 +141,9 @@ export function expectedScreens({ findings, approvals, trail }) {
     inbox: Object.fromEntries(findings.filter(shelfOf).map((finding) => [finding.name, shelfOf(finding)])),
     overview: {
       attention: findings.filter(needsAttention).length,
-      appeared: namesOf((one) => one.news.has('appeared') && one.status !== 'resolved' && !isOnlySetAside(one)),
+      appeared: namesOf(
+        (one) => one.news.has('appeared') && one.status !== 'resolved' && !isOnlySetAside(one),
+      ),
       fixed: namesOf(({ news, status }) => news.has('resolved') && status === 'resolved'),
       setAside: namesOf((one) => one.news.has('set aside') && isOnlySetAside(one)),
     },

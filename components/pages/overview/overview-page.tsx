@@ -75,7 +75,7 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
   const { summary, trend, comparedWith, appeared, fixed, setAside } = overview;
   const otherCounts = Object.entries({
     'in the backlog': counts.backlog,
-    dismissed: counts.dismissed,
+    'dismissed or set aside': counts.dismissed,
     resolved: counts.resolved,
   }).flatMap(([name, total]) => (total > 0 ? `${formatNumber(total)} ${name}` : []));
   return (

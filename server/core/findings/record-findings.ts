@@ -93,7 +93,9 @@ async function insertEvents(
 }
 
 function policyDecision({ setAside }: ScannedFinding): Dismissal['setAside'] {
-  return setAside ? { ...setAside, by: setAside.by ?? 'the policy', at: new Date().toISOString() } : undefined;
+  return setAside
+    ? { ...setAside, by: setAside.by ?? 'the policy', at: new Date().toISOString() }
+    : undefined;
 }
 
 function policyDismissal(found: ScannedFinding, before: Standing): Dismissal | null {

@@ -203,7 +203,7 @@ test('files that lack most datasets replace nothing until that is accepted, and 
     latestScan: {
       status: 'failed',
       loss: 'refused',
-      error: expect.stringContaining('lacks 4 of the 4 datasets'),
+      error: expect.stringContaining('lacks 100% of the datasets'),
     },
     goodScan: { size: { datasets: 5 } },
   });
