@@ -8,7 +8,7 @@ import { describeRisk } from '@/engine/risk/warehouse/risk';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
-import { IS_MEASURED, type MeasurementView, viewOf } from '@/server/core/findings/stored-measurement';
+import { type MeasurementView, viewOf } from '@/server/core/findings/stored-measurement';
 import { askGraph } from '@/server/core/graph/explore';
 import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { Catalog } from '@/server/platform/db/generated/client';
@@ -36,6 +36,8 @@ export interface TableState {
   /** Null where no warehouse of this table's platform can be connected. */
   addressField: Adapter['field'] | null;
   measured: MeasurementView | null;
+  /** The last result for this very table, which counting another one does not replace. */
+  ownRisk: MeasurementView['risk'];
   /** An attempt that failed, and that no measurement has followed. */
   failed: MeasurementView | null;
 }
@@ -49,19 +51,19 @@ export async function settingOf(caller: Caller, { catalogId, urn }: OfTable): Pr
 
 export async function getTableState(caller: Caller, reference: OfTable): Promise<TableState> {
   const { catalog, policy, table } = await settingOf(caller, reference);
-  const latest = async (where: object): Promise<MeasurementView | null> => {
-    const row = await caller.db.measurement.findFirst({
-      where: { catalogId: catalog.id, asset: table.urn, ...where },
-      orderBy: { id: 'desc' },
-    });
-    return row && viewOf(row, policy);
-  };
-  const last = await latest({});
+  const rows = await caller.db.measurement.findMany({
+    where: { catalogId: catalog.id, asset: table.urn },
+    orderBy: { id: 'desc' },
+  });
+  const attempts = rows.map((row) => viewOf(row, policy));
+  const results = attempts.filter(({ risk }) => risk);
+  const [last = null] = attempts;
   return {
     table,
     connection: await connectionLabel(caller, catalog, table.platform),
     addressField: ADAPTERS.find(({ dialect }) => dialect.grammar === table.grammar)?.field ?? null,
-    measured: await latest(IS_MEASURED),
+    measured: results[0] ?? null,
+    ownRisk: results.find(({ isOtherTable }) => !isOtherTable)?.risk ?? null,
     failed: last?.risk ? null : last,
   };
 }

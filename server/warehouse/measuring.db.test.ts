@@ -81,6 +81,16 @@ test("another table's counts change no finding, and another database's are named
   });
 });
 
+test("another table's counts leave the table its own verdict", async () => {
+  const { study, measure } = await open();
+  await measure({ pasted: '1,20' });
+  await measure({ pasted: '9,20', question: { ...question, table: 'clinic.main.other' } });
+  expect(await app.api.warehouse.table(study)).toMatchObject({
+    measured: { risk: { verdict: 'clear' } },
+    ownRisk: { verdict: 'critical' },
+  });
+});
+
 test('a clear verdict lapses', async () => {
   const { catalog, measure, finding } = await open();
   const { id } = await measure({ pasted: '9,20' });

@@ -38,7 +38,7 @@ export function TableRisk({ urn, measurable }: TableRiskProps): ReactNode {
 }
 
 function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state: TableState }): ReactNode {
-  const { table, connection, measured, failed } = state;
+  const { table, connection, measured, ownRisk, failed } = state;
   const { catalogId } = useCatalog();
   // Whoever compared fixes comes back for them.
   const [isOpen, setIsOpen] = useState(Boolean(measured?.comparison ?? measured?.outdatedTarget));
@@ -59,7 +59,6 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
   });
   const risk = measured?.risk;
   const otherTable = measured?.isOtherTable && measured.question.table;
-  const ownRisk = otherTable ? null : risk;
   const isReady = question.columns.length > 0;
   const hint = isReady
     ? `One query groups the table by ${listOf(question.columns)}, and returns only counts.`
@@ -110,7 +109,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           </Notice>
         </div>
       )}
-      {ownRisk && measurable && !settles(ownRisk, measurable) && (
+      {ownRisk && !otherTable && measurable && !settles(ownRisk, measurable) && (
         <div className="p-1.5">
           <Notice tone="medium">
             That measurement used different columns, so it does not change this finding. Measure by{' '}
