@@ -38,6 +38,13 @@ testDetector(forbiddenFlow, {
     'a column that a CTE names and nothing uses': marketing(
       `with p as (${select('email, diagnosis')}) select email from p`,
     ),
+    "numbering a person's own rows by it": marketing(
+      select('email, row_number() over (partition by patient_id order by blood_pressure) as n'),
+    ),
+    'a column with no lineage that has a namesake': under(HEALTH, [
+      patients(),
+      table('db.marketing.list', 'email, plan', { from: { email: 'db.raw.patients/email' } }),
+    ]),
     'its length': marketing(select('email, length(diagnosis) as size')),
     'an excused aggregate, and what copies it': marketing([COUNTS, 'select * from db.core.step'], {
       unless: ['aggregated'],
@@ -154,6 +161,50 @@ testDetector(forbiddenFlow, {
         'db.raw.patients/blood_pressure > db.marketing.list/b',
       ],
     ),
+    ...Object.fromEntries(
+      [
+        ['whether a person has it', 'diagnosis is not null', 'diagnosis'],
+        ["a count of a person's own", 'count(distinct diagnosis)', 'diagnosis', 'group by 1'],
+        ['a quartile by it', 'ntile(4) over (order by blood_pressure)', 'blood_pressure'],
+        ['a rank within a country', 'rank() over (partition by country order by diagnosis)', 'diagnosis'],
+        ['how many others share it', 'count(*) over (partition by diagnosis)', 'diagnosis'],
+      ].map(([name, expression, source, rest]) => [
+        name,
+        broken(marketing(select(`email, ${expression} as x`, rest), { unless: ['aggregated'] }), [
+          `db.raw.patients/${source} > db.marketing.list/x`,
+        ]),
+      ]),
+    ),
+    'the ten people of each country with the highest value': broken(
+      marketing(
+        select(
+          'email',
+          'qualify row_number() over (partition by country order by blood_pressure desc) <= 10',
+        ),
+      ),
+      ['db.raw.patients/blood_pressure > db.marketing.list'],
+    ),
+    'people who are picked by its hash, though hashes are excused': broken(
+      marketing(
+        [select('email, md5(diagnosis) as h'), "select email from db.core.step where h = md5('E11')"],
+        {
+          unless: ['hashed'],
+        },
+      ),
+      ['db.raw.patients/diagnosis > db.core.step/h > db.marketing.list'],
+    ),
+    'people who are picked for being in a tagged table': broken(
+      under({ ...HEALTH, data: ['clinic'] }, [
+        patients({ labels: ['clinic'] }),
+        table('db.raw.users', 'user_id, email'),
+        view(
+          'db.marketing.list',
+          null,
+          `select user_id from db.raw.users where email in (${select('email')})`,
+        ),
+      ]),
+      ['db.raw.patients/email > db.marketing.list'],
+    ),
     'an aggregate that is not excused': broken(marketing(COUNTS), [
       'db.raw.patients/diagnosis > db.marketing.list/diagnosis',
     ]),
@@ -260,6 +311,10 @@ testDetector(forbiddenFlow, {
       ...marketing(select('diagnosis'), { data: ['user.helth'] }),
       reasons: ['No category, tag or term in use is called user.helth'],
     },
+    'a misspelt category beside one that is found': {
+      ...marketing(select('diagnosis'), { data: ['user.helth', 'user.contact.email'] }),
+      reasons: ['No category, tag or term in use is called user.helth'],
+    },
     'a category that no column has': {
       ...marketing(select('diagnosis'), { data: ['user.financial.credit_card'] }),
       reasons: ['No column is known to hold a card number'],
@@ -288,6 +343,20 @@ testDetector(forbiddenFlow, {
       ...under(HEALTH, [
         patients(),
         view('db.marketing.list', 'email, segment', 'select from from', { reads: ['db.raw.patients'] }),
+      ]),
+      reasons: ['which columns go into Snowflake list'],
+    },
+    'SQL that cannot be read, though its columns have lineage': {
+      ...under(HEALTH, [
+        patients(),
+        view('db.marketing.list', 'email', 'select from from', { from: { email: 'db.raw.patients/email' } }),
+      ]),
+      reasons: ['The SQL of Snowflake list cannot be read, and may pick rows'],
+    },
+    'a column that the lineage of its table leaves out': {
+      ...under(HEALTH, [
+        patients(),
+        table('db.marketing.list', 'email, segment', { from: { email: 'db.raw.patients/email' } }),
       ]),
       reasons: ['which columns go into Snowflake list'],
     },

@@ -32,6 +32,7 @@ export const namesOf = (assets: readonly Asset[]): string => listOf(mentionAll(a
 const REASONS: Record<Uncertainty['kind'], (causes: string, rule: Rule) => string> = {
   untraced: (causes) => `Lineage does not say which columns go into ${causes}`,
   unexplained: (causes) => `Lineage does not say how the columns of ${causes} are computed`,
+  unparsed: (causes) => `The SQL of ${causes} cannot be read, and may pick rows`,
   origin: (causes, { from = [] }) => `The ${unknownKeysOf(from)} of ${causes} is not known`,
   unread: (causes) => `The columns of ${causes} are unknown, or have names that say nothing`,
 };

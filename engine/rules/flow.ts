@@ -9,7 +9,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { isAggregate } from '@/engine/privacy/aggregates';
 import { type Classifier, createClassifier } from '@/engine/privacy/classify';
 import { oncePerCatalog } from '@/engine/privacy/readers';
-import { type Condition, compares, conditionsOf } from './conditions';
+import { type Condition, conditionsOf, hintsOf } from './conditions';
 import type { Holding } from './holdings';
 import type { FlowForm, Manner, Step, Uncertainty } from './step';
 import { VertexLists } from './vertex-lists';
@@ -23,7 +23,7 @@ interface Move {
   doubt: Uncertainty['kind'] | false;
 }
 
-type Data = Pick<Holding, 'category' | 'label'>;
+type Data = Pick<Holding, 'category' | 'label' | 'isOfTable'>;
 
 /**
  * Says where data goes in one step. Expressions do to it what the classifier says. Beyond that it follows what
@@ -48,13 +48,19 @@ export class Flow {
     const {
       at,
       manner,
-      holding: { category, label },
+      holding: { category, label, isOfTable },
     } = step;
     let known = this.moves
       .of(at)
-      .find((one) => one.manner === manner && one.category === category && one.label === label);
+      .find(
+        (one) =>
+          one.manner === manner &&
+          one.category === category &&
+          one.label === label &&
+          one.isOfTable === isOfTable,
+      );
     if (!known) {
-      known = { manner, category, label, moves: this.movesFrom(at, manner, step.holding) };
+      known = { manner, category, label, isOfTable, moves: this.movesFrom(at, manner, step.holding) };
       this.moves.add(at, known);
     }
     return known.moves.map((one) => follow(step, one));
@@ -76,8 +82,10 @@ export class Flow {
   }
 
   readonly conditionsOf = memoize(
-    (table: Asset): ReadonlyMap<Column, Condition> => conditionsOf(this.catalog, table),
+    (table: Asset): ReadonlyMap<Column, Condition> => conditionsOf(this.catalog, table, this.classifier),
   );
+
+  private readonly hintsOf = memoize((column: Column) => hintsOf(this.catalog, column, this.classifier));
 
   private afterColumn(data: Data, column: Column): Move[] {
     const moves: Move[] = [];
@@ -92,6 +100,10 @@ export class Flow {
     for (const namesake of (namesakes.size > 0 && namesakes.get(squash(column.name))) || NONE)
       moves.push(move(namesake, 'value', { doubt: !this.isAlike(namesake, data) && 'untraced' }));
     for (const reader of this.untracedAfter(column.asset)) mayBeIn(reader);
+    for (const reader of this.partlyTracedAfter(column.asset)) mayBeIn(reader);
+    if (describes(data.category) || data.isOfTable)
+      for (const reader of this.unparsedAfter(column.asset))
+        moves.push(move(reader, 'within', { doubt: 'unparsed' }));
     for (const { asset } of this.readings.doubtsAbout(column)) mayBeIn(asset);
     for (const { from, to } of this.readings.danglingFrom(column.asset))
       if (from.column === column.name) mayBeIn(to.asset);
@@ -114,7 +126,9 @@ export class Flow {
     const { passages } = this.classifier;
     const form = passages.formAfter(edge, to, category);
     if (form || !describes(category)) return form;
-    const isTelling = passages.effectOn(edge, to) !== 'ended' || compares(this.catalog, to, edge.from);
+    if (passages.effectOn(edge, to) !== 'ended') return 'coarse';
+    const hint = this.hintsOf(to).get(edge.from);
+    const isTelling = hint === 'value' || (hint === 'presence' && isSpecial(category));
     return isTelling ? 'coarse' : null;
   }
 
@@ -130,8 +144,12 @@ export class Flow {
   private pick(data: Data, edge: Edge, table: Asset): Move | null {
     const { category } = data;
     const condition = this.conditionsOf(table).get(edge.from);
+    if (!condition) return null;
+    // To be found in a clinic's table of patients is what its label is about.
+    if (data.isOfTable && this.classifier.identifies(edge.from))
+      return move(table, 'picked', { edge, form: this.formIn(table) });
     // To have a diagnosis at all tells of health, and so does a join to a list of the codes that are wanted.
-    if (!condition || !describes(category) || (condition.isWeak && !isSpecial(category))) return null;
+    if (!describes(category) || (condition.isWeak && !isSpecial(category))) return null;
     if (CATEGORIES[category].role !== 'quasi-identifier')
       return move(table, 'picked', { edge, form: this.formIn(table) });
     return this.classifier.peopleTables.has(table) ? move(table, 'picked', { edge, form: 'coarse' }) : null;
@@ -175,6 +193,37 @@ export class Flow {
     this.readings.readersOf(table).filter((reader) => !this.readings.isTraced(table, reader)),
   );
 
+  /** Declared lineage names the columns that such a reader takes, and not the conditions in its SQL. */
+  private readonly unparsedAfter = memoize((table: Asset): Asset[] =>
+    this.readings
+      .readersOf(table)
+      .filter((reader) => this.readings.whyUnparsed(reader) && this.readings.isTraced(table, reader)),
+  );
+
+  /** The readers whose column lineage leaves a column out, which may then be made of anything that they read. */
+  private readonly partlyTracedAfter = memoize((table: Asset): Asset[] => {
+    const untraced = new Set(this.untracedAfter(table));
+    return this.readings
+      .readersOf(table)
+      .flatMap((next) =>
+        untraced.has(next) ? [] : next.kind === 'job' ? this.readings.readersOf(next) : next,
+      )
+      .filter((reader) => reader !== table && reader.kind === 'dataset' && this.hasStrayColumn(reader));
+  });
+
+  /** A column with no lineage is taken to come from a source's column of the same name. */
+  private readonly hasStrayColumn = memoize((table: Asset): boolean => {
+    const unexplained = this.unexplainedIn(table);
+    if (unexplained.length === 0) return false;
+    const names = new Set(
+      this.catalog
+        .sourcesOf(table)
+        .flatMap((source) => (source.kind === 'job' ? this.catalog.sourcesOf(source) : source))
+        .flatMap((source) => (source === table ? [] : source.columns.map(({ name }) => squash(name)))),
+    );
+    return unexplained.some(({ name }) => !names.has(squash(name)));
+  });
+
   /** By name, the columns of a table's readers that nothing explains. */
   private readonly namesakesAfter = memoize((table: Asset): ReadonlyMap<string, Column[]> => {
     const namesakes = new Map<string, Column[]>();
@@ -206,16 +255,21 @@ function move(
 }
 
 function follow(previous: Step, { at, manner, form, edge, doubt }: Move): Step {
-  const keepsForm = form === 'plain' || previous.form === 'aggregated' || previous.form === 'hashed';
   return {
     at,
     manner,
-    form: keepsForm && form !== 'aggregated' ? previous.form : form,
+    form: formAfter(previous.form, form, manner),
     holding: previous.holding,
     previous,
     edge,
     uncertainty: previous.uncertainty ?? (doubt ? { kind: doubt, at: assetOf(at) } : null),
   };
+}
+
+function formAfter(before: FlowForm, own: FlowForm, manner: Manner): FlowForm {
+  // A hash hides a value, and not who was picked by it.
+  if (own === 'aggregated' || (before === 'hashed' && manner === 'picked')) return own;
+  return own === 'plain' || before === 'aggregated' || before === 'hashed' ? before : own;
 }
 
 export const flowOf = oncePerCatalog((catalog, policy) => new Flow(catalog, policy));

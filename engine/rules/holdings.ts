@@ -18,6 +18,8 @@ export interface Holding {
   form: Form;
   /** The label that the rule names, where that is why it counts. */
   label: Label | null;
+  /** The label is on the whole table, so that to be in it counts too. */
+  isOfTable?: boolean;
   /** Completes "by", as "its name" does. */
   evidence(): string;
 }
@@ -85,7 +87,7 @@ export class Holdings {
     return columns.map((at) => {
       const found = classifier.classOf(at);
       const category = found && !isEvent(found.category) ? found.category : 'user';
-      return { at, category, form: found?.form ?? 'plain', label, evidence };
+      return { at, category, form: found?.form ?? 'plain', label, isOfTable: isTable, evidence };
     });
   }
 }

@@ -32,7 +32,9 @@ export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mi
   const unknown = idle.filter((entry) => categoriesOf(entry).length === 0);
   const misspelt = `No category, tag or term in use is called ${eitherOf(unknown)}. ${HINT}`;
   if (idle.length < rule.data.length) {
-    if (unknown.length > 0) found.warnings.push(misspelt);
+    // A tag may only be unused. A category that does not exist leaves its data unchecked.
+    const isCategory = unknown.some((entry) => /^user\./i.test(entry));
+    if (unknown.length > 0) (isCategory ? found.unmatched : found.warnings).push(misspelt);
   } else {
     found.unmatched.push(
       unknown.length > 0 ? misspelt : `No column is known to hold ${eitherOf(idle.map(describeData))}.`,

@@ -11,11 +11,12 @@ export type FlowForm = Form | 'aggregated';
 export type Manner = 'value' | 'picked' | 'within';
 
 /**
- * Why the data only may be there. `untraced` has lineage for the table alone, and `unexplained` an edge without
- * an expression. `origin` may not be where the rule's data comes from, and `unread` has names that say nothing.
+ * Why the data only may be there. `untraced` has lineage for the table alone, `unexplained` an edge without
+ * an expression, and `unparsed` SQL that may pick rows by it. `origin` may not be where the rule's data comes from,
+ * and `unread` has names that say nothing.
  */
 export interface Uncertainty {
-  kind: 'untraced' | 'unexplained' | 'origin' | 'unread';
+  kind: 'untraced' | 'unexplained' | 'unparsed' | 'origin' | 'unread';
   at: Asset;
 }
 

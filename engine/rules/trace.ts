@@ -81,7 +81,7 @@ function covers(known: Step, step: Step): boolean {
   if (known.manner !== step.manner || (known.form !== step.form && known.form !== 'plain')) return false;
   if (step.uncertainty && step.manner !== 'value') return true;
   const [had, has] = [known.holding, step.holding];
-  return (
-    had.category === has.category && had.label === has.label && (!known.uncertainty || !!step.uncertainty)
-  );
+  const isSame =
+    had.category === has.category && had.label === has.label && (had.isOfTable || !has.isOfTable);
+  return isSame && (!known.uncertainty || !!step.uncertainty);
 }
