@@ -24,6 +24,8 @@ export interface CheckedChange extends Place {
    */
   status: Verdict | 'listed' | 'accepted' | 'follows';
   acceptedBecause?: string;
+  /** It is `safe` for its readers, and lets data into a place that a rule forbids. */
+  breaksRule?: true;
   affected: Affected[];
   /** Readers that the pull request has already adapted. */
   fixed: Place[];

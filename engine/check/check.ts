@@ -16,6 +16,7 @@ import { judgeChange, judgeFault } from './judge-change';
 import { locateFinding } from './locate-finding';
 import { damageOfSides } from './lost-lineage';
 import { scanForNewFindings } from './new-findings';
+import { locateUpstreamCause, markRuleBreak } from './rule-changes';
 import { traceChanges } from './trace-changes';
 import { findUncompared } from './uncompared';
 
@@ -40,10 +41,11 @@ export function checkBuilds(input: CheckInput): CheckReport {
     findChanges(pairing),
     (asset, lacksSql) => acceptanceOf(policy, asset, now, lacksSql) !== undefined,
   );
+  const scanned = scanForNewFindings(pairing, policy, now);
   const changes = [
     ...traced.map((change) => judgeChange(change, pairing, input)),
     ...findFaults(pairing, traced).map((fault) => judgeFault(fault, pairing, input)),
-  ];
+  ].map((change) => markRuleBreak(change, scanned.findings, head.whole));
   const counts = ({ status }: CheckedChange): boolean =>
     status === 'safe' || VERDICTS.includes(status as Verdict);
 
@@ -62,10 +64,11 @@ export function checkBuilds(input: CheckInput): CheckReport {
   const isDamaged = coverage.blindSpots.some(({ kind }) => kind === 'malformed-record');
   const statuses = [...changes.map(({ status }) => status), isDamaged ? 'cannot-tell' : 'safe'];
 
-  const scanned = scanForNewFindings(pairing, policy, now);
   const findings = scanned.findings.map((finding) => ({
     ...finding,
-    location: locateFinding(finding, scanned.earlierOf(finding), head.whole, input.locator),
+    location:
+      locateUpstreamCause(finding, changes, head.whole) ??
+      locateFinding(finding, scanned.earlierOf(finding), head.whole, input.locator),
   }));
 
   const exposed = findExposed(pairing, policy);

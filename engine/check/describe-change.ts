@@ -1,7 +1,7 @@
 import { count, listOf } from '@/engine/base/prose';
 import { VERDICT_TITLES } from '@/engine/change/wording';
 import { RULE_DETECTOR } from '@/engine/rules/rule-status';
-import type { CheckedRule, CheckReport } from './check-report';
+import type { CheckedChange, CheckedRule, CheckReport } from './check-report';
 import type { Fault } from './faults/fault';
 import type { Difference } from './find-changes';
 
@@ -61,6 +61,13 @@ export function headlineOf({ verdict, findings, rules }: CheckReport): string {
   return findings.length > 0 ? 'Safe for its readers, but with new findings' : title;
 }
 
+export type Standing = CheckedChange['status'] | 'breaks-rule';
+
+/** The heading under which a report lists a change. */
+export function standingOf({ status, breaksRule }: CheckedChange): Standing {
+  return breaksRule ? 'breaks-rule' : status;
+}
+
 /** The rules whose standing the pull request alters. */
 export function alteredRules({ rules }: CheckReport): CheckedRule[] {
   return rules.filter(({ state, before, hasNewDoubt }) => state !== before || hasNewDoubt);
@@ -77,11 +84,12 @@ export function summarizeCheck(
 ): string {
   const own = changes.filter(({ status }) => status !== 'follows');
   const part = (status: string, one: string, many: string): string[] => {
-    const amount = own.filter((change) => change.status === status).length;
+    const amount = own.filter((change) => standingOf(change) === status).length;
     return amount > 0 ? [count(amount, one, many)] : [];
   };
   const parts = [
     ...part('breaking', 'breaks something', 'break something'),
+    ...part('breaks-rule', 'breaks a rule', 'break a rule'),
     ...part('cannot-tell', 'cannot be judged', 'cannot be judged'),
     ...part('accepted', 'is an accepted break', 'are accepted breaks'),
     ...part('listed', 'alters logic', 'alter logic'),

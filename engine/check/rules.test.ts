@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { parsePolicy } from '@/engine/policy/policy';
 import { checkMarkdown } from '@/engine/reports/check-markdown';
 import { checkSarif } from '@/engine/reports/check-sarif';
 import { COVERED, check } from '@/test/pull-request';
 import { headlineOf } from './describe-change';
+import { gateOf } from './gate';
 
 const RULE = { name: 'Health', data: ['special'], never: [{ name: '*marketing.*' }] };
 const sources = { patients: 'patient_id, email:VARCHAR, diagnosis:VARCHAR' };
@@ -56,6 +58,21 @@ test('a breach that the base has is not new, until the data goes further', () =>
   expect(flowsOf(checked(base, further))).toMatchObject([{ location: { file: 'models/copy.sql' } }]);
 });
 
+test('a column that breaks a rule is not listed as safe, and its neighbour is', () => {
+  const list = 'select email, patient_id, diagnosis as segment from {patients}';
+  const report = checked(deployed({ list: EMAILS }), project({ list }));
+  expect(report.summary).toContain('2 changes: 1 breaks a rule and 1 is safe.');
+  expect(checkMarkdown(report)).toContain(
+    '1 safe change</summary>\n\n- Adding list.patient\\_id is safe.\n\n',
+  );
+});
+
+test('a filter further up is reported in its own file', () => {
+  const list = 'select email from {step}';
+  const report = checked(deployed({ step: EMAILS, list }), project({ step: PICKED, list }));
+  expect(flowsOf(report)).toMatchObject([{ location: { file: 'models/step.sql' } }]);
+});
+
 test('a fix is told', () => {
   const report = checked(deployed({ list: PICKED }), project({ list: EMAILS }));
   expect(checkMarkdown(report)).toContain('### Rules\n\n- **Holds** · Health');
@@ -67,4 +84,12 @@ test('a new place of no known region is not called plainly safe', () => {
   const [one, two] = [{ a: EMAILS }, { a: EMAILS, b: EMAILS }].map((models) => project(models, nodes));
   expect(headlineOf(checked(one, two, rule))).toBe('Safe for its readers, but it may break a rule');
   expect(headlineOf(checked(one, one, rule))).toBe('Safe');
+  const gate = (head, failOn) =>
+    gateOf(checked(one, head, rule), parsePolicy({ rules: [rule] }, 'It'), failOn);
+  expect([gate(two, 'high'), gate(two, 'critical'), gate(two, undefined), gate(one, 'high')]).toEqual([
+    'cannot-tell',
+    'safe',
+    'safe',
+    'safe',
+  ]);
 });

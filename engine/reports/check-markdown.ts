@@ -5,7 +5,7 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import { type Coverage, describeLocation } from '@/engine/change/review';
 import { describeTerm, namesOfAssets, percentOf } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
-import { alteredRules, headlineOf } from '@/engine/check/describe-change';
+import { alteredRules, headlineOf, standingOf } from '@/engine/check/describe-change';
 import { type AffectedRow, affectedRows, describeEffect, ownersOf } from './affected-list';
 import { describeExposure } from './describe-exposure';
 import { byReason } from './not-checked';
@@ -23,7 +23,7 @@ type Assets = ReadonlyMap<string, AssetSummary>;
 export function checkMarkdown(report: CheckReport): string {
   const assets = indexByUrn(report.assets);
   const having = (...statuses: CheckedChange['status'][]): CheckedChange[] =>
-    statuses.flatMap((status) => report.changes.filter((change) => change.status === status));
+    statuses.flatMap((status) => report.changes.filter((change) => standingOf(change) === status));
   const details = having('breaking', 'cannot-tell').map((change) => changeSection(change, assets));
   const head = [`## Lineament: ${headlineOf(report).toLowerCase()}`, plain(report.summary)];
   const tail = [

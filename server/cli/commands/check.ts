@@ -1,9 +1,10 @@
 import { LineamentError } from '@/engine/base/errors';
-import { isAtLeast, type Severity } from '@/engine/base/severity';
+import type { Severity } from '@/engine/base/severity';
 import { AspectStore } from '@/engine/catalog/aspects/store';
 import type { Build } from '@/engine/check/builds';
 import { checkBuilds } from '@/engine/check/check';
 import type { CheckReport } from '@/engine/check/check-report';
+import { gateOf } from '@/engine/check/gate';
 import { alignHead, buildOf, type Side } from '@/engine/check/prepare-builds';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { checkMarkdown } from '@/engine/reports/check-markdown';
@@ -13,7 +14,7 @@ import { saveFile } from '@/server/measure/save-file';
 import { assemble, choosePolicy, loadStore } from '../load';
 import { loadPolicy } from '../load-policy';
 import { createLocator, repositoryPath } from '../locate';
-import { EXIT, EXIT_OF_VERDICT, type Outcome } from '../outcome';
+import { EXIT_OF_VERDICT, type Outcome } from '../outcome';
 import { checkText } from '../reporters/check-text';
 import { jsonReport } from '../reporters/json';
 
@@ -59,11 +60,9 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
     if (path !== undefined) await saveFile(path, reporters[format](report));
   }
 
-  const { failOn } = options;
-  const hasFailed = failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn));
   return {
     output: reporters[options.format](report),
-    exitCode: hasFailed ? EXIT.gateFailed : EXIT_OF_VERDICT[report.verdict],
+    exitCode: EXIT_OF_VERDICT[gateOf(report, policy, options.failOn)],
   };
 }
 

@@ -3,7 +3,7 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import { describeLocation } from '@/engine/change/review';
 import { EFFECT_TITLES } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
-import { alteredRules, headlineOf } from '@/engine/check/describe-change';
+import { alteredRules, headlineOf, type Standing, standingOf } from '@/engine/check/describe-change';
 import { describeExposure } from '@/engine/reports/describe-exposure';
 import { byReason } from '@/engine/reports/not-checked';
 import { affectedLines, coverageLines, printLines, whomToTellLines } from './change-text';
@@ -12,7 +12,7 @@ import { ruleLines } from './rules-text';
 const INDENT = ' '.repeat(13);
 const MAX_LISTED = 40;
 const MAX_LOGIC_LENGTH = 300;
-const ORDER: CheckedChange['status'][] = ['breaking', 'cannot-tell', 'accepted', 'listed', 'safe'];
+const ORDER: Standing[] = ['breaking', 'breaks-rule', 'cannot-tell', 'accepted', 'listed', 'safe'];
 /** Changed logic is usually meant, so what it reaches is not called broken. */
 const LISTED_TITLES = { ...EFFECT_TITLES, 'silent-break': 'Will differ' };
 
@@ -26,7 +26,7 @@ export function checkText(report: CheckReport): string[] {
   const changeLines = (change: CheckedChange): string[] => {
     const { kind, status, before, after, location, acceptedBecause } = change;
     const isLogic = kind === 'expression' || kind === 'filter';
-    return entry(status, change.summary, [
+    return entry(standingOf(change), change.summary, [
       location && describeLocation(location),
       isLogic && before && `was: ${truncate(before, MAX_LOGIC_LENGTH)}`,
       isLogic && after && `now: ${truncate(after, MAX_LOGIC_LENGTH)}`,
@@ -41,7 +41,7 @@ export function checkText(report: CheckReport): string[] {
   const hasCoverage = report.verdict !== 'safe' || coverage.accepted.length > 0;
   return printLines([
     `${headlineOf(report)}. ${report.summary}`,
-    ...ORDER.flatMap((status) => report.changes.filter((change) => change.status === status)).flatMap(
+    ...ORDER.flatMap((status) => report.changes.filter((change) => standingOf(change) === status)).flatMap(
       changeLines,
     ),
     ...report.findings.flatMap(({ severity, title, summary, detector, id, location }) =>
