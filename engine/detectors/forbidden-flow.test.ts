@@ -23,6 +23,15 @@ const select = (what, rest = '') => `select ${what} from db.raw.patients ${rest}
 const COUNTS = select('diagnosis, count(*) as n', 'group by diagnosis');
 const broken = (input, proof, more = {}) => ({ ...input, findings: [{ proof, ...more }] });
 const PICKED = ['db.raw.patients/diagnosis > db.marketing.list'];
+/** Gives each person the highest blood pressure of the group that they share `key` with. */
+const joinedBack = (key) =>
+  marketing(
+    [
+      select(`${key} as k, max(blood_pressure) as top`, 'group by 1'),
+      select('email, top', `join db.core.step on k = ${key}`),
+    ],
+    { unless: ['aggregated'] },
+  );
 const codes = table('db.ref.icd_codes', 'code, description');
 
 testDetector(forbiddenFlow, {
@@ -53,6 +62,11 @@ testDetector(forbiddenFlow, {
       select('country, count(*) as n', "where diagnosis = 'E11' group by country"),
       { unless: ['aggregated'] },
     ),
+    'an excused ranking of groups': marketing(
+      select('diagnosis, rank() over (order by count(*)) as place', 'group by 1'),
+      { unless: ['aggregated'] },
+    ),
+    "a country's total beside each of its people": joinedBack('country'),
     'an excused hash': marketing(select('sha2(email) as token'), {
       data: ['identifiers'],
       unless: ['hashed'],
@@ -205,6 +219,17 @@ testDetector(forbiddenFlow, {
       ]),
       ['db.raw.patients/email > db.marketing.list'],
     ),
+    'people for whom an expression of it is null': broken(
+      marketing(select('email', "where nullif(diagnosis, 'E11') is null")),
+      PICKED,
+    ),
+    'a group for each date of birth': broken(
+      under({ ...HEALTH, unless: ['aggregated'] }, [
+        table('db.raw.patients', 'patient_id, birth_date:date, diagnosis'),
+        view('db.marketing.list', null, select('birth_date, max(diagnosis) as d', 'group by 1')),
+      ]),
+      ['db.raw.patients/diagnosis > db.marketing.list/d'],
+    ),
     'an aggregate that is not excused': broken(marketing(COUNTS), [
       'db.raw.patients/diagnosis > db.marketing.list/diagnosis',
     ]),
@@ -315,6 +340,10 @@ testDetector(forbiddenFlow, {
       ...marketing(select('diagnosis'), { data: ['user.helth', 'user.contact.email'] }),
       reasons: ['No category, tag or term in use is called user.helth'],
     },
+    'totals that are joined back to people by a column of no known meaning': {
+      ...joinedBack('plan'),
+      reasons: ['Totals are joined to people in Snowflake list'],
+    },
     'a category that no column has': {
       ...marketing(select('diagnosis'), { data: ['user.financial.credit_card'] }),
       reasons: ['No column is known to hold a card number'],
@@ -401,6 +430,14 @@ test('a rule holds when the only blind spot leads elsewhere', () => {
 test('a rule holds over an excused count, whatever its columns are called', () => {
   const { rules } = run(marketing(COUNTS, { unless: ['aggregated'] }));
   expect(rules[0].state).toBe('holds');
+});
+
+test('a rule that holds by column lineage alone says that a filter would not show', () => {
+  const list = table('db.marketing.list', 'email', { from: { email: 'db.raw.patients/email' } });
+  expect(run(under(HEALTH, [patients(), list])).rules).toMatchObject([
+    { state: 'holds', summary: expect.stringContaining('No SQL is known for Snowflake list') },
+  ]);
+  expect(run(marketing(select('email'))).rules[0].summary).not.toContain('No SQL');
 });
 
 test('one misspelt place among several is a warning', () => {

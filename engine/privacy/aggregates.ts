@@ -118,7 +118,9 @@ function split(terms: readonly Term[]): { bare: Set<Term>; hasAggregate: boolean
       hasAggregate = true;
       continue;
     }
-    const [windowed] = term.name === 'over' ? term.args : [];
+    const [windowed, ...keys] = term.name === 'over' ? term.args : [];
+    // `rank() over (order by count(*))` ranks groups.
+    hasAggregate ||= keys.length > 0 && split(keys).hasAggregate;
     for (const arg of windowed?.kind === 'call' ? windowed.args : term.args) bare.add(arg);
   }
   return { bare, hasAggregate };

@@ -14,6 +14,7 @@ export interface Condition {
 }
 
 const PICKING_STEP = /^(on|where|having|qualify|limit)$/;
+const CHOICE = /^(nullif|\w*case\w*|decode|regexp_\w+)$/;
 const PRESENCE_TEST = /^(is_null|count|approx_(count_)?distinct)$/;
 
 /** Grouping, sorting and dropping duplicates leave the same people, and a missing value says nothing, so these are no conditions. */
@@ -23,7 +24,7 @@ export function conditionsOf(catalog: Catalog, table: Asset, known: Known): Read
     for (const step of facts.rowSteps) {
       if (step.kind !== 'call' || !PICKING_STEP.test(step.name)) continue;
       const [test] = step.args;
-      if (isCall(test, 'is_null')) continue;
+      if (isCall(test, 'is_null') && !partsOf([test], facts, known).some(isChoice)) continue;
       const condition = { isWeak: isJoinKey(test) || isFilledTest(test), text: () => describeStep(step) };
       for (const column of columnsIn([step], facts, known))
         if (conditions.get(column)?.isWeak !== false) conditions.set(column, condition);
@@ -81,6 +82,11 @@ function tellingKeysOf({ args: [windowed, ...keys] }: Call, facts: SqlFacts, kno
 
 function isCall(term: Term | undefined, name: string): term is Call {
   return term?.kind === 'call' && term.name === name;
+}
+
+/** `nullif(diagnosis, 'E11') is null` asks for a value, and not for a missing one. */
+function isChoice(term: Term): boolean {
+  return term.kind === 'call' && (isComparison(term.name) || CHOICE.test(term.name));
 }
 
 function isJoinKey(test: Term | undefined): boolean {

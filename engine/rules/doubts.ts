@@ -33,6 +33,7 @@ const REASONS: Record<Uncertainty['kind'], (causes: string, rule: Rule) => strin
   untraced: (causes) => `Lineage does not say which columns go into ${causes}`,
   unexplained: (causes) => `Lineage does not say how the columns of ${causes} are computed`,
   unparsed: (causes) => `The SQL of ${causes} cannot be read, and may pick rows`,
+  rejoined: (causes) => `Totals are joined to people in ${causes}, by a column that may single one out`,
   origin: (causes, { from = [] }) => `The ${unknownKeysOf(from)} of ${causes} is not known`,
   unread: (causes) => `The columns of ${causes} are unknown, or have names that say nothing`,
 };

@@ -1,4 +1,4 @@
-import { append, memoize, NONE, unique } from '@/engine/base/collections';
+import { memoize, NONE, unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn } from '@/engine/catalog/place';
@@ -12,6 +12,7 @@ import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type Condition, conditionsOf, hintsOf } from './conditions';
 import type { Holding } from './holdings';
 import type { FlowForm, Manner, Step, Uncertainty } from './step';
+import { ThinLineage } from './thin-lineage';
 import { VertexLists } from './vertex-lists';
 
 /** A way on from one place, whatever the data has been through before. */
@@ -32,6 +33,7 @@ type Data = Pick<Holding, 'category' | 'label' | 'isOfTable'>;
 export class Flow {
   private readonly classifier: Classifier;
   private readonly readings: Readings;
+  private readonly thin: ThinLineage;
   /** Many rules follow the same data through the same places. */
   private readonly moves: VertexLists<Data & { manner: Manner; moves: Move[] }>;
 
@@ -42,6 +44,7 @@ export class Flow {
     this.classifier = createClassifier(catalog, policy);
     this.readings = readingsOf(catalog);
     this.moves = new VertexLists(catalog);
+    this.thin = new ThinLineage(catalog);
   }
 
   stepsAfter(step: Step): Step[] {
@@ -63,7 +66,15 @@ export class Flow {
       known = { manner, category, label, isOfTable, moves: this.movesFrom(at, manner, step.holding) };
       this.moves.add(at, known);
     }
-    return known.moves.map((one) => follow(step, one));
+    return known.moves.map((one) => {
+      const next = follow(step, one);
+      if (step.form !== 'aggregated' || !this.rejoinedIn(assetOf(one.at)).has(assetOf(at))) return next;
+      return {
+        ...next,
+        form: 'plain',
+        uncertainty: next.uncertainty ?? { kind: 'rejoined', at: assetOf(one.at) },
+      };
+    });
   }
 
   private movesFrom(at: Vertex, manner: Manner, data: Data): Move[] {
@@ -96,13 +107,13 @@ export class Flow {
       if (next) moves.push(next);
     }
     for (const decoded of this.classifier.decodingsOf(column)) moves.push(move(decoded, 'value'));
-    const namesakes = this.namesakesAfter(column.asset);
+    const namesakes = this.thin.namesakesAfter(column.asset);
     for (const namesake of (namesakes.size > 0 && namesakes.get(squash(column.name))) || NONE)
       moves.push(move(namesake, 'value', { doubt: !this.isAlike(namesake, data) && 'untraced' }));
-    for (const reader of this.untracedAfter(column.asset)) mayBeIn(reader);
-    for (const reader of this.partlyTracedAfter(column.asset)) mayBeIn(reader);
+    for (const reader of this.thin.untracedAfter(column.asset)) mayBeIn(reader);
+    for (const reader of this.thin.partlyTracedAfter(column.asset)) mayBeIn(reader);
     if (describes(data.category) || data.isOfTable)
-      for (const reader of this.unparsedAfter(column.asset))
+      for (const reader of this.thin.unparsedAfter(column.asset))
         moves.push(move(reader, 'within', { doubt: 'unparsed' }));
     for (const { asset } of this.readings.doubtsAbout(column)) mayBeIn(asset);
     for (const { from, to } of this.readings.danglingFrom(column.asset))
@@ -157,7 +168,9 @@ export class Flow {
 
   /** Whichever of its columns a reader takes, it takes them from the rows that were picked. */
   private afterPicked(table: Asset): Move[] {
-    const untraced = this.untracedAfter(table).filter(({ kind }) => kind === 'dataset' || kind === 'job');
+    const untraced = this.thin
+      .untracedAfter(table)
+      .filter(({ kind }) => kind === 'dataset' || kind === 'job');
     const linked = table.columns.flatMap((column) =>
       this.catalog.edgesOutOf(column).map(({ to }) => assetOf(to)),
     );
@@ -180,68 +193,35 @@ export class Flow {
     return category !== 'user' && this.classifier.classOf(column)?.category === category;
   }
 
-  /** A group that lists its members is no total. */
+  /** The tables that one with people joins by a column of no known meaning, so that a group may be one person. */
+  private readonly rejoinedIn = memoize((table: Asset): ReadonlySet<Asset> => {
+    const { classifier } = this;
+    const hasPeople = table.columns.some((column) => classifier.identifies(column));
+    const isCrowd = (column: Column): boolean =>
+      column.type === 'date' || (classifier.classOf(column) !== null && !classifier.identifies(column));
+    const joins = hasPeople ? this.readings.factsOf(table).flatMap((facts) => facts.joins) : [];
+    return new Set(joins.flatMap((pair) => (pair.some(isCrowd) ? [] : pair.map(({ asset }) => asset))));
+  });
+
+  private copiesBirthDate(column: Column): boolean {
+    return this.catalog.edgesInto(column).some((edge) => {
+      const found = this.classifier.carriedBy(edge.from);
+      return found?.family === 'birth-date' && !found.isCoarse && isCopy(this.catalog, edge);
+    });
+  }
+
+  /** A group that lists its members is no total, and nor is one for each date of birth. */
   private readonly isGrouped = memoize(
     (asset: Asset): boolean =>
       asset.columns.length > 0 &&
       !this.classifier.peopleTables.has(asset) &&
-      !asset.columns.some((column) => this.classifier.identifies(column)) &&
+      !asset.columns.some((column) => this.classifier.identifies(column) || this.copiesBirthDate(column)) &&
       isAggregate(this.catalog, asset, this.classifier),
   );
-
-  private readonly untracedAfter = memoize((table: Asset): Asset[] =>
-    this.readings.readersOf(table).filter((reader) => !this.readings.isTraced(table, reader)),
-  );
-
-  /** Declared lineage names the columns that such a reader takes, and not the conditions in its SQL. */
-  private readonly unparsedAfter = memoize((table: Asset): Asset[] =>
-    this.readings
-      .readersOf(table)
-      .filter((reader) => this.readings.whyUnparsed(reader) && this.readings.isTraced(table, reader)),
-  );
-
-  /** The readers whose column lineage leaves a column out, which may then be made of anything that they read. */
-  private readonly partlyTracedAfter = memoize((table: Asset): Asset[] => {
-    const untraced = new Set(this.untracedAfter(table));
-    return this.readings
-      .readersOf(table)
-      .flatMap((next) =>
-        untraced.has(next) ? [] : next.kind === 'job' ? this.readings.readersOf(next) : next,
-      )
-      .filter((reader) => reader !== table && reader.kind === 'dataset' && this.hasStrayColumn(reader));
-  });
-
-  /** A column with no lineage is taken to come from a source's column of the same name. */
-  private readonly hasStrayColumn = memoize((table: Asset): boolean => {
-    const unexplained = this.unexplainedIn(table);
-    if (unexplained.length === 0) return false;
-    const names = new Set(
-      this.catalog
-        .sourcesOf(table)
-        .flatMap((source) => (source.kind === 'job' ? this.catalog.sourcesOf(source) : source))
-        .flatMap((source) => (source === table ? [] : source.columns.map(({ name }) => squash(name)))),
-    );
-    return unexplained.some(({ name }) => !names.has(squash(name)));
-  });
-
-  /** By name, the columns of a table's readers that nothing explains. */
-  private readonly namesakesAfter = memoize((table: Asset): ReadonlyMap<string, Column[]> => {
-    const namesakes = new Map<string, Column[]>();
-    for (const column of this.readings.tablesReading(table).flatMap(this.unexplainedIn)) {
-      const name = squash(column.name);
-      if (column.asset !== table) append(namesakes, name, column);
-    }
-    return namesakes;
-  });
-
-  private readonly unexplainedIn = memoize((table: Asset): Column[] => {
-    const isRead = this.readings.factsOf(table).length > 0 && !this.readings.whyUnparsed(table);
-    return isRead ? [] : table.columns.filter((column) => this.catalog.edgesInto(column).length === 0);
-  });
 }
 
 /** Whether the data says something about a person, rather than who they are. */
-function describes(category: Category): boolean {
+export function describes(category: Category): boolean {
   const { role } = CATEGORIES[category];
   return role !== 'identifier' && role !== 'key' && !isEvent(category);
 }

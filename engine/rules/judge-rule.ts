@@ -1,4 +1,4 @@
-import { once } from '@/engine/base/collections';
+import { once, unique } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
@@ -11,6 +11,7 @@ import { oncePerCatalog } from '@/engine/privacy/readers';
 import { unreadTables } from '@/engine/privacy/unread-tables';
 import { type Crossing, findCrossings } from './crossings';
 import { type Doubt, doubtsOfCatalog, doubtsOnTheWay, type Reached } from './doubts';
+import { describes } from './flow';
 import { holdingsOf } from './holdings';
 import { leadingTo } from './leading-to';
 import { findMismatches } from './mismatches';
@@ -27,6 +28,8 @@ export interface Judgement {
   holders(): number;
   /** The assets that would break the rule, but for an exception or the scope. */
   excepted: Asset[];
+  /** Of a rule that holds, the forbidden tables that read the data's table with no SQL to show a filter. */
+  withoutSql: Asset[];
 }
 
 export type RuleContext = Pick<DetectorContext, 'catalog' | 'policy' | 'exceptions' | 'canJudge' | 'today'>;
@@ -73,7 +76,17 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const state = crossings.length > 0 ? 'broken' : doubts.length > 0 ? 'cannot-tell' : 'holds';
   const holders = (): number =>
     new Set(starts.flatMap(({ holding, uncertainty }) => (uncertainty ? [] : assetOf(holding.at)))).size;
-  return { state, crossings, doubts, warnings, holders, excepted };
+  const readers = state === 'holds' ? readersWithoutSql(catalog, reachedAmong(trace)) : [];
+  const withoutSql = readers.filter((table) => canJudge(table) && isForbidden(table));
+  return { state, crossings, doubts, warnings, holders, excepted, withoutSql };
+}
+
+function readersWithoutSql(catalog: Catalog, reached: readonly Reached[]): Asset[] {
+  const readings = readingsOf(catalog);
+  const readers = reached
+    .filter(({ steps }) => steps.some(({ holding }) => describes(holding.category)))
+    .flatMap(({ asset }) => readings.tablesReading(asset));
+  return unique(readers).filter((table) => table.kind === 'dataset' && readings.factsOf(table).length === 0);
 }
 
 /** Whether the rule forbids an asset. With no trace yet, it errs towards yes. A job only moves data, and is no place. */

@@ -26,7 +26,13 @@ export function statusOf(rule: Rule, judgement: Judgement): RuleStatus {
   };
 }
 
-function summarize({ crossings, doubts: [doubt, ...others], holders, excepted }: Judgement): string {
+function summarize({
+  crossings,
+  doubts: [doubt, ...others],
+  holders,
+  excepted,
+  withoutSql,
+}: Judgement): string {
   if (crossings.length > 0) {
     const firsts = crossings.map(({ asset }) => asset);
     const all = new Set([
@@ -39,7 +45,11 @@ function summarize({ crossings, doubts: [doubt, ...others], holders, excepted }:
   if (doubt)
     return others.length > 0 ? `${doubt.reason} And ${count(others.length, 'more reason')}.` : doubt.reason;
   const rest = excepted.length > 0 ? 'no other path' : 'no path';
-  return `The data was followed from ${count(holders(), 'asset')}, and ${rest} breaks the rule.`;
+  const caveat =
+    withoutSql.length > 0
+      ? ` No SQL is known for ${namesOf(withoutSql)}, so a filter on the data would not show.`
+      : '';
+  return `The data was followed from ${count(holders(), 'asset')}, and ${rest} breaks the rule.${caveat}`;
 }
 
 /** The exceptions and the scope, as a scan applies them to the detector. */

@@ -13,10 +13,10 @@ export type Manner = 'value' | 'picked' | 'within';
 /**
  * Why the data only may be there. `untraced` has lineage for the table alone, `unexplained` an edge without
  * an expression, and `unparsed` SQL that may pick rows by it. `origin` may not be where the rule's data comes from,
- * and `unread` has names that say nothing.
+ * `unread` has names that say nothing, and `rejoined` joins totals back to people.
  */
 export interface Uncertainty {
-  kind: 'untraced' | 'unexplained' | 'unparsed' | 'origin' | 'unread';
+  kind: 'untraced' | 'unexplained' | 'unparsed' | 'origin' | 'unread' | 'rejoined';
   at: Asset;
 }
 
