@@ -9,9 +9,10 @@ import type { Activity } from '@/engine/policy/activities';
 import { type Category, isSpecial } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { outOfScope } from '@/engine/policy/scope';
+import { createClassifier } from '@/engine/privacy/classify';
 import { placesOf } from '@/engine/privacy/places';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
-import { traceFlows, transfersIn, withArrivals } from './flows';
+import { columnsToFollow, traceFlows, transfersIn, withArrivals } from './flows';
 import { describeUndecided, membershipOf } from './membership';
 import { openPointsOf } from './open-points';
 import { createPeopleFinder } from './people';
@@ -28,7 +29,7 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
   const { personal, activities, unrecorded, undecided } = membershipOf(catalog, policy);
   const places = placesOf(catalog, policy);
   const peopleOf = createPeopleFinder(catalog, policy);
-  const personalColumns = new Set([...personal.values()].flat().map(({ column }) => column));
+  const followed = columnsToFollow(catalog, createClassifier(catalog, policy), [...personal.values()].flat());
   const regionsOf = (asset: Asset): string[] => places.regionsOf(asset)?.value ?? [];
   const excluded = outOfScope(catalog, policy.scope);
   const datasets = catalog.assets.filter(
@@ -41,7 +42,7 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
     const { name, purpose, legalBasis, specialCondition, retention, safeguards } = activity;
     const entries = tables.flatMap((table) => personal.get(table) ?? []);
     const columns = entries.map(({ column }) => column);
-    const flows = traceFlows(catalog, columns, personalColumns);
+    const flows = traceFlows(catalog, columns, followed);
     const unseen = [...unseenAssets].filter(places.matcher(activity.places));
     const own = new Set(tables);
     const receivers = [...flows.passesTo.keys()].filter((asset) => !own.has(asset) && asset.kind !== 'job');

@@ -1,10 +1,15 @@
-import { compareText, groupBy, unique } from '@/engine/base/collections';
+import { compareText, groupBy, memoize, unique } from '@/engine/base/collections';
+import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { carriesValues } from '@/engine/catalog/graph/trace';
 import { walk } from '@/engine/catalog/graph/walk';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
+import { isSpecial } from '@/engine/policy/categories';
+import { isAggregate } from '@/engine/privacy/aggregates';
+import type { Classifier } from '@/engine/privacy/classify';
 import type { Places } from '@/engine/privacy/places';
 import { liesIn } from '@/engine/privacy/regions';
+import type { RegisterEntry } from '@/engine/privacy/register';
 import type { Transfer } from './record-schema';
 
 /** Where the personal data of some tables goes. */
@@ -13,6 +18,24 @@ export interface Flows {
   passesTo: ReadonlyMap<Asset, ReadonlySet<Asset>>;
   /** The tables that read one of them, where no column lineage shows whether they take any. */
   untraced: Asset[];
+}
+
+/** The personal columns, and those that take a special category from them row by row. Dropping the key does not make a diagnosis anonymous. */
+export function columnsToFollow(
+  catalog: Catalog,
+  classifier: Classifier,
+  entries: readonly RegisterEntry[],
+): Set<Column> {
+  const isTotals = memoize((asset: Asset) => isAggregate(catalog, asset, classifier));
+  const copiesOf = (column: Column): Column[] =>
+    catalog.edgesOutOf(column).flatMap((edge) => {
+      const { to } = edge;
+      if (!isColumn(to) || !carriesValues(edge) || classifier.isDeclined(to) || isTotals(to.asset)) return [];
+      const trait = classifier.carriedBy(to);
+      return isCopy(catalog, edge) || (trait && isSpecial(trait.category)) ? to : [];
+    });
+  const special = entries.filter((entry) => entry.isSpecial).map(({ column }) => column);
+  return new Set([...entries.map(({ column }) => column), ...walk(special, copiesOf).keys()]);
 }
 
 export function traceFlows(

@@ -53,6 +53,9 @@ export function openPointsOf(
       `It holds ${listOf(special)}, and states no condition under Article 9 or 10.`,
     abroad(true, 'leaves'),
     abroad(null, 'may leave'),
+    tables.length > 0 &&
+      !limit &&
+      `Its retention is no plain period, such as 2 years, so it was not compared with how long its tables are kept.`,
     overdue.length > 0 &&
       `${named(overdue)} ${overdue.length === 1 ? 'is' : 'are'} kept longer than ${activity.retention}.`,
     unlocated.length > 0 &&

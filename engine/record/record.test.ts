@@ -73,7 +73,7 @@ test('lineage fills in an activity, and totals have no recipients', () => {
 });
 
 test('a whole activity has no open points, and a typo or a gap in lineage is one', () => {
-  const whole = { ...CARE, retention: '10 years after discharge', specialCondition: 'Art. 9(2)(h)' };
+  const whole = { ...CARE, retention: 'ten years', specialCondition: 'Art. 9(2)(h)' };
   expect(recordOf([PATIENTS], whole).activities[0].openPoints).toEqual([]);
   const records = [PATIENTS, table('s3:dump', null, { reads: ['postgres:app.care.patients'] })];
   expect(
@@ -95,6 +95,34 @@ test.each([
     copy('dw.ads.list', 'app.care.patients', stating({ region: to })),
   ];
   expect(recordOf(records, CARE).activities[0].transfers.map(describeTransfer)).toEqual(transfers);
+});
+
+test.each(['two years', 'Twenty-four months', 'a year', 'eighteen months', 'ninety days'])(
+  'a retention of %s is compared',
+  (retention) => {
+    const [{ openPoints }] = recordOf([PATIENTS], { ...CARE, retention }).activities;
+    expect(openPoints).toContain(`Postgres patients is kept longer than ${retention}.`);
+  },
+);
+
+test.each(['24 months after closing', 'two hundred days', 'half a year', 'Until they leave'])(
+  'a retention of %s is said not to be compared',
+  (retention) => {
+    const [{ openPoints }] = recordOf([PATIENTS], { ...CARE, retention, specialCondition: 'h' }).activities;
+    expect(openPoints).toEqual([expect.stringContaining('was not compared')]);
+  },
+);
+
+test('rows of a special category are transferred without their key too, and totals are not', () => {
+  const made = (name, region, sql) => view(`postgres:app.lab.${name}`, null, sql, stating({ region }));
+  const records = [
+    PATIENTS,
+    made('extract', 'Japan', 'select diagnosis from app.care.patients'),
+    made('renamed', 'Brazil', 'select upper(diagnosis) d from app.lab.extract'),
+    made('totals', 'India', 'select diagnosis, count(*) n from app.lab.extract group by 1'),
+    made('beds', 'Canada', 'select bed from app.care.patients'),
+  ];
+  expect(recordOf(records, CARE).activities[0].transfers.map(({ to }) => to)).toEqual(['Brazil', 'Japan']);
 });
 
 test('the step that brings data to an activity abroad is its transfer too', () => {
