@@ -3,9 +3,12 @@ import { listOf } from '@/engine/base/prose';
 
 import type { Asset, Column } from '@/engine/catalog/types';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
-import type { Condition } from './conditions';
+import { likelyPartsOf } from './composite-keys';
+import type { Condition, Match } from './conditions';
 import type { SubjectContext } from './context';
-import { isPartOfKey, type Route } from './routes';
+import type { Who } from './key';
+import { describingOthers } from './other-people';
+import type { Route } from './routes';
 import { storageOf } from './storage';
 
 export interface SubjectGap {
@@ -15,10 +18,12 @@ export interface SubjectGap {
 
 /** Returns a function that says what may go wrong with one table's DELETE, when they run in this order. */
 export function createCautioner(
-  { catalog, derivations }: SubjectContext,
+  context: SubjectContext,
   routes: readonly Route[],
+  who: Who,
   ordered: readonly Condition[],
 ): (condition: Condition) => string[] {
+  const { catalog, derivations } = context;
   const places = new Map(ordered.map(({ table }, at) => [table.asset, at]));
   // A join may stand for a foreign key that the catalog does not have.
   const joined = routes.flatMap(({ key, verdicts }) =>
@@ -28,7 +33,7 @@ export function createCautioner(
       .map((column) => [column, key.origin] as const),
   );
   const referrers = groupBy([...catalog.foreignKeys, ...joined], ([, parent]) => parent.asset);
-  return ({ table: { asset }, match }) => {
+  return ({ table: { asset }, match, fallback }) => {
     const isEmptiedFirst = (child: Column): boolean => {
       const at = places.get(child.asset) ?? Number.POSITIVE_INFINITY;
       return at < (places.get(asset) ?? 0) && ordered[at]?.match.column.column === child;
@@ -40,23 +45,47 @@ export function createCautioner(
         (child) => !isEmptiedFirst(child) && ['source', 'loaded'].includes(storageOf(catalog, child.asset)),
       )
       .map((child) => `${child.asset.name}.${child.name}`);
-    const { home } = match.route;
+    const others = describingOthers(context, routes, who, asset).map(({ name }) => name);
     return [
+      ...(others.length > 0
+        ? [
+            `Their rows may describe somebody else too, in ${listOf(others)}. The DELETE takes that with them, so check whether to clear only their own columns.`,
+          ]
+        : []),
       ...(blockers.length > 0
         ? [
             `Rows that are not theirs may refer to these, by ${listOf(unique(blockers))}. Clear those references first, or a foreign key may make the DELETE fail or cascade to them.`,
           ]
         : []),
-      ...(home && isPartOfKey(home)
-        ? [
-            `${home.name} is only a part of the key of ${home.asset.name}. Rows are left where somebody else has the same ${home.name}, so look for those by the whole key.`,
-          ]
-        : []),
+      ...unique([match, fallback].flatMap((one) => (one ? doubtsOfValues(context, one) : []))),
       ...(asset.hasSchema
         ? []
         : ['The catalog has no schema for it, so its other columns were not checked for other people.']),
     ];
   };
+}
+
+/** Where a statement goes through values that need not be one person's. */
+function doubtsOfValues(context: SubjectContext, { route, bridge, parts }: Match): string[] {
+  const { key, home, isUnique } = route;
+  if (!home || !bridge) return [];
+  const earlier = doubtsOfValues(context, bridge.match);
+  if (isUnique) return earlier;
+  if (key.level !== 'record' && parts.length === 0)
+    return [
+      `Their rows stay if somebody else in ${home.asset.name} has the same ${home.name}. Check for that first, and find those rows by hand.`,
+      ...earlier,
+    ];
+  const beside = likelyPartsOf(context, route).map(({ name }) => name);
+  if (beside.length === 0) return earlier;
+  const risk =
+    parts.length < beside.length
+      ? 'This matches only a part of that, so it may leave their rows or take others.'
+      : 'This matches all of that, so their rows stay where a part differs or is empty.';
+  return [
+    `No key of ${home.asset.name} is declared, and SQL joins it by ${listOf([home.name, ...beside])}. ${risk}`,
+    ...earlier,
+  ];
 }
 
 /** Where their data could be without showing. `listed` are the assets that the plan names already. */

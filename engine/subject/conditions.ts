@@ -1,7 +1,9 @@
 import { memoize } from '@/engine/base/collections';
+import { listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Column } from '@/engine/catalog/types';
+import { counterpartOf, likelyPartsOf, otherPartsOf } from './composite-keys';
 import type { SubjectContext } from './context';
 import type { Route } from './routes';
 import { columnNameOf, type SqlTable, sqlTableOf } from './sql-table';
@@ -9,11 +11,16 @@ import { reconcile, type Step } from './steps';
 import { acceptsDelete, storageOf } from './storage';
 
 /** A column of a table, compared with the parameter or with the values in their rows of a bridge. */
-export interface Match {
+export interface Match extends Pair {
   route: Route;
+  bridge: Condition | null;
+  /** The other parts of a composite key. */
+  parts: readonly Pair[];
+}
+
+export interface Pair {
   column: Operand;
   value: Operand;
-  bridge: Condition | null;
 }
 
 export interface Operand {
@@ -30,6 +37,9 @@ export interface Condition {
   /** Finds the rows that the first misses: a guest's order by its email, or an old address by its key. */
   fallback: Match | null;
 }
+
+/** The grammars in which a DELETE takes `(a, b) IN (SELECT …)`. */
+const COMPARES_ROWS = new Set(['postgresql', 'duckdb', 'redshift', 'snowflake', 'mysql']);
 
 /** Returns a function that gives the condition for a table with rows of theirs, or why there can be none. */
 export function createConditionFinder(
@@ -55,18 +65,46 @@ export function createConditionFinder(
     routes.flatMap(({ home, key }) => (home && key.level !== 'record' ? mirrorsOf(home.asset) : [])),
   );
 
+  const partsOf = memoize((route: Route): Column[] => otherPartsOf(context, route));
+
+  function pairOf(part: Column, { asset, dialect }: SqlTable, bridge: Asset): Pair | null {
+    const [column, value] = [asset, bridge].map((side): Operand | null => {
+      const found = counterpartOf(context, part, side);
+      const name = found && columnNameOf(found, dialect);
+      return found && name ? { column: found, name, steps: derivations.of(found).steps } : null;
+    });
+    if (!column || !value) return null;
+    const steps = reconcile(column.steps, value.steps);
+    return steps && { column: { ...column, steps: steps[0] }, value: { ...value, steps: steps[1] } };
+  }
+
   function matchBy(route: Route, table: SqlTable, column: Column): Match | string {
     const { key, home } = route;
     const name = columnNameOf(column, table.dialect);
     if (name === null) return `${column.name} is nested, or cannot be named safely in a statement.`;
+    const others = partsOf(route);
+    const partial = (why: string): string =>
+      `That is a key only together with ${listOf(others.map((part) => part.name))}, ${why}`;
+    if (others.length > 0 && !home)
+      return partial(
+        'so one value may be several people. Start from an email address, or match the whole key yourself.',
+      );
     const against = (value: Column, bridge: Condition | null): Match | string => {
       const [own, other] = reconcile(key.stepsOf(column), key.stepsOf(value)) ?? [];
       const isWritable = ({ grammar }: Step): boolean => !grammar || grammar === table.dialect.grammar;
       if (!own || !other || ![...own, ...other].every(isWritable))
         return `${column.name} is made from ${value.name} in a way that cannot be repeated here.`;
+      const comparesRows = COMPARES_ROWS.has(table.dialect.grammar);
+      const parts = [...others, ...(comparesRows ? likelyPartsOf(context, route) : [])].flatMap(
+        (part) => (bridge && pairOf(part, table, bridge.table.asset)) ?? [],
+      );
+      if (parts.length < others.length) return partial('and the whole key cannot be matched here.');
+      if (parts.length > 0 && !comparesRows)
+        return partial('and Lineament cannot write that comparison for this database.');
       return {
         route,
         bridge,
+        parts,
         column: { column, name, steps: own },
         value: { column: value, name: bridge && columnNameOf(value, table.dialect), steps: other },
       };
@@ -110,6 +148,9 @@ export function createConditionFinder(
       const column = route.verdicts.get(asset)?.owner;
       if (!column || (match && !complements(route, column, match))) continue;
       const found = matchBy(route, table, column);
+      // Without the key, a typed address would miss rows of theirs and could take somebody else's.
+      const isNeeded = match && partsOf(route).length > 0 && isTypedIn(match.route, match.column.column);
+      if (typeof found === 'string' && isNeeded) return found;
       if (typeof found === 'string') obstacle ??= found;
       else if (match)
         return found.route.key.level === 'person' && isTypedIn(match.route, match.column.column)

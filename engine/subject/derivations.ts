@@ -8,6 +8,7 @@ import type { Classifier } from '@/engine/privacy/classify';
 import { dialectOf } from '@/engine/sql/dialects';
 import { type Call, partsIn, sourcesOf, type Term } from '@/engine/sql/term';
 import { distinctFolds, encodesAlike, encodingOf, foldsOf, readStep, type Step } from './steps';
+import { untracedBranchesOf } from './untraced-branches';
 
 /** A value that is one root's, whole, after some steps. A union has several roots. */
 export interface Derivation {
@@ -26,6 +27,8 @@ const MAY_BE_KEY = /^(\?|'?[1-9]\d*'?)$/;
 export class Derivations {
   /** Every table, after those that it reads. */
   readonly order: ReadonlyMap<Asset, number>;
+  /** The columns that would be copies, but for these upstream tables that may fill them too. */
+  readonly untraced = new Map<Column, readonly Asset[]>();
   private readonly known = new Map<Column, Derivation>();
   private readonly copies = new Map<Column, Column[]>();
 
@@ -86,6 +89,13 @@ export class Derivations {
       // An incremental model reads itself, and a cycle has been cut somewhere.
       const roots = merged?.roots.filter((root) => root !== column) ?? [];
       if (!merged || roots.length === 0) continue;
+      const isSameValue = (other: Column): boolean =>
+        this.of(other).roots.every((root) => roots.includes(root));
+      const branches = fromSql ? NONE : untracedBranchesOf(this.catalog, column, isSameValue);
+      if (branches.length > 0) {
+        this.untraced.set(column, branches);
+        continue;
+      }
       this.known.set(column, { ...merged, roots, sources: merged.sources.filter((one) => one !== column) });
       for (const root of roots) append(this.copies, root, column);
     }

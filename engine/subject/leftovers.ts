@@ -43,6 +43,7 @@ export function findLeftovers(
   const isOfRecords = ({ key }: Route): boolean => key.level === 'record';
   const namesakes = (sought: readonly Route[]): Iterable<Leftover> =>
     namesakesOf(context, sought, routes, who);
+  add(partlyTraced(context, routes, owned));
   add(namesakes(routes.filter((route) => !isOfRecords(route))));
   add(mentionsIn(context, routes, owned));
   add(referredTo(context, owned));
@@ -56,6 +57,21 @@ export function findLeftovers(
   add(feedersOf(context, owned));
   add(strangersLike(context, who));
   return [...found.values()];
+}
+
+function* partlyTraced(
+  { catalog, derivations }: SubjectContext,
+  routes: readonly Route[],
+  owned: ReadonlySet<Asset>,
+): Iterable<Leftover> {
+  const isTheirs = (source: Column): boolean =>
+    routes.some(({ verdicts }) => verdicts.get(source.asset)?.owner === source);
+  for (const [column, branches] of derivations.untraced) {
+    const source = catalog.edgesInto(column).find(({ from }) => isTheirs(from))?.from;
+    if (!source || owned.has(column.asset)) continue;
+    const reason = `${column.name} comes from ${mention(source.asset)}, but the table also reads ${listOf(branches.map(({ name }) => name))}. With no SQL to say how, it may be a union in which other rows have the same ${column.name}.`;
+    yield { asset: column.asset, obstacle: 'shared', reason, columns: [column] };
+  }
 }
 
 function* mentionsIn(

@@ -10,6 +10,9 @@ export type Kind = PersonKind | 'staff' | 'person';
 const PLAIN_PEOPLE = new Set(['user', 'person', 'member', 'individual']);
 const FILLERS = new Set(['raw', 'of', 'clean', 'normalized', 'normalised', 'surrogate']);
 
+/** A tenant rents a flat, or is one of the organisations that share a database. */
+export const MAY_BE_ORGANISATION: ReadonlySet<string> = new Set(['tenant']);
+
 export function isWorker(kind: Kind): boolean {
   return kind === 'employee' || kind === 'staff';
 }

@@ -4,7 +4,7 @@ import { mention } from '@/engine/catalog/asset-summary';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
 import { FIT, type Key, type Who } from './key';
-import { areOtherPeople, isWorker, type Kind } from './naming';
+import { areOtherPeople, isWorker, type Kind, MAY_BE_ORGANISATION } from './naming';
 import { fromAnotherRow } from './self-joins';
 import { encodesAlike } from './steps';
 
@@ -107,7 +107,11 @@ export function judgeOwnership(
     const table = best.asset;
     const { subject, head, words, kind } = naming.tableOf(table);
     const isOurs = words.some((word) => who.words.has(word));
-    const kinds = [...naming.kindsOf(table), ...(key.level === 'identifier' && kind ? [kind] : [])];
+    // A patient's key in `tenant_notes` says whose they are. An employee's may say only who wrote them.
+    const isScope = (word: string): boolean =>
+      MAY_BE_ORGANISATION.has(word) && word !== head && !isWorker(who.kind);
+    const named = words.flatMap((word) => (isScope(word) ? [] : (naming.kindOfWord(table, word) ?? [])));
+    const kinds = [...named, ...(key.level === 'identifier' && kind ? [kind] : [])];
     if (!isOurs && kinds.some((other) => areOtherPeople(other, who.kind)))
       return 'Its rows are about another kind of person.';
     if (!derivations.isRoot(best) || key.fitOf(best) === FIT.own) return null;

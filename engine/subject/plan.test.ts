@@ -285,15 +285,156 @@ describe('a table that SQL ties to them is never left out', () => {
     ]);
     expect(left).toEqual({ transfers: 'shared', transfer_notes: 'shared' });
   });
+});
 
-  test('a DELETE by a part of a key says what it leaves', () => {
-    const { of } = planOf([
+describe('a table with column lineage and no SQL', () => {
+  const made = (name, columns, from, reads = []) =>
+    table(`postgres:db.s.${name}`, columns, {
+      from: Object.fromEntries(
+        Object.entries(from).map(([to, text]) => [to, text.replace(/\w+\//g, 'postgres:db.s.$&')]),
+      ),
+      reads: reads.map((one) => `postgres:db.s.${one}`),
+    });
+
+  test.each([
+    ['gives no column', 'code, label', {}],
+    [
+      'fills the same columns',
+      'code, phone, vat',
+      { phone: 'customers/phone + shops/phone', vat: 'shops/vat' },
+    ],
+    ['has an id of its own', 'id, vat', { vat: 'shops/vat' }],
+  ])('may be a union if another upstream table %s', (_, columns, from) => {
+    const { order, left, plan } = planOf([
       CUSTOMERS,
-      source('invoices', 'shop*, invoice_id*, customer_id>customers.id'),
-      source('invoice_lines', 'invoice_id>invoices.invoice_id, amount'),
+      source('shops', columns),
+      made('parties', 'id, phone, vat', { id: 'customers/id', ...from }, ['customers', 'shops']),
+      built('dim_customers', 'select id from db.s.parties'),
     ]);
-    expect(of('invoice_lines').cautions).toEqual([expect.stringContaining('only a part of the key')]);
+    expect(order).toEqual(['customers']);
+    expect(Object.keys(left)).toEqual(['dim_customers', 'parties']);
+    expect(plan.unreachable[1].reason).toContain('also reads shops');
   });
+
+  test('is reached if the other table only adds columns', () => {
+    const { order } = planOf([
+      CUSTOMERS,
+      source('tiers', 'code, discount'),
+      made('priced', 'id, discount', { id: 'customers/id', discount: 'tiers/discount' }),
+    ]);
+    expect(order).toEqual(['priced', 'customers']);
+  });
+});
+
+describe('a composite key', () => {
+  const invoices = (key, platform = 'postgres') => [
+    source('customers', 'id*, email', platform),
+    source('invoices', `shop${key}, invoice_id${key}, customer_id>customers.id`, platform),
+    source('invoice_lines', 'store>invoices.shop, invoice_id>invoices.invoice_id, amount', platform),
+  ];
+
+  test.each([
+    ['a primary key', '*'],
+    ['a foreign key', ''],
+  ])('is matched whole where it is %s', (_, key) => {
+    const { where, of } = planOf(invoices(key));
+    expect(where('invoice_lines')).toMatch(
+      /^\((store, invoice_id\) IN \( SELECT t1.shop, t1.invoice_id|invoice_id, store\) IN \( SELECT t1.invoice_id, t1.shop) FROM/,
+    );
+    expect(of('invoice_lines').cautions).toEqual([]);
+  });
+
+  test('leaves a table unreachable that has only a part, or whose database cannot compare rows', () => {
+    const stamps = source('stamps', 'invoice_id>invoices.invoice_id');
+    expect(planOf([...invoices('*'), stamps]).left).toEqual({ stamps: 'no-statement' });
+    expect(planOf(invoices('*', 'mssql')).left).toEqual({ 'mssql:db.s.invoice_lines': 'no-statement' });
+  });
+
+  test('of people gives no statement from a part, and is followed from an address', () => {
+    const records = [
+      source('customers', 'shop*, id*, email'),
+      source('orders', 'shop>customers.shop, customer_id>customers.id'),
+    ];
+    const { order, left } = planOf(records);
+    expect([order, left]).toEqual([[], { customers: 'no-statement', orders: 'no-statement' }]);
+    expect(planOf(records, 'customers.email').where('orders')).toMatch(/^\(customer_id, shop\) IN/);
+  });
+
+  test('that cannot be matched is not replaced by an address that was typed in', () => {
+    const records = [
+      source('customers', 'shop*, id*, email'),
+      source('orders', 'customer_id>customers.id, email>customers.email'),
+    ];
+    expect(planOf(records, 'customers.email').left).toEqual({ orders: 'no-statement' });
+  });
+
+  test('of versions is one person', () => {
+    expect(planOf([source('customers', 'id*, valid_from*, email')]).order).toEqual(['customers']);
+  });
+
+  test('that only a join shows is matched as far as it can be, with a warning', () => {
+    const { of, where } = planOf([
+      CUSTOMERS,
+      source('invoices', 'shop, invoice_id, customer_id>customers.id'),
+      source('invoice_lines', 'shop, invoice_id'),
+      built('stamps', 'select invoice_id from db.s.invoice_lines'),
+      built('n', 'select count(*) n from db.s.invoices join db.s.invoice_lines using (shop, invoice_id)'),
+    ]);
+    expect(where('invoice_lines')).toMatch(/^\(invoice_id, shop\) IN/);
+    expect(of('invoice_lines').cautions).toEqual([expect.stringContaining('matches all of that')]);
+    expect(of('stamps').cautions).toEqual([expect.stringContaining('matches only a part')]);
+  });
+});
+
+describe('warnings', () => {
+  const PATIENTS = source('patients', 'id*, email, phone');
+  const cautionsWith = (column) =>
+    planOf([PATIENTS, source('stays', `patient_id>patients.id, ${column}`)], 'patients.id').of('stays')
+      .cautions;
+
+  test.each([
+    'donor',
+    'donor>patients.id',
+    'baby_name',
+    'baby_date_of_birth',
+    'spouse_email',
+    'emergency_contact_phone',
+  ])('%s describes somebody else', (column) => {
+    expect(cautionsWith(column)).toEqual([
+      expect.stringContaining(`somebody else too, in ${column.split('>')[0]}.`),
+    ]);
+  });
+
+  test.each([
+    'patient_name',
+    'contact_email',
+    'doctor_id',
+    'child_count',
+    'is_donor:boolean',
+    'drivers_license_number',
+  ])('%s describes nobody else', (column) => {
+    expect(cautionsWith(column)).toEqual([]);
+  });
+
+  test('rows that are found by a phone number may stay', () => {
+    const records = [CUSTOMERS, source('texts', 'phone>customers.phone, body')];
+    expect(planOf(records).of('texts').cautions).toEqual([
+      expect.stringContaining('stay if somebody else in customers has the same phone'),
+    ]);
+    expect(planOf(records, 'customers.phone').plan.cautions).toEqual([expect.stringContaining('may share')]);
+  });
+});
+
+test("a tenant's notes are the patient's whose key they have, and a table of tenants is not", () => {
+  const { order, left } = planOf(
+    [
+      source('patients', 'id*, email'),
+      source('tenant_notes', 'clinic_id, patient_id>patients.id'),
+      source('tenants', 'id, patient_id>patients.id'),
+    ],
+    'patients.id',
+  );
+  expect([order, left]).toEqual([['tenant_notes', 'patients'], { tenants: 'shared' }]);
 });
 
 describe('statements', () => {

@@ -83,7 +83,7 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
     if (!stuck.has(leftover.asset)) leftovers.push(leftover);
 
   const ordered = inDeletionOrder(context, conditions);
-  const cautionsOf = createCautioner(context, routes, ordered);
+  const cautionsOf = createCautioner(context, routes, who, ordered);
   const namesOf = (asset: Asset, first: readonly Column[]): string[] =>
     unique([...first, ...(context.personal.get(asset) ?? []).map(({ column }) => column)]).map(
       ({ name }) => name,

@@ -27,7 +27,7 @@ export function explainRefusal(context: SubjectContext, start: Column): string {
 }
 
 /** Why one value of the start may be several people after all. */
-export function doubtsAbout({ derivations }: SubjectContext, start: Column): string[] {
+export function doubtsAbout({ derivations, classifier }: SubjectContext, start: Column): string[] {
   const { roots } = derivations.of(start);
   const partial = [start, ...roots].find(isPartOfKey);
   return [
@@ -35,6 +35,9 @@ export function doubtsAbout({ derivations }: SubjectContext, start: Column): str
       ? [
           `${partial.name} is only a part of the primary key of ${mention(partial.asset)}, so several people may have the same one.`,
         ]
+      : []),
+    ...(classifier.classOf(start)?.category === 'user.contact.phone_number'
+      ? [`A household may share one ${start.name}, and the statements match everybody who has it.`]
       : []),
     ...(roots.length > 1
       ? [

@@ -1,5 +1,5 @@
 import type { Dialect } from '@/engine/sql/dialects';
-import type { Condition, Match, Operand } from './conditions';
+import type { Condition, Match, Operand, Pair } from './conditions';
 import { applySteps } from './steps';
 
 export function selectStatement(condition: Condition): string {
@@ -24,7 +24,7 @@ function whereOf({ table: { dialect }, match, fallback }: Condition, depth: numb
     : `${first}\nOR ${second}`;
 }
 
-function comparisonOf({ column, value, bridge, route }: Match, dialect: Dialect, depth: number): string {
+function sidesOf({ column, value }: Pair, dialect: Dialect, depth: number): [string, string] {
   const { parameter, textType } = dialect.writing;
   const types = [column, value].map((operand) => (operand.steps.length > 0 ? 'string' : operand.column.type));
   // Some engines compare a text with a number by making a number of it, so that every other word equals zero.
@@ -34,7 +34,15 @@ function comparisonOf({ column, value, bridge, route }: Match, dialect: Dialect,
     const isCast = (isAsText || steps.length > 0) && (name === null || type !== 'string');
     return applySteps(steps, isCast ? `CAST(${sql} AS ${textType})` : sql);
   };
-  const [own, wanted] = [write(column, depth), write(value, depth + 1)];
+  return [write(column, depth), write(value, depth + 1)];
+}
+
+function comparisonOf(match: Match, dialect: Dialect, depth: number): string {
+  const { bridge, route, parts } = match;
+  const sides = [match, ...parts].map((pair) => sidesOf(pair, dialect, depth));
+  const columns = sides.map(([column]) => column).join(', ');
+  const own = parts.length > 0 ? `(${columns})` : columns;
+  const wanted = sides.map(([, value]) => value).join(', ');
   if (!bridge) return `${own} = ${wanted}`;
 
   const from = `FROM ${bridge.table.name} t${depth + 1}`;
@@ -42,9 +50,12 @@ function comparisonOf({ column, value, bridge, route }: Match, dialect: Dialect,
   if (route.isUnique) return `${own} IN (\n${indent(`SELECT ${wanted} ${from}\nWHERE ${theirs}`)})`;
   // Only the values that no row of anybody else has.
   const flag = `CASE WHEN ${theirs} THEN 1 ELSE 0 END`;
+  const aliases = sides.map((_, at) => `k${at || ''}`);
+  const aliased = sides.map(([, value], at) => `${value} AS ${aliases[at]}`).join(', ');
+  const grouped = aliases.map((alias) => `g.${alias}`).join(', ');
   // Not every engine takes a subquery inside an aggregate.
   const query = theirs.includes('\n')
-    ? `SELECT g.k FROM (\n${indent(`SELECT ${wanted} AS k, ${flag} AS theirs\n${from}`)}) g\nGROUP BY g.k HAVING MIN(g.theirs) = 1`
+    ? `SELECT ${grouped} FROM (\n${indent(`SELECT ${aliased}, ${flag} AS theirs\n${from}`)}) g\nGROUP BY ${grouped} HAVING MIN(g.theirs) = 1`
     : `SELECT ${wanted} ${from}\nGROUP BY ${wanted}\nHAVING MIN(${flag}) = 1`;
   return `${own} IN (\n${indent(query)})`;
 }

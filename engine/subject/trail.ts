@@ -1,3 +1,4 @@
+import { listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Column } from '@/engine/catalog/types';
 import type { Match } from './conditions';
@@ -49,14 +50,16 @@ function withoutLoops(path: readonly Column[]): Column[] {
 /** How a table's rows are found, in a sentence or two. */
 export function describeMatch(
   context: SubjectContext,
-  { route: { key, isUnique }, column: { column }, value, bridge }: Match,
+  { route: { key, isUnique }, column: { column }, value, bridge, parts }: Match,
 ): string {
   const placeOf = ({ name, asset }: Column): string =>
     `${asset.platform === column.asset.platform ? asset.name : mention(asset)}.${name}`;
   const { roots, sources } = context.derivations.of(column);
   const link = roots[0] && key.roots.get(roots[0])?.link;
+  const whole =
+    parts.length > 0 ? `, together with ${listOf(parts.map((part) => part.value.column.name))}` : '';
   const through = bridge
-    ? ` Their values are read from ${value.column.asset.name}${isUnique ? '' : ", except any that somebody else's row has too"}.`
+    ? ` Their values are read from ${value.column.asset.name}${whole}${isUnique ? '' : ", except any that somebody else's row has too"}.`
     : '';
   if (column === key.origin) return `${column.name} is where the search starts.`;
   if (sources[0]) {

@@ -128,13 +128,13 @@ const SHOP = `
   insert into raw.orders values (1, 7, null, 7, 'mine'), (2, null, 'ann@example.com', 7, 'mine'), (7, 8, 'bob@example.com', 7, '');
   insert into raw.order_items values (1, 7, 'mine'), (2, 7, 'mine'), (7, 7, '');
   insert into raw.invoices values (1, 1, 7, 'mine'), (1, 2, 7, 'mine'), (2, 2, 8, '');
-  insert into raw.invoice_lines values (1, 1, 'mine'), (2, 2, '');
+  insert into raw.invoice_lines values (1, 1, 'mine'), (1, 2, 'mine'), (2, 2, ''), (2, 1, '');
   insert into raw.clicks values (md5('ann@example.com'), 'mine'), (md5('bob@example.com'), '')`;
 
 const raw = (name) => `{{ source('raw', '${name}') }}`;
-const refersTo = (name, parent) => ({
+const refersTo = (name, parent, field = 'id') => ({
   name,
-  data_tests: [{ relationships: { arguments: { to: `source('raw', '${parent}')`, field: 'id' } } }],
+  data_tests: [{ relationships: { arguments: { to: `source('raw', '${parent}')`, field } } }],
 });
 const PROJECT = {
   'models/sources.yml': {
@@ -142,7 +142,7 @@ const PROJECT = {
       {
         name: 'raw',
         tables: [
-          ...['employees', 'invoice_lines', 'clicks'].map((name) => ({ name })),
+          ...['employees', 'clicks'].map((name) => ({ name })),
           { name: 'products', columns: [refersTo('created_by', 'customers')] },
           { name: 'customers', columns: [refersTo('referred_by', 'customers')] },
           {
@@ -152,6 +152,10 @@ const PROJECT = {
           {
             name: 'order_items',
             columns: [refersTo('order_id', 'orders'), refersTo('product_id', 'products')],
+          },
+          {
+            name: 'invoice_lines',
+            columns: ['store', 'invoice_id'].map((name) => refersTo(name, 'invoices', name)),
           },
           { name: 'invoices', columns: [refersTo('customer_id', 'customers')] },
         ],

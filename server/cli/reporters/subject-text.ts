@@ -6,6 +6,8 @@ import type { SubjectPlan } from '@/engine/subject/plan';
 import { STORAGES, type Storage } from '@/engine/subject/storage';
 import { groupUnreachable, subjectHeadline, subjectOutlook } from '@/engine/subject/wording';
 
+const warning = (caution: string): string => `Warning: ${caution}`;
+
 export function subjectText(plan: SubjectPlan): string[] {
   const assets = indexByUrn(plan.assets);
   const nameOf = (asset: string): string => placeName({ asset, column: null }, assets);
@@ -16,7 +18,7 @@ export function subjectText(plan: SubjectPlan): string[] {
     `On ${database}, in the order in which to delete`,
     ...tables.flatMap((table) => [
       `  ${titleOf(table)}`,
-      ...[table.how, ...table.cautions].map((line) => `    ${line}`),
+      ...[table.how, ...table.cautions.map(warning)].map((line) => `    ${line}`),
     ]),
   ]);
   const unreachable = groupUnreachable(plan).flatMap(({ title, advice, assets: own }) => [
@@ -32,7 +34,7 @@ export function subjectText(plan: SubjectPlan): string[] {
     ({ reason, assets: urns }) => `  ${reason}${urns.length > 0 ? ` (${listOf(urns.map(nameOf))})` : ''}`,
   );
   return [
-    ...[subjectHeadline(plan), subjectOutlook(plan), ...plan.cautions].filter(Boolean),
+    ...[subjectHeadline(plan), subjectOutlook(plan), ...plan.cautions.map(warning)].filter(Boolean),
     ...reached,
     ...unreachable,
     ...(gaps.length > 0 ? ['', 'Not checked', ...gaps] : []),
