@@ -1,18 +1,24 @@
 import { isAtLeast, type Severity } from '@/engine/base/severity';
 import type { Verdict } from '@/engine/change/review';
+import { forbiddenFlow } from '@/engine/detectors/forbidden-flow';
 import type { Policy } from '@/engine/policy/policy';
 import type { CheckReport } from './check-report';
 
-/** The verdict once `--fail-on` has had its say. A rule that would fail the gate does not pass it by being unclear. */
+/**
+ * The verdict once `--fail-on` and `--strict` have had their say. The latter fails on any rule.
+ * A rule that would fail the gate does not pass it by being unclear.
+ */
 export function gateOf(
   { verdict, findings, rules }: CheckReport,
   policy: Policy,
-  failOn?: Severity,
+  { failOn, strict = false }: { failOn?: Severity; strict?: boolean },
 ): Verdict {
-  if (!failOn) return verdict;
-  if (findings.some(({ severity }) => isAtLeast(severity, failOn))) return 'breaking';
+  const fails = (severity: Severity, isRule: boolean): boolean =>
+    (strict && isRule) || (failOn !== undefined && isAtLeast(severity, failOn));
+  if (findings.some(({ severity, detector }) => fails(severity, detector === forbiddenFlow.name)))
+    return 'breaking';
   const gating = new Set(
-    policy.rules.filter(({ severity }) => isAtLeast(severity, failOn)).map(({ name }) => name),
+    policy.rules.filter(({ severity }) => fails(severity, true)).map(({ name }) => name),
   );
   const mayFail = rules.some(({ name, hasNewDoubt }) => hasNewDoubt && gating.has(name));
   return verdict === 'safe' && mayFail ? 'cannot-tell' : verdict;

@@ -85,11 +85,18 @@ test('a new place of no known region is not called plainly safe', () => {
   expect(headlineOf(checked(one, two, rule))).toBe('Safe for its readers, but it may break a rule');
   expect(headlineOf(checked(one, one, rule))).toBe('Safe');
   const gate = (head, failOn) =>
-    gateOf(checked(one, head, rule), parsePolicy({ rules: [rule] }, 'It'), failOn);
+    gateOf(checked(one, head, rule), parsePolicy({ rules: [rule] }, 'It'), { failOn });
   expect([gate(two, 'high'), gate(two, 'critical'), gate(two, undefined), gate(one, 'high')]).toEqual([
     'cannot-tell',
     'safe',
     'safe',
     'safe',
   ]);
+});
+
+test('a strict check fails on a new model that breaks a rule of any severity', () => {
+  const rule = { ...RULE, severity: 'low' };
+  const report = checked(project({}, {}), project({ list: PICKED }), rule);
+  const gate = (options) => gateOf(report, parsePolicy({ rules: [rule] }, 'It'), options);
+  expect([gate({ strict: true }), gate({ failOn: 'high' }), gate({})]).toEqual(['breaking', 'safe', 'safe']);
 });

@@ -62,7 +62,7 @@ export async function runCheck(options: CheckOptions): Promise<Outcome> {
 
   return {
     output: reporters[options.format](report),
-    exitCode: EXIT_OF_VERDICT[gateOf(report, policy, options.failOn)],
+    exitCode: EXIT_OF_VERDICT[gateOf(report, policy, options)],
   };
 }
 
