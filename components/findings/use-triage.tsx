@@ -11,6 +11,9 @@ import { count } from '@/engine/base/prose';
 import type { InboxStatus } from '@/engine/findings/inbox';
 import { useDismiss } from './dismiss-provider';
 
+/** Not "Reopened", since the policy may still set the finding aside. */
+const WITHDRAWN = 'Took back the decision on';
+
 interface Target {
   id: string;
   shelf: InboxStatus;
@@ -26,14 +29,14 @@ export function useTriage(targets: readonly Target[], onDone: (ids: string[]) =>
   const mayTriage = useMay('triage');
   const notify = useNotify();
   const dismiss = useDismiss();
-  const finish = (verb: 'Accepted' | 'Dismissed' | 'Reopened', changed: number, ids: string[]): void => {
-    const undo = verb === 'Reopened' ? undefined : () => reopen.mutate({ catalogId, ids });
+  const finish = (verb: 'Accepted' | 'Dismissed' | typeof WITHDRAWN, changed: number, ids: string[]): void => {
+    const undo = verb === WITHDRAWN ? undefined : () => reopen.mutate({ catalogId, ids });
     notify({ text: `${verb} ${count(changed, 'finding')}.`, undo });
     onDone(ids);
   };
   const reopen = useMutation(
     trpc.findings.reopen.mutationOptions({
-      onSuccess: (changed, { ids }): void => finish('Reopened', changed, ids),
+      onSuccess: (changed, { ids }): void => finish(WITHDRAWN, changed, ids),
     }),
   );
   const accept = useMutation(

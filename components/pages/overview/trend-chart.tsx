@@ -20,8 +20,8 @@ export function TrendChart({ trend }: Pick<Overview, 'trend'>): ReactNode {
         {trend.length === 1
           ? `${count(last, 'finding')} at the first scan. Each rescan adds a bar.`
           : totals.every((total) => total === last)
-            ? `${count(last, 'unresolved finding')} at each of ${count(trend.length, 'scan')}.`
-            : `From ${first} to ${count(last, 'unresolved finding')} over ${count(trend.length, 'scan')}.`}
+            ? `${count(last, 'open finding')} at each of ${count(trend.length, 'scan')}.`
+            : `From ${first} to ${count(last, 'open finding')} over ${count(trend.length, 'scan')}.`}
       </figcaption>
       <div aria-hidden>
         <ResponsiveContainer height={193}>
