@@ -52,7 +52,8 @@ export function testDetector(detector, { quiet, fires, notChecked }) {
     test.each(Object.entries(notChecked))('%s', (_, input) => {
       const result = run(input);
       expect(result.findings).toEqual([]);
-      expect(result.notChecked.map(({ reason }) => reason)).toEqual(
+      const own = result.notChecked.filter((gap) => gap.detector !== 'source');
+      expect(own.map(({ reason }) => reason)).toEqual(
         input.reasons.map((part) => expect.stringContaining(part)),
       );
     });

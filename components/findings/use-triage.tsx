@@ -29,7 +29,11 @@ export function useTriage(targets: readonly Target[], onDone: (ids: string[]) =>
   const mayTriage = useMay('triage');
   const notify = useNotify();
   const dismiss = useDismiss();
-  const finish = (verb: 'Accepted' | 'Dismissed' | typeof WITHDRAWN, changed: number, ids: string[]): void => {
+  const finish = (
+    verb: 'Accepted' | 'Dismissed' | typeof WITHDRAWN,
+    changed: number,
+    ids: string[],
+  ): void => {
     const undo = verb === WITHDRAWN ? undefined : () => reopen.mutate({ catalogId, ids });
     notify({ text: `${verb} ${count(changed, 'finding')}.`, undo });
     onDone(ids);
