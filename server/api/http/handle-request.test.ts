@@ -111,6 +111,8 @@ test.each(['/sign-in', '/team', '/api/session', '/api/none', '/api/trpc/catalogs
 test('a client that is refused can finish sending', async () => {
   const sent = request(`${site.url}/api/uploads`, { method: 'POST' }).end(Buffer.alloc(2 ** 27));
   const [[response]] = await Promise.all([once(sent, 'response'), once(sent, 'finish')]);
+  // Left open, it would be reset when the server stops with some of it unread, and nothing would catch that.
+  sent.destroy();
   expect(response.statusCode).toBe(401);
 });
 
