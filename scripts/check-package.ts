@@ -53,7 +53,7 @@ async function checkConsole(url: string): Promise<void> {
   const script = /\/_next\/static\/[^"]+\.js/.exec(await get('/catalogs'))?.[0];
   assert.ok(script && (await get(script)).length > 0);
   assert.equal(JSON.parse(await get('/api/health')).status, 'ok');
-  assert.match(await get('/measure'), /Drop a CSV file/);
+  assert.match(await get('/measure'), /<title>Measure a file/);
   assert.match(await get('/measure/worker.js'), /read_csv/);
   assert.ok((await get('/measure/duckdb.wasm')).startsWith('\0asm'));
   assert.match(await get('/samples/members.csv'), /^zip_code,/);
