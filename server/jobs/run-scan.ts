@@ -18,6 +18,7 @@ import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server
 import { scanInThread } from '@/server/core/scans/scan-thread';
 import { SYSTEM } from '@/server/platform/actors';
 import { readBlob, writeBlob } from '@/server/platform/blob-store';
+import type { Transaction } from '@/server/platform/db/database';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
 import { PACKAGE_ROOT } from '@/server/platform/package-root';
@@ -180,12 +181,7 @@ async function save(
     const isPolicyNew = await isNewPolicy(tx, catalogId, applied);
     const fixUndoneIds = await findingsWithFixUndone(tx, scan, previous);
     await recordFindings(tx, scan, product, { isPolicyNew, fixUndoneIds });
-    await tx.uncheckedAssets.upsert({
-      where: { catalogId },
-      create: { catalogId, ...product.unchecked },
-      update: product.unchecked,
-      select: { catalogId: true },
-    });
+    await saveUnchecked(tx, catalogId, product.unchecked);
     await fillOutbox(tx, catalog, { scanId: id, isFirst: previous === null });
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },
@@ -207,4 +203,17 @@ async function save(
     await reconcile(tx, scan, product);
     return true;
   });
+}
+
+/** Prisma's upsert copies each of thousands of URNs several times, while the transaction holds the connection. */
+async function saveUnchecked(
+  tx: Transaction,
+  catalogId: string,
+  unchecked: ScanProduct['unchecked'],
+): Promise<void> {
+  await tx.$executeRaw`
+    INSERT INTO "UncheckedAssets"
+    SELECT * FROM jsonb_populate_record(NULL::"UncheckedAssets", ${JSON.stringify({ catalogId, ...unchecked })}::jsonb)
+    ON CONFLICT ("catalogId") DO UPDATE SET
+      "byAnyDetector" = excluded."byAnyDetector", "forPersonalData" = excluded."forPersonalData"`;
 }
