@@ -1,14 +1,13 @@
 """The peer of `lineament lineage`: sqlglot's column lineage for each model of a dbt project."""
 
 import json
+import os
+import resource
 import sys
 from pathlib import Path
 
-from sqlglot import parse_one
 from sqlglot.errors import SqlglotError
 from sqlglot.lineage import lineage
-from sqlglot.optimizer import build_scope
-from sqlglot.optimizer.qualify import qualify
 
 folder = Path(sys.argv[1])
 manifest = json.loads((folder / "manifest.json").read_text())
@@ -41,14 +40,13 @@ for node in nodes.values():
     if node["resource_type"] not in ("model", "snapshot") or is_ephemeral(node):
         continue
     try:
-        # Qualified once and untrimmed, which is sqlglot's quickest way to trace many columns.
-        query = qualify(parse_one(node["compiled_code"], dialect=dialect), dialect=dialect, schema=schema_of(node), validate_qualify_columns=False, identify=False)
-        scope = build_scope(query)
-        for column in query.named_selects:
-            lineage(column, query, dialect=dialect, scope=scope, trim_selects=False, copy=False)
-            traced += 1
+        # All columns in one call, untrimmed and uncopied, which is sqlglot's quickest way.
+        traced += len(lineage(None, node["compiled_code"], schema_of(node), dialect=dialect, trim_selects=False, copy=False))
     except SqlglotError as error:
         print(f"sqlglot failed on {node['name']}: {error}", file=sys.stderr)
 
 if traced == 0:
     sys.exit("sqlglot traced no column")
+
+# bench/measure.ts reads the peak memory here.
+os.write(3, str(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss).encode())
