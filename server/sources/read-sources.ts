@@ -3,7 +3,7 @@ import type { Aspect } from '@/engine/catalog/aspects/schemas';
 import { AspectStore } from '@/engine/catalog/aspects/store';
 import type { Progress, Source } from './source';
 
-const MAX_EXAMPLES = 20;
+export const MAX_EXAMPLES = 20;
 
 export const malformedSchema = z.object({
   count: z.number(),

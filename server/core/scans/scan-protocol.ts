@@ -8,14 +8,23 @@ import type { ScanFindings } from '@/server/core/findings/record-findings';
 import type { StoredBlob } from '@/server/platform/blob-store';
 import type { Finding } from '@/server/platform/db/generated/client';
 import type { Connection } from '@/server/sources/datahub/client';
-import type { Progress } from '@/server/sources/source';
+import type { Problem, Progress } from '@/server/sources/source';
 import type { ScanSummary } from './scan-summary';
 import type { Unchecked } from './unchecked-assets';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
+export type WholeSource = { connection: Connection } | { files: StoredBlob[] } | { folder: string };
+
+/** A DataHub that is as the baseline has it, but for these entities. */
+export interface ChangedEntities {
+  connection: Connection;
+  changedUrns: string[];
+  malformedBefore: Problem[];
+}
+
 export interface ScanOrder {
-  source: { connection: Connection } | { files: StoredBlob[] } | { folder: string };
+  source: WholeSource | ChangedEntities;
   baseline: StoredBlob | { folder: string } | null;
   earlier: Pick<
     Finding,

@@ -16,14 +16,11 @@ import { proposalOf } from '@/engine/writeback/proposals/proposal';
 import { idsWhere } from '@/engine/writeback/reconcile';
 import { toScannedFinding, withDigest } from '@/server/core/findings/stored-finding';
 import { storableCopy } from '@/server/platform/db/storable';
-import { dataHubSource } from '@/server/sources/datahub/datahub-source';
-import { sourcesOfFiles } from '@/server/sources/file-sources';
-import { openSources } from '@/server/sources/open-sources';
-import { readSources } from '@/server/sources/read-sources';
-import type { Source } from '@/server/sources/source';
+import type { Progress } from '@/server/sources/source';
 import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { readChanged, readWhole } from './read-source';
 import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
-import { fileOf, packSnapshot, readSnapshot } from './snapshot';
+import { packSnapshot, readSnapshot } from './snapshot';
 import { uncheckedIn } from './unchecked-assets';
 
 const READING_SHARE = 0.65;
@@ -34,16 +31,8 @@ const send = (message: ScanMessage): void => parentPort?.postMessage(message);
 const report = (label: string, fraction: number): void =>
   send({ type: 'progress', progress: { label, fraction } });
 
-async function open(source: ScanOrder['source']): Promise<Source[]> {
-  if ('connection' in source) return [dataHubSource(source.connection)];
-  if ('folder' in source) return openSources([source.folder], undefined);
-  const { exports, projects } = await sourcesOfFiles(source.files.map(fileOf));
-  return [...exports, ...projects];
-}
-
 async function loadBaseline(baseline: NonNullable<ScanOrder['baseline']>, home: string): Promise<Catalog> {
-  const store =
-    'folder' in baseline ? (await readSources(await open(baseline))).store : await readSnapshot(baseline);
+  const store = 'folder' in baseline ? (await readWhole(baseline)).store : await readSnapshot(baseline);
   takeStoredPolicy(store);
   return assembleCatalog(store, { home });
 }
@@ -52,10 +41,11 @@ async function carryOut(order: ScanOrder): Promise<ScanProduct> {
   const { source, baseline, earlier, home } = order;
   // First, so that the baseline's raw aspects are freed before the new ones are read.
   const before = baseline && (await loadBaseline(baseline, home));
-  const sources = await open(source);
-  const { store, malformed } = await readSources(sources, ({ label, fraction }) =>
-    report(label, fraction * READING_SHARE),
-  );
+  const onProgress = ({ label, fraction }: Progress): void => report(label, fraction * READING_SHARE);
+  const { store, malformed } =
+    'changedUrns' in source && baseline && 'chunks' in baseline
+      ? await readChanged(source, await readSnapshot(baseline), onProgress)
+      : await readWhole(source, onProgress);
 
   report('Resolving lineage', READING_SHARE);
   const snapshot = packSnapshot(store);

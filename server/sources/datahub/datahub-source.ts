@@ -157,7 +157,7 @@ async function readTrainingRuns(client: DataHubClient, context: ReadContext): Pr
   }
 }
 
-function applyEntities(entities: unknown[], { store, onMalformed }: ReadContext): void {
+export function applyEntities(entities: unknown[], { store, onMalformed }: ReadContext): void {
   for (const entity of entities) {
     try {
       applyRecord(store, entity);
