@@ -13,6 +13,8 @@ export interface Connection {
   token?: string | null;
   retry?: Partial<RetryOptions>;
   signal?: AbortSignal;
+  /** Where GMS was found before, so that it need not be looked for. */
+  base?: string;
 }
 
 // The frontend serves a `/config` of its own, which has no `noCode`.
@@ -59,8 +61,9 @@ export class DataHubClient {
   ) {}
 
   /** Finds GMS behind a GMS, frontend or Cloud address. */
-  static async connect({ url, token, retry, signal }: Connection): Promise<DataHubClient> {
+  static async connect({ url, token, retry, signal, base: known }: Connection): Promise<DataHubClient> {
     const transport = new Transport(token, retry, signal);
+    if (known) return new DataHubClient(transport, known, { version: null });
     const address = normalizeAddress(url);
     for (const base of candidateBases(address)) {
       const reply = await transport.send(`${base}/config`, undefined, {
@@ -109,6 +112,13 @@ export class DataHubClient {
     const entities = parseJson(reply.text);
     if (!Array.isArray(entities)) throw this.notDataHub('its reply is not a list of entities');
     return entities;
+  }
+
+  /** One request, for an endpoint whose failures have meanings of their own. Only a refused token is an error. */
+  async get(path: string): Promise<Reply> {
+    const reply = await this.transport.send(`${this.base}${path}`, undefined, { takesAnyReply: true });
+    if (reply.status === 401) this.refuseFailure(reply, 'read');
+    return reply;
   }
 
   /** Replaces aspects of one entity. */

@@ -33,6 +33,7 @@ interface SendOptions {
   /** Whether a reply that is not an HTTP failure is still worth another try. The last one is returned. */
   isTransient?(reply: Reply): boolean;
   verb?: 'read from' | 'write to';
+  takesAnyReply?: boolean;
 }
 
 /** HTTP to one DataHub: the token, time-outs and retries. Every request can be repeated without harm. */
@@ -63,12 +64,13 @@ export class Transport {
   async send(
     url: string,
     body?: string,
-    { attempts = this.retry.attempts, isTransient, verb = 'read from' }: SendOptions = {},
+    { attempts = this.retry.attempts, isTransient, verb = 'read from', takesAnyReply }: SendOptions = {},
   ): Promise<Reply> {
     const { origin } = new URL(url);
     for (let attempt = 1; ; attempt++) {
       const outcome = await this.sendOnce(url, body).catch((error: unknown) => this.describeFailure(error));
       this.signal?.throwIfAborted();
+      if (typeof outcome !== 'string' && takesAnyReply) return outcome;
       if (
         typeof outcome !== 'string' &&
         !RETRYABLE.has(outcome.status) &&
