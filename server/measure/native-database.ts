@@ -1,11 +1,6 @@
-import { createRequire } from 'node:module';
-import type { DuckDBDataChunk } from '@duckdb/node-api';
+import { type DuckDBDataChunk, DuckDBInstance } from '@duckdb/node-api';
+import bindings from '@duckdb/node-bindings';
 import type { Database } from '@/engine/risk/table/host';
-
-// Importing these CommonJS packages has Node scan every file for its exports, which adds a tenth of a second.
-const load = createRequire(import.meta.url);
-const { DuckDBInstance }: typeof import('@duckdb/node-api') = load('@duckdb/node-api');
-const bindings: typeof import('@duckdb/node-bindings') = load('@duckdb/node-bindings');
 
 export interface NativeDatabase extends Database {
   close(): void;
