@@ -10,6 +10,7 @@ import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
 import { benchDuringScan, benchInbox } from './inbox';
 import { benchRisk } from './risk';
+import { benchWideFile } from './risk-command';
 import { benchRules } from './rules';
 import { benchScan } from './scan-export';
 import { benchSearch } from './search';
@@ -31,6 +32,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   impact: (scratch, home) => benchImpact(scratch, home, datasets),
   'catalog-search': (scratch, home) => benchCatalogSearch(scratch, home, datasets),
   risk: (scratch) => benchRisk(scratch, rounds),
+  'wide-file': async (scratch) => benchWideFile(join(scratch, 'survey.csv'), rounds),
   approvals: (scratch) => benchApprovals(scratch),
   inbox: (scratch) => benchInbox(scratch),
   'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),

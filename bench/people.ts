@@ -31,11 +31,7 @@ export function bareQuery(path: string): string {
 
 /** Writes the same synthetic people each time. */
 export async function generatePeople(path: string, rows: number, births: Births): Promise<void> {
-  let seed = 1;
-  const below = (limit: number): number => {
-    seed = (seed * 48_271) % 2_147_483_647;
-    return seed % limit;
-  };
+  const below = createDice();
   const row = (): string => {
     const born = DAYS[below(DAYS.length)]?.slice(0, births === 'years' ? 4 : 10);
     const traits = [['female', 'male'], OCCUPATIONS, STATUSES].map((values) => values[below(values.length)]);
@@ -47,4 +43,19 @@ export async function generatePeople(path: string, rows: number, births: Births)
       yield Array.from({ length: Math.min(left, ROWS_PER_PIECE) }, row).join('');
   }
   await pipeline(pieces, createWriteStream(path));
+}
+
+/** A CSV of people's ages, postcodes and answers from 1 to 5. */
+export function surveyOf(questions: readonly string[], rows: number): string {
+  const below = createDice();
+  const row = (): number[] => [20 + below(50), 10_000 + below(10), ...questions.map(() => 1 + below(5))];
+  return `${[['age', 'postcode', ...questions], ...Array.from({ length: rows }, row)].join('\n')}\n`;
+}
+
+function createDice(): (sides: number) => number {
+  let seed = 1;
+  return (sides) => {
+    seed = (seed * 48_271) % 2_147_483_647;
+    return seed % sides;
+  };
 }

@@ -1,7 +1,9 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { formatNumber } from '@/engine/base/prose';
 import { pythonEnvironment } from '@/scripts/python-environment';
 import { type Contender, compare, node } from './measure';
-import { bareQuery, PEOPLE_COLUMNS } from './people';
+import { bareQuery, PEOPLE_COLUMNS, surveyOf } from './people';
 
 const RUN_QUERY = `require('@duckdb/node-api').DuckDBInstance.create()
   .then((instance) => instance.connect())
@@ -38,4 +40,23 @@ export async function benchCommand(path: string, rounds: number, hasPeer: boolea
   const [ours = 0, bare = 0, , peer] = compare(contenders, rounds);
   const against = peer ? `, and is ${(peer / ours).toFixed(1)} times as fast as pycanon` : '';
   console.log(`  The command takes ${(ours / bare).toFixed(1)} times the bare query${against}.`);
+}
+
+const WIDE = { rows: 200, columns: 2_000 };
+
+/** A survey with every answer kept, where the work grows with the columns and not with the rows. */
+export function benchWideFile(path: string, rounds: number): void {
+  const questions = Array.from({ length: WIDE.columns - 2 }, (_, at) => `q${at}`);
+  writeFileSync(path, surveyOf(questions, WIDE.rows));
+  console.log(`\nMitigating ${WIDE.rows} rows of ${formatNumber(WIDE.columns)} columns, all kept`);
+  const flags = ['--columns', 'age,postcode', '--keep', String(questions), '--out', `${path}.mitigated`];
+  const bareCopy = `COPY (FROM read_csv('${path}', all_varchar = true)) TO '${path}.copied'`;
+  compare(
+    [
+      { label: 'lineament mitigate', command: node('dist/cli.js', 'mitigate', '--csv', path, ...flags) },
+      { label: 'bare DuckDB COPY', command: node('-e', RUN_QUERY, bareCopy) },
+    ],
+    rounds,
+  );
+  console.log('  Its budget is 2 s.');
 }

@@ -28,7 +28,7 @@ export async function benchRisk(scratch: string, rounds: number): Promise<void> 
       await benchBrowser({ url, bareWorker }, path, isLarge ? 1 : rounds);
     }
     console.log(
-      '  At a million rows the budgets are 2 times for the command and 3 for the page. At ten million, 3 GB.',
+      '  At a million rows the budgets are 1.5 times for the command and 3 for the page. At ten million, 3 GB.',
     );
   });
 }

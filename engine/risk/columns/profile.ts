@@ -43,7 +43,7 @@ export function profileColumns(
   policy: Policy['pii'],
 ): ColumnProfile[] {
   const names = namesOf(headers);
-  const columns = headers.map((_, position) => sample.flatMap((row) => row[position] || []));
+  const columns = headers.map((_, position) => sample.map((row) => row[position] ?? '').filter(Boolean));
   const reader = new NameReader(policy);
   // A file that is measured is about people, whatever it is called.
   const table = {

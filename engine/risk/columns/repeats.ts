@@ -15,7 +15,7 @@ export function followsPeople(
   const rows = sample.filter((row) => row[column.position]);
   const countOf = (...columns: ColumnProfile[]): number =>
     new Set(rows.map((row) => columns.map(({ position }) => row[position]).join('\0'))).size;
-  const people = countOf(column);
+  const people = new Set(rows.map((row) => row[column.position])).size;
   if (people < MIN_PEOPLE || rows.length < people * MIN_ROWS_EACH) return false;
   const lasting = profiles.filter(
     (profile) => LASTING_FAMILIES.includes(profile.family ?? '') && countOf(profile) > 1,

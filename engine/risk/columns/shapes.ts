@@ -1,4 +1,6 @@
+import { unique } from '@/engine/base/collections';
 import type { Category, Family } from '@/engine/policy/categories';
+import { codesOf } from '../count/grouping';
 import { readDates } from './dates';
 import { identifierIn } from './identifiers';
 import { readNumbers } from './numbers';
@@ -19,7 +21,9 @@ const FAMILY_SHAPES: [Family, RegExp][] = [
 const YEARS_OF_BIRTHDAYS = 30;
 
 export function identifierOfValues(values: readonly string[]): Category | null {
-  const kinds = values.map((value) => identifierIn(value)).filter((kind) => kind !== 'long-number');
+  const kinds = forEachDistinct(values, (distinct) => distinct.map((value) => identifierIn(value))).filter(
+    (kind) => kind !== 'long-number',
+  );
   // One address among the comments gives its owner away.
   if (kinds.includes('user.contact.email')) return 'user.contact.email';
   return (
@@ -31,23 +35,37 @@ export function identifierOfValues(values: readonly string[]): Category | null {
 /** Two to four words with capitals, or a surname and a comma first. Many products and places look the same. */
 export function lookLikeNames(values: readonly string[]): boolean {
   const name = /^\p{Lu}[\p{L}'’.-]*,?( (\p{Ll}{1,3} )*\p{Lu}[\p{L}'’.-]*){1,3}$/u;
-  return isMost([...new Set(values)].map((value) => name.test(value)));
+  return mostMatch(unique(values), name);
 }
 
 export function formOfValues(values: readonly string[]): Form {
-  if (isMost(readDates(values).dates.map(Boolean))) return 'date';
+  if (isMost(forEachDistinct(values, (distinct) => readDates(distinct).dates).map(Boolean))) return 'date';
   // A plain ZIP code looks like any number, unless some start with a zero.
   const isZip = values.every((value) => /^\d{5}$/.test(value)) && values.some((value) => value[0] === '0');
-  if (isZip || isMost(values.map((value) => POSTCODE.test(value)))) return 'postcode';
-  return isMost(readNumbers(values).numbers.map((number) => number !== null)) ? 'number' : 'category';
+  if (isZip || mostMatch(values, POSTCODE)) return 'postcode';
+  const numbers = forEachDistinct(values, (distinct) => readNumbers(distinct).numbers);
+  return isMost(numbers.map((number) => number !== null)) ? 'number' : 'category';
 }
 
 export function familyOfValues(values: readonly string[], form: Form): Family | null {
   if (form === 'postcode') return 'location';
-  if (form !== 'date')
-    return FAMILY_SHAPES.find(([, shape]) => isMost(values.map((value) => shape.test(value))))?.[0] ?? null;
+  if (form !== 'date') return FAMILY_SHAPES.find(([, shape]) => mostMatch(values, shape))?.[0] ?? null;
   const years = readDates(values).dates.flatMap((date) => date?.year ?? []);
   return Math.max(...years) - Math.min(...years) >= YEARS_OF_BIRTHDAYS ? 'birth-date' : 'temporal';
+}
+
+/** An answer for each value, from reading each once: a survey has thousands of columns with five answers each. */
+function forEachDistinct<Answer>(
+  values: readonly string[],
+  read: (distinct: string[]) => readonly Answer[],
+): Answer[] {
+  const { codes, distinct } = codesOf(values);
+  const answers = read(distinct);
+  return values.map((_, at) => answers[codes[at] ?? 0] as Answer);
+}
+
+function mostMatch(values: readonly string[], pattern: RegExp): boolean {
+  return values.filter((value) => pattern.test(value)).length > values.length / 2;
 }
 
 function isMost(answers: readonly boolean[]): boolean {

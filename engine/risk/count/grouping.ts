@@ -54,9 +54,11 @@ export function takeRows({ codes, cardinality, blank }: Coded, rows: Int32Array)
 /** Numbers values in the order in which they first come. */
 export function codesOf<Value>(values: readonly Value[]): Coded & { distinct: Value[] } {
   const seen = new Map<Value, number>();
-  const codes = Int32Array.from(values, (value) => {
-    if (!seen.has(value)) seen.set(value, seen.size);
-    return seen.get(value) ?? 0;
+  const codes = new Int32Array(values.length);
+  values.forEach((value, at) => {
+    const code = seen.get(value) ?? seen.size;
+    if (code === seen.size) seen.set(value, code);
+    codes[at] = code;
   });
   return { codes, cardinality: seen.size, distinct: [...seen.keys()] };
 }

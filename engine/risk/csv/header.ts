@@ -77,7 +77,7 @@ function likenessOf(records: readonly CsvRecord[], at: number): HeaderScore {
     .filter(({ cells }) => cells.some((cell, position) => cell !== row[position]));
   const likeness = { figures: 0, repeats: 0, captions: 0, strangers: 0 };
   for (const [position, cell] of row.entries()) {
-    const column = below.flatMap(({ cells }) => cells[position] || []);
+    const column = below.map(({ cells }) => cells[position] ?? '').filter(Boolean);
     const mostly = (pattern: RegExp): boolean =>
       column.filter((value) => pattern.test(value)).length > column.length / 2;
     if (MISSING.test(cell) || column.length === 0) continue;

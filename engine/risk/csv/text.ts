@@ -86,7 +86,13 @@ async function* fromEndOfAscii(file: ReadableFile): AsyncGenerator<Uint8Array> {
 
 /** A zero ends it too, as it stands beside each Latin letter in UTF-16. */
 function endOfAscii(bytes: Uint8Array): number {
+  // Four bytes at a time, since most files are ASCII to the end. Taking 1 from a zero sets its top bit.
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   let at = 0;
+  for (; at + 4 <= bytes.length; at += 4) {
+    const word = words.getInt32(at, true);
+    if (((word - 0x01010101) | word) & 0x80808080) break;
+  }
   while (at < bytes.length && (bytes[at] ?? 0) > 0 && (bytes[at] ?? 0) < 0x80) at++;
   return at;
 }

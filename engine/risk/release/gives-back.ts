@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '@/engine/base/collections';
 import { dateOptionsOf, readDates } from '../columns/dates';
 import { type Coded, codesOf, firstRows, groupRows, takeRows, tally } from '../count/grouping';
 import type { Ladder } from '../ladders/ladder';
@@ -75,21 +76,41 @@ export function quotes(
  * Whether a column tells apart what a coarser level merged, as a town does postcodes and a birthday does birth
  * dates. It may settle a detail, or be settled by one, as a star sign is.
  */
-export function givesBack(kept: Coded, { shown, details }: Hidden): boolean {
-  if (tellsApart(kept, shown, details)) return true;
+export function givesBack(kept: Coded, hidden: Hidden): boolean {
+  if (tellsApart(kept, pairsOfHidden(hidden))) return true;
   // A column that is mostly blank, or "unknown", still gives away the people for whom it is filled in.
   const filler = tally(kept).findIndex((size) => size >= kept.codes.length * MIN_FILLER_SHARE);
   if (filler < 0) return false;
   const filled = kept.codes.map((_, row) => row).filter((row) => kept.codes[row] !== filler);
   const ofFilled = (column: Coded): Coded => takeRows(column, filled);
-  return tellsApart(ofFilled(kept), ofFilled(shown), details.map(ofFilled));
+  return tellsApart(
+    ofFilled(kept),
+    pairsOf({ shown: ofFilled(hidden.shown), details: hidden.details.map(ofFilled) }),
+  );
 }
 
-function tellsApart(kept: Coded, shown: Coded, details: readonly Coded[]): boolean {
-  const pairs = (...columns: Coded[]): Float64Array => pairsWithin(shown, columns);
-  const [all, sameKept] = [pairs(), pairs(kept)];
-  return details.some((detail) => {
-    const [sameDetail, both] = [pairs(detail), pairs(kept, detail)];
+/** The pairs of people who agree on what is shown, and on each detail too. */
+interface Pairs {
+  shown: Coded;
+  all: Float64Array;
+  details: { detail: Coded; sameDetail: Float64Array }[];
+}
+
+function pairsOf({ shown, details }: Pick<Hidden, 'shown' | 'details'>): Pairs {
+  return {
+    shown,
+    all: pairsWithin(shown, []),
+    details: details.map((detail) => ({ detail, sameDetail: pairsWithin(shown, [detail]) })),
+  };
+}
+
+/** They are the same for every kept column. */
+const pairsOfHidden = memoizeWeakly(pairsOf);
+
+function tellsApart(kept: Coded, { shown, all, details }: Pairs): boolean {
+  const sameKept = pairsWithin(shown, [kept]);
+  return details.some(({ detail, sameDetail }) => {
+    const both = pairsWithin(shown, [kept, detail]);
     return predicts(sameKept, sameDetail, both, all) || predicts(sameDetail, sameKept, both, all);
   });
 }
@@ -99,10 +120,10 @@ function pairsWithin(shown: Coded, columns: readonly Coded[]): Float64Array {
   const groups = groupRows([shown, ...columns], shown.codes.length);
   const owners = takeRows(shown, firstRows(groups)).codes;
   const pairs = new Float64Array(shown.cardinality);
-  for (const [group, size] of tally(groups).entries()) {
+  tally(groups).forEach((size, group) => {
     const owner = owners[group] ?? 0;
     pairs[owner] = (pairs[owner] ?? 0) + (size * (size - 1)) / 2;
-  }
+  });
   return pairs;
 }
 

@@ -275,3 +275,13 @@ test.each([
     await measure(table, { quasiIdentifiers: [0], person: 1 }, DEFAULT_POLICY.measure, quietly),
   ).toMatchObject({ minK });
 });
+
+test('a NUL inside a kept cell moves no value to the next column', async () => {
+  const rows = times(10, () => ['10115', 'ye\0s', 'no']);
+  const { bytes } = await release(
+    csvOf([['zip', 'first', 'second'], ...rows]),
+    { quasiIdentifiers: [0] },
+    { keep: [1, 2] },
+  );
+  expect(new Set(String(bytes).trim().split(/\r?\n/))).toEqual(new Set(['zip,first,second', '10115,yes,no']));
+});

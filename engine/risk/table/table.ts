@@ -21,6 +21,8 @@ const CELLS_PER_QUERY = 1_000_000;
 
 /** A file's rows in DuckDB. A column is turned into codes when it is first needed. */
 export class Table {
+  private readonly encodedFromCells = new Map<number, EncodedColumn>();
+
   private constructor(
     private readonly database: Database,
     private readonly source: Source,
@@ -80,9 +82,12 @@ export class Table {
     const size = Math.floor(CELLS_PER_QUERY / this.rows);
     for (let start = 0; start < positions.length; start += size) {
       const batch = positions.slice(start, start + size);
-      const rows = await this.cells(batch, 0, this.rows);
-      for (const [at, position] of batch.entries())
-        yield [this.profileOf(position), encodeCells(rows.map((cells) => cells[at] ?? ''))];
+      const unread = batch.filter((position) => !this.encodedFromCells.has(position));
+      const rows = await this.cells(unread, 0, this.rows);
+      for (const [at, position] of unread.entries())
+        this.encodedFromCells.set(position, encodeCells(rows.map((cells) => cells[at] ?? '')));
+      for (const position of batch)
+        yield [this.profileOf(position), this.encodedFromCells.get(position) as EncodedColumn];
     }
   }
 
@@ -133,10 +138,17 @@ export class Table {
   /** The cleaned cells of some columns, a list for each row from `start` to just before `end`. */
   async cells(positions: readonly number[], start: number, end: number): Promise<string[][]> {
     if (positions.length === 0) return [];
-    const rows = await this.database.texts(
-      `SELECT concat_ws(chr(0), ${positions.map((position) => `replace(${sqlColumn(position)}, chr(0), '')`)})
-       FROM cells WHERE rowid >= ${start} AND rowid < ${end} ORDER BY rowid`,
-    );
-    return rows.map((row) => row.split('\0').map(cleanCell));
+    const read = async (cells: string[]): Promise<string[][]> => {
+      const rows = await this.database.texts(
+        `SELECT concat_ws(chr(0), ${cells}) FROM cells WHERE rowid >= ${start} AND rowid < ${end} ORDER BY rowid`,
+      );
+      return rows.map((row) => row.split('\0').map(cleanCell));
+    };
+    const columns = positions.map(sqlColumn);
+    const rows = await read(columns);
+    // Cells seldom hold a NUL, and planning to remove it from thousands of columns costs more than reading them.
+    return rows.every((cells) => cells.length === columns.length)
+      ? rows
+      : read(columns.map((column) => `replace(${column}, chr(0), '')`));
   }
 }
