@@ -2,8 +2,9 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GraphQLError } from 'graphql';
+import { typeOf } from './store';
 
-export const MUTATION_TYPES = `
+const TYPES = `
   enum SubResourceType { DATASET_FIELD }
   enum OwnerEntityType { CORP_USER CORP_GROUP }
   enum PropertyCardinality { SINGLE MULTIPLE }
@@ -62,15 +63,13 @@ export const MUTATION_TYPES = `
     batchUpdateSoftDeleted(input: BatchUpdateSoftDeletedInput!): Boolean
   }`;
 
-const typeOf = (urn) => urn.split(':')[2];
 const LABELS = { tag: ['globalTags', 'tags', 'tag'], glossaryTerm: ['glossaryTerms', 'terms', 'urn'] };
 
 function refuse(message, code = 400) {
   throw new GraphQLError(message, { extensions: { code } });
 }
 
-/** `store` has `get(urn)`, `put(urn, aspectName, value)`, `urns()` and `ageOf(urn)`. */
-export function createWrites(store, { version, delays }) {
+export function mutations({ store, version, standIn: { delays } }) {
   const isRecent = version >= 'v1.7';
   const editing = new Set();
 
@@ -140,7 +139,7 @@ export function createWrites(store, { version, delays }) {
       refuse(`Property: ${urn} is not for this type of entity.`);
   }
 
-  const mutations = {
+  const Mutation = {
     createTag({ input: { id = randomUUID(), ...properties } }) {
       if (store.get(`urn:li:tag:${id}`)) refuse('This Tag already exists!');
       store.put(`urn:li:tag:${id}`, 'tagProperties', properties);
@@ -257,7 +256,7 @@ export function createWrites(store, { version, delays }) {
     },
   };
 
-  function upsert(query, entities) {
+  function upsert({ query, body: entities }) {
     try {
       for (const { incidentInfo } of entities) incidentInfo?.value.entities.forEach(checkIncidentTarget);
     } catch ({ message }) {
@@ -276,5 +275,9 @@ export function createWrites(store, { version, delays }) {
     return [200, entities];
   }
 
-  return { mutations, upsert };
+  return {
+    types: TYPES,
+    resolvers: { Mutation },
+    routes: [{ method: 'POST', path: /^\/openapi\/v3\/entity\/\w+$/, isWrite: true, answer: upsert }],
+  };
 }

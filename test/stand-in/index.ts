@@ -1,0 +1,138 @@
+// A stand-in for DataHub's HTTP API, written from a reading of DataHub's source. It keeps the quirks
+// that would trip a naive client, each named where it is reproduced.
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { buildSchema, defaultFieldResolver, graphql } from 'graphql';
+import { entityReads } from './entity-reads';
+import { mutations } from './mutations';
+import { queries } from './queries';
+import { createStore } from './store';
+
+export const TOKEN = 'eyJ.stand-in.token';
+
+/**
+ * A feature takes `{ store, standIn, holds, version, mostPerPage }`, and returns any of:
+ * - `routes`: each `{ method, path, isWrite, answer({ path, query, body, request }) }`, which gives `[status, body]`
+ * - `types`: GraphQL, such as `extend type Dataset { ... }`
+ * - `resolvers`: `{ Dataset: { field(args, parent) } }`
+ * - `controls`: what a test may call on the stand-in
+ */
+// biome-ignore format: a line for each
+const FEATURES = [
+  entityReads,
+  queries,
+  mutations,
+];
+
+/**
+ * `front` is `gms`, `frontend` or `cloud`. `mostPerPage` makes a small catalog take several pages.
+ * Set `intercept(request, response)` to answer a request yourself, returning true.
+ * Set `sabotage(step)` to fail a request by name: return a status, `graphql-500` or `lost-reply`.
+ * `delays`, in milliseconds: an `edit` holds its aspect, the `index` trails a new entity, a `definition` stays
+ * unknown, and a `read` by URN trails a write, as it does on a replica.
+ */
+export async function startStandIn(
+  records,
+  { front = 'gms', version = 'v1.5.0', mostPerPage = 10_000 } = {},
+) {
+  const delays = { edit: 1, index: 0, definition: 0, read: 0 };
+  const store = createStore(delays);
+  store.ingest(records);
+  const standIn = {
+    url: '',
+    requests: [],
+    unreadableUrn: null,
+    deniesGraphql: false,
+    /** The privileges that the token's user lacks, by DataHub's ids. */
+    denied: new Set(),
+    intercept: null,
+    sabotage: null,
+    delays,
+    /** Every write that arrived, as `{ name, body }`. */
+    writes: [],
+    entities: store.entities,
+    ingest: store.ingest,
+    replace: store.replace,
+    remove: store.remove,
+    async stop() {
+      server.closeAllConnections();
+      await once(server.close(), 'close');
+    },
+  };
+
+  const holds = (privilege) => !standIn.denied.has(privilege);
+  const features = FEATURES.map((feature) => feature({ store, standIn, holds, version, mostPerPage }));
+  Object.assign(standIn, ...features.map(({ controls }) => controls));
+  const schema = buildSchema(features.map(({ types = '' }) => types).join('\n'));
+
+  function fieldResolver(parent, args, context, info) {
+    const resolve = features
+      .map(({ resolvers }) => resolvers?.[info.parentType.name]?.[info.fieldName])
+      .find(Boolean);
+    return resolve ? resolve(args, parent) : defaultFieldResolver(parent, args, context, info);
+  }
+
+  const routes = [
+    {
+      method: 'POST',
+      path: /^\/api\/graphql$/,
+      // GraphQL answers 200 even when it fails.
+      answer: async ({ body: { query: source, variables: variableValues } }) => [
+        200,
+        await graphql({ schema, source, variableValues, fieldResolver }),
+      ],
+    },
+    ...features.flatMap((feature) => feature.routes ?? []),
+  ];
+
+  async function answerAsGms(path, query, request) {
+    // `/config` needs no token.
+    if (path === '/config') return [200, { noCode: 'true', versions: { 'acryldata/datahub': { version } } }];
+    if (request.headers.authorization !== `Bearer ${TOKEN}`)
+      return [401, '<html><title>Error 401 Unauthorized</title></html>'];
+    const route = routes.find((one) => one.method === request.method && one.path.test(path));
+    if (!route) return [404, { error: 'No endpoint' }];
+    const body = request.method === 'POST' ? JSON.parse(await text(request)) : null;
+
+    const isGraphql = path === '/api/graphql';
+    const name = isGraphql ? /{\s*(\w+)/.exec(body.query)[1] : path.split('/').at(-1);
+    const isWrite = isGraphql ? /^\s*mutation/.test(body.query) : Boolean(route.isWrite);
+    const fault = await standIn.sabotage?.({ name, isWrite });
+    if (typeof fault === 'number') return [fault, { error: 'Sabotaged' }];
+    if (fault === 'graphql-500')
+      return [isGraphql ? 200 : 500, { errors: [{ message: 'Sabotaged', extensions: { code: 500 } }] }];
+    if (isWrite) standIn.writes.push({ name, body });
+    const reply = await route.answer({ path, query, body, request });
+    if (fault === 'lost-reply') request.socket.destroy();
+    return reply;
+  }
+
+  function answer(request) {
+    const { pathname: path, searchParams: query } = new URL(request.url, standIn.url);
+    if (front === 'gms') return answerAsGms(path, query, request);
+    const prefix = front === 'cloud' ? '/gms' : '/api/gms';
+    if (path.startsWith(`${prefix}/`)) return answerAsGms(path.slice(prefix.length), query, request);
+    if (path === '/api/graphql' || path.startsWith('/openapi/')) return answerAsGms(path, query, request);
+    // The frontend has a `/config` of its own, and serves its app at every other path.
+    return [
+      200,
+      path === '/config'
+        ? { status: 'ok', config: { application: 'datahub-frontend' } }
+        : '<html>DataHub</html>',
+    ];
+  }
+
+  const server = createServer(async (request, response) => {
+    standIn.requests.push(request.url);
+    if (await standIn.intercept?.(request, response)) return;
+    const [status, body] = await answer(request);
+    const isHtml = typeof body === 'string';
+    response
+      .writeHead(status, { 'content-type': isHtml ? 'text/html' : 'application/json' })
+      .end(isHtml ? body : JSON.stringify(body));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  standIn.url = `http://127.0.0.1:${server.address().port}`;
+  return standIn;
+}
