@@ -18,6 +18,7 @@ interface End {
 type Parent = Pick<End, 'urn' | 'asset'>;
 
 const RECENT_PARENTS = 3;
+const FEW_EDGES = 16;
 
 export type Derivation = Omit<Edge, 'from' | 'to'>;
 
@@ -36,8 +37,8 @@ export class LineageTable {
   readonly dangling = new Map<string, DanglingEdge>();
   /** The assets whose lineage names something that is no URN. */
   readonly garbled = new Set<Asset>();
-  /** By target. Most have one edge, and get a map by source only with their second. */
-  private readonly edgesInto = new Map<Vertex, Edge | Map<Column, Edge>>();
+  /** By target. Most have a few edges, and get a map by source only when a search would be slow. */
+  private readonly edgesInto = new Map<Vertex, Edge[] | Map<Column, Edge>>();
   private recentParents: Parent[] = [];
   readonly sourcesOf = memoize((_reader: Asset) => new Set<Asset>());
 
@@ -165,14 +166,14 @@ export class LineageTable {
   /** Returns the first edge that was stated between the same two places. */
   private register(edge: Edge): Edge {
     const earlier = this.edgesInto.get(edge.to);
-    if (!earlier) {
-      this.edgesInto.set(edge.to, edge);
-      return edge;
-    }
-    const bySource = earlier instanceof Map ? earlier : new Map<Column, Edge>().set(earlier.from, earlier);
-    const known = bySource.get(edge.from) ?? edge;
-    this.edgesInto.set(edge.to, bySource.set(edge.from, known));
-    return known;
+    const known =
+      earlier instanceof Map ? earlier.get(edge.from) : earlier?.find(({ from }) => from === edge.from);
+    if (known) return known;
+    if (!earlier) this.edgesInto.set(edge.to, [edge]);
+    else if (earlier instanceof Map) earlier.set(edge.from, edge);
+    else if (earlier.push(edge) > FEW_EDGES)
+      this.edgesInto.set(edge.to, new Map(earlier.map((one) => [one.from, one])));
+    return edge;
   }
 
   private depend(from: Asset | undefined, to: Asset | undefined): void {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { memoizeSome } from '@/engine/base/collections';
 import { isTooDeep, TOO_DEEP } from '@/engine/base/nesting';
 import { dbtNodeSchema } from '@/engine/catalog/dbt/site';
 
@@ -37,12 +38,14 @@ const fieldNotes = {
   glossaryTerms: glossaryTerms.nullish(),
 };
 
+const shortNameOf = memoizeSome((className) => className.slice(className.lastIndexOf('.') + 1));
+
 /** `{type: {"com.linkedin.schema.StringType": {}}}` becomes "StringType", which parses as itself. */
 const fieldType = z.unknown().transform((value): string | null => {
   if (typeof value === 'string') return value;
   const union = (value as { type?: unknown } | null | undefined)?.type;
   const member = typeof union === 'object' && union !== null ? Object.keys(union)[0] : undefined;
-  return member === undefined ? null : member.slice(member.lastIndexOf('.') + 1);
+  return member === undefined ? null : shortNameOf(member);
 });
 
 const typedField = { fieldPath: z.string(), type: fieldType.optional(), nativeDataType: text };

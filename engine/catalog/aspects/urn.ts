@@ -60,8 +60,8 @@ export function parseFieldUrn(urn: string): FieldReference | null {
   if (!urn.startsWith(FIELD_PREFIX) || !urn.endsWith(')')) return null;
   // A scan does this for every reference, and nearly every parent is one flat tuple, which native search can skip.
   const close = urn.indexOf(')');
-  const isFlat =
-    urn[close + 1] === ',' && urn.lastIndexOf('(', close) === urn.indexOf('(', FIELD_PREFIX.length);
+  const open = urn.indexOf('(', FIELD_PREFIX.length);
+  const isFlat = urn[close + 1] === ',' && open !== -1 && open < close && !urn.includes('(', open + 1);
   const comma = isFlat ? close + 1 : nextComma(urn, FIELD_PREFIX.length);
   if (comma === -1) return null;
   return { parent: urn.slice(FIELD_PREFIX.length, comma), path: decodePart(urn.slice(comma + 1, -1)) };
