@@ -11,7 +11,7 @@ import { DiagnosisList } from './diagnosis-list';
 export const WEB_ADDRESS_FIELD = {
   label: 'DataHub web address',
   type: 'url',
-  placeholder: 'http://localhost:9002',
+  placeholder: 'http://localhost:8080',
   hint: 'Optional. It adds “Open in DataHub” links to findings and assets.',
 };
 

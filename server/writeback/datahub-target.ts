@@ -6,7 +6,7 @@ import { aspectsToRead, type Entity, entitySchema } from '@/engine/writeback/ent
 import { requestFor } from '@/engine/writeback/request';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Db } from '@/server/platform/db/database';
-import type { DataHubClient } from '@/server/sources/datahub/client';
+import type { DataHubClient, Server } from '@/server/sources/datahub/client';
 import type { WriteTarget } from './write-target';
 
 const URNS_PER_REQUEST = 200;
@@ -15,7 +15,7 @@ const CREATED_ALREADY = /already exists/i;
 
 export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
   return {
-    traits: { isStrict: true, takesMlIncidents: takesMlIncidents(client.server?.version) },
+    traits: { isStrict: true, takesMlIncidents: takesMlIncidents(client.server) },
 
     // By URN, which reads the primary store. Searches and relationships trail it by seconds or minutes.
     async read(urns) {
@@ -44,9 +44,10 @@ export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
   };
 }
 
-/** From 1.7. A version that cannot be placed, such as DataHub Cloud's 0.3, is taken to refuse them. */
-function takesMlIncidents(version: string | null | undefined): boolean {
-  const [, major = 0, minor = 0] = /^v?(\d+)\.(\d+)/.exec(version ?? '')?.map(Number) ?? [];
+/** From 1.7. A version that cannot be placed, as none of DataHub Cloud's can, is taken to refuse them. */
+function takesMlIncidents(server: Server | null): boolean {
+  if (!server || server.isCloud) return false;
+  const [, major = 0, minor = 0] = /^v?(\d+)\.(\d+)/.exec(server.version ?? '')?.map(Number) ?? [];
   return major > 1 || (major === 1 && minor >= 7);
 }
 

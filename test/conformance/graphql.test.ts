@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { buildClientSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
+import { MUTATIONS } from '@/engine/writeback/change';
 import { requestFor } from '@/engine/writeback/request';
 import { OPERATIONS } from '@/server/sources/datahub/operations';
 import { EVERY_CHANGE } from '../every-change';
@@ -25,9 +26,7 @@ describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'grap
       const calls = EVERY_CHANGE.flatMap((change) =>
         [new Map(), new Map([[change.fact.entity, existing]])].map((view) => requestFor(change, view, 0)),
       ).filter(({ operation }) => operation);
-      expect(new Set(['whoAmI', 'contractOf', ...calls.map(({ operation }) => operation)])).toEqual(
-        new Set(Object.keys(OPERATIONS)),
-      );
+      expect(new Set(calls.map(({ operation }) => operation))).toEqual(new Set(Object.keys(MUTATIONS)));
       for (const { operation, variables } of calls) {
         const [{ variableDefinitions }] = parse(OPERATIONS[operation]).definitions;
         expect(getVariableValues(schema, variableDefinitions, variables).errors).toBeUndefined();

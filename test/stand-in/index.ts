@@ -6,13 +6,14 @@ import { text } from 'node:stream/consumers';
 import { buildSchema, defaultFieldResolver, graphql } from 'graphql';
 import { entityReads } from './entity-reads';
 import { mutations } from './mutations';
+import { operations } from './operations';
 import { queries } from './queries';
 import { createStore } from './store';
 
 export const TOKEN = 'eyJ.stand-in.token';
 
 /**
- * A feature takes `{ store, standIn, holds, version, mostPerPage }`, and returns any of:
+ * A feature takes `{ store, standIn, holds, version, front, mostPerPage }`, and returns any of:
  * - `routes`: each `{ method, path, isWrite, answer({ path, query, body, request }) }`, which gives `[status, body]`
  * - `types`: GraphQL, such as `extend type Dataset { ... }`
  * - `resolvers`: `{ Dataset: { field(args, parent) } }`
@@ -23,10 +24,12 @@ const FEATURES = [
   entityReads,
   queries,
   mutations,
+  operations,
 ];
 
 /**
- * `front` is `gms`, `frontend` or `cloud`. `mostPerPage` makes a small catalog take several pages.
+ * `front` is `gms`, `frontend`, `cloud`, or a quickstart's `quickstart-gms` or `quickstart-frontend`.
+ * `mostPerPage` makes a small catalog take several pages.
  * Set `intercept(request, response)` to answer a request yourself, returning true.
  * Set `sabotage(step)` to fail a request by name: return a status, `graphql-500` or `lost-reply`.
  * `delays`, in milliseconds: an `edit` holds its aspect, the `index` trails a new entity, a `definition` stays
@@ -62,7 +65,7 @@ export async function startStandIn(
   };
 
   const holds = (privilege) => !standIn.denied.has(privilege);
-  const features = FEATURES.map((feature) => feature({ store, standIn, holds, version, mostPerPage }));
+  const features = FEATURES.map((feature) => feature({ store, standIn, holds, version, front, mostPerPage }));
   Object.assign(standIn, ...features.map(({ controls }) => controls));
   const schema = buildSchema(features.map(({ types = '' }) => types).join('\n'));
 
@@ -86,10 +89,16 @@ export async function startStandIn(
     ...features.flatMap((feature) => feature.routes ?? []),
   ];
 
+  const config = {
+    noCode: 'true',
+    versions: { 'acryldata/datahub': { version } },
+    datahub: { serverEnv: front === 'cloud' ? 'cloud' : 'core' },
+  };
+
   async function answerAsGms(path, query, request) {
     // `/config` needs no token.
-    if (path === '/config') return [200, { noCode: 'true', versions: { 'acryldata/datahub': { version } } }];
-    if (request.headers.authorization !== `Bearer ${TOKEN}`)
+    if (path === '/config') return [200, config];
+    if (front !== 'quickstart-gms' && request.headers.authorization !== `Bearer ${TOKEN}`)
       return [401, '<html><title>Error 401 Unauthorized</title></html>'];
     const route = routes.find((one) => one.method === request.method && one.path.test(path));
     if (!route) return [404, { error: 'No endpoint' }];
@@ -110,7 +119,10 @@ export async function startStandIn(
 
   function answer(request) {
     const { pathname: path, searchParams: query } = new URL(request.url, standIn.url);
-    if (front === 'gms') return answerAsGms(path, query, request);
+    if (front.endsWith('gms')) return answerAsGms(path, query, request);
+    // The frontend forwards a request only with a token, and a quickstart's not even then.
+    const isForwarded = front !== 'quickstart-frontend' && request.headers.authorization;
+    if (!isForwarded && /^\/(api|openapi)\//.test(path)) return [401, ''];
     const prefix = front === 'cloud' ? '/gms' : '/api/gms';
     if (path.startsWith(`${prefix}/`)) return answerAsGms(path.slice(prefix.length), query, request);
     if (path === '/api/graphql' || path.startsWith('/openapi/')) return answerAsGms(path, query, request);

@@ -69,8 +69,8 @@ function refuse(message, code = 400) {
   throw new GraphQLError(message, { extensions: { code } });
 }
 
-export function mutations({ store, version, standIn: { delays } }) {
-  const isRecent = version >= 'v1.7';
+export function mutations({ store, version, front, standIn: { delays } }) {
+  const isRecent = front !== 'cloud' && version >= 'v1.7';
   const editing = new Set();
 
   /** Reads a whole aspect, edits it and writes it back with no version check, so of two at once one is lost. */

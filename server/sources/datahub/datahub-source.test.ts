@@ -70,7 +70,7 @@ describe('a read', () => {
     });
     const fractions = [];
     const { store } = await read(standIn.url, {}, ({ fraction }) => fractions.push(fraction));
-    expect([store.entities.size, standIn.requests.length]).toEqual([5000, 19]);
+    expect([store.entities.size, standIn.requests.length]).toEqual([5000, 24]);
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   });
 
@@ -82,7 +82,7 @@ describe('a read', () => {
     ]);
     const standIn = await standInFor(records.flat(2), { mostPerPage: 10_000 });
     const { store } = await read(standIn.url);
-    expect([store.entities.size, standIn.requests.length]).toEqual([15_000, 39]);
+    expect([store.entities.size, standIn.requests.length]).toEqual([15_000, 44]);
   });
 
   test.each([
@@ -127,12 +127,47 @@ describe('a read', () => {
     await expect(read(standIn.url)).rejects.toThrow(message);
   });
 
+  test('asks for half as much after a page that takes too long, and keeps its place', async () => {
+    const standIn = await standInFor();
+    failLaterPages(standIn, (response) => response.writeHead(504).end(), 2);
+    expect(contentsOf((await read(standIn.url)).store)).toEqual(contentsOf(storeOf(shop())));
+    const pages = standIn.requests.slice(2, 6).map((path) => new URL(path, standIn.url).searchParams);
+    expect(pages.map((query) => query.get('count'))).toEqual(['500', '250', '125', '125']);
+    expect(new Set(pages.slice(0, 3).map((query) => query.get('scrollId'))).size).toBe(1);
+  });
+
   test('times out on a server that hangs', async () => {
     const standIn = await standInFor();
     standIn.intercept = () => true;
     await expect(read(standIn.url, { retry: { ...retry, timeoutMs: 50 } })).rejects.toThrow(
       'no answer within 0.05 seconds',
     );
+  });
+});
+
+describe('the last change of a dataset', () => {
+  const day = (number) => Date.UTC(2026, 0, number);
+  const operation = (name, operationType, changed, reported) =>
+    aspects(urn(name), {
+      operation: { operationType, lastUpdatedTimestamp: changed, timestampMillis: day(reported) },
+    });
+
+  test.each([
+    ['an older change that was reported later', operation('orders', 'INSERT', day(1), 9)],
+    ['a later change of the schema', operation('orders', 'ALTER', day(8), 8)],
+  ])('is not hidden by %s', async (_, other) => {
+    const records = [operation('orders', 'UPDATE', day(5), 6), other].flat();
+    const { store } = await read((await standInFor(records)).url);
+    expect(store.get(urn('orders')).operation.lastUpdatedTimestamp).toBe(day(5));
+    expect(contentsOf(store)).toEqual(contentsOf(storeOf(records)));
+  });
+
+  test('is unknown where DataHub fails to give it, and the other datasets are read', async () => {
+    const records = [operation('a', 'INSERT', undefined, 1), operation('b', 'INSERT', day(1), 1)].flat();
+    const { store, malformed } = await read((await standInFor(records)).url);
+    expect(store.unreadable).toEqual(new Map([[urn('a'), new Set(['operation'])]]));
+    expect(malformed.examples).toMatchObject([{ where: urn('a') }]);
+    expect(store.get(urn('b')).operation.lastUpdatedTimestamp).toBe(day(1));
   });
 });
 
@@ -201,6 +236,16 @@ describe('a diagnosis', () => {
     expect(await verdictOf(standIn.url)).toBe('missing-privilege ok ok failed not-checked');
     standIn.deniesGraphql = true;
     expect(await verdictOf(standIn.url)).toMatch(/^missing-privilege/);
+  });
+
+  test("sends the user of a quickstart's frontend to GMS, which needs no token", async () => {
+    const frontend = await standInFor(shop(), { front: 'quickstart-frontend' });
+    for (const token of [TOKEN, null]) {
+      const { problem, checks } = await diagnose({ url: frontend.url, token, retry });
+      expect([problem, checks[0].message]).toEqual(['wrong-url', expect.stringContaining('port 8080')]);
+    }
+    const gms = await standInFor(shop(), { front: 'quickstart-gms' });
+    expect((await diagnose({ url: gms.url, retry })).ok).toBe(true);
   });
 
   test('does not blame the token for a site that refuses everybody', async () => {

@@ -5,9 +5,11 @@ import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
 import { MalformedRecord } from '@/engine/catalog/aspects/malformed-record';
 import { applyRecord } from '@/engine/catalog/aspects/records';
 import { ASPECT_NAMES } from '@/engine/catalog/aspects/schemas';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { POLICY_URN } from '@/engine/policy/stored-policy';
 import type { ReadContext, Source } from '../source';
 import { type Connection, DataHubClient } from './client';
+import { DETAIL_ASPECTS, readDetails } from './dataset-details';
 
 export interface Scroll {
   label: string;
@@ -17,13 +19,22 @@ export interface Scroll {
   /** Its part of the progress bar. */
   share: number;
   isOptional?: boolean;
+  withStamps?: boolean;
 }
 
 const RUNS_PER_REQUEST = 500;
+const DETAILS_SHARE = 0.1;
 
 // DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
 const SCROLLS: readonly Scroll[] = [
-  { label: 'datasets', entities: ['dataset'], aspects: ASPECT_NAMES, pageSize: 500, share: 0.53 },
+  {
+    label: 'datasets',
+    entities: ['dataset'],
+    aspects: ASPECT_NAMES.filter((name) => !DETAIL_ASPECTS.includes(name)),
+    pageSize: 500,
+    share: 0.43,
+    withStamps: true,
+  },
   {
     label: 'assertions and contracts',
     entities: ['assertion', 'dataContract'],
@@ -109,6 +120,14 @@ export async function readDataHub(
     if (!(await readScroll(client, scroll, context, report, goesOn))) isWhole = false;
     finished += scroll.share;
   }
+  const datasets = [...context.store.entities.keys()].filter((urn) => entityTypeOf(urn) === 'dataset');
+  // A sample is only to show what can be read.
+  await readDetails(client, isWhole ? datasets : datasets.slice(0, 1), context, (done) =>
+    context.onProgress({
+      label: `Reading when datasets changed (${formatNumber(done)} of ${formatNumber(datasets.length)})`,
+      fraction: finished + (DETAILS_SHARE * done) / datasets.length,
+    }),
+  );
   await readTrainingRuns(client, context);
   // By URN too, since the scroll lists a new entity only once it is indexed.
   applyEntities(await client.batchGet('dataset', [POLICY_URN], ['status', 'datasetProperties']), context);
@@ -117,18 +136,19 @@ export async function readDataHub(
 
 async function readScroll(
   client: DataHubClient,
-  { entities, aspects, pageSize, isOptional }: Scroll,
+  { entities, aspects, pageSize, isOptional, withStamps }: Scroll,
   context: ReadContext,
   report: (done: number, total: number) => void,
   goesOn: (pages: number) => boolean,
 ): Promise<boolean> {
   // An entity with none of the requested aspects is dropped from its page; every entity has its key.
-  const request = { entities, aspects: [...entities.map(keyAspectOf), ...aspects], count: pageSize };
+  const request = { entities, aspects: [...entities.map(keyAspectOf), ...aspects], isOptional, withStamps };
+  const ask = client.pager(pageSize);
   const cursors = new Set<string>();
   let scrollId: string | undefined;
   let done = 0;
   while (cursors.size === 0 || goesOn(cursors.size)) {
-    const page = await client.scroll({ ...request, scrollId, isOptional });
+    const page = await ask((count) => client.scroll({ ...request, count, scrollId }));
     applyEntities(page.entities, context);
     done += page.entities.length;
     report(done, Math.max(done, page.totalCount ?? 0));

@@ -53,7 +53,10 @@ export async function diagnose(
     const client = await DataHubClient.connect(connection);
     passed.push(addressCheck(client));
     const user = await client.whoAmI();
-    pass('token', connection.token ? `The token belongs to ${user}.` : 'This DataHub asks for no token.');
+    pass(
+      'token',
+      connection.token ? `The token belongs to ${user.username}.` : 'This DataHub asks for no token.',
+    );
 
     const deadline = Date.now() + SAMPLE.milliseconds;
     const store = new AspectStore();

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isRecord } from '@/engine/base/collections';
+import { isRecord, unique } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
-import { truncate } from '@/engine/base/prose';
 
 export interface RetryOptions {
   timeoutMs: number;
@@ -22,6 +21,8 @@ const DEFAULT_RETRY: RetryOptions = {
 
 const RETRYABLE = new Set([408, 429, 500, 502, 503, 504]);
 
+const QUOTED = { head: 120, tail: 280 };
+
 export interface Reply {
   status: number;
   headers: Headers;
@@ -34,12 +35,17 @@ interface SendOptions {
   isTransient?(reply: Reply): boolean;
   verb?: 'read from' | 'write to';
   takesAnyReply?: boolean;
+  /** The caller can ask for less, so a request that takes too long is not repeated as it is. */
+  canShrink?: boolean;
 }
+
+/** DataHub may still be working on the request, and the same one again would only add to its load. */
+export class SlowRequest extends LineamentError {}
 
 /** HTTP to one DataHub: the token, time-outs and retries. Every request can be repeated without harm. */
 export class Transport {
   readonly hasToken: boolean;
-  private readonly retry: RetryOptions;
+  readonly retry: RetryOptions;
   // A true private field, so that no log or inspection of this object shows it.
   readonly #token: string;
 
@@ -64,10 +70,17 @@ export class Transport {
   async send(
     url: string,
     body?: string,
-    { attempts = this.retry.attempts, isTransient, verb = 'read from', takesAnyReply }: SendOptions = {},
+    {
+      attempts = this.retry.attempts,
+      isTransient,
+      verb = 'read from',
+      takesAnyReply,
+      canShrink,
+    }: SendOptions = {},
   ): Promise<Reply> {
     const { origin } = new URL(url);
     for (let attempt = 1; ; attempt++) {
+      const started = Date.now();
       const outcome = await this.sendOnce(url, body).catch((error: unknown) => this.describeFailure(error));
       this.signal?.throwIfAborted();
       if (typeof outcome !== 'string' && takesAnyReply) return outcome;
@@ -79,6 +92,11 @@ export class Transport {
         return outcome;
 
       const cause = typeof outcome === 'string' ? outcome : this.describeReply(outcome);
+      // DataHub's own time-out is a 503 that comes just before ours, and a gateway's is a 504.
+      const isSlow =
+        Date.now() - started >= this.retry.timeoutMs * 0.9 ||
+        (typeof outcome !== 'string' && outcome.status === 504);
+      if (canShrink && isSlow) throw new SlowRequest('unreachable', `Could not ${verb} ${origin}: ${cause}.`);
       if (attempt >= attempts) {
         throw new LineamentError(
           'unreachable',
@@ -99,10 +117,16 @@ export class Transport {
   /** "HTTP 403 (the server's own words)". A proxy may echo the request, so the token is cut out. */
   describeReply({ status, text }: Reply): string {
     const body = parseJson(text);
-    const words = isRecord(body) ? (body.error ?? body.message) : undefined;
-    return typeof words === 'string'
-      ? `HTTP ${status} (${truncate(this.redact(words), 300)})`
-      : `HTTP ${status}`;
+    // In a validator's refusal, `error` is only a heading.
+    const parts = isRecord(body) ? [body.error, body.message].filter((part) => typeof part === 'string') : [];
+    return parts.length > 0 ? `HTTP ${status} (${this.quote(unique(parts).join(': '))})` : `HTTP ${status}`;
+  }
+
+  /** A long message loses its middle, since DataHub names the entity first and the cause last. */
+  quote(message: string): string {
+    const letters = [...this.redact(message)];
+    if (letters.length <= QUOTED.head + QUOTED.tail) return letters.join('');
+    return `${letters.slice(0, QUOTED.head).join('')}…${letters.slice(-QUOTED.tail).join('')}`;
   }
 
   redact(text: string): string {
