@@ -77,6 +77,30 @@ export const changedAt = (time, operationType = 'INSERT') => ({
   operation: { timestampMillis: time, lastUpdatedTimestamp: time, operationType },
 });
 
+/** A day's usage, with `fields` as `{ column: count }`. */
+export const queriedAt = (timestampMillis, totalSqlQueries, fields = {}) => ({
+  datasetUsageStatistics: {
+    timestampMillis,
+    totalSqlQueries,
+    fieldCounts: Object.entries(fields).map(([fieldPath, count]) => ({ fieldPath, count })),
+  },
+});
+
+/** A profile, with `fields` as `{ column: { sampleValues, min, ... } }`. */
+export const profiled = (fields, timestampMillis = 1) => ({
+  datasetProfile: {
+    timestampMillis,
+    fieldProfiles: Object.entries(fields).map(([fieldPath, field]) => ({ fieldPath, ...field })),
+  },
+});
+
+/** Records as an export of every version has them. */
+export const inVersion = (version, time, actor, records) =>
+  records.flat().map((record) => ({
+    ...record,
+    systemMetadata: { version: String(version), aspectModified: { time, actor: user(actor) } },
+  }));
+
 export const property = (id, ...values) => ({
   structuredProperties: { properties: [{ propertyUrn: `urn:li:structuredProperty:${id}`, values }] },
 });

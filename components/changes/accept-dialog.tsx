@@ -13,7 +13,7 @@ export function AcceptDialog({ gap, onClose }: { gap: CoverageGap; onClose(): vo
   const [reason, setReason] = useState('');
   const [until, setUntil] = useState(dayIn(DEFAULT_DAYS));
   const { apply, isReady, error } = usePolicyEdit(onClose);
-  const only = gap.kind === 'missing-sql' ? gap.kind : undefined;
+  const only = gap.kind === 'missing-sql' || gap.kind === 'queried' ? gap.kind : undefined;
   const entry = { platform: gap.platform, asset: gap.asset, only, reason, until };
   return (
     <FormDialog

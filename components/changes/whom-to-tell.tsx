@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { CappedList } from '@/components/shared/ui/capped';
 import { Section } from '@/components/shared/ui/section';
 import { count, formatNumber } from '@/engine/base/prose';
+import { inheritedRole } from '@/engine/change/wording';
 import { type AffectedRow, groupRows, NO_OWNER } from '@/engine/reports/affected-list';
 import { NO_FILTER, useAffectedFilter } from './affected/use-affected-filter';
 
@@ -14,6 +15,7 @@ export function WhomToTell({ rows }: { rows: readonly AffectedRow[] }): ReactNod
       <CappedList label="Whom to tell" items={groupRows(rows, 'owner')} max={6}>
         {({ title: owner, rows: owned }) => {
           const first = owned.filter(({ stage }) => stage === 'first').length;
+          const role = inheritedRole(owned.map(({ asset }) => asset));
           const isChosen = filter.owner.includes(owner);
           return (
             <li key={owner}>
@@ -28,6 +30,7 @@ export function WhomToTell({ rows }: { rows: readonly AffectedRow[] }): ReactNod
                 <span className="text-muted text-xs">
                   {count(owned.length, 'asset')}
                   {first > 0 && `, ${formatNumber(first)} hit first`}
+                  {role && ` · ${role}`}
                 </span>
               </button>
             </li>

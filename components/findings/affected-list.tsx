@@ -59,6 +59,7 @@ export function AffectedList({
               )}
               <td className="w-1/4" title={asset?.owners.join(', ')}>
                 {asset?.owners.length ? listOf(asset.owners, 2) : <Chip tone="medium">Nobody</Chip>}
+                {asset?.ownersInheritedAs && <span className="text-muted"> (inherited)</span>}
               </td>
             </tr>
           );

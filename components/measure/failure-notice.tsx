@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Notice } from '@/components/shared/ui/notice';
+import { shellWord } from '@/engine/base/untrusted-text';
 import type { Failure } from './worker/failure';
 
 export function FailureNotice({ failure, fileName }: { failure: Failure; fileName: string }): ReactNode {
@@ -16,8 +17,4 @@ export function FailureNotice({ failure, fileName }: { failure: Failure; fileNam
       )}
     </Notice>
   );
-}
-
-function shellWord(text: string): string {
-  return /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

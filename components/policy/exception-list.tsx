@@ -19,6 +19,8 @@ const nameIn = (reference: string): string =>
 type Decisions = Pick<Policy, 'exceptions' | 'dismissals' | 'acceptedBlindSpots' | 'acceptedBreaks'>;
 
 /** The policy's exceptions, the blind spots and breaks that it accepts, and the dismissals that came with an imported one. */
+const ACCEPTED = { 'missing-sql': 'Column lineage without SQL', queried: 'Queries', all: 'Blind spot' };
+
 export function ExceptionList({
   policy: { exceptions, dismissals, acceptedBlindSpots, acceptedBreaks },
   onChange,
@@ -42,7 +44,7 @@ export function ExceptionList({
     ...acceptedBlindSpots.map((one, index) => ({
       ...one,
       action: 'accept',
-      subject: `${one.only ? 'Column lineage without SQL' : 'Blind spot'}: ${one.platform ? platformName(one.platform) : nameIn(one.asset ?? '')}`,
+      subject: `${ACCEPTED[one.only ?? 'all']}: ${one.platform ? platformName(one.platform) : nameIn(one.asset ?? '')}`,
       remove: () => onChange({ acceptedBlindSpots: acceptedBlindSpots.toSpliced(index, 1) }),
     })),
     ...acceptedBreaks.map((one, index) => ({

@@ -4,7 +4,7 @@ import { FacetPicker } from '@/components/shared/ui/facet-picker';
 import { SearchBox } from '@/components/shared/ui/url-input';
 import { capitalize, count } from '@/engine/base/prose';
 import { platformName } from '@/engine/catalog/platforms';
-import { LABEL_STATE_NAMES, type RegisterFacet, UNOWNED } from '@/engine/privacy/data-classes';
+import { LABEL_STATE_NAMES, type RegisterFacet, UNOWNED, USE_NAMES } from '@/engine/privacy/data-classes';
 import { BASIS_NAMES } from '@/engine/privacy/evidence';
 import type { RegisterPage } from '@/engine/reports/views/register-view';
 import { useRegisterFilter } from './use-register-filter';
@@ -17,6 +17,7 @@ const namedIn = (names: Record<string, string>) => (value: string) =>
 const FACET_LABELS: Record<PickedFacet, (value: string) => string> = {
   label: namedIn(LABEL_STATE_NAMES),
   evidence: namedIn(BASIS_NAMES),
+  use: namedIn(USE_NAMES),
   platform: platformName,
   owner: (value) => (value === UNOWNED ? 'No owner' : value),
 };
@@ -31,7 +32,7 @@ export function RegisterFilters({ page }: { page: RegisterPage }): ReactNode {
         value={filter.search}
         onChange={setSearch}
       />
-      {(['label', 'evidence', 'platform', 'owner'] as const).map((facet) => (
+      {(['label', 'evidence', 'use', 'platform', 'owner'] as const).map((facet) => (
         <FacetPicker
           key={facet}
           label={capitalize(facet)}

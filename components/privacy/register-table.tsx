@@ -68,6 +68,7 @@ function TableHeading({ asset }: Pick<RegisterRow, 'asset'>): ReactNode {
             <Users className="size-3.5 shrink-0" />
             <span className="truncate">
               {asset.owners.length > 0 ? `Owned by ${listOf(asset.owners, 2)}` : 'No owner'}
+              {asset.ownersInheritedAs && ' (inherited)'}
             </span>
           </span>
         </div>
@@ -133,6 +134,10 @@ const ColumnRow = memo(function ColumnRow({
         >
           {reached.join(', ') || 'No known reader'}
         </Link>
+        {row.use === 'queried' && (
+          <p className="text-muted text-xs">{count(row.queries ?? 0, 'query', 'queries')} in a month</p>
+        )}
+        {row.use === 'unread' && <p className="text-medium text-xs">No query in a month</p>}
       </td>
     </tr>
   );

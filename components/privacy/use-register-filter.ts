@@ -8,6 +8,7 @@ const PARAMETERS = {
   class: values,
   evidence: values,
   label: values,
+  use: values,
   platform: values,
   owner: values,
 };

@@ -92,6 +92,11 @@ export function formatDuration(span: number): string {
     : count(Math.floor(span / 1000), 'second');
 }
 
+/** "2026-06-30". */
+export function formatDay(time: number): string {
+  return new Date(time).toISOString().slice(0, 10);
+}
+
 /** "2026-06-30 08:00 UTC". */
 export function formatMoment(time: number): string {
   return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;

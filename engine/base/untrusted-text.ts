@@ -13,6 +13,11 @@ export function code(text: string): string {
   return longestRun === 0 ? `${fence}${line || ' '}${fence}` : `${fence} ${line} ${fence}`;
 }
 
+/** One argument of a command that a person may paste into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}
+
 /** dbt renders Jinja inside comments, and some clients split a script at any semicolon. */
 export function sqlComment(text: string): string {
   return `-- ${oneLine(text)

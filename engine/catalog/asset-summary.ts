@@ -28,11 +28,11 @@ export function homesOf(asset: Asset): string[] {
   return unique([...platformsOf(asset), ...(typeof adapter === 'string' ? [adapter] : [])]);
 }
 
-function canAnswer(owner: Owner): boolean {
+export function canAnswer(owner: Owner): boolean {
   return owner.standing !== 'removed' && owner.standing !== 'suspended';
 }
 
-/** The people responsible for an asset: its own owners, or else those of its parent. */
+/** The people responsible for an asset: its own owners, or else those that it inherits. */
 export function answerableOwners(asset: Asset): Owner[] {
   const own = asset.owners.filter(canAnswer);
   return own.length > 0 ? own : asset.inheritedOwners.filter(canAnswer);
@@ -74,6 +74,8 @@ export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSumma
 
   return memoize((asset: Asset): AssetSummary => {
     const qualifier = qualifierOf(asset);
+    const owners = answerableOwners(asset);
+    const inheritance = unique(owners.flatMap(({ standsInAs }) => standsInAs ?? [])).join(', ');
     return {
       urn: asset.urn,
       name: asset.name,
@@ -87,7 +89,8 @@ export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSumma
         .filter(Boolean)
         .join(' · '),
       shortLocation: qualifier ?? containerOf(asset) ?? '',
-      owners: unique(answerableOwners(asset).map(({ name }) => name)),
+      owners: unique(owners.map(({ name }) => name)),
+      ...(inheritance && { ownersInheritedAs: inheritance }),
     };
   });
 }

@@ -19,7 +19,9 @@ import { findParents } from './parents';
 import { isColumn } from './place';
 import { findSiblings } from './siblings';
 import { type CatalogParts, type ParsedScript, SqlLineage } from './sql-lineage';
+import { createStandInFinder } from './stand-in-owners';
 import type { Asset, Catalog, Column, Dependency } from './types';
+import { endOfUsage } from './usage';
 
 export type BuildOptions = Pick<CatalogParts, 'isSqlNewer'>;
 
@@ -45,6 +47,8 @@ function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
     directory,
     parentsOf: findParents(store),
     checks: findFreshnessChecks(store),
+    standInsFor: createStandInFinder(store, directory),
+    usageEnd: endOfUsage(store),
   };
   const siblings = findSiblings(store);
   const columns = new ColumnTable(directory);

@@ -1,11 +1,14 @@
-import { gather, isPresent, unique } from '@/engine/base/collections';
+import { gather, isPresent, NONE, unique } from '@/engine/base/collections';
 import type { Aspects } from './aspects/schemas';
 import type { AspectStore } from './aspects/store';
 import { entityTypeOf, factsOf, lastSeparatorIn, type UrnFacts } from './aspects/urn';
+import { canAnswer } from './asset-summary';
 import type { Directory } from './directory';
 import { type FreshnessCheck, lastChangeOf } from './last-change';
 import { isModel } from './siblings';
+import type { StandIns } from './stand-in-owners';
 import type { Asset, AssetKind, Presence } from './types';
+import { usageOf } from './usage';
 
 const KINDS = new Map<string | null, AssetKind>([
   ['dataset', 'dataset'],
@@ -28,6 +31,8 @@ export interface AssetContext {
   directory: Directory;
   parentsOf: (urn: string) => string[];
   checks: ReadonlyMap<string, FreshnessCheck[]>;
+  standInsFor: (urns: readonly string[]) => StandIns;
+  usageEnd: number;
 }
 
 /** The URNs whose aspects describe an asset. A soft-deleted alias of a live asset has no say. */
@@ -38,7 +43,7 @@ export function speakingUrns(urns: readonly string[], presence: Presence, store:
 /** Everything about an asset but its columns, as the union over its aliases. */
 export function describeAsset(
   { id, urn, aliases, kind }: Pick<Asset, 'id' | 'urn' | 'aliases' | 'kind'>,
-  { store, directory, parentsOf, checks }: AssetContext,
+  { store, directory, parentsOf, checks, standInsFor, usageEnd }: AssetContext,
 ): Asset {
   const presence = presenceOf(urn, aliases, store);
   const urns = speakingUrns([urn, ...aliases], presence, store);
@@ -48,7 +53,13 @@ export function describeAsset(
   const facts = factsOf(urn);
   const home = parents.find((parent) => /^(dataFlow|mlFeatureTable)$/.test(entityTypeOf(parent) ?? ''));
   const container = home ?? members.find((member) => member.container)?.container?.container;
-  const usages = members.map(usageOf).filter(isPresent);
+  const { usage, queries } = usageOf(members, usageEnd);
+  const owners = gather(urns, (member) => directory.ownersOf(member));
+  const wholes = [...parents, ...gather(parents, parentsOf)];
+  const inherited = gather(wholes, (parent) => directory.ownersOf(parent));
+  const standIns =
+    owners.some(canAnswer) || inherited.some(canAnswer) ? null : standInsFor([...urns, ...wholes]);
+  const unreadable = gather([...urns, ...parents], (member) => store.unreadable.get(member));
   const ownChecks = gather(urns, (member) => checks.get(member));
   const customPropertySets = [
     ...infos.map((info) => info.customProperties).filter(isPresent),
@@ -82,10 +93,8 @@ export function describeAsset(
     ),
     externalUrl: members.map(linkOf).find(Boolean) ?? null,
     labels: gather(members, (member) => directory.labelsOn(member)),
-    owners: gather(urns, (member) => directory.ownersOf(member)),
-    inheritedOwners: gather([...parents, ...gather(parents, parentsOf)], (parent) =>
-      directory.ownersOf(parent),
-    ),
+    owners,
+    inheritedOwners: standIns?.owners.length ? [...inherited, ...standIns.owners] : inherited,
     domains: directory.domainsOn(members),
     broaderDomains: directory.broaderDomainsOn(members),
     properties: directory.propertiesOn(members),
@@ -95,12 +104,18 @@ export function describeAsset(
     deprecation: deprecation
       ? { note: deprecation.note || null, replacement: deprecation.replacement ?? null }
       : null,
-    usage: usages.length > 0 ? Math.max(...usages) : null,
+    usage,
+    queries,
+    profiles: gather(urns, (member) => {
+      const { datasetProfile } = store.get(member);
+      return datasetProfile && [{ ...datasetProfile, urn: member }];
+    }),
+    schemaVersions: schemaHolder === undefined ? NONE : versionsOf(store.get(schemaHolder), directory),
     lastChange: lastChangeOf(members, ownChecks, { isView, takenAt: store.takenAt }),
     hasSchema: schemaHolder !== undefined,
     schemaOrigin: schemaHolder === undefined ? null : originOf(schemaHolder),
     columns: [],
-    unreadable: gather([...urns, ...parents], (member) => store.unreadable.get(member)),
+    unreadable: standIns?.isUnreadable ? unique([...unreadable, 'ownership' as const]) : unreadable,
   };
 }
 
@@ -161,12 +176,10 @@ function linkOf(aspects: Aspects): string | undefined {
   return links.filter(isPresent).find((link) => /^https?:\/\//i.test(link));
 }
 
-function usageOf(aspects: Aspects): number | null | undefined {
-  const { usageFeatures: month } = aspects;
-  const latest =
-    aspects.datasetUsageStatistics ?? aspects.chartUsageStatistics ?? aspects.dashboardUsageStatistics;
-  if (month) return Math.max(month.usageCountLast30Days ?? 0, month.viewCountLast30Days ?? 0);
-  return latest?.totalSqlQueries ?? latest?.viewsCount;
+/** A dbt project that is read directly replaces the schema that DataHub's versions led to. */
+function versionsOf({ schemaHistory, dbtNode }: Aspects, directory: Directory): Asset['schemaVersions'] {
+  if (!schemaHistory || dbtNode) return NONE;
+  return schemaHistory.versions.map(({ by, ...version }) => ({ ...version, by: by && directory.nameOf(by) }));
 }
 
 function shortName({ name: qualifiedName, platform }: UrnFacts, kind: AssetKind): string {

@@ -54,6 +54,7 @@ export class Directory {
       aspects.glossaryTermInfo ??
       aspects.glossaryNodeInfo ??
       aspects.domainProperties ??
+      aspects.dataProductProperties ??
       aspects.containerProperties ??
       aspects.dataFlowInfo;
     return (
@@ -118,7 +119,7 @@ export class Directory {
     };
   });
 
-  private readonly owner = memoize(
+  readonly owner = memoize(
     (urn: string): Owner => ({ urn, name: this.nameOf(urn), standing: this.standingOf(urn) }),
   );
 

@@ -20,4 +20,6 @@ export const assetSummarySchema = z.object({
   /** The most telling part of `location`, for tight spaces. */
   shortLocation: z.string(),
   owners: z.array(z.string()),
+  /** Where they only stand in: "technical owner of the domain Finance". */
+  ownersInheritedAs: z.string().optional(),
 });

@@ -1,6 +1,7 @@
 import type { Expr } from '@/engine/sql/syntax';
 import type { Adjacency } from './adjacency';
-import type { AspectName } from './aspects/schemas';
+import type { SchemaVersion } from './aspects/schema-history';
+import type { Aspect, AspectName } from './aspects/schemas';
 import type { AssetSummary } from './asset-summary';
 import type { Contract } from './contracts/contract';
 import type { Damage } from './damage';
@@ -24,6 +25,8 @@ export interface Owner {
   name: string;
   /** `unknown` is an owner that the catalog has no record of. */
   standing: 'active' | 'removed' | 'suspended' | 'unknown';
+  /** For one who only stands in: "technical owner of the domain Finance". */
+  standsInAs?: string;
 }
 
 /** A schema, folder, workbook, flow or feature table. */
@@ -71,7 +74,10 @@ export interface Asset {
   externalUrl: string | null;
   labels: readonly Label[];
   owners: readonly Owner[];
-  /** The owners of the flow, dashboard, workbook, feature table or model that it is a part of. */
+  /**
+   * The owners of the flow, dashboard, workbook, feature table or model that it is a part of. Where none of those
+   * or of its own can answer, also those of its data product or domain.
+   */
   inheritedOwners: readonly Owner[];
   domains: readonly string[];
   /** The domains that those lie in. */
@@ -84,8 +90,14 @@ export interface Asset {
   /** It holds no data of its own. */
   isView: boolean;
   deprecation: { note: string | null; replacement: string | null } | null;
-  /** Recent queries or views, where the source counts them. */
+  /** Queries or views in the last month, where the source counts them. */
   usage: number | null;
+  /** The queries of the month up to `end`. A field may be listed once for each day. */
+  queries: { total: number; fields: NonNullable<Aspect<'monthUsage'>['fieldCounts']>; end: number } | null;
+  /** The latest profile of each alias that has one. */
+  profiles: readonly (Aspect<'datasetProfile'> & { urn: string })[];
+  /** The known versions of its schema, the newest first, each with the name of who wrote it. */
+  schemaVersions: readonly SchemaVersion[];
   lastChange: DataChange | null;
   /** A schema may be inferred from its SQL. Without one, `columns` holds only those that lineage names. */
   hasSchema: boolean;

@@ -77,7 +77,8 @@ export function answerOf(
     silent.length > 0 && `silently breaks ${tally(silent)}`,
   ].filter(Boolean);
   const through = copies > 0 ? `, through ${count(copies, 'copy', 'copies')}` : '';
-  const isSafe = !isPartial && unconfirmed.length === 0;
+  const queried = coverage.doubts.filter(({ kind }) => kind === 'queried');
+  const isSafe = !isPartial && unconfirmed.length + queried.length === 0;
   return {
     headline:
       harms.length > 0
@@ -86,6 +87,7 @@ export function answerOf(
     notes: [
       unconfirmed.length > 0 &&
         `It may ${harms.length > 0 ? 'also ' : ''}affect ${countPlaces(unconfirmed, assets)}, which lineage cannot confirm.`,
+      describeQueries(queried),
       ...describeDarkness(coverage.blindSpots, assets),
     ].filter((note) => note !== false),
   };
@@ -101,6 +103,13 @@ function describeFirst(affected: readonly Affected[]): string {
   if (broken.length < MANY_ASSETS || first.length === 0 || first.length === broken.length) return '';
   const [one, many] = failsLoudly(first) ? ['fails', 'fail'] : ['is hit', 'are hit'];
   return `; ${formatNumber(first.length)} ${first.length === 1 ? one : many} first`;
+}
+
+function describeQueries([first, ...others]: readonly CoverageGap[]): string | false {
+  if (!first) return false;
+  return others.length === 0
+    ? first.reason
+    : `${first.reason} It was also queried in ${count(others.length, 'table')} that a * passes it to.`;
 }
 
 function describeDarkness(gaps: readonly CoverageGap[], assets: Assets): (string | false)[] {

@@ -43,9 +43,10 @@ export function isBroken({ effect }: Affected): boolean {
   return effect !== 'unconfirmed';
 }
 
-export function verdictOf(affected: readonly Affected[], { blindSpots }: Coverage): Verdict {
+export function verdictOf(affected: readonly Affected[], { blindSpots, doubts }: Coverage): Verdict {
   if (affected.some(isBroken)) return 'breaking';
-  return blindSpots.length > 0 || affected.some(({ isAccepted }) => !isAccepted) ? 'cannot-tell' : 'safe';
+  const isUnseen = blindSpots.length > 0 || doubts.some(({ kind }) => kind === 'queried');
+  return isUnseen || affected.some(({ isAccepted }) => !isAccepted) ? 'cannot-tell' : 'safe';
 }
 
 /** Those with the most to hear of come first, and what nobody owns last. */
@@ -63,8 +64,8 @@ export function whomToTell(affected: readonly Affected[]): ChangeReview['whomToT
     );
 }
 
-export function assetsOfGaps({ blindSpots, accepted }: Coverage): string[] {
-  return [...blindSpots, ...accepted].flatMap(({ asset }) => asset ?? []);
+export function assetsOfGaps({ blindSpots, doubts, accepted }: Coverage): string[] {
+  return [...blindSpots, ...doubts, ...accepted].flatMap(({ asset }) => asset ?? []);
 }
 
 /** A summary of each asset that is named, once. */

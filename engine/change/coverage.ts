@@ -4,16 +4,18 @@ import { homesOf, mention } from '@/engine/catalog/asset-summary';
 import { isCalled } from '@/engine/catalog/column-references';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import { platformKey, platformName } from '@/engine/catalog/platforms';
-import type { Asset, Catalog, Edge } from '@/engine/catalog/types';
+import type { Asset, Catalog, Edge, Vertex } from '@/engine/catalog/types';
 import type { AcceptedBlindSpot, Platform } from '@/engine/policy/change-policy';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';
 import { type DamageGap, damageGaps } from './damage-gaps';
 import { readingsOf } from './impact/readings';
 import type { Impact } from './impact/trace-impact';
-import { mayRead, visibleAssets } from './inventory';
+import { assetsOn, mayRead } from './inventory';
 import { missingSqlGaps } from './missing-sql';
+import { queriedGaps } from './queried-gaps';
 import type { Coverage, CoverageGap, CoverageTerm } from './review';
+import { assetTerm } from './visible-assets';
 
 const NO_INVENTORY: CoverageGap = {
   kind: 'no-inventory',
@@ -27,16 +29,16 @@ export function acceptanceOf(
   { acceptedBlindSpots }: Policy,
   subject: Asset | string,
   now: number,
-  lacksSql = false,
+  kind?: CoverageGap['kind'],
 ): AcceptedBlindSpot | undefined {
   const platforms = typeof subject === 'string' ? [subject] : homesOf(subject);
   const covers = ({ platform, asset }: AcceptedBlindSpot): boolean =>
     asset === undefined
       ? platforms.some((name) => platformKey(name) === platformKey(platform ?? ''))
       : typeof subject !== 'string' && isCalled(subject, asset);
-  return acceptedBlindSpots.find(
-    (entry) => (lacksSql || !entry.only) && covers(entry) && isInForce(entry, now),
-  );
+  // Accepting what an asset reads says nothing of who queries it.
+  const fits = ({ only }: AcceptedBlindSpot): boolean => (only ? only === kind : kind !== 'queried');
+  return acceptedBlindSpots.find((entry) => fits(entry) && covers(entry) && isInForce(entry, now));
 }
 
 /**
@@ -74,6 +76,7 @@ export function coverageOf(
     ...missingSqlGaps(withoutSql(true)),
     ...policy.platforms.map((platform) => [platformGap(catalog, platform, tables), platform.name] as const),
     ...downstream.map((step) => [opaqueGap(catalog, step), step] as const),
+    ...queriedGaps(exposed.flatMap(changedBy), now),
   ];
   const isUnlisted = exposed.length > 0 && policy.platforms.length === 0;
   const coverage: Coverage = {
@@ -84,12 +87,17 @@ export function coverageOf(
     accepted: [],
   };
   for (const [gap, subject] of gaps) {
-    const acceptance = gap && subject && acceptanceOf(policy, subject, now, gap.kind === 'missing-sql');
+    const acceptance = gap && subject && acceptanceOf(policy, subject, now, gap.kind);
     if (gap && acceptance)
       coverage.accepted.push({ ...gap, acceptedBecause: acceptance.reason, until: acceptance.until });
-    else if (gap) coverage.blindSpots.push(gap);
+    else if (gap) coverage[gap.kind === 'queried' ? 'doubts' : 'blindSpots'].push(gap);
   }
   return coverage;
+}
+
+/** The places that a query would find changed: the change's own, and those that a star passes it to. */
+function changedBy({ passes, isGentle }: Impact): Vertex[] {
+  return isGentle ? [] : passes.map(({ at }) => at);
 }
 
 /** SQL over a known schema shows it, or the catalog gives its expression, or a report names the column that it reads. */
@@ -102,24 +110,12 @@ function term(name: CoverageTerm['name'], label: string, counted: number, of: nu
   return { name, label, counted, of, share: of === 0 ? 1 : counted / of };
 }
 
-function assetTerm(catalog: Catalog, platforms: readonly Platform[]): CoverageTerm {
-  let [counted, of] = [0, 0];
-  for (const { name, connected, expectedAssets } of platforms) {
-    const visible = visibleAssets(catalog, name);
-    const expected = expectedAssets ?? Math.max(visible, connected ? 0 : 1);
-    counted += connected ? Math.min(visible, expected) : 0;
-    of += expected;
-  }
-  const made = term('assets', 'expected assets are visible', counted, of);
-  return platforms.length === 0 ? { ...made, share: 0 } : made;
-}
-
 function platformGap(catalog: Catalog, platform: Platform, tables: readonly Asset[]): CoverageGap | null {
   const { name, connected, hostsConsumers, expectedAssets, reads } = platform;
   if (hostsConsumers === false || !tables.some((table) => mayRead(platform, table))) return null;
   const title = platformName(name);
   if (connected) {
-    if (!hostsConsumers || expectedAssets === 0 || visibleAssets(catalog, name) > 0) return null;
+    if (!hostsConsumers || expectedAssets === 0 || assetsOn(catalog, name).length > 0) return null;
     return {
       ...{ kind: 'missing-assets', platform: name },
       reason: `${title} hosts consumers and is listed as connected, but this catalog holds none of its assets.`,

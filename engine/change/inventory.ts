@@ -15,9 +15,9 @@ const censusOf = memoizeWeakly(({ assets }: Catalog) => {
   return census;
 });
 
-export function visibleAssets(catalog: Catalog, platform: string): number {
+export function assetsOn(catalog: Catalog, platform: string): readonly Asset[] {
   const key = platformKey(platform);
-  return [...censusOf(catalog)].find(([name]) => platformKey(name) === key)?.[1].length ?? 0;
+  return [...censusOf(catalog)].find(([name]) => platformKey(name) === key)?.[1] ?? [];
 }
 
 /**

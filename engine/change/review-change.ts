@@ -51,7 +51,8 @@ export function examineChange(
   }
 
   const impact = traceImpact(catalog, disturbance, {
-    isAccepted: (reader, lacksSql) => acceptanceOf(policy, reader, now, lacksSql) !== undefined,
+    isAccepted: (reader, lacksSql) =>
+      acceptanceOf(policy, reader, now, lacksSql ? 'missing-sql' : undefined) !== undefined,
   });
   const isExposed = !isGentle(disturbance) || impact.hits.length > 0;
   const coverage = coverageOf(catalog, policy, isExposed ? [impact] : [], now);

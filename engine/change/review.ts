@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { siteSchema } from '@/engine/catalog/dbt/site';
 import { assetSummarySchema, placeSchema } from '@/engine/catalog/summary-schemas';
+import { HOLDINGS } from '@/engine/policy/change-policy';
 import { proposedChangeSchema } from './proposed-change';
 
 // Scripts read reviews as JSON, so only add fields.
@@ -43,9 +44,12 @@ const gapSchema = z.object({
     'opaque-step',
     'malformed-record',
     'missing-sql',
+    'queried',
   ]),
   platform: z.string().optional(),
   asset: z.string().optional(),
+  /** With `queried`, how many queries of the last month read what is changed. */
+  queries: z.number().optional(),
   reason: z.string(),
   /** The metadata that would close it, as an instruction. */
   remedy: z.string(),
@@ -58,6 +62,8 @@ const termSchema = z.object({
   counted: z.number(),
   of: z.number(),
   share: z.number(),
+  /** The assets by what their platforms hold. The share is then the mean of these parts' shares. */
+  parts: z.array(z.object({ holds: z.enum(HOLDINGS), counted: z.number(), of: z.number() })).optional(),
 });
 
 const coverageSchema = z.object({
@@ -66,7 +72,7 @@ const coverageSchema = z.object({
   terms: z.array(termSchema),
   /** Each of these blocks: the verdict cannot be safe, and no code is written. */
   blindSpots: z.array(gapSchema),
-  /** Why consumers are unconfirmed, and how to settle that. These do not stop a fix. */
+  /** Why consumers are unconfirmed or may be unseen, and how to settle that. These do not stop a fix. */
   doubts: z.array(gapSchema),
   /** Those that the policy accepts, which do not block. */
   accepted: z.array(gapSchema.extend({ acceptedBecause: z.string(), until: z.string() })),

@@ -1,5 +1,5 @@
 import { groupBy, unique } from '@/engine/base/collections';
-import { count, listOf } from '@/engine/base/prose';
+import { count, formatNumber, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { SiteKind } from '@/engine/catalog/dbt/site';
 import type { AssetKind } from '@/engine/catalog/types';
@@ -84,8 +84,14 @@ export function percentOf(share: number): string {
 }
 
 /** "31 of 35 expected assets are visible". */
-export function describeTerm({ name, label, counted, of, share }: CoverageTerm): string {
-  if (of > 0) return `${counted.toLocaleString('en-US')} of ${of.toLocaleString('en-US')} ${label}`;
+export function describeTerm({ name, label, counted, of, share, parts = [] }: CoverageTerm): string {
+  if (parts.length > 1 && counted < of) {
+    const each = parts.map(
+      (part) => `${formatNumber(part.counted)} of ${formatNumber(part.of)} for ${part.holds}`,
+    );
+    return `${formatNumber(counted)} of ${formatNumber(of)} ${label}: ${listOf(each)}, which weigh the same`;
+  }
+  if (of > 0) return `${formatNumber(counted)} of ${formatNumber(of)} ${label}`;
   if (name === 'assets')
     return share === 0 ? 'no inventory says how many assets to expect' : 'no assets are expected';
   return `no ${name} to count`;
@@ -103,4 +109,11 @@ export function namesOfAssets(urns: readonly string[], assets: Assets): string {
     names.map(([name, { length }]) => (length === 1 ? name : `${name} (${length} of that name)`)),
     5,
   );
+}
+
+/** Why someone is told of assets that they do not own, if they own none of them. */
+export function inheritedRole(assets: readonly (AssetSummary | undefined)[]): string | null {
+  const [role, ...others] = new Set(assets.map((asset) => asset?.ownersInheritedAs));
+  if (!role || others.includes(undefined)) return null;
+  return others.length === 0 ? `inherited, as ${role}` : 'inherited';
 }

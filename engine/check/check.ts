@@ -39,7 +39,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
   const traced = traceChanges(
     pairing,
     findChanges(pairing),
-    (asset, lacksSql) => acceptanceOf(policy, asset, now, lacksSql) !== undefined,
+    (asset, lacksSql) => acceptanceOf(policy, asset, now, lacksSql ? 'missing-sql' : undefined) !== undefined,
   );
   const scanned = scanForNewFindings(pairing, policy, now);
   const changes = [

@@ -1,5 +1,6 @@
 import type { Detector } from '@/engine/findings/detector';
 import { contractViolation } from './contract-violation/contract-violation';
+import { exposedSamples } from './exposed-samples/exposed-samples';
 import { forbiddenFlow } from './forbidden-flow';
 import { freshnessViolation } from './freshness-violation/freshness-violation';
 import { joinRisk } from './join-risk/join-risk';
@@ -38,5 +39,6 @@ export const DETECTORS: readonly Detector[] = [
   forbiddenFlow,
   retentionConflict,
   unrecordedProcessing,
+  exposedSamples,
   ...ML_DETECTORS,
 ];

@@ -146,7 +146,7 @@ function unownedGroup(
       ? `Nobody owns the ${noun} ${lead.name} ${home.phrase}.`
       : `Nobody owns ${listOf(affected.map(({ name }) => name))} ${home.phrase}.`,
     remedy:
-      'Add an owner. Jobs, charts and features also inherit the owner of their flow, dashboard or feature table.',
+      'Add an owner to it, or to its data product or domain. Jobs, charts and features also inherit the owner of their flow, dashboard or feature table.',
     asset: lead,
     columns: [],
     extent: affected.map(({ name }) => name),

@@ -27,7 +27,15 @@ export const LABEL_STATE_NAMES: Record<LabelState, string> = {
   none: 'No label',
 };
 
-export const REGISTER_FACETS = ['class', 'evidence', 'label', 'platform', 'owner'] as const;
+export const USE_NAMES = {
+  queried: 'Queried in the last month',
+  downstream: 'Read downstream',
+  unread: 'No query or reader seen',
+  unknown: 'Use unknown',
+};
+export type ColumnUse = keyof typeof USE_NAMES;
+
+export const REGISTER_FACETS = ['class', 'evidence', 'label', 'use', 'platform', 'owner'] as const;
 export type RegisterFacet = (typeof REGISTER_FACETS)[number];
 
 /** The owner facet's value for a table that has none. */

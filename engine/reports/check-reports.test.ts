@@ -41,7 +41,7 @@ Dropping stg.total breaks at least 1 column of mart. Nothing can be seen inside 
 
 - **No owner**: mart
 
-<sub>Coverage 50%: 3 of 6 expected assets are visible (50%) × 1 of 1 consumers show which columns they use (100%) × 1 of 1 edges are parsed, not inferred (100%)</sub>
+<sub>Coverage 50%: 3 of 6 expected assets are visible: 3 of 3 for tables and 0 of 3 for reports, which weigh the same (50%) × 1 of 1 consumers show which columns they use (100%) × 1 of 1 edges are parsed, not inferred (100%)</sub>
 `);
 });
 

@@ -3,9 +3,12 @@ import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summ
 import { type Place, placeOf } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import type { Asset, Catalog } from '@/engine/catalog/types';
+import { queriesOfColumn } from '@/engine/catalog/usage';
 import { piiRegression } from '@/engine/detectors/pii-regression/pii-regression';
 import type { NotChecked } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
+import { useOf } from '@/engine/privacy/column-use';
+import type { ColumnUse } from '@/engine/privacy/data-classes';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import { scan } from '@/engine/scan/scan';
 import { toCsv } from './csv';
@@ -16,6 +19,9 @@ export interface ClassifiedColumn
   /** Such as "an email address". */
   holds: string;
   evidence: string[];
+  use: ColumnUse;
+  /** In the last month, where its table's queries are counted by column. */
+  queries: number | null;
 }
 
 /** The JSON of `lineament classify`. Fields may be added, never renamed or removed. */
@@ -47,6 +53,8 @@ export function classifyReport(
         ...{ ...placeOf(column), category, role, form, isSpecial, person, labelState },
         holds: detail,
         evidence: [evidence()],
+        use: useOf(catalog, column),
+        queries: queriesOfColumn(column),
       }),
     ),
     notChecked,
@@ -57,11 +65,26 @@ export function classifyReport(
 export function classifyCsv({ columns, assets }: ClassifyReport): string {
   const byUrn = indexByUrn(assets);
   const header =
-    'table platform column category role form special person holds evidence label_status urn'.split(' ');
+    'table platform column category role form special person holds evidence label_status urn use queries'.split(
+      ' ',
+    );
   const rows = columns.map(
-    ({ asset, column, category, role, form, isSpecial, person, holds, evidence, labelState }) => [
+    ({
+      asset,
+      column,
+      category,
+      role,
+      form,
+      isSpecial,
+      person,
+      holds,
+      evidence,
+      labelState,
+      use,
+      queries,
+    }) => [
       ...[byUrn.get(asset)?.name ?? null, byUrn.get(asset)?.platform ?? null, column, category, role, form],
-      ...[isSpecial ? 'yes' : 'no', person, holds, evidence.join('; '), labelState, asset],
+      ...[isSpecial ? 'yes' : 'no', person, holds, evidence.join('; '), labelState, asset, use, queries],
     ],
   );
   return toCsv(header, rows);

@@ -17,7 +17,7 @@ const HEADER = [
     'labels',
   ],
   ...['owners', 'tables_downstream', 'reports_downstream', 'flows_to', 'urn'],
-  ...['category', 'form', 'special', 'person'],
+  ...['category', 'form', 'special', 'person', 'use', 'queries'],
 ];
 
 export function registerCsv(rows: readonly RegisterRow[]): string {
@@ -31,7 +31,7 @@ export function registerCsv(rows: readonly RegisterRow[]): string {
       ...[flow.tables, flow.consumers],
       [...flow.names, ...(unnamed > 0 ? [`${formatNumber(unnamed)} more`] : [])].join('; '),
       asset.urn,
-      ...[row.category, row.form, row.isSpecial ? 'yes' : 'no', row.person],
+      ...[row.category, row.form, row.isSpecial ? 'yes' : 'no', row.person, row.use, row.queries],
     ];
   });
   return toCsv(HEADER, cells);

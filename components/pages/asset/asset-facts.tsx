@@ -39,7 +39,7 @@ export function AssetFacts({ asset }: { asset: AssetDetail }): ReactNode {
   );
 }
 
-function Owners({ asset: { owners, inheritedOwners } }: { asset: AssetDetail }): ReactNode {
+function Owners({ asset: { owners, inheritedOwners, summary } }: { asset: AssetDetail }): ReactNode {
   const inherited = inheritedOwners.filter(({ urn }) => !owners.some((owner) => owner.urn === urn));
   if (owners.length + inherited.length === 0) return <Chip tone="medium">Nobody</Chip>;
   return (
@@ -54,6 +54,7 @@ function Owners({ asset: { owners, inheritedOwners } }: { asset: AssetDetail }):
           </Chip>
         );
       })}
+      {summary.ownersInheritedAs && <span className="text-muted">As {summary.ownersInheritedAs}</span>}
     </span>
   );
 }

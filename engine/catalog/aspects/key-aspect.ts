@@ -27,6 +27,7 @@ const KEY_FIELDS = new Map<string, readonly string[]>([
   ['mlModelDeployment', PLATFORM_KEY],
   ['container', ['guid']],
   ['domain', ['id']],
+  ['dataProduct', ['id']],
   ['tag', ['name']],
   ['glossaryTerm', ['name']],
   ['glossaryNode', ['name']],

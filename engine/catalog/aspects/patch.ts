@@ -38,10 +38,9 @@ const DEFAULT_KEYS: ArrayKeys = new Map([
   ...['inputDataset', 'outputDataset', 'inputDatajob', 'input', 'output', 'chart', 'dataset'].map(
     (name): [string, string[]] => [`${name}Edges`, ['destinationUrn']],
   ),
-  ...['dashboards', 'datasetUpstreams', 'fieldUpstreams', 'derivedFrom'].map((name): [string, string[]] => [
-    name,
-    ['destinationUrn'],
-  ]),
+  ...['dashboards', 'datasetUpstreams', 'fieldUpstreams', 'derivedFrom', 'assets'].map(
+    (name): [string, string[]] => [name, ['destinationUrn']],
+  ),
   ...['siblings', 'domains', 'charts', 'datasets', 'inputs', 'inputDatasets', 'outputDatasets'].map(
     (name): [string, string[]] => [name, []],
   ),

@@ -59,7 +59,7 @@ describe('a record', () => {
 
   test('replaces an aspect, but keeps the latest of a timeseries', () => {
     const usage = (timestampMillis) =>
-      proposal('datasetUsageStatistics', { timestampMillis, totalSqlQueries: timestampMillis });
+      proposal('chartUsageStatistics', { timestampMillis, viewsCount: timestampMillis });
     expect(
       after(
         proposal('status', { removed: true }),
@@ -69,7 +69,7 @@ describe('a record', () => {
       ),
     ).toEqual({
       status: { removed: false },
-      datasetUsageStatistics: { timestampMillis: 9, totalSqlQueries: 9 },
+      chartUsageStatistics: { timestampMillis: 9, viewsCount: 9 },
     });
   });
 

@@ -2,6 +2,7 @@ import { isRecord } from '@/engine/base/collections';
 import { applyDamageRecord } from './damage-record';
 import { isKnownEntityType, keyAspectOf, urnFromKey } from './key-aspect';
 import { MalformedRecord } from './malformed-record';
+import { noteSchemaVersion } from './schema-history';
 import { ASPECT_NAMES, type AspectName, type Aspects, isAspectName } from './schemas';
 import type { AspectStore } from './store';
 import { entityTypeOf } from './urn';
@@ -28,7 +29,7 @@ export function applyRecord(store: AspectStore, record: unknown): void {
   if (!looksLikeRecord(record)) throw lostRecord(store, 'it is neither an MCE nor an MCP record');
   if (applyDamageRecord(store, record)) return;
   noteObservation(store, record);
-  if ('proposedSnapshot' in record) applySnapshot(store, record.proposedSnapshot);
+  if ('proposedSnapshot' in record) applySnapshot(store, record);
   else if ('aspectName' in record) applyProposal(store, record);
   else applyEntity(store, record);
 }
@@ -76,7 +77,8 @@ const ASPECT_BY_CLASS = new Map<string, AspectName>([
   ['trainingdata', 'mlModelTrainingData'],
 ]);
 
-function applySnapshot(store: AspectStore, union: unknown): void {
+function applySnapshot(store: AspectStore, event: Json): void {
+  const union = event.proposedSnapshot;
   const snapshot = isRecord(union) ? Object.values(union)[0] : undefined;
   if (!isRecord(snapshot)) throw lostRecord(store, 'its snapshot has no list of aspects');
   const urn = wantedUrn(store, snapshot.urn);
@@ -93,6 +95,7 @@ function applySnapshot(store: AspectStore, union: unknown): void {
       .map(([type, value]) => [
         ASPECT_BY_CLASS.get(type.slice(type.lastIndexOf('.') + 1).toLowerCase()),
         value,
+        event,
       ]),
   );
   if (!isWhole) throw new MalformedRecord('its snapshot has no list of aspects');
@@ -108,23 +111,35 @@ function applyEntity(store: AspectStore, entity: Json): void {
     Object.entries(entity).map(([name, envelope]) => [
       isAspectName(name) && envelope !== null ? name : undefined,
       isRecord(envelope) ? envelope.value : envelope,
+      isRecord(envelope) ? envelope : {},
     ]),
   );
 }
 
-function upsertAll(store: AspectStore, urn: string, aspects: [AspectName | undefined, unknown][]): void {
+function upsertAll(
+  store: AspectStore,
+  urn: string,
+  aspects: [AspectName | undefined, value: unknown, holder: Json][],
+): void {
   store.touch(urn);
   let failure: unknown;
-  for (const [name, value] of aspects) {
+  for (const [name, value, holder] of aspects) {
     if (name === undefined) continue;
     try {
-      store.upsert(urn, name, value);
+      upsert(store, urn, name, value, holder);
     } catch (error) {
       store.markUnreadable(urn, name);
       failure ??= error;
     }
   }
   if (failure) throw failure;
+}
+
+/** `holder` is the record or envelope that the value came in. */
+function upsert(store: AspectStore, urn: string, name: AspectName, value: unknown, holder: Json): void {
+  const former = name === 'schemaMetadata' ? store.get(urn)[name] : undefined;
+  store.upsert(urn, name, value);
+  if (name === 'schemaMetadata') noteSchemaVersion(store, urn, former, holder);
 }
 
 function applyProposal(store: AspectStore, proposal: Json): void {
@@ -148,10 +163,12 @@ function applyProposal(store: AspectStore, proposal: Json): void {
   }
 }
 
-function writeAspect(store: AspectStore, urn: string, name: AspectName, { changeType, aspect }: Json): void {
+function writeAspect(store: AspectStore, urn: string, name: AspectName, proposal: Json): void {
+  const { changeType, aspect } = proposal;
   try {
     if (changeType === 'PATCH') store.patch(urn, name, payloadOf(aspect));
-    else if (changeType !== 'CREATE' || !store.get(urn)[name]) store.upsert(urn, name, payloadOf(aspect));
+    else if (changeType !== 'CREATE' || !store.get(urn)[name])
+      upsert(store, urn, name, payloadOf(aspect), proposal);
   } catch (error) {
     store.markUnreadable(urn, name);
     throw error;

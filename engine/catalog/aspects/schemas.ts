@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { memoizeSome } from '@/engine/base/collections';
 import { isTooDeep, TOO_DEEP } from '@/engine/base/nesting';
 import { dbtNodeSchema } from '@/engine/catalog/dbt/site';
+import { fieldProfilesSchema } from './profile';
 
 // The aspects that Lineament reads, in DataHub's own shape, cut down to the fields that it uses.
 // Parsing drops the rest, which is what lets a very large export fit in memory.
@@ -63,12 +64,17 @@ const fineGrainedLineages = listOf({
 const primitive = z.union([z.string(), z.number(), z.object({ string: text, double: amount })]);
 
 const statement = z.object({ value: z.string(), language: text });
-const usage = z.object({ timestampMillis: amount, totalSqlQueries: amount, viewsCount: amount });
+const views = z.object({ timestampMillis: amount, viewsCount: amount });
+const queries = {
+  totalSqlQueries: amount,
+  fieldCounts: listOf({ fieldPath: z.string(), count: amount }).catch(null),
+};
+const usageBucket = { timestampMillis: amount, ...queries };
 const featureProperties = z.object({ ...described, sources: urns });
 
 export const ASPECT_SCHEMAS = {
   status: z.object({ removed: flag }),
-  ownership: z.object({ owners: listOf({ owner: z.string(), type: text }) }),
+  ownership: z.object({ owners: listOf({ owner: z.string(), type: text, typeUrn: text }) }),
   globalTags,
   glossaryTerms,
   domains: z.object({ domains: urns }),
@@ -85,7 +91,27 @@ export const ASPECT_SCHEMAS = {
 
   datasetProperties: z.object(described),
   editableDatasetProperties: editable,
-  datasetUsageStatistics: usage,
+  /** `earlier` is not DataHub's: the month's other buckets, the newest first. */
+  datasetUsageStatistics: z.object({ ...usageBucket, earlier: listOf(usageBucket) }),
+  /** Not DataHub's: the sum of the last month's buckets, as a live DataHub gives it. */
+  monthUsage: z.object(queries),
+  /** `isHidden` is not DataHub's: the token may not see whether there is a profile. */
+  datasetProfile: z.object({
+    timestampMillis: amount,
+    fieldProfiles: fieldProfilesSchema.nullish(),
+    isHidden: flag,
+  }),
+  /** Not DataHub's: versions of `schemaMetadata`, the newest first. That one is current, and has no `fields`. */
+  schemaHistory: z.object({
+    versions: z.array(
+      z.object({
+        version: z.number(),
+        at: amount,
+        by: text,
+        fields: listOf({ ...typedField, description: text }),
+      }),
+    ),
+  }),
   schemaMetadata: z.object({
     fields: z.array(z.object({ ...fieldNotes, ...typedField, isPartOfKey: flag })),
     primaryKeys: urns,
@@ -175,7 +201,7 @@ export const ASPECT_SCHEMAS = {
     inputEdges: edges,
   }),
   editableChartProperties: editable,
-  chartUsageStatistics: usage,
+  chartUsageStatistics: views,
   dashboardInfo: z.object({
     ...described,
     title: text,
@@ -187,7 +213,7 @@ export const ASPECT_SCHEMAS = {
     dashboards: edges,
   }),
   editableDashboardProperties: editable,
-  dashboardUsageStatistics: usage,
+  dashboardUsageStatistics: views,
   inputFields: z.object({ fields: listOf({ schemaFieldUrn: text }) }),
 
   metricInfo: z.object({
@@ -221,6 +247,7 @@ export const ASPECT_SCHEMAS = {
 
   containerProperties: z.object({ ...described, customProperties: described.customProperties.catch(null) }),
   domainProperties: z.object({ ...named, parentDomain: text }),
+  dataProductProperties: z.object({ name: text, assets: edges }),
   tagProperties: z.object(named),
   glossaryTermInfo: z.object({ name: text, parentNode: text }),
   glossaryRelatedTerms: z.object({ isRelatedTerms: urns }),
@@ -238,8 +265,12 @@ export type Aspects = { [Name in AspectName]?: Aspect<Name> };
 export type FineGrainedLineage = NonNullable<z.output<typeof fineGrainedLineages>>[number];
 export type Primitive = z.output<typeof primitive>;
 
+const OWN_ASPECTS = ['dbtNode', 'monthUsage', 'schemaHistory'];
+
 /** Those that DataHub has. */
-export const ASPECT_NAMES = Object.keys(ASPECT_SCHEMAS).filter((name) => name !== 'dbtNode') as AspectName[];
+export const ASPECT_NAMES = Object.keys(ASPECT_SCHEMAS).filter(
+  (name) => !OWN_ASPECTS.includes(name),
+) as AspectName[];
 
 export function isAspectName(name: string): name is AspectName {
   return Object.hasOwn(ASPECT_SCHEMAS, name);

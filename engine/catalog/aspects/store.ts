@@ -3,6 +3,7 @@ import { MalformedRecord } from './malformed-record';
 import { applyPatch } from './patch';
 import { ASPECT_SCHEMAS, type Aspect, type AspectName, type Aspects } from './schemas';
 import { dataChangeOf, plausibleTime } from './times';
+import { mergeUsage } from './usage-buckets';
 
 const NO_ASPECTS: Aspects = Object.freeze({});
 
@@ -67,8 +68,10 @@ export class AspectStore {
       throw new MalformedRecord(`${[name, ...(issue?.path ?? [])].join('.')}: ${issue?.message}`);
     }
     const aspects: Record<string, unknown> = this.touch(urn);
-    // A timeseries aspect accumulates in any order, and only its latest value is wanted.
-    if (timeOf(name, parsed.data) >= timeOf(name, aspects[name])) aspects[name] = parsed.data;
+    if (name === 'datasetUsageStatistics')
+      aspects[name] = mergeUsage(this.get(urn)[name], parsed.data as Aspect<typeof name>);
+    // A timeseries aspect accumulates in any order, and of the others only the latest value is wanted.
+    else if (timeOf(name, parsed.data) >= timeOf(name, aspects[name])) aspects[name] = parsed.data;
   }
 }
 

@@ -15,6 +15,8 @@ export interface Impact {
   hits: Hit[];
   /** The change's own places, and those that a star passes it through. */
   passes: Hit[];
+  /** Only a reader that is known can be harmed by the change. */
+  isGentle: boolean;
   /** Readers that the pull request has already adapted. */
   fixed: Hit[];
   /** Of the readers of every table with an affected column, how many say which columns they read. */
@@ -85,6 +87,7 @@ export function traceImpact(catalog: Catalog, change: UpstreamChange, options: T
   return {
     hits: EFFECTS.flatMap((effect) => all.filter((hit) => hit.effect === effect)),
     passes,
+    isGentle: isGentle(change),
     // An incremental model only seems adapted where its branch was not compiled.
     fixed: fixed.filter((hit) => !sites.some(({ at }) => at === assetOf(hit.at))),
     readers,

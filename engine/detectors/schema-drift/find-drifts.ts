@@ -5,6 +5,7 @@ import { compareTypes } from '@/engine/change/compare-types';
 import { counterpartIn } from '@/engine/change/counterpart';
 import { diffSchema, grammarOf, ownColumnsOf } from '@/engine/change/diff-schema';
 import { type PreviousColumn, previousColumnOf } from './previous-column';
+import { recordedBetween } from './recorded';
 
 export type Drift = { asset: Asset; former: PreviousColumn } & (
   | { kind: 'dropped' }
@@ -13,7 +14,8 @@ export type Drift = { asset: Asset; former: PreviousColumn } & (
 );
 
 /** Why a table could not be compared, or not wholly. */
-export type Obstacle = 'no-baseline' | 'new' | 'no-schema' | 'lost-schema' | 'other-origin' | 'unknown-type';
+export type Obstacle =
+  'no-baseline' | 'short-history' | 'new' | 'no-schema' | 'lost-schema' | 'other-origin' | 'unknown-type';
 
 export interface Comparison {
   drifts: Drift[];
@@ -65,7 +67,9 @@ export function findDrifts(
   for (const change of changes) {
     if (!baseline || change.kind === 'added' || measured.has(change.before.name.toLowerCase())) continue;
     const column = change.kind === 'retyped' ? change.after : undefined;
-    const drift = judge(asset, previousColumnOf(change, baseline), column, lookup);
+    const former = previousColumnOf(change, baseline.edgesOutOf(change.before));
+    const recorded = recordedBetween(was?.schemaVersions[0], asset.schemaVersions[0]);
+    const drift = judge(asset, recorded ? { ...former, recorded } : former, column, lookup);
     if (drift) drifts.push(drift);
   }
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { placeOf } from '@/engine/catalog/place';
-import type { Catalog, Column } from '@/engine/catalog/types';
+import type { Column, Edge } from '@/engine/catalog/types';
 import type { ColumnChange } from '@/engine/change/diff-schema';
 
 const place = z.object({ asset: z.string(), column: z.string().nullable() });
@@ -19,6 +19,8 @@ const previousColumn = z.object({
   harmedTo: z.string().nullable(),
   /** The places that read it, since ingestion may wipe their edges once it is gone. */
   readers: z.array(place),
+  /** When DataHub recorded the change, or with `isExact` false the latest that it may have, and from whom. */
+  recorded: z.object({ at: z.number(), by: z.string().nullable(), isExact: z.boolean() }).optional(),
 });
 
 /** A column as it was before it drifted, which is all that judging it needs of a baseline. */
@@ -26,7 +28,7 @@ export type PreviousColumn = z.output<typeof previousColumn>;
 
 export function previousColumnOf(
   change: ColumnChange & { before: Column },
-  baseline: Catalog,
+  edges: readonly Edge[],
 ): PreviousColumn {
   const { asset, name, nativeType, type } = change.before;
   return {
@@ -37,7 +39,7 @@ export function previousColumnOf(
     origin: asset.schemaOrigin ?? 'sql',
     renamed: change.kind === 'renamed' ? { to: change.after.name, clue: change.clue } : null,
     harmedTo: change.kind === 'retyped' ? change.after.nativeType : null,
-    readers: baseline.edgesOutOf(change.before).map(({ to }) => placeOf(to)),
+    readers: edges.map(({ to }) => placeOf(to)),
   };
 }
 

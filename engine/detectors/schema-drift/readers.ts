@@ -16,6 +16,8 @@ export interface Reader {
 
 export interface ReaderFinder {
   readersOf(drift: Drift): Reader[];
+  /** Whether lineage names a column that its table lacks. */
+  isStillNamed(table: Asset, column: string): boolean;
   /** What reads a table with no lineage that says which of its columns. */
   untracedReadersOf(table: Asset): Asset[];
 }
@@ -65,7 +67,14 @@ export function createReaderFinder(catalog: Catalog): ReaderFinder {
         : [];
     });
   };
-  return { readersOf, untracedReadersOf };
+  const isStillNamed = (table: Asset, name: string): boolean => {
+    const listed = lookupOf(table).find(name);
+    if (listed) return listed.isOnlyInAlias && catalog.edgesOutOf(listed).length > 0;
+    return (danglingFrom.get(table) ?? []).some(
+      ({ from, to }) => from.column?.toLowerCase() === name.toLowerCase() && to.asset.presence === 'live',
+    );
+  };
+  return { readersOf, isStillNamed, untracedReadersOf };
 }
 
 /** A table feeds its reader directly or through a job, or feeds itself. Null if it no longer does. */

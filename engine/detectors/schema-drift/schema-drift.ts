@@ -7,11 +7,13 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Detector, Draft, Gap } from '@/engine/findings/detector';
 import type { ExplainedChange } from '@/engine/findings/explained';
 import { describeDrift } from './describe-drift';
-import { type Drift, findDrifts, isGone, type Obstacle } from './find-drifts';
+import { type Comparison, type Drift, findDrifts, isGone, type Obstacle } from './find-drifts';
+import { type History, readHistories } from './from-history';
 import { impactOf } from './impact';
 import { recall } from './previous-column';
 import { placeOfDrift, proofOf } from './proof';
 import { createReaderFinder, type ReaderFinder } from './readers';
+import { describeRecorded } from './recorded';
 import { driftRepair } from './repair';
 import { type DriftFamily, groupByRootCause } from './root-causes';
 
@@ -23,7 +25,8 @@ const WARNING = {
 /** Each follows "3 datasets have". */
 const REASONS: Record<Obstacle, string> = {
   'no-baseline':
-    'no baseline to be compared with. The console has one from its second scan, and the command line takes `--baseline`.',
+    'no baseline to be compared with, and no earlier schema in DataHub. The console has a baseline from its second scan, and the command line takes `--baseline`.',
+  'short-history': 'no baseline, and the earlier schemas that were read do not cover the last 30 days.',
   new: 'no schema in the baseline.',
   'no-schema': 'no schema.',
   'lost-schema': 'no schema of the kind that it had before, so dropped columns cannot be seen.',
@@ -31,7 +34,7 @@ const REASONS: Record<Obstacle, string> = {
   'unknown-type': 'a column whose old and new types cannot be compared.',
 };
 /** With the others there is no earlier finding that could resolve wrongly, and the table may be one's reader. */
-const HIDES_A_FINDING = new Set(['no-baseline', 'lost-schema', 'unknown-type']);
+const HIDES_A_FINDING = new Set(['no-baseline', 'short-history', 'lost-schema', 'unknown-type']);
 
 export const schemaDrift: Detector = {
   name: 'schema-drift',
@@ -41,7 +44,9 @@ export const schemaDrift: Detector = {
   judgesGoneColumns: true,
 
   run(context) {
-    const { catalog, baseline, earlier, canJudge, isExplained } = context;
+    const { catalog, baseline, earlier, canJudge, isExplained, now, today } = context;
+    const finder = createReaderFinder(catalog);
+    const histories = baseline ? null : readHistories(catalog, now ?? today, finder.isStillNamed);
     const remembered = groupBy(
       earlier.flatMap(({ memory }) => recall(memory)),
       ({ asset }) => catalog.byUrn.get(asset),
@@ -49,13 +54,15 @@ export const schemaDrift: Detector = {
     const drifts: Drift[] = [];
     const blocked = new Map<string | null, Asset[]>();
     for (const asset of catalog.assets.filter((table) => table.kind === 'dataset' && canJudge(table))) {
-      const normalizers = uniqueBy(remembered.get(asset) ?? [], ({ name }) => name.toLowerCase());
-      const comparison = findDrifts(asset, normalizers, catalog, baseline);
+      const history = histories?.get(asset);
+      const former = uniqueBy([...(remembered.get(asset) ?? []), ...(history?.former ?? [])], ({ name }) =>
+        name.toLowerCase(),
+      );
+      const comparison = findDrifts(asset, former, catalog, baseline);
       drifts.push(...uniqueBy(comparison.drifts, ({ former }) => former.name.toLowerCase()));
-      append(blocked, comparison.obstacle, asset);
+      append(blocked, obstacleOf(comparison, history), asset);
     }
 
-    const finder = createReaderFinder(catalog);
     return {
       drafts: groupByRootCause(drifts, catalog)
         .filter(([root]) => !isExplained(changeOf(root)))
@@ -68,6 +75,12 @@ export const schemaDrift: Detector = {
     };
   },
 };
+
+function obstacleOf({ obstacle }: Comparison, history: History | undefined): Obstacle | null {
+  if (!history) return obstacle;
+  if (!history.isComplete) return 'short-history';
+  return obstacle === 'no-baseline' ? null : obstacle;
+}
 
 function changeOf({ asset, former }: Drift): ExplainedChange {
   return { asset, column: former.name, change: 'schema' };
@@ -90,6 +103,7 @@ function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): D
     title: wording.title,
     summary: [
       `${wording.sentence}.`,
+      former.recorded && describeRecorded(former.recorded),
       copies.length > 0 && `The change has reached ${listOf(mentionAll(copies))}.`,
       others.length > 0 &&
         `${listOf(mentionAll(others))} ${isGone(root) ? 'still ' : ''}${others.length === 1 ? 'reads' : 'read'} it.`,

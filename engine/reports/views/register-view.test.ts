@@ -6,7 +6,7 @@ import { shop } from '@/test/shop';
 import { registerPage, registerRows } from './register-view';
 import { createViewContext } from './view-context';
 
-const ALL = { search: '', class: [], evidence: [], label: [], platform: [], owner: [], cursor: 0 };
+const ALL = { search: '', class: [], evidence: [], label: [], use: [], platform: [], owner: [], cursor: 0 };
 const contextOf = (records, policy = {}) =>
   createViewContext(catalogOf(records), parsePolicy(policy, 'The policy'));
 const linesOf = ({ rows }) =>
@@ -84,6 +84,6 @@ test('pages follow each other, an export has them all, and tables with no schema
 test('a name stays text in a spreadsheet', () => {
   const csv = registerCsv(registerRows(contextOf([table('t', ['=cmd|x #PII'])]), ALL));
   expect(csv.split('\r\n')[1]).toMatch(
-    /^t,snowflake,,'=cmd\|x,string,Other,personal data,The tag PII,Labelled,PII,.*,user,plain,no,$/,
+    /^t,snowflake,,'=cmd\|x,string,Other,personal data,The tag PII,Labelled,PII,.*,user,plain,no,,unknown,$/,
   );
 });

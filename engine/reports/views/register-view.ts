@@ -2,7 +2,9 @@ import { compareText, groupBy, unique } from '@/engine/base/collections';
 import { type AssetSummary, answerableOwners, mention } from '@/engine/catalog/asset-summary';
 import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
 import type { Asset } from '@/engine/catalog/types';
-import { REGISTER_FACETS, type RegisterFacet, UNOWNED } from '@/engine/privacy/data-classes';
+import { queriesOfColumn } from '@/engine/catalog/usage';
+import { useOf } from '@/engine/privacy/column-use';
+import { type ColumnUse, REGISTER_FACETS, type RegisterFacet, UNOWNED } from '@/engine/privacy/data-classes';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import { columnsOf, findPlaces } from '@/engine/search/find-places';
@@ -18,6 +20,9 @@ export interface RegisterRow extends Omit<RegisterEntry, 'column' | 'evidence'> 
   evidence: string;
   /** Only those that say whether it is personal. */
   labels: LabelView[];
+  use: ColumnUse;
+  /** In the last month, where its table's queries are counted by column. */
+  queries: number | null;
   flow: { tables: number; consumers: number /** Nearest first. */; names: string[] };
 }
 
@@ -56,7 +61,13 @@ const indexOf = oncePerCatalog((catalog, policy): Indexed[] =>
       const shared = { platform: [asset.platform], owner: owners.length > 0 ? owners : [UNOWNED] };
       return entries.map((entry) => ({
         entry,
-        values: { ...shared, class: [entry.dataClass], evidence: [entry.basis], label: [entry.labelState] },
+        values: {
+          ...shared,
+          class: [entry.dataClass],
+          evidence: [entry.basis],
+          label: [entry.labelState],
+          use: [useOf(catalog, entry.column)],
+        },
       }));
     }),
 );
@@ -139,6 +150,8 @@ function rowOf(
     column: column.name,
     type: column.nativeType,
     evidence: evidence(),
+    use: useOf(catalog, column),
+    queries: queriesOfColumn(column),
     labels: column.labels.flatMap((label) => {
       const meaning = labels.meaningOf(label);
       return meaning ? { urn: label.urn, name: label.name, kind: label.kind, meaning } : [];

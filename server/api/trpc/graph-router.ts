@@ -22,6 +22,7 @@ const registerFilter = inCatalog.extend({
   class: chosen,
   evidence: chosen,
   label: chosen,
+  use: chosen,
   platform: chosen,
   owner: chosen,
 });

@@ -47,6 +47,14 @@ function classifyText({ columns, notChecked, assets }: ClassifyReport): string[]
     });
     return ['', nameOf(asset), ...rows];
   });
+  const unread = [
+    ...groupBy(
+      columns.filter(({ use }) => use === 'unread'),
+      ({ asset }) => asset,
+    ),
+  ].map(([asset, own]) => `  ${nameOf(asset)}: ${own.map(({ column }) => column).join(', ')}`);
+  if (unread.length > 0)
+    lines.push('', 'No query in the last month, and no reader in the lineage', ...unread);
   const gaps = notChecked.map(
     ({ reason, assets: urns }) => `  ${reason}${urns.length > 0 ? ` (${listOf(urns.map(nameOf))})` : ''}`,
   );

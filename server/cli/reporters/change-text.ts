@@ -13,6 +13,7 @@ import {
 import {
   describeTerm,
   EFFECT_TITLES,
+  inheritedRole,
   namesOfAssets,
   percentOf,
   telling,
@@ -84,7 +85,14 @@ export function coverageLines({ score, terms, blindSpots, doubts, accepted }: Co
     `Coverage ${percentOf(score)} = ${terms.map(({ share }) => percentOf(share)).join(' × ')}`,
     ...terms.map((term) => `  ${percentOf(term.share).padStart(4)}  ${describeTerm(term)}`),
     ...gapLines('Blind spots', blindSpots),
-    ...gapLines('To check the unconfirmed assets', doubts),
+    ...gapLines(
+      'To check the unconfirmed assets',
+      doubts.filter(({ kind }) => kind !== 'queried'),
+    ),
+    ...gapLines(
+      'Queries',
+      doubts.filter(({ kind }) => kind === 'queried'),
+    ),
     ...(accepted.length > 0 ? ['', 'Accepted blind spots'] : []),
     ...accepted.flatMap(({ reason, until, acceptedBecause }) => [
       `  ${reason}`,
@@ -96,8 +104,9 @@ export function coverageLines({ score, terms, blindSpots, doubts, accepted }: Co
 export function whomToTellLines(whomToTell: ChangeReview['whomToTell'], assets: Assets): string[] {
   return [
     ...(whomToTell.length > 0 ? ['', 'Whom to tell'] : []),
-    ...whomToTell.map(
-      ({ owner, assets: urns }) => `  ${owner ?? 'No owner'}: ${namesOfAssets(urns, assets)}`,
-    ),
+    ...whomToTell.map(({ owner, assets: urns }) => {
+      const role = inheritedRole(urns.map((urn) => assets.get(urn)));
+      return `  ${owner ?? 'No owner'}${role ? ` (${role})` : ''}: ${namesOfAssets(urns, assets)}`;
+    }),
   ];
 }

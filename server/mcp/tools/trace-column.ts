@@ -58,7 +58,7 @@ function unseenReaders({ context, now }: Reading, reached: Asset[]): object[] {
     reason: '',
     isDirect: false,
   }));
-  const impact = { passes, hits: [], fixed: [], readers: { traced: 0, all: 0 } };
+  const impact = { passes, isGentle: false, hits: [], fixed: [], readers: { traced: 0, all: 0 } };
   const { blindSpots, accepted } = coverageOf(context.catalog, context.policy, [impact], now);
   return [...blindSpots, ...accepted];
 }

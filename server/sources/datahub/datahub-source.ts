@@ -70,6 +70,7 @@ const SCROLLS: readonly Scroll[] = [
       'glossaryTerm',
       'glossaryNode',
       'domain',
+      'dataProduct',
       'container',
       'structuredProperty',
     ],

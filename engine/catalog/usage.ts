@@ -1,0 +1,72 @@
+import { isPresent, memoizeWeakly } from '@/engine/base/collections';
+import { DAY } from '@/engine/base/duration';
+import type { Aspects } from './aspects/schemas';
+import type { AspectStore } from './aspects/store';
+import { bucketsOf, USAGE_WINDOW, type UsageBucket } from './aspects/usage-buckets';
+import { lookupOf } from './column-lookup';
+import type { Asset, Column } from './types';
+
+/** Idle days show that a table is unused only once there are weeks of them, since it may be read weekly. */
+const MIN_IDLE_SPAN = 27 * DAY;
+
+/** What the month of usage ends at: when the source was taken, or failing that its last count. */
+export function endOfUsage(store: AspectStore): number {
+  if (store.takenAt !== null) return store.takenAt;
+  let end = 0;
+  for (const aspects of store.entities.values()) {
+    const latest =
+      aspects.datasetUsageStatistics ?? aspects.chartUsageStatistics ?? aspects.dashboardUsageStatistics;
+    end = Math.max(end, latest?.timestampMillis ?? 0);
+  }
+  return end;
+}
+
+/** The queries or views of an asset's aliases in the month up to `end`. Older counts say nothing of today. */
+export function usageOf(members: readonly Aspects[], end: number): Pick<Asset, 'usage' | 'queries'> {
+  const months = members.map((member) => queriesOf(member, end)).filter(isPresent);
+  const counts = [
+    ...months.map(({ total }) => total),
+    ...members.map((member) => otherUsesOf(member, end)).filter(isPresent),
+  ];
+  if (counts.length === 0) return { usage: null, queries: null };
+  return { usage: Math.max(...counts), queries: months.sort((a, b) => b.total - a.total)[0] ?? null };
+}
+
+function isCurrent({ timestampMillis }: Pick<UsageBucket, 'timestampMillis'>, end: number): boolean {
+  return end - (timestampMillis ?? end) <= USAGE_WINDOW;
+}
+
+function queriesOf({ monthUsage, datasetUsageStatistics }: Aspects, end: number): Asset['queries'] {
+  if (!monthUsage && !datasetUsageStatistics) return null;
+  const buckets: UsageBucket[] = monthUsage
+    ? [monthUsage]
+    : bucketsOf(datasetUsageStatistics).filter((bucket) => isCurrent(bucket, end));
+  const total = buckets.reduce((sum, { totalSqlQueries }) => sum + (totalSqlQueries ?? 0), 0);
+  const fields = buckets.flatMap(({ fieldCounts }) => fieldCounts ?? []);
+  const span = (buckets[0]?.timestampMillis ?? 0) - (buckets.at(-1)?.timestampMillis ?? 0);
+  return total > 0 || fields.length > 0 || span >= MIN_IDLE_SPAN ? { total, fields, end } : null;
+}
+
+function otherUsesOf(aspects: Aspects, end: number): number | null {
+  const { usageFeatures: month } = aspects;
+  if (month) return Math.max(month.usageCountLast30Days ?? 0, month.viewCountLast30Days ?? 0);
+  const latest = aspects.chartUsageStatistics ?? aspects.dashboardUsageStatistics;
+  // It may be one day's count, and an idle day shows nothing.
+  return latest && isCurrent(latest, end) ? latest.viewsCount || null : null;
+}
+
+const countsOf = memoizeWeakly((asset: Asset) => {
+  const counts = new Map<Column, number>();
+  for (const { fieldPath, count } of asset.queries?.fields ?? []) {
+    const column = lookupOf(asset).find(fieldPath);
+    if (column && count) counts.set(column, (counts.get(column) ?? 0) + count);
+  }
+  return counts;
+});
+
+/** How many queries of the month named a column. Null unless its table's queries are counted by column. */
+export function queriesOfColumn(column: Column): number | null {
+  if (!column.asset.queries) return null;
+  const counts = countsOf(column.asset);
+  return counts.size === 0 ? null : (counts.get(column) ?? 0);
+}
