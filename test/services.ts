@@ -11,7 +11,7 @@ import { eventually } from './eventually';
 import { createScratch } from './scratch';
 
 /** The console's real services for one test file, driven through its API. */
-export function useServices() {
+export function useServices(settings = {}) {
   const scratch = createScratch();
   const logged = [];
   let database = null;
@@ -28,6 +28,7 @@ export function useServices() {
         policy: DEFAULT_POLICY,
         log,
         writeTimeouts: { pollMs: 5, readBackMs: 3_000, definitionMs: 3_000, backoffMs: 5 },
+        ...settings,
       });
       harness.api = appRouter.createCaller({
         ...harness.services,

@@ -106,7 +106,7 @@ const NEEDS = {
     catalogs: 'test connect import addDemo update remove',
     fixes: 'register',
     operations:
-      'setSchedule webhooks addWebhook updateWebhook renameWebhook removeWebhook testWebhook retryDelivery',
+      'setSchedule setFollowing webhooks addWebhook updateWebhook renameWebhook removeWebhook testWebhook retryDelivery',
     team: 'invitations log invite resetPassword withdraw setRole remove',
     warehouse: 'connect',
   },

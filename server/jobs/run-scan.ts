@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { LineamentError } from '@/engine/base/errors';
 import { countBySeverity } from '@/engine/base/severity';
 import { withoutDefaults } from '@/engine/policy/policy';
+import { advanceFeed, prepareFeed } from '@/server/automation/follow/feed-record';
 import { fillOutbox } from '@/server/automation/webhooks/outbox';
 import type { Services } from '@/server/core/caller';
 import { connectionOf } from '@/server/core/catalogs/connection';
@@ -15,6 +16,7 @@ import { endScan, failScan } from '@/server/core/scans/end-scan';
 import { formerPolicies, isNewPolicy } from '@/server/core/scans/scan-policies';
 import type { ScanOrder, ScanProduct } from '@/server/core/scans/scan-protocol';
 import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server/core/scans/scan-state';
+import { summaryOf } from '@/server/core/scans/scan-summary';
 import { scanInThread } from '@/server/core/scans/scan-thread';
 import { SYSTEM } from '@/server/platform/actors';
 import { readBlob, writeBlob } from '@/server/platform/blob-store';
@@ -49,18 +51,16 @@ export async function runScan(
   const heartbeat = startHeartbeat(services, scan, shutdown);
   try {
     const previous = await lastGoodScan(db, catalogId);
-    const product = await scanInThread(
-      await orderFor(services, scan, previous),
-      heartbeat.report,
-      heartbeat.signal,
-    );
+    const order = await orderFor(services, scan, previous, heartbeat.signal);
+    const isWhole = !('changedUrns' in order.source);
+    const product = await scanInThread(order, heartbeat.report, heartbeat.signal);
     // Saving would delete the files that hold what is missing.
     if (product.loss && scan.catalog.kind === 'export' && scan.loss !== 'accepted') {
       await db.scan.updateMany({ where: heldBy(scan), data: { loss: 'refused' } });
       throw new LineamentError('refused', `${product.loss} A newer export must hold all of its files.`);
     }
     heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
-    if (!(await save(services, scan, product, previous))) {
+    if (!(await save(services, scan, product, previous, isWhole))) {
       end('dropped');
       return null;
     }
@@ -99,13 +99,15 @@ export async function runScan(
 }
 
 async function orderFor(
-  { db, secrets, policy, home }: Services,
+  services: Services,
   scan: Scan & { catalog: Catalog },
   previous: Scan | null,
+  signal: AbortSignal,
 ): Promise<ScanOrder> {
+  const { db, policy, home } = services;
   const current = policyOf(scan.catalog, { policy });
   return {
-    source: await sourceOf(scan, { db, secrets }),
+    source: await sourceOf(services, scan, previous, signal),
     baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : firstBaseline(scan.catalog),
     earlier: await db.finding.findMany({
       where: { catalogId: scan.catalogId, status: { not: 'resolved' } },
@@ -143,10 +145,21 @@ function firstBaseline({ kind }: Catalog): ScanOrder['baseline'] {
 }
 
 async function sourceOf(
-  { catalog, fileIds }: Scan & { catalog: Catalog },
-  { db, secrets }: Pick<Services, 'db' | 'secrets'>,
+  services: Services,
+  scan: Scan & { catalog: Catalog },
+  previous: Scan | null,
+  signal: AbortSignal,
 ): Promise<ScanOrder['source']> {
-  if (catalog.kind === 'datahub') return { connection: connectionOf(catalog, secrets) };
+  const { db, secrets } = services;
+  const { catalog, fileIds } = scan;
+  if (catalog.kind === 'datahub') {
+    const connection = connectionOf(catalog, secrets);
+    const changes = await prepareFeed(services, scan, signal);
+    if (!changes || !previous) return { connection };
+    const { base, changedUrns } = changes;
+    const malformedBefore = summaryOf(previous).malformed.examples;
+    return { connection: { ...connection, base }, changedUrns, malformedBefore };
+  }
   // Read from the package each time, so that a rescan shows what a newer release has planted.
   if (catalog.kind === 'demo') return demoFolder('faulty');
   return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
@@ -158,6 +171,7 @@ async function save(
   scan: Scan & { catalog: Catalog },
   product: ScanProduct,
   previous: Scan | null,
+  isWhole: boolean,
 ): Promise<boolean> {
   const { id, catalogId } = scan;
   const snapshotId = await writeBlob(db, { name: 'snapshot', catalogId }, product.snapshot);
@@ -199,6 +213,7 @@ async function save(
         ...(isPolicyNew && { policy: asJson(withoutDefaults(applied)) }),
       },
     );
+    await advanceFeed(tx, scan, isWhole);
     await verifyFixes(tx, scan);
     await reconcile(tx, scan, product);
     return true;

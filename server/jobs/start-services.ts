@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { digestOf } from '@/engine/base/digest';
 import type { Policy } from '@/engine/policy/policy';
+import { FEED_TIMING, type FeedTiming } from '@/server/automation/follow/feed-timing';
 import type { Services } from '@/server/core/caller';
 import { GraphService } from '@/server/core/graph/graph-service';
 import { agreeOnKey, claimFirstStart, disagreementAmong } from '@/server/platform/agreement';
@@ -29,6 +30,7 @@ export interface Settings {
   policy: Policy;
   log: Logger;
   writeTimeouts?: WriteTimeouts;
+  feedTiming?: FeedTiming;
   assistant?: AssistantEnvironment;
 }
 
@@ -103,7 +105,7 @@ async function startEach(
     writeTimeouts: settings.writeTimeouts ?? WRITE_TIMEOUTS,
     wakeWriter: (catalogId) => presence.signal('write', catalogId),
   };
-  const work = await startWork(services, presence);
+  const work = await startWork(services, presence, settings.feedTiming ?? FEED_TIMING);
   if (work) onStop(work.stop);
   return {
     ...services,

@@ -1,3 +1,5 @@
+import type { FeedTiming } from '@/server/automation/follow/feed-timing';
+import { Followers } from '@/server/automation/follow/followers';
 import { startDueScans } from '@/server/automation/schedule/due-scans';
 import { deliveryHandler } from '@/server/automation/webhooks/deliver';
 import type { Services } from '@/server/core/caller';
@@ -16,8 +18,12 @@ export interface Work {
   stop(): Promise<void>;
 }
 
-/** Takes this process's share of the builds, scans, deliveries, writes and schedules. */
-export async function startWork(services: Services, presence: Presence): Promise<Work | null> {
+/** Takes this process's share of the builds, scans, deliveries, writes, schedules and change feeds. */
+export async function startWork(
+  services: Services,
+  presence: Presence,
+  feedTiming: FeedTiming,
+): Promise<Work | null> {
   const { log, queue } = services;
   const { role } = presence.self;
   // It ends with the queue, since a shutdown does not wait for dbt.
@@ -44,7 +50,11 @@ export async function startWork(services: Services, presence: Presence): Promise
   const scans = await queue.work('scan', scanHandler(services, presence));
   const deliveries = await queue.work('delivery', deliveryHandler(services));
   presence.on('scanned', deliveries.wake);
+  const followers = new Followers(services, presence, feedTiming);
+  const feeds = repeat('change feeds', SWEEP_MS, log, () => followers.sweep());
+  presence.on('scanned', feeds.wake);
   const tasks = [
+    feeds,
     repeat('pruning', HOUR_MS, log, () => prune(services)),
     repeat('writes', SWEEP_MS, log, () => noticeDepartures().then(() => writer.sweep())),
     repeat('schedules', SWEEP_MS, log, () => startDueScans(services)),
@@ -54,7 +64,7 @@ export async function startWork(services: Services, presence: Presence): Promise
     isWriting: () => writer.isBusy,
     async stop() {
       await Promise.all(tasks.map((task) => task.stop()));
-      await Promise.all([writer.stop(), scans.stop(), deliveries.stop()]);
+      await Promise.all([followers.stop(), writer.stop(), scans.stop(), deliveries.stop()]);
     },
   };
 }

@@ -4,7 +4,7 @@ import { describeChange, type Fact } from '@/engine/writeback/change';
 import type { Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { sharedPolicy } from '@/server/core/policy/share-policy';
-import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { lastNotableScan } from '@/server/core/scans/scan-state';
 import { countsOf, summaryOf } from '@/server/core/scans/scan-summary';
 import { SYSTEM } from '@/server/platform/actors';
 import type { Db } from '@/server/platform/db/database';
@@ -13,7 +13,7 @@ import { startApproval } from './start-approval';
 import { trackRecords } from './track-record';
 
 export async function recordScan(services: Services, catalog: Catalog): Promise<void> {
-  const scan = await lastGoodScan(services.db, catalog.id);
+  const scan = await lastNotableScan(services.db, catalog.id);
   if (!scan?.finishedAt) return;
   const { size, notChecked } = summaryOf(scan);
   const figures = {

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Services } from '@/server/core/caller';
+import { holdLease, takeLease } from '@/server/core/catalogs/lease';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Approval } from '@/server/platform/db/generated/client';
 import type { Presence } from '@/server/platform/db/presence';
 import { planFollowUps, rescanIfChanged } from './follow-ups';
-import { holdLease, takeLease } from './lease';
 import { openTarget } from './open-target';
 import { carryOut } from './send-write';
 
@@ -78,7 +78,7 @@ export class Writer {
   private async lease(id: string): Promise<boolean> {
     const { db } = this.services;
     const mine = { id, writerId: this.presence.self.id };
-    const lease = await takeLease(db, this.presence, id);
+    const lease = await takeLease(db, this.presence, id, 'writerId');
     if (lease === 'gone') this.due.delete(id);
     if (lease !== 'taken') return false;
 

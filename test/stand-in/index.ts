@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { buildSchema, defaultFieldResolver, graphql } from 'graphql';
+import { changeFeed } from './change-feed';
 import { entityReads } from './entity-reads';
 import { mutations } from './mutations';
 import { operations } from './operations';
@@ -25,6 +26,7 @@ const FEATURES = [
   queries,
   mutations,
   operations,
+  changeFeed,
 ];
 
 /**
@@ -58,6 +60,7 @@ export async function startStandIn(
     ingest: store.ingest,
     replace: store.replace,
     remove: store.remove,
+    put: store.put,
     async stop() {
       server.closeAllConnections();
       await once(server.close(), 'close');

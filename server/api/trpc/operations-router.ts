@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/base/severity';
+import { setFollowing } from '@/server/automation/follow/feed-record';
 import { getSchedule, previewSchedule, setSchedule } from '@/server/automation/schedule/schedules';
 import { listWebhooks, retryDelivery } from '@/server/automation/webhooks/deliveries';
 import {
@@ -32,6 +33,7 @@ export const operationsRouter = router({
   schedule: query('read', inCatalog, getSchedule),
   previewSchedule: query('read', timing, (_, input) => previewSchedule(input)),
   setSchedule: mutation('administer', inCatalog.extend({ timing: timing.nullable() }), setSchedule),
+  setFollowing: mutation('administer', inCatalog.extend({ isOn: z.boolean() }), setFollowing),
   webhooks: query('administer', inCatalog, listWebhooks),
   addWebhook: mutation('administer', newWebhook, addWebhook),
   updateWebhook: mutation('administer', named.extend({ leastSeverity }), updateWebhook),

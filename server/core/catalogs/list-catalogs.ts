@@ -3,8 +3,9 @@ import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
+import { type FeedView, feedViewOf } from './feed-view';
 
-export type ScanView = Pick<Scan, 'id' | 'status' | 'progress' | 'activity' | 'error' | 'loss'>;
+export type ScanView = Pick<Scan, 'id' | 'status' | 'progress' | 'activity' | 'error' | 'loss' | 'isLive'>;
 
 /** A catalog as the browser may see it: without its token. */
 export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url' | 'webUrl'> {
@@ -14,6 +15,8 @@ export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url
   latestScan: ScanView | null;
   /** The scan that the findings come from, with how many causes kept something from being checked. */
   goodScan: { id: number; at: string; size: ScanSummary['size']; gaps: number } | null;
+  /** Null unless it is a DataHub. */
+  feed: FeedView | null;
 }
 
 export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
@@ -30,14 +33,16 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
           activity: true,
           error: true,
           loss: true,
+          isLive: true,
           fileIds: true,
         },
       },
       blobs: { select: { id: true, name: true } },
+      feed: { omit: { changedUrns: true } },
     },
   });
   return Promise.all(
-    catalogs.map(async ({ id, name, kind, url, webUrl, sealedToken, scans: [latest], blobs }) => {
+    catalogs.map(async ({ id, name, kind, url, webUrl, sealedToken, scans: [latest], blobs, feed }) => {
       const good = await lastGoodScan(db, id);
       const fileIds = (good ?? latest)?.fileIds ?? [];
       return {
@@ -46,6 +51,7 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
         fileNames: fileIds.flatMap((fileId) => blobs.find((blob) => blob.id === fileId)?.name ?? []),
         latestScan: latest ?? null,
         goodScan: good && goodScanOf(good),
+        feed: feedViewOf({ kind, url }, feed),
       };
     }),
   );

@@ -70,6 +70,9 @@ export async function updateCatalog(
   ];
   await db.$transaction(async (tx) => {
     await tx.catalog.update({ where: { id: catalogId }, data: { name, webUrl: link, ...connection } });
+    // The new connection may be allowed what the old one was refused.
+    if ('url' in connection)
+      await tx.changeFeed.updateMany({ where: { catalogId }, data: { problem: null, retryAt: null } });
     const entries = summaries.flatMap((summary): AuditDraft[] =>
       summary ? [{ action: 'connection', summary }] : [],
     );

@@ -9,6 +9,7 @@ import { expireDismissals } from './triage';
 
 const TREND_LENGTH = 30;
 const MAX_CHANGES = 6;
+const DAY_MS = 24 * 60 * 60_000;
 const IS_SET_ASIDE = {
   status: 'dismissed',
   dismissal: { path: ['cause'], not: Prisma.AnyNull },
@@ -36,12 +37,12 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
   const scan = await lastGoodScan(db, catalogId);
   if (!scan) return null;
   await expireDismissals(db, catalogId);
-  const history = await db.scan.findMany({
-    where: { catalogId, status: 'succeeded' },
-    orderBy: { id: 'desc' },
-    take: TREND_LENGTH,
-    select: { id: true, finishedAt: true, counts: true },
-  });
+  // The change feed's scans count once a day, or the trend would span minutes.
+  const history = await db.$queryRaw<Pick<Scan, 'id' | 'finishedAt' | 'counts'>[]>`
+    SELECT id, "finishedAt", counts FROM "Scan" WHERE id IN (
+      SELECT max(id) FROM "Scan" WHERE "catalogId" = ${catalogId} AND status = 'succeeded'
+      GROUP BY "finishedAt"::date, CASE WHEN "isLive" THEN 0 ELSE id END)
+    ORDER BY id DESC LIMIT ${TREND_LENGTH}`;
 
   const baseline = await baselineOf(db, scan);
   const changes = async (kinds: EventKind[], now: Prisma.FindingWhereInput): Promise<Changes> => {
@@ -81,18 +82,22 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
 
 /**
  * The scans that follow a write count with the one before them, so that approving a fix does not empty the lists.
+ * The change feed's scans are compared with the day before, for the same reason.
  * What the first scan found is where the catalog starts, and no change.
  */
 async function baselineOf(db: Db, latest: Scan): Promise<Pick<Scan, 'id' | 'finishedAt'>> {
   const find = (
     where: Prisma.ScanWhereInput,
     order: 'asc' | 'desc',
-  ): Promise<Pick<Scan, 'id' | 'finishedAt'> | null> =>
+  ): Promise<Pick<Scan, 'id' | 'finishedAt' | 'isLive'> | null> =>
     db.scan.findFirst({
       where: { catalogId: latest.catalogId, status: 'succeeded', ...where },
       orderBy: { id: order },
-      select: { id: true, finishedAt: true },
+      select: { id: true, finishedAt: true, isLive: true },
     });
   const asked = await find({ isFollowUp: false }, 'desc');
-  return (asked && (await find({ id: { lt: asked.id } }, 'desc'))) ?? (await find({}, 'asc')) ?? latest;
+  const earlier = asked?.isLive
+    ? { finishedAt: { lte: new Date(Date.now() - DAY_MS) } }
+    : { id: { lt: asked?.id } };
+  return (asked && (await find(earlier, 'desc'))) ?? (await find({}, 'asc')) ?? latest;
 }

@@ -31,6 +31,7 @@ export async function endScan(
   const previous = await lastGoodScan(tx, where.catalogId);
   const [scan] = await tx.scan.updateManyAndReturn({ where, data: { ...ending, finishedAt: new Date() } });
   if (!scan) return false;
+  if (scan.isLive && !(await isNews(tx, scan))) return true;
 
   const uploadIds = scan.fileIds.filter((id) => !previous?.fileIds.includes(id));
   const blobs = await tx.blob.findMany({ where: { id: { in: uploadIds } }, orderBy: { name: 'asc' } });
@@ -49,6 +50,17 @@ export function failScan(db: Db, scan: Scan, error: string): Promise<boolean> {
     await tryLockCatalog(tx, catalogId);
     return endScan(tx, { ...heldBy(scan), catalogId }, { status: 'failed', error });
   });
+}
+
+/** A followed catalog may be scanned every few seconds, so only a change of its findings or of its outcome is entered. */
+async function isNews(tx: Transaction, { id, catalogId, status }: Scan): Promise<boolean> {
+  const before = await tx.scan.findFirst({
+    where: { catalogId, id: { lt: id } },
+    orderBy: { id: 'desc' },
+    select: { status: true },
+  });
+  if (status === 'cancelled' || status !== before?.status) return true;
+  return (await tx.findingEvent.findFirst({ where: { scanId: id }, select: { id: true } })) !== null;
 }
 
 /** `files` is empty unless the scan imports new ones. */

@@ -15,6 +15,7 @@ interface ScanRequest {
   /** Takes files that lack most of the catalog. Without `uploadIds`, those that were just refused for it. */
   acceptLoss?: boolean;
   isFollowUp?: boolean;
+  isLive?: boolean;
 }
 
 export async function requestScan(caller: Caller, request: ScanRequest): Promise<number> {
@@ -27,7 +28,7 @@ export async function requestScan(caller: Caller, request: ScanRequest): Promise
 export async function addScan(
   tx: Transaction,
   actor: Actor,
-  { catalogId, uploadIds, acceptLoss, isFollowUp }: ScanRequest,
+  { catalogId, uploadIds, acceptLoss, isFollowUp, isLive }: ScanRequest,
 ): Promise<number> {
   const { kind } = await lockCatalog(tx, catalogId);
   if (uploadIds && kind !== 'export')
@@ -37,7 +38,7 @@ export async function addScan(
   const fileIds = uploadIds
     ? await claimUploads(tx, catalogId, uploadIds)
     : (await (acceptLoss ? requireRefused(tx, catalogId) : scanToRepeat(tx, catalogId)))?.fileIds;
-  const data = { catalogId, isFollowUp, actor: actor.name, fileIds: fileIds ?? [] };
+  const data = { catalogId, isFollowUp, isLive, actor: actor.name, fileIds: fileIds ?? [] };
   return (await tx.scan.create({ data: { ...data, loss: acceptLoss ? 'accepted' : null } })).id;
 }
 

@@ -13,6 +13,14 @@ export function lastGoodScan(db: Db | Transaction, catalogId: string): Promise<S
   return db.scan.findFirst({ where: { catalogId, status: 'succeeded' }, orderBy: { id: 'desc' } });
 }
 
+/** The last good scan, unless the change feed started it and it changed no finding. Then the one before, and so on. */
+export function lastNotableScan(db: Db, catalogId: string): Promise<Scan | null> {
+  return db.scan.findFirst({
+    where: { catalogId, status: 'succeeded', OR: [{ isLive: false }, { events: { some: {} } }] },
+    orderBy: { id: 'desc' },
+  });
+}
+
 /** The scan whose files a rescan reads: the last good one, or the last attempt while there is none. */
 export async function scanToRepeat(db: Db | Transaction, catalogId: string): Promise<Scan | null> {
   return (

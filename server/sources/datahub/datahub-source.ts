@@ -26,7 +26,7 @@ const RUNS_PER_REQUEST = 500;
 const DETAILS_SHARE = 0.1;
 
 // DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
-const SCROLLS: readonly Scroll[] = [
+export const SCROLLS: readonly Scroll[] = [
   {
     label: 'datasets',
     entities: ['dataset'],
@@ -129,7 +129,7 @@ export async function readDataHub(
       fraction: finished + (DETAILS_SHARE * done) / datasets.length,
     }),
   );
-  await readTrainingRuns(client, context);
+  await readTrainingRuns(client, [...trainingRunsIn(context.store)], context);
   // By URN too, since the scroll lists a new entity only once it is indexed.
   applyEntities(await client.batchGet('dataset', [POLICY_URN], ['status', 'datasetProperties']), context);
   return isWhole;
@@ -168,10 +168,18 @@ async function readScroll(
 }
 
 /** A catalog can hold millions of runs, so only those that trained a model are fetched. */
-async function readTrainingRuns(client: DataHubClient, context: ReadContext): Promise<void> {
-  const runs = [...context.store.entities.values()]
-    .flatMap((aspects) => aspects.mlModelProperties?.trainingJobs ?? [])
-    .filter((urn) => urn.startsWith('urn:li:dataProcessInstance:'));
+export function trainingRunsIn(store: ReadContext['store']): Set<string> {
+  const jobs = [...store.entities.values()].flatMap(
+    (aspects) => aspects.mlModelProperties?.trainingJobs ?? [],
+  );
+  return new Set(jobs.filter((urn) => urn.startsWith('urn:li:dataProcessInstance:')));
+}
+
+export async function readTrainingRuns(
+  client: DataHubClient,
+  runs: readonly string[],
+  context: ReadContext,
+): Promise<void> {
   for (let start = 0; start < runs.length; start += RUNS_PER_REQUEST) {
     const urns = runs.slice(start, start + RUNS_PER_REQUEST);
     applyEntities(await client.batchGet('dataProcessInstance', urns, ['dataProcessInstanceInput']), context);
