@@ -22,7 +22,7 @@ export interface LoadedScan {
 
 export async function loadScan(options: ScanSource): Promise<LoadedScan> {
   const given = await loadPolicy(options.policy);
-  const { store, malformed } = await loadStore(options.from);
+  const { store, malformed } = await loadStore(options.from, { withHistory: !options.baseline });
   const policy = choosePolicy(options, given, takeStoredPolicy(store));
   const catalog = await assemble(store);
   const baseline = options.baseline && (await loadCatalog(options.baseline)).catalog;

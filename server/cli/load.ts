@@ -1,13 +1,12 @@
 import { count } from '@/engine/base/prose';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
 import type { BuildOptions } from '@/engine/catalog/build-catalog';
-import type { ArtifactOptions } from '@/engine/catalog/dbt/apply-artifacts';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { homeFolder } from '@/server/platform/home';
-import { openSources } from '@/server/sources/open-sources';
+import { openSources, type SourceOptions } from '@/server/sources/open-sources';
 import { type Malformed, type Reading, readSources } from '@/server/sources/read-sources';
 import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 import { loadPolicy } from './load-policy';
@@ -21,7 +20,7 @@ export interface LoadedCatalog {
   storedPolicy(): Policy | null;
 }
 
-interface LoadOptions extends ArtifactOptions {
+interface LoadOptions extends SourceOptions {
   /** A store to lay the sources over. */
   onto?: AspectStore;
   /** Its warnings have been given already. */
@@ -59,7 +58,7 @@ export async function assemble(
 
 export async function loadCatalog(
   references: readonly string[],
-  depth?: ArtifactOptions,
+  depth?: SourceOptions,
 ): Promise<LoadedCatalog> {
   const { store, malformed } = await loadStore(references, depth);
   const storedPolicy = takeStoredPolicy(store);
@@ -83,7 +82,7 @@ export async function loadCatalogAndPolicy(
     from: string[];
     policy?: string;
   },
-  depth?: ArtifactOptions,
+  depth?: SourceOptions,
 ): Promise<LoadedCatalog & { policy: Policy }> {
   const given = await loadPolicy(options.policy);
   const loaded = await loadCatalog(options.from, depth);

@@ -155,7 +155,7 @@ async function sourceOf(
   if (catalog.kind === 'datahub') {
     const connection = connectionOf(catalog, secrets);
     const changes = await prepareFeed(services, scan, signal);
-    if (!changes || !previous) return { connection };
+    if (!changes || !previous) return { connection, withHistory: !previous };
     const { base, changedUrns } = changes;
     const malformedBefore = summaryOf(previous).malformed.examples;
     return { connection: { ...connection, base }, changedUrns, malformedBefore };

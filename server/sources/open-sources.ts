@@ -1,7 +1,10 @@
 import type { ArtifactOptions } from '@/engine/catalog/dbt/apply-artifacts';
+import type { HistoryOptions } from './datahub/datahub-source';
 import { sourcesOfFiles } from './file-sources';
 import { findFiles } from './find-files';
 import type { Source } from './source';
+
+export type SourceOptions = ArtifactOptions & HistoryOptions;
 
 export function isUrl(reference: string): boolean {
   return /^[a-z][a-z+.-]+:\/\//i.test(reference);
@@ -11,7 +14,7 @@ export function isUrl(reference: string): boolean {
 export async function openSources(
   references: readonly string[],
   token: string | undefined,
-  options?: ArtifactOptions,
+  options?: SourceOptions,
 ): Promise<Source[]> {
   const sources: Source[] = [];
   const projects: Source[] = [];
@@ -19,7 +22,7 @@ export async function openSources(
     if (isUrl(reference)) {
       // Loaded on demand: a scan of files should not pay for starting the GraphQL client.
       const { dataHubSource } = await import('./datahub/datahub-source');
-      sources.push(dataHubSource({ url: reference, token }));
+      sources.push(dataHubSource({ url: reference, token }, options));
     } else {
       const found = await sourcesOfFiles(await findFiles(reference), options);
       sources.push(...found.exports);

@@ -9,6 +9,7 @@ import { entityReads } from './entity-reads';
 import { mutations } from './mutations';
 import { operations } from './operations';
 import { queries } from './queries';
+import { statistics } from './statistics';
 import { createStore } from './store';
 
 export const TOKEN = 'eyJ.stand-in.token';
@@ -27,6 +28,7 @@ const FEATURES = [
   mutations,
   operations,
   changeFeed,
+  statistics,
 ];
 
 /**

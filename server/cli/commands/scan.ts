@@ -32,7 +32,10 @@ const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, cs
 export async function runScan(options: ScanOptions): Promise<Outcome> {
   tuneForScan();
   const wanted = options.detector && detectorsNamed(options.detector);
-  const { catalog, malformed, policy } = await loadCatalogAndPolicy(options, { isLineageOnly: true });
+  const { catalog, malformed, policy } = await loadCatalogAndPolicy(options, {
+    isLineageOnly: true,
+    withHistory: !options.baseline,
+  });
   const baseline = options.baseline && (await loadCatalog(options.baseline, { isLineageOnly: true })).catalog;
   const only = options.asset === undefined ? undefined : resolveAsset(catalog, options.asset);
 

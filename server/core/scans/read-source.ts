@@ -15,7 +15,7 @@ export async function readWhole(source: WholeSource, onProgress?: OnProgress): P
 }
 
 async function open(source: WholeSource): Promise<Source[]> {
-  if ('connection' in source) return [dataHubSource(source.connection)];
+  if ('connection' in source) return [dataHubSource(source.connection, source)];
   if ('folder' in source) return openSources([source.folder], undefined);
   const { exports, projects } = await sourcesOfFiles(source.files.map(fileOf));
   return [...exports, ...projects];

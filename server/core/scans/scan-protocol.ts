@@ -14,7 +14,8 @@ import type { Unchecked } from './unchecked-assets';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
-export type WholeSource = { connection: Connection } | { files: StoredBlob[] } | { folder: string };
+export type WholeSource =
+  { connection: Connection; withHistory?: boolean } | { files: StoredBlob[] } | { folder: string };
 
 /** A DataHub that is as the baseline has it, but for these entities. */
 export interface ChangedEntities {

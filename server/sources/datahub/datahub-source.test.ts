@@ -74,15 +74,19 @@ describe('a read', () => {
     expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   });
 
-  test('of 5,000 datasets that each have a contract stays within 50 requests', async () => {
+  test('of 5,000 datasets that each have a contract and a busy history stays within 50 requests', async () => {
     const records = Array.from({ length: 5000 }, (_, at) => [
       table(`t${at}`),
       aspects(`urn:li:assertion:${at}`, { assertionInfo: {} }),
       aspects(`urn:li:dataContract:${at}`, { dataContractProperties: { entity: urn(`t${at}`) } }),
     ]);
     const standIn = await standInFor(records.flat(2), { mostPerPage: 10_000 });
-    const { store } = await read(standIn.url);
-    expect([store.entities.size, standIn.requests.length]).toEqual([15_000, 44]);
+    for (const columns of ['a', 'a, b', 'b'])
+      standIn.ingest(Array.from({ length: 5000 }, (_, at) => table(`t${at}`, columns)).flat());
+    const { store } = await readSources([
+      dataHubSource({ url: standIn.url, token: TOKEN, retry }, { withHistory: true }),
+    ]);
+    expect([store.entities.size, standIn.requests.length]).toEqual([15_000, 50]);
   });
 
   test.each([

@@ -10,6 +10,7 @@ import { POLICY_URN } from '@/engine/policy/stored-policy';
 import type { ReadContext, Source } from '../source';
 import { type Connection, DataHubClient } from './client';
 import { DETAIL_ASPECTS, readDetails } from './dataset-details';
+import { readSchemaVersions } from './schema-versions';
 
 export interface Scroll {
   label: string;
@@ -94,12 +95,19 @@ export const SCROLLS: readonly Scroll[] = [
   },
 ];
 
-export function dataHubSource(connection: Connection): Source {
+export interface HistoryOptions {
+  /** Earlier schemas are read too, for a scan that has no baseline. */
+  withHistory?: boolean;
+}
+
+export function dataHubSource(connection: Connection, { withHistory }: HistoryOptions = {}): Source {
   return {
     name: connection.url,
     async read(context) {
       context.onProgress({ label: 'Connecting to DataHub', fraction: 0 });
-      await readDataHub(await DataHubClient.connect(connection), context);
+      const client = await DataHubClient.connect(connection);
+      await readDataHub(client, context);
+      if (withHistory) await readSchemaVersions(client, context);
     },
   };
 }
@@ -125,7 +133,7 @@ export async function readDataHub(
   // A sample is only to show what can be read.
   await readDetails(client, isWhole ? datasets : datasets.slice(0, 1), context, (done) =>
     context.onProgress({
-      label: `Reading when datasets changed (${formatNumber(done)} of ${formatNumber(datasets.length)})`,
+      label: `Reading changes, usage and profiles (${formatNumber(done)} of ${formatNumber(datasets.length)})`,
       fraction: finished + (DETAILS_SHARE * done) / datasets.length,
     }),
   );

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import type { AspectName } from '@/engine/catalog/aspects/schemas';
+import { isPresent } from '@/engine/base/collections';
+import { ASPECT_SCHEMAS, type AspectName } from '@/engine/catalog/aspects/schemas';
 import type { ReadContext } from '../source';
 import type { DataHubClient } from './client';
 import { DATASET_DETAILS } from './operations';
@@ -18,11 +19,29 @@ const detailsSchema = z.object({
       }),
     )
     .nullable(),
+  // Null without the privilege, and with a null total if there is no usage or it could not be summed.
+  usageStats: z
+    .object({
+      aggregations: z.object({ totalSqlQueries: z.number().nullable(), fields: z.unknown() }).nullable(),
+    })
+    .nullable(),
+  // Parsing drops the cell values.
+  datasetProfiles: z.array(ASPECT_SCHEMAS.datasetProfile).nullable(),
 });
-const replySchema = z.object({ entities: z.array(detailsSchema.nullable()) });
+const replySchema = z.object({
+  entities: z.array(detailsSchema.nullable()),
+  probe: z
+    .object({ privileges: z.object({ canViewDatasetProfile: z.boolean().nullable() }).nullable() })
+    .nullable(),
+});
+type Details = z.output<typeof detailsSchema>;
 
 /** The timeseries aspect behind each field of the query. */
-const ASPECT_BY_FIELD = new Map<unknown, AspectName>([['operations', 'operation']]);
+const ASPECT_BY_FIELD = new Map<unknown, AspectName>([
+  ['operations', 'operation'],
+  ['usageStats', 'datasetUsageStatistics'],
+  ['datasetProfiles', 'datasetProfile'],
+]);
 
 /** These stay out of the scroll, which gives only the last that was reported, at an index query each. */
 export const DETAIL_ASPECTS: readonly AspectName[] = [...ASPECT_BY_FIELD.values()];
@@ -39,10 +58,17 @@ export async function readDetails(
     report(done);
     const { batch, data, errors } = await ask(async (count) => {
       const batch = urns.slice(done, done + count);
-      const options = { action: 'say when datasets last changed', canShrink: true };
-      return { batch, ...(await client.query(DATASET_DETAILS, { urns: batch }, replySchema, options)) };
+      const options = { action: 'say how datasets changed and were used', canShrink: true };
+      return {
+        batch,
+        ...(await client.query(DATASET_DETAILS, { urns: batch, probe: batch[0] }, replySchema, options)),
+      };
     });
-    for (const details of data.entities) if (details) applyOperations(store, details);
+    const hidesProfiles = data.probe?.privileges?.canViewDatasetProfile === false;
+    for (const details of data.entities.filter(isPresent)) {
+      applyOperations(store, details);
+      applyStatistics(store, details, hidesProfiles);
+    }
     // One dataset's field can fail alone. What it would have said is then unknown, not absent.
     for (const { path: [, at, field] = [], message } of errors) {
       const [urn, aspect] = [batch[Number(at)], ASPECT_BY_FIELD.get(field)];
@@ -55,10 +81,20 @@ export async function readDetails(
 }
 
 /** The store keeps the last that changed data, as it does from an export. */
-function applyOperations(
-  store: ReadContext['store'],
-  { urn, operations }: z.output<typeof detailsSchema>,
-): void {
+function applyOperations(store: ReadContext['store'], { urn, operations }: Details): void {
   for (const { customOperationType, ...operation } of operations?.toReversed() ?? [])
     store.upsert(urn, 'operation', { ...operation, ...(customOperationType && { customOperationType }) });
+}
+
+function applyStatistics(
+  store: ReadContext['store'],
+  { urn, usageStats, datasetProfiles }: Details,
+  hidesProfiles: boolean,
+): void {
+  const { totalSqlQueries, fields } = usageStats?.aggregations ?? {};
+  if (isPresent(totalSqlQueries) || (Array.isArray(fields) && fields.length > 0))
+    store.upsert(urn, 'monthUsage', { totalSqlQueries, fieldCounts: fields });
+  // Without the privilege the list is empty, which must not pass for a profile that was deleted.
+  const profile = datasetProfiles?.[0] ?? (hidesProfiles && store.entities.has(urn) && { isHidden: true });
+  if (profile) store.upsert(urn, 'datasetProfile', profile);
 }

@@ -5,14 +5,26 @@ export const WHO_AM_I = 'query LineamentWhoAmI { me { corpUser { urn username } 
 export const CONTRACT_OF =
   'query LineamentContractOf($urn: String!) { dataset(urn: $urn) { contract { urn } } }';
 
-/** Operations come newest first. Several are asked for, to get past those that changed only the schema. */
-export const DATASET_DETAILS = `query LineamentDatasetDetails($urns: [String!]!) {
+/**
+ * Operations come newest first. Several are asked for, to get past those that changed only the schema.
+ * Of frequent values and quantiles only a count or a rank is asked for, which shows that they exist.
+ * Privileges cost DataHub some twenty checks a dataset, so `probe` answers for all.
+ */
+export const DATASET_DETAILS = `query LineamentDatasetDetails($urns: [String!]!, $probe: String!) {
   entities(urns: $urns) {
     urn
     ... on Dataset {
       operations(limit: 10) { timestampMillis lastUpdatedTimestamp operationType customOperationType }
+      usageStats(range: MONTH) { aggregations { totalSqlQueries fields { fieldPath: fieldName count } } }
+      datasetProfiles(limit: 1) {
+        timestampMillis
+        fieldProfiles {
+          fieldPath min max median sampleValues quantiles { quantile } distinctValueFrequencies { frequency }
+        }
+      }
     }
   }
+  probe: dataset(urn: $probe) { privileges { canViewDatasetProfile } }
 }`;
 
 /** Every GraphQL operation that Lineament sends. The conformance suite validates each against DataHub's schemas. */
