@@ -1,35 +1,31 @@
-import { join } from 'node:path';
 import { LineamentError } from '@/engine/base/errors';
 import { countBySeverity } from '@/engine/base/severity';
 import { withoutDefaults } from '@/engine/policy/policy';
-import { advanceFeed, prepareFeed } from '@/server/automation/follow/feed-record';
+import { advanceFeed } from '@/server/automation/follow/feed-record';
 import { fillOutbox } from '@/server/automation/webhooks/outbox';
 import type { Services } from '@/server/core/caller';
-import { connectionOf } from '@/server/core/catalogs/connection';
-import { localChanges } from '@/server/core/catalogs/local-changes';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { recordFindings } from '@/server/core/findings/record-findings';
-import { measurementsOf } from '@/server/core/findings/stored-measurement';
+import { dropStaged, stageFindings } from '@/server/core/findings/staged-findings';
 import { expireDismissals } from '@/server/core/findings/triage';
 import { policyOf, revisePolicy } from '@/server/core/policy/catalog-policy';
 import { endScan, failScan } from '@/server/core/scans/end-scan';
-import { formerPolicies, isNewPolicy } from '@/server/core/scans/scan-policies';
-import type { ScanOrder, ScanProduct } from '@/server/core/scans/scan-protocol';
+import { isNewPolicy } from '@/server/core/scans/scan-policies';
+import type { ScanHost, ScanProduct } from '@/server/core/scans/scan-protocol';
 import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server/core/scans/scan-state';
-import { summaryOf } from '@/server/core/scans/scan-summary';
 import { scanInThread } from '@/server/core/scans/scan-thread';
+import { completeSnapshot, stageSnapshot } from '@/server/core/scans/store-snapshot';
 import { SYSTEM } from '@/server/platform/actors';
-import { readBlob, writeBlob } from '@/server/platform/blob-store';
+import { readBlob } from '@/server/platform/blob-store';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
-import { PACKAGE_ROOT } from '@/server/platform/package-root';
 import { followHeldReviews } from '@/server/reviews/follow-reviews';
-import { hasStoredPolicy } from '@/server/writeback/bookkeeping';
-import { reconcile, standingWrites } from '@/server/writeback/reconcile';
+import { reconcile } from '@/server/writeback/reconcile';
 import { findingsWithFixUndone } from '@/server/writeback/taken-back';
 import { verifyFixes } from '@/server/writeback/verify';
 import { startHeartbeat } from './heartbeat';
+import { orderFor } from './scan-order';
 
 /**
  * Carries out a claimed scan. Its result is saved whole or not at all, so a failure leaves the findings as they were.
@@ -49,17 +45,21 @@ export async function runScan(
 
   log.info('A scan began');
   const heartbeat = startHeartbeat(services, scan, shutdown);
+  const host: ScanHost = {
+    report: heartbeat.report,
+    readBlob: (id) => readBlob(db, id),
+    stage: (findings) => stageFindings(db, scan, findings),
+  };
   try {
     const previous = await lastGoodScan(db, catalogId);
     const order = await orderFor(services, scan, previous, heartbeat.signal);
     const isWhole = !('changedUrns' in order.source);
-    const product = await scanInThread(order, heartbeat.report, heartbeat.signal);
+    const product = await scanInThread(order, host, heartbeat.signal);
     // Saving would delete the files that hold what is missing.
     if (product.loss && scan.catalog.kind === 'export' && scan.loss !== 'accepted') {
       await db.scan.updateMany({ where: heldBy(scan), data: { loss: 'refused' } });
       throw new LineamentError('refused', `${product.loss} A newer export must hold all of its files.`);
     }
-    heartbeat.report({ label: 'Saving the findings', fraction: 0.95 });
     if (!(await save(services, scan, product, previous, isWhole))) {
       end('dropped');
       return null;
@@ -95,74 +95,8 @@ export async function runScan(
     heartbeat.stop();
     services.wakeWriter(catalogId);
     await removeUnusedBlobs(db, catalogId);
+    await dropStaged(db, catalogId);
   }
-}
-
-async function orderFor(
-  services: Services,
-  scan: Scan & { catalog: Catalog },
-  previous: Scan | null,
-  signal: AbortSignal,
-): Promise<ScanOrder> {
-  const { db, policy, home } = services;
-  const current = policyOf(scan.catalog, { policy });
-  return {
-    source: await sourceOf(services, scan, previous, signal),
-    baseline: previous?.snapshotId ? await readBlob(db, previous.snapshotId) : firstBaseline(scan.catalog),
-    earlier: await db.finding.findMany({
-      where: { catalogId: scan.catalogId, status: { not: 'resolved' } },
-      select: {
-        id: true,
-        detector: true,
-        asset: true,
-        columns: true,
-        subjects: true,
-        traced: true,
-        memory: true,
-        firstSeverity: true,
-      },
-    }),
-    policy: current,
-    formerPolicies: await formerPolicies(db, scan.catalogId, current),
-    adoptsPolicy:
-      scan.catalog.kind !== 'demo' &&
-      scan.catalog.policy === null &&
-      !(await hasStoredPolicy(db, scan.catalogId)),
-    measurements: await measurementsOf(db, scan.catalogId),
-    writes: await standingWrites(db, scan),
-    changes: await localChanges(db, scan.catalogId),
-    home,
-  };
-}
-
-function demoFolder(variant: 'healthy' | 'faulty'): { folder: string } {
-  return { folder: join(PACKAGE_ROOT, 'demo', 'catalogs', variant) };
-}
-
-/** Only the demo has a past before its first scan. */
-function firstBaseline({ kind }: Catalog): ScanOrder['baseline'] {
-  return kind === 'demo' ? demoFolder('healthy') : null;
-}
-
-async function sourceOf(
-  services: Services,
-  scan: Scan & { catalog: Catalog },
-  previous: Scan | null,
-  signal: AbortSignal,
-): Promise<ScanOrder['source']> {
-  const { db, secrets } = services;
-  const { catalog, fileIds } = scan;
-  if (catalog.kind === 'datahub') {
-    const connection = connectionOf(catalog, secrets);
-    const changes = await prepareFeed(services, scan, signal);
-    if (!changes || !previous) return { connection, withHistory: !previous };
-    const { base, changedUrns } = changes;
-    const malformedBefore = summaryOf(previous).malformed.examples;
-    return { connection: { ...connection, base }, changedUrns, malformedBefore };
-  }
-  // Read from the package each time, so that a rescan shows what a newer release has planted.
-  if (catalog.kind === 'demo') return demoFolder('faulty');
-  return { files: await Promise.all(fileIds.map((id) => readBlob(db, id))) };
 }
 
 /** False if the scan is no longer this attempt's to save. */
@@ -174,7 +108,8 @@ async function save(
   isWhole: boolean,
 ): Promise<boolean> {
   const { id, catalogId } = scan;
-  const snapshotId = await writeBlob(db, { name: 'snapshot', catalogId }, product.snapshot);
+  const snapshot = { ...product.snapshot, catalogId };
+  await stageSnapshot(db, snapshot);
   return db.$transaction(async (tx) => {
     const catalog = await lockCatalog(tx, catalogId);
     // Cancelling and taking over need the same lock, so a scan is saved once or not at all.
@@ -194,7 +129,8 @@ async function save(
     const applied = product.adoptedPolicy ?? policyOf(scan.catalog, { policy });
     const isPolicyNew = await isNewPolicy(tx, catalogId, applied);
     const fixUndoneIds = await findingsWithFixUndone(tx, scan, previous);
-    await recordFindings(tx, scan, product, { isPolicyNew, fixUndoneIds });
+    await recordFindings(tx, scan, product, { previousId: previous?.id ?? null, isPolicyNew, fixUndoneIds });
+    await completeSnapshot(tx, snapshot, previous?.snapshotId ?? null);
     await saveUnchecked(tx, catalogId, product.unchecked);
     await fillOutbox(tx, catalog, { scanId: id, isFirst: previous === null });
     const unresolved = await tx.finding.findMany({
@@ -207,7 +143,7 @@ async function save(
       {
         status: 'succeeded',
         progress: 1,
-        snapshotId,
+        snapshotId: snapshot.id,
         summary: product.summary,
         counts: countBySeverity(unresolved),
         ...(isPolicyNew && { policy: asJson(withoutDefaults(applied)) }),

@@ -29,7 +29,7 @@ test('an export is as of its latest observation, and of no time if it has none',
 
 test("mixed sources are as of the latest, while each load keeps its own source's time, in a snapshot too", async () => {
   const store = await read(old, recent, undated);
-  const restored = buildCatalog(await readSnapshot({ name: 'snapshot', chunks: packSnapshot(store) }));
+  const restored = buildCatalog(await readSnapshot({ name: 'snapshot', chunks: packSnapshot(store).pieces }));
   expect(timesOf(buildCatalog(store))).toEqual([JUNE, JANUARY, JUNE, null]);
   expect(timesOf(restored)).toEqual([JUNE, JANUARY, JUNE, null]);
 });
@@ -60,7 +60,7 @@ test("dbt's artifacts are as of their check of freshness, however much later the
 test('a snapshot remembers what could not be read', async () => {
   const [status, schema] = table('d', 'id');
   const damaged = scratch.write('damaged.json', [status, { ...schema, aspect: { json: 1 } }, { table: 'e' }]);
-  const snapshot = await readSnapshot({ name: 'snapshot', chunks: packSnapshot(await read(damaged)) });
+  const snapshot = await readSnapshot({ name: 'snapshot', chunks: packSnapshot(await read(damaged)).pieces });
   expect(buildCatalog(snapshot)).toMatchObject({
     damage: [{ urn: status.entityUrn, loss: 'schema' }],
     lostRecords: 1,

@@ -27,7 +27,7 @@ export async function applyAutomatically(
   if ((await db.scan.count({ where: { catalogId, ...IS_ACTIVE } })) > 0) return;
 
   const rows = await db.$queryRaw<{ id: string }[]>`
-    SELECT id FROM "Finding" f WHERE ${awaitingApproval(catalogId)} AND "lastSeenScanId" = ${scan.id}
+    SELECT id FROM "Finding" f WHERE ${awaitingApproval(catalogId)} AND "lastSeenScanId" IS NULL
       AND proposal -> 'fix' ->> 'kind' IN (${Prisma.join(kinds)})
       AND NOT EXISTS (
         SELECT 1 FROM "Approval" a WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id

@@ -25,7 +25,7 @@ export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
       OR: [
         { verdict: null },
         { verdict: 'ineffective' },
-        { verdict: 'verified', finding: { lastSeenScanId: scan.id } },
+        { verdict: 'verified', finding: { lastSeenScanId: null } },
       ],
     },
     include: { finding: { select: { status: true, lastSeenScanId: true, detail: true } } },
@@ -35,7 +35,7 @@ export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
   const takenBackIds = new Set(takenBack.map(({ id }) => id));
   const judged = approvals.flatMap((approval) => {
     if (takenBackIds.has(approval.id)) return [];
-    const verdict = approval.finding && verdictOf(approval, approval.finding, scan.id);
+    const verdict = approval.finding && verdictOf(approval, approval.finding);
     return verdict && verdict !== approval.verdict ? [{ approval, verdict }] : [];
   });
   for (const [verdict, own] of groupBy(judged, (one) => one.verdict)) {
@@ -58,10 +58,9 @@ export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
 function verdictOf(
   { places, verdict }: Approval,
   finding: Pick<Finding, 'status' | 'lastSeenScanId' | 'detail'>,
-  scanId: number,
 ): Verdict | null {
   if (finding.status === 'resolved') return 'verified';
-  if (finding.lastSeenScanId !== scanId) return null;
+  if (finding.lastSeenScanId !== null) return null;
   const affected = new Set(detailOf(finding).finding.affected.map(placeKey));
   if (places.length > 0 && !places.some((place) => affected.has(place))) return 'verified';
   return verdict === 'verified' ? 'regressed' : 'ineffective';

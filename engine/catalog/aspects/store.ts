@@ -23,6 +23,16 @@ export class AspectStore {
     if (observedAt !== null && observedAt > (this.takenAt ?? 0)) this.takenAt = observedAt;
   }
 
+  /** One that can be written to without changing this. They share the aspects' values, which a write replaces whole. */
+  copy(): AspectStore {
+    const copy = new AspectStore();
+    for (const [urn, aspects] of this.entities) copy.entities.set(urn, { ...aspects });
+    for (const [urn, names] of this.unreadable) copy.unreadable.set(urn, new Set(names));
+    copy.lostRecords = this.lostRecords;
+    copy.takenAt = this.takenAt;
+    return copy;
+  }
+
   get(urn: string): Aspects {
     return this.entities.get(urn) ?? NO_ASPECTS;
   }

@@ -35,21 +35,20 @@ export async function getFinding(
 ): Promise<FindingView> {
   await expireDismissals(db, catalogId);
   const row = await requireFinding(db, catalogId, id);
-  const scan = await lastGoodScan(db, catalogId);
   const events = await db.findingEvent.findMany({
     where: { catalogId, findingId: row.id },
     orderBy: { id: 'desc' },
   });
-  const lastSeen = await db.scan.findUnique({
-    where: { id: row.lastSeenScanId },
-    select: { finishedAt: true },
-  });
+  const lastSeen =
+    row.lastSeenScanId === null
+      ? await lastGoodScan(db, catalogId)
+      : await db.scan.findUnique({ where: { id: row.lastSeenScanId }, select: { finishedAt: true } });
   const dismissal = row.status === 'dismissed' ? dismissalOf(row) : null;
   return {
     ...detailOf(row),
     shelf: row.accepted ? 'backlog' : row.status,
     assigneeId: row.assigneeId,
-    isUnconfirmed: row.status !== 'resolved' && row.lastSeenScanId < (scan?.id ?? 0),
+    isUnconfirmed: row.status !== 'resolved' && row.lastSeenScanId !== null,
     lastSeenAt: lastSeen?.finishedAt?.toISOString() ?? null,
     dismissal: dismissal && { ...dismissal, until: row.dismissedUntil?.toISOString() ?? null },
     history: events.map(({ id, kind, actor, note, scanId, at }) => ({

@@ -3,7 +3,6 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import { FACETS, type Facet, type InboxStatus } from '@/engine/findings/inbox';
 import { findingsCsv } from '@/engine/reports/findings-csv';
 import type { Caller } from '@/server/core/caller';
-import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { type Finding, Prisma } from '@/server/platform/db/generated/client';
 import {
   countedRowsOf,
@@ -53,7 +52,6 @@ export async function listFindings(
   { groupBy, cursor, limit, ...filter }: FindingFilter & Paging,
 ): Promise<FindingPage> {
   await expireDismissals(db, filter.catalogId);
-  const scanId = (await lastGoodScan(db, filter.catalogId))?.id ?? 0;
   const where = whereOf(filter);
   const { group, order } = arrangedBy(groupBy);
   const offset = cursor ?? 0;
@@ -73,7 +71,7 @@ export async function listFindings(
 
   const rows = await db.$queryRaw<Row[]>`
     SELECT id, detector, severity::text, owners, "assigneeId", headline, ${INBOX_STATUS} AS shelf, ${group} AS "group",
-      (status <> 'resolved' AND "lastSeenScanId" < ${scanId}) AS "isUnconfirmed"
+      (status <> 'resolved' AND "lastSeenScanId" IS NOT NULL) AS "isUnconfirmed"
     FROM (${candidates}) AS candidates ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
   const counts = await db.$queryRaw<FindingPage['groups']>`
     SELECT ${group} AS name, ${counted.amount} AS count FROM ${counted.rows} WHERE ${where} GROUP BY 1`;

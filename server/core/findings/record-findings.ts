@@ -3,20 +3,19 @@ import { isAccepted, type Standing, type Transition, whenFound } from '@/engine/
 import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
-import type { Dismissal, ScannedFinding } from './stored-finding';
+import { type Attempt, upsertStaged } from './staged-findings';
+import type { Dismissal, Sighting } from './stored-finding';
 import { type Tracked, trackFindings } from './track-findings';
 
-/** A finding is some 10 kB of JSON, and no request is answered while a batch is serialised. */
-const FINDINGS_PER_STATEMENT = 50;
-
 export interface ScanFindings {
-  findings: ScannedFinding[];
+  findings: Sighting[];
   /** The earlier findings over whose assets their detector really ran. */
   recheckedIds: string[];
 }
 
-/** What people have done since the scan before. */
+/** The good scan before, and what people have done since. */
 interface Since {
+  previousId: number | null;
   isPolicyNew: boolean;
   fixUndoneIds: ReadonlySet<string>;
 }
@@ -27,20 +26,25 @@ interface Event {
   note: string | null;
 }
 
-type Update = ScannedFinding & Transition & Pick<Tracked, 'dismissal' | 'firstSeverity'>;
+/** The part of a row that its history decides. */
+type History = Pick<
+  Tracked,
+  'id' | 'digest' | 'status' | 'accepted' | 'known' | 'dismissal' | 'firstSeverity'
+>;
 
 /** Moves every stored finding of a catalog on by one scan. */
 export async function recordFindings(
   tx: Transaction,
-  scan: { id: number; catalogId: string },
+  scan: Attempt,
   { findings, recheckedIds }: ScanFindings,
-  { isPolicyNew, fixUndoneIds }: Since,
+  { previousId, isPolicyNew, fixUndoneIds }: Since,
 ): Promise<void> {
   const { catalogId } = scan;
   const tracker = await trackFindings(tx, catalogId, findings);
   const events: Event[] = [];
-  const updates: Update[] = [];
-  const unchanged: string[] = [];
+  const staged: History[] = [];
+  const moved: History[] = [];
+  const seenAgain: string[] = [];
   for (const found of findings) {
     const tracked = await tracker.claim(found);
     const isFixUndone = tracked !== undefined && fixUndoneIds.has(tracked.id);
@@ -55,18 +59,21 @@ export async function recordFindings(
       tracked.accepted === accepted &&
       isDeepStrictEqual(tracked.known, known)
     ) {
-      unchanged.push(found.id);
+      if (tracked.lastSeenScanId !== null) seenAgain.push(found.id);
       continue;
     }
-    updates.push({
-      ...found,
-      ...transition,
+    (found.isStaged ? staged : moved).push({
+      ...{ id: found.id, digest: found.digest, status, accepted, known },
       firstSeverity: tracked?.firstSeverity ?? found.severity,
       dismissal: returnsTo ? policyDismissal(found, returnsTo) : ownDismissal(tracked, found),
     });
   }
-  for (const batch of batchesOf(updates, FINDINGS_PER_STATEMENT)) await upsertFindings(tx, scan, batch);
-  await tx.$executeRaw`UPDATE "Finding" SET "lastSeenScanId" = ${scan.id} WHERE "catalogId" = ${catalogId} AND id = ANY(${unchanged})`;
+  for (const batch of batchesOf(staged)) await upsertStaged(tx, scan, batch);
+  for (const batch of batchesOf(moved)) await updateHistories(tx, catalogId, batch);
+  const unseen = tracker.unclaimed().flatMap(({ id, lastSeenScanId }) => (lastSeenScanId === null ? id : []));
+  await tx.$executeRaw`
+    UPDATE "Finding" SET "lastSeenScanId" = CASE WHEN "lastSeenScanId" IS NULL THEN ${previousId}::int END
+    WHERE "catalogId" = ${catalogId} AND id = ANY(${[...unseen, ...seenAgain]})`;
 
   const rechecked = new Set(recheckedIds);
   const resolved = tracker.unclaimed().filter(({ id, status }) => status !== 'resolved' && rechecked.has(id));
@@ -81,62 +88,38 @@ export async function recordFindings(
 }
 
 /** Prisma's createMany takes ten times as long to build this statement as Postgres takes to run it. */
-async function insertEvents(
-  tx: Transaction,
-  scan: { id: number; catalogId: string },
-  batch: Event[],
-): Promise<void> {
+async function insertEvents(tx: Transaction, scan: Attempt, batch: Event[]): Promise<void> {
   await tx.$executeRaw`
     INSERT INTO "FindingEvent" ("catalogId", "scanId", actor, at, "findingId", kind, note)
     SELECT ${scan.catalogId}, ${scan.id}, ${SYSTEM.name}, ${new Date().toISOString()}::timestamptz, "findingId", kind, note
     FROM jsonb_populate_recordset(NULL::"FindingEvent", ${JSON.stringify(batch)}::jsonb)`;
 }
 
-function policyDecision({ setAside }: ScannedFinding): Dismissal['setAside'] {
+function policyDecision({ setAside }: Sighting): Dismissal['setAside'] {
   return setAside
     ? { ...setAside, by: setAside.by ?? 'the policy', at: new Date().toISOString() }
     : undefined;
 }
 
-function policyDismissal(found: ScannedFinding, before: Standing): Dismissal | null {
+function policyDismissal(found: Sighting, before: Standing): Dismissal | null {
   const decision = policyDecision(found);
   return decision ? { ...decision, severity: found.severity, extent: found.extent, before } : null;
 }
 
 /** A person's dismissal notes whether the policy hides the finding too, so that ending it needs no scan. */
-function ownDismissal(tracked: Tracked | undefined, found: ScannedFinding): Dismissal | null {
+function ownDismissal(tracked: Tracked | undefined, found: Sighting): Dismissal | null {
   if (!tracked?.dismissal) return null;
   return { ...tracked.dismissal, setAside: policyDecision(found) };
 }
 
-/** One statement for many rows, since Prisma has no bulk upsert. */
-async function upsertFindings(
-  tx: Transaction,
-  scan: { id: number; catalogId: string },
-  batch: Update[],
-): Promise<void> {
-  const rows = JSON.stringify(
-    batch.map((row) => ({
-      ...row,
-      catalogId: scan.catalogId,
-      lastSeenScanId: scan.id,
-      firstSeenAt: new Date(),
-      wasAccepted: false,
-    })),
-  );
+/** For findings that the scan found as they are stored. One statement for many rows, which Prisma cannot make. */
+async function updateHistories(tx: Transaction, catalogId: string, batch: History[]): Promise<void> {
   await tx.$executeRaw`
-    INSERT INTO "Finding" SELECT * FROM jsonb_populate_recordset(NULL::"Finding", ${rows}::jsonb)
-    ON CONFLICT ("catalogId", id) DO UPDATE SET
-      "aliasIds" = excluded."aliasIds", severity = excluded.severity,
-      "firstSeverity" = excluded."firstSeverity", score = excluded.score,
-      asset = excluded.asset, columns = excluded.columns, extent = excluded.extent, traced = excluded.traced,
-      subjects = excluded.subjects, assets = excluded.assets,
-      platforms = excluded.platforms, domains = excluded.domains, environments = excluded.environments,
-      owners = excluded.owners, "searchText" = excluded."searchText", headline = excluded.headline,
-      detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
-      status = excluded.status, accepted = excluded.accepted, "wasAccepted" = excluded."wasAccepted",
-      known = excluded.known, "policyScanId" = excluded."policyScanId",
-      "lastSeenScanId" = excluded."lastSeenScanId", digest = excluded.digest,
-      dismissal = CASE WHEN excluded.status = 'dismissed' THEN excluded.dismissal END,
-      "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;
+    UPDATE "Finding" f SET
+      "firstSeverity" = h."firstSeverity", status = h.status, accepted = h.accepted, "wasAccepted" = false,
+      known = h.known, "lastSeenScanId" = NULL,
+      dismissal = CASE WHEN h.status = 'dismissed' THEN h.dismissal END,
+      "dismissedUntil" = CASE WHEN h.status = 'dismissed' THEN f."dismissedUntil" END
+    FROM jsonb_populate_recordset(NULL::"Finding", ${JSON.stringify(batch)}::jsonb) h
+    WHERE f."catalogId" = ${catalogId} AND f.id = h.id`;
 }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { isPresent, unique } from '@/engine/base/collections';
 import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catalog/asset-summary';
@@ -62,7 +61,7 @@ type Indexed =
 export interface ScannedFinding
   extends Pick<
     FindingRow,
-    'id' | 'digest' | 'aliasIds' | 'detector' | 'severity' | 'score' | 'asset' | 'columns' | Indexed
+    'id' | 'aliasIds' | 'detector' | 'severity' | 'score' | 'asset' | 'columns' | Indexed
   > {
   headline: FindingHeadline;
   detail: FindingDetail;
@@ -72,15 +71,21 @@ export interface ScannedFinding
   policyScanId: number | null;
 }
 
-export function withDigest(finding: Omit<ScannedFinding, 'digest'>): ScannedFinding {
-  return { ...finding, digest: createHash('sha256').update(JSON.stringify(finding)).digest('base64url') };
+/** As much of a scanned finding as its history depends on. */
+export interface Sighting
+  extends Pick<ScannedFinding, 'id' | 'aliasIds' | 'detector' | 'severity' | 'extent' | 'setAside'> {
+  /** Of the whole ScannedFinding. */
+  digest: string;
+  isOfShards: boolean;
+  /** False where its row already holds what the scan found. */
+  isStaged: boolean;
 }
 
 export function toScannedFinding(
   finding: Finding,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
-): Omit<ScannedFinding, 'proposal' | 'setAside' | 'policyScanId' | 'digest'> {
+): Omit<ScannedFinding, 'proposal' | 'setAside' | 'policyScanId'> {
   const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
     finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);

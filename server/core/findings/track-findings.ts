@@ -5,17 +5,17 @@ import { SYSTEM } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Finding } from '@/server/platform/db/generated/client';
-import { type Dismissal, dismissalOf, knownOf, type ScannedFinding } from './stored-finding';
+import { type Dismissal, dismissalOf, knownOf, type Sighting } from './stored-finding';
 
 export interface Tracked
   extends TrackedFinding,
-    Pick<Finding, 'id' | 'digest' | 'firstSeverity' | 'assigneeId'> {
+    Pick<Finding, 'id' | 'digest' | 'firstSeverity' | 'assigneeId' | 'lastSeenScanId'> {
   dismissal: Dismissal | null;
 }
 
 interface Tracker {
   /** The stored finding that a scanned one continues, which takes its id. */
-  claim(found: ScannedFinding): Promise<Tracked | undefined>;
+  claim(found: Sighting): Promise<Tracked | undefined>;
   unclaimed(): Tracked[];
 }
 
@@ -23,13 +23,14 @@ interface Tracker {
 export async function trackFindings(
   tx: Transaction,
   catalogId: string,
-  findings: readonly ScannedFinding[],
+  findings: readonly Sighting[],
 ): Promise<Tracker> {
   const rows = await tx.finding.findMany({
     where: { catalogId },
     select: {
       ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
       ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true, wasAccepted: true },
+      lastSeenScanId: true,
     },
   });
   const unclaimed = new Map(
@@ -41,8 +42,7 @@ export async function trackFindings(
   return {
     unclaimed: () => [...unclaimed.values()],
     async claim(found) {
-      const { id, aliasIds } = found;
-      const isOfShards = found.detail.finding.shards !== undefined;
+      const { id, aliasIds, isOfShards } = found;
       const formerIds = (isOfShards ? [id, ...aliasIds] : [id]).map((one) => idByAlias.get(one));
       const candidates = unique([id, ...aliasIds, ...formerIds.filter(isPresent)])
         .filter((name) => name === id || !foundIds.has(name))
@@ -58,7 +58,7 @@ export async function trackFindings(
   };
 }
 
-function onTodaysScale(row: Tracked, { detector, severity }: ScannedFinding): Tracked {
+function onTodaysScale(row: Tracked, { detector, severity }: Sighting): Tracked {
   if (row.firstSeverity) return row;
   const dismissal = row.dismissal && rescaled(row.dismissal, detector, severity);
   const known = row.known && rescaled(row.known, detector, severity);
@@ -66,7 +66,7 @@ function onTodaysScale(row: Tracked, { detector, severity }: ScannedFinding): Tr
 }
 
 /** Of the findings that were stored for single shards, one whose decision still holds speaks for the table. */
-function decidedFirst(rows: readonly Tracked[], found: ScannedFinding): Tracked[] {
+function decidedFirst(rows: readonly Tracked[], found: Sighting): Tracked[] {
   const byFate = groupBy(rows, (row) => {
     const { status, accepted } = whenFound(row, found);
     return accepted ? 'accepted' : status;

@@ -8,9 +8,9 @@ import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { readBlob, type StoredBlob } from '@/server/platform/blob-store';
 import type { Db } from '@/server/platform/db/database';
 import { startWorker } from '@/server/platform/package-root';
+import { packError, unpackError } from '@/server/platform/thread-errors';
 import type { GraphHost, GraphQueries, GraphSettings, ViewInput, ViewName, ViewResult } from './graph-worker';
 import type { SnapshotParts } from './loaded-snapshot';
-import { packError, unpackError } from './thread-errors';
 
 /** Owns the thread that holds the graphs in memory, and starts it again if it dies. */
 export class GraphService {

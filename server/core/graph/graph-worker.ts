@@ -14,6 +14,7 @@ import { searchCatalog } from '@/engine/reports/views/search';
 import { contextHolding } from '@/engine/reports/views/view-context';
 import { describeTable } from '@/engine/risk/warehouse/describe-table';
 import { policyEffect } from '@/engine/scan/policy-effect';
+import { packError } from '@/server/platform/thread-errors';
 import { assistantQueries } from './assistant-queries';
 import { contractQueries } from './contract-queries';
 import { fixQueries } from './fix-queries';
@@ -29,7 +30,6 @@ import {
 import { modelQueries } from './model-queries';
 import { privacyQueries } from './privacy-queries';
 import { ruleQueries } from './rule-queries';
-import { packError } from './thread-errors';
 
 export interface GraphSettings {
   home: string;

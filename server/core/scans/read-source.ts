@@ -5,19 +5,24 @@ import { sourcesOfFiles } from '@/server/sources/file-sources';
 import { openSources } from '@/server/sources/open-sources';
 import { MAX_EXAMPLES, type Reading, readSources } from '@/server/sources/read-sources';
 import type { Progress, Source } from '@/server/sources/source';
-import type { ChangedEntities, WholeSource } from './scan-protocol';
+import type { ChangedEntities, ScanHost, WholeSource } from './scan-protocol';
 import { fileOf } from './snapshot';
 
 type OnProgress = (progress: Progress) => void;
 
-export async function readWhole(source: WholeSource, onProgress?: OnProgress): Promise<Reading> {
-  return readSources(await open(source), onProgress);
+export async function readWhole(
+  source: WholeSource,
+  host: ScanHost,
+  onProgress?: OnProgress,
+): Promise<Reading> {
+  return readSources(await open(source, host), onProgress);
 }
 
-async function open(source: WholeSource): Promise<Source[]> {
+async function open(source: WholeSource, host: ScanHost): Promise<Source[]> {
   if ('connection' in source) return [dataHubSource(source.connection, source)];
   if ('folder' in source) return openSources([source.folder], undefined);
-  const { exports, projects } = await sourcesOfFiles(source.files.map(fileOf));
+  const blobs = await Promise.all(source.fileIds.map((id) => host.readBlob(id)));
+  const { exports, projects } = await sourcesOfFiles(blobs.map(fileOf));
   return [...exports, ...projects];
 }
 

@@ -32,7 +32,8 @@ export async function formerPolicies(db: Db, catalogId: string, current: Policy)
   });
   const byScan = groupBy(
     findings,
-    ({ policyScanId, lastSeenScanId }) => policyScanId ?? changes.find(({ id }) => id <= lastSeenScanId)?.id,
+    ({ policyScanId, lastSeenScanId }) =>
+      policyScanId ?? changes.find(({ id }) => id <= (lastSeenScanId ?? id))?.id,
   );
   const scans = await db.scan.findMany({
     where: { id: { in: changes.map(({ id }) => id).filter((id) => byScan.has(id)) } },

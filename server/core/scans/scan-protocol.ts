@@ -1,4 +1,3 @@
-import type { ErrorCode } from '@/engine/base/errors';
 import type { Policy } from '@/engine/policy/policy';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import type { FormerPolicy } from '@/engine/scan/former-policies';
@@ -10,12 +9,13 @@ import type { Finding } from '@/server/platform/db/generated/client';
 import type { Connection } from '@/server/sources/datahub/client';
 import type { Problem, Progress } from '@/server/sources/source';
 import type { ScanSummary } from './scan-summary';
+import type { SnapshotPiece } from './snapshot';
 import type { Unchecked } from './unchecked-assets';
 
 // What the console and its scan thread say to each other. The thread never touches the database.
 
 export type WholeSource =
-  { connection: Connection; withHistory?: boolean } | { files: StoredBlob[] } | { folder: string };
+  { connection: Connection; withHistory?: boolean } | { fileIds: string[] } | { folder: string };
 
 /** A DataHub that is as the baseline has it, but for these entities. */
 export interface ChangedEntities {
@@ -25,11 +25,12 @@ export interface ChangedEntities {
 }
 
 export interface ScanOrder {
+  catalogId: string;
   source: WholeSource | ChangedEntities;
-  baseline: StoredBlob | { folder: string } | null;
+  baseline: { snapshotId: string } | { folder: string } | null;
   earlier: Pick<
     Finding,
-    'id' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory' | 'firstSeverity'
+    'id' | 'digest' | 'detector' | 'asset' | 'columns' | 'subjects' | 'traced' | 'memory' | 'firstSeverity'
   >[];
   policy: Policy;
   formerPolicies: FormerPolicy[];
@@ -46,14 +47,23 @@ export interface ScanProduct extends ScanFindings, Reconciliation {
   /** A sentence, if the source has lost most of its datasets since the baseline. */
   loss: string | null;
   unchecked: Unchecked;
-  snapshot: Uint8Array[];
+  snapshot: { id: string; pieces: SnapshotPiece[] };
   adoptedPolicy: Policy | null;
 }
 
-export type ScanMessage =
-  | { type: 'progress'; progress: Progress }
-  | { type: 'done'; product: ScanProduct; heapBytes: number }
-  | { type: 'refused'; code: ErrorCode; message: string; heapBytes: number };
+/** What the console does for its thread. */
+export interface ScanHost {
+  report(progress: Progress): void;
+  readBlob(id: string): Promise<StoredBlob>;
+  /** Takes a list of ScannedFinding as JSON, which the console then need not serialise. */
+  stage(findings: string): Promise<void>;
+}
+
+export interface ScanThreadCalls {
+  scan(order: ScanOrder): Promise<ScanProduct>;
+  /** In bytes. */
+  heap(): { used: number; limit: number };
+}
 
 /** What a scan has learnt about earlier writes. */
 export interface Reconciliation {

@@ -1,72 +1,91 @@
 import type { Worker } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
 import { LineamentError } from '@/engine/base/errors';
 import { startWorker } from '@/server/platform/package-root';
-import type { Progress } from '@/server/sources/source';
-import type { ScanMessage, ScanOrder, ScanProduct } from './scan-protocol';
+import { packError, unpackError } from '@/server/platform/thread-errors';
+import type { ScanHost, ScanOrder, ScanProduct, ScanThreadCalls } from './scan-protocol';
 
 const OUT_OF_MEMORY =
   'The catalog does not fit in memory. Start Lineament with more, for example NODE_OPTIONS=--max-old-space-size=8192.';
 
-/** After a large catalog a thread would sit on its heap, and being warm would save it little. */
-const MAX_SPARE_HEAP_BYTES = 100e6;
-const SPARE_MS = 60_000;
+const MAX_IDLE_THREADS = 2;
+const IDLE_MS = 15 * 60_000;
+/** Of the heap's limit. The next scan needs room beside what the thread remembers. */
+const MAX_KEPT_SHARE = 0.5;
+/** What a thread remembers in less than this is as quickly rebuilt as another thread is started. */
+const SMALL_HEAP_BYTES = 100e6;
 
-/** Each approval is followed by a scan, and starting a thread costs more than scanning a small catalog. */
-let spare: { worker: Worker; timer: NodeJS.Timeout } | null = null;
+interface IdleThread {
+  worker: Worker;
+  /** The catalog that it remembers. */
+  catalogId: string;
+  isSmall: boolean;
+  timer: NodeJS.Timeout;
+}
 
-/** A scan has a thread to itself, so that it can be cancelled at any point and never holds up the graph. */
+/** Least recently used first. */
+let idle: IdleThread[] = [];
+
+/**
+ * A scan has a thread to itself, so that it can be cancelled at any point and never holds up the graph.
+ * The thread is then kept for the catalog's next scan, since it remembers this one.
+ */
 export async function scanInThread(
   order: ScanOrder,
-  onProgress: (progress: Progress) => void,
+  host: ScanHost,
   signal: AbortSignal,
 ): Promise<ScanProduct> {
   signal.throwIfAborted();
-  const worker = takeSpare() ?? startWorker('scan');
-  let isReusable = false;
+  const worker = takeThread(order.catalogId);
+  const thread = createBirpc<ScanThreadCalls, ScanHost>(
+    { ...host, readBlob: (id) => host.readBlob(id).catch(packError) },
+    {
+      post: (message) => worker.postMessage(message),
+      on: (receive) => worker.on('message', receive),
+      timeout: -1,
+    },
+  );
+  signal.addEventListener('abort', () => thread.$close(signal.reason), { once: true });
+  worker.on('error', (error: NodeJS.ErrnoException) =>
+    thread.$close(
+      error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? new LineamentError('bad-input', OUT_OF_MEMORY) : error,
+    ),
+  );
+  worker.on('exit', () => thread.$close(new Error('The scan thread ended without a result')));
+
   try {
-    const outcome = await outcomeOf(worker, order, onProgress, signal);
-    isReusable = outcome.heapBytes <= MAX_SPARE_HEAP_BYTES;
-    if (outcome.type === 'refused') throw new LineamentError(outcome.code, outcome.message);
-    return outcome.product;
+    return await thread.scan(order).catch(unpackError);
   } finally {
-    if (isReusable && !spare) keepSpare(worker);
+    // One that was cancelled, or has died, no longer answers.
+    const heap = await thread.heap().catch(() => null);
+    if (heap && heap.used <= heap.limit * MAX_KEPT_SHARE)
+      keepThread({ worker, catalogId: order.catalogId, isSmall: heap.used <= SMALL_HEAP_BYTES });
     else await worker.terminate();
   }
 }
 
-function outcomeOf(
-  worker: Worker,
-  order: ScanOrder,
-  onProgress: (progress: Progress) => void,
-  signal: AbortSignal,
-): Promise<Exclude<ScanMessage, { type: 'progress' }>> {
-  return new Promise((resolve, reject) => {
-    signal.addEventListener('abort', () => reject(signal.reason), { once: true });
-    worker.on('error', (error: NodeJS.ErrnoException) => {
-      reject(
-        error.code === 'ERR_WORKER_OUT_OF_MEMORY' ? new LineamentError('bad-input', OUT_OF_MEMORY) : error,
-      );
-    });
-    worker.on('exit', () => reject(new Error('The scan thread ended without a result')));
-    worker.on('message', (message: ScanMessage) =>
-      message.type === 'progress' ? onProgress(message.progress) : resolve(message),
-    );
-    worker.postMessage(order);
-  });
+function takeThread(catalogId: string): Worker {
+  const thread = idle.find((one) => one.catalogId === catalogId) ?? idle.find(({ isSmall }) => isSmall);
+  if (!thread) return startWorker('scan');
+  forget(thread);
+  thread.worker.removeAllListeners('error').ref();
+  return thread.worker;
 }
 
-function keepSpare(worker: Worker): void {
-  const drop = (): void => void takeSpare()?.terminate();
-  for (const event of ['message', 'error', 'exit']) worker.removeAllListeners(event);
-  worker.once('error', drop).unref();
-  spare = { worker, timer: setTimeout(drop, SPARE_MS).unref() };
+function keepThread(kept: Omit<IdleThread, 'timer'>): void {
+  const thread: IdleThread = { ...kept, timer: setTimeout(() => end(thread), IDLE_MS).unref() };
+  for (const event of ['message', 'error', 'exit']) thread.worker.removeAllListeners(event);
+  thread.worker.once('error', () => end(thread)).unref();
+  idle.push(thread);
+  idle.slice(0, -MAX_IDLE_THREADS).forEach(end);
 }
 
-function takeSpare(): Worker | undefined {
-  if (!spare) return undefined;
-  const { worker, timer } = spare;
-  spare = null;
-  clearTimeout(timer);
-  worker.removeAllListeners('error').ref();
-  return worker;
+function forget(thread: IdleThread): void {
+  clearTimeout(thread.timer);
+  idle = idle.filter((other) => other !== thread);
+}
+
+function end(thread: IdleThread): void {
+  forget(thread);
+  void thread.worker.terminate();
 }

@@ -160,12 +160,12 @@ test('old files and snapshots are dropped, and removing a catalog leaves nothing
 test('a catalog that is removed while its snapshot is being stored leaves no error in the log', async () => {
   const { db, queue } = harness.services;
   const catalogId = await importCatalog(shop());
-  const chunks = db.blobChunk;
-  const { createMany } = chunks;
+  const blobs = db.blob;
+  const { create } = blobs;
   onTestFinished(() => {
-    chunks.createMany = createMany;
+    blobs.create = create;
   });
-  chunks.createMany = (query) => harness.api.catalogs.remove({ catalogId }).then(() => createMany(query));
+  blobs.create = (query) => harness.api.catalogs.remove({ catalogId }).then(() => create(query));
 
   const scanId = await harness.api.catalogs.rescan({ catalogId });
   await eventually(async () => expect(await db.catalog.count({ where: { id: catalogId } })).toBe(0));
@@ -175,14 +175,14 @@ test('a catalog that is removed while its snapshot is being stored leaves no err
 
 test('the cause of a failure is logged even if the database cannot record it, and the scan is tried again', async () => {
   const { db } = harness.services;
-  const { blobChunk, $transaction } = db;
-  const { createMany } = blobChunk;
+  const { blob, $transaction } = db;
+  const { create } = blob;
   const catalogId = await importCatalog(shop());
   const restore = () => {
-    [blobChunk.createMany, db.$transaction] = [createMany, $transaction];
+    [blob.create, db.$transaction] = [create, $transaction];
   };
   onTestFinished(restore);
-  blobChunk.createMany = () => Promise.reject(new Error('The disk is full'));
+  blob.create = () => Promise.reject(new Error('The disk is full'));
   db.$transaction = (run) =>
     $transaction.call(db, async (tx) => {
       const result = await run(tx);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import { toDamageRecord } from '@/engine/catalog/aspects/damage-record';
 import { toDateRecord, toRecord } from '@/engine/catalog/aspects/records';
@@ -8,22 +9,45 @@ import { readSources } from '@/server/sources/read-sources';
 
 // A snapshot is gzipped JSON Lines of entities as DataHub's scroll returns them, so the export reader opens it.
 
-const BATCH_CHARACTERS = 4 * 2 ** 20;
-const PIECE_BYTES = 2 ** 16;
+/** On average. */
+const PIECE_CHARACTERS = 2 ** 20;
+const READ_BYTES = 2 ** 16;
 
-/** An empty catalog with no date has no chunks. Gzip members in a row read as one file. */
-export function packSnapshot(store: AspectStore): Uint8Array[] {
-  const chunks: Uint8Array[] = [];
-  let batch = store.takenAt === null ? '' : `${JSON.stringify(toDateRecord(store.takenAt))}\n`;
+/** Gzipped lines, or the position of the same lines in the snapshot before. Gzip members in a row read as one file. */
+export type SnapshotPiece = Uint8Array | number;
+
+/** `before` is the digests of the snapshot before. An empty catalog with no date has no pieces. */
+export function packSnapshot(
+  store: AspectStore,
+  before: readonly string[] = [],
+): { pieces: SnapshotPiece[]; digests: string[] } {
+  const positions = new Map(before.map((digest, position) => [digest, position]));
+  const pieces: SnapshotPiece[] = [];
+  const digests: string[] = [];
+  for (const text of textsOf(store)) {
+    const bytes = Buffer.from(text);
+    const digest = createHash('sha256').update(bytes).digest('base64url');
+    digests.push(digest);
+    pieces.push(positions.get(digest) ?? gzipSync(bytes, { level: 1 }));
+  }
+  return { pieces, digests };
+}
+
+/** Whether a piece ends after an entity depends on that entity alone, so that a change moves no other piece's ends. */
+function* textsOf(store: AspectStore): Iterable<string> {
+  const lineOf = (record: object): string => `${JSON.stringify(record)}\n`;
+  if (store.takenAt !== null) yield lineOf(toDateRecord(store.takenAt));
+  let text = '';
   for (const [urn, aspects] of store.entities) {
-    batch += `${JSON.stringify(toRecord(urn, aspects))}\n`;
-    if (batch.length < BATCH_CHARACTERS) continue;
-    chunks.push(gzipSync(batch, { level: 1 }));
-    batch = '';
+    const line = lineOf(toRecord(urn, aspects));
+    text += line;
+    if (createHash('sha256').update(urn).digest().readUInt32BE() % PIECE_CHARACTERS >= line.length) continue;
+    yield text;
+    text = '';
   }
   const damage = toDamageRecord(store);
-  if (damage) batch += `${JSON.stringify(damage)}\n`;
-  return batch === '' ? chunks : [...chunks, gzipSync(batch, { level: 1 })];
+  if (damage) text += lineOf(damage);
+  if (text !== '') yield text;
 }
 
 export async function readSnapshot(snapshot: StoredBlob): Promise<AspectStore> {
@@ -35,10 +59,10 @@ export function fileOf(blob: StoredBlob): ExportFile {
     name: blob.name,
     size: sizeOf(blob),
     async *open() {
-      // Small pieces, because progress is counted before unpacking and gzip shrinks an export fiftyfold.
+      // A little at a time, because progress is counted before unpacking and gzip shrinks an export fiftyfold.
       for (const chunk of blob.chunks) {
-        for (let at = 0; at < chunk.length; at += PIECE_BYTES)
-          yield Buffer.from(chunk.subarray(at, at + PIECE_BYTES));
+        for (let at = 0; at < chunk.length; at += READ_BYTES)
+          yield Buffer.from(chunk.subarray(at, at + READ_BYTES));
       }
     },
   };

@@ -6,10 +6,17 @@ export function storable(text: string): string {
   return text.toWellFormed().replaceAll('\0', '\ufffd');
 }
 
+/** How JSON spells those. Text that only looks like it costs a second pass. */
+const UNSTORABLE_ESCAPE = /\\u(?:0000|d[89a-f])/;
+
+export function storableJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (!UNSTORABLE_ESCAPE.test(json)) return json;
+  return JSON.stringify(value, (_key, member) => (typeof member === 'string' ? storable(member) : member));
+}
+
 export function storableCopy<Value>(value: Value): Value {
-  return JSON.parse(
-    JSON.stringify(value, (_key, member) => (typeof member === 'string' ? storable(member) : member)),
-  );
+  return JSON.parse(storableJson(value));
 }
 
 /** For a JSON column. */

@@ -4,7 +4,7 @@ import pg, { type Pool } from 'pg';
 const MIN_BYTES = 2 ** 20;
 
 /**
- * PGlite has no autovacuum, and each scan rewrites every finding and replaces a snapshot.
+ * PGlite has no autovacuum, and each scan leaves dead rows of findings and of its snapshot.
  * A statement for each table, so that requests get in between.
  */
 export async function vacuum(pool: Pool): Promise<void> {

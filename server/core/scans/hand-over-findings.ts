@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { pick } from '@/engine/base/collections';
+import { createSummarizer } from '@/engine/catalog/asset-summary';
+import type { Catalog } from '@/engine/catalog/types';
+import type { Roster } from '@/engine/findings/roster';
+import { proposalOf } from '@/engine/writeback/proposals/proposal';
+import { type ScannedFinding, type Sighting, toScannedFinding } from '@/server/core/findings/stored-finding';
+import { storableCopy, storableJson } from '@/server/platform/db/storable';
+import type { Found } from './detect';
+import type { ScanHost, ScanOrder } from './scan-protocol';
+
+/** The embedded database answers nobody else while it takes in a slice. */
+const SLICE_CHARACTERS = 2 ** 17;
+
+/** Sends the findings that differ from the stored ones to be staged, a slice at a time. Returns them all in brief. */
+export async function handOverFindings(
+  found: readonly Found[],
+  { catalog, roster, earlier }: { catalog: Catalog; roster: Roster; earlier: ScanOrder['earlier'] },
+  host: Pick<ScanHost, 'stage'>,
+): Promise<Sighting[]> {
+  const summarize = createSummarizer(catalog);
+  const storedDigests = new Map(earlier.map(({ id, digest }) => [id, digest]));
+  const sightings: Sighting[] = [];
+  let slice = '';
+  let staging: Promise<void> | undefined;
+  // The next slice is made while the database takes in this one.
+  const flush = async (): Promise<void> => {
+    await staging;
+    staging = slice === '' ? undefined : host.stage(`[${slice}]`);
+    slice = '';
+  };
+
+  for (const { finding, fix, setAside, scanId } of found) {
+    const row: ScannedFinding = {
+      ...toScannedFinding(finding, catalog, summarize),
+      proposal: proposalOf(finding, fix?.(roster) ?? {}, catalog, summarize),
+      setAside,
+      policyScanId: scanId,
+    };
+    const json = storableJson(row);
+    const digest = createHash('sha256').update(json).digest('base64url');
+    const isOfShards = finding.shards !== undefined;
+    // One about shards may take over another shard's row, whatever its own holds.
+    const isStaged = isOfShards || storedDigests.get(row.id) !== digest;
+    const brief = storableCopy(pick(row, ['id', 'aliasIds', 'detector', 'severity', 'extent', 'setAside']));
+    sightings.push({ ...brief, digest, isOfShards, isStaged });
+    if (isStaged) slice += slice === '' ? json : `,${json}`;
+    if (slice.length >= SLICE_CHARACTERS) await flush();
+  }
+  await flush();
+  await staging;
+  return sightings;
+}

@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { AspectStore } from '@/engine/catalog/aspects/store';
+import type { Catalog } from '@/engine/catalog/types';
+import { rosterOf } from '@/engine/findings/roster';
+import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import { describeLoss } from '@/engine/scan/source-gaps';
+import { layOverStore } from '@/engine/writeback/overlay';
+import { idsWhere } from '@/engine/writeback/reconcile';
+import { storableCopy } from '@/server/platform/db/storable';
+import type { Reading } from '@/server/sources/read-sources';
+import type { Progress } from '@/server/sources/source';
+import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { detect } from './detect';
+import { handOverFindings } from './hand-over-findings';
+import { readChanged, readWhole } from './read-source';
+import type { ScanHost, ScanOrder, ScanProduct } from './scan-protocol';
+import { packSnapshot, readSnapshot } from './snapshot';
+import { summarizeScan } from './summarize-scan';
+import { uncheckedIn } from './unchecked-assets';
+
+const READING_SHARE = 0.65;
+const PARSING_SHARE = 0.25;
+
+/** What a snapshot holds, in memory. */
+interface Known {
+  snapshotId: string;
+  store: AspectStore;
+  /** Of the source alone. A scan with local changes builds another, and leaves this to the next. */
+  catalog?: Catalog;
+  /** Of the snapshot's pieces. None where it was opened, and not packed here. */
+  digests: readonly string[];
+  /** The uploads that it was read from, which never change. */
+  files?: { ids: string[]; malformed: Reading['malformed'] };
+}
+
+/**
+ * Scans a catalog, and remembers it, so that the next scan does less. What it remembers is used only if the
+ * snapshot of that scan has become the baseline, so a scan that was never saved leaves no trace in the next.
+ */
+export class Scanner {
+  private last: Known | null = null;
+
+  async scan(order: ScanOrder, host: ScanHost): Promise<ScanProduct> {
+    const { source, changes, home } = order;
+    const reportWithin =
+      (start: number, share: number) =>
+      ({ label, fraction }: Progress): void =>
+        host.report({ label, fraction: start + fraction * share });
+
+    const known = await this.recall(order, host);
+    const baseline = await this.baselineOf(order, known, host);
+    const { store: read, malformed } = await this.read(order, known, host, reportWithin(0, READING_SHARE));
+
+    host.report({ label: 'Resolving lineage', fraction: READING_SHARE });
+    const isSameSource = read === known?.store;
+    const { pieces, digests } = isSameSource
+      ? { pieces: known.digests.map((_, position) => position), digests: known.digests }
+      : packSnapshot(read, known?.digests);
+    const store = read.copy();
+    layOverStore(store, changes);
+    const lostWriteIds = idsWhere(false, order.writes, store.entities);
+    const storedPolicy = takeStoredPolicy(store);
+    const stored = order.adoptsPolicy ? storedPolicy() : null;
+    // Whoever can edit the catalog must not be able to make this console write to it.
+    const adoptedPolicy = stored && { ...stored, writeBack: order.policy.writeBack };
+    const catalog = await assembleCatalog(store, {
+      home,
+      onProgress: reportWithin(READING_SHARE, PARSING_SHARE),
+    });
+
+    host.report({ label: 'Running the detectors', fraction: READING_SHARE + PARSING_SHARE });
+    const { found, recheckedIds, notChecked } = detect(catalog, baseline, {
+      ...order,
+      policy: adoptedPolicy ?? order.policy,
+    });
+
+    host.report({ label: 'Saving the findings', fraction: 0.95 });
+    const findings = await handOverFindings(
+      found,
+      { catalog, roster: rosterOf(store), earlier: order.earlier },
+      host,
+    );
+    const snapshotId = randomUUID();
+    this.last = {
+      ...{ snapshotId, store: read, digests },
+      catalog: changes.length === 0 ? catalog : isSameSource ? known.catalog : undefined,
+      files: 'fileIds' in source ? { ids: source.fileIds, malformed } : undefined,
+    };
+    return {
+      ...{ findings, recheckedIds, adoptedPolicy, lostWriteIds },
+      summary: storableCopy(summarizeScan(catalog, malformed, notChecked)),
+      loss: describeLoss(catalog, baseline),
+      unchecked: storableCopy(uncheckedIn(notChecked)),
+      snapshot: { id: snapshotId, pieces },
+      absorbedChangeIds: idsWhere(true, changes, read.entities),
+    };
+  }
+
+  /** The last good scan's snapshot, which is opened only if it is not remembered. */
+  private async recall({ baseline }: ScanOrder, host: ScanHost): Promise<Known | null> {
+    const snapshotId = baseline && 'snapshotId' in baseline ? baseline.snapshotId : null;
+    if (this.last?.snapshotId === snapshotId) return this.last;
+    this.last = null;
+    if (snapshotId)
+      this.last = { snapshotId, store: await readSnapshot(await host.readBlob(snapshotId)), digests: [] };
+    return this.last;
+  }
+
+  private async baselineOf(
+    { baseline, home }: ScanOrder,
+    known: Known | null,
+    host: ScanHost,
+  ): Promise<Catalog | null> {
+    const assemble = (store: AspectStore): Promise<Catalog> => {
+      takeStoredPolicy(store);
+      return assembleCatalog(store, { home });
+    };
+    if (!known)
+      return baseline && 'folder' in baseline ? assemble((await readWhole(baseline, host)).store) : null;
+    known.catalog ??= await assemble(known.store.copy());
+    return known.catalog;
+  }
+
+  private async read(
+    { source }: ScanOrder,
+    known: Known | null,
+    host: ScanHost,
+    onProgress: (progress: Progress) => void,
+  ): Promise<Reading> {
+    if (known && 'changedUrns' in source) return readChanged(source, known.store.copy(), onProgress);
+    if (known?.files && 'fileIds' in source && isDeepStrictEqual(known.files.ids, source.fileIds))
+      return { store: known.store, malformed: known.files.malformed };
+    return readWhole(source, host, onProgress);
+  }
+}
