@@ -8,14 +8,15 @@ import { Section } from '@/components/shared/ui/section';
 import { groupBy } from '@/engine/base/collections';
 import { count, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import type { Place } from '@/engine/catalog/place';
+import type { Finding } from '@/engine/findings/finding';
+import { describeAffectedOmitted } from '@/engine/findings/shorten-findings';
 
 export function AffectedList({
-  affected,
+  finding: { affected, affectedOmitted },
   assets,
   isPast,
 }: {
-  affected: readonly Place[];
+  finding: Finding;
   assets: ReadonlyMap<string, AssetSummary>;
   isPast: boolean;
 }): ReactNode {
@@ -65,6 +66,7 @@ export function AffectedList({
           );
         }}
       </CappedTable>
+      {affectedOmitted && <p className="mt-2 text-muted">{describeAffectedOmitted(affectedOmitted)}</p>}
     </Section>
   );
 }

@@ -1,4 +1,4 @@
-import { CornerDownRight, Dot, TriangleAlert } from 'lucide-react';
+import { CornerDownRight, Dot, EllipsisVertical, TriangleAlert } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import { describeLink } from '@/components/graph/describe-link';
 import { Button } from '@/components/shared/ui/button';
@@ -7,6 +7,7 @@ import { Quoted } from '@/components/shared/ui/quoted';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { count } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
+import { describeOmitted, type PathPlace } from '@/engine/catalog/long-paths';
 import { hopKey, type Place, placeKey } from '@/engine/catalog/place';
 import { placeName } from '@/engine/catalog/place-name';
 import type { Evidence } from '@/engine/findings/finding';
@@ -40,7 +41,7 @@ export function EvidenceList({
 }
 
 interface ProofPathsProps {
-  proof: readonly (readonly Place[])[];
+  proof: readonly (readonly PathPlace[])[];
   /** Undefined until the graph has loaded. */
   links: readonly Link[] | undefined;
   assets: Assets;
@@ -52,7 +53,8 @@ export function ProofPaths({ proof, links, assets, flagged, onHighlight }: Proof
   const linkById = useMemo(() => new Map(links?.map((link) => [link.id, link])), [links]);
   const paths = [...proof.entries()].filter(([, path]) => path.length > 1);
   if (paths.length === 0) return null;
-  const explain = (from: Place, to: Place): string => {
+  const explain = (from: Place, to: PathPlace): string => {
+    if (to.omittedBefore) return '';
     const link = linkById.get(hopKey(from, to));
     if (link) return describeLink(link);
     return links ? 'This edge is no longer in the catalog.' : '';
@@ -69,9 +71,15 @@ export function ProofPaths({ proof, links, assets, flagged, onHighlight }: Proof
                     const from = path[hop - 1];
                     const Icon = from ? CornerDownRight : Dot;
                     return (
-                      <li key={placeKey(place)} className="flex gap-2">
+                      <li key={placeKey(place)} className="flex gap-x-2 flex-wrap">
+                        {place.omittedBefore && (
+                          <p className="mb-1 flex basis-full gap-2 text-muted">
+                            <EllipsisVertical className="mt-0.75" />
+                            {describeOmitted(place.omittedBefore)}. The scan checked each of them.
+                          </p>
+                        )}
                         <Icon className="mt-0.75 text-muted" />
-                        <p className="min-w-0">
+                        <p className="min-w-0 flex-1">
                           <span className="font-medium">{placeName(place, assets)}</span>
                           {flagged.has(placeKey(place)) && (
                             <TriangleAlert

@@ -7,6 +7,7 @@ import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { count } from '@/engine/base/prose';
 import type { Finding } from '@/engine/findings/finding';
+import { pathsOf } from '@/engine/findings/shorten-findings';
 import type { GraphView } from '@/engine/reports/views/graph-view';
 
 export const PROOF_PARAMETERS = { path: parseAsInteger, all: parseAsBoolean.withDefault(false) };
@@ -27,7 +28,7 @@ export function ProofGraph({
   const { routes } = useCatalog();
   const router = useRouter();
   const [{ path: index, all }, update] = useQueryStates(PROOF_PARAMETERS);
-  const { proof } = finding;
+  const proof = useMemo(() => pathsOf(finding), [finding]);
   const path = index === null ? undefined : proof[index];
   const isAbridged = proof.length > MAX_PATHS && !all;
   const drawn = useMemo(() => {

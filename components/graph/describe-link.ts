@@ -1,13 +1,27 @@
 import { truncate } from '@/engine/base/prose';
 import { BRIDGE_CONFIDENCE } from '@/engine/catalog/feature-bridge';
+import { describeOmitted } from '@/engine/catalog/long-paths';
 import type { Link } from '@/engine/reports/views/graph-view';
 
-export const ORIGIN_NAMES: Record<Link['origin'], string> = {
+const ORIGIN_NAMES: Record<Link['origin'], string> = {
   catalog: 'Stated by the catalog',
   sql: 'Read from SQL',
 };
 
-export function kindName({ kind, to, state, expression, confidence, isAssumedCopy }: Link): string {
+/** Omitted steps may be of either origin. */
+export function originName({ kind, origin }: Link): string | null {
+  return kind === 'omitted' ? null : ORIGIN_NAMES[origin];
+}
+
+export function kindName({
+  kind,
+  to,
+  state,
+  expression,
+  confidence,
+  isAssumedCopy,
+  omittedSteps = 0,
+}: Link): string {
   switch (kind) {
     case 'copy':
       return 'Copy';
@@ -23,6 +37,8 @@ export function kindName({ kind, to, state, expression, confidence, isAssumedCop
       return 'Unconfirmed: names a column that its schema lacks';
     case 'dark':
       return 'May be read by a platform whose metadata is not in the catalog';
+    case 'omitted':
+      return `${describeOmitted(omittedSteps)}, in the middle of a very long path`;
     case 'unknown':
       if (isAssumedCopy) return 'Assumed copy: its only source has the same name';
       if (to.column !== null) return 'Derived, expression unknown';

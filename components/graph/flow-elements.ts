@@ -1,4 +1,5 @@
 import { append } from '@/engine/base/collections';
+import { describeOmitted } from '@/engine/catalog/long-paths';
 import type { Place } from '@/engine/catalog/place';
 import type { CardNodeType } from './card-node';
 import type { Picture } from './compose';
@@ -44,9 +45,11 @@ export function edgesOf({ scene: { parts, flows }, layout: { routes } }: Picture
   return ordered.flatMap(({ id, from, to, kind, state, effect, links }): LinkEdgeType[] => {
     const route = routes.get(id);
     if (!route) return [];
-    const isMoving = canMove && state === 'lit' && links.some((link) => link.kind !== 'indirect');
-    const stroke = { ...route, kind, state, effect, weight: links.length, isMoving };
-    const ariaLabel = `${nameOf(from)} to ${nameOf(to)}`;
+    const isMoving =
+      canMove && state === 'lit' && kind !== 'omitted' && links.some((link) => link.kind !== 'indirect');
+    const omitted = kind === 'omitted' ? Math.min(...links.map((link) => link.omittedSteps ?? 0)) : 0;
+    const stroke = { ...route, kind, state, effect, weight: links.length, isMoving, omitted };
+    const ariaLabel = `${nameOf(from)} to ${nameOf(to)}${omitted ? `, with ${describeOmitted(omitted)}` : ''}`;
     return [{ id, source: from.asset, target: to.asset, type: 'link', ariaLabel, data: { stroke } }];
   });
 }

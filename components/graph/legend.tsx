@@ -14,6 +14,7 @@ const ENTRIES: (Look & { name: string })[] = [
   { name: 'Filters, joins or groups rows', kind: 'indirect', state: 'lit' },
   { name: 'Table-level lineage', kind: 'table', state: 'lit' },
   { name: 'Several edges', kind: 'bundle', state: 'lit' },
+  { name: 'Steps not shown', kind: 'omitted', state: 'lit' },
   { name: 'Hard break', kind: 'copy', state: 'lit', effect: 'hard-break' },
   { name: 'Silent break', kind: 'copy', state: 'lit', effect: 'silent-break' },
   { name: 'Unconfirmed', kind: 'dangling', state: 'unconfirmed' },

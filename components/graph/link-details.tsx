@@ -8,7 +8,7 @@ import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { placeName } from '@/engine/catalog/place-name';
 import { EFFECT_TITLES } from '@/engine/change/wording';
 import type { Link } from '@/engine/reports/views/graph-view';
-import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
+import { confidenceOf, kindName, originName } from './describe-link';
 
 const MAX_LISTED = 12;
 
@@ -61,10 +61,10 @@ function LinkFacts({ link, assets }: { link: Link; assets: ReadonlyMap<string, A
           link.expression ? (
             <code className="whitespace-pre-wrap text-xs">{link.expression}</code>
           ) : (
-            'None recorded'
+            link.kind !== 'omitted' && 'None recorded'
           ),
         ],
-        ['Origin', ORIGIN_NAMES[link.origin]],
+        ['Origin', originName(link)],
         ['Job', link.via],
         ['Confidence', confidenceOf(link)],
       ]}

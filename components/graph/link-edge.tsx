@@ -1,11 +1,14 @@
 import type { Edge, EdgeProps } from '@xyflow/react';
 import type { CSSProperties, ReactNode } from 'react';
+import { formatNumber } from '@/engine/base/prose';
 import type { Route } from './layout';
 import type { Flow } from './scene';
 
 interface Stroke extends Route, Pick<Flow, 'kind' | 'state' | 'effect'> {
   /** How many links it stands for. */
   weight?: number;
+  /** How many steps of a very long path it passes over. */
+  omitted?: number;
   isMoving?: boolean;
   isChosen?: boolean;
 }
@@ -28,6 +31,7 @@ export function LinkStroke({
   effect,
   isBackward,
   weight = 1,
+  omitted = 0,
   isMoving,
   isChosen,
 }: Stroke & { id?: string }): ReactNode {
@@ -53,6 +57,11 @@ export function LinkStroke({
         transform={isBackward ? `rotate(180 ${end.x} ${end.y})` : undefined}
         className="link-head"
       />
+      {omitted > 0 && (
+        <text x={end.x - 3} y={end.y - 6} textAnchor="end" className="link-label">
+          +{formatNumber(omitted)}
+        </text>
+      )}
     </g>
   );
 }

@@ -3,11 +3,12 @@ import { AssetLink, describeAsset } from '@/components/shared/asset-link';
 import { Capped } from '@/components/shared/ui/capped';
 import { Table } from '@/components/shared/ui/table';
 import { truncate } from '@/engine/base/prose';
+import { describeOmitted } from '@/engine/catalog/long-paths';
 import type { Place } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
 import { toCsv } from '@/engine/reports/csv';
 import type { GraphView } from '@/engine/reports/views/graph-view';
-import { confidenceOf, kindName, ORIGIN_NAMES } from './describe-link';
+import { confidenceOf, kindName, originName } from './describe-link';
 
 /** The graph's table twin: every link, drawn or not. */
 export function LinkTable({ view }: { view: GraphView }): ReactNode {
@@ -35,7 +36,7 @@ export function LinkTable({ view }: { view: GraphView }): ReactNode {
                   {kindName(link)}
                   {link.expression && <code className="block text-xs">{truncate(link.expression, 300)}</code>}
                   <p className="text-muted text-xs">
-                    {[ORIGIN_NAMES[link.origin], link.via, link.state === 'dimmed' && 'off the path']
+                    {[originName(link), link.via, link.state === 'dimmed' && 'off the path']
                       .filter(Boolean)
                       .join(' · ')}
                   </p>
@@ -64,10 +65,10 @@ export function linksCsv({ cards, links }: GraphView): string {
     links.map((link) => [
       ...end(link.from),
       ...end(link.to),
-      link.kind,
+      link.kind === 'omitted' ? describeOmitted(link.omittedSteps ?? 0) : link.kind,
       link.state,
       link.expression,
-      link.origin,
+      link.kind === 'omitted' ? null : link.origin,
       link.via,
       link.confidence,
     ]),

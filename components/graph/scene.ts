@@ -46,8 +46,9 @@ export function sceneOf(parts: Part[], links: readonly Link[], isDetailed: (card
 function merge(links: Link[]): Pick<Flow, 'kind' | 'state' | 'effect' | 'links'> {
   const state = STATES.find((one) => links.some((link) => link.state === one)) ?? 'dimmed';
   const effects = unique(links.filter((link) => link.state === state).map(({ effect }) => effect));
+  const isOneKind = links.length === 1 || links.every(({ kind }) => kind === 'omitted');
   return {
-    kind: links.length === 1 && links[0] ? links[0].kind : 'bundle',
+    kind: isOneKind && links[0] ? links[0].kind : 'bundle',
     state,
     effect: EFFECTS.find((effect) => effects.includes(effect)),
     links,

@@ -1,11 +1,13 @@
 import { digestOf } from '@/engine/base/digest';
 import { truncate } from '@/engine/base/prose';
+import { END_LENGTH, lengthOf, type PathPlace } from '@/engine/catalog/long-paths';
 import { type Place, placeKey } from '@/engine/catalog/place';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
 import { describeProposal, type ProposedChange } from '@/engine/change/proposed-change';
 import type { ChangeReview } from '@/engine/change/review';
 import { DETECTORS } from '@/engine/detectors';
 import type { Finding } from '@/engine/findings/finding';
+import { pathsOf } from '@/engine/findings/shorten-findings';
 import type { ViewContext } from '@/engine/reports/views/view-context';
 import { factsAbout, sample } from './facts';
 import { asToken, Glossary } from './glossary';
@@ -22,7 +24,7 @@ export function findingTask(
   job: 'explain' | 'triage',
   finding: Finding,
 ): ExplainTask | TriageTask {
-  const { detector, severity, asset, columns, affected, proof, rank } = finding;
+  const { detector, severity, asset, columns, affected, rank } = finding;
   const glossary = new Glossary(context);
   const facts = (place: Place): object => factsAbout(context, glossary, place);
   const brief = {
@@ -33,7 +35,7 @@ export function findingTask(
     columns: sample(columns, MAX_PLACES, (column) => facts({ asset, column })),
     affected: sample(affected, MAX_PLACES, facts),
     lineage: sample(
-      proof.filter(({ length }) => length > 1),
+      pathsOf(finding).filter(({ length }) => length > 1),
       MAX_PATHS,
       (path) => pathText(glossary, path),
     ),
@@ -79,12 +81,13 @@ function changeFacts(change: ProposedChange): object {
     : change;
 }
 
-function pathText(glossary: Glossary, path: readonly Place[]): string {
+function pathText(glossary: Glossary, path: readonly PathPlace[]): string {
   const ids = (places: readonly Place[]): string[] => places.map((place) => glossary.idOf(place));
-  const half = MAX_STEPS / 2;
+  const length = lengthOf(path);
+  const half = length > path.length ? END_LENGTH : MAX_STEPS / 2;
   const steps =
-    path.length > MAX_STEPS
-      ? [...ids(path.slice(0, half)), `(${path.length - MAX_STEPS} more)`, ...ids(path.slice(-half))]
+    length > MAX_STEPS
+      ? [...ids(path.slice(0, half)), `(${length - 2 * half} more)`, ...ids(path.slice(-half))]
       : ids(path);
   return steps.join(' -> ');
 }

@@ -3,6 +3,11 @@ import * as z from 'zod';
 
 export const placeSchema = z.object({ asset: z.string(), column: z.string().nullable() });
 
+export const pathPlaceSchema = placeSchema.extend({
+  /** In a very long path, how many places are left out just before this one. No edge spans them. */
+  omittedBefore: z.number().optional(),
+});
+
 export const assetSummarySchema = z.object({
   urn: z.string(),
   name: z.string(),

@@ -1,4 +1,5 @@
 import { compareText, groupBy, unique } from '@/engine/base/collections';
+import { lengthOf } from '@/engine/catalog/long-paths';
 import { type Affected, EFFECTS, type Effect } from './review';
 
 /** When an asset feels a change, in the order that it is listed. An ephemeral model never fails itself. */
@@ -38,7 +39,7 @@ function comparePlaces(a: Affected, b: Affected): number {
     Number(b.direct) - Number(a.direct) ||
     // One with a file to edit will fail in its turn, once those before it are mended.
     Number(b.location !== undefined) - Number(a.location !== undefined) ||
-    a.path.length - b.path.length
+    lengthOf(a.path) - lengthOf(b.path)
   );
 }
 

@@ -1,9 +1,10 @@
 import { append, compareText, memoize, memoizeWeakly, pick, unique } from '@/engine/base/collections';
 import { type AssetSummary, answerableOwners, createSummarizer } from '@/engine/catalog/asset-summary';
+import { createPathLister } from '@/engine/catalog/long-paths';
 import { assetOf, type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { isInlined } from './impact/failing-models';
-import { type Hit, pathOf } from './impact/hit';
+import type { Hit } from './impact/hit';
 import { type Locator, locateHit } from './locator';
 import type { Affected, ChangeReview, Coverage, Verdict } from './review';
 
@@ -12,6 +13,7 @@ const summarizerOf = memoizeWeakly(createSummarizer);
 export function listAffected(hits: readonly Hit[], locator: Locator): Affected[] {
   // Paths share their beginnings, so they share the places too.
   const place = memoize<Vertex, Place>(placeOf);
+  const pathTo = createPathLister(stepBefore, ({ at }) => place(at));
   const ownersOf = memoize((asset: Asset) => answerableOwners(asset).map(({ name }) => name));
   // An ephemeral model has no table, so it is a place of its own only where it is the file to edit.
   const isListed = ({ at, isDirect }: Hit): boolean => isDirect || !isInlined(assetOf(at));
@@ -23,9 +25,7 @@ export function listAffected(hits: readonly Hit[], locator: Locator): Affected[]
       ...place(at),
       effect: hit.effect ?? 'unconfirmed',
       direct: hit.isDirect,
-      path: pathOf(hit)
-        .filter((step) => step === hit || !step.from || !isInlined(assetOf(step.at)))
-        .map((step) => place(step.at)),
+      path: pathTo(hit),
       reason: isEphemeral ? `${hit.reason} It is ephemeral, so dbt runs it within its readers.` : hit.reason,
       expression: edge?.expression ?? null,
       // Whoever runs the job that fills it must hear of it too.
@@ -37,6 +37,13 @@ export function listAffected(hits: readonly Hit[], locator: Locator): Affected[]
       ...(location && { location }),
     };
   });
+}
+
+/** A path passes over the ephemeral models on its way. */
+function stepBefore({ from }: Hit): Hit | null {
+  let step = from;
+  while (step?.from && isInlined(assetOf(step.at))) step = step.from;
+  return step;
 }
 
 export function isBroken({ effect }: Affected): boolean {

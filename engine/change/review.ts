@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { siteSchema } from '@/engine/catalog/dbt/site';
-import { assetSummarySchema, placeSchema } from '@/engine/catalog/summary-schemas';
+import { assetSummarySchema, pathPlaceSchema, placeSchema } from '@/engine/catalog/summary-schemas';
 import { HOLDINGS } from '@/engine/policy/change-policy';
 import { proposedChangeSchema } from './proposed-change';
 
@@ -16,8 +16,8 @@ const affectedSchema = placeSchema.extend({
   effect: z.enum(EFFECTS),
   /** It feels the change first: nothing that breaks lies between them. */
   direct: z.boolean(),
-  /** From the changed column to here. */
-  path: z.array(placeSchema),
+  /** From the changed column to here. A very long one has only its two ends. */
+  path: z.array(pathPlaceSchema),
   /** A sentence on why it is affected. */
   reason: z.string(),
   /** That of the last hop, where it is known. */

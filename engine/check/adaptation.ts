@@ -1,3 +1,4 @@
+import { groupBy } from '@/engine/base/collections';
 import { wordsIn } from '@/engine/catalog/dbt/sites/words';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
@@ -41,15 +42,14 @@ export function createAdaptation(
   const stillUses = ({ reader, table }: Reading, name: string): boolean => {
     const column = pairing.columnIn(table, name);
     return (
-      (column !== undefined && head.edgesOutOf(column).some(({ to }) => assetOf(to) === reader)) ||
-      readings
-        .danglingFrom(table)
-        .some(({ from, to }) => to.asset === reader && isSameName(from.column, name))
+      (column !== undefined && readings.feeds(column, reader)) ||
+      readings.danglingInto(reader).some(({ from }) => from.asset === table && isSameName(from.column, name))
     );
   };
 
+  const doubtsIn = groupBy(head.unparsed, ({ asset }) => asset);
   const isInDoubt = (reader: Asset, name: string): boolean =>
-    head.unparsed.some(({ asset, column }) => asset === reader && isSameName(column?.name, name));
+    doubtsIn.get(reader)?.some(({ column }) => isSameName(column?.name, name)) ?? false;
 
   function afterLoss(reading: Reading, lost: Column): State {
     const { hit, former, reader, table } = reading;
@@ -109,8 +109,7 @@ export function createAdaptation(
     if (!reader) return 'fixed';
     // A table that is gone may still be named by lineage.
     const table = pairing.headOf(formerTable) ?? head.byUrn.get(formerTable.urn);
-    const readers = table ? [table, ...readings.readersOf(table), ...readings.tablesReading(table)] : [];
-    if (!table || !readers.includes(reader))
+    if (!table || (reader !== table && !readings.reads(reader, table)))
       return isRewired(pairing, former, reader, formerTable) ? 'fixed' : 'lineage-lost';
 
     // A model that becomes ephemeral loses its table, and the project's own readers take in its SQL.

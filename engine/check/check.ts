@@ -5,6 +5,7 @@ import { acceptanceOf, coverageOf } from '@/engine/change/coverage';
 import type { Locator } from '@/engine/change/locator';
 import { EFFECTS, type Verdict } from '@/engine/change/review';
 import { assetsNamedBy } from '@/engine/findings/finding';
+import { createShortener } from '@/engine/findings/shorten-findings';
 import type { Policy } from '@/engine/policy/policy';
 import { type Build, Pairing } from './builds';
 import type { CheckedChange, CheckReport } from './check-report';
@@ -64,12 +65,14 @@ export function checkBuilds(input: CheckInput): CheckReport {
   const isDamaged = coverage.blindSpots.some(({ kind }) => kind === 'malformed-record');
   const statuses = [...changes.map(({ status }) => status), isDamaged ? 'cannot-tell' : 'safe'];
 
-  const findings = scanned.findings.map((finding) => ({
-    ...finding,
-    location:
-      locateUpstreamCause(finding, changes, head.whole) ??
-      locateFinding(finding, scanned.earlierOf(finding), head.whole, input.locator),
-  }));
+  const findings = scanned.findings
+    .map((finding) => ({
+      ...finding,
+      location:
+        locateUpstreamCause(finding, changes, head.whole) ??
+        locateFinding(finding, scanned.earlierOf(finding), head.whole, input.locator),
+    }))
+    .map(createShortener());
 
   const exposed = findExposed(pairing, policy);
   const uncompared = findUncompared(pairing);

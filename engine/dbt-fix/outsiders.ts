@@ -23,7 +23,7 @@ export function outsidersOf(
   };
   const isJudged = (node: ProjectNode): boolean =>
     [node, ...project.inlinedInto(node)].some((each) => draft.examined.has(each));
-  /** A model on the way keeps its columns as they were, or is listed itself. */
+  /** A model on the way keeps its columns as they were, or is listed itself. One that a long path omits shields nothing. */
   const isShielded = ({ path }: Affected): boolean =>
     path.slice(1, -1).some((place) => {
       const node = modelAt(place);

@@ -1,7 +1,7 @@
 // Apart from its types, so that a scan from the command line does not build it.
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/base/severity';
-import { placeSchema } from '@/engine/catalog/summary-schemas';
+import { pathPlaceSchema, placeSchema } from '@/engine/catalog/summary-schemas';
 
 /** Why a finding ranks where it does. */
 const rankSchema = z.object({
@@ -39,8 +39,10 @@ export const findingSchema = z.object({
   /** What it covers, which is its columns unless the detector says otherwise. It has got worse when this grows. */
   extent: z.array(z.string()),
   affected: z.array(placeSchema),
-  /** Paths from upstream to downstream, made only of edges that exist. */
-  proof: z.array(z.array(placeSchema)),
+  /** How many more it affects on the omitted steps of a very long path. The detector's other findings list them. */
+  affectedOmitted: z.number().optional(),
+  /** Paths from upstream to downstream, made only of edges that exist. A very long one is given as its two ends. */
+  proof: z.array(z.array(pathPlaceSchema)),
   evidence: z.array(z.object({ place: placeSchema, text: z.string() })),
   rank: rankSchema,
   /** The date shards of one table that it stands for, `asset` among them. */

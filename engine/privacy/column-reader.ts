@@ -1,3 +1,4 @@
+import { memoize } from '@/engine/base/collections';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { walk } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
@@ -122,13 +123,14 @@ export class ColumnReader {
       .map(({ from }) => from);
   }
 
-  copiesOf(column: Column): Column[] {
-    return this.catalog
+  /** Remembered, since the trees of all the sources that merge into a chain run down it. */
+  readonly copiesOf = memoize((column: Column): readonly Column[] =>
+    this.catalog
       .edgesOutOf(column)
       .filter((edge) => this.carries(edge))
       .map(({ to }) => to)
-      .filter(isColumn);
-  }
+      .filter(isColumn),
+  );
 
   private carries(edge: Edge): boolean {
     const { from, to } = edge;

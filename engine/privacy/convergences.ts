@@ -1,5 +1,6 @@
-import { memoize, unique, uniqueBy } from '@/engine/base/collections';
+import { isPresent, memoize, once, unique, uniqueBy } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
+import { assetsNearCycles } from '@/engine/catalog/graph/cycles';
 import { Origins } from '@/engine/catalog/graph/origins';
 import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
@@ -19,6 +20,8 @@ interface Arrival extends Fact {
   roots: ReadonlySet<Asset>;
   /** The tables that hand it to this one. */
   carriers: readonly Asset[];
+  /** Equal for arrivals that can stand for each other, as the 25 diagnosis codes of a claim can. */
+  signature: string;
 }
 
 type Pair = [Arrival, Arrival];
@@ -38,6 +41,7 @@ export class Convergences {
   readonly classifier: Classifier;
   readonly origins = new Origins((column) => this.sourcesOf(column));
   private readonly ignored: ReadonlySet<Family>;
+  private readonly nearCycles = once(() => assetsNearCycles(this.catalog));
 
   constructor(
     private readonly catalog: Catalog,
@@ -75,6 +79,7 @@ export class Convergences {
       (one) => !isWeak(one.family) || (!isStrong && paired.has(signatureOf(one))),
     );
     if (familiesOf(facts).length < this.policy.privacy.minFamilies) return null;
+    const byColumn = new Map(facts.map((fact) => [fact.column, fact]));
     const ranked = facts.toSorted((a, b) => weightOf(b) - weightOf(a));
     return {
       asset,
@@ -84,7 +89,7 @@ export class Convergences {
         ...ranked,
       ]),
       isWeak: !isStrong,
-      holdsAmong: (columns) => pairsOf(facts.filter(({ column }) => columns.includes(column))).length > 0,
+      holdsAmong: (columns) => someMeet(columns.map((column) => byColumn.get(column)).filter(isPresent)),
     };
   }
 
@@ -102,7 +107,8 @@ export class Convergences {
       if (sources.length === 0 || !this.classifier.isRooted(fact.column)) return [];
       const roots = new Set(this.origins.of(fact.column).flatMap(this.rootsOf));
       const carriers = this.carriersOf(fact.column, sources);
-      return roots.size > 0 ? { roots, carriers, ...fact } : [];
+      const signature = [fact.family, fact.isCoarse, idsOf(roots), 'via', idsOf(carriers)].join();
+      return roots.size > 0 ? { roots, carriers, signature, ...fact } : [];
     });
   }
 
@@ -110,7 +116,9 @@ export class Convergences {
   private carriersOf(column: Column, sources: readonly Column[]): Asset[] {
     const isEcho = (source: Column): boolean =>
       source.asset === column.asset ||
-      (sources.length > 1 && walk([source], (step) => this.sourcesOf(step)).has(column));
+      (sources.length > 1 &&
+        this.nearCycles().has(column.asset) &&
+        walk([source], (step) => this.sourcesOf(step)).has(column));
     return sources
       .filter(
         (source) => this.classifier.traitOf(source) && source.asset.presence === 'live' && !isEcho(source),
@@ -119,10 +127,10 @@ export class Convergences {
   }
 
   /** An age is made from a birth date and a visit's date, and comes from the first. */
-  private sourcesOf(column: Column): Column[] {
+  private readonly sourcesOf = memoize((column: Column): readonly Column[] => {
     const { classifier } = this;
     const keys = classifier.lookupKeysOf(column);
-    if (keys.length > 0) return [...keys];
+    if (keys.length > 0) return keys;
     const sources = this.catalog
       .edgesInto(column)
       .map(({ from }) => from)
@@ -131,7 +139,7 @@ export class Convergences {
     const family = classifier.carriedBy(column)?.family;
     const alike = sources.filter((source) => classifier.carriedBy(source)?.family === family);
     return alike.length > 0 ? alike : sources;
-  }
+  });
 
   /** Where column lineage ends and table lineage goes on, any table that could have held the column may be its root. */
   private readonly rootsOf = memoize((origin: Column): Asset[] => {
@@ -163,10 +171,19 @@ export function familiesOf(facts: readonly TraitClass[]): Family[] {
 }
 
 /** A union has the same roots behind each of its columns, so nothing meets in it. */
+function meet(a: Arrival, b: Arrival): boolean {
+  if (a.family === b.family || weightOf(a) + weightOf(b) === 0) return false;
+  for (const root of a.roots) if (b.roots.has(root)) return false;
+  return true;
+}
+
+function someMeet(arrivals: readonly Arrival[]): boolean {
+  const distinct = arrivals.length > 2 ? uniqueBy(arrivals, signatureOf) : arrivals;
+  return distinct.some((a) => distinct.some((b) => meet(a, b)));
+}
+
 function pairsOf(arrivals: readonly Arrival[]): Pair[] {
   const distinct = uniqueBy(arrivals, signatureOf);
-  const meet = (a: Arrival, b: Arrival): boolean =>
-    a.family !== b.family && weightOf(a) + weightOf(b) > 0 && ![...a.roots].some((root) => b.roots.has(root));
   return distinct.flatMap((a, at) =>
     distinct
       .slice(at + 1)
@@ -175,9 +192,12 @@ function pairsOf(arrivals: readonly Arrival[]): Pair[] {
   );
 }
 
-/** Equal for arrivals that can stand for each other, as the 25 diagnosis codes of a claim can. */
-function signatureOf({ family, isCoarse, roots, carriers }: Arrival): string {
-  return [family, isCoarse, [...roots].map(({ id }) => id), 'via', carriers.map(({ id }) => id)].join();
+function signatureOf({ signature }: Arrival): string {
+  return signature;
+}
+
+function idsOf(assets: Iterable<Asset>): number[] {
+  return [...assets].map(({ id }) => id);
 }
 
 function kindOf(pair: Pair): string {

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '@/engine/base/collections';
+import { compareText, groupBy, memoize } from '@/engine/base/collections';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Catalog, Column } from '@/engine/catalog/types';
@@ -62,23 +62,33 @@ function findCopyTrees(reader: ColumnReader): CopyTree[] {
       ({ root, category }) => `${root.asset.id} ${category}`,
     ).values(),
   ];
+  const derivativesIn = memoize((category: Category) =>
+    memoize((column: Column) => [
+      ...reader.derivativesOf(column, category),
+      ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
+    ]),
+  );
   for (const flow of flows) {
     const reached = new Set<Column>();
-    for (const tree of flow) addDerivatives(tree, reached, reader);
+    for (const tree of flow) addDerivatives(tree, derivativesIn(tree.category), reached, reader);
   }
   const branches = branchesAmong(trees, flows);
   return trees.filter((tree) => !branches.has(tree));
 }
 
 /** Evidence counts only among copies, but the data goes on through any expression that keeps it. */
-function addDerivatives(tree: CopyTree, reached: Set<Column>, reader: ColumnReader): void {
+function addDerivatives(
+  tree: CopyTree,
+  derivativesOf: (column: Column) => readonly Column[],
+  reached: Set<Column>,
+  reader: ColumnReader,
+): void {
   const { root, category, trail: copies } = tree;
-  const derivativesOf = (column: Column): Column[] =>
-    [
-      ...reader.derivativesOf(column, category),
-      ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
-    ].filter((derivative) => !reached.has(derivative));
-  tree.trail = walk([root], (column) => [...reader.copiesOf(column), ...derivativesOf(column)]);
+  if ([...copies.keys()].some((column) => derivativesOf(column).length > 0))
+    tree.trail = walk([root], (column) => [
+      ...reader.copiesOf(column),
+      ...derivativesOf(column).filter((derivative) => !reached.has(derivative)),
+    ]);
   for (const column of tree.trail.keys()) {
     reached.add(column);
     if (

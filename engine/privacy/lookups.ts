@@ -41,6 +41,7 @@ export function splitAtLookups(
   path: readonly Column[],
   keysOf: (column: Column) => readonly Column[],
 ): Vertex[][] {
+  if (path.every((column) => keysOf(column).length === 0)) return [[...path]];
   const parts: Vertex[][] = [[]];
   for (const [at, column] of path.entries()) {
     if (keysOf(column).some((key) => key === path[at - 1])) {

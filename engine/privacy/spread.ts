@@ -1,4 +1,4 @@
-import { groupBy } from '@/engine/base/collections';
+import { groupBy, memoize } from '@/engine/base/collections';
 import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
 import { isConsumer } from '@/engine/catalog/graph/reach';
 import { pathsThrough, walk } from '@/engine/catalog/graph/walk';
@@ -16,43 +16,51 @@ export interface Spread {
   paths: Vertex[][];
 }
 
-/** Where the columns that meet in one table go on to be together. */
-export function spreadOf(
+/** Finds where the columns that meet in one table go on to be together. */
+export function createSpreader(
   catalog: Catalog,
   classifier: Classifier,
-  { facts, holdsAmong }: Convergence,
-): Spread {
-  const columns = facts.map(({ column }) => column);
+): (convergence: Convergence) => Spread {
+  // The convergences along one chain all take the same steps.
   const familyOf = (column: Column): Family | undefined => classifier.traitOf(column)?.family;
-  const trail = walk(columns, (column) =>
+  const heirsOf = memoize((column: Column) =>
     catalog
       .edgesOutOf(column)
       .map(({ to }) => to)
       .filter(isColumn)
       .filter((to) => to.asset.presence === 'live' && familyOf(to) === familyOf(column)),
   );
-  const startOf = new Map<Column, Column>();
-  for (const [column, previous] of trail) startOf.set(column, (previous && startOf.get(previous)) ?? column);
-  const stillMeet = (group: readonly Column[]): boolean =>
-    holdsAmong(group.map((column) => startOf.get(column) ?? column));
-  const tables = [...groupBy(trail.keys(), ({ asset }) => asset)].filter(([, own]) => stillMeet(own));
-  const copies = tables.slice(1).flatMap(([, own]) => own);
-  const paths: Vertex[][] =
-    copies.length > 0 ? pathsThrough(trail, copies).filter(({ length }) => length > 1) : [];
+  const outletsOf = memoize((table: Asset) =>
+    liveReadersOf(catalog, table).filter((reader) => isConsumer(reader) || reader.kind === 'feature'),
+  );
 
-  const entries = new Map<Asset, Vertex[]>();
-  for (const [table, own] of tables) {
-    for (const reader of liveReadersOf(catalog, table)) {
-      if (!isConsumer(reader) && reader.kind !== 'feature') continue;
-      const named = catalog.edgesIntoAsset(reader).map(({ from }) => from);
-      const shown = own.filter((column) => named.includes(column));
-      if (!named.some(({ asset }) => asset === table)) entries.set(reader, [table]);
-      else if (stillMeet(shown)) entries.set(reader, shown);
+  return ({ facts, holdsAmong }) => {
+    const trail = walk(
+      facts.map(({ column }) => column),
+      heirsOf,
+    );
+    const startOf = new Map<Column, Column>();
+    for (const [column, previous] of trail)
+      startOf.set(column, (previous && startOf.get(previous)) ?? column);
+    const stillMeet = (group: readonly Column[]): boolean =>
+      group.length > 1 && holdsAmong(group.map((column) => startOf.get(column) ?? column));
+    const tables = [...groupBy(trail.keys(), ({ asset }) => asset)].filter(([, own]) => stillMeet(own));
+    const copies = tables.slice(1).flatMap(([, own]) => own);
+    const paths: Vertex[][] = pathsThrough(trail, copies).filter(({ length }) => length > 1);
+
+    const entries = new Map<Asset, Vertex[]>();
+    for (const [table, own] of tables) {
+      for (const reader of outletsOf(table)) {
+        const named = catalog.edgesIntoAsset(reader).map(({ from }) => from);
+        const shown = own.filter((column) => named.includes(column));
+        if (!named.some(({ asset }) => asset === table)) entries.set(reader, [table]);
+        else if (stillMeet(shown)) entries.set(reader, shown);
+      }
     }
-  }
-  const onward = walk(entries.keys(), (asset) => liveReadersOf(catalog, asset).filter(isConsumer));
-  const consumers = [...onward.keys()].filter(isConsumer);
-  for (const [reader, inputs] of entries) for (const input of inputs) paths.push([input, reader]);
-  const beyond = pathsThrough(onward, consumers).filter(({ length }) => length > 1);
-  return { copies, consumers, paths: [...paths, ...beyond] };
+    const onward = walk(entries.keys(), (asset) => liveReadersOf(catalog, asset).filter(isConsumer));
+    const consumers = [...onward.keys()].filter(isConsumer);
+    for (const [reader, inputs] of entries) for (const input of inputs) paths.push([input, reader]);
+    const beyond = pathsThrough(onward, consumers).filter(({ length }) => length > 1);
+    return { copies, consumers, paths: [...paths, ...beyond] };
+  };
 }

@@ -5,6 +5,7 @@ import type { Place } from '@/engine/catalog/place';
 import { placeName } from '@/engine/catalog/place-name';
 import type { Finding } from '@/engine/findings/finding';
 import { describeRank } from '@/engine/findings/rank';
+import { describeAffectedOmitted } from '@/engine/findings/shorten-findings';
 import { MAX_CELL_LENGTH, toCsv } from './csv';
 
 const HEADER = [
@@ -25,11 +26,12 @@ export function findingsCsv(rows: readonly FindingRow[]): string {
   const cells = rows.map(({ finding, status, group, assets }) => {
     const asset = assets.get(finding.asset);
     const owners = (place: Place): string[] => assets.get(place.asset)?.owners ?? [];
+    const omitted = finding.affectedOmitted ? [describeAffectedOmitted(finding.affectedOmitted)] : [];
     return [
       ...[finding.id, status, finding.severity, finding.detector, finding.title, finding.summary],
       ...[asset?.name ?? '', asset?.platform ?? '', asset?.location ?? ''],
       finding.columns.join('; '),
-      finding.affected.map((place) => placeName(place, assets)).join('; '),
+      [...finding.affected.map((place) => placeName(place, assets)), ...omitted].join('; '),
       unique(finding.affected.flatMap(owners)).join('; '),
       describeRank(finding.rank).join('; '),
       finding.asset,

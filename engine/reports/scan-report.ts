@@ -3,6 +3,7 @@ import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summ
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { assetsNamedBy, type Finding, type NotChecked } from '@/engine/findings/finding';
 import type { SetAside } from '@/engine/findings/set-aside';
+import { createShortener } from '@/engine/findings/shorten-findings';
 import type { RuleStatus } from '@/engine/policy/rule-state';
 import type { ScanResult } from '@/engine/scan/scan';
 
@@ -19,7 +20,7 @@ export interface ScanReport {
 /** With `only`, the report keeps the findings that name that asset anywhere. */
 export function scanReport(catalog: Catalog, result: ScanResult, only?: Asset): ScanReport {
   const isWanted = (finding: Finding): boolean => !only || assetsNamedBy(finding).includes(only.urn);
-  const findings = result.findings.filter(isWanted);
+  const findings = result.findings.filter(isWanted).map(createShortener());
   const setAside = result.setAside
     .filter(({ finding }) => isWanted(finding))
     .map(({ finding, ...why }) => ({ ...pick(finding, ['id', 'detector', 'severity', 'title']), ...why }));

@@ -1,4 +1,4 @@
-import { unique } from '@/engine/base/collections';
+import { memoizeWeakly, unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
 import { pathExists } from '@/engine/catalog/graph/find-link';
@@ -63,6 +63,9 @@ export function runDetector(
   };
 }
 
+/** Findings along one chain pass through the same places, and share them. */
+const sharedPlaceOf = memoizeWeakly(placeOf);
+
 function publish(
   { draft, ids, shards }: IdentifiedDraft,
   { name: detector }: Detector,
@@ -80,8 +83,8 @@ function publish(
     asset: asset.urn,
     columns,
     extent: draft.extent ?? columns,
-    affected: draft.affected.map(placeOf),
-    proof: draft.proof.map((path) => path.map(placeOf)),
+    affected: draft.affected.map(sharedPlaceOf),
+    proof: draft.proof.map((path) => path.map(sharedPlaceOf)),
     evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
     ...(shards.length > 0 && { shards: shards.map(({ urn }) => urn) }),
     ...(draft.measurable && {

@@ -61,7 +61,10 @@ function verdictOf(
 ): Verdict | null {
   if (finding.status === 'resolved') return 'verified';
   if (finding.lastSeenScanId !== null) return null;
-  const affected = new Set(detailOf(finding).finding.affected.map(placeKey));
-  if (places.length > 0 && !places.some((place) => affected.has(place))) return 'verified';
+  const { affected, affectedOmitted } = detailOf(finding).finding;
+  const listed = new Set(affected.map(placeKey));
+  // The places that a finding only counts may be these.
+  if (places.length > 0 && !places.some((place) => listed.has(place)))
+    return affectedOmitted ? null : 'verified';
   return verdict === 'verified' ? 'regressed' : 'ineffective';
 }

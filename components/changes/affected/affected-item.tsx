@@ -9,7 +9,8 @@ import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { WholeName } from '@/components/shared/ui/whole-name';
 import { capitalize, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import { placeKey } from '@/engine/catalog/place';
+import { describePath } from '@/engine/catalog/long-paths';
+import { type Place, placeKey } from '@/engine/catalog/place';
 import { type Affected, describeLocation } from '@/engine/change/review';
 import { nounOfSite, telling } from '@/engine/change/wording';
 import { type AffectedRow, describeEffect, ownersOf } from '@/engine/reports/affected-list';
@@ -75,7 +76,8 @@ export function AffectedItem({ row, assets, startsOpen, marksFirst }: AffectedIt
 
 function PlaceItem({ place, assets }: { place: Affected; assets: Assets }): ReactNode {
   const { site, column, path, expression, location } = place;
-  const steps = path.map((step) => [assets.get(step.asset)?.name, step.column].filter(Boolean).join('.'));
+  const nameOf = (step: Place): string =>
+    [assets.get(step.asset)?.name, step.column].filter(Boolean).join('.');
   return (
     <li>
       <p>
@@ -94,7 +96,7 @@ function PlaceItem({ place, assets }: { place: Affected; assets: Assets }): Reac
             <WholeName>{describeLocation(location)}</WholeName>
           </code>
         )}
-        {steps.length > 2 && <WholeName>{steps.join(' → ')}</WholeName>}
+        {path.length > 2 && <WholeName>{describePath(path, nameOf)}</WholeName>}
       </div>
     </li>
   );

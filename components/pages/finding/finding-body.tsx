@@ -21,6 +21,7 @@ import { formatDay } from '@/components/shared/ui/time';
 import { capitalize, count } from '@/engine/base/prose';
 import { placeKey } from '@/engine/catalog/place';
 import { indexByUrn } from '@/engine/catalog/place-name';
+import { pathsOf } from '@/engine/findings/shorten-findings';
 import type { FindingView } from '@/server/core/findings/get-finding';
 
 export function FindingBody({ view }: { view: FindingView }): ReactNode {
@@ -74,10 +75,10 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
 
       <div className="grid grid-cols-1 gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
         <div className="min-w-0 space-y-6">
-          <AffectedList affected={finding.affected} assets={assets} isPast={isResolved} />
+          <AffectedList finding={finding} assets={assets} isPast={isResolved} />
           <EvidenceList evidence={finding.evidence} assets={assets} isPast={isResolved} />
           <ProofPaths
-            proof={finding.proof}
+            proof={pathsOf(finding)}
             links={proof.data?.links}
             assets={assets}
             flagged={flagged}

@@ -1,4 +1,4 @@
-import { assetOf, hopsOf, isColumn } from '@/engine/catalog/place';
+import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Catalog, Dependency, Edge, Vertex } from '@/engine/catalog/types';
 
 /** The edge or table-level dependency that joins two places, if there is one. */
@@ -19,5 +19,5 @@ export function linksOutOf(catalog: Catalog, from: Vertex): readonly (Edge | Dep
 }
 
 export function pathExists(catalog: Catalog, path: readonly Vertex[]): boolean {
-  return path.length > 0 && hopsOf(path).every(([from, to]) => findLink(catalog, from, to) !== undefined);
+  return path.length > 0 && path.every((to, at) => at === 0 || findLink(catalog, path[at - 1] as Vertex, to));
 }

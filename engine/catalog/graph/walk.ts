@@ -1,3 +1,6 @@
+import { unique } from '@/engine/base/collections';
+import { MAX_PATH_LENGTH } from '@/engine/catalog/long-paths';
+
 /** Everything that a walk reached, each with the step that it was first reached from. Starts have null. */
 export type Trail<Step> = Map<Step, Step | null>;
 
@@ -19,12 +22,27 @@ export function pathTo<Step>(trail: Trail<Step>, end: Step): Step[] {
   return path.reverse();
 }
 
-/** The fewest paths from the walk's starts that pass through all the targets. */
+/**
+ * The fewest paths from the walk's starts that pass through all the targets.
+ * Among many, a very long one starts where it branches off an earlier one, so that a chain is not repeated for each leaf.
+ */
 export function pathsThrough<Step>(trail: Trail<Step>, targets: readonly Step[]): Step[][] {
   const onTheWay = new Set<Step>();
   for (const target of targets) {
     for (let step = trail.get(target); step && !onTheWay.has(step); step = trail.get(step))
       onTheWay.add(step);
   }
-  return [...new Set(targets)].filter((target) => !onTheWay.has(target)).map((end) => pathTo(trail, end));
+  const ends = unique(targets.filter((target) => !onTheWay.has(target)));
+  if (ends.length <= MAX_PATH_LENGTH) return ends.map((end) => pathTo(trail, end));
+
+  const depths = new Map<Step, number>();
+  return ends.map((end) => {
+    const branch: Step[] = [];
+    let fork: Step | null | undefined = end;
+    for (; fork && !depths.has(fork); fork = trail.get(fork)) branch.push(fork);
+    let depth = (fork && depths.get(fork)) || 0;
+    for (const step of branch.reverse()) depths.set(step, ++depth);
+    if (!fork) return branch;
+    return depth > MAX_PATH_LENGTH ? [fork, ...branch] : pathTo(trail, end);
+  });
 }

@@ -53,10 +53,10 @@ export function isGentle({ kind }: UpstreamChange): boolean {
   return kind === 'added' || kind === 'widened';
 }
 
-export function pathOf(hit: Hit): Hit[] {
-  const path: Hit[] = [];
-  for (let step: Hit | null = hit; step; step = step.from) path.push(step);
-  return path.reverse();
+export function startOf(hit: Hit): Vertex {
+  let step = hit;
+  while (step.from) step = step.from;
+  return step.at;
 }
 
 export function startAt(at: Vertex): Hit {

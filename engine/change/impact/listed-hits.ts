@@ -4,7 +4,7 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 import { columnsIn, type Term } from '@/engine/sql/term';
 import type { Effect } from '../review';
-import { firstHit, type Hit, pathOf, startAt, UNUSED } from './hit';
+import { firstHit, type Hit, startAt, startOf, UNUSED } from './hit';
 import { type ListedSql, type ListedUse, listedSqlOf } from './listed-sql';
 
 // dbt compiles a model anew on each run. Where its Jinja asks the warehouse for a table's columns, the compiled
@@ -89,9 +89,7 @@ function outcomeOf(catalog: Catalog, hit: Hit, edge: Edge, sql: ListedSql, use: 
   const { from: column, to } = edge;
   const [jinja, name] = [jinjaOf(use.list), `${column.asset.name}.${column.name}`];
   const mayGoToo = (other: Column): boolean =>
-    walk([other], (step) => catalog.edgesInto(step).map(({ from }) => from)).has(
-      pathOf(hit)[0]?.at as Column,
-    );
+    walk([other], (step) => catalog.edgesInto(step).map(({ from }) => from)).has(startOf(hit) as Column);
   if (use.fate === 'unknown' || (use.partners.length > 0 && use.partners.every(mayGoToo)))
     return ['unconfirmed', `${jinja} writes ${name}, and may or may not leave it out once it is gone.`];
   if (edge.expression?.startsWith(UNUSED)) return null;

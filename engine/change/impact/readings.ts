@@ -15,11 +15,13 @@ export class Readings {
   private readonly unparsed: Map<Asset, { reason: string }[]>;
   private readonly doubts: Map<Column | undefined, BlindSpot[]>;
   private readonly dangling: Map<Asset, DanglingEdge[]>;
+  private readonly danglingByReader: Map<Asset, DanglingEdge[]>;
 
   constructor(private readonly catalog: Catalog) {
     this.doubts = groupBy(catalog.unparsed, ({ column }) => column);
     this.unparsed = groupBy(this.doubts.get(undefined) ?? NONE, ({ asset }) => asset);
     this.dangling = groupBy(catalog.dangling, ({ from }) => from.asset);
+    this.danglingByReader = groupBy(catalog.dangling, ({ to }) => to.asset);
   }
 
   readersOf(asset: Asset): Asset[] {
@@ -27,10 +29,18 @@ export class Readings {
   }
 
   /** The tables that read one, themselves or through a job. */
-  tablesReading(table: Asset): Asset[] {
-    return unique(
-      this.readersOf(table).flatMap((next) => (next.kind === 'job' ? this.readersOf(next) : next)),
-    );
+  readonly tablesReading = memoize((table: Asset): readonly Asset[] =>
+    unique(this.readersOf(table).flatMap((next) => (next.kind === 'job' ? this.readersOf(next) : next))),
+  );
+
+  /** Whether an asset reads a table, itself or through a job. */
+  reads(reader: Asset, table: Asset): boolean {
+    return this.allReadersOf(table).has(reader);
+  }
+
+  /** Whether an edge leads from the column into the asset. */
+  feeds(column: Column, reader: Asset): boolean {
+    return this.assetsFedBy(column).has(reader);
   }
 
   factsOf(asset: Asset): readonly SqlFacts[] {
@@ -43,6 +53,10 @@ export class Readings {
 
   danglingFrom(table: Asset): readonly DanglingEdge[] {
     return this.dangling.get(table) ?? NONE;
+  }
+
+  danglingInto(reader: Asset): readonly DanglingEdge[] {
+    return this.danglingByReader.get(reader) ?? NONE;
   }
 
   /** The first reason why its code could not be read whole. */
@@ -105,6 +119,14 @@ export class Readings {
       this.catalog.edgesInto(column).some(({ origin }) => origin === 'catalog'),
     );
   }
+
+  private readonly allReadersOf = memoize(
+    (table: Asset) => new Set([...this.readersOf(table), ...this.tablesReading(table)]),
+  );
+
+  private readonly assetsFedBy = memoize(
+    (column: Column) => new Set(this.catalog.edgesOutOf(column).map(({ to }) => assetOf(to))),
+  );
 
   private readonly linkedTo = memoize((table: Asset) => {
     const linked = new Set<Asset | null>();

@@ -84,12 +84,13 @@ export function traceImpact(catalog: Catalog, change: UpstreamChange, options: T
       hit.effect === 'unconfirmed' && isAccepted(assetOf(hit.at)) ? { ...hit, isAccepted: true } : hit,
     );
   const all = [...markFailingModels(readings, hits), ...sites];
+  const harmed = new Set(sites.map(({ at }) => at));
   return {
     hits: EFFECTS.flatMap((effect) => all.filter((hit) => hit.effect === effect)),
     passes,
     isGentle: isGentle(change),
     // An incremental model only seems adapted where its branch was not compiled.
-    fixed: fixed.filter((hit) => !sites.some(({ at }) => at === assetOf(hit.at))),
+    fixed: fixed.filter((hit) => !harmed.has(assetOf(hit.at))),
     readers,
   };
 }

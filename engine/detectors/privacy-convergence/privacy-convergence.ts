@@ -2,7 +2,6 @@ import { groupBy, unique, uniqueBy } from '@/engine/base/collections';
 import { capitalize, listOf } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
-import { hopsOf } from '@/engine/catalog/place';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import type { Detector, Draft } from '@/engine/findings/detector';
 import { isSpecial, isWeak } from '@/engine/policy/categories';
@@ -15,7 +14,7 @@ import {
   weightOf,
 } from '@/engine/privacy/convergences';
 import { splitAtLookups } from '@/engine/privacy/lookups';
-import { spreadOf } from '@/engine/privacy/spread';
+import { createSpreader, type Spread } from '@/engine/privacy/spread';
 import { describeFact, listFamilies } from '@/engine/privacy/wording';
 import { convergenceGaps } from './gaps';
 
@@ -30,11 +29,12 @@ export const privacyConvergence: Detector = {
   run(context) {
     const { catalog, policy, exceptions, canJudge } = context;
     const convergences = new Convergences(catalog, policy, exceptions);
+    const spreadOf = createSpreader(catalog, convergences.classifier);
     const drafts = [...convergences.classifier.peopleTables]
       .filter(canJudge)
       .flatMap((asset) => convergences.in(asset) ?? [])
       .filter((convergence) => isWorthSaying(convergence, convergences.classifier))
-      .map((convergence) => draftOf(convergence, convergences, catalog));
+      .map((convergence) => draftOf(convergence, spreadOf(convergence), convergences, catalog));
     return {
       drafts,
       gaps: convergenceGaps(context, convergences, new Set(drafts.map(({ asset }) => asset))),
@@ -51,14 +51,18 @@ function isWorthSaying({ asset, facts, isWeak: meetsWeakly }: Convergence, class
   );
 }
 
-function draftOf(convergence: Convergence, convergences: Convergences, catalog: Catalog): Draft {
+function draftOf(
+  convergence: Convergence,
+  spread: Spread,
+  convergences: Convergences,
+  catalog: Catalog,
+): Draft {
   const { asset, facts } = convergence;
   const { classifier, origins } = convergences;
   const columns = facts.map(({ column }) => column);
   const names = classifier.directIdentifiersOf(asset);
   const person = classifier.personKeyOf(asset);
   const sensitive = facts.find(({ family }) => family === 'health')?.column;
-  const spread = spreadOf(catalog, classifier, convergence);
   const rootsOf = ({ column }: Fact): string =>
     listOf(mentionAll(unique(origins.of(column).map((origin) => origin.asset))), 2);
   const arrivals = [...groupBy(facts, rootsOf)].map(
@@ -127,9 +131,9 @@ function knowableIn({ asset, facts }: Convergence, convergences: Convergences): 
 }
 
 function caveatOf(catalog: Catalog, paths: readonly Column[][], column: Column): string {
-  const isUnexplained = ([from, to]: [Column, Column]): boolean =>
-    catalog.edgesInto(to).some((edge) => edge.from === from && edge.kind === 'unknown');
-  const leans = paths.some((path) => path.at(-1) === column && hopsOf(path).some(isUnexplained));
+  const isUnexplained = (to: Column, at: number, path: Column[]): boolean =>
+    catalog.edgesInto(to).some((edge) => edge.kind === 'unknown' && edge.from === path[at - 1]);
+  const leans = paths.some((path) => path.at(-1) === column && path.some(isUnexplained));
   return leans ? ', by lineage that gives no expression' : '';
 }
 

@@ -38,8 +38,12 @@ const linkSchema = z.object({
   id: z.string(),
   from: placeSchema,
   to: placeSchema,
-  /** `table` is table-level lineage. `dangling` names a column that its schema lacks. `dark` leads to an unseen platform. */
-  kind: z.enum([...EDGE_KINDS, 'table', 'dangling', 'dark']),
+  /**
+   * `table` is table-level lineage. `dangling` names a column that its schema lacks. `dark` leads to an unseen platform.
+   * `omitted` is no edge, and stands for the middle of a very long path.
+   */
+  kind: z.enum([...EDGE_KINDS, 'table', 'dangling', 'dark', 'omitted']),
+  omittedSteps: z.number().optional(),
   /** `unconfirmed` may carry the lit column, but nothing proves it. */
   state: z.enum(['lit', 'dimmed', 'unconfirmed']),
   origin: z.enum(['catalog', 'sql']),

@@ -1,7 +1,9 @@
 import { isPresent } from '@/engine/base/collections';
 import { findLink } from '@/engine/catalog/graph/find-link';
-import { assetOf, hopsOf, type Place } from '@/engine/catalog/place';
-import type { GraphView } from './graph-view';
+import { assetOf, hopsOf, placeOf } from '@/engine/catalog/place';
+import type { Finding } from '@/engine/findings/finding';
+import { pathsOf } from '@/engine/findings/shorten-findings';
+import { type GraphView, plainLink } from './graph-view';
 import { ViewBuilder } from './view-builder';
 import type { ViewContext } from './view-context';
 
@@ -11,15 +13,19 @@ export interface ProofView extends GraphView {
 }
 
 /** Lights exactly the edges of a proof. */
-export function proofView(context: ViewContext, proof: readonly (readonly Place[])[]): ProofView {
+export function proofView(context: ViewContext, proof: Finding['proof']): ProofView {
   const builder = new ViewBuilder(context);
-  const paths = proof.map((path) => path.map(context.find));
+  const places = pathsOf({ proof });
+  const paths = places.map((path) => path.map(context.find));
   let isWhole = paths.every((path) => path.every(isPresent));
-  for (const path of paths) {
+  for (const [index, path] of paths.entries()) {
     for (const vertex of path.filter(isPresent)) builder.light(vertex);
-    for (const [from, to] of hopsOf(path)) {
+    for (const [hop, [from, to]] of hopsOf(path).entries()) {
+      const omittedSteps = places[index]?.[hop + 1]?.omittedBefore;
       const link = from && to && findLink(context.catalog, from, to);
-      if (link) builder.connect(link, 'lit');
+      if (from && to && omittedSteps)
+        builder.add({ ...plainLink(placeOf(from), placeOf(to), 'omitted', 'lit'), omittedSteps });
+      else if (link) builder.connect(link, 'lit');
       else isWhole = false;
     }
   }

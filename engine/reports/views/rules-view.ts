@@ -1,8 +1,10 @@
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
-import { type Place, placeOf } from '@/engine/catalog/place';
+import type { PathPlace } from '@/engine/catalog/long-paths';
+import { placeOf } from '@/engine/catalog/place';
 import { draftOf } from '@/engine/detectors/forbidden-flow';
 import { mergeShards } from '@/engine/findings/merge-shards';
+import { shortenProof } from '@/engine/findings/shorten-findings';
 import type { RuleStatus } from '@/engine/policy/rule-state';
 import { DATA_KEYS, type Rule } from '@/engine/policy/rules';
 import { placesOf } from '@/engine/privacy/places';
@@ -25,7 +27,7 @@ export interface Breach {
   summary: string;
   remedy: string;
   /** The first few paths. */
-  proof: Place[][];
+  proof: PathPlace[][];
 }
 
 export interface RuleView extends Omit<RuleStatus, 'mayBreakAt'> {
@@ -61,7 +63,7 @@ export function ruleViews(
           ...{ id, remedy },
           summary: stories.get(asset)?.text ?? summary,
           asset: summarize(asset),
-          proof: proof.slice(0, MAX_PATHS).map((path) => path.map(placeOf)),
+          proof: shortenProof(proof.slice(0, MAX_PATHS).map((path) => path.map(placeOf))),
         })),
       doubts: judgement.doubts.map(({ reason, assets }) => ({
         reason,

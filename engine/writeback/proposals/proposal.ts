@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { unique } from '@/engine/base/collections';
+import { groupBy, unique } from '@/engine/base/collections';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { assetOf, isColumn, type Place, placeOf } from '@/engine/catalog/place';
 import { placeName } from '@/engine/catalog/place-name';
 import { placeSchema } from '@/engine/catalog/summary-schemas';
-import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
 import {
   type CatalogFix,
@@ -76,7 +76,7 @@ export function proposalOf(
       ? recordable(finding.proof.flat()).find(({ kind }) => kind === 'dataset')
       : undefined;
   return {
-    fix: fix ? plainFix(fix, aim) : null,
+    fix: fix ? plainFix(withinListed(fix, finding), aim) : null,
     files,
     warning: warning ?? null,
     home: home ? aim(home) : null,
@@ -88,6 +88,18 @@ export function proposalOf(
         .flatMap((urn) => catalog.byUrn.get(urn)?.columns ?? [])
         .filter(({ name }) => finding.measurable?.columns.includes(name))
         .map(aim),
+  };
+}
+
+/** A column that the finding only counts is labelled by the proposal of the finding that lists it. */
+function withinListed(fix: CatalogFix, { affected, affectedOmitted }: Finding): CatalogFix {
+  if (!affectedOmitted || !('groups' in fix)) return fix;
+  const listed = groupBy(affected, ({ asset }) => asset);
+  const isListed = ({ asset, name }: Column): boolean =>
+    listed.get(asset.urn)?.some(({ column }) => column === name) ?? false;
+  return {
+    ...fix,
+    groups: fix.groups.map((group) => ({ ...group, unlabelled: group.unlabelled.filter(isListed) })),
   };
 }
 

@@ -3,6 +3,7 @@ import { findFinding } from '@/engine/assistant/find-finding';
 import { LineamentError } from '@/engine/base/errors';
 import { reviewChange } from '@/engine/change/review-change';
 import { assetsNamedBy } from '@/engine/findings/finding';
+import { shortenFinding } from '@/engine/findings/shorten-findings';
 import { createViewContext } from '@/engine/reports/views/view-context';
 import { Assistant, type AssistantOptions } from '../assistant';
 import { type ChangeOptions, changeIn } from '../change-options';
@@ -30,7 +31,7 @@ export async function runExplain(options: ExplainOptions): Promise<Outcome> {
 
 async function explainFinding(assistant: Assistant, options: ExplainOptions, id: string): Promise<Outcome> {
   const { context, result } = await loadScan(options);
-  const finding = findFinding(result, id);
+  const finding = shortenFinding(findFinding(result, id));
   const consultation = await assistant.ask(findingTask(context, 'explain', finding), context);
   const assets = assetsNamedBy(finding).flatMap((urn) => context.catalog.byUrn.get(urn) ?? []);
   const output =

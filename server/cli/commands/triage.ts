@@ -21,16 +21,16 @@ export async function runTriage(options: TriageOptions): Promise<Outcome> {
     ? unique(options.finding.map((id) => findFinding(result, id)))
     : result.findings.slice(0, options.limit);
 
+  const { findings, notChecked, assets } = scanReport(context.catalog, { ...result, findings: chosen });
   const triaged: (Consultation & { finding: Finding })[] = [];
   await withProgressBar(async (onProgress) => {
-    for (const finding of chosen) {
+    for (const finding of findings) {
       onProgress({ label: finding.title, fraction: triaged.length / chosen.length });
       triaged.push({ finding, ...(await assistant.ask(findingTask(context, 'triage', finding), context)) });
     }
   });
 
   const total = result.findings.length;
-  const { notChecked, assets } = scanReport(context.catalog, { ...result, findings: chosen });
   if (options.format === 'json')
     return { output: jsonReport({ total, triaged, notChecked, assets }), exitCode: EXIT.ok };
   const gaps =

@@ -3,6 +3,7 @@ import { pick } from '@/engine/base/collections';
 import { createSummarizer } from '@/engine/catalog/asset-summary';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Roster } from '@/engine/findings/roster';
+import { createShortener } from '@/engine/findings/shorten-findings';
 import { proposalOf } from '@/engine/writeback/proposals/proposal';
 import { type ScannedFinding, type Sighting, toScannedFinding } from '@/server/core/findings/stored-finding';
 import { storableCopy, storableJson } from '@/server/platform/db/storable';
@@ -19,6 +20,7 @@ export async function handOverFindings(
   host: Pick<ScanHost, 'stage'>,
 ): Promise<Sighting[]> {
   const summarize = createSummarizer(catalog);
+  const shorten = createShortener();
   const storedDigests = new Map(earlier.map(({ id, digest }) => [id, digest]));
   const sightings: Sighting[] = [];
   let slice = '';
@@ -30,7 +32,8 @@ export async function handOverFindings(
     slice = '';
   };
 
-  for (const { finding, fix, setAside, scanId } of found) {
+  for (const { finding: whole, fix, setAside, scanId } of found) {
+    const finding = shorten(whole);
     const row: ScannedFinding = {
       ...toScannedFinding(finding, catalog, summarize),
       proposal: proposalOf(finding, fix?.(roster) ?? {}, catalog, summarize),

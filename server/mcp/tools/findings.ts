@@ -4,8 +4,10 @@ import { pick } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { isAtLeast, SEVERITIES } from '@/engine/base/severity';
 import { resolveAsset } from '@/engine/catalog/graph/resolve-asset';
+import { MAX_PATH_LENGTH } from '@/engine/catalog/long-paths';
 import { DETECTORS } from '@/engine/detectors';
 import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
+import { shortenFinding } from '@/engine/findings/shorten-findings';
 import { POLICY } from '@/engine/scan/scan';
 import { answerOf, defineTool, unreadRecords } from '../tool';
 
@@ -60,11 +62,10 @@ export const listFindings = defineTool({
 export const getFinding = defineTool({
   name: 'get_finding',
   title: 'Get a finding',
-  description:
-    'One finding with its proof: paths from upstream to downstream, made only of edges that exist. Also the places that it affects, its evidence and its remedy.',
+  description: `One finding with its proof: paths from upstream to downstream, made only of edges that exist. Also the places that it affects, its evidence and its remedy. A path of over ${MAX_PATH_LENGTH} places comes as its two ends, one after the other, and omittedBefore counts the places between.`,
   input: { id: findingId },
   run({ result }, { id }) {
-    const finding = findFinding(result, id);
+    const finding = shortenFinding(findFinding(result, id));
     const { summary, proof, affected, evidence } = finding;
     return {
       ...{ answer: 'found', summary },

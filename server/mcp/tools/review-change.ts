@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { MAX_PATH_LENGTH } from '@/engine/catalog/long-paths';
 import { proposedChangeSchema } from '@/engine/change/proposed-change';
 import type { Verdict } from '@/engine/change/review';
 import { reviewChange } from '@/engine/change/review-change';
@@ -13,8 +14,7 @@ const ANSWERS: Record<Verdict, Reply['answer']> = {
 export const reviewChangeTool = defineTool({
   name: 'review_change',
   title: 'Review a change',
-  description:
-    'What a change to one column would break, loudly or silently, whom to tell, and how much of the estate could be seen. The verdict is safe, breaking or cannot-tell. Nothing is changed.',
+  description: `What a change to one column would break, loudly or silently, whom to tell, and how much of the estate could be seen. The verdict is safe, breaking or cannot-tell. Nothing is changed. A path of over ${MAX_PATH_LENGTH} places has only its two ends, and omittedBefore counts the places between.`,
   input: {
     asset: z.string().max(4000).describe("The table's URN or name"),
     column: z.string().min(1).max(1000),
