@@ -1,14 +1,12 @@
 // A dbt project in memory, compiled by a few substitutions. What needs real Jinja gives its own compiled SQL.
-import { parse } from '@polyglot-sql/sdk';
+
 import { applyRecord } from '@/engine/catalog/aspects/records';
 import { AspectStore } from '@/engine/catalog/aspects/store';
-import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
-import { findScripts } from '@/engine/catalog/sql-scripts';
 import { reviewChange } from '@/engine/change/review-change';
 import { planFix } from '@/engine/dbt-fix/plan-fix';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
-import { parseSql } from '@/engine/sql/parse/parse-sql';
+import { catalogOfStore, parseHere } from './sql';
 
 const SOURCES = {
   orders: { id: 'integer', customer_id: 'integer', amount: 'decimal(10,2)', note: 'varchar' },
@@ -16,7 +14,6 @@ const SOURCES = {
 };
 const CALL = /\{\{\s*(?:source\('raw', |ref\()'(\w+)'\)\s*\}\}/g;
 
-const parseIn = (text, grammar) => parseSql(text, grammar, (sql) => parse(sql, grammar));
 const isEphemeral = (raw) => raw?.includes("materialized='ephemeral'");
 
 export function render(raw, models = {}) {
@@ -86,18 +83,14 @@ export async function planOf(
   const store = new AspectStore();
   for (const record of records.flat()) applyRecord(store, record);
   applyArtifacts(store, { manifest, catalog: { nodes: tablesOf(seeds), sources: tablesOf(SOURCES) } });
-  const scripts = findScripts(store).map((script) => ({
-    ...script,
-    parsed: script.obstacle ? { error: script.obstacle } : parseIn(script.text, script.dialect.grammar),
-  }));
-  const catalog = buildCatalog(store, scripts);
+  const catalog = catalogOfStore(store);
   const [asset, column] = place.split('.');
   const review = reviewChange(catalog, DEFAULT_POLICY, { asset, column, change }, 0);
   const plan = await planFix({
     catalog,
     review,
     project: { name: 'shop', manifest, files: texts },
-    parse: async (...args) => parseIn(...args),
+    parse: async (...args) => parseHere(...args),
   });
   return {
     ...plan,

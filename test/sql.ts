@@ -3,19 +3,23 @@ import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { placeOf } from '@/engine/catalog/place';
 import { findScripts } from '@/engine/catalog/sql-scripts';
 import { parseSql } from '@/engine/sql/parse/parse-sql';
+import { syntaxOf } from '@/engine/sql/syntax';
 import { aspects, job, jobUrn, short, storeOf, table } from './records';
+
+export const parseHere = (text, grammar) => parseSql(text, grammar, (sql) => parse(sql, grammar));
 
 /** A catalog with its SQL parsed on this thread, which is enough for small statements. */
 export const catalogWithSql = (records) => catalogOfStore(storeOf(records));
 
-export function catalogOfStore(store, options) {
-  const scripts = findScripts(store).map((script) => ({
-    ...script,
-    parsed: script.obstacle
-      ? { error: script.obstacle }
-      : parseSql(script.text, script.dialect.grammar, (sql) => parse(sql, script.dialect.grammar)),
-  }));
-  return buildCatalog(store, scripts, options);
+export const catalogOfStore = (store, options) => buildCatalog(store, parsedScriptsOf(store), options);
+
+/** Each has a slot, so that every test reads traces that have been stored, as a scan does. */
+function parsedScriptsOf(store) {
+  return findScripts(store).map((script) => {
+    const { obstacle, text, dialect } = script;
+    const parsed = obstacle ? { error: obstacle } : syntaxOf(parseHere(text, dialect.grammar));
+    return { ...script, parsed, slot: { get: () => undefined, set() {} } };
+  });
 }
 
 export const view = (name, columns, viewLogic, options = {}) =>

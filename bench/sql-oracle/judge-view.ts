@@ -8,6 +8,7 @@ import { findScripts } from '@/engine/catalog/sql-scripts';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { traceImpact } from '@/engine/change/impact/trace-impact';
 import { parseSql } from '@/engine/sql/parse/parse-sql';
+import { syntaxOf } from '@/engine/sql/syntax';
 import type { Engine, Result } from './engines';
 import { type Platform, TABLES, VARIANTS, type Variant } from './tables';
 
@@ -116,7 +117,7 @@ function catalogOf(sql: string, platform: Platform, unlisted?: string): Catalog 
     const { grammar } = script.dialect;
     return {
       ...script,
-      parsed: parseSql(sql, grammar, (text) => parse(text, grammar as Parameters<typeof parse>[1])),
+      parsed: syntaxOf(parseSql(sql, grammar, (text) => parse(text, grammar as Parameters<typeof parse>[1]))),
     };
   });
   return buildCatalog(store, scripts);

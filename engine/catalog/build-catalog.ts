@@ -4,7 +4,7 @@ import { entityTypeOf, parseFieldUrn } from './aspects/urn';
 import { ColumnTable } from './column-table';
 import { readContracts } from './contracts/read-contracts';
 import { findDamage } from './damage';
-import { type CatalogInput, storedScriptsOf, unfold } from './dbt/as-written';
+import { type CatalogInput, isStored, unfold } from './dbt/as-written';
 import { createListReader } from './dbt/column-lists/lists-of-models';
 import { projectTablesOf } from './dbt/site-scripts';
 import { declaredLineageOf } from './declared-lineage';
@@ -25,13 +25,21 @@ import { endOfUsage } from './usage';
 
 export type BuildOptions = Pick<CatalogParts, 'isSqlNewer'>;
 
-/** `scripts` is the store's SQL, parsed. */
+/** A catalog's assets, columns and lineage as its source states them, before any SQL is read. */
+export interface StatedCatalog extends Omit<CatalogParts, 'isSqlNewer'> {
+  byUrn: ReadonlyMap<string, Asset>;
+  urns: readonly string[];
+  voicesOf(asset: Asset): string[];
+}
+
+/** `scripts` is the store's SQL, parsed. `stated` is added to, and so serves only once. */
 export function buildCatalog(
   store: AspectStore,
   scripts: readonly ParsedScript[] = [],
   options: BuildOptions = {},
+  stated?: StatedCatalog,
 ): Catalog {
-  const catalog = assemble({ store, scripts }, options);
+  const catalog = assemble({ store, scripts }, options, stated);
   if (catalog.project.size === 0) return catalog;
   let written: Catalog | undefined;
   const buildAsWritten = (): Catalog =>
@@ -39,8 +47,7 @@ export function buildCatalog(
   return { ...catalog, buildAsWritten };
 }
 
-function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
-  const { store } = input;
+export function readStated(store: AspectStore): StatedCatalog {
   const directory = new Directory(store);
   const assetContext = {
     store,
@@ -82,7 +89,17 @@ function assemble(input: CatalogInput, { isSqlNewer }: BuildOptions): Catalog {
     for (const voice of voicesOf(asset))
       lineage.add(voice, asset, declaredLineageOf(store.get(voice), store));
   }
-  const sql = new SqlLineage(storedScriptsOf(input), { assets, assetFor, columns, lineage, isSqlNewer });
+  return { assets, byUrn, urns, assetFor, voicesOf, columns, lineage };
+}
+
+function assemble(
+  input: CatalogInput,
+  { isSqlNewer }: BuildOptions,
+  stated = readStated(input.store),
+): Catalog {
+  const { store, scripts } = input;
+  const { assets, byUrn, urns, assetFor, voicesOf, columns, lineage } = stated;
+  const sql = new SqlLineage(scripts.filter(isStored), { assets, assetFor, columns, lineage, isSqlNewer });
 
   // After the SQL, so that a note on a column that is gone does not enter an inferred schema.
   for (const asset of assets) {

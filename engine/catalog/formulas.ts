@@ -1,6 +1,6 @@
 import { append, unique } from '@/engine/base/collections';
 import { dialectOf, speaksSql } from '@/engine/sql/dialects';
-import type { Expr, Parsed } from '@/engine/sql/syntax';
+import type { Expr, Syntax } from '@/engine/sql/syntax';
 import type { FineGrainedLineage } from './aspects/schemas';
 import type { AspectStore } from './aspects/store';
 import { factsOf, parseFieldUrn } from './aspects/urn';
@@ -72,8 +72,8 @@ export function attachFormulas(scripts: readonly ParsedScript[], { assetFor, lin
   }
 }
 
-function expressionIn(parsed: Parsed): Expr | undefined {
-  const [statement, ...others] = 'error' in parsed ? [] : parsed.statements;
+function expressionIn(parsed: Syntax): Expr | undefined {
+  const [statement, ...others] = 'error' in parsed ? [] : parsed.statements();
   if (statement?.query.kind !== 'select' || others.length > 0) return undefined;
   const { items, joins, where, groupBy } = statement.query;
   const isBare =

@@ -1,14 +1,7 @@
-import { isPresent, unique, uniqueBy } from '@/engine/base/collections';
-import { createCanonicalizer } from '@/engine/sql/canonical';
 import type { Aggregation, StarUse } from '@/engine/sql/resolve/analysis';
-import { isMark } from '@/engine/sql/resolve/context-marks';
-import { conditionsIn, isJoinRule } from '@/engine/sql/resolve/join-rules';
 import type { Ambiguity, BareName, FieldRead, MissingName } from '@/engine/sql/resolve/name-facts';
-import type { OutputColumn } from '@/engine/sql/resolve/relation';
-import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
-import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
 import type { Span } from '@/engine/sql/syntax';
-import { declaredTypeOf, type SqlTable, type TableColumn, type Term } from '@/engine/sql/term';
+import type { TableColumn, Term } from '@/engine/sql/term';
 import type { Asset, Column } from './types';
 
 /** What one statement says about the asset that it builds, beyond its edges. */
@@ -59,85 +52,4 @@ export interface BlindSpot {
   reason: string;
   /** Set where only its use of this column, of a table that it reads, is in doubt. */
   column?: Column;
-}
-
-const canonical = createCanonicalizer();
-
-export function collectFacts(
-  source: Pick<SqlFacts, 'holder' | 'text' | 'columnOf'>,
-  { analysis, target, output }: ResolvedStatement,
-  outputs: readonly [Column | undefined, OutputColumn][],
-  assetOf: (table: SqlTable) => Asset | undefined,
-): SqlFacts {
-  const { columnOf } = source;
-  const joins = analysis.joins
-    .map((pair) => pair.map(columnOf))
-    .filter((pair): pair is [Column, Column] => pair.every(isPresent));
-  const references = analysis.references.flatMap(({ column: named, span }) => {
-    const column = columnOf(named);
-    return column ? { column, span } : [];
-  });
-  const isByPosition = target?.mode === 'by-position' || (target?.columns.length ?? 0) > 0;
-  const inserted = isByPosition
-    ? unique(output.columns.flatMap(({ starred }) => starred.map(({ table }) => table)))
-    : [];
-  const starUses = [...analysis.starUses, ...inserted.map((table) => ({ table, into: 'insert' as const }))];
-  const withAssets = <Fact extends { tables: SqlTable[] }>(
-    fact: Fact,
-  ): Omit<Fact, 'tables'> & { tables: Asset[] } => ({
-    ...fact,
-    tables: fact.tables.map(assetOf).filter(isPresent),
-  });
-  return {
-    ...source,
-    outputs: outputs.flatMap(([column, { term, starred, filters }]) =>
-      column
-        ? {
-            column,
-            term,
-            declaredType: declaredTypeOf(term),
-            fields: () => fieldNamesOf(term, analysis),
-            arrives: starred.length > 0 ? 'through-star' : 'by-name',
-            starred: () => starred.map(columnOf).filter(isPresent),
-            filters: () =>
-              unique(
-                filters.filter((filter) => !isJoinRule(filter) && !isMark(filter)).map(canonical),
-              ).sort(),
-            marks: () => filters.filter(isMark),
-            passed: () => conditionsIn(filters),
-          }
-        : [],
-    ),
-    joins: uniqueBy(joins, (pair) =>
-      pair
-        .map(({ id }) => id)
-        .sort()
-        .join(),
-    ),
-    groupings: analysis.groupings,
-    aggregations: analysis.aggregations,
-    rowSteps: analysis.rowSteps,
-    starUses: starUses.flatMap(({ table: read, into }) => {
-      const table = assetOf(read);
-      return table ? { table, into } : [];
-    }),
-    references: uniqueBy(references, ({ column, span }) => `${column.id} ${span}`),
-    fieldReads: uniqueBy(
-      analysis.fieldReads.flatMap(({ column: named, path }) => {
-        const column = columnOf(named);
-        return column ? { column, path } : [];
-      }),
-      ({ column, path }) => `${column.id} ${path}`,
-    ),
-    bareNames: analysis.bareNames.map(({ rivals, ...name }) => ({
-      ...name,
-      rivals: rivals.flatMap(({ table: read, effect }) => {
-        const table = assetOf(read);
-        return table ? { table, effect } : [];
-      }),
-    })),
-    flaws: [...analysis.flaws],
-    ambiguities: analysis.ambiguities.map(withAssets),
-    missing: analysis.missing.map(withAssets),
-  };
 }

@@ -1,22 +1,26 @@
-import { isPresent, unique, uniqueBy } from '@/engine/base/collections';
+import { uniqueBy } from '@/engine/base/collections';
 import { mentionedTables } from '@/engine/sql/mentioned-tables';
 import type { Doubt } from '@/engine/sql/resolve/name-facts';
-import { asIdle, type ResolvedStatement, resolveScript } from '@/engine/sql/resolve/resolve-script';
-import { type Parsed, tableNamesIn } from '@/engine/sql/syntax';
+import type { Syntax } from '@/engine/sql/syntax';
 import type { SqlTable } from '@/engine/sql/term';
+import { recallOrTrace, type TraceSlot } from '@/engine/sql/trace/stored-trace';
+import { type TracedStatement, traceScript } from '@/engine/sql/trace/trace';
 import { entityTypeOf } from './aspects/urn';
 import { inBuildOrder } from './build-order';
 import type { ColumnTable } from './column-table';
 import { attachFormulas } from './formulas';
 import type { LineageTable } from './lineage-table';
+import { type PlacedScript, placeScript } from './place-script';
 import type { BlindSpot } from './sql-facts';
 import { SqlLinker } from './sql-linker';
-import type { Script } from './sql-scripts';
-import { type ScriptContext, TableFinder } from './table-finder';
+import { type Script, treeLoaderOf } from './sql-scripts';
+import { TableFinder } from './table-finder';
 import type { Asset } from './types';
 
 export interface ParsedScript extends Script {
-  parsed: Parsed;
+  parsed: Syntax;
+  /** Without one, it is resolved afresh. */
+  slot?: TraceSlot;
 }
 
 export interface CatalogParts {
@@ -29,12 +33,8 @@ export interface CatalogParts {
 }
 
 /** One script being read. */
-interface Reading {
+interface Reading extends PlacedScript {
   script: ParsedScript;
-  /** The asset that its blind spots are listed under. */
-  subject: Asset;
-  built: Asset | undefined;
-  scriptContext: ScriptContext;
 }
 
 /** Adds the lineage that a catalog's SQL shows to what the catalog states. */
@@ -66,7 +66,7 @@ export class SqlLineage {
   /** To be asked last, since a table with no schema has only the columns that something has named. */
   get blindSpots(): BlindSpot[] {
     const onColumns = this.doubts.flatMap(({ subject, table, name, reason }) => {
-      const owner = this.linker.assetOf(table);
+      const owner = this.linker.places.assetOf(table);
       const column = owner && this.parts.columns.find(owner, name);
       return column ? { asset: subject, reason, column } : [];
     });
@@ -74,18 +74,10 @@ export class SqlLineage {
   }
 
   private prepare(script: ParsedScript): Reading | undefined {
-    const find = (urns: string[]): Asset[] => unique(urns.map(this.parts.assetFor).filter(isPresent));
-    const [builds, touches] = [find(script.builds), find(script.touches)];
-    const built = builds.length === 1 ? builds[0] : undefined;
-    const subject = find([script.holder])[0] ?? builds[0] ?? touches.at(-1);
-    if (!subject || subject.presence === 'removed') return undefined;
-    const sources = built ? this.parts.lineage.sourcesOf(built) : [];
-    const scriptContext = {
-      home: builds[0] ?? touches[0],
-      platform: script.platform,
-      neighbours: new Set([...builds, ...touches, ...sources]),
-    };
-    const reading = { script, subject, built, scriptContext };
+    const placed = placeScript(script, this.parts);
+    if (!placed) return undefined;
+    const { subject } = placed;
+    const reading = { ...placed, script };
 
     const rival = this.definitions.get(subject);
     if (
@@ -99,7 +91,7 @@ export class SqlLineage {
   /** The assets that a script may read, and whose columns only their own SQL gives. */
   private awaitedBy({ script: { parsed }, scriptContext, built }: Reading): Asset[] {
     const isDeclared = (asset: Asset): boolean => asset !== built && scriptContext.neighbours.has(asset);
-    return [...('error' in parsed ? [] : tableNamesIn(parsed.statements))]
+    return ('error' in parsed ? [] : parsed.tableNames)
       .map((name) => this.finder.endingIn(name))
       .flatMap((assets) => (assets.some(isDeclared) ? assets.filter(isDeclared) : assets))
       .filter(({ hasSchema }) => !hasSchema || this.parts.isSqlNewer);
@@ -123,13 +115,17 @@ export class SqlLineage {
   /** Returns why the script is not understood, if it is not. */
   private linkScript(reading: Reading): string[] {
     const { script, scriptContext } = reading;
-    if ('error' in script.parsed) return [script.parsed.error];
+    const { parsed, slot, dialect } = script;
+    if ('error' in parsed) return [parsed.error];
     const findTable = (name: readonly string[], namespace?: readonly string[]): SqlTable | undefined => {
       const asset = this.finder.find(name, { ...scriptContext, namespace });
       return asset && this.linker.tableOf(asset);
     };
     try {
-      const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
+      const loadTree = treeLoaderOf(script, parsed);
+      const statements = slot
+        ? recallOrTrace(slot, loadTree, { dialect, findTable })
+        : traceScript(loadTree(), { dialect, findTable }).statements;
       const isView = entityTypeOf(script.holder) === 'dataset';
       const active = statements.filter(({ isIdle }) => !isIdle);
       const body = isView || (active.length === 1 && !active[0]?.target) ? active.at(-1) : undefined;
@@ -144,7 +140,7 @@ export class SqlLineage {
   }
 
   /** `isBody` says that the statement is what fills the asset that the script is known to build. */
-  private linkStatement(statement: ResolvedStatement, isBody: boolean, reading: Reading): string[] {
+  private linkStatement(statement: TracedStatement, isBody: boolean, reading: Reading): string[] {
     const { script, subject, built, scriptContext } = reading;
     const name = statement.target?.name.map(({ text }) => text);
     const written = isBody
@@ -153,13 +149,14 @@ export class SqlLineage {
     const job = subject.kind === 'job' ? subject : null;
     // A statement that fills nothing still stops the script when it fails.
     const asset = written ?? built ?? job;
-    if (asset && asset.presence !== 'removed')
-      this.linker.link(written ? statement : asIdle(statement), asset, script, job);
+    const unlinked =
+      asset && asset.presence !== 'removed'
+        ? this.linker.link(written ? statement : withoutOutputs(statement), asset, script, job)
+        : [];
 
-    const { blindSpots, doubts } = statement.analysis;
-    if (asset) this.doubts.push(...doubts.map((doubt) => ({ ...doubt, subject })));
+    if (asset) for (const doubt of statement.doubts) this.doubts.push({ ...doubt, subject });
     const lost = name && !written ? [`The table ${name.join('.')} matches no single asset.`] : [];
-    return asset ? [...lost, ...blindSpots] : lost;
+    return asset ? [...lost, ...statement.blindSpots, ...unlinked] : lost;
   }
 
   /** A blind spot warns only those who know that it reads their table, and the catalog may not say so. */
@@ -169,6 +166,10 @@ export class SqlLineage {
       for (const table of this.finder.candidates(name, scriptContext))
         if (table !== built) this.parts.lineage.addTableRead(table, subject, null);
   }
+}
+
+function withoutOutputs(statement: TracedStatement): TracedStatement {
+  return { ...statement, target: null, outputs: [], opaques: [] };
 }
 
 /** SQL that parses beats SQL that does not, and a dbt project's own files beat a catalog's copy of them. */

@@ -1,51 +1,73 @@
-import type { OutputColumn } from '@/engine/sql/resolve/relation';
-import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
+import type { Dialect } from '@/engine/sql/dialects';
+import { topLevelNames } from '@/engine/sql/resolve/table-relations';
 import type { SqlTable } from '@/engine/sql/term';
+import type {
+  StatementLineage,
+  StatementTerms,
+  TracedOutput,
+  TracedStatement,
+} from '@/engine/sql/trace/trace';
 
-export type NamedOutput = [path: string, column: OutputColumn];
+/** An output of a statement, with the column that it fills and its place in the select list. */
+export interface NamedOutput {
+  path: string;
+  output: TracedOutput;
+  position: number;
+}
 
-/** Pairs each output of a statement with the column that it fills in the table. */
-export function nameOutputs(statement: ResolvedStatement, table: SqlTable): NamedOutput[] {
-  const { target, output, analysis } = statement;
-  const isOpen = output.opaques.length > 0;
-  const topLevel = analysis.topLevelColumnsOf(table).map(({ name }) => name);
+export function termOf(
+  { terms }: Pick<TracedStatement, 'terms'>,
+  position: number,
+): StatementTerms['outputs'][number] {
+  return terms().outputs[position] as StatementTerms['outputs'][number];
+}
+
+/** Pairs each output of a statement with the column that it fills in the table, or says why that cannot be done. */
+export function nameOutputs(
+  statement: StatementLineage,
+  table: SqlTable,
+  dialect: Dialect,
+): NamedOutput[] | { blindSpot: string } {
+  const { target, outputs, opaques } = statement;
+  const topLevel = topLevelNames(table.columns ?? []);
   if (target?.mode === 'by-position' && target.columns.length === 0)
-    return byPosition(statement, table, topLevel);
+    return byPosition(statement, table, topLevel, dialect);
 
   const isClashing =
-    new Set(output.columns.map(({ name }) => name)).size < new Set(output.columns.map(({ key }) => key)).size;
-  return output.columns.flatMap((column, at) => {
-    const exact =
-      column.key !== null && (isClashing || table.columns?.includes(column.key)) ? column.key : column.name;
+    new Set(outputs.map(({ name }) => name)).size < new Set(outputs.map(({ key }) => key)).size;
+  const isAligned = opaques.length === 0 && topLevel.length === outputs.length;
+  const listed = new Set(table.columns);
+  return pairWith(outputs, ({ name, key }, at) => {
+    const exact = key !== null && (isClashing || listed.has(key)) ? key : name;
     // The warehouse invents a name for a bare expression, so only its position can place it.
-    return pair(
-      exact ?? (!isOpen && topLevel.length === output.columns.length ? topLevel[at] : undefined),
-      column,
-    );
+    return exact ?? (isAligned ? topLevel[at] : undefined);
   });
 }
 
 function byPosition(
-  { target, output, analysis }: ResolvedStatement,
+  { target, outputs, opaques }: StatementLineage,
   table: SqlTable,
-  names: (string | null)[],
-): NamedOutput[] {
+  names: readonly string[],
+  dialect: Dialect,
+): ReturnType<typeof nameOutputs> {
   const constants = target?.partitions?.map(({ text }) => text.toLowerCase());
-  const places = names.filter((name) => !constants?.includes(name?.toLowerCase() ?? ''));
-  if (!table.columns || output.opaques.length > 0) {
-    analysis.blindSpots.add(`It fills ${table.name} by position, and the order of the columns is unknown.`);
-    return [];
-  }
+  const places = names.filter((name) => !constants?.includes(name.toLowerCase()));
+  if (!table.columns || opaques.length > 0)
+    return { blindSpot: `It fills ${table.name} by position, and the order of the columns is unknown.` };
   // An identity or a computed column takes no value, and the catalog does not say which it is.
-  if (output.columns.length < places.length && analysis.environment.dialect.scripts.skipsGeneratedColumns) {
-    analysis.blindSpots.add(
-      `It fills ${output.columns.length} of the ${places.length} columns of ${table.name}, and does not say which.`,
-    );
-    return [];
+  if (outputs.length < places.length && dialect.scripts.skipsGeneratedColumns) {
+    return {
+      blindSpot: `It fills ${outputs.length} of the ${places.length} columns of ${table.name}, and does not say which.`,
+    };
   }
-  return output.columns.flatMap((column, at) => pair(places[at], column));
+  return pairWith(outputs, (_, at) => places[at]);
 }
 
-function pair(path: string | null | undefined, column: OutputColumn): NamedOutput[] {
-  return path ? [[path, column]] : [];
+function pairWith(
+  outputs: readonly TracedOutput[],
+  pathOf: (output: TracedOutput, position: number) => string | undefined,
+): NamedOutput[] {
+  return outputs
+    .map((output, position) => ({ path: pathOf(output, position) ?? '', output, position }))
+    .filter(({ path }) => path !== '');
 }

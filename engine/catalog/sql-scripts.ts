@@ -1,5 +1,6 @@
 import { append, isPresent } from '@/engine/base/collections';
 import { type Dialect, dialectOf, speaksSql } from '@/engine/sql/dialects';
+import { crossJoin, literal, type Statement, type Syntax, select, star } from '@/engine/sql/syntax';
 import type { AspectStore } from './aspects/store';
 import { entityTypeOf, factsOf } from './aspects/urn';
 import { findSiteScripts } from './dbt/site-scripts';
@@ -22,6 +23,8 @@ export interface Script {
   obstacle: string | null;
   /** Set where the text only wraps an expression that the catalog states on a column's lineage. */
   formula?: string;
+  /** Columns that dbt adds to those that the SQL selects, as it does to a snapshot. */
+  addedColumns?: readonly string[];
   /** It stands for a test, a hook or another site of a dbt project. */
   isSite?: boolean;
 }
@@ -46,9 +49,10 @@ export function findScripts(store: AspectStore): Script[] {
     const platform = [...hints, ...[...builds, ...touches].map((urn) => factsOf(urn).platform)]
       .map(String)
       .find(speaksSql);
-    const isFromArtifacts = store.get(holder).datasetProperties?.customProperties?.read_from !== undefined;
+    const { datasetProperties, dbtNode } = store.get(holder);
     scripts.push({
-      isFromArtifacts,
+      isFromArtifacts: datasetProperties?.customProperties?.read_from !== undefined,
+      addedColumns: dbtNode?.addedColumns,
       holder,
       builds,
       touches,
@@ -107,4 +111,21 @@ export function findScripts(store: AspectStore): Script[] {
   return scripts
     .concat(findFormulas(store), findSiteScripts(store))
     .sort((a, b) => (a.holder < b.holder ? -1 : 1));
+}
+
+/** Returns a function that loads a script's statements, with the columns that dbt adds to them. */
+export function treeLoaderOf(
+  { addedColumns }: Script,
+  { statements }: Exclude<Syntax, { error: string }>,
+): () => readonly Statement[] {
+  if (!addedColumns) return statements;
+  const items = [
+    { expr: star() },
+    ...addedColumns.map((text) => ({ expr: literal('null'), alias: { text } })),
+  ];
+  return () =>
+    statements().map((statement) => ({
+      ...statement,
+      query: select({ items, joins: [crossJoin({ kind: 'derived', query: statement.query })] }),
+    }));
 }

@@ -1,8 +1,5 @@
 // SQL reduced to what lineage needs. It is plain JSON, so that it can be cached and sent between threads.
 
-/** Raise it whenever the same SQL would give another tree, so that cached trees are not reused. */
-export const SYNTAX_VERSION = 10;
-
 /** Start and end in the SQL text, in UTF-16 units. */
 export type Span = [number, number];
 
@@ -190,6 +187,15 @@ export interface Statement {
 }
 
 export type Parsed = { statements: Statement[] } | { error: string };
+
+/** A parsed script, whose tree may lie in a cache until it is asked for. */
+export type Syntax =
+  { tableNames: readonly string[]; statements(): readonly Statement[] } | { error: string };
+
+export function syntaxOf(parsed: Parsed): Syntax {
+  if ('error' in parsed) return parsed;
+  return { tableNames: [...tableNamesIn(parsed.statements)], statements: () => parsed.statements };
+}
 
 export const literal = (text: string): Expr => ({ kind: 'literal', text });
 export const call = (name: string, ...args: Expr[]): Expr => ({ kind: 'call', name, args });

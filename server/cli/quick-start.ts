@@ -3,13 +3,14 @@ import type { AspectStore } from '@/engine/catalog/aspects/store';
 
 /** About two seconds of work. Beyond it, optimised code earns back what it costs to compile. */
 const SHORT_JOB = { entities: 2_000, sqlCharacters: 2_000_000 };
+/** Optimising the parser's 22 MB of WebAssembly costs 3 s and 160 MB, and saves 0.2 s on a million characters. */
+const SHORT_PARSE_CHARACTERS = 20_000_000;
 
 /**
- * On a short job, V8's optimising compilers take more processor time than the job itself, above all for the
- * SQL parser's 22 MB of WebAssembly. The flags hold for the whole process, so only a command may set them.
+ * On a short job, V8's optimising compilers take more processor time than the job itself.
+ * The flags hold for the whole process, so only a command may set them.
  */
 export function skipOptimisingIfShort({ entities }: AspectStore): void {
-  if (entities.size > SHORT_JOB.entities) return;
   let characters = 0;
   for (const {
     viewProperties: view,
@@ -23,8 +24,10 @@ export function skipOptimisingIfShort({ entities }: AspectStore): void {
     ];
     for (const text of texts) characters += text?.length ?? 0;
   }
-  if (characters === 0 || characters > SHORT_JOB.sqlCharacters) return;
-  setFlagsFromString('--no-opt --no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
+  if (characters === 0 || characters > SHORT_PARSE_CHARACTERS) return;
+  setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering --wasm-lazy-validation');
+  if (entities.size <= SHORT_JOB.entities && characters <= SHORT_JOB.sqlCharacters)
+    setFlagsFromString('--no-opt');
 }
 
 export function tuneForScan(): void {

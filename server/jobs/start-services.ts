@@ -14,7 +14,7 @@ import { startJobQueue } from '@/server/platform/job-queue';
 import { repeat } from '@/server/platform/repeat';
 import { createSecrets } from '@/server/platform/secrets';
 import { WRITE_TIMEOUTS, type WriteTimeouts } from '@/server/sources/datahub/write-timeouts';
-import { SyntaxCache } from '@/server/sources/sql/syntax-cache';
+import { SqlCache } from '@/server/sources/sql/sql-cache';
 import { startWork } from './work';
 
 const DAY_MS = 24 * 60 * 60_000;
@@ -96,7 +96,7 @@ async function startEach(
     onStop(vacuuming.stop);
   }
   // Each process has a cache of its own.
-  onStop(repeat('SQL cache', DAY_MS, log, () => new SyntaxCache(home).prune()).stop);
+  onStop(repeat('SQL cache', DAY_MS, log, async () => new SqlCache(home).prune()).stop);
 
   const services: Services = {
     ...{ home, db, log, policy, publicUrl, secrets, graph, queue },

@@ -1,9 +1,6 @@
-import { existsSync, readdirSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startDueScans } from '@/server/automation/schedule/due-scans';
 import { writeBlob } from '@/server/platform/blob-store';
-import { SyntaxCache } from '@/server/sources/sql/syntax-cache';
 import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
 import { prune } from './prune';
@@ -55,15 +52,4 @@ test('pruning drops stray snapshots and old summaries, and keeps what the consol
   expect(await db.blob.count({ where: { catalogId } })).toBe(2);
   expect(await app.api.findings.overview({ catalogId })).toEqual(before);
   expect((await app.api.graph.search({ catalogId, text: 'email' })).total).toBe(2);
-});
-
-test('parsed SQL that has lain unused is dropped', async () => {
-  const home = join(app.services.home, 'other');
-  const cache = new SyntaxCache(home);
-  await cache.prune();
-  expect(existsSync(home)).toBe(false);
-  for (const key of ['aa-old', 'aa-new']) cache.write(key, '{"statements":[]}');
-  utimesSync(join(home, 'sql-cache/aa/-old.json'), LONG_AGO, LONG_AGO);
-  await cache.prune();
-  expect(readdirSync(join(home, 'sql-cache/aa'))).toEqual(['-new.json']);
 });

@@ -3,8 +3,9 @@ import type { Aspects } from '@/engine/catalog/aspects/schemas';
 import { AspectStore } from '@/engine/catalog/aspects/store';
 import { entityTypeOf, factsOf } from '@/engine/catalog/aspects/urn';
 import type { ParsedScript } from '@/engine/catalog/sql-lineage';
+import type { Script } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
-import { type Cte, crossJoin, type From, literal, type Parsed, select, star } from '@/engine/sql/syntax';
+import { type Cte, type From, type Statement, syntaxOf } from '@/engine/sql/syntax';
 import { INLINED_PREFIX } from './inlined-models';
 import { withStructFields } from './struct-types';
 
@@ -25,15 +26,8 @@ export const toEphemeralUrn = (urn: string): string => urn.replace(':dataset:', 
 const toDatasetUrn = (urn: string): string => urn.replace(':dbtEphemeral:', ':dataset:');
 const isEphemeralUrn = (urn: string): boolean => entityTypeOf(urn) === 'dbtEphemeral';
 
-/** The SQL that builds the tables of the warehouse. */
-export function storedScriptsOf({ store, scripts }: CatalogInput): ParsedScript[] {
-  return scripts
-    .filter(({ holder, isSite }) => !isSite && !isEphemeralUrn(holder))
-    .map((script) => ({
-      ...script,
-      parsed: withColumns(script.parsed, store.get(script.holder).dbtNode?.addedColumns),
-    }));
-}
+/** Whether it builds a table of the warehouse. */
+export const isStored = ({ holder, isSite }: Script): boolean => !isSite && !isEphemeralUrn(holder);
 
 /** Makes a dataset of each ephemeral model, and has its readers read that in place of their copy of it. */
 export function unfold({ store, scripts }: CatalogInput): CatalogInput {
@@ -60,11 +54,13 @@ export function unfold({ store, scripts }: CatalogInput): CatalogInput {
   );
   return {
     store: unfolded,
-    scripts: scripts.map((script) => ({
+    // A script's stored trace is that of the tables as the warehouse holds them.
+    scripts: scripts.map(({ parsed, slot: _, ...script }) => ({
       ...{ ...script, holder: toDatasetUrn(script.holder), builds: script.builds.map(toDatasetUrn) },
-      parsed: script.text.includes(INLINED_PREFIX)
-        ? (withoutCopies(script.parsed, tables) as Parsed)
-        : script.parsed,
+      parsed:
+        'statements' in parsed && script.text.includes(INLINED_PREFIX)
+          ? syntaxOf({ statements: withoutCopies(parsed.statements(), tables) as Statement[] })
+          : parsed,
     })),
   };
 }
@@ -98,16 +94,4 @@ function withoutCopies(node: unknown, tables: ReadonlyMap<string, string[]>): un
       withoutCopies(child, tables),
     ]),
   );
-}
-
-function withColumns(parsed: Parsed, names: readonly string[] | undefined): Parsed {
-  if (!names || 'error' in parsed) return parsed;
-  const items = [{ expr: star() }, ...names.map((text) => ({ expr: literal('null'), alias: { text } }))];
-  return {
-    ...parsed,
-    statements: parsed.statements.map((statement) => ({
-      ...statement,
-      query: select({ items, joins: [crossJoin({ kind: 'derived', query: statement.query })] }),
-    })),
-  };
 }

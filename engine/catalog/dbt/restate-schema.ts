@@ -1,11 +1,11 @@
 import { unique } from '@/engine/base/collections';
 import type { ColumnTable } from '@/engine/catalog/column-table';
+import { type NamedOutput, termOf } from '@/engine/catalog/sql-outputs';
 import type { Asset } from '@/engine/catalog/types';
-import type { Analysis } from '@/engine/sql/resolve/analysis';
-import type { OutputColumn } from '@/engine/sql/resolve/relation';
-import type { ResolvedStatement } from '@/engine/sql/resolve/resolve-script';
 import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
+import type { ColumnSource } from '@/engine/sql/resolve/table-relations';
 import { declaredTypeOf, type Term } from '@/engine/sql/term';
+import type { TracedStatement } from '@/engine/sql/trace/trace';
 import { fieldsOfType } from './struct-types';
 
 /**
@@ -14,16 +14,22 @@ import { fieldsOfType } from './struct-types';
  */
 export function restateSchema(
   model: Asset,
-  { output, analysis }: ResolvedStatement,
-  placed: readonly [path: string, OutputColumn][],
+  statement: TracedStatement,
+  placed: readonly NamedOutput[],
   columns: ColumnTable,
 ): string[] {
-  const outputs = placed.filter(([path, column]) => column.name !== null || isInventedFor(column.term, path));
-  const shapes = outputs.map(([path, { term }]) => ({ path, fields: fieldPathsOf(term, analysis) }));
+  const outputs = placed
+    .map(({ path, output, position }) => ({
+      path,
+      name: output.name,
+      term: termOf(statement, position).term,
+    }))
+    .filter(({ path, name, term }) => name !== null || isInventedFor(term, path));
+  const shapes = outputs.map(({ path, term }) => ({ path, fields: fieldPathsOf(term, statement.terms()) }));
   const names = shapes.flatMap(({ path, fields }) => [path, ...fields.map((field) => `${path}.${field}`)]);
   columns.extendSchema(model, names);
   const all = model.columns.map(({ name }) => name);
-  if (output.opaques.length > 0) return all;
+  if (statement.opaques.length > 0) return all;
 
   // Beneath a struct whose fields are unknown, those that are listed are taken to be there still.
   const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));
@@ -34,7 +40,7 @@ export function restateSchema(
     ...all.filter(isBeneathLeaf),
   ]);
   for (const column of model.columns) if (!selected.includes(column.name)) column.isUnselected = true;
-  model.hasSelectedColumns = outputs.length === output.columns.length;
+  model.hasSelectedColumns = outputs.length === statement.outputs.length;
   // Such a table keeps its old columns, and the warehouse names an output that has no alias.
   const isKept = /^(incremental|snapshot)$/.test(String(model.customProperties.materialization));
   return isKept || !model.hasSelectedColumns ? all : selected;
@@ -48,9 +54,9 @@ function isInventedFor(term: Term, name: string): boolean {
   );
 }
 
-function fieldPathsOf(term: Term, analysis: Analysis): string[] {
+function fieldPathsOf(term: Term, source: ColumnSource): string[] {
   return (
-    fieldNamesOf(term, analysis)?.filter(Boolean) ??
+    fieldNamesOf(term, source)?.filter(Boolean) ??
     fieldsOfType(declaredTypeOf(term) ?? '').map(([name]) => name)
   );
 }

@@ -62,7 +62,7 @@ export class QueryReader {
       const asset = this.finder.find(name, scriptContext);
       return asset && this.tableOf(asset);
     };
-    const statements = resolveScript(script.parsed.statements, { dialect: script.dialect, findTable });
+    const statements = resolveScript(script.parsed.statements(), { dialect: script.dialect, findTable });
     const { output } = statements.at(-1) ?? {};
     return {
       uses: statements.flatMap((statement) => this.usesOf(statement)),

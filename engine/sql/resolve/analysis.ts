@@ -149,8 +149,7 @@ export class Analysis {
   }
 
   noteStarOver(opaques: readonly OpaqueSource[]): void {
-    for (const { what } of opaques)
-      this.blindSpots.add(`A star selects from ${what}, whose columns are unknown.`);
+    for (const { what } of opaques) this.blindSpots.add(starOver(what));
   }
 
   need({ starred }: OutputColumn, span?: Span): void {
@@ -204,6 +203,8 @@ export class Analysis {
     return this.relations.columnOf(table, name);
   }
 }
+
+export const starOver = (what: string): string => `A star selects from ${what}, whose columns are unknown.`;
 
 export const variableNamed = (text: string): string => `@${text.replace(/^[@$:]/, '')}`;
 

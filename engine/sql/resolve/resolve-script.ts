@@ -22,7 +22,7 @@ const IDENTITY = constant('identity');
 const EMPTY: Relation = { columns: NONE, opaques: NONE, filters: NONE };
 
 /** The statement without what it yields. */
-export function asIdle({ analysis }: Pick<ResolvedStatement, 'analysis'>): ResolvedStatement {
+function asIdle({ analysis }: Pick<ResolvedStatement, 'analysis'>): ResolvedStatement {
   return { target: null, output: EMPTY, analysis, isIdle: true };
 }
 

@@ -3,9 +3,10 @@ import { apply, constant, partsIn, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
 import type { FieldRead } from './name-facts';
 import type { OutputColumn } from './relation';
+import type { ColumnSource } from './table-relations';
 
 /** A field of a struct: the catalog's own nested column where it lists one, or the part that built the field. */
-export function fieldOf(struct: Term, field: string, analysis: Analysis): Term {
+export function fieldOf(struct: Term, field: string, analysis: ColumnSource): Term {
   const known = fieldsOf(struct, analysis)?.find(([name]) => name.toLowerCase() === field.toLowerCase());
   return known?.[1] ?? apply('.', [struct, constant(field)]);
 }
@@ -40,7 +41,7 @@ function placesOf(struct: Term, analysis: Analysis): FieldRead[] {
 }
 
 /** The names of a struct's fields, nested ones as `a.b`. Null when they are unknown. */
-export function fieldNamesOf(struct: Term, analysis: Analysis): string[] | null {
+export function fieldNamesOf(struct: Term, analysis: ColumnSource): string[] | null {
   const nested = ([name, term]: [string, Term]): string[] => [
     name,
     ...(fieldNamesOf(term, analysis) ?? []).map((inner) => `${name}.${inner}`),
@@ -56,7 +57,7 @@ export function structOf(columns: readonly OutputColumn[]): Term {
 }
 
 /** Undefined when the struct's fields are unknown. */
-export function fieldsOf(struct: Term, analysis: Analysis): [string, Term][] | undefined {
+export function fieldsOf(struct: Term, analysis: ColumnSource): [string, Term][] | undefined {
   if (struct.kind === 'literal') return undefined;
   if (struct.kind === 'column') {
     const prefix = `${struct.name}.`;

@@ -3,6 +3,15 @@ import type { Name } from '../syntax';
 import type { SqlTable, TableColumn } from '../term';
 import type { OutputColumn, Relation } from './relation';
 
+export type ColumnSource = Pick<TableRelations, 'columnOf'>;
+
+/** A catalog lists the fields of a struct beside it, but a star yields only the struct. */
+export function topLevelNames(columns: readonly string[]): readonly string[] {
+  if (!columns.some((name) => name.includes('.'))) return columns;
+  const names = new Set(columns);
+  return columns.filter((name) => !name.includes('.') || !names.has(name.slice(0, name.indexOf('.'))));
+}
+
 /** Real tables as relations, with one object for each column, whether or not the table's schema has it. */
 export class TableRelations {
   constructor(private readonly keyOf: (name: Name) => string) {}
@@ -20,12 +29,7 @@ export class TableRelations {
       };
       return { columns: NONE, filters: NONE, opaques: [{ what: table.name, table, columnNamed }] };
     }
-    // A catalog lists the fields of a struct beside it, but a star yields only the struct.
-    const names = new Set(table.columns);
-    const topLevel = table.columns.filter(
-      (name) => !name.includes('.') || !names.has(name.slice(0, name.indexOf('.'))),
-    );
-    return { columns: topLevel.map((name) => this.columnOf(table, name)), opaques: NONE, filters: NONE };
+    return { columns: topLevelNames(table.columns).map(this.columns(table)), opaques: NONE, filters: NONE };
   });
 
   private readonly columns = memoize((table: SqlTable) =>

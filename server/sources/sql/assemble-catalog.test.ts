@@ -30,9 +30,10 @@ test('only changed SQL is parsed again, and a damaged cache is only a miss', asy
   expect([again.parses, lineageOf(again.catalog), again.catalog.unparsed.length]).toEqual([0, 'a = t.a', 1]);
   expect((await assemble(folder, { ...views, w: 'select a, b from t' })).parses).toBe(1);
 
-  for (const name of readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.json')))
+  for (const name of readdirSync(folder, { recursive: true }).filter((path) => path.endsWith('.segment')))
     writeFileSync(join(folder, name), '{"sta');
-  expect(lineageOf((await assemble(folder, views)).catalog)).toBe('a = t.a');
+  const afresh = await assemble(folder, views);
+  expect([afresh.parses, lineageOf(afresh.catalog)]).toEqual([3, 'a = t.a']);
 });
 
 test('a data folder that cannot be written does not stop a scan', async () => {

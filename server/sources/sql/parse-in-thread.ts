@@ -1,13 +1,24 @@
 import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
 import type { Worker } from 'node:worker_threads';
 import { startWorker } from '@/server/platform/package-root';
 import type { SqlRequest } from './sql-worker';
 
 /** The parser recurses deeply, and overflows Node's usual stack on real models. */
-const LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 96, maxOldGenerationSizeMb: 1024 };
+const LIMITS = { stackSizeMb: 64, maxYoungGenerationSizeMb: 24, maxOldGenerationSizeMb: 1024 };
 export const PARSE_TIMEOUT_MS = 20_000;
 
+/** The calling thread resolves what they parse, and cannot keep up with more. */
+const MAX_THREADS = 2;
+/** A thread starts cold, and takes about this much SQL to be worth its start and its memory. */
+const CHARACTERS_PER_THREAD = 1_000_000;
+
 export type Outcome = { json: string } | { failure: string };
+
+export interface ParseTask {
+  request: SqlRequest;
+  onOutcome(outcome: Outcome): void;
+}
 
 export async function startSqlWorker(): Promise<Worker> {
   const worker = startWorker('sql', { resourceLimits: LIMITS });
@@ -15,31 +26,50 @@ export async function startSqlWorker(): Promise<Worker> {
   return worker;
 }
 
-/** Parses each request in order. One that hangs or crashes the parser fails alone, and a new thread does the rest. */
-export async function parseInThread(
-  requests: readonly SqlRequest[],
-  onOutcome: (index: number, outcome: Outcome) => void,
+/** A request that hangs or crashes the parser fails alone, and a new thread does the rest. */
+export async function parseInThreads(
+  tasks: readonly ParseTask[],
   timeoutMs = PARSE_TIMEOUT_MS,
 ): Promise<void> {
-  let next = 0;
-  while (next < requests.length) {
-    const worker = await startSqlWorker();
-    const failure = await new Promise<string | null>((resolve) => {
-      const timer = setTimeout(() => resolve(`the parser took over ${timeoutMs / 1000} seconds`), timeoutMs);
-      const finish = (reason: string | null): void => {
-        clearTimeout(timer);
-        resolve(reason);
-      };
-      worker.on('error', () => finish('it is too large or too deeply nested for the parser'));
-      worker.on('message', (json: string) => {
-        timer.refresh();
-        onOutcome(next++, { json });
-        if (next === requests.length) finish(null);
-      });
-      worker.postMessage(requests.slice(next));
+  const characters = tasks.reduce((sum, { request }) => sum + request.text.length, 0);
+  const worthwhile = Math.floor(characters / CHARACTERS_PER_THREAD);
+  const threads = Math.max(1, Math.min(MAX_THREADS, availableParallelism() - 1, worthwhile));
+  await Promise.all(
+    Array.from({ length: threads }, async (_, thread) => {
+      let left = tasks.filter((_, at) => at % threads === thread);
+      while (left.length > 0) left = left.slice(await parseUntilFailure(left, timeoutMs));
+    }),
+  );
+}
+
+/** Returns how many of the tasks have an outcome. */
+async function parseUntilFailure(tasks: readonly ParseTask[], timeoutMs: number): Promise<number> {
+  const worker = await startSqlWorker();
+  let done = 0;
+  let timer: NodeJS.Timeout | undefined;
+  const failure = await new Promise<string | null>((resolve, reject) => {
+    timer = setTimeout(() => {
+      // This thread may have been the slow one, with replies waiting for it.
+      const before = done;
+      setImmediate(() => done === before && resolve(`the parser took over ${timeoutMs / 1000} seconds`));
+    }, timeoutMs);
+    // The error can overtake the replies that came before it, and the exit cannot.
+    worker.on('error', () => {});
+    worker.on('exit', () => resolve('it is too large or too deeply nested for the parser'));
+    worker.on('message', (json: string) => {
+      try {
+        tasks[done++]?.onOutcome({ json });
+      } catch (error) {
+        reject(error);
+      }
+      timer?.refresh();
+      if (done === tasks.length) resolve(null);
     });
-    worker.removeAllListeners('message');
-    await worker.terminate();
-    if (failure) onOutcome(next++, { failure });
-  }
+    worker.postMessage(tasks.map(({ request }) => request));
+  }).finally(() => {
+    clearTimeout(timer);
+    return worker.removeAllListeners('message').terminate();
+  });
+  if (failure) tasks[done++]?.onOutcome({ failure });
+  return done;
 }
