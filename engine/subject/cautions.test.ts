@@ -1,0 +1,41 @@
+import { describe, expect, test } from 'vitest';
+import { CUSTOMERS, planOf, source } from '@/test/subject';
+
+describe('warnings', () => {
+  const PATIENTS = source('patients', 'id*, email, phone');
+  const cautionsWith = (column) =>
+    planOf([PATIENTS, source('stays', `patient_id>patients.id, ${column}`)], 'patients.id').of('stays')
+      .cautions;
+
+  test.each([
+    'donor',
+    'donor>patients.id',
+    'baby_name',
+    'baby_date_of_birth',
+    'spouse_email',
+    'emergency_contact_phone',
+  ])('%s describes somebody else', (column) => {
+    expect(cautionsWith(column)).toEqual([
+      expect.stringContaining(`somebody else too, in ${column.split('>')[0]}.`),
+    ]);
+  });
+
+  test.each([
+    'patient_name',
+    'contact_email',
+    'doctor_id',
+    'child_count',
+    'is_donor:boolean',
+    'drivers_license_number',
+  ])('%s describes nobody else', (column) => {
+    expect(cautionsWith(column)).toEqual([]);
+  });
+
+  test('rows that are found by a phone number may stay', () => {
+    const records = [CUSTOMERS, source('texts', 'phone>customers.phone, body')];
+    expect(planOf(records).of('texts').cautions).toEqual([
+      expect.stringContaining('stay if somebody else in customers has the same phone'),
+    ]);
+    expect(planOf(records, 'customers.phone').plan.cautions).toEqual([expect.stringContaining('may share')]);
+  });
+});

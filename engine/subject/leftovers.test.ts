@@ -1,0 +1,36 @@
+import { describe, expect, test } from 'vitest';
+import { built, CUSTOMERS, planOf, source } from '@/test/subject';
+
+describe('a table that SQL ties to them is never left out', () => {
+  const joining = (name, on) =>
+    built('n', `select count(*) n from db.s.customers c join db.s.${name} t on ${on}`);
+
+  test.each([
+    "replace(t.ref, 'C-', '') = cast(c.id as text)",
+    "cast(t.ref::json ->> 'customer' as int) = c.id",
+    't.ref = c.email or t.ref = c.full_name',
+    "t.ref like '%' || c.email || '%'",
+  ])('%s', (on) => {
+    const { order, left } = planOf([CUSTOMERS, source('imports', 'ref, amount'), joining('imports', on)]);
+    expect([order, left]).toEqual([['customers'], { imports: 'unlinked' }]);
+  });
+
+  test('a household is listed, and a lookup table is not', () => {
+    const { left } = planOf([
+      source('customers', 'id*, email, household_id>households.id, tier_id>tiers.id, rep_id>employees.id'),
+      source('households', 'id*, street_address'),
+      source('tiers', 'id*, discount'),
+      source('employees', 'id*, salary'),
+    ]);
+    expect(left).toEqual({ households: 'shared' });
+  });
+
+  test('what hangs on a shared row is listed with it', () => {
+    const { left } = planOf([
+      CUSTOMERS,
+      source('transfers', 'id*, sender_id>customers.id, recipient_id>customers.id'),
+      source('transfer_notes', 'transfer_id>transfers.id, message_body'),
+    ]);
+    expect(left).toEqual({ transfers: 'shared', transfer_notes: 'shared' });
+  });
+});
