@@ -12,7 +12,7 @@ import { outOfScope } from '@/engine/policy/scope';
 import { createClassifier } from '@/engine/privacy/classify';
 import { placesOf } from '@/engine/privacy/places';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
-import { columnsToFollow, traceFlows, transfersIn, withArrivals } from './flows';
+import { columnsToFollow, traceFlows, transfersIn, untracedReadersOf, withArrivals } from './flows';
 import { describeUndecided, membershipOf } from './membership';
 import { openPointsOf } from './open-points';
 import { createPeopleFinder } from './people';
@@ -36,7 +36,10 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
     (asset) => asset.kind === 'dataset' && asset.presence === 'live' && !excluded.has(asset),
   );
   const gaps = unseenPlaces(catalog, policy, datasets);
-  const unseenAssets = new Set(gaps.flatMap(({ assets }) => assets));
+  const unseenAssets = new Set([
+    ...gaps.flatMap(({ assets }) => assets),
+    ...untracedReadersOf(catalog, [...personal.keys()]).filter((asset) => !excluded.has(asset)),
+  ]);
 
   function describeActivity(activity: Activity, tables: readonly Asset[]): ActivityRecord {
     const { name, purpose, legalBasis, specialCondition, retention, safeguards } = activity;

@@ -64,16 +64,22 @@ export function traceFlows(
     return targets;
   });
 
+  return { passesTo, untraced: untracedReadersOf(catalog, [...passesTo.keys()]) };
+}
+
+/** The other tables that read one of these, where no column lineage shows what they take. */
+export function untracedReadersOf(catalog: Catalog, holders: readonly Asset[]): Asset[] {
+  const known = new Set(holders);
   const isUntraced = (reader: Asset): boolean =>
     reader.kind === 'dataset' &&
     reader.presence === 'live' &&
-    !passesTo.has(reader) &&
+    !known.has(reader) &&
     !catalog.sqlFacts.has(reader) &&
     reader.columns.every((column) => catalog.edgesInto(column).length === 0);
-  const readers = [...passesTo.keys()]
+  const readers = holders
     .flatMap((asset) => catalog.readersOf(asset))
     .flatMap((reader) => (reader.kind === 'job' ? catalog.readersOf(reader) : reader));
-  return { passesTo, untraced: unique(readers).filter(isUntraced) };
+  return unique(readers).filter(isUntraced);
 }
 
 /** The flows, with the steps by which the data came to its starts from the nearest assets that have a region. */

@@ -4,9 +4,11 @@ import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Activity } from '@/engine/policy/activities';
 import type { Policy } from '@/engine/policy/policy';
 import { outOfScope } from '@/engine/policy/scope';
+import { createClassifier } from '@/engine/privacy/classify';
 import { placesOf } from '@/engine/privacy/places';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
+import { keylessCopiesOf } from './extracts';
 
 /** Which of the tables that hold personal data belong to which activity. */
 export interface Membership {
@@ -20,15 +22,20 @@ export interface Membership {
 
 export const membershipOf = oncePerCatalog((catalog: Catalog, policy: Policy): Membership => {
   const excluded = outOfScope(catalog, policy.scope);
-  const entries = registerOf(catalog, policy).filter(
-    ({ column: { asset } }) => asset.kind === 'dataset' && !excluded.has(asset),
-  );
-  const personal = groupBy(entries, ({ column }) => column.asset);
-  const all = [...personal.keys()];
   const matchers = policy.activities.map((activity) => ({
     activity,
     matches: placesOf(catalog, policy).matcher(activity.places),
   }));
+  const register = registerOf(catalog, policy);
+  // An extract may be anonymous after all, so it counts only where an activity says that it is processed.
+  const extracts = (
+    matchers.length > 0 ? keylessCopiesOf(catalog, createClassifier(catalog, policy), register) : []
+  ).filter(({ column }) => matchers.some(({ matches }) => matches(column.asset)));
+  const entries = [...register, ...extracts].filter(
+    ({ column: { asset } }) => asset.kind === 'dataset' && !excluded.has(asset),
+  );
+  const personal = groupBy(entries, ({ column }) => column.asset);
+  const all = [...personal.keys()];
   const outside = all.filter((asset) => !matchers.some(({ matches }) => matches(asset)));
   const isUndecided = (asset: Asset): boolean => matchers.some(({ matches }) => matches(asset) === null);
   return {

@@ -1,5 +1,7 @@
 import { memoize } from '@/engine/base/collections';
 import { capitalize } from '@/engine/base/prose';
+import { carriesValues } from '@/engine/catalog/graph/trace';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { createClassifier } from '@/engine/privacy/classify';
@@ -38,6 +40,16 @@ export function createPeopleFinder(catalog: Catalog, policy: Policy): (column: C
     if (found?.isOfStaff) return ['Staff'];
     // An extract with no key is about the people of the table that its columns come from.
     const own = peopleOf(column.asset);
-    return own.length > 0 || !found ? own : peopleOf(found.witness.asset);
+    if (own.length > 0) return own;
+    const sources = walk([column], (step) =>
+      peopleOf(step.asset).length > 0
+        ? []
+        : catalog
+            .edgesInto(step)
+            .filter(carriesValues)
+            .map(({ from }) => from),
+    );
+    const witnessed = found ? peopleOf(found.witness.asset) : [];
+    return witnessed.length > 0 ? witnessed : [...sources.keys()].flatMap(({ asset }) => peopleOf(asset));
   };
 }

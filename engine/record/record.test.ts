@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { parsePolicy } from '@/engine/policy/policy';
 import { describeStanding } from '@/engine/reports/record/record-document';
 import { recordMarkdown } from '@/engine/reports/record/record-markdown';
@@ -212,4 +212,41 @@ test.each([
   [[{ ...CARE, retention: undefined }], 'Say how long'],
 ])('a faulty activity is refused: %#', (activities, message) => {
   expect(() => recordOf([], ...activities)).toThrow(message);
+});
+
+describe('an activity whose only place is an extract with no key', () => {
+  const SOURCE = table(
+    'postgres:app.care.patients',
+    'patient_id, diagnosis, salary:number, notes, bed:number',
+  );
+  const made = (name, list) =>
+    view(`postgres:app.lab.${name}`, null, `select ${list} from app.care.patients`);
+  const activityOf = (records) =>
+    recordOf([SOURCE, records], { ...CARE, places: [{ name: '*.lab.*' }] }).activities[0];
+
+  test.each([
+    ['of notes', made('extract', 'notes'), 'user.content'],
+    ['that is named like a lookup table', made('ref_codes', 'upper(diagnosis) d'), 'user.health_and_medical'],
+    ['that is named after things', made('hospitals', 'salary'), 'user.financial'],
+    [
+      'in a file',
+      table('s3:x.lab.extract', 'diagnosis', { from: { diagnosis: 'postgres:app.care.patients/diagnosis' } }),
+      'user.health_and_medical',
+    ],
+  ])('%s has the data and the people of its source', (_, records, category) => {
+    expect(activityOf(records)).toMatchObject({ data: [{ category }], people: ['Patients'] });
+  });
+
+  test.each(['bed', 'length(notes) n', 'count(notes) n'])('of %s has no personal data', (list) => {
+    expect(activityOf(made('extract', list)).data).toEqual([]);
+  });
+
+  test('with no column lineage is an open point', () => {
+    const { openPoints } = activityOf(
+      table('app.lab.extract', 'code, amount', { reads: ['postgres:app.care.patients'] }),
+    );
+    expect(openPoints).toContain(
+      'Snowflake extract could not be fully read, so categories of data may be missing.',
+    );
+  });
 });
