@@ -49,3 +49,7 @@ export function planOf(records, start = 'customers.id', policy = {}) {
         .replace(/^.*? WHERE |"db"\."s"\.|"/g, ''),
   };
 }
+
+/** What `dbt_utils.generate_surrogate_key` compiles to. */
+export const surrogateKey = (...columns) =>
+  `md5(cast(${columns.map((name) => `coalesce(cast(${name} as TEXT), '_dbt_utils_surrogate_key_null_')`).join(" || '-' || ")} as TEXT))`;

@@ -25,6 +25,7 @@ describe('warnings', () => {
     'contact_email',
     'doctor_id',
     'child_count',
+    'emergency_department_paid',
     'is_donor:boolean',
     'drivers_license_number',
   ])('%s describes nobody else', (column) => {
@@ -38,4 +39,9 @@ describe('warnings', () => {
     ]);
     expect(planOf(records, 'customers.phone').plan.cautions).toEqual([expect.stringContaining('may share')]);
   });
+});
+
+test("a phone number on an order is checked against the order's customers", () => {
+  const { where } = planOf([source('orders', 'customer_id, phone')], 'orders.phone');
+  expect(where('orders')).toContain('SELECT DISTINCT t1.customer_id FROM orders t1');
 });

@@ -3,13 +3,14 @@ import { listOf } from '@/engine/base/prose';
 
 import type { Asset, Column } from '@/engine/catalog/types';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
-import { likelyPartsOf } from './composite-keys';
-import type { Condition, Match } from './conditions';
 import type { SubjectContext } from './context';
 import type { Who } from './key';
+import type { Condition, Match } from './matches';
 import { describingOthers } from './other-people';
 import type { Route } from './routes';
+import { referrersOf, type Sharing } from './shared-rows';
 import { storageOf } from './storage';
+import { unexplainedSources } from './unlinked';
 
 export interface SubjectGap {
   reason: string;
@@ -22,6 +23,7 @@ export function createCautioner(
   routes: readonly Route[],
   who: Who,
   ordered: readonly Condition[],
+  sharing: Sharing,
 ): (condition: Condition) => string[] {
   const { catalog, derivations } = context;
   const places = new Map(ordered.map(({ table }, at) => [table.asset, at]));
@@ -36,17 +38,23 @@ export function createCautioner(
   return ({ table: { asset }, match, fallback }) => {
     const isEmptiedFirst = (child: Column): boolean => {
       const at = places.get(child.asset) ?? Number.POSITIVE_INFINITY;
-      return at < (places.get(asset) ?? 0) && ordered[at]?.match.column.column === child;
+      const isAllDeleted = referrersOf(sharing, child.asset).length === 0;
+      return isAllDeleted && at < (places.get(asset) ?? 0) && ordered[at]?.match.column.column === child;
     };
+    const guarded = referrersOf(sharing, asset).map(({ value }) => value.column);
     // dbt declares relationships between tables that it rebuilds, and the database enforces none of those.
     const blockers = (referrers.get(asset) ?? [])
       .map(([child]) => child)
       .filter(
-        (child) => !isEmptiedFirst(child) && ['source', 'loaded'].includes(storageOf(catalog, child.asset)),
+        (child) =>
+          !isEmptiedFirst(child) &&
+          !guarded.includes(child) &&
+          ['source', 'loaded'].includes(storageOf(catalog, child.asset)),
       )
       .map((child) => `${child.asset.name}.${child.name}`);
     const others = describingOthers(context, routes, who, asset).map(({ name }) => name);
     return [
+      ...(guarded.length > 0 ? [describeSharing(guarded)] : []),
       ...(others.length > 0
         ? [
             `Their rows may describe somebody else too, in ${listOf(others)}. The DELETE takes that with them, so check whether to clear only their own columns.`,
@@ -57,7 +65,7 @@ export function createCautioner(
             `Rows that are not theirs may refer to these, by ${listOf(unique(blockers))}. Clear those references first, or a foreign key may make the DELETE fail or cascade to them.`,
           ]
         : []),
-      ...unique([match, fallback].flatMap((one) => (one ? doubtsOfValues(context, one) : []))),
+      ...unique([match, fallback].flatMap((one) => (one ? doubtsOfValues(one) : []))),
       ...(asset.hasSchema
         ? []
         : ['The catalog has no schema for it, so its other columns were not checked for other people.']),
@@ -65,34 +73,39 @@ export function createCautioner(
   };
 }
 
-/** Where a statement goes through values that need not be one person's. */
-function doubtsOfValues(context: SubjectContext, { route, bridge, parts }: Match): string[] {
-  const { key, home, isUnique } = route;
-  if (!home || !bridge) return [];
-  const earlier = doubtsOfValues(context, bridge.match);
-  if (isUnique) return earlier;
-  if (key.level !== 'record' && parts.length === 0)
-    return [
-      `Their rows stay if somebody else in ${home.asset.name} has the same ${home.name}. Check for that first, and find those rows by hand.`,
-      ...earlier,
-    ];
-  const beside = likelyPartsOf(context, route).map(({ name }) => name);
-  if (beside.length === 0) return earlier;
-  const risk =
-    parts.length < beside.length
-      ? 'This matches only a part of that, so it may leave their rows or take others.'
-      : 'This matches all of that, so their rows stay where a part differs or is empty.';
-  return [
-    `No key of ${home.asset.name} is declared, and SQL joins it by ${listOf([home.name, ...beside])}. ${risk}`,
-    ...earlier,
-  ];
+export function describeSharing(referrers: readonly Column[]): string {
+  const names = unique(referrers.map(({ asset, name }) => `${asset.name}.${name}`));
+  return `The DELETE leaves any row that somebody else's points to, by ${listOf(names)}. Take their key and details out of those by hand.`;
+}
+
+/** Where a statement goes through values that need not be one person's, and so may leave rows of theirs. */
+function doubtsOfValues(match: Match): string[] {
+  const own = doubtOfValues(match);
+  return [...(own ? [own] : []), ...(match.bridge ? doubtsOfValues(match.bridge.match) : [])];
+}
+
+function doubtOfValues({ route, bridge, parts, formula }: Match): string | null {
+  const { key, home, isUnique, surrogate } = route;
+  if (!home || !bridge) return null;
+  if (surrogate && !formula) return null;
+  if (surrogate)
+    return `Their rows stay if ${listOf(surrogate.inputs.map(({ name }) => name))} no longer have the values from which ${surrogate.column.name} was made.`;
+  const likely = route.parts.likely.map(({ name }) => name);
+  if (likely.length > 0) {
+    const risk =
+      parts.length > 0
+        ? `This matches ${listOf(parts.map(({ column }) => column.column.name))} too, so their rows stay where that differs or is empty.`
+        : `This matches ${home.name} alone, so their rows stay if somebody else has the same one.`;
+    return `No key of ${home.asset.name} is declared, and SQL joins it by ${listOf([home.name, ...likely])}. ${risk}`;
+  }
+  return isUnique || key.level === 'record' || parts.length > 0
+    ? null
+    : `Their rows stay if somebody else in ${home.asset.name} has the same ${home.name}. Check for that first, and find those rows by hand.`;
 }
 
 /** Where their data could be without showing. `listed` are the assets that the plan names already. */
-export function gapsOf(
-  { catalog, policy, unresolved }: SubjectContext,
-  listed: ReadonlySet<Asset>,
-): SubjectGap[] {
+export function gapsOf(context: SubjectContext, who: Who, listed: ReadonlySet<Asset>): SubjectGap[] {
+  const { catalog, policy, unresolved } = context;
   const others = catalog.assets.filter(
     (asset) => asset.kind === 'dataset' && asset.presence === 'live' && !listed.has(asset),
   );
@@ -100,7 +113,14 @@ export function gapsOf(
     reason: `"${entry}" in the policy's privacy.keys does not name exactly one column, so that key was not used.`,
     assets: [],
   }));
-  return [...unseenPlaces(catalog, policy, others), ...unusable].map(({ reason, assets }) => ({
+  const unseen = unseenPlaces(catalog, policy, others);
+  const counted = new Set(unseen.flatMap(({ assets }) => assets));
+  const unexplained = unexplainedSources(
+    context,
+    who,
+    others.filter((asset) => !counted.has(asset)),
+  );
+  return [...unseen, ...unexplained, ...unusable].map(({ reason, assets }) => ({
     reason,
     assets: assets.map(({ urn }) => urn),
   }));

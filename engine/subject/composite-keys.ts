@@ -2,48 +2,87 @@ import { unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
+import type { Key } from './key';
 import type { Link } from './links';
-import type { Route } from './routes';
 import { isEncoded } from './steps';
 
 /** A part of a key that tells apart the versions of one row, and not the rows of two people. */
 const VERSION = /^(row)?(version|revision)|(valid|effective)(from|to)$/;
+/** An address is one person's in whichever shop it is used. A user name or a patient's number need not be. */
+const UNIVERSAL = /^user\.(contact|government_id)/;
 
-/** The columns that are declared to make one key with that of a route, such as the shop beside an invoice's number. */
-export function otherPartsOf(context: SubjectContext, { key, home }: Route): Column[] {
-  const { derivations, naming, classifier } = context;
-  // An address is one person's in whichever shop it is used.
-  if (key.level === 'identifier') return [];
-  const column = home ?? key.origin;
-  const parts = unique([column, ...derivations.of(column).roots])
-    // A customer's key is whole in `customer_products`, although it is half of that table's.
-    .filter(({ asset }) => key.level === 'record' || naming.listsPeople(asset))
-    .flatMap((own) =>
-      own.isKey
-        ? own.asset.columns.filter((other) => other.isKey && other !== own)
-        : linkedBeside(context, own, 'foreign-key').filter((other) => !classifier.identifies(other)),
-    );
-  return parts.filter(({ type, name }) => type !== 'date' && !VERSION.test(squash(name)));
+/** The other columns that make one key with a column, such as the shop beside an invoice's number. */
+export interface KeyParts {
+  declared: readonly Column[];
+  /** Where no key is declared, those that SQL joins by along with it. */
+  likely: readonly Column[];
 }
 
-/** Where a record's key is not declared, the columns that SQL joins by along with it. They may be parts of it. */
-export function likelyPartsOf(context: SubjectContext, route: Route): Column[] {
-  const { key, home, isUnique } = route;
-  const isUndeclared =
-    home && key.level === 'record' && !isUnique && otherPartsOf(context, route).length === 0;
-  return isUndeclared ? linkedBeside(context, home, 'join') : [];
+export const WHOLE_KEY: KeyParts = { declared: [], likely: [] };
+
+export function isPrimaryKey(column: Column): boolean {
+  return column.isKey && !isPartOfKey(column);
 }
 
-/** The other columns of its table that are tied to the same table as this one, by keys or in the same SQL. */
-function linkedBeside({ links }: SubjectContext, column: Column, kind: Link['kind']): Column[] {
-  const linksOf = (one: Column): Link[] =>
-    (links.byRoot.get(one) ?? []).filter(
-      (link) => link.kind === kind && link.leadsTo !== 'parent' && link.to.column.asset !== one.asset,
+export function isPartOfKey(column: Column): boolean {
+  return column.isKey && column.asset.columns.some((other) => other.isKey && other !== column);
+}
+
+export function partsOf(context: SubjectContext, key: Key): KeyParts {
+  const { classifier } = context;
+  if (UNIVERSAL.test(classifier.classOf(key.origin)?.category ?? '')) return WHOLE_KEY;
+  const homes = homesOf(context, key);
+  const isPart = ({ type, name }: Column): boolean => type !== 'date' && !VERSION.test(squash(name));
+  const beside = (own: Column, kind: Link['kind']): Column[] =>
+    own.asset.columns.filter(
+      (other) =>
+        other !== own &&
+        isPart(other) &&
+        classifier.identityOf(other) !== 'identifier' &&
+        linksOf(context, own, kind).some((link) => goesWith(context, link, other)),
     );
-  const own = linksOf(column);
-  const isBeside = ({ table, to }: Link): boolean =>
-    own.some((link) => link.table === table && link.to.column.asset === to.column.asset);
-  return column.asset.columns.filter((other) => other !== column && linksOf(other).some(isBeside));
+  const declared = homes.flatMap((own) =>
+    own.isKey
+      ? own.asset.columns.filter((other) => other.isKey && other !== own && isPart(other))
+      : beside(own, 'foreign-key').filter(
+          (other) => !classifier.identifies(other) || context.naming.mayBeOrganisation(other),
+        ),
+  );
+  const isUndeclared = declared.length === 0 && !homes.some(({ isKey }) => isKey);
+  return { declared, likely: isUndeclared ? homes.flatMap((own) => beside(own, 'join')) : [] };
+}
+
+/** The key's columns in the tables whose rows it numbers. In `customer_products` it is half of another key. */
+export function homesOf({ derivations, naming }: SubjectContext, key: Key): Column[] {
+  const own = unique([key.origin, ...derivations.of(key.origin).roots]).filter(
+    (column) => key.level === 'record' || naming.listsPeople(column.asset) || naming.isOwnKey(column),
+  );
+  if (own.length > 0) return own;
+  return [...key.roots.keys()].filter((root) => naming.listsPeople(root.asset) && naming.isOwnKey(root));
+}
+
+/** Whether SQL never ties this column to the key without the part, so that nothing shows it to be a key alone. */
+export function isAlwaysJoinedWith(context: SubjectContext, key: Key, column: Column, part: Column): boolean {
+  return context.derivations.of(column).roots.some((root) => {
+    const ties = (context.links.byRoot.get(root) ?? []).filter(
+      ({ from, to }) => from.column.asset !== to.column.asset && key.isHeldBy(to.column),
+    );
+    const own = counterpartOf(context, part, root.asset);
+    return own !== undefined && ties.length > 0 && ties.every((link) => goesWith(context, link, own));
+  });
+}
+
+function linksOf({ links }: SubjectContext, column: Column, kind: Link['kind']): Link[] {
+  return (links.byRoot.get(column) ?? []).filter(
+    (link) => link.kind === kind && link.leadsTo !== 'parent' && link.to.column.asset !== column.asset,
+  );
+}
+
+/** Whether another column is tied to the same table as a link leads to, by a key or in the same SQL. */
+function goesWith({ links, derivations }: SubjectContext, { kind, table, to }: Link, other: Column): boolean {
+  return (derivations.isRoot(other) ? (links.byRoot.get(other) ?? []) : []).some(
+    (link) => link.kind === kind && link.table === table && link.to.column.asset === to.column.asset,
+  );
 }
 
 /** The one column of a table that holds a part of a key, unencoded. A name will do, since a part only narrows a match. */

@@ -1,4 +1,4 @@
-import { groupBy } from '@/engine/base/collections';
+import { groupBy, memoize } from '@/engine/base/collections';
 import { lookupOf } from '@/engine/catalog/column-lookup';
 import { readingsOf } from '@/engine/catalog/column-references';
 import { assetsCalled } from '@/engine/catalog/graph/resolve-asset';
@@ -9,6 +9,7 @@ import { oncePerCatalog, readersOf } from '@/engine/privacy/readers';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import { Derivations } from './derivations';
 import { findLinks, type Links } from './links';
+import { findMirrors } from './mirrors';
 import { Naming } from './naming';
 
 /** What every plan for one catalog needs. */
@@ -19,6 +20,7 @@ export interface SubjectContext {
   naming: Naming;
   derivations: Derivations;
   links: Links;
+  mirrorsOf(table: Asset): readonly Asset[];
   /** The columns whose values start in their own table, by what their names say that they number. */
   rootsByTarget: ReadonlyMap<string | null, readonly Column[]>;
   /** The columns that the policy says decide whose row it is. */
@@ -49,6 +51,7 @@ export const subjectContextOf = oncePerCatalog((catalog, policy): SubjectContext
       (column) => naming.targetOf(column),
     ),
     links: findLinks(catalog, derivations, pairs),
+    mirrorsOf: memoize((table: Asset) => findMirrors(catalog, table)),
     declared: new Set(pairs.map(([child]) => child)),
     personal: groupBy(registerOf(catalog, policy), ({ column }) => column.asset),
   };

@@ -1,5 +1,6 @@
 import { groupBy, unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
 import type { Link, LinkEnd } from './links';
@@ -32,6 +33,8 @@ export class Key {
   readonly roots = new Map<Column, Arrival>();
   /** Each table's columns that hold it, sources first. */
   readonly holders: ReadonlyMap<Asset, readonly Column[]>;
+  /** Where the origin unites keys that nothing shows to be one, the tables that they come from. */
+  readonly unitedTables: readonly Asset[];
   private readonly words: ReadonlySet<string>;
 
   constructor(
@@ -53,6 +56,15 @@ export class Key {
     for (const [root] of this.roots)
       if (this.fitOf(root) > FIT.none)
         for (const link of links.byRoot.get(root) ?? []) this.follow(root, link);
+
+    const tiedTo = (root: Column): Column[] =>
+      (links.byRoot.get(root) ?? []).flatMap(({ to }) => (to.roots.length === 1 ? to.roots : []));
+    const areTied = (): boolean => {
+      const tied = walk(roots.slice(0, 1), tiedTo);
+      return roots.every((root) => tied.has(root));
+    };
+    this.unitedTables =
+      level === 'person' && roots.length > 1 && !areTied() ? unique(roots.map(({ asset }) => asset)) : [];
 
     const columns = unique([...this.roots.keys()].flatMap((root) => derivations.holdersOf(root)))
       .filter((column) => this.isHeldBy(column))

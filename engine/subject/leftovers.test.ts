@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { built, CUSTOMERS, planOf, source } from '@/test/subject';
+import { built, CUSTOMERS, nameOf, planOf, source } from '@/test/subject';
 
 describe('a table that SQL ties to them is never left out', () => {
   const joining = (name, on) =>
@@ -32,5 +32,43 @@ describe('a table that SQL ties to them is never left out', () => {
       source('transfer_notes', 'transfer_id>transfers.id, message_body'),
     ]);
     expect(left).toEqual({ transfers: 'shared', transfer_notes: 'shared' });
+  });
+});
+
+describe('what no key or join leads to', () => {
+  test('is listed if it holds personal data, with what is made from it', () => {
+    const { left } = planOf([
+      CUSTOMERS,
+      source('survey', 'gender, date_of_birth:date, answer'),
+      built('answers', 'select answer from db.s.survey'),
+      built('totals', 'select gender, count(*) n from db.s.survey group by 1'),
+      source('employee_survey', 'gender, date_of_birth:date'),
+    ]);
+    expect(left).toEqual({ survey: 'unlinked', answers: 'no-key' });
+  });
+
+  test('is listed if only its copy shows that it is personal', () => {
+    const { left, plan } = planOf([
+      CUSTOMERS,
+      source('upload', 'value, amount'),
+      built('mailing', 'select email from db.s.customers union all select value from db.s.upload'),
+    ]);
+    expect(Object.keys(left)).toEqual(['mailing', 'upload']);
+    expect(plan.unreachable[1].columns).toEqual(['value']);
+  });
+
+  test('is otherwise not checked, unless it is plainly about something else', () => {
+    const { left, plan } = planOf([
+      CUSTOMERS,
+      source('upload', 'value, amount'),
+      source('products', 'id, price'),
+      source('employees', 'id, salary'),
+      source('stores', 'id, notes'),
+      built('sums', 'select sum(amount) total from db.s.upload'),
+    ]);
+    expect([left, plan.notChecked.flatMap(({ assets }) => assets.map(nameOf)).sort()]).toEqual([
+      {},
+      ['stores', 'upload'],
+    ]);
   });
 });

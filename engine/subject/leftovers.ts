@@ -6,9 +6,10 @@ import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
 import { FIT, type Who } from './key';
 import { areOtherPeople } from './naming';
-import { looselyMatched, neighboursOf } from './neighbours';
+import { looselyMatched, mayBeTheirs, neighboursOf } from './neighbours';
 import type { Route } from './routes';
 import { copiesOf, feedersOf } from './spread';
+import { originalsOf, strangersLike } from './unlinked';
 
 /**
  * Why a table that may hold their data has no statement. It has their key but takes `no-statement`, its rows may be
@@ -22,6 +23,8 @@ export interface Leftover {
   reason: string;
   /** Those that the reason is about. */
   columns: readonly Column[];
+  /** The key that the first of them is named like. */
+  likelyKey?: Column;
 }
 
 /** What may hold their data besides the rows that a key makes theirs. A table is listed once, for its first reason. */
@@ -56,6 +59,19 @@ export function findLeftovers(
   add(neighboursOf(context, new Set([...owned, ...shared]), who));
   add(feedersOf(context, owned));
   add(strangersLike(context, who));
+  const personal = (): Asset[] =>
+    [...owned, ...found.keys()].filter(
+      (asset) => context.personal.has(asset) && mayBeTheirs(context, asset, who),
+    );
+  add(originalsOf(context, personal(), who));
+  add(
+    copiesOf(
+      context,
+      new Set([...owned, ...personal()]),
+      who,
+      new Set(listedAs('shared').filter((asset) => !owned.has(asset))),
+    ),
+  );
   return [...found.values()];
 }
 
@@ -120,8 +136,10 @@ function* namesakesOf(
   who: Who,
 ): Iterable<Leftover> {
   const byName = new Map<string, Column>();
-  for (const { key } of sought.toReversed()) {
-    if (key.level === 'identifier') continue;
+  for (const { key, surrogate } of sought.toReversed()) {
+    // Many tables have a `surrogate_key`, each of its own.
+    const isAnyones = surrogate && !naming.wordsOf(key.origin).some((word) => who.words.has(word));
+    if (key.level === 'identifier' || isAnyones) continue;
     const { head } = naming.tableOf(key.origin.asset);
     byName.set(naming.targetOf(key.origin) === '' ? `${head}id` : squash(key.origin.name), key.origin);
   }
@@ -138,21 +156,6 @@ function* namesakesOf(
       roots.length > 1
         ? `${column.name} unites keys from ${listOf(unique(roots.map(({ asset }) => asset.name)))}, which nothing shows to be one key.`
         : `No copy, join or foreign key shows that ${column.name} is the ${origin.name} of ${mention(origin.asset)}.`;
-    yield { asset: column.asset, obstacle: 'unlinked', reason, columns: [column] };
-  }
-}
-
-/** Tables that identify people who are not plainly of another kind. */
-function* strangersLike({ personal, naming, classifier }: SubjectContext, who: Who): Iterable<Leftover> {
-  for (const [asset, entries] of personal) {
-    const identifying = entries.filter(({ column }) => classifier.identifies(column));
-    const kinds = [...naming.kindsOf(asset), ...identifying.flatMap(({ person }) => person ?? [])];
-    const isOurs = kinds.length === 0 || kinds.some((kind) => !areOtherPeople(kind, who.kind));
-    const isListing = ['organisations', 'things'].includes(naming.tableOf(asset).subject ?? '');
-    if (identifying.length === 0 || !isOurs || (isListing && identifying.every(({ role }) => role !== 'key')))
-      continue;
-    const columns = identifying.map(({ column }) => column);
-    const reason = `It identifies people by ${listOf(columns.map(({ name }) => name))}, and nothing links that to them.`;
-    yield { asset, obstacle: 'unlinked', reason, columns };
+    yield { asset: column.asset, obstacle: 'unlinked', reason, columns: [column], likelyKey: origin };
   }
 }

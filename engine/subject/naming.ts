@@ -72,6 +72,10 @@ export class Naming {
     );
   }
 
+  mayBeOrganisation(column: Column): boolean {
+    return MAY_BE_ORGANISATION.has(this.targetOf(column) ?? '');
+  }
+
   /** Such as `Revenue by Month`. */
   namesTotal({ name, asset }: Column): boolean {
     const { lexicon } = this.tableOf(asset).parser;

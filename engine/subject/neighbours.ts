@@ -66,7 +66,7 @@ export function* looselyMatched(
       }
 }
 
-function mayBeTheirs({ naming }: SubjectContext, asset: Asset, who: Who): boolean {
+export function mayBeTheirs({ naming }: SubjectContext, asset: Asset, who: Who): boolean {
   const { subject } = naming.tableOf(asset);
   const listsOthers =
     naming.listsPeople(asset) && naming.kindsOf(asset).every((kind) => areOtherPeople(kind, who.kind));

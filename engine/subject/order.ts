@@ -2,8 +2,9 @@ import { append, compareText, groupBy } from '@/engine/base/collections';
 import { inBuildOrder } from '@/engine/catalog/build-order';
 import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset } from '@/engine/catalog/types';
-import { bridgesOf, type Condition } from './conditions';
+import { bridgesOf } from './conditions';
 import type { SubjectContext } from './context';
+import type { Condition } from './matches';
 
 /** A table goes before those that it is reached through. Where it can, it also goes before those that it refers to. */
 export function inDeletionOrder(

@@ -41,6 +41,7 @@ export function describingOthers(
     // A `driver_license` and a `mother_tongue` are the person's own.
     if (at === -1 || naming.wordsOf(column).length === 0) return false;
     const rest = words.slice(at + 1).join('_');
+    if (words[at] === 'emergency') return /contact|name|phone|email/.test(rest);
     return rest === '' || rest === 'name' || parser.targetOf(rest) === '' || Boolean(parser.parse(rest));
   });
 }

@@ -153,7 +153,7 @@ describe("a row that may be somebody else's gets no statement", () => {
     expect(left).toEqual({ employees: 'shared', orders: 'shared', sales: 'shared' });
   });
 
-  test("other people's comments on their post stay, and the DELETE warns of them", () => {
+  test("other people's comments on their post stay, and so does the post", () => {
     const { where, of, left } = planOf([
       CUSTOMERS,
       source('posts', 'id*, customer_id>customers.id'),
@@ -161,8 +161,10 @@ describe("a row that may be somebody else's gets no statement", () => {
       source('replies', 'post_id>posts.id, author_id'),
     ]);
     expect(where('comments')).toBe('customer_id = CAST($1 AS VARCHAR)');
-    expect(left).toEqual({ replies: 'shared' });
-    expect(of('posts').cautions).toEqual([expect.stringContaining('comments.post_id and replies.post_id')]);
+    expect(left).toEqual({ posts: 'shared', replies: 'shared' });
+    expect(of('posts').cautions).toEqual(
+      ['comments.post_id', 'replies.post_id'].map((name) => expect.stringContaining(name)),
+    );
   });
 
   test.each(['email', 'username', 'author_email', 'author_name'])(
@@ -173,7 +175,7 @@ describe("a row that may be somebody else's gets no statement", () => {
         source('posts', 'id*, customer_id>customers.id'),
         source('replies', `post_id>posts.id, ${name}`),
       ]);
-      expect([order, left]).toEqual([['posts', 'customers'], { replies: 'shared' }]);
+      expect([order, left.replies]).toEqual([['posts', 'customers'], 'shared']);
     },
   );
 
@@ -191,7 +193,7 @@ describe("a row that may be somebody else's gets no statement", () => {
       source('workspace_members', 'workspace_id>workspaces.id, customer_id>customers.id'),
       source('drawings', 'workspace_id>workspaces.id'),
     ]);
-    expect(left).toEqual({ drawings: 'shared' });
+    expect(left).toEqual({ drawings: 'shared', workspaces: 'shared' });
   });
 
   test.each(['customers.full_name', 'customers.zip_code', 'orders.id', 'orders.total'])(

@@ -3,6 +3,7 @@ import { squash } from '@/engine/base/words';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
+import { doubtOfLineage } from './hidden-unions';
 import { FIT, type Key, type Who } from './key';
 import { areOtherPeople, isWorker, type Kind, MAY_BE_ORGANISATION } from './naming';
 import { fromAnotherRow } from './self-joins';
@@ -31,6 +32,7 @@ export function judgeOwnership(
 ): Map<Asset, Verdict> {
   const { derivations, naming, classifier, declared, links } = context;
   const verdicts = new Map<Asset, Verdict>();
+  const unions = new Set<Column>();
   const isMention = (column: Column): boolean =>
     verdicts.get(column.asset)?.mentions.includes(column) ?? false;
   const home = new Set([key.origin, ...derivations.of(key.origin).roots].map(({ asset }) => asset));
@@ -75,7 +77,9 @@ export function judgeOwnership(
   function doubtOfSource(best: Column): string | null {
     const { sources } = derivations.of(best);
     const table = best.asset;
-    if (
+    // What may be a union stays so, whatever its copies are called.
+    if (sources.some((source) => unions.has(source))) unions.add(best);
+    else if (
       naming.listsPeople(table) &&
       who.words.has(naming.tableOf(table).head) &&
       key.fitOf(best) >= FIT.exact
@@ -161,10 +165,17 @@ export function judgeOwnership(
     return SIGNATURES.test(found.category) && !found.isOfStaff && !isOfAddress;
   }
 
+  /** A `tenant_id` that the key's own table has too names the organisation that both are in. */
+  const namesOrganisation = (column: Column): boolean =>
+    naming.mayBeOrganisation(column) &&
+    [...home].some((table) =>
+      table.columns.some((own) => naming.mayBeOrganisation(own) && !naming.isOwnKey(own)),
+    );
+
   /** A key of somebody else, who has as good a claim to the row. Whoever only works on a row has none. */
   function isRival(column: Column, best: Column): boolean {
     const isKnown = personKeys.some((other) => other.isHeldBy(column));
-    const kind = kindOfKey(column);
+    const kind = namesOrganisation(column) ? undefined : kindOfKey(column);
     if (key.level === 'record') {
       if (isKnown || MAKERS.has(naming.targetOf(column) ?? '') || isSignature(column)) return true;
       return kind !== undefined && (!isWorker(kind) || (kind === 'employee' && isWorker(who.kind)));
@@ -195,7 +206,10 @@ export function judgeOwnership(
         mentions: columns,
         reason: `${mention(roster)} lists several people for one ${key.origin.name}, so its rows may be shared.`,
       };
-    const doubt = doubtOfName(best, others) ?? doubtOfSource(best) ?? doubtOfRow(best) ?? doubtOfTable(best);
+    const union = doubtOfLineage(context, key, who, best);
+    if (union) unions.add(best);
+    const doubt =
+      doubtOfName(best, others) ?? doubtOfSource(best) ?? doubtOfRow(best) ?? doubtOfTable(best) ?? union;
     if (doubt) return { owner: null, mentions: columns, reason: doubt };
     const rival = table.columns.find((column) => isRival(column, best));
     if (!rival) return owned;

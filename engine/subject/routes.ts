@@ -1,9 +1,11 @@
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { Category } from '@/engine/policy/categories';
+import { homesOf, isPartOfKey, isPrimaryKey, type KeyParts, partsOf, WHOLE_KEY } from './composite-keys';
 import type { SubjectContext } from './context';
 import { Key, type KeyLevel, type Who } from './key';
 import { areOtherPeople } from './naming';
 import { judgeOwnership, type Verdict } from './ownership';
+import { findSurrogateKeys, type SurrogateKey, wholeInputsOf } from './surrogate-keys';
 
 /** A key by which rows of theirs are found. */
 export interface Route {
@@ -12,7 +14,17 @@ export interface Route {
   home: Column | null;
   /** No other person's row can have one of those values, so the statement need not make sure of it. */
   isUnique: boolean;
+  parts: KeyParts;
+  /** Of the parameter's route. Its statements make sure that the value is one person's. */
+  ambiguity?: Ambiguity;
+  /** Where `home` is one of its inputs, the key is made again from their rows. */
+  surrogate?: SurrogateKey;
   verdicts: ReadonlyMap<Asset, Verdict>;
+}
+
+export interface Ambiguity {
+  home: Column;
+  tellers: readonly Column[];
 }
 
 /** Namesakes and neighbours share a name, an address or an IP address, so those find other people too. */
@@ -35,14 +47,24 @@ export function whoIs({ naming, derivations }: SubjectContext, start: Column): W
   return { kind, words: new Set(own.map(({ word }) => word)) };
 }
 
-/** The start's key, then the person's other keys, then those of their records. Each is found in rows of an earlier one. */
+/** The start's key, then the person's other keys, those of their records, and hashes of these. Each is found in rows of an earlier one. */
 export function findRoutes(context: SubjectContext, start: Column, who: Who): Route[] {
   const { derivations, naming, classifier } = context;
   const routes: Route[] = [];
   const followed = new Set<Column>();
-  const add = (key: Key, home: Column | null, isUnique: boolean): void => {
+  const add = (key: Key, home: Column | null, isUnique: boolean, more: Partial<Route> = {}): void => {
     const personKeys = routes.map((route) => route.key).filter(({ level }) => level !== 'record');
-    routes.push({ key, home, isUnique, verdicts: judgeOwnership(context, key, who, personKeys) });
+    const verdicts = judgeOwnership(context, key, who, personKeys);
+    const parts = more.parts ?? partsOf(context, key);
+    const isStart = key.origin === start;
+    routes.push({
+      key,
+      home,
+      isUnique: isUnique && (isStart || parts.likely.length === 0),
+      parts,
+      verdicts,
+      ...more,
+    });
     for (const root of key.roots.keys()) followed.add(root);
   };
   const levelOf = (column: Column): KeyLevel =>
@@ -74,11 +96,13 @@ export function findRoutes(context: SubjectContext, start: Column, who: Who): Ro
   }
 
   const first = new Key(context, start, levelOf(start), who);
-  add(first, null, true);
+  const ambiguity = ambiguityOf(context, first);
+  add(first, null, true, { ambiguity });
   // A hash of the address as it was typed can be made only from the table that still has it so.
   const { roots, steps } = derivations.of(start);
   const [root] = roots;
-  if (root && roots.length === 1 && steps.some(({ kind }) => kind !== 'cast')) add(first, root, true);
+  if (ambiguity) add(first, ambiguity.home, true);
+  else if (root && roots.length === 1 && steps.some(({ kind }) => kind !== 'cast')) add(first, root, true);
 
   for (const column of candidates()) {
     if (!describesThem(column.asset) || !isTheirs(column)) continue;
@@ -92,15 +116,42 @@ export function findRoutes(context: SubjectContext, start: Column, who: Who): Ro
     const key = new Key(context, column, 'record', who);
     if (isHomeOf(context, key)) add(key, column, isPrimaryKey(column));
   }
+
+  const verdictsOn = (table: Asset): Verdict[] => routes.flatMap(({ verdicts }) => verdicts.get(table) ?? []);
+  const isOwned = (table: Asset): boolean => verdictsOn(table).some(({ owner }) => owner);
+  const isMention = (column: Column): boolean =>
+    verdictsOn(column.asset).some(({ mentions }) => mentions.includes(column));
+  for (const surrogate of findSurrogateKeys(context)) {
+    const { column, inputs } = surrogate;
+    const whole = wholeInputsOf(context.catalog, surrogate);
+    const by = routes.find(({ verdicts }) => whole.some((one) => verdicts.get(one.asset)?.owner === one));
+    const home = whole.find((one) => by?.verdicts.get(one.asset)?.owner === one);
+    const isShared = verdictsOn(column.asset).length > 0 && !isOwned(column.asset);
+    if (!by || !home || isShared || inputs.some(isMention)) continue;
+    const key = new Key(context, column, by.key.level === 'record' ? 'record' : 'person', who);
+    // The table that made the key also has the values that its inputs no longer give.
+    if (isOwned(column.asset) && !followed.has(column))
+      add(key, column, false, { parts: WHOLE_KEY, surrogate });
+    add(key, home, false, { parts: WHOLE_KEY, surrogate });
+  }
   return routes;
 }
 
-export function isPrimaryKey(column: Column): boolean {
-  return column.isKey && !isPartOfKey(column);
-}
-
-export function isPartOfKey(column: Column): boolean {
-  return column.isKey && column.asset.columns.some((other) => other.isKey && other !== column);
+/** Where several people may have the start's value: its column in their table, and the columns there that tell them apart. */
+function ambiguityOf(context: SubjectContext, key: Key): Ambiguity | undefined {
+  const { classifier, naming } = context;
+  if (classifier.classOf(key.origin)?.category === 'user.contact.phone_number') {
+    const keyed = [...key.roots.keys()].filter(({ asset }) => classifier.personKeyOf(asset));
+    const home = keyed.find(({ asset }) => naming.listsPeople(asset)) ?? keyed[0];
+    const person = home && classifier.personKeyOf(home.asset);
+    return person ? { home, tellers: [person] } : undefined;
+  }
+  const { likely } = partsOf(context, key);
+  for (const home of homesOf(context, key)) {
+    const tellers = likely.filter(({ asset }) => asset === home.asset);
+    if (tellers.length > 0) return { home, tellers };
+  }
+  return undefined;
 }
 
 /** In `customer_products`, `product_id` is named like the table's own key, and numbers what everybody buys. */

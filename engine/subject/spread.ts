@@ -11,11 +11,12 @@ import type { Who } from './key';
 import type { Leftover } from './leftovers';
 import { areOtherPeople } from './naming';
 
-/** Whatever takes values from their rows in these tables, short of totals over many people. */
+/** Whatever takes values from their rows in these tables, short of totals over many people. Of a `shared` one, only what describes people counts. */
 export function* copiesOf(
   context: SubjectContext,
   holders: ReadonlySet<Asset>,
   who: Who,
+  shared: ReadonlySet<Asset> = new Set(),
 ): Iterable<Leftover> {
   const { catalog, classifier, personal, naming } = context;
   const isTotals = memoize(
@@ -63,7 +64,11 @@ export function* copiesOf(
     catalog.edgesInto(column).length === 0 && !catalog.sqlFacts.has(column.asset);
   const starts = [...holders]
     .flatMap(({ columns }) => columns)
-    .filter((column) => isPersonal(column) || startsThere(column));
+    .filter((column) =>
+      shared.has(column.asset)
+        ? isPersonal(column) && classifier.identityOf(column) !== 'key'
+        : isPersonal(column) || startsThere(column),
+    );
   const trail = walk<Vertex>(starts, next);
   for (const [vertex, previous] of trail) {
     const asset = assetOf(vertex);

@@ -3,8 +3,9 @@ import { listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import { dependentsOf } from '@/engine/catalog/graph/reach';
 import type { Column } from '@/engine/catalog/types';
+import { isPartOfKey, isPrimaryKey } from './composite-keys';
 import type { SubjectContext } from './context';
-import { isPartOfKey, isPrimaryKey, pointsToOnePerson } from './routes';
+import { pointsToOnePerson, type Route } from './routes';
 
 const MAX_SUGGESTED = 8;
 
@@ -27,24 +28,24 @@ export function explainRefusal(context: SubjectContext, start: Column): string {
 }
 
 /** Why one value of the start may be several people after all. */
-export function doubtsAbout({ derivations, classifier }: SubjectContext, start: Column): string[] {
-  const { roots } = derivations.of(start);
-  const partial = [start, ...roots].find(isPartOfKey);
+export function doubtsAbout(
+  { derivations, classifier }: SubjectContext,
+  { key, ambiguity }: Route,
+): string[] {
+  const start = key.origin;
+  const partial = [start, ...derivations.of(start).roots].find(isPartOfKey);
+  const isPhone = classifier.classOf(start)?.category === 'user.contact.phone_number';
+  const shared = isPhone
+    ? `A household may share one ${start.name}`
+    : `SQL joins by ${start.name} together with ${listOf(ambiguity?.tellers.map(({ name }) => name) ?? [])}, so several people may have the same one`;
   return [
-    ...(partial
-      ? [
-          `${partial.name} is only a part of the primary key of ${mention(partial.asset)}, so several people may have the same one.`,
-        ]
-      : []),
-    ...(classifier.classOf(start)?.category === 'user.contact.phone_number'
-      ? [`A household may share one ${start.name}, and the statements match everybody who has it.`]
-      : []),
-    ...(roots.length > 1
-      ? [
-          `${start.name} unites keys from ${listOf(roots.map(({ asset }) => mention(asset)))}. The plan is right only if no value means different people in them.`,
-        ]
-      : []),
-  ];
+    partial &&
+      `${partial.name} is only a part of the primary key of ${mention(partial.asset)}, so several people may have the same one.`,
+    ambiguity
+      ? `${shared}. Unless exactly one person in ${mention(ambiguity.home.asset)} has it, the statements find and delete nothing. Start from an email address then.`
+      : isPhone &&
+        `${shared}, and nothing in this table tells its members apart. Check the rows that it finds.`,
+  ].filter((doubt) => typeof doubt === 'string');
 }
 
 /** A key and an identifier of each table that lists people: sources first, and of those the ones that feed the most. */

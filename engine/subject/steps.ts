@@ -1,4 +1,5 @@
 import { isPresent, uniqueBy } from '@/engine/base/collections';
+import type { Dialect } from '@/engine/sql/dialects';
 import type { Call, Term } from '@/engine/sql/term';
 
 /** One thing that SQL does to a key, and that can be done again to the value that is looked for. */
@@ -13,13 +14,13 @@ export interface Step {
 
 const FOLDS = new Set(['lower', 'upper', 'trim', 'ltrim', 'rtrim', 'btrim']);
 /** Each gives two keys two results. `left` and `round` do not, and what `hash` gives depends on a type. */
-const ENCODINGS =
+export const ENCODINGS =
   /^(md5(_hex)?|sha(1|2|224|256|384|512)(_hex)?|digest|farm_fingerprint|encode|hex|to_hex|to_base64|concat|concat_ws)$/;
 /** A shorter text would cut a key, and a fraction or a date would merge two. */
 const ROOMY_TYPE =
   /^(text|string|uuid|(big|huge)?int(eger|64)?|decimal(\(\d+(, 0)?\))?|n?varchar2?(\((max|3[6-9]|[4-9]\d|\d{3,})\))?)$/;
 /** No backslash, which dialects read differently. The parser puts `E:` in front of an escape string. */
-const SAFE_LITERAL = /^(\d+|'(?!E:)([^'\\\p{Cc}\p{Cf}]|'')*')$/u;
+export const SAFE_LITERAL = /^(\d+|'(?!E:)([^'\\\p{Cc}\p{Cf}]|'')*')$/u;
 
 /** What a call does to the one argument that is no constant, or null if that cannot be repeated safely. */
 export function readStep({ name, args }: Call, grammar: string): { step: Step; operand: Term } | null {
@@ -52,6 +53,10 @@ export function readStep({ name, args }: Call, grammar: string): { step: Step; o
 
 export function applySteps(steps: readonly Step[], sql: string): string {
   return steps.reduce((inner, { before, after }) => before + inner + after, sql);
+}
+
+export function isWritableIn(dialect: Dialect, steps: readonly Step[]): boolean {
+  return steps.every(({ grammar }) => !grammar || grammar === dialect.grammar);
 }
 
 export function isEncoded(steps: readonly Step[]): boolean {

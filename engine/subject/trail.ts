@@ -1,9 +1,9 @@
 import { listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Column } from '@/engine/catalog/types';
-import type { Match } from './conditions';
 import type { SubjectContext } from './context';
 import type { Key } from './key';
+import type { Match } from './matches';
 import { isEncoded } from './steps';
 
 /** The columns from the start to the one that a match compares. Each is a copy of the last, is linked to it, or shares its row. */
@@ -50,7 +50,7 @@ function withoutLoops(path: readonly Column[]): Column[] {
 /** How a table's rows are found, in a sentence or two. */
 export function describeMatch(
   context: SubjectContext,
-  { route: { key, isUnique }, column: { column }, value, bridge, parts }: Match,
+  { route: { key, isUnique, surrogate }, column: { column }, value, bridge, parts, formula }: Match,
 ): string {
   const placeOf = ({ name, asset }: Column): string =>
     `${asset.platform === column.asset.platform ? asset.name : mention(asset)}.${name}`;
@@ -61,7 +61,9 @@ export function describeMatch(
   const through = bridge
     ? ` Their values are read from ${value.column.asset.name}${whole}${isUnique ? '' : ", except any that somebody else's row has too"}.`
     : '';
-  if (column === key.origin) return `${column.name} is where the search starts.`;
+  if (surrogate && formula && bridge)
+    return `${column.name} is made from ${listOf(surrogate.inputs.map(({ name }) => name))}. The statement makes it again from their rows of ${bridge.table.asset.name}, except any value that somebody else's row gives too.`;
+  if (column === key.origin) return `${column.name} is where the search starts.${through}`;
   if (sources[0]) {
     const isHashed = isEncoded(key.stepsOf(column)) && !isEncoded(key.stepsOf(sources[0]));
     return `${column.name} is ${isHashed ? 'encoded from' : 'a copy of'} ${placeOf(sources[0])}.${through}`;

@@ -31,12 +31,43 @@ describe('a table with column lineage and no SQL', () => {
     expect(plan.unreachable[1].reason).toContain('also reads shops');
   });
 
-  test('is reached if the other table only adds columns', () => {
-    const { order } = planOf([
+  test.each([
+    ['each branch fills columns of its own', 'priced', 'id, vat', { id: 'customers/id', vat: 'shops/vat' }],
+    [
+      'the other branch has such a key too',
+      'billed',
+      'customer_id, vat',
+      { customer_id: 'customers/id as COPY: id', vat: 'legacy/vat' },
+    ],
+    ['its name is not that of its only known source', 'parties', 'id', { id: 'customers/id' }],
+    ['a column labels the branches', 'all_customers', 'id, source_system', { id: 'customers/id' }],
+  ])('may be a union if %s, and so may its copies', (_, name, columns, from) => {
+    const [key] = Object.keys(from);
+    const records = [
       CUSTOMERS,
+      source('shops', 'code, vat'),
+      source('legacy', 'customer_id, vat'),
+      made(name, columns, from),
+      built('dim_customers', `select ${key} as customer_id from db.s.${name}`),
+    ];
+    const { order, left } = planOf(records);
+    expect([order, left[name], left.dim_customers]).toEqual([['customers'], 'shared', 'shared']);
+    const keys = [{ column: `${name}.${key}`, references: 's.customers.id' }];
+    expect(planOf(records, 'customers.id', { privacy: { keys } }).order).toEqual(
+      expect.arrayContaining([name, 'dim_customers']),
+    );
+  });
+
+  test.each([
+    ['the table is named after them', 'priced_customers', 'id', 'tier'],
+    ['the column is', 'priced', 'customer_id', 'tier'],
+    ['a key ties the other table to theirs', 'priced', 'buyer', 'tier>tiers.code'],
+  ])('is reached if %s', (_, name, key, tier) => {
+    const { order } = planOf([
+      source('customers', `id*, email, ${tier}`),
       source('tiers', 'code, discount'),
-      made('priced', 'id, discount', { id: 'customers/id', discount: 'tiers/discount' }),
+      made(name, `${key}, discount`, { [key]: 'customers/id as COPY: id', discount: 'tiers/discount' }),
     ]);
-    expect(order).toEqual(['priced', 'customers']);
+    expect(order).toEqual([name, 'customers']);
   });
 });

@@ -29,12 +29,15 @@ export function untracedBranchesOf(
     inputs.some(({ asset }) => named.has(asset)) &&
     new Set(inputs.map(({ name }) => squash(name))).size === 1;
 
+  return upstreamsOf(catalog, table).filter((source) => !named.has(source) && mayBeBranch(source));
+}
+
+export function upstreamsOf(catalog: Catalog, table: Asset): Asset[] {
   // A job with several outputs does not say which input goes to which.
   const inputsOf = (job: Asset): readonly Asset[] =>
     catalog.readersOf(job).filter(({ kind }) => kind !== 'job').length === 1 ? catalog.sourcesOf(job) : [];
   return catalog
     .sourcesOf(table)
     .flatMap((source) => (source.kind === 'job' ? inputsOf(source) : source))
-    .filter((source) => source.kind === 'dataset' && source !== table && !named.has(source))
-    .filter(mayBeBranch);
+    .filter((source) => source.kind === 'dataset' && source !== table);
 }

@@ -25,7 +25,7 @@ const GROUPS: Record<Obstacle | 'cleared', Omit<UnreachableGroup, 'assets'>> = {
   unlinked: {
     title: 'May hold their data',
     advice:
-      'If one has their key, declare that as a foreign key, a dbt relationships test or privacy.keys in the policy.',
+      'If one has their key, declare that: in the console, as a foreign key or a dbt relationships test, or under privacy.keys in the policy.',
   },
   cleared: {
     title: 'Follows its sources',
