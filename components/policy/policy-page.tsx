@@ -11,10 +11,12 @@ import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { useNotify } from '@/components/shared/ui/toast';
 import { useMay } from '@/components/shared/use-session';
+import { describeCorrection } from '@/engine/policy/corrections';
+import { describeKey } from '@/engine/policy/declared-keys';
 import type { Policy } from '@/engine/policy/policy';
 import { policySections } from '@/engine/policy/policy-form';
 import type { PolicyView } from '@/server/core/policy/edit-policy';
-import { ClassList } from './class-list';
+import { AnswerList } from './answer-list';
 import { DraftReview } from './draft-review';
 import { ExceptionList } from './exception-list';
 import { InventorySection } from './inventory-section';
@@ -112,9 +114,17 @@ function PolicyForm({
     <fieldset disabled={!mayEdit} className="mx-auto min-w-0 max-w-4xl space-y-6 p-6 pt-4">
       <RequirePermission permission="approve" what="Editing the policy" />
       <ExceptionList policy={policy} onChange={onChange} />
-      <ClassList
-        classes={policy.pii.classes}
+      <AnswerList
+        title="Confirmed classes"
+        answers={policy.pii.classes}
+        describe={describeCorrection}
         onChange={(classes) => onChange({ pii: { ...policy.pii, classes } })}
+      />
+      <AnswerList
+        title="Declared keys"
+        answers={policy.privacy.keys}
+        describe={describeKey}
+        onChange={(keys) => onChange({ privacy: { ...policy.privacy, keys } })}
       />
       <InventorySection platforms={policy.platforms} onChange={(platforms) => onChange({ platforms })} />
       {first}

@@ -96,7 +96,7 @@ const NEEDS = {
     contracts: 'preview approve',
     fixes: 'decision approveDecision override build publish',
     models: 'declareLabel declarePair',
-    policy: 'preview import save setClass',
+    policy: 'preview import save setClass declareKey',
     privacy: 'saveActivity signRecord',
     rules: 'save declarePlace',
     warehouse: 'measure compare choose',

@@ -1,6 +1,7 @@
 import { parseAsBoolean, useQueryState } from 'nuqs';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { AssetLink } from '@/components/shared/asset-link';
+import { Button } from '@/components/shared/ui/button';
 import { CappedList } from '@/components/shared/ui/capped';
 import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
@@ -9,9 +10,10 @@ import { groupBy } from '@/engine/base/collections';
 import { formatNumber, listOf } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import { indexByUrn, placeName } from '@/engine/catalog/place-name';
-import type { SubjectPlan } from '@/engine/subject/plan';
+import type { SubjectPlan, UnreachableAsset } from '@/engine/subject/plan';
 import { STORAGES } from '@/engine/subject/storage';
 import { groupUnreachable, subjectHeadline, subjectOutlook } from '@/engine/subject/wording';
+import { KeyDialog } from './key-dialog';
 import { StorageChip, TableRow } from './table-row';
 
 const MAX_ROWS = 25;
@@ -86,8 +88,10 @@ function Reached({ plan: { tables }, assets }: PartProps): ReactNode {
 }
 
 function Unreachable({ plan, assets }: PartProps): ReactNode {
+  const [declaring, setDeclaring] = useState<UnreachableAsset | null>(null);
   return (
     <Section title="Cannot be reached">
+      {declaring && <KeyDialog plan={plan} table={declaring} onClose={() => setDeclaring(null)} />}
       <div className="space-y-4">
         {groupUnreachable(plan).map(({ title, advice, assets: own }) => (
           <div key={title}>
@@ -95,7 +99,8 @@ function Unreachable({ plan, assets }: PartProps): ReactNode {
               <h3 className="inline font-medium">{title}.</h3> <span className="text-muted">{advice}</span>
             </div>
             <CappedList label={title} items={own} max={MAX_UNREACHABLE}>
-              {({ asset, reason, columns, storage }) => {
+              {(table) => {
+                const { asset, reason, columns, storage, takesKey } = table;
                 const summary = assets.get(asset);
                 return (
                   <li key={asset} className="flex flex-wrap items-center gap-x-3 gap-y-1 px-3 py-2">
@@ -104,6 +109,16 @@ function Unreachable({ plan, assets }: PartProps): ReactNode {
                       <p>{reason}</p>
                       {columns.length > 0 && <p className="text-muted text-xs">{listOf(columns, 5)}</p>}
                     </div>
+                    {takesKey && (
+                      <Button
+                        look="ghost"
+                        needs="approve"
+                        aria-label={`Declare a key of ${summary?.name}`}
+                        onClick={() => setDeclaring(table)}
+                      >
+                        Declare a key
+                      </Button>
+                    )}
                     <StorageChip storage={storage} />
                   </li>
                 );

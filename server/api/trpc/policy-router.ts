@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { correctionSchema } from '@/engine/policy/pii-policy';
-import { getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/policy/edit-policy';
+import { declareKey, getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/policy/edit-policy';
 import { listPlaces } from '@/server/core/policy/list-places';
 import { exportPolicy } from '@/server/core/policy/share-policy';
 import { text } from '@/server/platform/input';
@@ -8,6 +8,7 @@ import { importPolicy } from '@/server/writeback/import-policy';
 import { inCatalog, mutation, query, router } from './trpc';
 
 const withDraft = inCatalog.extend({ draft: z.unknown() });
+const namedColumn = z.object({ asset: text(2000), column: text(500) });
 
 export const policyRouter = router({
   get: query('read', inCatalog.partial(), getPolicy),
@@ -22,6 +23,11 @@ export const policyRouter = router({
     'approve',
     inCatalog.extend({ ...correctionSchema.shape, reason: text(2000).trim().nullish() }),
     setClass,
+  ),
+  declareKey: mutation(
+    'approve',
+    inCatalog.extend({ column: namedColumn, references: namedColumn, reason: text(2000).trim().nullish() }),
+    declareKey,
   ),
   export: query('read', inCatalog, exportPolicy),
   import: query(

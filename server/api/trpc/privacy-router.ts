@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { activitySchema } from '@/engine/policy/activities';
 import { askGraph } from '@/server/core/graph/explore';
+import { getPolicy } from '@/server/core/policy/edit-policy';
 import {
   exportFides,
   getRecord,
@@ -20,7 +21,10 @@ export const privacyRouter = router({
   subject: query(
     'read',
     inCatalog.extend({ asset: name, column: name.nullable() }),
-    (caller, { catalogId, ...place }) => askGraph(caller, catalogId, 'subject', place),
+    async (caller, { catalogId, ...place }) => {
+      const { policy } = await getPolicy(caller, { catalogId });
+      return askGraph(caller, catalogId, 'subject', { place, policy });
+    },
   ),
   record: query('read', inCatalog, getRecord),
   signedRecord: query('read', inCatalog.extend({ id: z.int32() }), getSignedRecord),

@@ -1,13 +1,15 @@
+import type { Place } from '@/engine/catalog/place';
 import type { Policy } from '@/engine/policy/policy';
 import { buildRecord } from '@/engine/record/build-record';
 import type { ProcessingRecord } from '@/engine/record/record-schema';
 import { fidesManifest } from '@/engine/reports/record/fides-manifest';
-import { subjectStarts, subjectView } from '@/engine/reports/views/subject-view';
+import { type SubjectView, subjectStarts, subjectView } from '@/engine/reports/views/subject-view';
 import type { ViewContext } from '@/engine/reports/views/view-context';
 import { under } from './under-policy';
 
 export const privacyQueries = {
-  subject: subjectView,
+  subject: (snapshot: ViewContext, { place, policy }: { place: Place; policy: Policy }): SubjectView =>
+    subjectView(under(snapshot, policy), place),
   subjectStarts,
   record: (snapshot: ViewContext, policy: Policy): ProcessingRecord =>
     buildRecord(snapshot.catalog, under(snapshot, policy).policy),

@@ -1,5 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
+import { fieldUrn } from '@/engine/catalog/aspects/urn';
 import { type Correction, describeCorrection, withCorrection } from '@/engine/policy/corrections';
+import { type DeclaredKey, describeKey, withKey } from '@/engine/policy/declared-keys';
 import { describeException, withExceptions } from '@/engine/policy/edit-exceptions';
 import type { Exception } from '@/engine/policy/exception-policy';
 import { differences, type Policy, policySchema } from '@/engine/policy/policy';
@@ -16,6 +18,8 @@ export interface PolicyView {
   policy: Policy;
   version: number;
 }
+
+type NamedColumn = Pick<Correction, 'asset' | 'column'>;
 
 function parseDraft(draft: unknown): Policy {
   const stored = storableCopy(draft ?? {});
@@ -103,13 +107,40 @@ export async function setClass(
 ): Promise<void> {
   if (correction.category === 'none' && !reason)
     throw new LineamentError('bad-input', 'Give a reason why it is not personal data.');
-  const table = await askGraph(caller, catalogId, 'asset', correction.asset);
-  if (!table?.columns.some(({ name }) => name === correction.column))
-    throw new LineamentError('not-found', 'The last scan found no such column.');
+  await requireColumn(caller, catalogId, correction);
   return editPolicy(caller, catalogId, { reason, summary: describeCorrection(correction) }, ({ policy }) => ({
     ...policy,
     pii: { ...policy.pii, classes: withCorrection(policy.pii.classes, correction) },
   }));
+}
+
+/** Keeps a person's word that one column holds the same key as another, and says whose each row is. */
+export async function declareKey(
+  caller: Caller,
+  {
+    catalogId,
+    reason,
+    ...pair
+  }: InCatalog & Record<keyof DeclaredKey, NamedColumn> & { reason?: string | null },
+): Promise<void> {
+  const urnOf = ({ asset, column }: NamedColumn): string => fieldUrn(asset, column);
+  const key = { column: urnOf(pair.column), references: urnOf(pair.references) };
+  if (key.column === key.references) throw new LineamentError('bad-input', 'Choose two different columns.');
+  for (const column of [pair.column, pair.references]) await requireColumn(caller, catalogId, column);
+  return editPolicy(caller, catalogId, { reason, summary: describeKey(key) }, ({ policy }) => ({
+    ...policy,
+    privacy: { ...policy.privacy, keys: withKey(policy.privacy.keys, key) },
+  }));
+}
+
+async function requireColumn(
+  caller: Caller,
+  catalogId: string,
+  { asset, column }: NamedColumn,
+): Promise<void> {
+  const table = await askGraph(caller, catalogId, 'asset', asset);
+  if (!table?.columns.some(({ name }) => name === column))
+    throw new LineamentError('not-found', 'The last scan found no such column.');
 }
 
 /** The writer then rescans, and stores the policy in DataHub if that is wanted. */

@@ -180,3 +180,23 @@ test('a finding that is set aside cannot be approved from an earlier preview', a
     { outcome: 'refused', reason: 'The policy sets this finding aside.' },
   ]);
 });
+
+test('a declared key reaches its table at once, and replaces an earlier word on the column', async () => {
+  const name = 'owner (a, b)';
+  const catalog = await openCatalog(app, 'a local catalog', [
+    table('dw.crm.customers', 'id, email'),
+    table('dw.crm.notes', [name, 'phone']),
+  ]);
+  const column = { asset: urn('dw.crm.notes'), column: name };
+  const start = { asset: urn('dw.crm.customers'), column: 'id' };
+  const declare = (references) => app.api.policy.declareKey({ ...catalog, column, references });
+  const planNow = async () => (await app.api.privacy.subject({ ...catalog, ...start })).plan;
+  expect((await planNow()).unreachable).toMatchObject([{ asset: column.asset, takesKey: true }]);
+
+  await expect(declare({ ...start, column: 'typo' })).rejects.toThrow('no such column');
+  await expect(declare(column)).rejects.toThrow('two different columns');
+  await declare({ ...start, column: 'email' });
+  await declare(start);
+  expect((await planNow()).tables.map(({ columns }) => columns[0])).toEqual([name, 'id']);
+  expect((await app.api.policy.get(catalog)).policy.privacy.keys).toHaveLength(1);
+});
