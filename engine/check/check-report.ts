@@ -24,8 +24,10 @@ export interface CheckedChange extends Place {
    */
   status: Verdict | 'listed' | 'accepted' | 'follows';
   acceptedBecause?: string;
-  /** It is `safe` for its readers, and lets data into a place that a rule forbids. */
+  /** It harms no reader, and is `breaking` because it lets data into a place that a rule forbids. */
   breaksRule?: true;
+  /** It harms no reader, and is `cannot-tell` because it may do that. */
+  mayBreakRule?: true;
   affected: Affected[];
   /** Readers that the pull request has already adapted. */
   fixed: Place[];
@@ -35,12 +37,15 @@ export interface CheckedChange extends Place {
 /** A rule as it stands in the head. */
 export interface CheckedRule extends RuleStatus {
   before: RuleState;
-  /** The pull request adds a place where it may be broken. */
+  /** The pull request adds a place where it may be broken, or a blind spot on the way to one. */
   hasNewDoubt: boolean;
 }
 
 export interface CheckReport {
+  /** The worse of `verdicts`. */
   verdict: Verdict;
+  /** What the pull request does to whatever reads the changed tables, and to the policy's rules. */
+  verdicts: { readers: Verdict; rules: Verdict };
   summary: string;
   /** By the changes that count, each place once. */
   affected: Affected[];

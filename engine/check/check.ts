@@ -17,7 +17,7 @@ import { judgeChange, judgeFault } from './judge-change';
 import { locateFinding } from './locate-finding';
 import { damageOfSides } from './lost-lineage';
 import { scanForNewFindings } from './new-findings';
-import { locateUpstreamCause, markRuleBreak } from './rule-changes';
+import { locateUpstreamCause, markRuleChanges, verdictOnRules } from './rule-changes';
 import { traceChanges } from './trace-changes';
 import { findUncompared } from './uncompared';
 
@@ -46,7 +46,7 @@ export function checkBuilds(input: CheckInput): CheckReport {
   const changes = [
     ...traced.map((change) => judgeChange(change, pairing, input)),
     ...findFaults(pairing, traced).map((fault) => judgeFault(fault, pairing, input)),
-  ].map((change) => markRuleBreak(change, scanned.findings, head.whole));
+  ];
   const counts = ({ status }: CheckedChange): boolean =>
     status === 'safe' || VERDICTS.includes(status as Verdict);
 
@@ -88,15 +88,19 @@ export function checkBuilds(input: CheckInput): CheckReport {
     ...findings.flatMap(assetsNamedBy),
     ...scanned.notChecked.flatMap(({ assets }) => assets),
   ];
+  const worstOf = (all: readonly string[]): Verdict => VERDICTS.find((one) => all.includes(one)) ?? 'safe';
+  const verdicts = { readers: worstOf(statuses), rules: verdictOnRules(scanned) };
+  const marked = markRuleChanges(changes, scanned, pairing, policy);
   return {
-    verdict: VERDICTS.find((verdict) => statuses.includes(verdict)) ?? 'safe',
+    verdict: worstOf(Object.values(verdicts)),
+    verdicts,
     summary: summarizeCheck(
-      { changes, findings, coverage, exposed },
+      { changes: marked, findings, coverage, exposed },
       unique(uncompared.flatMap(({ assets }) => assets)).length,
     ),
     affected,
     coverage,
-    changes,
+    changes: marked,
     findings,
     exposed,
     rules: scanned.rules,

@@ -1,6 +1,5 @@
 import { count, listOf } from '@/engine/base/prose';
 import { VERDICT_TITLES } from '@/engine/change/wording';
-import { RULE_DETECTOR } from '@/engine/rules/rule-status';
 import type { CheckedChange, CheckedRule, CheckReport } from './check-report';
 import type { Fault } from './faults/fault';
 import type { Difference } from './find-changes';
@@ -51,21 +50,20 @@ export function titleOfFault({ kind, table, site, source, name }: Fault): string
   }
 }
 
-/** New findings are no part of the verdict, yet they can fail the gate, so "Safe" does not stand alone over them. */
-export function headlineOf({ verdict, findings, rules }: CheckReport): string {
-  const title = VERDICT_TITLES[verdict];
-  if (findings.some(({ detector }) => detector === RULE_DETECTOR))
-    return verdict === 'safe' ? 'Breaks a rule' : `${title}, and it breaks a rule`;
-  if (verdict !== 'safe') return title;
-  if (rules.some(({ hasNewDoubt }) => hasNewDoubt)) return 'Safe for its readers, but it may break a rule';
-  return findings.length > 0 ? 'Safe for its readers, but with new findings' : title;
+/** Other findings are no part of the verdict, yet they can fail the gate, so "Safe" does not stand alone over them. */
+export function headlineOf({ verdicts: { readers, rules }, findings }: CheckReport): string {
+  const title = VERDICT_TITLES[readers];
+  if (rules === 'breaking') return readers === 'safe' ? 'Breaks a rule' : `${title}, and it breaks a rule`;
+  if (rules === 'cannot-tell')
+    return readers === 'safe' ? 'May break a rule' : `${title}, and it may break a rule`;
+  return readers === 'safe' && findings.length > 0 ? 'Safe for its readers, but with new findings' : title;
 }
 
-export type Standing = CheckedChange['status'] | 'breaks-rule';
+export type Standing = CheckedChange['status'] | 'breaks-rule' | 'rule-unclear';
 
 /** The heading under which a report lists a change. */
-export function standingOf({ status, breaksRule }: CheckedChange): Standing {
-  return breaksRule ? 'breaks-rule' : status;
+export function standingOf({ status, breaksRule, mayBreakRule }: CheckedChange): Standing {
+  return breaksRule ? 'breaks-rule' : mayBreakRule ? 'rule-unclear' : status;
 }
 
 /** The rules whose standing the pull request alters. */
@@ -91,6 +89,7 @@ export function summarizeCheck(
     ...part('breaking', 'breaks something', 'break something'),
     ...part('breaks-rule', 'breaks a rule', 'break a rule'),
     ...part('cannot-tell', 'cannot be judged', 'cannot be judged'),
+    ...part('rule-unclear', 'may break a rule', 'may break a rule'),
     ...part('accepted', 'is an accepted break', 'are accepted breaks'),
     ...part('listed', 'alters logic', 'alter logic'),
     ...part('safe', 'is safe', 'are safe'),

@@ -5,21 +5,21 @@ import type { Policy } from '@/engine/policy/policy';
 import type { CheckReport } from './check-report';
 
 /**
- * The verdict once `--fail-on` and `--strict` have had their say. The latter fails on any rule.
- * A rule that would fail the gate does not pass it by being unclear.
+ * The verdict once `--fail-on` and `--strict` have had their say. A broken rule fails unless it lies below `--fail-on`,
+ * and with `--strict` even then. A rule that would fail the gate does not pass it by being unclear.
  */
 export function gateOf(
-  { verdict, findings, rules }: CheckReport,
+  { verdicts: { readers }, findings, rules }: CheckReport,
   policy: Policy,
   { failOn, strict = false }: { failOn?: Severity; strict?: boolean },
 ): Verdict {
   const fails = (severity: Severity, isRule: boolean): boolean =>
-    (strict && isRule) || (failOn !== undefined && isAtLeast(severity, failOn));
+    failOn === undefined ? isRule : (strict && isRule) || isAtLeast(severity, failOn);
   if (findings.some(({ severity, detector }) => fails(severity, detector === forbiddenFlow.name)))
     return 'breaking';
   const gating = new Set(
     policy.rules.filter(({ severity }) => fails(severity, true)).map(({ name }) => name),
   );
   const mayFail = rules.some(({ name, hasNewDoubt }) => hasNewDoubt && gating.has(name));
-  return verdict === 'safe' && mayFail ? 'cannot-tell' : verdict;
+  return readers === 'safe' && mayFail ? 'cannot-tell' : readers;
 }

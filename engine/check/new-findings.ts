@@ -17,6 +17,8 @@ const LEFT_OUT = new Set(['schema-drift', 'freshness-violation']);
 
 export interface NewFindings extends Pick<ScanResult, 'findings' | 'notChecked'> {
   rules: CheckedRule[];
+  /** The assets of the head that are new to a rule's doubts. */
+  newlyUnclear: Asset[];
   /** The milder form that a finding has in the base. */
   earlierOf(finding: Finding): Finding | undefined;
 }
@@ -50,12 +52,14 @@ export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number
     reason: `${count(doubtful.size, 'finding lies', 'findings lie')} where the base has no compiled SQL or no schema, and may not be new. Run \`dbt docs generate\` on the base.`,
     assets: unique([...doubtful].map(({ asset }) => asset)),
   };
+  const unclear = after.rules.map((rule, at) => newlyUnclear(rule, before.rules[at], head.stored));
   return {
     earlierOf,
+    newlyUnclear: unique(unclear.flat()),
     rules: after.rules.map((rule, at) => ({
       ...rule,
       before: before.rules[at]?.state ?? rule.state,
-      hasNewDoubt: hasNewDoubt(rule, before.rules[at], head.stored),
+      hasNewDoubt: Boolean(unclear[at]?.length),
     })),
     findings: fresh.filter((finding) => !doubtful.has(finding)),
     notChecked: doubtful.size > 0 ? [...after.notChecked, doubt] : after.notChecked,
@@ -63,9 +67,11 @@ export function scanForNewFindings(pairing: Pairing, policy: Policy, now: number
 }
 
 /** A rule that could not be told before can still gain a place where it may be broken. */
-function hasNewDoubt(after: RuleStatus, before: RuleStatus | undefined, { byUrn }: Catalog): boolean {
-  const known = new Set(before?.mayBreakAt.map((urn) => byUrn.get(urn)));
-  return after.mayBreakAt.some((urn) => !known.has(byUrn.get(urn)));
+function newlyUnclear(after: RuleStatus, before: RuleStatus | undefined, { byUrn }: Catalog): Asset[] {
+  return (['mayBreakAt', 'unclearAt'] as const).flatMap((key) => {
+    const known = new Set(before?.[key].map((urn) => byUrn.get(urn)));
+    return after[key].flatMap((urn) => byUrn.get(urn) ?? []).filter((asset) => !known.has(asset));
+  });
 }
 
 /** The changes judge a dbt model's own contract by its SQL, where the detector has only an older catalog.json. */

@@ -82,21 +82,62 @@ test('a new place of no known region is not called plainly safe', () => {
   const rule = { name: 'EU', data: ['user'], only: [{ region: 'eu' }] };
   const nodes = { patients: { meta: { region: 'eu' } } };
   const [one, two] = [{ a: EMAILS }, { a: EMAILS, b: EMAILS }].map((models) => project(models, nodes));
-  expect(headlineOf(checked(one, two, rule))).toBe('Safe for its readers, but it may break a rule');
+  expect(headlineOf(checked(one, two, rule))).toBe('May break a rule');
   expect(headlineOf(checked(one, one, rule))).toBe('Safe');
   const gate = (head, failOn) =>
     gateOf(checked(one, head, rule), parsePolicy({ rules: [rule] }, 'It'), { failOn });
   expect([gate(two, 'high'), gate(two, 'critical'), gate(two, undefined), gate(one, 'high')]).toEqual([
     'cannot-tell',
     'safe',
-    'safe',
+    'cannot-tell',
     'safe',
   ]);
 });
 
-test('a strict check fails on a new model that breaks a rule of any severity', () => {
+test('a broken rule fails the check, unless it lies below --fail-on and the check is not strict', () => {
   const rule = { ...RULE, severity: 'low' };
   const report = checked(project({}, {}), project({ list: PICKED }), rule);
   const gate = (options) => gateOf(report, parsePolicy({ rules: [rule] }, 'It'), options);
-  expect([gate({ strict: true }), gate({ failOn: 'high' }), gate({})]).toEqual(['breaking', 'safe', 'safe']);
+  expect([gate({ strict: true, failOn: 'high' }), gate({ failOn: 'high' }), gate({})]).toEqual([
+    'breaking',
+    'safe',
+    'breaking',
+  ]);
+  expect(report).toMatchObject({ verdict: 'breaking', verdicts: { readers: 'safe', rules: 'breaking' } });
+});
+
+const EXCUSING = { ...RULE, unless: ['aggregated'] };
+const totalsBy = (keys) => `select ${keys}, max(diagnosis) as worst from {patients} group by ${keys}`;
+const withRefs = (base) => ({
+  ...base,
+  sources: { patients: `${sources.patients}, plan:VARCHAR, acct_ref:VARCHAR` },
+});
+
+test.each([
+  ['patient_id', 'breaking', 'breaks a rule'],
+  ['acct_ref', 'cannot-tell', 'may break a rule'],
+])('adding %s to the keys of an aggregate is safe in no format', (key, status, words) => {
+  const [base, head] = [deployed({ list: totalsBy('plan') }), project({ list: totalsBy(`plan, ${key}`) })];
+  const report = checked(withRefs(base), withRefs(head), EXCUSING);
+  expect(report.verdict).toBe(status);
+  expect(report.changes.find(({ kind }) => kind === 'add')).toMatchObject({ status });
+  expect(checkMarkdown(report)).toContain(`${key.replace('_', '\\_')} ${words}.`);
+  expect(checkMarkdown(report)).not.toMatch(/safe/i);
+});
+
+test('the key is blamed where it is added, above the forbidden place', () => {
+  const models = (keys) => ({ step: totalsBy(keys), list: 'select * from {step}' });
+  const [base, head] = [deployed(models('plan')), project(models('plan, patient_id'))];
+  const report = checked(withRefs(base), withRefs(head), EXCUSING);
+  expect(report.changes.filter(({ status }) => status === 'safe')).toEqual([]);
+});
+
+test('a new table that raises a doubt is not safe, and one beside it is', () => {
+  const models = { list: EMAILS, added: totalsBy('acct_ref'), other: EMAILS };
+  const head = project(models, { list: inMarketing, added: inMarketing });
+  const report = checked(withRefs(deployed({ list: EMAILS })), withRefs(head), EXCUSING);
+  expect(report.summary).toContain('2 changes: 1 may break a rule and 1 is safe.');
+  expect(checkSarif(report, '1', { file: 'target' }).runs[0].results).toContainEqual(
+    expect.objectContaining({ ruleId: 'unjudged-rule', level: 'warning' }),
+  );
 });

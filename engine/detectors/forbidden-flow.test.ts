@@ -7,7 +7,7 @@ import { catalogWithSql, sqlJob, view } from '@/test/sql';
 import { forbiddenFlow } from './forbidden-flow';
 
 const having = (customProperties) => ({ datasetProperties: { customProperties } });
-const COLUMNS = 'patient_id, email, diagnosis, blood_pressure:number, country, plan';
+const COLUMNS = 'patient_id, email, diagnosis, blood_pressure:number, country, plan, acct_ref';
 const patients = (options) => table('db.raw.patients', COLUMNS, options);
 const HEALTH = { name: 'Health', data: ['user.health_and_medical'], never: [{ name: '*.marketing.*' }] };
 const EU = { name: 'EU', data: ['user'], from: [{ region: 'eu' }], only: [{ region: 'eu' }] };
@@ -332,6 +332,18 @@ testDetector(forbiddenFlow, {
       ...marketing(select('diagnosis'), { never: [{ name: '*.marketting.*' }] }),
       reasons: ['Rule “Health”: Nothing in the catalog matches *.marketting.*'],
     },
+    'a misspelt place beside one that is found': {
+      ...marketing(select('email'), { never: [...HEALTH.never, { platform: 'tablo' }] }),
+      reasons: ['Nothing in the catalog matches Tablo'],
+    },
+    'a misspelt origin beside one that is found': {
+      ...marketing(select('email'), { from: [{ name: 'raw.*' }, { name: 'crn.*' }] }),
+      reasons: ['Nothing in the catalog matches crn.*'],
+    },
+    'a misspelt tag beside a category that is found': {
+      ...marketing(select('email'), { data: ['special', 'Secrte'] }),
+      reasons: ['No category, tag or term in use is called Secrte'],
+    },
     'a misspelt category': {
       ...marketing(select('diagnosis'), { data: ['user.helth'] }),
       reasons: ['No category, tag or term in use is called user.helth'],
@@ -341,7 +353,7 @@ testDetector(forbiddenFlow, {
       reasons: ['No category, tag or term in use is called user.helth'],
     },
     'totals that are joined back to people by a column of no known meaning': {
-      ...joinedBack('plan'),
+      ...joinedBack('acct_ref'),
       reasons: ['Totals are joined to people in Snowflake list'],
     },
     'a category that no column has': {
@@ -432,19 +444,24 @@ test('a rule holds over an excused count, whatever its columns are called', () =
   expect(rules[0].state).toBe('holds');
 });
 
-test('a rule that holds by column lineage alone says that a filter would not show', () => {
-  const list = table('db.marketing.list', 'email', { from: { email: 'db.raw.patients/email' } });
-  expect(run(under(HEALTH, [patients(), list])).rules).toMatchObject([
-    { state: 'holds', summary: expect.stringContaining('No SQL is known for Snowflake list') },
-  ]);
-  expect(run(marketing(select('email'))).rules[0].summary).not.toContain('No SQL');
-});
-
-test('one misspelt place among several is a warning', () => {
-  const never = [...HEALTH.never, { platform: 'tablo' }];
-  expect(run(marketing(select('email'), { never })).rules).toMatchObject([
+test('a misspelt place among those that are allowed is only a warning, since it makes the rule stricter', () => {
+  const only = [{ name: 'db.*' }, { platform: 'tablo' }];
+  expect(run(marketing(select('email'), { never: undefined, only })).rules).toMatchObject([
     { state: 'holds', warnings: [expect.stringContaining('Tablo')] },
   ]);
+});
+
+test("a finding's reach leaves out the data's allowed uses", () => {
+  for (const sql of [select('email, diagnosis'), select('email', "where diagnosis = 'E11'")]) {
+    const { records, policy } = marketing(sql);
+    const others = [
+      view('db.care.chart', null, select('diagnosis')),
+      view('db.marketing.copy', null, 'select * from db.marketing.list'),
+    ];
+    expect(run({ records: [...records, ...others], policy }).findings).toMatchObject([
+      { rank: { reach: 1 } },
+    ]);
+  }
 });
 
 test('a rule that holds by an exception says so', () => {

@@ -40,12 +40,12 @@ export const forbiddenFlow: Detector = {
 };
 
 export function draftOf(rule: Rule, story: CrossingStory, places: Places): Draft {
-  const { asset, columns, extent, affected, proof } = story;
+  const { asset, columns, extent, affected, reachStarts, proof } = story;
   const why = whyForbidden(rule, asset, places);
   const excuses =
     rule.unless.length > 0 ? `, or let the data in only once it is ${eitherOf(rule.unless)}` : '';
   return {
-    ...{ asset, columns, extent, affected, proof },
+    ...{ asset, columns, extent, affected, reachStarts, proof },
     cause: [rule.name.toLowerCase(), asset],
     severity: rule.severity,
     precedence: 3,

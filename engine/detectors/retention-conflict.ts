@@ -44,7 +44,7 @@ export const retentionConflict: Detector = {
 
 function draftOf(crossing: Crossing, { catalog, policy }: DetectorContext): Draft {
   const story = describeCrossing(catalog, policy, crossing);
-  const { asset, columns, extent, affected, proof, lead } = story;
+  const { asset, columns, extent, affected, reachStarts, proof, lead } = story;
   const source = assetOf(lead.holding.at);
   const [kept, allowed] = [asset, source].map(placesOf(catalog, policy).retentionOf) as [
     Stated<Retention>,
@@ -53,7 +53,7 @@ function draftOf(crossing: Crossing, { catalog, policy }: DetectorContext): Draf
   const [long, short] = [describeRetention(kept.value), describeRetention(allowed.value)];
   const harms = crossing.entries.map(({ holding }) => CATEGORIES[holding.category].harm);
   return {
-    ...{ asset, columns, extent, affected, proof },
+    ...{ asset, columns, extent, affected, reachStarts, proof },
     cause: [asset],
     severity: harms.includes('special') || harms.includes('grave') ? 'high' : 'medium',
     precedence: 2,

@@ -43,6 +43,8 @@ export interface Draft {
   /** For a finding about many assets, their names: one more makes it worse, as a column does. */
   extent?: string[];
   affected: Vertex[];
+  /** Where its reach is counted from, if the upper part of its proof is not at fault. */
+  reachStarts?: Vertex[];
   proof: Vertex[][];
   evidence: { at: Vertex; text: string }[];
   /** For a risk that counting can prove: the columns of `asset` that meet, and the one that says whose row it is. */

@@ -19,7 +19,16 @@ const FULL_USAGE = 100_000;
 export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft) => Rank {
   const tierOf = createTierReader(tiers);
 
-  return ({ severity, precedence = 0, asset: subject, columns, affected, proof, measurable }) => {
+  return ({
+    severity,
+    precedence = 0,
+    asset: subject,
+    columns,
+    affected,
+    proof,
+    measurable,
+    reachStarts,
+  }) => {
     const places = unique([...affected, ...proof.flatMap((path) => path.slice(0, 1))]);
     const involved = unique(places.map(assetOf));
     // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
@@ -31,7 +40,7 @@ export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft
             ...places.flatMap((place) => stepDownstream(catalog, place)),
             ...proof.flatMap((path) => path.slice(1)),
           ];
-    const reached = reachOf(catalog, starts).filter((asset) => asset !== subject);
+    const reached = reachOf(catalog, reachStarts ?? starts).filter((asset) => asset !== subject);
     const tier = involved.reduce((best, asset) => Math.min(best, tierOf(asset)), tiers.length);
     const usages = involved.map((asset) => asset.usage).filter(isPresent);
     const usage = usages.length > 0 ? usages.reduce((a, b) => Math.max(a, b)) : null;

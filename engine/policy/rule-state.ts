@@ -14,6 +14,8 @@ export interface RuleStatus {
   warnings: string[];
   /** The URNs of the assets in which it may be broken, though nothing proves it. */
   mayBreakAt: string[];
+  /** The URNs of the assets that leave this open: those, or some on the way to them. */
+  unclearAt: string[];
 }
 
 export const RULE_STATE_TITLES: Record<RuleState, string> = {

@@ -92,7 +92,7 @@ function groupsPeople(
   known: Known,
   isRowKey: (column: Column) => boolean,
 ): boolean {
-  const parts = split(outputs.map(({ term }) => term));
+  const parts = splitAtAggregates(outputs.map(({ term }) => term));
   if (!parts.hasAggregate) return false;
   const passing = [...parts.bare].flatMap((term) => (term.kind === 'column' && columnOf(term)) || []);
   const personal = passing.filter((column) => known.carriedBy(column) || isRowKey(column));
@@ -109,7 +109,7 @@ function groupsPeople(
 }
 
 /** The parts of some terms that lie outside every aggregate. A window function keeps its rows, so it is none. */
-function split(terms: readonly Term[]): { bare: Set<Term>; hasAggregate: boolean } {
+export function splitAtAggregates(terms: readonly Term[]): { bare: Set<Term>; hasAggregate: boolean } {
   const bare = new Set(terms);
   let hasAggregate = false;
   for (const term of bare) {
@@ -120,7 +120,7 @@ function split(terms: readonly Term[]): { bare: Set<Term>; hasAggregate: boolean
     }
     const [windowed, ...keys] = term.name === 'over' ? term.args : [];
     // `rank() over (order by count(*))` ranks groups.
-    hasAggregate ||= keys.length > 0 && split(keys).hasAggregate;
+    hasAggregate ||= keys.length > 0 && splitAtAggregates(keys).hasAggregate;
     for (const arg of windowed?.kind === 'call' ? windowed.args : term.args) bare.add(arg);
   }
   return { bare, hasAggregate };

@@ -9,7 +9,7 @@ import { isRowStep, type TableColumn, type Term } from '@/engine/sql/term';
  * `computed` is arithmetic, `tested` a comparison, and `summed` a sum or a mean.
  */
 const EFFECTS = ['kept', 'computed', 'hashed', 'coarse', 'summed', 'tested', 'ended'] as const;
-type Effect = (typeof EFFECTS)[number];
+export type Effect = (typeof EFFECTS)[number];
 
 const FUNCTIONS: [Effect, RegExp][] = [
   [
@@ -40,7 +40,7 @@ export const isComparison = (name: string): boolean => name === 'where' || effec
 const most = (a: Effect, b: Effect): Effect => (EFFECTS.indexOf(a) > EFFECTS.indexOf(b) ? a : b);
 
 /** Each column in a term, with the least that is done to it on any of its ways out. */
-const effectsIn = memoizeWeakly((term: Term): ReadonlyMap<TableColumn, Effect> => {
+export const effectsIn = memoizeWeakly((term: Term): ReadonlyMap<TableColumn, Effect> => {
   const effects = new Map<TableColumn, Effect>(term.kind === 'column' ? [[term, 'kept']] : []);
   if (term.kind !== 'call' || isMailDomain(term) || (term.name !== 'distinct' && isRowStep(term)))
     return effects;

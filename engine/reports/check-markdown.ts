@@ -5,7 +5,7 @@ import { indexByUrn } from '@/engine/catalog/place-name';
 import { type Coverage, describeLocation } from '@/engine/change/review';
 import { describeTerm, namesOfAssets, percentOf } from '@/engine/change/wording';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
-import { alteredRules, headlineOf, standingOf } from '@/engine/check/describe-change';
+import { alteredRules, headlineOf, type Standing, standingOf } from '@/engine/check/describe-change';
 import { type AffectedRow, affectedRows, describeEffect, ownersOf } from './affected-list';
 import { describeExposure } from './describe-exposure';
 import { byReason } from './not-checked';
@@ -22,7 +22,7 @@ type Assets = ReadonlyMap<string, AssetSummary>;
 /** The pull request's comment: the verdict, what stands in the way, and then the rest in brief. */
 export function checkMarkdown(report: CheckReport): string {
   const assets = indexByUrn(report.assets);
-  const having = (...statuses: CheckedChange['status'][]): CheckedChange[] =>
+  const having = (...statuses: Standing[]): CheckedChange[] =>
     statuses.flatMap((status) => report.changes.filter((change) => standingOf(change) === status));
   const details = having('breaking', 'cannot-tell').map((change) => changeSection(change, assets));
   const head = [`## Lineament: ${headlineOf(report).toLowerCase()}`, plain(report.summary)];
@@ -44,7 +44,10 @@ export function checkMarkdown(report: CheckReport): string {
           `**${severity}** · ${plain(`${title}${location ? ` (${describeLocation(location)})` : ''}. ${summary}`)}`,
       ),
     ),
-    section('Rules', alteredRules(report).map(ruleMarkdown)),
+    section('Rules', [
+      ...alteredRules(report).map(ruleMarkdown),
+      ...having('breaks-rule', 'rule-unclear').map(({ summary }) => plain(summary)),
+    ]),
     section(
       'Changed logic',
       having('listed').map((change) => [plain(change.summary), ...logicOf(change)].join('\n  ')),

@@ -5,6 +5,7 @@ import { printable } from '@/engine/base/untrusted-text';
 import { placeKey } from '@/engine/catalog/place';
 import type { Affected, Location } from '@/engine/change/review';
 import type { CheckedChange, CheckReport } from '@/engine/check/check-report';
+import { type Standing, standingOf } from '@/engine/check/describe-change';
 import { DETECTORS } from '@/engine/detectors';
 
 type Level = 'error' | 'warning' | 'note';
@@ -23,12 +24,15 @@ const CHANGE_RULES: Record<string, string> = {
   'breaking-change': 'A change breaks something downstream.',
   'broken-reader': 'This reads a column that the pull request changes.',
   'unjudged-change': 'Too little is visible to say what a change breaks.',
+  'unjudged-rule': 'Too little is visible to say whether a change breaks a rule.',
   'changed-logic': 'An expression or a filter has changed.',
 };
-const BY_STATUS: Partial<Record<CheckedChange['status'], [string, Level]>> = {
+/** A change that breaks a rule is told by its finding. */
+const BY_STATUS: Partial<Record<Standing, [string, Level]>> = {
   breaking: ['breaking-change', 'error'],
   accepted: ['breaking-change', 'note'],
   'cannot-tell': ['unjudged-change', 'warning'],
+  'rule-unclear': ['unjudged-rule', 'warning'],
   listed: ['changed-logic', 'note'],
 };
 const BY_SEVERITY: Record<Severity, Level> = {
@@ -84,14 +88,14 @@ export function checkSarif(report: CheckReport, version: string, fallback: Locat
 }
 
 function resultsOf(change: CheckedChange): Result[] {
-  const [ruleId, level] = BY_STATUS[change.status] ?? [];
+  const [ruleId, level] = BY_STATUS[standingOf(change)] ?? [];
   if (!ruleId || !level) return [];
   const { summary: text, location, acceptedBecause } = change;
   const isFault =
     change.kind === 'invalid-sql' ||
     (change.column === null && change.kind !== 'filter' && change.after !== undefined);
   const key = `${change.kind} ${placeKey(change)}${isFault ? ` ${change.after ?? text}` : ''}`;
-  const isBlocking = change.status === 'breaking' || change.status === 'cannot-tell';
+  const isBlocking = ruleId === 'unjudged-change' || change.status === 'breaking';
   const readers = isBlocking && !isFault ? change.affected.filter((place) => place.location) : [];
   const idOf = ({ site, asset }: Affected): string => site?.id ?? asset;
   return [

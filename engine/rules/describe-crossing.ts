@@ -16,7 +16,7 @@ const MAX_ONWARD_PATHS = 20;
 const MAX_CONDITION_LENGTH = 120;
 
 export interface CrossingStory
-  extends Pick<Draft, 'asset' | 'columns' | 'extent' | 'affected' | 'proof' | 'evidence'> {
+  extends Pick<Draft, 'asset' | 'columns' | 'extent' | 'affected' | 'reachStarts' | 'proof' | 'evidence'> {
   /** The gravest entry, which the sentences are about. */
   lead: Step;
   /** What the asset has, where that comes from, and how far it goes on. */
@@ -51,6 +51,7 @@ export function describeCrossing(catalog: Catalog, policy: Policy, crossing: Cro
     isTold && describePicked(picked, conditionOf),
     later.length > 0 && `From there it goes on to ${count(later.length, 'more such asset')}.`,
   ];
+  const affected = unique([...entries, ...onward].map(({ at }) => at));
 
   return {
     asset,
@@ -60,7 +61,9 @@ export function describeCrossing(catalog: Catalog, policy: Policy, crossing: Cro
       ...entries.map(({ at, holding }) => (isColumn(at) ? at.name : nounOf(holding))),
       ...later.map(({ kind, name, qualifiedName }) => (kind === 'dataset' ? qualifiedName : name)),
     ]),
-    affected: unique([...entries, ...onward].map(({ at }) => at)),
+    affected,
+    // The data's other uses, above the crossing, are allowed.
+    reachStarts: affected,
     proof: proofOf(catalog, [
       ...entries,
       ...uniqueBy(onward, ({ at }) => assetOf(at)).slice(0, MAX_ONWARD_PATHS),

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '@/engine/base/collections';
 import { count, eitherOf, listOf } from '@/engine/base/prose';
-import { mentionAll } from '@/engine/catalog/asset-summary';
+import { homesOf, mentionAll } from '@/engine/catalog/asset-summary';
 import { assetOf } from '@/engine/catalog/place';
 import { platformKey, platformName } from '@/engine/catalog/platforms';
 import type { Asset, Catalog } from '@/engine/catalog/types';
@@ -9,6 +9,7 @@ import { mayRead } from '@/engine/change/inventory';
 import { keysOf, type PlaceSelector } from '@/engine/policy/places';
 import type { Rule } from '@/engine/policy/rules';
 import type { Match } from '@/engine/privacy/places';
+import { grainOf } from './grain';
 import type { RuleContext } from './judge-rule';
 import type { Step, Uncertainty } from './step';
 
@@ -34,8 +35,24 @@ const REASONS: Record<Uncertainty['kind'], (causes: string, rule: Rule) => strin
   unexplained: (causes) => `Lineage does not say how the columns of ${causes} are computed`,
   unparsed: (causes) => `The SQL of ${causes} cannot be read, and may pick rows`,
   rejoined: (causes) => `Totals are joined to people in ${causes}, by a column that may single one out`,
+  'missing-sql': (causes) => `No SQL is known for ${causes}, and column lineage does not show a filter`,
+  grouped: (causes) => `The groups of ${causes} may be one person each`,
   origin: (causes, { from = [] }) => `The ${unknownKeysOf(from)} of ${causes} is not known`,
   unread: (causes) => `The columns of ${causes} are unknown, or have names that say nothing`,
+};
+
+const REMEDIES: Partial<Record<Uncertainty['kind'], (causes: Asset[], context: RuleContext) => string>> = {
+  'missing-sql'(causes) {
+    const platforms = unique(
+      causes.map((one) => homesOf(one).find((name) => name !== 'dbt') ?? one.platform),
+    );
+    return `Ingest the SQL. To rely on column lineage alone, add { platform: ${platforms[0]}, only: missing-sql, reason, until } to acceptedBlindSpots in the policy${platforms.length > 1 ? `, and the same for ${listOf(platforms.slice(1))}` : ''}.`;
+  },
+  grouped(causes, { catalog, policy }) {
+    const keys = causes.flatMap((table) => grainOf(catalog, policy).groupingOf(table)?.unclearKeys ?? []);
+    const names = unique(keys.map(({ asset, name }) => `${asset.name}.${name}`));
+    return `Say in the policy's pii.classes what ${listOf(names)} ${names.length > 1 ? 'are' : 'is'}: user.unique_id for a person's key, or none if many people share each value.`;
+  },
 };
 
 /** `open` are the assets that the rule forbids, or may. */
@@ -43,6 +60,7 @@ export function doubtsOnTheWay(
   rule: Rule,
   open: readonly Reached[],
   isForbidden: (asset: Asset) => Match,
+  context: RuleContext,
 ): Doubt[] {
   const isCertain = ({ steps }: Reached): boolean => steps.some(({ uncertainty }) => !uncertainty);
   const certain = open.filter(isCertain).map(({ asset }) => asset);
@@ -58,8 +76,12 @@ export function doubtsOnTheWay(
     const assets = unique(steps.flatMap(({ uncertainty }) => uncertainty?.at ?? []));
     const ends = unique(steps.map(({ at }) => assetOf(at)));
     const where = ends.every((end) => assets.includes(end)) ? 'there' : `in ${namesOf(ends)}`;
-    const reason = kind && `${REASONS[kind](namesOf(assets), rule)}, so the data may be ${where}.`;
-    return reason ? { reason, assets, reached: ends } : [];
+    if (!kind) return [];
+    const sentences = [
+      `${REASONS[kind](namesOf(assets), rule)}, so the data may be ${where}.`,
+      REMEDIES[kind]?.(assets, context),
+    ];
+    return { reason: sentences.filter(Boolean).join(' '), assets, reached: ends };
   });
   const stated = (assets: Asset[], rest: string): Doubt[] =>
     assets.length > 0

@@ -1,4 +1,4 @@
-import { memoize, NONE, unique } from '@/engine/base/collections';
+import { memoize, NONE } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn } from '@/engine/catalog/place';
@@ -6,12 +6,12 @@ import type { Asset, Catalog, Column, Edge, Vertex } from '@/engine/catalog/type
 import { type Readings, readingsOf } from '@/engine/change/impact/readings';
 import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
-import { isAggregate } from '@/engine/privacy/aggregates';
 import { type Classifier, createClassifier } from '@/engine/privacy/classify';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { type Condition, conditionsOf, hintsOf } from './conditions';
+import { type Grain, grainOf } from './grain';
 import type { Holding } from './holdings';
-import type { FlowForm, Manner, Step, Uncertainty } from './step';
+import { doubtingGroups, type FlowForm, type Manner, type Step, type Uncertainty } from './step';
 import { ThinLineage } from './thin-lineage';
 import { VertexLists } from './vertex-lists';
 
@@ -32,6 +32,7 @@ type Data = Pick<Holding, 'category' | 'label' | 'isOfTable'>;
  */
 export class Flow {
   private readonly classifier: Classifier;
+  private readonly grain: Grain;
   private readonly readings: Readings;
   private readonly thin: ThinLineage;
   /** Many rules follow the same data through the same places. */
@@ -42,6 +43,7 @@ export class Flow {
     policy: Policy,
   ) {
     this.classifier = createClassifier(catalog, policy);
+    this.grain = grainOf(catalog, policy);
     this.readings = readingsOf(catalog);
     this.moves = new VertexLists(catalog);
     this.thin = new ThinLineage(catalog);
@@ -66,15 +68,62 @@ export class Flow {
       known = { manner, category, label, isOfTable, moves: this.movesFrom(at, manner, step.holding) };
       this.moves.add(at, known);
     }
-    return known.moves.map((one) => {
-      const next = follow(step, one);
-      if (step.form !== 'aggregated' || !this.rejoinedIn(assetOf(one.at)).has(assetOf(at))) return next;
-      return {
-        ...next,
-        form: 'plain',
-        uncertainty: next.uncertainty ?? { kind: 'rejoined', at: assetOf(one.at) },
-      };
-    });
+    return known.moves.map((one) => this.rejoin(step, this.follow(step, one)));
+  }
+
+  /** Whether a filter on this column would tell something of the people who pass it. */
+  mayPickPeople({ at, form, unclearlyGroupedIn, holding }: Step): boolean {
+    if (!isColumn(at) || (form === 'aggregated' && !unclearlyGroupedIn)) return false;
+    return describes(holding.category) || (holding.isOfTable === true && this.classifier.identifies(at));
+  }
+
+  /** Where the data would be, if a table whose SQL is missing picked its people by it. */
+  stepIfFiltered(step: Step, table: Asset): Step {
+    const isCoarse = CATEGORIES[step.holding.category].role === 'quasi-identifier';
+    const picked = move(table, 'picked', { form: isCoarse ? 'coarse' : 'plain', doubt: 'missing-sql' });
+    return this.follow(doubtingGroups(step), picked);
+  }
+
+  private follow(previous: Step, { at, manner, form, edge, doubt }: Move): Step {
+    const asset = assetOf(at);
+    const isEarned = previous.form === 'aggregated' && !previous.unclearlyGroupedIn;
+    return {
+      at,
+      manner,
+      form: formAfter(previous.form, form, manner),
+      unclearlyGroupedIn:
+        form === 'aggregated' && !isEarned ? this.unlessClear(asset) : previous.unclearlyGroupedIn,
+      holding: previous.holding,
+      previous,
+      edge,
+      uncertainty: previous.uncertainty ?? (doubt ? { kind: doubt, at: asset } : null),
+    };
+  }
+
+  /** The form of a column in which data starts. */
+  formAt(at: Vertex, own: Form): Pick<Step, 'form' | 'unclearlyGroupedIn'> {
+    return isColumn(at) && this.grain.totalledBy(at)
+      ? { form: 'aggregated', unclearlyGroupedIn: this.unlessClear(at.asset) }
+      : { form: own, unclearlyGroupedIn: null };
+  }
+
+  private unlessClear(table: Asset): Asset | null {
+    return this.grain.groupingOf(table)?.unclearKeys.length ? table : null;
+  }
+
+  /** Totals are a person's own again where they are joined to people by their very value, or by a key. */
+  private rejoin({ at, form }: Step, next: Step): Step {
+    if (form !== 'aggregated') return next;
+    const table = assetOf(next.at);
+    const pairs = this.joinsToPeopleIn(table).filter((pair) =>
+      pair.some(({ asset }) => asset === assetOf(at)),
+    );
+    const own: Step = { ...next, form: 'plain', unclearlyGroupedIn: null };
+    if (next.manner === 'value' && pairs.some((pair) => pair.some((column) => column === at))) return own;
+    const isByCrowds = pairs.every((pair) =>
+      pair.some((column) => this.grain.keys.sizeOf(column) === 'many'),
+    );
+    return isByCrowds ? next : { ...own, uncertainty: next.uncertainty ?? { kind: 'rejoined', at: table } };
   }
 
   private movesFrom(at: Vertex, manner: Manner, data: Data): Move[] {
@@ -85,11 +134,6 @@ export class Flow {
     return this.catalog
       .readersOf(at)
       .map((next) => move(next, 'within', { doubt: !(isHolder(at) && isHolder(next)) && 'untraced' }));
-  }
-
-  /** Whether the column only sums up groups of people, whatever it is called or labelled. */
-  isTotal(column: Column): boolean {
-    return !this.classifier.classOf(column) && this.isGrouped(column.asset);
   }
 
   readonly conditionsOf = memoize(
@@ -129,7 +173,7 @@ export class Flow {
       : this.formThrough(edge, to, data.category);
     if (!form) return null;
     const doubt = isUnexplained && !this.isAlike(to, data) && 'unexplained';
-    return move(to, 'value', { edge, doubt, form: this.isTotal(to) ? 'aggregated' : form });
+    return move(to, 'value', { edge, doubt, form: this.grain.totalledBy(to) ? 'aggregated' : form });
   }
 
   /** A person's mean blood pressure, or their count of visits for diabetes, has no class and still tells of them. */
@@ -163,7 +207,8 @@ export class Flow {
     if (!describes(category) || (condition.isWeak && !isSpecial(category))) return null;
     if (CATEGORIES[category].role !== 'quasi-identifier')
       return move(table, 'picked', { edge, form: this.formIn(table) });
-    return this.classifier.peopleTables.has(table) ? move(table, 'picked', { edge, form: 'coarse' }) : null;
+    const hasPeople = this.classifier.peopleTables.has(table) && !this.grain.groupingOf(table);
+    return hasPeople ? move(table, 'picked', { edge, form: 'coarse' }) : null;
   }
 
   /** Whichever of its columns a reader takes, it takes them from the rows that were picked. */
@@ -171,10 +216,10 @@ export class Flow {
     const untraced = this.thin
       .untracedAfter(table)
       .filter(({ kind }) => kind === 'dataset' || kind === 'job');
-    const linked = table.columns.flatMap((column) =>
-      this.catalog.edgesOutOf(column).map(({ to }) => assetOf(to)),
-    );
-    const readers = unique([...this.catalog.readersOf(table), ...linked]).filter(
+    const linked = new Set(this.catalog.readersOf(table));
+    for (const column of table.columns)
+      for (const { to } of this.catalog.edgesOutOf(column)) linked.add(assetOf(to));
+    const readers = [...linked].filter(
       (reader) => reader !== table && reader.kind !== 'job' && !untraced.includes(reader),
     );
     return [
@@ -184,7 +229,7 @@ export class Flow {
   }
 
   private formIn(asset: Asset): FlowForm {
-    return asset.kind === 'metric' || this.isGrouped(asset) ? 'aggregated' : 'plain';
+    return asset.kind === 'metric' || this.grain.groupingOf(asset) ? 'aggregated' : 'plain';
   }
 
   /** Whether the column's own class bears out what thin lineage suggests. */
@@ -193,35 +238,15 @@ export class Flow {
     return category !== 'user' && this.classifier.classOf(column)?.category === category;
   }
 
-  /** The tables that one with people joins by a column of no known meaning, so that a group may be one person. */
-  private readonly rejoinedIn = memoize((table: Asset): ReadonlySet<Asset> => {
-    const { classifier } = this;
-    const hasPeople = table.columns.some((column) => classifier.identifies(column));
-    const isCrowd = (column: Column): boolean =>
-      column.type === 'date' || (classifier.classOf(column) !== null && !classifier.identifies(column));
-    const joins = hasPeople ? this.readings.factsOf(table).flatMap((facts) => facts.joins) : [];
-    return new Set(joins.flatMap((pair) => (pair.some(isCrowd) ? [] : pair.map(({ asset }) => asset))));
-  });
-
-  private copiesBirthDate(column: Column): boolean {
-    return this.catalog.edgesInto(column).some((edge) => {
-      const found = this.classifier.carriedBy(edge.from);
-      return found?.family === 'birth-date' && !found.isCoarse && isCopy(this.catalog, edge);
-    });
-  }
-
-  /** A group that lists its members is no total, and nor is one for each date of birth. */
-  private readonly isGrouped = memoize(
-    (asset: Asset): boolean =>
-      asset.columns.length > 0 &&
-      !this.classifier.peopleTables.has(asset) &&
-      !asset.columns.some((column) => this.classifier.identifies(column) || this.copiesBirthDate(column)) &&
-      isAggregate(this.catalog, asset, this.classifier),
+  private readonly joinsToPeopleIn = memoize((table: Asset): readonly [Column, Column][] =>
+    table.columns.some((column) => this.classifier.identifies(column))
+      ? this.readings.factsOf(table).flatMap(({ joins }) => joins)
+      : NONE,
   );
 }
 
 /** Whether the data says something about a person, rather than who they are. */
-export function describes(category: Category): boolean {
+function describes(category: Category): boolean {
   const { role } = CATEGORIES[category];
   return role !== 'identifier' && role !== 'key' && !isEvent(category);
 }
@@ -232,18 +257,6 @@ function move(
   { form = 'plain', edge = null, doubt = false }: Partial<Move> = {},
 ): Move {
   return { at, manner, form, edge, doubt };
-}
-
-function follow(previous: Step, { at, manner, form, edge, doubt }: Move): Step {
-  return {
-    at,
-    manner,
-    form: formAfter(previous.form, form, manner),
-    holding: previous.holding,
-    previous,
-    edge,
-    uncertainty: previous.uncertainty ?? (doubt ? { kind: doubt, at: assetOf(at) } : null),
-  };
 }
 
 function formAfter(before: FlowForm, own: FlowForm, manner: Manner): FlowForm {

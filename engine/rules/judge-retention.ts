@@ -1,6 +1,7 @@
 import { groupBy } from '@/engine/base/collections';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
+import { acceptanceOf } from '@/engine/change/coverage';
 import { isSpecial } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { isLonger, type Retention } from '@/engine/policy/retention';
@@ -8,8 +9,9 @@ import { placesOf } from '@/engine/privacy/places';
 import { type Crossing, findCrossings } from './crossings';
 import { type Holding, holdingsOf } from './holdings';
 import type { RuleContext } from './judge-rule';
-import type { Step } from './step';
+import { doubtingGroups, type Step } from './step';
 import { traceFrom } from './trace';
+import { traceUnseenFilters } from './unseen-filters';
 
 export interface RetentionJudgement {
   conflicts: Crossing[];
@@ -30,7 +32,8 @@ export function statesRetention(catalog: Catalog, policy: Policy): boolean {
 }
 
 /** Holds each copy of personal data to the shortest retention of the tables that the data has come through. */
-export function judgeRetention({ catalog, policy, exceptions, canJudge }: RuleContext): RetentionJudgement {
+export function judgeRetention(context: RuleContext): RetentionJudgement {
+  const { catalog, policy, exceptions, canJudge, today } = context;
   const places = placesOf(catalog, policy);
   const retentionOf = (asset: Asset): Retention | undefined => places.retentionOf(asset)?.value;
   const isStore = (asset: Asset): boolean => canJudge(asset) && keepsData(asset);
@@ -57,7 +60,9 @@ export function judgeRetention({ catalog, policy, exceptions, canJudge }: RuleCo
       policy,
       own.map((holding) => ({ holding, uncertainty: null })),
     );
-    const stores = [...trace].filter(([asset, steps]) => isStore(asset) && steps.some(mayBeCopy));
+    const stores = [...trace].filter(
+      ([asset, steps]) => isStore(asset) && steps.map(doubtingGroups).some(mayBeCopy),
+    );
     if (days === undefined) {
       for (const { holding } of stores.flatMap(([, steps]) => steps.filter(isCopy)))
         unstatedSources.add(assetOf(holding.at));
@@ -73,6 +78,15 @@ export function judgeRetention({ catalog, policy, exceptions, canJudge }: RuleCo
       if (!retentionOf(asset)) unstatedCopies.add(asset);
       else if (exceeds(asset) && !steps.some(isCopy)) unproven.add(asset);
     }
+    const special = new Map(
+      [...trace].map(([asset, steps]) => [asset, steps.filter(({ holding }) => isSpecial(holding.category))]),
+    );
+    const filtered = traceUnseenFilters(catalog, policy, special, {
+      enters: () => true,
+      isBlind: (table) => !acceptanceOf(policy, table, today, true),
+    });
+    for (const [asset, steps] of filtered)
+      if (exceeds(asset) && steps.some(mayBeCopy) && !trace.get(asset)?.some(isCopy)) unproven.add(asset);
   }
   return {
     conflicts: [...conflicts.values()],

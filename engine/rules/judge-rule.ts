@@ -1,6 +1,7 @@
 import { once, unique } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
+import { acceptanceOf } from '@/engine/change/coverage';
 import { readingsOf } from '@/engine/change/impact/readings';
 import type { DetectorContext } from '@/engine/findings/detector';
 import type { Policy } from '@/engine/policy/policy';
@@ -11,31 +12,31 @@ import { oncePerCatalog } from '@/engine/privacy/readers';
 import { unreadTables } from '@/engine/privacy/unread-tables';
 import { type Crossing, findCrossings } from './crossings';
 import { type Doubt, doubtsOfCatalog, doubtsOnTheWay, type Reached } from './doubts';
-import { describes } from './flow';
 import { holdingsOf } from './holdings';
 import { leadingTo } from './leading-to';
 import { findMismatches } from './mismatches';
-import type { Step } from './step';
+import { doubtingGroups, type Step } from './step';
 import { type Start, type Trace, traceFrom } from './trace';
+import { traceUnseenFilters } from './unseen-filters';
 
 export interface Judgement {
   state: RuleState;
   crossings: Crossing[];
   doubts: Doubt[];
-  /** Entries that match nothing, in a rule whose other entries do. */
+  /** Allowed places that match nothing, which can only make the rule stricter. */
   warnings: string[];
   /** How many assets are known by a class or a label to hold the data. */
   holders(): number;
   /** The assets that would break the rule, but for an exception or the scope. */
   excepted: Asset[];
-  /** Of a rule that holds, the forbidden tables that read the data's table with no SQL to show a filter. */
+  /** Of a rule that holds, the tables on the way whose lack of SQL the policy accepts. */
   withoutSql: Asset[];
 }
 
 export type RuleContext = Pick<DetectorContext, 'catalog' | 'policy' | 'exceptions' | 'canJudge' | 'today'>;
 
 export function judgeRule(rule: Rule, context: RuleContext): Judgement {
-  const { catalog, policy, exceptions, canJudge } = context;
+  const { catalog, policy, exceptions, canJudge, today } = context;
   const places = placesOf(catalog, policy);
   const starts = startsOf(rule, catalog, policy);
   // Most data has no way to a place that the rule may forbid, and need not be followed.
@@ -49,12 +50,29 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
 
   const isExcepted = (step: Step): boolean =>
     !step.uncertainty && !isExcused(step) && !(canJudge(assetOf(step.at)) && counts(step));
+  const asJudged = (step: Step): Step => (isExcused(step) ? doubtingGroups(step) : step);
   const reachedAmong = (arrivals: Trace): Reached[] =>
     [...arrivals]
-      .map(([asset, steps]) => ({ asset, steps: steps.filter(counts) }))
+      .map(([asset, steps]) => ({ asset, steps: steps.map(asJudged).filter(counts) }))
       .filter(({ asset, steps }) => steps.length > 0 && (canJudge(asset) || asset.presence === 'absent'));
 
-  const open = new Map([...trace].filter(([asset]) => isForbidden(asset) !== false));
+  const openIn = (arrivals: Trace): Trace =>
+    new Map([...arrivals].filter(([asset]) => isForbidden(asset) !== false));
+  const open = openIn(trace);
+  const reached = reachedAmong(open);
+  const known = new Set(reached.map(({ asset }) => asset));
+  const filteredUnseen = (isAccepted: boolean): Reached[] => {
+    const isBlind = (table: Asset): boolean =>
+      isAccepted === Boolean(acceptanceOf(policy, table, today, true));
+    const arrivals = traceUnseenFilters(catalog, policy, trace, {
+      enters: leadingTo(
+        catalog,
+        ends.filter((end) => !known.has(end)),
+      ),
+      isBlind,
+    });
+    return reachedAmong(openIn(arrivals)).filter(({ asset }) => !known.has(asset));
+  };
   const crossings = findCrossings(
     open,
     breaks,
@@ -63,7 +81,7 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const { unmatched, warnings } = findMismatches(rule, context);
   const doubts = [
     ...unmatched.map((reason) => ({ reason, assets: [], reached: [] })),
-    ...doubtsOnTheWay(rule, reachedAmong(open), isForbidden),
+    ...doubtsOnTheWay(rule, [...reached, ...filteredUnseen(false)], isForbidden, context),
     ...doubtsOfCatalog(
       rule,
       once(() => reachedAmong(traceFrom(catalog, policy, starts))),
@@ -76,17 +94,11 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const state = crossings.length > 0 ? 'broken' : doubts.length > 0 ? 'cannot-tell' : 'holds';
   const holders = (): number =>
     new Set(starts.flatMap(({ holding, uncertainty }) => (uncertainty ? [] : assetOf(holding.at)))).size;
-  const readers = state === 'holds' ? readersWithoutSql(catalog, reachedAmong(trace)) : [];
-  const withoutSql = readers.filter((table) => canJudge(table) && isForbidden(table));
+  const accepted = state === 'holds' && policy.acceptedBlindSpots.length > 0 ? filteredUnseen(true) : [];
+  const withoutSql = unique(
+    accepted.flatMap(({ steps }) => steps.flatMap((step) => step.uncertainty?.at ?? [])),
+  );
   return { state, crossings, doubts, warnings, holders, excepted, withoutSql };
-}
-
-function readersWithoutSql(catalog: Catalog, reached: readonly Reached[]): Asset[] {
-  const readings = readingsOf(catalog);
-  const readers = reached
-    .filter(({ steps }) => steps.some(({ holding }) => describes(holding.category)))
-    .flatMap(({ asset }) => readings.tablesReading(asset));
-  return unique(readers).filter((table) => table.kind === 'dataset' && readings.factsOf(table).length === 0);
 }
 
 /** Whether the rule forbids an asset. With no trace yet, it errs towards yes. A job only moves data, and is no place. */

@@ -2,7 +2,7 @@ import { memoizeWeakly, NONE } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 
-/** By each asset's id, the assets that `Flow` can move data to it from. A new kind of move must be listed here too. */
+/** By each asset's id, the assets that `Flow` or an unseen filter can move data to it from. A new kind of move must be listed here too. */
 const feedersOf = memoizeWeakly((catalog: Catalog): Set<Asset>[] => {
   const feeders = catalog.assets.map((asset) => new Set(catalog.sourcesOf(asset)));
   const add = (from: Asset, to: Asset): unknown => feeders[to.id]?.add(from);

@@ -9,12 +9,13 @@ import { holdingsOf } from './holdings';
 import type { RuleContext } from './judge-rule';
 
 export interface Mismatches {
-  /** A whole list matches nothing, so the rule could never be broken, or never hold. */
+  /** What these were meant to match has not been looked at. */
   unmatched: string[];
+  /** One allowed place of several matches nothing, which can only make the rule stricter. */
   warnings: string[];
 }
 
-const HINT = 'Check the spelling.';
+const HINT = 'Check the spelling, or take it out of the rule.';
 
 /** The parts of a rule that match nothing in the catalog, and so are probably typos. */
 export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mismatches {
@@ -31,19 +32,14 @@ export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mi
   const idle = rule.data.filter((entry) => holdings.of(entry).length === 0);
   const unknown = idle.filter((entry) => categoriesOf(entry).length === 0);
   const misspelt = `No category, tag or term in use is called ${eitherOf(unknown)}. ${HINT}`;
-  if (idle.length < rule.data.length) {
-    // A tag may only be unused. A category that does not exist leaves its data unchecked.
-    const isCategory = unknown.some((entry) => /^user\./i.test(entry));
-    if (unknown.length > 0) (isCategory ? found.unmatched : found.warnings).push(misspelt);
-  } else {
-    found.unmatched.push(
-      unknown.length > 0 ? misspelt : `No column is known to hold ${eitherOf(idle.map(describeData))}.`,
-    );
-  }
+  if (unknown.length > 0) found.unmatched.push(misspelt);
+  else if (idle.length === rule.data.length)
+    found.unmatched.push(`No column is known to hold ${eitherOf(idle.map(describeData))}.`);
 
   for (const list of [rule.from, rule.never, rule.only]) {
     const missing = list?.filter((place) => !exists(place)) ?? [];
-    const reasons = missing.length === list?.length ? found.unmatched : found.warnings;
+    const isHarmless = list === rule.only && missing.length !== list?.length;
+    const reasons = isHarmless ? found.warnings : found.unmatched;
     const isUnstated = missing.some(({ region, purpose }) => region ?? purpose);
     const hint = isUnstated ? 'Check the spelling, or state it for your assets.' : HINT;
     const reason = `Nothing in the catalog matches ${describePlaces(missing)}. ${hint}`;

@@ -1,7 +1,7 @@
 import { unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { assetOf } from '@/engine/catalog/place';
-import type { Catalog } from '@/engine/catalog/types';
+import type { Asset, Catalog } from '@/engine/catalog/types';
 import { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
@@ -16,13 +16,15 @@ export const RULE_DETECTOR = 'forbidden-flow';
 export function statusOf(rule: Rule, judgement: Judgement): RuleStatus {
   const { state, warnings, excepted, doubts } = judgement;
   const aside = excepted.length > 0 ? ` The policy makes an exception for ${namesOf(excepted)}.` : '';
+  const urnsOf = (assets: Asset[]): string[] => unique(assets).map(({ urn }) => urn);
   return {
     name: rule.name,
     sentence: describeRule(rule),
     state,
     summary: summarize(judgement) + aside,
     warnings,
-    mayBreakAt: unique(doubts.flatMap(({ reached }) => reached.map(({ urn }) => urn))),
+    mayBreakAt: urnsOf(doubts.flatMap(({ reached }) => reached)),
+    unclearAt: urnsOf(doubts.flatMap(({ assets, reached }) => (reached.length > 0 ? assets : []))),
   };
 }
 
@@ -47,7 +49,7 @@ function summarize({
   const rest = excepted.length > 0 ? 'no other path' : 'no path';
   const caveat =
     withoutSql.length > 0
-      ? ` No SQL is known for ${namesOf(withoutSql)}, so a filter on the data would not show.`
+      ? ` The policy accepts that no SQL is known for ${namesOf(withoutSql)}, where a filter would not show.`
       : '';
   return `The data was followed from ${count(holders(), 'asset')}, and ${rest} breaks the rule.${caveat}`;
 }

@@ -13,10 +13,19 @@ export type Manner = 'value' | 'picked' | 'within';
 /**
  * Why the data only may be there. `untraced` has lineage for the table alone, `unexplained` an edge without
  * an expression, and `unparsed` SQL that may pick rows by it. `origin` may not be where the rule's data comes from,
- * `unread` has names that say nothing, and `rejoined` joins totals back to people.
+ * `unread` has names that say nothing, and `rejoined` joins totals back to people. `missing-sql` has column lineage
+ * alone, which shows no filter, and `grouped` has groups that may be one person each.
  */
 export interface Uncertainty {
-  kind: 'untraced' | 'unexplained' | 'unparsed' | 'origin' | 'unread' | 'rejoined';
+  kind:
+    | 'untraced'
+    | 'unexplained'
+    | 'unparsed'
+    | 'origin'
+    | 'unread'
+    | 'rejoined'
+    | 'missing-sql'
+    | 'grouped';
   at: Asset;
 }
 
@@ -25,12 +34,20 @@ export interface Step {
   at: Vertex;
   manner: Manner;
   form: FlowForm;
+  /** Where it was aggregated by keys that may single a person out. Null in any other form. */
+  unclearlyGroupedIn: Asset | null;
   holding: Holding;
   previous: Step | null;
   /** What it came by. Null for lineage between whole tables. */
   edge: Edge | null;
   /** The first on its way, if there is one. */
   uncertainty: Uncertainty | null;
+}
+
+/** The step as one who excuses aggregates must see it: totals of groups that may be one person are only in doubt. */
+export function doubtingGroups(step: Step): Step {
+  const { unclearlyGroupedIn: at, uncertainty } = step;
+  return at ? { ...step, form: 'plain', uncertainty: uncertainty ?? { kind: 'grouped', at } } : step;
 }
 
 /** The steps that lead to one, from the start to itself. */

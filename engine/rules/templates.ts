@@ -19,11 +19,14 @@ export function templatesFor(choices: Choices): Rule[] {
   const reports = having('kind', wordSet('chart dashboard'));
   // A pattern also covers tomorrow's schemas, which a list of today's would not.
   const marketing: PlaceSelector = { name: '*marketing*.*' };
+  const labelled = [...having('domain', MARKETING), ...having('purpose', MARKETING)];
+  // A place that matches nothing would keep the rule from ever holding.
+  const hasSchema = choices.name.some(({ value }) => /marketing/i.test(value));
   return [
     {
       name: 'Special categories stay out of marketing',
       data: ['special'],
-      never: [marketing, ...having('domain', MARKETING), ...having('purpose', MARKETING)],
+      never: hasSchema ? [marketing, ...labelled] : orElse(labelled, marketing),
       unless: ['aggregated'],
       severity: 'critical',
     },

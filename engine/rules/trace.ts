@@ -50,10 +50,12 @@ export function traceFrom(
     if (known.some((step) => isSound(step) && explains(step, holding))) return;
     // An age that is made from a birth date goes on as an age, and still comes from there.
     const source = known.find((step) => isSound(step) && step.form !== 'aggregated');
+    const { form, unclearlyGroupedIn } = flow.formAt(at, holding.form);
     follow({
       at,
       manner: isColumn(at) ? 'value' : 'within',
-      form: isColumn(at) && flow.isTotal(at) ? 'aggregated' : holding.form,
+      form,
+      unclearlyGroupedIn,
       holding,
       previous: source?.previous ?? null,
       edge: source?.edge ?? null,
@@ -79,6 +81,7 @@ function explains({ holding: brought, form }: Step, held: Holding): boolean {
 /** Whether following `known` has shown everything that following `step` would. */
 function covers(known: Step, step: Step): boolean {
   if (known.manner !== step.manner || (known.form !== step.form && known.form !== 'plain')) return false;
+  if (step.unclearlyGroupedIn && known.form === 'aggregated' && !known.unclearlyGroupedIn) return false;
   if (step.uncertainty && step.manner !== 'value') return true;
   const [had, has] = [known.holding, step.holding];
   const isSame =

@@ -24,7 +24,7 @@ export function addChangeCommands(program: Command): void {
         'a catalog with more downstream assets, such as DataHub; repeatable',
       ).argParser(collect),
     )
-    .option('--strict', 'fail on a changed expression or filter, or a broken rule, too')
+    .option('--strict', 'fail on a changed expression or filter, or a rule below --fail-on, too')
     .addOption(
       new Option('--fail-on <severity>', 'exit 1 on a new finding at or above this').choices(SEVERITIES),
     )

@@ -1,5 +1,6 @@
 import { isRecord, memoizeWeakly } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
+import { testedColumnsOf } from './column-tests';
 import { type GraphNode, isEphemeral, type NodeGraph, urnOfNode } from './node-graph';
 import type { Macro } from './project-manifest';
 import type { DbtNodeFacts } from './site';
@@ -26,6 +27,7 @@ export function dbtFactsOf(
   ];
   return {
     ...known,
+    ...testedColumnsOf(node, graph),
     ...(inlined.length > 0 && { inlined: inlined.map(urnOfNode), behindInlined: behind.map(urnOfNode) }),
     ...(added.length > 0 && { addedColumns: added }),
     ...(macros.length > 0 && { digest: digestOf(macros.sort().join()) }),

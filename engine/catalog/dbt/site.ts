@@ -79,6 +79,9 @@ export const dbtNodeSchema = z.object({
   behindInlined: z.array(z.string()).optional(),
   /** The columns that its table has beyond those of its SQL: a snapshot's own, and those that a hook adds. */
   addedColumns: z.array(z.string()).optional(),
+  /** The columns that have a `unique` test, and those that have an `accepted_values` test. */
+  uniqueColumns: z.array(z.string()).optional(),
+  enumeratedColumns: z.array(z.string()).optional(),
   /** Changes with a seed's file or how it is read, or with a macro that the node calls. */
   digest: z.string().optional(),
   /** A seed's columns as its file has them, if that could be read. */

@@ -30,7 +30,7 @@ export interface Breach {
   proof: PathPlace[][];
 }
 
-export interface RuleView extends Omit<RuleStatus, 'mayBreakAt'> {
+export interface RuleView extends Omit<RuleStatus, 'mayBreakAt' | 'unclearAt'> {
   breachCount: number;
   breaches: Breach[];
   doubts: { reason: string; count: number; examples: AssetSummary[] }[];
@@ -53,7 +53,7 @@ export function ruleViews(
       .map((story) => draftOf(rule, story, placesOf(catalog, policy)))
       .sort((a, b) => b.affected.length - a.affected.length);
     const merged = mergeShards(drafts, merging);
-    const { mayBreakAt: _, ...status } = statusOf(rule, judgement);
+    const { mayBreakAt: _, unclearAt: __, ...status } = statusOf(rule, judgement);
     return {
       ...status,
       breachCount: merged.length,

@@ -12,7 +12,15 @@ import { ruleLines } from './rules-text';
 const INDENT = ' '.repeat(13);
 const MAX_LISTED = 40;
 const MAX_LOGIC_LENGTH = 300;
-const ORDER: Standing[] = ['breaking', 'breaks-rule', 'cannot-tell', 'accepted', 'listed', 'safe'];
+const ORDER: Standing[] = [
+  'breaking',
+  'breaks-rule',
+  'cannot-tell',
+  'rule-unclear',
+  'accepted',
+  'listed',
+  'safe',
+];
 /** Changed logic is usually meant, so what it reaches is not called broken. */
 const LISTED_TITLES = { ...EFFECT_TITLES, 'silent-break': 'Will differ' };
 
@@ -38,7 +46,7 @@ export function checkText(report: CheckReport): string[] {
     ]);
   };
   const { coverage, notChecked } = report;
-  const hasCoverage = report.verdict !== 'safe' || coverage.accepted.length > 0;
+  const hasCoverage = report.verdicts.readers !== 'safe' || coverage.accepted.length > 0;
   return printLines([
     `${headlineOf(report)}. ${report.summary}`,
     ...ORDER.flatMap((status) => report.changes.filter((change) => standingOf(change) === status)).flatMap(
