@@ -24,7 +24,7 @@ inputs:
     description: Whether a changed expression or filter fails the gate.
     default: "false"
   fail-on:
-    description: The severity at which a finding that the pull request introduces fails the gate. Empty for none.
+    description: The severity at which a finding that the pull request introduces fails the gate. If it is empty, only a broken rule does.
     default: high
   cannot-tell:
     description: What to do when coverage is too thin to tell, `fail` or `warn`.

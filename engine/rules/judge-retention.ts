@@ -83,7 +83,7 @@ export function judgeRetention(context: RuleContext): RetentionJudgement {
     );
     const filtered = traceUnseenFilters(catalog, policy, special, {
       enters: () => true,
-      isBlind: (table) => !acceptanceOf(policy, table, today, true),
+      isBlind: (table) => !acceptanceOf(policy, table, today, 'missing-sql'),
     });
     for (const [asset, steps] of filtered)
       if (exceeds(asset) && steps.some(mayBeCopy) && !trace.get(asset)?.some(isCopy)) unproven.add(asset);

@@ -63,7 +63,7 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const known = new Set(reached.map(({ asset }) => asset));
   const filteredUnseen = (isAccepted: boolean): Reached[] => {
     const isBlind = (table: Asset): boolean =>
-      isAccepted === Boolean(acceptanceOf(policy, table, today, true));
+      isAccepted === Boolean(acceptanceOf(policy, table, today, 'missing-sql'));
     const arrivals = traceUnseenFilters(catalog, policy, trace, {
       enters: leadingTo(
         catalog,
