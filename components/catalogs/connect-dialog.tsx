@@ -11,7 +11,7 @@ import { DiagnosisList } from './diagnosis-list';
 export const WEB_ADDRESS_FIELD = {
   label: 'DataHub web address',
   type: 'url',
-  placeholder: 'http://localhost:8080',
+  placeholder: 'http://localhost:9002',
   hint: 'Optional. It adds “Open in DataHub” links to findings and assets.',
 };
 
@@ -53,7 +53,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
         type="url"
         required
         placeholder="http://localhost:8080"
-        hint="The address of DataHub's metadata service (GMS), of its web frontend, or of your DataHub Cloud."
+        hint="The address of DataHub's metadata service (GMS), or of your DataHub Cloud. On a quickstart it is port 8080, with no token."
         value={url}
         onChange={setUrl}
       />

@@ -40,8 +40,12 @@ export const entitySchema = z
   })
   .partial();
 
-export type Entity = z.output<typeof entitySchema>;
-export type EntityAspect = keyof Entity;
+export type EntityAspect = keyof z.output<typeof entitySchema>;
+
+export interface Entity extends z.output<typeof entitySchema> {
+  /** DataHub's number for each aspect that it gave. */
+  versions?: Record<string, string>;
+}
 
 /** Some entities of a catalog as they are now. One that does not exist is absent. */
 export type EntityView = ReadonlyMap<string, Entity>;

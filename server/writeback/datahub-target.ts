@@ -52,11 +52,16 @@ function takesMlIncidents(server: Server | null): boolean {
 }
 
 function parseEntity({ urn, ...envelopes }: Record<string, unknown>): Entity {
-  const aspects = Object.entries(envelopes).flatMap(([name, envelope]) =>
-    isRecord(envelope) ? [[name, envelope.value]] : [],
-  );
-  const parsed = entitySchema.safeParse(Object.fromEntries(aspects));
-  if (parsed.success) return parsed.data;
+  const aspects: Record<string, unknown> = {};
+  const versions: Record<string, string> = {};
+  for (const [name, envelope] of Object.entries(envelopes)) {
+    if (!isRecord(envelope)) continue;
+    aspects[name] = envelope.value;
+    const version = isRecord(envelope.systemMetadata) && envelope.systemMetadata.version;
+    if (version) versions[name] = String(version);
+  }
+  const parsed = entitySchema.safeParse(aspects);
+  if (parsed.success) return { ...parsed.data, versions };
   const [issue] = parsed.error.issues;
   throw new LineamentError('bad-input', `DataHub's ${issue?.path[0]?.toString()} of ${urn} cannot be read.`);
 }

@@ -20,6 +20,9 @@ import { inTurn } from './entity-locks';
 import { changeOf } from './start-approval';
 import type { WriteTarget } from './write-target';
 
+/** How often an edit is made again on top of somebody else's, before it is given up. */
+const MAX_REDOS = 6;
+
 export interface Job {
   services: Services;
   /** Rejects when the target cannot be opened, which fails each write with that reason. */
@@ -126,6 +129,7 @@ async function send(
   const change = changeOf(write);
   const { pollMs, definitionMs } = job.services.writeTimeouts;
   const deadline = Date.now() + definitionMs;
+  let redos = 0;
   for (let wait = pollMs, current = view; ; wait = Math.min(wait * 2, definitionMs / 10)) {
     try {
       await (await job.target).send(change, current, async (tx, request) => {
@@ -136,10 +140,16 @@ async function send(
       return null;
     } catch (error) {
       if (!(error instanceof LineamentError) || job.signal.aborted) throw error;
-      if (Date.now() > deadline || !(await isStaleCache(job, change, error))) return error;
+      const mayPass =
+        error.code === 'conflict' ? redos++ < MAX_REDOS : await isStaleCache(job, change, error);
+      if (!mayPass || Date.now() > deadline) return error;
     }
     await sleep(wait, undefined, { signal: job.signal });
     current = await read();
+    // After a lost reply, the conflict is with our own first attempt.
+    if (isMet(change, current)) return null;
+    const obstacle = obstacleTo(change, current);
+    if (obstacle) return new LineamentError('conflict', obstacle);
   }
 }
 

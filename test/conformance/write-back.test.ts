@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { uniqueBy } from '@/engine/base/collections';
 import { caseOf, draftContract } from '@/engine/contracts/draft-contract';
 import { ownResults } from '@/engine/contracts/results';
@@ -16,6 +16,7 @@ import { EVERY_CHANGE } from '../every-change';
 import { catalogOf, table } from '../records';
 import { createScratch } from '../scratch';
 import { useServices } from '../services';
+import { startStandIn } from '../stand-in';
 import { openCatalog } from '../write-back';
 import { PUBLIC_DATA, readJson } from './public-data';
 
@@ -45,13 +46,8 @@ async function faultsOf(records) {
   return JSON.parse(await run('python', [join(HERE, 'validate.py'), write('records.json', records)])).flat();
 }
 
-/** Has `datahub ingest` read the records, and returns the file that its sink wrote. */
-async function ingest(records) {
-  const filename = join(scratch.folder, 'ingested.json');
-  const recipe = {
-    source: { type: 'file', config: { path: write('changes.json', records) } },
-    sink: { type: 'file', config: { filename } },
-  };
+async function ingestInto(sink, records) {
+  const recipe = { source: { type: 'file', config: { path: write('changes.json', records) } }, sink };
   await run('datahub', [
     'ingest',
     '-c',
@@ -60,6 +56,12 @@ async function ingest(records) {
     '--no-default-report',
     '--no-spinner',
   ]);
+}
+
+/** Has `datahub ingest` read the records, and returns the file that its sink wrote. */
+async function ingest(records) {
+  const filename = join(scratch.folder, 'ingested.json');
+  await ingestInto({ type: 'file', config: { filename } }, records);
   return filename;
 }
 
@@ -87,6 +89,20 @@ test("DataHub's package accepts every aspect that we emit, and refuses a wrong o
   expect(readJson(await ingest(records)).map(identify)).toEqual(
     expect.arrayContaining(records.map(identify)),
   );
+});
+
+test("the manual's recipe reports a record that DataHub refuses, and the default one does not", async () => {
+  const standIn = await startStandIn([], { front: 'quickstart-gms' });
+  onTestFinished(standIn.stop);
+  const keyless = { op: 'add', path: '/editableSchemaFieldInfo/a/description', value: 'A' };
+  const record = { entityType: 'dataset', entityUrn: ORDERS, aspectName: 'editableSchemaMetadata' };
+  const records = [{ ...record, changeType: 'PATCH', aspect: { json: [keyless] } }];
+  const sink = (config) => ({ type: 'datahub-rest', config: { server: standIn.url, ...config } });
+  await ingestInto(sink({}), records);
+  expect(standIn.failedProposals).toEqual([expect.stringContaining('fieldPath is required')]);
+  await expect(ingestInto(sink({ mode: 'SYNC' }), records)).rejects.toMatchObject({
+    stdout: expect.stringContaining('fieldPath is required'),
+  });
 });
 
 test('each type of entity has the aspects that we read from it', async () => {
@@ -159,6 +175,14 @@ test('on the showcase, the changes that `datahub ingest` reads from our export m
   const ingested = await ingest(records);
   const { findings } = await lineamentJson(['scan', '--from', SHOWCASE, '--from', ingested]);
   expect(findings.map(({ id }) => id)).toEqual(left);
+
+  // With the recipe in the manual, into a DataHub 1.5 that holds the showcase.
+  const standIn = await startStandIn(showcase(), { front: 'quickstart-gms' });
+  onTestFinished(standIn.stop);
+  await ingestInto({ type: 'datahub-rest', config: { server: standIn.url, mode: 'SYNC' } }, records);
+  expect(standIn.failedProposals).toEqual([]);
+  expect((await lineamentJson(['scan', '--from', standIn.url])).findings.map(({ id }) => id)).toEqual(left);
+
   expect(ownResults(catalogOf([showcase(), readJson(ingested), table(ORDERS, 'order_id')]))).toMatchObject([
     { outcome: 'broken', details: 'billing_address_id is missing.' },
   ]);

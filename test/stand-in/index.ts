@@ -6,8 +6,10 @@ import { text } from 'node:stream/consumers';
 import { buildSchema, defaultFieldResolver, graphql } from 'graphql';
 import { changeFeed } from './change-feed';
 import { entityReads } from './entity-reads';
+import { entityWrites } from './entity-writes';
 import { mutations } from './mutations';
 import { operations } from './operations';
+import { proposals } from './proposals';
 import { queries } from './queries';
 import { statistics } from './statistics';
 import { createStore } from './store';
@@ -24,6 +26,8 @@ export const TOKEN = 'eyJ.stand-in.token';
 // biome-ignore format: a line for each
 const FEATURES = [
   entityReads,
+  entityWrites,
+  proposals,
   queries,
   mutations,
   operations,

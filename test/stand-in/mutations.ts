@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { GraphQLError } from 'graphql';
+import { incidentRefusal } from './entity-writes';
 import { typeOf } from './store';
 
 const TYPES = `
@@ -35,8 +36,10 @@ const TYPES = `
   input RaiseIncidentInput { title: String, resourceUrn: String! }
   input IncidentStatusInput { state: IncidentState!, message: String }
   input DocumentContentInput { text: String! }
+  input DocumentSettingsInput { showInGlobalContext: Boolean }
   input CreateDocumentInput {
-    id: String, subType: String, title: String, state: DocumentState, contents: DocumentContentInput!, relatedAssets: [String!] }
+    id: String, subType: String, title: String, state: DocumentState, contents: DocumentContentInput!, relatedAssets: [String!],
+    settings: DocumentSettingsInput }
   input BatchUpdateSoftDeletedInput { urns: [String!]!, deleted: Boolean! }
   type Written { urn: String }
   type Mutation {
@@ -120,12 +123,6 @@ export function mutations({ store, version, front, standIn: { delays } }) {
         ...(isAdded ? [{ url: linkUrl, description: label }] : []),
       ],
     }));
-  }
-
-  function checkIncidentTarget(urn) {
-    const types = ['dataset', 'chart', 'dashboard', 'dataFlow', 'dataJob', 'schemaField'];
-    if (![...types, ...(isRecent ? ['mlModel', 'mlFeature'] : [])].includes(typeOf(urn)))
-      refuse(`Entity type for urn: ${urn} is not a valid destination for field path: /entities/*`);
   }
 
   function checkProperty(assetUrn, { structuredPropertyUrn: urn, values }) {
@@ -228,7 +225,8 @@ export function mutations({ store, version, front, standIn: { delays } }) {
     upsertLink: ({ input }) => editLinks(input, true),
     removeLink: ({ input }) => editLinks(input, false),
     raiseIncident({ input: { title, resourceUrn } }) {
-      checkIncidentTarget(resourceUrn);
+      const refusal = incidentRefusal(resourceUrn, { version, front });
+      if (refusal) refuse(refusal);
       // Every call makes a new one.
       const urn = `urn:li:incident:${randomUUID()}`;
       store.put(urn, 'incidentInfo', { title, entities: [resourceUrn], status: { state: 'ACTIVE' } });
@@ -239,13 +237,23 @@ export function mutations({ store, version, front, standIn: { delays } }) {
       return edit(urn, 'incidentInfo', (aspect) => ({ ...aspect, status: { ...input } }));
     },
     createDocument({
-      input: { id = randomUUID(), title, subType, state = 'UNPUBLISHED', contents, relatedAssets = [] },
+      input: {
+        id = randomUUID(),
+        title,
+        subType,
+        state = 'UNPUBLISHED',
+        contents,
+        relatedAssets = [],
+        settings,
+      },
     }) {
       const urn = `urn:li:document:${id}`;
       if (store.get(urn)) refuse(`Document with ID ${id} already exists`);
       if (relatedAssets.some((asset) => typeOf(asset) === 'schemaField'))
         refuse('That is not a valid destination.');
       store.put(urn, 'documentInfo', { title, status: { state }, contents: { ...contents }, relatedAssets });
+      // By default it is listed in everybody's sidebar.
+      store.put(urn, 'documentSettings', { showInGlobalContext: true, ...settings });
       if (subType) store.put(urn, 'subTypes', { typeNames: [subType] });
       return urn;
     },
@@ -256,28 +264,5 @@ export function mutations({ store, version, front, standIn: { delays } }) {
     },
   };
 
-  function upsert({ query, body: entities }) {
-    try {
-      for (const { incidentInfo } of entities) incidentInfo?.value.entities.forEach(checkIncidentTarget);
-    } catch ({ message }) {
-      return [400, { error: message }];
-    }
-    const write = () => {
-      for (const { urn, ...aspects } of entities)
-        for (const [name, { value }] of Object.entries(aspects)) store.put(urn, name, value);
-    };
-    // Unless it is told otherwise, DataHub only queues the write.
-    if (query.get('async') !== 'false') {
-      setTimeout(write, 60_000).unref();
-      return [202, []];
-    }
-    write();
-    return [200, entities];
-  }
-
-  return {
-    types: TYPES,
-    resolvers: { Mutation },
-    routes: [{ method: 'POST', path: /^\/openapi\/v3\/entity\/\w+$/, isWrite: true, answer: upsert }],
-  };
+  return { types: TYPES, resolvers: { Mutation } };
 }

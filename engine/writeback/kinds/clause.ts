@@ -28,10 +28,11 @@ export const clause = defineKind({
   aspects({ entity, asset, clause }, want, view, stamp) {
     const others = clausesIn(view.get(entity)).filter((other) => identityOf(other) !== identityOf(clause));
     const clauses = want ? [...others, clause] : others;
-    if (clauses.length === 0) return [['UPSERT', 'status', { removed: true }]];
+    const isEmpty = clauses.length === 0;
     return [
-      ['UPSERT', 'assertionInfo', assertionInfoOf(asset, clauses, stamp)],
-      ['UPSERT', 'status', { removed: false }],
+      // Even as it goes, so that a clause which somebody has just added is a conflict, and is not deleted with it.
+      ['UPSERT', 'assertionInfo', assertionInfoOf(asset, isEmpty ? [clause] : clauses, stamp)],
+      ['UPSERT', 'status', { removed: isEmpty }],
     ];
   },
 });

@@ -4,6 +4,8 @@ import { isLive } from '@/engine/writeback/entity-view';
 import { alone, call, defineKind, factSchema, mutation } from './kind';
 
 const DEFAULT_SUBTYPE = 'Finding';
+/** It is reached from its assets. By default each would also be listed in everybody's sidebar. */
+const SETTINGS = { showInGlobalContext: false };
 
 export const document = defineKind({
   schema: factSchema('document', {
@@ -25,6 +27,7 @@ export const document = defineKind({
     const info = { title, status: { state: 'PUBLISHED' }, contents: { text }, relatedAssets };
     return [
       ['CREATE', 'documentInfo', { ...info, created: stamp, lastModified: stamp }],
+      ['CREATE', 'documentSettings', SETTINGS],
       ['UPSERT', 'subTypes', { typeNames: [subtype] }],
     ];
   },
@@ -40,6 +43,6 @@ export const document = defineKind({
     if (!want) return { operation: 'deleteDocument', variables: { urn: entity } };
     if (view.get(entity)?.documentInfo) return call('setSoftDeleted', { urns: [entity], deleted: false });
     const input = { id: idOf(entity), title, contents: { text }, relatedAssets: assets };
-    return call('createDocument', { ...input, subType: subtype, state: 'PUBLISHED' });
+    return call('createDocument', { ...input, subType: subtype, state: 'PUBLISHED', settings: SETTINGS });
   },
 });

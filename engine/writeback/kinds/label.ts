@@ -43,8 +43,13 @@ export const label = defineKind({
       ? ['globalTags', 'tags', { tag: label }]
       : ['glossaryTerms', 'terms', { urn: label }];
     if (path === null) return [['PATCH', aspect, patch([list, label], want && value)]];
-    const segments = ['editableSchemaFieldInfo', path, aspect, list, label];
-    return [['PATCH', 'editableSchemaMetadata', patch(segments, want && value)]];
+    const column = ['editableSchemaFieldInfo', path];
+    // For a column with no entry yet, DataHub 1.5 and 1.6.0 would build one without its key, and refuse it.
+    const edits = [
+      ...patch([...column, 'fieldPath'], path),
+      ...patch([...column, aspect, list, label], want && value),
+    ];
+    return [['PATCH', 'editableSchemaMetadata', edits]];
   },
   mutations: {
     addTags: mutation('addTags', 'AddTagsInput', EDIT_TAGS),

@@ -15,9 +15,10 @@ export const link = defineKind({
     };
   },
   aspects({ url, text }, want, _view, stamp) {
-    const edit = patch(['elements', url], want && { url, description: text, createStamp: stamp });
-    // DataHub has no patch template for this aspect, so the patch names its own key.
-    return [['PATCH', 'institutionalMemory', { arrayPrimaryKeys: { elements: ['url'] }, patch: edit }]];
+    const edit = patch(['elements', url, text], want && { url, description: text, createStamp: stamp });
+    // DataHub merges all links that share a key, and one URL may stand under two labels.
+    const arrayPrimaryKeys = { elements: ['url', 'description'] };
+    return [['PATCH', 'institutionalMemory', { arrayPrimaryKeys, patch: edit }]];
   },
   mutations: {
     // `addLink` fails when it is repeated.

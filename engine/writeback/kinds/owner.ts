@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { unique } from '@/engine/base/collections';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
+import type { Entity } from '@/engine/writeback/entity-view';
 import { among, call, defineKind, factSchema, mutation, patch } from './kind';
 
 const ROLE = { type: 'TECHNICAL_OWNER', typeUrn: 'urn:li:ownershipType:__system__technical_owner' };
@@ -20,9 +21,12 @@ export const owner = defineKind({
     );
     return { ...among(unique(owners.map(({ owner }) => owner)), fact.owner), isHeldAsOurs };
   },
-  aspects: ({ owner }, want) => [
-    ['PATCH', 'ownership', patch(['owners', owner, ROLE.type], want && { owner, ...ROLE })],
-  ],
+  aspects({ entity, owner }, want, view) {
+    const [path, value] = [['owners', owner, ROLE.type], want && { owner, ...ROLE }];
+    if (suitsDefaultKey(view.get(entity))) return [['PATCH', 'ownership', patch(path, value)]];
+    const arrayPrimaryKeys = { owners: ['owner', 'type', 'typeUrn'] };
+    return [['PATCH', 'ownership', { arrayPrimaryKeys, patch: patch([...path, ROLE.typeUrn], value) }]];
+  },
   mutations: {
     addOwners: mutation('addOwners', 'AddOwnersInput', 'Edit Owners'),
     removeOwner: mutation('removeOwner', 'RemoveOwnerInput', 'Edit Owners'),
@@ -35,3 +39,13 @@ export const owner = defineKind({
     return call('addOwners', { resourceUrn, owners: [{ ...owner, ownerEntityType }] });
   },
 });
+
+/**
+ * DataHub merges all owners that share a key, and its default key cannot tell one person's custom roles apart.
+ * A key with `typeUrn` can, but older servers refuse it where an owner has none.
+ */
+function suitsDefaultKey(entity: Entity | undefined): boolean {
+  const owners = entity?.ownership?.owners ?? [];
+  const keys = new Set(owners.map(({ owner, type }) => `${type} ${owner}`));
+  return keys.size === owners.length && owners.some(({ typeUrn }) => !typeUrn);
+}
