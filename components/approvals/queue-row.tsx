@@ -8,6 +8,7 @@ import { buttonClass } from '@/components/shared/ui/button';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { Notice } from '@/components/shared/ui/notice';
 import { countChanges, type Draft } from './proposals/draft';
+import { PrivilegeNotice } from './proposals/privilege-notice';
 import { ApproveButton, TrackRecordNote } from './proposals/proposal-controls';
 import { ProposalDetails } from './proposals/proposal-details';
 import type { QueueItem } from './use-queue';
@@ -83,6 +84,12 @@ export function QueueRow({
           <Notice tone="medium">{problem}</Notice>
         </div>
       )}
+      <PrivilegeNotice
+        steps={preview.steps}
+        draft={draft}
+        onChange={onChange}
+        className="mx-4 mb-2 md:ml-12"
+      />
       {isOpen && (
         <div className="mx-4 mt-1 mb-4 md:ml-12 overflow-hidden rounded-lg border">
           <ProposalDetails preview={preview} draft={draft} onChange={onChange} />

@@ -3,7 +3,7 @@ import { unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import type { EntityView } from './entity-view';
 import * as kinds from './kinds';
-import type { FactState, Kind, Mutation } from './kinds/kind';
+import type { FactState, Kind } from './kinds/kind';
 
 const KINDS = Object.values(kinds);
 
@@ -32,7 +32,7 @@ export const changeSchema = z.object({
 
 export type Change<Of extends Fact = Fact> = Omit<z.output<typeof changeSchema>, 'fact'> & { fact: Of };
 
-export const MUTATIONS: Record<MutationName, Mutation> = Object.assign(
+export const MUTATIONS: Record<MutationName, string> = Object.assign(
   {},
   ...KINDS.map(({ mutations }) => mutations),
 );

@@ -3,6 +3,7 @@ import { type Change, kindOf, type MutationName } from './change';
 import { aspectsToRead, type EntityAspect, type EntityView } from './entity-view';
 import type { Call } from './kinds/kind';
 import { layOver } from './overlay';
+import { type Need, toReplaceAspects } from './privileges';
 import { type ChangeRecord, recordsOf } from './records';
 
 export type DataHubRequest = Call<MutationName> | { records: ChangeRecord[] };
@@ -12,6 +13,14 @@ export function requestFor(change: Change, view: EntityView, time: number): Data
   if (typeof request !== 'string') return request;
   const records = request === 'aspects' ? recordsOf(change, view, time) : asWholeAspects(change, view, time);
   return { records: records.map((record) => ifUnchanged(record, view)) };
+}
+
+export function needOf({ fact, want }: Change, view: EntityView): Need {
+  const kind = kindOf(fact);
+  const isMutation = typeof kind.request?.(fact, want, view) === 'object';
+  return (
+    (isMutation && kind.need?.(fact, want, view)) || toReplaceAspects(fact.entity, !view.has(fact.entity))
+  );
 }
 
 /** An aspect that was read is replaced only if nobody has written it since. */

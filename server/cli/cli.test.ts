@@ -184,7 +184,7 @@ test('DataHub gives the findings of its export, and doctor names what is wrong',
 
   expect(await lineament(['doctor', ...from], { DATAHUB_GMS_TOKEN: TOKEN })).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('3 of 3'),
+    stdout: expect.stringMatching(/3 of 3.*What this token can do:.*ok +Raise incidents/s),
   });
   expect(await lineament(['doctor', ...from])).toMatchObject({
     code: 2,

@@ -85,7 +85,9 @@ test.each([
 });
 
 test('an approval makes its edit again on top of the other one, and a lost reply is no conflict', async () => {
-  const catalog = await openCatalog(app, 'DataHub v1.5.0', [table(ORDERS, ['id', 'total'], { owners: ['ann'] })]);
+  const catalog = await openCatalog(app, 'DataHub v1.5.0', [
+    table(ORDERS, ['id', 'total'], { owners: ['ann'] }),
+  ]);
   const faults = {
     assertion: () => 'lost-reply',
     dataContract: () => catalog.standIn.ingest(aspects(CONTRACT, withFreshness('urn:li:assertion:theirs'))),

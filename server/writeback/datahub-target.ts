@@ -3,10 +3,12 @@ import { LineamentError } from '@/engine/base/errors';
 import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { aspectsToRead, type Entity, entitySchema } from '@/engine/writeback/entity-view';
-import { requestFor } from '@/engine/writeback/request';
+import { describeNeed } from '@/engine/writeback/privileges';
+import { needOf, requestFor } from '@/engine/writeback/request';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Db } from '@/server/platform/db/database';
 import type { DataHubClient, Server } from '@/server/sources/datahub/client';
+import { askPrivileges } from '@/server/sources/datahub/granted-privileges';
 import type { WriteTarget } from './write-target';
 
 const URNS_PER_REQUEST = 200;
@@ -33,11 +35,19 @@ export function dataHubTarget(client: DataHubClient, db: Db): WriteTarget {
 
     contractOf: (dataset) => client.contractOf(dataset),
 
+    async missingPrivileges(changes, view) {
+      const needs = new Map(changes.map((change) => [change, needOf(change, view)]));
+      const isGranted = await askPrivileges(client, [...needs.values()]);
+      const unmet = [...needs].filter(([, need]) => isGranted(need) === false);
+      return new Map(unmet.map(([change, need]) => [change, describeNeed(need)]));
+    },
+
     async send(change, view, announce) {
       const request = requestFor(change, view, Date.now());
       await db.$transaction((tx) => announce(tx, request));
-      if ('records' in request) return client.upsert(request.records);
-      await client.mutate(request.operation, request.variables).catch((error: unknown) => {
+      const privilege = describeNeed(needOf(change, view));
+      if ('records' in request) return client.upsert(request.records, privilege);
+      await client.mutate(request.operation, request.variables, privilege).catch((error: unknown) => {
         if (!(error instanceof LineamentError && CREATED_ALREADY.test(error.message))) throw error;
       });
     },

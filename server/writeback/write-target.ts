@@ -12,6 +12,8 @@ export interface WriteTarget {
   read(urns: readonly string[]): Promise<EntityView>;
   /** The URN of the data contract that a dataset has in the source, if one is known. */
   contractOf(dataset: string): Promise<string | null>;
+  /** For each change, the privilege that the token's user seems to lack for it. Absent where anything goes. */
+  missingPrivileges?(changes: readonly Change[], view: EntityView): Promise<Map<Change, string>>;
   /** `announce` is committed no later than the change, so that a crash never leaves one that is not on record. */
   send(change: Change, view: EntityView, announce: Announce): Promise<void>;
 }

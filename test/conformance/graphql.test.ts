@@ -3,6 +3,7 @@ import { buildClientSchema, getVariableValues, parse, validate } from 'graphql';
 import { describe, expect, test } from 'vitest';
 import { MUTATIONS } from '@/engine/writeback/change';
 import { requestFor } from '@/engine/writeback/request';
+import { PROBES } from '@/server/sources/datahub/granted-privileges';
 import { OPERATIONS } from '@/server/sources/datahub/operations';
 import { EVERY_CHANGE } from '../every-change';
 import { PUBLIC_DATA, readJson } from './public-data';
@@ -31,6 +32,14 @@ describe.each(['graphql-schema-v1.5.0.json', 'graphql-schema-v1.6.0.json', 'grap
         const [{ variableDefinitions }] = parse(OPERATIONS[operation]).definitions;
         expect(getVariableValues(schema, variableDefinitions, variables).errors).toBeUndefined();
       }
+    });
+
+    test('knows every type that privileges are asked about', () => {
+      const known = schema
+        .getType('EntityType')
+        .getValues()
+        .map(({ name }) => name);
+      expect(known).toEqual(expect.arrayContaining(Object.values(PROBES).map(([type]) => type)));
     });
 
     test('refuses a field that it lacks', () => {

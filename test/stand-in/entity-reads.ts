@@ -1,7 +1,7 @@
 // OpenAPI's scroll and batchGet.
 import { isTimeseries, typeOf } from './store';
 
-export function entityReads({ store, standIn, version, mostPerPage }) {
+export function entityReads({ store, standIn, holds, user, version, mostPerPage }) {
   /** `If-Version-Match` picks a version, where 0 is the current one. For a timeseries it is a time. */
   function entryOf(urn, name, current, asked) {
     const history = store.historyOf(urn, name);
@@ -28,7 +28,18 @@ export function entityReads({ store, standIn, version, mostPerPage }) {
     return aspects.length === 0 ? [] : [{ urn, ...Object.fromEntries(aspects) }];
   }
 
+  /** A type is checked before any entity, and Search plays no part. */
+  function mayRead(type) {
+    const others =
+      type === 'structuredProperty'
+        ? ['MANAGE_STRUCTURED_PROPERTIES']
+        : ['GET_ENTITY_PRIVILEGE', 'EDIT_ENTITY', 'DELETE_ENTITY'];
+    return ['VIEW_ENTITY_PAGE', ...others].some((privilege) => holds(privilege, `urn:li:${type}:`));
+  }
+
   function scroll({ query, body }) {
+    const refusal = [403, { error: `${user} is unauthorized to READ entities.` }];
+    if (!body.entities.every(mayRead)) return refusal;
     // Metrics came in 1.7, and one unknown type fails the whole request.
     if (body.entities.includes('metric') && /^v1\.[0-6]\./.test(version))
       return [400, { error: 'Failed to find entity with name metric in EntityRegistry' }];
@@ -46,8 +57,7 @@ export function entityReads({ store, standIn, version, mostPerPage }) {
       .filter((urn) => urn > after)
       .slice(0, count);
     // One unreadable entity fails its whole page.
-    if (page.includes(standIn.unreadableUrn))
-      return [403, { error: 'urn:li:corpuser:reader is unauthorized to READ entities.' }];
+    if (page.includes(standIn.unreadableUrn)) return refusal;
     const wanted = Object.fromEntries((body.aspects ?? []).map((name) => [name, {}]));
     return [
       200,

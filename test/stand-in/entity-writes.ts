@@ -18,7 +18,7 @@ function validatorRefusal(status, error, urn, name, cause) {
 }
 
 export function entityWrites(context) {
-  const { store } = context;
+  const { store, holds, user } = context;
 
   function refusalOf(urn, name, { value, headers }) {
     const refusal =
@@ -32,6 +32,13 @@ export function entityWrites(context) {
   }
 
   function upsert({ query, body: entities }) {
+    // Only Edit Entity counts, on the written entity's own type, or Create Entity for a new one.
+    if (
+      !entities.every(
+        ({ urn }) => holds('EDIT_ENTITY', urn) || (!store.get(urn) && holds('CREATE_ENTITY', urn)),
+      )
+    )
+      return [403, { error: `${user} is unauthorized to write entities.` }];
     const items = entities.flatMap(({ urn, ...aspects }) =>
       Object.entries(aspects).map((entry) => [urn, ...entry]),
     );

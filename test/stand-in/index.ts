@@ -9,15 +9,16 @@ import { entityReads } from './entity-reads';
 import { entityWrites } from './entity-writes';
 import { mutations } from './mutations';
 import { operations } from './operations';
+import { authorizeMutation, privileges, ROLES } from './privileges';
 import { proposals } from './proposals';
 import { queries } from './queries';
 import { statistics } from './statistics';
-import { createStore } from './store';
+import { createStore, USER } from './store';
 
 export const TOKEN = 'eyJ.stand-in.token';
 
 /**
- * A feature takes `{ store, standIn, holds, version, front, mostPerPage }`, and returns any of:
+ * A feature takes `{ store, standIn, holds, user, version, front, mostPerPage }`, and returns any of:
  * - `routes`: each `{ method, path, isWrite, answer({ path, query, body, request }) }`, which gives `[status, body]`
  * - `types`: GraphQL, such as `extend type Dataset { ... }`
  * - `resolvers`: `{ Dataset: { field(args, parent) } }`
@@ -29,6 +30,7 @@ const FEATURES = [
   entityWrites,
   proposals,
   queries,
+  privileges,
   mutations,
   operations,
   changeFeed,
@@ -55,7 +57,8 @@ export async function startStandIn(
     requests: [],
     unreadableUrn: null,
     deniesGraphql: false,
-    /** The privileges that the token's user lacks, by DataHub's ids. */
+    role: ROLES.Admin,
+    /** The privileges that the token's user lacks whatever its role, by DataHub's ids. */
     denied: new Set(),
     intercept: null,
     sabotage: null,
@@ -73,12 +76,18 @@ export async function startStandIn(
     },
   };
 
-  const holds = (privilege) => !standIn.denied.has(privilege);
-  const features = FEATURES.map((feature) => feature({ store, standIn, holds, version, front, mostPerPage }));
+  // With authentication off, every caller is the system.
+  const user = front === 'quickstart-gms' ? 'urn:li:corpuser:__datahub_system' : USER;
+  const holds = (privilege, urn = 'urn:li:dataset:') =>
+    !standIn.denied.has(privilege) && standIn.role(urn).includes(privilege);
+  const features = FEATURES.map((feature) =>
+    feature({ store, standIn, holds, user, version, front, mostPerPage }),
+  );
   Object.assign(standIn, ...features.map(({ controls }) => controls));
   const schema = buildSchema(features.map(({ types = '' }) => types).join('\n'));
 
   function fieldResolver(parent, args, context, info) {
+    if (info.parentType.name === 'Mutation') authorizeMutation({ store, holds }, info.fieldName, args);
     const resolve = features
       .map(({ resolvers }) => resolvers?.[info.parentType.name]?.[info.fieldName])
       .find(Boolean);

@@ -1,14 +1,11 @@
 // GraphQL's ways in, which other features extend with fields.
-import { GraphQLError } from 'graphql';
-import { typeOf, USER } from './store';
+import { unauthorized } from './privileges';
+import { typeOf } from './store';
 
-export function queries({ store, standIn }) {
+export function queries({ store, standIn, user }) {
   function me() {
-    if (standIn.deniesGraphql)
-      throw new GraphQLError('Unauthorized to perform this action.', {
-        extensions: { code: 403, type: 'UNAUTHORIZED' },
-      });
-    return { corpUser: { urn: USER, username: 'reader' } };
+    if (standIn.deniesGraphql) throw unauthorized();
+    return { corpUser: { urn: user, username: user.split(':')[3] } };
   }
 
   // A contract is found through the graph index, which trails, and may still list one that is soft-deleted.

@@ -12,6 +12,7 @@ import type { Consent } from '@/server/writeback/approve';
 import type { ChangeSetPreview, ChangeSetResult } from '@/server/writeback/change-sets';
 import { ApprovalFooter } from './approval-footer';
 import { consentTo, countChanges, EMPTY_DRAFT, problemOf } from './draft';
+import { PrivilegeNotice } from './privilege-notice';
 import { ApproveChangesButton } from './proposal-controls';
 import { StepHeader, StepList } from './step-list';
 
@@ -62,6 +63,7 @@ export function ChangeSetApproval({
               <Notice tone="critical">{problem}</Notice>
             </div>
           )}
+          <PrivilegeNotice steps={steps} draft={draft} onChange={setDraft} className="p-1.5" />
           {isOpen && (
             <>
               <StepHeader />

@@ -11,6 +11,7 @@ import { BOX_CLASS } from '@/components/shared/ui/section';
 import { useMay } from '@/components/shared/use-session';
 import { count } from '@/engine/base/prose';
 import { EMPTY_DRAFT, problemOf, requestOf } from './draft';
+import { PrivilegeNotice } from './privilege-notice';
 import { ApproveButton, TrackRecordNote } from './proposal-controls';
 import { ProposalDetails } from './proposal-details';
 
@@ -84,6 +85,7 @@ export function FindingProposal({ id }: { id: string }): ReactNode {
               <Notice tone="critical">{problem}</Notice>
             </div>
           )}
+          <PrivilegeNotice steps={preview.steps} draft={draft} onChange={setDraft} className="p-1.5" />
           {isOpen && <ProposalDetails preview={preview} draft={draft} onChange={setDraft} />}
         </>
       )}

@@ -1,9 +1,10 @@
 import clsx from 'clsx';
-import { ArrowRight, Ban, Check, Minus, Plus } from 'lucide-react';
+import { ArrowRight, Ban, Check, CircleAlert, Minus, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Capped } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
 import { CodeBlock } from '@/components/shared/ui/code-block';
+import { listOf } from '@/engine/base/prose';
 import { type Draft, isTicked, type StepView, withTicks } from './draft';
 
 const GRID =
@@ -98,6 +99,12 @@ function StepRow({
         </p>
       ) : (
         <Entries label="After" entries={after} earlier={before} />
+      )}
+      {isOn && step.missingPrivileges.length > 0 && (
+        <p className="col-span-full flex gap-1.5 pl-6 text-muted text-xs">
+          <CircleAlert className="text-medium" /> Needs{' '}
+          {listOf(step.missingPrivileges, step.missingPrivileges.length)}
+        </p>
       )}
       {showsText && text && (
         <div className="col-span-full py-2 pl-6">

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { unique } from '@/engine/base/collections';
 import { isLive } from '@/engine/writeback/entity-view';
+import { toEdit } from '@/engine/writeback/privileges';
 import { call, defineKind, factSchema, mutation } from './kind';
 
 const entryOf = (note?: string | null): string => (note ? `Deprecated: ${note}` : 'Deprecated');
@@ -43,8 +44,9 @@ export const deprecation = defineKind({
   // It is written whole, and would replace a note that a person has written since.
   isObsolete: (_fact, _view, isMet) => isMet,
   mutations: {
-    updateDeprecation: mutation('updateDeprecation', 'UpdateDeprecationInput', 'Edit Deprecation'),
+    updateDeprecation: mutation('updateDeprecation', 'UpdateDeprecationInput'),
   },
+  need: ({ entity }) => toEdit(entity, 'EDIT_DEPRECATION_PRIVILEGE'),
   request: ({ entity, note, replacement }, want) =>
     call('updateDeprecation', { urn: entity, deprecated: want, ...(want && { note, replacement }) }),
 });

@@ -32,13 +32,14 @@ export const document = defineKind({
     ];
   },
   mutations: {
-    createDocument: mutation('createDocument', 'CreateDocumentInput', 'Manage Documents'),
-    deleteDocument: [
-      'mutation Lineament_deleteDocument($urn: String!) { deleteDocument(urn: $urn) }',
-      'Manage Documents',
-    ],
-    setSoftDeleted: mutation('batchUpdateSoftDeleted', 'BatchUpdateSoftDeletedInput', 'Delete'),
+    createDocument: mutation('createDocument', 'CreateDocumentInput'),
+    deleteDocument: 'mutation Lineament_deleteDocument($urn: String!) { deleteDocument(urn: $urn) }',
+    setSoftDeleted: mutation('batchUpdateSoftDeleted', 'BatchUpdateSoftDeletedInput'),
   },
+  need: ({ entity: urn }, want, view) => ({
+    urn,
+    anyOf: [want && view.get(urn)?.documentInfo ? 'DELETE_ENTITY' : 'MANAGE_DOCUMENTS'],
+  }),
   request({ entity, title, text, assets, subtype = DEFAULT_SUBTYPE }, want, view) {
     if (!want) return { operation: 'deleteDocument', variables: { urn: entity } };
     if (view.get(entity)?.documentInfo) return call('setSoftDeleted', { urns: [entity], deleted: false });

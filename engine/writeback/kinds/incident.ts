@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isMlEntity } from '@/engine/writeback/entity-types';
+import { toEdit } from '@/engine/writeback/privileges';
 import { alone, defineKind, factSchema } from './kind';
 
 /** Held while it is active. */
@@ -39,11 +40,10 @@ export const incident = defineKind({
     return [['UPSERT', 'incidentInfo', info]];
   },
   mutations: {
-    updateIncidentStatus: [
+    updateIncidentStatus:
       'mutation Lineament_updateIncidentStatus($urn: String!, $input: IncidentStatusInput!) { updateIncidentStatus(urn: $urn, input: $input) }',
-      'Edit Incidents',
-    ],
   },
+  need: ({ asset }) => toEdit(asset, 'EDIT_ENTITY_INCIDENTS'),
   request({ entity: urn, resolution }, want, view) {
     // `raiseIncident` makes a new incident on every call, so ours is written at a URN of our choosing.
     if (!view.get(urn)?.incidentInfo) return 'aspects';

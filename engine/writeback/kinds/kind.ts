@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Destination, EntityView } from '@/engine/writeback/entity-view';
+import type { Need } from '@/engine/writeback/privileges';
 
 /** Everything that one kind of fact does. `want` is whether the catalog should come to hold it, or cease to. */
 export interface Kind<Fact, Name extends string> {
@@ -35,7 +36,10 @@ export interface Kind<Fact, Name extends string> {
   aspects(fact: Fact, want: boolean, view: EntityView, stamp: Stamp): AspectWrite[];
   /** Whether a local catalog leaves the change out, now that its source or other changes have moved on. */
   isObsolete?(fact: Fact, view: EntityView, isMet: boolean): boolean;
-  mutations?: { [Key in Name]?: Mutation };
+  /** GraphQL documents. */
+  mutations?: { [Key in Name]?: string };
+  /** What DataHub asks of the token's user, where the request is one of those. */
+  need?(fact: Fact, want: boolean, view: EntityView): Need;
   /** How it is sent to a DataHub, by default as its aspects. It may be sent twice, and must do no harm then. */
   request?(fact: Fact, want: boolean, view: EntityView): Call<NoInfer<Name>> | 'aspects' | 'whole-aspects';
 }
@@ -57,8 +61,6 @@ export interface FactState {
 type LiveTarget = { urns: [string, ...string[]]; nextEntity?: string };
 type Stamp = { time: number; actor: string };
 export type AspectWrite = [changeType: 'UPSERT' | 'CREATE' | 'PATCH', aspectName: string, json: unknown];
-/** The privilege is in the words of DataHub's policy editor. */
-export type Mutation = [document: string, privilege: string];
 export type Call<Name extends string> = { operation: Name; variables: object };
 
 export function defineKind<Schema extends z.ZodType, Name extends string = never>(
@@ -90,9 +92,8 @@ export function patch(segments: readonly string[], value: object | string | fals
   return [value ? { op: 'add', path, value } : { op: 'remove', path, value: {} }];
 }
 
-export function mutation(field: string, inputType: string, privilege: string, selection = ''): Mutation {
-  const document = `mutation Lineament_${field}($input: ${inputType}!) { ${field}(input: $input) ${selection} }`;
-  return [document, privilege];
+export function mutation(field: string, inputType: string, selection = ''): string {
+  return `mutation Lineament_${field}($input: ${inputType}!) { ${field}(input: $input) ${selection} }`;
 }
 
 export function call<Name extends string>(operation: Name, input: object): Call<Name> {

@@ -1,10 +1,8 @@
 import * as z from 'zod';
 import { unique } from '@/engine/base/collections';
 import { labelSpots, labelsWrittenAt, urnsOfSpots } from '@/engine/writeback/label-spots';
+import { toEdit } from '@/engine/writeback/privileges';
 import { among, call, defineKind, factSchema, mutation, patch } from './kind';
-
-const EDIT_TAGS = 'Edit Tags and Edit Dataset Column Tags';
-const EDIT_TERMS = 'Edit Glossary Terms and Edit Dataset Column Glossary Terms';
 
 export const isTag = (label: string): boolean => label.startsWith('urn:li:tag:');
 
@@ -52,10 +50,14 @@ export const label = defineKind({
     return [['PATCH', 'editableSchemaMetadata', edits]];
   },
   mutations: {
-    addTags: mutation('addTags', 'AddTagsInput', EDIT_TAGS),
-    removeTag: mutation('removeTag', 'TagAssociationInput', EDIT_TAGS),
-    addTerms: mutation('addTerms', 'AddTermsInput', EDIT_TERMS),
-    removeTerm: mutation('removeTerm', 'TermAssociationInput', EDIT_TERMS),
+    addTags: mutation('addTags', 'AddTagsInput'),
+    removeTag: mutation('removeTag', 'TagAssociationInput'),
+    addTerms: mutation('addTerms', 'AddTermsInput'),
+    removeTerm: mutation('removeTerm', 'TermAssociationInput'),
+  },
+  need({ entity, path, label }) {
+    if (isTag(label)) return toEdit(entity, path === null ? 'EDIT_ENTITY_TAGS' : 'EDIT_DATASET_COL_TAGS');
+    return toEdit(entity, path === null ? 'EDIT_ENTITY_GLOSSARY_TERMS' : 'EDIT_DATASET_COL_GLOSSARY_TERMS');
   },
   request({ entity, path, label }, want, view) {
     const fields = view.get(entity)?.schemaMetadata?.fields;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toEdit } from '@/engine/writeback/privileges';
 import { among, call, defineKind, factSchema, mutation, patch } from './kind';
 
 export const link = defineKind({
@@ -22,9 +23,10 @@ export const link = defineKind({
   },
   mutations: {
     // `addLink` fails when it is repeated.
-    upsertLink: mutation('upsertLink', 'UpsertLinkInput', 'Edit Links'),
-    removeLink: mutation('removeLink', 'RemoveLinkInput', 'Edit Links'),
+    upsertLink: mutation('upsertLink', 'UpsertLinkInput'),
+    removeLink: mutation('removeLink', 'RemoveLinkInput'),
   },
+  need: ({ entity }) => toEdit(entity, 'EDIT_ENTITY_DOC_LINKS'),
   request: ({ entity, url, text }, want) =>
     call(want ? 'upsertLink' : 'removeLink', { resourceUrn: entity, linkUrl: url, label: text }),
 });

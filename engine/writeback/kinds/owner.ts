@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { unique } from '@/engine/base/collections';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import type { Entity } from '@/engine/writeback/entity-view';
+import { toEdit } from '@/engine/writeback/privileges';
 import { among, call, defineKind, factSchema, mutation, patch } from './kind';
 
 const ROLE = { type: 'TECHNICAL_OWNER', typeUrn: 'urn:li:ownershipType:__system__technical_owner' };
@@ -28,9 +29,10 @@ export const owner = defineKind({
     return [['PATCH', 'ownership', { arrayPrimaryKeys, patch: patch([...path, ROLE.typeUrn], value) }]];
   },
   mutations: {
-    addOwners: mutation('addOwners', 'AddOwnersInput', 'Edit Owners'),
-    removeOwner: mutation('removeOwner', 'RemoveOwnerInput', 'Edit Owners'),
+    addOwners: mutation('addOwners', 'AddOwnersInput'),
+    removeOwner: mutation('removeOwner', 'RemoveOwnerInput'),
   },
+  need: ({ entity }) => toEdit(entity, 'EDIT_ENTITY_OWNERS'),
   request({ entity: resourceUrn, owner: ownerUrn }, want) {
     const owner = { ownerUrn, ownershipTypeUrn: ROLE.typeUrn };
     // With its type, so that the same person's other roles stay.

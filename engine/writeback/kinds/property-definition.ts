@@ -3,7 +3,6 @@ import { idOf } from '@/engine/catalog/aspects/urn';
 import { ML_TYPES, RECORDABLE_TYPES } from '@/engine/writeback/entity-types';
 import { alone, call, defineKind, factSchema, mutation, patch } from './kind';
 
-const MANAGE = ['Manage Structured Properties', '{ urn }'] as const;
 const typeUrn = (type: string): string => `urn:li:entityType:datahub.${type}`;
 const ML_TYPE_URNS = ML_TYPES.map(typeUrn);
 
@@ -31,9 +30,10 @@ export const propertyDefinition = defineKind({
     ['PATCH', 'propertyDefinition', ML_TYPE_URNS.flatMap((type) => patch(['entityTypes', type], type))],
   ],
   mutations: {
-    createProperty: mutation('createStructuredProperty', 'CreateStructuredPropertyInput', ...MANAGE),
-    updateProperty: mutation('updateStructuredProperty', 'UpdateStructuredPropertyInput', ...MANAGE),
+    createProperty: mutation('createStructuredProperty', 'CreateStructuredPropertyInput', '{ urn }'),
+    updateProperty: mutation('updateStructuredProperty', 'UpdateStructuredPropertyInput', '{ urn }'),
   },
+  need: ({ entity: urn }) => ({ urn, anyOf: ['MANAGE_STRUCTURED_PROPERTIES'] }),
   request: (fact, _want, view) =>
     view.get(fact.entity)?.propertyDefinition
       ? call('updateProperty', { urn: fact.entity, newEntityTypes: ML_TYPE_URNS })

@@ -2,9 +2,8 @@ import * as z from 'zod';
 import { isPresent } from '@/engine/base/collections';
 import { valueOfPrimitive } from '@/engine/catalog/aspects/schemas';
 import type { EntityView } from '@/engine/writeback/entity-view';
+import { toEdit } from '@/engine/writeback/privileges';
 import { among, call, defineKind, factSchema, mutation, patch } from './kind';
-
-const EDIT = ['Edit Properties', '{ __typename }'] as const;
 
 /** One value of a structured property, beside any others. */
 const schema = factSchema('property', {
@@ -39,9 +38,18 @@ export const property = defineKind({
     return [['PATCH', 'structuredProperties', patch(['properties', fact.property], assignment)]];
   },
   mutations: {
-    upsertProperties: mutation('upsertStructuredProperties', 'UpsertStructuredPropertiesInput', ...EDIT),
-    removeProperties: mutation('removeStructuredProperties', 'RemoveStructuredPropertiesInput', ...EDIT),
+    upsertProperties: mutation(
+      'upsertStructuredProperties',
+      'UpsertStructuredPropertiesInput',
+      '{ __typename }',
+    ),
+    removeProperties: mutation(
+      'removeStructuredProperties',
+      'RemoveStructuredPropertiesInput',
+      '{ __typename }',
+    ),
   },
+  need: ({ entity }) => toEdit(entity, 'EDIT_ENTITY_PROPERTIES'),
   request(fact, want, view) {
     const values = valuesAfter(fact, want, view).map((stringValue) => ({ stringValue }));
     if (values.length === 0)

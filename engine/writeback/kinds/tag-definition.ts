@@ -8,7 +8,8 @@ export const tagDefinition = defineKind({
   describe: ({ name }) => `Create the tag ${name}`,
   state: ({ entity, name }, view) => alone(name, view.has(entity)),
   aspects: ({ name, text }) => [['CREATE', 'tagProperties', { name, description: text }]],
-  mutations: { createTag: mutation('createTag', 'CreateTagInput', 'Create Tags') },
+  mutations: { createTag: mutation('createTag', 'CreateTagInput') },
+  need: ({ entity: urn }) => ({ urn, anyOf: ['CREATE_TAGS', 'MANAGE_TAGS'] }),
   // Without `id` the tag's URN would be a UUID.
   request: ({ entity, name, text }) => call('createTag', { id: idOf(entity), name, description: text }),
 });

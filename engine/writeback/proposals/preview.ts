@@ -37,6 +37,8 @@ export interface PreviewedStep extends Pick<Step, 'role' | 'isTicked' | 'group'>
   isAlreadySo: boolean;
   /** Why it cannot be written. */
   obstacle: string | null;
+  /** What DataHub says that the token's user lacks for it. It may be wrong, so this only warns. */
+  missingPrivileges: string[];
   /** The definitions that it would create first. */
   creates: string[];
   changes: Change[];
@@ -57,7 +59,10 @@ function definitionsFor({ needs, alsoNeeds = [] }: Step): Fact[] {
   return needs ? [needs, ...alsoNeeds] : alsoNeeds;
 }
 
-export function previewStep(proposed: Step, destination: Destination): PreviewedStep {
+export function previewStep(
+  proposed: Step,
+  destination: Destination,
+): Omit<PreviewedStep, 'missingPrivileges'> {
   const step = withAcceptedTarget(proposed, destination);
   const { view } = destination;
   const { change: planned, target, role, isTicked, group } = step;

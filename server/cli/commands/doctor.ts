@@ -32,9 +32,13 @@ export async function runDoctor({ from, format }: DoctorOptions): Promise<Outcom
   if (files.length > 0) sources.push({ source: files.join(', '), ...(await diagnoseFiles(files)) });
 
   const ok = sources.every((source) => source.ok);
-  const lines = sources.flatMap(({ source, checks }) => [
+  const lines = sources.flatMap(({ source, checks, jobs }) => [
     source,
     ...checks.map(({ name, status, message }) => `  ${MARKS[status].padEnd(6)}${name.padEnd(12)}${message}`),
+    ...(jobs.length > 0 ? ['  What this token can do:'] : []),
+    ...jobs.map(
+      ({ name, status, reason }) => `  ${MARKS[status].padEnd(6)}${name}${reason ? `. ${reason}` : ''}`,
+    ),
   ]);
   return {
     output: format === 'json' ? jsonReport({ ok, sources }) : lines.map((line) => `${printable(line)}\n`),
@@ -55,12 +59,13 @@ async function diagnoseFiles(files: string[]): Promise<Diagnosis> {
       ok: true,
       problem: null,
       checks: [contents, coverageCheck(coverage)],
+      jobs: [],
       coverage,
       webAddress: null,
     };
   } catch (error) {
     if (!(error instanceof LineamentError)) throw error;
     const checks: Check[] = [{ name: 'file', status: 'failed', message: error.message }];
-    return { ok: false, problem: error.code, checks, coverage: null, webAddress: null };
+    return { ok: false, problem: error.code, checks, jobs: [], coverage: null, webAddress: null };
   }
 }

@@ -182,7 +182,7 @@ export class DataHubClient {
   }
 
   /** Replaces aspects of one entity. If one is not at the version that its record expects, none is written. */
-  async upsert(records: readonly ChangeRecord[]): Promise<void> {
+  async upsert(records: readonly ChangeRecord[], privilege = 'Edit Entity'): Promise<void> {
     const [{ entityType, entityUrn } = { entityType: '', entityUrn: '' }] = records;
     const aspects = Object.fromEntries(
       records.map(({ aspectName, aspect, headers }) => [aspectName, { value: aspect.json, headers }]),
@@ -201,13 +201,12 @@ export class DataHubClient {
     }
     if (reply.status === 400 || reply.status === 422)
       throw new LineamentError('bad-input', `DataHub refused this: ${this.transport.describeReply(reply)}`);
-    this.refuseFailure(reply, `write the ${entityType}`, `Edit Entity on the type ${entityType}`);
+    this.refuseFailure(reply, `write the ${entityType}`, privilege);
   }
 
-  async mutate(name: MutationName, variables: object): Promise<void> {
-    const [document, privilege] = MUTATIONS[name];
+  async mutate(name: MutationName, variables: object, privilege: string): Promise<void> {
     const options = { action: 'make this change', privilege };
-    const [failure] = (await this.graphql(document, variables, options)).errors;
+    const [failure] = (await this.graphql(MUTATIONS[name], variables, options)).errors;
     if (failure) throw refusalOf(failure, options);
   }
 

@@ -3,6 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { aspects, storeOf, table, urn } from '@/test/records';
 import { shop } from '@/test/shop';
 import { startStandIn, TOKEN } from '@/test/stand-in';
+import { ROLES } from '@/test/stand-in/privileges';
 import { readSources } from '../read-sources';
 import { dataHubSource } from './datahub-source';
 import { diagnose } from './diagnose';
@@ -250,6 +251,53 @@ describe('a diagnosis', () => {
     }
     const gms = await standInFor(shop(), { front: 'quickstart-gms' });
     expect((await diagnose({ url: gms.url, retry })).ok).toBe(true);
+  });
+
+  test('recommends read privileges that are enough', async () => {
+    const standIn = await standInFor();
+    standIn.role = () => ['GET_ENTITY_PRIVILEGE', 'SEARCH_PRIVILEGE'];
+    const { checks } = await diagnose({ url: standIn.url, token: TOKEN, retry });
+    expect(checks[2]).toMatchObject({
+      status: 'failed',
+      message: expect.stringContaining('View Entity Page'),
+    });
+    standIn.role = () => ['VIEW_ENTITY_PAGE'];
+    expect((await diagnose({ url: standIn.url, token: TOKEN, retry })).ok).toBe(true);
+  });
+
+  const troubledJobs = async ({ url }) => {
+    const { ok, jobs } = await diagnose({ url, token: TOKEN, retry });
+    expect(ok).toBe(true);
+    return jobs
+      .filter(({ status }) => status !== 'ok')
+      .map(({ name, status, reason }) => `${status} ${name}: ${reason}`);
+  };
+
+  test('names each job that the token cannot do', async () => {
+    const standIn = await standInFor();
+    standIn.role = ROLES.Editor;
+    standIn.denied.add('VIEW_DATASET_USAGE');
+    expect(await troubledJobs(standIn)).toEqual([
+      'warning Read usage: Needs View Dataset Usage on datasets.',
+      'warning Follow changes live: Needs Get Metadata Change Log Events.',
+      'warning Label and assign ML models: Needs Edit Owners on ML models.',
+      'warning Raise incidents: Needs Edit Entity on incidents.',
+      'warning Write contracts: Needs Edit Entity on assertions and Edit Entity on data contracts.',
+    ]);
+  });
+
+  test.each(['gms', 'quickstart-gms'])('finds nothing missing for an admin on %s', async (front) => {
+    const standIn = await standInFor(shop(), { front });
+    standIn.feed.isGranted = true;
+    expect(await troubledJobs(standIn)).toEqual([]);
+  });
+
+  test('does not take a job for possible when DataHub will not list the privileges', async () => {
+    const standIn = await standInFor();
+    standIn.sabotage = ({ name }) => (name === 'on0' ? 'graphql-500' : null);
+    const { ok, jobs } = await diagnose({ url: standIn.url, token: TOKEN, retry });
+    expect([ok, jobs.filter(({ status }) => status === 'ok')]).toEqual([true, []]);
+    expect(jobs[0].status).toBe('not-checked');
   });
 
   test('does not blame the token for a site that refuses everybody', async () => {

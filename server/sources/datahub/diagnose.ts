@@ -10,6 +10,7 @@ import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import type { Progress } from '../source';
 import { type Connection, DataHubClient } from './client';
 import { readDataHub } from './datahub-source';
+import { checkTokenJobs, type TokenJob } from './token-jobs';
 
 const STEPS = ['address', 'token', 'privileges', 'lineage'] as const;
 
@@ -24,6 +25,8 @@ export interface Diagnosis {
   /** The cause of the failure, for scripts. */
   problem: ErrorCode | null;
   checks: Check[];
+  /** Empty unless it is a DataHub that can be scanned. */
+  jobs: TokenJob[];
   coverage: LineageCoverage | null;
   webAddress: string | null;
 }
@@ -70,7 +73,8 @@ export async function diagnose(
     takeStoredPolicy(store);
     const coverage = lineageCoverage(buildCatalog(store));
     const checks = [...passed, coverageCheck(coverage, isWhole)];
-    return { ok: true, problem: null, checks, coverage, webAddress: client.webAddress };
+    const jobs = await checkTokenJobs(client);
+    return { ok: true, problem: null, checks, jobs, coverage, webAddress: client.webAddress };
   } catch (error) {
     if (!(error instanceof LineamentError)) throw error;
     const failed = STEP_AT_FAULT[error.code] ?? STEPS[passed.length];
@@ -84,7 +88,7 @@ export async function diagnose(
         }
       );
     });
-    return { ok: false, problem: error.code, checks, coverage: null, webAddress: null };
+    return { ok: false, problem: error.code, checks, jobs: [], coverage: null, webAddress: null };
   }
 }
 

@@ -27,10 +27,19 @@ export const DATASET_DETAILS = `query LineamentDatasetDetails($urns: [String!]!,
   probe: dataset(urn: $probe) { privileges { canViewDatasetProfile } }
 }`;
 
+/** Asks about several entities at once. The variables and the answers are named `on0`, `on1` and so on. */
+export function grantedPrivilegesQuery(count: number): string {
+  const names = Array.from({ length: count }, (_, at) => `on${at}`);
+  const variables = names.map((name) => `$${name}: GetGrantedPrivilegesInput!`);
+  const fields = names.map((name) => `${name}: getGrantedPrivileges(input: $${name}) { privileges }`);
+  return `query LineamentGrantedPrivileges(${variables.join(', ')}) { ${fields.join(' ')} }`;
+}
+
 /** Every GraphQL operation that Lineament sends. The conformance suite validates each against DataHub's schemas. */
 export const OPERATIONS: Record<string, string> = {
   whoAmI: WHO_AM_I,
   contractOf: CONTRACT_OF,
   datasetDetails: DATASET_DETAILS,
-  ...Object.fromEntries(Object.entries(MUTATIONS).map(([name, [document]]) => [name, document])),
+  grantedPrivileges: grantedPrivilegesQuery(2),
+  ...MUTATIONS,
 };
