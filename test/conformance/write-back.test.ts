@@ -13,6 +13,7 @@ import { conventionalUrn } from '@/server/writeback/contracts/data-contract-urn'
 import { essenceOf, ticked } from '../approving';
 import { lineamentJson } from '../cli';
 import { EVERY_CHANGE } from '../every-change';
+import { activityOf, namesFor, startingAssets } from '../live/assets';
 import { catalogOf, table } from '../records';
 import { createScratch } from '../scratch';
 import { useServices } from '../services';
@@ -103,6 +104,11 @@ test("the manual's recipe reports a record that DataHub refuses, and the default
   await expect(ingestInto(sink({ mode: 'SYNC' }), records)).rejects.toMatchObject({
     stdout: expect.stringContaining('fieldPath is required'),
   });
+});
+
+test("DataHub's package accepts the assets that the live test creates", async () => {
+  const [names, now] = [namesFor('live'), Date.now()];
+  expect(await faultsOf([startingAssets(names, now), activityOf(names, now)].flat(2))).toEqual([]);
 });
 
 test('each type of entity has the aspects that we read from it', async () => {

@@ -1,4 +1,4 @@
-// OpenAPI's writes of whole aspects.
+// OpenAPI's writes of whole aspects, and its hard delete.
 import { typeOf } from './store';
 
 /** Null if this DataHub takes an incident on the entity. */
@@ -57,7 +57,17 @@ export function entityWrites(context) {
     return [200, entities];
   }
 
+  function hardDelete({ path }) {
+    const urn = decodeURIComponent(path.split('/').at(-1));
+    if (!holds('DELETE_ENTITY', urn)) return [403, { error: `${user} is unauthorized to DELETE entities.` }];
+    store.remove(urn);
+    return [200, ''];
+  }
+
   return {
-    routes: [{ method: 'POST', path: /^\/openapi\/v3\/entity\/\w+$/, isWrite: true, answer: upsert }],
+    routes: [
+      { method: 'DELETE', path: /^\/openapi\/v3\/entity\/\w+\/[^/]+$/, isWrite: true, answer: hardDelete },
+      { method: 'POST', path: /^\/openapi\/v3\/entity\/\w+$/, isWrite: true, answer: upsert },
+    ],
   };
 }
