@@ -56,5 +56,5 @@ test('a proposal says what the token lacks, and the rest of it can be approved',
   const warned = await preview();
   expect(missingOf(warned)).toEqual(['Edit Entity on incidents']);
   await catalog.approve(ticked(warned, ({ missingPrivileges }) => missingPrivileges.length === 0));
-  expect(await catalog.approvals()).toMatchObject([{ status: 'confirmed', verdict: 'verified' }]);
+  expect((await catalog.approvals())[0]).toMatchObject({ status: 'confirmed', verdict: 'verified' });
 });

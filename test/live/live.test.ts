@@ -36,7 +36,117 @@ test('on the stand-in, every write holds, every read finds its asset, and nothin
 
   const others = results.filter(({ actual }) => actual?.isMet === undefined);
   const text = JSON.stringify(Object.fromEntries(others.map(({ name, actual }) => [name, actual])));
-  expect(JSON.parse(text.replace(/lineament_live_\w{8}/g, 'ID'))).toMatchInlineSnapshot();
+  expect(JSON.parse(text.replace(/lineament_live_\w{8}/g, 'ID'))).toMatchInlineSnapshot(`
+    {
+      "A dataset's contract is found": "urn:li:dataContract:ID",
+      "A dataset's last change, a month's usage and its profile are read": {
+        "lastChange": "UPDATE, 5 hours ago",
+        "monthUsage": {
+          "fieldCounts": [
+            {
+              "count": 7,
+              "fieldPath": "email",
+            },
+          ],
+          "totalSqlQueries": 7,
+        },
+        "profile": [
+          {
+            "fieldPath": "email",
+            "shows": [
+              "samples",
+            ],
+          },
+        ],
+      },
+      "A scan reads schemas, lineage, owners, domains and data products": {
+        "columns": [
+          "id",
+          "email",
+          "phone",
+        ],
+        "domains": [
+          "urn:li:domain:ID",
+        ],
+        "hasModel": true,
+        "products": [
+          "urn:li:dataset:(urn:li:dataPlatform:lineament,ID.copy,DEV)",
+        ],
+        "stewards": [
+          "urn:li:ownershipType:__system__data_steward",
+        ],
+        "upstreams": [
+          "urn:li:schemaField:(urn:li:dataset:(urn:li:dataPlatform:lineament,ID.source,DEV),email)",
+        ],
+      },
+      "A scan sees a dataset that is soft-deleted": {
+        "removed": true,
+      },
+      "A scroll goes on from its cursor with another size of page": {
+        "own": [
+          "urn:li:dataset:(urn:li:dataPlatform:lineament,ID.copy,DEV)",
+          "urn:li:dataset:(urn:li:dataPlatform:lineament,ID.exported,DEV)",
+          "urn:li:dataset:(urn:li:dataPlatform:lineament,ID.source,DEV)",
+        ],
+        "repeats": 0,
+      },
+      "A write from a stale read is a conflict": "conflict",
+      "An earlier schema is read, with its author and time": [
+        {
+          "isStamped": true,
+          "version": 2,
+        },
+        {
+          "columns": [
+            "email",
+          ],
+          "isStamped": true,
+          "version": 1,
+        },
+      ],
+      "An entity that was never created is left out": 0,
+      "An incident on a model is taken where Lineament expects it to be": {
+        "isAsExpected": true,
+      },
+      "Exported changes are ingested": {
+        "assertions": 1,
+        "links": [
+          "By day",
+          "By night",
+          "Written by the live test of Lineament.",
+        ],
+        "roles": [
+          "urn:li:ownershipType:__system__business_owner",
+          "urn:li:ownershipType:__system__data_steward",
+          "urn:li:ownershipType:__system__technical_owner",
+        ],
+        "unmet": [],
+      },
+      "Exported undos are ingested": {
+        "assertions": 0,
+        "links": [
+          "By day",
+          "By night",
+        ],
+        "roles": [
+          "urn:li:ownershipType:__system__business_owner",
+          "urn:li:ownershipType:__system__data_steward",
+        ],
+        "unmet": [],
+      },
+      "The document is not in everybody's sidebar": false,
+      "The feed announces a hard delete": [
+        "hard-delete",
+      ],
+      "The feed announces a new profile": [
+        "report",
+      ],
+      "The feed announces a new schema": [
+        "change",
+      ],
+      "The token can do every job": [],
+    }
+  `);
 
   const sent = new Set(standIn.writes.map(({ body }) => body?.query));
   const unsent = Object.entries(OPERATIONS).filter(

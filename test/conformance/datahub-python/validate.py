@@ -49,6 +49,9 @@ def check(record):
             yield f"{name} has no field {segments[0]}"
         if segments[0] == "entityTypes":
             Urn.from_string(operation["value"])
+        elif segments[-1] == "fieldPath":
+            if operation["value"].replace("~", "~0").replace("/", "~1") != segments[1]:
+                yield "the fieldPath is not its entry's key"
         elif operation["op"] == "add":
             member = segments[3] if name == "editableSchemaMetadata" else segments[0]
             yield from check_value(MEMBER_CLASSES[member], operation["value"])
