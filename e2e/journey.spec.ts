@@ -71,6 +71,7 @@ test('a connected DataHub: the same findings, and a dismissal survives a crash',
     };
     await check('wrong', 'DataHub refused the token');
     await check(TOKEN, 'Column lineage covers 3 of 3');
+    await expect(page.getByLabel('What this token can do')).toContainText('Follow changes live. Needs');
     await page.getByRole('button', { name: 'Connect and scan' }).click();
 
     await triageAcrossRestart(page, app, 'SIGKILL');

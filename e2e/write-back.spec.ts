@@ -53,6 +53,20 @@ async function openFirstFinding(page) {
   return page.getByRole('region', { name: 'Proposal' });
 }
 
+test('a proposal says what the token may not write, and offers to leave that out', async ({
+  page,
+  connect,
+}) => {
+  const { standIn } = await connect(broken());
+  standIn.denied.add('EDIT_ENTITY');
+  const proposal = await openFirstFinding(page);
+  await proposal.getByRole('checkbox', { name: /^Raise an incident/ }).check();
+  await expect(proposal).toContainText(/refuse 1 of these \d changes.*needs Edit Entity on incidents/);
+  await proposal.getByRole('button', { name: 'Leave it out' }).click();
+  await expect(proposal.getByRole('checkbox', { name: /^Raise an incident/ })).not.toBeChecked();
+  await expect(proposal).not.toContainText('Edit Entity');
+});
+
 test('an approval is verified and undone, and a tag that was there survives every step', async ({
   page,
   connect,

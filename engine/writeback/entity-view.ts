@@ -42,10 +42,10 @@ export const entitySchema = z
 
 export type EntityAspect = keyof z.output<typeof entitySchema>;
 
-export interface Entity extends z.output<typeof entitySchema> {
+export type Entity = z.output<typeof entitySchema> & {
   /** DataHub's number for each aspect that it gave. */
   versions?: Record<string, string>;
-}
+};
 
 /** Some entities of a catalog as they are now. One that does not exist is absent. */
 export type EntityView = ReadonlyMap<string, Entity>;
