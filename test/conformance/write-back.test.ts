@@ -38,10 +38,12 @@ function write(name, value) {
   return join(scratch.folder, name);
 }
 
-async function run(program, args) {
+function launch(program, args) {
   const env = { ...process.env, DATAHUB_TELEMETRY_ENABLED: 'false', HOME: scratch.folder };
-  return (await promisify(execFile)(join(programs, program), args, { env })).stdout;
+  return promisify(execFile)(join(programs, program), args, { env });
 }
+
+const run = async (program, args) => (await launch(program, args)).stdout;
 
 async function faultsOf(records) {
   return JSON.parse(await run('python', [join(HERE, 'validate.py'), write('records.json', records)])).flat();
@@ -49,7 +51,7 @@ async function faultsOf(records) {
 
 async function ingestInto(sink, records) {
   const recipe = { source: { type: 'file', config: { path: write('changes.json', records) } }, sink };
-  await run('datahub', [
+  return launch('datahub', [
     'ingest',
     '-c',
     write('recipe.yml', recipe),
@@ -92,18 +94,16 @@ test("DataHub's package accepts every aspect that we emit, and refuses a wrong o
   );
 });
 
-test("the manual's recipe reports a record that DataHub refuses, and the default one does not", async () => {
+test("the manual's recipe logs a record that DataHub refuses, and the default one does not", async () => {
   const standIn = await startStandIn([], { front: 'quickstart-gms' });
   onTestFinished(standIn.stop);
   const keyless = { op: 'add', path: '/editableSchemaFieldInfo/a/description', value: 'A' };
   const record = { entityType: 'dataset', entityUrn: ORDERS, aspectName: 'editableSchemaMetadata' };
   const records = [{ ...record, changeType: 'PATCH', aspect: { json: [keyless] } }];
   const sink = (config) => ({ type: 'datahub-rest', config: { server: standIn.url, ...config } });
-  await ingestInto(sink({}), records);
+  expect((await ingestInto(sink({}), records)).stderr).not.toContain('fieldPath is required');
   expect(standIn.failedProposals).toEqual([expect.stringContaining('fieldPath is required')]);
-  await expect(ingestInto(sink({ mode: 'SYNC' }), records)).rejects.toMatchObject({
-    stdout: expect.stringContaining('fieldPath is required'),
-  });
+  expect((await ingestInto(sink({ mode: 'SYNC' }), records)).stderr).toMatch(/ERROR.*fieldPath is required/s);
 });
 
 test("DataHub's package accepts the assets that the live test creates", async () => {
