@@ -60,6 +60,7 @@ test('the faulty variant has one finding for each planted fault', async () => {
       'help-desk',
     ],
     ['high', 'freshness-violation', 'banking.transactions', 'banking.transactions', ...features],
+    ['high', 'exposed-samples', 'membership.members', ...columnsOf('membership.members', 'full_name email')],
     [
       'high',
       'schema-drift',

@@ -129,6 +129,40 @@ function loads(isFaulty: boolean): Entity[] {
   ];
 }
 
+function statistics(isFaulty: boolean): Entity[] {
+  // Planted fault: profiling was switched on with its defaults, which keep sample values.
+  const sampled = (fieldPath: string, sampleValues: string[]) => ({
+    fieldPath,
+    nullCount: 0,
+    ...(isFaulty && { sampleValues }),
+  });
+  const fieldProfiles = [
+    sampled('full_name', ['Member 1', 'Member 2']),
+    sampled('email', ['member1@example.com', 'member2@example.com']),
+  ];
+  // Researchers query the export by hand, and never ask for a birth date.
+  const queried = (day: number): Entity => [
+    warehouse('research.research_export'),
+    {
+      datasetUsageStatistics: {
+        timestampMillis: Date.UTC(2026, 5, day),
+        totalSqlQueries: 9,
+        fieldCounts: [
+          { fieldPath: 'zip_code', count: 8 },
+          { fieldPath: 'gender', count: 3 },
+        ],
+      },
+    },
+  ];
+  return [
+    [
+      warehouse('membership.members'),
+      { datasetProfile: { timestampMillis: TAKEN_AT - HOUR, fieldProfiles } },
+    ],
+    ...(isFaulty ? [3, 16, 29].map(queried) : []),
+  ];
+}
+
 /** Planted fault: a hand-made copy of the margin report, with no lineage, feeds a dashboard of its own. */
 function handMadeCopy(): Entity[] {
   const copy = dataset('duckdb', 'harbourlight.board.margin_report_v2');
@@ -231,6 +265,7 @@ export function metadataOf(variant: Variant): object[] {
     ...reporting(isFaulty),
     ...machineLearning(isFaulty),
     ...loads(isFaulty),
+    ...statistics(isFaulty),
     ...(isFaulty ? handMadeCopy() : []),
   ].flatMap(([entityUrn, aspects]) =>
     Object.entries(aspects).map(([aspectName, json]) => ({

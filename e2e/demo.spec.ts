@@ -8,7 +8,7 @@ test('a first start opens on the scanned demo, and a removed demo stays removed'
   let server = await serve(scratch.folder);
   try {
     await page.goto(server.url);
-    await expect(page.getByText('18 findings need attention')).toBeVisible();
+    await expect(page.getByText('19 findings need attention')).toBeVisible();
     await page.getByRole('link', { name: 'Add your own catalog' }).click();
     await expect(page.getByRole('button', { name: 'Connect DataHub' })).toBeVisible();
     await page.getByRole('button', { name: 'Remove Demo' }).click();

@@ -52,6 +52,15 @@ export interface DataChange {
   observedAt: number | null;
 }
 
+export interface MonthOfQueries {
+  total: number;
+  /** A field may be listed once for each day. */
+  fields: NonNullable<Aspect<'monthUsage'>['fieldCounts']>;
+  end: number;
+  /** The counts span enough of the month for a zero to mean something. */
+  spansWeeks: boolean;
+}
+
 /** What states a schema: the table itself, a dbt or SQLMesh node that describes it, or only its SQL. */
 export type SchemaOrigin = 'table' | 'model' | 'sql';
 
@@ -92,8 +101,7 @@ export interface Asset {
   deprecation: { note: string | null; replacement: string | null } | null;
   /** Queries or views in the last month, where the source counts them. */
   usage: number | null;
-  /** The queries of the month up to `end`. A field may be listed once for each day. */
-  queries: { total: number; fields: NonNullable<Aspect<'monthUsage'>['fieldCounts']>; end: number } | null;
+  queries: MonthOfQueries | null;
   /** The latest profile of each alias that has one. */
   profiles: readonly (Aspect<'datasetProfile'> & { urn: string })[];
   /** The known versions of its schema, the newest first, each with the name of who wrote it. */

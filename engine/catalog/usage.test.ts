@@ -11,7 +11,7 @@ const ordersWith = (...days) => catalogOf(recordsWith(...days)).assets[0];
 
 test('the days of the last month add up, in any order, and a day that is sent again counts once', () => {
   const orders = ordersWith(
-    day(9, 4, { TOTAL: 4 }),
+    day(29, 4, { TOTAL: 4 }),
     day(1, 9),
     day(45, 99, { note: 99 }),
     day(1, 2, { total: 1, id: 2 }),
@@ -35,6 +35,10 @@ test.each([
 
 test('counts that name no column say nothing of any', () => {
   expect(ordersWith(day(1, 9)).columns.map(queriesOfColumn)).toEqual([null, null, null]);
+});
+
+test('a few days of counts do not show that the other columns are unused', () => {
+  expect(ordersWith(day(1, 9, { id: 9 }), day(5, 0)).columns.map(queriesOfColumn)).toEqual([9, null, null]);
 });
 
 test("a dashboard's views age too", () => {

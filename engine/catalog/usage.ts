@@ -6,8 +6,8 @@ import { bucketsOf, USAGE_WINDOW, type UsageBucket } from './aspects/usage-bucke
 import { lookupOf } from './column-lookup';
 import type { Asset, Column } from './types';
 
-/** Idle days show that a table is unused only once there are weeks of them, since it may be read weekly. */
-const MIN_IDLE_SPAN = 27 * DAY;
+/** A few days' counts would miss what is read weekly. */
+const WEEKS = 21 * DAY;
 
 /** What the month of usage ends at: when the source was taken, or failing that its last count. */
 export function endOfUsage(store: AspectStore): number {
@@ -43,8 +43,10 @@ function queriesOf({ monthUsage, datasetUsageStatistics }: Aspects, end: number)
     : bucketsOf(datasetUsageStatistics).filter((bucket) => isCurrent(bucket, end));
   const total = buckets.reduce((sum, { totalSqlQueries }) => sum + (totalSqlQueries ?? 0), 0);
   const fields = buckets.flatMap(({ fieldCounts }) => fieldCounts ?? []);
-  const span = (buckets[0]?.timestampMillis ?? 0) - (buckets.at(-1)?.timestampMillis ?? 0);
-  return total > 0 || fields.length > 0 || span >= MIN_IDLE_SPAN ? { total, fields, end } : null;
+  const span =
+    monthUsage?.span ?? (buckets[0]?.timestampMillis ?? 0) - (buckets.at(-1)?.timestampMillis ?? 0);
+  const spansWeeks = span >= WEEKS;
+  return total > 0 || fields.length > 0 || spansWeeks ? { total, fields, end, spansWeeks } : null;
 }
 
 function otherUsesOf(aspects: Aspects, end: number): number | null {
@@ -64,9 +66,9 @@ const countsOf = memoizeWeakly((asset: Asset) => {
   return counts;
 });
 
-/** How many queries of the month named a column. Null unless its table's queries are counted by column. */
+/** How many queries of the month named a column. It is zero only where weeks of counts name other columns. */
 export function queriesOfColumn(column: Column): number | null {
   if (!column.asset.queries) return null;
   const counts = countsOf(column.asset);
-  return counts.size === 0 ? null : (counts.get(column) ?? 0);
+  return counts.get(column) ?? (counts.size > 0 && column.asset.queries.spansWeeks ? 0 : null);
 }

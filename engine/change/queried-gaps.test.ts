@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { DAY } from '@/engine/base/duration';
 import { parsePolicy } from '@/engine/policy/policy';
 import { classifyReport } from '@/engine/reports/classify-report';
-import { chart, queriedAt, table, takenAt } from '@/test/records';
+import { aspects, chart, queriedAt, table, takenAt, urn } from '@/test/records';
 import { catalogWithSql } from '@/test/sql';
 import { reviewChange } from './review-change';
 
@@ -64,6 +64,7 @@ test('a personal column is unread only where both its queries and its readers ar
     chart('Calls', ['customers/phone_number']),
     people('members'),
     people('users', counted),
+    ...['customers', 'users'].map((name) => aspects(urn(name), queriedAt(NOW - 28 * DAY, 0))),
     table('export', null, { reads: ['users'] }),
   ]);
   expect(classifyReport(catalog, parsePolicy({}, 'test')).columns.map(({ use }) => use)).toEqual([

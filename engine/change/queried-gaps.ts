@@ -27,7 +27,7 @@ export function queriedGaps(changed: readonly Vertex[], now: number): [CoverageG
       asset: table.urn,
       queries: Math.max(...places.map(queriesAt)),
       reason: `${listOf(uses)} ${period}.`,
-      remedy: `Lineage does not show queries that people run by hand. See who runs them on the Stats and Queries tabs of ${table.name} in DataHub, tell them, and accept this.`,
+      remedy: `Lineage does not show queries that people run by hand. See who runs them on the Stats and Queries tabs of ${table.name} in DataHub, and tell them. Then add { asset: ${table.qualifiedName}, only: queried, reason, until } to acceptedBlindSpots in the policy.`,
     };
     return [gap, table];
   });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { COVERED, check } from '@/test/pull-request';
-import { aspects, chart, field, short, table, tags, typed } from '@/test/records';
+import { aspects, chart, field, queriedAt, short, table, tags, typed } from '@/test/records';
 
 const name = (place) =>
   short(place)
@@ -450,4 +450,18 @@ describe('two exports', () => {
   test('a deleted table breaks what still reads it', () => {
     expect(affectedOf(check(base, [base[1]]))).toEqual(['report hard-break']);
   });
+});
+
+test('a column that nothing reads but people query cannot be dropped until that is accepted', () => {
+  const head = edit({ mart: "select id from {stg} where status = 'paid'" });
+  const beyond = table('dbt:db.prod.mart', null, queriedAt(Date.UTC(2027, 0, 14), 400, { doubled: 340 }));
+  expect(check(BASE, head).verdict).toBe('safe');
+  expect(check(BASE, head, { beyond })).toMatchObject({
+    verdict: 'cannot-tell',
+    changes: [{ summary: expect.stringContaining('mart.doubled was queried 340 times this month.') }],
+  });
+  const acceptedBlindSpots = [
+    { asset: 'db.prod.mart', only: 'queried', reason: 'Told', until: '2099-01-01' },
+  ];
+  expect(check(BASE, head, { beyond, policy: { ...COVERED, acceptedBlindSpots } }).verdict).toBe('safe');
 });

@@ -31,8 +31,11 @@ test.each(CATALOG_NAMES)(
         .flatMap(({ proof }) => proof.flatMap(hopsOf))
         .filter(([from, to]) => !links.has(hopKey(from, to))),
     ).toEqual([]);
-    // A live DataHub is judged at the time of reading, and an export at the time it was taken.
-    const timeless = ({ findings }) => findings.filter(({ detector }) => detector !== 'freshness-violation');
+    // A live DataHub is judged at the time of reading, and an export at the time it was taken. Usage ages too.
+    const timeless = ({ findings }) =>
+      findings
+        .filter(({ detector }) => detector !== 'freshness-violation')
+        .map((finding) => ({ ...finding, rank: { ...finding.rank, usage: null, score: null } }));
     expect([live.catalog, timeless(live)]).toEqual([scan.catalog, timeless(scan)]);
   },
 );
@@ -73,7 +76,6 @@ describe('the showcase', async () => {
       'low: Labels disagree on products.product_id',
       'low: Labels disagree on promotions.promotion_id',
       'low: No owner for 2 datasets in Snowflake ORDER_ENTRY_DB / ANALYTICS',
-      'low: No owner for 5 assets in Looker Shared / Order Entry',
       'medium: ADDRESSES keeps personal data indefinitely, and its source for 3 years',
       'medium: CUSTOMERS keeps personal data for 3 years, and its source for 1 year',
       'medium: No owner for 5 datasets in Power BI Order Entry',

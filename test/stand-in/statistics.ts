@@ -15,6 +15,7 @@ export function statistics({ store, holds }) {
       counts.set(fieldPath, (counts.get(fieldPath) ?? 0) + count);
     const totals = buckets.flatMap(({ totalSqlQueries }) => totalSqlQueries ?? []);
     return {
+      buckets: buckets.map(({ timestampMillis }) => ({ bucket: timestampMillis })),
       aggregations: {
         totalSqlQueries: totals.length > 0 ? totals.reduce((sum, total) => sum + total) : null,
         fields: [...counts].map(([fieldName, count]) => ({ fieldName, count })),
@@ -38,7 +39,8 @@ export function statistics({ store, holds }) {
       enum TimeRange { DAY WEEK MONTH QUARTER YEAR ALL }
       type FieldUsageCounts { fieldName: String, count: Int }
       type UsageQueryResultAggregations { totalSqlQueries: Int, fields: [FieldUsageCounts] }
-      type UsageQueryResult { aggregations: UsageQueryResultAggregations }
+      type UsageAggregation { bucket: Long }
+      type UsageQueryResult { buckets: [UsageAggregation], aggregations: UsageQueryResultAggregations }
       type Quantile { quantile: String!, value: String! }
       type ValueFrequency { value: String!, frequency: Long! }
       type DatasetFieldProfile {

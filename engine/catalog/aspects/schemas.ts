@@ -93,8 +93,8 @@ export const ASPECT_SCHEMAS = {
   editableDatasetProperties: editable,
   /** `earlier` is not DataHub's: the month's other buckets, the newest first. */
   datasetUsageStatistics: z.object({ ...usageBucket, earlier: listOf(usageBucket) }),
-  /** Not DataHub's: the sum of the last month's buckets, as a live DataHub gives it. */
-  monthUsage: z.object(queries),
+  /** Not DataHub's: the sum of the last month's buckets, as a live DataHub gives it, and the time that they span. */
+  monthUsage: z.object({ ...queries, span: z.number() }),
   /** `isHidden` is not DataHub's: the token may not see whether there is a profile. */
   datasetProfile: z.object({
     timestampMillis: amount,

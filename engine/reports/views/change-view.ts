@@ -66,7 +66,7 @@ export function changeView(
   );
   const tables = [subject, ...hits.map(({ at }) => at)].map(assetOf).filter(({ kind }) => kind === 'dataset');
   const dark = [...review.coverage.blindSpots, ...review.coverage.accepted].flatMap((gap) => {
-    if (gap.kind === 'missing-sql') return [];
+    if (gap.kind === 'missing-sql' || gap.kind === 'queried') return [];
     const platform = policy.platforms.find(({ name }) => name === gap.platform);
     // One link, from the farthest table that it may read, puts it beside the consumers that are known.
     const table = platform && tables.findLast((candidate) => mayRead(platform, candidate));
@@ -103,7 +103,9 @@ function marked(card: Card, hits: readonly Hit[], { coverage }: ChangeReview): C
       effect: effectAt((at) => isColumn(at) && at.name === row.name),
     })),
     isOpaque:
-      [...coverage.blindSpots, ...coverage.accepted].some(({ asset }) => asset === card.urn) || undefined,
+      [...coverage.blindSpots, ...coverage.accepted].some(
+        ({ asset, kind }) => asset === card.urn && kind !== 'queried',
+      ) || undefined,
   };
 }
 

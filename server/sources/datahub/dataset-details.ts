@@ -22,6 +22,7 @@ const detailsSchema = z.object({
   // Null without the privilege, and with a null total if there is no usage or it could not be summed.
   usageStats: z
     .object({
+      buckets: z.array(z.object({ bucket: z.number().nullable() }).nullable()).nullable(),
       aggregations: z.object({ totalSqlQueries: z.number().nullable(), fields: z.unknown() }).nullable(),
     })
     .nullable(),
@@ -92,8 +93,10 @@ function applyStatistics(
   hidesProfiles: boolean,
 ): void {
   const { totalSqlQueries, fields } = usageStats?.aggregations ?? {};
+  const days = (usageStats?.buckets ?? []).flatMap((day) => day?.bucket ?? []);
+  const span = days.length > 0 ? Math.max(...days) - Math.min(...days) : 0;
   if (isPresent(totalSqlQueries) || (Array.isArray(fields) && fields.length > 0))
-    store.upsert(urn, 'monthUsage', { totalSqlQueries, fieldCounts: fields });
+    store.upsert(urn, 'monthUsage', { totalSqlQueries, fieldCounts: fields, span });
   // Without the privilege the list is empty, which must not pass for a profile that was deleted.
   const profile = datasetProfiles?.[0] ?? (hidesProfiles && store.entities.has(urn) && { isHidden: true });
   if (profile) store.upsert(urn, 'datasetProfile', profile);

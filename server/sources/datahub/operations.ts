@@ -15,7 +15,10 @@ export const DATASET_DETAILS = `query LineamentDatasetDetails($urns: [String!]!,
     urn
     ... on Dataset {
       operations(limit: 10) { timestampMillis lastUpdatedTimestamp operationType customOperationType }
-      usageStats(range: MONTH) { aggregations { totalSqlQueries fields { fieldPath: fieldName count } } }
+      usageStats(range: MONTH) {
+        buckets { bucket }
+        aggregations { totalSqlQueries fields { fieldPath: fieldName count } }
+      }
       datasetProfiles(limit: 1) {
         timestampMillis
         fieldProfiles {

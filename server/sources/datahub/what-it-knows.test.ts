@@ -28,7 +28,12 @@ const run = (detector, catalog) => scan({ catalog, policy: DEFAULT_POLICY, detec
 
 describe('usage', () => {
   const day = (ago, total, fields) => aspects(urn('orders'), queriedAt(NOW - ago * DAY, total, fields));
-  const records = [table('orders', 'id, total'), day(50, 99, { id: 99 }), day(6, 7, { total: 7 }), day(1, 0)];
+  const records = [
+    table('orders', 'id, total'),
+    day(50, 99, { id: 99 }),
+    day(26, 7, { total: 7 }),
+    day(1, 0),
+  ];
   const usageIn = ({ assets: [orders] }) => [orders.usage, orders.columns.map(queriesOfColumn)];
 
   test('is that of the month, as it is from an export', async () => {
