@@ -43,7 +43,7 @@ async function measureApprovals(url: string): Promise<void> {
   }));
   await api.approvals.approve.mutate({ catalogId, items });
   const accepted = performance.now();
-  while ((await api.approvals.progress.query({ catalogId })).isBusy) await sleep(500);
+  while ((await api.approvals.progress.query({ catalogId })).isBusy) await sleep(100);
   isDone = true;
   const seconds = (end: number): string => ((end - start) / 1000).toFixed(1);
   console.log(`  inbox, while writing  ${await busy}`);

@@ -8,7 +8,7 @@ import { objectionTo, receiptOf, tickedSteps } from '@/engine/writeback/proposal
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { detailOf, dismissalOf } from '@/server/core/findings/stored-finding';
-import type { Transaction } from '@/server/platform/db/database';
+import type { Prisma } from '@/server/platform/db/generated/client';
 import {
   type FullPreview,
   type ProposalPreview,
@@ -16,7 +16,7 @@ import {
   previewInFull,
   withoutChanges,
 } from './preview-proposals';
-import { startApproval } from './start-approval';
+import { type NewApproval, startApprovals } from './start-approval';
 
 /** What the analyst saw and ticked. */
 export interface Consent {
@@ -36,6 +36,16 @@ export type ApprovalResult = { id: string } & (
   | { outcome: 'changed'; preview: ProposalPreview }
   | { outcome: 'refused'; reason: string }
 );
+
+type Start = Omit<NewApproval, 'catalogId' | 'actor'>;
+type Decision = ApprovalResult | { id: string; start: Start };
+
+const APPROVALS_PER_TRANSACTION = 20;
+
+const FOR_DECIDING = {
+  ...{ id: true, status: true, dismissal: true, detail: true },
+  approvals: { orderBy: { id: 'asc' }, select: { id: true, fingerprint: true, status: true } },
+} as const satisfies Prisma.FindingSelect;
 
 /** Reads the catalog again, and queues each proposal that would still do exactly what its preview showed. */
 export async function approve(
@@ -62,33 +72,56 @@ async function approveAll(
 ): Promise<ApprovalResult[]> {
   const previews = new Map((await previewInFull(caller, catalogId, items)).map((one) => [one.id, one]));
   const results: ApprovalResult[] = [];
-  // A transaction for each, so that the embedded database serves others in between.
-  for (const item of items) {
-    results.push(
-      await caller.db.$transaction(async (tx) => {
-        await lockCatalog(tx, catalogId);
-        return decide(tx, caller, { catalogId, item }, previews.get(item.id));
-      }),
-    );
+  for (const slice of slicesOf(items)) {
+    const decided = await caller.db.$transaction(async (tx) => {
+      await lockCatalog(tx, catalogId);
+      const findings = await tx.finding.findMany({
+        where: { catalogId, id: { in: slice.map(({ id }) => id) } },
+        select: FOR_DECIDING,
+      });
+      const decisions = slice.map((item) =>
+        decide(
+          item,
+          findings.find(({ id }) => id === item.id),
+          previews.get(item.id),
+        ),
+      );
+      const started = decisions.flatMap((decision) => ('start' in decision ? decision.start : []));
+      const ids = await startApprovals(tx, { catalogId, actor: caller.actor }, started);
+      return decisions.map(
+        (decision): ApprovalResult =>
+          'start' in decision
+            ? { id: decision.id, outcome: 'approved', approvalId: ids[started.indexOf(decision.start)] ?? 0 }
+            : decision,
+      );
+    });
+    results.push(...decided);
   }
   caller.wakeWriter(catalogId);
   return results;
 }
 
-async function decide(
-  tx: Transaction,
-  { actor }: Caller,
-  { catalogId, item }: { catalogId: string; item: ApprovalRequest },
+/** A transaction takes a few, so that the embedded database serves others in between, and no finding twice. */
+function slicesOf(items: readonly ApprovalRequest[]): ApprovalRequest[][] {
+  const slices: ApprovalRequest[][] = [];
+  for (const item of items) {
+    const last = slices.at(-1);
+    if (last && last.length < APPROVALS_PER_TRANSACTION && last.every(({ id }) => id !== item.id))
+      last.push(item);
+    else slices.push([item]);
+  }
+  return slices;
+}
+
+function decide(
+  item: ApprovalRequest,
+  finding: Prisma.FindingGetPayload<{ select: typeof FOR_DECIDING }> | undefined,
   preview: FullPreview | undefined,
-): Promise<ApprovalResult> {
+): Decision {
   const { id, basis } = item;
   const digests = new Set(item.digests);
   const refuse = (why: string): ApprovalResult => ({ id, outcome: 'refused', reason: why });
   const fingerprint = digestOf(JSON.stringify([id, basis, [...digests].sort()]));
-  const finding = await tx.finding.findUnique({
-    where: { catalogId_id: { catalogId, id } },
-    include: { approvals: { orderBy: { id: 'asc' }, select: { id: true, fingerprint: true, status: true } } },
-  });
   const same = finding?.approvals.find((approval) => approval.fingerprint === fingerprint);
   if (same) return { id, outcome: 'already-approved', approvalId: same.id };
   if (!finding) return refuse('This catalog has no such finding.');
@@ -114,8 +147,8 @@ async function decide(
     !item.group &&
     preview.steps.every((step) => step.isTicked === digests.has(step.digest)) &&
     effective.length === steps.length;
-  const approvalId = await startApproval(tx, {
-    ...{ catalogId, fingerprint, actor },
+  const start: Start = {
+    fingerprint,
     findingId: id,
     kind: 'approval',
     // One group's labels go with an exception, which would silence the detector whatever they did.
@@ -125,8 +158,8 @@ async function decide(
     reason: item.reason || preview.title,
     changes: steps.flatMap(({ changes }) => changes),
     receipt: receiptOf(steps),
-  });
-  return { id, outcome: 'approved', approvalId };
+  };
+  return { id, start };
 }
 
 /** None where the fix is made elsewhere than the affected places. Only the finding's end verifies that. */

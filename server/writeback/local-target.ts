@@ -1,14 +1,15 @@
-import { digestOf } from '@/engine/base/digest';
-import { isMet, keyOf, urnsToRead } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { layOver, withoutUnusedDefinitions } from '@/engine/writeback/overlay';
 import type { Caller, Services } from '@/server/core/caller';
 import { localChanges } from '@/server/core/catalogs/local-changes';
 import { askGraph, snapshotOf } from '@/server/core/graph/explore';
-import { asJson } from '@/server/platform/db/storable';
-import type { WriteTarget } from './write-target';
+import type { Target } from './write-target';
 
-async function sourceOf(services: Services, catalogId: string, urns: readonly string[]): Promise<EntityView> {
+export async function sourceOf(
+  services: Services,
+  catalogId: string,
+  urns: readonly string[],
+): Promise<EntityView> {
   const snapshotId = await snapshotOf(services, catalogId);
   return services.graph.ask(snapshotId, 'entities', urns).catch(async (error: unknown) => {
     // A scan that has just finished removes the snapshot before it.
@@ -17,7 +18,7 @@ async function sourceOf(services: Services, catalogId: string, urns: readonly st
   });
 }
 
-export function localTarget(services: Services, catalogId: string): WriteTarget {
+export function localTarget(services: Services, catalogId: string): Target {
   const { db } = services;
   return {
     // Its export may be ingested by any version of DataHub.
@@ -27,23 +28,6 @@ export function localTarget(services: Services, catalogId: string): WriteTarget 
     },
     async contractOf(dataset) {
       return askGraph(services, catalogId, 'dataContractOf', dataset);
-    },
-    async send(change, _view, announce) {
-      const { fact } = change;
-      const urns = urnsToRead(change);
-      const source = await sourceOf(services, catalogId, urns);
-      const key = digestOf(keyOf(change));
-      await db.$transaction(async (tx) => {
-        await announce(tx, { kept: 'locally' });
-        // An undo needs no record of its own where dropping the first one is enough.
-        await tx.localChange.deleteMany({ where: { catalogId, key } });
-        const { view } = layOver(source, await localChanges(tx, catalogId, urns));
-        // A resolved incident stays, to close the one that an earlier export raised.
-        if (isMet(change, view) && !('resolution' in fact)) return;
-        await tx.localChange.create({
-          data: { catalogId, key, entity: fact.entity, change: asJson(change) },
-        });
-      });
     },
   };
 }

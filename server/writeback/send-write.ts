@@ -1,15 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LineamentError } from '@/engine/base/errors';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
-import {
-  type Change,
-  describeChange,
-  isMet,
-  kindOf,
-  obstacleTo,
-  stateOf,
-  urnsToRead,
-} from '@/engine/writeback/change';
+import { type Change, isMet, kindOf, obstacleTo, stateOf, urnsToRead } from '@/engine/writeback/change';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
 import type { Services } from '@/server/core/caller';
@@ -18,6 +10,7 @@ import type { Approval, Write } from '@/server/platform/db/generated/client';
 import { storable } from '@/server/platform/db/storable';
 import { inTurn } from './entity-locks';
 import { changeOf } from './start-approval';
+import { auditDraftOf, NOT_SHOWN, type Outcome, outcomeOfError } from './write-outcome';
 import type { WriteTarget } from './write-target';
 
 /** How often an edit is made again on top of somebody else's, before it is given up. */
@@ -32,15 +25,6 @@ export interface Job {
   signal: AbortSignal;
   /** Throws if another process has taken the catalog over, so that this one records nothing more. */
   holdLease(tx: Transaction): Promise<void>;
-}
-
-interface Outcome {
-  action: 'confirmed' | 'unneeded' | 'failed';
-  isOurs: boolean;
-  error?: string;
-  receipt?: object;
-  /** The catalog cannot even be read, so the writes after this one are not tried. */
-  isOutage?: boolean;
 }
 
 /** Makes an approval's pending writes in order. After a crash it picks up where it stopped. */
@@ -66,15 +50,24 @@ export async function carryOut(job: Job): Promise<void> {
     );
   }
 
-  await db.$transaction(async (tx) => {
+  await finishApprovals(job, catalogId, [job.approval]);
+}
+
+/** For approvals that have no pending write left. */
+export function finishApprovals(
+  job: Pick<Job, 'services' | 'holdLease'>,
+  catalogId: string,
+  approvals: readonly Approval[],
+): Promise<void> {
+  return job.services.db.$transaction(async (tx) => {
     await job.holdLease(tx);
-    const failures = await tx.write.count({ where: { approvalId, status: 'failed' } });
     const finishedAt = new Date();
-    const { kind } = await tx.approval.update({
-      where: { id: approvalId },
-      data: { status: failures > 0 ? 'failed' : 'confirmed', finishedAt },
-    });
-    if (kind === 'approval' || kind === 'undo')
+    await tx.$executeRaw`
+      UPDATE "Approval" a SET "finishedAt" = ${finishedAt.toISOString()}::timestamptz, status = CASE
+        WHEN EXISTS (SELECT 1 FROM "Write" WHERE "approvalId" = a.id AND status = 'failed') THEN 'failed'
+        ELSE 'confirmed' END::"WriteStatus"
+      WHERE id = ANY(${approvals.map(({ id }) => id)}::int[])`;
+    if (approvals.some(({ kind }) => kind === 'approval' || kind === 'undo'))
       await tx.catalog.update({ where: { id: catalogId }, data: { changedAt: finishedAt } });
   });
 }
@@ -104,18 +97,11 @@ async function attempt(job: Job, write: Write): Promise<Outcome> {
     );
     const receipt = { before: shownIn(before), readBack: shownIn(after) };
     if (isMet(change, after)) return { action: 'confirmed', isOurs, receipt };
-    const error = refusal?.message ?? 'The catalog accepted this, and still does not show it.';
+    const error = refusal?.message ?? NOT_SHOWN;
     return { action: 'failed', isOurs: refusal ? write.isOurs : true, error, receipt };
   } catch (error) {
     if (job.signal.aborted) throw error;
-    if (error instanceof LineamentError)
-      return { action: 'failed', isOurs, error: error.message, isOutage: error.code !== 'bad-input' };
-    job.services.log.error({ err: error, writeId: write.id }, 'A write failed');
-    return {
-      action: 'failed',
-      isOurs,
-      error: "The write failed unexpectedly. The console's log has the details.",
-    };
+    return outcomeOfError(error, { ...write, isOurs }, job.services.log);
   }
 }
 
@@ -206,14 +192,11 @@ async function settle(tx: Transaction, job: Job, write: Write, outcome: Outcome)
 
 function audit(
   tx: Transaction,
-  { approval: { id, catalogId, findingId, actor } }: Job,
+  { approval }: Job,
   write: Write,
   entry: Pick<AuditDraft, 'action' | 'reason' | 'receipt'>,
 ): Promise<void> {
-  const change = changeOf(write);
-  const summary = `${describeChange(change)}: ${change.subject}`;
-  const receipt = { entity: change.fact.entity, ...entry.receipt };
-  return recordAudit(tx, catalogId, { name: actor }, [
-    { ...entry, summary, receipt, findingId, approvalId: id },
+  return recordAudit(tx, approval.catalogId, { name: approval.actor }, [
+    auditDraftOf(approval, write, entry),
   ]);
 }

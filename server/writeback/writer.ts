@@ -6,7 +6,8 @@ import type { Transaction } from '@/server/platform/db/database';
 import type { Approval } from '@/server/platform/db/generated/client';
 import type { Presence } from '@/server/platform/db/presence';
 import { planFollowUps, rescanIfChanged } from './follow-ups';
-import { openTarget } from './open-target';
+import { keepLocally } from './keep-locally';
+import { openDataHub } from './open-target';
 import { carryOut } from './send-write';
 
 const APPROVALS_AT_ONCE = 4;
@@ -121,7 +122,11 @@ export class Writer {
       });
       if (approvals.length === 0) return rescanIfChanged(services, catalogId);
 
-      const target = openTarget(services, catalogId, signal);
+      if (catalog.kind !== 'datahub') {
+        await keepLocally({ services, catalogId, signal, holdLease: hold }, leadingRun(approvals));
+        continue;
+      }
+      const target = openDataHub(services, catalog, signal);
       target.catch(() => {});
       // All are awaited before an error is thrown, so that none outlives the lease.
       const jobs = leadingRun(approvals).map((approval) =>

@@ -4,7 +4,7 @@ import type { Actor } from '@/server/platform/actors';
 import { batchesOf } from '@/server/platform/db/batches';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import type { Catalog } from '@/server/platform/db/generated/client';
-import { asJson, storable } from '@/server/platform/db/storable';
+import { storableJson } from '@/server/platform/db/storable';
 
 /** What became of one write. The trail lists these under their approval. */
 export const WRITE_ACTIONS = ['sent', 'confirmed', 'unneeded', 'failed'] as const;
@@ -25,21 +25,14 @@ export async function recordAudit(
   actor: Pick<Actor, 'name'>,
   drafts: readonly AuditDraft[],
 ): Promise<void> {
-  if (drafts.length === 0) return;
-  const { policyVersion } = await tx.catalog.findUniqueOrThrow({
-    where: { id: catalogId },
-    select: { policyVersion: true },
-  });
+  // Prisma's createMany takes several times as long to build this statement as Postgres takes to run it.
   for (const batch of batchesOf(drafts)) {
-    await tx.auditEntry.createMany({
-      data: batch.map(({ summary, reason, receipt, ...draft }) => ({
-        ...{ ...draft, catalogId, policyVersion },
-        actor: actor.name,
-        summary: storable(summary),
-        reason: reason && storable(reason),
-        receipt: receipt && asJson(receipt),
-      })),
-    });
+    await tx.$executeRaw`
+      INSERT INTO "AuditEntry" ("catalogId", at, actor, "policyVersion", action, summary, reason, "findingId", "approvalId", receipt)
+      SELECT ${catalogId}, ${new Date().toISOString()}::timestamptz, ${actor.name},
+        (SELECT "policyVersion" FROM "Catalog" WHERE id = ${catalogId}),
+        action, summary, reason, "findingId", "approvalId", receipt
+      FROM jsonb_populate_recordset(NULL::"AuditEntry", ${storableJson(batch)}::jsonb)`;
   }
 }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { isPresent } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
 import { isOurDataContract } from '@/engine/writeback/kinds/contract-entry';
-import type { WriteTarget } from '@/server/writeback/write-target';
+import type { Target } from '@/server/writeback/write-target';
 
 /** Where DataHub's SDK and connectors put a dataset's contract: `datahub_guid` of its URN, in Python's JSON. */
 export function conventionalUrn(entity: string): string {
@@ -14,7 +14,7 @@ export function conventionalUrn(entity: string): string {
 }
 
 /** A dataset should have one data contract, so ours joins any that it has. One that somebody deleted stays deleted. */
-export async function dataContractUrn(target: WriteTarget, dataset: string): Promise<string> {
+export async function dataContractUrn(target: Target, dataset: string): Promise<string> {
   const spare = `urn:li:dataContract:lineament-${digestOf(dataset).slice(0, 24)}`;
   const candidates = [await target.contractOf(dataset), conventionalUrn(dataset)].filter(isPresent);
   const view = await target.read(candidates);
