@@ -7,7 +7,7 @@ import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engin
 import { applyDbtContract } from '@/engine/catalog/contracts/dbt-assertion';
 import type { Artifacts, DbtNode, Exposure } from './artifacts';
 import { toEphemeralUrn } from './as-written';
-import { createListFinder } from './column-lists/lists-of-models';
+import { listsOfModel } from './column-lists/lists-of-models';
 import {
   columnAspectsOf,
   freshnessOf,
@@ -19,29 +19,31 @@ import {
 } from './describe-node';
 import { dbtFactsOf } from './node-facts';
 import { isEphemeral, NodeGraph, urnOfNode } from './node-graph';
+import type { NodeMemory } from './node-memory';
 import { relationshipOf } from './relationships';
 import { findSites } from './sites/find-sites';
 
 export interface ArtifactOptions {
   /** No change will be judged, so the project's Jinja, tests and hooks need not be read. That saves a quarter of the time. */
   isLineageOnly?: boolean;
+  memory?: NodeMemory;
 }
 
 /** Translates a dbt project into aspects, laid over whatever the store holds from DataHub. */
 export function applyArtifacts(
   store: AspectStore,
   artifacts: Artifacts,
-  { isLineageOnly }: ArtifactOptions = {},
+  { isLineageOnly, memory }: ArtifactOptions = {},
 ): void {
   const { manifest, sources } = artifacts;
   store.noteObservation(sources?.metadata?.generated_at ?? manifest.metadata.generated_at);
   for (const { snapshotted_at } of sources?.results ?? []) store.noteObservation(snapshotted_at);
-  const graph = new NodeGraph(manifest);
+  const graph = new NodeGraph(manifest, memory);
   const { nodes } = graph;
   const upstreamsOf = (node: DbtNode | Exposure): string[] =>
     unique(graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))));
   const findTwin = createTwinFinder(store);
-  const [sites, listsOf] = isLineageOnly ? [] : ([findSites(graph), createListFinder(graph)] as const);
+  const sites = isLineageOnly ? undefined : findSites(graph);
 
   for (const node of graph.tables) {
     const urn = urnOfNode(node);
@@ -54,7 +56,7 @@ export function applyArtifacts(
       siblings: twin ? { siblings: [twin], primary: false } : undefined,
       dbtNode: dbtFactsOf(node, graph, {
         sites: sites?.get(urn),
-        columnLists: listsOf?.(node),
+        columnLists: isLineageOnly ? undefined : graph.reuse(listsOfModel, node),
         header: artifacts.seeds?.get(node.id),
       }),
     });

@@ -1,9 +1,10 @@
-import { groupBy, memoize, unique } from '@/engine/base/collections';
+import { groupBy, memoize, NONE, unique } from '@/engine/base/collections';
 import { encodePart } from '@/engine/catalog/aspects/urn';
 import { walk } from '@/engine/catalog/graph/walk';
 import { dialectOf } from '@/engine/sql/dialects';
 import type { DbtNode } from './artifacts';
 import { INLINED_PREFIX, withoutInlinedModels } from './inlined-models';
+import type { Lookup, NodeMemory } from './node-memory';
 import type { Macro, ManifestNode, ProjectManifest } from './project-manifest';
 
 /** Later ones overwrite earlier ones, so a relation that is both a source and a seed is described as the seed. */
@@ -34,35 +35,70 @@ function partsOfName({ database, schema, identifier, alias, name }: DbtNode): st
   );
 }
 
+/** All that may be asked while one node is read. Each way to another node is noted, so that `reuse` is exact. */
+export type NodeLookups = Omit<NodeGraph, 'manifest' | 'nodes' | 'tables' | 'reuse'>;
+
+export type NodeReader<Value> = (node: GraphNode, graph: NodeLookups) => Value;
+
 /** A manifest's nodes and macros, and what each depends on. */
 export class NodeGraph {
   readonly nodes: ReadonlyMap<string, GraphNode>;
   /** The sources, seeds, snapshots and models, ephemeral or not. */
   readonly tables: readonly GraphNode[];
-  private readonly byName: Map<string, GraphNode[]>;
-  private readonly byIdentifier: Map<string | undefined, GraphNode[]>;
+  readonly project: {
+    name: string | null | undefined;
+    adapter: string | null | undefined;
+    macros: Record<string, Macro>;
+  };
+  private readonly indexes: Record<Lookup['index'], ReadonlyMap<string | undefined, GraphNode[]>>;
   private readonly macrosByName: Map<string, [string, Macro][]>;
+  /** Those of the reading that is under way. */
+  private lookups: Lookup[] | undefined;
 
-  constructor(readonly manifest: ProjectManifest) {
-    const entries = Object.entries({ ...manifest.sources, ...manifest.nodes });
-    this.nodes = new Map(entries.map(([id, node]) => [id, { ...node, id }]));
-    this.tables = RELATION_TYPES.flatMap((type) =>
-      [...this.nodes.values()].filter((node) => node.resource_type === type),
-    );
-    this.byName = groupBy(this.tables, ({ name }) => name);
-    this.byIdentifier = groupBy(this.tables, (table) => partsOfName(table).at(-1)?.toLowerCase());
+  constructor(
+    readonly manifest: ProjectManifest,
+    private readonly memory?: NodeMemory,
+  ) {
+    const { metadata, macros } = manifest;
+    this.project = { name: metadata.project_name, adapter: metadata.adapter_type, macros: macros ?? {} };
+    const listed = Object.entries({ ...manifest.sources, ...manifest.nodes }).map(([id, node]) => ({
+      ...node,
+      id,
+    }));
+    const nodes = memory?.adopt(listed, this.project) ?? listed;
+    this.nodes = new Map(nodes.map((node) => [node.id, node]));
+    this.tables = RELATION_TYPES.flatMap((type) => nodes.filter((node) => node.resource_type === type));
+    this.indexes = {
+      id: groupBy(this.tables, ({ id }) => id),
+      name: groupBy(this.tables, ({ name }) => name),
+      identifier: groupBy(this.tables, (table) => partsOfName(table).at(-1)?.toLowerCase()),
+      relation: groupBy(this.tables, relationOf),
+    };
     // dbt's own macros and its adapters' name no column of the project.
-    const isBuiltIn = new RegExp(`^macro\\.dbt(_${manifest.metadata.adapter_type}|_postgres|_spark)?\\.`);
+    const isBuiltIn = new RegExp(`^macro\\.dbt(_${metadata.adapter_type}|_postgres|_spark)?\\.`);
     this.macrosByName = groupBy(
-      Object.entries(manifest.macros ?? {}).filter(([id]) => !isBuiltIn.test(id)),
+      Object.entries(this.project.macros).filter(([id]) => !isBuiltIn.test(id)),
       ([, { name }]) => name,
     );
   }
 
+  /**
+   * What `read` gives for a node. That is remembered while the node, the macros and the nodes that it looked up stay
+   * the same. So `read` must be the same function each time, and depend on its arguments alone.
+   */
+  reuse<Value>(read: NodeReader<Value>, node: GraphNode): Value {
+    const readings = this.memory?.readingsOf(node);
+    const known = readings?.get(read);
+    if (known?.lookups.every((lookup) => this.stillHolds(lookup))) return known.value as Value;
+    this.lookups = readings && [];
+    const value = read(node, this);
+    readings?.set(read, { value, lookups: this.lookups ?? NONE });
+    this.lookups = undefined;
+    return value;
+  }
+
   parentsOf(node: Dependent): GraphNode[] {
-    return unique(node.depends_on?.nodes ?? [])
-      .flatMap((id) => this.nodes.get(id) ?? [])
-      .filter(({ resource_type: type }) => RELATION_TYPES.includes(type));
+    return unique(node.depends_on?.nodes ?? []).flatMap((id) => this.lookUp('id', id));
   }
 
   /** An ephemeral model is a part of its readers, so its parents are theirs. */
@@ -72,7 +108,7 @@ export class NodeGraph {
 
   /** Its compiled SQL, without the copies of ephemeral models. */
   ownSqlOf({ compiled_code: sql }: ManifestNode): string | null | undefined {
-    const { grammar } = dialectOf(this.manifest.metadata.adapter_type ?? undefined);
+    const { grammar } = dialectOf(this.project.adapter ?? undefined);
     return sql?.includes(INLINED_PREFIX) ? withoutInlinedModels(sql, grammar) : sql;
   }
 
@@ -83,7 +119,7 @@ export class NodeGraph {
     const written = args.replace(keyword, '');
     if (!/^(\s*(['"])[^'"]+\2\s*,?)+\s*$/.test(written)) return undefined;
     const [name = '', home] = [...written.matchAll(/(['"])(.+?)\1/g)].map((match) => match[2]).reverse();
-    return this.byName.get(name)?.find((node) => {
+    return this.lookUp('name', name).find((node) => {
       if (node.resource_type === 'source') return callee === 'source' && node.id.endsWith(`.${home}.${name}`);
       const isVersion = String(node.version ?? '') === String(version ?? node.latest_version ?? '');
       return callee === 'ref' && isVersion && (home === undefined || node.package_name === home);
@@ -91,7 +127,7 @@ export class NodeGraph {
   }
 
   /** With no package named, that of the project itself. */
-  macroNamed(name: string, home = this.manifest.metadata.project_name): Macro | undefined {
+  macroNamed(name: string, home = this.project.name): Macro | undefined {
     return this.macrosByName.get(name)?.find(([, macro]) => macro.package_name === home)?.[1];
   }
 
@@ -102,7 +138,23 @@ export class NodeGraph {
 
   /** The tables that have this name in the warehouse, in lower case. */
   tablesNamed(identifier: string): readonly GraphNode[] {
-    return this.byIdentifier.get(identifier) ?? [];
+    return this.lookUp('identifier', identifier);
+  }
+
+  /** The table for which `ref()` writes this. */
+  findRelation(relation: string): GraphNode | undefined {
+    return this.lookUp('relation', relation)[0];
+  }
+
+  private lookUp(index: Lookup['index'], key: string): readonly GraphNode[] {
+    const found = this.indexes[index].get(key) ?? NONE;
+    this.lookups?.push({ index, key, found });
+    return found;
+  }
+
+  private stillHolds({ index, key, found }: Lookup): boolean {
+    const now = this.lookUp(index, key);
+    return now.length === found.length && now.every((node, at) => node === found[at]);
   }
 
   private readonly calledByMacro = memoize((macro: Macro) => this.calledBy(macro, macro.macro_sql ?? ''));
@@ -112,9 +164,7 @@ export class NodeGraph {
     const names = [...ids.map((id) => id.slice(id.lastIndexOf('.') + 1)), ...namesInTags(code)];
     return unique(names)
       .flatMap((name) => this.macrosByName.get(name) ?? [])
-      .filter(
-        ([id, macro]) => ids.includes(id) || macro.package_name === this.manifest.metadata.project_name,
-      );
+      .filter(([id, macro]) => ids.includes(id) || macro.package_name === this.project.name);
   }
 }
 

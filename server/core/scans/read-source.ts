@@ -1,4 +1,5 @@
 import type { AspectStore } from '@/engine/catalog/aspects/store';
+import type { NodeMemory } from '@/engine/catalog/dbt/node-memory';
 import { changedEntitiesSource } from '@/server/sources/datahub/changed-entities';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
 import { sourcesOfFiles } from '@/server/sources/file-sources';
@@ -10,19 +11,17 @@ import { fileOf } from './snapshot';
 
 type OnProgress = (progress: Progress) => void;
 
-export async function readWhole(
-  source: WholeSource,
-  host: ScanHost,
-  onProgress?: OnProgress,
-): Promise<Reading> {
-  return readSources(await open(source, host), onProgress);
+type ReadOptions = Pick<ScanHost, 'readBlob'> & { memory: NodeMemory; onProgress?: OnProgress };
+
+export async function readWhole(source: WholeSource, options: ReadOptions): Promise<Reading> {
+  return readSources(await open(source, options), options.onProgress);
 }
 
-async function open(source: WholeSource, host: ScanHost): Promise<Source[]> {
+async function open(source: WholeSource, { readBlob, memory }: ReadOptions): Promise<Source[]> {
   if ('connection' in source) return [dataHubSource(source.connection, source)];
-  if ('folder' in source) return openSources([source.folder], undefined);
-  const blobs = await Promise.all(source.fileIds.map((id) => host.readBlob(id)));
-  const { exports, projects } = await sourcesOfFiles(blobs.map(fileOf));
+  if ('folder' in source) return openSources([source.folder], undefined, { memory });
+  const blobs = await Promise.all(source.fileIds.map((id) => readBlob(id)));
+  const { exports, projects } = await sourcesOfFiles(blobs.map(fileOf), { memory });
   return [...exports, ...projects];
 }
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
+import { NodeMemory } from '@/engine/catalog/dbt/node-memory';
 import type { Catalog } from '@/engine/catalog/types';
 import { rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
@@ -40,6 +41,7 @@ interface Known {
  */
 export class Scanner {
   private last: Known | null = null;
+  private readonly nodes = new NodeMemory();
 
   async scan(order: ScanOrder, host: ScanHost): Promise<ScanProduct> {
     const { source, changes, home } = order;
@@ -117,7 +119,9 @@ export class Scanner {
       return assembleCatalog(store, { home });
     };
     if (!known)
-      return baseline && 'folder' in baseline ? assemble((await readWhole(baseline, host)).store) : null;
+      return baseline && 'folder' in baseline
+        ? assemble((await readWhole(baseline, { readBlob: host.readBlob, memory: this.nodes })).store)
+        : null;
     known.catalog ??= await assemble(known.store.copy());
     return known.catalog;
   }
@@ -131,6 +135,6 @@ export class Scanner {
     if (known && 'changedUrns' in source) return readChanged(source, known.store.copy(), onProgress);
     if (known?.files && 'fileIds' in source && isDeepStrictEqual(known.files.ids, source.fileIds))
       return { store: known.store, malformed: known.files.malformed };
-    return readWhole(source, host, onProgress);
+    return readWhole(source, { readBlob: host.readBlob, memory: this.nodes, onProgress });
   }
 }

@@ -1,5 +1,5 @@
 import { unique } from '@/engine/base/collections';
-import { type GraphNode, type NodeGraph, RELATION_TYPES, urnOfNode } from '../node-graph';
+import { type GraphNode, type NodeLookups, RELATION_TYPES, urnOfNode } from '../node-graph';
 import type { Macro } from '../project-manifest';
 import type { Site } from '../site';
 import { inCode, nameOf, openingOf, pathOf, type SiteFinder } from './build-site';
@@ -24,10 +24,10 @@ const HAS_BRANCH = /\{%[-+]?\s*if\b/;
 export const findJinja: SiteFinder = (graph) =>
   [...graph.nodes.values()]
     .filter(({ resource_type: type, language }) => language !== 'python' && type !== 'source')
-    .flatMap((node) => sitesOf(node, graph))
+    .flatMap((node) => graph.reuse(sitesOf, node))
     .filter(({ words }) => words);
 
-function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
+function sitesOf(node: GraphNode, graph: NodeLookups): Site[] {
   const isOperation = node.resource_type === 'operation';
   const isTable = RELATION_TYPES.includes(node.resource_type);
   const code = node.raw_code ?? '';
@@ -41,7 +41,7 @@ function sitesOf(node: GraphNode, graph: NodeGraph): Site[] {
   const tables = unique([...(isTable ? [node] : []), ...graph.parentsOf(node), ...called].map(urnOfNode));
   const owner = isOperation ? 'a hook' : `${isTable ? '' : `the ${node.resource_type} `}${nameOf(node)}`;
   const isHome = ({ package_name: home }: Macro): boolean =>
-    home === node.package_name || home === graph.manifest.metadata.project_name;
+    home === node.package_name || home === graph.project.name;
 
   // What a macro is given may then be used in a way that this compile does not show.
   const hidesUses =

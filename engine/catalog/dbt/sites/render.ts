@@ -1,5 +1,5 @@
 import type { Part } from '@/engine/catalog/dbt/jinja/template';
-import { type GraphNode, type NodeGraph, relationOf } from '../node-graph';
+import { type GraphNode, type NodeLookups, relationOf } from '../node-graph';
 import {
   ASKS_WAREHOUSE,
   argumentsOf,
@@ -21,7 +21,7 @@ const ASSIGNMENT = /^\{%[-+]?\s*set\s+(\w+)\s*(?:=(.*?)[-+]?%\}|[-+]?%\}(.*)\{%[
 const STATEMENT_BLOCK = /^\{%[-+]?\s*call\s+statement\b.*?%\}(.*)\{%[-+]?\s*endcall\s*[-+]?%\}$/s;
 
 export interface Context {
-  graph: NodeGraph;
+  graph: NodeLookups;
   /** What `this` is. */
   node: GraphNode;
   /** The arguments and variables whose values are known. */
@@ -63,7 +63,7 @@ export function queriesRunBy(code: string, outer: Context): string[] {
 }
 
 /** The tables that a piece of Jinja names with `ref()` or `source()`. */
-export function tablesCalledIn(code: string, graph: NodeGraph): GraphNode[] {
+export function tablesCalledIn(code: string, graph: NodeLookups): GraphNode[] {
   return (code.match(/\b(?:ref|source)\s*\([^()]*\)/g) ?? []).flatMap((call) => graph.findCalled(call) ?? []);
 }
 

@@ -1,6 +1,6 @@
 import { isRecord } from '@/engine/base/collections';
 import { wordSet } from '@/engine/base/words';
-import { type GraphNode, type NodeGraph, relationOf, urnOfNode } from '../node-graph';
+import { type GraphNode, type NodeLookups, urnOfNode } from '../node-graph';
 import type { Origin, Site } from '../site';
 import { inYaml, nameOf, readingOf, type SiteFinder, whereSet } from './build-site';
 import { render } from './render';
@@ -24,23 +24,23 @@ const NAMES_NO_COLUMN = wordSet(`
 
 /** A table's settings, constraints and freshness rule. A setting that is not known here is read for its words. */
 export const findSettings: SiteFinder = (graph) =>
-  graph.tables.flatMap((node) => {
-    const site = (key: string, origin: Origin, reading: Partial<Site>): Site => ({
-      ...{ id: `${node.id} ${key}`, kind: 'setting', node: node.id, title: `the ${key} of ${nameOf(node)}` },
-      ...{ tables: [urnOfNode(node)], takesAnyType: true, ...origin, ...reading },
-    });
-    const settings = Object.entries(node.config ?? {})
-      .filter(
-        ([key, value]) => !NAMES_NO_COLUMN.has(key) && !isIdle(key, node) && stringsIn(value).length > 0,
-      )
-      .map(([key, value]) => site(key, whereSet(node, key), readSetting(key, value, node)));
-    const properties = propertiesOf(node, graph).map(([key, yamlKey, reading]) =>
-      site(key, inYaml(node, yamlKey), reading),
-    );
-    return [...settings, ...properties].filter(({ columns, queries, words }) =>
-      Boolean(columns?.length || queries?.length || words),
-    );
+  graph.tables.flatMap((node) => graph.reuse(settingsOf, node));
+
+function settingsOf(node: GraphNode, graph: NodeLookups): Site[] {
+  const site = (key: string, origin: Origin, reading: Partial<Site>): Site => ({
+    ...{ id: `${node.id} ${key}`, kind: 'setting', node: node.id, title: `the ${key} of ${nameOf(node)}` },
+    ...{ tables: [urnOfNode(node)], takesAnyType: true, ...origin, ...reading },
   });
+  const settings = Object.entries(node.config ?? {})
+    .filter(([key, value]) => !NAMES_NO_COLUMN.has(key) && !isIdle(key, node) && stringsIn(value).length > 0)
+    .map(([key, value]) => site(key, whereSet(node, key), readSetting(key, value, node)));
+  const properties = propertiesOf(node, graph).map(([key, yamlKey, reading]) =>
+    site(key, inYaml(node, yamlKey), reading),
+  );
+  return [...settings, ...properties].filter(({ columns, queries, words }) =>
+    Boolean(columns?.length || queries?.length || words),
+  );
+}
 
 /** A project may set these for a whole folder, and dbt then passes over them. */
 function isIdle(key: string, { config }: GraphNode): boolean {
@@ -68,7 +68,7 @@ function readSetting(key: string, value: unknown, node: GraphNode): Partial<Site
   return { ...readingOf(node, isKeyword ? [] : stringsIn(named)), takesAnyType };
 }
 
-function propertiesOf(node: GraphNode, graph: NodeGraph): [name: string, key: string, Partial<Site>][] {
+function propertiesOf(node: GraphNode, graph: NodeLookups): [name: string, key: string, Partial<Site>][] {
   const { config, time_spine: spine } = node;
   const timed = (expressions: unknown): Partial<Site> => ({
     ...readingOf(node, stringsIn(expressions)),
@@ -87,8 +87,7 @@ function propertiesOf(node: GraphNode, graph: NodeGraph): [name: string, key: st
     type === 'check' && expression,
   ]);
   const targets = constraints.flatMap(({ to, to_columns: columns }): [string, string, Partial<Site>][] => {
-    const table =
-      graph.findCalled(to ?? '') ?? (to ? graph.tables.find((other) => relationOf(other) === to) : null);
+    const table = graph.findCalled(to ?? '') ?? (to ? graph.findRelation(to) : null);
     return table ? [[`foreign key to ${table.name}`, 'constraints', readingOf(table, columns ?? [])]] : [];
   });
   return [
