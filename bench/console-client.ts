@@ -17,23 +17,28 @@ export function recordsOf(table: string, aspects: Record<string, object>): objec
   return Object.entries(aspects).map(([aspectName, json]) => ({ entityUrn, aspectName, aspect: { json } }));
 }
 
+export async function upload(url: string, body: string | Blob, name = 'export.json'): Promise<string> {
+  const reply = await fetch(`${url}/api/uploads?name=${name}`, { method: 'POST', body });
+  return ((await reply.json()) as { id: string }).id;
+}
+
 /** Imports an export, and waits until it has been scanned. */
 export async function importExport(url: string, body: string | Blob): Promise<string> {
-  const upload = (await (await fetch(`${url}/api/uploads`, { method: 'POST', body })).json()) as {
-    id: string;
-  };
-  const catalogId = await apiAt(url).catalogs.import.mutate({ name: 'Bench', uploadIds: [upload.id] });
+  const catalogId = await apiAt(url).catalogs.import.mutate({
+    name: 'Bench',
+    uploadIds: [await upload(url, body)],
+  });
   await untilScanned(apiAt(url));
   return catalogId;
 }
 
-export async function untilScanned(api: Api): Promise<void> {
+export async function untilScanned(api: Api, pollMs = 400): Promise<void> {
   while (true) {
     const scans = (await api.catalogs.list.query()).map(({ latestScan }) => latestScan);
     const failed = scans.find((scan) => scan?.error);
     if (failed) throw new Error(`A scan failed: ${failed.error}`);
     if (scans.every((scan) => scan?.status === 'succeeded')) return;
-    await sleep(400);
+    await sleep(pollMs);
   }
 }
 

@@ -9,6 +9,7 @@ import { benchLineage } from './dbt-lineage';
 import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
 import { benchDuringScan, benchInbox } from './inbox';
+import { benchRescan } from './rescan';
 import { benchRisk } from './risk';
 import { benchWideFile } from './risk-command';
 import { benchRules } from './rules';
@@ -33,6 +34,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   'catalog-search': (scratch, home) => benchCatalogSearch(scratch, home, datasets),
   risk: (scratch) => benchRisk(scratch, rounds),
   'wide-file': async (scratch) => benchWideFile(join(scratch, 'survey.csv'), rounds),
+  rescan: (scratch) => benchRescan(scratch, rounds),
   approvals: (scratch) => benchApprovals(scratch),
   inbox: (scratch) => benchInbox(scratch),
   'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 
 export interface Contender {
   label: string;
@@ -18,6 +19,12 @@ const REPORT_PEAK = `data:text/javascript,import{writeSync}from'node:fs';import{
 
 export function node(...args: string[]): string[] {
   return [process.execPath, '--import', REPORT_PEAK, ...args];
+}
+
+/** The peak memory of a running process, in megabytes. Only Linux tells it. */
+export function peakOf(pid: number | undefined): number | null {
+  if (process.platform !== 'linux') return null;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
 }
 
 /** Times a whole process, from start to exit. */

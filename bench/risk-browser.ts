@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { type Browser, chromium, type Page } from '@playwright/test';
 import { findChromium } from '@/scripts/find-chromium';
-import { type Measurement, summarise } from './measure';
+import { type Measurement, peakOf, summarise } from './measure';
 import { bareQuery } from './people';
 
 const TIMEOUT_MS = 600_000;
@@ -90,12 +89,9 @@ async function inNewBrowser<Result>(
   }
 }
 
-/** The tab's process holds its workers too. Only Linux tells its peak. */
+/** The tab's process holds its workers too. */
 async function peakOfTab(browser: Browser): Promise<number | null> {
-  if (process.platform !== 'linux') return null;
   const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
-  const kilobytes = processInfo
-    .filter(({ type }) => type === 'renderer')
-    .map(({ id }) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, 'utf8'))?.[1]));
-  return Math.max(...kilobytes) / 1024;
+  const peaks = processInfo.filter(({ type }) => type === 'renderer').map(({ id }) => peakOf(id) ?? 0);
+  return Math.max(...peaks) || null;
 }

@@ -5,7 +5,7 @@ import { once } from 'node:events';
 export async function withConsole(
   bin: string,
   home: string,
-  task: (url: string) => Promise<void>,
+  task: (url: string, pid: number | undefined) => Promise<void>,
   { cwd, databaseUrl = '' }: { cwd?: string; databaseUrl?: string } = {},
 ): Promise<void> {
   const server = spawn(bin, ['serve', '--port', '0'], {
@@ -15,7 +15,7 @@ export async function withConsole(
   });
   const exited = once(server, 'exit');
   try {
-    await task(await urlPrintedBy(server.stdout));
+    await task(await urlPrintedBy(server.stdout), server.pid);
   } finally {
     server.kill();
     await exited;
