@@ -1,0 +1,123 @@
+import { createHash } from 'node:crypto';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { afterAll, afterEach, expect, test, vi } from 'vitest';
+import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { demoWorld, EDITS } from '@/test/catalog-edits';
+import { table } from '@/test/records';
+import { createScratch } from '@/test/scratch';
+import { Scanner } from './scanner';
+
+const scratch = createScratch();
+afterAll(scratch.remove);
+afterEach(() => vi.useRealTimers());
+
+/** Holds what a console's database would, and plays its part in a scan. */
+class Console {
+  blobs = new Map();
+  rows = new Map();
+  baseline = null;
+
+  orderFor({ files, policy, changes }) {
+    const fileIds = Object.entries(files).map(([name, content]) => {
+      const text = JSON.stringify(content);
+      const id = createHash('sha256').update(text).digest('hex');
+      this.blobs.set(id, { name: `${name}.json`, chunks: [gzipSync(text)] });
+      return id;
+    });
+    const earlier = [...this.rows.values()];
+    const formerPolicies =
+      this.policy && this.policy !== policy ? [{ scanId: 1, policy: this.policy, findings: earlier }] : [];
+    const order = { source: { fileIds }, baseline: this.baseline, earlier, policy, formerPolicies, changes };
+    return { ...order, catalogId: 'demo', writes: changes, measurements: [], home: scratch.folder };
+  }
+
+  /** Returns the rows and the snapshot that saving the scan would leave. */
+  async scan(scanner, order) {
+    const [staged, opened] = [new Map(), []];
+    const { snapshot, findings, ...rest } = await scanner.scan(structuredClone(order), {
+      report() {},
+      readBlob: async (id) => {
+        opened.push(this.blobs.get(id).name);
+        return this.blobs.get(id);
+      },
+      stage: async (json) => JSON.parse(json).forEach((row) => void staged.set(row.id, row)),
+    });
+    const before = this.blobs.get(this.baseline?.snapshotId)?.chunks;
+    const chunks = snapshot.pieces.map((piece) => (typeof piece === 'number' ? before[piece] : piece));
+    const rows = findings.map(({ id, digest, severity, isStaged }) => ({
+      ...(isStaged ? staged : this.rows).get(id),
+      ...{ digest, firstSeverity: this.rows.get(id)?.firstSeverity ?? severity },
+    }));
+    return {
+      result: { ...rest, rows, snapshot: gunzipSync(Buffer.concat(chunks)).toString() },
+      work: {
+        opened,
+        staged: staged.size,
+        pieces: snapshot.pieces.filter((piece) => typeof piece !== 'number').length,
+      },
+      save: () => {
+        for (const id of rest.recheckedIds) this.rows.delete(id);
+        for (const row of rows) this.rows.set(row.id, row);
+        this.blobs.set(snapshot.id, { name: 'snapshot', chunks });
+        this.baseline = { snapshotId: snapshot.id };
+        this.policy = order.policy;
+      },
+    };
+  }
+}
+
+const edit = fc.tuple(fc.constantFrom(...Object.keys(EDITS)), fc.nat(1000), fc.nat(1000));
+const step = fc.record({
+  edits: fc.array(edit, { minLength: 1, maxLength: 3 }),
+  // One in eight is cancelled or refused after the thread has finished it.
+  isSaved: fc.nat(7).map((n) => n !== 3),
+});
+
+test('after any edits, a thread that remembers gives exactly what a fresh one gives', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 10 }), async (steps) => {
+      const [world, console, remembering] = [demoWorld(), new Console(), new Scanner()];
+      for (const { edits, isSaved } of [{ edits: [], isSaved: true }, ...steps]) {
+        for (const [name, a, b] of edits) EDITS[name](world, a, b);
+        vi.setSystemTime(world.now);
+        const order = console.orderFor(world);
+        const earlier = order.earlier.map((row) => ({ ...row, digest: 'unknown' }));
+        const fresh = await console.scan(new Scanner(), { ...order, earlier });
+        const { result, save } = await console.scan(remembering, order);
+        expect(result).toEqual(fresh.result);
+        if (isSaved) save();
+      }
+    }),
+    { numRuns: 8 * Number(process.env.FUZZ_RUNS ?? 1) },
+  );
+});
+
+test('a rescan opens, packs and stages only what has changed', async () => {
+  const description = 'Long enough for the snapshot to have several pieces. '.repeat(4000);
+  const tables = Array.from({ length: 40 }, (_, at) =>
+    table(`dw.crm.people_${'x'.repeat(at)}`, `email, own_${at}`, {
+      owners: ['a'],
+      viewProperties: { viewLanguage: 'dax', viewLogic: description },
+    }),
+  );
+  const world = { files: { export: tables.flat() }, policy: DEFAULT_POLICY, changes: [] };
+  const [console, scanner] = [new Console(), new Scanner()];
+  const workOf = async (thread = scanner) => {
+    const { work, save } = await console.scan(thread, console.orderFor(world));
+    save();
+    return work;
+  };
+  const first = await workOf();
+  expect([first.staged, first.pieces > 3]).toEqual([40, true]);
+  expect(await workOf()).toEqual({ opened: [], staged: 0, pieces: 0 });
+
+  world.files.export.push(...table('dw.crm.people_xx', 'email, own_2, phone'));
+  expect(await workOf()).toEqual({ opened: ['export.json'], staged: 1, pieces: 1 });
+  expect(await workOf(new Scanner())).toEqual({
+    opened: ['snapshot', 'export.json'],
+    staged: 0,
+    pieces: first.pieces,
+  });
+});
