@@ -12,6 +12,7 @@ import { storableCopy } from '@/server/platform/db/storable';
 import type { Reading } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
 import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { SqlCache } from '@/server/sources/sql/sql-cache';
 import { detect } from './detect';
 import { handOverFindings } from './hand-over-findings';
 import { readChanged, readWhole } from './read-source';
@@ -42,6 +43,7 @@ interface Known {
 export class Scanner {
   private last: Known | null = null;
   private readonly nodes = new NodeMemory();
+  private sql: { home: string; cache: SqlCache } | undefined;
 
   async scan(order: ScanOrder, host: ScanHost): Promise<ScanProduct> {
     const { source, changes, home } = order;
@@ -67,7 +69,7 @@ export class Scanner {
     // Whoever can edit the catalog must not be able to make this console write to it.
     const adoptedPolicy = stored && { ...stored, writeBack: order.policy.writeBack };
     const catalog = await assembleCatalog(store, {
-      home,
+      ...this.sqlIn(home),
       onProgress: reportWithin(READING_SHARE, PARSING_SHARE),
     });
 
@@ -99,6 +101,11 @@ export class Scanner {
     };
   }
 
+  private sqlIn(home: string): { home: string; cache: SqlCache } {
+    if (this.sql?.home !== home) this.sql = { home, cache: new SqlCache(home) };
+    return this.sql;
+  }
+
   /** The last good scan's snapshot, which is opened only if it is not remembered. */
   private async recall({ baseline }: ScanOrder, host: ScanHost): Promise<Known | null> {
     const snapshotId = baseline && 'snapshotId' in baseline ? baseline.snapshotId : null;
@@ -116,7 +123,7 @@ export class Scanner {
   ): Promise<Catalog | null> {
     const assemble = (store: AspectStore): Promise<Catalog> => {
       takeStoredPolicy(store);
-      return assembleCatalog(store, { home });
+      return assembleCatalog(store, this.sqlIn(home));
     };
     if (!known)
       return baseline && 'folder' in baseline
