@@ -1,4 +1,4 @@
-import { memoizeSome } from '@/engine/base/collections';
+import { memoizeSome, once } from '@/engine/base/collections';
 import { squash, wordSet } from '@/engine/base/words';
 
 /** ISO 3166 codes, in lower case. */
@@ -38,22 +38,26 @@ const CLOUD_REGIONS: [country: string, names: RegExp][] = [
   ],
 ];
 
-let countryCodes: Map<string, string> | undefined;
+const countryNames = once(() => new Intl.DisplayNames('en', { type: 'region', fallback: 'none' }));
 
-/** By its code or its English name. The names are loaded when a region is first compared. */
+/** A withdrawn code, such as DD, has the name of its successor. */
+function countryWithCode(code: string): { code: string; name: string } | undefined {
+  const name = countryNames().of(code.toUpperCase());
+  const current = name && new Intl.Locale(`und-${code}`).region?.toLowerCase();
+  return name && current ? { code: current, name } : undefined;
+}
+
+const codesByName = once((): ReadonlyMap<string, string> => {
+  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const countries = letters.flatMap((first) =>
+    letters.flatMap((second) => countryWithCode(first + second) ?? []),
+  );
+  return new Map(countries.map(({ code, name }) => [squash(name), code]));
+});
+
+/** By its code or its English name. Listing the names is slow, and a code does not need them. */
 function countryCalled(name: string): string | undefined {
-  if (!countryCodes) {
-    const names = new Intl.DisplayNames('en', { type: 'region', fallback: 'none' });
-    const letters = [...'abcdefghijklmnopqrstuvwxyz'];
-    countryCodes = new Map();
-    for (const code of letters.flatMap((first) => letters.map((second) => first + second))) {
-      const english = names.of(code.toUpperCase());
-      // A withdrawn code, such as DD, has the name of its successor.
-      const current = english && new Intl.Locale(`und-${code}`).region?.toLowerCase();
-      if (english && current) countryCodes.set(code, current).set(squash(english), current);
-    }
-  }
-  return countryCodes.get(name);
+  return /^[a-z]{2}$/.test(name) ? countryWithCode(name)?.code : codesByName().get(name);
 }
 
 const areaCalled = memoizeSome((name): Countries | null => {

@@ -1,4 +1,4 @@
-import { memoize, NONE } from '@/engine/base/collections';
+import { memoize, NONE, unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { assetOf, isColumn } from '@/engine/catalog/place';
@@ -151,6 +151,7 @@ export class Flow {
       if (next) moves.push(next);
     }
     for (const decoded of this.classifier.decodingsOf(column)) moves.push(move(decoded, 'value'));
+    if (!this.thin.isThinAfter(column.asset) && this.readings.doubtsAbout(column).length === 0) return moves;
     const namesakes = this.thin.namesakesAfter(column.asset);
     for (const namesake of (namesakes.size > 0 && namesakes.get(squash(column.name))) || NONE)
       moves.push(move(namesake, 'value', { doubt: !this.isAlike(namesake, data) && 'untraced' }));
@@ -216,12 +217,10 @@ export class Flow {
     const untraced = this.thin
       .untracedAfter(table)
       .filter(({ kind }) => kind === 'dataset' || kind === 'job');
-    const linked = new Set(this.catalog.readersOf(table));
-    for (const column of table.columns)
-      for (const { to } of this.catalog.edgesOutOf(column)) linked.add(assetOf(to));
-    const readers = [...linked].filter(
-      (reader) => reader !== table && reader.kind !== 'job' && !untraced.includes(reader),
-    );
+    const readers = unique([
+      ...this.catalog.readersOf(table),
+      ...this.readings.linkedReadersOf(table),
+    ]).filter((reader) => reader !== table && reader.kind !== 'job' && !untraced.includes(reader));
     return [
       ...readers.map((reader) => move(reader, 'picked', { form: this.formIn(reader) })),
       ...untraced.map((reader) => move(reader, 'within', { doubt: 'untraced' })),

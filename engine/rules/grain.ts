@@ -9,7 +9,7 @@ import { type Classifier, createClassifier } from '@/engine/privacy/classify';
 import { effectsIn } from '@/engine/privacy/passage';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { partsIn, sourcesOf, type Term } from '@/engine/sql/term';
-import { GroupKeys, type GroupSize, smallestOf } from './group-keys';
+import { GroupKeys, type GroupSize, numbersRows, smallestOf } from './group-keys';
 
 /** A table whose rows stand for groups of people. */
 export interface Grouping {
@@ -47,9 +47,10 @@ export class Grain {
     const isOfOne = (column: Column): boolean =>
       classifier.identifies(column) || this.copiesBirthDate(column);
     if (table.columns.length === 0 || table.columns.some(isOfOne)) return null;
+    if (statements?.some((facts) => outerKeysOf(facts).some(numbersRows))) return null;
     const keys = [
       ...(statements?.flatMap((facts) => this.keysIn(facts)) ?? this.keysWithoutSql(table)),
-      ...this.listedIn(table),
+      ...this.membersIn(table),
     ];
     const size = smallestOf(keys.map((key) => key.size));
     if (size === 'one' || this.keys.coverKey(keys.map(({ column }) => column))) return null;
@@ -110,10 +111,18 @@ export class Grain {
       .map((column) => this.keyOf(column));
   }
 
-  private listedIn({ columns }: Asset): Key[] {
-    return columns
-      .flatMap((column) => this.catalog.edgesInto(column).filter(collects))
-      .map(({ from }) => this.keyOf(from));
+  /** The values of its members that a group lists, or of which it keeps one, as `max(acct_ref)` does. */
+  private membersIn({ columns }: Asset): Key[] {
+    const { catalog, classifier, keys } = this;
+    return columns.flatMap((column) =>
+      catalog.edgesInto(column).flatMap((edge): Key | [] => {
+        const { from } = edge;
+        if (collects(edge)) return this.keyOf(from);
+        const isKept = edge.kind === 'transform' && classifier.passages.effectOn(edge, column) === 'kept';
+        const mayName = isKept && (from.type === 'string' ? keys.sizeOf(from) !== 'many' : keys.isKey(from));
+        return mayName ? { column: from, size: 'unclear' } : [];
+      }),
+    );
   }
 
   /** It may group by person on the way, as it does for the mean of each person's count. */

@@ -10,7 +10,7 @@ import { isAggregate } from '@/engine/privacy/aggregates';
 import { type Classifier, createClassifier } from '@/engine/privacy/classify';
 import type { Effect } from '@/engine/privacy/passage';
 import { type Readers, readersOf } from '@/engine/privacy/readers';
-import { sourcesOf } from '@/engine/sql/term';
+import { sourcesOf, type Term } from '@/engine/sql/term';
 
 /** How many people share a value. `one` is a single person or record. */
 export type GroupSize = 'one' | 'unclear' | 'many';
@@ -31,6 +31,18 @@ const THINGS = wordSet(
 const FORMS = wordSet('cd code desc description id key label name nm number');
 const FLAG = /^(is|has)[_A-Z ]/;
 const REMAINDER = /%|\bmod\s*\(/i;
+
+/** Whether the term gives each row a value of its own, as a surrogate key does. */
+export function numbersRows(term: Term): boolean {
+  if (term.kind !== 'call') return false;
+  const [first, ...keys] = term.args;
+  if (term.name === 'cast') return first !== undefined && numbersRows(first);
+  if (term.name !== 'over') return /uuid|^newid$/.test(term.name);
+  const isPartitioned = keys.some(
+    (key) => key.kind === 'call' && key.name === 'partition by' && key.args.length > 0,
+  );
+  return first?.kind === 'call' && first.name === 'row_number' && !isPartitioned;
+}
 
 /** Says what a column makes of the people who are grouped by it, from keys, tests, joins, lineage and names. */
 export class GroupKeys {
@@ -115,9 +127,7 @@ export class GroupKeys {
 
   private sizeOfRoot(column: Column): GroupSize {
     if (this.isLinkedToKey(column)) return 'one';
-    const isConstant = this.catalog.sqlFacts
-      .get(column.asset)
-      ?.some(({ outputs }) => outputs.some((one) => one.column === column && sourcesOf(one.term).size === 0));
+    const isConstant = this.termsOf(column).some((term) => sourcesOf(term).size === 0);
     return isConstant || this.isNamedForKind(column) || this.isOfLookup(column) ? 'many' : 'unclear';
   }
 
@@ -146,7 +156,21 @@ export class GroupKeys {
     const { asset } = column;
     if (!classifier.peopleTables.has(asset)) return false;
     const isOnlyKey = column.isKey && !asset.columns.some((other) => other.isKey && other !== column);
-    return isOnlyKey || this.isTested(column, 'uniqueColumns') || this.grainOf(asset) === column;
+    return (
+      isOnlyKey ||
+      this.isTested(column, 'uniqueColumns') ||
+      this.grainOf(asset) === column ||
+      this.termsOf(column).some(numbersRows)
+    );
+  }
+
+  private termsOf(column: Column): readonly Term[] {
+    const statements = this.catalog.sqlFacts.get(column.asset);
+    return (
+      statements?.flatMap(({ outputs }) =>
+        outputs.flatMap((one) => (one.column === column ? one.term : [])),
+      ) ?? NONE
+    );
   }
 
   private isTested({ asset, name }: Column, test: 'uniqueColumns' | 'enumeratedColumns'): boolean {

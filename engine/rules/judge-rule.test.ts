@@ -135,6 +135,8 @@ describe('the excuse `aggregated`', () => {
     ['cannot-tell', 'select max(diagnosis) as worst from {p} group by acct_ref'],
     ['cannot-tell', "select acct_ref, count(*) as n from {p} where diagnosis = 'E11' group by 1"],
     ['cannot-tell', 'select diagnosis, listagg(acct_ref) as refs from {p} group by 1'],
+    ['cannot-tell', 'select diagnosis, max(acct_ref) as example from {p} group by 1'],
+    ['broken', by('n', '(select diagnosis, row_number() over (order by plan) as n from {p})')],
     ['broken', by("'x' || patient_id")],
     ['broken', `select n from (${PER_PERSON})`],
     ['broken', `select patient_id, avg(n) over () as mean, n from (${PER_PERSON})`],

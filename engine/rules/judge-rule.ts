@@ -1,4 +1,4 @@
-import { once, unique } from '@/engine/base/collections';
+import { memoizeSome, once, unique } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { acceptanceOf } from '@/engine/change/coverage';
@@ -18,6 +18,8 @@ import { findMismatches } from './mismatches';
 import { doubtingGroups, type Step } from './step';
 import { type Start, type Trace, traceFrom } from './trace';
 import { traceUnseenFilters } from './unseen-filters';
+
+const MAX_LIMITS = 50;
 
 export interface Judgement {
   state: RuleState;
@@ -40,9 +42,8 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const places = placesOf(catalog, policy);
   const starts = startsOf(rule, catalog, policy);
   // Most data has no way to a place that the rule may forbid, and need not be followed.
-  const mayForbid = createFence(rule, places, null);
-  const ends = catalog.assets.filter((asset) => mayForbid(asset) !== false);
-  const trace = traceFrom(catalog, policy, starts, leadingTo(catalog, ends));
+  const { ends, enters } = waysOutOf(catalog, policy)(JSON.stringify({ never: rule.never, only: rule.only }));
+  const trace = traceFrom(catalog, policy, starts, enters);
   const isForbidden = createFence(rule, places, trace);
   const isExcused = ({ form }: Step): boolean => rule.unless.some((excuse) => excuse === form);
   const counts = (step: Step): boolean => !isExcused(step) && !exceptions.suppresses(step.at);
@@ -101,9 +102,18 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   return { state, crossings, doubts, warnings, holders, excepted, withoutSql };
 }
 
+/** The assets that some `never` and `only` may forbid, and those that lead there. Rules often share them. */
+const waysOutOf = oncePerCatalog((catalog, policy) =>
+  memoizeSome((limits) => {
+    const mayForbid = createFence(JSON.parse(limits), placesOf(catalog, policy), null);
+    const ends = catalog.assets.filter((asset) => mayForbid(asset) !== false);
+    return { ends, enters: leadingTo(catalog, ends) };
+  }, MAX_LIMITS),
+);
+
 /** Whether the rule forbids an asset. With no trace yet, it errs towards yes. A job only moves data, and is no place. */
 function createFence(
-  { from, never, only }: Rule,
+  { from, never, only }: Pick<Rule, 'from' | 'never' | 'only'>,
   places: Places,
   trace: Trace | null,
 ): (asset: Asset) => Match {

@@ -11,6 +11,16 @@ export class ThinLineage {
     this.readings = readingsOf(catalog);
   }
 
+  /** Most tables have no such reader, and are asked about once for each column. */
+  readonly isThinAfter = memoize(
+    (table: Asset): boolean =>
+      this.namesakesAfter(table).size > 0 ||
+      [this.untracedAfter, this.partlyTracedAfter, this.unparsedAfter].some(
+        (after) => after(table).length > 0,
+      ) ||
+      this.readings.danglingFrom(table).length > 0,
+  );
+
   readonly untracedAfter = memoize((table: Asset): Asset[] =>
     this.readings.readersOf(table).filter((reader) => !this.readings.isTraced(table, reader)),
   );

@@ -1,9 +1,8 @@
-import { append, memoize, memoizeWeakly, unique, uniqueBy } from '@/engine/base/collections';
+import { append, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { readingsOf } from '@/engine/change/impact/readings';
 import { tablesWithoutSql } from '@/engine/change/missing-sql';
-import { CATEGORIES } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { flowOf } from './flow';
 import { grainOf } from './grain';
@@ -41,22 +40,20 @@ export function traceUnseenFilters(
   const [flow, grain] = [flowOf(catalog, policy), grainOf(catalog, policy)];
   const arrivals = new Map<Asset, Step[]>();
   const queue: Step[] = [];
+  const isSettled = (asset: Asset): boolean => arrivals.get(asset)?.at(-1)?.form === 'plain';
   const arrive = (step: Step): void => {
     const asset = assetOf(step.at);
-    const isKnown = arrivals.get(asset)?.some(({ form }) => form === 'plain' || form === step.form);
+    const isKnown = isSettled(asset) || arrivals.get(asset)?.some(({ form }) => form === step.form);
     if (isKnown || !enters(asset) || (asset.kind !== 'job' && !grain.maySingleOut(asset))) return;
     append(arrivals, asset, step);
     queue.push(step);
   };
 
   for (const [table, steps] of trace) {
-    const telling = uniqueBy(
-      steps.filter((step) => flow.mayPickPeople(step)),
-      ({ holding, form }) => form + CATEGORIES[holding.category].role,
-    );
-    for (const reader of telling.length > 0 ? readersWithoutSql(catalog)(table) : []) {
-      if (!enters(reader) || !isBlind(reader)) continue;
-      for (const step of telling) arrive(flow.stepIfFiltered(step, reader));
+    const telling = steps.filter((step) => flow.mayPickPeople(step));
+    for (const reader of telling.length > 0 ? readersWithoutSql(catalog)(table) : NONE) {
+      if (!enters(reader) || isSettled(reader) || !isBlind(reader)) continue;
+      for (const step of telling) if (!isSettled(reader)) arrive(flow.stepIfFiltered(step, reader));
     }
   }
   for (const step of queue) for (const next of flow.stepsAfter(step)) arrive(next);

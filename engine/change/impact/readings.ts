@@ -1,4 +1,4 @@
-import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
+import { groupBy, isPresent, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import { lookupOf } from '@/engine/catalog/column-lookup';
 import { assetOf } from '@/engine/catalog/place';
 import type { BlindSpot, SqlFacts } from '@/engine/catalog/sql-facts';
@@ -41,6 +41,11 @@ export class Readings {
   /** Whether an edge leads from the column into the asset. */
   feeds(column: Column, reader: Asset): boolean {
     return this.assetsFedBy(column).has(reader);
+  }
+
+  /** The assets that an edge from one of the table's columns leads to, or through. */
+  linkedReadersOf(table: Asset): Asset[] {
+    return [...this.linkedTo(table)].filter(isPresent);
   }
 
   factsOf(asset: Asset): readonly SqlFacts[] {
