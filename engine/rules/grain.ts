@@ -71,7 +71,7 @@ export class Grain {
     if (asset.kind === 'metric') return false;
     const read = asset.kind === 'chart' ? this.catalog.edgesIntoAsset(asset).map(({ from }) => from) : [];
     const columns = asset.columns.length > 0 ? asset.columns : read;
-    if (columns.length === 0 || columns.some((column) => this.keys.isKey(column))) return true;
+    if (columns.length === 0 || columns.some((column) => this.classifier.identifies(column))) return true;
     const grouping = this.groupingOf(asset);
     if (grouping) return grouping.unclearKeys.length > 0;
     const families = (): unknown[] =>
