@@ -40,10 +40,10 @@ export type RuleContext = Pick<DetectorContext, 'catalog' | 'policy' | 'exceptio
 export function judgeRule(rule: Rule, context: RuleContext): Judgement {
   const { catalog, policy, exceptions, canJudge, today } = context;
   const places = placesOf(catalog, policy);
-  const starts = startsOf(rule, catalog, policy);
+  const everyStart = once(() => startsOf(rule, catalog, policy, () => true));
   // Most data has no way to a place that the rule may forbid, and need not be followed.
   const { ends, enters } = waysOutOf(catalog, policy)(JSON.stringify({ never: rule.never, only: rule.only }));
-  const trace = traceFrom(catalog, policy, starts, enters);
+  const trace = traceFrom(catalog, policy, startsOf(rule, catalog, policy, enters), enters);
   const isForbidden = createFence(rule, places, trace);
   const isExcused = ({ form }: Step): boolean => rule.unless.some((excuse) => excuse === form);
   const counts = (step: Step): boolean => !isExcused(step) && !exceptions.suppresses(step.at);
@@ -85,7 +85,7 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
     ...doubtsOnTheWay(rule, [...reached, ...filteredUnseen(false)], isForbidden, context),
     ...doubtsOfCatalog(
       rule,
-      once(() => reachedAmong(traceFrom(catalog, policy, starts))),
+      once(() => reachedAmong(traceFrom(catalog, policy, everyStart()))),
       context,
     ),
   ];
@@ -94,7 +94,8 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
     .map(([asset]) => asset);
   const state = crossings.length > 0 ? 'broken' : doubts.length > 0 ? 'cannot-tell' : 'holds';
   const holders = (): number =>
-    new Set(starts.flatMap(({ holding, uncertainty }) => (uncertainty ? [] : assetOf(holding.at)))).size;
+    new Set(everyStart().flatMap(({ holding, uncertainty }) => (uncertainty ? [] : assetOf(holding.at))))
+      .size;
   const accepted = state === 'holds' && policy.acceptedBlindSpots.length > 0 ? filteredUnseen(true) : [];
   const withoutSql = unique(
     accepted.flatMap(({ steps }) => steps.flatMap((step) => step.uncertainty?.at ?? [])),
@@ -135,8 +136,14 @@ function createFence(
   };
 }
 
-function startsOf({ data, from }: Pick<Rule, 'data' | 'from'>, catalog: Catalog, policy: Policy): Start[] {
-  const isOrigin = from ? placesOf(catalog, policy).matcher(from) : () => true;
+function startsOf(
+  { data, from }: Pick<Rule, 'data' | 'from'>,
+  catalog: Catalog,
+  policy: Policy,
+  enters: (asset: Asset) => boolean,
+): Start[] {
+  const isFrom = from ? placesOf(catalog, policy).matcher(from) : () => true;
+  const isOrigin = (asset: Asset): Match => enters(asset) && isFrom(asset);
   const starts: Start[] = [];
   for (const entry of data) {
     for (const holding of holdingsOf(catalog, policy).of(entry)) {

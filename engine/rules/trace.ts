@@ -1,5 +1,5 @@
 import { append, groupBy, memoizeWeakly } from '@/engine/base/collections';
-import { upstreamFirst } from '@/engine/catalog/graph/upstream-first';
+import { inDependencyOrder } from '@/engine/catalog/graph/upstream-first';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
@@ -18,7 +18,7 @@ export type Trace = ReadonlyMap<Asset, readonly Step[]>;
 
 const ranksOf = memoizeWeakly((catalog: Catalog): Int32Array => {
   const ranks = new Int32Array(catalog.assets.length);
-  for (const [rank, { id }] of upstreamFirst(catalog, catalog.dependencies).entries()) ranks[id] = rank;
+  for (const [rank, { id }] of inDependencyOrder(catalog).entries()) ranks[id] = rank;
   return ranks;
 });
 
@@ -64,10 +64,7 @@ export function traceFrom(
   }
 
   const ranks = ranksOf(catalog);
-  const byRank = groupBy(
-    starts.filter(({ holding }) => enters(assetOf(holding.at))),
-    ({ holding }) => ranks[assetOf(holding.at).id] ?? 0,
-  );
+  const byRank = groupBy(starts, ({ holding }) => ranks[assetOf(holding.at).id] ?? 0);
   for (const rank of Int32Array.from(byRank.keys()).sort()) byRank.get(rank)?.forEach(begin);
   return arrivals;
 }

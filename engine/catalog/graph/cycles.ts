@@ -1,10 +1,10 @@
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import { upstreamFirst } from './upstream-first';
+import { inDependencyOrder } from './upstream-first';
 
 /** Every asset that lies on a cycle with another, and perhaps some near it. For the rest, no walk need look for one. */
 export function assetsNearCycles(catalog: Catalog): Set<Asset> {
-  const ordered = upstreamFirst(catalog, catalog.dependencies);
+  const ordered = inDependencyOrder(catalog);
   const positions = new Int32Array(ordered.length);
   for (const [at, { id }] of ordered.entries()) positions[id] = at;
 

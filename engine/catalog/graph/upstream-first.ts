@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '@/engine/base/collections';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Dependency } from '@/engine/catalog/types';
 
@@ -27,3 +28,8 @@ export function upstreamFirst({ assets, edges }: Catalog, also: readonly Depende
   }
   return ordered;
 }
+
+/** The same order, counting lineage between whole assets too. */
+export const inDependencyOrder = memoizeWeakly((catalog: Catalog): readonly Asset[] =>
+  upstreamFirst(catalog, catalog.dependencies),
+);
