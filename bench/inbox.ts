@@ -65,7 +65,7 @@ export async function benchInbox(scratch: string): Promise<void> {
 }
 
 /** Calls arrive at a steady rate, answered or not, so that a stall counts for every call that it holds up. */
-async function timeArrivals(call: () => Promise<unknown>, task: Promise<unknown>): Promise<Latency> {
+export async function timeArrivals(call: () => Promise<unknown>, task: Promise<unknown>): Promise<Latency> {
   const calls: Promise<number>[] = [];
   const timer = setInterval(() => calls.push(timed(call)), ARRIVAL_MS);
   await task.finally(() => clearInterval(timer));

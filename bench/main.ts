@@ -15,6 +15,7 @@ import { benchWideFile } from './risk-command';
 import { benchRules } from './rules';
 import { benchScan } from './scan-export';
 import { benchSearch } from './search';
+import { benchShapes } from './shapes';
 import { benchWideGraph } from './wide-graph';
 
 const { values } = parseArgs({
@@ -29,6 +30,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   scan: (scratch) => benchScan(scratch, datasets, rounds),
   rules: (scratch) => benchRules(scratch, datasets, rounds),
   growth: (scratch) => benchGrowth(scratch, datasets, rounds),
+  shapes: (scratch) => benchShapes(scratch, rounds),
   lineage: (scratch, home) => benchLineage(scratch, home, rounds),
   impact: (scratch, home) => benchImpact(scratch, home, datasets),
   'catalog-search': (scratch, home) => benchCatalogSearch(scratch, home, datasets),

@@ -1,11 +1,15 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 
 export interface Contender {
   label: string;
   command: string[];
   /** Runs before each round, outside the timing. */
   prepare?(): void;
+  /** What it should exit with, if not 0. */
+  exitCode?: number;
+  /** Where to keep what it prints. */
+  outputPath?: string;
 }
 
 export interface Measurement {
@@ -28,11 +32,18 @@ export function peakOf(pid: number | undefined): number | null {
 }
 
 /** Times a whole process, from start to exit. */
-function measure({ command: [program = '', ...args], prepare }: Contender): Measurement {
+function measure({
+  command: [program = '', ...args],
+  prepare,
+  exitCode = 0,
+  outputPath,
+}: Contender): Measurement {
   prepare?.();
+  const stdout = outputPath === undefined ? 'ignore' : openSync(outputPath, 'w');
   const start = performance.now();
-  const { status, output } = spawnSync(program, args, { stdio: ['ignore', 'ignore', 'inherit', 'pipe'] });
-  if (status !== 0) throw new Error(`${program} exited with ${status}`);
+  const { status, output } = spawnSync(program, args, { stdio: ['ignore', stdout, 'inherit', 'pipe'] });
+  if (stdout !== 'ignore') closeSync(stdout);
+  if (status !== exitCode) throw new Error(`${program} exited with ${status}`);
   return {
     seconds: (performance.now() - start) / 1000,
     peakMegabytes: Number(String(output[3])) / 1024 || null,

@@ -16,6 +16,11 @@ export function markEnd(end: readonly Place[], length: number): PathPlace[] {
   return end.map((place, at) => (at === 0 ? { ...place, omittedBefore: length - 2 * END_LENGTH } : place));
 }
 
+export function shortenPath(path: Place[]): PathPlace[] {
+  if (path.length <= MAX_PATH_LENGTH) return path;
+  return [...path.slice(0, END_LENGTH), ...markEnd(path.slice(-END_LENGTH), path.length)];
+}
+
 /** With the places that it omits. */
 export function lengthOf(path: readonly PathPlace[]): number {
   return path.length + (path[END_LENGTH]?.omittedBefore ?? 0);

@@ -1,4 +1,4 @@
-import { append, memoizeWeakly } from '@/engine/base/collections';
+import { append, memoize, memoizeWeakly } from '@/engine/base/collections';
 import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { ownColumnsOf } from './diff-schema';
@@ -12,8 +12,12 @@ export function currentColumnsOf(catalog: Catalog, asset: Asset): Column[] {
 }
 
 export function hasColumn(catalog: Catalog, asset: Asset, name: string): boolean {
-  return currentColumnsOf(catalog, asset).some((column) => isSameName(column.name, name));
+  return currentNamesOf(catalog)(asset).has(name.toLowerCase());
 }
+
+const currentNamesOf = memoizeWeakly((catalog: Catalog) =>
+  memoize((asset: Asset) => new Set(currentColumnsOf(catalog, asset).map(({ name }) => name.toLowerCase()))),
+);
 
 /**
  * A catalog.json may be older than the SQL beside it, so a column that a dbt model no longer selects

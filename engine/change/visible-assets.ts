@@ -1,6 +1,6 @@
-import { groupBy } from '@/engine/base/collections';
+import { groupBy, memoizeWeakly } from '@/engine/base/collections';
 import { platformKey } from '@/engine/catalog/platforms';
-import type { AssetKind, Catalog } from '@/engine/catalog/types';
+import type { Asset, AssetKind, Catalog } from '@/engine/catalog/types';
 import { HOLDINGS, type Holding, type Platform } from '@/engine/policy/change-policy';
 import { speaksSql } from '@/engine/sql/dialects';
 import { assetsOn } from './inventory';
@@ -49,11 +49,16 @@ function sumOf(parts: readonly Part[]): Pick<Part, 'counted' | 'of'> {
   };
 }
 
+/** Remembered, since a pull request asks once for each of its changes. */
+const holdingsAmong = memoizeWeakly(
+  (assets: readonly Asset[]) => new Set(assets.map(({ kind }) => HOLDING_OF[kind])),
+);
+
 function tallyOf(catalog: Catalog, platform: Platform): Part {
   const { name, connected, expectedAssets } = platform;
   const visible = assetsOn(catalog, name);
   const of = expectedAssets ?? Math.max(visible.length, connected ? 0 : 1);
-  const seen = new Set(visible.map(({ kind }) => HOLDING_OF[kind]));
+  const seen = holdingsAmong(visible);
   // A reporting tool's data sources are datasets too, and exist for its reports.
   const holds = platform.holds ?? HOLDINGS.findLast((holding) => seen.has(holding)) ?? presumed(platform);
   return { holds, of, counted: connected ? Math.min(visible.length, of) : 0 };

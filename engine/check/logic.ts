@@ -29,14 +29,7 @@ export function createLogicReader(
   nameOf: (table: Asset, column: string) => string,
 ): LogicReader {
   // With the far form, putting a staging model between two others changes nothing.
-  const rootOf = memoize((column: Column): Column => {
-    const passed = new Set([column]);
-    for (const step of passed) {
-      const [edge, other] = catalog.edgesInto(step);
-      if (edge?.kind === 'copy' && !other) passed.add(edge.from);
-    }
-    return [...passed].at(-1) ?? column;
-  });
+  const rootOf = createRootFinder(catalog);
   const canonicalizersOf = memoize((asset: Asset) =>
     memoize((facts: SqlFacts) =>
       [(column: Column): Column => column, rootOf].map((follow) =>
@@ -102,6 +95,25 @@ export function createLogicReader(
           ) ?? null
       );
     },
+  };
+}
+
+/** Finds the column that one is a plain copy of, at any distance. A chain is followed once for all its columns. */
+function createRootFinder(catalog: Catalog): (column: Column) => Column {
+  const roots = new Map<Column, Column>();
+  return (column) => {
+    const passed = new Set([column]);
+    for (const step of passed) {
+      const [edge, other] = catalog.edgesInto(step);
+      const root = roots.get(step) ?? (edge?.kind === 'copy' && !other ? undefined : step);
+      if (root) {
+        for (const copy of passed) roots.set(copy, root);
+        return root;
+      }
+      if (edge) passed.add(edge.from);
+    }
+    // A cycle has no root, so the last column before it closes stands in.
+    return [...passed].at(-1) ?? column;
   };
 }
 

@@ -11,6 +11,8 @@ export interface Reshaping extends ColumnChange {
   yaml: Map<string, YamlResult & { before: string }>;
 }
 
+const isYaml = (path: string): boolean => /\.ya?ml$/.test(path);
+
 /** The edits and the leftovers of a plan, as they gather. */
 export class Draft {
   /** The project's files, as edited so far. */
@@ -21,6 +23,7 @@ export class Draft {
   readonly reshaped = new Set<ProjectNode>();
   readonly reshapings: Reshaping[] = [];
   private readonly purposes = new Map<string, string>();
+  private readonly yamlPaths: Set<string>;
   private readonly left: Leftover[] = [];
 
   /** `column` is the one that changes. */
@@ -29,11 +32,13 @@ export class Draft {
     private readonly column: string,
   ) {
     this.files = new Map(project.files);
+    this.yamlPaths = new Set([...this.files.keys()].filter(isYaml));
   }
 
   write(path: string, text: string, purpose: string): void {
     if (text === this.files.get(path)) return;
     this.files.set(path, text);
+    if (isYaml(path)) this.yamlPaths.add(path);
     if (!this.purposes.has(path)) this.purposes.set(path, purpose);
   }
 
@@ -87,8 +92,8 @@ export class Draft {
     this.reshaped.add(node);
     const reshaping: Reshaping = { ...columnChange, yaml: new Map() };
     this.reshapings.push(reshaping);
-    for (const [path, before] of this.files) {
-      if (!/\.ya?ml$/.test(path)) continue;
+    for (const path of this.yamlPaths) {
+      const before = this.files.get(path) ?? '';
       const result = editYaml(before, columnChange, new Speller(this.project.dialect));
       reshaping.yaml.set(path, { ...result, before });
       this.write(path, result.text, 'Its descriptions, tests, settings and contracts follow the column.');

@@ -12,6 +12,7 @@ import { ModelFile } from './model-file';
 import type { Project, ProjectNode } from './project';
 import { isTypeName } from './sql/spelling';
 import type { Subject } from './subject';
+import { TableIndex } from './table-index';
 import { callPattern } from './yaml/entries';
 
 /** After a rename or a retype, each direct reader hands the column on as it was. So no later model changes. */
@@ -74,20 +75,20 @@ async function followList(
 
 /** A dropped column goes from each model that passes it through, and so from their readers in turn. */
 export async function followDrop(editor: ModelEditor, draft: Draft, subject: Subject): Promise<void> {
-  const tables = [subject.node];
+  const tables = new TableIndex(editor.project);
+  tables.add(subject.node);
   const schemas = new Map([[subject.node.id, subject.before]]);
   const gone = new Map([[subject.node.id, [subject.column.name]]]);
   const kept = new Map([[subject.node.id, subject.after]]);
 
   for (const node of editor.project.nodes) {
-    const model = await openReader(editor, draft, node, tables, schemas);
-    const lostColumns = tables.flatMap((table) =>
+    const model = await openReader(editor, draft, node, tables.near(node), schemas);
+    if (!model) continue;
+    const lostColumns = (hasLists(editor.project, node) ? tables.all : []).flatMap((table) =>
       (gone.get(table.id) ?? []).map((name) => [table, name] as const),
     );
     const passing =
-      model &&
-      (listingIn(editor.project, node, lostColumns) ?? (await editPasser(editor, model, { gone, kept })));
-    if (!model || !passing) continue;
+      listingIn(editor.project, node, lostColumns) ?? (await editPasser(editor, model, { gone, kept }));
     if ('reason' in passing) {
       draft.leave(node, passing);
       continue;
@@ -96,7 +97,7 @@ export async function followDrop(editor: ModelEditor, draft: Draft, subject: Sub
     if (text) draft.writeNode(node, text, `No longer passes ${listOf(lost) || 'the column'} through.`);
     if (lost.length === 0) continue;
     const columns = namesOf(model.reading);
-    tables.push(node);
+    tables.add(node);
     schemas.set(node.id, columns);
     gone.set(node.id, lost);
     kept.set(
@@ -123,7 +124,10 @@ export function followWidening(
   }
 }
 
-/** Null unless the node reads one of the tables and can be read. What stands in the way is listed. */
+/**
+ * Null unless the node reads a table that `schemas` changes, and can be read. What stands in the way is listed.
+ * `tables` are those of them that it may name.
+ */
 async function openReader(
   editor: ModelEditor,
   draft: Draft,
@@ -131,7 +135,7 @@ async function openReader(
   tables: readonly ProjectNode[],
   schemas: Schemas,
 ): Promise<Model | null> {
-  if (node.test_metadata || node.resource_type === 'operation' || !node.raw_code || tables.includes(node))
+  if (node.test_metadata || node.resource_type === 'operation' || !node.raw_code || schemas.has(node.id))
     return null;
   const isDeclared = (table: ProjectNode): boolean =>
     editor.project.twinsOf(table).some(({ id }) => node.depends_on?.nodes?.includes(id));
@@ -161,7 +165,7 @@ async function openReader(
     const reason = `Its Jinja also takes ${table.name}, in a macro or a branch that was not compiled.`;
     if (line && !hasLists(editor.project, node)) draft.leave(node, { kind: 'unconfirmed', reason, line });
   }
-  return tables.some(({ id }) => [...model.reading.tables].some(({ name }) => name === id)) ? model : null;
+  return [...model.reading.tables].some(({ name }) => schemas.has(name)) ? model : null;
 }
 
 /** dbt's catalog says NUMBER for every Snowflake decimal, and a cast to that would round. */

@@ -92,7 +92,7 @@ class SiteFollower {
     private readonly harm: SiteHarm,
   ) {
     this.site = harm.site;
-    this.holder = project.nodes.find(({ id }) => id === harm.site.node);
+    this.holder = project.byId.get(harm.site.node);
     const own = reshapings.find(({ node }) => node === this.holder);
     this.isOwn = own !== undefined;
     this.reshaping = own ?? (reshapings[0] as Reshaping);

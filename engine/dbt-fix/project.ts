@@ -34,6 +34,7 @@ export class Project {
   readonly dialect: Dialect;
   /** Each comes after those that it reads. */
   readonly nodes: readonly ProjectNode[];
+  readonly byId: ReadonlyMap<string, ProjectNode>;
   private readonly manifest: Manifest;
   private readonly byTableName = new Map<string, ProjectNode[]>();
   private readonly byAsset: Map<Asset | undefined, ProjectNode[]>;
@@ -49,12 +50,13 @@ export class Project {
     this.manifest = manifest;
     this.dialect = dialectOf(manifest.metadata.adapter_type ?? undefined);
     const live = catalog.assets.filter(({ kind, presence }) => kind === 'dataset' && presence === 'live');
-    const byId = groupBy(live, ({ customProperties }) => customProperties.dbt_unique_id);
+    const assetsById = groupBy(live, ({ customProperties }) => customProperties.dbt_unique_id);
     this.nodes = inBuildOrder({ ...manifest.sources, ...manifest.nodes }).map(([id, node]) => {
       const isStored = RELATIONS.test(node.resource_type) && !isEphemeral(node);
-      const asset = isStored ? (catalog.byUrn.get(urnOfNode(node)) ?? byId.get(id)?.[0]) : undefined;
+      const asset = isStored ? (catalog.byUrn.get(urnOfNode(node)) ?? assetsById.get(id)?.[0]) : undefined;
       return { ...node, id, asset, path: node.original_file_path?.replaceAll('\\', '/') ?? '' };
     });
+    this.byId = new Map(this.nodes.map((node) => [node.id, node]));
     this.byAsset = groupBy(this.nodes, ({ asset }) => asset);
     for (const node of this.nodes)
       if (RELATIONS.test(node.resource_type)) append(this.byTableName, tableNameOf(node).at(-1) ?? '', node);
@@ -77,7 +79,7 @@ export class Project {
   /** The ephemeral models that dbt pastes into the node. */
   inlinedInto(node: ProjectNode): ProjectNode[] {
     const parentsOf = ({ depends_on: dependencies }: ProjectNode): ProjectNode[] =>
-      this.nodes.filter((other) => isEphemeral(other) && dependencies?.nodes?.includes(other.id));
+      (dependencies?.nodes ?? []).flatMap((id) => this.byId.get(id) ?? []).filter(isEphemeral);
     return [...walk(parentsOf(node), parentsOf).keys()];
   }
 
@@ -124,13 +126,24 @@ function preferBuilt(nodes: readonly ProjectNode[]): ProjectNode | undefined {
   return nodes.find(({ resource_type: type }) => type !== 'source') ?? nodes[0];
 }
 
+/** Depth first, on a stack of its own, which a long chain cannot overflow. */
 function inBuildOrder(nodes: Record<string, DbtNode>): [string, DbtNode][] {
+  const ordered: [string, DbtNode][] = [];
   const seen = new Set<string>();
-  const visit = (id: string): [string, DbtNode][] => {
+  const stack: { entry?: [string, DbtNode]; waiting: string[] }[] = [
+    { waiting: Object.keys(nodes).sort().reverse() },
+  ];
+  for (let top = stack.at(-1); top; top = stack.at(-1)) {
+    const id = top.waiting.pop();
+    if (id === undefined) {
+      if (top.entry) ordered.push(top.entry);
+      stack.pop();
+      continue;
+    }
     const node = nodes[id];
-    if (!node || seen.has(id)) return [];
+    if (node && !seen.has(id))
+      stack.push({ entry: [id, node], waiting: node.depends_on?.nodes?.toReversed() ?? [] });
     seen.add(id);
-    return [...(node.depends_on?.nodes ?? []).flatMap(visit), [id, node]];
-  };
-  return Object.keys(nodes).sort().flatMap(visit);
+  }
+  return ordered;
 }

@@ -34,10 +34,12 @@ export function isExact([a, b]: SidePair): boolean {
  * Sides with the same families stand in for each other, so the work grows with the sides and not with their pairs.
  */
 export function createPairer(catalog: Catalog, exceptions: Exceptions): (sides: Side[]) => SidePair[] {
+  // Many sides try the same partner, so it is the partner's relatives that are looked up.
   const ancestorsOf = memoize((asset: Asset) => walk([asset], (step) => catalog.sourcesOf(step)));
+  const descendantsOf = memoize((asset: Asset) => walk([asset], (step) => catalog.readersOf(step)));
   const arePartners = ({ asset: a, salt }: Side, { asset: b, salt: otherSalt }: Side): boolean =>
     salt === otherSalt &&
-    !ancestorsOf(a).has(b) &&
+    !descendantsOf(b).has(a) &&
     !ancestorsOf(b).has(a) &&
     !exceptions.suppressesPair(a, b);
 

@@ -20,6 +20,8 @@ const PLACEHOLDER = /^'(?:\W+|_dbt_utils_surrogate_key_null_)'$/;
 /** Knows which columns hold the same key: by a common root column, or by links between their roots. */
 export class SharedKeys {
   readonly origins: Origins;
+  /** Stops at a hash, which spares a key that has none the walk up its whole path. */
+  private readonly lastHashes: Origins;
   private readonly links = new Map<Column, { root: Column; link: KeyLink }[]>();
   private readonly linked = new Set<Column>();
   private readonly circles = new Map<Column, readonly Column[]>();
@@ -28,11 +30,13 @@ export class SharedKeys {
     private readonly catalog: Catalog,
     private readonly classifier: Classifier,
   ) {
-    this.origins = new Origins((column) => {
+    const sourcesOf = (column: Column): Column[] => {
       const edges = catalog.edgesInto(column);
       const carriesKey = (from: Column): boolean => edges.length === 1 && classifier.identifies(from);
       return edges.filter((edge) => isCopy(catalog, edge) || carriesKey(edge.from)).map(({ from }) => from);
-    });
+    };
+    this.origins = new Origins(sourcesOf);
+    this.lastHashes = new Origins((column) => (this.isHashed(column) ? [] : sourcesOf(column)));
     for (const [asset, statements] of catalog.sqlFacts)
       for (const { joins } of statements)
         for (const columns of joins) this.add({ kind: 'join', columns, asset });
@@ -59,6 +63,7 @@ export class SharedKeys {
 
   /** The text that is hashed together with a key on its way from its root. */
   saltOf(key: Column, root: Column): string {
+    if (!this.lastHashes.of(key).some((column) => this.isHashed(column))) return '';
     const hashes = this.origins
       .pathsTo(key, [root])
       .flatMap((path) => hopsOf(path))
@@ -85,6 +90,10 @@ export class SharedKeys {
     return hopsOf(pathTo(this.walkFrom(from), to)).flatMap(
       ([a, b]) => this.links.get(a)?.find(({ root }) => root === b)?.link ?? [],
     );
+  }
+
+  private isHashed(column: Column): boolean {
+    return this.catalog.edgesInto(column).some(({ expression }) => expression && HASH.test(expression));
   }
 
   private walkFrom(start: Column): Trail<Column> {

@@ -1,6 +1,7 @@
 import { compareText, groupBy, unique } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
+import { type PathPlace, shortenPath } from '@/engine/catalog/long-paths';
 import { type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
@@ -22,8 +23,8 @@ export interface ReachedTable {
   asset: string;
   /** The column that finds their rows, then the other personal ones. */
   columns: string[];
-  /** From the start to that column. */
-  via: Place[];
+  /** From the start to that column. A very long one has only its two ends. */
+  via: PathPlace[];
   how: string;
   storage: Storage;
   /** The connection to run its statements on. */
@@ -112,7 +113,7 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
     return {
       asset: table.asset.urn,
       columns: namesOf(table.asset, [match.column.column]),
-      via: trailOf(context, match).map(placeOf),
+      via: shortenPath(trailOf(context, match).map(placeOf)),
       how: describeMatch(context, match),
       storage,
       database: table.database,

@@ -39,10 +39,11 @@ function pathIn(context: SubjectContext, key: Key, end: Column): Column[] {
 
 function withoutLoops(path: readonly Column[]): Column[] {
   const kept: Column[] = [];
+  const positions = new Map<Column, number>();
   for (const column of path) {
-    const at = kept.indexOf(column);
-    if (at === -1) kept.push(column);
-    else kept.length = at + 1;
+    const at = positions.get(column) ?? -1;
+    if (kept[at] === column) kept.length = at + 1;
+    else positions.set(column, kept.push(column) - 1);
   }
   return kept;
 }

@@ -12,7 +12,7 @@ import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { Notice } from '@/components/shared/ui/notice';
 import { Facts } from '@/components/shared/ui/section';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
-import type { Place } from '@/engine/catalog/place';
+import { describeOmitted, type PathPlace } from '@/engine/catalog/long-paths';
 import { placeName } from '@/engine/catalog/place-name';
 import type { ReachedTable } from '@/engine/subject/plan';
 import { STORAGES, type Storage } from '@/engine/subject/storage';
@@ -85,13 +85,16 @@ export function StorageChip({ storage }: { storage: Storage }): ReactNode {
   );
 }
 
-function Path({ via, assets }: { via: readonly Place[]; assets: Assets }): ReactNode {
+function Path({ via, assets }: { via: readonly PathPlace[]; assets: Assets }): ReactNode {
   const { routes } = useCatalog();
   return (
     <ol className="wrap-anywhere">
       {via.map((place, at) => (
         <li key={at} className="inline">
           {at > 0 && <span className="text-muted"> → </span>}
+          {place.omittedBefore && (
+            <span className="text-muted">({describeOmitted(place.omittedBefore)}) → </span>
+          )}
           <Link href={routes.lineage(place)} prefetch={false} className="hover:underline">
             {placeName(place, assets)}
           </Link>
