@@ -6,6 +6,7 @@ import { benchApprovals } from './approvals';
 import { benchCatalogSearch } from './catalog-search';
 import { benchClasses } from './classes';
 import { benchLineage } from './dbt-lineage';
+import { benchFollow } from './follow';
 import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
 import { benchDuringScan, benchInbox } from './inbox';
@@ -40,6 +41,7 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   approvals: (scratch) => benchApprovals(scratch),
   inbox: (scratch) => benchInbox(scratch),
   'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),
+  follow: (scratch) => benchFollow(scratch, datasets, rounds),
   graph: (scratch) => benchWideGraph(scratch, datasets, rounds),
   classes: () => benchClasses(),
   search: () => benchSearch(rounds),

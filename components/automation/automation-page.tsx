@@ -12,6 +12,7 @@ import { Notice } from '@/components/shared/ui/notice';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
 import { useMay } from '@/components/shared/use-session';
+import { FollowSection } from './follow-section';
 import { ScheduleSection } from './schedule-section';
 import { WebhookCard } from './webhook-card';
 import { AddWebhookDialog } from './webhook-dialogs';
@@ -32,6 +33,7 @@ export function AutomationPage(): ReactNode {
       <PageBody>
         <div className="mx-auto max-w-4xl space-y-6 p-6">
           <WorkersNotice />
+          <FollowSection />
           <ScheduleSection />
           <Section title="Notifications" aside={add}>
             {isAdmin ? <Webhooks /> : <Notice>Only an admin can see where findings are sent.</Notice>}

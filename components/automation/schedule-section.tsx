@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CalendarClock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { isFollowed } from '@/components/catalogs/use-catalogs';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
@@ -46,7 +47,7 @@ export function ScheduleSection(): ReactNode {
               <div className="flex items-center gap-3 px-4 py-3 max-md:flex-wrap">
                 <CalendarClock className={schedule ? 'size-5 text-accent' : 'size-5 text-muted'} />
                 <div className="min-w-0 flex-1 max-md:basis-3/5">
-                  <Summary schedule={schedule} />
+                  <Summary schedule={schedule} isFollowed={isFollowed(catalog)} />
                 </div>
                 {schedule && (
                   <Button
@@ -75,12 +76,22 @@ export function ScheduleSection(): ReactNode {
   );
 }
 
-function Summary({ schedule }: { schedule: ScheduleView | null }): ReactNode {
+function Summary({
+  schedule,
+  isFollowed,
+}: {
+  schedule: ScheduleView | null;
+  isFollowed: boolean;
+}): ReactNode {
   if (!schedule) {
     return (
       <>
         <p className="font-medium">This catalog has no schedule</p>
-        <p className="text-muted">It is scanned when somebody starts a scan, and after a fix.</p>
+        <p className="text-muted">
+          {isFollowed
+            ? 'It needs none while it is followed, and is read whole once a day.'
+            : 'It is scanned when somebody starts a scan, and after a fix.'}
+        </p>
       </>
     );
   }

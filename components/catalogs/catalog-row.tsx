@@ -3,9 +3,12 @@ import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { routesOf } from '@/components/shared/routes';
 import { Button, IconButton } from '@/components/shared/ui/button';
+import { Notice } from '@/components/shared/ui/notice';
 import { TimeAgo } from '@/components/shared/ui/time';
 import { count, listOf } from '@/engine/base/prose';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
+import { describeFeed } from './describe-feed';
+import { FeedChip } from './feed-chip';
 import { ImportDialog } from './import-dialog';
 import { RescanButton, ScanStatus } from './scan-status';
 import { RemoveDialog, SettingsDialog } from './settings-dialog';
@@ -18,7 +21,7 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const OpenDialog = dialog && DIALOGS[dialog];
   const Icon = ICONS[catalog.kind];
-  const { goodScan } = catalog;
+  const { goodScan, feed } = catalog;
   return (
     <li className="space-y-3 p-4">
       <div className="flex items-center gap-2 max-md:flex-wrap">
@@ -26,9 +29,12 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
           <Icon className="size-4" />
         </span>
         <div className="min-w-0 flex-1 max-md:basis-3/4">
-          <Link href={routesOf(catalog.id).overview} className="font-semibold hover:underline">
-            {catalog.name}
-          </Link>
+          <div className="flex flex-wrap items-center gap-x-2">
+            <Link href={routesOf(catalog.id).overview} className="min-w-0 font-semibold hover:underline">
+              {catalog.name}
+            </Link>
+            <FeedChip catalog={catalog} />
+          </div>
           <p className="truncate text-muted">
             {catalog.kind === 'demo'
               ? 'An invented credit union, with faults planted in it'
@@ -58,6 +64,7 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
           <Trash2 />
         </IconButton>
       </div>
+      {feed && 'problem' in feed && <Notice>{describeFeed(feed).detail}</Notice>}
       <ScanStatus catalog={catalog} />
       {OpenDialog && <OpenDialog catalog={catalog} onClose={() => setDialog(null)} />}
     </li>

@@ -15,6 +15,8 @@ export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
   const scan = catalog.latestScan;
   if (!scan || scan.status === 'succeeded') return null;
   if (isScanning(catalog)) {
+    // A bar that came and went with each change in DataHub would make the page jump.
+    if (scan.isLive && catalog.feed?.state === 'live') return null;
     return (
       <div className="space-y-2">
         {scan.status === 'queued' && <WorkersNotice />}

@@ -7,16 +7,25 @@ import { useOnChange } from '@/components/shared/ui/use-on-change';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 
 const LAST_CATALOG = 'lineament.catalog';
-const POLL_MS = { scanning: 400, idle: 30_000 };
+const POLL_MS = { scanning: 400, followed: 3_000, idle: 30_000 };
 
 export function isScanning({ latestScan }: CatalogView): boolean {
   return latestScan?.status === 'queued' || latestScan?.status === 'running';
 }
 
+export function isFollowed({ feed }: CatalogView): boolean {
+  return feed !== null && feed.state !== 'off' && feed.state !== 'unavailable';
+}
+
+function pollMsOf(catalogs: readonly CatalogView[] = []): number {
+  if (catalogs.some(isScanning)) return POLL_MS.scanning;
+  return catalogs.some(isFollowed) ? POLL_MS.followed : POLL_MS.idle;
+}
+
 export function useCatalogs(): UseQueryResult<CatalogView[], unknown> {
   return useQuery(
     useTRPC().catalogs.list.queryOptions(undefined, {
-      refetchInterval: ({ state }) => (state.data?.some(isScanning) ? POLL_MS.scanning : POLL_MS.idle),
+      refetchInterval: ({ state }) => pollMsOf(state.data),
     }),
   );
 }

@@ -36,8 +36,9 @@ const lastScan = (catalogId, expected) =>
     return scan;
   });
 
-async function connect(records) {
+async function connect(records, { isFollowed = false } = {}) {
   const standIn = await startStandIn(JSON.parse(JSON.stringify(records.flat(2))), { version: 'v1.7.0' });
+  Object.assign(standIn.feed, { isGranted: isFollowed, secondMs: 100 });
   const receiver = await startReceiver();
   const catalogId = await api.catalogs.connect.mutate({ name: 'Live', url: standIn.url, token: TOKEN });
   onTestFinished(async () => {
@@ -104,6 +105,22 @@ test('a scheduled scan runs once, and every console then shows its graph', async
   await expectOneNewFinding(live);
   expect((await scansOf(catalogId)).map(({ actor }) => actor).slice(1)).toEqual(['the schedule']);
   expect(await found()).toEqual([3, 3]);
+});
+
+test('one worker follows a DataHub, and another reads on when it is killed', async () => {
+  await hire(2);
+  const live = await connect(shop({ isLabelled: true }), { isFollowed: true });
+  const { standIn, catalogId } = live;
+  const followerId = await eventually(async () => {
+    const [catalog] = await rows('SELECT "followerId" FROM "Catalog" WHERE id = $1', catalogId);
+    expect([catalog.followerId, standIn.feed.mostBusy]).toEqual([expect.any(String), 1]);
+    return catalog.followerId;
+  });
+  await single(followerId).stop('SIGKILL');
+  standIn.requests.length = 0;
+  standIn.replace(shop());
+  await expectOneNewFinding(live);
+  expect(standIn.requests.filter((url) => url.includes('scroll'))).toEqual([]);
 });
 
 test('a scan outlives a worker that is stopped, one killed as it reads, and one killed as it saves', async () => {

@@ -4,6 +4,7 @@ import { useMutation } from '@tanstack/react-query';
 import { CheckCheck, Download, SearchX, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { FeedChip } from '@/components/catalogs/feed-chip';
 import { useStatusCounts } from '@/components/findings/use-status-counts';
 import { api } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
@@ -119,6 +120,7 @@ function InboxFooter(): ReactNode {
   const gaps = catalog.goodScan?.gaps ?? 0;
   return (
     <div className="flex min-h-9 shrink-0 flex-wrap items-center gap-x-4 border-t px-5 py-1 text-muted text-xs">
+      <FeedChip catalog={catalog} />
       <p>Scanned {catalog.goodScan && <TimeAgo at={catalog.goodScan.at} />}</p>
       {catalog.latestScan?.status === 'failed' && (
         <Link href={routes.overview} className="text-critical underline">

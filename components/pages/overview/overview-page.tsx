@@ -3,6 +3,7 @@
 import { usePrefetchQuery, useQuery } from '@tanstack/react-query';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { FeedChip } from '@/components/catalogs/feed-chip';
 import { RescanButton, ScanStatus } from '@/components/catalogs/scan-status';
 import { FindingLinks } from '@/components/findings/finding-links';
 import { inboxSearch } from '@/components/findings/inbox/use-inbox';
@@ -34,6 +35,7 @@ export function OverviewPage(): ReactNode {
   const scannedAt = catalog.goodScan?.at ?? '';
   const actions = (
     <>
+      <FeedChip catalog={catalog} />
       <p className="mr-1 text-muted">
         Scanned <TimeAgo at={scannedAt} />
       </p>
@@ -72,7 +74,8 @@ export function OverviewPage(): ReactNode {
 function OverviewBody({ overview, counts }: { overview: Overview; counts: StatusCounts }): ReactNode {
   const { catalogId, routes } = useCatalog();
   const top = useQuery(useTRPC().findings.list.queryOptions({ catalogId, limit: 6 }));
-  const { summary, trend, comparedWith, appeared, fixed, setAside } = overview;
+  const { summary, trend, comparedWith, isByDay, appeared, fixed, setAside } = overview;
+  const since = isByDay ? 'recently' : 'since the previous scan';
   const otherCounts = Object.entries({
     'in the backlog': counts.backlog,
     'dismissed or set aside': counts.dismissed,
@@ -128,12 +131,14 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
 
       {comparedWith && (
         <div className="grid grid-cols-1 gap-6 md:grid-cols-2">
-          <ChangeList title="New or worse since the previous scan" changes={appeared} />
-          <ChangeList title="Fixed since the previous scan" changes={fixed} />
+          <ChangeList title={`New or worse ${since}`} changes={appeared} />
+          <ChangeList title={`Fixed ${since}`} changes={fixed} />
           {setAside.count > 0 && <ChangeList title="Set aside by the policy, not fixed" changes={setAside} />}
           <p className="col-span-full -mt-3 text-muted text-xs">
-            Compared with the scan of {formatTime(comparedWith)}. A scan that follows an approval or an edit
-            of the policy counts with the one before it.
+            Compared with the scan of {formatTime(comparedWith)}.{' '}
+            {isByDay
+              ? 'A followed catalog is compared with the day before, or else with its first scan.'
+              : 'A scan that follows an approval or an edit of the policy counts with the one before it.'}
           </p>
         </div>
       )}

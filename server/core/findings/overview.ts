@@ -27,6 +27,8 @@ export interface Overview {
   trend: ({ scanId: number; at: string } & Record<Severity, number>)[];
   /** When the scan ended that the changes are measured from. Null while there has been only one. */
   comparedWith: string | null;
+  /** The change feed started the last scan, so they are measured from the day before. */
+  isByDay: boolean;
   appeared: Changes;
   fixed: Changes;
   setAside: Changes;
@@ -44,7 +46,7 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
       GROUP BY "finishedAt"::date, CASE WHEN "isLive" THEN 0 ELSE id END)
     ORDER BY id DESC LIMIT ${TREND_LENGTH}`;
 
-  const baseline = await baselineOf(db, scan);
+  const { baseline, isByDay } = await baselineOf(db, scan);
   const changes = async (kinds: EventKind[], now: Prisma.FindingWhereInput): Promise<Changes> => {
     const where = {
       catalogId,
@@ -71,6 +73,7 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
       ...countsOf({ counts }),
     })),
     comparedWith: baseline.id === scan.id ? null : (baseline.finishedAt?.toISOString() ?? null),
+    isByDay,
     appeared: await changes(['opened', 'regressed', 'worsened'], {
       status: { not: 'resolved' },
       NOT: IS_SET_ASIDE,
@@ -85,7 +88,10 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
  * The change feed's scans are compared with the day before, for the same reason.
  * What the first scan found is where the catalog starts, and no change.
  */
-async function baselineOf(db: Db, latest: Scan): Promise<Pick<Scan, 'id' | 'finishedAt'>> {
+async function baselineOf(
+  db: Db,
+  latest: Scan,
+): Promise<{ baseline: Pick<Scan, 'id' | 'finishedAt'>; isByDay: boolean }> {
   const find = (
     where: Prisma.ScanWhereInput,
     order: 'asc' | 'desc',
@@ -96,8 +102,10 @@ async function baselineOf(db: Db, latest: Scan): Promise<Pick<Scan, 'id' | 'fini
       select: { id: true, finishedAt: true, isLive: true },
     });
   const asked = await find({ isFollowUp: false }, 'desc');
-  const earlier = asked?.isLive
+  const isByDay = asked?.isLive ?? false;
+  const earlier = isByDay
     ? { finishedAt: { lte: new Date(Date.now() - DAY_MS) } }
     : { id: { lt: asked?.id } };
-  return (asked && (await find(earlier, 'desc'))) ?? (await find({}, 'asc')) ?? latest;
+  const baseline = (asked && (await find(earlier, 'desc'))) ?? (await find({}, 'asc')) ?? latest;
+  return { baseline, isByDay };
 }
