@@ -2,11 +2,12 @@ import { afterEach, expect, onTestFinished, test } from 'vitest';
 import { prune } from '@/server/jobs/prune';
 import { ticked } from '@/test/approving';
 import { eventually } from '@/test/eventually';
-import { followStandIn, quickTiming } from '@/test/following';
+import { followStandIn, plain, quickTiming } from '@/test/following';
 import { startReceiver } from '@/test/receiver';
 import { aspects, changedAt, chart, table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
+import { startStandIn, TOKEN } from '@/test/stand-in';
 
 const feedTiming = quickTiming();
 const app = useServices({ feedTiming });
@@ -169,6 +170,18 @@ test('switched off it lets go, and switched on it reads on from where it was', a
   await catalog.caughtUp();
   expect(standIn.requests.filter(isScroll)).toEqual([]);
   expect(await detectorsOf(catalog)).toContain('schema-drift');
+});
+
+test('a cursor is dropped when the address changes, even if it changes back', async () => {
+  const catalog = await followStandIn(app, ESTATE);
+  const { catalogId, standIn } = catalog;
+  const other = await startStandIn(plain([table('dw.elsewhere', 'id')]));
+  onTestFinished(other.stop);
+  const moveTo = ({ url }) => app.api.catalogs.update({ catalogId, name: 'Live', url, token: TOKEN });
+  await moveTo(other);
+  await app.rescan(catalogId);
+  await moveTo(standIn);
+  await expectFresh(catalog);
 });
 
 test('a cursor that DataHub cannot read leads to a whole scan', async () => {

@@ -53,9 +53,8 @@ export class Follower {
 
   /** Null once it is no longer this follower's to read. */
   private currentFeed(): Promise<FeedRow | null> {
-    const { url, sealedToken } = this.catalog;
     return this.services.db.changeFeed.findFirst({
-      where: { ...this.mine({ url, sealedToken }), isOn: true, retryAt: null },
+      where: { ...this.mine(), isOn: true, retryAt: null },
       omit: { changedUrns: true },
     });
   }
@@ -91,7 +90,7 @@ export class Follower {
     if (Date.now() < this.nextWholeAt || (await isBeingScanned(services.db, catalog.id))) return;
     // Without a feed that answers, the scan would be for nothing.
     await (await this.connect()).end();
-    const id = await queueLiveScan(services, catalog.id, timing, () => ({ urns: null, position: null }));
+    const id = await queueLiveScan(services, catalog, timing, () => ({ urns: null, position: null }));
     if (id !== null) this.nextWholeAt = Date.now() + timing.betweenGaps;
   }
 
@@ -122,7 +121,7 @@ export class Follower {
     };
     // If the scan cannot be queued, what was taken for it must be read again.
     this.reader = null;
-    const id = await queueLiveScan(this.services, this.catalog.id, this.timing, plan);
+    const id = await queueLiveScan(this.services, this.catalog, this.timing, plan);
     this.reader = reader;
     if (id !== null) this.scan = { id, from };
   }
@@ -163,7 +162,8 @@ export class Follower {
     });
   }
 
-  private mine(catalog?: Prisma.CatalogWhereInput): Prisma.ChangeFeedWhereInput {
-    return { catalogId: this.catalog.id, catalog: { ...catalog, followerId: this.services.processId } };
+  private mine(): Prisma.ChangeFeedWhereInput {
+    const { id, url, sealedToken } = this.catalog;
+    return { catalogId: id, catalog: { url, sealedToken, followerId: this.services.processId } };
   }
 }

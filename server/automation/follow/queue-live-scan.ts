@@ -28,14 +28,14 @@ export interface Plan {
 /** `plan` is called only if a scan can start now. Returns the id of the scan, if one was queued. */
 export async function queueLiveScan(
   { db, queue, processId }: Services,
-  catalogId: string,
+  { id: catalogId, url }: Catalog,
   timing: FeedTiming,
   plan: (needs: Needs) => Plan | null,
 ): Promise<number | null> {
   const scanId = await db.$transaction(async (tx) => {
     const catalog = await tryLockCatalog(tx, catalogId);
     const feed = await tx.changeFeed.findUnique({ where: { catalogId }, omit: { changedUrns: true } });
-    if (catalog?.followerId !== processId || !feed?.isOn) return null;
+    if (catalog?.followerId !== processId || catalog.url !== url || !feed?.isOn) return null;
     const needs = await needsOf(tx, catalog, feed.readWholeAt, timing);
     const planned = needs && plan(needs);
     if (!planned) return null;

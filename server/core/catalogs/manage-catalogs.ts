@@ -7,7 +7,7 @@ import type { Caller, InCatalog } from '@/server/core/caller';
 import { addDemoSignOff } from '@/server/core/record/demo-sign-off';
 import { requestScan } from '@/server/core/scans/request-scan';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
-import type { Catalog } from '@/server/platform/db/generated/client';
+import { type Catalog, Prisma } from '@/server/platform/db/generated/client';
 import { normalizeAddress } from '@/server/sources/datahub/address';
 import type { Connection } from '@/server/sources/datahub/client';
 import { type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
@@ -73,6 +73,12 @@ export async function updateCatalog(
     // The new connection may be allowed what the old one was refused.
     if ('url' in connection)
       await tx.changeFeed.updateMany({ where: { catalogId }, data: { problem: null, retryAt: null } });
+    // Even on a return to an earlier address, since the last scan may be of another.
+    if (address !== catalog.url)
+      await tx.changeFeed.updateMany({
+        where: { catalogId },
+        data: { position: Prisma.DbNull, scanId: null },
+      });
     const entries = summaries.flatMap((summary): AuditDraft[] =>
       summary ? [{ action: 'connection', summary }] : [],
     );
