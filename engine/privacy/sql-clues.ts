@@ -4,9 +4,10 @@ import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
 export function constantsOf(catalog: Catalog, asset: Asset): ReadonlySet<Column> | undefined {
   const statements = catalog.sqlFacts.get(asset);
   if (!statements || catalog.sourcesOf(asset).length === 0) return undefined;
-  const constants = statements
-    .flatMap(({ outputs }) => outputs.map(({ column }) => column))
-    .filter((column) => catalog.edgesInto(column).length === 0);
+  const isUnfed = (column: Column): boolean => catalog.edgesInto(column).length === 0;
+  // Reading a statement's outputs decodes its terms.
+  if (!asset.columns.some(isUnfed)) return undefined;
+  const constants = statements.flatMap(({ outputs }) => outputs.map(({ column }) => column)).filter(isUnfed);
   const isReadWhole = constants.length > 0 && !catalog.unparsed.some((spot) => spot.asset === asset);
   return isReadWhole ? new Set(constants) : undefined;
 }

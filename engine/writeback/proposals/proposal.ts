@@ -66,7 +66,7 @@ export function proposalOf(
   const aim = (vertex: Vertex): Target => targetOf(vertex, summarize);
   const recordable = (places: readonly Pick<Place, 'asset'>[]): Asset[] =>
     places.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).filter(isRecordable);
-  const [home] = recordable([finding, ...finding.affected, ...finding.proof.flat()]);
+  const home = recordable([finding])[0] ?? recordable([...finding.affected, ...finding.proof.flat()])[0];
   const shards = recordable((finding.shards ?? []).map((asset) => ({ asset })));
   const marked = unique([...alsoMarks, ...(warning ? shards : [])]).filter(
     (asset) => asset !== home && isRecordable(asset),

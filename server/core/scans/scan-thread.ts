@@ -8,6 +8,9 @@ import type { ScanHost, ScanOrder, ScanProduct, ScanThreadCalls } from './scan-p
 const OUT_OF_MEMORY =
   'The catalog does not fit in memory. Start Lineament with more, for example NODE_OPTIONS=--max-old-space-size=8192.';
 
+/** Most of what a scan makes is soon garbage. With more room for that, collecting it takes half as long. */
+const LIMITS = { maxYoungGenerationSizeMb: 96 };
+
 const MAX_IDLE_THREADS = 2;
 const IDLE_MS = 15 * 60_000;
 /** Of the heap's limit. The next scan needs room beside what the thread remembers. */
@@ -66,7 +69,7 @@ export async function scanInThread(
 
 function takeThread(catalogId: string): Worker {
   const thread = idle.find((one) => one.catalogId === catalogId) ?? idle.find(({ isSmall }) => isSmall);
-  if (!thread) return startWorker('scan');
+  if (!thread) return startWorker('scan', { resourceLimits: LIMITS });
   forget(thread);
   thread.worker.removeAllListeners('error').ref();
   return thread.worker;

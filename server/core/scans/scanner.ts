@@ -11,7 +11,7 @@ import { idsWhere } from '@/engine/writeback/reconcile';
 import { storableCopy } from '@/server/platform/db/storable';
 import type { Reading } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
-import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { type AssembleOptions, assembleCatalog } from '@/server/sources/sql/assemble-catalog';
 import { SqlCache } from '@/server/sources/sql/sql-cache';
 import { detect } from './detect';
 import { handOverFindings } from './hand-over-findings';
@@ -43,7 +43,7 @@ interface Known {
 export class Scanner {
   private last: Known | null = null;
   private readonly nodes = new NodeMemory();
-  private sql: { home: string; cache: SqlCache } | undefined;
+  private sql: AssembleOptions | undefined;
 
   async scan(order: ScanOrder, host: ScanHost): Promise<ScanProduct> {
     const { source, changes, home } = order;
@@ -101,8 +101,8 @@ export class Scanner {
     };
   }
 
-  private sqlIn(home: string): { home: string; cache: SqlCache } {
-    if (this.sql?.home !== home) this.sql = { home, cache: new SqlCache(home) };
+  private sqlIn(home: string): AssembleOptions {
+    if (this.sql?.home !== home) this.sql = { home, cache: new SqlCache(home), keepsThread: true };
     return this.sql;
   }
 

@@ -7,7 +7,7 @@ import type { Catalog } from '@/engine/catalog/types';
 import { type ParseOptions, parseScripts } from './parse-scripts';
 import { SqlCache } from './sql-cache';
 
-interface Options extends BuildOptions, ParseOptions {
+export interface AssembleOptions extends BuildOptions, ParseOptions {
   /** The data folder, which holds the cache. */
   home: string;
   /** That folder's cache, for a thread that keeps it from one scan to the next. */
@@ -15,7 +15,7 @@ interface Options extends BuildOptions, ParseOptions {
 }
 
 /** Builds the Catalog, with the lineage of its SQL. */
-export function assembleCatalog(store: AspectStore, options: Options): Promise<Catalog> {
+export function assembleCatalog(store: AspectStore, options: AssembleOptions): Promise<Catalog> {
   const { home, cache = new SqlCache(home) } = options;
   return cache.use(async (entries) => {
     // Put off, so that the parser is at work by then.

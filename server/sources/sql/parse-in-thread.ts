@@ -20,6 +20,14 @@ export interface ParseTask {
   onOutcome(outcome: Outcome): void;
 }
 
+export interface ThreadOptions {
+  timeoutMs?: number;
+  /** Keeps a parser for the next call, since starting one takes far longer than parsing an edited model. */
+  keepsThread?: boolean;
+}
+
+let kept: Worker | undefined;
+
 export async function startSqlWorker(): Promise<Worker> {
   const worker = startWorker('sql', { resourceLimits: LIMITS });
   await once(worker, 'message');
@@ -29,7 +37,7 @@ export async function startSqlWorker(): Promise<Worker> {
 /** A request that hangs or crashes the parser fails alone, and a new thread does the rest. */
 export async function parseInThreads(
   tasks: readonly ParseTask[],
-  timeoutMs = PARSE_TIMEOUT_MS,
+  options: ThreadOptions = {},
 ): Promise<void> {
   const characters = tasks.reduce((sum, { request }) => sum + request.text.length, 0);
   const worthwhile = Math.floor(characters / CHARACTERS_PER_THREAD);
@@ -37,14 +45,17 @@ export async function parseInThreads(
   await Promise.all(
     Array.from({ length: threads }, async (_, thread) => {
       let left = tasks.filter((_, at) => at % threads === thread);
-      while (left.length > 0) left = left.slice(await parseUntilFailure(left, timeoutMs));
+      while (left.length > 0) left = left.slice(await parseUntilFailure(left, options));
     }),
   );
 }
 
 /** Returns how many of the tasks have an outcome. */
-async function parseUntilFailure(tasks: readonly ParseTask[], timeoutMs: number): Promise<number> {
-  const worker = await startSqlWorker();
+async function parseUntilFailure(
+  tasks: readonly ParseTask[],
+  { timeoutMs = PARSE_TIMEOUT_MS, keepsThread }: ThreadOptions,
+): Promise<number> {
+  const worker = takeKept() ?? (await startSqlWorker());
   let done = 0;
   let timer: NodeJS.Timeout | undefined;
   const failure = await new Promise<string | null>((resolve, reject) => {
@@ -54,7 +65,7 @@ async function parseUntilFailure(tasks: readonly ParseTask[], timeoutMs: number)
       setImmediate(() => done === before && resolve(`the parser took over ${timeoutMs / 1000} seconds`));
     }, timeoutMs);
     // The error can overtake the replies that came before it, and the exit cannot.
-    worker.on('error', () => {});
+    worker.removeAllListeners('error').on('error', () => {});
     worker.on('exit', () => resolve('it is too large or too deeply nested for the parser'));
     worker.on('message', (json: string) => {
       try {
@@ -68,8 +79,18 @@ async function parseUntilFailure(tasks: readonly ParseTask[], timeoutMs: number)
     worker.postMessage(tasks.map(({ request }) => request));
   }).finally(() => {
     clearTimeout(timer);
-    return worker.removeAllListeners('message').terminate();
+    worker.removeAllListeners('message').removeAllListeners('exit');
+    if (!keepsThread || kept || done < tasks.length) return worker.terminate();
+    kept = worker;
+    return worker.unref();
   });
   if (failure) tasks[done++]?.onOutcome({ failure });
   return done;
+}
+
+function takeKept(): Worker | undefined {
+  const worker = kept;
+  kept = undefined;
+  worker?.ref();
+  return worker;
 }

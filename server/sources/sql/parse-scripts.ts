@@ -5,12 +5,11 @@ import type { Script } from '@/engine/catalog/sql-scripts';
 import { type Statement, type Syntax, syntaxOf } from '@/engine/sql/syntax';
 import { joinParts, packJson, splitParts, unpackJson } from '@/engine/sql/trace/codec';
 import type { Progress } from '@/server/sources/source';
-import { parseInThreads } from './parse-in-thread';
+import { parseInThreads, type ThreadOptions } from './parse-in-thread';
 import { type CacheEntries, cacheKeyOf } from './sql-cache';
 
-export interface ParseOptions {
+export interface ParseOptions extends ThreadOptions {
   onProgress?(progress: Progress): void;
-  timeoutMs?: number;
 }
 
 /** What is known of a tree without loading it. */
@@ -24,7 +23,7 @@ export async function parseScripts(
   scripts: readonly Script[],
   cache: CacheEntries,
   onParsed: (script: ParsedScript) => void,
-  { onProgress, timeoutMs }: ParseOptions,
+  { onProgress, ...options }: ParseOptions,
 ): Promise<ParsedScript[]> {
   const keyed = scripts.map((script) => ({ script, key: cacheKeyOf(script.dialect.grammar, script.text) }));
   const unknown = keyed.filter(({ script, key }) => !script.obstacle && !cache.get(key));
@@ -53,7 +52,7 @@ export async function parseScripts(
         });
       },
     })),
-    timeoutMs,
+    options,
   );
 
   return keyed.map(({ script, key }) => {
