@@ -19,7 +19,7 @@ export function demoWorld() {
 
 const nth = (items, n) => items[n % items.length];
 const nodeOf = ({ files }, n) => nth(Object.entries(files.manifest.nodes), n);
-const urnOf = (world, n) => urnOfNode(nodeOf(world, n)[1]);
+const urnOf = (world, n) => urnOfNode({ ...nodeOf(world, n)[1] });
 const columnsOf = ({ files: { catalog } }, n) =>
   nth([...Object.values(catalog.nodes), ...Object.values(catalog.sources)], n).columns;
 const add = (world, records) => world.files.datahub.push(...records);
@@ -91,7 +91,7 @@ export const EDITS = {
   'change an owner'(world, a, b) {
     const [, node] = nodeOf(world, a);
     node.meta = node.config.meta = {};
-    if (b % 2) add(world, aspects(urnOfNode(node), { ownership: ownership([`person_${b}`]) }));
+    if (b % 2) add(world, aspects(urnOf(world, a), { ownership: ownership([`person_${b}`]) }));
   },
   'remove an entity'(world, a, b) {
     const { entityUrn } = nth(world.files.datahub, a);

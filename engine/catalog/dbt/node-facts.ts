@@ -1,7 +1,7 @@
 import { isRecord, memoizeWeakly } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
 import { testedColumnsOf } from './column-tests';
-import { type GraphNode, isEphemeral, type NodeGraph, urnOfNode } from './node-graph';
+import { type GraphNode, isEphemeral, type NodeGraph, type NodeLookups, urnOfNode } from './node-graph';
 import type { Macro } from './project-manifest';
 import type { DbtNodeFacts } from './site';
 import { columnsAddedByHooks } from './sites/hooks';
@@ -16,6 +16,10 @@ export function dbtFactsOf(
   graph: NodeGraph,
   known: Pick<DbtNodeFacts, 'sites' | 'header' | 'columnLists'>,
 ): DbtNodeFacts {
+  return { ...known, ...testedColumnsOf(node, graph), ...graph.reuse(factsOfCode, node) };
+}
+
+function factsOfCode(node: GraphNode, graph: NodeLookups): DbtNodeFacts {
   const parents = graph.parentsOf(node);
   const inlined = parents.filter(isEphemeral);
   const behind = graph.ancestorsOf(node).filter((ancestor) => !parents.includes(ancestor));
@@ -26,8 +30,6 @@ export function dbtFactsOf(
     ...columnsAddedByHooks(node, graph),
   ];
   return {
-    ...known,
-    ...testedColumnsOf(node, graph),
     ...(inlined.length > 0 && { inlined: inlined.map(urnOfNode), behindInlined: behind.map(urnOfNode) }),
     ...(added.length > 0 && { addedColumns: added }),
     ...(macros.length > 0 && { digest: digestOf(macros.sort().join()) }),

@@ -1,4 +1,4 @@
-import { groupBy, memoize, NONE, unique } from '@/engine/base/collections';
+import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import { encodePart } from '@/engine/catalog/aspects/urn';
 import { walk } from '@/engine/catalog/graph/walk';
 import { dialectOf } from '@/engine/sql/dialects';
@@ -19,9 +19,10 @@ interface Dependent {
 export const isEphemeral = ({ config }: DbtNode): boolean => config?.materialized === 'ephemeral';
 
 /** The URN that DataHub would give the node. */
-export function urnOfNode(node: DbtNode): string {
-  return `urn:li:dataset:(urn:li:dataPlatform:dbt,${encodePart(partsOfName(node).join('.').toLowerCase())},PROD)`;
-}
+export const urnOfNode = memoizeWeakly(
+  (node: DbtNode): string =>
+    `urn:li:dataset:(urn:li:dataPlatform:dbt,${encodePart(partsOfName(node).join('.').toLowerCase())},PROD)`,
+);
 
 /** What `ref()` writes for the node. */
 export function relationOf(node: ManifestNode): string {

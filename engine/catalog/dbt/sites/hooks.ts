@@ -1,5 +1,5 @@
 import { isRecord, unique } from '@/engine/base/collections';
-import { type GraphNode, isEphemeral, type NodeGraph, relationOf, urnOfNode } from '../node-graph';
+import { type GraphNode, isEphemeral, type NodeLookups, relationOf, urnOfNode } from '../node-graph';
 import type { Origin, Site } from '../site';
 import { nameOf, pathOf, type SiteFinder, whereSet } from './build-site';
 import { queriesRunBy, render, tablesCalledIn } from './render';
@@ -57,7 +57,7 @@ export const findHooks: SiteFinder = (graph) => [
 ];
 
 /** The columns that a model's post-hooks add to its table. */
-export function columnsAddedByHooks(node: GraphNode, graph: NodeGraph): string[] {
+export function columnsAddedByHooks(node: GraphNode, graph: NodeLookups): string[] {
   return hooksOf(node, 'post-hook')
     .flatMap((code) => statementsIn(render(code, { graph, node })))
     .flatMap((sql) => {
@@ -74,7 +74,7 @@ export function hooksOf({ config }: GraphNode, key: string): string[] {
 function hookSite(
   code: string,
   node: GraphNode,
-  graph: NodeGraph,
+  graph: NodeLookups,
   origin: Origin,
 ): Omit<Site, 'id' | 'title'> {
   const sql = [render(code, { graph, node }), ...queriesRunBy(code, { graph, node })].join('\n;');
