@@ -192,6 +192,30 @@ test.each([null, /updateIncidentStatus/])(
   },
 );
 
+test('on a local catalog, a bulk approval spans transactions, and each part is verified and undone alone', async () => {
+  const tables = Array.from({ length: 45 }, (_, at) =>
+    table(`dw.crm.customers_${at}`, `email, phone, own_${at}`, OWNED),
+  );
+  const catalog = await openCatalog(app, 'a local catalog', [...people(), ...tables]);
+  const { catalogId } = catalog;
+  const { proposals } = await app.api.approvals.queue({ catalogId, detector: 'pii-regression' });
+  const items = proposals.map((proposal) => ticked(proposal));
+  const results = await catalog.approve(items[0], ...items);
+  expect(results.map(({ outcome }) => outcome)).toEqual([
+    'approved',
+    'already-approved',
+    ...Array(44).fill('approved'),
+  ]);
+  expect(await app.api.approvals.trackRecord({ catalogId })).toMatchObject([{ verified: 45 }]);
+  const { db } = app.services;
+  // Four labels for each table, and the three tags once.
+  expect(await db.auditEntry.count({ where: { catalogId, action: 'sent' } })).toBe(45 * 4 + 3);
+
+  await catalog.undo(results[30].approvalId);
+  const open = await catalog.findings({ detector: ['pii-regression'], status: ['open'] });
+  expect(open.map(({ id }) => id)).toEqual([results[30].id]);
+});
+
 test('on a local catalog, the source decides once it has taken a change in', async () => {
   const catalog = await openCatalog(app, 'a local catalog', unlabelled());
   const exported = async () => JSON.parse(await app.api.approvals.exportChanges(catalog));

@@ -44,6 +44,49 @@ test.each([
   },
 );
 
+test('a rescan rewrites only the findings that it changes, and leaves nothing staged', async () => {
+  const { db } = harness.services;
+  const records = [...shop(), ...table('dw.raw.leads', 'email', { owners: ['sales'] })];
+  const catalogId = await importCatalog(records);
+  const versions = () =>
+    db.$queryRaw`SELECT id, asset, xmin::text FROM "Finding" WHERE "catalogId" = ${catalogId} ORDER BY id`;
+  const before = await versions();
+  await rescan(catalogId, [...records, ...table('dw.raw.leads', 'email #PII')]);
+  const rewritten = (await versions()).filter((row, at) => row.xmin !== before[at].xmin);
+  expect([before.length, rewritten.map(({ asset }) => asset)]).toEqual([4, [urn('dw.raw.leads')]]);
+  await eventually(async () => expect(await db.stagedFinding.count()).toBe(0));
+});
+
+test('a scan that is cancelled once its findings are staged changes nothing, and the next is right', async () => {
+  const { db } = harness.services;
+  const catalogId = await importCatalog(shop());
+  const before = await findings(catalogId);
+  const newer = [...shop(), ...table('dw.raw.leads', 'email', { owners: ['sales'] })];
+  const chunks = db.blobChunk;
+  const { createMany } = chunks;
+  const restore = () => {
+    chunks.createMany = createMany;
+  };
+  onTestFinished(restore);
+  const uploadIds = [await upload(newer)];
+  const seen = [];
+  chunks.createMany = async (query) => {
+    restore();
+    seen.push(await db.stagedFinding.count(), await findings(catalogId));
+    await harness.api.catalogs.cancelScan({ catalogId });
+    return createMany(query);
+  };
+  const scanId = await harness.api.catalogs.rescan({ catalogId, uploadIds });
+  expect((await waitForScan(catalogId)).latestScan.status).toBe('cancelled');
+  await eventually(() => expect(harness.services.queue.isRunning('scan', scanId)).toBe(false));
+  expect(seen).toEqual([expect.toSatisfy((count) => count > 0), before]);
+  expect([await findings(catalogId), await db.stagedFinding.count()]).toEqual([before, 0]);
+
+  await rescan(catalogId, newer);
+  expect(await findings(catalogId)).toHaveLength(before.length + 1);
+  expect((await harness.api.graph.search({ catalogId, text: 'email' })).total).toBe(3);
+});
+
 test('several files are read in the order of their names', async () => {
   const uploadIds = [
     await upload(table('a', 'email #PII'), '10.json'),
