@@ -1,3 +1,5 @@
+import { unique } from '@/engine/base/collections';
+import { urnsToRead } from '@/engine/writeback/change';
 import type { Numbered } from '@/engine/writeback/reconcile';
 import type { Reconciliation } from '@/server/core/scans/scan-protocol';
 import { batchesOf } from '@/server/platform/db/batches';
@@ -16,6 +18,25 @@ export async function standingWrites(db: Db, { catalogId, queuedAt }: Scan): Pro
     select: { id: true, change: true },
   });
   return writes.map((write) => ({ id: write.id, change: changeOf(write) }));
+}
+
+/** The entities that we may have written to since the last good scan began that would have read all our writes. */
+export async function entitiesWritten(db: Db, catalogId: string): Promise<string[]> {
+  const since = await db.scan.findFirst({
+    where: { catalogId, status: 'succeeded', isLive: false },
+    orderBy: { id: 'desc' },
+    select: { queuedAt: true },
+  });
+  const writes = await db.write.findMany({
+    where: {
+      approval: {
+        catalogId,
+        OR: [{ finishedAt: null }, { finishedAt: { gte: since?.queuedAt ?? new Date(0) } }],
+      },
+    },
+    select: { change: true },
+  });
+  return unique(writes.map(changeOf).flatMap((change) => [change.fact.entity, ...urnsToRead(change)]));
 }
 
 export async function reconcile(

@@ -4,11 +4,13 @@ import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller, Services } from '@/server/core/caller';
 import { connectionOf } from '@/server/core/catalogs/connection';
 import { type FeedPosition, savedPosition } from '@/server/core/catalogs/feed-position';
+import { feedViewOf } from '@/server/core/catalogs/feed-view';
 import type { Transaction } from '@/server/platform/db/database';
 import { type Catalog, Prisma, type Scan } from '@/server/platform/db/generated/client';
 import { fromJson, storable } from '@/server/platform/db/storable';
 import { DataHubClient } from '@/server/sources/datahub/client';
 import { ChangeFeed } from '@/server/sources/datahub/feed/change-feed';
+import { entitiesWritten } from '@/server/writeback/reconcile';
 import { FEED_TIMING } from './feed-timing';
 
 /** The follower tries again itself, and a scan should not wait long for a feed that is down. */
@@ -52,7 +54,7 @@ export function problemOf(error: LineamentError): { problem: string; retryAt: Da
  */
 export async function prepareFeed(
   services: Services,
-  { id, catalogId, catalog }: Scan & { catalog: Catalog },
+  { id, catalogId, catalog, isFollowUp }: Scan & { catalog: Catalog },
   signal: AbortSignal,
 ): Promise<{ changedUrns: string[]; base: string } | null> {
   const { db } = services;
@@ -61,6 +63,9 @@ export async function prepareFeed(
   const saved = savedPosition(catalog, feed);
   if (saved && feed.scanId === id && feed.changedUrns)
     return { changedUrns: fromJson(z.array(z.string()), feed.changedUrns), base: saved.base };
+  // Our own writes need not wait to come back, and the feed brings everybody else's.
+  if (saved && isFollowUp && feedViewOf(catalog, feed)?.state === 'live')
+    return { changedUrns: await entitiesWritten(db, catalogId), base: saved.base };
   if (saved || !feed.isOn) return null;
 
   const data = await openFeed(services, catalog, signal)

@@ -276,6 +276,23 @@ test('our own writes come back without setting off more of them', async () => {
   expect(recorded.length).toBeLessThanOrEqual(asked.length);
 });
 
+test('a fix is verified by reading only what was written', async () => {
+  const catalog = await followStandIn(app, [...ESTATE, table('dw.people', 'email', OWNED)]);
+  const { catalogId, standIn } = catalog;
+  const urls = [];
+  standIn.intercept = ({ url }) => void urls.push(url);
+  const [{ id }] = await catalog.findings({ detector: ['pii-regression'] });
+  const items = [ticked(await app.api.approvals.preview({ catalogId, id }))];
+  await app.api.approvals.approve({ catalogId, items });
+  await eventually(async () =>
+    expect(await app.services.db.approval.findFirst({ where: { catalogId } })).toMatchObject({
+      verdict: 'verified',
+    }),
+  );
+  expect([urls.some((url) => url.includes('batchGet')), urls.filter(isScroll)]).toEqual([true, []]);
+  await expectFresh(catalog);
+});
+
 test('a held review resumes by itself', async () => {
   const catalog = await followStandIn(app, ESTATE);
   const { catalogId } = catalog;
