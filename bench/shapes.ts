@@ -87,6 +87,7 @@ async function benchInConsole(scratch: string): Promise<void> {
       ),
     );
 
+    console.log(`  Starting on a new data folder took ${peakOf(pid)?.toFixed(0) ?? '?'} MB at its peak.`);
     const start = performance.now();
     const scanning = api.catalogs.import.mutate({ name: 'Chain', uploadIds }).then(() => untilScanned(api));
     const during = await timeArrivals(call, scanning);
