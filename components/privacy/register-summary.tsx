@@ -9,7 +9,9 @@ import type { RegisterPage } from '@/engine/reports/views/register-view';
 import { ClassMark } from './class-mark';
 import { useRegisterFilter } from './use-register-filter';
 
-const PRIVACY_FINDINGS = inboxSearch({ detector: ['pii-regression', 'privacy-convergence', 'join-risk'] });
+const PRIVACY_FINDINGS = inboxSearch({
+  detector: ['pii-regression', 'privacy-convergence', 'join-risk', 'exposed-samples'],
+});
 
 export function RegisterSummary({ page }: { page: RegisterPage }): ReactNode {
   const { routes } = useCatalog();

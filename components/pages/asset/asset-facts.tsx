@@ -49,12 +49,14 @@ function Owners({ asset: { owners, inheritedOwners, summary } }: { asset: AssetD
         return (
           <Chip key={owner.urn} tone={isGone ? 'medium' : 'neutral'}>
             {owner.name}
-            {inherited.includes(owner) && ' (inherited)'}
+            {inherited.includes(owner) && !owner.standsInAs && ' (inherited)'}
             {isGone && ` (${owner.standing})`}
           </Chip>
         );
       })}
-      {summary.ownersInheritedAs && <span className="text-muted">As {summary.ownersInheritedAs}</span>}
+      {summary.ownersInheritedAs && (
+        <span className="text-muted">Inherited, as {summary.ownersInheritedAs}</span>
+      )}
     </span>
   );
 }

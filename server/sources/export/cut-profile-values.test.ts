@@ -54,6 +54,13 @@ test.each([
     `${lines(others)}\n${whole.slice(0, whole.indexOf(SECRET) + 15)}\n${lines(table('next', 'id'))}`,
   ],
   ['a list of the wrong shape', lines([...others, profile]).replace('"fieldPath":"age","max"', '"max"')],
+  [
+    'an object in place of the list',
+    lines([
+      ...others,
+      ...aspects(urn('people'), { datasetProfile: { fieldProfiles: { array: [{ min: SECRET }] } } }),
+    ]),
+  ],
 ])('%s reads the same without its values, in pieces of any size', async (_, text) => {
   for (const size of [1, 7, 300, 2 ** 16]) {
     const result = await cut(text, size);

@@ -1,11 +1,13 @@
 import { fieldProfilesSchema } from '@/engine/catalog/aspects/profile';
 import { type Chunks, textOf } from './decode';
+import { UnreadableFile } from './unreadable-file';
 
 // Bytes are held as Latin-1 text, which has a character for each, so that all that is not cut stays as it was.
 
 /** A backslash before the quote shows that the aspect is JSON inside a JSON string. */
-const OPENING = /fieldProfiles(\\?)"(?:\s|\\[nrt]){0,40}:(?:\s|\\[nrt]){0,40}(?=\[)/;
+const OPENING = /fieldProfiles(\\?)"(?:\s|\\[nrt]){0,40}:(?:\s|\\[nrt]){0,40}(?=[[{])/;
 const LONGEST_OPENING = 200;
+const MAX_LIST_BYTES = 64 * 2 ** 20;
 const NEXT_RECORD = /\n\{"(?:auditHeader|entityType|entityUrn|proposedSnapshot|urn)"/y;
 /** The reader reports it as malformed, as it would have what it replaces. */
 const UNREADABLE = '[0]';
@@ -63,6 +65,7 @@ class ListScanner {
       this.step(text[at++]);
     }
     this.text += text.slice(0, at);
+    if (this.text.length > MAX_LIST_BYTES) throw new UnreadableFile('has a profile of more than 64 MB');
     return at;
   }
 
@@ -93,7 +96,7 @@ class ListScanner {
     if (this.isEscaped) this.isEscaped = false;
     else if (character === '"') this.isInString = !this.isInString;
     else if (this.isInString) this.isEscaped = character === '\\';
-    else if (character === '[') this.depth++;
-    else if (character === ']') this.hasEnded = --this.depth === 0;
+    else if (character === '[' || character === '{') this.depth++;
+    else if (character === ']' || character === '}') this.hasEnded = --this.depth === 0;
   }
 }
