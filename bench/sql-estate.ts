@@ -40,7 +40,7 @@ export function generateSqlEstate(folder: string, project = TUVA, copies = 10): 
       const entries = Array.from({ length: copies }, (_, copy) => renamed(artifact[section], names, copy));
       artifact[section] = Object.assign({}, ...entries);
     }
-    writeFileSync(join(folder, file), JSON.stringify(artifact));
+    writeJson(join(folder, file), artifact);
   }
 }
 
@@ -55,7 +55,7 @@ export function editOneModel(folder: string): void {
   if (!model) throw new Error(`${path} has no model to edit`);
   const [original] = (model.compiled_code ?? '').replace(/^select \* from \(\n/, '').split('\n) as edited ');
   model.compiled_code = `select * from (\n${original}\n) as edited where ${Date.now()} > 0`;
-  writeFileSync(path, JSON.stringify(manifest));
+  writeJson(path, manifest);
 }
 
 /** Adds the copy's number to each of the names, wherever it stands: in a key, a path, a `ref` or SQL. */
@@ -74,6 +74,12 @@ function renamed(value: unknown, names: ReadonlySet<string>, copy: number): unkn
       : [inText(key), renamed(item, names, copy)],
   );
   return Object.fromEntries(entries);
+}
+
+/** In ASCII, as dbt writes it. */
+function writeJson(path: string, value: unknown): void {
+  const escaped = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  writeFileSync(path, JSON.stringify(value).replace(/[\u0080-\uffff]/g, escaped));
 }
 
 const lowerCase = (text: string): string => text.toLowerCase();

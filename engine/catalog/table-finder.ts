@@ -44,24 +44,25 @@ export class TableFinder {
 
   /** The assets of the catalog that a name may mean. */
   candidates(written: readonly string[], { home, platform, neighbours, namespace }: ScriptContext): Asset[] {
-    const homeName = home ? (this.namesOf(home)[0] ?? '') : '';
+    const isNear = (asset: Asset): boolean =>
+      asset.environment === (home?.environment ?? asset.environment) &&
+      this.platformsOf(asset).some((own) => own === platform || own === 'dbt');
+    const isChosen = (own: string): boolean =>
+      namespace
+        ?.slice(0, MAX_NAME_PARTS - written.length)
+        .every((part) => own.split('.').slice(0, -written.length).includes(part)) ?? false;
+
     for (const name of spellingsOf(written, platform)) {
-      const fits = (this.byLastPart.get(lastPartOf(name)) ?? []).filter((asset) =>
+      const fits = this.endingIn(lastPartOf(name)).filter((asset) =>
         this.namesOf(asset).some((own) => endAlike(own, name)),
       );
-      const isNear = (asset: Asset): boolean =>
-        asset.environment === (home?.environment ?? asset.environment) &&
-        this.platformsOf(asset).some((own) => own === platform || own === 'dbt');
-      const isChosen = (own: string): boolean =>
-        namespace
-          ?.slice(0, MAX_NAME_PARTS - written.length)
-          .every((part) => own.split('.').slice(0, -written.length).includes(part)) ?? false;
-      const chosen = fits.filter((asset) => isNear(asset) && this.namesOf(asset).some(isChosen));
-      if (chosen.length === 1) return chosen;
-      const completed = complete(name, homeName);
-      const tiers = [fits.filter((asset) => neighbours.has(asset)), fits.filter(isNear)];
-      const matches = tiers.find((tier) => tier.length > 0);
-      if (!matches) continue;
+      const chosen = namespace && fits.filter((asset) => isNear(asset) && this.namesOf(asset).some(isChosen));
+      if (chosen?.length === 1) return chosen;
+      const declared = fits.filter((asset) => neighbours.has(asset));
+      if (declared.length === 1) return declared;
+      const matches = declared.length > 0 ? declared : fits.filter(isNear);
+      if (matches.length === 0) continue;
+      const completed = complete(name, home ? (this.namesOf(home)[0] ?? '') : '');
       const narrowed = [
         matches,
         matches.filter((asset) => this.namesOf(asset).includes(completed)),
@@ -104,7 +105,8 @@ export class TableFinder {
 /** BigQuery's shards and wildcards are one dataset in DataHub. */
 function spellingsOf(written: readonly string[], platform: string | undefined): string[] {
   const name = written.join('.').toLowerCase();
-  return unique([name, name.replace(dialectOf(platform).names.shardSuffix ?? /^$/, '')]);
+  const { shardSuffix } = dialectOf(platform).names;
+  return shardSuffix ? unique([name, name.replace(shardSuffix, '')]) : [name];
 }
 
 function lastPartOf(name: string): string {
@@ -113,7 +115,9 @@ function lastPartOf(name: string): string {
 
 /** A URN may add a platform instance in front, and SQL may add a database that the URN leaves out. */
 function endAlike(own: string, written: string): boolean {
-  return own === written || own.endsWith(`.${written}`) || written.endsWith(`.${own}`);
+  if (own.length === written.length) return own === written;
+  const [long, short] = own.length > written.length ? [own, written] : [written, own];
+  return long[long.length - short.length - 1] === '.' && long.endsWith(short);
 }
 
 /** Fills in the front of a partial name from the name of the table being built. */

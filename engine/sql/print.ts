@@ -28,19 +28,14 @@ const CLAUSES = new Set([
   'groups between',
 ]);
 
-const printed = new WeakMap<Term, string>();
-
 /** A term as SQL for people to read, in no particular dialect, and cut if it is very long. */
 export function printTerm(term: Term): string {
   if (term.kind === 'literal') return term.text;
   if (term.kind === 'column') return `${term.table.name}.${term.name}`;
-  let text = printed.get(term);
-  if (text === undefined) {
-    text = truncate(printCall(term), MAX_LENGTH);
-    printed.set(term, text);
-  }
-  return text;
+  return term.printedBy(printBriefly);
 }
+
+const printBriefly = (call: Call): string => truncate(printCall(call), MAX_LENGTH);
 
 function printCall({ name, args }: Call): string {
   const level = PRECEDENCE.get(name);

@@ -1,5 +1,5 @@
 import { singular } from '@/engine/base/words';
-import { apply, type Call, constant, type Term } from './term';
+import { apply, Call, constant, type Term } from './term';
 
 const SYNONYMS = new Map(
   Object.entries({
@@ -60,7 +60,7 @@ const UNIT = /^'?(year|quarter|month|week|day|hour|minute|second)s?'?$/i;
 export function respell(term: Term): Term {
   if (term.kind === 'literal') return /^\d*\.\d+$/.test(term.text) ? constant(trimDecimal(term.text)) : term;
   if (term.kind === 'column') return term;
-  const call = { ...term, name: SYNONYMS.get(term.name) ?? term.name };
+  const call = new Call(SYNONYMS.get(term.name) ?? term.name, term.args);
   const rewritten = rewriteLogic(call) ?? rewriteTime(call);
   return rewritten ? respell(rewritten) : call;
 }

@@ -233,10 +233,12 @@ export type Node = Query | From | Expr | Name;
 /** Calls `enter` on each object of a tree, and goes into those for which it does not return false. */
 export function walkTree(root: object, enter: (node: Node) => boolean | undefined): void {
   const pending = [root];
+  const visit = (child: unknown): void => {
+    if (typeof child === 'object' && child !== null) pending.push(child);
+  };
   for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    if (!Array.isArray(node) && enter(node as Node) === false) continue;
-    for (const child of Array.isArray(node) ? node : Object.values(node))
-      if (typeof child === 'object' && child !== null) pending.push(child);
+    if (Array.isArray(node)) for (const member of node) visit(member);
+    else if (enter(node as Node) !== false) for (const key in node) visit(node[key as keyof object]);
   }
 }
 

@@ -12,10 +12,26 @@ export interface TableColumn {
   name: string;
 }
 
-export interface Call {
-  kind: 'call';
-  name: string;
-  args: readonly Term[];
+/** It remembers what is worked out about it. In weak maps, that took a tenth of the resolver's time. */
+export class Call {
+  readonly kind = 'call';
+  #sources: Sources | undefined;
+  #text: string | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly args: readonly Term[],
+  ) {}
+
+  get sources(): Sources {
+    this.#sources ??= sourcesOfCall(this);
+    return this.#sources;
+  }
+
+  printedBy(print: (call: Call) => string): string {
+    this.#text ??= print(this);
+    return this.#text;
+  }
 }
 
 /**
@@ -25,7 +41,7 @@ export interface Call {
 export type Term = TableColumn | Call | { kind: 'literal'; text: string };
 
 export const constant = (text: string): Term => ({ kind: 'literal', text });
-export const apply = (name: string, args: readonly Term[]): Term => ({ kind: 'call', name, args });
+export const apply = (name: string, args: readonly Term[]): Term => new Call(name, args);
 
 /** A column that takes its rows from several branches. */
 export function unionOf(branches: readonly Term[]): Term {
@@ -50,32 +66,33 @@ const REFORMATS_FIRST = new Set([
 ]);
 const REFORMATS_ANY = new Set(['coalesce', 'nvl', 'ifnull']);
 
-const knownSources = new WeakMap<Term, ReadonlyMap<TableColumn, Passage>>();
+type Sources = ReadonlyMap<TableColumn, Passage>;
+
+const NO_SOURCES: Sources = new Map();
 
 /** Each column that a term is made from, with the closest way in which it arrives. */
-export function sourcesOf(term: Term): ReadonlyMap<TableColumn, Passage> {
-  let sources = knownSources.get(term);
-  if (!sources) {
-    sources =
-      term.kind === 'call' ? sourcesOfCall(term) : new Map(term.kind === 'column' ? [[term, 'copy']] : []);
-    knownSources.set(term, sources);
-  }
-  return sources;
+export function sourcesOf(term: Term): Sources {
+  if (term.kind === 'call') return term.sources;
+  return term.kind === 'column' ? new Map<TableColumn, Passage>().set(term, 'copy') : NO_SOURCES;
 }
 
-function sourcesOfCall({ name, args }: Call): Map<TableColumn, Passage> {
-  const sources = new Map<TableColumn, Passage>();
+function sourcesOfCall({ name, args }: Call): Sources {
   // A subquery's conditions pick its rows. They are indirect uses, not sources of its value.
-  if (name === 'given') return sources;
-  args.forEach((arg, at) => {
+  if (name === 'given') return NO_SOURCES;
+  const sources = new Map<TableColumn, Passage>();
+  let limit: Passage;
+  const add = (inner: Passage, column: TableColumn): void => {
+    const passage = CLOSENESS[inner] < CLOSENESS[limit] ? inner : limit;
+    if (CLOSENESS[passage] >= CLOSENESS[sources.get(column) ?? 'transform']) sources.set(column, passage);
+  };
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] as Term;
     const isReformat = REFORMATS_ANY.has(name) || (at === 0 && REFORMATS_FIRST.has(name));
-    const limit = name === 'union' ? 'copy' : isReformat ? 'reformatted' : 'transform';
-    for (const [column, inner] of sourcesOf(arg)) {
-      const passage = CLOSENESS[inner] < CLOSENESS[limit] ? inner : limit;
-      if (CLOSENESS[passage] >= CLOSENESS[sources.get(column) ?? 'transform']) sources.set(column, passage);
-    }
-  });
-  return sources;
+    limit = name === 'union' ? 'copy' : isReformat ? 'reformatted' : 'transform';
+    if (arg.kind === 'column') add('copy', arg);
+    else if (arg.kind === 'call') arg.sources.forEach(add);
+  }
+  return sources.size > 0 ? sources : NO_SOURCES;
 }
 
 /** The type that a term's outermost cast declares. Of a union, that of all its branches which are not NULL. */

@@ -56,10 +56,11 @@ export function tokenize(sql: string, grammar: string, offset = 0): Token[] {
       pattern.lastIndex = at;
       if (!pattern.test(sql)) continue;
       const text = sql.slice(at, pattern.lastIndex);
-      if (kind === 'mark' && ')]}'.includes(text)) depth--;
       const value = (kind === 'quoted' ? unquote(text) : text).toLowerCase();
-      tokens.push({ kind, span: [offset + at, offset + pattern.lastIndex], text, value, depth });
-      if (kind === 'mark' && '([{'.includes(text)) depth++;
+      const token: Token = { kind, span: [offset + at, offset + pattern.lastIndex], text, value, depth };
+      depth += depthChangeOf(token);
+      token.depth = Math.min(token.depth, depth);
+      tokens.push(token);
       at = pattern.lastIndex;
       break;
     }
@@ -108,7 +109,9 @@ export function closerOf(tokens: readonly Token[], open: number): number {
 
 export function depthChangeOf(token: Token | undefined): number {
   if (token?.kind !== 'mark') return 0;
-  return '([{'.includes(token.text) ? 1 : ')]}'.includes(token.text) ? -1 : 0;
+  const { text } = token;
+  if (text === '(' || text === '[' || text === '{') return 1;
+  return text === ')' || text === ']' || text === '}' ? -1 : 0;
 }
 
 /** `a.b.c`, around the name at this index. */

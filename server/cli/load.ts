@@ -1,6 +1,5 @@
 import { count } from '@/engine/base/prose';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
-import type { BuildOptions } from '@/engine/catalog/build-catalog';
 import { NOT_COMPILED } from '@/engine/catalog/sql-scripts';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
@@ -8,9 +7,12 @@ import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { homeFolder } from '@/server/platform/home';
 import { openSources, type SourceOptions } from '@/server/sources/open-sources';
 import { type Malformed, type Reading, readSources } from '@/server/sources/read-sources';
-import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { type AssembleOptions, assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { beginParsing } from '@/server/sources/sql/parse-scripts';
+import { ParserPool } from '@/server/sources/sql/parser-pool';
+import { SqlCache } from '@/server/sources/sql/sql-cache';
 import { loadPolicy } from './load-policy';
-import { skipOptimisingIfShort } from './quick-start';
+import { tuneForCatalog, tuneParser } from './quick-start';
 import { warn, withProgressBar } from './terminal';
 
 export interface LoadedCatalog {
@@ -42,9 +44,9 @@ export async function loadStore(
 
 export async function assemble(
   store: AspectStore,
-  { isQuiet, ...options }: LoadOptions & BuildOptions = {},
+  { isQuiet, ...options }: LoadOptions & Omit<AssembleOptions, 'home'> = {},
 ): Promise<Catalog> {
-  skipOptimisingIfShort(store);
+  tuneForCatalog(store);
   const catalog = await withProgressBar((onProgress) =>
     assembleCatalog(store, { ...options, home: homeFolder(), onProgress }),
   );
@@ -60,9 +62,18 @@ export async function loadCatalog(
   references: readonly string[],
   depth?: SourceOptions,
 ): Promise<LoadedCatalog> {
-  const { store, malformed } = await loadStore(references, depth);
-  const storedPolicy = takeStoredPolicy(store);
-  return { catalog: await assemble(store), malformed, storedPolicy };
+  const [cache, parser] = [new SqlCache(homeFolder()), new ParserPool()];
+  const onCompiledSql: SourceOptions['onCompiledSql'] = (requests) => {
+    tuneParser(requests.reduce((sum, { text }) => sum + text.length, 0));
+    return cache.use(async (entries) => beginParsing(requests, { cache: entries, parser }));
+  };
+  try {
+    const { store, malformed } = await loadStore(references, { ...depth, onCompiledSql });
+    const storedPolicy = takeStoredPolicy(store);
+    return { catalog: await assemble(store, { cache, parser }), malformed, storedPolicy };
+  } finally {
+    await parser.release();
+  }
 }
 
 /** `--policy` outranks the one that is stored in the catalog. */

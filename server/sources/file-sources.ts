@@ -1,14 +1,13 @@
 import { dirname } from 'node:path';
 import { groupBy, uniqueBy } from '@/engine/base/collections';
-import type { ArtifactOptions } from '@/engine/catalog/dbt/apply-artifacts';
-import { artifactKindOf, dbtSource } from './dbt/dbt-source';
+import { artifactKindOf, dbtSource, type ProjectOptions } from './dbt/dbt-source';
 import { type ExportFile, exportSource } from './export/export-source';
 import type { Source } from './source';
 
 /** Tells exports from dbt artifacts by their content. The artifacts in one folder are one project. */
 export async function sourcesOfFiles(
   files: readonly ExportFile[],
-  options?: ArtifactOptions,
+  options?: ProjectOptions,
 ): Promise<{ exports: Source[]; projects: Source[] }> {
   const exports: Source[] = [];
   const artifacts: [string, ExportFile][] = [];

@@ -1,10 +1,10 @@
-import type { ArtifactOptions } from '@/engine/catalog/dbt/apply-artifacts';
 import type { HistoryOptions } from './datahub/datahub-source';
+import type { ProjectOptions } from './dbt/dbt-source';
 import { sourcesOfFiles } from './file-sources';
 import { findFiles } from './find-files';
 import type { Source } from './source';
 
-export type SourceOptions = ArtifactOptions & HistoryOptions;
+export type SourceOptions = ProjectOptions & HistoryOptions;
 
 export function isUrl(reference: string): boolean {
   return /^[a-z][a-z+.-]+:\/\//i.test(reference);

@@ -1,4 +1,4 @@
-import { isRecord } from '@/engine/base/collections';
+import { isRecord, memoize } from '@/engine/base/collections';
 import type { Dialect } from '../dialects';
 import { type Name, type Span, type Unreadable, unreadable } from '../syntax';
 
@@ -18,14 +18,15 @@ export interface Reader {
   windows: ReadonlyMap<string, Fields>;
 }
 
+const NO_FIELDS: Readonly<Fields> = {};
+
 export function open(node: unknown): [kind: string, fields: Fields] {
-  if (!isRecord(node)) return ['', {}];
-  for (const kind in node) return [kind, fieldsOf(node[kind])];
-  return ['', {}];
+  if (isRecord(node)) for (const kind in node) return [kind, fieldsOf(node[kind])];
+  return ['', NO_FIELDS];
 }
 
 export function fieldsOf(value: unknown): Fields {
-  return isRecord(value) ? value : {};
+  return isRecord(value) ? value : NO_FIELDS;
 }
 
 export function listOf(value: unknown): unknown[] {
@@ -33,21 +34,32 @@ export function listOf(value: unknown): unknown[] {
   return value === null || value === undefined ? [] : [value];
 }
 
+/** The parser writes a clause that is absent as null, false or an empty list. */
+export function isFilled(clause: unknown): boolean {
+  return Array.isArray(clause) ? clause.length > 0 : Boolean(clause);
+}
+
+/** A tree leaves out the lists that most queries have no use for. */
+export const unlessEmpty = <Member>(list: Member[]): Member[] | undefined =>
+  list.length > 0 ? list : undefined;
+
 /** The members of a clause such as `{ expressions: [...] }`. */
 export function membersOf(clause: unknown): unknown[] {
   return listOf(fieldsOf(clause).expressions);
 }
 
-/** Fields that record how something was spelled, not what it means. */
-export const COSMETIC =
+const COSMETIC =
   /^(span|name|original_name|inferred_type|no_parens|quoted|variant_extract|chained|alias_.*|use_.*|.*comments|.*_syntax|.*_text|.*_keyword|.*_form|.*_notation)$/;
+
+/** Whether a field records how something was spelled, not what it means. */
+export const isCosmetic = memoize((field: string) => COSMETIC.test(field));
 
 /** The clauses of a node that hold something and are not among those that its reader knows. */
 export function unknownClauses(fields: Fields, known: ReadonlySet<string>): Unreadable[] {
   const unknown: Unreadable[] = [];
   for (const key in fields) {
     const value = fields[key];
-    if (!value || known.has(key) || COSMETIC.test(key) || listOf(value).length === 0) continue;
+    if (known.has(key) || !isFilled(value) || isCosmetic(key)) continue;
     unknown.push(unreadable(`its ${key.replaceAll('_', ' ').trim().toUpperCase()} clause`));
   }
   return unknown;
@@ -66,8 +78,10 @@ export function wordsOf(value: unknown): string[] {
 /** Reads an identifier, wherever the parser has put it: bare, as a string, or inside a node. */
 export function nameOf(value: unknown, reader: Reader): Name | undefined {
   if (typeof value === 'string') return value === '' ? undefined : { text: value };
-  const { name, quoted, span, identifier, column, literal, var: word } = fieldsOf(value);
+  if (!isRecord(value)) return undefined;
+  const { name, quoted, span } = value;
   if (typeof name !== 'string') {
+    const { identifier, column, literal, var: word } = value;
     const inner = identifier ?? fieldsOf(column).name ?? fieldsOf(literal).value ?? fieldsOf(word).this;
     return inner === undefined ? undefined : nameOf(inner, reader);
   }
@@ -78,7 +92,12 @@ export function nameOf(value: unknown, reader: Reader): Name | undefined {
 }
 
 export function namesOf(values: unknown, reader: Reader): Name[] {
-  return listOf(values).flatMap((value) => nameOf(value, reader) ?? []);
+  const names: Name[] = [];
+  for (const value of listOf(values)) {
+    const name = nameOf(value, reader);
+    if (name) names.push(name);
+  }
+  return names;
 }
 
 /** The parser joins some qualified names into one, such as `t.s.*` and BigQuery's `` `p.d.t` ``. */

@@ -1,7 +1,7 @@
 import type { Dialect } from '../dialects';
 import { type Expr, type Item, type Join, type Query, type Select, type Span, walkTree } from '../syntax';
 import type { Token } from '../tokens';
-import { listOf, open, type Reader, wordsOf } from './ast';
+import { isFilled, listOf, open, type Reader, wordsOf } from './ast';
 import type { Parser } from './parse-sql';
 import { prepare } from './prepare';
 import { isQueryKind, readQuery } from './read-query';
@@ -14,8 +14,10 @@ const TOO_DEEP =
 /** Tokens as the parser is given them. It counts code points. */
 interface Spelling {
   text: string;
-  starts: Map<number, Token>;
-  ends: Map<number, Token>;
+  tokens: Tokens;
+  /** Where each token starts and ends. */
+  starts: number[];
+  ends: number[];
   /** The words that the parser would refuse, by what stands in for them. */
   disguises: Map<string, string>;
 }
@@ -77,13 +79,13 @@ export class FragmentReader {
     return query;
   }
 
-  private readerOf({ starts, ends }: Spelling): Reader {
+  private readerOf({ tokens, starts, ends }: Spelling): Reader {
     return {
       dialect: this.dialect,
       windows: new Map(),
       spanOf(start, end): Span | undefined {
-        const first = starts.get(start);
-        const last = ends.get(end) ?? first;
+        const first = tokens[indexIn(starts, start)];
+        const last = tokens[indexIn(ends, end)] ?? first;
         return first && last && isWritten(first) && isWritten(last)
           ? [first.span[0], last.span[1]]
           : undefined;
@@ -93,20 +95,20 @@ export class FragmentReader {
         return where && { where };
       },
       ignore: (...clauses) => {
-        for (const clause of clauses) if (clause) this.keywords.push(...wordsOf(clause));
+        for (const clause of clauses) if (isFilled(clause)) this.keywords.push(...wordsOf(clause));
       },
     };
   }
 }
 
 function spell(tokens: Tokens, refused?: ReadonlySet<Token>): Spelling {
-  const spelling: Spelling = { text: '', starts: new Map(), ends: new Map(), disguises: new Map() };
+  const spelling: Spelling = { text: '', tokens, starts: [], ends: [], disguises: new Map() };
   const standIns = new Map<string, string>();
   let position = 0;
   let previousEnd = Number.NaN;
   for (const token of tokens) {
     let { text } = token;
-    const isPlain = !/[^\t-~]/.test(text);
+    const isPlain = isAscii(text);
     if (token.kind === 'word' && (!isPlain || refused?.has(token))) {
       const [mark = ''] = /^[@#]*/.exec(text) ?? [];
       const standIn = standIns.get(text) ?? `lineament_${standIns.size}_`;
@@ -117,12 +119,30 @@ function spell(tokens: Tokens, refused?: ReadonlySet<Token>): Spelling {
     const gap = token.span[0] === previousEnd ? '' : ' ';
     spelling.text += gap + text;
     position += gap.length;
-    spelling.starts.set(position, token);
+    spelling.starts.push(position);
     position += isPlain ? text.length : [...text].length;
-    spelling.ends.set(position, token);
+    spelling.ends.push(position);
     previousEnd = token.span[1];
   }
   return spelling;
+}
+
+/** Printable, or white space. For texts this short, a loop is much quicker than a regular expression. */
+function isAscii(text: string): boolean {
+  for (let at = 0; at < text.length; at++)
+    if (text.charCodeAt(at) < 0x09 || text.charCodeAt(at) > 0x7e) return false;
+  return true;
+}
+
+/** By bisection. It gives -1 for a position that is not there. */
+function indexIn(positions: readonly number[], position: number): number {
+  let low = 0;
+  for (let high = positions.length; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((positions[middle] as number) < position) low = middle + 1;
+    else high = middle;
+  }
+  return positions[low] === position ? low : -1;
 }
 
 function undisguise(query: Query, { disguises }: Spelling): Query {
@@ -137,9 +157,10 @@ function undisguise(query: Query, { disguises }: Spelling): Query {
   return query;
 }
 
-function errorOf({ error, errorStart }: ReturnType<Parser>, { starts }: Spelling): SqlSyntaxError {
+function errorOf({ error, errorStart }: ReturnType<Parser>, { tokens, starts }: Spelling): SqlSyntaxError {
   if (error?.includes('E_GUARD_')) return new SqlSyntaxError(TOO_DEEP);
-  const written = [...starts].filter(([, token]) => isWritten(token));
-  const [, token] = written.findLast(([start]) => start <= (errorStart ?? Infinity)) ?? written[0] ?? [];
-  return new SqlSyntaxError(PARSE_ERROR, token);
+  const before = tokens.findLast(
+    (token, at) => isWritten(token) && (starts[at] ?? 0) <= (errorStart ?? Infinity),
+  );
+  return new SqlSyntaxError(PARSE_ERROR, before ?? tokens.find(isWritten));
 }

@@ -11,7 +11,7 @@ import {
   unreadable,
 } from '../syntax';
 import { unquote } from '../tokens';
-import { COSMETIC, type Fields, fieldsOf, listOf, nameOf, type Reader, splitDots } from './ast';
+import { type Fields, fieldsOf, isCosmetic, isFilled, listOf, nameOf, type Reader, splitDots } from './ast';
 import { withKeywords } from './keyword-arguments';
 import { readAll, readExpression } from './read-expression';
 import { readColumns, readStarCall } from './read-star';
@@ -24,17 +24,16 @@ const RUNS_SQL = /^((query|table|schema|cursor)_to_xml|dblink|ts_stat|dbms_xmlge
 export function readCall(kind: string, fields: Fields, reader: Reader): Expr {
   if (kind === 'map_func' && fields.curly_brace_syntax) return readBraces(fields, reader);
   // ClickHouse's `sumIf(a, b)` and `quantile(0.5)(a)`.
-  const { this: combined, ...rest } = fields;
-  if (kind.includes('_agg') && 'identifier' in fieldsOf(combined))
-    return readCall('function', { ...rest, name: nameOf(combined, reader)?.text }, reader);
+  if (kind.includes('_agg') && 'identifier' in fieldsOf(fields.this))
+    return readCall('function', { ...fields, this: null, name: nameOf(fields.this, reader)?.text }, reader);
   const spelled = fields.original_name ?? fields.name;
   const name = (
     typeof spelled === 'string' ? spelled : kind.replace(/^j_s_o_n/, 'json').replace(/_func$/, '')
   ).toLowerCase();
   const args: Expr[] = [];
-  for (const [key, value] of Object.entries(fields)) {
-    if (value === null || value === false || key === 'not' || key === 'distinct' || COSMETIC.test(key))
-      continue;
+  for (const key in fields) {
+    const value = fields[key];
+    if (value === null || value === false || key === 'not' || key === 'distinct' || isCosmetic(key)) continue;
     if (key === 'star' && !name.startsWith('count')) args.push(star());
     else if (value === true) args.push(literal(key === 'star' ? '*' : key));
     else if (key === 'filter') args.push(call('where', readExpression(value, reader)));
@@ -107,7 +106,7 @@ function asField(arg: Expr): Expr {
 
 /** A clause that is known only to matter, as a call of whatever it holds. None if it is absent. */
 export function readClause(name: string, clause: unknown, reader: Reader): Expr[] {
-  return clause && listOf(clause).length > 0 ? [call(name, ...childrenOf(clause, reader))] : [];
+  return isFilled(clause) ? [call(name, ...childrenOf(clause, reader))] : [];
 }
 
 function childrenOf(value: unknown, reader: Reader): Expr[] {
@@ -132,7 +131,7 @@ function childrenOf(value: unknown, reader: Reader): Expr[] {
   if (isNode && key === 'identifier') return childrenOf(value[key], reader);
   if (isNode) return [readExpression(value, reader)];
   return Object.entries(value).flatMap(([field, member]) =>
-    COSMETIC.test(field) ? [] : childrenOf(member, reader),
+    isCosmetic(field) ? [] : childrenOf(member, reader),
   );
 }
 

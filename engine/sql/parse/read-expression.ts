@@ -1,3 +1,4 @@
+import { isPresent } from '@/engine/base/collections';
 import { call, type Expr, type Item, literal, reference, star, subquery, unreadable } from '../syntax';
 import { type Fields, fieldsOf, listOf, nameOf, namesOf, open, type Reader, splitDots } from './ast';
 import { readCall } from './read-call';
@@ -27,6 +28,7 @@ export function readItem(node: unknown, reader: Reader): Item {
 /** The parser gives the alias of `a LIKE ANY (...) AS x` to the list of patterns. */
 function swallowedAlias(node: unknown): unknown {
   const [kind, fields] = open(node);
+  if (kind === 'column') return undefined;
   if (kind === 'alias') return fields.alias;
   if (kind === 'raw') return /\) as "?(\w+)"?$/i.exec(String(fields.sql))?.[1];
   const last = kind === 'not' ? fields.this : fields.right;
@@ -37,15 +39,24 @@ export function readAll(nodes: unknown, reader: Reader): Expr[] {
   return listOf(nodes).map((node) => readExpression(node, reader));
 }
 
+/** Each of `clauses` is a node, a list of them, or absent. */
+export function readEach(clauses: readonly unknown[], reader: Reader): Expr[] {
+  const exprs: Expr[] = [];
+  for (const clause of clauses)
+    if (isPresent(clause)) for (const node of listOf(clause)) exprs.push(readExpression(node, reader));
+  return exprs;
+}
+
 export function readExpression(node: unknown, reader: Reader): Expr {
   const [kind, fields] = open(node);
+  if (kind === 'column') return readColumn(fields, reader);
   const expr = readPlain(kind, fields, node, reader);
   return fields.not === true ? call('not', expr) : expr;
 }
 
 function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader): Expr {
   const read = (child: unknown): Expr => readExpression(child, reader);
-  const all = (...children: unknown[]): Expr[] => children.flatMap((child) => readAll(child, reader));
+  const all = (...children: unknown[]): Expr[] => readEach(children, reader);
   const operator = OPERATORS.get(kind);
   if (operator && fields.left) {
     const [rightKind, right] = open(fields.right);
@@ -59,8 +70,6 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
   if (isQueryKind(kind)) return subquery(readQuery(node, reader));
 
   switch (kind) {
-    case 'column':
-      return readColumn(fields, reader);
     case 'identifier':
       return { kind: 'reference', parts: namesOf(fields, reader) };
     case 'dot':
@@ -161,7 +170,7 @@ function readPlain(kind: string, fields: Fields, node: unknown, reader: Reader):
 
 /** Oracle's `(+)` makes the column's table the far side of an outer join. */
 function readColumn({ table, name, join_mark: isOuter }: Fields, reader: Reader): Expr {
-  const column = reference(...namesOf([table, name], reader));
+  const column: Expr = { kind: 'reference', parts: namesOf([table, name], reader) };
   return isOuter ? call('outer', column) : column;
 }
 

@@ -11,6 +11,7 @@ import {
   type Reader,
   splitDots,
   unknownClauses,
+  unlessEmpty,
 } from './ast';
 import { readClause } from './read-call';
 import { readAll, readExpression, readItem } from './read-expression';
@@ -22,10 +23,9 @@ function readTableName(table: Fields, reader: Reader): Name[] {
   const isSchemaLeftOut = table.catalog && !nameOf(table.schema, reader);
   const schema = isSchemaLeftOut ? reader.dialect.names.defaultSchema : table.schema;
   // Delta's `t@v3` is t as it once was.
-  const parts = namesOf([table.catalog, schema, table.name], reader).map((part) => ({
-    ...part,
-    text: part.text.replace(/(?<=.)@v?\d+$/, ''),
-  }));
+  const parts = namesOf([table.catalog, schema, table.name], reader).map((part) =>
+    part.text.includes('@') ? { ...part, text: part.text.replace(/(?<=.)@v?\d+$/, '') } : part,
+  );
   return parts.length <= 2 ? parts.flatMap(splitDots) : parts;
 }
 
@@ -45,11 +45,10 @@ function readModifiers(table: Fields, reader: Reader): Expr[] {
     version,
   } = table;
   reader.ignore(hints, time, partitions);
-  const clauses = Object.entries({ when, final, sample, time, partitions, changes, version });
-  return [
-    ...clauses.flatMap(([name, value]) => readClause(name, value, reader)),
-    ...unknownClauses(table, TABLE_CLAUSES),
-  ];
+  const clauses: Fields = { when, final, sample, time, partitions, changes, version };
+  const modifiers: Expr[] = [];
+  for (const name in clauses) modifiers.push(...readClause(name, clauses[name], reader));
+  return modifiers.concat(unknownClauses(table, TABLE_CLAUSES));
 }
 
 export function readFrom(node: unknown, reader: Reader): From {
@@ -62,22 +61,16 @@ export function readFrom(node: unknown, reader: Reader): From {
     reader.ignore(alias.text, columnAliases);
     return { ...from, modifiers: [call('partitions', ...columnAliases.map(({ text }) => literal(text)))] };
   }
-  return {
-    ...from,
-    alias: alias ?? from.alias,
-    columnAliases: columnAliases.length > 0 ? columnAliases : from.columnAliases,
-  };
+  if (alias) from.alias = alias;
+  if (columnAliases.length > 0) from.columnAliases = columnAliases;
+  return from;
 }
 
 function readUnaliased(kind: string, fields: Fields, node: unknown, reader: Reader): From {
   switch (kind) {
     case 'table': {
-      const modifiers = readModifiers(fields, reader);
-      return {
-        kind: 'table',
-        name: readTableName(fields, reader),
-        ...(modifiers.length > 0 && { modifiers }),
-      };
+      const modifiers = unlessEmpty(readModifiers(fields, reader));
+      return { kind: 'table', name: readTableName(fields, reader), modifiers };
     }
     case 'column':
     case 'identifier':

@@ -1,3 +1,4 @@
+import { pick } from '@/engine/base/collections';
 import { wordSet } from '@/engine/base/words';
 import {
   type Cte,
@@ -69,7 +70,7 @@ function readBody(kind: string, fields: Fields, node: unknown, reader: Reader): 
     case 'except':
       return withOrder(
         readSetOperation(kind, fields, reader),
-        { ...fields, ...layoutOf(fields.right) },
+        withLayout(fields),
         unknownClauses(fields, SET_CLAUSES),
         reader,
       );
@@ -109,12 +110,13 @@ function withOrder(query: Query, fields: Fields, unknown: Expr[], reader: Reader
 const NO_LAYOUT = { distribute_by: null, sort_by: null, cluster_by: null };
 
 /** The parser gives the last branch the DISTRIBUTE BY that belongs to the whole. */
-function layoutOf(branch: unknown): Fields {
-  const [kind, fields] = open(branch);
-  return Object.fromEntries(
-    Object.keys(NO_LAYOUT).flatMap((key) => (kind === 'select' && fields[key] ? [[key, fields[key]]] : [])),
-  );
+function withLayout(operation: Fields): Fields {
+  const [kind, last] = open(operation.right);
+  const keys = kind === 'select' ? layoutKeysOf(last) : [];
+  return keys.length > 0 ? { ...operation, ...pick(last, keys) } : operation;
 }
+
+const layoutKeysOf = (fields: Fields): string[] => Object.keys(NO_LAYOUT).filter((key) => fields[key]);
 
 function qualifierIn(expr: Expr): Name[] {
   if (expr.kind === 'call') return expr.args.flatMap(qualifierIn);
@@ -126,7 +128,9 @@ function readSetOperation(kind: SetOperation['kind'], fields: Fields, reader: Re
   const isByName = (operation: Fields): boolean =>
     operation.by_name === true || operation.corresponding === true;
   const [form, last] = open(fields.right);
-  const nodes: unknown[] = [form === 'select' ? { select: { ...last, ...NO_LAYOUT } } : fields.right];
+  const nodes: unknown[] = [
+    form === 'select' && layoutKeysOf(last).length > 0 ? { select: { ...last, ...NO_LAYOUT } } : fields.right,
+  ];
   let isDistinct = fields.all !== true;
   let { left } = fields;
   for (

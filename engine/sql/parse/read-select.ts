@@ -14,6 +14,7 @@ import {
 import {
   type Fields,
   fieldsOf,
+  isFilled,
   listOf,
   membersOf,
   nameOf,
@@ -21,9 +22,10 @@ import {
   open,
   type Reader,
   unknownClauses,
+  unlessEmpty,
 } from './ast';
 import { isAll, readClause, readOrdering } from './read-call';
-import { readAll, readExpression, readItem } from './read-expression';
+import { readAll, readEach, readExpression, readItem } from './read-expression';
 import { readJoins } from './read-from';
 import { readPatternName } from './read-star';
 
@@ -37,59 +39,67 @@ const SELECT_CLAUSES = wordSet(`
   qualify_after_window option exclude`);
 
 export function readSelect(fields: Fields, outer: Reader): Select {
-  const windows = listOf(fields.windows)
-    .map(fieldsOf)
-    .map(({ name, spec }): [string, Fields] => [
-      nameOf(name, outer)?.text.toLowerCase() ?? '',
-      fieldsOf(spec),
-    ]);
-  const reader = { ...outer, windows: new Map(windows) };
-  const { settings, format, hint, locks, option, for_xml: xml, for_json: json } = fields;
-  reader.ignore(
-    windows.map(([name]) => name),
-    settings,
-    settings && 'settings',
-    format,
-    format && 'format',
-    hint,
-    locks,
-    option,
-  );
-  reader.ignore(
-    fields.operation_modifiers,
-    xml,
-    json,
-    listOf(xml).length > 0 && 'xml',
-    listOf(json).length > 0 && 'json',
-  );
-  const all = (...nodes: unknown[]): Expr[] => nodes.flatMap((node) => readAll(node, reader));
-  const { start, connect } = fieldsOf(fields.connect);
+  const reader = withWindows(fields.windows, outer);
+  ignoreOptions(fields, reader);
+  const all = (...clauses: unknown[]): Expr[] => readEach(clauses, reader);
+  const { settings, connect } = fields;
   const grouping = fieldsOf(fields.group_by);
   const keys = all(grouping.expressions);
   const firstBy = all(fields.distinct_on, fields.limit_by);
-  const order = readOrderAndLimit(fields, reader);
-  const modifiers = [
-    ...(order.modifiers ?? []),
+  const { orderBy, limit, modifiers = [] } = readOrderAndLimit(fields, reader);
+  modifiers.push(
     ...readClause('sample', fields.sample, reader),
     ...readClause('totals', grouping.totals, reader),
     ...unknownClauses(fields, SELECT_CLAUSES),
-    ...(settings && FILTER_SETTING.test(JSON.stringify(settings))
-      ? [unreadable('a filter in SETTINGS')]
-      : []),
-  ];
-  return select({
-    ...order,
-    ...(modifiers.length > 0 && { modifiers }),
-    ...(firstBy.length > 0 && { firstBy }),
-    ...(fields.distinct === true && listOf(fields.distinct_on).length === 0 && { isDistinct: true }),
-    ...(Boolean(connect) && { hierarchy: all(start, connect) }),
-    items: listOf(fields.expressions).flatMap((node) => readSelectItem(node, fields, reader)),
+  );
+  if (settings && FILTER_SETTING.test(JSON.stringify(settings)))
+    modifiers.push(unreadable('a filter in SETTINGS'));
+  const hierarchy = connect ? all(fieldsOf(connect).start, fieldsOf(connect).connect) : undefined;
+  const items: Item[] = [];
+  for (const node of listOf(fields.expressions)) items.push(...readSelectItem(node, fields, reader));
+  return {
+    kind: 'select',
+    items,
     joins: readJoins(membersOf(fields.from), fields, reader),
     where: all(fieldsOf(fields.where_clause).this, fields.prewhere),
     groupBy: (grouping.all === true && keys.length === 0) || keys.some(isAll) ? 'all' : keys,
     having: all(fieldsOf(fields.having).this),
     qualify: all(fieldsOf(fields.qualify).this),
-  });
+    orderBy,
+    limit,
+    modifiers: unlessEmpty(modifiers),
+    firstBy: unlessEmpty(firstBy),
+    isDistinct: (fields.distinct === true && !isFilled(fields.distinct_on)) || undefined,
+    hierarchy,
+  };
+}
+
+/** A select sees its own WINDOW clause, and not that of a select around it. */
+function withWindows(clause: unknown, outer: Reader): Reader {
+  if (!isFilled(clause) && outer.windows.size === 0) return outer;
+  const windows = listOf(clause)
+    .map(fieldsOf)
+    .map(({ name, spec }): [string, Fields] => [
+      nameOf(name, outer)?.text.toLowerCase() ?? '',
+      fieldsOf(spec),
+    ]);
+  outer.ignore(windows.map(([name]) => name));
+  return { ...outer, windows: new Map(windows) };
+}
+
+function ignoreOptions(fields: Fields, reader: Reader): void {
+  const {
+    settings,
+    format,
+    hint,
+    locks,
+    option,
+    operation_modifiers: words,
+    for_xml: xml,
+    for_json: json,
+  } = fields;
+  reader.ignore(settings, settings && 'settings', format, format && 'format', hint, locks, option);
+  reader.ignore(words, xml, json, isFilled(xml) && 'xml', isFilled(json) && 'json');
 }
 
 /** The clauses that may follow a select, a set operation or a query in brackets. */
@@ -97,10 +107,13 @@ export function readOrderAndLimit(
   fields: Fields,
   reader: Reader,
 ): Pick<Select, 'orderBy' | 'limit' | 'modifiers'> {
-  const orderings = [fields.order_by, fields.sort_by, fields.cluster_by].flatMap(membersOf).map(fieldsOf);
+  const { order_by, sort_by, cluster_by, distribute_by, fetch, limit: first, top, offset } = fields;
+  if (!(order_by || sort_by || cluster_by || distribute_by || fetch || first || top || offset))
+    return { orderBy: [] };
+  const orderings = [order_by, sort_by, cluster_by].flatMap(membersOf).map(fieldsOf);
   const orderBy = [
     ...orderings.map((ordering) => readOrdering(ordering, reader)),
-    ...readAll(membersOf(fields.distribute_by), reader),
+    ...readAll(membersOf(distribute_by), reader),
   ];
   const modifiers = orderings.flatMap(({ with_fill: fill }) => readClause('fill', fill, reader));
   // A set operation holds its counts bare.
@@ -112,8 +125,8 @@ export function readOrderAndLimit(
     return [...readAll(value, reader), ...words.map(literal)];
   };
   const limit = [
-    ...[fields.fetch, fields.limit, fields.top].flatMap(countsIn),
-    ...countsIn(fields.offset).map((count) => call('offset', count)),
+    ...[fetch, first, top].flatMap(countsIn),
+    ...countsIn(offset).map((count) => call('offset', count)),
   ];
   return { orderBy, ...(limit.length > 0 && { limit }), ...(modifiers.length > 0 && { modifiers }) };
 }

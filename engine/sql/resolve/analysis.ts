@@ -158,11 +158,10 @@ export class Analysis {
 
   /** Records `a = b` between the columns of two tables. */
   noteEquality(a: Term, b: Term): void {
-    const copiesIn = (term: Term): TableColumn[] =>
-      [...sourcesOf(term)].flatMap(([column, passage]) => (passage === 'transform' ? [] : column));
     if (this.isMuted) return;
+    const rights = copiesIn(b);
     for (const left of copiesIn(a))
-      for (const right of copiesIn(b)) if (left !== right) this.joins.push([left, right]);
+      for (const right of rights) if (left !== right) this.joins.push([left, right]);
   }
 
   readVariable({ text }: Name): OutputColumn | undefined {
@@ -202,6 +201,11 @@ export class Analysis {
   columnOf(table: SqlTable, name: string): OutputColumn {
     return this.relations.columnOf(table, name);
   }
+}
+
+function copiesIn(term: Term): TableColumn[] {
+  const sources = sourcesOf(term);
+  return [...sources.keys()].filter((column) => sources.get(column) !== 'transform');
 }
 
 export const starOver = (what: string): string => `A star selects from ${what}, whose columns are unknown.`;

@@ -108,14 +108,16 @@ function bind(from: From, scope: Scope): Bound {
     const inner = scopeOver(from.joins, scope);
     return { bindings: inner.bindings, relation: inner };
   }
-  const bound = bindUnnamed(from, scope);
-  const relation = renameColumns(bound.relation, from.columnAliases ?? NONE, analysis);
+  const { relation: own, table, element, hiddenFields } = bindUnnamed(from, scope);
+  const relation = renameColumns(own, from.columnAliases ?? NONE, analysis);
   const name = from.alias ? [from.alias] : ownNameOf(from);
   return {
     bindings: [
       {
-        ...bound,
         relation,
+        table,
+        element,
+        hiddenFields,
         isAlias: from.alias !== undefined && from.kind !== 'function',
         name: name.map((part) => analysis.keyOf(part)),
       },
@@ -164,7 +166,10 @@ function bindTable(from: From & { kind: 'table' }, scope: Scope): Omit<Binding, 
   const owner =
     first &&
     rest.length > 0 &&
-    [...scope.outwards()].map((level) => level.findBinding([first])).find(Boolean);
+    scope
+      .outwards()
+      .map((level) => level.findBinding([first]))
+      .find(Boolean);
   const mayHideArray = ({ opaques }: Relation): boolean =>
     opaques.length > 0 && !first?.isQuoted && analysis.rules.unnestsByPath;
   if (

@@ -1,5 +1,5 @@
 import { apply, constant, type Term } from '../term';
-import { mergeFilters, type OutputColumn, type Relation } from './relation';
+import { mergeFilters, type OutputColumn, type Relation, withFilters } from './relation';
 
 // Two equal terms can still differ in the rows that they are taken from. A mark says so, and travels with the filters.
 
@@ -8,7 +8,7 @@ const MARKS = ['read as', 'computed where'];
 export const isMark = (filter: Term): boolean => filter.kind === 'call' && MARKS.includes(filter.name);
 
 function withMark(column: OutputColumn, mark: Term): OutputColumn {
-  return { ...column, filters: mergeFilters(column.filters, [mark]) };
+  return withFilters(column, mergeFilters(column.filters, [mark]));
 }
 
 /** The second or later use of one table in a FROM clause, as in a join of employees to their managers. */

@@ -1,5 +1,5 @@
 import { NONE } from '@/engine/base/collections';
-import { type Expr, type Name, selectAllFrom, subquery } from '../syntax';
+import { type Expr, type Name, type Star, selectAllFrom, subquery } from '../syntax';
 import { apply, constant, type Term } from '../term';
 import type { Analysis } from './analysis';
 import { evaluateSubquery } from './evaluate-subquery';
@@ -16,20 +16,35 @@ const TAKES_FIELD = new Set(['subscript', 'struct_extract']);
 
 /** Resolves an expression into an unnamed column. */
 export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColumn {
-  const { analysis } = scope;
-  let filters: readonly Term[] = NONE;
-  const take = (column: OutputColumn): Term => {
-    filters = mergeFilters(filters, column.filters);
-    return column.term;
-  };
+  const evaluation = new Evaluation(scope, scope.analysis, rule);
+  const term = evaluation.visit(root, NONE);
+  return computed(null, null, term, evaluation.filters);
+}
 
-  function find(
+/** `parameters` are those of the lambdas around a part of the expression. */
+class Evaluation {
+  /** Those of every column that the expression has taken so far. */
+  filters: readonly Term[] = NONE;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly analysis: Analysis,
+    private readonly rule: AliasRule,
+  ) {}
+
+  private take(column: OutputColumn): Term {
+    this.filters = mergeFilters(this.filters, column.filters);
+    return column.term;
+  }
+
+  private find(
     first: Name,
     parts: readonly Name[],
     parameters: readonly string[],
     isSure: boolean,
   ): Found | undefined {
-    const parameter = parameters.lastIndexOf(analysis.keyOf(first));
+    const { scope, analysis, rule } = this;
+    const parameter = parameters.length > 0 ? parameters.lastIndexOf(analysis.keyOf(first)) : -1;
     if (parameter !== -1) return { column: computed(null, null, constant(`$${parameter + 1}`)), at: 0 };
     const definition = scope.findDefinition(first);
     if (definition && (parts.length === 1 || !scope.findBinding([first])))
@@ -40,34 +55,41 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
     return findByNumber(parts, scope);
   }
 
-  function reference(
-    parts: readonly Name[],
-    parameters: readonly string[],
-    isSure = false,
-  ): Term | undefined {
-    const [first] = parts;
+  private reference(parts: readonly Name[], parameters: readonly string[], isSure = false): Term | undefined {
+    const { analysis } = this;
+    const first = parts[0];
     if (first) analysis.explained.add(first);
-    const found = first && find(first, parts, parameters, isSure);
+    const found = first && this.find(first, parts, parameters, isSure);
     if (!found) return undefined;
     analysis.need(found.column, parts[found.at]?.span);
-    return parts
-      .slice(found.at + 1)
-      .reduce((struct, field) => readField(struct, field, analysis), take(found.column));
+    let term = this.take(found.column);
+    for (let at = found.at + 1; at < parts.length; at++) term = readField(term, parts[at] as Name, analysis);
+    return term;
+  }
+
+  private visitAll(exprs: readonly Expr[], parameters: readonly string[]): Term[] {
+    const terms: Term[] = [];
+    for (const expr of exprs) {
+      if (expr.kind === 'star') for (const term of this.expand(expr)) terms.push(term);
+      else terms.push(this.visit(expr, parameters));
+    }
+    return terms;
   }
 
   /** A star stands for any number of arguments. */
-  function argumentsOf(expr: Expr, parameters: readonly string[]): Term[] {
-    if (expr.kind !== 'star') return [visit(expr, parameters)];
-    if (expr.repeats && scope.repeated) return [take(scope.repeated)];
+  private expand(expr: Star): Term[] {
+    const { scope, analysis } = this;
+    if (expr.repeats && scope.repeated) return [this.take(scope.repeated)];
     const { columns, opaques } = expandStar(expr, scope);
     analysis.noteStarOver(opaques);
     if (!expr.only && !expr.patterns) analysis.noteStarInto('value', columns);
-    return columns.map(take);
+    return columns.map((column) => this.take(column));
   }
 
   /** In `a.f(b)`, `a` is the first argument if it is a column, and otherwise the function's schema. */
-  function method(name: string, owner: readonly Name[], args: Term[], parameters: readonly string[]): Term {
-    const receiver = reference(owner, parameters, !isChained(owner, scope));
+  private method(name: string, owner: readonly Name[], args: Term[], parameters: readonly string[]): Term {
+    const { scope, analysis } = this;
+    const receiver = this.reference(owner, parameters, !isChained(owner, scope));
     if (receiver) return apply(name, [receiver, ...args]);
     const schema = owner.map(({ text }) => text.toLowerCase()).filter((part) => part !== 'pg_catalog');
     const reason = `It calls ${[...schema, name].join('.')}(), which was taken for a function in a schema.`;
@@ -76,41 +98,43 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
     return apply([...schema, name].join('.'), args);
   }
 
-  function call({ name, args: written }: Expr & { kind: 'call' }, parameters: readonly string[]): Term {
-    const [first] = written;
-    const visitAll = (exprs: Expr[]): Term[] => exprs.flatMap((arg) => argumentsOf(arg, parameters));
+  private call({ name, args: written }: Expr & { kind: 'call' }, parameters: readonly string[]): Term {
+    const { scope, analysis } = this;
+    const first = written[0];
     const isEveryRow =
       first?.kind === 'star' &&
       !first.repeats &&
       !(analysis.rules.countsCompleteRows && first.qualifier.length > 0);
-    if (/^count(_big)?$/.test(name) && isEveryRow)
-      return apply(name, [constant('*'), ...visitAll(written.slice(1))]);
+    if (isEveryRow && /^count(_big)?$/.test(name))
+      return apply(name, [constant('*'), ...this.visitAll(written.slice(1), parameters)]);
     const owner = first?.kind === 'call' && first.name === 'receiver' ? first.args[0] : undefined;
-    if (owner?.kind === 'reference') return method(name, owner.parts, visitAll(written.slice(1)), parameters);
+    if (owner?.kind === 'reference')
+      return this.method(name, owner.parts, this.visitAll(written.slice(1), parameters), parameters);
 
     // ClickHouse's `a IN b`, where b is an array if there is such a column.
     if (name === 'array_or_table' && first?.kind === 'reference')
       return (
-        reference(first.parts, parameters, true) ??
-        visit(subquery(selectAllFrom({ kind: 'table', name: first.parts })), parameters)
+        this.reference(first.parts, parameters, true) ??
+        this.visit(subquery(selectAllFrom({ kind: 'table', name: first.parts })), parameters)
       );
 
     const [row, field] = first?.kind === 'reference' && TAKES_ROW.test(name) ? first.parts : NONE;
     if (row && !field) analysis.noteStarOver(scope.findBinding([row])?.relation.opaques ?? NONE);
-    return callOf(name, visitAll(written), analysis);
+    return callOf(name, this.visitAll(written, parameters), analysis);
   }
 
-  function visit(expr: Expr, parameters: readonly string[]): Term {
+  visit(expr: Expr, parameters: readonly string[]): Term {
+    const { scope, analysis } = this;
     switch (expr.kind) {
       case 'literal':
         return expr;
       case 'reference':
-        return reference(expr.parts, parameters) ?? UNKNOWN;
+        return this.reference(expr.parts, parameters) ?? UNKNOWN;
       case 'star':
-        return apply('tuple', argumentsOf(expr, parameters));
+        return apply('tuple', this.expand(expr));
       case 'lambda':
         return apply('lambda', [
-          visit(expr.body, [...parameters, ...expr.parameters.map((name) => analysis.keyOf(name))]),
+          this.visit(expr.body, [...parameters, ...expr.parameters.map((name) => analysis.keyOf(name))]),
         ]);
       case 'subquery':
         return evaluateSubquery(expr, scope);
@@ -118,12 +142,9 @@ export function evaluate(root: Expr, scope: Scope, rule: AliasRule): OutputColum
         analysis.blindSpots.add(`Lineage cannot be read from ${expr.what}.`);
         return UNKNOWN;
       case 'call':
-        return call(expr, parameters);
+        return this.call(expr, parameters);
     }
   }
-
-  const term = visit(root, NONE);
-  return computed(null, null, term, filters);
 }
 
 function callOf(name: string, args: Term[], analysis: Analysis): Term {
@@ -148,6 +169,7 @@ function isChained(owner: readonly Name[], scope: Scope): boolean {
 
 /** An expression that a name stands for, which may be used many times over. */
 export function evaluateOnce(expr: Expr, scope: Scope): OutputColumn {
+  scope.values ??= new Map();
   const known = scope.values.get(expr);
   if (known && known !== 'pending') return known;
   scope.values.set(expr, 'pending');

@@ -31,7 +31,7 @@ export function findName(
   rule: AliasRule,
   isSure = false,
 ): Found | undefined {
-  const [first] = parts;
+  const first = parts[0];
   if (!first) return undefined;
   const { analysis } = scope;
   const key = analysis.keyOf(first);
@@ -44,7 +44,7 @@ export function findName(
       : levels.flatMap(({ opaques }) => answersOf(opaques, first, analysis)).filter(isOfTable);
   let isWalledOff = false;
 
-  for (const level of scope.outwards()) {
+  for (let level: Scope | null = scope; level; level = level.outer) {
     const isSkipped = isWalledOff && parts.length === 1 && unsure.length > 0;
     isWalledOff = level.role === 'wall';
     if (isSkipped) continue;

@@ -1,8 +1,9 @@
+import { once } from '@/engine/base/collections';
 import { printTerm } from '../print';
 import type { Expr, Select } from '../syntax';
 import { columnsIn, partsIn, type TableColumn, type Term } from '../term';
 import type { Analysis } from './analysis';
-import { aggregatesIn } from './placement-flaws';
+import { hasSureAggregate } from './placement-flaws';
 import type { OutputColumn, Relation } from './relation';
 import type { Scope } from './scope';
 
@@ -29,8 +30,7 @@ export function noteGroupingFlaws(
   scope: Scope,
 ): void {
   const { analysis } = scope;
-  const isTotal = (): boolean =>
-    !scope.isInExpression && items.some(({ expr }) => aggregatesIn(expr).length > 0);
+  const isTotal = (): boolean => items.some(({ expr }) => hasSureAggregate(expr)) && !scope.isInExpression;
   if (groupBy === 'all' || (groupBy.length === 0 && !isTotal())) return;
   const computed = aggregates.map(({ term }) => term);
   if (keys.some((key) => computed.includes(key))) analysis.flaws.add('groups by one of its own aggregates.');
@@ -40,10 +40,10 @@ export function noteGroupingFlaws(
     kind === 'reference' || kind === 'star' ? columns : [],
   );
   const others = listing.flatMap(([{ kind }, columns]) => (kind === 'call' ? columns : []));
-  const settled = [...keys, ...others.map(({ term }) => term)].map(printTerm);
-  for (const { name, term } of plain) {
+  const settled = once(() => [...keys, ...others.map(({ term }) => term)].map(printTerm));
+  for (const { name, term } of plain.filter(({ term }) => !keys.includes(term))) {
     const text = printTerm(term);
-    if (term.kind !== 'literal' && !settled.some((key) => text === key || text.startsWith(`${key}.`)))
+    if (term.kind !== 'literal' && !settled().some((key) => text === key || text.startsWith(`${key}.`)))
       analysis.flaws.add(`selects ${name} without grouping by it.`);
   }
   analysis.noteStarInto('grouping', plain);

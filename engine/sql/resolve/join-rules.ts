@@ -1,6 +1,6 @@
 import { apply, type Call, type Term } from '../term';
 import { isMark } from './context-marks';
-import { mergeFilters, type OutputColumn, type Relation } from './relation';
+import { createFilterer, type Relation } from './relation';
 
 // A join's conditions travel with a column's filters, wrapped in `on` so that they can be told apart.
 
@@ -20,11 +20,7 @@ export function conditionsIn(filters: readonly Term[]): Term[] {
 
 /** The far side of a left join, whose columns alone are subject to its conditions. */
 export function underRule(relation: Relation, rule: Term): Relation {
-  const rules = [rule];
-  const subject = (column: OutputColumn): OutputColumn => ({
-    ...column,
-    filters: mergeFilters(column.filters, rules),
-  });
+  const subject = createFilterer([rule]);
   return {
     filters: relation.filters,
     columns: relation.columns.map(subject),

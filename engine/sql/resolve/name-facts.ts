@@ -56,8 +56,9 @@ export function noteRivals(
   const lacksIt = (table: SqlTable): boolean =>
     table !== column.starred[0]?.table && !findAnyCase(analysis.relationOf(table).columns, key);
   const rivals: BareName['rivals'] = [];
-  for (const table of passed.flatMap(starredTablesOf))
-    if (lacksIt(table)) rivals.push({ table, effect: 'captured' });
+  for (const level of passed)
+    for (const table of starredTablesOf(level))
+      if (lacksIt(table)) rivals.push({ table, effect: 'captured' });
   for (const table of starredTablesOf(columns)) {
     const effect = lacksIt(table) && clashWith(table, column, scope);
     if (effect) rivals.push({ table, effect });

@@ -9,11 +9,19 @@ const COMPARISON = /^(in|[<>=]+)$/;
 
 type Call = Expr & { kind: 'call' };
 
-/** The outermost aggregates of an expression, apart from those in its windows and subqueries. */
-export function aggregatesIn(expr: Expr): Call[] {
-  if (expr.kind !== 'call' || expr.name === 'over') return [];
-  return SURE_AGGREGATE.test(expr.name) && expr.args.length === 1 ? [expr] : expr.args.flatMap(aggregatesIn);
+/** Those in its windows and subqueries do not count. */
+export function hasSureAggregate(expr: Expr): boolean {
+  return isOutsideWindow(expr) && (isSureAggregate(expr) || expr.args.some(hasSureAggregate));
 }
+
+function hasNestedAggregate(expr: Expr): boolean {
+  return (
+    isOutsideWindow(expr) && expr.args.some(isSureAggregate(expr) ? hasSureAggregate : hasNestedAggregate)
+  );
+}
+
+const isOutsideWindow = (expr: Expr): expr is Call => expr.kind === 'call' && expr.name !== 'over';
+const isSureAggregate = ({ name, args }: Call): boolean => args.length === 1 && SURE_AGGREGATE.test(name);
 
 export function hasWindow(expr: Expr): boolean {
   return expr.kind === 'call' && (expr.name === 'over' || expr.args.some(hasWindow));
@@ -21,15 +29,15 @@ export function hasWindow(expr: Expr): boolean {
 
 export function notePlacementFlaws({ items, joins, where, having }: Select, scope: Scope): void {
   const { flaws, rules } = scope.analysis;
-  const conditions = [...where, ...joins.flatMap(({ on }) => on)];
+  const conditions = where.concat(...joins.map(({ on }) => on));
   if (conditions.some(hasWindow)) flaws.add('has a window function in a WHERE or an ON.');
   // A subquery's condition may use an aggregate of the query around it.
-  if (!scope.isInExpression && conditions.some((expr) => aggregatesIn(expr).length > 0))
+  if (conditions.some(hasSureAggregate) && !scope.isInExpression)
     flaws.add('has an aggregate in a WHERE or an ON.');
-  const inner = [...items.map(({ expr }) => expr), ...having]
-    .flatMap(aggregatesIn)
-    .flatMap(({ args }) => args);
-  if (!rules.nestsAggregates && inner.some((expr) => aggregatesIn(expr).length > 0))
+  if (
+    !rules.nestsAggregates &&
+    (items.some(({ expr }) => hasNestedAggregate(expr)) || having.some(hasNestedAggregate))
+  )
     flaws.add('has an aggregate inside another.');
   if (!rules.hasValueTables && [...conditions, ...having].some(comparesWithRow))
     flaws.add('compares one column with a subquery of several.');

@@ -1,4 +1,4 @@
-import { gather, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
+import { gather, memoize, memoizeWeakly, NONE } from '@/engine/base/collections';
 import type { SqlTable, TableColumn, Term } from '../term';
 
 export interface OutputColumn {
@@ -38,33 +38,80 @@ export function computed(
   term: Term,
   filters: readonly Term[] = NONE,
 ): OutputColumn {
-  return { name, key, term, starred: NONE, filters };
+  return { name, key, term, starred: NONE, trailedBy: undefined, filters };
+}
+
+// Columns are copied by the hundred thousand, and a spread is several times slower than naming the fields.
+
+export function withFilters(
+  { name, key, term, starred, trailedBy }: OutputColumn,
+  filters: readonly Term[],
+): OutputColumn {
+  return { name, key, term, starred, trailedBy, filters };
+}
+
+/** Returns a function that adds these filters after, or with `first` before, a column's own. Many share theirs. */
+export function createFilterer(
+  added: readonly Term[],
+  order?: 'first',
+): (column: OutputColumn) => OutputColumn {
+  const merge = memoize((own: readonly Term[]) =>
+    order ? mergeFilters(added, own) : mergeFilters(own, added),
+  );
+  return (column) => withFilters(column, merge(column.filters));
 }
 
 export function mergeFilters(...lists: (readonly Term[])[]): readonly Term[] {
-  const filled = [...new Set(lists)].filter((list) => list.length > 0);
-  return filled.length <= 1 ? (filled[0] ?? NONE) : gather(filled, (list) => list);
+  let only: readonly Term[] = NONE;
+  for (const list of lists) {
+    if (list.length === 0 || list === only) continue;
+    if (only.length > 0) return gather(lists, (each) => each);
+    only = list;
+  }
+  return only;
 }
 
-const indexOf = memoizeWeakly((columns: readonly OutputColumn[]) => {
-  const index = {
-    exact: new Map<string, OutputColumn>(),
-    loose: new Map<string, OutputColumn>(),
-    repeated: new Set<string>(),
-  };
-  for (const column of columns.toReversed()) {
-    if (column.key === null) continue;
-    if (index.exact.has(column.key)) index.repeated.add(column.key);
-    index.exact.set(column.key, column);
-    index.loose.set(column.key.toLowerCase(), column);
+/** The first column with each key. What few lookups need is built when one does. */
+class ColumnIndex {
+  readonly exact = new Map<string, OutputColumn>();
+  readonly repeated = new Set<string>();
+  private byLowerCase: Map<string, OutputColumn> | undefined;
+  private tables: SqlTable[] | undefined;
+
+  constructor(private readonly columns: readonly OutputColumn[]) {
+    for (const column of columns) {
+      if (column.key === null) continue;
+      if (this.exact.has(column.key)) this.repeated.add(column.key);
+      else this.exact.set(column.key, column);
+    }
   }
-  return index;
-});
+
+  get loose(): Map<string, OutputColumn> {
+    if (this.byLowerCase) return this.byLowerCase;
+    this.byLowerCase = new Map();
+    for (const column of this.columns.toReversed())
+      if (column.key !== null) this.byLowerCase.set(column.key.toLowerCase(), column);
+    return this.byLowerCase;
+  }
+
+  get starredTables(): SqlTable[] {
+    if (this.tables) return this.tables;
+    const tables = new Set<SqlTable>();
+    for (const { starred, trailedBy } of this.columns) {
+      if (trailedBy) tables.add(trailedBy);
+      else for (const { table } of starred) tables.add(table);
+    }
+    this.tables = [...tables];
+    return this.tables;
+  }
+}
+
+const indexOf = memoizeWeakly((columns: readonly OutputColumn[]) => new ColumnIndex(columns));
 
 /** Case is ignored as a last resort: catalogs often lower-case names that the warehouse keeps in upper case. */
 export function findAnyCase(columns: readonly OutputColumn[], key: string): OutputColumn | undefined {
-  const { exact, loose } = indexOf(columns);
-  return exact.get(key) ?? loose.get(key.toLowerCase());
+  const index = indexOf(columns);
+  return index.exact.get(key) ?? index.loose.get(key.toLowerCase());
 }
 
 export function isRepeated(columns: readonly OutputColumn[], { key }: OutputColumn): boolean {
@@ -72,6 +119,5 @@ export function isRepeated(columns: readonly OutputColumn[], { key }: OutputColu
 }
 
 /** The tables whose new columns would appear among these, since only stars lie between. */
-export const starredTablesOf = memoizeWeakly((columns: readonly OutputColumn[]): SqlTable[] =>
-  unique(columns.flatMap(({ starred, trailedBy }) => trailedBy ?? starred.map(({ table }) => table))),
-);
+export const starredTablesOf = (columns: readonly OutputColumn[]): SqlTable[] =>
+  indexOf(columns).starredTables;

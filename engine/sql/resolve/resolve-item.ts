@@ -4,6 +4,7 @@ import { compilePattern } from './choose-columns';
 import { evaluate, evaluateOnce } from './evaluate';
 import { type Expansion, expandStar, expandStruct } from './expand-star';
 import type { AliasRule } from './find-name';
+import { computed } from './relation';
 import type { Scope } from './scope';
 import { fieldsOf } from './struct-fields';
 
@@ -11,7 +12,7 @@ import { fieldsOf } from './struct-fields';
 export function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule): Expansion {
   const { analysis } = scope;
   if (expr.kind === 'star' && !alias) return expandStar(expr, scope);
-  const [inner] = expr.kind === 'call' ? expr.args : [];
+  const inner = expr.kind === 'call' && expr.args[0];
   if (expr.kind === 'call' && expr.name === '.*' && inner)
     return expandStruct(evaluate(inner, scope, rule).term, scope);
   const star = repeatingStarIn(expr);
@@ -19,7 +20,7 @@ export function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule
 
   const value =
     analysis.rules.aliases === 'everywhere' ? evaluateOnce(expr, scope) : evaluate(expr, scope, rule);
-  const [struct] = value.term.kind === 'call' && value.term.name === 'unnest' ? value.term.args : [];
+  const struct = value.term.kind === 'call' && value.term.name === 'unnest' ? value.term.args[0] : undefined;
   // DuckDB's UNNEST of a struct yields its fields.
   if (
     struct?.kind === 'call' &&
@@ -30,18 +31,19 @@ export function resolveItem({ expr, alias }: Item, scope: Scope, rule: AliasRule
     return expandStruct(struct, scope);
 
   const name = alias ?? impliedName(expr, analysis.rules.castKeepsName);
-  const column = {
-    ...value,
-    name: name ? analysis.spell(name) : null,
-    key: name ? analysis.keyOf(name) : null,
-  };
+  const column = computed(
+    name ? analysis.spell(name) : null,
+    name ? analysis.keyOf(name) : null,
+    value.term,
+    value.filters,
+  );
   if (column.key !== null && (alias || !scope.aliases.has(column.key))) scope.aliases.set(column.key, column);
   return { columns: [column], opaques: NONE };
 }
 
 /** Where aliases hold everywhere, one may be given inside an expression too: `(a + 1 as b) * 2`. */
 export function defineAliases({ expr, alias }: Item, scope: Scope): void {
-  if (alias) scope.definitions.set(scope.analysis.keyOf(alias), expr);
+  if (alias) scope.define(alias, expr);
   if (expr.kind !== 'call') return;
   const [label, value] = expr.name === 'named' ? expr.args : [];
   if (label?.kind === 'literal' && value) defineAliases({ expr: value, alias: { text: label.text } }, scope);

@@ -1,4 +1,4 @@
-import { NONE, unique, uniqueBy } from '@/engine/base/collections';
+import { isPresent, NONE, unique, uniqueBy } from '@/engine/base/collections';
 import type { Cte, Name, Query, SetOperation, With } from '../syntax';
 import { apply, constant, type SqlTable, sourcesOf, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
@@ -37,7 +37,7 @@ function resolveWith({ ctes, scalars = [], isRecursive, body }: With, outer: Sco
   const resolvers: (() => Relation)[] = [];
   const names = new Set<string>();
   let scope = outer.nested();
-  for (const { expr, alias } of scalars) if (alias) scope.definitions.set(analysis.keyOf(alias), expr);
+  for (const { expr, alias } of scalars) if (alias) scope.define(alias, expr);
   for (const cte of ctes) {
     // Each CTE sees those before it, so one may take the name of the table that it reads.
     const before = scope;
@@ -54,7 +54,7 @@ function resolveWith({ ctes, scalars = [], isRecursive, body }: With, outer: Sco
     // The names in a CTE that is never looked at mean nothing.
     analysis.explained.add(cte);
     scope = scope.nested();
-    scope.ctes.set(key, resolve);
+    scope.cte = { key, resolve };
   }
   const relation = resolveQuery(body, scope);
 
@@ -78,10 +78,13 @@ function resolveCte({ name, columnAliases, query }: Cte, outer: Scope, isRecursi
   const scope = outer.nested();
   let current = start;
   let isRead = false;
-  scope.ctes.set(analysis.keyOf(name), () => {
-    isRead = true;
-    return current;
-  });
+  scope.cte = {
+    key: analysis.keyOf(name),
+    resolve() {
+      isRead = true;
+      return current;
+    },
+  };
   // Each round can carry a source one column further, so rounds go on until none arrives.
   const weigh = ({ columns }: Relation): number =>
     columns.reduce((sum, { term }) => sum + sourcesOf(term).size, 0);
@@ -102,7 +105,8 @@ function combine(
   analysis.noteRowStep(isDistinct ? kind : `${kind} all`);
   if (isDistinct || kind !== 'union') for (const branch of branches) analysis.noteCompared(branch);
   const merge = (lead: OutputColumn, members: OutputColumn[]): OutputColumn => ({
-    ...lead,
+    name: lead.name,
+    key: lead.key,
     term:
       kind === 'union'
         ? unionOf(members.map(({ term }) => term))
@@ -111,6 +115,7 @@ function combine(
             members.map(({ term }) => term),
           ),
     starred: isByName ? starredByName(members) : lead.starred,
+    trailedBy: lead.trailedBy,
     filters: mergeFilters(...members.map(({ filters }) => filters)),
   });
   const filters = mergeFilters(...branches.map((branch) => branch.filters));
@@ -145,10 +150,7 @@ function combine(
   }
   const aligned = isOpen(first) ? [first] : branches.filter((branch) => !isOpen(branch));
   const columns = first.columns.map((lead, at) =>
-    merge(
-      lead,
-      aligned.flatMap((branch) => branch.columns[at] ?? []),
-    ),
+    merge(lead, aligned.map((branch) => branch.columns[at]).filter(isPresent)),
   );
   return { columns, filters, opaques: first.opaques };
 }

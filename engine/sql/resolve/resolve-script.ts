@@ -83,7 +83,7 @@ function chooseTarget(target: Target, { columns: [column] }: Relation, analysis:
 function noteCountedTables({ columns }: Relation, analysis: Analysis): void {
   const counted = new Set(analysis.tables);
   for (const { table } of analysis.indirect.keys()) counted.delete(table);
-  for (const { column } of analysis.references) counted.delete(column.table);
+  for (const { column } of analysis.references) if (counted.size > 0) counted.delete(column.table);
   for (const { term } of columns)
     if (counted.size > 0) for (const { table } of sourcesOf(term).keys()) counted.delete(table);
   for (const table of counted) analysis.noteRowStep('from', [constant(table.name)]);

@@ -8,7 +8,15 @@ import type { AliasRule } from './find-name';
 import { type Listing, noteGroupingFlaws } from './flaws';
 import { conditionsIn } from './join-rules';
 import { hasWindow, notePlacementFlaws } from './placement-flaws';
-import { findAnyCase, mergeFilters, type OpaqueSource, type OutputColumn, type Relation } from './relation';
+import {
+  createFilterer,
+  findAnyCase,
+  mergeFilters,
+  type OpaqueSource,
+  type OutputColumn,
+  type Relation,
+  withFilters,
+} from './relation';
 import { defineAliases, resolveItem } from './resolve-item';
 import type { Scope } from './scope';
 
@@ -38,7 +46,7 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
     const expansion = resolveItem(item, scope, lateral);
     for (const column of expansion.columns) columns.push(column);
     listing.push([item.expr, expansion.columns]);
-    opaques.push(...expansion.opaques);
+    for (const opaque of expansion.opaques) opaques.push(opaque);
     if (hasWindow(item.expr)) for (const column of expansion.columns) windowed.add(column);
     if (hasAggregate(item.expr)) aggregates.push(...expansion.columns);
     else for (const { term } of expansion.columns) ungrouped.push(term);
@@ -79,17 +87,16 @@ export function resolveSelect(select: Select, outer: Scope): Relation {
   if (select.isDistinct) scope.noteShape('distinct');
   if (select.isDistinct || select.groupBy === 'all') analysis.noteCompared(output);
 
+  const filtered = createFilterer(filters, 'first');
+  const finish = (column: OutputColumn): OutputColumn =>
+    windowed.has(column)
+      ? withFilters(column, mergeFilters(filters, column.filters, marks))
+      : filtered(column);
   return {
     filters,
     opaques,
     shape: scope.shape,
-    columns:
-      filters.length === 0
-        ? columns
-        : columns.map((column) => ({
-            ...column,
-            filters: mergeFilters(filters, column.filters, windowed.has(column) ? marks : NONE),
-          })),
+    columns: filters.length === 0 ? columns : columns.map(finish),
   };
 }
 

@@ -27,9 +27,9 @@ export class Scope {
   filters: readonly Term[] = NONE;
   /** The select's own aliases so far. */
   readonly aliases = new Map<string, OutputColumn>();
-  /** Names that stand for an expression, wherever they are used, and what each came to here. */
-  readonly definitions = new Map<string, Expr>();
-  readonly values = new Map<Expr, OutputColumn | 'pending'>();
+  /** Names that stand for an expression, wherever they are used, and what each came to here. Few dialects have any. */
+  definitions?: Map<string, Expr>;
+  values?: Map<Expr, OutputColumn | 'pending'>;
   /** The select's clauses that decide its rows, other than conditions. */
   readonly shape: Term[] = [];
   /** `wall` lies around a subquery in FROM that is not LATERAL, and `hierarchy` is a select with CONNECT BY. */
@@ -39,8 +39,8 @@ export class Scope {
   hasNaturalJoin = false;
   /** The column that a repeating star stands for at the moment. */
   repeated?: OutputColumn;
-  /** CTEs are resolved on first use. */
-  readonly ctes = new Map<string, () => Relation>();
+  /** The CTE that this scope adds to those around it. It is resolved on first use. */
+  cte?: { key: string; resolve(): Relation };
 
   constructor(
     readonly analysis: Analysis,
@@ -59,34 +59,44 @@ export class Scope {
   }
 
   /** This scope, then those around it. */
-  *outwards(): Iterable<Scope> {
-    for (let scope: Scope | null = this; scope; scope = scope.outer) yield scope;
+  outwards(): Scope[] {
+    const levels: Scope[] = [];
+    for (let scope: Scope | null = this; scope; scope = scope.outer) levels.push(scope);
+    return levels;
+  }
+
+  define(name: Name, expr: Expr): void {
+    this.definitions ??= new Map();
+    this.definitions.set(this.analysis.keyOf(name), expr);
   }
 
   /** Whether a query around it has tables, whose columns it may then name. */
   get isInExpression(): boolean {
-    return [...this.outwards()].some((level) => level !== this && level.bindings.length > 0);
+    for (let level = this.outer; level; level = level.outer) if (level.bindings.length > 0) return true;
+    return false;
   }
 
   findCte(name: Name): Relation | undefined {
     const key = this.analysis.keyOf(name);
-    for (const { ctes } of this.outwards()) if (ctes.has(key)) return ctes.get(key)?.();
+    for (let level: Scope | null = this; level; level = level.outer)
+      if (level.cte?.key === key) return level.cte.resolve();
     return undefined;
   }
 
   /** The expression that a name stands for. Within that expression, the name is a column again. */
   findDefinition(name: Name): Expr | undefined {
     if (this.analysis.rules.aliases !== 'everywhere') return undefined;
-    const levels = [...this.outwards()];
+    const levels = this.outwards();
     const expr = levels
       .filter((level) => level === this || level.bindings.length === 0)
-      .map(({ definitions }) => definitions.get(this.analysis.keyOf(name)))
+      .map(({ definitions }) => definitions?.get(this.analysis.keyOf(name)))
       .find(Boolean);
-    return expr && levels.every(({ values }) => values.get(expr) !== 'pending') ? expr : undefined;
+    return expr && levels.every(({ values }) => values?.get(expr) !== 'pending') ? expr : undefined;
   }
 
   /** `t`, `schema.t` and `db.schema.t` all name the same table. */
   findBinding(qualifier: readonly Name[]): Binding | undefined {
+    if (this.bindings.length === 0) return undefined;
     const keys = qualifier.map((name) => this.analysis.keyOf(name));
     const matches = (fold: (key: string) => string) => (binding: Binding) =>
       keys.length <= binding.name.length &&

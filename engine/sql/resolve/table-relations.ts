@@ -35,7 +35,14 @@ export class TableRelations {
   private readonly columns = memoize((table: SqlTable) =>
     memoize((name: string): OutputColumn => {
       const term: TableColumn = { kind: 'column', table, name };
-      return { name, key: this.keyOf({ text: name, isQuoted: true }), term, starred: [term], filters: NONE };
+      return {
+        name,
+        key: this.keyOf({ text: name, isQuoted: true }),
+        term,
+        starred: [term],
+        trailedBy: undefined,
+        filters: NONE,
+      };
     }),
   );
 }

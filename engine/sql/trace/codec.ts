@@ -1,4 +1,4 @@
-import type { SqlTable, TableColumn, Term } from '../term';
+import { apply, type SqlTable, type TableColumn, type Term } from '../term';
 
 // A compact binary form for what the resolver learns. JSON would not do, since terms share their parts:
 // written out in full they grow exponentially, and those who read them compare them by identity.
@@ -165,7 +165,7 @@ class Reader {
         const args = new Array<Term | number>(this.count());
         for (let at = 0; at < args.length; at++) args[at] = this.count();
         lists.push(args);
-        this.terms.push({ kind: 'call', name: text, args: args as Term[] });
+        this.terms.push(apply(text, args as Term[]));
       }
     }
     for (const args of lists)

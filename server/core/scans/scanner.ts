@@ -12,6 +12,7 @@ import { storableCopy } from '@/server/platform/db/storable';
 import type { Reading } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
 import { type AssembleOptions, assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { ParserPool } from '@/server/sources/sql/parser-pool';
 import { SqlCache } from '@/server/sources/sql/sql-cache';
 import { detect } from './detect';
 import { handOverFindings } from './hand-over-findings';
@@ -102,7 +103,8 @@ export class Scanner {
   }
 
   private sqlIn(home: string): AssembleOptions {
-    if (this.sql?.home !== home) this.sql = { home, cache: new SqlCache(home), keepsThread: true };
+    if (this.sql?.home !== home)
+      this.sql = { home, cache: new SqlCache(home), parser: new ParserPool({ keepsThread: true }) };
     return this.sql;
   }
 

@@ -1,19 +1,25 @@
 import { basename, dirname } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { isRecord } from '@/engine/base/collections';
 import { LineamentError, messageOf } from '@/engine/base/errors';
 import { type ArtifactOptions, applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
 import { catalogSchema, MANIFEST_VERSIONS, sourceFreshnessSchema } from '@/engine/catalog/dbt/artifacts';
 import { FUSION_MANIFEST_VERSION, replacePlaceholders } from '@/engine/catalog/dbt/fusion';
-import { projectManifestSchema } from '@/engine/catalog/dbt/project-manifest';
+import { type ProjectManifest, projectManifestSchema } from '@/engine/catalog/dbt/project-manifest';
+import { dialectOf } from '@/engine/sql/dialects';
 import { textOf, toUtf8 } from '../export/decode';
 import type { ExportFile } from '../export/export-source';
 import { UnreadableFile } from '../export/unreadable-file';
 import type { Source } from '../source';
+import type { SqlRequest } from '../sql/sql-worker';
 import { readSeeds } from './read-seeds';
 
 export const ARTIFACT_NAMES = ['manifest.json', 'catalog.json', 'sources.json'];
+
+export interface ProjectOptions extends ArtifactOptions {
+  /** Is given the models' SQL as soon as it is known, so that it can be parsed while the rest is read. */
+  onCompiledSql?(requests: SqlRequest[]): Promise<void>;
+}
 
 const SCHEMA_VERSION = /"dbt_schema_version"\s*:\s*"[^"]*?([\w-]+)\\?\/v(\d+)/;
 const HEAD_BYTES = 1 << 16;
@@ -42,7 +48,7 @@ export async function artifactKindOf(file: ExportFile): Promise<string | null> {
 /** The artifacts of one project, by their kind. Beside ones that lie on disk, the files of its seeds are read too. */
 export function dbtSource(
   files: readonly [kind: string, file: ExportFile][],
-  options?: ArtifactOptions,
+  options?: ProjectOptions,
 ): Source {
   const only = (wanted: string): ExportFile | undefined => {
     const [first, second] = files.filter(([kind]) => kind === wanted).map(([, file]) => file);
@@ -65,10 +71,7 @@ export function dbtSource(
     isFile: true,
     async read({ store, onProgress }) {
       onProgress({ label: `Reading ${manifest.name}`, fraction: 0 });
-      const json = await readJson(manifest);
-      refuseUnknownVersion(json, manifest.name);
-      replacePlaceholders(json);
-      const project = check(json, projectManifestSchema, manifest.name);
+      const project = await readManifest(manifest, options);
       applyArtifacts(
         store,
         {
@@ -83,9 +86,19 @@ export function dbtSource(
   };
 }
 
+async function readManifest(file: ExportFile, options?: ProjectOptions): Promise<ProjectManifest> {
+  const json = await readJson(file);
+  refuseUnknownVersion(json, file.name);
+  replacePlaceholders(json);
+  await options?.onCompiledSql?.(compiledSqlIn(json));
+  return check(json, projectManifestSchema, file.name);
+}
+
 async function readJson({ name, open }: ExportFile): Promise<unknown> {
   try {
-    return JSON.parse(textOf(await buffer(toUtf8(open()))));
+    const chunks: Buffer[] = [];
+    for await (const chunk of toUtf8(open())) chunks.push(chunk);
+    return JSON.parse(textOf(Buffer.concat(chunks.splice(0))));
   } catch (error) {
     if (error instanceof LineamentError) throw error;
     const cause =
@@ -94,6 +107,19 @@ async function readJson({ name, open }: ExportFile): Promise<unknown> {
         : `cannot be read: it ${messageOf(error)}`;
     throw new LineamentError('bad-input', `${name} ${cause}.`);
   }
+}
+
+/** From a manifest that is not yet checked. */
+function compiledSqlIn(manifest: unknown): SqlRequest[] {
+  if (!isRecord(manifest) || !isRecord(manifest.nodes) || !isRecord(manifest.metadata)) return [];
+  const { grammar } = dialectOf(String(manifest.metadata.adapter_type));
+  return Object.values(manifest.nodes)
+    .filter(isRecord)
+    .filter(
+      ({ resource_type: type, language }) =>
+        (type === 'model' || type === 'snapshot') && language !== 'python',
+    )
+    .flatMap(({ compiled_code: text }) => (text && typeof text === 'string' ? { text, grammar } : []));
 }
 
 function refuseUnknownVersion(manifest: unknown, name: string): void {

@@ -5,6 +5,7 @@ import { storeOf, table } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { lineageOf, view } from '@/test/sql';
 import { assembleCatalog } from './assemble-catalog';
+import { ParserPool } from './parser-pool';
 
 function createHome() {
   const scratch = createScratch();
@@ -58,8 +59,8 @@ test('monstrous SQL is a blind spot, and what follows it is still read', async (
 test('a parse that takes too long is a blind spot, and is not remembered', async () => {
   const { folder } = createHome();
   const views = { v: `select ${Array.from({ length: 3000 }, (_, at) => `a + ${at} as x${at}`)} from t` };
-  expect((await assemble(folder, views, { timeoutMs: 1 })).catalog.unparsed[0].reason).toContain(
-    'the parser took over',
-  );
+  expect(
+    (await assemble(folder, views, { parser: new ParserPool({ timeoutMs: 1 }) })).catalog.unparsed[0].reason,
+  ).toContain('the parser took over');
   expect((await assemble(folder, views)).catalog.unparsed).toEqual([]);
 });

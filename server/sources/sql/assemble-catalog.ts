@@ -4,24 +4,30 @@ import { type BuildOptions, buildCatalog, readStated } from '@/engine/catalog/bu
 import { findScripts } from '@/engine/catalog/sql-scripts';
 import { createTracerAhead } from '@/engine/catalog/trace-ahead';
 import type { Catalog } from '@/engine/catalog/types';
-import { type ParseOptions, parseScripts } from './parse-scripts';
+import type { Progress } from '@/server/sources/source';
+import { parseScripts } from './parse-scripts';
+import { ParserPool } from './parser-pool';
 import { SqlCache } from './sql-cache';
 
-export interface AssembleOptions extends BuildOptions, ParseOptions {
+export interface AssembleOptions extends BuildOptions {
   /** The data folder, which holds the cache. */
   home: string;
-  /** That folder's cache, for a thread that keeps it from one scan to the next. */
+  /** That folder's cache and a parser, for a caller that has used them before. */
   cache?: SqlCache;
+  parser?: ParserPool;
+  onProgress?(progress: Progress): void;
 }
 
 /** Builds the Catalog, with the lineage of its SQL. */
 export function assembleCatalog(store: AspectStore, options: AssembleOptions): Promise<Catalog> {
-  const { home, cache = new SqlCache(home) } = options;
+  const { home, cache = new SqlCache(home), parser = new ParserPool(), onProgress } = options;
   return cache.use(async (entries) => {
-    // Put off, so that the parser is at work by then.
     const stated = once(() => readStated(store));
     const tracer = once(() => createTracerAhead(stated()));
-    const scripts = await parseScripts(findScripts(store), entries, (script) => tracer()(script), options);
+    const scripts = await parseScripts(findScripts(store), {
+      ...{ cache: entries, parser, onProgress },
+      onParsed: (script) => tracer()(script),
+    }).finally(() => parser.release());
     return buildCatalog(store, scripts, options, stated());
   });
 }

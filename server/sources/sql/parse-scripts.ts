@@ -5,54 +5,69 @@ import type { Script } from '@/engine/catalog/sql-scripts';
 import { type Statement, type Syntax, syntaxOf } from '@/engine/sql/syntax';
 import { joinParts, packJson, splitParts, unpackJson } from '@/engine/sql/trace/codec';
 import type { Progress } from '@/server/sources/source';
-import { parseInThreads, type ThreadOptions } from './parse-in-thread';
+import type { ParserPool } from './parser-pool';
+import type { Outcome } from './parser-thread';
 import { type CacheEntries, cacheKeyOf } from './sql-cache';
+import type { SqlRequest } from './sql-worker';
 
-export interface ParseOptions extends ThreadOptions {
+interface ParseOptions {
+  cache: CacheEntries;
+  parser: ParserPool;
+  /** It is given each script that had to be parsed, while its tree is at hand. */
+  onParsed?(script: ParsedScript): void;
   onProgress?(progress: Progress): void;
 }
 
 /** What is known of a tree without loading it. */
 type Outline = { tableNames: readonly string[] } | { error: string };
 
+const treeKeyOf = ({ grammar, text }: SqlRequest): string => cacheKeyOf(grammar, text);
+const requestOf = ({ text, dialect }: Script): SqlRequest => ({ text, grammar: dialect.grammar });
+
+/** Sets the parser to work on those of the texts that the cache lacks, before their scripts are known. */
+export function beginParsing(requests: readonly SqlRequest[], { cache, parser }: ParseOptions): void {
+  for (const request of requests) {
+    const key = treeKeyOf(request);
+    if (!cache.get(key)) parser.begin(key, request);
+  }
+}
+
 /**
  * Gives each script its syntax and the slot for its trace, and parses only the texts that the cache lacks.
- * `onParsed` is given those while their trees are at hand. None is kept, since they are ten times the size of their text.
+ * No tree is kept in memory, since it is many times the size of its text.
  */
 export async function parseScripts(
   scripts: readonly Script[],
-  cache: CacheEntries,
-  onParsed: (script: ParsedScript) => void,
-  { onProgress, ...options }: ParseOptions,
+  { cache, parser, onParsed, onProgress }: ParseOptions,
 ): Promise<ParsedScript[]> {
-  const keyed = scripts.map((script) => ({ script, key: cacheKeyOf(script.dialect.grammar, script.text) }));
-  const unknown = keyed.filter(({ script, key }) => !script.obstacle && !cache.get(key));
-  const missing = [...groupBy(unknown, ({ key }) => key)].map(([key, holders]) => ({
-    key,
-    scripts: holders.map(({ script }) => script) as [Script, ...Script[]],
-  }));
+  const keyed = scripts.map((script) => ({ script, key: treeKeyOf(requestOf(script)) }));
+  const missing = groupBy(
+    keyed.filter(({ script, key }) => !script.obstacle && !cache.get(key)),
+    ({ key }) => key,
+  );
   // A time-out says as much about the machine as about the SQL, so a failure is not remembered.
   const failures = new Map<string, string>();
   let done = 0;
 
-  await parseInThreads(
-    missing.map(({ key, scripts }) => ({
-      request: { text: scripts[0].text, grammar: scripts[0].dialect.grammar },
-      onOutcome(outcome) {
-        if ('failure' in outcome) failures.set(key, outcome.failure);
-        else {
-          const syntax = syntaxOf(JSON.parse(outcome.json));
-          const outline: Outline = 'error' in syntax ? syntax : { tableNames: syntax.tableNames };
-          cache.set(key, joinParts([packJson(outline), Buffer.from(outcome.json)]));
-          for (const script of scripts) onParsed(withSyntax(script, key, syntax, cache));
-        }
-        onProgress?.({
-          label: `Parsing SQL (${formatNumber(++done)} of ${formatNumber(missing.length)})`,
-          fraction: done / missing.length,
-        });
-      },
-    })),
-    options,
+  const take = (key: string, outcome: Outcome): void => {
+    if ('failure' in outcome) failures.set(key, outcome.failure);
+    else {
+      const syntax = syntaxOf(JSON.parse(outcome.json));
+      const outline: Outline = 'error' in syntax ? syntax : { tableNames: syntax.tableNames };
+      cache.set(key, joinParts([packJson(outline), Buffer.from(outcome.json)]));
+      for (const { script } of missing.get(key) ?? []) onParsed?.(withSyntax(script, key, syntax, cache));
+    }
+    onProgress?.({
+      label: `Parsing SQL (${formatNumber(++done)} of ${formatNumber(missing.size)})`,
+      fraction: done / missing.size,
+    });
+  };
+  await Promise.all(
+    Array.from(
+      missing,
+      ([key, [first]]) =>
+        first && parser.parse(key, requestOf(first.script)).then((outcome) => take(key, outcome)),
+    ),
   );
 
   return keyed.map(({ script, key }) => {

@@ -11,6 +11,7 @@ import { createScratch } from '@/test/scratch';
 import { lineageOf, parseHere, sqlJob, view } from '@/test/sql';
 import { assembleCatalog } from './assemble-catalog';
 import { parseScripts } from './parse-scripts';
+import { ParserPool } from './parser-pool';
 import { SqlCache } from './sql-cache';
 
 const QUERIES = [
@@ -116,6 +117,8 @@ test('after any sequence of edits, the cache gives exactly what no cache gives',
 
 test('a tree is loaded only for a statement whose text or tables have changed', async () => {
   const home = createHome();
+  const parser = new ParserPool();
+  onTestFinished(() => parser.release());
   const loadedBy = (columns, text) => {
     const store = storeOf([
       table('db.s.t', columns),
@@ -125,7 +128,7 @@ test('a tree is loaded only for a statement whose text or tables have changed', 
     ]);
     return new SqlCache(home).use(async (entries) => {
       const loaded = [];
-      const scripts = await parseScripts(findScripts(store), entries, () => {}, {});
+      const scripts = await parseScripts(findScripts(store), { cache: entries, parser });
       const watched = scripts.map(({ parsed, ...script }) => ({
         ...script,
         parsed: { ...parsed, statements: () => loaded.push(script.text) && parsed.statements() },

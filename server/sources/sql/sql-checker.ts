@@ -1,13 +1,11 @@
-import { once } from 'node:events';
-import type { Worker } from 'node:worker_threads';
 import type { GuardRules } from '@/engine/risk/warehouse/guard';
 import type { Parsed } from '@/engine/sql/syntax';
-import { PARSE_TIMEOUT_MS, startSqlWorker } from './parse-in-thread';
+import { ParserThread } from './parser-thread';
 import type { SqlRequest } from './sql-worker';
 
 /** Checks one statement after another in the parser's thread. What crashes or hangs the parser is refused. */
 export class SqlChecker {
-  private worker: Worker | null = null;
+  private readonly thread = new ParserThread();
 
   /** Why the query may not run, or null if it may. */
   async guard(text: string, { grammar, identifiers }: GuardRules): Promise<string | null> {
@@ -28,22 +26,13 @@ export class SqlChecker {
     return 'statements' in parsed && parsed.statements.length === 1;
   }
 
-  async close(): Promise<void> {
-    const { worker } = this;
-    this.worker = null;
-    await worker?.terminate();
+  close(): Promise<void> {
+    return this.thread.close();
   }
 
   private async ask<Answer>(request: SqlRequest, onFailure: Answer): Promise<Answer> {
-    this.worker ??= await startSqlWorker();
-    try {
-      const reply = once(this.worker, 'message', { signal: AbortSignal.timeout(PARSE_TIMEOUT_MS) });
-      this.worker.postMessage([request]);
-      return JSON.parse((await reply)[0]);
-    } catch {
-      await this.close();
-      return onFailure;
-    }
+    const outcome = await this.thread.ask(request);
+    return 'json' in outcome ? JSON.parse(outcome.json) : onFailure;
   }
 }
 

@@ -18,18 +18,16 @@ await init();
 console.error = () => {};
 
 // Replies are JSON text, which is what the cache stores and is quicker to pass than a deep tree.
-parentPort?.on('message', (requests: SqlRequest[]) => {
-  for (const { text, grammar, guard: rules } of requests) {
-    const read: Parser = (sql) => {
-      const result = parse(sql, grammar as Polyglot.Dialect);
-      // After a trap the parser's memory cannot be trusted, so the thread ends and another takes over.
-      if (result.error?.startsWith('WASM ')) throw new Error(result.error);
-      return result;
-    };
-    const answer = rules
-      ? { refusal: guard(text, { ...rules, grammar }, read) }
-      : parseSql(text, grammar, read);
-    parentPort?.postMessage(JSON.stringify(answer));
-  }
+parentPort?.on('message', ({ text, grammar, guard: rules }: SqlRequest) => {
+  const read: Parser = (sql) => {
+    const result = parse(sql, grammar as Polyglot.Dialect);
+    // After a trap the parser's memory cannot be trusted, so the thread ends and another takes over.
+    if (result.error?.startsWith('WASM ')) throw new Error(result.error);
+    return result;
+  };
+  const answer = rules
+    ? { refusal: guard(text, { ...rules, grammar }, read) }
+    : parseSql(text, grammar, read);
+  parentPort?.postMessage(JSON.stringify(answer));
 });
 parentPort?.postMessage('ready');
