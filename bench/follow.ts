@@ -29,14 +29,23 @@ export async function benchFollow(scratch: string, datasets: number, rounds: num
   const takeRequests = (): number =>
     standIn.requests.splice(0).filter((url: string) => !url.includes('/events/poll')).length;
 
+  // How much of the time goes on waiting for the feed, and not on the scan.
+  let firstReadAt = 0;
+  const waits: number[] = [];
+  standIn.sabotage = ({ name }: { name: string }): void => {
+    if (name !== 'poll') firstReadAt ||= performance.now();
+  };
+
   async function timeChange({ aspect, ...record }: SchemaRecord): Promise<number> {
     receiver.requests.length = 0;
+    firstReadAt = 0;
     const start = performance.now();
     standIn.ingest([{ ...record, aspect: { json: { fields: aspect.json.fields.slice(1) } } }]);
     while (receiver.requests.length === 0) {
       if (performance.now() - start > TIMEOUT_MS) throw new Error('The change was never announced.');
       await sleep(20);
     }
+    waits.push(firstReadAt - start);
     return performance.now() - start;
   }
 
@@ -67,6 +76,7 @@ export async function benchFollow(scratch: string, datasets: number, rounds: num
     console.log(
       `  from a dropped column to its webhook  median ${seconds(median)} s, worst ${seconds(worst)} s`,
     );
+    console.log(`  of which before its scan's first read median ${seconds(latencyOf(waits).median)} s`);
     console.log(`  requests besides the polls            at most ${Math.max(...requests)}`);
   }).finally(async () => {
     receiver.stop();

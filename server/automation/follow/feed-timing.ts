@@ -7,8 +7,8 @@ export const FEED_TIMING = {
   timeseriesEvery: 15 * SECOND,
   /** Whether the cursor has expired, and whether the clock calls for a scan. */
   checkEvery: MINUTE,
-  /** The silence after which a few changes are scanned. */
-  quiet: 3 * SECOND,
+  /** The silence after which a few changes are scanned: one empty poll. */
+  quiet: 2 * SECOND,
   /** Many changes wait for a silence as long as they have taken to arrive, within these bounds. */
   bulkQuiet: { least: 10 * SECOND, most: 30 * SECOND },
   /** For an ingestion that has announced its start and not its end. */

@@ -31,7 +31,7 @@ function play(script, seconds = 700) {
 }
 
 test.each([
-  ['an edit waits for three seconds of silence', { 0: [change('a')], 2: [change('b')] }, { 5: ['a', 'b'] }],
+  ['an edit waits for two seconds of silence', { 0: [change('a')], 2: [change('b')] }, { 4: ['a', 'b'] }],
   [
     'an ingestion that announces itself is scanned once, however it pauses',
     { 0: [ingestion(true)], 5: [change('a', 'run')], 90: [change('b', 'run')], 150: [ingestion(false)] },
@@ -41,7 +41,7 @@ test.each([
   [
     'an edit overtakes an ingestion, except on a table that it is writing',
     { 0: [ingestion(true), change('a', 'run')], 10: [change('a'), change('b')], 60: [ingestion(false)] },
-    { 13: ['b'], 60: ['a'] },
+    { 12: ['b'], 60: ['a'] },
   ],
   [
     'an unannounced ingestion of a minute is scanned once',
@@ -57,13 +57,13 @@ test.each([
   [
     'and is scanned as one change when it does',
     { 0: [{ kind: 'hard-delete', urn: 'a' }], 40: [change('a', null, { isNew: true })] },
-    { 43: ['a'] },
+    { 42: ['a'] },
   ],
   [
     'a stream of reports neither starves nor holds up an edit',
     (second) =>
       [{ kind: 'report', urn: 'a' }, ...(second === 5 ? [change('a')] : [])].slice(0, second < 60 ? 2 : 0),
-    { 8: ['a'], 59: ['a'], 89: ['a'] },
+    { 7: ['a'], 59: ['a'], 89: ['a'] },
   ],
   ['too many names mean a whole scan', { 0: many('a', MAX_URNS + 10) }, { 10: null }],
 ])('%s', (_, script, expected) => {
