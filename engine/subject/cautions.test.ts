@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { table } from '@/test/records';
 import { CUSTOMERS, planOf, source } from '@/test/subject';
 
 describe('warnings', () => {
@@ -44,4 +45,14 @@ describe('warnings', () => {
 test("a phone number on an order is checked against the order's customers", () => {
   const { where } = planOf([source('orders', 'customer_id, phone')], 'orders.phone');
   expect(where('orders')).toContain('SELECT DISTINCT t1.customer_id FROM orders t1');
+});
+
+test('a database that cannot tell whether an email address is shared is named', () => {
+  const list = table('dw.ads.list', 'email', { from: { email: 'postgres:db.s.customers/email' } });
+  const { plan, of } = planOf([CUSTOMERS, list], 'customers.email');
+  expect(of('customers').delete).toMatch(/<= 1$/);
+  expect(plan.cautions).toEqual([
+    expect.stringMatching(/remove nothing\. Those in Snowflake.* cannot check/),
+  ]);
+  expect(planOf([source('customers', 'id, email*')], 'customers.email').plan.cautions).toEqual([]);
 });

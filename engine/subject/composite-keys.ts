@@ -24,6 +24,17 @@ export function isPrimaryKey(column: Column): boolean {
   return column.isKey && !isPartOfKey(column);
 }
 
+/** By its table's primary key, or by dbt's `unique` test on it or on a whole copy of it. */
+export function isDeclaredUnique(
+  { catalog, derivations, mirrorsOf }: SubjectContext,
+  column: Column,
+): boolean {
+  const isTested = ({ asset, name }: Column): boolean =>
+    (catalog.project.get(asset)?.uniqueColumns ?? []).some((one) => squash(one) === squash(name)) &&
+    mirrorsOf(column.asset).includes(asset);
+  return isPrimaryKey(column) || derivations.holdersOf(column).some(isTested);
+}
+
 export function isPartOfKey(column: Column): boolean {
   return column.isKey && column.asset.columns.some((other) => other.isKey && other !== column);
 }
@@ -48,7 +59,8 @@ export function partsOf(context: SubjectContext, key: Key): KeyParts {
           (other) => !classifier.identifies(other) || context.naming.mayBeOrganisation(other),
         ),
   );
-  const isUndeclared = declared.length === 0 && !homes.some(({ isKey }) => isKey);
+  const isUndeclared =
+    declared.length === 0 && !homes.some((own) => own.isKey || isDeclaredUnique(context, own));
   return { declared, likely: isUndeclared ? homes.flatMap((own) => beside(own, 'join')) : [] };
 }
 

@@ -72,3 +72,36 @@ describe('what no key or join leads to', () => {
     ]);
   });
 });
+
+test.each([
+  ["string_agg(message_body, '|')", { digest: 'no-key' }],
+  ['max(message_body)', { digest: 'no-key' }],
+  ['array_agg(distinct stars)', {}],
+  ['avg(length(message_body))', {}],
+])('totals that have %s are listed if they quote a row', (value, expected) => {
+  const { left } = planOf([
+    CUSTOMERS,
+    source('reviews', 'customer_id>customers.id, product_id, stars:number, message_body'),
+    built('digest', `select product_id, ${value} as v from db.s.reviews group by 1`),
+  ]);
+  expect(left).toEqual(expected);
+});
+
+test("their details in other people's rows are listed, though the table has a statement too", () => {
+  const { plan, order } = planOf([
+    CUSTOMERS,
+    source('loans', 'id*, customer_id>customers.id, guarantor_id>customers.id'),
+    built(
+      'book',
+      `select l.customer_id, c.full_name, g.full_name as backer from db.s.loans l
+      join db.s.customers c on c.id = l.customer_id join db.s.customers g on g.id = l.guarantor_id`,
+    ),
+    built('history', 'select * from db.s.book', 'incremental'),
+  ]);
+  expect(order).toEqual(expect.arrayContaining(['book', 'history']));
+  expect(plan.unreachable.map(({ asset, columns }) => `${nameOf(asset)}.${columns}`)).toEqual([
+    'book.backer',
+    'history.backer',
+    'loans.guarantor_id',
+  ]);
+});

@@ -4,6 +4,7 @@ import { squash } from '@/engine/base/words';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
+import { joinedIntoOthersRows } from './joined-details';
 import { FIT, type Who } from './key';
 import { areOtherPeople } from './naming';
 import { looselyMatched, mayBeTheirs, neighboursOf } from './neighbours';
@@ -49,6 +50,7 @@ export function findLeftovers(
   add(partlyTraced(context, routes, owned));
   add(namesakes(routes.filter((route) => !isOfRecords(route))));
   add(mentionsIn(context, routes, owned));
+  add(joinedIntoOthersRows(context, routes, who, owned));
   add(referredTo(context, owned));
   add(namesakes(routes.filter(isOfRecords)));
   add(looselyMatched(context, routes, who));

@@ -66,6 +66,8 @@ export class Naming {
     const own = this.kindOfWord(asset, word);
     return (
       PLAIN_PEOPLE.has(word) ||
+      // A ticket is its requester's, but a purchase order stays the employer's.
+      (word === 'requester' && !isWorker(kind)) ||
       word === kind ||
       (own === kind && own !== 'person' && own !== 'staff') ||
       (kind === 'person' && word === own && !isWorker(own))

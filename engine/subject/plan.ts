@@ -13,6 +13,7 @@ import type { Condition } from './matches';
 import { inDeletionOrder } from './order';
 import { findRoutes, whoIs } from './routes';
 import { findSharing, referrersOf } from './shared-rows';
+import { guardSharedStart } from './shared-start';
 import { sqlTableOf } from './sql-table';
 import { canStartFrom, doubtsAbout, explainRefusal } from './start';
 import { deleteStatement, selectStatement } from './statements';
@@ -103,6 +104,7 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
 
   const ordered = inDeletionOrder(context, conditions);
   const cautionsOf = createCautioner(context, routes, who, ordered, sharing);
+  const sharedStart = guardSharedStart(context, routes, ordered);
   const namesOf = (asset: Asset, first: readonly Column[]): string[] =>
     unique([...first, ...(context.personal.get(asset) ?? []).map(({ column }) => column)]).map(
       ({ name }) => name,
@@ -119,7 +121,9 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
       database: table.database,
       parameter: table.dialect.writing.parameter,
       select: selectStatement(condition),
-      delete: acceptsDelete(storage) ? deleteStatement(condition, sharing) : null,
+      delete: acceptsDelete(storage)
+        ? deleteStatement(condition, sharing, sharedStart.headcounts.get(table.database))
+        : null,
       cautions: acceptsDelete(storage) ? cautionsOf(condition) : [],
     };
   });
@@ -146,7 +150,10 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
       keys,
       tables,
       unreachable,
-      cautions: routes.slice(0, 1).flatMap((route) => doubtsAbout(context, route)),
+      cautions: [
+        ...routes.slice(0, 1).flatMap((route) => doubtsAbout(context, route)),
+        ...sharedStart.cautions,
+      ],
       notChecked,
     },
     assets: unique(urns)

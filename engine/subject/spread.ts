@@ -5,7 +5,7 @@ import { carriesValues } from '@/engine/catalog/graph/trace';
 import { walk } from '@/engine/catalog/graph/walk';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Asset, Column, Edge, Vertex } from '@/engine/catalog/types';
-import { isAggregate, isStatistic } from '@/engine/privacy/aggregates';
+import { collects, isAggregate, isStatistic } from '@/engine/privacy/aggregates';
 import type { SubjectContext } from './context';
 import type { Who } from './key';
 import type { Leftover } from './leftovers';
@@ -29,10 +29,17 @@ export function* copiesOf(
     naming.tableOf(asset).subject === 'organisations' ||
     (naming.listsPeople(asset) && naming.kindsOf(asset).every((kind) => areOtherPeople(kind, who.kind)));
 
+  /** A product's row with all of its reviews in one column, or with the last of them, has their words still. */
+  function quotesRows(edge: Edge, to: Column): boolean {
+    const isContent = classifier.classOf(edge.from)?.category.startsWith('user.content') ?? false;
+    if (collects(edge)) return isContent || !/\bdistinct\b|_set\b/i.test(edge.expression ?? '');
+    return isContent && classifier.passages.effectOn(edge, to) === 'kept';
+  }
+
   function staysTheirs(edge: Edge): boolean {
     const { from, to } = edge;
     if (!carriesValues(edge) || !isColumn(to) || holders.has(to.asset)) return carriesValues(edge);
-    if (isPersonal(to) && isPersonal(from)) return true;
+    if ((isPersonal(to) && isPersonal(from)) || quotesRows(edge, to)) return true;
     const isFigure = !isCopy(catalog, edge) && (isStatistic(catalog, to) || naming.namesTotal(to));
     return !isFigure && !isTotals(to.asset) && !listsOthers(to.asset);
   }

@@ -1,6 +1,7 @@
 import type { Dialect } from '@/engine/sql/dialects';
 import type { Condition, Match, Operand, Pair } from './matches';
 import { type Referrer, referrersOf, type Sharing } from './shared-rows';
+import type { Headcount } from './shared-start';
 import type { SqlTable } from './sql-table';
 import { applySteps } from './steps';
 
@@ -11,17 +12,21 @@ export function selectStatement(condition: Condition): string {
   return `SELECT * FROM ${condition.table.name}\nWHERE ${whereOf(condition, 0, UNSHARED)}`;
 }
 
-export function deleteStatement(condition: Condition, sharing: Sharing): string {
-  return `DELETE FROM ${condition.table.name}\nWHERE ${whereOf(condition, 0, sharing)}`;
+export function deleteStatement(condition: Condition, sharing: Sharing, headcount?: Headcount): string {
+  // None at all is a guest, or a person whose own row has been deleted already.
+  const guards = headcount ? [`${countOf(headcount.match, headcount.table, [headcount.key], 0)} <= 1`] : [];
+  return `DELETE FROM ${condition.table.name}\nWHERE ${whereOf(condition, 0, sharing, guards)}`;
 }
 
 /** Inside a subquery every column has its table's alias. A bare name that the table has lost would mean the outer row's, and match every row. */
 const aliasAt = (depth: number): string => (depth === 0 ? '' : `t${depth}.`);
 const indent = (sql: string): string => sql.replace(/^/gm, '  ');
 
-function whereOf(condition: Condition, depth: number, sharing: Sharing): string {
+function whereOf(condition: Condition, depth: number, sharing: Sharing, more: string[] = []): string {
   const theirs = ownershipOf(condition, depth, sharing);
-  const guards = referrersOf(sharing, condition.table.asset).map((referrer) => unusedBy(referrer, depth));
+  const guards = referrersOf(sharing, condition.table.asset)
+    .map((referrer) => unusedBy(referrer, depth))
+    .concat(more);
   return [guards.length > 0 && condition.fallback ? `(${theirs})` : theirs, ...guards].join('\nAND ');
 }
 
@@ -64,17 +69,25 @@ function sidesOf(
   return [write(column, depth), write(value, depth + 1)];
 }
 
-function comparisonOf(match: Match, { name, dialect }: SqlTable, depth: number, sharing: Sharing): string {
+/** How many people have the parameter's value. MySQL reads the table that it deletes from only through a derived one. */
+function countOf(
+  match: Match,
+  { name, dialect }: SqlTable,
+  tellers: readonly string[],
+  depth: number,
+): string {
+  const people = `SELECT DISTINCT ${tellers.map((teller) => aliasAt(depth + 1) + teller).join(', ')} FROM ${name} t${depth + 1}`;
+  const query = `${people}\nWHERE ${sidesOf(match, dialect, depth + 1).join(' = ')}`;
+  return `(SELECT COUNT(*) FROM (\n${indent(query)}) g)`;
+}
+
+function comparisonOf(match: Match, table: SqlTable, depth: number, sharing: Sharing): string {
   const { bridge, route, parts, tellers } = match;
-  const sides = [match, ...parts].map((pair) => sidesOf(pair, dialect, depth));
+  const sides = [match, ...parts].map((pair) => sidesOf(pair, table.dialect, depth));
   const columns = sides.map(([column]) => column).join(', ');
   const own = parts.length > 0 ? `(${columns})` : columns;
   const wanted = sides.map(([, value]) => value).join(', ');
-  if (tellers) {
-    const people = `SELECT DISTINCT ${tellers.map((teller) => aliasAt(depth + 1) + teller).join(', ')} FROM ${name} t${depth + 1}`;
-    const query = `${people}\nWHERE ${sidesOf(match, dialect, depth + 1).join(' = ')}`;
-    return `${own} = ${wanted}\nAND (SELECT COUNT(*) FROM (\n${indent(query)}) g) = 1`;
-  }
+  if (tellers) return `${own} = ${wanted}\nAND ${countOf(match, table, tellers, depth)} = 1`;
   if (!bridge) return `${own} = ${wanted}`;
 
   const from = `FROM ${bridge.table.name} t${depth + 1}`;

@@ -36,10 +36,13 @@ export function* strangersLike(
       continue;
     const columns = entries.map(({ column }) => column);
     const names = listOf(columns.map(({ name }) => name));
+    // Where only a label says so, the label may be the mistake.
+    const [first] = entries;
+    const basis = first?.category === 'user' ? ` The evidence: ${first.evidence()}.` : '';
     const reason =
       identifying.length > 0
         ? `It identifies people by ${names}, and nothing links that to them.`
-        : `It holds personal data in ${names}, and no key says whose.`;
+        : `It holds personal data in ${names}, and no key says whose.${basis}`;
     yield { asset, obstacle: 'unlinked', reason, columns };
   }
 }

@@ -33,6 +33,21 @@ const PHONES = {
     texts: ['phone>customers.phone, note', "('111', ''), ('222', 'hers')"],
   },
 };
+const EMAILS = {
+  tables: {
+    customers: [
+      'id*:number, email, note',
+      "(7, 'both', 'couple'), (8, 'both', 'couple'), (9, 'ann', 'hers')",
+    ],
+    orders: ['customer_id:number>customers.id, note', "(7, 'couple'), (8, 'couple'), (9, 'hers')"],
+    signups: ['email>customers.email, note', "('both', 'couple'), ('ann', 'hers'), ('gus', 'guest')"],
+    tickets: [
+      'id*:number, requester_email>customers.email, note',
+      "(1, 'ann', 'hers'), (2, 'both', 'couple')",
+    ],
+    ticket_messages: ['ticket_id:number>tickets.id, note', "(1, 'hers'), (2, 'couple')"],
+  },
+};
 const ADDRESSES = {
   tables: {
     customers: ['id*:number, email, note', "(7, 'ann', 'hers'), (8, 'bob', '')"],
@@ -99,6 +114,9 @@ const CASES = [
   ],
   ['a phone number of their own', PHONES, 'phone', '222', 'hers'],
   ["a household's phone number", PHONES, 'phone', '111', 'nothing'],
+  ['an email address of their own', EMAILS, 'email', 'ann', 'hers'],
+  ['the email address of a guest', EMAILS, 'email', 'gus', 'guest'],
+  ["a couple's email address", EMAILS, 'email', 'both', 'nothing', 'couple'],
   ['addresses that others use, from a key', ADDRESSES, 'id', 7, 'hers'],
   ['addresses that others use, from an email address', ADDRESSES, 'email', 'ann', 'hers'],
   ['an address at which somebody else lives', HOMES, 'email', 'ann', 'hers'],
@@ -128,40 +146,45 @@ describe.each(Object.keys(ENGINES))('on %s', (platform) => {
   });
   afterAll(() => engine.close?.());
 
-  test.each(CASES)('%s', async (_, { tables, views = {}, models = {} }, column, value, mark) => {
-    const { plan } = planOf(
-      [
-        ...Object.entries(tables).flatMap(([name, [columns]]) => source(name, columns, platform)),
-        ...Object.entries(views).flatMap(([name, sql]) => built(name, sql, 'view', platform)),
-        ...Object.entries(models).flatMap(([name, sql]) => built(name, sql, 'incremental', platform)),
-      ],
-      `customers.${column}`,
-    );
-    const definitionOf = (columns) =>
-      columns.split(', ').map((text) => `${text.match(/\w+/)} ${text.includes(':number') ? 'int' : 'text'}`);
-    const script = [
-      'drop schema if exists s cascade',
-      'create schema s',
-      ...Object.entries(tables).flatMap(([name, [columns, rows]]) => [
-        `create table s.${name} (${definitionOf(columns)})`,
-        `insert into s.${name} values ${rows}`,
-      ]),
-      ...Object.entries(views).map(([name, sql]) => `create view s.${name} as ${sql}`),
-      ...Object.entries(models).map(([name, sql]) => `create table s.${name} as ${sql}`),
-    ];
-    await engine.connect(async (send) => {
-      // The scratch database has another name than the catalog's.
-      const run = (sql, values) => send(sql.replace(/"?\bdb"?\./g, ''), values);
-      for (const sql of script) await run(sql);
-      const before = await readEveryTable(run);
-      const found = await erase(run, plan, value);
-      const isMarked = (row, ...marks) => marks.includes(JSON.parse(row).note);
-      expect(await readEveryTable(run)).toEqual(
-        mapValues(before, (rows) => rows.filter((row) => !isMarked(row, mark))),
+  test.each(CASES)(
+    '%s',
+    async (_, { tables, views = {}, models = {} }, column, value, mark, shown = 'shared') => {
+      const { plan } = planOf(
+        [
+          ...Object.entries(tables).flatMap(([name, [columns]]) => source(name, columns, platform)),
+          ...Object.entries(views).flatMap(([name, sql]) => built(name, sql, 'view', platform)),
+          ...Object.entries(models).flatMap(([name, sql]) => built(name, sql, 'incremental', platform)),
+        ],
+        `customers.${column}`,
       );
-      expect(found).toEqual(
-        mapValues(found, (_, name) => before[name].filter((row) => isMarked(row, mark, 'shared'))),
-      );
-    });
-  });
+      const definitionOf = (columns) =>
+        columns
+          .split(', ')
+          .map((text) => `${text.match(/\w+/)} ${text.includes(':number') ? 'int' : 'text'}`);
+      const script = [
+        'drop schema if exists s cascade',
+        'create schema s',
+        ...Object.entries(tables).flatMap(([name, [columns, rows]]) => [
+          `create table s.${name} (${definitionOf(columns)})`,
+          `insert into s.${name} values ${rows}`,
+        ]),
+        ...Object.entries(views).map(([name, sql]) => `create view s.${name} as ${sql}`),
+        ...Object.entries(models).map(([name, sql]) => `create table s.${name} as ${sql}`),
+      ];
+      await engine.connect(async (send) => {
+        // The scratch database has another name than the catalog's.
+        const run = (sql, values) => send(sql.replace(/"?\bdb"?\./g, ''), values);
+        for (const sql of script) await run(sql);
+        const before = await readEveryTable(run);
+        const found = await erase(run, plan, value);
+        const isMarked = (row, ...marks) => marks.includes(JSON.parse(row).note);
+        expect(await readEveryTable(run)).toEqual(
+          mapValues(before, (rows) => rows.filter((row) => !isMarked(row, mark))),
+        );
+        expect(found).toEqual(
+          mapValues(found, (_, name) => before[name].filter((row) => isMarked(row, mark, shown))),
+        );
+      });
+    },
+  );
 });
