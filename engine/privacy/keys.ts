@@ -39,8 +39,7 @@ export function createKeyFollower(
       ['', namesOf().ownContextOf(owner).head].includes(parser.targetOf(name) ?? '-');
     const leads = ({ name }: Column): boolean => {
       const target = parser.targetOf(name);
-      if (!target || parser.lexicon.is('organisations', target) || parser.lexicon.is('things', target))
-        return false;
+      if (!target || parser.isOrganisation(target) || parser.lexicon.is('things', target)) return false;
       // A server has an invoice number too.
       if (parser.lexicon.terms.has(target) || !/id|key/i.test(name)) return false;
       return parser.lexicon.is('records', target) || (target !== head && heads(null).has(target));

@@ -3,6 +3,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { createKeyFollower } from './keys';
 import { LabelReader } from './label-reader';
 import { NameReader, type NameReading } from './names/name-reader';
+import { hasTenantOrganisations } from './tenants';
 
 export interface Readers {
   names: NameReader<Asset>;
@@ -30,6 +31,7 @@ export const readersOf = oncePerCatalog((catalog, { pii }): Readers => {
   const names: NameReader<Asset> = new NameReader(
     pii,
     createKeyFollower(catalog, () => names),
+    hasTenantOrganisations(catalog) && !pii.people.some((word) => /^tenants?$/i.test(word)) ? ['tenant'] : [],
   );
   let readings: (NameReading | null)[] | undefined;
   function readAll(): (NameReading | null)[] {

@@ -140,13 +140,13 @@ export class GroupKeys {
   }
 
   private isNamedForKind({ name, asset }: Column): boolean {
-    const { lexicon } = this.readers.names.ownContextOf(asset).parser;
+    const { parser } = this.readers.names.ownContextOf(asset);
     const head = wordsOf(name)
       .map(singular)
       .findLast((word) => !FORMS.has(word));
     if (head === undefined) return false;
     const isKind = [KINDS, THINGS].some((words) => words.has(head) || words.has(`${head}s`));
-    return isKind || lexicon.is('organisations', head) || FLAG.test(name);
+    return isKind || parser.isOrganisation(head) || FLAG.test(name);
   }
 
   /** Whether each value stands for one person, or one of their records. */

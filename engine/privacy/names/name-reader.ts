@@ -33,10 +33,11 @@ export class NameReader<Table extends NamedTable = NamedTable> {
   private readonly contexts = new Map<string, TableContext>();
   private readonly readings = new Map<TableContext, readonly (NameReading | null)[]>();
 
-  /** `leadsToPeople` says whether a table's keys do, which only a catalog knows. */
+  /** `leadsToPeople` says whether a table's keys do, and `organisations` are words for people that here mean none. Only a catalog knows these. */
   constructor(
     private readonly policy: Pick<Policy['pii'], 'people' | 'columnNames'>,
     private readonly leadsToPeople: (table: Table) => boolean = () => false,
+    private readonly organisations: readonly string[] = [],
   ) {}
 
   /** For each column. */
@@ -107,6 +108,7 @@ export class NameReader<Table extends NamedTable = NamedTable> {
       new Set(phrases.map((phrase) => lexicon.wordsOf(phrase).join('')));
     return new PhraseParser(lexicon, {
       people: keysOf(this.policy.people),
+      organisations: keysOf(this.organisations),
       terms: keysOf(this.policy.columnNames),
     });
   });

@@ -103,7 +103,11 @@ test.each([
 ])('names in %s are read as systems write them', expectClasses);
 
 test.each(LANGUAGES)('each term of $name is read as its list says, and no other hides it', (language) => {
-  const parser = new PhraseParser(lexiconOf(language), { people: new Set(), terms: new Set() });
+  const parser = new PhraseParser(lexiconOf(language), {
+    people: new Set(),
+    organisations: new Set(),
+    terms: new Set(),
+  });
   const wrong = language.terms.flatMap(([category, , words]) =>
     words.split(/\s+/).filter((word) => parser.parse(word.replace(/[~?]/g, ''))?.category !== category),
   );
@@ -117,6 +121,15 @@ test('a key or a join leads to people', () => {
     salary: 'financial',
   });
   expect(classesOf([table('db.s.bands', 'level_id, salary:number')])).toEqual({});
+});
+
+test.each([
+  ['an organisation where users belong to one', 'id, name', 'invoices', {}],
+  ['a person who has a birthday', 'id, date_of_birth', 'invoices', { tenant_id: 'unique_id' }],
+  ['a person who has a lease', 'id, name', 'leases', { tenant_id: 'unique_id' }],
+])('a tenant is %s', (_, columns, name, expected) => {
+  const others = [table('db.s.users', 'id, tenant_id, email'), table('db.s.tenants', columns)];
+  expect(classesOf([...others, table(`db.s.${name}`, 'tenant_id, status')])).toEqual(expected);
 });
 
 test('a description says what an opaque name does not', () => {

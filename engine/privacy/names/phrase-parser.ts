@@ -23,9 +23,10 @@ export interface Phrase {
   isDoubtfulAsNumber?: boolean;
 }
 
-/** A policy's own words. */
+/** A policy's or a catalog's own words. */
 export interface OwnWords {
   people: ReadonlySet<string>;
+  organisations: ReadonlySet<string>;
   terms: ReadonlySet<string>;
 }
 
@@ -157,7 +158,7 @@ export class PhraseParser {
   }
 
   kindOf(word: string | undefined): PersonKind | 'person' | undefined {
-    if (word === undefined) return undefined;
+    if (word === undefined || this.own.organisations.has(word)) return undefined;
     return (
       this.lexicon.people.get(word) ??
       (this.own.people.has(word) || this.lexicon.is('staff', word) ? 'person' : undefined)
@@ -241,6 +242,10 @@ export class PhraseParser {
   }
 
   /** English puts a holder in front, and `customer_email_campaign` is no address. The others may put it behind. */
+  isOrganisation(word: string): boolean {
+    return this.lexicon.is('organisations', word) || this.own.organisations.has(word);
+  }
+
   private isHolderAfter(word: string): boolean {
     const { lexicon } = this;
     if (lexicon.is('purposes', word)) return true;
@@ -311,7 +316,7 @@ export class PhraseParser {
         continue;
       else if (word === 'business' && !/^user\.(name|gov|fin|contact\.add)/.test(term.category)) continue;
       else if (
-        lexicon.is('organisations', word) ||
+        this.isOrganisation(word) ||
         (lexicon.is('things', word) && term.category !== 'user.device.ip_address')
       )
         return { holder: 'thing' };

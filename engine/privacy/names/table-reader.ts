@@ -150,7 +150,7 @@ function subjectOf(
       return ['oauth', 'api', 'service'].includes(modifier ?? '') ? 'things' : 'people';
     if (lexicon.terms.get(word)?.category === 'user.contact.address')
       return lexicon.is('organisations', modifier) ? 'organisations' : 'addresses';
-    if (lexicon.is('organisations', word))
+    if (parser.isOrganisation(word))
       return word === 'location' && parser.kindOf(modifier) ? 'people' : 'organisations';
     // A help desk has a mailbox of its own, but a table named after it holds its callers.
     if (lexicon.is('things', word) && word !== 'support') return 'things';
