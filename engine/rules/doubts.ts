@@ -38,8 +38,12 @@ const REASONS: Record<Uncertainty['kind'], (causes: string, rule: Rule) => strin
   'missing-sql': (causes) => `No SQL is known for ${causes}, and column lineage does not show a filter`,
   grouped: (causes) => `The groups of ${causes} may be one person each`,
   origin: (causes, { from = [] }) => `The ${unknownKeysOf(from)} of ${causes} is not known`,
+  'free-text': (causes) => `The free text of ${causes} stands beside a special category and may spell it out`,
   unread: (causes) => `The columns of ${causes} are unknown, or have names that say nothing`,
 };
+
+const STATE_IT =
+  "State it in properties or dbt meta, or for many assets at once in the policy's places.declared.";
 
 const REMEDIES: Partial<Record<Uncertainty['kind'], (causes: Asset[], context: RuleContext) => string>> = {
   'missing-sql'(causes) {
@@ -48,10 +52,21 @@ const REMEDIES: Partial<Record<Uncertainty['kind'], (causes: Asset[], context: R
     );
     return `Ingest the SQL. To rely on column lineage alone, add { platform: ${platforms[0]}, only: missing-sql, reason, until } to acceptedBlindSpots in the policy${platforms.length > 1 ? `, and the same for ${listOf(platforms.slice(1))}` : ''}.`;
   },
+  'free-text': () => "Leave the text out, or say in the policy's pii.classes what it holds.",
+  origin: () => STATE_IT,
   grouped(causes, { catalog, policy }) {
-    const keys = causes.flatMap((table) => grainOf(catalog, policy).groupingOf(table)?.unclearKeys ?? []);
-    const names = unique(keys.map(({ asset, name }) => `${asset.name}.${name}`));
-    return `Say in the policy's pii.classes what ${listOf(names)} ${names.length > 1 ? 'are' : 'is'}: user.unique_id for a person's key, or none if many people share each value.`;
+    const groupings = causes.flatMap((table) => grainOf(catalog, policy).groupingOf(table) ?? []);
+    const names = unique(
+      groupings.flatMap(({ unclearKeys }) => unclearKeys).map(({ asset, name }) => `${asset.name}.${name}`),
+    );
+    const narrow = unique(groupings.flatMap(({ narrowKeys }) => narrowKeys).map(({ name }) => name));
+    const remedies = [
+      names.length > 0 &&
+        `Say in the policy's pii.classes what ${listOf(names)} ${names.length > 1 ? 'are' : 'is'}: user.unique_id for a person's key, or none if many people share each value.`,
+      narrow.length > 0 &&
+        `Few people share ${listOf(narrow)} together. Group by a wider area, or leave out small groups with HAVING count(*) >= ${policy.measure.k}.`,
+    ];
+    return remedies.filter(Boolean).join(' ');
   },
 };
 
@@ -85,11 +100,11 @@ export function doubtsOnTheWay(
   });
   const stated = (assets: Asset[], rest: string): Doubt[] =>
     assets.length > 0
-      ? [{ reason: `The data is in ${namesOf(assets)}, ${rest}.`, assets, reached: assets }]
+      ? [{ reason: `The data is in ${namesOf(assets)}, ${rest}`, assets, reached: assets }]
       : [];
   return [
-    ...stated(unplaced, `whose ${keys} is not known`),
-    ...stated(absent, 'which lineage names and the catalog does not hold'),
+    ...stated(unplaced, `whose ${keys} is not known. ${STATE_IT}`),
+    ...stated(absent, 'which lineage names and the catalog does not hold.'),
     ...blind,
   ];
 }

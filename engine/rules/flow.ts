@@ -108,7 +108,7 @@ export class Flow {
   }
 
   private unlessClear(table: Asset): Asset | null {
-    return this.grain.groupingOf(table)?.unclearKeys.length ? table : null;
+    return this.grain.mayGroupOne(table) ? table : null;
   }
 
   /** Totals are a person's own again where they are joined to people by their very value, or by a key. */

@@ -10,16 +10,21 @@ import { effectsIn } from '@/engine/privacy/passage';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { partsIn, sourcesOf, type Term } from '@/engine/sql/term';
 import { GroupKeys, type GroupSize, numbersRows, smallestOf } from './group-keys';
+import { dropsSmallGroups, type GroupTrait, narrowingAmong } from './narrow-groups';
 
 /** A table whose rows stand for groups of people. */
 export interface Grouping {
   /** The keys of which nothing shows that many people share a value. With any, a group may be one person. */
   unclearKeys: Column[];
+  /** Traits that many people share one by one, and few together. A group may be one person then too. */
+  narrowKeys: Column[];
 }
 
 interface Key {
   column: Column;
   size: GroupSize;
+  /** It is grouped by a part of the column, or a test of it. */
+  isCoarse?: boolean;
 }
 
 const KEEPS_ROWS = /^(from|with|limit|order by)$/;
@@ -31,7 +36,7 @@ export class Grain {
 
   constructor(
     private readonly catalog: Catalog,
-    policy: Policy,
+    private readonly policy: Policy,
   ) {
     this.classifier = createClassifier(catalog, policy);
     this.keys = new GroupKeys(catalog, policy);
@@ -54,8 +59,18 @@ export class Grain {
     ];
     const size = smallestOf(keys.map((key) => key.size));
     if (size === 'one' || this.keys.coverKey(keys.map(({ column }) => column))) return null;
-    return { unclearKeys: unique(keys.flatMap((key) => (key.size === 'unclear' ? key.column : []))) };
+    const isGuarded = statements?.every((facts) => dropsSmallGroups(facts, this.policy.measure.k));
+    return {
+      unclearKeys: unique(keys.flatMap((key) => (key.size === 'unclear' ? key.column : []))),
+      narrowKeys: isGuarded ? [] : narrowingAmong(keys.flatMap((key) => this.traitOf(key) ?? [])),
+    };
   });
+
+  /** Whether a table of totals may have a group of one person. */
+  mayGroupOne(table: Asset): boolean {
+    const grouping = this.groupingOf(table);
+    return grouping !== null && grouping.unclearKeys.length + grouping.narrowKeys.length > 0;
+  }
 
   /** The grouping that a column only sums up, whatever it is called or labelled. */
   totalledBy(column: Column): Grouping | null {
@@ -72,8 +87,7 @@ export class Grain {
     const read = asset.kind === 'chart' ? this.catalog.edgesIntoAsset(asset).map(({ from }) => from) : [];
     const columns = asset.columns.length > 0 ? asset.columns : read;
     if (columns.length === 0 || columns.some((column) => this.classifier.identifies(column))) return true;
-    const grouping = this.groupingOf(asset);
-    if (grouping) return grouping.unclearKeys.length > 0;
+    if (this.groupingOf(asset)) return this.mayGroupOne(asset);
     const families = (): unknown[] =>
       unique(columns.flatMap((one) => this.classifier.traitOf(one)?.family ?? []));
     const isTelling = (column: Column): boolean =>
@@ -83,6 +97,11 @@ export class Grain {
 
   private keyOf(column: Column): Key {
     return { column, size: this.keys.sizeOf(column) };
+  }
+
+  private traitOf({ column, isCoarse = false }: Key): GroupTrait | null {
+    const trait = this.classifier.carriedBy(column);
+    return trait && { ...trait, column, isCoarse: isCoarse || trait.isCoarse };
   }
 
   /** What a statement groups by, and whatever else gets past its aggregates. */
@@ -98,7 +117,8 @@ export class Grain {
       const column = facts.columnOf(named);
       if (!column) return [];
       if (terms.includes(named) && this.keys.isMoment(column)) return { column, size: 'unclear' };
-      return { column, size: this.keys.sizeAfter(column, effect) ?? this.keys.sizeOf(column) };
+      const size = this.keys.sizeAfter(column, effect);
+      return size ? { column, size, isCoarse: true } : this.keyOf(column);
     });
   }
 

@@ -110,6 +110,46 @@ describe('a table with column lineage and no SQL', () => {
   });
 });
 
+describe('free text', () => {
+  const VISITS = table('db.raw.visits', 'patient_id, diagnosis, notes');
+  const notesOf = (source) => [
+    VISITS,
+    table('db.raw.orders', 'customer_id, notes'),
+    list(`select notes from db.raw.${source}`),
+  ];
+
+  test('beside a special category cannot be told, until the policy says what it holds', () => {
+    expect(status(notesOf('visits')).summary).toMatch(/^The free text of Snowflake visits/);
+    const classes = [{ asset: 'visits', column: 'notes', category: 'user.content' }];
+    expect(status(notesOf('visits'), { pii: { classes } }).state).toBe('holds');
+  });
+
+  test('elsewhere is no doubt', () => {
+    expect(status(notesOf('orders')).state).toBe('holds');
+  });
+});
+
+describe('groups by several traits', () => {
+  const PEOPLE = table(
+    'db.raw.patients',
+    'patient_id, diagnosis, postcode, country, gender, birth_date:date',
+  );
+  const statusBy = (keys, rest = '') =>
+    status([PEOPLE, list(`select diagnosis, count(*) as n from {p} group by diagnosis, ${keys} ${rest}`)]);
+
+  test.each([
+    ['cannot-tell', 'postcode, gender, year(birth_date)', ''],
+    ['cannot-tell', 'postcode, year(birth_date)', 'having count(*) > 1'],
+    ['holds', 'postcode, year(birth_date)', 'having count(*) >= 5'],
+    ['holds', 'postcode, year(birth_date)', 'having 10 < count(distinct patient_id)'],
+    ['holds', 'left(postcode, 2), gender, year(birth_date)', ''],
+    ['holds', 'country, gender, year(birth_date)', ''],
+    ['holds', 'postcode, gender', ''],
+  ])('%s for %s %s', (state, keys, rest) => {
+    expect(statusBy(keys, rest).state).toBe(state);
+  });
+});
+
 describe('the excuse `aggregated`', () => {
   const by = (key, source = '{p}') => `select ${key} as k, max(diagnosis) as worst from ${source} group by 1`;
   const PER_PERSON = 'select patient_id, count(diagnosis) as n from {p} group by 1';

@@ -12,6 +12,7 @@ import { oncePerCatalog } from '@/engine/privacy/readers';
 import { unreadTables } from '@/engine/privacy/unread-tables';
 import { type Crossing, findCrossings } from './crossings';
 import { type Doubt, doubtsOfCatalog, doubtsOnTheWay, type Reached } from './doubts';
+import { freeTextBeside } from './free-text';
 import { holdingsOf } from './holdings';
 import { leadingTo } from './leading-to';
 import { findMismatches } from './mismatches';
@@ -153,7 +154,10 @@ function startsOf(
     }
   }
   const unread = data.some((entry) => categoriesOf(entry).length > 0) ? unreadSourcesOf(catalog, policy) : [];
-  return starts.concat(unread.filter(({ holding }) => isOrigin(assetOf(holding.at)) !== false));
+  return starts.concat(
+    freeTextBeside(starts, catalog, policy),
+    unread.filter(({ holding }) => isOrigin(assetOf(holding.at)) !== false),
+  );
 }
 
 /** A table whose columns are unknown, or mean nothing to the classifier, may hold data of any class. */

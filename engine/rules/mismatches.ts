@@ -2,7 +2,7 @@ import { eitherOf } from '@/engine/base/prose';
 import { assetOf } from '@/engine/catalog/place';
 import { platformKey } from '@/engine/catalog/platforms';
 import type { Asset } from '@/engine/catalog/types';
-import { describePlaces, type PlaceSelector } from '@/engine/policy/places';
+import { describePlaces, keysOf, type PlaceSelector } from '@/engine/policy/places';
 import { categoriesOf, describeData, type Rule } from '@/engine/policy/rules';
 import { placesOf } from '@/engine/privacy/places';
 import { holdingsOf } from './holdings';
@@ -16,6 +16,8 @@ export interface Mismatches {
 }
 
 const HINT = 'Check the spelling, or take it out of the rule.';
+const HINT_TO_STATE = 'Check the spelling, or state it for your assets.';
+const HINT_TO_INGEST = 'If you use it, add it to the catalog. If not, take it out of the rule.';
 
 /** The parts of a rule that match nothing in the catalog, and so are probably typos. */
 export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mismatches {
@@ -41,7 +43,8 @@ export function findMismatches(rule: Rule, { catalog, policy }: RuleContext): Mi
     const isHarmless = list === rule.only && missing.length !== list?.length;
     const reasons = isHarmless ? found.warnings : found.unmatched;
     const isUnstated = missing.some(({ region, purpose }) => region ?? purpose);
-    const hint = isUnstated ? 'Check the spelling, or state it for your assets.' : HINT;
+    const isPlatform = missing.every((place) => keysOf(place).join() === 'platform');
+    const hint = isUnstated ? HINT_TO_STATE : isPlatform ? HINT_TO_INGEST : HINT;
     const reason = `Nothing in the catalog matches ${describePlaces(missing)}. ${hint}`;
     if (missing.length > 0 && !reasons.includes(reason)) reasons.push(reason);
   }

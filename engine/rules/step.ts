@@ -14,7 +14,8 @@ export type Manner = 'value' | 'picked' | 'within';
  * Why the data only may be there. `untraced` has lineage for the table alone, `unexplained` an edge without
  * an expression, and `unparsed` SQL that may pick rows by it. `origin` may not be where the rule's data comes from,
  * `unread` has names that say nothing, and `rejoined` joins totals back to people. `missing-sql` has column lineage
- * alone, which shows no filter, and `grouped` has groups that may be one person each.
+ * alone, which shows no filter, and `grouped` has groups that may be one person each. `free-text` is a note
+ * beside a special category.
  */
 export interface Uncertainty {
   kind:
@@ -25,7 +26,8 @@ export interface Uncertainty {
     | 'unread'
     | 'rejoined'
     | 'missing-sql'
-    | 'grouped';
+    | 'grouped'
+    | 'free-text';
   at: Asset;
 }
 
