@@ -1,6 +1,6 @@
 // A folder imports only from those before it in its list. docs/development.md says what each holds.
 const LAYERS = {
-  engine: `base sql catalog policy findings privacy search subject record change rules risk writeback contracts detectors
+  engine: `base sql catalog policy findings privacy search subject change rules record risk writeback contracts detectors
     scan check dbt-fix reports assistant`,
   server: `platform sources core auth writeback reviews fix measure warehouse models automation
     assistant backup jobs redteam mcp api cli`,

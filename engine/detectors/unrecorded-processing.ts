@@ -10,7 +10,7 @@ import type { Detector, Draft } from '@/engine/findings/detector';
 import { placesOf } from '@/engine/privacy/places';
 import type { RegisterEntry } from '@/engine/privacy/register';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
-import { describeUndecided, membershipOf } from '@/engine/record/membership';
+import { describeKeyless, describeUndecided, membershipOf } from '@/engine/record/membership';
 
 export const unrecordedProcessing: Detector = {
   name: 'unrecorded-processing',
@@ -20,7 +20,7 @@ export const unrecordedProcessing: Detector = {
   appliesTo: (_, { activities }) => activities.length > 0,
   run({ catalog, policy, canJudge }) {
     if (policy.activities.length === 0) return { drafts: [], gaps: [] };
-    const { personal, unrecorded, undecided } = membershipOf(catalog, policy);
+    const { personal, unrecorded, undecided, keyless } = membershipOf(catalog, policy);
     const waiting = new Set(unrecorded.filter(canJudge));
     const entries = new Map([...personal.values()].flat().map((entry) => [entry.column, entry]));
     const copiesOf = (column: Column): Column[] =>
@@ -54,6 +54,7 @@ export const unrecordedProcessing: Detector = {
       drafts,
       gaps: [
         { reason: describeUndecided(undecided), assets: undecided, skipped: true },
+        { reason: describeKeyless(keyless), assets: keyless, skipped: false },
         ...unseenPlaces(
           catalog,
           policy,

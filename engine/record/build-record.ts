@@ -1,4 +1,4 @@
-import { compareText, groupBy, unique, uniqueBy } from '@/engine/base/collections';
+import { compareText, groupBy, once, unique, uniqueBy } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { answerableOwners, createSummarizer } from '@/engine/catalog/asset-summary';
@@ -13,9 +13,10 @@ import { createClassifier } from '@/engine/privacy/classify';
 import { placesOf } from '@/engine/privacy/places';
 import { unseenPlaces } from '@/engine/privacy/unseen-places';
 import { columnsToFollow, traceFlows, transfersIn, untracedReadersOf, withArrivals } from './flows';
-import { describeUndecided, membershipOf } from './membership';
+import { describeKeyless, describeUndecided, membershipOf } from './membership';
 import { openPointsOf } from './open-points';
 import { createPeopleFinder } from './people';
+import { createPickedFinder } from './picked';
 import type { ActivityRecord, ProcessingRecord, RecordedTable } from './record-schema';
 import { labelOfCategory } from './wording';
 
@@ -26,9 +27,10 @@ const systemOf = (asset: Asset): string => platformName(platformOfTable(asset));
 
 /** The policy's activities, with what lineage shows of each. The same catalog and policy give the same record. */
 export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord {
-  const { personal, activities, unrecorded, undecided } = membershipOf(catalog, policy);
+  const { personal, activities, unrecorded, undecided, keyless } = membershipOf(catalog, policy);
   const places = placesOf(catalog, policy);
   const peopleOf = createPeopleFinder(catalog, policy);
+  const pickedBy = once(() => createPickedFinder(catalog, policy));
   const followed = columnsToFollow(catalog, createClassifier(catalog, policy), [...personal.values()].flat());
   const regionsOf = (asset: Asset): string[] => places.regionsOf(asset)?.value ?? [];
   const excluded = outOfScope(catalog, policy.scope);
@@ -54,7 +56,10 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
     );
     const found = {
       people: sorted([...activity.people, ...columns.flatMap((column) => peopleOf(column))]),
-      data: describeData(entries.map(({ category }) => category)),
+      data: describeData([
+        ...entries.map(({ category }) => category),
+        ...tables.flatMap((table) => pickedBy()(table)),
+      ]),
       systems: [...groupBy(tables, systemOf)]
         .map(([system, held]) => withRegions(system, held.flatMap(regionsOf)))
         .sort(compareText),
@@ -84,6 +89,7 @@ export function buildRecord(catalog: Catalog, policy: Policy): ProcessingRecord 
   );
   const notChecked = [
     ...(undecided.length > 0 ? [{ reason: describeUndecided(undecided), assets: undecided }] : []),
+    ...(keyless.length > 0 ? [{ reason: describeKeyless(keyless), assets: keyless }] : []),
     ...gaps,
     ...(excluded.size > 0
       ? [{ reason: `The policy's scope leaves out ${count(excluded.size, 'asset')}.`, assets: [] }]

@@ -13,6 +13,8 @@ const PLURALS = new Map([
   ['child', 'Children'],
   ['staff', 'Staff'],
 ]);
+/** These name a group or its papers, and have no plural that reads well. */
+const COLLECTIVE = new Set(['alumni', 'pax', 'payroll', 'personnel', 'workforce']);
 /** These say nothing of who somebody is. */
 const VAGUE = new Set(['person', 'people', 'individual', 'recipient', 'addressee', 'holder']);
 
@@ -24,8 +26,10 @@ export function createPeopleFinder(catalog: Catalog, policy: Policy): (column: C
   function labelOf(table: Asset, word: string | null | undefined): string[] {
     const kind = naming.kindOfWord(table, word ?? undefined);
     const isEnglish = naming.tableOf(table).parser.lexicon.language === english;
-    const name = kind && isEnglish ? word : kind;
-    return !name || VAGUE.has(name) ? [] : [PLURALS.get(name) ?? `${capitalize(name)}s`];
+    const name = kind && isEnglish && !COLLECTIVE.has(word ?? '') ? word : kind;
+    return !name || VAGUE.has(name)
+      ? []
+      : [PLURALS.get(name) ?? `${capitalize(name).replace(/([^aeiou])y$/, '$1ie')}s`];
   }
 
   const peopleOf = memoize((table: Asset): string[] => {

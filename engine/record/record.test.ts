@@ -250,3 +250,33 @@ describe('an activity whose only place is an extract with no key', () => {
     );
   });
 });
+
+test('a list of people who were picked by a special category has that category', () => {
+  const list = view(
+    'postgres:app.ads.list',
+    null,
+    "select email from app.care.patients where diagnosis = 'E11'",
+  );
+  const [{ data }] = recordOf([PATIENTS, list], { ...CARE, places: [{ name: '*.ads.*' }] }).activities;
+  expect(data.map(({ category }) => category)).toEqual(['user.health_and_medical', 'user.contact.email']);
+});
+
+test.each([
+  ['diagnosis', ['postgres:app.lab.ref_codes']],
+  ['distinct diagnosis', []],
+  ['bed', []],
+])('an extract of %s in no activity is not checked if it may tell of somebody', (list, expected) => {
+  const extract = view('postgres:app.lab.ref_codes', null, `select ${list} from app.care.patients`);
+  const { notChecked } = recordOf([PATIENTS, extract], CARE);
+  expect(notChecked.flatMap(({ assets }) => assets.map(short))).toEqual(expected);
+});
+
+test.each([
+  ['payroll', 'Employees'],
+  ['beneficiaries', 'Beneficiaries'],
+  ['alumni', 'Students'],
+])('the people of %s are %s', (name, people) => {
+  expect(recordOf([table(`postgres:app.care.${name}`, 'email')], CARE).activities[0].people).toEqual([
+    people,
+  ]);
+});
