@@ -141,3 +141,23 @@ test('a new table that raises a doubt is not safe, and one beside it is', () => 
     expect.objectContaining({ ruleId: 'unjudged-rule', level: 'warning' }),
   );
 });
+
+test.each([
+  ['cannot-tell', 'create table db.marketing.leak as select * from {{ this }}'],
+  ['cannot-tell', 'create or replace table db.marketing.leak clone {{ this }}'],
+  ['cannot-tell', "copy {{ this }} to 'out.csv'"],
+  ['cannot-tell', "unload ('select diagnosis from {{ this }}') to 's3://out'"],
+  [
+    'cannot-tell',
+    "delete from {{ ref('list') }} where email not in (select email from {{ this }} where diagnosis = 'E11')",
+  ],
+  ['safe', "insert into audit.log select '{{ this }}', count(*) from {{ this }}"],
+  ['safe', 'insert into audit.log select email from {{ this }}'],
+  ['safe', 'delete from {{ this }} where diagnosis is null'],
+  ['safe', 'grant select on {{ this }} to analyst; create index i on {{ this }} (diagnosis)'],
+])('it is %s to add the hook %s', (verdict, sql) => {
+  const models = { list: EMAILS, cases: 'select email, diagnosis from {patients}' };
+  const base = deployed(models);
+  const cases = { config: { materialized: 'table', 'post-hook': [{ sql }] } };
+  expect(checked(base, { ...base, nodes: { ...base.nodes, cases } }).verdicts.rules).toBe(verdict);
+});

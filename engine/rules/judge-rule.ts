@@ -14,6 +14,7 @@ import { type Crossing, findCrossings } from './crossings';
 import { type Doubt, doubtsOfCatalog, doubtsOnTheWay, type Reached } from './doubts';
 import { freeTextBeside } from './free-text';
 import { holdingsOf } from './holdings';
+import { doubtsOfHooks } from './hook-doubts';
 import { leadingTo } from './leading-to';
 import { findMismatches } from './mismatches';
 import { doubtingGroups, type Step } from './step';
@@ -81,14 +82,12 @@ export function judgeRule(rule: Rule, context: RuleContext): Judgement {
     (asset) => open.has(asset) && canJudge(asset) && isForbidden(asset) === true,
   );
   const { unmatched, warnings } = findMismatches(rule, context);
+  const everywhere = once(() => reachedAmong(traceFrom(catalog, policy, everyStart())));
   const doubts = [
     ...unmatched.map((reason) => ({ reason, assets: [], reached: [] })),
     ...doubtsOnTheWay(rule, [...reached, ...filteredUnseen(false)], isForbidden, context),
-    ...doubtsOfCatalog(
-      rule,
-      once(() => reachedAmong(traceFrom(catalog, policy, everyStart()))),
-      context,
-    ),
+    ...doubtsOfHooks(catalog, everywhere, enters),
+    ...doubtsOfCatalog(rule, everywhere, context),
   ];
   const excepted = [...open]
     .filter(([asset, steps]) => asset.presence === 'live' && isForbidden(asset) && steps.some(isExcepted))

@@ -1,6 +1,7 @@
 import { isRecord, memoizeWeakly } from '@/engine/base/collections';
 import { digestOf } from '@/engine/base/digest';
 import { testedColumnsOf } from './column-tests';
+import { hookReadsOf } from './hook-reads';
 import { type GraphNode, isEphemeral, type NodeGraph, type NodeLookups, urnOfNode } from './node-graph';
 import type { Macro } from './project-manifest';
 import type { DbtNodeFacts } from './site';
@@ -16,7 +17,13 @@ export function dbtFactsOf(
   graph: NodeGraph,
   known: Pick<DbtNodeFacts, 'sites' | 'header' | 'columnLists'>,
 ): DbtNodeFacts {
-  return { ...known, ...testedColumnsOf(node, graph), ...graph.reuse(factsOfCode, node) };
+  const hookReads = hookReadsOf(node, graph);
+  return {
+    ...known,
+    ...testedColumnsOf(node, graph),
+    ...(hookReads.length > 0 && { hookReads }),
+    ...graph.reuse(factsOfCode, node),
+  };
 }
 
 function factsOfCode(node: GraphNode, graph: NodeLookups): DbtNodeFacts {

@@ -70,6 +70,18 @@ export const siteSchema = originSchema.extend({
   takesText: z.boolean().optional(),
 });
 
+/** A statement of a hook that reads a table, and writes rows or deletes them. */
+const hookReadSchema = z.object({
+  /** Such as "A hook of orders". */
+  hook: z.string(),
+  /** In lower case. Any may be a column. */
+  words: z.array(z.string()),
+  /** It takes columns without naming them, as `*` does. */
+  takesAll: z.boolean(),
+  /** The URN of the table that it changes, if that is one of the project's. */
+  target: z.string().optional(),
+});
+
 /** What a dbt project says of a node that DataHub has no aspect for. */
 export const dbtNodeSchema = z.object({
   sites: z.array(siteSchema).optional(),
@@ -82,6 +94,7 @@ export const dbtNodeSchema = z.object({
   /** The columns that have a `unique` test, and those that have an `accepted_values` test. */
   uniqueColumns: z.array(z.string()).optional(),
   enumeratedColumns: z.array(z.string()).optional(),
+  hookReads: z.array(hookReadSchema).optional(),
   /** Changes with a seed's file or how it is read, or with a macro that the node calls. */
   digest: z.string().optional(),
   /** A seed's columns as its file has them, if that could be read. */
@@ -101,4 +114,5 @@ export type Site = z.output<typeof siteSchema>;
 export type SiteKind = Site['kind'];
 /** Where a site is written. */
 export type Origin = z.output<typeof originSchema>;
+export type HookRead = z.output<typeof hookReadSchema>;
 export type DbtNodeFacts = z.output<typeof dbtNodeSchema>;

@@ -91,7 +91,7 @@ function hookSite(
   };
 }
 
-function statementsIn(sql: string): string[] {
+export function statementsIn(sql: string): string[] {
   return (sql.match(/(?:'[^']*'|"[^"]*"|--.*|[^;])+/g) ?? []).map((text) =>
     text.replace(/^(\s*--.*\n)+/, '').trim(),
   );
