@@ -30,6 +30,6 @@ test("a person's rows are listed with their statements, and so is what cannot be
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Erasure SQL' }).click();
   expect(await readFile(await (await download).path(), 'utf8')).toContain(
-    'DELETE FROM "shop"."public"."customers"\nWHERE "email" = $1;',
+    'DELETE FROM "shop"."public"."customers"\nWHERE "email" = $1\nAND',
   );
 });
