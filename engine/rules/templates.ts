@@ -1,3 +1,4 @@
+import { unique } from '@/engine/base/collections';
 import { wordSet, wordsOf } from '@/engine/base/words';
 import type { PlaceKey, PlaceSelector } from '@/engine/policy/places';
 import type { Rule } from '@/engine/policy/rules';
@@ -49,11 +50,22 @@ export function templatesFor(choices: Choices): Rule[] {
       name: 'No production identifiers in development',
       data: ['identifiers'],
       from: [{ environment: 'PROD' }],
-      never: orElse([...having('environment', DEVELOPMENT), ...having('name', DEVELOPMENT)], {
+      never: orElse([...having('environment', DEVELOPMENT), ...developmentAmong(choices.name)], {
         environment: 'DEV',
       }),
       unless: ['hashed'],
       severity: 'high',
     },
   ];
+}
+
+/** A development database stands for all of its schemas. */
+function developmentAmong(names: Choices['name']): PlaceSelector[] {
+  const patterns = names.flatMap(({ value }) => {
+    const parts = value.split('.');
+    const at = parts.findIndex((part) => wordsOf(part).some((word) => DEVELOPMENT.has(word)));
+    if (at === -1) return [];
+    return at < parts.length - 1 ? [...parts.slice(0, at + 1), '*'].join('.') : value;
+  });
+  return unique(patterns).map((name) => ({ name }));
 }

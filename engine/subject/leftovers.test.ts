@@ -105,3 +105,13 @@ test("their details in other people's rows are listed, though the table has a st
     'loans.guarantor_id',
   ]);
 });
+
+test("a lookup table is not listed for a column that is named like their records' key", () => {
+  const { left } = planOf([
+    CUSTOMERS,
+    source('conditions', 'condition_id*, customer_id>customers.id'),
+    source('condition_hierarchy', 'condition_id, chapter'),
+    source('uploads', 'condition_id, amount'),
+  ]);
+  expect(left).toEqual({ uploads: 'unlinked' });
+});

@@ -3,6 +3,8 @@ import { listOf } from '@/engine/base/prose';
 import { squash } from '@/engine/base/words';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Asset, Column } from '@/engine/catalog/types';
+import { createListingReader } from '@/engine/privacy/listings';
+import { readersOf } from '@/engine/privacy/readers';
 import type { SubjectContext } from './context';
 import { joinedIntoOthersRows } from './joined-details';
 import { FIT, type Who } from './key';
@@ -132,7 +134,7 @@ function* referredTo(
 }
 
 function* namesakesOf(
-  { catalog, derivations, naming }: SubjectContext,
+  { catalog, policy, derivations, naming }: SubjectContext,
   sought: readonly Route[],
   routes: readonly Route[],
   who: Who,
@@ -145,9 +147,13 @@ function* namesakesOf(
     const { head } = naming.tableOf(key.origin.asset);
     byName.set(naming.targetOf(key.origin) === '' ? `${head}id` : squash(key.origin.name), key.origin);
   }
+  const listingOf = createListingReader(readersOf(catalog, policy).names, policy.privacy);
+  const recordKeys = new Set(sought.flatMap(({ key }) => (key.level === 'record' ? key.origin : [])));
   for (const column of catalog.columns) {
     const origin = byName.get(squash(column.name));
     if (!origin || routes.some(({ key }) => key.isHeldBy(column))) continue;
+    // In a list of codes, a `condition_id` numbers kinds of condition, and not anybody's records.
+    if (recordKeys.has(origin) && listingOf(column.asset) === 'lookup') continue;
     if (
       naming.listsPeople(column.asset) &&
       naming.kindsOf(column.asset).some((kind) => areOtherPeople(kind, who.kind))
