@@ -38,9 +38,15 @@ export async function keepLocally(job: LocalJob, approvals: readonly Approval[])
     });
     for (const writes of batchesOf(pending, WRITES_PER_TRANSACTION)) {
       job.signal.throwIfAborted();
-      for (const { write, outcome } of await keep(job, some, writes)) {
+      const started = Date.now();
+      const settled = await keep(job, some, writes);
+      const ms = Date.now() - started;
+      for (const { write, outcome } of settled) {
         const [{ id: writeId, approvalId }, { action, error: cause }] = [write, outcome];
-        log.info({ writeId, approvalId, catalogId: job.catalogId, outcome: action, cause }, 'A write ended');
+        log.info(
+          { writeId, approvalId, catalogId: job.catalogId, outcome: action, cause, ms },
+          'A write ended',
+        );
       }
     }
     await finishApprovals(job, job.catalogId, some);
