@@ -26,6 +26,8 @@ export interface Services {
   processId: string;
   /** Has the writer look at a catalog: for pending writes, and for what follows from a scan or a decision. */
   wakeWriter(catalogId: string): void;
+  /** Lets waiting requests use the database, between the slices of a long job. */
+  giveWay(): Promise<void>;
 }
 
 /** The first argument of every service call. */

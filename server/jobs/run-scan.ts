@@ -48,7 +48,7 @@ export async function runScan(
   const host: ScanHost = {
     report: heartbeat.report,
     readBlob: (id) => readBlob(db, id),
-    stage: (findings) => stageFindings(db, scan, findings),
+    stage: (findings) => stageFindings(db, scan, findings).then(services.giveWay),
   };
   try {
     const previous = await lastGoodScan(db, catalogId);

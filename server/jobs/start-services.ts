@@ -7,6 +7,7 @@ import { GraphService } from '@/server/core/graph/graph-service';
 import { agreeOnKey, claimFirstStart, disagreementAmong } from '@/server/platform/agreement';
 import { type AssistantEnvironment, NO_ASSISTANT } from '@/server/platform/assistant-environment';
 import { openDatabase } from '@/server/platform/db/database';
+import { giveWay } from '@/server/platform/db/give-way';
 import { Presence, type Role } from '@/server/platform/db/presence';
 import { vacuum } from '@/server/platform/db/vacuum';
 import { createPrivateFolder } from '@/server/platform/disk';
@@ -103,6 +104,7 @@ async function startEach(
     processId: presence.self.id,
     assistant: settings.assistant ?? NO_ASSISTANT,
     writeTimeouts: settings.writeTimeouts ?? WRITE_TIMEOUTS,
+    giveWay: () => giveWay(pool),
     wakeWriter: (catalogId) => presence.signal('write', catalogId),
   };
   const work = await startWork(services, presence, settings.feedTiming ?? FEED_TIMING);

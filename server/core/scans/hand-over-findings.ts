@@ -11,7 +11,7 @@ import type { Found } from './detect';
 import type { ScanHost, ScanOrder } from './scan-protocol';
 
 /** The embedded database answers nobody else while it takes in a slice. */
-const SLICE_CHARACTERS = 2 ** 17;
+const SLICE_CHARACTERS = 2 ** 16;
 
 /** Sends the findings that differ from the stored ones to be staged, a slice at a time. Returns them all in brief. */
 export async function handOverFindings(
