@@ -1,4 +1,5 @@
-import { getHeapStatistics } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { packError } from '@/server/platform/thread-errors';
@@ -13,6 +14,11 @@ const host: ScanHost = createBirpc<ScanHost, ScanThreadCalls>(
     heap() {
       const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
       return { used, limit };
+    },
+    // V8 would let the heap grow to several times what is in use, and keep it so while the thread is idle.
+    collectGarbage() {
+      setFlagsFromString('--expose-gc');
+      runInNewContext('gc')();
     },
   },
   {

@@ -89,7 +89,8 @@ export class Scanner {
     const snapshotId = randomUUID();
     this.last = {
       ...{ snapshotId, store: read, digests },
-      catalog: changes.length === 0 ? catalog : isSameSource ? known.catalog : undefined,
+      // A copy, so that all that the detectors remember by this catalog can be collected.
+      catalog: changes.length === 0 ? { ...catalog } : isSameSource ? known.catalog : undefined,
       files: 'fileIds' in source ? { ids: source.fileIds, malformed } : undefined,
     };
     return {
