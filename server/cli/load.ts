@@ -65,7 +65,7 @@ export async function loadCatalog(
   const [cache, parser] = [new SqlCache(homeFolder()), new ParserPool()];
   const onCompiledSql: SourceOptions['onCompiledSql'] = (requests) => {
     tuneParser(requests.reduce((sum, { text }) => sum + text.length, 0));
-    return cache.use(async (entries) => beginParsing(requests, { cache: entries, parser }));
+    beginParsing(requests, cache, parser);
   };
   try {
     const { store, malformed } = await loadStore(references, { ...depth, onCompiledSql });

@@ -18,7 +18,7 @@ export const ARTIFACT_NAMES = ['manifest.json', 'catalog.json', 'sources.json'];
 
 export interface ProjectOptions extends ArtifactOptions {
   /** Is given the models' SQL as soon as it is known, so that it can be parsed while the rest is read. */
-  onCompiledSql?(requests: SqlRequest[]): Promise<void>;
+  onCompiledSql?(requests: SqlRequest[]): void;
 }
 
 const SCHEMA_VERSION = /"dbt_schema_version"\s*:\s*"[^"]*?([\w-]+)\\?\/v(\d+)/;
@@ -90,7 +90,7 @@ async function readManifest(file: ExportFile, options?: ProjectOptions): Promise
   const json = await readJson(file);
   refuseUnknownVersion(json, file.name);
   replacePlaceholders(json);
-  await options?.onCompiledSql?.(compiledSqlIn(json));
+  options?.onCompiledSql?.(compiledSqlIn(json));
   return check(json, projectManifestSchema, file.name);
 }
 

@@ -7,7 +7,7 @@ import { joinParts, packJson, splitParts, unpackJson } from '@/engine/sql/trace/
 import type { Progress } from '@/server/sources/source';
 import type { ParserPool } from './parser-pool';
 import type { Outcome } from './parser-thread';
-import { type CacheEntries, cacheKeyOf } from './sql-cache';
+import { type CacheEntries, cacheKeyOf, type SqlCache } from './sql-cache';
 import type { SqlRequest } from './sql-worker';
 
 interface ParseOptions {
@@ -25,11 +25,9 @@ const treeKeyOf = ({ grammar, text }: SqlRequest): string => cacheKeyOf(grammar,
 const requestOf = ({ text, dialect }: Script): SqlRequest => ({ text, grammar: dialect.grammar });
 
 /** Sets the parser to work on those of the texts that the cache lacks, before their scripts are known. */
-export function beginParsing(requests: readonly SqlRequest[], { cache, parser }: ParseOptions): void {
-  for (const request of requests) {
-    const key = treeKeyOf(request);
-    if (!cache.get(key)) parser.begin(key, request);
-  }
+export function beginParsing(requests: readonly SqlRequest[], cache: SqlCache, parser: ParserPool): void {
+  const byKey = new Map(requests.map((request) => [treeKeyOf(request), request]));
+  for (const key of cache.lacking([...byKey.keys()])) parser.begin(key, byKey.get(key) as SqlRequest);
 }
 
 /**

@@ -84,15 +84,27 @@ test('values that are scattered over many segments are gathered in one', () => {
   expect([paths().length, read(...'abc')]).toEqual([1, [...'abc']]);
 });
 
-test.each([{ segments: 2 }, { totalBytes: 2500 }])('beyond %o, the least recently used goes', (limits) => {
-  const { write, read, paths } = createFolder(limits);
+test.each([{ smallSegments: 2 }, { totalBytes: 2500 }])(
+  'beyond %o, the least recently used goes',
+  (limits) => {
+    const { write, read, paths } = createFolder(limits);
+    const large = 'x'.repeat(1000);
+    write({ a: large });
+    write({ b: large });
+    age(paths(), 1);
+    read('a');
+    write({ c: large });
+    expect(read('a', 'b', 'c')).toEqual([large, undefined, large]);
+  },
+);
+
+test('many small segments do not push out a large one', () => {
+  const { write, read, paths } = createFolder({ smallSegments: 1, smallBytes: 500 });
   const large = 'x'.repeat(1000);
-  write({ a: large });
-  write({ b: large });
+  write({ large });
   age(paths(), 1);
-  read('a');
-  write({ c: large });
-  expect(read('a', 'b', 'c')).toEqual([large, undefined, large]);
+  for (const key of 'abc') write({ [key]: key });
+  expect([paths().length, read('large')]).toEqual([2, [large]]);
 });
 
 test('whatever has lain unused for a month is dropped, and no folder is made for that', () => {

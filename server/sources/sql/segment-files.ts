@@ -15,6 +15,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
+import { once } from '@/engine/base/collections';
 
 // A store of bytes by key, in files that are written whole and never changed, so processes share it without locks.
 // A file holds the length of its index, the index as JSON, and the values. It only saves time, so any failure is a
@@ -22,9 +23,11 @@ import { crc32 } from 'node:zlib';
 
 export const LIMITS = {
   segmentBytes: 8 << 20,
-  /** A reader that needs more segments than this for a few values each copies those values into one. */
+  smallBytes: 1 << 20,
+  /** A reader that takes only a small amount from each of more segments than this copies it all into one. */
   sparseSegments: 8,
-  segments: 256,
+  /** Each edit adds a small segment, and those must not push out the large ones. */
+  smallSegments: 128,
   totalBytes: 512 << 20,
   unusedMs: 30 * 24 * 60 * 60_000,
 };
@@ -48,9 +51,9 @@ interface Entry {
   checksum: number;
 }
 
-/** One reader's view of the folder. It sees the segments that were there at its first `get`. */
+/** One reader's view of the folder. It sees the segments that were there when it first looked. */
 export class SegmentFiles {
-  private entries: Map<string, Entry> | undefined;
+  private readonly entries = once(() => readIndexes(this.folder));
   private readonly opened = new Set<Segment>();
   private readonly pending = new Map<string, Uint8Array>();
   private readonly replaced = new Set<string>();
@@ -62,9 +65,13 @@ export class SegmentFiles {
     private readonly limits = LIMITS,
   ) {}
 
+  /** By the indexes alone, so the value may yet prove damaged. */
+  has(key: string): boolean {
+    return this.entries().has(key);
+  }
+
   get(key: string): Uint8Array | undefined {
-    this.entries ??= readIndexes(this.folder);
-    const entry = this.entries.get(key);
+    const entry = this.entries().get(key);
     if (!entry) return undefined;
     const { segment, start, length, checksum } = entry;
     segment.bytes ??= attempt(() => readFileSync(segment.path)) ?? Buffer.alloc(0);
@@ -85,7 +92,7 @@ export class SegmentFiles {
   /** Writes what is left, and marks the segments that were read as used. */
   close(): void {
     const isSparse = ({ used }: Segment): boolean =>
-      [...used.values()].reduce((sum, { length }) => sum + length, 0) < this.limits.segmentBytes / 8;
+      [...used.values()].reduce((sum, { length }) => sum + length, 0) < this.limits.smallBytes;
     const sparse = [...this.opened].filter(isSparse);
     const gathered = sparse.length > this.limits.sparseSegments ? sparse : [];
     for (const segment of gathered) {
@@ -131,10 +138,11 @@ export function pruneSegments(folder: string, limits = LIMITS): void {
       return stats ? { path, size: stats.size, usedAt: stats.mtimeMs } : [];
     })
     .sort((a, b) => b.usedAt - a.usedAt);
-  let total = 0;
-  for (const [at, { path, size, usedAt }] of files.entries()) {
+  let [total, small] = [0, 0];
+  for (const { path, size, usedAt } of files) {
     total += size;
-    if (at >= limits.segments || total > limits.totalBytes || Date.now() - usedAt > limits.unusedMs)
+    const isOneTooMany = size < limits.smallBytes && ++small > limits.smallSegments;
+    if (isOneTooMany || total > limits.totalBytes || Date.now() - usedAt > limits.unusedMs)
       attempt(() => rmSync(path, { recursive: true }));
   }
 }

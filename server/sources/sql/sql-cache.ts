@@ -51,6 +51,12 @@ export class SqlCache {
     }
   }
 
+  /** Those of the keys that no file lists. It reads no value. */
+  lacking(keys: readonly string[]): string[] {
+    const files = new SegmentFiles(this.folder);
+    return keys.filter((key) => !files.has(key));
+  }
+
   prune(): void {
     pruneSegments(this.folder);
   }
