@@ -36,7 +36,7 @@ function JobList({ jobs }: Pick<Diagnosis, 'jobs'>): ReactNode {
       <h3 className="font-medium">What this token can do</h3>
       <ul aria-label="What this token can do" className="grid gap-x-3 gap-y-1 sm:grid-cols-2">
         {jobs
-          .toSorted((a, b) => Number(a.status !== 'ok') - Number(b.status !== 'ok'))
+          .toSorted((a, b) => Number(a.status === 'ok') - Number(b.status === 'ok'))
           .map(({ name, status, reason }) => (
             <li key={name} className={clsx('flex gap-2', reason && 'col-span-full')}>
               {MARKS[status]}

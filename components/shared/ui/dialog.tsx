@@ -30,7 +30,7 @@ export function Dialog(props: DialogProps): ReactNode {
           onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
           className={clsx(
             'fixed top-[10vh] left-1/2 z-50 max-h-[84vh] w-[calc(100vw-2rem)] -translate-x-1/2 overflow-y-auto rounded-xl border bg-surface shadow-2xl outline-none',
-            isBare ? 'max-w-2xl' : ['p-5', isWide ? 'max-w-4xl' : 'max-w-lg'],
+            isBare ? 'max-w-2xl' : ['scroll-pb-20 p-5', isWide ? 'max-w-4xl' : 'max-w-lg'],
           )}
         >
           <div className={isBare ? 'sr-only' : 'mb-4'}>
@@ -65,17 +65,20 @@ export function FormDialog(props: FormDialogProps): ReactNode {
     <Dialog holdsWork {...dialog}>
       <form onSubmit={submit} className="space-y-4">
         {children}
-        <ErrorNotice error={error} />
-        <div className="flex flex-wrap justify-end gap-2 pt-1">
-          <Button look="ghost" onClick={dialog.onClose}>
-            Cancel
-          </Button>
-          {actions}
-          {submitLabel && (
-            <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isDisabled}>
-              {submitLabel}
+        {/* It stays in view when a long form scrolls. */}
+        <div className="sticky -bottom-5 -mx-5 -mt-2 -mb-5 space-y-4 bg-surface px-5 pt-3 pb-5">
+          <ErrorNotice error={error} />
+          <div className="flex flex-wrap justify-end gap-2">
+            <Button look="ghost" onClick={dialog.onClose}>
+              Cancel
             </Button>
-          )}
+            {actions}
+            {submitLabel && (
+              <Button type="submit" look={isDangerous ? 'danger' : 'primary'} disabled={isDisabled}>
+                {submitLabel}
+              </Button>
+            )}
+          </div>
         </div>
       </form>
     </Dialog>
