@@ -48,6 +48,7 @@ test('on the stand-in, every write holds, every read finds its asset, and nothin
               "fieldPath": "email",
             },
           ],
+          "span": 86400000,
           "totalSqlQueries": 7,
         },
         "profile": [
