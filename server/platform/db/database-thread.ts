@@ -3,7 +3,7 @@ import { startWorker } from '@/server/platform/package-root';
 import type { DatabasePaths, DatabaseReport } from './database-worker';
 
 export interface DatabaseThread {
-  /** False if it crashed first. */
+  /** False if it crashed first, or only made a new database. */
   isReady: Promise<boolean>;
   ended: Promise<void>;
   /** Closes the database, once it has opened. */

@@ -37,6 +37,8 @@ if (!existsSync(dataDir)) {
   syncTree(draft);
   renameSync(draft, dataDir);
   syncFolder(dirname(dataDir));
+  // Only the end of this thread gives back the 200 MB that making a database leaves behind. Another opens it.
+  process.exit();
 }
 // The data folder itself may be one that other accounts can enter.
 chmodSync(dataDir, 0o700);

@@ -52,6 +52,7 @@ export class EmbeddedPostgres extends EventEmitter<Events> {
     const dataDir = join(home, DATABASE_FOLDER);
     const paths = { dataDir, draft: `${dataDir}.new`, socketPath: join(socketFolder, '.s.PGSQL.5432') };
     const postgres = new EmbeddedPostgres(paths, unlock);
+    if (!(await postgres.thread.isReady) && !postgres.failure) postgres.thread = postgres.startThread();
     if (!(await postgres.thread.isReady)) {
       await postgres.stop();
       throw postgres.failure;
