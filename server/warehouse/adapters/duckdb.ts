@@ -27,7 +27,8 @@ export const duckdb: Adapter = {
 };
 
 export async function openFile(path: string): Promise<Connection> {
-  const { DuckDBInstance } = await import('@duckdb/node-api');
+  // A bundled CommonJS package that is loaded late has only a default export.
+  const { DuckDBInstance } = (await import('@duckdb/node-api')).default;
   await access(path).catch((error) => explainFileError(path, error));
   const instance = await DuckDBInstance.create(path, { ...OFFLINE, access_mode: 'READ_ONLY' }).catch(
     (error) => {
