@@ -21,7 +21,10 @@ export async function handOverFindings(
 ): Promise<Sighting[]> {
   const summarize = createSummarizer(catalog);
   const shorten = createShortener();
-  const storedDigests = new Map(earlier.map(({ id, digest }) => [id, digest]));
+  // A row that is still rated on an earlier scale is written anew.
+  const storedDigests = new Map(
+    earlier.map(({ id, digest, firstSeverity }) => [id, firstSeverity && digest]),
+  );
   const sightings: Sighting[] = [];
   let slice = '';
   let staging: Promise<void> | undefined;
