@@ -30,14 +30,19 @@ function successorsOf(deleted: Asset, catalog: Catalog): string[] {
   const named = catalog.byUrn.get(deleted.deprecation?.replacement ?? '');
   const below = new Set(dependentsOf(catalog, [deleted]));
   const needed = new Set(deleted.hasSchema ? deleted.columns.map(({ name }) => name.toLowerCase()) : []);
-  const hasItsColumns = ({ columns }: Asset): boolean =>
-    needed.size > 2 &&
-    columns.length >= needed.size &&
-    columns.filter(({ name }) => needed.has(name.toLowerCase())).length >= needed.size;
+  const hasItsColumns = ({ columns }: Asset): boolean => {
+    let spare = columns.length - needed.size;
+    return (
+      needed.size > 2 &&
+      spare >= 0 &&
+      columns.every(({ name }) => needed.has(name.toLowerCase()) || spare-- > 0)
+    );
+  };
+  const ownName = squash(deleted.name);
   const reasonFor = (asset: Asset): string | null => {
     if (asset === named) return 'is named as its replacement';
     const likenesses = [
-      squash(asset.name) === squash(deleted.name) && 'its name',
+      squash(asset.name) === ownName && 'its name',
       hasItsColumns(asset) && 'all its columns',
     ].filter(Boolean);
     return likenesses.length > 0 ? `has ${likenesses.join(' and ')}` : null;

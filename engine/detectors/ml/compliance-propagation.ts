@@ -1,8 +1,10 @@
-import { unique, uniqueBy } from '@/engine/base/collections';
+import { memoize, unique, uniqueBy } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { isColumn } from '@/engine/catalog/place';
-import type { Asset, Label } from '@/engine/catalog/types';
-import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
+import type { Asset, Catalog, Label } from '@/engine/catalog/types';
+import type { Detector, Draft } from '@/engine/findings/detector';
+import type { LabelChoice } from '@/engine/findings/fix';
+import type { Roster } from '@/engine/findings/roster';
 import { personalLabel } from '@/engine/writeback/proposals/personal-label';
 import { distinctPaths, FIRM_UP, isGuess, nameOfColumn, severityOf, showArrivals } from './arrival';
 import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from './doubts';
@@ -36,6 +38,7 @@ export const compliancePropagation: Detector = {
     if (models.length === 0) return { drafts: [], gaps: [] };
     const restrictions = new Restrictions(catalog, policy, exceptions);
     const doubts: Doubted[] = models.flatMap(doubtsAboutInputs);
+    const generalLabel = memoize((roster: Roster) => personalLabel(catalog, roster, policy.pii));
 
     const drafts = models.flatMap((model) => {
       const inputs = model.inputs.filter(({ asset }) => !exceptions.suppresses(asset));
@@ -43,7 +46,7 @@ export const compliancePropagation: Detector = {
       if (isUntraced) doubts.push({ asset: model.asset, doubt: 'untraced' });
       const labelled = labelledInputs(model, inputs, exposures, restrictions);
       return exposures.length + labelled.length > 0
-        ? draftOf({ catalog, policy }, model, exposures, labelled)
+        ? draftOf({ catalog, generalLabel }, model, exposures, labelled)
         : [];
     });
     return { drafts, gaps: gapsOf(doubts) };
@@ -80,7 +83,7 @@ function isFirm(found: Exposure | LabelledInput): boolean {
 }
 
 function draftOf(
-  { catalog, policy }: Pick<DetectorContext, 'catalog' | 'policy'>,
+  { catalog, generalLabel }: { catalog: Catalog; generalLabel(roster: Roster): LabelChoice },
   model: Model,
   exposures: Exposure[],
   labelled: LabelledInput[],
@@ -136,7 +139,7 @@ function draftOf(
     fix(roster) {
       // A column may be an Email Address, but a model is only PII.
       const chosen = labels.map(({ restriction, label: { urn, name } }) =>
-        restriction === 'PII' ? personalLabel(catalog, roster, policy.pii) : { urn, name },
+        restriction === 'PII' ? generalLabel(roster) : { urn, name },
       );
       return { warning: WARNING, catalog: { kind: 'label-asset', assets: [asset], labels: chosen } };
     },

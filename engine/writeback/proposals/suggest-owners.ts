@@ -1,4 +1,4 @@
-import { compareText, groupBy, unique } from '@/engine/base/collections';
+import { compareText, groupBy, memoize, unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { singular, wordsOf } from '@/engine/base/words';
 import { answerableOwners, mention } from '@/engine/catalog/asset-summary';
@@ -61,19 +61,20 @@ function createContactReader({ people }: Roster, policy: Policy['ownership']): (
   };
   const normal = (text: string): string => ` ${wordsOf(text).map(singular).join(' ')} `;
   const contactWords = policy.contactProperties.map(normal);
+  const isContact = memoize((name: string) => contactWords.some((word) => normal(name).includes(word)));
 
   return (asset) =>
     [
-      ...asset.properties,
-      ...Object.entries(asset.customProperties).map(([name, value]) => ({
-        name,
-        values: String(value).split(/[,;]/),
-      })),
-    ]
-      .filter(({ name }) => contactWords.some((word) => normal(name).includes(word)))
-      .flatMap(({ name: source, values }) =>
-        values.flatMap(personCalled).map(({ urn, name }) => ({ asset, urn, name, source })),
-      );
+      ...asset.properties.filter(({ name }) => isContact(name)),
+      ...Object.keys(asset.customProperties)
+        .filter(isContact)
+        .map((name) => ({
+          name,
+          values: String(asset.customProperties[name]).split(/[,;]/),
+        })),
+    ].flatMap(({ name: source, values }) =>
+      values.flatMap(personCalled).map(({ urn, name }) => ({ asset, urn, name, source })),
+    );
 }
 
 /** One walk down from all owned assets, since a walk up from each unowned one would be quadratic on a long chain. */
