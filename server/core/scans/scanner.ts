@@ -18,7 +18,7 @@ import { detect } from './detect';
 import { handOverFindings } from './hand-over-findings';
 import { readChanged, readWhole } from './read-source';
 import type { ScanHost, ScanOrder, ScanProduct } from './scan-protocol';
-import { packSnapshot, readSnapshot } from './snapshot';
+import { type PieceContents, packSnapshot, readSnapshot } from './snapshot';
 import { summarizeScan } from './summarize-scan';
 import { uncheckedIn } from './unchecked-assets';
 
@@ -32,7 +32,7 @@ interface Known {
   /** Of the source alone. A scan with local changes builds another, and leaves this to the next. */
   catalog?: Catalog;
   /** Of the snapshot's pieces. None where it was opened, and not packed here. */
-  digests: readonly string[];
+  contents: readonly PieceContents[];
   /** The uploads that it was read from, which never change. */
   files?: { ids: string[]; malformed: Reading['malformed'] };
 }
@@ -59,9 +59,9 @@ export class Scanner {
 
     host.report({ label: 'Resolving lineage', fraction: READING_SHARE });
     const isSameSource = read === known?.store;
-    const { pieces, digests } = isSameSource
-      ? { pieces: known.digests.map((_, position) => position), digests: known.digests }
-      : packSnapshot(read, known?.digests);
+    const { pieces, contents } = isSameSource
+      ? { pieces: known.contents.map((_, position) => position), contents: known.contents }
+      : packSnapshot(read, known ?? undefined);
     const store = read.copy();
     layOverStore(store, changes);
     const lostWriteIds = idsWhere(false, order.writes, store.entities);
@@ -88,7 +88,7 @@ export class Scanner {
     );
     const snapshotId = randomUUID();
     this.last = {
-      ...{ snapshotId, store: read, digests },
+      ...{ snapshotId, store: read, contents },
       // A copy, so that all that the detectors remember by this catalog can be collected.
       catalog: changes.length === 0 ? { ...catalog } : isSameSource ? known.catalog : undefined,
       files: 'fileIds' in source ? { ids: source.fileIds, malformed } : undefined,
@@ -115,7 +115,7 @@ export class Scanner {
     if (this.last?.snapshotId === snapshotId) return this.last;
     this.last = null;
     if (snapshotId)
-      this.last = { snapshotId, store: await readSnapshot(await host.readBlob(snapshotId)), digests: [] };
+      this.last = { snapshotId, store: await readSnapshot(await host.readBlob(snapshotId)), contents: [] };
     return this.last;
   }
 
