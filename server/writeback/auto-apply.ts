@@ -33,21 +33,25 @@ export async function applyAutomatically(
         SELECT 1 FROM "Approval" a WHERE a."catalogId" = f."catalogId" AND a."findingId" = f.id
           AND (a.kind = 'undo' OR a.status = 'failed'))
     ORDER BY score DESC`;
+  const lacking = new Set<string>();
   try {
     for (const batch of batchesOf(rows, 200)) {
-      const items = (await previewInFull(caller, catalogId, batch)).map(({ id, basis, steps }) => ({
-        id,
-        basis,
-        reason: REASON,
-        digests: steps
-          .filter(({ role, obstacle }) => role === 'fix' && !obstacle)
-          .map(({ digest }) => digest),
-      }));
-      await approve(caller, { catalogId, items });
+      const items = (await previewInFull(caller, catalogId, batch)).flatMap(({ id, basis, steps }) => {
+        const fixes = steps.filter(({ role, obstacle }) => role === 'fix' && !obstacle);
+        // A refusal would leave the fix half made, and it would never be tried again.
+        const missing = fixes.flatMap(({ missingPrivileges }) => missingPrivileges);
+        for (const privilege of missing) lacking.add(privilege);
+        return missing.length > 0
+          ? []
+          : { id, basis, reason: REASON, digests: fixes.map(({ digest }) => digest) };
+      });
+      if (items.length > 0) await approve(caller, { catalogId, items });
     }
   } catch (error) {
     if (!(error instanceof LineamentError)) throw error;
     services.log.warn({ cause: error.message, catalogId }, 'Automatic fixes wait for the next scan');
   }
+  if (lacking.size > 0)
+    services.log.warn({ catalogId, privileges: [...lacking] }, 'Some automatic fixes wait for a privilege');
   await db.catalog.update({ where: { id: catalogId }, data: { autoAppliedScanId: scan.id } });
 }

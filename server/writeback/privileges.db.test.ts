@@ -58,3 +58,15 @@ test('a proposal says what the token lacks, and the rest of it can be approved',
   await catalog.approve(ticked(warned, ({ missingPrivileges }) => missingPrivileges.length === 0));
   expect((await catalog.approvals())[0]).toMatchObject({ status: 'confirmed', verdict: 'verified' });
 });
+
+test('an automatic fix waits until the token may make all of it', async () => {
+  const catalog = await openCatalog(app, 'DataHub v1.5.0', unlabelled());
+  catalog.standIn.role = ROLES.Reader;
+  await catalog.editPolicy({ writeBack: { autoApply: ['label'] } });
+  expect([await catalog.approvals(), catalog.standIn.writes]).toEqual([[], []]);
+  expect(app.logged.splice(0)).toEqual([expect.stringContaining('Create Tags')]);
+
+  catalog.standIn.role = ROLES.Admin;
+  await catalog.ingest([]);
+  expect(await catalog.approvals()).toMatchObject([{ actor: 'Lineament', verdict: 'verified' }]);
+});
