@@ -78,11 +78,12 @@ export const changedAt = (time, operationType = 'INSERT') => ({
 });
 
 /** A day's usage, with `fields` as `{ column: count }`. */
-export const queriedAt = (timestampMillis, totalSqlQueries, fields = {}) => ({
+export const queriedAt = (timestampMillis, totalSqlQueries, fields = {}, users = []) => ({
   datasetUsageStatistics: {
     timestampMillis,
     totalSqlQueries,
     fieldCounts: Object.entries(fields).map(([fieldPath, count]) => ({ fieldPath, count })),
+    ...(users.length > 0 && { userCounts: users.map((name) => ({ user: user(name), count: 1 })) }),
   },
 });
 

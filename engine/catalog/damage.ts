@@ -14,6 +14,11 @@ export interface Damage {
   loss: Loss;
 }
 
+/** Stands for every entity of a type that DataHub refused to list. */
+export function everyUrnOf(entityType: string): string {
+  return `urn:li:${entityType}:*`;
+}
+
 /** The worst first. Owners, labels and the like hide no reader, and are left to the detectors that rely on them. */
 const LOSSES: readonly [entityType: string, AspectName, Loss][] = [
   ['dataset', 'upstreamLineage', 'lineage'],

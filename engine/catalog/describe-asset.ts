@@ -106,6 +106,7 @@ export function describeAsset(
       : null,
     usage,
     queries,
+    hidesQueries: members.some(({ monthUsage }) => monthUsage?.isHidden),
     profiles: gather(urns, (member) => {
       const { datasetProfile } = store.get(member);
       return datasetProfile && [{ ...datasetProfile, urn: member }];

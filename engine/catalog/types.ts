@@ -59,6 +59,8 @@ export interface MonthOfQueries {
   end: number;
   /** The counts span enough of the month for a zero to mean something. */
   spansWeeks: boolean;
+  /** A single account is known to have run them all. */
+  isOneAccount: boolean;
 }
 
 /** What states a schema: the table itself, a dbt or SQLMesh node that describes it, or only its SQL. */
@@ -102,6 +104,8 @@ export interface Asset {
   /** Queries or views in the last month, where the source counts them. */
   usage: number | null;
   queries: MonthOfQueries | null;
+  /** The token may not see its usage, so having no `queries` says nothing. */
+  hidesQueries: boolean;
   /** The latest profile of each alias that has one. */
   profiles: readonly (Aspect<'datasetProfile'> & { urn: string })[];
   /** The known versions of its schema, the newest first, each with the name of who wrote it. */

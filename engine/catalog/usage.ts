@@ -37,16 +37,29 @@ function isCurrent({ timestampMillis }: Pick<UsageBucket, 'timestampMillis'>, en
 }
 
 function queriesOf({ monthUsage, datasetUsageStatistics }: Aspects, end: number): Asset['queries'] {
-  if (!monthUsage && !datasetUsageStatistics) return null;
-  const buckets: UsageBucket[] = monthUsage
-    ? [monthUsage]
+  const month = monthUsage?.isHidden ? undefined : monthUsage;
+  if (!month && !datasetUsageStatistics) return null;
+  const buckets: UsageBucket[] = month
+    ? [month]
     : bucketsOf(datasetUsageStatistics).filter((bucket) => isCurrent(bucket, end));
   const total = buckets.reduce((sum, { totalSqlQueries }) => sum + (totalSqlQueries ?? 0), 0);
   const fields = buckets.flatMap(({ fieldCounts }) => fieldCounts ?? []);
-  const span =
-    monthUsage?.span ?? (buckets[0]?.timestampMillis ?? 0) - (buckets.at(-1)?.timestampMillis ?? 0);
+  const span = month?.span ?? (buckets[0]?.timestampMillis ?? 0) - (buckets.at(-1)?.timestampMillis ?? 0);
   const spansWeeks = span >= WEEKS;
-  return total > 0 || fields.length > 0 || spansWeeks ? { total, fields, end, spansWeeks } : null;
+  if (total === 0 && fields.length === 0 && !spansWeeks) return null;
+  return {
+    total,
+    fields,
+    end,
+    spansWeeks,
+    isOneAccount: month ? month.uniqueUserCount === 1 : hasOneUser(buckets),
+  };
+}
+
+function hasOneUser(buckets: readonly UsageBucket[]): boolean {
+  const busy = buckets.filter(({ totalSqlQueries, fieldCounts }) => totalSqlQueries || fieldCounts?.length);
+  const users = new Set(busy.flatMap(({ userCounts }) => userCounts ?? []).map(({ user }) => user));
+  return users.size === 1 && busy.every(({ userCounts }) => userCounts?.length);
 }
 
 function otherUsesOf(aspects: Aspects, end: number): number | null {

@@ -105,8 +105,9 @@ function describeFirst(affected: readonly Affected[]): string {
   return `; ${formatNumber(first.length)} ${first.length === 1 ? one : many} first`;
 }
 
-function describeQueries([first, ...others]: readonly CoverageGap[]): string | false {
+function describeQueries([first, ...rest]: readonly CoverageGap[]): string | false {
   if (!first) return false;
+  const others = rest.filter(({ queries }) => queries);
   return others.length === 0
     ? first.reason
     : `${first.reason} It was also queried in ${count(others.length, 'table')} that a * passes it to.`;

@@ -76,7 +76,7 @@ export function coverageOf(
     ...missingSqlGaps(withoutSql(true)),
     ...policy.platforms.map((platform) => [platformGap(catalog, platform, tables), platform.name] as const),
     ...downstream.map((step) => [opaqueGap(catalog, step), step] as const),
-    ...queriedGaps(exposed.flatMap(changedBy), now),
+    ...queriedGaps(catalog, exposed.flatMap(changedBy), now),
   ];
   const isUnlisted = exposed.length > 0 && policy.platforms.length === 0;
   const coverage: Coverage = {

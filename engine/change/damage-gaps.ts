@@ -1,6 +1,7 @@
 import { count } from '@/engine/base/prose';
+import { entityTypeOf } from '@/engine/catalog/aspects/urn';
 import { mention } from '@/engine/catalog/asset-summary';
-import type { Damage, Loss } from '@/engine/catalog/damage';
+import { type Damage, everyUrnOf, type Loss } from '@/engine/catalog/damage';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { CoverageGap } from './review';
 
@@ -24,10 +25,20 @@ export function damageGaps(
   const matters = ({ asset, loss }: Damage): boolean =>
     loss === 'lineage' || loss === 'SQL' || !asset || isReached(asset);
   const gaps = damage.filter(matters).map(({ urn, asset, loss }): DamageGap => {
+    const type = entityTypeOf(urn);
+    if (type && urn === everyUrnOf(type)) return [refusalGap(type), undefined];
     const reason = `The ${loss} of ${asset ? mention(asset) : urn} is in a malformed record, so ${CONSEQUENCES[loss]}.`;
     return [{ kind: 'malformed-record', asset: asset?.urn, reason, remedy: REMEDY }, asset];
   });
   if (lostRecords === 0) return gaps;
   const reason = `${count(lostRecords, 'malformed record names', 'malformed records name')} no asset, so any reader may be missing.`;
   return [[{ kind: 'malformed-record', reason, remedy: REMEDY }, undefined], ...gaps];
+}
+
+function refusalGap(entityType: string): CoverageGap {
+  return {
+    kind: 'malformed-record',
+    reason: `The token may not read DataHub's entities of the type ${entityType}, and they may read any table.`,
+    remedy: 'Give its user View Entity Page on them.',
+  };
 }

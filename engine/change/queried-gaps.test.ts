@@ -46,6 +46,29 @@ test('queries of a view that a star passes the column to count too', () => {
   expect(review('note', { more: [view] }).summary).toContain('recent.note was queried 1 time this month.');
 });
 
+test("the queries of the one account that builds tables from a column are a pipeline's", () => {
+  const view = (name, viewLogic) =>
+    table(name, 'total', {
+      viewProperties: { viewLogic, viewLanguage: 'SQL' },
+      subTypes: { typeNames: ['View'] },
+    });
+  const staged = view('staged', 'select total from orders');
+  const built = table('built', 'total', { from: { total: 'staged/total' } });
+  const isDoubted = (readers, ...usersByDay) => {
+    const days = usersByDay.map((users, ago) =>
+      aspects(urn('orders'), queriedAt(NOW - (ago + 1) * DAY, 9, { total: 9 }, users)),
+    );
+    return review('total', { more: [...readers, ...days] }).coverage.doubts.some(
+      ({ kind }) => kind === 'queried',
+    );
+  };
+  expect(isDoubted([staged, built], ['dbt'], ['dbt'])).toBe(false);
+  expect(isDoubted([staged, built], ['dbt'], ['ana'])).toBe(true);
+  expect(isDoubted([staged, built], ['dbt', 'ana'])).toBe(true);
+  expect(isDoubted([staged, built], ['dbt'], [])).toBe(true);
+  expect(isDoubted([staged, chart('Sales', ['orders/total'])], ['ana'])).toBe(true);
+});
+
 test('only an acceptance of its queries settles it', () => {
   const accepting = (only) => ({
     acceptedBlindSpots: [{ asset: 'orders', only, reason: 'Told', until: '2099-01-01' }],

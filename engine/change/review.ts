@@ -48,7 +48,7 @@ const gapSchema = z.object({
   ]),
   platform: z.string().optional(),
   asset: z.string().optional(),
-  /** With `queried`, how many queries of the last month read what is changed. */
+  /** With `queried`, how many queries of the last month read what is changed. Absent if they could not be read. */
   queries: z.number().optional(),
   reason: z.string(),
   /** The metadata that would close it, as an instruction. */

@@ -465,3 +465,15 @@ test('a column that nothing reads but people query cannot be dropped until that 
   ];
   expect(check(BASE, head, { beyond, policy: { ...COVERED, acceptedBlindSpots } }).verdict).toBe('safe');
 });
+
+test("a rename whose readers are all adapted passes if only the pipeline's account queries the column", () => {
+  const head = edit({
+    stg: 'select id, total as amount, status from {orders}',
+    mart: "select id, amount * 2 as doubled from {stg} where status = 'paid'",
+  });
+  const verdictWith = (...users) => {
+    const usage = queriedAt(Date.UTC(2027, 0, 14), 30, { total: 30 }, users);
+    return check(BASE, head, { beyond: table('dbt:db.prod.stg', null, usage) }).verdict;
+  };
+  expect([verdictWith('dbt'), verdictWith('dbt', 'ana')]).toEqual(['safe', 'cannot-tell']);
+});

@@ -76,7 +76,7 @@ export function startingAssets(names, now) {
 }
 
 /** An older change and a change of the schema are both reported after the last change of the data. */
-export function activityOf({ busy }, now) {
+export function activityOf({ busy, corpuser }, now) {
   const hour = 3_600_000;
   const operation = (operationType, changed, reported) => ({
     operation: {
@@ -90,6 +90,7 @@ export function activityOf({ busy }, now) {
       timestampMillis: (Math.floor(now / (24 * hour)) - daysAgo) * 24 * hour,
       eventGranularity: { unit: 'DAY', multiple: 1 },
       totalSqlQueries: count,
+      userCounts: [{ user: corpuser, count }],
       fieldCounts: [{ fieldPath: 'email', count }],
     },
   });

@@ -50,6 +50,7 @@ test('on the stand-in, every write holds, every read finds its asset, and nothin
           ],
           "span": 86400000,
           "totalSqlQueries": 7,
+          "uniqueUserCount": 1,
         },
         "profile": [
           {

@@ -5,7 +5,7 @@ export function statistics({ store, holds }) {
   // Without the privilege it is null, and there is no error. With no buckets, the total is null and not zero.
   function usageStats({ range }, { urn }) {
     if (range !== 'MONTH') throw new Error('The range is required, whatever the schema says.');
-    if (!holds('VIEW_DATASET_USAGE')) return null;
+    if (!holds('VIEW_DATASET_USAGE', urn)) return null;
     const sent = store.seriesOf(urn, 'datasetUsageStatistics');
     const buckets = [...new Map(sent.map((bucket) => [bucket.timestampMillis, bucket])).values()].filter(
       ({ timestampMillis }) => Date.now() - timestampMillis <= MONTH,
@@ -18,6 +18,9 @@ export function statistics({ store, holds }) {
       buckets: buckets.map(({ timestampMillis }) => ({ bucket: timestampMillis })),
       aggregations: {
         totalSqlQueries: totals.length > 0 ? totals.reduce((sum, total) => sum + total) : null,
+        uniqueUserCount: new Set(
+          buckets.flatMap(({ userCounts }) => userCounts ?? []).map(({ user }) => user),
+        ).size,
         fields: [...counts].map(([fieldName, count]) => ({ fieldName, count })),
       },
     };
@@ -25,20 +28,20 @@ export function statistics({ store, holds }) {
 
   // Without the privilege the list is empty, as it is for a table that was never profiled.
   const datasetProfiles = ({ limit = 100 }, { urn }) =>
-    holds('VIEW_DATASET_PROFILE')
+    holds('VIEW_DATASET_PROFILE', urn)
       ? store
           .seriesOf(urn, 'datasetProfile')
           .toSorted((a, b) => b.timestampMillis - a.timestampMillis)
           .slice(0, limit)
       : [];
 
-  const privileges = () => ({ canViewDatasetProfile: holds('VIEW_DATASET_PROFILE') });
+  const privileges = (_, { urn }) => ({ canViewDatasetProfile: holds('VIEW_DATASET_PROFILE', urn) });
 
   return {
     types: `
       enum TimeRange { DAY WEEK MONTH QUARTER YEAR ALL }
       type FieldUsageCounts { fieldName: String, count: Int }
-      type UsageQueryResultAggregations { totalSqlQueries: Int, fields: [FieldUsageCounts] }
+      type UsageQueryResultAggregations { totalSqlQueries: Int, uniqueUserCount: Int, fields: [FieldUsageCounts] }
       type UsageAggregation { bucket: Long }
       type UsageQueryResult { buckets: [UsageAggregation], aggregations: UsageQueryResultAggregations }
       type Quantile { quantile: String!, value: String! }

@@ -69,7 +69,15 @@ const queries = {
   totalSqlQueries: amount,
   fieldCounts: listOf({ fieldPath: z.string(), count: amount }).catch(null),
 };
-const usageBucket = { timestampMillis: amount, ...queries };
+const usageBucket = {
+  timestampMillis: amount,
+  ...queries,
+  /** Two are enough to tell one account from several. */
+  userCounts: listOf({ user: z.string() })
+    .transform((users) => users?.slice(0, 2))
+    .optional()
+    .catch(undefined),
+};
 const featureProperties = z.object({ ...described, sources: urns });
 
 export const ASPECT_SCHEMAS = {
@@ -94,12 +102,14 @@ export const ASPECT_SCHEMAS = {
   /** `earlier` is not DataHub's: the month's other buckets, the newest first. */
   datasetUsageStatistics: z.object({ ...usageBucket, earlier: listOf(usageBucket) }),
   /** Not DataHub's: the sum of the last month's buckets, as a live DataHub gives it, and the time that they span. */
-  monthUsage: z.object({ ...queries, span: z.number() }),
-  /** `isHidden` is not DataHub's: the token may not see whether there is a profile. */
+  monthUsage: z.object({ ...queries, uniqueUserCount: amount, span: z.number(), isHidden: flag }),
   datasetProfile: z.object({
     timestampMillis: amount,
     fieldProfiles: fieldProfilesSchema.nullish(),
+    /** Not DataHub's: the token may not see whether there is a profile. */
     isHidden: flag,
+    /** Not DataHub's: it keeps earlier profiles too. */
+    hasEarlier: flag,
   }),
   /** Not DataHub's: versions of `schemaMetadata`, the newest first. That one is current, and has no `fields`. */
   schemaHistory: z.object({

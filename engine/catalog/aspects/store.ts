@@ -80,9 +80,21 @@ export class AspectStore {
     const aspects: Record<string, unknown> = this.touch(urn);
     if (name === 'datasetUsageStatistics')
       aspects[name] = mergeUsage(this.get(urn)[name], parsed.data as Aspect<typeof name>);
+    else if (name === 'datasetProfile')
+      aspects[name] = mergeProfiles(this.get(urn)[name], parsed.data as Aspect<typeof name>);
     // A timeseries aspect accumulates in any order, and of the others only the latest value is wanted.
     else if (timeOf(name, parsed.data) >= timeOf(name, aspects[name])) aspects[name] = parsed.data;
   }
+}
+
+function mergeProfiles(
+  held: Aspect<'datasetProfile'> | undefined,
+  fresh: Aspect<'datasetProfile'>,
+): Aspect<'datasetProfile'> {
+  if (!held) return fresh;
+  const step = (fresh.timestampMillis ?? 0) - (held.timestampMillis ?? 0);
+  const latest = step >= 0 ? fresh : held;
+  return step !== 0 || held.hasEarlier ? { ...latest, hasEarlier: true } : latest;
 }
 
 function timeOf(name: AspectName, aspect: unknown): number {

@@ -27,7 +27,7 @@ export const exposedSamples: Detector = {
   reliesOn: ['schemaMetadata', 'datasetProfile'],
   appliesTo,
 
-  run({ catalog, policy, canJudge, exceptions }) {
+  run({ catalog, policy, canJudge, exceptions, earlier }) {
     if (!appliesTo(catalog)) return { drafts: [], gaps: [] };
     const profiled = catalog.assets.filter((table) => table.profiles.length > 0 && canJudge(table));
     const personal = groupBy(registerOf(catalog, policy).filter(isTelling), ({ column }) => column.asset);
@@ -35,19 +35,35 @@ export const exposedSamples: Detector = {
       (table) => personal.has(table) && table.profiles.some(({ isHidden }) => isHidden),
     );
     const unknown = profiled.filter(showsUnknownColumn);
+    const drafts = profiled.flatMap((table) => {
+      const shown = shownIn(table);
+      const exposures = (personal.get(table) ?? [])
+        .filter(({ column }) => !exceptions.suppresses(column))
+        .map((entry) => ({
+          ...entry,
+          shows: SHOWN_KINDS.filter((kind) => shown.get(entry.column)?.has(kind)),
+        }))
+        .filter(({ shows }) => shows.length > 0);
+      return exposures.length > 0 ? draftOf(table, exposures) : [];
+    });
+    // Leaving a column out of profiling removes no value that DataHub already shows.
+    const reported = new Set(drafts.map(({ asset }) => asset));
+    const formerOf = groupBy(earlier, ({ asset }) => catalog.byUrn.get(asset));
+    const lingering = profiled.filter((table) => {
+      if (reported.has(table) || !table.profiles.some(({ hasEarlier }) => hasEarlier)) return false;
+      const stillPersonal = new Set(personal.get(table)?.map(({ column }) => column));
+      return (formerOf.get(table) ?? [])
+        .flatMap(({ columns }) => columns.map((name) => lookupOf(table).find(name)))
+        .some((column) => !column || (stillPersonal.has(column) && !exceptions.suppresses(column)));
+    });
     return {
-      drafts: profiled.flatMap((table) => {
-        const shown = shownIn(table);
-        const exposures = (personal.get(table) ?? [])
-          .filter(({ column }) => !exceptions.suppresses(column))
-          .map((entry) => ({
-            ...entry,
-            shows: SHOWN_KINDS.filter((kind) => shown.get(entry.column)?.has(kind)),
-          }))
-          .filter(({ shows }) => shows.length > 0);
-        return exposures.length > 0 ? draftOf(table, exposures) : [];
-      }),
+      drafts,
       gaps: [
+        {
+          reason: `DataHub keeps older profiles of ${count(lingering.length, 'table')} that showed personal values, and only the latest is read. Delete them, as the repair file says. If you have, dismiss the finding.`,
+          assets: lingering,
+          skipped: true,
+        },
         {
           reason: `The token may not see the profiles of ${count(hidden.length, 'table')} with personal data. Give its user View Dataset Profile.`,
           assets: hidden,

@@ -25,7 +25,7 @@ const WARNING = {
 /** Each follows "3 datasets have". */
 const REASONS: Record<Obstacle, string> = {
   'no-baseline':
-    'no baseline to be compared with, and no earlier schema in DataHub. The console has a baseline from its second scan, and the command line takes `--baseline`.',
+    'no baseline to be compared with, and no earlier schema that DataHub gave. The console has a baseline from its second scan, and the command line takes `--baseline`.',
   'short-history': 'no baseline, and the earlier schemas that were read do not cover the last 30 days.',
   new: 'no schema in the baseline.',
   'no-schema': 'no schema.',

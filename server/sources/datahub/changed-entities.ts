@@ -2,6 +2,7 @@ import { groupBy } from '@/engine/base/collections';
 import { formatNumber } from '@/engine/base/prose';
 import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
+import { everyUrnOf } from '@/engine/catalog/damage';
 import type { ReadContext, Source } from '../source';
 import { type Connection, DataHubClient } from './client';
 import { applyEntities, readTrainingRuns, SCROLLS, trainingRunsIn } from './datahub-source';
@@ -30,11 +31,15 @@ export function changedEntitiesSource(connection: Connection, urns: readonly str
     async read(context) {
       const client = await DataHubClient.connect(connection);
       const runsBefore = trainingRunsIn(context.store);
+      // A failure that is new is left to fail, so that these changes are read again soon.
+      const canGoWithout = [...context.store.unreadable.values()].some((names) =>
+        DETAIL_ASPECTS.every((name) => names.has(name)),
+      );
       await readAgain(client, urns, context);
       const datasets = urns.filter(
         (urn) => entityTypeOf(urn) === 'dataset' && context.store.entities.has(urn),
       );
-      await readDetails(client, datasets, context);
+      await readDetails(client, datasets, context, { canGoWithout });
 
       const [changed, runs] = [new Set(urns), trainingRunsIn(context.store)];
       const due = [...runs].filter((urn) => changed.has(urn) || !runsBefore.has(urn));
@@ -52,6 +57,7 @@ async function readAgain(
 ): Promise<void> {
   let done = 0;
   for (const [type, own] of groupBy(urns, (urn) => entityTypeOf(urn) ?? '')) {
+    if (context.store.unreadable.has(everyUrnOf(type))) continue;
     const aspects = SCROLLED_ASPECTS.get(type);
     for (let start = 0; aspects && start < own.length; start += URNS_PER_REQUEST) {
       const label = `Reading what has changed (${formatNumber(done)} of ${formatNumber(urns.length)})`;

@@ -4,12 +4,13 @@ import { formatNumber } from '@/engine/base/prose';
 import { keyAspectOf } from '@/engine/catalog/aspects/key-aspect';
 import { MalformedRecord } from '@/engine/catalog/aspects/malformed-record';
 import { applyRecord } from '@/engine/catalog/aspects/records';
-import { ASPECT_NAMES } from '@/engine/catalog/aspects/schemas';
+import { ASPECT_NAMES, type AspectName } from '@/engine/catalog/aspects/schemas';
 import { entityTypeOf } from '@/engine/catalog/aspects/urn';
+import { everyUrnOf } from '@/engine/catalog/damage';
 import { POLICY_URN } from '@/engine/policy/stored-policy';
 import type { ReadContext, Source } from '../source';
 import { type Connection, DataHubClient } from './client';
-import { DETAIL_ASPECTS, readDetails } from './dataset-details';
+import { DETAIL_ASPECTS, readDetails, WHOLE_SERVER } from './dataset-details';
 import { readSchemaVersions } from './schema-versions';
 
 export interface Scroll {
@@ -25,6 +26,13 @@ export interface Scroll {
 
 const RUNS_PER_REQUEST = 500;
 const DETAILS_SHARE = 0.1;
+
+/** The types that a scan can do without if the token's policy leaves them out, each with what is then unknown. */
+const DISPENSABLE = new Map<string, AspectName>([
+  ['dataProduct', 'dataProductProperties'],
+  ['metric', 'metricUpstreams'],
+  ['semanticModel', 'semanticModelInfo'],
+]);
 
 // DataHub ignores aspect names that are foreign to a type, so one list serves most scrolls.
 export const SCROLLS: readonly Scroll[] = [
@@ -126,21 +134,47 @@ export async function readDataHub(
         label: `Reading ${scroll.label} (${formatNumber(done)} of ${formatNumber(total)})`,
         fraction: finished + (total === 0 ? 0 : (scroll.share * done) / total),
       });
-    if (!(await readScroll(client, scroll, context, report, goesOn))) isWhole = false;
+    if (!(await readPermitted(client, scroll, context, report, goesOn))) isWhole = false;
     finished += scroll.share;
   }
   const datasets = [...context.store.entities.keys()].filter((urn) => entityTypeOf(urn) === 'dataset');
   // A sample is only to show what can be read.
-  await readDetails(client, isWhole ? datasets : datasets.slice(0, 1), context, (done) =>
-    context.onProgress({
-      label: `Reading changes, usage and profiles (${formatNumber(done)} of ${formatNumber(datasets.length)})`,
-      fraction: finished + (DETAILS_SHARE * done) / datasets.length,
-    }),
-  );
+  await readDetails(client, isWhole ? datasets : datasets.slice(0, 1), context, {
+    canGoWithout: true,
+    report: (done) =>
+      context.onProgress({
+        label: `Reading changes, usage and profiles (${formatNumber(done)} of ${formatNumber(datasets.length)})`,
+        fraction: finished + (DETAILS_SHARE * done) / datasets.length,
+      }),
+  });
   await readTrainingRuns(client, [...trainingRunsIn(context.store)], context);
   // By URN too, since the scroll lists a new entity only once it is indexed.
   applyEntities(await client.batchGet('dataset', [POLICY_URN], ['status', 'datasetProperties']), context);
   return isWhole;
+}
+
+/** DataHub refuses a whole scroll for one type, so a refused one is asked again for only what a scan needs. */
+async function readPermitted(
+  ...[client, scroll, context, ...rest]: Parameters<typeof readScroll>
+): Promise<boolean> {
+  try {
+    return await readScroll(client, scroll, context, ...rest);
+  } catch (error) {
+    const lost = [...DISPENSABLE].filter(([type]) => scroll.entities.includes(type));
+    if (!(error instanceof LineamentError) || error.code !== 'missing-privilege' || lost.length === 0)
+      throw error;
+    const entities = scroll.entities.filter((type) => !DISPENSABLE.has(type));
+    const isWhole =
+      entities.length === 0 || (await readScroll(client, { ...scroll, entities }, context, ...rest));
+    for (const [type, aspect] of lost) {
+      context.store.markUnreadable(everyUrnOf(type), aspect);
+      context.onMalformed({
+        where: WHOLE_SERVER,
+        reason: `The token may not read entities of the type ${type}. Give its user View Entity Page on them.`,
+      });
+    }
+    return isWhole;
+  }
 }
 
 async function readScroll(
@@ -200,7 +234,7 @@ export function applyEntities(entities: unknown[], { store, onMalformed }: ReadC
       applyRecord(store, entity);
     } catch (error) {
       if (!(error instanceof MalformedRecord)) throw error;
-      onMalformed({ where: isRecord(entity) ? String(entity.urn) : 'DataHub', reason: error.message });
+      onMalformed({ where: isRecord(entity) ? String(entity.urn) : WHOLE_SERVER, reason: error.message });
     }
   }
 }

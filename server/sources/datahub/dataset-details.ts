@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { isPresent } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
+import { count } from '@/engine/base/prose';
 import { ASPECT_SCHEMAS, type AspectName } from '@/engine/catalog/aspects/schemas';
 import type { ReadContext } from '../source';
 import type { DataHubClient } from './client';
@@ -23,7 +25,13 @@ const detailsSchema = z.object({
   usageStats: z
     .object({
       buckets: z.array(z.object({ bucket: z.number().nullable() }).nullable()).nullable(),
-      aggregations: z.object({ totalSqlQueries: z.number().nullable(), fields: z.unknown() }).nullable(),
+      aggregations: z
+        .object({
+          totalSqlQueries: z.number().nullable(),
+          uniqueUserCount: z.number().nullable(),
+          fields: z.unknown(),
+        })
+        .nullable(),
     })
     .nullable(),
   // Parsing drops the cell values.
@@ -47,38 +55,72 @@ const ASPECT_BY_FIELD = new Map<unknown, AspectName>([
 /** These stay out of the scroll, which gives only the last that was reported, at an index query each. */
 export const DETAIL_ASPECTS: readonly AspectName[] = [...ASPECT_BY_FIELD.values()];
 
+/** Where a problem is placed that is not one entity's. */
+export const WHOLE_SERVER = 'DataHub';
+
+interface Options {
+  /** If the query fails as a whole, as behind a gateway that passes no GraphQL, its aspects count as unreadable. */
+  canGoWithout: boolean;
+  report?(done: number): void;
+}
+
 /** Reads what DataHub keeps of some datasets as timeseries. */
 export async function readDetails(
   client: DataHubClient,
   urns: readonly string[],
-  { store, onMalformed }: ReadContext,
-  report: (done: number) => void = () => {},
+  context: ReadContext,
+  { canGoWithout, report }: Options,
 ): Promise<void> {
   const ask = client.pager(DATASETS_PER_REQUEST);
-  for (let done = 0; done < urns.length; ) {
-    report(done);
-    const { batch, data, errors } = await ask(async (count) => {
-      const batch = urns.slice(done, done + count);
-      const options = { action: 'say how datasets changed and were used', canShrink: true };
-      return {
-        batch,
-        ...(await client.query(DATASET_DETAILS, { urns: batch, probe: batch[0] }, replySchema, options)),
-      };
+  let done = 0;
+  try {
+    while (done < urns.length) {
+      report?.(done);
+      done += await ask((size) => readBatch(client, urns.slice(done, done + size), context));
+    }
+  } catch (error) {
+    if (!canGoWithout || !(error instanceof LineamentError) || error.code === 'bad-token') throw error;
+    for (const urn of urns.slice(done))
+      for (const name of DETAIL_ASPECTS) context.store.markUnreadable(urn, name);
+    context.onMalformed({
+      where: WHOLE_SERVER,
+      reason: `The last changes, usage and profiles of ${count(urns.length - done, 'dataset')} were not read. ${error.message}`,
     });
-    const hidesProfiles = data.probe?.privileges?.canViewDatasetProfile === false;
-    for (const details of data.entities.filter(isPresent)) {
-      applyOperations(store, details);
-      applyStatistics(store, details, hidesProfiles);
-    }
-    // One dataset's field can fail alone. What it would have said is then unknown, not absent.
-    for (const { path: [, at, field] = [], message } of errors) {
-      const [urn, aspect] = [batch[Number(at)], ASPECT_BY_FIELD.get(field)];
-      if (!urn) continue;
-      for (const name of aspect ? [aspect] : DETAIL_ASPECTS) store.markUnreadable(urn, name);
-      onMalformed({ where: urn, reason: `DataHub could not give its ${field ?? 'details'}: ${message}` });
-    }
-    done += batch.length;
   }
+}
+
+/** Returns how many it read. */
+async function readBatch(
+  client: DataHubClient,
+  urns: string[],
+  { store, onMalformed }: ReadContext,
+): Promise<number> {
+  const options = { action: 'say how datasets changed and were used', canShrink: true };
+  const { data, errors } = await client.query(
+    DATASET_DETAILS,
+    { urns, probe: urns[0] },
+    replySchema,
+    options,
+  );
+  const isProbeRefused =
+    data.probe?.privileges?.canViewDatasetProfile === false ||
+    errors.some(({ path }) => path?.[0] === 'probe');
+  // A policy that hides the usage of only some datasets may hide their profiles too, and the probe would not tell.
+  const isUneven = errors.length === 0 && data.entities.some((details) => details?.usageStats);
+  for (const details of data.entities.filter(isPresent)) {
+    if (!store.entities.has(details.urn)) continue;
+    applyOperations(store, details);
+    applyUsage(store, details);
+    applyProfiles(store, details, isProbeRefused || (isUneven && !details.usageStats));
+  }
+  // One dataset's field can fail alone. What it would have said is then unknown, not absent.
+  for (const { path: [, at, field] = [], message } of errors) {
+    const [urn, aspect] = [urns[Number(at)], ASPECT_BY_FIELD.get(field)];
+    if (!urn) continue;
+    for (const name of aspect ? [aspect] : DETAIL_ASPECTS) store.markUnreadable(urn, name);
+    onMalformed({ where: urn, reason: `DataHub could not give its ${field ?? 'details'}: ${message}` });
+  }
+  return urns.length;
 }
 
 /** The store keeps the last that changed data, as it does from an export. */
@@ -87,17 +129,21 @@ function applyOperations(store: ReadContext['store'], { urn, operations }: Detai
     store.upsert(urn, 'operation', { ...operation, ...(customOperationType && { customOperationType }) });
 }
 
-function applyStatistics(
-  store: ReadContext['store'],
-  { urn, usageStats, datasetProfiles }: Details,
-  hidesProfiles: boolean,
-): void {
-  const { totalSqlQueries, fields } = usageStats?.aggregations ?? {};
+function applyUsage(store: ReadContext['store'], { urn, usageStats }: Details): void {
+  const { totalSqlQueries, uniqueUserCount, fields } = usageStats?.aggregations ?? {};
   const days = (usageStats?.buckets ?? []).flatMap((day) => day?.bucket ?? []);
   const span = days.length > 0 ? Math.max(...days) - Math.min(...days) : 0;
-  if (isPresent(totalSqlQueries) || (Array.isArray(fields) && fields.length > 0))
-    store.upsert(urn, 'monthUsage', { totalSqlQueries, fieldCounts: fields, span });
+  if (!usageStats) store.upsert(urn, 'monthUsage', { span, isHidden: true });
+  else if (isPresent(totalSqlQueries) || (Array.isArray(fields) && fields.length > 0))
+    store.upsert(urn, 'monthUsage', { totalSqlQueries, uniqueUserCount, fieldCounts: fields, span });
+}
+
+function applyProfiles(
+  store: ReadContext['store'],
+  { urn, datasetProfiles }: Details,
+  mayBeHidden: boolean,
+): void {
+  for (const profile of datasetProfiles ?? []) store.upsert(urn, 'datasetProfile', profile);
   // Without the privilege the list is empty, which must not pass for a profile that was deleted.
-  const profile = datasetProfiles?.[0] ?? (hidesProfiles && store.entities.has(urn) && { isHidden: true });
-  if (profile) store.upsert(urn, 'datasetProfile', profile);
+  if (mayBeHidden && !datasetProfiles?.length) store.upsert(urn, 'datasetProfile', { isHidden: true });
 }

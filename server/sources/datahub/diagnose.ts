@@ -10,6 +10,7 @@ import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import type { Progress } from '../source';
 import { type Connection, DataHubClient } from './client';
 import { readDataHub } from './datahub-source';
+import { WHOLE_SERVER } from './dataset-details';
 import { checkTokenJobs, type TokenJob } from './token-jobs';
 
 const STEPS = ['address', 'token', 'privileges', 'lineage'] as const;
@@ -63,12 +64,18 @@ export async function diagnose(
 
     const deadline = Date.now() + SAMPLE.milliseconds;
     const store = new AspectStore();
+    const unread: string[] = [];
     const isWhole = await readDataHub(
       client,
-      { store, onProgress, onMalformed: () => {} },
+      {
+        store,
+        onProgress,
+        onMalformed: ({ where, reason }) => where === WHOLE_SERVER && unread.push(reason),
+      },
       (pages) => !sample || (pages < SAMPLE.pages && Date.now() < deadline),
     );
-    pass('privileges', 'Datasets, jobs, charts, models, owners and labels can be read.');
+    if (unread.length > 0) passed.push({ name: 'privileges', status: 'warning', message: unread.join(' ') });
+    else pass('privileges', 'Datasets, jobs, charts, models, owners and labels can be read.');
 
     takeStoredPolicy(store);
     const coverage = lineageCoverage(buildCatalog(store));

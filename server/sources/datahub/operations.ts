@@ -7,6 +7,7 @@ export const CONTRACT_OF =
 
 /**
  * Operations come newest first. Several are asked for, to get past those that changed only the schema.
+ * A second profile shows that DataHub keeps earlier ones.
  * Of frequent values and quantiles only a count or a rank is asked for, which shows that they exist.
  * Privileges cost DataHub some twenty checks a dataset, so `probe` answers for all.
  */
@@ -17,9 +18,9 @@ export const DATASET_DETAILS = `query LineamentDatasetDetails($urns: [String!]!,
       operations(limit: 10) { timestampMillis lastUpdatedTimestamp operationType customOperationType }
       usageStats(range: MONTH) {
         buckets { bucket }
-        aggregations { totalSqlQueries fields { fieldPath: fieldName count } }
+        aggregations { totalSqlQueries uniqueUserCount fields { fieldPath: fieldName count } }
       }
-      datasetProfiles(limit: 1) {
+      datasetProfiles(limit: 2) {
         timestampMillis
         fieldProfiles {
           fieldPath min max median sampleValues quantiles { quantile } distinctValueFrequencies { frequency }

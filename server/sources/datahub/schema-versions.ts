@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { append } from '@/engine/base/collections';
+import { LineamentError } from '@/engine/base/errors';
 import { RECENT, reachesBackTo, versionOf } from '@/engine/catalog/aspects/schema-history';
 import { ASPECT_SCHEMAS, type Aspects } from '@/engine/catalog/aspects/schemas';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
@@ -56,10 +57,17 @@ export async function readSchemaVersions(
         };
       });
       // A version that is no longer kept is left out of the reply, and so are all before it.
-      for (const entity of await client.batchGetEach('dataset', requests))
-        open.push(...addVersion(store, entity));
+      const entities = await client.batchGetEach('dataset', requests).catch(unlessRefused);
+      if (!entities) return;
+      for (const entity of entities) open.push(...addVersion(store, entity));
     }
   }
+}
+
+/** The scan goes on, and reports the schemas whose history it lacks as not checked. */
+function unlessRefused(error: unknown): null {
+  if (error instanceof LineamentError) return null;
+  throw error;
 }
 
 /** Returns the dataset's URN, unless the entity holds no version older than those known. */

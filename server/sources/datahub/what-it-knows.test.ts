@@ -2,15 +2,18 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { DAY } from '@/engine/base/duration';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { queriesOfColumn } from '@/engine/catalog/usage';
+import { reviewChange } from '@/engine/change/review-change';
 import { exposedSamples } from '@/engine/detectors/exposed-samples/exposed-samples';
 import { schemaDrift } from '@/engine/detectors/schema-drift/schema-drift';
-import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { DEFAULT_POLICY, parsePolicy } from '@/engine/policy/policy';
 import { scan } from '@/engine/scan/scan';
 import { lineamentJson } from '@/test/cli';
 import { aspects, catalogOf, chart, profiled, queriedAt, table, takenAt, urn, user } from '@/test/records';
 import { startStandIn, TOKEN } from '@/test/stand-in';
 import { readSources } from '../read-sources';
+import { changedEntitiesSource } from './changed-entities';
 import { dataHubSource } from './datahub-source';
+import { diagnose } from './diagnose';
 
 const NOW = Date.now();
 
@@ -24,7 +27,16 @@ async function read({ url }, options) {
   return buildCatalog((await readSources([dataHubSource({ url, token: TOKEN }, options)])).store);
 }
 
-const run = (detector, catalog) => scan({ catalog, policy: DEFAULT_POLICY, detectors: [detector] });
+const run = (detector, catalog, earlier) =>
+  scan({ catalog, earlier, policy: DEFAULT_POLICY, detectors: [detector] });
+
+function dropTotal(catalog, acceptedBlindSpots = []) {
+  const policy = parsePolicy(
+    { platforms: [{ name: 'snowflake', connected: true }], acceptedBlindSpots },
+    'test',
+  );
+  return reviewChange(catalog, policy, { asset: 'orders', column: 'total', change: { kind: 'drop' } }, NOW);
+}
 
 describe('usage', () => {
   const day = (ago, total, fields) => aspects(urn('orders'), queriedAt(NOW - ago * DAY, total, fields));
@@ -46,6 +58,28 @@ describe('usage', () => {
     standIn.denied.add('VIEW_DATASET_USAGE');
     expect(usageIn(await read(standIn))).toEqual([null, [null, null]]);
   });
+
+  test('that the token may not see keeps a change from being safe, until that is accepted', async () => {
+    const standIn = await standInFor([table('orders', 'id, total')]);
+    expect(dropTotal(await read(standIn)).verdict).toBe('safe');
+    standIn.denied.add('VIEW_DATASET_USAGE');
+    const catalog = await read(standIn);
+    expect(dropTotal(catalog)).toMatchObject({
+      verdict: 'cannot-tell',
+      summary: expect.stringContaining('The usage of orders could not be read'),
+      coverage: { doubts: [{ remedy: expect.stringContaining('View Dataset Usage') }] },
+    });
+    const accepted = { platform: 'snowflake', only: 'queried', reason: 'Withheld', until: '2099-01-01' };
+    expect(dropTotal(catalog, [accepted]).verdict).toBe('safe');
+  });
+
+  test.each([
+    [['dbt'], true],
+    [['dbt', 'ana'], false],
+  ])('tells whether %j are one account', async (users, isOneAccount) => {
+    const standIn = await standInFor([table('orders', 'id', queriedAt(NOW - DAY, 2, { id: 2 }, users))]);
+    expect((await read(standIn)).assets[0].queries).toMatchObject({ isOneAccount });
+  });
 });
 
 test('a profile that the token may no longer see is not checked, and one that is deleted is clean', async () => {
@@ -61,6 +95,88 @@ test('a profile that the token may no longer see is not checked, and one that is
   standIn.denied.clear();
   standIn.remove(urn('customers'), 'datasetProfile');
   expect(await outcome()).toEqual([0, true]);
+});
+
+test('a profile that a policy hides for only some tables is not checked', async () => {
+  const standIn = await standInFor([
+    table('articles', 'id'),
+    table('customers', 'email', profiled({ email: { min: 'x' } })),
+  ]);
+  const { role } = standIn;
+  standIn.role = (entity) => (entity === urn('customers') ? ['VIEW_ENTITY_PAGE'] : role(entity));
+  expect(run(exposedSamples, await read(standIn)).wasChecked(exposedSamples.name, urn('customers'))).toBe(
+    false,
+  );
+});
+
+test('exposed values do not resolve until the older profiles are deleted', async () => {
+  const standIn = await standInFor([table('customers', 'email', profiled({ email: { min: 'x' } }, 1))]);
+  const { findings } = run(exposedSamples, await read(standIn));
+  const resolves = async () => {
+    const result = run(exposedSamples, await read(standIn), findings);
+    return result.findings.length === 0 && result.wasChecked(exposedSamples.name, urn('customers'));
+  };
+  const profileAt = (time) => standIn.ingest(aspects(urn('customers'), profiled({ email: {} }, time)));
+  profileAt(2);
+  expect(await resolves()).toBe(false);
+  standIn.remove(urn('customers'), 'datasetProfile');
+  profileAt(3);
+  expect(await resolves()).toBe(true);
+});
+
+describe('a scan goes on', () => {
+  const connectionTo = ({ url }) => ({ url, token: TOKEN, retry: { attempts: 1 } });
+  const readAgain = (standIn, urns, store) =>
+    readSources([changedEntitiesSource(connectionTo(standIn), urns)], undefined, store);
+  const orders = table('orders', 'id, total');
+
+  test.each([403, 404, 500])('when GraphQL answers %i, and calls nothing safe', async (status) => {
+    const standIn = await standInFor([orders]);
+    const sound = await readSources([dataHubSource(connectionTo(standIn))]);
+    standIn.sabotage = ({ name }) => (name === 'entities' ? status : null);
+    // A change is read again, since the failure may pass.
+    await expect(readAgain(standIn, [urn('orders')], sound.store)).rejects.toThrow(String(status));
+
+    const { store, malformed } = await readSources([dataHubSource(connectionTo(standIn))]);
+    expect(malformed.examples).toMatchObject([
+      { reason: expect.stringContaining('of 1 dataset were not read') },
+    ]);
+    await readAgain(standIn, [urn('orders')], store);
+    expect(dropTotal(buildCatalog(store)).verdict).toBe('cannot-tell');
+  });
+
+  test.each([
+    ['dataProduct', 'safe'],
+    ['metric', 'cannot-tell'],
+  ])('when a policy leaves out the type %s, and a drop is %s', async (type, verdict) => {
+    const standIn = await standInFor([
+      orders,
+      aspects(user('ana'), { corpUserInfo: { displayName: 'Ana' } }),
+    ]);
+    const { role } = standIn;
+    standIn.role = (entity) => (entity.startsWith(`urn:li:${type}:`) ? [] : role(entity));
+    const { store } = await readSources([dataHubSource(connectionTo(standIn))]);
+    expect([store.entities.has(user('ana')), dropTotal(buildCatalog(store)).verdict]).toEqual([
+      true,
+      verdict,
+    ]);
+    expect((await diagnose(connectionTo(standIn))).checks[2]).toMatchObject({
+      status: 'warning',
+      message: expect.stringContaining(`type ${type}`),
+    });
+    standIn.sabotage = ({ name }) => (name === 'batchGet' ? 403 : null);
+    await expect(readAgain(standIn, [`urn:li:${type}:new`], store)).resolves.toBeDefined();
+  });
+
+  test('when earlier schemas are refused, and says that it has not compared them', async () => {
+    const standIn = await standInFor([orders]);
+    standIn.ingest(table('orders', 'id'));
+    let batchGets = 0;
+    // The first is for the stored policy.
+    standIn.sabotage = ({ name }) => (name === 'batchGet' && batchGets++ > 0 ? 400 : null);
+    const { findings, notChecked } = run(schemaDrift, await read(standIn, { withHistory: true }));
+    expect([batchGets, findings, notChecked]).toMatchObject([2, [], [{ assets: [urn('orders')] }]]);
+  });
 });
 
 describe('earlier schemas', () => {
