@@ -10,14 +10,21 @@ const FIGURE = /^([-+−]?) ?\p{Sc}? ?([-−]?)([\d.,][\d.,' ]*?)(e[-+]?\d+)? ?(
 const WITH_POINT = /^(\d+|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})?(\.\d+)?$/;
 const WITH_COMMA = /^(\d+|[1-9]\d{0,2}([.' ]\d{3})+)?(,\d+)?$/;
 
-/** Reads a column's values together, because `1.234` is settled by a `7,5` elsewhere in it. */
-export function readNumbers(values: readonly string[]): NumberReading {
+/**
+ * Reads a column's values together, because `1.234` is settled by a `7,5` elsewhere in it.
+ * `counts` says how often each occurs, since the commoner mark wins.
+ */
+export function readNumbers(values: readonly string[], counts?: ArrayLike<number>): NumberReading {
   const matches = values.map((value) => FIGURE.exec(value.normalize('NFKC')));
   // `5 kg` and `5 lb` are not the same amount, and `4A` and `4B` are not amounts at all.
   const units = new Set(matches.flatMap((match) => match?.[5]?.toLowerCase() ?? []));
   const figures = matches.map((match) => (units.size > 1 && match?.[5] ? undefined : match?.[3]));
   const fitsOnly = (one: RegExp, other: RegExp): number =>
-    figures.filter((figure) => figure && one.test(figure) && !other.test(figure)).length;
+    figures.reduce(
+      (sum, figure, at) =>
+        figure && one.test(figure) && !other.test(figure) ? sum + (counts?.[at] ?? 1) : sum,
+      0,
+    );
   const [points, commas] = [fitsOnly(WITH_POINT, WITH_COMMA), fitsOnly(WITH_COMMA, WITH_POINT)];
   const hasDecimalComma = commas > points;
 

@@ -37,6 +37,7 @@ test.each([
   [['F', 'M', 'F'], 'demographic', 'category'],
   [['E11.9', 'J45.20', 'I10'], 'health', 'category'],
   [['12000', '48000', '51000'], null, 'number'],
+  [['1,5', '1,5', '1,5', '2.25', '3.25'], null, 'number'],
   [['red', 'green', 'red'], null, 'category'],
 ])('%j speak for themselves', (values, family, form) => {
   expect(profilesOf({ x: values })[0]).toMatchObject({ family, form, identifier: null });

@@ -1,6 +1,6 @@
 import { unique } from '@/engine/base/collections';
 import type { Category, Family } from '@/engine/policy/categories';
-import { codesOf } from '../count/grouping';
+import { codesOf, tally } from '../count/grouping';
 import { readDates } from './dates';
 import { identifierIn } from './identifiers';
 import { readNumbers } from './numbers';
@@ -43,7 +43,7 @@ export function formOfValues(values: readonly string[]): Form {
   // A plain ZIP code looks like any number, unless some start with a zero.
   const isZip = values.every((value) => /^\d{5}$/.test(value)) && values.some((value) => value[0] === '0');
   if (isZip || mostMatch(values, POSTCODE)) return 'postcode';
-  const numbers = forEachDistinct(values, (distinct) => readNumbers(distinct).numbers);
+  const numbers = forEachDistinct(values, (distinct, counts) => readNumbers(distinct, counts).numbers);
   return isMost(numbers.map((number) => number !== null)) ? 'number' : 'category';
 }
 
@@ -57,11 +57,11 @@ export function familyOfValues(values: readonly string[], form: Form): Family | 
 /** An answer for each value, from reading each once: a survey has thousands of columns with five answers each. */
 function forEachDistinct<Answer>(
   values: readonly string[],
-  read: (distinct: string[]) => readonly Answer[],
+  read: (distinct: string[], counts: ArrayLike<number>) => readonly Answer[],
 ): Answer[] {
-  const { codes, distinct } = codesOf(values);
-  const answers = read(distinct);
-  return values.map((_, at) => answers[codes[at] ?? 0] as Answer);
+  const coded = codesOf(values);
+  const answers = read(coded.distinct, tally(coded));
+  return values.map((_, at) => answers[coded.codes[at] ?? 0] as Answer);
 }
 
 function mostMatch(values: readonly string[], pattern: RegExp): boolean {
