@@ -1,10 +1,11 @@
 import { diffLines } from 'diff';
-import { compareText, uniqueBy } from '@/engine/base/collections';
+import { compareText, memoize, memoizeSome, uniqueBy } from '@/engine/base/collections';
 import { lineNumberAt, wordPattern } from '@/engine/sql/splice';
 import type { FileEdit, Leftover, Obstacle } from './plan';
 import type { Project, ProjectNode } from './project';
 import { Speller } from './sql/spelling';
 import { type ColumnChange, editYaml, type YamlResult } from './yaml/edit-yaml';
+import { parseProperties } from './yaml/nodes';
 
 /** A change to one of a node's own columns, and what that did to each YAML file, by its path. */
 export interface Reshaping extends ColumnChange {
@@ -24,6 +25,8 @@ export class Draft {
   readonly reshapings: Reshaping[] = [];
   private readonly purposes = new Map<string, string>();
   private readonly yamlPaths: Set<string>;
+  /** Every model that changes looks through every YAML file, which is parsed again only once it is edited. */
+  private readonly parserOf = memoize((_path: string) => memoizeSome(parseProperties, 1));
   private readonly left: Leftover[] = [];
 
   /** `column` is the one that changes. */
@@ -94,7 +97,7 @@ export class Draft {
     this.reshapings.push(reshaping);
     for (const path of this.yamlPaths) {
       const before = this.files.get(path) ?? '';
-      const result = editYaml(before, columnChange, new Speller(this.project.dialect));
+      const result = editYaml(before, columnChange, new Speller(this.project.dialect), this.parserOf(path));
       reshaping.yaml.set(path, { ...result, before });
       this.write(path, result.text, 'Its descriptions, tests, settings and contracts follow the column.');
       for (const line of result.stuck) {

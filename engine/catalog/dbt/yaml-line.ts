@@ -1,4 +1,5 @@
 import { isMap, isNode, isScalar, isSeq, type Node, parseDocument } from 'yaml';
+import { memoizeSome } from '@/engine/base/collections';
 import { lineAt, lineOfName } from './sites/words';
 
 /** The line of a name within what the path leads to, or else of the nearest entry on the way there. */
@@ -7,8 +8,11 @@ export function lineInYaml(text: string, path: readonly string[], name: string):
   return lineAt(text, start) + (lineOfName(text.slice(start, end).replace(/(^|\s)#.*/g, '$1'), name) ?? 0);
 }
 
+/** One file may hold the tests of hundreds of models, and each is looked for in turn. */
+const rootOf = memoizeSome((text) => parseDocument(text).contents, 16);
+
 export function spanInYaml(text: string, path: readonly string[]): [start: number, end: number] {
-  const root = parseDocument(text).contents;
+  const root = rootOf(text);
   const found = path.reduce((node, key) => (node && findBeneath(node, key)) ?? node, root as Node | null);
   const [start = 0, end = 0] = found?.range ?? [];
   return [start, end];

@@ -8,14 +8,8 @@ import type { Change, FactOf } from '@/engine/writeback/change';
 import type { FileEdit, Leftover, Obstacle } from '../plan';
 import { Project, type ProjectFiles, type ProjectNode } from '../project';
 import { entriesOf } from '../yaml/entries';
-import {
-  parseProperties,
-  statedTags,
-  type Tagging,
-  type TagPlace,
-  tagColumns,
-  unquoted,
-} from './tag-columns';
+import { parseProperties } from '../yaml/nodes';
+import { statedTags, type Tagging, type TagPlace, tagColumns, unquoted } from './tag-columns';
 
 export interface LabelPlan {
   edits: FileEdit[];

@@ -1,9 +1,9 @@
-import { type Document, isAlias, isMap, isSeq, parseDocument, type YAMLMap } from 'yaml';
+import { type Document, isAlias, isMap, isSeq, type YAMLMap } from 'yaml';
 import { groupBy } from '@/engine/base/collections';
 import { applySplices, isSameName, type Splice } from '@/engine/sql/splice';
 import type { ProjectNode } from '../project';
 import { entriesOf } from '../yaml/entries';
-import { childOf, mapsIn, textOf } from '../yaml/nodes';
+import { childOf, mapsIn, parseProperties, textOf } from '../yaml/nodes';
 import { type Addition, addTo, inBlock } from './add-to-yaml';
 
 export interface Tagging {
@@ -14,8 +14,6 @@ export interface Tagging {
 
 /** dbt 1.10 moved a column's tags under `config`, where earlier versions do not look. */
 export type TagPlace = 'config' | 'column';
-
-export const parseProperties = (text: string): Document => parseDocument(text, { uniqueKeys: false });
 
 /** Tags columns in one file of properties, which is null if it does not exist yet. Only adds to its text. */
 export function tagColumns(

@@ -1,4 +1,5 @@
 import { type Document, isPair, type Scalar, visit } from 'yaml';
+import { memoizeWeakly } from '@/engine/base/collections';
 import type { Splice } from '@/engine/sql/splice';
 import type { Span } from '@/engine/sql/syntax';
 import type { ProjectNode } from '../project';
@@ -26,7 +27,7 @@ export function editHooks(
   });
 }
 
-function hooksIn(document: Document): Scalar[] {
+const hooksIn = memoizeWeakly((document: Document): Scalar[] => {
   const hooks: Scalar[] = [];
   visit(document, {
     Scalar(place, scalar, path) {
@@ -36,4 +37,4 @@ function hooksIn(document: Document): Scalar[] {
     },
   });
   return hooks;
-}
+});

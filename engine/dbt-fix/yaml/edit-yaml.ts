@@ -1,9 +1,9 @@
 import {
+  type Document,
   isAlias,
   isMap,
   isScalar,
   isSeq,
-  parseDocument,
   type Scalar,
   type YAMLMap,
   type YAMLSeq,
@@ -21,7 +21,16 @@ import type { Speller } from '../sql/spelling';
 import { editHooks } from './edit-hooks';
 import { editSemanticModel } from './edit-semantic-model';
 import { entriesOf, pointersTo } from './entries';
-import { addUnder, childOf, removeMember, replaceScalar, rewriteScalar, spanOf, textOf } from './nodes';
+import {
+  addUnder,
+  childOf,
+  parseProperties,
+  removeMember,
+  replaceScalar,
+  rewriteScalar,
+  spanOf,
+  textOf,
+} from './nodes';
 
 export interface ColumnChange {
   node: ProjectNode;
@@ -48,10 +57,15 @@ const BY_COLUMN = wordSet('column_types rows');
 type Parent = { collection: YAMLMap | YAMLSeq; index: number };
 
 /** Carries one column's change into a YAML file: its own entry, its tests and its contract, and whatever points at it. */
-export function editYaml(text: string, { node, column, change }: ColumnChange, speller: Speller): YamlResult {
+export function editYaml(
+  text: string,
+  { node, column, change }: ColumnChange,
+  speller: Speller,
+  parse: (text: string) => Document = parseProperties,
+): YamlResult {
   const mention = wordPattern(column);
   if (!mention.test(text)) return { text, stuck: [], seen: [], unclear: [] };
-  const document = parseDocument(text, { uniqueKeys: false });
+  const document = parse(text);
   if (document.errors.length > 0) {
     const stuck = text.includes(node.name) ? [lineNumberAt(text, text.search(mention))] : [];
     return { text, stuck, seen: [], unclear: [] };

@@ -1,4 +1,5 @@
 import { type Document, isMap, visit, type YAMLMap } from 'yaml';
+import { memoizeWeakly } from '@/engine/base/collections';
 import { wordPattern } from '@/engine/sql/splice';
 import { type ProjectNode, sourceNameOf } from '../project';
 import { childOf, mapsIn, textOf } from './nodes';
@@ -55,17 +56,24 @@ function configsOf(folder: YAMLMap, name: string): YAMLMap[] {
   });
 }
 
-export function pointersTo(document: Document, node: ProjectNode): Pointer[] {
-  const call = callPattern(node);
+/** Each with the text that says what it points to. */
+const pointersIn = memoizeWeakly((document: Document) => {
   const semantic = mapsIn(childOf(document.contents, 'semantic_models'));
-  const pointers: Pointer[] = [];
+  const pointers: (Pointer & { target: string })[] = [];
   visit(document, {
     Map(_, map) {
-      for (const [key, keys] of Object.entries(POINTING_KEYS))
-        if (call.test(textOf(childOf(map, key)) ?? ''))
-          pointers.push({ map, keys: semantic.includes(map) ? 'semantic' : keys });
+      for (const [key, keys] of Object.entries(POINTING_KEYS)) {
+        const target = textOf(childOf(map, key));
+        if (target) pointers.push({ map, keys: semantic.includes(map) ? 'semantic' : keys, target });
+      }
     },
   });
+  return pointers;
+});
+
+export function pointersTo(document: Document, node: ProjectNode): Pointer[] {
+  const call = callPattern(node);
+  const pointers: Pointer[] = pointersIn(document).filter(({ target }) => call.test(target));
   for (const test of mapsIn(childOf(document.contents, 'unit_tests'))) {
     const expected = childOf(test, 'expect');
     if (textOf(childOf(test, 'model')) === node.name && isMap(expected))

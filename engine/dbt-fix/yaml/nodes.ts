@@ -1,9 +1,11 @@
 import {
+  type Document,
   isMap,
   isScalar,
   isSeq,
   type Node,
   type Pair,
+  parseDocument,
   type Scalar,
   stringify,
   type YAMLMap,
@@ -13,6 +15,8 @@ import { fitLines, insertion, lineStartAt, type Splice } from '@/engine/sql/spli
 import type { Span } from '@/engine/sql/syntax';
 
 // Splices, since printing a document again would restyle the lines that did not change.
+
+export const parseProperties = (text: string): Document => parseDocument(text, { uniqueKeys: false });
 
 export function textOf(node: unknown): string | undefined {
   return isScalar(node) && node.value !== null ? String(node.value) : undefined;
