@@ -1,6 +1,7 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { chain, hub, joiningChain, ladder, mergingChain, withoutThreeColumns } from '@/bench/shape-projects';
 import { applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
+import { asWritten } from '@/engine/catalog/dbt/as-written';
 import { assetsNearCycles } from '@/engine/catalog/graph/cycles';
 import { pathExists } from '@/engine/catalog/graph/find-link';
 import { Origins } from '@/engine/catalog/graph/origins';
@@ -20,6 +21,7 @@ import { scanReport } from '@/engine/reports/scan-report';
 import { proofView } from '@/engine/reports/views/proof-view';
 import { createViewContext } from '@/engine/reports/views/view-context';
 import { scan } from '@/engine/scan/scan';
+import { Key } from '@/engine/subject/key';
 import { planSubject } from '@/engine/subject/plan';
 import { proposalOf } from '@/engine/writeback/proposals/proposal';
 import { artifactsOf } from './dbt';
@@ -188,6 +190,33 @@ describe('three times the size takes three times the work', () => {
 
   test('to scan a ladder', () => {
     expect(growthOf(ladder, 60, (catalog) => scan({ catalog, policy: DEFAULT_POLICY }))).toBeLessThan(3.3);
+  });
+});
+
+describe('a wide table', () => {
+  const wide = (width, name) => {
+    const columns = ['customer_id', ...Array.from({ length: width }, (_, at) => `${name}_${at}`)].join(', ');
+    const models = { a: `select ${columns} from {customers}`, b: 'select * from {a}' };
+    return build({ sources: { customers: columns.replace(/_\d+/g, '$&:VARCHAR') }, models }).catalog;
+  };
+  const countCalls = (owner, method, work) => {
+    const spy = vi.spyOn(owner, method);
+    work();
+    const { length } = spy.mock.calls;
+    spy.mockRestore();
+    return length;
+  };
+
+  test('is searched for struct fields without comparing each column with every other', () => {
+    const catalog = wide(200, 'answer');
+    expect(countCalls(String.prototype, 'startsWith', () => asWritten(catalog))).toBeLessThan(200 ** 2);
+  });
+
+  test("is searched for a person's rows without trying each column against each pair of keys", () => {
+    const catalog = wide(40, 'email');
+    const start = catalog.assets.find(({ name }) => name === 'customers').columns[0];
+    const work = () => expect(planSubject(catalog, DEFAULT_POLICY, start).keys).toHaveLength(41);
+    expect(countCalls(Key.prototype, 'isHeldBy', work)).toBeLessThan(5 * 40 ** 2);
   });
 });
 

@@ -1,3 +1,4 @@
+import { memoize } from '@/engine/base/collections';
 import type { Asset, Column } from '@/engine/catalog/types';
 import type { PersonKind } from '@/engine/policy/categories';
 import type { NameReader } from '@/engine/privacy/names/name-reader';
@@ -32,7 +33,7 @@ export class Naming {
   }
 
   /** What a name says besides that it is a key or an identifier: `referred by` for `referred_by_id`. */
-  wordsOf({ name, asset }: Column): string[] {
+  readonly wordsOf = memoize(({ name, asset }: Column): readonly string[] => {
     const { parser } = this.tableOf(asset);
     const { lexicon } = parser;
     const isIdentifier = (parser.parse(name)?.category ?? 'user.unique_id') !== 'user.unique_id';
@@ -44,7 +45,7 @@ export class Naming {
         !(lexicon.is('keys', word) || lexicon.is('hashed', word) || FILLERS.has(word)) &&
         !(isIdentifier && lexicon.terms.has(word)),
     );
-  }
+  });
 
   kindOfWord(asset: Asset, word: string | undefined): Kind | undefined {
     const { parser } = this.tableOf(asset);

@@ -60,6 +60,7 @@ export function judgeOwnership(
   function doubtOfName(best: Column, others: readonly Column[]): string | null {
     if (others.some((other) => key.fitOf(other) === key.fitOf(best)))
       return `Each row names several, in ${listOf([best, ...others].map(({ name }) => name))}, and belongs to no one of them alone.`;
+    if (key.fitOf(best) > FIT.none) return null;
     // A product's row stays the product's, whoever its `top_buyer` is.
     const table = best.asset;
     const isOfPeople = (column: Column): boolean =>
@@ -71,7 +72,7 @@ export function judgeOwnership(
       !derivations.isRoot(best) &&
       !hasOwnRows &&
       naming.wordsOf(best).every((word) => word !== 'by' && naming.kindOfWord(best.asset, word) !== 'staff');
-    return key.fitOf(best) > FIT.none || isOnlyRenamed ? null : mentionReason([best]);
+    return isOnlyRenamed ? null : mentionReason([best]);
   }
 
   function doubtOfSource(best: Column): string | null {
@@ -174,13 +175,13 @@ export function judgeOwnership(
 
   /** A key of somebody else, who has as good a claim to the row. Whoever only works on a row has none. */
   function isRival(column: Column, best: Column): boolean {
-    const isKnown = personKeys.some((other) => other.isHeldBy(column));
+    const isKnown = (): boolean => personKeys.some((other) => other.isHeldBy(column));
     const kind = namesOrganisation(column) ? undefined : kindOfKey(column);
     if (key.level === 'record') {
-      if (isKnown || MAKERS.has(naming.targetOf(column) ?? '') || isSignature(column)) return true;
+      if (isKnown() || MAKERS.has(naming.targetOf(column) ?? '') || isSignature(column)) return true;
       return kind !== undefined && (!isWorker(kind) || (kind === 'employee' && isWorker(who.kind)));
     }
-    if (!kind || isKnown || key.isHeldBy(column) || isWorker(kind) || naming.isOwnKey(column)) return false;
+    if (!kind || isKnown() || key.isHeldBy(column) || isWorker(kind) || naming.isOwnKey(column)) return false;
     if (isWorker(who.kind)) return true;
     const words = naming.wordsOf(column);
     if (words.every((word) => who.words.has(word))) return key.fitOf(best) === FIT.none;

@@ -1,4 +1,3 @@
-import { unique } from '@/engine/base/collections';
 import type { ColumnTable } from '@/engine/catalog/column-table';
 import { type NamedOutput, termOf } from '@/engine/catalog/sql-outputs';
 import type { Asset } from '@/engine/catalog/types';
@@ -32,18 +31,25 @@ export function restateSchema(
   if (statement.opaques.length > 0) return all;
 
   // Beneath a struct whose fields are unknown, those that are listed are taken to be there still.
-  const leaves = names.filter((name) => !names.some((other) => other.startsWith(`${name}.`)));
+  const structs = new Set(names.flatMap(structsAbove));
+  const leaves = new Set(names.filter((name) => !structs.has(name)).map((name) => name.toLowerCase()));
   const isBeneathLeaf = (name: string): boolean =>
-    name.includes('.') && leaves.some((leaf) => name.toLowerCase().startsWith(`${leaf.toLowerCase()}.`));
-  const selected = unique([
+    structsAbove(name.toLowerCase()).some((above) => leaves.has(above));
+  const selected = new Set([
     ...names.flatMap((name) => columns.find(model, name)?.name ?? []),
     ...all.filter(isBeneathLeaf),
   ]);
-  for (const column of model.columns) if (!selected.includes(column.name)) column.isUnselected = true;
+  for (const column of model.columns) if (!selected.has(column.name)) column.isUnselected = true;
   model.hasSelectedColumns = outputs.length === statement.outputs.length;
   // Such a table keeps its old columns, and the warehouse names an output that has no alias.
   const isKept = /^(incremental|snapshot)$/.test(String(model.customProperties.materialization));
-  return isKept || !model.hasSelectedColumns ? all : selected;
+  return isKept || !model.hasSelectedColumns ? all : [...selected];
+}
+
+/** `a` and `a.b`, for `a.b.c`. */
+function structsAbove(path: string): string[] {
+  const parts = path.split('.');
+  return parts.slice(1).map((_, at) => parts.slice(0, at + 1).join('.'));
 }
 
 /** An output with no alias is placed by its position. That holds only if a warehouse could have made the name up. */

@@ -1,3 +1,4 @@
+import { memoizeWeakly, NONE } from '@/engine/base/collections';
 import type { Name } from '../syntax';
 import { apply, constant, partsIn, type Term, unionOf } from '../term';
 import type { Analysis } from './analysis';
@@ -56,15 +57,18 @@ export function structOf(columns: readonly OutputColumn[]): Term {
   );
 }
 
+/** Each column of a wide table is asked for its fields, and few have any. */
+const nestedNamesIn = memoizeWeakly((names: readonly string[]) => names.filter((name) => name.includes('.')));
+
 /** Undefined when the struct's fields are unknown. */
 export function fieldsOf(struct: Term, analysis: ColumnSource): [string, Term][] | undefined {
   if (struct.kind === 'literal') return undefined;
   if (struct.kind === 'column') {
     const prefix = `${struct.name}.`;
-    const nested = struct.table.columns?.filter(
+    const nested = nestedNamesIn(struct.table.columns ?? NONE).filter(
       (name) => name.startsWith(prefix) && !name.includes('.', prefix.length),
     );
-    return nested?.length
+    return nested.length > 0
       ? nested.map((name) => [name.slice(prefix.length), analysis.columnOf(struct.table, name).term])
       : undefined;
   }
