@@ -1,5 +1,6 @@
 import { groupBy } from '@/engine/base/collections';
 import { placeKey } from '@/engine/catalog/place';
+import type { Finding as Detected } from '@/engine/findings/finding';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import { detailOf } from '@/server/core/findings/stored-finding';
 import { SYSTEM } from '@/server/platform/actors';
@@ -56,12 +57,19 @@ export async function verifyFixes(tx: Transaction, scan: Scan): Promise<void> {
 
 /** Null where the scan could not check the finding. */
 function verdictOf(
-  { places, verdict }: Approval,
+  approval: Approval,
   finding: Pick<Finding, 'status' | 'lastSeenScanId' | 'detail'>,
 ): Verdict | null {
   if (finding.status === 'resolved') return 'verified';
   if (finding.lastSeenScanId !== null) return null;
-  const { affected, affectedOmitted } = detailOf(finding).finding;
+  return verdictWhileFiring(approval, detailOf(finding).finding);
+}
+
+/** A fix of some places has worked once the finding leaves those alone. */
+export function verdictWhileFiring(
+  { places, verdict }: Pick<Approval, 'places' | 'verdict'>,
+  { affected, affectedOmitted }: Pick<Detected, 'affected' | 'affectedOmitted'>,
+): Verdict | null {
   const listed = new Set(affected.map(placeKey));
   // The places that a finding only counts may be these.
   if (places.length > 0 && !places.some((place) => listed.has(place)))
