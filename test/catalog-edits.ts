@@ -83,6 +83,28 @@ export const EDITS = {
     const from = { member_id: `${urnOf(world, b)}/member_id` };
     add(world, table(`dw.marketing.copy_${a % 3}`, 'member_id, email', { from }));
   },
+  'close a cycle'(world, a, b) {
+    const from = { member_id: 'dw.marketing.loop/member_id' };
+    add(
+      world,
+      table('dw.marketing.loop', 'member_id', { from: { member_id: `${urnOf(world, b)}/member_id` } }),
+    );
+    add(world, table(urnOf(world, a), null, { from }));
+  },
+  'add a namesake'(world, a, b) {
+    add(
+      world,
+      table(`dbt:a_${b % 2}.old.${nodeOf(world, a)[1].name}`, nth(['tenant_id, email', 'total'], b)),
+    );
+  },
+  'rename a tag'(world, a) {
+    add(world, aspects('urn:li:tag:PII', { tagProperties: { name: nth(['PII', 'Non-PII', 'Blue'], a) } }));
+  },
+  'correct a class'(world, a, b) {
+    const category = nth(['none', 'user.contact.email'], b);
+    const classes = [{ asset: nodeOf(world, a)[1].name, column: 'member_id', category, form: 'plain' }];
+    world.policy = { ...world.policy, pii: { ...world.policy.pii, classes } };
+  },
   label(world, a, b) {
     const labels = { globalTags: tags([nth(['PII', 'Tier1'], b)]), glossaryTerms: terms(['euros']) };
     const editableSchemaMetadata = { editableSchemaFieldInfo: [{ fieldPath: 'member_id', ...labels }] };

@@ -1,4 +1,5 @@
 import { parse } from '@polyglot-sql/sdk';
+import { memoize } from '@/engine/base/collections';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
 import { placeOf } from '@/engine/catalog/place';
 import { findScripts } from '@/engine/catalog/sql-scripts';
@@ -12,6 +13,25 @@ export const parseHere = (text, grammar) => parseSql(text, grammar, (sql) => par
 export const catalogWithSql = (records) => catalogOfStore(storeOf(records));
 
 export const catalogOfStore = (store, options) => buildCatalog(store, parsedScriptsOf(store), options);
+
+/** Builds catalogs that share parsed scripts and their traces, as a console's rescans do. */
+export function createRebuilder() {
+  const parsedOf = memoize((json) => parseHere(...JSON.parse(json)));
+  const traces = new Map();
+  return (records) => {
+    const store = storeOf(records);
+    const scripts = findScripts(store).map((script) => {
+      const parsed = syntaxOf(parsedOf(JSON.stringify([script.text, script.dialect.grammar])));
+      const key = script.holder + script.text;
+      return {
+        ...script,
+        parsed,
+        slot: { get: () => traces.get(key), set: (trace) => traces.set(key, trace) },
+      };
+    });
+    return buildCatalog(store, scripts);
+  };
+}
 
 /** Each has a slot, so that every test reads traces that have been stored, as a scan does. */
 function parsedScriptsOf(store) {

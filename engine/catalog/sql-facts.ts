@@ -9,6 +9,8 @@ export interface SqlFacts {
   /** The URN of the view, job or query that holds the SQL, and the text that the spans count in. */
   holder: string;
   text: string;
+  /** All that the other facts follow from. `trace` is one object for as long as the SQL cache reuses it. */
+  basis: { trace: object; position: number; tables: Asset[]; filled: [Column, position: number][] };
   outputs: {
     column: Column;
     term: Term;

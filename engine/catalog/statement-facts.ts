@@ -29,7 +29,7 @@ export class StatementFacts implements SqlFacts {
   readonly joins: SqlFacts['joins'];
   readonly columnOf: Places['columnOf'];
   private readonly assetOf: Places['assetOf'];
-  private readonly trace: Pick<TracedStatement, 'terms' | 'names'>;
+  private readonly trace: Pick<TracedStatement, 'terms' | 'names' | 'stored'>;
   private readonly filled: { column: Column; position: number; starred: readonly TableColumn[] }[];
   /** The tables under the stars that fill its target by position. */
   private readonly inserted: readonly SqlTable[];
@@ -38,7 +38,7 @@ export class StatementFacts implements SqlFacts {
 
   constructor(
     { holder, text }: Pick<SqlFacts, 'holder' | 'text'>,
-    { target, outputs, joins, terms, names }: TracedStatement,
+    { target, outputs, joins, terms, names, stored }: TracedStatement,
     filled: readonly FilledColumn[],
     { assetOf, columnOf }: Places,
   ) {
@@ -46,7 +46,7 @@ export class StatementFacts implements SqlFacts {
     this.text = text;
     this.columnOf = columnOf;
     this.assetOf = assetOf;
-    this.trace = { terms, names };
+    this.trace = { terms, names, stored };
     this.filled = filled.map(({ column, position, output }) => ({
       column,
       position,
@@ -60,6 +60,16 @@ export class StatementFacts implements SqlFacts {
     );
     const isByPosition = target?.mode === 'by-position' || (target?.columns.length ?? 0) > 0;
     this.inserted = isByPosition ? gather(outputs, ({ starred }) => starred.map(({ table }) => table)) : NONE;
+  }
+
+  get basis(): SqlFacts['basis'] {
+    // Facts that were never stored are like no others.
+    const { trace, position, tables } = this.trace.stored ?? { trace: this, position: 0, tables: NONE };
+    return {
+      ...{ trace, position },
+      tables: tables.map(this.assetOf).filter(isPresent),
+      filled: this.filled.map((one) => [one.column, one.position]),
+    };
   }
 
   get outputs(): SqlFacts['outputs'] {

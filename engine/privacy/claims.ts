@@ -15,7 +15,7 @@ import type { Readers } from './readers';
 /** `foreign` is a fact about something else, and `declined` is a person's word that it is not personal. */
 export type Claim = ColumnClass | 'foreign' | 'declined' | null;
 
-type Correction = Policy['pii']['classes'][number];
+export type Correction = Policy['pii']['classes'][number];
 type LabelPhrase = Pick<Phrase, 'category' | 'form'> & Partial<Phrase> & { family?: Family };
 
 /** The last key of a path into JSON, as operators and functions write it. */
@@ -35,7 +35,7 @@ const OF_FAMILY: Record<Family, Category> = {
 
 /** Reads the class that one column claims for itself: by the policy, a label, its name or its description. */
 export class ClaimReader {
-  private readonly corrections = new Map<Column, Correction>();
+  readonly corrections = new Map<Column, Correction>();
 
   constructor(
     private readonly catalog: Catalog,

@@ -1,4 +1,5 @@
-import { memoize, unique } from '@/engine/base/collections';
+import { memoize, once, unique } from '@/engine/base/collections';
+import { isSameJson } from '@/engine/base/same-json';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { upstreamFirst } from '@/engine/catalog/graph/upstream-first';
 import { isColumn } from '@/engine/catalog/place';
@@ -7,6 +8,16 @@ import { CATEGORIES, type Category, type Form, isEvent, isSpecial, isWeak } from
 import type { Policy } from '@/engine/policy/policy';
 import { collects, isAggregate, isGroupedByPerson, isStatistic } from './aggregates';
 import { ClaimReader } from './claims';
+import {
+  type Circumstances,
+  type Classification,
+  createClassCarrier,
+  type EarlierClassification,
+  HOLDERS,
+  type Holder,
+  recallEffects,
+  tablesStillClassed,
+} from './classification';
 import { type ColumnClass, roleOf, type TraitClass } from './column-class';
 import { type Arrival, inheritClass } from './inherit';
 import { isRecordKey, subjectKeyAmong } from './keys';
@@ -16,14 +27,6 @@ import { isHuman } from './names/table-reader';
 import { Passages } from './passage';
 import { oncePerCatalog, type Readers, readersOf } from './readers';
 import { constantsOf, keysJoinedTo } from './sql-clues';
-
-/**
- * Whose fact a column holds, from the least personal. `listed` comes from a lookup table, and `unclaimed`
- * from one that does not say what it is about. Both become personal where they are joined to a person.
- * `declined` is nobody's because a person said so, and so are its copies, whatever they are called.
- */
-const HOLDERS = ['declined', 'nobody', 'listed', 'unclaimed', 'person'] as const;
-type Holder = (typeof HOLDERS)[number];
 
 /** Gives every column its class, and every table its person. It reads each table once, sources first. */
 export class Classifier {
@@ -38,12 +41,16 @@ export class Classifier {
   private readonly readers: Readers;
   private readonly claims: ClaimReader;
   private readonly listingOf: (asset: Asset) => Listing;
+  private readonly order: readonly Asset[];
 
+  /** With `last`, it reads only the tables that a change since then can reach. */
   constructor(
     private readonly catalog: Catalog,
-    policy: Policy,
+    private readonly policy: Policy,
+    last?: EarlierClassification,
   ) {
-    this.readers = readersOf(catalog, policy);
+    const earlier = last && isSameJson(last.classification.policy, policy) ? last : undefined;
+    this.readers = readersOf(catalog, policy, earlier?.classification.circumstances.tablesRead);
     this.claims = new ClaimReader(catalog, this.readers, policy.pii);
     this.passages = new Passages(
       catalog,
@@ -52,12 +59,25 @@ export class Classifier {
         catalog
           .edgesInto(column)
           .some(({ from, expression }) => this.identifies(from) && /partition by/i.test(expression ?? '')),
+      earlier && ((column) => recallEffects(earlier, column)),
     );
     this.listingOf = createListingReader(this.readers.names, policy.privacy);
     this.classes = catalog.columns.map(() => null);
     this.traits = catalog.columns.map(() => null);
     this.holders = catalog.columns.map(() => null);
-    for (const asset of upstreamFirst(catalog)) this.read(asset);
+    this.order = upstreamFirst(catalog);
+    const carryOver = earlier && this.createCarrier(earlier);
+    for (const asset of this.order) if (!carryOver?.(asset)) this.read(asset);
+  }
+
+  /** For the classifier of this catalog's next state. */
+  get classification(): Classification {
+    const { policy, peopleTables, aggregates, classes, holders, lookupKeys, passages } = this;
+    return {
+      ...{ policy, peopleTables, aggregates, classes, holders, lookupKeys },
+      circumstances: this.circumstances(),
+      effects: passages.effects,
+    };
   }
 
   /** What personal data a column holds. A trait is nobody's until its table is about people. */
@@ -136,6 +156,44 @@ export class Classifier {
       subjectKeyAmong(keys) ?? identifier('user.government_id') ?? identifier('user.contact.email') ?? null
     );
   });
+
+  private readonly circumstances = once((): Circumstances => {
+    const { names } = this.readers;
+    return {
+      tablesRead: names.tablesRead,
+      withPerson: new Set(
+        this.order.filter((asset) => asset.columns.length > 0 && names.tableOf(asset).hasPerson),
+      ),
+      corrections: this.claims.corrections,
+      turns: new Map(this.order.map((asset, turn) => [asset, turn])),
+    };
+  });
+
+  /** Returns a function that sets all that `read` would for a table, if that is known from before. */
+  private createCarrier(earlier: EarlierClassification): (asset: Asset) => boolean {
+    const { delta, classification: was } = earlier;
+    const tables = tablesStillClassed(earlier, this.circumstances());
+    const carry = createClassCarrier(delta);
+    return (asset) => {
+      const former = tables.has(asset) && delta.formerOf(asset);
+      if (!former) return false;
+      if (was.peopleTables.has(former)) this.peopleTables.add(asset);
+      if (was.aggregates.has(former)) this.aggregates.add(asset);
+      for (const column of asset.columns) {
+        const formerColumn = delta.formerColumnOf(column) as Column;
+        const found = was.classes[formerColumn.id];
+        const keys = was.lookupKeys.get(formerColumn);
+        this.holders[column.id] = was.holders[formerColumn.id] ?? null;
+        if (found) this.set(column, carry(found));
+        if (keys)
+          this.lookupKeys.set(
+            column,
+            keys.map((key) => delta.presentColumnOf(key) as Column),
+          );
+      }
+      return true;
+    };
+  }
 
   private read(asset: Asset): void {
     if (asset.columns.length === 0) return;
@@ -343,4 +401,6 @@ export class Classifier {
   }
 }
 
-export const createClassifier = oncePerCatalog((catalog, policy) => new Classifier(catalog, policy));
+export const createClassifier = oncePerCatalog(
+  (catalog, policy, last?: EarlierClassification) => new Classifier(catalog, policy, last),
+);

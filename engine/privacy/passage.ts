@@ -79,12 +79,19 @@ const effectOfText = memoize((expression: string): Effect => {
   return /^\W*(case|if)\b|[<>=]|\s(like|in)\s/i.test(expression.replace(/'[^']*'/g, '')) ? 'tested' : 'kept';
 });
 
+/** What a column's SQL does to each of its sources. Null where no SQL is known to fill it. */
+export type Effects = ReadonlyMap<Column, Effect> | null;
+
 /** Follows classes through the expressions of one catalog. */
 export class Passages {
-  /** `isPerPerson` says whether a table sums each person's own rows. */
+  /** Of the columns that have been asked about. */
+  readonly effects = new Map<Column, Effects>();
+
+  /** `isPerPerson` says whether a table sums each person's own rows. `recall` spares decoding a statement's terms. */
   constructor(
     private readonly catalog: Catalog,
     private readonly isPerPerson: (column: Column) => boolean,
+    private readonly recall?: (column: Column) => Effects | undefined,
   ) {}
 
   /** The form in which data of this category comes through an edge, or null if it does not. */
@@ -107,10 +114,9 @@ export class Passages {
   }
 
   effectOn({ from, kind, expression }: Edge, to: Column): Effect {
-    const known = this.effectsInto(to).get(from);
-    if (known) return known;
-    const isParsed = this.outputsOf(to.asset).has(to);
-    return isParsed || kind !== 'transform' || expression === null ? 'ended' : effectOfText(expression);
+    const effects = this.effectsInto(to);
+    if (effects) return effects.get(from) ?? 'ended';
+    return kind !== 'transform' || expression === null ? 'ended' : effectOfText(expression);
   }
 
   private readonly outputsOf = memoize((asset: Column['asset']) => {
@@ -121,14 +127,18 @@ export class Passages {
     return outputs;
   });
 
-  private readonly effectsInto = memoize((column: Column): ReadonlyMap<Column, Effect> => {
+  private readonly effectsInto = memoize((column: Column): Effects => {
+    const recalled = this.recall?.(column);
+    if (recalled !== undefined) return recalled;
+    const outputs = this.outputsOf(column.asset).get(column);
+    if (!outputs) return null;
     const effects = new Map<Column, Effect>();
-    for (const { term, columnOf } of this.outputsOf(column.asset).get(column) ?? []) {
+    for (const { term, columnOf } of outputs) {
       for (const [named, effect] of effectsIn(term)) {
         const source = columnOf(named);
         if (source && most(effect, effects.get(source) ?? 'ended') !== effect) effects.set(source, effect);
       }
     }
     return effects;
-  });
+  }, this.effects);
 }

@@ -24,6 +24,12 @@ export interface NameReading {
   kind: PersonKind | undefined;
 }
 
+/** The tables that a reader has read, by their shapes. It holds for another with the same policy and organisations. */
+export interface ReadTables {
+  organisations: readonly string[];
+  contexts: ReadonlyMap<string, TableContext>;
+}
+
 /** One word of a language may be chance, unless the table has few names. */
 const MIN_VOTES = 2;
 
@@ -38,7 +44,12 @@ export class NameReader<Table extends NamedTable = NamedTable> {
     private readonly policy: Pick<Policy['pii'], 'people' | 'columnNames'>,
     private readonly leadsToPeople: (table: Table) => boolean = () => false,
     private readonly organisations: readonly string[] = [],
+    private readonly earlier?: ReadTables['contexts'],
   ) {}
+
+  get tablesRead(): ReadTables {
+    return { organisations: this.organisations, contexts: this.contexts };
+  }
 
   /** For each column. */
   readAll(table: Table): readonly (NameReading | null)[] {
@@ -72,7 +83,10 @@ export class NameReader<Table extends NamedTable = NamedTable> {
   /** By its own names alone. Shards, and one table in several schemas, are read once. */
   readonly ownContextOf = memoize((table: Table): TableContext => {
     const shape = `${withoutNumbers(table.name)}\n${table.columns.map(({ name, type }) => `${name}\n${type}`).join('\n')}`;
-    const context = this.contexts.get(shape) ?? readTable(table, this.parserOf(this.languageOf(table)));
+    const context =
+      this.contexts.get(shape) ??
+      this.earlier?.get(shape) ??
+      readTable(table, this.parserOf(this.languageOf(table)));
     this.contexts.set(shape, context);
     return context;
   });

@@ -103,6 +103,7 @@ function unpackStatements(
       terms: once(() => unpackTerms(terms, tables, dialect)),
       names: once(() => unpack(NAMES, names, tables)),
       resolved: () => resolved()[at] as ResolvedStatement,
+      stored: { trace: packed, position: at, tables },
     });
   });
 }

@@ -27,6 +27,8 @@ export interface TracedStatement extends StatementLineage {
   names(): StatementNames;
   /** The one thing that a trace cannot hold is what a star over an unknown table would give for any name. */
   resolved(): ResolvedStatement;
+  /** The stored trace that it was read from, its place in that, and the tables that the script looked up. */
+  stored?: { trace: Uint8Array; position: number; tables: readonly SqlTable[] };
 }
 
 /** What a statement's edges and blind spots are made of. */

@@ -1,13 +1,10 @@
-import { createHash } from 'node:crypto';
 import { pick } from '@/engine/base/collections';
-import { createSummarizer } from '@/engine/catalog/asset-summary';
-import type { Catalog } from '@/engine/catalog/types';
 import type { Roster } from '@/engine/findings/roster';
 import { createShortener } from '@/engine/findings/shorten-findings';
-import { proposalOf } from '@/engine/writeback/proposals/proposal';
-import { type ScannedFinding, type Sighting, toScannedFinding } from '@/server/core/findings/stored-finding';
-import { storableCopy, storableJson } from '@/server/platform/db/storable';
+import type { Sighting } from '@/server/core/findings/stored-finding';
+import { storableCopy } from '@/server/platform/db/storable';
 import type { Found } from './detect';
+import type { RowMaker } from './row-maker';
 import type { ScanHost, ScanOrder } from './scan-protocol';
 
 /** The embedded database answers nobody else while it takes in a slice. */
@@ -16,10 +13,9 @@ const SLICE_CHARACTERS = 2 ** 16;
 /** Sends the findings that differ from the stored ones to be staged, a slice at a time. Returns them all in brief. */
 export async function handOverFindings(
   found: readonly Found[],
-  { catalog, roster, earlier }: { catalog: Catalog; roster: Roster; earlier: ScanOrder['earlier'] },
+  { rows, roster, earlier }: { rows: RowMaker; roster: Roster; earlier: ScanOrder['earlier'] },
   host: Pick<ScanHost, 'stage'>,
 ): Promise<Sighting[]> {
-  const summarize = createSummarizer(catalog);
   const shorten = createShortener();
   // A row that is still rated on an earlier scale is written anew.
   const storedDigests = new Map(
@@ -37,18 +33,17 @@ export async function handOverFindings(
 
   for (const { finding: whole, fix, setAside, scanId } of found) {
     const finding = shorten(whole);
-    const row: ScannedFinding = {
-      ...toScannedFinding(finding, catalog, summarize),
-      proposal: proposalOf(finding, fix?.(roster) ?? {}, catalog, summarize),
-      setAside,
-      policyScanId: scanId,
-    };
-    const json = storableJson(row);
-    const digest = createHash('sha256').update(json).digest('base64url');
+    const input = { finding, fix: fix?.(roster) ?? {}, setAside, scanId };
     const isOfShards = finding.shards !== undefined;
     // One about shards may take over another shard's row, whatever its own holds.
-    const isStaged = isOfShards || storedDigests.get(row.id) !== digest;
-    const brief = storableCopy(pick(row, ['id', 'aliasIds', 'detector', 'severity', 'extent', 'setAside']));
+    const stored = isOfShards ? undefined : storedDigests.get(finding.id);
+    const { json, digest } =
+      stored && rows.repeats(input, stored) ? { json: '', digest: stored } : rows.make(input);
+    const isStaged = digest !== stored;
+    const brief = storableCopy({
+      ...pick(finding, ['id', 'aliasIds', 'detector', 'severity', 'extent']),
+      setAside,
+    });
     sightings.push({ ...brief, digest, isOfShards, isStaged });
     if (isStaged) slice += slice === '' ? json : `,${json}`;
     if (slice.length >= SLICE_CHARACTERS) await flush();

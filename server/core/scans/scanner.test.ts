@@ -4,8 +4,10 @@ import fc from 'fast-check';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { demoWorld, EDITS } from '@/test/catalog-edits';
+import { EACH_CHANGE_AND_BACK, estateOf } from '@/test/changing-estate';
 import { table } from '@/test/records';
 import { createScratch } from '@/test/scratch';
+import { RowMaker } from './row-maker';
 import { Scanner } from './scanner';
 
 const scratch = createScratch();
@@ -67,6 +69,15 @@ class Console {
   }
 }
 
+async function expectAsFresh(console, remembering, world) {
+  const order = console.orderFor(world);
+  const earlier = order.earlier.map((row) => ({ ...row, digest: 'unknown' }));
+  const fresh = await console.scan(new Scanner(), { ...order, earlier });
+  const { result, save } = await console.scan(remembering, order);
+  expect(result).toEqual(fresh.result);
+  return save;
+}
+
 const edit = fc.tuple(fc.constantFrom(...Object.keys(EDITS)), fc.nat(1000), fc.nat(1000));
 const step = fc.record({
   edits: fc.array(edit, { minLength: 1, maxLength: 3 }),
@@ -82,11 +93,7 @@ test('after any edits, a thread that remembers gives exactly what a fresh one gi
       for (const { edits, isSaved } of [{ edits: [], isSaved: true }, ...steps]) {
         for (const [name, a, b] of edits) EDITS[name](world, a, b);
         vi.setSystemTime(world.now);
-        const order = console.orderFor(world);
-        const earlier = order.earlier.map((row) => ({ ...row, digest: 'unknown' }));
-        const fresh = await console.scan(new Scanner(), { ...order, earlier });
-        const { result, save } = await console.scan(remembering, order);
-        expect(result).toEqual(fresh.result);
+        const save = await expectAsFresh(console, remembering, world);
         if (isSaved) save();
       }
     }),
@@ -94,7 +101,15 @@ test('after any edits, a thread that remembers gives exactly what a fresh one gi
   );
 });
 
-test('a rescan opens, packs and stages only what has changed', async () => {
+test('and so it does after each change that is felt somewhere else', async () => {
+  const [console, remembering] = [new Console(), new Scanner()];
+  for (const forms of [{}, ...EACH_CHANGE_AND_BACK]) {
+    const { records, policy } = estateOf(forms);
+    (await expectAsFresh(console, remembering, { files: { records }, policy, changes: [] }))();
+  }
+});
+
+test('a rescan opens, packs, makes and stages only what has changed', async () => {
   const description = 'Long enough for the snapshot to have several pieces. '.repeat(4000);
   const tables = Array.from({ length: 40 }, (_, at) =>
     table(`dw.crm.people_${'x'.repeat(at)}`, `email, own_${at}`, {
@@ -111,10 +126,13 @@ test('a rescan opens, packs and stages only what has changed', async () => {
   };
   const first = await workOf();
   expect([first.staged, first.pieces > 3]).toEqual([40, true]);
+  const make = vi.spyOn(RowMaker.prototype, 'make');
   expect(await workOf()).toEqual({ opened: [], staged: 0, pieces: 0 });
 
   world.files.export.push(...table('dw.crm.people_xx', 'email, own_2, phone'));
   expect(await workOf()).toEqual({ opened: ['export.json'], staged: 1, pieces: 1 });
+  expect(make).toHaveBeenCalledOnce();
+  make.mockRestore();
   expect(await workOf(new Scanner())).toEqual({
     opened: ['snapshot', 'export.json'],
     staged: 0,

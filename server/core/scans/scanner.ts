@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
+import { CatalogDelta } from '@/engine/catalog/catalog-delta';
 import { NodeMemory } from '@/engine/catalog/dbt/node-memory';
 import type { Catalog } from '@/engine/catalog/types';
 import { rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import type { Classification } from '@/engine/privacy/classification';
+import { createClassifier } from '@/engine/privacy/classify';
 import { describeLoss } from '@/engine/scan/source-gaps';
 import { layOverStore } from '@/engine/writeback/overlay';
 import { idsWhere } from '@/engine/writeback/reconcile';
@@ -17,6 +20,7 @@ import { SqlCache } from '@/server/sources/sql/sql-cache';
 import { detect } from './detect';
 import { handOverFindings } from './hand-over-findings';
 import { readChanged, readWhole } from './read-source';
+import { type MadeRows, RowMaker } from './row-maker';
 import type { ScanHost, ScanOrder, ScanProduct } from './scan-protocol';
 import { type PieceContents, packSnapshot, readSnapshot } from './snapshot';
 import { summarizeScan } from './summarize-scan';
@@ -35,6 +39,8 @@ interface Known {
   contents: readonly PieceContents[];
   /** The uploads that it was read from, which never change. */
   files?: { ids: string[]; malformed: Reading['malformed'] };
+  /** The catalog that its scan judged, local changes and all, and what was worked out from that. */
+  judged?: { catalog: Catalog; classification: Classification; made: MadeRows };
 }
 
 /**
@@ -75,22 +81,26 @@ export class Scanner {
     });
 
     host.report({ label: 'Running the detectors', fraction: READING_SHARE + PARSING_SHARE });
-    const { found, recheckedIds, notChecked } = detect(catalog, baseline, {
-      ...order,
-      policy: adoptedPolicy ?? order.policy,
-    });
+    const policy = adoptedPolicy ?? order.policy;
+    const last = known?.judged && { ...known.judged, delta: new CatalogDelta(known.judged.catalog, catalog) };
+    // The detectors will ask for this catalog's classifier, and be given this one.
+    const { classification } = createClassifier(catalog, policy, last);
+    const { found, recheckedIds, notChecked } = detect(catalog, baseline, { ...order, policy });
 
     host.report({ label: 'Saving the findings', fraction: 0.95 });
+    const rows = new RowMaker(catalog, last);
     const findings = await handOverFindings(
       found,
-      { catalog, roster: rosterOf(store), earlier: order.earlier },
+      { rows, roster: rosterOf(store), earlier: order.earlier },
       host,
     );
     const snapshotId = randomUUID();
+    // A copy, so that all that the detectors remember by this catalog can be collected.
+    const kept = { ...catalog };
     this.last = {
       ...{ snapshotId, store: read, contents },
-      // A copy, so that all that the detectors remember by this catalog can be collected.
-      catalog: changes.length === 0 ? { ...catalog } : isSameSource ? known.catalog : undefined,
+      judged: { catalog: kept, classification, made: rows.made },
+      catalog: changes.length === 0 ? kept : isSameSource ? known.catalog : undefined,
       files: 'fileIds' in source ? { ids: source.fileIds, malformed } : undefined,
     };
     return {

@@ -1,0 +1,165 @@
+import { groupBy, NONE } from '@/engine/base/collections';
+import { inDependencyOrder } from './graph/upstream-first';
+import type { Asset, Catalog, Column, Edge, Vertex } from './types';
+
+/** These move with every load and query. Nothing that reads them may be carried from one scan to the next. */
+const ACTIVITY: (keyof Asset)[] = ['lastChange', 'usage', 'queries', 'profiles'];
+const IGNORED_IN_ASSETS = new Set<string>(['id', 'columns', ...ACTIVITY]);
+const IGNORED_IN_COLUMNS = new Set(['id', 'asset']);
+const IGNORED_IN_EDGES = new Set(['from', 'to']);
+
+type Fields = Record<string, unknown>;
+
+/**
+ * What two builds of a catalog have in common, so that what was worked out for one need not be for the next.
+ * It compares the builds themselves, field by field, and so needs no word of what was edited.
+ */
+export class CatalogDelta {
+  /** By id, for the assets whose own facts and columns are as they were. */
+  private readonly formerAssets: (Asset | undefined)[];
+  private readonly formerColumns: (Column | undefined)[];
+  private readonly presentColumns: (Column | undefined)[];
+  private readonly unchanged: boolean[];
+
+  constructor(
+    readonly before: Catalog,
+    readonly after: Catalog,
+  ) {
+    this.formerAssets = after.assets.map(() => undefined);
+    this.formerColumns = after.columns.map(() => undefined);
+    this.presentColumns = before.columns.map(() => undefined);
+    for (const asset of after.assets) this.pair(asset, before.byUrn.get(asset.urn));
+
+    const [spots, formerSpots] = [after, before].map(({ unparsed }) =>
+      groupBy(unparsed, ({ asset }) => asset),
+    );
+    this.unchanged = after.assets.map((asset) => {
+      const former = this.formerOf(asset);
+      return (
+        former !== undefined &&
+        this.isFedAlike(asset, former) &&
+        this.isSame(spots?.get(asset), formerSpots?.get(former))
+      );
+    });
+  }
+
+  /** What an asset was before, if its own facts and all its columns are the same. */
+  formerOf({ id }: Asset): Asset | undefined {
+    return this.formerAssets[id];
+  }
+
+  formerColumnOf({ id }: Column): Column | undefined {
+    return this.formerColumns[id];
+  }
+
+  /** The other way round. */
+  presentColumnOf({ id }: Column): Column | undefined {
+    return this.presentColumns[id];
+  }
+
+  /** Whether it has a former self, and also the same SQL, and the same lineage from sources that have theirs. */
+  isUnchanged({ id }: Asset): boolean {
+    return this.unchanged[id] === true;
+  }
+
+  /**
+   * The assets that no change reaches: each is unchanged, and so is everything upstream of it. None lies on or
+   * below a cycle. `isAffected` adds the changes that only the caller knows of.
+   */
+  outOfReach(isAffected: (asset: Asset, former: Asset) => boolean): Set<Asset> {
+    const { after } = this;
+    const clear = new Set<Asset>();
+    // Every edge between columns also makes a dependency between their assets, directly or through its job.
+    for (const asset of inDependencyOrder(after)) {
+      const isClear = (source: Asset): boolean => source === asset || clear.has(source);
+      const former = this.isUnchanged(asset) && this.formerOf(asset);
+      if (
+        former &&
+        after.sourcesOf(asset).every(isClear) &&
+        tablesNamedBy(after, asset).every(isClear) &&
+        !isAffected(asset, former)
+      )
+        clear.add(asset);
+    }
+    return clear;
+  }
+
+  /**
+   * Whether a value is what it was, where an asset or a column is its former self. Any other object that is not
+   * plain data must be the very same one.
+   */
+  isSame(now: unknown, then: unknown): boolean {
+    if (now === then) return true;
+    if (typeof now !== 'object' || typeof then !== 'object' || now === null || then === null) return false;
+    if (Array.isArray(now))
+      return (
+        Array.isArray(then) &&
+        now.length === then.length &&
+        now.every((item, at) => this.isSame(item, then[at]))
+      );
+    const { id } = now as Vertex;
+    if (typeof id === 'number' && this.after.columns[id] === now) return this.formerColumns[id] === then;
+    if (typeof id === 'number' && this.after.assets[id] === now) return this.formerAssets[id] === then;
+    return isPlain(now) && isPlain(then) && this.hasSameFields(now, then);
+  }
+
+  /** In the same order, since that shows in JSON. */
+  private hasSameFields(now: object, then: object, ignored?: ReadonlySet<string>): boolean {
+    const keys = Object.keys(then);
+    let at = 0;
+    for (const key in now) {
+      if (key !== keys[at++]) return false;
+      const value = (now as Fields)[key];
+      const former = (then as Fields)[key];
+      if (value !== former && !ignored?.has(key) && !this.isSame(value, former)) return false;
+    }
+    return at === keys.length;
+  }
+
+  private pair(asset: Asset, former: Asset | undefined): void {
+    const isAlike =
+      former?.columns.length === asset.columns.length &&
+      this.hasSameFields(asset, former, IGNORED_IN_ASSETS) &&
+      asset.columns.every((column, at) =>
+        this.hasSameFields(column, former.columns[at] as Column, IGNORED_IN_COLUMNS),
+      );
+    if (!isAlike) return;
+    this.formerAssets[asset.id] = former;
+    asset.columns.forEach((column, at) => {
+      const formerColumn = former.columns[at] as Column;
+      this.formerColumns[column.id] = formerColumn;
+      this.presentColumns[formerColumn.id] = column;
+    });
+  }
+
+  private isFedAlike(asset: Asset, former: Asset): boolean {
+    const { before, after } = this;
+    const areAlike = (edges: readonly Edge[], formerEdges: readonly Edge[]): boolean =>
+      edges.length === formerEdges.length &&
+      edges.every((edge, at) => {
+        const other = formerEdges[at] as Edge;
+        return (
+          this.formerColumnOf(edge.from) === other.from && this.hasSameFields(edge, other, IGNORED_IN_EDGES)
+        );
+      });
+    const basesOf = ({ sqlFacts }: Catalog, one: Asset): unknown =>
+      sqlFacts.get(one)?.map(({ basis }) => basis);
+    return (
+      this.isSame(after.sourcesOf(asset), before.sourcesOf(former)) &&
+      this.isSame(basesOf(after, asset), basesOf(before, former)) &&
+      areAlike(after.edgesIntoAsset(asset), before.edgesIntoAsset(former)) &&
+      asset.columns.every((column, at) =>
+        areAlike(after.edgesInto(column), before.edgesInto(former.columns[at] as Column)),
+      )
+    );
+  }
+}
+
+/** All that an asset's SQL names, whether or not a column comes from it. */
+export function tablesNamedBy({ sqlFacts }: Catalog, asset: Asset): readonly Asset[] {
+  return sqlFacts.get(asset)?.flatMap(({ basis }) => basis.tables) ?? NONE;
+}
+
+function isPlain(value: object): boolean {
+  return Object.getPrototypeOf(value) === Object.prototype;
+}
