@@ -24,7 +24,7 @@ export async function benchScan(scratch: string, datasets: number, rounds: numbe
   const [ours = 0, baseline] = compare(size < constants.MAX_STRING_LENGTH ? [scan, parse] : [scan], rounds);
   console.log(
     baseline
-      ? `  A scan takes ${(ours / baseline).toFixed(1)} times the baseline. At 5,000 datasets its budget is 6 times, within 1 GB.`
+      ? `  A scan takes ${(ours / baseline).toFixed(1)} times the baseline. At 5,000 datasets its budget is 3 times, within 1 GB.`
       : '  The file is too long for JSON.parse, so there is no baseline.',
   );
 }

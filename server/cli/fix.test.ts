@@ -57,6 +57,7 @@ test('on the dark profile, the rename is refused by name of the BI platform, and
       aspectName: 'documentInfo',
       aspect: { json: { contents: { text: expect.stringContaining('Tableau') } } },
     },
+    { aspectName: 'documentSettings', aspect: { json: { showInGlobalContext: false } } },
     { aspectName: 'subTypes', aspect: { json: { typeNames: ['Decision'] } } },
   ]);
 });
