@@ -31,7 +31,9 @@ export function ApprovalQueue({ onShowApproved }: { onShowApproved(): void }): R
         problem: problemOf(results[at]),
       }));
     },
-    onSuccess: () => setSelectedIds(new Set()),
+    // What was ticked while these were being approved stays ticked.
+    onSuccess: (lines) =>
+      setSelectedIds((ids) => new Set([...ids].filter((id) => !lines.some((line) => line.id === id)))),
   });
 
   const ready = items.filter(

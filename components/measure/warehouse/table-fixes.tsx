@@ -29,11 +29,13 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
   const { id: measurementId, comparison } = measurement;
   const { catalogId } = useCatalog();
   const budget = usePolicy()?.warehouse.queryBudget;
-  const [index, setIndex] = useState(measurement.chosen ?? 0);
+  const [picked, setPicked] = useState<number | null>(null);
+  const index = picked ?? measurement.chosen ?? 0;
   const { run, cancel } = useCancellable();
   const compare = useMutation({
     mutationFn: () => run((signal) => api.warehouse.compare.mutate({ catalogId, measurementId }, { signal })),
-    onSuccess: () => setIndex(0),
+    // Success is announced once every query has been read again, and by then a new fix may have been picked.
+    onMutate: () => setPicked(null),
   });
   const choose = useMutation(useTRPC().warehouse.choose.mutationOptions());
 
@@ -62,7 +64,7 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
     changes: stepsTaken(fix, risk).map(({ column, step }) => ({ columns: column, step })),
   }));
   const pick = (at: number): void => {
-    setIndex(at);
+    setPicked(at);
     choose.mutate({ catalogId, measurementId, index: at });
   };
   return (
