@@ -10,7 +10,7 @@ import { effectsIn } from '@/engine/privacy/passage';
 import { oncePerCatalog } from '@/engine/privacy/readers';
 import { partsIn, sourcesOf, type Term } from '@/engine/sql/term';
 import { GroupKeys, type GroupSize, numbersRows, smallestOf } from './group-keys';
-import { dropsSmallGroups, type GroupTrait, narrowingAmong } from './narrow-groups';
+import { dropsSmallGroups, type GroupTrait, narrowingAmong, pinnedBy } from './narrow-groups';
 
 /** A table whose rows stand for groups of people. */
 export interface Grouping {
@@ -53,6 +53,8 @@ export class Grain {
       classifier.identifies(column) || this.copiesBirthDate(column);
     if (table.columns.length === 0 || table.columns.some(isOfOne)) return null;
     if (statements?.some((facts) => outerKeysOf(facts).some(numbersRows))) return null;
+    const pinned = statements?.flatMap((facts) => pinnedBy(facts, this.policy.measure.k));
+    if (pinned?.some((column) => classifier.identifies(column))) return null;
     const keys = [
       ...(statements?.flatMap((facts) => this.keysIn(facts)) ?? this.keysWithoutSql(table)),
       ...this.membersIn(table),

@@ -31,6 +31,16 @@ export function dropsSmallGroups({ rowSteps }: SqlFacts, k: number): boolean {
     .some((step) => step.kind === 'call' && step.name === 'having' && leastCountIn(step.args[0]) >= k);
 }
 
+/** The columns that a WHERE holds to fewer than k values, as `patient_id = 42` does. */
+export function pinnedBy({ rowSteps, columnOf }: SqlFacts, k: number): Column[] {
+  return rowSteps.flatMap((step) => {
+    const [test] = step.kind === 'call' && step.name === 'where' ? step.args : [];
+    if (test?.kind !== 'call' || !/^(=|in)$/.test(test.name) || test.args.length > k) return [];
+    const [subject, ...others] = test.args.filter(({ kind }) => kind !== 'literal');
+    return (subject?.kind === 'column' && others.length === 0 && columnOf(subject)) || [];
+  });
+}
+
 function leastCountIn(test: Term | undefined): number {
   if (test?.kind !== 'call' || !/^[<>]=?$/.test(test.name)) return 0;
   const [more, less] = test.name.startsWith('>') ? test.args : test.args.toReversed();
