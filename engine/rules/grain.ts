@@ -1,5 +1,6 @@
 import { isPresent, memoize, unique } from '@/engine/base/collections';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
+import { walk } from '@/engine/catalog/graph/walk';
 import type { SqlFacts } from '@/engine/catalog/sql-facts';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { CATEGORIES } from '@/engine/policy/categories';
@@ -53,8 +54,7 @@ export class Grain {
       classifier.identifies(column) || this.copiesBirthDate(column);
     if (table.columns.length === 0 || table.columns.some(isOfOne)) return null;
     if (statements?.some((facts) => outerKeysOf(facts).some(numbersRows))) return null;
-    const pinned = statements?.flatMap((facts) => pinnedBy(facts, this.policy.measure.k));
-    if (pinned?.some((column) => classifier.identifies(column))) return null;
+    if (this.isHeldToOnePerson(table)) return null;
     const keys = [
       ...(statements?.flatMap((facts) => this.keysIn(facts)) ?? this.keysWithoutSql(table)),
       ...this.membersIn(table),
@@ -96,6 +96,17 @@ export class Grain {
       this.keys.sizeOf(column) !== 'many' || this.copiesBirthDate(column);
     return columns.some(isTelling) || families().length > 1;
   });
+
+  /** By a filter of its own, or of a table of people that it is made from. */
+  private isHeldToOnePerson(table: Asset): boolean {
+    const { catalog, classifier, policy } = this;
+    const tables = walk([table], (step) =>
+      catalog.sourcesOf(step).filter((source) => classifier.peopleTables.has(source)),
+    );
+    return [...tables.keys()]
+      .flatMap((step) => catalog.sqlFacts.get(step) ?? [])
+      .some((facts) => pinnedBy(facts, policy.measure.k).some((column) => classifier.identifies(column)));
+  }
 
   private keyOf(column: Column): Key {
     return { column, size: this.keys.sizeOf(column) };

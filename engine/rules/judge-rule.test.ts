@@ -194,6 +194,18 @@ describe('the excuse `aggregated`', () => {
     expect(status([PATIENTS, list(sql)]).state).toBe(state);
   });
 
+  test.each([
+    ['broken', 'patient_id = 42'],
+    ['holds', "plan = 'a'"],
+  ])('%s over a view further up that keeps %s', (state, filter) => {
+    const records = [
+      view('db.core.some', null, `select patient_id, diagnosis from db.raw.patients where ${filter}`),
+      view('db.core.step', null, 'select * from db.core.some'),
+      list('select diagnosis, count(*) as n from db.core.step group by 1'),
+    ];
+    expect(status([PATIENTS, ...records]).state).toBe(state);
+  });
+
   test('names the key in doubt, and takes the word of the policy on it', () => {
     const records = [PATIENTS, list(by('acct_ref'))];
     expect(status(records).summary).toMatch(/groups of Snowflake list may be one person.*patients\.acct_ref/);
