@@ -18,7 +18,11 @@ export function demoWorld() {
 }
 
 const nth = (items, n) => items[n % items.length];
-const nodeOf = ({ files }, n) => nth(Object.entries(files.manifest.nodes), n);
+const nodeOf = ({ files }, n) =>
+  nth(
+    Object.entries(files.manifest.nodes).filter(([id]) => !id.startsWith('test.keys')),
+    n,
+  );
 const urnOf = (world, n) => urnOfNode({ ...nodeOf(world, n)[1] });
 const columnsOf = ({ files: { catalog } }, n) =>
   nth([...Object.values(catalog.nodes), ...Object.values(catalog.sources)], n).columns;
@@ -65,6 +69,16 @@ export const EDITS = {
     const macro = { name: 'probe', package_name: 'harbourlight', macro_sql };
     world.files.manifest.macros = { 'macro.harbourlight.probe': macro };
     world.files.manifest.metadata.project_name = 'harbourlight';
+  },
+  'test a column'(world, a, b) {
+    const [[child, { package_name }], [parent]] = [nodeOf(world, a), nodeOf(world, b)];
+    const test_metadata = { name: 'relationships', kwargs: { column_name: 'member_id', field: 'member_id' } };
+    const test = { name: 'keys', resource_type: 'test', package_name, test_metadata, attached_node: child };
+    world.files.manifest.nodes[`test.keys_${b % 2}`] = { ...test, depends_on: { nodes: [parent] } };
+  },
+  'give a group an owner'(world, a, b) {
+    nodeOf(world, a)[1].group = 'finance';
+    world.files.manifest.groups = { finance: { name: 'finance', owner: { name: `person_${b}` } } };
   },
   'move a model'(world, a, b) {
     const [, node] = nodeOf(world, a);

@@ -41,7 +41,7 @@ export const PARTS = {
     view(
       'b.odd.titles',
       'title',
-      `with u as (select 1 ${JOINED}) select l.title, p.diagnosis_code as gone from db.ref.icd_lookup l, db.crm.patients p`,
+      'select l.title, p.diagnosis_code as gone from db.ref.icd_lookup l, db.crm.patients p',
     ),
   ],
   sooner: [[], table('a.early.keys', 'k', { from: { k: 'db.crm.patients/patient_id' } })],

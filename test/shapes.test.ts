@@ -3,7 +3,7 @@ import { chain, hub, joiningChain, ladder, mergingChain, withoutThreeColumns } f
 import { applyArtifacts } from '@/engine/catalog/dbt/apply-artifacts';
 import { asWritten } from '@/engine/catalog/dbt/as-written';
 import { assetsNearCycles } from '@/engine/catalog/graph/cycles';
-import { pathExists } from '@/engine/catalog/graph/find-link';
+import { createPathChecker } from '@/engine/catalog/graph/find-link';
 import { Origins } from '@/engine/catalog/graph/origins';
 import { pathsThrough, walk } from '@/engine/catalog/graph/walk';
 import { placeKey } from '@/engine/catalog/place';
@@ -21,6 +21,7 @@ import { scanReport } from '@/engine/reports/scan-report';
 import { proofView } from '@/engine/reports/views/proof-view';
 import { createViewContext } from '@/engine/reports/views/view-context';
 import { scan } from '@/engine/scan/scan';
+import { Derivations } from '@/engine/subject/derivations';
 import { Key } from '@/engine/subject/key';
 import { planSubject } from '@/engine/subject/plan';
 import { proposalOf } from '@/engine/writeback/proposals/proposal';
@@ -58,6 +59,14 @@ function countLookups(catalog, work) {
   return count;
 }
 
+function countCalls(owner, method, work) {
+  const spy = vi.spyOn(owner, method);
+  work();
+  const { length } = spy.mock.calls;
+  spy.mockRestore();
+  return length;
+}
+
 const growthOf = (make, size, work) => {
   const [small, large] = [size, 3 * size].map((length) => countLookups(build(make(length)).catalog, work));
   return large / small;
@@ -91,7 +100,7 @@ describe('a scan of a long chain', () => {
   test('reports only hops that are edges', () => {
     const paths = report.findings.flatMap(({ proof }) => proof);
     expect(paths.filter(([first]) => first.omittedBefore).length).toBeGreaterThan(200);
-    expect(paths.filter((path) => !pathExists(catalog, path.map(context.find)))).toEqual([]);
+    expect(paths.filter((path) => !createPathChecker(catalog)(path.map(context.find)))).toEqual([]);
   });
 
   test('says in text and in the graph how many steps lie between the ends', () => {
@@ -188,6 +197,21 @@ describe('three times the size takes three times the work', () => {
     expect(growthOf(chain, 20, work)).toBeLessThan(3.3);
   });
 
+  test('to look up the lineage that findings along a chain share', () => {
+    expect(growthOf(joiningChain, 20, (catalog) => scan({ catalog, policy: DEFAULT_POLICY }))).toBeLessThan(
+      3.3,
+    );
+  });
+
+  test("to trace the way to each table of one person's", () => {
+    const [small, large] = [20, 60].map((steps) => {
+      const { catalog } = build(joiningChain(steps));
+      const [start] = catalog.assets.find(({ name }) => name === 'people_0').columns;
+      return countCalls(Derivations.prototype, 'of', () => planSubject(catalog, DEFAULT_POLICY, start));
+    });
+    expect(large / small).toBeLessThan(3.3);
+  });
+
   test('to scan a ladder', () => {
     expect(growthOf(ladder, 60, (catalog) => scan({ catalog, policy: DEFAULT_POLICY }))).toBeLessThan(3.3);
   });
@@ -198,13 +222,6 @@ describe('a wide table', () => {
     const columns = ['customer_id', ...Array.from({ length: width }, (_, at) => `${name}_${at}`)].join(', ');
     const models = { a: `select ${columns} from {customers}`, b: 'select * from {a}' };
     return build({ sources: { customers: columns.replace(/_\d+/g, '$&:VARCHAR') }, models }).catalog;
-  };
-  const countCalls = (owner, method, work) => {
-    const spy = vi.spyOn(owner, method);
-    work();
-    const { length } = spy.mock.calls;
-    spy.mockRestore();
-    return length;
   };
 
   test('is searched for struct fields without comparing each column with every other', () => {

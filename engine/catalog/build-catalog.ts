@@ -1,6 +1,7 @@
 import { indexLinks } from './adjacency';
 import type { AspectStore } from './aspects/store';
-import { entityTypeOf, parseFieldUrn } from './aspects/urn';
+import { entityTypeOf } from './aspects/urn';
+import { createColumnSourceReader } from './column-sources';
 import { ColumnTable } from './column-table';
 import { readContracts } from './contracts/read-contracts';
 import { findDamage } from './damage';
@@ -12,8 +13,11 @@ import { assetKindOf, describeAsset, speakingUrns } from './describe-asset';
 import { Directory } from './directory';
 import { bridgeFeatures } from './feature-bridge';
 import { foreignKeysOf } from './foreign-keys';
+import { attachFormulas } from './formulas';
 import { findFreshnessChecks } from './last-change';
 import { LineageTable } from './lineage-table';
+import { LinkJournal, type LinkMemory } from './link-journal';
+import { mergeEdges } from './merge-edges';
 import { bridgeMetrics } from './metric-bridge';
 import { findParents } from './parents';
 import { isColumn } from './place';
@@ -23,7 +27,10 @@ import { createStandInFinder } from './stand-in-owners';
 import type { Asset, Catalog, Column, Dependency } from './types';
 import { endOfUsage } from './usage';
 
-export type BuildOptions = Pick<CatalogParts, 'isSqlNewer'>;
+export interface BuildOptions extends Pick<CatalogParts, 'isSqlNewer'> {
+  /** It saves time, and makes no difference to the result. */
+  memory?: LinkMemory;
+}
 
 /** A catalog's assets, columns and lineage as its source states them, before any SQL is read. */
 export interface StatedCatalog extends Omit<CatalogParts, 'isSqlNewer'> {
@@ -47,8 +54,11 @@ export function buildCatalog(
   return { ...catalog, buildAsWritten };
 }
 
-export function readStated(store: AspectStore): StatedCatalog {
-  const directory = new Directory(store);
+export function readStated(store: AspectStore, options: BuildOptions = {}): StatedCatalog {
+  // Newer SQL also marks assets and columns, which the journal does not note.
+  const memory = options.isSqlNewer ? undefined : options.memory;
+  const directory = new Directory(store, memory?.last?.labels);
+  const columnSourcesOf = createColumnSourceReader(store, directory);
   const assetContext = {
     store,
     directory,
@@ -70,54 +80,45 @@ export function readStated(store: AspectStore): StatedCatalog {
     const kind = known ? undefined : assetKindOf(mentioned);
     if (!kind) return known;
     const [urn = mentioned, ...aliases] = siblings.get(mentioned) ?? [];
-    const asset = describeAsset({ id: assets.length, urn, aliases, kind }, assetContext);
+    const described = describeAsset({ id: assets.length, urn, aliases, kind }, assetContext);
+    const sources = columnSourcesOf(described, voicesOf(described));
+    const asset = columns.addAsset(described, sources, journal.earlierAssetOf(urn));
     assets.push(asset);
     for (const name of [urn, ...aliases]) byUrn.set(name, asset);
-    for (const voice of voicesOf(asset)) {
-      const { schemaMetadata } = store.get(voice);
-      if (schemaMetadata) columns.addSchema(asset, schemaMetadata);
-    }
     return asset;
   };
+  const lineage = new LineageTable((urn) => journal.note(assetFor(urn)), columns);
+  const journal = new LinkJournal({ byUrn, labels: directory.labels, columns, lineage }, memory);
 
   // Sorted, so that a file and a server, which list entities in different orders, give the same catalog.
   const urns = [...store.entities.keys()].sort();
   for (const urn of urns) assetFor(urn);
 
-  const lineage = new LineageTable(assetFor, columns);
   for (const asset of assets.filter(({ presence }) => presence === 'live')) {
-    for (const voice of voicesOf(asset))
-      lineage.add(voice, asset, declaredLineageOf(store.get(voice), store));
+    for (const holder of voicesOf(asset)) {
+      const input = declaredLineageOf(store.get(holder), store);
+      journal.run({ holder, input, link: () => lineage.add(holder, journal.note(asset), input) });
+    }
   }
-  return { assets, byUrn, urns, assetFor, voicesOf, columns, lineage };
+  return { assets, byUrn, urns, assetFor, voicesOf, columns, lineage, journal };
 }
 
 function assemble(
   input: CatalogInput,
-  { isSqlNewer }: BuildOptions,
-  stated = readStated(input.store),
+  options: BuildOptions,
+  stated = readStated(input.store, options),
 ): Catalog {
   const { store, scripts } = input;
-  const { assets, byUrn, urns, assetFor, voicesOf, columns, lineage } = stated;
-  const sql = new SqlLineage(scripts.filter(isStored), { assets, assetFor, columns, lineage, isSqlNewer });
+  const { assets, byUrn, urns, assetFor, voicesOf, columns, lineage, journal } = stated;
+  const stored = scripts.filter(isStored);
+  const sql = new SqlLineage(stored, { ...stated, isSqlNewer: options.isSqlNewer });
 
   // After the SQL, so that a note on a column that is gone does not enter an inferred schema.
-  for (const asset of assets) {
-    for (const voice of voicesOf(asset)) {
-      for (const edit of store.get(voice).editableSchemaMetadata?.editableSchemaFieldInfo ?? [])
-        columns.addEdits(asset, edit);
-    }
-  }
+  columns.addEdits();
   sql.linker.linkStarredColumns();
-  bridgeFeatures({ assets, assetFor, columns, lineage });
-  bridgeMetrics(store, { assets, assetFor, columns, lineage });
-
-  for (const urn of urns) {
-    const field = parseFieldUrn(urn);
-    const asset = field && byUrn.get(field.parent);
-    if (field && asset && !store.get(urn).status?.removed)
-      columns.addFieldEntity(asset, field.path, store.get(urn));
-  }
+  bridgeFeatures(stated);
+  bridgeMetrics(store, stated);
+  columns.addFieldEntities();
 
   const findColumn = (urn: string, path: string): Column | undefined => {
     const asset = byUrn.get(urn);
@@ -129,14 +130,18 @@ function assemble(
     .flatMap((voice) => foreignKeysOf(store.get(voice).schemaMetadata, findColumn));
 
   const damage = findDamage(store, lineage.garbled, assetFor);
-  const { edges, dependencies } = lineage;
+  const width = columns.columns.length;
+  const edges = mergeEdges(lineage.edges, { assets: assets.length, columns: width });
+  attachFormulas(stored, edges, assetFor);
+  journal.close();
+
+  const { dependencies } = lineage;
   const neighbours = (near: keyof Dependency, far: keyof Dependency): Catalog['readersOf'] =>
     indexLinks(
       dependencies.map((link) => link[far]),
       assets.length,
       (_, at) => dependencies[at]?.[near].id ?? -1,
     );
-  const width = columns.columns.length;
   return {
     assets,
     byUrn,
@@ -149,8 +154,8 @@ function assemble(
     lostRecords: store.lostRecords,
     foreignKeys,
     contracts: readContracts(store, urns, byUrn),
-    sqlFacts: sql.linker.facts,
-    columnListsOf: createListReader(store, sql.linker.facts),
+    sqlFacts: sql.facts,
+    columnListsOf: createListReader(store, sql.facts),
     project: projectTablesOf(input, byUrn),
     edgesOutOf: indexLinks(edges, width, ({ from }) => from.id),
     edgesInto: indexLinks(edges, width, ({ to }) => (isColumn(to) ? to.id : -1)),

@@ -1,22 +1,25 @@
 import { groupBy, NONE } from '@/engine/base/collections';
+import { type Adjacency, indexLinks } from './adjacency';
 import { inDependencyOrder } from './graph/upstream-first';
+import { assetOf } from './place';
 import type { Asset, Catalog, Column, Edge, Vertex } from './types';
 
 /** These move with every load and query. Nothing that reads them may be carried from one scan to the next. */
 const ACTIVITY: (keyof Asset)[] = ['lastChange', 'usage', 'queries', 'profiles'];
 const IGNORED_IN_ASSETS = new Set<string>(['id', 'columns', ...ACTIVITY]);
 const IGNORED_IN_COLUMNS = new Set(['id', 'asset']);
-const IGNORED_IN_EDGES = new Set(['from', 'to']);
 
 type Fields = Record<string, unknown>;
 
 /**
  * What two builds of a catalog have in common, so that what was worked out for one need not be for the next.
- * It compares the builds themselves, field by field, and so needs no word of what was edited.
+ * What the later build has kept is the same object in both. The rest is compared field by field, so it needs no
+ * word of what was edited.
  */
 export class CatalogDelta {
   /** By id, for the assets whose own facts and columns are as they were. */
   private readonly formerAssets: (Asset | undefined)[];
+  /** These two leave out the columns that were kept. */
   private readonly formerColumns: (Column | undefined)[];
   private readonly presentColumns: (Column | undefined)[];
   private readonly unchanged: boolean[];
@@ -26,18 +29,21 @@ export class CatalogDelta {
     readonly after: Catalog,
   ) {
     this.formerAssets = after.assets.map(() => undefined);
-    this.formerColumns = after.columns.map(() => undefined);
-    this.presentColumns = before.columns.map(() => undefined);
+    this.formerColumns = new Array(after.columns.length);
+    this.presentColumns = new Array(before.columns.length);
     for (const asset of after.assets) this.pair(asset, before.byUrn.get(asset.urn));
 
     const [spots, formerSpots] = [after, before].map(({ unparsed }) =>
       groupBy(unparsed, ({ asset }) => asset),
     );
+    const [edgesInto, formerEdgesInto] = [indexByTarget(after), indexByTarget(before)];
     this.unchanged = after.assets.map((asset) => {
       const former = this.formerOf(asset);
       return (
         former !== undefined &&
-        this.isFedAlike(asset, former) &&
+        this.isSame(after.sourcesOf(asset), before.sourcesOf(former)) &&
+        this.isSame(basesOf(after, asset), basesOf(before, former)) &&
+        this.isSame(edgesInto(asset), formerEdgesInto(former)) &&
         this.isSame(spots?.get(asset), formerSpots?.get(former))
       );
     });
@@ -48,13 +54,13 @@ export class CatalogDelta {
     return this.formerAssets[id];
   }
 
-  formerColumnOf({ id }: Column): Column | undefined {
-    return this.formerColumns[id];
+  formerColumnOf(column: Column): Column | undefined {
+    return this.before.columns[column.id] === column ? column : this.formerColumns[column.id];
   }
 
   /** The other way round. */
-  presentColumnOf({ id }: Column): Column | undefined {
-    return this.presentColumns[id];
+  presentColumnOf(column: Column): Column | undefined {
+    return this.after.columns[column.id] === column ? column : this.presentColumns[column.id];
   }
 
   /** Whether it has a former self, and also the same SQL, and the same lineage from sources that have theirs. */
@@ -117,6 +123,10 @@ export class CatalogDelta {
   }
 
   private pair(asset: Asset, former: Asset | undefined): void {
+    if (asset === former) {
+      this.formerAssets[asset.id] = asset;
+      return;
+    }
     const isAlike =
       former?.columns.length === asset.columns.length &&
       this.hasSameFields(asset, former, IGNORED_IN_ASSETS) &&
@@ -131,28 +141,14 @@ export class CatalogDelta {
       this.presentColumns[formerColumn.id] = column;
     });
   }
+}
 
-  private isFedAlike(asset: Asset, former: Asset): boolean {
-    const { before, after } = this;
-    const areAlike = (edges: readonly Edge[], formerEdges: readonly Edge[]): boolean =>
-      edges.length === formerEdges.length &&
-      edges.every((edge, at) => {
-        const other = formerEdges[at] as Edge;
-        return (
-          this.formerColumnOf(edge.from) === other.from && this.hasSameFields(edge, other, IGNORED_IN_EDGES)
-        );
-      });
-    const basesOf = ({ sqlFacts }: Catalog, one: Asset): unknown =>
-      sqlFacts.get(one)?.map(({ basis }) => basis);
-    return (
-      this.isSame(after.sourcesOf(asset), before.sourcesOf(former)) &&
-      this.isSame(basesOf(after, asset), basesOf(before, former)) &&
-      areAlike(after.edgesIntoAsset(asset), before.edgesIntoAsset(former)) &&
-      asset.columns.every((column, at) =>
-        areAlike(after.edgesInto(column), before.edgesInto(former.columns[at] as Column)),
-      )
-    );
-  }
+function indexByTarget({ edges, assets }: Catalog): Adjacency<Asset, Edge> {
+  return indexLinks(edges, assets.length, ({ to }) => assetOf(to).id);
+}
+
+function basesOf({ sqlFacts }: Catalog, asset: Asset): unknown {
+  return sqlFacts.get(asset)?.map(({ basis }) => basis);
 }
 
 /** All that an asset's SQL names, whether or not a column comes from it. */

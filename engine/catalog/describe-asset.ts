@@ -54,9 +54,9 @@ export function describeAsset(
   const home = parents.find((parent) => /^(dataFlow|mlFeatureTable)$/.test(entityTypeOf(parent) ?? ''));
   const container = home ?? members.find((member) => member.container)?.container?.container;
   const { usage, queries } = usageOf(members, usageEnd);
-  const owners = gather(urns, (member) => directory.ownersOf(member));
+  const owners = directory.ownersOf(urns);
   const wholes = [...parents, ...gather(parents, parentsOf)];
-  const inherited = gather(wholes, (parent) => directory.ownersOf(parent));
+  const inherited = directory.ownersOf(wholes);
   const standIns =
     owners.some(canAnswer) || inherited.some(canAnswer) ? null : standInsFor([...urns, ...wholes]);
   const unreadable = gather([...urns, ...parents], (member) => store.unreadable.get(member));

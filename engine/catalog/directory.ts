@@ -1,14 +1,24 @@
-import { gather, isPresent, memoize, NONE, unique, uniqueBy } from '@/engine/base/collections';
+import { gather, groupBy, isPresent, memoize, NONE, unique, uniqueBy } from '@/engine/base/collections';
+import { isSameJson } from '@/engine/base/same-json';
+import { addressesOf } from './addresses';
 import { type Aspects, valueOfPrimitive } from './aspects/schemas';
 import type { AspectStore } from './aspects/store';
 import { decodePart, entityTypeOf, factsOf, idOf } from './aspects/urn';
+import { firstRoleOf } from './owner-roles';
 import type { Asset, Container, Described, Label, Owner } from './types';
 
 type Labelled = { [Name in 'globalTags' | 'glossaryTerms']?: Aspects[Name] | null };
 
 /** Names the things that assets point at: labels, owners, domains and containers. */
 export class Directory {
-  constructor(private readonly store: AspectStore) {}
+  /** Each label that it has given, by URN. */
+  readonly labels = new Map<string, Label>();
+
+  /** A label is one object throughout a catalog, which may keep assets of the build that gave `earlierLabels`. */
+  constructor(
+    private readonly store: AspectStore,
+    private readonly earlierLabels?: ReadonlyMap<string, Label>,
+  ) {}
 
   labelsOn({ globalTags, glossaryTerms }: Labelled): readonly Label[] {
     if (!globalTags && !glossaryTerms) return NONE;
@@ -43,8 +53,11 @@ export class Directory {
     }));
   }
 
-  ownersOf(urn: string): Owner[] {
-    return (this.store.get(urn).ownership?.owners ?? []).map(({ owner }) => this.owner(owner));
+  /** Each owner once, in the first of their roles. */
+  ownersOf(urns: readonly string[]): readonly Owner[] {
+    const entries = gather(urns, (urn) => this.store.get(urn).ownership?.owners);
+    if (entries.length === 0) return NONE;
+    return [...groupBy(entries, ({ owner }) => owner)].map(([urn, own]) => this.owner(firstRoleOf(own))(urn));
   }
 
   nameOf(urn: string): string {
@@ -105,22 +118,32 @@ export class Directory {
       .map((parent) => this.nameOf(parent)),
   );
 
-  private readonly label = memoize((urn: string): Label => {
+  readonly label = memoize((urn: string): Label => {
     const chain = this.climb(urn, (aspects) => [
       aspects.glossaryTermInfo?.parentNode,
       aspects.glossaryNodeInfo?.parentNode,
       ...(aspects.glossaryRelatedTerms?.isRelatedTerms ?? []),
     ]);
-    return {
+    const label: Label = {
       urn,
       kind: entityTypeOf(urn) === 'tag' ? 'tag' : 'term',
       name: this.nameOf(urn),
       broader: unique(chain.slice(1).map((link) => this.nameOf(link))),
     };
-  });
+    const earlier = this.earlierLabels?.get(urn);
+    return earlier && isSameJson(earlier, label) ? earlier : label;
+  }, this.labels);
 
-  readonly owner = memoize(
-    (urn: string): Owner => ({ urn, name: this.nameOf(urn), standing: this.standingOf(urn) }),
+  readonly owner = memoize((role: Owner['role']) =>
+    memoize(
+      (urn: string): Owner => ({
+        urn,
+        name: this.nameOf(urn),
+        standing: this.standingOf(urn),
+        emails: addressesOf(this.store, urn),
+        role,
+      }),
+    ),
   );
 
   private standingOf(urn: string): Owner['standing'] {

@@ -2,6 +2,7 @@ import { isPresent } from '@/engine/base/collections';
 import { parseFieldUrn } from './aspects/urn';
 import { type ColumnReference, entriesOf, isCalled, readingsOf } from './column-references';
 import type { Derivation } from './lineage-table';
+import { isColumn } from './place';
 import type { CatalogParts } from './sql-lineage';
 import type { Asset } from './types';
 
@@ -24,16 +25,19 @@ const bridgeOf = (tier: 'declared' | 'name'): Derivation => ({
  */
 export function bridgeFeatures(parts: CatalogParts): void {
   const { assets, columns, lineage } = parts;
+  const features = assets.filter(({ kind, presence }) => kind === 'feature' && presence === 'live');
+  if (features.length === 0) return;
+  // A declaration that names a missing column is broken, and a namesake must not hide that.
   const declared = new Set([...lineage.dangling.values()].map(({ to }) => to.asset));
-  for (const feature of assets.filter(({ kind, presence }) => kind === 'feature' && presence === 'live')) {
+  for (const { to } of lineage.edges) if (!isColumn(to)) declared.add(to);
+  for (const feature of features) {
     const tables = [...lineage.sourcesOf(feature)].filter(({ kind }) => kind === 'dataset');
     const whole = { asset: feature, path: null };
     const entries = entriesOf(feature.customProperties[SOURCE_COLUMNS]);
     for (const source of entries.flatMap((entry) => sourcesNamedBy(entry, tables, parts)))
       lineage.addInferred(source, whole, bridgeOf('declared'), true);
 
-    // A declaration that names a missing column is broken, and a namesake must not hide that.
-    if (lineage.hasEdgeInto(feature) || declared.has(feature) || entries.length > 0) continue;
+    if (declared.has(feature) || entries.length > 0) continue;
     for (const { asset, name } of tables
       .map((table) => columns.find(table, feature.qualifiedName))
       .filter(isPresent))

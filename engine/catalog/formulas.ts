@@ -10,6 +10,7 @@ import { derivationOf } from './lineage-table';
 import { assetOf } from './place';
 import type { CatalogParts, ParsedScript } from './sql-lineage';
 import type { Script } from './sql-scripts';
+import type { Edge } from './types';
 
 const tableOf = (urn: string): string => parseFieldUrn(urn)?.parent ?? urn;
 
@@ -59,16 +60,21 @@ function scriptsOf(entry: FineGrainedLineage, store: AspectStore): Script[] {
 }
 
 /** Gives each edge the parsed form of its expression. One that does not parse is free text, and no blind spot. */
-export function attachFormulas(scripts: readonly ParsedScript[], { assetFor, lineage }: CatalogParts): void {
+export function attachFormulas(
+  scripts: readonly ParsedScript[],
+  edges: Edge[],
+  assetFor: CatalogParts['assetFor'],
+): void {
   const formulas = new Map(
     scripts.flatMap(({ holder, formula, parsed }) =>
       formula === undefined ? [] : [[`${assetFor(holder)?.id} ${formula}`, expressionIn(parsed)] as const],
     ),
   );
   if (formulas.size === 0) return;
-  for (const edge of lineage.edges) {
+  for (const [at, edge] of edges.entries()) {
     const formula = edge.expression && formulas.get(`${assetOf(edge.to).id} ${edge.expression}`);
-    if (formula) edge.formula = formula;
+    // An earlier catalog may hold the same edge.
+    if (formula) edges[at] = { ...edge, formula };
   }
 }
 

@@ -4,6 +4,7 @@ import { isWellFormed, parseFieldUrn } from './aspects/urn';
 import { reduceFieldPath } from './column-lookup';
 import type { ColumnTable } from './column-table';
 import type { DeclaredLineage } from './declared-lineage';
+import type { Present } from './link-journal';
 import { isColumn } from './place';
 import type { Asset, Column, DanglingEdge, DanglingEnd, Dependency, Edge, Vertex } from './types';
 
@@ -18,7 +19,6 @@ interface End {
 type Parent = Pick<End, 'urn' | 'asset'>;
 
 const RECENT_PARENTS = 3;
-const FEW_EDGES = 16;
 
 export type Derivation = Omit<Edge, 'from' | 'to'>;
 
@@ -30,22 +30,62 @@ const UNEXPLAINED: Derivation = {
   via: null,
 };
 
-/** Resolves declared lineage into edges, dependencies and dangling edges, each kept once. */
+/** What one step of a build stated, whether or not another step states it too. */
+export interface Links {
+  edges: Edge[];
+  dependencies: Dependency[];
+  dangling: DanglingEdge[];
+  garbled: Asset[];
+}
+
+/** Resolves declared lineage into edges, dependencies and dangling edges. */
 export class LineageTable {
+  /** As they were stated, and so with repeats. See `mergeEdges`. */
   readonly edges: Edge[] = [];
   readonly dependencies: Dependency[] = [];
   readonly dangling = new Map<string, DanglingEdge>();
   /** The assets whose lineage names something that is no URN. */
   readonly garbled = new Set<Asset>();
-  /** By target. Most have a few edges, and get a map by source only when a search would be slow. */
-  private readonly edgesInto = new Map<Vertex, Edge[] | Map<Column, Edge>>();
+  /** Each source of an asset, with the links that last stated it. */
+  private readonly sources = memoize((_reader: Asset) => new Map<Asset, Links | undefined>());
+  private links: Links | undefined;
   private recentParents: Parent[] = [];
-  readonly sourcesOf = memoize((_reader: Asset) => new Set<Asset>());
 
   constructor(
     private readonly assetFor: (urn: string) => Asset | undefined,
     private readonly columns: ColumnTable,
   ) {}
+
+  /** Adds all that is stated from now on to `links` too. */
+  noteIn(links: Links | undefined): void {
+    this.recentParents = [];
+    this.links = links;
+  }
+
+  /** States again what a step of an earlier build did. */
+  repeat({ edges, dependencies, dangling, garbled }: Links, present: Present): void {
+    for (const { from, to } of dependencies) this.depend(present.asset(from), present.asset(to));
+    for (const edge of edges) {
+      const { from, to, via } = edge;
+      const target = isColumn(to) ? present.column(to) : present.asset(to);
+      this.addEdge(present.column(from), target, edge, via && present.asset(via));
+    }
+    const endOf = (end: DanglingEnd): DanglingEnd => ({ ...end, asset: present.asset(end.asset) });
+    for (const { from, to } of dangling) this.addDangling(endOf(from), endOf(to));
+    for (const asset of garbled) this.addGarbled(present.asset(asset));
+  }
+
+  /** The same, where this build has kept the assets at both ends. */
+  keep({ edges, dependencies, dangling, garbled }: Links): void {
+    for (const { from, to } of dependencies) this.depend(from, to);
+    for (const edge of edges) this.edges.push(edge);
+    for (const { from, to } of dangling) this.addDangling(from, to);
+    for (const asset of garbled) this.addGarbled(asset);
+  }
+
+  sourcesOf(reader: Asset): Iterable<Asset> {
+    return this.sources(reader).keys();
+  }
 
   add(urn: string, asset: Asset, { inputs, outputs, columnLineage }: DeclaredLineage): void {
     const whole: End = { urn, asset, path: null, vertex: asset };
@@ -81,10 +121,6 @@ export class LineageTable {
     if (canDangle || (from.vertex && to.vertex)) this.link(from, to, derivation);
   }
 
-  hasEdgeInto(target: Vertex): boolean {
-    return this.edgesInto.has(target);
-  }
-
   addTableRead(source: Asset | undefined, target: Asset, via: Asset | null): void {
     this.depend(source, via ?? target);
     if (via) this.depend(via, target);
@@ -103,7 +139,7 @@ export class LineageTable {
   }
 
   private assetNamedBy(holder: Asset, urn: string): Asset | undefined {
-    if (!isWellFormed(urn)) this.garbled.add(holder);
+    if (!isWellFormed(urn)) this.addGarbled(holder);
     return this.assetFor(urn);
   }
 
@@ -130,73 +166,42 @@ export class LineageTable {
     if (isBetweenAliases || (source.vertex && source.vertex === target.vertex)) return;
     this.addTableRead(source.asset, target.asset, derivation.via);
 
-    if (!source.vertex || !target.vertex) {
-      const edge = { from: danglingEnd(source), to: danglingEnd(target) };
-      this.dangling.set(
-        JSON.stringify([source.asset.id, edge.from.column, target.asset.id, edge.to.column]),
-        edge,
-      );
-    } else if (isColumn(source.vertex)) {
-      const { kind, origin, expression, isReformatted, confidence, via } = derivation;
-      this.keep({
-        from: source.vertex,
-        to: target.vertex,
-        kind,
-        origin,
-        expression,
-        isReformatted,
-        confidence,
-        via,
-      });
-    }
+    if (!source.vertex || !target.vertex) this.addDangling(danglingEnd(source), danglingEnd(target));
+    else if (isColumn(source.vertex)) this.addEdge(source.vertex, target.vertex, derivation, derivation.via);
   }
 
-  /** Aliases and jobs repeat an edge. The statement that explains it best wins. */
-  private keep(edge: Edge): void {
-    const known = this.register(edge);
-    if (known === edge) this.edges.push(edge);
-    else if (compareExplanations(edge, known) > 0) Object.assign(known, edge, { via: edge.via ?? known.via });
-    else
-      Object.assign(known, {
-        via: known.via ?? edge.via,
-        isReformatted: known.isReformatted ?? edge.isReformatted,
-      });
+  private addEdge(from: Column, to: Vertex, derivation: Derivation, via: Asset | null): void {
+    const { kind, origin, expression, isReformatted, confidence } = derivation;
+    const edge = { from, to, kind, origin, expression, isReformatted, confidence, via };
+    this.edges.push(edge);
+    this.links?.edges.push(edge);
   }
 
-  /** Returns the first edge that was stated between the same two places. */
-  private register(edge: Edge): Edge {
-    const earlier = this.edgesInto.get(edge.to);
-    const known =
-      earlier instanceof Map ? earlier.get(edge.from) : earlier?.find(({ from }) => from === edge.from);
-    if (known) return known;
-    if (!earlier) this.edgesInto.set(edge.to, [edge]);
-    else if (earlier instanceof Map) earlier.set(edge.from, edge);
-    else if (earlier.push(edge) > FEW_EDGES)
-      this.edgesInto.set(edge.to, new Map(earlier.map((one) => [one.from, one])));
-    return edge;
+  private addDangling(from: DanglingEnd, to: DanglingEnd): void {
+    const edge = { from, to };
+    this.dangling.set(JSON.stringify([from.asset.id, from.column, to.asset.id, to.column]), edge);
+    this.links?.dangling.push(edge);
+  }
+
+  private addGarbled(holder: Asset): void {
+    this.garbled.add(holder);
+    this.links?.garbled.push(holder);
   }
 
   private depend(from: Asset | undefined, to: Asset | undefined): void {
     if (!from || !to || from === to) return;
-    const sources = this.sourcesOf(to);
-    if (sources.has(from)) return;
-    sources.add(from);
-    this.dependencies.push({ from, to });
+    const sources = this.sources(to);
+    const isNew = !sources.has(from);
+    if (!isNew && sources.get(from) === this.links) return;
+    const dependency = { from, to };
+    sources.set(from, this.links);
+    this.links?.dependencies.push(dependency);
+    if (isNew) this.dependencies.push(dependency);
   }
 }
 
 /** One column inside casts, trims and changes of case, as a catalog spells it. */
 const REFORMAT = /^(?:(?:lower|upper|trim|cast|try_cast)\()+[\w."`]+(?:\)| as [\w ,(]+\))+(?: as [\w"`]+)?$/i;
-
-// Where two statements conflict, a transform is the safer belief: labels spread only through copies.
-const KIND_RANK = { unknown: 0, indirect: 1, copy: 2, transform: 3 };
-
-function compareExplanations(a: Edge, b: Edge): number {
-  return (
-    KIND_RANK[a.kind] - KIND_RANK[b.kind] ||
-    (a.origin === b.origin ? a.confidence - b.confidence : Number(b.expression === null))
-  );
-}
 
 function danglingEnd({ asset, path, vertex }: End): DanglingEnd {
   if (vertex) return { asset, column: isColumn(vertex) ? vertex.name : null, isMissing: false };

@@ -24,6 +24,11 @@ export function placeKey({ asset, column }: Place): string {
   return column === null ? asset : `${asset}␟${column}`;
 }
 
+export function placeOfKey(key: string): Place {
+  const at = key.indexOf('␟');
+  return at === -1 ? { asset: key, column: null } : { asset: key.slice(0, at), column: key.slice(at + 1) };
+}
+
 export function hopKey(from: Place, to: Place): string {
   return `${placeKey(from)}␞${placeKey(to)}`;
 }

@@ -71,6 +71,7 @@ function* inferSiblings(
     shortKey,
   );
 
+  if (tables.size === 0) return;
   for (const model of models) {
     const candidates = tables.get(shortKey(model)) ?? [];
     const isSource = store.get(model).subTypes?.typeNames?.some((type) => type.toLowerCase() === 'source');

@@ -10,7 +10,12 @@ export interface SqlFacts {
   holder: string;
   text: string;
   /** All that the other facts follow from. `trace` is one object for as long as the SQL cache reuses it. */
-  basis: { trace: object; position: number; tables: Asset[]; filled: [Column, position: number][] };
+  basis: {
+    trace: object;
+    position: number;
+    tables: Asset[];
+    filled: readonly { column: Column; position: number }[];
+  };
   outputs: {
     column: Column;
     term: Term;

@@ -1,4 +1,4 @@
-import { uniqueBy } from '@/engine/base/collections';
+import { append, unique, uniqueBy } from '@/engine/base/collections';
 import { mentionedTables } from '@/engine/sql/mentioned-tables';
 import type { Doubt } from '@/engine/sql/resolve/name-facts';
 import type { Syntax } from '@/engine/sql/syntax';
@@ -8,13 +8,15 @@ import { type TracedStatement, traceScript } from '@/engine/sql/trace/trace';
 import { entityTypeOf } from './aspects/urn';
 import { inBuildOrder } from './build-order';
 import type { ColumnTable } from './column-table';
-import { attachFormulas } from './formulas';
 import type { LineageTable } from './lineage-table';
+import type { LinkJournal } from './link-journal';
 import { type PlacedScript, placeScript } from './place-script';
-import type { BlindSpot } from './sql-facts';
-import { SqlLinker } from './sql-linker';
+import type { BlindSpot, SqlFacts } from './sql-facts';
+import { awaitsReaders, SqlLinker } from './sql-linker';
 import { type Script, treeLoaderOf } from './sql-scripts';
+import type { StatementFacts } from './statement-facts';
 import { TableFinder } from './table-finder';
+import { type Question, TableSearch } from './table-search';
 import type { Asset } from './types';
 
 export interface ParsedScript extends Script {
@@ -28,6 +30,7 @@ export interface CatalogParts {
   assetFor(urn: string): Asset | undefined;
   columns: ColumnTable;
   lineage: LineageTable;
+  journal: LinkJournal;
   /** A dbt model gains the columns that its compiled SQL yields and catalog.json has yet to list. */
   isSqlNewer?: boolean;
 }
@@ -37,9 +40,27 @@ interface Reading extends PlacedScript {
   script: ParsedScript;
 }
 
+/** What a script yields besides its edges and columns. */
+interface Outcome {
+  facts: [Asset, StatementFacts][];
+  doubts: Doubt[];
+  /** Why it is not understood, if it is not. */
+  reasons: string[];
+  questions: readonly Question[];
+  /** It does something that the journal does not note. */
+  mustRunAgain: boolean;
+}
+
+/** One script being linked. */
+interface Linking extends Reading {
+  search: TableSearch;
+  outcome: Outcome;
+}
+
 /** Adds the lineage that a catalog's SQL shows to what the catalog states. */
 export class SqlLineage {
   readonly linker: SqlLinker;
+  readonly facts = new Map<Asset, SqlFacts[]>();
   private readonly unread: BlindSpot[] = [];
   private readonly doubts: (Doubt & { subject: Asset })[] = [];
   private readonly finder: TableFinder;
@@ -60,7 +81,6 @@ export class SqlLineage {
       (reading) => this.awaitedBy(reading),
     ))
       this.read(reading);
-    attachFormulas(scripts, parts);
   }
 
   /** To be asked last, since a table with no schema has only the columns that something has named. */
@@ -105,21 +125,56 @@ export class SqlLineage {
   }
 
   private read(reading: Reading): void {
-    const { script, subject } = reading;
-    const reasons = new Set(this.linkScript(reading));
-    this.linker.endScript();
+    const { journal } = this.parts;
+    const { script, subject, built, scriptContext } = reading;
+    const { parsed, slot: _, ...stated } = script;
+    const search = new TableSearch(this.finder, scriptContext, journal);
+    const { facts, doubts, reasons } = journal.run<Outcome>({
+      holder: script.holder,
+      input: [stated, 'error' in parsed && parsed.error],
+      link: () => {
+        for (const asset of [subject, built, scriptContext.home]) journal.note(asset);
+        return this.link(reading, search);
+      },
+      stillHolds: ({ mustRunAgain, questions }) =>
+        !mustRunAgain && questions.every((question) => search.answersAlike(question)),
+      carry: (earlier, present) => ({
+        ...earlier,
+        facts: earlier.facts.map(([asset, one]) => [
+          present.asset(asset),
+          one.carry(present, this.linker.places),
+        ]),
+      }),
+    });
+    for (const [asset, one] of facts) append(this.facts, asset, one);
+    for (const doubt of doubts) this.doubts.push({ ...doubt, subject });
     for (const reason of reasons) this.unread.push({ asset: subject, reason });
-    if (reasons.size > 0 && !script.obstacle) this.linkMentionedTables(reading);
+  }
+
+  private link(reading: Reading, search: TableSearch): Outcome {
+    const outcome: Outcome = {
+      facts: [],
+      doubts: [],
+      reasons: [],
+      questions: search.questions,
+      mustRunAgain: false,
+    };
+    const linking = { ...reading, search, outcome };
+    outcome.reasons = unique(this.linkScript(linking));
+    this.linker.endScript();
+    if (outcome.reasons.length > 0 && !reading.script.obstacle) this.linkMentionedTables(linking);
+    outcome.mustRunAgain ||= search.hasAddedTable;
+    return outcome;
   }
 
   /** Returns why the script is not understood, if it is not. */
-  private linkScript(reading: Reading): string[] {
-    const { script, scriptContext } = reading;
+  private linkScript(linking: Linking): string[] {
+    const { script, search } = linking;
     const { parsed, slot, dialect } = script;
     if ('error' in parsed) return [parsed.error];
     const findTable = (name: readonly string[], namespace?: readonly string[]): SqlTable | undefined => {
-      const asset = this.finder.find(name, { ...scriptContext, namespace });
-      return asset && this.linker.tableOf(asset);
+      const asset = search.find(name, namespace);
+      return asset && this.parts.columns.tableOf(asset);
     };
     try {
       const loadTree = treeLoaderOf(script, parsed);
@@ -130,7 +185,7 @@ export class SqlLineage {
       const active = statements.filter(({ isIdle }) => !isIdle);
       const body = isView || (active.length === 1 && !active[0]?.target) ? active.at(-1) : undefined;
       const reasons = statements.flatMap((statement) =>
-        this.linkStatement(statement, statement === body, reading),
+        this.linkStatement(statement, statement === body, linking),
       );
       return isView && !body && reasons.length === 0 ? ['Its SQL holds no query.'] : reasons;
     } catch (error) {
@@ -140,30 +195,30 @@ export class SqlLineage {
   }
 
   /** `isBody` says that the statement is what fills the asset that the script is known to build. */
-  private linkStatement(statement: TracedStatement, isBody: boolean, reading: Reading): string[] {
-    const { script, subject, built, scriptContext } = reading;
+  private linkStatement(statement: TracedStatement, isBody: boolean, linking: Linking): string[] {
+    const { script, subject, built, search, outcome } = linking;
     const name = statement.target?.name.map(({ text }) => text);
-    const written = isBody
-      ? built
-      : name && this.finder.find(name, { ...scriptContext, namespace: statement.namespace });
+    const written = isBody ? built : name && search.find(name, statement.namespace);
     const job = subject.kind === 'job' ? subject : null;
     // A statement that fills nothing still stops the script when it fails.
     const asset = written ?? built ?? job;
-    const unlinked =
-      asset && asset.presence !== 'removed'
-        ? this.linker.link(written ? statement : withoutOutputs(statement), asset, script, job)
-        : [];
-
-    if (asset) for (const doubt of statement.doubts) this.doubts.push({ ...doubt, subject });
     const lost = name && !written ? [`The table ${name.join('.')} matches no single asset.`] : [];
-    return asset ? [...lost, ...statement.blindSpots, ...unlinked] : lost;
+    if (!asset) return lost;
+    for (const doubt of statement.doubts) outcome.doubts.push(doubt);
+    if (asset.presence === 'removed') return [...lost, ...statement.blindSpots];
+
+    const linked = written ? statement : withoutOutputs(statement);
+    const { facts, reasons } = this.linker.link(linked, asset, script, job);
+    outcome.facts.push([asset, facts]);
+    outcome.mustRunAgain ||= awaitsReaders(linked);
+    return [...lost, ...statement.blindSpots, ...reasons];
   }
 
   /** A blind spot warns only those who know that it reads their table, and the catalog may not say so. */
-  private linkMentionedTables({ script, subject, built, scriptContext }: Reading): void {
+  private linkMentionedTables({ script, subject, built, search }: Linking): void {
     if (subject !== built && subject.kind !== 'job') return;
     for (const name of mentionedTables(script.text, script.dialect.grammar))
-      for (const table of this.finder.candidates(name, scriptContext))
+      for (const table of search.candidates(name))
         if (table !== built) this.parts.lineage.addTableRead(table, subject, null);
   }
 }

@@ -1,39 +1,34 @@
-import { append, memoize } from '@/engine/base/collections';
+import { memoize } from '@/engine/base/collections';
 import { keyOf } from '@/engine/sql/dialects';
 import { starOver } from '@/engine/sql/resolve/analysis';
-import type { SqlTable } from '@/engine/sql/term';
 import { computationOf, type TracedStatement } from '@/engine/sql/trace/trace';
 import { restateSchema } from './dbt/restate-schema';
 import { EdgeWriter, type LinkedColumns } from './sql-edges';
-import type { SqlFacts } from './sql-facts';
 import type { CatalogParts } from './sql-lineage';
 import { type NamedOutput, nameOutputs, termOf } from './sql-outputs';
 import type { Script } from './sql-scripts';
 import { type FilledColumn, type Places, StatementFacts } from './statement-facts';
 import type { Asset } from './types';
 
-export function sqlTableOf({ name, hasSchema, columns }: Asset): SqlTable {
-  return { name, columns: hasSchema ? columns.map((column) => column.name) : null };
+/** Whether its star is over one unknown table, so that it gives whatever columns its readers name. */
+export function awaitsReaders({ opaques, target }: TracedStatement): boolean {
+  return opaques.length === 1 && target?.mode !== 'by-position';
 }
 
 /** Turns traced statements into the catalog's edges and facts. */
 export class SqlLinker {
-  readonly facts = new Map<Asset, SqlFacts[]>();
   readonly places: Places;
-  private readonly assetOfTable = new Map<SqlTable, Asset>();
-  private readonly tables = new Map<Asset, SqlTable>();
   private readonly afterReaders: (() => void)[] = [];
   private readonly afterScript: (() => void)[] = [];
   /** The source columns that the script being read has given an edge into each asset. */
   private linkedInto = memoize((_asset: Asset): LinkedColumns => new Map());
 
   constructor(private readonly parts: Pick<CatalogParts, 'columns' | 'lineage' | 'isSqlNewer'>) {
-    const { assetOfTable } = this;
     const { columns } = parts;
     this.places = {
-      assetOf: (table) => assetOfTable.get(table),
+      assetOf: (table) => columns.assetOf(table),
       columnOf({ table, name }) {
-        const owner = assetOfTable.get(table);
+        const owner = columns.assetOf(table);
         return owner && columns.resolve(owner, name);
       },
     };
@@ -50,17 +45,22 @@ export class SqlLinker {
     this.linkedInto = memoize(() => new Map());
   }
 
-  /** Returns why some of the statement's outputs could not be linked. */
-  link(statement: TracedStatement, asset: Asset, script: Script, via: Asset | null): string[] {
+  /** `reasons` say why some of the statement's outputs could not be linked. */
+  link(
+    statement: TracedStatement,
+    asset: Asset,
+    script: Script,
+    via: Asset | null,
+  ): { facts: StatementFacts; reasons: string[] } {
     const { lineage, columns } = this.parts;
     const { assetOf } = this.places;
-    const named = nameOutputs(statement, this.tableOf(asset), script.dialect);
+    const named = nameOutputs(statement, columns.tableOf(asset), script.dialect);
     const outputs = (Array.isArray(named) ? named : []).filter(
       ({ path }) => !statement.isExport || !asset.hasSchema || columns.find(asset, path),
     );
     this.shapeTable(asset, statement, outputs, script);
 
-    const [table, linked] = [this.tableOf(asset), this.linkedInto(asset)];
+    const [table, linked] = [columns.tableOf(asset), this.linkedInto(asset)];
     const edges = new EdgeWriter({ lineage, assetOf, script, asset, table, via, linked });
     for (const read of statement.tables) lineage.addTableRead(assetOf(read), asset, via);
     for (const { path, output, position } of outputs) {
@@ -76,18 +76,13 @@ export class SqlLinker {
     this.afterScript.push(() => {
       for (const column of statement.named) edges.addIfUnlinked(column, 'NAMED BUT UNUSED');
     });
-    if (statement.opaques.length === 1 && statement.target?.mode !== 'by-position')
+    if (awaitsReaders(statement))
       this.afterReaders.push(() => this.linkThroughStar(statement, outputs, asset, script, edges));
 
-    this.addFacts(statement, outputs, asset, script);
-    return [...(Array.isArray(named) ? [] : [named.blindSpot]), ...statement.opaques.map(starOver)];
-  }
-
-  tableOf(asset: Asset): SqlTable {
-    const table = this.tables.get(asset) ?? sqlTableOf(asset);
-    this.tables.set(asset, table);
-    this.assetOfTable.set(table, asset);
-    return table;
+    return {
+      facts: this.factsOf(statement, outputs, asset, script),
+      reasons: [...(Array.isArray(named) ? [] : [named.blindSpot]), ...statement.opaques.map(starOver)],
+    };
   }
 
   /** An asset with no schema gets one from its definition, and newer SQL outranks the one that a model has. */
@@ -95,15 +90,10 @@ export class SqlLinker {
     const { columns, isSqlNewer } = this.parts;
     const { target, opaques, outputs } = statement;
     const isWhole = opaques.length === 0 && named.length > 0 && named.length === outputs.length;
-    if (!asset.hasSchema && isWhole && (!target || target.mode === 'defines')) {
-      columns.inferSchema(
-        asset,
-        named.map(({ path }) => path),
-      );
-      this.tables.delete(asset);
-    }
+    if (!asset.hasSchema && isWhole && (!target || target.mode === 'defines'))
+      columns.change({ asset, schema: named.map(({ path }) => path) });
     if (isSqlNewer && script.isFromArtifacts && asset.hasSchema)
-      this.tables.set(asset, { name: asset.name, columns: restateSchema(asset, statement, named, columns) });
+      columns.restate(asset, restateSchema(asset, statement, named, columns));
   }
 
   private linkThroughStar(
@@ -123,14 +113,20 @@ export class SqlLinker {
     }
   }
 
-  private addFacts(statement: TracedStatement, outputs: NamedOutput[], asset: Asset, script: Script): void {
+  private factsOf(
+    statement: TracedStatement,
+    outputs: NamedOutput[],
+    asset: Asset,
+    script: Script,
+  ): StatementFacts {
     const filled: FilledColumn[] = [];
     for (const { path, output, position } of outputs) {
       const column = this.parts.columns.resolve(asset, path);
       if (column) filled.push({ column, output, position });
     }
-    append(this.facts, asset, new StatementFacts(script, statement, filled, this.places));
+    const facts = StatementFacts.of(script, statement, filled, this.places);
     // A table with no schema gains a column by being asked for it, which must happen before the catalog is whole.
     for (const column of statement.named) if (!column.table.columns) this.places.columnOf(column);
+    return facts;
   }
 }

@@ -46,9 +46,9 @@ export function findScripts(store: AspectStore): Script[] {
     hints: unknown[],
     obstacle: string | null = null,
   ): void => {
-    const platform = [...hints, ...[...builds, ...touches].map((urn) => factsOf(urn).platform)]
-      .map(String)
-      .find(speaksSql);
+    const platformOf = (urn: string): string => factsOf(urn).platform;
+    const platform =
+      hints.map(String).find(speaksSql) ?? [...builds, ...touches].map(platformOf).find(speaksSql);
     const { datasetProperties, dbtNode } = store.get(holder);
     scripts.push({
       isFromArtifacts: datasetProperties?.customProperties?.read_from !== undefined,

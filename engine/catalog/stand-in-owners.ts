@@ -1,17 +1,11 @@
 import { append, gather, memoize, NONE, uniqueBy } from '@/engine/base/collections';
-import type { Aspect } from './aspects/schemas';
 import type { AspectStore } from './aspects/store';
-import { entityTypeOf, idOf } from './aspects/urn';
+import { entityTypeOf } from './aspects/urn';
 import { canAnswer } from './asset-summary';
 import type { Directory } from './directory';
+import { firstRoleOf, roleOf } from './owner-roles';
 import type { Owner } from './types';
 
-type Entry = NonNullable<Aspect<'ownership'>['owners']>[number];
-
-/** The types of owner that stand in, the first choice first. Any other type, or none, is a plain owner. */
-const ROLES = ['technical owner', 'data steward', 'business owner', 'owner'];
-/** They follow an asset, and do not answer for it. */
-const ONLOOKERS = new Set(['consumer', 'stakeholder']);
 /** DataHub makes itself an owner of what it creates. */
 const SYSTEM_USER = 'urn:li:corpuser:__datahub_system';
 
@@ -40,13 +34,13 @@ export function createStandInFinder(
     const { ownership, status } = store.get(holder);
     const noun = entityTypeOf(holder) === 'domain' ? 'domain' : 'data product';
     const entries = (status?.removed ? [] : (ownership?.owners ?? [])).filter(
-      ({ owner }) => owner !== SYSTEM_USER && canAnswer(directory.owner(owner)),
+      ({ owner }) => owner !== SYSTEM_USER && canAnswer(directory.owner(null)(owner)),
     );
-    const role = ROLES.find((wanted) => entries.some((entry) => roleOf(entry) === wanted));
+    const role = firstRoleOf(entries);
     return entries
-      .filter((entry) => roleOf(entry) === role)
+      .filter((entry) => role !== null && roleOf(entry) === role)
       .map(({ owner }) => ({
-        ...directory.owner(owner),
+        ...directory.owner(role)(owner),
         standsInAs: `${role} of the ${noun} ${directory.nameOf(holder)}`,
       }));
   });
@@ -68,12 +62,4 @@ export function createStandInFinder(
     }
     return { owners: NONE, isUnreadable };
   };
-}
-
-/** `typeUrn` has replaced `type`, which is then often NONE. */
-function roleOf({ type, typeUrn }: Entry): string | null {
-  const id = typeUrn ? idOf(typeUrn).replace(/^__system__/, '') : (type ?? '');
-  const role = id.toLowerCase().replaceAll('_', ' ');
-  if (ONLOOKERS.has(role)) return null;
-  return ROLES.includes(role) ? role : 'owner';
 }

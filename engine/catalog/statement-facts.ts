@@ -6,6 +6,7 @@ import type { MissingName } from '@/engine/sql/resolve/name-facts';
 import { fieldNamesOf } from '@/engine/sql/resolve/struct-fields';
 import { declaredTypeOf, type SqlTable, type TableColumn } from '@/engine/sql/term';
 import type { StatementNames, TracedStatement } from '@/engine/sql/trace/trace';
+import type { Present } from './link-journal';
 import type { SqlFacts } from './sql-facts';
 import { type NamedOutput, termOf } from './sql-outputs';
 import type { Asset, Column } from './types';
@@ -22,53 +23,82 @@ export interface FilledColumn extends Omit<NamedOutput, 'path'> {
   column: Column;
 }
 
+/** The part of a statement's facts that refers to no catalog. */
+interface Source extends Pick<SqlFacts, 'holder' | 'text'> {
+  trace: Pick<TracedStatement, 'terms' | 'names' | 'stored'>;
+  /** The tables under the stars that fill its target by position. */
+  inserted: readonly SqlTable[];
+}
+
+type Filled = { column: Column; position: number; starred: readonly TableColumn[] };
+
 /** Most commands ask for few of a statement's facts, so each is worked out when it is first read. */
 export class StatementFacts implements SqlFacts {
   readonly holder: string;
   readonly text: string;
-  readonly joins: SqlFacts['joins'];
   readonly columnOf: Places['columnOf'];
   private readonly assetOf: Places['assetOf'];
-  private readonly trace: Pick<TracedStatement, 'terms' | 'names' | 'stored'>;
-  private readonly filled: { column: Column; position: number; starred: readonly TableColumn[] }[];
-  /** The tables under the stars that fill its target by position. */
-  private readonly inserted: readonly SqlTable[];
+  private readonly trace: Source['trace'];
   private knownOutputs?: SqlFacts['outputs'];
   private knownNames?: NameFacts;
 
-  constructor(
+  private constructor(
+    private readonly source: Source,
+    private readonly filled: readonly Filled[],
+    readonly joins: SqlFacts['joins'],
+    { assetOf, columnOf }: Places,
+  ) {
+    this.holder = source.holder;
+    this.text = source.text;
+    this.trace = source.trace;
+    this.columnOf = columnOf;
+    this.assetOf = assetOf;
+  }
+
+  static of(
     { holder, text }: Pick<SqlFacts, 'holder' | 'text'>,
     { target, outputs, joins, terms, names, stored }: TracedStatement,
     filled: readonly FilledColumn[],
-    { assetOf, columnOf }: Places,
-  ) {
-    this.holder = holder;
-    this.text = text;
-    this.columnOf = columnOf;
-    this.assetOf = assetOf;
-    this.trace = { terms, names, stored };
-    this.filled = filled.map(({ column, position, output }) => ({
-      column,
-      position,
-      starred: output.starred,
-    }));
-    this.joins = uniqueBy(
-      joins
-        .map((pair) => pair.map(columnOf))
-        .filter((pair): pair is [Column, Column] => pair.every(isPresent)),
-      ([a, b]) => `${Math.min(a.id, b.id)} ${Math.max(a.id, b.id)}`,
-    );
+    places: Places,
+  ): StatementFacts {
     const isByPosition = target?.mode === 'by-position' || (target?.columns.length ?? 0) > 0;
-    this.inserted = isByPosition ? gather(outputs, ({ starred }) => starred.map(({ table }) => table)) : NONE;
+    const inserted = isByPosition
+      ? gather(outputs, ({ starred }) => starred.map(({ table }) => table))
+      : NONE;
+    const joined = joins
+      .map((pair) => pair.map(places.columnOf))
+      .filter((pair): pair is [Column, Column] => pair.every(isPresent));
+    return new StatementFacts(
+      { holder, text, trace: { terms, names, stored }, inserted },
+      filled.map(({ column, position, output }) => ({ column, position, starred: output.starred })),
+      uniqueBy(joined, ([a, b]) => `${Math.min(a.id, b.id)} ${Math.max(a.id, b.id)}`),
+      places,
+    );
+  }
+
+  /** The same facts in a later build. They share the terms that have been unpacked. */
+  carry({ column }: Present, places: Places): StatementFacts {
+    // They are all of one asset.
+    const isKept = this.filled.slice(0, 1).every((one) => column(one.column) === one.column);
+    return new StatementFacts(
+      this.source,
+      isKept ? this.filled : this.filled.map((one) => ({ ...one, column: column(one.column) })),
+      this.joins.map(([a, b]) => [column(a), column(b)]),
+      places,
+    );
   }
 
   get basis(): SqlFacts['basis'] {
     // Facts that were never stored are like no others.
-    const { trace, position, tables } = this.trace.stored ?? { trace: this, position: 0, tables: NONE };
+    const { trace, position, tables } = this.trace.stored ?? {
+      trace: this.source,
+      position: 0,
+      tables: NONE,
+    };
     return {
       ...{ trace, position },
       tables: tables.map(this.assetOf).filter(isPresent),
-      filled: this.filled.map((one) => [one.column, one.position]),
+      filled: this.filled,
     };
   }
 
@@ -133,7 +163,7 @@ export class StatementFacts implements SqlFacts {
 
   private get names(): NameFacts {
     const { assetOf, columnOf } = this;
-    this.knownNames ??= placeNames(this.trace.names(), this.inserted, { assetOf, columnOf });
+    this.knownNames ??= placeNames(this.trace.names(), this.source.inserted, { assetOf, columnOf });
     return this.knownNames;
   }
 }

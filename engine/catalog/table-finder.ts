@@ -30,7 +30,11 @@ export class TableFinder {
   find(written: readonly string[], scriptContext: ScriptContext): Asset | undefined {
     const [match, other] = this.candidates(written, scriptContext);
     if (match) return other ? undefined : match;
-    const { home, platform } = scriptContext;
+    return this.addAbsent(written, scriptContext);
+  }
+
+  /** For a name that has no candidates. */
+  addAbsent(written: readonly string[], { home, platform }: ScriptContext): Asset | undefined {
     const name = spellingsOf(written, platform).at(-1) ?? '';
     const isAtHome = home && this.platformsOf(home).some((own) => own === platform || own === 'dbt');
     if (!platform || (!isAtHome && written.length < MAX_NAME_PARTS)) return undefined;
@@ -53,12 +57,14 @@ export class TableFinder {
         .every((part) => own.split('.').slice(0, -written.length).includes(part)) ?? false;
 
     for (const name of spellingsOf(written, platform)) {
-      const fits = this.endingIn(lastPartOf(name)).filter((asset) =>
-        this.namesOf(asset).some((own) => endAlike(own, name)),
-      );
+      const namesakes = this.endingIn(lastPartOf(name));
+      const isFit = (asset: Asset): boolean => this.namesOf(asset).some((own) => endAlike(own, name));
+      const declared = namesakes.filter((asset) => neighbours.has(asset) && isFit(asset));
+      // The usual case, in which the names of the others need not be read.
+      if (declared.length === 1 && !namespace) return declared;
+      const fits = namesakes.filter(isFit);
       const chosen = namespace && fits.filter((asset) => isNear(asset) && this.namesOf(asset).some(isChosen));
       if (chosen?.length === 1) return chosen;
-      const declared = fits.filter((asset) => neighbours.has(asset));
       if (declared.length === 1) return declared;
       const matches = declared.length > 0 ? declared : fits.filter(isNear);
       if (matches.length === 0) continue;

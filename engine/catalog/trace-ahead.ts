@@ -1,4 +1,3 @@
-import { memoize } from '@/engine/base/collections';
 import type { SqlTable } from '@/engine/sql/term';
 import { packTrace } from '@/engine/sql/trace/stored-trace';
 import { traceScript } from '@/engine/sql/trace/trace';
@@ -6,7 +5,6 @@ import type { StatedCatalog } from './build-catalog';
 import { isStored } from './dbt/as-written';
 import { placeScript } from './place-script';
 import type { ParsedScript } from './sql-lineage';
-import { sqlTableOf } from './sql-linker';
 import { treeLoaderOf } from './sql-scripts';
 import { TableFinder } from './table-finder';
 import type { Asset } from './types';
@@ -18,10 +16,14 @@ class UnknownTable extends Error {}
  * that fills one's slot sooner, against the schemas that the catalog states, while the parser works on the next.
  * It changes nothing else, and a trace is checked before it is used, so a wrong guess costs only time.
  */
-export function createTracerAhead({ assets, byUrn, lineage }: StatedCatalog): (script: ParsedScript) => void {
+export function createTracerAhead({
+  assets,
+  byUrn,
+  columns,
+  lineage,
+}: StatedCatalog): (script: ParsedScript) => void {
   const assetFor = (urn: string): Asset | undefined => byUrn.get(urn);
   const finder = new TableFinder(assets, assetFor);
-  const tableOf = memoize(sqlTableOf);
 
   return (script) => {
     const { parsed, slot, dialect, formula } = script;
@@ -31,7 +33,7 @@ export function createTracerAhead({ assets, byUrn, lineage }: StatedCatalog): (s
       const [asset, other] = finder.candidates(name, { ...placed.scriptContext, namespace });
       // Another script may yet give it columns, so going on would probably be wasted.
       if (!asset?.hasSchema || other) throw new UnknownTable();
-      return tableOf(asset);
+      return columns.tableOf(asset);
     };
     try {
       slot.set(packTrace(traceScript(treeLoaderOf(script, parsed)(), { dialect, findTable })));

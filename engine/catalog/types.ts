@@ -7,6 +7,7 @@ import type { Contract } from './contracts/contract';
 import type { Damage } from './damage';
 import type { ColumnList } from './dbt/column-lists/column-list';
 import type { ProjectTable } from './dbt/site-scripts';
+import type { OwnerRole } from './owner-roles';
 import type { BlindSpot, SqlFacts } from './sql-facts';
 
 export type AssetKind = AssetSummary['kind'];
@@ -25,6 +26,10 @@ export interface Owner {
   name: string;
   /** `unknown` is an owner that the catalog has no record of. */
   standing: 'active' | 'removed' | 'suspended' | 'unknown';
+  /** In lower case, the likeliest first. */
+  emails: readonly string[];
+  /** Null for one who only follows the asset, as a consumer does. */
+  role: OwnerRole | null;
   /** For one who only stands in: "technical owner of the domain Finance". */
   standsInAs?: string;
 }

@@ -99,7 +99,7 @@ export class Project {
   leftover(node: ProjectNode, obstacle: Obstacle, path = node.path): Leftover {
     const owners = node.asset
       ? answerableOwners(node.asset).map(({ name }) => name)
-      : (ownersOf(node, this.manifest).owners ?? []).map(({ owner }) => idOf(owner));
+      : (ownersOf(node, this.manifest.groups).owners ?? []).map(({ owner }) => idOf(owner));
     return { ...obstacle, name: node.name, asset: node.asset?.urn ?? null, path, owners: unique(owners) };
   }
 }

@@ -1,6 +1,7 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { parse } from '@polyglot-sql/sdk';
 import { describe, expect, test } from 'vitest';
+import { carryNothing } from '@/engine/findings/carry';
 import { Exceptions } from '@/engine/policy/exceptions';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { dialectOf } from '@/engine/sql/dialects';
@@ -20,6 +21,8 @@ function fixesOf(detector, records, baseline = null) {
     exceptions: new Exceptions(),
     canJudge: ({ presence }) => presence === 'live',
     isExplained: () => false,
+    isAsInBaseline: () => false,
+    carry: carryNothing,
   });
   return drafts.map(({ fix }) => fix());
 }

@@ -4,6 +4,7 @@ import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { ExceptionScope, Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import type { RuleStatus } from '@/engine/policy/rule-state';
+import type { Carry } from './carry';
 import type { ExplainedChange } from './explained';
 import type { Finding } from './finding';
 import type { FixMaker } from './fix';
@@ -25,6 +26,10 @@ export interface DetectorContext {
   canJudge: (asset: Asset) => boolean;
   /** Whether a detector earlier in the list has reported this, so that one root cause gives one finding. */
   isExplained: (change: ExplainedChange) => boolean;
+  /** Spares a rescan costly work. Whatever a detector does outside it is done in every scan. */
+  carry: Carry;
+  /** True only where a rescan knows that the asset and all its upstream are just as in the baseline. */
+  isAsInBaseline: (asset: Asset) => boolean;
 }
 
 export interface Draft {

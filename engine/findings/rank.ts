@@ -7,6 +7,7 @@ import { assetOf, isColumn } from '@/engine/catalog/place';
 import { createTierReader } from '@/engine/catalog/tiers';
 import type { Catalog } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
+import type { Carry } from './carry';
 import type { Draft } from './detector';
 import type { Rank } from './finding';
 
@@ -16,44 +17,49 @@ const PRECEDENCES = 4;
 const FULL_REACH = 1_000;
 const FULL_USAGE = 100_000;
 
-export function createRanker(catalog: Catalog, { tiers }: Policy): (draft: Draft) => Rank {
-  const tierOf = createTierReader(tiers);
+/** The parts of a draft that its reach follows from. */
+type Footprint = Pick<Draft, 'affected' | 'proof' | 'reachStarts'> & {
+  isOfColumns: boolean;
+  isMeeting: boolean;
+};
 
-  return ({
-    severity,
-    precedence = 0,
-    asset: subject,
-    columns,
-    affected,
-    proof,
-    measurable,
-    reachStarts,
-  }) => {
+export function createRanker(catalog: Catalog, { tiers }: Policy, carry: Carry): (draft: Draft) => Rank {
+  const tierOf = createTierReader(tiers);
+  const follow = carry('reach', 'downstream', (subject, footprint: Footprint) => {
+    const { affected, proof, reachStarts, isOfColumns, isMeeting } = footprint;
     const places = unique([...affected, ...proof.flatMap((path) => path.slice(0, 1))]);
-    const involved = unique(places.map(assetOf));
     // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
     // One about columns that meet does not reach all that each of them feeds alone.
-    const starts =
-      columns.length > 0
-        ? [...affected, ...(measurable ? [] : proof.flat().filter(isColumn))]
-        : [
-            ...places.flatMap((place) => stepDownstream(catalog, place)),
-            ...proof.flatMap((path) => path.slice(1)),
-          ];
+    const starts = isOfColumns
+      ? [...affected, ...(isMeeting ? [] : proof.flat().filter(isColumn))]
+      : [
+          ...places.flatMap((place) => stepDownstream(catalog, place)),
+          ...proof.flatMap((path) => path.slice(1)),
+        ];
     const reached = reachOf(catalog, reachStarts ?? starts).filter((asset) => asset !== subject);
+    const involved = unique(places.map(assetOf));
+    return { involved, reach: reached.length, consumers: reached.filter(isConsumer).length };
+  });
+
+  return ({ severity, precedence = 0, asset, columns, affected, proof, measurable, reachStarts }) => {
+    const { involved, reach, consumers } = follow(asset, {
+      ...{ affected, proof, reachStarts },
+      isOfColumns: columns.length > 0,
+      isMeeting: measurable !== undefined,
+    });
     const tier = involved.reduce((best, asset) => Math.min(best, tierOf(asset)), tiers.length);
     const usages = involved.map((asset) => asset.usage).filter(isPresent);
     const usage = usages.length > 0 ? usages.reduce((a, b) => Math.max(a, b)) : null;
     const within =
-      SHARES.reach * logShare(reached.length, FULL_REACH) +
+      SHARES.reach * logShare(reach, FULL_REACH) +
       SHARES.tier * (tiers.length === 0 ? 0 : 1 - tier / tiers.length) +
       SHARES.usage * logShare(usage ?? 0, FULL_USAGE);
     return {
       score: Number(
         ((weightOf(severity) + (precedence + within) / PRECEDENCES) / SEVERITIES.length).toFixed(6),
       ),
-      reach: reached.length,
-      consumers: reached.filter(isConsumer).length,
+      reach,
+      consumers,
       tier: tiers[tier]?.name ?? null,
       usage,
     };

@@ -35,21 +35,14 @@ const OF_FAMILY: Record<Family, Category> = {
 
 /** Reads the class that one column claims for itself: by the policy, a label, its name or its description. */
 export class ClaimReader {
-  readonly corrections = new Map<Column, Correction>();
+  private readonly corrections: ReadonlyMap<Column, Correction>;
 
   constructor(
     private readonly catalog: Catalog,
     private readonly readers: Readers,
-    { classes }: Policy['pii'],
+    policy: Policy['pii'],
   ) {
-    for (const correction of classes) {
-      const column = correctedColumn(catalog, correction);
-      if (!column) continue;
-      // What is said of one date shard holds for tomorrow's too.
-      const shards = dateShardsOf(catalog).ofUrn(column.asset.urn) ?? [column.asset];
-      for (const { columns } of shards)
-        this.corrections.set(columns.find(({ name }) => name === column.name) ?? column, correction);
-    }
+    this.corrections = correctionsIn(catalog, policy);
   }
 
   read(column: Column): Claim {
@@ -155,6 +148,20 @@ export class ClaimReader {
       null
     );
   });
+}
+
+/** What the policy says of single columns. */
+export function correctionsIn(catalog: Catalog, { classes }: Policy['pii']): Map<Column, Correction> {
+  const corrections = new Map<Column, Correction>();
+  for (const correction of classes) {
+    const column = correctedColumn(catalog, correction);
+    if (!column) continue;
+    // What is said of one date shard holds for tomorrow's too.
+    const shards = dateShardsOf(catalog).ofUrn(column.asset.urn) ?? [column.asset];
+    for (const { columns } of shards)
+      corrections.set(columns.find(({ name }) => name === column.name) ?? column, correction);
+  }
+  return corrections;
 }
 
 /** The column that an entry of `pii.classes` names, if this catalog has it. */

@@ -1,8 +1,9 @@
-import { memoize } from '@/engine/base/collections';
+import { gather, memoize } from '@/engine/base/collections';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { walk } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
-import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
+import type { Asset, Catalog, Column, Edge, Vertex } from '@/engine/catalog/types';
+import type { Carry } from '@/engine/findings/carry';
 import { CATEGORIES, type Category, identifiesAlone } from '@/engine/policy/categories';
 import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
@@ -11,7 +12,7 @@ import type { ColumnClass } from './column-class';
 import { affirmationIn } from './description-reader';
 import type { LabelReader, LabelReading } from './label-reader';
 import type { NameReader, NameReading } from './names/name-reader';
-import { readersOf } from './readers';
+import { type Readers, readersOf } from './readers';
 
 /** What a column says about itself, before lineage is considered. */
 export interface ColumnSigns {
@@ -39,7 +40,9 @@ export class ColumnReader {
   readonly names: NameReader<Asset>;
   readonly labels: LabelReader;
   readonly evidence: Column[];
-  private readonly signs: ColumnSigns[];
+  private readonly readers: Readers;
+  private readonly rulings: ReadonlyMap<Vertex, ColumnSigns['ruling']>;
+  private readonly signs: (ColumnSigns | undefined)[];
   /** The evidence and its copies. */
   private readonly belowEvidence: ReadonlyMap<Column, unknown>;
 
@@ -47,31 +50,25 @@ export class ColumnReader {
     private readonly catalog: Catalog,
     policy: Policy,
     exceptions: Exceptions,
+    carry: Carry,
   ) {
-    const { names, labels, nameOf } = readersOf(catalog, policy);
+    this.readers = readersOf(catalog, policy);
     this.classifier = createClassifier(catalog, policy);
-    this.names = names;
-    this.labels = labels;
-    const rulings = new Map(
+    this.names = this.readers.names;
+    this.labels = this.readers.labels;
+    this.rulings = new Map(
       [...exceptions.forced, ...exceptions.suppressing].map(({ at, exception: { action, reason } }) => [
         at,
         { isPersonal: action === 'force', reason },
       ]),
     );
-    this.signs = catalog.columns.map((column) => {
-      const label = this.labels.read(column.labels);
-      const name = nameOf(column);
-      const quote = column.description ? affirmationIn(column.description) : null;
-      const ruling = rulings.get(column) ?? null;
-      const found = this.classifier.classOf(column);
-      const isOwn = found && (found.witness === column || found.category === name?.category);
-      const claim =
-        isOwn && needsLabel(found) && !(found.label && found.witness === column && name?.verdict !== 'fits')
-          ? found
-          : null;
-      return label || name || quote || ruling || claim ? { label, name, claim, quote, ruling } : NO_SIGNS;
-    });
-    this.evidence = catalog.columns.filter((column) => this.isEvidence(column));
+    this.signs = catalog.columns.map(() => undefined);
+    const evidenceIn = carry('evidence', 'upstream', ({ columns }) =>
+      columns.filter((column) => this.isEvidence(column)),
+    );
+    this.evidence = gather(catalog.assets, (asset) =>
+      asset.columns.length > 0 ? evidenceIn(asset) : null,
+    ).toSorted((a, b) => a.id - b.id);
     this.belowEvidence = walk(this.evidence, (column) =>
       catalog
         .edgesOutOf(column)
@@ -82,7 +79,23 @@ export class ColumnReader {
   }
 
   signsOf(column: Column): ColumnSigns {
-    return this.signs[column.id] ?? NO_SIGNS;
+    const signs = this.signs[column.id] ?? this.read(column);
+    this.signs[column.id] = signs;
+    return signs;
+  }
+
+  private read(column: Column): ColumnSigns {
+    const label = this.labels.read(column.labels);
+    const name = this.readers.nameOf(column);
+    const quote = column.description ? affirmationIn(column.description) : null;
+    const ruling = this.rulings.get(column) ?? null;
+    const found = this.classifier.classOf(column);
+    const isOwn = found && (found.witness === column || found.category === name?.category);
+    const claim =
+      isOwn && needsLabel(found) && !(found.label && found.witness === column && name?.verdict !== 'fits')
+        ? found
+        : null;
+    return label || name || quote || ruling || claim ? { label, name, claim, quote, ruling } : NO_SIGNS;
   }
 
   isLabelledPersonal(column: Column): boolean {

@@ -1,9 +1,10 @@
-import { compareText, groupBy, memoize } from '@/engine/base/collections';
+import { append, compareText, groupBy, memoize, NONE } from '@/engine/base/collections';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Catalog, Column } from '@/engine/catalog/types';
+import { type Carry, carryNothing } from '@/engine/findings/carry';
 import { CATEGORIES, type Category, harmRankOf, identifiesAlone, isEvent } from '@/engine/policy/categories';
-import { Exceptions } from '@/engine/policy/exceptions';
+import type { Exceptions } from '@/engine/policy/exceptions';
 import type { Policy } from '@/engine/policy/policy';
 import { ColumnReader } from './column-reader';
 import { oncePerCatalog } from './readers';
@@ -27,53 +28,82 @@ export interface Copies {
   trees: readonly CopyTree[];
 }
 
-/** Without exceptions, which is the usual case, the detector and the register share one reading. */
-export function copiesOf(catalog: Catalog, policy: Policy, exceptions: Exceptions): Copies {
-  const hasNone = exceptions.forced.length + exceptions.suppressing.length === 0;
-  return hasNone ? sharedCopiesOf(catalog, policy) : readCopies(catalog, policy, exceptions);
+/** Under the same exceptions, the detector and the register share one reading. */
+export function copiesOf(
+  catalog: Catalog,
+  policy: Policy,
+  exceptions: Exceptions,
+  carry = carryNothing,
+): Copies {
+  const key = JSON.stringify(
+    [...exceptions.forced, ...exceptions.suppressing].map(({ exception }) => exception),
+  );
+  return memoize<string, Copies>(
+    () => readCopies(catalog, policy, exceptions, carry),
+    readingsOf(catalog, policy),
+  )(key);
 }
 
-const sharedCopiesOf = oncePerCatalog((catalog, policy) => readCopies(catalog, policy, new Exceptions()));
+const readingsOf = oncePerCatalog(() => new Map<string, Copies>());
 
-function readCopies(catalog: Catalog, policy: Policy, exceptions: Exceptions): Copies {
-  const reader = new ColumnReader(catalog, policy, exceptions);
-  return { reader, trees: findCopyTrees(reader) };
+function readCopies(catalog: Catalog, policy: Policy, exceptions: Exceptions, carry: Carry): Copies {
+  const reader = new ColumnReader(catalog, policy, exceptions, carry);
+  return { reader, trees: findCopyTrees(reader, carry) };
 }
 
 /** Every tree of copies that holds some evidence of personal data. */
-function findCopyTrees(reader: ColumnReader): CopyTree[] {
-  const { evidence } = reader;
-  const ancestry = [...walk(evidence, (column) => reader.originalsOf(column)).keys()];
-  const covered = new Set<Column>();
-  const trails: Trail<Column>[] = [];
-  const grow = (root: Column): void => {
-    const trail = walk([root], (column) => reader.copiesOf(column));
-    for (const column of trail.keys()) covered.add(column);
-    trails.push(trail);
-  };
-
-  for (const column of ancestry) if (reader.originalsOf(column).length === 0) grow(column);
-  for (const column of evidence) if (!covered.has(column)) grow(rootOfCycleAbove(column, reader));
-  const trees = trails.flatMap((trail) => judge(trail, reader) ?? []);
-  // Twenty-five diagnosis codes of one claim feed the same columns, which need to be proven only once.
-  const flows = [
-    ...groupBy(
-      trees.filter(({ verdict }) => verdict === 'personal'),
-      ({ root, category }) => `${root.asset.id} ${category}`,
-    ).values(),
-  ];
+function findCopyTrees(reader: ColumnReader, carry: Carry): CopyTree[] {
   const derivativesIn = memoize((category: Category) =>
     memoize((column: Column) => [
       ...reader.derivativesOf(column, category),
       ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
     ]),
   );
-  for (const flow of flows) {
-    const reached = new Set<Column>();
-    for (const tree of flow) addDerivatives(tree, derivativesIn(tree.category), reached, reader);
-  }
-  const branches = branchesAmong(trees, flows);
+  const treesIn = carry('trees', 'downstream', (_, roots: Column[]) => {
+    const trees = roots.flatMap((root) => judge(walk([root], reader.copiesOf), reader) ?? []);
+    for (const flow of flowsAmong(trees)) {
+      const reached = new Set<Column>();
+      for (const tree of flow) addDerivatives(tree, derivativesIn(tree.category), reached, reader);
+    }
+    return trees;
+  });
+  const roots = rootsOfEvidence(reader);
+  const turns = new Map(roots.map((root, turn) => [root, turn]));
+  const trees = [...groupBy(roots, ({ asset }) => asset)]
+    .flatMap(([asset, own]) => treesIn(asset, own))
+    .sort((a, b) => (turns.get(a.root) ?? 0) - (turns.get(b.root) ?? 0));
+  const branches = branchesAmong(trees);
   return trees.filter((tree) => !branches.has(tree));
+}
+
+/** The columns that the evidence is copied from, nearest first. */
+function rootsOfEvidence(reader: ColumnReader): Column[] {
+  const roots: Column[] = [];
+  const copies = new Map<Column, Column[]>();
+  walk(reader.evidence, (column) => {
+    const originals = reader.originalsOf(column);
+    if (originals.length === 0) roots.push(column);
+    for (const original of originals) append(copies, original, column);
+    return originals;
+  });
+  const below = (starts: Column[]): Iterable<Column> =>
+    walk(starts, (column) => copies.get(column) ?? NONE).keys();
+  const covered = new Set(below(roots));
+  for (const column of reader.evidence) {
+    if (covered.has(column)) continue;
+    const root = rootOfCycleAbove(column, reader);
+    roots.push(root);
+    for (const copy of below([root])) covered.add(copy);
+  }
+  return roots;
+}
+
+/** Twenty-five diagnosis codes of one claim feed the same columns, which need to be proven only once. */
+function flowsAmong(trees: readonly CopyTree[]): Iterable<CopyTree[]> {
+  return groupBy(
+    trees.filter(({ verdict }) => verdict === 'personal'),
+    ({ root, category }) => `${root.asset.id} ${category}`,
+  ).values();
 }
 
 /** Evidence counts only among copies, but the data goes on through any expression that keeps it. */
@@ -101,10 +131,10 @@ function addDerivatives(
 }
 
 /** `first_name || last_name` belongs to its sources' trees, and is no root, unless it holds something graver. */
-function branchesAmong(trees: readonly CopyTree[], flows: readonly CopyTree[][]): Set<CopyTree> {
+function branchesAmong(trees: readonly CopyTree[]): Set<CopyTree> {
   const roots = new Map(trees.map((tree) => [tree.root, tree]));
   const branches = new Set<CopyTree>();
-  for (const flow of flows) {
+  for (const flow of flowsAmong(trees)) {
     const trunks = flow.filter((tree) => !branches.has(tree));
     const covered = new Set(trunks.flatMap(({ unlabelled }) => unlabelled));
     for (const tree of trunks) {

@@ -18,7 +18,7 @@ export type DataClass = keyof typeof CLASS_NAMES;
 export const DATA_CLASSES = Object.keys(CLASS_NAMES) as DataClass[];
 
 /** `missing` is what pii-regression reports. `none` is a column that it does not ask to have one. */
-const LABEL_STATES = ['labelled', 'missing', 'none'] as const;
+export const LABEL_STATES = ['labelled', 'missing', 'none'] as const;
 export type LabelState = (typeof LABEL_STATES)[number];
 
 export const LABEL_STATE_NAMES: Record<LabelState, string> = {

@@ -49,18 +49,20 @@ export function createPairer(catalog: Catalog, exceptions: Exceptions): (sides: 
       (a, b) => Number(b.key === b.root) - Number(a.key === a.root) || compareText(a.asset.urn, b.asset.urn),
     );
     const kinds = [...groupBy(ordered, kindOf).values()];
-    const pairs = kinds.flatMap((own) => {
-      const scoreOf = ([other]: Side[]): number => (own[0] && other ? scoreOfPair([own[0], other]) : 0);
-      const candidates = kinds
-        .filter(scoreOf)
-        .sort((a, b) => scoreOf(b) - scoreOf(a))
-        .flat();
-      return own.flatMap((side): SidePair[] => {
-        const partner = candidates.find((other) => arePartners(side, other));
-        return partner ? [[side, partner]] : [];
+    const scored = kinds.flatMap((own) => {
+      const partners = kinds
+        .map((others) => ({ others, score: own[0] && others[0] ? scoreOfPair([own[0], others[0]]) : 0 }))
+        .filter(({ score }) => score > 0)
+        .sort((a, b) => b.score - a.score);
+      return own.flatMap((side): { pair: SidePair; score: number }[] => {
+        for (const { others, score } of partners) {
+          const partner = others.find((other) => arePartners(side, other));
+          if (partner) return [{ pair: [side, partner], score }];
+        }
+        return [];
       });
     });
-    return pairs.sort((a, b) => scoreOfPair(b) - scoreOfPair(a));
+    return scored.sort((a, b) => b.score - a.score).map(({ pair }) => pair);
   };
 }
 

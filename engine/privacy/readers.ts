@@ -40,20 +40,17 @@ export const readersOf = oncePerCatalog((catalog, { pii }, earlier?: ReadTables)
     organisations,
     isSameJson(organisations, earlier?.organisations) ? earlier?.contexts : undefined,
   );
-  let readings: (NameReading | null)[] | undefined;
-  function readAll(): (NameReading | null)[] {
-    const all: (NameReading | null)[] = catalog.columns.map(() => null);
-    for (const asset of catalog.assets) {
-      const own = asset.columns.length > 0 ? names.readAll(asset) : [];
-      for (const [at, { id }] of asset.columns.entries()) all[id] = own[at] ?? null;
-    }
-    return all;
-  }
+  const readings: (NameReading | null | undefined)[] = catalog.columns.map(() => undefined);
   return {
     names,
     labels: new LabelReader(pii, names),
-    nameOf({ id }) {
-      readings ??= readAll();
+    nameOf({ id, asset }) {
+      if (readings[id] === undefined) {
+        const own = names.readAll(asset);
+        asset.columns.forEach((column, at) => {
+          readings[column.id] = own[at] ?? null;
+        });
+      }
       return readings[id] ?? null;
     },
     isReadable: ({ asset, name }) => names.isReadable(asset, name),

@@ -54,10 +54,10 @@ export class SharedKeys {
 
   /** The column that says whose row it is, even if only a link shows that. */
   keyOf(asset: Asset): Column | null {
+    const own = this.classifier.personKeyOf(asset);
+    if (own || this.linked.size === 0) return own;
     return (
-      this.classifier.personKeyOf(asset) ??
-      asset.columns.find((column) => this.origins.of(column).some((root) => this.linked.has(root))) ??
-      null
+      asset.columns.find((column) => this.origins.of(column).some((root) => this.linked.has(root))) ?? null
     );
   }
 

@@ -42,8 +42,15 @@ export function createSpreader(
     const startOf = new Map<Column, Column>();
     for (const [column, previous] of trail)
       startOf.set(column, (previous && startOf.get(previous)) ?? column);
-    const stillMeet = (group: readonly Column[]): boolean =>
-      group.length > 1 && holdsAmong(group.map((column) => startOf.get(column) ?? column));
+    // Down a chain, table after table holds the same of them.
+    let last = { starts: [] as Column[], meet: false };
+    const stillMeet = (group: readonly Column[]): boolean => {
+      if (group.length < 2) return false;
+      const starts = group.map((column) => startOf.get(column) ?? column);
+      if (starts.length !== last.starts.length || starts.some((start, at) => start !== last.starts[at]))
+        last = { starts, meet: holdsAmong(starts) };
+      return last.meet;
+    };
     const tables = [...groupBy(trail.keys(), ({ asset }) => asset)].filter(([, own]) => stillMeet(own));
     const copies = tables.slice(1).flatMap(([, own]) => own);
     const paths: Vertex[][] = pathsThrough(trail, copies).filter(({ length }) => length > 1);

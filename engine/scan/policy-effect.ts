@@ -20,7 +20,9 @@ export interface PolicyEffect {
   warnings: string[];
 }
 
-export interface PolicyEdit extends Pick<ScanInput, 'earlier' | 'measurements'> {
+export type ScanHistory = Pick<ScanInput, 'earlier' | 'measurements'>;
+
+export interface PolicyEdit extends ScanHistory {
   before: Policy;
   after: Policy;
 }
@@ -29,21 +31,35 @@ export function policyEffect(
   { catalog }: { catalog: Catalog },
   { before, after, ...history }: PolicyEdit,
 ): PolicyEffect {
-  // As a rescan of an unchanged source would be.
-  const run = (policy: Policy): ScanResult => scan({ catalog, policy, baseline: catalog, ...history });
-  const [old, now] = [run(before), run(after)];
-  const oldById = new Map(old.findings.map((finding) => [finding.id, finding]));
-  const nowIds = new Set(now.findings.map(({ id }) => id));
-  const changes = now.findings.flatMap((finding) => {
-    const was = oldById.get(finding.id);
-    const note = was && describeDifference(was, finding);
-    return note ? [{ ...finding, note }] : [];
-  });
+  const [old, now] = [scanUnder(catalog, before, history), scanUnder(catalog, after, history)];
+  const { added, removed, changed } = compareFindings(old.findings, now.findings);
   return {
-    added: listed(now.findings.filter(({ id }) => !oldById.has(id))),
-    removed: listed(old.findings.filter(({ id }) => !nowIds.has(id))),
-    changed: listed(changes),
+    added: listed(added),
+    removed: listed(removed),
+    changed: listed(changed),
     warnings: now.notChecked.filter(({ detector }) => detector === POLICY).map(({ reason }) => reason),
+  };
+}
+
+/** As a rescan of an unchanged source would be. */
+export function scanUnder(catalog: Catalog, policy: Policy, history: ScanHistory): ScanResult {
+  return scan({ catalog, policy, baseline: catalog, ...history });
+}
+
+export function compareFindings(
+  old: readonly Finding[],
+  now: readonly Finding[],
+): Record<'added' | 'removed' | 'changed', (Finding & { note?: string })[]> {
+  const oldById = new Map(old.map((finding) => [finding.id, finding]));
+  const nowIds = new Set(now.map(({ id }) => id));
+  return {
+    added: now.filter(({ id }) => !oldById.has(id)),
+    removed: old.filter(({ id }) => !nowIds.has(id)),
+    changed: now.flatMap((finding) => {
+      const was = oldById.get(finding.id);
+      const note = was && describeDifference(was, finding);
+      return note ? [{ ...finding, note }] : [];
+    }),
   };
 }
 

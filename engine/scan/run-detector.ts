@@ -1,9 +1,9 @@
 import { memoizeWeakly, unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
-import { pathExists } from '@/engine/catalog/graph/find-link';
+import { createPathChecker } from '@/engine/catalog/graph/find-link';
 import { placeOf } from '@/engine/catalog/place';
-import type { Asset, Catalog } from '@/engine/catalog/types';
+import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft, Gap } from '@/engine/findings/detector';
 import { forcedDrafts, isSuppressed } from '@/engine/findings/exception-drafts';
 import type { Finding } from '@/engine/findings/finding';
@@ -29,7 +29,7 @@ export function runDetector(
   context: Omit<DetectorContext, 'canJudge'>,
   { excluded, measured, decidedIds }: RunOptions,
 ): DetectorRun {
-  const { catalog, exceptions } = context;
+  const { catalog, exceptions, carry } = context;
   const isDamaged = (asset: Asset): boolean =>
     asset.unreadable.some((name) => detector.reliesOn.includes(name));
   const outcome = detector.run({
@@ -38,11 +38,21 @@ export function runDetector(
       asset.presence === 'live' && !isDamaged(asset) && !excluded.has(asset) && !exceptions.suppresses(asset),
   });
 
+  const exists = createPathChecker(catalog);
+  const holds = carry(
+    'proof',
+    'upstream',
+    (_, proof: Draft['proof']) => proof.length > 0 && proof.every(exists),
+  );
+  const placesOf = carry('places', 'own', (_, affected: Vertex[], proof: Vertex[][]) => ({
+    affected: affected.map(sharedPlaceOf),
+    proof: proof.map((path) => path.map(sharedPlaceOf)),
+  }));
   const proven: Draft[] = [];
   const unproven: Draft[] = [];
   const drafts = outcome.drafts.filter((draft) => !isSuppressed(draft, exceptions)).map(measured);
   for (const draft of [...drafts, ...forcedDrafts(detector, exceptions, drafts)]) {
-    if (draft.proof.length > 0 && draft.proof.every((path) => pathExists(catalog, path))) {
+    if (holds(draft.asset, draft.proof)) {
       proven.push(draft);
     } else {
       unproven.push(draft);
@@ -57,7 +67,10 @@ export function runDetector(
   ];
   const merged = mergeShards(proven, { detector: detector.name, shards: dateShardsOf(catalog), decidedIds });
   return {
-    proven: merged.map((one) => ({ draft: one.draft, finding: publish(one, detector) })),
+    proven: merged.map((one) => ({
+      draft: one.draft,
+      finding: publish(one, detector, placesOf(one.draft.asset, one.draft.affected, one.draft.proof)),
+    })),
     gaps: gaps.filter(({ assets, isOfPolicy }) => assets.length > 0 || isOfPolicy),
     rules: outcome.rules ?? [],
   };
@@ -69,6 +82,7 @@ const sharedPlaceOf = memoizeWeakly(placeOf);
 function publish(
   { draft, ids, shards }: IdentifiedDraft,
   { name: detector }: Detector,
+  { affected, proof }: Pick<Finding, 'affected' | 'proof'>,
 ): Omit<Finding, 'rank'> {
   const { severity, title, summary, remedy, asset, columns } = draft;
   const [id = '', ...aliasIds] = ids;
@@ -83,8 +97,8 @@ function publish(
     asset: asset.urn,
     columns,
     extent: draft.extent ?? columns,
-    affected: draft.affected.map(sharedPlaceOf),
-    proof: draft.proof.map((path) => path.map(sharedPlaceOf)),
+    affected,
+    proof,
     evidence: draft.evidence.map(({ at, text }) => ({ place: placeOf(at), text })),
     ...(shards.length > 0 && { shards: shards.map(({ urn }) => urn) }),
     ...(draft.measurable && {

@@ -2,8 +2,10 @@ import { compareText } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
+import { placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { DETECTORS } from '@/engine/detectors';
+import { carryNothing } from '@/engine/findings/carry';
 import type { Detector, Draft } from '@/engine/findings/detector';
 import { Explained, type ExplainedChange } from '@/engine/findings/explained';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
@@ -17,6 +19,7 @@ import type { RuleStatus } from '@/engine/policy/rule-state';
 import { outOfScope } from '@/engine/policy/scope';
 import { correctedColumn } from '@/engine/privacy/claims';
 import { createMeasuredJudge, type TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
+import type { Carrier } from './carrier';
 import { type DetectorRun, runDetector } from './run-detector';
 import { sourceGaps } from './source-gaps';
 
@@ -35,6 +38,8 @@ export interface ScanInput {
   /** Counts from a warehouse, which raise or lower the findings that they settle. */
   measurements?: readonly TableMeasurement[];
   detectors?: readonly Detector[];
+  /** For a scan that another may follow. It must have been made for this catalog, policy and baseline. */
+  carrier?: Carrier;
 }
 
 export interface ScanResult {
@@ -54,9 +59,9 @@ export interface ScanResult {
 export const POLICY = 'policy';
 
 export function scan(input: ScanInput): ScanResult {
-  const { catalog, policy, baseline = null, earlier = [], detectors = DETECTORS } = input;
+  const { catalog, policy, baseline = null, earlier = [], detectors = DETECTORS, carrier } = input;
   const today = input.now ?? Date.now();
-  const rank = createRanker(catalog, policy);
+  const rank = createRanker(catalog, policy, carrier?.forRun('rank', null) ?? carryNothing);
   const { dismissalOf, doubts } = createDismisser(policy.dismissals, today, input.firstSeverities);
   const decidedIds = new Set([...policy.dismissals.map(({ id }) => id), ...(input.strandedIds ?? [])]);
   const excluded = outOfScope(catalog, policy.scope);
@@ -81,12 +86,17 @@ export function scan(input: ScanInput): ScanResult {
       rulings.filter(({ exception }) => exception.detector === detector.name),
     );
     const context = {
-      ...{ catalog, policy, baseline, exceptions, today },
+      ...{ catalog, policy, baseline, today },
       now: input.now ?? catalog.takenAt,
       earlier: earlier.filter((finding) => finding.detector === detector.name),
       isExplained: (change: ExplainedChange) => explained.has(change),
+      isAsInBaseline: carrier?.isAsInBaseline ?? (() => false),
     };
-    const run = runDetector(detector, context, { excluded, measured, decidedIds });
+    const runAs = (name: string, exceptions: Exceptions, excluded: ReadonlySet<Asset>): DetectorRun => {
+      const carry = carrier?.forRun(name, settingOf(exceptions, excluded)) ?? carryNothing;
+      return runDetector(detector, { ...context, exceptions, carry }, { excluded, measured, decidedIds });
+    };
+    const run = runAs(detector.name, exceptions, excluded);
     for (const finding of run.proven.map(finish)) {
       const dismissal = dismissalOf(finding);
       if (dismissal) setAside.push({ ...dismissal, finding });
@@ -96,11 +106,7 @@ export function scan(input: ScanInput): ScanResult {
     // A second run with nothing hidden shows what was, so that a hidden finding is never taken for a fixed one.
     const hidesSome = excluded.size > 0 || exceptions.suppressing.length > 0;
     const whole = hidesSome
-      ? runDetector(
-          detector,
-          { ...context, exceptions: new Exceptions(exceptions.forced) },
-          { excluded: new Set(), measured, decidedIds },
-        )
+      ? runAs(`${detector.name}, hiding nothing`, new Exceptions(exceptions.forced), new Set())
       : run;
     for (const finding of whole.proven.filter(({ finding: { id } }) => !fixes.has(id)).map(finish))
       setAside.push({ ...whyHidden(finding, exceptions.suppressing), finding });
@@ -135,6 +141,18 @@ export function scan(input: ScanInput): ScanResult {
         asset !== undefined && asset.presence !== 'absent' && skipped.get(detector)?.has(asset) === false
       );
     },
+  };
+}
+
+/** What `exceptions` and `canJudge` answer by. The same policy can rule otherwise, once a day ends or a name is shared. */
+function settingOf({ forced, suppressing }: Exceptions, excluded: ReadonlySet<Asset>): unknown {
+  return {
+    rulings: [...forced, ...suppressing].map((one) => ({
+      ...one,
+      at: placeOf(one.at),
+      other: one.other?.urn,
+    })),
+    excluded: [...excluded].map(({ urn }) => urn),
   };
 }
 

@@ -1,13 +1,14 @@
 import { compareText, groupBy, unique } from '@/engine/base/collections';
 import { LineamentError } from '@/engine/base/errors';
 import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
-import { type PathPlace, shortenPath } from '@/engine/catalog/long-paths';
+import type { PathPlace } from '@/engine/catalog/long-paths';
 import { type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Policy } from '@/engine/policy/policy';
 import { createCautioner, describeSharing, gapsOf, type SubjectGap } from './cautions';
 import { bridgesOf, createConditionFinder } from './conditions';
 import { subjectContextOf } from './context';
+import { describeMatch } from './describe-match';
 import { findLeftovers, type Leftover, type Obstacle } from './leftovers';
 import type { Condition } from './matches';
 import { inDeletionOrder } from './order';
@@ -18,7 +19,7 @@ import { sqlTableOf } from './sql-table';
 import { canStartFrom, doubtsAbout, explainRefusal } from './start';
 import { deleteStatement, selectStatement } from './statements';
 import { acceptsDelete, STORAGES, type Storage, storageOf } from './storage';
-import { describeMatch, trailOf } from './trail';
+import { createTrailLister } from './trails';
 
 export interface ReachedTable {
   asset: string;
@@ -109,13 +110,14 @@ export function planSubject(catalog: Catalog, policy: Policy, start: Column): Su
     unique([...first, ...(context.personal.get(asset) ?? []).map(({ column }) => column)]).map(
       ({ name }) => name,
     );
+  const trailOf = createTrailLister(context.derivations);
   const tables = ordered.map((condition): ReachedTable => {
     const { table, match } = condition;
     const storage = storageOf(catalog, table.asset);
     return {
       asset: table.asset.urn,
       columns: namesOf(table.asset, [match.column.column]),
-      via: shortenPath(trailOf(context, match).map(placeOf)),
+      via: trailOf(match),
       how: describeMatch(context, match),
       storage,
       database: table.database,

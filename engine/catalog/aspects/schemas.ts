@@ -264,9 +264,12 @@ export const ASPECT_SCHEMAS = {
   glossaryNodeInfo: z.object({ name: text, parentNode: text }),
   propertyDefinition: z.object({ qualifiedName: text, displayName: text, entityTypes: urns }),
   corpUserInfo: z.object({ displayName: text, fullName: text, email: text }),
-  corpUserEditableInfo: z.object({ displayName: text }),
+  corpUserEditableInfo: z.object({ displayName: text, email: text }),
   corpUserStatus: z.object({ status: text }),
-  corpGroupInfo: z.object({ displayName: text, email: text }),
+  groupMembership: z.object({ groups: urns }),
+  nativeGroupMembership: z.object({ nativeGroups: urns }),
+  corpGroupInfo: z.object({ displayName: text, email: text, members: urns.catch(null) }),
+  corpGroupEditableInfo: z.object({ email: text }),
 };
 
 export type AspectName = keyof typeof ASPECT_SCHEMAS;

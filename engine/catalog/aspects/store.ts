@@ -1,4 +1,5 @@
 import { isRecord } from '@/engine/base/collections';
+import { isSameJson } from '@/engine/base/same-json';
 import { MalformedRecord } from './malformed-record';
 import { applyPatch } from './patch';
 import { ASPECT_SCHEMAS, type Aspect, type AspectName, type Aspects } from './schemas';
@@ -26,11 +27,25 @@ export class AspectStore {
   /** One that can be written to without changing this. They share the aspects' values, which a write replaces whole. */
   copy(): AspectStore {
     const copy = new AspectStore();
-    for (const [urn, aspects] of this.entities) copy.entities.set(urn, { ...aspects });
-    for (const [urn, names] of this.unreadable) copy.unreadable.set(urn, new Set(names));
-    copy.lostRecords = this.lostRecords;
-    copy.takenAt = this.takenAt;
+    copy.add(this);
     return copy;
+  }
+
+  /** Takes in copies of another store's entities, which this one must not hold yet. */
+  add({ entities, unreadable, lostRecords, takenAt }: AspectStore): void {
+    for (const [urn, aspects] of entities) this.entities.set(urn, { ...aspects });
+    for (const [urn, names] of unreadable)
+      this.unreadable.set(urn, new Set([...(this.unreadable.get(urn) ?? []), ...names]));
+    this.lostRecords += lostRecords;
+    this.takenAt ??= takenAt;
+  }
+
+  /** Takes each aspect that is unchanged from an earlier reading, so that whatever compares the two later ends at once. */
+  shareWith(earlier: AspectStore): void {
+    for (const [urn, aspects] of this.entities) {
+      const [own, theirs]: Record<string, unknown>[] = [aspects, earlier.get(urn)];
+      for (const name in own) if (isSameJson(own[name], theirs?.[name])) own[name] = theirs?.[name];
+    }
   }
 
   get(urn: string): Aspects {

@@ -86,7 +86,13 @@ export interface UrnFacts {
   environment: string | null;
 }
 
+/** Nearly every URN that a scan takes apart. */
+const PLAIN_DATASET = /^urn:li:dataset:\(urn:li:dataPlatform:([^,()]+),([^,()%]*),([^,()]*)\)$/;
+
 export function factsOf(urn: string): UrnFacts {
+  const plain = PLAIN_DATASET.exec(urn);
+  if (plain)
+    return { platform: plain[1] as string, name: plain[2] as string, environment: plain[3] as string };
   const parts = partsOf(urn);
   const [first = '', second = first, third] = parts;
   const name = decodePart(second);

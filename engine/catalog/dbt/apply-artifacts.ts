@@ -5,7 +5,7 @@ import type { AspectStore } from '@/engine/catalog/aspects/store';
 import { dataChangeOf } from '@/engine/catalog/aspects/times';
 import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engine/catalog/aspects/urn';
 import { applyDbtContract } from '@/engine/catalog/contracts/dbt-assertion';
-import type { Artifacts, DbtNode, Exposure } from './artifacts';
+import type { Artifacts, CatalogTable, DbtNode, Exposure, Manifest } from './artifacts';
 import { toEphemeralUrn } from './as-written';
 import { listsOfModel } from './column-lists/lists-of-models';
 import {
@@ -18,9 +18,10 @@ import {
   tagsOf,
 } from './describe-node';
 import { dbtFactsOf } from './node-facts';
-import { isEphemeral, NodeGraph, urnOfNode } from './node-graph';
+import { type GraphNode, isEphemeral, NodeGraph, type NodeLookups, urnOfNode } from './node-graph';
 import type { NodeMemory } from './node-memory';
 import { relationshipOf } from './relationships';
+import type { SeedColumn } from './seed';
 import { findSites } from './sites/find-sites';
 
 export interface ArtifactOptions {
@@ -35,29 +36,28 @@ export function applyArtifacts(
   artifacts: Artifacts,
   { isLineageOnly, memory }: ArtifactOptions = {},
 ): void {
-  const { manifest, sources } = artifacts;
+  const { manifest, catalog, seeds, sources } = artifacts;
   store.noteObservation(sources?.metadata?.generated_at ?? manifest.metadata.generated_at);
   for (const { snapshotted_at } of sources?.results ?? []) store.noteObservation(snapshotted_at);
   const graph = new NodeGraph(manifest, memory);
   const { nodes } = graph;
-  const upstreamsOf = (node: DbtNode | Exposure): string[] =>
-    unique(graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))));
   const findTwin = createTwinFinder(store);
   const sites = isLineageOnly ? undefined : findSites(graph);
 
   for (const node of graph.tables) {
     const urn = urnOfNode(node);
     const twin = findTwin(node.id, urn);
+    const table = catalog?.nodes[node.id] ?? catalog?.sources?.[node.id];
+    const header = seeds?.get(node.id);
     overlay(store, isEphemeral(node) ? toEphemeralUrn(urn) : urn, {
-      ...describeRelation(node.id, node, artifacts),
-      upstreamLineage: {
-        upstreams: upstreamsOf(node).map((dataset) => ({ dataset, type: 'TRANSFORMED' })),
-      },
+      ...graph.reuse(describeRelation, node, { table, header, groups: manifest.groups }),
+      operation: lastLoadOf(node.id, artifacts),
+      upstreamLineage: graph.reuse(lineageOf, node),
       siblings: twin ? { siblings: [twin], primary: false } : undefined,
       dbtNode: dbtFactsOf(node, graph, {
         sites: sites?.get(urn),
         columnLists: isLineageOnly ? undefined : graph.reuse(listsOfModel, node),
-        header: artifacts.seeds?.get(node.id),
+        header,
       }),
     });
     if (node.config?.contract?.enforced && !isEphemeral(node)) applyDbtContract(store, urn, node);
@@ -68,7 +68,7 @@ export function applyArtifacts(
     const schema = from ? store.get(from).schemaMetadata : undefined;
     if (!from || !to || !schema) continue;
     const key = { sourceFields: [fieldUrn(from, column)], foreignFields: [fieldUrn(to, field)] };
-    schema.foreignKeys = [...(schema.foreignKeys ?? []), key];
+    store.touch(from).schemaMetadata = { ...schema, foreignKeys: [...(schema.foreignKeys ?? []), key] };
   }
 
   for (const [id, exposure] of Object.entries(manifest.exposures ?? {})) {
@@ -77,7 +77,7 @@ export function applyArtifacts(
         title: exposure.label || exposure.name,
         description: exposure.description,
         externalUrl: exposure.url,
-        datasets: upstreamsOf(exposure),
+        datasets: upstreamsOf(exposure, graph),
         customProperties: {
           ...Object.fromEntries(metaOf(exposure)),
           dbt_unique_id: id,
@@ -85,17 +85,36 @@ export function applyArtifacts(
         },
       },
       subTypes: { typeNames: [capitalize(exposure.type ?? 'exposure')] },
-      ownership: ownersOf(exposure, manifest),
+      ownership: ownersOf(exposure, manifest.groups),
       globalTags: tagsOf(exposure),
     });
   }
 }
 
-function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspects {
-  const { manifest } = artifacts;
-  const { resource_type: type, raw_code: raw, compiled_code: compiled } = node;
+function upstreamsOf(node: DbtNode | Exposure, graph: NodeLookups): string[] {
+  return unique(
+    graph.ancestorsOf(node).flatMap((ancestor) => (isEphemeral(ancestor) ? [] : urnOfNode(ancestor))),
+  );
+}
+
+function lineageOf(node: GraphNode, graph: NodeLookups): Aspects['upstreamLineage'] {
+  return { upstreams: upstreamsOf(node, graph).map((dataset) => ({ dataset, type: 'TRANSFORMED' })) };
+}
+
+/** What is said of a relation outside its node. */
+interface Surroundings extends Pick<Manifest, 'groups'> {
+  table: CatalogTable | undefined;
+  header: SeedColumn[] | undefined;
+}
+
+function describeRelation(
+  node: GraphNode,
+  { project }: NodeLookups,
+  { table, header, groups }: Surroundings,
+): Aspects {
+  const { id, resource_type: type, raw_code: raw, compiled_code: compiled } = node;
   return {
-    ...columnAspectsOf(id, node, artifacts),
+    ...columnAspectsOf(node, table, header),
     status: { removed: false },
     datasetProperties: {
       name: type === 'source' ? node.identifier || node.name : node.name,
@@ -111,12 +130,12 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
         dbt_identifier: node.identifier || node.alias || node.name,
         dbt_file_path: node.original_file_path,
         materialization: node.config?.materialized,
-        manifest_adapter: manifest.metadata.adapter_type,
+        manifest_adapter: project.adapter,
         read_from: 'dbt artifacts',
       },
     },
     subTypes: { typeNames: [capitalize(type)] },
-    ownership: ownersOf(node, manifest),
+    ownership: ownersOf(node, groups),
     globalTags: tagsOf(node),
     viewProperties:
       type === 'model' || type === 'snapshot'
@@ -126,7 +145,6 @@ function describeRelation(id: string, node: DbtNode, artifacts: Artifacts): Aspe
             formattedViewLogic: compiled,
           }
         : undefined,
-    operation: lastLoadOf(id, artifacts),
   };
 }
 
@@ -159,8 +177,10 @@ function createTwinFinder(store: AspectStore): (id: string, urn: string) => stri
 /** The project knows the SQL and the columns best, but must not wipe the labels, owners and lineage that DataHub has. */
 function overlay(store: AspectStore, urn: string, fresh: Aspects): void {
   const held = store.touch(urn);
-  const both = <Member>(read: (aspects: Aspects) => Member[] | null | undefined): Member[] =>
-    uniqueBy([...(read(held) ?? []), ...(read(fresh) ?? [])], (member) => JSON.stringify(member));
+  const both = <Member>(read: (aspects: Aspects) => Member[] | null | undefined): Member[] => {
+    const [theirs, ours] = [read(held), read(fresh) ?? []];
+    return theirs?.length ? uniqueBy([...theirs, ...ours], (member) => JSON.stringify(member)) : ours;
+  };
   const heldLabels = fresh.schemaMetadata
     ? held.schemaMetadata?.fields.filter((field) => field.globalTags || field.glossaryTerms)
     : undefined;

@@ -84,6 +84,7 @@ export const sourceFreshnessSchema = z.object({
 
 export type Manifest = z.output<typeof manifestSchema>;
 export type DbtNode = z.output<typeof node>;
+export type CatalogTable = z.output<typeof tables>[string];
 export type Exposure = z.output<typeof exposure>;
 
 export interface Artifacts {

@@ -3,7 +3,7 @@ import { count } from '@/engine/base/prose';
 import type { Aspect, Aspects } from '@/engine/catalog/aspects/schemas';
 import { plausibleTime } from '@/engine/catalog/aspects/times';
 import { encodePart } from '@/engine/catalog/aspects/urn';
-import type { Artifacts, DbtNode, Exposure, Manifest } from './artifacts';
+import type { Artifacts, CatalogTable, DbtNode, Exposure, Manifest } from './artifacts';
 import type { SeedColumn } from './seed';
 
 type Annotated = Partial<Pick<DbtNode, 'tags' | 'meta' | 'config' | 'source_meta'>>;
@@ -44,7 +44,7 @@ export function tagsOf({ tags, config }: Annotated, more: string[] = []): Aspect
 }
 
 /** From `meta.owner`, the node's group, or an exposure's own owner. */
-export function ownersOf(node: DbtNode | Exposure, { groups }: Manifest): Aspect<'ownership'> {
+export function ownersOf(node: DbtNode | Exposure, groups: Manifest['groups']): Aspect<'ownership'> {
   const groupName = ('group' in node && node.group) || node.config?.group;
   const people = [
     Object.values(groups ?? {}).find(({ name }) => name === groupName)?.owner,
@@ -67,9 +67,9 @@ export function ownersOf(node: DbtNode | Exposure, { groups }: Manifest): Aspect
  * YAML may document only some columns, so it never makes a schema by itself.
  */
 export function columnAspectsOf(
-  id: string,
   node: DbtNode,
-  { catalog, seeds }: Artifacts,
+  table: CatalogTable | undefined,
+  header: readonly SeedColumn[] | undefined,
 ): Pick<Aspects, 'schemaMetadata' | 'editableSchemaMetadata'> {
   const notes = Object.values(node.columns ?? {}).map((column) => ({
     fieldPath: column.name.replace(/^["`](.*)["`]$/, '$1'),
@@ -80,9 +80,8 @@ export function columnAspectsOf(
       metaOf(column, isScalar).map(([key, value]) => (value === 'true' ? key : `${key}:${value}`)),
     ),
   }));
-  const table = catalog?.nodes[id] ?? catalog?.sources?.[id];
   const listed = Object.values(table?.columns ?? {}).sort((a, b) => a.index - b.index);
-  const fields = withSeedHeader(listed, seeds?.get(id)).map(
+  const fields = withSeedHeader(listed, header).map(
     ({ name, type, comment }): Field => ({
       fieldPath: name,
       nativeDataType: type,

@@ -1,4 +1,5 @@
 import { groupBy, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
+import { isSameJson } from '@/engine/base/same-json';
 import { encodePart } from '@/engine/catalog/aspects/urn';
 import { walk } from '@/engine/catalog/graph/walk';
 import { dialectOf } from '@/engine/sql/dialects';
@@ -25,10 +26,12 @@ export const urnOfNode = memoizeWeakly(
 );
 
 /** What `ref()` writes for the node. */
-export function relationOf(node: ManifestNode): string {
+export const relationOf = memoizeWeakly((node: ManifestNode): string => {
   if (isEphemeral(node)) return INLINED_PREFIX + (node.alias || node.name);
   return node.relation_name ?? partsOfName(node).join('.');
-}
+});
+
+const identifierOf = memoizeWeakly((node: DbtNode) => partsOfName(node).at(-1)?.toLowerCase());
 
 function partsOfName({ database, schema, identifier, alias, name }: DbtNode): string[] {
   return [database, schema, identifier || alias || name].flatMap(
@@ -39,7 +42,7 @@ function partsOfName({ database, schema, identifier, alias, name }: DbtNode): st
 /** All that may be asked while one node is read. Each way to another node is noted, so that `reuse` is exact. */
 export type NodeLookups = Omit<NodeGraph, 'manifest' | 'nodes' | 'tables' | 'reuse'>;
 
-export type NodeReader<Value> = (node: GraphNode, graph: NodeLookups) => Value;
+export type NodeReader<Value, Given = never> = (node: GraphNode, graph: NodeLookups, given: Given) => Value;
 
 /** A manifest's nodes and macros, and what each depends on. */
 export class NodeGraph {
@@ -72,7 +75,7 @@ export class NodeGraph {
     this.indexes = {
       id: groupBy(this.tables, ({ id }) => id),
       name: groupBy(this.tables, ({ name }) => name),
-      identifier: groupBy(this.tables, (table) => partsOfName(table).at(-1)?.toLowerCase()),
+      identifier: groupBy(this.tables, identifierOf),
       relation: groupBy(this.tables, relationOf),
     };
     // dbt's own macros and its adapters' name no column of the project.
@@ -84,16 +87,17 @@ export class NodeGraph {
   }
 
   /**
-   * What `read` gives for a node. That is remembered while the node, the macros and the nodes that it looked up stay
-   * the same. So `read` must be the same function each time, and depend on its arguments alone.
+   * What `read` gives for a node. That is remembered while the node, the macros, the nodes that it looked up and the
+   * plain data in `given` stay the same. So `read` must be the same function each time, and depend on its arguments alone.
    */
-  reuse<Value>(read: NodeReader<Value>, node: GraphNode): Value {
+  reuse<Value, Given = undefined>(read: NodeReader<Value, Given>, node: GraphNode, given?: Given): Value {
     const readings = this.memory?.readingsOf(node);
     const known = readings?.get(read);
-    if (known?.lookups.every((lookup) => this.stillHolds(lookup))) return known.value as Value;
+    if (known && isSameJson(known.given, given) && known.lookups.every((lookup) => this.stillHolds(lookup)))
+      return known.value as Value;
     this.lookups = readings && [];
-    const value = read(node, this);
-    readings?.set(read, { value, lookups: this.lookups ?? NONE });
+    const value = read(node, this, given as Given);
+    readings?.set(read, { value, given, lookups: this.lookups ?? NONE });
     this.lookups = undefined;
     return value;
   }

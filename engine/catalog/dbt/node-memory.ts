@@ -10,6 +10,7 @@ export interface Lookup {
 
 export interface Reading {
   value: unknown;
+  given: unknown;
   lookups: readonly Lookup[];
 }
 

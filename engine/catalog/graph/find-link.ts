@@ -18,6 +18,15 @@ export function linksOutOf(catalog: Catalog, from: Vertex): readonly (Edge | Dep
   return isColumn(from) ? catalog.edgesOutOf(from) : catalog.readersOf(from).map((to) => ({ from, to }));
 }
 
-export function pathExists(catalog: Catalog, path: readonly Vertex[]): boolean {
-  return path.length > 0 && path.every((to, at) => at === 0 || findLink(catalog, path[at - 1] as Vertex, to));
+/** Tells whether each hop of a path is a link. Paths along one chain share their hops, and each is looked up once. */
+export function createPathChecker(catalog: Catalog): (path: readonly Vertex[]) => boolean {
+  const provenInto = new Map<Vertex, Vertex>();
+  const isLinked = (from: Vertex, to: Vertex): boolean => {
+    if (provenInto.get(to) === from) return true;
+    const link = findLink(catalog, from, to);
+    if (link) provenInto.set(to, from);
+    return link !== undefined;
+  };
+  return (path) =>
+    path.length > 0 && path.every((to, at) => at === 0 || isLinked(path[at - 1] as Vertex, to));
 }

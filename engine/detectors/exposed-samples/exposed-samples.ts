@@ -6,7 +6,7 @@ import { mention } from '@/engine/catalog/asset-summary';
 import { lookupOf } from '@/engine/catalog/column-lookup';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Detector, Draft } from '@/engine/findings/detector';
-import { CATEGORIES } from '@/engine/policy/categories';
+import { isHighRisk } from '@/engine/policy/categories';
 import { type RegisterEntry, registerOf } from '@/engine/privacy/register';
 import { samplesRepair } from './repair';
 
@@ -132,8 +132,7 @@ function namesPeople({ role }: Exposure): boolean {
 /** Samples are the first rows of each column, so those of one table can be laid side by side. */
 function severityOf(exposures: readonly Exposure[]): Severity {
   const listed = exposures.filter(({ shows }) => shows.some((kind) => kind !== 'range'));
-  const isGrave = ({ category }: Exposure): boolean =>
-    ['special', 'grave'].includes(CATEGORIES[category].harm ?? '');
+  const isGrave = ({ category }: Exposure): boolean => isHighRisk(category);
   if (listed.some(namesPeople)) return listed.some(isGrave) ? 'critical' : 'high';
   const isRisky = (exposure: Exposure): boolean => isGrave(exposure) || exposure.role === 'content';
   return exposures.some(namesPeople) || listed.some(isRisky) ? 'medium' : 'low';

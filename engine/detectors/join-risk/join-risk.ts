@@ -46,16 +46,21 @@ export const joinRisk: Detector = {
 };
 
 function sidesOf(
-  { canJudge, exceptions }: DetectorContext,
+  { canJudge, exceptions, carry }: DetectorContext,
   convergences: Convergences,
   keys: SharedKeys,
 ): Side[] {
   const { classifier } = convergences;
-  return [...classifier.peopleTables].flatMap((asset) => {
-    if (!canJudge(asset) || classifier.directIdentifiersOf(asset).length > 0) return [];
-    const facts = convergences.factsOf(asset).filter(({ family }) => !isWeak(family));
+  const factsOf = carry('facts', 'upstream', (asset) =>
+    classifier.directIdentifiersOf(asset).length > 0
+      ? []
+      : convergences.factsOf(asset).filter(({ family }) => !isWeak(family)),
+  );
+  const hasConverged = carry('converged', 'upstream', (asset) => convergences.hasConverged(asset));
+  return [...classifier.peopleTables].filter(canJudge).flatMap((asset) => {
+    const facts = factsOf(asset);
     const key = facts.length > 0 && keys.keyOf(asset);
-    if (!key || exceptions.suppresses(key) || convergences.hasConverged(asset)) return [];
+    if (!key || exceptions.suppresses(key) || hasConverged(asset)) return [];
     const roots = keys.origins.of(key).filter((root) => !exceptions.suppresses(root));
     return uniqueBy(roots, (root) => keys.circleOf(root)).map((root) => ({
       asset,

@@ -1,3 +1,4 @@
+import { memoizeWeakly } from '@/engine/base/collections';
 import { code, fileName } from '@/engine/base/untrusted-text';
 import { squash } from '@/engine/base/words';
 import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
@@ -6,6 +7,9 @@ import { checklist, contactLines, fullName, markdown } from '@/engine/detectors/
 import type { ProposalFile } from '@/engine/findings/fix';
 
 const MAX_SUCCESSORS = 5;
+
+/** Each deleted table is compared with every live one. */
+const plainNameOf = memoizeWeakly(({ name }: Asset) => squash(name));
 
 export function lineageRepair(deleted: Asset, readers: readonly Vertex[], catalog: Catalog): ProposalFile {
   return {
@@ -38,22 +42,18 @@ function successorsOf(deleted: Asset, catalog: Catalog): string[] {
       columns.every(({ name }) => needed.has(name.toLowerCase()) || spare-- > 0)
     );
   };
-  const ownName = squash(deleted.name);
   const reasonFor = (asset: Asset): string | null => {
     if (asset === named) return 'is named as its replacement';
-    const likenesses = [
-      squash(asset.name) === ownName && 'its name',
-      hasItsColumns(asset) && 'all its columns',
-    ].filter(Boolean);
-    return likenesses.length > 0 ? `has ${likenesses.join(' and ')}` : null;
+    if (plainNameOf(asset) !== plainNameOf(deleted))
+      return hasItsColumns(asset) ? 'has all its columns' : null;
+    return hasItsColumns(asset) ? 'has its name and all its columns' : 'has its name';
   };
   return catalog.assets
     .filter(({ kind, environment }) => kind === deleted.kind && environment === deleted.environment)
-    .filter((asset) => asset.presence === 'live' && !asset.deprecation && !below.has(asset))
+    .filter(
+      (asset) => asset.presence === 'live' && !asset.deprecation && !below.has(asset) && reasonFor(asset),
+    )
     .sort((a, b) => Number(b === named) - Number(a === named))
-    .flatMap((asset) => {
-      const reason = reasonFor(asset);
-      return reason ? `${code(fullName(asset))} ${reason}.` : [];
-    })
-    .slice(0, MAX_SUCCESSORS);
+    .slice(0, MAX_SUCCESSORS)
+    .map((asset) => `${code(fullName(asset))} ${reasonFor(asset)}.`);
 }

@@ -3,13 +3,14 @@ import { listOf } from '@/engine/base/prose';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Label } from '@/engine/catalog/types';
 import type { Detector, Draft } from '@/engine/findings/detector';
-import type { LabelChoice } from '@/engine/findings/fix';
+import type { Fix, LabelChoice } from '@/engine/findings/fix';
 import type { Roster } from '@/engine/findings/roster';
 import { personalLabel } from '@/engine/writeback/proposals/personal-label';
 import { distinctPaths, FIRM_UP, isGuess, nameOfColumn, severityOf, showArrivals } from './arrival';
 import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from './doubts';
 import { hasMlAssets, type Input, type Model, modelsOf, nameOfInput } from './models';
 import { type Exposure, Restrictions } from './restricted';
+import { blindReadersOf } from './spread';
 
 const WARNING = {
   name: 'Restricted inputs',
@@ -31,7 +32,7 @@ export const compliancePropagation: Detector = {
   reliesOn: [...ML_ASPECTS, 'globalTags', 'glossaryTerms'],
   appliesTo: hasMlAssets,
 
-  run({ catalog, policy, exceptions, canJudge }) {
+  run({ catalog, policy, exceptions, canJudge, carry }) {
     const models = modelsOf(catalog).filter(
       ({ asset, deployments }) => deployments.length > 0 && canJudge(asset),
     );
@@ -40,14 +41,34 @@ export const compliancePropagation: Detector = {
     const doubts: Doubted[] = models.flatMap(doubtsAboutInputs);
     const generalLabel = memoize((roster: Roster) => personalLabel(catalog, roster, policy.pii));
 
-    const drafts = models.flatMap((model) => {
-      const inputs = model.inputs.filter(({ asset }) => !exceptions.suppresses(asset));
-      const { exposures, isUntraced } = restrictions.reaching(model, inputs);
-      if (isUntraced) doubts.push({ asset: model.asset, doubt: 'untraced' });
-      const labelled = labelledInputs(model, inputs, exposures, restrictions);
-      return exposures.length + labelled.length > 0
-        ? draftOf({ catalog, generalLabel }, model, exposures, labelled)
-        : [];
+    const judge = carry(
+      'exposures',
+      'upstream',
+      (_, model: Model, kinds: string[], _blindReaders: string) => {
+        const inputs = model.inputs.filter(({ asset }) => !exceptions.suppresses(asset));
+        const { exposures, isUntraced } = restrictions.reaching(model, inputs, kinds);
+        const labelled = labelledInputs(model, inputs, exposures, restrictions);
+        const isExposed = exposures.length + labelled.length > 0;
+        return {
+          isUntraced,
+          exposed: isExposed ? describeExposures(catalog, model, exposures, labelled) : null,
+        };
+      },
+    );
+
+    const drafts = models.flatMap((model): Draft[] => {
+      const { asset } = model;
+      const { isUntraced, exposed } = judge(asset, model, restrictions.kinds, blindReadersOf(catalog));
+      if (isUntraced) doubts.push({ asset, doubt: 'untraced' });
+      if (!exposed) return [];
+      const fix = (roster: Roster): Fix => {
+        // A column may be an Email Address, but a model is only PII.
+        const labels = exposed.missing.map(({ restriction, urn, name }) =>
+          restriction === 'PII' ? generalLabel(roster) : { urn, name },
+        );
+        return { warning: WARNING, catalog: { kind: 'label-asset', assets: [asset], labels } };
+      };
+      return [{ ...exposed.draft, fix }];
     });
     return { drafts, gaps: gapsOf(doubts) };
   },
@@ -82,12 +103,13 @@ function isFirm(found: Exposure | LabelledInput): boolean {
   return isColumn(found.bearer) ? !isGuess(found) : found.bearer.kind === 'feature';
 }
 
-function draftOf(
-  { catalog, generalLabel }: { catalog: Catalog; generalLabel(roster: Roster): LabelChoice },
+/** The draft, and the label that the model lacks for each kind of data. */
+function describeExposures(
+  catalog: Catalog,
   model: Model,
   exposures: Exposure[],
   labelled: LabelledInput[],
-): Draft {
+): { draft: Draft; missing: (LabelChoice & { restriction: string })[] } {
   const { asset, deployments } = model;
   const all = [...exposures, ...labelled];
   const isSure = all.some(isFirm);
@@ -108,7 +130,7 @@ function draftOf(
   );
   const labels = uniqueBy(told, ({ restriction }) => restriction);
 
-  return {
+  const draft: Draft = {
     cause: [asset],
     severity: severityOf('high', { isGuess: !isSure, isDeployed: true }),
     title: `${kinds} ${isSure ? 'reaches' : 'may reach'} ${asset.name}, which has no such label`,
@@ -136,12 +158,9 @@ function draftOf(
       ...shown.evidence,
       { at: asset, text: `It has no tag or term for ${kinds}.` },
     ],
-    fix(roster) {
-      // A column may be an Email Address, but a model is only PII.
-      const chosen = labels.map(({ restriction, label: { urn, name } }) =>
-        restriction === 'PII' ? generalLabel(roster) : { urn, name },
-      );
-      return { warning: WARNING, catalog: { kind: 'label-asset', assets: [asset], labels: chosen } };
-    },
+  };
+  return {
+    draft,
+    missing: labels.map(({ restriction, label: { urn, name } }) => ({ restriction, urn, name })),
   };
 }

@@ -1,4 +1,3 @@
-import { gather } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import type { Trail } from '@/engine/catalog/graph/walk';
@@ -91,16 +90,16 @@ export class LabelSpread {
   }
 }
 
+type Hop = Pick<Flow, 'from' | 'to'>;
+
 /** The columns that have come to read the label since the baseline. An old leak explains no later change. */
-export function rewritesThatLeak(leaks: readonly Leak[], baseline: Catalog): ExplainedChange[] {
+export function rewritesThatLeak(hops: readonly Hop[], baseline: Catalog): ExplainedChange[] {
   const formerOf = createCounterpartFinder(baseline);
-  const isNew = ({ from, to }: Flow): boolean => {
+  const isNew = ({ from, to }: Hop): boolean => {
     const [source, reader] = [formerOf(from), formerOf(to)];
     return !source || !reader || !columnsBehind(baseline, reader).includes(source);
   };
-  return gather(leaks, (leak) => leak.route())
-    .filter(isNew)
-    .map(({ to: { asset, name } }) => ({ asset, column: name, change: 'expression' }));
+  return hops.filter(isNew).map(({ to: { asset, name } }) => ({ asset, column: name, change: 'expression' }));
 }
 
 function keepsKnownOutcomes(condition: Term): boolean {

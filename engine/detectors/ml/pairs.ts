@@ -64,10 +64,12 @@ export function pairFeatures(catalog: Catalog, policy: MlPolicy): Pairing {
       .filter((word) => !FILLERS.has(word))
       .join(' '),
   );
-  const nameOf = ({ qualifiedName }: Asset): string =>
-    wordsOf(qualifiedName)
+  const withoutSide = memoize((name: string): string =>
+    wordsOf(name)
       .filter((word) => !sideWords.has(word))
-      .join(' ');
+      .join(' '),
+  );
+  const nameOf = ({ qualifiedName }: Asset): string => withoutSide(qualifiedName);
 
   const pairing: Pairing = { pairs: [], doubts: [], broken: [] };
   for (const declared of policy.pairs) {

@@ -31,7 +31,7 @@ const COUNTS =
 export class Restrictions {
   private readonly labels: LabelReader;
   private readonly extra: { name: string; words: string[] }[];
-  private readonly spreads: Map<string, Spread>;
+  private readonly starts = new Map<string, Column[]>();
 
   constructor(
     private readonly catalog: Catalog,
@@ -40,20 +40,23 @@ export class Restrictions {
   ) {
     this.labels = readersOf(catalog, policy).labels;
     this.extra = policy.ml.restrictedLabels.map((name) => ({ name, words: wordsOf(name) }));
-    const starts = new Map<string, Column[]>();
     for (const column of catalog.columns) {
       if (column.labels.length + column.asset.labels.length === 0 || column.asset.presence !== 'live')
         continue;
       for (const restriction of this.on(this.bearerOf(column)))
-        if (!this.isCleared(column, restriction)) append(starts, restriction, column);
+        if (!this.isCleared(column, restriction)) append(this.starts, restriction, column);
     }
-    this.spreads = new Map(
-      [...starts].map(([restriction, columns]) => [
-        restriction,
-        new Spread(catalog, columns, (flow) => this.carries(flow, restriction)),
-      ]),
-    );
   }
+
+  /** Those that some column holds, in the order in which they are reported. */
+  get kinds(): string[] {
+    return [...this.starts.keys()];
+  }
+
+  private readonly spreadOf = memoize(
+    (restriction: string) =>
+      new Spread(this.catalog, this.starts.get(restriction) ?? [], (flow) => this.carries(flow, restriction)),
+  );
 
   /** The kinds of restricted data that the labels of a column or an asset name. */
   on({ labels }: Column | Asset): string[] {
@@ -65,11 +68,16 @@ export class Restrictions {
   }
 
   /** What reaches a model's inputs, of the kinds that it does not carry. `isUntraced` means that more may. */
-  reaching(model: Model, inputs: readonly Input[]): { exposures: Exposure[]; isUntraced: boolean } {
+  reaching(
+    model: Model,
+    inputs: readonly Input[],
+    kinds: readonly string[],
+  ): { exposures: Exposure[]; isUntraced: boolean } {
     const carried = this.on(model.asset);
     const exposures: Exposure[] = [];
     let isUntraced = false;
-    for (const [restriction, spread] of this.spreads) {
+    for (const restriction of kinds) {
+      const spread = this.spreadOf(restriction);
       for (const input of carried.includes(restriction) ? [] : inputs) {
         if (this.isCleared(input.asset, restriction)) continue;
         const reached = spread.within(input);

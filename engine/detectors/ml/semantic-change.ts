@@ -34,10 +34,16 @@ export const semanticChange: Detector = {
   appliesTo: hasMlAssets,
 
   run(context) {
-    const { catalog, baseline, earlier, canJudge, isExplained } = context;
+    const { catalog, baseline, earlier, canJudge, isExplained, carry, isAsInBaseline } = context;
     const models = modelsOf(catalog).filter(({ asset }) => canJudge(asset));
     const history = baseline && new History(catalog, baseline);
-    const gaps = gapsOf(models.flatMap((model) => doubtsAbout(model, history)));
+    // Where the baseline is the same as the catalog, the catalog alone decides.
+    const doubtsAsEver = carry('doubts', 'upstream', (_, model: Model) => doubtsAbout(model, history));
+    const gaps = gapsOf(
+      models.flatMap((model) =>
+        isAsInBaseline(model.asset) ? doubtsAsEver(model.asset, model) : doubtsAbout(model, history),
+      ),
+    );
     if (!history && earlier.length === 0) return { drafts: [], gaps };
 
     const inputs = unique(

@@ -49,16 +49,17 @@ export function findShifts(
   history: History | null,
   inputs: readonly Column[],
 ): Shift[] {
-  const { catalog, policy } = context;
+  const { catalog, policy, isAsInBaseline } = context;
   const meaningOf = createMeaningReader(catalog, policy);
   const remembered = recall(context);
+  const changed = inputs.filter(({ asset }) => !isAsInBaseline(asset));
   // Where an input is computed as it was, whatever changed beneath it was undone on the way.
   const redefined = upstreamOf(
     catalog,
-    history ? inputs.filter((input) => history.mayBeRedefined(input)) : [],
+    history ? changed.filter((input) => history.mayBeRedefined(input)) : [],
   );
 
-  return [...upstreamOf(catalog, inputs).keys()].flatMap((column) => {
+  return [...upstreamOf(catalog, remembered.size > 0 ? inputs : changed).keys()].flatMap((column) => {
     const memory = remembered.get(column);
     const was = history?.formerOf(column);
     if (!memory && !was) return [];

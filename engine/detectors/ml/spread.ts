@@ -1,4 +1,5 @@
-import { groupBy, memoizeWeakly } from '@/engine/base/collections';
+import { groupBy, memoizeWeakly, unique } from '@/engine/base/collections';
+import { digestOf } from '@/engine/base/digest';
 import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
 import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
@@ -61,6 +62,21 @@ export class Spread {
     return datasets.some((table) => this.beyondSight?.has(table));
   }
 }
+
+/**
+ * What `mayReach` takes from beyond a model's upstream. A dangling edge, or a job's edge to any other table, counts
+ * as tracing a reader. Work that is carried over is given this, so that it is done again when this changes.
+ */
+export const blindReadersOf = memoizeWeakly((catalog: Catalog): string => {
+  const sources = unique([
+    ...catalog.dangling.map(({ from }) => from.asset),
+    ...catalog.assets.filter(({ kind }) => kind === 'job').flatMap(catalog.sourcesOf),
+  ]);
+  const readings = sources.map((source) =>
+    [source, ...finderIn(catalog).untracedReadersOf(source)].map(({ urn }) => urn),
+  );
+  return digestOf(readings.join('\n'));
+});
 
 function isPipeline({ kind }: Asset): boolean {
   return kind === 'dataset' || kind === 'job';

@@ -1,4 +1,4 @@
-import { isPresent, memoize, unique, uniqueBy } from '@/engine/base/collections';
+import { gather, isPresent, memoize, unique, uniqueBy } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { lowered, type Severity, weightOf } from '@/engine/base/severity';
 import { pathTo } from '@/engine/catalog/graph/walk';
@@ -10,7 +10,8 @@ import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from './doubts';
 import { createLabelFinder, createLabelMarks, rootOf } from './labels';
 import { lagIn } from './lag';
 import { LabelSpread, type Leak, rewritesThatLeak } from './leaks';
-import { hasMlAssets, modelsOf } from './models';
+import { hasMlAssets, type Model, modelsOf } from './models';
+import { blindReadersOf } from './spread';
 
 const WARNING = {
   name: 'Target leakage',
@@ -30,11 +31,32 @@ export const targetLeakage: Detector = {
   reliesOn: ML_ASPECTS,
   appliesTo: hasMlAssets,
 
-  run({ catalog, baseline, policy, exceptions, canJudge }) {
+  run({ catalog, baseline, policy, exceptions, canJudge, carry }) {
     const models = modelsOf(catalog).filter(({ asset }) => canJudge(asset));
     const labelOf = createLabelFinder(catalog, policy.ml);
     const isMarked = createLabelMarks(policy.ml);
     const spreadOf = memoize((label: Column) => new LabelSpread(catalog, label));
+    const judge = carry(
+      'leaks',
+      'upstream',
+      (_, model: Model, label: Column, basis: string, _blindReaders: string) => {
+        // A feature store may list the label among a model's features, and mark it.
+        const inputs = model.inputs.filter(
+          (input) =>
+            !exceptions.suppresses(input.asset) && !(input.asset.kind === 'feature' && isMarked(input.asset)),
+        );
+        const spread = spreadOf(label);
+        const { leaks, isUntraced } = spread.leaksInto(model, inputs);
+        const [worst, ...others] = leaks
+          .filter(({ column }) => !exceptions.suppresses(column))
+          .sort((a, b) => weightOf(severityOfLeak(b)) - weightOf(severityOfLeak(a)));
+        return {
+          draft: worst && draftOf(catalog, spread, basis, [worst, ...others]),
+          hops: gather(leaks, (leak) => leak.route()).map(({ from, to }) => ({ from, to })),
+          isUntraced,
+        };
+      },
+    );
     const drafts: Draft[] = [];
     const doubts: Doubted[] = [];
 
@@ -47,25 +69,14 @@ export const targetLeakage: Detector = {
       }
       doubts.push(...doubtsAboutInputs(model));
       if (labelling.isUnlinked) doubts.push({ asset, doubt: 'unlinked-label' });
-      // A feature store may list the label among a model's features, and mark it.
-      const inputs = model.inputs.filter(
-        (input) =>
-          !exceptions.suppresses(input.asset) && !(input.asset.kind === 'feature' && isMarked(input.asset)),
-      );
       const labels = [labelling, labelling.rival]
         .filter(isPresent)
         .flatMap(({ basis, columns }) => columns.map((label) => ({ basis, label })));
       for (const { basis, label } of uniqueBy(labels, (one) => rootOf(catalog, one.label))) {
-        const spread = spreadOf(label);
-        const found = spread.leaksInto(model, inputs);
-        const [worst, ...others] = found.leaks
-          .filter(({ column }) => !exceptions.suppresses(column))
-          .sort((a, b) => weightOf(severityOfLeak(b)) - weightOf(severityOfLeak(a)));
-        if (worst) {
-          const draft = draftOf(catalog, spread, BASES[basis], [worst, ...others]);
-          drafts.push({ ...draft, explains: baseline ? rewritesThatLeak(found.leaks, baseline) : [] });
-        }
-        if (found.isUntraced) doubts.push({ asset, doubt: 'untraced' });
+        const { draft, hops, isUntraced } = judge(asset, model, label, BASES[basis], blindReadersOf(catalog));
+        const explains = draft && baseline ? rewritesThatLeak(hops, baseline) : [];
+        if (draft) drafts.push({ ...draft, explains, fix: () => ({ warning: WARNING }) });
+        if (isUntraced) doubts.push({ asset, doubt: 'untraced' });
       }
     }
     return { drafts, gaps: gapsOf(doubts) };
@@ -129,6 +140,5 @@ function draftOf(
       { at: label, text: start === label ? basis : `${basis} It is a copy of ${nameOfColumn(start)}.` },
       ...shown.evidence,
     ],
-    fix: () => ({ warning: WARNING }),
   };
 }

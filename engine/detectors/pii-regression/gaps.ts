@@ -10,10 +10,10 @@ import { unreadTables } from '@/engine/privacy/unread-tables';
 
 /** Where personal data may lie, or go, without anything showing it. */
 export function labelGaps(context: DetectorContext, reader: ColumnReader, trees: CopyTree[]): Gap[] {
-  const { catalog, policy, canJudge } = context;
+  const { catalog, policy, canJudge, carry } = context;
   return [
     ...schemalessGaps(context),
-    { ...unreadTables(catalog, policy, catalog.assets.filter(canJudge)), skipped: false },
+    { ...unreadTables(catalog, policy, catalog.assets.filter(canJudge), carry), skipped: false },
     untracedGap(context),
     unexplainedGap(context, reader, trees),
   ];

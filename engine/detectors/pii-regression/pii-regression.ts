@@ -4,6 +4,7 @@ import type { Severity } from '@/engine/base/severity';
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
 import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
 import { pathsThrough } from '@/engine/catalog/graph/walk';
+import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
 import { CATEGORIES, harmRankOf, identifiesAlone, isSpecial } from '@/engine/policy/categories';
@@ -13,7 +14,7 @@ import { type CopyTree, copiesOf } from '@/engine/privacy/copy-trees';
 import { affirmationIn } from '@/engine/privacy/description-reader';
 import { splitAtLookups } from '@/engine/privacy/lookups';
 import { PII_DETECTOR } from '@/engine/privacy/register';
-import { createLabelFixer } from '@/engine/writeback/proposals/label-fix';
+import { createLabelFixer, labelNeedOf } from '@/engine/writeback/proposals/label-fix';
 import { labelGaps } from './gaps';
 
 export const piiRegression: Detector = {
@@ -25,8 +26,8 @@ export const piiRegression: Detector = {
   takesForcedColumns: true,
 
   run(context) {
-    const { catalog, policy, canJudge } = context;
-    const { reader, trees: all } = copiesOf(catalog, policy, context.exceptions);
+    const { catalog, policy, canJudge, carry } = context;
+    const { reader, trees: all } = copiesOf(catalog, policy, context.exceptions, carry);
     const fixOf = createLabelFixer(catalog, policy.pii, reader);
     const trees = all
       .map((tree) => ({ ...tree, unlabelled: tree.unlabelled.filter(({ asset }) => canJudge(asset)) }))
@@ -38,25 +39,37 @@ export const piiRegression: Detector = {
       ),
     ];
 
-    const personal = byRoot('personal');
-    const reported = new Set(
-      personal.flatMap(([root, own]) => [
-        root,
-        ...own.flatMap((tree) => tree.unlabelled.map(({ asset }) => asset)),
-      ]),
-    );
+    // A table's trees follow from its downstream, but one from further up may have taken some of them in.
+    const treeAt = new Map(trees.map((tree) => [tree.root, tree]));
+    const judge = carry('draft', 'downstream', (root, verdict: CopyTree['verdict'], columns: Column[]) => {
+      const own = columns.flatMap((column) => treeAt.get(column) ?? []);
+      return {
+        draft:
+          verdict === 'personal'
+            ? unlabelledData(root, own, catalog, reader)
+            : disagreeingLabels(root, own, reader),
+        needs: own.map((tree) => labelNeedOf(tree, reader)),
+      };
+    });
+    const draftsOf = (verdict: CopyTree['verdict']): Draft[] =>
+      byRoot(verdict).map(([root, own]) => {
+        const { draft, needs } = judge(
+          root,
+          verdict,
+          own.map((tree) => tree.root),
+        );
+        return { ...draft, fix: fixOf(verdict === 'personal' ? 'label' : 'unlabel', needs) };
+      });
+
+    const personal = draftsOf('personal');
+    const reported = new Set(personal.flatMap(({ asset, affected }) => [asset, ...affected.map(assetOf)]));
+    const describedIn = carry('described', 'own', (asset) => describedOnly(asset, context, reader));
     const drafts = [
-      ...personal.map(([root, own]) => ({
-        ...unlabelledData(root, own, catalog, reader),
-        fix: fixOf('label', own),
-      })),
-      ...byRoot('disputed').map(([root, own]) => ({
-        ...disagreeingLabels(root, own, reader),
-        fix: fixOf('unlabel', own),
-      })),
+      ...personal,
+      ...draftsOf('disputed'),
       ...catalog.assets
-        .filter((asset) => !reported.has(asset))
-        .flatMap((asset) => describedOnly(asset, context, reader)),
+        .filter((asset) => asset.descriptions.length > 0 && !reported.has(asset))
+        .flatMap((asset) => describedIn(asset)),
     ];
     return {
       drafts,

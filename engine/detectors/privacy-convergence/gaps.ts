@@ -1,4 +1,4 @@
-import { unique } from '@/engine/base/collections';
+import { groupBy, unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
 import type { Asset, Column } from '@/engine/catalog/types';
@@ -9,7 +9,7 @@ import { type Convergences, familiesOf } from '@/engine/privacy/convergences';
 
 /** The tables that may bring facts together, where lineage is too thin to tell. */
 export function convergenceGaps(
-  { catalog, canJudge }: DetectorContext,
+  { catalog, canJudge, carry }: DetectorContext,
   convergences: Convergences,
   reported: Set<Asset>,
 ): Gap[] {
@@ -38,13 +38,16 @@ export function convergenceGaps(
   // SQL that only counts rows gives no column edge, and hides nothing.
   const isExplained = (asset: Asset): boolean =>
     catalog.sqlFacts.get(asset)?.some(({ outputs }) => outputs.length > 0) ?? false;
-  const joined = catalog.assets.filter(
-    (asset) => asset.kind === 'dataset' && canJudge(asset) && !reported.has(asset) && joinsPeople(asset),
+  const doubtAbout = carry('doubt', 'upstream', (asset) => {
+    const depth = joinsPeople(asset) && lineageDepthOf(catalog, asset);
+    if (depth === 'table') return isExplained(asset) ? null : 'untraced';
+    return depth === 'column' && isInDoubt(asset) ? 'partly' : null;
+  });
+  const doubted = groupBy(
+    catalog.assets.filter((asset) => asset.kind === 'dataset' && canJudge(asset) && !reported.has(asset)),
+    (asset) => doubtAbout(asset),
   );
-  const untraced = joined.filter(
-    (asset) => lineageDepthOf(catalog, asset) === 'table' && !isExplained(asset),
-  );
-  const partly = joined.filter((asset) => lineageDepthOf(catalog, asset) === 'column' && isInDoubt(asset));
+  const [untraced, partly] = [doubted.get('untraced') ?? [], doubted.get('partly') ?? []];
   const join = (assets: Asset[]): string =>
     `${count(assets.length, 'dataset joins', 'datasets join')} a table of people to another`;
   return [

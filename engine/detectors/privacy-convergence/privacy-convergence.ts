@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from '@/engine/base/collections';
+import { groupBy, memoize, unique, uniqueBy } from '@/engine/base/collections';
 import { capitalize, listOf } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
@@ -27,14 +27,19 @@ export const privacyConvergence: Detector = {
   reliesOn: ['schemaMetadata', 'editableSchemaMetadata', 'upstreamLineage'],
 
   run(context) {
-    const { catalog, policy, exceptions, canJudge } = context;
+    const { catalog, policy, exceptions, canJudge, carry } = context;
     const convergences = new Convergences(catalog, policy, exceptions);
     const spreadOf = createSpreader(catalog, convergences.classifier);
+    const caveatOf = createCaveatFinder(catalog);
+    const draftsIn = carry('drafts', 'downstream', (asset): Draft[] => {
+      const convergence = convergences.in(asset);
+      return convergence && isWorthSaying(convergence, convergences.classifier)
+        ? [draftOf(convergence, spreadOf(convergence), convergences, caveatOf)]
+        : [];
+    });
     const drafts = [...convergences.classifier.peopleTables]
       .filter(canJudge)
-      .flatMap((asset) => convergences.in(asset) ?? [])
-      .filter((convergence) => isWorthSaying(convergence, convergences.classifier))
-      .map((convergence) => draftOf(convergence, spreadOf(convergence), convergences, catalog));
+      .flatMap((asset) => draftsIn(asset));
     return {
       drafts,
       gaps: convergenceGaps(context, convergences, new Set(drafts.map(({ asset }) => asset))),
@@ -55,7 +60,7 @@ function draftOf(
   convergence: Convergence,
   spread: Spread,
   convergences: Convergences,
-  catalog: Catalog,
+  caveatOf: CaveatFinder,
 ): Draft {
   const { asset, facts } = convergence;
   const { classifier, origins } = convergences;
@@ -86,7 +91,7 @@ function draftOf(
     proof: [...paths.flatMap((path) => splitAtLookups(path, classifier.lookupKeysOf)), ...spread.paths],
     evidence: facts.map((fact) => ({
       at: fact.column,
-      text: `${capitalize(describeFact(fact))}. It starts in ${rootsOf(fact)}${caveatOf(catalog, paths, fact.column)}.`,
+      text: `${capitalize(describeFact(fact))}. It starts in ${rootsOf(fact)}${caveatOf(paths, fact.column)}.`,
     })),
     measurable: { columns: knowableIn(convergence, convergences), person, sensitive },
   };
@@ -130,11 +135,18 @@ function knowableIn({ asset, facts }: Convergence, convergences: Convergences): 
   return [...traits, ...events].map(({ column }) => column);
 }
 
-function caveatOf(catalog: Catalog, paths: readonly Column[][], column: Column): string {
+type CaveatFinder = (paths: readonly Column[][], column: Column) => string;
+
+function createCaveatFinder(catalog: Catalog): CaveatFinder {
+  const unexplainedInto = memoize((to: Column) =>
+    catalog.edgesInto(to).filter(({ kind }) => kind === 'unknown'),
+  );
   const isUnexplained = (to: Column, at: number, path: Column[]): boolean =>
-    catalog.edgesInto(to).some((edge) => edge.kind === 'unknown' && edge.from === path[at - 1]);
-  const leans = paths.some((path) => path.at(-1) === column && path.some(isUnexplained));
-  return leans ? ', by lineage that gives no expression' : '';
+    unexplainedInto(to).some(({ from }) => from === path[at - 1]);
+  return (paths, column) =>
+    paths.some((path) => path.at(-1) === column && path.some(isUnexplained))
+      ? ', by lineage that gives no expression'
+      : '';
 }
 
 /** An arrival may hold a list of its own, and then commas would not keep them apart. */

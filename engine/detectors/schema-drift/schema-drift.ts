@@ -44,7 +44,7 @@ export const schemaDrift: Detector = {
   judgesGoneColumns: true,
 
   run(context) {
-    const { catalog, baseline, earlier, canJudge, isExplained, now, today } = context;
+    const { catalog, baseline, earlier, canJudge, isExplained, now, today, isAsInBaseline } = context;
     const finder = createReaderFinder(catalog);
     const histories = baseline ? null : readHistories(catalog, now ?? today, finder.isStillNamed);
     const remembered = groupBy(
@@ -54,6 +54,8 @@ export const schemaDrift: Detector = {
     const drifts: Drift[] = [];
     const blocked = new Map<string | null, Asset[]>();
     for (const asset of catalog.assets.filter((table) => table.kind === 'dataset' && canJudge(table))) {
+      // It has a schema, and nothing to differ from.
+      if (asset.schemaOrigin !== null && isAsInBaseline(asset) && !remembered.has(asset)) continue;
       const history = histories?.get(asset);
       const former = uniqueBy([...(remembered.get(asset) ?? []), ...(history?.former ?? [])], ({ name }) =>
         name.toLowerCase(),

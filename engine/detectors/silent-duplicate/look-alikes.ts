@@ -2,6 +2,7 @@ import { groupBy, memoize, unique } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import type { Asset } from '@/engine/catalog/types';
 import { ownColumnsOf } from '@/engine/change/diff-schema';
+import type { Carry } from '@/engine/findings/carry';
 import type { Policy } from '@/engine/policy/policy';
 import { groupSimilar } from './similar-shapes';
 import type { NamedTable } from './table-name';
@@ -17,15 +18,27 @@ const TENANTS = { schemas: 4, tables: 3 };
 const LOADER_COLUMN = /^_|^dbt_/i;
 const NUMBERED_COLUMN = /^(c|f|col|column|field|attr|attribute|stringfield)\d+$/;
 
-export type ColumnNames = (asset: Asset) => ReadonlySet<string>;
+interface Shape {
+  /** Of its columns: without their spelling, and without those that a loader adds. */
+  names: ReadonlySet<string>;
+  /** How many of those are not generic. */
+  telling: number;
+  /** Its columns, less nested ones and a loader's. */
+  width: number;
+}
 
-/** Without their spelling, and without those that a loader adds. */
-export function createColumnNames(): ColumnNames {
+function createShapeReader(): (asset: Asset) => Shape {
   const plain = memoize(squash);
-  return memoize(
-    (asset: Asset) =>
-      new Set(ownColumnsOf(asset).flatMap(({ name }) => (LOADER_COLUMN.test(name) ? [] : plain(name) || []))),
-  );
+  return (asset) => {
+    const names = new Set(
+      ownColumnsOf(asset).flatMap(({ name }) => (LOADER_COLUMN.test(name) ? [] : plain(name) || [])),
+    );
+    return {
+      names,
+      telling: [...names].filter((name) => !GENERIC_COLUMNS.has(name) && !NUMBERED_COLUMN.test(name)).length,
+      width: asset.columns.filter(({ name }) => !name.includes('.') && !LOADER_COLUMN.test(name)).length,
+    };
+  };
 }
 
 /** A view, a stream or a dashboard's data source stores nothing twice. */
@@ -41,16 +54,21 @@ export function holdsData({ kind, isView, platform, subtype }: Asset): boolean {
 /** Groups of tables with nearly the same columns, whose names do not say that they hold different rows. */
 export function findLookAlikes(
   tables: readonly NamedTable[],
-  namesOf: ColumnNames,
   { similarity, minColumns }: Policy['duplicates'],
+  carry: Carry,
 ): NamedTable[][] {
-  const tellingCount = memoize(
-    (asset: Asset) =>
-      [...namesOf(asset)].filter((name) => !GENERIC_COLUMNS.has(name) && !NUMBERED_COLUMN.test(name)).length,
+  const shapeOf = memoize(carry('shape', 'own', createShapeReader()));
+  const namesOf = (asset: Asset): ReadonlySet<string> => shapeOf(asset).names;
+  const isWideEnough = (asset: Asset): boolean =>
+    shapeOf(asset).width >= minColumns &&
+    shapeOf(asset).telling >= Math.min(TELLING_COLUMNS.related, minColumns);
+  const similarAmong = carry('similar', 'own', (_, peers: NamedTable[]) =>
+    groupSimilar(
+      peers.filter(({ asset }) => isWideEnough(asset)),
+      ({ asset }) => namesOf(asset),
+      similarity,
+    ),
   );
-  const isWideEnough = ({ asset }: NamedTable): boolean =>
-    asset.columns.filter(({ name }) => !name.includes('.') && !LOADER_COLUMN.test(name)).length >=
-      minColumns && tellingCount(asset) >= Math.min(TELLING_COLUMNS.related, minColumns);
 
   const mayBeOneThing = (a: NamedTable[], b: NamedTable[]): boolean => {
     const [first, second] = [a[0], b[0]];
@@ -66,15 +84,14 @@ export function findLookAlikes(
     if (isNamedInOwnColumn(first, second) && isNamedInOwnColumn(second, first)) return false;
     const [onlyInFirst, onlyInSecond] = [ownWords(first, second), ownWords(second, first)];
     if (onlyInFirst.length === first.stem.length)
-      return tellingCount(first.asset) >= TELLING_COLUMNS.unrelated;
+      return shapeOf(first.asset).telling >= TELLING_COLUMNS.unrelated;
     // Whoever put `web_orders` beside `store_orders` knew of both, and meant the difference.
     const homes = new Set(a.map(({ home }) => home));
     return onlyInFirst.length === 0 || onlyInSecond.length === 0 || !b.some(({ home }) => homes.has(home));
   };
 
   const groups = [...groupBy(tables, ({ variant }) => variant).values()]
-    .filter(({ length }) => length > 1)
-    .flatMap((peers) => groupSimilar(peers.filter(isWideEnough), ({ asset }) => namesOf(asset), similarity))
+    .flatMap((peers) => (peers[0] && peers.length > 1 ? similarAmong(peers[0].asset, peers) : []))
     .flatMap((group) => splitByName(group, mayBeOneThing))
     .filter(({ length }) => length > 1);
   return withoutTenants(groups);

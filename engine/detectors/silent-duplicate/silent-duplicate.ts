@@ -13,7 +13,7 @@ import type { Fix } from '@/engine/findings/fix';
 import { chooseKeeper, describeStanding } from './choose-keeper';
 import { type Cluster, clustersOf, isNamedAlike, mayBeReplicated, membersOf } from './clusters';
 import { describeCluster, describeDifference } from './describe-cluster';
-import { createColumnNames, findLookAlikes, holdsData } from './look-alikes';
+import { findLookAlikes, holdsData } from './look-alikes';
 import { duplicateRepair } from './repair';
 import { createNameReader, type NamedTable } from './table-name';
 
@@ -28,13 +28,14 @@ export const silentDuplicate: Detector = {
   judgesPairs: true,
 
   run(context) {
-    const { catalog, policy, exceptions, canJudge } = context;
+    const { catalog, policy, exceptions, canJudge, carry } = context;
     const readName = createNameReader(policy.duplicates.variantWords);
     const tables = catalog.assets.filter(
       (asset) => holdsData(asset) && canJudge(asset) && !asset.deprecation,
     );
-    const comparable = tables.filter(({ hasSchema }) => hasSchema).map(readName);
-    const groups = findLookAlikes(comparable, createColumnNames(), policy.duplicates);
+    const nameOf = carry('name', 'own', readName);
+    const comparable = tables.filter(({ hasSchema }) => hasSchema).map((asset) => nameOf(asset));
+    const groups = findLookAlikes(comparable, policy.duplicates, carry);
 
     // Code that could not be read may be just what copies the table.
     const opaque = new Set(catalog.unparsed.map(({ asset }) => asset));

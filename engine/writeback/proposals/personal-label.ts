@@ -1,4 +1,4 @@
-import { compareText, groupBy, uniqueBy } from '@/engine/base/collections';
+import { compareText, groupBy, memoizeWeakly, uniqueBy } from '@/engine/base/collections';
 import { capitalize } from '@/engine/base/prose';
 import { indexOfPhrase, wordSet, wordsOf } from '@/engine/base/words';
 import { encodePart, entityTypeOf, idOf } from '@/engine/catalog/aspects/urn';
@@ -12,16 +12,18 @@ const FILLERS = wordSet(
   'category classification classified column contains data field has info information is sensitive true yes',
 );
 
+const labelsUsedIn = memoizeWeakly(({ columns, assets }: Catalog) => {
+  const byUrn = (bearers: readonly { labels: readonly Label[] }[]): Map<string, Label[]> =>
+    groupBy(
+      bearers.filter(({ labels }) => labels.length > 0).flatMap(({ labels }) => labels),
+      ({ urn }) => urn,
+    );
+  return { onColumns: byUrn(columns), onAssets: byUrn(assets) };
+});
+
 /** Every label that the catalog uses or defines, those on the most columns first. */
 export function knownLabels(catalog: Catalog, roster: Roster): Label[] {
-  const onColumns = groupBy(
-    catalog.columns.flatMap(({ labels }) => labels),
-    ({ urn }) => urn,
-  );
-  const onAssets = groupBy(
-    catalog.assets.flatMap(({ labels }) => labels),
-    ({ urn }) => urn,
-  );
+  const { onColumns, onAssets } = labelsUsedIn(catalog);
   const uses = (where: typeof onColumns, { urn }: Label): number => where.get(urn)?.length ?? 0;
   return uniqueBy([...onColumns.values(), ...onAssets.values(), roster.labels].flat(), ({ urn }) => urn).sort(
     (a, b) =>
@@ -46,9 +48,7 @@ export function personalLabel(catalog: Catalog, roster: Roster, policy: Policy['
   const general = phrases.flatMap((phrase) => known.filter(({ name }) => saysOnly(wordsOf(name), phrase)));
   const [first = 'PII'] = policy.labels;
   return (
-    general.find(({ urn }) =>
-      catalog.columns.some(({ labels }) => labels.some((label) => label.urn === urn)),
-    ) ??
+    general.find(({ urn }) => labelsUsedIn(catalog).onColumns.has(urn)) ??
     general[0] ??
     newTag(first.length <= 4 ? first.toUpperCase() : capitalize(first))
   );

@@ -14,15 +14,16 @@ import { searchCatalog } from '@/engine/reports/views/search';
 import { contextHolding } from '@/engine/reports/views/view-context';
 import { describeTable } from '@/engine/risk/warehouse/describe-table';
 import { policyEffect } from '@/engine/scan/policy-effect';
+import { suggestExceptions } from '@/engine/suggestions/suggest-exceptions';
 import { packError } from '@/server/platform/thread-errors';
 import { assistantQueries } from './assistant-queries';
 import { contractQueries } from './contract-queries';
 import { fixQueries } from './fix-queries';
 import { planLabelsInProject } from './label-queries';
 import {
+  createSnapshotLoader,
   entitiesIn,
   type LoadedSnapshot,
-  loadSnapshotParts,
   namesIn,
   peopleIn,
   type SnapshotParts,
@@ -40,9 +41,15 @@ export interface GraphHost {
 }
 
 const MAX_LOADED = 3;
+/** The loader holds a catalog's lineage and SQL a second time, which pays only while scans follow each other. */
+const LOADER_IDLE_MS = 15 * 60_000;
 const { home }: GraphSettings = workerData;
 /** Least recently used first. */
 const loaded = new Map<string, Promise<LoadedSnapshot>>();
+let loadParts = createSnapshotLoader(home);
+const loaderTimer = setTimeout(() => {
+  loadParts = createSnapshotLoader(home);
+}, LOADER_IDLE_MS).unref();
 
 function contextOf(snapshotId: string): Promise<LoadedSnapshot> {
   const context = loaded.get(snapshotId) ?? load(snapshotId);
@@ -53,8 +60,9 @@ function contextOf(snapshotId: string): Promise<LoadedSnapshot> {
 }
 
 async function load(snapshotId: string): Promise<LoadedSnapshot> {
+  loaderTimer.refresh();
   try {
-    return await loadSnapshotParts(await host.readSnapshot(snapshotId), home);
+    return await loadParts(await host.readSnapshot(snapshotId));
   } catch (error) {
     loaded.delete(snapshotId);
     throw error;
@@ -69,6 +77,7 @@ const VIEWS = {
   people: peopleIn,
   planLabels: planLabelsInProject,
   policyEffect,
+  suggestExceptions,
   lineage: (context, request: LineageRequest) =>
     lineageView(contextHolding(context, request.focus.asset), request),
   proof: proofView,

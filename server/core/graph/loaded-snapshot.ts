@@ -1,15 +1,17 @@
 import { compareText } from '@/engine/base/collections';
 import { AspectStore } from '@/engine/catalog/aspects/store';
 import { Directory } from '@/engine/catalog/directory';
+import { LinkMemory } from '@/engine/catalog/link-journal';
 import { type Person, rosterOf } from '@/engine/findings/roster';
 import type { Policy } from '@/engine/policy/policy';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
 import { createViewContext, type ViewContext } from '@/engine/reports/views/view-context';
 import type { EntityView } from '@/engine/writeback/entity-view';
 import { type LocalChange, layOverStore } from '@/engine/writeback/overlay';
-import { readSnapshot } from '@/server/core/scans/snapshot';
 import type { StoredBlob } from '@/server/platform/blob-store';
-import { assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { type AssembleOptions, assembleCatalog } from '@/server/sources/sql/assemble-catalog';
+import { SqlCache } from '@/server/sources/sql/sql-cache';
+import { SnapshotReader } from './snapshot-reader';
 
 const MAX_PEOPLE = 30;
 
@@ -26,11 +28,18 @@ export interface LoadedSnapshot extends ViewContext {
   people: readonly Person[];
 }
 
-export async function loadSnapshotParts(
-  { snapshot, changes, policy }: SnapshotParts,
-  home: string,
+/** Loads snapshots, and keeps what the last has in common with the next. */
+export function createSnapshotLoader(home: string): (parts: SnapshotParts) => Promise<LoadedSnapshot> {
+  const reader = new SnapshotReader();
+  const options = { home, cache: new SqlCache(home), memory: new LinkMemory() };
+  return async ({ snapshot, ...parts }) => load(await reader.read(snapshot), parts, options);
+}
+
+async function load(
+  store: AspectStore,
+  { changes, policy }: Omit<SnapshotParts, 'snapshot'>,
+  options: AssembleOptions,
 ): Promise<LoadedSnapshot> {
-  const store = await readSnapshot(snapshot);
   const source = new AspectStore();
   for (const [urn, aspects] of store.entities) {
     const { upstreamLineage, dataJobInputOutput, viewProperties, queryProperties, inputFields, ...kept } =
@@ -42,7 +51,7 @@ export async function loadSnapshotParts(
   const people = rosterOf(store).people.toSorted((a, b) =>
     compareText(a.name.toLowerCase(), b.name.toLowerCase()),
   );
-  return { ...createViewContext(await assembleCatalog(store, { home }), policy), source, people };
+  return { ...createViewContext(await assembleCatalog(store, options), policy), source, people };
 }
 
 export function entitiesIn({ source }: LoadedSnapshot, urns: readonly string[]): EntityView {

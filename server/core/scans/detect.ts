@@ -4,6 +4,8 @@ import type { Draft } from '@/engine/findings/detector';
 import type { Finding, NotChecked } from '@/engine/findings/finding';
 import { withPredecessors } from '@/engine/findings/predecessors';
 import type { SetAside } from '@/engine/findings/set-aside';
+import type { RuleStatus } from '@/engine/policy/rule-state';
+import type { Carrier } from '@/engine/scan/carrier';
 import { findUnfixed } from '@/engine/scan/former-policies';
 import { type ScanInput, scan } from '@/engine/scan/scan';
 import type { ScanOrder } from './scan-protocol';
@@ -20,6 +22,7 @@ interface Detection {
   found: Found[];
   recheckedIds: string[];
   notChecked: NotChecked[];
+  rules: RuleStatus[];
 }
 
 /** Runs the detectors, and sets what they find against the console's unresolved findings. */
@@ -27,6 +30,7 @@ export function detect(
   catalog: Catalog,
   baseline: Catalog | null,
   { policy, formerPolicies, earlier, measurements }: ScanOrder,
+  carrier: Carrier,
 ): Detection {
   const input: ScanInput = {
     ...{ catalog, policy, baseline, measurements, earlier },
@@ -37,7 +41,7 @@ export function detect(
       earlier.flatMap(({ id, firstSeverity }) => (firstSeverity ? [[id, firstSeverity]] : [])),
     ),
   };
-  const { findings, setAside, fixes, notChecked, wasChecked } = scan(input);
+  const { findings, setAside, fixes, notChecked, rules, wasChecked } = scan({ ...input, carrier });
   const hasLostLineage = (urn: string): boolean => {
     const asset = catalog.byUrn.get(urn);
     return asset?.presence === 'live' && lineageDepthOf(catalog, asset) === 'table';
@@ -62,5 +66,5 @@ export function detect(
     })),
     ...findUnfixed(input, formerPolicies, vanishedIds).filter(({ finding }) => !reportedIds.has(finding.id)),
   ];
-  return { found, recheckedIds, notChecked };
+  return { found, recheckedIds, notChecked, rules };
 }

@@ -1,10 +1,10 @@
+import { formatDay } from '@/engine/base/duration';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
-import { tryLockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Actor } from '@/server/platform/actors';
-import type { Db, Transaction } from '@/server/platform/db/database';
+import type { Transaction } from '@/server/platform/db/database';
 import type { EventKind, Prisma, Scan } from '@/server/platform/db/generated/client';
-import { heldBy, lastGoodScan } from './scan-state';
+import { lastGoodScan } from './scan-state';
 import { summaryOf } from './scan-summary';
 
 const NEWS: Partial<Record<EventKind, string>> = {
@@ -43,23 +43,18 @@ export async function endScan(
   return true;
 }
 
-/** False if the scan is no longer this attempt's to end. */
-export function failScan(db: Db, scan: Scan, error: string): Promise<boolean> {
-  const { catalogId } = scan;
-  return db.$transaction(async (tx) => {
-    await tryLockCatalog(tx, catalogId);
-    return endScan(tx, { ...heldBy(scan), catalogId }, { status: 'failed', error });
-  });
-}
-
-/** A followed catalog may be scanned every few seconds, so only a change of its findings or of its outcome is entered. */
+/**
+ * A followed catalog may be scanned every few seconds, so only a change of its findings or of its outcome is entered,
+ * and each day's first scan, so that a quiet period is not taken for one without scans.
+ */
 async function isNews(tx: Transaction, { id, catalogId, status }: Scan): Promise<boolean> {
   const before = await tx.scan.findFirst({
     where: { catalogId, id: { lt: id } },
     orderBy: { id: 'desc' },
-    select: { status: true },
+    select: { status: true, finishedAt: true },
   });
   if (status === 'cancelled' || status !== before?.status) return true;
+  if (formatDay(Number(before.finishedAt)) !== formatDay(Date.now())) return true;
   return (await tx.findingEvent.findFirst({ where: { scanId: id }, select: { id: true } })) !== null;
 }
 

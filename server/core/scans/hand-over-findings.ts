@@ -33,7 +33,8 @@ export async function handOverFindings(
 
   for (const { finding: whole, fix, setAside, scanId } of found) {
     const finding = shorten(whole);
-    const input = { finding, fix: fix?.(roster) ?? {}, setAside, scanId };
+    const counted = finding.affectedOmitted ? rows.facetsAt(whole.affected) : undefined;
+    const input = { finding, fix: fix?.(roster) ?? {}, setAside, scanId, counted };
     const isOfShards = finding.shards !== undefined;
     // One about shards may take over another shard's row, whatever its own holds.
     const stored = isOfShards ? undefined : storedDigests.get(finding.id);

@@ -1,7 +1,7 @@
 import type { AspectStore } from '@/engine/catalog/aspects/store';
-import type { NodeMemory } from '@/engine/catalog/dbt/node-memory';
 import { changedEntitiesSource } from '@/server/sources/datahub/changed-entities';
 import { dataHubSource } from '@/server/sources/datahub/datahub-source';
+import type { ProjectMemory } from '@/server/sources/dbt/project-memory';
 import { sourcesOfFiles } from '@/server/sources/file-sources';
 import { openSources } from '@/server/sources/open-sources';
 import { MAX_EXAMPLES, type Reading, readSources } from '@/server/sources/read-sources';
@@ -11,7 +11,7 @@ import { fileOf } from './snapshot';
 
 type OnProgress = (progress: Progress) => void;
 
-type ReadOptions = Pick<ScanHost, 'readBlob'> & { memory: NodeMemory; onProgress?: OnProgress };
+type ReadOptions = Pick<ScanHost, 'readBlob'> & { memory: ProjectMemory; onProgress?: OnProgress };
 
 export async function readWhole(source: WholeSource, options: ReadOptions): Promise<Reading> {
   return readSources(await open(source, options), options.onProgress);

@@ -1,17 +1,23 @@
 import { createHash } from 'node:crypto';
-import { memoize } from '@/engine/base/collections';
+import { isPresent, memoize, unique } from '@/engine/base/collections';
 import { type AssetSummary, createSummarizer } from '@/engine/catalog/asset-summary';
 import type { CatalogDelta } from '@/engine/catalog/catalog-delta';
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
+import type { Place } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Fix } from '@/engine/findings/fix';
 import { proposalOf } from '@/engine/writeback/proposals/proposal';
-import { type ScannedFinding, toScannedFinding } from '@/server/core/findings/stored-finding';
+import {
+  type Facets,
+  facetsOf,
+  type ScannedFinding,
+  toScannedFinding,
+} from '@/server/core/findings/stored-finding';
 import { storableJson } from '@/server/platform/db/storable';
 import type { Found } from './detect';
 
 /** A row follows from this, and from the assets that this names. */
-export type RowInput = Omit<Found, 'fix'> & { fix: Fix };
+export type RowInput = Omit<Found, 'fix'> & { fix: Fix; counted?: Facets };
 
 /** What the rows of one scan were made from. */
 export interface MadeRows {
@@ -32,8 +38,14 @@ export class RowMaker {
     this.summarize = memoize(createSummarizer(catalog), this.made.summaries);
   }
 
+  /** For a finding that will only count some of these places. */
+  facetsAt(affected: readonly Place[]): Facets {
+    const urns = unique(affected.map(({ asset }) => asset));
+    return facetsOf(urns.map((urn) => this.catalog.byUrn.get(urn)).filter(isPresent));
+  }
+
   make(input: RowInput): { json: string; digest: string } {
-    const { finding, fix, setAside, scanId } = input;
+    const { finding, fix, setAside, scanId, counted } = input;
     // A row has the summary of every asset that it draws on.
     const named = new Set<string>();
     const summarize = (asset: Asset): AssetSummary => {
@@ -41,7 +53,7 @@ export class RowMaker {
       return this.summarize(asset);
     };
     const row: ScannedFinding = {
-      ...toScannedFinding(finding, this.catalog, summarize),
+      ...toScannedFinding(finding, this.catalog, summarize, counted),
       proposal: proposalOf(finding, fix, this.catalog, summarize),
       setAside,
       policyScanId: scanId,

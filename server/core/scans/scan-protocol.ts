@@ -1,4 +1,5 @@
 import type { Policy } from '@/engine/policy/policy';
+import type { Observation } from '@/engine/reports/period/trail';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import type { FormerPolicy } from '@/engine/scan/former-policies';
 import type { LocalChange } from '@/engine/writeback/overlay';
@@ -47,6 +48,7 @@ export interface ScanProduct extends ScanFindings, Reconciliation {
   /** A sentence, if the source has lost most of its datasets since the baseline. */
   loss: string | null;
   unchecked: Unchecked;
+  observations: Observation[];
   snapshot: { id: string; pieces: SnapshotPiece[] };
   adoptedPolicy: Policy | null;
 }

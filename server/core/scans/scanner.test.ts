@@ -139,3 +139,22 @@ test('a rescan opens, packs, makes and stages only what has changed', async () =
     pieces: first.pieces,
   });
 });
+
+test('a finding is filed under the owners of the places that it only counts', async () => {
+  const step = (at) =>
+    table(`dw.s.step_${at}`, 'email', {
+      owners: [at === 60 ? 'midway' : 'ann'],
+      from: { email: `${at > 0 ? `dw.s.step_${at - 1}/email` : 'dw.s.a/email + dw.s.b/email'} as IDENTITY` },
+    });
+  const records = [
+    table('dw.s.a', 'email'),
+    table('dw.s.b', 'email'),
+    ...Array.from({ length: 120 }, (_, at) => step(at)),
+  ];
+  const console = new Console();
+  const order = console.orderFor({ files: { export: records.flat() }, policy: DEFAULT_POLICY, changes: [] });
+  const { rows } = (await console.scan(new Scanner(), order)).result;
+  expect(rows.filter(({ detail }) => detail.finding.affectedOmitted).map(({ owners }) => owners)).toEqual([
+    ['ann', 'midway'],
+  ]);
+});

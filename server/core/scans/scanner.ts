@@ -1,17 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { membersOfGroups } from '@/engine/catalog/addresses';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
 import { CatalogDelta } from '@/engine/catalog/catalog-delta';
-import { NodeMemory } from '@/engine/catalog/dbt/node-memory';
+import { LinkMemory } from '@/engine/catalog/link-journal';
 import type { Catalog } from '@/engine/catalog/types';
 import { rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import type { Classification } from '@/engine/privacy/classification';
-import { createClassifier } from '@/engine/privacy/classify';
+import { observe } from '@/engine/reports/period/observations';
+import { groupsOwning } from '@/engine/routing/root-asset';
+import { Carrier, type Worked } from '@/engine/scan/carrier';
 import { describeLoss } from '@/engine/scan/source-gaps';
 import { layOverStore } from '@/engine/writeback/overlay';
 import { idsWhere } from '@/engine/writeback/reconcile';
 import { storableCopy } from '@/server/platform/db/storable';
+import { ProjectMemory } from '@/server/sources/dbt/project-memory';
 import type { Reading } from '@/server/sources/read-sources';
 import type { Progress } from '@/server/sources/source';
 import { type AssembleOptions, assembleCatalog } from '@/server/sources/sql/assemble-catalog';
@@ -40,7 +43,7 @@ interface Known {
   /** The uploads that it was read from, which never change. */
   files?: { ids: string[]; malformed: Reading['malformed'] };
   /** The catalog that its scan judged, local changes and all, and what was worked out from that. */
-  judged?: { catalog: Catalog; classification: Classification; made: MadeRows };
+  judged?: { catalog: Catalog; worked: Worked; made: MadeRows };
 }
 
 /**
@@ -49,7 +52,7 @@ interface Known {
  */
 export class Scanner {
   private last: Known | null = null;
-  private readonly nodes = new NodeMemory();
+  private readonly nodes = new ProjectMemory();
   private sql: AssembleOptions | undefined;
 
   async scan(order: ScanOrder, host: ScanHost): Promise<ScanProduct> {
@@ -65,6 +68,7 @@ export class Scanner {
 
     host.report({ label: 'Resolving lineage', fraction: READING_SHARE });
     const isSameSource = read === known?.store;
+    if (known && !isSameSource) read.shareWith(known.store);
     const { pieces, contents } = isSameSource
       ? { pieces: known.contents.map((_, position) => position), contents: known.contents }
       : packSnapshot(read, known ?? undefined);
@@ -83,9 +87,13 @@ export class Scanner {
     host.report({ label: 'Running the detectors', fraction: READING_SHARE + PARSING_SHARE });
     const policy = adoptedPolicy ?? order.policy;
     const last = known?.judged && { ...known.judged, delta: new CatalogDelta(known.judged.catalog, catalog) };
-    // The detectors will ask for this catalog's classifier, and be given this one.
-    const { classification } = createClassifier(catalog, policy, last);
-    const { found, recheckedIds, notChecked } = detect(catalog, baseline, { ...order, policy });
+    const carrier = new Carrier({ catalog, policy, baseline }, last);
+    const { found, recheckedIds, notChecked, rules } = detect(
+      catalog,
+      baseline,
+      { ...order, policy },
+      carrier,
+    );
 
     host.report({ label: 'Saving the findings', fraction: 0.95 });
     const rows = new RowMaker(catalog, last);
@@ -99,15 +107,17 @@ export class Scanner {
     const kept = { ...catalog };
     this.last = {
       ...{ snapshotId, store: read, contents },
-      judged: { catalog: kept, classification, made: rows.made },
+      judged: { catalog: kept, worked: carrier.worked, made: rows.made },
       catalog: changes.length === 0 ? kept : isSameSource ? known.catalog : undefined,
       files: 'fileIds' in source ? { ids: source.fileIds, malformed } : undefined,
     };
     return {
       ...{ findings, recheckedIds, adoptedPolicy, lostWriteIds },
       summary: storableCopy(summarizeScan(catalog, malformed, notChecked)),
+      ownerGroups: membersOfGroups(store, groupsOwning(catalog.assets)),
       loss: describeLoss(catalog, baseline),
       unchecked: storableCopy(uncheckedIn(notChecked)),
+      observations: storableCopy(observe(catalog, policy, { rules, notChecked, malformed: malformed.count })),
       snapshot: { id: snapshotId, pieces },
       absorbedChangeIds: idsWhere(true, changes, read.entities),
     };
@@ -115,7 +125,12 @@ export class Scanner {
 
   private sqlIn(home: string): AssembleOptions {
     if (this.sql?.home !== home)
-      this.sql = { home, cache: new SqlCache(home), parser: new ParserPool({ keepsThread: true }) };
+      this.sql = {
+        home,
+        cache: new SqlCache(home),
+        parser: new ParserPool({ keepsThread: true }),
+        memory: new LinkMemory(),
+      };
     return this.sql;
   }
 

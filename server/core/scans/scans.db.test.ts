@@ -182,7 +182,7 @@ test('a graph query for a snapshot that has just been replaced is answered from 
   expect(await graph.ask(snapshotId, 'models', null)).toMatchObject({ featureCount: 0 });
 });
 
-test('old files and snapshots are dropped, and removing a catalog leaves nothing, even in mid-scan', async () => {
+test('old files and snapshots are dropped, and removing a catalog leaves only its trail, even in mid-scan', async () => {
   const { db } = harness.services;
   const imported = await importCatalog(shop());
   await rescan(imported, shop({ isLabelled: true }));
@@ -197,7 +197,7 @@ test('old files and snapshots are dropped, and removing a catalog leaves nothing
     );
     expect(await Promise.all(left)).toEqual([0, 0, 0, 0]);
   }
-  expect(await db.teamEvent.count({ where: { summary: { startsWith: 'Removed the catalog' } } })).toBe(2);
+  expect(await db.auditEntry.count({ where: { action: 'removed' } })).toBe(2);
 });
 
 test('a catalog that is removed while its snapshot is being stored leaves no error in the log', async () => {

@@ -12,11 +12,13 @@ import type { ExportFile } from '../export/export-source';
 import { UnreadableFile } from '../export/unreadable-file';
 import type { Source } from '../source';
 import type { SqlRequest } from '../sql/sql-worker';
+import type { ProjectMemory, WithNodes } from './project-memory';
 import { readSeeds } from './read-seeds';
 
 export const ARTIFACT_NAMES = ['manifest.json', 'catalog.json', 'sources.json'];
 
-export interface ProjectOptions extends ArtifactOptions {
+export interface ProjectOptions extends Omit<ArtifactOptions, 'memory'> {
+  memory?: ProjectMemory;
   /** Is given the models' SQL as soon as it is known, so that it can be parsed while the rest is read. */
   onCompiledSql?(requests: SqlRequest[]): void;
 }
@@ -71,42 +73,64 @@ export function dbtSource(
     isFile: true,
     async read({ store, onProgress }) {
       onProgress({ label: `Reading ${manifest.name}`, fraction: 0 });
-      const project = await readManifest(manifest, options);
+      const read = async <Artifact extends WithNodes>(
+        kind: string,
+        file: ExportFile,
+        checkJson: (json: unknown) => Artifact,
+      ): Promise<Artifact> => {
+        const bytes = await readBytes(file);
+        return options?.memory?.read(kind, bytes, checkJson) ?? checkJson(parseJson(bytes, file.name));
+      };
+      const project = await read('manifest', manifest, (json) => checkManifest(json, manifest.name, options));
       applyArtifacts(
         store,
         {
           manifest: project,
           seeds: manifest.isOnDisk ? await readSeeds(project, manifest.name) : undefined,
-          catalog: catalog && check(await readJson(catalog), catalogSchema, catalog.name),
-          sources: sources && check(await readJson(sources), sourceFreshnessSchema, sources.name),
+          catalog:
+            catalog && (await read('catalog', catalog, (json) => check(json, catalogSchema, catalog.name))),
+          sources:
+            sources &&
+            check(parseJson(await readBytes(sources), sources.name), sourceFreshnessSchema, sources.name),
         },
-        options,
+        { ...options, memory: options?.memory?.readings },
       );
     },
   };
 }
 
-async function readManifest(file: ExportFile, options?: ProjectOptions): Promise<ProjectManifest> {
-  const json = await readJson(file);
-  refuseUnknownVersion(json, file.name);
+function checkManifest(json: unknown, name: string, options?: ProjectOptions): ProjectManifest {
+  refuseUnknownVersion(json, name);
   replacePlaceholders(json);
   options?.onCompiledSql?.(compiledSqlIn(json));
-  return check(json, projectManifestSchema, file.name);
+  return check(json, projectManifestSchema, name);
 }
 
-async function readJson({ name, open }: ExportFile): Promise<unknown> {
+async function readBytes({ name, open }: ExportFile): Promise<Buffer> {
   try {
     const chunks: Buffer[] = [];
     for await (const chunk of toUtf8(open())) chunks.push(chunk);
-    return JSON.parse(textOf(Buffer.concat(chunks.splice(0))));
+    return Buffer.concat(chunks.splice(0));
   } catch (error) {
-    if (error instanceof LineamentError) throw error;
-    const cause =
-      error instanceof SyntaxError
-        ? `is truncated or is not valid JSON: ${error.message}`
-        : `cannot be read: it ${messageOf(error)}`;
-    throw new LineamentError('bad-input', `${name} ${cause}.`);
+    throw explainFailure(error, name);
   }
+}
+
+function parseJson(bytes: Buffer, name: string): unknown {
+  try {
+    return JSON.parse(textOf(bytes));
+  } catch (error) {
+    throw explainFailure(error, name);
+  }
+}
+
+function explainFailure(error: unknown, name: string): LineamentError {
+  if (error instanceof LineamentError) return error;
+  const cause =
+    error instanceof SyntaxError
+      ? `is truncated or is not valid JSON: ${error.message}`
+      : `cannot be read: it ${messageOf(error)}`;
+  return new LineamentError('bad-input', `${name} ${cause}.`);
 }
 
 /** From a manifest that is not yet checked. */

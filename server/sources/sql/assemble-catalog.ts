@@ -22,7 +22,7 @@ export interface AssembleOptions extends BuildOptions {
 export function assembleCatalog(store: AspectStore, options: AssembleOptions): Promise<Catalog> {
   const { home, cache = new SqlCache(home), parser = new ParserPool(), onProgress } = options;
   return cache.use(async (entries) => {
-    const stated = once(() => readStated(store));
+    const stated = once(() => readStated(store, options));
     const tracer = once(() => createTracerAhead(stated()));
     const scripts = await parseScripts(findScripts(store), {
       ...{ cache: entries, parser, onProgress },

@@ -39,14 +39,7 @@ const ADDS_COLUMN = statement(`alter table ${TABLE} add column (?:if not exists 
 
 /** A node's pre-hooks and post-hooks, and the project's on-run-start and on-run-end. */
 export const findHooks: SiteFinder = (graph) => [
-  ...graph.tables.flatMap((node) =>
-    ['pre-hook', 'post-hook'].flatMap((key) =>
-      hooksOf(node, key).map((code, at) => ({
-        ...hookSite(code, node, graph, whereSet(node, key)),
-        ...{ id: `${node.id} ${key} ${at}`, title: `the ${key} of ${nameOf(node)}` },
-      })),
-    ),
-  ),
+  ...graph.tables.flatMap((node) => graph.reuse(hooksOfTable, node)),
   ...[...graph.nodes.values()]
     .filter(({ resource_type: type }) => type === 'operation')
     .map((node) => {
@@ -55,6 +48,15 @@ export const findHooks: SiteFinder = (graph) => [
       return { ...hookSite(node.raw_code ?? '', node, graph, origin), id: node.id, title: `the ${key} hook` };
     }),
 ];
+
+function hooksOfTable(node: GraphNode, graph: NodeLookups): Site[] {
+  return ['pre-hook', 'post-hook'].flatMap((key) =>
+    hooksOf(node, key).map((code, at) => ({
+      ...hookSite(code, node, graph, whereSet(node, key)),
+      ...{ id: `${node.id} ${key} ${at}`, title: `the ${key} of ${nameOf(node)}` },
+    })),
+  );
+}
 
 /** The columns that a model's post-hooks add to its table. */
 export function columnsAddedByHooks(node: GraphNode, graph: NodeLookups): string[] {

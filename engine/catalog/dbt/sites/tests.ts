@@ -1,5 +1,5 @@
 import { unique } from '@/engine/base/collections';
-import { type GraphNode, type NodeGraph, urnOfNode } from '../node-graph';
+import { type GraphNode, type NodeLookups, urnOfNode } from '../node-graph';
 import type { Site } from '../site';
 import { inCode, inYaml, pathOf, readingOf, type SiteFinder } from './build-site';
 import { render } from './render';
@@ -11,9 +11,13 @@ const BUILT_IN = /^(not_null|unique|accepted_values|relationships)$/;
 export const findTests: SiteFinder = (graph) =>
   [...graph.nodes.values()]
     .filter(({ resource_type: type }) => type === 'test' || type === 'analysis')
-    .flatMap((test) => (test.test_metadata ? genericTest(test, graph) : queryInFile(test, graph)));
+    .flatMap((test) =>
+      test.test_metadata
+        ? graph.reuse(genericTest, test, graph.nodes.get(test.attached_node ?? ''))
+        : graph.reuse(queryInFile, test),
+    );
 
-function queryInFile(test: GraphNode, graph: NodeGraph): Site {
+function queryInFile(test: GraphNode, graph: NodeLookups): Site {
   const code = test.raw_code ?? '';
   const kind = test.resource_type === 'test' ? 'test' : 'analysis';
   return {
@@ -24,12 +28,12 @@ function queryInFile(test: GraphNode, graph: NodeGraph): Site {
   };
 }
 
-function genericTest(test: GraphNode, graph: NodeGraph): Site[] {
+function genericTest(test: GraphNode, graph: NodeLookups, attached: GraphNode | undefined): Site[] {
   const { name, namespace, kwargs } = test.test_metadata ?? {};
   const { model, column_name: column, ...options } = kwargs ?? {};
   const parents = graph.parentsOf(test);
   // Older manifests and tests of sources name no attached node. dbt lists it last.
-  const table = graph.nodes.get(test.attached_node ?? '') ?? parents.at(-1);
+  const table = attached ?? parents.at(-1);
   if (!table) return [];
   const keys = typeof column === 'string' ? ['columns', column] : [];
   const site: Site = {

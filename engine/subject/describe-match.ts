@@ -2,51 +2,8 @@ import { listOf } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Column } from '@/engine/catalog/types';
 import type { SubjectContext } from './context';
-import type { Key } from './key';
 import type { Match } from './matches';
 import { isEncoded } from './steps';
-
-/** The columns from the start to the one that a match compares. Each is a copy of the last, is linked to it, or shares its row. */
-export function trailOf(context: SubjectContext, { route, column, value, bridge }: Match): Column[] {
-  const before = bridge ? trailOf(context, bridge.match) : [];
-  const own = [
-    ...pathIn(context, route.key, value.column).toReversed(),
-    ...pathIn(context, route.key, column.column),
-  ];
-  return [...before, ...withoutLoops(own)];
-}
-
-/** From the key's origin to a column that holds it. */
-function pathIn(context: SubjectContext, key: Key, end: Column): Column[] {
-  const up = (from: Column, to?: Column): Column[] => {
-    const path = new Set([from]);
-    for (const step of path) {
-      const { sources } = context.derivations.of(step);
-      const next = sources.find((source) => !to || context.derivations.of(source).roots.includes(to));
-      if (next) path.add(next);
-    }
-    return [...path];
-  };
-  const path = up(end);
-  for (let root = path.at(-1); root; ) {
-    const { link, previous } = key.roots.get(root) ?? {};
-    if (!link || !previous) return [...path, ...up(key.origin, root).toReversed()].reverse();
-    path.push(...up(link.to.column, root).toReversed(), ...up(link.from.column, previous));
-    root = previous;
-  }
-  return path;
-}
-
-function withoutLoops(path: readonly Column[]): Column[] {
-  const kept: Column[] = [];
-  const positions = new Map<Column, number>();
-  for (const column of path) {
-    const at = positions.get(column) ?? -1;
-    if (kept[at] === column) kept.length = at + 1;
-    else positions.set(column, kept.push(column) - 1);
-  }
-  return kept;
-}
 
 /** How a table's rows are found, in a sentence or two. */
 export function describeMatch(

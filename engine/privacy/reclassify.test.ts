@@ -5,14 +5,14 @@ import { isColumn, placeOf } from '@/engine/catalog/place';
 import { EACH_CHANGE_AND_BACK, estateOf, PARTS } from '@/test/changing-estate';
 import { short } from '@/test/records';
 import { createRebuilder } from '@/test/sql';
-import { tablesStillClassed } from './classification';
-import { Classifier } from './classify';
+import { Classifier, createClassifier } from './classify';
+import { reclassify } from './reclassify';
 
 const build = createRebuilder();
 
 /** Ids, so that a column or a label left over from an earlier catalog shows. */
 function resultsOf(classifier, { columns, edges }) {
-  const { classes, holders, peopleTables, aggregates } = classifier.classification;
+  const { classes, holders, peopleTables, aggregates } = classifier.store;
   const described = (found) =>
     found && {
       ...found,
@@ -39,12 +39,12 @@ function play(states) {
     const { records, policy } = estateOf(forms);
     const catalog = build(records);
     const last = former && { ...former, delta: new CatalogDelta(former.catalog, catalog) };
-    const classifier = new Classifier(catalog, policy, last);
-    const { classification } = classifier;
+    const classification = reclassify(catalog, policy, last);
+    const classifier = createClassifier(catalog, policy);
     expect(resultsOf(classifier, catalog), JSON.stringify(forms)).toEqual(
       resultsOf(new Classifier({ ...catalog }, policy), catalog),
     );
-    const carried = last ? tablesStillClassed(last, classification.circumstances) : new Set();
+    const { carried } = classification;
     read = catalog.assets.filter((asset) => asset.kind === 'dataset' && !carried.has(asset));
     former = { catalog, classification };
   }
@@ -71,6 +71,8 @@ test.each([
   [{ load: 1 }, []],
   [{ edge: 1 }, ['export', 'feed']],
   [{ sql: 1 }, ['export', 'totals', 'visits', 'feed']],
+  // `titles` is as it was, and so is the source that it names. But that is now read before it.
+  [{ sooner: 1 }, ['keys', 'titles']],
   [{ keyHolder: 1 }, ['copy', 'pings', 'zorbs']],
 ])('after %j only %j are read again', (forms, tables) => {
   expect(play([forms])).toEqual(tables);
