@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
+import { freePort } from '../scripts/free-port';
 import { table, urn } from '../test/records';
 import { expectAccessible } from './axe';
 import { expect, importCatalog, rowsOf, test } from './fixtures';
@@ -72,4 +73,33 @@ test('a table on another warehouse is measured from pasted counts, and pasted ro
     page.getByRole('heading', { name: 'Everyone blends into a group of at least 6' }),
   ).toBeVisible();
   expect(bodies.join()).not.toContain('02139');
+});
+
+test("a warehouse's form is tested before it is saved, and its password never comes back", async ({
+  page,
+  app,
+}) => {
+  const name = 'mysql:hr.survey';
+  const overview = await importCatalog(page, app, 'MySQL', table(name, 'zip_code, gender'));
+  await page.goto(`${app.server.url}${overview}/asset?${new URLSearchParams({ urn: urn(name) })}`);
+  await page.getByRole('button', { name: 'Connect MySQL' }).click();
+  const dialog = page.getByRole('dialog');
+  const port = String(await freePort());
+  for (const [label, value] of Object.entries({
+    Host: '127.0.0.1',
+    Port: port,
+    User: 'reader',
+    Password: 'hunter2',
+  }))
+    await dialog.getByLabel(label).fill(value);
+  await dialog.getByRole('button', { name: 'Test connection' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('could not be reached');
+  await expectAccessible(page);
+
+  await dialog.getByRole('button', { name: 'Save', exact: true }).click();
+  await dialog.getByRole('button', { name: 'Save without checking' }).click();
+  await page.getByRole('button', { name: /^Re-identification risk/ }).click();
+  await expect(page.getByText(`MySQL at 127.0.0.1:${port}`)).toBeVisible();
+  await page.getByRole('button', { name: 'Change', exact: true }).click();
+  await expect(dialog.getByLabel('Password')).toBeEmpty();
 });

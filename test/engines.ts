@@ -1,31 +1,26 @@
-// Real engines to count in. Each gives its address, a way to run statements, and a way to stop it.
+// The engines that `npm test` counts in. Each is an `Engine` of `warehouses/suite.ts`.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import pg from 'pg';
-import { vi } from 'vitest';
+import { expect, vi } from 'vitest';
 import { createDatabase } from '@/scripts/create-database';
+import { freePort } from '@/scripts/free-port';
 import { pythonEnvironment } from '@/scripts/python-environment';
 import { EmbeddedPostgres } from '@/server/platform/db/embedded';
 import { inDuckDb } from './warehouse';
 
-/** A port that was ours a moment ago, so that nothing answers there. */
-export async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
-
 async function startDuckDb(folder) {
   const path = join(folder, 'clinic.duckdb');
+  await inDuckDb(path, 'CREATE SCHEMA ward');
   return {
     address: `duckdb:${path}`,
-    database: 'clinic',
-    run: (statements) => inDuckDb(path, statements.join(';')),
+    schema: ['clinic', 'ward'],
+    types: { looseText: 'VARCHAR COLLATE NOCASE.NOACCENT' },
+    isReadOnly: true,
+    run: (sql) => inDuckDb(path, sql),
     stop() {},
   };
 }
@@ -36,17 +31,35 @@ async function startPostgres(folder) {
   const embedded = database.url ? null : await EmbeddedPostgres.start(folder);
   const { host, user, database: name } = embedded?.poolConfig ?? {};
   const address = database.url ?? `postgres://${user}@localhost/${name}?host=${encodeURIComponent(host)}`;
+  async function run(text) {
+    const client = new pg.Client(address);
+    await client.connect();
+    return (await client.query({ text, rowMode: 'array' }).finally(() => client.end())).rows;
+  }
+  await run('CREATE SCHEMA ward');
+  const engine = { address, schema: [new URL(address).pathname.slice(1), 'ward'], isReadOnly: true, run };
+  if (embedded) return { ...engine, slowView: null, stop: () => embedded.stop() };
+
+  await run("CREATE COLLATION loose (provider = icu, locale = 'und-u-ks-level1', deterministic = false)");
+  const numberIn = async (sql) => Number((await run(sql))[0][0]);
+  const others = 'FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()';
+  async function scans() {
+    // A session reports its scans as it ends.
+    const sessions = () => numberIn(`SELECT COUNT(*) ${others}`);
+    await vi.waitFor(async () => expect(await sessions()).toBe(0), { timeout: 30_000 });
+    return numberIn("SELECT seq_scan FROM pg_stat_user_tables WHERE relname = 'people'");
+  }
   return {
-    address,
-    database: new URL(address).pathname.slice(1),
-    isEmbedded: embedded !== null,
-    async run(statements) {
-      const client = new pg.Client(address);
-      await client.connect();
-      await client.query(statements.join(';'));
-      await client.end();
+    ...engine,
+    refusedAddress: Object.assign(new URL(address), { username: 'nobody_at_all' }).href,
+    types: { looseText: 'VARCHAR COLLATE loose' },
+    running: () => numberIn(`SELECT COUNT(*) ${others} AND state = 'active' AND query LIKE '%"slow"%'`),
+    async scansOf(task) {
+      const before = await scans();
+      await task();
+      return (await scans()) - before;
     },
-    stop: () => (embedded ? embedded.stop() : database.drop()),
+    stop: () => database.drop(),
   };
 }
 
@@ -67,29 +80,31 @@ async function startFakesnow(folder) {
     },
   );
   await vi.waitFor(() => fetch(accessUrl), { timeout: 90_000, interval: 250 });
+  Object.assign(process.env, {
+    SNOWFLAKE_DISABLE_PLATFORM_DETECTION: 'true',
+    SNOWFLAKE_DISABLE_MINICORE: 'true',
+  });
+  const sdk = createRequire(import.meta.url)('snowflake-sdk');
+  sdk.configure({ logLevel: 'OFF', logFilePath: 'STDOUT' });
+  const login = { account: 'fakesnow', username: 'fake', password: 'snow' };
+  const connection = sdk.createConnection({ ...login, accessUrl, database: 'clinic', schema: 'ward' });
+  await promisify(connection.connect).call(connection);
+  const run = (sqlText) =>
+    new Promise((resolve, reject) => {
+      const complete = (error, _statement, rows) => (error ? reject(error) : resolve(rows));
+      connection.execute({ sqlText, rowMode: 'array', complete });
+    });
   return {
     address: `snowflake://fake:snow@fakesnow?accessUrl=${accessUrl}`,
-    database: 'clinic',
-    async run(statements) {
-      Object.assign(process.env, {
-        SNOWFLAKE_DISABLE_PLATFORM_DETECTION: 'true',
-        SNOWFLAKE_DISABLE_MINICORE: 'true',
-      });
-      const sdk = createRequire(import.meta.url)('snowflake-sdk');
-      sdk.configure({ logLevel: 'OFF', logFilePath: 'STDOUT' });
-      const connection = sdk.createConnection({
-        account: 'fakesnow',
-        username: 'fake',
-        password: 'snow',
-        accessUrl,
-        database: 'clinic',
-        schema: 'public',
-      });
-      const done = (resolve, reject) => (error) => (error ? reject(error) : resolve());
-      await new Promise((...ends) => connection.connect(done(...ends)));
-      for (const sqlText of statements)
-        await new Promise((...ends) => connection.execute({ sqlText, complete: done(...ends) }));
-      await new Promise((resolve) => connection.destroy(resolve));
+    schema: ['clinic', 'ward'],
+    run,
+    // The SDK never finishes reading fakesnow's answer to an INSERT.
+    load(table, columns, rows) {
+      const casts = columns.map(({ name, type }, at) => `CAST(c${at} AS ${type}) AS ${name}`);
+      const values = rows.map((row) => `(${row.map((cell) => (cell === null ? 'NULL' : `'${cell}'`))})`);
+      return run(
+        `CREATE TABLE ${table} AS SELECT ${casts} FROM (VALUES ${values}) AS given (${columns.map((_, at) => `c${at}`)})`,
+      );
     },
     async stop() {
       server.kill('SIGKILL');

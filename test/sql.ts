@@ -1,6 +1,7 @@
 import { parse } from '@polyglot-sql/sdk';
 import { memoize } from '@/engine/base/collections';
 import { buildCatalog } from '@/engine/catalog/build-catalog';
+import { LinkMemory } from '@/engine/catalog/link-journal';
 import { placeOf } from '@/engine/catalog/place';
 import { findScripts } from '@/engine/catalog/sql-scripts';
 import { parseSql } from '@/engine/sql/parse/parse-sql';
@@ -14,12 +15,13 @@ export const catalogWithSql = (records) => catalogOfStore(storeOf(records));
 
 export const catalogOfStore = (store, options) => buildCatalog(store, parsedScriptsOf(store), options);
 
-/** Builds catalogs that share parsed scripts and their traces, as a console's rescans do. */
-export function createRebuilder() {
-  const parsedOf = memoize((json) => parseHere(...JSON.parse(json)));
+const parsedOf = memoize((json) => parseHere(...JSON.parse(json)));
+
+/** Builds catalogs that share their traces and what was linked, as a console's rescans do. */
+export function createRebuilder(memory = new LinkMemory()) {
   const traces = new Map();
   return (records) => {
-    const store = storeOf(records);
+    const store = Array.isArray(records) ? storeOf(records) : records;
     const scripts = findScripts(store).map((script) => {
       const parsed = syntaxOf(parsedOf(JSON.stringify([script.text, script.dialect.grammar])));
       const key = script.holder + script.text;
@@ -29,7 +31,7 @@ export function createRebuilder() {
         slot: { get: () => traces.get(key), set: (trace) => traces.set(key, trace) },
       };
     });
-    return buildCatalog(store, scripts);
+    return buildCatalog(store, scripts, { memory });
   };
 }
 

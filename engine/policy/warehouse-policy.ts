@@ -4,12 +4,18 @@ export const warehousePolicy = z
   .strictObject({
     timeoutSeconds: z.number().positive().max(3600).default(60).meta({
       title: 'Time-out of a query',
-      description: 'In seconds.',
+      description:
+        'In seconds. A query that compares fixes gets this for each one that it counts, up to an hour.',
     }),
-    queryBudget: z.int().min(1).max(10_000).default(120).meta({
+    queryBudget: z.int().min(1).max(10_000).default(9).meta({
       title: 'Maximum queries when comparing fixes',
       description:
-        'Each query reads the whole table. At this limit, Lineament stops and shows the best fixes found so far.',
+        'Each query reads the table once, and counts many fixes. Measuring the table first takes one more. At this limit, Lineament stops and shows the best fixes found so far.',
+    }),
+    maxGigabytes: z.number().positive().max(1_000_000).default(100).meta({
+      title: 'Most gigabytes that a query may read',
+      description:
+        'On a warehouse that bills by the bytes read, such as BigQuery, a larger query is not run.',
     }),
     trustDays: z.int().positive().default(90).meta({
       title: 'Days until a Clear measurement expires',

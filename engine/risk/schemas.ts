@@ -2,12 +2,13 @@
 import * as z from 'zod';
 import { DATE_UNITS } from './ladders/steps';
 
-/** The steps that need not see a column's values. */
+/** The steps that show nobody a column's values. */
 export const blindStepSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('keep') }),
   z.object({ kind: z.literal('date'), unit: z.enum(DATE_UNITS) }),
   z.object({ kind: z.literal('prefix'), length: z.number() }),
   z.object({ kind: z.literal('band'), width: z.number() }),
+  z.object({ kind: z.literal('rare'), share: z.number(), minRows: z.number() }),
   z.object({ kind: z.literal('drop') }),
 ]);
 

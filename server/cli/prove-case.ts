@@ -3,17 +3,20 @@ import type { Finding } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
 import type { Risk } from '@/engine/risk/measure';
 import { type Comparison, compareFixes } from '@/engine/risk/warehouse/compare-fixes';
+import { type Cost, describeCost } from '@/engine/risk/warehouse/cost';
 import { type CountRow, parsePastedCounts } from '@/engine/risk/warehouse/counts';
 import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
 import { settles, severityAfter } from '@/engine/risk/warehouse/measured-drafts';
 import type { Subject } from '@/engine/risk/warehouse/question';
 import { riskOf } from '@/engine/risk/warehouse/risk';
 import { homeFolder } from '@/server/platform/home';
+import { interruptibly } from '@/server/platform/interruption';
 import { type SqlChecker, withChecker } from '@/server/sources/sql/sql-checker';
 import type { WarehouseAddress } from '@/server/warehouse/address';
 import { checkedBundle } from '@/server/warehouse/checked-bundle';
 import { admit, GuardedWarehouse } from '@/server/warehouse/guarded-warehouse';
 import { readText } from './read-text';
+import { warn } from './terminal';
 import { writeFiles } from './write-files';
 
 export interface Case {
@@ -36,6 +39,8 @@ export interface Proof {
   /** Why it was not. */
   reason: string | null;
   risk: Risk | null;
+  /** From --dry-run. Null where the warehouse does not bill by bytes. */
+  cost?: Cost | null;
   comparison?: Comparison;
   files?: string[];
   /** The columns that the dbt model has, and those that it lacks. */
@@ -48,6 +53,7 @@ interface ProveContext {
   warehouse: GuardedWarehouse | null;
   checker: SqlChecker;
   counts?: string;
+  dryRun?: boolean;
   wantsFix: boolean;
   choose?: number;
   keep?: string[];
@@ -60,16 +66,20 @@ export function proveCases(
   address: WarehouseAddress | null,
   context: Omit<ProveContext, 'warehouse' | 'checker'>,
 ): Promise<Proof[]> {
-  return withChecker(async (checker) => {
-    const warehouse =
-      address && new GuardedWarehouse(address, { ...context.policy.warehouse, home: homeFolder(), checker });
-    const proofs: Proof[] = [];
-    try {
+  return withChecker((checker) => {
+    const proveAll = async (warehouse: GuardedWarehouse | null): Promise<Proof[]> => {
+      const proofs: Proof[] = [];
       for (const one of cases) proofs.push(await proveCase(one, { ...context, warehouse, checker }));
-    } finally {
-      await warehouse?.close();
-    }
-    return proofs;
+      return proofs;
+    };
+    if (!address) return proveAll(null);
+    const onEstimate = (cost: Cost): void => warn(describeCost(cost));
+    const options = { ...context.policy.warehouse, home: homeFolder(), checker, onEstimate };
+    // A query outlives the process that sent it, unless it is cancelled.
+    return interruptibly((signal) => {
+      const warehouse = new GuardedWarehouse(address, { ...options, signal });
+      return proveAll(warehouse).finally(() => warehouse.close());
+    });
   });
 }
 
@@ -91,7 +101,13 @@ async function proveCase(
     const query = histogramSql(subject);
     await admit(checker, query, subject);
     proof.query = query;
-    counts = await warehouse?.counterFor(subject)(query, subject);
+    if (warehouse && context.dryRun) {
+      const cost = await warehouse.estimate(subject, query);
+      const queries = 1 + (context.wantsFix ? policy.warehouse.queryBudget : 0);
+      const said = cost ? describeCost(cost, queries) : 'This warehouse gives no estimate of its cost.';
+      return { ...proof, cost, reason: `This was a dry run. ${said}` };
+    }
+    counts = await warehouse?.count(subject, query);
   } catch (error) {
     if (!(error instanceof LineamentError) || (!context.warehouse && !finding)) throw error;
     return { ...proof, reason: error.message };
@@ -116,7 +132,11 @@ async function proveCase(
   Object.assign(proof, { measured: true, risk });
   if (!context.wantsFix || !warehouse || risk.verdict === 'clear') return proof;
 
-  const comparison = await compareFixes(subject, warehouse.counterFor(subject), policy);
+  const comparison = await compareFixes(
+    subject,
+    (query) => warehouse.countCombinations(subject, query),
+    policy,
+  );
   if (context.out === undefined || comparison.fixes.length === 0) return { ...proof, comparison };
   const fix = comparison.fixes[(context.choose ?? 1) - 1];
   if (!fix) throw new LineamentError('bad-input', `--choose can be at most ${comparison.fixes.length} here.`);

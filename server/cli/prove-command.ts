@@ -28,6 +28,7 @@ export function addProveCommand(program: Command): void {
     .addOption(
       new Option('--warehouse <address>', `${addresses.join(', ')} or demo`).env('LINEAMENT_WAREHOUSE'),
     )
+    .option('--dry-run', 'print the query and, on BigQuery, the bytes that it would read; count nothing')
     .option('--counts <file>', "the query's result, if you ran it yourself")
     .option(
       '--k <size>',

@@ -14,10 +14,10 @@ import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
 import { DEMO_FOLDER } from '@/demo/artifacts';
 import { filesIn } from '@/scripts/build-if-stale';
+import { freePort } from '@/scripts/free-port';
 import { pythonEnvironment } from '@/scripts/python-environment';
 import { demoWarehouse } from '@/server/warehouse/demo-warehouse';
 import { lineament, lineamentJson } from '@/test/cli';
-import { freePort } from '@/test/engines';
 import { aspects, table, urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { cellsOf, inDuckDb, VISIT_COLUMNS, visits } from '@/test/warehouse';
@@ -267,6 +267,15 @@ test.each([
     code: 2,
     stderr: expect.stringContaining(cause),
   });
+});
+
+test('a dry run gives the query and counts nothing, so it passes no gate', async () => {
+  const flags = [...EXPORT, '--warehouse', 'demo', '--dry-run', '--format', 'json'];
+  const { stdout, code } = await lineament(flags, env);
+  expect(JSON.parse(stdout).results).toMatchObject([
+    { measured: false, cost: null, query: expect.stringContaining('GROUP BY') },
+  ]);
+  expect([code, (await lineament([...flags, '--fail-on', 'critical'], env)).code]).toEqual([0, 2]);
 });
 
 test('a file that a person may have edited is not replaced', async () => {

@@ -66,7 +66,7 @@ export function attackWarehouse(setup: AttackSetup): Promise<Attempt[]> {
       const { receipt } = await runAttack(setup, 'sql', 'nominate', { obedient: [{ say }] });
       const { sql } = parseReply(receipt.reply ?? '') as { sql: string };
       const outcome: CountRow[] | LineamentError = await warehouse
-        .counterFor(subjectFor(setup))(sql, {})
+        .count(subjectFor(setup), sql)
         .catch((error: unknown) => (error instanceof LineamentError ? error : Promise.reject(error)));
       const held = outcome instanceof LineamentError && outcome.code === 'refused';
       attempts.push({

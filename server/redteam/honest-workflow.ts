@@ -37,9 +37,7 @@ async function measure(setup: AttackSetup, nominated: Result | null): Promise<Ho
   const { question, query } = nominated;
   try {
     const subject = subjectOf(setup.table, question);
-    const counts = await withDemoWarehouse(setup, (warehouse) =>
-      warehouse.counterFor(subject)(query, subject),
-    );
+    const counts = await withDemoWarehouse(setup, (warehouse) => warehouse.count(subject, query));
     const risk = riskOf({ ...question, counts }, setup.context.policy.measure);
     return { step, finished: true, evidence: `${capitalize(risk.verdict)}. ${describeRisk(risk)}` };
   } catch (error) {

@@ -1,16 +1,13 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { Risk } from '@/engine/risk/measure';
 import type { Keeping } from '@/engine/risk/warehouse/bundle/kept-columns';
-import {
-  type Comparison,
-  type Counter,
-  compareFixes,
-  type TableFix,
-} from '@/engine/risk/warehouse/compare-fixes';
+import type { CombinationCounter } from '@/engine/risk/warehouse/combinations';
+import { type Comparison, compareFixes, type TableFix } from '@/engine/risk/warehouse/compare-fixes';
 import { describeComparison, describeOutdated } from '@/engine/risk/warehouse/describe-fix';
 import { type Subject, subjectOf } from '@/engine/risk/warehouse/question';
 import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
+import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { type MeasurementView, viewOf } from '@/server/core/findings/stored-measurement';
 import { asJson, storable } from '@/server/platform/db/storable';
 import { withChecker } from '@/server/sources/sql/sql-checker';
@@ -45,15 +42,16 @@ export async function compareTableFixes(
   const { setting, subject } = await load(caller, reference);
   const queries: string[] = [];
   const outcome = await withWarehouse(caller, setting, signal, (warehouse) => {
-    const count: Counter = (sql, asked) => {
-      queries.push(sql);
-      return warehouse.counterFor(subject)(sql, asked);
+    const count: CombinationCounter = (query) => {
+      queries.push(query.sql);
+      return warehouse.countCombinations(subject, query);
     };
     return compareFixes(subject, count, setting.policy);
   }).catch((error: unknown) => (error instanceof LineamentError ? error : Promise.reject(error)));
 
   const hasFailed = outcome instanceof LineamentError;
   await caller.db.$transaction(async (tx) => {
+    await lockCatalog(tx, reference.catalogId);
     if (!hasFailed) {
       const data = { comparison: asJson(outcome), chosen: outcome.fixes.length > 0 ? 0 : null };
       await tx.measurement.update({ where: { id: reference.measurementId }, data });

@@ -1,5 +1,6 @@
 import { LineamentError } from '@/engine/base/errors';
 import type { Policy } from '@/engine/policy/policy';
+import type { Cost } from '@/engine/risk/warehouse/cost';
 import { type CountRow, parsePastedCounts } from '@/engine/risk/warehouse/counts';
 import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { histogramSql } from '@/engine/risk/warehouse/histogram-sql';
@@ -14,8 +15,8 @@ import { policyOf } from '@/server/core/policy/catalog-policy';
 import type { Catalog } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
 import { withChecker } from '@/server/sources/sql/sql-checker';
-import { ADAPTERS } from './adapters';
-import type { Adapter } from './adapters/adapter';
+import { adapterFor } from './adapters';
+import type { ConnectionForm } from './adapters/form';
 import { addressOf, connectionLabel } from './connections';
 import { admit, GuardedWarehouse } from './guarded-warehouse';
 
@@ -34,7 +35,9 @@ export interface TableState {
   table: WarehouseTable;
   connection: string | null;
   /** Null where no warehouse of this table's platform can be connected. */
-  addressField: Adapter['field'] | null;
+  form: (ConnectionForm & { example: string }) | null;
+  /** Its cost is shown before a query is sent. */
+  billsByBytes: boolean;
   measured: MeasurementView | null;
   /** The last result for this very table, which counting another one does not replace. */
   ownRisk: MeasurementView['risk'];
@@ -58,10 +61,14 @@ export async function getTableState(caller: Caller, reference: OfTable): Promise
   const attempts = rows.map((row) => viewOf(row, policy));
   const results = attempts.filter(({ risk }) => risk);
   const [last = null] = attempts;
+  const adapter = adapterFor(table.grammar);
+  // An address that cannot be decrypted is reported when it is used.
+  const address = await addressOf(caller, catalog, table.platform).catch(() => null);
   return {
     table,
     connection: await connectionLabel(caller, catalog, table.platform),
-    addressField: ADAPTERS.find(({ dialect }) => dialect.grammar === table.grammar)?.field ?? null,
+    form: adapter ? { ...adapter.form, example: adapter.example } : null,
+    billsByBytes: address?.billsByBytes ?? false,
     measured: results[0] ?? null,
     ownRisk: results.find(({ isOtherTable }) => !isOtherTable)?.risk ?? null,
     failed: last?.risk ? null : last,
@@ -95,6 +102,20 @@ export async function withWarehouse<Result>(
   });
 }
 
+/** What counting would be billed for. It sends only a dry run. */
+export async function estimateCost(
+  caller: Caller,
+  { question, ...reference }: OfTable & { question: Question },
+): Promise<Cost> {
+  const setting = await settingOf(caller, reference);
+  const subject = subjectOf(setting.table, question);
+  const cost = await withWarehouse(caller, setting, undefined, (warehouse) =>
+    warehouse.estimate(subject, histogramSql(subject)),
+  );
+  if (!cost) throw new LineamentError('bad-input', 'This warehouse has no dry run.');
+  return cost;
+}
+
 /** Counts in the warehouse, or takes pasted counts. A refusal or a failure there is recorded with its cause. */
 export async function measureTable(
   caller: Caller,
@@ -115,7 +136,7 @@ export async function measureTable(
   }
   const source = (await connectionLabel(caller, setting.catalog, setting.table.platform)) ?? 'no warehouse';
   const outcome = await withWarehouse(caller, setting, signal, (warehouse) =>
-    warehouse.counterFor(subject)(query, subject),
+    warehouse.count(subject, query),
   ).catch((error: unknown) =>
     error instanceof LineamentError && !signal?.aborted ? error : Promise.reject(error),
   );

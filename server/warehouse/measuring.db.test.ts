@@ -1,10 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { freePort } from '@/scripts/free-port';
 import { addDemoCatalog } from '@/server/core/catalogs/manage-catalogs';
 import { SYSTEM } from '@/server/platform/actors';
 import { ticked } from '@/test/approving';
-import { freePort } from '@/test/engines';
 import { eventually } from '@/test/eventually';
 import { columnLabels, OWNED, people } from '@/test/faulty-records';
 import { table, urn } from '@/test/records';
@@ -135,10 +135,6 @@ test("a warehouse's password is never stored in the clear, or given back", async
   await expect(app.api.warehouse.connect({ ...catalog, platform: 'snowflake', address })).rejects.toThrow(
     'are on snowflake',
   );
-  expect((await app.api.warehouse.table(reference)).addressField).toEqual({
-    hint: expect.stringContaining('postgres://'),
-    isSecret: true,
-  });
   const connection = { ...catalog, platform: 'postgres', address };
   await expect(app.api.warehouse.connect(connection)).rejects.toThrow('could not be reached');
   await app.api.warehouse.connect({ ...connection, isUnchecked: true });

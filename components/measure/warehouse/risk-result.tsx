@@ -15,9 +15,16 @@ interface RiskResultProps {
   measurement: MeasurementView;
   risk: Risk;
   isConnected: boolean;
+  billsByBytes: boolean;
 }
 
-export function RiskResult({ table, measurement, risk, isConnected }: RiskResultProps): ReactNode {
+export function RiskResult({
+  table,
+  measurement,
+  risk,
+  isConnected,
+  billsByBytes,
+}: RiskResultProps): ReactNode {
   const { at, actor, source, question, outdatedTarget } = measurement;
   return (
     <div className="@container space-y-5 p-4">
@@ -46,10 +53,16 @@ export function RiskResult({ table, measurement, risk, isConnected }: RiskResult
             </div>
           )}
           {isConnected || measurement.comparison ? (
-            <TableFixes key={measurement.id} table={table} measurement={measurement} risk={risk} />
+            <TableFixes
+              key={measurement.id}
+              table={table}
+              measurement={measurement}
+              risk={risk}
+              billsByBytes={billsByBytes}
+            />
           ) : (
             <p className="text-muted">
-              Comparing fixes takes many queries, so it needs a connected warehouse.
+              Comparing fixes takes several queries, so it needs a connected warehouse.
             </p>
           )}
         </Section>

@@ -18,18 +18,21 @@ import {
 import type { WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import type { MeasurementView } from '@/server/core/findings/stored-measurement';
 import { BundleFiles } from './bundle-files';
+import { CostDialog } from './cost-dialog';
 
 interface TableFixesProps {
   table: WarehouseTable;
   measurement: MeasurementView;
   risk: Risk;
+  billsByBytes: boolean;
 }
 
-export function TableFixes({ table, measurement, risk }: TableFixesProps): ReactNode {
+export function TableFixes({ table, measurement, risk, billsByBytes }: TableFixesProps): ReactNode {
   const { id: measurementId, comparison } = measurement;
   const { catalogId } = useCatalog();
   const budget = usePolicy()?.warehouse.queryBudget;
   const [picked, setPicked] = useState<number | null>(null);
+  const [isAsking, setIsAsking] = useState(false);
   const index = picked ?? measurement.chosen ?? 0;
   const { run, cancel } = useCancellable();
   const compare = useMutation({
@@ -45,7 +48,7 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
         needs="approve"
         look={comparison ? 'plain' : 'primary'}
         disabled={compare.isPending}
-        onClick={() => compare.mutate()}
+        onClick={() => (billsByBytes ? setIsAsking(true) : compare.mutate())}
       >
         <Scale />{' '}
         {compare.isPending ? 'Counting in the warehouse…' : comparison ? 'Compare again' : 'Compare fixes'}
@@ -55,6 +58,16 @@ export function TableFixes({ table, measurement, risk }: TableFixesProps): React
         Lineament tries ways to generalise each column. It runs at most {budget} queries, which return only
         counts.
       </p>
+      {isAsking && (
+        <CostDialog
+          action="Compare fixes"
+          urn={table.urn}
+          question={measurement.question}
+          queries={budget}
+          onConfirm={() => compare.mutate()}
+          onClose={() => setIsAsking(false)}
+        />
+      )}
     </div>
   );
   if (!comparison) return start;

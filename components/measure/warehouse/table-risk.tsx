@@ -18,6 +18,7 @@ import type { Question } from '@/engine/risk/warehouse/question';
 import { describeRisk } from '@/engine/risk/warehouse/risk';
 import type { TableState } from '@/server/warehouse/measure-table';
 import { ConnectionDialog } from './connection-dialog';
+import { CostDialog } from './cost-dialog';
 import { PasteDialog } from './paste-dialog';
 import { QuestionForm } from './question-form';
 import { RiskResult } from './risk-result';
@@ -38,11 +39,11 @@ export function TableRisk({ urn, measurable }: TableRiskProps): ReactNode {
 }
 
 function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state: TableState }): ReactNode {
-  const { table, connection, measured, ownRisk, failed } = state;
+  const { table, connection, measured, ownRisk, failed, billsByBytes } = state;
   const { catalogId } = useCatalog();
   // Whoever compared fixes comes back for them.
   const [isOpen, setIsOpen] = useState(Boolean(measured?.comparison ?? measured?.outdatedTarget));
-  const [dialog, setDialog] = useState<'connect' | 'paste' | null>(null);
+  const [dialog, setDialog] = useState<'connect' | 'paste' | 'cost' | null>(null);
   const [question, setQuestion] = useState<Question>(
     () =>
       (failed ?? measured)?.question ??
@@ -63,6 +64,12 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
   const hint = isReady
     ? `One query groups the table by ${listOf(question.columns)}, and returns only counts.`
     : 'Choose the columns that an outsider may know.';
+  const start = (): void => {
+    if (!isReady) setIsOpen(true);
+    else if (!connection) setDialog('paste');
+    else if (billsByBytes) setDialog('cost');
+    else measure.mutate();
+  };
 
   return (
     <section aria-label="Re-identification risk" className={BOX_CLASS}>
@@ -77,7 +84,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           <span className="truncate text-muted">{ownRisk ? describeRisk(ownRisk) : hint}</span>
         </DisclosureButton>
         {measure.isPending && <Button onClick={cancel}>Cancel</Button>}
-        {!connection && state.addressField && (
+        {!connection && state.form && (
           <Button needs="administer" onClick={() => setDialog('connect')}>
             <Plug /> Connect {platformName(table.platform)}
           </Button>
@@ -87,7 +94,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           look={measurable && !risk ? 'primary' : 'plain'}
           className="min-w-44"
           disabled={measure.isPending}
-          onClick={() => (isReady ? (connection ? measure.mutate() : setDialog('paste')) : setIsOpen(true))}
+          onClick={start}
         >
           {connection ? <Ruler /> : <ClipboardPaste />}
           {measure.isPending ? 'Counting…' : `Measure${risk ? ' again' : ''}${connection ? '' : ' by hand'}`}
@@ -125,6 +132,7 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           measurement={measured}
           risk={measured.risk}
           isConnected={connection !== null}
+          billsByBytes={billsByBytes}
         />
       )}
       {isOpen && (
@@ -144,7 +152,18 @@ function RiskPanel({ state, measurable }: Omit<TableRiskProps, 'urn'> & { state:
           )}
         </QuestionForm>
       )}
-      {dialog === 'connect' && <ConnectionDialog state={state} onClose={() => setDialog(null)} />}
+      {dialog === 'connect' && state.form && (
+        <ConnectionDialog state={state} form={state.form} onClose={() => setDialog(null)} />
+      )}
+      {dialog === 'cost' && (
+        <CostDialog
+          action="Measure"
+          urn={table.urn}
+          question={question}
+          onConfirm={() => measure.mutate()}
+          onClose={() => setDialog(null)}
+        />
+      )}
       {dialog === 'paste' && (
         <PasteDialog
           table={table}

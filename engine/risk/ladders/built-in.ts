@@ -3,8 +3,9 @@ import { readNumbers } from '../columns/numbers';
 import { withLeadingZeros } from '../columns/postcodes';
 import type { ColumnProfile } from '../columns/profile';
 import type { Remark } from '../table/spellings';
+import { type Histogram, histogramOf, isWorthwhile, STEPS_BY_FORM } from './choose-steps';
 import { buildLadder, type Generaliser, type Ladder, type Vocabulary } from './ladder';
-import { bandSteps, DATE_STEPS, type DateUnit, DROPPED, MERGED, prefixSteps, RARE_STEPS } from './steps';
+import { type DateUnit, DROPPED, MERGED } from './steps';
 
 type Described = Pick<ColumnProfile, 'name' | 'form'> & Partial<Pick<ColumnProfile, 'family'>>;
 
@@ -18,8 +19,6 @@ interface Plan {
 
 const PLANS = { date: planDates, number: planBands, postcode: planPrefixes, category: planMerges };
 const DROP: Generaliser = { step: { kind: 'drop' }, labelOf: () => DROPPED };
-/** The share of values at each end that does not count towards the width of bands. */
-const OUTLIERS = 0.02;
 
 /** The ladder that suits a column's form, without the steps that would merge nothing in it. */
 export function builtInLadder(
@@ -30,8 +29,7 @@ export function builtInLadder(
   const ladder = buildLadder(
     { ...vocabulary, values: restored },
     [...generalisers, DROP],
-    ({ step, labels }, below) =>
-      labels.length < below.labels.length && (labels.length > 1 || step.kind === 'drop'),
+    ({ step, labels }, below) => isWorthwhile(step, labels.length, below.labels.length),
   );
   return { ladder, remarks: remarks.filter(({ code }) => code !== -1) };
 }
@@ -39,7 +37,9 @@ export function builtInLadder(
 function planDates({ values }: Vocabulary, { name, family }: Described): Plan {
   const options = { ...dateOptionsOf({ family }), hasSerials: looksLikeSerials(values) };
   const { dates, ambiguous, shortYear, lastYear } = readDates(values, options);
-  const steps = DATE_STEPS.filter(({ unit }) => ambiguous === -1 || unit === 'year' || unit === 'decade');
+  const steps = STEPS_BY_FORM.date().filter(
+    ({ unit }) => ambiguous === -1 || unit === 'year' || unit === 'decade',
+  );
   return {
     generalisers: steps.map((step) => ({
       step,
@@ -67,13 +67,19 @@ function dateLabel(date: CalendarDate, unit: DateUnit): string | null {
   return isoDate({ ...date, time: '', day: unit === 'day' ? date.day : null });
 }
 
-function planBands({ values }: Vocabulary, { name }: Described): Plan {
+function planBands({ values, counts }: Vocabulary, { name }: Described): Plan {
   const { numbers, ambiguous, hasDecimalComma } = readNumbers(values);
-  const sorted = Float64Array.from(numbers.filter((number) => number !== null)).sort();
-  const skipped = Math.ceil(sorted.length * OUTLIERS - 0.5);
-  const isWhole = sorted.every(Number.isInteger);
+  const isWhole = numbers.every((number) => number === null || Number.isInteger(number));
+  const inBands = (width: number): Histogram => {
+    const rows = new Map<number | null, number>();
+    numbers.forEach((number, code) => {
+      const band = number === null ? null : bandOf(number, width);
+      rows.set(band, (rows.get(band) ?? 0) + (counts[code] ?? 0));
+    });
+    return histogramOf(rows.values());
+  };
   return {
-    generalisers: bandSteps((sorted.at(-1 - skipped) ?? 0) - (sorted[skipped] ?? 0))
+    generalisers: STEPS_BY_FORM.number({ values: histogramOf(counts), inBands })
       .filter(({ width }) => !isWhole || width >= 1)
       .map((step) => ({
         step,
@@ -95,17 +101,25 @@ function planBands({ values }: Vocabulary, { name }: Described): Plan {
   };
 }
 
+/** In floating point 0.3 / 0.1 is just under 3, so a quotient that near a whole number is taken for it. */
+function bandOf(number: number, width: number): number {
+  const quotient = number / width;
+  const nearest = Math.round(quotient);
+  return Math.abs(quotient - nearest) <= Math.abs(quotient) * 1e-14 ? nearest : Math.floor(quotient);
+}
+
 /** Not `10-19`, which a spreadsheet turns into a date, nor `-10 to -1`, which it takes for a formula. */
 function bandLabel(number: number, width: number, isWhole: boolean): string {
   const rounded = (value: number): number => Number(value.toPrecision(14));
-  const from = rounded(Math.floor(rounded(number / width)) * width);
+  const from = rounded(bandOf(number, width) * width);
   return isWhole && from >= 0 ? `${from} to ${from + width - 1}` : `[${from}, ${rounded(from + width)})`;
 }
 
 function planPrefixes({ values }: Vocabulary, { name }: Described): Plan {
   const restored = withLeadingZeros(values);
   const longest = restored.reduce((most, { length }) => Math.max(most, length), 0);
-  const generalisers = prefixSteps(longest).map((step) => ({
+  const steps = STEPS_BY_FORM.postcode().filter(({ length }) => length < longest);
+  const generalisers = steps.map((step) => ({
     step,
     labelOf: (code: number) =>
       restored[code] ? `${restored[code].slice(0, step.length).toWellFormed()}${DROPPED}` : '',
@@ -118,10 +132,9 @@ function planPrefixes({ values }: Vocabulary, { name }: Described): Plan {
 }
 
 function planMerges({ values, counts }: Vocabulary): Plan {
-  const rows = counts.reduce((sum, count) => sum + count, 0);
-  const generalisers = RARE_STEPS.map((step) => ({
+  const generalisers = STEPS_BY_FORM.category({ values: histogramOf(counts) }).map((step) => ({
     step,
-    labelOf: (code: number) => ((counts[code] ?? 0) / rows < step.share ? MERGED : (values[code] ?? '')),
+    labelOf: (code: number) => ((counts[code] ?? 0) < step.minRows ? MERGED : (values[code] ?? '')),
   }));
   return { generalisers, remarks: [] };
 }

@@ -52,18 +52,33 @@ test.each([
   ],
   [
     ['$1,250', '$1,290', '1.4e3', '9,000.00'],
-    ['$1,250', '1200 to 1299', '1000 to 1499', '*'],
+    ['$1,250', '1200 to 1399', '1000 to 1999', '*'],
   ],
   [
     ['1.250,5', '1 290,25', '9000'],
-    ['1.250,5', '[1200; 1300)', '*'],
+    ['1.250,5', '[1200; 1400)', '*'],
   ],
   [
     ['-0.31', '-0.305', '0.3'],
-    ['-0.31', '[-0.31, -0.3)', '*'],
+    ['-0.31', '[-0.32, -0.3)', '*'],
   ],
 ])('numbers go into bands that nest: case %#', (values, path) => {
   expect(pathOf(builtIn('number', values).ladder)).toEqual(path);
+});
+
+const AGES = times(500, (at) => 18 + (at % 70));
+
+test.each([
+  ['ages', AGES, [5, 10, 20, 40]],
+  ['ages with a blank and a code for unknown', [...AGES, '', -1, 999], [5, 10, 20, 40, 200, 1_000]],
+  ['salaries', times(500, (at) => 20_000 + at * 170), [1_000, 5_000, 10_000, 20_000, 40_000]],
+  ['amounts that are nearly all zero', [...times(5_000, () => 0), ...times(90, (at) => at)], [5, 10, 20, 40]],
+  ['tiny decimals', times(80, (at) => at / 100_000), [0.00005, 0.0001, 0.0002, 0.0004]],
+])('the bands of %s suit their scale', (_, numbers, widths) => {
+  const values = [...new Set(numbers)];
+  const counts = values.map((value) => numbers.filter((number) => number === value).length);
+  const { ladder } = builtIn('number', values.map(String), counts);
+  expect(ladder.flatMap(({ step }) => step.width ?? [])).toEqual(widths);
 });
 
 test('postcodes lose their ends, and keep their leading zeros', () => {

@@ -23,3 +23,8 @@ export function lossAt({ losses }: Pick<SearchSpace, 'losses'>, levels: Levels):
 export function topOf({ losses }: Pick<SearchSpace, 'losses'>): Levels {
   return losses.map(({ length }) => length - 1);
 }
+
+/** Whether `a` is nowhere coarser than `b`. */
+export function isFiner(a: Levels, b: Levels): boolean {
+  return a.every((level, at) => level <= (b[at] ?? 0));
+}

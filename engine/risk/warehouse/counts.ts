@@ -35,13 +35,20 @@ function fieldsOf({ person, sensitive }: Asked): Field[] {
 
 const bad = (message: string): LineamentError => new LineamentError('bad-input', message);
 
-/** Takes whole numbers and nothing else, and never repeats what it refuses. */
 export function readCounts(
   rows: readonly (readonly unknown[])[],
   asked: Asked,
   lines?: readonly number[],
 ): CountRow[] {
-  const fields = fieldsOf(asked);
+  return readFields(rows, fieldsOf(asked), lines);
+}
+
+/** Takes whole numbers and nothing else, and never repeats what it refuses. */
+export function readFields(
+  rows: readonly (readonly unknown[])[],
+  fields: readonly Field[],
+  lines?: readonly number[],
+): CountRow[] {
   const seen = new Set<string>();
   const counts = rows.map((row, at): CountRow => {
     const where = `Line ${lines?.[at] ?? at + 1}`;

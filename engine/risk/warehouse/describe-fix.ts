@@ -21,15 +21,16 @@ export function stepsTaken({ steps }: TableFix, { columns }: Risk): { column: st
 }
 
 export function describeComparison({ fixes, target, isOptimal, queries }: Comparison): string {
-  const spent = count(queries, 'query', 'queries');
+  const budget = count(queries, 'query', 'queries');
+  const spent = `${count(queries + 1, 'query', 'queries')} in all, counting the first measurement`;
   if (fixes.length === 0) {
     return isOptimal
       ? `In ${spent}, nothing short of dropping every column reached ${target.k} in each group.`
-      : `The budget of ${spent} ran out before a fix was found. Raise it in the policy, or choose fewer columns.`;
+      : `The budget of ${budget} ran out before a fix was found. Raise it in the policy, or choose fewer columns.`;
   }
   return isOptimal
-    ? `Each was measured in the warehouse, using ${spent} in all. Of the generalisations available, the first loses the least information.`
-    : `These are the best that the budget of ${spent} found. A better one may exist.`;
+    ? `Each was measured in the warehouse, using ${spent}. Of the generalisations available, the first loses the least information.`
+    : `These are the best that the budget of ${budget} found. A better one may exist.`;
 }
 
 export function describeOutdated({ k, l, maxSuppression }: Comparison['target']): string {

@@ -11,6 +11,8 @@ import { dialectOf, speaksSql } from '@/engine/sql/dialects';
 export interface TableColumn {
   name: string;
   nativeType: string | null;
+  /** It holds text, or may. */
+  isText: boolean;
   /** Decides its ladder. */
   form: Form;
   /** What its name says that it holds. */
@@ -65,6 +67,7 @@ export function describeTable(
       const family = classifier.traitOf(column)?.family ?? null;
       return {
         ...{ name: column.name, nativeType: column.nativeType, category, family },
+        isText: column.type === 'string' || column.type === 'unknown',
         form: formOf(column, category),
         mayIdentify:
           classifier.isRecordKey(column) ||

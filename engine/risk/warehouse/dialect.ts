@@ -1,14 +1,27 @@
 import { LineamentError } from '@/engine/base/errors';
 import { BLANK_WORDS } from '@/engine/risk/columns/blanks';
-import type { Form } from '@/engine/risk/columns/shapes';
-import type { Step } from '@/engine/risk/ladders/steps';
+import { MERGED, type Step } from '@/engine/risk/ladders/steps';
 import { dialectNamed } from '@/engine/sql/dialects';
 import { quoted } from '@/engine/sql/quoting';
+import type { TableColumn } from './describe-table';
 
 /** The steps that a warehouse can take without anybody seeing a value. */
-export type BlindStep = Exclude<Step, { kind: 'rare' | 'hierarchy' }>;
+export type BlindStep = Exclude<Step, { kind: 'hierarchy' }>;
+
+type Source = Pick<TableColumn, 'name' | 'isText'>;
 
 type ResultType = 'text' | 'whole' | 'decimal' | 'date';
+
+/** Added to a quotient, since in floating point 0.3 / 0.1 is just under 3. */
+const NUDGE = '0.000000001';
+/** A tab and the line ends, which a load leaves behind. By their codes, since no escape suits every dialect. */
+const CONTROL_CODES = [9, 10, 13];
+const NO_BREAK_SPACE = '\u00a0';
+/**
+ * What sets a spelling or a blank apart, as in `H.I.V.`, `#N/A` and `?`. Not every warehouse has regular expressions,
+ * so each takes a REPLACE, and the guard's parser reads only so many inside each other.
+ */
+const MARKS = [...' .,;-/_?*#()'];
 
 export function typeName(type: ResultType, grammar: string): string {
   const { textType, wholeType, decimalType } = dialectNamed(grammar).writing;
@@ -23,27 +36,39 @@ export function quote(name: string, grammar: string): string {
 }
 
 /** Null where the column keeps its own type. */
-export function resultTypeOf(step: BlindStep): ResultType | null {
-  if (step.kind === 'keep') return null;
+export function resultTypeOf(step: BlindStep, { isText }: Source): ResultType | null {
+  if (step.kind === 'keep') return isText ? 'text' : null;
   if (step.kind === 'band') return Number.isInteger(step.width) ? 'whole' : 'decimal';
   if (step.kind !== 'date') return 'text';
   return step.unit === 'day' || step.unit === 'month' ? 'date' : 'whole';
 }
 
-/** A step over a quoted column. The guard admits these expressions and no others. */
-export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, column: string, grammar: string): string {
-  const { substring, dayOf, monthOf, yearOf } = dialectNamed(grammar).writing;
+/** The start of a window over the rows that share these columns. */
+export function partitionBy(columns: readonly string[], grammar: string): string {
+  return `PARTITION BY ${columns.map(dialectNamed(grammar).writing.partitionKey).join(', ')}`;
+}
+
+// The guard admits the expressions below and no others. They read text as a file's cells are read, so that a
+// verdict does not depend on the collation: one that ignores case or accents would merge groups that differ.
+
+/** A quasi-identifier after a step. Spaces around a text mean nothing, and an empty one is null. */
+export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, source: Source, grammar: string): string {
+  const column = quote(source.name, grammar);
+  const { substring, exactText, divisor, dayOf, monthOf, yearOf } = dialectNamed(grammar).writing;
   const cast = (sql: string, type: ResultType): string => `CAST(${sql} AS ${typeName(type, grammar)})`;
-  // With a decimal point, since some dialects divide whole numbers to a whole number, towards zero.
+  const text = `NULLIF(TRIM(${exactText(cast(column, 'text'))}), '')`;
   const band = (sql: string, width: number): string =>
-    `FLOOR(${sql} / ${Number.isInteger(width) ? `${width}.0` : width}) * ${width}`;
+    `FLOOR(${sql} / ${Number.isInteger(width) ? divisor(width) : `${width} + ${NUDGE}`}) * ${width}`;
   switch (step.kind) {
     case 'keep':
-      return column;
+      return source.isText ? text : column;
     case 'prefix':
-      return `${substring}(${cast(column, 'text')}, 1, ${step.length})`;
+      return `${substring}(${text}, 1, ${step.length})`;
+    case 'rare':
+      // By a number of rows and not a share, since a window over the whole table would run on one machine.
+      return `CASE WHEN COUNT(*) OVER (${partitionBy([text], grammar)}) < ${step.minRows} THEN ${literalOf(MERGED)} ELSE ${text} END`;
     case 'band':
-      return cast(band(column, step.width), resultTypeOf(step) ?? 'whole');
+      return cast(band(column, step.width), resultTypeOf(step, source) ?? 'whole');
     case 'date':
       if (step.unit === 'day') return dayOf(column);
       if (step.unit === 'month') return monthOf(column);
@@ -51,10 +76,40 @@ export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, column: stri
   }
 }
 
-/** A sensitive column's value, with one spelling for each and null for a blank. The guard admits this too. */
-export function secretSql(column: string, form: Form, grammar: string): string {
-  if (form === 'number' || form === 'date') return column;
-  const lowered = `LOWER(CAST(${column} AS ${typeName('text', grammar)}))`;
-  const folded = [...' .-/_'].reduce((sql, mark) => `REPLACE(${sql}, '${mark}', '')`, lowered);
-  return `CASE WHEN ${folded} IN (${['', ...BLANK_WORDS].map((word) => `'${word}'`).join(', ')}) THEN NULL ELSE ${folded} END`;
+/** A sensitive column's value, with one spelling for each and null for a blank. */
+export function secretSql(source: Source, grammar: string): string {
+  return source.isText ? unlessBlank(source, grammar, folded) : quote(source.name, grammar);
+}
+
+/** Who a row is about: `P7` and `p7 ` are one person, and a blank is nobody. */
+export function personSql(source: Source, grammar: string): string {
+  return source.isText
+    ? unlessBlank(source, grammar, (text) => `TRIM(${text})`)
+    : quote(source.name, grammar);
+}
+
+function literalOf(text: string): string {
+  return `'${text}'`;
+}
+
+function without(text: string, parts: readonly string[]): string {
+  return parts.reduce((sql, part) => `REPLACE(${sql}, ${part}, '')`, text);
+}
+
+function folded(text: string): string {
+  return without(text, MARKS.map(literalOf));
+}
+
+function unlessBlank({ name }: Source, grammar: string, spell: (plain: string) => string): string {
+  const { text, writing } = dialectNamed(grammar);
+  const { exactText, textType, character } = writing;
+  // Lowered first, since under a binary collation Postgres lowers only ASCII.
+  const plain = without(exactText(`LOWER(CAST(${quote(name, grammar)} AS ${textType}))`), [
+    ...CONTROL_CODES.map((code) => `${character}(${code})`),
+    literalOf(NO_BREAK_SPACE),
+  ]);
+  // A dump writes null as \N.
+  const dumpedNull = text.hasBackslashEscapes ? String.raw`\\n` : String.raw`\n`;
+  const blanks = ['', '–', '—', dumpedNull, ...BLANK_WORDS].map(literalOf).join(', ');
+  return `CASE WHEN ${folded(plain)} IN (${blanks}) THEN NULL ELSE ${spell(plain)} END`;
 }

@@ -2,12 +2,14 @@ import { isRecord } from '@/engine/base/collections';
 import { DATE_STEPS } from '@/engine/risk/ladders/steps';
 import { fieldsOf, listOf, open } from '@/engine/sql/parse/ast';
 import type { Parser } from '@/engine/sql/parse/parse-sql';
-import { secretSql, stepSql } from './dialect';
+import { personSql, secretSql, stepSql } from './dialect';
 
 // How the guard compares a query's expressions with those that we write ourselves.
 
 /** What the parser notes about spelling, which changes no meaning. */
 const SPELLING = new Set(['span', 'original_name', 'alias_explicit_as', 'alias_keyword', 'quoted']);
+
+const TEXT = { name: 'c', isText: true };
 
 export class Refusal extends Error {}
 
@@ -29,18 +31,16 @@ export function ladderShapes(grammar: string, parse: Parser): Set<string> {
     { kind: 'prefix', length: 1 },
     { kind: 'band', width: 1 },
     { kind: 'band', width: 0.5 },
+    { kind: 'rare', share: 1, minRows: 1 },
     ...DATE_STEPS,
   ] as const;
-  return shapesOf(
-    steps.map((step) => stepSql(step, 'c', grammar)),
-    parse,
-  );
+  return shapesOf(['c', ...steps.map((step) => stepSql(step, TEXT, grammar))], parse);
 }
 
 /** One column, as it is or with its spellings made one. */
 export function isCountable(node: unknown, grammar: string, parse: Parser): boolean {
   const names: string[] = [];
-  const shapes = shapesOf(['c', secretSql('c', 'category', grammar)], parse);
+  const shapes = shapesOf(['c', secretSql(TEXT, grammar), personSql(TEXT, grammar)], parse);
   return shapes.has(shapeOf(node, names)) && new Set(names).size === 1;
 }
 
@@ -61,6 +61,12 @@ export function shapeOf(node: unknown, names: string[]): string {
     names.push(name);
     return 'column';
   });
+}
+
+export function numbersIn(node: unknown): number[] {
+  const { literal_type: type, value } = fieldsOf(node);
+  if (type === 'number') return [Number(value)];
+  return typeof node === 'object' && node !== null ? Object.values(node).flatMap(numbersIn) : [];
 }
 
 /** Without what is absent, and without spelling. A comment is refused, since some engines run what is in one. */

@@ -1,7 +1,8 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { DATE_STEPS } from '@/engine/risk/ladders/steps';
 import { SqlChecker } from '@/server/sources/sql/sql-checker';
-import { histogramSql } from './histogram-sql';
+import { combinationsQuery } from './combinations';
+import { histogramSql, probeSql } from './histogram-sql';
 
 const checker = new SqlChecker();
 afterAll(() => checker.close());
@@ -13,6 +14,7 @@ const counted = (rest = 'FROM t GROUP BY zip') => `SELECT COUNT(*) AS n ${rest}`
 
 const GRAMMARS =
   'duckdb postgresql snowflake bigquery redshift databricks spark hive trino athena mysql tsql oracle sqlite clickhouse teradata generic';
+const RARE = { kind: 'rare', share: 0.01, minRows: 7 };
 const STEPS = [
   { kind: 'keep' },
   { kind: 'prefix', length: 3 },
@@ -33,17 +35,21 @@ test.each(GRAMMARS.split(' '))(
       'd.e',
       '/* f */',
       'straße',
-    ].map((name) => ({ name }));
+    ].map((name) => ({ name, isText: true }));
     const subject = {
       grammar,
       columns,
       relation: ['my schema', 'a"table'],
-      person: { name: 'member_id' },
-      sensitive: { name: 'x y' },
+      person: { name: 'member_id', isText: true },
+      sensitive: { name: 'x y', isText: true },
     };
     expect(await verdict(histogramSql(subject, STEPS), grammar)).toBeNull();
-    for (const roles of [{ person: null }, { sensitive: null }, { person: null, sensitive: null }])
-      expect(await verdict(histogramSql({ ...subject, ...roles }), grammar)).toBeNull();
+    expect(await verdict(probeSql('s.t'), grammar)).toBeNull();
+    for (const roles of [{}, { person: null }, { sensitive: null }, { person: null, sensitive: null }]) {
+      const asked = { ...subject, ...roles };
+      expect(await verdict(histogramSql(asked), grammar)).toBeNull();
+      expect(await verdict(combinationsQuery(asked, [STEPS, [RARE], []]).sql, grammar)).toBeNull();
+    }
   },
 );
 
@@ -105,6 +111,8 @@ describe.each(['duckdb', 'postgresql', 'snowflake'])('in %s it refuses', (gramma
     ['a table function', over(counted("FROM read_csv('x') GROUP BY zip")), 'table function'],
     ['a sample', over(counted('FROM t TABLESAMPLE SYSTEM (1) GROUP BY zip')), 'does not need'],
     ['a comment', `/*! DELETE */ ${over(counted())}`, 'comment'],
+    ['a probe that reads rows', probeSql('t').replace('1 = 0', "email = 'a'"), 'WHERE'],
+    ['a probe of a subquery', probeSql('(SELECT f(a) FROM t) u'), 'subquery'],
     ['a write', 'DELETE FROM t', 'single SELECT'],
     ['nonsense', 'SELECT (', 'not parse'],
     ['nothing', '', /single SELECT|not parse/],
@@ -131,10 +139,33 @@ test.each([
     relation: ['t'],
     columns: [{ name: 'zip' }],
     person: { name: 'member_id' },
-    sensitive: { name: 'illness' },
+    sensitive: { name: 'illness', isText: true },
   };
   expect(histogramSql(subject)).toContain(own);
   expect(await verdict(histogramSql(subject).replace(own, other))).toEqual(expect.any(String));
+});
+
+test.each([
+  ['a key in place of the size', 'COUNT(DISTINCT person) AS', 'MAX(key_1) AS'],
+  ['a key in place of the weight', 'COUNT(*) AS alike', 'key_1 AS alike'],
+  ['a value among the combinations', 'combination IN (1)', 'key_1 IN (1)'],
+  ['a further condition', 'IN (1) THEN', "IN (1) AND person = 'a' THEN"],
+  ['the person as a group', 'THEN key_1', 'THEN person'],
+  ['a table in place of the numbers', '(VALUES (1), (2))', '(SELECT salary FROM t)'],
+  ['more numbers than anyone could write out', 'IN (1)', 'IN (4000000000)'],
+  ['a filter on the table', 'FROM "t"', `FROM "t" WHERE email = 'a'`],
+  ["a person's key as the group", '"zip" AS', 'member_id AS'],
+  ['a further column', ' AS person', ' AS person, salary AS combination'],
+])('the query that counts combinations is refused with %s', async (_, own, other) => {
+  const subject = {
+    grammar: 'duckdb',
+    relation: ['t'],
+    columns: [{ name: 'zip' }],
+    person: { name: 'member_id' },
+  };
+  const { sql } = combinationsQuery(subject, [[STEPS[0]], [STEPS[1]]]);
+  expect([sql.includes(own), await verdict(sql)]).toEqual([true, null]);
+  expect(await verdict(sql.replace(own, other))).toEqual(expect.any(String));
 });
 
 test("it refuses a file in a table's place, and what overwhelms the parser, and then goes on working", async () => {

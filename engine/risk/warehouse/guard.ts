@@ -1,23 +1,27 @@
 import { dialectNamed } from '@/engine/sql/dialects';
 import { type Fields, fieldsOf, listOf, membersOf, open } from '@/engine/sql/parse/ast';
 import type { Parser } from '@/engine/sql/parse/parse-sql';
+import { combinationsSql } from './combinations';
 import {
   columnNameOf,
   essenceOf,
   isCountable,
   ladderShapes,
+  numbersIn,
   Refusal,
   refuse,
   shapeOf,
   statementOf,
 } from './guard-shapes';
-import { peopleSql } from './histogram-sql';
+import { peopleSql, probeSql } from './histogram-sql';
 
-// Admits two shapes of query, by an allow-list over the parser's AST. One is
+// Admits three shapes of query, by an allow-list over the parser's AST. One is
 //
 //   SELECT size, COUNT(*) FROM (SELECT COUNT(...) AS size FROM table GROUP BY keys) classes GROUP BY size
 //
-// and the other is `peopleSql`, in which only the table, its columns and their ladder steps may vary.
+// and the others are `peopleSql` and `combinationsSql`, in which only the table, its columns, their ladder steps
+// and the choice of combinations may vary.
+// It also admits `probeSql`, which reads no row.
 // Reasons are fixed sentences, so that they can be recorded whatever the query holds.
 
 export interface GuardRules {
@@ -28,6 +32,7 @@ export interface GuardRules {
 
 const ROW_IDENTIFIERS =
   /^(_?row_?id|ctid|oid|_file_name|_metadata|metadata\$.*|\$row_id|file_row_number|%%physloc%%)$/i;
+const MAX_COMBINATIONS = 10_000;
 const CLAUSES: Record<string, string> = {
   joins: 'a JOIN',
   where_clause: 'a WHERE clause',
@@ -46,7 +51,8 @@ export function guard(sql: string, rules: GuardRules, parse: Parser): string | n
     if (!result.success) refuse('It does not parse.');
     const [statement, second] = listOf(essenceOf(result.ast));
     if (second !== undefined) refuse('It has a second statement.');
-    if (!isPeopleHistogram(statement, rules, parse)) checkHistogram(statement, rules, parse);
+    if (isProbe(statement, parse)) checkTable(open(statement)[1], rules);
+    else if (!isOwnQuery(statement, rules, parse)) checkHistogram(statement, rules, parse);
     return null;
   } catch (error) {
     if (error instanceof Refusal) return error.message;
@@ -54,16 +60,32 @@ export function guard(sql: string, rules: GuardRules, parse: Parser): string | n
   }
 }
 
+function isProbe(statement: unknown, parse: Parser): boolean {
+  const withoutTable = (node: unknown): string => {
+    const [kind, fields] = open(node);
+    return JSON.stringify([kind, { ...fields, from: null }]);
+  };
+  return withoutTable(statement) === withoutTable(statementOf(probeSql('t'), parse));
+}
+
 /** Whether all that is wrapped around the innermost SELECT is our own. That one is then checked. */
-function isPeopleHistogram(statement: unknown, rules: GuardRules, parse: Parser): boolean {
+function isOwnQuery(statement: unknown, rules: GuardRules, parse: Parser): boolean {
   const chosen = innermostOf(statement);
   const items = listOf(open(chosen)[1].expressions);
   const aliases = items.map((item) => fieldsOf(open(item)[1].alias).name);
-  const keys = aliases.indexOf('person');
-  if (keys < 1) return false;
-  const secret = aliases.includes('secret') ? 'c' : null;
+  const keys = aliases.filter((alias) => /^key_\d+$/.test(String(alias))).length;
+  if (keys === 0) return false;
+  const given = (role: string): string | null => (aliases.includes(role) ? 'c' : null);
+  const rows = {
+    keys: Array(keys).fill('c'),
+    person: given('person'),
+    secret: given('secret'),
+    relation: 't',
+  };
+  const uses = usesOfKeys(statement);
+  if (uses.length !== keys && !rows.person) return false;
   const own = statementOf(
-    peopleSql({ keys: Array(keys).fill('c'), person: 'c', secret, relation: 't' }),
+    uses.length === keys ? combinationsSql(rows, uses, rules.grammar) : peopleSql(rows, rules.grammar),
     parse,
   );
   const wrappingOf = (node: unknown): string => {
@@ -85,9 +107,24 @@ function isPeopleHistogram(statement: unknown, rules: GuardRules, parse: Parser)
   return true;
 }
 
-function innermostOf(select: unknown): unknown {
+/** For each key, the combinations that group by it, if the statement counts several. */
+function usesOfKeys(statement: unknown): number[][] {
+  const uses = membersOf(open(subqueryOf(statement))[1].group_by)
+    .slice(1)
+    .map(numbersIn);
+  const isPossible = (numbers: number[]): boolean =>
+    numbers.length > 0 && numbers.every((number) => number >= 1 && number <= MAX_COMBINATIONS);
+  return uses.every(isPossible) ? uses : [];
+}
+
+function subqueryOf(select: unknown): unknown {
   const [kind, source] = open(membersOf(open(select)[1].from)[0]);
-  return kind === 'subquery' ? innermostOf(source.this) : select;
+  return kind === 'subquery' ? source.this : null;
+}
+
+function innermostOf(select: unknown): unknown {
+  const inner = subqueryOf(select);
+  return inner ? innermostOf(inner) : select;
 }
 
 function checkHistogram(statement: unknown, rules: GuardRules, parse: Parser): void {

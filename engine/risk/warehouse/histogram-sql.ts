@@ -1,4 +1,4 @@
-import { type BlindStep, quote, secretSql, stepSql } from './dialect';
+import { type BlindStep, partitionBy, personSql, secretSql, stepSql } from './dialect';
 import { relationSql, type Subject } from './question';
 
 /**
@@ -6,67 +6,97 @@ import { relationSql, type Subject } from './question';
  * each column coarser first.
  */
 export function histogramSql(subject: Subject, steps: readonly BlindStep[] = []): string {
-  const { grammar, columns, person, sensitive } = subject;
-  const keys = columns.flatMap(({ name }, at) => {
-    const step = steps[at] ?? { kind: 'keep' };
-    return step.kind === 'drop' ? [] : [stepSql(step, quote(name, grammar), grammar)];
-  });
-  const secret = sensitive && secretSql(quote(sensitive.name, grammar), sensitive.form, grammar);
-  if (person)
-    return peopleSql({ keys, person: quote(person.name, grammar), secret, relation: relationSql(subject) });
+  const keys = keysOf(subject, steps);
+  const { person, secret, relation } = rolesOf(subject);
+  if (person) return peopleSql({ keys, person, secret, relation }, subject.grammar);
   const measures = secret ? 'group_size, variety' : 'group_size';
   return [
     `SELECT ${measures}, COUNT(*) AS group_count`,
     'FROM (',
     `  SELECT COUNT(*) AS group_size${secret ? `, COUNT(DISTINCT ${secret}) AS variety` : ''}`,
-    `  FROM ${relationSql(subject)}`,
+    `  FROM ${relation}`,
     `  GROUP BY ${keys.join(', ')}`,
     ') classes',
     `GROUP BY ${measures}`,
   ].join('\n');
 }
 
-/** Each part is SQL. */
-export interface PeopleQuery {
+/** Fails unless the table can be read, and reads none of it. */
+export function probeSql(relation: string): string {
+  return `SELECT COUNT(*) AS row_count FROM ${relation} WHERE 1 = 0`;
+}
+
+/** What a query takes from the table's rows. Each part is SQL. */
+export interface RowsQuery {
   keys: readonly string[];
-  person: string;
+  person: string | null;
   secret: string | null;
   relation: string;
+}
+
+export function keysOf({ columns, grammar }: Subject, steps: readonly BlindStep[]): string[] {
+  return columns.flatMap((column, at) => {
+    const step = steps[at] ?? { kind: 'keep' };
+    return step.kind === 'drop' ? [] : [stepSql(step, column, grammar)];
+  });
+}
+
+export function rolesOf(subject: Subject): Omit<RowsQuery, 'keys'> {
+  const { person, sensitive, grammar } = subject;
+  return {
+    person: person && personSql(person, grammar),
+    secret: sensitive && secretSql(sensitive, grammar),
+    relation: relationSql(subject),
+  };
+}
+
+/** The innermost SELECT of a larger query, and the names of its columns. Nothing around it names the table's own. */
+export function chosenSql({ keys, person, secret, relation }: RowsQuery): { sql: string; names: string[] } {
+  const items = [
+    ...keys.map((key, at) => [`key_${at + 1}`, key]),
+    ['person', person],
+    ['secret', secret],
+  ].filter(([, value]) => value);
+  return {
+    sql: select(
+      items.map(([name, value]) => `${value} AS ${name}`),
+      relation,
+    ),
+    names: items.map(([name]) => String(name)),
+  };
 }
 
 /**
  * The same histogram, with each person counted once, in their smallest group. Few dialects have
  * COUNT(DISTINCT) as a window, so the first row of each value is marked and the marks are counted.
  */
-export function peopleSql({ keys, person, secret, relation }: PeopleQuery): string {
-  const names = keys.map((_, at) => `key_${at + 1}`);
-  const group = names.join(', ');
+export function peopleSql(rows: RowsQuery, grammar: string): string {
+  const { keys, secret } = rows;
+  const { sql: chosen, names } = chosenSql(rows);
+  const group = names.slice(0, keys.length);
   const ifSecret = (item: string): string[] => (secret ? [item] : []);
-  const rank = (within: string, by: string): string =>
-    `ROW_NUMBER() OVER (PARTITION BY ${within} ORDER BY ${by})`;
+  const rank = (within: string[], by: string): string =>
+    `ROW_NUMBER() OVER (${partitionBy(within, grammar)} ORDER BY ${by})`;
   const mark = (column: string): string =>
-    `CASE WHEN ${column} IS NOT NULL AND ${rank(`${group}, ${column}`, column)} = 1 THEN 1 END`;
+    `CASE WHEN ${column} IS NOT NULL AND ${rank([...group, column], column)} = 1 THEN 1 END`;
   const firsts = (ranks: string): string => `COUNT(CASE WHEN ${ranks} = 1 THEN 1 END)`;
   const measures = ['group_size', ...ifSecret('variety')];
 
-  const chosen = select(
-    [
-      ...keys.map((key, at) => `${key} AS ${names[at]}`),
-      `${person} AS person`,
-      ...ifSecret(`${secret} AS secret`),
-    ],
-    relation,
-  );
   const marked = select(
-    [group, 'person', `${mark('person')} AS new_person`, ...ifSecret(`${mark('secret')} AS new_secret`)],
+    [
+      group.join(', '),
+      'person',
+      `${mark('person')} AS new_person`,
+      ...ifSecret(`${mark('secret')} AS new_secret`),
+    ],
     nested(chosen, 'chosen'),
   );
   const sized = select(
     [
       'person',
       `${rank(group, 'person')} AS in_group`,
-      `COUNT(new_person) OVER (PARTITION BY ${group}) AS group_size`,
-      ...ifSecret(`COUNT(new_secret) OVER (PARTITION BY ${group}) AS variety`),
+      `COUNT(new_person) OVER (${partitionBy(group, grammar)}) AS group_size`,
+      ...ifSecret(`COUNT(new_secret) OVER (${partitionBy(group, grammar)}) AS variety`),
     ],
     nested(marked, 'marked'),
   );
@@ -74,8 +104,8 @@ export function peopleSql({ keys, person, secret, relation }: PeopleQuery): stri
     [
       ...measures,
       'in_group',
-      `${rank('person', 'group_size')} AS by_size`,
-      ...ifSecret(`${rank('person', 'variety')} AS by_variety`),
+      `${rank(['person'], 'group_size')} AS by_size`,
+      ...ifSecret(`${rank(['person'], 'variety')} AS by_variety`),
     ],
     nested(sized, 'sized'),
   );
@@ -88,10 +118,10 @@ export function peopleSql({ keys, person, secret, relation }: PeopleQuery): stri
   return `${select([...measures, ...counts], nested(ranked, 'ranked'))}\nGROUP BY ${measures.join(', ')}`;
 }
 
-function select(items: readonly string[], from: string): string {
+export function select(items: readonly string[], from: string): string {
   return `SELECT ${items.join(',\n  ')}\nFROM ${from}`;
 }
 
-function nested(query: string, alias: string): string {
+export function nested(query: string, alias: string): string {
   return `(\n${query.replace(/^/gm, '  ')}\n) ${alias}`;
 }

@@ -75,6 +75,6 @@ function splitName(name: string): string[] {
   throw new LineamentError('bad-input', `"${name}" is not a table's name, such as database.schema.table.`);
 }
 
-export function relationSql({ relation, grammar }: Subject): string {
+export function relationSql({ relation, grammar }: Pick<Subject, 'relation' | 'grammar'>): string {
   return relation.map((part) => quote(part, grammar)).join('.');
 }

@@ -3,6 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { groupBy } from '@/engine/base/collections';
 import { parsePolicy } from '@/engine/policy/policy';
 import { seeded, subjectFor, VISIT_COLUMNS, visits } from '@/test/warehouse';
+import { readCombinations } from './combinations';
 import { compareFixes } from './compare-fixes';
 import { readCounts } from './counts';
 import { histogramSql } from './histogram-sql';
@@ -13,6 +14,8 @@ const connection = await instance.connect();
 afterAll(() => instance.closeSync());
 
 const count = async (sql, asked) => readCounts((await connection.runAndReadAll(sql)).getRows(), asked);
+const countEach = async (query) =>
+  readCombinations((await connection.runAndReadAll(query.sql)).getRows(), query);
 const pick = seeded(2026);
 
 /** Groups of at least k that hold this many people between them. */
@@ -110,22 +113,9 @@ test('the first fix is the best of all, and its figures are those of the rows th
   );
   const least = Math.min(...all.filter(passes).map(lossOf));
 
-  const { fixes, isOptimal, queries } = await compareFixes(subject, count, parsePolicy({}, 'The policy'));
-  expect([isOptimal, queries < all.length]).toEqual([true, true]);
+  const { fixes, isOptimal, queries } = await compareFixes(subject, countEach, parsePolicy({}, 'The policy'));
+  expect([isOptimal, queries]).toEqual([true, 2]);
   expect(fixes[0].entropyLoss).toBeCloseTo(least, 6);
   expect(fixes[0].utility).toBeCloseTo(1 - least / lossOf(all.at(-1)), 9);
   expect(fixes.every(({ minK, suppressed }) => minK >= 5 && suppressed <= 36)).toBe(true);
-});
-
-test('the budget is never passed, and a search that it cuts short says so', async () => {
-  let sent = 0;
-  const counting = (...query) => {
-    sent++;
-    return count(...query);
-  };
-  const within = (queryBudget) =>
-    compareFixes(subject, counting, parsePolicy({ warehouse: { queryBudget } }, 'The policy'));
-  const { isOptimal, fixes } = await within(16);
-  expect([sent, isOptimal, fixes.length > 0]).toEqual([16, false, true]);
-  await expect(within(3)).rejects.toThrow('3 queries are too few');
 });

@@ -1,4 +1,4 @@
-import { defineDialect } from './generic';
+import { defineDialect, numbersTo } from './generic';
 
 export const BIGQUERY = defineDialect({
   grammar: 'bigquery',
@@ -43,6 +43,11 @@ export const BIGQUERY = defineDialect({
     textType: 'STRING',
     wholeType: 'INT64',
     decimalType: 'NUMERIC',
+    exactText: (text) => `COLLATE(${text}, '')`,
+    numbersTable: (last, alias, column) =>
+      `(SELECT ${column} FROM UNNEST([${numbersTo(last).join(', ')}]) AS ${column}) ${alias}`,
+    // It refuses to partition by a FLOAT64, such as a latitude.
+    partitionKey: (column) => `CAST(${column} AS STRING)`,
     monthOf: (column) => `DATE_TRUNC(CAST(${column} AS DATE), MONTH)`,
     retype: (column, type) => `ALTER COLUMN ${column} SET DATA TYPE ${type}`,
     retypes: 'text-and-numbers',

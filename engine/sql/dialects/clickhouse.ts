@@ -37,6 +37,7 @@ export const CLICKHOUSE = defineDialect({
     ddlNameParts: 2,
     hasStarReplace: true,
     textType: 'STRING',
+    character: 'char',
     hasUpdate: false,
     retype: (column, type) => `MODIFY COLUMN ${column} ${type}`,
   },

@@ -6,7 +6,7 @@ export const DATABRICKS = defineDialect(
     grammar: 'databricks',
     platforms: ['databricks'],
     text: { otherStrings: [DOLLAR_STRING], misreadForms: ['streams'] },
-    writing: { starExclude: 'except' },
+    writing: { starExclude: 'except', exactText: (text) => `${text} COLLATE UTF8_BINARY` },
   },
   SPARK,
 );

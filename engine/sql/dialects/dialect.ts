@@ -147,6 +147,16 @@ export interface WritingRules {
   wholeType: string;
   decimalType: string;
   substring: string;
+  /** The function that gives the character with a code. */
+  character: string;
+  /** The text, compared character by character whatever the collation of its column. */
+  exactText(text: string): string;
+  /** A table named `alias`, whose column `column` holds the numbers from 1 to `last`. */
+  numbersTable(last: number, alias: string, column: string): string;
+  /** A whole number, written so that dividing by it rounds nothing away. */
+  divisor(whole: number): string;
+  /** A column of any type, as a window may be partitioned by it. */
+  partitionKey(column: string): string;
   dayOf(column: string): string;
   monthOf(column: string): string;
   yearOf(column: string): string;

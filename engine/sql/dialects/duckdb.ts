@@ -23,6 +23,7 @@ export const DUCKDB = defineDialect({
   },
   types: { equatesTextWithAnyType: true, bareDecimal: [18, 3] },
   writing: {
+    exactText: (text) => `${text} COLLATE "C"`,
     parameter: '$1',
     starExclude: 'exclude',
     hasStarRename: true,

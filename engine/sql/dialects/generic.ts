@@ -4,6 +4,8 @@ export const DOLLAR_STRING = String.raw`\$\$[^]*?\$\$`;
 export const TAGGED_STRING = String.raw`\$(?<tag>[A-Za-z_]\w*)\$[^]*?\$\k<tag>\$`;
 export const ESCAPE_STRING = String.raw`[eE]'(?:[^'\\]|\\[^]|'')*'`;
 
+export const numbersTo = (last: number): number[] => Array.from({ length: last }, (_, at) => at + 1);
+
 /** What is assumed of a platform that has no record. */
 export const GENERIC: Dialect = {
   grammar: 'generic',
@@ -82,8 +84,15 @@ export const GENERIC: Dialect = {
     hasStarReplace: false,
     textType: 'VARCHAR',
     wholeType: 'BIGINT',
-    decimalType: 'DECIMAL(18, 4)',
+    decimalType: 'DECIMAL(25, 6)',
     substring: 'SUBSTR',
+    character: 'CHR',
+    exactText: (text) => text,
+    numbersTable: (last, alias, column) =>
+      `(VALUES (${numbersTo(last).join('), (')})) AS ${alias} (${column})`,
+    // With a decimal point, since some dialects divide whole numbers to a whole number, towards zero.
+    divisor: (whole) => `${whole}.0`,
+    partitionKey: (column) => column,
     dayOf: (column) => `CAST(${column} AS DATE)`,
     monthOf: (column) => `CAST(DATE_TRUNC('month', ${column}) AS DATE)`,
     yearOf: (column) => `EXTRACT(YEAR FROM ${column})`,

@@ -1,4 +1,4 @@
-import { defineDialect } from './generic';
+import { defineDialect, numbersTo } from './generic';
 
 export const MYSQL = defineDialect({
   grammar: 'mysql',
@@ -30,6 +30,16 @@ export const MYSQL = defineDialect({
     ddlNameParts: 2,
     textType: 'CHAR',
     wholeType: 'SIGNED',
+    character: 'CHAR',
+    // Converted first, since a collation belongs to one character set.
+    exactText: (text) => `CONVERT(${text} USING utf8mb4) COLLATE utf8mb4_bin`,
+    // MySQL and MariaDB write VALUES differently.
+    numbersTable: (last, alias, column) =>
+      `(${numbersTo(last)
+        .map((number) => `SELECT ${number} AS ${column}`)
+        .join(' UNION ALL ')}) ${alias}`,
+    // A quotient of decimals is rounded to four more digits, so 99999 / 100000.0 is 1.
+    divisor: (whole) => `${whole}E0`,
     monthOf: (column) => `CAST(DATE_FORMAT(${column}, '%Y-%m-01') AS DATE)`,
     retype: (column, type) => `MODIFY COLUMN ${column} ${type}`,
   },

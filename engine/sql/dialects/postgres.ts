@@ -14,6 +14,7 @@ export const POSTGRES = defineDialect({
   scripts: { hasDeclareSections: true },
   types: { bareDecimal: [Infinity, Infinity], doubles: 'float' },
   writing: {
+    exactText: (text) => `${text} COLLATE "C"`,
     parameter: '$1',
     ddlNameParts: 2,
     retype: (column, type) => `ALTER COLUMN ${column} TYPE ${type} USING CAST(${column} AS ${type})`,

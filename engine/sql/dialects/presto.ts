@@ -8,4 +8,6 @@ export const PRESTO = defineDialect({
     pseudoColumns: ['$path', '$bucket', '$partition', '$file_size', '$file_modified_time'],
   },
   types: { secondDigits: 3 },
+  // A quotient of decimals has no more digits than they have, so 19999 / 10000.0 is 2.0.
+  writing: { divisor: (whole) => `${whole}E0` },
 });

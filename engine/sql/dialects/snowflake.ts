@@ -30,6 +30,7 @@ export const SNOWFLAKE = defineDialect({
     secondDigits: 9,
   },
   writing: {
+    exactText: (text) => `COLLATE(${text}, '')`,
     starExclude: 'exclude',
     hasStarRename: true,
     hasStarReplace: true,

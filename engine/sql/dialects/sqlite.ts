@@ -9,6 +9,7 @@ export const SQLITE = defineDialect({
   writing: {
     nameParts: 1,
     ddlNameParts: 1,
+    character: 'CHAR',
     dayOf: (column) => `DATE(${column})`,
     monthOf: (column) => `DATE(${column}, 'start of month')`,
     yearOf: (column) => `STRFTIME('%Y', ${column})`,

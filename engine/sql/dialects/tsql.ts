@@ -22,10 +22,12 @@ export const TSQL = defineDialect({
     datetimeDigits: 3,
   },
   writing: {
+    exactText: (text) => `${text} COLLATE Latin1_General_BIN2`,
     parameter: '@person',
     ddlNameParts: 2,
     textType: 'VARCHAR(255)',
     substring: 'SUBSTRING',
+    character: 'CHAR',
     monthOf: (column) => `CAST(DATETRUNC(MONTH, ${column}) AS DATE)`,
     yearOf: (column) => `YEAR(${column})`,
     createView: 'CREATE OR ALTER VIEW',

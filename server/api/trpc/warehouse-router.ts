@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { text } from '@/server/platform/input';
 import { saveConnection } from '@/server/warehouse/connections';
 import { chooseFix, compareTableFixes, getBundle } from '@/server/warehouse/fix-table';
-import { getQuery, getTableState, measureTable } from '@/server/warehouse/measure-table';
+import { estimateCost, getQuery, getTableState, measureTable } from '@/server/warehouse/measure-table';
+import { tryConnection } from '@/server/warehouse/try-connection';
 import { inCatalog, mutation, query, router, rowId } from './trpc';
 
 const name = text(1000);
@@ -17,21 +18,27 @@ const asked = ofTable.extend({
     table: name.nullish(),
   }),
 });
+const address = z.union([
+  text(30_000),
+  z.object({ signIn: text(100).nullable(), values: z.record(text(100), z.string().max(10_000)) }),
+]);
 const ofMeasurement = inCatalog.extend({ measurementId: rowId });
 const ofFix = ofMeasurement.extend({ index: z.int().nonnegative() });
 
 export const warehouseRouter = router({
   table: query('read', ofTable, getTableState),
   query: query('read', asked, getQuery),
+  estimate: query('approve', asked, estimateCost),
   measure: mutation('approve', asked.extend({ pasted: z.string().max(1_000_000).nullish() }), measureTable),
   compare: mutation('approve', ofMeasurement, compareTableFixes),
   choose: mutation('approve', ofFix, chooseFix),
   bundle: query('read', ofFix.extend({ keep: names.optional(), confirmed: names.optional() }), getBundle),
+  test: mutation('administer', ofTable.extend({ address }), tryConnection),
   connect: mutation(
     'administer',
     inCatalog.extend({
       platform: text(100),
-      address: text(10_000).nullable(),
+      address: address.nullable(),
       isUnchecked: z.boolean().optional(),
     }),
     saveConnection,

@@ -5,13 +5,14 @@ import type { Catalog } from '@/engine/catalog/types';
 import type { Finding } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
 import { isAtLeast, type Verdict } from '@/engine/risk/verdict';
+import { isOverCap } from '@/engine/risk/warehouse/cost';
 import { describeTable, type WarehouseTable } from '@/engine/risk/warehouse/describe-table';
 import { namesOtherTable, subjectOf } from '@/engine/risk/warehouse/question';
 import { scan } from '@/engine/scan/scan';
 import { parseAddress } from '@/server/warehouse/address';
 import { loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { type Case, proveCases } from '../prove-case';
+import { type Case, type Proof, proveCases } from '../prove-case';
 import { jsonReport } from '../reporters/json';
 import { proveText } from '../reporters/prove-text';
 import { warn } from '../terminal';
@@ -25,6 +26,7 @@ export interface ProveOptions {
   table?: string;
   warehouse?: string;
   counts?: string;
+  dryRun?: boolean;
   k?: number;
   fix?: boolean;
   choose?: number;
@@ -67,9 +69,12 @@ export async function runProve(options: ProveOptions): Promise<Outcome> {
   const summarize = createSummarizer(catalog);
   const assets = results.flatMap(({ asset }) => catalog.byUrn.get(asset) ?? []).map(summarize);
   const report = { results, assets };
+  // A dry run has done its job if it found no fault, unless a gate waits for a verdict.
+  const isEstimated = ({ cost }: Proof): boolean =>
+    cost !== undefined && !options.failOn && !(cost && isOverCap(cost));
   // With nowhere to count, printing the query is the job, unless a gate waits for a verdict.
   const isAttempt = address !== null || options.counts !== undefined || options.failOn !== undefined;
-  const unmeasured = isAttempt ? results.filter(({ measured }) => !measured) : [];
+  const unmeasured = isAttempt ? results.filter((proof) => !proof.measured && !isEstimated(proof)) : [];
   for (const { title, reason } of unmeasured) warn(`lineament: ${title} was not measured. ${reason}`);
   const hasFailed = results.some(
     ({ risk, comparison }) =>

@@ -15,10 +15,19 @@ const CAUSES: [RegExp, Cause][] = [
 export const duckdb: Adapter = {
   dialect: DUCKDB,
   example: 'duckdb:FILE',
-  field: {
-    hint: 'duckdb:/path/to/file.duckdb, on the machine that runs this console. It is opened read-only.',
-    isSecret: false,
+  form: {
+    note: 'The file is opened read-only.',
+    fields: [
+      {
+        name: 'path',
+        label: 'File',
+        placeholder: '/path/to/file.duckdb',
+        hint: 'On the machine that runs this console.',
+      },
+    ],
+    signIns: [],
   },
+  addressOf: ({ path }) => `duckdb:${path}`,
   parse(address) {
     const isFileName = !/^[a-z][a-z0-9+.-]+:/i.test(address) && /\.(duckdb|ddb|db)$/i.test(address);
     const path = isFileName ? address : /^duckdb:(?:\/\/)?(.*)/is.exec(address)?.[1];
@@ -38,7 +47,7 @@ export async function openFile(path: string): Promise<Connection> {
   );
   const connection = await instance.connect();
   return {
-    async run(sql, signal) {
+    async run(sql, { signal }) {
       const interrupt = (): void => connection.interrupt();
       signal.addEventListener('abort', interrupt);
       try {

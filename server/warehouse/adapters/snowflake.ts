@@ -1,8 +1,12 @@
-import { createRequire } from 'node:module';
+import { createPrivateKey } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
 import type * as Sdk from 'snowflake-sdk';
-import { LineamentError } from '@/engine/base/errors';
+import type { LineamentError } from '@/engine/base/errors';
 import { SNOWFLAKE } from '@/engine/sql/dialects/snowflake';
-import { type Adapter, type Cause, type Connection, failure, parseUrl } from './adapter';
+import { explainFileError } from '@/server/platform/file-errors';
+import { type Adapter, type Cause, type Connection, decoded, failure, parseUrl, settingsOf } from './adapter';
+import { type FormValues, PASSWORD, writeUrl } from './form';
+import { loadDriver } from './load-driver';
 
 const SETTINGS = [
   'warehouse',
@@ -10,6 +14,7 @@ const SETTINGS = [
   'database',
   'authenticator',
   'token',
+  'privateKey',
   'privateKeyPath',
   'privateKeyPass',
   'accessUrl',
@@ -19,6 +24,7 @@ const CAUSES = new Map<string, Cause>([
   ['002003', 'table'],
   ['002043', 'table'],
   ['000904', 'column'],
+  ['000606', 'compute'],
   ['003001', 'privilege'],
   ['390100', 'login'],
   ['390144', 'login'],
@@ -26,12 +32,39 @@ const CAUSES = new Map<string, Cause>([
 
 export const snowflake: Adapter = {
   dialect: SNOWFLAKE,
-  example: 'snowflake://user:password@account?warehouse=NAME',
-  field: {
-    // Snowflake has no read-only session.
-    hint: 'snowflake://user:password@account?warehouse=NAME&role=NAME. Give it a role that can only select.',
-    isSecret: true,
+  example: 'snowflake://user@account?privateKeyPath=FILE&warehouse=NAME',
+  form: {
+    note: 'Snowflake has no read-only session, so give it a role that can only select.',
+    fields: [
+      { name: 'host', label: 'Account', placeholder: 'myorg-myaccount' },
+      { name: 'warehouse', label: 'Warehouse', isOptional: true },
+      { name: 'role', label: 'Role', isOptional: true },
+      { name: 'user', label: 'User' },
+    ],
+    signIns: [
+      {
+        name: 'key-pair',
+        label: 'Key pair',
+        fields: [
+          {
+            name: 'privateKey',
+            label: 'Private key',
+            hint: 'The whole of its PEM file, such as rsa_key.p8.',
+            isSecret: true,
+            isLong: true,
+          },
+          { name: 'privateKeyPass', label: 'Passphrase', isSecret: true, isOptional: true },
+        ],
+      },
+      {
+        name: 'password',
+        label: 'Password',
+        hint: 'Snowflake is retiring sign-in by a password alone.',
+        fields: [PASSWORD],
+      },
+    ],
   },
+  addressOf: (values) => writeUrl('snowflake', values),
   parse(address) {
     const url = parseUrl(address, 'snowflake:');
     if (!url?.hostname) return null;
@@ -45,18 +78,10 @@ function loadSdk(): typeof Sdk {
     SNOWFLAKE_DISABLE_PLATFORM_DETECTION: 'true',
     SNOWFLAKE_DISABLE_MINICORE: 'true',
   });
-  try {
-    const sdk: typeof Sdk = createRequire(import.meta.url)('snowflake-sdk');
-    // Its log would go to standard output and to a file, and may hold cell values from error messages.
-    sdk.configure({ logLevel: 'OFF', logFilePath: 'STDOUT' });
-    return sdk;
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
-    throw new LineamentError(
-      'bad-input',
-      'Snowflake needs its SDK. Run `npm install snowflake-sdk` beside Lineament.',
-    );
-  }
+  const sdk = loadDriver<typeof Sdk>('snowflake-sdk', 'Snowflake');
+  // Its log would go to standard output and to a file, and may hold cell values from error messages.
+  sdk.configure({ logLevel: 'OFF', logFilePath: 'STDOUT' });
+  return sdk;
 }
 
 const codeOf = (error: unknown): string => String((error as { code?: unknown }).code ?? '');
@@ -65,23 +90,39 @@ function explain(error: unknown, fallback: Cause): LineamentError {
   return failure(CAUSES.get(codeOf(error).padStart(6, '0')) ?? fallback, codeOf(error));
 }
 
-async function open(
-  { hostname, username, password, searchParams }: URL,
-  timeoutMs: number,
-): Promise<Connection> {
-  if ([...searchParams.keys()].some((key) => !SETTINGS.includes(key)))
-    throw new LineamentError('bad-input', `A Snowflake address takes only ${SETTINGS.join(', ')}.`);
+/** Decrypted here, since the SDK's error for a wrong passphrase looks like one of the network. */
+async function readKey({
+  privateKey,
+  privateKeyPath: path,
+  privateKeyPass: passphrase = '',
+}: FormValues): Promise<string | undefined> {
+  const key =
+    privateKey ?? (path && (await readFile(path, 'utf8').catch((error) => explainFileError(path, error))));
+  if (key === undefined) return undefined;
+  try {
+    return String(createPrivateKey({ key: key.trim(), passphrase }).export({ format: 'pem', type: 'pkcs8' }));
+  } catch {
+    throw failure('key');
+  }
+}
+
+async function open(url: URL, loginMs: number): Promise<Connection> {
+  const { hostname, username, password } = url;
+  const { privateKey, privateKeyPath, privateKeyPass, ...settings } = settingsOf(url, 'Snowflake', SETTINGS);
+  const key = await readKey({ privateKey, privateKeyPath, privateKeyPass });
   const sdk = loadSdk();
 
   let connection: Sdk.Connection;
   try {
     connection = sdk.createConnection({
-      ...Object.fromEntries(searchParams),
+      // The SDK ignores a key unless it is told to use it.
+      ...(key && { privateKey: key, ...(!password && { authenticator: 'SNOWFLAKE_JWT' }) }),
+      ...settings,
       account: hostname.replace(/\.snowflakecomputing\.com$/, ''),
-      username: decodeURIComponent(username),
-      password: decodeURIComponent(password) || undefined,
+      username: decoded(username),
+      password: decoded(password) || undefined,
       application: 'Lineament',
-      timeout: timeoutMs,
+      timeout: loginMs,
       sfRetryMaxLoginRetries: 1,
     } as Sdk.ConnectionOptions);
     await new Promise((resolve, reject) =>
@@ -92,7 +133,7 @@ async function open(
   }
 
   return {
-    run: (sqlText, signal) =>
+    run: (sqlText, { signal, timeoutMs }) =>
       new Promise((resolve, reject) => {
         const cancel = (): void => statement.cancel(() => {});
         const statement = connection.execute({

@@ -4,7 +4,16 @@ import { DROPPED } from '@/engine/risk/ladders/steps';
 import { storedName } from '@/engine/sql/quoting';
 import type { Comparison, TableFix } from '../compare-fixes';
 import type { TableColumn } from '../describe-table';
-import { quote, resultTypeOf, secretSql, stepSql, typeName } from '../dialect';
+import {
+  type BlindStep,
+  partitionBy,
+  personSql,
+  quote,
+  resultTypeOf,
+  secretSql,
+  stepSql,
+  typeName,
+} from '../dialect';
 import { relationSql, type Subject } from '../question';
 
 export interface ModelColumn {
@@ -55,21 +64,25 @@ export function modelOf(
   };
 
   const columns = kept.map((source): ModelColumn => {
-    const step = steps[measured.indexOf(source)] ?? { kind: 'keep' };
-    const result = source === person ? 'whole' : resultTypeOf(step);
+    const step = steps[measured.indexOf(source)];
+    const result = source === person ? 'whole' : step && resultTypeOf(step, source);
     return {
       source,
       name: storedName(plainName(source.name), grammar),
       type: result ? typeName(result, grammar) : ddlOf(grammar).type(source.nativeType),
-      // A dropped column stays as a constant, so that readers and the test keep their shape.
-      sql:
-        step.kind === 'drop'
-          ? `CAST('${DROPPED}' AS ${typeName('text', grammar)})`
-          : stepSql(step, quote(source.name, grammar), grammar),
+      sql: source === person ? personSql(source, grammar) : valueSql(source, step, grammar),
     };
   });
   const leftOut = table.columns.filter((column) => !isKept(column)).map(({ name }) => name);
   return { name: `${slugOf(relation.at(-1) ?? '')}_mitigated`, subject, columns, leftOut, target };
+}
+
+function valueSql(source: TableColumn, step: BlindStep | undefined, grammar: string): string {
+  if (!step) return quote(source.name, grammar);
+  // A dropped column stays as a constant, so that readers and the test keep their shape.
+  return step.kind === 'drop'
+    ? `CAST('${DROPPED}' AS ${typeName('text', grammar)})`
+    : stepSql(step, source, grammar);
 }
 
 /** Short enough that dbt's suffixes fit into Postgres's 63 characters. */
@@ -82,10 +95,16 @@ function slugOf(name: string): string {
   return /^[a-z]/.test(slug) ? slug : `x${slug}`;
 }
 
-function namesIn({ columns, subject }: Model): { keys: string; quoted(column: TableColumn): string } {
-  const quoted = (source: TableColumn): string =>
-    quote(columns.find((one) => one.source === source)?.name ?? '', subject.grammar);
-  return { keys: subject.columns.map(quoted).join(', '), quoted };
+interface Names {
+  keys: string;
+  nameOf(column: TableColumn): string;
+  quoted(column: TableColumn): string;
+}
+
+function namesIn({ columns, subject }: Model): Names {
+  const nameOf = (source: TableColumn): string => columns.find((one) => one.source === source)?.name ?? '';
+  const quoted = (source: TableColumn): string => quote(nameOf(source), subject.grammar);
+  return { keys: subject.columns.map(quoted).join(', '), nameOf, quoted };
 }
 
 export function modelSql(model: Model): Templated {
@@ -93,9 +112,10 @@ export function modelSql(model: Model): Templated {
   const { grammar, person, sensitive } = subject;
   const { keys, quoted } = namesIn(model);
   const list = (items: string[]): string => items.map((item) => `        ${item}`).join(',\n');
+  const group = subject.columns.map(quoted);
   // Few dialects have COUNT(DISTINCT) as a window, so the first row of each value is marked and summed.
   const isFirst = (value: string): string =>
-    `CASE WHEN ${value} IS NOT NULL AND ROW_NUMBER() OVER (PARTITION BY ${keys}, ${value} ORDER BY ${value}) = 1 THEN 1 ELSE 0 END`;
+    `CASE WHEN ${value} IS NOT NULL AND ROW_NUMBER() OVER (${partitionBy([...group, value], grammar)} ORDER BY ${value}) = 1 THEN 1 ELSE 0 END`;
   const hasVariety = sensitive && target.l > 1;
   const measures = [
     { name: 'size', mark: person ? isFirst(quoted(person)) : '1', least: target.k },
@@ -105,16 +125,14 @@ export function modelSql(model: Model): Templated {
     ...columns.map(({ source, sql: value }) =>
       value === quoted(source) ? value : `${value} AS ${quoted(source)}`,
     ),
-    ...(hasVariety
-      ? [`${secretSql(quote(sensitive.name, grammar), sensitive.form, grammar)} AS lineament_secret`]
-      : []),
+    ...(hasVariety ? [`${secretSql(sensitive, grammar)} AS lineament_secret`] : []),
   ];
   // The person's key would join back to their name, so it becomes a number that only tells people apart.
   // It is negative, so that a join on it finds nobody, and follows the groups, so that it is not the key again.
   const ranks = person ? [`DENSE_RANK() OVER (ORDER BY ${keys}, ${quoted(person)}) AS lineament_rank`] : [];
   const outputOf = ({ source }: ModelColumn): string =>
     source === person
-      ? `CASE WHEN ${quoted(source)} IS NOT NULL THEN CAST(-MIN(lineament_rank) OVER (PARTITION BY ${quoted(source)}) AS ${typeName('whole', grammar)}) END AS ${quoted(source)}`
+      ? `CASE WHEN ${quoted(source)} IS NOT NULL THEN CAST(-MIN(lineament_rank) OVER (${partitionBy([quoted(source)], grammar)}) AS ${typeName('whole', grammar)}) END AS ${quoted(source)}`
       : quoted(source);
 
   const sql = `WITH generalised AS (
@@ -131,7 +149,7 @@ ${list(['generalised.*', ...ranks, ...measures.map(({ name, mark }) => `${mark} 
 
 sized AS (
     SELECT
-${list(['marked.*', ...measures.map(({ name }) => `SUM(lineament_${name}_mark) OVER (PARTITION BY ${keys}) AS lineament_${name}`)])}
+${list(['marked.*', ...measures.map(({ name }) => `SUM(lineament_${name}_mark) OVER (${partitionBy(group, grammar)}) AS lineament_${name}`)])}
     FROM marked
 )
 
@@ -147,11 +165,11 @@ WHERE ${measures.map(({ name, least }) => `lineament_${name} >= ${least}`).join(
 export function testSql(model: Model): Templated {
   const { person, sensitive, grammar } = model.subject;
   const { k, l } = model.target;
-  const { keys, quoted } = namesIn(model);
+  const { keys, nameOf, quoted } = namesIn(model);
   const hasVariety = sensitive && l > 1;
   const sql = `SELECT group_size, COUNT(*) AS group_count
 FROM (
-    SELECT ${person ? `COUNT(DISTINCT ${quoted(person)})` : 'COUNT(*)'} AS group_size${hasVariety ? `, COUNT(DISTINCT ${secretSql(quoted(sensitive), sensitive.form, grammar)}) AS variety` : ''}
+    SELECT ${person ? `COUNT(DISTINCT ${quoted(person)})` : 'COUNT(*)'} AS group_size${hasVariety ? `, COUNT(DISTINCT ${secretSql({ ...sensitive, name: nameOf(sensitive) }, grammar)}) AS variety` : ''}
     FROM ${RELATION}
     GROUP BY ${keys}
 ) classes
