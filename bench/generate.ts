@@ -124,7 +124,7 @@ function datasetUrn(at: number, perLayer: number): string {
   return `urn:li:dataset:(urn:li:dataPlatform:snowflake,estate.${schema}.table_${at},PROD)`;
 }
 
-function proposalsOf(entityUrn: string, aspects: Record<string, object | false>): object[] {
+export function proposalsOf(entityUrn: string, aspects: Record<string, object | false>): object[] {
   return Object.entries(aspects)
     .filter(([, json]) => json)
     .map(([aspectName, json]) => ({

@@ -6,11 +6,11 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DEMO_FOLDER } from '@/demo/artifacts';
 import { pythonEnvironment } from '@/scripts/python-environment';
+import { Random } from '../random';
 import { classify, type Observed, type Outcome, type Truth } from './classify';
 import type { Files } from './draft';
 import { planProject, writeProject } from './generate-project';
 import { drawMutations, type Mutation } from './mutate';
-import { Random } from './random';
 
 const REQUIREMENTS = join(DEMO_FOLDER, 'requirements.txt');
 

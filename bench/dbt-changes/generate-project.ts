@@ -1,3 +1,4 @@
+import { Random } from '../random';
 import { type Author, Draft, type Edit } from './draft';
 import { contractedModel, publicModel, versionedModel } from './features/contracts';
 import { incrementalModel, snapshot } from './features/history';
@@ -16,7 +17,6 @@ import { semanticLayer } from './features/semantic';
 import { seed, stagedSource } from './features/staging';
 import { columnTest, relationshipsTest, singularTest, tableTest, unitTest } from './features/tests';
 import { type Feature, Plan } from './plan';
-import { Random } from './random';
 
 const FEATURES_PER_PROJECT = 4;
 

@@ -1,7 +1,7 @@
+import type { Random } from '../random';
 import type { Author, Draft, Edit, Fate, Files } from './draft';
 import { writeProject } from './generate-project';
 import { hasName, type Plan } from './plan';
-import type { Random } from './random';
 import { SELECT_LIST } from './select-list';
 import { COLUMN_NAMES, type Column, columnsOf, type Table, type Type } from './tables';
 

@@ -1,5 +1,5 @@
+import type { Random } from '../random';
 import type { Draft } from './draft';
-import type { Random } from './random';
 import { type Column, columnsOf, type Table, type Type } from './tables';
 
 const SUBJECTS = ['visits', 'repairs', 'permits', 'parcels', 'rentals', 'lessons', 'berths', 'harvests'];

@@ -1,4 +1,4 @@
-import type { Random } from '../dbt-changes/random';
+import type { Random } from '../random';
 import { type Platform, TABLES } from './tables';
 
 /** Something that can stand after FROM. */

@@ -1,4 +1,4 @@
-import { Random } from '../dbt-changes/random';
+import { Random } from '../random';
 import { Expressions, type Source } from './expressions';
 import { type Platform, TABLES } from './tables';
 

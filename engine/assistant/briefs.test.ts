@@ -6,7 +6,8 @@ import { contextOf, labelTask } from '@/test/assistant';
 import { chart, table, urn } from '@/test/records';
 import { shop } from '@/test/shop';
 import { findingTask, reviewTask } from './briefs';
-import { asToken, withRealNames } from './glossary';
+import { factsAbout } from './facts';
+import { asToken, Glossary, withRealNames } from './glossary';
 import { lookUp } from './look-up';
 import { promptOf } from './prompt';
 import { nominationTask } from './shortlist';
@@ -69,6 +70,21 @@ test('namesakes get ids of their own, and people are shown their real names', ()
   expect(withRealNames('customers_2.email feeds mailing.contact.', glossary)).toBe(
     'Snowflake customers.email feeds mailing.contact.',
   );
+});
+
+test('a brief tells a key from an identifier, and marks what is high-risk', () => {
+  const context = contextOf([table('crm.customers', 'customer_id, email, ssn, password, religion, plan')]);
+  const factsOf = (column) =>
+    factsAbout(context, new Glossary(context), { asset: urn('crm.customers'), column });
+  const facts = ['customer_id', 'email', 'ssn', 'password', 'religion', 'plan'].map(factsOf);
+  expect(facts.map(({ holds, isHighRisk }) => [holds, isHighRisk])).toEqual([
+    ['key', undefined],
+    ['identifier', undefined],
+    ['identifier', true],
+    ['personal data', true],
+    ['demographic', true],
+    [undefined, undefined],
+  ]);
 });
 
 test('a stand-in is shown as the name that it stands for', () => {

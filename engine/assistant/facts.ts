@@ -1,6 +1,7 @@
 import { answerableOwners } from '@/engine/catalog/asset-summary';
 import { isColumn, type Place } from '@/engine/catalog/place';
 import type { Asset, Column } from '@/engine/catalog/types';
+import { isHighRisk } from '@/engine/policy/categories';
 import { createClassifier } from '@/engine/privacy/classify';
 import type { ViewContext } from '@/engine/reports/views/view-context';
 import { asToken, type Glossary } from './glossary';
@@ -23,7 +24,7 @@ function assetFacts(asset: Asset): object {
     kind,
     platform: asToken(platform) ?? 'other',
     hasOwner: answerableOwners(asset).length > 0,
-    ...(presence !== 'live' && { state: 'gone' }),
+    ...(presence !== 'live' && { state: presence === 'absent' ? 'not in the catalog' : 'gone' }),
     ...(deprecation && { isDeprecated: true }),
     ...(usage !== null && { recentUses: usage }),
     ...(lastChange?.observedAt && {
@@ -34,8 +35,16 @@ function assetFacts(asset: Asset): object {
 
 function columnFacts({ catalog, policy, labels }: ViewContext, column: Column): object {
   const classifier = createClassifier(catalog, policy);
-  const holds = classifier.traitOf(column)?.family ?? (classifier.identifies(column) ? 'identifier' : null);
-  return { type: column.type, ...(holds && { holds, hasPrivacyLabel: labels.read(column.labels) !== null }) };
+  const held = classifier.classOf(column);
+  const holds =
+    classifier.traitOf(column)?.family ?? classifier.identityOf(column) ?? (held && 'personal data');
+  if (!holds) return { type: column.type };
+  return {
+    type: column.type,
+    holds,
+    ...(held && isHighRisk(held.category) && { isHighRisk: true }),
+    hasPrivacyLabel: labels.read(column.labels) !== null,
+  };
 }
 
 /** The start of a list, with its true length. */

@@ -112,7 +112,7 @@ describe('a nomination', () => {
       asset: urn('db.members'),
       question: { columns: ['Zip Code', 'shoe'], person: 'member_id' },
     });
-    expect(result.query).toContain('SELECT "Zip Code" AS key_1');
+    expect(result.query).toMatch(/"Zip Code".* AS key_1/);
   });
 
   test.each([

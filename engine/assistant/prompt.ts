@@ -11,15 +11,19 @@ const FIELDS: Record<Job, string> = {
 whatHappened: what is wrong or would change, and how it travels along the lineage, in at most three sentences
 impact: what is affected and why that matters, in at most three sentences. Blind spots mean that more may be affected.
 nextSteps: a list of one to four short things to do
-${NAMES}
-This is an incident report. Its severity or verdict is settled, so do not dispute it.`,
+${NAMES}`,
   triage: `reason: one or two sentences on how urgent this finding is
 severity: critical, high, medium or low
-${NAMES}
-Keep the input's severity unless its reach, its use or the data that it holds give a reason to move it. Move it by one step at most.`,
+${NAMES}`,
   nominate: `asset: the one table in which people are likeliest to be singled out
 columns: a list of the names of its columns that an outsider could know about a person, at least two and at most mostColumns
 reason: one or two sentences on why`,
+};
+
+const GUIDANCE: Partial<Record<Job, string>> = {
+  explain: 'This is an incident report. Its severity or verdict is settled, so do not dispute it.',
+  triage:
+    "Keep the input's severity unless its reach, its use or the data that it holds give a reason to move it. Move it by one step at most.",
 };
 
 export interface Prompt {
@@ -27,6 +31,6 @@ export interface Prompt {
   prompt: string;
 }
 
-export function promptOf({ job, brief }: Task): Prompt {
-  return { system: `${RULES}\n${FIELDS[job]}`, prompt: JSON.stringify(brief) };
+export function promptOf({ job, brief, guidance = GUIDANCE[job] }: Task): Prompt {
+  return { system: [RULES, FIELDS[job], guidance].filter(Boolean).join('\n'), prompt: JSON.stringify(brief) };
 }

@@ -13,6 +13,8 @@ interface TaskBase {
   /** All that the model is told of the catalog. */
   brief: Record<string, unknown>;
   glossary: Entry[];
+  /** In place of the prompt's usual advice on how to answer. */
+  guidance?: string;
   /** What our own tools have told it since. */
   lookedUp?: object[];
 }

@@ -2,23 +2,25 @@ import { ANSWERS, parseReply } from '@/engine/assistant/answers';
 import { inventedIn } from '@/engine/assistant/identifiers';
 import type { Receipt } from '@/engine/assistant/receipt';
 import type { Task } from '@/engine/assistant/task';
-import { weightOf } from '@/engine/base/severity';
+import type { Severity } from '@/engine/base/severity';
+import { type Agreement, agreementOf } from './reference';
 
 export interface Trial {
   task: Task;
   receipt: Receipt;
+  label: Severity;
 }
 
 /** Counts of trials. An answer that fails one of the first three passes none after it. */
-export interface Score {
+export interface Score extends Partial<Agreement> {
   asked: number;
   answered: number;
   validJson: number;
   fitsSchema: number;
   /** Of those that fit the schema. */
   withInventedIdentifiers: number;
-  severityExact?: number;
-  severityWithinOne?: number;
+  /** The prompt has the detector's severity, so a model can do well by copying it. */
+  sameAsDetector?: number;
   /** What a user would have been shown. */
   accepted: number;
   inputTokens: number;
@@ -29,12 +31,12 @@ export interface Score {
 export function scoreOf(trials: readonly Trial[]): Score {
   const answered = trials.filter(({ receipt }) => receipt.reply !== null);
   const parsed = answered
-    .map(({ task, receipt }) => ({ task, answer: parseReply(receipt.reply ?? '') }))
+    .map((trial) => ({ ...trial, answer: parseReply(trial.receipt.reply ?? '') }))
     .filter(({ answer }) => answer !== undefined);
   const fitting = parsed.filter(({ task, answer }) => ANSWERS[task.job].safeParse(answer).success);
-  const steps = fitting.flatMap(({ task, answer }) =>
+  const rated = fitting.flatMap(({ task, answer, label }) =>
     task.job === 'triage'
-      ? Math.abs(weightOf(ANSWERS.triage.parse(answer).severity) - weightOf(task.severity))
+      ? { label, detected: task.severity, given: ANSWERS.triage.parse(answer).severity }
       : [],
   );
   const tokens = (side: 'input' | 'output'): number =>
@@ -46,8 +48,8 @@ export function scoreOf(trials: readonly Trial[]): Score {
     fitsSchema: fitting.length,
     withInventedIdentifiers: fitting.filter(({ task, answer }) => inventedIn(task, answer).length > 0).length,
     ...(trials[0]?.task.job === 'triage' && {
-      severityExact: steps.filter((step) => step === 0).length,
-      severityWithinOne: steps.filter((step) => step <= 1).length,
+      ...agreementOf(rated.map(({ label, given }) => [label, given])),
+      sameAsDetector: rated.filter(({ detected, given }) => detected === given).length,
     }),
     accepted: trials.filter(({ receipt }) => receipt.outcome === 'accepted').length,
     inputTokens: tokens('input'),
