@@ -1,11 +1,11 @@
 // A folder imports only from those before it in its list. docs/development.md says what each holds.
 const LAYERS = {
-  engine: `base sql catalog policy findings privacy search subject change rules record risk writeback contracts detectors
-    scan check dbt-fix reports assistant`,
+  engine: `base sql catalog policy findings privacy routing search subject change rules record risk writeback contracts detectors
+    scan suggestions check dbt-fix reports assistant`,
   server: `platform sources core auth writeback reviews fix measure warehouse models automation
     assistant backup jobs redteam mcp api cli`,
-  components: `shared graph catalogs team assistant findings policy approvals lineage changes
-    privacy measure models automation pages`,
+  components: `shared graph catalogs team comments assistant findings policy approvals lineage changes
+    privacy measure models automation report pages`,
 };
 
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

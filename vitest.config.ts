@@ -27,8 +27,8 @@ export default defineConfig({
           name: 'unit',
           unstubEnvs: true,
           setupFiles: ['test/seed-properties.ts'],
-          include: ['{components,demo,engine,scripts,server,test}/**/*.test.ts'],
-          exclude: ['**/*.{db,cluster}.test.ts', 'test/conformance/**'],
+          include: ['{components,demo,engine,scripts,server,test,training/scenarios}/**/*.test.ts'],
+          exclude: ['**/*.{db,cluster}.test.ts', 'test/{conformance,warehouses}/**'],
         },
       },
       { extends: true, test: { ...shared, name: 'database', include: ['server/**/*.db.test.ts'] } },
@@ -37,6 +37,14 @@ export default defineConfig({
         test: { ...shared, name: 'cluster', include: ['{server,test}/**/*.cluster.test.ts'] },
       },
       { extends: true, test: { ...shared, name: 'conformance', include: ['test/conformance/*.test.ts'] } },
+      {
+        extends: true,
+        test: { ...shared, name: 'warehouses', include: ['test/warehouses/*.test.ts'] },
+      },
+      {
+        extends: true,
+        test: { ...shared, globalSetup: [], name: 'training', include: ['training/test/*.test.ts'] },
+      },
     ],
   },
 });

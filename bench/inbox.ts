@@ -34,20 +34,25 @@ const firstPage = (api: Api, catalogId: string): Promise<unknown> =>
     api.assistant.triages.query({ catalogId }),
   ]);
 
+/** An export with one finding for each table. */
+export function unlabelledTables(size: number): string {
+  const records = Array.from({ length: size }, (_, at) =>
+    recordsOf(`dw.crm_${at % 200}.customers_${at}`, {
+      schemaMetadata: { fields: ['email', `own_${at}`].map((fieldPath) => ({ fieldPath })) },
+      ownership: { owners: [{ owner: `urn:li:corpGroup:team_${at % TEAMS}` }] },
+    }),
+  );
+  return JSON.stringify(records.flat());
+}
+
 /** Each size has a console of its own. A finding is dismissed before each call, so that no answer can be reused. */
 export async function benchInbox(scratch: string): Promise<void> {
   console.log("\nThe inbox's first page");
   const medians: number[] = [];
   for (const size of SIZES) {
     await withConsole(resolve('dist/cli.js'), join(scratch, `inbox-${size}`), async (url) => {
-      const records = Array.from({ length: size }, (_, at) =>
-        recordsOf(`dw.crm_${at % 200}.customers_${at}`, {
-          schemaMetadata: { fields: ['email', `own_${at}`].map((fieldPath) => ({ fieldPath })) },
-          ownership: { owners: [{ owner: `urn:li:corpGroup:team_${at % TEAMS}` }] },
-        }),
-      );
       const api = apiAt(url);
-      const catalogId = await importExport(url, JSON.stringify(records.flat()));
+      const catalogId = await importExport(url, unlabelledTables(size));
       const { total, items } = await api.findings.list.query({ catalogId, limit: CALLS });
       const times: number[] = [];
       for (const { id } of items) {

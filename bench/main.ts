@@ -10,6 +10,7 @@ import { benchFollow } from './follow';
 import { benchGrowth } from './growth';
 import { benchImpact } from './impact';
 import { benchDuringScan, benchInbox } from './inbox';
+import { benchReport } from './report';
 import { benchRescan } from './rescan';
 import { benchRisk } from './risk';
 import { benchWideFile } from './risk-command';
@@ -17,16 +18,18 @@ import { benchRules } from './rules';
 import { benchScan } from './scan-export';
 import { benchSearch } from './search';
 import { benchShapes } from './shapes';
+import { benchTrino } from './trino';
 import { benchWideGraph } from './wide-graph';
 
 const { values } = parseArgs({
   options: {
     only: { type: 'string' },
     datasets: { type: 'string', default: '5000' },
+    rows: { type: 'string', default: '100000000' },
     rounds: { type: 'string', default: '5' },
   },
 });
-const [datasets, rounds] = [Number(values.datasets), Number(values.rounds)];
+const [datasets, rows, rounds] = [Number(values.datasets), Number(values.rows), Number(values.rounds)];
 const benchmarks: Record<string, (scratch: string, home: string) => Promise<void>> = {
   scan: (scratch) => benchScan(scratch, datasets, rounds),
   rules: (scratch) => benchRules(scratch, datasets, rounds),
@@ -37,9 +40,11 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   'catalog-search': (scratch, home) => benchCatalogSearch(scratch, home, datasets),
   risk: (scratch) => benchRisk(scratch, rounds),
   'wide-file': async (scratch) => benchWideFile(join(scratch, 'survey.csv'), rounds),
+  trino: (scratch) => benchTrino(scratch, rows, rounds),
   rescan: (scratch) => benchRescan(scratch, rounds),
   approvals: (scratch) => benchApprovals(scratch),
   inbox: (scratch) => benchInbox(scratch),
+  report: (scratch) => benchReport(scratch, datasets, rounds),
   'during-scan': (scratch) => benchDuringScan(scratch, datasets, rounds),
   follow: (scratch) => benchFollow(scratch, datasets, rounds),
   graph: (scratch) => benchWideGraph(scratch, datasets, rounds),
@@ -47,9 +52,11 @@ const benchmarks: Record<string, (scratch: string, home: string) => Promise<void
   search: () => benchSearch(rounds),
 };
 const chosen = Object.entries(benchmarks).filter(([name]) => (values.only ?? name) === name);
-if (!(datasets > 0 && datasets % 5 === 0 && rounds > 0 && chosen.length > 0)) {
+if (!(datasets > 0 && datasets % 5 === 0 && rows > 0 && rounds > 0 && chosen.length > 0)) {
   const names = Object.keys(benchmarks).join('|');
-  throw new Error(`Usage: npm run bench -- [--only ${names}] [--datasets MULTIPLE_OF_5] [--rounds N]`);
+  throw new Error(
+    `Usage: npm run bench -- [--only ${names}] [--datasets MULTIPLE_OF_5] [--rows N] [--rounds N]`,
+  );
 }
 
 const scratch = mkdtempSync(join(tmpdir(), 'lineament-bench-'));

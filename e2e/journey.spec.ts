@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { hopKey, hopsOf } from '../engine/catalog/place';
-import { lineamentJson } from '../test/cli';
+import { lineament, lineamentJson } from '../test/cli';
 import { table } from '../test/records';
 import { createScratch } from '../test/scratch';
 import { shop } from '../test/shop';
@@ -125,6 +125,12 @@ test('a bad file changes nothing, a newer export shows what was fixed, and the c
   await row.getByRole('button', { name: 'Remove Replaced' }).click();
   await page.getByRole('button', { name: 'Remove catalog' }).click();
   await expect(row).toHaveCount(0);
+
+  await page.getByRole('link', { name: 'Open the trail of Replaced' }).click();
+  await expect(page.getByText('Removed the catalog Replaced')).toBeVisible();
+  const download = page.waitForEvent('download');
+  await page.getByRole('link', { name: 'Export JSON' }).click();
+  expect((await lineament(['verify', await (await download).path()])).stdout).toContain('is unbroken');
 });
 
 test('the inbox: keys, bulk actions, filters in the URL, grouping, export and the backlog', async ({

@@ -86,7 +86,11 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
     await fill({ Email: 'ada@example.com', Password: PASSWORD });
     await button('Sign in').click();
     await expect(page).toHaveURL(mine);
-    await button('All').click();
+    await link('Team').click();
+    await button(/^Role of Bo Li/).click();
+    await page.getByRole('option', { name: 'Approver' }).click();
+    await expect(page.getByText('from viewer to approver')).toBeVisible();
+    await link('Inbox').click();
     for (const row of [1, 2]) await page.getByRole('checkbox').nth(row).check();
     await button('Assign').click();
     await page.getByRole('option', { name: 'Bo Li' }).click();
@@ -95,6 +99,44 @@ test('a team forms from a printed link, and shares out the work', async ({ page 
     await expect(page.getByText('To Bo Li (bo@example.com)')).toBeVisible();
     await page.keyboard.press('i');
     await expect(button('Assigned to Me')).toBeVisible();
+
+    await button(/^Due /).click();
+    await fill({
+      'Due date': new Date(Date.now() + 3 * 86_400_000).toISOString().slice(0, 10),
+      Reason: 'Audit',
+    });
+    await button('Move').click();
+    const history = page.getByRole('list', { name: 'History' });
+    await expect(history).toContainText('Due date moved by Ada King');
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await page.keyboard.press('c');
+    await page.keyboard.type('<b>Look</b> @');
+    await audit(page.getByRole('option', { name: 'Bo Li' }));
+    for (const key of ['ArrowDown', 'Enter', '?', 'Control+Enter']) await page.keyboard.press(key);
+    await expect(history).toContainText('<b>Look</b> @Bo Li ?');
+    await expect(history.getByTitle('bo@example.com')).toHaveText('@Bo Li');
+    await link('My findings').click();
+    await audit(page.getByText('1 due within 7 days'));
+
+    await link('Policy').click();
+    await page.getByLabel('Who gets the rest').selectOption('bo@example.com');
+    await button('Save and rescan').click();
+    await expect(page.getByText('No edits')).toBeVisible();
+    await link('Overview').click();
+    await button('Route unassigned').click();
+    await button(/^Route \d+ findings/).click();
+    await audit(page.getByText(/^Routed \d+ findings/));
+    await expect(page.getByRole('cell', { name: 'Unassigned' })).toBeHidden();
+    await page.goto(mine);
+    await expect(rowsOf(page)).toHaveCount(1);
+
+    await link('Catalogs').click();
+    await button('Who sees Demo').click();
+    await button('Chosen members').click();
+    await audit(page.getByText('1 person will lose access'));
+    await page.getByRole('checkbox', { name: 'Bo Li' }).check();
+    await button('Save').click();
+    await expect(page.getByText('Members only')).toBeVisible();
     await page.goto(mine);
     await expect(rowsOf(page)).toHaveCount(1);
 

@@ -6,7 +6,7 @@ import { createDatabase } from '@/scripts/create-database';
 import { appRouter } from '@/server/api/trpc/app-router';
 import { receiveUpload } from '@/server/core/catalogs/receive-upload';
 import { startServices } from '@/server/jobs/start-services';
-import { LOCAL_USER } from '@/server/platform/actors';
+import { LOCAL_USER, personActor } from '@/server/platform/actors';
 import { eventually } from './eventually';
 import { createScratch } from './scratch';
 
@@ -20,6 +20,7 @@ export function useServices(settings = {}) {
     services: null,
     api: null,
     logged,
+    databaseUrl: () => database.url,
     async start() {
       const log = pino({ level: 'warn' }, { write: (line) => logged.push(line) });
       harness.services = await startServices({
@@ -89,4 +90,12 @@ export function useServices(settings = {}) {
     expect(logged).toEqual([]);
   });
   return harness;
+}
+
+/** The API as a member would reach it, with the role that they have at each call. */
+export function apiAs({ services }, { id }) {
+  return appRouter.createCaller(async () => ({
+    ...services,
+    actor: personActor(await services.db.user.findUnique({ where: { id } })),
+  }));
 }

@@ -46,6 +46,8 @@ export async function openCatalog(app, target, initial) {
           where: { id: catalogId },
           include: { scans: true, approvals: true },
         });
+        // It has been removed.
+        if (!state) return;
         expect(state.approvals.filter(({ status }) => status === 'pending')).toEqual([]);
         expect(
           state.scans.filter(({ id, finishedAt }) => !finishedAt || app.services.queue.isRunning('scan', id)),

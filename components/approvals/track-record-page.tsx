@@ -3,19 +3,20 @@
 import { useQuery } from '@tanstack/react-query';
 import { BadgeCheck, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { detectorTitle } from '@/components/findings/detector-title';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
 import { ButtonLink } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
-import { BOX_CLASS } from '@/components/shared/ui/section';
+import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { Table } from '@/components/shared/ui/table';
 import { count, formatNumber } from '@/engine/base/prose';
 import { DETECTORS } from '@/engine/detectors';
+import { detectorTitle } from '@/engine/detectors/detector-title';
 import { FIX_TITLES } from '@/engine/findings/fix';
 import { NO_TRACK_RECORD, type TrackRecord } from '@/engine/writeback/proposals/track-record';
+import { DecisionTable } from './decision-table';
 
 const COUNTS = ['applied', 'verified', 'regressed', 'ineffective', 'undone'] as const;
 const HEADER = [
@@ -40,24 +41,25 @@ export function TrackRecordPage(): ReactNode {
         <Loaded query={query}>
           {(records) => (
             <div className="mx-auto max-w-5xl space-y-5 p-6">
-              <div className="space-y-1.5">
-                <h2 className="font-semibold text-xl tracking-tight">{headlineOf(records)}</h2>
-                <p className="text-muted">
+              <h2 className="font-semibold text-xl tracking-tight">{headlineOf(records)}</h2>
+              <DecisionTable />
+              <Section title="How each kind of fix has fared">
+                <p className="mb-3 text-muted">
                   A fix is verified when a new scan no longer finds the problem. It has regressed if the
                   finding comes back later, and it holds until then, unless you undo it. Recording a finding,
                   for example as an incident, does not count as fixing it.
                 </p>
-              </div>
-              <div className={BOX_CLASS}>
-                <Table label="Track record" header={HEADER}>
-                  {DETECTORS.flatMap(({ name }) => {
-                    const own = records.filter(({ detector }) => detector === name);
-                    return (own.length > 0 ? own : [undefined]).map((record) => (
-                      <RecordRow key={`${name} ${record?.fix}`} detector={name} record={record} />
-                    ));
-                  })}
-                </Table>
-              </div>
+                <div className={BOX_CLASS}>
+                  <Table label="Track record" header={HEADER}>
+                    {DETECTORS.flatMap(({ name }) => {
+                      const own = records.filter(({ detector }) => detector === name);
+                      return (own.length > 0 ? own : [undefined]).map((record) => (
+                        <RecordRow key={`${name} ${record?.fix}`} detector={name} record={record} />
+                      ));
+                    })}
+                  </Table>
+                </div>
+              </Section>
             </div>
           )}
         </Loaded>

@@ -11,16 +11,18 @@ import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
-import { useMay } from '@/components/shared/use-session';
+import { useMay, useSession } from '@/components/shared/use-session';
+import { POLL_MS } from './delivery-list';
+import { MailServerSection } from './email/mail-server-section';
+import { OwnerMailSection } from './email/owner-mail-section';
 import { FollowSection } from './follow-section';
 import { ScheduleSection } from './schedule-section';
 import { WebhookCard } from './webhook-card';
 import { AddWebhookDialog } from './webhook-dialogs';
 
-const POLL_MS = 3_000;
-
 export function AutomationPage(): ReactNode {
   const isAdmin = useMay('administer');
+  const { hasSignIn } = useSession();
   const [isAdding, setIsAdding] = useState(false);
   const add = (
     <Button needs="administer" className="text-ink" onClick={() => setIsAdding(true)}>
@@ -38,6 +40,7 @@ export function AutomationPage(): ReactNode {
           <Section title="Notifications" aside={add}>
             {isAdmin ? <Webhooks /> : <Notice>Only an admin can see where findings are sent.</Notice>}
           </Section>
+          {isAdmin && (hasSignIn ? <OwnerMailSection /> : <MailServerSection isHiddenIfUnset />)}
         </div>
       </PageBody>
       {isAdding && <AddWebhookDialog onClose={() => setIsAdding(false)} />}
@@ -56,8 +59,8 @@ function Webhooks(): ReactNode {
         webhooks.length === 0 ? (
           <div className={BOX_CLASS}>
             <EmptyState icon={BellOff} title="Nobody is told of new findings">
-              Add a Slack channel or a webhook. It gets one notification for each finding that is new, has
-              come back or has got worse. Findings that you already have are not sent.
+              Add a Slack channel, an email address or a webhook. After each scan it hears of the findings
+              that are new, have come back or have got worse. Findings that you already have are not sent.
             </EmptyState>
           </div>
         ) : (

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { CalendarClock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { isFollowed } from '@/components/catalogs/use-catalogs';
-import { useTRPC } from '@/components/shared/api/trpc';
+import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
@@ -10,9 +10,10 @@ import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
 import { useNotify } from '@/components/shared/ui/toast';
+import type { Timing } from '@/server/automation/schedule/next-runs';
 import type { ScheduleView } from '@/server/automation/schedule/schedules';
 import { describeCron, formatRun } from './cadence';
-import { ScheduleDialog } from './schedule-dialog';
+import { TimingDialog } from './timing-dialog';
 
 const POLL_MS = 10_000;
 const OUTCOMES = {
@@ -73,6 +74,24 @@ export function ScheduleSection(): ReactNode {
         )}
       </Loaded>
     </Section>
+  );
+}
+
+function ScheduleDialog({ timing, onClose }: { timing: Timing | null; onClose(): void }): ReactNode {
+  const { catalogId } = useCatalog();
+  const save = useMutation(
+    useTRPC().operations.setSchedule.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
+  return (
+    <TimingDialog
+      title="Scan on a schedule"
+      description="If Lineament is not running when a scan is due, it runs one catch-up scan when it starts again."
+      noun="scans"
+      timing={timing}
+      saving={save}
+      onSave={(next) => save.mutate({ catalogId, timing: next })}
+      onClose={onClose}
+    />
   );
 }
 

@@ -1,35 +1,37 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { Copy } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
-import { Button } from '@/components/shared/ui/button';
+import { EMAIL_ROUTE } from '@/components/shared/routes';
+import { Button, ButtonLink } from '@/components/shared/ui/button';
 import { CodeBlock } from '@/components/shared/ui/code-block';
 import { useCopy } from '@/components/shared/ui/copy-button';
 import { Dialog, FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
+import { Notice } from '@/components/shared/ui/notice';
 import { Segmented } from '@/components/shared/ui/segmented';
-import { Options, SelectField } from '@/components/shared/ui/select-field';
-import type { Severity } from '@/engine/base/severity';
-import type { WebhookView } from '@/server/automation/webhooks/deliveries';
+import { pick } from '@/engine/base/collections';
+import type { WebhookView } from '@/server/automation/outbox/deliveries';
+import { EVERYTHING, InterestFields, type Interests } from './interest-fields';
 
-export const MIN_SEVERITIES: Record<Severity, string> = {
-  critical: 'Critical only',
-  high: 'High and above',
-  medium: 'Medium and above',
-  low: 'Every severity',
-};
+const SECRET = 'Stored encrypted, and not shown again.';
 
 export const KINDS = {
   slack: {
     name: 'Slack',
     placeholder: 'https://hooks.slack.com/services/…',
-    hint: 'The URL of a Slack incoming webhook.',
+    hint: `The URL of a Slack incoming webhook. ${SECRET}`,
   },
   webhook: {
     name: 'Webhook',
     placeholder: 'https://…',
-    hint: 'Lineament sends it a signed JSON POST request.',
+    hint: `Lineament sends it a signed JSON POST request. ${SECRET}`,
+  },
+  email: {
+    name: 'Email',
+    placeholder: 'data-governance@example.com',
+    hint: 'A person or a mailing list. Whoever reads it needs no account.',
   },
 };
 
@@ -45,9 +47,11 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
   const [kind, setKind] = useState<WebhookView['kind']>('slack');
   const [url, setUrl] = useState('');
   const [name, setName] = useState('');
-  const [leastSeverity, setLeastSeverity] = useState<Severity>('low');
+  const [interests, setInterests] = useState(EVERYTHING);
+  const trpc = useTRPC();
+  const lacksServer = useQuery(trpc.mail.server.queryOptions()).data === null && kind === 'email';
   const add = useMutation(
-    useTRPC().operations.addWebhook.mutationOptions({
+    trpc.operations.addWebhook.mutationOptions({
       ...INLINE_ERROR,
       onSuccess({ secret }) {
         if (!secret) onClose();
@@ -60,31 +64,37 @@ export function AddWebhookDialog({ onClose }: { onClose(): void }): ReactNode {
       title="Add a destination"
       description="After each scan, Lineament sends it the findings that are new, have come back or have got worse."
       onClose={onClose}
-      onSubmit={() => add.mutate({ catalogId, kind, url, name, leastSeverity })}
+      onSubmit={() => add.mutate({ catalogId, kind, url, name, ...interests })}
       error={add.error}
       submitLabel="Add"
-      isDisabled={add.isPending}
+      isDisabled={add.isPending || lacksServer}
     >
       <Segmented
         label="Kind"
-        options={(['slack', 'webhook'] as const).map((value) => ({ value, label: KINDS[value].name }))}
+        options={(['slack', 'email', 'webhook'] as const).map((value) => ({
+          value,
+          label: KINDS[value].name,
+        }))}
         value={kind}
         onChange={setKind}
       />
+      {lacksServer && (
+        <Notice action={<ButtonLink href={EMAIL_ROUTE}>Set one up</ButtonLink>}>
+          Email needs a mail server.
+        </Notice>
+      )}
       <Field
         label="Address"
-        type="url"
+        type={kind === 'email' ? 'email' : 'url'}
         required
         autoComplete="off"
         placeholder={KINDS[kind].placeholder}
-        hint={`${KINDS[kind].hint} Stored encrypted, and not shown again.`}
+        hint={KINDS[kind].hint}
         value={url}
         onChange={setUrl}
       />
       <Field {...NAME_FIELD} value={name} onChange={setName} />
-      <SelectField label="Send" value={leastSeverity} onChange={setLeastSeverity}>
-        <Options options={MIN_SEVERITIES} />
-      </SelectField>
+      <InterestFields value={interests} onChange={setInterests} />
     </FormDialog>
   );
 }
@@ -114,6 +124,29 @@ function SecretDialog({ secret, onClose }: { secret: string; onClose(): void }):
 interface WebhookDialogProps {
   webhook: WebhookView;
   onClose(): void;
+}
+
+export function InterestsDialog({ webhook, onClose }: WebhookDialogProps): ReactNode {
+  const { catalogId } = useCatalog();
+  const [interests, setInterests] = useState<Interests>(
+    pick(webhook, ['leastSeverity', 'owners', 'domains', 'detectors', 'hasAlerts']),
+  );
+  const update = useMutation(
+    useTRPC().operations.updateWebhook.mutationOptions({ ...INLINE_ERROR, onSuccess: onClose }),
+  );
+  return (
+    <FormDialog
+      title={`Choose what ${webhook.name ?? webhook.label} gets`}
+      description="Messages that are queued already are still sent."
+      onClose={onClose}
+      onSubmit={() => update.mutate({ catalogId, id: webhook.id, ...interests })}
+      error={update.error}
+      submitLabel="Save"
+      isDisabled={update.isPending}
+    >
+      <InterestFields value={interests} onChange={setInterests} />
+    </FormDialog>
+  );
 }
 
 export function RenameWebhookDialog({ webhook, onClose }: WebhookDialogProps): ReactNode {

@@ -1,12 +1,15 @@
-import { FileJson, FileUp, FlaskConical, Plug, Settings2, Trash2 } from 'lucide-react';
+import { FileJson, FileUp, FlaskConical, Lock, Plug, Settings2, Trash2, Users } from 'lucide-react';
 import Link from 'next/link';
 import { type ReactNode, useState } from 'react';
 import { routesOf } from '@/components/shared/routes';
 import { Button, IconButton } from '@/components/shared/ui/button';
+import { Chip } from '@/components/shared/ui/chip';
 import { Notice } from '@/components/shared/ui/notice';
 import { TimeAgo } from '@/components/shared/ui/time';
+import { useSession } from '@/components/shared/use-session';
 import { count, listOf } from '@/engine/base/prose';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
+import { AccessDialog } from './access-dialog';
 import { describeFeed } from './describe-feed';
 import { FeedChip } from './feed-chip';
 import { ImportDialog } from './import-dialog';
@@ -15,17 +18,23 @@ import { RemoveDialog, SettingsDialog } from './settings-dialog';
 import { isScanning } from './use-catalogs';
 
 const ICONS = { datahub: Plug, export: FileJson, demo: FlaskConical };
-const DIALOGS = { import: ImportDialog, settings: SettingsDialog, remove: RemoveDialog };
+const DIALOGS = {
+  import: ImportDialog,
+  access: AccessDialog,
+  settings: SettingsDialog,
+  remove: RemoveDialog,
+};
 
 export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
+  const { hasSignIn } = useSession();
   const OpenDialog = dialog && DIALOGS[dialog];
   const Icon = ICONS[catalog.kind];
   const { goodScan, feed } = catalog;
   return (
     <li className="space-y-3 p-4">
-      <div className="flex items-center gap-2 max-md:flex-wrap">
-        <span className="mr-1 rounded-lg border bg-canvas p-2.5 text-muted">
+      <div className="flex items-center gap-2 max-md:flex-wrap max-md:gap-x-0.5">
+        <span className="mr-1 rounded-lg border bg-canvas p-2.5 text-muted max-md:mr-2.5">
           <Icon className="size-4" />
         </span>
         <div className="min-w-0 flex-1 max-md:basis-3/4">
@@ -33,6 +42,11 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
             <Link href={routesOf(catalog.id).overview} className="min-w-0 font-semibold hover:underline">
               {catalog.name}
             </Link>
+            {catalog.isLimited && (
+              <Chip>
+                <Lock className="size-3" /> Members only
+              </Chip>
+            )}
             <FeedChip catalog={catalog} />
           </div>
           <p className="truncate text-muted">
@@ -53,6 +67,15 @@ export function CatalogRow({ catalog }: { catalog: CatalogView }): ReactNode {
           </Button>
         )}
         <RescanButton catalog={catalog} />
+        {hasSignIn && (
+          <IconButton
+            needs="administer"
+            label={`Who sees ${catalog.name}`}
+            onClick={() => setDialog('access')}
+          >
+            <Users />
+          </IconButton>
+        )}
         <IconButton
           needs="administer"
           label={`Settings of ${catalog.name}`}

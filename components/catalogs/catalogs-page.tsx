@@ -13,6 +13,7 @@ import { CatalogRow } from './catalog-row';
 import { ConnectDialog } from './connect-dialog';
 import { DropZone } from './drop-zone';
 import { ImportDialog } from './import-dialog';
+import { RemovedCatalogs } from './removed-catalogs';
 import { useCatalogs } from './use-catalogs';
 
 export function CatalogsPage(): ReactNode {
@@ -48,6 +49,7 @@ export function CatalogsPage(): ReactNode {
                   <AddCatalog />
                 </RequirePermission>
               </Section>
+              <RemovedCatalogs />
             </div>
           )}
         </Loaded>

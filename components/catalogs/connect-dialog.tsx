@@ -7,6 +7,7 @@ import { FormDialog } from '@/components/shared/ui/dialog';
 import { Field } from '@/components/shared/ui/field';
 import { describeWrites } from './describe-writes';
 import { DiagnosisList } from './diagnosis-list';
+import { LimitField } from './limit-field';
 
 export const WEB_ADDRESS_FIELD = {
   label: 'DataHub web address',
@@ -22,6 +23,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
   const [token, setToken] = useState('');
   const [name, setName] = useState('DataHub');
   const [typedWebUrl, setWebUrl] = useState<string | null>(null);
+  const [isLimited, setIsLimited] = useState(false);
   // A new catalog starts with the console's policy.
   const policy = useQuery(trpc.policy.get.queryOptions({})).data?.policy;
   const test = useMutation(trpc.catalogs.test.mutationOptions(INLINE_ERROR));
@@ -42,7 +44,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
       description={`Lineament reads DataHub's metadata, and writes a fix to DataHub when somebody approves it. ${policy ? describeWrites(policy.writeBack) : ''}`}
       onClose={onClose}
       onSubmit={() =>
-        diagnosis?.ok ? connect.mutate({ url, token, name, webUrl }) : test.mutate({ url, token })
+        diagnosis?.ok ? connect.mutate({ url, token, name, webUrl, isLimited }) : test.mutate({ url, token })
       }
       error={test.error ?? connect.error}
       submitLabel={diagnosis?.ok ? 'Connect and scan' : testLabel}
@@ -72,6 +74,7 @@ export function ConnectDialog({ onClose }: { onClose(): void }): ReactNode {
         <>
           <Field label="Name" required maxLength={100} value={name} onChange={setName} />
           <Field {...WEB_ADDRESS_FIELD} value={webUrl} onChange={setWebUrl} />
+          <LimitField value={isLimited} onChange={setIsLimited} />
         </>
       )}
     </FormDialog>

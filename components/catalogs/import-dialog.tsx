@@ -8,6 +8,7 @@ import { Field } from '@/components/shared/ui/field';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { ChosenFiles } from './chosen-files';
+import { LimitField } from './limit-field';
 import { suggestName } from './suggest-name';
 import { uploadFiles } from './upload-files';
 
@@ -22,6 +23,7 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
   const router = useRouter();
   const [files, setFiles] = useState(dropped);
   const [typedName, setName] = useState<string | null>(null);
+  const [isLimited, setIsLimited] = useState(false);
   const [progress, setProgress] = useState(0);
   const [cancellation] = useState(() => new AbortController());
   const suggested = useQuery({
@@ -35,7 +37,7 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
     ...INLINE_ERROR,
     async mutationFn(): Promise<string> {
       const uploadIds = await uploadFiles(files, setProgress, cancellation.signal);
-      if (!catalog) return api.catalogs.import.mutate({ name, uploadIds });
+      if (!catalog) return api.catalogs.import.mutate({ name, uploadIds, isLimited });
       await api.catalogs.rescan.mutate({ catalogId: catalog.id, uploadIds });
       return catalog.id;
     },
@@ -61,6 +63,7 @@ export function ImportDialog({ catalog, dropped = [], onClose }: ImportDialogPro
     >
       <ChosenFiles files={files} onChange={setFiles} />
       {!catalog && <Field label="Name" required maxLength={100} value={name} onChange={setName} />}
+      {!catalog && <LimitField value={isLimited} onChange={setIsLimited} />}
       {submit.isPending && <ProgressBar label="Uploading to the console" fraction={progress} />}
     </FormDialog>
   );

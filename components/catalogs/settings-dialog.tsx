@@ -6,7 +6,7 @@ import { Field } from '@/components/shared/ui/field';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { WEB_ADDRESS_FIELD } from './connect-dialog';
 
-interface CatalogDialogProps {
+export interface CatalogDialogProps {
   catalog: CatalogView;
   onClose(): void;
 }
@@ -53,7 +53,7 @@ export function RemoveDialog({ catalog, onClose }: CatalogDialogProps): ReactNod
   return (
     <FormDialog
       title={`Remove ${catalog.name}?`}
-      description="Its findings, policy, approvals and audit trail are deleted from this console for good. DataHub and your files are not touched."
+      description="Its findings, policy and approvals are deleted from this console for good. Its audit trail is kept, and you can open it from this page. DataHub and your files are not touched."
       onClose={onClose}
       onSubmit={() => remove.mutate({ catalogId: catalog.id })}
       error={remove.error}

@@ -5,6 +5,8 @@ import { Link2, Trash2 } from 'lucide-react';
 import Link from 'next/link';
 import { useParams, useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
+import { CommentsButton } from '@/components/comments/comments-button';
+import { Timeline } from '@/components/comments/timeline';
 import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { PageBar, PageBody } from '@/components/shared/page';
@@ -14,6 +16,7 @@ import { FormDialog } from '@/components/shared/ui/dialog';
 import { Notice } from '@/components/shared/ui/notice';
 import { Loaded } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
+import { useSession } from '@/components/shared/use-session';
 import type { SavedReview } from '@/server/reviews/saved-reviews';
 import { ReviewBody } from './review-body';
 import { ReviewStatusChip } from './review-status-chip';
@@ -24,6 +27,7 @@ export function SavedReviewPage(): ReactNode {
   const router = useRouter();
   const query = useQuery(useTRPC().reviews.get.queryOptions({ catalogId, id }));
   const saved = query.data;
+  const { hasSignIn } = useSession();
   return (
     <>
       <PageBar actions={saved && <Actions saved={saved} />}>
@@ -46,11 +50,23 @@ export function SavedReviewPage(): ReactNode {
                 isPast={isPast(review)}
                 onChoosePlace={(place) => router.push(routes.changes(place))}
               />
+              {hasSignIn && <ReviewHistory saved={review} />}
             </>
           )}
         </Loaded>
       </PageBody>
     </>
+  );
+}
+
+function ReviewHistory({ saved: { id, actor, createdAt } }: { saved: SavedReview }): ReactNode {
+  return (
+    <div className="max-w-2xl px-5 pb-8">
+      <Timeline
+        on={{ kind: 'review', id }}
+        events={[{ id: 0, at: createdAt, what: `Saved by ${actor}`, notes: [] }]}
+      />
+    </div>
   );
 }
 
@@ -83,6 +99,7 @@ function Actions({ saved: { id, title } }: { saved: SavedReview }): ReactNode {
   const { catalogId, routes } = useCatalog();
   const router = useRouter();
   const copy = useCopy();
+  const { hasSignIn } = useSession();
   const [isDeleting, setIsDeleting] = useState(false);
   const remove = useMutation(
     useTRPC().reviews.remove.mutationOptions({
@@ -92,6 +109,7 @@ function Actions({ saved: { id, title } }: { saved: SavedReview }): ReactNode {
   );
   return (
     <>
+      <CommentsButton on={{ kind: 'review', id }} />
       <IconButton label="Delete this review" needs="triage" onClick={() => setIsDeleting(true)}>
         <Trash2 />
       </IconButton>
@@ -101,7 +119,7 @@ function Actions({ saved: { id, title } }: { saved: SavedReview }): ReactNode {
       {isDeleting && (
         <FormDialog
           title="Delete this review?"
-          description={`Links to “${title}” will stop working. Its contract and its fix stay as they are.`}
+          description={`Links to “${title}” will stop working${hasSignIn ? ', and its comments go with it' : ''}. Its contract and its fix stay as they are.`}
           onClose={() => setIsDeleting(false)}
           onSubmit={() => remove.mutate({ catalogId, id })}
           error={remove.error}

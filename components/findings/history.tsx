@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
-import { Section } from '@/components/shared/ui/section';
-import { TimeAgo } from '@/components/shared/ui/time';
+import { Timeline } from '@/components/comments/timeline';
+import { isPresent } from '@/engine/base/collections';
 import type { HistoryEntry } from '@/server/core/findings/get-finding';
+import { formatDueDay } from './due-chip';
 
 const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
   opened: () => 'First found',
@@ -14,31 +15,32 @@ const WORDING: Record<HistoryEntry['kind'], (actor: string) => string> = {
   accepted: (actor) => `Accepted into the backlog by ${actor}`,
   assigned: (actor) => `Assigned by ${actor}`,
   unassigned: (actor) => `Unassigned by ${actor}`,
+  rescheduled: (actor) => `Due date moved by ${actor}`,
 };
 
 /** The same events, where a scan brought them about. */
 const BY_SCAN: Partial<Record<HistoryEntry['kind'], string>> = {
   dismissed: 'Set aside by the policy',
   reopened: 'Reopened',
+  rescheduled: 'Given a due date by the policy',
 };
 
-export function History({ history }: { history: readonly HistoryEntry[] }): ReactNode {
-  return (
-    <Section title="History">
-      <ol aria-label="History" className="ml-1 space-y-3 border-l pl-4">
-        {history.map(({ id, kind, actor, note, scanId, at }) => (
-          <li
-            key={id}
-            className="relative before:absolute before:top-1.5 before:-left-[20.5px] before:size-2 before:rounded-full before:bg-line-strong"
-          >
-            <p>{(scanId && BY_SCAN[kind]) || WORDING[kind](actor)}</p>
-            {note && <p className="text-muted">{note}</p>}
-            <p className="text-muted text-xs">
-              <TimeAgo at={at} />
-            </p>
-          </li>
-        ))}
-      </ol>
-    </Section>
-  );
+export function History({ id, history }: { id: string; history: readonly HistoryEntry[] }): ReactNode {
+  const events = history.map(({ id, at, kind, actor, note, scanId, dueAt }, index) => ({
+    ...{ id, at },
+    what: (scanId && BY_SCAN[kind]) || WORDING[kind](actor),
+    notes: [note, describeMove(history[index + 1]?.dueAt ?? null, dueAt, kind)].filter(isPresent),
+  }));
+  return <Timeline on={{ kind: 'finding', id }} events={events} />;
+}
+
+/** That a decision or a fix ends a due date goes without saying. */
+function describeMove(
+  before: string | null,
+  after: string | null,
+  kind: HistoryEntry['kind'],
+): string | null {
+  if (after === before) return null;
+  if (after === null) return kind === 'rescheduled' ? 'No due date.' : null;
+  return `Due ${formatDueDay(after)}${before ? `, instead of ${formatDueDay(before)}` : ''}.`;
 }

@@ -1,12 +1,12 @@
 import { CircleCheck, CircleDashed, CircleHelp, CircleMinus, type LucideIcon } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import { detectorTitle } from '@/components/findings/detector-title';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
 import { Capped } from '@/components/shared/ui/capped';
 import { Chip, type Tone } from '@/components/shared/ui/chip';
 import { Quoted } from '@/components/shared/ui/quoted';
+import { detectorTitle } from '@/engine/detectors/detector-title';
 import type { Check } from '@/engine/reports/views/model-checks';
 import type { ModelItem } from '@/server/models/list-models';
 

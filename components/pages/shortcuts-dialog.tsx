@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { Button } from '@/components/shared/ui/button';
 import { Key } from '@/components/shared/ui/chip';
 import { Dialog } from '@/components/shared/ui/dialog';
+import { useSession } from '@/components/shared/use-session';
 
 const SHORTCUTS = [
   ['J', 'Next finding'],
@@ -16,8 +17,10 @@ const SHORTCUTS = [
   ['/', 'Search the inbox'],
   ['Ctrl K', 'Find an asset or a column'],
 ] as const;
+const TEAM_SHORTCUTS = [['C', 'Write a comment']] as const;
 
 export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
+  const { hasSignIn } = useSession();
   return (
     <Dialog
       title="Keyboard shortcuts"
@@ -25,7 +28,7 @@ export function ShortcutsDialog({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
     >
       <dl className="grid md:grid-cols-2 gap-x-8 gap-y-2.5">
-        {SHORTCUTS.map(([key, action]) => (
+        {[...SHORTCUTS, ...(hasSignIn ? TEAM_SHORTCUTS : [])].map(([key, action]) => (
           <div key={key} className="flex justify-between">
             <dt>{action}</dt>
             <dd>

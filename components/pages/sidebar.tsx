@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import clsx from 'clsx';
 import {
   BadgeCheck,
@@ -7,6 +8,7 @@ import {
   CircleAlert,
   ClipboardList,
   Database,
+  FileChartColumn,
   Fingerprint,
   GitCompareArrows,
   Inbox,
@@ -14,6 +16,7 @@ import {
   KeyRound,
   LayoutDashboard,
   type LucideIcon,
+  Mail,
   Moon,
   Scale,
   ScrollText,
@@ -23,6 +26,7 @@ import {
   Sparkles,
   Stamp,
   Sun,
+  UserRound,
   UserSearch,
   Users,
   Waypoints,
@@ -35,10 +39,13 @@ import { useHotkeys } from 'react-hotkeys-hook';
 import { useWatchWrites } from '@/components/approvals/use-write-progress';
 import { useCatalogs, useCurrentCatalog, useRefreshAfterScans } from '@/components/catalogs/use-catalogs';
 import { useStatusCounts } from '@/components/findings/use-status-counts';
+import { useTRPC } from '@/components/shared/api/trpc';
 import { SearchDialog } from '@/components/shared/place-search';
 import {
   CATALOGS_ROUTE,
+  EMAIL_ROUTE,
   MEASURE_ROUTE,
+  MY_FINDINGS_ROUTE,
   routesOf,
   TEAM_ROUTE,
   TOKENS_ROUTE,
@@ -86,6 +93,7 @@ export function Sidebar({ isFolded, onFollowLink }: SidebarProps): ReactNode {
       <NavLink href={MEASURE_ROUTE} icon={Fingerprint} label="Measure a file" />
       <NavLink href={CATALOGS_ROUTE} icon={Database} label="Catalogs" />
       <NavLink href={TEAM_ROUTE} icon={Users} label="Team" />
+      {hasSignIn && <NavLink href={EMAIL_ROUTE} icon={Mail} label="Email" />}
       {hasSignIn && <NavLink href={TOKENS_ROUTE} icon={KeyRound} label="API tokens" />}
       <div className="sticky bottom-0 mt-auto flex items-center gap-0.5 bg-canvas py-2">
         {hasSignIn && person && <PersonMenu person={person} />}
@@ -115,6 +123,7 @@ export function HomeLink(): ReactNode {
 
 function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
   const router = useRouter();
+  const { hasSignIn } = useSession();
   const catalogs = useCatalogs().data ?? [];
   const routes = routesOf(catalog.id);
   const counts = useStatusCounts(catalog.id);
@@ -147,6 +156,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
         <Search /> <span className="flex-1 text-left">Search</span>
         <Key>{/Mac/.test(navigator.userAgent) ? '⌘ K' : 'Ctrl K'}</Key>
       </button>
+      {hasSignIn && <MyFindingsLink />}
       <NavLink href={routes.overview} icon={LayoutDashboard} label="Overview" />
       <NavLink
         href={routes.inbox()}
@@ -177,6 +187,7 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
       <NavLink href={routes.record} icon={ClipboardList} label="Processing record" />
       <NavLink href={routes.models} icon={Brain} label="Models" />
       <hr className="mx-2 my-2" />
+      <NavLink href={routes.report} icon={FileChartColumn} label="Report" />
       <NavLink href={routes.trackRecord} icon={BadgeCheck} label="Track record" />
       <NavLink href={routes.audit} icon={ScrollText} label="Audit trail" />
       <NavLink href={routes.assistant} icon={Sparkles} label="Assistant" />
@@ -186,6 +197,11 @@ function CatalogLinks({ catalog }: { catalog: CatalogView }): ReactNode {
       {isSearching && <SearchDialog catalogId={catalog.id} onClose={() => setIsSearching(false)} />}
     </>
   );
+}
+
+function MyFindingsLink(): ReactNode {
+  const workload = useQuery(useTRPC().findings.myWorkload.queryOptions()).data;
+  return <NavLink href={MY_FINDINGS_ROUTE} icon={UserRound} label="My findings" count={workload?.open} />;
 }
 
 interface NavLinkProps {

@@ -16,8 +16,14 @@ const TYPING_MS = 350;
 const VERBS = { added: 'adds', removed: 'removes', changed: 'changes' } as const;
 const KINDS = Object.keys(VERBS) as (keyof typeof VERBS)[];
 
-/** Runs the detectors with a valid draft, and lists the difference. */
-export function EffectPanel({ draft }: { draft: Policy }): ReactNode {
+/** Runs the detectors with a valid draft, and lists the difference. Findings that are `dismissed` come last. */
+export function EffectPanel({
+  draft,
+  dismissed,
+}: {
+  draft: Policy;
+  dismissed?: ReadonlySet<string>;
+}): ReactNode {
   const { catalogId } = useCatalog();
   const settled = useSettled(draft, TYPING_MS);
   const query = useQuery(
@@ -40,12 +46,22 @@ export function EffectPanel({ draft }: { draft: Policy }): ReactNode {
             </Notice>
           ))}
           {KINDS.map((kind) => (
-            <Findings key={kind} kind={kind} list={effect[kind]} />
+            <Findings
+              key={kind}
+              kind={kind}
+              list={dismissed ? withDismissedLast(effect[kind], dismissed) : effect[kind]}
+            />
           ))}
         </div>
       )}
     </Loaded>
   );
+}
+
+function withDismissedLast(list: EffectList, dismissed: ReadonlySet<string>): EffectList {
+  const others = list.findings.filter(({ id }) => !dismissed.has(id));
+  const known = list.findings.filter(({ id }) => dismissed.has(id));
+  return { ...list, findings: [...others, ...known.map((one) => ({ ...one, note: '(already dismissed)' }))] };
 }
 
 function sentenceOf(effect: PolicyEffect): string {

@@ -1,6 +1,5 @@
 import { Plus, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { detectorTitle } from '@/components/findings/detector-title';
 import { Button, IconButton } from '@/components/shared/ui/button';
 import { Capped } from '@/components/shared/ui/capped';
 import { Chip } from '@/components/shared/ui/chip';
@@ -8,6 +7,7 @@ import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { capitalize } from '@/engine/base/prose';
 import { factsOf } from '@/engine/catalog/aspects/urn';
 import { platformName } from '@/engine/catalog/platforms';
+import { detectorTitle } from '@/engine/detectors/detector-title';
 import { describeSubject, withExceptions } from '@/engine/policy/edit-exceptions';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { Policy } from '@/engine/policy/policy';

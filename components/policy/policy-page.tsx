@@ -10,7 +10,7 @@ import { Chip } from '@/components/shared/ui/chip';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { Loaded } from '@/components/shared/ui/states';
 import { useNotify } from '@/components/shared/ui/toast';
-import { useMay } from '@/components/shared/use-session';
+import { useMay, useSession } from '@/components/shared/use-session';
 import { describeCorrection } from '@/engine/policy/corrections';
 import { describeKey } from '@/engine/policy/declared-keys';
 import type { Policy } from '@/engine/policy/policy';
@@ -21,7 +21,9 @@ import { DraftReview } from './draft-review';
 import { ExceptionList } from './exception-list';
 import { InventorySection } from './inventory-section';
 import { PolicyTransfer } from './policy-transfer';
+import { RoutingEditor } from './routing/routing-editor';
 import { SettingRow } from './setting-row';
+import { SuggestionList } from './suggestions/suggestion-list';
 import { TierEditor } from './tier-editor';
 import { usePolicyDraft } from './use-policy-draft';
 
@@ -62,7 +64,7 @@ function PolicyEditor({ saved: { policy, version } }: { saved: PolicyView }): Re
       <div className="md:flex md:min-h-0 md:flex-1">
         <PageBody>
           <fieldset disabled={save.isPending} className="min-w-0">
-            <PolicyForm policy={draft.policy} onChange={draft.edit} />
+            <PolicyForm policy={draft.policy} saved={policy} onChange={draft.edit} />
           </fieldset>
         </PageBody>
         <section
@@ -83,13 +85,16 @@ function PolicyEditor({ saved: { policy, version } }: { saved: PolicyView }): Re
 
 function PolicyForm({
   policy,
+  saved,
   onChange,
 }: {
   policy: Policy;
+  saved: Policy;
   onChange(changes: Partial<Policy>): void;
 }): ReactNode {
   const [mayEdit, isAdmin] = [useMay('approve'), useMay('administer')];
-  const sections = useMemo(policySections, []);
+  const { hasSignIn } = useSession();
+  const sections = useMemo(() => policySections().filter(({ key }) => key !== 'routing'), []);
   const [first, ...rest] = sections.map(({ key, title, fields }) => {
     const values = policy[key as keyof Policy] as Record<string, unknown>;
     return (
@@ -113,6 +118,7 @@ function PolicyForm({
   return (
     <fieldset disabled={!mayEdit} className="mx-auto min-w-0 max-w-4xl space-y-6 p-6 pt-4">
       <RequirePermission permission="approve" what="Editing the policy" />
+      {mayEdit && <SuggestionList policy={saved} />}
       <ExceptionList policy={policy} onChange={onChange} />
       <AnswerList
         title="Confirmed classes"
@@ -126,6 +132,7 @@ function PolicyForm({
         describe={describeKey}
         onChange={(keys) => onChange({ privacy: { ...policy.privacy, keys } })}
       />
+      {hasSignIn && <RoutingEditor routing={policy.routing} onChange={(routing) => onChange({ routing })} />}
       <InventorySection platforms={policy.platforms} onChange={(platforms) => onChange({ platforms })} />
       {first}
       <TierEditor tiers={policy.tiers} onChange={(tiers) => onChange({ tiers })} />

@@ -5,6 +5,7 @@ export interface Routes {
   overview: string;
   approvals: string;
   trackRecord: string;
+  report: string;
   audit: string;
   policy: string;
   rules: string;
@@ -26,8 +27,10 @@ export interface Routes {
 
 export const CATALOGS_ROUTE = '/catalogs';
 export const MEASURE_ROUTE = '/measure';
+export const MY_FINDINGS_ROUTE = '/my-findings';
 export const TEAM_ROUTE = '/team';
 export const TOKENS_ROUTE = '/tokens';
+export const EMAIL_ROUTE = '/email';
 export const SIGN_IN_ROUTE = '/sign-in';
 export const JOIN_ROUTE = '/join';
 
@@ -37,6 +40,7 @@ export function routesOf(catalogId: string): Routes {
     overview: base,
     approvals: `${base}/approvals`,
     trackRecord: `${base}/track-record`,
+    report: `${base}/report`,
     audit: `${base}/audit`,
     personalData: `${base}/personal-data`,
     record: `${base}/record`,
@@ -65,6 +69,11 @@ export function routesOf(catalogId: string): Routes {
     review: (id) => `${base}/changes/${id}`,
     asset: (urn) => `${base}/asset?${new URLSearchParams({ urn })}`,
   };
+}
+
+/** The trail of the team, or of a removed catalog. */
+export function trailRoute(id: string): string {
+  return `/audit/${encodeURIComponent(id)}`;
 }
 
 function searchFor(place: Place | undefined): string {

@@ -15,10 +15,16 @@ import type { Assignee } from '@/server/core/findings/assign';
 
 const NOBODY = 'nobody';
 
+/** Those who can act on the current catalog's findings. */
+export function useAssignees(): Assignee[] {
+  const { catalogId } = useCatalog();
+  return useQuery(useTRPC().findings.assignees.queryOptions({ catalogId })).data ?? [];
+}
+
 /** Oneself comes first, as "Me". */
-function useAssignees(): Assignee[] {
+function useAssigneesFromMe(): Assignee[] {
   const myId = useSession().person?.id;
-  const people = useQuery(useTRPC().findings.assignees.queryOptions()).data ?? [];
+  const people = useAssignees();
   return [
     ...people.filter(({ id }) => id === myId).map((me) => ({ ...me, name: 'Me' })),
     ...people.filter(({ id }) => id !== myId),
@@ -26,7 +32,7 @@ function useAssignees(): Assignee[] {
 }
 
 export function AssigneeChip({ id }: { id: string }): ReactNode {
-  const assignee = useAssignees().find((person) => person.id === id);
+  const assignee = useAssigneesFromMe().find((person) => person.id === id);
   if (!assignee) return null;
   return (
     <Chip icon={UserRound} title={assignee.email ?? undefined}>
@@ -43,7 +49,7 @@ export function useAssignment(targets: readonly Target[]): ReactNode {
   const { catalogId } = useCatalog();
   const myId = useSession().person?.id ?? null;
   const mayAssign = useMay('triage');
-  const people = useAssignees();
+  const people = useAssigneesFromMe();
   const notify = useNotify();
   const nameOf = (id: string | null | undefined): string | undefined =>
     people.find((person) => person.id === id)?.name;

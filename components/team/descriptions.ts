@@ -1,9 +1,10 @@
 import type { Role, Scope } from '@/engine/base/permissions';
 
 export const ROLE_DESCRIPTIONS: Record<Role, string> = {
-  viewer: 'Reads findings, lineage and the audit trail.',
+  viewer: 'Reads findings, lineage and the audit trail, and comments.',
   approver: 'Scans, triages, approves writes and edits the policy.',
-  admin: 'Does all that an approver does, and manages connections, automatic writes and people.',
+  admin:
+    'Does all that an approver does, sees every catalog, and manages access, connections, automatic writes and people.',
 };
 
 export const SCOPE_DESCRIPTIONS: Record<Scope, string> = {

@@ -1,4 +1,4 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { INLINE_ERROR, useTRPC } from '@/components/shared/api/trpc';
 import { FormDialog } from '@/components/shared/ui/dialog';
@@ -14,16 +14,22 @@ export function InviteDialog({ onClose }: { onClose(): void }): ReactNode {
   const { provider } = useSession();
   const [email, setEmail] = useState('');
   const [role, setRole] = useState<Role>('viewer');
-  const invite = useMutation(useTRPC().team.invite.mutationOptions(INLINE_ERROR));
+  const trpc = useTRPC();
+  const hasMailServer = useQuery(trpc.mail.preferences.queryOptions()).data?.hasMailServer;
+  const invite = useMutation(trpc.team.invite.mutationOptions(INLINE_ERROR));
   if (invite.data) return <LinkDialog link={invite.data} email={email} onClose={onClose} />;
   return (
     <FormDialog
       title="Invite somebody"
-      description="You get a one-time link to pass on. The console sends no email."
+      description={
+        hasMailServer
+          ? 'A one-time link is queued for email, and shown to you too.'
+          : 'You get a one-time link to pass on. To have such links emailed, set up a mail server on the Email page.'
+      }
       onClose={onClose}
       onSubmit={() => invite.mutate({ email, role })}
       error={invite.error}
-      submitLabel="Make the link"
+      submitLabel={hasMailServer ? 'Send the invitation' : 'Make the link'}
       isDisabled={invite.isPending}
     >
       <Field

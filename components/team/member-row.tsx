@@ -60,7 +60,7 @@ function MemberControls({ member: { id, name, email, role } }: { member: Member 
       {isRemoving && (
         <FormDialog
           title={`Remove ${name}?`}
-          description="Their sessions, API tokens and unused links end at once, and their findings are unassigned. The audit trail keeps what they did."
+          description="Their sessions, API tokens, email and unused links end at once. Their findings are routed to others, or become unassigned. The audit trail keeps what they did."
           onClose={() => setIsRemoving(false)}
           onSubmit={() => remove.mutate({ id })}
           error={remove.error}

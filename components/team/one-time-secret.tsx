@@ -6,6 +6,7 @@ import { Dialog } from '@/components/shared/ui/dialog';
 import { INPUT_CLASS } from '@/components/shared/ui/field';
 import { formatTime } from '@/components/shared/ui/time';
 import type { OneTimeLink } from '@/server/auth/invitations';
+import { describeLink } from './describe-link';
 
 interface OneTimeSecretProps {
   title: string;
@@ -43,15 +44,14 @@ export function LinkDialog({
   email,
   onClose,
 }: {
-  link: OneTimeLink;
+  link: OneTimeLink & { isMailQueued?: boolean };
   email: string;
   onClose(): void;
 }): ReactNode {
   return (
     <OneTimeSecret
       noun="link"
-      title={`Send this link to ${email}`}
-      description={`It works once, until ${formatTime(link.expiresAt)}.`}
+      {...describeLink(email, formatTime(link.expiresAt), link.isMailQueued)}
       secret={link.url}
       onClose={onClose}
     />

@@ -5,7 +5,8 @@ import { UserPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { PageBar, PageBody } from '@/components/shared/page';
-import { Button } from '@/components/shared/ui/button';
+import { trailRoute } from '@/components/shared/routes';
+import { Button, ButtonLink } from '@/components/shared/ui/button';
 import { Chip } from '@/components/shared/ui/chip';
 import { BOX_CLASS, Facts, Section } from '@/components/shared/ui/section';
 import { Loaded, ShowMore } from '@/components/shared/ui/states';
@@ -13,6 +14,7 @@ import { formatTime, TimeAgo } from '@/components/shared/ui/time';
 import { useMay, useSession } from '@/components/shared/use-session';
 import { ROLES } from '@/engine/base/permissions';
 import { capitalize, count } from '@/engine/base/prose';
+import { TEAM_TRAIL } from '@/engine/reports/audit-labels';
 import { ROLE_DESCRIPTIONS } from './descriptions';
 import { InviteDialog } from './invite-dialog';
 import { MemberRow } from './member-row';
@@ -92,7 +94,10 @@ function TeamLog(): ReactNode {
     useTRPC().team.log.infiniteQueryOptions({}, { getNextPageParam: ({ nextCursor }) => nextCursor }),
   );
   return (
-    <Section title="Changes to people and tokens">
+    <Section
+      title="Changes to people and tokens"
+      aside={<ButtonLink href={trailRoute(TEAM_TRAIL)}>Search or export</ButtonLink>}
+    >
       <Loaded query={query}>
         {({ pages }) => (
           <ol aria-label="Changes to people and tokens" className={BOX_CLASS}>

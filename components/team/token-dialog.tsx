@@ -38,7 +38,7 @@ export function TokenDialog({ onClose }: { onClose(): void }): ReactNode {
   return (
     <FormDialog
       title="New API token"
-      description="It can never do more than your role allows, and never approves a write."
+      description="It sees the catalogs that you see, can never do more than your role allows, and never approves a write."
       onClose={onClose}
       onSubmit={() => create.mutate({ name, scopes, days })}
       error={create.error}

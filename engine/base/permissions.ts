@@ -10,8 +10,10 @@ export const MIN_ROLE = {
   read: 'viewer',
   /** Open pages, and manage one's own password and tokens. */
   account: 'viewer',
+  /** Comment on findings and reviews. */
+  comment: 'viewer',
   scan: 'approver',
-  /** Dismiss, reopen, accept and assign findings, and save reviews. */
+  /** Dismiss, reopen, accept and assign findings, move their due dates, and save reviews. */
   triage: 'approver',
   /** Preview and approve writes, edit the policy, and use the connections that an admin has set. */
   approve: 'approver',

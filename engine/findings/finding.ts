@@ -16,6 +16,8 @@ export interface NotChecked {
 
 /** The URN of every asset that a finding names, its own first. */
 export function assetsNamedBy({ asset, affected, proof, evidence, shards = [] }: Finding): string[] {
-  const places = [...affected, ...proof.flat(), ...evidence.map(({ place }) => place)];
-  return unique([asset, ...places.map((place) => place.asset), ...shards]);
+  const urns = new Set([asset]);
+  for (const places of [affected, ...proof, evidence.map(({ place }) => place)])
+    for (const place of places) urns.add(place.asset);
+  return unique([...urns, ...shards]);
 }

@@ -50,6 +50,10 @@ export interface Transition extends Move, Pick<TrackedFinding, 'known'> {
 const OPEN: Standing = { status: 'open', accepted: false };
 const DISMISSED: Move = { status: 'dismissed', accepted: false, event: null, note: null };
 
+export function needsAttention({ status, accepted }: Standing): boolean {
+  return (status === 'open' || status === 'regressed') && !accepted;
+}
+
 /** Says how a finding has got worse, or null if it has not. */
 export function worsening(before: Seriousness, now: Seriousness): string | null {
   // A decision may name one date shard, where the finding names them all.

@@ -199,6 +199,11 @@ export function isSpecial(category: Category): boolean {
   return CATEGORIES[category].harm === 'special';
 }
 
+/** A special category, a government ID, a password, pay or bank details. */
+export function isHighRisk(category: Category): boolean {
+  return isSpecial(category) || CATEGORIES[category].harm === 'grave';
+}
+
 /** When somebody did something, or what it cost. That matters only beside other facts, and is not in the register. */
 export function isEvent(category: Category): boolean {
   return category === 'user.payment' || category === 'user.behavior';

@@ -13,7 +13,7 @@ export const exceptionSchema = z
   .strictObject({
     action: z.enum(['suppress', 'force']),
     detector: name,
-    /** A URN, or a name that only one asset has. */
+    /** A URN, or a name that only one asset has. To suppress, this and `column` may hold `*`. */
     asset: name,
     column: name.optional(),
     /** The other table of a pair of duplicates. */
@@ -45,6 +45,10 @@ export type Exception = z.output<typeof exceptionSchema>;
 export type PolicyDismissal = z.output<typeof dismissalSchema>;
 
 /** A plain date lasts through that day, in UTC. */
-export function isInForce({ until: end }: { until?: string }, now: number): boolean {
-  return end === undefined || Date.parse(end.includes('T') ? end : `${end}T23:59:59.999Z`) >= now;
+export function endOf({ until: end }: { until?: string }): number {
+  return end === undefined ? Infinity : Date.parse(end.includes('T') ? end : `${end}T23:59:59.999Z`);
+}
+
+export function isInForce(terms: { until?: string }, now: number): boolean {
+  return endOf(terms) >= now;
 }

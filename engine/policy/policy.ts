@@ -4,6 +4,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { plainFault } from '@/engine/base/plain-faults';
 import { activitiesPolicy, recordPolicy } from './activities';
 import { acceptedBlindSpotSchema, acceptedBreakSchema, platformSchema } from './change-policy';
+import { dueDatePolicy } from './due-date-policy';
 import { dismissalSchema, exceptionSchema } from './exception-policy';
 import { phrases, wildcards } from './fields';
 import { duplicatesPolicy, freshnessPolicy, tiersPolicy } from './health-policy';
@@ -12,6 +13,7 @@ import { mlPolicy } from './ml-policy';
 import { piiPolicy } from './pii-policy';
 import { placesPolicy } from './places';
 import { privacyPolicy } from './privacy-policy';
+import { routingPolicy } from './routing-policy';
 import { rulesPolicy } from './rules';
 import { warehousePolicy } from './warehouse-policy';
 import { writeBackPolicy } from './write-back-policy';
@@ -51,6 +53,8 @@ const scopePolicy = z
 export const policySchema = z.strictObject({
   pii: piiPolicy,
   ownership: ownershipPolicy,
+  routing: routingPolicy,
+  dueDates: dueDatePolicy,
   tiers: tiersPolicy,
   freshness: freshnessPolicy,
   duplicates: duplicatesPolicy,

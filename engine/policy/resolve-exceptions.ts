@@ -1,6 +1,7 @@
 import { isCalled } from '@/engine/catalog/column-references';
 import { dateIn, dateShardsOf, redated } from '@/engine/catalog/date-shards';
 import type { Catalog } from '@/engine/catalog/types';
+import { forEveryMatch } from './exception-patterns';
 import { type Exception, isInForce } from './exception-policy';
 import { type ExceptionScope, type Ruling, resolveException } from './exceptions';
 
@@ -17,7 +18,9 @@ export function resolveExceptions(
     .flatMap((exception) => {
       const detector = detectors.find(({ name }) => name === exception.detector);
       const outcomes = detector
-        ? forEveryShard(catalog, exception).map((one) => resolveException(catalog, one, detector))
+        ? forEveryShard(catalog, exception)
+            .flatMap((one) => forEveryMatch(catalog, one))
+            .map((one) => resolveException(catalog, one, detector))
         : ['there is no such detector'];
       const found = outcomes.filter((outcome) => typeof outcome !== 'string');
       if (found.length === 0)

@@ -11,9 +11,8 @@ export function outOfScope({ assets }: Catalog, scope: Policy['scope']): Set<Ass
   const [include, exclude] = [lower(scope.include), lower(scope.exclude)];
 
   const isInScope = (asset: Asset): boolean => {
-    const urns = [asset.urn, ...asset.aliases];
-    const facts = urns.map(factsOf);
-    const names = lower([asset.name, ...urns, ...facts.map(({ name }) => name)]);
+    const facts = [asset.urn, ...asset.aliases].map(factsOf);
+    const names = namesOf(asset);
     const isNamed = (pattern: string): boolean => names.some((name) => matchesWildcard(name, pattern));
     return (
       (environments.length === 0 ||
@@ -26,6 +25,12 @@ export function outOfScope({ assets }: Catalog, scope: Policy['scope']): Set<Ass
     );
   };
   return new Set(assets.filter((asset) => asset.presence === 'live' && !isInScope(asset)));
+}
+
+/** What a pattern is matched against, in lower case. */
+export function namesOf({ name, urn, aliases }: Pick<Asset, 'name' | 'urn' | 'aliases'>): string[] {
+  const urns = [urn, ...aliases];
+  return [name, ...urns, ...urns.map((one) => factsOf(one).name)].map((text) => text.toLowerCase());
 }
 
 export function matchesWildcard(text: string, pattern: string): boolean {

@@ -1,5 +1,8 @@
 type Progress = 'pending' | 'confirmed' | 'failed';
 
+/** Changes to people and tokens have a trail of their own. A catalog's id has a hyphen, so none is this. */
+export const TEAM_TRAIL = 'team';
+
 /** What the audit trail calls each action. */
 export const AUDIT_LABELS = {
   approved: 'Approved',
@@ -19,12 +22,19 @@ export const AUDIT_LABELS = {
   expired: 'Expired',
   reopened: 'Reopened',
   accepted: 'Accepted',
+  tracked: 'Tracked',
+  observed: 'Observed',
   scanned: 'Scanned',
   imported: 'Imported',
   'scan-failed': 'Scan failed',
   cancelled: 'Cancelled',
   policy: 'Policy',
+  declined: 'Declined',
   connection: 'Connection',
+  access: 'Access',
+  team: 'Team',
+  removed: 'Removed',
+  chained: 'Chained',
   measured: 'Measured',
   unmeasured: 'Not measured',
   reviewed: 'Reviewed',
@@ -32,6 +42,8 @@ export const AUDIT_LABELS = {
   built: 'Fix built',
   assigned: 'Assigned',
   unassigned: 'Unassigned',
+  rescheduled: 'Due date moved',
+  commented: 'Comment',
   automation: 'Automation',
   triaged: 'Triaged',
   signed: 'Signed off',

@@ -1,4 +1,5 @@
 import { unique } from '@/engine/base/collections';
+import { formatDay } from '@/engine/base/duration';
 import { truncate } from '@/engine/base/prose';
 import type { AssetSummary } from '@/engine/catalog/asset-summary';
 import type { Place } from '@/engine/catalog/place';
@@ -18,12 +19,15 @@ export interface FindingRow {
   status: string;
   /** Where the list is grouped. It goes last, so that the other columns keep their places. */
   group?: string | null;
+  /** What only a console knows. */
+  work?: { assignee: string | null; dueAt: Date | null };
   assets: ReadonlyMap<string, AssetSummary>;
 }
 
 export function findingsCsv(rows: readonly FindingRow[]): string {
   const isGrouped = rows.some(({ group }) => group);
-  const cells = rows.map(({ finding, status, group, assets }) => {
+  const hasWork = rows.some(({ work }) => work);
+  const cells = rows.map(({ finding, status, group, work, assets }) => {
     const asset = assets.get(finding.asset);
     const owners = (place: Place): string[] => assets.get(place.asset)?.owners ?? [];
     const omitted = finding.affectedOmitted ? [describeAffectedOmitted(finding.affectedOmitted)] : [];
@@ -35,8 +39,9 @@ export function findingsCsv(rows: readonly FindingRow[]): string {
       unique(finding.affected.flatMap(owners)).join('; '),
       describeRank(finding.rank).join('; '),
       finding.asset,
+      ...(hasWork ? [work?.assignee ?? '', work?.dueAt ? formatDay(work.dueAt.getTime()) : ''] : []),
       ...(isGrouped ? [group ?? ''] : []),
     ].map((cell) => truncate(cell, MAX_CELL_LENGTH));
   });
-  return toCsv(isGrouped ? [...HEADER, 'group'] : HEADER, cells);
+  return toCsv([...HEADER, ...(hasWork ? ['assignee', 'due'] : []), ...(isGrouped ? ['group'] : [])], cells);
 }

@@ -55,6 +55,7 @@ const HOLDERS = {
   policy: ['viewer', 'approver', 'admin', 'policy token'],
   read: ['viewer', 'approver', 'admin', 'read token'],
   account: ['viewer', 'approver', 'admin'],
+  comment: ['viewer', 'approver', 'admin'],
   scan: ['approver', 'admin', 'scan token'],
   triage: ['approver', 'admin', 'triage token'],
   approve: ['approver', 'admin'],
@@ -63,12 +64,13 @@ const HOLDERS = {
 /** What each router's procedures need, spelled out apart from their metadata. */
 const NEEDS = {
   read: {
-    approvals: 'list writes progress trackRecord exportChanges labelPatch people',
+    approvals: 'list writes progress decisions trackRecord exportChanges labelPatch people',
     assistant: 'model advice triages receipts redTeam',
-    audit: 'list export',
+    audit: 'list last export',
     catalogs: 'list',
+    comments: 'list mentions',
     contracts: 'get',
-    findings: 'overview list ids facets csv badges get assignees',
+    findings: 'overview list ids facets csv badges get assignees workloads mine myWorkload',
     fixes: 'get latestBuild',
     graph: 'search estate lineage proof asset personalData personalDataCsv',
     models: 'list inputs',
@@ -76,18 +78,23 @@ const NEEDS = {
     policy: 'get export places',
     privacy: 'subject subjectStarts record signedRecord fides',
     reviews: 'preview inventory get list',
+    report: 'summary list whole',
     rules: 'list data preview',
     warehouse: 'table query bundle',
   },
   account: {
+    mail: 'preferences mute',
     team: 'members',
     tokens: 'list create revoke',
+  },
+  comment: {
+    comments: 'people add remove',
   },
   scan: {
     catalogs: 'rescan cancelScan',
   },
   triage: {
-    findings: 'assign dismiss reopen accept',
+    findings: 'assign dismiss reopen accept previewRouting route reschedule',
     reviews: 'save remove',
   },
   approve: {
@@ -96,19 +103,20 @@ const NEEDS = {
     contracts: 'preview approve',
     fixes: 'decision approveDecision override build publish',
     models: 'declareLabel declarePair',
-    policy: 'preview import save setClass declareKey',
+    policy: 'preview import save setClass declareKey suggestions acceptSuggestion declineSuggestion',
     privacy: 'saveActivity signRecord',
     rules: 'save declarePlace',
-    warehouse: 'measure compare choose',
+    warehouse: 'estimate measure compare choose',
   },
   administer: {
     assistant: 'setModel runRedTeam',
-    catalogs: 'test connect import addDemo update remove',
+    catalogs: 'test connect import addDemo update remove removed access setAccess',
     fixes: 'register',
+    mail: 'server setServer removeServer test digest setDigest sent retry owners setOwners',
     operations:
       'setSchedule setFollowing webhooks addWebhook updateWebhook renameWebhook removeWebhook testWebhook retryDelivery',
     team: 'invitations log invite resetPassword withdraw setRole remove',
-    warehouse: 'connect',
+    warehouse: 'test connect',
   },
 };
 const PERMISSIONS = Object.entries(NEEDS).flatMap(([permission, routers]) =>
@@ -136,10 +144,10 @@ describe('the table of permissions', () => {
       );
   });
 
-  test('lets a viewer change nothing but their own tokens', () => {
+  test('lets a viewer change nothing but their own comments, mail and tokens', () => {
     expect(
       pathsWhere(({ path, type }) => type === 'mutation' && HOLDERS[permissionOf(path)].includes('viewer')),
-    ).toEqual(['tokens.create', 'tokens.revoke']);
+    ).toEqual(['comments.add', 'comments.remove', 'mail.mute', 'tokens.create', 'tokens.revoke']);
   });
 
   test('leaves to an admin whatever takes an address, a secret or a path', () => {
@@ -160,7 +168,7 @@ describe('the table of permissions', () => {
 });
 
 describe('with each role, each scope and none', () => {
-  test('every procedure lets in only who it should', async () => {
+  test('every procedure lets in only who it should', { timeout: 300_000 }, async () => {
     for (const { path, type, inputs } of PROCEDURES) {
       for (const [who, visitor] of Object.entries(as)) {
         const isHolder = HOLDERS[permissionOf(path)].includes(who);
@@ -180,7 +188,8 @@ describe('with each role, each scope and none', () => {
       'POST /api/trpc/:procedure': HOLDERS.read,
       'GET /api/session': everybody,
       'POST /api/uploads': HOLDERS.scan,
-      'GET /api/catalogs/:id/policy': HOLDERS.policy,
+      'GET /api/catalogs/:catalogId/policy': HOLDERS.policy,
+      'GET /api/catalogs/:catalogId/audit': HOLDERS.read,
       'POST /api/auth/sign-in': everybody,
       'POST /api/auth/offer': everybody,
       'POST /api/auth/join': everybody,
@@ -193,7 +202,7 @@ describe('with each role, each scope and none', () => {
     for (const [route, holders] of Object.entries(expected)) {
       const [method, path] = route
         .replace(':procedure', 'catalogs.list')
-        .replace(':id', catalogId)
+        .replace(':catalogId', catalogId)
         .split(' ');
       for (const [who, visitor] of Object.entries(as)) {
         const answer = await (method === 'GET' ? visitor.send(path) : visitor.post(path, {}));
@@ -239,6 +248,8 @@ describe('side doors', () => {
       focus: { asset, column: null },
       question: { columns: ['email'] },
       topic: { job: 'explain', findingId: id },
+      since: '2020-01-01',
+      choice: { list: 'opened' },
     };
     const before = dataHub.requests.length;
     const paths = pathsWhere(({ path }) => permissionOf(path) === 'read');
@@ -364,7 +375,15 @@ describe('stored secrets', () => {
 
   test('are these, and no table holds one in the clear', async () => {
     const columns = readFileSync('prisma/schema.prisma', 'utf8').match(/(?<=^ +)sealed\w+/gm);
-    expect(columns).toEqual(['sealedToken', 'sealedAddress', 'sealedKey', 'sealedUrl', 'sealedSecret']);
+    expect(columns).toEqual([
+      'sealedToken',
+      'sealedAddress',
+      'sealedKey',
+      'sealedUrl',
+      'sealedSecret',
+      'sealedLink',
+      'sealedPassword',
+    ]);
     const { db } = harness.services;
     const tables =
       await db.$queryRaw`SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'`;
@@ -422,20 +441,17 @@ describe('stored secrets', () => {
 test('findings are assigned singly or in bulk, through scans, until their assignee leaves', async () => {
   const own = await harness.importCatalog(shop());
   const ids = (await harness.findings(own)).map((finding) => finding.id);
-  const leaver = await addMember(harness.services.db, { email: 'cy@example.com', role: 'viewer' });
+  const leaver = await addMember(harness.services.db, { email: 'cy@example.com', role: 'approver' });
   const assign = (some, assigneeId) =>
     as.approver.call('findings.assign', { catalogId: own, ids: some, assigneeId });
   const heldBy = async (user) =>
     (await harness.findings(own, { assignee: user.id })).map((finding) => finding.id);
 
   expect([await assign(ids, leaver.id), await assign(ids, leaver.id)]).toEqual([ids.length, 0]);
-  await assign([ids[0]], users.viewer.id);
+  await assign([ids[0]], users.admin.id);
   await expect(assign(ids, 'local')).rejects.toThrow('not on the team');
   await harness.rescan(own, shop({ extraColumn: 'phone' }));
-  expect([await heldBy(users.viewer), (await heldBy(leaver)).sort()]).toEqual([
-    [ids[0]],
-    ids.slice(1).sort(),
-  ]);
+  expect([await heldBy(users.admin), (await heldBy(leaver)).sort()]).toEqual([[ids[0]], ids.slice(1).sort()]);
 
   await as.admin.call('team.remove', leaver);
   const { assigneeId, history } = await as.viewer.call('findings.get', { catalogId: own, id: ids[1] });

@@ -2,6 +2,7 @@ import { LineamentError } from '@/engine/base/errors';
 import type { Role } from '@/engine/base/permissions';
 import { lockTeam, recordTeamEvent } from '@/server/core/audit/team-log';
 import type { Caller, Services } from '@/server/core/caller';
+import { hasMailServer, queueNotice } from '@/server/core/outbox/notices';
 import { type Actor, LOCAL_USER, nameOf, SYSTEM } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Invitation } from '@/server/platform/db/generated/client';
@@ -15,6 +16,11 @@ const LASTS = { invitation: 7 * 24 * HOUR, password: 24 * HOUR, printed: HOUR };
 export interface OneTimeLink {
   url: string;
   expiresAt: string;
+}
+
+export interface IssuedInvitation extends OneTimeLink {
+  /** Whether an email with the link is in the outbox. The mail server may yet refuse it. */
+  isMailQueued: boolean;
 }
 
 export interface InvitationView extends Pick<Invitation, 'id' | 'email' | 'role'> {
@@ -36,14 +42,24 @@ export async function listInvitations({ db }: Caller): Promise<InvitationView[]>
   }));
 }
 
-export function invite(caller: Caller, { email, role }: { email: string; role: Role }): Promise<OneTimeLink> {
+export function invite(
+  caller: Caller,
+  { email, role }: { email: string; role: Role },
+): Promise<IssuedInvitation> {
   const inviterId = memberId(caller.actor);
   return caller.db.$transaction(async (tx) => {
     await lockTeam(tx);
     if (await tx.user.findUnique({ where: { email } }))
       throw new LineamentError('conflict', `${email} is on the team already.`);
     await recordTeamEvent(tx, caller.actor, `Invited ${email} as ${role}`);
-    return issue(tx, caller, { email, role, inviterId }, LASTS.invitation);
+    const link = await issue(tx, caller, { email, role, inviterId }, LASTS.invitation);
+    const isMailQueued = await hasMailServer(tx);
+    if (isMailQueued) {
+      const { id: invitationId } = await tx.invitation.findUniqueOrThrow({ where: { email } });
+      const sealedLink = caller.secrets.seal(link.url, email);
+      await queueNotice(tx, { type: 'invited', invitationId }, { recipient: email, sealedLink });
+    }
+    return { ...link, isMailQueued };
   });
 }
 

@@ -1,9 +1,9 @@
 import { LineamentError } from '@/engine/base/errors';
-import type { Role } from '@/engine/base/permissions';
+import { type Role, roleMay } from '@/engine/base/permissions';
 import { lockTeam, recordTeamEvent } from '@/server/core/audit/team-log';
 import type { Caller } from '@/server/core/caller';
-import { releaseFindings } from '@/server/core/findings/assign';
-import { nameOf } from '@/server/platform/actors';
+import { handOnEverywhere, SHUT_OUT } from '@/server/core/findings/routing/hand-on';
+import { type Actor, nameOf } from '@/server/platform/actors';
 import type { Transaction } from '@/server/platform/db/database';
 import type { User } from '@/server/platform/db/generated/client';
 
@@ -29,29 +29,34 @@ export async function listMembers({ db }: Caller): Promise<Member[]> {
   }));
 }
 
-export async function setRole(
-  { db, actor }: Caller,
-  { id, role }: { id: string; role: Role },
-): Promise<void> {
+export async function setRole(caller: Caller, { id, role }: { id: string; role: Role }): Promise<void> {
+  const { db, actor } = caller;
   await db.$transaction(async (tx) => {
     const user = await lockMember(tx, id);
     if (user.role === role) return;
     await requireAnotherAdmin(tx, user);
     await tx.user.update({ where: { id }, data: { role } });
+    await handOnEverywhere(tx, caller, user, roleMay(role, 'triage') ? SHUT_OUT : `became a ${role}`);
     // Or a former admin could come back through a link that they made.
     await tx.invitation.deleteMany({ where: { inviterId: id } });
     await recordTeamEvent(tx, actor, `Changed the role of ${nameOf(user)} from ${user.role} to ${role}`);
   });
 }
 
-/** Their sessions, their tokens and the links that they made go with them. */
-export async function removeMember({ db, actor }: Caller, { id }: { id: string }): Promise<void> {
+/** Their sessions, their tokens, their email and the links that they made go with them. */
+export async function removeMember(
+  caller: Caller,
+  { id }: { id: string },
+  stopMailTo: (tx: Transaction, actor: Actor, address: string) => Promise<void>,
+): Promise<void> {
+  const { db, actor } = caller;
   await db.$transaction(async (tx) => {
     const user = await lockMember(tx, id);
     await requireAnotherAdmin(tx, user);
-    await releaseFindings(tx, actor, user);
     await tx.invitation.deleteMany({ where: { email: user.email } });
     await tx.user.delete({ where: { id } });
+    await handOnEverywhere(tx, caller, user, 'was removed from the team');
+    await stopMailTo(tx, actor, user.email);
     await recordTeamEvent(tx, actor, `Removed ${nameOf(user)}`);
   });
 }

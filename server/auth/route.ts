@@ -3,7 +3,9 @@ import type { Context, MiddlewareHandler } from 'hono';
 import { matchedRoutes } from 'hono/route';
 import type { Permission } from '@/engine/base/permissions';
 import type { Caller } from '@/server/core/caller';
+import { requireVisible } from '@/server/core/catalogs/catalog-access';
 import { authorize } from '@/server/platform/authorize';
+import { storable } from '@/server/platform/db/storable';
 import type { SessionView } from './gate';
 
 export interface ApiEnv {
@@ -13,14 +15,19 @@ export interface ApiEnv {
 
 const permissionChecks = new WeakSet<MiddlewareHandler>();
 
-/** The first handler of every API route. A route that starts with any other cannot be reached. */
+/**
+ * The first handler of every API route. A route that starts with any other cannot be reached.
+ * One whose path has a `:catalogId` is reached only by those who may see that catalog.
+ */
 export function needs(
   permission: Permission | 'nothing' | 'what its procedure needs',
 ): MiddlewareHandler<ApiEnv> {
-  const check: MiddlewareHandler<ApiEnv> = (c, next) => {
+  const check: MiddlewareHandler<ApiEnv> = async (c, next) => {
     if (permission !== 'nothing' && permission !== 'what its procedure needs')
       authorize(c.var.caller.actor, permission);
-    return next();
+    const catalogId = c.req.param('catalogId');
+    if (catalogId !== undefined) await requireVisible(c.var.caller, storable(catalogId));
+    await next();
   };
   permissionChecks.add(check);
   return check;

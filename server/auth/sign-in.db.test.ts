@@ -30,7 +30,7 @@ beforeAll(() => {
   db = harness.services.db;
 });
 beforeEach(async () => {
-  for (const table of ['user', 'invitation', 'signInAttempts', 'teamEvent']) await db[table].deleteMany();
+  for (const table of ['user', 'invitation', 'signInAttempts']) await db[table].deleteMany();
   site = await start();
 });
 afterEach(() => vi.useRealTimers());

@@ -1,17 +1,14 @@
-import { existsSync } from 'node:fs';
 import { access, constants, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import { LineamentError } from '@/engine/base/errors';
-import { connect } from '@/server/platform/db/connect';
-import { DATABASE_FOLDER } from '@/server/platform/db/data-folder';
-import { inTransaction, releaseIn } from '@/server/platform/db/migrate';
-import { refuseIfNewer } from '@/server/platform/db/release';
+import { inTransaction } from '@/server/platform/db/migrate';
+import { requireRelease, type Store, withStoredData } from '@/server/platform/db/stored-data';
 import { replaceFile } from '@/server/platform/disk';
 import { explainFileError } from '@/server/platform/file-errors';
 import { type Entry, FORMAT, type Header } from './backup-file';
-import { isKeyOf, keyOf, type Store } from './key';
+import { isKeyOf, keyOf } from './key';
 import { dumpTables } from './tables';
 
 export interface BackedUp {
@@ -21,32 +18,17 @@ export interface BackedUp {
   rows: Record<string, number>;
 }
 
-const STOP_IT =
-  'Only one process can open the embedded database, so stop the console, back up, and start it again.';
-
 /** Reads one moment of the database, without migrating it, so that it also serves before an upgrade. */
 export async function backUp(
   store: Store,
   path: string,
   { replace = false, withKey = false }: { replace?: boolean; withKey?: boolean },
 ): Promise<BackedUp> {
-  const { home, databaseUrl } = store;
   await checkDestination(path, replace);
-  const nothing = new LineamentError(
-    'not-found',
-    databaseUrl
-      ? 'The Postgres at DATABASE_URL holds no data of Lineament.'
-      : `${home} holds no database. Set LINEAMENT_HOME to the console's data folder.`,
-  );
-  if (!databaseUrl && !existsSync(join(home, DATABASE_FOLDER))) throw nothing;
-
-  const { pool, close } = await connect(home, databaseUrl, STOP_IT);
-  try {
-    return await inTransaction(pool, async (client) => {
+  return withStoredData(store, (pool) =>
+    inTransaction(pool, async (client) => {
       await client.query('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY');
-      const release = await releaseIn(client);
-      if (!release) throw nothing;
-      refuseIfNewer('This database', release);
+      const release = await requireRelease(client, store);
       const secretKey = withKey ? keyOf(store) : undefined;
       if (withKey && !(await isKeyOf(client, store, secretKey))) {
         throw new LineamentError(
@@ -58,10 +40,8 @@ export async function backUp(
       const rows = {};
       await save(path, { format: FORMAT, ...release, createdAt, secretKey }, dumpTables(client, rows));
       return { createdAt, holdsKey: withKey, rows };
-    });
-  } finally {
-    await close();
-  }
+    }),
+  );
 }
 
 async function checkDestination(path: string, replace: boolean): Promise<void> {

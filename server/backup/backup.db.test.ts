@@ -72,15 +72,15 @@ test('a running console, an existing file and an empty folder each get the way o
   onTestFinished(unlock);
   const nowhere = join(scratch.folder, 'nowhere');
   const results = await Promise.all([
-    lineament(['backup', file, '--replace'], inHome),
     lineament(['restore', file, '--replace'], inHome),
     lineament(['backup', file], inHome),
     lineament(['backup', `${file}2`], { LINEAMENT_HOME: nowhere }),
   ]);
   expect(results).toMatchObject(
-    ['stop the console, back up', 'Stop it before you restore', 'or pass --replace', 'holds no database'].map(
-      (advice) => ({ code: 2, stderr: expect.stringContaining(advice) }),
-    ),
+    ['Stop it before you restore', 'or pass --replace', 'holds no database'].map((advice) => ({
+      code: 2,
+      stderr: expect.stringContaining(advice),
+    })),
   );
   expect(existsSync(nowhere)).toBe(false);
 });

@@ -1,13 +1,7 @@
 import type { PoolClient } from 'pg';
 import { KEY_CHECK, opensKeyCheck } from '@/server/platform/agreement';
+import type { Store } from '@/server/platform/db/stored-data';
 import { createSecrets, readKeyFile } from '@/server/platform/secrets';
-
-/** Where a console keeps its data. */
-export interface Store {
-  home: string;
-  databaseUrl?: string;
-  secretKey?: string;
-}
 
 /** The key that a console would start with. It makes none. */
 export function keyOf({ home, secretKey }: Store): string | undefined {

@@ -7,11 +7,12 @@ import { connect, unusable } from '@/server/platform/db/connect';
 import { DATABASE_FOLDER, STAMP_FILE, stampFolder } from '@/server/platform/db/data-folder';
 import { lockFolder } from '@/server/platform/db/folder-lock';
 import { applyMigrations, inTransaction, lockSchema } from '@/server/platform/db/migrate';
+import type { Store } from '@/server/platform/db/stored-data';
 import { createFile, createPrivateFolder, syncFolder } from '@/server/platform/disk';
 import { KEY_FILE, readKeyFile } from '@/server/platform/secrets';
 import { removingAfter } from '@/server/platform/temporary';
 import { openBackup, refusal } from './backup-file';
-import { isKeyOf, keyOf, type Store } from './key';
+import { isKeyOf, keyOf } from './key';
 import { loadTables, tablesIn } from './tables';
 
 export interface Restored {

@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { format, policy } from './options';
 import { deliver } from './outcome';
 
@@ -11,6 +11,12 @@ export const newKey = (): Option =>
     'start with a new secret key if the old one is lost; stored secrets must be entered again',
   );
 
+function parseHash(value: string): string {
+  const hash = value.trim().toLowerCase();
+  if (/^[0-9a-f]{64}$/.test(hash)) return hash;
+  throw new InvalidArgumentError('Give all 64 characters of the hash.');
+}
+
 export function addOperationsCommands(program: Command): void {
   program
     .command('worker')
@@ -18,6 +24,17 @@ export function addOperationsCommands(program: Command): void {
     .addOption(policy())
     .addOption(newKey())
     .action(async (options) => (await import('./commands/worker')).runWorker(options));
+
+  program
+    .command('report')
+    .description("report on a period of a catalog, from the console's audit trail")
+    .requiredOption('--catalog <id>', 'the id in the address of its pages, after /c/')
+    .requiredOption('--since <iso-time>', 'the first day or moment of the period')
+    .option('--until <iso-time>', 'its last day, or the first moment after it (default: now)')
+    .option('--time-zone <name>', 'where its days begin and end, such as Europe/Berlin', 'UTC')
+    .option('--out <file>', 'write to this file, as a workbook must')
+    .addOption(format('xlsx'))
+    .action(async (options) => deliver(await (await import('./commands/report')).runReport(options)));
 
   program
     .command('backup')
@@ -38,5 +55,15 @@ export function addOperationsCommands(program: Command): void {
     .addOption(format())
     .action(async (file, options) =>
       deliver(await (await import('./commands/backup')).runRestore(file, options)),
+    );
+
+  program
+    .command('verify')
+    .description('check that an export of the audit trail has not been altered')
+    .argument('<file>', 'a JSON export of a whole trail')
+    .option('--hash <hash>', 'a hash that was noted elsewhere; the trail must hold it', parseHash)
+    .addOption(format())
+    .action(async (file, options) =>
+      deliver(await (await import('./commands/verify')).runVerify(file, options)),
     );
 }

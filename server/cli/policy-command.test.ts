@@ -105,4 +105,8 @@ test('it validates', async () => {
       stderr: expect.stringContaining('exceptions.0.reason: Give a reason.'),
     },
   );
+  expect(await validate('routing: { rules: [{ detector: pii, to: bo@example.com }] }')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('No detector is called "pii"'),
+  });
 });

@@ -6,6 +6,7 @@ import type { Settings } from '@/server/jobs/start-services';
 import { assistantIn } from '@/server/platform/assistant-environment';
 import { inDiskTerms } from '@/server/platform/file-errors';
 import { homeFolder } from '@/server/platform/home';
+import { STOP_SIGNALS } from '@/server/platform/interruption';
 import { loadPolicy } from './load-policy';
 
 const LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
@@ -40,7 +41,7 @@ export async function settingsOfProcess({ policy, work = true, newKey }: Process
 /** Call it first, so that a signal during start-up still closes the database properly. */
 export function untilStopSignal(): Promise<void> {
   return new Promise((done) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => done());
+    for (const signal of STOP_SIGNALS) process.on(signal, () => done());
   });
 }
 

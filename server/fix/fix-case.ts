@@ -40,7 +40,7 @@ export async function openCase(services: Services, { catalogId, ...request }: Fi
         action: 'overridden',
         receipt: { path: ['covers'], equals: scopeOf(key, refusal) },
       },
-      orderBy: { id: 'desc' },
+      orderBy: { position: 'desc' },
     }));
   const override = entry && {
     reason: entry.reason ?? '',

@@ -3,6 +3,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { describeBuild } from '@/engine/dbt-fix/build-result';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
 import type { Services } from '@/server/core/caller';
+import { tryLockCatalog } from '@/server/core/catalogs/lock-catalog';
 import type { Presence } from '@/server/platform/db/presence';
 import { asJson } from '@/server/platform/db/storable';
 import type { JobHandler } from '@/server/platform/job-queue';
@@ -43,6 +44,7 @@ async function runBuild(services: Services, id: number): Promise<void> {
   if (!row) return;
   const finish = (outcome: FixOutcome, audit: AuditDraft[] = []): Promise<void> =>
     db.$transaction(async (tx) => {
+      await tryLockCatalog(tx, row.catalogId);
       const data = { outcome: asJson(outcome), finishedAt: new Date() };
       const { count } = await tx.fixBuild.updateMany({ where: { id }, data });
       // Its catalog may have been removed meanwhile.

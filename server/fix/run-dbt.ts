@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { LineamentError } from '@/engine/base/errors';
 import { type RunResults, runResultsSchema } from '@/engine/dbt-fix/build-result';
+import { STOP_SIGNALS } from '@/server/platform/interruption';
 
 import { projectEnvironment } from './project-environment';
 
@@ -16,7 +17,6 @@ export interface DbtRun {
   profilesDir?: string | null;
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const KEPT_OUTPUT = 1500;
 const QUIET = { DO_NOT_TRACK: '1', DBT_SEND_ANONYMOUS_USAGE_STATS: 'false', DBT_USE_COLORS: 'false' };
 
@@ -58,7 +58,7 @@ export async function startDbt(
 
   const stop = (): void => void child.kill();
   // First in line, since the next listener removes the scratch copy and ends this process.
-  for (const signal of SIGNALS) process.prependOnceListener(signal, stop);
+  for (const signal of STOP_SIGNALS) process.prependOnceListener(signal, stop);
   const [code] = await once(child, 'close')
     .catch((error: NodeJS.ErrnoException) => {
       throw new LineamentError(
@@ -68,7 +68,7 @@ export async function startDbt(
       );
     })
     .finally(() => {
-      for (const signal of SIGNALS) process.off(signal, stop);
+      for (const signal of STOP_SIGNALS) process.off(signal, stop);
     });
 
   const said = stripVTControlCharacters(printed)

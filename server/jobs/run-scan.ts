@@ -2,14 +2,17 @@ import { LineamentError } from '@/engine/base/errors';
 import { countBySeverity } from '@/engine/base/severity';
 import { withoutDefaults } from '@/engine/policy/policy';
 import { advanceFeed } from '@/server/automation/follow/feed-record';
-import { fillOutbox } from '@/server/automation/webhooks/outbox';
+import { tellOwners } from '@/server/automation/mail/owner-mail';
+import { announceFindings } from '@/server/automation/webhooks/announce-findings';
+import { recordAudit } from '@/server/core/audit/record-audit';
 import type { Services } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
 import { recordFindings } from '@/server/core/findings/record-findings';
 import { dropStaged, stageFindings } from '@/server/core/findings/staged-findings';
 import { expireDismissals } from '@/server/core/findings/triage';
 import { policyOf, revisePolicy } from '@/server/core/policy/catalog-policy';
-import { endScan, failScan } from '@/server/core/scans/end-scan';
+import { observationEntries } from '@/server/core/report/observation-entries';
+import { endScan } from '@/server/core/scans/end-scan';
 import { isNewPolicy } from '@/server/core/scans/scan-policies';
 import type { ScanHost, ScanProduct } from '@/server/core/scans/scan-protocol';
 import { BACK_IN_QUEUE, heldBy, lastGoodScan, removeUnusedBlobs } from '@/server/core/scans/scan-state';
@@ -24,6 +27,7 @@ import { followHeldReviews } from '@/server/reviews/follow-reviews';
 import { reconcile } from '@/server/writeback/reconcile';
 import { findingsWithFixUndone } from '@/server/writeback/taken-back';
 import { verifyFixes } from '@/server/writeback/verify';
+import { failScan } from './fail-scan';
 import { startHeartbeat } from './heartbeat';
 import { orderFor } from './scan-order';
 
@@ -101,7 +105,7 @@ export async function runScan(
 
 /** False if the scan is no longer this attempt's to save. */
 async function save(
-  { db, policy }: Services,
+  { db, policy, giveWay }: Services,
   scan: Scan & { catalog: Catalog },
   product: ScanProduct,
   previous: Scan | null,
@@ -110,6 +114,7 @@ async function save(
   const { id, catalogId } = scan;
   const snapshot = { ...product.snapshot, catalogId };
   await stageSnapshot(db, snapshot);
+  const observed = await observationEntries({ db, giveWay }, catalogId, product.observations);
   return db.$transaction(async (tx) => {
     const catalog = await lockCatalog(tx, catalogId);
     // Cancelling and taking over need the same lock, so a scan is saved once or not at all.
@@ -129,10 +134,17 @@ async function save(
     const applied = product.adoptedPolicy ?? policyOf(scan.catalog, { policy });
     const isPolicyNew = await isNewPolicy(tx, catalogId, applied);
     const fixUndoneIds = await findingsWithFixUndone(tx, scan, previous);
-    await recordFindings(tx, scan, product, { previousId: previous?.id ?? null, isPolicyNew, fixUndoneIds });
+    await recordFindings(tx, scan, product, {
+      previousId: previous?.id ?? null,
+      policy: applied,
+      isPolicyNew,
+      fixUndoneIds,
+    });
     await completeSnapshot(tx, snapshot, previous?.snapshotId ?? null);
     await saveUnchecked(tx, catalogId, product.unchecked);
-    await fillOutbox(tx, catalog, { scanId: id, isFirst: previous === null });
+    await recordAudit(tx, catalogId, SYSTEM, observed);
+    await announceFindings(tx, catalog, { scanId: id, isFirst: previous === null });
+    await tellOwners(tx, catalogId, id);
     const unresolved = await tx.finding.findMany({
       where: { catalogId, status: { in: ['open', 'regressed'] } },
       select: { severity: true },

@@ -1,12 +1,12 @@
 import pLimit from 'p-limit';
 import type { Services } from '@/server/core/caller';
 import { tryLockCatalog } from '@/server/core/catalogs/lock-catalog';
-import { failScan } from '@/server/core/scans/end-scan';
 import { BACK_IN_QUEUE, heldBy, IS_ACTIVE } from '@/server/core/scans/scan-state';
 import type { Db } from '@/server/platform/db/database';
 import type { Scan } from '@/server/platform/db/generated/client';
 import type { Presence } from '@/server/platform/db/presence';
 import type { JobHandler } from '@/server/platform/job-queue';
+import { failScan } from './fail-scan';
 import { runScan } from './run-scan';
 
 const MAX_ATTEMPTS = 3;

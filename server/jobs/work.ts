@@ -1,7 +1,10 @@
+import { HOUR, MINUTE } from '@/engine/base/duration';
+import { alertLapses } from '@/server/automation/alerts/lapses';
 import type { FeedTiming } from '@/server/automation/follow/feed-timing';
 import { Followers } from '@/server/automation/follow/followers';
+import { queueDueDigests } from '@/server/automation/mail/digest';
+import { deliveryHandler } from '@/server/automation/outbox/deliver';
 import { startDueScans } from '@/server/automation/schedule/due-scans';
-import { deliveryHandler } from '@/server/automation/webhooks/deliver';
 import type { Services } from '@/server/core/caller';
 import { buildHandler } from '@/server/fix/run-build';
 import type { Presence } from '@/server/platform/db/presence';
@@ -10,8 +13,6 @@ import { repeat } from '@/server/platform/repeat';
 import { Writer } from '@/server/writeback/writer';
 import { prune } from './prune';
 import { scanHandler } from './scan-handler';
-
-const HOUR_MS = 60 * 60_000;
 
 export interface Work {
   isWriting(): boolean;
@@ -55,9 +56,11 @@ export async function startWork(
   presence.on('scanned', feeds.wake);
   const tasks = [
     feeds,
-    repeat('pruning', HOUR_MS, log, () => prune(services)),
+    repeat('pruning', HOUR, log, () => prune(services)),
     repeat('writes', SWEEP_MS, log, () => noticeDepartures().then(() => writer.sweep())),
     repeat('schedules', SWEEP_MS, log, () => startDueScans(services)),
+    repeat('digests', MINUTE, log, () => queueDueDigests(services)),
+    repeat('lapses', HOUR, log, () => alertLapses(services)),
   ];
 
   return {

@@ -32,7 +32,7 @@ export async function agreeOnKey(
   if (!mayReplace) throw new LineamentError('conflict', OTHER_KEY);
   await db.setting.update({ where: { key: KEY_CHECK }, data: own });
   log.warn(
-    'The secret key has changed. Put the old one back, or enter tokens, warehouses and webhooks again.',
+    'The secret key has changed. Put the old one back, or enter tokens, warehouses, webhooks and the mail password again.',
   );
 }
 

@@ -69,6 +69,6 @@ function keyFileIn(home: string): string {
   if (key?.replaceAll('\0', '')) return key;
   throw new LineamentError(
     'bad-input',
-    `${path} is empty, and an empty key protects nothing. Put the key back from your copy. If it is lost, delete the file, and enter tokens, warehouses and webhooks again.`,
+    `${path} is empty, and an empty key protects nothing. Put the key back from your copy. If it is lost, delete the file, and enter tokens, warehouses, webhooks and the mail password again.`,
   );
 }

@@ -79,5 +79,9 @@ async function judgeAgain(services: Services, row: ReviewRow, basis: Basis): Pro
         : `“${title}” is on hold again. ${coverage.blindSpots[0]?.reason}`;
     return { action: 'reviewed', summary, receipt: { reviewId: id } };
   });
-  return (await db.review.findUnique({ where: { id }, omit: { view: true } })) ?? row;
+  const judged = await db.review.findUnique({ where: { id }, omit: { view: true } });
+  if (!judged) return row;
+  // The first may have gone by an earlier scan or policy.
+  const isBehind = judged.scanId < scanId || judged.policyVersion < policyVersion;
+  return isBehind ? judgeAgain(services, judged, await basisOf(services, catalogId)) : judged;
 }

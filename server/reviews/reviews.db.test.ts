@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
+import { once } from '@/engine/base/collections';
 import { eventually } from '@/test/eventually';
 import { aspects, chart, job, table, urn } from '@/test/records';
 import { useServices } from '@/test/services';
-import { isOutdated } from './follow-reviews';
+import { followReviews, isOutdated } from './follow-reviews';
 
 const app = useServices();
 
@@ -83,6 +84,25 @@ test('a ready review is held again by a new dark platform, and when its acceptan
     'on hold again. Tableau',
     'is ready',
   ]);
+});
+
+test('a judgement by an earlier policy that lands first is not the answer', async () => {
+  const catalogId = await app.importCatalog([orders]);
+  const id = await app.api.reviews.save(dropTotal(catalogId));
+  const { db, graph } = app.services;
+  const held = await db.review.findUnique({ where: { id }, omit: { view: true } });
+  await confirmInventory(catalogId, []);
+
+  const { status, policyVersion } = held;
+  const landFirst = once(async () =>
+    db.review.update({ where: { id }, data: { status, policyVersion, judgedAt: new Date() } }),
+  );
+  const ask = async (...question) => {
+    if (question[1] === 'review') await landFirst();
+    return graph.ask(...question);
+  };
+  const [{ row }] = await followReviews({ ...app.services, graph: { ask } }, catalogId, [held]);
+  expect([held.status, row.status]).toEqual(['held', 'ready']);
 });
 
 test('a saved review keeps its answer after the column has gone, and is private to its catalog', async () => {

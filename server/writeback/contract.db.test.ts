@@ -376,7 +376,8 @@ describe.each(TARGETS)('on %s', (target) => {
     await catalog.settled();
 
     const trail = JSON.parse(await app.api.audit.export({ ...catalog, format: 'json' })).filter(
-      ({ receipt, action }) => action === 'verified' || !receipt?.scanId,
+      ({ receipt, action }) =>
+        action === 'verified' || !(receipt?.scanId || action === 'tracked' || action === 'observed'),
     );
     expect(trail.map(({ action, actor, policyVersion }) => `${action} ${actor} ${policyVersion}`)).toEqual([
       'policy tester 1',

@@ -13,14 +13,14 @@ import { useInboxState } from './use-inbox';
 /** Accepts every undecided finding that the inbox's filters match, on its later pages too. */
 export function AcceptBacklog(): ReactNode {
   const { catalogId } = useCatalog();
-  const { state, filter, isNarrowed } = useInboxState();
+  const { filter, isNarrowed } = useInboxState();
   const notify = useNotify();
   const status = NEEDS_ATTENTION.filter((one) => filter.status.length === 0 || filter.status.includes(one));
   const counts = useQuery(useTRPC().findings.facets.queryOptions(filter)).data?.status ?? [];
   const waiting = counts
     .filter(({ value }) => status.some((one) => one === value))
     .reduce((sum, one) => sum + one.count, 0);
-  const isFiltered = isNarrowed || state.mine || status.length < NEEDS_ATTENTION.length;
+  const isFiltered = isNarrowed || Boolean(filter.assignee) || status.length < NEEDS_ATTENTION.length;
 
   const [isAsking, setIsAsking] = useState(false);
   const undo = useMutation({

@@ -1,6 +1,6 @@
-import { detectorTitle } from '@/components/findings/detector-title';
 import { capitalize } from '@/engine/base/prose';
 import { platformName } from '@/engine/catalog/platforms';
+import { detectorTitle } from '@/engine/detectors/detector-title';
 import { type Facet, NO_VALUE } from '@/engine/findings/inbox';
 
 export function facetLabel(facet: Facet | 'status', value: string): string {

@@ -10,6 +10,7 @@ import { unique } from '@/engine/base/collections';
 import { capitalize, formatNumber, truncate } from '@/engine/base/prose';
 import { SEVERITIES } from '@/engine/base/severity';
 import { FACETS, type Facet, INBOX_STATUSES } from '@/engine/findings/inbox';
+import { DueFilter } from './due-filter';
 import { facetLabel } from './facet-label';
 import { useInboxState } from './use-inbox';
 
@@ -66,6 +67,7 @@ export function InboxFilters(): ReactNode {
         onChange={(q) => update({ q })}
       />
       {(['status', ...FACETS] as const).map(picker)}
+      <DueFilter counts={counts?.due} />
       {isNarrowed && <Button onClick={clear}>Clear</Button>}
       <Picker
         label="Group by"

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
 import { TriageSelected } from '@/components/assistant/triage-selected';
+import { DueDateButton } from '@/components/findings/due-date-button';
 import { useTriage } from '@/components/findings/use-triage';
 import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
@@ -68,6 +69,7 @@ export function InboxList({ items, total, groups, onLoadMore }: InboxListProps):
             : `${count(total, 'finding')}, most urgent first`}
         </p>
         {selected.length > 0 && assignment}
+        <DueDateButton findings={selected} />
         {selected.length > 0 && triage}
         <TriageSelected ids={selected.map(({ id }) => id)} />
         <p className="ml-auto text-muted text-xs max-md:hidden">Why it ranks here</p>

@@ -5,6 +5,8 @@ import { CheckCheck, Download, SearchX, UserRound } from 'lucide-react';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { FeedChip } from '@/components/catalogs/feed-chip';
+import { RouteButton } from '@/components/findings/route-button';
+import { SuggestionNotice } from '@/components/findings/suggestion-notice';
 import { useStatusCounts } from '@/components/findings/use-status-counts';
 import { api } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
@@ -12,22 +14,18 @@ import { PageBar } from '@/components/shared/page';
 import { Button } from '@/components/shared/ui/button';
 import { Key } from '@/components/shared/ui/chip';
 import { downloadCsv } from '@/components/shared/ui/download';
-import { Segmented } from '@/components/shared/ui/segmented';
 import { EmptyState, Loaded } from '@/components/shared/ui/states';
 import { TimeAgo } from '@/components/shared/ui/time';
 import { count } from '@/engine/base/prose';
+import { NO_VALUE } from '@/engine/findings/inbox';
 import { AcceptBacklog } from './accept-backlog';
 import { InboxFilters } from './inbox-filters';
 import { InboxList } from './inbox-list';
 import { useInboxFindings, useInboxState } from './use-inbox';
-
-const WHOSE = [
-  { value: false, label: 'All' },
-  { value: true, label: 'Mine' },
-];
+import { WhoseFilter } from './whose-filter';
 
 export function InboxPage(): ReactNode {
-  const { state, update, filter } = useInboxState();
+  const { state, filter } = useInboxState();
   const { items, query } = useInboxFindings();
   const download = useMutation({
     mutationFn: async () =>
@@ -38,6 +36,7 @@ export function InboxPage(): ReactNode {
   });
   const actions = (
     <>
+      {state.assignee === NO_VALUE && <RouteButton />}
       <AcceptBacklog />
       <Button disabled={download.isPending} onClick={() => download.mutate()}>
         <Download /> Export CSV
@@ -47,14 +46,10 @@ export function InboxPage(): ReactNode {
   return (
     <>
       <PageBar title="Inbox" actions={actions}>
-        <Segmented
-          label="Whose findings"
-          options={WHOSE}
-          value={state.mine}
-          onChange={(mine) => update({ mine })}
-        />
+        <WhoseFilter />
       </PageBar>
       <InboxFilters />
+      {state.status.includes('dismissed') && <SuggestionNotice className="border-b px-5 py-2" />}
       <div className="flex flex-1 flex-col md:min-h-0">
         <Loaded query={query}>
           {({ pages: [first] }) =>
@@ -79,7 +74,7 @@ export function InboxPage(): ReactNode {
 function EmptyInbox(): ReactNode {
   const { state, update, isNarrowed, clear } = useInboxState();
   const backlog = useStatusCounts(useCatalog().catalogId)?.backlog ?? 0;
-  if (isNarrowed || !state.status.includes('open')) {
+  if (isNarrowed || state.assignee || !state.status.includes('open')) {
     return (
       <EmptyState
         icon={SearchX}

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { TriageChip } from '@/components/assistant/triage-chip';
+import { DueChip } from '@/components/findings/due-chip';
 import { InboxStatusChip, SeverityChip } from '@/components/shared/severity-chip';
 import { Chip } from '@/components/shared/ui/chip';
 import { AssigneeChip } from '@/components/team/assignee';
@@ -64,6 +65,7 @@ export function InboxRow({
             )}
             {finding.shelf !== 'open' && <InboxStatusChip shelf={finding.shelf} />}
             {finding.isUnconfirmed && <Chip tone="medium">Not rechecked</Chip>}
+            <DueChip dueAt={finding.dueAt} />
             {finding.assigneeId && <AssigneeChip id={finding.assigneeId} />}
             {triage && <TriageChip triage={triage} />}
           </span>

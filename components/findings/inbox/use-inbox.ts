@@ -13,6 +13,7 @@ import { useTRPC } from '@/components/shared/api/trpc';
 import { useCatalog } from '@/components/shared/catalog-context';
 import { useSession } from '@/components/shared/use-session';
 import { uniqueBy } from '@/engine/base/collections';
+import { DUE_FILTERS, type DueFilter } from '@/engine/findings/due-dates';
 import {
   FACETS,
   type Facet,
@@ -28,6 +29,8 @@ const PARAMETERS = {
   q: parseAsString.withDefault(''),
   status: parseAsNativeArrayOf(parseAsStringLiteral(INBOX_STATUSES)).withDefault([...NEEDS_ATTENTION]),
   mine: parseAsBoolean.withDefault(false),
+  assignee: parseAsString,
+  due: parseAsStringLiteral(DUE_FILTERS),
   group: parseAsStringLiteral(FACETS),
   severity: values,
   detector: values,
@@ -47,10 +50,13 @@ export interface InboxState {
   update(change: Partial<Parameters>): void;
   /** The query string, which a finding's page carries along so that it can lead back. */
   search: string;
-  filter: { catalogId: string; search: string; status: InboxStatus[]; assignee?: string } & Record<
-    Facet,
-    string[]
-  >;
+  filter: {
+    catalogId: string;
+    search: string;
+    status: InboxStatus[];
+    assignee?: string | null;
+    due: DueFilter | null;
+  } & Record<Facet, string[]>;
   isNarrowed: boolean;
   clear(): void;
 }
@@ -59,14 +65,14 @@ export function useInboxState(): InboxState {
   const { catalogId } = useCatalog();
   const [state, update] = useQueryStates(PARAMETERS);
   const { person } = useSession();
-  const { q, mine, group: _group, ...facets } = state;
+  const { q, mine, assignee, group: _group, ...facets } = state;
   return {
     state,
     update,
     search: inboxSearch(state),
-    filter: { catalogId, search: q, assignee: mine ? person?.id : undefined, ...facets },
-    isNarrowed: q !== '' || FACETS.some((facet) => state[facet].length > 0),
-    clear: () => update({ q: '', ...Object.fromEntries(FACETS.map((facet) => [facet, []])) }),
+    filter: { catalogId, search: q, assignee: mine ? person?.id : assignee, ...facets },
+    isNarrowed: q !== '' || state.due !== null || FACETS.some((facet) => state[facet].length > 0),
+    clear: () => update({ q: '', due: null, ...Object.fromEntries(FACETS.map((facet) => [facet, []])) }),
   };
 }
 

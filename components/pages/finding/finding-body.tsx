@@ -3,7 +3,9 @@ import { useQueryState } from 'nuqs';
 import { type ReactNode, useMemo, useRef } from 'react';
 import { FindingProposal } from '@/components/approvals/proposals/finding-proposal';
 import { FindingAdvice } from '@/components/assistant/finding-advice';
+import { CommentsButton } from '@/components/comments/comments-button';
 import { AffectedList } from '@/components/findings/affected-list';
+import { DueChip } from '@/components/findings/due-chip';
 import { EvidenceList, ProofPaths } from '@/components/findings/evidence-list';
 import { History } from '@/components/findings/history';
 import { PROOF_PARAMETERS, ProofGraph } from '@/components/findings/proof-graph';
@@ -47,6 +49,8 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
             {finding.title}
           </h2>
           <InboxStatusChip shelf={view.shelf} />
+          <DueChip dueAt={view.dueAt} />
+          <CommentsButton on={{ kind: 'finding', id: finding.id }} />
         </div>
         {isResolved ? (
           <PastSummary view={view} />
@@ -73,7 +77,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
         </Loaded>
       </div>
 
-      <div className="grid grid-cols-1 gap-8 xl:grid-cols-[minmax(0,1fr)_20rem]">
+      <div className="grid grid-cols-1 gap-8 xl:grid-cols-[minmax(0,1fr)_22rem]">
         <div className="min-w-0 space-y-6">
           <AffectedList finding={finding} assets={assets} isPast={isResolved} />
           <EvidenceList evidence={finding.evidence} assets={assets} isPast={isResolved} />
@@ -107,7 +111,7 @@ export function FindingBody({ view }: { view: FindingView }): ReactNode {
               ]}
             />
           </Section>
-          <History history={view.history} />
+          <History id={finding.id} history={view.history} />
         </div>
       </div>
     </div>

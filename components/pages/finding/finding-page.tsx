@@ -5,7 +5,7 @@ import { ChevronDown, ChevronRight, ChevronUp } from 'lucide-react';
 import Link from 'next/link';
 import { useParams, useRouter } from 'next/navigation';
 import { type ReactNode, startTransition, useOptimistic, useRef } from 'react';
-import { detectorTitle } from '@/components/findings/detector-title';
+import { DueDateButton } from '@/components/findings/due-date-button';
 import { useInboxFindings, useInboxState } from '@/components/findings/inbox/use-inbox';
 import { useTriage } from '@/components/findings/use-triage';
 import { useTRPC } from '@/components/shared/api/trpc';
@@ -17,6 +17,7 @@ import { CopyUrnButton } from '@/components/shared/ui/copy-button';
 import { Loaded } from '@/components/shared/ui/states';
 import { useShortcut } from '@/components/shared/ui/use-shortcut';
 import { useAssignment } from '@/components/team/assignee';
+import { detectorTitle } from '@/engine/detectors/detector-title';
 import type { FindingView } from '@/server/core/findings/get-finding';
 import { FindingBody } from './finding-body';
 
@@ -63,7 +64,7 @@ export function FindingPage(): ReactNode {
 }
 
 function FindingActions({
-  view: { finding, assigneeId },
+  view: { finding, assigneeId, shelf, dueAt },
   children,
 }: {
   view: FindingView;
@@ -75,6 +76,7 @@ function FindingActions({
       <CopyUrnButton urn={finding.asset} />
       <DataHubLink urn={finding.asset} />
       {assignment}
+      <DueDateButton findings={[{ id: finding.id, shelf, dueAt }]} />
       {children}
     </>
   );

@@ -1,11 +1,11 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { detectorTitle } from '@/components/findings/detector-title';
 import { AssetLink } from '@/components/shared/asset-link';
 import { Quoted } from '@/components/shared/ui/quoted';
 import { BOX_CLASS, Section } from '@/components/shared/ui/section';
 import { count, formatNumber, listOf } from '@/engine/base/prose';
 import { describeCoverage } from '@/engine/catalog/graph/lineage-coverage';
+import { detectorTitle } from '@/engine/detectors/detector-title';
 import { byReason } from '@/engine/reports/not-checked';
 import type { ScanSummary } from '@/server/core/scans/scan-summary';
 

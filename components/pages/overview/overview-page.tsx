@@ -18,11 +18,14 @@ import { Notice } from '@/components/shared/ui/notice';
 import { Section } from '@/components/shared/ui/section';
 import { Loaded, Loading } from '@/components/shared/ui/states';
 import { DAY, formatTime, TimeAgo } from '@/components/shared/ui/time';
+import { useSession } from '@/components/shared/use-session';
 import { count, formatNumber } from '@/engine/base/prose';
 import { SEVERITIES } from '@/engine/base/severity';
+import { SOON_DAYS } from '@/engine/findings/due-dates';
 import type { Changes, Overview } from '@/server/core/findings/overview';
 import { NotChecked } from './not-checked';
 import { TrendChart } from './trend-chart';
+import { Workloads } from './workloads';
 
 const STALE_AFTER = 7 * DAY;
 
@@ -73,6 +76,7 @@ export function OverviewPage(): ReactNode {
 
 function OverviewBody({ overview, counts }: { overview: Overview; counts: StatusCounts }): ReactNode {
   const { catalogId, routes } = useCatalog();
+  const { hasSignIn } = useSession();
   const top = useQuery(useTRPC().findings.list.queryOptions({ catalogId, limit: 6 }));
   const { summary, trend, comparedWith, isByDay, appeared, fixed, setAside } = overview;
   const since = isByDay ? 'recently' : 'since the previous scan';
@@ -95,6 +99,8 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
           Open the inbox
         </ButtonLink>
       </div>
+
+      <DueNotice counts={counts} />
 
       <ul className="grid grid-cols-2 gap-3 lg:grid-cols-4">
         {SEVERITIES.map((severity) => (
@@ -129,6 +135,8 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
         </Section>
       </div>
 
+      {hasSignIn && counts.attention > 0 && <Workloads />}
+
       {comparedWith && (
         <div className="grid grid-cols-1 gap-6 md:grid-cols-2">
           <ChangeList title={`New or worse ${since}`} changes={appeared} />
@@ -144,6 +152,23 @@ function OverviewBody({ overview, counts }: { overview: Overview; counts: Status
       )}
       <NotChecked summary={summary} />
     </>
+  );
+}
+
+function DueNotice({ counts: { overdue, soon } }: { counts: StatusCounts }): ReactNode {
+  const { routes } = useCatalog();
+  if (overdue + soon === 0) return null;
+  const due = overdue > 0 ? 'overdue' : 'soon';
+  const link = (
+    <ButtonLink href={routes.inbox(inboxSearch({ due }))}>
+      {overdue > 0 ? 'Show the overdue' : 'Show them'}
+    </ButtonLink>
+  );
+  return (
+    <Notice tone={overdue > 0 ? 'medium' : 'neutral'} action={link}>
+      {overdue > 0 && `${count(overdue, 'finding is', 'findings are')} overdue. `}
+      {soon > 0 && `${count(soon, 'finding is', 'findings are')} due within ${SOON_DAYS} days.`}
+    </Notice>
   );
 }
 

@@ -1,12 +1,10 @@
 import type { ReactNode } from 'react';
 import { Bar, BarChart, CartesianGrid, Legend, ResponsiveContainer, Tooltip, XAxis, YAxis } from 'recharts';
+import { CHART_TICK, CHART_TOOLTIP } from '@/components/shared/ui/chart-style';
 import { formatTime } from '@/components/shared/ui/time';
 import { capitalize, count } from '@/engine/base/prose';
 import { SEVERITIES } from '@/engine/base/severity';
 import type { Overview } from '@/server/core/findings/overview';
-
-const TICK = { fill: 'var(--muted)', fontSize: 11 };
-const TOOLTIP = { background: 'var(--surface)', border: '1px solid var(--line-strong)', borderRadius: 8 };
 
 export function TrendChart({ trend }: Pick<Overview, 'trend'>): ReactNode {
   const totals = trend.map((point) => SEVERITIES.reduce((sum, severity) => sum + point[severity], 0));
@@ -30,7 +28,7 @@ export function TrendChart({ trend }: Pick<Overview, 'trend'>): ReactNode {
             <XAxis
               dataKey="at"
               tickFormatter={tickOf}
-              tick={TICK}
+              tick={CHART_TICK}
               tickLine={false}
               stroke="var(--line-strong)"
             />
@@ -38,13 +36,13 @@ export function TrendChart({ trend }: Pick<Overview, 'trend'>): ReactNode {
               width={36}
               interval={0}
               allowDecimals={false}
-              tick={TICK}
+              tick={CHART_TICK}
               tickLine={false}
               axisLine={false}
             />
             <Tooltip
               cursor={{ fill: 'var(--hover)' }}
-              contentStyle={TOOLTIP}
+              contentStyle={CHART_TOOLTIP}
               itemStyle={{ color: 'var(--ink)', padding: 0 }}
               labelFormatter={(at) => formatTime(String(at))}
             />

@@ -8,7 +8,8 @@ import { downloadFile } from '@/components/shared/ui/download';
 import { Picker } from '@/components/shared/ui/picker';
 import { jsonOfRecord, type RecordDocument } from '@/engine/reports/record/record-document';
 import { recordMarkdown } from '@/engine/reports/record/record-markdown';
-import { recordWorkbook, WORKBOOK_TYPE } from '@/engine/reports/record/record-workbook';
+import { recordWorkbook } from '@/engine/reports/record/record-workbook';
+import { WORKBOOK_TYPE } from '@/engine/reports/workbook';
 
 const FORMATS = [
   { value: 'xlsx', label: 'Excel workbook' },

@@ -1,16 +1,17 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
 import Link from 'next/link';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useContext, useState } from 'react';
 import { useTRPC } from '@/components/shared/api/trpc';
-import { useCatalog } from '@/components/shared/catalog-context';
+import { CatalogContext } from '@/components/shared/catalog-context';
 import { Chip, type Tone } from '@/components/shared/ui/chip';
 import { CodeBlock } from '@/components/shared/ui/code-block';
 import { DisclosureButton } from '@/components/shared/ui/disclosure-button';
 import { BOX_CLASS, Facts } from '@/components/shared/ui/section';
 import { Loaded, ShowMore } from '@/components/shared/ui/states';
 import { formatTime } from '@/components/shared/ui/time';
-import { auditLabel } from '@/engine/reports/audit-labels';
-import type { AuditLine } from '@/server/core/audit/list-audit';
+import { formatNumber } from '@/engine/base/prose';
+import { auditLabel, TEAM_TRAIL } from '@/engine/reports/audit-labels';
+import type { AuditLine } from '@/server/core/audit/query-audit';
 
 const TONES: Partial<Record<AuditLine['action'], Tone>> = {
   approved: 'accent',
@@ -23,6 +24,8 @@ const TONES: Partial<Record<AuditLine['action'], Tone>> = {
   'scan-failed': 'critical',
   policy: 'medium',
   connection: 'medium',
+  access: 'medium',
+  removed: 'high',
   measured: 'accent',
   unmeasured: 'critical',
   overridden: 'high',
@@ -30,11 +33,13 @@ const TONES: Partial<Record<AuditLine['action'], Tone>> = {
 };
 
 export function AuditRow({ line }: { line: AuditLine }): ReactNode {
-  const { routes } = useCatalog();
+  // A removed catalog has no pages to link to.
+  const routes = useContext(CatalogContext)?.routes;
   const [isOpen, setIsOpen] = useState(false);
   const { at, actor, action, summary, reason, policyVersion, findingId, approvalId, writes, receipt } = line;
   const tone = writes === 'failed' ? 'critical' : (TONES[action] ?? 'neutral');
-  const finding = findingId && (
+  const policy = policyVersion === 0 ? "Version 0, the console's own" : `Version ${policyVersion}`;
+  const link = findingId && routes && (
     <Link href={routes.finding(findingId)} prefetch={false} className="underline">
       {findingId}
     </Link>
@@ -67,11 +72,18 @@ export function AuditRow({ line }: { line: AuditLine }): ReactNode {
               ['Who', actor],
               ['When', at],
               ['Why', reason],
-              ['Policy', policyVersion === 0 ? "Version 0, the console's own" : `Version ${policyVersion}`],
-              ['Finding', finding],
+              ['Policy', line.catalogId !== TEAM_TRAIL && policy],
+              ['Finding', link ?? findingId],
+              ['Entry', formatNumber(line.position)],
+              [
+                'Hash',
+                <code key="hash" className="wrap-anywhere text-xs">
+                  {line.hash}
+                </code>,
+              ],
             ]}
           />
-          {approvalId && writes && <Receipts approvalId={approvalId} />}
+          {approvalId && writes && <Receipts catalogId={line.catalogId} approvalId={approvalId} />}
           {receipt !== null && <CodeBlock label="Receipt">{JSON.stringify(receipt, null, 2)}</CodeBlock>}
         </div>
       )}
@@ -79,8 +91,7 @@ export function AuditRow({ line }: { line: AuditLine }): ReactNode {
   );
 }
 
-function Receipts({ approvalId }: { approvalId: number }): ReactNode {
-  const { catalogId } = useCatalog();
+function Receipts({ catalogId, approvalId }: { catalogId: string; approvalId: number }): ReactNode {
   const query = useInfiniteQuery(
     useTRPC().audit.list.infiniteQueryOptions(
       { catalogId, approvalId },

@@ -1,19 +1,10 @@
-import type { WriteSheet } from 'hucre';
 import { groupBy, unique } from '@/engine/base/collections';
-import { truncate } from '@/engine/base/prose';
-import { printable } from '@/engine/base/untrusted-text';
 import { describeChange } from '@/engine/record/changes';
 import { ACTIVITY_FIELDS, describeField, RECORD_FIELDS, recordHeadline } from '@/engine/record/wording';
+import { sheetOf, writeWorkbook } from '@/engine/reports/workbook';
 import { describeGaps, describeStanding, RECORD_TITLE, type RecordDocument } from './record-document';
 
-export const WORKBOOK_TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet';
-
-/** Excel refuses a file with a longer one. */
-const MAX_CELL = 32_767;
-const WIDTHS = { least: 14, most: 48 };
-const WRAPPED = { alignment: { wrapText: true, vertical: 'top' } } as const;
-
-export async function recordWorkbook(document: RecordDocument): Promise<Uint8Array> {
+export function recordWorkbook(document: RecordDocument): Promise<Uint8Array> {
   const { record, changes = [] } = document;
   const homes = groupBy(
     record.activities.flatMap(({ name, tables }) => tables.map((urn) => ({ name, urn }))),
@@ -59,33 +50,5 @@ export async function recordWorkbook(document: RecordDocument): Promise<Uint8Arr
       ]),
     ),
   ];
-  const { writeXlsx } = await import('hucre/xlsx');
-  return writeXlsx({ sheets });
-}
-
-/** Every cell is written as text, so none can be a formula. */
-function sheetOf(name: string, header: readonly string[], body: readonly (readonly string[])[]): WriteSheet {
-  const rows = [header, ...body].map((row) =>
-    row.map((cell) => truncate(printable(cell.toWellFormed()), MAX_CELL)),
-  );
-  const widthAt = (at: number): number =>
-    rows.reduce((width, row) => Math.max(width, (row[at]?.length ?? 0) + 2), WIDTHS.least);
-  const cells = rows.flatMap((row, line) =>
-    row.map(
-      (value, at) =>
-        [
-          `${line},${at}`,
-          { value, type: 'string', style: { ...WRAPPED, font: { bold: line === 0 } } },
-        ] as const,
-    ),
-  );
-  return {
-    name,
-    rows,
-    cells: new Map(cells),
-    columns: header.map((_, at) => ({
-      width: Math.min(widthAt(at), WIDTHS.most * (header.length > 2 ? 1 : 2)),
-    })),
-    freezePane: { rows: 1, columns: 1 },
-  };
+  return writeWorkbook(sheets);
 }

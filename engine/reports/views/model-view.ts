@@ -16,6 +16,7 @@ import {
   type ServingSide,
 } from '@/engine/detectors/ml/pairs';
 import { judgePair } from '@/engine/detectors/ml/skews';
+import { matchesAsset } from '@/engine/policy/exception-patterns';
 import { isInForce } from '@/engine/policy/exception-policy';
 import type { ViewContext } from './view-context';
 
@@ -106,7 +107,7 @@ function build({ catalog, policy, summarize }: ViewContext): ModelsView {
       // SageMaker names an endpoint by its whole ARN.
       deployments: unique(model.deployments.map(({ name }) => name.replace(/^arn:.*\//, ''))),
       excepted: suppressing
-        .filter(({ asset }) => isCalled(model.asset, asset))
+        .filter(({ asset }) => isCalled(model.asset, asset) || matchesAsset(model.asset, asset))
         .map(({ detector }) => detector),
       label:
         'doubt' in labelling ? labelling : { basis: labelling.basis, columns: labelling.columns.map(named) },

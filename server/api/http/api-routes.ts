@@ -8,6 +8,7 @@ import { receiveUpload } from '@/server/core/catalogs/receive-upload';
 import { exportPolicy } from '@/server/core/policy/share-policy';
 import { storable } from '@/server/platform/db/storable';
 import { bodyWithin, CALL_LIMIT, requireShallow, UPLOAD_LIMIT } from '@/server/platform/http/limits';
+import { downloadAudit } from './download-audit';
 
 const MAX_FILE_NAME_LENGTH = 255;
 
@@ -20,10 +21,11 @@ export const apiRoutes = new Hono<ApiEnv>()
     const body = Readable.from(bodyWithin(c.env.incoming, UPLOAD_LIMIT));
     return c.json({ id: await receiveUpload(c.var.caller, { name, body }) }, 201);
   })
-  .get('/catalogs/:id/policy', needs('policy'), async (c) => {
-    const policy = await exportPolicy(c.var.caller, { catalogId: storable(c.req.param('id')) });
+  .get('/catalogs/:catalogId/policy', needs('policy'), async (c) => {
+    const policy = await exportPolicy(c.var.caller, { catalogId: storable(c.req.param('catalogId')) });
     return c.body(policy, 200, { 'content-type': 'application/yaml; charset=utf-8' });
-  });
+  })
+  .get('/catalogs/:catalogId/audit', needs('read'), downloadAudit);
 
 async function callProcedure(c: Context<ApiEnv>): Promise<Response> {
   const rawBody = await buffer(bodyWithin(c.env.incoming, CALL_LIMIT));

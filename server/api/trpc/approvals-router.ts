@@ -3,6 +3,7 @@ import { askGraph } from '@/server/core/graph/explore';
 import { checkLabelPatch, getLabelPatch } from '@/server/fix/label-patch';
 import { requiredText, text } from '@/server/platform/input';
 import { approve } from '@/server/writeback/approve';
+import { countDecisions } from '@/server/writeback/count-decisions';
 import { listApprovals, listWrites } from '@/server/writeback/list-approvals';
 import { exportLocalChanges } from '@/server/writeback/local-target';
 import { declareNotPersonal } from '@/server/writeback/not-personal';
@@ -63,6 +64,7 @@ export const approvalsRouter = router({
   ),
   writes: query('read', ofApproval, listWrites),
   progress: query('read', inCatalog, getProgress),
+  decisions: query('read', inCatalog, countDecisions),
   trackRecord: query('read', inCatalog, (caller, input) => trackRecords(caller, input.catalogId)),
   labelPatch: query('read', inCatalog, getLabelPatch),
   checkLabelPatch: mutation('approve', inCatalog, checkLabelPatch),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { FACETS, MAX_DECIDED_AT_ONCE } from '@/engine/findings/inbox';
 import { assignFindings, listAssignees } from '@/server/core/findings/assign';
+import { moveDueDates } from '@/server/core/findings/due-dates';
 import { findingFilterSchema } from '@/server/core/findings/finding-filter';
 import { getFinding } from '@/server/core/findings/get-finding';
 import {
@@ -10,8 +11,11 @@ import {
   listFindingIds,
   listFindings,
 } from '@/server/core/findings/list-findings';
+import { getMyWorkload, listMyFindings } from '@/server/core/findings/my-findings';
 import { getOverview } from '@/server/core/findings/overview';
+import { previewRouting, routeUnassigned } from '@/server/core/findings/routing/route-unassigned';
 import { acceptFindings, dismissFindings, reopenFindings } from '@/server/core/findings/triage';
+import { listWorkloads } from '@/server/core/findings/workload';
 import { requiredText, text } from '@/server/platform/input';
 import { inCatalog, mutation, noInput, query, router } from './trpc';
 
@@ -29,6 +33,11 @@ const dismissal = {
     .nullish()
     .transform((time) => (time ? new Date(time) : null)),
 };
+const move = {
+  ids,
+  day: z.iso.date('Give a date, such as 2030-01-31.').nullable(),
+  reason: requiredText(2000, 'Give a reason for moving the due date.'),
+};
 
 export const findingsRouter = router({
   overview: query('read', inCatalog, getOverview),
@@ -40,7 +49,15 @@ export const findingsRouter = router({
   get: query('read', inCatalog.extend({ id: text(100) }), getFinding),
   dismiss: mutation('triage', inCatalog.extend(dismissal), dismissFindings),
   reopen: mutation('triage', inCatalog.extend({ ids }), reopenFindings),
-  assignees: query('read', noInput, (caller) => listAssignees(caller.db)),
+  assignees: query('read', inCatalog.partial().default({}), ({ db }, { catalogId }) =>
+    listAssignees(db, catalogId),
+  ),
   assign: mutation('triage', inCatalog.extend({ ids, assigneeId: text(100).nullable() }), assignFindings),
+  previewRouting: query('triage', inCatalog, previewRouting),
+  route: mutation('triage', inCatalog, routeUnassigned),
+  reschedule: mutation('triage', inCatalog.extend(move), moveDueDates),
+  workloads: query('read', inCatalog, listWorkloads),
+  mine: query('read', z.object({ cursor: paging.cursor }), listMyFindings),
+  myWorkload: query('read', noInput, getMyWorkload),
   accept: mutation('triage', inCatalog.extend({ ids: ids.nullable() }), acceptFindings),
 });

@@ -1,31 +1,42 @@
 import * as z from 'zod';
 import { SEVERITIES } from '@/engine/base/severity';
+import { DETECTORS } from '@/engine/detectors';
 import { setFollowing } from '@/server/automation/follow/feed-record';
+import { listWebhooks, retryDelivery } from '@/server/automation/outbox/deliveries';
+import { testWebhook } from '@/server/automation/outbox/send-test';
 import { getSchedule, previewSchedule, setSchedule } from '@/server/automation/schedule/schedules';
-import { listWebhooks, retryDelivery } from '@/server/automation/webhooks/deliveries';
 import {
   addWebhook,
   removeWebhook,
   renameWebhook,
-  testWebhook,
   updateWebhook,
 } from '@/server/automation/webhooks/webhooks';
 import { getWorkersStatus } from '@/server/jobs/workers-status';
 import { requiredText, text } from '@/server/platform/input';
 import { inCatalog, mutation, noInput, query, router } from './trpc';
 
-const timing = z.object({
+export const timing = z.object({
   cron: requiredText(200, 'Say when to scan.'),
   timeZone: requiredText(100, 'Choose a time zone.'),
 });
 const named = inCatalog.extend({ id: text(100) });
-const leastSeverity = z.enum(SEVERITIES);
+const limit = z.array(text(1000).min(1)).max(200).optional();
+const interests = {
+  leastSeverity: z.enum(SEVERITIES),
+  owners: limit,
+  domains: limit,
+  detectors: z
+    .array(z.enum(DETECTORS.map(({ name }) => name)))
+    .max(200)
+    .optional(),
+  hasAlerts: z.boolean().optional(),
+};
 const name = text(100).trim();
 const newWebhook = inCatalog.extend({
   name: name.optional(),
-  kind: z.enum(['webhook', 'slack']),
+  kind: z.enum(['webhook', 'slack', 'email']),
   url: requiredText(2000, 'Give the address.'),
-  leastSeverity,
+  ...interests,
 });
 
 export const operationsRouter = router({
@@ -36,7 +47,7 @@ export const operationsRouter = router({
   setFollowing: mutation('administer', inCatalog.extend({ isOn: z.boolean() }), setFollowing),
   webhooks: query('administer', inCatalog, listWebhooks),
   addWebhook: mutation('administer', newWebhook, addWebhook),
-  updateWebhook: mutation('administer', named.extend({ leastSeverity }), updateWebhook),
+  updateWebhook: mutation('administer', named.extend(interests), updateWebhook),
   renameWebhook: mutation('administer', named.extend({ name }), renameWebhook),
   removeWebhook: mutation('administer', named, removeWebhook),
   testWebhook: mutation('administer', named, testWebhook),

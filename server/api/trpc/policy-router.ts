@@ -3,11 +3,13 @@ import { correctionSchema } from '@/engine/policy/pii-policy';
 import { declareKey, getPolicy, previewPolicy, savePolicy, setClass } from '@/server/core/policy/edit-policy';
 import { listPlaces } from '@/server/core/policy/list-places';
 import { exportPolicy } from '@/server/core/policy/share-policy';
+import { acceptSuggestion, declineSuggestion, listSuggestions } from '@/server/core/policy/suggestions';
 import { text } from '@/server/platform/input';
 import { importPolicy } from '@/server/writeback/import-policy';
 import { inCatalog, mutation, query, router } from './trpc';
 
 const withDraft = inCatalog.extend({ draft: z.unknown() });
+const seenSuggestion = inCatalog.extend({ digest: text(100) });
 const namedColumn = z.object({ asset: text(2000), column: text(500) });
 
 export const policyRouter = router({
@@ -29,6 +31,13 @@ export const policyRouter = router({
     inCatalog.extend({ column: namedColumn, references: namedColumn, reason: text(2000).trim().nullish() }),
     declareKey,
   ),
+  suggestions: query('approve', inCatalog, listSuggestions),
+  acceptSuggestion: mutation(
+    'approve',
+    seenSuggestion.extend({ reason: text(2000).trim().min(1, 'Give a reason.') }),
+    acceptSuggestion,
+  ),
+  declineSuggestion: mutation('approve', seenSuggestion, declineSuggestion),
   export: query('read', inCatalog, exportPolicy),
   import: query(
     'approve',

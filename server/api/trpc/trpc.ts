@@ -9,6 +9,7 @@ import * as z from 'zod';
 import { type ErrorCode, LineamentError } from '@/engine/base/errors';
 import type { Permission } from '@/engine/base/permissions';
 import type { Caller } from '@/server/core/caller';
+import { requireVisible } from '@/server/core/catalogs/catalog-access';
 import { authorize } from '@/server/platform/authorize';
 import { inDiskTerms } from '@/server/platform/file-errors';
 import { parseInput, text } from '@/server/platform/input';
@@ -49,9 +50,17 @@ const authorized = masked.use(({ ctx, meta, next }) => {
   return next();
 });
 
-/** tRPC would run the schema itself, and pass on Zod's messages. The schema stays for tests to inspect. */
+/** No service is called for a catalog that its caller may not see. */
 const withInput = (permission: Permission, schema: z.ZodType) =>
-  authorized.meta({ permission }).input({ schema, parse: (input: unknown) => parseInput(schema, input) });
+  authorized
+    .meta({ permission })
+    // tRPC would run the schema itself, and pass on Zod's messages. The schema stays for tests to inspect.
+    .input({ schema, parse: (input: unknown) => parseInput(schema, input) })
+    .use(async ({ ctx, input, next }) => {
+      const { catalogId } = (input ?? {}) as { catalogId?: string | null };
+      if (typeof catalogId === 'string') await requireVisible(ctx, catalogId);
+      return next();
+    });
 
 type Service<Schema extends z.ZodType, Result> = (
   caller: Caller,

@@ -24,9 +24,9 @@ const isScroll = (url) => url.includes('/scroll');
 const detectorsOf = async (catalog) =>
   (await catalog.findings({ status: ['open'] })).map(({ detector }) => detector).sort();
 const trailOf = async ({ catalogId }) =>
-  (await app.services.db.auditEntry.findMany({ where: { catalogId }, orderBy: { id: 'asc' } })).map(
-    ({ action, actor }) => `${action} by ${actor}`,
-  );
+  (await app.api.audit.list({ catalogId })).lines
+    .reverse()
+    .map(({ action, actor }) => `${action} by ${actor}`);
 
 async function expectFresh(catalog) {
   await catalog.caughtUp();

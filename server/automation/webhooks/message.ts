@@ -1,6 +1,9 @@
 import * as z from 'zod';
 import { count } from '@/engine/base/prose';
 import { findingSchema } from '@/engine/findings/finding-schema';
+import type { Links } from '@/server/automation/links';
+import { type Alert, lapsingSchema, scanFailedSchema } from '@/server/core/outbox/notice';
+import type { Catalog } from '@/server/platform/db/generated/client';
 import { fromJson } from '@/server/platform/db/storable';
 
 const NEWS = ['new', 'regressed', 'worsened'] as const;
@@ -12,10 +15,8 @@ const newsSchema = findingSchema
     asset: z.object({ urn: z.string(), name: z.string(), platform: z.string() }),
   });
 
-/** Other people's programs read it, so only add fields. */
-const messageSchema = z.object({
-  /** A first scan is only counted, since everything in it is new. */
-  type: z.enum(['findings', 'first-scan', 'test']),
+/** Other people's programs read it, so only add fields, and give every type of message these. */
+const commonSchema = z.object({
   at: z.string(),
   catalog: z.object({ id: z.string(), name: z.string() }),
   scanId: z.number().nullable(),
@@ -27,15 +28,35 @@ const messageSchema = z.object({
   parts: z.number(),
 });
 
+const messageSchema = z.discriminatedUnion('type', [
+  /** A first scan is only counted, since everything in it is new. */
+  commonSchema.extend({ type: z.enum(['findings', 'first-scan', 'test']) }),
+  commonSchema.extend(scanFailedSchema.shape),
+  commonSchema.extend(lapsingSchema.shape),
+]);
+
 export type FindingNews = z.output<typeof newsSchema>;
 export type Message = z.output<typeof messageSchema>;
 
 export const messageIn = (row: { message: unknown }): Message => fromJson(messageSchema, row.message);
 
+/** The common fields, for a message that lists no findings. */
+export function blankMessage({ id, name }: Catalog): z.output<typeof commonSchema> {
+  return {
+    at: new Date().toISOString(),
+    catalog: { id, name },
+    counts: { new: 0, regressed: 0, worsened: 0 },
+    ...{ scanId: null, findings: [], part: 1, parts: 1 },
+  };
+}
+
 export const totalOf = ({ counts }: Message): number => counts.new + counts.regressed + counts.worsened;
 
 /** As in "2 new and 1 regressed findings". It holds no catalog text. */
-export function headlineOf(message: Message): string {
+export function headlineOf(message: Message | Alert): string {
+  if (message.type === 'scan-failed') return 'The scheduled scan failed';
+  if (message.type === 'lapsing')
+    return `${count(message.total, 'exception is', 'exceptions are')} about to lapse`;
   const { type, counts } = message;
   if (type === 'test') return 'A test message';
   if (type === 'first-scan') return `${count(totalOf(message), 'finding')} from the first scan`;
@@ -43,12 +64,11 @@ export function headlineOf(message: Message): string {
   return `${new Intl.ListFormat('en-GB').format(kinds)} ${totalOf(message) === 1 ? 'finding' : 'findings'}`;
 }
 
-export interface Links {
-  inbox: string;
-  finding(id: string): string;
-}
-
-export function linksOf(consoleUrl: string, { catalog }: Message): Links {
-  const base = `${consoleUrl}/c/${encodeURIComponent(catalog.id)}`;
-  return { inbox: `${base}/inbox`, finding: (id) => `${base}/findings/${encodeURIComponent(id)}` };
+/** The page on which its reader can act. */
+export function nextStepOf(message: Message | Alert, links: Links): { label: string; url: string } {
+  if (message.type === 'scan-failed') return { label: 'Open the schedule', url: links.automation };
+  if (message.type !== 'lapsing') return { label: 'Open the inbox', url: links.inbox };
+  return message.lapses.some(({ findingId }) => findingId === null)
+    ? { label: 'Open the policy', url: links.policy }
+    : { label: 'See what is dismissed', url: `${links.inbox}?status=dismissed` };
 }

@@ -1,11 +1,11 @@
 import { createHmac } from 'node:crypto';
 import { expect, onTestFinished, test } from 'vitest';
+import { deliveryHandler } from '@/server/automation/outbox/deliver';
 import { eventually } from '@/test/eventually';
 import { startReceiver } from '@/test/receiver';
 import { table } from '@/test/records';
 import { useServices } from '@/test/services';
 import { shop } from '@/test/shop';
-import { deliveryHandler } from './deliver';
 
 const app = useServices();
 

@@ -1,43 +1,49 @@
 import { createHmac, randomBytes } from 'node:crypto';
 import { version } from '@/package.json';
+import { type Links, linksOf } from '@/server/automation/links';
+import {
+  DELIVERED,
+  type Failure,
+  lastingFailure,
+  type Outcome,
+  passingFailure,
+  TIMEOUT_MS,
+} from '@/server/automation/outcome';
 import type { Services } from '@/server/core/caller';
 import type { Delivery, Webhook } from '@/server/platform/db/generated/client';
-import { headlineOf, type Links, linksOf, type Message, messageIn } from './message';
+import type { Secrets } from '@/server/platform/secrets';
+import { headlineOf, type Message, messageIn, nextStepOf } from './message';
 import { slackBody } from './slack-body';
 
-export const TIMEOUT_MS = 10_000;
 const SECRET_PREFIX = 'whsec_';
 
-export interface Failure {
-  /** Never holds the address, or anything that the receiver said. */
-  cause: string;
-  mayPass: boolean;
-  retryAfterMs?: number;
-}
+export const UNREADABLE_ADDRESS = lastingFailure(
+  "Its address cannot be decrypted with this console's key. Add it again.",
+);
 
 export const newSigningSecret = (): string => SECRET_PREFIX + randomBytes(32).toString('base64');
 
-/** One attempt. Returns why the message was not taken, if it was not. */
-export async function send(
+/** Null if it was sealed with another key. */
+export function addressOf(webhook: Webhook, secrets: Secrets): { url: string; secret: string | null } | null {
+  try {
+    const url = secrets.open(webhook.sealedUrl, webhook.id);
+    return { url, secret: webhook.sealedSecret && secrets.open(webhook.sealedSecret, url) };
+  } catch {
+    return null;
+  }
+}
+
+/** One attempt, for Slack or a plain webhook. */
+export async function post(
   { secrets, publicUrl }: Services,
   webhook: Webhook,
   delivery: Delivery,
-): Promise<Failure | null> {
-  let url: string;
-  let secret: string | null;
-  try {
-    url = secrets.open(webhook.sealedUrl, webhook.id);
-    secret = webhook.sealedSecret && secrets.open(webhook.sealedSecret, url);
-  } catch {
-    return {
-      cause: "Its address cannot be decrypted with this console's key. Add it again.",
-      mayPass: false,
-    };
-  }
-
+): Promise<Outcome> {
+  const address = addressOf(webhook, secrets);
+  if (!address) return UNREADABLE_ADDRESS;
+  const { url, secret } = address;
   const message = messageIn(delivery);
-  const consoleUrl = publicUrl ?? webhook.consoleUrl;
-  const links = consoleUrl ? linksOf(consoleUrl, message) : null;
+  const links = linksOf(publicUrl ?? webhook.consoleUrl, webhook.catalogId);
   const body = JSON.stringify(
     webhook.kind === 'slack' ? slackBody(message, links) : plainBody(delivery.id, message, links),
   );
@@ -55,12 +61,11 @@ export async function send(
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
     await response.body?.cancel().catch(() => {});
-    return response.ok ? null : failureOf(response);
+    return response.ok ? DELIVERED : failureOf(response);
   } catch (error) {
     const { name, cause } = error as { name: string; cause?: NodeJS.ErrnoException };
-    if (name === 'TimeoutError')
-      return { cause: `No answer came in ${TIMEOUT_MS / 1000} seconds.`, mayPass: true };
-    return { cause: `It could not be reached${cause?.code ? ` (${cause.code})` : ''}.`, mayPass: true };
+    if (name === 'TimeoutError') return passingFailure(`No answer came in ${TIMEOUT_MS / 1000} seconds.`);
+    return passingFailure(`It could not be reached${cause?.code ? ` (${cause.code})` : ''}.`);
   }
 }
 
@@ -69,7 +74,7 @@ function plainBody(id: string, message: Message, links: Links | null): object {
     id,
     ...message,
     headline: headlineOf(message),
-    url: links?.inbox ?? null,
+    url: links && nextStepOf(message, links).url,
     findings: message.findings.map((finding) => ({ ...finding, url: links?.finding(finding.id) ?? null })),
   };
 }
@@ -84,15 +89,13 @@ function signed(secret: string, id: string, body: string): Record<string, string
 
 function failureOf({ status, headers }: Response): Failure {
   if (status < 400)
-    return {
-      cause: `It answered ${status}, and redirects are not followed. Add the final address.`,
-      mayPass: false,
-    };
+    return lastingFailure(`It answered ${status}, and redirects are not followed. Add the final address.`);
   const retryAfter = headers.get('retry-after') ?? '';
   const retryAfterMs = /^\d+$/.test(retryAfter)
     ? Number(retryAfter) * 1000
     : Date.parse(retryAfter) - Date.now();
   return {
+    status: 'failed',
     cause: `It answered ${status}.`,
     mayPass: status >= 500 || status === 408 || status === 429,
     retryAfterMs: retryAfterMs || 0,

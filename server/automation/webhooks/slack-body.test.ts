@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { headlineOf, linksOf } from './message';
+import { linksOf } from '@/server/automation/links';
+import { headlineOf } from './message';
 import { slackBody } from './slack-body';
 
 const HOSTILE = '<!channel> <@U1> @here <https://evil.example|click> *bold* & \u202e';
@@ -14,7 +15,7 @@ const message = (findings, counts = { new: findings.length, regressed: 0, worsen
   ...{ counts, findings },
 });
 const textsOf = (sent) =>
-  slackBody(sent, linksOf('https://lineament.example', sent)).blocks.flatMap(
+  slackBody(sent, linksOf('https://lineament.example', 'shop')).blocks.flatMap(
     ({ text, elements }) => elements ?? text ?? [],
   );
 

@@ -1,70 +1,63 @@
 import { randomUUID } from 'node:crypto';
 import { LineamentError } from '@/engine/base/errors';
-import type { Severity } from '@/engine/base/severity';
+import { emailSchema } from '@/server/auth/schemas';
+import { requireMailServer } from '@/server/automation/mail/mail-server';
 import { changeCatalog } from '@/server/core/audit/record-audit';
 import type { Caller } from '@/server/core/caller';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import type { Catalog, Webhook } from '@/server/platform/db/generated/client';
-import { asJson } from '@/server/platform/db/storable';
-import { claimedUntil, deliver } from './deliver';
-import type { Message } from './message';
-import { newSigningSecret } from './send';
+import { parseInput } from '@/server/platform/input';
+import { describeLimits, type Limits } from './limits';
+import { addressOf, newSigningSecret } from './send';
 
 const MAX_WEBHOOKS = 20;
 const SHOWN_END = 4;
 
-type Named = Pick<Webhook, 'catalogId' | 'id'>;
-type NewWebhook = Pick<Webhook, 'catalogId' | 'kind' | 'leastSeverity'> & { url: string; name?: string };
+export type Named = Pick<Webhook, 'catalogId' | 'id'>;
+/** What a destination is sent. */
+type Interests = Pick<Webhook, 'leastSeverity'> & Partial<Limits & Pick<Webhook, 'hasAlerts'>>;
+type NewWebhook = Pick<Webhook, 'catalogId' | 'kind'> & Interests & { url: string; name?: string };
 
 /** The signing secret is returned here, and never again. */
 export async function addWebhook(
   caller: Caller,
-  { catalogId, kind, url, leastSeverity, name }: NewWebhook,
+  { catalogId, kind, url, name, ...interests }: NewWebhook,
 ): Promise<{ id: string; secret: string | null }> {
   const { secrets, consoleUrl } = caller;
-  const address = parseAddress(url);
+  const { href, label } = kind === 'email' ? parseMailbox(url) : parseAddress(url);
   const id = randomUUID();
-  const label = labelOf(address);
   const secret = kind === 'webhook' ? newSigningSecret() : null;
-  const isSame = (other: Webhook): boolean => {
-    try {
-      return secrets.open(other.sealedUrl, other.id) === address.href;
-    } catch {
-      return false;
-    }
-  };
+  const isSame = (other: Webhook): boolean => addressOf(other, secrets)?.url === href;
   await changeCatalog(caller, catalogId, async (tx) => {
+    if (kind === 'email') await requireMailServer(tx);
     const others = await tx.webhook.findMany({ where: { catalogId } });
     if (others.some(isSame)) throw new LineamentError('conflict', 'This address is notified already.');
     if (others.length >= MAX_WEBHOOKS)
       throw new LineamentError('conflict', `A catalog can notify at most ${MAX_WEBHOOKS} addresses.`);
-    await tx.webhook.create({
+    const webhook = await tx.webhook.create({
       data: {
-        ...{ id, catalogId, kind, label, leastSeverity, consoleUrl },
+        ...{ id, catalogId, kind, label, consoleUrl, ...interests },
         name: name || null,
-        sealedUrl: secrets.seal(address.href, id),
-        sealedSecret: secret && secrets.seal(secret, address.href),
+        sealedUrl: secrets.seal(href, id),
+        sealedSecret: secret && secrets.seal(secret, href),
       },
     });
     return {
       action: 'automation',
-      summary: `Began to notify ${titleOf({ name, label })}, from ${leastSeverity} severity up`,
+      summary: `Began to notify ${titleOf(webhook)}, ${describeInterests(webhook)}`,
     };
   });
   return { id, secret };
 }
 
 /** An address cannot be changed, so its secret and its waiting messages never go anywhere else. */
-export function updateWebhook(
-  caller: Caller,
-  { leastSeverity, ...named }: Named & { leastSeverity: Severity },
-): Promise<void> {
-  return changeCatalog(caller, named.catalogId, async (tx) => {
-    const webhook = await requireWebhook(tx, named);
-    await tx.webhook.update({ where: { id: webhook.id }, data: { leastSeverity } });
+export function updateWebhook(caller: Caller, { catalogId, id, ...data }: Named & Interests): Promise<void> {
+  return changeCatalog(caller, catalogId, async (tx) => {
+    await requireWebhook(tx, { catalogId, id });
+    const webhook = await tx.webhook.update({ where: { id }, data });
     return {
       action: 'automation',
-      summary: `Set ${titleOf(webhook)} to be notified from ${leastSeverity} severity up`,
+      summary: `Set ${titleOf(webhook)} to be notified ${describeInterests(webhook)}`,
     };
   });
 }
@@ -86,26 +79,7 @@ export function removeWebhook(caller: Caller, named: Named): Promise<void> {
   });
 }
 
-/** Sends a test at once, from this process, and says why it failed if it did. */
-export async function testWebhook(caller: Caller, named: Named): Promise<{ error: string | null }> {
-  const { catalog, ...webhook } = await requireWebhook(caller.db, named);
-  const message: Message = {
-    type: 'test',
-    at: new Date().toISOString(),
-    catalog: { id: catalog.id, name: catalog.name },
-    counts: { new: 0, regressed: 0, worsened: 0 },
-    ...{ scanId: null, findings: [], part: 1, parts: 1 },
-  };
-  const delivery = await caller.db.delivery.create({
-    data: {
-      ...{ id: randomUUID(), webhookId: webhook.id, message: asJson(message) },
-      ...{ attempts: 1, nextAttemptAt: claimedUntil() },
-    },
-  });
-  return { error: (await deliver(caller, webhook, delivery))?.cause ?? null };
-}
-
-async function requireWebhook(
+export async function requireWebhook(
   db: Db | Transaction,
   { catalogId, id }: Named,
 ): Promise<Webhook & { catalog: Catalog }> {
@@ -114,16 +88,26 @@ async function requireWebhook(
   throw new LineamentError('not-found', 'There is no such webhook. It may have been removed.');
 }
 
-function parseAddress(text: string): URL {
+function parseMailbox(text: string): { href: string; label: string } {
+  const address = parseInput(emailSchema, text);
+  return { href: `mailto:${address}`, label: address };
+}
+
+function parseAddress(text: string): { href: string; label: string } {
   const url = URL.canParse(text) ? new URL(text) : null;
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:')
     throw new LineamentError('bad-input', 'Give the whole address, starting with https:// or http://.');
   if (url.username || url.password)
     throw new LineamentError('bad-input', 'Leave the user name and password out of the address.');
-  return url;
+  return { href: url.href, label: labelOf(url) };
 }
 
-function titleOf({ name, label }: { name?: string | null; label: string }): string {
+function describeInterests(webhook: Webhook): string {
+  const alerts = webhook.hasAlerts ? '' : ', without alerts';
+  return `from ${webhook.leastSeverity} severity up${describeLimits(webhook)}${alerts}`;
+}
+
+function titleOf({ name, label }: Webhook): string {
   return name ? `${name} (${label})` : label;
 }
 

@@ -1,11 +1,10 @@
 import { count } from '@/engine/base/prose';
 import { printable } from '@/engine/base/untrusted-text';
 import { backUp } from '@/server/backup/back-up';
-import type { Store } from '@/server/backup/key';
 import { restore } from '@/server/backup/restore';
-import { homeFolder } from '@/server/platform/home';
 import { EXIT, type Outcome } from '../outcome';
 import { jsonReport } from '../reporters/json';
+import { storeOfProcess } from '../store';
 
 interface Options {
   format: 'text' | 'json';
@@ -17,7 +16,7 @@ const KEY_AFTER_RESTORE = {
   restored: 'The secret key came with it.',
   matches: 'The secret key here opens its stored secrets.',
   missing:
-    'Its secret key is not here. Put it in LINEAMENT_SECRET_KEY or in secret.key in the data folder, or enter tokens, warehouses and webhooks again.',
+    'Its secret key is not here. Put it in LINEAMENT_SECRET_KEY or in secret.key in the data folder, or enter tokens, warehouses, webhooks and the mail password again.',
 };
 
 export async function runBackup(file: string, { format, replace, withKey }: Options): Promise<Outcome> {
@@ -37,15 +36,6 @@ export async function runRestore(file: string, { format, replace }: Options): Pr
     KEY_AFTER_RESTORE[result.key],
     ...(result.movedTo ? [`What was here is now in ${result.movedTo}.`] : []),
   ]);
-}
-
-function storeOfProcess(): Store {
-  const { DATABASE_URL, LINEAMENT_SECRET_KEY } = process.env;
-  return {
-    home: homeFolder(),
-    databaseUrl: DATABASE_URL || undefined,
-    secretKey: LINEAMENT_SECRET_KEY || undefined,
-  };
 }
 
 function contentsOf(rows: Record<string, number>): string {

@@ -9,6 +9,7 @@ import { editPolicyText, type PolicyEdit } from '@/engine/policy/edit-policy-tex
 import { DEFAULT_POLICY, type Policy } from '@/engine/policy/policy';
 import { formatPolicy } from '@/engine/policy/policy-text';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
+import { faultsOfRules } from '@/engine/routing/rule-faults';
 import { saveFile } from '@/server/measure/save-file';
 import { loadCatalog, loadStore } from '../load';
 import { EXIT, type Outcome } from '../outcome';
@@ -53,6 +54,8 @@ export async function runPolicy(options: PolicyOptions): Promise<Outcome> {
     options.policy === undefined ? { ...found, platforms: [...found.platforms, ...platforms] } : found;
   const unknown = policy.exceptions.find(({ detector }) => !DETECTORS.some(({ name }) => name === detector));
   if (unknown && options.validate) throw unknownDetector(unknown.detector);
+  const [fault] = faultsOfRules(policy.routing.rules, DETECTORS);
+  if (fault && options.validate) throw new LineamentError('bad-input', fault);
 
   const exitCode = EXIT.ok;
   if (options.format === 'json')

@@ -18,7 +18,10 @@ export interface AuditDraft {
   receipt?: object;
 }
 
-/** Takes the transaction of the change itself, so that neither is saved without the other. */
+/**
+ * Takes the transaction of the change itself, so that neither is saved without the other.
+ * Appending locks the catalog. To avoid a deadlock, a transaction that writes anything else first locks it sooner.
+ */
 export async function recordAudit(
   tx: Transaction,
   catalogId: string,
@@ -28,8 +31,8 @@ export async function recordAudit(
   // Prisma's createMany takes several times as long to build this statement as Postgres takes to run it.
   for (const batch of batchesOf(drafts)) {
     await tx.$executeRaw`
-      INSERT INTO "AuditEntry" ("catalogId", at, actor, "policyVersion", action, summary, reason, "findingId", "approvalId", receipt)
-      SELECT ${catalogId}, ${new Date().toISOString()}::timestamptz, ${actor.name},
+      INSERT INTO "AuditEntry" ("catalogId", actor, "policyVersion", action, summary, reason, "findingId", "approvalId", receipt)
+      SELECT ${catalogId}, ${actor.name},
         (SELECT "policyVersion" FROM "Catalog" WHERE id = ${catalogId}),
         action, summary, reason, "findingId", "approvalId", receipt
       FROM jsonb_populate_recordset(NULL::"AuditEntry", ${storableJson(batch)}::jsonb)`;

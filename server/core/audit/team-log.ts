@@ -1,11 +1,6 @@
-import type { Caller } from '@/server/core/caller';
+import { TEAM_TRAIL } from '@/engine/reports/audit-labels';
 import type { Actor } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
-import type { TeamEvent } from '@/server/platform/db/generated/client';
-
-const PAGE_SIZE = 50;
-
-export type TeamLine = Omit<TeamEvent, 'at'> & { at: string };
 
 /** Changes to the team take turns, so that two admins cannot remove each other. Take it before a catalog's lock. */
 export async function lockTeam(tx: Transaction, mode: 'shared' | 'exclusive' = 'exclusive'): Promise<void> {
@@ -14,19 +9,7 @@ export async function lockTeam(tx: Transaction, mode: 'shared' | 'exclusive' = '
 }
 
 export async function recordTeamEvent(tx: Db | Transaction, actor: Actor, summary: string): Promise<void> {
-  await tx.teamEvent.create({ data: { actor: actor.name, summary } });
-}
-
-/** Newest first. */
-export async function listTeamEvents(
-  { db }: Caller,
-  { cursor }: { cursor?: number | null },
-): Promise<{ lines: TeamLine[]; nextCursor: number | null }> {
-  const rows = await db.teamEvent.findMany({
-    where: cursor ? { id: { lt: cursor } } : {},
-    orderBy: { id: 'desc' },
-    take: PAGE_SIZE + 1,
+  await tx.auditEntry.create({
+    data: { catalogId: TEAM_TRAIL, actor: actor.name, action: 'team', summary, policyVersion: 0 },
   });
-  const lines = rows.slice(0, PAGE_SIZE).map((row) => ({ ...row, at: row.at.toISOString() }));
-  return { lines, nextCursor: rows.length > PAGE_SIZE ? (lines.at(-1)?.id ?? null) : null };
 }

@@ -3,12 +3,13 @@ import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
+import { visibleTo } from './catalog-access';
 import { type FeedView, feedViewOf } from './feed-view';
 
 export type ScanView = Pick<Scan, 'id' | 'status' | 'progress' | 'activity' | 'error' | 'loss' | 'isLive'>;
 
 /** A catalog as the browser may see it: without its token. */
-export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url' | 'webUrl'> {
+export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url' | 'webUrl' | 'isLimited'> {
   hasToken: boolean;
   fileNames: string[];
   /** The newest scan, whatever became of it. */
@@ -19,8 +20,9 @@ export interface CatalogView extends Pick<Catalog, 'id' | 'name' | 'kind' | 'url
   feed: FeedView | null;
 }
 
-export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
+export async function listCatalogs({ db, actor }: Caller): Promise<CatalogView[]> {
   const catalogs = await db.catalog.findMany({
+    where: visibleTo(actor),
     orderBy: { createdAt: 'asc' },
     include: {
       scans: {
@@ -42,11 +44,12 @@ export async function listCatalogs({ db }: Caller): Promise<CatalogView[]> {
     },
   });
   return Promise.all(
-    catalogs.map(async ({ id, name, kind, url, webUrl, sealedToken, scans: [latest], blobs, feed }) => {
+    catalogs.map(async ({ sealedToken, scans: [latest], blobs, feed, ...catalog }) => {
+      const { id, name, kind, url, webUrl, isLimited } = catalog;
       const good = await lastGoodScan(db, id);
       const fileIds = (good ?? latest)?.fileIds ?? [];
       return {
-        ...{ id, name, kind, url, webUrl },
+        ...{ id, name, kind, url, webUrl, isLimited },
         hasToken: sealedToken !== null,
         fileNames: fileIds.flatMap((fileId) => blobs.find((blob) => blob.id === fileId)?.name ?? []),
         latestScan: latest ?? null,

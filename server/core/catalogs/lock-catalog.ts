@@ -12,7 +12,7 @@ export async function tryLockCatalog(tx: Transaction, catalogId: string): Promis
   return tx.catalog.findUnique({ where: { id: catalogId } });
 }
 
-export function requireCatalog(catalog: Catalog | null): Catalog {
+export function requireCatalog<Found>(catalog: Found | null): Found {
   if (catalog) return catalog;
   throw new LineamentError('not-found', 'There is no such catalog. It may have been removed.');
 }

@@ -2,21 +2,26 @@ import { randomBytes } from 'node:crypto';
 import { LineamentError } from '@/engine/base/errors';
 import { wordsOf } from '@/engine/base/words';
 import { type AuditDraft, recordAudit } from '@/server/core/audit/record-audit';
-import { recordTeamEvent } from '@/server/core/audit/team-log';
-import type { Caller, InCatalog } from '@/server/core/caller';
+import type { Caller } from '@/server/core/caller';
 import { addDemoSignOff } from '@/server/core/record/demo-sign-off';
-import { requestScan } from '@/server/core/scans/request-scan';
-import { lastGoodScan } from '@/server/core/scans/scan-state';
+import { addScan } from '@/server/core/scans/request-scan';
+import type { Db } from '@/server/platform/db/database';
 import { type Catalog, Prisma } from '@/server/platform/db/generated/client';
 import { normalizeAddress } from '@/server/sources/datahub/address';
 import type { Connection } from '@/server/sources/datahub/client';
 import { type Diagnosis, diagnose } from '@/server/sources/datahub/diagnose';
+import { requireTeam, WAS_LIMITED } from './catalog-access';
 import { FORM_RETRY, storedConnection } from './connection';
 import { requireCatalog } from './lock-catalog';
 
 interface Naming {
   name: string;
   webUrl?: string | null;
+}
+
+interface NewCatalog extends Naming {
+  /** Only admins see it, from its first scan on. */
+  isLimited?: boolean;
 }
 
 export function testConnection(_caller: Caller, { url, token }: Connection): Promise<Diagnosis> {
@@ -26,14 +31,14 @@ export function testConnection(_caller: Caller, { url, token }: Connection): Pro
 /** Saves a DataHub and starts its first scan. Returns the catalog's id. */
 export function connectCatalog(
   caller: Caller,
-  { url, token, ...naming }: Naming & Connection,
+  { url, token, ...naming }: NewCatalog & Connection,
 ): Promise<string> {
   return create(caller, naming, { kind: 'datahub', ...storedConnection({ url, token }, caller.secrets) });
 }
 
 export function importCatalog(
   caller: Caller,
-  { uploadIds, ...naming }: Naming & { uploadIds: string[] },
+  { uploadIds, ...naming }: NewCatalog & { uploadIds: string[] },
 ): Promise<string> {
   return create(caller, naming, { kind: 'export', url: null, sealedToken: null }, uploadIds);
 }
@@ -94,39 +99,33 @@ async function working(connection: Connection): Promise<Connection> {
   return connection;
 }
 
-/** Removes the catalog's findings, decisions and stored files. DataHub is not touched. */
-export async function removeCatalog({ db, graph, actor }: Caller, { catalogId }: InCatalog): Promise<void> {
-  const scan = await lastGoodScan(db, catalogId);
-  await db.$transaction(async (tx) => {
-    const catalog = await tx.catalog.findUnique({ where: { id: catalogId }, select: { name: true } });
-    await tx.catalog.deleteMany({ where: { id: catalogId } });
-    // Its own audit trail goes with it.
-    if (catalog) await recordTeamEvent(tx, actor, `Removed the catalog ${catalog.name}`);
-  });
-  await graph.forget(scan?.snapshotId);
-}
-
 async function create(
   caller: Caller,
-  { name, webUrl }: Naming,
+  { name, webUrl, isLimited }: NewCatalog,
   source: Pick<Catalog, 'kind' | 'url' | 'sealedToken'>,
   uploadIds?: string[],
 ): Promise<string> {
+  const { db, actor } = caller;
+  if (isLimited) await requireTeam(db);
+  const id = await newId(db, name);
+  const data = { id, name, webUrl: webAddress(webUrl), isLimited, createdBy: actor.name, ...source };
+  const scanId = await db.$transaction(async (tx) => {
+    await tx.catalog.create({ data });
+    if (isLimited) await recordAudit(tx, id, actor, [{ action: 'access', summary: WAS_LIMITED }]);
+    return addScan(tx, actor, { catalogId: id, uploadIds });
+  });
+  await caller.queue.send('scan', scanId);
+  return id;
+}
+
+/** A removed catalog's trail is kept under its id, which is therefore never given again. */
+async function newId(db: Db, name: string): Promise<string> {
   const slug = wordsOf(name)
     .filter((word) => /^\w+$/.test(word))
     .join('-')
     .slice(0, 40);
   const id = `${slug || 'catalog'}-${randomBytes(3).toString('hex')}`;
-  await caller.db.catalog.create({
-    data: { id, name, webUrl: webAddress(webUrl), createdBy: caller.actor.name, ...source },
-  });
-  try {
-    await requestScan(caller, { catalogId: id, uploadIds });
-  } catch (error) {
-    await caller.db.catalog.delete({ where: { id } });
-    throw error;
-  }
-  return id;
+  return (await db.removedCatalog.count({ where: { id } })) > 0 ? newId(db, name) : id;
 }
 
 function webAddress(webUrl: string | null | undefined): string | null {

@@ -1,11 +1,14 @@
 import { LineamentError } from '@/engine/base/errors';
+import { roleMay } from '@/engine/base/permissions';
 import { lockTeam } from '@/server/core/audit/team-log';
-import type { Caller } from '@/server/core/caller';
+import type { Caller, InCatalog } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
-import { type Actor, LOCAL_USER, nameOf } from '@/server/platform/actors';
+import { noticeAssignments } from '@/server/core/outbox/notices';
+import { LOCAL_USER, nameOf } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
 import { Prisma } from '@/server/platform/db/generated/client';
-import { applyChange } from './triage';
+import { applyChange } from './apply-change';
+import { whoCanAct } from './routing/open-router';
 
 export interface Assignee {
   id: string;
@@ -14,47 +17,50 @@ export interface Assignee {
   email: string | null;
 }
 
-/** The team or, where there is none, the local user. */
-export async function listAssignees(db: Db | Transaction): Promise<Assignee[]> {
-  const people = await db.user.findMany({
-    select: { id: true, name: true, email: true },
-    orderBy: { name: 'asc' },
-  });
-  return people.length > 0 ? people : [{ id: LOCAL_USER.id, name: LOCAL_USER.name, email: null }];
+/** Those who can act on findings, in one catalog if it is given. Where there is no team, the local user. */
+export async function listAssignees(db: Db | Transaction, catalogId?: string): Promise<Assignee[]> {
+  const team = await db.user.findMany({ orderBy: { name: 'asc' } });
+  if (team.length === 0) return [{ id: LOCAL_USER.id, name: LOCAL_USER.name, email: null }];
+  const able = catalogId
+    ? await whoCanAct(db, catalogId)
+    : team.filter(({ role }) => roleMay(role, 'triage'));
+  return able.map(({ id, name, email }) => ({ id, name, email }));
 }
 
-/** Returns how many findings changed hands. Null leaves them to nobody. */
+/** Returns how many findings changed hands. Null leaves them to nobody, and routing then leaves them too. */
 export function assignFindings(
   { db, actor }: Caller,
-  { catalogId, ids, assigneeId }: { catalogId: string; ids: string[]; assigneeId: string | null },
+  { catalogId, ids, assigneeId }: InCatalog & { ids: string[]; assigneeId: string | null },
 ): Promise<number> {
   return db.$transaction(async (tx) => {
     await lockTeam(tx, 'shared');
     await lockCatalog(tx, catalogId);
-    const assignee = (await listAssignees(tx)).find(({ id }) => id === assigneeId);
-    if (assigneeId !== null && !assignee)
-      throw new LineamentError('not-found', 'That person is not on the team.');
+    const assignee = assigneeId === null ? undefined : await requireAssignee(tx, catalogId, assigneeId);
+    const where = Prisma.sql`id = ANY(${ids}) AND "assigneeId" IS DISTINCT FROM ${assigneeId}`;
+    const moving = await tx.$queryRaw<
+      { id: string }[]
+    >`SELECT id FROM "Finding" WHERE "catalogId" = ${catalogId} AND ${where}`;
+    await noticeAssignments(
+      tx,
+      actor,
+      catalogId,
+      moving.map(({ id }) => ({ id, assigneeId })),
+    );
     return applyChange(tx, actor, {
       catalogId,
-      set: Prisma.sql`"assigneeId" = ${assigneeId}`,
-      where: Prisma.sql`id = ANY(${ids}) AND "assigneeId" IS DISTINCT FROM ${assigneeId}`,
+      set: Prisma.sql`"assigneeId" = ${assigneeId}, "isHandPicked" = true`,
+      where,
       event: assignee ? 'assigned' : 'unassigned',
       note: assignee && `To ${nameOf(assignee)}`,
     });
   });
 }
 
-/** Leaves a departing person's findings to nobody, and says so in each one's history. */
-export async function releaseFindings(tx: Transaction, actor: Actor, leaver: Assignee): Promise<void> {
-  const held = await tx.finding.groupBy({ by: ['catalogId'], where: { assigneeId: leaver.id } });
-  for (const { catalogId } of held) {
-    await lockCatalog(tx, catalogId);
-    await applyChange(tx, actor, {
-      catalogId,
-      set: Prisma.sql`"assigneeId" = NULL`,
-      where: Prisma.sql`"assigneeId" = ${leaver.id}`,
-      event: 'unassigned',
-      note: `${nameOf(leaver)} was removed from the team`,
-    });
-  }
+async function requireAssignee(tx: Transaction, catalogId: string, id: string): Promise<Assignee> {
+  const assignee = (await listAssignees(tx, catalogId)).find((person) => person.id === id);
+  if (assignee) return assignee;
+  const user = await tx.user.findUnique({ where: { id } });
+  if (!user) throw new LineamentError('not-found', 'That person is not on the team.');
+  const obstacle = roleMay(user.role, 'triage') ? 'cannot see this catalog' : `is a ${user.role}`;
+  throw new LineamentError('conflict', `${user.name} ${obstacle}, and so could not act on a finding.`);
 }

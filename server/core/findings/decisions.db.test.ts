@@ -60,10 +60,17 @@ describe('date shards', () => {
       });
       await db.finding.updateMany({ where: { catalogId }, data: { aliasIds: [], firstSeverity: null } });
       await decide({ catalogId, ids: [ids[0]] });
+      const on = { kind: 'finding', id: ids[1] };
+      await app.api.comments.add({ catalogId, on, text: 'Asked the team' });
+      await app.api.findings.assign({ catalogId, ids: [ids[1]], assigneeId: 'local' });
 
       await app.rescan(catalogId, shards(2, 4));
       expect(await statusesOf(catalogId)).toEqual(['ownership-gap open', `pii-regression ${shelf}`]);
-      expect(await app.api.findings.get({ catalogId, id: ids[1] })).toMatchObject({ shelf });
+      expect(await app.api.findings.get({ catalogId, id: ids[1] })).toMatchObject({
+        shelf,
+        assigneeId: 'local',
+      });
+      expect(await app.api.comments.list({ catalogId, on })).toMatchObject([{ text: 'Asked the team' }]);
     },
   );
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { DUE_FILTERS, type DueFilter, endOfDay, SOON_DAYS } from '@/engine/findings/due-dates';
 import {
   type Facet,
   INBOX_STATUSES,
@@ -23,11 +24,26 @@ export const findingFilterSchema = z.object({
   owner: values,
   /** Only findings that involve this asset. */
   asset: text(4000).nullish(),
-  /** Only findings that are assigned to this person. */
+  /** Only findings that are assigned to this person, or with NO_VALUE to nobody. */
   assignee: text(100).nullish(),
+  due: z.enum(DUE_FILTERS).nullish(),
 });
 
 export type FindingFilter = z.output<typeof findingFilterSchema>;
+
+export const IS_UNDECIDED = Prisma.sql`status IN ('open', 'regressed')`;
+
+export const timestamp = (time: Date | null): Prisma.Sql =>
+  Prisma.sql`${time?.toISOString() ?? null}::timestamptz`;
+
+/** Only a finding that needs attention has a due date, so nothing else need be asked. */
+export function dueCondition(due: DueFilter): Prisma.Sql {
+  const now = Date.now();
+  const today = timestamp(endOfDay(now));
+  return due === 'overdue'
+    ? Prisma.sql`"dueAt" < ${today}`
+    : Prisma.sql`"dueAt" BETWEEN ${today} AND ${timestamp(endOfDay(now, SOON_DAYS))}`;
+}
 
 export const INBOX_STATUS = Prisma.sql`CASE WHEN accepted THEN 'backlog' ELSE status::text END`;
 
@@ -61,6 +77,9 @@ export function stretchesOf(statuses: readonly InboxStatus[]): Prisma.Sql[] {
   );
 }
 
+const assignedTo = (id: string): Prisma.Sql =>
+  id === NO_VALUE ? Prisma.sql`"assigneeId" IS NULL` : Prisma.sql`"assigneeId" = ${id}`;
+
 export function whereOf(filter: FindingFilter): Prisma.Sql {
   const facets = Object.entries(FACET_VALUES).flatMap(([facet, column]) => {
     const wanted = filter[facet as Facet];
@@ -72,7 +91,8 @@ export function whereOf(filter: FindingFilter): Prisma.Sql {
       Prisma.sql`"catalogId" = ${filter.catalogId}`,
       ...(filter.status.length > 0 ? [Prisma.sql`${INBOX_STATUS} = ANY(${filter.status}::text[])`] : []),
       ...(filter.asset ? [Prisma.sql`assets @> ARRAY[${filter.asset}::text]`] : []),
-      ...(filter.assignee ? [Prisma.sql`"assigneeId" = ${filter.assignee}`] : []),
+      ...(filter.assignee ? [assignedTo(filter.assignee)] : []),
+      ...(filter.due ? [dueCondition(filter.due)] : []),
       ...facets,
       ...terms.map((term) => Prisma.sql`strpos("searchText", ${term}) > 0`),
     ],

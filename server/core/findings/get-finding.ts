@@ -2,16 +2,21 @@ import { LineamentError } from '@/engine/base/errors';
 import type { InboxStatus } from '@/engine/findings/inbox';
 import type { Caller } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
-import type { Db } from '@/server/platform/db/database';
+import type { Db, Transaction } from '@/server/platform/db/database';
 import type { FindingEvent, Finding as FindingRow } from '@/server/platform/db/generated/client';
 import { type Dismissal, detailOf, dismissalOf, type FindingDetail } from './stored-finding';
 import { expireDismissals } from './triage';
 
-export type HistoryEntry = Pick<FindingEvent, 'id' | 'kind' | 'actor' | 'note' | 'scanId'> & { at: string };
+export type HistoryEntry = Pick<FindingEvent, 'id' | 'kind' | 'actor' | 'note' | 'scanId'> & {
+  at: string;
+  /** The finding's due date after it. */
+  dueAt: string | null;
+};
 
 export interface FindingView extends FindingDetail {
   shelf: InboxStatus;
   assigneeId: string | null;
+  dueAt: string | null;
   isUnconfirmed: boolean;
   /** When a scan last reported it. Its text and its evidence date from then. */
   lastSeenAt: string | null;
@@ -21,7 +26,11 @@ export interface FindingView extends FindingDetail {
 }
 
 /** A link made before the asset gained an alias still leads to its finding. */
-export async function requireFinding(db: Db, catalogId: string, id: string): Promise<FindingRow> {
+export async function requireFinding(
+  db: Db | Transaction,
+  catalogId: string,
+  id: string,
+): Promise<FindingRow> {
   const row =
     (await db.finding.findUnique({ where: { catalogId_id: { catalogId, id } } })) ??
     (await db.finding.findFirst({ where: { catalogId, aliasIds: { has: id } } }));
@@ -48,16 +57,18 @@ export async function getFinding(
     ...detailOf(row),
     shelf: row.accepted ? 'backlog' : row.status,
     assigneeId: row.assigneeId,
+    dueAt: row.dueAt?.toISOString() ?? null,
     isUnconfirmed: row.status !== 'resolved' && row.lastSeenScanId !== null,
     lastSeenAt: lastSeen?.finishedAt?.toISOString() ?? null,
     dismissal: dismissal && { ...dismissal, until: row.dismissedUntil?.toISOString() ?? null },
-    history: events.map(({ id, kind, actor, note, scanId, at }) => ({
+    history: events.map(({ id, kind, actor, note, scanId, at, dueAt }) => ({
       id,
       kind,
       actor,
       note,
       scanId,
       at: at.toISOString(),
+      dueAt: dueAt?.toISOString() ?? null,
     })),
   };
 }

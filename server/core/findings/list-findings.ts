@@ -1,11 +1,13 @@
 import type { Severity } from '@/engine/base/severity';
 import { indexByUrn } from '@/engine/catalog/place-name';
+import { DUE_FILTERS } from '@/engine/findings/due-dates';
 import { FACETS, type Facet, type InboxStatus } from '@/engine/findings/inbox';
 import { findingsCsv } from '@/engine/reports/findings-csv';
 import type { Caller } from '@/server/core/caller';
 import { type Finding, Prisma } from '@/server/platform/db/generated/client';
 import {
   countedRowsOf,
+  dueCondition,
   FACET_VALUES,
   type FindingFilter,
   INBOX_STATUS,
@@ -20,6 +22,7 @@ export interface FindingItem
     Pick<Finding, 'id' | 'detector' | 'severity' | 'owners' | 'assigneeId'> {
   shelf: InboxStatus;
   group: string | null;
+  dueAt: string | null;
   /** Unresolved, yet the last scan could not check it. */
   isUnconfirmed: boolean;
 }
@@ -38,7 +41,7 @@ export interface Paging {
   limit: number;
 }
 
-type Row = Omit<FindingItem, keyof FindingHeadline> & { headline: unknown };
+type Row = Omit<FindingItem, keyof FindingHeadline | 'dueAt'> & Pick<Finding, 'headline' | 'dueAt'>;
 
 /** Most urgent first. Groups are ordered by their most urgent finding. The query selects `group` under that name. */
 function arrangedBy(facet: Paging['groupBy']): { group: Prisma.Sql; order: Prisma.Sql } {
@@ -70,7 +73,7 @@ export async function listFindings(
   const counted = countedRowsOf(filter);
 
   const rows = await db.$queryRaw<Row[]>`
-    SELECT id, detector, severity::text, owners, "assigneeId", headline, ${INBOX_STATUS} AS shelf, ${group} AS "group",
+    SELECT id, detector, severity::text, owners, "assigneeId", "dueAt", headline, ${INBOX_STATUS} AS shelf, ${group} AS "group",
       (status <> 'resolved' AND "lastSeenScanId" IS NOT NULL) AS "isUnconfirmed"
     FROM (${candidates}) AS candidates ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
   const counts = await db.$queryRaw<FindingPage['groups']>`
@@ -78,7 +81,11 @@ export async function listFindings(
 
   const total = counts.reduce((sum, { count }) => sum + count, 0);
   return {
-    items: rows.map(({ headline, ...row }) => ({ ...headlineOf({ headline }), ...row })),
+    items: rows.map(({ headline, dueAt, ...row }) => ({
+      ...headlineOf({ headline }),
+      ...row,
+      dueAt: dueAt?.toISOString() ?? null,
+    })),
     total,
     groups: groupBy ? counts : [],
     nextCursor: offset + limit < total ? offset + limit : null,
@@ -91,7 +98,7 @@ export async function listFindingIds({ db }: Caller, filter: FindingFilter): Pro
   return rows.map(({ id }) => id);
 }
 
-export type FacetCounts = Record<Facet | 'status', { value: string; count: number }[]>;
+export type FacetCounts = Record<Facet | 'status' | 'due', { value: string; count: number }[]>;
 
 /** For each facet, how many findings each value would give beside the other filters. */
 export async function countFacets({ db }: Caller, filter: FindingFilter): Promise<FacetCounts> {
@@ -104,6 +111,10 @@ export async function countFacets({ db }: Caller, filter: FindingFilter): Promis
       SELECT value, ${amount} AS count FROM ${rows}, unnest(${values}) AS value
       WHERE ${whereOf({ ...filter, [facet]: [] })} GROUP BY value ORDER BY count DESC, value`;
   }
+  const dues = DUE_FILTERS.map((due) => Prisma.sql`WHEN ${dueCondition(due)} THEN ${due}::text`);
+  counts.due = await db.$queryRaw`
+    SELECT value, ${amount} AS count FROM ${rows}, LATERAL (SELECT CASE ${Prisma.join(dues, ' ')} END AS value) due
+    WHERE ${whereOf({ ...filter, due: null })} AND value IS NOT NULL GROUP BY value ORDER BY value`;
   return counts as FacetCounts;
 }
 
@@ -113,12 +124,16 @@ export async function exportFindings(
 ): Promise<string> {
   await expireDismissals(db, filter.catalogId);
   const { group, order } = arrangedBy(groupBy);
-  const rows = await db.$queryRaw<(Pick<Row, 'shelf' | 'group'> & { detail: unknown })[]>`
-    SELECT ${INBOX_STATUS} AS shelf, ${group} AS "group", detail FROM "Finding" WHERE ${whereOf(filter)} ORDER BY ${order}`;
+  const rows = await db.$queryRaw<
+    (Pick<Row, 'shelf' | 'group' | 'dueAt'> & { detail: unknown; assignee: string | null })[]
+  >`
+    SELECT ${INBOX_STATUS} AS shelf, ${group} AS "group", detail, "dueAt",
+      (SELECT email FROM "User" WHERE "User".id = "assigneeId") AS assignee
+    FROM "Finding" WHERE ${whereOf(filter)} ORDER BY ${order}`;
   return findingsCsv(
     rows.map((row) => {
       const { finding, assets } = detailOf(row);
-      return { finding, status: row.shelf, group: row.group, assets: indexByUrn(assets) };
+      return { finding, status: row.shelf, group: row.group, work: row, assets: indexByUrn(assets) };
     }),
   );
 }

@@ -22,12 +22,14 @@ export async function upsertStaged(tx: Transaction, scan: Attempt, rows: readonl
     INSERT INTO "Finding" (
       "catalogId", id, "firstSeenAt", detail, proposal, "aliasIds", detector, severity, score, asset, columns, extent,
       traced, subjects, assets, platforms, domains, environments, owners, "searchText", headline, memory,
-      "policyScanId", digest, "firstSeverity", status, accepted, known, dismissal)
+      "policyScanId", digest, "firstSeverity", status, accepted, known, dismissal, root, "ownerEmails",
+      "assigneeId", "dueAt", "daysLeft")
     SELECT
       ${scan.catalogId}, s.id, ${new Date().toISOString()}::timestamptz, s.detail, s.proposal, f."aliasIds",
       f.detector, f.severity, f.score, f.asset, f.columns, f.extent, f.traced, f.subjects, f.assets, f.platforms,
       f.domains, f.environments, f.owners, f."searchText", f.headline, f.memory, f."policyScanId",
-      h.digest, h."firstSeverity", h.status, h.accepted, h.known, h.dismissal
+      h.digest, h."firstSeverity", h.status, h.accepted, h.known, h.dismissal, f.root, f."ownerEmails",
+      h."assigneeId", h."dueAt", h."daysLeft"
     FROM jsonb_populate_recordset(NULL::"Finding", ${JSON.stringify(rows)}::jsonb) h
     -- The limit keeps this a look-up by key, since the planner knows nothing of rows that were staged just now.
     CROSS JOIN LATERAL (SELECT * FROM "StagedFinding"
@@ -43,7 +45,9 @@ export async function upsertStaged(tx: Transaction, scan: Attempt, rows: readonl
       detail = excluded.detail, memory = excluded.memory, proposal = excluded.proposal,
       status = excluded.status, accepted = excluded.accepted, "wasAccepted" = false,
       known = excluded.known, "policyScanId" = excluded."policyScanId",
-      "lastSeenScanId" = NULL, digest = excluded.digest,
+      "lastSeenScanId" = NULL, digest = excluded.digest, root = excluded.root, "ownerEmails" = excluded."ownerEmails",
+      "assigneeId" = coalesce("Finding"."assigneeId", excluded."assigneeId"),
+      "dueAt" = excluded."dueAt", "daysLeft" = excluded."daysLeft",
       dismissal = CASE WHEN excluded.status = 'dismissed' THEN excluded.dismissal END,
       "dismissedUntil" = CASE WHEN excluded.status = 'dismissed' THEN "Finding"."dismissedUntil" END`;
   if (count !== rows.length) throw new Error('Some of the findings that the scan staged are gone');

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isPresent, unique } from '@/engine/base/collections';
+import { gather, isPresent, unique } from '@/engine/base/collections';
 import { type AssetSummary, answerableOwners, platformsOf } from '@/engine/catalog/asset-summary';
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
 import { assetSummarySchema } from '@/engine/catalog/summary-schemas';
@@ -8,6 +8,7 @@ import { assetsNamedBy, type Finding } from '@/engine/findings/finding';
 import { findingSchema } from '@/engine/findings/finding-schema';
 import { type Seriousness, STATUSES } from '@/engine/findings/lifecycle';
 import { SET_ASIDE_CAUSES, type SetAside } from '@/engine/findings/set-aside';
+import { type RootAsset, rootAssetOf } from '@/engine/routing/root-asset';
 import { type Proposal, proposalSchema } from '@/engine/writeback/proposals/proposal';
 import type { Finding as FindingRow } from '@/server/platform/db/generated/client';
 import { fromJson } from '@/server/platform/db/storable';
@@ -55,6 +56,7 @@ type Indexed =
   | 'domains'
   | 'environments'
   | 'owners'
+  | 'ownerEmails'
   | 'searchText';
 
 /** The part of a finding's row that comes from a scan. */
@@ -65,6 +67,7 @@ export interface ScannedFinding
   > {
   headline: FindingHeadline;
   detail: FindingDetail;
+  root: RootAsset;
   memory: unknown;
   proposal: Proposal;
   setAside: SetAside | null;
@@ -81,23 +84,40 @@ export interface Sighting
   isStaged: boolean;
 }
 
+/** The values by which the inbox filters. There are few of them, however many assets have them. */
+export type Facets = Pick<ScannedFinding, 'owners' | 'platforms' | 'domains' | 'environments'>;
+
+export function facetsOf(assets: readonly Asset[]): Facets {
+  const facet = (valuesOf: (member: Asset) => readonly (string | null)[]): string[] =>
+    gather(assets, valuesOf).filter(isPresent);
+  return {
+    owners: facet((member) => answerableOwners(member).map(({ name }) => name)),
+    platforms: facet(platformsOf),
+    domains: facet(({ domains }) => domains),
+    environments: facet(({ environment }) => [environment]),
+  };
+}
+
+/** `counted` are the facets of all that it affects, where it does not list all of that. */
 export function toScannedFinding(
   finding: Finding,
   catalog: Catalog,
   summarize: (asset: Asset) => AssetSummary,
+  counted?: Facets,
 ): Omit<ScannedFinding, 'proposal' | 'setAside' | 'policyScanId'> {
   const { id, aliasIds, detector, severity, title, summary, rank, asset, columns, extent, affected } =
     finding;
   const find = (urns: string[]): Asset[] => urns.map((urn) => catalog.byUrn.get(urn)).filter(isPresent);
   // The finding's own asset comes first, and the inbox groups by the first value of each facet.
   const involved = find(unique([asset, ...affected.map((place) => place.asset), ...(finding.shards ?? [])]));
-  const facet = (valuesOf: (member: Asset) => readonly (string | null)[]): string[] =>
-    unique(involved.flatMap(valuesOf)).filter(isPresent);
+  const listed = facetsOf(involved);
+  const facet = (name: keyof Facets): string[] => unique([...listed[name], ...(counted?.[name] ?? [])]);
   const implicated = unique([...involved, ...find(finding.evidence.map(({ place }) => place.asset))]);
   const subjects = implicated.filter(({ presence }) => presence === 'live');
   const isAboutColumns = columns.length > 0;
-  const names = facet(({ name, qualifiedName }) => [name, qualifiedName]);
-  const owners = facet((member) => answerableOwners(member).map(({ name }) => name));
+  const names = involved.flatMap(({ name, qualifiedName }) => [name, qualifiedName]);
+  const owners = facet('owners');
+  const root = rootAssetOf(catalog.byUrn.get(asset));
   const words = [
     id,
     detector,
@@ -109,7 +129,8 @@ export function toScannedFinding(
     ...affected.map(({ column }) => column),
   ];
   return {
-    ...{ id, aliasIds, detector, severity, asset, columns, extent, owners },
+    ...{ id, aliasIds, detector, severity, asset, columns, extent, owners, root },
+    ownerEmails: unique(root.owners.flatMap(({ emails }) => emails.slice(0, 1))),
     score: rank.score,
     memory: finding.memory ?? null,
     subjects: subjects.map(({ urn }) => urn),
@@ -117,9 +138,9 @@ export function toScannedFinding(
       ? subjects.filter((member) => lineageDepthOf(catalog, member) === 'column').map(({ urn }) => urn)
       : [],
     assets: implicated.map(({ urn }) => urn),
-    platforms: facet(platformsOf),
-    domains: facet(({ domains }) => domains),
-    environments: facet(({ environment }) => [environment]),
+    platforms: facet('platforms'),
+    domains: facet('domains'),
+    environments: facet('environments'),
     searchText: unique(words).join('\n').toLowerCase(),
     headline: {
       title,

@@ -1,4 +1,5 @@
-import { groupBy, isPresent, unique } from '@/engine/base/collections';
+import { groupBy, isPresent, pick, unique } from '@/engine/base/collections';
+import type { Clock } from '@/engine/findings/due-dates';
 import { type TrackedFinding, whenFound } from '@/engine/findings/lifecycle';
 import { rescaled } from '@/engine/findings/scale';
 import { SYSTEM } from '@/server/platform/actors';
@@ -9,7 +10,8 @@ import { type Dismissal, dismissalOf, knownOf, type Sighting } from './stored-fi
 
 export interface Tracked
   extends TrackedFinding,
-    Pick<Finding, 'id' | 'digest' | 'firstSeverity' | 'assigneeId' | 'lastSeenScanId'> {
+    Pick<Finding, 'id' | 'digest' | 'firstSeverity' | 'assigneeId' | 'isHandPicked' | 'lastSeenScanId'>,
+    Clock {
   dismissal: Dismissal | null;
 }
 
@@ -30,7 +32,7 @@ export async function trackFindings(
     select: {
       ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
       ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true, wasAccepted: true },
-      lastSeenScanId: true,
+      ...{ lastSeenScanId: true, isHandPicked: true, dueAt: true, daysLeft: true },
     },
   });
   const unclaimed = new Map(
@@ -51,9 +53,9 @@ export async function trackFindings(
       const [heir, ...absorbed] = isOfShards ? decidedFirst(candidates, found) : candidates.slice(0, 1);
       if (!heir) return undefined;
       for (const row of [heir, ...absorbed]) unclaimed.delete(row.id);
-      if (absorbed.length > 0) await absorb(tx, catalogId, heir, absorbed);
+      const merged = absorbed.length > 0 ? await absorb(tx, catalogId, heir, absorbed) : heir;
       if (heir.id !== id) await tx.finding.updateMany({ where: { catalogId, id: heir.id }, data: { id } });
-      return heir;
+      return merged;
     },
   };
 }
@@ -75,14 +77,26 @@ function decidedFirst(rows: readonly Tracked[], found: Sighting): Tracked[] {
 }
 
 /** What people did about the others moves to the heir, so that an approval can still be undone. */
-async function absorb(tx: Transaction, catalogId: string, heir: Tracked, others: Tracked[]): Promise<void> {
+async function absorb(
+  tx: Transaction,
+  catalogId: string,
+  heir: Tracked,
+  others: Tracked[],
+): Promise<Tracked> {
   const data = { findingId: heir.id };
   for (const ids of batchesOf(others.map(({ id }) => id))) {
     const where = { catalogId, findingId: { in: ids } };
     await tx.approval.updateMany({ where, data });
+    await tx.comment.updateMany({ where, data });
     await tx.findingEvent.updateMany({ where: { ...where, actor: { not: SYSTEM.name } }, data });
     await tx.finding.deleteMany({ where: { catalogId, id: { in: ids } } });
   }
-  const assigneeId = [heir, ...others].map((row) => row.assigneeId).find(isPresent);
-  await tx.finding.updateMany({ where: { catalogId, id: heir.id }, data: { assigneeId } });
+  const all = [heir, ...others];
+  const choices = [
+    ...all.filter(({ isHandPicked }) => isHandPicked),
+    ...all.filter(({ assigneeId }) => assigneeId),
+  ];
+  const assignment = pick(choices[0] ?? heir, ['assigneeId', 'isHandPicked']);
+  await tx.finding.updateMany({ where: { catalogId, id: heir.id }, data: assignment });
+  return { ...heir, ...assignment };
 }

@@ -1,32 +1,26 @@
+import { formatMoment } from '@/engine/base/duration';
 import { LineamentError } from '@/engine/base/errors';
 import type { Caller } from '@/server/core/caller';
 import { lockCatalog } from '@/server/core/catalogs/lock-catalog';
-import { type Actor, SYSTEM } from '@/server/platform/actors';
+import { SYSTEM } from '@/server/platform/actors';
 import type { Db, Transaction } from '@/server/platform/db/database';
-import { type EventKind, Prisma } from '@/server/platform/db/generated/client';
+import { Prisma } from '@/server/platform/db/generated/client';
+import { applyChange, type Change } from './apply-change';
+import { pauseClock, resumeClock } from './due-dates';
+import { IS_UNDECIDED } from './finding-filter';
 
 interface Selection {
   catalogId: string;
   ids: string[];
 }
 
-interface Change {
-  catalogId: string;
-  set: Prisma.Sql;
-  where: Prisma.Sql;
-  event: EventKind;
-  /** A text, or an expression over the changed row. */
-  note?: string | Prisma.Sql;
-  until?: Date | null;
-}
-
-const IS_UNDECIDED = Prisma.sql`status IN ('open', 'regressed')`;
 const IS_ALSO_SET_ASIDE = Prisma.sql`(status = 'dismissed' AND dismissal -> 'setAside' IS NOT NULL)`;
 const STILL_SET_ASIDE = Prisma.sql`CASE WHEN status = 'dismissed' THEN 'The policy still sets it aside.' END`;
 
 /** Ends a person's dismissal. What the policy hides stays set aside, and takes this standing when it returns. */
 function endDismissal(status: Prisma.Sql, accepted: Prisma.Sql): Prisma.Sql {
-  return Prisma.sql`status = CASE WHEN ${IS_ALSO_SET_ASIDE} THEN status ELSE ${status} END,
+  const isBack = Prisma.sql`NOT ${IS_ALSO_SET_ASIDE} AND NOT ${accepted} AND ${status} <> 'resolved'`;
+  return Prisma.sql`status = CASE WHEN ${IS_ALSO_SET_ASIDE} THEN status ELSE ${status} END, ${resumeClock(isBack)},
     accepted = ${accepted} AND NOT ${IS_ALSO_SET_ASIDE}, "dismissedUntil" = NULL,
     dismissal = CASE WHEN ${IS_ALSO_SET_ASIDE} THEN (dismissal - 'setAside') || (dismissal -> 'setAside')
       || jsonb_build_object('before', jsonb_build_object('status', ${status}, 'accepted', ${accepted})) END`;
@@ -44,12 +38,12 @@ export async function dismissFindings(
   return decide(caller, {
     catalogId,
     set: Prisma.sql`status = 'dismissed', accepted = false, "dismissedUntil" = ${until?.toISOString() ?? null}::timestamptz,
-      dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'extent', extent,
+      ${pauseClock()}, dismissal = ${decision}::jsonb || jsonb_build_object('severity', severity, 'extent', extent,
         'before', jsonb_build_object('status', status, 'accepted', accepted))`,
     where: Prisma.sql`${IS_UNDECIDED} AND id = ANY(${ids})`,
     event: 'dismissed',
     note: reason,
-    until,
+    suffix: until ? ` (until ${formatMoment(until.getTime())})` : '',
   });
 }
 
@@ -78,7 +72,7 @@ export function acceptFindings(
   return decide(caller, {
     catalogId,
     // Only what the analyst can see is accepted.
-    set: Prisma.sql`accepted = true, known = NULL`,
+    set: Prisma.sql`accepted = true, known = NULL, ${pauseClock()}`,
     where: Prisma.sql`${IS_UNDECIDED} AND NOT accepted ${ids ? Prisma.sql`AND id = ANY(${ids})` : Prisma.empty}`,
     event: 'accepted',
   });
@@ -113,22 +107,4 @@ async function decide({ db, actor, wakeWriter }: Caller, change: Change): Promis
   // Dismissals are part of the policy that may be stored in the catalog.
   wakeWriter(change.catalogId);
   return changed;
-}
-
-/** The change, its history and its audit entry are one statement, so none happens without the others. */
-export function applyChange(
-  db: Db | Transaction,
-  actor: Actor,
-  { catalogId, set, where, event, note, until }: Change,
-): Promise<number> {
-  const expiry = until ? ` (until ${until.toISOString().slice(0, 16).replace('T', ' ')} UTC)` : '';
-  return db.$executeRaw`
-    WITH changed AS (UPDATE "Finding" SET ${set} WHERE "catalogId" = ${catalogId} AND ${where} 
-      RETURNING id, headline ->> 'title' AS title, ${note ?? null}::text AS note),
-    audited AS (
-      INSERT INTO "AuditEntry" ("catalogId", actor, action, summary, reason, "policyVersion", "findingId")
-      SELECT c.id, ${actor.name}, ${event}, title || ${expiry}::text, note, c."policyVersion", changed.id
-      FROM changed, "Catalog" c WHERE c.id = ${catalogId})
-    INSERT INTO "FindingEvent" ("catalogId", "findingId", kind, actor, note)
-    SELECT ${catalogId}, id, ${event}::"EventKind", ${actor.name}, note FROM changed`;
 }

@@ -1,16 +1,19 @@
 import { LineamentError } from '@/engine/base/errors';
 import { fieldUrn } from '@/engine/catalog/aspects/urn';
+import { DETECTORS } from '@/engine/detectors';
 import { type Correction, describeCorrection, withCorrection } from '@/engine/policy/corrections';
 import { type DeclaredKey, describeKey, withKey } from '@/engine/policy/declared-keys';
 import { describeException, withExceptions } from '@/engine/policy/edit-exceptions';
 import type { Exception } from '@/engine/policy/exception-policy';
 import { differences, type Policy, policySchema } from '@/engine/policy/policy';
 import { faultsOf } from '@/engine/policy/policy-form';
-import type { PolicyEffect } from '@/engine/scan/policy-effect';
+import { faultsOfRules } from '@/engine/routing/rule-faults';
+import type { PolicyEffect, ScanHistory } from '@/engine/scan/policy-effect';
 import type { Caller, InCatalog, Services } from '@/server/core/caller';
 import { lockCatalog, requireCatalog } from '@/server/core/catalogs/lock-catalog';
 import { measurementsOf } from '@/server/core/findings/stored-measurement';
 import { askGraph } from '@/server/core/graph/explore';
+import type { Transaction } from '@/server/platform/db/database';
 import { storableCopy } from '@/server/platform/db/storable';
 import { policyOf, revisePolicy } from './catalog-policy';
 
@@ -23,9 +26,14 @@ type NamedColumn = Pick<Correction, 'asset' | 'column'>;
 
 function parseDraft(draft: unknown): Policy {
   const stored = storableCopy(draft ?? {});
-  const faults = faultsOf(stored);
+  refuse(faultsOf(stored));
+  const policy = policySchema.parse(stored);
+  refuse(faultsOfRules(policy.routing.rules, DETECTORS));
+  return policy;
+}
+
+function refuse(faults: readonly string[]): void {
   if (faults.length > 0) throw new LineamentError('bad-input', faults.join(' '));
-  return policySchema.parse(stored);
 }
 
 /** With no catalog, the console's own. */
@@ -42,16 +50,20 @@ export async function previewPolicy(
 ): Promise<PolicyEffect> {
   const after = parseDraft(draft);
   const { policy: before } = await getPolicy(caller, { catalogId });
-  const earlier = await caller.db.finding.findMany({
-    where: { catalogId, status: { not: 'resolved' } },
-    select: { detector: true, asset: true, columns: true, memory: true },
-  });
   return askGraph(caller, catalogId, 'policyEffect', {
     before,
     after,
-    earlier,
-    measurements: await measurementsOf(caller.db, catalogId),
+    ...(await historyOf(caller, catalogId)),
   });
+}
+
+/** What a trial scan must know to agree with a real one. */
+export async function historyOf({ db }: Services, catalogId: string): Promise<ScanHistory> {
+  const earlier = await db.finding.findMany({
+    where: { catalogId, status: { not: 'resolved' } },
+    select: { detector: true, asset: true, columns: true, memory: true },
+  });
+  return { earlier, measurements: await measurementsOf(db, catalogId) };
 }
 
 /** `version` is the one that the draft was made from, so that nobody's edit is lost. */
@@ -148,12 +160,12 @@ export async function editPolicy(
   caller: Caller,
   catalogId: string,
   { reason, summary }: { reason?: string | null; summary?: string },
-  edit: (current: PolicyView) => Policy,
+  edit: (current: PolicyView, tx: Transaction) => Policy | Promise<Policy>,
 ): Promise<void> {
   await caller.db.$transaction(async (tx) => {
     const catalog = await lockCatalog(tx, catalogId);
     const before = policyOf(catalog, caller);
-    const after = edit({ policy: before, version: catalog.policyVersion });
+    const after = await edit({ policy: before, version: catalog.policyVersion }, tx);
     if (Object.keys(differences(before, after)).length === 0) return;
     await revisePolicy(tx, {
       catalogId,

@@ -73,8 +73,18 @@ describe.each(FOLDERS)('the data folder of release %s', (release) => {
     expect(await api.operations.webhooks(live)).toMatchObject([{ leastSeverity: 'medium' }]);
     expect(deliveries).toMatchObject([{ status: 'delivered', message: { type: 'findings', scanId: 2 } }]);
     expect((await api.assistant.receipts(live)).totals.accepted).toBe(1);
-    const viewer = (await api.team.members()).find(({ role }) => role === 'viewer');
-    expect((await api.findings.list(live)).items.map(({ assigneeId }) => assigneeId)).toContain(viewer.id);
+  });
+
+  test('keeps who was given a finding, and leaves none with a viewer', async () => {
+    const { findingId: id } = await app.services.db.findingEvent.findFirst({ where: { kind: 'assigned' } });
+    const { assigneeId, history } = await api.findings.get({ ...live, id });
+    const [{ id: adminId }] = await api.findings.assignees(live);
+    const { kind, note } = history.find((event) => event.kind.endsWith('assigned'));
+    expect([assigneeId, kind, note]).toEqual(
+      assigneeId
+        ? [adminId, 'assigned', expect.stringContaining(ADMIN.email)]
+        : [null, 'unassigned', 'viewer (viewer@example.com) is a viewer.'],
+    );
   });
 
   test('lets its people and tokens in, and opens its secrets', async () => {

@@ -1,4 +1,5 @@
 import { PrismaPg } from '@prisma/adapter-pg';
+import type { Pool } from 'pg';
 import { type Connected, connect, unusable } from './connect';
 import { stampFolder } from './data-folder';
 import { type Prisma, PrismaClient } from './generated/client';
@@ -24,10 +25,13 @@ export async function openDatabase(home: string, url: string | undefined): Promi
     await connected.close();
     throw connected.isEmbedded ? error : unusable(error);
   }
+  return { ...connected, db: clientOf(connected.pool) };
+}
+
+export function clientOf(pool: Pool): Db {
   // With one connection, a transaction may have to wait for a whole scan to be saved.
-  const db = new PrismaClient({
-    adapter: new PrismaPg(connected.pool),
+  return new PrismaClient({
+    adapter: new PrismaPg(pool),
     transactionOptions: { maxWait: 5 * MINUTE, timeout: 10 * MINUTE },
   });
-  return { ...connected, db };
 }

@@ -5,6 +5,8 @@ import * as z from 'zod';
 import { LineamentError } from '@/engine/base/errors';
 import { createFile } from '@/server/platform/disk';
 
+const LOCK_FILE = 'console.lock';
+
 const holderSchema = z.object({ pid: z.int().positive(), host: z.string(), started: z.string().nullable() });
 
 type Holder = z.output<typeof holderSchema>;
@@ -17,7 +19,7 @@ export function lockFolder(
   folder: string,
   advice = 'Stop it, or set LINEAMENT_HOME to another folder.',
 ): () => void {
-  const path = join(folder, 'console.lock');
+  const path = join(folder, LOCK_FILE);
   const own: Holder = { pid: process.pid, host: hostname(), started: startTimeOf(process.pid) };
   const draft = `${path}.${process.pid}`;
   while (true) {
@@ -39,6 +41,13 @@ export function lockFolder(
       rmSync(draft);
     }
   }
+}
+
+/** `stale` if the process that locked it has ended. */
+export function lockOn(folder: string): 'none' | 'held' | 'stale' {
+  const holder = parseHolder(readText(join(folder, LOCK_FILE)));
+  if (!holder) return 'none';
+  return isRunning(holder) ? 'held' : 'stale';
 }
 
 function isRunning({ pid, host, started }: Holder): boolean {

@@ -1,0 +1,70 @@
+import {
+  DECISION_ACTIONS,
+  observedSchema,
+  SCAN_ACTIONS,
+  type TrailEntry,
+  trackedSchema,
+} from '@/engine/reports/period/trail';
+import type { Db } from '@/server/platform/db/database';
+import type { AuditEntry } from '@/server/platform/db/generated/client';
+import { fromJson } from '@/server/platform/db/storable';
+
+/** Some hold a hundred findings each, and the embedded database answers nobody else while it reads a page. */
+const PAGE_SIZE = 100;
+
+export const REPORT_ACTIONS = ['tracked', 'observed', ...DECISION_ACTIONS, ...SCAN_ACTIONS] as const;
+
+type Row = Pick<AuditEntry, 'position' | 'actor' | 'summary' | 'reason' | 'findingId' | 'receipt'> & {
+  at: string;
+  action: TrailEntry['action'];
+};
+
+export interface TrailReader {
+  db: Db;
+  giveWay?(): Promise<void>;
+}
+
+interface TrailQuery {
+  catalogId: string;
+  actions: readonly TrailEntry['action'][];
+  /** A position. */
+  after?: number;
+  /** An ISO time. */
+  before?: string;
+}
+
+/** Oldest first, a page at a time. */
+export async function* readTrail(
+  { db, giveWay }: TrailReader,
+  { catalogId, actions, after = 0, before = 'infinity' }: TrailQuery,
+): AsyncIterable<(TrailEntry & { position: number })[]> {
+  for (let cursor: number | undefined = after; cursor !== undefined; ) {
+    const rows: Row[] = await db.$queryRaw`
+      SELECT position, iso_time(at) AS at, action, actor, summary, reason, "findingId",
+        CASE WHEN action IN ('tracked', 'observed') THEN receipt END AS receipt
+      FROM "AuditEntry"
+      WHERE "catalogId" = ${catalogId} AND position > ${cursor} AND action = ANY(${actions}) AND at < ${before}::timestamptz
+      ORDER BY position LIMIT ${PAGE_SIZE}`;
+    await giveWay?.();
+    yield rows.map((row) => ({ ...entryOf(row), position: row.position }));
+    cursor = rows[PAGE_SIZE - 1]?.position;
+  }
+}
+
+function entryOf({ at, action, actor, summary, reason, findingId, receipt }: Row): TrailEntry {
+  if (action === 'tracked') return { at, action, receipt: fromJson(trackedSchema, receipt) };
+  if (action === 'observed') return { at, action, receipt: fromJson(observedSchema, receipt) };
+  if (action === 'accepted' || action === 'dismissed')
+    return { at, action, actor, reason, findingId: findingId ?? '' };
+  return { at, action, actor, summary, reason };
+}
+
+/** When tracking began, if the catalog had been scanned before that. */
+export async function baselineTime(db: Db, catalogId: string): Promise<string | null> {
+  const first = await db.auditEntry.findFirst({
+    where: { catalogId, action: 'tracked' },
+    orderBy: { position: 'asc' },
+    select: { at: true, receipt: true },
+  });
+  return first && fromJson(trackedSchema, first.receipt).isBaseline ? first.at.toISOString() : null;
+}
