@@ -99,9 +99,8 @@ async function startFakesnow(folder) {
     schema: ['clinic', 'ward'],
     run,
     // The SDK never finishes reading fakesnow's answer to an INSERT.
-    load(table, columns, rows) {
+    load(table, columns, values) {
       const casts = columns.map(({ name, type }, at) => `CAST(c${at} AS ${type}) AS ${name}`);
-      const values = rows.map((row) => `(${row.map((cell) => (cell === null ? 'NULL' : `'${cell}'`))})`);
       return run(
         `CREATE TABLE ${table} AS SELECT ${casts} FROM (VALUES ${values}) AS given (${columns.map((_, at) => `c${at}`)})`,
       );

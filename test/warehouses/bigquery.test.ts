@@ -1,10 +1,14 @@
 import { generateKeyPairSync } from 'node:crypto';
 import https from 'node:https';
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { apiAt, importExport } from '@/bench/console-client';
 import { freePort } from '@/scripts/free-port';
 import { createCertificate } from '@/scripts/warehouses/certificate';
 import { bigquery } from '@/server/warehouse/adapters/bigquery';
+import { lineament, serve } from '../cli';
+import { table, urn } from '../records';
 import { createScratch } from '../scratch';
 import { connected, login, query } from './attempts';
 import { PROJECT, SUBJECT_TOKEN, startBigQuery, startTokenServer } from './bigquery/stand-in';
@@ -64,6 +68,14 @@ testWarehouse('bigquery', async () => ({
   stop() {},
 }));
 
+const federationOf = () => ({
+  type: 'external_account',
+  audience: 'ci',
+  subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
+  token_url: `https://127.0.0.1:${tokens.port}/token`,
+  credential_source: { file: scratch.write('token', SUBJECT_TOKEN) },
+});
+
 function setState(changes) {
   const before = { ...server.state };
   Object.assign(server.state, changes);
@@ -72,13 +84,7 @@ function setState(changes) {
 
 test('application default credentials sign in, and without any it asks no metadata server', async () => {
   await expect(login(addressOf())).rejects.toThrow('No application default credentials');
-  const federation = {
-    type: 'external_account',
-    audience: 'ci',
-    subject_token_type: 'urn:ietf:params:oauth:token-type:jwt',
-    token_url: `https://127.0.0.1:${tokens.port}/token`,
-    credential_source: { file: scratch.write('token', SUBJECT_TOKEN) },
-  };
+  const federation = federationOf();
   vi.stubEnv('GOOGLE_APPLICATION_CREDENTIALS', scratch.write('federation.json', federation));
   expect(await query(addressOf(), 'SELECT 7')).toEqual([[7]]);
   // Pasted as a key, these would have the console read a file and send it away.
@@ -126,4 +132,49 @@ test('every page arrives, with numbers beyond 32 bits', async () => {
     'SELECT n, n * 100000000000000 AS big FROM UNNEST([1, 2, 3, 4, 5]) AS n ORDER BY n',
   );
   expect(rows).toEqual([1, 2, 3, 4, 5].map((n) => [n, n * 1e14]));
+});
+
+/** A table in the emulator, its catalog, and what another process needs to sign in. */
+async function billedTable(name) {
+  await server.run(`CREATE TABLE ward.${name} AS SELECT 'f' AS gender UNION ALL SELECT 'm' AS gender`);
+  const id = `bigquery:${PROJECT}.ward.${name}`;
+  const env = {
+    GOOGLE_APPLICATION_CREDENTIALS: scratch.write('federation.json', federationOf()),
+    NODE_EXTRA_CA_CERTS: scratch.write('authority.pem', certificate.cert),
+    METADATA_SERVER_DETECTION: 'none',
+  };
+  return { urn: urn(id), records: table(id, 'gender'), env };
+}
+
+test('prove says what a query reads, and nothing is billed in a dry run or over the cap', async () => {
+  const { records, env } = await billedTable('proved');
+  const from = ['--from', scratch.write('catalog.json', records), '--asset', 'proved'];
+  const prove = (...flags) =>
+    lineament(['prove', ...from, '--columns', 'gender', '--warehouse', addressOf(), ...flags], env);
+
+  expect((await prove('--dry-run')).stdout).toContain('The query reads 12 MB.');
+  expect(server.state.jobs.size).toBe(0);
+  expect(await prove()).toMatchObject({ code: 0, stderr: expect.stringContaining('The query reads 12 MB.') });
+  expect(server.state.jobs.size).toBe(1);
+  setState({ bytes: 5e12 });
+  expect(await prove()).toMatchObject({ code: 2, stdout: expect.stringContaining('would read 5 TB') });
+  expect(server.state.jobs.size).toBe(1);
+});
+
+test('the console gives the cost for nothing, and measures only under the cap', async () => {
+  const { urn, records, env } = await billedTable('measured');
+  const running = await serve(join(scratch.folder, 'home'), { env });
+  onTestFinished(() => running.stop());
+  const { warehouse } = apiAt(running.url);
+  const catalogId = await importExport(running.url, JSON.stringify(records));
+  await warehouse.connect.mutate({ catalogId, platform: 'bigquery', address: addressOf() });
+  const asked = { catalogId, urn, question: { columns: ['gender'] } };
+
+  expect(await warehouse.estimate.query(asked)).toEqual({ bytes: 12_000_000, maxBytes: 1e11 });
+  expect(server.state.jobs.size).toBe(0);
+  await warehouse.measure.mutate(asked);
+  expect([...server.state.jobs.values()]).toMatchObject([{ query: { maximumBytesBilled: '100000000000' } }]);
+  setState({ bytes: 5e12 });
+  expect((await warehouse.measure.mutate(asked)).error).toContain('would read 5 TB');
+  expect(server.state.jobs.size).toBe(1);
 });

@@ -45,7 +45,12 @@ describe.each([
     address: addressOf(),
     refusedAddress: addressOf({ password: 'wrong' }),
     schema: ['ward'],
-    types: { looseText: `VARCHAR(40) COLLATE ${collation}`, whole: 'BIGINT', timestamp: 'DATETIME' },
+    types: {
+      text: 'VARCHAR(40)',
+      looseText: `VARCHAR(40) COLLATE ${collation}`,
+      whole: 'BIGINT',
+      timestamp: 'DATETIME',
+    },
     failingSql,
     isReadOnly: true,
     run: server.run,

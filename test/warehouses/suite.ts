@@ -15,9 +15,10 @@ import { SqlChecker } from '@/server/sources/sql/sql-checker';
 import { parseAddress } from '@/server/warehouse/address';
 import { GuardedWarehouse, tryLogin } from '@/server/warehouse/guarded-warehouse';
 import { createScratch } from '../scratch';
-import { createLoader, csvOf, quietly } from '../tables';
+import { createLoader, csvOf, quietly, times } from '../tables';
 import { sizesBy, subjectFor } from '../warehouse';
 import { PEOPLE, PEOPLE_COLUMNS } from './people';
+import { PERSON_KEYS, SECRETS, textOf } from './spellings';
 
 type Type = 'text' | 'looseText' | 'whole' | 'decimal' | 'date' | 'timestamp';
 
@@ -32,8 +33,8 @@ export interface Engine {
   stop(): unknown;
   /** Where they are not the dialect's own. `looseText` should ignore case, accents and trailing spaces. */
   types?: Partial<Record<Type, string>>;
-  /** In place of CREATE TABLE and INSERT. The names are quoted, and the types are the engine's. */
-  load?(table: string, columns: { name: string; type: string }[], rows: unknown[][]): Promise<unknown>;
+  /** In place of CREATE TABLE and INSERT. The names, the types and the rows are SQL. */
+  load?(table: string, columns: { name: string; type: string }[], rows: string[]): Promise<unknown>;
   /** A table's, and two columns'. */
   oddNames?: [string, string, string];
   /** An expression over `diagnosis` that fails as it runs, with a message that quotes the value if any does. */
@@ -54,6 +55,8 @@ const CATALOG_COLUMNS = PEOPLE_COLUMNS.map(
 ).join(', ');
 const NAMES = PEOPLE_COLUMNS.map(({ name }) => name);
 const COLUMNS = ['zip_code', 'birth_date', 'gender'];
+/** More than the spellings of any one case. */
+const STRIDE = 12;
 const PATIENCE = { timeout: 60_000, interval: 200 };
 
 const band = (width) => (number) =>
@@ -97,9 +100,11 @@ async function inFile(task, { person, sensitive }) {
   return task(await loader.load(csvOf([NAMES, ...PEOPLE.map(cellsOf)])), selection).finally(loader.close);
 }
 
-function literalOf(value, type) {
+function literalOf(value, type, platform) {
   if (value === null || typeof value === 'number') return String(value);
-  return `${type === 'date' || type === 'timestamp' ? `${type.toUpperCase()} ` : ''}'${value}'`;
+  return type === 'date' || type === 'timestamp'
+    ? `${type.toUpperCase()} '${value}'`
+    : textOf(value, platform);
 }
 
 export function testWarehouse(platform: string, startEngine: (folder: string) => Promise<Engine>): void {
@@ -137,8 +142,7 @@ export function testWarehouse(platform: string, startEngine: (folder: string) =>
         ({ message }) => message,
       );
 
-    beforeAll(async () => {
-      engine = await startEngine(scratch.folder);
+    async function create(name, columns, rows) {
       const own = Object.fromEntries(
         ['text', 'whole', 'decimal', 'date'].map((type) => [type, typeName(type, grammar)]),
       );
@@ -148,15 +152,18 @@ export function testWarehouse(platform: string, startEngine: (folder: string) =>
         timestamp: 'TIMESTAMP',
         ...engine.types,
       };
-      const columns = PEOPLE_COLUMNS.map(({ name, type }) => ({ name: q(name), type: types[type] }));
-      if (engine.load) return void (await engine.load(relation('people'), columns, PEOPLE.map(cellsOf)));
-      const values = PEOPLE.map(
-        (row) => `(${PEOPLE_COLUMNS.map(({ name, type }) => literalOf(row[name], type))})`,
+      const typed = columns.map((column) => ({ name: q(column.name), type: types[column.type] }));
+      const values = rows.map(
+        (row) => `(${row.map((cell, at) => literalOf(cell, columns[at].type, platform))})`,
       );
-      await engine.run(
-        `CREATE TABLE ${relation('people')} (${columns.map(({ name, type }) => `${name} ${type}`)})`,
-      );
-      await engine.run(`INSERT INTO ${relation('people')} VALUES ${values}`);
+      if (engine.load) return void (await engine.load(relation(name), typed, values));
+      await engine.run(`CREATE TABLE ${relation(name)} (${typed.map((one) => `${one.name} ${one.type}`)})`);
+      await engine.run(`INSERT INTO ${relation(name)} VALUES ${values}`);
+    }
+
+    beforeAll(async () => {
+      engine = await startEngine(scratch.folder);
+      await create('people', PEOPLE_COLUMNS, PEOPLE.map(cellsOf));
     }, 900_000);
 
     afterAll(async () => {
@@ -234,23 +241,23 @@ export function testWarehouse(platform: string, startEngine: (folder: string) =>
       expect(counts.reduce((sum, { rows }) => sum + rows, 0)).toBe(PEOPLE.length - fix.suppressed);
     });
 
-    test('neither a blank nor a stray mark passes for a second person or a second secret', async () => {
-      const coded = (before, code, after = '') =>
-        `CONCAT('${before}', CONCAT(${dialectOf(platform).writing.character}(${code}), '${after}'))`;
-      const literals = (...texts) => texts.map((text) => `'${text}'`);
-      const blanks = [...literals('?', '#N/A', '(none)', '***', '—'), coded('', 92, 'N')];
-      const padded = [...literals('flu', 'flu\u00a0'), ...[9, 10, 13].map((code) => coded('flu', code))];
-      const rows = [
-        ...[...blanks, ...padded].map((value) => [value, value]),
-        ...literals('flu,', '(Flu);').map((value) => ["'flu'", value]),
-      ];
-      const selects = rows.map(
-        ([person, secret]) =>
-          `SELECT 'f' AS ${q('gender')}, ${person} AS ${q('patient_id')}, ${secret} AS ${q('diagnosis')}`,
+    test.each([
+      ['secrets', SECRETS, { sensitive: 'diagnosis' }, 'variety'],
+      ['people', PERSON_KEYS, { person: 'diagnosis' }, 'size'],
+    ])('spellings make as many %s as they do in a file', async (name, cases, role, field) => {
+      // Each case is a group. Fillers raise its count, so that the histogram says which case that is.
+      const rows = cases.flatMap(([, ...spellings], at) =>
+        [...spellings, ...times(at * STRIDE, (filler) => `filler${filler}`)].map((value) => [at, value]),
       );
-      await engine.run(`CREATE TABLE ${relation('spellings')} AS ${selects.join(' UNION ALL ')}`);
-      const question = { columns: ['gender'], person: 'patient_id', sensitive: 'diagnosis' };
-      expect(await count(subject(question, 'spellings'))).toMatchObject([{ size: 1, variety: 1, groups: 1 }]);
+      const table = `spelled_${name}`;
+      const columns = [
+        { name: 'salary', type: 'whole' },
+        { name: 'diagnosis', type: 'text' },
+      ];
+      await create(table, columns, rows);
+      const counts = await count(subject({ columns: ['salary'], ...role }, table));
+      const found = counts.map((row) => row[field]).sort((one, other) => one - other);
+      expect(cases.map(([, ...spellings], at) => [found[at] - at * STRIDE, ...spellings])).toEqual(cases);
     });
 
     test('a floating-point number on the edge of a band is in that band', async () => {

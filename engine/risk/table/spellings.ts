@@ -8,7 +8,9 @@ import type { EncodedColumn } from './encode-column';
 /** More than any column of days has. Reading the values of a larger column would cost more than counting it. */
 const MAX_DATES = 200_000;
 const MAX_CATEGORIES = 5_000;
-const SYNONYMS = new Map(Object.entries({ y: '1', yes: '1', true: '1', n: '0', no: '0', false: '0' }));
+export const SYNONYMS = { 1: ['y', 'yes', 'true'], 0: ['n', 'no', 'false'] };
+/** Letters that have no accent to take off. */
+export const PLAIN_LETTERS: Record<string, string> = { ł: 'l', ø: 'o', đ: 'd', ß: 'ss', ς: 'σ' };
 /** Generated keys, such as Salesforce's, tell records apart by letter case alone. */
 const TOKEN = /^(?=.*[g-z])[a-z\d]{15,}$/i;
 
@@ -74,10 +76,11 @@ function foldWords(value: string): string {
     .toUpperCase()
     .toLowerCase()
     .replace(/(?<=\p{Script=Latin})\p{M}+|\s|\p{Cf}|(?!-$)\p{P}/gu, '');
-  // These letters have no accent to take off, and German writes an umlaut with an e.
+  const synonym = Object.entries(SYNONYMS).find(([, words]) => words.includes(folded))?.[0];
+  // German writes an umlaut with an e.
   return (
-    SYNONYMS.get(folded) ??
-    folded.replace(/[łøđ]/g, (letter) => 'lod'.charAt('łøđ'.indexOf(letter))).replace(/(?<=[aou])e/g, '')
+    synonym ??
+    folded.replace(/[^ -~]/g, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(/(?<=[aou])e/g, '')
   );
 }
 

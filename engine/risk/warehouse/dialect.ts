@@ -1,5 +1,4 @@
 import { LineamentError } from '@/engine/base/errors';
-import { BLANK_WORDS } from '@/engine/risk/columns/blanks';
 import { MERGED, type Step } from '@/engine/risk/ladders/steps';
 import { dialectNamed } from '@/engine/sql/dialects';
 import { quoted } from '@/engine/sql/quoting';
@@ -8,20 +7,12 @@ import type { TableColumn } from './describe-table';
 /** The steps that a warehouse can take without anybody seeing a value. */
 export type BlindStep = Exclude<Step, { kind: 'hierarchy' }>;
 
-type Source = Pick<TableColumn, 'name' | 'isText'>;
+export type Source = Pick<TableColumn, 'name' | 'isText'>;
 
 type ResultType = 'text' | 'whole' | 'decimal' | 'date';
 
 /** Added to a quotient, since in floating point 0.3 / 0.1 is just under 3. */
 const NUDGE = '0.000000001';
-/** A tab and the line ends, which a load leaves behind. By their codes, since no escape suits every dialect. */
-const CONTROL_CODES = [9, 10, 13];
-const NO_BREAK_SPACE = '\u00a0';
-/**
- * What sets a spelling or a blank apart, as in `H.I.V.`, `#N/A` and `?`. Not every warehouse has regular expressions,
- * so each takes a REPLACE, and the guard's parser reads only so many inside each other.
- */
-const MARKS = [...' .,;-/_?*#()'];
 
 export function typeName(type: ResultType, grammar: string): string {
   const { textType, wholeType, decimalType } = dialectNamed(grammar).writing;
@@ -48,10 +39,10 @@ export function partitionBy(columns: readonly string[], grammar: string): string
   return `PARTITION BY ${columns.map(dialectNamed(grammar).writing.partitionKey).join(', ')}`;
 }
 
-// The guard admits the expressions below and no others. They read text as a file's cells are read, so that a
-// verdict does not depend on the collation: one that ignores case or accents would merge groups that differ.
-
-/** A quasi-identifier after a step. Spaces around a text mean nothing, and an empty one is null. */
+/**
+ * A quasi-identifier after a step. Spaces around a text mean nothing, and an empty one is null. Its collation is
+ * set aside, since one that ignores case or accents would merge groups that differ.
+ */
 export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, source: Source, grammar: string): string {
   const column = quote(source.name, grammar);
   const { substring, exactText, divisor, dayOf, monthOf, yearOf } = dialectNamed(grammar).writing;
@@ -66,7 +57,7 @@ export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, source: Sour
       return `${substring}(${text}, 1, ${step.length})`;
     case 'rare':
       // By a number of rows and not a share, since a window over the whole table would run on one machine.
-      return `CASE WHEN COUNT(*) OVER (${partitionBy([text], grammar)}) < ${step.minRows} THEN ${literalOf(MERGED)} ELSE ${text} END`;
+      return `CASE WHEN COUNT(*) OVER (${partitionBy([text], grammar)}) < ${step.minRows} THEN '${MERGED}' ELSE ${text} END`;
     case 'band':
       return cast(band(column, step.width), resultTypeOf(step, source) ?? 'whole');
     case 'date':
@@ -74,42 +65,4 @@ export function stepSql(step: Exclude<BlindStep, { kind: 'drop' }>, source: Sour
       if (step.unit === 'month') return monthOf(column);
       return cast(step.unit === 'year' ? yearOf(column) : band(yearOf(column), 10), 'whole');
   }
-}
-
-/** A sensitive column's value, with one spelling for each and null for a blank. */
-export function secretSql(source: Source, grammar: string): string {
-  return source.isText ? unlessBlank(source, grammar, folded) : quote(source.name, grammar);
-}
-
-/** Who a row is about: `P7` and `p7 ` are one person, and a blank is nobody. */
-export function personSql(source: Source, grammar: string): string {
-  return source.isText
-    ? unlessBlank(source, grammar, (text) => `TRIM(${text})`)
-    : quote(source.name, grammar);
-}
-
-function literalOf(text: string): string {
-  return `'${text}'`;
-}
-
-function without(text: string, parts: readonly string[]): string {
-  return parts.reduce((sql, part) => `REPLACE(${sql}, ${part}, '')`, text);
-}
-
-function folded(text: string): string {
-  return without(text, MARKS.map(literalOf));
-}
-
-function unlessBlank({ name }: Source, grammar: string, spell: (plain: string) => string): string {
-  const { text, writing } = dialectNamed(grammar);
-  const { exactText, textType, character } = writing;
-  // Lowered first, since under a binary collation Postgres lowers only ASCII.
-  const plain = without(exactText(`LOWER(CAST(${quote(name, grammar)} AS ${textType}))`), [
-    ...CONTROL_CODES.map((code) => `${character}(${code})`),
-    literalOf(NO_BREAK_SPACE),
-  ]);
-  // A dump writes null as \N.
-  const dumpedNull = text.hasBackslashEscapes ? String.raw`\\n` : String.raw`\n`;
-  const blanks = ['', '–', '—', dumpedNull, ...BLANK_WORDS].map(literalOf).join(', ');
-  return `CASE WHEN ${folded(plain)} IN (${blanks}) THEN NULL ELSE ${spell(plain)} END`;
 }

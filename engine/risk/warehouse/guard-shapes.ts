@@ -2,7 +2,8 @@ import { isRecord } from '@/engine/base/collections';
 import { DATE_STEPS } from '@/engine/risk/ladders/steps';
 import { fieldsOf, listOf, open } from '@/engine/sql/parse/ast';
 import type { Parser } from '@/engine/sql/parse/parse-sql';
-import { personSql, secretSql, stepSql } from './dialect';
+import { stepSql } from './dialect';
+import { personSql, secretSql } from './spellings-sql';
 
 // How the guard compares a query's expressions with those that we write ourselves.
 
@@ -57,6 +58,8 @@ export function statementOf(sql: string, parse: Parser): unknown {
 export function shapeOf(node: unknown, names: string[]): string {
   return JSON.stringify(node, (_key, member) => {
     const name = columnNameOf(member);
+    // The parser takes the form that NORMALIZE is given for a column.
+    if (name === 'NFKD') return member;
     if (name === null) return fieldsOf(member).literal_type === 'number' ? 'number' : member;
     names.push(name);
     return 'column';

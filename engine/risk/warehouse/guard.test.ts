@@ -131,7 +131,7 @@ test.each([
   ["a person's key as the group", '"zip"', 'member_id'],
   ['a condition as the person', '"member_id"', "email = 'a'"],
   ['a further column', ' AS secret', ' AS secret, salary AS group_size'],
-  ['a word among the blanks', "'unknown'", "'hiv'"],
+  ['a word among the blanks', '|unknown|', '|hiv|'],
   ['one column picked by another', 'CAST("illness"', 'CAST(email'],
 ])('the query that counts people is refused with %s', async (_, own, other) => {
   const subject = {

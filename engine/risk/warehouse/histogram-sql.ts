@@ -1,5 +1,6 @@
-import { type BlindStep, partitionBy, personSql, secretSql, stepSql } from './dialect';
+import { type BlindStep, partitionBy, stepSql } from './dialect';
 import { relationSql, type Subject } from './question';
+import { personSql, secretSql } from './spellings-sql';
 
 /**
  * The histogram of group sizes: how many groups have each size, and never what a group holds. `steps` makes

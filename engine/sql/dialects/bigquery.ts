@@ -1,3 +1,4 @@
+import { decomposeAccents } from './accents';
 import { defineDialect, numbersTo } from './generic';
 
 export const BIGQUERY = defineDialect({
@@ -36,6 +37,7 @@ export const BIGQUERY = defineDialect({
     isTimestampZoned: true,
   },
   writing: {
+    withoutAccents: decomposeAccents,
     parameter: '@person',
     canEscapeQuote: false,
     starExclude: 'except',

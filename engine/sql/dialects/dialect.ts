@@ -151,6 +151,10 @@ export interface WritingRules {
   character: string;
   /** The text, compared character by character whatever the collation of its column. */
   exactText(text: string): string;
+  /** A text in lower case, with its accents taken off, set apart from their letters, or ignored by its collation. */
+  withoutAccents(text: string): string;
+  /** Replaces every match of a regular expression. Null where the dialect has none. */
+  replaceMatches: ((text: string, pattern: string, by: string) => string) | null;
   /** A table named `alias`, whose column `column` holds the numbers from 1 to `last`. */
   numbersTable(last: number, alias: string, column: string): string;
   /** A whole number, written so that dividing by it rounds nothing away. */

@@ -1,3 +1,4 @@
+import { translateAccents } from './accents';
 import { DOLLAR_STRING, defineDialect, ESCAPE_STRING, TAGGED_STRING } from './generic';
 
 export const DUCKDB = defineDialect({
@@ -23,6 +24,10 @@ export const DUCKDB = defineDialect({
   },
   types: { equatesTextWithAnyType: true, bareDecimal: [18, 3] },
   writing: {
+    // TRANSLATE builds its table anew for each row, so ASCII goes round it.
+    withoutAccents: (text) =>
+      `CASE WHEN STRLEN(${text}) = LENGTH(${text}) THEN ${text} ELSE ${translateAccents(text)} END`,
+    replaceMatches: (text, pattern, by) => `REGEXP_REPLACE(${text}, ${pattern}, ${by}, 'g')`,
     exactText: (text) => `${text} COLLATE "C"`,
     parameter: '$1',
     starExclude: 'exclude',

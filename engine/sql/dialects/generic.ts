@@ -1,3 +1,4 @@
+import { translateAccents } from './accents';
 import type { Dialect } from './dialect';
 
 export const DOLLAR_STRING = String.raw`\$\$[^]*?\$\$`;
@@ -88,6 +89,8 @@ export const GENERIC: Dialect = {
     substring: 'SUBSTR',
     character: 'CHR',
     exactText: (text) => text,
+    withoutAccents: translateAccents,
+    replaceMatches: (text, pattern, by) => `REGEXP_REPLACE(${text}, ${pattern}, ${by})`,
     numbersTable: (last, alias, column) =>
       `(VALUES (${numbersTo(last).join('), (')})) AS ${alias} (${column})`,
     // With a decimal point, since some dialects divide whole numbers to a whole number, towards zero.

@@ -1,3 +1,4 @@
+import { decomposeAccents } from './accents';
 import { defineDialect } from './generic';
 
 export const PRESTO = defineDialect({
@@ -8,6 +9,9 @@ export const PRESTO = defineDialect({
     pseudoColumns: ['$path', '$bucket', '$partition', '$file_size', '$file_modified_time'],
   },
   types: { secondDigits: 3 },
-  // A quotient of decimals has no more digits than they have, so 19999 / 10000.0 is 2.0.
-  writing: { divisor: (whole) => `${whole}E0` },
+  writing: {
+    withoutAccents: decomposeAccents,
+    // A quotient of decimals has no more digits than they have, so 19999 / 10000.0 is 2.0.
+    divisor: (whole) => `${whole}E0`,
+  },
 });

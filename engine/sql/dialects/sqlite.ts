@@ -7,6 +7,7 @@ export const SQLITE = defineDialect({
   names: { allowsUngrouped: true, pseudoColumns: ['rowid'], recursesUnasked: true },
   types: { doubles: 'all' },
   writing: {
+    replaceMatches: null,
     nameParts: 1,
     ddlNameParts: 1,
     character: 'CHAR',

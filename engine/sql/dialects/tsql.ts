@@ -22,6 +22,7 @@ export const TSQL = defineDialect({
     datetimeDigits: 3,
   },
   writing: {
+    replaceMatches: null,
     exactText: (text) => `${text} COLLATE Latin1_General_BIN2`,
     parameter: '@person',
     ddlNameParts: 2,

@@ -4,17 +4,9 @@ import { DROPPED } from '@/engine/risk/ladders/steps';
 import { storedName } from '@/engine/sql/quoting';
 import type { Comparison, TableFix } from '../compare-fixes';
 import type { TableColumn } from '../describe-table';
-import {
-  type BlindStep,
-  partitionBy,
-  personSql,
-  quote,
-  resultTypeOf,
-  secretSql,
-  stepSql,
-  typeName,
-} from '../dialect';
+import { type BlindStep, partitionBy, quote, resultTypeOf, stepSql, typeName } from '../dialect';
 import { relationSql, type Subject } from '../question';
+import { personSql, secretSql } from '../spellings-sql';
 
 export interface ModelColumn {
   source: TableColumn;
