@@ -17,6 +17,10 @@ export async function benchReport(scratch: string, datasets: number, rounds: num
       for (let round = 0; round < rounds; round++) times.push(await timed(call));
       console.log(`  ${name.padEnd(14)}${latencyOf(times).median.toFixed(0).padStart(6)} ms`);
     };
+    // The baseline reads the same trail, and works nothing out.
+    await measure('the bare trail', async () =>
+      (await fetch(`${url}/api/catalogs/${catalogId}/audit`)).blob(),
+    );
     const running = { catalogId, since: '2000-01-01' };
     await measure('the figures', () => api.report.summary.query(running));
     const period = { ...running, until: (await api.report.summary.query(running)).period.until };

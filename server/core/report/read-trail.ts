@@ -9,8 +9,10 @@ import type { Db } from '@/server/platform/db/database';
 import type { AuditEntry } from '@/server/platform/db/generated/client';
 import { fromJson } from '@/server/platform/db/storable';
 
-/** Some hold a hundred findings each, and the embedded database answers nobody else while it reads a page. */
-const PAGE_SIZE = 100;
+const PAGE_SIZE = 1000;
+/** A receipt may hold a hundred findings, and the embedded database answers nobody else while it reads a page. */
+const PAGE_RECEIPTS = 50;
+const WITH_RECEIPTS = ['tracked', 'observed'];
 
 export const REPORT_ACTIONS = ['tracked', 'observed', ...DECISION_ACTIONS, ...SCAN_ACTIONS] as const;
 
@@ -38,16 +40,24 @@ export async function* readTrail(
   { db, giveWay }: TrailReader,
   { catalogId, actions, after = 0, before = 'infinity' }: TrailQuery,
 ): AsyncIterable<(TrailEntry & { position: number })[]> {
-  for (let cursor: number | undefined = after; cursor !== undefined; ) {
+  const last =
+    (await db.auditEntry.aggregate({ where: { catalogId }, _max: { position: true } }))._max.position ?? 0;
+  for (let cursor = after; cursor < last; ) {
+    // Positions have no gaps. Without an upper end, Postgres may sort all the rest of the trail for each page.
+    const end = Math.min(cursor + PAGE_SIZE, last);
     const rows: Row[] = await db.$queryRaw`
       SELECT position, iso_time(at) AS at, action, actor, summary, reason, "findingId",
-        CASE WHEN action IN ('tracked', 'observed') THEN receipt END AS receipt
-      FROM "AuditEntry"
-      WHERE "catalogId" = ${catalogId} AND position > ${cursor} AND action = ANY(${actions}) AND at < ${before}::timestamptz
-      ORDER BY position LIMIT ${PAGE_SIZE}`;
+        CASE WHEN "hasReceipt" THEN receipt END AS receipt
+      FROM (
+        SELECT *, count(*) FILTER (WHERE "hasReceipt") OVER (ORDER BY position) AS receipts
+        FROM "AuditEntry", LATERAL (SELECT action = ANY(${WITH_RECEIPTS}) AS "hasReceipt") AS kind
+        WHERE "catalogId" = ${catalogId} AND position > ${cursor} AND position <= ${end}
+          AND action = ANY(${actions}) AND at < ${before}::timestamptz) AS entries
+      WHERE receipts <= ${PAGE_RECEIPTS} ORDER BY position`;
     await giveWay?.();
     yield rows.map((row) => ({ ...entryOf(row), position: row.position }));
-    cursor = rows[PAGE_SIZE - 1]?.position;
+    const isCutShort = rows.filter(({ action }) => WITH_RECEIPTS.includes(action)).length === PAGE_RECEIPTS;
+    cursor = (isCutShort && rows.at(-1)?.position) || end;
   }
 }
 
