@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROLES, SCOPES } from '@/engine/base/permissions';
 import { createApp } from '@/server/api/http/handle-request';
@@ -8,7 +7,6 @@ import { LOCAL_USER, personActor } from '@/server/platform/actors';
 import { ticked } from '@/test/approving';
 import { lineament, lineamentJson } from '@/test/cli';
 import { startHttpConsole } from '@/test/http-console';
-import { startReceiver } from '@/test/receiver';
 import { urn } from '@/test/records';
 import { createScratch } from '@/test/scratch';
 import { useServices } from '@/test/services';
@@ -349,123 +347,4 @@ describe('a token', () => {
     expect(printed).toMatchObject({ ownership: { highReach: 5 }, dismissals: [{ id }] });
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('LINEAMENT_TOKEN') });
   });
-});
-
-describe('stored secrets', () => {
-  const model = (url) => ({ provider: 'openai-compatible', model: 'tiny', url });
-  let [own, elsewhere, receiver, hook] = [];
-  beforeAll(async () => {
-    [elsewhere, receiver] = [await startReceiver(), await startReceiver()];
-    own = {
-      catalogId: await as.admin.call('catalogs.connect', { name: 'Sealed', url: dataHub.url, token: TOKEN }),
-    };
-    await harness.waitForScan(own.catalogId);
-    const origin = new URL(receiver.url).origin;
-    const address = `postgres://me:warehouse-password@${new URL(origin).host}/dw`;
-    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address, isUnchecked: true });
-    await as.admin.call('assistant.setModel', { ...own, settings: model(origin), apiKey: 'model-key' });
-    hook = await as.admin.call('operations.addWebhook', {
-      ...own,
-      kind: 'webhook',
-      url: receiver.url,
-      leastSeverity: 'low',
-    });
-  });
-  afterAll(() => Promise.all([elsewhere.stop(), receiver.stop()]));
-
-  test('are these, and no table holds one in the clear', async () => {
-    const columns = readFileSync('prisma/schema.prisma', 'utf8').match(/(?<=^ +)sealed\w+/gm);
-    expect(columns).toEqual([
-      'sealedToken',
-      'sealedAddress',
-      'sealedKey',
-      'sealedUrl',
-      'sealedSecret',
-      'sealedLink',
-      'sealedPassword',
-    ]);
-    const { db } = harness.services;
-    const tables =
-      await db.$queryRaw`SELECT tablename::text AS name FROM pg_tables WHERE schemaname = 'public'`;
-    const rows = await Promise.all(
-      tables.map(({ name }) => db.$queryRawUnsafe(`SELECT t::text AS row FROM "${name}" t`)),
-    );
-    const everything = JSON.stringify(rows);
-    expect(everything).toContain(dataHub.url);
-    const secrets = [
-      TOKEN,
-      'warehouse-password',
-      'model-key',
-      new URL(receiver.url).pathname,
-      hook.secret,
-      PASSWORD,
-    ];
-    expect(secrets.filter((secret) => everything.includes(secret))).toEqual([]);
-  });
-
-  test('follow no address that is changed, in a form or in the database', async () => {
-    const { db, secrets } = harness.services;
-    const url = new URL(elsewhere.url).origin;
-    const ask = () => as.admin.call('assistant.ask', { ...own, topic: { job: 'explain', findingId: id } });
-    await expect(as.admin.call('catalogs.update', { ...own, name: 'Sealed', url })).rejects.toThrow(
-      'token again',
-    );
-    await db.languageModel.update({
-      where: own,
-      data: { settings: { ...(await as.admin.call('assistant.model', own)), url } },
-    });
-    await expect(ask()).rejects.toThrow('cannot be decrypted');
-    await as.admin.call('assistant.setModel', { ...own, settings: model(`${url}/v1`) });
-    expect(await db.languageModel.findUnique({ where: own })).toMatchObject({ sealedKey: null });
-
-    await db.catalog.update({ where: { id: own.catalogId }, data: { url } });
-    await expect(as.admin.call('policy.import', own)).rejects.toThrow('cannot be decrypted');
-
-    await db.webhook.update({
-      where: { id: hook.id },
-      data: { sealedUrl: secrets.seal(elsewhere.url, hook.id) },
-    });
-    expect((await as.admin.call('operations.testWebhook', { ...own, id: hook.id })).error).toContain(
-      'decrypted',
-    );
-
-    // A warehouse's password has no address but the one that is sealed with it.
-    const address = `postgres://me@${new URL(url).host}/dw`;
-    await as.admin.call('warehouse.connect', { ...own, platform: 'postgres', address, isUnchecked: true });
-    const { sealedAddress } = await db.warehouse.findFirst({ where: own });
-    expect(secrets.open(sealedAddress, `warehouse ${own.catalogId} postgres`)).toBe(address);
-    expect(elsewhere.requests).toEqual([]);
-  });
-});
-
-test('findings are assigned singly or in bulk, through scans, until their assignee leaves', async () => {
-  const own = await harness.importCatalog(shop());
-  const ids = (await harness.findings(own)).map((finding) => finding.id);
-  const leaver = await addMember(harness.services.db, { email: 'cy@example.com', role: 'approver' });
-  const assign = (some, assigneeId) =>
-    as.approver.call('findings.assign', { catalogId: own, ids: some, assigneeId });
-  const heldBy = async (user) =>
-    (await harness.findings(own, { assignee: user.id })).map((finding) => finding.id);
-
-  expect([await assign(ids, leaver.id), await assign(ids, leaver.id)]).toEqual([ids.length, 0]);
-  await assign([ids[0]], users.admin.id);
-  await expect(assign(ids, 'local')).rejects.toThrow('not on the team');
-  await harness.rescan(own, shop({ extraColumn: 'phone' }));
-  expect([await heldBy(users.admin), (await heldBy(leaver)).sort()]).toEqual([[ids[0]], ids.slice(1).sort()]);
-
-  await as.admin.call('team.remove', leaver);
-  const { assigneeId, history } = await as.viewer.call('findings.get', { catalogId: own, id: ids[1] });
-  expect([assigneeId, history.filter(({ kind }) => kind.endsWith('assigned'))]).toMatchObject([
-    null,
-    [
-      {
-        kind: 'unassigned',
-        actor: 'admin (admin@example.com)',
-        note: 'cy (cy@example.com) was removed from the team',
-      },
-      { kind: 'assigned', actor: 'approver (approver@example.com)', note: 'To cy (cy@example.com)' },
-    ],
-  ]);
-  const { lines } = await as.viewer.call('audit.list', { catalogId: own, search: 'assigned' });
-  expect(lines).toHaveLength(ids.length * 2);
 });

@@ -110,3 +110,11 @@ test('it validates', async () => {
     stderr: expect.stringContaining('No detector is called "pii"'),
   });
 });
+
+test('a console does not start with a routing rule that could never match', async () => {
+  const policy = write('misrouted.yaml', 'routing: { rules: [{ detector: pii, to: bo@example.com }] }');
+  expect(await lineament(['serve', '--port', '0', '--policy', policy])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('No detector is called "pii"'),
+  });
+});

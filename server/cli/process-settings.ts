@@ -1,6 +1,9 @@
 import pino, { type Logger } from 'pino';
 import { LineamentError } from '@/engine/base/errors';
 import { escapeControls } from '@/engine/base/untrusted-text';
+import { DETECTORS } from '@/engine/detectors';
+import type { Policy } from '@/engine/policy/policy';
+import { faultsOfRules } from '@/engine/routing/rule-faults';
 import { publicUrlIn } from '@/server/auth/settings';
 import type { Settings } from '@/server/jobs/start-services';
 import { assistantIn } from '@/server/platform/assistant-environment';
@@ -32,7 +35,7 @@ export async function settingsOfProcess({ policy, work = true, newKey }: Process
     isNewKey: newKey,
     role: work ? 'console' : 'front',
     publicUrl: publicUrlIn(process.env),
-    policy: await loadPolicy(policy),
+    policy: await loadRoutablePolicy(policy),
     assistant: assistantIn(process.env),
     log: createLog(LINEAMENT_LOG_LEVEL?.toLowerCase() || 'info'),
   };
@@ -68,4 +71,11 @@ function briefly(thrown: unknown): object {
   if (error instanceof LineamentError) return { message: error.message };
   const { type, message, stack, code } = pino.stdSerializers.err(error);
   return { type, message, code, stack };
+}
+
+async function loadRoutablePolicy(source: string | undefined): Promise<Policy> {
+  const policy = await loadPolicy(source);
+  const faults = faultsOfRules(policy.routing.rules, DETECTORS);
+  if (faults.length > 0) throw new LineamentError('bad-input', faults.join(' '));
+  return policy;
 }
