@@ -158,7 +158,8 @@ export class ColumnReader {
 
   /** Whether a person has declared the column not personal. */
   isDeclined(column: Column): boolean {
-    const { label, ruling } = this.signsOf(column);
+    // Not through `signsOf`, which reads the names of the whole table, as a rescan need not.
+    const [label, ruling] = [this.labels.read(column.labels), this.rulings.get(column)];
     return ruling
       ? !ruling.isPersonal
       : label?.meaning === 'not-personal' || this.classifier.isDeclined(column);

@@ -1,3 +1,4 @@
+import { isPresent } from '@/engine/base/collections';
 import { capitalize } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Catalog, Column } from '@/engine/catalog/types';
@@ -45,11 +46,11 @@ export function registerOf(catalog: Catalog, policy: Policy): RegisterEntry[] {
   const trees = all.filter(({ verdict }) => verdict === 'personal');
   const treeOf = new Map(trees.flatMap((tree) => tree.unlabelled.map((column) => [column, tree] as const)));
 
-  return catalog.columns.flatMap((column) => {
+  const entryOf = (column: Column): RegisterEntry | null => {
     const tree = treeOf.get(column);
     const found =
       column.asset.presence === 'live' && (classified(column, reader) ?? (tree && declared(tree, reader)));
-    if (!found) return [];
+    if (!found) return null;
     const { category, form, kind } = found;
     const role = roleOf(found);
     const isForced =
@@ -70,7 +71,8 @@ export function registerOf(catalog: Catalog, policy: Policy): RegisterEntry[] {
           : capitalize(describeEvidence(found, column)),
       labelState: reader.signsOf(column).label ? 'labelled' : tree ? 'missing' : 'none',
     };
-  });
+  };
+  return catalog.columns.map(entryOf).filter(isPresent);
 }
 
 function classified(column: Column, reader: ColumnReader): ColumnClass | null {
@@ -84,6 +86,8 @@ function classified(column: Column, reader: ColumnReader): ColumnClass | null {
     return reader.isDeclined(column) || (!CATEGORIES[found.category].family && reader.isCleared(column))
       ? null
       : found;
+  // Most columns have no label, and their names need not be read again.
+  if (column.labels.length === 0) return null;
   const label =
     reader.isLabelledPersonal(column) && !reader.isDeclined(column) && reader.signsOf(column).label?.label;
   const category = reader.signsOf(column).name?.category;

@@ -94,6 +94,14 @@ const EDGES = {
     [fedBy('people/churned')],
     [fedBy('people/email')],
   ),
+  'train-serve-skew verdict': withEach(
+    [
+      table('orders', 'total'),
+      table('trained', 'x', { from: { x: 'orders/total as total * 2' } }),
+      ...[feature('f_offline.x', ['trained/x']), feature('f_online.x', ['served/x'])],
+    ],
+    ...[2, 3].map((factor) => [table('served', 'x', { from: { x: `orders/total as total * ${factor}` } })]),
+  ),
   // A local change hides an edit of the source, and is then undone.
   'semantic-change doubts': [copied, { records: copied, source: unexplained }, unexplained],
   proof: withEach([people], [fedBy('people/email')], [fedBy('people/churned')]).map((records) => ({

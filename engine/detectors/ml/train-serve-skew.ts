@@ -1,4 +1,4 @@
-import { groupBy, unique } from '@/engine/base/collections';
+import { groupBy, memoize, unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Detector, Draft, Gap } from '@/engine/findings/detector';
@@ -8,7 +8,7 @@ import { gapsOf, ML_ASPECTS } from './doubts';
 import { assetsNamed } from './find-names';
 import { sideBySide } from './mark-difference';
 import { featureTableOf, hasMlAssets, type Model, modelsOf, nameOfInput } from './models';
-import { pairFeatures, type ServingSide } from './pairs';
+import { type Pair, pairFeatures, type ServingSide } from './pairs';
 import { familiesOf, type SkewFamily } from './skew-families';
 import { showSide } from './skew-proof';
 import { judgePair, type Skew } from './skews';
@@ -27,13 +27,20 @@ export const trainServeSkew: Detector = {
   judgesPairs: true,
   appliesTo: hasMlAssets,
 
-  run({ catalog, policy, exceptions, canJudge }) {
+  run({ catalog, policy, exceptions, canJudge, carry }) {
     const { pairs, doubts, broken } = pairFeatures(catalog, policy.ml);
     const skews: Skew[] = [];
+    const outcomeOf = memoize((pair: Pair) => judgePair(catalog, pair));
+    // A skew is more than plain data, so a rescan is only spared the pairs that have none.
+    const verdictOf = carry('verdict', 'upstream', (_, pair: Pair) => {
+      const outcome = outcomeOf(pair);
+      return outcome === null || typeof outcome === 'string' ? outcome : true;
+    });
     for (const pair of pairs) {
       const { offline, online } = pair;
       if (!canJudge(offline) || !canJudge(online) || exceptions.suppressesPair(offline, online)) continue;
-      const outcome = judgePair(catalog, pair);
+      const verdict = verdictOf(online, pair);
+      const outcome = verdict === true ? outcomeOf(pair) : verdict;
       if (typeof outcome === 'string')
         doubts.push({ asset: offline, doubt: outcome }, { asset: online, doubt: outcome });
       else if (outcome) skews.push(outcome);

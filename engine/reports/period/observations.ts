@@ -48,8 +48,8 @@ function observeAssets(catalog: Catalog, policy: Policy, gaps: readonly NotCheck
   return unique([...personal.keys(), ...unchecked.keys()]).map((urn) => {
     const asset = catalog.byUrn.get(urn);
     return {
-      kind: 'asset',
       key: urn,
+      kind: 'asset',
       name: asset?.qualifiedName ?? urn,
       platform: asset?.platform ?? '',
       personal: (personal.get(urn) ?? []).map(({ column, dataClass, labelState }) => ({

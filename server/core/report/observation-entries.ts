@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isSameJson } from '@/engine/base/same-json';
 import { applyObserved } from '@/engine/reports/period/observations';
 import type { Observation, Observed } from '@/engine/reports/period/trail';
 import type { AuditDraft } from '@/server/core/audit/record-audit';
@@ -27,7 +28,11 @@ export async function observationEntries(
   const entered = await readEntered(reader, catalogId);
   const keys = new Set(observations.map(({ key }) => key));
   const gone = [...entered.observations.keys()].filter((key) => !keys.has(key));
-  const changed = observations.filter((one) => !isDeepStrictEqual(one, entered.observations.get(one.key)));
+  const changed = observations.filter((one) => {
+    const before = entered.observations.get(one.key);
+    // The first is several times quicker, and enough where the keys are in the schema's order.
+    return !isSameJson(one, before) && !isDeepStrictEqual(one, before);
+  });
   const receipts: Observed[] = [
     ...[...batchesOf(changed, OBSERVATIONS_PER_ENTRY)].map((batch) => ({ changed: batch, gone: [] })),
     ...[...batchesOf(gone, OBSERVATIONS_PER_ENTRY)].map((batch) => ({ changed: [], gone: batch })),

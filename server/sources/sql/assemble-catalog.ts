@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { once } from '@/engine/base/collections';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
 import { type BuildOptions, buildCatalog, readStated } from '@/engine/catalog/build-catalog';
@@ -24,10 +25,12 @@ export function assembleCatalog(store: AspectStore, options: AssembleOptions): P
   return cache.use(async (entries) => {
     const stated = once(() => readStated(store, options));
     const tracer = once(() => createTracerAhead(stated()));
-    const scripts = await parseScripts(findScripts(store), {
+    const parsing = parseScripts(findScripts(store), {
       ...{ cache: entries, parser, onProgress },
       onParsed: (script) => tracer()(script),
     }).finally(() => parser.release());
+    // This thread would otherwise idle until the parser's first answer.
+    const [scripts] = await Promise.all([parsing, setImmediate().then(stated)]);
     return buildCatalog(store, scripts, options, stated());
   });
 }
