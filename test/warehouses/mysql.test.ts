@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { freePort } from '@/scripts/free-port';
@@ -46,7 +48,7 @@ describe.each([
     refusedAddress: addressOf({ password: 'wrong' }),
     schema: ['ward'],
     types: {
-      text: 'VARCHAR(40)',
+      text: 'VARCHAR(80)',
       looseText: `VARCHAR(40) COLLATE ${collation}`,
       whole: 'BIGINT',
       timestamp: 'DATETIME',
@@ -98,6 +100,36 @@ describe.each([
     await expect(
       query(addressOf(), 'SELECT MAX(salary) FROM ward.slow', { timeoutMs: 1_500 }),
     ).rejects.toThrow(/\((3024|1969)\)/);
+  });
+
+  test('a long cell neither fails the query nor holds the server', async () => {
+    await server.run('CREATE TABLE ward.notes (gender CHAR(1), patient_id TEXT, diagnosis LONGTEXT)');
+    await server.run(
+      "INSERT INTO ward.notes VALUES ('f', CONCAT('a', SPACE(5000), 'b'), REPEAT('has pain, ', 100000))",
+    );
+    const question = { columns: ['gender'], person: 'patient_id', sensitive: 'diagnosis' };
+    const subject = subjectFor('mysql:ward.notes', 'gender, patient_id, diagnosis', question);
+    const [proof] = await proveCases([{ subject }], parseAddress(addressOf()), { policy: DEFAULT_POLICY });
+    expect(proof).toMatchObject({ measured: true, risk: { minK: 1 } });
+  });
+
+  test('a cancelled query ends though the server never answers it', async () => {
+    let isSilent = false;
+    const proxy = createServer((near) => {
+      const [far, isFirst] = [connect(server.port, '127.0.0.1'), !isSilent];
+      near.on('error', () => {}).pipe(far);
+      far.on('error', () => {}).on('data', (data) => (isFirst && isSilent) || near.write(data));
+    }).listen(0, '127.0.0.1');
+    await once(proxy, 'listening');
+    onTestFinished(() => void proxy.close());
+    const cancel = new AbortController();
+    const address = addressOf({ port: String(proxy.address().port), tls: 'off' });
+    const asked = query(address, 'SELECT SLEEP(600) AS `slow`', { signal: cancel.signal });
+    await vi.waitFor(async () => expect(await running()).toBe(1), { timeout: 60_000, interval: 200 });
+    isSilent = true;
+    cancel.abort();
+    await expect(asked).rejects.toThrow('could not be reached');
+    await vi.waitFor(async () => expect(await running()).toBe(0), { timeout: 60_000, interval: 200 });
   });
 
   test('a `prove` that is interrupted cancels its query, and only then ends', async () => {

@@ -4,6 +4,8 @@ import { dialectOf } from '@/engine/sql/dialects';
 const BLANKS = [
   [1, 'flu', '?', '#N/A', '(none)', '***', '—', '\\N', '[unknown]', '<NA>', '--'],
   [1, 'flu', '', ' ', 'Non renseigné', '"null"', '…', 'Prefer not to say!', '{}'],
+  [1, 'flu', '？', '－', 'N／A', '・', '؟', '।', '\u0001', '\u1680'],
+  [1, 'flu', 'flu\u0085', 'flu\u2028', 'flu\u000b'],
   [1, 'flu', 'FLU', ' flu ', 'flu\u00a0', 'flu\t', 'flu\n', 'flu\r\n', '\ufeffflu', 'flu\u200b'],
 ];
 
@@ -23,6 +25,13 @@ export const SECRETS = [
   [3, '--5', '1234567890123456789012345', '1.2.3'],
   [6, 'A', 'A+', 'A-', 'a- ', 'AB-', '+', '++'],
   [4, 'грипп', 'астма', '糖尿病', '高血圧'],
+  [3, 'سكري،', 'سكري', 'मधुमेह।', 'मधुमेह', 'がん（疑い）', 'がん(疑い)'],
+  [2, 'ASTIM', 'astım', 'A－', 'A-'],
+  [2, '1200.5000000000', '1200.5', `1200.5${'0'.repeat(60)}`, '0.0000000000', '0'],
+  [1, '1200 zł', '1200,00 zł', '1200 руб', '₪1,200', '1200円', '￥1200'],
+  [2, '−1.50', '-1.5', '$ -5', '−5'],
+  [2, '12\nflu', '12\ncold'],
+  [2, '🤒', '🤕'],
   [3, 'none given', 'nap', 'yesterday'],
 ];
 
@@ -31,6 +40,7 @@ export const PERSON_KEYS = [
   [2, '7', '007', '7.0', ' 07 ', '70'],
   [2, '0', '000', '10'],
   [5, 'P007', 'p7', 'p-7', '07a', '7a'],
+  [1, 'Ann\u00a0Lee', 'Ann Lee'],
   [1, 'josé', 'jose\u0301'],
 ];
 
@@ -40,7 +50,7 @@ export function textOf(text, platform) {
   const literal = (part) =>
     `'${lexicon.hasBackslashEscapes ? part.replace(/['\\]/g, '\\$&') : part.replaceAll("'", "''")}'`;
   return text
-    .split(/([\t\n\r])/)
+    .split(/(\p{Cc}(?<=\p{ASCII}))/u)
     .map((part, at) => (at % 2 ? `${writing.character}(${part.charCodeAt(0)})` : literal(part)))
     .reduce((sql, part) => `CONCAT(${sql}, ${part})`);
 }

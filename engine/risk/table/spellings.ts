@@ -1,3 +1,4 @@
+import { PLAIN_LETTERS } from '@/engine/sql/dialects/accents';
 import { isBlank } from '../columns/blanks';
 import { dateOptionsOf, isoDate, readDates } from '../columns/dates';
 import { readNumbers } from '../columns/numbers';
@@ -9,8 +10,6 @@ import type { EncodedColumn } from './encode-column';
 const MAX_DATES = 200_000;
 const MAX_CATEGORIES = 5_000;
 export const SYNONYMS = { 1: ['y', 'yes', 'true'], 0: ['n', 'no', 'false'] };
-/** Letters that have no accent to take off. */
-export const PLAIN_LETTERS: Record<string, string> = { ł: 'l', ø: 'o', đ: 'd', ß: 'ss', ς: 'σ' };
 /** Generated keys, such as Salesforce's, tell records apart by letter case alone. */
 const TOKEN = /^(?=.*[g-z])[a-z\d]{15,}$/i;
 
@@ -80,7 +79,7 @@ function foldWords(value: string): string {
   // German writes an umlaut with an e.
   return (
     synonym ??
-    folded.replace(/[^ -~]/g, (letter) => PLAIN_LETTERS[letter] ?? letter).replace(/(?<=[aou])e/g, '')
+    folded.replace(/[^ -~]/g, (letter) => PLAIN_LETTERS.get(letter) ?? letter).replace(/(?<=[aou])e/g, '')
   );
 }
 

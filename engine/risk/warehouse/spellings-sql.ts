@@ -1,22 +1,23 @@
 import { unique } from '@/engine/base/collections';
 import { BLANK_WORDS } from '@/engine/risk/columns/blanks';
-import { PLAIN_LETTERS, SYNONYMS } from '@/engine/risk/table/spellings';
+import { SYNONYMS } from '@/engine/risk/table/spellings';
 import { dialectNamed } from '@/engine/sql/dialects';
+import { characterClasses } from './character-classes';
 import { quote, type Source, typeName } from './dialect';
 
 // `mergeSecrets` and `mergePeople`, in SQL. Two spellings of one value would pass for two secrets or two people,
 // and make a group look safer than it is. The warehouses' suite holds the two versions together.
-// The patterns have no look-around, back-reference, Unicode class or escape in brackets, which the engines do not share.
+// The patterns have no look-around, back-reference or escape, which the engines do not share.
 
 /** A pattern of one character stands for itself. */
 type Replacement = readonly [pattern: string, by: string];
 
-const SPACE = '(\\s|[\u00a0\u2000-\u200b\u202f\u3000\ufeff])';
-const PUNCTUATION = '\\[|\\]|[!-#%-*,-/:;?@_{}¡§«\u00ad¶·»¿\u200c-\u2064、。「-】]';
+/** Some engines take quadratic time over a long text, and cannot be stopped meanwhile. */
+const MAX_LENGTH = 255;
 const ACCENT = '[\u0300-\u036f]';
+/** Or a square bracket: all that lies between `Z` and `^`. */
+const BACKSLASH = '[^ -Z^-\u{10fffd}]';
 const SYMBOL = '[$+<=>^`|~]';
-const CURRENCY = '[$€£¥₹]';
-const GAP = `${SPACE}*`;
 /** A space or an apostrophe, which goes by its neighbours because dialects escape it differently. */
 const THOUSANDS = '%-( \u00a0\u202f';
 /** Stands for the sign in `A-` while punctuation is taken out. */
@@ -26,16 +27,9 @@ const BLANKS = unique(
   [...BLANK_WORDS].flatMap((word) => [word, word.normalize('NFD').replace(/\p{M}/gu, '')]),
 );
 
-/** Leaves nothing of a blank. A dump writes null as \N. */
-const TO_WORDS: Replacement[] = [
-  [`-${GAP}$`, MINUS],
-  ['\\', '/'],
-  [`^${GAP}/n${GAP}$|${SPACE}|${PUNCTUATION}|${ACCENT}`, ''],
-  [`^(${SYMBOL}*(${BLANKS.join('|')})${SYMBOL}*|${MINUS})$`, ''],
-];
 const TO_ONE_SPELLING: Replacement[] = [
   ...Object.entries(SYNONYMS).map(([value, words]): Replacement => [`^(${words.join('|')})$`, value]),
-  ...Object.entries(PLAIN_LETTERS),
+  ['ß', 'ss'],
   // German writes an umlaut with an e. Accents are still there where only the collation ignores them.
   ['[aà-å][eè-ë]', 'a'],
   ['[oò-ö][eè-ë]', 'o'],
@@ -52,7 +46,7 @@ export function secretSql(source: Source, grammar: string): string {
   const { writing } = dialectNamed(grammar);
   const text = lowered(source, grammar);
   if (!writing.replaceMatches) return unlessCommonBlank(text, withoutCommonMarks(text, grammar), grammar);
-  const words = replaced(writing.withoutAccents(text), [...TO_WORDS, ...TO_ONE_SPELLING], grammar);
+  const words = replaced(writing.withoutAccents(text), [...toWords(), ...TO_ONE_SPELLING], grammar);
   const numbers = [numberCase(text, '.', ',', grammar), numberCase(text, ',', '.', grammar)];
   return `CASE ${numbers.join(' ')} ELSE NULLIF(${words}, '') END`;
 }
@@ -63,34 +57,51 @@ export function personSql(source: Source, grammar: string): string {
   const { writing } = dialectNamed(grammar);
   const text = lowered(source, grammar);
   if (!writing.replaceMatches) return unlessCommonBlank(text, `TRIM(${text})`, grammar);
-  const unpadded: Replacement = [`^${SPACE}+|${SPACE}+$`, ''];
+  const { invisible } = characterClasses();
+  const unpadded: Replacement = [`^${invisible}+|${invisible}+$`, ''];
   // The cast drops MySQL's collation, which would clash with the other branch's.
   const number = `CAST(${replaced(text, [unpadded, ['^0+|[.]0$', '']], grammar)} AS ${writing.textType})`;
   // A name may be a key, and few engines can tell that two ways to encode an accent are one.
-  const name = replaced(writing.withoutAccents(text), [unpadded, [ACCENT, '']], grammar);
+  const name = replaced(writing.withoutAccents(text), [unpadded, [ACCENT, ''], ['\u00a0', ' ']], grammar);
   return [
-    `CASE WHEN ${replaced(text, TO_WORDS, grammar)} = '' THEN NULL`,
-    `WHEN ${matches(text, `^${GAP}[0-9]+([.]0)?${GAP}$`, grammar)} THEN ${number}`,
+    `CASE WHEN ${replaced(text, toWords(), grammar)} = '' THEN NULL`,
+    `WHEN ${matches(text, `^${invisible}*[0-9]+([.]0)?${invisible}*$`, grammar)} THEN ${number}`,
     `ELSE ${name} END`,
   ].join(' ');
 }
 
 /** Lowered first, since under a binary collation Postgres lowers only ASCII. */
 function lowered({ name }: Source, grammar: string): string {
-  const { exactText, textType } = dialectNamed(grammar).writing;
-  return exactText(`LOWER(CAST(${quote(name, grammar)} AS ${textType}))`);
+  const { exactText, textType, substring } = dialectNamed(grammar).writing;
+  return exactText(`LOWER(${substring}(CAST(${quote(name, grammar)} AS ${textType}), 1, ${MAX_LENGTH}))`);
+}
+
+/** Leaves nothing of a blank. A dump writes null as \N. */
+function toWords(): Replacement[] {
+  const { invisible, noise } = characterClasses();
+  return [
+    [`[-－]${invisible}*$`, MINUS],
+    [`^ *${BACKSLASH}n${invisible}*$|${noise}`, ''],
+    [`^(${SYMBOL}*(${BLANKS.join('|')})${SYMBOL}*|${MINUS})$`, ''],
+  ];
 }
 
 /** `$1,500.50` is `1500.5`. The pattern admits only what the cast can take. */
 function numberCase(text: string, point: string, separator: string, grammar: string): string {
+  const { invisible, currency } = characterClasses();
   const whole = `([0-9]{1,18}|[1-9][0-9]{0,2}([${separator}${THOUSANDS}][0-9]{3}){1,5})`;
-  const fraction = `[${point}][0-9]{1,9}`;
-  const sign = `(-|[+]|${CURRENCY}-)?${CURRENCY}? ?`;
-  const unit = `(%|${CURRENCY}|[a-z]{1,5})?`;
-  const figure = `^${GAP}${sign}(${whole}(${fraction})?|${fraction})${GAP}${unit}${GAP}$`;
-  const digits = `REPLACE(${replaced(text, [[`[^0-9${point}-]`, '']], grammar)}, ',', '.')`;
-  const number = `CAST(CAST(${digits} AS ${typeName('decimal', grammar)}) AS ${typeName('text', grammar)})`;
-  return `WHEN ${matches(text, figure, grammar)} THEN ${replaced(number, [['[.]0*$', '']], grammar)}`;
+  const fraction = `[${point}][0-9]+`;
+  const sign = `([-+−]? ?${currency}?|${currency} ?[-−]) ?`;
+  const unit = `[ \u00a0]?([%％]|${currency}|[a-zµß-ſα-ӿぁ-힣]{1,5})?`;
+  const figure = `^${invisible}*${sign}(${whole}(${fraction})?|${fraction})${unit}${invisible}*$`;
+  const toDigits: Replacement[] = [
+    ['−', '-'],
+    [`[^0-9${point}-]`, ''],
+    [',', '.'],
+  ];
+  const number = `CAST(${replaced(text, toDigits, grammar)} AS ${typeName('decimal', grammar)})`;
+  const spelled = replaced(`CAST(${number} AS ${typeName('text', grammar)})`, [['[.]0*$', '']], grammar);
+  return `WHEN ${matches(text, figure, grammar)} THEN ${spelled}`;
 }
 
 function matches(text: string, pattern: string, grammar: string): string {
@@ -100,27 +111,24 @@ function matches(text: string, pattern: string, grammar: string): string {
 function replaced(text: string, replacements: readonly Replacement[], grammar: string): string {
   const { replaceMatches } = dialectNamed(grammar).writing;
   return replacements.reduce((sql, [pattern, by]) => {
-    const parts = [sql, literalOf(pattern, grammar), literalOf(by, grammar)] as const;
+    const parts = [sql, literalOf(pattern), literalOf(by)] as const;
     return replaceMatches && pattern.length > 1 ? replaceMatches(...parts) : `REPLACE(${parts.join(', ')})`;
   }, text);
 }
 
-function literalOf(text: string, grammar: string): string {
-  const { text: rules, writing } = dialectNamed(grammar);
-  // The guard's parser would take it for an escape in Athena.
-  if (text === '\\') return `${writing.character}(92)`;
-  return `'${rules.hasBackslashEscapes ? text.replaceAll('\\', '\\\\') : text}'`;
+function literalOf(text: string): string {
+  return `'${text}'`;
 }
 
 function withoutCommonMarks(text: string, grammar: string): string {
   const { character } = dialectNamed(grammar).writing;
   return [
     ...CONTROL_CODES.map((code) => `${character}(${code})`),
-    ...['\u00a0', ...COMMON_MARKS].map((mark) => literalOf(mark, grammar)),
+    ...['\u00a0', ...COMMON_MARKS].map(literalOf),
   ].reduce((sql, part) => `REPLACE(${sql}, ${part}, '')`, text);
 }
 
 function unlessCommonBlank(text: string, value: string, grammar: string): string {
-  const blanks = ['', '–', '—', '\\n', ...BLANKS].map((blank) => literalOf(blank, grammar));
+  const blanks = ['', '–', '—', '\\n', ...BLANKS].map(literalOf);
   return `CASE WHEN ${withoutCommonMarks(text, grammar)} IN (${blanks.join(', ')}) THEN NULL ELSE ${value} END`;
 }

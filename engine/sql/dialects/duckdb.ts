@@ -26,7 +26,7 @@ export const DUCKDB = defineDialect({
   writing: {
     // TRANSLATE builds its table anew for each row, so ASCII goes round it.
     withoutAccents: (text) =>
-      `CASE WHEN STRLEN(${text}) = LENGTH(${text}) THEN ${text} ELSE ${translateAccents(text)} END`,
+      `CASE WHEN STRLEN(${text}) = LENGTH(${text}) THEN ${text} ELSE ${translateAccents(`NFC_NORMALIZE(${text})`)} END`,
     replaceMatches: (text, pattern, by) => `REGEXP_REPLACE(${text}, ${pattern}, ${by}, 'g')`,
     exactText: (text) => `${text} COLLATE "C"`,
     parameter: '$1',

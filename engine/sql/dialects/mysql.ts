@@ -25,7 +25,7 @@ export const MYSQL = defineDialect({
     isTimestampZoned: true,
   },
   writing: {
-    withoutAccents: (text) => `(${text}) COLLATE utf8mb4_unicode_520_ci`,
+    withoutAccents: (text) => `REPLACE(${text}, 'ı', 'i') COLLATE utf8mb4_unicode_520_ci`,
     parameter: '@person',
     nameParts: 2,
     ddlNameParts: 2,

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { connect as connectSocket } from 'node:net';
+import { connect as connectSocket, type Socket } from 'node:net';
 import type * as Sdk from 'mysql2/promise';
 import { LineamentError } from '@/engine/base/errors';
 import { MYSQL } from '@/engine/sql/dialects/mysql';
@@ -68,12 +68,13 @@ async function open(url: URL, settings: FormValues, loginMs: number): Promise<Co
   const sdk = loadDriver<typeof Sdk>('mysql2/promise', 'MySQL');
   const [host, port] = [url.hostname.replace(/^\[|\]$/g, ''), Number(url.port || 3306)];
   const ssl = await tlsOf(settings);
-  const connect = async (): Promise<Sdk.Connection> => {
+  // For an IP address the driver gives TLS no name, and Node then checks the socket's, or else "localhost".
+  const dial = (): Socket => Object.assign(connectSocket({ host, port, noDelay: true }), { _host: host });
+  const connect = async (socket: Socket): Promise<Sdk.Connection> => {
     const client = await sdk.createConnection({
       ...{ host, port, ssl, user: decoded(url.username), password: decoded(url.password) },
       database: decoded(url.pathname.slice(1)) || undefined,
-      // For an IP address the driver gives TLS no name, and Node then checks the socket's, or else "localhost".
-      stream: () => Object.assign(connectSocket({ host, port, noDelay: true }), { _host: host }),
+      stream: socket,
       connectTimeout: loginMs,
       rowsAsArray: true,
       flags: ['-LOCAL_FILES'],
@@ -82,18 +83,23 @@ async function open(url: URL, settings: FormValues, loginMs: number): Promise<Co
     return client.on('error', () => {});
   };
 
-  const client = await connect().catch((error) => Promise.reject(explain(error)));
+  const socket = dial();
+  const client = await connect(socket).catch((error) => Promise.reject(explain(error)));
   const rowsOf = async (sql: string): Promise<unknown[][]> =>
     (await client.query<Sdk.RowDataPacket[][]>(sql))[0];
   /** The server goes on with a query whose client has left, so another connection has to stop it. */
   const kill = async (): Promise<void> => {
-    const other = await connect();
+    const other = await connect(dial());
     await other.query(`KILL QUERY ${client.threadId}`).finally(() => other.end());
   };
 
   return {
     async run(sql, { signal, timeoutMs }) {
-      const stop = (): void => void kill().catch(() => client.destroy());
+      // A server that is stuck in one function would never answer, so it is not waited for.
+      const stop = (): void =>
+        void kill()
+          .catch(() => {})
+          .finally(() => socket.destroy());
       try {
         const isMariaDb = String(await rowsOf('SELECT VERSION()')).includes('MariaDB');
         const limit = Math.ceil(timeoutMs);

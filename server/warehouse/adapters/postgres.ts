@@ -80,7 +80,11 @@ async function open({ href: connectionString }: URL, loginMs: number): Promise<C
   return {
     async run(sql, { signal, timeoutMs }) {
       let backend: unknown;
-      const stop = (): void => void cancel(backend).catch(() => client.end());
+      // A server that is stuck in one function would never answer, so it is not waited for.
+      const stop = (): void =>
+        void cancel(backend)
+          .catch(() => {})
+          .finally(() => client.end());
       try {
         // In the transaction, since a pooler may refuse or share the settings of a session.
         await client.query(`BEGIN READ ONLY; SET LOCAL statement_timeout = ${Math.ceil(timeoutMs) + 500}`);
