@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { appendFile, mkdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { parseReply } from '@/engine/assistant/answers';
 import { LineamentError } from '@/engine/base/errors';
+import { readText } from '@/server/cli/read-text';
 
 export const JOBS = ['triage', 'explain'] as const;
 export type Job = (typeof JOBS)[number];
@@ -25,9 +26,9 @@ export type Label = z.output<typeof labelSchema>;
 
 export const keyOf = ({ scenario, job }: Pick<Label, 'scenario' | 'job'>): string => `${scenario} ${job}`;
 
-/** Of two answers to one question, the later counts. A file that does not exist yet has none. */
+/** Of two answers to one question, the later counts. */
 export async function readLabels(file: string): Promise<Label[]> {
-  const lines = existsSync(file) ? (await readFile(file, 'utf8')).split('\n') : [];
+  const lines = (await readText(file)).split('\n');
   const labels = lines.flatMap((line, at) => {
     if (!line.trim()) return [];
     const { data } = labelSchema.safeParse(parseReply(line));
@@ -35,6 +36,12 @@ export async function readLabels(file: string): Promise<Label[]> {
     throw new LineamentError('bad-input', `Line ${at + 1} of ${file} is not a label. Mend it, or remove it.`);
   });
   return [...new Map(labels.map((label) => [keyOf(label), label])).values()];
+}
+
+/** A teacher's answers were paid for, so no output may take their place. */
+export function refuseToOverwrite(labelFiles: readonly string[], flag: string, output: string): void {
+  if (labelFiles.some((file) => resolve(file) === resolve(output)))
+    throw new LineamentError('bad-input', `${flag} names a file of labels, which would be overwritten.`);
 }
 
 /** Returns what adds a label to the file. */

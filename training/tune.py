@@ -31,6 +31,11 @@ def parse_arguments() -> argparse.Namespace:
     for needed in (options.converter, options.pairs):
         if not needed.is_file():
             parser.error(f"There is no file {needed}.")
+    for name in ("epochs", "learning_rate", "rank"):
+        if not getattr(options, name) > 0:
+            parser.error(f"--{name.replace('_', '-')} must be above 0.")
+    if options.out.is_file():
+        parser.error(f"{options.out} is a file, and --out takes a folder.")
     if (options.out / "model.gguf").exists():
         parser.error(f"{options.out} holds a tuned model already. Remove it, or give another --out.")
     return options
@@ -41,8 +46,8 @@ def split_pairs(file: Path) -> tuple[list[dict], list[dict]]:
     try:
         pairs = [json.loads(line) for line in file.read_text("utf-8-sig").split("\n") if line.strip()]
         rows = [(pair["scenario"], {key: pair[key] for key in ("prompt", "completion")}) for pair in pairs]
-    except (ValueError, KeyError, TypeError):
-        sys.exit(f"{file} does not hold pairs. `npm run teach` writes them.")
+    except (ValueError, KeyError, TypeError) as error:
+        sys.exit(f"{file} does not hold pairs in UTF-8, one a line ({error}). `npm run teach` writes them.")
     scenarios = sorted({scenario for scenario, _ in rows})
     if len(scenarios) < 2:
         sys.exit(f"{file} needs pairs from two scenarios at least: one to train on, and one to validate.")
@@ -78,9 +83,13 @@ def train(options: argparse.Namespace, training: list[dict], validation: list[di
         # On a CPU, and with prompts this short, it takes a quarter off each step.
         else {"attn_implementation": "eager"}
     )
+    try:
+        model = AutoModelForCausalLM.from_pretrained(options.model, dtype=dtype, **loading)
+    except (OSError, ValueError) as error:
+        sys.exit(f"The model {options.model} could not be loaded. {error}")
 
     trainer = SFTTrainer(
-        model=AutoModelForCausalLM.from_pretrained(options.model, dtype=dtype, **loading),
+        model=model,
         train_dataset=Dataset.from_list(training),
         eval_dataset=Dataset.from_list(validation),
         peft_config=LoraConfig(

@@ -1,5 +1,6 @@
 // Scores the model in LINEAMENT_MODEL on held-out scenarios. See docs/training.md.
-import { appendFile, writeFile } from 'node:fs/promises';
+import { appendFile, mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { Command, Option } from 'commander';
 import { findingTask } from '@/engine/assistant/briefs';
 import { lookUp } from '@/engine/assistant/look-up';
@@ -8,7 +9,7 @@ import { LineamentError } from '@/engine/base/errors';
 import { countBySeverity } from '@/engine/base/severity';
 import { consult } from '@/server/assistant/consult';
 import { warn } from '@/server/cli/terminal';
-import { HELD_OUT_LABELS, JOBS, type Job, readLabels, TRAINING_LABELS } from '../labels';
+import { HELD_OUT_LABELS, JOBS, type Job, readLabels, refuseToOverwrite, TRAINING_LABELS } from '../labels';
 import { configuredModel, NO_MODEL, run } from '../run';
 import { referenceOf } from './reference';
 import { type Score, scoreOf, type Trial } from './score';
@@ -30,7 +31,11 @@ async function evaluate(options: Options): Promise<object> {
   const files = options.labels ? [options.labels] : [TRAINING_LABELS, HELD_OUT_LABELS];
   const { cases, baselines } = referenceOf((await Promise.all(files.map(readLabels))).flat());
   const scores: Partial<Record<Job, Score>> = {};
-  if (options.receipts) await writeFile(options.receipts, '');
+  if (options.receipts) {
+    refuseToOverwrite(files, '--receipts', options.receipts);
+    await mkdir(dirname(options.receipts), { recursive: true });
+    await writeFile(options.receipts, '');
+  }
 
   for (const job of options.job ? [options.job] : JOBS) {
     const trials: Trial[] = [];

@@ -47,9 +47,10 @@ export async function askTeacher(questions: readonly Question[], lesson: Lesson)
 
   const limit = pLimit(parallel);
   await Promise.all(questions.map((question) => limit(ask, question)));
-  if (answered < questions.length)
-    throw new LineamentError(
-      'unreachable',
-      `${failure} ${answered} of ${questions.length} answers are saved. Run the command again to go on.`,
-    );
+  if (answered === questions.length) return;
+  warn(failure);
+  throw new LineamentError(
+    'unreachable',
+    `${answered} of ${questions.length} answers are saved. Once that is mended, run the command again to go on.`,
+  );
 }

@@ -1,4 +1,4 @@
-import { ANSWERS } from '@/engine/assistant/answers';
+import { ANSWERS, checkSchema } from '@/engine/assistant/answers';
 import { findingTask } from '@/engine/assistant/briefs';
 import { judge } from '@/engine/assistant/judge';
 import { promptOf } from '@/engine/assistant/prompt';
@@ -28,11 +28,17 @@ export function pairsOf(labels: readonly Label[]): { pairs: Pair[]; refusals: Re
   const scenarios = memoize(scenarioOf);
   const pairs: Pair[] = [];
   const refusals: Refusal[] = [];
-  for (const label of labels.filter(({ scenario }) => !isHeldOut(scenario))) {
+  for (const label of labels) {
     const { scenario, job, answer } = label;
+    if (isHeldOut(scenario)) {
+      // Only its severity is used, so the other guards do not apply.
+      const note = checkSchema(job, answer);
+      if (note) refusals.push({ label, note });
+      continue;
+    }
     const { context, finding } = scenarios(scenario);
     const task = findingTask(context, job, finding);
-    const ruling = judge(task, JSON.stringify(answer) ?? '');
+    const ruling = judge(task, typeof answer === 'string' ? answer : (JSON.stringify(answer) ?? ''));
     if (ruling.outcome !== 'accepted') {
       refusals.push({ label, note: ruling.note });
       continue;

@@ -5,11 +5,11 @@ import { findingTask } from '@/engine/assistant/briefs';
 import { promptOf } from '@/engine/assistant/prompt';
 import { createScratch } from '@/test/scratch';
 import { briefIn, opinion, report, startScriptedModel } from '@/test/scripted-model';
-import { scenarioOf, trainingIds } from '../scenarios/scenarios';
+import { heldOutIds, scenarioOf, trainingIds } from '../scenarios/scenarios';
 import { linesOf, runCommand } from './commands';
 
 const model = await startScriptedModel();
-const { folder, remove } = createScratch();
+const { folder, write, remove } = createScratch();
 afterAll(() => model.stop());
 afterAll(remove);
 
@@ -37,7 +37,7 @@ test("the teacher never sees the detector's severity, and only what the product 
   expect(model.requests.map((request) => 'severity' in briefIn(request))).toEqual(Array(7).fill(false));
   expect(model.requests[0].text).toContain('Judge the severity yourself');
   expect(result).toMatchObject({ pairs: 3, leftOut: 3 });
-  expect(stderr).toMatch(/7\/7 triage.*more than one step.*no_such_table.*does not fit/s);
+  expect(stderr).toMatch(/7\/7 triage.*more than one step.*no_such_table.*not JSON/s);
   expect(linesOf(labels)).toHaveLength(7);
   const { context, finding, id } = scenarios[0];
   const { system, prompt } = promptOf(findingTask(context, 'triage', finding));
@@ -68,4 +68,36 @@ test('it stops when the teacher does, and goes on without asking anything twice'
 
   writeFileSync(labels, '{"scenario":"ret', { flag: 'a' });
   expect(await teach()).toMatchObject({ code: 2, stderr: expect.stringContaining('Line 8 of') });
+});
+
+test('a new teacher is asked what the last one got wrong, held-out ratings too', async () => {
+  const { labels, teach } = lesson('new-teacher');
+  model.say(opinion(first), report(), 'babble', report(), opinion(third), report(), opinion('urgent'));
+  expect((await teach()).result).toMatchObject({ pairs: 5, leftOut: 2 });
+
+  writeFileSync(labels, readFileSync(labels, 'utf8').replaceAll('"scripted"', '"earlier"'));
+  model.say(opinion(second), opinion('low'));
+  expect((await teach()).result).toMatchObject({ pairs: 6, leftOut: 0 });
+  expect(model.requests).toHaveLength(2);
+});
+
+test('neither labels nor pairs are lost to a mistyped flag', async () => {
+  const label = JSON.stringify({
+    scenario: heldOutIds(1)[0],
+    job: 'triage',
+    teacher: 't',
+    answer: opinion('low'),
+  });
+  const [empty, kept] = [write('empty.jsonl', ''), write('kept.jsonl', label)];
+  const none = ['--scenarios', '0', '--held-out', '0', '--out', kept];
+  for (const [name, args, cause] of [
+    ['teach', ['--labels', empty, ...none], 'holds no answer'],
+    ['teach', ['--labels', join(folder, 'typo.jsonl'), ...none], 'typo.jsonl'],
+    ['score', ['--labels', kept, '--receipts', kept], 'would be overwritten'],
+  ])
+    expect(await runCommand(name, args, model.url)).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(cause),
+    });
+  expect(readFileSync(kept, 'utf8')).toBe(label);
 });
