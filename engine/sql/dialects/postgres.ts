@@ -1,4 +1,4 @@
-import { decomposeAccents } from './accents';
+import { decomposeAndLower } from './accents';
 import { DOLLAR_STRING, defineDialect, ESCAPE_STRING, TAGGED_STRING } from './generic';
 
 export const POSTGRES = defineDialect({
@@ -15,7 +15,7 @@ export const POSTGRES = defineDialect({
   scripts: { hasDeclareSections: true },
   types: { bareDecimal: [Infinity, Infinity], doubles: 'float' },
   writing: {
-    withoutAccents: decomposeAccents,
+    withoutAccents: decomposeAndLower,
     replaceMatches: (text, pattern, by) => `REGEXP_REPLACE(${text}, ${pattern}, ${by}, 'g')`,
     exactText: (text) => `${text} COLLATE "C"`,
     parameter: '$1',
