@@ -21,7 +21,7 @@ function rangesOf(members: RegExp): string {
 
 /** Made on first use, since that takes a few milliseconds. */
 export const characterClasses = once(() => ({
-  invisible: `[^!-~${rangesOf(/[^\p{Z}\p{Cc}\p{Cs}\u200b\ufeff\ufffe\uffff]/u)}${OTHER_PLANES}]`,
+  invisible: `[^!-~${rangesOf(/[^\p{Z}\p{Cc}\p{Cf}\p{Cs}\ufffe\uffff]/u)}${OTHER_PLANES}]`,
   /** In a text in lower case: punctuation, accents, and all that is invisible. */
   noise: `[^$+0-9<->\`-z|~^${rangesOf(/(?![\u0300-\u036f])[^\p{P}\p{Z}\p{Cc}\p{Cf}\p{Cs}\ufffe\uffff]/u)}${OTHER_PLANES}]`,
   currency: `[$${rangesOf(/\p{Sc}/u)}]`,
