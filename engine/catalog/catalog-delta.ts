@@ -19,6 +19,7 @@ type Fields = Record<string, unknown>;
 export class CatalogDelta {
   /** By id, for the assets whose own facts and columns are as they were. */
   private readonly formerAssets: (Asset | undefined)[];
+  private readonly presentAssets: (Asset | undefined)[];
   /** These two leave out the columns that were kept. */
   private readonly formerColumns: (Column | undefined)[];
   private readonly presentColumns: (Column | undefined)[];
@@ -29,6 +30,7 @@ export class CatalogDelta {
     readonly after: Catalog,
   ) {
     this.formerAssets = after.assets.map(() => undefined);
+    this.presentAssets = before.assets.map(() => undefined);
     this.formerColumns = new Array(after.columns.length);
     this.presentColumns = new Array(before.columns.length);
     for (const asset of after.assets) this.pair(asset, before.byUrn.get(asset.urn));
@@ -59,6 +61,10 @@ export class CatalogDelta {
   }
 
   /** The other way round. */
+  presentOf({ id }: Asset): Asset | undefined {
+    return this.presentAssets[id];
+  }
+
   presentColumnOf(column: Column): Column | undefined {
     return this.after.columns[column.id] === column ? column : this.presentColumns[column.id];
   }
@@ -123,23 +129,25 @@ export class CatalogDelta {
   }
 
   private pair(asset: Asset, former: Asset | undefined): void {
-    if (asset === former) {
-      this.formerAssets[asset.id] = asset;
-      return;
-    }
-    const isAlike =
-      former?.columns.length === asset.columns.length &&
-      this.hasSameFields(asset, former, IGNORED_IN_ASSETS) &&
-      asset.columns.every((column, at) =>
-        this.hasSameFields(column, former.columns[at] as Column, IGNORED_IN_COLUMNS),
-      );
-    if (!isAlike) return;
+    if (!former || (asset !== former && !this.isAlike(asset, former))) return;
     this.formerAssets[asset.id] = former;
+    this.presentAssets[former.id] = asset;
+    if (asset === former) return;
     asset.columns.forEach((column, at) => {
       const formerColumn = former.columns[at] as Column;
       this.formerColumns[column.id] = formerColumn;
       this.presentColumns[formerColumn.id] = column;
     });
+  }
+
+  private isAlike(asset: Asset, former: Asset): boolean {
+    return (
+      former.columns.length === asset.columns.length &&
+      this.hasSameFields(asset, former, IGNORED_IN_ASSETS) &&
+      asset.columns.every((column, at) =>
+        this.hasSameFields(column, former.columns[at] as Column, IGNORED_IN_COLUMNS),
+      )
+    );
   }
 }
 

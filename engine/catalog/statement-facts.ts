@@ -39,6 +39,7 @@ export class StatementFacts implements SqlFacts {
   readonly columnOf: Places['columnOf'];
   private readonly assetOf: Places['assetOf'];
   private readonly trace: Source['trace'];
+  private knownBasis?: SqlFacts['basis'];
   private knownOutputs?: SqlFacts['outputs'];
   private knownNames?: NameFacts;
 
@@ -95,11 +96,9 @@ export class StatementFacts implements SqlFacts {
       position: 0,
       tables: NONE,
     };
-    return {
-      ...{ trace, position },
-      tables: tables.map(this.assetOf).filter(isPresent),
-      filled: this.filled,
-    };
+    const { filled } = this;
+    this.knownBasis ??= { trace, position, tables: tables.map(this.assetOf).filter(isPresent), filled };
+    return this.knownBasis;
   }
 
   get outputs(): SqlFacts['outputs'] {

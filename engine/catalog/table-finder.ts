@@ -1,4 +1,4 @@
-import { append, memoize, unique } from '@/engine/base/collections';
+import { append, memoizeWeakly, unique } from '@/engine/base/collections';
 import { dialectOf } from '@/engine/sql/dialects';
 import { encodePart, factsOf } from './aspects/urn';
 import type { Asset } from './types';
@@ -36,9 +36,9 @@ export class TableFinder {
   /** For a name that has no candidates. */
   addAbsent(written: readonly string[], { home, platform }: ScriptContext): Asset | undefined {
     const name = spellingsOf(written, platform).at(-1) ?? '';
-    const isAtHome = home && this.platformsOf(home).some((own) => own === platform || own === 'dbt');
+    const isAtHome = home && platformsOf(home).some((own) => own === platform || own === 'dbt');
     if (!platform || (!isAtHome && written.length < MAX_NAME_PARTS)) return undefined;
-    const fullName = encodePart(isAtHome ? complete(name, this.namesOf(home)[0] ?? '') : name);
+    const fullName = encodePart(isAtHome ? complete(name, namesOf(home)[0] ?? '') : name);
     const absent = this.assetFor(
       `urn:li:dataset:(urn:li:dataPlatform:${platform},${fullName},${home?.environment ?? 'PROD'})`,
     );
@@ -50,7 +50,7 @@ export class TableFinder {
   candidates(written: readonly string[], { home, platform, neighbours, namespace }: ScriptContext): Asset[] {
     const isNear = (asset: Asset): boolean =>
       asset.environment === (home?.environment ?? asset.environment) &&
-      this.platformsOf(asset).some((own) => own === platform || own === 'dbt');
+      platformsOf(asset).some((own) => own === platform || own === 'dbt');
     const isChosen = (own: string): boolean =>
       namespace
         ?.slice(0, MAX_NAME_PARTS - written.length)
@@ -58,21 +58,21 @@ export class TableFinder {
 
     for (const name of spellingsOf(written, platform)) {
       const namesakes = this.endingIn(lastPartOf(name));
-      const isFit = (asset: Asset): boolean => this.namesOf(asset).some((own) => endAlike(own, name));
+      const isFit = (asset: Asset): boolean => namesOf(asset).some((own) => endAlike(own, name));
       const declared = namesakes.filter((asset) => neighbours.has(asset) && isFit(asset));
       // The usual case, in which the names of the others need not be read.
       if (declared.length === 1 && !namespace) return declared;
       const fits = namesakes.filter(isFit);
-      const chosen = namespace && fits.filter((asset) => isNear(asset) && this.namesOf(asset).some(isChosen));
+      const chosen = namespace && fits.filter((asset) => isNear(asset) && namesOf(asset).some(isChosen));
       if (chosen?.length === 1) return chosen;
       if (declared.length === 1) return declared;
       const matches = declared.length > 0 ? declared : fits.filter(isNear);
       if (matches.length === 0) continue;
-      const completed = complete(name, home ? (this.namesOf(home)[0] ?? '') : '');
+      const completed = complete(name, home ? (namesOf(home)[0] ?? '') : '');
       const narrowed = [
         matches,
-        matches.filter((asset) => this.namesOf(asset).includes(completed)),
-        matches.filter((asset) => this.namesOf(asset).includes(name)),
+        matches.filter((asset) => namesOf(asset).includes(completed)),
+        matches.filter((asset) => namesOf(asset).includes(name)),
         matches.filter(({ presence }) => presence === 'live'),
         matches.filter(isNear),
       ].find((tier) => tier.length === 1);
@@ -83,7 +83,7 @@ export class TableFinder {
         (neighbours.has(match) ||
           name.includes('.') ||
           !home ||
-          this.namesOf(match).some((own) => endAlike(own, completed)));
+          namesOf(match).some((own) => endAlike(own, completed)));
       if (isPlaced || !narrowed) return narrowed ?? matches;
     }
     return [];
@@ -95,18 +95,19 @@ export class TableFinder {
   }
 
   private index(asset: Asset): void {
-    for (const part of unique(this.namesOf(asset).map(lastPartOf))) {
+    for (const part of unique(namesOf(asset).map(lastPartOf))) {
       if (!this.byLastPart.get(part)?.includes(asset)) append(this.byLastPart, part, asset);
     }
   }
-
-  private readonly namesOf = memoize((asset: Asset) =>
-    [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase()),
-  );
-  private readonly platformsOf = memoize((asset: Asset) =>
-    [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).platform),
-  );
 }
+
+// An asset that a rescan keeps is the same object, and its URNs are not taken apart again.
+const namesOf = memoizeWeakly((asset: Asset) =>
+  [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).name.toLowerCase()),
+);
+const platformsOf = memoizeWeakly((asset: Asset) =>
+  [asset.urn, ...asset.aliases].map((urn) => factsOf(urn).platform),
+);
 
 /** BigQuery's shards and wildcards are one dataset in DataHub. */
 function spellingsOf(written: readonly string[], platform: string | undefined): string[] {

@@ -1,4 +1,4 @@
-import { memoize } from '@/engine/base/collections';
+import { memoizeWeakly } from '@/engine/base/collections';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { CATEGORIES } from '@/engine/policy/categories';
 import type { ColumnClass, TraitClass } from './column-class';
@@ -28,15 +28,15 @@ export class ClassStore {
 
   set({ id }: Column, found: ColumnClass | null): void {
     this.classes[id] = found;
-    this.traits[id] = found && this.asTrait(found);
+    this.traits[id] = found && asTrait(found);
   }
-
-  /** Copies share their source's class, and so its trait. */
-  private readonly asTrait = memoize((found: ColumnClass): TraitClass | null => {
-    const { category, form, basis, witness, label, isOfStaff } = found;
-    const { family } = CATEGORIES[category];
-    return family && !isOfStaff
-      ? { category, form, basis, witness, label, family, isCoarse: form === 'coarse' }
-      : null;
-  });
 }
+
+/** Copies share their source's class, and so its trait. */
+const asTrait = memoizeWeakly((found: ColumnClass): TraitClass | null => {
+  const { category, form, basis, witness, label, isOfStaff } = found;
+  const { family } = CATEGORIES[category];
+  return family && !isOfStaff
+    ? { category, form, basis, witness, label, family, isCoarse: form === 'coarse' }
+    : null;
+});

@@ -1,4 +1,4 @@
-import { isPresent, memoize, memoizeWeakly, unique } from '@/engine/base/collections';
+import { isPresent, memoize, memoizeWeakly, NONE, unique } from '@/engine/base/collections';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { upstreamFirst } from '@/engine/catalog/graph/upstream-first';
 import { isColumn } from '@/engine/catalog/place';
@@ -115,7 +115,7 @@ export class Classifier {
   }
 
   /** The person's own columns by which this one was fetched from a lookup table, as a city is by a postcode. */
-  readonly lookupKeysOf = (column: Column): readonly Column[] => this.store.lookupKeys.get(column) ?? [];
+  readonly lookupKeysOf = (column: Column): readonly Column[] => this.store.lookupKeys.get(column) ?? NONE;
 
   /** The columns that spell out what this one says in code, as a diagnosis's name does. */
   decodingsOf(key: Column): Column[] {

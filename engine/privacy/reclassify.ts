@@ -98,7 +98,7 @@ function recallFrom({ delta, classification }: Earlier, carried: ReadonlySet<Ass
         const found = was.classes[formerColumn.id];
         const keys = was.lookupKeys.get(formerColumn);
         store.holders[column.id] = was.holders[formerColumn.id] ?? null;
-        if (found) store.set(column, restate(found));
+        if (found) store.set(column, presentOf(found.witness) === found.witness ? found : restate(found));
         if (keys) store.lookupKeys.set(column, keys.map(presentOf));
       }
       return true;

@@ -1,4 +1,4 @@
-import { isPresent } from '@/engine/base/collections';
+import { isPresent, memoize } from '@/engine/base/collections';
 import { capitalize } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
 import type { Catalog, Column } from '@/engine/catalog/types';
@@ -16,7 +16,7 @@ import type { Policy } from '@/engine/policy/policy';
 import { resolveExceptions } from '@/engine/policy/resolve-exceptions';
 import { type ColumnClass, nounOf, roleOf } from './column-class';
 import type { ColumnReader } from './column-reader';
-import { type CopyTree, copiesOf } from './copy-trees';
+import { type Copies, type CopyTree, copiesOf } from './copy-trees';
 import type { DataClass, LabelState } from './data-classes';
 import { type Basis, describeEvidence } from './evidence';
 
@@ -41,8 +41,14 @@ export interface RegisterEntry {
 }
 
 /** Every live column that holds personal data: what the classifier finds, and what its copies show of an original. */
-export function registerOf(catalog: Catalog, policy: Policy): RegisterEntry[] {
-  const { reader, trees: all } = copiesOf(catalog, policy, exceptionsOf(catalog, policy));
+export function registerOf(catalog: Catalog, policy: Policy): readonly RegisterEntry[] {
+  const copies = copiesOf(catalog, policy, exceptionsOf(catalog, policy));
+  return memoize(() => listEntries(catalog, copies), registers)(copies);
+}
+
+const registers = new WeakMap<Copies, RegisterEntry[]>();
+
+function listEntries(catalog: Catalog, { reader, trees: all }: Copies): RegisterEntry[] {
   const trees = all.filter(({ verdict }) => verdict === 'personal');
   const treeOf = new Map(trees.flatMap((tree) => tree.unlabelled.map((column) => [column, tree] as const)));
 

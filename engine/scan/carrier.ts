@@ -1,19 +1,19 @@
-import { append, once } from '@/engine/base/collections';
+import { append, isPresent, once } from '@/engine/base/collections';
 import { isSameJson } from '@/engine/base/same-json';
 import { CatalogDelta } from '@/engine/catalog/catalog-delta';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import { type Carry, carryNothing } from '@/engine/findings/carry';
 import type { Policy } from '@/engine/policy/policy';
 import { type Classification, reclassify } from '@/engine/privacy/reclassify';
-import { everyAssetIn, restate } from './restate';
+import { assetsIn, restate } from './restate';
 import { isVeryDeep, type Unreached, unreachedBy } from './unreached';
 
 /** One call of some work about an asset. */
 interface Call {
   given: unknown[];
   result: unknown;
-  /** False once the result is known to hold no asset or column, so that it need not be restated. */
-  namesPlaces: boolean;
+  /** Listed by the first rescan that asks. While they stay the same objects, no later one looks inside the data. */
+  named?: Record<'given' | 'result', Asset[] | null>;
 }
 
 /** The work of one run of a detector. */
@@ -74,19 +74,37 @@ export class Carrier {
       const recall = (asset: Asset, given: unknown[]): Call | undefined => {
         if (!this.last || !formerCalls) return undefined;
         const { delta, unreached } = this.last;
-        const call =
-          unreached[reach](asset) &&
-          formerCalls.get(delta.formerOf(asset) as Asset)?.find((one) => delta.isSame(given, one.given));
-        if (!call || !everyAssetIn(delta.after, given, unreached[reach])) return undefined;
-        if (!call.namesPlaces) return { ...call, given };
-        const restated = restate(delta, call.result);
-        return restated ? { given, result: restated.data, namesPlaces: restated.namesPlaces } : undefined;
+        if (!unreached[reach](asset)) return undefined;
+        const former = delta.formerOf(asset) as Asset;
+        const call = formerCalls.get(former)?.find((one) => delta.isSame(given, one.given));
+        return call && carryOver(call, given, delta, unreached[reach]);
       };
       return (asset, ...given) => {
-        const call = recall(asset, given) ?? { given, result: work(asset, ...given), namesPlaces: true };
+        const call = recall(asset, given) ?? { given, result: work(asset, ...given) };
         append(calls, asset, call);
         return call.result as ReturnType<typeof work>;
       };
     };
   }
+}
+
+/** `given` is the call's arguments as they are now. Undefined if the work must be done again. */
+function carryOver(
+  call: Call,
+  given: unknown[],
+  delta: CatalogDelta,
+  isUnreached: (asset: Asset) => boolean,
+): Call | undefined {
+  call.named ??= { given: assetsIn(delta.before, call.given), result: assetsIn(delta.before, call.result) };
+  const { named } = call;
+  if (!named.given || !named.result) return undefined;
+  const isKept = (asset: Asset): boolean => delta.presentOf(asset) === asset;
+  if (named.given.every(isKept) && named.result.every(isKept))
+    return named.given.every(isUnreached) ? call : undefined;
+
+  const presentOf = (assets: Asset[]): Asset[] => assets.map((one) => delta.presentOf(one)).filter(isPresent);
+  const present = { given: presentOf(named.given), result: presentOf(named.result) };
+  if (present.result.length < named.result.length || !present.given.every(isUnreached)) return undefined;
+  const result = named.result.every(isKept) ? call.result : restate(delta, call.result);
+  return { given, result, named: present };
 }

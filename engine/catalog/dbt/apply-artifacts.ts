@@ -1,6 +1,6 @@
 import { groupBy, unique, uniqueBy } from '@/engine/base/collections';
 import { capitalize } from '@/engine/base/prose';
-import type { Aspects } from '@/engine/catalog/aspects/schemas';
+import type { AspectName, Aspects } from '@/engine/catalog/aspects/schemas';
 import type { AspectStore } from '@/engine/catalog/aspects/store';
 import { dataChangeOf } from '@/engine/catalog/aspects/times';
 import { decodePart, encodePart, entityTypeOf, factsOf, fieldUrn } from '@/engine/catalog/aspects/urn';
@@ -222,10 +222,8 @@ function overlay(store: AspectStore, urn: string, fresh: Aspects): void {
         ? fresh.viewProperties
         : undefined,
   };
-  Object.assign(
-    held,
-    Object.fromEntries(Object.entries(merged).filter(([, aspect]) => aspect !== undefined)),
-  );
+  for (const name of Object.keys(merged) as AspectName[])
+    if (merged[name] !== undefined) (held as Record<AspectName, unknown>)[name] = merged[name];
 
   const columnTags =
     fresh.editableSchemaMetadata?.editableSchemaFieldInfo?.flatMap(

@@ -65,11 +65,8 @@ export class NodeGraph {
   ) {
     const { metadata, macros } = manifest;
     this.project = { name: metadata.project_name, adapter: metadata.adapter_type, macros: macros ?? {} };
-    const listed = Object.entries({ ...manifest.sources, ...manifest.nodes }).map(([id, node]) => ({
-      ...node,
-      id,
-    }));
-    const nodes = memory?.adopt(listed, this.project) ?? listed;
+    const listed = Object.entries({ ...manifest.sources, ...manifest.nodes });
+    const nodes = memory?.adopt(listed, this.project) ?? listed.map(([id, node]) => ({ ...node, id }));
     this.nodes = new Map(nodes.map((node) => [node.id, node]));
     this.tables = RELATION_TYPES.flatMap((type) => nodes.filter((node) => node.resource_type === type));
     this.indexes = {

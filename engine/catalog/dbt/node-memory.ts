@@ -1,5 +1,6 @@
 import { isSameJson } from '@/engine/base/same-json';
 import type { GraphNode, NodeReader } from './node-graph';
+import type { ManifestNode } from './project-manifest';
 
 /** A question about the project's other nodes, with its answer. */
 export interface Lookup {
@@ -20,22 +21,24 @@ export interface Reading {
  */
 export class NodeMemory {
   private common: unknown;
-  private nodes = new Map<string, GraphNode>();
+  private nodes = new Map<string, { stated: ManifestNode; node: GraphNode }>();
   private readings = new WeakMap<GraphNode, Map<NodeReader<unknown>, Reading>>();
 
   /**
    * Moves on to a new manifest. Returns its nodes, with the object that is known in place of each unchanged one.
    * `common` is what any reading may depend on without looking it up.
    */
-  adopt(nodes: readonly GraphNode[], common: unknown): GraphNode[] {
+  adopt(listed: readonly [id: string, stated: ManifestNode][], common: unknown): GraphNode[] {
     if (!isSameJson(common, this.common)) this.readings = new WeakMap();
-    const adopted = nodes.map((node) => {
-      const known = this.nodes.get(node.id);
-      return known && isSameJson(known, node) ? known : node;
-    });
+    const earlier = this.nodes;
     this.common = common;
-    this.nodes = new Map(adopted.map((node) => [node.id, node]));
-    return adopted;
+    this.nodes = new Map();
+    return listed.map(([id, stated]) => {
+      const known = earlier.get(id);
+      const adopted = known && isSameJson(known.stated, stated) ? known : { stated, node: { ...stated, id } };
+      this.nodes.set(id, adopted);
+      return adopted.node;
+    });
   }
 
   readingsOf(node: GraphNode): Map<NodeReader<unknown>, Reading> {

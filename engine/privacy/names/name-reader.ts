@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '@/engine/base/collections';
+import { groupBy, memoize, memoizeWeakly } from '@/engine/base/collections';
 import { CATEGORIES, type Category, type Form, type PersonKind } from '@/engine/policy/categories';
 import type { Policy } from '@/engine/policy/policy';
 import { english } from '../languages/english';
@@ -32,6 +32,11 @@ export interface ReadTables {
 
 /** One word of a language may be chance, unless the table has few names. */
 const MIN_VOTES = 2;
+
+const shapeOf = memoizeWeakly(
+  ({ name, columns }: NamedTable): string =>
+    `${withoutNumbers(name)}\n${columns.map((column) => `${column.name}\n${column.type}`).join('\n')}`,
+);
 
 /** Reads the names of columns, each in its table. Every part of the product reads them through this. */
 export class NameReader<Table extends NamedTable = NamedTable> {
@@ -82,7 +87,7 @@ export class NameReader<Table extends NamedTable = NamedTable> {
 
   /** By its own names alone. Shards, and one table in several schemas, are read once. */
   readonly ownContextOf = memoize((table: Table): TableContext => {
-    const shape = `${withoutNumbers(table.name)}\n${table.columns.map(({ name, type }) => `${name}\n${type}`).join('\n')}`;
+    const shape = shapeOf(table);
     const context =
       this.contexts.get(shape) ??
       this.earlier?.get(shape) ??

@@ -1,5 +1,6 @@
 import { append, groupBy, unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
+import { isSameJson } from '@/engine/base/same-json';
 import type { Catalog } from '@/engine/catalog/types';
 import type { NotChecked } from '@/engine/findings/finding';
 import type { Policy } from '@/engine/policy/policy';
@@ -60,6 +61,18 @@ function observeAssets(catalog: Catalog, policy: Policy, gaps: readonly NotCheck
       uncheckedBy: unique(unchecked.get(urn) ?? []),
     };
   });
+}
+
+/** `isSame` is for a `before` that was stored, and may have its keys in another order. */
+export function diffObserved(
+  before: Iterable<Observation>,
+  now: readonly Observation[],
+  isSame: (a: unknown, b: unknown) => boolean = isSameJson,
+): Observed {
+  const earlier = new Map(Array.from(before, (one) => [one.key, one]));
+  const changed = now.filter((one) => !isSame(one, earlier.get(one.key)));
+  for (const { key } of now) earlier.delete(key);
+  return { changed, gone: [...earlier.keys()] };
 }
 
 export function applyObserved(known: Map<string, Observation>, { changed, gone }: Observed): void {

@@ -19,12 +19,7 @@ test('each wanted entry is read once, across pages that are full of receipts or 
   await db.$transaction((tx) => recordAudit(tx, 'long', SYSTEM, drafts));
 
   const positions = [];
-  for await (const page of readTrail(
-    { db },
-    { catalogId: 'long', actions: ['observed', 'scanned'], after: 2 },
-  ))
+  for await (const page of readTrail({ db }, { catalogId: 'long', actions: ['observed', 'scanned'] }))
     positions.push(...page.map(({ position }) => position));
-  expect(positions).toEqual(
-    drafts.flatMap(({ action }, at) => (action === 'policy' || at < 2 ? [] : at + 1)),
-  );
+  expect(positions).toEqual(drafts.flatMap(({ action }, at) => (action === 'policy' ? [] : at + 1)));
 });

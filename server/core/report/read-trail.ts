@@ -29,8 +29,6 @@ export interface TrailReader {
 interface TrailQuery {
   catalogId: string;
   actions: readonly TrailEntry['action'][];
-  /** A position. */
-  after?: number;
   /** An ISO time. */
   before?: string;
 }
@@ -38,11 +36,11 @@ interface TrailQuery {
 /** Oldest first, a page at a time. */
 export async function* readTrail(
   { db, giveWay }: TrailReader,
-  { catalogId, actions, after = 0, before = 'infinity' }: TrailQuery,
+  { catalogId, actions, before = 'infinity' }: TrailQuery,
 ): AsyncIterable<(TrailEntry & { position: number })[]> {
   const last =
     (await db.auditEntry.aggregate({ where: { catalogId }, _max: { position: true } }))._max.position ?? 0;
-  for (let cursor = after; cursor < last; ) {
+  for (let cursor = 0; cursor < last; ) {
     // Positions have no gaps. Without an upper end, Postgres may sort all the rest of the trail for each page.
     const end = Math.min(cursor + PAGE_SIZE, last);
     const rows: Row[] = await db.$queryRaw`

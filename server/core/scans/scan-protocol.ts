@@ -1,10 +1,10 @@
 import type { Policy } from '@/engine/policy/policy';
-import type { Observation } from '@/engine/reports/period/trail';
 import type { TableMeasurement } from '@/engine/risk/warehouse/measured-drafts';
 import type { FormerPolicy } from '@/engine/scan/former-policies';
 import type { LocalChange } from '@/engine/writeback/overlay';
 import type { Numbered } from '@/engine/writeback/reconcile';
 import type { ScanFindings } from '@/server/core/findings/record-findings';
+import type { Observations } from '@/server/core/report/observation-entries';
 import type { StoredBlob } from '@/server/platform/blob-store';
 import type { Finding } from '@/server/platform/db/generated/client';
 import type { Connection } from '@/server/sources/datahub/client';
@@ -48,7 +48,7 @@ export interface ScanProduct extends ScanFindings, Reconciliation {
   /** A sentence, if the source has lost most of its datasets since the baseline. */
   loss: string | null;
   unchecked: Unchecked;
-  observations: Observation[];
+  observations: Observations;
   snapshot: { id: string; pieces: SnapshotPiece[] };
   adoptedPolicy: Policy | null;
 }
@@ -65,7 +65,6 @@ export interface ScanThreadCalls {
   scan(order: ScanOrder): Promise<ScanProduct>;
   /** In bytes. */
   heap(): { used: number; limit: number };
-  collectGarbage(): void;
 }
 
 /** What a scan has learnt about earlier writes. */

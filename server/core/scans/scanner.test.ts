@@ -3,6 +3,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
+import { applyObserved } from '@/engine/reports/period/observations';
 import { demoWorld, EDITS } from '@/test/catalog-edits';
 import { EACH_CHANGE_AND_BACK, estateOf } from '@/test/changing-estate';
 import { table } from '@/test/records';
@@ -37,7 +38,7 @@ class Console {
   /** Returns the rows and the snapshot that saving the scan would leave. */
   async scan(scanner, order) {
     const [staged, opened] = [new Map(), []];
-    const { snapshot, findings, ...rest } = await scanner.scan(structuredClone(order), {
+    const { snapshot, findings, observations, ...rest } = await scanner.scan(structuredClone(order), {
       report() {},
       readBlob: async (id) => {
         opened.push(this.blobs.get(id).name);
@@ -51,8 +52,11 @@ class Console {
       ...(isStaged ? staged : this.rows).get(id),
       ...{ digest, firstSeverity: this.rows.get(id)?.firstSeverity ?? severity },
     }));
+    const isWhole = Array.isArray(observations);
+    const observed = new Map(isWhole ? [] : this.observed);
+    applyObserved(observed, isWhole ? { changed: observations, gone: [] } : observations);
     return {
-      result: { ...rest, rows, snapshot: gunzipSync(Buffer.concat(chunks)).toString() },
+      result: { ...rest, rows, observed, snapshot: gunzipSync(Buffer.concat(chunks)).toString() },
       work: {
         opened,
         staged: staged.size,
@@ -64,6 +68,7 @@ class Console {
         this.blobs.set(snapshot.id, { name: 'snapshot', chunks });
         this.baseline = { snapshotId: snapshot.id };
         this.policy = order.policy;
+        this.observed = observed;
       },
     };
   }

@@ -7,7 +7,8 @@ import { LinkMemory } from '@/engine/catalog/link-journal';
 import type { Catalog } from '@/engine/catalog/types';
 import { rosterOf } from '@/engine/findings/roster';
 import { takeStoredPolicy } from '@/engine/policy/stored-policy';
-import { observe } from '@/engine/reports/period/observations';
+import { diffObserved, observe } from '@/engine/reports/period/observations';
+import type { Observation } from '@/engine/reports/period/trail';
 import { groupsOwning } from '@/engine/routing/root-asset';
 import { Carrier, type Worked } from '@/engine/scan/carrier';
 import { describeLoss } from '@/engine/scan/source-gaps';
@@ -43,7 +44,7 @@ interface Known {
   /** The uploads that it was read from, which never change. */
   files?: { ids: string[]; malformed: Reading['malformed'] };
   /** The catalog that its scan judged, local changes and all, and what was worked out from that. */
-  judged?: { catalog: Catalog; worked: Worked; made: MadeRows };
+  judged?: { catalog: Catalog; worked: Worked; made: MadeRows; observations: Observation[] };
 }
 
 /**
@@ -102,12 +103,13 @@ export class Scanner {
       { rows, roster: rosterOf(store), earlier: order.earlier },
       host,
     );
+    const observations = observe(catalog, policy, { rules, notChecked, malformed: malformed.count });
     const snapshotId = randomUUID();
     // A copy, so that all that the detectors remember by this catalog can be collected.
     const kept = { ...catalog };
     this.last = {
       ...{ snapshotId, store: read, contents },
-      judged: { catalog: kept, worked: carrier.worked, made: rows.made },
+      judged: { catalog: kept, worked: carrier.worked, made: rows.made, observations },
       catalog: changes.length === 0 ? kept : isSameSource ? known.catalog : undefined,
       files: 'fileIds' in source ? { ids: source.fileIds, malformed } : undefined,
     };
@@ -117,7 +119,7 @@ export class Scanner {
       ownerGroups: membersOfGroups(store, groupsOwning(catalog.assets)),
       loss: describeLoss(catalog, baseline),
       unchecked: storableCopy(uncheckedIn(notChecked)),
-      observations: storableCopy(observe(catalog, policy, { rules, notChecked, malformed: malformed.count })),
+      observations: storableCopy(last ? diffObserved(last.observations, observations) : observations),
       snapshot: { id: snapshotId, pieces },
       absorbedChangeIds: idsWhere(true, changes, read.entities),
     };
