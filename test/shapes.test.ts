@@ -247,6 +247,22 @@ test('the origins of a long chain are found in one pass, from whichever end they
   expect(steps).toBeLessThanOrEqual(4000);
 });
 
+test('the paths up one chain share their steps, and a branch keeps its own', () => {
+  let steps = 0;
+  // Each step of the chain has a leaf, and the top has two sources.
+  const origins = new Origins((at) => {
+    steps++;
+    if (at < 0) return [-at];
+    return at > 3 ? [at - 1] : at === 3 ? [1, 2] : [];
+  });
+  for (let at = 4; at <= 500; at++) {
+    const down = Array.from({ length: at - 2 }, (_, step) => step + 3);
+    const fromBoth = (...end) => [1, 2].map((top) => [top, ...down, ...end]);
+    expect([origins.pathsTo(-at), origins.pathsTo(at)]).toEqual([fromBoth(-at), fromBoth()]);
+  }
+  expect(steps).toBeLessThan(15 * 500);
+});
+
 test('a long chain with a leaf at each step is not repeated for each leaf', () => {
   const trail = walk([1], (at) => (at > 0 && at <= 2000 ? [-at, at + 1] : []));
   const paths = pathsThrough(trail, [...trail.keys()]);

@@ -1,5 +1,8 @@
 export const NONE: readonly never[] = Object.freeze([]);
 
+/** Far fewer than would fill the stack. */
+const MAX_ARGUMENTS = 10_000;
+
 export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   const list = map.get(key);
   if (list) list.push(value);
@@ -24,6 +27,14 @@ export function gather<T, Member>(
   const members: Member[] = [];
   for (const item of items) for (const member of membersOf(item) ?? NONE) members.push(member);
   return members.length === 0 ? NONE : unique(members);
+}
+
+/** As `flat`, which is many times slower for long lists. */
+export function concatAll<T>(lists: readonly (readonly T[])[]): T[] {
+  let all: T[] = [];
+  for (let at = 0; at < lists.length; at += MAX_ARGUMENTS)
+    all = all.concat(...lists.slice(at, at + MAX_ARGUMENTS));
+  return all;
 }
 
 /** Keeps the first item for each key. */

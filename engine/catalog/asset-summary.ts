@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { groupBy, memoize, unique } from '@/engine/base/collections';
+import { groupBy, memoize, memoizeWeakly, unique } from '@/engine/base/collections';
 import { factsOf, lastSeparatorIn } from './aspects/urn';
 import { platformName } from './platforms';
 import type { assetSummarySchema } from './summary-schemas';
@@ -39,15 +39,15 @@ export function answerableOwners(asset: Asset): Owner[] {
 }
 
 /** "Postgres customers": a bare table name is rarely unique across platforms. */
-export function mention(asset: Asset): string {
-  return `${platformName(asset.platform)} ${asset.name}`;
-}
+export const mention = memoizeWeakly(
+  (asset: Asset): string => `${platformName(asset.platform)} ${asset.name}`,
+);
 
 /** A mention for each asset, with namesakes counted instead of repeated. */
 export function mentionAll(assets: readonly Asset[]): string[] {
-  return [...groupBy(assets, mention)].map(([name, { length }]) =>
-    length === 1 ? name : `${name} (${length} of that name)`,
-  );
+  const counts = new Map<string, number>();
+  for (const name of assets.map(mention)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return Array.from(counts, ([name, times]) => (times === 1 ? name : `${name} (${times} of that name)`));
 }
 
 export function createSummarizer(catalog: Catalog): (asset: Asset) => AssetSummary {

@@ -1,6 +1,7 @@
-import { isPresent, unique } from '@/engine/base/collections';
+import { concatAll, isPresent } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import { SEVERITIES, weightOf } from '@/engine/base/severity';
+import { createDistinct, memoizeById } from '@/engine/catalog/by-id';
 import { isConsumer, reachOf } from '@/engine/catalog/graph/reach';
 import { stepDownstream } from '@/engine/catalog/graph/trace';
 import { assetOf, isColumn } from '@/engine/catalog/place';
@@ -24,20 +25,21 @@ type Footprint = Pick<Draft, 'affected' | 'proof' | 'reachStarts'> & {
 };
 
 export function createRanker(catalog: Catalog, { tiers }: Policy, carry: Carry): (draft: Draft) => Rank {
-  const tierOf = createTierReader(tiers);
+  const tierOf = memoizeById(catalog.assets, createTierReader(tiers));
+  const distinct = createDistinct(catalog.assets);
   const follow = carry('reach', 'downstream', (subject, footprint: Footprint) => {
     const { affected, proof, reachStarts, isOfColumns, isMeeting } = footprint;
-    const places = unique([...affected, ...proof.flatMap((path) => path.slice(0, 1))]);
+    const places = affected.concat(proof.flatMap((path) => path.slice(0, 1)));
     // A finding about a column may lean on table-level lineage, and does not reach all that its tables feed.
     // One about columns that meet does not reach all that each of them feeds alone.
     const starts = isOfColumns
-      ? [...affected, ...(isMeeting ? [] : proof.flat().filter(isColumn))]
-      : [
-          ...places.flatMap((place) => stepDownstream(catalog, place)),
-          ...proof.flatMap((path) => path.slice(1)),
-        ];
+      ? affected.concat(isMeeting ? [] : concatAll(proof).filter(isColumn))
+      : concatAll([
+          ...places.map((place) => stepDownstream(catalog, place)),
+          ...proof.map((path) => path.slice(1)),
+        ]);
     const reached = reachOf(catalog, reachStarts ?? starts).filter((asset) => asset !== subject);
-    const involved = unique(places.map(assetOf));
+    const involved = distinct(places, assetOf);
     return { involved, reach: reached.length, consumers: reached.filter(isConsumer).length };
   });
 

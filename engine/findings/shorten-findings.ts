@@ -4,6 +4,14 @@ import { END_LENGTH, MAX_PATH_LENGTH, markEnd, type PathPlace } from '@/engine/c
 import type { Place } from '@/engine/catalog/place';
 import type { Finding } from './finding';
 
+/** What the findings of one detector have shown of an asset so far. */
+interface AssetRecord {
+  /** Its columns, or null for all of it. */
+  listed: Set<string | null>;
+  /** The last finding whose proof passes it only on omitted steps. */
+  omittedBy?: Finding;
+}
+
 const isLong = (path: readonly Place[]): boolean => path.length > MAX_PATH_LENGTH;
 
 /** A long path becomes its two ends, as two paths, so that each hop of a proof is still an edge. */
@@ -18,21 +26,23 @@ export function shortenProof(proof: readonly Place[][]): PathPlace[][] {
  * An affected place on omitted steps is listed by the detector's first finding that affects it, and counted by the rest.
  */
 export function createShortener(): <Found extends Finding>(finding: Found) => Found {
-  const listedBy = memoize((_detector: string) => memoize((_asset: string) => new Set<string | null>()));
+  const recordsOf = memoize((_detector: string) =>
+    memoize((_asset: string): AssetRecord => ({ listed: new Set() })),
+  );
 
   return (finding) => {
     if (!finding.proof.some(isLong)) return finding;
     const proof = shortenProof(finding.proof);
-    const omitted = new Set<string>();
-    for (const path of finding.proof.filter(isLong)) for (const { asset } of path) omitted.add(asset);
-    for (const path of proof) for (const { asset } of path) omitted.delete(asset);
-    omitted.delete(finding.asset);
+    const recordOf = recordsOf(finding.detector);
+    for (const path of finding.proof.filter(isLong))
+      for (const { asset } of path) recordOf(asset).omittedBy = finding;
+    for (const { asset } of [finding, ...proof.flat()]) recordOf(asset).omittedBy = undefined;
 
-    const listedIn = listedBy(finding.detector);
-    const affected = finding.affected.filter(
-      ({ asset, column }) => !omitted.has(asset) || !listedIn(asset).has(column),
-    );
-    for (const { asset, column } of affected) listedIn(asset).add(column);
+    const affected = finding.affected.filter(({ asset, column }) => {
+      const { omittedBy, listed } = recordOf(asset);
+      return omittedBy !== finding || !listed.has(column);
+    });
+    for (const { asset, column } of affected) recordOf(asset).listed.add(column);
     const affectedOmitted = finding.affected.length - affected.length;
     return { ...finding, proof, affected, ...(affectedOmitted > 0 && { affectedOmitted }) };
   };

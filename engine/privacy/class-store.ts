@@ -1,4 +1,5 @@
 import { memoizeWeakly } from '@/engine/base/collections';
+import { IdMap } from '@/engine/catalog/by-id';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { CATEGORIES } from '@/engine/policy/categories';
 import type { ColumnClass, TraitClass } from './column-class';
@@ -18,12 +19,13 @@ export class ClassStore {
   readonly classes: (ColumnClass | null)[];
   readonly traits: (TraitClass | null)[];
   readonly holders: (Holder | null)[];
-  readonly lookupKeys = new Map<Column, readonly Column[]>();
+  readonly lookupKeys: IdMap<Column, readonly Column[]>;
 
   constructor({ columns }: Catalog) {
     this.classes = columns.map(() => null);
     this.traits = columns.map(() => null);
     this.holders = columns.map(() => null);
+    this.lookupKeys = new IdMap(columns);
   }
 
   set({ id }: Column, found: ColumnClass | null): void {

@@ -1,4 +1,5 @@
-import { gather, memoize } from '@/engine/base/collections';
+import { gather } from '@/engine/base/collections';
+import { memoizeById } from '@/engine/catalog/by-id';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import { walk } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
@@ -40,6 +41,8 @@ export class ColumnReader {
   readonly names: NameReader<Asset>;
   readonly labels: LabelReader;
   readonly evidence: Column[];
+  /** Remembered, since the trees of all the sources that merge into a chain run down it. */
+  readonly copiesOf: (column: Column) => readonly Column[];
   private readonly readers: Readers;
   private readonly rulings: ReadonlyMap<Vertex, ColumnSigns['ruling']>;
   private readonly signs: (ColumnSigns | undefined)[];
@@ -61,6 +64,13 @@ export class ColumnReader {
         at,
         { isPersonal: action === 'force', reason },
       ]),
+    );
+    this.copiesOf = memoizeById(catalog.columns, (column) =>
+      catalog
+        .edgesOutOf(column)
+        .filter((edge) => this.carries(edge))
+        .map(({ to }) => to)
+        .filter(isColumn),
     );
     this.signs = catalog.columns.map(() => undefined);
     const evidenceIn = carry('evidence', 'upstream', ({ columns }) =>
@@ -135,15 +145,6 @@ export class ColumnReader {
       .filter((edge) => this.carries(edge))
       .map(({ from }) => from);
   }
-
-  /** Remembered, since the trees of all the sources that merge into a chain run down it. */
-  readonly copiesOf = memoize((column: Column): readonly Column[] =>
-    this.catalog
-      .edgesOutOf(column)
-      .filter((edge) => this.carries(edge))
-      .map(({ to }) => to)
-      .filter(isColumn),
-  );
 
   private carries(edge: Edge): boolean {
     const { from, to } = edge;

@@ -1,7 +1,7 @@
 import { isPresent, memoize, once, unique, uniqueBy } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import { assetsNearCycles } from '@/engine/catalog/graph/cycles';
-import { Origins } from '@/engine/catalog/graph/origins';
+import { createOriginFolder, Origins } from '@/engine/catalog/graph/origins';
 import { walk } from '@/engine/catalog/graph/walk';
 import type { Asset, Catalog, Column } from '@/engine/catalog/types';
 import { type Family, isWeak } from '@/engine/policy/categories';
@@ -16,11 +16,11 @@ export interface Fact extends TraitClass {
 }
 
 interface Arrival extends Fact {
-  /** Every dataset that the value may have started in. */
-  roots: ReadonlySet<Asset>;
+  /** A bit for every dataset that the value may have started in. */
+  roots: bigint;
   /** The tables that hand it to this one. */
   carriers: readonly Asset[];
-  /** Equal for arrivals that can stand for each other, as the 25 diagnosis codes of a claim can. */
+  /** Equal for those of a table's arrivals that can stand for each other, as the 25 diagnosis codes of a claim can. */
   signature: string;
 }
 
@@ -102,13 +102,15 @@ export class Convergences {
     const facts = this.factsOf(asset);
     const families = familiesOf(facts);
     if (families.length < 2 || families.every(isWeak)) return [];
+    const rootSets: bigint[] = [];
     return facts.flatMap((fact) => {
       const sources = this.sourcesOf(fact.column);
       if (sources.length === 0 || !this.classifier.isRooted(fact.column)) return [];
-      const roots = new Set(this.origins.of(fact.column).flatMap(this.rootsOf));
+      const roots = this.rootsBehind(fact.column);
+      if (!rootSets.includes(roots)) rootSets.push(roots);
       const carriers = this.carriersOf(fact.column, sources);
-      const signature = [fact.family, fact.isCoarse, idsOf(roots), 'via', idsOf(carriers)].join();
-      return roots.size > 0 ? { roots, carriers, signature, ...fact } : [];
+      const signature = [fact.family, fact.isCoarse, rootSets.indexOf(roots), idsOf(carriers)].join();
+      return roots > 0n ? { roots, carriers, signature, ...fact } : [];
     });
   }
 
@@ -142,15 +144,19 @@ export class Convergences {
   });
 
   /** Where column lineage ends and table lineage goes on, any table that could have held the column may be its root. */
-  private readonly rootsOf = memoize((origin: Column): Asset[] => {
+  private readonly rootsOf = memoize((origin: Column): bigint => {
     const holdsIt = ({ columns }: Asset): boolean =>
       columns.some(({ name }) => squash(name) === squash(origin.name));
     const trail = walk([origin.asset], (asset) => {
       const sources = this.catalog.sourcesOf(asset);
       return sources.some(holdsIt) ? sources.filter(holdsIt) : sources;
     });
-    return [...trail.keys()].filter(({ kind }) => kind === 'dataset');
+    return uniteBits([...trail.keys()].filter(({ kind }) => kind === 'dataset').map(this.bitOf));
   });
+
+  private readonly bits = new Map<Asset, bigint>();
+  private readonly bitOf = memoize((_: Asset): bigint => 1n << BigInt(this.bits.size), this.bits);
+  private readonly rootsBehind = createOriginFolder(this.sourcesOf, this.rootsOf, uniteBits);
 
   private isExcepted(column: Column): boolean {
     const { exceptions } = this;
@@ -172,9 +178,11 @@ export function familiesOf(facts: readonly TraitClass[]): Family[] {
 
 /** A union has the same roots behind each of its columns, so nothing meets in it. */
 function meet(a: Arrival, b: Arrival): boolean {
-  if (a.family === b.family || weightOf(a) + weightOf(b) === 0) return false;
-  for (const root of a.roots) if (b.roots.has(root)) return false;
-  return true;
+  return a.family !== b.family && weightOf(a) + weightOf(b) > 0 && (a.roots & b.roots) === 0n;
+}
+
+function uniteBits(sets: readonly bigint[]): bigint {
+  return sets.reduce((all, bits) => all | bits, 0n);
 }
 
 function someMeet(arrivals: readonly Arrival[]): boolean {
@@ -196,8 +204,8 @@ function signatureOf({ signature }: Arrival): string {
   return signature;
 }
 
-function idsOf(assets: Iterable<Asset>): number[] {
-  return [...assets].map(({ id }) => id);
+function idsOf(assets: readonly Asset[]): number[] {
+  return assets.map(({ id }) => id);
 }
 
 function kindOf(pair: Pair): string {

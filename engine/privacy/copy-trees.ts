@@ -1,4 +1,5 @@
-import { append, compareText, groupBy, memoize, NONE } from '@/engine/base/collections';
+import { append, compareText, concatAll, groupBy, memoize, NONE, once } from '@/engine/base/collections';
+import { IdMap, memoizeById } from '@/engine/catalog/by-id';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import { placeKey, placeOf } from '@/engine/catalog/place';
 import type { Catalog, Column } from '@/engine/catalog/types';
@@ -48,21 +49,22 @@ const readingsOf = oncePerCatalog(() => new Map<string, Copies>());
 
 function readCopies(catalog: Catalog, policy: Policy, exceptions: Exceptions, carry: Carry): Copies {
   const reader = new ColumnReader(catalog, policy, exceptions, carry);
-  return { reader, trees: findCopyTrees(reader, carry) };
+  return { reader, trees: findCopyTrees(catalog, reader, carry) };
 }
 
 /** Every tree of copies that holds some evidence of personal data. */
-function findCopyTrees(reader: ColumnReader, carry: Carry): CopyTree[] {
+function findCopyTrees({ columns }: Catalog, reader: ColumnReader, carry: Carry): CopyTree[] {
   const derivativesIn = memoize((category: Category) =>
-    memoize((column: Column) => [
+    memoizeById(columns, (column) => [
       ...reader.derivativesOf(column, category),
       ...reader.classifier.decodingsOf(column).filter((decoding) => !reader.isDeclined(decoding)),
     ]),
   );
+  const reached = new IdMap<Column, true>(columns);
   const treesIn = carry('trees', 'downstream', (_, roots: Column[]) => {
     const trees = roots.flatMap((root) => judge(walk([root], reader.copiesOf), reader) ?? []);
     for (const flow of flowsAmong(trees)) {
-      const reached = new Set<Column>();
+      reached.clear();
       for (const tree of flow) addDerivatives(tree, derivativesIn(tree.category), reached, reader);
     }
     return trees;
@@ -72,7 +74,7 @@ function findCopyTrees(reader: ColumnReader, carry: Carry): CopyTree[] {
   const trees = [...groupBy(roots, ({ asset }) => asset)]
     .flatMap(([asset, own]) => treesIn(asset, own))
     .sort((a, b) => (turns.get(a.root) ?? 0) - (turns.get(b.root) ?? 0));
-  const branches = branchesAmong(trees);
+  const branches = branchesAmong(trees, columns);
   return trees.filter((tree) => !branches.has(tree));
 }
 
@@ -110,7 +112,7 @@ function flowsAmong(trees: readonly CopyTree[]): Iterable<CopyTree[]> {
 function addDerivatives(
   tree: CopyTree,
   derivativesOf: (column: Column) => readonly Column[],
-  reached: Set<Column>,
+  reached: IdMap<Column, true>,
   reader: ColumnReader,
 ): void {
   const { root, category, trail: copies } = tree;
@@ -120,8 +122,9 @@ function addDerivatives(
       ...derivativesOf(column).filter((derivative) => !reached.has(derivative)),
     ]);
   for (const column of tree.trail.keys()) {
-    reached.add(column);
+    reached.set(column, true);
     if (
+      tree.trail !== copies &&
       !copies.has(column) &&
       reader.signsOf(column).label === null &&
       staysPersonal(column, category, reader)
@@ -131,12 +134,13 @@ function addDerivatives(
 }
 
 /** `first_name || last_name` belongs to its sources' trees, and is no root, unless it holds something graver. */
-function branchesAmong(trees: readonly CopyTree[]): Set<CopyTree> {
-  const roots = new Map(trees.map((tree) => [tree.root, tree]));
+function branchesAmong(trees: readonly CopyTree[], columns: readonly Column[]): Set<CopyTree> {
+  const roots = new IdMap<Column, CopyTree>(columns);
+  for (const tree of trees) roots.set(tree.root, tree);
   const branches = new Set<CopyTree>();
   for (const flow of flowsAmong(trees)) {
     const trunks = flow.filter((tree) => !branches.has(tree));
-    const covered = new Set(trunks.flatMap(({ unlabelled }) => unlabelled));
+    const covered = once(() => new Set(concatAll(trunks.map(({ unlabelled }) => unlabelled))));
     for (const tree of trunks) {
       for (const column of branches.has(tree) ? [] : tree.trail.keys()) {
         const other = roots.get(column);
@@ -144,7 +148,7 @@ function branchesAmong(trees: readonly CopyTree[]): Set<CopyTree> {
         // A tree of the same flow has left to this one what they share, and so cannot vouch for itself.
         const isCovered = flow.includes(other)
           ? other.unlabelled.every((one) => tree.trail.has(one))
-          : other.unlabelled.every((one) => covered.has(one));
+          : other.unlabelled.every((one) => covered().has(one));
         if (isCovered) branches.add(other);
       }
     }
@@ -166,19 +170,16 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
   const members = [...trail.keys()];
   const [root] = members;
   if (!root) return null;
-  const nameOf = (column: Column) => reader.signsOf(column).name;
   const labelled = members.filter((column) => reader.isLabelledPersonal(column));
-  const claims = members.flatMap((column) => reader.signsOf(column).claim ?? []);
+  const claims = members.map((column) => reader.signsOf(column).claim);
   const named = members.find((column) => reader.signsOf(column).claim);
   const described = members.find((column) => reader.signsOf(column).quote !== null);
-  const agreeing = members
-    .map(nameOf)
-    .find((name) => name && ['fits', 'agrees'].includes(name.verdict) && !isEvent(name.category));
-  const classed = labelled.flatMap((column) => reader.classifier.classOf(column) ?? []);
-  const [category = 'user'] = [...claims, ...classed, ...(agreeing ? [agreeing] : [])]
-    .map((found) => found.category)
-    .filter((found) => found !== 'user' && !isEvent(found))
-    .sort((a, b) => harmRankOf(b) - harmRankOf(a));
+  const agreeing = members.find((column) => {
+    const { name } = reader.signsOf(column);
+    return name && ['fits', 'agrees'].includes(name.verdict) && !isEvent(name.category);
+  });
+  const classed = labelled.map((column) => reader.classifier.classOf(column));
+  const category = gravestOf([claims, classed, [agreeing && reader.signsOf(agreeing).name]]);
   const tree = {
     root,
     trail,
@@ -202,6 +203,14 @@ function judge(trail: Trail<Column>, reader: ColumnReader): CopyTree | null {
   if (!named) return null;
   const unlabelled = tree.unlabelled.filter((column) => staysPersonal(column, category, reader));
   return { ...tree, unlabelled, verdict: 'personal', witness: named, basis: 'name' };
+}
+
+/** The first of the gravest, and `user` where none says more. */
+function gravestOf(lists: readonly ({ category: Category } | null | undefined)[][]): Category {
+  const categories = new Set<Category>();
+  for (const list of lists) for (const found of list) if (found) categories.add(found.category);
+  const telling = [...categories].filter((category) => category !== 'user' && !isEvent(category));
+  return telling.sort((a, b) => harmRankOf(b) - harmRankOf(a))[0] ?? 'user';
 }
 
 /** A postcode that is copied into a table of totals has left its person behind. */

@@ -37,11 +37,8 @@ export function lookupsBy(
 }
 
 /** A key picks a lookup table's row and does not flow into it, so its edge ends at the whole table. */
-export function splitAtLookups(
-  path: readonly Column[],
-  keysOf: (column: Column) => readonly Column[],
-): Vertex[][] {
-  if (path.every((column) => keysOf(column).length === 0)) return [[...path]];
+export function splitAtLookups(path: Column[], keysOf: (column: Column) => readonly Column[]): Vertex[][] {
+  if (path.every((column) => keysOf(column).length === 0)) return [path];
   const parts: Vertex[][] = [[]];
   for (const [at, column] of path.entries()) {
     if (keysOf(column).some((key) => key === path[at - 1])) {

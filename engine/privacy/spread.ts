@@ -1,7 +1,7 @@
-import { groupBy, memoize } from '@/engine/base/collections';
+import { IdMap, memoizeById } from '@/engine/catalog/by-id';
 import { liveReadersOf } from '@/engine/catalog/graph/nearest-consumers';
 import { isConsumer } from '@/engine/catalog/graph/reach';
-import { pathsThrough, walk } from '@/engine/catalog/graph/walk';
+import { pathsThrough, walk, walkInto } from '@/engine/catalog/graph/walk';
 import { isColumn } from '@/engine/catalog/place';
 import type { Asset, Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Family } from '@/engine/policy/categories';
@@ -21,42 +21,54 @@ export function createSpreader(
   catalog: Catalog,
   classifier: Classifier,
 ): (convergence: Convergence) => Spread {
+  const { assets, columns } = catalog;
   // The convergences along one chain all take the same steps.
   const familyOf = (column: Column): Family | undefined => classifier.traitOf(column)?.family;
-  const heirsOf = memoize((column: Column) =>
+  const heirsOf = memoizeById(columns, (column) =>
     catalog
       .edgesOutOf(column)
       .map(({ to }) => to)
       .filter(isColumn)
       .filter((to) => to.asset.presence === 'live' && familyOf(to) === familyOf(column)),
   );
-  const outletsOf = memoize((table: Asset) =>
+  const outletsOf = memoizeById(assets, (table) =>
     liveReadersOf(catalog, table).filter((reader) => isConsumer(reader) || reader.kind === 'feature'),
   );
+  const trail = new IdMap<Column, Column | null>(columns);
+  const onTheWay = new IdMap<Column, Column | null>(columns);
+  const startOf: Column[] = new Array(columns.length);
+  const reachedIn = new IdMap<Asset, Column[]>(assets);
 
   return ({ facts, holdsAmong }) => {
-    const trail = walk(
-      facts.map(({ column }) => column),
-      heirsOf,
-    );
-    const startOf = new Map<Column, Column>();
-    for (const [column, previous] of trail)
-      startOf.set(column, (previous && startOf.get(previous)) ?? column);
+    const starts = facts.map(({ column }) => column);
+    reachedIn.clear();
+    for (const column of walkInto(trail.clear(), starts, heirsOf).keys()) {
+      const previous = trail.get(column);
+      startOf[column.id] = previous ? (startOf[previous.id] as Column) : column;
+      const own = reachedIn.get(column.asset);
+      if (own) own.push(column);
+      else reachedIn.set(column.asset, [column]);
+    }
     // Down a chain, table after table holds the same of them.
     let last = { starts: [] as Column[], meet: false };
     const stillMeet = (group: readonly Column[]): boolean => {
       if (group.length < 2) return false;
-      const starts = group.map((column) => startOf.get(column) ?? column);
-      if (starts.length !== last.starts.length || starts.some((start, at) => start !== last.starts[at]))
-        last = { starts, meet: holdsAmong(starts) };
+      if (
+        group.length !== last.starts.length ||
+        group.some(({ id }, at) => startOf[id] !== last.starts[at])
+      ) {
+        const own = group.map(({ id }) => startOf[id] as Column);
+        last = { starts: own, meet: holdsAmong(own) };
+      }
       return last.meet;
     };
-    const tables = [...groupBy(trail.keys(), ({ asset }) => asset)].filter(([, own]) => stillMeet(own));
-    const copies = tables.slice(1).flatMap(([, own]) => own);
-    const paths: Vertex[][] = pathsThrough(trail, copies).filter(({ length }) => length > 1);
 
+    const copies: Column[] = [];
     const entries = new Map<Asset, Vertex[]>();
-    for (const [table, own] of tables) {
+    for (const table of reachedIn.keys()) {
+      const own = reachedIn.get(table) as Column[];
+      if (!stillMeet(own)) continue;
+      if (table !== starts[0]?.asset) for (const column of own) copies.push(column);
       for (const reader of outletsOf(table)) {
         const named = catalog.edgesIntoAsset(reader).map(({ from }) => from);
         const shown = own.filter((column) => named.includes(column));
@@ -64,6 +76,9 @@ export function createSpreader(
         else if (stillMeet(shown)) entries.set(reader, shown);
       }
     }
+    const paths: Vertex[][] = pathsThrough(trail, copies, onTheWay.clear()).filter(
+      ({ length }) => length > 1,
+    );
     const onward = walk(entries.keys(), (asset) => liveReadersOf(catalog, asset).filter(isConsumer));
     const consumers = [...onward.keys()].filter(isConsumer);
     for (const [reader, inputs] of entries) for (const input of inputs) paths.push([input, reader]);

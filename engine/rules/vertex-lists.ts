@@ -1,29 +1,23 @@
 import { NONE } from '@/engine/base/collections';
-import { isColumn } from '@/engine/catalog/place';
+import { countVertices, numberOf } from '@/engine/catalog/by-id';
 import type { Catalog, Vertex } from '@/engine/catalog/types';
 
 /** A short list for each column and asset. A trace asks for millions of them, and an index is far quicker than a Map. */
 export class VertexLists<Item> {
   private readonly lists: (Item[] | undefined)[];
-  private readonly width: number;
 
-  constructor({ columns, assets }: Catalog) {
-    this.width = columns.length;
-    this.lists = new Array(columns.length + assets.length);
+  constructor(private readonly catalog: Catalog) {
+    this.lists = new Array(countVertices(catalog));
   }
 
   of(at: Vertex): readonly Item[] {
-    return this.lists[this.indexOf(at)] ?? NONE;
+    return this.lists[numberOf(this.catalog, at)] ?? NONE;
   }
 
   add(at: Vertex, item: Item): void {
-    const index = this.indexOf(at);
+    const index = numberOf(this.catalog, at);
     const list = this.lists[index];
     if (list) list.push(item);
     else this.lists[index] = [item];
-  }
-
-  private indexOf(at: Vertex): number {
-    return isColumn(at) ? at.id : this.width + at.id;
   }
 }

@@ -1,8 +1,9 @@
 import { memoizeWeakly, unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
+import { countVertices, numberOf } from '@/engine/catalog/by-id';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
 import { createPathChecker } from '@/engine/catalog/graph/find-link';
-import { placeOf } from '@/engine/catalog/place';
+import { type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft, Gap } from '@/engine/findings/detector';
 import { forcedDrafts, isSuppressed } from '@/engine/findings/exception-drafts';
@@ -38,12 +39,13 @@ export function runDetector(
       asset.presence === 'live' && !isDamaged(asset) && !excluded.has(asset) && !exceptions.suppresses(asset),
   });
 
-  const exists = createPathChecker(catalog);
+  const exists = pathCheckerOf(catalog);
   const holds = carry(
     'proof',
     'upstream',
     (_, proof: Draft['proof']) => proof.length > 0 && proof.every(exists),
   );
+  const sharedPlaceOf = placesIn(catalog);
   const placesOf = carry('places', 'own', (_, affected: Vertex[], proof: Vertex[][]) => ({
     affected: affected.map(sharedPlaceOf),
     proof: proof.map((path) => path.map(sharedPlaceOf)),
@@ -76,8 +78,13 @@ export function runDetector(
   };
 }
 
+const pathCheckerOf = memoizeWeakly(createPathChecker);
+
 /** Findings along one chain pass through the same places, and share them. */
-const sharedPlaceOf = memoizeWeakly(placeOf);
+const placesIn = memoizeWeakly((catalog: Catalog) => {
+  const places: Place[] = new Array(countVertices(catalog));
+  return (vertex: Vertex): Place => (places[numberOf(catalog, vertex)] ??= placeOf(vertex));
+});
 
 function publish(
   { draft, ids, shards }: IdentifiedDraft,

@@ -1,3 +1,4 @@
+import { countVertices, numberOf } from '@/engine/catalog/by-id';
 import { assetOf, isColumn } from '@/engine/catalog/place';
 import type { Catalog, Dependency, Edge, Vertex } from '@/engine/catalog/types';
 
@@ -20,11 +21,12 @@ export function linksOutOf(catalog: Catalog, from: Vertex): readonly (Edge | Dep
 
 /** Tells whether each hop of a path is a link. Paths along one chain share their hops, and each is looked up once. */
 export function createPathChecker(catalog: Catalog): (path: readonly Vertex[]) => boolean {
-  const provenInto = new Map<Vertex, Vertex>();
+  const provenInto: Vertex[] = new Array(countVertices(catalog));
   const isLinked = (from: Vertex, to: Vertex): boolean => {
-    if (provenInto.get(to) === from) return true;
+    const number = numberOf(catalog, to);
+    if (provenInto[number] === from) return true;
     const link = findLink(catalog, from, to);
-    if (link) provenInto.set(to, from);
+    if (link) provenInto[number] = from;
     return link !== undefined;
   };
   return (path) =>

@@ -1,4 +1,5 @@
-import { assetOf, isColumn } from '@/engine/catalog/place';
+import { countVertices, numberOf } from '@/engine/catalog/by-id';
+import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import { carriesValues } from './trace';
 
@@ -42,7 +43,7 @@ class ReachIndex {
 
   constructor(private readonly catalog: Catalog) {
     const { assets, columns } = catalog;
-    const size = assets.length + columns.length;
+    const size = countVertices(catalog);
     this.starts = new Int32Array(size + 1);
     this.targets = new Int32Array(catalog.edges.length + catalog.dependencies.length);
     this.assetIds = new Int32Array(size);
@@ -57,7 +58,7 @@ class ReachIndex {
     }
     for (const column of columns) {
       for (const edge of catalog.edgesOutOf(column))
-        if (carriesValues(edge)) this.targets[end++] = this.numberOf(edge.to);
+        if (carriesValues(edge)) this.targets[end++] = numberOf(catalog, edge.to);
       this.starts[assets.length + column.id + 1] = end;
       this.assetIds[assets.length + column.id] = column.asset.id;
     }
@@ -72,7 +73,7 @@ class ReachIndex {
       vertexMetIn[vertex] = walk;
       queue[length++] = vertex;
     };
-    for (const place of places) meet(this.numberOf(place));
+    for (const place of places) meet(numberOf(this.catalog, place));
 
     const reached: Asset[] = [];
     for (let at = 0; at < length; at++) {
@@ -86,9 +87,5 @@ class ReachIndex {
       if (asset?.presence === 'live') reached.push(asset);
     }
     return reached;
-  }
-
-  private numberOf(vertex: Vertex): number {
-    return isColumn(vertex) ? this.catalog.assets.length + vertex.id : vertex.id;
   }
 }

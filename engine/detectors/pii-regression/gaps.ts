@@ -1,8 +1,9 @@
 import { unique } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
+import { IdMap } from '@/engine/catalog/by-id';
 import { lineageDepthOf } from '@/engine/catalog/graph/lineage-coverage';
 import { isColumn } from '@/engine/catalog/place';
-import type { Asset } from '@/engine/catalog/types';
+import type { Asset, Column } from '@/engine/catalog/types';
 import type { DetectorContext, Gap } from '@/engine/findings/detector';
 import type { ColumnReader } from '@/engine/privacy/column-reader';
 import type { CopyTree } from '@/engine/privacy/copy-trees';
@@ -25,7 +26,8 @@ function unexplainedGap(
   reader: ColumnReader,
   trees: CopyTree[],
 ): Gap {
-  const reported = new Set(trees.flatMap(({ unlabelled }) => unlabelled));
+  const reported = new IdMap<Column, true>(catalog.columns);
+  for (const { unlabelled } of trees) for (const column of unlabelled) reported.set(column, true);
   const labelled = reader.evidence.filter(
     (column) =>
       reader.isLabelledPersonal(column) && reader.signsOf(column).name?.category !== 'user.unique_id',

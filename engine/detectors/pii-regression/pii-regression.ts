@@ -1,7 +1,8 @@
-import { groupBy, unique } from '@/engine/base/collections';
+import { concatAll, groupBy, unique } from '@/engine/base/collections';
 import { capitalize, count, listOf } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
+import { IdMap } from '@/engine/catalog/by-id';
 import { dependentsOf, isConsumer } from '@/engine/catalog/graph/reach';
 import { pathsThrough } from '@/engine/catalog/graph/walk';
 import { assetOf } from '@/engine/catalog/place';
@@ -62,7 +63,9 @@ export const piiRegression: Detector = {
       });
 
     const personal = draftsOf('personal');
-    const reported = new Set(personal.flatMap(({ asset, affected }) => [asset, ...affected.map(assetOf)]));
+    const reported = new IdMap<Asset, true>(catalog.assets);
+    for (const { asset, affected } of personal)
+      for (const place of affected.concat(asset)) reported.set(assetOf(place), true);
     const describedIn = carry('described', 'own', (asset) => describedOnly(asset, context, reader));
     const drafts = [
       ...personal,
@@ -139,12 +142,13 @@ function commonParts(
   trees: CopyTree[],
   { classifier }: ColumnReader,
 ): Pick<Draft, 'asset' | 'columns' | 'proof'> & { affected: Column[] } {
+  const unlabelled = concatAll(trees.map((tree) => tree.unlabelled));
   return {
     asset: root,
     columns: trees.map((tree) => tree.root.name),
-    affected: unique(trees.flatMap(({ unlabelled }) => unlabelled)),
+    affected: trees.length > 1 ? unique(unlabelled) : unlabelled,
     proof: trees
-      .flatMap(({ trail, witness, unlabelled }) => pathsThrough(trail, [witness, ...unlabelled]))
+      .flatMap((tree) => pathsThrough(tree.trail, [tree.witness].concat(tree.unlabelled)))
       .flatMap((path) => splitAtLookups(path, classifier.lookupKeysOf)),
   };
 }

@@ -1,8 +1,9 @@
-import { groupBy, memoize, unique, uniqueBy } from '@/engine/base/collections';
+import { concatAll, groupBy, unique, uniqueBy } from '@/engine/base/collections';
 import { capitalize, listOf } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
-import type { Catalog, Column } from '@/engine/catalog/types';
+import { memoizeById } from '@/engine/catalog/by-id';
+import type { Catalog, Column, Vertex } from '@/engine/catalog/types';
 import type { Detector, Draft } from '@/engine/findings/detector';
 import { isSpecial, isWeak } from '@/engine/policy/categories';
 import type { Classifier } from '@/engine/privacy/classify';
@@ -87,7 +88,7 @@ function draftOf(
         : 'Measure its re-identification risk (k-anonymity). If people can be singled out, generalise or drop these columns.',
     asset,
     columns: namesOf(columns),
-    affected: [...columns, ...spread.copies, ...spread.consumers],
+    affected: concatAll<Vertex>([columns, spread.copies, spread.consumers]),
     proof: [...paths.flatMap((path) => splitAtLookups(path, classifier.lookupKeysOf)), ...spread.paths],
     evidence: facts.map((fact) => ({
       at: fact.column,
@@ -138,7 +139,7 @@ function knowableIn({ asset, facts }: Convergence, convergences: Convergences): 
 type CaveatFinder = (paths: readonly Column[][], column: Column) => string;
 
 function createCaveatFinder(catalog: Catalog): CaveatFinder {
-  const unexplainedInto = memoize((to: Column) =>
+  const unexplainedInto = memoizeById(catalog.columns, (to) =>
     catalog.edgesInto(to).filter(({ kind }) => kind === 'unknown'),
   );
   const isUnexplained = (to: Column, at: number, path: Column[]): boolean =>
