@@ -1,4 +1,4 @@
-import { memoize, memoizeWeakly } from '@/engine/base/collections';
+import { memoize, memoizeSome, memoizeWeakly } from '@/engine/base/collections';
 import { isCopy } from '@/engine/catalog/graph/is-copy';
 import type { Catalog, Column, Edge } from '@/engine/catalog/types';
 import { CATEGORIES, type Category, type Form, isEvent, isSpecial } from '@/engine/policy/categories';
@@ -70,7 +70,7 @@ function isMailDomain({ name, args: [, separator, part] }: Extract<Term, { kind:
 }
 
 /** An expression that a catalog states is known only by its text, so it is judged by its outermost call. */
-const effectOfText = memoize((expression: string): Effect => {
+const effectOfText = memoizeSome((expression: string): Effect => {
   if (/split_part\s*\([^)]*'@'\s*,\s*2|\bis\s+(not\s+)?null\s*$/i.test(expression)) return 'ended';
   const call = /^\W*(?:\w+:\s*)?(?:(?:try_)?cast\s*\(\W*)?(?:\d+\s*\*\s*\(?)?(\w+)\s*\(/i.exec(
     expression,
