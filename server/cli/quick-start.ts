@@ -32,6 +32,14 @@ export function tuneForScan(): void {
   setFlagsFromString('--semi-space-growth-factor=16');
 }
 
+/**
+ * For a process that scans again and again. V8 drops the optimised code of a scan's closures with them, so it compiles
+ * some 400 functions anew in each scan. With little inlined into them, a rescan takes a quarter less time.
+ */
+export function tuneForRescans(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=60');
+}
+
 function sqlCharactersIn({ entities }: AspectStore): number {
   let characters = 0;
   for (const {

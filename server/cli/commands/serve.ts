@@ -7,6 +7,7 @@ import { SYSTEM } from '@/server/platform/actors';
 import { isLoopback } from '@/server/platform/http/loopback';
 import { adminEmail, adminLinkLine } from '../admin-link';
 import { type ProcessOptions, settingsOfProcess, untilStopSignal } from '../process-settings';
+import { tuneForRescans } from '../quick-start';
 
 export interface ServeOptions extends ProcessOptions {
   host: string;
@@ -26,6 +27,7 @@ export async function runServe({
   const signIn = signInSettingsIn(process.env, host);
   const admin = adminEmail(adminLink, signIn);
   const stopRequested = untilStopSignal();
+  tuneForRescans();
   const services = await startServices(await settingsOfProcess(options));
   try {
     if (signIn?.publicUrl.startsWith('http:') && !isLoopback(new URL(signIn.publicUrl).hostname))

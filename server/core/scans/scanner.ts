@@ -80,10 +80,11 @@ export class Scanner {
     const stored = order.adoptsPolicy ? storedPolicy() : null;
     // Whoever can edit the catalog must not be able to make this console write to it.
     const adoptedPolicy = stored && { ...stored, writeBack: order.policy.writeBack };
-    const catalog = await assembleCatalog(store, {
-      ...this.sqlIn(home),
-      onProgress: reportWithin(READING_SHARE, PARSING_SHARE),
-    });
+    const onProgress = reportWithin(READING_SHARE, PARSING_SHARE);
+    const catalog =
+      isSameSource && baseline && changes.length === 0
+        ? { ...baseline }
+        : await assembleCatalog(store, { ...this.sqlIn(home), onProgress });
 
     host.report({ label: 'Running the detectors', fraction: READING_SHARE + PARSING_SHARE });
     const policy = adoptedPolicy ?? order.policy;
