@@ -1,7 +1,7 @@
 import { openAsBlob, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { formatNumber } from '@/engine/base/prose';
+import { formatNumber, listOf } from '@/engine/base/prose';
 import { withConsole } from '@/scripts/with-console';
 import { apiAt, describeLatency, timeInTurn, untilScanned, upload } from './console-client';
 import { timeArrivals } from './inbox';
@@ -21,35 +21,33 @@ interface Shape {
   title: string;
   command: 'check' | 'scan';
   make(size: number): ShapeProject;
-  /** The smaller size, and what it counts. */
-  size: [number, string];
+  sizes: number[];
+  /** What a size counts. */
+  unit: string;
 }
 
-const FACTOR = 10;
 const CONSOLE_STEPS = 1000;
 const WARM_UP_CALLS = 50;
 const IDLE_MS = 4000;
 
+const STEPS = { sizes: [100, 1000, 3000], unit: 'steps' };
+
 const SHAPES: Shape[] = [
-  { title: 'A hub loses three columns', command: 'check', make: hub, size: [500, 'readers'] },
-  { title: 'A chain loses three columns', command: 'check', make: chain, size: [200, 'steps'] },
-  { title: 'Each step joins one more source', command: 'scan', make: joiningChain, size: [100, 'steps'] },
-  { title: 'Each step merges one more source', command: 'scan', make: mergingChain, size: [100, 'steps'] },
-  { title: 'Each step splits and unites', command: 'scan', make: ladder, size: [100, 'steps'] },
+  { title: 'A hub loses three columns', command: 'check', make: hub, sizes: [500, 5000], unit: 'readers' },
+  { title: 'A chain loses three columns', command: 'check', make: chain, sizes: [200, 2000], unit: 'steps' },
+  { title: 'Each step joins one more source', command: 'scan', make: joiningChain, ...STEPS },
+  { title: 'Each step merges one more source', command: 'scan', make: mergingChain, ...STEPS },
+  { title: 'Each step splits and unites', command: 'scan', make: ladder, ...STEPS },
 ];
 
-/** Lineage in shapes that tempt work to grow with the square of the input, each at two sizes. */
+/** Lineage in shapes that tempt work to grow with the square of the input, each at several sizes. */
 export async function benchShapes(scratch: string, rounds: number): Promise<void> {
   for (const shape of SHAPES) benchShape(shape, scratch, rounds);
   await benchInConsole(scratch);
 }
 
-function benchShape(
-  { title, command, make, size: [size, unit] }: Shape,
-  scratch: string,
-  rounds: number,
-): void {
-  const contenders = [size, size * FACTOR].map((length) => {
+function benchShape({ title, command, make, sizes, unit }: Shape, scratch: string, rounds: number): void {
+  const contenders = sizes.map((length) => {
     const [folder, project] = [join(scratch, `${make.name}-${length}`), make(length)];
     const base = writeArtifacts(folder, project);
     const sources =
@@ -64,11 +62,9 @@ function benchShape(
     };
   });
   console.log(`\n${title}: ${command}`);
-  const [small = 1, large = 0] = compare(contenders, rounds);
-  const [less = 1, more = 0] = contenders.map(({ outputPath }) => statSync(outputPath).size / 1e6);
-  console.log(
-    `  It takes ${(large / small).toFixed(1)} times as long, and writes ${less.toFixed(1)} MB of JSON, then ${more.toFixed(1)} MB.`,
-  );
+  compare(contenders, rounds);
+  const written = contenders.map(({ outputPath }) => `${(statSync(outputPath).size / 1e6).toFixed(1)} MB`);
+  console.log(`  They write ${listOf(written)} of JSON.`);
 }
 
 async function benchInConsole(scratch: string): Promise<void> {

@@ -1,4 +1,7 @@
+import { memoizeWeakly } from '@/engine/base/collections';
 import type { Asset, Catalog, Column, Edge } from '@/engine/catalog/types';
+
+const partlyReadIn = memoizeWeakly(({ unparsed }: Catalog) => new Set(unparsed.map(({ asset }) => asset)));
 
 /** The outputs that a table's SQL makes from no column at all. A table that reads nothing is a source, whatever fills it. */
 export function constantsOf(catalog: Catalog, asset: Asset): ReadonlySet<Column> | undefined {
@@ -8,7 +11,7 @@ export function constantsOf(catalog: Catalog, asset: Asset): ReadonlySet<Column>
   // Reading a statement's outputs decodes its terms.
   if (!asset.columns.some(isUnfed)) return undefined;
   const constants = statements.flatMap(({ outputs }) => outputs.map(({ column }) => column)).filter(isUnfed);
-  const isReadWhole = constants.length > 0 && !catalog.unparsed.some((spot) => spot.asset === asset);
+  const isReadWhole = constants.length > 0 && !partlyReadIn(catalog).has(asset);
   return isReadWhole ? new Set(constants) : undefined;
 }
 

@@ -25,19 +25,18 @@ export function tuneForCatalog(store: AspectStore): void {
   } else if (store.entities.size <= SHORT_JOB.entities) setFlagsFromString('--no-opt');
 }
 
-export function tuneForScan(): void {
-  // A scan runs many functions briefly. Compiling each with all that it calls costs a tenth of its time, and gains nothing.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
-  // Nearly all that it allocates stays alive, so a young generation that grows slowly copies it again and again.
-  setFlagsFromString('--semi-space-growth-factor=16');
+/**
+ * A scan runs some 400 functions often enough to be optimised, and each only briefly. V8 drops that code with the
+ * scan's closures, and compiles it anew for the next. With little inlined, a rescan takes a quarter less time.
+ */
+export function tuneForScans(): void {
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=60');
 }
 
-/**
- * For a process that scans again and again. V8 drops the optimised code of a scan's closures with them, so it compiles
- * some 400 functions anew in each scan. With little inlined into them, a rescan takes a quarter less time.
- */
-export function tuneForRescans(): void {
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=60');
+export function tuneForOneScan(): void {
+  tuneForScans();
+  // Nearly all that it allocates stays alive, so a young generation that grows slowly copies it again and again.
+  setFlagsFromString('--semi-space-growth-factor=16');
 }
 
 function sqlCharactersIn({ entities }: AspectStore): number {

@@ -30,6 +30,7 @@ export function createSlaReader({ freshness, tiers }: Policy): (asset: Asset) =>
   const realTime = parseDuration(freshness.realTime) ?? 0;
   const limitOf = memoize((text: string) => parseCadence(text, realTime));
   const namesSla = memoize(createNameTest(freshness.properties));
+  const holdsSla = memoize((name: string) => DBT_THRESHOLD.test(name) || namesSla(name));
   const tierOf = createTierReader(tiers);
 
   const read = (name: string, text: string, key = name): Sla | null => {
@@ -48,10 +49,11 @@ export function createSlaReader({ freshness, tiers }: Policy): (asset: Asset) =>
       ...asset.properties
         .filter(({ name, urn }) => namesSla(name) || namesSla(idOf(urn)))
         .flatMap(({ name, urn, values }) => values.map((value) => ({ name, key: idOf(urn), value }))),
-      ...asset.customPropertySets
-        .flatMap(Object.entries)
-        .filter(([name, value]) => value && (DBT_THRESHOLD.test(name) || namesSla(name)))
-        .map(([name, value]) => ({ name, key: name, value })),
+      ...asset.customPropertySets.flatMap((set) =>
+        Object.keys(set)
+          .filter((name) => holdsSla(name) && set[name])
+          .map((name) => ({ name, key: name, value: set[name] })),
+      ),
     ].map((statement) => ({ ...statement, text: String(statement.value).trim() }));
 
     const stated = statements.flatMap(({ name, text, key }) => read(name, text, key) ?? []);

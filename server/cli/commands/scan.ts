@@ -10,7 +10,7 @@ import { RULE_DETECTOR } from '@/engine/rules/rule-status';
 import { POLICY, type ScanResult, scan, severitiesOf } from '@/engine/scan/scan';
 import { loadCatalog, loadCatalogAndPolicy } from '../load';
 import { EXIT, type Outcome } from '../outcome';
-import { tuneForScan } from '../quick-start';
+import { tuneForOneScan } from '../quick-start';
 import { jsonReport } from '../reporters/json';
 import { scanMarkdown } from '../reporters/scan-markdown';
 import { scanText } from '../reporters/scan-text';
@@ -30,7 +30,7 @@ export interface ScanOptions {
 const REPORTERS = { text: scanText, json: jsonReport, markdown: scanMarkdown, csv: scanCsv };
 
 export async function runScan(options: ScanOptions): Promise<Outcome> {
-  tuneForScan();
+  tuneForOneScan();
   const wanted = options.detector && detectorsNamed(options.detector);
   const { catalog, malformed, policy } = await loadCatalogAndPolicy(options, {
     isLineageOnly: true,

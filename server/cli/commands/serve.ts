@@ -7,7 +7,7 @@ import { SYSTEM } from '@/server/platform/actors';
 import { isLoopback } from '@/server/platform/http/loopback';
 import { adminEmail, adminLinkLine } from '../admin-link';
 import { type ProcessOptions, settingsOfProcess, untilStopSignal } from '../process-settings';
-import { tuneForRescans } from '../quick-start';
+import { tuneForScans } from '../quick-start';
 
 export interface ServeOptions extends ProcessOptions {
   host: string;
@@ -27,7 +27,7 @@ export async function runServe({
   const signIn = signInSettingsIn(process.env, host);
   const admin = adminEmail(adminLink, signIn);
   const stopRequested = untilStopSignal();
-  tuneForRescans();
+  tuneForScans();
   const services = await startServices(await settingsOfProcess(options));
   try {
     if (signIn?.publicUrl.startsWith('http:') && !isLoopback(new URL(signIn.publicUrl).hostname))

@@ -1,7 +1,7 @@
 import { LineamentError } from '@/engine/base/errors';
 import { startServices } from '@/server/jobs/start-services';
 import { type ProcessOptions, settingsOfProcess, untilStopSignal } from '../process-settings';
-import { tuneForRescans } from '../quick-start';
+import { tuneForScans } from '../quick-start';
 
 export async function runWorker(options: ProcessOptions): Promise<void> {
   const stopRequested = untilStopSignal();
@@ -12,7 +12,7 @@ export async function runWorker(options: ProcessOptions): Promise<void> {
       'A worker needs DATABASE_URL, the Postgres that it shares with the consoles. With the embedded database, the console does the work itself.',
     );
   }
-  tuneForRescans();
+  tuneForScans();
   const services = await startServices({ ...settings, role: 'worker' });
   process.stdout.write('The Lineament worker is running.\n');
   await stopRequested;

@@ -60,6 +60,8 @@ class Console {
       work: {
         opened,
         staged: staged.size,
+        observed: (isWhole ? observations : observations.changed).filter(({ kind }) => kind === 'asset')
+          .length,
         pieces: snapshot.pieces.filter((piece) => typeof piece !== 'number').length,
       },
       save: () => {
@@ -132,15 +134,18 @@ test('a rescan opens, packs, makes and stages only what has changed', async () =
   const first = await workOf();
   expect([first.staged, first.pieces > 3]).toEqual([40, true]);
   const make = vi.spyOn(RowMaker.prototype, 'make');
-  expect(await workOf()).toEqual({ opened: [], staged: 0, pieces: 0 });
+  // The second scan is the first with a baseline, and so checks more of every table.
+  await workOf();
+  expect(await workOf()).toEqual({ opened: [], staged: 0, observed: 0, pieces: 0 });
 
   world.files.export.push(...table('dw.crm.people_xx', 'email, own_2, phone'));
-  expect(await workOf()).toEqual({ opened: ['export.json'], staged: 1, pieces: 1 });
+  expect(await workOf()).toEqual({ opened: ['export.json'], staged: 1, observed: 1, pieces: 1 });
   expect(make).toHaveBeenCalledOnce();
   make.mockRestore();
   expect(await workOf(new Scanner())).toEqual({
     opened: ['snapshot', 'export.json'],
     staged: 0,
+    observed: 40,
     pieces: first.pieces,
   });
 });
