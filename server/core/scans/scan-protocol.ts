@@ -65,6 +65,7 @@ export interface ScanThreadCalls {
   scan(order: ScanOrder): Promise<ScanProduct>;
   /** In bytes. */
   heap(): { used: number; limit: number };
+  collectGarbage(): void;
 }
 
 /** What a scan has learnt about earlier writes. */

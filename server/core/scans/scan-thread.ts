@@ -45,6 +45,7 @@ export async function scanInThread(
     {
       post: (message) => worker.postMessage(message),
       on: (receive) => worker.on('message', receive),
+      eventNames: ['collectGarbage'],
       timeout: -1,
     },
   );
@@ -61,9 +62,11 @@ export async function scanInThread(
   } finally {
     // One that was cancelled, or has died, no longer answers.
     const heap = await thread.heap().catch(() => null);
-    if (heap && heap.used <= heap.limit * MAX_KEPT_SHARE)
-      keepThread({ worker, catalogId: order.catalogId, isSmall: heap.used <= SMALL_HEAP_BYTES });
-    else await worker.terminate();
+    if (heap && heap.used <= heap.limit * MAX_KEPT_SHARE) {
+      const isSmall = heap.used <= SMALL_HEAP_BYTES;
+      if (!isSmall) await thread.collectGarbage().catch(() => {});
+      keepThread({ worker, catalogId: order.catalogId, isSmall });
+    } else await worker.terminate();
   }
 }
 

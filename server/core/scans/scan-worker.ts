@@ -6,31 +6,25 @@ import { packError } from '@/server/platform/thread-errors';
 import type { ScanHost, ScanThreadCalls } from './scan-protocol';
 import { Scanner } from './scanner';
 
-/** Long enough for most scans to be saved first, which the collector would slow down. */
-const IDLE_MS = 500;
+/** A rescan leaves less garbage than this, and collecting it would only slow down the saving. */
+const GROWTH_WORTH_COLLECTING = 1.5;
 
 const scanner = new Scanner();
-let collecting: NodeJS.Timeout | undefined;
-
-/** V8 would let the heap grow to several times what is in use, and keep it so while the thread is idle. */
-function collectGarbage(): void {
-  setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
-}
+let bytesWhenCollected = 0;
 
 const host: ScanHost = createBirpc<ScanHost, ScanThreadCalls>(
   {
-    async scan(order) {
-      clearTimeout(collecting);
-      try {
-        return await scanner.scan(order, host).catch(packError);
-      } finally {
-        collecting = setTimeout(collectGarbage, IDLE_MS);
-      }
-    },
+    scan: (order) => scanner.scan(order, host).catch(packError),
     heap() {
       const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
       return { used, limit };
+    },
+    // V8 would let the heap grow to several times what is in use, and keep it so while the thread is idle.
+    collectGarbage() {
+      if (getHeapStatistics().used_heap_size < bytesWhenCollected * GROWTH_WORTH_COLLECTING) return;
+      setFlagsFromString('--expose-gc');
+      runInNewContext('gc')();
+      bytesWhenCollected = getHeapStatistics().used_heap_size;
     },
   },
   {
