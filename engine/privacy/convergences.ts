@@ -181,8 +181,9 @@ function meet(a: Arrival, b: Arrival): boolean {
   return a.family !== b.family && weightOf(a) + weightOf(b) > 0 && (a.roots & b.roots) === 0n;
 }
 
+/** Copies share their source's number, which in a large catalog is long. */
 function uniteBits(sets: readonly bigint[]): bigint {
-  return sets.reduce((all, bits) => all | bits, 0n);
+  return sets.reduce((all, bits) => (all === bits ? all : all | bits), sets[0] ?? 0n);
 }
 
 function someMeet(arrivals: readonly Arrival[]): boolean {
