@@ -3,6 +3,7 @@ import type { Policy } from '@/engine/policy/policy';
 import type { Actor } from '@/server/platform/actors';
 import type { AssistantEnvironment } from '@/server/platform/assistant-environment';
 import type { Db } from '@/server/platform/db/database';
+import type { LongTransaction } from '@/server/platform/db/long-transaction';
 import type { JobQueue } from '@/server/platform/job-queue';
 import type { Secrets } from '@/server/platform/secrets';
 import type { WriteTimeouts } from '@/server/sources/datahub/write-timeouts';
@@ -28,6 +29,7 @@ export interface Services {
   wakeWriter(catalogId: string): void;
   /** Lets waiting requests use the database, between the slices of a long job. */
   giveWay(): Promise<void>;
+  longTransaction: LongTransaction;
 }
 
 /** The first argument of every service call. */

@@ -1,5 +1,5 @@
 import { LineamentError } from '@/engine/base/errors';
-import { countBySeverity } from '@/engine/base/severity';
+import { countBySeverity, type Severity } from '@/engine/base/severity';
 import { withoutDefaults } from '@/engine/policy/policy';
 import { advanceFeed } from '@/server/automation/follow/feed-record';
 import { tellOwners } from '@/server/automation/mail/owner-mail';
@@ -20,6 +20,7 @@ import { scanInThread } from '@/server/core/scans/scan-thread';
 import { completeSnapshot, stageSnapshot } from '@/server/core/scans/store-snapshot';
 import { SYSTEM } from '@/server/platform/actors';
 import { readBlob } from '@/server/platform/blob-store';
+import { batchesOf } from '@/server/platform/db/batches';
 import type { Transaction } from '@/server/platform/db/database';
 import type { Catalog, Scan } from '@/server/platform/db/generated/client';
 import { asJson, storable } from '@/server/platform/db/storable';
@@ -30,6 +31,9 @@ import { verifyFixes } from '@/server/writeback/verify';
 import { failScan } from './fail-scan';
 import { startHeartbeat } from './heartbeat';
 import { orderFor } from './scan-order';
+
+/** Each of these entries describes many assets. */
+const OBSERVED_PER_WRITE = 5;
 
 /**
  * Carries out a claimed scan. Its result is saved whole or not at all, so a failure leaves the findings as they were.
@@ -105,7 +109,7 @@ export async function runScan(
 
 /** False if the scan is no longer this attempt's to save. */
 async function save(
-  { db, policy, giveWay }: Services,
+  { db, policy, giveWay, longTransaction }: Services,
   scan: Scan & { catalog: Catalog },
   product: ScanProduct,
   previous: Scan | null,
@@ -115,7 +119,7 @@ async function save(
   const snapshot = { ...product.snapshot, catalogId };
   await stageSnapshot(db, snapshot);
   const observed = await observationEntries({ db, giveWay }, catalogId, product.observations);
-  return db.$transaction(async (tx) => {
+  return longTransaction(async (tx) => {
     const catalog = await lockCatalog(tx, catalogId);
     // Cancelling and taking over need the same lock, so a scan is saved once or not at all.
     if ((await tx.scan.count({ where: heldBy(scan) })) === 0) return false;
@@ -142,13 +146,10 @@ async function save(
     });
     await completeSnapshot(tx, snapshot, previous?.snapshotId ?? null);
     await saveUnchecked(tx, catalogId, product.unchecked);
-    await recordAudit(tx, catalogId, SYSTEM, observed);
+    for (const batch of batchesOf(observed, OBSERVED_PER_WRITE))
+      await recordAudit(tx, catalogId, SYSTEM, batch);
     await announceFindings(tx, catalog, { scanId: id, isFirst: previous === null });
     await tellOwners(tx, catalogId, id);
-    const unresolved = await tx.finding.findMany({
-      where: { catalogId, status: { in: ['open', 'regressed'] } },
-      select: { severity: true },
-    });
     await endScan(
       tx,
       { id, catalogId },
@@ -157,7 +158,7 @@ async function save(
         progress: 1,
         snapshotId: snapshot.id,
         summary: product.summary,
-        counts: countBySeverity(unresolved),
+        counts: await countUnresolved(tx, catalogId),
         ...(isPolicyNew && { policy: asJson(withoutDefaults(applied)) }),
       },
     );
@@ -166,6 +167,17 @@ async function save(
     await reconcile(tx, scan, product);
     return true;
   });
+}
+
+async function countUnresolved(tx: Transaction, catalogId: string): Promise<Record<Severity, number>> {
+  const tallies = await tx.findingTally.groupBy({
+    by: ['severity'],
+    where: { catalogId, status: { in: ['open', 'regressed'] } },
+    _sum: { amount: true },
+  });
+  const counts = countBySeverity([]);
+  for (const { severity, _sum } of tallies) counts[severity] = _sum.amount ?? 0;
+  return counts;
 }
 
 /** Prisma's upsert copies each of thousands of URNs several times, while the transaction holds the connection. */

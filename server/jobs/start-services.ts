@@ -8,6 +8,7 @@ import { agreeOnKey, claimFirstStart, disagreementAmong } from '@/server/platfor
 import { type AssistantEnvironment, NO_ASSISTANT } from '@/server/platform/assistant-environment';
 import { openDatabase } from '@/server/platform/db/database';
 import { giveWay } from '@/server/platform/db/give-way';
+import { longTransactionOf } from '@/server/platform/db/long-transaction';
 import { Presence, type Role } from '@/server/platform/db/presence';
 import { vacuum } from '@/server/platform/db/vacuum';
 import { createPrivateFolder } from '@/server/platform/disk';
@@ -105,6 +106,7 @@ async function startEach(
     assistant: settings.assistant ?? NO_ASSISTANT,
     writeTimeouts: settings.writeTimeouts ?? WRITE_TIMEOUTS,
     giveWay: () => giveWay(pool),
+    longTransaction: longTransactionOf(database),
     wakeWriter: (catalogId) => presence.signal('write', catalogId),
   };
   const work = await startWork(services, presence, settings.feedTiming ?? FEED_TIMING);

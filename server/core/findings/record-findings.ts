@@ -15,6 +15,9 @@ import { type Attempt, upsertStaged } from './staged-findings';
 import type { Dismissal, Sighting } from './stored-finding';
 import { type Tracked, trackFindings } from './track-findings';
 
+/** A statement keeps the embedded database's readers waiting, and a finding has many indexes and triggers. */
+const FINDINGS_PER_WRITE = 125;
+
 export interface ScanFindings {
   findings: Sighting[];
   /** The earlier findings over whose assets their detector really ran. */
@@ -73,20 +76,18 @@ export async function recordFindings(
 
   const histories = (isStaged: boolean): History[] =>
     steps.filter(({ found }) => found.isStaged === isStaged).map(({ history }) => history);
-  for (const batch of batchesOf(histories(true))) await upsertStaged(tx, scan, batch);
-  for (const batch of batchesOf(histories(false))) await updateHistories(tx, catalogId, batch);
+  for (const batch of batchesOf(histories(true), FINDINGS_PER_WRITE)) await upsertStaged(tx, scan, batch);
+  for (const batch of batchesOf(histories(false), FINDINGS_PER_WRITE))
+    await updateHistories(tx, catalogId, batch);
 
   const rechecked = new Set(recheckedIds);
   const resolved = tracker.unclaimed().filter(({ id, status }) => status !== 'resolved' && rechecked.has(id));
-  // The dismissal stays, so that a finding which flickers does not return to the inbox.
-  await tx.$executeRaw`
-    UPDATE "Finding" SET status = 'resolved', accepted = false, known = NULL, ${pauseClock()},
-      "wasAccepted" = id = ANY(${resolved.filter(isAccepted).map(({ id }) => id)})
-    WHERE "catalogId" = ${catalogId} AND id = ANY(${resolved.map(({ id }) => id)})`;
+  for (const batch of batchesOf(resolved, FINDINGS_PER_WRITE)) await resolve(tx, catalogId, batch);
   const unseen = tracker.unclaimed().flatMap(({ id, lastSeenScanId }) => (lastSeenScanId === null ? id : []));
-  await tx.$executeRaw`
-    UPDATE "Finding" SET "lastSeenScanId" = CASE WHEN "lastSeenScanId" IS NULL THEN ${since.previousId}::int END
-    WHERE "catalogId" = ${catalogId} AND id = ANY(${[...unseen, ...seenAgain]})`;
+  for (const ids of batchesOf([...unseen, ...seenAgain], FINDINGS_PER_WRITE))
+    await tx.$executeRaw`
+      UPDATE "Finding" SET "lastSeenScanId" = CASE WHEN "lastSeenScanId" IS NULL THEN ${since.previousId}::int END
+      WHERE "catalogId" = ${catalogId} AND id = ANY(${ids})`;
 
   const events = [
     ...steps.flatMap(({ event }) => event ?? []),
@@ -142,6 +143,14 @@ async function route(tx: Transaction, scan: Attempt, steps: readonly Step[], pol
     step.event.note = [step.event.note, note].filter(isPresent).join(' ');
   }
   await noticeAssignments(tx, SYSTEM, scan.catalogId, assignments);
+}
+
+/** The dismissal stays, so that a finding which flickers does not return to the inbox. */
+async function resolve(tx: Transaction, catalogId: string, batch: Tracked[]): Promise<void> {
+  await tx.$executeRaw`
+    UPDATE "Finding" SET status = 'resolved', accepted = false, known = NULL, ${pauseClock()},
+      "wasAccepted" = id = ANY(${batch.filter(isAccepted).map(({ id }) => id)})
+    WHERE "catalogId" = ${catalogId} AND id = ANY(${batch.map(({ id }) => id)})`;
 }
 
 /** Prisma's createMany takes ten times as long to build this statement as Postgres takes to run it. */

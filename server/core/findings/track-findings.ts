@@ -8,12 +8,16 @@ import type { Transaction } from '@/server/platform/db/database';
 import type { Finding } from '@/server/platform/db/generated/client';
 import { type Dismissal, dismissalOf, knownOf, type Sighting } from './stored-finding';
 
+const ROWS_PER_READ = 1000;
+
 export interface Tracked
   extends TrackedFinding,
     Pick<Finding, 'id' | 'digest' | 'firstSeverity' | 'assigneeId' | 'isHandPicked' | 'lastSeenScanId'>,
     Clock {
   dismissal: Dismissal | null;
 }
+
+type Stored = Tracked & Pick<Finding, 'aliasIds'>;
 
 interface Tracker {
   /** The stored finding that a scanned one continues, which takes its id. */
@@ -27,17 +31,8 @@ export async function trackFindings(
   catalogId: string,
   findings: readonly Sighting[],
 ): Promise<Tracker> {
-  const rows = await tx.finding.findMany({
-    where: { catalogId },
-    select: {
-      ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
-      ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true, wasAccepted: true },
-      ...{ lastSeenScanId: true, isHandPicked: true, dueAt: true, daysLeft: true },
-    },
-  });
-  const unclaimed = new Map(
-    rows.map((row) => [row.id, { ...row, dismissal: dismissalOf(row), known: knownOf(row) }]),
-  );
+  const rows = await readTracked(tx, catalogId);
+  const unclaimed = new Map(rows.map((row) => [row.id, row]));
   const idByAlias = new Map(rows.flatMap(({ id, aliasIds }) => aliasIds.map((alias) => [alias, id])));
   const foundIds = new Set(findings.map(({ id }) => id));
 
@@ -58,6 +53,24 @@ export async function trackFindings(
       return merged;
     },
   };
+}
+
+async function readTracked(tx: Transaction, catalogId: string): Promise<Stored[]> {
+  const stored: Stored[] = [];
+  while (true) {
+    const rows = await tx.finding.findMany({
+      where: { catalogId, id: { gt: stored.at(-1)?.id ?? '' } },
+      orderBy: { id: 'asc' },
+      take: ROWS_PER_READ,
+      select: {
+        ...{ id: true, aliasIds: true, status: true, accepted: true, severity: true, firstSeverity: true },
+        ...{ extent: true, dismissal: true, known: true, digest: true, assigneeId: true, wasAccepted: true },
+        ...{ lastSeenScanId: true, isHandPicked: true, dueAt: true, daysLeft: true },
+      },
+    });
+    for (const row of rows) stored.push({ ...row, dismissal: dismissalOf(row), known: knownOf(row) });
+    if (rows.length < ROWS_PER_READ) return stored;
+  }
 }
 
 function onTodaysScale(row: Tracked, { detector, severity }: Sighting): Tracked {

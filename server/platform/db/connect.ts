@@ -1,6 +1,7 @@
 import pg from 'pg';
 import { LineamentError, messageOf } from '@/engine/base/errors';
 import { EmbeddedPostgres } from './embedded';
+import { EmbeddedPool } from './embedded-pool';
 
 export interface Connected {
   /** The one pool of the process. */
@@ -17,7 +18,7 @@ const OLDEST_POSTGRES = 14;
 /** Connects to the Postgres at `url`, or else starts the embedded one in `home`. It changes no table. */
 export async function connect(home: string, url: string | undefined, ifInUse?: string): Promise<Connected> {
   const embedded = url ? null : await EmbeddedPostgres.start(home, ifInUse);
-  const pool = new pg.Pool({
+  const pool = new (embedded ? EmbeddedPool : pg.Pool)({
     // Prisma sends and reads times without a zone. A frozen process must not keep a catalog locked for ever.
     options: '-c TimeZone=UTC -c idle_in_transaction_session_timeout=120s',
     ...(embedded?.poolConfig ?? { connectionString: url, connectionTimeoutMillis: CONNECT_TIMEOUT_MS }),
