@@ -52,7 +52,11 @@ export async function benchInbox(scratch: string): Promise<void> {
   for (const size of SIZES) {
     await withConsole(resolve('dist/cli.js'), join(scratch, `inbox-${size}`), async (url) => {
       const api = apiAt(url);
-      const catalogId = await importExport(url, unlabelledTables(size));
+      await untilScanned(api);
+      const demo = (await api.catalogs.list.query())[0]?.id ?? '';
+      const importing = importExport(url, unlabelledTables(size));
+      const meanwhile = await timeArrivals(() => api.findings.list.query({ catalogId: demo }), importing);
+      const catalogId = await importing;
       const { total, items } = await api.findings.list.query({ catalogId, limit: CALLS });
       const times: number[] = [];
       for (const { id } of items) {
@@ -62,6 +66,7 @@ export async function benchInbox(scratch: string): Promise<void> {
       }
       medians.push(latencyOf(times).median);
       console.log(`  ${`${formatNumber(total)} findings`.padEnd(22)}${describeLatency(latencyOf(times))}`);
+      console.log(`    during their import ${describeLatency(meanwhile)}`);
     });
   }
   console.log(

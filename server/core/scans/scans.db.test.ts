@@ -57,6 +57,39 @@ test('a rescan rewrites only the findings that it changes, and leaves nothing st
   await eventually(async () => expect(await db.stagedFinding.count()).toBe(0));
 });
 
+test('a scan that takes many statements to save is seen whole or not at all', async () => {
+  const estate = (from, to, tag = '') =>
+    Array.from({ length: to - from }, (_, at) =>
+      table(`dw.crm.customers_${from + at}`, `email${tag}, own_${from + at}`, { owners: ['crm'] }),
+    );
+  const catalogId = await importCatalog(estate(0, 1));
+  const statesDuring = async (content) => {
+    const states = new Set();
+    const look = async () => {
+      const [{ state }] = await harness.services.db.$queryRaw`
+        SELECT count(*) FILTER (WHERE status = 'open') || ' open, ' || (
+          SELECT count(*) FROM "FindingEvent" WHERE "catalogId" = ${catalogId}) || ' events' AS state
+        FROM "Finding" WHERE "catalogId" = ${catalogId}`;
+      states.add(state);
+    };
+    await look();
+    let isSaved = false;
+    const saving = rescan(catalogId, content).finally(() => {
+      isSaved = true;
+    });
+    while (!isSaved) await look();
+    await saving;
+    await look();
+    return [...states];
+  };
+
+  expect(await statesDuring(estate(0, 1100))).toEqual(['1 open, 1 events', '1100 open, 1100 events']);
+  expect(await statesDuring([...estate(0, 300, ' #PII'), ...estate(300, 1100)])).toEqual([
+    '1100 open, 1100 events',
+    '800 open, 1400 events',
+  ]);
+});
+
 test('a scan that is cancelled once its findings are staged changes nothing, and the next is right', async () => {
   const { db } = harness.services;
   const catalogId = await importCatalog(shop());

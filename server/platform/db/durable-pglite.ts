@@ -29,6 +29,8 @@ const START_PARAMS = [
   ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
   ...['-c', 'wal_sync_method=fsync'],
   ...['-c', 'log_line_prefix='],
+  // Everybody waits while a table is analyzed. This samples 3,000 of its rows, in place of 30,000.
+  ...['-c', 'default_statistics_target=10'],
   // The socket ignores a connection's own options.
   ...['-c', 'TimeZone=UTC'],
 ];

@@ -6,7 +6,7 @@ import type { ClientBase, QueryConfig, QueryResult } from 'pg';
 
 /** An error must not escape, since that would end the cursor. */
 const CREATE_OPENER = `
-  CREATE OR REPLACE FUNCTION pg_temp.open_answer() RETURNS void LANGUAGE plpgsql STABLE AS $$
+  CREATE FUNCTION pg_temp.open_answer() RETURNS void LANGUAGE plpgsql STABLE AS $$
   DECLARE answer refcursor := 'answer';
   BEGIN
     OPEN answer NO SCROLL FOR EXECUTE current_setting('lineament.query');
@@ -22,7 +22,9 @@ export type PastReader = (query: QueryConfig) => Promise<QueryResult | null>;
 
 /** For a transaction that has written nothing yet. Call the result only while none of its statements is under way. */
 export async function openPastReader(client: ClientBase): Promise<PastReader> {
-  await client.query(`${CREATE_OPENER}; ${DECLARE_PAST}`);
+  const { rows } = await client.query("SELECT to_regproc('pg_temp.open_answer') AS opener");
+  if (!rows[0].opener) await client.query(CREATE_OPENER);
+  await client.query(DECLARE_PAST);
 
   return async ({ text, values = [], ...shape }) => {
     // Only text can be quoted.

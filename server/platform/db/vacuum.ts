@@ -1,4 +1,4 @@
-import pg, { type Pool } from 'pg';
+import type { Pool } from 'pg';
 import { giveWay } from './give-way';
 
 /** A smaller table costs nothing as it is. */
@@ -9,13 +9,17 @@ const MIN_BYTES = 2 ** 20;
  * A statement for each table, so that requests get in between.
  */
 export async function vacuum(pool: Pool): Promise<void> {
+  // Sorting whole JSON documents is most of analyzing a table, and no query compares them.
   const { rows } = await pool.query(
-    `SELECT schemaname, tablename FROM pg_tables
-     WHERE schemaname IN ('public', 'pgboss') AND pg_total_relation_size(format('%I.%I', schemaname, tablename)) > $1`,
+    `SELECT format('VACUUM (ANALYZE) %s (%s)', c.oid::regclass, string_agg(quote_ident(attname), ', ')) AS statement
+     FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+     WHERE relkind = 'r' AND relnamespace::regnamespace::text IN ('public', 'pgboss')
+       AND attnum > 0 AND NOT attisdropped AND atttypid <> 'jsonb'::regtype
+     GROUP BY c.oid HAVING pg_total_relation_size(c.oid) > $1`,
     [MIN_BYTES],
   );
-  for (const { schemaname, tablename } of rows) {
-    await pool.query(`VACUUM (ANALYZE) ${pg.escapeIdentifier(schemaname)}.${pg.escapeIdentifier(tablename)}`);
+  for (const { statement } of rows) {
+    await pool.query(statement);
     await giveWay(pool);
   }
   // Nor has it a checkpointer, so this is what lets the write-ahead log be reused.
