@@ -25,6 +25,22 @@ export class Origins {
     );
   }
 
+  /** As `of`, whose order depends on what it was asked before. These come as each step lists its sources. */
+  inOrder(column: Column): readonly Column[] {
+    if (this.of(column).length < 2) return this.of(column);
+    const origins: Column[] = [];
+    const met = new Set<Column>();
+    const ahead = this.runTo(column).columns.slice(0, 1);
+    for (let step = ahead.pop(); step; step = ahead.pop()) {
+      if (met.has(step)) continue;
+      met.add(step);
+      const sources = this.sourcesOf(step);
+      if (sources.length === 0) origins.push(step);
+      for (const source of sources.toReversed()) ahead.push(source);
+    }
+    return origins;
+  }
+
   /** The shortest path from each origin down to the column. */
   pathsTo(column: Column, origins = this.of(column)): Column[][] {
     if (this.of(column).length === 0) return origins.map((origin) => [origin]);

@@ -1,4 +1,4 @@
-import { concatAll, groupBy, unique, uniqueBy } from '@/engine/base/collections';
+import { concatAll, groupBy, memoize, unique, uniqueBy } from '@/engine/base/collections';
 import { capitalize, listOf } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { mention, mentionAll } from '@/engine/catalog/asset-summary';
@@ -69,13 +69,14 @@ function draftOf(
   const names = classifier.directIdentifiersOf(asset);
   const person = classifier.personKeyOf(asset);
   const sensitive = facts.find(({ family }) => family === 'health')?.column;
+  const originsOf = memoize((column: Column) => origins.inOrder(column));
   const rootsOf = ({ column }: Fact): string =>
-    listOf(mentionAll(unique(origins.of(column).map((origin) => origin.asset))), 2);
+    listOf(mentionAll(unique(originsOf(column).map((origin) => origin.asset))), 2);
   const arrivals = [...groupBy(facts, rootsOf)].map(
     ([roots, own]) => `${listOf(namesOf(own.map(({ column }) => column)), 2)} from ${roots}`,
   );
   const standing = standingOf(convergence, names, person);
-  const paths = columns.flatMap((column) => origins.pathsTo(column));
+  const paths = columns.flatMap((column) => origins.pathsTo(column, originsOf(column)));
 
   return {
     cause: [asset],
