@@ -3,17 +3,14 @@ import type { Caller, InCatalog } from '@/server/core/caller';
 import { lastGoodScan } from '@/server/core/scans/scan-state';
 import { countsOf, type ScanSummary, summaryOf } from '@/server/core/scans/scan-summary';
 import type { Db } from '@/server/platform/db/database';
-import { type EventKind, Prisma, type Scan } from '@/server/platform/db/generated/client';
+import { type EventKind, type Finding, Prisma, type Scan } from '@/server/platform/db/generated/client';
 import { headlineOf } from './stored-finding';
 import { expireDismissals } from './triage';
 
 const TREND_LENGTH = 30;
 const MAX_CHANGES = 6;
 const DAY_MS = 24 * 60 * 60_000;
-const IS_SET_ASIDE = {
-  status: 'dismissed',
-  dismissal: { path: ['cause'], not: Prisma.AnyNull },
-} satisfies Prisma.FindingWhereInput;
+const IS_SET_ASIDE = Prisma.sql`(status = 'dismissed' AND dismissal ->> 'cause' IS NOT NULL)`;
 
 export interface Changes {
   count: number;
@@ -47,23 +44,8 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
     ORDER BY id DESC LIMIT ${TREND_LENGTH}`;
 
   const { baseline, isByDay } = await baselineOf(db, scan);
-  const changes = async (kinds: EventKind[], now: Prisma.FindingWhereInput): Promise<Changes> => {
-    const where = {
-      catalogId,
-      ...now,
-      events: { some: { scanId: { gt: baseline.id }, kind: { in: kinds } } },
-    };
-    const rows = await db.finding.findMany({
-      where,
-      orderBy: { score: 'desc' },
-      take: MAX_CHANGES,
-      select: { id: true, severity: true, headline: true },
-    });
-    return {
-      count: await db.finding.count({ where }),
-      examples: rows.map((row) => ({ id: row.id, severity: row.severity, title: headlineOf(row).title })),
-    };
-  };
+  const changes = (kinds: EventKind[], isStillSo: Prisma.Sql): Promise<Changes> =>
+    changesSince(db, { catalogId, scanId: baseline.id }, kinds, isStillSo);
 
   return {
     summary: summaryOf(scan),
@@ -74,12 +56,32 @@ export async function getOverview({ db }: Caller, { catalogId }: InCatalog): Pro
     })),
     comparedWith: baseline.id === scan.id ? null : (baseline.finishedAt?.toISOString() ?? null),
     isByDay,
-    appeared: await changes(['opened', 'regressed', 'worsened'], {
-      status: { not: 'resolved' },
-      NOT: IS_SET_ASIDE,
-    }),
-    fixed: await changes(['resolved'], { status: 'resolved' }),
+    appeared: await changes(
+      ['opened', 'regressed', 'worsened'],
+      Prisma.sql`status <> 'resolved' AND NOT ${IS_SET_ASIDE}`,
+    ),
+    fixed: await changes(['resolved'], Prisma.sql`status = 'resolved'`),
     setAside: await changes(['dismissed'], IS_SET_ASIDE),
+  };
+}
+
+/** Two queries, since right after a large scan the planner expects few rows, and would compare each with each. */
+async function changesSince(
+  db: Db,
+  { catalogId, scanId }: InCatalog & { scanId: number },
+  kinds: EventKind[],
+  isStillSo: Prisma.Sql,
+): Promise<Changes> {
+  const [touched] = await db.$queryRaw<[{ ids: string[] | null }]>`
+    SELECT array_agg("findingId") AS ids FROM "FindingEvent"
+    WHERE "catalogId" = ${catalogId} AND "scanId" > ${scanId} AND kind = ANY(${kinds}::"EventKind"[])`;
+  const rows = await db.$queryRaw<(Pick<Finding, 'id' | 'severity' | 'headline'> & { count: number })[]>`
+    SELECT id, severity::text, headline, (count(*) OVER ())::int AS count FROM "Finding"
+    WHERE "catalogId" = ${catalogId} AND id = ANY(${touched.ids ?? []}) AND ${isStillSo}
+    ORDER BY score DESC, id LIMIT ${MAX_CHANGES}`;
+  return {
+    count: rows[0]?.count ?? 0,
+    examples: rows.map((row) => ({ id: row.id, severity: row.severity, title: headlineOf(row).title })),
   };
 }
 
