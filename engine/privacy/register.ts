@@ -1,6 +1,7 @@
 import { isPresent, memoize } from '@/engine/base/collections';
 import { capitalize } from '@/engine/base/prose';
 import { mention } from '@/engine/catalog/asset-summary';
+import { IdMap } from '@/engine/catalog/by-id';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import {
   CATEGORIES,
@@ -48,9 +49,10 @@ export function registerOf(catalog: Catalog, policy: Policy): readonly RegisterE
 
 const registers = new WeakMap<Copies, RegisterEntry[]>();
 
-function listEntries(catalog: Catalog, { reader, trees: all }: Copies): RegisterEntry[] {
-  const trees = all.filter(({ verdict }) => verdict === 'personal');
-  const treeOf = new Map(trees.flatMap((tree) => tree.unlabelled.map((column) => [column, tree] as const)));
+function listEntries(catalog: Catalog, { reader, trees }: Copies): RegisterEntry[] {
+  const treeOf = new IdMap<Column, CopyTree>(catalog.columns);
+  for (const tree of trees.filter(({ verdict }) => verdict === 'personal'))
+    for (const column of tree.unlabelled) treeOf.set(column, tree);
 
   const entryOf = (column: Column): RegisterEntry | null => {
     const tree = treeOf.get(column);
