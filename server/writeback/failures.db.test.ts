@@ -49,8 +49,9 @@ test.each([500, 429, 403, 'graphql-500', 'lost-reply'])(
     let stepsLeft = Number.POSITIVE_INFINITY;
     let failures = 0;
     standIn.sabotage = ({ name, isWrite }) => {
-      // Scans fail, so that the finding stays as it is from one round to the next.
-      if (name === 'scroll') return 403;
+      // Scans fail, so that the finding stays as it is from one round to the next. They run beside the rounds,
+      // and begin by asking where the change feed ends, which must not take a fault that is meant for a write.
+      if (name === 'poll' || name === 'scroll') return 403;
       return (isWrite || fault !== 'graphql-500') && stepsLeft-- === 0 ? fault : null;
     };
 
