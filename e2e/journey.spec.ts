@@ -5,7 +5,7 @@ import { table } from '../test/records';
 import { createScratch } from '../test/scratch';
 import { shop } from '../test/shop';
 import { startStandIn, TOKEN } from '../test/stand-in';
-import { attributesOf, expect, exportFile, importCatalog, litLinksOf, rowsOf, test } from './fixtures';
+import { attributesOf, expect, exportFile, hold, importCatalog, litLinksOf, rowsOf, test } from './fixtures';
 
 const scratch = createScratch();
 test.afterAll(scratch.remove);
@@ -87,6 +87,19 @@ test('a connected DataHub: the same findings, and a dismissal survives a crash',
     await expect(page.getByRole('progressbar', { name: 'Reading datasets (2 of 6)' })).toBeVisible();
     await page.getByRole('button', { name: 'Cancel scan' }).click();
     await expect(page.getByText('The last scan was cancelled.')).toBeVisible();
+
+    let finishScan = () => {};
+    const mayFinish = new Promise((resolve) => {
+      finishScan = resolve;
+    });
+    standIn.intercept = ({ url }) => url.includes('scrollId') && mayFinish;
+    const sendCancel = await hold(page, /catalogs\.cancelScan/);
+    await page.getByRole('button', { name: 'Rescan' }).click();
+    await page.getByRole('button', { name: 'Cancel scan' }).click();
+    finishScan();
+    await expect(page.getByRole('button', { name: 'Rescan' })).toBeEnabled();
+    sendCancel();
+    await expect(page.getByText('The scan ended before it could be cancelled.')).toBeVisible();
   } finally {
     await standIn.stop();
   }

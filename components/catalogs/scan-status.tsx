@@ -5,13 +5,21 @@ import { useTRPC } from '@/components/shared/api/trpc';
 import { Button } from '@/components/shared/ui/button';
 import { Notice } from '@/components/shared/ui/notice';
 import { ProgressBar } from '@/components/shared/ui/progress-bar';
+import { useNotify } from '@/components/shared/ui/toast';
 import type { CatalogView } from '@/server/core/catalogs/list-catalogs';
 import { isScanning } from './use-catalogs';
 import { WorkersNotice } from './workers-notice';
 
 /** The progress of a running scan, or why the last one gave no result. Nothing after a good one. */
 export function ScanStatus({ catalog }: { catalog: CatalogView }): ReactNode {
-  const cancel = useMutation(useTRPC().catalogs.cancelScan.mutationOptions());
+  const notify = useNotify();
+  const cancel = useMutation(
+    useTRPC().catalogs.cancelScan.mutationOptions({
+      onSuccess({ wasCancelled }) {
+        if (!wasCancelled) notify({ text: 'The scan ended before it could be cancelled.', isError: true });
+      },
+    }),
+  );
   const scan = catalog.latestScan;
   if (!scan || scan.status === 'succeeded') return null;
   if (isScanning(catalog)) {

@@ -48,10 +48,14 @@ async function requireRefused(tx: Transaction, catalogId: string): Promise<Scan>
   throw new LineamentError('conflict', 'The catalog has been scanned since. Import the files again.');
 }
 
-export async function cancelScan({ db, actor }: Caller, { catalogId }: InCatalog): Promise<void> {
-  await db.$transaction(async (tx) => {
+/** A scan that is being saved holds the lock, so it ends first and is not cancelled. */
+export function cancelScan(
+  { db, actor }: Caller,
+  { catalogId }: InCatalog,
+): Promise<{ wasCancelled: boolean }> {
+  return db.$transaction(async (tx) => {
     await lockCatalog(tx, catalogId);
-    await endScan(tx, { catalogId, ...IS_ACTIVE }, { status: 'cancelled' }, actor);
+    return { wasCancelled: await endScan(tx, { catalogId, ...IS_ACTIVE }, { status: 'cancelled' }, actor) };
   });
 }
 

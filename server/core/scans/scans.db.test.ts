@@ -159,10 +159,12 @@ test('a scan shows progress, refuses a twin, and can be cancelled', async () => 
   const { catalogId } = live;
   await startHangingScan(live);
   await expect(harness.api.catalogs.rescan({ catalogId })).rejects.toThrow('being scanned already');
-  await harness.api.catalogs.cancelScan({ catalogId });
+  expect(await harness.api.catalogs.cancelScan({ catalogId })).toEqual({ wasCancelled: true });
   expect((await waitForScan(catalogId)).latestScan.status).toBe('cancelled');
   live.standIn.intercept = null;
-  expect((await rescan(catalogId)).latestScan.status).toBe('succeeded');
+  await rescan(catalogId);
+  expect(await harness.api.catalogs.cancelScan({ catalogId })).toEqual({ wasCancelled: false });
+  expect((await waitForScan(catalogId)).latestScan.status).toBe('succeeded');
 });
 
 test('a scan that a shutdown interrupts is handed back, and taken up at the next start', async () => {
