@@ -81,5 +81,11 @@ export interface Detector extends ExceptionScope {
   takesForcedColumns?: boolean;
   /** Where this is false it has nothing to judge, so unread SQL and the like are no gap of its own. */
   appliesTo?(catalog: Catalog, policy: Policy): boolean;
-  run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[]; rules?: RuleStatus[] };
+  run(context: DetectorContext): {
+    drafts: Draft[];
+    gaps: Gap[];
+    rules?: RuleStatus[];
+    /** The changes that put back what it had reported. Later detectors leave them alone, as they left the fault. */
+    restorations?: readonly ExplainedChange[];
+  };
 }

@@ -113,6 +113,7 @@ export function scan(input: ScanInput): ScanResult {
 
     rules.push(...run.rules);
     for (const { draft } of run.proven) explained.add(draft.explains);
+    explained.add(run.restorations);
     for (const { reason, assets } of run.gaps)
       notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
     skipped.set(detector.name, new Set(whole.gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));

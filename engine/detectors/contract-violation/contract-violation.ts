@@ -3,6 +3,7 @@ import { count } from '@/engine/base/prose';
 import type { Asset } from '@/engine/catalog/types';
 import { type Breach, DOUBTS, type Doubt, judge } from '@/engine/contracts/judge';
 import type { Detector, DetectorContext, Gap } from '@/engine/findings/detector';
+import { repairsOf } from './explained-changes';
 import { violationsOf } from './violation';
 
 type PlacedDoubt = Doubt & { asset: Asset };
@@ -34,7 +35,11 @@ export const contractViolation: Detector = {
       for (const doubt of judgements.flatMap((judgement) => judgement.doubts))
         doubts.push({ ...doubt, asset });
     }
-    return { drafts: broken.size > 0 ? violationsOf(broken, context) : [], gaps: gapsOf(doubts, context) };
+    return {
+      drafts: broken.size > 0 ? violationsOf(broken, context) : [],
+      gaps: gapsOf(doubts, context),
+      restorations: repairsOf(context),
+    };
   },
 };
 

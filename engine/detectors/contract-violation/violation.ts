@@ -7,25 +7,18 @@ import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Breach } from '@/engine/contracts/judge';
 import { type Impact, impactOf } from '@/engine/detectors/schema-drift/impact';
+import { memoryOf } from '@/engine/detectors/schema-drift/memory';
 import { recall } from '@/engine/detectors/schema-drift/previous-column';
 import { proofOf } from '@/engine/detectors/schema-drift/proof';
 import { createReaderFinder } from '@/engine/detectors/schema-drift/readers';
 import { driftRepair } from '@/engine/detectors/schema-drift/repair';
 import type { DriftFamily } from '@/engine/detectors/schema-drift/root-causes';
 import type { DetectorContext, Draft } from '@/engine/findings/detector';
-import type { ExplainedChange } from '@/engine/findings/explained';
+import { changesOf } from './explained-changes';
 import { createFamilyFinder } from './reach';
 
 const WARNING = { name: 'Contract violated', definition: 'The table does not keep its data contract.' };
 const MAX_REPAIRS = 10;
-/** What other detectors would report a breach as, and so leave alone. */
-const EXPLAINS: Partial<Record<Breach['kind'], ExplainedChange['change']>> = {
-  missing: 'schema',
-  type: 'schema',
-  unit: 'unit',
-  term: 'term',
-  expression: 'expression',
-};
 
 /** A breach, and what it reaches. A column that is too many has no readers yet. */
 interface Harm {
@@ -100,11 +93,8 @@ function draftOf(asset: Asset, harms: Harm[], catalog: Catalog): Draft {
         text: 'It reads an affected table, and no lineage says which columns.',
       })),
     ],
-    explains: breaches.flatMap(({ name: column, kind }) => {
-      const change = EXPLAINS[kind];
-      return change ? [{ asset, column, change }] : [];
-    }),
-    memory: structural.flatMap(({ family }) => family.map(({ former }) => former)),
+    explains: changesOf(asset, breaches),
+    memory: structural.flatMap(({ family, impact }) => memoryOf(family, impact, catalog)),
     fix: () => ({
       warning: WARNING,
       files: structural

@@ -68,6 +68,8 @@ export function findDrifts(
     if (!baseline || change.kind === 'added' || measured.has(change.before.name.toLowerCase())) continue;
     const column = change.kind === 'retyped' ? change.after : undefined;
     const former = previousColumnOf(change, baseline.edgesOutOf(change.before));
+    // A column that has come back is not the new name of another.
+    if (former.renamed && measured.has(former.renamed.to.toLowerCase())) former.renamed = null;
     const recorded = recordedBetween(was?.schemaVersions[0], asset.schemaVersions[0]);
     const drift = judge(asset, recorded ? { ...former, recorded } : former, column, lookup);
     if (drift) drifts.push(drift);

@@ -10,6 +10,7 @@ import { describeDrift } from './describe-drift';
 import { type Comparison, type Drift, findDrifts, isGone, type Obstacle } from './find-drifts';
 import { type History, readHistories } from './from-history';
 import { impactOf } from './impact';
+import { memoryOf, restorationsOf } from './memory';
 import { recall } from './previous-column';
 import { placeOfDrift, proofOf } from './proof';
 import { createReaderFinder, type ReaderFinder } from './readers';
@@ -69,6 +70,7 @@ export const schemaDrift: Detector = {
       drafts: groupByRootCause(drifts, catalog)
         .filter(([root]) => !isExplained(changeOf(root)))
         .map((family) => draftOf(family, finder, catalog)),
+      restorations: restorationsOf(context),
       gaps: Object.entries(REASONS).map(([obstacle, reason]): Gap => {
         const assets = blocked.get(obstacle) ?? [];
         const datasets = count(assets.length, 'dataset has', 'datasets have');
@@ -140,7 +142,7 @@ function draftOf(family: DriftFamily, finder: ReaderFinder, catalog: Catalog): D
       })),
     ],
     explains: family.map(changeOf),
-    memory: family.map((drift) => drift.former),
+    memory: memoryOf(family, impact, catalog),
     fix: () => ({
       warning: WARNING,
       files: [driftRepair(root, { readers: places, unconfirmed, consumers })],
