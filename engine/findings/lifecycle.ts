@@ -19,9 +19,15 @@ export interface Standing {
   accepted: boolean;
 }
 
+/** Where a finding that the policy sets aside will return to. */
+export interface HiddenStanding extends Standing {
+  /** What happened while it was hidden, which is news when it returns. */
+  unannounced?: 'opened' | 'regressed';
+}
+
 export interface TrackedFinding extends Seriousness, Standing {
   /** A dismissal that has not expired, with what the analyst saw when making it, and where the finding stood. */
-  dismissal: (Seriousness & { cause?: string; before?: Standing }) | null;
+  dismissal: (Seriousness & { cause?: string; before?: HiddenStanding }) | null;
   /** How bad it is known to be, where the policy has since hidden some of that. Getting it back is not getting worse. */
   known: Seriousness | null;
   /** Whether it was in the backlog when it last resolved. */
@@ -44,7 +50,7 @@ interface Move extends Standing {
 
 export interface Transition extends Move, Pick<TrackedFinding, 'known'> {
   /** Set while it is dismissed only because the policy sets it aside: where it will return to. */
-  returnsTo?: Standing;
+  returnsTo?: HiddenStanding;
 }
 
 const OPEN: Standing = { status: 'open', accepted: false };
@@ -73,8 +79,10 @@ export function whenFound(
   { setAside, isPolicyNew = false, isFixUndone = false }: Circumstances = {},
 ): Transition {
   const wasSetAside = stored?.status === 'dismissed' && stored.dismissal?.cause !== undefined;
+  const held = wasSetAside ? stored.dismissal?.before?.unannounced : undefined;
   const tracked = stored && withoutPolicyDismissal(stored);
   const own = byItsOwnHistory(tracked, found, isFixUndone);
+  const unannounced = own.event === 'opened' || own.event === 'regressed' ? own.event : held;
   const unresolved = tracked?.status === 'resolved' ? undefined : tracked;
   if (setAside) {
     // It is seen with nothing hidden now, so whether it has got worse is judged when it returns.
@@ -82,11 +90,12 @@ export function whenFound(
     if (tracked?.dismissal) return { ...DISMISSED, known };
     const { status, accepted } = unresolved ?? own;
     const event = wasSetAside ? null : 'dismissed';
-    return { ...DISMISSED, event, note: setAside.reason, known, returnsTo: { status, accepted } };
+    const returnsTo = { status, accepted, ...(unannounced && { unannounced }) };
+    return { ...DISMISSED, event, note: setAside.reason, known, returnsTo };
   }
   const known = unresolved ? stillKnown(unresolved, found, isPolicyNew || wasSetAside) : null;
-  return wasSetAside && !own.event
-    ? { ...own, known, event: 'reopened', note: 'The policy no longer sets it aside.' }
+  return wasSetAside && (held || !own.event)
+    ? { ...own, known, event: held ?? 'reopened', note: 'The policy no longer sets it aside.' }
     : { ...own, known };
 }
 

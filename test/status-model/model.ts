@@ -64,13 +64,16 @@ function find(finding, isHidden) {
   if (isBack) finding.isAccepted = finding.isFixUndone && finding.wasAccepted;
   if (finding.status === 'resolved') Object.assign(finding, finding.beforeDismissal);
   if (isHidden && !finding.isSetAside && !finding.isDismissed) finding.news.add('set aside');
-  if (!isHidden && (isNew || (isBack && !finding.isFixUndone))) finding.news.add('appeared');
+  const isNews = isNew || (isBack && !finding.isFixUndone) || finding.isUnannounced;
+  if (isNews && !isHidden) finding.news.add('appeared');
+  finding.isUnannounced = isNews && isHidden;
   finding.isSetAside = isHidden;
 }
 
 function resolve(finding) {
   finding.wasAccepted = finding.isAccepted;
   Object.assign(finding, { status: 'resolved', isAccepted: false, isSetAside: false, isFixUndone: false });
+  finding.isUnannounced = false;
   finding.news.add('resolved');
 }
 

@@ -39,3 +39,25 @@ test('what the policy sets aside is told apart from what is new, and ties come i
     [1, await idsIn('first')],
   ]);
 });
+
+test('a finding that opens or regresses while the policy hides it is news when it is shown, once', async () => {
+  const leads = (columns) => [table('dw.play.leads', columns, OWNED)];
+  const catalog = await openCatalog(app, 'a local catalog', [
+    ...people(),
+    table('dw.sales.days', 'day', OWNED),
+  ]);
+  const { catalogId } = catalog;
+  const sandbox = { detector: 'pii-regression', action: 'suppress', asset: 'dw.play.*', reason: 'A sandbox' };
+  const newsAfterHiding = async (...states) => {
+    await catalog.editPolicy({ exceptions: [sandbox] });
+    for (const columns of states) await catalog.ingest(leads(columns));
+    await catalog.ingest([]);
+    await catalog.editPolicy({ exceptions: [] });
+    const [{ shelf }] = await catalog.findings({ detector: ['pii-regression'] });
+    return [shelf, (await app.api.findings.overview({ catalogId })).appeared.count];
+  };
+
+  expect(await newsAfterHiding('email')).toEqual(['open', 1]);
+  expect(await newsAfterHiding()).toEqual(['open', 0]);
+  expect(await newsAfterHiding('email #PII', 'email')).toEqual(['regressed', 1]);
+});

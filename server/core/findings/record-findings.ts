@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isPresent } from '@/engine/base/collections';
 import { type Clock, type ClockContext, clockAfterScan } from '@/engine/findings/due-dates';
-import { isAccepted, needsAttention, type Standing, whenFound } from '@/engine/findings/lifecycle';
+import { type HiddenStanding, isAccepted, needsAttention, whenFound } from '@/engine/findings/lifecycle';
 import type { Policy } from '@/engine/policy/policy';
 import { noticeAssignments } from '@/server/core/outbox/notices';
 import { SYSTEM } from '@/server/platform/actors';
@@ -167,7 +167,7 @@ function policyDecision({ setAside }: Sighting): Dismissal['setAside'] {
     : undefined;
 }
 
-function policyDismissal(found: Sighting, before: Standing): Dismissal | null {
+function policyDismissal(found: Sighting, before: HiddenStanding): Dismissal | null {
   const decision = policyDecision(found);
   return decision ? { ...decision, severity: found.severity, extent: found.extent, before } : null;
 }

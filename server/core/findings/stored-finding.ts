@@ -30,7 +30,13 @@ const dismissalSchema = seriousnessSchema.extend({
   /** Where the policy also hides what a person dismissed. It takes over when that dismissal ends. */
   setAside: decisionSchema.extend({ cause: z.enum(SET_ASIDE_CAUSES) }).optional(),
   /** Where the finding stood, and so where it returns to. */
-  before: z.object({ status: z.enum(STATUSES), accepted: z.boolean() }).optional(),
+  before: z
+    .object({
+      status: z.enum(STATUSES),
+      accepted: z.boolean(),
+      unannounced: z.enum(['opened', 'regressed']).optional(),
+    })
+    .optional(),
 });
 
 export type FindingHeadline = z.output<typeof headlineSchema>;
