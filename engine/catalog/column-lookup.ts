@@ -1,5 +1,5 @@
 import { memoizeWeakly } from '@/engine/base/collections';
-import type { Asset, Column } from './types';
+import type { Asset, Catalog, Column } from './types';
 
 /** `[version=2.0].[type=struct].a.[type=string].b` is `a.b`. Other brackets belong to the name. */
 export function reduceFieldPath(path: string): string {
@@ -42,6 +42,13 @@ export class ColumnLookup {
 
 /** For an asset of a finished catalog, whose columns no longer change. */
 export const lookupOf = memoizeWeakly(({ columns }: Asset) => new ColumnLookup(columns));
+
+/** The column of that name, if a live table has it itself and not only in an alias. */
+export function ownColumnAt(catalog: Catalog, urn: string, name: string): Column | undefined {
+  const asset = catalog.byUrn.get(urn);
+  const column = asset?.presence === 'live' ? lookupOf(asset).find(name) : undefined;
+  return column?.isOnlyInAlias ? undefined : column;
+}
 
 function addLowerCase(index: Map<string, Column | null>, column: Column): void {
   const key = column.name.toLowerCase();

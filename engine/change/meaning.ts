@@ -86,7 +86,10 @@ function restatements(before: Units[], after: Units[]): MeaningChange[] {
 }
 
 /** More room for the same kind of value is no change. Whole numbers that gain a fraction are, and so are days that gain a time. */
-function typeChanges({ nativeType = null, type }: Meaning, column: Column): MeaningChange[] {
+export function typeChanges(
+  { nativeType = null, type }: Pick<Meaning, 'nativeType' | 'type'>,
+  column: Column,
+): MeaningChange[] {
   if (!type) return [];
   const grammar = grammarOf(column.asset);
   const kindOf = (native: string | null): string | undefined => {

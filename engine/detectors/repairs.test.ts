@@ -17,6 +17,7 @@ function fixesOf(detector, records, baseline = null) {
     baseline: baseline && catalogOf(baseline),
     policy: DEFAULT_POLICY,
     earlier: [],
+    earlierOf: () => [],
     now: Date.UTC(2024, 0, 9),
     exceptions: new Exceptions(),
     canJudge: ({ presence }) => presence === 'live',

@@ -16,6 +16,8 @@ export interface DetectorContext {
   baseline: Catalog | null;
   /** This detector's unresolved findings. They remember what a moving baseline has forgotten. */
   earlier: readonly Pick<Finding, 'asset' | 'columns' | 'memory'>[];
+  /** Another detector's, for those that watch the same changes. */
+  earlierOf: (detector: string) => DetectorContext['earlier'];
   /** The time to judge by, in milliseconds since 1970. Null where the source does not say when it was taken. */
   now: number | null;
   /** The time by which expiries are judged. */
@@ -81,11 +83,5 @@ export interface Detector extends ExceptionScope {
   takesForcedColumns?: boolean;
   /** Where this is false it has nothing to judge, so unread SQL and the like are no gap of its own. */
   appliesTo?(catalog: Catalog, policy: Policy): boolean;
-  run(context: DetectorContext): {
-    drafts: Draft[];
-    gaps: Gap[];
-    rules?: RuleStatus[];
-    /** The changes that put back what it had reported. Later detectors leave them alone, as they left the fault. */
-    restorations?: readonly ExplainedChange[];
-  };
+  run(context: DetectorContext): { drafts: Draft[]; gaps: Gap[]; rules?: RuleStatus[] };
 }

@@ -7,7 +7,6 @@ import { type Place, placeOf } from '@/engine/catalog/place';
 import type { Asset, Catalog, Vertex } from '@/engine/catalog/types';
 import type { Detector, DetectorContext, Draft, Gap } from '@/engine/findings/detector';
 import { forcedDrafts, isSuppressed } from '@/engine/findings/exception-drafts';
-import type { ExplainedChange } from '@/engine/findings/explained';
 import type { Finding } from '@/engine/findings/finding';
 import { type IdentifiedDraft, mergeShards } from '@/engine/findings/merge-shards';
 import type { RuleStatus } from '@/engine/policy/rule-state';
@@ -16,7 +15,6 @@ export interface DetectorRun {
   proven: { draft: Draft; finding: Omit<Finding, 'rank'> }[];
   gaps: Gap[];
   rules: RuleStatus[];
-  restorations: readonly ExplainedChange[];
 }
 
 interface RunOptions {
@@ -77,7 +75,6 @@ export function runDetector(
     })),
     gaps: gaps.filter(({ assets, isOfPolicy }) => assets.length > 0 || isOfPolicy),
     rules: outcome.rules ?? [],
-    restorations: outcome.restorations ?? [],
   };
 }
 

@@ -1,4 +1,4 @@
-import { compareText } from '@/engine/base/collections';
+import { compareText, memoize } from '@/engine/base/collections';
 import { count } from '@/engine/base/prose';
 import type { Severity } from '@/engine/base/severity';
 import { dateShardsOf } from '@/engine/catalog/date-shards';
@@ -76,6 +76,7 @@ export function scan(input: ScanInput): ScanResult {
   const fixes = new Map<string, Draft['fix']>();
   const skipped = new Map<string, Set<Asset>>();
   const explained = new Explained();
+  const earlierOf = memoize((name: string) => earlier.filter(({ detector }) => detector === name));
   const finish = ({ draft, finding }: DetectorRun['proven'][number]): Finding => {
     fixes.set(finding.id, draft.fix);
     return { ...finding, rank: rank(draft) };
@@ -88,7 +89,8 @@ export function scan(input: ScanInput): ScanResult {
     const context = {
       ...{ catalog, policy, baseline, today },
       now: input.now ?? catalog.takenAt,
-      earlier: earlier.filter((finding) => finding.detector === detector.name),
+      earlier: earlierOf(detector.name),
+      earlierOf,
       isExplained: (change: ExplainedChange) => explained.has(change),
       isAsInBaseline: carrier?.isAsInBaseline ?? (() => false),
     };
@@ -113,7 +115,6 @@ export function scan(input: ScanInput): ScanResult {
 
     rules.push(...run.rules);
     for (const { draft } of run.proven) explained.add(draft.explains);
-    explained.add(run.restorations);
     for (const { reason, assets } of run.gaps)
       notChecked.push({ detector: detector.name, reason, assets: assets.map(({ urn }) => urn) });
     skipped.set(detector.name, new Set(whole.gaps.flatMap((gap) => (gap.skipped ? gap.assets : []))));

@@ -3,7 +3,6 @@ import { count } from '@/engine/base/prose';
 import type { Asset } from '@/engine/catalog/types';
 import { type Breach, DOUBTS, type Doubt, judge } from '@/engine/contracts/judge';
 import type { Detector, DetectorContext, Gap } from '@/engine/findings/detector';
-import { repairsOf } from './explained-changes';
 import { violationsOf } from './violation';
 
 type PlacedDoubt = Doubt & { asset: Asset };
@@ -35,11 +34,7 @@ export const contractViolation: Detector = {
       for (const doubt of judgements.flatMap((judgement) => judgement.doubts))
         doubts.push({ ...doubt, asset });
     }
-    return {
-      drafts: broken.size > 0 ? violationsOf(broken, context) : [],
-      gaps: gapsOf(doubts, context),
-      restorations: repairsOf(context),
-    };
+    return { drafts: broken.size > 0 ? violationsOf(broken, context) : [], gaps: gapsOf(doubts, context) };
   },
 };
 

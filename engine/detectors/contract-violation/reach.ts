@@ -17,10 +17,10 @@ export function createFamilyFinder(
   baseline: Catalog | null,
   remembered: readonly PreviousColumn[],
 ): FamilyFinder {
-  const normalizersOf = groupBy(remembered, ({ asset }) => catalog.byUrn.get(asset));
+  const rememberedOf = groupBy(remembered, ({ asset }) => catalog.byUrn.get(asset));
   const driftsOf = memoize((asset: Asset): Drift[] => {
-    const normalizers = uniqueBy(normalizersOf.get(asset) ?? [], ({ name }) => name.toLowerCase());
-    return findDrifts(asset, normalizers, catalog, baseline).drifts;
+    const formers = uniqueBy(rememberedOf.get(asset) ?? [], ({ name }) => name.toLowerCase());
+    return findDrifts(asset, formers, catalog, baseline).drifts;
   });
   const driftAt = (asset: Asset | undefined, name: string | null): Drift | undefined =>
     asset?.presence === 'live'

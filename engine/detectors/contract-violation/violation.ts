@@ -7,18 +7,25 @@ import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
 import type { Breach } from '@/engine/contracts/judge';
 import { type Impact, impactOf } from '@/engine/detectors/schema-drift/impact';
-import { memoryOf } from '@/engine/detectors/schema-drift/memory';
-import { recall } from '@/engine/detectors/schema-drift/previous-column';
+import { memoryOf, rememberedColumns } from '@/engine/detectors/schema-drift/memory';
 import { proofOf } from '@/engine/detectors/schema-drift/proof';
 import { createReaderFinder } from '@/engine/detectors/schema-drift/readers';
 import { driftRepair } from '@/engine/detectors/schema-drift/repair';
 import type { DriftFamily } from '@/engine/detectors/schema-drift/root-causes';
 import type { DetectorContext, Draft } from '@/engine/findings/detector';
-import { changesOf } from './explained-changes';
+import type { ExplainedChange } from '@/engine/findings/explained';
 import { createFamilyFinder } from './reach';
 
 const WARNING = { name: 'Contract violated', definition: 'The table does not keep its data contract.' };
 const MAX_REPAIRS = 10;
+/** What other detectors would report a breach as, and so leave alone. */
+const EXPLAINS: Partial<Record<Breach['kind'], ExplainedChange['change']>> = {
+  missing: 'schema',
+  type: 'schema',
+  unit: 'unit',
+  term: 'term',
+  expression: 'expression',
+};
 
 /** A breach, and what it reaches. A column that is too many has no readers yet. */
 interface Harm {
@@ -27,16 +34,10 @@ interface Harm {
 }
 
 /** One finding for each table, since a rename or a rewrite breaks several promises at once. */
-export function violationsOf(
-  broken: Map<Asset, Breach[]>,
-  { catalog, baseline, earlier }: DetectorContext,
-): Draft[] {
+export function violationsOf(broken: Map<Asset, Breach[]>, context: DetectorContext): Draft[] {
+  const { catalog, baseline } = context;
   const finder = createReaderFinder(catalog);
-  const familyOf = createFamilyFinder(
-    catalog,
-    baseline,
-    earlier.flatMap(({ memory }) => recall(memory)),
-  );
+  const familyOf = createFamilyFinder(catalog, baseline, rememberedColumns(context));
   const harmOf = (breach: Breach): Harm => {
     const family = breach.kind === 'extra' ? null : familyOf(breach);
     return { breach, reach: family && { family, impact: impactOf(family, finder, catalog) } };
@@ -93,7 +94,10 @@ function draftOf(asset: Asset, harms: Harm[], catalog: Catalog): Draft {
         text: 'It reads an affected table, and no lineage says which columns.',
       })),
     ],
-    explains: changesOf(asset, breaches),
+    explains: breaches.flatMap(({ name: column, kind }) => {
+      const change = EXPLAINS[kind];
+      return change ? [{ asset, column, change }] : [];
+    }),
     memory: structural.flatMap(({ family, impact }) => memoryOf(family, impact, catalog)),
     fix: () => ({
       warning: WARNING,

@@ -34,6 +34,7 @@ export const DOUBTS = {
     'no baseline to be compared with. The console has one from its second scan, and the command line takes `--baseline`.',
   'new-inputs': 'an input that the baseline lacks.',
   'unknown-history': 'an input whose expression cannot be compared with the baseline.',
+  'lost-meaning': 'a reported change, and no longer the column or its unit to check it by.',
 } as const;
 
 export type Doubt = keyof typeof DOUBTS;
@@ -53,6 +54,7 @@ const STOPS_THE_CHECK = new Set<Doubt>([
   'no-column',
   'unknown-expression',
   'no-baseline',
+  'lost-meaning',
 ]);
 
 export function gapsOf(doubts: readonly Doubted[]): Gap[] {

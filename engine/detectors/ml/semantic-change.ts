@@ -1,28 +1,22 @@
 import { groupBy, unique } from '@/engine/base/collections';
 import { listOf } from '@/engine/base/prose';
 import { type Severity, weightOf } from '@/engine/base/severity';
+import { ownColumnAt } from '@/engine/catalog/column-lookup';
 import type { Catalog, Column } from '@/engine/catalog/types';
-import type { Detector, Draft } from '@/engine/findings/detector';
-import type { ExplainedChange } from '@/engine/findings/explained';
+import { merged, statementsOf } from '@/engine/catalog/units';
+import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
 import { type Arrival, FIRM_UP, isGuess, nameOfColumn, severityOf, showArrivals } from './arrival';
 import { comparisonsOf, evidenceOf, extentOf, headlineOf, sentenceOf } from './describe-shift';
 import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from './doubts';
 import { History } from './history';
 import { hasMlAssets, type Model, modelsOf } from './models';
-import { atTheRoots, type Change, findShifts, type Shift } from './shifts';
+import { type PreviousState, recallStates } from './previous-state';
+import { asExplained, atTheRoots, type Change, findShifts, type Shift } from './shifts';
 import { Spread } from './spread';
 
 const WARNING = {
   name: 'Semantic change',
   definition: 'A column beneath a model no longer means what it did when the model was trained.',
-};
-
-const EXPLAINED_AS: Record<Change['kind'], ExplainedChange['change']> = {
-  currency: 'unit',
-  unit: 'unit',
-  type: 'schema',
-  term: 'term',
-  expression: 'expression',
 };
 
 export const semanticChange: Detector = {
@@ -39,11 +33,12 @@ export const semanticChange: Detector = {
     const history = baseline && new History(catalog, baseline);
     // Where the baseline is the same as the catalog, the catalog alone decides.
     const doubtsAsEver = carry('doubts', 'upstream', (_, model: Model) => doubtsAbout(model, history));
-    const gaps = gapsOf(
-      models.flatMap((model) =>
+    const gaps = gapsOf([
+      ...models.flatMap((model) =>
         isAsInBaseline(model.asset) ? doubtsAsEver(model.asset, model) : doubtsAbout(model, history),
       ),
-    );
+      ...doubtsAboutEarlier(context),
+    ]);
     if (!history && earlier.length === 0) return { drafts: [], gaps };
 
     const inputs = unique(
@@ -51,11 +46,11 @@ export const semanticChange: Detector = {
     );
     const shifts = findShifts(context, history, inputs);
     const roots = atTheRoots(catalog, shifts).flatMap((shift) => {
-      const { asset, name } = shift.column;
+      const { column, restored } = shift;
       const changes = shift.changes.filter(
-        ({ kind }) => !isExplained({ asset, column: name, change: EXPLAINED_AS[kind] }),
+        (change) => !restored.includes(change) && !isExplained(asExplained(column, change)),
       );
-      return changes.length > 0 && canJudge(asset) ? { ...shift, changes } : [];
+      return changes.length > 0 && canJudge(column.asset) ? { ...shift, changes } : [];
     });
     const drafts = [...groupBy(roots, familyOf).values()].flatMap((family) =>
       draftOf(catalog, family, models, shifts),
@@ -76,6 +71,21 @@ function doubtsAbout(model: Model, history: History | null): Doubted[] {
       ? [{ asset, doubt: 'unknown-history' } as const]
       : []),
   ];
+}
+
+/** A change is not undone by the catalog's falling silent about its column. */
+function doubtsAboutEarlier({ catalog, earlier }: DetectorContext): Doubted[] {
+  return earlier.flatMap(({ asset: urn, columns, memory }): Doubted[] => {
+    const asset = catalog.byUrn.get(urn);
+    const isUnstated = ({ name, meaning }: PreviousState): boolean => {
+      const column = ownColumnAt(catalog, urn, name);
+      if (!column) return true;
+      const [was, is] = [merged(meaning.statements), merged(statementsOf(column))];
+      return was.currencies.length + was.units.length > 0 && is.currencies.length + is.units.length === 0;
+    };
+    const own = recallStates(memory).filter((state) => state.asset === urn && columns.includes(state.name));
+    return asset?.presence === 'live' && own.some(isUnstated) ? [{ asset, doubt: 'lost-meaning' }] : [];
+  });
 }
 
 /** One new filter changes every column of its table, and is one finding. */

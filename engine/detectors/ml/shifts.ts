@@ -1,36 +1,17 @@
-import * as z from 'zod';
 import { ColumnLookup } from '@/engine/catalog/column-lookup';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { type MeaningChange, meaningChanges } from '@/engine/change/meaning';
+import { findRestorations } from '@/engine/detectors/restorations';
 import type { DetectorContext } from '@/engine/findings/detector';
+import type { ExplainedChange } from '@/engine/findings/explained';
 import { describeDifferences, signatureOf } from './describe-difference';
 import { columnsBehind } from './flows';
 import { fingerprintOf, type History } from './history';
 import { sideBySide } from './mark-difference';
-import { createMeaningReader, meaningSchema } from './stored-meaning';
+import { type PreviousState, recallStates } from './previous-state';
+import { createMeaningReader } from './stored-meaning';
 
-const segments = z.array(z.object({ text: z.string(), isMarked: z.boolean() }));
-
-// Stored with a finding, since the console's baseline moves with each scan: only add optional fields.
-const previousStateSchema = z.object({
-  asset: z.string(),
-  name: z.string(),
-  meaning: meaningSchema,
-  expression: z
-    .object({
-      /** Of the derivation as it was. The change stands until the column has it again. */
-      fingerprint: z.string(),
-      /** Equal for columns that changed in the same way. */
-      signature: z.string(),
-      isOfRows: z.boolean(),
-      sentence: z.string(),
-      rows: z.array(z.object({ label: z.string(), cells: z.tuple([segments, segments]) })),
-    })
-    .optional(),
-});
-
-export type PreviousState = z.output<typeof previousStateSchema>;
 type Redefined = NonNullable<PreviousState['expression']>;
 type Restatement = MeaningChange & { kind: 'currency' | 'unit' | 'type' | 'term' };
 /** For an expression, `to` is the fingerprint that it has now. */
@@ -40,7 +21,22 @@ export type Change = Restatement | ({ kind: 'expression'; to: string } & Redefin
 export interface Shift {
   column: Column;
   changes: Change[];
+  /** Those of the changes that put back what another detector reported. */
+  restored: Change[];
   former: PreviousState;
+}
+
+const EXPLAINED_AS: Record<Change['kind'], ExplainedChange['change']> = {
+  currency: 'unit',
+  unit: 'unit',
+  type: 'schema',
+  term: 'term',
+  expression: 'expression',
+};
+
+/** A change as other detectors name it. */
+export function asExplained({ asset, name }: Column, { kind }: Change): ExplainedChange {
+  return { asset, column: name, change: EXPLAINED_AS[kind] };
 }
 
 /** Every shift among the columns beneath `inputs`, followers included. */
@@ -52,6 +48,7 @@ export function findShifts(
   const { catalog, policy, isAsInBaseline } = context;
   const meaningOf = createMeaningReader(catalog, policy);
   const remembered = recall(context);
+  const restorations = findRestorations(context);
   const changed = inputs.filter(({ asset }) => !isAsInBaseline(asset));
   // Where an input is computed as it was, whatever changed beneath it was undone on the way.
   const redefined = upstreamOf(
@@ -83,9 +80,29 @@ export function findShifts(
         ? [{ kind: 'expression' as const, to: fingerprintOf(catalog, column), ...expression }]
         : []),
     ];
+    const restored = memory ? [] : changes.filter((change) => restorations.has(asExplained(column, change)));
     const former = { asset: column.asset.urn, name: column.name, meaning, ...(expression && { expression }) };
-    return changes.length > 0 ? { column, changes, former } : [];
+    return changes.length > 0
+      ? { column, changes, restored, former: withRestored(former, restored, meaningOf(column)) }
+      : [];
   });
+}
+
+/** Where a change put something back, the baseline held the fault, so the present is the measure. */
+function withRestored(
+  former: PreviousState,
+  restored: readonly Change[],
+  now: PreviousState['meaning'],
+): PreviousState {
+  const has = (...kinds: Change['kind'][]): boolean => restored.some(({ kind }) => kinds.includes(kind));
+  const { expression, ...rest } = former;
+  const meaning = {
+    ...former.meaning,
+    ...(has('currency', 'unit') && { statements: now.statements }),
+    ...(has('term') && { terms: now.terms }),
+    ...(has('type') && { nativeType: now.nativeType, type: now.type }),
+  };
+  return { ...rest, meaning, ...(expression && !has('expression') && { expression }) };
 }
 
 /** What a column first was stays the measure, so that putting it back is no change of its own. */
@@ -116,7 +133,7 @@ function redefinitionOf(history: History, column: Column): Redefined | undefined
 }
 
 function recall({ catalog, earlier }: DetectorContext): Map<Column, PreviousState> {
-  const states = earlier.flatMap(({ memory }) => z.array(previousStateSchema).safeParse(memory).data ?? []);
+  const states = earlier.flatMap(({ memory }) => recallStates(memory));
   return new Map(
     states.flatMap((state) => {
       const column = new ColumnLookup(catalog.byUrn.get(state.asset)?.columns).find(state.name);

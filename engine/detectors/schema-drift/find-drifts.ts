@@ -53,8 +53,9 @@ export function findDrifts(
   // What a column first was stays the measure, so that putting it back is no drift of its own.
   const measured = new Set(remembered.map(({ name }) => name.toLowerCase()));
   const lookup = new ColumnLookup(changes.length + remembered.length > 0 ? columns : []);
-  for (const { name, renamed } of remembered)
-    if (renamed && lookup.find(name)) measured.add(renamed.to.toLowerCase());
+  const givenUp = new Set(
+    remembered.flatMap(({ name, renamed }) => (renamed && lookup.find(name) ? renamed.to.toLowerCase() : [])),
+  );
 
   const harmed = new Set(
     changes.flatMap((change) => (change.kind === 'retyped' && 'harm' in change.change ? change.after : [])),
@@ -70,6 +71,7 @@ export function findDrifts(
     const former = previousColumnOf(change, baseline.edgesOutOf(change.before));
     // A column that has come back is not the new name of another.
     if (former.renamed && measured.has(former.renamed.to.toLowerCase())) former.renamed = null;
+    if (!column && givenUp.has(former.name.toLowerCase())) former.isUndoneRename = true;
     const recorded = recordedBetween(was?.schemaVersions[0], asset.schemaVersions[0]);
     const drift = judge(asset, recorded ? { ...former, recorded } : former, column, lookup);
     if (drift) drifts.push(drift);

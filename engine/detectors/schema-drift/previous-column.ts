@@ -19,6 +19,8 @@ const previousColumn = z.object({
   harmedTo: z.string().nullable(),
   /** The places that read it, since ingestion may wipe their edges once it is gone. */
   readers: z.array(place),
+  /** It was the new name in a rename that has been undone, so its loss matters only while something reads it. */
+  isUndoneRename: z.boolean().optional(),
   /** When DataHub recorded the change, or with `isExact` false the latest that it may have, and from whom. */
   recorded: z.object({ at: z.number(), by: z.string().nullable(), isExact: z.boolean() }).optional(),
 });

@@ -15,7 +15,7 @@ export function groupByRootCause(drifts: readonly Drift[], catalog: Catalog): Dr
       drift,
       drift.former.readers
         .flatMap(({ asset, column }) => byPlace.get(keyOf(catalog.byUrn.get(asset), column)) ?? [])
-        .filter((reader) => isGone(reader) === isGone(drift)),
+        .filter((reader) => (isGone(drift) ? isGone(reader) : reader.kind === drift.kind)),
     ]),
   );
   for (const drift of drifts.filter(isGone)) {

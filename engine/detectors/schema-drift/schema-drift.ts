@@ -4,14 +4,14 @@ import type { Severity } from '@/engine/base/severity';
 import { mentionAll } from '@/engine/catalog/asset-summary';
 import { assetOf } from '@/engine/catalog/place';
 import type { Asset, Catalog } from '@/engine/catalog/types';
-import type { Detector, Draft, Gap } from '@/engine/findings/detector';
+import { findRestorations } from '@/engine/detectors/restorations';
+import type { Detector, DetectorContext, Draft, Gap } from '@/engine/findings/detector';
 import type { ExplainedChange } from '@/engine/findings/explained';
 import { describeDrift } from './describe-drift';
 import { type Comparison, type Drift, findDrifts, isGone, type Obstacle } from './find-drifts';
 import { type History, readHistories } from './from-history';
 import { impactOf } from './impact';
-import { memoryOf, restorationsOf } from './memory';
-import { recall } from './previous-column';
+import { memoryOf, rememberedColumns } from './memory';
 import { placeOfDrift, proofOf } from './proof';
 import { createReaderFinder, type ReaderFinder } from './readers';
 import { describeRecorded } from './recorded';
@@ -45,13 +45,10 @@ export const schemaDrift: Detector = {
   judgesGoneColumns: true,
 
   run(context) {
-    const { catalog, baseline, earlier, canJudge, isExplained, now, today, isAsInBaseline } = context;
+    const { catalog, baseline, canJudge, isExplained, now, today, isAsInBaseline } = context;
     const finder = createReaderFinder(catalog);
     const histories = baseline ? null : readHistories(catalog, now ?? today, finder.isStillNamed);
-    const remembered = groupBy(
-      earlier.flatMap(({ memory }) => recall(memory)),
-      ({ asset }) => catalog.byUrn.get(asset),
-    );
+    const remembered = groupBy(rememberedColumns(context), ({ asset }) => catalog.byUrn.get(asset));
     const drifts: Drift[] = [];
     const blocked = new Map<string | null, Asset[]>();
     for (const asset of catalog.assets.filter((table) => table.kind === 'dataset' && canJudge(table))) {
@@ -66,11 +63,14 @@ export const schemaDrift: Detector = {
       append(blocked, obstacleOf(comparison, history), asset);
     }
 
+    const restorations = findRestorations(context);
+    const standing = drifts.filter((drift) =>
+      drift.former.isUndoneRename ? finder.readersOf(drift).length > 0 : !restorations.has(changeOf(drift)),
+    );
     return {
-      drafts: groupByRootCause(drifts, catalog)
-        .filter(([root]) => !isExplained(changeOf(root)))
+      drafts: groupByRootCause(standing, catalog)
+        .filter(([root]) => !isExplained(changeOf(root)) && !isAcceptedByContract(root, context))
         .map((family) => draftOf(family, finder, catalog)),
-      restorations: restorationsOf(context),
       gaps: Object.entries(REASONS).map(([obstacle, reason]): Gap => {
         const assets = blocked.get(obstacle) ?? [];
         const datasets = count(assets.length, 'dataset has', 'datasets have');
@@ -84,6 +84,19 @@ function obstacleOf({ obstacle }: Comparison, history: History | undefined): Obs
   if (!history) return obstacle;
   if (!history.isComplete) return 'short-history';
   return obstacle === 'no-baseline' ? null : obstacle;
+}
+
+/** It broke a contract that has since been changed to allow it, and it has not drifted further. */
+function isAcceptedByContract({ asset, former }: Drift, context: DetectorContext): boolean {
+  const { catalog, baseline, earlier, earlierOf } = context;
+  const isIt = (name: string): boolean => name.toLowerCase() === former.name.toLowerCase();
+  const reports = (findings: DetectorContext['earlier']): boolean =>
+    findings.some((finding) => catalog.byUrn.get(finding.asset) === asset && finding.columns.some(isIt));
+  return (
+    reports(earlierOf('contract-violation')) &&
+    !reports(earlier) &&
+    !findDrifts(asset, [], catalog, baseline).drifts.some((drift) => isIt(drift.former.name))
+  );
 }
 
 function changeOf({ asset, former }: Drift): ExplainedChange {
