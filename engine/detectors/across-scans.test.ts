@@ -191,6 +191,25 @@ describe('a column beneath a model', () => {
     ]);
   });
 
+  test('nor against one that was a fault when its currency changed', () => {
+    const states = [
+      stated('USD'),
+      stated('USD', 'TEXT'),
+      stated('EUR', 'TEXT'),
+      stated('EUR'),
+      stated('USD'),
+    ];
+    expect(titlesOf(...states.map((total) => state(total))).at(-1)).toEqual([]);
+  });
+
+  test.each([
+    [stated('USD'), stated('EUR'), 'a.total changed its currency from USD to EUR'],
+    ['DATE', 'TIMESTAMP', 'a.total changed its type from DATE to TIMESTAMP'],
+  ])('that was %s, is dropped and comes back as %s, has changed', (before, after, title) => {
+    const states = [before, '', after, after, before].map((total) => state(total));
+    expect(titlesOf(...states)).toEqual([['a.total was dropped'], [title], [title], []]);
+  });
+
   const changedToEuros = (more) => {
     const [baseline, catalog] = [catalogOf(state(stated('USD'))), catalogOf(state(stated('EUR'), more))];
     const { findings } = scan({ catalog, baseline, policy: DEFAULT_POLICY });

@@ -1,8 +1,9 @@
-import { ColumnLookup } from '@/engine/catalog/column-lookup';
+import { ColumnLookup, ownColumnAt } from '@/engine/catalog/column-lookup';
 import { type Trail, walk } from '@/engine/catalog/graph/walk';
 import type { Catalog, Column } from '@/engine/catalog/types';
 import { type MeaningChange, meaningChanges } from '@/engine/change/meaning';
 import { findRestorations } from '@/engine/detectors/restorations';
+import { rememberedColumns } from '@/engine/detectors/schema-drift/memory';
 import type { DetectorContext } from '@/engine/findings/detector';
 import type { ExplainedChange } from '@/engine/findings/explained';
 import { describeDifferences, signatureOf } from './describe-difference';
@@ -47,7 +48,7 @@ export function findShifts(
 ): Shift[] {
   const { catalog, policy, isAsInBaseline } = context;
   const meaningOf = createMeaningReader(catalog, policy);
-  const remembered = recall(context);
+  const remembered = new Map([...returned(context, history), ...recall(context)]);
   const restorations = findRestorations(context);
   const changed = inputs.filter(({ asset }) => !isAsInBaseline(asset));
   // Where an input is computed as it was, whatever changed beneath it was undone on the way.
@@ -80,7 +81,15 @@ export function findShifts(
         ? [{ kind: 'expression' as const, to: fingerprintOf(catalog, column), ...expression }]
         : []),
     ];
-    const restored = memory ? [] : changes.filter((change) => restorations.has(asExplained(column, change)));
+    // One that the baseline already showed is this detector's own, whatever else has been put back.
+    const isOlder = ({ kind }: Change): boolean =>
+      kind === 'expression'
+        ? memory?.expression !== undefined
+        : was !== undefined &&
+          meaningChanges(meaning, meaningOf(was), was).some((older) => older.kind === kind);
+    const restored = changes.filter(
+      (change) => restorations.has(asExplained(column, change)) && !isOlder(change),
+    );
     const former = { asset: column.asset.urn, name: column.name, meaning, ...(expression && { expression }) };
     return changes.length > 0
       ? { column, changes, restored, former: withRestored(former, restored, meaningOf(column)) }
@@ -140,6 +149,15 @@ function recall({ catalog, earlier }: DetectorContext): Map<Column, PreviousStat
       return column ? [[column, state] as const] : [];
     }),
   );
+}
+
+/** A column that has come back is measured by what its drift remembers, since the baseline lacks it. */
+function returned(context: DetectorContext, history: History | null): [Column, PreviousState][] {
+  return rememberedColumns(context).flatMap(({ asset, name, origin, nativeType, type, statements = [] }) => {
+    const column = ownColumnAt(context.catalog, asset, name);
+    if (!history || column?.asset.schemaOrigin !== origin || history.formerOf(column)) return [];
+    return [[column, { asset, name, meaning: { statements, terms: [], nativeType, type } }]];
+  });
 }
 
 /** Leaves each shift only the changes that start with it. */

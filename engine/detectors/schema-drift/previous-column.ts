@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { placeOf } from '@/engine/catalog/place';
 import type { Column, Edge } from '@/engine/catalog/types';
+import { statementsOf } from '@/engine/catalog/units';
 import type { ColumnChange } from '@/engine/change/diff-schema';
 
 const place = z.object({ asset: z.string(), column: z.string().nullable() });
@@ -19,6 +20,8 @@ const previousColumn = z.object({
   harmedTo: z.string().nullable(),
   /** The places that read it, since ingestion may wipe their edges once it is gone. */
   readers: z.array(place),
+  /** The units that it stated, if any, since it may come back in others. */
+  statements: z.array(z.object({ currencies: z.array(z.string()), units: z.array(z.string()) })).optional(),
   /** It was the new name in a rename that has been undone, so its loss matters only while something reads it. */
   isUndoneRename: z.boolean().optional(),
   /** When DataHub recorded the change, or with `isExact` false the latest that it may have, and from whom. */
@@ -33,6 +36,7 @@ export function previousColumnOf(
   edges: readonly Edge[],
 ): PreviousColumn {
   const { asset, name, nativeType, type } = change.before;
+  const statements = statementsOf(change.before);
   return {
     asset: asset.urn,
     name,
@@ -42,6 +46,7 @@ export function previousColumnOf(
     renamed: change.kind === 'renamed' ? { to: change.after.name, clue: change.clue } : null,
     harmedTo: change.kind === 'retyped' ? change.after.nativeType : null,
     readers: edges.map(({ to }) => placeOf(to)),
+    ...(statements.some(({ currencies, units }) => currencies.length + units.length > 0) && { statements }),
   };
 }
 
