@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { DEFAULT_POLICY } from '@/engine/policy/policy';
 import { scan } from '@/engine/scan/scan';
 import { approved, schemaOf } from '@/test/contracts';
-import { catalogOf, feature, model, table, urn } from '@/test/records';
+import { aspects, catalogOf, feature, model, table, terms, urn } from '@/test/records';
 
 const OF_CHANGES = ['contract-violation', 'schema-drift', 'semantic-change'];
 
@@ -237,5 +237,20 @@ describe('a column beneath a model', () => {
   ])('is checked again only where the catalog can tell: %s', (_, total, isChecked) => {
     const { wasChecked } = scanAfterEuros(state(total), changedToEuros());
     expect(wasChecked('semantic-change', urn('a'))).toBe(isChecked);
+  });
+
+  const termed = (...names) => {
+    const editableSchemaFieldInfo = [{ fieldPath: 'total', glossaryTerms: terms(names) }];
+    return state('INT', [aspects(urn('a'), { editableSchemaMetadata: { editableSchemaFieldInfo } })]);
+  };
+  test.each([
+    ['its currency', ['USD cents', 'EUR cents', 'cents'].map((unit) => state(stated(unit)))],
+    ['its term', [termed('Gross'), termed('Net'), termed()]],
+    ['a type that can be compared', ['DATE', 'TIMESTAMP', 'MYSTERY'].map((type) => state(type))],
+  ])('is not checked again once it has lost %s', (_, [first, changed, silent]) => {
+    const [earlier] = play(first, changed);
+    expect(earlier).toMatchObject([{ detector: 'semantic-change' }]);
+    const input = { catalog: catalogOf(silent), baseline: catalogOf(changed), policy: DEFAULT_POLICY };
+    expect(scan({ ...input, earlier }).wasChecked('semantic-change', urn('a'))).toBe(false);
   });
 });

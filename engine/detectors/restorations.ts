@@ -1,7 +1,9 @@
 import { unique } from '@/engine/base/collections';
 import { ownColumnAt } from '@/engine/catalog/column-lookup';
 import type { Catalog } from '@/engine/catalog/types';
+import { compareTypes } from '@/engine/change/compare-types';
 import { counterpartIn } from '@/engine/change/counterpart';
+import { grammarOf } from '@/engine/change/diff-schema';
 import { typeChanges } from '@/engine/change/meaning';
 import { type Breach, judge } from '@/engine/contracts/judge';
 import type { DetectorContext } from '@/engine/findings/detector';
@@ -31,8 +33,8 @@ function restoredTypes(context: DetectorContext, baseline: Catalog): ExplainedCh
     const [was, is] = [baseline, context.catalog].map((one) =>
       ownColumnAt(one, original.asset, original.name),
     );
-    const isRestored =
-      was && is && typeChanges(original, was).length > 0 && typeChanges(original, is).length === 0;
+    if (!was || !is || compareTypes(original, is, grammarOf(is.asset)).verdict === 'unknown') return [];
+    const isRestored = typeChanges(original, was).length > 0 && typeChanges(original, is).length === 0;
     return isRestored ? [{ asset: is.asset, column: is.name, change: 'schema' }] : [];
   });
 }

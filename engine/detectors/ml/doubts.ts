@@ -34,7 +34,8 @@ export const DOUBTS = {
     'no baseline to be compared with. The console has one from its second scan, and the command line takes `--baseline`.',
   'new-inputs': 'an input that the baseline lacks.',
   'unknown-history': 'an input whose expression cannot be compared with the baseline.',
-  'lost-meaning': 'a reported change, and no longer the column or its unit to check it by.',
+  'lost-meaning':
+    'a reported change that cannot be checked again, since the column, its unit, its term or a known type is missing.',
 } as const;
 
 export type Doubt = keyof typeof DOUBTS;

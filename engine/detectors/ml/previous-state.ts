@@ -1,4 +1,9 @@
 import * as z from 'zod';
+import type { Column } from '@/engine/catalog/types';
+import { merged } from '@/engine/catalog/units';
+import { compareTypes } from '@/engine/change/compare-types';
+import { grammarOf } from '@/engine/change/diff-schema';
+import { meaningOf } from '@/engine/change/meaning';
 import { meaningSchema } from './stored-meaning';
 
 const segments = z.array(z.object({ text: z.string(), isMarked: z.boolean() }));
@@ -25,4 +30,19 @@ export type PreviousState = z.output<typeof previousStateSchema>;
 
 export function recallStates(memory: unknown): PreviousState[] {
   return z.array(previousStateSchema).safeParse(memory).data ?? [];
+}
+
+/** Whether the catalog still gives each part of the meaning that is remembered. A currency alone implies a unit. */
+export function canBeCompared({ meaning }: PreviousState, column: Column | undefined): boolean {
+  if (!column) return false;
+  const now = meaningOf(column);
+  const [was, is] = [merged(meaning.statements), merged(now.statements)];
+  const isKept = (before: readonly unknown[], after: readonly unknown[]): boolean =>
+    before.length === 0 || after.length > 0;
+  return (
+    isKept(was.currencies, is.currencies) &&
+    isKept(was.units, [...is.units, ...is.currencies]) &&
+    isKept(meaning.terms, now.terms) &&
+    compareTypes(meaning, column, grammarOf(column.asset)).verdict !== 'unknown'
+  );
 }

@@ -3,14 +3,13 @@ import { listOf } from '@/engine/base/prose';
 import { type Severity, weightOf } from '@/engine/base/severity';
 import { ownColumnAt } from '@/engine/catalog/column-lookup';
 import type { Catalog, Column } from '@/engine/catalog/types';
-import { merged, statementsOf } from '@/engine/catalog/units';
 import type { Detector, DetectorContext, Draft } from '@/engine/findings/detector';
 import { type Arrival, FIRM_UP, isGuess, nameOfColumn, severityOf, showArrivals } from './arrival';
 import { comparisonsOf, evidenceOf, extentOf, headlineOf, sentenceOf } from './describe-shift';
 import { type Doubted, doubtsAboutInputs, gapsOf, ML_ASPECTS } from './doubts';
 import { History } from './history';
 import { hasMlAssets, type Model, modelsOf } from './models';
-import { type PreviousState, recallStates } from './previous-state';
+import { canBeCompared, recallStates } from './previous-state';
 import { asExplained, atTheRoots, type Change, findShifts, type Shift } from './shifts';
 import { Spread } from './spread';
 
@@ -77,14 +76,9 @@ function doubtsAbout(model: Model, history: History | null): Doubted[] {
 function doubtsAboutEarlier({ catalog, earlier }: DetectorContext): Doubted[] {
   return earlier.flatMap(({ asset: urn, columns, memory }): Doubted[] => {
     const asset = catalog.byUrn.get(urn);
-    const isUnstated = ({ name, meaning }: PreviousState): boolean => {
-      const column = ownColumnAt(catalog, urn, name);
-      if (!column) return true;
-      const [was, is] = [merged(meaning.statements), merged(statementsOf(column))];
-      return was.currencies.length + was.units.length > 0 && is.currencies.length + is.units.length === 0;
-    };
     const own = recallStates(memory).filter((state) => state.asset === urn && columns.includes(state.name));
-    return asset?.presence === 'live' && own.some(isUnstated) ? [{ asset, doubt: 'lost-meaning' }] : [];
+    const isLost = own.some((state) => !canBeCompared(state, ownColumnAt(catalog, urn, state.name)));
+    return asset?.presence === 'live' && isLost ? [{ asset, doubt: 'lost-meaning' }] : [];
   });
 }
 
