@@ -1,12 +1,15 @@
+import * as z from 'zod';
 import { unique } from '@/engine/base/collections';
 import type { Column } from './types';
 
-/** What a column says that its numbers are in. A list is empty where it says nothing. */
-export interface Units {
+export const unitsSchema = z.object({
   /** ISO codes, or `dollars` and the like where the country is not given. */
-  currencies: string[];
-  units: string[];
-}
+  currencies: z.array(z.string()),
+  units: z.array(z.string()),
+});
+
+/** What a column says that its numbers are in. A list is empty where it says nothing. */
+export type Units = z.output<typeof unitsSchema>;
 
 /** ISO codes that are also words, or common abbreviations, unless they follow "in". */
 const LOOKALIKES = /^(ALL|AMD|BAM|BOB|BSD|COP|CUP|DOP|GEL|KGS|MAD|MOP|PEN|PHP|RON|RUB|SOS|SVC|TOP|TRY|YER)$/;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { memoize } from '@/engine/base/collections';
 import { squash } from '@/engine/base/words';
 import type { Catalog, Column, Label } from '@/engine/catalog/types';
-import { nameAsUnit, unitsIn } from '@/engine/catalog/units';
+import { nameAsUnit, unitsIn, unitsSchema } from '@/engine/catalog/units';
 import { meaningOf } from '@/engine/change/meaning';
 import type { Policy } from '@/engine/policy/policy';
 import { readersOf } from '@/engine/privacy/readers';
@@ -10,7 +10,7 @@ import { createLabelMarks } from './labels';
 
 /** The parts of a column's meaning that matter to a model, and that a finding remembers. */
 export const meaningSchema = z.object({
-  statements: z.array(z.object({ currencies: z.array(z.string()), units: z.array(z.string()) })),
+  statements: z.array(unitsSchema),
   terms: z.array(z.object({ urn: z.string(), name: z.string(), broader: z.array(z.string()) })),
   nativeType: z.string().nullable(),
   type: z.enum(['string', 'number', 'boolean', 'date', 'nested', 'bytes', 'unknown']),

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { placeOf } from '@/engine/catalog/place';
 import type { Column, Edge } from '@/engine/catalog/types';
-import { statementsOf } from '@/engine/catalog/units';
+import { statementsOf, unitsSchema } from '@/engine/catalog/units';
 import type { ColumnChange } from '@/engine/change/diff-schema';
 
 const place = z.object({ asset: z.string(), column: z.string().nullable() });
@@ -21,7 +21,7 @@ const previousColumn = z.object({
   /** The places that read it, since ingestion may wipe their edges once it is gone. */
   readers: z.array(place),
   /** The units that it stated, if any, since it may come back in others. */
-  statements: z.array(z.object({ currencies: z.array(z.string()), units: z.array(z.string()) })).optional(),
+  statements: z.array(unitsSchema).optional(),
   /** It was the new name in a rename that has been undone, so its loss matters only while something reads it. */
   isUndoneRename: z.boolean().optional(),
   /** When DataHub recorded the change, or with `isExact` false the latest that it may have, and from whom. */
